@@ -1,0 +1,93 @@
+dnl After a change here, run autoconf and commit configure too.
+AC_PREREQ([2.69])
+AC_INIT([SPar for GCC], [0.1.0], [], [spar])
+AC_CONFIG_SRCDIR([plugin/driver/spar.specs.in])
+
+dnl The driver files hold these folders' names: refuse now what they cannot spell.
+for spar_folder in "$ac_pwd" "$prefix"; do
+  spar_problem=`$SHELL "$srcdir/plugin/driver/generate" --check "$spar_folder" 2>&1` || AC_MSG_ERROR([$spar_problem])
+done
+AS_CASE([$srcdir], [*" "*],
+  [AC_MSG_ERROR([make cannot read sources from '$srcdir', whose name has a space; build in the source tree, or move it])])
+
+AC_PROG_CC([gcc])
+
+AC_MSG_CHECKING([the version of GCC])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if defined __clang__ || !defined __GNUC__ || __GNUC__ < 11 || __GNUC__ > 15
+#error unsupported
+#endif
+int supported;]])], [],
+  [AC_MSG_RESULT([unsupported])
+   AC_MSG_ERROR([$CC is not GCC 11 to 15; name one that is, as in CC=gcc-12])])
+spar_gcc_version=`$CC -dumpfullversion`
+spar_gcc_major=${spar_gcc_version%%.*}
+AC_MSG_RESULT([$spar_gcc_version])
+
+AC_MSG_CHECKING([for GCC's plugin headers])
+GCC_PLUGIN_INCLUDE=`$CC -print-file-name=plugin`/include
+AS_IF([test ! -f "$GCC_PLUGIN_INCLUDE/gcc-plugin.h"],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([$CC has no plugin headers; install gcc-$spar_gcc_major-plugin-dev (Debian, Ubuntu) or gcc-plugin-devel (Fedora)])])
+AC_MSG_RESULT([$GCC_PLUGIN_INCLUDE])
+AC_SUBST([GCC_PLUGIN_INCLUDE])
+
+dnl A plugin is built by the C++ compiler of the GCC that loads it.
+AS_IF([test -z "$CXX"],
+  [CXX=`echo "$CC" | sed -e 's,gcc\([[^/]]*\)$,g++\1,;t' -e 's,cc\([[^/]]*\)$,c++\1,'`])
+AS_IF([$CXX --version >/dev/null 2>&1], [],
+  [AC_MSG_ERROR([cannot run $CXX, which builds the plugin; install g++-$spar_gcc_major, or set CXX])])
+dnl The plugin's own speed hardly matters, and -g -O2 is slow to build.
+: ${CXXFLAGS=-O1}
+AC_PROG_CXX
+
+AC_LANG_PUSH([C++])
+AC_CHECK_HEADER([gmp.h], [],
+  [AC_MSG_ERROR([GCC's plugin headers need gmp.h; install libgmp-dev (Debian, Ubuntu) or gmp-devel (Fedora)])], [ ])
+AC_LANG_POP([C++])
+
+dnl libspar interposes exit, so it must define the version of it that programs ask for.
+AC_CHECK_PROG([READELF], [readelf], [readelf], [false])
+AC_MSG_CHECKING([the symbol version of libc's exit])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <stdlib.h>
+void (*volatile leave)(int) = exit;]], [[leave(0);]])],
+  [LIBC_EXIT_VERSION=`$READELF -W --dyn-syms conftest$EXEEXT | sed -n 's/.* exit@\([[^ ]]*\).*/\1/p'`])
+AC_MSG_RESULT([${LIBC_EXIT_VERSION:-none}])
+AS_IF([test -z "$LIBC_EXIT_VERSION"],
+  [AC_MSG_ERROR([cannot read the symbol version of exit; SPar needs glibc, dynamic linking and readelf (binutils)])])
+AC_SUBST([LIBC_EXIT_VERSION])
+
+AC_ARG_WITH([opencl],
+  [AS_HELP_STRING([--without-opencl], [do not build the OpenCL module (default: build it if OpenCL is found)])],
+  [], [with_opencl=check])
+HAVE_OPENCL=0
+AS_IF([test "$with_opencl" != no],
+  [AC_CHECK_HEADER([CL/cl.h], [AC_CHECK_LIB([OpenCL], [clGetPlatformIDs], [HAVE_OPENCL=1])], [],
+     [#define CL_TARGET_OPENCL_VERSION 120])])
+AS_CASE([$HAVE_OPENCL,$with_opencl],
+  [1,*], [spar_opencl=yes],
+  [0,no], [spar_opencl="no (--without-opencl): marked loops run on threads"],
+  [0,yes], [AC_MSG_ERROR([--with-opencl was given, but OpenCL is missing; install ocl-icd-opencl-dev])],
+  [spar_opencl="no: marked loops run on threads; to use devices, install ocl-icd-opencl-dev"])
+AC_SUBST([HAVE_OPENCL])
+
+AC_ARG_VAR([MPICC], [OpenMPI's compiler wrapper (default: mpicc)])
+AC_MSG_CHECKING([for OpenMPI])
+AS_IF([${MPICC:-mpicc} --showme:version >/dev/null 2>&1],
+  [AC_MSG_RESULT([yes])
+   spar_mpi="found, but this version has no MPI back end"],
+  [AC_MSG_RESULT([no])
+   spar_mpi="no (libopenmpi-dev); this version does not need it"])
+
+AC_ARG_VAR([WERROR], [set to -Werror to make warnings in SPar's own code fatal])
+AC_ARG_VAR([RUNTIME_CFLAGS], [more flags to compile and link the runtime with, such as -fsanitize=thread])
+AC_ARG_VAR([PLUGIN_CXXFLAGS], [more flags to compile and link the plugin with])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([$PACKAGE_STRING
+  compiler: $CC ($spar_gcc_version)
+  prefix:   $prefix
+  OpenCL:   $spar_opencl
+  OpenMPI:  $spar_mpi])
