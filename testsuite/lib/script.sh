@@ -1,0 +1,30 @@
+# shellcheck shell=sh
+# Helpers for script tests, which start with: . "$SRCDIR/testsuite/lib/script.sh"
+set -eu
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+unsupported() {
+    echo "$*" >&2
+    exit 77
+}
+
+# expect_output TEXT COMMAND...: the command succeeds and prints exactly TEXT.
+expect_output() {
+    expected=$1
+    shift
+    actual=$("$@") || fail "$* failed"
+    [ "$actual" = "$expected" ] || fail "$* printed '$actual', not '$expected'"
+}
+
+# expect_failure PATTERN COMMAND...: the command fails, and its stderr matches the extended regular expression.
+expect_failure() {
+    pattern=$1
+    shift
+    if "$@" 2>.failure; then fail "$* succeeded"; fi
+    cat .failure >&2
+    grep -Eq -e "$pattern" .failure || fail "$* did not say: $pattern"
+}
