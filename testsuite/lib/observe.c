@@ -10,7 +10,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MEETING_SECONDS = 10, POLL_MICROSECONDS = 200, BROKEN_CLAIM = 99 };
+enum {
+    MEETING_SECONDS = 10,
+    POLL_MICROSECONDS = 200,
+    BROKEN_CLAIM = 99,
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
