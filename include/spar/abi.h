@@ -1,0 +1,8 @@
+/* The contract between generated code and libspar.  Programs include <spar.h>, never this. */
+#ifndef SPAR_ABI_H
+#define SPAR_ABI_H
+
+#include "abi-loop.h"
+#include "limits.h"
+
+#endif

@@ -1,0 +1,71 @@
+#include "gcc-compat.h"
+
+#include "emit/records.h"
+
+tree new_record() { return make_node(RECORD_TYPE); }
+
+tree add_field(tree record, const char *name, tree type) {
+    if (POINTER_TYPE_P(type) && variably_modified_type_p(type, NULL_TREE)) type = ptr_type_node;
+    if (TREE_CODE(type) != ARRAY_TYPE) type = build_qualified_type(type, TYPE_UNQUALIFIED);
+    tree field = build_decl(BUILTINS_LOCATION, FIELD_DECL, name && *name ? get_identifier(name) : NULL_TREE, type);
+    DECL_CONTEXT(field) = record;
+    DECL_CHAIN(field) = TYPE_FIELDS(record); /* finish_builtin_struct wants them reversed */
+    return TYPE_FIELDS(record) = field;
+}
+
+tree add_field_for(tree record, tree variable) {
+    tree field = add_field(record, name_of(variable), TREE_TYPE(variable));
+    if (DECL_USER_ALIGN(variable)) {
+        SET_DECL_ALIGN(field, DECL_ALIGN(variable));
+        DECL_USER_ALIGN(field) = true;
+    }
+    return field;
+}
+
+void finish_record(tree record, const char *name) {
+    /* The user's -fpack-struct, #pragma pack and -Wpadded are not about our records. */
+    int packing = maximum_field_alignment, warns = warn_padded;
+    maximum_field_alignment = warn_padded = 0;
+    TYPE_ARTIFICIAL(record) = true;
+    finish_builtin_struct(record, name, TYPE_FIELDS(record), NULL_TREE);
+    maximum_field_alignment = packing, warn_padded = warns;
+}
+
+static tree constant_constructor(tree type, vec<constructor_elt, va_gc> *elements) {
+    tree value = build_constructor(type, elements);
+    TREE_CONSTANT(value) = TREE_STATIC(value) = true;
+    return value;
+}
+
+tree build_struct_constant(const vec<tree> &values) {
+    tree record = new_record();
+    vec<constructor_elt, va_gc> *members = NULL;
+    for (tree value : values) CONSTRUCTOR_APPEND_ELT(members, add_field(record, NULL, TREE_TYPE(value)), value);
+    finish_record(record, "spar_constant");
+    return constant_constructor(record, members);
+}
+
+tree define_constant(const char *name, tree value) {
+    tree variable = build_decl(BUILTINS_LOCATION, VAR_DECL, create_tmp_var_name(name), TREE_TYPE(value));
+    TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_USED(variable) = TREE_ADDRESSABLE(variable) = true;
+    DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = true;
+    DECL_INITIAL(variable) = value;
+    varpool_node::finalize_decl(variable);
+    return variable;
+}
+
+/* A struct of equal structs is laid out as their array, and needs no common type. */
+tree pointer_to_structs(const char *name, const vec<tree> &elements) {
+    if (elements.is_empty()) return null_pointer_node;
+    return build_fold_addr_expr_with_type(define_constant(name, build_struct_constant(elements)), ptr_type_node);
+}
+
+tree pointer_to_string(const char *text) {
+    return text ? fold_convert(ptr_type_node, build_string_literal(strlen(text) + 1, text)) : null_pointer_node;
+}
+
+tree pointer_to_function(tree function) {
+    if (!function) return null_pointer_node;
+    TREE_ADDRESSABLE(function) = true;
+    return build_fold_addr_expr_with_type(function, ptr_type_node);
+}

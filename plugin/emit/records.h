@@ -1,0 +1,27 @@
+/* Record types for frames and contexts, and constant data for descriptors. */
+#ifndef SPAR_EMIT_RECORDS_H
+#define SPAR_EMIT_RECORDS_H
+
+tree new_record();
+
+/* Appends a field.  Qualifiers are dropped, and a pointer to a variable-length type becomes void *. */
+tree add_field(tree record, const char *name, tree type);
+
+/* Appends a field with the name, type and alignment of `variable`. */
+tree add_field_for(tree record, tree variable);
+
+void finish_record(tree record, const char *name);
+
+/* A struct constant whose members have the types of `values`; it is laid out as the C struct with those members. */
+tree build_struct_constant(const vec<tree> &values);
+
+/* A read-only static variable that holds `value`. */
+tree define_constant(const char *name, tree value);
+
+/* Pointers for descriptors, of type void *: to a static array of `elements`, to a string, to a function.
+   Each is null for an empty or null argument. */
+tree pointer_to_structs(const char *name, const vec<tree> &elements);
+tree pointer_to_string(const char *text);
+tree pointer_to_function(tree function);
+
+#endif

@@ -1,0 +1,67 @@
+/* GCC's headers in the order that they need, and one spelling for what differs between GCC 11 and 15. */
+#ifndef SPAR_GCC_COMPAT_H
+#define SPAR_GCC_COMPAT_H
+
+#define INCLUDE_MEMORY
+#include "gcc-plugin.h"
+
+#include "backend.h"
+#include "target.h"
+#include "tree.h"
+#include "c-family/c-common.h"
+#include "c-family/c-pragma.h"
+#include "gimple.h"
+#include "cfghooks.h"
+#include "tree-pass.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "diagnostic.h"
+#include "gimple-pretty-print.h"
+#include "tree-pretty-print.h"
+#include "fold-const.h"
+#include "stor-layout.h"
+#include "stringpool.h"
+#include "attribs.h"
+#include "builtins.h"
+#include "calls.h"
+#include "cfganal.h"
+#include "cfgloop.h"
+#include "context.h"
+#include "gcc-rich-location.h"
+#include "gimple-iterator.h"
+#include "gimple-fold.h"
+#include "gimple-walk.h"
+#include "gimplify.h"
+#include "gimplify-me.h"
+#include "internal-fn.h"
+#include "langhooks.h"
+#include "memmodel.h"
+#include "opts.h"
+#include "spellcheck.h"
+#include "flags.h"
+#include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
+#include "tree-dfa.h"
+#include "tree-eh.h"
+#include "tree-inline.h"
+#include "tree-iterator.h"
+#include "tree-ssa.h"
+#include "varasm.h"
+
+/* One spar.so loads in cc1, cc1plus and lto1, so whatever only a front end defines is weak. */
+#define SPAR_WEAK __attribute__((weak))
+extern cpp_reader *parse_in SPAR_WEAK;
+extern void cpp_define(cpp_reader *, const char *) SPAR_WEAK;
+extern cpp_callbacks *cpp_get_callbacks(cpp_reader *) SPAR_WEAK;
+extern enum cpp_ttype pragma_lex(tree *, location_t *) SPAR_WEAK;
+extern void c_register_pragma_with_expansion(const char *, const char *, pragma_handler_1arg) SPAR_WEAK;
+extern tree lookup_name(tree) SPAR_WEAK;
+extern tree add_stmt(tree) SPAR_WEAK;
+extern stmt_tree current_stmt_tree(void) SPAR_WEAK;
+
+/* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
+#define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)
+
+inline const char *name_of(const_tree decl) { return DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : ""; }
+
+#endif

@@ -1,0 +1,16 @@
+/* Marked loops, as the rest of the plugin sees them. */
+#ifndef SPAR_LOOP_LOOP_H
+#define SPAR_LOOP_LOOP_H
+
+#include "syntax/annotation.h"
+
+/* In the front end, outermost loop first.  May replace *loop. */
+void prepare_marked_loop(tree function, tree *loop, annotation *mark);
+
+/* Before SSA form is built, and before streams are lowered. */
+void lower_marked_loops();
+
+/* Once every function is in SSA form. */
+void finish_marked_loops();
+
+#endif

@@ -1,0 +1,52 @@
+/* Where SPar runs among GCC's passes. */
+#include "gcc-compat.h"
+
+#include "loop/loop.h"
+#include "passes.h"
+#include "stream/stream.h"
+#include "syntax/annotation.h"
+
+namespace {
+
+class whole_file_pass : public simple_ipa_opt_pass {
+  public:
+    whole_file_pass(const char *pass_name, void (*work)()) : simple_ipa_opt_pass(describe(pass_name), g), work(work) {}
+
+    bool gate(function *) final override { return any_annotation() && !seen_error(); }
+
+    unsigned execute(function *) final override {
+        bitmap_obstack_initialize(NULL);
+        gimple_register_cfg_hooks();
+        work();
+        bitmap_obstack_release(NULL);
+        return 0;
+    }
+
+  private:
+    static pass_data describe(const char *pass_name) {
+        return {SIMPLE_IPA_PASS, pass_name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+    }
+
+    void (*work)();
+};
+
+} // namespace
+
+/* Loops go first: a stream then sees a marked loop as a call, and may copy it into any part. */
+static void lower_annotations() {
+    lower_marked_loops();
+    if (!seen_error()) lower_streams();
+}
+
+static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *reference) {
+    register_pass_info info = {pass, reference, 1, position};
+    register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &info);
+}
+
+void register_passes(const char *plugin) {
+    /* Here every body has a CFG and none is in SSA form. */
+    add_pass(plugin, new whole_file_pass("spar", lower_annotations), PASS_POS_INSERT_BEFORE, "*free_lang_data");
+    /* Here scalar evolution works, even at -O0. */
+    add_pass(plugin, new whole_file_pass("spar_kernels", finish_marked_loops), PASS_POS_INSERT_AFTER,
+             "build_ssa_passes");
+}

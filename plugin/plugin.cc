@@ -1,0 +1,40 @@
+/* The entry point: checks the compiler and the options, then hooks the rest in. */
+#include "gcc-compat.h"
+
+#include "plugin-version.h"
+
+#include "options.h"
+#include "passes.h"
+#include "roots.h"
+#include "syntax/syntax.h"
+
+#define SPAR_EXPORT __attribute__((visibility("default")))
+
+SPAR_EXPORT int plugin_is_GPL_compatible;
+
+static bool built_for(const plugin_gcc_version *running) {
+    const char *ours = gcc_version.basever, *theirs = running->basever, *aspect = "version";
+    if (!strcmp(ours, theirs)) ours = gcc_version.datestamp, theirs = running->datestamp, aspect = "date";
+    if (!strcmp(ours, theirs)) {
+        if (plugin_default_version_check(const_cast<plugin_gcc_version *>(running), &gcc_version)) return true;
+        ours = gcc_version.configuration_arguments, theirs = running->configuration_arguments, aspect = "configuration";
+    }
+    error("SPar was built for GCC %s %qs, but this compiler has %s %qs; rebuild SPar with "
+          "%<./configure CC=this-compiler && make install%>",
+          aspect, ours, aspect, theirs);
+    return false;
+}
+
+SPAR_EXPORT int plugin_init(plugin_name_args *arguments, plugin_gcc_version *running) {
+    static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|serial, -fspar-report"};
+    const char *name = arguments->base_name;
+
+    /* A non-zero result would only add "failed to initialize" to a message that already says why. */
+    if (!built_for(running) || !read_options(arguments)) exit(FATAL_EXIT_CODE);
+    register_callback(name, PLUGIN_INFO, NULL, &info);
+    if (!c_register_pragma_with_expansion) return 0; /* lto1, or another language */
+    register_roots(name);
+    register_syntax(name);
+    if (lang_GNU_C()) register_passes(name);
+    return 0;
+}

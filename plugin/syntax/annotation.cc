@@ -1,0 +1,39 @@
+#include "gcc-compat.h"
+
+#include "roots.h"
+#include "syntax/annotation.h"
+
+static vec<annotation *> annotations;
+
+annotation *new_annotation(annotation_kind kind, location_t location) {
+    annotation *mark = XCNEW(annotation);
+    mark->kind = kind;
+    mark->id = annotations.length();
+    mark->location = mark->end = location;
+    mark->function = keep(current_function_decl);
+    mark->locals = new hash_set<tree>;
+    annotations.safe_push(mark);
+    return mark;
+}
+
+annotation *annotation_by_id(unsigned id) { return annotations[id]; }
+
+bool any_annotation() { return !annotations.is_empty(); }
+
+const char *clause_name(clause_kind kind) {
+    static const char *const names[] = {"unordered", "workers", "window",   "private", "scratch",
+                                        "shared",    "reduce",  "collapse", "extent",  "distribute"};
+    return names[kind];
+}
+
+const clause *find_clause(const annotation *mark, clause_kind kind) {
+    for (const clause &candidate : mark->clauses)
+        if (candidate.kind == kind) return &candidate;
+    return NULL;
+}
+
+const clause *clause_naming(const annotation *mark, const_tree variable) {
+    for (const clause &candidate : mark->clauses)
+        if (candidate.variable == variable && candidate.kind != CLAUSE_EXTENT) return &candidate;
+    return NULL;
+}

@@ -1,0 +1,53 @@
+/* A `#pragma spar` line, or the loop clauses of a gpu stage, after parsing. */
+#ifndef SPAR_SYNTAX_ANNOTATION_H
+#define SPAR_SYNTAX_ANNOTATION_H
+
+#include "analysis/shapes.h"
+
+enum annotation_kind { ANNOTATION_STREAM, ANNOTATION_LOOP };
+
+enum clause_kind {
+    CLAUSE_UNORDERED,
+    CLAUSE_WORKERS,
+    CLAUSE_WINDOW,
+    CLAUSE_PRIVATE,
+    CLAUSE_SCRATCH,
+    CLAUSE_SHARED,
+    CLAUSE_REDUCE,
+    CLAUSE_COLLAPSE,
+    CLAUSE_EXTENT,
+    CLAUSE_DISTRIBUTE
+};
+
+/* A clause that lists several variables becomes one of these for each. */
+struct clause {
+    clause_kind kind;
+    location_t location;
+    tree variable;       /* private, scratch, shared, reduce, extent: the declaration */
+    tree member;         /* extent: `variable` followed by . and ->, or `variable` itself */
+    shape elements;      /* the brackets after the variable */
+    tree value;          /* workers, window: an expression of type long; collapse: a constant */
+    tree_code operation; /* reduce: PLUS_EXPR, MIN_EXPR, TRUTH_ORIF_EXPR..., or CALL_EXPR for `merge` */
+    tree merge;          /* reduce(f: x) */
+    tree init, fini;     /* scratch(x: init, fini) */
+};
+
+struct annotation {
+    annotation_kind kind;
+    unsigned id;
+    location_t location;
+    location_t end;         /* of the last token, where a fix-it hint adds a clause */
+    tree function;          /* that holds the loop */
+    vec<clause> clauses;    /* in the order written */
+    hash_set<tree> *locals; /* declared inside the loop, not by its for-init */
+};
+
+annotation *new_annotation(annotation_kind kind, location_t location);
+annotation *annotation_by_id(unsigned id);
+bool any_annotation();
+
+const char *clause_name(clause_kind kind);
+const clause *find_clause(const annotation *mark, clause_kind kind);
+const clause *clause_naming(const annotation *mark, const_tree variable);
+
+#endif

@@ -1,0 +1,199 @@
+/* The grammar of clauses, and the checks that need nothing but types. */
+#include "gcc-compat.h"
+
+#include "roots.h"
+#include "syntax/clauses.h"
+#include "syntax/expression.h"
+
+static bool belongs_to(clause_kind kind, annotation_kind owner) {
+    if (kind == CLAUSE_PRIVATE || kind == CLAUSE_REDUCE) return true;
+    return (kind >= CLAUSE_COLLAPSE) == (owner == ANNOTATION_LOOP);
+}
+
+void add_clause_names(annotation_kind kind, auto_vec<const char *> *names) {
+    for (int i = 0; i <= CLAUSE_DISTRIBUTE; i++)
+        if (belongs_to(clause_kind(i), kind)) names->safe_push(clause_name(clause_kind(i)));
+}
+
+static tree parse_function(token_reader *reader) {
+    location_t location = peek(reader).location;
+    tree decl = parse_name(reader);
+    if (decl != error_mark_node && TREE_CODE(decl) != FUNCTION_DECL && first_failure(reader))
+        error_at(location, "%qD is not a function", decl);
+    return keep(decl);
+}
+
+static void parse_operation(token_reader *reader, clause *result) {
+    static const struct {
+        cpp_ttype sign;
+        tree_code operation;
+    } signs[] = {{CPP_PLUS, PLUS_EXPR},       {CPP_MULT, MULT_EXPR},   {CPP_AND, BIT_AND_EXPR},
+                 {CPP_OR, BIT_IOR_EXPR},      {CPP_XOR, BIT_XOR_EXPR}, {CPP_AND_AND, TRUTH_ANDIF_EXPR},
+                 {CPP_OR_OR, TRUTH_ORIF_EXPR}};
+    for (const auto &entry : signs)
+        if (accept(reader, entry.sign)) {
+            result->operation = entry.operation;
+            return;
+        }
+    if (accept_word(reader, "min")) {
+        result->operation = MIN_EXPR;
+    } else if (accept_word(reader, "max")) {
+        result->operation = MAX_EXPR;
+    } else if (peek(reader).type == CPP_NAME && peek(reader, 1).type == CPP_COLON) {
+        result->operation = CALL_EXPR;
+        result->merge = parse_function(reader);
+    } else {
+        report_expected(reader, "one of + * min max & | ^ && || or a function, then ':',");
+    }
+}
+
+static tree parse_count(token_reader *reader) {
+    location_t location = peek(reader).location;
+    tree count = keep(parse_integer_expression(reader));
+    if (TREE_CODE(count) == INTEGER_CST && tree_int_cst_sgn(count) < 0 && first_failure(reader))
+        error_at(location, "a count in a clause cannot be negative, and this one is %E", count);
+    return count;
+}
+
+static void parse_shape(token_reader *reader, clause *result) {
+    if (result->kind == CLAUSE_SCRATCH || result->kind == CLAUSE_SHARED) return;
+    if (result->kind != CLAUSE_EXTENT) {
+        if (!accept(reader, CPP_OPEN_SQUARE)) return;
+        result->elements.count = parse_count(reader);
+        expect(reader, CPP_CLOSE_SQUARE, "']'");
+        return;
+    }
+    expect(reader, CPP_OPEN_SQUARE, "'[' and a length");
+    result->elements.count = keep(parse_integer_expression(reader));
+    if (accept(reader, CPP_COLON)) {
+        result->elements.first = result->elements.count;
+        result->elements.count = parse_count(reader);
+    }
+    expect(reader, CPP_CLOSE_SQUARE, "']'");
+    if (!accept(reader, CPP_OPEN_SQUARE)) return;
+    result->elements.columns = parse_count(reader);
+    expect(reader, CPP_CLOSE_SQUARE, "']'");
+}
+
+/* `function` must accept `count` pointers to `type`. */
+static bool check_callback(const clause *given, tree function, unsigned count, tree type) {
+    if (!function || !prototype_p(TREE_TYPE(function))) return true;
+    unsigned matching = 0;
+    tree parameters = TYPE_ARG_TYPES(TREE_TYPE(function));
+    for (; parameters && POINTER_TYPE_P(TREE_VALUE(parameters)); parameters = TREE_CHAIN(parameters)) {
+        tree target = TREE_TYPE(TREE_VALUE(parameters));
+        if (!VOID_TYPE_P(target) && !lang_hooks.types_compatible_p(TYPE_MAIN_VARIANT(strip_array_types(target)),
+                                                                   TYPE_MAIN_VARIANT(strip_array_types(type))))
+            break;
+        matching++;
+    }
+    if (matching == count && parameters && VOID_TYPE_P(TREE_VALUE(parameters))) return true;
+    error_at(given->location, "%qD must take %s to %qT, the type of %qD", function,
+             count == 1 ? "one pointer" : "two pointers", type, given->variable);
+    return false;
+}
+
+static bool check_operation(const clause *given, tree element) {
+    if (given->merge) return check_callback(given, given->merge, 2, element);
+    tree_code code = given->operation;
+    tree scalar = strip_array_types(element);
+    bool bitwise = code == BIT_AND_EXPR || code == BIT_IOR_EXPR || code == BIT_XOR_EXPR;
+    if (INTEGRAL_TYPE_P(scalar) || (SCALAR_FLOAT_TYPE_P(scalar) && !bitwise)) return true;
+    if (TREE_CODE(scalar) == COMPLEX_TYPE && (code == PLUS_EXPR || code == MULT_EXPR)) return true;
+    if (POINTER_TYPE_P(scalar) && !given->elements.count)
+        error_at(given->location, "%qD is a pointer; give the number of elements to reduce, as in %<%D[n]%>",
+                 given->variable, given->variable);
+    else
+        error_at(given->location, "this operator cannot reduce %qD of type %qT; name a function that merges two copies",
+                 given->variable, scalar);
+    return false;
+}
+
+static bool check_variable(const clause *given, const annotation *mark) {
+    tree variable = given->variable, type = TREE_TYPE(given->member);
+    const char *name = clause_name(given->kind);
+    if (!VAR_P(variable) && TREE_CODE(variable) != PARM_DECL) {
+        error_at(given->location, "%qD in %qs is not a variable", variable, name);
+        return false;
+    }
+    const clause *earlier = given->kind == CLAUSE_EXTENT ? NULL : clause_naming(mark, variable);
+    if (earlier) {
+        error_at(given->location, "%qD is already named by %qs; keep one clause", variable, clause_name(earlier->kind));
+        return false;
+    }
+    if (given->elements.count && !POINTER_TYPE_P(type) && TREE_CODE(type) != ARRAY_TYPE) {
+        error_at(given->location, "%qE is neither a pointer nor an array; drop the brackets", given->member);
+        return false;
+    }
+    if (given->kind == CLAUSE_SHARED || given->kind == CLAUSE_EXTENT) return true;
+    tree element = given->elements.count ? TREE_TYPE(type) : type;
+    if (!COMPLETE_TYPE_P(element) && !(VOID_TYPE_P(element) && given->kind == CLAUSE_PRIVATE)) {
+        error_at(given->location, "%qs needs the size of %qD, but %qT is incomplete", name, variable, element);
+        return false;
+    }
+    if (given->kind == CLAUSE_REDUCE) return check_operation(given, element);
+    return check_callback(given, given->init, 1, type) && check_callback(given, given->fini, 1, type);
+}
+
+static void parse_variables(token_reader *reader, annotation *mark, clause pattern) {
+    if (pattern.kind == CLAUSE_REDUCE) {
+        parse_operation(reader, &pattern);
+        expect(reader, CPP_COLON, "':'");
+    }
+    auto_vec<clause> listed;
+    do {
+        clause next = pattern;
+        next.location = peek(reader).location;
+        next.member = next.variable = keep(parse_name(reader));
+        if (pattern.kind == CLAUSE_EXTENT) next.member = keep(parse_members(reader, next.variable));
+        parse_shape(reader, &next);
+        listed.safe_push(next);
+    } while (accept(reader, CPP_COMMA));
+    if (pattern.kind == CLAUSE_SCRATCH && accept(reader, CPP_COLON)) {
+        pattern.init = parse_function(reader);
+        if (accept(reader, CPP_COMMA)) pattern.fini = parse_function(reader);
+    }
+    for (clause &next : listed) {
+        if (reader->failed || !reader->lookup) return;
+        next.init = pattern.init, next.fini = pattern.fini;
+        reader->failed = !check_variable(&next, mark);
+        mark->clauses.safe_push(next);
+    }
+}
+
+static void parse_value(token_reader *reader, clause *result) {
+    result->value = parse_count(reader);
+    if (result->value == error_mark_node) return;
+    if (result->kind == CLAUSE_COLLAPSE && TREE_CODE(result->value) != INTEGER_CST && first_failure(reader))
+        error_at(result->location, "%<collapse%> needs a constant");
+    if (result->kind != CLAUSE_WORKERS && integer_zerop(result->value) && first_failure(reader))
+        error_at(result->location, "%qs needs at least 1", clause_name(result->kind));
+}
+
+static void parse_arguments(token_reader *reader, annotation *mark, clause result) {
+    bool is_flag = result.kind == CLAUSE_UNORDERED || result.kind == CLAUSE_DISTRIBUTE;
+    bool has_value = result.kind == CLAUSE_WORKERS || result.kind == CLAUSE_WINDOW || result.kind == CLAUSE_COLLAPSE;
+    if ((is_flag || has_value) && find_clause(mark, result.kind) && first_failure(reader))
+        error_at(result.location, "%qs is given twice; keep one", clause_name(result.kind));
+    if (!is_flag) {
+        expect(reader, CPP_OPEN_PAREN, "'('");
+        if (has_value)
+            parse_value(reader, &result);
+        else
+            parse_variables(reader, mark, result);
+        expect(reader, CPP_CLOSE_PAREN, "')'");
+    }
+    if (is_flag || has_value) mark->clauses.safe_push(result);
+}
+
+bool parse_clause(token_reader *reader, annotation *mark) {
+    clause result = {};
+    result.location = peek(reader).location;
+    for (int i = 0; i <= CLAUSE_DISTRIBUTE; i++) {
+        result.kind = clause_kind(i);
+        if (!belongs_to(result.kind, mark->kind) || !accept_word(reader, clause_name(result.kind))) continue;
+        parse_arguments(reader, mark, result);
+        return true;
+    }
+    return false;
+}

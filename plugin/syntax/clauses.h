@@ -1,0 +1,12 @@
+#ifndef SPAR_SYNTAX_CLAUSES_H
+#define SPAR_SYNTAX_CLAUSES_H
+
+#include "syntax/annotation.h"
+#include "syntax/tokens.h"
+
+/* Adds the next clause to `mark`.  False, with nothing read, if no clause of its kind of loop comes next. */
+bool parse_clause(token_reader *reader, annotation *mark);
+
+void add_clause_names(annotation_kind kind, auto_vec<const char *> *names);
+
+#endif

@@ -1,0 +1,31 @@
+/* Calls that carry an annotation's place in the code, and its operands, from GENERIC into GIMPLE.
+   They name no real function, so lowering must remove each of them. */
+#ifndef SPAR_SYNTAX_MARKERS_H
+#define SPAR_SYNTAX_MARKERS_H
+
+#include "syntax/annotation.h"
+
+enum marker_kind {
+    MARKER_PRAGMA, /* where the pragma stood; gone once it is paired with its loop */
+    MARKER_BEGIN,  /* before the loop */
+    MARKER_BODY,   /* at the start of an iteration */
+    MARKER_NEXT,   /* at the end of an iteration, before the increment */
+    MARKER_END     /* on every way out */
+};
+
+tree build_marker(marker_kind kind, const annotation *mark, const vec<tree> &operands = vNULL);
+
+/* The annotation of a marker of this kind; null for anything else. */
+annotation *marker_annotation(const_tree expression, marker_kind kind);
+annotation *marker_annotation(const gimple *statement, marker_kind kind);
+
+bool is_marker(const gimple *statement);
+tree marker_operand(const gimple *marker, unsigned index);
+
+/* Whether the function still calls a marker. */
+bool holds_markers(cgraph_node *function);
+
+/* Removes the markers of one kind of annotation from the current function. */
+void remove_markers(annotation_kind kind);
+
+#endif

@@ -1,0 +1,126 @@
+#include "gcc-compat.h"
+
+#include "stream/stream.h"
+#include "syntax/clauses.h"
+#include "syntax/stages.h"
+#include "syntax/syntax.h"
+
+#include "spar/limits.h"
+
+static const char STAGE[] = "spar_stage";
+
+static void parse_replicas(token_reader *reader, stage_options *result) {
+    expect(reader, CPP_OPEN_PAREN, "'('");
+    token count = peek(reader);
+    if (!expect(reader, CPP_NUMBER, "a number") || !expect(reader, CPP_CLOSE_PAREN, "')'")) return;
+    HOST_WIDE_INT replicas = tree_to_shwi(count.value);
+    if ((replicas < 1 || replicas > SPAR_MOST_WORKERS) && first_failure(reader))
+        error_at(count.location, "%<replicate%> takes a number from 1 to %d", SPAR_MOST_WORKERS);
+    if (result->replicas && result->replicas != replicas && first_failure(reader))
+        error_at(count.location, "%<replicate(%u)%> contradicts %<replicate(%u)%>", unsigned(replicas),
+                 result->replicas);
+    result->replicas = replicas;
+}
+
+static void report_unknown_option(token_reader *reader) {
+    auto_vec<const char *> names;
+    for (const char *name : {"replicate", "serial", "local", "gpu"}) names.safe_push(name);
+    add_clause_names(ANNOTATION_LOOP, &names);
+    report_unknown_word(reader, "stage option", names);
+}
+
+static void parse_options(token_reader *reader, stage_options *result, annotation *loop_clauses) {
+    location_t location = peek(reader).location;
+    bool has_clauses = false;
+    if (peek(reader).type == CPP_EOF) return;
+    do {
+        if (accept_word(reader, "replicate"))
+            parse_replicas(reader, result);
+        else if (accept_word(reader, "serial"))
+            result->serial = true;
+        else if (accept_word(reader, "local"))
+            result->local = true;
+        else if (accept_word(reader, "gpu"))
+            result->gpu = true;
+        else if (parse_clause(reader, loop_clauses))
+            has_clauses = true;
+        else
+            report_unknown_option(reader);
+    } while (accept(reader, CPP_COMMA));
+    expect(reader, CPP_EOF, "','");
+    if (result->serial && result->replicas && first_failure(reader))
+        error_at(location, "a stage cannot be both %<serial%> and %<replicate%>; keep one");
+    if (has_clauses && !result->gpu && first_failure(reader))
+        error_at(location, "loop clauses in %<spar_stage%> need the option %<gpu%>");
+}
+
+/* With no `mark`, clauses are checked for syntax and dropped. */
+static bool parse_arguments(tree arguments, location_t location, stage_options *result, annotation *mark = NULL,
+                            name_lookup *lookup = NULL, void *scope = NULL) {
+    if (!arguments) return true;
+    annotation dropped = {};
+    dropped.kind = ANNOTATION_LOOP;
+    token_reader reader;
+    reader.lookup = lookup;
+    reader.scope = scope;
+    read_string_tokens(&reader, TREE_STRING_POINTER(TREE_VALUE(arguments)), location);
+    parse_options(&reader, result, mark ? mark : &dropped);
+    dropped.clauses.release();
+    return !reader.failed;
+}
+
+static bool parse_attributes(const_tree function, stage_options *result, annotation *mark = NULL,
+                             name_lookup *lookup = NULL, void *scope = NULL) {
+    for (tree attribute = DECL_ATTRIBUTES(function); (attribute = lookup_attribute(STAGE, attribute));
+         attribute = TREE_CHAIN(attribute))
+        if (!parse_arguments(TREE_VALUE(attribute), DECL_SOURCE_LOCATION(function), result, mark, lookup, scope))
+            return false;
+    return true;
+}
+
+bool is_stage(const_tree function) { return function && lookup_attribute(STAGE, DECL_ATTRIBUTES(function)); }
+
+stage_options options_of_stage(const_tree function) {
+    stage_options result = {};
+    parse_attributes(function, &result);
+    return result;
+}
+
+bool read_stage_clauses(tree function, annotation *mark, name_lookup *lookup, void *scope) {
+    stage_options ignored = {};
+    return parse_attributes(function, &ignored, mark, lookup, scope);
+}
+
+static bool is_plain_string(const_tree value) {
+    return TREE_CODE(value) == STRING_CST && TYPE_PRECISION(TREE_TYPE(TREE_TYPE(value))) == CHAR_TYPE_SIZE &&
+           strlen(TREE_STRING_POINTER(value)) + 1 == size_t(TREE_STRING_LENGTH(value));
+}
+
+/* The attribute is applied before `function` is merged with an earlier declaration of its name. */
+static bool check_stage(tree function, tree arguments) {
+    location_t location = DECL_SOURCE_LOCATION(function);
+    if (TREE_CODE(function) != FUNCTION_DECL) {
+        error_at(location, "%<spar_stage%> applies to functions, and %qD is not one", function);
+        return false;
+    }
+    if (arguments && (TREE_CHAIN(arguments) || !is_plain_string(TREE_VALUE(arguments)))) {
+        error_at(location, "%<spar_stage%> takes one string of options, as in %<spar_stage(\"serial, local\")%>");
+        return false;
+    }
+    tree earlier = lookup_name(DECL_NAME(function));
+    if (!earlier || earlier == function || TREE_CODE(earlier) != FUNCTION_DECL) earlier = NULL_TREE;
+    stage_options combined = earlier ? options_of_stage(earlier) : stage_options();
+    bool was_gpu = combined.gpu;
+    if (!parse_attributes(function, &combined) || !parse_arguments(arguments, location, &combined)) return false;
+    if (earlier && DECL_INITIAL(earlier) && combined.gpu && !was_gpu) {
+        error_at(location, "the option %<gpu%> comes after the definition of %qD; move it there", function);
+        return false;
+    }
+    if (earlier && !is_stage(earlier)) note_late_stage(earlier);
+    return true;
+}
+
+tree handle_stage_attribute(tree *node, tree, tree arguments, int, bool *discard) {
+    *discard = !require_c(DECL_SOURCE_LOCATION(*node), STAGE) || !check_stage(*node, arguments);
+    return NULL_TREE;
+}

@@ -1,0 +1,25 @@
+/* The spar_stage attribute. */
+#ifndef SPAR_SYNTAX_STAGES_H
+#define SPAR_SYNTAX_STAGES_H
+
+#include "syntax/annotation.h"
+#include "syntax/tokens.h"
+
+struct stage_options {
+    unsigned replicas; /* replicate(N), or 0 */
+    bool serial;
+    bool local;
+    bool gpu;
+};
+
+bool is_stage(const_tree function);
+
+/* What all the declarations of `function` say together; all zero if it is no stage. */
+stage_options options_of_stage(const_tree function);
+
+/* Adds the loop clauses of a gpu stage to `mark`, with names found by `lookup`.  False after an error. */
+bool read_stage_clauses(tree function, annotation *mark, name_lookup *lookup, void *scope);
+
+tree handle_stage_attribute(tree *node, tree name, tree arguments, int flags, bool *discard);
+
+#endif

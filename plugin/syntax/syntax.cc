@@ -1,0 +1,16 @@
+#include "gcc-compat.h"
+
+#include "syntax/syntax.h"
+
+void register_syntax(const char *plugin) {
+    register_callback(plugin, PLUGIN_ATTRIBUTES, register_attributes, NULL);
+    register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, NULL);
+    if (lang_GNU_C()) register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
+}
+
+bool require_c(location_t location, const char *annotation) {
+    if (lang_GNU_C()) return true;
+    error_at(location, "%qs is not supported in %s; move the annotated code to a C file", annotation,
+             lang_GNU_CXX() ? "C++" : lang_hooks.name);
+    return false;
+}

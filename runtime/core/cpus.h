@@ -1,0 +1,7 @@
+#ifndef SPAR_CORE_CPUS_H
+#define SPAR_CORE_CPUS_H
+
+/* The CPUs that this process may use; at least 1. */
+unsigned usable_cpus(void);
+
+#endif

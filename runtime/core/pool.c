@@ -1,0 +1,184 @@
+/* An invitation is handed straight to one idle thread, which spins briefly and then sleeps on its own word.
+   The most recently idle thread is invited first, since it is the likeliest to be awake. */
+#include "core/pool.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "core/wait.h"
+#include "spar/limits.h"
+
+/* What a thread gets when the main thread's stack has no limit. */
+#define UNLIMITED_STACK_BYTES ((size_t)256 << 20)
+
+/* Set in a job's `helpers` while its owner sleeps on that word. */
+#define OWNER_WAITS 0x80000000u
+
+struct pool_thread {
+    _Alignas(CACHE_LINE) _Atomic(struct job *) invitation;
+    atomic_uint asleep;
+    struct pool_thread *next_idle;
+};
+
+static struct {
+    light_lock lock; /* guards all but the atomic members, which it guards against writes */
+    struct pool_thread *idle;
+    atomic_uint idle_count;
+    atomic_uint size;
+    atomic_bool refused;
+    struct pool_thread *threads[SPAR_MOST_WORKERS];
+} pool;
+
+/* The caller holds the lock. */
+static void push_idle(struct pool_thread *thread) {
+    thread->next_idle = pool.idle;
+    pool.idle = thread;
+    atomic_store_explicit(&pool.idle_count, pool.idle_count + 1, memory_order_relaxed);
+}
+
+static struct job *await_invitation(struct pool_thread *self) {
+    for (int64_t start = now_nanoseconds();;) {
+        struct job *job = atomic_load_explicit(&self->invitation, memory_order_relaxed);
+        if (job && (job = atomic_exchange(&self->invitation, NULL))) return job;
+        if (keep_spinning(start)) continue;
+        self->asleep = true;
+        if (!self->invitation) sleep_while_equal(&self->asleep, true, FOREVER);
+        self->asleep = false;
+        start = now_nanoseconds();
+    }
+}
+
+static void *serve(void *argument) {
+    struct pool_thread *self = argument;
+    for (;;) {
+        struct job *job = await_invitation(self);
+        load_float_environment(&job->environment);
+        int inherited = fetestexcept(FE_ALL_EXCEPT);
+        job->help(job);
+        int raised = fetestexcept(FE_ALL_EXCEPT) & ~inherited;
+        if (raised) job->raised |= (unsigned)raised;
+
+        /* Idle before the owner learns that we have left, so that its next job finds us. */
+        lock_acquire(&pool.lock);
+        push_idle(self);
+        unsigned before = job->helpers--;
+        lock_release(&pool.lock);
+        if (before & OWNER_WAITS) wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
+    }
+    return NULL;
+}
+
+static size_t main_stack_bytes(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return UNLIMITED_STACK_BYTES;
+    return limit.rlim_cur;
+}
+
+/* A thread starts with its creator's mask.  Faults and SIGPIPE belong to the thread that causes them. */
+static void block_asynchronous_signals(sigset_t *previous) {
+    static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPIPE, SIGXFSZ};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++) sigdelset(&blocked, synchronous[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, previous);
+}
+
+static bool start_thread(struct pool_thread *thread) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return false;
+    sigset_t mask;
+    pthread_t id;
+    block_asynchronous_signals(&mask);
+    bool started = pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED) == 0 &&
+                   pthread_attr_setstacksize(&attributes, main_stack_bytes()) == 0 &&
+                   pthread_create(&id, &attributes, serve, thread) == 0;
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+/* The caller holds the lock. */
+static bool grow(void) {
+    int saved_errno = errno;
+    struct pool_thread *thread = aligned_alloc(CACHE_LINE, sizeof *thread);
+    if (thread) *thread = (struct pool_thread){0};
+    if (thread && start_thread(thread)) {
+        pool.threads[pool.size++] = thread;
+        push_idle(thread);
+    } else {
+        free(thread);
+        pool.refused = true;
+    }
+    errno = saved_errno;
+    return !pool.refused;
+}
+
+static void forget_threads_in_child(void) {
+    pool.lock = 0;
+    pool.idle = NULL;
+    pool.idle_count = pool.size = 0;
+    pool.refused = false;
+}
+
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_threads_in_child); }
+
+void pool_prepare(struct job *job, void (*help)(struct job *job)) {
+    job->help = help;
+    save_float_environment(&job->environment);
+    atomic_init(&job->helpers, 0);
+    atomic_init(&job->raised, 0);
+}
+
+static bool may_grow_to(unsigned size) { return pool.size < size && pool.size < SPAR_MOST_WORKERS && !pool.refused; }
+
+/* Returns the thread that was invited, or null. */
+static struct pool_thread *invite_one(struct job *job, unsigned helpers) {
+    struct pool_thread *thread = NULL;
+    lock_acquire(&pool.lock);
+    if ((job->helpers & ~OWNER_WAITS) < helpers && (pool.idle || (may_grow_to(helpers) && grow()))) {
+        thread = pool.idle;
+        pool.idle = thread->next_idle;
+        atomic_store_explicit(&pool.idle_count, pool.idle_count - 1, memory_order_relaxed);
+        job->helpers++;
+        thread->invitation = job;
+    }
+    lock_release(&pool.lock);
+    return thread;
+}
+
+unsigned pool_invite(struct job *job, unsigned helpers) {
+    for (;;) {
+        unsigned present = job->helpers & ~OWNER_WAITS;
+        if (present >= helpers || !(pool.idle_count || may_grow_to(helpers))) return present;
+        struct pool_thread *thread = invite_one(job, helpers);
+        if (thread && thread->asleep && atomic_exchange(&thread->asleep, false)) wake_sleepers(&thread->asleep);
+    }
+}
+
+static void withdraw_invitations(struct job *job) {
+    lock_acquire(&pool.lock);
+    for (unsigned i = 0; i < pool.size && job->helpers; i++) {
+        struct pool_thread *thread = pool.threads[i];
+        struct job *expected = job;
+        if (thread->invitation != job || !atomic_compare_exchange_strong(&thread->invitation, &expected, NULL))
+            continue;
+        push_idle(thread);
+        job->helpers--;
+    }
+    lock_release(&pool.lock);
+}
+
+void pool_dismiss(struct job *job) {
+    if (job->helpers) {
+        withdraw_invitations(job);
+        for (int64_t start = now_nanoseconds(); job->helpers && keep_spinning(start);) {}
+        for (unsigned left; job->helpers && (left = job->helpers |= OWNER_WAITS) != OWNER_WAITS;) {
+            sleep_while_equal(&job->helpers, left, FOREVER);
+        }
+        job->helpers = 0;
+    }
+    if (job->raised) feraiseexcept((int)atomic_exchange(&job->raised, 0));
+}

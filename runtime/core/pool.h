@@ -1,0 +1,30 @@
+/* The one pool of threads that streams and loops share.
+
+   A job's owner works on it too, and invites helpers.  It may get fewer than it asks for, or none: the others are
+   busy, or the system refuses threads.  So a job must be able to finish on its owner alone.  The pool grows to the
+   largest number of helpers that any one job has asked for. */
+#ifndef SPAR_CORE_POOL_H
+#define SPAR_CORE_POOL_H
+
+#include <stdatomic.h>
+
+#include "core/float-environment.h"
+
+struct job {
+    void (*help)(struct job *job); /* runs on each helper, which returns when it finds no more work */
+    struct float_environment environment;
+    atomic_uint helpers; /* invited and not yet gone */
+    atomic_uint raised;  /* floating-point exceptions on the helpers */
+};
+
+/* Call on the owner: helpers take over its floating-point environment. */
+void pool_prepare(struct job *job, void (*help)(struct job *job));
+
+/* Invites idle threads until `helpers` are in the job or on their way, and returns how many are.
+   The owner or a helper may call this, at any time before pool_dismiss returns. */
+unsigned pool_invite(struct job *job, unsigned helpers);
+
+/* Withdraws the invitations that no thread has taken up, and waits for every helper to return. */
+void pool_dismiss(struct job *job);
+
+#endif

@@ -1,0 +1,52 @@
+#include "core/settings.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/cpus.h"
+#include "core/fatal.h"
+#include "spar/limits.h"
+
+static unsigned workers;
+
+const char *setting_text(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+bool setting_is_on(const char *name) {
+    const char *value = setting_text(name);
+    if (value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+        fatal("%s is \"%s\"; set it to 0 or 1", name, value);
+    return value && *value == '1';
+}
+
+static unsigned read_workers(void) {
+    const char *value = setting_text("SPAR_WORKERS");
+    if (!value) {
+        unsigned cpus = usable_cpus();
+        return cpus < SPAR_MOST_WORKERS ? cpus : SPAR_MOST_WORKERS;
+    }
+    char *end;
+    long count = strtol(value, &end, 10);
+    if (end[strspn(end, " \t\r")] || count < 1 || count > SPAR_MOST_WORKERS)
+        fatal("SPAR_WORKERS is \"%s\"; set it to a whole number from 1 to %d", value, SPAR_MOST_WORKERS);
+    return (unsigned)count;
+}
+
+static void read_settings(void) {
+    int saved_errno = errno;
+    workers = read_workers();
+    if (setting_is_on("SPAR_STATS")) fatal("SPAR_STATS is not supported yet; unset it");
+    if (setting_is_on("SPAR_CHECK")) fatal("SPAR_CHECK is not supported yet; unset it");
+    if (setting_text("SPAR_TRACE")) fatal("SPAR_TRACE is not supported yet; unset it");
+    errno = saved_errno;
+}
+
+unsigned default_workers(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    return workers;
+}

@@ -1,0 +1,16 @@
+/* SPAR_* environment variables.  A bad value ends the program with one line that names the variable. */
+#ifndef SPAR_CORE_SETTINGS_H
+#define SPAR_CORE_SETTINGS_H
+
+#include <stdbool.h>
+
+/* The value of a variable, or null if it is unset or empty. */
+const char *setting_text(const char *name);
+
+/* Whether a variable that takes 0 or 1 is 1. */
+bool setting_is_on(const char *name);
+
+/* SPAR_WORKERS, or the CPUs that the process may use.  The first call checks every setting. */
+unsigned default_workers(void);
+
+#endif

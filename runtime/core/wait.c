@@ -1,0 +1,66 @@
+#include "core/wait.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BILLION = 1000000000, PAUSES_PER_STEP = 4, LOCK_SPINS = 100 };
+
+/* Past this, the thread that we wait for may need our CPU. */
+enum { YIELD_AFTER_NANOSECONDS = 5000 };
+
+enum { UNLOCKED, LOCKED, CONTENDED };
+
+int64_t now_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * BILLION + now.tv_nsec;
+}
+
+static void relax(void) {
+#if defined __x86_64__ || defined __i386__
+    __builtin_ia32_pause();
+#elif defined __aarch64__
+    __asm__ volatile("yield");
+#endif
+}
+
+bool keep_spinning(int64_t start) {
+    int64_t waited = now_nanoseconds() - start;
+    if (waited > SPIN_NANOSECONDS) return false;
+    if (waited > YIELD_AFTER_NANOSECONDS) sched_yield();
+    for (int i = 0; i < PAUSES_PER_STEP; i++) relax();
+    return true;
+}
+
+static void futex(atomic_uint *word, int operation, unsigned value, const struct timespec *timeout) {
+    int saved_errno = errno;
+    syscall(SYS_futex, word, operation, value, timeout, NULL, 0);
+    errno = saved_errno;
+}
+
+void sleep_while_equal(atomic_uint *word, unsigned value, int64_t nanoseconds) {
+    struct timespec timeout = {nanoseconds / BILLION, nanoseconds % BILLION};
+    futex(word, FUTEX_WAIT_PRIVATE, value, nanoseconds == FOREVER ? NULL : &timeout);
+}
+
+void wake_sleepers(atomic_uint *word) { futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL); }
+
+void lock_acquire(light_lock *lock) {
+    for (int i = 0; i < LOCK_SPINS; i++) {
+        unsigned expected = UNLOCKED;
+        if (atomic_load_explicit(lock, memory_order_relaxed) == UNLOCKED &&
+            atomic_compare_exchange_weak(lock, &expected, LOCKED))
+            return;
+        relax();
+    }
+    while (atomic_exchange(lock, CONTENDED) != UNLOCKED) sleep_while_equal(lock, CONTENDED, FOREVER);
+}
+
+void lock_release(light_lock *lock) {
+    if (atomic_exchange(lock, UNLOCKED) == CONTENDED) futex(lock, FUTEX_WAKE_PRIVATE, 1, NULL);
+}

@@ -1,0 +1,30 @@
+/* Time, spinning and sleeping.  None of these changes errno. */
+#ifndef SPAR_CORE_WAIT_H
+#define SPAR_CORE_WAIT_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CACHE_LINE 64
+
+/* Waking a sleeping thread costs about this much, so a shorter wait is cheaper awake. */
+#define SPIN_NANOSECONDS 50000
+
+#define FOREVER (-1)
+
+int64_t now_nanoseconds(void);
+
+/* One step of a busy wait that began at `start`.  False once the wait has lasted long enough to sleep. */
+bool keep_spinning(int64_t start);
+
+/* Sleeps while *word is `value`, for at most `nanoseconds`.  May return early. */
+void sleep_while_equal(atomic_uint *word, unsigned value, int64_t nanoseconds);
+void wake_sleepers(atomic_uint *word);
+
+/* A lock for a few instructions' work.  Zero is unlocked. */
+typedef atomic_uint light_lock;
+void lock_acquire(light_lock *lock);
+void lock_release(light_lock *lock);
+
+#endif
