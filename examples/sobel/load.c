@@ -1,0 +1,114 @@
+#include <err.h>
+#include <errno.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <jpeglib.h>
+#include <png.h>
+
+#include "photo.h"
+
+enum { MAX_MEGAPIXELS = 250, JPEG_FIRST_BYTE = 0xff, PNG_FIRST_BYTE = 0x89 };
+
+struct jpeg_reader {
+    struct jpeg_decompress_struct decoder;
+    struct jpeg_error_mgr errors;
+    jmp_buf on_error;
+    char message[JMSG_LENGTH_MAX];
+};
+
+static void reject(struct photo *photo, const char *problem, const char *detail) {
+    snprintf(photo->problem, sizeof photo->problem, "%s: %s", problem, detail);
+}
+
+static bool allocate_pixels(struct photo *photo, unsigned width, unsigned height) {
+    if ((uint64_t)width * height > MAX_MEGAPIXELS * UINT64_C(1000000)) {
+        snprintf(photo->problem, sizeof photo->problem, "%u x %u is over the limit of %d megapixels; scale it down",
+                 width, height, MAX_MEGAPIXELS);
+        return false;
+    }
+    photo->width = width;
+    photo->height = height;
+    photo->gray = calloc(height, width);
+    photo->edges = calloc(height, width);
+    if (!photo->gray || !photo->edges) reject(photo, "cannot load", "out of memory");
+    return is_usable(photo);
+}
+
+static void on_jpeg_error(j_common_ptr decoder) {
+    struct jpeg_reader *reader = decoder->client_data;
+    decoder->err->format_message(decoder, reader->message);
+    longjmp(reader->on_error, 1);
+}
+
+/* libjpeg only warns of truncated and corrupt data, and then makes up the missing pixels. */
+static void on_jpeg_message(j_common_ptr decoder, int level) {
+    if (level < 0) on_jpeg_error(decoder);
+}
+
+static void decode_jpeg(struct photo *photo, FILE *file, struct jpeg_reader *reader) {
+    struct jpeg_decompress_struct *decoder = &reader->decoder;
+    if (setjmp(reader->on_error)) {
+        reject(photo, "bad JPEG file", reader->message);
+        return;
+    }
+    jpeg_create_decompress(decoder);
+    jpeg_stdio_src(decoder, file);
+    jpeg_read_header(decoder, TRUE);
+    if (!allocate_pixels(photo, decoder->image_width, decoder->image_height)) return;
+    decoder->out_color_space = JCS_GRAYSCALE;
+    jpeg_start_decompress(decoder);
+    while (decoder->output_scanline < decoder->output_height) {
+        JSAMPROW row = photo->gray + (size_t)decoder->output_scanline * photo->width;
+        jpeg_read_scanlines(decoder, &row, 1);
+    }
+}
+
+static void read_jpeg(struct photo *photo, FILE *file) {
+    struct jpeg_reader reader = {.decoder.client_data = &reader};
+    reader.decoder.err = jpeg_std_error(&reader.errors);
+    reader.errors.error_exit = on_jpeg_error;
+    reader.errors.emit_message = on_jpeg_message;
+    decode_jpeg(photo, file, &reader);
+    jpeg_destroy_decompress(&reader.decoder);
+}
+
+static void read_png(struct photo *photo, FILE *file) {
+    static const png_color black = {0, 0, 0};
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    if (png_image_begin_read_from_stdio(&image, file) && allocate_pixels(photo, image.width, image.height)) {
+        image.format = PNG_FORMAT_GRAY;
+        image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+        png_image_finish_read(&image, &black, photo->gray, 0, NULL);
+    }
+    if (PNG_IMAGE_FAILED(image)) reject(photo, "bad PNG file", feof(file) ? "it is truncated" : image.message);
+    png_image_free(&image);
+}
+
+struct photo *load_photo(const char *path) {
+    struct photo *photo = calloc(1, sizeof *photo);
+    if (!photo) errx(EXIT_FAILURE, "out of memory");
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        reject(photo, "cannot open", strerror(errno));
+        return photo;
+    }
+    int first_byte = ungetc(getc(file), file);
+    if (first_byte == JPEG_FIRST_BYTE)
+        read_jpeg(photo, file);
+    else if (first_byte == PNG_FIRST_BYTE)
+        read_png(photo, file);
+    else
+        reject(photo, "cannot read", ferror(file) ? strerror(errno) : "not a JPEG or PNG file");
+    fclose(file);
+    return photo;
+}
+
+void free_photo(struct photo *photo) {
+    free(photo->gray);
+    free(photo->edges);
+    free(photo->png);
+    free(photo);
+}

@@ -1,0 +1,57 @@
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <png.h>
+
+#include "photo.h"
+
+void encode_edges(struct photo *photo) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = photo->width,
+                       .height = photo->height,
+                       .format = PNG_FORMAT_GRAY,
+                       .flags = PNG_IMAGE_FLAG_FAST};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    photo->png = malloc(size);
+    if (photo->png && png_image_write_to_memory(&image, photo->png, &size, 0, photo->edges, 0, NULL))
+        photo->png_size = size;
+    else
+        snprintf(photo->problem, sizeof photo->problem, "cannot encode: %s",
+                 photo->png ? image.message : "out of memory");
+}
+
+static bool write_new_file(const char *path, const uint8_t *bytes, size_t size) {
+    FILE *file = fopen(path, "wbx");
+    if (!file) {
+        if (errno == EEXIST)
+            warnx("%s already exists; remove it, or choose another folder with -o", path);
+        else
+            warn("cannot create %s", path);
+        return false;
+    }
+    bool written = fwrite(bytes, 1, size, file) == size;
+    if (fclose(file) == 0 && written) return true;
+    warn("cannot write %s", path);
+    remove(path);
+    return false;
+}
+
+bool save_edges(const struct photo *photo, const char *path, const char *folder) {
+    if (!is_usable(photo)) {
+        warnx("%s: %s", path, photo->problem);
+        return false;
+    }
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    int stem_length = dot ? (int)(dot - name) : (int)strlen(name);
+    char output[FILENAME_MAX];
+    if (snprintf(output, sizeof output, "%s/%.*s-edges.png", folder, stem_length, name) >= (int)sizeof output) {
+        warnx("%s: the result's path is too long; choose another folder with -o", path);
+        return false;
+    }
+    return write_new_file(output, photo->png, photo->png_size);
+}

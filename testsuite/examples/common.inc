@@ -1,0 +1,28 @@
+# shellcheck shell=sh
+# Helpers for the tests of the examples.
+. "$SRCDIR/testsuite/lib/script.sh"
+
+need_header() {
+    printf '#include <stdio.h>\n#include <%s>\n' "$1" | $CC -E -x c - >/dev/null 2>&1 ||
+        unsupported "$1 is missing; install the packages in examples/packages.txt"
+}
+
+# build TARGET...
+build() {
+    MAKEFLAGS='' make -s -f "$SRCDIR/examples/Makefile" "$@"
+}
+
+# refuses MESSAGE COMMAND...: the command ends with status 1 and says why.
+refuses() {
+    message=$1
+    shift
+    status=0
+    LC_ALL=C "$@" >refused.out 2>refused.err || status=$?
+    [ "$status" -eq 1 ] || fail "$* ended with status $status"
+    grep -qF -e "$message" refused.err || fail "$* did not say '$message', but: $(cat refused.err)"
+}
+
+# absent FILE
+absent() {
+    [ ! -e "$1" ] || fail "$1 was left behind"
+}
