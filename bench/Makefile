@@ -1,0 +1,55 @@
+# Run in an output folder: make -f SRCDIR/bench/Makefile SRCDIR=... SPAR_PREFIX=... [TARGET]
+#   all    build and run; BENCH='items --runs 9' passes arguments to the driver
+#   build  build only
+#   pack   write a folder, PACK, that runs on another machine
+include $(SRCDIR)/examples/programs.mk
+
+CXXFLAGS ?= -O2 -g
+PACK ?= pack
+here := $(SRCDIR)/bench
+driver := python3 -B $(here)/driver
+
+# A peer whose library is missing is not built, and the driver says so.
+has_header = $(shell $(CXX) $(CPPFLAGS) -E -x c++ -include $1 /dev/null >/dev/null 2>&1 && echo yes)
+HAVE_TBB := $(call has_header,oneapi/tbb/version.h)
+HAVE_OPENCL := $(call has_header,CL/cl.h)
+
+# $(call tbb_peer,NAME,SOURCES AND HEADERS,LIBRARIES) builds bin/NAME-tbb.
+tbb_peer = $(if $(HAVE_TBB),$(eval $(tbb_rules)))
+define tbb_rules
+PROGRAMS += bin/$1-tbb
+bin/$1-tbb: $2 | bin
+	$$(CXX) $$(IGNORE_ANNOTATIONS) $$(WARNINGS) -I$(SRCDIR)/examples $$(CPPFLAGS) $$(CXXFLAGS) $$(LDFLAGS) \
+	    $$(filter-out %.h,$$^) -o $$@ $3 -ltbb
+endef
+
+# $(call opencl_peer,NAME,SOURCES AND HEADERS,LIBRARIES) builds bin/NAME-opencl.
+opencl_peer = $(if $(HAVE_OPENCL),$(eval $(opencl_rules)))
+define opencl_rules
+PROGRAMS += bin/$1-opencl
+bin/$1-opencl: $2 $(here)/opencl/twin.c $(here)/opencl/twin.h | bin
+	$$(PLAIN_CC) $$(filter-out %.h,$$^) -o $$@ $3 -lOpenCL
+endef
+
+items := $(here)/items/items.h $(here)/count.h
+$(call program,items,threads,$(items) $(here)/items/main.c)
+$(call tbb_peer,items,$(items) $(here)/items/tbb.cc)
+
+sobel_kernel := $(here)/sobel/main.c $(here)/count.h $(addprefix $(SRCDIR)/examples/sobel/,load.c photo.h sobel.h)
+$(call program,sobel-kernel,gpu,$(sobel_kernel) $(SRCDIR)/examples/sobel/sobel.c,$(SOBEL_LIBS))
+$(call opencl_peer,sobel-kernel,$(sobel_kernel) $(here)/sobel/opencl.c,$(SOBEL_LIBS))
+
+$(call opencl_peer,device-name,$(here)/opencl/device-name.c)
+PROGRAMS += $(if $(HAVE_OPENCL),bin/kernel-timer.so)
+bin/kernel-timer.so: $(here)/opencl/kernel-timer.c | bin
+	$(PLAIN_CC) -shared -fPIC -pthread $< -o $@ -ldl
+
+.PHONY: all build pack
+all: build
+	$(driver) --folder . $(BENCH)
+
+build: $(PROGRAMS)
+	$(SRCDIR)/examples/link-samples data
+
+pack: build
+	$(driver)/pack.py . '$(PACK)'

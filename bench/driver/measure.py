@@ -1,0 +1,123 @@
+"""Runs one benchmark's programs, checks every run's output and prints the times."""
+
+import hashlib
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from model import Benchmark, Contender, Failure, Machine, Setting
+
+FINALISTS = 3  # settings that are timed again before the fastest is chosen
+
+
+def digest(folder: Path) -> list[tuple[Path, bytes]]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [(path.relative_to(folder), hashlib.sha256(path.read_bytes()).digest()) for path in files]
+
+
+def kernel_seconds(program: str, stderr: str, device: str) -> float:
+    report = re.search(r"^kernel-timer: (\d+) (.*)$", stderr, re.MULTILINE)
+    if report is None:
+        raise Failure(f"{program} ran no OpenCL kernel\n{stderr}")
+    if report[2].strip() != device:
+        raise Failure(f"{program} ran on {report[2]}, not on {device}")
+    return int(report[1]) / 1e9
+
+
+class Trial:
+    """The runs of one benchmark.  The first run must be the sequential program's, which defines the output."""
+
+    def __init__(self, machine: Machine, benchmark: Benchmark) -> None:
+        self.machine = machine
+        self.benchmark = benchmark
+        self.right_outputs: list[list[tuple[Path, bytes]]] = []
+
+    def check_output(self, program: str, folder: Path) -> None:
+        output = digest(folder)
+        if output in self.right_outputs:
+            return
+        if self.benchmark.restores:
+            command, original = self.benchmark.restores
+            with (folder / "stdout").open("rb") as stdout:
+                restored = subprocess.run(command, stdin=stdout, capture_output=True, check=False)
+            if restored.returncode != 0 or restored.stdout != original.read_bytes():
+                raise Failure(f"{program}'s output does not restore the input")
+        may_differ = self.benchmark.restores and program != self.benchmark.ours.program
+        if self.right_outputs and not may_differ:
+            raise Failure(f"{program}'s output differs from the sequential program's")
+        self.right_outputs.append(output)
+
+    def run(self, contender: Contender, setting: Setting) -> float:
+        """Returns the seconds that one run took."""
+        command = [self.machine.require(contender.program), *map(str, setting.arguments)]
+        environment = {**os.environ, "SPAR_WORKERS": str(self.machine.threads), **setting.environment}
+        device = None if contender is self.benchmark.sequential else self.benchmark.kernels_on
+        if device:
+            # A bare name, because LD_PRELOAD cannot hold a path with a space.
+            timer = Path(self.machine.require("kernel-timer.so"))
+            environment["LD_PRELOAD"] = timer.name
+            folders = [str(timer.parent), environment.get("LD_LIBRARY_PATH")]
+            environment["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, folders))
+        with tempfile.TemporaryDirectory(dir=self.machine.scratch) as folder:
+            with Path(folder, "stdout").open("wb") as stdout:
+                start = time.perf_counter()
+                ended = subprocess.run(
+                    command, cwd=folder, env=environment, stdout=stdout, stderr=subprocess.PIPE, check=False
+                )
+                seconds = time.perf_counter() - start
+            stderr = ended.stderr.decode(errors="replace")
+            if ended.returncode != 0:
+                raise Failure(f"{contender.program} ended with status {ended.returncode}\n{stderr}")
+            self.check_output(contender.program, Path(folder))
+        return kernel_seconds(contender.program, stderr, device) if device else seconds
+
+    def best_setting(self, contender: Contender) -> Setting:
+        """Also warms the page cache and the OpenCL driver's cache."""
+        ranking = sorted(contender.settings, key=lambda setting: self.run(contender, setting))
+        if len(ranking) == 1:
+            return ranking[0]
+        return min(ranking[:FINALISTS], key=lambda setting: self.run(contender, setting) + self.run(contender, setting))
+
+
+def present_peers(machine: Machine, benchmark: Benchmark) -> list[Contender]:
+    peers = []
+    for peer in benchmark.peers:
+        if machine.find(peer.program):
+            peers.append(peer)
+        else:
+            print(f"  {peer.name} skipped: install {peer.package}, then build again")
+    return peers
+
+
+def describe(contender: Contender, setting: Setting, times: list[float], our_times: list[float]) -> str:
+    median = statistics.median(times)
+    line = f"  {contender.name:<11}{median * 1e3:>11.3f} ms   spread {(max(times) - min(times)) / median:>6.1%}"
+    if times is not our_times:
+        ratio = median / statistics.median(our_times)
+        line += f"   spar runs at {ratio:.3f}x its speed"
+        if contender.target is not None:
+            line += f"   target {contender.target:.3g}x {'holds' if ratio >= contender.target else 'MISSED'}"
+    return line + (f"   ({setting.label})" if setting.label else "")
+
+
+def measure(machine: Machine, benchmark: Benchmark, runs: int) -> None:
+    trial = Trial(machine, benchmark)
+    trial.best_setting(benchmark.sequential)
+    contenders = [benchmark.ours, *present_peers(machine, benchmark)]
+    settings = [trial.best_setting(contender) for contender in contenders]
+    if not benchmark.kernels_on:
+        contenders.append(benchmark.sequential)
+        settings.append(benchmark.sequential.settings[0])
+    times: list[list[float]] = [[] for _ in contenders]
+    for round_number in range(runs):
+        # Each round starts with the next program, so that none always runs first.
+        for turn in range(len(contenders)):
+            index = (round_number + turn) % len(contenders)
+            times[index].append(trial.run(contenders[index], settings[index]))
+    for contender, setting, its_times in zip(contenders, settings, times):
+        print(describe(contender, setting, its_times, times[0]))
+    print("  outputs agree")

@@ -1,0 +1,102 @@
+"""What a benchmark is, and the machine that it runs on."""
+
+import gzip
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+# Programs that come from the system, each from the Debian package of the same name.
+SYSTEM_PROGRAMS = ("bzip2", "pbzip2")
+
+
+class Failure(Exception):
+    """A program failed, or gave the wrong output."""
+
+
+class Unavailable(Exception):
+    """This machine lacks something that a benchmark needs."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One way to run a program."""
+
+    arguments: Sequence[object]
+    label: str = ""
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A program, which is timed at the fastest of its settings."""
+
+    name: str
+    program: str
+    settings: Sequence[Setting]
+    target: float | None = None  # the least acceptable ratio of its time to ours
+    package: str = ""  # what to install when it is missing
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """Programs that must write the sequential program's output: the same stdout and the same new files."""
+
+    title: str
+    sequential: Contender
+    ours: Contender
+    peers: Sequence[Contender] = ()
+    # Time only the kernels, which must run on this device.  The sequential program then only defines the output.
+    kernels_on: str | None = None
+    # For output with many right forms: a command that turns stdout into this file's contents.
+    restores: tuple[Sequence[str], Path] | None = None
+
+
+@dataclass
+class Machine:
+    """The built programs and their inputs."""
+
+    folder: Path  # holds bin/ and data/
+    scratch: Path
+    threads: int
+
+    def find(self, program: str) -> str | None:
+        built = self.folder / "bin" / program
+        if built.exists():
+            return str(built)
+        return shutil.which(program) if program in SYSTEM_PROGRAMS else None
+
+    def require(self, program: str) -> str:
+        path = self.find(program)
+        if path is None:
+            raise Failure(f"{program} is neither installed nor built in {self.folder / 'bin'}")
+        return path
+
+    @cached_property
+    def text(self) -> Path:
+        path = self.scratch / "text"
+        with gzip.open(self.folder / "data" / "text.gz") as packed, path.open("wb") as plain:
+            shutil.copyfileobj(packed, plain)
+        return path
+
+    @cached_property
+    def photos(self) -> list[Path]:
+        return sorted((self.folder / "data" / "photos").glob("*.jpg"))
+
+    @cached_property
+    def device(self) -> tuple[str, str]:
+        """The value for SPAR_DEVICE and the device's name: the user's choice, else a GPU, else an OpenCL CPU."""
+        probe = self.find("device-name-opencl")
+        if probe is None:
+            raise Unavailable("built without OpenCL; install ocl-icd-opencl-dev")
+        choice = os.environ.get("SPAR_DEVICE", "auto")
+        for kind in ("gpu", "cpu") if choice == "auto" else (choice,):
+            found = subprocess.run(
+                [probe], env=os.environ | {"SPAR_DEVICE": kind}, capture_output=True, text=True, check=False
+            )
+            if found.returncode == 0:
+                return kind, found.stdout.strip()
+        raise (Unavailable if choice == "auto" else Failure)(found.stderr.strip())
