@@ -42,8 +42,15 @@ dnl The plugin's own speed hardly matters, and -g -O2 is slow to build.
 AC_PROG_CXX
 
 AC_LANG_PUSH([C++])
-AC_CHECK_HEADER([gmp.h], [],
-  [AC_MSG_ERROR([GCC's plugin headers need gmp.h; install libgmp-dev (Debian, Ubuntu) or gmp-devel (Fedora)])], [ ])
+AC_PROG_CXXCPP
+spar_user_cppflags=$CPPFLAGS
+CPPFLAGS="-isystem $GCC_PLUGIN_INCLUDE -I$srcdir/plugin -I$srcdir/include $CPPFLAGS"
+AC_MSG_CHECKING([for the headers that GCC's own include])
+AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include "gcc-compat.h"]])], [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   sed -n '/error/{p;q;}' conftest.err >&2
+   AC_MSG_ERROR([GCC's plugin headers need those of GMP and MPC; install libgmp-dev and libmpc-dev])])
+CPPFLAGS=$spar_user_cppflags
 AC_LANG_POP([C++])
 
 dnl libspar interposes exit, so it must define the version of it that programs ask for.
