@@ -6,10 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Host addresses from begin up to end.  Empty if the two are equal.  */
-struct byte_range {
-    uintptr_t begin, end;
-};
+#include "memory/range.h"
 
 /* A pointer may be null, or lie outside its ranges, on either side.  Different arguments' ranges may overlap.  */
 struct launch_argument {

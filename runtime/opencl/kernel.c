@@ -1,0 +1,162 @@
+/* Builds kernels, and launches them in tiles of work-groups.  */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/opencl.h"
+
+struct spar_built_kernel {
+    cl_kernel handle;
+    size_t group_items;
+    pthread_mutex_t lock; /* a cl_kernel has one set of arguments */
+};
+
+enum { GROUP_ITEMS = 256, GROUP_WIDTH = 64 };
+
+/* The largest tile keeps work-item numbers in 32 bits, and the groups along the slower dimensions
+   within NVIDIA's 65535.  */
+static const size_t tile_limit[SPAR_GRID_RANK] = {1 << 30, 1 << 15, 1 << 15};
+
+struct tile {
+    size_t group[SPAR_GRID_RANK];
+    size_t start[SPAR_GRID_RANK];
+};
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+/* Quotes the build log's first error.  */
+static void explain_build(cl_program program, struct spar_fault *fault) {
+    size_t size = 0;
+    char *log = NULL;
+    if (clGetProgramBuildInfo(program, opencl_device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) == CL_SUCCESS)
+        log = calloc(size + 1, 1);
+    if (log && clGetProgramBuildInfo(program, opencl_device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
+        const char *line = strstr(log, "error");
+        if (!line) line = log;
+        while (line > log && line[-1] != '\n') line--;
+        opencl_fail(fault, "the kernel did not build: %.*s", (int)strcspn(line, "\n"), line);
+    }
+    free(log);
+}
+
+/* The generated source tests the two macros.  */
+static bool compile(cl_program program, bool may_overlap, struct spar_fault *fault) {
+    char options[128];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w %s%s",
+             opencl_device.exact_float ? "-cl-fp32-correctly-rounded-divide-sqrt" : "-DSPAR_INEXACT_FLOAT",
+             may_overlap ? " -DSPAR_MAY_OVERLAP" : "");
+    cl_int status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
+    if (opencl_check(status, "clBuildProgram", fault)) return true;
+    if (status == CL_BUILD_PROGRAM_FAILURE) explain_build(program, fault);
+    return false;
+}
+
+static bool create_kernel(struct spar_built_kernel *kernel, cl_program program, const char *name,
+                          struct spar_fault *fault) {
+    cl_int status;
+    cl_kernel handle = clCreateKernel(program, name, &status);
+    if (!opencl_check(status, "clCreateKernel", fault)) return false;
+    kernel->handle = handle;
+    size_t most;
+    if (!OPENCL_CALL(fault, clGetKernelWorkGroupInfo, handle, opencl_device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof most,
+                     &most, NULL))
+        return false;
+    kernel->group_items = smaller(most, GROUP_ITEMS);
+    return true;
+}
+
+static bool build_into(struct spar_built_kernel *kernel, const char *source, const char *name, bool may_overlap,
+                       struct spar_fault *fault) {
+    cl_int status;
+    cl_program program = clCreateProgramWithSource(opencl_device.context, 1, &source, NULL, &status);
+    if (!opencl_check(status, "clCreateProgramWithSource", fault)) return false;
+    bool built = compile(program, may_overlap, fault) && create_kernel(kernel, program, name, fault);
+    status = clReleaseProgram(program); /* the kernel holds a reference of its own */
+    return built && opencl_check(status, "clReleaseProgram", fault);
+}
+
+struct spar_built_kernel *opencl_build(const char *source, const char *name, bool may_overlap,
+                                       struct spar_fault *fault) {
+    struct spar_built_kernel *kernel = malloc(sizeof *kernel);
+    if (!kernel) {
+        fault_out_of_memory(fault);
+        return NULL;
+    }
+    *kernel = (struct spar_built_kernel){.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct opencl_signals signals;
+    opencl_save_signals(&signals);
+    bool built = build_into(kernel, source, name, may_overlap, fault);
+    opencl_restore_signals(&signals);
+    if (built) return kernel;
+    if (kernel->handle) clReleaseKernel(kernel->handle); /* the first failure is the one to report */
+    free(kernel);
+    return NULL;
+}
+
+/* A group's sides are powers of two.  It is at most GROUP_WIDTH wide while there are rows to fill
+   it with, so that a stencil's neighbours share a cache.  Some drivers compile a kernel again for
+   each shape, so a single dimension always takes the same one.  */
+static void shape_group(const struct spar_grid *grid, size_t items, size_t group[]) {
+    size_t taken = 1;
+    for (unsigned d = 0; d < grid->rank; d++) {
+        size_t wanted = d == 0 ? smaller(grid->size[d], GROUP_WIDTH) : grid->size[d];
+        for (group[d] = 1; group[d] < wanted && taken * 2 <= items && group[d] * 2 <= opencl_device.largest_group[d];
+             taken *= 2)
+            group[d] *= 2;
+    }
+    for (; taken * 2 <= items && group[0] * 2 <= opencl_device.largest_group[0]; taken *= 2) group[0] *= 2;
+}
+
+static bool set_arguments(cl_kernel kernel, cl_uint first, const struct spar_parameter *arguments, size_t count,
+                          struct spar_fault *fault) {
+    for (cl_uint i = 0; i < count; i++) {
+        const struct spar_parameter *argument = &arguments[i];
+        cl_mem buffer = (cl_mem)argument->buffer;
+        size_t size = argument->size ? argument->size : sizeof(cl_mem);
+        const void *value = argument->size ? argument->value : &buffer;
+        if (!OPENCL_CALL(fault, clSetKernelArg, kernel, first + i, size, value)) return false;
+    }
+    return true;
+}
+
+static bool launch_tile(cl_kernel kernel, const struct spar_grid *grid, const struct tile *tile,
+                        struct spar_fault *fault) {
+    size_t items[SPAR_GRID_RANK];
+    for (unsigned d = 0; d < grid->rank; d++) {
+        cl_ulong start = tile->start[d];
+        cl_uint size = (cl_uint)smaller(grid->size[d] - start, tile_limit[d]);
+        struct spar_parameter bounds[] = {{.value = &start, .size = sizeof start},
+                                          {.value = &size, .size = sizeof size}};
+        if (!set_arguments(kernel, 2 * d, bounds, 2, fault)) return false;
+        items[d] = (size + tile->group[d] - 1) / tile->group[d] * tile->group[d];
+    }
+    struct opencl_command command;
+    if (!opencl_next_command(&command, fault)) return false;
+    cl_int status =
+        clEnqueueNDRangeKernel(command.queue, kernel, grid->rank, NULL, items, tile->group, 0, NULL, command.event);
+    return opencl_submitted(status, "clEnqueueNDRangeKernel", fault);
+}
+
+static bool next_tile(const struct spar_grid *grid, struct tile *tile) {
+    for (unsigned d = 0; d < grid->rank; d++) {
+        if (grid->size[d] - tile->start[d] > tile_limit[d]) {
+            tile->start[d] += tile_limit[d];
+            return true;
+        }
+        tile->start[d] = 0;
+    }
+    return false;
+}
+
+bool opencl_launch(struct spar_built_kernel *kernel, const struct spar_grid *grid,
+                   const struct spar_parameter *arguments, size_t count, struct spar_fault *fault) {
+    struct tile tile = {0};
+    shape_group(grid, kernel->group_items, tile.group);
+    pthread_mutex_lock(&kernel->lock);
+    bool good = set_arguments(kernel->handle, 2 * grid->rank, arguments, count, fault);
+    do good = good && launch_tile(kernel->handle, grid, &tile, fault);
+    while (good && next_tile(grid, &tile));
+    pthread_mutex_unlock(&kernel->lock);
+    return good;
+}
