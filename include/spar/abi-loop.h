@@ -19,8 +19,8 @@ enum spar_operation {
     SPAR_CONSTANT, /* the number a */
     SPAR_ARGUMENT, /* the value of argument a, which is signed if b is not 0 */
     SPAR_COUNTER,  /* the counter of level a */
-    SPAR_TRIP,     /* how often an inner loop has gone round: any number from 0 up */
-    SPAR_ANY,      /* depends on data: any number from a to b */
+    SPAR_TRIP,     /* how often inner loop b (a number) has gone round: anything from 0 to a */
+    SPAR_ANY,      /* depends on data: anything from 0 to a */
     SPAR_ADD,
     SPAR_SUBTRACT,
     SPAR_MULTIPLY,
@@ -40,8 +40,9 @@ struct spar_formula {
 
 enum spar_source {
     SPAR_FROM_CONTEXT, /* the bytes at `offset` in the context */
+    SPAR_IN_CONTEXT,   /* the address of those bytes */
     SPAR_FROM_ADDRESS, /* `address` itself: a variable with static storage */
-    SPAR_FROM_MEMORY,  /* the bytes `offset` past where argument `base` points, once a SPAR_FETCH access is reached */
+    SPAR_FROM_MEMORY,  /* what a SPAR_FETCH access finds through pointer `base`, which the loop does not use to change it */
     SPAR_FROM_RESULTS  /* the address of the result records */
 };
 

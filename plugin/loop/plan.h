@@ -25,9 +25,9 @@ struct kernel_argument {
     spar_passing passing; /* SPAR_PASS_NOTHING: the function does not use it, and the kernel should not take it */
 
     spar_source source;
-    tree variable; /* the source's variable that it holds or points at, if there is one */
+    tree variable; /* the source's variable that a pointer points at, if there is one */
     int base;
-    HOST_WIDE_INT offset, object_size;
+    HOST_WIDE_INT offset;
     int bound; /* the argument that holds a pointer's declared size in bytes, or -1 */
 };
 

@@ -14,6 +14,7 @@ struct launch_argument {
     struct byte_range read;    /* holds every byte that the kernel may read through this pointer */
     struct byte_range written; /* holds every byte that it may write */
     bool wholly_written;       /* it writes every byte of `written` */
+    struct byte_range fetched; /* where the host read a SPAR_FROM_MEMORY value */
 };
 
 struct launch {

@@ -1,0 +1,103 @@
+/* Inlines every call into the iteration and propagates constants, with GCC's own passes but at any -O level.  After that,
+   ranges, address spaces and function pointers need no reasoning across calls.  */
+#include "gcc-compat.h"
+
+#include "loop/lowered.h"
+#include "options.h"
+
+/* Inlining can grow a body exponentially.  */
+enum { MOST_STATEMENTS = 50000 };
+
+static void tidy() {
+    cleanup_tree_cfg(TODO_update_ssa);
+    execute_update_addresses_taken();
+    if (flag_checking) verify_ssa(true, true);
+}
+
+/* The pass manager would ask each pass's gate, which says no at -O0.  */
+static void run_pass(gimple_opt_pass *pass) {
+    pass->execute(cfun);
+    delete pass;
+    tidy();
+}
+
+void simplify_iteration() {
+    FILE *dump = dump_file;
+    set_dump_file(NULL);
+    tidy();
+    for (auto make : {make_pass_ccp, make_pass_forwprop, make_pass_sra_early, make_pass_ccp, make_pass_copy_prop, make_pass_dce})
+        run_pass(make(g));
+    set_dump_file(dump);
+}
+
+static bool is_inlined_from(const gimple *call, const_tree function) {
+    for (tree scope = gimple_block(call); scope && TREE_CODE(scope) == BLOCK; scope = BLOCK_SUPERCONTEXT(scope))
+        if (BLOCK_ABSTRACT_ORIGIN(scope) == DECL_ORIGIN(function)) return true;
+    return false;
+}
+
+/* libc's functions go by their names, even where _FORTIFY_SOURCE gives them bodies.  */
+static bool can_inline(const gcall *call, cgraph_node *callee) {
+    tree decl = callee->decl;
+    function *body = DECL_STRUCT_FUNCTION(decl);
+    return callee->has_gimple_body_p() && body && gimple_in_ssa_p(body) && !DECL_WEAK(decl) &&
+           !(fndecl_built_in_p(decl) && DECL_EXTERNAL(decl)) && !stdarg_p(TREE_TYPE(decl)) && !body->calls_setjmp &&
+           !DECL_STATIC_CHAIN(decl) && !copy_forbidden(body) && !is_inlined_from(call, decl);
+}
+
+static unsigned count_statements(function *body) {
+    unsigned count = 0;
+    basic_block block;
+    FOR_EACH_BB_FN (block, body)
+        for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) count++;
+    return count;
+}
+
+/* Inlines one level of calls, and returns whether there were any.  *TOO_LARGE says whether some did not fit.  */
+static bool inline_calls(bool *too_large) {
+    cgraph_edge::rebuild_edges();
+    cgraph_node *node = cgraph_node::get(current_function_decl);
+    unsigned size = count_statements(cfun);
+    bool any = false;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+        cgraph_node *callee = call->callee->ultimate_alias_target();
+        call->indirect_inlining_edge = true; /* no complaint about an always_inline that is left */
+        if (!can_inline(call->call_stmt, callee)) continue;
+        size += count_statements(DECL_STRUCT_FUNCTION(callee->decl));
+        if ((*too_large = size > MOST_STATEMENTS)) continue;
+        if (!gimple_block(call->call_stmt)) gimple_set_block(call->call_stmt, DECL_INITIAL(current_function_decl));
+        call->redirect_callee(callee->create_clone(callee->decl, call->count, false, vNULL, true, node, NULL));
+        call->inline_failed = CIF_OK;
+        any = true;
+    }
+    if (any) optimize_inline_calls(current_function_decl);
+    node->remove_callees();
+    node->remove_all_references();
+    return any;
+}
+
+static void remove_debug_statements() {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at);) {
+            if (is_gimple_debug(gsi_stmt(at)))
+                gsi_remove(&at, true);
+            else
+                gsi_next(&at);
+        }
+}
+
+bool inline_all_calls(const lowered_loop *loop) {
+    bool too_large = false, inlined;
+    do {
+        tidy();
+        remove_debug_statements();
+        execute_fixup_cfg();
+        simplify_iteration();
+        inlined = !too_large && inline_calls(&too_large);
+    } while (inlined);
+    if (!too_large || !options.gpu) return true;
+    error_at(loop->plan.location, "with its calls inlined, this loop has more than %d statements, which is too many for "
+             "a kernel; split it", MOST_STATEMENTS);
+    return false;
+}

@@ -1,0 +1,162 @@
+/* Replaces each marked loop with stores into a context, a call of the runtime, and loads of the last values.  */
+#include "gcc-compat.h"
+
+#include "emit/code.h"
+#include "emit/records.h"
+#include "loop/functions.h"
+#include "loop/loop.h"
+#include "options.h"
+
+static void lay_out_records(loop_body *body) {
+    tree context = body->context_type = new_record(), record = body->record_type = new_record();
+    for (tree &field : body->count_fields) field = add_field(context, "count", uint64_type_node);
+    for (capture &captured : body->captures) {
+        tree type = TREE_TYPE(captured.variable);
+        captured.field = add_field(context, name_of(captured.variable), captured.by_reference ? build_pointer_type(type) : type);
+        if (captured.declared_size) captured.size_field = add_field(context, "size", ssizetype);
+    }
+    for (last_value &result : body->last_values) {
+        result.field = add_field(context, name_of(result.variable), TREE_TYPE(result.variable));
+        result.value_field = add_field(record, name_of(result.variable), TREE_TYPE(result.variable));
+        result.assigned_field = add_field(record, "assigned", unsigned_char_type_node);
+    }
+    finish_record(context, "spar_loop_context");
+    finish_record(record, "spar_loop_record");
+}
+
+static bool always_runs(const loop_nest *nest, unsigned levels) {
+    for (unsigned d = 0; d < levels; d++)
+        if (!integer_nonzerop(nest->levels[d].count)) return false;
+    return true;
+}
+
+static void fill_context(basic_block block, const loop_body &body, tree context) {
+    const loop_nest *nest = body.nest;
+    for (unsigned d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
+        emit_assign(block, member_of(context, body.count_fields[d]), d < nest->depth ? nest->levels[d].count : integer_one_node);
+    for (const capture &captured : body.captures) {
+        emit_assign(block, member_of(context, captured.field),
+                    captured.by_reference ? address_of(captured.variable) : captured.variable);
+        if (captured.size_field) emit_assign(block, member_of(context, captured.size_field), captured.declared_size);
+    }
+    for (const last_value &result : body.last_values)
+        if (result.kind != ASSIGNED_ALWAYS || !always_runs(nest, nest->depth))
+            emit_assign(block, member_of(context, result.field), result.variable);
+    /* These copy variables that the body may never read, and that need have no value then.  */
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        gimple_set_no_warning(gsi_stmt(at), true);
+}
+
+/* An inner index is set only if every level around it has run.  */
+static void set_final_indices(basic_block *block, const loop_nest *nest, basic_block after) {
+    for (unsigned d = 0; d < nest->depth; d++) {
+        const loop_level &level = nest->levels[d];
+        if (d > 0 && !always_runs(nest, d)) {
+            basic_block ran = new_block();
+            emit_branch(*block, nest->levels[d - 1].count, ran, after);
+            *block = ran;
+        }
+        if (!nest->mark->locals->contains(level.index))
+            emit_assign(*block, level.index, index_after(level, level.first, level.count));
+    }
+}
+
+static void replace_loop(const loop_body &body, tree descriptor, basic_block before, basic_block after) {
+    basic_block block = new_block();
+    redirect_edge_succ(single_succ_edge(before), block);
+    tree context = create_tmp_var(body.context_type, "context");
+    fill_context(block, body, context);
+    emit_statement(block, build_call_to(runtime_function(RUNTIME_LOOP_RUN), {address_of(descriptor), address_of(context)}));
+    for (const last_value &result : body.last_values) emit_assign(block, result.variable, member_of(context, result.field));
+    set_final_indices(&block, body.nest, after);
+    emit_goto(block, after);
+}
+
+static basic_block find_marker(const annotation *mark, marker_kind kind) {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        if (marker_in(block, mark, kind)) return block;
+    return NULL;
+}
+
+static const annotation *marked_loop_in(basic_block block) {
+    const annotation *mark = marker_in(block) ? marker_annotation(marker_in(block), MARKER_BEGIN) : NULL;
+    return mark && mark->kind == ANNOTATION_LOOP ? mark : NULL;
+}
+
+static bool check_not_nested(const loop_body &body) {
+    for (basic_block block : body.blocks.blocks)
+        if (const annotation *inner = marked_loop_in(block)) {
+            sorry_at(inner->location, "a marked loop inside a marked loop is not supported yet; use %<collapse%>, or "
+                                      "remove the inner mark");
+            return false;
+        }
+    return true;
+}
+
+static bool check_range_callees(const loop_nest *nest) {
+    for (tree callee : nest->range_callees) {
+        error_at(nest->mark->location,
+                 "the range of a marked loop is worked out once, but %qD may have side effects; compute the range into "
+                 "a variable before the loop",
+                 callee);
+        return false;
+    }
+    return true;
+}
+
+static bool lower_loop(const annotation *mark) {
+    basic_block before = find_marker(mark, MARKER_BEGIN), entry = find_marker(mark, MARKER_BODY);
+    basic_block after = find_marker(mark, MARKER_END);
+    if (!before || !entry || !after) {
+        error_at(mark->location, "a marked loop must be entered at its start, and its test must be able to end it");
+        return false;
+    }
+    loop_body body;
+    body.nest = nest_of(mark);
+    if (!find_region(&body.blocks, entry, mark, MARKER_NEXT) || !check_not_nested(body) ||
+        !check_range_callees(body.nest) || !sort_variables(&body, after))
+        return false;
+
+    input_location = mark->location;
+    lay_out_records(&body);
+    lowered_loop *loop = new lowered_loop();
+    loop->nest = body.nest;
+    outline_iteration(body, loop);
+    if (!options.serial) {
+        loop->descriptor = build_loop_descriptor(body, outline_runner(body));
+        replace_loop(body, loop->descriptor, before, after);
+        delete_unreachable_blocks();
+    }
+    finish_later(loop);
+    return true;
+}
+
+static void lower_function() {
+    auto_vec<const annotation *> marks;
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            const annotation *mark = marker_annotation(gsi_stmt(at), MARKER_BODY);
+            if (mark && mark->kind == ANNOTATION_LOOP) marks.safe_push(mark);
+        }
+    if (!marks.is_empty()) normalize_function();
+    for (const annotation *mark : marks)
+        if (!lower_loop(mark)) break;
+    remove_markers(ANNOTATION_LOOP);
+    repair_function();
+}
+
+void lower_marked_loops() {
+    auto_vec<cgraph_node *> hosts;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (holds_markers(node)) hosts.safe_push(node);
+    location_t saved = input_location;
+    for (unsigned i = hosts.length(); i--;) { /* in the order of the source */
+        push_cfun(DECL_STRUCT_FUNCTION(hosts[i]->decl));
+        lower_function();
+        pop_cfun();
+    }
+    input_location = saved;
+}

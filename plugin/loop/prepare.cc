@@ -1,0 +1,236 @@
+/* The front end's share: checks a marked loop's form, works out its ranges before it starts, and places the markers.  */
+#include "gcc-compat.h"
+
+#include "loop/counted.h"
+#include "loop/loop.h"
+#include "roots.h"
+#include "syntax/markers.h"
+
+static hash_map<const annotation *, loop_nest *> nests;
+
+loop_nest *nest_of(const annotation *mark) { return *nests.get(mark); }
+
+namespace {
+
+struct preparation {
+    tree function;
+    loop_nest *nest;
+    tree variables; /* new ones, chained */
+    tree prologue;  /* sets them */
+};
+
+struct jump_search {
+    hash_set<tree> labels;
+    unsigned inner_depth = 0; /* of loops and switches, which take a break */
+};
+
+} // namespace
+
+static tree collect_labels(tree *slot, int *, void *search) {
+    if (TREE_CODE(*slot) == LABEL_EXPR) static_cast<jump_search *>(search)->labels.add(LABEL_EXPR_LABEL(*slot));
+    return NULL_TREE;
+}
+
+static const char *jump_out(tree statement, jump_search *search) {
+    switch (TREE_CODE(statement)) {
+    case RETURN_EXPR: return "return";
+    case BREAK_STMT: return search->inner_depth ? NULL : "break";
+    case GOTO_EXPR: return search->labels.contains(GOTO_DESTINATION(statement)) ? NULL : "goto";
+    default: return NULL;
+    }
+}
+
+static tree find_jump_out(tree *slot, int *walk_subtrees, void *data) {
+    jump_search *search = static_cast<jump_search *>(data);
+    if (const char *jump = jump_out(*slot, search)) {
+        error_at(EXPR_LOC_OR_LOC(*slot, input_location),
+                 "%qs leaves a marked loop, whose iterations all run; set a flag instead, or remove the mark", jump);
+        return *slot;
+    }
+    tree_code code = TREE_CODE(*slot);
+    if (code != FOR_STMT && code != WHILE_STMT && code != DO_STMT && code != SWITCH_STMT) return NULL_TREE;
+    tree found = NULL_TREE;
+    search->inner_depth++;
+    for (int i = 0; i < TREE_OPERAND_LENGTH(*slot) && !found; i++)
+        found = walk_tree(&TREE_OPERAND(*slot, i), find_jump_out, search, NULL);
+    search->inner_depth--;
+    *walk_subtrees = false;
+    return found;
+}
+
+static bool check_jumps(tree *body) {
+    jump_search search;
+    walk_tree_without_duplicates(body, collect_labels, &search);
+    return !walk_tree(body, find_jump_out, &search, NULL);
+}
+
+static bool only_declares(tree statement) {
+    if (TREE_CODE(statement) != DECL_EXPR) return false;
+    tree decl = DECL_EXPR_DECL(statement);
+    return VAR_P(decl) && !DECL_INITIAL(decl) && !variably_modified_type_p(TREE_TYPE(decl), NULL_TREE);
+}
+
+/* Appends the statements that do something, from inside any braces.  */
+static void list_statements(tree statement, vec<tree> *statements) {
+    if (!statement || IS_EMPTY_STMT(statement) || TREE_CODE(statement) == DEBUG_BEGIN_STMT) return;
+    if (TREE_CODE(statement) == BIND_EXPR) {
+        list_statements(BIND_EXPR_BODY(statement), statements);
+    } else if (TREE_CODE(statement) == STATEMENT_LIST) {
+        for (tree_stmt_iterator at = tsi_start(statement); !tsi_end_p(at); tsi_next(&at))
+            list_statements(tsi_stmt(at), statements);
+    } else if (!only_declares(statement)) {
+        statements->safe_push(statement);
+    }
+}
+
+static tree find_statement_before(tree *slot, int *, void *loop) {
+    if (TREE_CODE(*slot) != STATEMENT_LIST) return NULL_TREE;
+    tree previous = NULL_TREE;
+    for (tree_stmt_iterator at = tsi_start(*slot); !tsi_end_p(at); tsi_next(&at)) {
+        if (tsi_stmt(at) == loop) return previous;
+        if (TREE_CODE(tsi_stmt(at)) != DEBUG_BEGIN_STMT) previous = tsi_stmt(at);
+    }
+    return NULL_TREE;
+}
+
+/* Returns the part of a bound that rules out evaluating it once, before the loop.  */
+static tree note_range_operand(tree *slot, int *, void *data) {
+    loop_nest *nest = static_cast<loop_nest *>(data);
+    if (TREE_THIS_VOLATILE(*slot) && !TYPE_P(*slot)) return *slot;
+    if (VAR_P(*slot) || TREE_CODE(*slot) == PARM_DECL) nest->range_variables.safe_push(keep(*slot));
+    switch (TREE_CODE(*slot)) {
+    case CALL_EXPR:
+        if (call_expr_flags(*slot) & (ECF_CONST | ECF_PURE)) return NULL_TREE;
+        if (!get_callee_fndecl(*slot)) return *slot;
+        nest->range_callees.safe_push(keep(get_callee_fndecl(*slot)));
+        return NULL_TREE;
+    case BIND_EXPR:
+    case TARGET_EXPR:
+    case MODIFY_EXPR:
+    case PREINCREMENT_EXPR:
+    case PREDECREMENT_EXPR:
+    case POSTINCREMENT_EXPR:
+    case POSTDECREMENT_EXPR: return *slot;
+    default: return NULL_TREE;
+    }
+}
+
+static bool check_range(loop_nest *nest, tree loop, tree expression) {
+    if (walk_tree_without_duplicates(&expression, note_range_operand, nest)) {
+        error_at(EXPR_LOCATION(loop), "the range of a marked loop is worked out once, so it cannot have side effects or "
+                                      "statements; compute it into a variable before the loop");
+        return false;
+    }
+    for (unsigned d = 0; d < nest->depth; d++)
+        if (names_variable(expression, nest->levels[d].index)) {
+            error_at(EXPR_LOCATION(loop), "the range of a collapsed loop cannot depend on %qD; lower the %<collapse%> count",
+                     nest->levels[d].index);
+            return false;
+        }
+    return true;
+}
+
+/* VALUE as a constant or a new variable.  Inside an empty level it is 0, as the source never evaluates it there.  */
+static tree evaluate_before(preparation *state, tree value, const char *name) {
+    if (TREE_CODE(value) == INTEGER_CST) return keep(value);
+    tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
+    for (unsigned d = state->nest->depth; d--;) {
+        tree count = state->nest->levels[d].count;
+        tree runs = fold_build2(NE_EXPR, boolean_type_node, count, build_zero_cst(TREE_TYPE(count)));
+        value = fold_build3(COND_EXPR, type, runs, value, build_zero_cst(type));
+    }
+    tree variable = create_tmp_var_raw(type, name);
+    DECL_CONTEXT(variable) = state->function;
+    DECL_CHAIN(variable) = state->variables;
+    state->variables = variable;
+    append_to_statement_list(build2_loc(state->nest->mark->location, MODIFY_EXPR, type, variable, value), &state->prologue);
+    return keep(variable);
+}
+
+static bool add_level(preparation *state, tree loop, tree before) {
+    loop_nest *nest = state->nest;
+    loop_level &level = nest->levels[nest->depth];
+    loop_test test;
+    if (!read_counted_loop(loop, &level, &test)) return false;
+    tree first = initial_value(before, level.index);
+    if (nest->depth == 0) {
+        /* The for-init has run by now.  */
+        if (!first || TREE_CODE(first) != INTEGER_CST) first = level.index;
+    } else if (!first) {
+        error_at(EXPR_LOCATION(loop), "a collapsed loop must start by setting its index %qD, and nothing else", level.index);
+        return false;
+    } else if (!check_range(nest, loop, first)) {
+        return false;
+    }
+    if (!check_range(nest, loop, test.bound) ||
+        !check_range(nest, loop, simplify_replace_tree(test.side, level.index, level.step)))
+        return false;
+    keep(level.index);
+    keep(level.step);
+    level.first = evaluate_before(state, fold_convert(TREE_TYPE(level.index), unshare_expr(first)), "first");
+    level.count = evaluate_before(state, count_iterations(level, test), "count");
+    nest->depth++;
+    return true;
+}
+
+/* The loop that is all of OUTER's body, and its for-init; null after an error.  */
+static tree inner_loop(tree outer, const clause *collapse, tree *before) {
+    auto_vec<tree> statements;
+    list_statements(FOR_BODY(outer), &statements);
+    if (statements.is_empty() || statements.length() > 2 || TREE_CODE(statements.last()) != FOR_STMT) {
+        error_at(EXPR_LOCATION(outer), "%<collapse(%E)%> needs the body of this loop to be one %<for%> loop and nothing else",
+                 collapse->value);
+        return NULL_TREE;
+    }
+    *before = statements.length() == 2 ? statements[0] : NULL_TREE;
+    return statements.last();
+}
+
+static bool check_clauses(const annotation *mark) {
+    for (const clause &written : mark->clauses)
+        if (written.kind != CLAUSE_COLLAPSE) {
+            sorry_at(written.location, "%qs on a marked loop is not supported yet", clause_name(written.kind));
+            return false;
+        }
+    return true;
+}
+
+static tree sequence(std::initializer_list<tree> statements) {
+    tree list = alloc_stmt_list();
+    for (tree statement : statements) append_to_statement_list_force(statement, &list);
+    return list;
+}
+
+/* Returns the innermost loop that the runtime shares out, or null after an error.  Levels past the third run in order
+   inside an iteration.  */
+static tree read_nest(preparation *state, tree loop) {
+    const clause *collapse = find_clause(state->nest->mark, CLAUSE_COLLAPSE);
+    unsigned levels = collapse ? tree_to_uhwi(collapse->value) : 1;
+    tree before = walk_tree_without_duplicates(&DECL_SAVED_TREE(state->function), find_statement_before, loop);
+    if (!add_level(state, loop, before)) return NULL_TREE;
+    tree innermost = loop;
+    for (unsigned d = 1; d < levels; d++) {
+        if (!(loop = inner_loop(loop, collapse, &before))) return NULL_TREE;
+        if (d >= SPAR_LOOP_DIMENSIONS) continue;
+        if (!add_level(state, loop, before)) return NULL_TREE;
+        innermost = loop;
+    }
+    return innermost;
+}
+
+void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
+    if (!check_clauses(mark)) return;
+    loop_nest *nest = new loop_nest();
+    nest->mark = mark;
+    nests.put(mark, nest);
+    preparation state = {function, nest, NULL_TREE, NULL_TREE};
+    tree innermost = read_nest(&state, *loop);
+    if (!innermost || !check_jumps(&FOR_BODY(innermost))) return;
+
+    FOR_BODY(innermost) = sequence({build_marker(MARKER_BODY, mark), FOR_BODY(innermost)});
+    FOR_EXPR(innermost) = build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(innermost)), build_marker(MARKER_NEXT, mark),
+                                 FOR_EXPR(innermost));
+    tree all = sequence({state.prologue, build_marker(MARKER_BEGIN, mark), *loop, build_marker(MARKER_END, mark)});
+    *loop = build3(BIND_EXPR, void_type_node, state.variables, all, NULL_TREE);
+    TREE_SIDE_EFFECTS(*loop) = true;
+}

@@ -1,0 +1,150 @@
+/* The iterations, in sequential order, are cut into one share for each worker.  A worker takes chunks from the front of
+   its own share, and then from the others'.  An even loop thus keeps each thread on one stretch of memory, from one run
+   to the next, while an uneven one, or one whose helpers are busy elsewhere, still ends together.  */
+#include "loop/on-pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "core/pool.h"
+#include "core/settings.h"
+#include "core/wait.h"
+#include "loop/results.h"
+
+enum {
+    MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
+    LARGEST_CHUNK = 16,  /* as a fraction of a share */
+    SMALLEST_CHUNK = 64, /* likewise */
+    VECTOR = 64          /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
+};
+
+struct share {
+    _Alignas(CACHE_LINE) _Atomic uint64_t next;
+    uint64_t end;
+    atomic_bool owned;
+};
+
+struct loop_job {
+    struct job job;
+    const struct spar_loop *loop;
+    void *context;
+    unsigned share_count;
+    uint64_t share_length;
+    light_lock results_lock;
+    uint64_t *kept_end; /* by result: the end of the chunk that its value in the context came from */
+    struct share shares[MOST_SHARES];
+};
+
+/* Runs the iterations numbered from FIRST up to END, as a few boxes: part of a row, whole rows, whole planes.  */
+static void run_span(const struct spar_loop *loop, void *context, uint64_t first, uint64_t end, void *record) {
+    const uint64_t *count = context;
+    while (first < end) {
+        uint64_t from[SPAR_LOOP_DIMENSIONS] = {0}, to[SPAR_LOOP_DIMENSIONS], rest = first, unit = 1;
+        int level = loop->dimensions - 1;
+        for (int d = level; d > 0; d--) {
+            from[d] = rest % count[d];
+            rest /= count[d];
+        }
+        from[0] = rest;
+        for (; level > 0 && from[level] == 0 && (end - first) / unit >= count[level]; level--) {
+            to[level] = count[level];
+            unit *= count[level];
+        }
+        uint64_t length = (end - first) / unit;
+        if (length > count[level] - from[level]) length = count[level] - from[level];
+        to[level] = from[level] + length;
+        for (int d = 0; d < level; d++) to[d] = from[d] + 1;
+        loop->run(context, from, to, record);
+        first += length * unit;
+    }
+}
+
+static char *new_record(const struct spar_loop *loop) {
+    if (loop->result_count == 0) return NULL;
+    char *record = allocate_records(loop, 1);
+    if (!record) fatal("out of memory for the loop at %s:%ld", loop->file, (long)loop->line);
+    return record;
+}
+
+static void keep_chunk_results(struct loop_job *work, char *record, uint64_t end) {
+    const struct spar_loop *loop = work->loop;
+    lock_acquire(&work->results_lock);
+    for (int64_t i = 0; i < loop->result_count; i++)
+        if (end > work->kept_end[i] && keep_result(&loop->results[i], record, work->context)) work->kept_end[i] = end;
+    lock_release(&work->results_lock);
+    memset(record, 0, loop->record_size);
+}
+
+static uint64_t chunk_length(uint64_t share_length, uint64_t left) {
+    uint64_t length = left / 2;
+    if (length > share_length / LARGEST_CHUNK) length = share_length / LARGEST_CHUNK;
+    if (length <= share_length / SMALLEST_CHUNK) length = share_length / SMALLEST_CHUNK + 1;
+    if (share_length >= LARGEST_CHUNK * VECTOR) length = (length + VECTOR - 1) / VECTOR * VECTOR;
+    return length < left ? length : left;
+}
+
+static void drain(struct loop_job *work, struct share *share, char *record) {
+    uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed);
+    while (first < share->end) {
+        uint64_t end = first + chunk_length(work->share_length, share->end - first);
+        if (!atomic_compare_exchange_weak(&share->next, &first, end)) continue;
+        run_span(work->loop, work->context, first, end, record);
+        if (record) keep_chunk_results(work, record, end);
+        first = end;
+    }
+}
+
+static void work_from(struct loop_job *work, unsigned own) {
+    char *record = new_record(work->loop);
+    for (unsigned i = 0; i < work->share_count; i++) drain(work, &work->shares[(own + i) % work->share_count], record);
+    free(record);
+}
+
+static void help(struct job *job) {
+    static _Thread_local unsigned own; /* the share that this thread had last time, whose data it may still cache */
+    struct loop_job *work = (struct loop_job *)job;
+    own %= work->share_count;
+    for (unsigned tried = 0; tried < work->share_count && atomic_exchange(&work->shares[own].owned, true); tried++)
+        own = (own + 1) % work->share_count;
+    work_from(work, own);
+}
+
+static void run_alone(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    char *record = new_record(loop);
+    run_span(loop, context, 0, iterations, record);
+    for (int64_t i = 0; i < loop->result_count; i++) keep_result(&loop->results[i], record, context);
+    free(record);
+}
+
+static void cut_into_shares(struct loop_job *work, uint64_t iterations, unsigned workers) {
+    work->share_count = workers < MOST_SHARES ? workers : MOST_SHARES;
+    work->share_length = iterations / work->share_count;
+    uint64_t longer = iterations % work->share_count, first = 0;
+    for (unsigned i = 0; i < work->share_count; i++) {
+        atomic_init(&work->shares[i].next, first);
+        atomic_init(&work->shares[i].owned, i == 0);
+        first = work->shares[i].end = first + work->share_length + (i < longer);
+    }
+}
+
+void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    unsigned workers = default_workers();
+    if (workers > iterations) workers = iterations;
+    if (workers == 1) {
+        run_alone(loop, context, iterations);
+        return;
+    }
+    uint64_t kept_end[loop->result_count + 1];
+    memset(kept_end, 0, sizeof kept_end);
+    struct loop_job work; /* no initializer: it would clear every unused share */
+    work.loop = loop;
+    work.context = context;
+    work.kept_end = kept_end;
+    atomic_init(&work.results_lock, 0);
+    cut_into_shares(&work, iterations, workers);
+    pool_prepare(&work.job, help);
+    pool_invite(&work.job, workers - 1);
+    work_from(&work, 0);
+    pool_dismiss(&work.job);
+}

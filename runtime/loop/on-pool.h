@@ -1,0 +1,9 @@
+#ifndef SPAR_LOOP_ON_POOL_H
+#define SPAR_LOOP_ON_POOL_H
+
+#include <spar/abi.h>
+
+/* Runs a loop of ITERATIONS in all, at least one, on the caller and on the pool's idle threads.  */
+void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations);
+
+#endif

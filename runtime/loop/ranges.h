@@ -1,0 +1,10 @@
+#ifndef SPAR_LOOP_RANGES_H
+#define SPAR_LOOP_RANGES_H
+
+#include "loop/launch.h"
+
+/* Fetches the arguments that lie in memory, and works out each pointer's ranges; the other arguments have their values,
+   and all else is zero.  Returns null, or the reason why this run cannot go to a device.  */
+const char *find_ranges(const struct launch *launch);
+
+#endif
