@@ -51,6 +51,8 @@ tree define_constant(const char *name, tree value) {
     DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = true;
     DECL_INITIAL(variable) = value;
     varpool_node::finalize_decl(variable);
+    /* Before SSA form is built, nothing else would record what it refers to. */
+    if (!varpool_node::get(variable)->analyzed) varpool_node::get(variable)->analyze();
     return variable;
 }
 

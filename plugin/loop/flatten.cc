@@ -70,6 +70,7 @@ static bool inline_calls(bool *too_large) {
         call->inline_failed = CIF_OK;
         any = true;
     }
+    node->remove_all_references();
     if (any) optimize_inline_calls(current_function_decl);
     node->remove_callees();
     node->remove_all_references();
