@@ -85,6 +85,17 @@ void translate_body(writer &w) {
     w.statement = nullptr;
 }
 
+/* Whether the iteration has no loop of its own, and is small enough to repeat in the kernel's code.  */
+bool is_short_body() {
+    const int most_statements = 400;
+    int statements = 0;
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+            statements++;
+    return statements <= most_statements && !mark_dfs_back_edges();
+}
+
 static void declare_variables(writer &w, text &out) {
     unsigned version;
     tree name;
@@ -149,13 +160,15 @@ static const char *edge_copies(const writer &w, edge along) {
     return format("{ %s%s} ", reads.string(), writes.string());
 }
 
+static const char *end_of_iteration(const writer &w) { return w.in_rows ? "continue;" : "return;"; }
+
 static const char *jump(const writer &w, edge along) {
-    if (along->dest == EXIT_BLOCK_PTR_FOR_FN(cfun)) return "return;";
+    if (along->dest == EXIT_BLOCK_PTR_FOR_FN(cfun)) return end_of_iteration(w);
     return format("%sgoto block%d;", edge_copies(w, along), along->dest->index);
 }
 
 static void print_jumps(writer &w, line_printer &lines, basic_block block) {
-    const char *otherwise = "return;";
+    const char *otherwise = end_of_iteration(w);
     edge along;
     edge_iterator at;
     FOR_EACH_EDGE (along, at, block->succs) {
@@ -171,7 +184,7 @@ static void print_jumps(writer &w, line_printer &lines, basic_block block) {
 }
 
 void print_body(writer &w, text &out) {
-    declare_objects(w, out);
+
     declare_variables(w, out);
     line_printer lines = {out, {}, false};
     print_jumps(w, lines, ENTRY_BLOCK_PTR_FOR_FN(cfun));

@@ -5,6 +5,8 @@
    and its value on the host.  */
 #include "gcc-compat.h"
 
+#include <spar/abi-kernel.h>
+
 #include "opencl/writer.h"
 
 namespace opencl {
@@ -23,6 +25,14 @@ SPAR_TYPE(double)
 #define SPAR_RESTRICT
 #else
 #define SPAR_RESTRICT restrict
+#endif
+#ifdef SPAR_TILED
+#define SPAR_START(d) start##d
+#else
+#define SPAR_START(d) 0
+#endif
+#ifndef SPAR_ROWS
+#define SPAR_ROWS 1
 #endif
 )";
 
@@ -66,26 +76,34 @@ static void print_argument(writer &w, unsigned index, text &parameters, text &pr
     parameters.add("%s %s%s", scalar_type(w, type), name, POINTER_TYPE_P(type) ? "host" : "");
 }
 
-/* The innermost level is dimension 0, where neighbouring work-items touch neighbouring memory.  */
-static void print_dimension(writer &w, unsigned d, text &parameters, text &prologue) {
+/* The innermost level is dimension 0, where neighbouring work-items touch neighbouring memory.  The mask changes no
+   number: it shows the driver's compiler that an index cannot wrap, so that a[x + 1] is a constant step from a[x].  */
+static void print_dimension(writer &w, unsigned d, text &prologue) {
     tree counter = w.plan.counters[w.plan.dimensions - 1 - d];
-    parameters.add("%sulong start%u, uint size%u", d ? ", " : "\n    ", d, d);
-    prologue.add("    uint item%u = get_global_id(%u);\n    if (item%u >= size%u) return;\n", d, d, d, d);
-    prologue.add("    %s %s = start%u + item%u;\n", scalar_type(w, TREE_TYPE(counter)), declaration_name(w, counter), d,
-                 d);
+    const char *item = format("get_global_id(%u) & %#x", d, SPAR_TILE_LIMIT(d) - 1);
+    if (w.in_rows && d == 1) {
+        prologue.add("#pragma unroll\n    for (uint row = 0; row < SPAR_ROWS; row++) {\n");
+        item = format("(uint)(%s) * SPAR_ROWS + row", item);
+    }
+    prologue.add("    uint item%u = %s;\n    if (item%u >= size%u) return;\n", d, item, d, d);
+    prologue.add("    %s %s = SPAR_START(%u) + item%u;\n", scalar_type(w, TREE_TYPE(counter)),
+                 declaration_name(w, counter), d, d);
 }
 
 static const char *kernel_text(writer &w, const char *name) {
     text parameters, prologue, out;
-    for (unsigned d = 0; d < w.plan.dimensions; d++) print_dimension(w, d, parameters, prologue);
+    for (unsigned d = 0; d < w.plan.dimensions; d++)
+        parameters.add("%sulong start%u, uint size%u", d ? ", " : "\n    ", d, d);
     for (unsigned i = 0; i < w.plan.arguments.length(); i++) print_argument(w, i, parameters, prologue);
+    declare_objects(w, prologue);
+    for (unsigned d = 0; d < w.plan.dimensions; d++) print_dimension(w, d, prologue);
     out.add("\n");
     print_requirements(w, out);
     expanded_location where = expand_location(w.plan.location);
     if (where.file && where.line > 0) out.add("#line %d %s\n", where.line, quoted(where.file));
     out.add("__kernel void %s(%s)\n{\n%s", name, parameters.string(), prologue.string());
     print_body(w, out);
-    out.add("}\n");
+    out.add("%s}\n", w.in_rows ? "    }\n" : "");
     return out.string();
 }
 
@@ -101,13 +119,14 @@ bool check_kernel(const kernel_plan &plan) {
 
 bool write_kernel(const kernel_plan &plan, written_kernel *kernel) {
     writer w(plan, false);
+    w.in_rows = plan.dimensions > 1 && is_short_body();
     translate_body(w);
     if (w.failed) return false;
     const char *name = format("%s_loop%u", safe_identifier(plan.function_name), file_kernels.length() + 1);
     const char *source = kernel_text(w, name);
     if (w.failed) return false;
     file_kernels.safe_push(xstrdup(source));
-    *kernel = {xstrdup(name), concat(prelude, source, NULL), 0};
+    *kernel = {xstrdup(name), concat(prelude, source, NULL), w.in_rows ? SPAR_NEEDS_ROWS : 0};
     return true;
 }
 

@@ -47,7 +47,7 @@ const char *ssa_variable(writer &w, tree name, view wanted) {
     else
         variable = format("t%u", SSA_NAME_VERSION(name));
     if (wanted == PLACE || !POINTER_TYPE_P(TREE_TYPE(name))) return variable;
-    return format(SSA_NAME_IS_DEFAULT_DEF(name) ? "%shost" : "%s_host", variable);
+    return format("%shost", variable);
 }
 
 } // namespace opencl

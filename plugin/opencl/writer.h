@@ -52,6 +52,7 @@ struct writer {
     bool failed = false;
     gimple *statement = nullptr; /* the one being written, for diagnostics */
     unsigned depth = 0;          /* of definitions written in the place of their use */
+    bool in_rows = false;        /* the body stands in a loop over SPAR_ROWS */
     bool uses_float = false, uses_double = false;
 
     auto_vec<ssa_state> names; /* by SSA version */
@@ -138,6 +139,7 @@ const char *call_effect(writer &w, gcall *call);
 
 /* body.cc */
 void translate_body(writer &w);
+bool is_short_body();
 void print_body(writer &w, text &out);
 
 } // namespace opencl

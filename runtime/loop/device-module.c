@@ -17,7 +17,7 @@
 struct build {
     struct build *next;
     const struct spar_kernel *descriptor;
-    bool may_overlap;
+    unsigned form;
     struct spar_built_kernel *kernel; /* null if the build failed */
     struct spar_fault fault;
     char source[];
@@ -79,33 +79,32 @@ const struct spar_device_ops *device_module(void) {
 
 bool device_is_named(void) { return is_named; }
 
-static struct build *find_build(const struct spar_kernel *kernel, bool may_overlap) {
+static struct build *find_build(const struct spar_kernel *kernel, unsigned form) {
     struct build *build = atomic_load_explicit(&builds, memory_order_acquire);
     for (; build; build = build->next)
-        if (build->descriptor == kernel && build->may_overlap == may_overlap && !strcmp(build->source, kernel->source))
-            break;
+        if (build->descriptor == kernel && build->form == form && !strcmp(build->source, kernel->source)) break;
     return build;
 }
 
 /* The caller holds the lock.  */
-static struct build *add_build(const struct spar_kernel *kernel, bool may_overlap) {
+static struct build *add_build(const struct spar_kernel *kernel, unsigned form) {
     size_t size = strlen(kernel->source) + 1;
     struct build *build = malloc(sizeof *build + size);
     if (!build) return NULL;
-    *build = (struct build){.next = builds, .descriptor = kernel, .may_overlap = may_overlap};
+    *build = (struct build){.next = builds, .descriptor = kernel, .form = form};
     memcpy(build->source, kernel->source, size);
-    build->kernel = module->build(kernel->source, kernel->name, may_overlap, &build->fault);
+    build->kernel = module->build(kernel->source, kernel->name, form, &build->fault);
     atomic_store_explicit(&builds, build, memory_order_release);
     return build;
 }
 
-struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, bool may_overlap, struct spar_fault *fault) {
+struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsigned form, struct spar_fault *fault) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct build *build = find_build(kernel, may_overlap);
+    struct build *build = find_build(kernel, form);
     if (!build) {
         pthread_mutex_lock(&lock);
-        build = find_build(kernel, may_overlap);
-        if (!build) build = add_build(kernel, may_overlap);
+        build = find_build(kernel, form);
+        if (!build) build = add_build(kernel, form);
         pthread_mutex_unlock(&lock);
     }
     if (!build)

@@ -13,6 +13,6 @@ const struct spar_device_ops *device_module(void);
 bool device_is_named(void);
 
 /* Builds a kernel on first use.  A failure is remembered, and reported again.  */
-struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, bool may_overlap, struct spar_fault *fault);
+struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsigned form, struct spar_fault *fault);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "core/fatal.h"
 #include "loop/device-module.h"
+#include "loop/driver-random.h"
 #include "loop/launch.h"
 #include "memory/copies.h"
 
@@ -14,6 +15,12 @@ enum { PARAMETERS_PER_POINTER = 3 };
 
 static struct memory_use use_of(const struct launch_argument *argument) {
     return (struct memory_use){argument->read, argument->written, argument->wholly_written};
+}
+
+static struct spar_grid grid_of(const struct launch *launch) {
+    struct spar_grid grid = {.rank = (unsigned)launch->loop->dimensions};
+    for (unsigned d = 0; d < grid.rank; d++) grid.size[d] = launch->count[grid.rank - 1 - d];
+    return grid;
 }
 
 /* plugin/opencl/kernel.cc declares the parameters in this order.  */
@@ -36,8 +43,7 @@ static bool launch_kernel(const struct launch *launch, struct spar_built_kernel 
                 (struct spar_parameter){.value = &argument->value, .size = (size_t)kernel->arguments[i].size};
         }
     }
-    struct spar_grid grid = {.rank = (unsigned)launch->loop->dimensions};
-    for (unsigned d = 0; d < grid.rank; d++) grid.size[d] = launch->count[grid.rank - 1 - d];
+    struct spar_grid grid = grid_of(launch);
     return table->device->launch(built, &grid, parameters, count, fault);
 }
 
@@ -57,7 +63,9 @@ static bool run_kernel(const struct launch *launch, struct spar_fault *fault) {
     for (int64_t i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].passing == SPAR_PASS_POINTER) copies_add(&table, use_of(&launch->arguments[i]));
 
-    struct spar_built_kernel *built = device_kernel(kernel, copies_alias(&table), fault);
+    struct spar_grid grid = grid_of(launch);
+    unsigned form = table.device->choose_form(&grid, (unsigned)kernel->needs, copies_alias(&table));
+    struct spar_built_kernel *built = device_kernel(kernel, form, fault);
     if (!built) return false;
     if (attempt(launch, built, &table, fault)) return true;
     /* Drivers run out of memory at any step, and the idle buffers may be why.  */
@@ -73,7 +81,7 @@ static void report(const struct spar_loop *loop, const char *why) {
         notice("%s:%lld: the loop runs on the host: %s", loop->file, (long long)loop->line, why);
 }
 
-/* Drivers leave their own errno and floating-point flags behind.  */
+/* Drivers leave their own errno, floating-point flags and random seed behind.  */
 struct thread_state {
     int error;
     fenv_t floating_point;
@@ -82,9 +90,11 @@ struct thread_state {
 static void enter_driver(struct thread_state *state) {
     state->error = errno;
     feholdexcept(&state->floating_point);
+    use_driver_random(true);
 }
 
 static void leave_driver(const struct thread_state *state) {
+    use_driver_random(false);
     fesetenv(&state->floating_point);
     errno = state->error;
 }

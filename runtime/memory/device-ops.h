@@ -47,9 +47,10 @@ struct spar_device_ops {
     /* Called once, first.  choice is "auto", "gpu", "cpu" or part of a device's name.  */
     bool (*open)(const char *choice, struct spar_fault *fault);
 
-    /* With may_overlap, the kernel assumes nothing about which of its buffers are the same.  */
-    struct spar_built_kernel *(*build)(const char *source, const char *name, bool may_overlap,
-                                       struct spar_fault *fault);
+    /* Which form of a kernel suits a launch.  needs is the kernel writer's; may_overlap says that a written buffer is
+       passed more than once.  */
+    unsigned (*choose_form)(const struct spar_grid *grid, unsigned needs, bool may_overlap);
+    struct spar_built_kernel *(*build)(const char *source, const char *name, unsigned form, struct spar_fault *fault);
 
     struct spar_buffer *(*allocate)(size_t size, struct spar_fault *fault);
     bool (*release)(struct spar_buffer *buffer, struct spar_fault *fault);

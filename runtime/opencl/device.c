@@ -14,6 +14,8 @@ static bool read_limits(struct spar_fault *fault) {
     cl_device_fp_config floats;
     size_t sizes[16]; /* one for each of the device's dimensions: at least 3 */
     if (!query(CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &opencl_device.largest_buffer, fault) ||
+        !query(CL_DEVICE_TYPE, sizeof(cl_device_type), &opencl_device.type, fault) ||
+        !query(CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &opencl_device.units, fault) ||
         !query(CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, fault) ||
         !query(CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, fault))
         return false;

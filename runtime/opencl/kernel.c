@@ -1,5 +1,6 @@
 /* Builds kernels, and launches them in tiles of work-groups.  */
 #include <pthread.h>
+#include <spar/abi-kernel.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,15 +9,18 @@
 
 struct spar_built_kernel {
     cl_kernel handle;
+    unsigned form;
     size_t group_items;
     pthread_mutex_t lock; /* a cl_kernel has one set of arguments */
 };
 
 enum { GROUP_ITEMS = 256, GROUP_WIDTH = 64 };
 
-/* The largest tile keeps work-item numbers in 32 bits, and the groups along the slower dimensions
-   within NVIDIA's 65535.  */
-static const size_t tile_limit[SPAR_GRID_RANK] = {1 << 30, 1 << 15, 1 << 15};
+/* A kernel's form: each bit stands for a macro of spar/abi-kernel.h.  */
+enum { MAY_OVERLAP = 1, TILED = 2, IN_ROWS = 4 };
+
+/* Rows share their work-item's set-up and a stencil's loads.  A grid takes them only if it still fills the device.  */
+enum { ROWS = 8, FEWEST_ROW_ITEMS_PER_UNIT = 1024 };
 
 struct tile {
     size_t group[SPAR_GRID_RANK];
@@ -24,6 +28,25 @@ struct tile {
 };
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+static size_t rounded_up(size_t size, size_t step) { return (size + step - 1) / step * step; }
+
+static unsigned rows_per_item(unsigned form, unsigned dimension) {
+    return dimension == 1 && (form & IN_ROWS) ? ROWS : 1;
+}
+
+unsigned opencl_choose_form(const struct spar_grid *grid, unsigned needs, bool may_overlap) {
+    unsigned form = may_overlap ? MAY_OVERLAP : 0;
+    double iterations = 1;
+    for (unsigned d = 0; d < grid->rank; d++) {
+        iterations *= grid->size[d];
+        if (grid->size[d] > SPAR_TILE_LIMIT(d)) form |= TILED;
+    }
+    if ((needs & SPAR_NEEDS_ROWS) && (opencl_device.type & CL_DEVICE_TYPE_GPU) && grid->size[1] >= 4 * ROWS &&
+        iterations / ROWS >= (double)opencl_device.units * FEWEST_ROW_ITEMS_PER_UNIT)
+        form |= IN_ROWS;
+    return form;
+}
 
 /* Quotes the build log's first error.  */
 static void explain_build(cl_program program, struct spar_fault *fault) {
@@ -40,12 +63,11 @@ static void explain_build(cl_program program, struct spar_fault *fault) {
     free(log);
 }
 
-/* The generated source tests the two macros.  */
-static bool compile(cl_program program, bool may_overlap, struct spar_fault *fault) {
-    char options[128];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w %s%s",
+static bool compile(cl_program program, unsigned form, struct spar_fault *fault) {
+    char options[160];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSPAR_ROWS=%u %s%s%s", rows_per_item(form, 1),
              opencl_device.exact_float ? "-cl-fp32-correctly-rounded-divide-sqrt" : "-DSPAR_INEXACT_FLOAT",
-             may_overlap ? " -DSPAR_MAY_OVERLAP" : "");
+             form & MAY_OVERLAP ? " -DSPAR_MAY_OVERLAP" : "", form & TILED ? " -DSPAR_TILED" : "");
     cl_int status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
     if (opencl_check(status, "clBuildProgram", fault)) return true;
     if (status == CL_BUILD_PROGRAM_FAILURE) explain_build(program, fault);
@@ -66,27 +88,26 @@ static bool create_kernel(struct spar_built_kernel *kernel, cl_program program, 
     return true;
 }
 
-static bool build_into(struct spar_built_kernel *kernel, const char *source, const char *name, bool may_overlap,
+static bool build_into(struct spar_built_kernel *kernel, const char *source, const char *name, unsigned form,
                        struct spar_fault *fault) {
     cl_int status;
     cl_program program = clCreateProgramWithSource(opencl_device.context, 1, &source, NULL, &status);
     if (!opencl_check(status, "clCreateProgramWithSource", fault)) return false;
-    bool built = compile(program, may_overlap, fault) && create_kernel(kernel, program, name, fault);
+    bool built = compile(program, form, fault) && create_kernel(kernel, program, name, fault);
     status = clReleaseProgram(program); /* the kernel holds a reference of its own */
     return built && opencl_check(status, "clReleaseProgram", fault);
 }
 
-struct spar_built_kernel *opencl_build(const char *source, const char *name, bool may_overlap,
-                                       struct spar_fault *fault) {
+struct spar_built_kernel *opencl_build(const char *source, const char *name, unsigned form, struct spar_fault *fault) {
     struct spar_built_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel) {
         fault_out_of_memory(fault);
         return NULL;
     }
-    *kernel = (struct spar_built_kernel){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *kernel = (struct spar_built_kernel){.form = form, .lock = PTHREAD_MUTEX_INITIALIZER};
     struct opencl_signals signals;
     opencl_save_signals(&signals);
-    bool built = build_into(kernel, source, name, may_overlap, fault);
+    bool built = build_into(kernel, source, name, form, fault);
     opencl_restore_signals(&signals);
     if (built) return kernel;
     if (kernel->handle) clReleaseKernel(kernel->handle); /* the first failure is the one to report */
@@ -120,28 +141,29 @@ static bool set_arguments(cl_kernel kernel, cl_uint first, const struct spar_par
     return true;
 }
 
-static bool launch_tile(cl_kernel kernel, const struct spar_grid *grid, const struct tile *tile,
+static bool launch_tile(const struct spar_built_kernel *kernel, const struct spar_grid *grid, const struct tile *tile,
                         struct spar_fault *fault) {
     size_t items[SPAR_GRID_RANK];
     for (unsigned d = 0; d < grid->rank; d++) {
         cl_ulong start = tile->start[d];
-        cl_uint size = (cl_uint)smaller(grid->size[d] - start, tile_limit[d]);
+        cl_uint size = (cl_uint)smaller(grid->size[d] - start, SPAR_TILE_LIMIT(d));
         struct spar_parameter bounds[] = {{.value = &start, .size = sizeof start},
                                           {.value = &size, .size = sizeof size}};
-        if (!set_arguments(kernel, 2 * d, bounds, 2, fault)) return false;
-        items[d] = (size + tile->group[d] - 1) / tile->group[d] * tile->group[d];
+        if (!set_arguments(kernel->handle, 2 * d, bounds, 2, fault)) return false;
+        size_t rows = rows_per_item(kernel->form, d);
+        items[d] = rounded_up(size, rows * tile->group[d]) / rows;
     }
     struct opencl_command command;
     if (!opencl_next_command(&command, fault)) return false;
-    cl_int status =
-        clEnqueueNDRangeKernel(command.queue, kernel, grid->rank, NULL, items, tile->group, 0, NULL, command.event);
+    cl_int status = clEnqueueNDRangeKernel(command.queue, kernel->handle, grid->rank, NULL, items, tile->group, 0, NULL,
+                                           command.event);
     return opencl_submitted(status, "clEnqueueNDRangeKernel", fault);
 }
 
 static bool next_tile(const struct spar_grid *grid, struct tile *tile) {
     for (unsigned d = 0; d < grid->rank; d++) {
-        if (grid->size[d] - tile->start[d] > tile_limit[d]) {
-            tile->start[d] += tile_limit[d];
+        if (grid->size[d] - tile->start[d] > SPAR_TILE_LIMIT(d)) {
+            tile->start[d] += SPAR_TILE_LIMIT(d);
             return true;
         }
         tile->start[d] = 0;
@@ -155,7 +177,7 @@ bool opencl_launch(struct spar_built_kernel *kernel, const struct spar_grid *gri
     shape_group(grid, kernel->group_items, tile.group);
     pthread_mutex_lock(&kernel->lock);
     bool good = set_arguments(kernel->handle, 2 * grid->rank, arguments, count, fault);
-    do good = good && launch_tile(kernel->handle, grid, &tile, fault);
+    do good = good && launch_tile(kernel, grid, &tile, fault);
     while (good && next_tile(grid, &tile));
     pthread_mutex_unlock(&kernel->lock);
     return good;

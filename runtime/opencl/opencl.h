@@ -21,6 +21,8 @@ bool opencl_choose(const char *choice, cl_device_id *chosen, struct spar_fault *
 struct opencl_device {
     cl_device_id id;
     cl_context context;
+    cl_device_type type;
+    cl_uint units;
     cl_ulong largest_buffer;
     size_t largest_group[SPAR_GRID_RANK];
     bool exact_float; /* float has subnormals, and correctly rounded division and square root */
@@ -44,8 +46,8 @@ bool opencl_upload(struct spar_buffer *to, size_t offset, const void *from, size
 bool opencl_download(void *to, struct spar_buffer *from, size_t offset, size_t size, struct spar_fault *fault);
 
 /* kernel.c */
-struct spar_built_kernel *opencl_build(const char *source, const char *name, bool may_overlap,
-                                       struct spar_fault *fault);
+unsigned opencl_choose_form(const struct spar_grid *grid, unsigned needs, bool may_overlap);
+struct spar_built_kernel *opencl_build(const char *source, const char *name, unsigned form, struct spar_fault *fault);
 bool opencl_launch(struct spar_built_kernel *kernel, const struct spar_grid *grid,
                    const struct spar_parameter *arguments, size_t count, struct spar_fault *fault);
 

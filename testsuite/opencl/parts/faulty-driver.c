@@ -1,0 +1,48 @@
+/* Preloaded, this makes an OpenCL CPU device pass for a GPU of one unit, and fails each call of the function that FAIL
+   names from the FAIL_FROM'th on.  Like NVIDIA's driver, it disturbs rand.  */
+#define _GNU_SOURCE
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
+
+static int fails(const char *function) {
+    static int calls;
+    const char *chosen = getenv("FAIL"), *from = getenv("FAIL_FROM");
+    return chosen && strcmp(chosen, function) == 0 && ++calls >= (from ? atoi(from) : 1);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *size_out) {
+    cl_int status = REAL(clGetDeviceInfo)(device, what, size, value, size_out);
+    if (value && what == CL_DEVICE_TYPE) *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    if (value && what == CL_DEVICE_MAX_COMPUTE_UNITS) *(cl_uint *)value = 1;
+    if (value && what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && fails("limit")) *(cl_ulong *)value = 5000;
+    return status;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+                      void(CL_CALLBACK *notify)(cl_program, void *), void *data) {
+    srand(rand() + 1);
+    if (getenv("SHOW_OPTIONS")) fprintf(stderr, "%s\n", options);
+    return REAL(clBuildProgram)(program, count, devices, fails(__func__) ? "-Dreturn=+" : options, notify, data);
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    return fails(__func__) ? CL_OUT_OF_RESOURCES : REAL(clSetKernelArg)(kernel, index, size, value);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *to,
+                           cl_uint count, const cl_event *after, cl_event *event) {
+    if (fails(__func__)) return CL_OUT_OF_RESOURCES;
+    return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, to, count, after, event);
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t size, void *value, size_t *size_out) {
+    cl_int status = REAL(clGetEventInfo)(event, what, size, value, size_out);
+    if (fails(__func__)) *(cl_int *)value = CL_OUT_OF_RESOURCES;
+    return status;
+}
