@@ -43,7 +43,13 @@ static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops po
     register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &info);
 }
 
+/* After an error GCC builds no SSA form, yet would still run some passes that need it. */
+static void stop_after_errors(void *gate, void *) {
+    if (seen_error() && any_annotation() && current_pass->type == SIMPLE_IPA_PASS) *static_cast<bool *>(gate) = false;
+}
+
 void register_passes(const char *plugin) {
+    register_callback(plugin, PLUGIN_OVERRIDE_GATE, stop_after_errors, NULL);
     /* Here every body has a CFG and none is in SSA form. */
     add_pass(plugin, new whole_file_pass("spar", lower_annotations), PASS_POS_INSERT_BEFORE, "*free_lang_data");
     /* Here scalar evolution works, even at -O0. */

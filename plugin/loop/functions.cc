@@ -74,8 +74,21 @@ tree counter_in(tree box, unsigned level) { return object_at(box, uint64_type_no
 /* The runner counts in the index's own type, which is what lets GCC see subscripts as affine, and vectorise.  */
 struct running_level {
     tree start, stop, current;
-    basic_block top;
+    basic_block top, done;
 };
+
+tree goes_on(const loop_level &level, const running_level &running) {
+    return compare(level.may_wrap ? NE_EXPR : level.downwards ? GT_EXPR : LT_EXPR, running.current, running.stop);
+}
+
+/* The box is never empty, but the first test tells GCC that an unsigned index does not wrap.  */
+void open_level(body_copy &runner, const loop_level &level, running_level *running) {
+    running->top = new_block();
+    running->done = new_block();
+    emit_assign(runner.block, running->current, running->start);
+    emit_branch(runner.block, goes_on(level, *running), running->top, running->done);
+    runner.block = running->top;
+}
 
 void close_level(body_copy &runner, const loop_level &level, const running_level &running) {
     tree type = TREE_TYPE(running.current);
@@ -83,10 +96,8 @@ void close_level(body_copy &runner, const loop_level &level, const running_level
     tree next = is_narrow ? index_after(level, running.current, integer_one_node)
                           : build2(PLUS_EXPR, type, running.current, fold_convert(type, level.step));
     emit_assign(runner.block, running.current, next);
-    tree_code test = level.may_wrap ? NE_EXPR : level.downwards ? GT_EXPR : LT_EXPR;
-    basic_block done = new_block();
-    emit_branch(runner.block, compare(test, running.current, running.stop), running.top, done);
-    runner.block = done;
+    emit_branch(runner.block, goes_on(level, running), running.top, running.done);
+    runner.block = running.done;
 }
 
 /* At -O2, GCC vectorises only where no trip is left over and no overlap test is needed, or not at all.  */
@@ -120,11 +131,7 @@ tree outline_runner(const loop_body &body) {
         running[d].stop = emit_value(runner.block, index_after(level, first, counter_in(outline_argument(copy, 2), d)));
         running[d].current = new_variable(TREE_TYPE(level.index), NULL);
     }
-    for (unsigned d = 0; d < nest->depth; d++) {
-        emit_assign(runner.block, running[d].current, running[d].start);
-        emit_goto(runner.block, running[d].top = new_block());
-        runner.block = running[d].top;
-    }
+    for (unsigned d = 0; d < nest->depth; d++) open_level(runner, nest->levels[d], &running[d]);
     for (unsigned d = 0; d < nest->depth; d++)
         emit_assign(runner.block, runner.local(nest->levels[d].index), running[d].current);
     runner.emit_body();

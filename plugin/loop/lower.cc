@@ -94,8 +94,28 @@ static bool check_not_nested(const loop_body &body) {
     return true;
 }
 
+/* GCC finds out which functions are pure only later, and only when it optimises.  */
+static bool only_computes(tree callee, hash_set<tree> *seen) {
+    if (seen->add(callee) || (flags_from_decl_or_type(callee) & (ECF_CONST | ECF_PURE))) return true;
+    function *body = DECL_STRUCT_FUNCTION(callee);
+    if (!body || !body->cfg || DECL_WEAK(callee)) return false;
+    basic_block block;
+    FOR_EACH_BB_FN (block, body)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            gimple *statement = gsi_stmt(at);
+            tree target = gimple_get_lhs(statement) ? get_base_address(gimple_get_lhs(statement)) : NULL_TREE;
+            if (target && TREE_CODE(target) != SSA_NAME && !auto_var_in_fn_p(target, callee)) return false;
+            if (is_a<gasm *>(statement)) return false;
+            if (is_gimple_call(statement) && !(gimple_call_fndecl(statement) && only_computes(gimple_call_fndecl(statement), seen)))
+                return false;
+        }
+    return true;
+}
+
 static bool check_range_callees(const loop_nest *nest) {
+    hash_set<tree> seen;
     for (tree callee : nest->range_callees) {
+        if (only_computes(callee, &seen)) continue;
         error_at(nest->mark->location,
                  "the range of a marked loop is worked out once, but %qD may have side effects; compute the range into "
                  "a variable before the loop",

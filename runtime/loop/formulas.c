@@ -116,24 +116,19 @@ static void up_to(struct walk *walk, struct linear *result, const struct linear 
     polyhedron_require(&walk->set, 1, &slack, 0);
 }
 
-static bool is_power_of_two(wide number) { return number > 0 && (number & (number - 1)) == 0; }
-
 static void mask(struct walk *walk, struct linear *result, const struct linear *form, wide bits) {
     if (linear_is_constant(form)) {
         linear_set(result, form->constant & bits);
         return;
     }
-    /* Each run of ones is the difference of two remainders.  */
+    /* Each run of ones is a remainder of a quotient.  */
     linear_set(result, 0);
     for (wide rest = bits; rest != 0;) {
         wide lowest = rest & -rest, past = (rest + lowest) & -(rest + lowest);
-        struct linear part = *form;
-        if (is_power_of_two(past)) wrap(walk, &part, form, 0, past);
-        polyhedron_accumulate(&walk->set, result, 1, &part);
-        if (lowest > 1) {
-            wrap(walk, &part, form, 0, lowest);
-            polyhedron_accumulate(&walk->set, result, -1, &part);
-        }
+        struct linear shifted = *form, run;
+        if (lowest > 1) divide_down(walk, &shifted, form, lowest);
+        if (past != 0) wrap(walk, &run, &shifted, 0, past / lowest);
+        polyhedron_accumulate(&walk->set, result, lowest, past != 0 ? &run : &shifted);
         rest &= rest + lowest;
     }
 }
