@@ -131,7 +131,9 @@ static tree remap_operand(tree *slot, int *walk_subtrees, void *data);
 
 /* &x is a constant operand for a variable, but needs a statement of its own once x is behind a pointer. */
 static void remap_address(outline *copy, tree *slot) {
-    bool was_invariant = is_gimple_min_invariant(*slot);
+    /* is_gimple_min_invariant would say no for a variable of the host, which is not the current function. */
+    const_tree base = strip_invariant_refs(TREE_OPERAND(*slot, 0));
+    bool was_invariant = base && (TREE_CODE(base) != MEM_REF || TREE_CODE(TREE_OPERAND(base, 0)) == ADDR_EXPR);
     walk_tree(&TREE_OPERAND(*slot, 0), remap_operand, copy, NULL);
     recompute_tree_invariant_for_addr_expr(*slot);
     if (copy->filling && was_invariant && !is_gimple_min_invariant(*slot)) *slot = emit_value(copy->filling, *slot);

@@ -53,21 +53,28 @@ static unsigned count_statements(function *body) {
     return count;
 }
 
+/* The inliner must not complain of an always_inline callee that waits for the next round.  */
+static void excuse_calls(cgraph_node *caller) {
+    for (cgraph_edge *call = caller->callees; call; call = call->next_callee) call->indirect_inlining_edge = true;
+}
+
 /* Inlines one level of calls, and returns whether there were any.  *TOO_LARGE says whether some did not fit.  */
 static bool inline_calls(bool *too_large) {
     cgraph_edge::rebuild_edges();
     cgraph_node *node = cgraph_node::get(current_function_decl);
+    excuse_calls(node);
     unsigned size = count_statements(cfun);
     bool any = false;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
         cgraph_node *callee = call->callee->ultimate_alias_target();
-        call->indirect_inlining_edge = true; /* no complaint about an always_inline that is left */
         if (!can_inline(call->call_stmt, callee)) continue;
         size += count_statements(DECL_STRUCT_FUNCTION(callee->decl));
-        if ((*too_large = size > MOST_STATEMENTS)) continue;
+        *too_large = size > MOST_STATEMENTS;
+        if (*too_large) break;
         if (!gimple_block(call->call_stmt)) gimple_set_block(call->call_stmt, DECL_INITIAL(current_function_decl));
         call->redirect_callee(callee->create_clone(callee->decl, call->count, false, vNULL, true, node, NULL));
         call->inline_failed = CIF_OK;
+        excuse_calls(call->callee);
         any = true;
     }
     node->remove_all_references();

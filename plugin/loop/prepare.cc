@@ -3,6 +3,7 @@
 
 #include "loop/counted.h"
 #include "loop/loop.h"
+#include "options.h"
 #include "roots.h"
 #include "syntax/markers.h"
 
@@ -195,6 +196,18 @@ static bool check_clauses(const annotation *mark) {
     return true;
 }
 
+/* At -O0 GCC drops the body of a C99 inline function, which the kernel needs, unless it is always_inline.  */
+static tree keep_inline_bodies(tree *slot, int *, void *seen) {
+    tree callee = *slot;
+    if (TREE_CODE(callee) != FUNCTION_DECL || !DECL_SAVED_TREE(callee)) return NULL_TREE;
+    if (DECL_EXTERNAL(callee) && DECL_DECLARED_INLINE_P(callee) && !DECL_DISREGARD_INLINE_LIMITS(callee) &&
+        !stdarg_p(TREE_TYPE(callee)) && !names_variable(DECL_SAVED_TREE(callee), callee)) {
+        DECL_ATTRIBUTES(callee) = tree_cons(get_identifier("always_inline"), NULL_TREE, DECL_ATTRIBUTES(callee));
+        DECL_DISREGARD_INLINE_LIMITS(callee) = true;
+    }
+    return walk_tree(&DECL_SAVED_TREE(callee), keep_inline_bodies, seen, static_cast<hash_set<tree> *>(seen));
+}
+
 static tree sequence(std::initializer_list<tree> statements) {
     tree list = alloc_stmt_list();
     for (tree statement : statements) append_to_statement_list_force(statement, &list);
@@ -226,6 +239,8 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     preparation state = {function, nest, NULL_TREE, NULL_TREE};
     tree innermost = read_nest(&state, *loop);
     if (!innermost || !check_jumps(&FOR_BODY(innermost))) return;
+    hash_set<tree> seen;
+    if (!optimize && options.gpu) walk_tree(loop, keep_inline_bodies, &seen, &seen);
 
     FOR_BODY(innermost) = sequence({build_marker(MARKER_BODY, mark), FOR_BODY(innermost)});
     FOR_EXPR(innermost) = build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(innermost)), build_marker(MARKER_NEXT, mark),
