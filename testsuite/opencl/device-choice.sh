@@ -20,7 +20,7 @@ expect_kernels() {
 expect_kernels 2 SPAR_DEVICE=cpu
 expect_kernels 0 SPAR_DEVICE=host
 expect_kernels 0 SPAR_DEVICE=auto
-expect_kernels 0 -u SPAR_DEVICE
+expect_kernels 0 SPAR_DEVICE=
 
 expect_failure '^spar: SPAR_DEVICE is "abacus".*this machine has: ' env SPAR_DEVICE=abacus ./updates
 part=$(sed 's/.*this machine has: .\(.....\).*/\1/' .failure | tr '[:lower:]' '[:upper:]')
