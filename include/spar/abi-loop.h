@@ -42,8 +42,8 @@ enum spar_source {
     SPAR_FROM_CONTEXT, /* the bytes at `offset` in the context */
     SPAR_IN_CONTEXT,   /* the address of those bytes */
     SPAR_FROM_ADDRESS, /* `address` itself: a variable with static storage */
-    SPAR_FROM_MEMORY,  /* what a SPAR_FETCH access finds through pointer `base`, which the loop does not use to change it */
-    SPAR_FROM_RESULTS  /* the address of the result records */
+    SPAR_FROM_MEMORY, /* what a SPAR_FETCH access finds through pointer `base`, which the loop does not use to change it */
+    SPAR_FROM_RESULTS /* the address of the result records */
 };
 
 enum spar_passing {

@@ -17,7 +17,9 @@ int formula_operand_count(const spar_formula &content) {
 
 /* An existing formula with the same value, or UNKNOWN_FORMULA.  */
 formula formula_table::simplified(const spar_formula &f) {
-    auto is = [this](formula operand, HOST_WIDE_INT number) { return is_constant(operand) && (*this)[operand].a == number; };
+    auto is = [this](formula operand, HOST_WIDE_INT number) {
+        return is_constant(operand) && (*this)[operand].a == number;
+    };
     switch (f.operation) {
     case SPAR_ADD: return is(f.a, 0) ? f.b : is(f.b, 0) ? f.a : UNKNOWN_FORMULA;
     case SPAR_SUBTRACT: return is(f.b, 0) ? f.a : UNKNOWN_FORMULA;

@@ -26,7 +26,9 @@ class formula_table {
     formula any(HOST_WIDE_INT limit) { return make(SPAR_ANY, constant(limit), length()); }
 
     formula negation(formula a) { return make(SPAR_EQUAL, a, constant(0)); }
-    formula both(formula a, formula b) { return a == constant(1) ? b : b == constant(1) ? a : select(a, b, constant(0)); }
+    formula both(formula a, formula b) {
+        return a == constant(1) ? b : b == constant(1) ? a : select(a, b, constant(0));
+    }
     formula either(formula a, formula b) { return select(a, constant(1), b); }
     formula select(formula a, formula b, formula c) { return make(SPAR_SELECT, a, b, c); }
 

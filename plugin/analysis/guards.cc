@@ -68,4 +68,6 @@ formula value_reader::reached_from(basic_block dominator, basic_block block) {
     return table.both(reached_from(dominator, get_immediate_dominator(CDI_DOMINATORS, block)), entered(block));
 }
 
-formula value_reader::reached(basic_block block) { return reached_from(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)), block); }
+formula value_reader::reached(basic_block block) {
+    return reached_from(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)), block);
+}

@@ -43,7 +43,9 @@ void pointer_trace::follow_assignment(gassign *assignment) {
         follow(gimple_assign_rhs3(assignment));
         break;
     case MIN_EXPR:
-    case MAX_EXPR: follow(gimple_assign_rhs2(assignment)); gcc_fallthrough();
+    case MAX_EXPR:
+        follow(gimple_assign_rhs2(assignment));
+        gcc_fallthrough();
     CASE_CONVERT:
     case SSA_NAME:
     case INTEGER_CST:
@@ -88,7 +90,8 @@ tree accessed_size(tree reference) {
     if (TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1)))
         return DECL_SIZE_UNIT(accessed_field(reference));
     if (TREE_CODE(reference) != BIT_FIELD_REF) return TYPE_SIZE_UNIT(TREE_TYPE(reference));
-    HOST_WIDE_INT bits = tree_to_shwi(TREE_OPERAND(reference, 2)) % BITS_PER_UNIT + tree_to_shwi(TREE_OPERAND(reference, 1));
+    HOST_WIDE_INT bits =
+        tree_to_shwi(TREE_OPERAND(reference, 2)) % BITS_PER_UNIT + tree_to_shwi(TREE_OPERAND(reference, 1));
     return size_int(CEIL(bits, BITS_PER_UNIT));
 }
 
@@ -118,7 +121,8 @@ int atomic_size(gcall *call) {
     if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE)) return tree_to_shwi(gimple_call_arg(call, 3)) & 255;
     if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL)) return 0;
     const char *name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
-    if (strncmp(name, "__atomic_", strlen("__atomic_")) != 0 && strncmp(name, "__sync_", strlen("__sync_")) != 0) return 0;
+    if (strncmp(name, "__atomic_", strlen("__atomic_")) != 0 && strncmp(name, "__sync_", strlen("__sync_")) != 0)
+        return 0;
     const char *suffix = strrchr(name, '_') + 1;
     return ISDIGIT(*suffix) ? atoi(suffix) : -1;
 }

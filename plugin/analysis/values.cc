@@ -83,7 +83,8 @@ value_reader::bits value_reader::read_induction(gphi *phi) {
     if (!simple_iv(loop, loop, name, &induction, true)) return {UNKNOWN_FORMULA, true};
     if (integer_zerop(induction.step)) return read_conversion(TREE_TYPE(name), induction.base);
     bool pointer = POINTER_TYPE_P(TREE_TYPE(name));
-    formula moved = table.make(SPAR_MULTIPLY, trip(loop), pointer ? byte_offset(induction.step) : read(induction.step).f);
+    formula moved =
+        table.make(SPAR_MULTIPLY, trip(loop), pointer ? byte_offset(induction.step) : read(induction.step).f);
     return {table.make(SPAR_ADD, read(induction.base).f, moved), pointer};
 }
 
@@ -109,14 +110,16 @@ formula value_reader::trip(class loop *loop) {
 value_reader::bits value_reader::read_conversion(tree type, tree operand) {
     tree from = TREE_TYPE(operand);
     if (!is_readable(from)) return {UNKNOWN_FORMULA, true};
-    if (TYPE_PRECISION(type) > TYPE_PRECISION(from)) return {value(operand), TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(type)};
+    if (TYPE_PRECISION(type) > TYPE_PRECISION(from))
+        return {value(operand), TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(type)};
     bits got = read(operand);
     return {got.f, got.exact && TYPE_PRECISION(type) == TYPE_PRECISION(from) && TYPE_SIGN(type) == TYPE_SIGN(from)};
 }
 
 /* Hashes and random number generators multiply by such numbers.  What they give is as good as data.  */
 static bool scrambles(tree factor) {
-    return TREE_CODE(factor) == INTEGER_CST && absu_hwi(wi::to_wide(factor).to_shwi()) >> 24 != 0 && !integer_pow2p(factor);
+    return TREE_CODE(factor) == INTEGER_CST && absu_hwi(wi::to_wide(factor).to_shwi()) >> 24 != 0 &&
+           !integer_pow2p(factor);
 }
 
 value_reader::bits value_reader::read_arithmetic(tree_code code, tree type, tree a, tree b) {
@@ -128,7 +131,8 @@ value_reader::bits value_reader::read_arithmetic(tree_code code, tree type, tree
     case NEGATE_EXPR: return {table.make(SPAR_SUBTRACT, table.constant(0), operand(a)), exact};
     case BIT_NOT_EXPR: return {table.make(SPAR_SUBTRACT, table.constant(-1), operand(a)), exact};
     case LSHIFT_EXPR: return {table.make(SPAR_SHIFT_LEFT, operand(a), value(b)), false};
-    default: return {!exact && scrambles(b) ? UNKNOWN_FORMULA : table.make(SPAR_MULTIPLY, operand(a), operand(b)), exact};
+    default:
+        return {!exact && scrambles(b) ? UNKNOWN_FORMULA : table.make(SPAR_MULTIPLY, operand(a), operand(b)), exact};
     }
 }
 
@@ -162,7 +166,8 @@ formula value_reader::read_exactly(tree_code code, tree a, tree b, tree c) {
     case FLOOR_DIV_EXPR: return TYPE_UNSIGNED(TREE_TYPE(a)) ? table.make(SPAR_DIVIDE, x, y) : UNKNOWN_FORMULA;
     case TRUNC_DIV_EXPR:
     case EXACT_DIV_EXPR: return table.make(SPAR_DIVIDE, x, y);
-    case TRUNC_MOD_EXPR: return table.make(SPAR_SUBTRACT, x, table.make(SPAR_MULTIPLY, table.make(SPAR_DIVIDE, x, y), y));
+    case TRUNC_MOD_EXPR:
+        return table.make(SPAR_SUBTRACT, x, table.make(SPAR_MULTIPLY, table.make(SPAR_DIVIDE, x, y), y));
     case RSHIFT_EXPR: return table.make(SPAR_SHIFT_RIGHT, x, y);
     case MIN_EXPR: return table.select(table.make(SPAR_LESS, x, y), x, y);
     case MAX_EXPR: return table.select(table.make(SPAR_LESS, x, y), y, x);
@@ -171,7 +176,8 @@ formula value_reader::read_exactly(tree_code code, tree a, tree b, tree c) {
     case BIT_AND_EXPR: return table.make(SPAR_MASK, x, y);
     case BIT_IOR_EXPR:
     case BIT_XOR_EXPR: {
-        formula common = table.make(SPAR_MULTIPLY, table.make(SPAR_MASK, x, y), table.constant(code == BIT_XOR_EXPR ? 2 : 1));
+        formula common =
+            table.make(SPAR_MULTIPLY, table.make(SPAR_MASK, x, y), table.constant(code == BIT_XOR_EXPR ? 2 : 1));
         return table.make(SPAR_SUBTRACT, table.make(SPAR_ADD, x, y), common);
     }
     default: return UNKNOWN_FORMULA;
@@ -229,7 +235,8 @@ formula value_reader::element_offset(tree reference) {
 
 tree accessed_field(tree component) {
     tree field = TREE_OPERAND(component, 1);
-    return DECL_BIT_FIELD_TYPE(field) && DECL_BIT_FIELD_REPRESENTATIVE(field) ? DECL_BIT_FIELD_REPRESENTATIVE(field) : field;
+    return DECL_BIT_FIELD_TYPE(field) && DECL_BIT_FIELD_REPRESENTATIVE(field) ? DECL_BIT_FIELD_REPRESENTATIVE(field)
+                                                                              : field;
 }
 
 formula value_reader::address(tree reference) {

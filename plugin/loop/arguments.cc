@@ -68,12 +68,16 @@ tree global_replacer::pointer_to(tree global) {
         if (loop->plan.arguments[i].variable == global) return value_of_argument(loop, i);
     location_t location = gimple_has_location(statement) ? gimple_location(statement) : loop->plan.location;
     if (DECL_THREAD_LOCAL_P(global) || DECL_HARD_REGISTER(global)) {
-        error_at(location, "%qD belongs to one thread, and a marked loop runs on many; copy it into a local variable "
-                 "before the loop", global);
+        error_at(location,
+                 "%qD belongs to one thread, and a marked loop runs on many; copy it into a local variable "
+                 "before the loop",
+                 global);
         failed = true;
     } else if (loop->private_globals.contains(global)) {
-        error_at(location, "each iteration of the marked loop has its own %qD, which this function cannot see; pass it "
-                 "as an argument", global);
+        error_at(location,
+                 "each iteration of the marked loop has its own %qD, which this function cannot see; pass it "
+                 "as an argument",
+                 global);
         failed = true;
     }
     int index = add_argument(loop, build_pointer_type(TREE_TYPE(global)), name_of(global), SPAR_FROM_ADDRESS);
@@ -121,11 +125,13 @@ bool pass_globals_as_arguments(lowered_loop *loop) {
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             gimple *statement = replacer.statement = gsi_stmt(at);
             for (unsigned i = 0; i < gimple_num_ops(statement); i++) replacer.replace_in(gimple_op_ptr(statement, i));
-            if (gimple_assign_single_p(statement)) gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
+            if (gimple_assign_single_p(statement))
+                gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
             update_stmt(statement);
         }
     }
-    if (replacer.addresses) gsi_insert_seq_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), replacer.addresses);
+    if (replacer.addresses)
+        gsi_insert_seq_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), replacer.addresses);
     simplify_iteration();
     return !replacer.failed;
 }
@@ -166,7 +172,8 @@ static const char *name_of_load(const kernel_argument &base, tree reference) {
         bool is_whole = base.variable && !AGGREGATE_TYPE_P(TREE_TYPE(base.variable));
         return ggc_strdup(ACONCAT((name_of(base.parameter), is_whole ? "" : "[...]", NULL)));
     }
-    return ggc_strdup(ACONCAT((name_of(base.parameter), base.variable ? "." : "->", name_of(TREE_OPERAND(reference, 1)), NULL)));
+    return ggc_strdup(
+        ACONCAT((name_of(base.parameter), base.variable ? "." : "->", name_of(TREE_OPERAND(reference, 1)), NULL)));
 }
 
 static int argument_for_load(lowered_loop *loop, const memory_access &load) {

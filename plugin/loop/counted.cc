@@ -91,9 +91,10 @@ bool read_counted_loop(tree loop, loop_level *level, loop_test *test) {
         return false;
     }
     if (!read_test(FOR_COND(loop), level, test)) {
-        error_at(EXPR_LOCATION(loop),
-                 "a marked loop must be counted: its test must compare %qD with an integer bound, using %qs, %qs or %qs",
-                 level->index, level->downwards ? ">" : "<", level->downwards ? ">=" : "<=", "!=");
+        error_at(
+            EXPR_LOCATION(loop),
+            "a marked loop must be counted: its test must compare %qD with an integer bound, using %qs, %qs or %qs",
+            level->index, level->downwards ? ">" : "<", level->downwards ? ">=" : "<=", "!=");
         return false;
     }
     return true;

@@ -52,7 +52,8 @@ outcome combine(spar_operation operation, HOST_WIDE_INT a, HOST_WIDE_INT b) {
     case SPAR_EQUAL: return {outcome::KNOWN, a == b};
     /* A sample makes a poor divisor or shift: it sends all nearby iterations to one place.  */
     case SPAR_DIVIDE: return b > 0 ? outcome{outcome::KNOWN, a / b} : outcome{outcome::IMPOSSIBLE, 0};
-    case SPAR_SHIFT_LEFT: return y < 32 ? outcome{outcome::KNOWN, HOST_WIDE_INT(x << y)} : outcome{outcome::IMPOSSIBLE, 0};
+    case SPAR_SHIFT_LEFT:
+        return y < 32 ? outcome{outcome::KNOWN, HOST_WIDE_INT(x << y)} : outcome{outcome::IMPOSSIBLE, 0};
     default: return y < 64 ? outcome{outcome::KNOWN, a >> y} : outcome{outcome::IMPOSSIBLE, 0};
     }
 }
@@ -140,7 +141,8 @@ void search::touches_at(unsigned sample, const point &at, vec<touch> *touches) {
             if (address.state != outcome::KNOWN || size.state != outcome::KNOWN) continue;
             /* A sampled length has nothing to do with the strides, so only the first byte counts.  */
             HOST_WIDE_INT end = address.number + (loop->formulas.is_constant(one.size) ? size.number : 1);
-            touches->safe_push({&one, trip, runs.state == outcome::KNOWN, address.number, end, state.value(one.stored)});
+            touches->safe_push(
+                {&one, trip, runs.state == outcome::KNOWN, address.number, end, state.value(one.stored)});
         }
     }
 }
@@ -158,12 +160,14 @@ bool are_different_fields(const memory_access *a, const memory_access *b) {
 
 /* Data may keep `a[i] = a[i - 1]` apart, but a guarded `*sum += x` is there to be run more than once.  */
 bool conflicts(const touch &store, const touch &other, const vec<touch> &others) {
-    if (store.begin >= other.end || other.begin >= store.end || are_different_fields(store.by->access, other.by->access))
+    if (store.begin >= other.end || other.begin >= store.end ||
+        are_different_fields(store.by->access, other.by->access))
         return false;
     bool certain = store.certain && other.certain;
     if (other.by->reads) return stays_put(store, others) ? !store.by->stores_invariant : certain;
     return certain && store.by == other.by && store.stored.state == outcome::KNOWN &&
-           other.stored.state == outcome::KNOWN && store.trip == other.trip && store.stored.number != other.stored.number;
+           other.stored.state == outcome::KNOWN && store.trip == other.trip &&
+           store.stored.number != other.stored.number;
 }
 
 void search::report(const touch &store, const touch &other) {
@@ -175,8 +179,9 @@ void search::report(const touch &store, const touch &other) {
     else
         error_at(location, "iterations of a marked loop store different values in one part of %qD", root);
     if (other.by != store.by) inform(gimple_location(store.by->access->statement), "%qD is written here", root);
-    inform(loop->plan.location, "the iterations must be independent: write to another array, declare a scratch variable "
-                                "inside the loop, or use %<private%> or %<reduce%>");
+    inform(loop->plan.location,
+           "the iterations must be independent: write to another array, declare a scratch variable "
+           "inside the loop, or use %<private%> or %<reduce%>");
 }
 
 void search::compare(const vec<touch> &first, const vec<touch> &second) {
@@ -241,13 +246,15 @@ bool is_invariant(tree value) {
 suspect examine(lowered_loop *loop, value_reader &reader, const memory_access &access) {
     suspect one = {&access, access.reads, access.size, UNKNOWN_FORMULA, false};
     const kernel_argument &root = loop->plan.arguments[argument_index(loop, access.root)];
-    if (access.writes && gimple_assign_single_p(access.statement) && is_gimple_val(gimple_assign_rhs1(access.statement))) {
+    if (access.writes && gimple_assign_single_p(access.statement) &&
+        is_gimple_val(gimple_assign_rhs1(access.statement))) {
         tree value = gimple_assign_rhs1(access.statement);
         one.stored = reader.value(value);
         one.stores_invariant = one.stored == UNKNOWN_FORMULA ? is_invariant(value) : !loop->formulas.varies(one.stored);
     }
     /* A scalar handed to an unseen function is there to receive a value.  */
-    if (access.size == UNKNOWN_FORMULA && access.writes && root.variable && is_gimple_reg_type(TREE_TYPE(root.variable))) {
+    if (access.size == UNKNOWN_FORMULA && access.writes && root.variable &&
+        is_gimple_reg_type(TREE_TYPE(root.variable))) {
         one.size = loop->formulas.constant(object_size(root));
         one.reads = false;
     }

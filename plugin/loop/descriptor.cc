@@ -17,14 +17,16 @@ static tree structure(std::initializer_list<tree> members) {
 tree build_loop_descriptor(const loop_body &body, tree runner) {
     auto_vec<tree> results;
     for (const last_value &result : body.last_values)
-        results.safe_push(structure({number(int_size_in_bytes(TREE_TYPE(result.field))), number(int_byte_position(result.value_field)),
-                                     number(int_byte_position(result.assigned_field)), number(int_byte_position(result.field))}));
+        results.safe_push(structure(
+            {number(int_size_in_bytes(TREE_TYPE(result.field))), number(int_byte_position(result.value_field)),
+             number(int_byte_position(result.assigned_field)), number(int_byte_position(result.field))}));
     expanded_location place = expand_location(body.nest->mark->location);
     tree descriptor = define_constant(
-        "spar_loop", structure({number(SPAR_LOOP_VERSION), pointer_to_string(name_of(current_function_decl)),
-                                pointer_to_string(place.file), number(place.line), number(body.nest->depth),
-                                pointer_to_function(runner), pointer_to_structs("spar_results", results),
-                                number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node}));
+        "spar_loop",
+        structure({number(SPAR_LOOP_VERSION), pointer_to_string(name_of(current_function_decl)),
+                   pointer_to_string(place.file), number(place.line), number(body.nest->depth),
+                   pointer_to_function(runner), pointer_to_structs("spar_results", results), number(results.length()),
+                   number(int_size_in_bytes(body.record_type)), null_pointer_node}));
     DECL_ATTRIBUTES(descriptor) = tree_cons(get_identifier("spar body"), build_tree_list(NULL_TREE, runner), NULL_TREE);
     return keep(descriptor);
 }
@@ -33,7 +35,9 @@ HOST_WIDE_INT object_size(const kernel_argument &argument) {
     tree size = argument.variable ? DECL_SIZE_UNIT(argument.variable) : NULL_TREE;
     if (!size || !tree_fits_shwi_p(size)) return 0;
     /* Another file may define it with a flexible member, or longer than this one says.  */
-    return DECL_EXTERNAL(argument.variable) && TREE_CODE(TREE_TYPE(argument.variable)) == RECORD_TYPE ? 0 : tree_to_shwi(size);
+    return DECL_EXTERNAL(argument.variable) && TREE_CODE(TREE_TYPE(argument.variable)) == RECORD_TYPE
+               ? 0
+               : tree_to_shwi(size);
 }
 
 static tree describe_argument(const kernel_argument &argument) {
@@ -42,9 +46,9 @@ static tree describe_argument(const kernel_argument &argument) {
         TREE_ADDRESSABLE(argument.variable) = true;
         address = build_fold_addr_expr_with_type(argument.variable, ptr_type_node);
     }
-    return structure({pointer_to_string(name_of(argument.parameter)), address, number(argument.source), number(argument.passing),
-                      number(int_size_in_bytes(TREE_TYPE(argument.parameter))), number(argument.base),
-                      number(argument.offset), number(object_size(argument))});
+    return structure({pointer_to_string(name_of(argument.parameter)), address, number(argument.source),
+                      number(argument.passing), number(int_size_in_bytes(TREE_TYPE(argument.parameter))),
+                      number(argument.base), number(argument.offset), number(object_size(argument))});
 }
 
 namespace {
@@ -81,14 +85,17 @@ void attach_kernel(const lowered_loop *loop, const written_kernel &kernel) {
     formula_writer formulas(loop->formulas);
     for (const kernel_argument &argument : loop->plan.arguments) arguments.safe_push(describe_argument(argument));
     for (const described_access &access : loop->accesses)
-        accesses.safe_push(structure({number(access.argument), number(access.flags), formulas.place_of(access.condition),
-                                      formulas.place_of(access.address), formulas.place_of(access.size)}));
+        accesses.safe_push(
+            structure({number(access.argument), number(access.flags), formulas.place_of(access.condition),
+                       formulas.place_of(access.address), formulas.place_of(access.size)}));
     tree described = define_constant(
         "spar_kernel",
-        structure({pointer_to_string(kernel.name), pointer_to_string(kernel.source), pointer_to_structs("spar_arguments", arguments),
+        structure({pointer_to_string(kernel.name), pointer_to_string(kernel.source),
+                   pointer_to_structs("spar_arguments", arguments),
                    pointer_to_structs("spar_formulas", formulas.written), pointer_to_structs("spar_accesses", accesses),
                    number(arguments.length()), number(formulas.written.length()), number(accesses.length()),
                    number(kernel.needs), number(loop->record_per_iteration)}));
-    CONSTRUCTOR_ELTS(DECL_INITIAL(loop->descriptor))->last().value = build_fold_addr_expr_with_type(described, ptr_type_node);
+    CONSTRUCTOR_ELTS(DECL_INITIAL(loop->descriptor))->last().value =
+        build_fold_addr_expr_with_type(described, ptr_type_node);
     descriptor->create_reference(varpool_node::get(described), IPA_REF_ADDR);
 }

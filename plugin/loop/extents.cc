@@ -16,8 +16,9 @@ static void report_untraced(const lowered_loop *loop, const memory_access &acces
                      load.root, load.root);
             return;
         }
-    error_at(location_of(loop, access), "cannot tell which array this pointer points into, so its %<extent%> is unknown; "
-                                        "subscript the array itself");
+    error_at(location_of(loop, access),
+             "cannot tell which array this pointer points into, so its %<extent%> is unknown; "
+             "subscript the array itself");
 }
 
 static void report_unknown(const lowered_loop *loop, const memory_access &access) {

@@ -15,9 +15,11 @@ static bool check_no_inner_marks() {
     FOR_EACH_BB_FN (block, cfun)
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             gimple *statement = gsi_stmt(at);
-            if (!is_gimple_call(statement) || gimple_call_fndecl(statement) != runtime_function(RUNTIME_LOOP_RUN)) continue;
-            sorry_at(gimple_location(statement), "a marked loop that another marked loop calls is not supported yet on the "
-                                                 "%<gpu%> back end; remove one of the marks");
+            if (!is_gimple_call(statement) || gimple_call_fndecl(statement) != runtime_function(RUNTIME_LOOP_RUN))
+                continue;
+            sorry_at(gimple_location(statement),
+                     "a marked loop that another marked loop calls is not supported yet on the "
+                     "%<gpu%> back end; remove one of the marks");
             return false;
         }
     return true;
@@ -35,7 +37,9 @@ static void report(const lowered_loop *loop, const vec<memory_access> &accesses)
     auto_diagnostic_group group;
     const kernel_plan &plan = loop->plan;
     inform(plan.location, "marked loop of %u level(s), for %s", plan.dimensions,
-           options.serial ? "the calling thread" : options.gpu ? "an OpenCL device" : "the pool");
+           options.serial ? "the calling thread"
+           : options.gpu  ? "an OpenCL device"
+                          : "the pool");
     for (const kernel_argument &argument : plan.arguments) {
         bool reads = false, writes = false;
         for (const memory_access &access : accesses) {
@@ -43,7 +47,11 @@ static void report(const lowered_loop *loop, const vec<memory_access> &accesses)
             writes |= access.root == argument.parameter && access.writes;
         }
         if ((reads || writes) && argument.source != SPAR_FROM_RESULTS)
-            inform(plan.location, "it %s %qD", !writes ? "reads" : reads ? "reads and writes" : "writes", argument.parameter);
+            inform(plan.location, "it %s %qD",
+                   !writes ? "reads"
+                   : reads ? "reads and writes"
+                           : "writes",
+                   argument.parameter);
     }
 }
 

@@ -25,7 +25,8 @@ void simplify_iteration() {
     FILE *dump = dump_file;
     set_dump_file(NULL);
     tidy();
-    for (auto make : {make_pass_ccp, make_pass_forwprop, make_pass_sra_early, make_pass_ccp, make_pass_copy_prop, make_pass_dce})
+    for (auto make :
+         {make_pass_ccp, make_pass_forwprop, make_pass_sra_early, make_pass_ccp, make_pass_copy_prop, make_pass_dce})
         run_pass(make(g));
     set_dump_file(dump);
 }
@@ -84,14 +85,41 @@ static bool inline_calls(bool *too_large) {
     return any;
 }
 
-static void remove_debug_statements() {
+static bool is_sanitizer_check(const gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    if (callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL))
+        return IN_RANGE(DECL_FUNCTION_CODE(callee), BEGIN_SANITIZER_BUILTINS, END_SANITIZER_BUILTINS);
+    for (internal_fn check : {IFN_ASAN_MARK, IFN_UBSAN_NULL, IFN_UBSAN_PTR, IFN_UBSAN_BOUNDS, IFN_UBSAN_OBJECT_SIZE})
+        if (gimple_call_internal_p(statement, check)) return true;
+    return false;
+}
+
+static void remove_overflow_check(gimple_stmt_iterator *at) {
+    gimple *call = gsi_stmt(*at);
+    tree_code code = gimple_call_internal_p(call, IFN_UBSAN_CHECK_ADD)   ? PLUS_EXPR
+                     : gimple_call_internal_p(call, IFN_UBSAN_CHECK_SUB) ? MINUS_EXPR
+                     : gimple_call_internal_p(call, IFN_UBSAN_CHECK_MUL) ? MULT_EXPR
+                                                                         : ERROR_MARK;
+    if (code != ERROR_MARK && gimple_call_lhs(call))
+        gsi_replace(
+            at, gimple_build_assign(gimple_call_lhs(call), code, gimple_call_arg(call, 0), gimple_call_arg(call, 1)),
+            false);
+}
+
+/* Debuggers and sanitizers see the pool's copy of the body.  */
+static void remove_instrumentation() {
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at);) {
-            if (is_gimple_debug(gsi_stmt(at)))
+            gimple *statement = gsi_stmt(at);
+            if (is_gimple_debug(statement) || (is_sanitizer_check(statement) && !stmt_ends_bb_p(statement))) {
+                unlink_stmt_vdef(statement);
                 gsi_remove(&at, true);
-            else
+                release_defs(statement);
+            } else {
+                remove_overflow_check(&at);
                 gsi_next(&at);
+            }
         }
 }
 
@@ -99,13 +127,15 @@ bool inline_all_calls(const lowered_loop *loop) {
     bool too_large = false, inlined;
     do {
         tidy();
-        remove_debug_statements();
+        remove_instrumentation();
         execute_fixup_cfg();
         simplify_iteration();
         inlined = !too_large && inline_calls(&too_large);
     } while (inlined);
     if (!too_large || !options.gpu) return true;
-    error_at(loop->plan.location, "with its calls inlined, this loop has more than %d statements, which is too many for "
-             "a kernel; split it", MOST_STATEMENTS);
+    error_at(loop->plan.location,
+             "with its calls inlined, this loop has more than %d statements, which is too many for "
+             "a kernel; split it",
+             MOST_STATEMENTS);
     return false;
 }

@@ -35,7 +35,8 @@ body_copy::body_copy(const loop_body &body, outline *copy) : body(body), copy(co
 }
 
 void body_copy::receive(const capture &captured, tree value) {
-    emit_assign(block, captured.by_reference ? outline_redirect(copy, captured.variable) : local(captured.variable), value);
+    emit_assign(block, captured.by_reference ? outline_redirect(copy, captured.variable) : local(captured.variable),
+                value);
 }
 
 void flag_assignments(basic_block block, tree variable, tree flag) {
@@ -110,6 +111,13 @@ void enable_vectoriser(tree function) {
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
 }
 
+/* It is made after the early debug information, which GCC would need to inline, split, clone or merge it.  */
+void keep_whole(tree function) {
+    for (const char *name : {"noipa", "noinline", "noclone", "no_icf"})
+        DECL_ATTRIBUTES(function) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
+    DECL_UNINLINABLE(function) = true;
+}
+
 } // namespace
 
 tree outline_runner(const loop_body &body) {
@@ -127,7 +135,8 @@ tree outline_runner(const loop_body &body) {
     for (unsigned d = 0; d < nest->depth; d++) {
         const loop_level &level = nest->levels[d];
         tree first = runner.local(level.first);
-        running[d].start = emit_value(runner.block, index_after(level, first, counter_in(outline_argument(copy, 1), d)));
+        running[d].start =
+            emit_value(runner.block, index_after(level, first, counter_in(outline_argument(copy, 1), d)));
         running[d].stop = emit_value(runner.block, index_after(level, first, counter_in(outline_argument(copy, 2), d)));
         running[d].current = new_variable(TREE_TYPE(level.index), NULL);
     }
@@ -140,6 +149,7 @@ tree outline_runner(const loop_body &body) {
     emit_return(runner.block);
     tree function = finish_outline(copy);
     enable_vectoriser(function);
+    keep_whole(function);
     return function;
 }
 
@@ -212,8 +222,7 @@ void outline_iteration(const loop_body &body, lowered_loop *loop) {
     for (tree variable : body.privates)
         if (is_global_var(variable)) loop->private_globals.safe_push(keep(variable));
     basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
-        silence(block);
+    FOR_EACH_BB_FN (block, cfun) silence(block);
     /* Nothing calls it, yet it must last until the second pass.  */
     cgraph_node::get(keep(finish_outline(copy)))->force_output = true;
 }

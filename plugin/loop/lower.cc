@@ -12,7 +12,8 @@ static void lay_out_records(loop_body *body) {
     for (tree &field : body->count_fields) field = add_field(context, "count", uint64_type_node);
     for (capture &captured : body->captures) {
         tree type = TREE_TYPE(captured.variable);
-        captured.field = add_field(context, name_of(captured.variable), captured.by_reference ? build_pointer_type(type) : type);
+        captured.field =
+            add_field(context, name_of(captured.variable), captured.by_reference ? build_pointer_type(type) : type);
         if (captured.declared_size) captured.size_field = add_field(context, "size", ssizetype);
     }
     for (last_value &result : body->last_values) {
@@ -33,7 +34,8 @@ static bool always_runs(const loop_nest *nest, unsigned levels) {
 static void fill_context(basic_block block, const loop_body &body, tree context) {
     const loop_nest *nest = body.nest;
     for (unsigned d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
-        emit_assign(block, member_of(context, body.count_fields[d]), d < nest->depth ? nest->levels[d].count : integer_one_node);
+        emit_assign(block, member_of(context, body.count_fields[d]),
+                    d < nest->depth ? nest->levels[d].count : integer_one_node);
     for (const capture &captured : body.captures) {
         emit_assign(block, member_of(context, captured.field),
                     captured.by_reference ? address_of(captured.variable) : captured.variable);
@@ -66,8 +68,10 @@ static void replace_loop(const loop_body &body, tree descriptor, basic_block bef
     redirect_edge_succ(single_succ_edge(before), block);
     tree context = create_tmp_var(body.context_type, "context");
     fill_context(block, body, context);
-    emit_statement(block, build_call_to(runtime_function(RUNTIME_LOOP_RUN), {address_of(descriptor), address_of(context)}));
-    for (const last_value &result : body.last_values) emit_assign(block, result.variable, member_of(context, result.field));
+    emit_statement(block,
+                   build_call_to(runtime_function(RUNTIME_LOOP_RUN), {address_of(descriptor), address_of(context)}));
+    for (const last_value &result : body.last_values)
+        emit_assign(block, result.variable, member_of(context, result.field));
     set_final_indices(&block, body.nest, after);
     emit_goto(block, after);
 }
@@ -106,7 +110,8 @@ static bool only_computes(tree callee, hash_set<tree> *seen) {
             tree target = gimple_get_lhs(statement) ? get_base_address(gimple_get_lhs(statement)) : NULL_TREE;
             if (target && TREE_CODE(target) != SSA_NAME && !auto_var_in_fn_p(target, callee)) return false;
             if (is_a<gasm *>(statement)) return false;
-            if (is_gimple_call(statement) && !(gimple_call_fndecl(statement) && only_computes(gimple_call_fndecl(statement), seen)))
+            if (is_gimple_call(statement) &&
+                !(gimple_call_fndecl(statement) && only_computes(gimple_call_fndecl(statement), seen)))
                 return false;
         }
     return true;

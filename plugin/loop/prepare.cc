@@ -118,13 +118,15 @@ static tree note_range_operand(tree *slot, int *, void *data) {
 
 static bool check_range(loop_nest *nest, tree loop, tree expression) {
     if (walk_tree_without_duplicates(&expression, note_range_operand, nest)) {
-        error_at(EXPR_LOCATION(loop), "the range of a marked loop is worked out once, so it cannot have side effects or "
-                                      "statements; compute it into a variable before the loop");
+        error_at(EXPR_LOCATION(loop),
+                 "the range of a marked loop is worked out once, so it cannot have side effects or "
+                 "statements; compute it into a variable before the loop");
         return false;
     }
     for (unsigned d = 0; d < nest->depth; d++)
         if (names_variable(expression, nest->levels[d].index)) {
-            error_at(EXPR_LOCATION(loop), "the range of a collapsed loop cannot depend on %qD; lower the %<collapse%> count",
+            error_at(EXPR_LOCATION(loop),
+                     "the range of a collapsed loop cannot depend on %qD; lower the %<collapse%> count",
                      nest->levels[d].index);
             return false;
         }
@@ -144,7 +146,8 @@ static tree evaluate_before(preparation *state, tree value, const char *name) {
     DECL_CONTEXT(variable) = state->function;
     DECL_CHAIN(variable) = state->variables;
     state->variables = variable;
-    append_to_statement_list(build2_loc(state->nest->mark->location, MODIFY_EXPR, type, variable, value), &state->prologue);
+    append_to_statement_list(build2_loc(state->nest->mark->location, MODIFY_EXPR, type, variable, value),
+                             &state->prologue);
     return keep(variable);
 }
 
@@ -158,7 +161,8 @@ static bool add_level(preparation *state, tree loop, tree before) {
         /* The for-init has run by now.  */
         if (!first || TREE_CODE(first) != INTEGER_CST) first = level.index;
     } else if (!first) {
-        error_at(EXPR_LOCATION(loop), "a collapsed loop must start by setting its index %qD, and nothing else", level.index);
+        error_at(EXPR_LOCATION(loop), "a collapsed loop must start by setting its index %qD, and nothing else",
+                 level.index);
         return false;
     } else if (!check_range(nest, loop, first)) {
         return false;
@@ -179,7 +183,8 @@ static tree inner_loop(tree outer, const clause *collapse, tree *before) {
     auto_vec<tree> statements;
     list_statements(FOR_BODY(outer), &statements);
     if (statements.is_empty() || statements.length() > 2 || TREE_CODE(statements.last()) != FOR_STMT) {
-        error_at(EXPR_LOCATION(outer), "%<collapse(%E)%> needs the body of this loop to be one %<for%> loop and nothing else",
+        error_at(EXPR_LOCATION(outer),
+                 "%<collapse(%E)%> needs the body of this loop to be one %<for%> loop and nothing else",
                  collapse->value);
         return NULL_TREE;
     }
@@ -243,8 +248,8 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     if (!optimize && options.gpu) walk_tree(loop, keep_inline_bodies, &seen, &seen);
 
     FOR_BODY(innermost) = sequence({build_marker(MARKER_BODY, mark), FOR_BODY(innermost)});
-    FOR_EXPR(innermost) = build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(innermost)), build_marker(MARKER_NEXT, mark),
-                                 FOR_EXPR(innermost));
+    FOR_EXPR(innermost) =
+        build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(innermost)), build_marker(MARKER_NEXT, mark), FOR_EXPR(innermost));
     tree all = sequence({state.prologue, build_marker(MARKER_BEGIN, mark), *loop, build_marker(MARKER_END, mark)});
     *loop = build3(BIND_EXPR, void_type_node, state.variables, all, NULL_TREE);
     TREE_SIDE_EFFECTS(*loop) = true;

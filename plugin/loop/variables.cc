@@ -55,8 +55,8 @@ void sorter::note(gimple *statement, bool inside) {
             use.named_outside = true;
             use.changed_outside |= named.kind != MENTION_READ;
             if (named.kind == MENTION_ASSIGN && gimple_alloca_call_p(statement))
-                use.allocated_size = gimple_call_alloca_for_var_p(as_a<gcall *>(statement)) ? gimple_call_arg(statement, 0)
-                                                                                            : NULL_TREE;
+                use.allocated_size =
+                    gimple_call_alloca_for_var_p(as_a<gcall *>(statement)) ? gimple_call_arg(statement, 0) : NULL_TREE;
             continue;
         }
         if (named.kind == MENTION_ASSIGN) note_assignment(&use, statement);
@@ -97,8 +97,7 @@ bool sorter::is_always_assigned(tree variable) const {
         if (!bitmap_set_bit(seen, block->index) || assigns(block, variable)) continue;
         edge out;
         edge_iterator iterator;
-        FOR_EACH_EDGE (out, iterator, block->succs)
-            unassigned.safe_push(out->dest);
+        FOR_EACH_EDGE (out, iterator, block->succs) unassigned.safe_push(out->dest);
     }
     return true;
 }
@@ -127,8 +126,8 @@ bool sorter::check_range_unchanged() {
     for (unsigned d = 0; d < nest->depth; d++) {
         const usage *use = usages.get(nest->levels[d].index);
         if (!use || !use->assignment) continue;
-        error_at(gimple_location(use->assignment), "the body of a marked loop cannot change its index %qD; change a copy",
-                 nest->levels[d].index);
+        error_at(gimple_location(use->assignment),
+                 "the body of a marked loop cannot change its index %qD; change a copy", nest->levels[d].index);
         return false;
     }
     for (tree variable : nest->range_variables) {
@@ -142,18 +141,19 @@ bool sorter::check_range_unchanged() {
 }
 
 void report_carried(tree variable, gimple *assignment) {
-    error_at(gimple_location(assignment),
-             "%qD carries a value from one iteration of a marked loop to the next; assign it before each use, or, for a "
-             "sum, minimum or the like, name it in a %<reduce%> clause",
-             variable);
+    error_at(
+        gimple_location(assignment),
+        "%qD carries a value from one iteration of a marked loop to the next; assign it before each use, or, for a "
+        "sum, minimum or the like, name it in a %<reduce%> clause",
+        variable);
 }
 
 void sorter::add_private(tree variable, const usage &use, liveness *outside) {
     body->privates.safe_push(variable);
     if (!TREE_ADDRESSABLE(variable) && !is_global_var(variable) && !is_live_at(outside, variable, after)) return;
-    assignment_kind kind = is_always_assigned(variable)                       ? ASSIGNED_ALWAYS
+    assignment_kind kind = is_always_assigned(variable)                      ? ASSIGNED_ALWAYS
                            : use.one_value && !use.addressed && !use.updated ? ASSIGNED_ONE_VALUE
-                                                                              : ASSIGNED_SOMETIMES;
+                                                                             : ASSIGNED_SOMETIMES;
     body->last_values.safe_push({variable, kind, NULL_TREE, NULL_TREE, NULL_TREE});
 }
 
@@ -174,7 +174,8 @@ bool sorter::sort(tree variable, liveness *inside, liveness *outside) {
     }
     if (is_global_var(variable)) return true;
     bool by_value = is_gimple_reg_type(type) && is_plain && !use.addressed && !use.updated;
-    body->captures.safe_push({variable, !by_value, by_value ? declared_size(variable) : NULL_TREE, NULL_TREE, NULL_TREE});
+    body->captures.safe_push(
+        {variable, !by_value, by_value ? declared_size(variable) : NULL_TREE, NULL_TREE, NULL_TREE});
     return true;
 }
 

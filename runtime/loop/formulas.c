@@ -170,7 +170,8 @@ static void evaluate_binary(struct walk *walk, const struct spar_formula *formul
     case SPAR_EQUAL:
         scale(walk, &difference, 1, b, 0);
         polyhedron_accumulate(&walk->set, &difference, -1, a);
-        linear_set(result, formula->operation == SPAR_LESS ? at_least(walk, &difference, 1) : is_zero(walk, &difference));
+        linear_set(result,
+                   formula->operation == SPAR_LESS ? at_least(walk, &difference, 1) : is_zero(walk, &difference));
         break;
     default: walk->set.too_hard = true;
     }

@@ -49,13 +49,15 @@ static const char *note_piece(struct walk *walk, const struct spar_access *acces
     if (object_size > 0 && bytes.low < object) bytes.low = object;
     if (object_size > 0 && bytes.high > object + object_size) bytes.high = object + object_size;
     if (walk->set.empty || walk->set.too_hard || bytes.low >= bytes.high) return NULL;
-    if (object == 0 || bytes.low <= 0 || bytes.high > INTPTR_MAX) return "a pointer that it may use is null or out of range";
+    if (object == 0 || bytes.low <= 0 || bytes.high > INTPTR_MAX)
+        return "a pointer that it may use is null or out of range";
 
     struct byte_range range = {(uintptr_t)bytes.low, (uintptr_t)bytes.high};
     if (access->flags & SPAR_READ) argument->read = bytes_hull(argument->read, range);
     if (access->flags & SPAR_WRITE)
         note_write(argument, range,
-                   (access->flags & SPAR_CERTAIN) && linear_is_constant(size) && is_dense(walk, address, size->constant));
+                   (access->flags & SPAR_CERTAIN) && linear_is_constant(size) &&
+                       is_dense(walk, address, size->constant));
     return NULL;
 }
 
