@@ -40,6 +40,7 @@
 #include "opts.h"
 #include "spellcheck.h"
 #include "flags.h"
+#include "toplev.h"
 #include "tree-cfg.h"
 #include "tree-cfgcleanup.h"
 #include "tree-dfa.h"

@@ -101,12 +101,19 @@ void close_level(body_copy &runner, const loop_level &level, const running_level
     runner.block = running.done;
 }
 
+bool is_on_command_line(size_t option) {
+    for (unsigned i = 0; i < save_decoded_options_count; i++)
+        if (save_decoded_options[i].opt_index == option) return true;
+    return false;
+}
+
 /* At -O2, GCC vectorises only where no trip is left over and no overlap test is needed, or not at all.  */
 void enable_vectoriser(tree function) {
     gcc_options chosen = global_options, given = global_options_set;
     cl_optimization_restore(&chosen, &given, opts_for_fn(function));
     if (chosen.x_optimize < 2 || chosen.x_optimize_size) return;
-    if (!given.x_flag_tree_loop_vectorize && !given.x_flag_tree_vectorize) chosen.x_flag_tree_loop_vectorize = true;
+    if (!given.x_flag_tree_loop_vectorize && !is_on_command_line(OPT_ftree_vectorize))
+        chosen.x_flag_tree_loop_vectorize = true;
     if (!given.x_flag_vect_cost_model) chosen.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
 }
