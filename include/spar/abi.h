@@ -3,6 +3,7 @@
 #define SPAR_ABI_H
 
 #include "abi-loop.h"
+#include "abi-stream.h"
 #include "limits.h"
 
 #endif

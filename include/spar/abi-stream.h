@@ -1,0 +1,86 @@
+/* Streams: what the plugin emits and the runtime calls.
+
+   A stream is a source, the parts after it (the sink is the last), and an epilogue.  They share a context, which
+   holds the loop's outer variables.  Each item has a frame, whose layout only generated code knows. */
+#ifndef SPAR_ABI_STREAM_H
+#define SPAR_ABI_STREAM_H
+
+#include <stddef.h>
+
+#define SPAR_STREAM_VERSION 1
+
+/* Alignment of the buffers that follow a frame or a worker's copies. */
+#define SPAR_BUFFER_ALIGNMENT 64
+
+/* One thread's place in the ring.  Generated code treats `frame` and `end` as atomic. */
+struct spar_cursor {
+    char *frame;   /* of the item in hand; after each item the next one's is stored, with release order */
+    char *end;     /* go on while the next frame lies before this; read again after each item */
+    size_t stride; /* from one frame to the next */
+    void *copies;  /* this worker's scratch and reduce variables */
+};
+
+enum spar_outcome {
+    SPAR_DONE,  /* a part has reached cursor->end, or spar_stream_advance has stopped the source */
+    SPAR_JUMPS, /* the item in hand leaves the loop, as the source's last one does; the epilogue has the rest of it */
+    SPAR_EXITS  /* the same, but that rest never returns, and need not wait for the source */
+};
+
+/* Takes the item at cursor->frame, then the following ones, and returns a spar_outcome.  At cursor->end a part returns,
+   but the source calls spar_stream_advance: it is called only once. */
+typedef int spar_part_function(void *context, struct spar_cursor *cursor);
+
+struct spar_part {
+    spar_part_function *run;
+    const char *name;
+    unsigned serial;   /* one call at a time, in order unless the stream is unordered */
+    unsigned replicas; /* the most calls at once, or 0 for one per worker */
+    unsigned group;    /* the index of the first part that calls the same stage: they share that limit */
+};
+
+struct spar_stream {
+    unsigned version;
+    unsigned unordered;
+    const char *where; /* file:line */
+    spar_part_function *source;
+    const struct spar_part *parts;
+    size_t part_count;
+    size_t frame_alignment;
+    size_t copies_alignment;
+    size_t attachments_offset; /* of a pointer in the frame that the source clears, or 0 */
+
+    /* Null, or run on the calling thread for each worker's copies, which start zeroed: before the first item, and
+       before the epilogue of a jump. */
+    void (*set_up)(void *context, void *copies);
+    void (*tear_down)(void *context, void *copies);
+
+    /* Once all earlier items are done: puts back what the parts before number `part` (the source is 0, parts[0] is 1)
+       did ahead of the item in `frame`.  Then runs the rest of that item, and returns its way out of the loop; unless
+       it `has_exited`, by a call of exit or the like in that part. */
+    int (*epilogue)(void *context, void *frame, unsigned part, unsigned has_exited);
+};
+
+/* The values of one run's clauses, at the start of its context. */
+struct spar_stream_sizes {
+    long workers;       /* 0: the default */
+    long window;        /* SPAR_NO_WINDOW without the clause */
+    size_t frame_bytes; /* with the buffers that follow; SIZE_MAX if a clause gave a negative or absurd count */
+    size_t copies_bytes;
+};
+
+#define SPAR_NO_WINDOW (-__LONG_MAX__ - 1)
+
+/* Runs a stream to its end, and returns what its epilogue does.  The source and the epilogue start with the caller's
+   errno, and the caller gets the epilogue's. */
+int spar_stream_run(const struct spar_stream *stream, void *context);
+
+/* Waits for room.  Returns the source's next frame, or null if a later part has left the loop. */
+void *spar_stream_advance(struct spar_cursor *source);
+
+/* Memory that lives as long as the item whose attachments these are. */
+void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment);
+
+/* Saves what lies at `address`, to be put back if an earlier item leaves the loop. */
+void spar_item_remember(void **attachments, void *address, size_t bytes);
+
+#endif
