@@ -36,3 +36,9 @@ tree bytes_in_elements(tree type, tree count) {
     return fold_build2(MULT_EXPR, size_type_node, fold_convert(size_type_node, unshare_expr(count)),
                        fold_convert(size_type_node, size));
 }
+
+tree variable_length_pointer(tree variable) {
+    if (!VAR_P(variable) || !DECL_HAS_VALUE_EXPR_P(variable)) return NULL_TREE;
+    tree place = DECL_VALUE_EXPR(variable);
+    return TREE_CODE(place) == INDIRECT_REF ? TREE_OPERAND(place, 0) : NULL_TREE;
+}

@@ -19,4 +19,7 @@ shape parameter_shape(const_tree parameter);
 /* The bytes in `count` elements behind a pointer or array of type `type`, as a GENERIC size_t. */
 tree bytes_in_elements(tree type, tree count);
 
+/* After gimplification a variable-length array is only a pointer; this one.  Null for any other variable. */
+tree variable_length_pointer(tree variable);
+
 #endif

@@ -285,8 +285,16 @@ static void forget_unreachable_headers(outline *copy) {
             copy->loop_headers.unordered_remove(i);
 }
 
+/* It is made after the early debug information, which GCC would need to inline, split, clone or merge it. */
+static void keep_whole(tree function) {
+    for (const char *name : {"noipa", "noinline", "noclone", "no_icf"})
+        DECL_ATTRIBUTES(function) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
+    DECL_UNINLINABLE(function) = true;
+}
+
 tree finish_outline(outline *copy) {
     tree function = current_function_decl;
+    keep_whole(function);
     show_variables(copy, DECL_ARGUMENTS(copy->inliner.src_fn), DECL_INITIAL(function));
     for (unsigned i = 0; i < copy->copied_scopes.length(); i++)
         show_variables(copy, BLOCK_VARS(copy->copied_scopes[i]), copy_scope(copy, copy->copied_scopes[i]));

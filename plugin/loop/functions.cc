@@ -118,13 +118,6 @@ void enable_vectoriser(tree function) {
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
 }
 
-/* It is made after the early debug information, which GCC would need to inline, split, clone or merge it.  */
-void keep_whole(tree function) {
-    for (const char *name : {"noipa", "noinline", "noclone", "no_icf"})
-        DECL_ATTRIBUTES(function) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
-    DECL_UNINLINABLE(function) = true;
-}
-
 } // namespace
 
 tree outline_runner(const loop_body &body) {
@@ -156,7 +149,6 @@ tree outline_runner(const loop_body &body) {
     emit_return(runner.block);
     tree function = finish_outline(copy);
     enable_vectoriser(function);
-    keep_whole(function);
     return function;
 }
 

@@ -1,0 +1,333 @@
+/* Goes over a function's statements until no pointer gains a value, then records their effects; and sums up callees. */
+#include "gcc-compat.h"
+
+#include "analysis/pointers.h"
+
+/* A message shows at most this many places for one kind of access to the same bytes. */
+static const unsigned MOST_PLACES = 4;
+
+static hash_map<tree, summary *> summaries;
+
+static bool is_constant_data(const object *thing) {
+    if (thing->kind != OBJECT_VARIABLE) return false;
+    return TREE_CODE(thing->decl) == FUNCTION_DECL || (is_global_var(thing->decl) && TREE_READONLY(thing->decl));
+}
+
+void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,
+                   tree callee, tree reference) {
+    effects *recorded = analysis->recorded;
+    if (!recorded) return;
+    for (const address &place : places) {
+        if (place.base == library_object("errno"))
+            recorded->flags |= kind == ACCESS_READ ? EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO : EFFECT_SETS_ERRNO;
+        else if (!is_constant_data(place.base))
+            recorded->accesses.safe_push({kind, place.base, kind == ACCESS_FREE ? ALL_BYTES : bytes_at(place, size),
+                                          place.is_indexed, gimple_location(analysis->statement), callee,
+                                          analysis->statement, reference});
+    }
+}
+
+void set_result(function_analysis *analysis, byte_range bytes, const vec<address> &values) {
+    tree target = gimple_get_lhs(analysis->statement);
+    if (!target || values.is_empty()) return;
+    if (is_gimple_reg(target)) {
+        if (may_hold_address(TREE_TYPE(target)))
+            analysis->changed |= add_addresses(&analysis->values.get_or_insert(analysis->statement), values);
+        return;
+    }
+    if (!POINTER_TYPE_P(TREE_TYPE(target)) && !AGGREGATE_TYPE_P(TREE_TYPE(target))) return;
+    addresses places;
+    place_of(analysis, target, &places);
+    bytes.high = MIN(bytes.high, size_of(TREE_TYPE(target)) > 0 ? size_of(TREE_TYPE(target)) : UNBOUNDED / 2);
+    for (const address &place : places)
+        store_pointer(analysis, place.base, bytes_at(member_address(place, {UNKNOWN_OFFSET, bytes, NULL_TREE}), -1),
+                      values);
+}
+
+/* Calls `deliver` with each pointer in the value of `operand`, which may be a struct. */
+template <typename receiver>
+static void for_each_pointer_in(function_analysis *analysis, tree operand, receiver deliver) {
+    addresses places;
+    if (!AGGREGATE_TYPE_P(TREE_TYPE(operand))) {
+        value_of(analysis, operand, &places);
+        return deliver({0, POINTER_SIZE_UNITS}, places);
+    }
+    auto_vec<pointer_member> members;
+    collect_pointer_members(TREE_TYPE(operand), &members);
+    if (members.is_empty()) return;
+    place_of(analysis, operand, &places);
+    bool is_fresh = was_just_stored(analysis, operand);
+    for (const pointer_member &member : members) {
+        addresses values;
+        for (const address &place : places)
+            load_pointer(analysis, member_address(place, member), member.type, is_fresh, &values);
+        deliver(member.bytes, values);
+    }
+}
+
+static void analyze_arithmetic(function_analysis *analysis, gassign *assignment) {
+    tree_code code = gimple_assign_rhs_code(assignment);
+    tree type = TREE_TYPE(gimple_assign_lhs(assignment)), first = gimple_assign_rhs1(assignment);
+    if (!may_hold_address(type) || TYPE_PRECISION(type) != POINTER_SIZE || code == POINTER_DIFF_EXPR) return;
+    addresses operands, result;
+    if (code == POINTER_PLUS_EXPR) {
+        value_of(analysis, first, &operands);
+        for (const address &from : operands)
+            offset_by(analysis, from, gimple_assign_rhs2(assignment), integer_one_node, &result);
+    } else {
+        for (unsigned i = 1; i < gimple_num_ops(assignment); i++) {
+            tree operand = gimple_op(assignment, i);
+            if (may_hold_address(TREE_TYPE(operand)) && TYPE_PRECISION(TREE_TYPE(operand)) == POINTER_SIZE)
+                value_of(analysis, operand, &operands);
+        }
+        for (const address &from : operands)
+            add_address(&result, CONVERT_EXPR_CODE_P(code) ? from : somewhere_in(from));
+    }
+    set_result(analysis, {0, POINTER_SIZE_UNITS}, result);
+}
+
+static void record_reference(function_analysis *analysis, access_kind kind, tree reference) {
+    if (TYPE_ATOMIC(TREE_TYPE(reference))) return;
+    addresses places;
+    place_of(analysis, reference, &places);
+    bool is_bit_field = TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1));
+    record_access(analysis, kind, places, is_bit_field ? -1 : size_of(TREE_TYPE(reference)), NULL_TREE, reference);
+}
+
+static bool record_load(gimple *, tree, tree reference, void *analysis) {
+    record_reference(static_cast<function_analysis *>(analysis), ACCESS_READ, reference);
+    return false;
+}
+
+static bool record_store(gimple *, tree, tree reference, void *analysis) {
+    record_reference(static_cast<function_analysis *>(analysis), ACCESS_WRITE, reference);
+    return false;
+}
+
+static void analyze_statement(function_analysis *analysis, gimple *statement) {
+    if (is_gimple_debug(statement) || gimple_clobber_p(statement)) return;
+    analysis->statement = statement;
+    if (analysis->recorded) walk_stmt_load_store_ops(statement, analysis, record_load, record_store);
+    if (gcall *call = dyn_cast<gcall *>(statement)) {
+        analyze_call(analysis, call);
+    } else if (gimple_assign_single_p(statement)) {
+        for_each_pointer_in(analysis, gimple_assign_rhs1(statement),
+                            [&](byte_range bytes, const vec<address> &values) { set_result(analysis, bytes, values); });
+    } else if (gassign *assignment = dyn_cast<gassign *>(statement)) {
+        analyze_arithmetic(analysis, assignment);
+    }
+}
+
+static void analyze_statements(function_analysis *analysis, const vec<int> &order, bool records) {
+    for (int index : order)
+        for (gimple_stmt_iterator at = gsi_start_bb(BASIC_BLOCK_FOR_FN(cfun, index)); !gsi_end_p(at); gsi_next(&at)) {
+            if (records) analysis->by_statement.put(gsi_stmt(at), analysis->recorded = new effects);
+            analyze_statement(analysis, gsi_stmt(at));
+        }
+    analysis->recorded = NULL;
+}
+
+static void solve(function_analysis *analysis) {
+    auto_vec<int> order;
+    order.safe_grow(n_basic_blocks_for_fn(cfun));
+    order.truncate(pre_and_rev_post_order_compute_fn(cfun, NULL, order.address(), false));
+    do {
+        analysis->changed = false;
+        analyze_statements(analysis, order, false);
+    } while (analysis->changed);
+    analyze_statements(analysis, order, true);
+}
+
+static void prepare_cfg() {
+    calculate_dominance_info(CDI_DOMINATORS);
+    if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) fix_loop_structure(NULL);
+}
+
+static void collect_writes(function_analysis *analysis, const stream_blocks &stream) {
+    vec<effect> &writes = analysis->writes.get_or_insert(stream.mark);
+    for (basic_block block : stream.blocks->blocks) {
+        analysis->flow.streams.put(block, stream.mark);
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            for (const effect &made : effects_of(analysis->plain, gsi_stmt(at)).accesses)
+                if (made.kind != ACCESS_READ) writes.safe_push(made);
+    }
+}
+
+function_analysis *analyze_function(const vec<stream_blocks> &streams) {
+    function_analysis *analysis = new function_analysis(current_function_decl);
+    if (!streams.is_empty()) analysis->plain = analyze_function(vNULL);
+    for (const stream_blocks &stream : streams) collect_writes(analysis, stream);
+    prepare_cfg();
+    solve(analysis);
+    return analysis;
+}
+
+void free_analysis(function_analysis *analysis) {
+    if (analysis->plain) free_analysis(analysis->plain);
+    for (auto entry : analysis->values) entry.second.release();
+    for (auto entry : analysis->stores) entry.second.release();
+    for (auto entry : analysis->writes) entry.second.release();
+    for (auto entry : analysis->by_statement) delete entry.second;
+    delete analysis;
+}
+
+const effects &effects_of(function_analysis *analysis, gimple *statement) {
+    static const effects none{};
+    effects **found = analysis->by_statement.get(statement);
+    return found ? **found : none;
+}
+
+/* Summaries */
+
+static bool is_created(const object *thing) { return thing->kind == OBJECT_ALLOCATION || thing->kind == OBJECT_RESULT; }
+
+static bool outlives_call(object *thing) {
+    object *root = root_of(thing);
+    if (root->kind != OBJECT_VARIABLE || !auto_var_p(root->decl)) return true;
+    return thing != root && TREE_CODE(root->decl) == PARM_DECL;
+}
+
+static void summarize_access(summary *result, hash_map<object *, vec<unsigned>> *by_object, const effect &made) {
+    /* What a call does to memory that it has just created, nobody else can see. */
+    if (!outlives_call(made.base) || is_created(root_of(made.base))) return;
+    vec<unsigned> &indices = by_object->get_or_insert(made.base);
+    unsigned alike = 0;
+    for (unsigned index : indices) {
+        const effect &known = result->visible.accesses[index];
+        if (known.kind != made.kind || known.is_indexed != made.is_indexed) continue;
+        if (known.bytes.low > made.bytes.low || known.bytes.high < made.bytes.high) continue;
+        if (known.location == made.location || ++alike == MOST_PLACES) return;
+    }
+    indices.safe_push(result->visible.accesses.length());
+    result->visible.accesses.safe_push(made);
+}
+
+static void summarize_statement(summary *result, function_analysis *analysis, gimple *statement,
+                                hash_map<object *, vec<unsigned>> *by_object) {
+    const effects &made = effects_of(analysis, statement);
+    result->visible.flags |= made.flags;
+    for (const effect &each : made.accesses) summarize_access(result, by_object, each);
+    for (tree trusted : made.trusted)
+        if (!result->visible.trusted.contains(trusted)) result->visible.trusted.safe_push(trusted);
+    greturn *exit = dyn_cast<greturn *>(statement);
+    if (!exit || !gimple_return_retval(exit)) return;
+    analysis->statement = statement;
+    for_each_pointer_in(analysis, gimple_return_retval(exit), [&](byte_range bytes, const vec<address> &values) {
+        for (const address &value : values)
+            if (outlives_call(value.base)) result->stores.safe_push({NULL, bytes, value, NULL});
+    });
+}
+
+/* Stores into created memory matter only if the caller can reach that memory. */
+static void summarize_stores(summary *result, function_analysis *analysis) {
+    hash_set<object *> reachable, done;
+    for (unsigned known = 0, before = UINT_MAX; before != done.elements();) {
+        before = done.elements();
+        for (; known < result->stores.length(); known++) reachable.add(root_of(result->stores[known].value.base));
+        for (object *holder : analysis->holders) {
+            object *root = root_of(holder);
+            if (!outlives_call(holder) || (is_created(root) && !reachable.contains(root)) || done.add(holder)) continue;
+            for (const stored_pointer &store : *analysis->stores.get(holder))
+                if (outlives_call(store.value.base)) result->stores.safe_push(store);
+        }
+    }
+}
+
+static void summarize(tree function, summary *result) {
+    push_cfun(DECL_STRUCT_FUNCTION(function));
+    function_analysis *analysis = analyze_function(vNULL);
+    result->visible.accesses.truncate(0);
+    result->stores.truncate(0);
+    hash_map<object *, vec<unsigned>> by_object;
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun) {
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            summarize_statement(result, analysis, gsi_stmt(at), &by_object);
+    }
+    summarize_stores(result, analysis);
+    if (cfun->calls_setjmp) result->visible.flags &= ~EFFECT_UNWINDS;
+    for (auto entry : by_object) entry.second.release();
+    free_analysis(analysis);
+    free_dominance_info(CDI_DOMINATORS);
+    pop_cfun();
+}
+
+static cgraph_node *node_with_body(tree function) {
+    cgraph_node *node = cgraph_node::get(function);
+    if (node) node = node->ultimate_alias_target();
+    return node && node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(node->decl)->cfg ? node : NULL;
+}
+
+static void collect_callees_first(cgraph_node *node, vec<tree> *order, bool *is_recursive) {
+    if (!node) return;
+    if (summary **known = summaries.get(node->decl)) {
+        *is_recursive |= (*known)->is_in_progress;
+        return;
+    }
+    summary *result = new summary;
+    summaries.put(node->decl, result);
+    result->is_in_progress = true;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        collect_callees_first(node_with_body(call->callee->decl), order, is_recursive);
+    result->is_in_progress = false;
+    order->safe_push(node->decl);
+}
+
+/* Each round follows recursion one call deeper; paths and allocations are cut off at about this depth anyway. */
+static const unsigned RECURSION_ROUNDS = 3;
+
+const summary *summary_of(tree function) {
+    cgraph_node *node = node_with_body(function);
+    if (!node) return NULL;
+    auto_vec<tree> order;
+    bool is_recursive = false;
+    collect_callees_first(node, &order, &is_recursive);
+    for (unsigned round = 0; round < (is_recursive ? RECURSION_ROUNDS : 1); round++)
+        for (tree callee : order) summarize(callee, *summaries.get(callee));
+    return *summaries.get(node->decl);
+}
+
+/* Questions about objects */
+
+static void add_reachable(function_analysis *analysis, object *thing, hash_set<object *> *result) {
+    while (thing->kind == OBJECT_ELEMENT) thing = thing->parent;
+    if (result->add(thing)) return;
+    for (object *holder : analysis->holders)
+        if (descends_from(holder, thing))
+            for (const stored_pointer &store : *analysis->stores.get(holder))
+                add_reachable(analysis, store.value.base, result);
+}
+
+void collect_reachable(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result) {
+    addresses values;
+    analysis->statement = use;
+    if (tree pointer = variable_length_pointer(variable)) variable = pointer;
+    for_each_pointer_in(analysis, variable,
+                        [&](byte_range, const vec<address> &found) { add_addresses(&values, found); });
+    add_address(&values, start_of(variable_object(variable)));
+    for (const address &value : values) add_reachable(analysis, value.base, result);
+}
+
+tree variable_leading_to(function_analysis *analysis, object *thing) {
+    for (;; thing = thing->parent) {
+        if (thing->kind == OBJECT_VARIABLE || thing->kind == OBJECT_COPY) return thing->decl;
+        if (tree *variable = analysis->variables.get(thing)) return *variable;
+        if (!is_derived(thing)) break;
+    }
+    for (object *holder : analysis->holders)
+        for (const stored_pointer &store : *analysis->stores.get(holder))
+            if (store.value.base == thing && root_of(holder) != thing) {
+                object *root = root_of(holder);
+                tree *variable = analysis->variables.get(root);
+                if (variable || root->kind == OBJECT_VARIABLE) return variable ? *variable : root->decl;
+            }
+    return NULL_TREE;
+}
+
+const annotation *stream_creating(function_analysis *analysis, const object *thing) {
+    return is_created(thing) ? stream_of(&analysis->flow, thing->site) : NULL;
+}
+
+gimple *definition_at(function_analysis *analysis, tree variable, gimple *use) {
+    return single_definition(&analysis->flow, variable, use);
+}

@@ -1,0 +1,94 @@
+/* The inside of the effects analysis: where the pointers of one function may point. */
+#ifndef SPAR_ANALYSIS_POINTERS_H
+#define SPAR_ANALYSIS_POINTERS_H
+
+#include "analysis/definitions.h"
+#include "analysis/effects.h"
+
+typedef auto_vec<address, 4> addresses;
+
+/* Some of `holder`'s bytes may hold the pointer `value`. */
+struct stored_pointer {
+    object *holder; /* null in a summary: the function's result */
+    byte_range bytes;
+    address value;
+    const annotation *stream; /* in which it is stored */
+};
+
+/* A function's effects on what its callers can see, in terms of its own parameters. */
+struct summary {
+    effects visible;
+    auto_vec<stored_pointer> stores;
+    bool is_in_progress = false;
+};
+
+struct function_analysis {
+    tree function;
+    definitions flow;
+    hash_map<gimple *, vec<address>> values; /* of the register that a statement assigns */
+    hash_map<object *, vec<stored_pointer>> stores;
+    auto_vec<object *> holders; /* the keys of `stores`, in a repeatable order */
+    hash_map<gimple *, effects *> by_statement;
+    hash_map<object *, tree> variables;               /* through which objects are reached */
+    function_analysis *plain = NULL;                  /* the same function analysed without its streams */
+    hash_map<const annotation *, vec<effect>> writes; /* by stream, as `plain` sees them */
+
+    gimple *statement = NULL; /* the one in hand */
+    effects *recorded = NULL; /* its effects, in the last pass only */
+    bool changed = false;
+
+    explicit function_analysis(tree decl) : function(decl), flow(DECL_STRUCT_FUNCTION(decl)) {}
+};
+
+inline const annotation *current_stream(function_analysis *analysis) {
+    return stream_of(&analysis->flow, analysis->statement);
+}
+
+/* pointers.cc: operands of the statement in hand. */
+bool may_hold_address(tree type);
+HOST_WIDE_INT size_of(tree type); /* negative if unknown */
+void value_of(function_analysis *analysis, tree operand, vec<address> *result);
+void place_of(function_analysis *analysis, tree reference, vec<address> *result);
+void offset_by(function_analysis *analysis, const address &from, tree index, tree scale, vec<address> *result);
+
+struct pointer_member {
+    HOST_WIDE_INT offset; /* UNKNOWN_OFFSET for an array of pointers, which lies in `bytes` */
+    byte_range bytes;
+    tree type;
+};
+
+void collect_pointer_members(tree type, vec<pointer_member> *result);
+address member_address(const address &whole, const pointer_member &member);
+
+/* memory.cc: pointers in memory.  `is_fresh` says that the item or call in hand has stored there already. */
+void load_pointer(function_analysis *analysis, const address &from, tree type, bool is_fresh, vec<address> *result);
+void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values);
+void store_pointer(function_analysis *analysis, const vec<address> &places, const vec<address> &values);
+bool was_just_stored(function_analysis *analysis, tree reference);
+
+/* effects.cc */
+void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,
+                   tree callee = NULL_TREE, tree reference = NULL_TREE);
+void set_result(function_analysis *analysis, byte_range bytes, const vec<address> &values);
+const summary *summary_of(tree function);
+
+/* calls.cc */
+void analyze_call(function_analysis *analysis, gcall *call);
+
+/* subscripts.cc: how an integer changes from item to item.  Outside streams, every load and parameter changes. */
+struct subscript {
+    hashval_t key;          /* what changes with the item; 0 if nothing does */
+    HOST_WIDE_INT stride;   /* by how much for each item; 0 if unknown */
+    HOST_WIDE_INT shift;    /* whole items, where the stride has since become unknown */
+    HOST_WIDE_INT constant; /* added */
+    bool has_rest;          /* an unknown amount that does not depend on the item is added too */
+    bool is_inner;          /* that amount changes in an inner loop */
+    bool repeats;           /* different items may well have the same value */
+};
+
+subscript subscript_of(function_analysis *analysis, tree operand, tree scale);
+
+/* Whether the pointer register walks through memory as the stream's items go by, and if so by how many bytes. */
+bool is_cursor(function_analysis *analysis, tree variable, HOST_WIDE_INT *stride);
+
+#endif
