@@ -56,9 +56,6 @@
 
 /* One spar.so loads in cc1, cc1plus and lto1, so whatever only a front end defines is weak. */
 #define SPAR_WEAK __attribute__((weak))
-extern cpp_reader *parse_in SPAR_WEAK;
-extern void cpp_define(cpp_reader *, const char *) SPAR_WEAK;
-extern cpp_callbacks *cpp_get_callbacks(cpp_reader *) SPAR_WEAK;
 extern enum cpp_ttype pragma_lex(tree *, location_t *) SPAR_WEAK;
 extern void c_register_pragma_with_expansion(const char *, const char *, pragma_handler_1arg) SPAR_WEAK;
 extern tree lookup_name(tree) SPAR_WEAK;

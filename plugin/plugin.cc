@@ -25,6 +25,14 @@ static bool built_for(const plugin_gcc_version *running) {
     return false;
 }
 
+/* As if by -D, so that the front end picks the moment: never in a preprocessed file, and in time for -g3 and -dD.  It
+   keeps room for one such option for each word of the command line, and -fplugin has not used its own. */
+static void define_macro() {
+    cl_option_handlers handlers;
+    set_default_handlers(&handlers, NULL);
+    lang_hooks.handle_option(OPT_D, "_SPAR", 1, DK_UNSPECIFIED, UNKNOWN_LOCATION, &handlers);
+}
+
 SPAR_EXPORT int plugin_init(plugin_name_args *arguments, plugin_gcc_version *running) {
     static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|serial, -fspar-report"};
     const char *name = arguments->base_name;
@@ -33,6 +41,7 @@ SPAR_EXPORT int plugin_init(plugin_name_args *arguments, plugin_gcc_version *run
     if (!built_for(running) || !read_options(arguments)) exit(FATAL_EXIT_CODE);
     register_callback(name, PLUGIN_INFO, NULL, &info);
     if (!c_register_pragma_with_expansion) return 0; /* lto1, or another language */
+    define_macro();
     register_roots(name);
     register_syntax(name);
     if (lang_GNU_C()) register_passes(name);

@@ -43,17 +43,5 @@ static void handle_pragma(cpp_reader *) {
     add_stmt(build_marker(MARKER_PRAGMA, mark));
 }
 
-/* This is the one hook that also runs under -E.  Under -g3, debug output is not yet ready to hear of a macro. */
-static void define_macro() {
-    cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
-    auto announce = callbacks->define;
-    callbacks->define = NULL;
-    cpp_define(parse_in, "_SPAR");
-    callbacks->define = announce;
-}
-
 /* Registered without a namespace, so that an unknown directive reaches us and is not ignored. */
-void register_pragmas(void *, void *) {
-    c_register_pragma_with_expansion(NULL, "spar", handle_pragma);
-    define_macro();
-}
+void register_pragmas(void *, void *) { c_register_pragma_with_expansion(NULL, "spar", handle_pragma); }
