@@ -3,6 +3,7 @@
 
 #include "emit/code.h"
 #include "emit/records.h"
+#include "loop/calls.h"
 #include "loop/functions.h"
 #include "loop/loop.h"
 #include "options.h"
@@ -98,39 +99,7 @@ static bool check_not_nested(const loop_body &body) {
     return true;
 }
 
-/* GCC finds out which functions are pure only later, and only when it optimises.  */
-static bool only_computes(tree callee, hash_set<tree> *seen) {
-    if (seen->add(callee) || (flags_from_decl_or_type(callee) & (ECF_CONST | ECF_PURE))) return true;
-    function *body = DECL_STRUCT_FUNCTION(callee);
-    if (!body || !body->cfg || DECL_WEAK(callee)) return false;
-    basic_block block;
-    FOR_EACH_BB_FN (block, body)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-            gimple *statement = gsi_stmt(at);
-            tree target = gimple_get_lhs(statement) ? get_base_address(gimple_get_lhs(statement)) : NULL_TREE;
-            if (target && TREE_CODE(target) != SSA_NAME && !auto_var_in_fn_p(target, callee)) return false;
-            if (is_a<gasm *>(statement)) return false;
-            if (is_gimple_call(statement) &&
-                !(gimple_call_fndecl(statement) && only_computes(gimple_call_fndecl(statement), seen)))
-                return false;
-        }
-    return true;
-}
-
-static bool check_range_callees(const loop_nest *nest) {
-    hash_set<tree> seen;
-    for (tree callee : nest->range_callees) {
-        if (only_computes(callee, &seen)) continue;
-        error_at(nest->mark->location,
-                 "the range of a marked loop is worked out once, but %qD may have side effects; compute the range into "
-                 "a variable before the loop",
-                 callee);
-        return false;
-    }
-    return true;
-}
-
-static bool lower_loop(const annotation *mark) {
+static bool lower_loop(const annotation *mark, function_analysis *analysis) {
     basic_block before = find_marker(mark, MARKER_BEGIN), entry = find_marker(mark, MARKER_BODY);
     basic_block after = find_marker(mark, MARKER_END);
     if (!before || !entry || !after) {
@@ -140,7 +109,7 @@ static bool lower_loop(const annotation *mark) {
     loop_body body;
     body.nest = nest_of(mark);
     if (!find_region(&body.blocks, entry, mark, MARKER_NEXT) || !check_not_nested(body) ||
-        !check_range_callees(body.nest) || !sort_variables(&body, after))
+        !check_range_calls(analysis, body.nest) || !check_body_calls(analysis, body) || !sort_variables(&body, after))
         return false;
 
     input_location = mark->location;
@@ -157,6 +126,15 @@ static bool lower_loop(const annotation *mark) {
     return true;
 }
 
+/* One analysis serves every loop, since lowering one leaves the statements of the others as they are.  */
+static void lower_loops(const vec<const annotation *> &marks) {
+    normalize_function();
+    function_analysis *analysis = analyze_calls();
+    for (const annotation *mark : marks)
+        if (!lower_loop(mark, analysis)) break;
+    free_analysis(analysis);
+}
+
 static void lower_function() {
     auto_vec<const annotation *> marks;
     basic_block block;
@@ -165,9 +143,7 @@ static void lower_function() {
             const annotation *mark = marker_annotation(gsi_stmt(at), MARKER_BODY);
             if (mark && mark->kind == ANNOTATION_LOOP) marks.safe_push(mark);
         }
-    if (!marks.is_empty()) normalize_function();
-    for (const annotation *mark : marks)
-        if (!lower_loop(mark)) break;
+    if (!marks.is_empty()) lower_loops(marks);
     remove_markers(ANNOTATION_LOOP);
     repair_function();
 }
