@@ -23,6 +23,9 @@ struct pool_thread {
     struct pool_thread *next_idle;
 };
 
+/* The calling thread, while it helps a job and is not yet on the idle list. */
+static _Thread_local struct pool_thread *busy_self;
+
 static struct {
     light_lock lock; /* guards all but the atomic members, which it guards against writes */
     struct pool_thread *idle;
@@ -57,18 +60,26 @@ static void *serve(void *argument) {
         struct job *job = await_invitation(self);
         load_float_environment(&job->environment);
         int inherited = fetestexcept(FE_ALL_EXCEPT);
+        busy_self = self;
         job->help(job);
         int raised = fetestexcept(FE_ALL_EXCEPT) & ~inherited;
         if (raised) job->raised |= (unsigned)raised;
 
         /* Idle before the owner learns that we have left, so that its next job finds us. */
         lock_acquire(&pool.lock);
-        push_idle(self);
+        if (busy_self) push_idle(self);
         unsigned before = job->helpers--;
         lock_release(&pool.lock);
         if (before & OWNER_WAITS) wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
     }
     return NULL;
+}
+
+void pool_become_idle(void) {
+    lock_acquire(&pool.lock);
+    push_idle(busy_self);
+    lock_release(&pool.lock);
+    busy_self = NULL;
 }
 
 static size_t main_stack_bytes(void) {
@@ -135,10 +146,11 @@ void pool_prepare(struct job *job, void (*help)(struct job *job)) {
 static bool may_grow_to(unsigned size) { return pool.size < size && pool.size < SPAR_MOST_WORKERS && !pool.refused; }
 
 /* Returns the thread that was invited, or null. */
-static struct pool_thread *invite_one(struct job *job, unsigned helpers) {
+static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigned size) {
+    if (!pool.idle_count && !may_grow_to(size)) return NULL;
     struct pool_thread *thread = NULL;
     lock_acquire(&pool.lock);
-    if ((job->helpers & ~OWNER_WAITS) < helpers && (pool.idle || (may_grow_to(helpers) && grow()))) {
+    if ((job->helpers & ~OWNER_WAITS) < helpers && (pool.idle || (may_grow_to(size) && grow()))) {
         thread = pool.idle;
         pool.idle = thread->next_idle;
         atomic_store_explicit(&pool.idle_count, pool.idle_count - 1, memory_order_relaxed);
@@ -149,13 +161,17 @@ static struct pool_thread *invite_one(struct job *job, unsigned helpers) {
     return thread;
 }
 
+struct pool_thread *pool_enlist(struct job *job, unsigned size) {
+    return invite_one(job, ~OWNER_WAITS, size);
+}
+
+void pool_rouse(struct pool_thread *thread) {
+    if (thread->asleep && atomic_exchange(&thread->asleep, false)) wake_sleepers(&thread->asleep);
+}
+
 unsigned pool_invite(struct job *job, unsigned helpers) {
-    for (;;) {
-        unsigned present = job->helpers & ~OWNER_WAITS;
-        if (present >= helpers || !(pool.idle_count || may_grow_to(helpers))) return present;
-        struct pool_thread *thread = invite_one(job, helpers);
-        if (thread && thread->asleep && atomic_exchange(&thread->asleep, false)) wake_sleepers(&thread->asleep);
-    }
+    for (struct pool_thread *thread; (thread = invite_one(job, helpers, helpers));) pool_rouse(thread);
+    return job->helpers & ~OWNER_WAITS;
 }
 
 static void withdraw_invitations(struct job *job) {

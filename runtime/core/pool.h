@@ -24,6 +24,16 @@ void pool_prepare(struct job *job, void (*help)(struct job *job));
    The owner or a helper may call this, at any time before pool_dismiss returns. */
 unsigned pool_invite(struct job *job, unsigned helpers);
 
+struct pool_thread;
+
+/* Invites one more thread, for which the pool may grow to `size`; null if there is none.  The thread may sleep on until
+   pool_rouse, a system call that is best made with no lock held. */
+struct pool_thread *pool_enlist(struct job *job, unsigned size);
+void pool_rouse(struct pool_thread *thread);
+
+/* Call on a helper that is about to return: it can be invited again from now on. */
+void pool_become_idle(void);
+
 /* Withdraws the invitations that no thread has taken up, and waits for every helper to return. */
 void pool_dismiss(struct job *job);
 

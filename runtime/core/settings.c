@@ -9,7 +9,7 @@
 #include "core/fatal.h"
 #include "spar/limits.h"
 
-static unsigned workers;
+static unsigned workers, cpus;
 
 const char *setting_text(const char *name) {
     const char *value = getenv(name);
@@ -25,10 +25,7 @@ bool setting_is_on(const char *name) {
 
 static unsigned read_workers(void) {
     const char *value = setting_text("SPAR_WORKERS");
-    if (!value) {
-        unsigned cpus = usable_cpus();
-        return cpus < SPAR_MOST_WORKERS ? cpus : SPAR_MOST_WORKERS;
-    }
+    if (!value) return cpus < SPAR_MOST_WORKERS ? cpus : SPAR_MOST_WORKERS;
     char *end;
     long count = strtol(value, &end, 10);
     if (end[strspn(end, " \t\r")] || count < 1 || count > SPAR_MOST_WORKERS)
@@ -38,6 +35,7 @@ static unsigned read_workers(void) {
 
 static void read_settings(void) {
     int saved_errno = errno;
+    cpus = usable_cpus();
     workers = read_workers();
     if (setting_is_on("SPAR_STATS")) fatal("SPAR_STATS is not supported yet; unset it");
     if (setting_is_on("SPAR_CHECK")) fatal("SPAR_CHECK is not supported yet; unset it");
@@ -45,8 +43,14 @@ static void read_settings(void) {
     errno = saved_errno;
 }
 
+static pthread_once_t settings_read = PTHREAD_ONCE_INIT;
+
 unsigned default_workers(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_settings);
+    pthread_once(&settings_read, read_settings);
     return workers;
+}
+
+unsigned cpu_count(void) {
+    pthread_once(&settings_read, read_settings);
+    return cpus;
 }

@@ -13,4 +13,7 @@ bool setting_is_on(const char *name);
 /* SPAR_WORKERS, or the CPUs that the process may use.  The first call checks every setting. */
 unsigned default_workers(void);
 
+/* The CPUs that the process could use when the settings were read. */
+unsigned cpu_count(void);
+
 #endif

@@ -15,6 +15,8 @@ enum { YIELD_AFTER_NANOSECONDS = 5000 };
 
 enum { UNLOCKED, LOCKED, CONTENDED };
 
+enum { SILENT, SLEPT_ON, RUNG };
+
 int64_t now_nanoseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -49,6 +51,20 @@ void sleep_while_equal(atomic_uint *word, unsigned value, int64_t nanoseconds) {
 }
 
 void wake_sleepers(atomic_uint *word) { futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL); }
+
+void bell_silence(bell *bell) { atomic_store_explicit(bell, SILENT, memory_order_relaxed); }
+
+void bell_ring(bell *bell) {
+    if (atomic_exchange(bell, RUNG) == SLEPT_ON) wake_sleepers(bell);
+}
+
+bool bell_has_rung(const bell *bell) { return atomic_load_explicit(bell, memory_order_acquire) == RUNG; }
+
+void bell_sleep(bell *bell, int64_t nanoseconds) {
+    unsigned state = SILENT;
+    if (atomic_compare_exchange_strong(bell, &state, SLEPT_ON) || state == SLEPT_ON)
+        sleep_while_equal(bell, SLEPT_ON, nanoseconds);
+}
 
 void lock_acquire(light_lock *lock) {
     for (int i = 0; i < LOCK_SPINS; i++) {

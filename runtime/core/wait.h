@@ -22,6 +22,15 @@ bool keep_spinning(int64_t start);
 void sleep_while_equal(atomic_uint *word, unsigned value, int64_t nanoseconds);
 void wake_sleepers(atomic_uint *word);
 
+/* Wakes one known thread, with a system call only if it sleeps.  Zero is silent. */
+typedef atomic_uint bell;
+void bell_silence(bell *bell);
+void bell_ring(bell *bell);
+bool bell_has_rung(const bell *bell);
+
+/* Waits until the bell has rung, for at most `nanoseconds`.  May return early. */
+void bell_sleep(bell *bell, int64_t nanoseconds);
+
 /* A lock for a few instructions' work.  Zero is unlocked. */
 typedef atomic_uint light_lock;
 void lock_acquire(light_lock *lock);

@@ -3,33 +3,14 @@
    So libspar stands in front of these four functions.  */
 #include "loop/driver-random.h"
 
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
-#include "core/fatal.h"
+#include "core/libc.h"
 
 static _Thread_local bool in_driver;
 static _Thread_local unsigned driver_seed;
 
 void use_driver_random(bool on) { in_driver = on; }
-
-static void *libc_function(void *_Atomic *cache, const char *name) {
-    void *function = atomic_load_explicit(cache, memory_order_relaxed);
-    if (function) return function;
-    function = dlsym(RTLD_NEXT, name);
-    if (!function) function = dlsym(dlopen(LIBC_SO, RTLD_LAZY), name); /* libc came first in the search order */
-    if (!function) fatal("cannot find %s in the C library", name);
-    atomic_store_explicit(cache, function, memory_order_relaxed);
-    return function;
-}
-
-#define LIBC(function)                                                                                                 \
-    ({                                                                                                                 \
-        static void *_Atomic cache;                                                                                    \
-        (__typeof__(&function))libc_function(&cache, #function);                                                       \
-    })
 
 int rand(void) { return in_driver ? rand_r(&driver_seed) : LIBC(rand)(); }
 

@@ -1,0 +1,19 @@
+/* Which threads work on a run: the caller, helpers from the pool, and one idle helper that stays as the watcher. */
+#ifndef SPAR_STREAM_CREW_H
+#define SPAR_STREAM_CREW_H
+
+#include "stream/run.h"
+
+/* Gets the first helper, if the pool has one.  From then on the run always has one. */
+bool crew_gather(struct run *run);
+
+/* Releases the lock, and wakes the threads that the run now needs.  Returns the time, given one from before. */
+int64_t crew_unlock(struct run *run, int64_t now);
+
+/* One step of the caller while the source cannot go on: a call or a wait.  Keeps the lock, and returns the time. */
+int64_t crew_help_or_wait(struct run *run, int64_t now);
+
+/* Releases the lock, and waits until every helper has gone. */
+void crew_dismiss(struct run *run);
+
+#endif

@@ -1,0 +1,227 @@
+#include "stream/flow.h"
+
+#include "stream/attachments.h"
+#include "stream/pace.h"
+
+/* The watcher cuts a late call short and looks again, in case the call read its end just before. */
+enum { LOOKS = 2 };
+
+/* With nobody to cut it short, a source whose items turn large gets no further than this. */
+enum { MOST_UNWATCHED_SLOTS = 64 };
+
+/* The last items are shared out in spans that shrink to this fraction of the usual one. */
+enum { LEAST_SPAN_DIVISOR = 8 };
+
+static void open_call(struct run *run, struct call *call, struct span span, bool hides, int64_t now, int64_t patience) {
+    call->span = span;
+    call->passed = 0;
+    call->looks = hides ? LOOKS : 0;
+    run->hiding += hides;
+    call->began = now;
+    call->deadline = now + patience;
+    call->cursor.frame = frame_at(run, span.slot);
+    call->cursor.end = frame_at(run, span.slot + span.count);
+}
+
+static void close_call(struct run *run, struct call *call) {
+    run->hiding -= call->looks != 0;
+    call->looks = call->span.count = 0;
+    call->is_overdue = false;
+}
+
+static void free_slots(struct run *run, struct span span) {
+    queue_add(&run->free_slots, (struct span){span.slot, span.slot, span.count});
+}
+
+void call_pass_on(struct run *run, struct call *call) {
+    const char *frame = __atomic_load_n(&call->cursor.frame, __ATOMIC_ACQUIRE);
+    struct span done =
+        span_cut(&call->span, (unsigned)((size_t)(frame - frame_at(run, call->span.slot)) / run->stride));
+    call->passed += done.count;
+    if (call == &run->source) {
+        run->produced += done.count;
+        queue_add(&run->stations[0].queue, done);
+    } else if (call->part < sink_index(run)) {
+        queue_add(&run->stations[call->part + 1].queue, done);
+    } else {
+        run->retired += done.count;
+        free_slots(run, done);
+    }
+}
+
+void call_cut_short(struct call *call) { __atomic_store_n(&call->cursor.end, NULL, __ATOMIC_SEQ_CST); }
+
+/* The source */
+
+static unsigned room(const struct run *run) {
+    uint64_t in_flight = run->produced - run->retired;
+    return in_flight < run->pace.window ? run->pace.window - (unsigned)in_flight : 0;
+}
+
+bool source_has_room(const struct run *run) {
+    const struct pace *pace = &run->pace;
+    unsigned slots = room(run), worthwhile = pace->window / 4;
+    if (!run->caller_waits) worthwhile = MIN(worthwhile, pace->span);
+    return slots && (slots >= worthwhile || run->stations[0].queue.items < 2 * pace->threads * pace->span);
+}
+
+/* The source goes round the first `window` slots, stepping over any that an overtaken item still holds. */
+static unsigned choose_free_span(const struct run *run) {
+    const struct span_queue *free = &run->free_slots;
+    for (unsigned i = 0; i < free->length && free->spans[i].slot < run->pace.window; i++)
+        if (free->spans[i].slot >= run->source.span.slot) return i;
+    return 0;
+}
+
+void source_resume(struct run *run, int64_t now) {
+    unsigned index = choose_free_span(run), count = MIN(room(run), run->pace.batch);
+    struct span free = run->free_slots.spans[index];
+    count = MIN(count, MIN(free.count, run->pace.window - free.slot));
+    if (run->watcher == NO_WATCHER) count = MIN(count, MOST_UNWATCHED_SLOTS);
+    struct span span = queue_take(&run->free_slots, index, count);
+    span.first = run->produced;
+    open_call(run, &run->source, span, count > 1, now, pace_patience(run, &run->source_meter, 0));
+    run->source_state = SOURCE_RUNS;
+}
+
+static void take_back_slots(struct run *run) {
+    free_slots(run, run->source.span);
+    close_call(run, &run->source);
+}
+
+void source_pause(struct run *run, int64_t now) {
+    call_pass_on(run, &run->source);
+    take_back_slots(run);
+    meter_add(&run->source_meter, now - run->source.began, run->source.passed);
+    pace_update(run);
+    run->source_state = SOURCE_WAITS;
+}
+
+void source_end(struct run *run, int outcome) {
+    run->source_state = SOURCE_ENDED;
+    if (outcome == SPAR_DONE) return;
+    call_pass_on(run, &run->source);
+    struct span item = span_cut(&run->source.span, 1);
+    take_back_slots(run);
+    queue_add(&run->stations[0].queue, item);
+    item_leaves(run, item, 0, outcome, &run->source.exit);
+}
+
+/* The parts */
+
+static bool counts_as_worker(const struct spar_part *part) { return !part->serial && !part->replicas; }
+
+/* How many more calls of a part its limits allow. */
+static unsigned vacancies(const struct run *run, const struct spar_part *part) {
+    const struct station *group = &run->stations[part->group];
+    if (counts_as_worker(part)) return run->limits.workers - run->replicated_calls;
+    unsigned replicas = part->replicas ? part->replicas - MIN(group->group_calls, part->replicas) : 1;
+    return part->serial ? replicas && !group->group_is_serving : replicas;
+}
+
+/* How many items at the head of a part's queue may enter it now. */
+static unsigned ready_items(const struct run *run, unsigned index, bool patient) {
+    const struct station *station = &run->stations[index];
+    if (!station->queue.length) return 0;
+    if (patient && index == 0 && station->queue.items < run->pace.batch) return 0;
+    struct span head = station->queue.spans[0];
+    uint64_t end = MIN(head.first + head.count, run->leaver.item);
+    if (!run->stream->unordered) {
+        if (run->stream->parts[index].serial && head.first != station->next_item) return 0;
+        end = MIN(end, run->retired + run->pace.window); /* the window may have shrunk since they were read */
+    }
+    return end > head.first ? (unsigned)(end - head.first) : 0;
+}
+
+static unsigned span_limit(const struct run *run, unsigned index) {
+    const struct pace *pace = &run->pace;
+    if (index == sink_index(run)) return pace->sink_span;
+    if (run->source_state != SOURCE_ENDED || run->stream->parts[index].serial) return pace->span;
+    unsigned share = howmany(run->stations[index].queue.items, 2 * pace->threads - 1);
+    return MIN(pace->span, MAX(share, pace->span / LEAST_SPAN_DIVISOR));
+}
+
+unsigned startable_calls(const struct run *run, bool patient) {
+    unsigned calls = 0;
+    for (unsigned i = 0; i < run->stream->part_count; i++) {
+        if (!ready_items(run, i, patient)) continue;
+        unsigned spans = howmany(run->stations[i].queue.items, span_limit(run, i));
+        calls += MIN(spans, vacancies(run, &run->stream->parts[i]));
+    }
+    return calls;
+}
+
+/* `change` is 1 when a call starts, and -1 when it ends. */
+static void count_call(struct run *run, const struct call *seat, int change) {
+    const struct spar_part *part = &run->stream->parts[seat->part];
+    run->calls += change;
+    if (seat != run->seats) run->helper_calls += change;
+    if (counts_as_worker(part))
+        run->replicated_calls += change;
+    else
+        run->stations[part->group].group_calls += change;
+    if (part->serial) run->stations[part->group].group_is_serving = change > 0;
+}
+
+bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
+    for (unsigned i = (unsigned)run->stream->part_count; i--;) {
+        const struct spar_part *part = &run->stream->parts[i];
+        unsigned count = ready_items(run, i, how & TAKE_PATIENTLY);
+        if (!count || !vacancies(run, part) || (how & TAKE_SERIAL_ONLY && !part->serial)) continue;
+        bool is_sink = i == sink_index(run);
+        count = how & TAKE_ONE_ITEM && !is_sink ? 1 : MIN(count, span_limit(run, i));
+        struct station *station = &run->stations[i];
+        seat->part = i;
+        open_call(run, seat, queue_take(&station->queue, 0, count), count > 1 && !is_sink, now,
+                  pace_patience(run, &station->meter, count));
+        count_call(run, seat, 1);
+        return true;
+    }
+    return false;
+}
+
+int call_run(const struct run *run, struct call *seat) {
+    char *frame = seat->cursor.frame;
+    int outcome = call_catching_exit(run->stream->parts[seat->part].run, run->context, &seat->cursor, &seat->exit);
+    size_t offset = run->stream->attachments_offset;
+    if (offset && seat->part == sink_index(run))
+        for (; frame < seat->cursor.frame; frame += run->stride) attachments_free((void **)(frame + offset));
+    return outcome;
+}
+
+void call_finish(struct run *run, struct call *seat, int outcome, int64_t now) {
+    struct station *station = &run->stations[seat->part];
+    call_pass_on(run, seat);
+    struct span rest = seat->span;
+    queue_add(&station->queue, rest);
+    station->next_item = rest.first;
+    count_call(run, seat, -1);
+    run->overdue_calls -= seat->is_overdue;
+    close_call(run, seat);
+    meter_add(&station->meter, now - seat->began, seat->passed);
+    pace_update(run);
+    if (outcome != SPAR_DONE) item_leaves(run, rest, seat->part + 1, outcome, &seat->exit);
+}
+
+/* Leaving */
+
+void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit) {
+    if (item.first > run->leaver.item) {
+        if (outcome == CALLED_EXIT) exit_cancel(exit);
+        return;
+    }
+    if (run->leaver.outcome == CALLED_EXIT) exit_cancel(&run->leaver.exit);
+    run->leaver = (struct leaver){item.first, frame_at(run, item.slot), part, outcome, *exit};
+    if (run->source_state == SOURCE_RUNS) call_cut_short(&run->source);
+    for (struct call *seat = run->seats; seat < run->seats + run->seats_used; seat++)
+        if (seat->span.count && seat->span.first > item.first) call_cut_short(seat);
+}
+
+bool is_drained(const struct run *run) {
+    if (!is_leaving(run) || run->calls) return false;
+    for (size_t i = 0; i < run->stream->part_count; i++) {
+        const struct span_queue *queue = &run->stations[i].queue;
+        if (queue->length && queue->spans[0].first < run->leaver.item) return false;
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+/* How items move: from the source's slots through each part's queue and back to the free slots.
+   All but call_run need the run's lock. */
+#ifndef SPAR_STREAM_FLOW_H
+#define SPAR_STREAM_FLOW_H
+
+#include "stream/run.h"
+
+/* Whether the window has enough room to make the source worth resuming. */
+bool source_has_room(const struct run *run);
+
+/* Gives the source its next slots. */
+void source_resume(struct run *run, int64_t now);
+
+/* Queues what the source has published, and takes back the rest of its slots. */
+void source_pause(struct run *run, int64_t now);
+
+/* The same when it has returned. */
+void source_end(struct run *run, int outcome);
+
+/* How many calls could start now.  With `patient`, a few new items wait for more to join them. */
+unsigned startable_calls(const struct run *run, bool patient);
+
+/* What call_start may choose. */
+enum { TAKE_PATIENTLY = 1, TAKE_ONE_ITEM = 2, TAKE_SERIAL_ONLY = 4 };
+
+/* Seats a call on the work that is furthest downstream.  False if there is none. */
+bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now);
+int call_run(const struct run *run, struct call *seat);
+void call_finish(struct run *run, struct call *seat, int outcome, int64_t now);
+
+/* Queues the items that a call of a part or of the source has finished so far. */
+void call_pass_on(struct run *run, struct call *call);
+
+/* Makes a call return after the item in hand. */
+void call_cut_short(struct call *call);
+
+/* Records that `item` leaves the loop in `part` (the source is 0), unless an earlier one does. */
+void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit);
+
+/* Whether an item leaves, all earlier ones are done, and no part is running. */
+bool is_drained(const struct run *run);
+
+#endif

@@ -1,0 +1,140 @@
+#include "stream/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "core/settings.h"
+#include "spar/limits.h"
+#include "stream/pace.h"
+
+/* The ring is touched only as far as the window reaches, so these bound what a run can use, not what it does. */
+#define CHEAP_RING_BYTES_PER_CPU ((size_t)512 << 10)
+#define CHEAP_RING_BYTES ((size_t)16 << 20)
+#define DEFAULT_RING_BYTES ((size_t)128 << 20)
+#define CHOSEN_RING_BYTES ((size_t)1 << 30)
+#define MOST_WINDOW ((size_t)1 << 22)
+
+/* More than any machine maps, and small enough that no size computed from it overflows. */
+#define ABSURD_BYTES (SIZE_MAX >> (sizeof(size_t) > 4 ? 17 : 2))
+
+static size_t round_up(size_t bytes, size_t alignment) { return (bytes + alignment - 1) & -alignment; }
+
+static void check_clauses(const struct spar_stream *stream, const struct spar_stream_sizes *sizes) {
+    if (stream->version != SPAR_STREAM_VERSION)
+        fatal("a stream was compiled for version %u of libspar's interface, not %d; rebuild the program",
+              stream->version, SPAR_STREAM_VERSION);
+    if (sizes->workers < 0 || sizes->workers > SPAR_MOST_WORKERS)
+        fatal("%s: workers is %ld; give a number from 1 to %d, or 0 for the default", stream->where, sizes->workers,
+              SPAR_MOST_WORKERS);
+    if (sizes->window != SPAR_NO_WINDOW && sizes->window < 1)
+        fatal("%s: window is %ld; give a number from 1 up", stream->where, sizes->window);
+    if (sizes->frame_bytes > ABSURD_BYTES)
+        fatal("%s: the count in a private clause is negative or too large", stream->where);
+    if (sizes->copies_bytes > ABSURD_BYTES)
+        fatal("%s: the count in a reduce clause is negative or too large", stream->where);
+}
+
+static unsigned sum_of_replicas(const struct spar_stream *stream) {
+    uint64_t sum = 0;
+    for (unsigned i = 0; i < stream->part_count; i++)
+        if (!stream->parts[i].serial && stream->parts[i].group == i) sum += stream->parts[i].replicas;
+    return (unsigned)MIN(sum, SPAR_MOST_WORKERS);
+}
+
+static void limit_threads(struct limits *limits, const struct spar_stream *stream,
+                          const struct spar_stream_sizes *sizes) {
+    unsigned replicas = sum_of_replicas(stream);
+    limits->workers = sizes->workers ? (unsigned)sizes->workers : default_workers();
+    limits->threads = MAX(limits->workers, replicas);
+    limits->cpus = cpu_count();
+    /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
+    limits->seats = sizes->window == 1 ? 1 : 1 + limits->threads + !stream->set_up;
+    /* Replicas wait rather than compute, so they do not make do with what other streams leave. */
+    limits->pool_size = replicas > limits->workers ? SPAR_MOST_WORKERS : MAX(limits->threads, default_workers()) + 1;
+}
+
+static void limit_window(struct limits *limits, long chosen, size_t stride) {
+    size_t busy = limits->threads + 2, usual = (size_t)SPANS_PER_THREAD * limits->threads;
+    if (chosen != SPAR_NO_WINDOW) {
+        size_t affordable = MIN(MAX(CHOSEN_RING_BYTES / stride, busy), MOST_WINDOW);
+        limits->least_window = limits->most_window = (unsigned)MIN((size_t)chosen, affordable);
+        return;
+    }
+    size_t cpus = MIN(limits->threads, limits->cpus);
+    size_t cheap = MIN(cpus * CHEAP_RING_BYTES_PER_CPU, CHEAP_RING_BYTES) / stride;
+    limits->least_window = (unsigned)MIN(usual, MAX(DEFAULT_RING_BYTES / stride, busy));
+    limits->most_window = (unsigned)MAX(limits->least_window, MIN(cheap, cpus * SPANS_PER_THREAD * MOST_SPAN));
+}
+
+/* Adds `count` elements to a block of `*bytes`, and returns their offset.  A sum that overflows sticks at SIZE_MAX. */
+static size_t reserve(size_t *bytes, size_t count, size_t stride, size_t alignment) {
+    size_t offset = round_up(*bytes, alignment), size;
+    if (offset < *bytes || __builtin_mul_overflow(count, stride, &size) || __builtin_add_overflow(offset, size, bytes))
+        *bytes = SIZE_MAX;
+    return offset;
+}
+
+/* One block from malloc, which hands the same memory to the next run, and maps a large one lazily. */
+static void allocate(struct run *run) {
+    const struct spar_stream *stream = run->stream;
+    size_t alignment = MAX(MAX(stream->frame_alignment, stream->copies_alignment), _Alignof(struct call)), bytes = 0;
+    size_t stations = reserve(&bytes, stream->part_count, sizeof(struct station), alignment);
+    size_t seats = reserve(&bytes, run->limits.seats, sizeof(struct call), alignment);
+    size_t copies = reserve(&bytes, run->limits.seats, run->copies_stride, alignment);
+    size_t ring = reserve(&bytes, run->limits.most_window, run->stride, alignment);
+    reserve(&bytes, 1, alignment, 1);
+    run->memory = bytes <= PTRDIFF_MAX ? malloc(bytes) : NULL;
+    if (!run->memory)
+        fatal("%s: out of memory for %u items of %zu bytes and %u workers' copies of %zu; lower window or workers",
+              stream->where, run->limits.most_window, run->stride, run->limits.seats, run->copies_stride);
+    char *block = (char *)run->memory + (-(uintptr_t)run->memory & (alignment - 1));
+    run->stations = (struct station *)(block + stations);
+    run->seats = (struct call *)(block + seats);
+    run->copies = block + copies;
+    run->ring = block + ring;
+}
+
+void run_create(struct run *run, const struct spar_stream *stream, void *context) {
+    const struct spar_stream_sizes *sizes = context;
+    check_clauses(stream, sizes);
+    *run = (struct run){.stream = stream, .context = context, .leaver.item = NO_ITEM};
+    run->stride = round_up(MAX(sizes->frame_bytes, 1), MAX(stream->frame_alignment, 1));
+    run->copies_stride = round_up(sizes->copies_bytes, MAX(stream->copies_alignment, 2 * CACHE_LINE));
+    limit_threads(&run->limits, stream, sizes);
+    limit_window(&run->limits, sizes->window, run->stride);
+    allocate(run);
+    memset(run->copies, 0, run->limits.seats * run->copies_stride);
+    for (size_t i = 0; i < stream->part_count; i++) {
+        run->stations[i] = (struct station){0};
+        queue_init(&run->stations[i].queue);
+    }
+    queue_init(&run->free_slots);
+    queue_add(&run->free_slots, (struct span){.count = run->limits.most_window});
+    run->source.cursor = seat_take(run)->cursor;
+}
+
+void run_destroy(struct run *run) {
+    for (size_t i = 0; i < run->stream->part_count; i++) queue_release(&run->stations[i].queue);
+    queue_release(&run->free_slots);
+    free(run->memory);
+}
+
+void *copies_of_seat(const struct run *run, unsigned seat) { return run->copies + seat * run->copies_stride; }
+
+struct call *seat_take(struct run *run) {
+    struct call *seat = run->free_seats;
+    if (seat) {
+        run->free_seats = seat->next_free;
+        return seat;
+    }
+    seat = &run->seats[run->seats_used];
+    *seat = (struct call){.cursor = {.stride = run->stride, .copies = copies_of_seat(run, run->seats_used)}};
+    run->seats_used++;
+    return seat;
+}
+
+void seat_give_back(struct run *run, struct call *seat) {
+    seat->next_free = run->free_seats;
+    run->free_seats = seat;
+}

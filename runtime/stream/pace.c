@@ -1,0 +1,98 @@
+#include "stream/pace.h"
+
+/* All in nanoseconds. */
+enum {
+    CLOCK_COST = 60,         /* of the bookkeeping that each sample includes */
+    SOLO_ITEM = 16,          /* a cheaper item costs more to move between caches than to finish */
+    SOLO_WORK = 4000,        /* a stream that has shown less work is not worth a handover */
+    SLOW_SOURCE = 3000,      /* it may be waiting for the reply to its last item */
+    WAITING_SOURCE = 30000,  /* it probably is */
+    SLEEPING_ITEM = 50000,   /* the shortest sleep: a dearer item may not need a CPU */
+    DEAR_ITEM = 250000,      /* the source must not be stuck behind one */
+    LEAST_CALL = 50000,      /* what a call should take, for the lock to cost little */
+    CALL_PER_THREAD = 12000, /* the same, when many threads share the lock */
+    UNMEASURED_PATIENCE = 5000,
+};
+
+/* A thread that works alone keeps its window in the first-level cache. */
+enum { SOLO_WINDOW_BYTES = 24 << 10 };
+
+/* A call may take this many times the items that its part has lately been measured on. */
+enum { GROWTH = 8 };
+
+#define FADE 0.875f
+
+void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items) {
+    meter->nanoseconds = meter->nanoseconds * FADE + (float)MAX(nanoseconds - CLOCK_COST, 1);
+    meter->items = meter->items * FADE + (float)MAX(items, 1);
+}
+
+static float item_cost(const struct meter *meter) { return meter->items ? meter->nanoseconds / meter->items : 0; }
+
+struct costs {
+    float source, serial_parts, item; /* for one item */
+    float work;                       /* all the time in the meters */
+    float evidence;                   /* the items in the emptiest part's meter */
+};
+
+static struct costs add_up_costs(const struct run *run) {
+    float source = item_cost(&run->source_meter);
+    struct costs costs = {source, 0, source, run->source_meter.nanoseconds, MOST_SPAN};
+    for (size_t i = 0; i < run->stream->part_count; i++) {
+        const struct meter *meter = &run->stations[i].meter;
+        float cost = item_cost(meter);
+        costs.item += cost;
+        if (run->stream->parts[i].serial) costs.serial_parts += cost;
+        costs.work += meter->nanoseconds;
+        costs.evidence = MIN(costs.evidence, meter->items);
+    }
+    return costs;
+}
+
+static float call_time(const struct run *run) {
+    return (float)MAX(LEAST_CALL, CALL_PER_THREAD * MIN(run->limits.threads, run->limits.cpus));
+}
+
+static unsigned items_per_call(const struct run *run, float cost, float evidence) {
+    float items = MIN(MOST_SPAN, evidence * GROWTH);
+    if (items * cost > call_time(run)) items = call_time(run) / cost;
+    return MAX((unsigned)items, 1);
+}
+
+static void choose_threads(struct run *run, const struct costs *costs) {
+    const struct limits *limits = &run->limits;
+    struct pace *pace = &run->pace;
+    if (costs->item < SOLO_ITEM || costs->work < SOLO_WORK)
+        pace->threads = 1;
+    else
+        pace->threads = costs->item < SLEEPING_ITEM ? MIN(limits->threads, limits->cpus) : limits->threads;
+    /* In an unordered stream, a slow item on the caller would keep the source from feeding the ones that overtake it. */
+    pace->caller_helps = !run->stream->unordered && costs->item < DEAR_ITEM;
+    pace->helpers = pace->threads - pace->caller_helps;
+    if (costs->source >= WAITING_SOURCE) pace->helpers = MAX(pace->helpers, 1);
+    if (costs->serial_parts >= SLEEPING_ITEM) pace->helpers++;
+}
+
+static void choose_sizes(struct run *run, const struct costs *costs) {
+    struct pace *pace = &run->pace;
+    bool alone = !pace->helpers;
+    unsigned span = items_per_call(run, costs->item, costs->evidence);
+    size_t window = (size_t)span * SPANS_PER_THREAD * pace->threads;
+    if (alone) window = MIN(span, SOLO_WINDOW_BYTES / run->stride);
+    pace->window = (unsigned)MIN(MAX(window, run->limits.least_window), run->limits.most_window);
+    pace->span = MIN(span, alone ? pace->window : MAX(pace->window / (SPANS_PER_THREAD / 2 * pace->threads), 1));
+    pace->batch = costs->source < SLOW_SOURCE ? pace->span : 1;
+    const struct meter *sink = &run->stations[sink_index(run)].meter;
+    pace->sink_span = MAX(pace->span, items_per_call(run, item_cost(sink), sink->items));
+}
+
+void pace_update(struct run *run) {
+    struct costs costs = add_up_costs(run);
+    choose_threads(run, &costs);
+    choose_sizes(run, &costs);
+}
+
+int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count) {
+    if (!run->retired) return UNMEASURED_PATIENCE;
+    return (int64_t)(2 * (call_time(run) + MIN(item_cost(meter) * (float)count, DEAR_ITEM)));
+}

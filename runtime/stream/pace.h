@@ -1,0 +1,17 @@
+/* How many items a call takes, how wide the window is and how many threads work, from the measured cost of an item. */
+#ifndef SPAR_STREAM_PACE_H
+#define SPAR_STREAM_PACE_H
+
+#include "stream/run.h"
+
+enum { SPANS_PER_THREAD = 8, MOST_SPAN = 1024 };
+
+void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items);
+
+/* Sets run->pace. */
+void pace_update(struct run *run);
+
+/* How long a call on `count` items may take before others should step in. */
+int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count);
+
+#endif

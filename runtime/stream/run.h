@@ -1,0 +1,137 @@
+/* One run of a stream.  docs/runtime.md describes the scheduler.
+
+   layout.c sizes and allocates a run; flow.c moves its items between queues; pace.c sizes the calls and the window;
+   crew.c decides which thread works; watch.c rescues items from calls that take too long; ending.c leaves the loop. */
+#ifndef SPAR_STREAM_RUN_H
+#define SPAR_STREAM_RUN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/param.h>
+
+#include "core/pool.h"
+#include "core/wait.h"
+#include "spar/abi-stream.h"
+#include "stream/exits.h"
+#include "stream/spans.h"
+
+#define NO_ITEM UINT64_MAX
+
+/* Recent time and items, with older ones fading. */
+struct meter {
+    float nanoseconds, items;
+};
+
+/* A part of the stream, and the items that wait for it. */
+struct station {
+    _Alignas(CACHE_LINE) struct meter meter;
+    uint64_t next_item;    /* of a serial part, in an ordered stream */
+    unsigned group_calls;  /* running, of all parts whose group this is */
+    bool group_is_serving; /* one of them is serial */
+    struct span_queue queue;
+};
+
+/* Generated code at work on a span: a part, or the source filling the slots that it was granted. */
+struct call {
+    _Alignas(2 *
+             CACHE_LINE) struct spar_cursor cursor; /* written for each item, so alone in a prefetched pair of lines */
+    struct exit_call exit;
+    _Alignas(CACHE_LINE) struct span span; /* what has not been passed on; empty between calls */
+    unsigned part;
+    unsigned passed; /* items of this call that have been */
+    unsigned looks;  /* that the watcher still owes it, because it may hide finished items */
+    bool is_overdue;
+    int64_t began, deadline;
+    struct call *next_free;
+};
+
+/* What layout.c fixes for the run. */
+struct limits {
+    unsigned workers; /* calls at once of the replicated parts that have no limit of their own */
+    unsigned threads; /* at work at once, with those parts too */
+    unsigned cpus;
+    unsigned seats;     /* the caller's, and one for each helper */
+    unsigned pool_size; /* to which this run may grow the pool */
+    unsigned least_window, most_window;
+};
+
+/* What pace.c derives from the meters. */
+struct pace {
+    unsigned window;
+    unsigned span;      /* the most items in a call */
+    unsigned sink_span; /* the same for the sink */
+    unsigned batch;     /* new items that are worth waking a helper */
+    unsigned threads;   /* worth having at work */
+    unsigned helpers;   /* how many of them are not the caller */
+    bool caller_helps;  /* while the source has more to give */
+};
+
+/* The first item, so far, that leaves the loop. */
+struct leaver {
+    uint64_t item; /* or NO_ITEM */
+    char *frame;
+    unsigned part; /* the source is 0 */
+    int outcome;
+    struct exit_call exit;
+};
+
+enum source_state { SOURCE_RUNS, SOURCE_WAITS, SOURCE_ENDED };
+
+enum watcher_state { NO_WATCHER, WATCHER_TICKS, WATCHER_SLEEPS, WATCHER_CALLED };
+
+struct run {
+    /* Constant. */
+    const struct spar_stream *stream;
+    void *context;
+    struct limits limits;
+    void *memory;
+    struct station *stations;
+    struct call *seats;
+    char *ring, *copies;
+    size_t stride, copies_stride;
+    int caller_errno;
+    bool is_nested;
+    int64_t began;
+
+    /* Only the caller's. */
+    bool has_helpers;
+    unsigned lockstep_items;
+    int result; /* of the epilogue */
+
+    _Alignas(CACHE_LINE) struct job job;
+    _Alignas(CACHE_LINE) bell caller_bell;
+    _Alignas(CACHE_LINE) bell watcher_bell;
+    bell end_bell;
+
+    /* The lock guards all that follows, the stations, and the seats but for their cursors. */
+    _Alignas(CACHE_LINE) light_lock lock;
+    enum source_state source_state;
+    enum watcher_state watcher;
+    bool caller_waits;
+    bool caller_watches; /* while it waits, for want of an idle helper */
+    bool is_over;
+    unsigned calls;            /* of parts, running now */
+    unsigned helper_calls;     /* those on helpers */
+    unsigned replicated_calls; /* those that count against limits.workers */
+    unsigned overdue_calls;    /* those that the watcher found late */
+    unsigned hiding;           /* calls, the source's too, that are owed a look */
+    unsigned helpers;          /* invited and not gone */
+    unsigned arriving;         /* those that have not yet looked for work */
+    unsigned seats_used;
+    uint64_t produced, retired;
+    struct call *free_seats;
+    struct pace pace;
+    struct meter source_meter;
+    int64_t tick;
+    struct span_queue free_slots; /* numbered by slot */
+    struct leaver leaver;
+    struct call source;
+};
+
+static inline char *frame_at(const struct run *run, unsigned slot) { return run->ring + slot * run->stride; }
+
+static inline unsigned sink_index(const struct run *run) { return (unsigned)run->stream->part_count - 1; }
+
+static inline bool is_leaving(const struct run *run) { return run->leaver.item != NO_ITEM; }
+
+#endif

@@ -1,0 +1,79 @@
+/* The calling thread's side of a stream. */
+#include <errno.h>
+
+#include "stream/crew.h"
+#include "stream/ending.h"
+#include "stream/flow.h"
+#include "stream/layout.h"
+#include "stream/pace.h"
+
+/* A run in lockstep asks the pool for a helper once in so many items. */
+enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
+
+/* With no helper, nobody could take over if the source blocked, so each item is finished before the next is read.
+   Every one of them is item 0 in slot 0. */
+static char *advance_in_lockstep(struct run *run) {
+    struct call *seat = run->seats;
+    for (seat->part = 0; seat->part < run->stream->part_count; seat->part++) {
+        seat->cursor.frame = run->ring;
+        int outcome = call_run(run, seat);
+        if (outcome == SPAR_DONE) continue;
+        item_leaves(run, (struct span){0}, seat->part + 1, outcome, &seat->exit);
+        return NULL;
+    }
+    return run->source.cursor.frame = run->ring;
+}
+
+static char *advance_with_helpers(struct run *run) {
+    int64_t now = now_nanoseconds();
+    lock_acquire(&run->lock);
+    source_pause(run, now);
+    while (!is_leaving(run) && !source_has_room(run)) now = crew_help_or_wait(run, now);
+    if (is_leaving(run)) {
+        lock_release(&run->lock);
+        return NULL;
+    }
+    source_resume(run, now);
+    run->source.began = crew_unlock(run, now);
+    return run->source.cursor.frame;
+}
+
+void *spar_stream_advance(struct spar_cursor *source) {
+    struct run *run = (struct run *)((char *)source - offsetof(struct run, source.cursor));
+    int saved_errno = errno;
+    struct exit_catcher *catcher = exit_catcher;
+    exit_catcher = NULL; /* a signal handler's exit must not unwind the scheduler */
+    if (!run->has_helpers && run->lockstep_items++ % LOCKSTEP_ITEMS_PER_REQUEST == 0)
+        run->has_helpers = crew_gather(run);
+    char *frame = run->has_helpers ? advance_with_helpers(run) : advance_in_lockstep(run);
+    exit_catcher = catcher;
+    errno = saved_errno;
+    return frame;
+}
+
+static void drain(struct run *run, int source_outcome) {
+    int64_t now = now_nanoseconds();
+    lock_acquire(&run->lock);
+    source_end(run, source_outcome);
+    while (!is_drained(run)) now = crew_help_or_wait(run, now);
+    crew_dismiss(run);
+}
+
+int spar_stream_run(const struct spar_stream *stream, void *context) {
+    int caller_errno = errno;
+    struct run run;
+    run_create(&run, stream, context);
+    run.caller_errno = caller_errno;
+    if (stream->set_up)
+        for (unsigned i = 0; i < run.limits.seats; i++) stream->set_up(context, copies_of_seat(&run, i));
+
+    struct exit_catcher *enclosing = exit_catcher;
+    run.is_nested = enclosing;
+    exit_catcher = NULL;
+    pace_update(&run);
+    source_resume(&run, now_nanoseconds());
+    errno = caller_errno;
+    drain(&run, call_catching_exit(stream->source, context, &run.source.cursor, &run.source.exit));
+    exit_catcher = enclosing;
+    return run_conclude(&run);
+}

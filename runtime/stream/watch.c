@@ -1,0 +1,34 @@
+#include "stream/watch.h"
+
+#include "stream/flow.h"
+
+enum { SHORTEST_TICK_NANOSECONDS = 5000, LONGEST_TICK_NANOSECONDS = 1000000 };
+
+bool needs_watching(const struct run *run) { return run->hiding || startable_calls(run, false); }
+
+static void rescue_items(struct run *run, struct call *call) {
+    call_cut_short(call);
+    call_pass_on(run, call);
+    if (!--call->looks) run->hiding--;
+}
+
+/* Returns whether the call has just been found late. */
+static bool look_at(struct run *run, struct call *call, int64_t now) {
+    if (!call->span.count || now < call->deadline) return false;
+    if (call->looks) rescue_items(run, call);
+    call->deadline = now + SHORTEST_TICK_NANOSECONDS;
+    if (call->is_overdue) return false;
+    call->is_overdue = true;
+    run->tick = 0;
+    return true;
+}
+
+void look_at_calls(struct run *run, int64_t now) {
+    look_at(run, &run->source, now);
+    for (unsigned i = 0; i < run->seats_used; i++) run->overdue_calls += look_at(run, &run->seats[i], now);
+}
+
+int64_t next_tick(struct run *run) {
+    run->tick = MIN(MAX(2 * run->tick, SHORTEST_TICK_NANOSECONDS), LONGEST_TICK_NANOSECONDS);
+    return run->tick;
+}
