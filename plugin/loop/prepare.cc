@@ -223,7 +223,7 @@ static tree sequence(std::initializer_list<tree> statements) {
    inside an iteration.  */
 static tree read_nest(preparation *state, tree loop) {
     const clause *collapse = find_clause(state->nest->mark, CLAUSE_COLLAPSE);
-    unsigned levels = collapse ? tree_to_uhwi(collapse->value) : 1;
+    uint64_t levels = collapse ? tree_to_uhwi(collapse->value) : 1;
     tree before = walk_tree_without_duplicates(&DECL_SAVED_TREE(state->function), find_statement_before, loop);
     if (!add_level(state, loop, before)) return NULL_TREE;
     tree innermost = loop;

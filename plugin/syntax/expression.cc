@@ -74,7 +74,9 @@ static tree parse_operand(token_reader *reader, unsigned depth) {
     if (TREE_CODE(value) == CONST_DECL) value = DECL_INITIAL(value);
     if (TREE_CODE(value) != TYPE_DECL && INTEGRAL_TYPE_P(TREE_TYPE(value)))
         return fold_convert(long_integer_type_node, value);
-    if (first_failure(reader)) error_at(first.location, "%qE is not an integer, which this clause needs", value);
+    if (first_failure(reader))
+        error_at(first.location, "%qE is not an integer, which this clause needs",
+                 TREE_CODE(value) == TYPE_DECL ? DECL_NAME(value) : value);
     return error_mark_node;
 }
 

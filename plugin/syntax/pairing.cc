@@ -166,17 +166,19 @@ static tree prepare_loops(tree *slot, int *walk_subtrees, void *data) {
 /* Variables that a nested function shares are moved into a record behind our back. */
 static tree find_nested_function(tree *slot, int *, void *) { return nested_function_in(*slot); }
 
-static tree find_pragma(tree *slot, int *, void *) {
-    if (tree nested = nested_function_in(*slot))
-        return walk_tree_without_duplicates(&DECL_SAVED_TREE(nested), find_pragma, NULL);
-    return marker_annotation(*slot, MARKER_PRAGMA) ? *slot : NULL_TREE;
+/* GCC does not show us a nested function by itself. */
+static tree find_annotation(tree *slot, int *, void *) {
+    tree nested = nested_function_in(*slot);
+    if (!nested) return marker_annotation(*slot, MARKER_PRAGMA) ? *slot : NULL_TREE;
+    if (options_of_stage(nested).gpu) return nested;
+    return walk_tree_without_duplicates(&DECL_SAVED_TREE(nested), find_annotation, NULL);
 }
 
 void pair_annotations(void *data, void *) {
     tree function = static_cast<tree>(data), *body = &DECL_SAVED_TREE(function);
     bool is_gpu_stage = options_of_stage(function).gpu;
     record_parameter_lengths(function);
-    if (!is_gpu_stage && !(any_annotation() && walk_tree_without_duplicates(body, find_pragma, NULL))) return;
+    if (!is_gpu_stage && !walk_tree_without_duplicates(body, find_annotation, NULL)) return;
     if (tree nested = walk_tree_without_duplicates(body, find_nested_function, NULL)) {
         error_at(DECL_SOURCE_LOCATION(nested),
                  "%qD has annotated loops, so it cannot hold the nested function %qD; "

@@ -23,6 +23,7 @@ refused 'cannot depend on' 'collapse(2)' 'for (int i = 0; i < n; i++) for (int j
 refused 'cannot depend on' 'collapse(2)' 'for (int i = 0; i < n; i++) for (int j = i; j < n; j++) a[i * n + j] = 0;'
 refused 'nothing else' 'collapse(2)' 'for (int i = 0; i < n; i++) { p[i] = 0; for (int j = 0; j < n; j++) a[j] = 0; }'
 refused 'nothing else' 'collapse(2)' 'for (int i = 0; i < n; i++) a[i] = 0;'
+refused 'nothing else' 'collapse(4294967297)' 'for (int i = 0; i < n; i++) a[i] = 0;'
 for clause in 'reduce(+: n)' 'private(p[4])' 'extent(a[n])' distribute; do
     refused 'not supported yet' "$clause" 'for (int i = 0; i < 9; i++) a[i] = 0;'
 done
