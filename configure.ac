@@ -46,6 +46,12 @@ AC_PROG_CXXCPP
 spar_user_cppflags=$CPPFLAGS
 CPPFLAGS="-isystem $GCC_PLUGIN_INCLUDE -I$srcdir/plugin -I$srcdir/include $CPPFLAGS"
 AC_MSG_CHECKING([for the headers that GCC's own include])
+dnl conda installs GMP and MPC beside a GCC that does not look there.
+spar_beside_gcc=${GCC_PLUGIN_INCLUDE%/lib/gcc/*}/include
+AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <gmp.h>]])], [],
+  [AS_IF([test -f "$spar_beside_gcc/gmp.h"], [GMP_CPPFLAGS="-idirafter $spar_beside_gcc"])])
+AC_SUBST([GMP_CPPFLAGS])
+CPPFLAGS="$CPPFLAGS $GMP_CPPFLAGS"
 AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include "gcc-compat.h"]])], [AC_MSG_RESULT([yes])],
   [AC_MSG_RESULT([no])
    sed -n '/error/{p;q;}' conftest.err >&2

@@ -12,17 +12,40 @@
 
 SPAR_EXPORT int plugin_is_GPL_compatible;
 
-static bool built_for(const plugin_gcc_version *running) {
-    const char *ours = gcc_version.basever, *theirs = running->basever, *aspect = "version";
-    if (!strcmp(ours, theirs)) ours = gcc_version.datestamp, theirs = running->datestamp, aspect = "date";
-    if (!strcmp(ours, theirs)) {
-        if (plugin_default_version_check(const_cast<plugin_gcc_version *>(running), &gcc_version)) return true;
-        ours = gcc_version.configuration_arguments, theirs = running->configuration_arguments, aspect = "configuration";
+static size_t option_length(const char *options) {
+    const char *next = strstr(options + 1, " --");
+    return next ? next - options : strlen(options);
+}
+
+/* A GCC's configure line without the options that name a folder: conda rewrites those in the headers as it installs
+   them, but not in the compiler. */
+static char *without_folders(const char *options) {
+    char *kept = XCNEWVEC(char, strlen(options) + 1);
+    for (size_t length; *options; options += length) {
+        length = option_length(options);
+        if (!memmem(options, length, "=/", 2)) strncat(kept, options, length);
     }
+    return kept;
+}
+
+static bool agree(const char *aspect, const char *ours, const char *theirs) {
+    if (!strcmp(ours, theirs)) return true;
     error("SPar was built for GCC %s %qs, but this compiler has %s %qs; rebuild SPar with "
           "%<./configure CC=this-compiler && make install%>",
           aspect, ours, aspect, theirs);
     return false;
+}
+
+static bool built_for(const plugin_gcc_version *running) {
+    char *ours = without_folders(gcc_version.configuration_arguments);
+    char *theirs = without_folders(running->configuration_arguments);
+    bool fits = agree("version", gcc_version.basever, running->basever) &&
+                agree("date", gcc_version.datestamp, running->datestamp) &&
+                agree("phase", gcc_version.devphase, running->devphase) &&
+                agree("revision", gcc_version.revision, running->revision) && agree("configuration", ours, theirs);
+    free(ours);
+    free(theirs);
+    return fits;
 }
 
 /* As if by -D, so that the front end picks the moment: never in a preprocessed file, and in time for -g3 and -dD.  It
