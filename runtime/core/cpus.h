@@ -1,7 +1,7 @@
 #ifndef SPAR_CORE_CPUS_H
 #define SPAR_CORE_CPUS_H
 
-/* The CPUs that this process may use; at least 1. */
+/* The CPUs that this process may use, by its affinity and its cgroups' quotas; at least 1. */
 unsigned usable_cpus(void);
 
 #endif

@@ -4,15 +4,12 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
+#include "core/sanitizer.h"
+#include "core/thread.h"
 #include "core/wait.h"
 #include "spar/limits.h"
-
-/* What a thread gets when the main thread's stack has no limit. */
-#define UNLIMITED_STACK_BYTES ((size_t)256 << 20)
 
 /* Set in a job's `helpers` while its owner sleeps on that word. */
 #define OWNER_WAITS 0x80000000u
@@ -54,10 +51,11 @@ static struct job *await_invitation(struct pool_thread *self) {
     }
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     struct pool_thread *self = argument;
     for (;;) {
         struct job *job = await_invitation(self);
+        announce_acquire(&self->invitation);
         load_float_environment(&job->environment);
         int inherited = fetestexcept(FE_ALL_EXCEPT);
         busy_self = self;
@@ -68,11 +66,11 @@ static void *serve(void *argument) {
         /* Idle before the owner learns that we have left, so that its next job finds us. */
         lock_acquire(&pool.lock);
         if (busy_self) push_idle(self);
+        announce_release(&job->helpers);
         unsigned before = job->helpers--;
         lock_release(&pool.lock);
         if (before & OWNER_WAITS) wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
     }
-    return NULL;
 }
 
 void pool_become_idle(void) {
@@ -82,41 +80,12 @@ void pool_become_idle(void) {
     busy_self = NULL;
 }
 
-static size_t main_stack_bytes(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return UNLIMITED_STACK_BYTES;
-    return limit.rlim_cur;
-}
-
-/* A thread starts with its creator's mask.  Faults and SIGPIPE belong to the thread that causes them. */
-static void block_asynchronous_signals(sigset_t *previous) {
-    static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPIPE, SIGXFSZ};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++) sigdelset(&blocked, synchronous[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, previous);
-}
-
-static bool start_thread(struct pool_thread *thread) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) return false;
-    sigset_t mask;
-    pthread_t id;
-    block_asynchronous_signals(&mask);
-    bool started = pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED) == 0 &&
-                   pthread_attr_setstacksize(&attributes, main_stack_bytes()) == 0 &&
-                   pthread_create(&id, &attributes, serve, thread) == 0;
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
 /* The caller holds the lock. */
 static bool grow(void) {
     int saved_errno = errno;
     struct pool_thread *thread = aligned_alloc(CACHE_LINE, sizeof *thread);
     if (thread) *thread = (struct pool_thread){0};
-    if (thread && start_thread(thread)) {
+    if (thread && start_thread(serve, thread)) {
         pool.threads[pool.size++] = thread;
         push_idle(thread);
     } else {
@@ -155,6 +124,7 @@ static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigne
         pool.idle = thread->next_idle;
         atomic_store_explicit(&pool.idle_count, pool.idle_count - 1, memory_order_relaxed);
         job->helpers++;
+        announce_release(&thread->invitation);
         thread->invitation = job;
     }
     lock_release(&pool.lock);
@@ -196,5 +166,6 @@ void pool_dismiss(struct job *job) {
         }
         job->helpers = 0;
     }
+    announce_acquire(&job->helpers);
     if (job->raised) feraiseexcept((int)atomic_exchange(&job->raised, 0));
 }

@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/sanitizer.h"
+
 enum { BILLION = 1000000000, PAUSES_PER_STEP = 4, LOCK_SPINS = 100 };
 
 /* Past this, the thread that we wait for may need our CPU. */
@@ -66,7 +68,7 @@ void bell_sleep(bell *bell, int64_t nanoseconds) {
         sleep_while_equal(bell, SLEPT_ON, nanoseconds);
 }
 
-void lock_acquire(light_lock *lock) {
+static void take(light_lock *lock) {
     for (int i = 0; i < LOCK_SPINS; i++) {
         unsigned expected = UNLOCKED;
         if (atomic_load_explicit(lock, memory_order_relaxed) == UNLOCKED &&
@@ -77,6 +79,12 @@ void lock_acquire(light_lock *lock) {
     while (atomic_exchange(lock, CONTENDED) != UNLOCKED) sleep_while_equal(lock, CONTENDED, FOREVER);
 }
 
+void lock_acquire(light_lock *lock) {
+    take(lock);
+    announce_acquire(lock);
+}
+
 void lock_release(light_lock *lock) {
+    announce_release(lock);
     if (atomic_exchange(lock, UNLOCKED) == CONTENDED) futex(lock, FUTEX_WAKE_PRIVATE, 1, NULL);
 }

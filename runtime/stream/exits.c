@@ -1,4 +1,5 @@
 /* libspar stands in front of each of these functions, because inside the C library they call exit directly. */
+#undef _FORTIFY_SOURCE /* it renames _longjmp to a function that ThreadSanitizer does not follow */
 #include "stream/exits.h"
 
 #include <err.h>
@@ -131,7 +132,8 @@ void errx(int status, const char *format, ...) {
 
 /* The C library has no form of error that takes a va_list, so it gets the finished text.  A short one needs no memory,
    whose lack may be what it reports. */
-static void report_error(struct exit_call call, const char *file, const char *format, va_list arguments) {
+__attribute__((nonnull(3))) static void report_error(struct exit_call call, const char *file, const char *format,
+                                                     va_list arguments) {
     char start[SHORT_MESSAGE_BYTES] = "";
     va_list again;
     va_copy(again, arguments);

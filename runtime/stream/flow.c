@@ -1,5 +1,6 @@
 #include "stream/flow.h"
 
+#include "core/sanitizer.h"
 #include "stream/attachments.h"
 #include "stream/pace.h"
 
@@ -35,6 +36,7 @@ static void free_slots(struct run *run, struct span span) {
 
 void call_pass_on(struct run *run, struct call *call) {
     const char *frame = __atomic_load_n(&call->cursor.frame, __ATOMIC_ACQUIRE);
+    announce_acquire(&call->cursor.frame);
     struct span done =
         span_cut(&call->span, (unsigned)((size_t)(frame - frame_at(run, call->span.slot)) / run->stride));
     call->passed += done.count;

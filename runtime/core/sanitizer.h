@@ -1,0 +1,29 @@
+/* ThreadSanitizer cannot see the atomics of a libspar that was built without it.  These calls tell it the order that
+   they impose, and do nothing in a program that is not sanitized. */
+#ifndef SPAR_CORE_SANITIZER_H
+#define SPAR_CORE_SANITIZER_H
+
+#ifdef __SANITIZE_THREAD__
+
+/* Here it checks the atomics themselves. */
+static inline void announce_release(void *address) { (void)address; }
+static inline void announce_acquire(void *address) { (void)address; }
+
+#else
+
+__attribute__((weak)) void __tsan_release(void *address);
+__attribute__((weak)) void __tsan_acquire(void *address);
+
+/* Call before a store that releases. */
+static inline void announce_release(void *address) {
+    if (__builtin_expect(__tsan_release != 0, 0)) __tsan_release(address);
+}
+
+/* Call after a load that acquires. */
+static inline void announce_acquire(void *address) {
+    if (__builtin_expect(__tsan_acquire != 0, 0)) __tsan_acquire(address);
+}
+
+#endif
+
+#endif
