@@ -1,0 +1,9 @@
+#!/bin/sh
+# Workers have the main thread's stack, the caller's floating-point environment, and the right signals blocked.
+. "$SRCDIR/testsuite/ring/parts/common.sh"
+
+not_when_sanitized
+build threads -frounding-math
+prlimit --stack=$((32 << 20)): true || unsupported "cannot raise the limit of the stack"
+prlimit --stack=$((32 << 20)): ./threads
+if prlimit --stack=unlimited: true; then prlimit --stack=unlimited: ./threads; fi
