@@ -1,5 +1,6 @@
 #include "stream/flow.h"
 
+#include "core/fence.h"
 #include "core/sanitizer.h"
 #include "stream/attachments.h"
 #include "stream/pace.h"
@@ -52,6 +53,16 @@ void call_pass_on(struct run *run, struct call *call) {
 }
 
 void call_cut_short(struct call *call) { __atomic_store_n(&call->cursor.end, NULL, __ATOMIC_SEQ_CST); }
+
+/* A call stores its next frame and then loads its end.  After the fence, either we see the first or it sees the cut. */
+void call_take_back(struct run *run, struct call *call) {
+    if (call == &run->source || run->stream->parts[call->part].serial || call->span.count < 2) return;
+    if (!fence_all_threads()) return;
+    call_pass_on(run, call);
+    struct span unstarted = call->span;
+    call->span = span_cut(&unstarted, MIN(unstarted.count, 1));
+    queue_add(&run->stations[call->part].queue, unstarted);
+}
 
 /* The source */
 

@@ -34,6 +34,9 @@ void call_pass_on(struct run *run, struct call *call);
 /* Makes a call return after the item in hand. */
 void call_cut_short(struct call *call);
 
+/* Queues again the items behind the one in hand, if other calls could take them.  The call has been cut short. */
+void call_take_back(struct run *run, struct call *call);
+
 /* Records that `item` leaves the loop in `part` (the source is 0), unless an earlier one does. */
 void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit);
 

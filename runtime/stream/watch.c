@@ -9,7 +9,9 @@ bool needs_watching(const struct run *run) { return run->hiding || startable_cal
 static void rescue_items(struct run *run, struct call *call) {
     call_cut_short(call);
     call_pass_on(run, call);
-    if (!--call->looks) run->hiding--;
+    if (--call->looks) return;
+    run->hiding--;
+    call_take_back(run, call);
 }
 
 /* Returns whether the call has just been found late. */

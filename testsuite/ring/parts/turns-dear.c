@@ -1,0 +1,25 @@
+#include "simple.h"
+
+enum { WORKERS = 3 };
+
+static long first_dear;
+static int slot;
+
+static void meet_if_dear(struct item *item) {
+    if (item->number >= first_dear) observe_meet(slot, WORKERS);
+}
+
+static void run_with_dear_items(long cheap_items, long dear_items) {
+    first_dear = cheap_items;
+    run_simple((struct simple){.sizes.workers = WORKERS, .items = cheap_items + dear_items, .stage = meet_if_dear});
+    slot += dear_items != 0;
+}
+
+int main(void) {
+    run_with_dear_items(100000, WORKERS);
+    run_with_dear_items(100001, WORKERS);
+    for (long cheap_items = 0; cheap_items < 3; cheap_items++) {
+        for (int i = 0; i < 1000; i++) run_with_dear_items(8, 0);
+        run_with_dear_items(cheap_items, WORKERS);
+    }
+}
