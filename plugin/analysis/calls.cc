@@ -122,6 +122,7 @@ static void apply_library(function_analysis *analysis, gcall *call, const libc_f
     }
     apply_library_result(analysis, call, entry);
     add_flags(analysis, (entry->flags & LIBC_EXITS ? EFFECT_EXITS : 0) |
+                            (entry->flags & LIBC_EXTERNAL ? EFFECT_EXTERNAL : 0) |
                             (entry->flags & LIBC_UNWINDS ? EFFECT_UNWINDS : 0) |
                             (entry->flags & LIBC_READS_ERRNO ? EFFECT_READS_ERRNO : 0));
 }
@@ -314,7 +315,7 @@ static void apply_prototype(function_analysis *analysis, gcall *call, tree calle
     if (gimple_call_internal_p(call) || (callee && fndecl_built_in_p(callee))) return;
     add_trusted(analysis, callee);
     if (!(flags & (ECF_CONST | ECF_PURE)))
-        add_flags(analysis, is_from_library(callee) ? EFFECT_EXITS : EFFECT_UNSEEN | EFFECT_EXITS);
+        add_flags(analysis, EFFECT_EXTERNAL | EFFECT_EXITS | (is_from_library(callee) ? 0 : EFFECT_UNSEEN));
     if (callee && options_of_stage(callee).serial) {
         addresses state;
         add_address(&state, start_of(library_object(name_of(callee))));
@@ -347,11 +348,9 @@ static tree body_of_marked_loop(gcall *call) {
     return attribute ? TREE_VALUE(TREE_VALUE(attribute)) : NULL_TREE;
 }
 
-static bool touches_nothing_shared(gcall *call) {
-    if (gimple_call_internal_p(call)) return !gimple_call_internal_p(call, IFN_VA_ARG);
+static bool is_atomic_operation(gcall *call) {
     const char *name = gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "";
-    return is_marker(call) || !strncmp(name, "__atomic_", strlen("__atomic_")) ||
-           !strncmp(name, "__sync_", strlen("__sync_"));
+    return !strncmp(name, "__atomic_", strlen("__atomic_")) || !strncmp(name, "__sync_", strlen("__sync_"));
 }
 
 static void apply_callee(function_analysis *analysis, gcall *call, tree callee) {
@@ -366,7 +365,8 @@ static void apply_callee(function_analysis *analysis, gcall *call, tree callee) 
 }
 
 void analyze_call(function_analysis *analysis, gcall *call) {
-    if (touches_nothing_shared(call)) return;
+    if (is_marker(call) || (gimple_call_internal_p(call) && !gimple_call_internal_p(call, IFN_VA_ARG))) return;
+    if (is_atomic_operation(call)) return add_flags(analysis, EFFECT_EXTERNAL);
     if (tree body = body_of_marked_loop(call)) {
         apply_body(analysis, call, body, 1);
         return;

@@ -19,7 +19,8 @@ void record_access(function_analysis *analysis, access_kind kind, const vec<addr
     if (!recorded) return;
     for (const address &place : places) {
         if (place.base == library_object("errno"))
-            recorded->flags |= kind == ACCESS_READ ? EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO : EFFECT_SETS_ERRNO;
+            recorded->flags |= kind == ACCESS_READ ? EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO
+                                                   : EFFECT_SETS_ERRNO | EFFECT_ASSIGNS_ERRNO;
         else if (!is_constant_data(place.base))
             recorded->accesses.safe_push({kind, place.base, kind == ACCESS_FREE ? ALL_BYTES : bytes_at(place, size),
                                           place.is_indexed, gimple_location(analysis->statement), callee,
@@ -87,6 +88,8 @@ static void analyze_arithmetic(function_analysis *analysis, gassign *assignment)
 }
 
 static void record_reference(function_analysis *analysis, access_kind kind, tree reference) {
+    if (TREE_THIS_VOLATILE(reference) && !auto_var_in_fn_p(get_base_address(reference), current_function_decl))
+        analysis->recorded->flags |= EFFECT_EXTERNAL;
     if (TYPE_ATOMIC(TREE_TYPE(reference))) return;
     addresses places;
     place_of(analysis, reference, &places);
@@ -107,7 +110,11 @@ static bool record_store(gimple *, tree, tree reference, void *analysis) {
 static void analyze_statement(function_analysis *analysis, gimple *statement) {
     if (is_gimple_debug(statement) || gimple_clobber_p(statement)) return;
     analysis->statement = statement;
-    if (analysis->recorded) walk_stmt_load_store_ops(statement, analysis, record_load, record_store);
+    if (analysis->recorded) {
+        walk_stmt_load_store_ops(statement, analysis, record_load, record_store);
+        const gasm *assembly = dyn_cast<gasm *>(statement);
+        if (assembly && gimple_asm_volatile_p(assembly)) analysis->recorded->flags |= EFFECT_EXTERNAL;
+    }
     if (gcall *call = dyn_cast<gcall *>(statement)) {
         analyze_call(analysis, call);
     } else if (gimple_assign_single_p(statement)) {
@@ -235,6 +242,7 @@ static void summarize_stores(summary *result, function_analysis *analysis) {
 
 static void summarize(tree function, summary *result) {
     push_cfun(DECL_STRUCT_FUNCTION(function));
+    bool had_dominators = dom_info_available_p(CDI_DOMINATORS); /* a recursive caller's analysis still needs them */
     function_analysis *analysis = analyze_function(vNULL);
     result->visible.accesses.truncate(0);
     result->stores.truncate(0);
@@ -248,7 +256,7 @@ static void summarize(tree function, summary *result) {
     if (cfun->calls_setjmp) result->visible.flags &= ~EFFECT_UNWINDS;
     for (auto entry : by_object) entry.second.release();
     free_analysis(analysis);
-    free_dominance_info(CDI_DOMINATORS);
+    if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
     pop_cfun();
 }
 

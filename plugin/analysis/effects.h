@@ -26,8 +26,10 @@ enum effect_flag {
     EFFECT_READS_ERRNO = 2,
     EFFECT_NAMES_ERRNO = 4, /* reads it other than through perror and the like */
     EFFECT_EXITS = 8,
-    EFFECT_UNSEEN = 16, /* calls code that we know nothing about */
-    EFFECT_UNWINDS = 32 /* longjmp or pthread_exit */
+    EFFECT_UNSEEN = 16,        /* calls code that we know nothing about */
+    EFFECT_UNWINDS = 32,       /* longjmp or pthread_exit */
+    EFFECT_ASSIGNS_ERRNO = 64, /* by name, so perhaps to zero */
+    EFFECT_EXTERNAL = 128      /* does something whose order may matter, and that no access stands for */
 };
 
 struct effects {

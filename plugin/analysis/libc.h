@@ -15,8 +15,9 @@ enum libc_result {
 enum libc_flag {
     LIBC_EXITS = 1,
     LIBC_READS_ERRNO = 2,
-    LIBC_UNWINDS = 4,    /* leaves through the caller's frames */
-    LIBC_READS_STATE = 8 /* and does not change it */
+    LIBC_UNWINDS = 4,     /* leaves through the caller's frames */
+    LIBC_READS_STATE = 8, /* and does not change it */
+    LIBC_EXTERNAL = 16    /* acts on the world outside the process */
 };
 
 struct libc_function {

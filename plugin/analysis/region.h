@@ -8,6 +8,14 @@
    variables, and gives each way out of a scope its own copy of the scope's cleanups. */
 void normalize_function();
 
+/* For range-based loops over a block's edges. */
+inline array_slice<edge> successors(basic_block block) {
+    return {vec_safe_address(block->succs), EDGE_COUNT(block->succs)};
+}
+inline array_slice<edge> predecessors(basic_block block) {
+    return {vec_safe_address(block->preds), EDGE_COUNT(block->preds)};
+}
+
 struct region {
     auto_vec<basic_block> blocks; /* in reverse postorder, the entry first */
     mutable auto_bitmap members;  /* by block index */

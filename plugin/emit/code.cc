@@ -7,6 +7,7 @@ static tree type_for_letter(char letter) {
     switch (letter) {
     case 'v': return void_type_node;
     case 'p': return ptr_type_node;
+    case 'e': return build_pointer_type(integer_type_node);
     case 'i': return integer_type_node;
     case 'l': return long_integer_type_node;
     case 'z': return size_type_node;

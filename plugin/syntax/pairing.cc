@@ -130,6 +130,7 @@ static void prepare_loop(pairing *state, tree *slot) {
     tree loop = *slot;
     bool counts_as_depth = TREE_CODE(loop) == FOR_STMT && !(mark && mark->kind == ANNOTATION_STREAM);
     if (mark && mark->kind == ANNOTATION_LOOP) state->marked_loops++;
+    if (mark && mark->kind == ANNOTATION_STREAM) *slot = loop = as_stream_loop(loop);
     state->marks.put(loop, NULL); /* preparing wraps the loop, and the walk then meets it again */
     if (mark && may_nest(mark, outer) && !seen_error()) {
         walk_tree_without_duplicates(slot, collect_locals, mark);

@@ -1,0 +1,221 @@
+/* Decides which part runs each block.  Blocks first get a segment, in item order; segments then join into parts. */
+#include "gcc-compat.h"
+
+#include "stream/plan.h"
+
+static unsigned way_out_segment(const stream_plan *plan) { return sink_segment(plan) + 1; }
+
+/* Code after a stage runs as late as it can, so that the arms of a branch meet in one part. */
+static unsigned first_segment(const stream_plan *plan, const block_facts *facts) {
+    if (facts->stage_call) return 2 * facts->stage + 1;
+    if (facts->next_stage != NO_STAGE) return facts->is_after_stage ? 2 * facts->next_stage : SOURCE;
+    if (facts->block == plan->begin || facts->block == plan->next) return SOURCE;
+    return facts->continues ? sink_segment(plan) : way_out_segment(plan);
+}
+
+static void move_to_source(stream_plan *plan, block_facts *facts) {
+    auto_vec<block_facts *> pending;
+    for (pending.safe_push(facts); !pending.is_empty();) {
+        facts = pending.pop();
+        if (facts->segment == SOURCE) continue;
+        facts->segment = SOURCE;
+        for (edge step : predecessors(facts->block)) pending.safe_push(facts_of(plan, step->src));
+    }
+}
+
+template <typename visitor> static void for_each_side(stream_plan *plan, visitor visit) {
+    for (const clash &found : plan->clashes) {
+        visit(*found.write, *found.other);
+        visit(*found.other, *found.write);
+    }
+}
+
+/* A bypass starts in the source if it writes the source's variables, or reads what only the source can. */
+static void place_bypasses(stream_plan *plan) {
+    hash_set<block_facts *> needs_order;
+    for_each_side(plan, [&](const use &own, const use &other) {
+        if (other.where->is_after_stage || other.where->stage_call) needs_order.add(own.where);
+    });
+    for (bool changed = true; changed;) {
+        changed = false;
+        for_each_side(plan, [&](const use &own, const use &other) {
+            if (!is_bypass(own.where) || own.where->segment == SOURCE || other.where->segment != SOURCE ||
+                own.is_exempt)
+                return;
+            bool stays =
+                may_snapshot(plan, own) || needs_order.contains(own.where) || (own.where->flags & EFFECT_EXTERNAL);
+            if (!is_write(own) && stays) return;
+            move_to_source(plan, own.where);
+            changed = true;
+        });
+    }
+}
+
+static bool needs_calling_thread(stream_plan *plan, const use &made) {
+    const object *root = root_of(made.base);
+    return is_thread_local(made) ||
+           (root->kind == OBJECT_COPY && clause_naming(plan->mark, root->decl)->kind != CLAUSE_PRIVATE);
+}
+
+/* The sink runs its own way out at once where it can: a last reply must not wait for the source.  All the rest is the
+   epilogue, which runs alone, and so may touch anything. */
+static void place_ways_out(stream_plan *plan) {
+    hash_set<basic_block> needs_drain;
+    for_each_side(plan, [&](const use &own, const use &other) {
+        if (own.where->segment != way_out_segment(plan) || other.where->segment >= sink_segment(plan) || own.is_exempt)
+            return;
+        if (!may_snapshot(plan, own)) needs_drain.add(own.where->block);
+        if (other.where->segment == SOURCE && (is_write(own) || !own.reference || !is_gimple_reg(own.reference)))
+            plan->waits.add(own.where->block);
+    });
+    for (const use &made : plan->uses)
+        if (made.where->segment == way_out_segment(plan) && needs_calling_thread(plan, made))
+            needs_drain.add(made.where->block), plan->waits.add(made.where->block);
+    if (is_unordered(plan)) return; /* there an earlier item may yet overrule the sink */
+    for (basic_block block : plan->blocks->blocks) {
+        bool follows_sink = facts_of(plan, block)->segment == way_out_segment(plan) && !needs_drain.contains(block);
+        for (edge step : predecessors(block))
+            follows_sink = follows_sink && facts_of(plan, step->src)->segment == sink_segment(plan);
+        if (follows_sink) facts_of(plan, block)->segment = sink_segment(plan);
+    }
+}
+
+bool only_exits(stream_plan *plan, basic_block block) {
+    auto_bitmap visited;
+    auto_vec<basic_block> pending;
+    for (pending.safe_push(block); !pending.is_empty();) {
+        block = pending.pop();
+        if (!region_has(plan->blocks, block) || plan->waits.contains(block)) return false;
+        for (edge step : successors(block))
+            if (bitmap_set_bit(visited, step->dest->index)) pending.safe_push(step->dest);
+    }
+    return true;
+}
+
+namespace {
+
+/* About the code between two stages. */
+struct glue {
+    bool needs_order;
+    bool shares_with_next, shares_with_previous;
+};
+
+} // namespace
+
+static void examine_glue(stream_plan *plan, vec<glue> *segments) {
+    segments->safe_grow_cleared(way_out_segment(plan) + 1);
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->flags & EFFECT_EXTERNAL)
+            (*segments)[facts_of(plan, block)->segment].needs_order = true;
+    for (const use &made : plan->uses)
+        if (is_thread_local(made)) (*segments)[made.where->segment].needs_order = true;
+    for_each_side(plan, [&](const use &own, const use &other) {
+        unsigned here = own.where->segment, there = other.where->segment;
+        if (there == way_out_segment(plan) || (!is_write(own) && there < here && may_snapshot(plan, own))) return;
+        (*segments)[here].needs_order = true;
+        (*segments)[here].shares_with_next |= there == here + 1;
+        (*segments)[here].shares_with_previous |= there + 1 == here;
+    });
+}
+
+static stream_part *start_part(stream_plan *plan, bool is_serial, unsigned replicas = 0) {
+    stream_part *part = new stream_part;
+    part->is_serial = is_serial;
+    part->replicas = replicas;
+    plan->parts.safe_push(part);
+    return part;
+}
+
+static tree stage_function(const stream_plan *plan, unsigned stage) {
+    return gimple_call_fndecl(plan->stages[stage]->stage_call);
+}
+
+static bool is_unlimited(const stream_part *part) { return !part->is_serial && !part->replicas; }
+
+/* Neighbours fuse if neither has a limit, or if they have the same one because they are the same function. */
+static void add_stage(stream_plan *plan, tree function, bool joins_glue) {
+    stage_options options = options_of_stage(function);
+    stream_part *last = plan->parts.last();
+    bool fuses = options.serial || options.replicas ? !last->stages.is_empty() && last->stages.last() == function
+                                                    : is_unlimited(last);
+    if (!fuses && !joins_glue) last = start_part(plan, options.serial, options.replicas);
+    if (!last->stages.contains(function)) last->stages.safe_push(function);
+}
+
+/* Places the code before `stage`, and returns whether that has opened the stage's part. */
+static bool add_glue(stream_plan *plan, const glue &code, unsigned stage) {
+    stage_options next = options_of_stage(stage_function(plan, stage));
+    const stream_part *last = plan->parts.last();
+    if (!code.needs_order) {
+        if (!is_unlimited(last) && !next.serial && !next.replicas) start_part(plan, false);
+        return false;
+    }
+    bool joins_next = next.serial && code.shares_with_next;
+    if (!last->is_serial ||
+        !(code.shares_with_previous || stage_function(plan, stage - 1) == stage_function(plan, stage)))
+        start_part(plan, true);
+    return joins_next;
+}
+
+static void join_segments(stream_plan *plan, vec<unsigned> *part_by_segment) {
+    auto_vec<glue> segments;
+    examine_glue(plan, &segments);
+    start_part(plan, true);
+    for (unsigned stage = 0; stage < plan->stages.length(); stage++) {
+        bool joins_glue = stage && add_glue(plan, segments[2 * stage], stage);
+        part_by_segment->safe_push(plan->parts.length() - 1);
+        add_stage(plan, stage_function(plan, stage), joins_glue);
+        part_by_segment->safe_push(plan->parts.length() - 1);
+    }
+    for (int sink_and_epilogue = 0; sink_and_epilogue < 2; sink_and_epilogue++) {
+        part_by_segment->safe_push(plan->parts.length());
+        start_part(plan, true);
+    }
+}
+
+static void note_leaving(stream_plan *plan, const block_facts *facts) {
+    stream_part *part = plan->parts[facts->part];
+    for (edge step : successors(facts->block)) {
+        if (region_has(plan->blocks, step->dest) && facts_of(plan, step->dest)->part != epilogue_of(plan)) continue;
+        part->leaves = true;
+        part->jumps = part->jumps || !only_exits(plan, step->dest);
+    }
+}
+
+static void note_leavers(stream_plan *plan) {
+    for (basic_block block : plan->blocks->blocks) {
+        block_facts *facts = facts_of(plan, block);
+        bool is_epilogue = facts->part == epilogue_of(plan);
+        facts->first_leaver = is_epilogue ? NO_PART : facts->part;
+        facts->last_leaver = is_epilogue ? SOURCE : facts->part;
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (basic_block block : plan->parts.last()->blocks)
+            for (edge step : predecessors(block)) {
+                block_facts *to = facts_of(plan, block), *from = facts_of(plan, step->src);
+                changed |= from->first_leaver < to->first_leaver || from->last_leaver > to->last_leaver;
+                to->first_leaver = MIN(to->first_leaver, from->first_leaver);
+                to->last_leaver = MAX(to->last_leaver, from->last_leaver);
+            }
+    }
+}
+
+void assign_parts(stream_plan *plan) {
+    for (basic_block block : plan->blocks->blocks)
+        facts_of(plan, block)->segment = first_segment(plan, facts_of(plan, block));
+    find_clashes(plan);
+    place_bypasses(plan);
+    place_ways_out(plan);
+    auto_vec<unsigned> part_by_segment;
+    join_segments(plan, &part_by_segment);
+    for (basic_block block : plan->blocks->blocks) {
+        block_facts *facts = facts_of(plan, block);
+        facts->part = part_by_segment[facts->segment];
+        plan->parts[facts->part]->blocks.safe_push(block);
+        plan->parts[facts->part]->flags |= facts->flags;
+    }
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->part != epilogue_of(plan)) note_leaving(plan, facts_of(plan, block));
+    note_leavers(plan);
+}

@@ -1,0 +1,84 @@
+/* -fspar-report for streams: the parts, whose each variable is, and the calls that the checks took on trust. */
+#include "gcc-compat.h"
+
+#include "stream/plan.h"
+
+static location_t first_location(const stream_plan *plan, unsigned part) {
+    for (const block_facts *facts : plan->stages)
+        if (facts->part == part) return gimple_location(facts->stage_call);
+    for (basic_block block : plan->parts[part]->blocks)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            if (gimple_has_location(gsi_stmt(at)) && !is_marker(gsi_stmt(at)) && !gimple_clobber_p(gsi_stmt(at)))
+                return gimple_location(gsi_stmt(at));
+    return plan->mark->location;
+}
+
+static void report_part(const stream_plan *plan, unsigned number) {
+    const stream_part *part = plan->parts[number];
+    location_t place = first_location(plan, number);
+    const char *name = name_of_part(plan, number),
+               *leaves = number != SOURCE && part->jumps ? "; may end the loop" : "";
+    if (number == SOURCE)
+        inform(place, "part 1, %s: on the calling thread", name);
+    else if (part->is_serial)
+        inform(place, "part %u, %s: serial, %s%s", number + 1, name, is_unordered(plan) ? "unordered" : "in order",
+               leaves);
+    else if (part->replicas)
+        inform(place, "part %u, %s: replicated, at most %u at once%s", number + 1, name, part->replicas, leaves);
+    else
+        inform(place, "part %u, %s: replicated%s", number + 1, name, leaves);
+}
+
+static unsigned writer_of(const stream_plan *plan, const stream_variable *variable) {
+    for (const use &made : plan->uses)
+        if (is_write(made) && variable_used(made) == variable->decl && made.where->part != epilogue_of(plan))
+            return made.where->part;
+    return variable->owner;
+}
+
+static void report_outer(const stream_plan *plan, const stream_variable *variable, tree decl) {
+    location_t place = plan->mark->location;
+    unsigned writer = writer_of(plan, variable);
+    if (variable->given && variable->given->kind == CLAUSE_SHARED)
+        inform(place, "%qD is shared, unchecked", decl);
+    else if (variable->given)
+        inform(place, "%qD needs no copies: one serial part uses it", decl);
+    else if (writer == NO_PART)
+        inform(place, "%qD is state: the loop does not assign it", decl);
+    else if (!plan->parts[writer]->is_serial || TREE_CODE(TREE_TYPE(decl)) == ARRAY_TYPE)
+        inform(place, "%qD is written by %s", decl, name_of_part(plan, writer));
+    else
+        inform(place, "%qD belongs to %s", decl, name_of_part(plan, writer));
+}
+
+static void report_variable(const stream_plan *plan, const stream_variable *variable) {
+    tree decl = variable->given ? variable->given->variable : variable->decl;
+    location_t place = plan->mark->location;
+    if (DECL_ARTIFICIAL(decl) || !DECL_NAME(decl)) return;
+    switch (variable->role) {
+    case ROLE_OUTER: return report_outer(plan, variable, decl);
+    case ROLE_ITEM: return inform(place, "%qD is the item%'s own", decl);
+    case ROLE_SURVIVOR: return inform(place, "%qD is the item%'s own, and its last value survives the loop", decl);
+    case ROLE_BUFFER: return inform(place, "the elements of %qD are the item%'s own", decl);
+    case ROLE_COPY: return inform(place, "%qD has a copy for each worker", decl);
+    }
+}
+
+static void report_trusted(stream_plan *plan) {
+    hash_set<tree> reported;
+    for (basic_block block : plan->blocks->blocks)
+        for_each_statement(block, [&](gimple *statement) {
+            for (tree callee : effects_of(plan->analysis, statement).trusted)
+                if (!reported.add(callee))
+                    inform(gimple_location(statement),
+                           "%qD has no body here: trusted to do only what its prototype says", callee);
+        });
+}
+
+void report_stream(stream_plan *plan) {
+    auto_diagnostic_group group;
+    inform(plan->mark->location, "stream of %u parts", epilogue_of(plan));
+    for (unsigned part = 0; part < epilogue_of(plan); part++) report_part(plan, part);
+    for (const stream_variable *variable : plan->variables) report_variable(plan, variable);
+    report_trusted(plan);
+}
