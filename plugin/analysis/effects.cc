@@ -178,6 +178,8 @@ void free_analysis(function_analysis *analysis) {
     delete analysis;
 }
 
+function_analysis *without_streams(function_analysis *analysis) { return analysis->plain ? analysis->plain : analysis; }
+
 const effects &effects_of(function_analysis *analysis, gimple *statement) {
     static const effects none{};
     effects **found = analysis->by_statement.get(statement);

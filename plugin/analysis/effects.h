@@ -50,6 +50,9 @@ struct function_analysis;
 function_analysis *analyze_function(const vec<stream_blocks> &streams);
 void free_analysis(function_analysis *analysis);
 
+/* The same function as it would run without its streams: no copies, and no elements. */
+function_analysis *without_streams(function_analysis *analysis);
+
 const effects &effects_of(function_analysis *analysis, gimple *statement);
 
 /* Adds `variable` and every object that its value at `use` may lead to. */

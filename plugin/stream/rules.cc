@@ -119,7 +119,7 @@ static bool check_original_unused(stream_plan *plan, const stream_variable *vari
     hash_set<object *> originals;
     originals.add(variable_object(variable->decl));
     if (variable->has_elements && !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(variable->decl))))
-        collect_reachable(plan->analysis, variable->given->variable, marker_in(plan->begin), &originals);
+        collect_reachable(without_streams(plan->analysis), variable->given->variable, marker_in(plan->begin), &originals);
     for (const use &made : plan->uses) {
         object *whole = made.base;
         while (whole->kind == OBJECT_ELEMENT) whole = whole->parent;
