@@ -1,10 +1,12 @@
 /* An invitation is handed straight to one idle thread, which spins briefly and then sleeps on its own word.
-   The most recently idle thread is invited first, since it is the likeliest to be awake. */
+   The most recently idle thread is invited first, since it is the likeliest to be awake; an invitation for later
+   goes to the other end of the list. */
 #include "core/pool.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/queue.h>
 
 #include "core/sanitizer.h"
 #include "core/thread.h"
@@ -14,10 +16,14 @@
 /* Set in a job's `helpers` while its owner sleeps on that word. */
 #define OWNER_WAITS 0x80000000u
 
+/* A thread that dozes has set a timer. */
+enum { AWAKE, DOZING, ASLEEP };
+
 struct pool_thread {
     _Alignas(CACHE_LINE) _Atomic(struct job *) invitation;
-    atomic_uint asleep;
-    struct pool_thread *next_idle;
+    _Atomic int64_t not_before; /* of the latest invitation; 0 if that was for now */
+    atomic_uint state;
+    TAILQ_ENTRY(pool_thread) idle_link;
 };
 
 /* The calling thread, while it helps a job and is not yet on the idle list. */
@@ -25,36 +31,54 @@ static _Thread_local struct pool_thread *busy_self;
 
 static struct {
     light_lock lock; /* guards all but the atomic members, which it guards against writes */
-    struct pool_thread *idle;
+    TAILQ_HEAD(idle_list, pool_thread) idle;
     atomic_uint idle_count;
     atomic_uint size;
     atomic_bool refused;
     struct pool_thread *threads[SPAR_MOST_WORKERS];
-} pool;
+} pool = {.idle = TAILQ_HEAD_INITIALIZER(pool.idle)};
 
 /* The caller holds the lock. */
 static void push_idle(struct pool_thread *thread) {
-    thread->next_idle = pool.idle;
-    pool.idle = thread;
+    if (thread->not_before)
+        TAILQ_INSERT_TAIL(&pool.idle, thread, idle_link);
+    else
+        TAILQ_INSERT_HEAD(&pool.idle, thread, idle_link);
     atomic_store_explicit(&pool.idle_count, pool.idle_count + 1, memory_order_relaxed);
 }
 
-static struct job *await_invitation(struct pool_thread *self) {
+/* Returns whether there was reason to. */
+static bool doze(struct pool_thread *self) {
+    int64_t time = self->not_before, left = time ? time - now_nanoseconds() : 0;
+    if (left <= 0) return false;
+    self->state = DOZING;
+    if (self->not_before == time) sleep_while_equal(&self->state, DOZING, left);
+    self->state = AWAKE;
+    return true;
+}
+
+/* Spins for `*spin` nanoseconds before it sleeps, and for longer next time if that would have saved the sleep. */
+static struct job *await_invitation(struct pool_thread *self, int64_t *spin) {
     for (int64_t start = now_nanoseconds();;) {
-        struct job *job = atomic_load_explicit(&self->invitation, memory_order_relaxed);
-        if (job && (job = atomic_exchange(&self->invitation, NULL))) return job;
-        if (keep_spinning(start)) continue;
-        self->asleep = true;
-        if (!self->invitation) sleep_while_equal(&self->asleep, true, FOREVER);
-        self->asleep = false;
-        start = now_nanoseconds();
+        bool is_invited = self->invitation;
+        if (doze(self)) continue;
+        struct job *job = is_invited ? atomic_exchange(&self->invitation, NULL) : NULL;
+        if (job) return job;
+        if (keep_spinning(start, *spin)) continue;
+        self->state = ASLEEP;
+        if (!self->invitation) sleep_while_equal(&self->state, ASLEEP, FOREVER);
+        self->state = AWAKE;
+        int64_t now = now_nanoseconds();
+        *spin = now - start < LONG_SPIN_NANOSECONDS ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS;
+        start = now;
     }
 }
 
 static void serve(void *argument) {
     struct pool_thread *self = argument;
-    for (;;) {
-        struct job *job = await_invitation(self);
+    for (int64_t spin = SPIN_NANOSECONDS;;) {
+        struct job *job = await_invitation(self, &spin);
+        atomic_store_explicit(&self->not_before, 0, memory_order_relaxed);
         announce_acquire(&self->invitation);
         load_float_environment(&job->environment);
         int inherited = fetestexcept(FE_ALL_EXCEPT);
@@ -72,6 +96,8 @@ static void serve(void *argument) {
         if (before & OWNER_WAITS) wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
     }
 }
+
+struct pool_thread *pool_self(void) { return busy_self; }
 
 void pool_become_idle(void) {
     lock_acquire(&pool.lock);
@@ -98,7 +124,7 @@ static bool grow(void) {
 
 static void forget_threads_in_child(void) {
     pool.lock = 0;
-    pool.idle = NULL;
+    TAILQ_INIT(&pool.idle);
     pool.idle_count = pool.size = 0;
     pool.refused = false;
 }
@@ -115,15 +141,16 @@ void pool_prepare(struct job *job, void (*help)(struct job *job)) {
 static bool may_grow_to(unsigned size) { return pool.size < size && pool.size < SPAR_MOST_WORKERS && !pool.refused; }
 
 /* Returns the thread that was invited, or null. */
-static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigned size) {
+static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigned size, int64_t not_before) {
     if (!pool.idle_count && !may_grow_to(size)) return NULL;
     struct pool_thread *thread = NULL;
     lock_acquire(&pool.lock);
-    if ((job->helpers & ~OWNER_WAITS) < helpers && (pool.idle || (may_grow_to(size) && grow()))) {
-        thread = pool.idle;
-        pool.idle = thread->next_idle;
+    if ((job->helpers & ~OWNER_WAITS) < helpers && (pool.idle_count || (may_grow_to(size) && grow()))) {
+        thread = not_before ? TAILQ_LAST(&pool.idle, idle_list) : TAILQ_FIRST(&pool.idle);
+        TAILQ_REMOVE(&pool.idle, thread, idle_link);
         atomic_store_explicit(&pool.idle_count, pool.idle_count - 1, memory_order_relaxed);
         job->helpers++;
+        atomic_store_explicit(&thread->not_before, not_before, memory_order_relaxed);
         announce_release(&thread->invitation);
         thread->invitation = job;
     }
@@ -131,16 +158,22 @@ static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigne
     return thread;
 }
 
-struct pool_thread *pool_enlist(struct job *job, unsigned size) {
-    return invite_one(job, ~OWNER_WAITS, size);
+struct pool_thread *pool_enlist(struct job *job, unsigned size) { return pool_enlist_later(job, size, 0); }
+
+struct pool_thread *pool_enlist_later(struct job *job, unsigned size, int64_t time) {
+    return invite_one(job, ~OWNER_WAITS, size, time);
 }
 
+void pool_hurry(struct pool_thread *thread) { thread->not_before = 0; }
+
 void pool_rouse(struct pool_thread *thread) {
-    if (thread->asleep && atomic_exchange(&thread->asleep, false)) wake_sleepers(&thread->asleep);
+    unsigned state = thread->state;
+    if (state == AWAKE || (state == DOZING && thread->not_before)) return;
+    if (atomic_exchange(&thread->state, AWAKE) != AWAKE) wake_sleepers(&thread->state);
 }
 
 unsigned pool_invite(struct job *job, unsigned helpers) {
-    for (struct pool_thread *thread; (thread = invite_one(job, helpers, helpers));) pool_rouse(thread);
+    for (struct pool_thread *thread; (thread = invite_one(job, helpers, helpers, 0));) pool_rouse(thread);
     return job->helpers & ~OWNER_WAITS;
 }
 
@@ -160,7 +193,7 @@ static void withdraw_invitations(struct job *job) {
 void pool_dismiss(struct job *job) {
     if (job->helpers) {
         withdraw_invitations(job);
-        for (int64_t start = now_nanoseconds(); job->helpers && keep_spinning(start);) {}
+        for (int64_t start = now_nanoseconds(); job->helpers && keep_spinning(start, SPIN_NANOSECONDS);) {}
         for (unsigned left; job->helpers && (left = job->helpers |= OWNER_WAITS) != OWNER_WAITS;) {
             sleep_while_equal(&job->helpers, left, FOREVER);
         }

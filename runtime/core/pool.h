@@ -7,6 +7,8 @@
 #define SPAR_CORE_POOL_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 #include "core/float-environment.h"
 
@@ -30,6 +32,14 @@ struct pool_thread;
    pool_rouse, a system call that is best made with no lock held. */
 struct pool_thread *pool_enlist(struct job *job, unsigned size);
 void pool_rouse(struct pool_thread *thread);
+
+/* The same, but the thread sleeps until `time`, or until it is hurried.  If the job is over by then, it has seldom cost a
+   system call: a thread whose invitation is withdrawn sleeps on with its timer set, ready for the next job. */
+struct pool_thread *pool_enlist_later(struct job *job, unsigned size, int64_t time);
+void pool_hurry(struct pool_thread *thread); /* before pool_rouse */
+
+/* The calling helper. */
+struct pool_thread *pool_self(void);
 
 /* Call on a helper that is about to return: it can be invited again from now on. */
 void pool_become_idle(void);

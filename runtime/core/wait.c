@@ -33,9 +33,9 @@ static void relax(void) {
 #endif
 }
 
-bool keep_spinning(int64_t start) {
+bool keep_spinning(int64_t start, int64_t nanoseconds) {
     int64_t waited = now_nanoseconds() - start;
-    if (waited > SPIN_NANOSECONDS) return false;
+    if (waited > nanoseconds) return false;
     if (waited > YIELD_AFTER_NANOSECONDS) sched_yield();
     for (int i = 0; i < PAUSES_PER_STEP; i++) relax();
     return true;

@@ -11,12 +11,15 @@
 /* Waking a sleeping thread costs about this much, so a shorter wait is cheaper awake. */
 #define SPIN_NANOSECONDS 50000
 
+/* For a thread that has reason to expect work soon. */
+#define LONG_SPIN_NANOSECONDS 400000
+
 #define FOREVER (-1)
 
 int64_t now_nanoseconds(void);
 
-/* One step of a busy wait that began at `start`.  False once the wait has lasted long enough to sleep. */
-bool keep_spinning(int64_t start);
+/* One step of a busy wait that began at `start`.  False once it has lasted `nanoseconds`. */
+bool keep_spinning(int64_t start, int64_t nanoseconds);
 
 /* Sleeps while *word is `value`, for at most `nanoseconds`.  May return early. */
 void sleep_while_equal(atomic_uint *word, unsigned value, int64_t nanoseconds);

@@ -8,8 +8,8 @@
 /* Each thread that is woken wakes more in turn. */
 enum { MOST_WAKES = 3 };
 
-/* A stream that ends sooner is not disturbed by its first helper. */
-enum { UNDISTURBED_NANOSECONDS = 3000 };
+/* A stream that ends sooner need not wake a thread just to watch it. */
+enum { LEAST_STANDBY_NANOSECONDS = 500000, MOST_STANDBY_NANOSECONDS = 4000000 };
 
 /* Until a stream is this old, waking its watcher to dismiss it would be a large part of its time. */
 enum { YOUNG_NANOSECONDS = 300000 };
@@ -63,6 +63,16 @@ static bool enlist(struct run *run, struct wakes *wakes) {
     return true;
 }
 
+static void hurry_standby(struct run *run, struct wakes *wakes) {
+    pool_hurry(run->standby);
+    wakes->threads[wakes->count++] = run->standby;
+    run->standby = NULL;
+}
+
+static bool lacks_helpers(const struct run *run, unsigned wanted, const struct wakes *wakes) {
+    return run->arriving - (run->standby != NULL) < wanted && wakes->count < MOST_WAKES;
+}
+
 static void call_watcher(struct run *run, struct wakes *wakes) {
     if (run->watcher == NO_WATCHER || run->watcher == WATCHER_CALLED) return;
     run->watcher = WATCHER_CALLED;
@@ -84,8 +94,15 @@ static void choose_wakes(struct run *run, struct wakes *wakes) {
         calls -= takes_a_call;
     }
     unsigned wanted = MIN(calls, helper_vacancies(run));
-    while (run->arriving < wanted && wakes->count < MOST_WAKES && enlist(run, wakes)) {}
-    if (run->arriving < wanted && wakes->count < MOST_WAKES && watcher_may_work(run)) call_watcher(run, wakes);
+    if (wanted && run->standby) call_watcher(run, wakes); /* it is awake, and the standby can take its place */
+    if (run->watcher == WATCHER_CALLED && run->standby) wanted -= wanted != 0;
+    while (lacks_helpers(run, wanted, wakes) && enlist(run, wakes)) {}
+    if (lacks_helpers(run, wanted, wakes) && watcher_may_work(run)) {
+        if (run->watcher != NO_WATCHER)
+            call_watcher(run, wakes);
+        else if (run->standby)
+            hurry_standby(run, wakes);
+    }
 
     if (run->watcher == WATCHER_TICKS || run->watcher == WATCHER_CALLED) return;
     if (!needs_watching(run)) return;
@@ -115,12 +132,13 @@ static int64_t work(struct run *run, struct call *seat, struct wakes *wakes, int
     return now;
 }
 
-/* Waits without the lock for a bell, for at most `nanoseconds`.  Keeps the lock, and returns the time. */
-static int64_t await(struct run *run, bell *bell, bool spins, int64_t nanoseconds, struct wakes *wakes, int64_t now) {
+/* Waits without the lock for a bell, for at most `nanoseconds`, the first `spin` of them awake.  Keeps the lock, and
+   returns the time. */
+static int64_t await(struct run *run, bell *bell, int64_t spin, int64_t nanoseconds, struct wakes *wakes, int64_t now) {
     bell_silence(bell);
     int64_t start = unlock_and_wake(run, wakes, now);
     bool is_due = false;
-    while (spins && !bell_has_rung(bell) && !is_due && keep_spinning(start))
+    while (spin && !bell_has_rung(bell) && !is_due && keep_spinning(start, spin))
         is_due = nanoseconds != FOREVER && now_nanoseconds() - start >= nanoseconds;
     if (!is_due) bell_sleep(bell, nanoseconds);
     lock_acquire(&run->lock);
@@ -128,6 +146,12 @@ static int64_t await(struct run *run, bell *bell, bool spins, int64_t nanosecond
 }
 
 /* The caller */
+
+/* The wait for the last items is the only one in which a late wake delays the program. */
+static int64_t caller_spin(const struct run *run) {
+    if (run->calls >= run->limits.cpus) return 0;
+    return run->source_state == SOURCE_ENDED ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS;
+}
 
 int64_t crew_help_or_wait(struct run *run, int64_t now) {
     struct wakes wakes = {0};
@@ -138,7 +162,7 @@ int64_t crew_help_or_wait(struct run *run, int64_t now) {
         return work(run, run->seats, &wakes, now);
     run->caller_waits = true;
     run->caller_watches = watches;
-    now = await(run, &run->caller_bell, run->calls < run->limits.cpus, watches ? next_tick(run) : FOREVER, &wakes, now);
+    now = await(run, &run->caller_bell, caller_spin(run), watches ? next_tick(run) : FOREVER, &wakes, now);
     run->caller_waits = false;
     return now;
 }
@@ -164,7 +188,7 @@ static int64_t await_source_or_exit(struct run *run, int64_t now) {
     run->watcher = WATCHER_TICKS;
     for (int64_t deadline = now + SOURCE_GRACE_NANOSECONDS; exit_awaits_source(run);) {
         if (now >= deadline) exit_past_source(run);
-        now = await(run, &run->watcher_bell, false, deadline - now, &(struct wakes){0}, now);
+        now = await(run, &run->watcher_bell, 0, deadline - now, &(struct wakes){0}, now);
     }
     run->watcher = NO_WATCHER;
     return now;
@@ -179,7 +203,7 @@ static int64_t watch(struct run *run, unsigned *idle_looks, struct wakes *wakes,
     if (!ticks) run->tick = 0;
     int64_t tick = next_tick(run);
     if (spins) tick = MIN(tick, SPIN_NANOSECONDS / 2);
-    now = await(run, &run->watcher_bell, spins, ticks ? tick : FOREVER, wakes, now);
+    now = await(run, &run->watcher_bell, spins ? SPIN_NANOSECONDS : 0, ticks ? tick : FOREVER, wakes, now);
     run->watcher = NO_WATCHER;
     look_at_calls(run, now);
     return now;
@@ -191,7 +215,7 @@ static void serve(struct run *run, struct call *seat, struct wakes *wakes) {
     for (int64_t now = now_nanoseconds(); !run->is_over; *wakes = (struct wakes){0}) {
         if (helper_starts_call(run, seat, wakes, now)) {
             now = work(run, seat, wakes, now);
-        } else if (run->watcher != NO_WATCHER) {
+        } else if (run->watcher != NO_WATCHER || (run->standby && run->source_state == SOURCE_ENDED)) {
             if (exit_awaits_source(run)) call_watcher(run, wakes);
             return;
         } else if (exit_awaits_source(run)) {
@@ -204,13 +228,10 @@ static void serve(struct run *run, struct call *seat, struct wakes *wakes) {
 
 static void help(struct job *job) {
     struct run *run = (struct run *)((char *)job - offsetof(struct run, job));
-    while (now_nanoseconds() - run->began < UNDISTURBED_NANOSECONDS && !bell_has_rung(&run->end_bell))
-        keep_spinning(run->began);
-    if (bell_has_rung(&run->end_bell)) return;
-
     struct wakes wakes = {0};
     lock_acquire(&run->lock);
     run->arriving--;
+    if (run->standby == pool_self()) run->standby = NULL;
     struct call *seat = seat_take(run);
     serve(run, seat, &wakes);
     seat_give_back(run, seat);
@@ -237,10 +258,21 @@ bool crew_gather(struct run *run) {
     return true;
 }
 
+bool crew_gather_later(struct run *run, int64_t now, int64_t expected_duration) {
+    if (run->limits.seats == 1) return false;
+    pool_prepare(&run->job, help);
+    run->began = now;
+    int64_t delay = MIN(LEAST_STANDBY_NANOSECONDS + 2 * expected_duration, MOST_STANDBY_NANOSECONDS);
+    run->standby = pool_enlist_later(&run->job, run->limits.pool_size, now + delay);
+    if (!run->standby) return false;
+    pool_rouse(run->standby);
+    run->helpers = run->arriving = 1;
+    return true;
+}
+
 void crew_dismiss(struct run *run) {
     run->is_over = true;
     lock_release(&run->lock);
-    bell_ring(&run->end_bell);
     bell_ring(&run->watcher_bell);
     pool_dismiss(&run->job);
 }

@@ -7,6 +7,9 @@
 /* Gets the first helper, if the pool has one.  From then on the run always has one. */
 bool crew_gather(struct run *run);
 
+/* The same, but the helper is a standby: it comes only if it is needed, or if the run is late.  Needs the lock. */
+bool crew_gather_later(struct run *run, int64_t now, int64_t expected_duration);
+
 /* Releases the lock, and wakes the threads that the run now needs.  Returns the time, given one from before. */
 int64_t crew_unlock(struct run *run, int64_t now);
 

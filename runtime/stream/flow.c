@@ -11,9 +11,6 @@ enum { LOOKS = 2 };
 /* With nobody to cut it short, a source whose items turn large gets no further than this. */
 enum { MOST_UNWATCHED_SLOTS = 64 };
 
-/* The last items are shared out in spans that shrink to this fraction of the usual one. */
-enum { LEAST_SPAN_DIVISOR = 8 };
-
 static void open_call(struct run *run, struct call *call, struct span span, bool hides, int64_t now, int64_t patience) {
     call->span = span;
     call->passed = 0;
@@ -110,12 +107,14 @@ void source_pause(struct run *run, int64_t now) {
     run->source_state = SOURCE_WAITS;
 }
 
-void source_end(struct run *run, int outcome) {
+void source_end(struct run *run, int outcome, int64_t now) {
     run->source_state = SOURCE_ENDED;
     if (outcome == SPAR_DONE) return;
     call_pass_on(run, &run->source);
     struct span item = span_cut(&run->source.span, 1);
     take_back_slots(run);
+    if (run->source.passed) meter_add(&run->source_meter, now - run->source.began, run->source.passed);
+    if (run->has_helpers) pace_update(run);
     queue_add(&run->stations[0].queue, item);
     item_leaves(run, item, 0, outcome, &run->source.exit);
 }
@@ -151,7 +150,7 @@ static unsigned span_limit(const struct run *run, unsigned index) {
     if (index == sink_index(run)) return pace->sink_span;
     if (run->source_state != SOURCE_ENDED || run->stream->parts[index].serial) return pace->span;
     unsigned share = howmany(run->stations[index].queue.items, 2 * pace->threads - 1);
-    return MIN(pace->span, MAX(share, pace->span / LEAST_SPAN_DIVISOR));
+    return MIN(pace->span, MAX(share, pace->last_span));
 }
 
 unsigned startable_calls(const struct run *run, bool patient) {

@@ -15,7 +15,7 @@ void source_resume(struct run *run, int64_t now);
 void source_pause(struct run *run, int64_t now);
 
 /* The same when it has returned. */
-void source_end(struct run *run, int outcome);
+void source_end(struct run *run, int outcome, int64_t now);
 
 /* How many calls could start now.  With `patient`, a few new items wait for more to join them. */
 unsigned startable_calls(const struct run *run, bool patient);

@@ -1,10 +1,13 @@
 #include "stream/pace.h"
 
+#include <math.h>
+
 /* All in nanoseconds. */
 enum {
     CLOCK_COST = 60,         /* of the bookkeeping that each sample includes */
     SOLO_ITEM = 16,          /* a cheaper item costs more to move between caches than to finish */
-    SOLO_WORK = 4000,        /* a stream that has shown less work is not worth a handover */
+    JOINING_COST = 2000,     /* for which a thread holds up the others as it comes and goes */
+    CALL_COST = 1000,        /* the same for each call */
     SLOW_SOURCE = 3000,      /* it may be waiting for the reply to its last item */
     WAITING_SOURCE = 30000,  /* it probably is */
     SLEEPING_ITEM = 50000,   /* the shortest sleep: a dearer item may not need a CPU */
@@ -20,6 +23,9 @@ enum { SOLO_WINDOW_BYTES = 24 << 10 };
 /* A call may take this many times the items that its part has lately been measured on. */
 enum { GROWTH = 8 };
 
+/* The last items are shared out in spans that shrink to this fraction of the usual one. */
+enum { LAST_SPAN_DIVISOR = 8 };
+
 #define FADE 0.875f
 
 void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items) {
@@ -27,25 +33,31 @@ void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items) {
     meter->items = meter->items * FADE + (float)MAX(items, 1);
 }
 
-static float item_cost(const struct meter *meter) { return meter->items ? meter->nanoseconds / meter->items : 0; }
+float item_cost(const struct meter *meter) { return meter->items ? meter->nanoseconds / meter->items : 0; }
 
 struct costs {
     float source, serial_parts, item; /* for one item */
-    float work;                       /* all the time in the meters */
     float evidence;                   /* the items in the emptiest part's meter */
 };
 
+static bool is_as_expected(const struct run *run) { return run->expected_items && run->produced <= run->expected_items; }
+
+/* The items of the whole run, as far as can be told. */
+static uint64_t known_items(const struct run *run) {
+    return run->source_state == SOURCE_ENDED ? run->produced : MAX(run->produced, run->expected_items);
+}
+
 static struct costs add_up_costs(const struct run *run) {
     float source = item_cost(&run->source_meter);
-    struct costs costs = {source, 0, source, run->source_meter.nanoseconds, MOST_SPAN};
+    struct costs costs = {source, 0, source, MOST_SPAN};
     for (size_t i = 0; i < run->stream->part_count; i++) {
         const struct meter *meter = &run->stations[i].meter;
         float cost = item_cost(meter);
         costs.item += cost;
         if (run->stream->parts[i].serial) costs.serial_parts += cost;
-        costs.work += meter->nanoseconds;
         costs.evidence = MIN(costs.evidence, meter->items);
     }
+    if (is_as_expected(run)) costs.evidence = MAX(costs.evidence, (float)run->expected_items / GROWTH);
     return costs;
 }
 
@@ -59,18 +71,31 @@ static unsigned items_per_call(const struct run *run, float cost, float evidence
     return MAX((unsigned)items, 1);
 }
 
+/* With n threads a run takes about work / n + n * JOINING_COST, which is least at this n. */
+static unsigned threads_worth_joining(const struct run *run, float cost) {
+    unsigned most = MIN(run->limits.threads, run->limits.cpus);
+    float square = cost * (float)known_items(run) / JOINING_COST;
+    return square >= (float)(most * most) ? most : square < 4 ? 1 : (unsigned)sqrtf(square);
+}
+
 static void choose_threads(struct run *run, const struct costs *costs) {
     const struct limits *limits = &run->limits;
     struct pace *pace = &run->pace;
-    if (costs->item < SOLO_ITEM || costs->work < SOLO_WORK)
+    if (costs->item < SOLO_ITEM)
         pace->threads = 1;
     else
-        pace->threads = costs->item < SLEEPING_ITEM ? MIN(limits->threads, limits->cpus) : limits->threads;
+        pace->threads = costs->item < SLEEPING_ITEM ? threads_worth_joining(run, costs->item) : limits->threads;
     /* In an unordered stream, a slow item on the caller would keep the source from feeding the ones that overtake it. */
     pace->caller_helps = !run->stream->unordered && costs->item < DEAR_ITEM;
     pace->helpers = pace->threads - pace->caller_helps;
     if (costs->source >= WAITING_SOURCE) pace->helpers = MAX(pace->helpers, 1);
     if (costs->serial_parts >= SLEEPING_ITEM) pace->helpers++;
+}
+
+static void shrink_last_spans(struct run *run, float cost) {
+    struct pace *pace = &run->pace;
+    float worthwhile = (float)(CALL_COST * pace->threads) / MAX(cost, 1);
+    pace->last_span = MIN(pace->span, MAX(pace->span / LAST_SPAN_DIVISOR, (unsigned)worthwhile));
 }
 
 static void choose_sizes(struct run *run, const struct costs *costs) {
@@ -81,6 +106,9 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
     if (alone) window = MIN(span, SOLO_WINDOW_BYTES / run->stride);
     pace->window = (unsigned)MIN(MAX(window, run->limits.least_window), run->limits.most_window);
     pace->span = MIN(span, alone ? pace->window : MAX(pace->window / (SPANS_PER_THREAD / 2 * pace->threads), 1));
+    if (is_as_expected(run)) pace->window = MIN(pace->window, MAX(run->expected_items + 1, run->limits.least_window));
+    pace->last_span = pace->span;
+    if (!alone) shrink_last_spans(run, costs->item);
     pace->batch = costs->source < SLOW_SOURCE ? pace->span : 1;
     const struct meter *sink = &run->stations[sink_index(run)].meter;
     pace->sink_span = MAX(pace->span, items_per_call(run, item_cost(sink), sink->items));
@@ -93,6 +121,6 @@ void pace_update(struct run *run) {
 }
 
 int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count) {
-    if (!run->retired) return UNMEASURED_PATIENCE;
+    if (!run->retired && !run->expected_items) return UNMEASURED_PATIENCE;
     return (int64_t)(2 * (call_time(run) + MIN(item_cost(meter) * (float)count, DEAR_ITEM)));
 }

@@ -1,7 +1,8 @@
 /* One run of a stream.  docs/runtime.md describes the scheduler.
 
    layout.c sizes and allocates a run; flow.c moves its items between queues; pace.c sizes the calls and the window;
-   crew.c decides which thread works; watch.c rescues items from calls that take too long; ending.c leaves the loop. */
+   crew.c decides which thread works; watch.c rescues items from calls that take too long; ending.c leaves the loop;
+   history.c carries costs from one run to the next. */
 #ifndef SPAR_STREAM_RUN_H
 #define SPAR_STREAM_RUN_H
 
@@ -59,7 +60,8 @@ struct limits {
 struct pace {
     unsigned window;
     unsigned span;      /* the most items in a call */
-    unsigned sink_span; /* the same for the sink */
+    unsigned last_span; /* the least to which that shrinks as the last items are shared out */
+    unsigned sink_span; /* the most in a call of the sink */
     unsigned batch;     /* new items that are worth waking a helper */
     unsigned threads;   /* worth having at work */
     unsigned helpers;   /* how many of them are not the caller */
@@ -92,6 +94,7 @@ struct run {
     int caller_errno;
     bool is_nested;
     int64_t began;
+    unsigned expected_items; /* from history, or 0 */
 
     /* Only the caller's. */
     bool has_helpers;
@@ -101,7 +104,6 @@ struct run {
     _Alignas(CACHE_LINE) struct job job;
     _Alignas(CACHE_LINE) bell caller_bell;
     _Alignas(CACHE_LINE) bell watcher_bell;
-    bell end_bell;
 
     /* The lock guards all that follows, the stations, and the seats but for their cursors. */
     _Alignas(CACHE_LINE) light_lock lock;
@@ -119,6 +121,7 @@ struct run {
     unsigned arriving;         /* those that have not yet looked for work */
     unsigned seats_used;
     uint64_t produced, retired;
+    struct pool_thread *standby; /* one of those arriving, but later */
     struct call *free_seats;
     struct pace pace;
     struct meter source_meter;

@@ -4,6 +4,7 @@
 #include "stream/crew.h"
 #include "stream/ending.h"
 #include "stream/flow.h"
+#include "stream/history.h"
 #include "stream/layout.h"
 #include "stream/pace.h"
 
@@ -51,11 +52,23 @@ void *spar_stream_advance(struct spar_cursor *source) {
     return frame;
 }
 
+/* Without history the source gets one slot, and the first helper is sought when that is filled. */
+static void start(struct run *run) {
+    int64_t now = now_nanoseconds(), last_duration = history_duration(run->stream);
+    lock_acquire(&run->lock);
+    run->has_helpers = last_duration && crew_gather_later(run, now, last_duration);
+    if (run->has_helpers) history_recall(run);
+    pace_update(run);
+    source_resume(run, now);
+    lock_release(&run->lock);
+}
+
 static void drain(struct run *run, int source_outcome) {
     int64_t now = now_nanoseconds();
     lock_acquire(&run->lock);
-    source_end(run, source_outcome);
+    source_end(run, source_outcome, now);
     while (!is_drained(run)) now = crew_help_or_wait(run, now);
+    if (run->has_helpers) history_record(run, now);
     crew_dismiss(run);
 }
 
@@ -70,8 +83,7 @@ int spar_stream_run(const struct spar_stream *stream, void *context) {
     struct exit_catcher *enclosing = exit_catcher;
     run.is_nested = enclosing;
     exit_catcher = NULL;
-    pace_update(&run);
-    source_resume(&run, now_nanoseconds());
+    start(&run);
     errno = caller_errno;
     drain(&run, call_catching_exit(stream->source, context, &run.source.cursor, &run.source.exit));
     exit_catcher = enclosing;

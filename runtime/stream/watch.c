@@ -4,6 +4,10 @@
 
 enum { SHORTEST_TICK_NANOSECONDS = 5000, LONGEST_TICK_NANOSECONDS = 1000000 };
 
+/* Each look takes a CPU from a worker for microseconds.  This is often enough while no call hides an item and
+   helpers take new ones unasked. */
+enum { CALM_TICK_NANOSECONDS = 4000000 };
+
 bool needs_watching(const struct run *run) { return run->hiding || startable_calls(run, false); }
 
 static void rescue_items(struct run *run, struct call *call) {
@@ -30,7 +34,12 @@ void look_at_calls(struct run *run, int64_t now) {
     for (unsigned i = 0; i < run->seats_used; i++) run->overdue_calls += look_at(run, &run->seats[i], now);
 }
 
+static bool is_calm(const struct run *run) {
+    return run->retired && run->pace.helpers && run->pace.span == 1 && !run->hiding;
+}
+
 int64_t next_tick(struct run *run) {
+    if (is_calm(run)) return CALM_TICK_NANOSECONDS;
     run->tick = MIN(MAX(2 * run->tick, SHORTEST_TICK_NANOSECONDS), LONGEST_TICK_NANOSECONDS);
     return run->tick;
 }
