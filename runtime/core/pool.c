@@ -97,7 +97,9 @@ static void serve(void *argument) {
     }
 }
 
-struct pool_thread *pool_self(void) { return busy_self; }
+struct pool_thread *pool_self(void) {
+    return busy_self;
+}
 
 void pool_become_idle(void) {
     lock_acquire(&pool.lock);
@@ -158,7 +160,9 @@ static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigne
     return thread;
 }
 
-struct pool_thread *pool_enlist(struct job *job, unsigned size) { return pool_enlist_later(job, size, 0); }
+struct pool_thread *pool_enlist(struct job *job, unsigned size) {
+    return pool_enlist_later(job, size, 0);
+}
 
 struct pool_thread *pool_enlist_later(struct job *job, unsigned size, int64_t time) {
     return invite_one(job, ~OWNER_WAITS, size, time);

@@ -10,7 +10,7 @@
 
 #include "core/sanitizer.h"
 
-enum { BILLION = 1000000000, PAUSES_PER_STEP = 4, LOCK_SPINS = 100 };
+enum { BILLION = 1000000000, PAUSES_PER_STEP = 4, LOCK_SPINS = 400 };
 
 /* Past this, the thread that we wait for may need our CPU. */
 enum { YIELD_AFTER_NANOSECONDS = 5000 };

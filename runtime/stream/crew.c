@@ -42,7 +42,8 @@ static bool is_patient(const struct run *run) { return run->source_state == SOUR
 static unsigned helper_vacancies(const struct run *run) {
     unsigned most = run->pace.helpers;
     if (source_is_late(run)) most = MAX(most, run->pace.threads);
-    if (run->overdue_calls) most = run->limits.seats;
+    /* A late call may only be waiting for a CPU, so each brings in just one thread more than there are CPUs. */
+    if (run->overdue_calls) most = MAX(most, run->limits.cpus) + run->overdue_calls;
     return most - MIN(run->helper_calls, most);
 }
 

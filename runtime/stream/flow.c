@@ -114,7 +114,7 @@ void source_end(struct run *run, int outcome, int64_t now) {
     struct span item = span_cut(&run->source.span, 1);
     take_back_slots(run);
     if (run->source.passed) meter_add(&run->source_meter, now - run->source.began, run->source.passed);
-    if (run->has_helpers) pace_update(run);
+    if (run->has_helpers && run->produced != run->expected_items) pace_update(run);
     queue_add(&run->stations[0].queue, item);
     item_leaves(run, item, 0, outcome, &run->source.exit);
 }
@@ -211,7 +211,7 @@ void call_finish(struct run *run, struct call *seat, int outcome, int64_t now) {
     run->overdue_calls -= seat->is_overdue;
     close_call(run, seat);
     meter_add(&station->meter, now - seat->began, seat->passed);
-    pace_update(run);
+    if (run->source_state != SOURCE_ENDED || run->retired < run->produced) pace_update(run);
     if (outcome != SPAR_DONE) item_leaves(run, rest, seat->part + 1, outcome, &seat->exit);
 }
 

@@ -4,16 +4,17 @@
 
 /* All in nanoseconds. */
 enum {
-    CLOCK_COST = 60,         /* of the bookkeeping that each sample includes */
-    SOLO_ITEM = 16,          /* a cheaper item costs more to move between caches than to finish */
-    JOINING_COST = 2000,     /* for which a thread holds up the others as it comes and goes */
-    CALL_COST = 1000,        /* the same for each call */
-    SLOW_SOURCE = 3000,      /* it may be waiting for the reply to its last item */
-    WAITING_SOURCE = 30000,  /* it probably is */
-    SLEEPING_ITEM = 50000,   /* the shortest sleep: a dearer item may not need a CPU */
-    DEAR_ITEM = 250000,      /* the source must not be stuck behind one */
-    LEAST_CALL = 50000,      /* what a call should take, for the lock to cost little */
-    CALL_PER_THREAD = 12000, /* the same, when many threads share the lock */
+    CLOCK_COST = 60,           /* of the bookkeeping that each sample includes */
+    SOLO_ITEM = 16,            /* a cheaper item costs more to move between caches than to finish */
+    JOINING_COST = 2000,       /* for which a thread holds up the others as it comes and goes */
+    CALL_COST = 1000,          /* the same for each call */
+    SLOW_SOURCE = 3000,        /* it may be waiting for the reply to its last item */
+    WAITING_SOURCE = 30000,    /* it probably is */
+    SLEEPING_ITEM = 50000,     /* the shortest sleep: a dearer item may not need a CPU */
+    DEAR_ITEM = 250000,        /* the source must not be stuck behind one */
+    LEAST_CALL = 50000,        /* what a call should take, for the lock to cost little */
+    CALL_PER_THREAD = 12000,   /* the same, when many threads share the lock */
+    LEAD_PER_THREAD = 2000000, /* how far the others may run ahead of a slow item */
     UNMEASURED_PATIENCE = 5000,
 };
 
@@ -26,6 +27,8 @@ enum { GROWTH = 8 };
 /* The last items are shared out in spans that shrink to this fraction of the usual one. */
 enum { LAST_SPAN_DIVISOR = 8 };
 
+enum { MOST_LEAD_ITEMS = 256 };
+
 #define FADE 0.875f
 
 void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items) {
@@ -33,14 +36,14 @@ void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items) {
     meter->items = meter->items * FADE + (float)MAX(items, 1);
 }
 
-float item_cost(const struct meter *meter) { return meter->items ? meter->nanoseconds / meter->items : 0; }
-
 struct costs {
     float source, serial_parts, item; /* for one item */
     float evidence;                   /* the items in the emptiest part's meter */
 };
 
-static bool is_as_expected(const struct run *run) { return run->expected_items && run->produced <= run->expected_items; }
+static bool is_as_expected(const struct run *run) {
+    return run->expected_items && run->produced <= run->expected_items;
+}
 
 /* The items of the whole run, as far as can be told. */
 static uint64_t known_items(const struct run *run) {
@@ -92,6 +95,14 @@ static void choose_threads(struct run *run, const struct costs *costs) {
     if (costs->serial_parts >= SLEEPING_ITEM) pace->helpers++;
 }
 
+/* Uneven items need a wider window.  If a serial part is the bottleneck, they would only pile up before it. */
+static size_t lead_items(const struct run *run, const struct costs *costs) {
+    unsigned threads = run->pace.threads;
+    if (2 * costs->serial_parts * (float)threads > costs->item) return 0;
+    size_t per_thread = (size_t)MIN(LEAD_PER_THREAD / MAX(costs->item, 1), MOST_LEAD_ITEMS);
+    return (size_t)MIN(per_thread * threads, run->retired);
+}
+
 static void shrink_last_spans(struct run *run, float cost) {
     struct pace *pace = &run->pace;
     float worthwhile = (float)(CALL_COST * pace->threads) / MAX(cost, 1);
@@ -103,7 +114,7 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
     bool alone = !pace->helpers;
     unsigned span = items_per_call(run, costs->item, costs->evidence);
     size_t window = (size_t)span * SPANS_PER_THREAD * pace->threads;
-    if (alone) window = MIN(span, SOLO_WINDOW_BYTES / run->stride);
+    window = alone ? MIN(span, SOLO_WINDOW_BYTES / run->stride) : MAX(window, lead_items(run, costs));
     pace->window = (unsigned)MIN(MAX(window, run->limits.least_window), run->limits.most_window);
     pace->span = MIN(span, alone ? pace->window : MAX(pace->window / (SPANS_PER_THREAD / 2 * pace->threads), 1));
     if (is_as_expected(run)) pace->window = MIN(pace->window, MAX(run->expected_items + 1, run->limits.least_window));

@@ -9,7 +9,9 @@ enum { SPANS_PER_THREAD = 8, MOST_SPAN = 1024 };
 void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items);
 
 /* In nanoseconds; 0 until it is measured. */
-float item_cost(const struct meter *meter);
+static inline float item_cost(const struct meter *meter) {
+    return meter->items ? meter->nanoseconds / meter->items : 0;
+}
 
 /* Sets run->pace. */
 void pace_update(struct run *run);

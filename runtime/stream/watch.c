@@ -35,6 +35,7 @@ void look_at_calls(struct run *run, int64_t now) {
 }
 
 static bool is_calm(const struct run *run) {
+    if (run->overdue_calls && run->pace.threads < run->limits.threads) return false;
     return run->retired && run->pace.helpers && run->pace.span == 1 && !run->hiding;
 }
 

@@ -13,3 +13,7 @@ for value in 0 -1 four 4x 2.5 ' ' 99999999999999999999 "$(printf '1\n2')"; do
     expect_failure '^spar: SPAR_WORKERS is .*from 1 to' env SPAR_WORKERS="$value" ./overlap 1
     [ "$(wc -l <.failure)" = 1 ] || fail "SPAR_WORKERS=$value printed more than one line"
 done
+for name in SPAR_STATS SPAR_CHECK; do
+    expect_output 1 env SPAR_WORKERS=1 $name=0 ./overlap 1
+    expect_failure "^spar: $name is .*0 or 1" env $name=yes ./overlap 1
+done

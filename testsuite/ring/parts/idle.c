@@ -33,4 +33,6 @@ int main(void) {
     run_simple((struct simple){.items = ITEMS, .stage = block_midway});
     run_simple((struct simple){.items = ITEMS, .sink = block_midway});
     expect_quiet();
+    for (int i = 0; i < 10000; i++) run_simple((struct simple){.items = 8});
+    expect_quiet();
 }
