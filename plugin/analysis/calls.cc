@@ -17,6 +17,7 @@ struct binding {
     auto_vec<tree> arguments;
     const vec<address> *any_argument; /* for a callback: what each of its parameters may be */
     auto_vec<object *> picked;        /* arrays of the caller's from which the call returns an element */
+    subscript counter = {};           /* the argument that picks the elements in the summary, if it has any */
 };
 
 } // namespace
@@ -66,10 +67,10 @@ static void stored_by_library(function_analysis *analysis, gcall *call, unsigned
     tree callee = gimple_call_fndecl(call);
     if (letter == 'n' || letter == 'g') add_created(analysis, OBJECT_ALLOCATION, stored);
     if (letter == 'e' || letter == 's') values_inside(analysis, gimple_call_arg(call, 0), stored);
+    if (letter == 'g' && points_to_null(call, gimple_call_arg(call, index))) return;
     if (letter == 'g' || letter == 's') load_each(analysis, places, stored);
     if (letter == 'g') record_access(analysis, ACCESS_FREE, *stored, -1, callee);
-    if (letter == 's')
-        record_access(analysis, ACCESS_WRITE, *stored, -1, callee), set_pointer_result(analysis, *stored);
+    if (letter == 's') set_pointer_result(analysis, *stored); /* it writes only the end of the token */
     if (letter == 'c' && index + 1 < gimple_call_num_args(call)) {
         addresses sources;
         values_inside(analysis, gimple_call_arg(call, index + 1), &sources);
@@ -154,9 +155,35 @@ static void translate_parameter(binding *bound, const object *pointee, vec<addre
                      pointee->type ? build_pointer_type(pointee->type) : integer_type_node, is_fresh, result);
 }
 
+static void translate_object(binding *bound, object *inner, vec<address> *result);
+static byte_range moved_range(byte_range inner, const address &start);
+
+/* The callee's elements are counted in steps of one; the caller's argument may take longer ones. */
+static address picked_element(binding *bound, const object *element, const address &array) {
+    const subscript &counter = bound->counter;
+    byte_range within = moved_range(element->within, array);
+    HOST_WIDE_INT ahead = counter.constant + element->offset, stride = counter.stride;
+    bool is_range = element->key == COUNTER_RANGE_KEY;
+    bool is_aligned = array.offset == 0 || array.offset == array.bounds.low;
+    if (array.base->kind == OBJECT_ELEMENT || !is_aligned || (!stride && ahead) || !element->key ||
+        (is_range && absu_hwi(stride) == 1 && !bound->analysis->counter))
+        return {array.base, UNKNOWN_OFFSET, within, false};
+    HOST_WIDE_INT items = stride ? floor_quotient(ahead, absu_hwi(stride)) * (stride < 0 ? -1 : 1) : 0;
+    hashval_t key =
+        element->key == COUNTER_KEY || is_range ? counter.key : iterative_hash_hashval_t(counter.key, element->key) | 1;
+    if (is_range && absu_hwi(stride) == 1) key = COUNTER_RANGE_KEY; /* for our own caller to judge */
+    address start =
+        start_of(element_object(array.base, current_stream(bound->analysis), key, counter.shift + items, within));
+    return absu_hwi(stride) == 1 && !counter.has_rest ? start : somewhere_in(start);
+}
+
 /* Where the start of a callee's object lies for the caller. */
 static void translate_object(binding *bound, object *inner, vec<address> *result) {
-    if (inner->kind == OBJECT_ALLOCATION || inner->kind == OBJECT_RESULT) {
+    if (inner->kind == OBJECT_ELEMENT) {
+        addresses arrays;
+        translate_object(bound, inner->parent, &arrays);
+        for (const address &array : arrays) add_address(result, picked_element(bound, inner, array));
+    } else if (inner->kind == OBJECT_ALLOCATION || inner->kind == OBJECT_RESULT) {
         add_address(result, start_of(created_object(inner->kind, bound->call, inner)));
     } else if (inner->kind != OBJECT_POINTEE) {
         if (inner->kind == OBJECT_LIBRARY || !auto_var_p(inner->decl)) add_address(result, start_of(inner));
@@ -232,6 +259,19 @@ static void apply_accesses(binding *bound, const summary *seen) {
     for (tree trusted : seen->visible.trusted) add_trusted(bound->analysis, trusted);
 }
 
+/* `fill_row(image, y)` touches another row for each item, as `fill(image[y])` does. */
+static const summary *summary_for_accesses(binding *bound, const summary *seen) {
+    if (!current_stream(bound->analysis) && !bound->analysis->counter) return seen;
+    for (unsigned i = 0; i < bound->arguments.length(); i++) {
+        if (!INTEGRAL_TYPE_P(TREE_TYPE(bound->arguments[i]))) continue;
+        bound->counter = subscript_of(bound->analysis, bound->arguments[i], integer_one_node);
+        if (!bound->counter.key || bound->counter.repeats || bound->counter.is_data) continue;
+        const summary *by_item = bound->picked.is_empty() ? summary_by_item(bound->callee, i) : NULL;
+        return by_item ? by_item : seen;
+    }
+    return seen;
+}
+
 static void apply_summary(binding *bound, const summary *seen) {
     find_picked_arrays(bound, seen);
     for (unsigned i = 0; i < seen->stores.length(); i++) {
@@ -243,7 +283,7 @@ static void apply_summary(binding *bound, const summary *seen) {
         for (const address &holder : holders)
             store_pointer(bound->analysis, holder.base, moved_range(store.bytes, holder), values);
     }
-    if (bound->analysis->recorded) apply_accesses(bound, seen);
+    if (bound->analysis->recorded) apply_accesses(bound, summary_for_accesses(bound, seen));
 }
 
 static bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned skipped_arguments,
@@ -353,7 +393,14 @@ static bool is_atomic_operation(gcall *call) {
     return !strncmp(name, "__atomic_", strlen("__atomic_")) || !strncmp(name, "__sync_", strlen("__sync_"));
 }
 
+/* exit would do the same, after the earlier items' output. */
+static bool flushes_before_exit(gcall *call, tree callee) {
+    return callee && id_equal(DECL_NAME(callee), "fflush") &&
+           (!EDGE_COUNT(gimple_bb(call)->succs) || !EDGE_COUNT(EXIT_BLOCK_PTR_FOR_FN(cfun)->preds));
+}
+
 static void apply_callee(function_analysis *analysis, gcall *call, tree callee) {
+    if (flushes_before_exit(call, callee) && !current_stream(analysis)) return;
     const libc_function *entry = callee ? find_libc_function(callee) : NULL;
     bool is_seen = !entry && callee && apply_body(analysis, call, callee, 0);
     if (entry)

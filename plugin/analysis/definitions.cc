@@ -47,7 +47,8 @@ static gimple *last_assignment(tree variable, gimple_stmt_iterator at) {
     return NULL;
 }
 
-static void search_predecessors(tree variable, basic_block start, const annotation *stream, vec<definition> *result) {
+static void search_predecessors(definitions *all, tree variable, basic_block start, const annotation *stream,
+                                vec<definition> *result) {
     struct visit {
         basic_block block;
         bool carried;
@@ -55,11 +56,15 @@ static void search_predecessors(tree variable, basic_block start, const annotati
     auto_bitmap visited;
     auto_vec<visit> pending;
     pending.safe_push({start, false});
+    bool outlasts_an_item = false;
     while (!pending.is_empty()) {
         visit from = pending.pop();
         bool carried = from.carried || (stream && marker_in(from.block, stream, MARKER_NEXT));
         /* What lies before the loop is found on the first item's path. */
-        if (from.carried && marker_in(from.block, stream, MARKER_BEGIN)) continue;
+        if (from.carried && marker_in(from.block, stream, MARKER_BEGIN)) {
+            outlasts_an_item = true;
+            continue;
+        }
         edge in;
         edge_iterator iterator;
         FOR_EACH_EDGE (in, iterator, from.block->preds) {
@@ -72,6 +77,9 @@ static void search_predecessors(tree variable, basic_block start, const annotati
                 pending.safe_push({in->src, carried});
         }
     }
+    bool is_replaced = false;
+    for (const definition &source : *result) is_replaced |= source.carried && !outlasts_an_item;
+    for (definition &source : *result) source.is_first_only = is_replaced && stream_of(all, source.statement) != stream;
 }
 
 void reaching_definitions(definitions *all, tree variable, gimple *use, vec<definition> *result) {
@@ -90,7 +98,7 @@ void reaching_definitions(definitions *all, tree variable, gimple *use, vec<defi
         if (gimple *found = last_assignment(variable, before))
             result->safe_push({found, false});
         else
-            search_predecessors(variable, gimple_bb(use), stream, result);
+            search_predecessors(all, variable, gimple_bb(use), stream, result);
     }
 }
 

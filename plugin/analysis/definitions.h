@@ -5,8 +5,9 @@
 #include "syntax/annotation.h"
 
 struct definition {
-    gimple *statement; /* null: the value that the function was entered with */
-    bool carried;      /* reaches the use from an earlier item of the stream that holds both */
+    gimple *statement;          /* null: the value that the function was entered with */
+    bool carried;               /* reaches the use from an earlier item of the stream that holds both */
+    bool is_first_only = false; /* made before the stream, and replaced by its first item */
 };
 
 struct definitions {

@@ -6,11 +6,25 @@
 /* A message shows at most this many places for one kind of access to the same bytes. */
 static const unsigned MOST_PLACES = 4;
 
+static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries */
+
 static hash_map<tree, summary *> summaries;
 
 static bool is_constant_data(const object *thing) {
     if (thing->kind != OBJECT_VARIABLE) return false;
     return TREE_CODE(thing->decl) == FUNCTION_DECL || (is_global_var(thing->decl) && TREE_READONLY(thing->decl));
+}
+
+/* A helper that opens "-" may return either standard stream, but each caller gets the one that suits it. */
+static bool is_wrong_direction(const object *file, tree callee) {
+    if (file->kind != OBJECT_LIBRARY || !callee || !DECL_IN_SYSTEM_HEADER(callee)) return false;
+    bool is_input = file == library_object("stdin");
+    if (!is_input && file != library_object("stdout")) return false;
+    for (const char *verb : {"printf", "put", "write", "flush"})
+        if (strstr(name_of(callee), verb)) return is_input;
+    for (const char *verb : {"scanf", "get", "read", "eof"})
+        if (strstr(name_of(callee), verb)) return !is_input;
+    return false;
 }
 
 void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,
@@ -21,7 +35,7 @@ void record_access(function_analysis *analysis, access_kind kind, const vec<addr
         if (place.base == library_object("errno"))
             recorded->flags |= kind == ACCESS_READ ? EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO
                                                    : EFFECT_SETS_ERRNO | EFFECT_ASSIGNS_ERRNO;
-        else if (!is_constant_data(place.base))
+        else if (!is_constant_data(place.base) && !is_wrong_direction(place.base, callee))
             recorded->accesses.safe_push({kind, place.base, kind == ACCESS_FREE ? ALL_BYTES : bytes_at(place, size),
                                           place.is_indexed, gimple_location(analysis->statement), callee,
                                           analysis->statement, reference});
@@ -107,6 +121,26 @@ static bool record_store(gimple *, tree, tree reference, void *analysis) {
     return false;
 }
 
+/* The copy in `block` that gives `target` a value. */
+static gimple *copy_into(basic_block block, tree target) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        if (gimple_assign_single_p(gsi_stmt(at)) && operand_equal_p(gimple_assign_lhs(gsi_stmt(at)), target, 0))
+            return gsi_stmt(at);
+    return NULL;
+}
+
+/* Buffers that trade places between two runs of a stream are as distinct in each run as they were at first. */
+static bool is_swap_outside_streams(function_analysis *analysis, gimple *statement) {
+    tree target = gimple_assign_lhs(statement);
+    if (!analysis->plain || current_stream(analysis) || !POINTER_TYPE_P(TREE_TYPE(target))) return false;
+    gimple *step = statement;
+    for (unsigned length = 0; step && length < LONGEST_SWAP; length++) {
+        step = copy_into(gimple_bb(statement), gimple_assign_rhs1(step));
+        if (step == statement) return bb_loop_depth(gimple_bb(statement)) > 0;
+    }
+    return false;
+}
+
 static void analyze_statement(function_analysis *analysis, gimple *statement) {
     if (is_gimple_debug(statement) || gimple_clobber_p(statement)) return;
     analysis->statement = statement;
@@ -118,6 +152,7 @@ static void analyze_statement(function_analysis *analysis, gimple *statement) {
     if (gcall *call = dyn_cast<gcall *>(statement)) {
         analyze_call(analysis, call);
     } else if (gimple_assign_single_p(statement)) {
+        if (is_swap_outside_streams(analysis, statement)) return;
         for_each_pointer_in(analysis, gimple_assign_rhs1(statement),
                             [&](byte_range bytes, const vec<address> &values) { set_result(analysis, bytes, values); });
     } else if (gassign *assignment = dyn_cast<gassign *>(statement)) {
@@ -160,6 +195,14 @@ static void collect_writes(function_analysis *analysis, const stream_blocks &str
     }
 }
 
+static function_analysis *analyze_by_item(tree counter) {
+    function_analysis *analysis = new function_analysis(current_function_decl);
+    analysis->counter = counter;
+    prepare_cfg();
+    solve(analysis);
+    return analysis;
+}
+
 function_analysis *analyze_function(const vec<stream_blocks> &streams) {
     function_analysis *analysis = new function_analysis(current_function_decl);
     if (!streams.is_empty()) analysis->plain = analyze_function(vNULL);
@@ -174,6 +217,7 @@ void free_analysis(function_analysis *analysis) {
     for (auto entry : analysis->values) entry.second.release();
     for (auto entry : analysis->stores) entry.second.release();
     for (auto entry : analysis->writes) entry.second.release();
+    for (auto entry : analysis->wrapping_stores) entry.second.release();
     for (auto entry : analysis->by_statement) delete entry.second;
     delete analysis;
 }
@@ -242,10 +286,10 @@ static void summarize_stores(summary *result, function_analysis *analysis) {
     }
 }
 
-static void summarize(tree function, summary *result) {
+static void summarize(tree function, summary *result, tree counter = NULL_TREE) {
     push_cfun(DECL_STRUCT_FUNCTION(function));
     bool had_dominators = dom_info_available_p(CDI_DOMINATORS); /* a recursive caller's analysis still needs them */
-    function_analysis *analysis = analyze_function(vNULL);
+    function_analysis *analysis = analyze_by_item(counter);
     result->visible.accesses.truncate(0);
     result->stores.truncate(0);
     hash_map<object *, vec<unsigned>> by_object;
@@ -295,6 +339,20 @@ const summary *summary_of(tree function) {
     for (unsigned round = 0; round < (is_recursive ? RECURSION_ROUNDS : 1); round++)
         for (tree callee : order) summarize(callee, *summaries.get(callee));
     return *summaries.get(node->decl);
+}
+
+const summary *summary_by_item(tree function, unsigned counter) {
+    static hash_map<tree, summary *> by_parameter;
+    cgraph_node *node = node_with_body(function);
+    tree parameter = node ? chain_index(counter, DECL_ARGUMENTS(node->decl)) : NULL_TREE;
+    if (!parameter || !INTEGRAL_TYPE_P(TREE_TYPE(parameter)) || !is_gimple_reg(parameter)) return NULL;
+    if (summary **known = by_parameter.get(parameter)) return (*known)->is_in_progress ? NULL : *known;
+    summary *result = new summary;
+    by_parameter.put(parameter, result);
+    result->is_in_progress = true;
+    summarize(node->decl, result, parameter);
+    result->is_in_progress = false;
+    return result;
 }
 
 /* Questions about objects */

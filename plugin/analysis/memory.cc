@@ -15,13 +15,14 @@ void store_pointer(function_analysis *analysis, object *holder, byte_range bytes
     vec<stored_pointer> &stores = analysis->stores.get_or_insert(holder, &existed);
     if (!existed) analysis->holders.safe_push(holder);
     const annotation *stream = current_stream(analysis);
+    gimple *statement = stream ? analysis->statement : NULL;
     for (const address &value : values) {
         stored_pointer *same = NULL;
         for (stored_pointer &known : stores)
-            if (known.value.base == value.base && known.stream == stream && ranges_overlap(known.bytes, bytes))
+            if (known.value.base == value.base && known.statement == statement && ranges_overlap(known.bytes, bytes))
                 same = &known;
         if (!same) {
-            stores.safe_push({holder, bytes, value, stream});
+            stores.safe_push({holder, bytes, value, stream, statement});
             analysis->changed = true;
             continue;
         }
@@ -88,13 +89,39 @@ static bool is_cursor_in_memory(function_analysis *analysis, const address &from
     return false;
 }
 
+static bool comes_first(gimple *first, gimple *second) {
+    if (gimple_bb(first) != gimple_bb(second))
+        return dominated_by_p(CDI_DOMINATORS, gimple_bb(second), gimple_bb(first));
+    for (gimple_stmt_iterator at = gsi_for_stmt(first); !gsi_end_p(at); gsi_next(&at))
+        if (gsi_stmt(at) == second) return true;
+    return false;
+}
+
+static bool outlives_items(function_analysis *analysis, object *holder) {
+    const annotation *stream = current_stream(analysis);
+    for (; is_derived(holder); holder = holder->parent)
+        if (holder->kind == OBJECT_ELEMENT) return false;
+    if (holder->kind == OBJECT_VARIABLE)
+        return is_global_var(holder->decl) ||
+               (!stream->locals->contains(holder->decl) && !DECL_ARTIFICIAL(holder->decl));
+    return holder->kind != OBJECT_COPY && stream_creating(analysis, holder) != stream;
+}
+
+/* A load that precedes the store in each item finds what an earlier item has stored. */
+static bool is_from_earlier_item(function_analysis *analysis, const stored_pointer &store) {
+    return store.statement && store.stream == current_stream(analysis) && outlives_items(analysis, store.holder) &&
+           comes_first(analysis->statement, store.statement);
+}
+
 static void load_stored(function_analysis *analysis, object *holder, byte_range bytes, bool only_this_stream,
                         vec<address> *result) {
     vec<stored_pointer> *stores = analysis->stores.get(holder);
     for (unsigned i = 0; stores && i < stores->length(); i++) {
         const stored_pointer &store = (*stores)[i];
-        if (ranges_overlap(store.bytes, bytes) && (!only_this_stream || store.stream == current_stream(analysis)))
-            add_address(result, store.value);
+        if (!ranges_overlap(store.bytes, bytes) || (only_this_stream && store.stream != current_stream(analysis)))
+            continue;
+        bool is_earlier = !only_this_stream && is_from_earlier_item(analysis, store);
+        add_address(result, is_earlier ? for_previous_item(analysis, store.value) : store.value);
     }
 }
 
@@ -140,12 +167,64 @@ void load_pointer(function_analysis *analysis, const address &from, tree type, b
     }
 }
 
+/* Whether `statement` settles the question for the path that ends in it. */
+static bool settles_emptiness(gimple *statement, tree variable, bool *is_null) {
+    if (marker_annotation(statement, MARKER_BEGIN)) return *is_null = true; /* only the first item has that buffer */
+    if (gimple_get_lhs(statement) == variable && !gimple_clobber_p(statement))
+        return *is_null = gimple_assign_single_p(statement) && integer_zerop(gimple_assign_rhs1(statement)), true;
+    auto_vec<mention> names;
+    collect_mentions(statement, &names);
+    for (const mention &named : names)
+        if (named.variable == variable && named.kind != MENTION_READ) return *is_null = false, true;
+    return false;
+}
+
+/* As in `*line = NULL; getline(line, ...)`, with no call or other pointer store between the two. */
+static bool was_just_cleared(gcall *call, tree argument) {
+    tree place = TREE_CODE(argument) == ADDR_EXPR ? TREE_OPERAND(argument, 0) : NULL_TREE;
+    gimple_stmt_iterator at = gsi_for_stmt(call);
+    for (gsi_prev(&at); !gsi_end_p(at) && !is_gimple_call(gsi_stmt(at)); gsi_prev(&at)) {
+        tree target = gimple_get_lhs(gsi_stmt(at));
+        if (!target || !POINTER_TYPE_P(TREE_TYPE(target))) continue;
+        tree value = gimple_assign_single_p(gsi_stmt(at)) ? gimple_assign_rhs1(gsi_stmt(at)) : error_mark_node;
+        if (target == argument && TREE_CODE(value) == ADDR_EXPR) place = TREE_OPERAND(value, 0);
+        if (is_gimple_reg(target)) continue;
+        bool is_behind = TREE_CODE(target) == MEM_REF && TREE_OPERAND(target, 0) == argument &&
+                         integer_zerop(TREE_OPERAND(target, 1));
+        return integer_zerop(value) && (is_behind || (place && operand_equal_p(target, place, 0)));
+    }
+    return false;
+}
+
+bool points_to_null(gcall *call, tree argument) {
+    if (TREE_CODE(argument) != ADDR_EXPR || !auto_var_p(TREE_OPERAND(argument, 0)))
+        return was_just_cleared(call, argument);
+    auto_bitmap visited;
+    auto_vec<std::pair<basic_block, gimple_stmt_iterator>> pending;
+    pending.safe_push({gimple_bb(call), gsi_for_stmt(call)});
+    gsi_prev(&pending.last().second);
+    while (!pending.is_empty()) {
+        basic_block block = pending.last().first;
+        gimple_stmt_iterator at = pending.pop().second;
+        bool is_null = true;
+        while (!gsi_end_p(at) && !settles_emptiness(gsi_stmt(at), TREE_OPERAND(argument, 0), &is_null)) gsi_prev(&at);
+        if (!is_null) return false;
+        if (!gsi_end_p(at)) continue;
+        for (edge step : predecessors(block)) {
+            if (step->src->index == ENTRY_BLOCK) return false;
+            if (bitmap_set_bit(visited, step->src->index)) pending.safe_push({step->src, gsi_last_bb(step->src)});
+        }
+    }
+    return true;
+}
+
 /* `get(&p)` sets p, unless it is seen or known to look at the old value. */
 static bool call_sets(gcall *call, tree variable) {
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree argument = gimple_call_arg(call, i), callee = gimple_call_fndecl(call);
         if (TREE_CODE(argument) != ADDR_EXPR || TREE_OPERAND(argument, 0) != variable) continue;
         const libc_function *known = callee ? find_libc_function(callee) : NULL;
+        if (known && i == 0 && known->arguments[0] == 'g') return points_to_null(call, argument);
         if (known) return i >= strlen(known->arguments) || !strchr("gsr-", known->arguments[i]);
         const summary *seen = callee ? summary_of(callee) : NULL;
         tree parameter = seen ? chain_index(i, DECL_ARGUMENTS(callee)) : NULL_TREE;

@@ -44,7 +44,7 @@ static address as_seen_in(const annotation *stream, address value) {
     return value;
 }
 
-static address for_previous_item(function_analysis *analysis, address value) {
+address for_previous_item(function_analysis *analysis, address value) {
     object *base = value.base;
     const annotation *stream = current_stream(analysis);
     if (base->kind == OBJECT_ELEMENT)
@@ -63,6 +63,12 @@ static address cursor_position(function_analysis *analysis, tree variable, addre
         element_object(value.base, current_stream(analysis), DECL_UID(variable) * 2 + 1, -is_previous, value.bounds));
 }
 
+static bool is_assigned_in(function_analysis *analysis, const annotation *stream, tree variable) {
+    for (gimple *assignment : assignments_of(&analysis->flow, variable))
+        if (stream_of(&analysis->flow, assignment) == stream) return true;
+    return false;
+}
+
 static void note_variable(function_analysis *analysis, tree variable, const vec<address> &values) {
     if (!analysis->recorded || !DECL_P(variable) || DECL_ARTIFICIAL(variable)) return;
     for (const address &value : values) {
@@ -70,7 +76,8 @@ static void note_variable(function_analysis *analysis, tree variable, const vec<
         tree &known = analysis->variables.get_or_insert(as_seen_in(NULL, value).base, &existed);
         const annotation *stream = current_stream(analysis);
         /* A name that a clause could use is the most helpful. */
-        if (!existed || (stream && !stream->locals->contains(variable))) known = variable;
+        if (!existed || (stream && !stream->locals->contains(variable) && !is_assigned_in(analysis, stream, variable)))
+            known = variable;
     }
 }
 
@@ -101,6 +108,8 @@ static void value_of_register(function_analysis *analysis, tree variable, vec<ad
                 seen = cursor_position(analysis, variable, value, is_previous);
             else if (source.carried)
                 seen = for_previous_item(analysis, seen);
+            else if (source.is_first_only)
+                seen = cursor_position(analysis, variable, value, false);
             add_address(&values, seen);
         }
     }
@@ -132,8 +141,6 @@ void value_of(function_analysis *analysis, tree operand, vec<address> *result) {
         value_in_memory(analysis, operand, result);
 }
 
-static HOST_WIDE_INT floor_quotient(HOST_WIDE_INT a, HOST_WIDE_INT b) { return a / b - (a % b != 0 && a < 0); }
-
 /* Puts `bytes` from the start of an item's element into the element in which they lie. */
 static address in_element(object *array, byte_range within, const annotation *stream, const subscript &index,
                           HOST_WIDE_INT bytes) {
@@ -154,7 +161,7 @@ void offset_by(function_analysis *analysis, const address &from, tree index, tre
     bool is_plain = !step.repeats && (from.offset != UNKNOWN_OFFSET || from.is_indexed);
     if (!step.key && !step.has_rest && !step.repeats) {
         moved = advanced(from, step.constant);
-    } else if (!stream) {
+    } else if (!stream && !analysis->counter) {
         moved.is_indexed = is_plain && !step.is_inner;
     } else if (step.key && !step.repeats && from.base->kind != OBJECT_ELEMENT) {
         step.has_rest |= from.offset == UNKNOWN_OFFSET;

@@ -13,6 +13,7 @@ struct stored_pointer {
     byte_range bytes;
     address value;
     const annotation *stream; /* in which it is stored */
+    gimple *statement = NULL; /* that stores it, if in a stream */
 };
 
 /* A function's effects on what its callers can see, in terms of its own parameters. */
@@ -24,6 +25,7 @@ struct summary {
 
 struct function_analysis {
     tree function;
+    tree counter = NULL_TREE; /* a parameter that counts the caller's items; elements that it picks have no stream */
     definitions flow;
     hash_map<gimple *, vec<address>> values; /* of the register that a statement assigns */
     hash_map<object *, vec<stored_pointer>> stores;
@@ -32,6 +34,9 @@ struct function_analysis {
     hash_map<object *, tree> variables;               /* through which objects are reached */
     function_analysis *plain = NULL;                  /* the same function analysed without its streams */
     hash_map<const annotation *, vec<effect>> writes; /* by stream, as `plain` sees them */
+
+    hash_map<tree, vec<gimple *>> wrapping_stores; /* by variable or member; see subscripts.cc */
+    bool has_wrapping_stores = false;
 
     gimple *statement = NULL; /* the one in hand */
     effects *recorded = NULL; /* its effects, in the last pass only */
@@ -44,11 +49,14 @@ inline const annotation *current_stream(function_analysis *analysis) {
     return stream_of(&analysis->flow, analysis->statement);
 }
 
+inline HOST_WIDE_INT floor_quotient(HOST_WIDE_INT a, HOST_WIDE_INT b) { return a / b - (a % b != 0 && a < 0); }
+
 /* pointers.cc: operands of the statement in hand. */
 bool may_hold_address(tree type);
 HOST_WIDE_INT size_of(tree type); /* negative if unknown */
 void value_of(function_analysis *analysis, tree operand, vec<address> *result);
 void place_of(function_analysis *analysis, tree reference, vec<address> *result);
+address for_previous_item(function_analysis *analysis, address value);
 void offset_by(function_analysis *analysis, const address &from, tree index, tree scale, vec<address> *result);
 
 struct pointer_member {
@@ -64,6 +72,8 @@ address member_address(const address &whole, const pointer_member &member);
 void load_pointer(function_analysis *analysis, const address &from, tree type, bool is_fresh, vec<address> *result);
 void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values);
 void store_pointer(function_analysis *analysis, const vec<address> &places, const vec<address> &values);
+/* Whether `argument` is the address of a pointer that has been set to null on every way to the call. */
+bool points_to_null(gcall *call, tree argument);
 bool was_just_stored(function_analysis *analysis, tree reference);
 
 /* effects.cc */
@@ -71,6 +81,9 @@ void record_access(function_analysis *analysis, access_kind kind, const vec<addr
                    tree callee = NULL_TREE, tree reference = NULL_TREE);
 void set_result(function_analysis *analysis, byte_range bytes, const vec<address> &values);
 const summary *summary_of(tree function);
+
+/* The same, for a call whose argument number `counter` counts the items.  Null if that cannot be said. */
+const summary *summary_by_item(tree function, unsigned counter);
 
 /* calls.cc */
 void analyze_call(function_analysis *analysis, gcall *call);
@@ -84,9 +97,13 @@ struct subscript {
     bool has_rest;          /* an unknown amount that does not depend on the item is added too */
     bool is_inner;          /* that amount changes in an inner loop */
     bool repeats;           /* different items may well have the same value */
+    bool is_data = false;   /* comes from a load, a call or a choice, rather than from a counter */
 };
 
 subscript subscript_of(function_analysis *analysis, tree operand, tree scale);
+
+/* Of function_analysis::counter itself, and of an inner loop's variable that starts at it. */
+const hashval_t COUNTER_KEY = 3, COUNTER_RANGE_KEY = 5;
 
 /* Whether the pointer register walks through memory as the stream's items go by, and if so by how many bytes. */
 bool is_cursor(function_analysis *analysis, tree variable, HOST_WIDE_INT *stride);

@@ -2,6 +2,7 @@
    Streams are split before SSA form exists, so scalar evolution cannot say. */
 #include "gcc-compat.h"
 
+#include "analysis/libc.h"
 #include "analysis/pointers.h"
 
 static const unsigned MOST_STEPS = 200;
@@ -22,7 +23,22 @@ static subscript evaluate(search *state, tree operand, gimple *use);
 
 static subscript invariant() { return {0, 0, 0, 0, true, false, false}; }
 static subscript changing(hashval_t key) { return {key | 1, 0, 0, 0, false, false, false}; }
+static subscript repeating() { return {1, 0, 0, 0, true, false, true}; }
+static subscript counter() { return {COUNTER_KEY, 1, 0, 0, false, false, false}; }
+static bool follows_counter(const search *state) { return state->analysis->counter; }
+
+static subscript data(hashval_t key) {
+    subscript result = changing(key);
+    result.is_data = true;
+    return result;
+}
+
 static bool is_constant(const subscript &value) { return !value.key && !value.has_rest && !value.repeats; }
+
+/* Before SSA form, gimple_assign_load_p also holds for a copy of a register. */
+static bool is_load(const gimple *statement) {
+    return gimple_assign_load_p(statement) && !is_gimple_reg(gimple_assign_rhs1(statement));
+}
 
 static bool small_constant(tree operand, HOST_WIDE_INT *value) {
     if (TREE_CODE(operand) != INTEGER_CST || TYPE_PRECISION(TREE_TYPE(operand)) > HOST_BITS_PER_WIDE_INT) return false;
@@ -36,6 +52,7 @@ static subscript mixed(const subscript &a, const subscript &b, unsigned how) {
     result.is_inner = a.is_inner || b.is_inner;
     result.has_rest |= result.is_inner;
     result.repeats = a.repeats || b.repeats;
+    result.is_data = a.is_data || b.is_data;
     return result;
 }
 
@@ -46,6 +63,7 @@ static subscript sum(subscript a, const subscript &b) {
     a.has_rest |= b.has_rest;
     a.is_inner |= b.is_inner;
     a.repeats |= b.repeats;
+    a.is_data |= b.is_data;
     return a;
 }
 
@@ -74,10 +92,50 @@ static bool stream_writes(search *state, const effect &read) {
     return false;
 }
 
+static tree variable_or_member(tree reference) {
+    return TREE_CODE(reference) == COMPONENT_REF ? TREE_OPERAND(reference, 1)
+           : DECL_P(reference)                   ? reference
+                                                 : NULL_TREE;
+}
+
+static bool wraps_round(definitions *flow, gimple *assignment) {
+    for (unsigned depth = 0; assignment && is_gimple_assign(assignment) && depth < 4; depth++) {
+        tree_code code = gimple_assign_rhs_code(assignment);
+        if (code == TRUNC_MOD_EXPR || code == BIT_AND_EXPR || code == BIT_XOR_EXPR || code == INTEGER_CST) return true;
+        if (gimple_num_ops(assignment) > 2) break;
+        assignment = single_definition(flow, gimple_assign_rhs1(assignment), assignment);
+    }
+    return false;
+}
+
+static void find_wrapping_stores(function_analysis *analysis) {
+    analysis->has_wrapping_stores = true;
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            tree target = gimple_get_lhs(gsi_stmt(at));
+            if (target && !is_gimple_reg(target) && variable_or_member(target) &&
+                wraps_round(&analysis->flow, gsi_stmt(at)))
+                analysis->wrapping_stores.get_or_insert(variable_or_member(target)).safe_push(gsi_stmt(at));
+        }
+}
+
+/* Like the position in a ring of buffers. */
+static bool starts_again(search *state, tree reference) {
+    function_analysis *analysis = state->analysis;
+    if (!analysis->has_wrapping_stores) find_wrapping_stores(analysis);
+    vec<gimple *> *stores =
+        variable_or_member(reference) ? analysis->wrapping_stores.get(variable_or_member(reference)) : NULL;
+    for (unsigned i = 0; stores && i < stores->length(); i++)
+        if (stream_of(&analysis->flow, (*stores)[i]) == state->stream) return true;
+    return false;
+}
+
 /* A load changes with the item if its address or its contents do.  Loads of one place get one key. */
 static subscript loaded(search *state, gimple *load) {
     tree reference = gimple_assign_rhs1(load);
-    if (!state->stream) return changing(1);
+    if (starts_again(state, reference)) return repeating();
+    if (!state->stream && !follows_counter(state)) return changing(1);
     subscript result = invariant();
     auto_vec<mention> names;
     collect_mentions(load, &names);
@@ -89,17 +147,18 @@ static subscript loaded(search *state, gimple *load) {
         else
             place = DECL_UID(named.variable);
     }
+    if (!state->stream) return result.key || result.is_inner ? repeating() : result;
     bool is_written = false;
     for (const effect &read : effects_of(state->analysis->plain, load).accesses)
         is_written |= stream_writes(state, read);
     if (TREE_CODE(reference) == COMPONENT_REF) place += DECL_UID(TREE_OPERAND(reference, 1));
     if (!is_written && !result.key) return result;
-    return mixed(result, changing(place * 2), 0);
+    return mixed(result, data(place * 2), 0);
 }
 
 static subscript assigned_by(search *state, gimple *statement) {
-    if (!is_gimple_assign(statement)) return changing(htab_hash_pointer(statement));
-    if (gimple_assign_load_p(statement)) return loaded(state, statement);
+    if (!is_gimple_assign(statement)) return follows_counter(state) ? repeating() : data(htab_hash_pointer(statement));
+    if (is_load(statement)) return loaded(state, statement);
     tree_code code = gimple_assign_rhs_code(statement);
     subscript first = evaluate(state, gimple_assign_rhs1(statement), statement);
     if (gimple_assign_single_p(statement)) return first;
@@ -122,11 +181,22 @@ static subscript assigned_by(search *state, gimple *statement) {
 
 enum dependence { INDEPENDENT, BY_ADDITION, BY_LOAD, OTHERWISE };
 
+static bool returns_inside_argument(const gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    const libc_function *known = callee ? find_libc_function(callee) : NULL;
+    return known && known->result == RETURNS_INSIDE && gimple_call_num_args(statement);
+}
+
+static bool takes_next_token(const gimple *statement) {
+    return returns_inside_argument(statement) && integer_zerop(gimple_call_arg(statement, 0));
+}
+
 /* How what `statement` assigns depends on `variable`; for an addition, *step gets the amount or 0. */
 static dependence dependence_on(definitions *flow, tree variable, gimple *statement, HOST_WIDE_INT *step,
                                 unsigned depth = 0) {
     *step = 0;
     if (!statement || depth > 8 || !(is_gimple_assign(statement) || is_gimple_call(statement))) return INDEPENDENT;
+    if (takes_next_token(statement)) return depth ? INDEPENDENT : BY_LOAD;
     auto_vec<mention> names;
     collect_mentions(statement, &names);
     for (const mention &named : names) {
@@ -135,13 +205,19 @@ static dependence dependence_on(definitions *flow, tree variable, gimple *statem
         HOST_WIDE_INT inner_step = 0, added = 0;
         bool is_direct = named.variable == variable;
         if (!is_direct) {
-            gimple *source = single_definition(flow, named.variable, statement);
+            auto_vec<definition, 4> sources;
+            reaching_definitions(flow, named.variable, statement, &sources);
+            gimple *source = sources.length() == 1 ? sources[0].statement : NULL;
             if (stream_of(flow, source) != stream_of(flow, statement)) continue;
             inner = dependence_on(flow, variable, source, &inner_step, depth + 1);
         }
         if (inner == INDEPENDENT) continue;
-        if (is_gimple_call(statement)) return OTHERWISE;
-        if (gimple_assign_load_p(statement)) return BY_LOAD;
+        if (is_gimple_call(statement))
+            return returns_inside_argument(statement) && named.variable == gimple_call_arg(statement, 0) &&
+                           inner != OTHERWISE
+                       ? BY_ADDITION
+                       : OTHERWISE;
+        if (is_load(statement)) return BY_LOAD;
         tree_code code = gimple_assign_rhs_code(statement);
         *step = inner_step;
         if (gimple_assign_single_p(statement) || CONVERT_EXPR_CODE_P(code)) return inner;
@@ -203,8 +279,10 @@ static subscript merged(search *state, tree variable, const vec<definition> &fou
     subscript result = invariant();
     if (starts.length() == 1 && starts[0] && is_inner) {
         result = assigned_by(state, starts[0]);
+    } else if (starts.length() == 1 && is_inner && variable == state->analysis->counter) {
+        result = counter();
     } else if (state->stream) {
-        result = changing(DECL_UID(variable) * 2);
+        result = data(DECL_UID(variable) * 2);
         for (gimple *start : starts) {
             if (stream_of(flow, start) != state->stream) continue;
             subscript choice = assigned_by(state, start);
@@ -213,6 +291,9 @@ static subscript merged(search *state, tree variable, const vec<definition> &fou
     } else {
         result.repeats = true;
     }
+    /* Counting on from the item's own number runs into the next item's. */
+    if (is_inner && absu_hwi(result.stride) == 1 && result.key == COUNTER_KEY) result.key = COUNTER_RANGE_KEY;
+    result.repeats |= is_inner && absu_hwi(result.stride) == 1 && state->stream;
     result.is_inner |= is_inner;
     result.has_rest |= is_inner;
     return result;
@@ -222,8 +303,8 @@ static subscript evaluate(search *state, tree operand, gimple *use) {
     HOST_WIDE_INT value;
     if (small_constant(operand, &value)) return {0, 0, 0, value, false, false, false};
     if (!is_gimple_reg(operand)) return invariant();
-    if (state->path.contains(use) && state->path.last() != use) return changing(1);
-    if (++state->steps > MOST_STEPS) return {1, 0, 0, 0, true, false, true};
+    if (state->path.contains(use) && state->path.last() != use) return follows_counter(state) ? repeating() : data(1);
+    if (++state->steps > MOST_STEPS) return repeating();
 
     definitions *flow = &state->analysis->flow;
     auto_vec<definition, 4> found;
@@ -233,7 +314,8 @@ static subscript evaluate(search *state, tree operand, gimple *use) {
         inside += source.statement && stream_of(flow, source.statement) == state->stream;
         carried += source.carried;
     }
-    if (!inside) return state->stream ? invariant() : changing(1);
+    if (!inside && operand == state->analysis->counter) return counter();
+    if (!inside) return state->stream || follows_counter(state) ? invariant() : changing(1);
 
     HOST_WIDE_INT step;
     if (state->stream && TREE_CODE(operand) != SSA_NAME &&

@@ -1,6 +1,7 @@
 /* Names a stream's parts and memory in the user's words, for diagnostics and the report. */
 #include "gcc-compat.h"
 
+#include "intl.h"
 #include "stream/plan.h"
 
 static const char *joined(const char *first, const char *second, const char *third = "") {
@@ -56,6 +57,13 @@ const char *name_of_part(const stream_plan *plan, unsigned part) {
     const char *name = "";
     for (tree stage : plan->parts[part]->stages) name = joined(name, *name ? " + " : "", name_of(stage));
     return name;
+}
+
+const char *describe_part(const stream_plan *plan, unsigned part) {
+    unsigned stages = plan->parts[part]->stages.length();
+    if (!stages) return name_of_part(plan, part);
+    return joined(stages > 1 ? "the fused stage " : "the stage ",
+                  joined(open_quote, name_of_part(plan, part), close_quote));
 }
 
 location_t statement_location(const stream_plan *plan, const use &made) {

@@ -185,6 +185,7 @@ bool check_rules(stream_plan *plan);
 /* names.cc: what a use touches, and a part, as the user would say.  Each result lives until the next collection. */
 const char *name_of_memory(stream_plan *plan, const use &made);
 const char *name_of_part(const stream_plan *plan, unsigned part);
+const char *describe_part(const stream_plan *plan, unsigned part);
 location_t statement_location(const stream_plan *plan, const use &made);
 
 /* rewind.cc */

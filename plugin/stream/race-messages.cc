@@ -17,7 +17,7 @@ struct race_message {
 
     race_message(stream_plan *plan, const clash &found)
         : plan(plan), write(*found.write), other(*found.other), name(name_of_memory(plan, write)),
-          writer(name_of_part(plan, write.where->part)), user(name_of_part(plan, other.where->part)) {}
+          writer(describe_part(plan, write.where->part)), user(describe_part(plan, other.where->part)) {}
 };
 
 } // namespace
@@ -75,7 +75,7 @@ static void show_use(race_message *message, const use &made) {
     }
     if (is_new_place(message, statement_location(message->plan, made)))
         inform(statement_location(message->plan, made), "%qs is %s by this call, in %s", name, verb,
-               name_of_part(message->plan, made.where->part));
+               describe_part(message->plan, made.where->part));
 }
 
 /* A note at the pragma; with a fix-it hint if the clause is complete as it stands. */
@@ -101,13 +101,17 @@ static tree clause_variable(race_message *message) {
 
 static void advise_refilled(race_message *message) {
     tree variable = clause_variable(message);
+    bool is_offered = true;
     if (variable && variable_used(message->write) == variable)
         offer_clause(message, "private(", variable, ")", true, "if each item fills it anew");
-    else if (variable && POINTER_TYPE_P(TREE_TYPE(variable)) && message->write.kind != ACCESS_FREE)
+    else if (variable && POINTER_TYPE_P(TREE_TYPE(variable)) && message->write.kind != ACCESS_FREE &&
+             is_steady_pointer(message->plan, variable))
         offer_clause(message, "private(", variable, "[count])", false, "if each item fills it anew");
+    else
+        is_offered = false;
     inform(statement_location(message->plan, message->write),
            "%s each item a copy, such as one from %<strdup%>, or a %<private%> buffer that it is copied into",
-           variable ? "or hand" : "hand");
+           is_offered ? "or hand" : "hand");
 }
 
 static void advise_replicated(race_message *message) {
@@ -124,10 +128,17 @@ static void advise_replicated(race_message *message) {
         inform(plan->mark->location,
                "or call it before the first stage and pass the result on, or use a reentrant function");
     if (!variable || is_file(plan, message->write)) return;
-    offer_clause(message, "reduce(+: ", variable, ")", false, "if it is a total that the stage gets as an argument");
-    offer_clause(message, "scratch(", variable, ")", false,
-                 "if it is working space that the stage gets as an argument");
-    offer_clause(message, "shared(", variable, ")", true, "if concurrent use is already safe");
+    bool is_behind_pointer = variable_used(message->write) != variable && POINTER_TYPE_P(TREE_TYPE(variable));
+    const char *end = is_behind_pointer ? "[count])" : ")";
+    if (!is_global_var(variable))
+        offer_clause(message, "private(", variable, end,
+                     !is_behind_pointer && message->other.where->part != message->write.where->part,
+                     "if it holds one item's result");
+    offer_clause(message, "reduce(+: ", variable, end, false, "if it is a total that the stage gets as an argument");
+    if (!is_behind_pointer)
+        offer_clause(message, "scratch(", variable, ")", false,
+                     "if it is working space that the stage gets as an argument");
+    offer_clause(message, "shared(", variable, ")", false, "if concurrent use is already safe");
 }
 
 static void start_error(race_message *message, race_kind kind) {
@@ -160,7 +171,8 @@ static void advise(race_message *message, race_kind kind) {
     case RACE_REFILLED: return advise_refilled(message);
     case RACE_REPLICATED: return advise_replicated(message);
     case RACE_BACKWARD:
-        return inform(pragma, "to stop the loop, use %<break%> in %s; otherwise move both uses into one part",
+        return inform(pragma,
+                      "if it is there to stop the loop, use %<break%> in %s; otherwise move both uses into one part",
                       message->writer);
     case RACE_TWO_WRITERS:
         return inform(pragma, "move all its uses into one of the two, and pass the other what it needs in a variable "

@@ -81,7 +81,7 @@ static void warn_too_large(rewinder *state, const use &write, tree variable) {
     warning_at(statement_location(state->plan, write), 0,
                "if %s jumps out of the loop, %qD keeps what this call wrote for later items: at most %d KiB are put "
                "back; name it in %<shared%> if that is fine",
-               name_of_part(state->plan, state->last_jumper), variable, int(MOST_LOGGED_BYTES >> 10));
+               describe_part(state->plan, state->last_jumper), variable, int(MOST_LOGGED_BYTES >> 10));
 }
 
 static bool rewind_variable(rewinder *state, const use &write, tree variable) {

@@ -24,10 +24,10 @@ static bool check_thread_local(stream_plan *plan, const use &made) {
     auto_diagnostic_group group;
     if (plan->parts[part]->is_serial)
         error_at(made.location, "the thread-local %qD is used by %s, which may run on any thread", variable,
-                 name_of_part(plan, part));
+                 describe_part(plan, part));
     else
         error_at(made.location, "the thread-local %qD is only read by %s, whose workers each have their own", variable,
-                 name_of_part(plan, part));
+                 describe_part(plan, part));
     inform(statement_location(plan, made), "use an ordinary variable here, and copy it before and after the loop");
     return false;
 }
@@ -68,7 +68,7 @@ static bool check_scratch(const stream_plan *plan, const stream_variable *variab
         auto_diagnostic_group group;
         error_at(place_of_copy(plan, variable, part),
                  "%qD is a worker%'s %<scratch%>, so only stages can use it, not %s", variable->given->variable,
-                 name_of_part(plan, part));
+                 describe_part(plan, part));
         inform(variable->given->location,
                "pass it straight to a stage; for data that stays with the item, use %<private%>");
         return false;
@@ -85,7 +85,7 @@ static bool check_partial_reads(const stream_plan *plan, const stream_variable *
         if (!is_copy_of(made, variable) || part == epilogue_of(plan) || bitmap_bit_p(writers, part)) continue;
         auto_diagnostic_group group;
         error_at(statement_location(plan, made), "%s reads %qD, of which it sees only one worker%'s share",
-                 name_of_part(plan, part), variable->given->variable);
+                 describe_part(plan, part), variable->given->variable);
         inform(variable->given->location, "read it after the loop, or drop %<reduce%> and update it in the sink");
         return false;
     }
@@ -106,7 +106,7 @@ static bool check_jumps_with_reduce(stream_plan *plan) {
         }
         auto_diagnostic_group group;
         error_at(place, "%s may jump out of the loop, when later items have already added to %qD",
-                 name_of_part(plan, part), reduce->variable);
+                 describe_part(plan, part), reduce->variable);
         inform(reduce->location,
                "with %<reduce%> only the source may jump out; drop the clause and update it in the sink");
         return false;
@@ -119,7 +119,8 @@ static bool check_original_unused(stream_plan *plan, const stream_variable *vari
     hash_set<object *> originals;
     originals.add(variable_object(variable->decl));
     if (variable->has_elements && !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(variable->decl))))
-        collect_reachable(without_streams(plan->analysis), variable->given->variable, marker_in(plan->begin), &originals);
+        collect_reachable(without_streams(plan->analysis), variable->given->variable, marker_in(plan->begin),
+                          &originals);
     for (const use &made : plan->uses) {
         object *whole = made.base;
         while (whole->kind == OBJECT_ELEMENT) whole = whole->parent;
