@@ -22,11 +22,11 @@ static gcall *as_stage_call(gimple *statement) {
 }
 
 static bool spread_forwards(const block_facts *from, block_facts *to) {
-    bool in_body = from->in_body && !to->in_body;
-    bool is_after_stage = (from->is_after_stage || from->stage_call) && !to->is_after_stage;
-    to->in_body |= in_body;
-    to->is_after_stage |= is_after_stage;
-    return in_body || is_after_stage;
+    unsigned stages_behind = MAX(from->stage_call ? from->stage + 1 : 0, from->stages_behind);
+    bool changed = stages_behind > to->stages_behind || (from->in_body && !to->in_body);
+    to->stages_behind = MAX(to->stages_behind, stages_behind);
+    to->in_body |= from->in_body;
+    return changed;
 }
 
 static bool spread_backwards(block_facts *from, const block_facts *to) {
@@ -83,11 +83,16 @@ static bool survey(stream_plan *plan) {
     follow_flow(plan);
     number_stages(plan);
     follow_flow(plan);
+    for (basic_block block : plan->blocks->blocks) {
+        block_facts *facts = facts_of(plan, block);
+        facts->floats = facts->in_body && !facts->stage_call && (facts->continues || facts->next_stage != NO_STAGE) &&
+                        facts->stages_behind < MIN(facts->next_stage, plan->stages.length());
+    }
     return true;
 }
 
-/* A bypass may begin in the source and end in the sink, so each statement that does something ends a block. */
-static void split_bypass(basic_block block) {
+/* It may begin in one part and end in another, so each statement that does something ends a block. */
+static void split_floating(basic_block block) {
     auto_vec<gimple *> ends;
     for_each_statement(block, [&](gimple *statement) {
         tree target = gimple_get_lhs(statement);
@@ -126,12 +131,14 @@ bool cut_stream(stream_plan *plan) {
     if (!survey(plan)) return false;
     auto_vec<gcall *> calls;
     for (basic_block block : plan->blocks->blocks) {
-        if (is_bypass(facts_of(plan, block))) split_bypass(block);
         if (!facts_of(plan, block)->stage_call) continue;
         for_each_statement(block, [&](gimple *statement) {
             if (as_stage_call(statement)) calls.safe_push(as_stage_call(statement));
         });
     }
     for (gcall *call : calls) isolate_stage_call(plan->mark, call);
-    return survey(plan) && check_stage_calls(plan);
+    if (!survey(plan) || !check_stage_calls(plan)) return false;
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->floats) split_floating(block);
+    return survey(plan);
 }

@@ -8,18 +8,35 @@ static unsigned way_out_segment(const stream_plan *plan) { return sink_segment(p
 /* Code after a stage runs as late as it can, so that the arms of a branch meet in one part. */
 static unsigned first_segment(const stream_plan *plan, const block_facts *facts) {
     if (facts->stage_call) return 2 * facts->stage + 1;
-    if (facts->next_stage != NO_STAGE) return facts->is_after_stage ? 2 * facts->next_stage : SOURCE;
+    if (facts->next_stage != NO_STAGE) return facts->stages_behind ? 2 * facts->next_stage : SOURCE;
     if (facts->block == plan->begin || facts->block == plan->next) return SOURCE;
     return facts->continues ? sink_segment(plan) : way_out_segment(plan);
 }
 
-static void move_to_source(stream_plan *plan, block_facts *facts) {
+static tree stage_function(const stream_plan *plan, unsigned stage) {
+    return gimple_call_fndecl(plan->stages[stage]->stage_call);
+}
+
+/* Moves a block to an earlier segment, and with it whatever must run first. */
+static void advance_block(stream_plan *plan, block_facts *facts, unsigned segment) {
     auto_vec<block_facts *> pending;
     for (pending.safe_push(facts); !pending.is_empty();) {
         facts = pending.pop();
-        if (facts->segment == SOURCE) continue;
-        facts->segment = SOURCE;
+        if (facts->segment <= segment) continue;
+        facts->segment = segment;
         for (edge step : predecessors(facts->block)) pending.safe_push(facts_of(plan, step->src));
+    }
+}
+
+/* Moves a block out of the source, and with it whatever follows. */
+static void delay_block(stream_plan *plan, block_facts *facts) {
+    auto_vec<block_facts *> pending;
+    for (pending.safe_push(facts); !pending.is_empty();) {
+        facts = pending.pop();
+        if (facts->segment != SOURCE) continue;
+        facts->segment = 2 * facts->next_stage;
+        for (edge step : successors(facts->block))
+            if (is_inside_item(plan, step)) pending.safe_push(facts_of(plan, step->dest));
     }
 }
 
@@ -30,22 +47,47 @@ template <typename visitor> static void for_each_side(stream_plan *plan, visitor
     }
 }
 
-/* A bypass starts in the source if it writes the source's variables, or reads what only the source can. */
-static void place_bypasses(stream_plan *plan) {
+/* The same, where `own` is in a floating block, and no distance between the items could keep the two in order. */
+template <typename visitor> static void for_each_floating_side(stream_plan *plan, visitor visit) {
+    for (const clash &found : plan->clashes) {
+        if (found.write->is_exempt || found.other->is_exempt) continue;
+        if (found.write->where->floats && (found.is_always || found.other->where->segment == SOURCE))
+            visit(*found.write, *found.other);
+        if (found.other->where->floats && (found.is_always || found.write->where->segment == SOURCE))
+            visit(*found.other, *found.write);
+    }
+}
+
+static bool is_past_source(const block_facts *facts) { return facts->stages_behind || facts->stage_call; }
+
+/* A branch that skips the first stages leaves the source if it uses what is written after them. */
+static void delay_floating_blocks(stream_plan *plan) {
+    for_each_floating_side(plan, [&](const use &own, const use &other) {
+        if (is_write(other) && is_past_source(other.where) && other.where->segment < sink_segment(plan))
+            delay_block(plan, own.where);
+    });
+}
+
+static bool can_advance(const stream_plan *plan, const block_facts *facts, unsigned segment) {
+    return segment < facts->segment && segment >= 2 * facts->stages_behind &&
+           (segment % 2 == 0 || options_of_stage(stage_function(plan, segment / 2)).serial);
+}
+
+/* A floating block joins an earlier serial part if it writes that part's variables, or reads what only that part can.
+   A reader that could not be right in the source either stays, so that the error is about the read. */
+static void advance_floating_blocks(stream_plan *plan) {
     hash_set<block_facts *> needs_order;
     for_each_side(plan, [&](const use &own, const use &other) {
-        if (other.where->is_after_stage || other.where->stage_call) needs_order.add(own.where);
+        if (is_past_source(other.where)) needs_order.add(own.where);
     });
     for (bool changed = true; changed;) {
         changed = false;
-        for_each_side(plan, [&](const use &own, const use &other) {
-            if (!is_bypass(own.where) || own.where->segment == SOURCE || other.where->segment != SOURCE ||
-                own.is_exempt)
-                return;
-            bool stays =
-                may_snapshot(plan, own) || needs_order.contains(own.where) || (own.where->flags & EFFECT_EXTERNAL);
-            if (!is_write(own) && stays) return;
-            move_to_source(plan, own.where);
+        for_each_floating_side(plan, [&](const use &own, const use &other) {
+            unsigned segment = other.where->segment;
+            if (!can_advance(plan, own.where, segment)) return;
+            bool shuns_source = needs_order.contains(own.where) || (own.where->flags & EFFECT_EXTERNAL);
+            if (!is_write(own) && (may_snapshot(plan, own) || (segment == SOURCE && shuns_source))) return;
+            advance_block(plan, own.where, segment);
             changed = true;
         });
     }
@@ -126,10 +168,6 @@ static stream_part *start_part(stream_plan *plan, bool is_serial, unsigned repli
     return part;
 }
 
-static tree stage_function(const stream_plan *plan, unsigned stage) {
-    return gimple_call_fndecl(plan->stages[stage]->stage_call);
-}
-
 static bool is_unlimited(const stream_part *part) { return !part->is_serial && !part->replicas; }
 
 /* Neighbours fuse if neither has a limit, or if they have the same one because they are the same function. */
@@ -205,7 +243,8 @@ void assign_parts(stream_plan *plan) {
     for (basic_block block : plan->blocks->blocks)
         facts_of(plan, block)->segment = first_segment(plan, facts_of(plan, block));
     find_clashes(plan);
-    place_bypasses(plan);
+    delay_floating_blocks(plan);
+    advance_floating_blocks(plan);
     place_ways_out(plan);
     auto_vec<unsigned> part_by_segment;
     join_segments(plan, &part_by_segment);

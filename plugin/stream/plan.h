@@ -10,22 +10,18 @@ const unsigned SOURCE = 0, NO_PART = UINT_MAX, NO_STAGE = UINT_MAX;
 
 struct block_facts {
     basic_block block;
-    gcall *stage_call;   /* the block holds this cut, and little else */
-    unsigned stage;      /* its number, in an order that the control flow respects */
-    unsigned next_stage; /* the lowest that the item may still come to */
+    gcall *stage_call;      /* the block holds this cut, and little else */
+    unsigned stage;         /* its number, in an order that the control flow respects */
+    unsigned next_stage;    /* the lowest that the item may still come to */
+    unsigned stages_behind; /* one more than the highest that the item may have passed */
     bool in_body;
-    bool is_after_stage; /* on some path */
-    bool continues;      /* may reach the end of the item; otherwise it is on the way out of the loop */
-    unsigned flags;      /* effect_flag */
-    unsigned segment;    /* 0: the source; 2n + 1: stage n; 2n: the code before it, or the sink; then the way out */
+    bool floats;      /* the item skips a stage by coming here, so this may run before that stage or after it */
+    bool continues;   /* may reach the end of the item; otherwise it is on the way out of the loop */
+    unsigned flags;   /* effect_flag */
+    unsigned segment; /* 0: the source; 2n + 1: stage n; 2n: the code before it, or the sink; then the way out */
     unsigned part;
     unsigned first_leaver, last_leaver; /* of the parts from which an item may come to this block of the epilogue */
 };
-
-inline bool is_bypass(const block_facts *facts) {
-    return facts->continues && facts->in_body && !facts->stage_call && !facts->is_after_stage &&
-           facts->next_stage == NO_STAGE;
-}
 
 /* An access to memory, or to a register variable that outlives the item. */
 struct use : effect {

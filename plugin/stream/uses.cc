@@ -34,6 +34,8 @@ bool may_snapshot(stream_plan *plan, const use &read) {
         TREE_CODE(TREE_TYPE(reference)) == ARRAY_TYPE || int_size_in_bytes(TREE_TYPE(reference)) < 0)
         return false;
     tree whole = reference;
+    if (TREE_CODE(whole) == BIT_FIELD_REF || TREE_CODE(whole) == REALPART_EXPR || TREE_CODE(whole) == IMAGPART_EXPR)
+        whole = TREE_OPERAND(whole, 0);
     while (TREE_CODE(whole) == COMPONENT_REF && !TREE_OPERAND(whole, 2)) whole = TREE_OPERAND(whole, 0);
     if (TREE_CODE(whole) != MEM_REF) return DECL_P(whole);
     tree pointer = TREE_OPERAND(whole, 0);
@@ -100,7 +102,7 @@ static bool has_element(const object *thing) {
 
 /* Most uses are the source's or the sink's, and need no comparing among themselves. */
 static bool stay_together(const stream_plan *plan, const block_facts *a, const block_facts *b) {
-    if (a->segment != b->segment || is_bypass(a) || is_bypass(b)) return false;
+    if (a->segment != b->segment || a->floats || b->floats) return false;
     return a->segment == SOURCE || a->segment >= sink_segment(plan);
 }
 
