@@ -5,6 +5,6 @@
 __attribute__((format(printf, 1, 2))) void notice(const char *format, ...);
 
 /* Flushes the program's output, then ends it with status 1. */
-__attribute__((format(printf, 1, 2))) _Noreturn void fatal(const char *format, ...);
+__attribute__((noreturn, format(printf, 1, 2))) void fatal(const char *format, ...);
 
 #endif
