@@ -47,6 +47,7 @@ object *pointee_object(object *parent, HOST_WIDE_INT offset, tree type);
 object *element_object(object *parent, const annotation *stream, hashval_t key, HOST_WIDE_INT shift, byte_range within);
 
 inline bool is_derived(const object *thing) { return thing->kind == OBJECT_POINTEE || thing->kind == OBJECT_ELEMENT; }
+inline bool is_created(const object *thing) { return thing->kind == OBJECT_ALLOCATION || thing->kind == OBJECT_RESULT; }
 object *root_of(object *thing);
 bool descends_from(const object *thing, const object *ancestor);
 

@@ -76,10 +76,32 @@ void store_pointer(function_analysis *analysis, const vec<address> &places, cons
 bool points_to_null(gcall *call, tree argument);
 bool was_just_stored(function_analysis *analysis, tree reference);
 
+/* Calls `deliver` with each pointer in the value of `operand`, which may be a struct. */
+template <typename receiver> void for_each_pointer_in(function_analysis *analysis, tree operand, receiver deliver) {
+    addresses places;
+    if (!AGGREGATE_TYPE_P(TREE_TYPE(operand))) {
+        value_of(analysis, operand, &places);
+        return deliver({0, POINTER_SIZE_UNITS}, places);
+    }
+    auto_vec<pointer_member> members;
+    collect_pointer_members(TREE_TYPE(operand), &members);
+    if (members.is_empty()) return;
+    place_of(analysis, operand, &places);
+    bool is_fresh = was_just_stored(analysis, operand);
+    for (const pointer_member &member : members) {
+        addresses values;
+        for (const address &place : places)
+            load_pointer(analysis, member_address(place, member), member.type, is_fresh, &values);
+        deliver(member.bytes, values);
+    }
+}
+
 /* effects.cc */
+function_analysis *analyze_callee(tree counter);
 void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,
                    tree callee = NULL_TREE, tree reference = NULL_TREE);
 void set_result(function_analysis *analysis, byte_range bytes, const vec<address> &values);
+/* summaries.cc */
 const summary *summary_of(tree function);
 
 /* The same, for a call whose argument number `counter` counts the items.  Null if that cannot be said. */

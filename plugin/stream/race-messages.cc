@@ -128,12 +128,17 @@ static void advise_replicated(race_message *message) {
         inform(plan->mark->location,
                "or call it before the first stage and pass the result on, or use a reentrant function");
     if (!variable || is_file(plan, message->write)) return;
+    if (strcmp(message->name, name_of(variable)) != 0) {
+        inform(plan->mark->location, "or return the value and update %qs in the loop%'s body, or make it %<_Atomic%>",
+               message->name);
+        return offer_clause(message, "shared(", variable, ")", false, "if concurrent use is already safe");
+    }
     bool is_behind_pointer = variable_used(message->write) != variable && POINTER_TYPE_P(TREE_TYPE(variable));
     const char *end = is_behind_pointer ? "[count])" : ")";
     if (!is_global_var(variable))
         offer_clause(message, "private(", variable, end,
                      !is_behind_pointer && message->other.where->part != message->write.where->part,
-                     "if it holds one item's result");
+                     "if it holds the result for one item");
     offer_clause(message, "reduce(+: ", variable, end, false, "if it is a total that the stage gets as an argument");
     if (!is_behind_pointer)
         offer_clause(message, "scratch(", variable, ")", false,
@@ -150,6 +155,10 @@ static void start_error(race_message *message, race_kind kind) {
         return error_at(error_place(message, other), "%qs is refilled by %s while %s still uses it for an earlier item",
                         name, message->writer, message->user);
     case RACE_REPLICATED:
+        if (message->write.base->kind == OBJECT_LIBRARY && !is_file(plan, message->write))
+            return error_at(error_place(message, write),
+                            "%qs keeps state between calls, but %s runs for several items at once", name,
+                            message->writer);
         return error_at(error_place(message, write), "%qs is changed by %s, which runs for several items at once", name,
                         message->writer);
     case RACE_BACKWARD:

@@ -29,32 +29,43 @@ static void report_part(const stream_plan *plan, unsigned number) {
         inform(place, "part %u, %s: replicated%s", number + 1, name, leaves);
 }
 
-static unsigned writer_of(const stream_plan *plan, const stream_variable *variable) {
-    for (const use &made : plan->uses)
-        if (is_write(made) && variable_used(made) == variable->decl && made.where->part != epilogue_of(plan))
-            return made.where->part;
-    return variable->owner;
+/* Members of one struct may belong to different parts.  Returns whether the loop writes the variable at all. */
+static bool report_writers(stream_plan *plan, tree decl) {
+    auto_vec<const use *> reported;
+    for (const use &made : plan->uses) {
+        unsigned part = made.where->part;
+        if (!is_write(made) || root_of(made.base) != variable_object(decl) || part == epilogue_of(plan)) continue;
+        const char *name = name_of_memory(plan, made);
+        bool is_new = true;
+        for (const use *known : reported)
+            is_new &= known->where->part != part || strcmp(name_of_memory(plan, *known), name) != 0;
+        if (!is_new) continue;
+        reported.safe_push(&made);
+        if (made.base->kind == OBJECT_ELEMENT)
+            inform(DECL_SOURCE_LOCATION(decl), "%qs has an element for each item, written by %s", name,
+                   describe_part(plan, part));
+        else
+            inform(DECL_SOURCE_LOCATION(decl), "%qs belongs to %s", name, describe_part(plan, part));
+    }
+    return !reported.is_empty();
 }
 
-static void report_outer(const stream_plan *plan, const stream_variable *variable, tree decl) {
-    location_t place = plan->mark->location;
-    unsigned writer = writer_of(plan, variable);
+static void report_outer(stream_plan *plan, const stream_variable *variable, tree decl) {
+    location_t place = DECL_SOURCE_LOCATION(decl);
     if (variable->given && variable->given->kind == CLAUSE_SHARED)
         inform(place, "%qD is shared, unchecked", decl);
     else if (variable->given)
         inform(place, "%qD needs no copies: one serial part uses it", decl);
-    else if (writer == NO_PART)
-        inform(place, "%qD is state: the loop does not assign it", decl);
-    else if (!plan->parts[writer]->is_serial || TREE_CODE(TREE_TYPE(decl)) == ARRAY_TYPE)
-        inform(place, "%qD is written by %s", decl, name_of_part(plan, writer));
-    else
-        inform(place, "%qD belongs to %s", decl, name_of_part(plan, writer));
+    else if (variable->owner != NO_PART)
+        inform(place, "%qD belongs to %s", decl, describe_part(plan, variable->owner));
+    else if (!report_writers(plan, decl))
+        inform(place, "%qD is state, seen by all parts", decl);
 }
 
-static void report_variable(const stream_plan *plan, const stream_variable *variable) {
+static void report_variable(stream_plan *plan, const stream_variable *variable) {
     tree decl = variable->given ? variable->given->variable : variable->decl;
-    location_t place = plan->mark->location;
-    if (DECL_ARTIFICIAL(decl) || !DECL_NAME(decl)) return;
+    location_t place = DECL_SOURCE_LOCATION(decl);
+    if (DECL_ARTIFICIAL(decl) || !DECL_NAME(decl) || DECL_IN_SYSTEM_HEADER(decl)) return;
     switch (variable->role) {
     case ROLE_OUTER: return report_outer(plan, variable, decl);
     case ROLE_ITEM: return inform(place, "%qD is the item%'s own", decl);

@@ -1,0 +1,11 @@
+/* { dg-do compile } */
+#include "parts/stages.h"
+
+void run(int *a, int n) {
+#pragma spar stream
+    for (int i = 0; i < n; i++) {
+        int k = i;
+        fill(&a[k], 1);
+        printf("%d", a[i]);
+    }
+}

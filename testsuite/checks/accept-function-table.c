@@ -1,0 +1,21 @@
+/* { dg-do compile } */
+#include "parts/stages.h"
+
+static int a(int x) {
+    return x;
+}
+
+static int b(int x) {
+    return -x;
+}
+
+static int (*t[])(int) = {a, b};
+
+STAGE static int stage(int i) {
+    return t[i & 1](i);
+}
+
+void run(void) {
+#pragma spar stream
+    for (int i = 0; i < 9; i++) printf("%d", stage(i));
+}

@@ -1,0 +1,12 @@
+#include "parts/stages.h"
+
+STAGE static void stage(int *h, const int *v, int k) {
+    /* { dg-error "'h' is changed by the stage 'stage'" .+2 } */
+    /* { dg-message "'h' is read here" .+1 } */
+    h[v[k]]++;
+}
+
+void run(int *h, int *v) {
+#pragma spar stream
+    for (int i = 0; i < 99; i++) stage(h, v, i);
+}
