@@ -1,6 +1,7 @@
 /* Says whose each variable that a stream names is: first from the code alone, then knowing the parts. */
 #include "gcc-compat.h"
 
+#include "analysis/pointers.h"
 #include "stream/plan.h"
 #include "stream/stream.h"
 
@@ -45,6 +46,16 @@ static bool statement_names(gimple *statement, tree decl) {
     return false;
 }
 
+/* Whether a call may use the global `decl` other than through its arguments. */
+static bool callee_names(gimple *statement, tree decl) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    const summary *seen = callee ? summary_of(callee) : NULL;
+    if (!seen) return !callee;
+    for (const effect &made : seen->visible.accesses)
+        if (variable_used(made) == decl) return true;
+    return false;
+}
+
 /* The variables that some statement reaches without naming them, and that so cannot move to the item's frame. */
 static void find_aliased(stream_plan *plan, hash_set<tree> *aliased) {
     for (basic_block block : plan->blocks->blocks)
@@ -52,7 +63,8 @@ static void find_aliased(stream_plan *plan, hash_set<tree> *aliased) {
             for (const effect &made : effects_of(plan->analysis, statement).accesses) {
                 tree decl = variable_used(made);
                 if (!decl || is_by_name(made)) continue;
-                if (!statement_names(statement, decl) || (is_global_var(decl) && !made.callee)) aliased->add(decl);
+                if (!statement_names(statement, decl) || (is_global_var(decl) && callee_names(statement, decl)))
+                    aliased->add(decl);
             }
         });
 }

@@ -38,6 +38,7 @@ static void temporaries(int count, int parameter) {
         ratio = point.x / 4.0;
         kept = scramble(b);
         global = (int)kept + 1;
+        square_in_place(&global);
         b = scramble(global);
         if (b % 2) rare = -b;
         printf("%d %d %d %g %ld %d\n", a, b, point.y, ratio, kept, global);
