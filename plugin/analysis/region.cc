@@ -43,6 +43,15 @@ static bool is_cleanup_selector(const_tree variable) {
     return variable && VAR_P(variable) && DECL_ARTIFICIAL(variable) && !strncmp(name_of(variable), "finally_tmp", 11);
 }
 
+/* Where `test`, which ends `block`, leads after `selection`; null if it tests something else. */
+static edge selected_edge(basic_block block, gimple *test, gassign *selection) {
+    tree value = gimple_assign_rhs1(selection);
+    if (gimple_op(test, 0) != gimple_assign_lhs(selection)) return NULL;
+    if (is_a<gcond *>(test))
+        value = fold_build2(gimple_cond_code(test), boolean_type_node, value, gimple_cond_rhs(test));
+    return find_taken_edge(block, value);
+}
+
 /* GCC may run one copy of a scope's cleanups for all its exits: `selector = n; cleanups; switch (selector)`.
    That joins paths which never meet, so give this one its own copy. */
 static void copy_cleanups_after(gassign *selection) {
@@ -54,15 +63,15 @@ static void copy_cleanups_after(gassign *selection) {
         if (!next || next->dest->index == EXIT_BLOCK || cleanups.contains(next->dest)) return;
         cleanups.safe_push(block = next->dest);
         last = gsi_stmt(gsi_last_bb(block));
-    } while (!last || !is_a<gswitch *>(last));
-    if (gimple_switch_index(as_a<gswitch *>(last)) != gimple_assign_lhs(selection)) return;
+    } while (!last || !(is_a<gswitch *>(last) || is_a<gcond *>(last)));
+    edge taken = selected_edge(block, last, selection);
+    if (!taken) return;
 
     basic_block copy = new_block();
     gimple_stmt_iterator end = gsi_last_bb(copy);
     for (basic_block cleanup : cleanups)
         for (gimple_stmt_iterator at = gsi_after_labels(cleanup); !gsi_end_p(at); gsi_next(&at))
             if (gsi_stmt(at) != last) gsi_insert_after(&end, gimple_copy(gsi_stmt(at)), GSI_NEW_STMT);
-    edge taken = find_taken_edge(block, gimple_assign_rhs1(selection));
     emit_goto(copy, taken->dest);
     redirect_edge_succ(normal_successor(from), copy);
     gimple_stmt_iterator at = gsi_for_stmt(selection);

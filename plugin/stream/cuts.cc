@@ -3,19 +3,22 @@
 
 #include "stream/isolate.h"
 #include "stream/plan.h"
+#include "stream/whole-stores.h"
 
 bool is_inside_item(const stream_plan *plan, edge step) {
     return step->dest != plan->next && region_has(plan->blocks, step->src) && region_has(plan->blocks, step->dest);
 }
 
-bool is_in_inner_loop(stream_plan *plan, basic_block block) {
+static bool leads_to(const stream_plan *plan, basic_block block, basic_block target) {
     auto_bitmap visited;
     auto_vec<basic_block> pending;
     for (pending.safe_push(block); !pending.is_empty();)
         for (edge step : successors(pending.pop()))
             if (is_inside_item(plan, step) && bitmap_set_bit(visited, step->dest->index)) pending.safe_push(step->dest);
-    return bitmap_bit_p(visited, block->index);
+    return bitmap_bit_p(visited, target->index);
 }
+
+bool is_in_inner_loop(stream_plan *plan, basic_block block) { return leads_to(plan, block, block); }
 
 static gcall *as_stage_call(gimple *statement) {
     return is_gimple_call(statement) && is_stage(gimple_call_fndecl(statement)) ? as_a<gcall *>(statement) : NULL;
@@ -52,7 +55,14 @@ static void follow_flow(stream_plan *plan) {
     }
 }
 
-/* A stage that is called in the loop's test or increment is a plain call of the source's. */
+static bool may_precede(const stream_plan *plan, const block_facts *stage, const block_facts *other) {
+    return linemap_compare_locations(line_table, gimple_location(stage->stage_call),
+                                     gimple_location(other->stage_call)) > 0 &&
+           !leads_to(plan, other->block, stage->block);
+}
+
+/* Stages are in the order of the text, where the control flow allows.
+   A stage that is called in the loop's test or increment is a plain call of the source's. */
 static void number_stages(stream_plan *plan) {
     plan->stages.truncate(0);
     for (basic_block block : plan->blocks->blocks) {
@@ -61,9 +71,11 @@ static void number_stages(stream_plan *plan) {
             if (facts->in_body && as_stage_call(statement)) facts->stage_call = as_stage_call(statement);
         });
         if (!facts->stage_call) continue;
-        facts->stage = plan->stages.length();
-        plan->stages.safe_push(facts);
+        unsigned place = plan->stages.length();
+        while (place && may_precede(plan, facts, plan->stages[place - 1])) place--;
+        plan->stages.safe_insert(place, facts);
     }
+    for (unsigned stage = 0; stage < plan->stages.length(); stage++) plan->stages[stage]->stage = stage;
 }
 
 static bool survey(stream_plan *plan) {
@@ -138,7 +150,9 @@ bool cut_stream(stream_plan *plan) {
     }
     for (gcall *call : calls) isolate_stage_call(plan->mark, call);
     if (!survey(plan) || !check_stage_calls(plan)) return false;
-    for (basic_block block : plan->blocks->blocks)
+    for (basic_block block : plan->blocks->blocks) {
+        mark_whole_stores(plan->mark, block);
         if (facts_of(plan, block)->floats) split_floating(block);
+    }
     return survey(plan);
 }

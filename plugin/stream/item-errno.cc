@@ -41,13 +41,20 @@ void begin_item_errno(part_writer *writer) {
     if (!carries(writer)) emit_assign(writer->block, thread_errno(writer), target);
 }
 
+/* Code that assigns errno may assign the value that it started with, and that must count as a change. */
+void note_errno_assignments(part_writer *writer) {
+    if (carries(writer) || !(flags_of(writer) & EFFECT_READS_ERRNO)) return;
+    for (basic_block block : writer->plan->parts[writer->part]->blocks) {
+        if (!(facts_of(writer->plan, block)->flags & EFFECT_ASSIGNS_ERRNO)) continue;
+        gimple_stmt_iterator start = gsi_after_labels(outline_copy_of(writer->copy, block));
+        gsi_insert_before(&start, gimple_build_assign(writer->errno_at_start, not_set()), GSI_SAME_STMT);
+    }
+}
+
 void end_item_errno(part_writer *writer) {
     if (carries(writer) || !(flags_of(writer) & EFFECT_SETS_ERRNO)) return;
-    bool may_hide_zero = (flags_of(writer) & EFFECT_READS_ERRNO) && (flags_of(writer) & EFFECT_ASSIGNS_ERRNO);
-    basic_block changed = may_hide_zero
-                              ? writer->block
-                              : emit_if(&writer->block, compare(NE_EXPR, thread_errno(writer), writer->errno_at_start));
-    emit_assign(changed, writer->in_frame(writer->layout->item_errno), thread_errno(writer));
+    emit_assign(emit_if(&writer->block, compare(NE_EXPR, thread_errno(writer), writer->errno_at_start)),
+                writer->in_frame(writer->layout->item_errno), thread_errno(writer));
 }
 
 void return_errno(part_writer *writer) {

@@ -150,6 +150,7 @@ static void write_looping_part(part_writer *writer) {
     frame_loop loop;
     open_loop(writer, &loop);
     outline_blocks(writer->copy, plan->parts[writer->part]->blocks, plan->next);
+    note_errno_assignments(writer);
     if (writer->part == SOURCE) begin_item(writer);
     emit_goto(writer->block, writer->part == SOURCE ? outline_copy_of(writer->copy, plan->begin) : loop.top);
     writer->block = loop.top;

@@ -60,12 +60,19 @@ template <typename visitor> static void for_each_floating_side(stream_plan *plan
 
 static bool is_past_source(const block_facts *facts) { return facts->stages_behind || facts->stage_call; }
 
-/* A branch that skips the first stages leaves the source if it uses what is written after them. */
+/* A branch that skips the first stages leaves the source if the code after them needs that. */
 static void delay_floating_blocks(stream_plan *plan) {
-    for_each_floating_side(plan, [&](const use &own, const use &other) {
-        if (is_write(other) && is_past_source(other.where) && other.where->segment < sink_segment(plan))
+    for (bool changed = true; changed;) {
+        changed = false;
+        for_each_floating_side(plan, [&](const use &own, const use &other) {
+            unsigned segment = other.where->segment;
+            if (own.where->segment != SOURCE || segment == SOURCE || segment >= sink_segment(plan) ||
+                may_snapshot(plan, other))
+                return;
             delay_block(plan, own.where);
-    });
+            changed = true;
+        });
+    }
 }
 
 static bool can_advance(const stream_plan *plan, const block_facts *facts, unsigned segment) {
@@ -90,6 +97,29 @@ static void advance_floating_blocks(stream_plan *plan) {
             advance_block(plan, own.where, segment);
             changed = true;
         });
+    }
+}
+
+/* In `if (n < 0) { if (errno == EINTR) continue; break; }` the source decides, so that it reads no further. */
+static void keep_tests_in_source(stream_plan *plan) {
+    hash_set<block_facts *> does_more, only_tests;
+    for (const use &made : plan->uses)
+        if (is_write(made)) does_more.add(made.where);
+    for_each_side(plan, [&](const use &own, const use &other) {
+        if (other.where->segment != SOURCE) does_more.add(own.where);
+    });
+    for (basic_block block : plan->blocks->blocks) {
+        block_facts *facts = facts_of(plan, block);
+        bool stays =
+            facts->floats && !does_more.contains(facts) && !(facts->flags & ~(EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO));
+        for (edge step : predecessors(block))
+            stays = stays &&
+                    (facts_of(plan, step->src)->segment == SOURCE || only_tests.contains(facts_of(plan, step->src)));
+        if (!stays) continue;
+        only_tests.add(facts);
+        for (edge step : successors(block))
+            if (!region_has(plan->blocks, step->dest) || facts_of(plan, step->dest)->segment == way_out_segment(plan))
+                advance_block(plan, facts, SOURCE);
     }
 }
 
@@ -245,6 +275,7 @@ void assign_parts(stream_plan *plan) {
     find_clashes(plan);
     delay_floating_blocks(plan);
     advance_floating_blocks(plan);
+    keep_tests_in_source(plan);
     place_ways_out(plan);
     auto_vec<unsigned> part_by_segment;
     join_segments(plan, &part_by_segment);

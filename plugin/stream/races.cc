@@ -23,10 +23,21 @@ static bool keeps_order(const stream_plan *plan, const clash &found) {
     return found.distance > 0 ? has_ordered_part(plan, writer, other) : has_ordered_part(plan, other, writer);
 }
 
+/* As when the source writes one member, and the sink writes another and then reads the whole. */
+static bool is_written_by_reader(const stream_plan *plan, const use &read) {
+    if (part_of(&read) == epilogue_of(plan)) return false;
+    for (const use &made : plan->uses)
+        if (is_write(made) && part_of(&made) == part_of(&read) && made.base == read.base &&
+            ranges_overlap(made.bytes, read.bytes))
+            return true;
+    return false;
+}
+
 static bool snapshot_mends(stream_plan *plan, const clash &found) {
     unsigned writer = part_of(found.write);
     return found.write->kind == ACCESS_WRITE && plan->parts[writer]->is_serial &&
-           writer < found.other->where->first_leaver && may_snapshot(plan, *found.other);
+           writer < found.other->where->first_leaver && may_snapshot(plan, *found.other) &&
+           !is_written_by_reader(plan, *found.other);
 }
 
 static void add_snapshot(stream_plan *plan, const use *read, unsigned part) {

@@ -48,6 +48,7 @@ void rewind_state(part_writer *writer, tree leaver);
 
 /* item-errno.cc, in the order of their use. */
 void receive_errno(part_writer *writer);
+void note_errno_assignments(part_writer *writer);
 void begin_item_errno(part_writer *writer);
 void end_item_errno(part_writer *writer);
 void return_errno(part_writer *writer);

@@ -138,6 +138,26 @@ static void skipping_the_first(void) {
     }
 }
 
+static int reads;
+
+static int next_input(void) { return ++reads > 50 ? -1 : reads % 4 ? reads
+                                                                   : -2; }
+
+/* The source itself sees the end of its input, and does not read past it. */
+static void retries(void) {
+    long total = 0;
+#pragma spar stream reduce(+ : total)
+    for (;;) {
+        int x = next_input();
+        if (x < 0) {
+            if (x == -2) continue;
+            break;
+        }
+        total += scramble(x);
+    }
+    printf("%ld %d\n", total, reads);
+}
+
 static void inner_loops(void) {
     int k;
 #pragma spar stream
@@ -161,5 +181,6 @@ int main(void) {
     bypasses();
     duplicates();
     skipping_the_first();
+    retries();
     inner_loops();
 }

@@ -72,12 +72,27 @@ static void on_jump(int stop) {
     printf("%d %d %d %d %d\n", i, before, middle, after, sometimes);
 }
 
+static void member_by_member(int count) {
+    int i;
+    struct point point = {-1, -2};
+#pragma spar stream
+    for (i = 0; i < count; i++) {
+        point.x = i;
+        point.y = i % 5;
+        square_in_place(&point.y);
+        point.x += point.y;
+        printf("%d %d\n", point.x, point.y);
+    }
+    printf("%d %d\n", point.x, point.y);
+}
+
 int main(void) {
     int count;
     for (count = 0; count < 60; count = count * 3 + 1) {
         temporaries(count, 5);
         assigned_in_test(count);
         on_jump(count);
+        member_by_member(count);
     }
     return 0;
 }

@@ -99,6 +99,17 @@ static void from_dropped_item(void) {
     }
 }
 
+/* The source reads and clears errno, but not on its way out. */
+static void from_last_stage(void) {
+#pragma spar stream
+    for (int i = 0; i < 37; i++) {
+        errno = 0;
+        if (i % 2 && close(-1) && errno != EBADF) continue;
+        fail_some(i);
+    }
+    printf("after: %d\n", errno);
+}
+
 int main(void) {
     printf("a first line may set errno\n");
     for (int count = 0; count < 50; count = count * 3 + 1) carried_between_items(count);
@@ -106,6 +117,7 @@ int main(void) {
     cleared_by_source();
     for (int where = 0; where < 7; where++) on_the_way_out(where);
     from_last_test();
+    from_last_stage();
     left_alone();
     from_dropped_item();
 }

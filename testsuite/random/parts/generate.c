@@ -56,6 +56,7 @@ static void write_loop(void) {
         {"for (unsigned i = 0; i < count; i++)", "", "}"},
         {"for (i = count; i > 0; i--)", "", "}"},
         {"while (i++ < count)", "", "}"},
+        {"while (take(&i, count))", "", "}"},
         {"do", "", "} while (++i < count);"},
         {"for (;;)", "if (++i > count) break;\n", "}"},
         {"do", "", "} while (0);"},

@@ -52,6 +52,7 @@ HELPER unsigned dawdle(unsigned x) {
 }
 
 HELPER unsigned weigh(struct large value) { return value.head + value.filling[7] * 3 + value.tail; }
+HELPER bool take(unsigned *position, unsigned count) { return ++*position <= count; }
 HELPER void stir(unsigned *state, unsigned x) { *state = *state * 5 + x; }
 HELPER void announce(unsigned *value) { printf("cleanup %u\n", *value); }
 HELPER void release(unsigned **values) { free(*values); }

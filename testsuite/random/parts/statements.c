@@ -58,8 +58,10 @@ static void write_way_out(int zone) {
 static void write_drop(int zone) {
     add(LOOP, "if (%s) {\n", condition(zone));
     write_statements(zone, DEEPEST, 2);
+    if (program.last_jumper != 0 && chance(20)) write_way_out(zone);
     if (chance(50)) {
         write_statements(program.sink, DEEPEST, 2);
+        if (chance(15)) write_way_out(program.sink);
         write_output(program.sink);
     }
     add(LOOP, "%s;\n}\n", ONE_OF("continue", "continue", "goto next"));
@@ -135,6 +137,8 @@ static const char *stage_call(int zone, const char *state) {
     if (program.exits && chance(25)) return text("or_end(%s, %s)", value, rare_condition(zone - 1));
     if (program.uses_errno && chance(50)) return text("or_fail(%s)", value);
     if (program.has_scratch && chance(50)) return text("drive(&engine, %s)", value);
+    if (chance(8)) return text("(%s ? %s : %s)", condition(zone - 1), call_of_new_stage(UNSIGNED, value), chance(50) ? "x" : "inner_step(x)");
+    if (chance(8)) return text("inner_step(%s)", call_of_new_stage(UNSIGNED, value));
     if (chance(4)) return text("inner_stream(%s)", value);
     return call_of_new_stage(UNSIGNED, value);
 }
@@ -161,7 +165,7 @@ static void write_stage_statement(int zone, const char *state) {
 static void write_arm_without_stage(int zone) {
     if (chance(50)) {
         write_statements(zone - 1, DEEPEST, 2);
-        if (chance(20)) write_way_out(zone - 1);
+        if (chance(20) && program.last_jumper != 0) write_way_out(zone - 1); /* the arm may be the sink's */
     }
     write_statements(zone + 1, DEEPEST, 1);
 }
@@ -171,6 +175,13 @@ static void write_stage(int zone) {
     const char *state = is_serial ? declare_state(zone, UNSIGNED)->name : NULL;
     if (chance(55)) {
         write_stage_statement(zone, state);
+    } else if (chance(15)) {
+        add(LOOP, "if (%s) {\n", condition(zone - 1));
+        write_arm_without_stage(zone);
+        add(LOOP, "} else {\n");
+        write_stage_statement(zone, state);
+        write_statements(zone + 1, 1, 2);
+        add(LOOP, "}\n");
     } else if (chance(65)) {
         add(LOOP, "if (%s) {\n", condition(zone - 1));
         write_stage_statement(zone, state);
