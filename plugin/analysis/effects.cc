@@ -76,6 +76,7 @@ static void analyze_arithmetic(function_analysis *analysis, gassign *assignment)
 }
 
 static void record_reference(function_analysis *analysis, access_kind kind, tree reference) {
+    if (is_gimple_reg(reference)) return; /* before SSA form, GCC's walk visits these too */
     if (TREE_THIS_VOLATILE(reference) && !auto_var_in_fn_p(get_base_address(reference), current_function_decl))
         analysis->recorded->flags |= EFFECT_EXTERNAL;
     if (TYPE_ATOMIC(TREE_TYPE(reference))) return;
@@ -239,6 +240,16 @@ tree variable_leading_to(function_analysis *analysis, object *thing) {
                 if (variable || root->kind == OBJECT_VARIABLE) return variable ? *variable : root->decl;
             }
     return NULL_TREE;
+}
+
+bool find_pointer_to(function_analysis *analysis, const object *thing, object *holder, byte_range *bytes) {
+    while (thing->kind == OBJECT_ELEMENT) thing = thing->parent;
+    if (thing->kind == OBJECT_POINTEE && thing->parent == holder)
+        return *bytes = {thing->offset, thing->offset + 1}, true;
+    vec<stored_pointer> *stores = analysis->stores.get(holder);
+    for (unsigned i = 0; stores && i < stores->length(); i++)
+        if ((*stores)[i].value.base == thing) return *bytes = (*stores)[i].bytes, true;
+    return false;
 }
 
 const annotation *stream_creating(function_analysis *analysis, const object *thing) {

@@ -61,6 +61,9 @@ void collect_reachable(function_analysis *analysis, tree variable, gimple *use, 
 /* The function's variable through which `thing` is reached, for a message; or null. */
 tree variable_leading_to(function_analysis *analysis, object *thing);
 
+/* Finds the bytes of `holder` in which a pointer to `thing` may lie. */
+bool find_pointer_to(function_analysis *analysis, const object *thing, object *holder, byte_range *bytes);
+
 /* The stream in which the call that creates `thing` stands, or null. */
 const annotation *stream_creating(function_analysis *analysis, const object *thing);
 

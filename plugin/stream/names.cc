@@ -40,8 +40,12 @@ const char *name_of_memory(stream_plan *plan, const use &made) {
     tree variable = variable_leading_to(plan->analysis, made.base);
     if (!variable || !DECL_NAME(variable)) return "(unnamed memory)";
     tree type = TREE_TYPE(variable);
-    if (made.base->kind == OBJECT_POINTEE && made.base->parent->decl == variable && !POINTER_TYPE_P(type))
-        return with_members(user_name(variable), ".", type, {made.base->offset, made.base->offset + 1});
+    byte_range member;
+    if (!POINTER_TYPE_P(type) && find_pointer_to(plan->analysis, made.base, variable_object(variable), &member))
+        return with_members(user_name(variable), ".", type, member);
+    if (POINTER_TYPE_P(type) && find_pointer_to(plan->analysis, made.base,
+                                                pointee_object(variable_object(variable), 0, TREE_TYPE(type)), &member))
+        return with_members(user_name(variable), "->", TREE_TYPE(type), member);
     if (made.base->kind == OBJECT_ELEMENT || !POINTER_TYPE_P(type) || DECL_IN_SYSTEM_HEADER(variable))
         return user_name(variable);
     bool is_direct = made.base->kind != OBJECT_POINTEE || made.base->parent->decl == variable;
