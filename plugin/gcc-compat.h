@@ -54,7 +54,9 @@
 #include "tree-ssa.h"
 #include "varasm.h"
 
-/* One spar.so loads in cc1, cc1plus and lto1, so whatever only a front end defines is weak. */
+#define SPAR_EXPORT __attribute__((visibility("default")))
+
+/* One plugin loads in cc1, cc1plus and lto1, so whatever only a front end defines is weak. */
 #define SPAR_WEAK __attribute__((weak))
 extern enum cpp_ttype pragma_lex(tree *, location_t *) SPAR_WEAK;
 extern void c_register_pragma_with_expansion(const char *, const char *, pragma_handler_1arg) SPAR_WEAK;

@@ -22,6 +22,20 @@ void error_at_line(int status, int error_number, const char *file, unsigned line
 /* glibc's list of open files. */
 extern FILE *_IO_list_all;
 
+/* Code that was linked with libspar asks for a version that only libspar has, so it gets here even from a library that
+   was loaded after libc.  Other code asks for libc's version.  The assembler lets this file call neither. */
+#define TWO_VERSIONS(function)                                                                                         \
+    __asm__(".symver " #function ", " #function "@" SPAR_LIBC_EXIT_VERSION "\n"                                        \
+            ".symver " #function ", " #function "@@SPAR_ABI_1, remove")
+
+TWO_VERSIONS(exit);
+TWO_VERSIONS(err);
+TWO_VERSIONS(errx);
+TWO_VERSIONS(verr);
+TWO_VERSIONS(verrx);
+TWO_VERSIONS(error);
+TWO_VERSIONS(error_at_line);
+
 enum { SHORT_MESSAGE_BYTES = 512 };
 
 struct exit_catcher {
@@ -104,29 +118,32 @@ static char *format_message(const char *format, va_list arguments) {
 
 void exit(int status) { exit_resume((struct exit_call){BY_EXIT, status, .error_number = errno}); }
 
-void verr(int status, const char *format, va_list arguments) {
+static _Noreturn void leave_by_err(int status, const char *format, va_list arguments) {
     if (!is_caught()) LIBC(verr)(status, format, arguments);
     char *message = format_message(format, arguments);
     exit_resume((struct exit_call){BY_ERR, status, errno, .message = message});
 }
 
-void verrx(int status, const char *format, va_list arguments) {
+static _Noreturn void leave_by_errx(int status, const char *format, va_list arguments) {
     if (!is_caught()) LIBC(verrx)(status, format, arguments);
     char *message = format_message(format, arguments);
     exit_resume((struct exit_call){BY_ERRX, status, errno, .message = message});
 }
 
+void verr(int status, const char *format, va_list arguments) { leave_by_err(status, format, arguments); }
+void verrx(int status, const char *format, va_list arguments) { leave_by_errx(status, format, arguments); }
+
 void err(int status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    verr(status, format, arguments);
+    leave_by_err(status, format, arguments);
     va_end(arguments);
 }
 
 void errx(int status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    verrx(status, format, arguments);
+    leave_by_errx(status, format, arguments);
     va_end(arguments);
 }
 

@@ -28,3 +28,13 @@ expect_failure() {
     cat .failure >&2
     grep -Eq -e "$pattern" .failure || fail "$* did not say: $pattern"
 }
+
+# code_block PAGE LINE: prints the code block of a Markdown page that starts with LINE.
+code_block() {
+    awk -v first="$2" '
+        /^```/ { if (found) exit; opened = !inside; inside = !inside; next }
+        opened && $0 == first { found = 1 }
+        { opened = 0 }
+        found { print }
+        END { exit !found }' "$SRCDIR/$1" || fail "$1 has no block that starts with $2"
+}

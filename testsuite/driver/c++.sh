@@ -1,0 +1,17 @@
+#!/bin/sh
+# C++ files take the same flags as the C files beside them, and come out as they would without the plugin.
+. "$SRCDIR/testsuite/driver/parts/project.sh"
+
+# shellcheck disable=SC2086 # lists of flags
+for flags in '-O0 -g' '-O2 -g -flto -fspar-backend=gpu -fspar-report'; do
+    $CC -fplugin=spar.so -Wall -Werror $flags -c main.c tally.c
+    $CXX -fplugin=spar.so -Wall -Werror $flags -c result.cc
+    $CXX -fplugin=spar.so -Wall -Werror $flags main.o tally.o result.o -o app
+    check_program ./app
+    check_parallel app
+done
+
+$CXX -O2 -S result.cc -o without.s
+$CXX -O2 -S result.cc -fplugin=spar.so -o with.s
+cmp without.s with.s
+expect_failure 'not supported in C\+\+' "$CXX" -fplugin=spar.so -fpermissive -fsyntax-only -x c++ tally.c
