@@ -1,7 +1,8 @@
 # Run in an output folder: make -f SRCDIR/bench/Makefile SRCDIR=... SPAR_PREFIX=... [TARGET]
-#   all    build and run; BENCH='items --runs 9' passes arguments to the driver
-#   build  build only
-#   pack   write a folder, PACK, that runs on another machine
+#   all      build and run; BENCH='items --runs 9' passes arguments to the driver
+#   build    build only
+#   pack     write a folder, PACK, that runs on another machine
+#   compile  measure compile time; BENCH passes arguments here too
 include $(SRCDIR)/examples/programs.mk
 
 CXXFLAGS ?= -O2 -g
@@ -44,7 +45,7 @@ PROGRAMS += $(if $(HAVE_OPENCL),bin/kernel-timer.so)
 bin/kernel-timer.so: $(here)/opencl/kernel-timer.c | bin
 	$(PLAIN_CC) -shared -fPIC -pthread $< -o $@ -ldl
 
-.PHONY: all build pack
+.PHONY: all build pack compile
 all: build
 	$(driver) --folder . $(BENCH)
 
@@ -53,3 +54,6 @@ build: $(PROGRAMS)
 
 pack: build
 	$(driver)/pack.py . '$(PACK)'
+
+compile:
+	. '$(SPAR_PREFIX)/share/spar/env.sh' && CC='$(CC)' python3 -B $(here)/compile-time.py $(BENCH)

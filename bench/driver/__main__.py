@@ -25,6 +25,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--folder", type=Path, required=True, help="the folder that holds bin/ and data/")
     parser.add_argument("--runs", type=positive, default=5, help="timed runs of each program (default: 5)")
     parser.add_argument(
+        "--brief", action="store_true", help="run the sequential program, which takes the longest, only once"
+    )
+    parser.add_argument(
         "--threads",
         type=positive,
         default=len(os.sched_getaffinity(0)),
@@ -37,11 +40,11 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def run_benchmark(machine: Machine, name: str, runs: int) -> bool:
+def run_benchmark(machine: Machine, name: str, runs: int, brief: bool) -> bool:
     try:
         benchmark = BENCHMARKS[name](machine)
         print(f"\n{name}: {benchmark.title}", flush=True)
-        measure(machine, benchmark, runs)
+        measure(machine, benchmark, runs, brief)
     except Unavailable as reason:
         print(f"\n{name} skipped: {reason}")
     except (Failure, OSError, subprocess.CalledProcessError) as failure:
@@ -59,7 +62,8 @@ def main() -> int:
     print(f"{arguments.threads} threads; medians of {arguments.runs} interleaved runs; spread is (max - min) / median")
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as scratch:
         machine = Machine(folder, Path(scratch), arguments.threads)
-        results = [run_benchmark(machine, name, arguments.runs) for name in arguments.names or BENCHMARKS]
+        names = arguments.names or BENCHMARKS
+        results = [run_benchmark(machine, name, arguments.runs, arguments.brief) for name in names]
     return 0 if all(results) else 1
 
 

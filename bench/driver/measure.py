@@ -104,12 +104,12 @@ def describe(contender: Contender, setting: Setting, times: list[float], our_tim
     return line + (f"   ({setting.label})" if setting.label else "")
 
 
-def measure(machine: Machine, benchmark: Benchmark, runs: int) -> None:
+def measure(machine: Machine, benchmark: Benchmark, runs: int, brief: bool) -> None:
     trial = Trial(machine, benchmark)
-    trial.best_setting(benchmark.sequential)
+    first_time = trial.run(benchmark.sequential, benchmark.sequential.settings[0])
     contenders = [benchmark.ours, *present_peers(machine, benchmark)]
     settings = [trial.best_setting(contender) for contender in contenders]
-    if not benchmark.kernels_on:
+    if not benchmark.kernels_on and not brief:
         contenders.append(benchmark.sequential)
         settings.append(benchmark.sequential.settings[0])
     times: list[list[float]] = [[] for _ in contenders]
@@ -120,4 +120,6 @@ def measure(machine: Machine, benchmark: Benchmark, runs: int) -> None:
             times[index].append(trial.run(contenders[index], settings[index]))
     for contender, setting, its_times in zip(contenders, settings, times):
         print(describe(contender, setting, its_times, times[0]))
+    if not benchmark.kernels_on and brief:
+        print(describe(benchmark.sequential, Setting([], "one run"), [first_time], times[0]))
     print("  outputs agree")
