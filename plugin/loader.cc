@@ -54,5 +54,6 @@ SPAR_EXPORT int plugin_init(plugin_name_args *arguments, plugin_gcc_version *run
         error("cannot load SPar: %s; rebuild it with %<make clean && make install%>", dlerror());
         exit(FATAL_EXIT_CODE);
     }
+    /* cppcheck-suppress resourceLeak ; it stays loaded */
     return reinterpret_cast<plugin_init_func>(init)(arguments, running);
 }
