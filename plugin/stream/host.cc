@@ -107,6 +107,8 @@ static void fill_context(basic_block block, stream_plan *plan, const stream_layo
                     object_at(emit_value(block, build_call_to(runtime_function(RUNTIME_ERRNO_LOCATION), {})),
                               integer_type_node));
     for (const stream_variable *variable : plan->variables)
+        if (variable->newest_field) emit_assign(block, member_of(context, variable->newest_field), integer_zero_node);
+    for (const stream_variable *variable : plan->variables)
         if (variable->context_field && variable->role != ROLE_BUFFER)
             emit_quiet_assign(block, member_of(context, variable->context_field),
                               is_held_by_value(variable) ? variable->decl : address_of(variable->decl));

@@ -11,8 +11,13 @@ static tree thread_errno(const part_writer *writer) { return object_at(writer->e
 static unsigned flags_of(const part_writer *writer) { return writer->plan->parts[writer->part]->flags; }
 static bool carries(const part_writer *writer) { return writer->part >= sink_of(writer->plan); }
 
+static bool is_ever_set(const part_writer *writer) {
+    return writer->layout->item_errno || (writer->plan->parts[sink_of(writer->plan)]->flags & EFFECT_SETS_ERRNO);
+}
+
 /* Zero would hide that the part has set errno to zero, but is the kinder value for code that reads it. */
 static tree blank_errno(const part_writer *writer) {
+    if (!is_ever_set(writer)) return writer->in_context(writer->layout->carried_errno);
     bool is_named_later = writer->plan->host_names_errno;
     for (unsigned part = writer->part + 1; part < writer->plan->parts.length(); part++)
         is_named_later |= (writer->plan->parts[part]->flags & EFFECT_NAMES_ERRNO) != 0;
@@ -58,6 +63,6 @@ void end_item_errno(part_writer *writer) {
 }
 
 void return_errno(part_writer *writer) {
-    if (writer->is_sink() && writer->errno_pointer)
+    if (writer->is_sink() && is_ever_set(writer))
         emit_assign(writer->block, writer->in_context(writer->layout->carried_errno), thread_errno(writer));
 }

@@ -64,11 +64,17 @@ static bool needs_frame_field(stream_plan *plan, const stream_layout *layout, co
                                  : !stays_in_one_part(plan, variable);
 }
 
+static void place_survivor(const stream_plan *plan, stream_layout *layout, stream_variable *variable) {
+    variable->assigned_field = add_field(layout->frame, "assigned", unsigned_char_type_node);
+    if (!is_unordered(plan)) return;
+    variable->newest_field = add_field(layout->context, "newest", uint64_type_node);
+    if (!layout->item_number) layout->item_number = add_field(layout->frame, "number", uint64_type_node);
+}
+
 static void place_variable(stream_plan *plan, stream_layout *layout, stream_variable *variable) {
     tree decl = variable->decl;
     if (needs_frame_field(plan, layout, variable)) variable->frame_field = add_field_for(layout->frame, decl);
-    if (variable->role == ROLE_SURVIVOR)
-        variable->assigned_field = add_field(layout->frame, "assigned", unsigned_char_type_node);
+    if (variable->role == ROLE_SURVIVOR) place_survivor(plan, layout, variable);
     if (variable->role == ROLE_ITEM || (variable->role == ROLE_OUTER && is_global_var(decl))) return;
     variable->context_field =
         add_field(layout->context, name_of(decl), is_held_by_value(variable) ? TREE_TYPE(decl) : ptr_type_node);

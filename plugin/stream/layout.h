@@ -18,6 +18,7 @@ struct stream_layout {
     tree carried_errno = NULL_TREE; /* in the context: as the last finished item left it */
 
     tree resume;
+    tree item_number = NULL_TREE;
     tree attachments = NULL_TREE;
     tree item_errno = NULL_TREE;
     auto_vec<stand_in> stand_ins;

@@ -72,6 +72,9 @@ void receive_variables(part_writer *writer) {
         if (is_used(writer, variable)) receive(writer, variable);
     for (const stand_in &each : writer->layout->stand_ins)
         writer->frame_pointers.safe_push({outline_redirect(writer->copy, each.variable), each.field});
+    if (writer->part != SOURCE || !writer->layout->item_number) return;
+    writer->items_begun = new_variable(uint64_type_node, "items");
+    emit_assign(writer->block, writer->items_begun, integer_zero_node);
 }
 
 void return_variables(part_writer *writer) {
@@ -92,6 +95,9 @@ void bind_frame(part_writer *writer) {
     }
     if (writer->layout->attachments && writer->part == SOURCE)
         emit_assign(writer->block, writer->in_frame(writer->layout->attachments), null_pointer_node);
+    if (!writer->items_begun) return;
+    emit_assign(writer->block, writer->items_begun, build2(PLUS_EXPR, uint64_type_node, writer->items_begun, build_one_cst(uint64_type_node)));
+    emit_assign(writer->block, writer->in_frame(writer->layout->item_number), writer->items_begun);
 }
 
 static bool crosses_to(const part_writer *writer, const stream_variable *variable, basic_block target) {
@@ -143,12 +149,23 @@ static tree original_of(const part_writer *writer, const stream_variable *variab
     return variable->is_register ? held : object_at(emit_value(writer->block, held), TREE_TYPE(variable->frame_field));
 }
 
+/* `assigned` leads to the block in hand.  Returns a block on that way which an overtaken item passes by. */
+static basic_block if_newest(part_writer *writer, basic_block assigned, const stream_variable *variable) {
+    tree number = writer->in_frame(writer->layout->item_number), newest = writer->in_context(variable->newest_field);
+    remove_edge(single_succ_edge(assigned));
+    basic_block is_newest = emit_if(&assigned, compare(GE_EXPR, number, newest));
+    emit_goto(assigned, writer->block);
+    emit_assign(is_newest, newest, number);
+    return is_newest;
+}
+
 void commit_survivors(part_writer *writer) {
     for (const stream_variable *variable : writer->plan->variables) {
         if (variable->role != ROLE_SURVIVOR) continue;
         tree original = original_of(writer, variable);
-        emit_assign(emit_if(&writer->block, writer->in_frame(variable->assigned_field)), original,
-                    writer->in_frame(variable->frame_field));
+        basic_block commit = emit_if(&writer->block, writer->in_frame(variable->assigned_field));
+        if (variable->newest_field) commit = if_newest(writer, commit, variable);
+        emit_assign(commit, original, writer->in_frame(variable->frame_field));
     }
 }
 

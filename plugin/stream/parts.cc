@@ -65,7 +65,8 @@ static void delay_floating_blocks(stream_plan *plan) {
     for (bool changed = true; changed;) {
         changed = false;
         for_each_floating_side(plan, [&](const use &own, const use &other) {
-            unsigned segment = other.where->segment;
+            const block_facts *there = other.where;
+            unsigned segment = there->floats && there->stages_behind ? 2 * there->stages_behind : there->segment;
             if (own.where->segment != SOURCE || segment == SOURCE || segment >= sink_segment(plan) ||
                 may_snapshot(plan, other))
                 return;
@@ -85,7 +86,7 @@ static bool can_advance(const stream_plan *plan, const block_facts *facts, unsig
 static void advance_floating_blocks(stream_plan *plan) {
     hash_set<block_facts *> needs_order;
     for_each_side(plan, [&](const use &own, const use &other) {
-        if (is_past_source(other.where)) needs_order.add(own.where);
+        if (is_past_source(other.where) && other.where->segment != way_out_segment(plan)) needs_order.add(own.where);
     });
     for (bool changed = true; changed;) {
         changed = false;

@@ -68,6 +68,7 @@ struct stream_variable {
 
     tree context_field = NULL_TREE; /* a register's value, or else the address */
     tree frame_field = NULL_TREE, assigned_field = NULL_TREE;
+    tree newest_field = NULL_TREE; /* in an unordered stream's context: the item whose value has survived so far */
     tree copies_field = NULL_TREE;
     tree unit_field = NULL_TREE, bytes_field = NULL_TREE, offset_field = NULL_TREE; /* in the context */
 };

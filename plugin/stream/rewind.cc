@@ -90,7 +90,8 @@ static bool rewind_variable(rewinder *state, const use &write, tree variable) {
     unsigned part = write.where->part;
     bool jumps = part < state->last_jumper + !plan->parts[part]->is_serial;
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(variable));
-    if ((named && named->role != ROLE_OUTER) || TREE_THIS_VOLATILE(variable) || is_thread_local(write)) return false;
+    if ((named && named->role != ROLE_OUTER) || (TREE_THIS_VOLATILE(variable) && is_global_var(variable))) return false;
+    if (is_thread_local(write) && (part != SOURCE || !jumps)) return false; /* only jumps end on the calling thread */
     if (!jumps && !(part < state->last_leaver && is_global_var(variable))) return false;
 
     byte_range bytes = {0, size};

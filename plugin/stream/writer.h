@@ -19,6 +19,7 @@ struct part_writer {
 
     tree context, frame; /* pointers */
     tree copies = NULL_TREE;
+    tree items_begun = NULL_TREE;
     auto_vec<frame_pointer> frame_pointers;
     tree errno_pointer = NULL_TREE, errno_at_start = NULL_TREE;
 

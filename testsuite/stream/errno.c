@@ -85,6 +85,11 @@ static void left_alone(void) {
 #pragma spar stream
     for (int i = 0; i < 40; i++) untouched(i);
     printf("after: %d\n", errno);
+    errno = 34;
+    int sum = 0;
+#pragma spar stream
+    for (int i = 0; i < 40; i++) sum += read_errno();
+    printf("%d\n", sum);
 }
 
 /* The source sets it for an item that it drops, and a later item's sink reads it. */

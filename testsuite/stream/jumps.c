@@ -96,6 +96,18 @@ static const char *find(const char *text) {
     return "none";
 }
 
+static _Thread_local int per_thread;
+
+static void unusual_counters(void) {
+    volatile int i;
+#pragma spar stream
+    for (i = 0; i < 100; i++) {
+        int item = per_thread++;
+        if (scramble(item) > 900) break;
+    }
+    printf("%d %d\n", i, per_thread);
+}
+
 int main(void) {
     for (int where = 0; where < 6; where++)
         for (int how = 0; how < 4; how++) {
@@ -108,5 +120,6 @@ int main(void) {
         }
     outer_loop();
     restarted();
+    unusual_counters();
     printf("%s %s\n", find("the first quick quail"), find("nothing"));
 }

@@ -59,11 +59,11 @@ __attribute__((spar_stage("serial"))) static void tally(long *total, int x) {
 }
 
 static void unordered(void) {
-    int first = -1, seen[100] = {0};
+    int first = -1, x, seen[100] = {0};
     long total = 0;
 #pragma spar stream unordered
     for (int i = 0; i < 100; i++) {
-        int x = first_is_last(i);
+        x = first_is_last(i);
         if (x % 10 == 9) continue;
         tally(&total, x);
         if (first < 0) first = x;
@@ -73,7 +73,7 @@ static void unordered(void) {
     observe_expect(first > 0, "a later item overtakes the first");
     observe_expect(observe_peak(3) == 1, "a serial stage still runs alone");
     for (int i = 0; i < 100; i++) printf("%d ", seen[i]);
-    printf("%ld\n", total);
+    printf("%ld %d\n", total, x);
 }
 
 static int unordered_search(int wanted) {

@@ -1,5 +1,5 @@
 /* Declares variables in every kind of storage, and builds expressions from those that a zone may use. */
-#include <stddef.h>
+#include <string.h>
 
 #include "generator.h"
 
@@ -12,17 +12,17 @@ static const struct variable *note(const char *name, const struct type *type, en
 
 static void print_after_loop(const char *value) { add(AFTER_LOOP, "printf(\"%%u \", %s);\n", value); }
 
-/* Declares a variable outside the loop, and returns how to spell it. */
-static const char *declare_outside(const char *prefix, const struct type *type, bool may_be_member) {
+/* Declares a variable outside the loop, perhaps as a member of `holder`, and returns how to spell it. */
+static const char *declare_outside(const char *prefix, const struct type *type, const char *holder) {
     const char *name = new_name(prefix), *bounds = type == ARRAY ? "[LENGTH]" : "";
     const char *declaration = text("%s %s%s;\n", type->name, name, bounds);
-    switch (below(may_be_member ? 8 : 6)) {
+    switch (below(holder ? 8 : 6)) {
     case 0: add(FILE_SCOPE, "%s%s", ONE_OF("", "static "), declaration); break;
     case 1: add(LOCALS, "static %s", declaration); break;
     case 6:
     case 7:
         add(MEMBERS, "%s", declaration);
-        name = text("%s%s", ONE_OF("context.", "pointer->"), name);
+        name = text("%s%s", holder, name);
         break;
     default: add(LOCALS, "%s", declaration);
     }
@@ -34,7 +34,9 @@ static const char *assignment(const char *name, const struct type *type, const c
 }
 
 static const struct variable *declare_outer(const char *prefix, const struct type *type, enum kind kind, int zone) {
-    const char *name = declare_outside(prefix, type, true);
+    /* What a callee has done through a pointer stays done when a later part leaves the loop. */
+    bool is_callees = zone % 2 || strstr(type->update, "&@"), may_be_ahead = program.last_jumper > 0 || program.exits;
+    const char *name = declare_outside(prefix, type, (is_callees && may_be_ahead) || chance(50) ? "context." : "pointer->");
     add(LOCALS, "%s", assignment(name, type, text("(salt + %uu)", below(100))));
     if (chance(80))
         print_after_loop(expand(type->read, name, ""));
@@ -94,9 +96,9 @@ static void declare_item_array(const char *name, const char *value) {
 }
 
 /* Declared before the loop, and assigned by every item that uses it. */
-static const char *declare_survivor(const struct type *type) {
-    const char *name = declare_outside("survivor", type, false);
-    if (program.is_unordered || chance(30)) return name;
+static const char *declare_survivor(const struct type *type, int zone) {
+    const char *name = declare_outside("survivor", type, NULL);
+    if ((program.is_unordered && zone > 0) || chance(30)) return name;
     add(LOCALS, "%s", assignment(name, type, "salt"));
     print_after_loop(expand(type->read, name, ""));
     return name;
@@ -108,7 +110,7 @@ void declare_item_variable(int zone) {
     if (type == ARRAY) {
         declare_item_array(name, value);
     } else if (chance(40)) {
-        name = declare_survivor(type);
+        name = declare_survivor(type, zone);
     } else if (type == UNSIGNED && !program.is_unordered && !program.exits && chance(25)) {
         add(LOOP, "__attribute__((cleanup(announce))) unsigned ");
     } else {
