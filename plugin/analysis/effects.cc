@@ -3,6 +3,7 @@
 
 #include "analysis/pointers.h"
 
+static const unsigned MOST_TERMS = 16;
 static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries */
 
 static bool is_constant_data(const object *thing) {
@@ -54,6 +55,11 @@ void set_result(function_analysis *analysis, byte_range bytes, const vec<address
                       values);
 }
 
+static bool is_integer_result(object *thing) {
+    gimple *site = root_of(thing)->site;
+    return site && gimple_get_lhs(site) && INTEGRAL_TYPE_P(TREE_TYPE(gimple_get_lhs(site)));
+}
+
 static void analyze_arithmetic(function_analysis *analysis, gassign *assignment) {
     tree_code code = gimple_assign_rhs_code(assignment);
     tree type = TREE_TYPE(gimple_assign_lhs(assignment)), first = gimple_assign_rhs1(assignment);
@@ -69,8 +75,13 @@ static void analyze_arithmetic(function_analysis *analysis, gassign *assignment)
             if (may_hold_address(TREE_TYPE(operand)) && TYPE_PRECISION(TREE_TYPE(operand)) == POINTER_SIZE)
                 value_of(analysis, operand, &operands);
         }
+        /* Any integer from a call may be an address, but not in a sum of many, which would gather them all. */
+        bool is_total = operands.length() > MOST_TERMS;
         for (const address &from : operands)
-            add_address(&result, CONVERT_EXPR_CODE_P(code) ? from : somewhere_in(from));
+            if (CONVERT_EXPR_CODE_P(code))
+                add_address(&result, from);
+            else if (!is_total || !is_integer_result(from.base))
+                add_address(&result, somewhere_in(from));
     }
     set_result(analysis, {0, POINTER_SIZE_UNITS}, result);
 }

@@ -14,6 +14,7 @@ struct object_hasher : nofree_ptr_hash<object> {
         state.add_ptr(thing->parent);
         state.add_ptr(thing->decl);
         state.add_ptr(thing->site);
+        state.add_ptr(thing->stream);
         state.add_hwi(thing->offset);
         state.merge_hash(thing->key);
         return state.end();

@@ -55,7 +55,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
     return define_constant("spar_stream", value);
 }
 
-static unsigned index_of(const stream_plan *plan, const clause *given) { return given - plan->mark->clauses.address(); }
+static unsigned index_of(const stream_plan *plan, const clause *given) { return given - &plan->mark->clauses[0]; }
 
 static tree value_or(const stream_plan *plan, clause_kind kind, HOST_WIDE_INT otherwise) {
     const clause *given = find_clause(plan->mark, kind);

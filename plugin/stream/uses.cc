@@ -49,7 +49,7 @@ static bool is_vouched_for(object *thing, hash_set<object *> *shared) {
 }
 
 static void add_use(stream_plan *plan, const effect &made, block_facts *where, hash_set<object *> *shared) {
-    use added;
+    use added = {};
     static_cast<effect &>(added) = made;
     added.where = where;
     added.is_exempt = is_vouched_for(made.base, shared);
