@@ -96,7 +96,8 @@ void bind_frame(part_writer *writer) {
     if (writer->layout->attachments && writer->part == SOURCE)
         emit_assign(writer->block, writer->in_frame(writer->layout->attachments), null_pointer_node);
     if (!writer->items_begun) return;
-    emit_assign(writer->block, writer->items_begun, build2(PLUS_EXPR, uint64_type_node, writer->items_begun, build_one_cst(uint64_type_node)));
+    emit_assign(writer->block, writer->items_begun,
+                build2(PLUS_EXPR, uint64_type_node, writer->items_begun, build_one_cst(uint64_type_node)));
     emit_assign(writer->block, writer->in_frame(writer->layout->item_number), writer->items_begun);
 }
 
