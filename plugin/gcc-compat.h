@@ -54,8 +54,6 @@
 #include "tree-ssa.h"
 #include "varasm.h"
 
-#define SPAR_EXPORT __attribute__((visibility("default")))
-
 /* One plugin loads in cc1, cc1plus and lto1, so whatever only a front end defines is weak. */
 #define SPAR_WEAK __attribute__((weak))
 extern enum cpp_ttype pragma_lex(tree *, location_t *) SPAR_WEAK;

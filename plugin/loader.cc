@@ -1,10 +1,14 @@
 /* spar.so: checks the compiler, then loads the plugin proper.  In another GCC, that would fail on a missing symbol
-   before it could say why, so this file uses only functions that every GCC has. */
-#include "gcc-compat.h"
+   before it could say why, so this file uses only functions that every GCC has.  It does without gcc-compat.h, some of
+   whose headers bring in symbols by themselves. */
+#include "gcc-plugin.h"
 
 #include <dlfcn.h>
 
+#include "diagnostic-core.h"
 #include "plugin-version.h"
+
+#define SPAR_EXPORT __attribute__((visibility("default")))
 
 SPAR_EXPORT int plugin_is_GPL_compatible;
 

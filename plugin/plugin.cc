@@ -14,7 +14,7 @@ static void define_macro() {
     lang_hooks.handle_option(OPT_D, "_SPAR", 1, DK_UNSPECIFIED, UNKNOWN_LOCATION, &handlers);
 }
 
-SPAR_EXPORT int plugin_init(plugin_name_args *arguments, plugin_gcc_version *) {
+__attribute__((visibility("default"))) int plugin_init(plugin_name_args *arguments, plugin_gcc_version *) {
     static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|serial, -fspar-report"};
     const char *name = arguments->base_name;
 

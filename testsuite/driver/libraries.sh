@@ -12,7 +12,8 @@ $CC -fplugin=spar.so -shared -Wl,-z,defs tally.o -o libtally.so
 check_parallel libtally.so
 expect_output 'sum_of_cubes tally' sh -c "nm -D --defined-only libtally.so | awk '\$3 !~ /^_/ { print \$3 }' | xargs"
 link_shared() { $CXX -Wl,--as-needed support/main.o support/result.o -L. -ltally -Wl,-rpath,"$PWD" "$@"; }
-link_shared -o unaware
+# A linker with a sysroot, such as conda's, does not follow a library's own path to libspar.
+link_shared -Wl,-rpath-link,"$SPAR_PREFIX/lib" -o unaware
 check_program ./unaware
 
 # The stage's exit comes from a library that was built without SPar.
