@@ -20,7 +20,7 @@ check_program ./unaware
 printf '#include <stdlib.h>\nvoid give_up(int status) { exit(status); }\n' >foreign.c
 $CC -fPIC -shared foreign.c -o libforeign.so
 $CC -fplugin=spar.so -Dexit=give_up -fPIC -shared tally.c -L. -lforeign -Wl,-rpath,"$PWD" -o libtally.so
-link_shared -fplugin=spar.so -o aware
+link_shared -fplugin=spar.so -Wl,-rpath-link,. -o aware
 check_program ./aware
 
 # A program's own function may have the name of one that libspar stands in front of.
