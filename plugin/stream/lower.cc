@@ -51,7 +51,7 @@ static void plan_streams(host *holder) {
     unsigned flags = 0;
     basic_block block;
     FOR_EACH_BB_FN (block, cfun) {
-        count_mentions(block, &mentions);
+        count_mentions(analysis, block, &mentions);
         for_each_statement(block, [&](gimple *statement) { flags |= effects_of(analysis, statement).flags; });
     }
     for (stream_plan *plan : holder->plans) {

@@ -61,6 +61,9 @@ static void receive(part_writer *writer, const stream_variable *variable) {
         receive_copy(writer, variable);
     else if (variable->role == ROLE_BUFFER)
         replace_pointer(writer, decl);
+    else if (variable->first_value &&
+             (bitmap_empty_p(variable->assigners) || (writer->part == SOURCE && variable->owner == SOURCE)))
+        emit_assign(writer->block, writer->local(decl), variable->first_value);
     else if (variable->role == ROLE_OUTER && variable->context_field && !reads_from_frame(writer, variable))
         receive_original(writer, variable, variable->is_register);
     else if (variable->role == ROLE_ITEM && variable->given && variable->is_register)

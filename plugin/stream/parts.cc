@@ -153,17 +153,20 @@ static void place_ways_out(stream_plan *plan) {
     }
 }
 
-bool only_exits(stream_plan *plan, basic_block block) {
+/* Whether the way from `block` may lead out of the loop, or to one of `goals`. */
+static bool leads_out_or_to(stream_plan *plan, basic_block block, hash_set<basic_block> *goals) {
     auto_bitmap visited;
     auto_vec<basic_block> pending;
     for (pending.safe_push(block); !pending.is_empty();) {
         block = pending.pop();
-        if (!region_has(plan->blocks, block) || plan->waits.contains(block)) return false;
+        if (!region_has(plan->blocks, block) || goals->contains(block)) return true;
         for (edge step : successors(block))
             if (bitmap_set_bit(visited, step->dest->index)) pending.safe_push(step->dest);
     }
-    return true;
+    return false;
 }
+
+bool only_exits(stream_plan *plan, basic_block block) { return !leads_out_or_to(plan, block, &plan->waits); }
 
 namespace {
 
@@ -242,12 +245,13 @@ static void join_segments(stream_plan *plan, vec<unsigned> *part_by_segment) {
     }
 }
 
-static void note_leaving(stream_plan *plan, const block_facts *facts) {
+/* An exit that needs the calling thread's variables, or a reduction's total, is as demanding as a jump. */
+static void note_leaving(stream_plan *plan, const block_facts *facts, hash_set<basic_block> *demanding) {
     stream_part *part = plan->parts[facts->part];
     for (edge step : successors(facts->block)) {
         if (region_has(plan->blocks, step->dest) && facts_of(plan, step->dest)->part != epilogue_of(plan)) continue;
         part->leaves = true;
-        part->jumps = part->jumps || !only_exits(plan, step->dest);
+        part->jumps = part->jumps || leads_out_or_to(plan, step->dest, demanding);
     }
 }
 
@@ -286,7 +290,10 @@ void assign_parts(stream_plan *plan) {
         plan->parts[facts->part]->blocks.safe_push(block);
         plan->parts[facts->part]->flags |= facts->flags;
     }
+    hash_set<basic_block> demanding;
+    for (const use &made : plan->uses)
+        if (needs_calling_thread(plan, made)) demanding.add(made.where->block);
     for (basic_block block : plan->blocks->blocks)
-        if (facts_of(plan, block)->part != epilogue_of(plan)) note_leaving(plan, facts_of(plan, block));
+        if (facts_of(plan, block)->part != epilogue_of(plan)) note_leaving(plan, facts_of(plan, block), &demanding);
     note_leavers(plan);
 }

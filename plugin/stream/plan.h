@@ -64,6 +64,7 @@ struct stream_variable {
     bool is_assigned = false;
     mutable auto_bitmap parts, assigners; /* that name it, and that assign it by name */
     unsigned owner = NO_PART;             /* of an outer register that a part assigns */
+    tree first_value = NULL_TREE;         /* of a register, if a constant, which helps GCC's optimisers and warnings */
     bool is_rewound = false;              /* a later part's jump restores this register */
 
     tree context_field = NULL_TREE; /* a register's value, or else the address */
@@ -147,10 +148,11 @@ bool is_in_inner_loop(stream_plan *plan, basic_block block);
 /* variables.cc */
 struct mention_counts {
     unsigned all, addresses;
+    unsigned unnamed; /* accesses through a pointer */
 };
 
 stream_variable *add_variable(stream_plan *plan, tree decl);
-void count_mentions(basic_block block, hash_map<tree, mention_counts> *counts);
+void count_mentions(function_analysis *analysis, basic_block block, hash_map<tree, mention_counts> *counts);
 void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_function);
 bool settle_variables(stream_plan *plan);
 

@@ -13,7 +13,7 @@ namespace {
 struct rewinder {
     stream_plan *plan;
     unsigned last_jumper = SOURCE, last_leaver = SOURCE;
-    hash_set<const use *> rewound;
+    hash_set<const use *> rewound, read_late;
     hash_set<object *> freed; /* by any part; roots too */
     hash_set<tree> warned;
 };
@@ -84,15 +84,21 @@ static void warn_too_large(rewinder *state, const use &write, tree variable) {
                describe_part(state->plan, state->last_jumper), variable, int(MOST_LOGGED_BYTES >> 10));
 }
 
+/* Whether code that runs after a part has left the loop could see what later items wrote here. */
+static bool may_be_seen(rewinder *state, const use &write) {
+    unsigned part = write.where->part;
+    return part < state->last_jumper + !state->plan->parts[part]->is_serial || state->read_late.contains(&write);
+}
+
 static bool rewind_variable(rewinder *state, const use &write, tree variable) {
     stream_plan *plan = state->plan;
     const stream_variable *named = variable_of(plan, variable);
     unsigned part = write.where->part;
-    bool jumps = part < state->last_jumper + !plan->parts[part]->is_serial;
+    bool is_seen = may_be_seen(state, write);
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(variable));
     if ((named && named->role != ROLE_OUTER) || (TREE_THIS_VOLATILE(variable) && is_global_var(variable))) return false;
-    if (is_thread_local(write) && (part != SOURCE || !jumps)) return false; /* only jumps end on the calling thread */
-    if (!jumps && !(part < state->last_leaver && is_global_var(variable))) return false;
+    if (is_thread_local(write) && (part != SOURCE || !is_seen)) return false; /* an exit may be on another thread */
+    if (!is_seen && !(part < state->last_leaver && is_global_var(variable))) return false;
 
     byte_range bytes = {0, size};
     if (write.base->kind == OBJECT_VARIABLE) bytes = {MAX(write.bytes.low, 0), MIN(write.bytes.high, size)};
@@ -101,7 +107,7 @@ static bool rewind_variable(rewinder *state, const use &write, tree variable) {
     bool is_whole_known = plan->parts[part]->is_serial && bytes.low < bytes.high;
     if (is_whole_known && bytes.high - bytes.low <= MOST_SAVED_BYTES)
         return save_bytes(plan, variable, bytes, part), true;
-    if (!jumps) return false;
+    if (!is_seen) return false;
     if (write.reference) return log_write(plan, write, write.reference);
     if (!is_whole_known) return false;
     if (size <= MOST_LOGGED_BYTES) return log_write(plan, write, variable);
@@ -111,9 +117,8 @@ static bool rewind_variable(rewinder *state, const use &write, tree variable) {
 
 /* A store in the body through a pointer that the loop leaves alone, as in `context->count++` or `lengths[i] = n`. */
 static bool rewind_store(rewinder *state, const use &write) {
-    unsigned part = write.where->part;
     object *root = root_of(write.base);
-    if (!write.reference || part >= state->last_jumper + !state->plan->parts[part]->is_serial) return false;
+    if (!write.reference || !may_be_seen(state, write)) return false;
     if (root->kind == OBJECT_COPY || stream_creating(state->plan->analysis, root) == state->plan->mark) return false;
     const stream_variable *leading = root->kind == OBJECT_VARIABLE ? variable_of(state->plan, root->decl) : NULL;
     if (state->freed.contains(root) || (leading && leading->role != ROLE_OUTER)) return false;
@@ -140,6 +145,7 @@ bool plan_rewinding(stream_plan *plan) {
     if (state.last_leaver == SOURCE) return true;
     for (const use &made : plan->uses)
         if (made.kind == ACCESS_FREE && made.where->part != epilogue_of(plan)) state.freed.add(root_of(made.base));
+    for (const clash &found : plan->late_reads) state.read_late.add(found.write);
     for (stream_variable *variable : plan->variables) rewind_register(&state, variable);
     for (const use &made : plan->uses)
         if (rewind_write(&state, made)) state.rewound.add(&made);

@@ -5,7 +5,15 @@
 #include "stream/plan.h"
 #include "stream/stream.h"
 
-void count_mentions(basic_block block, hash_map<tree, mention_counts> *counts) {
+static bool statement_names(gimple *statement, tree decl) {
+    auto_vec<mention> names;
+    collect_mentions(statement, &names);
+    for (const mention &named : names)
+        if (named.variable == decl) return true;
+    return false;
+}
+
+void count_mentions(function_analysis *analysis, basic_block block, hash_map<tree, mention_counts> *counts) {
     auto_vec<mention> names;
     for_each_statement(block, [&](gimple *statement) { collect_mentions(statement, &names); });
     for (const mention &named : names) {
@@ -13,6 +21,11 @@ void count_mentions(basic_block block, hash_map<tree, mention_counts> *counts) {
         count.all++;
         count.addresses += named.kind == MENTION_ADDRESS;
     }
+    for_each_statement(block, [&](gimple *statement) {
+        for (const effect &made : effects_of(analysis, statement).accesses)
+            if (tree decl = variable_used(made))
+                counts->get_or_insert(decl).unnamed += !statement_names(statement, decl);
+    });
 }
 
 stream_variable *add_variable(stream_plan *plan, tree decl) {
@@ -36,14 +49,6 @@ static void add_clause_variable(stream_plan *plan, const clause &given) {
 
 static bool is_carried(stream_plan *plan, tree decl) {
     return is_live_at(plan->live, decl, plan->begin) || (plan->next && is_live_at(plan->live, decl, plan->next));
-}
-
-static bool statement_names(gimple *statement, tree decl) {
-    auto_vec<mention> names;
-    collect_mentions(statement, &names);
-    for (const mention &named : names)
-        if (named.variable == decl) return true;
-    return false;
 }
 
 /* Whether a call may use the global `decl` other than through its arguments. */
@@ -82,7 +87,7 @@ void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_functi
     hash_map<tree, mention_counts> inside;
     auto_vec<mention> names;
     for (basic_block block : plan->blocks->blocks) {
-        count_mentions(block, &inside);
+        count_mentions(plan->analysis, block, &inside);
         for_each_statement(block, [&](gimple *statement) { collect_mentions(statement, &names); });
     }
     for (const mention &named : names) variable_of(plan, named.variable)->is_assigned |= named.kind == MENTION_ASSIGN;
@@ -96,6 +101,8 @@ void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_functi
         if (variable->given) continue;
         bool is_temporary = VAR_P(decl) && DECL_ARTIFICIAL(decl) && !variable->is_named_outside;
         bool has_alias = aliased.contains(decl) && (is_global_var(decl) || everywhere.addresses > here.addresses);
+        /* A pointer that the loop makes may be used after it. */
+        has_alias |= here.addresses && everywhere.unnamed > here.unnamed && !is_global_var(decl);
         if (is_temporary || plan->mark->locals->contains(decl))
             variable->role = ROLE_ITEM;
         else if (variable->is_assigned && !is_carried(plan, decl) && is_plain_object(decl) && !has_alias)
@@ -135,10 +142,17 @@ static void note_parts(stream_plan *plan) {
     }
 }
 
-static void settle(const stream_plan *plan, stream_variable *variable) {
+static tree first_value_of(stream_plan *plan, tree decl) {
+    gimple *definition = definition_at(plan->analysis, decl, marker_in(plan->begin));
+    bool is_constant = definition && is_gimple_assign(definition) && gimple_assign_rhs_code(definition) == INTEGER_CST;
+    return is_constant ? gimple_assign_rhs1(definition) : NULL_TREE;
+}
+
+static void settle(stream_plan *plan, stream_variable *variable) {
     unsigned sole;
     if (variable->is_register && (variable->role == ROLE_SURVIVOR || variable->role == ROLE_OUTER)) {
         if (find_sole_part(plan, variable->assigners, &sole)) variable->role = ROLE_OUTER, variable->owner = sole;
+        if (variable->role == ROLE_OUTER) variable->first_value = first_value_of(plan, variable->decl);
     } else if (variable->role == ROLE_SURVIVOR ||
                (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE)) {
         if (find_sole_part(plan, variable->parts, &sole)) variable->role = ROLE_OUTER;

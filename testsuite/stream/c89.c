@@ -86,12 +86,25 @@ static void member_by_member(int count) {
     printf("%d %d\n", point.x, point.y);
 }
 
+/* The pointer outlives its item, so `value` must stay where it is. */
+static void pointed_to(int stop) {
+    int i, value, other = -1, *found = &other;
+#pragma spar stream
+    for (i = 0; i < 50; i++) {
+        value = i * 2;
+        if (i == stop) found = &value;
+        printf("%d\n", scramble(value));
+    }
+    printf("%d %d\n", *found, found == &value);
+}
+
 int main(void) {
     int count;
     for (count = 0; count < 60; count = count * 3 + 1) {
         temporaries(count, 5);
         assigned_in_test(count);
         on_jump(count);
+        pointed_to(count);
         member_by_member(count);
     }
     return 0;

@@ -67,12 +67,20 @@ static void in_the_body(void) {
 
 __attribute__((spar_stage)) static void add(long *total, int item) { *total += replicated(item); }
 
+static void count(int *counter) { ++*counter; }
+
 static void with_reduce(void) {
-    long total = 0;
+    long total = 0, position = 0;
+    int addressed = 0;
 #pragma spar stream reduce(+ : total)
     for (int i = 0; i < 100; i++) {
+        position += i;
+        count(&addressed);
         add(&total, i);
-        if (i == 30) exit(3);
+        if (i == 30) {
+            position++, addressed++;
+            exit(position % 100 + addressed);
+        }
         printf("%d ", i);
     }
 }

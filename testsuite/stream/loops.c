@@ -82,6 +82,16 @@ static void without_sink(int count) {
     for (int i = 0; i < 60; i++) printf("%d ", table[i]);
 }
 
+/* GCC must still see that `i` is never negative, or it warns of truncation. */
+static void without_warning(int count) {
+#pragma spar stream
+    for (int i = 0; i < count; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "frame%04d", i);
+        printf("%s %d\n", name, scramble(i));
+    }
+}
+
 int main(void) {
     struct node nodes[60];
     for (int i = 0; i < 60; i++) nodes[i] = (struct node){i == 50 ? -1 : i, i < 59 ? &nodes[i + 1] : NULL};
@@ -94,6 +104,7 @@ int main(void) {
         with_stage_in_test(count);
         printf("once: %d\n", once(count));
         without_sink(count);
+        without_warning(count);
     }
     long sum = 0;
 #pragma spar stream

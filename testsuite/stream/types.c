@@ -69,7 +69,7 @@ struct empty {};
     X(bits, struct bits, ((struct bits){i % 4, i, i & 1}), x.small + (long)x.wide + x.flag) \
     X(packed, struct packed, ((struct packed){'a', i}), x.tag + x.value)                    \
     X(either, union either, (union either){.real = i}, x.word >> 16)                        \
-    X(empty, struct empty, (struct empty){}, sizeof x)
+    X(empty, struct empty, ((void)i, (struct empty){}), sizeof x)
 
 TYPES(CHECK)
 
