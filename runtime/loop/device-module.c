@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,19 +12,9 @@
 
 #define MODULE_FILE "libspar-opencl.so"
 
-/* The text is part of the key: after a dlclose, another library's descriptor may have the same address.  */
-struct build {
-    struct build *next;
-    const struct spar_kernel *descriptor;
-    unsigned form;
-    struct spar_built_kernel *kernel; /* null if the build failed */
-    struct spar_fault fault;
-    char source[];
-};
-
 static const struct spar_device_ops *module;
+static const struct spar_kernel_ops *kernel_ops;
 static bool is_named, is_forked_child;
-static struct build *_Atomic builds;
 
 static void note_fork(void) { is_forked_child = true; }
 
@@ -45,7 +34,8 @@ static void *open_beside_libspar(void) {
 static const struct spar_device_ops *load_module(struct spar_fault *fault) {
     void *library = open_beside_libspar();
     const struct spar_device_ops *found = library ? dlsym(library, SPAR_DEVICE_OPS_SYMBOL) : NULL;
-    if (found && found->version == SPAR_DEVICE_OPS_VERSION) return found;
+    kernel_ops = library ? dlsym(library, SPAR_KERNEL_OPS_SYMBOL) : NULL;
+    if (found && kernel_ops && found->version == SPAR_DEVICE_OPS_VERSION) return found;
     /* Without the module, or the OpenCL library that it needs, the machine simply has no device.  */
     fault->no_device = !library;
     const char *why = found ? "it belongs to another version of SPar" : dlerror();
@@ -77,39 +67,6 @@ const struct spar_device_ops *device_module(void) {
     return module;
 }
 
+const struct spar_kernel_ops *device_kernel_ops(void) { return kernel_ops; }
+
 bool device_is_named(void) { return is_named; }
-
-static struct build *find_build(const struct spar_kernel *kernel, unsigned form) {
-    struct build *build = atomic_load_explicit(&builds, memory_order_acquire);
-    for (; build; build = build->next)
-        if (build->descriptor == kernel && build->form == form && !strcmp(build->source, kernel->source)) break;
-    return build;
-}
-
-/* The caller holds the lock.  */
-static struct build *add_build(const struct spar_kernel *kernel, unsigned form) {
-    size_t size = strlen(kernel->source) + 1;
-    struct build *build = malloc(sizeof *build + size);
-    if (!build) return NULL;
-    *build = (struct build){.next = builds, .descriptor = kernel, .form = form};
-    memcpy(build->source, kernel->source, size);
-    build->kernel = module->build(kernel->source, kernel->name, form, &build->fault);
-    atomic_store_explicit(&builds, build, memory_order_release);
-    return build;
-}
-
-struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsigned form, struct spar_fault *fault) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct build *build = find_build(kernel, form);
-    if (!build) {
-        pthread_mutex_lock(&lock);
-        build = find_build(kernel, form);
-        if (!build) build = add_build(kernel, form);
-        pthread_mutex_unlock(&lock);
-    }
-    if (!build)
-        fault_out_of_memory(fault);
-    else if (!build->kernel)
-        *fault = build->fault;
-    return build ? build->kernel : NULL;
-}

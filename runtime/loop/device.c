@@ -1,11 +1,11 @@
 /* Runs a marked loop's kernel: copies its ranges over, launches it, and brings back what it wrote.  */
-#include <errno.h>
 #include <fenv.h>
 #include <stdatomic.h>
 
 #include "core/fatal.h"
+#include "loop/builds.h"
 #include "loop/device-module.h"
-#include "loop/driver-random.h"
+#include "loop/driver-state.h"
 #include "loop/launch.h"
 #include "memory/copies.h"
 
@@ -14,7 +14,7 @@ _Static_assert(SPAR_LOOP_DIMENSIONS <= SPAR_GRID_RANK, "each collapsed level is 
 enum { PARAMETERS_PER_POINTER = 3 };
 
 static struct memory_use use_of(const struct launch_argument *argument) {
-    return (struct memory_use){argument->read, argument->written, argument->wholly_written};
+    return (struct memory_use){argument->read, argument->written, argument->wholly_written, argument->is_transient};
 }
 
 static struct spar_grid grid_of(const struct launch *launch) {
@@ -44,7 +44,7 @@ static bool launch_kernel(const struct launch *launch, struct spar_built_kernel 
         }
     }
     struct spar_grid grid = grid_of(launch);
-    return table->device->launch(built, &grid, parameters, count, fault);
+    return device_kernel_ops()->launch(built, &grid, parameters, count, fault);
 }
 
 static bool attempt(const struct launch *launch, struct spar_built_kernel *built, struct copy_table *table,
@@ -59,12 +59,12 @@ static bool attempt(const struct launch *launch, struct spar_built_kernel *built
 static bool run_kernel(const struct launch *launch, struct spar_fault *fault) {
     const struct spar_kernel *kernel = launch->loop->kernel;
     struct copy copies[kernel->argument_count + 1];
-    struct copy_table table = {.device = device_module(), .copies = copies};
+    struct copy_table table = {.device = device_module(), .copies = copies, .may_keep = launch->may_keep};
     for (int64_t i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].passing == SPAR_PASS_POINTER) copies_add(&table, use_of(&launch->arguments[i]));
 
     struct spar_grid grid = grid_of(launch);
-    unsigned form = table.device->choose_form(&grid, (unsigned)kernel->needs, copies_alias(&table));
+    unsigned form = device_kernel_ops()->choose_form(&grid, (unsigned)kernel->needs, copies_alias(&table));
     struct spar_built_kernel *built = device_kernel(kernel, form, fault);
     if (!built) return false;
     if (attempt(launch, built, &table, fault)) return true;
@@ -79,24 +79,6 @@ static void report(const struct spar_loop *loop, const char *why) {
               loop->file, (long long)loop->line, why);
     if (!atomic_flag_test_and_set(&reported))
         notice("%s:%lld: the loop runs on the host: %s", loop->file, (long long)loop->line, why);
-}
-
-/* Drivers leave their own errno, floating-point flags and random seed behind.  */
-struct thread_state {
-    int error;
-    fenv_t floating_point;
-};
-
-static void enter_driver(struct thread_state *state) {
-    state->error = errno;
-    feholdexcept(&state->floating_point);
-    use_driver_random(true);
-}
-
-static void leave_driver(const struct thread_state *state) {
-    use_driver_random(false);
-    fesetenv(&state->floating_point);
-    errno = state->error;
 }
 
 bool device_available(void) {

@@ -3,7 +3,6 @@
 #include <spar/abi-kernel.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "opencl/opencl.h"
 
@@ -35,7 +34,7 @@ static unsigned rows_per_item(unsigned form, unsigned dimension) {
     return dimension == 1 && (form & IN_ROWS) ? ROWS : 1;
 }
 
-unsigned opencl_choose_form(const struct spar_grid *grid, unsigned needs, bool may_overlap) {
+static unsigned choose_form(const struct spar_grid *grid, unsigned needs, bool may_overlap) {
     unsigned form = may_overlap ? MAY_OVERLAP : 0;
     double iterations = 1;
     for (unsigned d = 0; d < grid->rank; d++) {
@@ -48,30 +47,12 @@ unsigned opencl_choose_form(const struct spar_grid *grid, unsigned needs, bool m
     return form;
 }
 
-/* Quotes the build log's first error.  */
-static void explain_build(cl_program program, struct spar_fault *fault) {
-    size_t size = 0;
-    char *log = NULL;
-    if (clGetProgramBuildInfo(program, opencl_device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) == CL_SUCCESS)
-        log = calloc(size + 1, 1);
-    if (log && clGetProgramBuildInfo(program, opencl_device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
-        const char *line = strstr(log, "error");
-        if (!line) line = log;
-        while (line > log && line[-1] != '\n') line--;
-        opencl_fail(fault, "the kernel did not build: %.*s", (int)strcspn(line, "\n"), line);
-    }
-    free(log);
-}
-
-static bool compile(cl_program program, unsigned form, struct spar_fault *fault) {
+static cl_program compile(const char *source, unsigned form, struct spar_fault *fault) {
     char options[160];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSPAR_ROWS=%u %s%s%s", rows_per_item(form, 1),
              opencl_device.exact_float ? "-cl-fp32-correctly-rounded-divide-sqrt" : "-DSPAR_INEXACT_FLOAT",
              form & MAY_OVERLAP ? " -DSPAR_MAY_OVERLAP" : "", form & TILED ? " -DSPAR_TILED" : "");
-    cl_int status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
-    if (opencl_check(status, "clBuildProgram", fault)) return true;
-    if (status == CL_BUILD_PROGRAM_FAILURE) explain_build(program, fault);
-    return false;
+    return opencl_build_program(source, options, fault);
 }
 
 static bool create_kernel(struct spar_built_kernel *kernel, cl_program program, const char *name,
@@ -90,15 +71,14 @@ static bool create_kernel(struct spar_built_kernel *kernel, cl_program program, 
 
 static bool build_into(struct spar_built_kernel *kernel, const char *source, const char *name, unsigned form,
                        struct spar_fault *fault) {
-    cl_int status;
-    cl_program program = clCreateProgramWithSource(opencl_device.context, 1, &source, NULL, &status);
-    if (!opencl_check(status, "clCreateProgramWithSource", fault)) return false;
-    bool built = compile(program, form, fault) && create_kernel(kernel, program, name, fault);
-    status = clReleaseProgram(program); /* the kernel holds a reference of its own */
+    cl_program program = compile(source, form, fault);
+    if (!program) return false;
+    bool built = create_kernel(kernel, program, name, fault);
+    cl_int status = clReleaseProgram(program); /* the kernel holds a reference of its own */
     return built && opencl_check(status, "clReleaseProgram", fault);
 }
 
-struct spar_built_kernel *opencl_build(const char *source, const char *name, unsigned form, struct spar_fault *fault) {
+static struct spar_built_kernel *build(const char *source, const char *name, unsigned form, struct spar_fault *fault) {
     struct spar_built_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel) {
         fault_out_of_memory(fault);
@@ -171,7 +151,7 @@ static bool next_tile(const struct spar_grid *grid, struct tile *tile) {
     return false;
 }
 
-bool opencl_launch(struct spar_built_kernel *kernel, const struct spar_grid *grid,
+static bool launch(struct spar_built_kernel *kernel, const struct spar_grid *grid,
                    const struct spar_parameter *arguments, size_t count, struct spar_fault *fault) {
     struct tile tile = {0};
     shape_group(grid, kernel->group_items, tile.group);
@@ -182,3 +162,9 @@ bool opencl_launch(struct spar_built_kernel *kernel, const struct spar_grid *gri
     pthread_mutex_unlock(&kernel->lock);
     return good;
 }
+
+__attribute__((visibility("default"))) const struct spar_kernel_ops spar_kernel_ops = {
+    .choose_form = choose_form,
+    .build = build,
+    .launch = launch,
+};

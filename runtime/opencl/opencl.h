@@ -6,7 +6,7 @@
 #include <CL/cl.h>
 #include <signal.h>
 
-#include "memory/device-ops.h"
+#include "loop/kernel-ops.h"
 
 /* fault.c.  Both describe a failure in fault and return false; opencl_check returns true for
    CL_SUCCESS.  */
@@ -45,11 +45,8 @@ bool opencl_release(struct spar_buffer *buffer, struct spar_fault *fault);
 bool opencl_upload(struct spar_buffer *to, size_t offset, const void *from, size_t size, struct spar_fault *fault);
 bool opencl_download(void *to, struct spar_buffer *from, size_t offset, size_t size, struct spar_fault *fault);
 
-/* kernel.c */
-unsigned opencl_choose_form(const struct spar_grid *grid, unsigned needs, bool may_overlap);
-struct spar_built_kernel *opencl_build(const char *source, const char *name, unsigned form, struct spar_fault *fault);
-bool opencl_launch(struct spar_built_kernel *kernel, const struct spar_grid *grid,
-                   const struct spar_parameter *arguments, size_t count, struct spar_fault *fault);
+/* program.c.  The caller releases the program.  */
+cl_program opencl_build_program(const char *source, const char *options, struct spar_fault *fault);
 
 /* signals.c.  These bracket calls in which a driver may start threads or install handlers.  */
 struct opencl_signals {
