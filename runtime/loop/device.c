@@ -14,7 +14,7 @@ _Static_assert(SPAR_LOOP_DIMENSIONS <= SPAR_GRID_RANK, "each collapsed level is 
 enum { PARAMETERS_PER_POINTER = 3 };
 
 static struct memory_use use_of(const struct launch_argument *argument) {
-    return (struct memory_use){argument->read, argument->written, argument->wholly_written, argument->is_transient};
+    return (struct memory_use){argument->read, argument->written, argument->wholly_written};
 }
 
 static struct spar_grid grid_of(const struct launch *launch) {
@@ -59,7 +59,7 @@ static bool attempt(const struct launch *launch, struct spar_built_kernel *built
 static bool run_kernel(const struct launch *launch, struct spar_fault *fault) {
     const struct spar_kernel *kernel = launch->loop->kernel;
     struct copy copies[kernel->argument_count + 1];
-    struct copy_table table = {.device = device_module(), .copies = copies, .may_keep = launch->may_keep};
+    struct copy_table table = {.device = device_module(), .copies = copies};
     for (int64_t i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].passing == SPAR_PASS_POINTER) copies_add(&table, use_of(&launch->arguments[i]));
 

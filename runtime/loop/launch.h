@@ -14,7 +14,6 @@ struct launch_argument {
     struct byte_range read;    /* holds every byte that the kernel may read through this pointer */
     struct byte_range written; /* holds every byte that it may write */
     bool wholly_written;       /* it writes every byte of `written` */
-    bool is_transient;         /* it points into the context or the result records */
     struct byte_range fetched; /* where the host read a SPAR_FROM_MEMORY value */
 };
 
@@ -22,7 +21,6 @@ struct launch {
     const struct spar_loop *loop;      /* loop->kernel is not null */
     const uint64_t *count;             /* by level, outermost first; none is 0 */
     struct launch_argument *arguments; /* one for each of loop->kernel->arguments */
-    bool may_keep;                     /* what the kernel writes may stay on the device; see spar/abi-host.h */
 };
 
 /* Whether marked loops should be offered to a device.  Ends the program if SPAR_DEVICE names one that is missing.  */

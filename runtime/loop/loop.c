@@ -14,8 +14,7 @@ static void set_arguments(const struct launch *launch, const char *context, cons
     const struct spar_kernel *kernel = launch->loop->kernel;
     for (int64_t i = 0; i < kernel->argument_count; i++) {
         const struct spar_argument *argument = &kernel->arguments[i];
-        launch->arguments[i] = (struct launch_argument){.is_transient = argument->source == SPAR_IN_CONTEXT ||
-                                                                        argument->source == SPAR_FROM_RESULTS};
+        launch->arguments[i] = (struct launch_argument){0};
         uint64_t *value = &launch->arguments[i].value;
         switch (argument->source) {
         case SPAR_FROM_CONTEXT: memcpy(value, context + argument->offset, argument->size); break;
@@ -39,11 +38,11 @@ static void explain_once(const struct spar_loop *loop, const char *reason) {
         notice("%s:%ld: the loop runs on the host, because %s", loop->file, (long)loop->line, reason);
 }
 
-static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t iterations, bool may_keep) {
+static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t iterations) {
     size_t record_count = loop->kernel->record_per_iteration ? iterations : 1;
     char *records = loop->result_count ? allocate_records(loop, record_count) : NULL;
     struct launch_argument arguments[loop->kernel->argument_count + 1];
-    struct launch launch = {loop, context, arguments, may_keep};
+    struct launch launch = {loop, context, arguments};
     set_arguments(&launch, context, records);
     const char *trouble = loop->result_count && !records ? "memory is short" : find_ranges(&launch);
     if (trouble) explain_once(loop, trouble);
@@ -53,7 +52,7 @@ static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t 
     return ran;
 }
 
-void spar_loop_start(const struct spar_loop *loop, void *context, int may_keep) {
+void spar_loop_run(const struct spar_loop *loop, void *context) {
     if (loop->version != SPAR_LOOP_VERSION)
         fatal("this program was compiled by a newer SPar than its libspar; update libspar");
     const uint64_t *count = context;
@@ -61,17 +60,11 @@ void spar_loop_start(const struct spar_loop *loop, void *context, int may_keep) 
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
         if (__builtin_mul_overflow(iterations, count[d], &iterations))
             fatal("%s:%ld: the loop has 2^64 iterations or more", loop->file, (long)loop->line);
-    if (iterations == 0) {
-        if (!may_keep) spar_host_access_all(SPAR_HOST_WRITES);
-        return;
-    }
+    if (iterations == 0) return;
 
     int saved_errno = errno;
     default_workers(); /* checks the settings, wherever the loop then runs */
-    bool has_run = loop->kernel && device_available() && run_on_device(loop, context, iterations, may_keep);
-    if (!has_run || !may_keep) spar_host_access_all(SPAR_HOST_WRITES);
-    if (!has_run) run_on_pool(loop, context, iterations);
+    if (!loop->kernel || !device_available() || !run_on_device(loop, context, iterations))
+        run_on_pool(loop, context, iterations);
     errno = saved_errno;
 }
-
-void spar_loop_run(const struct spar_loop *loop, void *context) { spar_loop_start(loop, context, false); }

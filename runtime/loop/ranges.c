@@ -67,7 +67,6 @@ static void fetch(struct walk *walk, const struct spar_access *access) {
     uintptr_t address = (uintptr_t)polyhedron_range(&walk->set, walk_value(walk, access->address)).low;
     if (walk->set.empty || walk->set.too_hard || arguments[described->base].value == 0) return;
     argument->fetched = (struct byte_range){address, address + described->size};
-    spar_host_access(address, address + described->size, SPAR_HOST_READS);
     memcpy(&argument->value, (const void *)address, described->size);
 }
 

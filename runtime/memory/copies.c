@@ -19,8 +19,7 @@ static struct memory_use combined(struct memory_use a, struct memory_use b) {
     struct byte_range written = bytes_hull(a.written, b.written), sure_a = surely_written(a),
                       sure_b = surely_written(b);
     size_t covered = bytes_in(sure_a) + bytes_in(sure_b) - bytes_in(bytes_common(sure_a, sure_b));
-    return (struct memory_use){bytes_hull(a.read, b.read), written, covered == bytes_in(written),
-                               a.is_transient || b.is_transient};
+    return (struct memory_use){bytes_hull(a.read, b.read), written, covered == bytes_in(written)};
 }
 
 void copies_add(struct copy_table *table, struct memory_use use) {

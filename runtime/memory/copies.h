@@ -10,8 +10,6 @@
 struct memory_use {
     struct byte_range read, written;
     bool wholly_written;
-    bool
-        is_transient; /* the runtime's own memory: it never stays on the device, and copies_fetch always brings it back */
 };
 
 struct copy {
@@ -25,7 +23,6 @@ struct copy_table {
     const struct spar_device_ops *device;
     struct copy *copies; /* with room for every use that will be added */
     size_t count;
-    bool may_keep; /* generated code will announce each host access, so copies may stay on the device */
 };
 
 void copies_add(struct copy_table *table, struct memory_use use);
