@@ -3,6 +3,8 @@
 #ifndef SPAR_CORE_SANITIZER_H
 #define SPAR_CORE_SANITIZER_H
 
+#include <string.h>
+
 #ifdef __SANITIZE_THREAD__
 
 /* Here it checks the atomics themselves. */
@@ -25,5 +27,15 @@ static inline void announce_acquire(void *address) {
 }
 
 #endif
+
+__attribute__((weak)) void AnnotateIgnoreReadsBegin(const char *file, int line);
+__attribute__((weak)) void AnnotateIgnoreReadsEnd(const char *file, int line);
+
+/* A memcpy that may pick up bytes which other threads are changing; the caller makes no use of those. */
+static inline void copy_racing_bytes(void *to, const void *from, size_t size) {
+    if (AnnotateIgnoreReadsBegin) AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
+    memcpy(to, from, size);
+    if (AnnotateIgnoreReadsEnd) AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
+}
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/sanitizer.h"
 #include "memory/merge.h"
 
 /* A copy keeps its host address modulo this, and so every alignment that the kernel may assume.  */
@@ -72,7 +73,7 @@ static bool send_copy(const struct copy_table *table, struct copy *copy, struct 
     if (!copy->buffer) return false;
     if (!needs_merge(copy)) return upload(table, copy, read, host_memory(read), fault);
 
-    memcpy(snapshot(copy), host_memory(written), bytes_in(written));
+    copy_racing_bytes(snapshot(copy), host_memory(written), bytes_in(written));
     struct byte_range below = bytes_common(read, (struct byte_range){all.begin, written.begin});
     struct byte_range above = bytes_common(read, (struct byte_range){written.end, all.end});
     return upload(table, copy, written, snapshot(copy), fault) &&

@@ -1,5 +1,6 @@
 #!/bin/sh
 # A file with a stream and a marked loop builds without a warning, and acts the same, under the flags of real projects.
+# requires: unsanitized
 . "$SRCDIR/testsuite/driver/parts/project.sh"
 strict='-Wall -Wextra -Wpedantic -Wshadow -Wundef -Wmissing-prototypes -Wredundant-decls -Wnull-dereference -Werror'
 

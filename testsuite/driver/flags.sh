@@ -1,5 +1,6 @@
 #!/bin/sh
 # The -fspar- flags reach the plugin, and mistakes in them are errors.
+# requires: unsanitized
 . "$SRCDIR/testsuite/driver/parts/common.sh"
 
 $CC -fplugin=spar.so -fspar-report -c squares.c 2>report

@@ -1,6 +1,6 @@
 #!/bin/sh
 # gdb shows the user's lines and variables in a stage, in each part of a stream's body, and in a marked loop.
-# requires: gdb
+# requires: gdb unsanitized
 . "$SRCDIR/testsuite/lib/script.sh"
 cp "$SRCDIR/testsuite/driver/parts/debugged.c" .
 

@@ -1,4 +1,5 @@
 /* Sanitizers' checks stay out of the kernel.  */
+/* { dg-require unsanitized } */
 /* { dg-options "-O1 -fspar-backend=gpu -fsanitize=address,undefined" } */
 static int first(const int *p) { return *p; }
 

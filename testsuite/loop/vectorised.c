@@ -1,3 +1,4 @@
+/* { dg-require unsanitized } */
 /* { dg-options "-O2 -fdump-tree-vect-optimized" } */
 __attribute__((spar_stage("gpu"))) void saxpy(long n, float a, const float *x, float *y) {
     for (long i = 0; i < n; i++) y[i] += a * x[i];

@@ -6,7 +6,7 @@ parts=$(dirname "$0")/parts
 first=${1:-1}
 end=$((first + ${2:-150}))
 per_file=25
-: "${CC:=gcc}" "${TESTFLAGS:=}"
+: "${CC:=gcc}"
 # What the source has allocated for items after a jump is never freed.
 export ASAN_OPTIONS=detect_leaks=0
 
@@ -22,9 +22,8 @@ seed_at_fault() {
     head -n "$line" "$name.expected" | grep '^seed' | tail -n 1
 }
 
-# shellcheck disable=SC2086 # lists of flags
 check_level() {
-    if ! $CC -fplugin=spar.so -fchecking -Wall -Werror -g "$1" $TESTFLAGS -I"$parts" "$name.c" -o "$name"; then
+    if ! $CC -fplugin=spar.so -fchecking -Wall -Werror -g "$1" -I"$parts" "$name.c" -o "$name"; then
         problem "refused at $1"
     elif ! "./$name" >"$name.out" 2>"$name.err" || grep Sanitizer "$name.err"; then
         problem "at $1, $(tail -n 1 "$name.err")"

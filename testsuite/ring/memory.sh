@@ -1,7 +1,7 @@
 #!/bin/sh
 # Items in flight are few unless they are cheap, even when cheap ones turn large.
+# requires: unsanitized
 . "$SRCDIR/testsuite/ring/parts/common.sh"
 
-not_when_sanitized
 build memory
 ./memory

@@ -1,8 +1,8 @@
 #!/bin/sh
 # When the system refuses threads, fewer do the work.
+# requires: unsanitized
 . "$SRCDIR/testsuite/ring/parts/common.sh"
 
-not_when_sanitized
 compile few-threads -shared -fPIC -ldl
 build overlap
 build replies

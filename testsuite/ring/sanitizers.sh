@@ -1,8 +1,8 @@
 #!/bin/sh
 # A sanitized program gets no false report from a plain libspar, and still gets a true one.
+# requires: unsanitized
 . "$SRCDIR/testsuite/ring/parts/common.sh"
 
-not_when_sanitized
 echo 'int main(void) { return 0; }' >empty.c
 for sanitizer in address thread; do
     { "$CC" -fsanitize=$sanitizer empty.c && ./a.out; } || unsupported "-fsanitize=$sanitizer does not work here"

@@ -1,8 +1,8 @@
 #!/bin/sh
 # Workers have the main thread's stack, the caller's floating-point environment, and the right signals blocked.
+# requires: unsanitized
 . "$SRCDIR/testsuite/ring/parts/common.sh"
 
-not_when_sanitized
 build threads -frounding-math
 prlimit --stack=$((32 << 20)): true || unsupported "cannot raise the limit of the stack"
 prlimit --stack=$((32 << 20)): ./threads

@@ -3,8 +3,7 @@
 # shellcheck source=testsuite/lib/script.sh
 . "$SRCDIR/testsuite/lib/script.sh"
 
-# shellcheck disable=SC2086 # a list of flags
-$CC -O2 ${TESTFLAGS-} -fplugin=spar.so "$SRCDIR/testsuite/stream/parts/sizes.c" -o sizes
+$CC -O2 -fplugin=spar.so "$SRCDIR/testsuite/stream/parts/sizes.c" -o sizes
 expect_output 4950 ./sizes 0 1 1 1
 expect_output 4950 ./sizes 3 9223372036854775807 1000 1
 place='^spar: .*sizes.c:12: .*'

@@ -1,14 +1,13 @@
 # shellcheck shell=sh
 . "$SRCDIR/testsuite/lib/script.sh"
 
-export OBSERVE_PARALLEL=1 TSAN_OPTIONS="atexit_sleep_ms=0 die_after_fork=0 ${TSAN_OPTIONS:-}"
+export OBSERVE_PARALLEL=1 TSAN_OPTIONS="atexit_sleep_ms=0 ${TSAN_OPTIONS:-}"
 
 # compile NAME FLAGS...: builds parts/NAME.c without the plugin.
 compile() {
     name=$1
     shift
-    # shellcheck disable=SC2086
-    "$CC" -O2 -g -Wall -Wextra -pthread ${TESTFLAGS:-} -I"$SRCDIR/include" -I"$SRCDIR/testsuite/lib" \
+    "$CC" -O2 -g -Wall -Wextra -pthread -I"$SRCDIR/include" -I"$SRCDIR/testsuite/lib" \
         "$SRCDIR/testsuite/ring/parts/$name.c" -o "$name" "$@"
 }
 
@@ -25,8 +24,4 @@ stress() {
         [ "$status" = "$(cat expected)" ] || fail "seed $seed: status $status, not $(cat expected): $(cat errors)"
         [ "$(wc -l <errors)" = $((status != 0)) ] || fail "seed $seed printed: $(cat errors)"
     done
-}
-
-not_when_sanitized() {
-    case ${TESTFLAGS:-} in *-fsanitize*) unsupported "a sanitizer changes what this test observes" ;; esac
 }
