@@ -104,6 +104,17 @@ bool descends_from(const object *thing, const object *ancestor) {
     return thing == ancestor;
 }
 
+bool may_be_one_block(const object *first, const object *second) {
+    while (first->kind == OBJECT_ELEMENT) first = first->parent;
+    while (second->kind == OBJECT_ELEMENT) second = second->parent;
+    if (first->kind != OBJECT_POINTEE || second->kind != OBJECT_POINTEE) return first == second;
+    auto has_fixed_pointer = [](const object *pointee) {
+        return pointee->offset != UNKNOWN_OFFSET && pointee->parent->kind != OBJECT_ELEMENT;
+    };
+    if (has_fixed_pointer(first) && has_fixed_pointer(second) && first->offset != second->offset) return false;
+    return may_be_one_block(first->parent, second->parent);
+}
+
 address advanced(address from, HOST_WIDE_INT bytes) {
     if (from.offset == UNKNOWN_OFFSET) return from;
     if (absu_hwi(bytes) >= UNBOUNDED / 4 || absu_hwi(from.offset) >= UNBOUNDED / 4) return somewhere_in(from);

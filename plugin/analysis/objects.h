@@ -51,6 +51,9 @@ inline bool is_created(const object *thing) { return thing->kind == OBJECT_ALLOC
 object *root_of(object *thing);
 bool descends_from(const object *thing, const object *ancestor);
 
+/* Whether the two may lie in the same allocation, for the same item or for different ones. */
+bool may_be_one_block(const object *first, const object *second);
+
 /* A pointer's value. */
 struct address {
     object *base;

@@ -14,7 +14,8 @@ struct rewinder {
     stream_plan *plan;
     unsigned last_jumper = SOURCE, last_leaver = SOURCE;
     hash_set<const use *> rewound, read_late;
-    hash_set<object *> freed; /* by any part; roots too */
+    auto_vec<const use *> frees;        /* by any part but the epilogue */
+    hash_set<gimple *> writes_to_freed; /* statements whose target may be gone when the loop is left */
     hash_set<tree> warned;
 };
 
@@ -22,16 +23,37 @@ struct rewinder {
 
 /* Putting back a pointer whose target is gone would do harm. */
 static bool leads_to_freed(rewinder *state, tree variable, unsigned part) {
-    for (const use &made : state->plan->uses) {
-        if (made.kind != ACCESS_FREE || made.where->part != part) continue;
+    for (const use *freeing : state->frees) {
+        if (freeing->where->part != part) continue;
         hash_set<object *> reachable;
-        collect_reachable(state->plan->analysis, variable, made.statement, &reachable);
-        for (object *thing = made.base;; thing = thing->parent) {
+        collect_reachable(state->plan->analysis, variable, freeing->statement, &reachable);
+        for (object *thing = freeing->base;; thing = thing->parent) {
             if (reachable.contains(thing)) return true;
             if (!is_derived(thing)) break;
         }
     }
     return false;
+}
+
+/* The same for the pointers that a store overwrites. */
+static bool overwrites_freed(rewinder *state, const use &write) {
+    addresses targets;
+    state->plan->analysis->statement = write.statement;
+    for_each_pointer_in(state->plan->analysis, write.reference,
+                        [&](byte_range, const vec<address> &found) { add_addresses(&targets, found); });
+    for (const use *freeing : state->frees)
+        for (const address &target : targets)
+            if (freeing->where->part == write.where->part && may_be_one_block(freeing->base, target.base)) return true;
+    return false;
+}
+
+static void find_frees(rewinder *state) {
+    for (const use &made : state->plan->uses)
+        if (made.kind == ACCESS_FREE && made.where->part != epilogue_of(state->plan)) state->frees.safe_push(&made);
+    for (const use &made : state->plan->uses)
+        for (const use *freeing : state->frees)
+            if (made.kind == ACCESS_WRITE && may_be_one_block(freeing->base, made.base))
+                state->writes_to_freed.add(made.statement);
 }
 
 static bool runs_in_order(const stream_plan *plan, unsigned part) {
@@ -102,7 +124,9 @@ static bool rewind_variable(rewinder *state, const use &write, tree variable) {
 
     byte_range bytes = {0, size};
     if (write.base->kind == OBJECT_VARIABLE) bytes = {MAX(write.bytes.low, 0), MIN(write.bytes.high, size)};
-    if (holds_pointer(TREE_TYPE(variable), bytes) && (write.callee || leads_to_freed(state, variable, part)))
+    bool is_exact = write.reference && size_of(TREE_TYPE(write.reference)) == bytes.high - bytes.low;
+    if (holds_pointer(TREE_TYPE(variable), bytes) &&
+        (is_exact ? overwrites_freed(state, write) : write.callee || leads_to_freed(state, variable, part)))
         return false;
     bool is_whole_known = plan->parts[part]->is_serial && bytes.low < bytes.high;
     if (is_whole_known && bytes.high - bytes.low <= MOST_SAVED_BYTES)
@@ -121,8 +145,8 @@ static bool rewind_store(rewinder *state, const use &write) {
     if (!write.reference || !may_be_seen(state, write)) return false;
     if (root->kind == OBJECT_COPY || stream_creating(state->plan->analysis, root) == state->plan->mark) return false;
     const stream_variable *leading = root->kind == OBJECT_VARIABLE ? variable_of(state->plan, root->decl) : NULL;
-    if (state->freed.contains(root) || (leading && leading->role != ROLE_OUTER)) return false;
-    if (!state->freed.is_empty() && holds_pointer(TREE_TYPE(write.reference), ALL_BYTES)) return false;
+    if (state->writes_to_freed.contains(write.statement) || (leading && leading->role != ROLE_OUTER)) return false;
+    if (holds_pointer(TREE_TYPE(write.reference), ALL_BYTES) && overwrites_freed(state, write)) return false;
     return log_write(state->plan, write, write.reference);
 }
 
@@ -143,8 +167,7 @@ bool plan_rewinding(stream_plan *plan) {
         if (plan->parts[part]->leaves || (plan->parts[part]->flags & EFFECT_EXITS)) state.last_leaver = part;
     }
     if (state.last_leaver == SOURCE) return true;
-    for (const use &made : plan->uses)
-        if (made.kind == ACCESS_FREE && made.where->part != epilogue_of(plan)) state.freed.add(root_of(made.base));
+    find_frees(&state);
     for (const clash &found : plan->late_reads) state.read_late.add(found.write);
     for (stream_variable *variable : plan->variables) rewind_register(&state, variable);
     for (const use &made : plan->uses)
