@@ -51,6 +51,7 @@ cl_program opencl_build_program(const char *source, const char *options, struct 
 /* signals.c.  These bracket calls in which a driver may start threads or install handlers.  */
 struct opencl_signals {
     sigset_t mask;
+    stack_t alternate_stack;
     struct sigaction actions[_NSIG];
 };
 void opencl_save_signals(struct opencl_signals *saved);

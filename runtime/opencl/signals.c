@@ -1,5 +1,5 @@
 /* Keeps drivers out of the program's signals.  PoCL and its LLVM install handlers for a dozen of
-   them, and a driver's threads inherit the mask of the thread that first calls it.  */
+   them and an alternate stack, and a driver's threads inherit the mask of the thread that first calls it.  */
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
@@ -30,6 +30,7 @@ void opencl_save_signals(struct opencl_signals *saved) {
     sigfillset(&blocked);
     for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++) sigdelset(&blocked, synchronous[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, &saved->mask);
+    sigaltstack(NULL, &saved->alternate_stack);
 
     /* sigaction fails for the numbers that libc keeps to itself, here and below.  */
     memset(saved->actions, 0, sizeof saved->actions);
@@ -43,5 +44,6 @@ void opencl_restore_signals(const struct opencl_signals *saved) {
             belongs_to_driver(&now))
             sigaction(number, &saved->actions[number], NULL);
     }
+    sigaltstack(&saved->alternate_stack, NULL);
     pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
 }

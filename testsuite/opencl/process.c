@@ -1,5 +1,5 @@
-/* A driver leaves no trace in the process: handlers, signal mask, errno, rand.  A forked child uses the pool, and so
-   does a loop under another rounding mode.  */
+/* A driver leaves no trace in the process: handlers, their stack, signal mask, errno, rand.  A forked child uses the
+   pool, and so does a loop under another rounding mode.  */
 /* { dg-spar-compare gpu } */
 /* { dg-spar-kernels 1 } */
 /* { dg-options "-frounding-math" } */
@@ -24,6 +24,9 @@ __attribute__((noinline)) static void thirds(void) {
 }
 
 int main(void) {
+    static char small_stack[1 << 15];
+    stack_t stack = {.ss_sp = small_stack, .ss_size = sizeof small_stack};
+    sigaltstack(&stack, NULL);
     signal(SIGINT, on_signal);
     signal(SIGFPE, on_signal);
     srand(7);
@@ -31,6 +34,8 @@ int main(void) {
     thirds();
     printf("%d\n", rand());
 
+    sigaltstack(NULL, &stack);
+    printf("%d\n", stack.ss_sp == small_stack);
     sigset_t mask;
     sigprocmask(SIG_SETMASK, NULL, &mask);
     for (int number = 1; number < 32; number++) {
