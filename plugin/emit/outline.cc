@@ -183,6 +183,9 @@ static void copy_statement(outline *copy, gimple *original) {
     gimple *statement = gimple_copy(original);
     unsigned operands = is_a<gswitch *>(statement) ? 1 : gimple_num_ops(statement);
     for (unsigned i = 0; i < operands; i++) walk_tree(gimple_op_ptr(statement, i), remap_operand, copy, NULL);
+    /* -Wdangling-pointer is misled by ends of scope among rearranged blocks, and ignores a plain clobber. */
+    if (gimple_clobber_p(statement))
+        gimple_assign_set_rhs1(statement, build_clobber(TREE_TYPE(gimple_assign_lhs(statement))));
     if (is_gimple_assign(statement) && gimple_assign_single_p(statement))
         gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
     if (gcall *call = dyn_cast<gcall *>(statement)) {
