@@ -101,6 +101,33 @@ static void advance_floating_blocks(stream_plan *plan) {
     }
 }
 
+/* An unordered sink would lose the order of a branch that writes the source's variables, so all of that branch stays in
+   the source, up to the first statement that needs a later part. */
+static void keep_branches_in_source(stream_plan *plan) {
+    hash_set<block_facts *> stays;
+    for (const use &made : plan->uses)
+        if (is_write(made) && made.where->floats && made.where->segment == SOURCE) stays.add(made.where);
+    for (basic_block block : plan->blocks->blocks) {
+        block_facts *facts = facts_of(plan, block);
+        if (!facts->floats || facts->stages_behind || (facts->flags & EFFECT_EXTERNAL)) continue;
+        for (edge step : predecessors(block))
+            if (stays.contains(facts_of(plan, step->src))) stays.add(facts);
+    }
+    auto is_source = [&](block_facts *facts) { return facts->segment == SOURCE || stays.contains(facts); };
+    for (size_t before = 0; before != stays.elements();) {
+        before = stays.elements();
+        for_each_side(plan, [&](const use &own, const use &other) {
+            if (is_source(other.where) || other.where->segment == way_out_segment(plan)) return;
+            if (is_write(other) || !may_snapshot(plan, other)) stays.remove(own.where);
+        });
+        for (basic_block block : plan->blocks->blocks)
+            for (edge step : predecessors(block))
+                if (stays.contains(facts_of(plan, block)) && !is_source(facts_of(plan, step->src)))
+                    stays.remove(facts_of(plan, block));
+    }
+    for (block_facts *facts : stays) facts->segment = SOURCE;
+}
+
 /* In `if (n < 0) { if (errno == EINTR) continue; break; }` the source decides, so that it reads no further. */
 static void keep_tests_in_source(stream_plan *plan) {
     hash_set<block_facts *> does_more, only_tests;
@@ -280,6 +307,7 @@ void assign_parts(stream_plan *plan) {
     find_clashes(plan);
     delay_floating_blocks(plan);
     advance_floating_blocks(plan);
+    if (is_unordered(plan)) keep_branches_in_source(plan);
     keep_tests_in_source(plan);
     place_ways_out(plan);
     auto_vec<unsigned> part_by_segment;
