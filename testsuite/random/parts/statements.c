@@ -199,8 +199,17 @@ static void write_stage(int zone) {
     }
 }
 
+/* State that only a branch without a stage wrote would belong to a later part, and so lose its order. */
+static void tie_state_to_source(void) {
+    for (int i = 0; i < program.variable_count; i++) {
+        const struct variable *state = &program.variables[i];
+        if (state->kind == STATE) add(LOOP, "%s;\n", expand(state->type->update, state->name, "x"));
+    }
+}
+
 void write_body(const char *opening) {
     add(LOOP, "{\n%s{\nunsigned x = mix(i + salt);\n%s", opening, program.clears_errno ? "errno = 0;\n" : "");
+    if (program.is_unordered) tie_state_to_source();
     for (int zone = 0; zone <= program.sink; zone++)
         if (zone % 2)
             write_stage(zone);
