@@ -83,13 +83,15 @@ static void append(basic_block block, gimple_seq statements) {
     gsi_insert_seq_after(&end, statements, GSI_CONTINUE_LINKING);
 }
 
-void emit_statement(basic_block block, tree statement) {
+gimple_seq lower_statement(tree statement) {
     gimple_seq statements = NULL;
     push_gimplify_context();
     gimplify_and_add(unshare_expr(statement), &statements);
     pop_gimplify_context(NULL);
-    append(block, statements);
+    return statements;
 }
+
+void emit_statement(basic_block block, tree statement) { append(block, lower_statement(statement)); }
 
 void emit_assign(basic_block block, tree target, tree value) {
     tree type = TREE_TYPE(target);

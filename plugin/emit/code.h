@@ -18,6 +18,9 @@ tree object_at(tree pointer, tree type, HOST_WIDE_INT offset = 0);
 tree member_of(tree object, tree field);
 tree compare(tree_code code, tree left, tree right);
 
+/* For a caller that places the GIMPLE itself. */
+gimple_seq lower_statement(tree statement);
+
 /* Statements get `input_location`. */
 basic_block new_block();
 tree new_variable(tree type, const char *name);

@@ -45,6 +45,12 @@ tree build_struct_constant(const vec<tree> &values) {
     return constant_constructor(record, members);
 }
 
+tree build_struct_constant(std::initializer_list<tree> members) {
+    auto_vec<tree> values;
+    for (tree member : members) values.safe_push(member);
+    return build_struct_constant(values);
+}
+
 tree define_constant(const char *name, tree value) {
     tree variable = build_decl(BUILTINS_LOCATION, VAR_DECL, create_tmp_var_name(name), TREE_TYPE(value));
     TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_USED(variable) = TREE_ADDRESSABLE(variable) = true;

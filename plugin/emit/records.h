@@ -14,6 +14,7 @@ void finish_record(tree record, const char *name);
 
 /* A struct constant whose members have the types of `values`; it is laid out as the C struct with those members. */
 tree build_struct_constant(const vec<tree> &values);
+tree build_struct_constant(std::initializer_list<tree> members);
 
 /* A read-only static variable that holds `value`. */
 tree define_constant(const char *name, tree value);

@@ -12,12 +12,6 @@ static const unsigned HOST_WIDE_INT MOST_BUFFER_BYTES = HOST_WIDE_INT_1U << 46;
 static tree small_number(unsigned value) { return build_int_cst(unsigned_type_node, value); }
 static tree size_number(unsigned HOST_WIDE_INT value) { return build_int_cst(size_type_node, value); }
 
-static tree structure(std::initializer_list<tree> members) {
-    auto_vec<tree> values;
-    for (tree member : members) values.safe_push(member);
-    return build_struct_constant(values);
-}
-
 static unsigned group_of(const stream_plan *plan, unsigned part) {
     const stream_part *own = plan->parts[part];
     if (own->stages.is_empty() || (!own->is_serial && !own->replicas)) return part - 1;
@@ -37,13 +31,13 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
     tree source = outline_part(plan, layout, SOURCE);
     auto_vec<tree> parts;
     for (unsigned part = SOURCE + 1; part < epilogue_of(plan); part++)
-        parts.safe_push(
-            structure({pointer_to_function(outline_part(plan, layout, part)),
-                       pointer_to_string(name_of_part(plan, part)), small_number(plan->parts[part]->is_serial),
-                       small_number(plan->parts[part]->replicas), small_number(group_of(plan, part))}));
+        parts.safe_push(build_struct_constant(
+            {pointer_to_function(outline_part(plan, layout, part)), pointer_to_string(name_of_part(plan, part)),
+             small_number(plan->parts[part]->is_serial), small_number(plan->parts[part]->replicas),
+             small_number(group_of(plan, part))}));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);
-    tree value = structure(
+    tree value = build_struct_constant(
         {small_number(SPAR_STREAM_VERSION), small_number(is_unordered(plan)), pointer_to_string(where),
          pointer_to_function(source), pointer_to_structs("spar_parts", parts), size_number(parts.length()),
          size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),

@@ -14,10 +14,7 @@ static tree stand_in_for(stream_layout *layout, tree field) {
 }
 
 static gimple_seq gimplified(tree statement, const gimple *beside) {
-    gimple_seq statements = NULL;
-    push_gimplify_context();
-    gimplify_and_add(unshare_expr(statement), &statements);
-    pop_gimplify_context(NULL);
+    gimple_seq statements = lower_statement(statement);
     for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at))
         gimple_set_location(gsi_stmt(at), gimple_location(beside));
     return statements;
