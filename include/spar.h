@@ -33,8 +33,10 @@
 #define SPAR_GPU SPAR_PRAGMA_(spar gpu)
 #define SPAR_GPU_WITH(clauses) SPAR_PRAGMA_(spar gpu clauses)
 
-/* The plugin refuses these three as not supported yet. */
+/* After the name of a pointer member, parameter or global. */
 #define SPAR_LEN(count) SPAR_ATTRIBUTE_(__spar_len__(count))
+
+/* The plugin refuses these two as not supported yet. */
 #define SPAR_CODEC(functions) SPAR_ATTRIBUTE_(__spar_codec__(functions))
 #define SPAR_VARIANT(fallback, assumptions) SPAR_ATTRIBUTE_(__spar_variant__(fallback, assumptions))
 

@@ -22,6 +22,7 @@
 #include "stor-layout.h"
 #include "stringpool.h"
 #include "attr-fnspec.h"
+#include "alias.h"
 #include "attribs.h"
 #include "builtins.h"
 #include "calls.h"
@@ -43,6 +44,7 @@
 #include "toplev.h"
 #include "tree-cfg.h"
 #include "tree-cfgcleanup.h"
+#include "tree-chrec.h"
 #include "tree-dfa.h"
 #include "tree-eh.h"
 #include "tree-inline.h"
@@ -50,6 +52,7 @@
 #include "tree-iterator.h"
 #include "tree-scalar-evolution.h"
 #include "tree-ssa-loop.h"
+#include "tree-ssa-loop-manip.h"
 #include "tree-ssa-loop-niter.h"
 #include "tree-ssa.h"
 #include "varasm.h"
@@ -64,6 +67,15 @@ extern stmt_tree current_stmt_tree(void) SPAR_WEAK;
 
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
 #define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)
+
+/* A function's statements as they are now, for a range-based loop that may add and remove some. */
+struct statements_of : auto_vec<gimple *> {
+    explicit statements_of(function *body) {
+        basic_block block;
+        FOR_EACH_BB_FN (block, body)
+            for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) safe_push(gsi_stmt(at));
+    }
+};
 
 inline const char *name_of(const_tree decl) { return DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : ""; }
 

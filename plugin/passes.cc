@@ -2,7 +2,9 @@
 #include "gcc-compat.h"
 
 #include "loop/loop.h"
+#include "options.h"
 #include "passes.h"
+#include "residency/residency.h"
 #include "stream/stream.h"
 #include "syntax/annotation.h"
 
@@ -38,6 +40,12 @@ static void lower_annotations() {
     if (!seen_error()) lower_streams();
 }
 
+static void finish_annotations() {
+    bool has_kernels = options.gpu && any_loop_is_lowered();
+    finish_marked_loops();
+    if (has_kernels && !seen_error()) keep_data_resident();
+}
+
 static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *reference) {
     register_pass_info info = {pass, reference, 1, position};
     register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &info);
@@ -53,6 +61,6 @@ void register_passes(const char *plugin) {
     /* Here every body has a CFG and none is in SSA form. */
     add_pass(plugin, new whole_file_pass("spar", lower_annotations), PASS_POS_INSERT_BEFORE, "*free_lang_data");
     /* Here scalar evolution works, even at -O0. */
-    add_pass(plugin, new whole_file_pass("spar_kernels", finish_marked_loops), PASS_POS_INSERT_AFTER,
+    add_pass(plugin, new whole_file_pass("spar_kernels", finish_annotations), PASS_POS_INSERT_AFTER,
              "build_ssa_passes");
 }

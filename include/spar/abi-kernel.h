@@ -4,18 +4,32 @@
      SPAR_INEXACT_FLOAT  the device does not round float as the host does
      SPAR_MAY_OVERLAP    a buffer that is written may be passed twice
      SPAR_TILED          the grid takes several launches, so a tile may not start at 0
-     SPAR_ROWS=n         each work-item runs n neighbouring iterations of dimension 1  */
+     SPAR_ROWS=n         each work-item runs n neighbouring iterations of dimension 1
+
+   A kernel's parameters start with `ulong start, uint size` for each dimension of its tile, the innermost level first.
+   With SPAR_NEEDS_STRIDES or SPAR_NEEDS_STRETCHES there are no tiles, and the first of each pair is the level's count.
+   The loop's arguments follow.  A pointer takes three parameters: a buffer, a long offset into it, and the pointer's
+   ulong value on the host.  For SPAR_FROM_STORAGE the last two are the distance between slices, and a slice's size.  */
 #ifndef SPAR_ABI_KERNEL_H
 #define SPAR_ABI_KERNEL_H
 
 /* Bits of spar_kernel.needs.  */
 enum {
-    SPAR_NEEDS_ROWS =
-        1 /* an iteration is so short that starting a work-item for it costs as much; it heeds SPAR_ROWS */
+    /* An iteration is so short that starting a work-item for it costs as much; it heeds SPAR_ROWS.  */
+    SPAR_NEEDS_ROWS = 1,
+    /* It runs on a grid of any size: each owner steps through the iterations by the grid's width.  */
+    SPAR_NEEDS_STRIDES = 2,
+    /* It runs on one dimension of any size: each work-item takes one stretch of the iterations, in order.  */
+    SPAR_NEEDS_STRETCHES = 4,
+    /* With SPAR_NEEDS_STRIDES: an iteration belongs to a work-group, whose items all lie along dimension 0.  */
+    SPAR_NEEDS_MEMBERS = 8
 };
 
 /* The most iterations of dimension D in one launch.  It keeps work-item numbers in 32 bits, and the groups along the
    slower dimensions within NVIDIA's 65535.  */
 #define SPAR_TILE_LIMIT(d) ((d) == 0 ? 1u << 30 : 1u << 15)
+
+/* The most work-items in a group, without SPAR_NEEDS_MEMBERS.  */
+#define SPAR_GROUP_ITEMS 256
 
 #endif

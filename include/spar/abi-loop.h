@@ -4,13 +4,16 @@
    outermost.  Generated code turns counters into the source's indices, so the runtime sees no type, direction or step.
 
    The context is a record on the caller's stack.  It starts with `uint64_t count[SPAR_LOOP_DIMENSIONS]`, where unused
-   levels hold 1; the variables that the body uses follow.  */
+   levels hold 1; the variables that the body uses follow.
+
+   A descriptor of version 1 ends where a comment says so.  The structs that it points to in arrays never grow.  */
 #ifndef SPAR_ABI_LOOP_H
 #define SPAR_ABI_LOOP_H
 
+#include <stddef.h>
 #include <stdint.h>
 
-#define SPAR_LOOP_VERSION 1
+#define SPAR_LOOP_VERSION 2
 #define SPAR_LOOP_DIMENSIONS 3
 
 /* A formula is an integer expression over the counters and a kernel's arguments, without overflow.  Operands a, b and
@@ -43,7 +46,11 @@ enum spar_source {
     SPAR_IN_CONTEXT,   /* the address of those bytes */
     SPAR_FROM_ADDRESS, /* `address` itself: a variable with static storage */
     SPAR_FROM_MEMORY, /* what a SPAR_FETCH access finds through pointer `base`, which the loop does not use to change it */
-    SPAR_FROM_RESULTS /* the address of the result records */
+    SPAR_FROM_RESULTS,    /* the address of the result records */
+    SPAR_FROM_FAILURES,   /* the address of a byte for each assertion, which the kernel sets if that one fails */
+    SPAR_FROM_STORAGE,    /* see spar_storage */
+    SPAR_FROM_ROWS,       /* see spar_rows */
+    SPAR_FROM_ROW_PLACES /* likewise */
 };
 
 enum spar_passing {
@@ -63,13 +70,55 @@ struct spar_argument {
 enum spar_access_flags {
     SPAR_READ = 1,
     SPAR_WRITE = 2,
-    SPAR_CERTAIN = 4, /* every iteration makes this access */
-    SPAR_FETCH = 8    /* the host reads `argument` itself from memory, on the kernel's behalf */
+    /* Version 1 sets 4, which is ignored.  */
+    SPAR_FETCH = 8,   /* the host reads `argument` itself from memory, on the kernel's behalf */
+    SPAR_CERTAIN = 16, /* it is made for every value of the counters and trips for which the condition holds */
+    SPAR_ATOMIC = 32,  /* the object's size is in the bits from SPAR_ATOMIC_SIZE_SHIFT up */
+    SPAR_ADDS = 64,       /* it is an atomic sum or difference whose result is not used */
+    SPAR_POINTERS = 128,  /* see spar_rows */
+    SPAR_UNSEEN_CALL = 256 /* no access: if the condition can hold, the loop calls code that the kernel lacks */
 };
+
+#define SPAR_ATOMIC_SIZE_SHIFT 16
 
 /* Where `condition` holds, the body touches `size` bytes at `address` through pointer `argument`.  All three are formulas.  */
 struct spar_access {
     int64_t argument, flags, condition, address, size;
+};
+
+/* What a pointer leads to, for messages and comparisons.  */
+enum spar_element_kind { SPAR_BYTES, SPAR_SIGNED, SPAR_UNSIGNED, SPAR_REAL };
+
+struct spar_element {
+    int64_t kind, size;
+};
+
+/* Device memory in which each owner, a work-item or with SPAR_NEEDS_MEMBERS a work-group, has a slice.  */
+enum spar_storage_kind {
+    SPAR_SLICES,        /* the slices and nothing else */
+    SPAR_FOLDED_SLICES, /* a slice for each work-group, into which it folds those of its items; then theirs */
+    SPAR_FOLDED         /* only the work-groups' slices: the items keep theirs in private memory */
+};
+
+struct spar_storage {
+    int64_t argument, kind;
+    int64_t size; /* of a slice: a formula */
+    int64_t copy; /* the spar_copy that the first slices are merged into, or -1 */
+};
+
+/* Pointers that the kernel loads, `stride` bytes apart, each to a row of `size` bytes (a formula).  The SPAR_POINTERS
+   accesses of `argument` say where they lie, and its value becomes the address of the first.  Row i lies on the device
+   at the i'th int64_t of argument `places`, counted from `argument`.  */
+struct spar_rows {
+    int64_t argument, places, flags, stride, size;
+    int64_t (*size_of)(const void *pointer); /* null, or in place of `size`: from the address of a row's pointer */
+};
+
+/* The arguments of __assert_fail.  A null text stands for abort.  */
+struct spar_assertion {
+    const char *text, *file;
+    int64_t line;
+    const char *function;
 };
 
 struct spar_kernel {
@@ -81,12 +130,32 @@ struct spar_kernel {
     int64_t argument_count, formula_count, access_count;
     int64_t needs;                /* bits that the kernel writer hands to the OpenCL module */
     int64_t record_per_iteration; /* whether each iteration has a result record of its own, or all share one */
+    /* Version 1 ends here.  */
+    void **state;                        /* a null pointer, for the runtime's own use */
+    int64_t members;                     /* the work-items of a work-group, with SPAR_NEEDS_MEMBERS */
+    const struct spar_element *elements; /* by argument */
+    const struct spar_storage *storage;
+    const struct spar_rows *rows;
+    const struct spar_assertion *assertions;
+    int64_t storage_count, rows_count, assertion_count;
 };
 
 /* A private scalar whose last value the code after the loop needs.  An iteration that assigns it stores the value at
    `value` in a result record, and sets the byte at `assigned`.  The runtime copies the last such value to the context.  */
 struct spar_result {
     int64_t size, value, assigned, context_offset;
+};
+
+/* A variable of a `private` or `reduce` clause.  Each worker runs with a context of its own, which holds or points to
+   its copy.  */
+struct spar_copy {
+    const char *name;
+    int64_t offset; /* in the context, of the variable; or of a pointer to it, followed by its bytes in an int64_t */
+    int64_t size;   /* of a variable that lies in the context, otherwise 0 */
+    int64_t alignment;
+    struct spar_element element;
+    void (*start)(void *original, void *copy, size_t size); /* null: a copy that is merged starts zeroed */
+    void (*merge)(void *original, void *copy, size_t size); /* null for `private` */
 };
 
 struct spar_loop {
@@ -98,9 +167,27 @@ struct spar_loop {
     const struct spar_result *results;
     int64_t result_count, record_size;
     const struct spar_kernel *kernel; /* null unless built for a device */
+    /* Version 1 ends here.  */
+    const struct spar_copy *copies;
+    int64_t copy_count, context_size, context_alignment;
+};
+
+/* Adjacent loops, and a kernel that runs an iteration of each in turn.  */
+struct spar_fusion {
+    const struct spar_loop *const *loops;
+    int64_t loop_count;
+    const int64_t *first_equal;       /* for the arguments of all the loops in turn: the first with the same value */
+    const struct spar_kernel *kernel; /* only its name, source, needs and state are set */
 };
 
 /* Runs every iteration, on a device or on the pool.  Any thread may call it, from inside another loop too.  */
 void spar_loop_run(const struct spar_loop *loop, void *context);
+
+/* The same, but data may stay on the device; see abi-host.h.  Both return whether the thread has any there.  */
+int spar_loop_start(const struct spar_loop *loop, void *context);
+int spar_fusion_start(const struct spar_fusion *fusion, void *const *contexts);
+
+/* A constructor of each file that has kernels calls this, to start the device in the background.  */
+void spar_device_prepare(void);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SPAR_ABI_H
 #define SPAR_ABI_H
 
+#include "abi-host.h"
 #include "abi-loop.h"
 #include "abi-stream.h"
 #include "limits.h"

@@ -1,19 +1,7 @@
 #include "gcc-compat.h"
 
+#include "analysis/notes.h"
 #include "analysis/ranges.h"
-
-namespace {
-
-/* Where a pointer may come from.  */
-struct pointer_trace {
-    auto_vec<tree> roots;
-    tree untraced = NULL_TREE;
-    bool may_be_local = false;
-    hash_set<tree> seen;
-
-    void follow(tree pointer);
-    void follow_assignment(gassign *assignment);
-};
 
 void pointer_trace::follow(tree pointer) {
     if (seen.add(pointer) || integer_zerop(pointer)) return;
@@ -22,7 +10,7 @@ void pointer_trace::follow(tree pointer) {
         if (TREE_CODE(base) == MEM_REF)
             follow(TREE_OPERAND(base, 0));
         else
-            may_be_local = true;
+            objects.safe_push(base);
     } else if (TREE_CODE(pointer) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(pointer))) {
         untraced = pointer;
     } else if (SSA_NAME_IS_DEFAULT_DEF(pointer)) {
@@ -31,6 +19,10 @@ void pointer_trace::follow(tree pointer) {
         for (unsigned i = 0; i < gimple_phi_num_args(phi); i++) follow(gimple_phi_arg_def(phi, i));
     } else if (gassign *assignment = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(pointer))) {
         follow_assignment(assignment);
+    } else if (is_note(SSA_NAME_DEF_STMT(pointer), NOTE_ROW)) {
+        follow(note_operand(SSA_NAME_DEF_STMT(pointer), 0));
+    } else if (gimple_call_builtin_p(SSA_NAME_DEF_STMT(pointer), BUILT_IN_ASSUME_ALIGNED)) {
+        follow(gimple_call_arg(SSA_NAME_DEF_STMT(pointer), 0));
     } else {
         untraced = pointer;
     }
@@ -55,6 +47,20 @@ void pointer_trace::follow_assignment(gassign *assignment) {
     }
 }
 
+int atomic_size(const gcall *call) {
+    if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE)) return tree_to_shwi(gimple_call_arg(call, 3)) & 255;
+    if (!gimple_call_fndecl(call) || !fndecl_built_in_p(gimple_call_fndecl(call), BUILT_IN_NORMAL)) return 0;
+    built_in_function code = DECL_FUNCTION_CODE(gimple_call_fndecl(call));
+    if (code == BUILT_IN_ATOMIC_TEST_AND_SET || code == BUILT_IN_ATOMIC_CLEAR) return 1;
+    const char *name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
+    if (strncmp(name, "__atomic_", strlen("__atomic_")) != 0 && strncmp(name, "__sync_", strlen("__sync_")) != 0)
+        return 0;
+    const char *suffix = strrchr(name, '_') + 1;
+    return ISDIGIT(*suffix) ? atoi(suffix) : -1;
+}
+
+namespace {
+
 struct access_finder {
     value_reader &reader;
     vec<memory_access> *accesses;
@@ -66,8 +72,7 @@ struct access_finder {
 };
 
 void access_finder::add(memory_access access, tree pointer) {
-    pointer_trace trace;
-    trace.follow(pointer);
+    pointer_trace trace(pointer);
     formula_table &table = reader.table;
     formula reached = access.condition = reader.reached(gimple_bb(access.statement));
     if (trace.untraced) {
@@ -77,12 +82,13 @@ void access_finder::add(memory_access access, tree pointer) {
     }
     for (tree root : trace.roots) {
         access.root = root;
-        if (trace.roots.length() + trace.may_be_local > 1) {
+        if (trace.roots.length() + trace.objects.length() > 1) {
             formula chosen = table.make(SPAR_EQUAL, reader.origin(pointer), reader.value(ssa_default_def(cfun, root)));
             if (chosen == UNKNOWN_FORMULA) access.address = UNKNOWN_FORMULA;
             access.condition = table.both(reached, chosen == UNKNOWN_FORMULA ? table.any(1) : chosen);
         }
         accesses->safe_push(access);
+        accesses->last().certain &= reader.is_exact(gimple_bb(access.statement), {access.condition, access.address, access.size});
     }
 }
 
@@ -111,20 +117,10 @@ void access_finder::add_reference(gimple *statement, tree reference, bool writes
     access.reference = reference;
     access.reads = !writes;
     access.writes = writes;
+    access.certain = !contains_bitfld_component_ref_p(reference) && TREE_CODE(reference) != BIT_FIELD_REF;
     access.address = reader.address(reference);
     access.size = size ? reader.value(size) : UNKNOWN_FORMULA;
     add(access, TREE_OPERAND(base, 0));
-}
-
-/* The bytes that an atomic built-in works on, which end its name; -1 if it does not say; 0 for any other call.  */
-int atomic_size(gcall *call) {
-    if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE)) return tree_to_shwi(gimple_call_arg(call, 3)) & 255;
-    if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL)) return 0;
-    const char *name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
-    if (strncmp(name, "__atomic_", strlen("__atomic_")) != 0 && strncmp(name, "__sync_", strlen("__sync_")) != 0)
-        return 0;
-    const char *suffix = strrchr(name, '_') + 1;
-    return ISDIGIT(*suffix) ? atoi(suffix) : -1;
 }
 
 tree pointee_type(gcall *call, unsigned index) {
@@ -146,12 +142,17 @@ void access_finder::add_pointer_argument(gcall *call, unsigned index) {
     attr_fnspec spec = gimple_call_fnspec(call);
     unsigned size_index;
     if (int size = atomic_size(call)) {
-        access.atomic = true;
+        /* Only the first argument is the atomic object.  */
+        access.atomic = index == 0;
+        access.writes = !strstr(gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "", "_load");
+        access.writes |= size < 0;
         if (size > 0) access.size = reader.table.constant(size);
     } else if (spec.known_p() && spec.arg_specified_p(index)) {
         if (!spec.arg_used_p(index)) return;
         access.reads = spec.arg_maybe_read_p(index);
         access.writes = spec.arg_maybe_written_p(index);
+        for (built_in_function whole : {BUILT_IN_MEMCPY, BUILT_IN_MEMMOVE, BUILT_IN_MEMSET})
+            access.certain |= gimple_call_builtin_p(call, whole);
         if (spec.arg_max_access_size_given_by_arg_p(index, &size_index))
             access.size = reader.value(gimple_call_arg(call, size_index));
         else if (spec.arg_access_size_given_by_type_p(index) && pointee)

@@ -5,6 +5,52 @@
 
 static hash_map<const_tree, tree> parameter_lengths;
 
+/* By member, or by the name of a global: a later declaration replaces the one that had the attribute. */
+static hash_map<tree, tree> stated_lengths;
+
+struct stated_parameter {
+    tree function_name, list, parameter, count;
+};
+static vec<stated_parameter> stated_parameters;
+
+void state_length(tree decl, tree count) { stated_lengths.put(keep(VAR_P(decl) ? DECL_NAME(decl) : decl), count); }
+
+void state_parameter_length(tree function, tree list, tree parameter, tree count) {
+    stated_parameters.safe_push({keep(DECL_NAME(function)), keep(list), parameter, count});
+}
+
+/* A copy of `expression` with replace(d) for each declaration d. */
+template <typename replacer> static tree substituted(tree expression, replacer replace) {
+    if (DECL_P(expression)) return replace(expression);
+    if (!EXPR_P(expression)) return expression;
+    expression = copy_node(expression);
+    int operands = TREE_CODE(expression) == COMPONENT_REF ? 1 : TREE_OPERAND_LENGTH(expression);
+    for (int i = 0; i < operands; i++) TREE_OPERAND(expression, i) = substituted(TREE_OPERAND(expression, i), replace);
+    return expression;
+}
+
+tree stated_length(tree reference) {
+    bool is_member = TREE_CODE(reference) == COMPONENT_REF;
+    if (!is_member && !(VAR_P(reference) && DECL_NAME(reference) && DECL_FILE_SCOPE_P(reference))) return NULL_TREE;
+    tree *count = stated_lengths.get(is_member ? TREE_OPERAND(reference, 1) : DECL_NAME(reference));
+    if (!count) return NULL_TREE;
+    return substituted(*count, [&](tree decl) {
+        if (TREE_CODE(decl) != FIELD_DECL) return decl;
+        return build3(COMPONENT_REF, TREE_TYPE(decl), unshare_expr(TREE_OPERAND(reference, 0)), decl, NULL_TREE);
+    });
+}
+
+static void record_stated_parameter(tree function, const stated_parameter &stated) {
+    if (stated.function_name != DECL_NAME(function) || list_length(stated.list) != list_length(DECL_ARGUMENTS(function)))
+        return;
+    auto in_definition = [&](tree decl) {
+        for (tree from = stated.list, to = DECL_ARGUMENTS(function); from; from = DECL_CHAIN(from), to = DECL_CHAIN(to))
+            if (from == decl) return to;
+        return decl;
+    };
+    parameter_lengths.put(keep(in_definition(stated.parameter)), keep(substituted(stated.count, in_definition)));
+}
+
 /* The front end spells a parameter's bounds as "[...]", the outermost last: digits, or '$' for the first of
    the expressions that follow the string. */
 static tree outermost_bound(tree specification) {
@@ -23,6 +69,7 @@ void record_parameter_lengths(tree function) {
         if (!bound || error_operand_p(bound) || TREE_SIDE_EFFECTS(bound)) continue;
         parameter_lengths.put(keep(parameter), keep(fold_convert(long_integer_type_node, unshare_expr(bound))));
     }
+    for (const stated_parameter &stated : stated_parameters) record_stated_parameter(function, stated);
 }
 
 shape parameter_shape(const_tree parameter) {

@@ -1,4 +1,4 @@
-/* How many elements lie behind a pointer: one description for `T a[n]` parameters and for clauses. */
+/* How many elements lie behind a pointer: one description for `T a[n]` parameters, spar_len and clauses. */
 #ifndef SPAR_ANALYSIS_SHAPES_H
 #define SPAR_ANALYSIS_SHAPES_H
 
@@ -9,10 +9,17 @@ struct shape {
     tree columns;
 };
 
+/* spar_len.  A member's count has the FIELD_DECLs of its siblings for operands, and a parameter's has those in `list`. */
+void state_length(tree member_or_global, tree count);
+void state_parameter_length(tree function, tree list, tree parameter, tree count);
+
+/* The elements behind `reference`, a member or a global, by its spar_len; otherwise null. */
+tree stated_length(tree reference);
+
 /* Saves the bounds of a definition's array parameters, which the front end is about to drop. */
 void record_parameter_lengths(tree function);
 
-/* The `n` of a `T a[n]` parameter, over the function's parameters and globals as they were on entry.
+/* The `n` of a `T a[n]` parameter, or its spar_len, over the function's parameters and globals as they were on entry.
    Its count is null for any other parameter. */
 shape parameter_shape(const_tree parameter);
 

@@ -95,6 +95,7 @@ formula value_reader::trip(class loop *loop) {
     for (edge exit : get_loop_exit_edges(loop)) {
         tree_niter_desc count;
         if (!number_of_iterations_exit_assumptions(loop, exit, &count, NULL)) continue;
+        if (exit == single_exit(loop) && integer_onep(count.assumptions)) counted_exactly.add(loop);
         formula trips_here = table.select(value(count.may_be_zero), table.constant(0), value(count.niter));
         trips_here = table.select(value(count.assumptions), trips_here, table.constant(HOST_WIDE_INT_MAX));
         if (limit == UNKNOWN_FORMULA)
@@ -105,6 +106,25 @@ formula value_reader::trip(class loop *loop) {
     formula made = table.make(SPAR_TRIP, limit, loop->num);
     trips.put(loop, made);
     return made;
+}
+
+bool value_reader::has_only_trips_around(basic_block block, formula f, bitmap seen) {
+    if (!table.varies(f) || !bitmap_set_bit(seen, f)) return true;
+    const spar_formula &content = table[f];
+    if (content.operation == SPAR_TRIP && !flow_bb_inside_loop_p(get_loop(cfun, content.b), block)) return false;
+    const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
+    for (int i = 0; i < formula_operand_count(content); i++)
+        if (!has_only_trips_around(block, operands[i], seen)) return false;
+    return true;
+}
+
+bool value_reader::is_exact(basic_block block, std::initializer_list<formula> formulas) {
+    for (class loop *around = block->loop_father; loop_outer(around); around = loop_outer(around))
+        if (table.depends_on_data(trip(around)) || !counted_exactly.contains(around)) return false;
+    auto_bitmap seen;
+    for (formula f : formulas)
+        if (table.depends_on_data(f) || !has_only_trips_around(block, f, seen)) return false;
+    return true;
 }
 
 value_reader::bits value_reader::read_conversion(tree type, tree operand) {
@@ -273,6 +293,9 @@ formula value_reader::origin(tree pointer) {
             found = read_phi(phi, &value_reader::origin);
         else if (simple_iv(loop, loop, pointer, &induction, true))
             found = origin(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop)));
+    } else if (is_gimple_assign(definition) && gimple_assign_rhs_code(definition) == COND_EXPR) {
+        found = table.select(truth(gimple_assign_rhs1(definition)), origin(gimple_assign_rhs2(definition)),
+                             origin(gimple_assign_rhs3(definition)));
     } else if (is_gimple_assign(definition) &&
                (gimple_num_ops(definition) == 2 || gimple_assign_rhs_code(definition) == POINTER_PLUS_EXPR)) {
         found = origin(gimple_assign_rhs1(definition));

@@ -21,6 +21,8 @@ class value_reader {
     formula origin(tree pointer);
     /* Holds in every iteration that runs BLOCK.  Where data decide, it leaves both ways open.  */
     formula reached(basic_block block);
+    /* Whether these formulas about BLOCK are the whole truth: no data decide, and each loop around it runs all its trips.  */
+    bool is_exact(basic_block block, std::initializer_list<formula> formulas);
 
   private:
     /* Unless `exact`, only the bits that the type holds are right.  Sums and products need no more, and the runtime is
@@ -45,6 +47,7 @@ class value_reader {
     formula byte_offset(tree offset);
     formula element_offset(tree reference);
     formula trip(class loop *loop);
+    bool has_only_trips_around(basic_block block, formula f, bitmap seen);
 
     formula taken(edge way);
     formula case_taken(gswitch *choice, basic_block target);
@@ -56,6 +59,7 @@ class value_reader {
     hash_map<tree, formula> origins;
     hash_map<basic_block, formula> tests, entries;
     hash_map<class loop *, formula> trips;
+    hash_set<class loop *> counted_exactly;
 };
 
 /* A bit-field's access touches all of its representative.  Any other reference stands for itself.  */

@@ -84,7 +84,7 @@ outline *begin_outline(tree host, const char *suffix, tree result,
     push_cfun(NULL);
     copy->entry = init_lowered_empty_function(function, false, profile_count::uninitialized());
     remove_edge(single_succ_edge(copy->entry));
-    cfun->curr_properties = source->curr_properties;
+    cfun->curr_properties = source->curr_properties & ~PROP_ssa;
     cfun->function_start_locus = cfun->function_end_locus = DECL_SOURCE_LOCATION(function);
     cfun->has_simduid_loops = source->has_simduid_loops;
     cfun->has_force_vectorize_loops = source->has_force_vectorize_loops;

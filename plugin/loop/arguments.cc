@@ -1,16 +1,15 @@
-/* Turns what is the same in every iteration, yet lies outside the iteration, into arguments: the addresses of globals,
-   and loads such as `image->pixels` and `image->width`.  */
+/* The iteration's arguments, and the objects that must become pointers among them: globals, and whatever shares a pointer
+   with memory of another address space.  */
 #include "gcc-compat.h"
 
+#include "analysis/notes.h"
 #include "emit/code.h"
+#include "emit/records.h"
 #include "loop/lowered.h"
+#include "options.h"
 #include "roots.h"
 
-enum {
-    MOST_CONSTANT_BYTES = 16 << 10, /* OpenCL promises 64 KiB of constants in all */
-    MOST_ARGUMENTS = 48,            /* and 1 KiB of arguments; past this, only pointers are fetched */
-    MOST_FETCH_ROUNDS = 64
-};
+enum { MOST_CONSTANT_BYTES = 16 << 10 }; /* OpenCL promises 64 KiB of constants in all */
 
 tree append_parameter(tree type, const char *name) {
     tree parameter = build_decl(DECL_SOURCE_LOCATION(current_function_decl), PARM_DECL, get_identifier(name), type);
@@ -27,19 +26,15 @@ int add_argument(lowered_loop *loop, tree type, const char *name, spar_source so
     const char *dot = strrchr(name, '.');
     if (dot && ISDIGIT(dot[1])) name = ggc_alloc_string(name, dot - name);
     tree parameter = append_parameter(TYPE_MAIN_VARIANT(type), name);
-    loop->plan.arguments.safe_push({parameter, SPAR_PASS_NOTHING, source, NULL_TREE, -1, 0, -1});
+    loop->plan.arguments.safe_push({parameter, source});
     loop->parameters.put(parameter, loop->formulas.make(SPAR_ARGUMENT, index, !TYPE_UNSIGNED(type)));
     return index;
 }
 
-int argument_index(const lowered_loop *loop, const_tree parameter) {
-    int index = 0;
-    while (loop->plan.arguments[index].parameter != parameter) index++;
-    return index;
-}
-
-static tree value_of_argument(const lowered_loop *loop, int index) {
-    return get_or_create_ssa_default_def(cfun, loop->plan.arguments[index].parameter);
+kernel_argument &lowered_loop::argument_for(const_tree parameter) {
+    kernel_argument *argument = plan.arguments.begin();
+    while (argument->parameter != parameter) argument++;
+    return *argument;
 }
 
 static tree find_address(tree *slot, int *, void *) { return TREE_CODE(*slot) == ADDR_EXPR ? *slot : NULL_TREE; }
@@ -53,48 +48,67 @@ bool is_constant_table(tree decl) {
 
 namespace {
 
-struct global_replacer {
+struct object_replacer {
     lowered_loop *loop;
-    gimple *statement;
-    bool failed;
-    gimple_seq addresses; /* for the start of the function */
+    gimple *statement = NULL;
+    bool failed = false;
+    gimple_seq addresses = NULL; /* for the start of the function */
+    hash_set<tree> moved;        /* locals, constant tables and strings */
+    hash_map<tree, int> arguments;
 
-    tree pointer_to(tree global);
-    void replace_in(tree *operand);
+    bool needs_argument(tree node) { return (VAR_P(node) && is_global_var(node) && !is_constant_table(node)) || moved.contains(node); }
+    void check_global(tree global);
+    int add_pointer(tree object);
+    tree pointer_to(tree object);
+    void replace_all();
+    bool find_misplaced();
 };
 
-tree global_replacer::pointer_to(tree global) {
-    for (unsigned i = 0; i < loop->plan.arguments.length(); i++)
-        if (loop->plan.arguments[i].variable == global) return value_of_argument(loop, i);
-    location_t location = gimple_has_location(statement) ? gimple_location(statement) : loop->plan.location;
-    if (DECL_THREAD_LOCAL_P(global) || DECL_HARD_REGISTER(global)) {
-        error_at(location,
+void object_replacer::check_global(tree global) {
+    if (DECL_THREAD_LOCAL_P(global) || DECL_HARD_REGISTER(global))
+        error_at(loop->location_of(statement),
                  "%qD belongs to one thread, and a marked loop runs on many; copy it into a local variable "
                  "before the loop",
                  global);
-        failed = true;
-    } else if (loop->private_globals.contains(global)) {
-        error_at(location,
+    else if (loop->private_globals.contains(global))
+        error_at(loop->location_of(statement),
                  "each iteration of the marked loop has its own %qD, which this function cannot see; pass it "
                  "as an argument",
                  global);
-        failed = true;
-    }
-    int index = add_argument(loop, build_pointer_type(TREE_TYPE(global)), name_of(global), SPAR_FROM_ADDRESS);
-    loop->plan.arguments[index].variable = keep(global);
-    return value_of_argument(loop, index);
+    else
+        return;
+    failed = true;
 }
 
-bool needs_argument(tree node) { return VAR_P(node) && is_global_var(node) && !is_constant_table(node); }
+int object_replacer::add_pointer(tree object) {
+    if (TREE_CODE(object) == STRING_CST) object = define_constant("string", object);
+    bool is_local = VAR_P(object) && !is_global_var(object);
+    if (VAR_P(object) && !is_local) check_global(object);
+    int index = add_argument(loop, build_pointer_type(TREE_TYPE(object)), DECL_NAME(object) ? name_of(object) : "unnamed",
+                             is_local ? SPAR_FROM_STORAGE : SPAR_FROM_ADDRESS);
+    HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(object));
+    if (is_local)
+        loop->plan.storage.safe_push({index, size, loop->formulas.constant(size)});
+    else
+        loop->plan.arguments[index].variable = keep(object);
+    return index;
+}
 
-tree replace_global(tree *slot, int *walk_subtrees, void *data) {
-    global_replacer *replacer = static_cast<global_replacer *>(data);
-    if (needs_argument(*slot)) {
+tree object_replacer::pointer_to(tree object) {
+    if (!arguments.get(object)) arguments.put(object, add_pointer(object));
+    return loop->value_of_argument(*arguments.get(object));
+}
+
+tree replace_object(tree *slot, int *walk_subtrees, void *data) {
+    object_replacer *replacer = static_cast<object_replacer *>(data);
+    if (replacer->needs_argument(*slot)) {
         *slot = object_at(replacer->pointer_to(*slot), TREE_TYPE(*slot));
+    } else if (TREE_CODE(*slot) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(*slot, 0)) == FUNCTION_DECL) {
+        if (options.gpu) *slot = replacer->pointer_to(TREE_OPERAND(*slot, 0));
     } else if (TREE_CODE(*slot) == ADDR_EXPR) {
         bool was_invariant = is_gimple_min_invariant(*slot);
         tree object = unshare_expr(TREE_OPERAND(*slot, 0));
-        walk_tree(&object, replace_global, replacer, NULL);
+        walk_tree(&object, replace_object, replacer, NULL);
         *slot = build1(ADDR_EXPR, TREE_TYPE(*slot), object);
         if (was_invariant && !is_gimple_min_invariant(*slot)) {
             gassign *computed = gimple_build_assign(make_ssa_name(TREE_TYPE(*slot)), *slot);
@@ -108,114 +122,83 @@ tree replace_global(tree *slot, int *walk_subtrees, void *data) {
     return NULL_TREE;
 }
 
-void global_replacer::replace_in(tree *operand) { walk_tree(operand, replace_global, this, NULL); }
+void object_replacer::replace_all() {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+            for (unsigned i = 0; i < gimple_phi_num_args(statement = at.phi()); i++) {
+                tree value = gimple_phi_arg_def(at.phi(), i);
+                walk_tree(&value, replace_object, this, NULL);
+                SET_PHI_ARG_DEF(at.phi(), i, value);
+            }
+    for (gimple *each : statements_of(cfun)) {
+        statement = each;
+        for (unsigned i = 0; i < gimple_num_ops(statement); i++)
+            if (!is_gimple_call(statement) || i != 1) /* the callee */
+                walk_tree(gimple_op_ptr(statement, i), replace_object, this, NULL);
+        if (gimple_assign_single_p(statement))
+            gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
+        update_stmt(statement);
+    }
+    if (addresses) gsi_insert_seq_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), addresses);
+    addresses = NULL;
+    simplify_iteration();
+}
+
+bool is_constant(tree object) { return TREE_CODE(object) == STRING_CST || (VAR_P(object) && is_global_var(object)); }
+
+/* The pointers whose value on the host a statement needs: one that it stores or converts, or two that it compares.  */
+void list_exposed(const gimple *statement, vec<tree> *pointers) {
+    if (is_a<const gcond *>(statement))
+        for (tree side : {gimple_cond_lhs(statement), gimple_cond_rhs(statement)}) pointers->safe_push(side);
+    if (!is_gimple_assign(statement) || (!gimple_store_p(statement) && POINTER_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)))))
+        return;
+    for (unsigned i = 1; i < gimple_num_ops(statement); i++)
+        if (is_gimple_val(gimple_op(statement, i))) pointers->safe_push(gimple_op(statement, i));
+}
+
+/* A pointer in OpenCL 1.2 has one address space, and a kernel's own copy of a constant is not where the host has it.
+   The items of a work-group would share a local that had moved.  Returns whether it has found any more.  */
+bool object_replacer::find_misplaced() {
+    size_t before = moved.elements();
+    auto_vec<gcall *> inner_loops;
+    find_notes(NOTE_SHARE, &inner_loops);
+    unsigned version;
+    tree name;
+    FOR_EACH_SSA_NAME (version, name, cfun) {
+        gimple *definition = SSA_NAME_DEF_STMT(name);
+        if (!POINTER_TYPE_P(TREE_TYPE(name)) || !definition ||
+            !(is_a<gphi *>(definition) || (is_gimple_assign(definition) && gimple_assign_rhs_code(definition) != POINTER_PLUS_EXPR)))
+            continue;
+        pointer_trace trace(name);
+        bool is_mixed = !trace.roots.is_empty();
+        for (tree object : trace.objects) is_mixed |= is_constant(object) != is_constant(trace.objects[0]);
+        for (tree object : trace.objects)
+            if (is_mixed && (is_constant(object) || (VAR_P(object) && inner_loops.is_empty()))) moved.add(object);
+    }
+    for (gimple *each : statements_of(cfun)) {
+        auto_vec<tree> pointers, constants;
+        list_exposed(each, &pointers);
+        bool meets_host = pointers.length() == 1;
+        for (tree pointer : pointers) {
+            if (!POINTER_TYPE_P(TREE_TYPE(pointer))) continue;
+            pointer_trace trace(pointer);
+            meets_host |= trace.untraced || !trace.roots.is_empty();
+            for (tree object : trace.objects)
+                if (is_constant(object)) constants.safe_push(object);
+        }
+        for (tree object : constants)
+            if (meets_host) moved.add(object);
+    }
+    return moved.elements() > before;
+}
 
 } // namespace
 
 bool pass_globals_as_arguments(lowered_loop *loop) {
-    global_replacer replacer = {loop, NULL, false, NULL};
-    basic_block block;
-    FOR_EACH_BB_FN (block, cfun) {
-        for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
-            for (unsigned i = 0; i < gimple_phi_num_args(replacer.statement = at.phi()); i++) {
-                tree value = gimple_phi_arg_def(at.phi(), i);
-                replacer.replace_in(&value);
-                SET_PHI_ARG_DEF(at.phi(), i, value);
-            }
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-            gimple *statement = replacer.statement = gsi_stmt(at);
-            for (unsigned i = 0; i < gimple_num_ops(statement); i++) replacer.replace_in(gimple_op_ptr(statement, i));
-            if (gimple_assign_single_p(statement))
-                gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
-            update_stmt(statement);
-        }
-    }
-    if (replacer.addresses)
-        gsi_insert_seq_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), replacer.addresses);
-    simplify_iteration();
+    object_replacer replacer;
+    replacer.loop = loop;
+    do replacer.replace_all();
+    while (options.gpu && replacer.find_misplaced());
     return !replacer.failed;
-}
-
-static bool has_fixed_offset(const memory_access &load) {
-    poly_int64 offset;
-    tree base = get_addr_base_and_unit_offset(load.reference, &offset);
-    return base && TREE_OPERAND(base, 0) == ssa_default_def(cfun, load.root);
-}
-
-/* Formulas need pointers and integers.  A real is worth fetching only where that spares a buffer.  */
-static bool is_worth_fetching(const lowered_loop *loop, const memory_access &load) {
-    tree type = TREE_TYPE(load.reference);
-    if (POINTER_TYPE_P(type)) return true;
-    return loop->plan.arguments.length() < MOST_ARGUMENTS && int_size_in_bytes(type) <= 8 &&
-           (INTEGRAL_TYPE_P(type) || (SCALAR_FLOAT_TYPE_P(type) && has_fixed_offset(load)));
-}
-
-/* Stores through other roots are for the runtime to rule out.  */
-static bool can_fetch(const lowered_loop *loop, const memory_access &load, const vec<memory_access> &accesses) {
-    if (!load.root || load.writes || !gimple_assign_load_p(load.statement) || gimple_has_volatile_ops(load.statement) ||
-        loop->formulas.varies(load.address) || contains_bitfld_component_ref_p(load.reference) ||
-        TREE_CODE(load.reference) == BIT_FIELD_REF || reverse_storage_order_for_component_p(load.reference) ||
-        !is_worth_fetching(loop, load))
-        return false;
-    for (const memory_access &other : accesses) {
-        if (other.statement == load.statement && &other != &load) return false; /* it has several roots */
-        if (other.writes && other.root == load.root &&
-            (!other.reference || refs_may_alias_p(load.reference, other.reference, false)))
-            return false;
-    }
-    return true;
-}
-
-/* `image->pixels`, `image.pixels` or `width`.  */
-static const char *name_of_load(const kernel_argument &base, tree reference) {
-    if (TREE_CODE(reference) != COMPONENT_REF) {
-        bool is_whole = base.variable && !AGGREGATE_TYPE_P(TREE_TYPE(base.variable));
-        return ggc_strdup(ACONCAT((name_of(base.parameter), is_whole ? "" : "[...]", NULL)));
-    }
-    return ggc_strdup(
-        ACONCAT((name_of(base.parameter), base.variable ? "." : "->", name_of(TREE_OPERAND(reference, 1)), NULL)));
-}
-
-static int argument_for_load(lowered_loop *loop, const memory_access &load) {
-    tree type = TREE_TYPE(load.reference);
-    for (const described_access &earlier : loop->accesses)
-        if (earlier.address == load.address &&
-            useless_type_conversion_p(type, TREE_TYPE(loop->plan.arguments[earlier.argument].parameter)))
-            return earlier.argument;
-    int base = argument_index(loop, load.root);
-    int index = add_argument(loop, type, name_of_load(loop->plan.arguments[base], load.reference), SPAR_FROM_MEMORY);
-    loop->plan.arguments[index].base = base;
-    return index;
-}
-
-static void fetch(lowered_loop *loop, const memory_access &load) {
-    int index = argument_for_load(loop, load);
-    loop->accesses.safe_push({index, SPAR_FETCH, load.condition, load.address, load.size});
-    gimple_stmt_iterator at = gsi_for_stmt(load.statement);
-    unlink_stmt_vdef(load.statement);
-    gsi_replace(&at, gimple_build_assign(gimple_assign_lhs(load.statement), value_of_argument(loop, index)), false);
-}
-
-/* A guard that seems to depend on data may depend on another load that can be fetched, so such loads wait: the host must
-   not read what the loop would not.  Returns whether anything was fetched.  */
-static bool fetch_some(lowered_loop *loop) {
-    auto_vec<memory_access> accesses;
-    {
-        value_reader reader(loop->formulas, loop->parameters);
-        find_accesses(reader, &accesses);
-    }
-    auto_vec<memory_access> ready, waiting;
-    for (const memory_access &access : accesses)
-        if (can_fetch(loop, access, accesses))
-            (loop->formulas.depends_on_data(access.condition) ? waiting : ready).safe_push(access);
-    if (ready.is_empty())
-        for (const memory_access &load : waiting)
-            if (gimple_bb(load.statement) == gimple_bb(waiting[0].statement)) ready.safe_push(load);
-    for (const memory_access &load : ready)
-        if (is_worth_fetching(loop, load)) fetch(loop, load);
-    return !ready.is_empty();
-}
-
-void pass_invariant_loads_as_arguments(lowered_loop *loop) {
-    for (int round = 0; round < MOST_FETCH_ROUNDS && fetch_some(loop); round++) simplify_iteration();
 }

@@ -8,8 +8,7 @@ bool names_variable(tree expression, tree variable) {
     return walk_tree_without_duplicates(&expression, find_variable, variable);
 }
 
-/* Conversions that keep at least BITS bits change nothing about counting.  */
-static tree without_conversions(tree expression, unsigned bits) {
+tree without_conversions(tree expression, unsigned bits) {
     while ((CONVERT_EXPR_P(expression) || TREE_CODE(expression) == NON_LVALUE_EXPR) &&
            INTEGRAL_TYPE_P(TREE_TYPE(expression)) && TYPE_PRECISION(TREE_TYPE(expression)) >= bits)
         expression = TREE_OPERAND(expression, 0);

@@ -19,6 +19,9 @@ tree count_iterations(const loop_level &level, const loop_test &test);
 /* The value that STATEMENT gives INDEX, or null if it does anything else.  */
 tree initial_value(tree statement, tree index);
 
+/* Conversions that keep at least BITS bits change nothing about counting.  */
+tree without_conversions(tree expression, unsigned bits);
+
 bool names_variable(tree expression, tree variable);
 
 #endif

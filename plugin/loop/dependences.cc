@@ -122,7 +122,9 @@ struct search {
 
     void touches_at(unsigned sample, const point &at, vec<touch> *touches);
     void compare(const vec<touch> &first, const vec<touch> &second);
+    point centre_of(unsigned sample) const;
     void try_sample(unsigned sample);
+    void find_sharing();
     void report(const touch &store, const touch &other);
 };
 
@@ -219,7 +221,7 @@ void list_neighbours(const loop_nest *nest, const point &centre, vec<point> *nei
         }
 }
 
-void search::try_sample(unsigned sample) {
+point search::centre_of(unsigned sample) const {
     const loop_nest *nest = loop->nest;
     point centre = {};
     for (unsigned d = 0; d < nest->depth; d++) {
@@ -227,6 +229,26 @@ void search::try_sample(unsigned sample) {
         centre.counters[d] = FIRST_COUNTER + sample * (2 * d + 1);
         if (tree_fits_shwi_p(count) && tree_to_shwi(count) > 0) centre.counters[d] %= tree_to_shwi(count);
     }
+    return centre;
+}
+
+void search::find_sharing() {
+    auto_vec<touch> first;
+    touches_at(0, centre_of(0), &first);
+    for (unsigned d = 0; d < loop->nest->depth; d++) {
+        point next = centre_of(0);
+        next.counters[d]++;
+        auto_vec<touch> second;
+        touches_at(0, next, &second);
+        for (const touch &a : first)
+            for (const touch &b : second)
+                if (a.begin < b.end && b.begin < a.end) loop->argument_for(a.by->access->root).is_own = false;
+    }
+}
+
+void search::try_sample(unsigned sample) {
+    const loop_nest *nest = loop->nest;
+    point centre = centre_of(sample);
     auto_vec<touch> first;
     auto_vec<point> neighbours;
     touches_at(sample, centre, &first);
@@ -245,7 +267,7 @@ bool is_invariant(tree value) {
 
 suspect examine(lowered_loop *loop, value_reader &reader, const memory_access &access) {
     suspect one = {&access, access.reads, access.size, UNKNOWN_FORMULA, false};
-    const kernel_argument &root = loop->plan.arguments[argument_index(loop, access.root)];
+    const kernel_argument &root = loop->argument_for(access.root);
     if (access.writes && gimple_assign_single_p(access.statement) &&
         is_gimple_val(gimple_assign_rhs1(access.statement))) {
         tree value = gimple_assign_rhs1(access.statement);
@@ -271,8 +293,21 @@ bool check_dependences(lowered_loop *loop, value_reader &reader, const vec<memor
     state.loop = loop;
     for (const memory_access &access : accesses)
         if (access.root && written.contains(access.root) && !access.atomic &&
-            loop->plan.arguments[argument_index(loop, access.root)].source != SPAR_FROM_RESULTS)
+            is_programs_memory(loop->argument_for(access.root)))
             state.suspects.safe_push(examine(loop, reader, access));
     for (unsigned sample = 0; sample < SAMPLES; sample++) state.try_sample(sample);
     return state.reported.is_empty();
+}
+
+void find_shared_arguments(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses) {
+    search state;
+    state.loop = loop;
+    for (const memory_access &access : accesses) {
+        if (!access.root) continue;
+        if (loop->formulas.depends_on_data(access.address) || access.size == UNKNOWN_FORMULA)
+            loop->argument_for(access.root).is_own = false;
+        else
+            state.suspects.safe_push(examine(loop, reader, access));
+    }
+    state.find_sharing();
 }

@@ -123,16 +123,26 @@ static void remove_instrumentation() {
         }
 }
 
-bool inline_all_calls(const lowered_loop *loop) {
-    bool too_large = false, inlined;
+/* Returns false if some calls did not fit.  */
+static bool flatten(lowered_loop *loop) {
+    bool too_large = false, changed;
     do {
         tidy();
         remove_instrumentation();
         execute_fixup_cfg();
+        if (options.gpu) note_stated_lengths();
         simplify_iteration();
-        inlined = !too_large && inline_calls(&too_large);
-    } while (inlined);
-    if (!too_large || !options.gpu) return true;
+        changed = !too_large && (inline_calls(&too_large) || (options.gpu && (spread_pointer_tables() || call_known_targets(loop))));
+    } while (changed);
+    return !too_large;
+}
+
+bool inline_all_calls(lowered_loop *loop) {
+    bool fits = flatten(loop);
+    if (!options.gpu || loop->is_inner) return true;
+    replace_variable_length_arrays(loop);
+    while (fits && call_members_of_inner_loops(loop)) fits = flatten(loop);
+    if (fits) return true;
     error_at(loop->plan.location,
              "with its calls inlined, this loop has more than %d statements, which is too many for "
              "a kernel; split it",

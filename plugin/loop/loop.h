@@ -10,7 +10,13 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark);
 /* Before SSA form is built, and before streams are lowered. */
 void lower_marked_loops();
 
+bool any_loop_is_lowered();
+
 /* Once every function is in SSA form. */
 void finish_marked_loops();
+
+/* Whether a statement calls spar_loop_run, and whether a variable is what such a call takes. */
+bool runs_marked_loop(const gimple *statement);
+bool is_loop_context(const_tree decl);
 
 #endif

@@ -8,6 +8,19 @@
 #include "loop/loop.h"
 #include "options.h"
 
+static const char CONTEXT_TYPE_NAME[] = "spar_loop_context";
+
+void finish_context_record(tree record) { finish_record(record, CONTEXT_TYPE_NAME); }
+
+bool is_loop_context(const_tree decl) {
+    tree type = TREE_TYPE(decl);
+    return VAR_P(decl) && TYPE_ARTIFICIAL(type) && TYPE_IDENTIFIER(type) && id_equal(TYPE_IDENTIFIER(type), CONTEXT_TYPE_NAME);
+}
+
+bool runs_marked_loop(const gimple *statement) {
+    return is_gimple_call(statement) && gimple_call_fndecl(statement) == runtime_function(RUNTIME_LOOP_RUN);
+}
+
 static void lay_out_records(loop_body *body) {
     tree context = body->context_type = new_record(), record = body->record_type = new_record();
     for (tree &field : body->count_fields) field = add_field(context, "count", uint64_type_node);
@@ -17,12 +30,17 @@ static void lay_out_records(loop_body *body) {
             add_field(context, name_of(captured.variable), captured.by_reference ? build_pointer_type(type) : type);
         if (captured.declared_size) captured.size_field = add_field(context, "size", ssizetype);
     }
+    for (copied_variable &copied : body->copies) {
+        bool in_context = copied.kind == copied_variable::IN_CONTEXT;
+        copied.field = add_field(context, name_of(copied.given->variable), in_context ? copied.type : ptr_type_node);
+        if (!in_context) copied.size_field = add_field(context, "size", ssizetype);
+    }
     for (last_value &result : body->last_values) {
         result.field = add_field(context, name_of(result.variable), TREE_TYPE(result.variable));
         result.value_field = add_field(record, name_of(result.variable), TREE_TYPE(result.variable));
         result.assigned_field = add_field(record, "assigned", unsigned_char_type_node);
     }
-    finish_record(context, "spar_loop_context");
+    finish_context_record(context);
     finish_record(record, "spar_loop_record");
 }
 
@@ -41,6 +59,11 @@ static void fill_context(basic_block block, const loop_body &body, tree context)
         emit_assign(block, member_of(context, captured.field),
                     captured.by_reference ? address_of(captured.variable) : captured.variable);
         if (captured.size_field) emit_assign(block, member_of(context, captured.size_field), captured.declared_size);
+    }
+    for (const copied_variable &copied : body.copies) {
+        emit_assign(block, member_of(context, copied.field),
+                    copied.kind == copied_variable::BY_REFERENCE ? address_of(copied.variable) : copied.variable);
+        if (copied.size_field) emit_assign(block, member_of(context, copied.size_field), copied.size);
     }
     for (const last_value &result : body.last_values)
         if (result.kind != ASSIGNED_ALWAYS || !always_runs(nest, nest->depth))
@@ -73,6 +96,8 @@ static void replace_loop(const loop_body &body, tree descriptor, basic_block bef
                    build_call_to(runtime_function(RUNTIME_LOOP_RUN), {address_of(descriptor), address_of(context)}));
     for (const last_value &result : body.last_values)
         emit_assign(block, result.variable, member_of(context, result.field));
+    for (const copied_variable &copied : body.copies)
+        if (copied.kind == copied_variable::IN_CONTEXT) emit_assign(block, copied.variable, member_of(context, copied.field));
     set_final_indices(&block, body.nest, after);
     emit_goto(block, after);
 }
@@ -89,17 +114,34 @@ static const annotation *marked_loop_in(basic_block block) {
     return mark && mark->kind == ANNOTATION_LOOP ? mark : NULL;
 }
 
-static bool check_not_nested(const loop_body &body) {
-    for (basic_block block : body.blocks.blocks)
-        if (const annotation *inner = marked_loop_in(block)) {
-            sorry_at(inner->location, "a marked loop inside a marked loop is not supported yet; use %<collapse%>, or "
-                                      "remove the inner mark");
-            return false;
-        }
-    return true;
+namespace {
+
+/* One analysis serves every loop of a function, since each is checked before any of its statements change.  */
+struct lowering {
+    function_analysis *analysis;
+    bool is_called; /* from this file, and so perhaps from a marked loop */
+    hash_set<const annotation *> lowered;
+
+    bool lower(const annotation *mark, bool is_inner);
+    bool lower_inner_loops(loop_body *body, basic_block entry);
+};
+
+/* The pool runs an inner loop as it is written.  A kernel calls it, like one in another function.  */
+bool lowering::lower_inner_loops(loop_body *body, basic_block entry) {
+    auto_vec<const annotation *> inner;
+    for (basic_block block : body->blocks.blocks)
+        if (const annotation *mark = marked_loop_in(block)) inner.safe_push(mark);
+    for (const annotation *mark : inner)
+        if (!lower(mark, true)) return false;
+    if (inner.is_empty() || !options.gpu) return true;
+    body->blocks.blocks.truncate(0);
+    body->blocks.exits.truncate(0);
+    bitmap_clear(body->blocks.members);
+    return find_region(&body->blocks, entry, body->nest->mark, MARKER_NEXT);
 }
 
-static bool lower_loop(const annotation *mark, function_analysis *analysis) {
+bool lowering::lower(const annotation *mark, bool is_inner) {
+    if (lowered.add(mark)) return true;
     basic_block before = find_marker(mark, MARKER_BEGIN), entry = find_marker(mark, MARKER_BODY);
     basic_block after = find_marker(mark, MARKER_END);
     if (!before || !entry || !after) {
@@ -108,17 +150,22 @@ static bool lower_loop(const annotation *mark, function_analysis *analysis) {
     }
     loop_body body;
     body.nest = nest_of(mark);
-    if (!find_region(&body.blocks, entry, mark, MARKER_NEXT) || !check_not_nested(body) ||
-        !check_range_calls(analysis, body.nest) || !check_body_calls(analysis, body) || !sort_variables(&body, after))
+    if (!find_region(&body.blocks, entry, mark, MARKER_NEXT) || !check_range_calls(analysis, body.nest) ||
+        (!is_inner && !check_body_calls(analysis, body)) || !sort_variables(&body, after))
         return false;
 
     input_location = mark->location;
     lay_out_records(&body);
+    tree runner = options.serial || is_inner ? NULL_TREE : outline_runner(body);
+    if (!lower_inner_loops(&body, entry)) return false;
+    input_location = mark->location;
     lowered_loop *loop = new lowered_loop();
     loop->nest = body.nest;
+    loop->is_inner = is_inner;
     outline_iteration(body, loop);
-    if (!options.serial) {
-        loop->descriptor = build_loop_descriptor(body, outline_runner(body));
+    if (options.gpu && (is_inner || is_called)) loop->member = outline_member(body, loop);
+    if (runner || options.gpu) {
+        loop->descriptor = build_loop_descriptor(body, runner);
         replace_loop(body, loop->descriptor, before, after);
         delete_unreachable_blocks();
     }
@@ -126,13 +173,17 @@ static bool lower_loop(const annotation *mark, function_analysis *analysis) {
     return true;
 }
 
-/* One analysis serves every loop, since lowering one leaves the statements of the others as they are.  */
+} // namespace
+
 static void lower_loops(const vec<const annotation *> &marks) {
     normalize_function();
-    function_analysis *analysis = analyze_calls();
+    cgraph_node *node = cgraph_node::get(current_function_decl);
+    lowering state;
+    state.is_called = node->callers || node->address_taken || node->has_aliases_p();
+    state.analysis = analyze_calls();
     for (const annotation *mark : marks)
-        if (!lower_loop(mark, analysis)) break;
-    free_analysis(analysis);
+        if (!state.lower(mark, false)) break;
+    free_analysis(state.analysis);
 }
 
 static void lower_function() {
@@ -143,6 +194,10 @@ static void lower_function() {
             const annotation *mark = marker_annotation(gsi_stmt(at), MARKER_BODY);
             if (mark && mark->kind == ANNOTATION_LOOP) marks.safe_push(mark);
         }
+    /* An outer mark comes before those inside it.  */
+    marks.qsort([](const void *a, const void *b) {
+        return int((*static_cast<const annotation *const *>(a))->id - (*static_cast<const annotation *const *>(b))->id);
+    });
     if (!marks.is_empty()) lower_loops(marks);
     remove_markers(ANNOTATION_LOOP);
     repair_function();
@@ -159,5 +214,7 @@ void lower_marked_loops() {
         lower_function();
         pop_cfun();
     }
+    if (any_loop_is_lowered() && options.gpu && !seen_error())
+        cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_DEVICE_PREPARE), {}), DEFAULT_INIT_PRIORITY);
     input_location = saved;
 }

@@ -11,6 +11,8 @@ struct loop_level {
     tree first; /* a constant, or a variable that is set before MARKER_BEGIN */
     tree count; /* likewise, a uint64_t */
     tree step;  /* a constant of the index's type */
+    tree written_first, written_bound; /* as the source has them; the first is null if no for-init gives it */
+    tree_code test;
     bool downwards;
     bool may_wrap; /* the index may pass the end of its type's range */
 };
@@ -22,6 +24,7 @@ struct loop_nest {
     loop_level levels[SPAR_LOOP_DIMENSIONS];
     auto_vec<tree> range_variables; /* what the bounds were worked out from */
     auto_vec<tree> range_callees;   /* what they call, unless it is declared pure */
+    auto_vec<tree> copy_sizes;      /* by clause: the bytes of a `private` or `reduce` variable, set like `count` */
 };
 
 loop_nest *nest_of(const annotation *mark);

@@ -1,6 +1,8 @@
 /* The front end's share: checks a marked loop's form, works out its ranges before it starts, and places the markers.  */
 #include "gcc-compat.h"
 
+#include "analysis/notes.h"
+#include "emit/code.h"
 #include "loop/counted.h"
 #include "loop/loop.h"
 #include "options.h"
@@ -8,6 +10,7 @@
 #include "syntax/markers.h"
 
 static hash_map<const annotation *, loop_nest *> nests;
+static hash_set<tree> collapsed_loops;
 
 loop_nest *nest_of(const annotation *mark) { return *nests.get(mark); }
 
@@ -157,6 +160,9 @@ static bool add_level(preparation *state, tree loop, tree before) {
     loop_test test;
     if (!read_counted_loop(loop, &level, &test)) return false;
     tree first = initial_value(before, level.index);
+    level.written_first = first ? keep(unshare_expr(first)) : NULL_TREE;
+    level.written_bound = keep(unshare_expr(test.bound));
+    level.test = test.code;
     if (nest->depth == 0) {
         /* The for-init has run by now.  */
         if (!first || TREE_CODE(first) != INTEGER_CST) first = level.index;
@@ -192,13 +198,73 @@ static tree inner_loop(tree outer, const clause *collapse, tree *before) {
     return statements.last();
 }
 
-static bool check_clauses(const annotation *mark) {
-    for (const clause &written : mark->clauses)
-        if (written.kind != CLAUSE_COLLAPSE) {
-            sorry_at(written.location, "%qs on a marked loop is not supported yet", clause_name(written.kind));
+static tree copy_size(const clause &given) {
+    tree type = TREE_TYPE(given.variable);
+    bool is_counted = POINTER_TYPE_P(type) && given.elements.count;
+    return fold_convert(ssizetype, is_counted ? bytes_in_elements(type, given.elements.count)
+                                              : unshare_expr(TYPE_SIZE_UNIT(type)));
+}
+
+static bool check_extent(const clause &given) {
+    tree element = TREE_TYPE(TREE_TYPE(given.member));
+    if (given.elements.columns && POINTER_TYPE_P(element)) element = TREE_TYPE(element);
+    else if (given.elements.columns && TREE_CODE(element) != ARRAY_TYPE) {
+        error_at(given.location, "%qE has no rows; drop the second pair of brackets", given.member);
+        return false;
+    }
+    if (COMPLETE_TYPE_P(element) || VOID_TYPE_P(element)) return true;
+    error_at(given.location, "%<extent%> needs the size of %qT, which is incomplete", element);
+    return false;
+}
+
+static bool check_clause(const loop_nest *nest, const clause &given) {
+    if (given.kind == CLAUSE_DISTRIBUTE) {
+        sorry_at(given.location, "%<distribute%> is not supported yet");
+        return false;
+    }
+    if (given.kind == CLAUSE_EXTENT) return check_extent(given);
+    if (given.kind != CLAUSE_REDUCE) return true;
+    for (unsigned d = 0; d < nest->depth; d++)
+        if (nest->levels[d].index == given.variable) {
+            error_at(given.location, "%qD is an index of the loop, so it cannot be reduced", given.variable);
             return false;
         }
     return true;
+}
+
+static bool read_clauses(preparation *state) {
+    loop_nest *nest = state->nest;
+    for (const clause &given : nest->mark->clauses) {
+        if (!check_clause(nest, given)) return false;
+        bool is_copied = given.kind == CLAUSE_PRIVATE || given.kind == CLAUSE_REDUCE;
+        nest->copy_sizes.safe_push(is_copied ? evaluate_before(state, copy_size(given), "size") : NULL_TREE);
+    }
+    return true;
+}
+
+static tree extent_note(const clause &given) {
+    tree pointer = unshare_expr(given.member), type = TREE_TYPE(pointer), row = ssize_int(-1);
+    if (TREE_CODE(type) == ARRAY_TYPE) pointer = address_of(pointer);
+    if (given.elements.columns && POINTER_TYPE_P(TREE_TYPE(type)))
+        row = bytes_in_elements(TREE_TYPE(type), given.elements.columns);
+    tree first = given.elements.first ? bytes_in_elements(type, given.elements.first) : size_zero_node;
+    tree note = build_note(NOTE_EXTENT, {pointer, fold_convert(ssizetype, first),
+                                         fold_convert(ssizetype, bytes_in_elements(type, given.elements.count)),
+                                         fold_convert(ssizetype, row)});
+    SET_EXPR_LOCATION(note, given.location);
+    return note;
+}
+
+/* Only a kernel needs extents.  A marker's operands keep the functions that only a clause names.  */
+static tree start_of_body(const annotation *mark) {
+    tree statements = alloc_stmt_list();
+    auto_vec<tree> functions;
+    for (const clause &given : mark->clauses)
+        if (given.merge) functions.safe_push(address_of(given.merge));
+    append_to_statement_list_force(build_marker(MARKER_BODY, mark, functions), &statements);
+    for (const clause &given : mark->clauses)
+        if (given.kind == CLAUSE_EXTENT && options.gpu) append_to_statement_list_force(extent_note(given), &statements);
+    return statements;
 }
 
 /* At -O0 GCC drops the body of a C99 inline function, which the kernel needs, unless it is always_inline.  */
@@ -229,6 +295,7 @@ static tree read_nest(preparation *state, tree loop) {
     tree innermost = loop;
     for (unsigned d = 1; d < levels; d++) {
         if (!(loop = inner_loop(loop, collapse, &before))) return NULL_TREE;
+        collapsed_loops.add(keep(loop));
         if (d >= SPAR_LOOP_DIMENSIONS) continue;
         if (!add_level(state, loop, before)) return NULL_TREE;
         innermost = loop;
@@ -237,17 +304,21 @@ static tree read_nest(preparation *state, tree loop) {
 }
 
 void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
-    if (!check_clauses(mark)) return;
+    if (collapsed_loops.contains(*loop)) {
+        error_at(mark->location, "the mark around this loop collapses it already; remove this mark, or lower the "
+                                 "%<collapse%> count");
+        return;
+    }
     loop_nest *nest = new loop_nest();
     nest->mark = mark;
     nests.put(mark, nest);
     preparation state = {function, nest, NULL_TREE, NULL_TREE};
     tree innermost = read_nest(&state, *loop);
-    if (!innermost || !check_jumps(&FOR_BODY(innermost))) return;
+    if (!innermost || !check_jumps(&FOR_BODY(innermost)) || !read_clauses(&state)) return;
     hash_set<tree> seen;
     if (!optimize && options.gpu) walk_tree(loop, keep_inline_bodies, &seen, &seen);
 
-    FOR_BODY(innermost) = sequence({build_marker(MARKER_BODY, mark), FOR_BODY(innermost)});
+    FOR_BODY(innermost) = sequence({start_of_body(mark), FOR_BODY(innermost)});
     FOR_EXPR(innermost) =
         build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(innermost)), build_marker(MARKER_NEXT, mark), FOR_EXPR(innermost));
     tree all = sequence({state.prologue, build_marker(MARKER_BEGIN, mark), *loop, build_marker(MARKER_END, mark)});

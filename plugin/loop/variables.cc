@@ -26,6 +26,7 @@ struct sorter {
     tree declared_size(tree variable);
     bool check_range_unchanged();
     void add_private(tree variable, const usage &use, liveness *outside);
+    bool sort_by_clause(tree variable);
     bool sort(tree variable, liveness *inside, liveness *outside);
 };
 
@@ -157,8 +158,35 @@ void sorter::add_private(tree variable, const usage &use, liveness *outside) {
     body->last_values.safe_push({variable, kind, NULL_TREE, NULL_TREE, NULL_TREE});
 }
 
+/* Anything larger would strain a worker's stack, and a device's private memory.  */
+const int LARGEST_LOCAL_COPY = 4096;
+
+/* Returns whether a clause names it.  */
+bool sorter::sort_by_clause(tree variable) {
+    const vec<clause> &clauses = body->nest->mark->clauses;
+    for (unsigned i = 0; i < clauses.length(); i++) {
+        const clause &given = clauses[i];
+        tree size = body->nest->copy_sizes[i];
+        if (!size || (given.variable != variable && variable_length_pointer(given.variable) != variable)) continue;
+        copied_variable copy = {&given, variable, copied_variable::BY_REFERENCE, TREE_TYPE(variable), size, NULL_TREE, NULL_TREE};
+        if (is_about_elements(given)) {
+            copy.kind = copied_variable::BY_POINTER;
+            copy.type = TREE_TYPE(TREE_TYPE(given.variable));
+        } else if (is_gimple_reg_type(copy.type)) {
+            copy.kind = copied_variable::IN_CONTEXT;
+        }
+        bool is_local = given.kind == CLAUSE_PRIVATE && copy.kind != copied_variable::BY_POINTER &&
+                        compare_tree_int(size, LARGEST_LOCAL_COPY) <= 0;
+        if (is_local || copy.kind != copied_variable::BY_REFERENCE) body->privates.safe_push(variable);
+        if (!is_local) body->copies.safe_push(copy);
+        return true;
+    }
+    return false;
+}
+
 bool sorter::sort(tree variable, liveness *inside, liveness *outside) {
     const usage use = *usages.get(variable);
+    if (!is_index(variable) && sort_by_clause(variable)) return true;
     bool is_temporary = DECL_ARTIFICIAL(variable) && !is_global_var(variable) && !use.named_outside;
     if (is_index(variable) || is_temporary || body->nest->mark->locals->contains(variable)) return true;
 

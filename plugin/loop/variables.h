@@ -27,12 +27,23 @@ struct last_value {
     tree value_field, assigned_field; /* in a result record */
 };
 
+/* A variable of a `private` or `reduce` clause, of which the runtime makes the copies.  */
+struct copied_variable {
+    const clause *given;
+    tree variable; /* what the statements name: for a variable-length array, its pointer */
+    enum { IN_CONTEXT, BY_REFERENCE, BY_POINTER } kind;
+    tree type;              /* of the variable, or of what it points at */
+    tree size;              /* in bytes: a constant, or a variable of the host */
+    tree field, size_field; /* in the context */
+};
+
 struct loop_body {
     const loop_nest *nest;
     region blocks;
     auto_vec<capture> captures;
     auto_vec<tree> privates; /* declared outside the loop; the indices too */
     auto_vec<last_value> last_values;
+    auto_vec<copied_variable> copies;
 
     tree context_type, record_type;
     tree count_fields[SPAR_LOOP_DIMENSIONS];

@@ -36,6 +36,7 @@ static void translate_switch(writer &w, gswitch *branch) {
 
 static void translate_effect(writer &w, gimple *statement) {
     w.statement = statement;
+    w.writes_common = false;
     switch (gimple_code(statement)) {
     case GIMPLE_ASSIGN:
         if (TREE_CODE(gimple_assign_lhs(statement)) != SSA_NAME && !gimple_clobber_p(statement))
@@ -54,8 +55,10 @@ static void translate_effect(writer &w, gimple *statement) {
     case GIMPLE_NOP:
     case GIMPLE_PREDICT:
     case GIMPLE_RETURN: break;
-    default: unsupported(w, format("the statement %s", gimple_code_name[gimple_code(statement)]));
+    default: impossible(w, format("hold the statement %s", gimple_code_name[gimple_code(statement)]));
     }
+    if (w.writes_common && w.plan.members && !w.plan.shared_out.contains(gimple_bb(statement)))
+        w.effects.put(statement, by_one_member(w, statement, *w.effects.get(statement)));
 }
 
 static void define(writer &w, tree name, view wanted) {
@@ -69,7 +72,7 @@ static void define(writer &w, tree name, view wanted) {
     }
     if (gassign *assignment = dyn_cast<gassign *>(definition)) value = assigned_value(w, assignment, wanted);
     if (gcall *call = dyn_cast<gcall *>(definition)) value = call_value(w, call, wanted);
-    w.names[SSA_NAME_VERSION(name)].definition[wanted] = format("%s = %s;", variable, value);
+    if (value) w.names[SSA_NAME_VERSION(name)].definition[wanted] = format("%s = %s;", variable, value);
 }
 
 void translate_body(writer &w) {
@@ -160,15 +163,13 @@ static const char *edge_copies(const writer &w, edge along) {
     return format("{ %s%s} ", reads.string(), writes.string());
 }
 
-static const char *end_of_iteration(const writer &w) { return w.in_rows ? "continue;" : "return;"; }
-
 static const char *jump(const writer &w, edge along) {
-    if (along->dest == EXIT_BLOCK_PTR_FOR_FN(cfun)) return end_of_iteration(w);
+    if (along->dest == EXIT_BLOCK_PTR_FOR_FN(cfun)) return "return;";
     return format("%sgoto block%d;", edge_copies(w, along), along->dest->index);
 }
 
 static void print_jumps(writer &w, line_printer &lines, basic_block block) {
-    const char *otherwise = end_of_iteration(w);
+    const char *otherwise = "return;";
     edge along;
     edge_iterator at;
     FOR_EACH_EDGE (along, at, block->succs) {
@@ -184,7 +185,6 @@ static void print_jumps(writer &w, line_printer &lines, basic_block block) {
 }
 
 void print_body(writer &w, text &out) {
-
     declare_variables(w, out);
     line_printer lines = {out, {}, false};
     print_jumps(w, lines, ENTRY_BLOCK_PTR_FOR_FN(cfun));

@@ -1,6 +1,8 @@
 /* The calls that are left once every helper has been inlined.  */
 #include "gcc-compat.h"
 
+#include "analysis/notes.h"
+#include "analysis/ranges.h"
 #include "opencl/writer.h"
 
 namespace opencl {
@@ -76,28 +78,61 @@ static bool takes_long_double(gcall *call) {
 
 static const char *refuse_call(writer &w, gcall *call) {
     const char *name = callee_name(call);
-    if (gimple_call_internal_p(call)) return unsupported(w, format("the compiler's operation %s", name));
-    if (!gimple_call_fndecl(call)) return impossible(w, "call through a function pointer that is not constant");
+    if (gimple_call_internal_p(call)) return impossible(w, format("do the compiler's operation %s", name));
+    if (!gimple_call_fndecl(call)) return impossible(w, "call through a function pointer unless this file shows what it may point at");
     if (is_defined_here(call)) {
         bool variadic = stdarg_p(TREE_TYPE(gimple_call_fndecl(call)));
         return impossible(w,
                           format("call %s, which is %s", name,
                                  variadic ? "variadic" : "recursive, or cannot be inlined: OpenCL has no recursion"));
     }
-    if (after_prefix(name, "alloca")) return impossible(w, "have a variable-length array or call alloca");
-    if (after_prefix(name, "__assert")) return unsupported(w, "assert");
-    if (after_prefix(name, "__atomic") || after_prefix(name, "__sync")) return unsupported(w, "an atomic operation");
-    if (after_prefix(name, "spar_loop")) return unsupported(w, "another marked loop");
+    if (after_prefix(name, "alloca"))
+        return impossible(w, "call alloca, or have a variable-length array in an inner marked loop");
+    if (atomic_size(call)) return impossible(w, format("do %s on an object of this size", name));
     if (takes_long_double(call)) return impossible(w, format("call %s, which takes a long double", name));
     return impossible(w, format("call %s: OpenCL has no such function, and this file does not show its body", name));
 }
 
 tree returned_argument(gcall *call) {
+    if (is_note(call, NOTE_ROW)) return note_operand(call, 0);
     const builtin *known = find_builtin(call);
     return known && (known->kind == IDENTITY || moves_bytes(known->kind)) ? gimple_call_arg(call, 0) : NULL_TREE;
 }
 
+static tree_code overflow_operation(const gcall *call) {
+    return gimple_call_internal_p(call, IFN_ADD_OVERFLOW)   ? PLUS_EXPR
+           : gimple_call_internal_p(call, IFN_SUB_OVERFLOW) ? MINUS_EXPR
+           : gimple_call_internal_p(call, IFN_MUL_OVERFLOW) ? MULT_EXPR
+                                                            : ERROR_MARK;
+}
+
+/* GCC's form of sincos.  */
+static bool is_sine_and_cosine(const gcall *call) {
+    return gimple_call_builtin_p(call, BUILT_IN_CEXPI) || gimple_call_builtin_p(call, BUILT_IN_CEXPIF);
+}
+
+static const char *overflow_part(writer &w, gcall *call, bool is_real) {
+    tree type = TREE_TYPE(TREE_TYPE(gimple_call_lhs(call))), left = gimple_call_arg(call, 0), right = gimple_call_arg(call, 1);
+    const char *a = tight(operand(w, left)), *b = tight(operand(w, right));
+    const char *bits = format("(ulong)%s %s (ulong)%s", a, op_symbol_code(overflow_operation(call)), b);
+    const char *result = narrowed(w, type, bits);
+    if (is_real) return result;
+    /* The upper halves of the operands, the true result and the stored one, as numbers of 128 bits.  */
+    auto upper = [](tree of, const char *value) { return TYPE_UNSIGNED(of) ? "0UL" : format("(ulong)((long)%s >> 63)", value); };
+    const char *x = upper(TREE_TYPE(left), a), *y = upper(TREE_TYPE(right), b);
+    const char *high = overflow_operation(call) == PLUS_EXPR    ? format("%s + %s + (%s < (ulong)%s)", x, y, bits, a)
+                       : overflow_operation(call) == MINUS_EXPR ? format("%s - %s - ((ulong)%s < (ulong)%s)", x, y, a, b)
+                           : format("mul_hi((ulong)%s, (ulong)%s) + %s * (ulong)%s + %s * (ulong)%s", a, b, x, b, y, a);
+    return narrowed(w, type, format("(ulong)%s != %s || %s != %s", result, bits, high, upper(type, result)));
+}
+
+const char *call_part(writer &w, gcall *call, bool is_real) {
+    if (overflow_operation(call) != ERROR_MARK) return overflow_part(w, call, is_real);
+    return is_sine_and_cosine(call) ? format("%s(%s)", is_real ? "cos" : "sin", operand(w, gimple_call_arg(call, 0))) : NULL;
+}
+
 bool call_has_effect(gcall *call) {
+    if (overflow_operation(call) != ERROR_MARK || is_sine_and_cosine(call)) return false;
     const builtin *known = find_builtin(call);
     tree result = gimple_call_lhs(call);
     return !known || known->kind == REAL_STORE || moves_bytes(known->kind) || (result && TREE_CODE(result) != SSA_NAME);
@@ -124,6 +159,9 @@ static const char *expand(writer &w, const builtin &known, gcall *call) {
 }
 
 const char *call_value(writer &w, gcall *call, view wanted) {
+    if (is_note(call, NOTE_ROW)) return operand(w, note_operand(call, wanted == PLACE ? 0 : 1), wanted);
+    if (is_note(call, NOTE_MEMBER)) return "member";
+    if (is_note(call, NOTE_FOLD) || atomic_size(call)) return NULL;
     if (tree same = returned_argument(call)) return operand(w, same, wanted);
     const builtin *known = find_builtin(call);
     return known ? expand(w, *known, call) : "0"; /* call_effect refuses the unknown ones */
@@ -138,6 +176,8 @@ static const char *move_bytes(writer &w, builtin_kind kind, gcall *call) {
 
 /* A result in an SSA name is defined apart from this, if it is wanted; frexp and modf can bear being called twice.  */
 const char *call_effect(writer &w, gcall *call) {
+    if (const char *effect = note_effect(w, call)) return effect;
+    if (const char *effect = atomic_effect(w, call)) return effect;
     const builtin *known = find_builtin(call);
     if (!known) return refuse_call(w, call);
     const char *effect = "";

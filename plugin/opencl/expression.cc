@@ -51,10 +51,12 @@ const char *operand(writer &w, tree expression, view wanted) {
     return load(w, expression);
 }
 
+const char *variable_for(writer &w, tree name) { return ssa_operand(w, name, VALUE); }
+
 /* For a value that may outlive the iteration.  A kernel's copy of a constant is not where the host has it.  */
 const char *escaping_value(writer &w, tree expression) {
     if (POINTER_TYPE_P(TREE_TYPE(expression)) && may_derive_from(w, expression, FROM_CONSTANT))
-        return unsupported_pointer(w, "keeping the address of a string or a constant table");
+        return impossible_pointer(w, "keep the address of a string or a constant table");
     return operand(w, expression);
 }
 
@@ -66,7 +68,7 @@ static void check_comparable(writer &w, tree a, tree b) {
     if (!POINTER_TYPE_P(TREE_TYPE(a))) return;
     if ((may_derive_from(w, a, FROM_CONSTANT) && may_be_host_pointer(w, b)) ||
         (may_derive_from(w, b, FROM_CONSTANT) && may_be_host_pointer(w, a)))
-        unsupported_pointer(w, "comparing an outer pointer with the address of a string or a constant table");
+        impossible_pointer(w, "compare an outer pointer with the address of a string or a constant table");
 }
 
 const char *comparison(writer &w, tree_code code, tree left, tree right) {
@@ -86,7 +88,7 @@ const char *comparison(writer &w, tree_code code, tree left, tree right) {
 }
 
 static const char *unknown_operation(writer &w, tree_code code) {
-    return unsupported(w, format("the operation %s", get_tree_code_name(code)));
+    return impossible(w, format("do the operation %s", get_tree_code_name(code)));
 }
 
 static const char *real_operation(writer &w, tree_code code, const char *a, const char *b) {

@@ -19,7 +19,7 @@ static reference_parts take_apart(writer &w, tree reference) {
     reference_parts parts = {};
     parts.base = get_inner_reference(reference, &size, &position, &parts.variable_bytes, &mode, &is_unsigned, &reversed,
                                      &is_volatile);
-    if (reversed) unsupported(w, "scalar_storage_order");
+    if (reversed) impossible(w, "use scalar_storage_order");
     parts.bits = size.coeffs[0];
     parts.bytes = position.coeffs[0] >> LOG2_BITS_PER_UNIT;
     parts.first_bit = position.coeffs[0] & (BITS_PER_UNIT - 1);
@@ -42,6 +42,7 @@ const char *address_of(writer &w, tree reference, view wanted) {
 
 static const char *accessed_space(writer &w, tree pointer, bool written) {
     if (written) add_origins(w, pointer, w.written_origins);
+    w.writes_common |= written && !may_derive_from(w, pointer, FROM_PRIVATE);
     if (written && may_derive_from(w, pointer, FROM_CONSTANT)) impossible(w, "write to a string or a constant table");
     return address_space(w, pointer);
 }
@@ -113,14 +114,19 @@ static bool is_register(tree base) {
 static const char *reinterpreted(writer &w, const reference_parts &parts, tree type) {
     const char *bits = bits_of(w, TREE_TYPE(parts.base), escaping_value(w, parts.base));
     HOST_WIDE_INT position = parts.bytes * BITS_PER_UNIT + parts.first_bit;
-    if (parts.variable_bytes) return unsupported(w, "indexing the bytes of a scalar");
+    if (parts.variable_bytes) return impossible(w, "index the bytes of a scalar");
     return from_bits(w, type, position ? shifted(bits, -position) : bits);
 }
 
 const char *load(writer &w, tree reference) {
     tree type = TREE_TYPE(reference);
     if (!DECL_P(reference) && !REFERENCE_CLASS_P(reference))
-        return unsupported(w, format("the operation %s", get_tree_code_name(TREE_CODE(reference))));
+        return impossible(w, format("do the operation %s", get_tree_code_name(TREE_CODE(reference))));
+    if (TREE_CODE(reference) == REALPART_EXPR || TREE_CODE(reference) == IMAGPART_EXPR) {
+        tree whole = TREE_OPERAND(reference, 0);
+        gcall *call = TREE_CODE(whole) == SSA_NAME ? dyn_cast<gcall *>(SSA_NAME_DEF_STMT(whole)) : NULL;
+        if (const char *part = call ? call_part(w, call, TREE_CODE(reference) == REALPART_EXPR) : NULL) return part;
+    }
     reference_parts parts = take_apart(w, reference);
     if (is_register(parts.base)) return reinterpreted(w, parts, type);
     memory_place place = place_of(w, reference, parts, false);
@@ -164,7 +170,7 @@ const char *fill_bytes(writer &w, const memory_place &to, const char *byte, tree
 
 static const char *assign_aggregate(writer &w, tree to, tree from) {
     tree size = TYPE_SIZE_UNIT(TREE_TYPE(to));
-    if (!size || !tree_fits_uhwi_p(size)) return unsupported(w, "copying a structure of variable size");
+    if (!size || !tree_fits_uhwi_p(size)) return impossible(w, "copy a structure of variable size");
     memory_place target = place_of(w, to, true);
     if (TREE_CODE(from) == CONSTRUCTOR) return fill_bytes(w, target, "0", size);
     if (TREE_CODE(from) == VIEW_CONVERT_EXPR && is_register(TREE_OPERAND(from, 0))) {

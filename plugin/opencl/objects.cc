@@ -8,10 +8,10 @@ namespace opencl {
 /* What OpenCL 1.2 promises of every device's __constant memory, and what NVIDIA allows a work-item.  */
 enum { MOST_CONSTANT_BYTES = 64 << 10, MOST_PRIVATE_BYTES = 511 << 10 };
 
-origin object_origin(tree declaration) {
+origin object_origin(const writer &w, tree declaration) {
     if (TREE_CODE(declaration) == STRING_CST) return FROM_CONSTANT;
     if (!VAR_P(declaration)) return FROM_ELSEWHERE;
-    if (!is_global_var(declaration)) return FROM_PRIVATE;
+    if (!is_global_var(declaration)) return w.plan.common_objects.contains(declaration) ? FROM_LOCAL : FROM_PRIVATE;
     return is_constant_table(declaration) ? FROM_CONSTANT : FROM_ELSEWHERE;
 }
 
@@ -23,24 +23,26 @@ static HOST_WIDE_INT object_size(tree declaration) {
 static void check_room(writer &w, origin kind) {
     HOST_WIDE_INT total = 0;
     for (const object &each : w.objects)
-        if (object_origin(each.declaration) == kind) total += object_size(each.declaration);
+        if (object_origin(w, each.declaration) == kind) total += object_size(each.declaration);
     if (kind == FROM_CONSTANT && total > MOST_CONSTANT_BYTES)
-        unsupported_pointer(w, "more than 64 KiB of constant tables");
+        impossible_pointer(w, "have more than 64 KiB of constant tables");
     if (kind == FROM_PRIVATE && total > MOST_PRIVATE_BYTES) impossible(w, "have more than 511 KiB of local variables");
 }
 
 static unsigned object_number(writer &w, tree declaration) {
     for (unsigned i = 0; i < w.objects.length(); i++)
         if (w.objects[i].declaration == declaration) return i;
-    w.objects.safe_push({declaration, declaration_name(w, declaration)});
-    check_room(w, object_origin(declaration));
+    /* A constant stands outside any function.  */
+    const char *name = declaration_name(w, declaration);
+    w.objects.safe_push({declaration, object_origin(w, declaration) == FROM_CONSTANT ? format("%s_%s", w.step_name, name) : name});
+    check_room(w, object_origin(w, declaration));
     return w.objects.length() - 1;
 }
 
 /* These objects have no host address, so each gets a value that no pointer of the host's can equal.  */
 const char *object_address(writer &w, tree declaration, view wanted) {
-    if (object_origin(declaration) == FROM_ELSEWHERE)
-        return unsupported_pointer(w, "the address of a function, a label or a static variable");
+    if (object_origin(w, declaration) == FROM_ELSEWHERE)
+        return impossible_pointer(w, "take the address of a label");
     if (object_size(declaration) < 0) return impossible(w, "have a variable-length array");
     unsigned number = object_number(w, declaration);
     return wanted == PLACE ? w.objects[number].name : format("0x4%07x00000000UL", number);
@@ -59,19 +61,22 @@ static void print_initializer(writer &w, text &out, tree declaration, int size) 
     auto_vec<unsigned char> bytes;
     bytes.safe_grow_cleared(size);
     if (!encode(declaration, bytes.address(), size))
-        unsupported(w, format("the initializer of the table %s", declaration_name(w, declaration)));
+        impossible(w, format("hold the initializer of the table %s", declaration_name(w, declaration)));
     out.add(" = {");
     for (int i = 0; i < size; i++) out.add("%s%u,", i % 24 ? " " : "\n        ", bytes[i]);
     out.add("}");
 }
 
-void declare_objects(writer &w, text &out) {
+/* An atomic operation on a byte works on the word around it.  */
+void declare_objects(writer &w, origin kind, text &out) {
     for (const object &each : w.objects) {
-        bool is_table = object_origin(each.declaration) == FROM_CONSTANT;
-        int size = MAX(object_size(each.declaration), 1);
-        out.add("    %suchar %s[%d] __attribute__((aligned(%u)))", is_table ? "__constant " : "", each.name, size,
-                get_object_alignment(each.declaration) / BITS_PER_UNIT);
-        if (is_table) print_initializer(w, out, each.declaration, size);
+        if (object_origin(w, each.declaration) != kind) continue;
+        unsigned word = kind == FROM_LOCAL ? sizeof(uint32_t) : 1;
+        int size = ROUND_UP(MAX(object_size(each.declaration), 1), word);
+        out.add("%suchar %s[%d] __attribute__((aligned(%u)))",
+                kind == FROM_CONSTANT ? "__constant " : kind == FROM_LOCAL ? "    __local " : "    ", each.name, size,
+                MAX(get_object_alignment(each.declaration) / BITS_PER_UNIT, word));
+        if (kind == FROM_CONSTANT) print_initializer(w, out, each.declaration, size);
         out.add(";\n");
     }
 }

@@ -10,7 +10,7 @@ static void add_address_origins(writer &w, tree reference, bitmap origins) {
     if (TREE_CODE(reference) == MEM_REF)
         add_origins(w, TREE_OPERAND(reference, 0), origins);
     else
-        bitmap_set_bit(origins, object_origin(reference));
+        bitmap_set_bit(origins, object_origin(w, reference));
 }
 
 /* A null pointer has no origin, and so goes with any other.  */
@@ -26,8 +26,10 @@ void add_origins(writer &w, tree pointer, bitmap origins) {
 static void add_parameter_origins(writer &w, tree parameter, bitmap origins) {
     for (unsigned i = 0; i < w.plan.arguments.length(); i++) {
         if (w.plan.arguments[i].parameter != parameter) continue;
-        bool has_buffer = w.plan.arguments[i].passing == SPAR_PASS_POINTER;
-        bitmap_set_bit(origins, has_buffer ? FROM_GLOBAL : FROM_ELSEWHERE);
+        origin source = w.plan.arguments[i].passing == SPAR_PASS_POINTER ? FROM_GLOBAL : FROM_ELSEWHERE;
+        for (const kernel_storage &storage : w.plan.storage)
+            if (storage.argument == int(i) && storage_kind(w.plan, storage) == SPAR_FOLDED) source = FROM_PRIVATE;
+        bitmap_set_bit(origins, source);
         bitmap_set_bit(origins, FROM_ARGUMENT + i);
     }
 }
@@ -87,12 +89,12 @@ bool may_derive_from(writer &w, tree pointer, origin source) {
 
 const char *address_space(writer &w, tree pointer) {
     bool in_global = may_derive_from(w, pointer, FROM_GLOBAL), in_private = may_derive_from(w, pointer, FROM_PRIVATE),
-         in_constant = may_derive_from(w, pointer, FROM_CONSTANT);
+         in_local = may_derive_from(w, pointer, FROM_LOCAL), in_constant = may_derive_from(w, pointer, FROM_CONSTANT);
     if (may_derive_from(w, pointer, FROM_ELSEWHERE))
-        unsupported_pointer(w, "an access through a pointer that was loaded from memory or made from an integer");
-    else if (in_global + in_private + in_constant > 1)
-        unsupported_pointer(w, "one pointer to more than one of a local variable, a constant table and outer data");
-    return in_private ? "__private" : in_constant ? "__constant" : "__global";
+        impossible_pointer(w, "follow a pointer that was loaded from memory or made from an integer");
+    else if (in_global + in_private + in_local + in_constant > 1)
+        impossible_pointer(w, "use one pointer for both a work-group's arrays or a reduction, and other memory");
+    return in_private ? "__private" : in_local ? "__local" : in_constant ? "__constant" : "__global";
 }
 
 } // namespace opencl

@@ -24,25 +24,18 @@ static bool first_on_its_line(writer &w, location_t location) {
     return true;
 }
 
-static const char *refuse(writer &w, const char *what, bool for_good) {
+const char *impossible(writer &w, const char *what) {
     location_t location = w.statement ? LOCATION_LOCUS(gimple_location(w.statement)) : UNKNOWN_LOCATION;
     if (location == UNKNOWN_LOCATION) location = w.plan.location;
     w.failed = true;
     if (first_on_its_line(w, location)) {
         auto_diagnostic_group group;
-        if (for_good)
-            error_at(location, "an OpenCL kernel cannot %s", what);
-        else
-            sorry_at(location, "%s in an OpenCL kernel is not supported yet", what);
+        error_at(location, "an OpenCL kernel cannot %s", what);
         note_call_chain(w);
     }
     return "0";
 }
 
-const char *impossible(writer &w, const char *what) { return refuse(w, what, true); }
-
-const char *unsupported(writer &w, const char *what) { return refuse(w, what, false); }
-
-const char *unsupported_pointer(writer &w, const char *what) { return w.checking ? "0" : unsupported(w, what); }
+const char *impossible_pointer(writer &w, const char *what) { return w.checking ? "0" : impossible(w, what); }
 
 } // namespace opencl

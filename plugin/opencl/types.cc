@@ -26,10 +26,10 @@ static const char *real_type(writer &w, tree type) {
 const char *scalar_type(writer &w, tree type) {
     if (POINTER_TYPE_P(type)) return "ulong";
     if (SCALAR_FLOAT_TYPE_P(type)) return real_type(w, type);
-    if (TREE_CODE(type) == COMPLEX_TYPE) return unsupported(w, "a complex number or an overflow built-in");
-    if (VECTOR_TYPE_P(type)) return unsupported(w, "a vector type");
+    if (TREE_CODE(type) == COMPLEX_TYPE) return impossible(w, "use a complex type; keep the two parts in a struct");
+    if (VECTOR_TYPE_P(type)) return impossible(w, "use a vector type; write the loop for single elements");
     if (!INTEGRAL_TYPE_P(type))
-        return unsupported(w, format("a value of kind %s", get_tree_code_name(TREE_CODE(type))));
+        return impossible(w, format("use a value of kind %s", get_tree_code_name(TREE_CODE(type))));
     if (TYPE_PRECISION(type) > 64) return impossible(w, "use an integer of more than 64 bits, such as __int128");
     const char *name = unsigned_type(int_size_in_bytes(type));
     return TYPE_UNSIGNED(type) ? name : name + strlen("u");
@@ -71,7 +71,7 @@ static const char *real_constant(tree number, const char *type) {
 const char *constant(writer &w, tree number) {
     const char *type = scalar_type(w, TREE_TYPE(number));
     if (TREE_CODE(number) == INTEGER_CST) return integer_constant(number, type);
-    return TREE_CODE(number) == REAL_CST ? real_constant(number, type) : unsupported(w, "this kind of constant");
+    return TREE_CODE(number) == REAL_CST ? real_constant(number, type) : impossible(w, "use this kind of constant");
 }
 
 /* A scalar's representation, as an unsigned integer of its size.  */

@@ -18,7 +18,7 @@ namespace opencl {
 enum view { VALUE, PLACE, VIEW_COUNT };
 
 /* What a pointer may derive from: bits in a bitmap.  Argument i is bit FROM_ARGUMENT + i.  */
-enum origin { FROM_GLOBAL, FROM_PRIVATE, FROM_CONSTANT, FROM_ELSEWHERE, FROM_ARGUMENT };
+enum origin { FROM_GLOBAL, FROM_PRIVATE, FROM_LOCAL, FROM_CONSTANT, FROM_ELSEWHERE, FROM_ARGUMENT };
 
 struct ssa_state {
     bitmap origins;
@@ -52,8 +52,10 @@ struct writer {
     bool failed = false;
     gimple *statement = nullptr; /* the one being written, for diagnostics */
     unsigned depth = 0;          /* of definitions written in the place of their use */
-    bool in_rows = false;        /* the body stands in a loop over SPAR_ROWS */
-    bool uses_float = false, uses_double = false;
+    const char *step_name = "";
+    bool uses_float = false, uses_double = false, uses_long_atomics = false;
+    bool uses_room = false;     /* the work-group's scratch memory */
+    bool writes_common = false; /* the statement writes memory that is not the work-item's own */
 
     auto_vec<ssa_state> names; /* by SSA version */
     auto_vec<demand> queue;
@@ -85,8 +87,8 @@ class text {
 
 /* refuse.cc.  Each reports the current statement, with its call chain, and returns a placeholder expression.  */
 const char *impossible(writer &w, const char *what);
-const char *unsupported(writer &w, const char *what);
-const char *unsupported_pointer(writer &w, const char *what);
+/* The same, but only once pointers have been dealt with.  */
+const char *impossible_pointer(writer &w, const char *what);
 
 /* names.cc */
 const char *safe_identifier(const char *source_name);
@@ -109,6 +111,8 @@ const char *address_space(writer &w, tree pointer);
 
 /* expression.cc */
 const char *operand(writer &w, tree expression, view wanted = VALUE);
+/* The variable of an SSA name that a call's effect sets.  */
+const char *variable_for(writer &w, tree name);
 const char *escaping_value(writer &w, tree expression);
 const char *comparison(writer &w, tree_code code, tree left, tree right);
 const char *assigned_value(writer &w, gassign *assignment, view wanted);
@@ -127,15 +131,25 @@ const char *copy_bytes(writer &w, const memory_place &to, const memory_place &fr
 const char *fill_bytes(writer &w, const memory_place &to, const char *byte, tree size);
 
 /* objects.cc */
-origin object_origin(tree declaration);
+origin object_origin(const writer &w, tree declaration);
 const char *object_address(writer &w, tree declaration, view wanted);
-void declare_objects(writer &w, text &out);
+void declare_objects(writer &w, origin kind, text &out);
 
 /* calls.cc */
 tree returned_argument(gcall *call);
 bool call_has_effect(gcall *call);
-const char *call_value(writer &w, gcall *call, view wanted);
+const char *call_value(writer &w, gcall *call, view wanted); /* null if the effect sets it */
 const char *call_effect(writer &w, gcall *call);
+/* The real or imaginary part of what a call returns; null if it is no such built-in.  */
+const char *call_part(writer &w, gcall *call, bool is_real);
+
+/* atomics.cc.  Null if the call is no atomic operation that a kernel can do.  */
+const char *atomic_effect(writer &w, gcall *call);
+
+/* groups.cc */
+const char *combination(writer &w, tree_code operation, tree type); /* of `a` and `b` */
+const char *note_effect(writer &w, gcall *call); /* null if the call is no note */
+const char *by_one_member(writer &w, gimple *statement, const char *effect);
 
 /* body.cc */
 void translate_body(writer &w);

@@ -2,71 +2,8 @@
 #include "gcc-compat.h"
 
 #include "emit/outline.h"
+#include "emit/reductions.h"
 #include "stream/layout.h"
-
-namespace {
-
-/* The addresses of one variable and of a worker's copy. */
-struct copy_pair {
-    tree original, copy;
-};
-
-} // namespace
-
-static bool is_idempotent(tree_code operation) {
-    return operation != PLUS_EXPR && operation != MULT_EXPR && operation != BIT_XOR_EXPR;
-}
-
-static tree identity_of(tree_code operation, tree type) {
-    if (operation == MULT_EXPR) return build_one_cst(type);
-    if (!FLOAT_TYPE_P(type)) return build_zero_cst(type);
-    return const_unop(NEGATE_EXPR, type, build_zero_cst(type)); /* 0.0 would turn a sum of -0.0 into 0.0 */
-}
-
-static tree is_nonzero(tree value) {
-    return fold_convert(integer_type_node, compare(NE_EXPR, value, integer_zero_node));
-}
-
-/* A worker's share may overflow where the sequential total would not. */
-static tree combined(tree_code operation, tree left, tree right) {
-    tree type = TREE_TYPE(left);
-    if (operation == TRUTH_ANDIF_EXPR || operation == TRUTH_ORIF_EXPR)
-        return build2(operation == TRUTH_ANDIF_EXPR ? BIT_AND_EXPR : BIT_IOR_EXPR, integer_type_node, is_nonzero(left),
-                      is_nonzero(right));
-    if (!INTEGRAL_TYPE_P(type)) return build2(operation, type, left, right);
-    tree wrapping = build_nonstandard_integer_type(MAX(TYPE_PRECISION(type), TYPE_PRECISION(integer_type_node)), true);
-    tree result = build2(operation, wrapping, fold_convert(wrapping, left), fold_convert(wrapping, right));
-    return TREE_CODE(type) == BOOLEAN_TYPE ? is_nonzero(result) : result;
-}
-
-static void combine(basic_block *block, tree_code operation, tree original, tree copy) {
-    tree total = emit_value(*block, original), share = emit_value(*block, copy);
-    if (operation == MIN_EXPR || operation == MAX_EXPR) {
-        emit_assign(emit_if(block, compare(operation == MIN_EXPR ? LT_EXPR : GT_EXPR, share, total)), original, share);
-        if (FLOAT_TYPE_P(TREE_TYPE(total)))
-            emit_assign(emit_if(block, compare(NE_EXPR, total, total)), original, share);
-        return;
-    }
-    /* An untouched copy must not turn a 5 into the 1 of `&&`. */
-    basic_block changed = is_idempotent(operation) ? emit_if(block, compare(NE_EXPR, share, total)) : *block;
-    emit_assign(changed, original, combined(operation, total, share));
-}
-
-/* Calls `visit` inside a loop over `bytes` in steps of `step`. */
-template <typename visitor>
-static void for_each_element(basic_block *block, copy_pair whole, tree bytes, tree step, visitor visit) {
-    tree offset = new_variable(sizetype, "offset");
-    emit_assign(*block, offset, size_zero_node);
-    basic_block test = new_block(), body = new_block(), after = new_block();
-    emit_goto(*block, test);
-    emit_branch(test, compare(LT_EXPR, offset, bytes), body, after);
-    *block = body;
-    visit(copy_pair{emit_value(body, fold_build_pointer_plus(whole.original, offset)),
-                    emit_value(body, fold_build_pointer_plus(whole.copy, offset))});
-    emit_assign(*block, offset, size_binop(PLUS_EXPR, offset, fold_convert(sizetype, step)));
-    emit_goto(*block, test);
-    *block = after;
-}
 
 static void call_back(basic_block block, const clause *given, bool starts, copy_pair pair) {
     if (given->merge)
@@ -98,15 +35,7 @@ static void write_variable(outline *copy, basic_block *block, const stream_layou
         return for_each_element(block, whole, bytes, step,
                                 [&](copy_pair pair) { call_back(*block, given, starts, pair); });
     }
-    tree scalar = TYPE_MAIN_VARIANT(strip_array_types(type));
-    for_each_element(block, whole, bytes, TYPE_SIZE_UNIT(scalar), [&](copy_pair pair) {
-        tree original = object_at(pair.original, scalar), own = object_at(pair.copy, scalar);
-        if (starts)
-            emit_assign(*block, own,
-                        is_idempotent(given->operation) ? original : identity_of(given->operation, scalar));
-        else
-            combine(block, given->operation, original, own);
-    });
+    (starts ? emit_reduction_start : emit_reduction_merge)(block, given->operation, type, whole, bytes);
 }
 
 static tree outline_copies(stream_plan *plan, const stream_layout *layout, bool starts) {

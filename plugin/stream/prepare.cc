@@ -44,9 +44,7 @@ static void mark_body(tree *body, const annotation *mark) {
 }
 
 bool copies_elements(const clause &given) {
-    if (!given.variable || given.kind == CLAUSE_SHARED) return false;
-    tree type = TREE_TYPE(given.variable);
-    return POINTER_TYPE_P(type) ? given.elements.count != NULL_TREE : int_size_in_bytes(type) < 0;
+    return given.variable && given.kind != CLAUSE_SHARED && is_about_elements(given);
 }
 
 /* See clause_value and clause_unit. */

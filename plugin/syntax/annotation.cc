@@ -37,3 +37,8 @@ const clause *clause_naming(const annotation *mark, const_tree variable) {
         if (candidate.variable == variable && candidate.kind != CLAUSE_EXTENT) return &candidate;
     return NULL;
 }
+
+bool is_about_elements(const clause &given) {
+    tree type = TREE_TYPE(given.variable);
+    return POINTER_TYPE_P(type) ? given.elements.count != NULL_TREE : int_size_in_bytes(type) < 0;
+}

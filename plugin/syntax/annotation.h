@@ -50,4 +50,7 @@ const char *clause_name(clause_kind kind);
 const clause *find_clause(const annotation *mark, clause_kind kind);
 const clause *clause_naming(const annotation *mark, const_tree variable);
 
+/* Whether a `private` or `reduce` clause is about what a pointer leads to, or about a variable-length array. */
+bool is_about_elements(const clause &given);
+
 #endif

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "syntax/lengths.h"
 #include "syntax/stages.h"
 #include "syntax/syntax.h"
 
@@ -14,7 +15,7 @@ void register_attributes(void *, void *) {
     /* name, fewest and most arguments, needs a declaration, a type, a function type, affects type identity */
     static const attribute_spec attributes[] = {
         {"spar_stage", 0, -1, true, false, false, false, handle_stage_attribute, NULL},
-        {"spar_len", 0, -1, false, false, false, false, handle_unsupported, NULL},
+        {"spar_len", 0, -1, true, false, false, false, handle_length_attribute, NULL},
         {"spar_codec", 0, -1, false, false, false, false, handle_unsupported, NULL},
         {"spar_variant", 0, -1, false, false, false, false, handle_unsupported, NULL}};
     for (const attribute_spec &attribute : attributes) register_attribute(&attribute);

@@ -11,6 +11,8 @@ tree parse_name(token_reader *reader) {
     if (!expect(reader, CPP_NAME, "a name") || !reader->lookup) return error_mark_node;
     tree decl = reader->lookup(name.value, reader->scope);
     if (!decl || !DECL_P(decl) || TREE_TYPE(decl) == error_mark_node) {
+        if (reader->known_names && first_failure(reader))
+            error_at(name.location, "%qE is not declared here; an attribute names %s", name.value, reader->known_names);
         if (first_failure(reader))
             error_at(name.location, "%qE is not declared here; a clause names what is declared before the loop",
                      name.value);

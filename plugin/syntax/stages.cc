@@ -91,11 +91,6 @@ bool read_stage_clauses(tree function, annotation *mark, name_lookup *lookup, vo
     return parse_attributes(function, &ignored, mark, lookup, scope);
 }
 
-static bool is_plain_string(const_tree value) {
-    return TREE_CODE(value) == STRING_CST && TYPE_PRECISION(TREE_TYPE(TREE_TYPE(value))) == CHAR_TYPE_SIZE &&
-           strlen(TREE_STRING_POINTER(value)) + 1 == size_t(TREE_STRING_LENGTH(value));
-}
-
 /* The attribute is applied before `function` is merged with an earlier declaration of its name. */
 static bool check_stage(tree function, tree arguments) {
     location_t location = DECL_SOURCE_LOCATION(function);

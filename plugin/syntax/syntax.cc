@@ -1,11 +1,14 @@
 #include "gcc-compat.h"
 
+#include "syntax/lengths.h"
 #include "syntax/syntax.h"
 
 void register_syntax(const char *plugin) {
     register_callback(plugin, PLUGIN_ATTRIBUTES, register_attributes, NULL);
     register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, NULL);
-    if (lang_GNU_C()) register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
+    if (!lang_GNU_C()) return;
+    register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
+    register_length_hooks(plugin);
 }
 
 bool require_c(location_t location, const char *annotation) {

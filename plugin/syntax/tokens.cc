@@ -116,3 +116,8 @@ void report_unknown_word(token_reader *reader, const char *what, const auto_vec<
     }
     error_at(found.location, "unknown %s %qE; use one of: %s", what, found.value, pp_formatted_text(&list));
 }
+
+bool is_plain_string(const_tree value) {
+    return TREE_CODE(value) == STRING_CST && TYPE_PRECISION(TREE_TYPE(TREE_TYPE(value))) == CHAR_TYPE_SIZE &&
+           strlen(TREE_STRING_POINTER(value)) + 1 == size_t(TREE_STRING_LENGTH(value));
+}

@@ -17,7 +17,11 @@ struct token_reader {
     bool failed = false;        /* only the first error is reported */
     name_lookup *lookup = NULL; /* null: check the syntax alone */
     void *scope = NULL;
+    const char *known_names = NULL; /* for a message, unless they are those of a clause */
 };
+
+/* Whether an attribute's argument is a string that read_string_tokens can take. */
+bool is_plain_string(const_tree value);
 
 void read_pragma_tokens(token_reader *reader);
 void read_string_tokens(token_reader *reader, const char *text, location_t location);

@@ -10,6 +10,7 @@
 #include "spar/limits.h"
 
 static unsigned workers, cpus;
+static bool checks;
 
 const char *setting_text(const char *name) {
     const char *value = getenv(name);
@@ -38,7 +39,7 @@ static void read_settings(void) {
     cpus = usable_cpus();
     workers = read_workers();
     if (setting_is_on("SPAR_STATS")) fatal("SPAR_STATS is not supported yet; unset it");
-    if (setting_is_on("SPAR_CHECK")) fatal("SPAR_CHECK is not supported yet; unset it");
+    checks = setting_is_on("SPAR_CHECK");
     if (setting_text("SPAR_TRACE")) fatal("SPAR_TRACE is not supported yet; unset it");
     errno = saved_errno;
 }
@@ -53,4 +54,9 @@ unsigned default_workers(void) {
 unsigned cpu_count(void) {
     pthread_once(&settings_read, read_settings);
     return cpus;
+}
+
+bool checks_loops(void) {
+    pthread_once(&settings_read, read_settings);
+    return checks;
 }

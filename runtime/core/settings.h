@@ -16,4 +16,7 @@ unsigned default_workers(void);
 /* The CPUs that the process could use when the settings were read. */
 unsigned cpu_count(void);
 
+/* SPAR_CHECK */
+bool checks_loops(void);
+
 #endif

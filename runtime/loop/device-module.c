@@ -1,33 +1,66 @@
 #include "loop/device-module.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <spar/abi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cpus.h"
+#include "core/exit-hook.h"
 #include "core/fatal.h"
+#include "core/sanitizer.h"
 #include "core/settings.h"
+#include "core/thread.h"
+#include "core/wait.h"
+#include "memory/driver-libc.h"
+#include "memory/driver-state.h"
+#include "memory/staging.h"
+#include "memory/transfer.h"
 
 #define MODULE_FILE "libspar-opencl.so"
 
-static const struct spar_device_ops *module;
+enum {
+    /* Programs set up their environment and fork, or print their usage and exit, in their first moments.  */
+    HEAD_START_NANOSECONDS = 5000000,
+    TURN_NANOSECONDS = 100000 /* lets a thread that waits for the lock have it */
+};
+
+/* Held during every call of the driver that is made for no loop.  A driver may fork or exit itself.  */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+/* The latest try at opening a device.  */
+static struct {
+    char *choice;
+    const struct spar_device_ops *module; /* null if it failed */
+    struct spar_fault fault;
+} opened;
+
 static const struct spar_kernel_ops *kernel_ops;
-static bool is_named, is_forked_child;
+static atomic_bool is_settled; /* a loop has asked, and `opened` is for good */
+static bool is_named, is_forked_child, is_ending;
 
-static void note_fork(void) { is_forked_child = true; }
+static void wait_for_driver(void) { pthread_mutex_lock(&lock); }
+static void let_driver_go_on(void) { pthread_mutex_unlock(&lock); }
 
-/* A driver does not survive fork.  */
+static void note_fork(void) {
+    is_forked_child = true;
+    lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+}
+
+/* A driver does not survive fork, and must not be holding the C library's locks at one.  */
 __attribute__((constructor)) static void watch_forks(void) {
-    if (pthread_atfork(NULL, NULL, note_fork) != 0) fatal("out of memory");
+    if (pthread_atfork(wait_for_driver, let_driver_go_on, note_fork) != 0) fatal("out of memory");
 }
 
 static void *open_beside_libspar(void) {
     Dl_info symbol;
     void *self;
     char path[PATH_MAX + sizeof "/" MODULE_FILE];
-    if (!dladdr1(&module, &symbol, &self, RTLD_DL_LINKMAP) || dlinfo(self, RTLD_DI_ORIGIN, path) != 0) return NULL;
+    if (!dladdr1(&opened, &symbol, &self, RTLD_DL_LINKMAP) || dlinfo(self, RTLD_DI_ORIGIN, path) != 0) return NULL;
     return dlopen(strcat(path, "/" MODULE_FILE), RTLD_NOW | RTLD_LOCAL);
 }
 
@@ -44,29 +77,81 @@ static const struct spar_device_ops *load_module(struct spar_fault *fault) {
     return NULL;
 }
 
+/* The caller holds the lock.  */
 static void open_device(void) {
     const char *choice = setting_text("SPAR_DEVICE");
     if (!choice) choice = "auto";
+    if (opened.choice && strcmp(opened.choice, choice) == 0) return;
+    free(opened.choice);
+    if (!(opened.choice = strdup(choice))) fatal("out of memory");
+    opened.fault = (struct spar_fault){.no_device = true};
+    opened.module = NULL;
     if (strcmp(choice, "host") == 0) return;
-    is_named = strcmp(choice, "auto") != 0;
-    struct spar_fault fault = {0};
-    const struct spar_device_ops *loaded = load_module(&fault);
-    if (loaded && loaded->open(choice, &fault))
-        module = loaded;
-    else if (is_named)
-        fatal("SPAR_DEVICE is \"%s\", but %s; it takes auto, host, gpu, cpu or part of a device's name", choice,
-              fault.text);
-    else if (!fault.no_device)
-        notice("marked loops run on the host: %s", fault.text);
+    opened.fault.no_device = false;
+    const struct spar_device_ops *loaded = load_module(&opened.fault);
+    if (loaded && loaded->open(opened.choice, &opened.fault)) opened.module = loaded;
+}
+
+static void settle(void) {
+    struct thread_state state;
+    enter_driver(&state);
+    pthread_mutex_lock(&lock);
+    if (!is_settled) {
+        open_device();
+        is_named = strcmp(opened.choice, "auto") != 0 && strcmp(opened.choice, "host") != 0;
+        if (!opened.module && is_named)
+            fatal("SPAR_DEVICE is \"%s\", but %s; it takes auto, host, gpu, cpu or part of a device's name",
+                  opened.choice, opened.fault.text);
+        if (!opened.module && !opened.fault.no_device) notice("marked loops run on the host: %s", opened.fault.text);
+        announce_release(&is_settled);
+        is_settled = true;
+    }
+    pthread_mutex_unlock(&lock);
+    leave_driver(&state);
 }
 
 const struct spar_device_ops *device_module(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (is_forked_child) return NULL;
-    pthread_once(&once, open_device);
-    return module;
+    if (!is_settled) settle();
+    announce_acquire(&is_settled);
+    return opened.module;
 }
 
 const struct spar_kernel_ops *device_kernel_ops(void) { return kernel_ops; }
 
 bool device_is_named(void) { return is_named; }
+
+/* The driver's own handlers and destructors must not run while it starts.  */
+static void stop_preparing(void) {
+    pthread_mutex_lock(&lock);
+    is_ending = true;
+    pthread_mutex_unlock(&lock);
+}
+
+static void nap(int64_t nanoseconds) { sleep_while_equal(&(atomic_uint){0}, 0, nanoseconds); }
+
+static void prepare(void *unused) {
+    (void)unused;
+    nap(HEAD_START_NANOSECONDS);
+    /* This also waits for a dlopen in progress, whose constructors may need the lock.  */
+    if (!can_shield_program()) return;
+    shield_program(true);
+    unsigned slots = transfer_threads(usable_cpus());
+    for (bool goes_on = true; goes_on;) {
+        pthread_mutex_lock(&lock);
+        if (!is_ending && !opened.choice) open_device();
+        goes_on = !is_ending && opened.module && slot_prepare(opened.module, slots);
+        pthread_mutex_unlock(&lock);
+        nap(TURN_NANOSECONDS);
+    }
+}
+
+void spar_device_prepare(void) {
+    static atomic_flag has_started = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&has_started)) return;
+    int saved_errno = errno;
+    const char *choice = setting_text("SPAR_DEVICE");
+    if (!(choice && strcmp(choice, "host") == 0) && before_exit(stop_preparing))
+        start_thread(prepare, NULL); /* if it is refused, the first loop opens the device */
+    errno = saved_errno;
+}

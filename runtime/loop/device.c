@@ -1,105 +1,171 @@
-/* Runs a marked loop's kernel: copies its ranges over, launches it, and brings back what it wrote.  */
+#include "loop/device.h"
+
 #include <fenv.h>
-#include <stdatomic.h>
+#include <stdlib.h>
 
 #include "core/fatal.h"
 #include "loop/builds.h"
 #include "loop/device-module.h"
-#include "loop/driver-state.h"
-#include "loop/launch.h"
-#include "memory/copies.h"
+#include "loop/results.h"
+#include "loop/rows.h"
+#include "loop/storage.h"
+#include "memory/atomic-sync.h"
+#include "memory/driver-state.h"
 
 _Static_assert(SPAR_LOOP_DIMENSIONS <= SPAR_GRID_RANK, "each collapsed level is a dimension of the grid");
 
-enum { PARAMETERS_PER_POINTER = 3 };
+enum { PARAMETERS_PER_POINTER = 3, MOST_REGIONS = 1 << 16 };
 
-static struct memory_use use_of(const struct launch_argument *argument) {
-    return (struct memory_use){argument->read, argument->written, argument->wholly_written};
-}
+struct attempt {
+    struct kernel_run *run;
+    struct bindings bindings;
+    struct row_set rows;
+    struct spar_grid grid;
+    struct spar_layout layout;
+    struct spar_built_kernel *built;
+};
 
-static struct spar_grid grid_of(const struct launch *launch) {
-    struct spar_grid grid = {.rank = (unsigned)launch->loop->dimensions};
-    for (unsigned d = 0; d < grid.rank; d++) grid.size[d] = launch->count[grid.rank - 1 - d];
-    return grid;
-}
-
-/* plugin/opencl/kernel.cc declares the parameters in this order.  */
-static bool launch_kernel(const struct launch *launch, struct spar_built_kernel *built, const struct copy_table *table,
-                          struct spar_fault *fault) {
-    const struct spar_kernel *kernel = launch->loop->kernel;
-    struct spar_parameter parameters[PARAMETERS_PER_POINTER * kernel->argument_count + 1];
-    int64_t offsets[kernel->argument_count + 1];
-    size_t count = 0;
-    for (int64_t i = 0; i < kernel->argument_count; i++) {
-        const struct launch_argument *argument = &launch->arguments[i];
-        if (kernel->arguments[i].passing == SPAR_PASS_POINTER) {
-            const struct copy *copy = copies_find(table, use_of(argument));
-            offsets[i] = copy ? (int64_t)(argument->value - copy->origin) : 0;
-            parameters[count++] = (struct spar_parameter){.buffer = copy ? copy->buffer->handle : NULL};
-            parameters[count++] = (struct spar_parameter){.value = &offsets[i], .size = sizeof offsets[i]};
-            parameters[count++] = (struct spar_parameter){.value = &argument->value, .size = sizeof argument->value};
-        } else if (kernel->arguments[i].passing == SPAR_PASS_SCALAR) {
-            parameters[count++] =
-                (struct spar_parameter){.value = &argument->value, .size = (size_t)kernel->arguments[i].size};
+static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
+    struct bindings *bindings = &attempt->bindings;
+    struct lane *lane = &bindings->table->lane;
+    struct spar_parameter parameters[PARAMETERS_PER_POINTER * bindings->count + 1], *next = parameters;
+    for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
+        if (binding->is_repeat || binding->described->passing == SPAR_PASS_NOTHING) continue;
+        if (binding->described->passing == SPAR_PASS_POINTER) {
+            *next++ = (struct spar_parameter){binding->buffer ? (uintptr_t)binding->buffer->handle : 0, 0};
+            *next++ = (struct spar_parameter){binding->offset, sizeof binding->offset};
+            if (binding->buffer) lane_will_use(lane, binding->buffer);
         }
+        *next++ = (struct spar_parameter){binding->argument->value, binding->described->size};
     }
-    struct spar_grid grid = grid_of(launch);
-    return device_kernel_ops()->launch(built, &grid, parameters, count, fault);
+    bool has_begun;
+    bool queued = device_kernel_ops()->launch(lane->queue, attempt->built, &attempt->grid, &attempt->layout, parameters,
+                                              next - parameters, &has_begun, fault);
+    if (!queued && has_begun) report_lost_data(fault);
+    if (queued) lane_count_command(lane);
+    return queued;
 }
 
-static bool attempt(const struct launch *launch, struct spar_built_kernel *built, struct copy_table *table,
-                    struct spar_fault *fault) {
-    bool done = copies_send(table, fault) && launch_kernel(launch, built, table, fault) && copies_fetch(table, fault);
-    /* Queued copies use host memory, so they must end before anything else runs.  The first fault is the cause.  */
-    if (!done) table->device->finish(&(struct spar_fault){0});
-    copies_release(table);
-    return done;
+static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
+    struct bindings *bindings = &attempt->bindings;
+    if (!place_bindings(bindings, fault) || !rows_place(&attempt->rows, bindings, fault)) return false;
+    locate_bindings(bindings);
+    return storage_take(bindings, &attempt->grid, &attempt->layout, fault) &&
+           device_takes(bindings->table, bindings->uses, bindings->use_count, fault) && queue_kernel(attempt, fault);
 }
 
-static bool run_kernel(const struct launch *launch, struct spar_fault *fault) {
-    const struct spar_kernel *kernel = launch->loop->kernel;
-    struct copy copies[kernel->argument_count + 1];
-    struct copy_table table = {.device = device_module(), .copies = copies};
-    for (int64_t i = 0; i < kernel->argument_count; i++)
-        if (kernel->arguments[i].passing == SPAR_PASS_POINTER) copies_add(&table, use_of(&launch->arguments[i]));
-
-    struct spar_grid grid = grid_of(launch);
-    unsigned form = device_kernel_ops()->choose_form(&grid, (unsigned)kernel->needs, copies_alias(&table));
-    struct spar_built_kernel *built = device_kernel(kernel, form, fault);
-    if (!built) return false;
-    if (attempt(launch, built, &table, fault)) return true;
-    /* Drivers run out of memory at any step, and the idle buffers may be why.  */
-    return buffers_release_idle(table.device) && attempt(launch, built, &table, fault);
+static void give_everything_back(struct bindings *bindings) {
+    storage_release(bindings);
+    host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_WRITES);
+    lane_finish(&bindings->table->lane);
 }
 
-static void report(const struct spar_loop *loop, const char *why) {
-    static atomic_flag reported = ATOMIC_FLAG_INIT;
-    if (device_is_named())
-        fatal("%s:%lld: the loop cannot run on the device that SPAR_DEVICE names: %s; with auto it runs on the host",
-              loop->file, (long long)loop->line, why);
-    if (!atomic_flag_test_and_set(&reported))
-        notice("%s:%lld: the loop runs on the host: %s", loop->file, (long long)loop->line, why);
+/* Drivers run out of memory at any step, and what earlier loops left on the device may be why.  */
+static bool start(struct attempt *attempt, struct spar_fault *fault) {
+    struct copy_table *table = attempt->bindings.table;
+    if (table->regions.count > MOST_REGIONS) give_everything_back(&attempt->bindings);
+    if (send_and_queue(attempt, fault)) return true;
+    give_everything_back(&attempt->bindings);
+    return buffers_release_idle(table->lane.device) && send_and_queue(attempt, fault);
 }
 
-bool device_available(void) {
-    /* A kernel always rounds to nearest.  */
-    if (fegetround() != FE_TONEAREST) return false;
-    static _Thread_local bool asked_before;
-    if (asked_before) return device_module() != NULL;
+static bool has_atomics(const struct bindings *bindings) {
+    for (size_t i = 0; i < bindings->count; i++)
+        if (bindings->items[i].argument->atomic_size) return true;
+    return false;
+}
+
+static void refresh_atomics(const struct bindings *bindings) {
+    for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++)
+        if (binding->argument->atomic_size) host_takes(bindings->table, binding->written, SPAR_HOST_WRITES);
+}
+
+/* Arguments may overlap, so each takes only what has not yet come back.  */
+static void commit_atomics(const struct binding *binding, struct copy_table *table) {
+    for (struct byte_range rest = binding->written; bytes_in(rest);) {
+        size_t index = table_first_after(table, rest.begin);
+        struct stretch found;
+        if (index == table->regions.count ||
+            !states_next(&table->regions.items[index].states, &rest, CHANGED_IN_PART, &found))
+            return;
+        if (!atomics_commit(table, found.range, binding->argument->atomic_size, !binding->argument->does_more_than_add))
+            fatal("%s:%ld: another thread changed %s while the loop's atomic operations worked on the device's copy; "
+                  "SPAR_DEVICE=host runs without it",
+                  binding->launch->loop->file, (long)binding->launch->loop->line, binding->described->name);
+    }
+}
+
+static bool lasts_one_run(const struct spar_argument *argument) {
+    return argument->source == SPAR_IN_CONTEXT || argument->source == SPAR_FROM_RESULTS ||
+           argument->source == SPAR_FROM_FAILURES || argument->source == SPAR_FROM_ROW_PLACES;
+}
+
+static void collect(struct attempt *attempt) {
+    struct bindings *bindings = &attempt->bindings;
+    struct kernel_run *run = attempt->run;
+    device_changes(bindings->table, bindings->uses, bindings->use_count);
+    for (size_t i = 0; run->inspect && i < bindings->use_count; i++)
+        if (i >= bindings->count || !lasts_one_run(bindings->items[i].described))
+            run->inspect(run, bindings->table, &bindings->uses[i], rows_argument(&attempt->rows, bindings, i));
+    for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
+        if (lasts_one_run(binding->described))
+            host_takes(bindings->table, binding->reach, SPAR_HOST_WRITES);
+        else if (binding->argument->atomic_size && !run->inspect)
+            commit_atomics(binding, bindings->table);
+    }
+    if (run->inspect) host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_DISCARDS);
+}
+
+static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
+    const struct spar_kernel *kernel = attempt->run->kernel;
+    const struct launch *first = attempt->run->launches;
+    struct spar_grid *grid = &attempt->grid;
+    *grid = (struct spar_grid){(unsigned)first->loop->dimensions, (unsigned)kernel->needs, .members = kernel->members,
+                               .most_owners = storage_most_owners(&attempt->bindings)};
+    for (unsigned d = 0; d < grid->rank; d++) grid->size[d] = first->count[grid->rank - 1 - d];
+    const struct spar_kernel_ops *ops = device_kernel_ops();
+    attempt->built = device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings)), fault);
+    return attempt->built && ops->lay_out(attempt->built, grid, &attempt->layout, fault);
+}
+
+static bool start_and_collect(struct attempt *attempt, struct spar_fault *fault) {
+    bool is_exclusive = has_atomics(&attempt->bindings);
+    if (is_exclusive) {
+        atomics_begin();
+        refresh_atomics(&attempt->bindings);
+    }
+    bool started = start(attempt, fault);
+    if (started) collect(attempt);
+    if (is_exclusive) atomics_end();
+    return started;
+}
+
+bool device_run(struct kernel_run *run, struct spar_fault *fault) {
+    size_t count = count_bindings(run);
+    struct binding items[count + 1];
+    struct memory_use uses[count + 1];
     struct thread_state state;
     enter_driver(&state);
-    bool available = device_module() != NULL;
+    struct attempt attempt = {run, .bindings = {table_open(device_module(), fault), items, .uses = uses}};
+    list_bindings(run, &attempt.bindings);
+    bool ran = attempt.bindings.table &&
+               (!run->kernel->rows_count || rows_gather(&attempt.rows, &attempt.bindings, fault)) &&
+               choose_kernel(&attempt, fault) && start_and_collect(&attempt, fault);
+    for (size_t n = 0; ran && n < run->launch_count; n++) {
+        const struct launch *launch = &run->launches[n];
+        if (launch->failures && !run->inspect) report_failures(launch->loop->kernel, launch->failures);
+        keep_last_results(launch->loop, launch->records, launch->record_count, launch->context);
+    }
+    if (ran) {
+        storage_merge(&attempt.bindings, &attempt.grid, &attempt.layout);
+        storage_release(&attempt.bindings);
+    } else if (attempt.bindings.table) {
+        give_everything_back(&attempt.bindings);
+    }
+    rows_release(&attempt.rows);
     leave_driver(&state);
-    asked_before = true;
-    return available;
+    return ran;
 }
 
-bool device_run(const struct launch *launch) {
-    struct thread_state state;
-    struct spar_fault fault = {0};
-    enter_driver(&state);
-    bool done = run_kernel(launch, &fault);
-    if (!done) report(launch->loop, fault.text);
-    leave_driver(&state);
-    return done;
-}
+/* A kernel always rounds to nearest.  */
+bool device_available(void) { return fegetround() == FE_TONEAREST && device_module(); }

@@ -2,6 +2,8 @@
 #ifndef SPAR_LOOP_KERNEL_OPS_H
 #define SPAR_LOOP_KERNEL_OPS_H
 
+#include <stdint.h>
+
 #include "memory/device-ops.h"
 
 #define SPAR_KERNEL_OPS_SYMBOL "spar_kernel_ops"
@@ -10,30 +12,40 @@ enum { SPAR_GRID_RANK = 3 };
 
 struct spar_built_kernel;
 
-/* A buffer, which may be null, where size is 0; otherwise the size bytes at value.  */
+/* A buffer, which may be null, where size is 0; otherwise the first size bytes of value.  */
 struct spar_parameter {
-    struct spar_buffer *buffer;
-    const void *value;
+    uint64_t value;
     size_t size;
 };
 
-/* The work-items of a launch, the fastest dimension first.  The module may cut a grid into tiles.
-   For each dimension, a kernel's parameters start with the tile's `ulong start, uint size`; the
-   launch's own arguments follow.  */
+/* The iterations of a launch, the fastest dimension first.  spar/abi-kernel.h says how a kernel receives them.  */
 struct spar_grid {
-    unsigned rank;
+    unsigned rank, needs;
     size_t size[SPAR_GRID_RANK];
+    size_t members;     /* with SPAR_NEEDS_MEMBERS */
+    size_t most_owners; /* of slices, for a kernel that runs on a grid of any size; at least 1 */
 };
 
+/* How a grid is dealt out.  */
+struct spar_layout {
+    size_t group[SPAR_GRID_RANK];  /* the work-items in a group */
+    size_t groups[SPAR_GRID_RANK]; /* set only for a kernel that runs on a grid of any size */
+};
+
+enum { SPAR_KERNEL_FORMS = 8 };
+
 struct spar_kernel_ops {
-    /* Which form of a kernel suits a launch.  needs is the kernel writer's; may_overlap says that a written buffer is
-       passed more than once.  */
-    unsigned (*choose_form)(const struct spar_grid *grid, unsigned needs, bool may_overlap);
+    /* Which form of a kernel suits a launch.  may_overlap says that written memory is passed more than once.  */
+    unsigned (*choose_form)(const struct spar_grid *grid, bool may_overlap);
     struct spar_built_kernel *(*build)(const char *source, const char *name, unsigned form, struct spar_fault *fault);
 
-    /* Only queues the work.  */
-    bool (*launch)(struct spar_built_kernel *kernel, const struct spar_grid *grid,
-                   const struct spar_parameter *arguments, size_t count, struct spar_fault *fault);
+    bool (*lay_out)(const struct spar_built_kernel *kernel, const struct spar_grid *grid, struct spar_layout *layout,
+                    struct spar_fault *fault);
+
+    /* Only queues the work.  After a failure, *has_begun says whether some of it was queued.  */
+    bool (*launch)(struct spar_queue *queue, struct spar_built_kernel *kernel, const struct spar_grid *grid,
+                   const struct spar_layout *layout, const struct spar_parameter *arguments, size_t count,
+                   bool *has_begun, struct spar_fault *fault);
 };
 
 #endif

@@ -3,31 +3,45 @@
 #define SPAR_LOOP_LAUNCH_H
 
 #include <spar/abi.h>
-#include <stdbool.h>
-#include <stdint.h>
 
-#include "memory/range.h"
+#include "memory/coherence.h"
+
+/* Each iteration touches only `bytes`, moved by its counters times `stride`.  */
+struct cell {
+    enum { CELL_UNUSED, CELL_REGULAR, CELL_IRREGULAR } kind;
+    int64_t stride[SPAR_LOOP_DIMENSIONS];
+    int64_t begin, end;
+};
 
 /* A pointer may be null, or lie outside its ranges, on either side.  Different arguments' ranges may overlap.  */
 struct launch_argument {
-    uint64_t value;            /* a pointer, or a scalar in the first spar_argument.size bytes */
-    struct byte_range read;    /* holds every byte that the kernel may read through this pointer */
-    struct byte_range written; /* holds every byte that it may write */
-    bool wholly_written;       /* it writes every byte of `written` */
+    uint64_t value; /* a pointer, or a scalar in the first spar_argument.size bytes */
+    struct memory_use use;
+    struct cell cell;
     struct byte_range fetched; /* where the host read a SPAR_FROM_MEMORY value */
+    unsigned fetch_number;     /* 1 for the first value that it read, and so on */
+    unsigned atomic_size;      /* of the largest object that the kernel changes atomically, or 0 */
+    bool does_more_than_add;   /* to those objects */
+    size_t size;               /* of a slice of SPAR_FROM_STORAGE, or a row of SPAR_FROM_ROWS */
+    struct byte_range pointers; /* to those rows */
 };
 
 struct launch {
-    const struct spar_loop *loop;      /* loop->kernel is not null */
+    const struct spar_loop *loop; /* loop->kernel is not null */
+    void *context;
     const uint64_t *count;             /* by level, outermost first; none is 0 */
     struct launch_argument *arguments; /* one for each of loop->kernel->arguments */
+    char *records;                     /* see results.h */
+    size_t record_count;
+    unsigned char *failures;
+    /* Loops that are fused with this one, and run first.  */
+    const struct launch *earlier;
+    size_t earlier_count;
 };
 
-/* Whether marked loops should be offered to a device.  Ends the program if SPAR_DEVICE names one that is missing.  */
-bool device_available(void);
-
-/* Runs the kernel, and returns once the host's memory holds what it wrote.  Returns false, with that memory untouched,
-   if the loop must run on the pool instead.  Several threads may call it at once.  */
-bool device_run(const struct launch *launch);
+/* Fills in a launch that has its loop, context, room for arguments and earlier loops.  Returns null, or the reason why
+   this run cannot go to a device.  Either way, end it with launch_release.  */
+const char *launch_prepare(struct launch *launch, uint64_t iterations);
+void launch_release(struct launch *launch);
 
 #endif

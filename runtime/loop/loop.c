@@ -1,70 +1,119 @@
-/* The entry point of marked loops: offers a loop to the device, and otherwise runs it on the pool.  */
+/* The entry points of marked loops: each offers its loops to the device, and otherwise runs them on the pool.  */
 #include <errno.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "loop/check.h"
+#include "loop/copies.h"
+#include "loop/device-module.h"
+#include "loop/fusion.h"
 #include "loop/on-pool.h"
-#include "loop/ranges.h"
-#include "loop/results.h"
+#include "loop/versions.h"
 
-static void set_arguments(const struct launch *launch, const char *context, const char *records) {
-    const struct spar_kernel *kernel = launch->loop->kernel;
-    for (int64_t i = 0; i < kernel->argument_count; i++) {
-        const struct spar_argument *argument = &kernel->arguments[i];
-        launch->arguments[i] = (struct launch_argument){0};
-        uint64_t *value = &launch->arguments[i].value;
-        switch (argument->source) {
-        case SPAR_FROM_CONTEXT: memcpy(value, context + argument->offset, argument->size); break;
-        case SPAR_IN_CONTEXT: *value = (uintptr_t)(context + argument->offset); break;
-        case SPAR_FROM_ADDRESS: *value = (uintptr_t)argument->address; break;
-        case SPAR_FROM_RESULTS: *value = (uintptr_t)records; break;
-        default: break;
-        }
-    }
-}
-
-static void keep_last_results(const struct spar_loop *loop, const char *records, size_t count, void *context) {
-    for (int64_t i = 0; i < loop->result_count; i++)
-        for (size_t n = count; n-- && !keep_result(&loop->results[i], records + n * loop->record_size, context);) {}
-}
-
-/* The device is there, but the values of this run's arguments rule it out.  */
-static void explain_once(const struct spar_loop *loop, const char *reason) {
-    static atomic_bool explained;
-    if (!atomic_exchange(&explained, true))
-        notice("%s:%ld: the loop runs on the host, because %s", loop->file, (long)loop->line, reason);
-}
-
-static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    size_t record_count = loop->kernel->record_per_iteration ? iterations : 1;
-    char *records = loop->result_count ? allocate_records(loop, record_count) : NULL;
-    struct launch_argument arguments[loop->kernel->argument_count + 1];
-    struct launch launch = {loop, context, arguments};
-    set_arguments(&launch, context, records);
-    const char *trouble = loop->result_count && !records ? "memory is short" : find_ranges(&launch);
-    if (trouble) explain_once(loop, trouble);
-    bool ran = !trouble && device_run(&launch);
-    if (ran) keep_last_results(loop, records, record_count, context);
-    free(records);
-    return ran;
-}
-
-void spar_loop_run(const struct spar_loop *loop, void *context) {
-    if (loop->version != SPAR_LOOP_VERSION)
-        fatal("this program was compiled by a newer SPar than its libspar; update libspar");
-    const uint64_t *count = context;
+static uint64_t count_iterations(const struct spar_loop *loop, const uint64_t *count) {
     uint64_t iterations = 1;
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
         if (__builtin_mul_overflow(iterations, count[d], &iterations))
             fatal("%s:%ld: the loop has 2^64 iterations or more", loop->file, (long)loop->line);
-    if (iterations == 0) return;
+    if (iterations > 0) check_copy_sizes(loop, count);
+    return iterations;
+}
 
+/* The device is there, but the values of this run's arguments rule it out.  */
+static void explain_trouble(const struct spar_loop *loop, const char *reason) {
+    static atomic_flag explained = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&explained))
+        notice("%s:%ld: the loop runs on the host, because %s", loop->file, (long)loop->line, reason);
+}
+
+static void explain_fault(const struct spar_loop *loop, const struct spar_fault *fault) {
+    static atomic_flag explained = ATOMIC_FLAG_INIT;
+    if (device_is_named())
+        fatal("%s:%ld: the loop cannot run on the device that SPAR_DEVICE names: %s; with auto it runs on the host",
+              loop->file, (long)loop->line, fault->text);
+    if (!atomic_flag_test_and_set(&explained))
+        notice("%s:%ld: the loop runs on the host: %s", loop->file, (long)loop->line, fault->text);
+}
+
+static bool run_unchecked(const struct spar_loop *loop, void *context, uint64_t iterations, const char **trouble,
+                          struct spar_fault *fault) {
+    struct launch_argument arguments[loop->kernel->argument_count + 1];
+    struct launch launch = {loop, context, .arguments = arguments};
+    *trouble = launch_prepare(&launch, iterations);
+    bool ran = !*trouble && device_run(&(struct kernel_run){loop->kernel, &launch, .launch_count = 1}, fault);
+    launch_release(&launch);
+    return ran;
+}
+
+static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    const char *trouble;
+    struct spar_fault fault;
+    if ((checks_loops() ? run_and_check : run_unchecked)(loop, context, iterations, &trouble, &fault)) return true;
+    if (trouble)
+        explain_trouble(loop, trouble);
+    else
+        explain_fault(loop, &fault);
+    return false;
+}
+
+static void explain_no_check(const struct spar_loop *loop) {
+    static atomic_flag explained = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&explained))
+        notice("%s:%ld: SPAR_CHECK has nothing to compare, since the loop does not run on a device", loop->file,
+               (long)loop->line);
+}
+
+int spar_loop_start(const struct spar_loop *loop, void *context) {
+    struct upgraded_loop room;
     int saved_errno = errno;
-    default_workers(); /* checks the settings, wherever the loop then runs */
-    if (!loop->kernel || !device_available() || !run_on_device(loop, context, iterations))
+    loop = upgrade_loop(loop, &room);
+    uint64_t iterations = count_iterations(loop, context);
+    bool is_checked = checks_loops(); /* this reads the settings, wherever the loop then runs */
+    if (iterations > 0 && !(loop->kernel && device_available() && run_on_device(loop, context, iterations))) {
+        if (is_checked) explain_no_check(loop);
+        spar_host_access_all(SPAR_HOST_WRITES);
         run_on_pool(loop, context, iterations);
+    }
     errno = saved_errno;
+    return table_is_in_use(own_table);
+}
+
+void spar_loop_run(const struct spar_loop *loop, void *context) {
+    if (spar_loop_start(loop, context)) spar_host_access_all(SPAR_HOST_WRITES);
+}
+
+/* Whatever is wrong here, the loops then meet one by one, and report.  */
+static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
+    size_t count = fusion->loop_count, argument_count = 0, prepared = 0;
+    uint64_t iterations = 0;
+    for (size_t n = 0; n < count; n++) {
+        if (memcmp(contexts[n], contexts[0], sizeof(uint64_t[SPAR_LOOP_DIMENSIONS])) != 0) return false;
+        iterations = count_iterations(fusion->loops[n], contexts[n]);
+        argument_count += fusion->loops[n]->kernel->argument_count;
+    }
+    if (iterations == 0 || checks_loops() || !device_available()) return false;
+    struct launch launches[count];
+    struct launch_argument arguments[argument_count + 1], *next = arguments;
+    bool good = true;
+    for (; good && prepared < count; prepared++) {
+        struct launch *launch = &launches[prepared];
+        *launch = (struct launch){fusion->loops[prepared], contexts[prepared], .arguments = next, .earlier = launches,
+                                  .earlier_count = prepared};
+        next += launch->loop->kernel->argument_count;
+        good = !launch_prepare(launch, iterations) && may_follow_at_once(launch);
+    }
+    struct spar_fault fault;
+    good = good && device_run(&(struct kernel_run){fusion->kernel, launches, count, fusion->first_equal, NULL}, &fault);
+    while (prepared > 0) launch_release(&launches[--prepared]);
+    return good;
+}
+
+int spar_fusion_start(const struct spar_fusion *fusion, void *const *contexts) {
+    int saved_errno = errno;
+    if (fusion->loops[0]->version != SPAR_LOOP_VERSION || !run_fused(fusion, contexts))
+        for (int64_t n = 0; n < fusion->loop_count; n++) spar_loop_start(fusion->loops[n], contexts[n]);
+    errno = saved_errno;
+    return table_is_in_use(own_table);
 }

@@ -1,6 +1,9 @@
 /* The iterations, in sequential order, are cut into one share for each worker.  A worker takes chunks from the front of
    its own share, and then from the others'.  An even loop thus keeps each thread on one stretch of memory, from one run
-   to the next, while an uneven one, or one whose helpers are busy elsewhere, still ends together.  */
+   to the next, while an uneven one, or one whose helpers are busy elsewhere, still ends together.
+
+   A loop with a reduction is first cut into fixed blocks, each with its own copies, and the workers share those out.
+   The copies are merged in order, so the result does not depend on which worker took which.  */
 #include "loop/on-pool.h"
 
 #include <stdlib.h>
@@ -10,14 +13,19 @@
 #include "core/pool.h"
 #include "core/settings.h"
 #include "core/wait.h"
+#include "loop/copies.h"
 #include "loop/results.h"
 
 enum {
     MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
     LARGEST_CHUNK = 16,  /* as a fraction of a share */
     SMALLEST_CHUNK = 64, /* likewise */
+    BLOCKS_PER_WORKER = 8,
+    SPARE_COPY_BYTES = 1 << 20, /* past this, a worker has one block */
     VECTOR = 64          /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
 };
+
+__extension__ typedef unsigned __int128 wide_count;
 
 struct share {
     _Alignas(CACHE_LINE) _Atomic uint64_t next;
@@ -28,10 +36,15 @@ struct share {
 struct loop_job {
     struct job job;
     const struct spar_loop *loop;
-    void *context;
+    void *model; /* the context, or a copy that stays as it is while results arrive */
+    uint64_t iterations;
+    uint64_t block_count;     /* 0 if the shares are of iterations */
+    struct contexts contexts; /* for each block, or else for each worker, if there are copies */
+    atomic_uint arrivals;
     unsigned share_count;
     uint64_t share_length;
     light_lock results_lock;
+    void *results; /* the context that takes them */
     uint64_t *kept_end; /* by result: the end of the chunk that its value in the context came from */
     struct share shares[MOST_SHARES];
 };
@@ -71,7 +84,7 @@ static void keep_chunk_results(struct loop_job *work, char *record, uint64_t end
     const struct spar_loop *loop = work->loop;
     lock_acquire(&work->results_lock);
     for (int64_t i = 0; i < loop->result_count; i++)
-        if (end > work->kept_end[i] && keep_result(&loop->results[i], record, work->context)) work->kept_end[i] = end;
+        if (end > work->kept_end[i] && keep_result(&loop->results[i], record, work->results)) work->kept_end[i] = end;
     lock_release(&work->results_lock);
     memset(record, 0, loop->record_size);
 }
@@ -84,12 +97,27 @@ static uint64_t chunk_length(uint64_t share_length, uint64_t left) {
     return length < left ? length : left;
 }
 
-static void drain(struct loop_job *work, struct share *share, char *record) {
+static uint64_t block_start(const struct loop_job *work, uint64_t block) {
+    return (uint64_t)((wide_count)work->iterations * block / work->block_count);
+}
+
+static void run_blocks(const struct loop_job *work, uint64_t first, uint64_t end, char *record) {
+    for (uint64_t block = first; block < end; block++) {
+        void *context = branch_context(work->loop, work->model, work->contexts, block);
+        start_copies(work->loop, work->model, context);
+        run_span(work->loop, context, block_start(work, block), block_start(work, block + 1), record);
+    }
+}
+
+static void drain(struct loop_job *work, struct share *share, void *context, char *record) {
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed);
     while (first < share->end) {
         uint64_t end = first + chunk_length(work->share_length, share->end - first);
         if (!atomic_compare_exchange_weak(&share->next, &first, end)) continue;
-        run_span(work->loop, work->context, first, end, record);
+        if (work->block_count)
+            run_blocks(work, first, end, record);
+        else
+            run_span(work->loop, context, first, end, record);
         if (record) keep_chunk_results(work, record, end);
         first = end;
     }
@@ -97,7 +125,11 @@ static void drain(struct loop_job *work, struct share *share, char *record) {
 
 static void work_from(struct loop_job *work, unsigned own) {
     char *record = new_record(work->loop);
-    for (unsigned i = 0; i < work->share_count; i++) drain(work, &work->shares[(own + i) % work->share_count], record);
+    void *context = work->model;
+    if (work->contexts.memory && !work->block_count)
+        context = branch_context(work->loop, work->model, work->contexts, work->arrivals++);
+    for (unsigned i = 0; i < work->share_count; i++)
+        drain(work, &work->shares[(own + i) % work->share_count], context, record);
     free(record);
 }
 
@@ -110,7 +142,7 @@ static void help(struct job *job) {
     work_from(work, own);
 }
 
-static void run_alone(const struct spar_loop *loop, void *context, uint64_t iterations) {
+void run_in_order(const struct spar_loop *loop, void *context, uint64_t iterations) {
     char *record = new_record(loop);
     run_span(loop, context, 0, iterations, record);
     for (int64_t i = 0; i < loop->result_count; i++) keep_result(&loop->results[i], record, context);
@@ -128,23 +160,45 @@ static void cut_into_shares(struct loop_job *work, uint64_t iterations, unsigned
     }
 }
 
+/* One more context than the workers need is their model.  */
+static void prepare_copies(struct loop_job *work, void *context, unsigned workers) {
+    const struct spar_loop *loop = work->loop;
+    if (has_reductions(loop)) {
+        size_t each = workers == 1 ? 1 : SPARE_COPY_BYTES / (context_bytes(loop, context) * workers) + 1;
+        work->block_count = workers * (each < BLOCKS_PER_WORKER ? each : BLOCKS_PER_WORKER);
+        if (work->block_count > work->iterations) work->block_count = work->iterations;
+    }
+    size_t count = work->block_count ? work->block_count : workers;
+    work->contexts = allocate_contexts(loop, context, count + 1);
+    work->model = memcpy(work->contexts.memory + count * work->contexts.stride, context, loop->context_size);
+}
+
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
     unsigned workers = default_workers();
     if (workers > iterations) workers = iterations;
-    if (workers == 1) {
-        run_alone(loop, context, iterations);
+    if (workers == 1 && loop->copy_count == 0) {
+        run_in_order(loop, context, iterations);
         return;
     }
     uint64_t kept_end[loop->result_count + 1];
     memset(kept_end, 0, sizeof kept_end);
     struct loop_job work; /* no initializer: it would clear every unused share */
+    memset(&work, 0, offsetof(struct loop_job, shares));
     work.loop = loop;
-    work.context = context;
+    work.model = work.results = context;
+    work.iterations = iterations;
     work.kept_end = kept_end;
-    atomic_init(&work.results_lock, 0);
-    cut_into_shares(&work, iterations, workers);
+    if (loop->copy_count) prepare_copies(&work, context, workers);
+    cut_into_shares(&work, work.block_count ? work.block_count : iterations, workers);
     pool_prepare(&work.job, help);
-    pool_invite(&work.job, workers - 1);
+    for (unsigned invited = 1; invited < workers; invited++) {
+        struct pool_thread *helper = pool_enlist(&work.job, workers - 1);
+        if (!helper) break;
+        pool_rouse(helper);
+    }
     work_from(&work, 0);
     pool_dismiss(&work.job);
+    for (uint64_t block = 0; block < work.block_count; block++)
+        merge_copies(loop, context, work.contexts.memory + block * work.contexts.stride);
+    free(work.contexts.memory);
 }

@@ -1,84 +1,99 @@
 #include "loop/ranges.h"
 
-#include "loop/formulas.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "loop/fills.h"
+#include "loop/formulas.h"
+#include "loop/fusion.h"
 
 /* Keeps a body with very many guards from costing more than it could gain.  */
 enum { MAX_PIECES = 4096 };
 
 static const char too_hard[] = "its subscripts and guards are too intricate to bound";
 
-/* Whether accesses of SIZE bytes at ADDRESS leave no gap, as the counters run through the whole box.  */
-static bool is_dense(const struct walk *walk, const struct linear *address, wide size) {
-    int counters = 0;
-    for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) counters += !linear_is_constant(&walk->counters[d]);
-    if (walk->choices_made > 0 || walk->set.inequality_count > 0 || address->width > counters) return false;
-    bool used[SPAR_LOOP_DIMENSIONS] = {false};
-    int left = address->width;
-    for (int round = 0; round < address->width; round++)
-        for (int v = 0; v < address->width; v++) {
-            wide stride = address->coefficient[v] < 0 ? -address->coefficient[v] : address->coefficient[v];
-            if (used[v] || stride > size) continue;
-            size += stride * walk->set.box[v].high;
-            used[v] = true;
-            left--;
-        }
-    return left == 0;
+struct survey {
+    const struct launch *launch;
+    struct walk *walk;
+    struct fills fills;
+    unsigned fetches;
+};
+
+static bool fits_address(wide number) { return number >= -INTPTR_MAX && number <= INTPTR_MAX; }
+
+static struct cell cell_of(struct walk *walk, const struct linear *address, const struct linear *size) {
+    struct cell cell = {.kind = CELL_REGULAR};
+    struct linear rest = *address;
+    for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) {
+        int variable = walk->counters[d].width - 1;
+        if (variable < 0 || variable >= rest.width) continue;
+        if (!fits_address(rest.coefficient[variable])) cell.kind = CELL_IRREGULAR;
+        cell.stride[d] = (int64_t)rest.coefficient[variable];
+        rest.coefficient[variable] = 0;
+    }
+    struct interval bytes = polyhedron_estimate(&walk->set, &rest);
+    bytes.high += polyhedron_estimate(&walk->set, size).high;
+    if (!fits_address(bytes.low) || !fits_address(bytes.high)) cell.kind = CELL_IRREGULAR;
+    cell.begin = (int64_t)bytes.low;
+    cell.end = (int64_t)bytes.high;
+    return cell;
 }
 
-static void note_write(struct launch_argument *argument, struct byte_range range, bool dense) {
-    struct byte_range old = argument->written;
-    bool covers = !bytes_in(old) || (range.begin <= old.begin && old.end <= range.end);
-    bool within = old.begin <= range.begin && range.end <= old.end;
-    bool touches = range.begin <= old.end && old.begin <= range.end;
-    argument->wholly_written = (dense && covers) || (argument->wholly_written && (within || (dense && touches)));
-    argument->written = bytes_hull(old, range);
-}
-
-static const char *note_piece(struct walk *walk, const struct spar_access *access) {
+static const char *note_piece(struct survey *survey, const struct spar_access *access) {
+    struct walk *walk = survey->walk;
     struct launch_argument *argument = &walk->launch->arguments[access->argument];
     const struct linear *address = walk_value(walk, access->address), *size = walk_value(walk, access->size);
     struct linear end = *address;
     polyhedron_accumulate(&walk->set, &end, 1, size);
     struct interval bytes = polyhedron_range(&walk->set, address);
     bytes.high = linear_is_constant(size) ? bytes.high + size->constant : polyhedron_range(&walk->set, &end).high;
+    struct interval unclipped = bytes;
 
     wide object = argument->value, object_size = walk->launch->loop->kernel->arguments[access->argument].object_size;
     if (object_size > 0 && bytes.low < object) bytes.low = object;
     if (object_size > 0 && bytes.high > object + object_size) bytes.high = object + object_size;
     if (walk->set.empty || walk->set.too_hard || bytes.low >= bytes.high) return NULL;
-    if (object == 0 || bytes.low <= 0 || bytes.high > INTPTR_MAX)
+    if ((object == 0 && !(access->flags & SPAR_POINTERS)) || bytes.low <= 0 || bytes.high > INTPTR_MAX)
         return "a pointer that it may use is null or out of range";
 
     struct byte_range range = {(uintptr_t)bytes.low, (uintptr_t)bytes.high};
-    if (access->flags & SPAR_READ) argument->read = bytes_hull(argument->read, range);
-    if (access->flags & SPAR_WRITE)
-        note_write(argument, range,
-                   (access->flags & SPAR_CERTAIN) && linear_is_constant(size) &&
-                       is_dense(walk, address, size->constant));
+    if (access->flags & SPAR_POINTERS) argument->pointers = bytes_hull(argument->pointers, range);
+    argument->cell = cells_joined(argument->cell, cell_of(walk, address, size));
+    if (access->flags & SPAR_READ) argument->use.read = bytes_hull(argument->use.read, range);
+    if (!(access->flags & SPAR_WRITE)) return NULL;
+    argument->use.written = bytes_hull(argument->use.written, range);
+    if ((access->flags & SPAR_CERTAIN) && linear_is_constant(size) && size->constant > 0 &&
+        bytes.low == unclipped.low && bytes.high == unclipped.high)
+        fills_add(&survey->fills, (int)access->argument, &walk->set, address, (size_t)size->constant);
     return NULL;
 }
 
-static void fetch(struct walk *walk, const struct spar_access *access) {
+bool fetch_value(const struct launch *launch, struct launch_argument *argument) {
+    if (is_written_earlier(launch, argument->fetched)) return false;
+    spar_host_access(argument->fetched.begin, bytes_in(argument->fetched), SPAR_HOST_READS);
+    memcpy(&argument->value, (const void *)argument->fetched.begin, bytes_in(argument->fetched));
+    return true;
+}
+
+static const char *fetch(struct survey *survey, const struct spar_access *access) {
+    struct walk *walk = survey->walk;
     const struct spar_argument *described = &walk->launch->loop->kernel->arguments[access->argument];
     struct launch_argument *arguments = walk->launch->arguments, *argument = &arguments[access->argument];
     uintptr_t address = (uintptr_t)polyhedron_range(&walk->set, walk_value(walk, access->address)).low;
-    if (walk->set.empty || walk->set.too_hard || arguments[described->base].value == 0) return;
+    if (walk->set.empty || walk->set.too_hard || arguments[described->base].value == 0 || argument->fetch_number)
+        return NULL;
     argument->fetched = (struct byte_range){address, address + described->size};
-    memcpy(&argument->value, (const void *)address, described->size);
+    argument->fetch_number = ++survey->fetches;
+    return fetch_value(walk->launch, argument) ? NULL : "it needs a value from the loop before it";
 }
 
-static const char *note_access(struct walk *walk, const struct spar_access *access) {
+static const char *note_access(struct survey *survey, const struct spar_access *access) {
+    struct walk *walk = survey->walk;
     walk_first_piece(walk);
     for (int pieces = 0; pieces < MAX_PIECES; pieces++) {
         if (walk_holds(walk, access->condition) && !walk->set.empty) {
-            const char *trouble = NULL;
-            if (access->flags & SPAR_FETCH)
-                fetch(walk, access);
-            else
-                trouble = note_piece(walk, access);
+            if (access->flags & SPAR_UNSEEN_CALL) return "it calls through a pointer to a function that its kernel lacks";
+            const char *trouble = access->flags & SPAR_FETCH ? fetch(survey, access) : note_piece(survey, access);
             if (trouble) return trouble;
         }
         if (walk->set.too_hard) return too_hard;
@@ -87,24 +102,56 @@ static const char *note_access(struct walk *walk, const struct spar_access *acce
     return too_hard;
 }
 
+/* Of a formula that is the same in every iteration; 0 if it is negative.  */
+static size_t amount(struct walk *walk, int64_t formula) {
+    walk_first_piece(walk);
+    wide value = walk_value(walk, formula)->constant;
+    return value < 0 || walk->set.empty ? 0 : value > INTPTR_MAX ? INTPTR_MAX : (size_t)value;
+}
+
+static void note_atomic(struct survey *survey, const struct spar_access *access) {
+    struct launch_argument *argument = &survey->launch->arguments[access->argument];
+    unsigned size = (unsigned)(access->flags >> SPAR_ATOMIC_SIZE_SHIFT);
+    if (!(access->flags & SPAR_ATOMIC) || !(access->flags & SPAR_WRITE)) return;
+    if (size > argument->atomic_size) argument->atomic_size = size;
+    argument->does_more_than_add |= !(access->flags & SPAR_ADDS);
+}
+
+static void note_sizes(struct survey *survey) {
+    const struct spar_kernel *kernel = survey->launch->loop->kernel;
+    struct launch_argument *arguments = survey->launch->arguments;
+    for (int64_t i = 0; i < kernel->storage_count; i++)
+        arguments[kernel->storage[i].argument].size = amount(survey->walk, kernel->storage[i].size);
+    for (int64_t i = 0; i < kernel->rows_count; i++)
+        arguments[kernel->rows[i].argument].size = amount(survey->walk, kernel->rows[i].size);
+}
+
 /* A fetched value stands for the whole run only if no other pointer lets the loop change it.  */
 static bool may_overwrite_fetched(const struct launch *launch) {
     const struct spar_kernel *kernel = launch->loop->kernel;
     for (int64_t i = 0; i < kernel->argument_count; i++) {
         struct byte_range fetched = launch->arguments[i].fetched;
         for (int64_t j = 0; bytes_in(fetched) && j < kernel->argument_count; j++)
-            if (j != kernel->arguments[i].base && bytes_overlap(fetched, launch->arguments[j].written)) return true;
+            if (j != kernel->arguments[i].base && bytes_overlap(fetched, launch->arguments[j].use.written)) return true;
     }
     return false;
 }
 
 const char *find_ranges(const struct launch *launch) {
     const struct spar_kernel *kernel = launch->loop->kernel;
-    struct walk *walk = walk_create(launch);
-    if (!walk) return "memory is short";
+    struct survey survey; /* no initializer: it would clear every unused lattice */
+    survey.launch = launch;
+    survey.fills.count = survey.fetches = 0;
+    if (!(survey.walk = walk_create(launch))) return "memory is short";
     const char *trouble = NULL;
-    for (int64_t i = 0; i < kernel->access_count && !trouble; i++) trouble = note_access(walk, &kernel->accesses[i]);
-    free(walk);
+    for (int64_t i = 0; i < kernel->access_count && !trouble; i++) {
+        trouble = note_access(&survey, &kernel->accesses[i]);
+        note_atomic(&survey, &kernel->accesses[i]);
+    }
+    if (!trouble) note_sizes(&survey);
+    free(survey.walk);
+    for (int i = 0; i < kernel->argument_count; i++)
+        if (!launch->arguments[i].atomic_size) launch->arguments[i].use.filled = fills_longest(&survey.fills, i);
     if (!trouble && may_overwrite_fetched(launch)) trouble = "it may overwrite a value that all its iterations read";
     return trouble;
 }

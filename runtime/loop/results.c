@@ -1,7 +1,11 @@
 #include "loop/results.h"
 
+#undef NDEBUG
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "memory/driver-libc.h"
 
 char *allocate_records(const struct spar_loop *loop, size_t count) {
     size_t size;
@@ -15,4 +19,20 @@ bool keep_result(const struct spar_result *result, const char *record, void *con
     if (!record[result->assigned]) return false;
     memcpy((char *)context + result->context_offset, record + result->value, result->size);
     return true;
+}
+
+void keep_last_results(const struct spar_loop *loop, const char *records, size_t count, void *context) {
+    for (int64_t i = 0; i < loop->result_count; i++)
+        for (size_t n = count; n-- && !keep_result(&loop->results[i], records + n * loop->record_size, context);) {}
+}
+
+void report_failures(const struct spar_kernel *kernel, const unsigned char *failures) {
+    for (int64_t i = 0; i < kernel->assertion_count; i++) {
+        if (!failures[i]) continue;
+        const struct spar_assertion *failed = &kernel->assertions[i];
+        spar_host_access_all(SPAR_HOST_WRITES); /* for the program's handler, and for a debugger */
+        shield_program(false);
+        if (!failed->text) abort();
+        __assert_fail(failed->text, failed->file, (unsigned)failed->line, failed->function);
+    }
 }

@@ -1,4 +1,4 @@
-/* The records in which iterations leave the last values of private variables.  */
+/* The records in which iterations leave the last values of private variables, and the assertions that failed.  */
 #ifndef SPAR_LOOP_RESULTS_H
 #define SPAR_LOOP_RESULTS_H
 
@@ -11,5 +11,11 @@ char *allocate_records(const struct spar_loop *loop, size_t count);
 
 /* Copies a result from RECORD to the context, if it was assigned there.  Returns whether it was.  */
 bool keep_result(const struct spar_result *result, const char *record, void *context);
+
+/* Does so for each result, from the last of COUNT records that has it.  */
+void keep_last_results(const struct spar_loop *loop, const char *records, size_t count, void *context);
+
+/* If one of a kernel's assertions has failed, fails as it would have on the host.  */
+void report_failures(const struct spar_kernel *kernel, const unsigned char *failures);
 
 #endif

@@ -2,31 +2,42 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "core/fatal.h"
 
-enum { MOST_IDLE_BUFFERS = 128, MOST_IDLE_BYTES = 1 << 30, SMALL_BUFFER = 4096 };
+enum {
+    MOST_IDLE_BUFFERS = 128,
+    IDLE_SHARE = 8, /* idle buffers hold at most this part of the device's memory */
+    SMALL_BUFFER = 4096,
+    LARGEST_IDLE_SNAPSHOT = 64 << 20
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct device_buffer *idle; /* the most recently used first */
 
+static void drop_snapshot(struct device_buffer *buffer) {
+    if (buffer->snapshot) munmap(buffer->snapshot, buffer->size);
+    buffer->snapshot = NULL;
+}
+
 static void destroy_list(const struct spar_device_ops *device, struct device_buffer *buffer) {
     while (buffer) {
-        struct device_buffer *next = buffer->next_idle;
+        struct device_buffer *next = buffer->next;
         struct spar_fault fault = {0};
-        if (buffer->handle && !device->release(buffer->handle, &fault)) notice("%s", fault.text);
-        free(buffer->staging);
+        if (!device->release(buffer->handle, &fault)) notice("%s", fault.text);
+        drop_snapshot(buffer);
         free(buffer);
         buffer = next;
     }
 }
 
-/* Destroys the least recently used idle buffers, until at most KEPT are left and they fit MOST_IDLE_BYTES.  */
+/* Destroys the least recently used idle buffers, until at most KEPT are left and they fit their share.  */
 static bool trim(const struct spar_device_ops *device, size_t kept) {
-    size_t bytes = 0;
+    size_t bytes = 0, most_bytes = device->memory_size() / IDLE_SHARE;
     pthread_mutex_lock(&lock);
     struct device_buffer **link = &idle;
-    for (; *link && kept > 0 && (bytes += (*link)->size) <= MOST_IDLE_BYTES; kept--) link = &(*link)->next_idle;
+    for (; *link && kept > 0 && (bytes += (*link)->size) <= most_bytes; kept--) link = &(*link)->next;
     struct device_buffer *surplus = *link;
     *link = NULL;
     pthread_mutex_unlock(&lock);
@@ -35,55 +46,55 @@ static bool trim(const struct spar_device_ops *device, size_t kept) {
     return found;
 }
 
-/* The closest fit that wastes at most half.  */
-static struct device_buffer *take_idle(size_t size) {
-    pthread_mutex_lock(&lock);
+/* Atomic operations on bytes touch the whole word around them.  */
+static size_t padded(size_t size) { return size < SMALL_BUFFER ? SMALL_BUFFER : (size + 7) & ~(size_t)7; }
+
+struct device_buffer *buffer_pick(struct device_buffer **list, size_t size) {
+    size = padded(size);
     struct device_buffer **best = NULL;
-    for (struct device_buffer **link = &idle; *link; link = &(*link)->next_idle)
+    for (struct device_buffer **link = list; *link; link = &(*link)->next)
         if ((*link)->size >= size && (*link)->size / 2 <= size && (!best || (*link)->size < (*best)->size)) best = link;
-    struct device_buffer *buffer = best ? *best : NULL;
-    if (buffer) {
-        *best = buffer->next_idle;
-        buffer->next_idle = NULL;
-    }
-    pthread_mutex_unlock(&lock);
+    if (!best) return NULL;
+    struct device_buffer *buffer = *best;
+    *best = buffer->next;
+    buffer->next = NULL;
     return buffer;
 }
 
-static bool furnish(const struct spar_device_ops *device, struct device_buffer *buffer, size_t size,
-                    size_t staging_size, struct spar_fault *fault) {
-    if (!buffer->handle) {
-        buffer->handle = device->allocate(size, fault);
-        buffer->size = size;
-        if (!buffer->handle) return false;
-    }
-    if (buffer->staging_size >= staging_size) return true;
-    free(buffer->staging);
-    buffer->staging = malloc(staging_size);
-    buffer->staging_size = buffer->staging ? staging_size : 0;
-    return buffer->staging || fault_out_of_memory(fault);
-}
-
-struct device_buffer *buffer_take(const struct spar_device_ops *device, size_t size, size_t staging_size,
-                                  struct spar_fault *fault) {
-    if (size < SMALL_BUFFER) size = SMALL_BUFFER;
-    struct device_buffer *buffer = take_idle(size);
-    if (!buffer && !(buffer = calloc(1, sizeof *buffer))) {
+struct device_buffer *buffer_take(const struct spar_device_ops *device, size_t size, struct spar_fault *fault) {
+    pthread_mutex_lock(&lock);
+    struct device_buffer *buffer = buffer_pick(&idle, size);
+    pthread_mutex_unlock(&lock);
+    if (buffer) return buffer;
+    if (!(buffer = calloc(1, sizeof *buffer))) {
         fault_out_of_memory(fault);
         return NULL;
     }
-    if (furnish(device, buffer, size, staging_size, fault)) return buffer;
-    destroy_list(device, buffer);
+    buffer->size = padded(size);
+    if ((buffer->handle = device->allocate(buffer->size, fault))) return buffer;
+    free(buffer);
     return NULL;
 }
 
+bool buffer_add_snapshot(struct device_buffer *buffer, struct spar_fault *fault) {
+    if (buffer->snapshot) return true;
+    void *memory = mmap(NULL, buffer->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) return fault_out_of_memory(fault);
+    madvise(memory, buffer->size, MADV_HUGEPAGE); /* only a hint */
+    buffer->snapshot = memory;
+    return true;
+}
+
 void buffer_give_back(const struct spar_device_ops *device, struct device_buffer *buffer) {
-    if (buffer->size > MOST_IDLE_BYTES) {
+    buffer->next = NULL;
+    buffer->last_command = 0;
+    if (buffer->size > device->memory_size() / IDLE_SHARE) {
         destroy_list(device, buffer);
         return;
     }
+    if (buffer->size > LARGEST_IDLE_SNAPSHOT) drop_snapshot(buffer);
     pthread_mutex_lock(&lock);
-    buffer->next_idle = idle;
+    buffer->next = idle;
     idle = buffer;
     pthread_mutex_unlock(&lock);
     trim(device, MOST_IDLE_BUFFERS);

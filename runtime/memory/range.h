@@ -20,6 +20,10 @@ static inline struct byte_range bytes_common(struct byte_range a, struct byte_ra
 
 static inline bool bytes_overlap(struct byte_range a, struct byte_range b) { return bytes_in(bytes_common(a, b)) > 0; }
 
+static inline bool bytes_within(struct byte_range inner, struct byte_range outer) {
+    return outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
 /* The smallest range that holds both.  */
 static inline struct byte_range bytes_hull(struct byte_range a, struct byte_range b) {
     if (!bytes_in(a) || !bytes_in(b)) return bytes_in(a) ? a : b;

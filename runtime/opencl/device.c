@@ -14,6 +14,9 @@ static bool read_limits(struct spar_fault *fault) {
     cl_device_fp_config floats;
     size_t sizes[16]; /* one for each of the device's dimensions: at least 3 */
     if (!query(CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &opencl_device.largest_buffer, fault) ||
+        !query(CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &opencl_device.memory, fault) ||
+        !query(CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), &opencl_device.local_memory, fault) ||
+        !query(CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), &opencl_device.shares_host_memory, fault) ||
         !query(CL_DEVICE_TYPE, sizeof(cl_device_type), &opencl_device.type, fault) ||
         !query(CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &opencl_device.units, fault) ||
         !query(CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, fault) ||
@@ -30,7 +33,9 @@ static bool create_context(struct spar_fault *fault) {
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     cl_int status;
     opencl_device.context = clCreateContext(properties, 1, &opencl_device.id, NULL, NULL, &status);
-    return opencl_check(status, "clCreateContext", fault);
+    if (!opencl_check(status, "clCreateContext", fault)) return false;
+    opencl_device.service_queue = clCreateCommandQueue(opencl_device.context, opencl_device.id, 0, &status);
+    return opencl_check(status, "clCreateCommandQueue", fault);
 }
 
 bool opencl_open(const char *choice, struct spar_fault *fault) {

@@ -4,7 +4,10 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <pthread.h>
 #include <signal.h>
+#include <spar/abi-kernel.h>
+#include <stdatomic.h>
 
 #include "loop/kernel-ops.h"
 
@@ -21,32 +24,92 @@ bool opencl_choose(const char *choice, cl_device_id *chosen, struct spar_fault *
 struct opencl_device {
     cl_device_id id;
     cl_context context;
+    cl_command_queue service_queue; /* for commands that belong to no thread */
     cl_device_type type;
     cl_uint units;
-    cl_ulong largest_buffer;
+    cl_bool shares_host_memory;
+    cl_ulong memory, largest_buffer, local_memory;
     size_t largest_group[SPAR_GRID_RANK];
     bool exact_float; /* float has subnormals, and correctly rounded division and square root */
 };
 extern struct opencl_device opencl_device;
 bool opencl_open(const char *choice, struct spar_fault *fault);
 
-/* queue.c.  A command's event goes to *event; opencl_submitted then takes the call's status.  */
-struct opencl_command {
-    cl_command_queue queue;
-    cl_event *event;
+/* queue.c */
+enum { MOST_PENDING = 64 };
+
+/* clFinish need not report a command that failed, so some commands' events are kept and asked.  */
+struct spar_queue {
+    cl_command_queue handle;
+    cl_event pending[MOST_PENDING];
+    unsigned pending_count;
+    unsigned launches; /* since the queue was last empty */
 };
-bool opencl_next_command(struct opencl_command *command, struct spar_fault *fault);
-bool opencl_submitted(cl_int status, const char *call, struct spar_fault *fault);
-bool opencl_finish(struct spar_fault *fault);
+struct spar_queue *opencl_create_queue(struct spar_fault *fault);
+void opencl_destroy_queue(struct spar_queue *queue);
+/* Where the event of the next command goes; opencl_submitted then takes the call's status.  Null after a failure.  */
+cl_event *opencl_next_event(struct spar_queue *queue, struct spar_fault *fault);
+bool opencl_submitted(struct spar_queue *queue, cl_int status, const char *call, struct spar_fault *fault);
+bool opencl_await(cl_event event, struct spar_fault *fault); /* and releases it */
+bool opencl_finish(struct spar_queue *queue, struct spar_fault *fault);
 
 /* buffer.c */
+extern atomic_uint opencl_buffers_released;
 struct spar_buffer *opencl_allocate(size_t size, struct spar_fault *fault);
 bool opencl_release(struct spar_buffer *buffer, struct spar_fault *fault);
-bool opencl_upload(struct spar_buffer *to, size_t offset, const void *from, size_t size, struct spar_fault *fault);
-bool opencl_download(void *to, struct spar_buffer *from, size_t offset, size_t size, struct spar_fault *fault);
+void *opencl_pin(size_t size);
+bool opencl_upload(struct spar_queue *queue, struct spar_buffer *to, size_t offset, const void *from, size_t size,
+                   struct spar_fault *fault);
+bool opencl_download(struct spar_queue *queue, void *to, struct spar_buffer *from, size_t offset, size_t size,
+                     struct spar_fault *fault);
+bool opencl_queue_upload(struct spar_queue *queue, struct spar_buffer *to, size_t offset, const void *from, size_t size,
+                         struct spar_fault *fault);
+bool opencl_queue_copy(struct spar_queue *queue, struct spar_buffer *to, size_t to_offset, struct spar_buffer *from,
+                       size_t from_offset, size_t size, struct spar_fault *fault);
 
 /* program.c.  The caller releases the program.  */
 cl_program opencl_build_program(const char *source, const char *options, struct spar_fault *fault);
+
+/* cache.c.  KEY is all that a binary depends on.  The caller frees a binary; null if there is no sound one.  */
+unsigned char *opencl_load_binary(const char *key, size_t *size);
+void opencl_save_binary(const char *key, const unsigned char *binary, size_t size);
+
+/* kernel.c */
+struct spar_built_kernel {
+    cl_kernel handle;
+    unsigned form;
+    size_t most_items; /* in a work-group */
+    bool has_run;
+    pthread_mutex_t lock;          /* a cl_kernel has one set of arguments */
+    unsigned buffers_released;     /* when they were set */
+    size_t parameter_count;
+    struct spar_parameter *as_set; /* the size is SIZE_MAX where nothing is */
+};
+
+/* A kernel's form: each bit stands for a macro of spar/abi-kernel.h.  */
+enum { MAY_OVERLAP = 1, TILED = 2, IN_ROWS = 4 };
+enum { ROWS = 8 };
+
+/* layout.c */
+unsigned opencl_choose_form(const struct spar_grid *grid, bool may_overlap);
+bool opencl_lay_out(const struct spar_built_kernel *kernel, const struct spar_grid *grid, struct spar_layout *layout,
+                    struct spar_fault *fault);
+
+/* launch.c */
+bool opencl_launch(struct spar_queue *queue, struct spar_built_kernel *kernel, const struct spar_grid *grid,
+                   const struct spar_layout *layout, const struct spar_parameter *arguments, size_t count,
+                   bool *has_begun, struct spar_fault *fault);
+
+static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t parts_of(size_t size, size_t part) { return size / part + (size % part != 0); }
+
+static inline unsigned rows_per_item(unsigned form, unsigned dimension) {
+    return dimension == 1 && (form & IN_ROWS) ? ROWS : 1;
+}
+
+static inline bool runs_on_any_grid(const struct spar_grid *grid) {
+    return grid->needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES);
+}
 
 /* signals.c.  These bracket calls in which a driver may start threads or install handlers.  */
 struct opencl_signals {

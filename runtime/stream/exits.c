@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/exit-hook.h"
 #include "core/libc.h"
 
 /* <error.h> would define these inline. */
@@ -89,6 +90,7 @@ void exit_resume(struct exit_call call) {
     case BY_ERROR_AT_LINE: LIBC(error_at_line)(0, call.error_number, call.file, call.line, "%s", message); break;
     }
     free(call.message); /* error_at_line keeps the file's name */
+    run_exit_hook();
     LIBC(exit)(call.status);
     __builtin_unreachable();
 }

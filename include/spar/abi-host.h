@@ -1,0 +1,30 @@
+/* How generated code keeps the host's memory right while data stays on a device.  Included by spar/abi.h.
+
+   After spar_loop_start, a thread tells libspar before it touches memory that a kernel may have touched, and calls
+   spar_host_access_all before it runs any code that does not.  None of these changes errno.  Those with a result
+   return whether the thread still has data on the device; once it has none, it need not call until its next loop.  */
+#ifndef SPAR_ABI_HOST_H
+#define SPAR_ABI_HOST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum spar_host_use {
+    SPAR_HOST_READS,
+    SPAR_HOST_WRITES,  /* it may read and write any of the bytes */
+    SPAR_HOST_DISCARDS /* it overwrites every byte unread, or their lifetime ends */
+};
+
+int spar_host_access(uintptr_t address, size_t size, int use);
+int spar_host_access_all(int use);
+
+/* Up to the string's end.  */
+int spar_host_reads_string(uintptr_t string);
+
+/* A whole block from malloc, or null.  */
+int spar_host_access_block(uintptr_t block, int use);
+
+/* Waits for the thread's kernels, so that a clock that is read next includes them.  */
+int spar_host_waits(void);
+
+#endif

@@ -1,0 +1,131 @@
+/* Writes one iteration as an OpenCL function.  */
+#include "gcc-compat.h"
+
+#include "emit/reductions.h"
+#include "opencl/step.h"
+
+namespace opencl {
+
+writer::writer(const kernel_plan &plan, bool checking) : plan(plan), checking(checking) {
+    names.safe_grow_cleared(num_ssa_names);
+}
+
+writer::~writer() {
+    for (ssa_state &name : names) BITMAP_FREE(name.origins);
+    release_texts();
+}
+
+/* GCC contracts by default where the host has FMA, so only a user's own flag counts.  */
+static bool may_contract() {
+    if (global_options_set.x_flag_fp_contract_mode) return flag_fp_contract_mode == FP_CONTRACT_FAST;
+    return flag_unsafe_math_optimizations;
+}
+
+static void print_requirements(const writer &w, text &out) {
+    if (w.uses_double) out.add("#ifndef cl_khr_fp64\n#error the device has no double precision\n#endif\n");
+    if (w.uses_float && !flag_unsafe_math_optimizations)
+        out.add("#ifdef SPAR_INEXACT_FLOAT\n#error the device does not round float as the host does, "
+                "which only -ffast-math allows\n#endif\n");
+    if (w.uses_long_atomics)
+        for (const char *kind : {"base", "extended"})
+            out.add("#ifndef cl_khr_int64_%s_atomics\n#error the device has no 64-bit atomic operations\n#endif\n"
+                    "#pragma OPENCL EXTENSION cl_khr_int64_%s_atomics : enable\n",
+                    kind, kind);
+    out.add("#pragma OPENCL FP_CONTRACT %s\n", may_contract() ? "ON" : "OFF");
+}
+
+static step_argument describe_argument(writer &w, unsigned index, text &parameters) {
+    const kernel_argument &argument = w.plan.arguments[index];
+    if (argument.passing == SPAR_PASS_NOTHING) return {};
+    const char *name = declaration_name(w, argument.parameter), *type = scalar_type(w, TREE_TYPE(argument.parameter));
+    bool is_pointer = argument.passing == SPAR_PASS_POINTER;
+    const char *space = "__global";
+    for (const kernel_storage &storage : w.plan.storage)
+        if (storage.argument == int(index) && storage_kind(w.plan, storage) == SPAR_FOLDED) space = "__private";
+    parameters.add(",\n    %s%s %s%s", is_pointer ? format("%s uchar *%s, ", space, name) : "", type, name, is_pointer ? "host" : "");
+    return {xstrdup(name), type, is_pointer,
+            argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index)};
+}
+
+static step_storage describe_storage(writer &w, const kernel_storage &storage) {
+    step_storage described = {storage.argument, storage.original, storage_kind(w.plan, storage), storage.size, NULL, NULL, NULL, 1};
+    if (storage.operation == CALL_EXPR) {
+        described.scalar = "uchar";
+        described.identity = "0";
+    } else if (storage.copy >= 0) {
+        described.scalar = scalar_type(w, storage.scalar);
+        described.scalar_size = int_size_in_bytes(storage.scalar);
+        if (w.failed) return described;
+        described.identity = xstrdup(constant(w, identity_of(storage.operation, storage.scalar)));
+        described.combination = xstrdup(combination(w, storage.operation, storage.scalar));
+    }
+    return described;
+}
+
+static void describe_group(writer &w, written_step *step, text &parameters) {
+    text objects, extra;
+    declare_objects(w, FROM_LOCAL, objects);
+    for (const object &each : w.objects)
+        if (object_origin(w, each.declaration) == FROM_LOCAL) {
+            parameters.add(",\n    __local uchar *%s", each.name);
+            extra.add(", %s", each.name);
+        }
+    if (w.plan.members) {
+        parameters.add(",\n    uint member, uint members%s", w.uses_room ? ", __local ulong *room" : "");
+        extra.add(", member, members%s", w.uses_room ? ", room" : "");
+    }
+    step->members = w.plan.members;
+    step->uses_room = w.uses_room;
+    step->local_objects = xstrdup(objects.string());
+    step->extra_arguments = xstrdup(extra.string());
+}
+
+static void describe_step(writer &w, written_step *step) {
+    text parameters, body, out;
+    for (unsigned d = 0; d < w.plan.dimensions; d++)
+        parameters.add("%s%s %s", d ? ", " : "", scalar_type(w, TREE_TYPE(w.plan.counters[d])), declaration_name(w, w.plan.counters[d]));
+    for (unsigned i = 0; i < w.plan.arguments.length(); i++) step->arguments.safe_push(describe_argument(w, i, parameters));
+    for (const kernel_storage &storage : w.plan.storage) step->storage.safe_push(describe_storage(w, storage));
+    describe_group(w, step, parameters);
+    declare_objects(w, FROM_PRIVATE, body);
+    print_body(w, body);
+    expanded_location where = expand_location(w.plan.location);
+    step->line = xstrdup(where.file && where.line > 0 ? format("#line %d %s\n", where.line, quoted(where.file)) : "");
+    out.add("\n");
+    print_requirements(w, out);
+    declare_objects(w, FROM_CONSTANT, out);
+    out.add("%s__attribute__((always_inline)) static void %s_step(%s)\n{\n%s}\n", step->line, step->name, parameters.string(), body.string());
+    step->text = xstrdup(out.string());
+}
+
+} // namespace opencl
+
+using namespace opencl;
+
+bool check_kernel(const kernel_plan &plan) {
+    writer w(plan, true);
+    translate_body(w);
+    return !w.failed;
+}
+
+/* More would not stay in registers.  */
+enum { LARGEST_FOLDED = 128 };
+
+spar_storage_kind storage_kind(const kernel_plan &plan, const kernel_storage &storage) {
+    if (plan.members || storage.copy < 0 || storage.operation == CALL_EXPR) return SPAR_SLICES;
+    return storage.size > 0 && storage.size <= LARGEST_FOLDED ? SPAR_FOLDED : SPAR_FOLDED_SLICES;
+}
+
+const written_step *write_step(const kernel_plan &plan) {
+    static unsigned steps;
+    writer w(plan, false);
+    written_step *step = new written_step();
+    w.step_name = step->name = xstrdup(format("%s_loop%u", safe_identifier(plan.function_name), ++steps));
+    step->dimensions = plan.dimensions;
+    step->is_short = is_short_body();
+    translate_body(w);
+    if (!w.failed) describe_step(w, step);
+    if (w.failed) return NULL;
+    add_to_file(step->text);
+    return step;
+}

@@ -1,0 +1,41 @@
+/* A step is one iteration as an OpenCL function.  Its parameters are the counters, the outermost first; the arguments
+   that are passed, where a pointer is its place and then its value on the host; and `extra_arguments`.  */
+#ifndef SPAR_OPENCL_STEP_H
+#define SPAR_OPENCL_STEP_H
+
+#include "opencl/writer.h"
+
+struct step_argument {
+    const char *name, *type; /* null if it is not passed */
+    bool is_pointer, is_written;
+};
+
+struct step_storage {
+    int argument, original;
+    spar_storage_kind kind;
+    HOST_WIDE_INT size;                      /* -1 unless it is a constant */
+    const char *scalar;                      /* null if the slices start with any contents */
+    const char *identity, *combination;      /* the second is null if the host merges them all */
+    int scalar_size;
+};
+
+/* It lasts to the end of the file, and names no tree.  */
+struct written_step {
+    const char *name, *text;
+    const char *line; /* a directive */
+    unsigned dimensions, members;
+    bool is_short, uses_room;
+    const char *local_objects, *extra_arguments;
+    auto_vec<step_argument> arguments;
+    auto_vec<step_storage> storage;
+};
+
+namespace opencl {
+
+/* file.cc */
+extern const char prelude[];
+void add_to_file(const char *text);
+
+} // namespace opencl
+
+#endif

@@ -1,0 +1,41 @@
+/* A guard is a call of spar/abi-host.h that must come before a host statement while data may be on the device.  */
+#ifndef SPAR_RESIDENCY_GUARDS_H
+#define SPAR_RESIDENCY_GUARDS_H
+
+#include <spar/abi.h>
+
+#include "emit/code.h"
+
+struct guard {
+    runtime_call call;
+    spar_host_use use;
+    tree address, size; /* GENERIC, where the call takes them */
+    gimple *statement;  /* that needs it */
+    const char *cause;  /* of a guard on everything, for the report; null for a call */
+    bool ends_lifetime;
+};
+
+inline bool empties_device(const guard &g) { return g.call == RUNTIME_HOST_ACCESS_ALL && g.use == SPAR_HOST_WRITES; }
+
+/* guards.cc.  A function's own variables matter only if it may start a loop itself.  */
+guard guard_on_everything(gimple *statement, spar_host_use use, const char *cause = NULL);
+guard guard_on_range(gimple *statement, spar_host_use use, tree address, tree size);
+void add_operand_guards(gimple *statement, bool own_variables_too, vec<guard> *guards);
+/* For the variables whose lifetime ends at a return, or at the end of a scope with variable-length arrays.  */
+void add_lifetime_guards(gimple *statement, vec<guard> *guards);
+
+/* library.cc: for a call whose body is not to be looked into.  */
+bool is_library_call(const gcall *call);
+void add_call_guards(gcall *call, vec<guard> *guards);
+
+/* hoist.cc: widens G to all the trips of LOOP, which must hold its statement, for use before that loop.  Needs scalar
+   evolution.  Returns whether it could.  */
+bool widen_to_loop(guard *g, class loop *loop);
+
+/* versions.cc: gives an innermost loop that is about to get guards a copy without, which takes over once HAS_DATA is 0.  */
+void add_unguarded_version(class loop *loop, tree has_data);
+
+/* report.cc */
+void report_guard(const guard &g);
+
+#endif

@@ -1,0 +1,201 @@
+/* A function as it is written is entered, and returns, with nothing on the device, so anyone may call it.  Where data may
+   be there across a call, the callee gets a second version, which takes the data as it finds it and leaves it so.
+
+   In both, a variable says whether the thread has data on the device, and each guard is skipped while it has none.  */
+#include "gcc-compat.h"
+
+#include "analysis/region.h"
+#include "emit/ssa.h"
+#include "loop/loop.h"
+#include "options.h"
+#include "residency/callees.h"
+#include "residency/guards.h"
+#include "residency/residency.h"
+
+static hash_map<cgraph_node *, cgraph_node *> keeping_versions;
+static vec<cgraph_node *> unguarded_versions;
+
+static cgraph_node *keeping_version(cgraph_node *function) {
+    if (cgraph_node **known = keeping_versions.get(function)) return *known;
+    cgraph_node *version = function->create_version_clone_with_body(vNULL, NULL, NULL, NULL, NULL, "resident");
+    keeping_versions.put(function, version);
+    unguarded_versions.safe_push(version);
+    return version;
+}
+
+namespace {
+
+struct placed_guard {
+    guard what;
+    class loop *before; /* null: before its statement */
+};
+
+struct function_guards {
+    bool keeps_data, starts_loops;
+    auto_bitmap entered_with_data; /* blocks */
+    hash_set<class loop *> starting_loops;
+    auto_vec<placed_guard> guards;
+    auto_vec<gcall *> starts, seen_calls;
+    tree has_data = create_tmp_reg(integer_type_node, "has_data");
+
+    void find_guards(gimple *statement, vec<guard> *found) const;
+    void place(guard g);
+    bool walk_block(basic_block block, bool may_have_data, bool is_final);
+    void plan();
+    void insert(const guard &g, gimple *statement);
+    void redirect_calls();
+    void apply();
+};
+
+bool leaves_data(const gimple *statement) {
+    cgraph_node *callee = seen_callee(statement);
+    return starts_kernel(statement) || (callee && may_start_loops(callee));
+}
+
+void function_guards::find_guards(gimple *statement, vec<guard> *found) const {
+    if (starts_kernel(statement)) return;
+    add_operand_guards(statement, starts_loops, found);
+    if (is_gimple_call(statement) && !seen_callee(statement)) add_call_guards(as_a<gcall *>(statement), found);
+    if (is_a<greturn *>(statement) && !keeps_data)
+        found->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES, "a return to a caller that may be unknown"));
+    else if (starts_loops)
+        add_lifetime_guards(statement, found);
+}
+
+/* Before the outermost loop that starts no kernel, and in which its range can be told.  */
+void function_guards::place(guard g) {
+    if (options.report) report_guard(g);
+    placed_guard best = {g, NULL};
+    for (class loop *loop = gimple_bb(g.statement)->loop_father; loop_outer(loop) && !starting_loops.contains(loop); loop = loop_outer(loop)) {
+        guard wide = g;
+        if ((loop_preheader_edge(loop)->flags & EDGE_COMPLEX) || !widen_to_loop(&wide, loop)) break;
+        best = {wide, loop};
+    }
+    guards.safe_push(best);
+}
+
+/* Returns whether data may be on the device at the end.  */
+bool function_guards::walk_block(basic_block block, bool may_have_data, bool is_final) {
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
+        gimple *statement = gsi_stmt(at);
+        auto_vec<guard> found;
+        if (may_have_data) find_guards(statement, &found);
+        for (const guard &g : found) {
+            if (is_final && may_have_data) place(g);
+            may_have_data &= !empties_device(g);
+        }
+        cgraph_node *callee = seen_callee(statement);
+        if (is_final && callee && (may_start_loops(callee) || (may_have_data && may_touch_memory(callee))))
+            seen_calls.safe_push(as_a<gcall *>(statement));
+        if (is_final && starts_kernel(statement)) starts.safe_push(as_a<gcall *>(statement));
+        may_have_data |= leaves_data(statement);
+    }
+    return may_have_data;
+}
+
+void function_guards::plan() {
+    auto_vec<basic_block> pending;
+    basic_block block;
+    if (keeps_data) bitmap_set_bit(entered_with_data, single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))->index);
+    FOR_EACH_BB_REVERSE_FN (block, cfun) pending.safe_push(block);
+    while (!pending.is_empty()) {
+        block = pending.pop();
+        if (!walk_block(block, bitmap_bit_p(entered_with_data, block->index), false)) continue;
+        for (edge out : successors(block))
+            if (out->dest->index != EXIT_BLOCK && bitmap_set_bit(entered_with_data, out->dest->index)) pending.safe_push(out->dest);
+    }
+    for (gimple *statement : statements_of(cfun))
+        for (class loop *loop = gimple_bb(statement)->loop_father; loop && leaves_data(statement); loop = loop_outer(loop))
+            starting_loops.add(loop);
+    FOR_EACH_BB_FN (block, cfun) walk_block(block, bitmap_bit_p(entered_with_data, block->index), true);
+}
+
+void function_guards::insert(const guard &g, gimple *statement) {
+    basic_block taken = insert_if(statement, NE_EXPR, has_data, integer_zero_node);
+    gimple *end = gimple_build_nop();
+    append_statement(taken, end, g.statement);
+    auto_vec<tree> arguments;
+    for (tree operand : {g.address, g.size})
+        if (operand) arguments.safe_push(value_before(end, fold_convert(size_type_node, operand)));
+    if (g.call != RUNTIME_HOST_READS_STRING && g.call != RUNTIME_HOST_WAITS) arguments.safe_push(build_int_cst(integer_type_node, g.use));
+    gcall *call = gimple_build_call_vec(runtime_function(g.call), arguments);
+    gimple_call_set_lhs(call, has_data);
+    insert_before(end, call);
+    remove_statement(end);
+}
+
+void function_guards::redirect_calls() {
+    for (gcall *call : starts) {
+        if (runs_marked_loop(call)) gimple_call_set_fndecl(call, runtime_function(RUNTIME_LOOP_START));
+        gimple_call_set_fntype(call, TREE_TYPE(gimple_call_fndecl(call)));
+        gimple_call_set_lhs(call, has_data);
+        update_stmt(call);
+    }
+    for (gcall *call : seen_calls) {
+        cgraph_node *callee = seen_callee(call);
+        if (may_start_loops(callee)) insert_before(call, gimple_build_assign(has_data, integer_one_node));
+        gimple_call_set_fndecl(call, keeping_version(callee)->decl);
+        update_stmt(call);
+    }
+}
+
+void function_guards::apply() {
+    hash_map<class loop *, gimple *> anchors;
+    auto_vec<class loop *> guarded_loops;
+    for (const placed_guard &placed : guards) {
+        class loop *around = gimple_bb(placed.what.statement)->loop_father;
+        if (placed.before && !anchors.get(placed.before)) {
+            gimple *anchor = gimple_build_nop();
+            append_statement(split_edge(loop_preheader_edge(placed.before)), anchor, placed.what.statement);
+            anchors.put(placed.before, anchor);
+        } else if (!placed.before && loop_outer(around) && !starting_loops.contains(around) && !guarded_loops.contains(around)) {
+            guarded_loops.safe_push(around);
+        }
+    }
+    if (!guarded_loops.is_empty()) rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
+    for (class loop *loop : guarded_loops) add_unguarded_version(loop, has_data);
+    for (const placed_guard &placed : guards) insert(placed.what, placed.before ? *anchors.get(placed.before) : placed.what.statement);
+    redirect_calls();
+    gsi_insert_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
+                                 gimple_build_assign(has_data, build_int_cst(integer_type_node, keeps_data)));
+}
+
+void guard_function(cgraph_node *function, bool keeps_data) {
+    push_cfun(function->get_fun());
+    delete_unreachable_blocks();
+    loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+    scev_initialize();
+    function_guards state;
+    state.keeps_data = keeps_data;
+    state.starts_loops = may_start_loops(function);
+    state.plan();
+    scev_finalize();
+    state.apply();
+    loop_optimizer_finalize();
+    loops_state_set(LOOPS_NEED_FIXUP);
+    free_dominance_info(CDI_DOMINATORS);
+    repair_ssa();
+    repair_function();
+    if (flag_checking) verify_ssa(true, true);
+    if (dump_file) dump_function_to_file(current_function_decl, dump_file, dump_flags);
+    free_dominance_info(CDI_DOMINATORS);
+    pop_cfun();
+}
+
+} // namespace
+
+void keep_data_resident() {
+    survey_functions();
+    auto_vec<cgraph_node *> starters;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (may_start_loops(node) && can_guard(node)) starters.safe_push(node);
+    /* A version is copied from the function before that has guards.  */
+    for (cgraph_node *starter : starters)
+        for (cgraph_edge *call = starter->callees; call; call = call->next_callee) {
+            cgraph_node *callee = seen_callee(call->call_stmt);
+            if (callee && may_start_loops(callee)) keeping_version(callee);
+        }
+    for (cgraph_node *starter : starters) guard_function(starter, false);
+    while (!unguarded_versions.is_empty()) guard_function(unguarded_versions.pop(), true);
+}

@@ -1,0 +1,9 @@
+/* The spar_len attribute.  Its expression goes to analysis/shapes.h once the names in it are all declared. */
+#ifndef SPAR_SYNTAX_LENGTHS_H
+#define SPAR_SYNTAX_LENGTHS_H
+
+tree handle_length_attribute(tree *node, tree name, tree arguments, int flags, bool *discard);
+
+void register_length_hooks(const char *plugin);
+
+#endif

@@ -1,0 +1,13 @@
+/* Remembers the ranges of a kernel's latest runs.  Working them out costs more than a launch, and a time-step loop asks
+   the same few questions over and over.  */
+#ifndef SPAR_LOOP_RECALL_H
+#define SPAR_LOOP_RECALL_H
+
+#include "loop/launch.h"
+
+/* Does what find_ranges would for arguments with these values, if a run like this one is remembered.  */
+bool recall_ranges(struct launch *launch, const uint64_t *values);
+
+void remember_ranges(const struct launch *launch);
+
+#endif

@@ -1,0 +1,19 @@
+/* Brackets calls into a driver.  The brackets may nest.  */
+#ifndef SPAR_MEMORY_DRIVER_STATE_H
+#define SPAR_MEMORY_DRIVER_STATE_H
+
+#include <stdbool.h>
+
+#include "core/float-environment.h"
+
+/* Drivers leave their own errno and floating-point flags behind.  */
+struct thread_state {
+    int error, raised;
+    bool was_in_driver;
+    struct float_environment floating_point;
+};
+
+void enter_driver(struct thread_state *state);
+void leave_driver(const struct thread_state *state);
+
+#endif

@@ -1,0 +1,197 @@
+#include "memory/table.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "memory/coherence.h"
+#include "memory/driver-state.h"
+
+/* A copy keeps its host address modulo this, and so every alignment that the kernel may assume.  */
+enum { KEPT_ALIGNMENT = 128 };
+
+_Thread_local struct copy_table *own_table;
+static pthread_key_t exit_key;
+
+static void close_table(void *data) {
+    struct copy_table *table = data;
+    if (table != own_table) return;
+    struct thread_state state;
+    enter_driver(&state);
+    host_takes(table, ALL_MEMORY, SPAR_HOST_DISCARDS); /* only a cancelled thread has any left */
+    lane_close(&table->lane);
+    leave_driver(&state);
+    free(table->regions.items);
+    free(table->parcels.items);
+    free(table);
+    own_table = NULL;
+}
+
+/* A forked child has none of the driver's threads, and must not call it.  */
+static void forget_table(void) { own_table = NULL; }
+
+__attribute__((constructor)) static void watch_threads(void) {
+    if (pthread_key_create(&exit_key, close_table) != 0 || pthread_atfork(NULL, NULL, forget_table) != 0)
+        fatal("out of memory");
+}
+
+struct copy_table *table_open(const struct spar_device_ops *device, struct spar_fault *fault) {
+    if (own_table) return own_table;
+    struct copy_table *table = calloc(1, sizeof *table);
+    if (!table || pthread_setspecific(exit_key, table) != 0)
+        fault_out_of_memory(fault);
+    else if (lane_open(&table->lane, device, fault))
+        return own_table = table;
+    pthread_setspecific(exit_key, NULL);
+    free(table);
+    return NULL;
+}
+
+size_t table_first_after(const struct copy_table *table, uintptr_t address) {
+    size_t low = 0, high = table->regions.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (table->regions.items[middle].range.end > address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static void leave_buffer(struct copy_table *table, struct device_buffer *buffer) {
+    if (--buffer->users == 0) lane_retire_buffer(&table->lane, buffer);
+}
+
+static void destroy_region(struct copy_table *table, struct region *region) {
+    leave_buffer(table, region->buffer);
+    free(region->states.items);
+}
+
+void table_prune(struct copy_table *table, struct byte_range range) {
+    size_t first = table_first_after(table, range.begin), kept = first, end = first;
+    for (; end < table->regions.count && table->regions.items[end].range.begin < range.end; end++) {
+        struct region *region = &table->regions.items[end];
+        if (region->states.count > 0)
+            table->regions.items[kept++] = *region;
+        else
+            destroy_region(table, region);
+    }
+    LIST_SPLICE(&table->regions, kept, end - kept, 0);
+}
+
+/* Gives TO, which covers it, what FROM holds.  */
+static bool copy_region(struct copy_table *table, struct region *to, const struct region *from,
+                        struct spar_fault *fault) {
+    if (from->states.count == 0) return true;
+    struct lane *lane = &table->lane;
+    uintptr_t begin = from->states.items[0].range.begin, end = from->states.items[from->states.count - 1].range.end;
+    if (!lane->device->queue_copy(lane->queue, to->buffer->handle, begin - to->origin, from->buffer->handle,
+                                  begin - from->origin, end - begin, fault))
+        return false;
+    lane_will_use(lane, to->buffer);
+    lane_will_use(lane, from->buffer);
+    lane_count_command(lane);
+    for (size_t i = 0; i < from->states.count; i++) {
+        struct stretch stretch = from->states.items[i];
+        states_change(&to->states, stretch.range, ANY_STATE, stretch.state);
+        if (!(stretch.state & (ON_BOTH_SEEN | CHANGED_IN_PART))) continue;
+        if (!buffer_add_snapshot(to->buffer, fault)) return false;
+        memcpy(to->buffer->snapshot + (stretch.range.begin - to->origin),
+               from->buffer->snapshot + (stretch.range.begin - from->origin), bytes_in(stretch.range));
+    }
+    return true;
+}
+
+/* The regions from the returned index up to *END overlap RANGE.  */
+static size_t find_overlapping(const struct copy_table *table, struct byte_range range, size_t *end) {
+    size_t first = table_first_after(table, range.begin);
+    for (*end = first; *end < table->regions.count && table->regions.items[*end].range.begin < range.end;) ++*end;
+    return first;
+}
+
+static struct byte_range with_overlapping(const struct copy_table *table, struct byte_range range) {
+    size_t end, first = find_overlapping(table, range, &end);
+    if (first == end) return range;
+    return bytes_hull(range, bytes_hull(table->regions.items[first].range, table->regions.items[end - 1].range));
+}
+
+/* Puts MERGED, whose buffer has counted it, in the place of the regions that it covers.  */
+static bool absorb(struct copy_table *table, struct region merged, struct spar_fault *fault) {
+    size_t end, first = find_overlapping(table, merged.range, &end);
+    for (size_t i = first; i < end; i++)
+        if (!copy_region(table, &merged, &table->regions.items[i], fault)) {
+            destroy_region(table, &merged);
+            return false;
+        }
+    for (size_t i = first; i < end; i++) destroy_region(table, &table->regions.items[i]);
+    LIST_SPLICE(&table->regions, first, end - first, 1);
+    table->regions.items[first] = merged;
+    return true;
+}
+
+static uintptr_t aligned_down(uintptr_t address) { return address - address % KEPT_ALIGNMENT; }
+
+/* What has grown once may grow again, as when each kernel takes the next row, so it gets room to spare.  */
+static struct byte_range with_room(struct byte_range range, const struct region *old) {
+    size_t spare = old ? bytes_in(old->range) / 2 : 0;
+    if (old && range.begin < old->range.begin && range.begin > spare) range.begin -= spare;
+    if (old && range.end > old->range.end) range.end += spare;
+    return (struct byte_range){aligned_down(range.begin), range.end};
+}
+
+bool table_place(struct copy_table *table, struct byte_range range, struct spar_fault *fault) {
+    size_t end, first = find_overlapping(table, range, &end);
+    struct region *old = first < end ? &table->regions.items[first] : NULL;
+    if (old && bytes_within(range, old->range)) return true;
+    range = with_overlapping(table, range);
+    if (end == first + 1 && old->fills_buffer &&
+        bytes_within(range, (struct byte_range){old->origin, old->origin + old->buffer->size})) {
+        old->range = range;
+        return true;
+    }
+    struct byte_range room = with_room(range, old);
+    struct device_buffer *buffer = lane_take_buffer(&table->lane, bytes_in(room), fault);
+    if (!buffer) return false;
+    buffer->users++;
+    return absorb(table, (struct region){range, room.begin, buffer, .fills_buffer = true}, fault);
+}
+
+static bool are_together(const struct copy_table *table, const struct byte_range *ranges, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (table_first_after(table, ranges[i].begin) == table->regions.count) return false;
+        const struct region *region = table_region(table, ranges[i]);
+        if (!bytes_within(ranges[i], region->range) || region->buffer != table_region(table, ranges[0])->buffer)
+            return false;
+    }
+    return true;
+}
+
+bool table_place_together(struct copy_table *table, const struct byte_range *ranges, size_t count,
+                          struct spar_fault *fault) {
+    if (are_together(table, ranges, count)) return true;
+    LIST_OF(struct byte_range) clusters = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct byte_range range = with_overlapping(table, ranges[i]);
+        struct byte_range *last = clusters.count ? &clusters.items[clusters.count - 1] : NULL;
+        if (last && range.begin <= last->end + LARGEST_GAP)
+            *last = bytes_hull(*last, range);
+        else
+            LIST_APPEND(&clusters, range);
+    }
+    size_t size = 0;
+    for (size_t i = 0; i < clusters.count; i++) size += bytes_in(clusters.items[i]) + 2 * KEPT_ALIGNMENT;
+    struct device_buffer *buffer = lane_take_buffer(&table->lane, size, fault);
+    bool placed = buffer != NULL;
+    if (buffer) buffer->users++;
+    for (size_t i = 0, offset = 0; placed && i < clusters.count; i++) {
+        struct region merged = {clusters.items[i], aligned_down(clusters.items[i].begin) - offset, .buffer = buffer};
+        offset = aligned_down(merged.range.end - merged.origin) + KEPT_ALIGNMENT;
+        buffer->users++;
+        placed = absorb(table, merged, fault);
+    }
+    if (buffer) leave_buffer(table, buffer);
+    free(clusters.items);
+    return placed;
+}
