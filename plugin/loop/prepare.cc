@@ -200,7 +200,7 @@ static tree inner_loop(tree outer, const clause *collapse, tree *before) {
 
 static tree copy_size(const clause &given) {
     tree type = TREE_TYPE(given.variable);
-    bool is_counted = POINTER_TYPE_P(type) && given.elements.count;
+    bool is_counted = (POINTER_TYPE_P(type) || !COMPLETE_TYPE_P(type)) && given.elements.count;
     return fold_convert(ssizetype, is_counted ? bytes_in_elements(type, given.elements.count)
                                               : unshare_expr(TYPE_SIZE_UNIT(type)));
 }

@@ -27,6 +27,7 @@ struct sorter {
     bool check_range_unchanged();
     void add_private(tree variable, const usage &use, liveness *outside);
     bool sort_by_clause(tree variable);
+    bool check_clauses_apply(const liveness &inside) const;
     bool sort(tree variable, liveness *inside, liveness *outside);
 };
 
@@ -169,19 +170,35 @@ bool sorter::sort_by_clause(tree variable) {
         tree size = body->nest->copy_sizes[i];
         if (!size || (given.variable != variable && variable_length_pointer(given.variable) != variable)) continue;
         copied_variable copy = {&given, variable, copied_variable::BY_REFERENCE, TREE_TYPE(variable), size, NULL_TREE, NULL_TREE};
-        if (is_about_elements(given)) {
+        if (is_about_elements(given) && COMPLETE_TYPE_P(TREE_TYPE(given.variable))) {
             copy.kind = copied_variable::BY_POINTER;
             copy.type = TREE_TYPE(TREE_TYPE(given.variable));
         } else if (is_gimple_reg_type(copy.type)) {
             copy.kind = copied_variable::IN_CONTEXT;
         }
-        bool is_local = given.kind == CLAUSE_PRIVATE && copy.kind != copied_variable::BY_POINTER &&
+        bool is_local = given.kind == CLAUSE_PRIVATE && !is_about_elements(given) &&
                         compare_tree_int(size, LARGEST_LOCAL_COPY) <= 0;
         if (is_local || copy.kind != copied_variable::BY_REFERENCE) body->privates.safe_push(variable);
         if (!is_local) body->copies.safe_push(copy);
         return true;
     }
     return false;
+}
+
+/* Through another pointer, or in a callee, the loop would reach the original.  */
+bool sorter::check_clauses_apply(const liveness &inside) const {
+    for (const clause &given : body->nest->mark->clauses) {
+        if (given.kind != CLAUSE_PRIVATE && given.kind != CLAUSE_REDUCE) continue;
+        tree pointer = variable_length_pointer(given.variable);
+        if (inside.variables.contains(pointer ? pointer : given.variable) ||
+            (!is_about_elements(given) && !is_global_var(given.variable) && !TREE_ADDRESSABLE(given.variable)))
+            continue;
+        error_at(given.location, "%qs gives copies of %qD only to the body itself, which does not name it; use it there, "
+                                 "pass it to the functions that need it, or drop the clause",
+                 clause_name(given.kind), given.variable);
+        return false;
+    }
+    return true;
 }
 
 bool sorter::sort(tree variable, liveness *inside, liveness *outside) {
@@ -221,7 +238,7 @@ bool sort_variables(loop_body *body, basic_block after) {
         if (DECL_P(level.first)) body->captures.safe_push({level.first, false, NULL_TREE, NULL_TREE, NULL_TREE});
     }
     liveness inside(&body->blocks, NULL), outside(&state.function_blocks, NULL);
-    bool sorted = true;
+    bool sorted = state.check_clauses_apply(inside);
     for (tree variable : inside.variables) sorted &= state.sort(variable, &inside, &outside);
     return sorted;
 }

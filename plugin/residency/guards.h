@@ -32,8 +32,9 @@ void add_call_guards(gcall *call, vec<guard> *guards);
    evolution.  Returns whether it could.  */
 bool widen_to_loop(guard *g, class loop *loop);
 
-/* versions.cc: gives an innermost loop that is about to get guards a copy without, which takes over once HAS_DATA is 0.  */
-void add_unguarded_version(class loop *loop, tree has_data);
+/* versions.cc: gives an innermost loop that is about to get guards a copy without.  The copy takes over
+   when one of the new TESTS, whose conditions the caller sets, is false.  */
+void add_unguarded_version(class loop *loop, vec<gcond *> *tests);
 
 /* report.cc */
 void report_guard(const guard &g);

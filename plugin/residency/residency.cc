@@ -153,7 +153,12 @@ void function_guards::apply() {
         }
     }
     if (!guarded_loops.is_empty()) rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
-    for (class loop *loop : guarded_loops) add_unguarded_version(loop, has_data);
+    auto_vec<gcond *> tests;
+    for (class loop *loop : guarded_loops) add_unguarded_version(loop, &tests);
+    for (gcond *test : tests) {
+        gimple_cond_set_condition(test, NE_EXPR, has_data, integer_zero_node);
+        update_stmt(test);
+    }
     for (const placed_guard &placed : guards) insert(placed.what, placed.before ? *anchors.get(placed.before) : placed.what.statement);
     redirect_calls();
     gsi_insert_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),

@@ -12,9 +12,9 @@ static bool is_worth_copying(class loop *loop) {
     return true;
 }
 
-void add_unguarded_version(class loop *loop, tree has_data) {
-    if (!is_worth_copying(loop)) return;
+void add_unguarded_version(class loop *loop, vec<gcond *> *tests) {
     calculate_dominance_info(CDI_DOMINATORS);
+    if (!is_worth_copying(loop)) return;
     initialize_original_copy_tables();
     profile_probability even = profile_probability::even(), always = profile_probability::always();
     basic_block choice;
@@ -24,8 +24,7 @@ void add_unguarded_version(class loop *loop, tree has_data) {
     update_ssa(TODO_update_ssa);
     free_dominance_info(CDI_DOMINATORS);
     gcond *first_test = as_a<gcond *>(gsi_stmt(gsi_last_bb(choice)));
-    gimple_cond_set_condition(first_test, NE_EXPR, has_data, integer_zero_node);
-    update_stmt(first_test);
+    tests->safe_push(first_test);
 
     /* The guarded loop's latch may go on in the copy.  */
     basic_block entry = split_edge(loop_preheader_edge(copy));
@@ -42,6 +41,6 @@ void add_unguarded_version(class loop *loop, tree has_data) {
     }
     again->flags = EDGE_TRUE_VALUE;
     again->probability = leaving->probability = even;
-    append_statement(test, gimple_build_cond(NE_EXPR, has_data, integer_zero_node, NULL_TREE, NULL_TREE), first_test);
+    append_statement(test, *tests->safe_push(as_a<gcond *>(gimple_copy(first_test))), first_test);
     split_edge(again);
 }

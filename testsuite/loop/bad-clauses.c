@@ -39,5 +39,5 @@ int wrong_operators(int n, const int *v) {
 
 void in_a_callee(int n) {
 #pragma spar gpu reduce(+ : global_sum)
-    for (int i = 0; i < n; i++) add_global(i);
+    for (int i = 0; i < n; i++) add_global(i), global_sum++;
 }

@@ -21,12 +21,25 @@ void until_zero(int n, const char *text, int *length) {
         for (length[i] = 0; text[i + length[i]];) length[i]++; /* { dg-error "elements of .text." } */
 }
 
-static void clear(int n, float *row) {
-#pragma spar gpu /* { dg-error "another marked loop calls is not supported yet" } */
-    for (int j = 0; j < n; j++) row[j] = 0;
+struct list {
+    int length, *items;
+};
+
+void members(int n, const struct list *lists, int *out) {
+#pragma spar gpu
+    for (int i = 0; i < n; i++) out[i] = lists[i].items[0]; /* { dg-error "each .items. in .lists..*spar_len" } */
 }
 
-void through_a_call(int n, float *all) {
+void swaps_rows(int n, int **row) {
+#pragma spar gpu extent(row[n][4])
+    for (int i = 0; i < n; i++) row[i][0]++, row[i] = 0; /* { dg-error "cannot change the pointers in .row." } */
+}
+
+void uneven_array(int n, int *out) {
 #pragma spar gpu
-    for (int i = 0; i < n; i++) clear(n, all + i * n);
+    for (int i = 0; i < n; i++) {
+        int own[i + 1]; /* { dg-error "same length in every iteration" } */
+        own[out[i] % (i + 1)] = 1;
+        out[i] = own[0];
+    }
 }

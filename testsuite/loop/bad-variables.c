@@ -23,11 +23,3 @@ void unseen(int *v) {
 #pragma spar gpu /* { dg-error ".next_size. may have side effects" } */
     for (int i = 0; i < next_size(); i++) v[i] = 0;
 }
-
-void nested(int n, int v[n][n]) {
-#pragma spar gpu
-    for (int i = 0; i < n; i++) {
-#pragma spar gpu /* { dg-error "inside a marked loop is not supported yet" } */
-        for (int j = 0; j < n; j++) v[i][j] = 0;
-    }
-}

@@ -3,7 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef SMALL
+enum { ROWS = 35, WIDE = 1100 };
+#else
 enum { ROWS = 700, WIDE = 3000 };
+#endif
 
 static int large[WIDE], *global_pointer;
 static long out[ROWS];
@@ -27,7 +31,7 @@ static void run(int m, int *work) {
     } record;
 #pragma spar gpu private(work[m], small, record, temporary)
     for (int i = 0; i < ROWS; i++) {
-        if (i % 2) temporary = i;
+        temporary = i;
         record.a = i;
         out[i] = fill_and_fold(work, m, i) + fill_and_fold(small, 8, i) + fill_and_fold(record.b, 3, record.a);
         if (i % 2) out[i] += temporary, last = i;

@@ -6,6 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef SMALL
+enum { N = 1003 };
+#else
+enum { N = 100003 };
+#endif
+
 static long total = 7;
 static unsigned short counts[300];
 
@@ -92,7 +98,6 @@ static void in_three_levels(int n) {
 }
 
 int main(void) {
-    enum { N = 100003 };
     static int v[N];
     long *bins = calloc(37, sizeof *bins);
     for (int i = 0; i < N; i++) v[i] = (int)(i * 7919L % 9973) + 3;
@@ -103,7 +108,7 @@ int main(void) {
     scalars(N, v);
     arrays(N, v, 37, bins);
     by_function(1, 3, v);
-    by_function(331, 301, v);
+    by_function(N / 301, 301, v);
     in_three_levels(0);
     in_three_levels(41);
     free(bins);

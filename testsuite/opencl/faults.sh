@@ -7,7 +7,7 @@
 parts=$SRCDIR/testsuite/opencl/parts
 "$CC" -O2 -fplugin=spar.so -fspar-backend=gpu "$parts/updates.c" -o updates
 "$CC" -shared -fPIC "$parts/faulty-driver.c" -o faulty.so -Wl,--no-as-needed -lOpenCL -ldl
-faulty() { env LD_PRELOAD=./faulty.so "$@" ./updates; }
+faulty() { env LD_PRELOAD=./faulty.so XDG_CACHE_HOME="$(mktemp -d "$PWD/cache.XXX")" "$@" ./updates; }
 
 expect_output 1503500 faulty SPAR_DEVICE=auto POCL_TRACING=text POCL_TRACING_OPT=trace
 grep -q ndrange_kernel trace || fail "auto did not take the GPU"
@@ -20,6 +20,21 @@ check() {
 check limit 1 "past the device's limit"
 check clBuildProgram 1 'did not build: .*error'
 check clSetKernelArg 3 clSetKernelArg
-check clEnqueueReadBuffer 2 clEnqueueReadBuffer
-check clEnqueueReadBuffer 4 clEnqueueReadBuffer
+check clCreateBuffer 2 'out of memory'
+check clEnqueueWriteBuffer 1 'out of memory'
+check clEnqueueWriteBuffer 4 'out of memory'
+check clEnqueueNDRangeKernel 1 'out of resources'
+check clEnqueueNDRangeKernel 2 'out of resources'
 check clGetEventInfo 3 'a queued command'
+expect_output 1503500 faulty SPAR_DEVICE=gpu FAIL=pinning
+
+# Results that cannot be brought back are never made up.
+expect_failure "^spar: the device failed while it held a marked loop's results: clEnqueueReadBuffer" \
+    faulty SPAR_DEVICE=auto FAIL=clEnqueueReadBuffer
+
+"$CC" -O2 -fplugin=spar.so -fspar-backend=gpu "$parts/in-turn.c" -o updates
+expect_output 80973000 faulty SPAR_DEVICE=gpu FAIL=memory
+expect_output 247462500 env LD_PRELOAD=./faulty.so SPAR_DEVICE=auto FAIL=memory ./updates all 2>messages
+[ "$(grep -c 'runs on the host: .*out of memory' messages)" = 1 ] || fail "a large array said: $(cat messages)"
+expect_output 80973000 faulty SPAR_DEVICE=auto FAIL=doubles 2>messages
+[ "$(grep -c 'runs on the host: .*no double precision' messages)" = 1 ] || fail "no doubles said: $(cat messages)"

@@ -1,6 +1,5 @@
 /* What OpenCL cannot do is an error where it stands, with the calls that lead there.  */
 /* { dg-options "-fspar-backend=gpu" } */
-#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,7 +27,7 @@ void others(int n, int *out, int (*callback)(int)) {
         out[i] += callback(i); /* { dg-error "function pointer" } */
         out[i] += i * 1.1L; /* { dg-error "long double" } */
         out[i] += (__int128)i * out[i] >> 70; /* { dg-error "__int128" } */
-        assert(out[i]); /* { dg-error "assert.*not supported yet" } */
+        out[i] += __builtin_cabsf(out[i] * (1.0f + 2.0fi) + i); /* { dg-error "cabsf" } */
         __asm__ volatile("nop"); /* { dg-error "asm" } */
     }
 }

@@ -1,11 +1,4 @@
 /* Attributes of the design that are not built are refused, not ignored.  */
-struct row {
-    int n;
-    char *cells __attribute__((spar_len("n"))); /* { dg-error "spar_len. is not supported yet" } */
-};
-
-void fill(int n, char *cells __attribute__((spar_len("n")))); /* { dg-error "spar_len. is not supported yet" } */
-
 struct __attribute__((spar_codec("pack, unpack"))) handle {
     int fd;
 }; /* { dg-error "spar_codec. is not supported yet" } */

@@ -1,5 +1,6 @@
 /* Preloaded, this makes an OpenCL CPU device pass for a GPU of one unit, and fails each call of the function that FAIL
-   names from the FAIL_FROM'th on.  Like NVIDIA's driver, it disturbs rand.  */
+   names from the FAIL_FROM'th on.  Like NVIDIA's driver, it disturbs rand.
+   FAIL=limit, memory or doubles takes away large buffers, all but 64 KiB, or double precision.  */
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -19,6 +20,7 @@ static int fails(const char *function) {
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *size_out) {
     cl_int status = REAL(clGetDeviceInfo)(device, what, size, value, size_out);
     if (value && what == CL_DEVICE_TYPE) *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    if (value && what == CL_DEVICE_HOST_UNIFIED_MEMORY) *(cl_bool *)value = CL_FALSE;
     if (value && what == CL_DEVICE_MAX_COMPUTE_UNITS) *(cl_uint *)value = 1;
     if (value && what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && fails("limit")) *(cl_ulong *)value = 5000;
     return status;
@@ -29,6 +31,43 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     srand(rand() + 1);
     if (getenv("SHOW_OPTIONS")) fprintf(stderr, "%s\n", options);
     return REAL(clBuildProgram)(program, count, devices, fails(__func__) ? "-Dreturn=+" : options, notify, data);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
+                                     cl_int *status) {
+    if (getenv("SHOW_BUILDS")) fprintf(stderr, "from source\n");
+    if (!fails("doubles")) return REAL(clCreateProgramWithSource)(context, count, texts, lengths, status);
+    return REAL(clCreateProgramWithSource)(context, 2, (const char *[]){"#undef cl_khr_fp64\n", texts[0]}, NULL, status);
+}
+
+static size_t bytes_in_use;
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
+    *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (flags & CL_MEM_ALLOC_HOST_PTR) return fails("pinning") ? NULL : REAL(clCreateBuffer)(context, flags, size, host, status);
+    if (fails(__func__) || (fails("memory") && bytes_in_use + size > 64 << 10)) return NULL;
+    bytes_in_use += size;
+    return REAL(clCreateBuffer)(context, flags, size, host, status);
+}
+
+cl_int clReleaseMemObject(cl_mem buffer) {
+    size_t size;
+    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    bytes_in_use -= size;
+    return REAL(clReleaseMemObject)(buffer);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
+                              const size_t *items, const size_t *group, cl_uint count, const cl_event *after,
+                              cl_event *event) {
+    if (fails(__func__)) return CL_OUT_OF_RESOURCES;
+    return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, items, group, count, after, event);
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
+                            const void *from, cl_uint count, const cl_event *after, cl_event *event) {
+    if (fails(__func__)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, size, from, count, after, event);
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
