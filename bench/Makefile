@@ -32,11 +32,35 @@ bin/$1-opencl: $2 $(here)/opencl/twin.c $(here)/opencl/twin.h | bin
 	$$(PLAIN_CC) $$(filter-out %.h,$$^) -o $$@ $3 -lOpenCL
 endef
 
-items := $(here)/items/items.h $(here)/count.h
+# $(call openmp_peer,NAME,SUFFIX,SOURCES AND HEADERS,FLAGS) builds bin/NAME-SUFFIX.
+openmp_peer = $(eval $(openmp_rules))
+define openmp_rules
+PROGRAMS += bin/$1-$2
+bin/$1-$2: $3 $(here)/openmp.h | bin
+	$$(PLAIN_CC) -fopenmp $4 $$(filter-out %.h,$$^) -o $$@
+endef
+
+# GCC's default instruction set is older than current drivers take.
+OFFLOAD := -DOFFLOAD -foffload=nvptx-none -foffload-options=-misa=sm_80 -fno-stack-protector -fcf-protection=none -no-pie
+HAVE_OFFLOAD := $(wildcard $(shell $(CC) -print-file-name=accel/nvptx-none/mkoffload))
+
+# A twin takes the place of the example's file that has the marked loops.
+around = $(SRCDIR)/examples/$1/main.c $(wildcard $(SRCDIR)/examples/$1/*.h $(SRCDIR)/examples/*.h)
+$(foreach name,$(NUMERIC),$(call opencl_peer,$(name),$(call around,$(name)) $(here)/$(name)/opencl.c))
+$(foreach name,vector-add matrix-product jacobi dot-product sparse, \
+    $(call openmp_peer,$(name),openmp,$(call around,$(name)) $(here)/$(name)/openmp.c,-foffload=disable))
+$(foreach name,$(if $(HAVE_OFFLOAD),vector-add matrix-product jacobi), \
+    $(call openmp_peer,$(name),offload,$(call around,$(name)) $(here)/$(name)/openmp.c,$(OFFLOAD)))
+
+launch := $(here)/launch/main.c $(here)/launch/launch.h $(SRCDIR)/examples/count.h
+$(call program,launch,gpu,$(launch) $(here)/launch/launch.c)
+$(call opencl_peer,launch,$(launch) $(here)/launch/opencl.c)
+
+items := $(here)/items/items.h $(SRCDIR)/examples/count.h
 $(call program,items,threads,$(items) $(here)/items/main.c)
 $(call tbb_peer,items,$(items) $(here)/items/tbb.cc)
 
-sobel_kernel := $(here)/sobel/main.c $(here)/count.h $(addprefix $(SRCDIR)/examples/sobel/,load.c photo.h sobel.h)
+sobel_kernel := $(here)/sobel/main.c $(SRCDIR)/examples/count.h $(addprefix $(SRCDIR)/examples/sobel/,load.c photo.h sobel.h)
 $(call program,sobel-kernel,gpu,$(sobel_kernel) $(SRCDIR)/examples/sobel/sobel.c,$(SOBEL_LIBS))
 $(call opencl_peer,sobel-kernel,$(sobel_kernel) $(here)/sobel/opencl.c,$(SOBEL_LIBS))
 

@@ -11,7 +11,7 @@ IGNORE_ANNOTATIONS := -Wno-attributes -Wno-unknown-pragmas
 PLUGIN := $(shell find -L '$(SPAR_PREFIX)/lib' -name spar.so 2>/dev/null)
 
 C_OPTIONS = -std=c11 $(WARNINGS) -I$(SRCDIR)/examples $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
-PLAIN_CC = $(CC) $(IGNORE_ANNOTATIONS) $(C_OPTIONS)
+PLAIN_CC = $(CC) $(IGNORE_ANNOTATIONS) -I$(SRCDIR)/include $(C_OPTIONS)
 SPAR_CC = . '$(SPAR_PREFIX)/share/spar/env.sh' && $(CC) -fplugin=spar.so $(C_OPTIONS)
 
 .DEFAULT_GOAL := all
@@ -28,11 +28,13 @@ $(addprefix bin/$1-,$2): bin/$1-%: $3 $(PLUGIN) | bin
 endef
 
 # $(call example,FOLDER,BACK ENDS,LIBRARIES)
-example = $(call program,$1,$2,$(wildcard $(SRCDIR)/examples/$1/*.[ch]),$3)
+example = $(call program,$1,$2,$(wildcard $(SRCDIR)/examples/$1/*.[ch] $(SRCDIR)/examples/*.h),$3)
 
 SOBEL_LIBS := -ljpeg -lpng -lm
 $(call example,bzip2,threads,-lbz2)
 $(call example,sobel,threads gpu,$(SOBEL_LIBS))
+NUMERIC := vector-add matrix-product cholesky jacobi dot-product sparse lattice-boltzmann
+$(foreach name,$(NUMERIC),$(call example,$(name),threads gpu,-lm))
 
 bin:
 	mkdir -p $@

@@ -2,12 +2,14 @@
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks import BENCHMARKS
+from loops import DEVICE_BENCHMARKS, GROUPS
 from measure import measure
 from model import Failure, Machine, Unavailable
 from pack import use_packed_libraries
@@ -21,7 +23,7 @@ def positive(text: str) -> int:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join([*BENCHMARKS, *GROUPS])} (default: all)")
     parser.add_argument("--folder", type=Path, required=True, help="the folder that holds bin/ and data/")
     parser.add_argument("--runs", type=positive, default=5, help="timed runs of each program (default: 5)")
     parser.add_argument(
@@ -34,25 +36,27 @@ def parse_arguments() -> argparse.Namespace:
         help="threads for each program (default: the CPUs allowed by affinity)",
     )
     arguments = parser.parse_intermixed_args()
+    arguments.names = [name for given in arguments.names for name in GROUPS.get(given, [given])]
     for name in arguments.names:
         if name not in BENCHMARKS:
             parser.error(f"there is no benchmark '{name}'; choose from {', '.join(BENCHMARKS)}")
     return arguments
 
 
-def run_benchmark(machine: Machine, name: str, runs: int, brief: bool) -> bool:
+def run_benchmark(machine: Machine, name: str, runs: int, brief: bool) -> dict[str, float] | None:
+    """Returns the ratio of each peer's time to ours, or None after a failure."""
     try:
         benchmark = BENCHMARKS[name](machine)
         print(f"\n{name}: {benchmark.title}", flush=True)
-        measure(machine, benchmark, runs, brief)
+        return measure(machine, benchmark, runs, brief)
     except Unavailable as reason:
         print(f"\n{name} skipped: {reason}")
+        return {}
     except (Failure, OSError, subprocess.CalledProcessError) as failure:
         print(f"{name} FAILED: {failure}")
-        return False
+        return None
     finally:
         sys.stdout.flush()
-    return True
 
 
 def main() -> int:
@@ -63,8 +67,12 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as scratch:
         machine = Machine(folder, Path(scratch), arguments.threads)
         names = arguments.names or BENCHMARKS
-        results = [run_benchmark(machine, name, arguments.runs, arguments.brief) for name in names]
-    return 0 if all(results) else 1
+        results = {name: run_benchmark(machine, name, arguments.runs, arguments.brief) for name in names}
+    against_twins = [ratios["OpenCL"] for name in DEVICE_BENCHMARKS if (ratios := results.get(name)) and "OpenCL" in ratios]
+    if len(against_twins) == len(DEVICE_BENCHMARKS):
+        mean = statistics.geometric_mean(against_twins)
+        print(f"\nwhole programs against OpenCL: geometric mean {mean:.3f}x   target 1x {'holds' if mean >= 1 else 'MISSED'}")
+    return 1 if None in results.values() else 0
 
 
 if __name__ == "__main__":

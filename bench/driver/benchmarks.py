@@ -3,13 +3,11 @@
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 
+from loops import DEVICE_BENCHMARKS, OTHER_BENCHMARKS
 from model import Benchmark, Contender, Machine, Setting
 
 PBZIP2_TARGET = 0.97
 EMPTY_ITEMS = 5_000_000
-KERNEL_PHOTOS = 5
-KERNEL_REPEATS = 5
-WORK_GROUPS = ("16x8", "16x16", "32x2", "32x4", "32x8", "64x1", "64x2", "64x4", "128x1", "128x2", "256x1")
 
 
 def builds(
@@ -29,13 +27,6 @@ def tbb(machine: Machine, name: str, arguments: Sequence[object], target: float)
     counts = sorted({1, *(machine.threads * each for each in (1, 2, 4, 16, 64, 256))})
     settings = [Setting([*arguments, machine.threads, tokens], f"tokens={tokens}") for tokens in counts]
     return Contender("oneTBB", f"{name}-tbb", settings, target, "libtbb-dev")
-
-
-def twin(name: str, arguments: Sequence[object], device: Mapping[str, str], target: float) -> Contender:
-    """A hand-written OpenCL peer."""
-    settings = [Setting(arguments, f"group={group}", {**device, "TWIN_GROUP": group}) for group in WORK_GROUPS]
-    settings.append(Setting(arguments, "group=driver's choice", device))
-    return Contender("OpenCL", f"{name}-opencl", settings, target, "ocl-icd-opencl-dev")
 
 
 def compress(machine: Machine) -> Benchmark:
@@ -77,22 +68,11 @@ def sobel(machine: Machine) -> Benchmark:
     )
 
 
-def sobel_kernel(machine: Machine) -> Benchmark:
-    kind, name = machine.device
-    arguments = [KERNEL_REPEATS, *machine.photos[:KERNEL_PHOTOS]]
-    device = {"SPAR_DEVICE": kind}
-    return Benchmark(
-        f"kernel time for {KERNEL_PHOTOS} photographs, {KERNEL_REPEATS} times each, on {name}",
-        *builds("sobel-kernel", "gpu", arguments, device),
-        peers=[twin("sobel-kernel", arguments, device, target=1 / 1.1)],
-        kernels_on=name,
-    )
-
-
 BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     "compress": compress,
     "decompress": decompress,
     "items": items,
     "sobel": sobel,
-    "sobel-kernel": sobel_kernel,
+    **DEVICE_BENCHMARKS,
+    **OTHER_BENCHMARKS,
 }

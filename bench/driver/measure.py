@@ -11,7 +11,7 @@ from pathlib import Path
 
 from model import Benchmark, Contender, Failure, Machine, Setting
 
-FINALISTS = 3  # settings that are timed again before the fastest is chosen
+FINALISTS = 2  # settings that are timed again before the fastest is chosen
 
 
 def digest(folder: Path) -> list[tuple[Path, bytes]]:
@@ -25,6 +25,13 @@ def kernel_seconds(program: str, stderr: str, device: str) -> float:
         raise Failure(f"{program} ran no OpenCL kernel\n{stderr}")
     if report[2].strip() != device:
         raise Failure(f"{program} ran on {report[2]}, not on {device}")
+    return int(report[1]) / 1e9
+
+
+def own_seconds(program: str, stderr: str) -> float:
+    report = re.search(r"^own-timer: (\d+)$", stderr, re.MULTILINE)
+    if report is None:
+        raise Failure(f"{program} did not print its time\n{stderr}")
     return int(report[1]) / 1e9
 
 
@@ -51,11 +58,12 @@ class Trial:
             raise Failure(f"{program}'s output differs from the sequential program's")
         self.right_outputs.append(output)
 
-    def run(self, contender: Contender, setting: Setting) -> float:
+    def run(self, contender: Contender, setting: Setting, kernels_only: bool = False) -> float:
         """Returns the seconds that one run took."""
         command = [self.machine.require(contender.program), *map(str, setting.arguments)]
-        environment = {**os.environ, "SPAR_WORKERS": str(self.machine.threads), **setting.environment}
-        device = None if contender is self.benchmark.sequential else self.benchmark.kernels_on
+        threads = str(self.machine.threads)
+        environment = {**os.environ, "SPAR_WORKERS": threads, "OMP_NUM_THREADS": threads, **setting.environment}
+        device = self.benchmark.kernels_on if kernels_only else None
         if device:
             # A bare name, because LD_PRELOAD cannot hold a path with a space.
             timer = Path(self.machine.require("kernel-timer.so"))
@@ -73,14 +81,27 @@ class Trial:
             if ended.returncode != 0:
                 raise Failure(f"{contender.program} ended with status {ended.returncode}\n{stderr}")
             self.check_output(contender.program, Path(folder))
-        return kernel_seconds(contender.program, stderr, device) if device else seconds
+        if device:
+            return kernel_seconds(contender.program, stderr, device)
+        return own_seconds(contender.program, stderr) if self.benchmark.time_themselves else seconds
 
     def best_setting(self, contender: Contender) -> Setting:
         """Also warms the page cache and the OpenCL driver's cache."""
-        ranking = sorted(contender.settings, key=lambda setting: self.run(contender, setting))
-        if len(ranking) == 1:
-            return ranking[0]
-        return min(ranking[:FINALISTS], key=lambda setting: self.run(contender, setting) + self.run(contender, setting))
+
+        def time_of(setting: Setting) -> float:
+            return self.run(contender, setting, kernels_only=contender.kernel_target is not None)
+
+        ranking = sorted(contender.settings, key=time_of)
+        return ranking[0] if len(ranking) == 1 else min(ranking[:FINALISTS], key=time_of)
+
+    def interleave(self, entries: list[tuple[Contender, Setting]], runs: int, kernels_only: bool) -> list[list[float]]:
+        times: list[list[float]] = [[] for _ in entries]
+        for round_number in range(runs):
+            # Each round starts with the next program, so that none always runs first.
+            for turn in range(len(entries)):
+                index = (round_number + turn) % len(entries)
+                times[index].append(self.run(*entries[index], kernels_only))
+        return times
 
 
 def present_peers(machine: Machine, benchmark: Benchmark) -> list[Contender]:
@@ -93,33 +114,35 @@ def present_peers(machine: Machine, benchmark: Benchmark) -> list[Contender]:
     return peers
 
 
-def describe(contender: Contender, setting: Setting, times: list[float], our_times: list[float]) -> str:
+def describe(name: str, setting: Setting, target: float | None, times: list[float], our_times: list[float]) -> str:
     median = statistics.median(times)
-    line = f"  {contender.name:<11}{median * 1e3:>11.3f} ms   spread {(max(times) - min(times)) / median:>6.1%}"
+    line = f"  {name:<14}{median * 1e3:>11.3f} ms   spread {(max(times) - min(times)) / median:>6.1%}"
     if times is not our_times:
         ratio = median / statistics.median(our_times)
         line += f"   spar runs at {ratio:.3f}x its speed"
-        if contender.target is not None:
-            line += f"   target {contender.target:.3g}x {'holds' if ratio >= contender.target else 'MISSED'}"
+        if target is not None:
+            line += f"   target {target:.3g}x {'holds' if ratio >= target else 'MISSED'}"
     return line + (f"   ({setting.label})" if setting.label else "")
 
 
-def measure(machine: Machine, benchmark: Benchmark, runs: int, brief: bool) -> None:
+def measure(machine: Machine, benchmark: Benchmark, runs: int, brief: bool) -> dict[str, float]:
+    """Returns the ratio of each peer's whole time to ours."""
     trial = Trial(machine, benchmark)
     first_time = trial.run(benchmark.sequential, benchmark.sequential.settings[0])
-    contenders = [benchmark.ours, *present_peers(machine, benchmark)]
-    settings = [trial.best_setting(contender) for contender in contenders]
-    if not benchmark.kernels_on and not brief:
-        contenders.append(benchmark.sequential)
-        settings.append(benchmark.sequential.settings[0])
-    times: list[list[float]] = [[] for _ in contenders]
-    for round_number in range(runs):
-        # Each round starts with the next program, so that none always runs first.
-        for turn in range(len(contenders)):
-            index = (round_number + turn) % len(contenders)
-            times[index].append(trial.run(contenders[index], settings[index]))
-    for contender, setting, its_times in zip(contenders, settings, times):
-        print(describe(contender, setting, its_times, times[0]))
-    if not benchmark.kernels_on and brief:
-        print(describe(benchmark.sequential, Setting([], "one run"), [first_time], times[0]))
+    entries = [(each, trial.best_setting(each)) for each in [benchmark.ours, *present_peers(machine, benchmark)]]
+    if benchmark.kernels_on:
+        compared = [entries[0], *(entry for entry in entries if entry[0].kernel_target is not None)]
+        times = trial.interleave(compared, runs, kernels_only=True)
+        print(" kernels alone")
+        for (contender, setting), its_times in zip(compared, times):
+            print(describe(contender.name, setting, contender.kernel_target, its_times, times[0]))
+        print(" whole program")
+    if benchmark.times_sequential and not brief:
+        entries.append((benchmark.sequential, benchmark.sequential.settings[0]))
+    times = trial.interleave(entries, runs, kernels_only=False)
+    for (contender, setting), its_times in zip(entries, times):
+        print(describe(contender.name, setting, contender.target, its_times, times[0]))
+    if benchmark.times_sequential and brief:
+        print(describe(benchmark.sequential.name, Setting([], "one run"), None, [first_time], times[0]))
     print("  outputs agree")
+    return {entry[0].name: statistics.median(its) / statistics.median(times[0]) for entry, its in zip(entries, times)}

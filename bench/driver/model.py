@@ -39,6 +39,7 @@ class Contender:
     settings: Sequence[Setting]
     target: float | None = None  # the least acceptable ratio of its time to ours
     package: str = ""  # what to install when it is missing
+    kernel_target: float | None = None  # the same for its OpenCL kernels alone, if they are to be compared
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,12 @@ class Benchmark:
     sequential: Contender
     ours: Contender
     peers: Sequence[Contender] = ()
-    # Time only the kernels, which must run on this device.  The sequential program then only defines the output.
+    # Also time the kernels alone, which must run on this device.
     kernels_on: str | None = None
+    # The programs print their own time, for the part that matters.
+    time_themselves: bool = False
+    # The first program only defines the output.
+    times_sequential: bool = True
     # For output with many right forms: a command that turns stdout into this file's contents.
     restores: tuple[Sequence[str], Path] | None = None
 

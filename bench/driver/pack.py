@@ -33,6 +33,8 @@ def copy_libraries(binaries: list[Path], pack: Path) -> None:
     for runtime in [path for name, path in libraries.items() if name.startswith("libspar.so")]:
         for module in runtime.resolve().parent.glob("libspar-opencl.so*"):
             libraries |= {module.name: module, **libraries_of(module)}
+    if "libgomp.so.1" in libraries:
+        libraries |= {path.name: path for path in libraries["libgomp.so.1"].parent.glob("libgomp-plugin-nvptx.so.1")}
     for name, path in libraries.items():
         folder = pack / "fallback" / name if FALLBACK.match(name) else pack / "lib"
         folder.mkdir(parents=True, exist_ok=True)

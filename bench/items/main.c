@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "../count.h"
+#include "count.h"
 #include "items.h"
 
 int main(int argc, char **argv) {

@@ -5,7 +5,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 
-#include "../count.h"
+#include "count.h"
 #include "items.h"
 
 int main(int argc, char **argv) {

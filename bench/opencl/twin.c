@@ -69,6 +69,21 @@ void twin_reserve(const struct twin *twin, struct twin_buffer *buffer, size_t si
     twin_check(status, "clCreateBuffer");
 }
 
+cl_mem twin_array(const struct twin *twin, size_t size, const void *contents) {
+    struct twin_buffer buffer = {0};
+    twin_reserve(twin, &buffer, size, CL_MEM_READ_WRITE);
+    if (contents) twin_write(twin, buffer.memory, size, contents);
+    return buffer.memory;
+}
+
+void twin_write(const struct twin *twin, cl_mem to, size_t size, const void *from) {
+    CHECK(clEnqueueWriteBuffer(twin->queue, to, CL_FALSE, 0, size, from, 0, NULL, NULL));
+}
+
+void twin_read(const struct twin *twin, cl_mem from, size_t size, void *to) {
+    CHECK(clEnqueueReadBuffer(twin->queue, from, CL_TRUE, 0, size, to, 0, NULL, NULL));
+}
+
 static size_t round_up(size_t size, size_t step) { return step ? (size + step - 1) / step * step : size; }
 
 void twin_launch(const struct twin *twin, cl_kernel kernel, size_t width, size_t height) {

@@ -34,6 +34,15 @@ cl_kernel twin_kernel(const struct twin *twin, const char *name);
 /* Makes a buffer hold at least size bytes.  Growing loses the contents.  The struct starts as {0}. */
 void twin_reserve(const struct twin *twin, struct twin_buffer *buffer, size_t size, cl_mem_flags flags);
 
+/* A new buffer, with these contents unless they are null. */
+cl_mem twin_array(const struct twin *twin, size_t size, const void *contents);
+
+/* Plain transfers from and to the program's own memory.  A write is only queued. */
+void twin_write(const struct twin *twin, cl_mem to, size_t size, const void *from);
+void twin_read(const struct twin *twin, cl_mem from, size_t size, void *to);
+
+#define SET(kernel, index, variable) CHECK(clSetKernelArg(kernel, index, sizeof(variable), &(variable)))
+
 /* The range is rounded up to whole work-groups, so the kernel tests its bounds. */
 void twin_launch(const struct twin *twin, cl_kernel kernel, size_t width, size_t height);
 

@@ -2,7 +2,7 @@
    either the example's sobel.c or opencl.c. */
 #include <stdio.h>
 
-#include "../count.h"
+#include "count.h"
 #include "sobel/photo.h"
 #include "sobel/sobel.h"
 

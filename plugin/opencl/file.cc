@@ -15,6 +15,13 @@ SPAR_TYPE(uchar) SPAR_TYPE(ushort) SPAR_TYPE(uint) SPAR_TYPE(ulong)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 SPAR_TYPE(double)
 #endif
+/* A quotient or a square root that is worked out in double rounds to the right float.  */
+#if defined SPAR_SUBNORMALS && defined cl_khr_fp64
+#undef SPAR_INEXACT_FLOAT
+typedef double spar_exact;
+#else
+typedef float spar_exact;
+#endif
 #ifdef SPAR_MAY_OVERLAP
 #define SPAR_RESTRICT
 #else

@@ -11,6 +11,8 @@
 /* A copy keeps its host address modulo this, and so every alignment that the kernel may assume.  */
 enum { KEPT_ALIGNMENT = 128 };
 
+enum { LARGEST_ROW = 256 << 10, MOST_ROWS = 4096 };
+
 _Thread_local struct copy_table *own_table;
 static pthread_key_t exit_key;
 
@@ -141,8 +143,21 @@ static struct byte_range with_room(struct byte_range range, const struct region 
     return (struct byte_range){aligned_down(range.begin), range.end};
 }
 
+/* Kernels that take one row after another would otherwise get a buffer each.  */
+static struct byte_range with_close_neighbour(const struct copy_table *table, struct byte_range range, size_t next) {
+    for (size_t i = next > 0 ? next - 1 : 0; bytes_in(range) <= LARGEST_ROW && i <= next && i < table->regions.count; i++) {
+        const struct region *region = &table->regions.items[i];
+        struct byte_range both = bytes_hull(range, region->range);
+        if (region->fills_buffer && bytes_in(both) - bytes_in(region->range) <= bytes_in(range) + LARGEST_GAP &&
+            bytes_in(region->range) <= MOST_ROWS * (bytes_in(both) - bytes_in(region->range)))
+            return both;
+    }
+    return range;
+}
+
 bool table_place(struct copy_table *table, struct byte_range range, struct spar_fault *fault) {
     size_t end, first = find_overlapping(table, range, &end);
+    if (first == end) first = find_overlapping(table, range = with_close_neighbour(table, range, first), &end);
     struct region *old = first < end ? &table->regions.items[first] : NULL;
     if (old && bytes_within(range, old->range)) return true;
     range = with_overlapping(table, range);

@@ -10,7 +10,6 @@ static bool query(cl_device_info what, size_t size, void *value, struct spar_fau
 }
 
 static bool read_limits(struct spar_fault *fault) {
-    const cl_device_fp_config exact = CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     cl_device_fp_config floats;
     size_t sizes[16]; /* one for each of the device's dimensions: at least 3 */
     if (!query(CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &opencl_device.largest_buffer, fault) ||
@@ -23,7 +22,8 @@ static bool read_limits(struct spar_fault *fault) {
         !query(CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, fault))
         return false;
     memcpy(opencl_device.largest_group, sizes, sizeof opencl_device.largest_group);
-    opencl_device.exact_float = (floats & exact) == exact;
+    opencl_device.has_subnormals = floats & CL_FP_DENORM;
+    opencl_device.rounds_correctly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     return true;
 }
 

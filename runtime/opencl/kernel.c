@@ -4,10 +4,15 @@
 
 #include "opencl/opencl.h"
 
+static const char *float_options(void) {
+    if (!opencl_device.has_subnormals) return "-DSPAR_INEXACT_FLOAT";
+    return opencl_device.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "-DSPAR_INEXACT_FLOAT -DSPAR_SUBNORMALS";
+}
+
 static cl_program compile(const char *source, unsigned form, struct spar_fault *fault) {
     char options[160];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSPAR_ROWS=%u %s%s%s", rows_per_item(form, 1),
-             opencl_device.exact_float ? "-cl-fp32-correctly-rounded-divide-sqrt" : "-DSPAR_INEXACT_FLOAT",
+             float_options(),
              form & MAY_OVERLAP ? " -DSPAR_MAY_OVERLAP" : "", form & TILED ? " -DSPAR_TILED" : "");
     return opencl_build_program(source, options, fault);
 }

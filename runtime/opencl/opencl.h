@@ -30,7 +30,7 @@ struct opencl_device {
     cl_bool shares_host_memory;
     cl_ulong memory, largest_buffer, local_memory;
     size_t largest_group[SPAR_GRID_RANK];
-    bool exact_float; /* float has subnormals, and correctly rounded division and square root */
+    bool has_subnormals, rounds_correctly; /* in float; the second is about division and the square root */
 };
 extern struct opencl_device opencl_device;
 bool opencl_open(const char *choice, struct spar_fault *fault);
