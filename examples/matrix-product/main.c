@@ -9,7 +9,8 @@ int main(int argc, char **argv) {
     int n = counts[0];
     size_t cells = (size_t)n * n;
     float *a = allocate(cells, sizeof *a), *b = allocate(cells, sizeof *b), *c = allocate(cells, sizeof *c);
-    for (size_t i = 0; i < cells; i++) a[i] = noise(i) / 255.0f, b[i] = noise(i + cells) / 100.0f - 1;
+    /* With such short numbers every sum is exact, whether or not the processor fuses a product into it. */
+    for (size_t i = 0; i < cells; i++) a[i] = noise(i) % 16 / 8.0f, b[i] = noise(i + cells) / 16 - 8;
     for (int repeat = 0; repeat < counts[1]; repeat++)
         (in_tiles ? multiply_in_tiles : multiply)(n, (const void *)a, (const void *)b, (void *)c);
     print_digest(c, cells * sizeof *c);

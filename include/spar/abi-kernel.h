@@ -4,6 +4,7 @@
      SPAR_INEXACT_FLOAT  the device does not round float as the host does
      SPAR_SUBNORMALS     with that: it is only division and the square root that it rounds otherwise
      SPAR_MAY_OVERLAP    a buffer that is written may be passed twice
+     SPAR_NO_OFFSETS     every pointer is at the start of its buffer
      SPAR_TILED          the grid takes several launches, so a tile may not start at 0
      SPAR_ROWS=n         each work-item runs n neighbouring iterations of dimension 1
 

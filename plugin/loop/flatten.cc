@@ -10,12 +10,13 @@ enum { MOST_STATEMENTS = 50000 };
 
 static void tidy() {
     cleanup_tree_cfg(TODO_update_ssa);
+    if (options.gpu) split_wide_moves();
     execute_update_addresses_taken();
     if (flag_checking) verify_ssa(true, true);
 }
 
 /* The pass manager would ask each pass's gate, which says no at -O0.  */
-static void run_pass(gimple_opt_pass *pass) {
+void run_pass(gimple_opt_pass *pass) {
     pass->execute(cfun);
     delete pass;
     tidy();
@@ -132,7 +133,7 @@ static bool flatten(lowered_loop *loop) {
         execute_fixup_cfg();
         if (options.gpu) note_stated_lengths();
         simplify_iteration();
-        changed = !too_large && (inline_calls(&too_large) || (options.gpu && (spread_pointer_tables() || call_known_targets(loop))));
+        changed = !too_large && (inline_calls(&too_large) || (options.gpu && (unroll_short_loops() || spread_pointer_tables() || call_known_targets(loop))));
     } while (changed);
     return !too_large;
 }

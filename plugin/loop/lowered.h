@@ -73,6 +73,13 @@ void pass_invariant_loads_as_arguments(lowered_loop *loop);
 /* flatten.cc */
 bool inline_all_calls(lowered_loop *loop);
 void simplify_iteration();
+void run_pass(gimple_opt_pass *pass);
+
+/* wide-moves.cc */
+void split_wide_moves();
+
+/* unroll.cc: returns whether it has changed anything.  */
+bool unroll_short_loops();
 
 /* targets.cc.  Each returns whether it has changed anything.  */
 bool spread_pointer_tables();

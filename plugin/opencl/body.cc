@@ -88,15 +88,16 @@ void translate_body(writer &w) {
     w.statement = nullptr;
 }
 
-/* Whether the iteration has no loop of its own, and is small enough to repeat in the kernel's code.  */
+/* Whether the iteration has no loop of its own, is small enough to repeat in the kernel's code, and stores too little
+   to keep the device's memory busy.  */
 bool is_short_body() {
-    const int most_statements = 400;
-    int statements = 0;
-    basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
-        for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
-            statements++;
-    return statements <= most_statements && !mark_dfs_back_edges();
+    const int most_statements = 400, most_stores = 2;
+    int statements = 0, stores = 0;
+    for (gimple *statement : statements_of(cfun)) {
+        statements++;
+        stores += gimple_store_p(statement) && !auto_var_p(get_base_address(gimple_get_lhs(statement)));
+    }
+    return statements <= most_statements && stores <= most_stores && !mark_dfs_back_edges();
 }
 
 static void declare_variables(writer &w, text &out) {

@@ -27,6 +27,11 @@ typedef float spar_exact;
 #else
 #define SPAR_RESTRICT restrict
 #endif
+#ifdef SPAR_NO_OFFSETS
+#define SPAR_OFFSET(offset) 0
+#else
+#define SPAR_OFFSET(offset) offset
+#endif
 #ifdef SPAR_TILED
 #define SPAR_START(d) start##d
 #else

@@ -44,6 +44,7 @@ frame::frame(const vec<const written_step *> &steps, const vec<int> &first_equal
             if (argument.name && steps.length() > 1) argument.name = format("loop%u_%s", n + 1, argument.name);
             arguments.safe_push(argument);
             arguments[first_of(arguments.length() - 1)].is_written |= argument.is_written;
+            arguments[first_of(arguments.length() - 1)].is_chosen |= argument.is_chosen;
         }
     }
 }
@@ -66,6 +67,7 @@ void frame::choose_needs() {
                                  : 0;
 }
 
+/* NVIDIA's compiler may judge a chosen pointer by just one of the buffers that it leads to, so those promise nothing.  */
 void frame::print_parameters() {
     bool has_tiles = !(needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES));
     for (unsigned d = 0; d < dimensions; d++)
@@ -77,12 +79,12 @@ void frame::print_parameters() {
         if (!argument.is_pointer) {
             parameters.add(",\n    %s %s", argument.type, name);
         } else if (is_storage(i)) {
-            parameters.add(",\n    __global uchar *restrict %sbuffer, long %sstride, ulong %ssize", name, name, name);
+            parameters.add(",\n    __global uchar *%s%sbuffer, long %sstride, ulong %ssize", argument.is_chosen ? "" : "restrict ", name, name, name);
             body.add("    ulong %shost = 0x5%03x000000000000UL;\n", name, i); /* no pointer of the host's can equal it */
         } else {
-            parameters.add(",\n    __global %suchar *SPAR_RESTRICT %sbuffer, long %soffset, ulong %shost",
-                           argument.is_written ? "" : "const ", name, name, name);
-            body.add("    __global uchar *%s = (__global uchar *)%sbuffer + %soffset;\n", name, name, name);
+            parameters.add(",\n    __global %suchar *%s%sbuffer, long %soffset, ulong %shost",
+                           argument.is_written || argument.is_chosen ? "" : "const ", argument.is_chosen ? "" : "SPAR_RESTRICT ", name, name, name);
+            body.add("    __global uchar *%s = (__global uchar *)%sbuffer + SPAR_OFFSET(%soffset);\n", name, name, name);
         }
     }
 }

@@ -34,6 +34,14 @@ static void print_requirements(const writer &w, text &out) {
     out.add("#pragma OPENCL FP_CONTRACT %s\n", may_contract() ? "ON" : "OFF");
 }
 
+static bool is_chosen(const writer &w, unsigned index) {
+    for (const ssa_state &name : w.names)
+        if (name.wanted[PLACE] && bitmap_bit_p(name.origins, FROM_ARGUMENT + index))
+            for (unsigned other = 0; other < w.plan.arguments.length(); other++)
+                if (other != index && bitmap_bit_p(name.origins, FROM_ARGUMENT + other)) return true;
+    return false;
+}
+
 static step_argument describe_argument(writer &w, unsigned index, text &parameters) {
     const kernel_argument &argument = w.plan.arguments[index];
     if (argument.passing == SPAR_PASS_NOTHING) return {};
@@ -44,7 +52,7 @@ static step_argument describe_argument(writer &w, unsigned index, text &paramete
         if (storage.argument == int(index) && storage_kind(w.plan, storage) == SPAR_FOLDED) space = "__private";
     parameters.add(",\n    %s%s %s%s", is_pointer ? format("%s uchar *%s, ", space, name) : "", type, name, is_pointer ? "host" : "");
     return {xstrdup(name), type, is_pointer,
-            argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index)};
+            argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index), is_chosen(w, index)};
 }
 
 static step_storage describe_storage(writer &w, const kernel_storage &storage) {

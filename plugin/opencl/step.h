@@ -8,6 +8,7 @@
 struct step_argument {
     const char *name, *type; /* null if it is not passed */
     bool is_pointer, is_written;
+    bool is_chosen; /* one pointer of the step's leads either here or into another argument */
 };
 
 struct step_storage {

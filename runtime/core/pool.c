@@ -23,7 +23,8 @@ struct pool_thread {
     _Alignas(CACHE_LINE) _Atomic(struct job *) invitation;
     _Atomic int64_t not_before; /* of the latest invitation; 0 if that was for now */
     atomic_uint state;
-    TAILQ_ENTRY(pool_thread) idle_link;
+    unsigned seat; /* 0 unless it is in a gang */
+    _Alignas(CACHE_LINE) TAILQ_ENTRY(pool_thread) idle_link;
 };
 
 /* The calling thread, while it helps a job and is not yet on the idle list. */
@@ -82,17 +83,18 @@ static void serve(void *argument) {
         announce_acquire(&self->invitation);
         load_float_environment(&job->environment);
         int inherited = fetestexcept(FE_ALL_EXCEPT);
+        bool is_in_gang = self->seat != 0;
         busy_self = self;
         job->help(job);
         int raised = fetestexcept(FE_ALL_EXCEPT) & ~inherited;
         if (raised) job->raised |= (unsigned)raised;
 
         /* Idle before the owner learns that we have left, so that its next job finds us. */
-        lock_acquire(&pool.lock);
-        if (busy_self) push_idle(self);
+        if (!is_in_gang) lock_acquire(&pool.lock);
+        if (!is_in_gang && busy_self) push_idle(self);
         announce_release(&job->helpers);
         unsigned before = job->helpers--;
-        lock_release(&pool.lock);
+        if (!is_in_gang) lock_release(&pool.lock);
         if (before & OWNER_WAITS) wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
     }
 }
@@ -100,6 +102,8 @@ static void serve(void *argument) {
 struct pool_thread *pool_self(void) {
     return busy_self;
 }
+
+unsigned pool_seat(void) { return busy_self->seat; }
 
 void pool_become_idle(void) {
     lock_acquire(&pool.lock);
@@ -152,6 +156,7 @@ static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigne
         TAILQ_REMOVE(&pool.idle, thread, idle_link);
         atomic_store_explicit(&pool.idle_count, pool.idle_count - 1, memory_order_relaxed);
         job->helpers++;
+        thread->seat = 0;
         atomic_store_explicit(&thread->not_before, not_before, memory_order_relaxed);
         announce_release(&thread->invitation);
         thread->invitation = job;
@@ -194,15 +199,57 @@ static void withdraw_invitations(struct job *job) {
     lock_release(&pool.lock);
 }
 
-void pool_dismiss(struct job *job) {
-    if (job->helpers) {
-        withdraw_invitations(job);
-        for (int64_t start = now_nanoseconds(); job->helpers && keep_spinning(start, SPIN_NANOSECONDS);) {}
-        for (unsigned left; job->helpers && (left = job->helpers |= OWNER_WAITS) != OWNER_WAITS;) {
-            sleep_while_equal(&job->helpers, left, FOREVER);
-        }
-        job->helpers = 0;
+static void await_helpers(struct job *job) {
+    for (int64_t start = job->helpers ? now_nanoseconds() : 0; job->helpers && keep_spinning(start, SPIN_NANOSECONDS);) {}
+    for (unsigned left; job->helpers && (left = job->helpers |= OWNER_WAITS) != OWNER_WAITS;) {
+        sleep_while_equal(&job->helpers, left, FOREVER);
     }
+    atomic_store_explicit(&job->helpers, 0, memory_order_relaxed);
     announce_acquire(&job->helpers);
     if (job->raised) feraiseexcept((int)atomic_exchange(&job->raised, 0));
+}
+
+void pool_dismiss(struct job *job) {
+    if (job->helpers) withdraw_invitations(job);
+    await_helpers(job);
+}
+
+/* The invitations are plain stores, which overlap, and one fence comes before any look at who sleeps. */
+unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted) {
+    unsigned size = 0;
+    if (wanted == 0 || (!pool.idle_count && !may_grow_to(wanted))) return 0;
+    lock_acquire(&pool.lock);
+    for (; size < wanted && (pool.idle_count || (may_grow_to(wanted) && grow())); size++) {
+        gang[size] = TAILQ_FIRST(&pool.idle);
+        TAILQ_REMOVE(&pool.idle, gang[size], idle_link);
+        atomic_store_explicit(&pool.idle_count, pool.idle_count - 1, memory_order_relaxed);
+    }
+    lock_release(&pool.lock);
+    atomic_store_explicit(&job->helpers, size, memory_order_relaxed);
+    for (unsigned i = 0; i < size; i++) __builtin_prefetch(gang[i], 1);
+    for (unsigned i = 0; i < size; i++) {
+        gang[i]->seat = i + 1;
+        atomic_store_explicit(&gang[i]->not_before, 0, memory_order_relaxed);
+        announce_release(&gang[i]->invitation);
+        atomic_store_explicit(&gang[i]->invitation, job, memory_order_release);
+    }
+#ifndef __SANITIZE_THREAD__ /* which has no fences, and makes every atomic operation one */
+    atomic_thread_fence(memory_order_seq_cst);
+#endif
+    for (unsigned i = 0; i < size; i++) pool_rouse(gang[i]);
+    return size;
+}
+
+void pool_disband(struct job *job, struct pool_thread *const *gang, unsigned size) {
+    for (unsigned i = 0; i < size && job->helpers; i++) {
+        struct job *expected = job;
+        if (gang[i]->invitation == job && atomic_compare_exchange_strong(&gang[i]->invitation, &expected, NULL))
+            job->helpers--;
+    }
+    await_helpers(job);
+    if (size == 0) return;
+    lock_acquire(&pool.lock);
+    for (unsigned i = size; i--;) TAILQ_INSERT_HEAD(&pool.idle, gang[i], idle_link);
+    atomic_store_explicit(&pool.idle_count, pool.idle_count + size, memory_order_relaxed);
+    lock_release(&pool.lock);
 }

@@ -38,6 +38,14 @@ void pool_rouse(struct pool_thread *thread);
 struct pool_thread *pool_enlist_later(struct job *job, unsigned size, int64_t time);
 void pool_hurry(struct pool_thread *thread); /* before pool_rouse */
 
+/* A gang is up to `wanted` helpers that come and go together, for less than each would cost alone.  Returns how many
+   it has put in `gang`.  They are busy until pool_disband, which takes the place of pool_dismiss. */
+unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted);
+void pool_disband(struct job *job, struct pool_thread *const *gang, unsigned size);
+
+/* The calling helper's place in its gang, from 1.  It tends to be the same from one job to the next. */
+unsigned pool_seat(void);
+
 /* The calling helper. */
 struct pool_thread *pool_self(void);
 

@@ -41,8 +41,8 @@ static bool has_one_range(const struct binding *binding) {
 }
 
 bool place_bindings(struct bindings *bindings, struct spar_fault *fault) {
-    for (size_t i = 0; i < bindings->count; i++)
-        if (has_one_range(&bindings->items[i]) && !table_place(bindings->table, bindings->items[i].reach, fault))
+    for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++)
+        if (has_one_range(binding) && !table_place(bindings->table, binding->reach, binding->argument->value, fault))
             return false;
     return true;
 }
@@ -54,4 +54,10 @@ void locate_bindings(struct bindings *bindings) {
         binding->buffer = region->buffer;
         binding->offset = (int64_t)(binding->argument->value - region->origin);
     }
+}
+
+bool bindings_have_offsets(const struct bindings *bindings) {
+    for (size_t i = 0; i < bindings->count; i++)
+        if (has_one_range(&bindings->items[i]) && bindings->items[i].offset != 0) return true;
+    return false;
 }

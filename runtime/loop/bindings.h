@@ -39,4 +39,7 @@ bool place_bindings(struct bindings *bindings, struct spar_fault *fault);
 /* Once nothing more will be placed: finds the buffers of those that have none.  */
 void locate_bindings(struct bindings *bindings);
 
+/* After that, and before storage is taken.  */
+bool bindings_have_offsets(const struct bindings *bindings);
+
 #endif

@@ -13,6 +13,7 @@ enum { PAST_RUNS = 8 };
 struct kernel_record {
     pthread_mutex_t build_lock;
     struct build *_Atomic builds[SPAR_KERNEL_FORMS];
+    atomic_bool has_offsets;
     atomic_bool has_differed; /* under SPAR_CHECK */
     light_lock runs_lock;
     unsigned run_count;

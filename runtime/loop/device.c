@@ -46,11 +46,26 @@ static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
     return queued;
 }
 
+static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
+    const struct spar_kernel *kernel = attempt->run->kernel;
+    const struct launch *first = attempt->run->launches;
+    struct spar_grid *grid = &attempt->grid;
+    *grid = (struct spar_grid){(unsigned)first->loop->dimensions, (unsigned)kernel->needs, .members = kernel->members,
+                               .most_owners = storage_most_owners(&attempt->bindings)};
+    for (unsigned d = 0; d < grid->rank; d++) grid->size[d] = first->count[grid->rank - 1 - d];
+    const struct spar_kernel_ops *ops = device_kernel_ops();
+    /* A kernel that has needed offsets once keeps them, rather than be built twice.  */
+    atomic_bool *has_offsets = &kernel_record(kernel)->has_offsets;
+    if (!*has_offsets && bindings_have_offsets(&attempt->bindings)) *has_offsets = true;
+    attempt->built = device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings), *has_offsets), fault);
+    return attempt->built && ops->lay_out(attempt->built, grid, &attempt->layout, fault);
+}
+
 static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
     struct bindings *bindings = &attempt->bindings;
     if (!place_bindings(bindings, fault) || !rows_place(&attempt->rows, bindings, fault)) return false;
     locate_bindings(bindings);
-    return storage_take(bindings, &attempt->grid, &attempt->layout, fault) &&
+    return choose_kernel(attempt, fault) && storage_take(bindings, &attempt->grid, &attempt->layout, fault) &&
            device_takes(bindings->table, bindings->uses, bindings->use_count, fault) && queue_kernel(attempt, fault);
 }
 
@@ -116,18 +131,6 @@ static void collect(struct attempt *attempt) {
     if (run->inspect) host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_DISCARDS);
 }
 
-static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
-    const struct spar_kernel *kernel = attempt->run->kernel;
-    const struct launch *first = attempt->run->launches;
-    struct spar_grid *grid = &attempt->grid;
-    *grid = (struct spar_grid){(unsigned)first->loop->dimensions, (unsigned)kernel->needs, .members = kernel->members,
-                               .most_owners = storage_most_owners(&attempt->bindings)};
-    for (unsigned d = 0; d < grid->rank; d++) grid->size[d] = first->count[grid->rank - 1 - d];
-    const struct spar_kernel_ops *ops = device_kernel_ops();
-    attempt->built = device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings)), fault);
-    return attempt->built && ops->lay_out(attempt->built, grid, &attempt->layout, fault);
-}
-
 static bool start_and_collect(struct attempt *attempt, struct spar_fault *fault) {
     bool is_exclusive = has_atomics(&attempt->bindings);
     if (is_exclusive) {
@@ -150,7 +153,7 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
     list_bindings(run, &attempt.bindings);
     bool ran = attempt.bindings.table &&
                (!run->kernel->rows_count || rows_gather(&attempt.rows, &attempt.bindings, fault)) &&
-               choose_kernel(&attempt, fault) && start_and_collect(&attempt, fault);
+               start_and_collect(&attempt, fault);
     for (size_t n = 0; ran && n < run->launch_count; n++) {
         const struct launch *launch = &run->launches[n];
         if (launch->failures && !run->inspect) report_failures(launch->loop->kernel, launch->failures);

@@ -32,11 +32,12 @@ struct spar_layout {
     size_t groups[SPAR_GRID_RANK]; /* set only for a kernel that runs on a grid of any size */
 };
 
-enum { SPAR_KERNEL_FORMS = 8 };
+enum { SPAR_KERNEL_FORMS = 16 };
 
 struct spar_kernel_ops {
-    /* Which form of a kernel suits a launch.  may_overlap says that written memory is passed more than once.  */
-    unsigned (*choose_form)(const struct spar_grid *grid, bool may_overlap);
+    /* Which form of a kernel suits a launch.  may_overlap says that written memory is passed more than once, and
+       has_offsets that some pointer is not at the start of its buffer.  */
+    unsigned (*choose_form)(const struct spar_grid *grid, bool may_overlap, bool has_offsets);
     struct spar_built_kernel *(*build)(const char *source, const char *name, unsigned form, struct spar_fault *fault);
 
     bool (*lay_out)(const struct spar_built_kernel *kernel, const struct spar_grid *grid, struct spar_layout *layout,

@@ -1,6 +1,7 @@
 /* The iterations, in sequential order, are cut into one share for each worker.  A worker takes chunks from the front of
    its own share, and then from the others'.  An even loop thus keeps each thread on one stretch of memory, from one run
-   to the next, while an uneven one, or one whose helpers are busy elsewhere, still ends together.
+   to the next, while an uneven one, or one whose helpers are busy elsewhere, still ends together.  A loop
+   that was brief last time is not worth that traffic: each takes its whole share, and only the caller takes another's.
 
    A loop with a reduction is first cut into fixed blocks, each with its own copies, and the workers share those out.
    The copies are merged in order, so the result does not depend on which worker took which.  */
@@ -22,6 +23,9 @@ enum {
     SMALLEST_CHUNK = 64, /* likewise */
     BLOCKS_PER_WORKER = 8,
     SPARE_COPY_BYTES = 1 << 20, /* past this, a worker has one block */
+    BRIEF_NANOSECONDS = 150000,
+    LATE_NANOSECONDS = 10000, /* a helper that has not begun so long after the caller's share may be asleep */
+    REMEMBERED_LOOPS = 16,
     VECTOR = 64          /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
 };
 
@@ -30,17 +34,16 @@ __extension__ typedef unsigned __int128 wide_count;
 struct share {
     _Alignas(CACHE_LINE) _Atomic uint64_t next;
     uint64_t end;
-    atomic_bool owned;
 };
 
 struct loop_job {
     struct job job;
-    const struct spar_loop *loop;
+    _Alignas(CACHE_LINE) const struct spar_loop *loop;
+    bool is_brief;
     void *model; /* the context, or a copy that stays as it is while results arrive */
     uint64_t iterations;
     uint64_t block_count;     /* 0 if the shares are of iterations */
     struct contexts contexts; /* for each block, or else for each worker, if there are copies */
-    atomic_uint arrivals;
     unsigned share_count;
     uint64_t share_length;
     light_lock results_lock;
@@ -48,6 +51,11 @@ struct loop_job {
     uint64_t *kept_end; /* by result: the end of the chunk that its value in the context came from */
     struct share shares[MOST_SHARES];
 };
+
+static _Thread_local struct brief_run {
+    __typeof__(((struct spar_loop *)0)->run) run;
+    uint64_t iterations;
+} brief_runs[REMEMBERED_LOOPS];
 
 /* Runs the iterations numbered from FIRST up to END, as a few boxes: part of a row, whole rows, whole planes.  */
 static void run_span(const struct spar_loop *loop, void *context, uint64_t first, uint64_t end, void *record) {
@@ -112,7 +120,7 @@ static void run_blocks(const struct loop_job *work, uint64_t first, uint64_t end
 static void drain(struct loop_job *work, struct share *share, void *context, char *record) {
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed);
     while (first < share->end) {
-        uint64_t end = first + chunk_length(work->share_length, share->end - first);
+        uint64_t end = work->is_brief ? share->end : first + chunk_length(work->share_length, share->end - first);
         if (!atomic_compare_exchange_weak(&share->next, &first, end)) continue;
         if (work->block_count)
             run_blocks(work, first, end, record);
@@ -123,24 +131,20 @@ static void drain(struct loop_job *work, struct share *share, void *context, cha
     }
 }
 
-static void work_from(struct loop_job *work, unsigned own) {
+static void work_from(struct loop_job *work, unsigned seat, unsigned gang_size) {
     char *record = new_record(work->loop);
     void *context = work->model;
-    if (work->contexts.memory && !work->block_count)
-        context = branch_context(work->loop, work->model, work->contexts, work->arrivals++);
-    for (unsigned i = 0; i < work->share_count; i++)
-        drain(work, &work->shares[(own + i) % work->share_count], context, record);
+    if (work->contexts.memory && !work->block_count) context = branch_context(work->loop, work->model, work->contexts, seat);
+    drain(work, &work->shares[seat % work->share_count], context, record);
+    if (work->is_brief && seat == 0)
+        for (int64_t start = now_nanoseconds(); work->job.helpers && keep_spinning(start, LATE_NANOSECONDS);) {}
+    bool is_all_done = work->is_brief && (seat > 0 || (gang_size + 1 >= work->share_count && !work->job.helpers));
+    for (unsigned i = 1; i < work->share_count && !is_all_done; i++)
+        drain(work, &work->shares[(seat + i) % work->share_count], context, record);
     free(record);
 }
 
-static void help(struct job *job) {
-    static _Thread_local unsigned own; /* the share that this thread had last time, whose data it may still cache */
-    struct loop_job *work = (struct loop_job *)job;
-    own %= work->share_count;
-    for (unsigned tried = 0; tried < work->share_count && atomic_exchange(&work->shares[own].owned, true); tried++)
-        own = (own + 1) % work->share_count;
-    work_from(work, own);
-}
+static void help(struct job *job) { work_from((struct loop_job *)job, pool_seat(), 0); }
 
 void run_in_order(const struct spar_loop *loop, void *context, uint64_t iterations) {
     char *record = new_record(loop);
@@ -155,7 +159,6 @@ static void cut_into_shares(struct loop_job *work, uint64_t iterations, unsigned
     uint64_t longer = iterations % work->share_count, first = 0;
     for (unsigned i = 0; i < work->share_count; i++) {
         atomic_init(&work->shares[i].next, first);
-        atomic_init(&work->shares[i].owned, i == 0);
         first = work->shares[i].end = first + work->share_length + (i < longer);
     }
 }
@@ -191,13 +194,14 @@ void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iteration
     if (loop->copy_count) prepare_copies(&work, context, workers);
     cut_into_shares(&work, work.block_count ? work.block_count : iterations, workers);
     pool_prepare(&work.job, help);
-    for (unsigned invited = 1; invited < workers; invited++) {
-        struct pool_thread *helper = pool_enlist(&work.job, workers - 1);
-        if (!helper) break;
-        pool_rouse(helper);
-    }
-    work_from(&work, 0);
-    pool_dismiss(&work.job);
+    struct brief_run *last = &brief_runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];
+    work.is_brief = last->run == loop->run && iterations <= 2 * last->iterations;
+    int64_t start = now_nanoseconds();
+    struct pool_thread *gang[workers];
+    unsigned gang_size = pool_gather(&work.job, gang, workers - 1);
+    work_from(&work, 0, gang_size);
+    pool_disband(&work.job, gang, gang_size);
+    *last = (struct brief_run){now_nanoseconds() - start < BRIEF_NANOSECONDS ? loop->run : NULL, iterations};
     for (uint64_t block = 0; block < work.block_count; block++)
         merge_copies(loop, context, work.contexts.memory + block * work.contexts.stride);
     free(work.contexts.memory);

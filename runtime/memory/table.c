@@ -8,8 +8,10 @@
 #include "memory/coherence.h"
 #include "memory/driver-state.h"
 
-/* A copy keeps its host address modulo this, and so every alignment that the kernel may assume.  */
-enum { KEPT_ALIGNMENT = 128 };
+enum {
+    KEPT_ALIGNMENT = 8, /* a copy keeps its host address modulo this, and so every alignment that a kernel assumes */
+    LINE = 128          /* of a device's cache: malloc's arrays straddle them, and their copies need not */
+};
 
 enum { LARGEST_ROW = 256 << 10, MOST_ROWS = 4096 };
 
@@ -133,14 +135,19 @@ static bool absorb(struct copy_table *table, struct region merged, struct spar_f
     return true;
 }
 
-static uintptr_t aligned_down(uintptr_t address) { return address - address % KEPT_ALIGNMENT; }
+/* The last address up to ADDRESS that is a whole number of lines from START.  */
+static uintptr_t line_start(uintptr_t address, uintptr_t start) {
+    return address - (address - (start - start % KEPT_ALIGNMENT)) % LINE;
+}
 
-/* What has grown once may grow again, as when each kernel takes the next row, so it gets room to spare.  */
-static struct byte_range with_room(struct byte_range range, const struct region *old) {
+/* What has grown once may grow again, as when each kernel takes the next row, so it gets room to spare.  An
+   array whose first rows are skipped still starts its buffer.  */
+static struct byte_range with_room(struct byte_range range, const struct region *old, uintptr_t array) {
+    if (!old && array < range.begin && range.begin - array <= bytes_in(range) / 8) range.begin = array;
     size_t spare = old ? bytes_in(old->range) / 2 : 0;
-    if (old && range.begin < old->range.begin && range.begin > spare) range.begin -= spare;
+    if (old && range.begin < old->range.begin && range.begin > spare + LINE) range.begin -= spare;
     if (old && range.end > old->range.end) range.end += spare;
-    return (struct byte_range){aligned_down(range.begin), range.end};
+    return (struct byte_range){line_start(range.begin, old ? old->origin : array), range.end};
 }
 
 /* Kernels that take one row after another would otherwise get a buffer each.  */
@@ -155,7 +162,7 @@ static struct byte_range with_close_neighbour(const struct copy_table *table, st
     return range;
 }
 
-bool table_place(struct copy_table *table, struct byte_range range, struct spar_fault *fault) {
+bool table_place(struct copy_table *table, struct byte_range range, uintptr_t array, struct spar_fault *fault) {
     size_t end, first = find_overlapping(table, range, &end);
     if (first == end) first = find_overlapping(table, range = with_close_neighbour(table, range, first), &end);
     struct region *old = first < end ? &table->regions.items[first] : NULL;
@@ -166,7 +173,7 @@ bool table_place(struct copy_table *table, struct byte_range range, struct spar_
         old->range = range;
         return true;
     }
-    struct byte_range room = with_room(range, old);
+    struct byte_range room = with_room(range, old, array);
     struct device_buffer *buffer = lane_take_buffer(&table->lane, bytes_in(room), fault);
     if (!buffer) return false;
     buffer->users++;
@@ -196,13 +203,14 @@ bool table_place_together(struct copy_table *table, const struct byte_range *ran
             LIST_APPEND(&clusters, range);
     }
     size_t size = 0;
-    for (size_t i = 0; i < clusters.count; i++) size += bytes_in(clusters.items[i]) + 2 * KEPT_ALIGNMENT;
+    for (size_t i = 0; i < clusters.count; i++) size += bytes_in(clusters.items[i]) + 2 * LINE;
     struct device_buffer *buffer = lane_take_buffer(&table->lane, size, fault);
     bool placed = buffer != NULL;
     if (buffer) buffer->users++;
     for (size_t i = 0, offset = 0; placed && i < clusters.count; i++) {
-        struct region merged = {clusters.items[i], aligned_down(clusters.items[i].begin) - offset, .buffer = buffer};
-        offset = aligned_down(merged.range.end - merged.origin) + KEPT_ALIGNMENT;
+        uintptr_t begin = clusters.items[i].begin;
+        struct region merged = {clusters.items[i], line_start(begin, begin) - offset, .buffer = buffer};
+        offset = line_start(merged.range.end - merged.origin, 0) + LINE;
         buffer->users++;
         placed = absorb(table, merged, fault);
     }

@@ -42,8 +42,9 @@ static inline struct region *table_region(const struct copy_table *table, struct
     return &table->regions.items[table_first_after(table, range.begin)];
 }
 
-/* Makes one region hold RANGE, which is not empty.  Regions that it overlaps merge, with their data.  */
-bool table_place(struct copy_table *table, struct byte_range range, struct spar_fault *fault);
+/* Makes one region hold RANGE, which is not empty.  Regions that it overlaps merge, with their data.  ARRAY is the
+   address that is best aligned on the device.  */
+bool table_place(struct copy_table *table, struct byte_range range, uintptr_t array, struct spar_fault *fault);
 
 /* The same for ranges in order, whose regions then share one buffer.  */
 bool table_place_together(struct copy_table *table, const struct byte_range *ranges, size_t count,

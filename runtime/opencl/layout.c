@@ -9,8 +9,8 @@ enum {
     STRIDING_ITEMS_PER_UNIT = 2048
 };
 
-unsigned opencl_choose_form(const struct spar_grid *grid, bool may_overlap) {
-    unsigned form = may_overlap ? MAY_OVERLAP : 0;
+unsigned opencl_choose_form(const struct spar_grid *grid, bool may_overlap, bool has_offsets) {
+    unsigned form = may_overlap ? MAY_OVERLAP : has_offsets ? 0 : NO_OFFSETS;
     if (runs_on_any_grid(grid)) return form;
     double iterations = 1;
     for (unsigned d = 0; d < grid->rank; d++) {

@@ -87,11 +87,11 @@ struct spar_built_kernel {
 };
 
 /* A kernel's form: each bit stands for a macro of spar/abi-kernel.h.  */
-enum { MAY_OVERLAP = 1, TILED = 2, IN_ROWS = 4 };
+enum { MAY_OVERLAP = 1, TILED = 2, IN_ROWS = 4, NO_OFFSETS = 8 };
 enum { ROWS = 8 };
 
 /* layout.c */
-unsigned opencl_choose_form(const struct spar_grid *grid, bool may_overlap);
+unsigned opencl_choose_form(const struct spar_grid *grid, bool may_overlap, bool has_offsets);
 bool opencl_lay_out(const struct spar_built_kernel *kernel, const struct spar_grid *grid, struct spar_layout *layout,
                     struct spar_fault *fault);
 

@@ -20,6 +20,6 @@ int main(void) {
     combine(v, v + 3 * N, v + 6 * N);
     combine(v, v, v);
     combine(v + 1, v + 2, v + 2);
-    combine(v, v + 4 * N + 1, v + 2 * N + 3); /* the last bridges the other two */
+    combine(v, v + 4 * N + 1, v + 2 * N + 2); /* the last bridges the other two */
     for (int i = 0; i < 9 * N; i++) printf("%d\n", v[i]);
 }
