@@ -24,6 +24,7 @@
 #include "attr-fnspec.h"
 #include "alias.h"
 #include "attribs.h"
+#include "asan.h"
 #include "builtins.h"
 #include "calls.h"
 #include "cfganal.h"

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import BENCHMARKS
-from loops import DEVICE_BENCHMARKS, GROUPS
+from loops import DEVICE_BENCHMARKS, DEVICE_PROBLEMS, GROUPS
 from measure import measure
 from model import Failure, Machine, Unavailable
 from pack import use_packed_libraries
@@ -23,7 +23,7 @@ def positive(text: str) -> int:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join([*BENCHMARKS, *GROUPS])} (default: all)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join([*BENCHMARKS, *GROUPS])} (default: all that suit)")
     parser.add_argument("--folder", type=Path, required=True, help="the folder that holds bin/ and data/")
     parser.add_argument("--runs", type=positive, default=5, help="timed runs of each program (default: 5)")
     parser.add_argument(
@@ -59,6 +59,13 @@ def run_benchmark(machine: Machine, name: str, runs: int, brief: bool) -> dict[s
         sys.stdout.flush()
 
 
+def has_gpu(machine: Machine) -> bool:
+    try:
+        return machine.device[0] == "gpu"
+    except (Unavailable, Failure):
+        return False
+
+
 def main() -> int:
     arguments = parse_arguments()
     folder = arguments.folder.resolve()
@@ -66,7 +73,7 @@ def main() -> int:
     print(f"{arguments.threads} threads; medians of {arguments.runs} interleaved runs; spread is (max - min) / median")
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as scratch:
         machine = Machine(folder, Path(scratch), arguments.threads)
-        names = arguments.names or BENCHMARKS
+        names = arguments.names or [name for name in BENCHMARKS if name not in DEVICE_PROBLEMS or has_gpu(machine)]
         results = {name: run_benchmark(machine, name, arguments.runs, arguments.brief) for name in names}
     against_twins = [ratios["OpenCL"] for name in DEVICE_BENCHMARKS if (ratios := results.get(name)) and "OpenCL" in ratios]
     if len(against_twins) == len(DEVICE_BENCHMARKS):

@@ -5,7 +5,11 @@
 
 formula value_reader::case_taken(gswitch *choice, basic_block target) {
     formula index = value(gimple_switch_index(choice));
-    if (index == UNKNOWN_FORMULA) return table.any(1);
+    if (index == UNKNOWN_FORMULA) {
+        edge way = find_edge(gimple_bb(choice), target);
+        if (!open_ways.get(way)) open_ways.put(way, table.any(1));
+        return *open_ways.get(way);
+    }
     /* The default is taken where no case that leads elsewhere fits.  */
     bool is_default = gimple_switch_default_bb(cfun, choice) == target;
     formula fits = table.constant(0);

@@ -204,9 +204,12 @@ formula value_reader::read_exactly(tree_code code, tree a, tree b, tree c) {
     }
 }
 
+/* An open question has one answer however often it is asked, or a pointer's value and its origin would disagree.  */
 formula value_reader::truth(tree expression) {
     formula known = value(expression);
-    return known == UNKNOWN_FORMULA ? table.any(1) : known;
+    if (known != UNKNOWN_FORMULA) return known;
+    if (!open_truths.get(expression)) open_truths.put(expression, table.any(1));
+    return *open_truths.get(expression);
 }
 
 formula value_reader::read_logic(tree_code code, tree a, tree b) {

@@ -56,7 +56,8 @@ class value_reader {
 
     hash_map<tree, formula> &parameters;
     hash_map<tree, bits> names;
-    hash_map<tree, formula> origins;
+    hash_map<tree, formula> origins, open_truths;
+    hash_map<edge, formula> open_ways;
     hash_map<basic_block, formula> tests, entries;
     hash_map<class loop *, formula> trips;
     hash_set<class loop *> counted_exactly;

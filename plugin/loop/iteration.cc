@@ -52,7 +52,6 @@ static void receive_as_storage(body_copy &iteration, lowered_loop *loop, unsigne
     loop->plan.storage.safe_push(storage);
     tree pointer = loop->plan.arguments[storage.argument].parameter;
     iteration.receive(copied, in_context ? object_at(pointer, TREE_TYPE(copied.field)) : pointer);
-    if (is_global_var(copied.variable)) loop->private_globals.safe_push(keep(copied.variable));
 }
 
 static void store_copies(body_copy &iteration, const lowered_loop *loop) {
@@ -110,5 +109,7 @@ void outline_iteration(const loop_body &body, lowered_loop *loop) {
     emit_return(iteration.block);
     for (tree variable : body.privates)
         if (is_global_var(variable)) loop->private_globals.safe_push(keep(variable));
+    for (const clause &given : nest->mark->clauses)
+        if (given.variable && given.kind != CLAUSE_EXTENT && is_global_var(given.variable)) loop->private_globals.safe_push(given.variable);
     finish_unused_outline(copy);
 }

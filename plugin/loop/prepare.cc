@@ -217,25 +217,35 @@ static bool check_extent(const clause &given) {
     return false;
 }
 
-static bool check_clause(const loop_nest *nest, const clause &given) {
+/* Through another pointer, or in a callee, the loop would reach the original.  */
+static bool check_named(const clause &given, tree loop) {
+    bool has_other_names = is_about_elements(given) || is_global_var(given.variable) || TREE_ADDRESSABLE(given.variable);
+    if (!has_other_names || names_variable(loop, given.variable)) return true;
+    error_at(given.location, "%qs gives copies of %qD only to the body itself, which does not name it; use it there, "
+                             "pass it to the functions that need it, or drop the clause",
+             clause_name(given.kind), given.variable);
+    return false;
+}
+
+static bool check_clause(const loop_nest *nest, const clause &given, tree loop) {
     if (given.kind == CLAUSE_DISTRIBUTE) {
         sorry_at(given.location, "%<distribute%> is not supported yet");
         return false;
     }
     if (given.kind == CLAUSE_EXTENT) return check_extent(given);
-    if (given.kind != CLAUSE_REDUCE) return true;
+    if (given.kind == CLAUSE_COLLAPSE) return true;
     for (unsigned d = 0; d < nest->depth; d++)
-        if (nest->levels[d].index == given.variable) {
+        if (nest->levels[d].index == given.variable && given.kind == CLAUSE_REDUCE) {
             error_at(given.location, "%qD is an index of the loop, so it cannot be reduced", given.variable);
             return false;
         }
-    return true;
+    return check_named(given, loop);
 }
 
-static bool read_clauses(preparation *state) {
+static bool read_clauses(preparation *state, tree loop) {
     loop_nest *nest = state->nest;
     for (const clause &given : nest->mark->clauses) {
-        if (!check_clause(nest, given)) return false;
+        if (!check_clause(nest, given, loop)) return false;
         bool is_copied = given.kind == CLAUSE_PRIVATE || given.kind == CLAUSE_REDUCE;
         nest->copy_sizes.safe_push(is_copied ? evaluate_before(state, copy_size(given), "size") : NULL_TREE);
     }
@@ -314,7 +324,7 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     nests.put(mark, nest);
     preparation state = {function, nest, NULL_TREE, NULL_TREE};
     tree innermost = read_nest(&state, *loop);
-    if (!innermost || !check_jumps(&FOR_BODY(innermost)) || !read_clauses(&state)) return;
+    if (!innermost || !check_jumps(&FOR_BODY(innermost)) || !read_clauses(&state, *loop)) return;
     hash_set<tree> seen;
     if (!optimize && options.gpu) walk_tree(loop, keep_inline_bodies, &seen, &seen);
 

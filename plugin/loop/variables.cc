@@ -27,7 +27,6 @@ struct sorter {
     bool check_range_unchanged();
     void add_private(tree variable, const usage &use, liveness *outside);
     bool sort_by_clause(tree variable);
-    bool check_clauses_apply(const liveness &inside) const;
     bool sort(tree variable, liveness *inside, liveness *outside);
 };
 
@@ -185,22 +184,6 @@ bool sorter::sort_by_clause(tree variable) {
     return false;
 }
 
-/* Through another pointer, or in a callee, the loop would reach the original.  */
-bool sorter::check_clauses_apply(const liveness &inside) const {
-    for (const clause &given : body->nest->mark->clauses) {
-        if (given.kind != CLAUSE_PRIVATE && given.kind != CLAUSE_REDUCE) continue;
-        tree pointer = variable_length_pointer(given.variable);
-        if (inside.variables.contains(pointer ? pointer : given.variable) ||
-            (!is_about_elements(given) && !is_global_var(given.variable) && !TREE_ADDRESSABLE(given.variable)))
-            continue;
-        error_at(given.location, "%qs gives copies of %qD only to the body itself, which does not name it; use it there, "
-                                 "pass it to the functions that need it, or drop the clause",
-                 clause_name(given.kind), given.variable);
-        return false;
-    }
-    return true;
-}
-
 bool sorter::sort(tree variable, liveness *inside, liveness *outside) {
     const usage use = *usages.get(variable);
     if (!is_index(variable) && sort_by_clause(variable)) return true;
@@ -238,7 +221,7 @@ bool sort_variables(loop_body *body, basic_block after) {
         if (DECL_P(level.first)) body->captures.safe_push({level.first, false, NULL_TREE, NULL_TREE, NULL_TREE});
     }
     liveness inside(&body->blocks, NULL), outside(&state.function_blocks, NULL);
-    bool sorted = state.check_clauses_apply(inside);
+    bool sorted = true;
     for (tree variable : inside.variables) sorted &= state.sort(variable, &inside, &outside);
     return sorted;
 }

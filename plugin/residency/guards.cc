@@ -17,7 +17,7 @@ static bool may_be_on_device(tree base, bool own_variables_too) {
     if (TREE_CODE(base) == MEM_REF) return true;
     if (!DECL_P(base) || is_loop_context(base) || (VAR_P(base) && DECL_HARD_REGISTER(base))) return false;
     if (!is_global_var(base)) return own_variables_too && TREE_ADDRESSABLE(base);
-    return !TREE_READONLY(base) && !DECL_IN_SYSTEM_HEADER(base) && (TREE_ADDRESSABLE(base) || TREE_PUBLIC(base));
+    return !TREE_READONLY(base) && (TREE_ADDRESSABLE(base) || TREE_PUBLIC(base));
 }
 
 /* Whether it has an address and a size of its own.  */
@@ -113,5 +113,6 @@ static void add_return(gimple *way_out, vec<guard> *guards) {
 
 void add_lifetime_guards(gimple *statement, vec<guard> *guards) {
     if (gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE)) add_stack_restore(statement, guards);
+    if (asan_mark_p(statement, ASAN_MARK_POISON)) add_end(statement, gimple_call_arg(statement, 1), gimple_call_arg(statement, 2), guards);
     if (is_a<greturn *>(statement)) add_return(statement, guards);
 }

@@ -39,16 +39,24 @@ tree find_unfit(tree *slot, int *, void *loop) {
 
 bool widener::is_fixed(tree expression) const { return expression && !walk_tree(&expression, find_unfit, outer, NULL); }
 
-/* The number of the last trip in which the access may run.  If the loop may be left at once, it has no such trip, and
-   the number may be anything.  */
+/* The number of the last trip in which the access may run, or -1.  A loop that means to end some other way may have a
+   limit that is too large to multiply.  */
 tree widener::last_trip(class loop *loop) const {
+    tree most_trips = size_int(HOST_WIDE_INT_1 << 44);
     for (edge exit : get_loop_exit_edges(loop)) {
         tree_niter_desc count;
         if (!number_of_iterations_exit(loop, exit, &count, false)) continue;
-        bool is_tested_first = exit->src != block && dominated_by_p(CDI_DOMINATORS, block, exit->src);
         tree trips = instantiate_scev(loop_preheader_edge(outer), loop, count.niter);
-        if (!is_fixed(trips) || !(is_tested_first || integer_zerop(count.may_be_zero))) continue;
-        return size_binop(MINUS_EXPR, wrapping(trips), size_int(is_tested_first));
+        tree may_be_zero = count.may_be_zero;
+        if (COMPARISON_CLASS_P(may_be_zero)) {
+            may_be_zero = copy_node(may_be_zero);
+            for (int i : {0, 1}) TREE_OPERAND(may_be_zero, i) = instantiate_scev(loop_preheader_edge(outer), loop, TREE_OPERAND(may_be_zero, i));
+        }
+        if (!is_fixed(trips) || !is_fixed(may_be_zero)) continue;
+        tree goes_round = size_binop(MINUS_EXPR, size_one_node, fold_convert(sizetype, unshare_expr(may_be_zero)));
+        trips = size_binop(MULT_EXPR, size_binop(MIN_EXPR, wrapping(trips), most_trips), goes_round);
+        bool is_tested_first = exit->src != block && dominated_by_p(CDI_DOMINATORS, block, exit->src);
+        return size_binop(MINUS_EXPR, trips, size_int(is_tested_first));
     }
     return NULL_TREE;
 }

@@ -55,8 +55,8 @@ static struct byte_range with_margin(struct byte_range range, const struct regio
 int spar_host_access(uintptr_t address, size_t size, int use) {
     struct copy_table *table = table_in_use();
     if (!table) return false;
-    if (size == 0 || size > PTRDIFF_MAX) return true; /* the range of a host loop that does not run */
-    if (address + size < address) return take(table, ALL_MEMORY, SPAR_HOST_WRITES);
+    if (size == 0) return true;
+    if (size > PTRDIFF_MAX || address + size < address) return take(table, ALL_MEMORY, SPAR_HOST_WRITES);
     struct byte_range range = {address, address + size};
     const struct region *missed = find_miss(table, range, use);
     if (missed) {

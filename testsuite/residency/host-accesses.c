@@ -87,6 +87,12 @@ static void loops(int *v, int step) {
         for (int i = 0; i < N; i++) exported[i] += round;
     bump(N, v);
     for (int i = 0; i < N && v[i] != 17; i++) v[i]--;
+    for (size_t limit = -1; limit > 1000; limit /= 4) {
+        bump(N, v);
+        v[300] = -1;
+        for (size_t i = 0; i < limit; i++)
+            if (v[i]++ < 0) break;
+    }
 }
 
 static void library(int *v) {

@@ -95,6 +95,7 @@ static void probes(int *a) {
         bump(a);
         if (step % 2) a[sources[step % 3]] = step;
         for (int x = 10; x < 30; x++) a[x] += 1;
+        for (int y = 0; y < -step; y++) a[y * SIDE] = 0;
         printf("%d\n", at(a, step, 7));
     }
 }
