@@ -9,7 +9,8 @@
 #include "count.h"
 
 /* Replaces the defaults in counts with those on the command line, of which none may pass its entry in most. */
-static inline void read_counts(int argc, char **argv, const char *usage, int number, int counts[number], const int most[number]) {
+static inline void read_counts(int argc, char **argv, const char *usage, int number, int counts[number],
+                               const int most[number]) {
     if (argc > 1 && strcmp(argv[1], "--help") == 0) {
         printf("usage: %s %s\n", argv[0], usage);
         exit(EXIT_SUCCESS);
@@ -27,7 +28,9 @@ static inline void *allocate(size_t count, size_t size) {
 }
 
 /* A number from 0 to 255 that looks random, and is the same on every machine. */
-static inline int noise(size_t index) { return (int)((uint32_t)index * (uint32_t)(index >> 3 | 1) * 2654435761u >> 24); }
+static inline int noise(size_t index) {
+    return (int)((uint32_t)index * (uint32_t)(index >> 3 | 1) * 2654435761u >> 24);
+}
 
 /* Changes with any bit of an array of floats or doubles. */
 static inline void print_digest(const void *array, size_t bytes) {

@@ -12,7 +12,8 @@ static void step(int n, const float *from, float *to) {
     for (int y = 1; y < n - 1; y++) {
         HOST_SIMD
         for (int x = 1; x < n - 1; x++)
-            to[y * n + x] = 0.25f * (from[(y - 1) * n + x] + from[(y + 1) * n + x] + from[y * n + x - 1] + from[y * n + x + 1]);
+            to[y * n + x] =
+                0.25f * (from[(y - 1) * n + x] + from[(y + 1) * n + x] + from[y * n + x - 1] + from[y * n + x + 1]);
     }
 }
 

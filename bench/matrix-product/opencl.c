@@ -13,7 +13,8 @@ static const char source[] = OPENCL_SOURCE(
         c[y * n + x] = sum;
     }
 
-    kernel __attribute__((reqd_work_group_size(TILE, TILE, 1))) void tiled(int n, global const float *restrict a, global const float *restrict b, global float *restrict c) {
+    kernel __attribute__((reqd_work_group_size(TILE, TILE, 1))) void tiled(
+        int n, global const float *restrict a, global const float *restrict b, global float *restrict c) {
         local float a_tile[TILE][TILE], b_tile[TILE][TILE];
         int x = get_local_id(0), y = get_local_id(1), column = get_global_id(0), row = get_global_id(1);
         float sum = 0;
@@ -36,7 +37,8 @@ static void run(int in_tiles, int n, const void *a, const void *b, void *c) {
         twin = twin_open(source);
         if (in_tiles) twin.group[0] = twin.group[1] = TILE;
         kernel = twin_kernel(&twin, in_tiles ? "tiled" : "plain");
-        left = twin_array(&twin, size, NULL), right = twin_array(&twin, size, NULL), out = twin_array(&twin, size, NULL);
+        left = twin_array(&twin, size, NULL), right = twin_array(&twin, size, NULL),
+        out = twin_array(&twin, size, NULL);
         SET(kernel, 0, n), SET(kernel, 1, left), SET(kernel, 2, right), SET(kernel, 3, out);
     }
     twin_write(&twin, left, size, a);

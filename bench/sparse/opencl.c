@@ -3,7 +3,8 @@
 #include "sparse/sparse.h"
 
 static const char source[] = OPENCL_SOURCE(
-    kernel void multiply(int rows, global const int *restrict start, global const int *restrict column, global const float *restrict value, global const float *restrict x, global float *restrict y) {
+    kernel void multiply(int rows, global const int *restrict start, global const int *restrict column,
+                         global const float *restrict value, global const float *restrict x, global float *restrict y) {
         int row = get_global_id(0);
         if (row >= rows) return;
         float sum = 0;

@@ -6,7 +6,8 @@ static void multiply(const struct sparse_matrix *matrix, const float *x, float *
     PARALLEL_FOR()
     for (int row = 0; row < matrix->rows; row++) {
         float sum = 0;
-        for (int k = matrix->start[row]; k < matrix->start[row + 1]; k++) sum += matrix->value[k] * x[matrix->column[k]];
+        for (int k = matrix->start[row]; k < matrix->start[row + 1]; k++)
+            sum += matrix->value[k] * x[matrix->column[k]];
         y[row] = sum;
     }
 }

@@ -4,7 +4,8 @@
 
 int main(int argc, char **argv) {
     int counts[] = {1 << 20, 100};
-    read_counts(argc, argv, "[LENGTH [LAGS]]\nTakes LAGS dot products of vectors of LENGTH doubles.", 2, counts, (int[]){INT_MAX, INT_MAX});
+    read_counts(argc, argv, "[LENGTH [LAGS]]\nTakes LAGS dot products of vectors of LENGTH doubles.", 2, counts,
+                (int[]){INT_MAX, INT_MAX});
     long n = counts[0];
     int lags = counts[1], best = 0;
     double *x = allocate(n, sizeof *x), *y = allocate(n + lags, sizeof *y), *out = allocate(lags, sizeof *out);

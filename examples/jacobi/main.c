@@ -4,7 +4,8 @@
 
 int main(int argc, char **argv) {
     int counts[] = {1024, 100};
-    read_counts(argc, argv, "[SIDE [PAIRS]]\nTakes PAIRS pairs of steps on a grid of SIDE by SIDE floats.", 2, counts, (int[]){1 << 15, INT_MAX});
+    read_counts(argc, argv, "[SIDE [PAIRS]]\nTakes PAIRS pairs of steps on a grid of SIDE by SIDE floats.", 2, counts,
+                (int[]){1 << 15, INT_MAX});
     int n = counts[0];
     float(*grid)[n] = allocate(n, sizeof *grid), (*spare)[n] = allocate(n, sizeof *spare);
     for (int y = 0; y < n; y++)

@@ -4,11 +4,13 @@
 
 int main(int argc, char **argv) {
     int counts[] = {400, 100, 200};
-    read_counts(argc, argv, "[WIDTH [HEIGHT [PAIRS]]]\nTakes PAIRS pairs of steps in a channel of WIDTH by HEIGHT cells.", 3, counts,
-                (int[]){1 << 14, 1 << 13, INT_MAX});
+    read_counts(argc, argv,
+                "[WIDTH [HEIGHT [PAIRS]]]\nTakes PAIRS pairs of steps in a channel of WIDTH by HEIGHT cells.", 3,
+                counts, (int[]){1 << 14, 1 << 13, INT_MAX});
     int width = counts[0], height = counts[1];
     unsigned char(*is_solid)[width] = allocate(height, sizeof *is_solid);
-    float(*cells)[height][width] = allocate(DIRECTIONS, sizeof *cells), (*spare)[height][width] = allocate(DIRECTIONS, sizeof *spare);
+    float(*cells)[height][width] = allocate(DIRECTIONS, sizeof *cells),
+    (*spare)[height][width] = allocate(DIRECTIONS, sizeof *spare);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
             int across = x - width / 4, up = y - height / 2 - 1, radius = height / 8;

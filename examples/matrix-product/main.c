@@ -4,7 +4,8 @@
 
 int main(int argc, char **argv) {
     int counts[] = {512, 1}, in_tiles = argc > 1 && strcmp(argv[argc - 1], "--tiles") == 0;
-    read_counts(argc - in_tiles, argv, "[SIDE [REPEATS]] [--tiles]\nMultiplies two matrices of SIDE by SIDE floats, REPEATS times.", 2, counts,
+    read_counts(argc - in_tiles, argv,
+                "[SIDE [REPEATS]] [--tiles]\nMultiplies two matrices of SIDE by SIDE floats, REPEATS times.", 2, counts,
                 (int[]){1 << 15, INT_MAX});
     int n = counts[0];
     size_t cells = (size_t)n * n;

@@ -7,7 +7,8 @@ enum { LONGEST_ROW = 16 };
 /* Each row is the mean of a few elements, most of them near its own. */
 static struct sparse_matrix make_matrix(int rows) {
     size_t room = (size_t)rows * LONGEST_ROW;
-    struct sparse_matrix matrix = {rows, 0, allocate(rows + 1, sizeof(int)), allocate(room, sizeof(int)), allocate(room, sizeof(float))};
+    struct sparse_matrix matrix = {rows, 0, allocate(rows + 1, sizeof(int)), allocate(room, sizeof(int)),
+                                   allocate(room, sizeof(float))};
     for (int row = 0; row < rows; row++) {
         int length = 1 + noise(row) % LONGEST_ROW;
         for (int k = 0; k < length; k++, matrix.entries++) {
@@ -21,7 +22,8 @@ static struct sparse_matrix make_matrix(int rows) {
 
 int main(int argc, char **argv) {
     int counts[] = {1 << 18, 20};
-    read_counts(argc, argv, "[ROWS [PAIRS]]\nTakes PAIRS pairs of products of a sparse matrix and a vector.", 2, counts, (int[]){1 << 26, INT_MAX});
+    read_counts(argc, argv, "[ROWS [PAIRS]]\nTakes PAIRS pairs of products of a sparse matrix and a vector.", 2, counts,
+                (int[]){1 << 26, INT_MAX});
     struct sparse_matrix matrix = make_matrix(counts[0]);
     float *x = allocate(matrix.rows, sizeof *x), *spare = allocate(matrix.rows, sizeof *spare);
     for (int row = 0; row < matrix.rows; row++) x[row] = 1 + noise(row);

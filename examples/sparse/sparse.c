@@ -4,7 +4,8 @@ static void multiply(const struct sparse_matrix *matrix, const float *x, float *
 #pragma spar gpu extent(x[matrix->rows])
     for (int row = 0; row < matrix->rows; row++) {
         float sum = 0;
-        for (int k = matrix->start[row]; k < matrix->start[row + 1]; k++) sum += matrix->value[k] * x[matrix->column[k]];
+        for (int k = matrix->start[row]; k < matrix->start[row + 1]; k++)
+            sum += matrix->value[k] * x[matrix->column[k]];
         y[row] = sum;
     }
 }

@@ -46,10 +46,10 @@ enum spar_source {
     SPAR_IN_CONTEXT,   /* the address of those bytes */
     SPAR_FROM_ADDRESS, /* `address` itself: a variable with static storage */
     SPAR_FROM_MEMORY, /* what a SPAR_FETCH access finds through pointer `base`, which the loop does not use to change it */
-    SPAR_FROM_RESULTS,    /* the address of the result records */
-    SPAR_FROM_FAILURES,   /* the address of a byte for each assertion, which the kernel sets if that one fails */
-    SPAR_FROM_STORAGE,    /* see spar_storage */
-    SPAR_FROM_ROWS,       /* see spar_rows */
+    SPAR_FROM_RESULTS,   /* the address of the result records */
+    SPAR_FROM_FAILURES,  /* the address of a byte for each assertion, which the kernel sets if that one fails */
+    SPAR_FROM_STORAGE,   /* see spar_storage */
+    SPAR_FROM_ROWS,      /* see spar_rows */
     SPAR_FROM_ROW_PLACES /* likewise */
 };
 
@@ -71,11 +71,11 @@ enum spar_access_flags {
     SPAR_READ = 1,
     SPAR_WRITE = 2,
     /* Version 1 sets 4, which is ignored.  */
-    SPAR_FETCH = 8,   /* the host reads `argument` itself from memory, on the kernel's behalf */
-    SPAR_CERTAIN = 16, /* it is made for every value of the counters and trips for which the condition holds */
-    SPAR_ATOMIC = 32,  /* the object's size is in the bits from SPAR_ATOMIC_SIZE_SHIFT up */
-    SPAR_ADDS = 64,       /* it is an atomic sum or difference whose result is not used */
-    SPAR_POINTERS = 128,  /* see spar_rows */
+    SPAR_FETCH = 8,        /* the host reads `argument` itself from memory, on the kernel's behalf */
+    SPAR_CERTAIN = 16,     /* it is made for every value of the counters and trips for which the condition holds */
+    SPAR_ATOMIC = 32,      /* the object's size is in the bits from SPAR_ATOMIC_SIZE_SHIFT up */
+    SPAR_ADDS = 64,        /* it is an atomic sum or difference whose result is not used */
+    SPAR_POINTERS = 128,   /* see spar_rows */
     SPAR_UNSEEN_CALL = 256 /* no access: if the condition can hold, the loop calls code that the kernel lacks */
 };
 

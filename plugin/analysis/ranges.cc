@@ -88,7 +88,8 @@ void access_finder::add(memory_access access, tree pointer) {
             access.condition = table.both(reached, chosen == UNKNOWN_FORMULA ? table.any(1) : chosen);
         }
         accesses->safe_push(access);
-        accesses->last().certain &= reader.is_exact(gimple_bb(access.statement), {access.condition, access.address, access.size});
+        accesses->last().certain &=
+            reader.is_exact(gimple_bb(access.statement), {access.condition, access.address, access.size});
     }
 }
 

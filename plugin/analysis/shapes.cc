@@ -41,7 +41,8 @@ tree stated_length(tree reference) {
 }
 
 static void record_stated_parameter(tree function, const stated_parameter &stated) {
-    if (stated.function_name != DECL_NAME(function) || list_length(stated.list) != list_length(DECL_ARGUMENTS(function)))
+    if (stated.function_name != DECL_NAME(function) ||
+        list_length(stated.list) != list_length(DECL_ARGUMENTS(function)))
         return;
     auto in_definition = [&](tree decl) {
         for (tree from = stated.list, to = DECL_ARGUMENTS(function); from; from = DECL_CHAIN(from), to = DECL_CHAIN(to))

@@ -56,7 +56,9 @@ struct object_replacer {
     hash_set<tree> moved;        /* locals, constant tables and strings */
     hash_map<tree, int> arguments;
 
-    bool needs_argument(tree node) { return (VAR_P(node) && is_global_var(node) && !is_constant_table(node)) || moved.contains(node); }
+    bool needs_argument(tree node) {
+        return (VAR_P(node) && is_global_var(node) && !is_constant_table(node)) || moved.contains(node);
+    }
     void check_global(tree global);
     int add_pointer(tree object);
     tree pointer_to(tree object);
@@ -84,8 +86,9 @@ int object_replacer::add_pointer(tree object) {
     if (TREE_CODE(object) == STRING_CST) object = define_constant("string", object);
     bool is_local = VAR_P(object) && !is_global_var(object);
     if (VAR_P(object) && !is_local) check_global(object);
-    int index = add_argument(loop, build_pointer_type(TREE_TYPE(object)), DECL_NAME(object) ? name_of(object) : "unnamed",
-                             is_local ? SPAR_FROM_STORAGE : SPAR_FROM_ADDRESS);
+    int index =
+        add_argument(loop, build_pointer_type(TREE_TYPE(object)), DECL_NAME(object) ? name_of(object) : "unnamed",
+                     is_local ? SPAR_FROM_STORAGE : SPAR_FROM_ADDRESS);
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(object));
     if (is_local)
         loop->plan.storage.safe_push({index, size, loop->formulas.constant(size)});
@@ -151,7 +154,8 @@ bool is_constant(tree object) { return TREE_CODE(object) == STRING_CST || (VAR_P
 void list_exposed(const gimple *statement, vec<tree> *pointers) {
     if (is_a<const gcond *>(statement))
         for (tree side : {gimple_cond_lhs(statement), gimple_cond_rhs(statement)}) pointers->safe_push(side);
-    if (!is_gimple_assign(statement) || (!gimple_store_p(statement) && POINTER_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)))))
+    if (!is_gimple_assign(statement) ||
+        (!gimple_store_p(statement) && POINTER_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)))))
         return;
     for (unsigned i = 1; i < gimple_num_ops(statement); i++)
         if (is_gimple_val(gimple_op(statement, i))) pointers->safe_push(gimple_op(statement, i));
@@ -168,7 +172,8 @@ bool object_replacer::find_misplaced() {
     FOR_EACH_SSA_NAME (version, name, cfun) {
         gimple *definition = SSA_NAME_DEF_STMT(name);
         if (!POINTER_TYPE_P(TREE_TYPE(name)) || !definition ||
-            !(is_a<gphi *>(definition) || (is_gimple_assign(definition) && gimple_assign_rhs_code(definition) != POINTER_PLUS_EXPR)))
+            !(is_a<gphi *>(definition) ||
+              (is_gimple_assign(definition) && gimple_assign_rhs_code(definition) != POINTER_PLUS_EXPR)))
             continue;
         pointer_trace trace(name);
         bool is_mixed = !trace.roots.is_empty();

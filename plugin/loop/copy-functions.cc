@@ -20,11 +20,13 @@ static tree outline_step(const copied_variable &copied, bool starts) {
                                   {{"original", ptr_type_node}, {"copy", ptr_type_node}, {"size", size_type_node}});
     basic_block block = outline_entry(copy);
     copy_pair whole = {outline_argument(copy, 0), outline_argument(copy, 1)};
-    tree bytes = fold_convert(sizetype, TREE_CODE(copied.size) == INTEGER_CST ? copied.size : outline_argument(copy, 2));
+    tree bytes =
+        fold_convert(sizetype, TREE_CODE(copied.size) == INTEGER_CST ? copied.size : outline_argument(copy, 2));
     if (copied.given->merge)
         call_merge(&block, copied, whole, bytes);
     else
-        (starts ? emit_reduction_start : emit_reduction_merge)(&block, copied.given->operation, copied.type, whole, bytes);
+        (starts ? emit_reduction_start : emit_reduction_merge)(&block, copied.given->operation, copied.type, whole,
+                                                               bytes);
     emit_return(block);
     return finish_outline(copy);
 }

@@ -50,12 +50,15 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                           number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node,
                           pointer_to_structs("spar_copies", copies), number(copies.length()),
                           number(int_size_in_bytes(body.context_type)), number(TYPE_ALIGN_UNIT(body.context_type))}));
-    if (runner) DECL_ATTRIBUTES(descriptor) = tree_cons(get_identifier("spar body"), build_tree_list(NULL_TREE, runner), NULL_TREE);
+    if (runner)
+        DECL_ATTRIBUTES(descriptor) =
+            tree_cons(get_identifier("spar body"), build_tree_list(NULL_TREE, runner), NULL_TREE);
     return keep(descriptor);
 }
 
 HOST_WIDE_INT object_size(const kernel_argument &argument) {
-    tree size = argument.variable && TREE_CODE(argument.variable) != FUNCTION_DECL ? DECL_SIZE_UNIT(argument.variable) : NULL_TREE;
+    tree size = argument.variable && TREE_CODE(argument.variable) != FUNCTION_DECL ? DECL_SIZE_UNIT(argument.variable)
+                                                                                   : NULL_TREE;
     if (!size || !tree_fits_shwi_p(size)) return 0;
     /* Another file may define it with a flexible member, or longer than this one says.  */
     return DECL_EXTERNAL(argument.variable) && TREE_CODE(TREE_TYPE(argument.variable)) == RECORD_TYPE
@@ -105,7 +108,8 @@ static tree address_of_constant(tree constant) { return build_fold_addr_expr_wit
 
 static tree new_state() {
     tree state = build_decl(BUILTINS_LOCATION, VAR_DECL, create_tmp_var_name("spar_state"), ptr_type_node);
-    TREE_STATIC(state) = TREE_USED(state) = TREE_ADDRESSABLE(state) = DECL_ARTIFICIAL(state) = DECL_IGNORED_P(state) = true;
+    TREE_STATIC(state) = TREE_USED(state) = TREE_ADDRESSABLE(state) = DECL_ARTIFICIAL(state) = DECL_IGNORED_P(state) =
+        true;
     varpool_node::finalize_decl(state);
     return address_of_constant(state);
 }
@@ -135,20 +139,21 @@ static tree describe_kernel(const lowered_loop *loop, const written_kernel &kern
                                                  formulas.place_of(each.size_formula), number(each.copy)}));
     for (const described_rows &each : loop->rows)
         rows.safe_push(build_struct_constant(
-            {number(each.argument), number(each.places), number(loop->plan.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ),
-             number(each.stride), formulas.place_of(each.size), pointer_to_function(each.size_function)}));
+            {number(each.argument), number(each.places),
+             number(loop->plan.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ), number(each.stride),
+             formulas.place_of(each.size), pointer_to_function(each.size_function)}));
     for (const described_assertion &assertion : loop->assertions) assertions.safe_push(describe_assertion(assertion));
     return define_constant(
         "spar_kernel",
-        build_struct_constant({pointer_to_string(kernel.name), pointer_to_string(kernel.source),
-                               pointer_to_structs("spar_arguments", arguments),
-                               pointer_to_structs("spar_formulas", formulas.written),
-                               pointer_to_structs("spar_accesses", accesses), number(arguments.length()),
-                               number(formulas.written.length()), number(accesses.length()), number(kernel.needs),
-                               number(loop->record_per_iteration), new_state(), number(loop->plan.members),
-                               pointer_to_structs("spar_elements", elements), pointer_to_structs("spar_storage", storage),
-                               pointer_to_structs("spar_rows", rows), pointer_to_structs("spar_assertions", assertions),
-                               number(storage.length()), number(rows.length()), number(assertions.length())}));
+        build_struct_constant(
+            {pointer_to_string(kernel.name), pointer_to_string(kernel.source),
+             pointer_to_structs("spar_arguments", arguments), pointer_to_structs("spar_formulas", formulas.written),
+             pointer_to_structs("spar_accesses", accesses), number(arguments.length()),
+             number(formulas.written.length()), number(accesses.length()), number(kernel.needs),
+             number(loop->record_per_iteration), new_state(), number(loop->plan.members),
+             pointer_to_structs("spar_elements", elements), pointer_to_structs("spar_storage", storage),
+             pointer_to_structs("spar_rows", rows), pointer_to_structs("spar_assertions", assertions),
+             number(storage.length()), number(rows.length()), number(assertions.length())}));
 }
 
 void attach_kernel(const lowered_loop *loop, const written_kernel &kernel) {
@@ -159,11 +164,13 @@ void attach_kernel(const lowered_loop *loop, const written_kernel &kernel) {
     descriptor->create_reference(varpool_node::get(described), IPA_REF_ADDR);
 }
 
-tree build_fusion_descriptor(const vec<lowered_loop *> &loops, const vec<int> &first_equal, const written_kernel &kernel) {
+tree build_fusion_descriptor(const vec<lowered_loop *> &loops, const vec<int> &first_equal,
+                             const written_kernel &kernel) {
     auto_vec<tree> descriptors, firsts;
     for (const lowered_loop *loop : loops) descriptors.safe_push(address_of_constant(loop->descriptor));
     for (int first : first_equal) firsts.safe_push(number(first));
-    return define_constant("spar_fusion", build_struct_constant({pointer_to_structs("spar_loops", descriptors), number(loops.length()),
-                                                                 pointer_to_structs("spar_equals", firsts),
-                                                                 address_of_constant(describe_kernel(NULL, kernel))}));
+    return define_constant("spar_fusion",
+                           build_struct_constant({pointer_to_structs("spar_loops", descriptors), number(loops.length()),
+                                                  pointer_to_structs("spar_equals", firsts),
+                                                  address_of_constant(describe_kernel(NULL, kernel))}));
 }

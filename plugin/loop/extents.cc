@@ -70,7 +70,8 @@ bool describer::add_stated(const vec<gcall *> &notes, int index, int flags) {
     for (gcall *note : notes) {
         if (!is_about(note, loop->plan.arguments[index].parameter)) continue;
         bool is_extent = is_note(note, NOTE_EXTENT);
-        formula address = reader.value(note_operand(note, 0)), size = reader.value(note_operand(note, is_extent ? 2 : 1));
+        formula address = reader.value(note_operand(note, 0)),
+                size = reader.value(note_operand(note, is_extent ? 2 : 1));
         if (is_extent) address = loop->formulas.make(SPAR_ADD, address, reader.value(note_operand(note, 1)));
         if (address == UNKNOWN_FORMULA || size == UNKNOWN_FORMULA) continue;
         add_once({index, flags, reader.reached(gimple_bb(note)), address, size});
@@ -106,7 +107,8 @@ bool describer::follows_its_store(const memory_access &load) const {
 bool only_adds(const gimple *call) {
     const char *name = gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "";
     tree result = gimple_call_lhs(call);
-    return (strstr(name, "_add") || strstr(name, "_sub")) && (!result || (TREE_CODE(result) == SSA_NAME && has_zero_uses(result)));
+    return (strstr(name, "_add") || strstr(name, "_sub")) &&
+           (!result || (TREE_CODE(result) == SSA_NAME && has_zero_uses(result)));
 }
 
 int describer::flags_of(const memory_access &access) const {
@@ -123,12 +125,14 @@ int describer::flags_of(const memory_access &access) const {
 bool describer::describe(const memory_access &access) {
     kernel_argument &argument = loop->argument_for(access.root);
     int index = loop->index_of(argument), flags = flags_of(access);
-    if (argument.source == SPAR_FROM_STORAGE || argument.source == SPAR_FROM_ROWS || argument.source == SPAR_FROM_ROW_PLACES || !flags)
+    if (argument.source == SPAR_FROM_STORAGE || argument.source == SPAR_FROM_ROWS ||
+        argument.source == SPAR_FROM_ROW_PLACES || !flags)
         return true;
     if (!access.certain && add_stated(extents, index, flags)) return true;
     if (access.address == UNKNOWN_FORMULA || access.size == UNKNOWN_FORMULA)
         return add_stated(lengths, index, flags) || add_declared(index, flags);
-    add_once({index, flags | (access.certain && access.writes ? SPAR_CERTAIN : 0), access.condition, access.address, access.size});
+    add_once({index, flags | (access.certain && access.writes ? SPAR_CERTAIN : 0), access.condition, access.address,
+              access.size});
     return true;
 }
 
@@ -177,9 +181,11 @@ bool describe_accesses(lowered_loop *loop, value_reader &reader, const vec<memor
     for (const kernel_storage &storage : loop->plan.storage)
         if (storage.original >= 0 && !storage.is_in_context)
             state.add_once({storage.original, SPAR_READ, always,
-                            *loop->parameters.get(loop->plan.arguments[storage.original].parameter), storage.size_formula});
+                            *loop->parameters.get(loop->plan.arguments[storage.original].parameter),
+                            storage.size_formula});
     auto_vec<gcall *> unseen_calls;
     find_notes(NOTE_UNSEEN, &unseen_calls);
-    for (gcall *note : unseen_calls) state.add_once({0, SPAR_UNSEEN_CALL, reader.reached(gimple_bb(note)), always, always});
+    for (gcall *note : unseen_calls)
+        state.add_once({0, SPAR_UNSEEN_CALL, reader.reached(gimple_bb(note)), always, always});
     return reported.is_empty();
 }

@@ -40,8 +40,10 @@ static void summarise(lowered_loop *loop, const vec<memory_access> &accesses) {
         argument.writes |= access.writes;
         if (!access.writes) continue;
         tree element = TREE_TYPE(TREE_TYPE(argument.parameter));
-        argument.element = element_of_type(VOID_TYPE_P(element) && access.reference ? TREE_TYPE(access.reference) : element);
-        if (is_programs_memory(argument)) loop->written.safe_push(access.reference ? get_alias_set(access.reference) : 0);
+        argument.element =
+            element_of_type(VOID_TYPE_P(element) && access.reference ? TREE_TYPE(access.reference) : element);
+        if (is_programs_memory(argument))
+            loop->written.safe_push(access.reference ? get_alias_set(access.reference) : 0);
     }
 }
 
@@ -76,7 +78,8 @@ static void finish_loop(lowered_loop *loop) {
     pass_invariant_loads_as_arguments(loop);
     if (has_kernel && !pass_rows_as_arguments(loop)) return;
     if (dump_file) dump_function_to_file(current_function_decl, dump_file, dump_flags);
-    if (check_accesses(loop, has_kernel) && (!has_kernel || write_own_kernel(loop)) && options.report) report_loop(loop);
+    if (check_accesses(loop, has_kernel) && (!has_kernel || write_own_kernel(loop)) && options.report)
+        report_loop(loop);
 }
 
 /* The iteration is never compiled.  The kernel must not depend on -g, nor on the host's atomic instructions.  */

@@ -133,7 +133,9 @@ static bool flatten(lowered_loop *loop) {
         execute_fixup_cfg();
         if (options.gpu) note_stated_lengths();
         simplify_iteration();
-        changed = !too_large && (inline_calls(&too_large) || (options.gpu && (unroll_short_loops() || spread_pointer_tables() || call_known_targets(loop))));
+        changed = !too_large &&
+                  (inline_calls(&too_large) ||
+                   (options.gpu && (unroll_short_loops() || spread_pointer_tables() || call_known_targets(loop))));
     } while (changed);
     return !too_large;
 }

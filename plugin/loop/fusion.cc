@@ -15,7 +15,8 @@
 enum { MOST_LOOPS = 8, MOST_PASSED = 40 };
 
 static bool can_fuse(const lowered_loop *loop) {
-    if (!loop->step || loop->plan.members || loop->has_results || !loop->rows.is_empty() || !loop->assertions.is_empty())
+    if (!loop->step || loop->plan.members || loop->has_results || !loop->rows.is_empty() ||
+        !loop->assertions.is_empty())
         return false;
     for (const kernel_storage &storage : loop->plan.storage)
         if (storage.copy >= 0 && (!storage.is_in_context || storage.operation == CALL_EXPR)) return false;
@@ -28,9 +29,12 @@ static bool have_one_range(const loop_nest *a, const loop_nest *b) {
     for (unsigned d = 0; a->depth == b->depth && d < a->depth; d++) {
         const loop_level &x = a->levels[d], &y = b->levels[d];
         if (TREE_CODE(x.count) == INTEGER_CST && operand_equal_p(x.count, y.count, 0)) continue;
-        if (!x.written_first || !y.written_first || x.test != y.test || !tree_int_cst_equal(x.step, y.step)) return false;
-        for (auto pair : {std::make_pair(x.written_first, y.written_first), std::make_pair(x.written_bound, y.written_bound)})
-            if (!operand_equal_p(without_conversions(pair.first, 0), without_conversions(pair.second, 0), 0)) return false;
+        if (!x.written_first || !y.written_first || x.test != y.test || !tree_int_cst_equal(x.step, y.step))
+            return false;
+        for (auto pair :
+             {std::make_pair(x.written_first, y.written_first), std::make_pair(x.written_bound, y.written_bound)})
+            if (!operand_equal_p(without_conversions(pair.first, 0), without_conversions(pair.second, 0), 0))
+                return false;
     }
     return a->depth == b->depth;
 }
@@ -59,7 +63,8 @@ struct passed {
     tree value;
 
     bool equals(const passed &other) const {
-        return value && other.value && argument->passing == other.argument->passing && operand_equal_p(value, other.value, 0) &&
+        return value && other.value && argument->passing == other.argument->passing &&
+               operand_equal_p(value, other.value, 0) &&
                useless_type_conversion_p(TREE_TYPE(argument->parameter), TREE_TYPE(other.argument->parameter));
     }
 };
@@ -88,7 +93,8 @@ bool may_conflict(const passed &a, const passed &b) {
 
 bool chain::add(gimple *call) {
     lowered_loop *loop = loop_run_by(call);
-    if (!can_fuse(loop) || loops.length() == MOST_LOOPS || (!loops.is_empty() && !have_one_range(loops[0]->nest, loop->nest)))
+    if (!can_fuse(loop) || loops.length() == MOST_LOOPS ||
+        (!loops.is_empty() && !have_one_range(loops[0]->nest, loop->nest)))
         return false;
     auto_vec<passed> added;
     auto_vec<int> firsts;
@@ -125,12 +131,14 @@ bool chain::may_change(tree reference) const {
 /* Whether STATEMENT may as well come before the loops so far.  */
 bool chain::may_run_first(gimple *statement, vec<gimple *> *loads) const {
     if (!is_gimple_assign(statement))
-        return is_gimple_debug(statement) || is_a<gcond *>(statement) || is_a<glabel *>(statement) || gimple_nop_p(statement);
+        return is_gimple_debug(statement) || is_a<gcond *>(statement) || is_a<glabel *>(statement) ||
+               gimple_nop_p(statement);
     if (gimple_has_volatile_ops(statement)) return false;
     if (gimple_store_p(statement))
         return !gimple_assign_load_p(statement) && is_loop_context(get_base_address(gimple_assign_lhs(statement)));
     if (!gimple_assign_load_p(statement)) return true;
-    if (!is_loop_context(get_base_address(gimple_assign_rhs1(statement)))) return !may_change(gimple_assign_rhs1(statement));
+    if (!is_loop_context(get_base_address(gimple_assign_rhs1(statement))))
+        return !may_change(gimple_assign_rhs1(statement));
     loads->safe_push(statement);
     return true;
 }
@@ -161,7 +169,8 @@ gimple *chain::find_next(vec<gimple *> *loads) const {
 }
 
 bool comes_after(const gimple *statement, const gimple *call) {
-    if (gimple_bb(statement) != gimple_bb(call)) return dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), gimple_bb(call));
+    if (gimple_bb(statement) != gimple_bb(call))
+        return dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), gimple_bb(call));
     return !is_a<const gphi *>(statement) && gimple_uid(statement) > gimple_uid(call);
 }
 
@@ -170,7 +179,8 @@ bool is_used_only_after(tree value, const gimple *call) {
     use_operand_p use;
     FOR_EACH_IMM_USE_FAST (use, uses, value) {
         gphi *phi = dyn_cast<gphi *>(USE_STMT(use));
-        if (phi ? !dominated_by_p(CDI_DOMINATORS, gimple_phi_arg_edge(phi, PHI_ARG_INDEX_FROM_USE(use))->src, gimple_bb(call))
+        if (phi ? !dominated_by_p(CDI_DOMINATORS, gimple_phi_arg_edge(phi, PHI_ARG_INDEX_FROM_USE(use))->src,
+                                  gimple_bb(call))
                 : !is_gimple_debug(USE_STMT(use)) && !comes_after(USE_STMT(use), call))
             return false;
     }
@@ -209,7 +219,8 @@ void chain::fuse() {
         steps.safe_push(loop->step);
         fields.safe_push(add_field(record, NULL, ptr_type_node));
         if (options.report && loop != loops[0])
-            inform(loop->plan.location, "it shares a kernel with the loop before it, unless their arrays overlap askew");
+            inform(loop->plan.location,
+                   "it shares a kernel with the loop before it, unless their arrays overlap askew");
     }
     finish_context_record(record);
     tree descriptor = build_fusion_descriptor(loops, first_equal, write_kernel(steps, first_equal));
@@ -217,7 +228,8 @@ void chain::fuse() {
     gimple *last = calls.last();
     for (unsigned i = 0; i < calls.length(); i++)
         insert_before(last, gimple_build_assign(member_of(contexts, fields[i]), address_of(context_of(calls[i]))));
-    insert_before(last, gimple_build_call(runtime_function(RUNTIME_FUSION_START), 2, address_of(descriptor), address_of(contexts)));
+    insert_before(last, gimple_build_call(runtime_function(RUNTIME_FUSION_START), 2, address_of(descriptor),
+                                          address_of(contexts)));
     for (gimple *load : results) move_after(load, last);
     for (gimple *call : calls) remove_statement(call);
 }
@@ -246,7 +258,8 @@ void fuse_adjacent_loops() {
     cgraph_node *runtime = cgraph_node::get(runtime_function(RUNTIME_LOOP_RUN));
     hash_map<cgraph_node *, unsigned> counts;
     for (cgraph_edge *call = runtime ? runtime->callers : NULL; call; call = call->next_caller)
-        if (++counts.get_or_insert(call->caller) == 2 && !call->caller->get_fun()->calls_setjmp) hosts.safe_push(call->caller);
+        if (++counts.get_or_insert(call->caller) == 2 && !call->caller->get_fun()->calls_setjmp)
+            hosts.safe_push(call->caller);
     for (cgraph_node *host : hosts) {
         push_cfun(host->get_fun());
         fuse_in_function();

@@ -45,9 +45,9 @@ static void replace_assertions(lowered_loop *loop) {
 /* `x += y` on an _Atomic real saves and restores the processor's flags around its loop.  A kernel has none.  */
 static void remove_flag_keeping() {
     for (gimple *statement : statements_of(cfun))
-        for (const char *name : {"__atomic_feraiseexcept", "__builtin_ia32_fnstenv", "__builtin_ia32_fldenv",
-                                 "__builtin_ia32_fnclex", "__builtin_ia32_fnstsw", "__builtin_ia32_stmxcsr",
-                                 "__builtin_ia32_ldmxcsr"}) {
+        for (const char *name :
+             {"__atomic_feraiseexcept", "__builtin_ia32_fnstenv", "__builtin_ia32_fldenv", "__builtin_ia32_fnclex",
+              "__builtin_ia32_fnstsw", "__builtin_ia32_stmxcsr", "__builtin_ia32_ldmxcsr"}) {
             if (!calls_library(statement, name)) continue;
             if (tree result = gimple_call_lhs(statement))
                 insert_before(statement, gimple_build_assign(result, build_zero_cst(TREE_TYPE(result))));
@@ -72,7 +72,8 @@ void replace_variable_length_arrays(lowered_loop *loop) {
         if (!gimple_alloca_call_p(statement) || !gimple_call_alloca_for_var_p(as_a<gcall *>(statement))) continue;
         if (tree result = gimple_call_lhs(statement)) {
             tree name = TREE_CODE(result) == SSA_NAME ? SSA_NAME_IDENTIFIER(result) : NULL_TREE;
-            int index = add_argument(loop, TREE_TYPE(result), name ? IDENTIFIER_POINTER(name) : "array", SPAR_FROM_STORAGE);
+            int index =
+                add_argument(loop, TREE_TYPE(result), name ? IDENTIFIER_POINTER(name) : "array", SPAR_FROM_STORAGE);
             loop->plan.storage.safe_push({index});
             tree pointer = loop->value_of_argument(index);
             insert_before(statement, build_note_statement(NOTE_STORAGE, {pointer, gimple_call_arg(statement, 0)}));
@@ -89,14 +90,16 @@ bool size_variable_length_arrays(lowered_loop *loop, value_reader &reader) {
     for (gcall *note : notes) {
         formula size = reader.value(note_operand(note, 1));
         if (loop->formulas.varies(size)) {
-            error_at(loop->location_of(note), "in an OpenCL kernel, a variable-length array must have the same length in "
-                                              "every iteration; declare it with the largest");
+            error_at(loop->location_of(note),
+                     "in an OpenCL kernel, a variable-length array must have the same length in "
+                     "every iteration; declare it with the largest");
             return false;
         }
         for (kernel_storage &storage : loop->plan.storage)
             if (loop->value_of_argument(storage.argument) == note_operand(note, 0)) storage.size_formula = size;
     }
     for (kernel_storage &storage : loop->plan.storage)
-        if (storage.size_formula == UNKNOWN_FORMULA) storage.size_formula = loop->formulas.constant(0); /* unreachable */
+        if (storage.size_formula == UNKNOWN_FORMULA)
+            storage.size_formula = loop->formulas.constant(0); /* unreachable */
     return true;
 }

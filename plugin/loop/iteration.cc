@@ -110,6 +110,7 @@ void outline_iteration(const loop_body &body, lowered_loop *loop) {
     for (tree variable : body.privates)
         if (is_global_var(variable)) loop->private_globals.safe_push(keep(variable));
     for (const clause &given : nest->mark->clauses)
-        if (given.variable && given.kind != CLAUSE_EXTENT && is_global_var(given.variable)) loop->private_globals.safe_push(given.variable);
+        if (given.variable && given.kind != CLAUSE_EXTENT && is_global_var(given.variable))
+            loop->private_globals.safe_push(given.variable);
     finish_unused_outline(copy);
 }

@@ -14,7 +14,8 @@ void finish_context_record(tree record) { finish_record(record, CONTEXT_TYPE_NAM
 
 bool is_loop_context(const_tree decl) {
     tree type = TREE_TYPE(decl);
-    return VAR_P(decl) && TYPE_ARTIFICIAL(type) && TYPE_IDENTIFIER(type) && id_equal(TYPE_IDENTIFIER(type), CONTEXT_TYPE_NAME);
+    return VAR_P(decl) && TYPE_ARTIFICIAL(type) && TYPE_IDENTIFIER(type) &&
+           id_equal(TYPE_IDENTIFIER(type), CONTEXT_TYPE_NAME);
 }
 
 bool runs_marked_loop(const gimple *statement) {
@@ -97,7 +98,8 @@ static void replace_loop(const loop_body &body, tree descriptor, basic_block bef
     for (const last_value &result : body.last_values)
         emit_assign(block, result.variable, member_of(context, result.field));
     for (const copied_variable &copied : body.copies)
-        if (copied.kind == copied_variable::IN_CONTEXT) emit_assign(block, copied.variable, member_of(context, copied.field));
+        if (copied.kind == copied_variable::IN_CONTEXT)
+            emit_assign(block, copied.variable, member_of(context, copied.field));
     set_final_indices(&block, body.nest, after);
     emit_goto(block, after);
 }
@@ -215,6 +217,7 @@ void lower_marked_loops() {
         pop_cfun();
     }
     if (any_loop_is_lowered() && options.gpu && !seen_error())
-        cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_DEVICE_PREPARE), {}), DEFAULT_INIT_PRIORITY);
+        cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_DEVICE_PREPARE), {}),
+                                  DEFAULT_INIT_PRIORITY);
     input_location = saved;
 }

@@ -50,7 +50,9 @@ struct lowered_loop {
 
     kernel_argument &argument_for(const_tree parameter);
     int index_of(const kernel_argument &argument) const { return &argument - plan.arguments.address(); }
-    tree value_of_argument(int index) const { return get_or_create_ssa_default_def(cfun, plan.arguments[index].parameter); }
+    tree value_of_argument(int index) const {
+        return get_or_create_ssa_default_def(cfun, plan.arguments[index].parameter);
+    }
     location_t location_of(const gimple *statement) const {
         return gimple_has_location(statement) ? gimple_location(statement) : plan.location;
     }
@@ -119,7 +121,8 @@ tree build_loop_descriptor(const loop_body &body, tree runner);
 HOST_WIDE_INT object_size(const kernel_argument &argument);
 spar_element element_of_type(tree type);
 void attach_kernel(const lowered_loop *loop, const written_kernel &kernel);
-tree build_fusion_descriptor(const vec<lowered_loop *> &loops, const vec<int> &first_equal, const written_kernel &kernel);
+tree build_fusion_descriptor(const vec<lowered_loop *> &loops, const vec<int> &first_equal,
+                             const written_kernel &kernel);
 
 /* lower.cc: lays out a record whose variables satisfy is_loop_context.  */
 void finish_context_record(tree record);

@@ -21,7 +21,9 @@ struct member_writer : body_copy {
 
     tree fold(tree_code operation, tree value);
     tree start_value(tree_code operation, tree original);
-    copy_pair pair_for(unsigned index) { return {emit_value(block, member_of(context, body.copies[index].field)), own_copies[index]}; }
+    copy_pair pair_for(unsigned index) {
+        return {emit_value(block, member_of(context, body.copies[index].field)), own_copies[index]};
+    }
     void start_copy(const copied_variable &copied);
     void finish_copy(unsigned index);
     void emit_levels(unsigned level, tree number);
@@ -74,10 +76,10 @@ void member_writer::finish_copy(unsigned index) {
         emit_assign(block, member_of(context, copied.field), fold(operation, local(copied.variable)));
     if (!own_copies[index] || copied.given->kind != CLAUSE_REDUCE) return;
     tree scalar = TYPE_MAIN_VARIANT(strip_array_types(copied.type));
-    for_each_element(&block, pair_for(index), fold_convert(sizetype, copied.size), TYPE_SIZE_UNIT(scalar),
-                     [&](copy_pair pair) {
-                         emit_assign(block, object_at(pair.original, scalar), fold(operation, object_at(pair.copy, scalar)));
-                     });
+    for_each_element(
+        &block, pair_for(index), fold_convert(sizetype, copied.size), TYPE_SIZE_UNIT(scalar), [&](copy_pair pair) {
+            emit_assign(block, object_at(pair.original, scalar), fold(operation, object_at(pair.copy, scalar)));
+        });
 }
 
 void member_writer::emit_levels(unsigned level, tree number) {
@@ -99,8 +101,9 @@ void member_writer::emit_levels(unsigned level, tree number) {
     if (is_shared_out)
         emit_statement(block, build_note(NOTE_SHARE, {counter, count, size_int(level), size_int(body.nest->depth)}));
     set_index(level, counter);
-    emit_levels(level + 1, emit_value(block, size_binop(PLUS_EXPR, size_binop(MULT_EXPR, number, fold_convert(sizetype, count)),
-                                                       fold_convert(sizetype, counter))));
+    emit_levels(level + 1,
+                emit_value(block, size_binop(PLUS_EXPR, size_binop(MULT_EXPR, number, fold_convert(sizetype, count)),
+                                             fold_convert(sizetype, counter))));
     emit_assign(block, counter, build2(PLUS_EXPR, type, counter, build_one_cst(type)));
     emit_goto(block, test);
     block = after;

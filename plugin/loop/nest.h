@@ -8,9 +8,9 @@
 
 struct loop_level {
     tree index;
-    tree first; /* a constant, or a variable that is set before MARKER_BEGIN */
-    tree count; /* likewise, a uint64_t */
-    tree step;  /* a constant of the index's type */
+    tree first;                        /* a constant, or a variable that is set before MARKER_BEGIN */
+    tree count;                        /* likewise, a uint64_t */
+    tree step;                         /* a constant of the index's type */
     tree written_first, written_bound; /* as the source has them; the first is null if no for-init gives it */
     tree_code test;
     bool downwards;

@@ -16,7 +16,9 @@ static tree value_for_item(tree value, unsigned item, int depth = 0) {
     if (!a || gimple_assign_single_p(definition)) return a;
     tree_code code = gimple_assign_rhs_code(definition);
     tree b = gimple_assign_rhs2(definition) ? value_for_item(gimple_assign_rhs2(definition), item, depth + 1) : a;
-    tree folded = !b ? b : gimple_assign_rhs2(definition) ? fold_binary(code, TREE_TYPE(value), a, b) : fold_unary(code, TREE_TYPE(value), a);
+    tree folded = !b                               ? b
+                  : gimple_assign_rhs2(definition) ? fold_binary(code, TREE_TYPE(value), a, b)
+                                                   : fold_unary(code, TREE_TYPE(value), a);
     return folded && TREE_CODE(folded) == INTEGER_CST ? folded : NULL_TREE;
 }
 
@@ -38,8 +40,8 @@ struct ownership {
 
 bool ownership::is_whole(tree reference) const {
     return reference == object ||
-           (TREE_CODE(reference) == MEM_REF && get_base_address(reference) == object && integer_zerop(TREE_OPERAND(reference, 1)) &&
-            types_compatible_p(TREE_TYPE(reference), TREE_TYPE(object)));
+           (TREE_CODE(reference) == MEM_REF && get_base_address(reference) == object &&
+            integer_zerop(TREE_OPERAND(reference, 1)) && types_compatible_p(TREE_TYPE(reference), TREE_TYPE(object)));
 }
 
 bool ownership::agrees(tree reference, const inner_loop &loop) {
@@ -75,7 +77,8 @@ bool ownership::agrees(tree reference, const inner_loop &loop) {
 tree ownership::shrunk(tree type, unsigned dimension) const {
     if (!(dimensions >> dimension)) return type;
     tree element = shrunk(TREE_TYPE(type), dimension + 1);
-    return dimensions >> dimension & 1 ? build_array_type_nelts(element, 1) : build_array_type(element, TYPE_DOMAIN(type));
+    return dimensions >> dimension & 1 ? build_array_type_nelts(element, 1)
+                                       : build_array_type(element, TYPE_DOMAIN(type));
 }
 
 tree ownership::rebuilt(tree reference, tree own, unsigned *dimension) const {

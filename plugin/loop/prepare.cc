@@ -207,7 +207,8 @@ static tree copy_size(const clause &given) {
 
 static bool check_extent(const clause &given) {
     tree element = TREE_TYPE(TREE_TYPE(given.member));
-    if (given.elements.columns && POINTER_TYPE_P(element)) element = TREE_TYPE(element);
+    if (given.elements.columns && POINTER_TYPE_P(element))
+        element = TREE_TYPE(element);
     else if (given.elements.columns && TREE_CODE(element) != ARRAY_TYPE) {
         error_at(given.location, "%qE has no rows; drop the second pair of brackets", given.member);
         return false;
@@ -219,10 +220,12 @@ static bool check_extent(const clause &given) {
 
 /* Through another pointer, or in a callee, the loop would reach the original.  */
 static bool check_named(const clause &given, tree loop) {
-    bool has_other_names = is_about_elements(given) || is_global_var(given.variable) || TREE_ADDRESSABLE(given.variable);
+    bool has_other_names =
+        is_about_elements(given) || is_global_var(given.variable) || TREE_ADDRESSABLE(given.variable);
     if (!has_other_names || names_variable(loop, given.variable)) return true;
-    error_at(given.location, "%qs gives copies of %qD only to the body itself, which does not name it; use it there, "
-                             "pass it to the functions that need it, or drop the clause",
+    error_at(given.location,
+             "%qs gives copies of %qD only to the body itself, which does not name it; use it there, "
+             "pass it to the functions that need it, or drop the clause",
              clause_name(given.kind), given.variable);
     return false;
 }

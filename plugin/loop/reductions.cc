@@ -47,16 +47,18 @@ const char *spelling(tree_code operation) {
 
 void follower::report_escape(gimple *statement) {
     if (!failed)
-        error_at(loop->location_of(statement),
-                 "inside the loop %qD holds only a part of its %<reduce%>, and what is stored depends on it; use it after "
-                 "the loop, or reduce a struct with a function that merges two",
-                 root);
+        error_at(
+            loop->location_of(statement),
+            "inside the loop %qD holds only a part of its %<reduce%>, and what is stored depends on it; use it after "
+            "the loop, or reduce a struct with a function that merges two",
+            root);
     failed = true;
 }
 
 void follower::report_operator(gimple *statement) {
     if (!failed)
-        error_at(loop->location_of(statement), "%<reduce(%s: %D)%> cannot merge what this does with %qD; change the operator",
+        error_at(loop->location_of(statement),
+                 "%<reduce(%s: %D)%> cannot merge what this does with %qD; change the operator",
                  spelling(storage.operation), root, root);
     failed = true;
 }
@@ -76,7 +78,8 @@ void follower::follow_branch(gimple *branch) {
     while (!blocks.is_empty()) {
         basic_block block = blocks.pop();
         if (block->index == EXIT_BLOCK || reached.add(block)) continue;
-        for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) add(gimple_phi_result(at.phi()), CHOSEN);
+        for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+            add(gimple_phi_result(at.phi()), CHOSEN);
         if (block == join) continue;
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             follow_store(gsi_stmt(at), NULL_TREE, CHOSEN);
@@ -108,7 +111,9 @@ bool agrees_with(tree_code operation, const gimple *assignment, tree value) {
                         (code == PLUS_EXPR && gimple_assign_rhs2(assignment) == value));
 }
 
-bool is_arithmetic(tree_code code) { return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == RDIV_EXPR; }
+bool is_arithmetic(tree_code code) {
+    return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == RDIV_EXPR;
+}
 
 void follower::follow(gimple *statement, tree value, share kind) {
     follow_store(statement, value, kind);
@@ -118,7 +123,9 @@ void follower::follow(gimple *statement, tree value, share kind) {
         TREE_CODE(storage.scalar) != COMPLEX_TYPE) {
         tree_code code = gimple_assign_rhs_code(statement);
         if (!is_idempotent(storage.operation))
-            kind = agrees_with(storage.operation, statement, value) || TREE_CODE(storage.scalar) == BOOLEAN_TYPE ? kind : CHANGED;
+            kind = agrees_with(storage.operation, statement, value) || TREE_CODE(storage.scalar) == BOOLEAN_TYPE
+                       ? kind
+                       : CHANGED;
         else if (TREE_CODE_CLASS(code) == tcc_comparison || gimple_assign_load_p(statement))
             kind = CHOSEN;
         else if (is_arithmetic(code))
@@ -132,7 +139,8 @@ bool check_reduction(lowered_loop *loop, const kernel_storage &storage, const ve
     for (const memory_access &access : accesses) {
         if (access.writes && (!access.root || loop->argument_for(access.root).source != SPAR_FROM_FAILURES))
             state.written.put(access.statement, access.root);
-        if (access.reads && access.root == state.root && access.reference) state.add(gimple_get_lhs(access.statement), WHOLE);
+        if (access.reads && access.root == state.root && access.reference)
+            state.add(gimple_get_lhs(access.statement), WHOLE);
     }
     while (!state.pending.is_empty() && !state.failed) {
         std::pair<tree, share> next = state.pending.pop();
@@ -147,6 +155,7 @@ bool check_reduction(lowered_loop *loop, const kernel_storage &storage, const ve
 
 bool check_reductions(lowered_loop *loop, const vec<memory_access> &accesses) {
     for (const kernel_storage &storage : loop->plan.storage)
-        if (storage.copy >= 0 && storage.operation != CALL_EXPR && !check_reduction(loop, storage, accesses)) return false;
+        if (storage.copy >= 0 && storage.operation != CALL_EXPR && !check_reduction(loop, storage, accesses))
+            return false;
     return true;
 }

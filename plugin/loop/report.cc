@@ -12,10 +12,12 @@ static const char *movement(const lowered_loop *loop, const kernel_argument &arg
         is_atomic |= (access.flags & SPAR_ATOMIC) && (access.flags & SPAR_WRITE);
     }
     if (!options.gpu || loop->is_inner) return "";
-    if (is_atomic) return ", which goes to the device and back in each run, since other threads may use its atomic objects";
+    if (is_atomic)
+        return ", which goes to the device and back in each run, since other threads may use its atomic objects";
     if (!argument.writes) return ", which goes to the device unless it is there, and never comes back";
-    return is_needed ? ", which goes to the device unless it is there, and comes back when the host needs it"
-                     : ", which goes to the device only if the stores leave gaps, and comes back when the host needs it";
+    return is_needed
+               ? ", which goes to the device unless it is there, and comes back when the host needs it"
+               : ", which goes to the device only if the stores leave gaps, and comes back when the host needs it";
 }
 
 void report_loop(const lowered_loop *loop) {
@@ -27,11 +29,14 @@ void report_loop(const lowered_loop *loop) {
            : options.gpu    ? "an OpenCL device"
                             : "the pool");
     if (plan.members)
-        inform(plan.location, "each iteration is a work-group of %u items, with %u array(s) in local memory", plan.members,
-               unsigned(plan.common_objects.elements()));
+        inform(plan.location, "each iteration is a work-group of %u items, with %u array(s) in local memory",
+               plan.members, unsigned(plan.common_objects.elements()));
     for (const kernel_argument &argument : plan.arguments)
         if ((argument.reads || argument.writes) && is_programs_memory(argument))
-            inform(plan.location, "it %s %qD%s", !argument.writes ? "reads" : argument.reads ? "reads and writes" : "writes",
+            inform(plan.location, "it %s %qD%s",
+                   !argument.writes ? "reads"
+                   : argument.reads ? "reads and writes"
+                                    : "writes",
                    argument.parameter, movement(loop, argument));
     bool waits = options.gpu && !loop->is_inner;
     for (const kernel_storage &storage : plan.storage)
@@ -39,5 +44,6 @@ void report_loop(const lowered_loop *loop) {
             inform(plan.location, "it reduces %qD%s", plan.arguments[storage.argument].parameter,
                    waits ? ", whose partial results come back at once" : "");
     if (waits && (loop->has_results || !loop->assertions.is_empty()))
-        inform(plan.location, "the host waits for it, to learn %s", loop->has_results ? "the last values of its variables" : "whether an assertion failed");
+        inform(plan.location, "the host waits for it, to learn %s",
+               loop->has_results ? "the last values of its variables" : "whether an assertion failed");
 }

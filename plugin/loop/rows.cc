@@ -27,7 +27,8 @@ static tree outline_size(tree member) {
 static bool is_in_array_of_its_struct(const memory_access &load) {
     tree element = TREE_OPERAND(load.reference, 0);
     return int_size_in_bytes(TREE_TYPE(element)) > 0 &&
-           (TREE_CODE(element) == MEM_REF || (TREE_CODE(element) == ARRAY_REF && TREE_CODE(TREE_OPERAND(element, 0)) == MEM_REF));
+           (TREE_CODE(element) == MEM_REF ||
+            (TREE_CODE(element) == ARRAY_REF && TREE_CODE(TREE_OPERAND(element, 0)) == MEM_REF));
 }
 
 static described_rows &rows_for(lowered_loop *loop, tree root, tree member) {
@@ -48,7 +49,8 @@ static described_rows &rows_for(lowered_loop *loop, tree root, tree member) {
 static const described_rows *describe_rows(lowered_loop *loop, value_reader &reader, const memory_access &load) {
     formula_table &table = loop->formulas;
     if (gcall *extent = find_row_extent(load.root)) {
-        formula first = table.make(SPAR_ADD, reader.value(note_operand(extent, 0)), reader.value(note_operand(extent, 1)));
+        formula first =
+            table.make(SPAR_ADD, reader.value(note_operand(extent, 0)), reader.value(note_operand(extent, 1)));
         formula bytes = reader.value(note_operand(extent, 2)), size = reader.value(note_operand(extent, 3));
         if (first == UNKNOWN_FORMULA || bytes == UNKNOWN_FORMULA || table.varies(size)) return NULL;
         described_rows &rows = rows_for(loop, load.root, NULL_TREE);
@@ -56,8 +58,8 @@ static const described_rows *describe_rows(lowered_loop *loop, value_reader &rea
         loop->accesses.safe_push({rows.argument, SPAR_POINTERS, reader.reached(gimple_bb(extent)), first, bytes});
         return &rows;
     }
-    if (TREE_CODE(load.reference) != COMPONENT_REF || !stated_length(load.reference) || load.address == UNKNOWN_FORMULA ||
-        !is_in_array_of_its_struct(load))
+    if (TREE_CODE(load.reference) != COMPONENT_REF || !stated_length(load.reference) ||
+        load.address == UNKNOWN_FORMULA || !is_in_array_of_its_struct(load))
         return NULL;
     described_rows &rows = rows_for(loop, load.root, TREE_OPERAND(load.reference, 1));
     loop->accesses.safe_push({rows.argument, SPAR_POINTERS, load.condition, load.address, load.size});
@@ -67,10 +69,12 @@ static const described_rows *describe_rows(lowered_loop *loop, value_reader &rea
 static bool check_unchanged(lowered_loop *loop, const memory_access &load, const vec<memory_access> &accesses) {
     for (const memory_access &store : accesses) {
         if (!store.writes || store.root != load.root) continue;
-        bool are_members = TREE_CODE(load.reference) == COMPONENT_REF && store.reference && TREE_CODE(store.reference) == COMPONENT_REF;
+        bool are_members = TREE_CODE(load.reference) == COMPONENT_REF && store.reference &&
+                           TREE_CODE(store.reference) == COMPONENT_REF;
         if (are_members && TREE_OPERAND(load.reference, 1) != TREE_OPERAND(store.reference, 1)) continue;
         error_at(loop->location_of(store.statement),
-                 "an OpenCL kernel cannot change the pointers in %qD that it follows; change them in another loop", load.root);
+                 "an OpenCL kernel cannot change the pointers in %qD that it follows; change them in another loop",
+                 load.root);
         return false;
     }
     return true;
@@ -79,8 +83,10 @@ static bool check_unchanged(lowered_loop *loop, const memory_access &load, const
 static void find_place(const lowered_loop *loop, const described_rows &rows, gimple *load) {
     tree all = loop->value_of_argument(rows.argument), pointer = gimple_assign_lhs(load);
     tree address = fold_convert(ptr_type_node, build_fold_addr_expr(unshare_expr(gimple_assign_rhs1(load))));
-    tree distance = fold_convert(sizetype, build2(POINTER_DIFF_EXPR, ptrdiff_type_node, value_before(load, address), all));
-    tree offset = size_binop(MULT_EXPR, size_binop(EXACT_DIV_EXPR, distance, size_int(rows.stride)), size_int(sizeof(int64_t)));
+    tree distance =
+        fold_convert(sizetype, build2(POINTER_DIFF_EXPR, ptrdiff_type_node, value_before(load, address), all));
+    tree offset =
+        size_binop(MULT_EXPR, size_binop(EXACT_DIV_EXPR, distance, size_int(rows.stride)), size_int(sizeof(int64_t)));
     tree entry = value_before(load, fold_build_pointer_plus(loop->value_of_argument(rows.places), offset));
     tree place = value_before(load, fold_build_pointer_plus(all, object_at(entry, sizetype)));
     gimple_assign_set_lhs(load, make_ssa_name(TREE_TYPE(pointer)));
@@ -102,8 +108,8 @@ static bool pass_some_rows(lowered_loop *loop, bool *failed) {
         for (const memory_access &access : accesses)
             if (access.untraced) untraced.add(access.untraced);
         for (const memory_access &load : accesses) {
-            if (!load.root || !gimple_assign_load_p(load.statement) || !untraced.contains(gimple_assign_lhs(load.statement)) ||
-                !POINTER_TYPE_P(TREE_TYPE(load.reference)) ||
+            if (!load.root || !gimple_assign_load_p(load.statement) ||
+                !untraced.contains(gimple_assign_lhs(load.statement)) || !POINTER_TYPE_P(TREE_TYPE(load.reference)) ||
                 pointer_trace(TREE_OPERAND(get_base_address(load.reference), 0)).roots.length() > 1)
                 continue;
             const described_rows *rows = describe_rows(loop, reader, load);

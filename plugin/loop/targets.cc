@@ -38,8 +38,10 @@ static void spread(gimple *statement, tree reference, tree subscript) {
         tree is_it = value_before(statement, build2(EQ_EXPR, boolean_type_node, index, TREE_OPERAND(subscript, 1)));
         TREE_OPERAND(subscript, 1) = index;
         if (gimple_store_p(statement))
-            insert_before(statement,
-                          gimple_build_assign(element, value_before(statement, build3(COND_EXPR, type, is_it, gimple_assign_rhs1(statement), value))));
+            insert_before(
+                statement,
+                gimple_build_assign(element, value_before(statement, build3(COND_EXPR, type, is_it,
+                                                                            gimple_assign_rhs1(statement), value))));
         else
             chosen = chosen ? value_before(statement, build3(COND_EXPR, type, is_it, value, chosen)) : value;
     }

@@ -168,7 +168,8 @@ bool sorter::sort_by_clause(tree variable) {
         const clause &given = clauses[i];
         tree size = body->nest->copy_sizes[i];
         if (!size || (given.variable != variable && variable_length_pointer(given.variable) != variable)) continue;
-        copied_variable copy = {&given, variable, copied_variable::BY_REFERENCE, TREE_TYPE(variable), size, NULL_TREE, NULL_TREE};
+        copied_variable copy = {&given,    variable, copied_variable::BY_REFERENCE, TREE_TYPE(variable), size,
+                                NULL_TREE, NULL_TREE};
         if (is_about_elements(given) && COMPLETE_TYPE_P(TREE_TYPE(given.variable))) {
             copy.kind = copied_variable::BY_POINTER;
             copy.type = TREE_TYPE(TREE_TYPE(given.variable));

@@ -5,7 +5,8 @@
 #include "loop/lowered.h"
 
 static tree word_of(tree reference, unsigned index) {
-    tree type = build_aligned_type(uint64_type_node, MIN(get_object_alignment(reference), TYPE_ALIGN(uint64_type_node)));
+    tree type =
+        build_aligned_type(uint64_type_node, MIN(get_object_alignment(reference), TYPE_ALIGN(uint64_type_node)));
     tree offset = TREE_OPERAND(reference, 1);
     return build2(MEM_REF, type, unshare_expr(TREE_OPERAND(reference, 0)),
                   int_const_binop(PLUS_EXPR, offset, build_int_cst(TREE_TYPE(offset), index * sizeof(uint64_t))));
@@ -23,10 +24,12 @@ void split_wide_moves() {
     bool any = false;
     for (gimple *store : statements_of(cfun)) {
         tree target = gimple_assign_single_p(store) ? gimple_assign_lhs(store) : NULL_TREE;
-        if (!target || TREE_CODE(target) != MEM_REF || !INTEGRAL_TYPE_P(TREE_TYPE(target)) || TYPE_PRECISION(TREE_TYPE(target)) <= 64)
+        if (!target || TREE_CODE(target) != MEM_REF || !INTEGRAL_TYPE_P(TREE_TYPE(target)) ||
+            TYPE_PRECISION(TREE_TYPE(target)) <= 64)
             continue;
         tree value = gimple_assign_rhs1(store), word = NULL_TREE;
-        for (unsigned i = 0; i < int_size_in_bytes(TREE_TYPE(target)) / sizeof(uint64_t) && (word = word_in(value, i)); i++)
+        for (unsigned i = 0; i < int_size_in_bytes(TREE_TYPE(target)) / sizeof(uint64_t) && (word = word_in(value, i));
+             i++)
             insert_before(store, gimple_build_assign(word_of(target, i), word));
         if (!word) continue;
         remove_statement(store);

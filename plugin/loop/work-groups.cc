@@ -20,7 +20,8 @@ static void keep_objects(gimple *call) {
             continue;
         pointer_trace trace(gimple_assign_rhs1(statement));
         for (tree object : trace.objects)
-            if (auto_var_p(object)) insert_before(call, build_note_statement(NOTE_KEEP, {build_fold_addr_expr(object)}));
+            if (auto_var_p(object))
+                insert_before(call, build_note_statement(NOTE_KEEP, {build_fold_addr_expr(object)}));
     }
 }
 
@@ -55,11 +56,14 @@ static void find_inner_loops(vec<inner_loop> *loops) {
 
 static void add_written_objects(gimple *statement, hash_set<tree> *written) {
     auto_vec<tree> pointers;
-    tree target = gimple_store_p(statement) && !gimple_clobber_p(statement) ? get_base_address(gimple_get_lhs(statement)) : NULL_TREE;
+    tree target = gimple_store_p(statement) && !gimple_clobber_p(statement)
+                      ? get_base_address(gimple_get_lhs(statement))
+                      : NULL_TREE;
     if (target && TREE_CODE(target) == MEM_REF) pointers.safe_push(TREE_OPERAND(target, 0));
     if (target && DECL_P(target)) written->add(target);
     if (is_gimple_call(statement) && gimple_vdef(statement))
-        for (unsigned i = 0; i < gimple_call_num_args(statement); i++) pointers.safe_push(gimple_call_arg(statement, i));
+        for (unsigned i = 0; i < gimple_call_num_args(statement); i++)
+            pointers.safe_push(gimple_call_arg(statement, i));
     for (tree pointer : pointers) {
         pointer_trace trace(pointer);
         for (tree object : trace.objects) written->add(object);
@@ -77,7 +81,8 @@ static bool release_unwritten_objects() {
         if (inner_loop_around(loops, gimple_bb(statement))) add_written_objects(statement, &written);
     bool any = false;
     for (gcall *note : kept)
-        if (inner_loop_around(loops, gimple_bb(note)) || !written.contains(get_base_address(TREE_OPERAND(note_operand(note, 0), 0)))) {
+        if (inner_loop_around(loops, gimple_bb(note)) ||
+            !written.contains(get_base_address(TREE_OPERAND(note_operand(note, 0), 0)))) {
             remove_statement(note);
             any = true;
         }
@@ -91,7 +96,8 @@ bool call_members_of_inner_loops(lowered_loop *loop) {
         if (!inner || !inner->member) continue;
         if (inner->member_obstacle)
             inform(inner->plan.location,
-                   "inside the marked loop of %qs, one work-item runs this loop: a work-group cannot give each its own %qs",
+                   "inside the marked loop of %qs, one work-item runs this loop: a work-group cannot give each its own "
+                   "%qs",
                    loop->plan.function_name, inner->member_obstacle);
         keep_objects(statement);
         insert_before(statement, gimple_build_call(inner->member, 1, gimple_call_arg(statement, 1)));
@@ -132,7 +138,8 @@ static void share_level(gcall *share, tree coordinate, unsigned width, bool may_
         /* Nor may the last step wrap round.  */
         if (is_back ? !is_once : may_be_idle && !is_once) {
             tree left = is_back ? build2(MINUS_EXPR, type, count, name) : own;
-            value = build3(COND_EXPR, type, build2(is_back ? GT_EXPR : LT_EXPR, boolean_type_node, left, build_int_cst(type, width)),
+            value = build3(COND_EXPR, type,
+                           build2(is_back ? GT_EXPR : LT_EXPR, boolean_type_node, left, build_int_cst(type, width)),
                            value, count);
         }
         SET_PHI_ARG_DEF(counter, in->dest_idx, value_before(end, value));
@@ -153,8 +160,11 @@ static void share_loop(inner_loop *loop, tree member, unsigned members) {
     for (unsigned d = loop->depth; d--;) {
         unsigned left = members / loop->items, count = constant_count(loop->levels[d]);
         unsigned width = MIN(count ? count : d == 0 ? left : USUAL_WIDTH, left);
-        tree coordinate = fold_build2(TRUNC_DIV_EXPR, unsigned_type_node, member, build_int_cst(unsigned_type_node, loop->items));
-        if (d > 0) coordinate = fold_build2(TRUNC_MOD_EXPR, unsigned_type_node, coordinate, build_int_cst(unsigned_type_node, width));
+        tree coordinate =
+            fold_build2(TRUNC_DIV_EXPR, unsigned_type_node, member, build_int_cst(unsigned_type_node, loop->items));
+        if (d > 0)
+            coordinate =
+                fold_build2(TRUNC_MOD_EXPR, unsigned_type_node, coordinate, build_int_cst(unsigned_type_node, width));
         loop->items *= width;
         share_level(loop->levels[d], coordinate, width, d == 0 && loop->items < members);
     }
@@ -164,10 +174,12 @@ static void share_loop(inner_loop *loop, tree member, unsigned members) {
 static void drop_deeper_notes(const vec<inner_loop> &loops) {
     for (gimple *statement : statements_of(cfun)) {
         bool is_fold = is_note(statement, NOTE_FOLD);
-        if (!(is_fold || is_note(statement, NOTE_MEMBER)) || (!loops.is_empty() && !inner_loop_around(loops, gimple_bb(statement))))
+        if (!(is_fold || is_note(statement, NOTE_MEMBER)) ||
+            (!loops.is_empty() && !inner_loop_around(loops, gimple_bb(statement))))
             continue;
         if (tree result = gimple_call_lhs(statement))
-            insert_before(statement, gimple_build_assign(result, is_fold ? note_operand(statement, 0) : build_zero_cst(TREE_TYPE(result))));
+            insert_before(statement, gimple_build_assign(result, is_fold ? note_operand(statement, 0)
+                                                                         : build_zero_cst(TREE_TYPE(result))));
         remove_statement(statement);
     }
 }

@@ -23,23 +23,22 @@ struct atomic_operation {
 
 static const char swapped[] = "old == expected ? given : old", swap[] = "cmpxchg(word, expected, given)";
 
-static const atomic_operation operations[] = {
-    ARITHMETIC("add", "add(word, given)", "old + given"),
-    ARITHMETIC("sub", "sub(word, given)", "old - given"),
-    ARITHMETIC("and", "and(word, given)", "old & given"),
-    ARITHMETIC("or", "or(word, given)", "old | given"),
-    ARITHMETIC("xor", "xor(word, given)", "old ^ given"),
-    ARITHMETIC("nand", NULL, "~(old & given)"),
-    {"load", "add(word, 0)", "old", "old", 0, 0},
-    {"store", "xchg(word, given)", "given", "0", 1, 0},
-    {"exchange", "xchg(word, given)", "given", "old", 1, 0},
-    {"lock_test_and_set", "xchg(word, given)", "given", "old", 1, 0},
-    {"lock_release", "xchg(word, 0)", "0", "0", 0, 0},
-    {"test_and_set", NULL, "1", "old != 0", 0, 0},
-    {"clear", NULL, "0", "0", 0, 0},
-    {"compare_exchange", swap, swapped, "old == expected", 2, 1},
-    {"val_compare_and_swap", swap, swapped, "old", 2, 1},
-    {"bool_compare_and_swap", swap, swapped, "old == expected", 2, 1}};
+static const atomic_operation operations[] = {ARITHMETIC("add", "add(word, given)", "old + given"),
+                                              ARITHMETIC("sub", "sub(word, given)", "old - given"),
+                                              ARITHMETIC("and", "and(word, given)", "old & given"),
+                                              ARITHMETIC("or", "or(word, given)", "old | given"),
+                                              ARITHMETIC("xor", "xor(word, given)", "old ^ given"),
+                                              ARITHMETIC("nand", NULL, "~(old & given)"),
+                                              {"load", "add(word, 0)", "old", "old", 0, 0},
+                                              {"store", "xchg(word, given)", "given", "0", 1, 0},
+                                              {"exchange", "xchg(word, given)", "given", "old", 1, 0},
+                                              {"lock_test_and_set", "xchg(word, given)", "given", "old", 1, 0},
+                                              {"lock_release", "xchg(word, 0)", "0", "0", 0, 0},
+                                              {"test_and_set", NULL, "1", "old != 0", 0, 0},
+                                              {"clear", NULL, "0", "0", 0, 0},
+                                              {"compare_exchange", swap, swapped, "old == expected", 2, 1},
+                                              {"val_compare_and_swap", swap, swapped, "old", 2, 1},
+                                              {"bool_compare_and_swap", swap, swapped, "old == expected", 2, 1}};
 
 static const atomic_operation *find_operation(const gcall *call) {
     const char *name = strchr(name_of(gimple_call_fndecl(call)) + strlen("__"), '_') + 1;
@@ -53,24 +52,27 @@ static const atomic_operation *find_operation(const gcall *call) {
 static void print_update(text &out, const atomic_operation &operation, const memory_place &place, int size) {
     const char *type = unsigned_type(size), *space = place.space;
     if (!strcmp(space, "__private")) {
-        out.add("spar_%s *word = (spar_%s *)%s; %s old = *word; *word = %s;", type, type, tight(place.pointer), type, operation.stored);
+        out.add("spar_%s *word = (spar_%s *)%s; %s old = *word; *word = %s;", type, type, tight(place.pointer), type,
+                operation.stored);
         return;
     }
     const char *word = size == 8 ? "ulong" : "uint", *prefix = size == 8 ? "atom_" : "atomic_";
-    out.add("%s uchar *byte = %s; uint skipped = %s; volatile %s %s *word = (volatile %s %s *)(byte - skipped); ", space,
-            place.pointer, size < 4 ? "(size_t)byte % 4" : "0", space, word, space, word);
+    out.add("%s uchar *byte = %s; uint skipped = %s; volatile %s %s *word = (volatile %s %s *)(byte - skipped); ",
+            space, place.pointer, size < 4 ? "(size_t)byte % 4" : "0", space, word, space, word);
     if (operation.native && size >= 4) {
         out.add("%s old = %s%s;", type, prefix, operation.native);
         return;
     }
-    out.add("%s old; %s seen = %sadd(word, 0), tried, mask = (%s)(%s)-1 << 8 * skipped; ", type, word, prefix, word, type);
+    out.add("%s old; %s seen = %sadd(word, 0), tried, mask = (%s)(%s)-1 << 8 * skipped; ", type, word, prefix, word,
+            type);
     out.add("do { tried = seen; old = tried >> 8 * skipped; ");
-    out.add("seen = %scmpxchg(word, tried, (tried & ~mask) | (%s)(%s)(%s) << 8 * skipped); } while (seen != tried);", prefix,
-            word, type, operation.stored);
+    out.add("seen = %scmpxchg(word, tried, (tried & ~mask) | (%s)(%s)(%s) << 8 * skipped); } while (seen != tried);",
+            prefix, word, type, operation.stored);
 }
 
 const char *atomic_effect(writer &w, gcall *call) {
-    for (built_in_function fence : {BUILT_IN_ATOMIC_THREAD_FENCE, BUILT_IN_ATOMIC_SIGNAL_FENCE, BUILT_IN_SYNC_SYNCHRONIZE})
+    for (built_in_function fence :
+         {BUILT_IN_ATOMIC_THREAD_FENCE, BUILT_IN_ATOMIC_SIGNAL_FENCE, BUILT_IN_SYNC_SYNCHRONIZE})
         if (gimple_call_builtin_p(call, fence)) return "mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);";
     int size = gimple_call_internal_p(call) ? 0 : atomic_size(call);
     const atomic_operation *operation = size > 0 && size <= 8 ? find_operation(call) : NULL;
@@ -92,7 +94,8 @@ const char *atomic_effect(writer &w, gcall *call) {
     if (expected_at) out.add(" %s = old;", expected_at);
     if (tree result = gimple_call_lhs(call)) {
         const char *value = format("(%s)(%s)", type, operation->returned);
-        out.add(" %s", TREE_CODE(result) == SSA_NAME ? format("%s = %s;", variable_for(w, result), value) : store(w, result, value));
+        out.add(" %s", TREE_CODE(result) == SSA_NAME ? format("%s = %s;", variable_for(w, result), value)
+                                                     : store(w, result, value));
     }
     out.add(" }");
     return out.string();

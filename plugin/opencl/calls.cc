@@ -79,7 +79,8 @@ static bool takes_long_double(gcall *call) {
 static const char *refuse_call(writer &w, gcall *call) {
     const char *name = callee_name(call);
     if (gimple_call_internal_p(call)) return impossible(w, format("do the compiler's operation %s", name));
-    if (!gimple_call_fndecl(call)) return impossible(w, "call through a function pointer unless this file shows what it may point at");
+    if (!gimple_call_fndecl(call))
+        return impossible(w, "call through a function pointer unless this file shows what it may point at");
     if (is_defined_here(call)) {
         bool variadic = stdarg_p(TREE_TYPE(gimple_call_fndecl(call)));
         return impossible(w,
@@ -112,23 +113,28 @@ static bool is_sine_and_cosine(const gcall *call) {
 }
 
 static const char *overflow_part(writer &w, gcall *call, bool is_real) {
-    tree type = TREE_TYPE(TREE_TYPE(gimple_call_lhs(call))), left = gimple_call_arg(call, 0), right = gimple_call_arg(call, 1);
+    tree type = TREE_TYPE(TREE_TYPE(gimple_call_lhs(call))), left = gimple_call_arg(call, 0),
+         right = gimple_call_arg(call, 1);
     const char *a = tight(operand(w, left)), *b = tight(operand(w, right));
     const char *bits = format("(ulong)%s %s (ulong)%s", a, op_symbol_code(overflow_operation(call)), b);
     const char *result = narrowed(w, type, bits);
     if (is_real) return result;
     /* The upper halves of the operands, the true result and the stored one, as numbers of 128 bits.  */
-    auto upper = [](tree of, const char *value) { return TYPE_UNSIGNED(of) ? "0UL" : format("(ulong)((long)%s >> 63)", value); };
+    auto upper = [](tree of, const char *value) {
+        return TYPE_UNSIGNED(of) ? "0UL" : format("(ulong)((long)%s >> 63)", value);
+    };
     const char *x = upper(TREE_TYPE(left), a), *y = upper(TREE_TYPE(right), b);
-    const char *high = overflow_operation(call) == PLUS_EXPR    ? format("%s + %s + (%s < (ulong)%s)", x, y, bits, a)
-                       : overflow_operation(call) == MINUS_EXPR ? format("%s - %s - ((ulong)%s < (ulong)%s)", x, y, a, b)
+    const char *high = overflow_operation(call) == PLUS_EXPR ? format("%s + %s + (%s < (ulong)%s)", x, y, bits, a)
+                       : overflow_operation(call) == MINUS_EXPR
+                           ? format("%s - %s - ((ulong)%s < (ulong)%s)", x, y, a, b)
                            : format("mul_hi((ulong)%s, (ulong)%s) + %s * (ulong)%s + %s * (ulong)%s", a, b, x, b, y, a);
     return narrowed(w, type, format("(ulong)%s != %s || %s != %s", result, bits, high, upper(type, result)));
 }
 
 const char *call_part(writer &w, gcall *call, bool is_real) {
     if (overflow_operation(call) != ERROR_MARK) return overflow_part(w, call, is_real);
-    return is_sine_and_cosine(call) ? format("%s(%s)", is_real ? "cos" : "sin", operand(w, gimple_call_arg(call, 0))) : NULL;
+    return is_sine_and_cosine(call) ? format("%s(%s)", is_real ? "cos" : "sin", operand(w, gimple_call_arg(call, 0)))
+                                    : NULL;
 }
 
 bool call_has_effect(gcall *call) {

@@ -185,7 +185,8 @@ static const char *operation(writer &w, tree_code code, tree type, tree a, tree 
         check_comparable(w, a, b);
         return format("(long)(%s - %s)", left, right);
     }
-    if (code == RDIV_EXPR && TYPE_MODE(type) == TYPE_MODE(float_type_node)) return format("(float)((spar_exact)%s / %s)", left, right);
+    if (code == RDIV_EXPR && TYPE_MODE(type) == TYPE_MODE(float_type_node))
+        return format("(float)((spar_exact)%s / %s)", left, right);
     if (SCALAR_FLOAT_TYPE_P(type)) return real_operation(w, code, left, right);
     return integer_operation(w, code, type, left, right);
 }

@@ -47,7 +47,8 @@ const char *by_one_member(writer &w, gimple *statement, const char *effect) {
     if (call && atomic_size(call) && result && TREE_CODE(result) == SSA_NAME)
         share(scalar_type(w, TREE_TYPE(result)), variable_for(w, result));
     /* What compare-and-swap found.  */
-    tree expected = call && atomic_size(call) > 0 && gimple_call_num_args(call) > 1 ? gimple_call_arg(call, 1) : NULL_TREE;
+    tree expected =
+        call && atomic_size(call) > 0 && gimple_call_num_args(call) > 1 ? gimple_call_arg(call, 1) : NULL_TREE;
     if (expected && POINTER_TYPE_P(TREE_TYPE(expected)) && may_derive_from(w, expected, FROM_PRIVATE)) {
         const char *type = unsigned_type(atomic_size(call));
         share(type, format("*(spar_%s *)%s", type, tight(operand(w, expected, PLACE))));

@@ -60,18 +60,19 @@ void frame::choose_needs() {
     bool is_short = dimensions > 1, is_in_order = false;
     for (const written_step *step : steps) is_short &= step->is_short;
     for (const step_storage &slices : storage) is_in_order |= slices.scalar && !slices.combination;
-    needs = members              ? SPAR_NEEDS_STRIDES | SPAR_NEEDS_MEMBERS
-            : is_in_order        ? SPAR_NEEDS_STRETCHES
+    needs = members               ? SPAR_NEEDS_STRIDES | SPAR_NEEDS_MEMBERS
+            : is_in_order         ? SPAR_NEEDS_STRETCHES
             : !storage.is_empty() ? SPAR_NEEDS_STRIDES
-            : is_short           ? SPAR_NEEDS_ROWS
-                                 : 0;
+            : is_short            ? SPAR_NEEDS_ROWS
+                                  : 0;
 }
 
 /* NVIDIA's compiler may judge a chosen pointer by just one of the buffers that it leads to, so those promise nothing.  */
 void frame::print_parameters() {
     bool has_tiles = !(needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES));
     for (unsigned d = 0; d < dimensions; d++)
-        parameters.add(has_tiles ? "%sulong start%u, uint size%u" : "%sulong count%u, uint unused%u", d ? ", " : "\n    ", d, d);
+        parameters.add(has_tiles ? "%sulong start%u, uint size%u" : "%sulong count%u, uint unused%u",
+                       d ? ", " : "\n    ", d, d);
     for (unsigned i = 0; i < arguments.length(); i++) {
         const step_argument &argument = arguments[i];
         const char *name = argument.name;
@@ -79,12 +80,16 @@ void frame::print_parameters() {
         if (!argument.is_pointer) {
             parameters.add(",\n    %s %s", argument.type, name);
         } else if (is_storage(i)) {
-            parameters.add(",\n    __global uchar *%s%sbuffer, long %sstride, ulong %ssize", argument.is_chosen ? "" : "restrict ", name, name, name);
-            body.add("    ulong %shost = 0x5%03x000000000000UL;\n", name, i); /* no pointer of the host's can equal it */
+            parameters.add(",\n    __global uchar *%s%sbuffer, long %sstride, ulong %ssize",
+                           argument.is_chosen ? "" : "restrict ", name, name, name);
+            body.add("    ulong %shost = 0x5%03x000000000000UL;\n", name,
+                     i); /* no pointer of the host's can equal it */
         } else {
             parameters.add(",\n    __global %suchar *%s%sbuffer, long %soffset, ulong %shost",
-                           argument.is_written || argument.is_chosen ? "" : "const ", argument.is_chosen ? "" : "SPAR_RESTRICT ", name, name, name);
-            body.add("    __global uchar *%s = (__global uchar *)%sbuffer + SPAR_OFFSET(%soffset);\n", name, name, name);
+                           argument.is_written || argument.is_chosen ? "" : "const ",
+                           argument.is_chosen ? "" : "SPAR_RESTRICT ", name, name, name);
+            body.add("    __global uchar *%s = (__global uchar *)%sbuffer + SPAR_OFFSET(%soffset);\n", name, name,
+                     name);
         }
     }
 }
@@ -99,23 +104,27 @@ void frame::print_owner() {
         body.add("    uint members = %u, member = get_local_id(0) & %#x;\n", members, (1u << ceil_log2(members)) - 1);
     else
         body.add("    uint members = get_local_size(0) * get_local_size(1) * get_local_size(2);\n"
-                 "    uint member = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);\n");
+                 "    uint member = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
+                 "get_local_id(0);\n");
     if (storage.is_empty()) return;
     body.add("    ulong groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);\n"
-             "    ulong group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);\n"
+             "    ulong group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + "
+             "get_group_id(0);\n"
              "    ulong owner = %s;\n",
              members ? "group" : "group * members + member");
 }
 
 const char *element_count(const step_storage &slices, const char *name) {
-    return slices.size >= 0 ? format("%lld", (long long)slices.size / slices.scalar_size) : format("%ssize / %d", name, slices.scalar_size);
+    return slices.size >= 0 ? format("%lld", (long long)slices.size / slices.scalar_size)
+                            : format("%ssize / %d", name, slices.scalar_size);
 }
 
 void frame::print_start(const step_storage &slices) {
     const char *name = arguments[slices.argument].name, *type = slices.scalar, *start = slices.identity;
     const char *space = slices.kind == SPAR_FOLDED ? "__private" : "__global";
     if (slices.kind == SPAR_FOLDED)
-        body.add("    %s %sown[%s];\n    __private uchar *%s = (__private uchar *)%sown;\n", type, name, element_count(slices, name), name, name);
+        body.add("    %s %sown[%s];\n    __private uchar *%s = (__private uchar *)%sown;\n", type, name,
+                 element_count(slices, name), name, name);
     else
         body.add("    __global uchar *%s = %sbuffer + (%sowner) * %sstride;\n", name, name,
                  slices.kind == SPAR_FOLDED_SLICES ? "groups + " : "", name);
@@ -134,12 +143,18 @@ void frame::print_fold(const step_storage &slices) {
     const char *name = arguments[slices.argument].name, *type = slices.scalar, *count = element_count(slices, name);
     const char *partial = format("((__global spar_%s *)(%sbuffer + group * %sstride))[e]", type, name, name);
     if (slices.kind == SPAR_FOLDED) {
-        body.add("    for (uint e = 0; e < %s; e++) {\n        %s folded = ((__private spar_%s *)%s)[e];\n", count, type, type, name);
-        body.add("        SPAR_FOLD(%s, folded, %s)\n        if (member == 0) %s = folded;\n    }\n", type, slices.combination, partial);
+        body.add("    for (uint e = 0; e < %s; e++) {\n        %s folded = ((__private spar_%s *)%s)[e];\n", count,
+                 type, type, name);
+        body.add("        SPAR_FOLD(%s, folded, %s)\n        if (member == 0) %s = folded;\n    }\n", type,
+                 slices.combination, partial);
     } else {
         body.add("    SPAR_BARRIER;\n    for (ulong e = member; e < %s; e += members) {\n", count);
-        body.add("        __global uchar *slice = %s - member * %sstride;\n        %s a = ((__global spar_%s *)slice)[e];\n", name, name, type, type);
-        body.add("        for (uint other = 1; other < members; other++) {\n            %s b = ((__global spar_%s *)(slice + other * %sstride))[e];\n", type, type, name);
+        body.add(
+            "        __global uchar *slice = %s - member * %sstride;\n        %s a = ((__global spar_%s *)slice)[e];\n",
+            name, name, type, type);
+        body.add("        for (uint other = 1; other < members; other++) {\n            %s b = ((__global spar_%s "
+                 "*)(slice + other * %sstride))[e];\n",
+                 type, type, name);
         body.add("            a = %s;\n        }\n        %s = a;\n    }\n", slices.combination, partial);
     }
 }
@@ -176,7 +191,8 @@ void frame::print_tile() {
 void frame::print_strides() {
     for (unsigned d = dimensions; d--;)
         body.add("    for (ulong counter%u = %s(%u); counter%u < count%u; counter%u += %s(%u))%s\n", d,
-                 members ? "get_group_id" : "get_global_id", d, d, d, d, members ? "get_num_groups" : "get_global_size", d, d ? "" : " {");
+                 members ? "get_group_id" : "get_global_id", d, d, d, d, members ? "get_num_groups" : "get_global_size",
+                 d, d ? "" : " {");
     print_calls();
     body.add("    }\n");
 }
@@ -187,7 +203,8 @@ void frame::print_stretch() {
     body.add(", length = total / (groups * members), longer = total %% (groups * members);\n"
              "    ulong first = owner * length + min(owner, longer), end = first + length + (owner < longer);\n"
              "    for (ulong next = first; next < end; next++) {\n        ulong rest = next;\n");
-    for (unsigned d = 0; d + 1 < dimensions; d++) body.add("        ulong counter%u = rest %% count%u;\n        rest /= count%u;\n", d, d, d);
+    for (unsigned d = 0; d + 1 < dimensions; d++)
+        body.add("        ulong counter%u = rest %% count%u;\n        rest /= count%u;\n", d, d, d);
     body.add("        ulong counter%u = rest;\n", dimensions - 1);
     print_calls();
     body.add("    }\n");
@@ -206,14 +223,16 @@ written_kernel write_kernel(const vec<const written_step *> &steps, const vec<in
     if (kernel.needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES)) {
         kernel.print_owner();
         for (const step_storage &slices : kernel.storage) kernel.print_start(slices);
-        kernel.needs & SPAR_NEEDS_STRIDES ? kernel.print_strides() : kernel.print_stretch();
+        kernel.needs &SPAR_NEEDS_STRIDES ? kernel.print_strides() : kernel.print_stretch();
         for (const step_storage &slices : kernel.storage) kernel.print_fold(slices);
     } else {
         kernel.print_tile();
     }
     const char *name = steps.length() > 1 ? format("%s_fused%u", steps[0]->name, ++fused_kernels) : steps[0]->name;
-    const char *shape = kernel.members ? format("__attribute__((reqd_work_group_size(%u, 1, 1))) ", kernel.members) : "";
-    const char *own = xstrdup(format("\n%s__kernel %svoid %s(%s)\n{\n%s}\n", steps[0]->line, shape, name, kernel.parameters.string(), kernel.body.string()));
+    const char *shape =
+        kernel.members ? format("__attribute__((reqd_work_group_size(%u, 1, 1))) ", kernel.members) : "";
+    const char *own = xstrdup(format("\n%s__kernel %svoid %s(%s)\n{\n%s}\n", steps[0]->line, shape, name,
+                                     kernel.parameters.string(), kernel.body.string()));
     add_to_file(own);
     text source;
     source.add("%s", prelude);

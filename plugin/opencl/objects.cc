@@ -34,15 +34,15 @@ static unsigned object_number(writer &w, tree declaration) {
         if (w.objects[i].declaration == declaration) return i;
     /* A constant stands outside any function.  */
     const char *name = declaration_name(w, declaration);
-    w.objects.safe_push({declaration, object_origin(w, declaration) == FROM_CONSTANT ? format("%s_%s", w.step_name, name) : name});
+    w.objects.safe_push(
+        {declaration, object_origin(w, declaration) == FROM_CONSTANT ? format("%s_%s", w.step_name, name) : name});
     check_room(w, object_origin(w, declaration));
     return w.objects.length() - 1;
 }
 
 /* These objects have no host address, so each gets a value that no pointer of the host's can equal.  */
 const char *object_address(writer &w, tree declaration, view wanted) {
-    if (object_origin(w, declaration) == FROM_ELSEWHERE)
-        return impossible_pointer(w, "take the address of a label");
+    if (object_origin(w, declaration) == FROM_ELSEWHERE) return impossible_pointer(w, "take the address of a label");
     if (object_size(declaration) < 0) return impossible(w, "have a variable-length array");
     unsigned number = object_number(w, declaration);
     return wanted == PLACE ? w.objects[number].name : format("0x4%07x00000000UL", number);
@@ -74,8 +74,10 @@ void declare_objects(writer &w, origin kind, text &out) {
         unsigned word = kind == FROM_LOCAL ? sizeof(uint32_t) : 1;
         int size = ROUND_UP(MAX(object_size(each.declaration), 1), word);
         out.add("%suchar %s[%d] __attribute__((aligned(%u)))",
-                kind == FROM_CONSTANT ? "__constant " : kind == FROM_LOCAL ? "    __local " : "    ", each.name, size,
-                MAX(get_object_alignment(each.declaration) / BITS_PER_UNIT, word));
+                kind == FROM_CONSTANT ? "__constant "
+                : kind == FROM_LOCAL  ? "    __local "
+                                      : "    ",
+                each.name, size, MAX(get_object_alignment(each.declaration) / BITS_PER_UNIT, word));
         if (kind == FROM_CONSTANT) print_initializer(w, out, each.declaration, size);
         out.add(";\n");
     }

@@ -50,13 +50,16 @@ static step_argument describe_argument(writer &w, unsigned index, text &paramete
     const char *space = "__global";
     for (const kernel_storage &storage : w.plan.storage)
         if (storage.argument == int(index) && storage_kind(w.plan, storage) == SPAR_FOLDED) space = "__private";
-    parameters.add(",\n    %s%s %s%s", is_pointer ? format("%s uchar *%s, ", space, name) : "", type, name, is_pointer ? "host" : "");
+    parameters.add(",\n    %s%s %s%s", is_pointer ? format("%s uchar *%s, ", space, name) : "", type, name,
+                   is_pointer ? "host" : "");
     return {xstrdup(name), type, is_pointer,
-            argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index), is_chosen(w, index)};
+            argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index),
+            is_chosen(w, index)};
 }
 
 static step_storage describe_storage(writer &w, const kernel_storage &storage) {
-    step_storage described = {storage.argument, storage.original, storage_kind(w.plan, storage), storage.size, NULL, NULL, NULL, 1};
+    step_storage described = {
+        storage.argument, storage.original, storage_kind(w.plan, storage), storage.size, NULL, NULL, NULL, 1};
     if (storage.operation == CALL_EXPR) {
         described.scalar = "uchar";
         described.identity = "0";
@@ -91,8 +94,10 @@ static void describe_group(writer &w, written_step *step, text &parameters) {
 static void describe_step(writer &w, written_step *step) {
     text parameters, body, out;
     for (unsigned d = 0; d < w.plan.dimensions; d++)
-        parameters.add("%s%s %s", d ? ", " : "", scalar_type(w, TREE_TYPE(w.plan.counters[d])), declaration_name(w, w.plan.counters[d]));
-    for (unsigned i = 0; i < w.plan.arguments.length(); i++) step->arguments.safe_push(describe_argument(w, i, parameters));
+        parameters.add("%s%s %s", d ? ", " : "", scalar_type(w, TREE_TYPE(w.plan.counters[d])),
+                       declaration_name(w, w.plan.counters[d]));
+    for (unsigned i = 0; i < w.plan.arguments.length(); i++)
+        step->arguments.safe_push(describe_argument(w, i, parameters));
     for (const kernel_storage &storage : w.plan.storage) step->storage.safe_push(describe_storage(w, storage));
     describe_group(w, step, parameters);
     declare_objects(w, FROM_PRIVATE, body);
@@ -102,7 +107,8 @@ static void describe_step(writer &w, written_step *step) {
     out.add("\n");
     print_requirements(w, out);
     declare_objects(w, FROM_CONSTANT, out);
-    out.add("%s__attribute__((always_inline)) static void %s_step(%s)\n{\n%s}\n", step->line, step->name, parameters.string(), body.string());
+    out.add("%s__attribute__((always_inline)) static void %s_step(%s)\n{\n%s}\n", step->line, step->name,
+            parameters.string(), body.string());
     step->text = xstrdup(out.string());
 }
 

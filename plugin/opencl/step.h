@@ -14,9 +14,9 @@ struct step_argument {
 struct step_storage {
     int argument, original;
     spar_storage_kind kind;
-    HOST_WIDE_INT size;                      /* -1 unless it is a constant */
-    const char *scalar;                      /* null if the slices start with any contents */
-    const char *identity, *combination;      /* the second is null if the host merges them all */
+    HOST_WIDE_INT size;                 /* -1 unless it is a constant */
+    const char *scalar;                 /* null if the slices start with any contents */
+    const char *identity, *combination; /* the second is null if the host merges them all */
     int scalar_size;
 };
 

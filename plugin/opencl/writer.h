@@ -148,7 +148,7 @@ const char *atomic_effect(writer &w, gcall *call);
 
 /* groups.cc */
 const char *combination(writer &w, tree_code operation, tree type); /* of `a` and `b` */
-const char *note_effect(writer &w, gcall *call); /* null if the call is no note */
+const char *note_effect(writer &w, gcall *call);                    /* null if the call is no note */
 const char *by_one_member(writer &w, gimple *statement, const char *effect);
 
 /* body.cc */

@@ -11,7 +11,8 @@ bool may_start_loops(cgraph_node *function) { return starting.contains(DECL_ORIG
 bool may_touch_memory(cgraph_node *function) { return touching.contains(DECL_ORIGIN(function->decl)); }
 
 bool starts_kernel(const gimple *statement) {
-    return runs_marked_loop(statement) || (is_gimple_call(statement) && gimple_call_fndecl(statement) == runtime_function(RUNTIME_FUSION_START));
+    return runs_marked_loop(statement) ||
+           (is_gimple_call(statement) && gimple_call_fndecl(statement) == runtime_function(RUNTIME_FUSION_START));
 }
 
 bool can_guard(cgraph_node *function) {
@@ -22,12 +23,14 @@ bool can_guard(cgraph_node *function) {
 /* A result that goes to memory is stored by the call itself, where no guard can follow the callee's loops.  */
 cgraph_node *seen_callee(const gimple *statement) {
     const gcall *call = dyn_cast<const gcall *>(statement);
-    cgraph_node *node = call && gimple_call_fndecl(call) && !is_library_call(call) ? cgraph_node::get(gimple_call_fndecl(call)) : NULL;
+    cgraph_node *node =
+        call && gimple_call_fndecl(call) && !is_library_call(call) ? cgraph_node::get(gimple_call_fndecl(call)) : NULL;
     if (!node || (gimple_call_flags(call) & (ECF_CONST | ECF_PURE))) return NULL;
     availability available;
     node = node->ultimate_alias_target(&available);
     if (available <= AVAIL_INTERPOSABLE || !can_guard(node) || !tree_versionable_function_p(node->decl) ||
-        stdarg_p(TREE_TYPE(node->decl)) || DECL_STATIC_CHAIN(node->decl) || lookup_attribute("target_clones", DECL_ATTRIBUTES(node->decl)))
+        stdarg_p(TREE_TYPE(node->decl)) || DECL_STATIC_CHAIN(node->decl) ||
+        lookup_attribute("target_clones", DECL_ATTRIBUTES(node->decl)))
         return NULL;
     tree target = gimple_store_p(call) ? get_base_address(gimple_call_lhs(call)) : NULL_TREE;
     return target && (!DECL_P(target) || may_be_aliased(target)) && may_start_loops(node) ? NULL : node;
@@ -40,7 +43,7 @@ static void spread_to_callers(hash_set<tree> &marked, cgraph_node *first) {
         cgraph_node *node = pending.pop();
         if (marked.add(node->decl)) continue;
         ipa_ref *alias;
-        FOR_EACH_ALIAS (node, alias) pending.safe_push(dyn_cast<cgraph_node *>(alias->referring));
+        FOR_EACH_ALIAS(node, alias) pending.safe_push(dyn_cast<cgraph_node *>(alias->referring));
         for (cgraph_edge *call = node->callers; call; call = call->next_caller) pending.safe_push(call->caller);
     }
 }
@@ -56,7 +59,8 @@ void survey_functions() {
         auto_vec<guard> guards;
         for (gimple *statement : statements_of(cfun)) {
             add_operand_guards(statement, false, &guards);
-            if (is_gimple_call(statement) && !seen_callee(statement)) add_call_guards(as_a<gcall *>(statement), &guards);
+            if (is_gimple_call(statement) && !seen_callee(statement))
+                add_call_guards(as_a<gcall *>(statement), &guards);
             if (!guards.is_empty()) break;
         }
         pop_cfun();

@@ -29,7 +29,8 @@ static bool is_whole_bytes(tree reference) {
     return true;
 }
 
-static void add_reference(gimple *statement, tree reference, spar_host_use use, bool own_variables_too, vec<guard> *guards) {
+static void add_reference(gimple *statement, tree reference, spar_host_use use, bool own_variables_too,
+                          vec<guard> *guards) {
     if (!reference) return;
     tree size = NULL_TREE;
     if (TREE_CODE(reference) == WITH_SIZE_EXPR) {
@@ -54,12 +55,17 @@ static void add_reference(gimple *statement, tree reference, spar_host_use use, 
 }
 
 void add_operand_guards(gimple *statement, bool own_variables_too, vec<guard> *guards) {
-    if (is_a<gasm *>(statement) || is_a<gresx *>(statement) || (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement))) {
-        guards->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES, is_a<gasm *>(statement) ? "an asm statement"
-                                                                         : is_a<gresx *>(statement) ? "unwinding" : "a volatile access"));
+    if (is_a<gasm *>(statement) || is_a<gresx *>(statement) ||
+        (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement))) {
+        guards->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES,
+                                              is_a<gasm *>(statement)    ? "an asm statement"
+                                              : is_a<gresx *>(statement) ? "unwinding"
+                                                                         : "a volatile access"));
         return;
     }
-    auto add = [&](tree reference, spar_host_use use) { add_reference(statement, reference, use, own_variables_too, guards); };
+    auto add = [&](tree reference, spar_host_use use) {
+        add_reference(statement, reference, use, own_variables_too, guards);
+    };
     if (gimple_assign_single_p(statement)) add(gimple_assign_rhs1(statement), SPAR_HOST_READS);
     if (greturn *way_out = dyn_cast<greturn *>(statement)) add(gimple_return_retval(way_out), SPAR_HOST_READS);
     for (unsigned i = 0; is_gimple_call(statement) && i < gimple_call_num_args(statement); i++)
@@ -81,11 +87,12 @@ static void add_stack_restore(gimple *restore, vec<guard> *guards) {
     for (gimple *statement : statements_of(cfun)) {
         is_past |= statement == restore;
         basic_block block = gimple_bb(statement);
-        if (!gimple_alloca_call_p(statement) || !gimple_call_lhs(statement) || (is_past && block == gimple_bb(restore)) ||
-            (from && !dominated_by_p(CDI_DOMINATORS, block, from)) ||
+        if (!gimple_alloca_call_p(statement) || !gimple_call_lhs(statement) ||
+            (is_past && block == gimple_bb(restore)) || (from && !dominated_by_p(CDI_DOMINATORS, block, from)) ||
             (block != gimple_bb(restore) && dominated_by_p(CDI_DOMINATORS, block, gimple_bb(restore))))
             continue;
-        if (gimple_call_alloca_for_var_p(as_a<gcall *>(statement)) && dominated_by_p(CDI_DOMINATORS, gimple_bb(restore), block))
+        if (gimple_call_alloca_for_var_p(as_a<gcall *>(statement)) &&
+            dominated_by_p(CDI_DOMINATORS, gimple_bb(restore), block))
             add_end(restore, gimple_call_lhs(statement), gimple_call_arg(statement, 0), guards);
         else
             guards->safe_push(guard_on_everything(restore, SPAR_HOST_WRITES, "the end of a variable-length array"));
@@ -113,6 +120,7 @@ static void add_return(gimple *way_out, vec<guard> *guards) {
 
 void add_lifetime_guards(gimple *statement, vec<guard> *guards) {
     if (gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE)) add_stack_restore(statement, guards);
-    if (asan_mark_p(statement, ASAN_MARK_POISON)) add_end(statement, gimple_call_arg(statement, 1), gimple_call_arg(statement, 2), guards);
+    if (asan_mark_p(statement, ASAN_MARK_POISON))
+        add_end(statement, gimple_call_arg(statement, 1), gimple_call_arg(statement, 2), guards);
     if (is_a<greturn *>(statement)) add_return(statement, guards);
 }

@@ -21,7 +21,9 @@ struct widener {
     bool of_reference(tree reference, bounds *result) const;
 };
 
-tree wrapping(tree expression) { return fold_convert(sizetype, rewrite_to_non_trapping_overflow(unshare_expr(expression))); }
+tree wrapping(tree expression) {
+    return fold_convert(sizetype, rewrite_to_non_trapping_overflow(unshare_expr(expression)));
+}
 
 void add_bounds(bounds *sum, bounds term, tree factor) {
     sum->low = size_binop(PLUS_EXPR, sum->low, size_binop(MULT_EXPR, term.low, factor));
@@ -50,7 +52,9 @@ tree widener::last_trip(class loop *loop) const {
         tree may_be_zero = count.may_be_zero;
         if (COMPARISON_CLASS_P(may_be_zero)) {
             may_be_zero = copy_node(may_be_zero);
-            for (int i : {0, 1}) TREE_OPERAND(may_be_zero, i) = instantiate_scev(loop_preheader_edge(outer), loop, TREE_OPERAND(may_be_zero, i));
+            for (int i : {0, 1})
+                TREE_OPERAND(may_be_zero, i) =
+                    instantiate_scev(loop_preheader_edge(outer), loop, TREE_OPERAND(may_be_zero, i));
         }
         if (!is_fixed(trips) || !is_fixed(may_be_zero)) continue;
         tree goes_round = size_binop(MINUS_EXPR, size_one_node, fold_convert(sizetype, unshare_expr(may_be_zero)));
@@ -72,8 +76,10 @@ bool widener::of_evolution(tree evolution, bounds *result) const {
     bool may_wrap = TYPE_PRECISION(type) < TYPE_PRECISION(sizetype) && !TYPE_OVERFLOW_UNDEFINED(type);
     if (!last || may_wrap || !is_fixed(step) || !of_evolution(CHREC_LEFT(evolution), result)) return false;
     tree moved = fold_convert(ssizetype, size_binop(MULT_EXPR, wrapping(step), last)), none = ssize_int(0);
-    add_bounds(result, {fold_convert(sizetype, size_binop(MIN_EXPR, moved, none)),
-                        fold_convert(sizetype, size_binop(MAX_EXPR, unshare_expr(moved), none))}, size_one_node);
+    add_bounds(result,
+               {fold_convert(sizetype, size_binop(MIN_EXPR, moved, none)),
+                fold_convert(sizetype, size_binop(MAX_EXPR, unshare_expr(moved), none))},
+               size_one_node);
     return true;
 }
 
@@ -90,7 +96,9 @@ bool widener::of_reference(tree reference, bounds *result) const {
     tree inner = TREE_OPERAND(reference, 0), factor = size_one_node, term = size_zero_node;
     switch (TREE_CODE(reference)) {
     case MEM_REF: term = fold_convert(sizetype, TREE_OPERAND(reference, 1)); break;
-    case COMPONENT_REF: term = TREE_OPERAND(reference, 2) ? NULL_TREE : byte_position(TREE_OPERAND(reference, 1)); break;
+    case COMPONENT_REF:
+        term = TREE_OPERAND(reference, 2) ? NULL_TREE : byte_position(TREE_OPERAND(reference, 1));
+        break;
     case IMAGPART_EXPR: term = TYPE_SIZE_UNIT(TREE_TYPE(reference)); break;
     case REALPART_EXPR: break;
     case ARRAY_REF: term = TREE_OPERAND(reference, 1), factor = array_ref_element_size(reference); break;
@@ -99,7 +107,8 @@ bool widener::of_reference(tree reference, bounds *result) const {
     bounds offset;
     if (TREE_CODE(reference) == COMPONENT_REF && (!term || TREE_CODE(term) != INTEGER_CST)) return false;
     factor = instantiate_scev(loop_preheader_edge(outer), block->loop_father, factor);
-    if (!is_fixed(factor) || !of_value(term, &offset) || !(TREE_CODE(reference) == MEM_REF ? of_value(inner, result) : of_reference(inner, result)))
+    if (!is_fixed(factor) || !of_value(term, &offset) ||
+        !(TREE_CODE(reference) == MEM_REF ? of_value(inner, result) : of_reference(inner, result)))
         return false;
     add_bounds(result, offset, wrapping(factor));
     return true;
@@ -110,7 +119,8 @@ bool widener::of_reference(tree reference, bounds *result) const {
 bool widen_to_loop(guard *g, class loop *loop) {
     widener state = {loop, gimple_bb(g->statement)};
     bounds address;
-    if (g->call != RUNTIME_HOST_ACCESS || g->ends_lifetime || !state.is_fixed(g->size) || !state.of_value(g->address, &address))
+    if (g->call != RUNTIME_HOST_ACCESS || g->ends_lifetime || !state.is_fixed(g->size) ||
+        !state.of_value(g->address, &address))
         return false;
     g->address = address.low;
     g->size = size_binop(PLUS_EXPR, size_binop(MINUS_EXPR, address.high, unshare_expr(address.low)), g->size);

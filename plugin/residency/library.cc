@@ -32,8 +32,12 @@ struct call_reader {
     gcall *call;
     vec<guard> *guards;
 
-    tree argument(unsigned index) const { return index < gimple_call_num_args(call) ? gimple_call_arg(call, index) : integer_zero_node; }
-    void add(runtime_call which, spar_host_use use, tree address) { guards->safe_push({which, use, address, NULL_TREE, call, NULL, use == SPAR_HOST_DISCARDS}); }
+    tree argument(unsigned index) const {
+        return index < gimple_call_num_args(call) ? gimple_call_arg(call, index) : integer_zero_node;
+    }
+    void add(runtime_call which, spar_host_use use, tree address) {
+        guards->safe_push({which, use, address, NULL_TREE, call, NULL, use == SPAR_HOST_DISCARDS});
+    }
     void add_everything(spar_host_use use = SPAR_HOST_WRITES) { guards->safe_push(guard_on_everything(call, use)); }
     void add_range(spar_host_use use, tree pointer, tree size);
     void add_string(tree pointer);
@@ -48,7 +52,8 @@ tree object_behind(tree pointer) {
 
 bool is_constant_data(tree pointer) {
     tree object = object_behind(pointer);
-    return integer_zerop(pointer) || (object && (CONSTANT_CLASS_P(object) || (VAR_P(object) && TREE_READONLY(object) && is_global_var(object))));
+    return integer_zerop(pointer) ||
+           (object && (CONSTANT_CLASS_P(object) || (VAR_P(object) && TREE_READONLY(object) && is_global_var(object))));
 }
 
 void call_reader::add_range(spar_host_use use, tree pointer, tree size) {
@@ -98,7 +103,8 @@ bool is_standard_stream(tree stream) {
 
 tree pointee_size(const gcall *call, unsigned index) {
     tree type = type_argument_type(gimple_call_fntype(call), index + 1);
-    return type && POINTER_TYPE_P(type) && COMPLETE_TYPE_P(TREE_TYPE(type)) ? TYPE_SIZE_UNIT(TREE_TYPE(type)) : NULL_TREE;
+    return type && POINTER_TYPE_P(type) && COMPLETE_TYPE_P(TREE_TYPE(type)) ? TYPE_SIZE_UNIT(TREE_TYPE(type))
+                                                                            : NULL_TREE;
 }
 
 void call_reader::add_word(unsigned index, const char *word) {
@@ -128,14 +134,18 @@ void call_reader::add_built_in(attr_fnspec &spec) {
         tree size = spec.arg_max_access_size_given_by_arg_p(i, &size_index) ? argument(size_index)
                     : spec.arg_access_size_given_by_type_p(i)               ? pointee_size(call, i)
                                                                             : NULL_TREE;
-        add_range(!spec.arg_maybe_written_p(i) ? SPAR_HOST_READS : fills && size ? SPAR_HOST_DISCARDS : SPAR_HOST_WRITES, argument(i), size);
+        add_range(!spec.arg_maybe_written_p(i) ? SPAR_HOST_READS
+                  : fills && size              ? SPAR_HOST_DISCARDS
+                                               : SPAR_HOST_WRITES,
+                  argument(i), size);
     }
 }
 
 bool touches_only_its_frame(const gcall *call) {
     for (built_in_function code : {BUILT_IN_STACK_SAVE, BUILT_IN_STACK_RESTORE, BUILT_IN_PREFETCH, BUILT_IN_VA_END})
         if (gimple_call_builtin_p(call, code)) return true;
-    return gimple_alloca_call_p(call) || (gimple_call_internal_p(call) && !gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE));
+    return gimple_alloca_call_p(call) ||
+           (gimple_call_internal_p(call) && !gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE));
 }
 
 } // namespace
@@ -152,7 +162,8 @@ void add_call_guards(gcall *call, vec<guard> *guards) {
         }
     } else if ((flags & ECF_CONST) || touches_only_its_frame(call)) {
         return;
-    } else if (gimple_call_builtin_p(call, BUILT_IN_NORMAL) && spec.known_p() && !spec.global_memory_read_p() && !spec.global_memory_written_p()) {
+    } else if (gimple_call_builtin_p(call, BUILT_IN_NORMAL) && spec.known_p() && !spec.global_memory_read_p() &&
+               !spec.global_memory_written_p()) {
         reader.add_built_in(spec);
     } else {
         reader.add_everything(flags & ECF_PURE ? SPAR_HOST_READS : SPAR_HOST_WRITES);

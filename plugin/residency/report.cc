@@ -35,7 +35,8 @@ static void report_everything(const guard &g, location_t location) {
     else if (callee)
         inform(location, "all data comes back from the device here, since %qD may touch any of it", callee);
     else
-        inform(location, "all data comes back from the device here, since a call through a pointer may touch any of it");
+        inform(location,
+               "all data comes back from the device here, since a call through a pointer may touch any of it");
 }
 
 void report_guard(const guard &g) {
@@ -44,11 +45,16 @@ void report_guard(const guard &g) {
     if (!g.address || g.ends_lifetime) return;
     /* A scalar by its own name is seldom a kernel's.  */
     tree object = TREE_CODE(g.address) == ADDR_EXPR ? TREE_OPERAND(g.address, 0) : NULL_TREE;
-    if (object && (POINTER_TYPE_P(TREE_TYPE(object)) || (DECL_P(object) && !AGGREGATE_TYPE_P(TREE_TYPE(object))))) return;
+    if (object && (POINTER_TYPE_P(TREE_TYPE(object)) || (DECL_P(object) && !AGGREGATE_TYPE_P(TREE_TYPE(object)))))
+        return;
     tree variable = variable_behind(g.address);
-    if (!variable || !DECL_NAME(variable) || !is_new(location, (const char *)DECL_NAME(variable) + (g.use == SPAR_HOST_READS))) return;
+    if (!variable || !DECL_NAME(variable) ||
+        !is_new(location, (const char *)DECL_NAME(variable) + (g.use == SPAR_HOST_READS)))
+        return;
     if (g.use == SPAR_HOST_READS)
-        inform(location, "the host reads %qD here, so what a loop wrote to those elements comes back from the device", variable);
+        inform(location, "the host reads %qD here, so what a loop wrote to those elements comes back from the device",
+               variable);
     else
-        inform(location, "the host writes %qD here, so those elements leave the device until a loop needs them", variable);
+        inform(location, "the host writes %qD here, so those elements leave the device until a loop needs them",
+               variable);
 }

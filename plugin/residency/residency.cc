@@ -66,7 +66,8 @@ void function_guards::find_guards(gimple *statement, vec<guard> *found) const {
 void function_guards::place(guard g) {
     if (options.report) report_guard(g);
     placed_guard best = {g, NULL};
-    for (class loop *loop = gimple_bb(g.statement)->loop_father; loop_outer(loop) && !starting_loops.contains(loop); loop = loop_outer(loop)) {
+    for (class loop *loop = gimple_bb(g.statement)->loop_father; loop_outer(loop) && !starting_loops.contains(loop);
+         loop = loop_outer(loop)) {
         guard wide = g;
         if ((loop_preheader_edge(loop)->flags & EDGE_COMPLEX) || !widen_to_loop(&wide, loop)) break;
         best = {wide, loop};
@@ -102,10 +103,12 @@ void function_guards::plan() {
         block = pending.pop();
         if (!walk_block(block, bitmap_bit_p(entered_with_data, block->index), false)) continue;
         for (edge out : successors(block))
-            if (out->dest->index != EXIT_BLOCK && bitmap_set_bit(entered_with_data, out->dest->index)) pending.safe_push(out->dest);
+            if (out->dest->index != EXIT_BLOCK && bitmap_set_bit(entered_with_data, out->dest->index))
+                pending.safe_push(out->dest);
     }
     for (gimple *statement : statements_of(cfun))
-        for (class loop *loop = gimple_bb(statement)->loop_father; loop && leaves_data(statement); loop = loop_outer(loop))
+        for (class loop *loop = gimple_bb(statement)->loop_father; loop && leaves_data(statement);
+             loop = loop_outer(loop))
             starting_loops.add(loop);
     FOR_EACH_BB_FN (block, cfun) walk_block(block, bitmap_bit_p(entered_with_data, block->index), true);
 }
@@ -117,7 +120,8 @@ void function_guards::insert(const guard &g, gimple *statement) {
     auto_vec<tree> arguments;
     for (tree operand : {g.address, g.size})
         if (operand) arguments.safe_push(value_before(end, fold_convert(size_type_node, operand)));
-    if (g.call != RUNTIME_HOST_READS_STRING && g.call != RUNTIME_HOST_WAITS) arguments.safe_push(build_int_cst(integer_type_node, g.use));
+    if (g.call != RUNTIME_HOST_READS_STRING && g.call != RUNTIME_HOST_WAITS)
+        arguments.safe_push(build_int_cst(integer_type_node, g.use));
     gcall *call = gimple_build_call_vec(runtime_function(g.call), arguments);
     gimple_call_set_lhs(call, has_data);
     insert_before(end, call);
@@ -148,7 +152,8 @@ void function_guards::apply() {
             gimple *anchor = gimple_build_nop();
             append_statement(split_edge(loop_preheader_edge(placed.before)), anchor, placed.what.statement);
             anchors.put(placed.before, anchor);
-        } else if (!placed.before && loop_outer(around) && !starting_loops.contains(around) && !guarded_loops.contains(around)) {
+        } else if (!placed.before && loop_outer(around) && !starting_loops.contains(around) &&
+                   !guarded_loops.contains(around)) {
             guarded_loops.safe_push(around);
         }
     }
@@ -159,7 +164,8 @@ void function_guards::apply() {
         gimple_cond_set_condition(test, NE_EXPR, has_data, integer_zero_node);
         update_stmt(test);
     }
-    for (const placed_guard &placed : guards) insert(placed.what, placed.before ? *anchors.get(placed.before) : placed.what.statement);
+    for (const placed_guard &placed : guards)
+        insert(placed.what, placed.before ? *anchors.get(placed.before) : placed.what.statement);
     redirect_calls();
     gsi_insert_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
                                  gimple_build_assign(has_data, build_int_cst(integer_type_node, keeps_data)));

@@ -6,7 +6,8 @@
 
 static bool is_worth_copying(class loop *loop) {
     const unsigned most_blocks = 32;
-    if (!optimize || optimize_size || loop->inner || loop->num_nodes > most_blocks || !can_duplicate_loop_p(loop)) return false;
+    if (!optimize || optimize_size || loop->inner || loop->num_nodes > most_blocks || !can_duplicate_loop_p(loop))
+        return false;
     for (edge exit : get_loop_exit_edges(loop))
         if (exit->flags & EDGE_COMPLEX) return false;
     return true;

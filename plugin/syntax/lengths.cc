@@ -50,7 +50,8 @@ static bool check_target(tree decl, tree arguments) {
     if (!is_member && TREE_CODE(decl) != PARM_DECL && !(VAR_P(decl) && (!current_function_decl || DECL_EXTERNAL(decl))))
         error_at(location, "%qs applies to members, parameters and globals; for %qD, use an %<extent%> clause", LENGTH,
                  decl);
-    else if (POINTER_TYPE_P(type) ? FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type)) : !is_member || TREE_CODE(type) != ARRAY_TYPE)
+    else if (POINTER_TYPE_P(type) ? FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type))
+                                  : !is_member || TREE_CODE(type) != ARRAY_TYPE)
         error_at(location, "%qs counts the elements behind a pointer, and %qD is not a pointer to data", LENGTH, decl);
     else if (!arguments || TREE_CHAIN(arguments) || !is_plain_string(TREE_VALUE(arguments)))
         error_at(location, "%qs takes one string, as in %<spar_len(\"width * height\")%>", LENGTH);

@@ -200,7 +200,8 @@ static void withdraw_invitations(struct job *job) {
 }
 
 static void await_helpers(struct job *job) {
-    for (int64_t start = job->helpers ? now_nanoseconds() : 0; job->helpers && keep_spinning(start, SPIN_NANOSECONDS);) {}
+    for (int64_t start = job->helpers ? now_nanoseconds() : 0;
+         job->helpers && keep_spinning(start, SPIN_NANOSECONDS);) {}
     for (unsigned left; job->helpers && (left = job->helpers |= OWNER_WAITS) != OWNER_WAITS;) {
         sleep_while_equal(&job->helpers, left, FOREVER);
     }

@@ -9,9 +9,9 @@ struct binding {
     struct launch *launch;
     const struct spar_argument *described;
     struct launch_argument *argument;
-    bool is_repeat;           /* an earlier binding stands for it */
-    struct memory_use use;    /* less what earlier loops fill */
-    struct byte_range reach;  /* with that of its repeats */
+    bool is_repeat;            /* an earlier binding stands for it */
+    struct memory_use use;     /* less what earlier loops fill */
+    struct byte_range reach;   /* with that of its repeats */
     struct byte_range written; /* likewise */
     struct device_buffer *buffer;
     int64_t offset;

@@ -34,18 +34,19 @@ static unsigned char *add_outcome(struct checked_run *check, struct outcome outc
     return outcome.bytes;
 }
 
-static void keep_written(struct kernel_run *run, struct copy_table *table, const struct memory_use *use, int64_t index) {
+static void keep_written(struct kernel_run *run, struct copy_table *table, const struct memory_use *use,
+                         int64_t index) {
     if (!bytes_in(use->written)) return;
     const struct spar_argument *argument = &run->kernel->arguments[index];
-    struct outcome outcome = {argument->name, {SPAR_BYTES, 1}, run->launches->arguments[index].value,
-                              .range = use->written};
+    struct outcome outcome = {
+        argument->name, {SPAR_BYTES, 1}, run->launches->arguments[index].value, .range = use->written};
     if (run->kernel->elements) outcome.element = run->kernel->elements[index];
     if (argument->source == SPAR_FROM_ROWS) outcome.base = use->written.begin;
     device_peek(table, use->written, add_outcome((struct checked_run *)run, outcome));
 }
 
-static void keep_variable(struct checked_run *check, struct outcome outcome, const void *on_host, const void *from_device,
-                          size_t size) {
+static void keep_variable(struct checked_run *check, struct outcome outcome, const void *on_host,
+                          const void *from_device, size_t size) {
     outcome.range = (struct byte_range){(uintptr_t)on_host, (uintptr_t)on_host + size};
     if (size > (size_t)outcome.element.size) outcome.base = outcome.range.begin;
     memcpy(add_outcome(check, outcome), from_device, size);
@@ -61,7 +62,8 @@ static void keep_variables(struct checked_run *check, const struct spar_loop *lo
     }
     for (int64_t i = 0; trial != context && i < loop->result_count; i++) {
         const struct spar_result *result = &loop->results[i];
-        keep_variable(check, (struct outcome){.name = "the last value of a variable", .element = {SPAR_BYTES, result->size}},
+        keep_variable(check,
+                      (struct outcome){.name = "the last value of a variable", .element = {SPAR_BYTES, result->size}},
                       context + result->context_offset, trial + result->context_offset, result->size);
     }
 }
@@ -83,7 +85,8 @@ static bool agree(const struct outcome *outcome, const void *host, const void *d
     return outcome->may_round && fabs(a - b) <= tolerance * fmax(fabs(a), fabs(b));
 }
 
-static const char *show(char text[static TEXT_BYTES], struct spar_element element, const unsigned char *bytes, size_t size) {
+static const char *show(char text[static TEXT_BYTES], struct spar_element element, const unsigned char *bytes,
+                        size_t size) {
     uint64_t bits = 0;
     if (size <= sizeof bits) memcpy(&bits, bytes, size);
     uint64_t sign = size <= sizeof bits ? (uint64_t)1 << (8 * size - 1) : 0;
@@ -109,8 +112,8 @@ static bool report_difference(const struct spar_loop *loop, const struct outcome
         if (agree(outcome, host, device, end - at)) continue;
         char element[TEXT_BYTES] = "", texts[2][TEXT_BYTES];
         if (outcome->base) snprintf(element, sizeof element, "element %" PRId64 " of ", index);
-        notice("%s:%ld: SPAR_CHECK: %s%s is %s on the device, but %s on the host", loop->file, (long)loop->line, element,
-               outcome->name, show(texts[0], outcome->element, device, end - at),
+        notice("%s:%ld: SPAR_CHECK: %s%s is %s on the device, but %s on the host", loop->file, (long)loop->line,
+               element, outcome->name, show(texts[0], outcome->element, device, end - at),
                show(texts[1], outcome->element, host, end - at));
         return true;
     }

@@ -85,6 +85,7 @@ void start_copies(const struct spar_loop *loop, void *original, void *context) {
 void merge_copies(const struct spar_loop *loop, void *original, void *context) {
     for (int64_t i = 0; i < loop->copy_count; i++) {
         const struct spar_copy *copy = &loop->copies[i];
-        if (copy->merge) copy->merge(copy_address(copy, original), copy_address(copy, context), copy_size(copy, original));
+        if (copy->merge)
+            copy->merge(copy_address(copy, original), copy_address(copy, context), copy_size(copy, original));
     }
 }

@@ -57,7 +57,8 @@ static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
     /* A kernel that has needed offsets once keeps them, rather than be built twice.  */
     atomic_bool *has_offsets = &kernel_record(kernel)->has_offsets;
     if (!*has_offsets && bindings_have_offsets(&attempt->bindings)) *has_offsets = true;
-    attempt->built = device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings), *has_offsets), fault);
+    attempt->built =
+        device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings), *has_offsets), fault);
     return attempt->built && ops->lay_out(attempt->built, grid, &attempt->layout, fault);
 }
 

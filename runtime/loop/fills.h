@@ -23,7 +23,8 @@ struct fills {
 };
 
 /* Notes that SIZE bytes are written at ADDRESS, a valid one, for every point of SET.  */
-void fills_add(struct fills *fills, int argument, const struct polyhedron *set, const struct linear *address, size_t size);
+void fills_add(struct fills *fills, int argument, const struct polyhedron *set, const struct linear *address,
+               size_t size);
 
 /* The longest range without a gap.  */
 struct byte_range fills_longest(const struct fills *fills, int argument);

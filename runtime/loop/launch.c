@@ -32,7 +32,8 @@ const char *launch_prepare(struct launch *launch, uint64_t iterations) {
     uint64_t values[kernel->argument_count + 1];
     for (int64_t i = 0; i < kernel->argument_count; i++) values[i] = given_value(launch, &kernel->arguments[i]);
     if (recall_ranges(launch, values)) return NULL;
-    for (int64_t i = 0; i < kernel->argument_count; i++) launch->arguments[i] = (struct launch_argument){.value = values[i]};
+    for (int64_t i = 0; i < kernel->argument_count; i++)
+        launch->arguments[i] = (struct launch_argument){.value = values[i]};
     const char *trouble = find_ranges(launch);
     if (!trouble) remember_ranges(launch);
     return trouble;

@@ -18,11 +18,11 @@ struct launch_argument {
     uint64_t value; /* a pointer, or a scalar in the first spar_argument.size bytes */
     struct memory_use use;
     struct cell cell;
-    struct byte_range fetched; /* where the host read a SPAR_FROM_MEMORY value */
-    unsigned fetch_number;     /* 1 for the first value that it read, and so on */
-    unsigned atomic_size;      /* of the largest object that the kernel changes atomically, or 0 */
-    bool does_more_than_add;   /* to those objects */
-    size_t size;               /* of a slice of SPAR_FROM_STORAGE, or a row of SPAR_FROM_ROWS */
+    struct byte_range fetched;  /* where the host read a SPAR_FROM_MEMORY value */
+    unsigned fetch_number;      /* 1 for the first value that it read, and so on */
+    unsigned atomic_size;       /* of the largest object that the kernel changes atomically, or 0 */
+    bool does_more_than_add;    /* to those objects */
+    size_t size;                /* of a slice of SPAR_FROM_STORAGE, or a row of SPAR_FROM_ROWS */
     struct byte_range pointers; /* to those rows */
 };
 

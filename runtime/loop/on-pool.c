@@ -26,7 +26,7 @@ enum {
     BRIEF_NANOSECONDS = 150000,
     LATE_NANOSECONDS = 10000, /* a helper that has not begun so long after the caller's share may be asleep */
     REMEMBERED_LOOPS = 16,
-    VECTOR = 64          /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
+    VECTOR = 64 /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
 };
 
 __extension__ typedef unsigned __int128 wide_count;
@@ -47,7 +47,7 @@ struct loop_job {
     unsigned share_count;
     uint64_t share_length;
     light_lock results_lock;
-    void *results; /* the context that takes them */
+    void *results;      /* the context that takes them */
     uint64_t *kept_end; /* by result: the end of the chunk that its value in the context came from */
     struct share shares[MOST_SHARES];
 };
@@ -134,7 +134,8 @@ static void drain(struct loop_job *work, struct share *share, void *context, cha
 static void work_from(struct loop_job *work, unsigned seat, unsigned gang_size) {
     char *record = new_record(work->loop);
     void *context = work->model;
-    if (work->contexts.memory && !work->block_count) context = branch_context(work->loop, work->model, work->contexts, seat);
+    if (work->contexts.memory && !work->block_count)
+        context = branch_context(work->loop, work->model, work->contexts, seat);
     drain(work, &work->shares[seat % work->share_count], context, record);
     if (work->is_brief && seat == 0)
         for (int64_t start = now_nanoseconds(); work->job.helpers && keep_spinning(start, LATE_NANOSECONDS);) {}

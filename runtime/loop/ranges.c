@@ -92,7 +92,8 @@ static const char *note_access(struct survey *survey, const struct spar_access *
     walk_first_piece(walk);
     for (int pieces = 0; pieces < MAX_PIECES; pieces++) {
         if (walk_holds(walk, access->condition) && !walk->set.empty) {
-            if (access->flags & SPAR_UNSEEN_CALL) return "it calls through a pointer to a function that its kernel lacks";
+            if (access->flags & SPAR_UNSEEN_CALL)
+                return "it calls through a pointer to a function that its kernel lacks";
             const char *trouble = access->flags & SPAR_FETCH ? fetch(survey, access) : note_piece(survey, access);
             if (trouble) return trouble;
         }

@@ -15,7 +15,8 @@ static bool is_alike(const struct past_run *run, const struct launch *launch, co
                      const bool *is_in_formulas) {
     const struct spar_kernel *kernel = launch->loop->kernel;
     for (int64_t i = 0; i < kernel->argument_count; i++)
-        if (is_in_formulas[i] && kernel->arguments[i].source != SPAR_FROM_MEMORY && run->arguments[i].value != values[i])
+        if (is_in_formulas[i] && kernel->arguments[i].source != SPAR_FROM_MEMORY &&
+            run->arguments[i].value != values[i])
             return false;
     return memcmp(run->count, launch->count, sizeof run->count) == 0;
 }

@@ -29,7 +29,8 @@ static void gather(struct row_set *set, struct bindings *bindings, const struct 
     all->argument->value = pointers.begin;
     if (count == 0) return;
     size_t siblings = rows->size_of ? rows->stride : 0;
-    host_takes(bindings->table, (struct byte_range){pointers.begin - siblings, pointers.end + siblings}, SPAR_HOST_READS);
+    host_takes(bindings->table, (struct byte_range){pointers.begin - siblings, pointers.end + siblings},
+               SPAR_HOST_READS);
     for (size_t i = 0; i < count; i++) {
         const unsigned char *pointer = (const unsigned char *)pointers.begin + i * rows->stride;
         uintptr_t begin;
@@ -48,7 +49,8 @@ static void gather(struct row_set *set, struct bindings *bindings, const struct 
 /* A row's place, and what the host has fetched, stand for the whole run.  */
 static bool changes_what_is_fixed(const struct row_set *set, const struct bindings *bindings) {
     for (size_t i = 0; i < bindings->count; i++) {
-        struct byte_range fixed = bytes_hull(bindings->items[i].argument->fetched, bindings->items[i].argument->pointers);
+        struct byte_range fixed =
+            bytes_hull(bindings->items[i].argument->fetched, bindings->items[i].argument->pointers);
         for (size_t j = 0; bytes_in(fixed) && j < set->rows.count; j++)
             if ((set->rows.items[j].described->flags & SPAR_WRITE) && bytes_overlap(fixed, set->rows.items[j].range))
                 return true;

@@ -40,7 +40,8 @@ size_t storage_most_owners(const struct bindings *bindings) {
         if (storage->kind == SPAR_SLICES && storage->copy >= 0)
             most = smaller(most, smaller(MOST_MERGED_SLICES, MOST_MERGED_BYTES / slice_stride(binding)));
     }
-    if (bytes) most = smaller(most, smaller(bindings->table->lane.device->memory_size() / DEVICE_SHARE, MOST_BYTES) / bytes);
+    if (bytes)
+        most = smaller(most, smaller(bindings->table->lane.device->memory_size() / DEVICE_SHARE, MOST_BYTES) / bytes);
     return most ? most : 1;
 }
 

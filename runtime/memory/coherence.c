@@ -6,8 +6,8 @@ static struct parcel parcel_of(const struct copy_table *table, const struct regi
     if (table->parcels.count == 0) return parcel;
     const struct parcel *last = &table->parcels.items[table->parcels.count - 1];
     struct byte_range gap = {(uintptr_t)last->host + last->size, range.begin};
-    parcel.follows = (uintptr_t)last->host >= region->range.begin && gap.begin <= gap.end &&
-                     bytes_in(gap) <= LARGEST_GAP;
+    parcel.follows =
+        (uintptr_t)last->host >= region->range.begin && gap.begin <= gap.end && bytes_in(gap) <= LARGEST_GAP;
     return parcel;
 }
 
@@ -37,10 +37,12 @@ static void spare_gaps_in_use(struct copy_table *table) {
 
 /* A snapshot must be of the very bytes that the device has, so what it had without one goes again.  */
 static bool list_unfilled(struct copy_table *table, const struct memory_use *use, struct spar_fault *fault) {
-    struct byte_range filled = bytes_in(use->filled) ? use->filled : (struct byte_range){use->written.end, use->written.end};
+    struct byte_range filled =
+        bytes_in(use->filled) ? use->filled : (struct byte_range){use->written.end, use->written.end};
     return list_uploads(table, (struct byte_range){use->written.begin, filled.begin}, ON_HOST | ON_BOTH, ON_BOTH_SEEN,
                         fault) &&
-           list_uploads(table, (struct byte_range){filled.end, use->written.end}, ON_HOST | ON_BOTH, ON_BOTH_SEEN, fault);
+           list_uploads(table, (struct byte_range){filled.end, use->written.end}, ON_HOST | ON_BOTH, ON_BOTH_SEEN,
+                        fault);
 }
 
 bool device_takes(struct copy_table *table, const struct memory_use *uses, size_t count, struct spar_fault *fault) {

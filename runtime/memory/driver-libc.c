@@ -20,8 +20,7 @@ bool shield_program(bool on) {
 
 bool can_shield_program(void) {
     Dl_info own, found;
-    return dladdr(__func__, &own) && dladdr(dlsym(RTLD_DEFAULT, "rand"), &found) &&
-           own.dli_fbase == found.dli_fbase;
+    return dladdr(__func__, &own) && dladdr(dlsym(RTLD_DEFAULT, "rand"), &found) && own.dli_fbase == found.dli_fbase;
 }
 
 int sigaction(int number, const struct sigaction *action, struct sigaction *old) {

@@ -7,10 +7,10 @@
 struct lane {
     const struct spar_device_ops *device;
     struct spar_queue *queue;
-    struct spar_queue *side_queue;  /* for uploads that need not wait for kernels; made on first use */
-    uint64_t queued, finished;      /* counts of commands */
-    struct device_buffer *retired;  /* only this lane may reuse them before its queue has finished */
-    unsigned char *notes;           /* holds small uploads while they are queued */
+    struct spar_queue *side_queue; /* for uploads that need not wait for kernels; made on first use */
+    uint64_t queued, finished;     /* counts of commands */
+    struct device_buffer *retired; /* only this lane may reuse them before its queue has finished */
+    unsigned char *notes;          /* holds small uploads while they are queued */
     size_t notes_used;
 };
 

@@ -10,8 +10,8 @@
 
 /* Bits, so that a set of states is a mask.  */
 enum byte_state {
-    ON_HOST = 1,     /* the device's copy means nothing */
-    ON_BOTH = 2,     /* the two agree */
+    ON_HOST = 1,      /* the device's copy means nothing */
+    ON_BOTH = 2,      /* the two agree */
     ON_BOTH_SEEN = 4, /* so does the snapshot */
     CHANGED_IN_PART = 8,
     CHANGED = 16 /* the host's copy means nothing */

@@ -152,7 +152,8 @@ static struct byte_range with_room(struct byte_range range, const struct region 
 
 /* Kernels that take one row after another would otherwise get a buffer each.  */
 static struct byte_range with_close_neighbour(const struct copy_table *table, struct byte_range range, size_t next) {
-    for (size_t i = next > 0 ? next - 1 : 0; bytes_in(range) <= LARGEST_ROW && i <= next && i < table->regions.count; i++) {
+    for (size_t i = next > 0 ? next - 1 : 0; bytes_in(range) <= LARGEST_ROW && i <= next && i < table->regions.count;
+         i++) {
         const struct region *region = &table->regions.items[i];
         struct byte_range both = bytes_hull(range, region->range);
         if (region->fills_buffer && bytes_in(both) - bytes_in(region->range) <= bytes_in(range) + LARGEST_GAP &&

@@ -18,8 +18,8 @@ struct region {
 
 struct copy_table {
     struct lane lane;
-    LIST_OF(struct region) regions; /* in order, and apart */
-    parcel_list parcels;            /* scratch space */
+    LIST_OF(struct region) regions;    /* in order, and apart */
+    parcel_list parcels;               /* scratch space */
     size_t host_accesses, host_misses; /* since the last kernel */
 };
 

@@ -128,7 +128,7 @@ static bool move_parcels(struct lane *lane, const struct parcel *parcels, size_t
         if (size > largest) largest = size;
     }
     bool moved = is_upload && lane_is_busy(lane) && largest <= LARGEST_NOTE ? post_batches(&transfer)
-                                                                           : share_batches(&transfer, threads);
+                                                                            : share_batches(&transfer, threads);
     free(transfer.batches.items);
     return moved;
 }

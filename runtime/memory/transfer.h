@@ -9,7 +9,7 @@ struct parcel {
     unsigned char *host;
     struct device_buffer *buffer;
     size_t offset, size;
-    bool has_snapshot;  /* an upload takes one; a download stores only the bytes that differ from it */
+    bool has_snapshot;   /* an upload takes one; a download stores only the bytes that differ from it */
     bool keeps_snapshot; /* a download brings it up to date */
     bool follows;        /* the previous parcel lies just below, and the bytes between may travel along */
 };

@@ -34,7 +34,8 @@ bool opencl_release(struct spar_buffer *buffer, struct spar_fault *fault) {
 void *opencl_pin(size_t size) {
     if (opencl_device.shares_host_memory) return NULL;
     cl_int status;
-    cl_mem buffer = clCreateBuffer(opencl_device.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &status);
+    cl_mem buffer =
+        clCreateBuffer(opencl_device.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &status);
     if (status != CL_SUCCESS) return NULL;
     void *memory = clEnqueueMapBuffer(opencl_device.service_queue, buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
                                       size, 0, NULL, NULL, &status);

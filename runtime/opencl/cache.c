@@ -48,7 +48,8 @@ static int open_folder(void) {
     mkdir(strcat(path, "/spar"), 0700);
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     struct stat facts;
-    if (folder < 0 || (fstat(folder, &facts) == 0 && facts.st_uid == geteuid() && !(facts.st_mode & (S_IWGRP | S_IWOTH))))
+    if (folder < 0 ||
+        (fstat(folder, &facts) == 0 && facts.st_uid == geteuid() && !(facts.st_mode & (S_IWGRP | S_IWOTH))))
         return folder;
     close(folder);
     return -1;

@@ -6,14 +6,15 @@
 
 static const char *float_options(void) {
     if (!opencl_device.has_subnormals) return "-DSPAR_INEXACT_FLOAT";
-    return opencl_device.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "-DSPAR_INEXACT_FLOAT -DSPAR_SUBNORMALS";
+    return opencl_device.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt"
+                                          : "-DSPAR_INEXACT_FLOAT -DSPAR_SUBNORMALS";
 }
 
 static cl_program compile(const char *source, unsigned form, struct spar_fault *fault) {
     char options[160];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSPAR_ROWS=%u %s%s%s%s", rows_per_item(form, 1),
-             float_options(),
-             form & MAY_OVERLAP ? " -DSPAR_MAY_OVERLAP" : "", form & TILED ? " -DSPAR_TILED" : "", form & NO_OFFSETS ? " -DSPAR_NO_OFFSETS" : "");
+             float_options(), form & MAY_OVERLAP ? " -DSPAR_MAY_OVERLAP" : "", form & TILED ? " -DSPAR_TILED" : "",
+             form & NO_OFFSETS ? " -DSPAR_NO_OFFSETS" : "");
     return opencl_build_program(source, options, fault);
 }
 

@@ -64,6 +64,7 @@ bool opencl_lay_out(const struct spar_built_kernel *kernel, const struct spar_gr
     shape_group(dealt, smaller(smaller(kernel->most_items, SPAR_GROUP_ITEMS), grid->most_owners), layout->group);
     if (!runs_on_any_grid(grid)) return true;
     size_t items = smaller(grid->most_owners, (size_t)opencl_device.units * STRIDING_ITEMS_PER_UNIT);
-    count_groups(dealt, layout->group, items / (layout->group[0] * layout->group[1] * layout->group[2]), layout->groups);
+    count_groups(dealt, layout->group, items / (layout->group[0] * layout->group[1] * layout->group[2]),
+                 layout->groups);
     return true;
 }

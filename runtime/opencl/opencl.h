@@ -80,8 +80,8 @@ struct spar_built_kernel {
     unsigned form;
     size_t most_items; /* in a work-group */
     bool has_run;
-    pthread_mutex_t lock;          /* a cl_kernel has one set of arguments */
-    unsigned buffers_released;     /* when they were set */
+    pthread_mutex_t lock;      /* a cl_kernel has one set of arguments */
+    unsigned buffers_released; /* when they were set */
     size_t parameter_count;
     struct spar_parameter *as_set; /* the size is SIZE_MAX where nothing is */
 };

@@ -53,7 +53,9 @@ static void by_data(float *x, const float *y) {
 #pragma spar gpu
     for (int i = 1; i < N * N - 1; i++) {
         float own[3] = {y[i], y[i] + 1, y[i] + 2};
-        const float *weights = i % 4 == 0 ? own : i % 4 == 1 ? odd_weights : i % 4 == 2 ? even_weights : changing_weights;
+        const float *weights = i % 4 == 0 ? own : i % 4 == 1 ? odd_weights
+                                              : i % 4 == 2   ? even_weights
+                                                             : changing_weights;
         const float *near[3] = {&y[i - 1], &y[i], &y[i + 1]};
         const char *word = i % 2 ? "odd" : "even";
         x[i] = word[i % 3];

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 
 #ifdef SMALL
-enum { ROWS = 35, WIDE = 1100 };
+enum { ROWS = 35,
+       WIDE = 1100 };
 #else
-enum { ROWS = 700, WIDE = 3000 };
+enum { ROWS = 700,
+       WIDE = 3000 };
 #endif
 
 static int large[WIDE], *global_pointer;

@@ -26,7 +26,7 @@ static void scalars(long n, const int *v) {
     double half = 0.5, least = NAN;
     float zero = -0.0f;
 #pragma spar gpu reduce(+ : sum, narrow, half, zero, total, through_pointer) reduce(* : product) reduce(| : any) \
-    reduce(& : all) reduce(^ : odd) reduce(min : low, least) reduce(max : high) reduce(&& : truth, untouched) reduce(|| : found)
+                                                                                                            reduce(& : all) reduce(^ : odd) reduce(min : low, least) reduce(max : high) reduce(&& : truth, untouched) reduce(|| : found)
     for (long i = 0; i < n; i++) {
         sum += v[i];
         if (v[i] > 10) sum--;

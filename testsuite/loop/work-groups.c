@@ -5,7 +5,8 @@
 /* { dg-final { scan-cl-not "__local uchar \\*?sum_" } } */
 #include <stdio.h>
 
-enum { N = 48, T = 8 };
+enum { N = 48,
+       T = 8 };
 
 static int a[N][N], b[N][N], c[N][N];
 

@@ -34,7 +34,7 @@ static void with_reductions(int n, int k) {
     for (i = 0; i < n; i++) sum += points[i].y = points[i].x * k;
 #pragma spar gpu reduce(max : high)
     for (i = 0; i < n; i++) high = points[i].y > high ? points[i].y : high;
-    /* This one needs the sum.  */
+        /* This one needs the sum.  */
 #pragma spar gpu
     for (i = 0; i < n; i++) c[i] = points[i].y + sum % 100;
     printf("%ld %d %d\n", sum, high, i);
@@ -45,7 +45,7 @@ static void not_their_own(int n) {
     for (int i = 0; i < n; i++) a[i] = b[i] % 50 + i;
 #pragma spar gpu
     for (int i = 0; i < n; i++) c[i] = a[i] + a[i + 1];
-    /* This one may join the one before.  */
+        /* This one may join the one before.  */
 #pragma spar gpu
     for (int i = 0; i < n; i++) b[i] = c[i] - 1;
     show();
@@ -67,13 +67,13 @@ static void not_their_own(int n) {
 }
 
 int main(void) {
-    two_steps(N, a, a, b), show();     /* 1 kernel */
-    two_steps(N, b, c, a), show();     /* 1 */
+    two_steps(N, a, a, b), show(); /* 1 kernel */
+    two_steps(N, b, c, a), show(); /* 1 */
     two_steps(N, a, a + 1, b), show(); /* 2 */
     two_steps(N, a + 1, c, a), show(); /* 2 */
     two_steps(0, a, a, b), show();
     with_reductions(N, 7), show(); /* 2 */
-    not_their_own(N), show();      /* 8 */
+    not_their_own(N), show(); /* 8 */
 #pragma spar gpu collapse(2)
     for (int y = 0; y < 20; y++)
         for (int x = 0; x < 50; x++) grid[y][x] = y * x;

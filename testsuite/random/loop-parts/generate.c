@@ -9,7 +9,8 @@
 
 #define COUNT(array) (int)(sizeof(array) / sizeof *(array))
 
-enum { VARIABLES = 6, DEEPEST = 3 };
+enum { VARIABLES = 6,
+       DEEPEST = 3 };
 
 static uint64_t state;
 static int labels, loop_depth, has_clauses;
@@ -129,8 +130,7 @@ static void statement(int depth) {
     case 3:
     case 4: emit(depth, "%s = R;\n", ONE_OF("f", "d", "own.single", "mine->single", "mine->whole")); break;
     case 5: emit(depth, "%s\n", ONE_OF("own = *mine;", "*mine = own;", "own = in[at + 2];", "own = turned(own);", "*mine = turned(in[at]);")); break;
-    case 6: emit(depth, "%s\n", ONE_OF("memcpy(local, mine->list, sizeof local);", "memset(mine->list + 1, at, 2 * sizeof(int));",
-                                        "memmove(local + 1, local, (at & 3) * sizeof(int));", "memcpy(&own.both.word, &f, 4);")); break;
+    case 6: emit(depth, "%s\n", ONE_OF("memcpy(local, mine->list, sizeof local);", "memset(mine->list + 1, at, 2 * sizeof(int));", "memmove(local + 1, local, (at & 3) * sizeof(int));", "memcpy(&own.both.word, &f, 4);")); break;
     case 7: emit(depth, "cursor = %s + (I & 3);\n", ONE_OF("local", "mine->list", "own.list")); break;
     case 8: emit(depth, "swap(%s, %s);\n", ONE_OF("cursor", "local + 2"), ONE_OF("&mine->list[2]", "own.list")); break;
     case 9:

@@ -5,7 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SIDE = 512, N = SIDE * SIDE }; /* an array has a mebibyte */
+enum { SIDE = 512,
+       N = SIDE * SIDE }; /* an array has a mebibyte */
 
 struct grid {
     int side, *cells;
