@@ -2,19 +2,19 @@
 #include "../opencl/twin.h"
 #include "dot-product/correlate.h"
 
-static const char source[] = OPENCL_SOURCE(kernel void products(int lag, long n, global const double *restrict x,
-                                                                global const double *restrict y,
-                                                                global double *restrict partials, local double *tree) {
-    double sum = 0;
-    for (long i = get_global_id(0); i < n; i += get_global_size(0)) sum += x[i] * y[i + lag];
-    uint item = get_local_id(0);
-    tree[item] = sum;
-    for (uint reach = get_local_size(0) / 2; reach > 0; reach /= 2) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (item < reach) tree[item] += tree[item + reach];
-    }
-    if (item == 0) partials[get_group_id(0)] = tree[0];
-});
+static const char source[] = OPENCL_SOURCE( //
+    kernel void products(int lag, long n, global const double *restrict x, global const double *restrict y,
+                         global double *restrict partials, local double *tree) {
+        double sum = 0;
+        for (long i = get_global_id(0); i < n; i += get_global_size(0)) sum += x[i] * y[i + lag];
+        uint item = get_local_id(0);
+        tree[item] = sum;
+        for (uint reach = get_local_size(0) / 2; reach > 0; reach /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (item < reach) tree[item] += tree[item + reach];
+        }
+        if (item == 0) partials[get_group_id(0)] = tree[0];
+    });
 
 enum { ITEMS_PER_UNIT = 2048 };
 

@@ -2,8 +2,8 @@
 #include "../opencl/twin.h"
 #include "jacobi/jacobi.h"
 
-static const char source[] =
-    OPENCL_SOURCE(kernel void relax(int n, global const float *restrict from, global float *restrict to) {
+static const char source[] = OPENCL_SOURCE( //
+    kernel void relax(int n, global const float *restrict from, global float *restrict to) {
         int x = get_global_id(0) + 1, y = get_global_id(1) + 1, at = y * n + x;
         if (x < n - 1 && y < n - 1) to[at] = 0.25f * (from[at - n] + from[at + n] + from[at - 1] + from[at + 1]);
     });

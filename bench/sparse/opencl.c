@@ -2,7 +2,7 @@
 #include "../opencl/twin.h"
 #include "sparse/sparse.h"
 
-static const char source[] = OPENCL_SOURCE(
+static const char source[] = OPENCL_SOURCE( //
     kernel void multiply(int rows, global const int *restrict start, global const int *restrict column,
                          global const float *restrict value, global const float *restrict x, global float *restrict y) {
         int row = get_global_id(0);

@@ -2,11 +2,12 @@
 #include "../opencl/twin.h"
 #include "vector-add/add.h"
 
-static const char source[] = OPENCL_SOURCE(kernel void add(long n, global const float *restrict a,
-                                                           global const float *restrict b, global float *restrict sum) {
-    size_t i = get_global_id(0);
-    if (i < n) sum[i] = a[i] + b[i];
-});
+static const char source[] = OPENCL_SOURCE( //
+    kernel void add(long n, global const float *restrict a, global const float *restrict b,
+                    global float *restrict sum) {
+        size_t i = get_global_id(0);
+        if (i < n) sum[i] = a[i] + b[i];
+    });
 
 void add(long n, const float a[n], const float b[n], float sum[n]) {
     static struct twin twin;

@@ -49,7 +49,7 @@ struct lowered_loop {
     auto_vec<alias_set_type> written; /* the alias sets of what it stores through its arguments */
 
     kernel_argument &argument_for(const_tree parameter);
-    int index_of(const kernel_argument &argument) const { return &argument - plan.arguments.address(); }
+    int index_of(const kernel_argument &argument) const { return int(&argument - &plan.arguments[0]); }
     tree value_of_argument(int index) const {
         return get_or_create_ssa_default_def(cfun, plan.arguments[index].parameter);
     }

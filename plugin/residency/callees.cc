@@ -43,7 +43,7 @@ static void spread_to_callers(hash_set<tree> &marked, cgraph_node *first) {
         cgraph_node *node = pending.pop();
         if (marked.add(node->decl)) continue;
         ipa_ref *alias;
-        FOR_EACH_ALIAS(node, alias) pending.safe_push(dyn_cast<cgraph_node *>(alias->referring));
+        FOR_EACH_ALIAS (node, alias) pending.safe_push(dyn_cast<cgraph_node *>(alias->referring));
         for (cgraph_edge *call = node->callers; call; call = call->next_caller) pending.safe_push(call->caller);
     }
 }

@@ -23,8 +23,10 @@ struct pool_thread {
     _Alignas(CACHE_LINE) _Atomic(struct job *) invitation;
     _Atomic int64_t not_before; /* of the latest invitation; 0 if that was for now */
     atomic_uint state;
-    unsigned seat; /* 0 unless it is in a gang */
-    _Alignas(CACHE_LINE) TAILQ_ENTRY(pool_thread) idle_link;
+    unsigned seat;                /* 0 unless it is in a gang */
+    _Alignas(CACHE_LINE) struct { /* TAILQ_ENTRY, off the line that the thread spins on */
+        struct pool_thread *tqe_next, **tqe_prev;
+    } idle_link;
 };
 
 /* The calling thread, while it helps a job and is not yet on the idle list. */

@@ -16,9 +16,8 @@ bool has_reductions(const struct spar_loop *loop) {
 }
 
 void *copy_address(const struct spar_copy *copy, void *context) {
-    void *address = (char *)context + copy->offset;
-    if (!copy->size) memcpy(&address, address, sizeof address);
-    return address;
+    void *field = (char *)context + copy->offset;
+    return copy->size ? field : *(void **)field;
 }
 
 size_t copy_size(const struct spar_copy *copy, const void *context) {

@@ -50,7 +50,9 @@ static bool run_unchecked(const struct spar_loop *loop, void *context, uint64_t 
 static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t iterations) {
     const char *trouble;
     struct spar_fault fault;
-    if ((checks_loops() ? run_and_check : run_unchecked)(loop, context, iterations, &trouble, &fault)) return true;
+    if (checks_loops() ? run_and_check(loop, context, iterations, &trouble, &fault)
+                       : run_unchecked(loop, context, iterations, &trouble, &fault))
+        return true;
     if (trouble)
         explain_trouble(loop, trouble);
     else

@@ -78,6 +78,7 @@ struct device_buffer *buffer_take(const struct spar_device_ops *device, size_t s
 
 bool buffer_add_snapshot(struct device_buffer *buffer, struct spar_fault *fault) {
     if (buffer->snapshot) return true;
+    /* cppcheck-suppress invalidFunctionArg */
     void *memory = mmap(NULL, buffer->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return fault_out_of_memory(fault);
     madvise(memory, buffer->size, MADV_HUGEPAGE); /* only a hint */

@@ -95,6 +95,7 @@ static bool remove_oldest(DIR *listing) {
     time_t oldest_time = 0;
     off_t bytes = 0;
     rewinddir(listing);
+    /* cppcheck-suppress readdirCalled ; no other thread has this listing */
     for (const struct dirent *entry; (entry = readdir(listing));) {
         struct stat facts;
         if (strncmp(entry->d_name, ENTRY_PREFIX, strlen(ENTRY_PREFIX)) != 0 ||

@@ -22,10 +22,15 @@ int main(void) {
     for (int i = 0; i < N; i++)
         for (int j = 0; j < N; j++) {
             unsigned long hash = 0;
-            ALL(int, int, int)
-            ALL(unsigned, unsigned, unsigned) ALL(long, long, long)
-                ALL(unsigned long, unsigned long, unsigned long) ALL(long, unsigned long, long)
-                    ALL(unsigned long, int, unsigned long) ALL(long, long, signed char) ALL(int, unsigned, unsigned short) double sine,
+            ALL(int, int, int);
+            ALL(unsigned, unsigned, unsigned);
+            ALL(long, long, long);
+            ALL(unsigned long, unsigned long, unsigned long);
+            ALL(long, unsigned long, long);
+            ALL(unsigned long, int, unsigned long);
+            ALL(long, long, signed char);
+            ALL(int, unsigned, unsigned short);
+            double sine,
                 cosine;
             sincos(i + j, &sine, &cosine);
             out[i][j] = hash + lround(100 * sine) + lround(10000 * cosine);
