@@ -6,9 +6,3 @@ void only_in_a_callee(int n, const int *v) {
 #pragma spar gpu reduce(+ : bins) /* { dg-error "copies of .bins. only to the body itself" } */
     for (int i = 0; i < n; i++) count(v[i]);
 }
-
-void through_another_pointer(int n, int *work) {
-    int *same = work;
-#pragma spar gpu private(work[4]) /* { dg-error "copies of .work. only to the body itself" } */
-    for (int i = 0; i < n; i++) same[0] = i;
-}

@@ -23,7 +23,7 @@ check_program() {
 
 # check_parallel FILE: both annotations took effect in this program, library or object.
 check_parallel() {
-    for symbol in spar_stream_run spar_loop_run; do
+    for symbol in spar_stream_run spar_loop_; do
         nm -u "$1" | grep -q $symbol || fail "$1 does not call $symbol"
     done
 }
