@@ -9,7 +9,7 @@
 
 #include "core/libc.h"
 
-static _Thread_local bool in_driver __attribute__((tls_model("initial-exec")));
+static _Thread_local bool in_driver;
 static _Thread_local unsigned driver_seed;
 
 bool shield_program(bool on) {
@@ -23,12 +23,13 @@ bool can_shield_program(void) {
     return dladdr(__func__, &own) && dladdr(dlsym(RTLD_DEFAULT, "rand"), &found) && own.dli_fbase == found.dli_fbase;
 }
 
-int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-    return LIBC(sigaction)(number, in_driver ? NULL : action, old);
-}
+/* glibc's other name for it needs no look-up, which neither a signal handler nor a sanitizer's start could bear.  */
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
 
-/* A signal handler may call sigaction, but must not look it up.  */
-__attribute__((constructor)) static void find_sigaction(void) { sigaction(SIGINT, NULL, NULL); }
+__attribute__((no_sanitize("address", "thread"))) int sigaction(int number, const struct sigaction *action,
+                                                                struct sigaction *old) {
+    return __sigaction(number, in_driver ? NULL : action, old);
+}
 
 int rand(void) { return in_driver ? rand_r(&driver_seed) : LIBC(rand)(); }
 

@@ -24,7 +24,7 @@ struct copy_table {
 };
 
 /* Null until the thread has used a device.  */
-extern _Thread_local struct copy_table *own_table __attribute__((tls_model("initial-exec")));
+extern _Thread_local struct copy_table *own_table;
 
 /* Whether the thread has data or work on the device.  */
 static inline bool table_is_in_use(const struct copy_table *table) {

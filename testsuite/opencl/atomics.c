@@ -1,5 +1,6 @@
 /* Every atomic operation at every size, C11's too, with other threads on the same objects.  */
 /* { dg-spar-compare gpu threads } */
+/* { dg-options "-Wno-tsan" } */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>

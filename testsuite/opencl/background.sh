@@ -1,6 +1,6 @@
 #!/bin/sh
 # The device starts before the first loop, and the program can do meanwhile all that it could before.
-# requires: opencl
+# requires: opencl unsanitized
 . "$SRCDIR/testsuite/lib/script.sh"
 
 "$CC" -O2 -fplugin=spar.so -fspar-backend=gpu "$SRCDIR/testsuite/opencl/parts/early.c" -o early
