@@ -4,6 +4,7 @@
 #include "emit/outline.h"
 #include "emit/reductions.h"
 #include "loop/functions.h"
+#include "residency/residency.h"
 
 /* With a count, a user's function merges element by element.  */
 static void call_merge(basic_block *block, const copied_variable &copied, copy_pair whole, tree bytes) {
@@ -28,6 +29,7 @@ static tree outline_step(const copied_variable &copied, bool starts) {
         (starts ? emit_reduction_start : emit_reduction_merge)(&block, copied.given->operation, copied.type, whole,
                                                                bytes);
     emit_return(block);
+    if (copied.given->merge) note_called_with_data(current_function_decl);
     return finish_outline(copy);
 }
 

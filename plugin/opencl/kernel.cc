@@ -133,9 +133,19 @@ void frame::print_start(const step_storage &slices) {
         const step_argument &original = arguments[slices.original];
         start = original.is_pointer ? format("((__global spar_%s *)%s)[e]", type, original.name) : original.name;
     }
-    body.add("    for (ulong e = %s; e < %s; e += %s) ((%s spar_%s *)%s)[e] = %s;\n", members ? "member" : "0",
-             element_count(slices, name), members ? "members" : "1", space, type, name, start);
-    if (members) body.add("    SPAR_BARRIER;\n");
+    const char *count = element_count(slices, name);
+    if (slices.kind == SPAR_FOLDED_SLICES) {
+        /* The group starts one slice after another, so that neighbouring items write neighbouring memory.  */
+        body.add("    for (ulong e = member; e < %s; e += members)\n        for (uint other = 0; other < members; "
+                 "other++)\n",
+                 count);
+        body.add("            ((__global spar_%s *)(%s + ((long)other - member) * %sstride))[e] = %s;\n", type, name,
+                 name, start);
+    } else {
+        body.add("    for (ulong e = %s; e < %s; e += %s) ((%s spar_%s *)%s)[e] = %s;\n", members ? "member" : "0",
+                 count, members ? "members" : "1", space, type, name, start);
+    }
+    if (members || slices.kind == SPAR_FOLDED_SLICES) body.add("    SPAR_BARRIER;\n");
 }
 
 void frame::print_fold(const step_storage &slices) {

@@ -15,6 +15,16 @@
 static hash_map<cgraph_node *, cgraph_node *> keeping_versions;
 static vec<cgraph_node *> unguarded_versions;
 
+static const char CALLED_WITH_DATA[] = "spar with data";
+
+void note_called_with_data(tree function) {
+    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(CALLED_WITH_DATA), NULL_TREE, DECL_ATTRIBUTES(function));
+}
+
+static bool is_called_with_data(const cgraph_node *function) {
+    return lookup_attribute(CALLED_WITH_DATA, DECL_ATTRIBUTES(function->decl));
+}
+
 static cgraph_node *keeping_version(cgraph_node *function) {
     if (cgraph_node **known = keeping_versions.get(function)) return *known;
     cgraph_node *version = function->create_version_clone_with_body(vNULL, NULL, NULL, NULL, NULL, "resident");
@@ -200,13 +210,13 @@ void keep_data_resident() {
     auto_vec<cgraph_node *> starters;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        if (may_start_loops(node) && can_guard(node)) starters.safe_push(node);
+        if ((may_start_loops(node) || is_called_with_data(node)) && can_guard(node)) starters.safe_push(node);
     /* A version is copied from the function before that has guards.  */
     for (cgraph_node *starter : starters)
         for (cgraph_edge *call = starter->callees; call; call = call->next_callee) {
             cgraph_node *callee = seen_callee(call->call_stmt);
             if (callee && may_start_loops(callee)) keeping_version(callee);
         }
-    for (cgraph_node *starter : starters) guard_function(starter, false);
+    for (cgraph_node *starter : starters) guard_function(starter, is_called_with_data(starter));
     while (!unguarded_versions.is_empty()) guard_function(unguarded_versions.pop(), true);
 }

@@ -12,6 +12,9 @@ enum {
     /* The host merges these one by one.  */
     MOST_MERGED_SLICES = 16 << 10,
     MOST_MERGED_BYTES = 16 << 20,
+    /* Starting and folding slices must not dwarf the loop itself.  */
+    FOLDED_BYTES_PER_ITERATION = 32,
+    FEWEST_FOLDED_BYTES = 16 << 20,
     LARGEST_ALIGNMENT = 128
 };
 
@@ -31,12 +34,19 @@ static size_t slice_stride(const struct binding *binding) {
     return size ? (size + alignment - 1) & -alignment : 1;
 }
 
+static size_t most_folded_slices(const struct binding *binding) {
+    const uint64_t *count = binding->launch->count;
+    size_t iterations = smaller(count[0] * count[1] * count[2], MOST_BYTES);
+    return (FEWEST_FOLDED_BYTES + iterations * FOLDED_BYTES_PER_ITERATION) / slice_stride(binding);
+}
+
 size_t storage_most_owners(const struct bindings *bindings) {
     size_t most = SIZE_MAX, bytes = 0;
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         const struct spar_storage *storage = storage_of(binding);
         if (!storage || storage->kind == SPAR_FOLDED) continue;
         bytes += slice_stride(binding);
+        if (storage->kind == SPAR_FOLDED_SLICES) most = smaller(most, most_folded_slices(binding));
         if (storage->kind == SPAR_SLICES && storage->copy >= 0)
             most = smaller(most, smaller(MOST_MERGED_SLICES, MOST_MERGED_BYTES / slice_stride(binding)));
     }
