@@ -85,19 +85,15 @@ static bool agree(const struct outcome *outcome, const void *host, const void *d
     return outcome->may_round && fabs(a - b) <= tolerance * fmax(fabs(a), fabs(b));
 }
 
-static const char *show(char text[static TEXT_BYTES], struct spar_element element, const unsigned char *bytes,
-                        size_t size) {
-    uint64_t bits = 0;
-    if (size <= sizeof bits) memcpy(&bits, bytes, size);
-    uint64_t sign = size <= sizeof bits ? (uint64_t)1 << (8 * size - 1) : 0;
-    switch (size == (size_t)element.size ? element.kind : SPAR_BYTES) {
-    case SPAR_REAL: snprintf(text, TEXT_BYTES, "%.*g", size == sizeof(float) ? 9 : 17, real_at(bytes, size)); break;
-    case SPAR_SIGNED: snprintf(text, TEXT_BYTES, "%" PRId64, (int64_t)((bits ^ sign) - sign)); break;
-    case SPAR_UNSIGNED: snprintf(text, TEXT_BYTES, "%" PRIu64, bits); break;
-    default:
-        strcpy(text, "the bytes ");
-        for (size_t i = 0; i < size && i < 16; i++) sprintf(strchr(text, 0), "%02x", bytes[i]);
-    }
+static const char *show(char text[static TEXT_BYTES], struct spar_element number, const unsigned char *bytes) {
+    uint64_t bits = 0, sign = (uint64_t)1 << (8 * number.size - 1);
+    memcpy(&bits, bytes, number.size);
+    if (number.kind == SPAR_REAL)
+        snprintf(text, TEXT_BYTES, "%.*g", number.size == sizeof(float) ? 9 : 17, real_at(bytes, number.size));
+    else if (number.kind == SPAR_SIGNED)
+        snprintf(text, TEXT_BYTES, "%" PRId64, (int64_t)((bits ^ sign) - sign));
+    else
+        snprintf(text, TEXT_BYTES, "%" PRIu64, bits);
     return text;
 }
 
@@ -110,11 +106,17 @@ static bool report_difference(const struct spar_loop *loop, const struct outcome
         if (end > outcome->range.end) end = outcome->range.end;
         const unsigned char *host = (const unsigned char *)at, *device = outcome->bytes + (at - outcome->range.begin);
         if (agree(outcome, host, device, end - at)) continue;
-        char element[TEXT_BYTES] = "", texts[2][TEXT_BYTES];
+        /* Of a struct, the first byte that differs.  */
+        size_t skipped = 0, size = end - at;
+        char byte[TEXT_BYTES] = "", element[TEXT_BYTES] = "", texts[2][TEXT_BYTES];
+        if (outcome->element.kind == SPAR_BYTES || size != (size_t)unit) {
+            while (host[skipped] == device[skipped]) skipped++;
+            snprintf(byte, sizeof byte, "byte %" PRId64 " of ", offset - index * unit + (int64_t)skipped);
+        }
+        struct spar_element shown = *byte ? (struct spar_element){SPAR_UNSIGNED, 1} : outcome->element;
         if (outcome->base) snprintf(element, sizeof element, "element %" PRId64 " of ", index);
-        notice("%s:%ld: SPAR_CHECK: %s%s is %s on the device, but %s on the host", loop->file, (long)loop->line,
-               element, outcome->name, show(texts[0], outcome->element, device, end - at),
-               show(texts[1], outcome->element, host, end - at));
+        notice("%s:%ld: SPAR_CHECK: %s%s%s is %s on the device, but %s on the host", loop->file, (long)loop->line, byte,
+               element, outcome->name, show(texts[0], shown, device + skipped), show(texts[1], shown, host + skipped));
         return true;
     }
     return false;

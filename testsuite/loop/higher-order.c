@@ -1,6 +1,8 @@
 /* A map, a reduction and a five-point stencil that take a function, and other pointers with a few known targets.  */
 /* { dg-spar-compare gpu threads } */
 /* { dg-spar-kernels 13 13 } */
+/* NVIDIA's compiler goes wrong if a chosen pointer has restrict.  */
+/* { dg-final { scan-cl "__global uchar \\*own_buffer" } } */
 #include <math.h>
 #include <stdio.h>
 

@@ -35,6 +35,11 @@ expect_output '119800 595 1203 2000' ./wrong 2>messages
 [ "$(cat messages)" = 'spar: differs.c:8: SPAR_CHECK: element 17 of v is -999 on the device, but 1000 on the host' ] ||
     fail "a wrong kernel got: $(cat messages)"
 
+sed 's/int v.600./struct { short pad; int n; } v[600]/; s/v.i. +=/v[i].n +=/; s/v.17./&.n/' differs.c >members.c
+"$CC" -O2 -fplugin=spar.so -fspar-backend=gpu members.c -o members
+LC_ALL=C sed 's/\([ (]\)1000;/\11001;/' members >wrong
+./wrong 2>&1 | grep -q 'byte 4 of element 17 of v is 233 on the device, but 232' || fail "a struct got: $(./wrong 2>&1)"
+
 expect_output '119800 595 1203 2000' env SPAR_DEVICE=host ./right 2>messages
 [ "$(grep -c 'SPAR_CHECK has nothing to compare' messages)" = 1 ] || fail "with no device: $(cat messages)"
 expect_failure '^spar: SPAR_CHECK is "yes"' env SPAR_CHECK=yes ./right
