@@ -74,8 +74,9 @@ void add_operand_guards(gimple *statement, bool own_variables_too, vec<guard> *g
     add(gimple_get_lhs(statement), is_gimple_call(statement) ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
 }
 
-static void add_end(gimple *statement, tree address, tree size, vec<guard> *guards) {
-    guards->safe_push(guard_on_range(statement, SPAR_HOST_WRITES, address, size));
+static void add_end(gimple *statement, tree address, tree size, vec<guard> *guards,
+                    spar_host_use use = SPAR_HOST_WRITES) {
+    guards->safe_push(guard_on_range(statement, use, address, size));
     guards->last().ends_lifetime = true;
 }
 
@@ -121,6 +122,6 @@ static void add_return(gimple *way_out, vec<guard> *guards) {
 void add_lifetime_guards(gimple *statement, vec<guard> *guards) {
     if (gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE)) add_stack_restore(statement, guards);
     if (asan_mark_p(statement, ASAN_MARK_POISON))
-        add_end(statement, gimple_call_arg(statement, 1), gimple_call_arg(statement, 2), guards);
+        add_end(statement, gimple_call_arg(statement, 1), gimple_call_arg(statement, 2), guards, SPAR_HOST_DISCARDS);
     if (is_a<greturn *>(statement)) add_return(statement, guards);
 }
