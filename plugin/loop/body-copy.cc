@@ -48,6 +48,10 @@ void body_copy::emit_body() {
             flag_assignments(outline_copy_of(copy, original), local(body.last_values[i].variable), assigned[i]);
 }
 
+bool is_word(tree type) {
+    return (INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type) || POINTER_TYPE_P(type)) && int_size_in_bytes(type) <= 8;
+}
+
 void silence(basic_block block) {
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
         gimple_set_no_warning(gsi_stmt(at), true);

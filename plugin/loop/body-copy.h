@@ -21,6 +21,9 @@ struct body_copy {
     void emit_result(unsigned index, tree record);
 };
 
+/* Whether a kernel can take or fold such a value as one scalar.  */
+bool is_word(tree type);
+
 /* GCC cannot always tell that a flag implies a value, nor should it warn twice about the copies of a body.  */
 void silence(basic_block block);
 

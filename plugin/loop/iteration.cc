@@ -16,7 +16,7 @@ static tree add_context_argument(lowered_loop *loop, tree type, const char *name
 static void receive_as_argument(body_copy &iteration, lowered_loop *loop, const capture &captured) {
     tree type = TREE_TYPE(captured.field);
     const char *name = name_of(captured.variable);
-    if (!(INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type) || POINTER_TYPE_P(type)) || int_size_in_bytes(type) > 8) {
+    if (!is_word(type)) {
         tree pointer = add_context_argument(loop, build_pointer_type(type), name, SPAR_IN_CONTEXT, captured.field);
         iteration.receive(captured, object_at(pointer, type));
         return;

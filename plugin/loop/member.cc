@@ -125,10 +125,6 @@ void member_writer::finish_last_value(unsigned index) {
     emit_assign(emit_if(&block, last), member_of(context, result.field), value);
 }
 
-bool is_word(tree type) {
-    return (INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type) || POINTER_TYPE_P(type)) && int_size_in_bytes(type) <= 8;
-}
-
 /* The variable that keeps the items from sharing the loop out, or null.  */
 tree find_obstacle(const loop_body &body) {
     const int largest_copy = 4096;

@@ -233,7 +233,10 @@ written_kernel write_kernel(const vec<const written_step *> &steps, const vec<in
     if (kernel.needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES)) {
         kernel.print_owner();
         for (const step_storage &slices : kernel.storage) kernel.print_start(slices);
-        kernel.needs &SPAR_NEEDS_STRIDES ? kernel.print_strides() : kernel.print_stretch();
+        if (kernel.needs & SPAR_NEEDS_STRIDES)
+            kernel.print_strides();
+        else
+            kernel.print_stretch();
         for (const step_storage &slices : kernel.storage) kernel.print_fold(slices);
     } else {
         kernel.print_tile();

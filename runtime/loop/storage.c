@@ -5,6 +5,7 @@
 
 #include "core/fatal.h"
 #include "loop/copies.h"
+#include "core/sizes.h"
 
 enum {
     DEVICE_SHARE = 16, /* slices take at most this part of the device's memory, */
@@ -17,8 +18,6 @@ enum {
     FEWEST_FOLDED_BYTES = 16 << 20,
     LARGEST_ALIGNMENT = 128
 };
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 static const struct spar_storage *storage_of(const struct binding *binding) {
     const struct spar_kernel *kernel = binding->launch->loop->kernel;

@@ -11,6 +11,7 @@
 #include "memory/driver-state.h"
 #include "memory/merge.h"
 #include "memory/staging.h"
+#include "core/sizes.h"
 
 enum { SMALLEST_BATCH = 256 << 10, BATCHES_PER_THREAD = 2, MOST_THREADS = 12 };
 
@@ -33,8 +34,6 @@ struct transfer {
 };
 
 unsigned transfer_threads(unsigned workers) { return workers < MOST_THREADS ? workers : MOST_THREADS; }
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 static void copy_piece(const struct parcel *parcel, size_t offset, size_t size, unsigned char *staged, bool is_upload) {
     unsigned char *host = parcel->host + (offset - parcel->offset);

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 #include "loop/kernel-ops.h"
+#include "core/sizes.h"
 
 /* fault.c.  Both describe a failure in fault and return false; opencl_check returns true for
    CL_SUCCESS.  */
@@ -100,7 +101,6 @@ bool opencl_launch(struct spar_queue *queue, struct spar_built_kernel *kernel, c
                    const struct spar_layout *layout, const struct spar_parameter *arguments, size_t count,
                    bool *has_begun, struct spar_fault *fault);
 
-static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t parts_of(size_t size, size_t part) { return size / part + (size % part != 0); }
 
 static inline unsigned rows_per_item(unsigned form, unsigned dimension) {
