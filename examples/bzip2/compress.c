@@ -6,11 +6,6 @@
 
 enum { BYTES_PER_LEVEL = 100000, QUIET = 0, DEFAULT_WORK_FACTOR = 0 };
 
-struct block {
-    unsigned size;
-    char *bytes;
-};
-
 static struct block *new_block(unsigned capacity) {
     struct block *block = allocate(sizeof *block);
     *block = (struct block){.bytes = allocate(capacity)};

@@ -4,7 +4,10 @@
 
 #include "files.h"
 
-struct block;
+struct block {
+    unsigned size;
+    char *bytes __attribute__((spar_len("size")));
+};
 
 /* Returns the next level * 100,000 bytes, or null at the end of the input. */
 struct block *read_block(struct file *in, int level);

@@ -14,12 +14,6 @@ enum {
     WRITE_STEP = 64 << 10,
 };
 
-struct piece {
-    size_t packed_size, plain_size;
-    char *packed;
-    char *plain; /* null unless decode_piece succeeded */
-};
-
 struct splitter {
     struct file in;
     size_t ahead_size;

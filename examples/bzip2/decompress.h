@@ -6,7 +6,12 @@
 
 #include "files.h"
 
-struct piece;
+struct piece {
+    size_t packed_size, plain_size;
+    char *packed __attribute__((spar_len("packed_size")));
+    char *plain __attribute__((spar_len("plain_size"))); /* null unless decode_piece succeeded */
+};
+
 struct splitter;
 struct joiner;
 

@@ -21,6 +21,9 @@ void encode_edges(struct photo *photo) {
     else
         snprintf(photo->problem, sizeof photo->problem, "cannot encode: %s",
                  photo->png ? image.message : "out of memory");
+    free(photo->gray);
+    free(photo->edges);
+    photo->gray = photo->edges = NULL;
 }
 
 static bool write_new_file(const char *path, const uint8_t *bytes, size_t size) {
