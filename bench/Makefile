@@ -14,6 +14,8 @@ driver := python3 -B $(here)/driver
 has_header = $(shell $(CXX) $(CPPFLAGS) -E -x c++ -include $1 /dev/null >/dev/null 2>&1 && echo yes)
 HAVE_TBB := $(call has_header,oneapi/tbb/version.h)
 HAVE_OPENCL := $(call has_header,CL/cl.h)
+MPICC ?= mpicc
+HAVE_MPICC := $(shell command -v $(MPICC))
 
 # $(call tbb_peer,NAME,SOURCES AND HEADERS,LIBRARIES) builds bin/NAME-tbb.
 tbb_peer = $(if $(HAVE_TBB),$(eval $(tbb_rules)))
@@ -40,6 +42,14 @@ bin/$1-$2: $3 $(here)/openmp.h | bin
 	$$(PLAIN_CC) -fopenmp $4 $$(filter-out %.h,$$^) -o $$@
 endef
 
+# $(call mpi_peer,NAME,SOURCES AND HEADERS,LIBRARIES) builds bin/NAME.
+mpi_peer = $(if $(HAVE_MPICC),$(eval $(mpi_rules)))
+define mpi_rules
+PROGRAMS += bin/$1
+bin/$1: $2 | bin
+	OMPI_CC='$$(CC)' $$(MPICC) $$(IGNORE_ANNOTATIONS) $$(C_OPTIONS) $$(filter %.c,$$^) -o $$@ $3
+endef
+
 # GCC's default instruction set is older than current drivers take.
 OFFLOAD := -DOFFLOAD -foffload=nvptx-none -foffload-options=-misa=sm_80 -fno-stack-protector -fcf-protection=none -no-pie
 HAVE_OFFLOAD := $(wildcard $(shell $(CC) -print-file-name=accel/nvptx-none/mkoffload))
@@ -63,6 +73,21 @@ $(call tbb_peer,items,$(items) $(here)/items/tbb.cc)
 sobel_kernel := $(here)/sobel/main.c $(SRCDIR)/examples/count.h $(addprefix $(SRCDIR)/examples/sobel/,load.c photo.h sobel.h)
 $(call program,sobel-kernel,gpu,$(sobel_kernel) $(SRCDIR)/examples/sobel/sobel.c,$(SOBEL_LIBS))
 $(call opencl_peer,sobel-kernel,$(sobel_kernel) $(here)/sobel/opencl.c,$(SOBEL_LIBS))
+
+# A farm takes the place of the example's main.c.
+farm = $(addprefix $(here)/farm/,$1.c farm.c farm.h) $(SRCDIR)/examples/count.h \
+    $(filter-out %/main.c,$(wildcard $(SRCDIR)/examples/$1/*.[ch]))
+$(call mpi_peer,bzip2-farm,$(call farm,bzip2),-lbz2)
+$(call mpi_peer,sobel-farm,$(call farm,sobel),$(SOBEL_LIBS))
+
+self_timed := $(here)/timer.h $(SRCDIR)/examples/count.h
+$(call mpi_peer,restart-collectives,$(self_timed) $(addprefix $(here)/restart/,restart.h collectives.c))
+ifneq ($(HAVE_MPI_BACKEND),)
+$(call program,restart,mpi,$(self_timed) $(addprefix $(here)/restart/,restart.h main.c))
+$(call program,sleep,mpi,$(self_timed) $(here)/sleep/main.c)
+$(call program,small-items,mpi,$(self_timed) $(here)/limits/small-items.c)
+$(call program,large-items,mpi,$(self_timed) $(here)/limits/large-items.c)
+endif
 
 $(call opencl_peer,device-name,$(here)/opencl/device-name.c)
 PROGRAMS += $(if $(HAVE_OPENCL),bin/kernel-timer.so)

@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import BENCHMARKS
-from loops import DEVICE_BENCHMARKS, DEVICE_PROBLEMS, GROUPS
+from benchmarks import BENCHMARKS, GROUPS
+from loops import DEVICE_BENCHMARKS, DEVICE_PROBLEMS
 from measure import measure
 from model import Failure, Machine, Unavailable
 from pack import use_packed_libraries
@@ -35,6 +35,8 @@ def parse_arguments() -> argparse.Namespace:
         default=len(os.sched_getaffinity(0)),
         help="threads for each program (default: the CPUs allowed by affinity)",
     )
+    parser.add_argument("--ranks", type=positive, help="MPI ranks, all on this host (default: the threads)")
+    parser.add_argument("--tcp", action="store_true", help="connect the ranks by TCP on loopback, not shared memory")
     arguments = parser.parse_intermixed_args()
     arguments.names = [name for given in arguments.names for name in GROUPS.get(given, [given])]
     for name in arguments.names:
@@ -72,7 +74,7 @@ def main() -> int:
     use_packed_libraries(folder)
     print(f"{arguments.threads} threads; medians of {arguments.runs} interleaved runs; spread is (max - min) / median")
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as scratch:
-        machine = Machine(folder, Path(scratch), arguments.threads)
+        machine = Machine(folder, Path(scratch), arguments.threads, arguments.ranks or arguments.threads, arguments.tcp)
         names = arguments.names or [name for name in BENCHMARKS if name not in DEVICE_PROBLEMS or has_gpu(machine)]
         results = {name: run_benchmark(machine, name, arguments.runs, arguments.brief) for name in names}
     against_twins = [ratios["OpenCL"] for name in DEVICE_BENCHMARKS if (ratios := results.get(name)) and "OpenCL" in ratios]

@@ -3,8 +3,9 @@
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 
-from loops import DEVICE_BENCHMARKS, OTHER_BENCHMARKS
+from loops import DEVICE_BENCHMARKS, LOOP_GROUPS, OTHER_BENCHMARKS
 from model import Benchmark, Contender, Machine, Setting
+from ranks import MPI_BENCHMARKS, MPI_GROUPS
 
 PBZIP2_TARGET = 0.97
 EMPTY_ITEMS = 5_000_000
@@ -75,4 +76,6 @@ BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     "sobel": sobel,
     **DEVICE_BENCHMARKS,
     **OTHER_BENCHMARKS,
+    **MPI_BENCHMARKS,
 }
+GROUPS = {**LOOP_GROUPS, **MPI_GROUPS}

@@ -107,4 +107,4 @@ OTHER_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     "launch": launch,
     **{name: partial(on_pool, problem) for name, problem in POOL_PROBLEMS.items()},
 }
-GROUPS = {"device": [*DEVICE_BENCHMARKS, "launch"], "pool": list(POOL_PROBLEMS)}
+LOOP_GROUPS = {"device": [*DEVICE_BENCHMARKS, "launch"], "pool": list(POOL_PROBLEMS)}

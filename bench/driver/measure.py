@@ -9,13 +9,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from model import Benchmark, Contender, Failure, Machine, Setting
+from launcher import mpirun
+from model import Benchmark, Contender, Failure, Machine, Setting, verdict
 
 FINALISTS = 2  # settings that are timed again before the fastest is chosen
 
 
 def digest(folder: Path) -> list[tuple[Path, bytes]]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
     return [(path.relative_to(folder), hashlib.sha256(path.read_bytes()).digest()) for path in files]
 
 
@@ -62,7 +63,11 @@ class Trial:
         """Returns the seconds that one run took."""
         command = [self.machine.require(contender.program), *map(str, setting.arguments)]
         threads = str(self.machine.threads)
-        environment = {**os.environ, "SPAR_WORKERS": threads, "OMP_NUM_THREADS": threads, **setting.environment}
+        environment = {**os.environ, "SPAR_WORKERS": threads, "OMP_NUM_THREADS": threads}
+        if setting.ranks:
+            command = [*mpirun(self.machine, setting.ranks), *command]
+            del environment["SPAR_WORKERS"]  # ranks share out their host's CPUs
+        environment.update(setting.environment)
         device = self.benchmark.kernels_on if kernels_only else None
         if device:
             # A bare name, because LD_PRELOAD cannot hold a path with a space.
@@ -71,6 +76,8 @@ class Trial:
             folders = [str(timer.parent), environment.get("LD_LIBRARY_PATH")]
             environment["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, folders))
         with tempfile.TemporaryDirectory(dir=self.machine.scratch) as folder:
+            for path in self.benchmark.inputs:
+                Path(folder, path.name).symlink_to(path)
             with Path(folder, "stdout").open("wb") as stdout:
                 start = time.perf_counter()
                 ended = subprocess.run(
@@ -121,12 +128,13 @@ def describe(name: str, setting: Setting, target: float | None, times: list[floa
         ratio = median / statistics.median(our_times)
         line += f"   spar runs at {ratio:.3f}x its speed"
         if target is not None:
-            line += f"   target {target:.3g}x {'holds' if ratio >= target else 'MISSED'}"
+            line += f"   {verdict(ratio, target)}"
     return line + (f"   ({setting.label})" if setting.label else "")
 
 
 def measure(machine: Machine, benchmark: Benchmark, runs: int, brief: bool) -> dict[str, float]:
     """Returns the ratio of each peer's whole time to ours."""
+    brief = brief or benchmark.brief
     trial = Trial(machine, benchmark)
     first_time = trial.run(benchmark.sequential, benchmark.sequential.settings[0])
     entries = [(each, trial.best_setting(each)) for each in [benchmark.ours, *present_peers(machine, benchmark)]]
@@ -142,6 +150,8 @@ def measure(machine: Machine, benchmark: Benchmark, runs: int, brief: bool) -> d
     times = trial.interleave(entries, runs, kernels_only=False)
     for (contender, setting), its_times in zip(entries, times):
         print(describe(contender.name, setting, contender.target, its_times, times[0]))
+        if benchmark.figure:
+            print(f"  {'':<14}{benchmark.figure(statistics.median(its_times))}")
     if benchmark.times_sequential and brief:
         print(describe(benchmark.sequential.name, Setting([], "one run"), None, [first_time], times[0]))
     print("  outputs agree")

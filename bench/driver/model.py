@@ -4,7 +4,7 @@ import gzip
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,10 @@ class Unavailable(Exception):
     """This machine lacks something that a benchmark needs."""
 
 
+def verdict(ratio: float, target: float) -> str:
+    return f"target {target:.3g}x {'holds' if ratio >= target else 'MISSED'}"
+
+
 @dataclass(frozen=True)
 class Setting:
     """One way to run a program."""
@@ -28,6 +32,7 @@ class Setting:
     arguments: Sequence[object]
     label: str = ""
     environment: Mapping[str, str] = field(default_factory=dict)
+    ranks: int | None = None  # start it with mpirun
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,12 @@ class Benchmark:
     times_sequential: bool = True
     # For output with many right forms: a command that turns stdout into this file's contents.
     restores: tuple[Sequence[str], Path] | None = None
+    # The first program takes so long that it is timed only once.
+    brief: bool = False
+    # Files to link into the working folder, for programs that write beside their input.
+    inputs: Sequence[Path] = ()
+    # Says what a run's seconds come to in other units.
+    figure: Callable[[float], str] | None = None
 
 
 @dataclass
@@ -67,6 +78,8 @@ class Machine:
     folder: Path  # holds bin/ and data/
     scratch: Path
     threads: int
+    ranks: int
+    tcp: bool  # between ranks, in place of shared memory
 
     def find(self, program: str) -> str | None:
         built = self.folder / "bin" / program

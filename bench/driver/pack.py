@@ -1,4 +1,4 @@
-"""Usage: pack.py BUILT PACK.  Copies the built benchmarks and all that they need into a relocatable folder."""
+"""Usage: pack.py BUILT PACK.  Copies the built benchmarks and all that they need, but MPI, into a relocatable folder."""
 
 import ctypes
 import os
@@ -13,6 +13,8 @@ from model import SYSTEM_PROGRAMS
 GLIBC = re.compile(r"lib(c|m|dl|rt|pthread|mvec)\.so|ld-linux")
 # The other machine's OpenCL driver may need its own, newer versions of these, so they serve only where it has none.
 FALLBACK = re.compile(r"lib(OpenCL|stdc\+\+|gcc_s|z)\.so")
+MPI = re.compile(r"libmpi\.so")
+MODULES = ("libspar-opencl.so*", "libspar-mpi.so*")
 MARKER = ".spar-bench-pack"
 RUN_SCRIPT = """#!/bin/sh
 here=$(dirname "$0")
@@ -28,11 +30,18 @@ def libraries_of(binary: Path) -> dict[str, Path]:
     return {name: Path(path) for name, path in re.findall(r"(\S+) => (/.*) \(0x", listing) if not GLIBC.search(name)}
 
 
+def libraries_to_pack(binary: Path) -> dict[str, Path]:
+    """Leaves out libmpi and all that it needs, which must match the other machine's mpirun."""
+    libraries = libraries_of(binary)
+    left_out = {each for name, path in libraries.items() if MPI.match(name) for each in (name, *libraries_of(path))}
+    return {name: path for name, path in libraries.items() if name not in left_out}
+
+
 def copy_libraries(binaries: list[Path], pack: Path) -> None:
-    libraries = {name: path for binary in binaries for name, path in libraries_of(binary).items()}
+    libraries = {name: path for binary in binaries for name, path in libraries_to_pack(binary).items()}
     for runtime in [path for name, path in libraries.items() if name.startswith("libspar.so")]:
-        for module in runtime.resolve().parent.glob("libspar-opencl.so*"):
-            libraries |= {module.name: module, **libraries_of(module)}
+        for module in [path for pattern in MODULES for path in runtime.resolve().parent.glob(pattern)]:
+            libraries |= {module.name: module, **libraries_to_pack(module)}
     if "libgomp.so.1" in libraries:
         libraries |= {path.name: path for path in libraries["libgomp.so.1"].parent.glob("libgomp-plugin-nvptx.so.1")}
     for name, path in libraries.items():
