@@ -62,6 +62,5 @@ expect_failure 'not supported in C\+\+' "$CXX" -fplugin=spar.so -fsyntax-only -x
 $CC -fplugin=spar.so -E others.c >others.i
 grep -qx '#pragma spar stream *' others.i || fail "SPAR_STREAM is not the pragma"
 grep -qxF '#pragma spar stream window(4) private(a, b)' others.i || fail "SPAR_STREAM_WITH lost its clauses"
-for attribute in codec variant; do
-    expect_failure "spar_$attribute.* is not supported yet" "$CC" -fplugin=spar.so -fsyntax-only others.c
-done
+grep -qF '__spar_codec__("pack, unpack")' others.i || fail "SPAR_CODEC is not the attribute"
+expect_failure 'spar_variant.* is not supported yet' "$CC" -fplugin=spar.so -fsyntax-only others.c

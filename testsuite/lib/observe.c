@@ -58,6 +58,19 @@ void observe_expect(int holds, const char *claim) {
     _exit(BROKEN_CLAIM);
 }
 
+static int launcher_number(const char *name, int otherwise) {
+    const char *text = getenv(name);
+    return text ? atoi(text) : otherwise;
+}
+
+int observe_rank(void) { return launcher_number("OMPI_COMM_WORLD_RANK", 0); }
+
+int observe_rank_count(void) { return launcher_number("OMPI_COMM_WORLD_SIZE", 1); }
+
+void observe_remote(void) {
+    observe_expect(observe_rank() != 0 || observe_rank_count() == 1, "the stage runs on a rank other than 0");
+}
+
 /* Tests of errno sleep too, so this leaves it alone. */
 void observe_sleep(int microseconds) {
     struct timespec left = {microseconds / 1000000, microseconds % 1000000 * 1000L};

@@ -22,6 +22,13 @@ int observe_parallel(void);
 /* If observe_parallel() and not `holds`, prints `claim` and ends the program with status 99. */
 void observe_expect(int holds, const char *claim);
 
+/* This process's place in mpirun's job: rank 0 of 1 without a launcher. */
+int observe_rank(void);
+int observe_rank_count(void);
+
+/* Expects not to be on rank 0, if there are other ranks. */
+void observe_remote(void);
+
 void observe_sleep(int microseconds);
 double observe_wall_seconds(void);
 double observe_cpu_seconds(void); /* of all threads */

@@ -29,6 +29,11 @@ expect_failure() {
     grep -Eq -e "$pattern" .failure || fail "$* did not say: $pattern"
 }
 
+# on_ranks RANKS COMMAND...: runs the command under mpirun, for at most a minute.  lib/mpirun.sh has the settings.
+on_ranks() {
+    timeout -k 5 $((60 * ${TIMEOUT_FACTOR:-1})) sh "$SRCDIR/testsuite/lib/mpirun.sh" "$@"
+}
+
 # code_block PAGE LINE: prints the code block of a Markdown page that starts with LINE.
 code_block() {
     awk -v first="$2" '
