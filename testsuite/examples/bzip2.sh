@@ -1,5 +1,5 @@
 #!/bin/sh
-# Both builds of the bzip2 example agree with each other and with bzip2, and refuse bad input without losing anything.
+# The builds of the bzip2 example agree with each other and with bzip2, and refuse bad input without losing anything.
 # requires: bzip2 python3
 # shellcheck source=testsuite/examples/common.inc
 . "$SRCDIR/testsuite/examples/common.inc"
@@ -16,6 +16,16 @@ for file in empty two-whole-blocks single-stream longer-than-a-piece; do
     bzip2 -d <threads.out >restored
     cmp restored "$file"
 done
+
+if has_mpi; then
+    build bin/bzip2-mpi
+    on_ranks 3 env SPAR_SEND=all bin/bzip2-mpi -1 -c longer-than-a-piece >mpi.out
+    cmp plain.out mpi.out
+    on_ranks 3 env SPAR_SEND=all bin/bzip2-mpi -dc mpi.out >restored
+    cmp restored longer-than-a-piece
+    refuses 'is corrupt' on_ranks 3 env SPAR_SEND=all bin/bzip2-mpi -d bad/corrupt.bz2
+    absent bad/corrupt
+fi
 
 for program in bin/bzip2-plain bin/bzip2-threads; do
     for file in *.bz2; do

@@ -7,6 +7,8 @@ need_header() {
         unsupported "$1 is missing; install the packages in examples/packages.txt"
 }
 
+has_mpi() { [ -e "$SPAR_PREFIX/lib/libspar-mpi.so" ] && command -v mpirun >/dev/null; }
+
 # build TARGET...
 build() {
     MAKEFLAGS='' make -s -f "$SRCDIR/examples/Makefile" "$@"

@@ -38,3 +38,11 @@ for variant in plain threads gpu; do
     refuses 'name at least one photograph' $program
     $program --help | grep -q '^Usage:'
 done
+
+if has_mpi; then
+    for variant in mpi mpi-gpu; do
+        build bin/sobel-$variant
+        on_ranks 3 env SPAR_SEND=all bin/sobel-$variant -o $variant in/*.png $photo
+        diff -r plain $variant
+    done
+fi

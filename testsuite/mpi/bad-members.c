@@ -1,0 +1,94 @@
+/* What cannot travel is an error at its member or parameter. */
+/* { dg-options "-fspar-backend=mpi" } */
+#include "parts/common.h"
+
+struct hidden;
+void unseen(char *text);
+
+struct opaque {
+    void *context; /* { dg-error {context.*spar_len.*spar_codec.*local} } */
+    FILE *input; /* { dg-error {input.*spar_codec.*local} } */
+    int (*callback)(int); /* { dg-error {callback.*spar_codec.*local} } */
+    struct hidden *handle; /* { dg-error {handle.*spar_codec} } */
+};
+
+int open_hidden(struct hidden *handle);
+
+SPAR_STAGE static int use_opaque(struct opaque *o) {
+    return *(int *)o->context + fileno(o->input) + o->callback(1) + open_hidden(o->handle);
+}
+
+struct unsized {
+    int *indexed; /* { dg-error {indexed.*spar_len} } */
+    double *stepped; /* { dg-error {stepped.*spar_len} } */
+    long *in_callee; /* { dg-error {in_callee.*spar_len} } */
+    unsigned char *raw; /* { dg-error {raw.*spar_len} } */
+    char *growing; /* { dg-error {growing.*spar_len} } */
+    char *handed; /* { dg-error {handed.*spar_len} } */
+    int *single;
+    char *string;
+};
+
+static long third(const long *values) { return values[2]; }
+
+SPAR_STAGE static int use_unsized(struct unsized *u, int k) {
+    strcat(u->growing, u->string);
+    unseen(u->handed);
+    return u->indexed[k] + *(u->stepped + k) + third(u->in_callee) + *u->raw + *u->single;
+}
+
+struct flexible {
+    int count;
+    int tail[]; /* { dg-error {tail.*spar_len} } */
+};
+
+/* The union and its pointer share a line, since either may be blamed. */
+/* clang-format off */
+struct tagged { union { long number; int *boxed; } either; }; /* { dg-error {(either|boxed).*spar_codec} } */
+/* clang-format on */
+
+struct inner {
+    void *deep; /* { dg-error {deep.*spar_len} } */
+};
+
+struct outer {
+    struct inner *inner;
+};
+
+SPAR_STAGE static int use_shapes(struct flexible *f, struct tagged t, struct outer o) {
+    return f->tail[f->count - 1] + *t.either.boxed + *(int *)o.inner->deep;
+}
+
+SPAR_STAGE static int use_parameter(const float *samples, int k) { return samples[k]; } /* { dg-error {samples.*spar_len} } */
+
+struct made {
+    void *product; /* { dg-error {product.*spar_len} } */
+};
+
+SPAR_STAGE static struct made make(int size) { return (struct made){malloc(size)}; }
+
+static short *lookup; /* { dg-error {lookup.*spar_len} } */
+
+SPAR_STAGE static int use_global(int k) { return lookup[k]; }
+
+struct opaque *next_opaque(void);
+struct unsized *next_unsized(void);
+struct flexible *next_flexible(void);
+struct tagged next_tagged(void);
+struct outer next_outer(void);
+
+void run(const float *samples, short *table) {
+    lookup = table;
+#pragma spar stream
+    for (int i = 0; i < 9; i++) use_opaque(next_opaque());
+#pragma spar stream
+    for (int i = 0; i < 9; i++) use_unsized(next_unsized(), i);
+#pragma spar stream
+    for (int i = 0; i < 9; i++) use_shapes(next_flexible(), next_tagged(), next_outer());
+#pragma spar stream
+    for (int i = 0; i < 9; i++) use_parameter(samples, i);
+#pragma spar stream
+    for (int i = 0; i < 9; i++) free(make(i).product);
+#pragma spar stream
+    for (int i = 0; i < 9; i++) use_global(i);
+}

@@ -1,0 +1,19 @@
+#!/bin/sh
+# An exit on any rank gives the sequential output, message and status: the first in item order wins.
+# requires: mpi
+. "$SRCDIR/testsuite/mpi/parts/common.sh"
+
+mkdir plain
+build_plain plain/exits "$tests/parts/exits.c"
+build exits "$tests/parts/exits.c"
+
+for way in exit errx err sink return; do
+    expected_status=0
+    plain/exits $way >expected 2>expected-errors || expected_status=$?
+    status=0
+    on_ranks 3 ./exits $way >printed 2>errors || status=$?
+    cat errors >&2
+    [ $status = $expected_status ] || fail "$way: status $status, not $expected_status"
+    cmp expected printed || fail "$way: the output differs"
+    [ "$(grep -E '^(exits|spar):' errors)" = "$(cat expected-errors)" ] || fail "$way: the messages differ"
+done

@@ -1,0 +1,16 @@
+#include "common.h"
+
+int milestone;
+void *opaque_offset;
+
+/* Only one item stores, so threads do not race. */
+SPAR_STAGE int record(int x) {
+    observe_expect(observe_rank() == 0, "a stage that writes a global stays on rank 0");
+    if (x == 30) milestone = x;
+    return x;
+}
+
+SPAR_STAGE int shift(int x) {
+    observe_expect(observe_rank() == 0, "a stage that reads an opaque global stays on rank 0");
+    return x + *(int *)opaque_offset;
+}
