@@ -85,12 +85,27 @@ AS_CASE([$HAVE_OPENCL,$with_opencl],
 AC_SUBST([HAVE_OPENCL])
 
 AC_ARG_VAR([MPICC], [OpenMPI's compiler wrapper (default: mpicc)])
+AC_ARG_WITH([mpi],
+  [AS_HELP_STRING([--without-mpi], [do not build the MPI module (default: build it if OpenMPI is found)])],
+  [], [with_mpi=check])
+HAVE_MPI=0
 AC_MSG_CHECKING([for OpenMPI])
-AS_IF([${MPICC:-mpicc} --showme:version >/dev/null 2>&1],
-  [AC_MSG_RESULT([yes])
-   spar_mpi="found, but this version has no MPI back end"],
-  [AC_MSG_RESULT([no])
-   spar_mpi="no (libopenmpi-dev); this version does not need it"])
+AS_IF([test "$with_mpi" != no && ${MPICC:-mpicc} --showme:version >/dev/null 2>&1],
+  [for spar_folder in `${MPICC:-mpicc} --showme:incdirs`; do MPI_CPPFLAGS="$MPI_CPPFLAGS -isystem $spar_folder"; done
+   MPI_LIBS=`${MPICC:-mpicc} --showme:link`
+   spar_user_libs=$LIBS
+   CPPFLAGS="$CPPFLAGS $MPI_CPPFLAGS" LIBS="$MPI_LIBS $LIBS"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]], [[return MPI_Finalize();]])], [HAVE_MPI=1])
+   CPPFLAGS=$spar_user_cppflags LIBS=$spar_user_libs])
+AS_CASE([$HAVE_MPI,$with_mpi],
+  [1,*], [spar_mpi=yes],
+  [0,no], [spar_mpi="no (--without-mpi): streams run on threads"],
+  [0,yes], [AC_MSG_ERROR([--with-mpi was given, but OpenMPI is missing; install libopenmpi-dev, or set MPICC])],
+  [spar_mpi="no: streams run on threads; to use ranks, install libopenmpi-dev"])
+AC_MSG_RESULT([${spar_mpi%%[[ :]]*}])
+AC_SUBST([HAVE_MPI])
+AC_SUBST([MPI_CPPFLAGS])
+AC_SUBST([MPI_LIBS])
 
 AC_ARG_VAR([WERROR], [set to -Werror to make warnings in SPar's own code fatal])
 AC_ARG_VAR([RUNTIME_CFLAGS], [more flags to compile and link the runtime with, such as -fsanitize=thread])

@@ -36,8 +36,28 @@
 /* After the name of a pointer member, parameter or global. */
 #define SPAR_LEN(count) SPAR_ATTRIBUTE_(__spar_len__(count))
 
-/* The plugin refuses these two as not supported yet. */
+/* After the word struct or union, or after its closing brace. */
 #define SPAR_CODEC(functions) SPAR_ATTRIBUTE_(__spar_codec__(functions))
+
+/* The plugin refuses this one as not supported yet. */
 #define SPAR_VARIANT(fallback, assumptions) SPAR_ATTRIBUTE_(__spar_variant__(fallback, assumptions))
+
+/* For a program that calls MPI_Init itself.  Every rank of an MPI_Comm calls one of the first two: those that serve
+   run stages for the one that attaches, and return when it detaches. */
+#ifdef _SPAR
+#ifdef __cplusplus
+extern "C" {
+#endif
+void spar_mpi_serve(void *communicator);
+void spar_mpi_attach(void *communicator);
+void spar_mpi_detach(void);
+#ifdef __cplusplus
+}
+#endif
+#else
+#define spar_mpi_serve(communicator) ((void)(communicator))
+#define spar_mpi_attach(communicator) ((void)(communicator))
+#define spar_mpi_detach() ((void)0)
+#endif
 
 #endif

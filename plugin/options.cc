@@ -6,12 +6,11 @@ spar_options options;
 
 static bool read_backend(const char *name) {
     options.serial = !strcmp(name, "serial");
-    options.gpu = !strcmp(name, "gpu");
-    if (options.serial || options.gpu || !strcmp(name, "threads")) return true;
-    if (!strcmp(name, "mpi") || !strcmp(name, "mpi,gpu"))
-        sorry("%<-fspar-backend=%s%> is not supported yet; use %<threads%>, %<gpu%> or %<serial%>", name);
-    else
-        error("unknown back end %qs in %<-fspar-backend=%>; use %<threads%>, %<gpu%> or %<serial%>", name);
+    options.gpu = !strcmp(name, "gpu") || !strcmp(name, "mpi,gpu");
+    options.mpi = !strcmp(name, "mpi") || !strcmp(name, "mpi,gpu");
+    if (options.serial || options.gpu || options.mpi || !strcmp(name, "threads")) return true;
+    error("unknown back end %qs in %<-fspar-backend=%>; use %<threads%>, %<gpu%>, %<mpi%>, %<mpi,gpu%> or %<serial%>",
+          name);
     return false;
 }
 

@@ -5,6 +5,7 @@
 struct spar_options {
     bool serial; /* check the annotations, then leave the code as written */
     bool gpu;    /* marked loops also become OpenCL kernels */
+    bool mpi;    /* replicated stages may run on other ranks */
     bool report; /* -fspar-report */
 };
 

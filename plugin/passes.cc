@@ -4,9 +4,13 @@
 #include "loop/loop.h"
 #include "options.h"
 #include "passes.h"
+#include "ranks/symbols.h"
 #include "residency/residency.h"
 #include "stream/stream.h"
 #include "syntax/annotation.h"
+#include "syntax/codecs.h"
+
+static bool has_work() { return any_annotation() || any_codec() || options.mpi; }
 
 namespace {
 
@@ -14,7 +18,7 @@ class whole_file_pass : public simple_ipa_opt_pass {
   public:
     whole_file_pass(const char *pass_name, void (*work)()) : simple_ipa_opt_pass(describe(pass_name), g), work(work) {}
 
-    bool gate(function *) final override { return any_annotation() && !seen_error(); }
+    bool gate(function *) final override { return has_work() && !seen_error(); }
 
     unsigned execute(function *) final override {
         bitmap_obstack_initialize(NULL);
@@ -36,11 +40,15 @@ class whole_file_pass : public simple_ipa_opt_pass {
 
 /* Loops go first: a stream then sees a marked loop as a call, and may copy it into any part. */
 static void lower_annotations() {
+    if (!check_codecs()) return;
+    if (options.mpi) survey_symbols();
     lower_marked_loops();
     if (!seen_error()) lower_streams();
+    if (options.mpi && !seen_error()) emit_symbols();
 }
 
 static void finish_annotations() {
+    if (!any_annotation()) return;
     bool has_kernels = options.gpu && any_loop_is_lowered();
     finish_marked_loops();
     if (has_kernels && !seen_error()) keep_data_resident();
@@ -53,7 +61,7 @@ static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops po
 
 /* After an error GCC builds no SSA form, yet would still run some passes that need it. */
 static void stop_after_errors(void *gate, void *) {
-    if (seen_error() && any_annotation() && current_pass->type == SIMPLE_IPA_PASS) *static_cast<bool *>(gate) = false;
+    if (seen_error() && has_work() && current_pass->type == SIMPLE_IPA_PASS) *static_cast<bool *>(gate) = false;
 }
 
 void register_passes(const char *plugin) {

@@ -15,7 +15,7 @@ static void define_macro() {
 }
 
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args *arguments, plugin_gcc_version *) {
-    static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|serial, -fspar-report"};
+    static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|mpi|mpi,gpu|serial, -fspar-report"};
     const char *name = arguments->base_name;
 
     /* A non-zero result would only add "failed to initialize" to a message that already says why. */
@@ -25,6 +25,6 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
     define_macro();
     register_roots(name);
     register_syntax(name);
-    if (lang_GNU_C()) register_passes(name);
+    if (lang_GNU_C() || options.mpi) register_passes(name);
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "abi-host.h"
 #include "abi-loop.h"
+#include "abi-ranks.h"
 #include "abi-stream.h"
 #include "limits.h"
 

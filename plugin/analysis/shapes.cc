@@ -21,8 +21,8 @@ void state_parameter_length(tree function, tree list, tree parameter, tree count
 
 /* A copy of `expression` with replace(d) for each declaration d. */
 template <typename replacer> static tree substituted(tree expression, replacer replace) {
-    if (DECL_P(expression)) return replace(expression);
-    if (!EXPR_P(expression)) return expression;
+    if (expression && DECL_P(expression)) return replace(expression);
+    if (!expression || !EXPR_P(expression)) return expression;
     expression = copy_node(expression);
     int operands = TREE_CODE(expression) == COMPONENT_REF ? 1 : TREE_OPERAND_LENGTH(expression);
     for (int i = 0; i < operands; i++) TREE_OPERAND(expression, i) = substituted(TREE_OPERAND(expression, i), replace);
@@ -76,6 +76,61 @@ void record_parameter_lengths(tree function) {
 shape parameter_shape(const_tree parameter) {
     tree *length = parameter_lengths.get(parameter);
     return {NULL_TREE, length ? *length : NULL_TREE, NULL_TREE};
+}
+
+/* By the function's name. */
+static hash_map<tree, vec<declared_parameter>> signatures;
+
+static declared_parameter declare(tree parameter, tree list) {
+    declared_parameter result = {parameter, list, NULL_TREE, false};
+    tree attribute = lookup_attribute("arg spec", DECL_ATTRIBUTES(parameter));
+    tree bounds = attribute ? TREE_VALUE(attribute) : NULL_TREE;
+    if (bounds && strchr(TREE_STRING_POINTER(TREE_VALUE(bounds)), '*')) return result;
+    tree count = bounds ? outermost_bound(bounds) : NULL_TREE;
+    for (const stated_parameter &stated : stated_parameters)
+        if (stated.parameter == parameter) count = stated.count, result.is_stated = true;
+    if (!count || error_operand_p(count) || !POINTER_TYPE_P(TREE_TYPE(parameter))) return result;
+    for (tree row = TREE_TYPE(TREE_TYPE(parameter)); TREE_CODE(row) == ARRAY_TYPE && int_size_in_bytes(row) < 0;
+         row = TREE_TYPE(row)) {
+        if (!TYPE_DOMAIN(row) || !TYPE_MAX_VALUE(TYPE_DOMAIN(row))) return result;
+        tree length = build2(PLUS_EXPR, sizetype, TYPE_MAX_VALUE(TYPE_DOMAIN(row)), size_one_node);
+        count = build2(MULT_EXPR, sizetype, count, length);
+    }
+    result.count = keep(substituted(count, [](tree decl) { return decl; })); /* gimplification changes the original */
+    return result;
+}
+
+void record_signature(tree function, tree list) {
+    if (list_length(list) != type_num_arguments(TREE_TYPE(function))) return;
+    vec<declared_parameter> &known = signatures.get_or_insert(keep(DECL_NAME(function)));
+    unsigned index = 0;
+    for (tree parameter = list; parameter; parameter = DECL_CHAIN(parameter), index++) {
+        declared_parameter declared = declare(keep(parameter), list);
+        if (index == known.length())
+            known.safe_push(declared);
+        else if (declared.count ? declared.is_stated || !known[index].is_stated : !known[index].count)
+            known[index] = declared;
+    }
+}
+
+declared_parameter parameter_of(const_tree function, unsigned index) {
+    vec<declared_parameter> *known = function && DECL_NAME(function) ? signatures.get(DECL_NAME(function)) : NULL;
+    return known && index < known->length() ? (*known)[index] : declared_parameter{};
+}
+
+tree argument_length(const gcall *call, unsigned index) {
+    declared_parameter declared = parameter_of(gimple_call_fndecl(call), index);
+    return substituted(declared.count, [&](tree decl) {
+        unsigned place = 0;
+        for (tree parameter = declared.list; parameter; parameter = DECL_CHAIN(parameter), place++)
+            if (parameter == decl && place < gimple_call_num_args(call)) return gimple_call_arg(call, place);
+        return decl;
+    });
+}
+
+tree member_length(tree member) {
+    tree *count = stated_lengths.get(member);
+    return count ? *count : NULL_TREE;
 }
 
 tree bytes_in_elements(tree type, tree count) {

@@ -23,6 +23,24 @@ void record_parameter_lengths(tree function);
    Its count is null for any other parameter. */
 shape parameter_shape(const_tree parameter);
 
+/* Keeps what one declaration of a function says of its parameters, the `list`, for the sake of its callers. */
+void record_signature(tree function, tree list);
+
+struct declared_parameter {
+    tree decl;      /* or null, if the function has no prototype */
+    tree list;      /* in which `decl` is, and over which the count is */
+    tree count;     /* of the innermost elements whose size is constant; or null */
+    bool is_stated; /* by spar_len, rather than as a bound */
+};
+
+declared_parameter parameter_of(const_tree function, unsigned index);
+
+/* That count, over the arguments of a call.  Null if there is none. */
+tree argument_length(const gcall *call, unsigned index);
+
+/* A member's spar_len, which has its siblings' FIELD_DECLs for operands. */
+tree member_length(tree member);
+
 /* The bytes in `count` elements behind a pointer or array of type `type`, as a GENERIC size_t. */
 tree bytes_in_elements(tree type, tree count);
 

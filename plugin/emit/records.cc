@@ -51,15 +51,59 @@ tree build_struct_constant(std::initializer_list<tree> members) {
     return build_struct_constant(values);
 }
 
-tree define_constant(const char *name, tree value) {
-    tree variable = build_decl(BUILTINS_LOCATION, VAR_DECL, create_tmp_var_name(name), TREE_TYPE(value));
-    TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_USED(variable) = TREE_ADDRESSABLE(variable) = true;
+static tree declare_static(const char *name, tree type) {
+    tree variable = build_decl(BUILTINS_LOCATION, VAR_DECL, create_tmp_var_name(name), type);
+    TREE_STATIC(variable) = TREE_USED(variable) = TREE_ADDRESSABLE(variable) = true;
     DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = true;
+    return variable;
+}
+
+static tree finish_static(tree variable, tree value) {
     DECL_INITIAL(variable) = value;
     varpool_node::finalize_decl(variable);
     /* Before SSA form is built, nothing else would record what it refers to. */
     if (!varpool_node::get(variable)->analyzed) varpool_node::get(variable)->analyze();
     return variable;
+}
+
+tree define_constant(const char *name, tree value) {
+    tree variable = declare_static(name, TREE_TYPE(value));
+    TREE_READONLY(variable) = true;
+    return finish_static(variable, value);
+}
+
+tree define_null_pointer(const char *name) {
+    return finish_static(declare_static(name, ptr_type_node), null_pointer_node);
+}
+
+tree word(uint64_t value) { return build_int_cst(ptr_type_node, value); }
+
+tree declare_words(const char *name, size_t count) {
+    tree variable = declare_static(name, build_array_type_nelts(ptr_type_node, count));
+    TREE_READONLY(variable) = true;
+    return variable;
+}
+
+void define_words(tree variable, const vec<tree> &words) {
+    vec<constructor_elt, va_gc> *elements = NULL;
+    for (unsigned i = 0; i < words.length(); i++) CONSTRUCTOR_APPEND_ELT(elements, size_int(i), words[i]);
+    finish_static(variable, constant_constructor(TREE_TYPE(variable), elements));
+}
+
+void add_words(vec<tree> *words, std::initializer_list<tree> more) {
+    for (tree each : more) words->safe_push(each);
+}
+
+tree pointer_to_words(const char *name, const vec<tree> &words) {
+    if (words.is_empty()) return null_pointer_node;
+    tree variable = declare_words(name, words.length());
+    define_words(variable, words);
+    return pointer_to_variable(variable);
+}
+
+tree pointer_to_variable(tree variable) {
+    TREE_ADDRESSABLE(variable) = true;
+    return build_fold_addr_expr_with_type(variable, ptr_type_node);
 }
 
 /* A struct of equal structs is laid out as their array, and needs no common type. */

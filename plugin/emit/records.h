@@ -19,6 +19,18 @@ tree build_struct_constant(std::initializer_list<tree> members);
 /* A read-only static variable that holds `value`. */
 tree define_constant(const char *name, tree value);
 
+/* A static variable of type void * for the runtime's use. */
+tree define_null_pointer(const char *name);
+
+/* Tables whose members are all as wide as a pointer are arrays of void *.  One that others point to before it is
+   complete is declared first. */
+tree word(uint64_t value);
+void add_words(vec<tree> *words, std::initializer_list<tree> more);
+tree declare_words(const char *name, size_t count);
+void define_words(tree variable, const vec<tree> &words);
+tree pointer_to_words(const char *name, const vec<tree> &words);
+tree pointer_to_variable(tree variable);
+
 /* Pointers for descriptors, of type void *: to a static array of `elements`, to a string, to a function.
    Each is null for an empty or null argument. */
 tree pointer_to_structs(const char *name, const vec<tree> &elements);

@@ -4,6 +4,7 @@
 #include "emit/outline.h"
 #include "emit/reductions.h"
 #include "stream/layout.h"
+#include "stream/travel.h"
 
 static void call_back(basic_block block, const clause *given, bool starts, copy_pair pair) {
     if (given->merge)
@@ -12,11 +13,13 @@ static void call_back(basic_block block, const clause *given, bool starts, copy_
         emit_statement(block, build_call_to(starts ? given->init : given->fini, {pair.copy}));
 }
 
-static bool has_work(const stream_variable *variable, bool starts) {
+static bool is_start(copies_work work) { return work == SET_UP || work == SET_UP_ON_RANKS; }
+
+static bool has_work(const stream_plan *plan, const stream_variable *variable, copies_work work) {
     const clause *given = variable->given;
-    if (variable->role != ROLE_COPY) return false;
-    if (given->kind == CLAUSE_SCRATCH) return starts ? given->init : given->fini;
-    return !starts || !given->merge;
+    if (variable->role != ROLE_COPY || (work >= SET_UP_ON_RANKS && !is_luggage(plan, variable))) return false;
+    if (given->kind == CLAUSE_SCRATCH) return work != MERGE_FROM_RANKS && (is_start(work) ? given->init : given->fini);
+    return work != FINISH_SCRATCH_ON_RANKS && (!is_start(work) || !given->merge);
 }
 
 static void write_variable(outline *copy, basic_block *block, const stream_layout *layout,
@@ -38,10 +41,11 @@ static void write_variable(outline *copy, basic_block *block, const stream_layou
     (starts ? emit_reduction_start : emit_reduction_merge)(block, given->operation, type, whole, bytes);
 }
 
-static tree outline_copies(stream_plan *plan, const stream_layout *layout, bool starts) {
+tree outline_copies(stream_plan *plan, const stream_layout *layout, copies_work work) {
+    bool starts = is_start(work);
     auto_vec<const stream_variable *> variables;
     for (const stream_variable *variable : plan->variables)
-        if (has_work(variable, starts)) variables.safe_push(variable);
+        if (has_work(plan, variable, work)) variables.safe_push(variable);
     if (variables.is_empty()) return NULL_TREE;
     outline *copy = begin_outline(current_function_decl, starts ? "set_up" : "tear_down", void_type_node,
                                   {{"spar_context", ptr_type_node}, {"spar_copies", ptr_type_node}});
@@ -50,6 +54,3 @@ static tree outline_copies(stream_plan *plan, const stream_layout *layout, bool 
     emit_return(block);
     return finish_outline(copy);
 }
-
-tree outline_set_up(stream_plan *plan, const stream_layout *layout) { return outline_copies(plan, layout, true); }
-tree outline_tear_down(stream_plan *plan, const stream_layout *layout) { return outline_copies(plan, layout, false); }

@@ -9,7 +9,7 @@ bool is_inside_item(const stream_plan *plan, edge step) {
     return step->dest != plan->next && region_has(plan->blocks, step->src) && region_has(plan->blocks, step->dest);
 }
 
-static bool leads_to(const stream_plan *plan, basic_block block, basic_block target) {
+bool leads_to(const stream_plan *plan, basic_block block, basic_block target) {
     auto_bitmap visited;
     auto_vec<basic_block> pending;
     for (pending.safe_push(block); !pending.is_empty();)

@@ -4,6 +4,7 @@
 #include "emit/records.h"
 #include "spar/abi-stream.h"
 #include "stream/stream.h"
+#include "stream/travel.h"
 #include "stream/writer.h"
 
 /* No address space holds more, and sums of such sizes cannot wrap. */
@@ -37,14 +38,15 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
              small_number(group_of(plan, part))}));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);
-    tree value = build_struct_constant(
-        {small_number(SPAR_STREAM_VERSION), small_number(is_unordered(plan)), pointer_to_string(where),
-         pointer_to_function(source), pointer_to_structs("spar_parts", parts), size_number(parts.length()),
-         size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),
-         size_number(alignment_of(plan, layout->copies, ROLE_COPY)),
-         size_number(layout->attachments ? int_byte_position(layout->attachments) : 0),
-         pointer_to_function(outline_set_up(plan, layout)), pointer_to_function(outline_tear_down(plan, layout)),
-         pointer_to_function(outline_part(plan, layout, epilogue_of(plan)))});
+    tree value = build_struct_constant({small_number(SPAR_STREAM_VERSION), small_number(is_unordered(plan)),
+                                        pointer_to_string(where), pointer_to_function(source),
+                                        pointer_to_structs("spar_parts", parts), size_number(parts.length()),
+                                        size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),
+                                        size_number(alignment_of(plan, layout->copies, ROLE_COPY)),
+                                        size_number(layout->attachments ? int_byte_position(layout->attachments) : 0),
+                                        pointer_to_function(outline_copies(plan, layout, SET_UP)),
+                                        pointer_to_function(outline_copies(plan, layout, TEAR_DOWN)),
+                                        pointer_to_function(outline_part(plan, layout, epilogue_of(plan)))});
     free(where);
     return define_constant("spar_stream", value);
 }
@@ -128,12 +130,13 @@ void lower_stream(stream_plan *plan) {
     lay_out_stream(plan, &layout);
     instrument_blocks(plan, &layout);
     tree descriptor = build_descriptor(plan, &layout), context = create_tmp_var(layout.context, "context");
+    descriptor = plan->travel ? describe_travel(plan, &layout, descriptor) : address_of(descriptor);
 
     basic_block block = new_block();
     redirect_edge_succ(single_succ_edge(plan->begin), block);
     fill_context(block, plan, &layout, context);
-    tree way = emit_value(
-        block, build_call_to(runtime_function(RUNTIME_STREAM_RUN), {address_of(descriptor), address_of(context)}));
+    tree run = runtime_function(plan->travel ? RUNTIME_STREAM_TRAVEL : RUNTIME_STREAM_RUN);
+    tree way = emit_value(block, build_call_to(run, {descriptor, address_of(context)}));
     for (const stream_variable *variable : plan->variables)
         if (is_kept(plan, variable)) emit_assign(block, variable->decl, member_of(context, variable->context_field));
     gimple_stmt_iterator end = gsi_last_bb(block);

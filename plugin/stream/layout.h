@@ -51,8 +51,10 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout);
 /* part.cc: the spar_part_function of the source or a later part, or the epilogue. */
 tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part);
 
+/* The last three are for the variables of parts that travel. */
+enum copies_work { SET_UP, TEAR_DOWN, SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS };
+
 /* copies.cc: null if there is nothing to do. */
-tree outline_set_up(stream_plan *plan, const stream_layout *layout);
-tree outline_tear_down(stream_plan *plan, const stream_layout *layout);
+tree outline_copies(stream_plan *plan, const stream_layout *layout, copies_work work);
 
 #endif

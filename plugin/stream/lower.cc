@@ -6,6 +6,7 @@
 #include "options.h"
 #include "stream/plan.h"
 #include "stream/stream.h"
+#include "stream/travel.h"
 
 namespace {
 
@@ -26,10 +27,12 @@ static void cut_streams(host *holder) {
         stream_plan *plan = new stream_plan;
         plan->mark = marker_annotation(marker_in(begin), MARKER_BEGIN);
         plan->begin = begin;
-        if (cut_stream(plan))
-            holder->plans.safe_push(plan);
-        else
+        if (!cut_stream(plan)) {
             delete plan;
+            continue;
+        }
+        if (options.mpi) hoist_arguments(plan);
+        holder->plans.safe_push(plan);
     }
 }
 
@@ -40,7 +43,8 @@ static void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *menti
     if (!settle_variables(plan)) return;
     bool is_right = check_races(plan);
     is_right &= check_rules(plan);
-    if (is_right && plan_rewinding(plan) && options.report) report_stream(plan);
+    is_right = is_right && plan_rewinding(plan) && (!options.mpi || plan_travel(plan));
+    if (is_right && options.report) report_stream(plan);
 }
 
 static void plan_streams(host *holder) {

@@ -1,7 +1,13 @@
 /* Moves variables between a part's function, the context and the frames. */
 #include "gcc-compat.h"
 
+#include "analysis/pointers.h"
+#include "ranks/types.h"
+#include "stream/travel.h"
 #include "stream/writer.h"
+
+/* A larger variable has only its pointers cleared. */
+static const HOST_WIDE_INT MOST_CLEARED_BYTES = 1024;
 
 void emit_quiet_assign(basic_block block, tree target, tree value) {
     gimple_stmt_iterator at = gsi_last_bb(block);
@@ -87,10 +93,28 @@ void return_variables(part_writer *writer) {
                               writer->local(variable->decl));
 }
 
+/* libspar follows the pointers in a frame, so it must not find the last item's there. */
+static void clear_luggage(part_writer *writer, const stream_variable *variable) {
+    tree field = variable->frame_field, type = TREE_TYPE(field);
+    if (variable->is_register ? !writer->layout->is_routed && variable->role != ROLE_SURVIVOR : is_plain(type)) return;
+    auto_vec<pointer_member> members;
+    if (size_of(type) > MOST_CLEARED_BYTES) collect_pointer_members(type, &members);
+    if (members.is_empty()) members.safe_push({0, ALL_BYTES, NULL_TREE});
+    for (const pointer_member &member : members) {
+        HOST_WIDE_INT low = MAX(member.bytes.low, 0), high = MIN(member.bytes.high, size_of(type));
+        emit_statement(writer->block,
+                       build_call_to(builtin_decl_explicit(BUILT_IN_MEMSET),
+                                     {fold_build_pointer_plus_hwi(writer->frame, int_byte_position(field) + low),
+                                      integer_zero_node, size_int(MAX(high - low, 0))}));
+    }
+}
+
 void bind_frame(part_writer *writer) {
     for (const frame_pointer &each : writer->frame_pointers)
         emit_assign(writer->block, each.pointer, address_of(writer->in_frame(each.field)));
     for (const stream_variable *variable : writer->plan->variables) {
+        if (writer->part == SOURCE && variable->frame_field && is_luggage(writer->plan, variable))
+            clear_luggage(writer, variable);
         if (variable->role == ROLE_BUFFER && is_used(writer, variable))
             emit_assign(writer->block, writer->local(variable->decl), offset_pointer(writer, writer->frame, variable));
         if (variable->role == ROLE_SURVIVOR && writer->part == SOURCE)

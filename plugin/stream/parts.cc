@@ -1,7 +1,8 @@
 /* Decides which part runs each block.  Blocks first get a segment, in item order; segments then join into parts. */
 #include "gcc-compat.h"
 
-#include "stream/plan.h"
+#include "options.h"
+#include "stream/travel.h"
 
 static unsigned way_out_segment(const stream_plan *plan) { return sink_segment(plan) + 1; }
 
@@ -233,11 +234,12 @@ static bool is_unlimited(const stream_part *part) { return !part->is_serial && !
 
 /* Neighbours fuse if neither has a limit, or if they have the same one because they are the same function. */
 static void add_stage(stream_plan *plan, tree function, bool joins_glue) {
-    stage_options options = options_of_stage(function);
+    stage_options given = options_of_stage(function);
     stream_part *last = plan->parts.last();
-    bool fuses = options.serial || options.replicas ? !last->stages.is_empty() && last->stages.last() == function
-                                                    : is_unlimited(last);
-    if (!fuses && !joins_glue) last = start_part(plan, options.serial, options.replicas);
+    bool is_local = options.mpi && given.local;
+    bool fuses = given.serial || given.replicas ? !last->stages.is_empty() && last->stages.last() == function
+                                                : is_unlimited(last) && last->is_local == is_local;
+    if (!fuses && !joins_glue) (last = start_part(plan, given.serial, given.replicas))->is_local = is_local;
     if (!last->stages.contains(function)) last->stages.safe_push(function);
 }
 
@@ -246,7 +248,10 @@ static bool add_glue(stream_plan *plan, const glue &code, unsigned stage) {
     stage_options next = options_of_stage(stage_function(plan, stage));
     const stream_part *last = plan->parts.last();
     if (!code.needs_order) {
-        if (!is_unlimited(last) && !next.serial && !next.replicas) start_part(plan, false);
+        bool joins_next = !is_unlimited(last) && !next.serial && !next.replicas;
+        bool may_go = options.mpi && (joins_next ? !next.local : may_travel(last));
+        bool stays_home = may_go && !glue_may_travel(plan, 2 * stage);
+        if (joins_next || stays_home) start_part(plan, false)->is_local = stays_home || (options.mpi && next.local);
         return false;
     }
     bool joins_next = next.serial && code.shares_with_next;

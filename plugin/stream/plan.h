@@ -40,6 +40,7 @@ struct stream_part {
     auto_vec<basic_block> blocks;
     auto_vec<tree> stages;
     bool is_serial = false;
+    bool is_local = false; /* under mpi, though it is replicated, it stays at home */
     unsigned replicas = 0;
     unsigned flags = 0; /* effect_flag */
     bool leaves = false;
@@ -96,6 +97,9 @@ struct logged_write {
     tree place;
 };
 
+struct travel_plan;
+void free_travel(travel_plan *travel);
+
 struct stream_plan {
     const annotation *mark;
     basic_block begin = NULL, next = NULL; /* the markers' blocks; a loop that never repeats has no `next` */
@@ -118,8 +122,9 @@ struct stream_plan {
     auto_vec<logged_write> logged;
     auto_vec<gcall *> lasting_arrays; /* allocations of variable-length arrays that a part cannot keep on its stack */
     bool host_names_errno = false;
+    travel_plan *travel = NULL; /* under mpi */
 
-    ~stream_plan() { delete live, delete blocks; }
+    ~stream_plan() { delete live, delete blocks, free_travel(travel); }
 };
 
 inline block_facts *facts_of(stream_plan *plan, basic_block block) { return plan->facts.get(block); }
@@ -143,6 +148,7 @@ template <typename visitor> void for_each_statement(basic_block block, visitor v
 /* cuts.cc: finds the blocks, and gives each stage call its own. */
 bool cut_stream(stream_plan *plan);
 bool is_inside_item(const stream_plan *plan, edge step);
+bool leads_to(const stream_plan *plan, basic_block block, basic_block target);
 bool is_in_inner_loop(stream_plan *plan, basic_block block);
 
 /* variables.cc */
@@ -161,6 +167,12 @@ void collect_uses(stream_plan *plan);
 void find_clashes(stream_plan *plan);
 bool is_thread_local(const use &made);
 bool is_by_name(const effect &made);
+
+/* Whether each item, or each worker, has its own of this root. */
+bool is_per_item(stream_plan *plan, object *root);
+
+/* Whether `thing` is in the set, or is reached from something that is. */
+bool is_within(object *thing, hash_set<object *> *set);
 
 /* The variable that a use's memory is part of, or null if it lies behind a pointer. */
 tree variable_used(const effect &made);

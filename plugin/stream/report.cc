@@ -1,7 +1,7 @@
 /* -fspar-report for streams: the parts, whose each variable is, and the calls that the checks took on trust. */
 #include "gcc-compat.h"
 
-#include "stream/plan.h"
+#include "stream/travel.h"
 
 static location_t first_location(const stream_plan *plan, unsigned part) {
     for (const block_facts *facts : plan->stages)
@@ -11,6 +11,18 @@ static location_t first_location(const stream_plan *plan, unsigned part) {
             if (gimple_has_location(gsi_stmt(at)) && !is_marker(gsi_stmt(at)) && !gimple_clobber_p(gsi_stmt(at)))
                 return gimple_location(gsi_stmt(at));
     return plan->mark->location;
+}
+
+static void report_travel(const leg *own, location_t place, unsigned number) {
+    inform(place, "part %u %s", number + 1, own->travels ? "runs on all ranks" : "stays on rank 0");
+    for (const luggage *bag : own->bags) {
+        tree decl = bag->variable->decl;
+        if (!own->travels || DECL_ARTIFICIAL(decl) || bag->variable->role == ROLE_COPY) continue;
+        inform(place, "%qD is sent %s", decl,
+               bag->flags & (SPAR_ROOT_STATE | SPAR_ROOT_SAMPLED) ? "once for each run"
+               : bag->flags & SPAR_ROOT_UNSET                     ? "back with each item"
+                                                                  : "with each item");
+    }
 }
 
 static void report_part(const stream_plan *plan, unsigned number) {
@@ -27,6 +39,7 @@ static void report_part(const stream_plan *plan, unsigned number) {
         inform(place, "part %u, %s: replicated, at most %u at once%s", number + 1, name, part->replicas, leaves);
     else
         inform(place, "part %u, %s: replicated%s", number + 1, name, leaves);
+    if (plan->travel && !part->is_serial) report_travel(plan->travel->legs[number], place, number);
 }
 
 /* Members of one struct may belong to different parts.  Returns whether the loop writes the variable at all. */

@@ -43,16 +43,16 @@ bool may_snapshot(stream_plan *plan, const use &read) {
     return RECORD_OR_UNION_TYPE_P(TREE_TYPE(whole)) && is_steady_pointer(plan, pointer);
 }
 
-static bool is_vouched_for(object *thing, hash_set<object *> *shared) {
-    while (!shared->contains(thing) && is_derived(thing)) thing = thing->parent;
-    return shared->contains(thing);
+bool is_within(object *thing, hash_set<object *> *set) {
+    while (!set->contains(thing) && is_derived(thing)) thing = thing->parent;
+    return set->contains(thing);
 }
 
 static void add_use(stream_plan *plan, const effect &made, block_facts *where, hash_set<object *> *shared) {
     use added = {};
     static_cast<effect &>(added) = made;
     added.where = where;
-    added.is_exempt = is_vouched_for(made.base, shared);
+    added.is_exempt = is_within(made.base, shared);
     if (LOCATION_LOCUS(added.location) <= BUILTINS_LOCATION) added.location = plan->mark->location;
     plan->uses.safe_push(added);
 }
@@ -88,7 +88,7 @@ void collect_uses(stream_plan *plan) {
     }
 }
 
-static bool is_per_item(stream_plan *plan, object *root) {
+bool is_per_item(stream_plan *plan, object *root) {
     if (root->kind != OBJECT_VARIABLE)
         return root->kind == OBJECT_COPY || stream_creating(plan->analysis, root) == plan->mark;
     const stream_variable *variable = variable_of(plan, root->decl);

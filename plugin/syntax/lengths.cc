@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "analysis/shapes.h"
+#include "options.h"
 #include "roots.h"
 #include "syntax/expression.h"
 #include "syntax/lengths.h"
@@ -97,6 +98,9 @@ static void finish_parameters(void *data, void *) {
         if (count && decl && TREE_CODE(decl) == FUNCTION_DECL && chain_member(recent_parameters.last(), list))
             state_parameter_length(decl, list, parameter, count);
     }
+    if (options.mpi && decl && TREE_CODE(decl) == FUNCTION_DECL && !recent_parameters.is_empty() &&
+        !DECL_IN_SYSTEM_HEADER(decl))
+        record_signature(decl, first_of_its_list(recent_parameters.last()));
     any_has_length = false;
     recent_parameters.truncate(0);
 }

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "syntax/codecs.h"
 #include "syntax/lengths.h"
 #include "syntax/syntax.h"
 
@@ -9,6 +10,7 @@ void register_syntax(const char *plugin) {
     if (!lang_GNU_C()) return;
     register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
     register_length_hooks(plugin);
+    register_codec_hooks(plugin);
 }
 
 bool require_c(location_t location, const char *annotation) {

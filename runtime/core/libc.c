@@ -8,10 +8,8 @@
 #include "core/fatal.h"
 
 void *libc_function(void *_Atomic *cache, const char *name) {
-    void *function = atomic_load_explicit(cache, memory_order_relaxed);
-    if (function) return function;
     int saved_errno = errno;
-    function = dlsym(RTLD_NEXT, name);
+    void *function = dlsym(RTLD_NEXT, name);
     if (!function) function = dlsym(dlopen(LIBC_SO, RTLD_LAZY), name); /* libc came first in the search order */
     if (!function) fatal("cannot find %s in the C library", name);
     atomic_store_explicit(cache, function, memory_order_relaxed);

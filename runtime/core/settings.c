@@ -10,7 +10,7 @@
 #include "spar/limits.h"
 
 static unsigned workers, cpus;
-static bool checks;
+static bool checks, sends_all;
 
 const char *setting_text(const char *name) {
     const char *value = getenv(name);
@@ -34,12 +34,20 @@ static unsigned read_workers(void) {
     return (unsigned)count;
 }
 
+static bool read_sending(void) {
+    const char *value = setting_text("SPAR_SEND");
+    if (value && strcmp(value, "auto") != 0 && strcmp(value, "all") != 0)
+        fatal("SPAR_SEND is \"%s\"; set it to auto or all", value);
+    return value && strcmp(value, "all") == 0;
+}
+
 static void read_settings(void) {
     int saved_errno = errno;
     cpus = usable_cpus();
     workers = read_workers();
     if (setting_is_on("SPAR_STATS")) fatal("SPAR_STATS is not supported yet; unset it");
     checks = setting_is_on("SPAR_CHECK");
+    sends_all = read_sending();
     if (setting_text("SPAR_TRACE")) fatal("SPAR_TRACE is not supported yet; unset it");
     errno = saved_errno;
 }
@@ -59,4 +67,15 @@ unsigned cpu_count(void) {
 bool checks_loops(void) {
     pthread_once(&settings_read, read_settings);
     return checks;
+}
+
+void share_cpus(unsigned share) {
+    pthread_once(&settings_read, read_settings);
+    cpus = share ? share : usable_cpus();
+    workers = read_workers();
+}
+
+bool sends_all_items(void) {
+    pthread_once(&settings_read, read_settings);
+    return sends_all;
 }

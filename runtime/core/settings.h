@@ -16,6 +16,12 @@ unsigned default_workers(void);
 /* The CPUs that the process could use when the settings were read. */
 unsigned cpu_count(void);
 
+/* From now on the process has only `share` CPUs; 0 gives it back all.  No stream or loop may be running. */
+void share_cpus(unsigned share);
+
+/* SPAR_SEND=all */
+bool sends_all_items(void);
+
 /* SPAR_CHECK */
 bool checks_loops(void);
 

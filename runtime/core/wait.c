@@ -84,6 +84,13 @@ void lock_acquire(light_lock *lock) {
     announce_acquire(lock);
 }
 
+bool lock_try(light_lock *lock) {
+    unsigned expected = UNLOCKED;
+    if (!atomic_compare_exchange_strong(lock, &expected, LOCKED)) return false;
+    announce_acquire(lock);
+    return true;
+}
+
 void lock_release(light_lock *lock) {
     announce_release(lock);
     if (atomic_exchange(lock, UNLOCKED) == CONTENDED) futex(lock, FUTEX_WAKE_PRIVATE, 1, NULL);

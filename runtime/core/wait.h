@@ -37,6 +37,7 @@ void bell_sleep(bell *bell, int64_t nanoseconds);
 /* A lock for a few instructions' work.  Zero is unlocked. */
 typedef atomic_uint light_lock;
 void lock_acquire(light_lock *lock);
+bool lock_try(light_lock *lock);
 void lock_release(light_lock *lock);
 
 #endif

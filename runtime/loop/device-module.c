@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <limits.h>
 #include <pthread.h>
 #include <spar/abi.h>
 #include <stdio.h>
@@ -12,6 +11,7 @@
 #include "core/cpus.h"
 #include "core/exit-hook.h"
 #include "core/fatal.h"
+#include "core/modules.h"
 #include "core/sanitizer.h"
 #include "core/settings.h"
 #include "core/thread.h"
@@ -56,16 +56,8 @@ __attribute__((constructor)) static void watch_forks(void) {
     if (pthread_atfork(wait_for_driver, let_driver_go_on, note_fork) != 0) fatal("out of memory");
 }
 
-static void *open_beside_libspar(void) {
-    Dl_info symbol;
-    void *self;
-    char path[PATH_MAX + sizeof "/" MODULE_FILE];
-    if (!dladdr1(&opened, &symbol, &self, RTLD_DL_LINKMAP) || dlinfo(self, RTLD_DI_ORIGIN, path) != 0) return NULL;
-    return dlopen(strcat(path, "/" MODULE_FILE), RTLD_NOW | RTLD_LOCAL);
-}
-
 static const struct spar_device_ops *load_module(struct spar_fault *fault) {
-    void *library = open_beside_libspar();
+    void *library = open_module(MODULE_FILE, RTLD_NOW | RTLD_LOCAL);
     const struct spar_device_ops *found = library ? dlsym(library, SPAR_DEVICE_OPS_SYMBOL) : NULL;
     kernel_ops = library ? dlsym(library, SPAR_KERNEL_OPS_SYMBOL) : NULL;
     if (found && kernel_ops && found->version == SPAR_DEVICE_OPS_VERSION) return found;

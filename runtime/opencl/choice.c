@@ -1,5 +1,6 @@
 /* Picks the device that SPAR_DEVICE asks for, among all platforms.  */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -19,9 +20,11 @@ struct candidate {
 
 struct search {
     const char *choice;
-    struct candidate best; /* its id is null until one fits */
-    char seen[300];        /* the usable devices' names, for the message */
-    bool troubled;         /* a driver failed, and the fault says how */
+    struct candidate best;             /* its id is null until one fits */
+    cl_device_id equals[MOST_DEVICES]; /* the best, and those that are as good */
+    unsigned equal_count;
+    char seen[300]; /* the usable devices' names, for the message */
+    bool troubled;  /* a driver failed, and the fault says how */
 };
 
 static bool describe(cl_device_id id, struct candidate *device, struct spar_fault *fault) {
@@ -50,7 +53,16 @@ static void consider(struct search *search, const struct candidate *device) {
     if (!device->available || !device->has_compiler || !device->little_endian) return;
     size_t used = strlen(search->seen);
     snprintf(search->seen + used, sizeof search->seen - used, "%s%.100s", used ? ", " : "", device->name);
-    if (fits(device, search->choice) && (!search->best.id || better(device, &search->best))) search->best = *device;
+    if (!fits(device, search->choice) || (search->best.id && better(&search->best, device))) return;
+    if (!search->best.id || better(device, &search->best)) search->best = *device, search->equal_count = 0;
+    if (search->equal_count < MOST_DEVICES) search->equals[search->equal_count++] = device->id;
+}
+
+/* The launcher's variables are there from the start, when the driver is opened, unlike MPI itself.  */
+static unsigned rank_on_host(void) {
+    const char *rank = getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+    if (!rank) rank = getenv("SLURM_LOCALID");
+    return rank ? (unsigned)strtoul(rank, NULL, 10) : 0;
 }
 
 /* One broken driver must not hide the others' devices.  */
@@ -83,7 +95,7 @@ bool opencl_choose(const char *choice, cl_device_id *chosen, struct spar_fault *
 
     struct search search = {.choice = choice};
     for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++) search_platform(&search, platforms[i], fault);
-    *chosen = search.best.id;
+    *chosen = search.equal_count ? search.equals[rank_on_host() % search.equal_count] : NULL;
     if (*chosen || search.troubled) return *chosen != NULL;
     fault->no_device = true;
     if (!search.seen[0]) return opencl_fail(fault, "there is no OpenCL device; install the device's OpenCL driver");

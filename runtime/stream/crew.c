@@ -3,6 +3,7 @@
 #include "stream/ending.h"
 #include "stream/flow.h"
 #include "stream/layout.h"
+#include "stream/pace.h"
 #include "stream/watch.h"
 
 /* Each thread that is woken wakes more in turn. */
@@ -19,6 +20,9 @@ enum { IDLE_LOOKS = 4 };
 
 /* How long an exit waits for the source to stop. */
 enum { SOURCE_GRACE_NANOSECONDS = 20000000 };
+
+/* While the source has room, it stops for the outlet only this often. */
+enum { EXCHANGE_NANOSECONDS = 20000 };
 
 /* Threads to wake once the lock is released. */
 struct wakes {
@@ -82,7 +86,7 @@ static void call_watcher(struct run *run, struct wakes *wakes) {
 
 static bool caller_is_needed(const struct run *run) {
     if (run->source_state == SOURCE_ENDED) return is_drained(run);
-    return is_leaving(run) || source_has_room(run);
+    return is_leaving(run) || (source_has_room(run) && !must_await_outlet(run));
 }
 
 static void choose_wakes(struct run *run, struct wakes *wakes) {
@@ -154,16 +158,46 @@ static int64_t caller_spin(const struct run *run) {
     return run->source_state == SOURCE_ENDED ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS;
 }
 
+static bool has_business(const struct run *run) {
+    const struct outlet *outlet = run->outlet;
+    if (!outlet || !outlet->is_open) return false;
+    if (outlet->calls || outlet->debts || outlet->takes_all) return true;
+    for (unsigned i = 0; i < run->stream->part_count; i++) {
+        const struct station *station = &run->stations[i];
+        bool may_be_dear = !station->meter.items || item_cost(&station->meter) >= outlet->least_cost;
+        if (outlet->travels[i] && station->queue.items && may_be_dear) return true;
+    }
+    return false;
+}
+
+/* Keeps the lock, and returns how long the caller may sleep. */
+static int64_t exchange(struct run *run, int64_t *now) {
+    if (!has_business(run)) return FOREVER;
+    crew_unlock(run, *now);
+    int64_t patience = run->outlet->exchange();
+    lock_acquire(&run->lock);
+    *now = now_nanoseconds();
+    return patience;
+}
+
+int64_t crew_exchange(struct run *run, int64_t now) {
+    if (now - MAX(run->outlet->last_exchange, run->began) >= EXCHANGE_NANOSECONDS) exchange(run, &now);
+    return now;
+}
+
 int64_t crew_help_or_wait(struct run *run, int64_t now) {
     struct wakes wakes = {0};
+    int64_t patience = exchange(run, &now);
     bool watches = run->hiding && !is_watched(run) && !enlist(run, &wakes);
     if (watches) look_at_calls(run, now);
     bool relieves = run->overdue_calls && !is_watched(run);
     if ((caller_helps(run) || relieves) && call_start(run, run->seats, caller_helps(run) ? 0 : TAKE_SERIAL_ONLY, now))
         return work(run, run->seats, &wakes, now);
+    if (!patience && !wakes.count) return now;
+    int64_t spin = patience == FOREVER ? caller_spin(run) : 0, tick = watches ? next_tick(run) : FOREVER;
     run->caller_waits = true;
     run->caller_watches = watches;
-    now = await(run, &run->caller_bell, caller_spin(run), watches ? next_tick(run) : FOREVER, &wakes, now);
+    now = await(run, &run->caller_bell, spin, (int64_t)MIN((uint64_t)tick, (uint64_t)patience), &wakes, now);
     run->caller_waits = false;
     return now;
 }
@@ -187,6 +221,11 @@ static bool exit_awaits_source(const struct run *run) {
 
 static int64_t await_source_or_exit(struct run *run, int64_t now) {
     run->watcher = WATCHER_TICKS;
+    if (run->outlet && !run->outlet->needs_caller) {
+        lock_release(&run->lock);
+        run->outlet->close();
+        lock_acquire(&run->lock);
+    }
     for (int64_t deadline = now + SOURCE_GRACE_NANOSECONDS; exit_awaits_source(run);) {
         if (now >= deadline) exit_past_source(run);
         now = await(run, &run->watcher_bell, 0, deadline - now, &(struct wakes){0}, now);

@@ -13,6 +13,9 @@ bool crew_gather_later(struct run *run, int64_t now, int64_t expected_duration);
 /* Releases the lock, and wakes the threads that the run now needs.  Returns the time, given one from before. */
 int64_t crew_unlock(struct run *run, int64_t now);
 
+/* Lets the outlet take and return items, if it is time.  Keeps the lock, and returns the time. */
+int64_t crew_exchange(struct run *run, int64_t now);
+
 /* One step of the caller while the source cannot go on: a call or a wait.  Keeps the lock, and returns the time. */
 int64_t crew_help_or_wait(struct run *run, int64_t now);
 

@@ -42,6 +42,7 @@ static int finish_leaver(void *argument, struct spar_cursor *unused) {
     const struct leaver *leaver = &run->leaver;
     if (leaver->outcome == SPAR_JUMPS && stream->tear_down)
         for (unsigned i = 0; i < run->limits.seats; i++) stream->tear_down(run->context, copies_of_seat(run, i));
+    if (run->outlet) run->outlet->conclude(leaver->outcome == SPAR_JUMPS);
     errno = run->caller_errno;
     run->result = stream->epilogue(run->context, leaver->frame, leaver->part, leaver->outcome == CALLED_EXIT);
     return leaver->outcome;

@@ -123,16 +123,16 @@ void source_end(struct run *run, int outcome, int64_t now) {
 
 static bool counts_as_worker(const struct spar_part *part) { return !part->serial && !part->replicas; }
 
-/* How many more calls of a part its limits allow. */
-static unsigned vacancies(const struct run *run, const struct spar_part *part) {
+unsigned vacancies(const struct run *run, const struct spar_part *part) {
     const struct station *group = &run->stations[part->group];
+    if (run->outlet && run->outlet->takes_all && run->outlet->travels[part - run->stream->parts]) return 0;
     if (counts_as_worker(part)) return run->limits.workers - run->replicated_calls;
-    unsigned replicas = part->replicas ? part->replicas - MIN(group->group_calls, part->replicas) : 1;
+    unsigned taken = group->group_calls + MAX(group->group_away, group->group_lent);
+    unsigned replicas = part->replicas ? part->replicas - MIN(taken, part->replicas) : 1;
     return part->serial ? replicas && !group->group_is_serving : replicas;
 }
 
-/* How many items at the head of a part's queue may enter it now. */
-static unsigned ready_items(const struct run *run, unsigned index, bool patient) {
+unsigned ready_items(const struct run *run, unsigned index, bool patient) {
     const struct station *station = &run->stations[index];
     if (!station->queue.length) return 0;
     if (patient && index == 0 && station->queue.items < run->pace.batch) return 0;
@@ -215,6 +215,31 @@ void call_finish(struct run *run, struct call *seat, int outcome, int64_t now) {
     if (outcome != SPAR_DONE) item_leaves(run, rest, seat->part + 1, outcome, &seat->exit);
 }
 
+/* Other ranks */
+
+struct span send_items(struct run *run, unsigned part, unsigned count) {
+    run->outlet->calls++;
+    run->stations[run->stream->parts[part].group].group_away++;
+    return queue_take(&run->stations[part].queue, 0, count);
+}
+
+void return_items(struct run *run, unsigned part, struct span items, unsigned done, int outcome,
+                  const struct exit_call *exit) {
+    run->outlet->calls--;
+    run->stations[run->stream->parts[part].group].group_away--;
+    queue_add(&run->stations[part + 1].queue, span_cut(&items, done));
+    queue_add(&run->stations[part].queue, items);
+    if (outcome != SPAR_DONE) item_leaves(run, items, part + 1, outcome, exit);
+}
+
+bool must_await_outlet(const struct run *run) { return run->outlet && run->outlet->needs_caller && run->outlet->calls; }
+
+/* A source that is stuck cannot close such an outlet, and an exit does not wait for it. */
+static bool is_outlet_busy(const struct run *run) {
+    const struct outlet *outlet = run->outlet;
+    return outlet && (outlet->calls || (outlet->debts && !(outlet->needs_caller && run->source_state == SOURCE_RUNS)));
+}
+
 /* Leaving */
 
 void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit) {
@@ -230,7 +255,7 @@ void item_leaves(struct run *run, struct span item, unsigned part, int outcome, 
 }
 
 bool is_drained(const struct run *run) {
-    if (!is_leaving(run) || run->calls) return false;
+    if (!is_leaving(run) || run->calls || is_outlet_busy(run)) return false;
     for (size_t i = 0; i < run->stream->part_count; i++) {
         const struct span_queue *queue = &run->stations[i].queue;
         if (queue->length && queue->spans[0].first < run->leaver.item) return false;

@@ -17,6 +17,12 @@ void source_pause(struct run *run, int64_t now);
 /* The same when it has returned. */
 void source_end(struct run *run, int outcome, int64_t now);
 
+/* How many more calls of a part its limits allow here. */
+unsigned vacancies(const struct run *run, const struct spar_part *part);
+
+/* How many items at the head of a part's queue may enter it now. */
+unsigned ready_items(const struct run *run, unsigned index, bool patient);
+
 /* How many calls could start now.  With `patient`, a few new items wait for more to join them. */
 unsigned startable_calls(const struct run *run, bool patient);
 
@@ -36,6 +42,15 @@ void call_cut_short(struct call *call);
 
 /* Queues again the items behind the one in hand, if other calls could take them.  The call has been cut short. */
 void call_take_back(struct run *run, struct call *call);
+
+/* Takes ready items of a part for the outlet, and queues them again: the first `done` for the next part.  Unless the
+   outcome is SPAR_DONE, the one after those leaves the loop. */
+struct span send_items(struct run *run, unsigned part, unsigned count);
+void return_items(struct run *run, unsigned part, struct span items, unsigned done, int outcome,
+                  const struct exit_call *exit);
+
+/* Whether items are away that only the caller can take back. */
+bool must_await_outlet(const struct run *run);
 
 /* Records that `item` leaves the loop in `part` (the source is 0), unless an earlier one does. */
 void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit);

@@ -5,6 +5,7 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "core/sizes.h"
 #include "spar/limits.h"
 #include "stream/pace.h"
 
@@ -15,10 +16,11 @@
 #define CHOSEN_RING_BYTES ((size_t)1 << 30)
 #define MOST_WINDOW ((size_t)1 << 22)
 
+/* One item at work, one that waits behind it, and two for those that it overtakes. */
+enum { ITEMS_PER_REMOTE_WORKER = 4 };
+
 /* More than any machine maps, and small enough that no size computed from it overflows. */
 #define ABSURD_BYTES (SIZE_MAX >> (sizeof(size_t) > 4 ? 17 : 2))
-
-static size_t round_up(size_t bytes, size_t alignment) { return (bytes + alignment - 1) & -alignment; }
 
 static void check_clauses(const struct spar_stream *stream, const struct spar_stream_sizes *sizes) {
     if (stream->version != SPAR_STREAM_VERSION)
@@ -55,13 +57,14 @@ static void limit_threads(struct limits *limits, const struct spar_stream *strea
 }
 
 static void limit_window(struct limits *limits, long chosen, size_t stride) {
-    size_t busy = limits->threads + 2, usual = (size_t)SPANS_PER_THREAD * limits->threads;
+    size_t busy = limits->threads + limits->remote + 2;
+    size_t usual = (size_t)SPANS_PER_THREAD * limits->threads + (size_t)ITEMS_PER_REMOTE_WORKER * limits->remote;
     if (chosen != SPAR_NO_WINDOW) {
         size_t affordable = MIN(MAX(CHOSEN_RING_BYTES / stride, busy), MOST_WINDOW);
         limits->least_window = limits->most_window = (unsigned)MIN((size_t)chosen, affordable);
         return;
     }
-    size_t cpus = MIN(limits->threads, limits->cpus);
+    size_t cpus = MIN(limits->threads, limits->cpus) + limits->remote;
     size_t cheap = MIN(cpus * CHEAP_RING_BYTES_PER_CPU, CHEAP_RING_BYTES) / stride;
     limits->least_window = (unsigned)MIN(usual, MAX(DEFAULT_RING_BYTES / stride, busy));
     limits->most_window = (unsigned)MAX(limits->least_window, MIN(cheap, cpus * SPANS_PER_THREAD * MOST_SPAN));
@@ -95,10 +98,11 @@ static void allocate(struct run *run) {
     run->ring = block + ring;
 }
 
-void run_create(struct run *run, const struct spar_stream *stream, void *context) {
+void run_create(struct run *run, const struct spar_stream *stream, void *context, struct outlet *outlet) {
     const struct spar_stream_sizes *sizes = context;
     check_clauses(stream, sizes);
-    *run = (struct run){.stream = stream, .context = context, .leaver.item = NO_ITEM};
+    *run = (struct run){.stream = stream, .context = context, .outlet = outlet, .leaver.item = NO_ITEM};
+    run->limits.remote = outlet ? outlet->workers : 0;
     run->stride = round_up(MAX(sizes->frame_bytes, 1), MAX(stream->frame_alignment, 1));
     run->copies_stride = round_up(sizes->copies_bytes, MAX(stream->copies_alignment, 2 * CACHE_LINE));
     limit_threads(&run->limits, stream, sizes);

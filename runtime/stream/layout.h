@@ -5,7 +5,7 @@
 #include "stream/run.h"
 
 /* Checks the clauses' values, and fills in the whole run.  The workers' copies are zeroed, not set up. */
-void run_create(struct run *run, const struct spar_stream *stream, void *context);
+void run_create(struct run *run, const struct spar_stream *stream, void *context, struct outlet *outlet);
 void run_destroy(struct run *run);
 
 void *copies_of_seat(const struct run *run, unsigned seat);

@@ -117,6 +117,7 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
     window = alone ? MIN(span, SOLO_WINDOW_BYTES / run->stride) : MAX(window, lead_items(run, costs));
     pace->window = (unsigned)MIN(MAX(window, run->limits.least_window), run->limits.most_window);
     pace->span = MIN(span, alone ? pace->window : MAX(pace->window / (SPANS_PER_THREAD / 2 * pace->threads), 1));
+    if (run->outlet) pace->window = MIN(pace->window + run->outlet->lead, run->limits.most_window);
     if (is_as_expected(run)) pace->window = MIN(pace->window, MAX(run->expected_items + 1, run->limits.least_window));
     pace->last_span = pace->span;
     if (!alone) shrink_last_spans(run, costs->item);

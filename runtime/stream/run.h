@@ -14,6 +14,7 @@
 #include "core/wait.h"
 #include "spar/abi-stream.h"
 #include "stream/exits.h"
+#include "stream/outlet.h"
 #include "stream/spans.h"
 
 #define NO_ITEM UINT64_MAX
@@ -29,6 +30,8 @@ struct station {
     uint64_t next_item;    /* of a serial part, in an ordered stream */
     unsigned group_calls;  /* running, of all parts whose group this is */
     bool group_is_serving; /* one of them is serial */
+    unsigned group_away;   /* the same for calls on other ranks */
+    unsigned group_lent;   /* how many of the group's replicas are kept for those */
     struct span_queue queue;
 };
 
@@ -51,6 +54,7 @@ struct limits {
     unsigned workers; /* calls at once of the replicated parts that have no limit of their own */
     unsigned threads; /* at work at once, with those parts too */
     unsigned cpus;
+    unsigned remote;    /* workers on other ranks */
     unsigned seats;     /* the caller's, and one for each helper */
     unsigned pool_size; /* to which this run may grow the pool */
     unsigned least_window, most_window;
@@ -85,6 +89,7 @@ struct run {
     /* Constant. */
     const struct spar_stream *stream;
     void *context;
+    struct outlet *outlet; /* or null */
     struct limits limits;
     void *memory;
     struct station *stations;

@@ -29,7 +29,8 @@ static char *advance_with_helpers(struct run *run) {
     int64_t now = now_nanoseconds();
     lock_acquire(&run->lock);
     source_pause(run, now);
-    while (!is_leaving(run) && !source_has_room(run)) now = crew_help_or_wait(run, now);
+    if (run->outlet && !run->outlet->needs_caller) now = crew_exchange(run, now);
+    while (!is_leaving(run) && (!source_has_room(run) || must_await_outlet(run))) now = crew_help_or_wait(run, now);
     if (is_leaving(run)) {
         lock_release(&run->lock);
         return NULL;
@@ -39,13 +40,19 @@ static char *advance_with_helpers(struct run *run) {
     return run->source.cursor.frame;
 }
 
+static void open_outlet(struct run *run) {
+    if (run->outlet && run->has_helpers) run->outlet->open(run);
+}
+
 void *spar_stream_advance(struct spar_cursor *source) {
     struct run *run = (struct run *)((char *)source - offsetof(struct run, source.cursor));
     int saved_errno = errno;
     struct exit_catcher *catcher = exit_catcher;
     exit_catcher = NULL; /* a signal handler's exit must not unwind the scheduler */
-    if (!run->has_helpers && run->lockstep_items++ % LOCKSTEP_ITEMS_PER_REQUEST == 0)
+    if (!run->has_helpers && run->lockstep_items++ % LOCKSTEP_ITEMS_PER_REQUEST == 0) {
         run->has_helpers = crew_gather(run);
+        open_outlet(run);
+    }
     char *frame = run->has_helpers ? advance_with_helpers(run) : advance_in_lockstep(run);
     exit_catcher = catcher;
     errno = saved_errno;
@@ -61,6 +68,7 @@ static void start(struct run *run) {
     pace_update(run);
     source_resume(run, now);
     lock_release(&run->lock);
+    open_outlet(run);
 }
 
 static void drain(struct run *run, int source_outcome) {
@@ -70,12 +78,13 @@ static void drain(struct run *run, int source_outcome) {
     while (!is_drained(run)) now = crew_help_or_wait(run, now);
     if (run->has_helpers) history_record(run, now);
     crew_dismiss(run);
+    if (run->outlet) run->outlet->close();
 }
 
-int spar_stream_run(const struct spar_stream *stream, void *context) {
+int stream_run(const struct spar_stream *stream, void *context, struct outlet *outlet) {
     int caller_errno = errno;
     struct run run;
-    run_create(&run, stream, context);
+    run_create(&run, stream, context, outlet);
     run.caller_errno = caller_errno;
     if (stream->set_up)
         for (unsigned i = 0; i < run.limits.seats; i++) stream->set_up(context, copies_of_seat(&run, i));
@@ -89,3 +98,5 @@ int spar_stream_run(const struct spar_stream *stream, void *context) {
     exit_catcher = enclosing;
     return run_conclude(&run);
 }
+
+int spar_stream_run(const struct spar_stream *stream, void *context) { return stream_run(stream, context, NULL); }

@@ -1,0 +1,173 @@
+/* The mpi back end: the tables from which libspar works out what to send, and the calls that hand them over.
+
+   Every member is eight bytes wide.  A key is a hash that names one function, global, parameter, member or type in all
+   the files of a program; 0 names nothing. */
+#ifndef SPAR_ABI_RANKS_H
+#define SPAR_ABI_RANKS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "abi-stream.h"
+
+#define SPAR_RANKS_VERSION 1
+
+/* A length is a list of terms that work on a stack. */
+enum spar_term_kind {
+    SPAR_TERM_END,
+    SPAR_TERM_NUMBER, /* pushes the operand, which may be an address */
+    SPAR_TERM_HOLDER, /* these three push an address plus the operand */
+    SPAR_TERM_FRAME,
+    SPAR_TERM_CONTEXT,
+    SPAR_TERM_LOAD,   /* replaces an address by the unsigned number of `operand` bytes there */
+    SPAR_TERM_SIGNED, /* keeps the lowest `operand` bits, of which the highest is the sign */
+    SPAR_TERM_ADD,
+    SPAR_TERM_SUBTRACT,
+    SPAR_TERM_MULTIPLY,
+    SPAR_TERM_DIVIDE,
+    SPAR_TERM_REMAINDER,
+    SPAR_TERM_SHIFT_LEFT,
+    SPAR_TERM_SHIFT_RIGHT,
+    SPAR_TERM_AND,
+    SPAR_TERM_MIN,
+    SPAR_TERM_MAX
+};
+
+#define SPAR_DEEPEST_LENGTH 80
+
+struct spar_term {
+    uint64_t kind;
+    int64_t operand;
+};
+
+enum spar_slot_kind {
+    SPAR_SLOT_POINTER, /* to `count` elements, or to one */
+    SPAR_SLOT_STRING,
+    SPAR_SLOT_REST, /* a pointer to all that is left of its allocation */
+    SPAR_SLOT_CODE,
+    SPAR_SLOT_STUCK,  /* a pointer that cannot travel, and so must not be used */
+    SPAR_SLOT_INLINE, /* no pointer: `count` elements, or `bound` of them, lie here */
+    SPAR_SLOT_UNKNOWN /* must not be used either: it may be a pointer, or an array of any length */
+};
+
+enum spar_slot_flag {
+    SPAR_SLOT_CONST = 1,   /* the elements are not written */
+    SPAR_SLOT_MEMBER = 2,  /* followed only if some code loads it */
+    SPAR_SLOT_AT_MOST = 4, /* `count` may overstate */
+    SPAR_SLOT_VIEW = 8     /* `count` is a call's, and says nothing after that call */
+};
+
+/* A place in a type that takes more than a copy of its bytes. */
+struct spar_slot {
+    uint64_t kind, flags, key;
+    const char *name;
+    size_t offset;
+    const struct spar_type *element;
+    const struct spar_term *count;
+    size_t bound; /* 0 for a flexible array */
+};
+
+struct spar_type {
+    uint64_t key;
+    size_t size;
+    const struct spar_slot *slots;
+    size_t slot_count;
+    size_t (*pack)(const void *value, void *bytes, size_t room); /* of spar_codec, or null */
+    void (*unpack)(void *value, const void *bytes, size_t size);
+    void (*release)(void *value);
+};
+
+/* What code does with the thing that a key names. */
+enum spar_use {
+    SPAR_USE_NAMED = 1,    /* calls the function, names the global, or loads the member */
+    SPAR_USE_OPENED = 2,   /* may load any member of the type */
+    SPAR_USE_INDEXED = 4,  /* goes past the first element behind the pointer */
+    SPAR_USE_BEFORE = 8,   /* goes back from it, as to a struct around it */
+    SPAR_USE_WRITTEN = 16, /* writes the global, or anything that it or the pointer leads to */
+    SPAR_USE_ATOMIC = 32,
+    SPAR_USE_GROWN = 64,     /* writes a string of another length there */
+    SPAR_USE_HANDED = 128,   /* hands it to code that may take it for more than a string */
+    SPAR_USE_CHECKED = 256,  /* the stream's checks saw this part write the global */
+    SPAR_USE_CROSSING = 512, /* and that another part uses the same bytes of it */
+    SPAR_USE_KEPT = 1024,    /* the pointer may end up in a reduction's copy */
+    SPAR_USE_SENT = 2048     /* or in an item */
+};
+
+/* `key` has `uses`, unless the function `library` is in some file's table.  It also has those of `source`'s uses that
+   are in `inherited`. */
+struct spar_fact {
+    uint64_t key, uses, library;
+    uint64_t source, inherited;
+};
+
+/* A function, or a global.  Several may have one key. */
+struct spar_symbol {
+    uint64_t key;
+    const char *name;
+    void *address; /* null for a function or a constant */
+    const struct spar_type *type;
+    uint64_t is_definition;
+    const struct spar_fact *facts;
+    size_t fact_count;
+};
+
+struct spar_file {
+    uint64_t version, key, has_main;
+    const struct spar_symbol *symbols;
+    size_t symbol_count;
+};
+
+enum spar_root_flag {
+    SPAR_ROOT_IN_CONTEXT = 1, /* rather than in the frame, or the copies */
+    SPAR_ROOT_WRITTEN = 2,
+    SPAR_ROOT_UNSET = 4,   /* holds nothing before the part runs */
+    SPAR_ROOT_STATE = 8,   /* is in the context, and leads to the same for every item */
+    SPAR_ROOT_SAMPLED = 16 /* goes with each item, but what it leads to for the first is likely to serve all */
+};
+
+/* A variable that a part uses. */
+struct spar_root {
+    uint64_t flags;
+    const struct spar_term *offset, *count;
+    const struct spar_type *type;
+    size_t original; /* for a reduction's copy: where the context has the address to merge into */
+};
+
+struct spar_leg {
+    uint64_t travels;
+    uint64_t writes_outside; /* to memory that is not only the item's */
+    const struct spar_root *roots;
+    size_t root_count;
+    const struct spar_fact *facts;
+    size_t fact_count;
+    uint64_t entries; /* bit n is set if an item whose frame starts with the int n enters; bit 63 is for all higher n */
+};
+
+/* A stream whose parts may run on other ranks. */
+struct spar_travel {
+    uint64_t version, file;
+    const struct spar_stream *stream;
+    const struct spar_leg *legs; /* the source's, then one for each part */
+    size_t context_bytes;
+    const struct spar_root *reductions;
+    size_t reduction_count;
+
+    /* Null, or as the stream's set_up and tear_down, for the variables of parts that travel. */
+    void (*set_up)(void *context, void *copies);
+    void (*finish_scratch)(void *context, void *copies);
+    void (*merge)(void *context, void *copies);
+
+    void **memo; /* starts null, and is libspar's */
+};
+
+/* From each file's constructor and destructor. */
+void spar_file_add(const struct spar_file *file);
+void spar_file_remove(const struct spar_file *file);
+
+/* First in main.  Under a launcher it returns on rank 0 alone. */
+void spar_main_begins(void);
+
+/* As spar_stream_run. */
+int spar_stream_travel(const struct spar_travel *travel, void *context);
+
+#endif

@@ -1,0 +1,92 @@
+/* Code between two stages is no stage, so what it cannot take along is no error: it runs at home. */
+#include "gcc-compat.h"
+
+#include "ranks/obstacles.h"
+#include "stream/travel.h"
+
+void give_keys(stream_plan *plan, part_scope *scope) {
+    name_key key = key_with(file_key(), plan->mark->id);
+    for (const stream_variable *variable : plan->variables) {
+        key = key_with(key, "variable");
+        if (variable->role != ROLE_OUTER || !is_global_var(variable->decl)) scope->variables.put(variable->decl, key);
+    }
+}
+
+static bool is_stage_that_travels(const block_facts *facts) {
+    stage_options given = facts->stage_call ? options_of_stage(gimple_call_fndecl(facts->stage_call)) : stage_options{};
+    return facts->stage_call && !given.serial && !given.local;
+}
+
+/* Its memory is there already. */
+static bool is_made_nearby(stream_plan *plan, const stream_variable *variable, unsigned segment) {
+    bool is_nearby = variable->is_register && variable->role == ROLE_ITEM;
+    for (basic_block block : plan->blocks->blocks) {
+        const block_facts *facts = facts_of(plan, block);
+        if (facts->segment == segment || (facts->segment + 1 == segment && is_stage_that_travels(facts))) continue;
+        for_each_statement(block, [&](gimple *statement) { is_nearby &= gimple_get_lhs(statement) != variable->decl; });
+    }
+    return is_nearby;
+}
+
+/* A marked loop has become a call with a context whose pointers nothing describes. */
+static bool needs_home(gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return gimple_alloca_call_p(statement) || gimple_call_builtin_p(statement, BUILT_IN_STACK_SAVE) ||
+           gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE) ||
+           (callee && DECL_ARTIFICIAL(callee) && !strncmp(name_of(callee), "spar_", strlen("spar_")) &&
+            !is_marker(statement));
+}
+
+/* A jump would have to undo it, which only home can. */
+static bool has_undoable_write(stream_plan *plan, unsigned segment) {
+    bool may_leave_later = false;
+    for (basic_block block : plan->blocks->blocks)
+        for (edge step : successors(block))
+            may_leave_later |= facts_of(plan, block)->stages_behind &&
+                               (!region_has(plan->blocks, step->dest) || !facts_of(plan, step->dest)->continues);
+    for (const use &made : plan->uses) {
+        if (made.where->segment != segment || !is_write(made) || is_per_item(plan, root_of(made.base))) continue;
+        if (may_leave_later || variable_used(made)) return true;
+    }
+    return false;
+}
+
+bool glue_may_travel(stream_plan *plan, unsigned segment) {
+    auto_vec<gimple *> glue, with_stage;
+    for (basic_block block : plan->blocks->blocks)
+        for_each_statement(block, [&](gimple *statement) {
+            unsigned own = facts_of(plan, block)->segment;
+            if (own == segment) glue.safe_push(statement);
+            if (own == segment || own == segment + 1) with_stage.safe_push(statement);
+        });
+    auto_vec<mention> names;
+    for (gimple *statement : glue) {
+        if (needs_home(statement)) return false;
+        collect_mentions(statement, &names);
+    }
+    if (has_undoable_write(plan, segment)) return false;
+
+    part_scope scope;
+    scope.ignores_arguments = true;
+    give_keys(plan, &scope);
+    fact_list own_facts, all_facts;
+    usage own, all;
+    scan_statements(glue, &scope, &own_facts);
+    scan_statements(with_stage, &scope, &all_facts);
+    add_to_usage(&own, own_facts), add_to_usage(&all, all_facts);
+    spread_usage(&all);
+    all.named.truncate(0), all.named.safe_splice(own.named); /* the stage's globals are the stage's concern */
+    inspection look(&all, NULL_TREE, UNKNOWN_LOCATION);
+    for (const mention &named : names) {
+        const stream_variable *variable = variable_of(plan, named.variable);
+        const name_key *key = scope.variables.get(named.variable);
+        tree type = TREE_TYPE(named.variable);
+        if (!key || variable->role == ROLE_COPY || named.kind == MENTION_ASSIGN) continue;
+        if (!variable->is_register || !POINTER_TYPE_P(type))
+            inspect_type(&look, type, named.variable);
+        else if (!is_made_nearby(plan, variable, segment))
+            inspect_pointer(&look, type, named.variable, *key, variable->role == ROLE_BUFFER);
+    }
+    inspect_globals(&look);
+    return !look.has_obstacle;
+}

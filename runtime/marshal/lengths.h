@@ -1,0 +1,23 @@
+/* How much lies behind a pointer. */
+#ifndef SPAR_MARSHAL_LENGTHS_H
+#define SPAR_MARSHAL_LENGTHS_H
+
+#include <stdbool.h>
+
+#include "spar/abi-ranks.h"
+
+/* What a length's terms may name. */
+struct scope {
+    char *holder, *frame, *context;
+};
+
+/* False if the arithmetic overflows or divides by zero. */
+bool evaluate(const struct spar_term *terms, const struct scope *scope, int64_t *result);
+
+/* A slot's count.  Ends the program if that is absurd, unless it may overstate. */
+size_t slot_count(const struct spar_slot *slot, const struct scope *scope);
+
+/* Of one element, with the flexible array that it may end in. */
+size_t element_bytes(const struct spar_type *type, char *start, const struct scope *scope);
+
+#endif

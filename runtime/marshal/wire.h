@@ -1,0 +1,78 @@
+/* The records in which memory travels.
+
+   The rank that runs the loop, home, lends memory to another: the bytes of some blocks, and where their pointers lead.
+   The borrower makes copies, runs a part on them, and gives back what has changed.  Only the sender needs types.
+   Addresses are home's unless said otherwise. */
+#ifndef SPAR_MARSHAL_WIRE_H
+#define SPAR_MARSHAL_WIRE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* No allocation is larger. */
+#define MOST_BYTES (INT64_C(1) << 46)
+
+/* A loan is this, then the blocks, each with its bytes, then the links, the regions and the coded values. */
+struct wire_loan {
+    uint64_t frame;
+    uint32_t blocks, links, regions, coded;
+};
+
+enum block_place { PLACE_HEAP, PLACE_FRAME, PLACE_CONTEXT, PLACE_STATIC };
+
+struct wire_block {
+    uint64_t home, bytes;
+    uint64_t detail; /* the room to allocate, an offset in the context, or a static reference */
+    uint32_t alignment;
+    uint8_t place;
+    uint8_t is_writable, is_unset; /* an unset block's bytes travel only on the way back */
+    uint8_t unused;
+};
+
+/* In place of a block's number. */
+enum { AT_HOME = -1, IN_STATE = -2, IN_IMAGE = -3, UNFOLLOWED = -4 };
+
+/* A pointer at `offset` in the block `holder`.  Its value is an address, or a static reference.  On the way back, blocks
+   are the new ones, and `offset` and `value` are offsets in them, or else addresses AT_HOME. */
+struct wire_link {
+    int32_t holder, target;
+    uint64_t offset, value;
+};
+
+/* Elements with pointers that the borrower may change. */
+struct wire_region {
+    uint64_t block, offset, count, type;
+};
+
+enum coded_change { CODED_NEW, CODED_REPLACED, CODED_RELEASED };
+
+/* A value of a type with spar_codec, followed by its packed bytes.  Its place is as a link's. */
+struct wire_coded {
+    int32_t holder, change;
+    uint64_t offset, type, bytes;
+};
+
+/* What comes back is this, the new blocks and the patches, each with its bytes, then the links, the coded values, and the
+   addresses to free. */
+struct wire_return {
+    uint32_t fresh, patches, links, coded, frees, unused;
+};
+
+struct wire_fresh {
+    uint64_t bytes, room, alignment;
+};
+
+struct wire_patch {
+    uint64_t home;
+    uint64_t bytes : 63, has_mask : 1; /* the mask comes first, with a bit for each byte that has changed */
+};
+
+/* A pointer that is not followed gets these bits while it is away.  It faults if used, and is known if it is copied. */
+#define AWAY_BITS (UINT64_C(0xa0) << 48)
+
+static inline bool is_away(uint64_t pointer) { return pointer >> 48 == AWAY_BITS >> 48; }
+
+/* Null, or a sentinel such as (void *)1 or MAP_FAILED. */
+static inline bool is_no_address(uint64_t pointer) { return pointer < 4096 || pointer >> 48; }
+
+#endif

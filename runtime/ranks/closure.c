@@ -1,0 +1,68 @@
+#include "ranks/closure.h"
+
+#include <stdlib.h>
+
+#include "marshal/images.h"
+
+void add_uses(struct closure *closure, uint64_t key, size_t uses) {
+    if (!key || !uses) return;
+    size_t *known = map_at(&closure->uses, key, 0), added = uses & ~*known;
+    *known |= uses;
+    if (added & SPAR_USE_NAMED && first_symbol(key)) LIST_APPEND(&closure->named, key);
+}
+
+static void add_facts(struct closure *closure, const struct spar_fact *facts, size_t count, bool is_elsewhere) {
+    for (size_t i = 0; i < count; i++) {
+        const struct spar_fact *fact = &facts[i];
+        size_t uses = fact->library && first_symbol(fact->library) ? 0 : fact->uses;
+        if (!is_elsewhere) uses &= ~(size_t)SPAR_USE_WRITTEN;
+        add_uses(closure, fact->key, is_elsewhere && uses & SPAR_USE_NAMED ? uses | USED_ELSEWHERE : uses);
+        if (fact->source) LIST_APPEND(&closure->flows, fact);
+    }
+}
+
+void spread_uses(struct closure *closure) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = closure->flows.count; i--;) {
+            const struct spar_fact *flow = closure->flows.items[i];
+            size_t added = uses_of(closure, flow->source) & flow->inherited & ~uses_of(closure, flow->key);
+            add_uses(closure, flow->key, added);
+            changed |= added != 0;
+        }
+    }
+}
+
+void close_over(struct closure *closure, const struct spar_leg *leg, uint64_t file) {
+    add_facts(closure, leg->facts, leg->fact_count, false);
+    for (size_t i = 0; i < closure->named.count; i++)
+        for (const struct known_symbol *known = first_symbol(closure->named.items[i]); known;
+             known = next_symbol(known)) {
+            if (!image_identity(known->file)) closure->absent = known->symbol;
+            add_facts(closure, known->symbol->facts, known->symbol->fact_count, known->file->key != file);
+        }
+    spread_uses(closure);
+}
+
+void closure_release(struct closure *closure) {
+    map_release(&closure->uses);
+    free(closure->flows.items);
+    free(closure->named.items);
+}
+
+/* Only one of a pointer's declarations may have its spar_len, and only an array's definition its size. */
+static int merit(const struct spar_symbol *symbol) {
+    if (!symbol->type) return 0;
+    bool has_length = symbol->type->slot_count == 1 && symbol->type->slots[0].kind == SPAR_SLOT_POINTER &&
+                      symbol->type->slots[0].count;
+    return 1 + (symbol->is_definition != 0) + 2 * has_length;
+}
+
+const struct spar_symbol *describe_global(uint64_t key) {
+    const struct spar_symbol *best = NULL;
+    for (const struct known_symbol *known = first_symbol(key); known; known = next_symbol(known)) {
+        if (known->symbol->is_definition && !known->symbol->address) return NULL;
+        if (known->symbol->address && (!best || merit(known->symbol) > merit(best))) best = known->symbol;
+    }
+    return best;
+}

@@ -1,0 +1,35 @@
+/* All that one part of a stream may do, in every file that was built for mpi.  The files must be locked. */
+#ifndef SPAR_RANKS_CLOSURE_H
+#define SPAR_RANKS_CLOSURE_H
+
+#include "core/lists.h"
+#include "core/map.h"
+#include "ranks/files.h"
+
+/* Beside enum spar_use: a file other than the stream's names it. */
+enum { USED_ELSEWHERE = 1 << 30 };
+
+/* Starts zeroed.  Writes count only if another file makes them: the compiler has checked the stream's own. */
+struct closure {
+    struct map uses;
+    LIST_OF(const struct spar_fact *) flows;
+    LIST_OF(uint64_t) named;
+    const struct spar_symbol *absent; /* one that not every rank has loaded */
+};
+
+void close_over(struct closure *closure, const struct spar_leg *leg, uint64_t file);
+
+static inline size_t uses_of(const struct closure *closure, uint64_t key) {
+    return key ? map_get(&closure->uses, key, 0) : 0;
+}
+
+void add_uses(struct closure *closure, uint64_t key, size_t uses);
+
+/* Passes uses on to the pointers that values come from. */
+void spread_uses(struct closure *closure);
+void closure_release(struct closure *closure);
+
+/* The description of a global that says most; null for a function or a constant. */
+const struct spar_symbol *describe_global(uint64_t key);
+
+#endif

@@ -1,0 +1,190 @@
+/* Each remote worker may hold a few batches, and gets another when it returns one.  So a slow rank gets less. */
+#include "ranks/dispatch.h"
+#include "stream/flow.h"
+#include "stream/pace.h"
+
+/* All in nanoseconds. */
+enum {
+    LEAST_SHIPPING = 100,   /* what sending any item is taken to cost home */
+    LETTER_COST = 4000,     /* a batch with less work is not worth its letters */
+    BATCH_TIME = 300000,    /* long beside a sleeping thread's delay in looking for letters */
+    LONG_BATCH = 2000000,   /* one more behind it hides any delay */
+    LEAST_EVIDENCE = 20000, /* of measured work, before an item's cost is believed */
+    SURELY_DEAR = 200000,   /* an item that has run this long is not just warming up */
+    LEAST_SAMPLE_GAP = 1000000
+};
+
+enum { BATCH_BYTES = 256 << 10, BYTES_PER_NANOSECOND = 16 };
+
+/* An item travels if it costs this many times its shipping.  What does not pay is tried again after this many times
+   what the try has cost. */
+enum { MARGIN = 2, RETRY_FACTOR = 64 };
+
+/* The window holds this many batches for each worker. */
+enum { LEAD_BATCHES = 4 };
+
+/* A batch is at most this many times the items that have lately been measured. */
+enum { GROWTH = 8 };
+
+void prepare_demand(struct dispatch *dispatch) {
+    dispatch->outlet.least_cost = MARGIN * LEAST_SHIPPING;
+    dispatch->batch_time = 0;
+}
+
+/* A thread that is preempted makes one sample far too high, so the estimate rises in steps. */
+void note_shipping(struct leg_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now) {
+    float sample = (float)nanoseconds / (float)items, known = MAX(plan->shipping, LEAST_SHIPPING);
+    plan->bytes = (float)bytes / (float)items;
+    plan->shipping = MIN(sample, MAX(2 * known, plan->bytes / BYTES_PER_NANOSECOND));
+    plan->next_sample = now + MAX((int64_t)(RETRY_FACTOR * plan->shipping * (float)items), LEAST_SAMPLE_GAP);
+}
+
+static float cost_of(const struct dispatch *dispatch, unsigned part, int64_t now) {
+    const struct run *run = dispatch->run;
+    const struct meter *meter = &run->stations[part].meter;
+    struct leg_plan *plan = &dispatch->itinerary->legs[part];
+    if (meter->nanoseconds >= LEAST_EVIDENCE || item_cost(meter) < plan->cost)
+        plan->cost = meter->items ? item_cost(meter) : plan->cost;
+    float cost = plan->cost;
+    for (unsigned i = 0; i < run->seats_used && (!meter->items || run->overdue_calls); i++) {
+        const struct call *seat = &run->seats[i];
+        if (seat->part == part && seat->span.count && now - seat->began >= SURELY_DEAR)
+            cost = MAX(cost, (float)(now - seat->began) / (float)(seat->span.count + seat->passed));
+    }
+    return cost;
+}
+
+static bool is_worth_sending(const struct dispatch *dispatch, unsigned part, float cost, int64_t now) {
+    const struct run *run = dispatch->run;
+    const struct leg_plan *plan = &dispatch->itinerary->legs[part];
+    if (cost < MARGIN * LEAST_SHIPPING || (cost < MARGIN * plan->shipping && now < plan->next_sample)) return false;
+    float known_work = cost * (float)MAX(run->produced, run->expected_items);
+    return dispatch->state || known_work >= (float)(MARGIN * dispatch->itinerary->opening);
+}
+
+static unsigned full_batch(const struct dispatch *dispatch, unsigned part, float cost) {
+    const struct run *run = dispatch->run;
+    float items = MIN(MOST_SPAN, MAX(run->stations[part].meter.items * GROWTH, (float)run->expected_items));
+    items = MIN(items, BATCH_TIME / MAX(cost, 1));
+    items = MIN(items, BATCH_BYTES / MAX(dispatch->itinerary->legs[part].bytes, (float)run->stride));
+    return MAX((unsigned)items, 1);
+}
+
+static unsigned most_calls(const struct dispatch *dispatch, const struct peer *peer) {
+    return peer->workers * (peer->slowness > MARGIN ? 1 : dispatch->batch_time < LONG_BATCH ? 3 : 2);
+}
+
+/* The search starts after the last choice, so that equal ranks take turns. */
+static struct peer *least_loaded(struct dispatch *dispatch, int64_t now) {
+    struct peer *best = NULL;
+    for (size_t i = 0; i < dispatch->peers.count && (!best || best->calls); i++) {
+        struct peer *peer = &dispatch->peers.items[(dispatch->next_peer + i) % dispatch->peers.count];
+        if (peer->calls >= most_calls(dispatch, peer) || now < peer->rests_until) continue;
+        if (!best || peer->calls * best->workers < best->calls * peer->workers) best = peer;
+    }
+    return best;
+}
+
+/* replicate(N) counts the calls on all ranks.  They are divided as the workers are, and none waits in a queue. */
+static bool has_replica(const struct dispatch *dispatch, unsigned index, const struct peer *peer) {
+    const struct run *run = dispatch->run;
+    const struct spar_part *part = &run->stream->parts[index];
+    struct station *group = &run->stations[part->group];
+    if (!part->replicas) return true;
+    unsigned remote = run->limits.remote;
+    uint64_t share = (uint64_t)part->replicas * remote / (remote + run->limits.workers);
+    group->group_lent = dispatch->outlet.takes_all ? part->replicas : (unsigned)MIN(share, remote);
+    return peer->calls < peer->workers && group->group_away < group->group_lent &&
+           group->group_away + group->group_calls < part->replicas;
+}
+
+/* How many items each worker would have if all that are known were shared out now. */
+static float level_of(const struct dispatch *dispatch, unsigned part, unsigned workers) {
+    const struct run *run = dispatch->run;
+    uint64_t items = run->stations[part].queue.items + run->replicated_calls;
+    if (run->source_state != SOURCE_ENDED && run->expected_items > run->produced)
+        items += run->expected_items - run->produced;
+    else if (run->source_state == SOURCE_RUNS)
+        return MOST_SPAN * LEAD_BATCHES;
+    LIST_EACH (peer, &dispatch->peers) items += peer->items;
+    return (float)items / (float)workers;
+}
+
+static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struct peer *peer, float cost) {
+    struct run *run = dispatch->run;
+    bool takes_all = dispatch->outlet.takes_all, is_idle = peer->calls < peer->workers;
+    unsigned workers = run->limits.remote + (takes_all ? 0 : run->limits.workers);
+    unsigned full = full_batch(dispatch, part, cost), lead = full > 1 ? LEAD_BATCHES * full * workers : 0;
+    if (lead > dispatch->outlet.lead || 2 * lead < dispatch->outlet.lead)
+        dispatch->outlet.lead = lead, pace_update(run);
+    full = MIN(full, MAX(run->pace.window / (2 * workers), 1));
+
+    float level = level_of(dispatch, part, workers);
+    unsigned whole = (unsigned)level, share = whole * peer->workers - MIN(peer->items, whole * peer->workers);
+    unsigned count = MIN(full, is_idle ? whole + ((float)whole < level) : share);
+    unsigned queued = run->stations[part].queue.items;
+    unsigned kept = vacancies(run, &run->stream->parts[part]) * MIN(run->pace.span, MAX(whole, 1));
+    unsigned spare = queued - MIN(kept, queued);
+    bool more_is_coming = run->source_state == SOURCE_RUNS && !run->source.is_overdue && run->pace.batch > 1;
+    if (spare < count && (more_is_coming || !is_idle)) return 0;
+    count = MIN(count, spare);
+    return takes_all || (float)count * cost >= LETTER_COST ? MIN(count, ready_items(run, part, false)) : 0;
+}
+
+bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
+    struct run *run = dispatch->run;
+    struct peer *peer = NULL;
+    for (unsigned part = (unsigned)run->stream->part_count; part-- && !dispatch->is_closing;) {
+        if (!dispatch->outlet.travels[part] || !ready_items(run, part, false)) continue;
+        float cost = cost_of(dispatch, part, now);
+        bool pays = dispatch->outlet.takes_all || is_worth_sending(dispatch, part, cost, now);
+        if (!pays && !dispatch->outlet.calls) run->stations[run->stream->parts[part].group].group_lent = 0;
+        if (!pays || (!peer && !(peer = least_loaded(dispatch, now)))) continue;
+        unsigned count = has_replica(dispatch, part, peer) ? batch_size(dispatch, part, peer, cost) : 0;
+        if (!count) continue;
+        dispatch->batch_time = (int64_t)(cost * (float)count);
+        dispatch->next_peer = (unsigned)(peer - dispatch->peers.items) + 1;
+        peer->calls++, peer->items += count;
+        *order = (struct order){peer, {send_items(run, part, count), part, now}, dispatch->batch_time};
+        return true;
+    }
+    return false;
+}
+
+/* Items leave in order, so a rank behind a slow link holds up the window.  It rests if home would be faster alone. */
+static void judge_delay(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
+    const struct run *run = dispatch->run;
+    float cost = item_cost(&run->stations[results->ticket.part].meter);
+    int64_t delay = now - results->ticket.sent - LEAD_BATCHES * MAX(results->nanoseconds, dispatch->batch_time);
+    bool is_late = (float)delay > cost * (float)run->pace.window / (float)run->limits.workers;
+    peer->late_batches = is_late && !dispatch->outlet.takes_all ? peer->late_batches + 1 : 0;
+    if (peer->late_batches <= 2 * most_calls(dispatch, peer)) return;
+    peer->late_batches = 0;
+    peer->rests_until = now + RETRY_FACTOR * delay;
+}
+
+void note_results(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
+    struct run *run = dispatch->run;
+    struct meter *meter = &run->stations[results->ticket.part].meter;
+    peer->calls--, peer->items -= results->ticket.span.count;
+    if (!results->count) return;
+    meter_add(meter, results->nanoseconds, results->ticket.span.count);
+    float slowness = (float)results->nanoseconds / (float)results->ticket.span.count / item_cost(meter);
+    peer->slowness += (slowness - peer->slowness) / 4;
+    judge_delay(dispatch, peer, results, now);
+    if (run->source_state != SOURCE_ENDED) pace_update(run);
+}
+
+bool has_nothing_left(const struct dispatch *dispatch) {
+    const struct run *run = dispatch->run;
+    unsigned last = (unsigned)run->stream->part_count;
+    while (last && !dispatch->outlet.travels[--last]) {}
+    for (unsigned part = 0; part <= last; part++) {
+        const struct station *station = &run->stations[part];
+        if (station->queue.length && station->queue.spans[0].first < run->leaver.item) return false;
+        if (part < last && run->stations[run->stream->parts[part].group].group_away) return false;
+    }
+    for (unsigned i = 0; i < run->seats_used; i++)
+        if (run->seats[i].span.count && run->seats[i].part < last) return false;
+    return is_leaving(run) && (!run->source.span.count || run->source.span.first > run->leaver.item);
+}

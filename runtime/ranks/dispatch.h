@@ -1,0 +1,62 @@
+/* Home's side of a run whose parts travel.  dispatch.c sends and takes back; demand.c decides what to send. */
+#ifndef SPAR_RANKS_DISPATCH_H
+#define SPAR_RANKS_DISPATCH_H
+
+#include "marshal/lend.h"
+#include "ranks/itinerary.h"
+#include "ranks/post.h"
+#include "ranks/protocol.h"
+#include "stream/run.h"
+
+struct peer {
+    unsigned workers;
+    unsigned calls, items; /* that it has now */
+    bool is_open;
+    unsigned late_batches; /* in a row */
+    int64_t rests_until;
+    float slowness; /* its time for an item, over the usual */
+    char *copies;   /* of the reductions, once it has sent them */
+};
+
+/* The courier's lock guards this. */
+struct dispatch {
+    struct outlet outlet;
+    struct run *run;
+    const struct spar_travel *travel;
+    struct itinerary *itinerary;
+    LIST_OF(struct peer) peers; /* by rank, from 1 */
+    unsigned next_peer;
+    bool is_closing;
+    int64_t batch_time; /* expected of the latest */
+    int64_t last_event;
+    struct mail *state, *leaving;
+    struct lender lender;
+};
+
+struct order {
+    struct peer *peer;
+    struct ticket ticket;
+    int64_t expected;
+};
+
+/* These need the run's lock too. */
+
+/* Takes a batch from the run, if one is worth sending now. */
+bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order);
+void note_results(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now);
+bool has_nothing_left(const struct dispatch *dispatch);
+
+/* These do not. */
+void note_shipping(struct leg_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now);
+void prepare_demand(struct dispatch *dispatch);
+
+/* Starts and stops the offer of the cluster's workers to streams.  The result is false if a stream has them now. */
+void open_for_streams(void);
+bool close_for_streams(void);
+
+/* With the courier's lock: tells the other ranks to stop serving. */
+void dismiss_ranks(void);
+
+int run_with_ranks(const struct spar_travel *travel, void *context);
+
+#endif

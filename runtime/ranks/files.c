@@ -1,0 +1,77 @@
+#include "ranks/files.h"
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "core/lists.h"
+#include "core/map.h"
+#include "core/wait.h"
+#include "marshal/images.h"
+
+static light_lock lock;
+static LIST_OF(const struct spar_file *) files;
+static atomic_uint generation = 1;
+static atomic_bool has_main;
+
+/* Made when it is first needed. */
+static LIST_OF(struct known_symbol) symbols;
+static struct map first_by_key;
+static unsigned indexed_generation;
+
+void spar_file_add(const struct spar_file *file) {
+    if (file->version != SPAR_RANKS_VERSION)
+        fatal("a file was compiled for version %u of libspar's interface to MPI, not %d; rebuild the program",
+              (unsigned)file->version, SPAR_RANKS_VERSION);
+    lock_acquire(&lock);
+    LIST_APPEND(&files, file);
+    if (file->has_main) has_main = true;
+    generation++;
+    lock_release(&lock);
+}
+
+void spar_file_remove(const struct spar_file *file) {
+    lock_acquire(&lock);
+    for (size_t i = files.count; i--;)
+        if (files.items[i] == file) {
+            LIST_SPLICE(&files, i, 1, 0);
+            break;
+        }
+    generation++;
+    lock_release(&lock);
+}
+
+uint64_t identify_files(uint64_t program) {
+    lock_acquire(&lock);
+    LIST_EACH (file, &files) {
+        image_adopt(*file);
+        program += image_identity(*file);
+    }
+    lock_release(&lock);
+    return program;
+}
+
+bool is_main_built_for_mpi(void) { return has_main; }
+
+unsigned files_generation(void) { return generation; }
+
+void lock_files(void) {
+    lock_acquire(&lock);
+    if (indexed_generation == generation) return;
+    indexed_generation = generation;
+    symbols.count = 0;
+    map_clear(&first_by_key);
+    LIST_EACH (file, &files)
+        for (size_t i = 0; i < (*file)->symbol_count; i++) {
+            size_t *first = map_at(&first_by_key, (*file)->symbols[i].key, 0);
+            LIST_APPEND(&symbols, (struct known_symbol){&(*file)->symbols[i], *file, *first});
+            *first = symbols.count;
+        }
+}
+
+void unlock_files(void) { lock_release(&lock); }
+
+static const struct known_symbol *numbered(size_t number) { return number ? &symbols.items[number - 1] : NULL; }
+
+const struct known_symbol *first_symbol(uint64_t key) { return numbered(map_get(&first_by_key, key, 0)); }
+
+const struct known_symbol *next_symbol(const struct known_symbol *known) { return numbered(known->next); }

@@ -1,0 +1,58 @@
+/* The letters between home and the ranks that serve it.  Each starts with one of these. */
+#ifndef SPAR_RANKS_PROTOCOL_H
+#define SPAR_RANKS_PROTOCOL_H
+
+#include <stdint.h>
+
+#include "core/float-environment.h"
+#include "stream/spans.h"
+
+enum letter_kind { OPEN_RUN = 1, BATCH, CLOSE_RUN, STOP, RESULTS, RUN_CLOSED };
+
+/* Comes before a rank's first batch of a run.  The state's loan follows. */
+struct open_run {
+    uint64_t kind, travel;
+    uint64_t frame_bytes, tracks_writes;
+    struct float_environment environment;
+};
+
+/* Goes out with a batch, and comes back with its results. */
+struct ticket {
+    struct span span;
+    uint64_t part;
+    int64_t sent; /* by home's clock */
+};
+
+/* A loan for each item follows. */
+struct batch {
+    uint64_t kind;
+    struct ticket ticket;
+    uint32_t count;
+    uint8_t is_exact, has_own_context;
+    uint8_t may_be_cut, unused; /* if it takes far longer than expected */
+    int64_t expected;           /* nanoseconds; 0 if unknown */
+};
+
+/* The returns follow, and then any exit_record with its two texts. */
+struct results {
+    uint64_t kind;
+    struct ticket ticket;
+    uint32_t count;
+    int32_t outcome;
+    uint64_t stopped_at; /* the frame of the item that leaves, or of the first that was not started; or 0 */
+    int64_t nanoseconds;
+    uint64_t raised; /* floating-point exceptions */
+};
+
+struct exit_record {
+    int32_t function, status, error_number;
+    uint32_t line;
+};
+
+/* RUN_CLOSED has the return of the state and the reductions. */
+struct close_run {
+    uint64_t kind, wants_reply;
+    uint64_t copies; /* where home takes the reductions */
+};
+
+#endif

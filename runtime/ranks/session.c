@@ -1,0 +1,144 @@
+/* How a process comes to be home or a server, and how that ends: under a launcher, or at the program's own calls. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/fatal.h"
+#include "core/settings.h"
+#include "ranks/cluster.h"
+#include "ranks/courier.h"
+#include "ranks/dispatch.h"
+#include "ranks/files.h"
+#include "ranks/server.h"
+
+/* A program that a rank starts inherits the launcher's variables, but is no rank. */
+#define CHILD_MARK "SPAR_STARTED_BY_RANK"
+
+__attribute__((weak)) void __lsan_do_leak_check(void);
+
+static atomic_bool is_launch_checked;
+static _Atomic pid_t launched_home;
+static atomic_bool has_joined, is_attached;
+
+static const char *launchers_rank(void) {
+    const char *rank = setting_text("OMPI_COMM_WORLD_RANK"), *size = setting_text("OMPI_COMM_WORLD_SIZE");
+    if (setting_text(CHILD_MARK) || (size && atoi(size) == 1)) return NULL;
+    if (!rank) rank = setting_text("PMIX_RANK");
+    const char *others = setting_text("PMI_SIZE");
+    if ((!rank && !(others && atoi(others) > 1)) || any_image_imports("MPI_Init")) return NULL;
+    if (!rank) fatal("PMI_SIZE is set, so this is not OpenMPI's launcher; use its mpirun, or srun --mpi=pmix");
+    return rank;
+}
+
+static void join_as_home(void) {
+    cluster.transport->start();
+    cluster_join(NULL, true);
+}
+
+static void part_as_home(void) {
+    dismiss_ranks();
+    cluster.transport->finish();
+}
+
+static void end_launch(void) {
+    pid_t self = getpid();
+    if (launched_home != self || !atomic_compare_exchange_strong(&launched_home, &self, 0)) return;
+    close_for_streams();
+    courier_end(part_as_home);
+}
+
+/* mpirun takes a rank that ends without MPI_Finalize to have failed. */
+void _exit(int status) {
+    if (status == 0) end_launch();
+    for (;;) syscall(SYS_exit_group, status);
+}
+
+void _Exit(int status) { _exit(status); }
+
+/* The program's exit handlers and destructors are for home alone. */
+static _Noreturn void serve_and_end(void) {
+    cluster.transport->start();
+    cluster_join(NULL, false);
+    setenv(CHILD_MARK, "1", true);
+    bool is_idle = serve_home(false);
+    if (is_idle) fflush(NULL);
+    cluster.transport->finish();
+    if (is_idle && __lsan_do_leak_check) __lsan_do_leak_check();
+    _exit(EXIT_SUCCESS);
+}
+
+static void start_courier(void (*first)(void)) {
+    if (!courier_start(first)) fatal("the system refuses a thread, which MPI needs; raise the limit on processes");
+}
+
+/* The courier starts MPI, so that it can finish it whichever thread exits, and so that MPI's own threads take no
+   signals. */
+void spar_main_begins(void) {
+    if (atomic_exchange(&is_launch_checked, true)) return;
+    int saved_errno = errno;
+    const char *rank = launchers_rank();
+    if (rank) {
+        has_joined = true;
+        load_transport();
+        if (atoi(rank) != 0) serve_and_end();
+        start_courier(join_as_home);
+        setenv(CHILD_MARK, "1", true);
+        launched_home = getpid();
+        atexit(end_launch);
+        at_quick_exit(end_launch);
+        open_for_streams();
+    }
+    errno = saved_errno;
+}
+
+int spar_stream_travel(const struct spar_travel *travel, void *context) {
+    static atomic_bool has_looked;
+    if (!is_launch_checked && !has_looked && !is_main_built_for_mpi() && !atomic_exchange(&has_looked, true) &&
+        launchers_rank())
+        fatal("%s: every rank is running main; build the file that holds main with -fspar-backend=mpi too",
+              travel->stream->where);
+    return run_with_ranks(travel, context);
+}
+
+static void join_given(void *communicator, bool is_home) {
+    const char *name = is_home ? "spar_mpi_attach" : "spar_mpi_serve";
+    if (!communicator) fatal("%s needs an MPI communicator", name);
+    if (atomic_exchange(&has_joined, true))
+        fatal("%s was called on a rank that is attached; call spar_mpi_detach first", name);
+    load_transport();
+    cluster_join(communicator, is_home);
+}
+
+void spar_mpi_serve(void *communicator) {
+    int saved_errno = errno;
+    join_given(communicator, false);
+    serve_home(true);
+    cluster_leave();
+    has_joined = false;
+    errno = saved_errno;
+}
+
+void spar_mpi_detach(void) {
+    if (!atomic_exchange(&is_attached, false)) return;
+    int saved_errno = errno;
+    if (!close_for_streams())
+        fatal("spar_mpi_detach or MPI_Finalize was called during a stream; call it after the loop");
+    lock_courier();
+    dismiss_ranks();
+    cluster_leave();
+    unlock_courier();
+    has_joined = false;
+    errno = saved_errno;
+}
+
+void spar_mpi_attach(void *communicator) {
+    int saved_errno = errno;
+    join_given(communicator, true);
+    cluster.transport->before_finalize(spar_mpi_detach);
+    if (cluster.self.any_thread_may_call) start_courier(NULL);
+    is_attached = true;
+    open_for_streams();
+    errno = saved_errno;
+}
