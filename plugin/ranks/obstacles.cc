@@ -120,6 +120,14 @@ static void inspect_descriptors(inspection *look) {
     point_at_stage(look);
 }
 
+/* The first _Atomic member of a struct, or else the thing itself. */
+static tree atomic_part(tree decl) {
+    tree type = strip_array_types(TREE_TYPE(decl));
+    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+        if (TYPE_ATOMIC(strip_array_types(TREE_TYPE(atomic_part(field))))) return atomic_part(field);
+    return decl;
+}
+
 /* Another file's declaration of an extern pointer may have the length that this one lacks. */
 void inspect_globals(inspection *look) {
     look->is_strict = look->is_output = false;
@@ -128,7 +136,7 @@ void inspect_globals(inspection *look) {
         if (!global || !global->is_sent) continue;
         tree decl = global->decl, type = TREE_TYPE(decl);
         if (uses_in(look->used, key) & SPAR_USE_ATOMIC)
-            refuse_shared(look, name_of(decl), "_Atomic", look->used->entries.get(key)->location);
+            refuse_shared(look, name_of(atomic_part(decl)), "_Atomic", look->used->entries.get(key)->location);
         else if (!POINTER_TYPE_P(type))
             inspect_type(look, type, decl);
         else if (!DECL_EXTERNAL(decl) || !look->stage || stated_length(decl))

@@ -43,7 +43,7 @@ static bool is_lock(const_tree type) {
 
 static bool is_constant(const_tree variable) { return TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable); }
 
-static bool is_left_alone(tree variable) {
+bool is_ranks_own(tree variable) {
     if (DECL_THREAD_LOCAL_P(variable) || DECL_HARD_REGISTER(variable) || DECL_HAS_VALUE_EXPR_P(variable)) return true;
     if (is_lock(strip_array_types(TREE_TYPE(variable)))) return true;
     return DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable) && !is_plain(TREE_TYPE(variable));
@@ -69,7 +69,7 @@ static void add_variable(tree variable) {
 }
 
 void name_symbol(tree decl, fact_list *facts, location_t location) {
-    if (VAR_P(decl) ? !is_global_var(decl) || is_left_alone(decl) : is_library_function(decl)) return;
+    if (VAR_P(decl) ? !is_global_var(decl) || is_ranks_own(decl) : is_library_function(decl)) return;
     add_uses(facts, symbol_key(decl), SPAR_USE_NAMED, location);
     if (VAR_P(decl)) add_variable(decl);
 }
@@ -124,7 +124,7 @@ void survey_symbols() {
     for (cgraph_node *each : functions) add_function(each);
     varpool_node *variable;
     FOR_EACH_DEFINED_VARIABLE(variable)
-    if (TREE_PUBLIC(variable->decl) && !is_left_alone(variable->decl)) add_variable(variable->decl);
+    if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl)) add_variable(variable->decl);
 }
 
 static bool hook_main() {

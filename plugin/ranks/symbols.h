@@ -20,9 +20,11 @@ const symbol *find_symbol(name_key key);
 /* What all the file's functions do. */
 usage *usage_of_file();
 
-/* Adds the fact that some code names a function or a global, unless that is a library's or a thread's own. */
+/* Adds the fact that some code names a function or a global, unless that is a library's or a rank's own. */
 void name_symbol(tree decl, fact_list *facts, location_t location);
 
+/* Of a global: thread-local variables, locks, and the pointers of the C library never travel. */
+bool is_ranks_own(tree variable);
 bool is_library_function(tree function);
 
 #endif

@@ -2,6 +2,8 @@
 #include "gcc-compat.h"
 
 #include "ranks/obstacles.h"
+#include "ranks/symbols.h"
+#include "ranks/types.h"
 #include "stream/travel.h"
 
 void give_keys(stream_plan *plan, part_scope *scope) {
@@ -51,6 +53,20 @@ static bool has_undoable_write(stream_plan *plan, unsigned segment) {
     return false;
 }
 
+/* Whether a pointer that this code makes must be sent home, though its type does not say what it leads to. */
+static bool is_stranded(stream_plan *plan, tree variable, unsigned segment) {
+    if (!POINTER_TYPE_P(TREE_TYPE(variable)) || kind_of_pointer(TREE_TYPE(variable), false) != SPAR_SLOT_STUCK)
+        return false;
+    const block_facts *next = plan->stages[segment / 2];
+    for (basic_block block : plan->blocks->blocks) {
+        unsigned own = facts_of(plan, block)->segment;
+        if ((own > segment + 1 || (own > segment && !is_stage_that_travels(next))) &&
+            is_live_at(plan->live, variable, block))
+            return true;
+    }
+    return false;
+}
+
 bool glue_may_travel(stream_plan *plan, unsigned segment) {
     auto_vec<gimple *> glue, with_stage;
     for (basic_block block : plan->blocks->blocks)
@@ -81,6 +97,9 @@ bool glue_may_travel(stream_plan *plan, unsigned segment) {
         const stream_variable *variable = variable_of(plan, named.variable);
         const name_key *key = scope.variables.get(named.variable);
         tree type = TREE_TYPE(named.variable);
+        if (key ? named.kind == MENTION_ASSIGN && is_stranded(plan, named.variable, segment)
+                : is_ranks_own(named.variable))
+            return false;
         if (!key || variable->role == ROLE_COPY || named.kind == MENTION_ASSIGN) continue;
         if (!variable->is_register || !POINTER_TYPE_P(type))
             inspect_type(&look, type, named.variable);

@@ -282,8 +282,7 @@ static void pack_result(packer *state, const luggage *bag, name_key key) {
             aim_at(state, stage), named = gimple_call_fndecl(stage->stage_call);
     inspection *look = state->look;
     look->is_output = true;
-    if (named != decl || kind_of_pointer(TREE_TYPE(decl), false) != SPAR_SLOT_STUCK)
-        inspect_pointer(look, TREE_TYPE(decl), named, key, false);
+    inspect_pointer(look, TREE_TYPE(decl), named, key, false);
     look->is_output = false;
 }
 

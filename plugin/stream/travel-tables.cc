@@ -120,12 +120,11 @@ static void add_view(root_writer *writer, const luggage *bag, tree field, const 
     add_root(&writer->words, bag->flags, field, describe_lone_slot(slot));
 }
 
-/* A result whose type does not say how far it reaches points into memory that travels for another reason. */
+/* How later parts use it is no concern of this one, so it has no key. */
 static void add_result(root_writer *writer, const luggage *bag, tree field) {
     tree type = TREE_TYPE(bag->variable->decl);
     slot_description slot =
         describe_pointer(type, key_of(writer, bag->variable), name_for(writer, bag->variable), null_pointer_node);
-    if (slot.kind == SPAR_SLOT_STUCK) slot.kind = SPAR_SLOT_POINTER, slot.element = describe_type(char_type_node);
     slot.key = 0;
     add_root(&writer->words, bag->flags, field, describe_lone_slot(slot));
 }

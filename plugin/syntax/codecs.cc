@@ -32,16 +32,15 @@ static void note_function(tree decl) {
 }
 
 static bool parse_names(tree arguments, codec *result) {
+    if (!arguments || TREE_CHAIN(arguments) || !is_plain_string(TREE_VALUE(arguments))) return false;
     token_reader reader;
     read_string_tokens(&reader, TREE_STRING_POINTER(TREE_VALUE(arguments)), result->location);
-    for (int role = 0; role < CODEC_ROLES; role++) {
-        if (role == CODEC_RELEASE && peek(&reader).type == CPP_EOF) break;
-        if (role) expect(&reader, CPP_COMMA, "',' and another function, as in \"pack, unpack\",");
-        token name = peek(&reader);
-        if (expect(&reader, CPP_NAME, "a function's name")) result->names[role] = keep(name.value);
-    }
-    expect(&reader, CPP_EOF, "the end of spar_codec's functions");
-    return !reader.failed;
+    int count = 0;
+    do {
+        if (count == CODEC_ROLES || peek(&reader).type != CPP_NAME) return false;
+        result->names[count++] = keep(take(&reader).value);
+    } while (accept(&reader, CPP_COMMA));
+    return count > CODEC_UNPACK && peek(&reader).type == CPP_EOF;
 }
 
 tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *discard) {
@@ -51,9 +50,10 @@ tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *d
     if (!TYPE_P(*node) || !RECORD_OR_UNION_TYPE_P(*node) || !(flags & ATTR_FLAG_TYPE_IN_PLACE)) {
         error_at(added.location, "%<spar_codec%> applies to the definition of a struct or union; put it after the word "
                                  "%<struct%>, or after the closing brace");
-    } else if (!arguments || TREE_CHAIN(arguments) || !is_plain_string(TREE_VALUE(arguments))) {
-        error_at(added.location, "%<spar_codec%> takes one string, as in %<spar_codec(\"pack, unpack\")%>");
-    } else if (parse_names(arguments, &added)) {
+    } else if (!parse_names(arguments, &added)) {
+        error_at(added.location, "%<spar_codec%> takes one string that names two or three functions, as in "
+                                 "%<spar_codec(\"pack, unpack, release\")%>");
+    } else {
         keep(added.type);
         codecs.safe_push(added);
         for (tree name : added.names)

@@ -19,9 +19,14 @@ enum { SIZE_MASK = HEAP_ALIGNED - 1, LARGE = SIZE_MASK };
 
 typedef _Atomic uint16_t mark;
 
+/* Inverted, or a leak checker would take every large block to be in use. */
 struct extent {
-    char *start, *end;
+    uintptr_t start, end;
 };
+
+static struct extent extent_of(const char *start, size_t size) {
+    return (struct extent){~(uintptr_t)start, ~(uintptr_t)start - size};
+}
 
 atomic_bool heap_is_watched;
 
@@ -63,14 +68,14 @@ static unsigned mark_of(const void *start) { return read_mark(find_mark((uintptr
 
 static int compare_extents(const void *first, const void *second) {
     const struct extent *a = first, *b = second;
-    return a->end <= b->start ? -1 : a->start >= b->end;
+    return a->end >= b->start ? -1 : a->start <= b->end;
 }
 
 /* The tree's own memory is small, so this does not nest. */
 static void add_large(char *start, size_t size) {
     int saved_errno = errno;
     struct extent *extent = malloc(sizeof *extent);
-    if (extent) *extent = (struct extent){start, start + size};
+    if (extent) *extent = extent_of(start, size);
     lock_acquire(&large_lock);
     struct extent **found = NULL;
     while (extent && (found = tsearch(extent, &large_blocks, compare_extents)) && *found != extent) {
@@ -83,11 +88,13 @@ static void add_large(char *start, size_t size) {
     errno = saved_errno;
 }
 
-static bool find_large(const char *address, bool removes, struct extent *result) {
-    struct extent key = {(char *)address, (char *)address + 1};
+static bool find_large(const char *address, bool removes, struct heap_block *result) {
+    struct extent key = extent_of(address, 1);
     lock_acquire(&large_lock);
     struct extent **node = tfind(&key, &large_blocks, compare_extents), *found = node ? *node : NULL;
-    if (found) *result = *found;
+    if (found)
+        *result = (struct heap_block){(char *)~found->start, found->start - found->end,
+                                      mark_of((char *)~found->start) & ~SIZE_MASK};
     if (found && removes) tdelete(&key, &large_blocks, compare_extents);
     lock_release(&large_lock);
     if (removes) free(found);
@@ -121,7 +128,7 @@ bool heap_forget(void *start, bool can_stay) {
         write_mark(place, value | HEAP_FREED);
         return false;
     }
-    if ((value & SIZE_MASK) == LARGE) find_large(start, true, &(struct extent){0});
+    if ((value & SIZE_MASK) == LARGE) find_large(start, true, &(struct heap_block){0});
     if (value) write_mark(place, HEAP_FREED);
     return true;
 }
@@ -141,15 +148,11 @@ static bool find_small(uintptr_t address, struct heap_block *found) {
 bool heap_find(const void *address, struct heap_block *found) {
     unsigned value = (uintptr_t)address % GRAIN ? 0 : mark_of(address), size = value & SIZE_MASK;
     if (size && size != LARGE) return find_small((uintptr_t)address, found);
-    struct extent extent;
-    if (find_large(address, false, &extent)) goto is_large;
-    if (find_small((uintptr_t)address, found)) return true;
-    if (find_large((const char *)address - 1, false, &extent)) goto is_large;
+    if (find_large(address, false, found) || find_small((uintptr_t)address, found) ||
+        find_large((const char *)address - 1, false, found))
+        return true;
     *found = (struct heap_block){(char *)address, 0, HEAP_FREED};
     return value == HEAP_FREED;
-is_large:
-    *found = (struct heap_block){extent.start, (size_t)(extent.end - extent.start), mark_of(extent.start) & ~SIZE_MASK};
-    return true;
 }
 
 void *heap_allocate(size_t size, size_t alignment) {

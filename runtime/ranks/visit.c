@@ -165,6 +165,7 @@ void visit_end(struct run_visit *visit, uint64_t home_copies, struct letter *rep
     size_t count = visit->travel->reduction_count;
     struct visit places[count + 1];
     pool_dismiss(&visit->job);
+    visit->active = 0; /* some may have been withdrawn before they came */
     struct seat *first = merge_copies(visit, places);
     for (size_t i = 0; i < count; i++)
         borrow_unset(&visit->state, places[i].start, home_copies + (uint64_t)(places[i].start - first->copies),

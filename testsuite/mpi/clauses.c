@@ -133,6 +133,6 @@ int main(void) {
     for (int count = 0; count < 100; count = count * 8 + 1) scratch(count), operators(count), merged(count);
     arrays(7);
     arrays(50000);
-    windows(1);
+    windows(2);
     windows(5);
 }

@@ -2,7 +2,7 @@
 /* { dg-spar-compare mpi } */
 /* { dg-set-target-env-var SPAR_SEND "auto" } */
 /* { dg-require unsanitized } */
-#include "parts/common.h"
+#include "parts/intervals.h"
 
 static _Thread_local int known_rank = -1;
 
@@ -33,7 +33,27 @@ static void slow_rank(void) {
     observe_expect(2 * counts[2] < counts[1], "the slow rank gets less");
 }
 
+SPAR_STAGE_WITH("replicate(24)")
+static struct interval wait_long(int *rank) {
+    *rank = observe_rank();
+    return timed_sleep(observe_parallel() ? 100000 : 0);
+}
+
+static void replicas(void) {
+    struct interval calls[CALLS];
+    int ranks = 0;
+#pragma spar stream
+    for (int i = 0; i < CALLS; i++) {
+        int rank;
+        calls[i] = wait_long(&rank);
+        ranks |= 1 << rank;
+    }
+    observe_expect(most_at_once(calls) > 12 && most_at_once(calls) <= 24, "replicate(24) has more calls than workers");
+    observe_expect(ranks == 7, "all ranks share the replicas");
+}
+
 int main(void) {
+    replicas();
     cheap_items();
     slow_rank();
     puts("done");

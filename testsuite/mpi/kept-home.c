@@ -7,7 +7,9 @@
 extern int milestone;
 extern void *opaque_offset;
 SPAR_STAGE int record(int x);
-SPAR_STAGE int shift(int x);
+int shifted(int x);
+
+SPAR_STAGE static int shift(int x) { return shifted(x); }
 
 SPAR_STAGE static int triple(int x) {
     observe_remote();

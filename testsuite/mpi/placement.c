@@ -1,6 +1,6 @@
 /* Which rank runs a stage, and how many calls run at once. */
 /* { dg-spar-compare mpi mpi-alone } */
-#include "parts/common.h"
+#include "parts/intervals.h"
 #include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -71,36 +71,15 @@ static void local_and_serial(void) {
     printf("%d %ld %d\n", sum, total, local_calls);
 }
 
-/* Ranks on one host read one clock. */
-struct interval {
-    double start, end;
-};
-
 static struct interval stay(int microseconds) {
     observe_remote();
-    double start = observe_wall_seconds();
-    observe_sleep(microseconds);
-    return (struct interval){start, observe_wall_seconds()};
+    return timed_sleep(microseconds);
 }
 
 SPAR_STAGE_WITH("replicate(1)")
 static struct interval one(void) { return stay(1000); }
 SPAR_STAGE_WITH("replicate(3)")
 static struct interval three(void) { return stay(2000); }
-SPAR_STAGE_WITH("replicate(24)")
-static struct interval many(void) { return stay(40000); }
-
-enum { CALLS = 60 };
-
-static int most_at_once(const struct interval calls[CALLS]) {
-    int most = 0;
-    for (int i = 0; i < CALLS; i++) {
-        int count = 0;
-        for (int k = 0; k < CALLS; k++) count += calls[k].start <= calls[i].start && calls[i].start < calls[k].end;
-        if (count > most) most = count;
-    }
-    return most;
-}
 
 static void replicas(void) {
     struct interval calls[CALLS];
@@ -110,10 +89,6 @@ static void replicas(void) {
 #pragma spar stream
     for (int i = 0; i < CALLS; i++) calls[i] = three();
     observe_expect(most_at_once(calls) <= 3, "replicate(3) holds over all ranks");
-    if (!observe_parallel()) return;
-#pragma spar stream
-    for (int i = 0; i < CALLS; i++) calls[i] = many();
-    observe_expect(most_at_once(calls) > 8 && most_at_once(calls) <= 24, "the pools grow for replicate(24)");
 }
 
 /* The source blocks until the sink has answered the whole of the last burst. */

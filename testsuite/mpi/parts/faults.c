@@ -25,6 +25,7 @@ SPAR_STAGE static void recalculate(struct sheet *sheet, int item) {
     if (meets("segfault", item)) raise(SIGSEGV);
     if (meets("abort", item)) abort();
     sheet->cells[0] += SALT, sheet->margin[item % 200] = item;
+    if (!strcmp(fault, "large")) memset(sheet->cells, 1, sheet->rows * sheet->columns * sizeof(double));
     if (meets("negative-result", item)) sheet->rows = -1;
     if (meets("excessive-result", item)) sheet->cells = realloc(sheet->cells, 8), sheet->rows = 100000;
 }
