@@ -31,9 +31,11 @@ name_key descriptor_key();
 /* A part of a stream has no parameters; its variables have keys instead. */
 struct part_scope {
     hash_map<tree, name_key> variables;
-    hash_set<tree> snapshots;       /* references that an earlier part has read for it */
+    auto_vec<std::pair<const gimple *, tree>> snapshots; /* references that an earlier part has read for it */
     bool ignores_arguments = false; /* what stages do with a variable that they are given is not that variable's use */
 };
+
+bool is_snapshot(const part_scope *scope, const gimple *reader, const_tree operand);
 
 void scan_function(tree function, fact_list *result);
 void scan_statements(const vec<gimple *> &statements, part_scope *scope, fact_list *result);

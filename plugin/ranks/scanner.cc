@@ -98,7 +98,7 @@ static bool is_pointer_member(const_tree node) {
 static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
     scanner *scan = static_cast<scanner *>(data);
     tree node = *slot;
-    if (TYPE_P(node) || (scan->scope && scan->scope->snapshots.contains(node))) {
+    if (TYPE_P(node)) {
         *walk_subtrees = false;
     } else if (VAR_OR_FUNCTION_DECL_P(node) && !is_local(scan, node)) {
         name_symbol(node, scan->result, scan->location);
@@ -115,11 +115,17 @@ static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
     return NULL_TREE;
 }
 
+bool is_snapshot(const part_scope *scope, const gimple *reader, const_tree operand) {
+    for (unsigned i = 0; scope && operand && i < scope->snapshots.length(); i++)
+        if (scope->snapshots[i].first == reader && operand_equal_p(scope->snapshots[i].second, operand, 0)) return true;
+    return false;
+}
+
 static void record_operands(scanner *scan, gimple *statement) {
     tree target = gimple_get_lhs(statement);
     for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
         tree *operand = gimple_op_ptr(statement, i);
-        if (!*operand) continue;
+        if (!*operand || is_snapshot(scan->scope, statement, *operand)) continue;
         walk_tree(*operand == target && is_pointer_member(target) ? &TREE_OPERAND(target, 0) : operand, record_operand,
                   scan, NULL);
     }

@@ -99,7 +99,7 @@ static void note_statement(packer *state, gimple *statement, bool is_stage_call)
     tree hidden = NULL_TREE;
     for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
         tree operand = gimple_op(statement, i);
-        if (operand && scope.snapshots.contains(operand))
+        if (is_snapshot(&scope, statement, operand))
             hidden = get_base_address(operand);
         else if (operand)
             note_members(state, TREE_CODE(operand) == TREE_LIST ? TREE_VALUE(operand) : operand);

@@ -5,16 +5,11 @@
 #include "ranks/types.h"
 #include "stream/travel.h"
 
-static bool is_snapshot(const stream_plan *plan, const use &made) {
-    for (const snapshot &taken : plan->snapshots)
-        if (taken.reader == made.statement && taken.reference == made.reference) return true;
-    return false;
-}
-
 static bool is_outside(stream_plan *plan, const use &made) {
     object *root = root_of(made.base);
     return root->kind != OBJECT_LIBRARY && !is_per_item(plan, root) && !is_thread_local(made) &&
-           !(made.reference && is_gimple_reg(made.reference)) && !is_snapshot(plan, made);
+           !(made.reference && is_gimple_reg(made.reference)) &&
+           !is_snapshot(&plan->travel->scope, made.statement, made.reference);
 }
 
 void find_crossings(stream_plan *plan, unsigned part, vec<const use *> *result) {
@@ -113,7 +108,7 @@ static bool plan_leg(stream_plan *plan, unsigned part, leg *own) {
 bool plan_travel(stream_plan *plan) {
     travel_plan *travel = plan->travel = new travel_plan;
     give_keys(plan, &travel->scope);
-    for (const snapshot &taken : plan->snapshots) travel->scope.snapshots.add(taken.reference);
+    for (const snapshot &taken : plan->snapshots) travel->scope.snapshots.safe_push({taken.reader, taken.reference});
     bool is_right = true;
     for (unsigned part = 0; part < epilogue_of(plan); part++) {
         travel->legs.safe_push(new leg);

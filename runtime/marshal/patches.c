@@ -1,6 +1,9 @@
 #include "marshal/patches.h"
 
 #include <limits.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "marshal/wire.h"
 
@@ -12,22 +15,30 @@ void add_whole_patch(struct letter *letter, uint64_t home, const char *now, size
     letter_add_buffer(letter, now, bytes);
 }
 
-/* A bit for each of up to eight bytes that differs. */
-static unsigned char differences(const char *before, const char *now, size_t bytes) {
-    const uint64_t low_bits = UINT64_C(0x7f7f7f7f7f7f7f7f), gather = UINT64_C(0x0102040810204080);
-    uint64_t a = 0, b = 0;
-    if (bytes >= sizeof a)
-        memcpy(&a, before, sizeof a), memcpy(&b, now, sizeof b);
-    else
-        memcpy(&a, before, bytes), memcpy(&b, now, bytes);
-    uint64_t changed = ((((a ^ b) & low_bits) + low_bits) | (a ^ b)) & ~low_bits;
-    return (unsigned char)((changed >> 7) * gather >> 56);
+/* A word of a mask has a bit for each of these bytes. */
+enum { MASKED_BYTES = 64 };
+
+static size_t mask_words(size_t bytes) { return (bytes + MASKED_BYTES - 1) / MASKED_BYTES; }
+
+static uint64_t differences(const char *before, const char *now, size_t bytes) {
+    uint64_t mask = 0;
+    size_t i = 0;
+#ifdef __SSE2__
+    for (; i + sizeof(__m128i) <= bytes; i += sizeof(__m128i)) {
+        __m128i same =
+            _mm_cmpeq_epi8(_mm_loadu_si128((const void *)(before + i)), _mm_loadu_si128((const void *)(now + i)));
+        mask |= (uint64_t)(uint16_t)~_mm_movemask_epi8(same) << i;
+    }
+#endif
+    for (; i < bytes; i++) mask |= (uint64_t)(before[i] != now[i]) << i;
+    return mask;
 }
 
 static void add_masked_patch(struct letter *letter, uint64_t home, const char *before, const char *now, size_t bytes) {
     LETTER_PUT(letter, struct wire_patch, home, bytes, true);
-    unsigned char *mask = letter_add(letter, (bytes + CHAR_BIT - 1) / CHAR_BIT);
-    for (size_t i = 0; i < bytes; i += CHAR_BIT) *mask++ = differences(before + i, now + i, bytes - i);
+    uint64_t *mask = letter_add(letter, mask_words(bytes) * sizeof *mask);
+    for (size_t i = 0; i < bytes; i += MASKED_BYTES)
+        *mask++ = differences(before + i, now + i, smaller(bytes - i, MASKED_BYTES));
     memcpy(letter_add(letter, bytes), now, bytes);
 }
 
@@ -50,6 +61,15 @@ uint32_t add_patches(struct letter *letter, uint64_t home, const char *before, c
     return count;
 }
 
+static void copy_marked(char *to, const char *from, uint64_t mask) {
+    while (mask) {
+        int first = __builtin_ctzll(mask);
+        bool is_word = (mask >> first & UCHAR_MAX) == UCHAR_MAX;
+        is_word ? (void)memcpy(to + first, from + first, CHAR_BIT) : (void)(to[first] = from[first]);
+        mask &= ~((uint64_t)(is_word ? UCHAR_MAX : 1) << first);
+    }
+}
+
 void take_patch(struct letter *letter) {
     const struct wire_patch *patch = LETTER_TAKE(letter, struct wire_patch, 1);
     char *place = (char *)(uintptr_t)patch->home;
@@ -59,14 +79,8 @@ void take_patch(struct letter *letter) {
         letter_take_buffer(letter, place, bytes);
         return;
     }
-    const unsigned char *mask = LETTER_TAKE(letter, unsigned char, (bytes + CHAR_BIT - 1) / CHAR_BIT);
+    const uint64_t *mask = LETTER_TAKE(letter, uint64_t, mask_words(bytes));
     const char *now = LETTER_TAKE(letter, char, bytes);
-    for (size_t i = 0; i < bytes; i += CHAR_BIT) {
-        unsigned bits = *mask++;
-        if (bytes - i < CHAR_BIT && bits >> (bytes - i)) letter_is_damaged(letter);
-        if (bits == UCHAR_MAX)
-            memcpy(place + i, now + i, CHAR_BIT);
-        else
-            for (; bits; bits &= bits - 1) place[i + __builtin_ctz(bits)] = now[i + __builtin_ctz(bits)];
-    }
+    if (bytes % MASKED_BYTES && mask[bytes / MASKED_BYTES] >> bytes % MASKED_BYTES) letter_is_damaged(letter);
+    for (size_t i = 0; i < bytes; i += MASKED_BYTES) copy_marked(place + i, now + i, *mask++);
 }

@@ -91,8 +91,8 @@ static void gather(bool on_host, const void *own, void *all, size_t bytes) {
 
 static void broadcast(void *buffer, size_t bytes) { CALL(MPI_Bcast, buffer, (int)bytes, MPI_BYTE, 0, ranks); }
 
-static MPI_Datatype type_of(int kind) { return kind == LETTER_MESSAGE ? MPI_UINT64_T : MPI_BYTE; }
-static size_t unit_of(int kind) { return kind == LETTER_MESSAGE ? sizeof(uint64_t) : 1; }
+static MPI_Datatype type_of(int kind) { return kind == ANNEX_MESSAGE ? MPI_BYTE : MPI_UINT64_T; }
+static size_t unit_of(int kind) { return kind == ANNEX_MESSAGE ? 1 : sizeof(uint64_t); }
 
 static void *send_message(int rank, enum message_kind kind, const void *buffer, size_t bytes) {
     MPI_Request request;
@@ -102,7 +102,8 @@ static void *send_message(int rank, enum message_kind kind, const void *buffer, 
 
 static void *receive_message(int rank, enum message_kind kind, void *buffer, size_t bytes) {
     MPI_Request request;
-    CALL(MPI_Irecv, buffer, (int)(bytes / unit_of(kind)), type_of(kind), rank, kind, ranks, &request);
+    int source = rank == ANY_RANK ? MPI_ANY_SOURCE : rank;
+    CALL(MPI_Irecv, buffer, (int)(bytes / unit_of(kind)), type_of(kind), source, kind, ranks, &request);
     return request;
 }
 
@@ -112,25 +113,22 @@ static size_t bytes_of(const MPI_Status *status) {
     return count == MPI_UNDEFINED ? 0 : (size_t)count * unit_of(status->MPI_TAG);
 }
 
-/* OpenMPI looks first and moves messages afterwards, so one call can miss what has already come. */
-static bool probe(int *rank, size_t *bytes) {
-    MPI_Status status;
-    int is_there;
-    CALL(MPI_Iprobe, MPI_ANY_SOURCE, LETTER_MESSAGE, ranks, &is_there, &status);
-    if (!is_there) CALL(MPI_Iprobe, MPI_ANY_SOURCE, LETTER_MESSAGE, ranks, &is_there, &status);
-    if (is_there) *rank = status.MPI_SOURCE, *bytes = bytes_of(&status);
-    return is_there;
-}
-
-static bool test(void *transfer, size_t *received) {
+static bool test(void *transfer, struct spar_arrival *arrival) {
     MPI_Request request = transfer;
     MPI_Status status;
     int is_done, class = MPI_SUCCESS, code = MPI_Test(&request, &is_done, &status);
     if (code != MPI_SUCCESS) MPI_Error_class(code, &class);
-    if (class == MPI_ERR_TRUNCATE && received) return *received = SIZE_MAX, true;
+    if (class == MPI_ERR_TRUNCATE && arrival)
+        return *arrival = (struct spar_arrival){status.MPI_SOURCE, SIZE_MAX}, true;
     check(code, "MPI_Test");
-    if (is_done && received) *received = bytes_of(&status);
+    if (is_done && arrival) *arrival = (struct spar_arrival){status.MPI_SOURCE, bytes_of(&status)};
     return is_done;
+}
+
+static void cancel(void *transfer) {
+    MPI_Request request = transfer;
+    CALL(MPI_Cancel, &request);
+    CALL(MPI_Wait, &request, MPI_STATUS_IGNORE);
 }
 
 const struct spar_transport spar_transport = {.version = SPAR_TRANSPORT_VERSION,
@@ -144,5 +142,5 @@ const struct spar_transport spar_transport = {.version = SPAR_TRANSPORT_VERSION,
                                               .broadcast = broadcast,
                                               .send = send_message,
                                               .receive = receive_message,
-                                              .probe = probe,
+                                              .cancel = cancel,
                                               .test = test};

@@ -1,4 +1,7 @@
 /* Each remote worker may hold a few batches, and gets another when it returns one.  So a slow rank gets less. */
+#include <math.h>
+
+#include "core/settings.h"
 #include "ranks/dispatch.h"
 #include "stream/flow.h"
 #include "stream/pace.h"
@@ -43,7 +46,7 @@ static float cost_of(const struct dispatch *dispatch, unsigned part, int64_t now
     const struct run *run = dispatch->run;
     const struct meter *meter = &run->stations[part].meter;
     struct leg_plan *plan = &dispatch->itinerary->legs[part];
-    if (meter->nanoseconds >= LEAST_EVIDENCE || item_cost(meter) < plan->cost)
+    if (meter->nanoseconds >= LEAST_EVIDENCE || item_cost(meter) < plan->cost || dispatch->outlet.takes_all)
         plan->cost = meter->items ? item_cost(meter) : plan->cost;
     float cost = plan->cost;
     for (unsigned i = 0; i < run->seats_used && (!meter->items || run->overdue_calls); i++) {
@@ -98,10 +101,15 @@ static bool has_replica(const struct dispatch *dispatch, unsigned index, const s
            group->group_away + group->group_calls < part->replicas;
 }
 
+/* The item that ends the loop lies in the first queue too. */
+static unsigned queued_items(const struct run *run, unsigned part) {
+    return run->stations[part].queue.items - (part == 0 && is_leaving(run) && run->leaver.part == 0);
+}
+
 /* How many items each worker would have if all that are known were shared out now. */
 static float level_of(const struct dispatch *dispatch, unsigned part, unsigned workers) {
     const struct run *run = dispatch->run;
-    uint64_t items = run->stations[part].queue.items + run->replicated_calls;
+    uint64_t items = queued_items(run, part) + run->replicated_calls;
     if (run->source_state != SOURCE_ENDED && run->expected_items > run->produced)
         items += run->expected_items - run->produced;
     else if (run->source_state == SOURCE_RUNS)
@@ -122,7 +130,7 @@ static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struc
     float level = level_of(dispatch, part, workers);
     unsigned whole = (unsigned)level, share = whole * peer->workers - MIN(peer->items, whole * peer->workers);
     unsigned count = MIN(full, is_idle ? whole + ((float)whole < level) : share);
-    unsigned queued = run->stations[part].queue.items;
+    unsigned queued = queued_items(run, part);
     unsigned kept = vacancies(run, &run->stream->parts[part]) * MIN(run->pace.span, MAX(whole, 1));
     unsigned spare = queued - MIN(kept, queued);
     bool more_is_coming = run->source_state == SOURCE_RUNS && !run->source.is_overdue && run->pace.batch > 1;
@@ -142,7 +150,7 @@ bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
         if (!pays || (!peer && !(peer = least_loaded(dispatch, now)))) continue;
         unsigned count = has_replica(dispatch, part, peer) ? batch_size(dispatch, part, peer, cost) : 0;
         if (!count) continue;
-        dispatch->batch_time = (int64_t)(cost * (float)count);
+        dispatch->batch_time = (int64_t)ceilf(cost * (float)count);
         dispatch->next_peer = (unsigned)(peer - dispatch->peers.items) + 1;
         peer->calls++, peer->items += count;
         *order = (struct order){peer, {send_items(run, part, count), part, now}, dispatch->batch_time};
@@ -157,7 +165,7 @@ static void judge_delay(struct dispatch *dispatch, struct peer *peer, const stru
     float cost = item_cost(&run->stations[results->ticket.part].meter);
     int64_t delay = now - results->ticket.sent - LEAD_BATCHES * MAX(results->nanoseconds, dispatch->batch_time);
     bool is_late = (float)delay > cost * (float)run->pace.window / (float)run->limits.workers;
-    peer->late_batches = is_late && !dispatch->outlet.takes_all ? peer->late_batches + 1 : 0;
+    peer->late_batches = is_late && !sends_all_items() ? peer->late_batches + 1 : 0;
     if (peer->late_batches <= 2 * most_calls(dispatch, peer)) return;
     peer->late_batches = 0;
     peer->rests_until = now + RETRY_FACTOR * delay;

@@ -13,7 +13,7 @@
 #include "stream/flow.h"
 
 /* All in nanoseconds. */
-enum { LEAST_NAP = 50000, LONGEST_NAP = 1000000, UNUSED_NAP = 2000000, FAREWELL = 1000000000 };
+enum { LEAST_NAP = 50000, LONGEST_NAP = 1000000, UNUSED_NAP = 2000000 };
 
 /* Looks for letters in the time of one batch. */
 enum { LOOKS_PER_BATCH = 4 };
@@ -44,19 +44,6 @@ static size_t bytes_in(const struct letter *letter) {
 }
 
 /* Sending */
-
-static void send_and_forget(struct mail *mail, int rank) {
-    post_mail(mail, rank);
-    mail->next = dispatch.leaving, dispatch.leaving = mail;
-}
-
-static void forget_delivered(void) {
-    for (struct mail **link = &dispatch.leaving, *mail; (mail = *link);)
-        if (is_delivered(mail))
-            *link = mail->next, recycle_mail(mail);
-        else
-            link = &mail->next;
-}
 
 static void lend_state_roots(unsigned part, bool has_sample) {
     const struct spar_leg *leg = &dispatch.travel->legs[part + 1];
@@ -131,11 +118,12 @@ static unsigned send_batch(const struct order *order) {
     if (opens) post_mail(dispatch.state, rank_of(order->peer));
     order->peer->is_open = true;
     mail->owner = frame_at(dispatch.run, order->ticket.span.slot);
-    send_and_forget(mail, rank_of(order->peer));
+    size_t bytes = bytes_in(&mail->letter);
+    post_and_forget(mail, rank_of(order->peer));
     if (!opens) {
         int64_t now = now_nanoseconds();
         note_shipping(plan, now - order->ticket.sent + (int64_t)(plan->receiving * (float)order->ticket.span.count),
-                      order->ticket.span.count, bytes_in(&mail->letter), now);
+                      order->ticket.span.count, bytes, now);
     }
     return opens;
 }
@@ -151,7 +139,7 @@ static unsigned close_ranks(void) {
         if (travel->merge) peer->copies = heap_allocate(copies_bytes, MAX(travel->stream->copies_alignment, 1));
         struct mail *mail = new_mail();
         LETTER_PUT(&mail->letter, struct close_run, CLOSE_RUN, wants_reply, (uintptr_t)peer->copies);
-        send_and_forget(mail, rank_of(peer));
+        post_and_forget(mail, rank_of(peer));
         peer->is_open = wants_reply;
         settled += !wants_reply;
     }
@@ -170,16 +158,11 @@ static void check_results(const struct letter *letter, const struct peer *peer, 
         letter_is_damaged(letter);
 }
 
-/* MPI forbids a write to a buffer until its send is seen to be over, which this one is but for that. */
-static void await_departure(struct span span) {
-    for (struct mail *mail = dispatch.leaving; mail; mail = mail->next)
-        while (mail->owner == frame_at(dispatch.run, span.slot) && !is_delivered(mail)) {}
-}
-
 static void open_results(struct letter *letter, const struct peer *peer, struct homecoming *homecoming) {
     const struct results *results = LETTER_TAKE(letter, struct results, 1);
     check_results(letter, peer, results);
-    await_departure(results->ticket.span);
+    /* MPI forbids a write to a buffer until its send is seen to be over. */
+    await_delivery(frame_at(dispatch.run, results->ticket.span.slot));
     homecoming->results = *results;
     for (uint32_t i = 0; i < results->count; i++) take_back(&homecoming->receipts, letter);
     if (results->outcome != CALLED_EXIT) return;
@@ -259,12 +242,16 @@ static bool send_what_is_due(int64_t now) {
         lock_acquire(&run->lock);
         outlet->debts -= 2 - opened - (!had_state && dispatch.state);
     }
-    if (outlet->debts && !dispatch.is_closing && has_nothing_left(&dispatch)) {
+    bool closes = outlet->debts && !dispatch.is_closing && has_nothing_left(&dispatch);
+    if (closes) {
         dispatch.is_closing = has_sent = true;
         outlet->takes_all = false;
         for (size_t i = 0; i < run->stream->part_count; i++) run->stations[i].group_lent = 0;
+    }
+    if (has_sent || is_mail_leaving()) {
         lock_release(&run->lock);
-        unsigned settled = close_ranks();
+        unsigned settled = closes ? close_ranks() : 0;
+        flush_post();
         lock_acquire(&run->lock);
         outlet->debts -= settled;
     }
@@ -281,10 +268,15 @@ static bool send_what_is_due(int64_t now) {
     return has_sent;
 }
 
+static bool is_awaited(void) {
+    LIST_EACH (peer, &dispatch.peers)
+        if (peer->calls || (peer->is_open && dispatch.is_closing)) return true;
+    return false;
+}
+
 static int64_t choose_nap(bool is_caller, int64_t now) {
     int64_t idle = now - dispatch.last_event;
-    bool is_away = dispatch.is_closing && dispatch.state, is_moving = is_mail_arriving() || dispatch.leaving;
-    LIST_EACH (peer, &dispatch.peers) is_away |= peer->calls != 0;
+    bool is_away = is_awaited(), is_moving = is_mail_arriving() || is_mail_leaving();
     if (!is_away && !is_moving) return nap_after(now - dispatch.run->began, dispatch.state ? LONGEST_NAP : UNUSED_NAP);
     bool is_soon = dispatch.batch_time < LONG_SPIN_NANOSECONDS;
     if ((is_caller && is_soon) || is_mail_arriving())
@@ -298,11 +290,9 @@ static int64_t make_dispatch_round(bool is_caller) {
     static const struct reader reader = {open_letter, settle_letter};
     if (dispatch.outlet.needs_caller && !is_caller) return UNUSED_NAP;
     bool has_moved = false;
-    for (size_t i = 0; dispatch.state && i < 2 * dispatch.outlet.workers && collect_mail(&reader); i++)
-        has_moved = true;
+    for (size_t i = 0; is_awaited() && i < 2 * dispatch.outlet.workers && collect_mail(&reader); i++) has_moved = true;
     int64_t now = now_nanoseconds();
     has_moved |= send_what_is_due(now);
-    forget_delivered();
     if (!has_moved) return choose_nap(is_caller, now);
     dispatch.last_event = now_nanoseconds();
     return is_caller ? 0 : choose_nap(false, dispatch.last_event);
@@ -390,7 +380,7 @@ void dismiss_ranks(void) {
     for (int rank = 1; rank < cluster.self.size; rank++) {
         struct mail *mail = new_mail();
         LETTER_PUT(&mail->letter, uint64_t, STOP);
-        send_and_forget(mail, rank);
+        post_and_forget(mail, rank);
     }
-    for (int64_t start = now_nanoseconds(); dispatch.leaving && keep_spinning(start, FAREWELL);) forget_delivered();
+    close_post();
 }

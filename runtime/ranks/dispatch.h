@@ -29,7 +29,7 @@ struct dispatch {
     bool is_closing;
     int64_t batch_time; /* expected of the latest */
     int64_t last_event;
-    struct mail *state, *leaving;
+    struct mail *state;
     struct lender lender;
 };
 

@@ -1,4 +1,7 @@
-/* Letters on their way.  Nothing here waits, and only one thread at a time may call. */
+/* Letters on their way.  Nothing here waits but close_post, and only one thread at a time may call.
+
+   Every letter is announced in an envelope, a message so short that MPI sends it at once, and for which a receipt is
+   always posted.  Short letters lie in the envelope itself, several to one; a long one follows as a message of its own. */
 #ifndef SPAR_RANKS_POST_H
 #define SPAR_RANKS_POST_H
 
@@ -19,9 +22,22 @@ struct mail {
 struct mail *new_mail(void);
 void recycle_mail(struct mail *mail);
 
-/* May be called for several ranks. */
+/* May be called for several ranks.  A short letter waits for flush_post. */
 void post_mail(struct mail *mail, int rank);
+void flush_post(void);
+
+/* Whether the letter and its annexes may be changed or freed. */
 bool is_delivered(struct mail *mail);
+
+/* Takes the mail, and recycles it once it is delivered. */
+void post_and_forget(struct mail *mail, int rank);
+
+/* Waits for the forgotten mail that has this owner. */
+void await_delivery(const void *owner);
+bool is_mail_leaving(void);
+
+/* Waits a little for what is leaving, and stops listening. */
+void close_post(void);
 
 /* One rank's letters pass each step in the order in which it sent them. */
 struct reader {

@@ -97,6 +97,7 @@ static void finish_run(void) {
     visit_end(&server.visit, server.closing.copies, reply ? &reply->letter : NULL);
     if (reply) {
         post_mail(reply, 0);
+        flush_post();
         for (int64_t start = now_nanoseconds(); !is_delivered(reply);)
             if (!keep_spinning(start, LONG_SPIN_NANOSECONDS)) sleep_while_equal(&(atomic_uint){0}, 0, LEAST_NAP);
         recycle_mail(reply);
@@ -139,6 +140,7 @@ static bool post_results(void) {
         push_task(&server.leaving, task);
     }
     finish_run_if_due();
+    flush_post();
     return has_any;
 }
 
@@ -153,7 +155,7 @@ static void retire_tasks(void) {
     }
 }
 
-static bool is_moving(void) { return is_mail_arriving() || server.leaving.first; }
+static bool is_moving(void) { return is_mail_arriving() || is_mail_leaving() || server.leaving.first; }
 
 /* Spins only on a CPU that a worker is not using. */
 static void rest(int64_t last_event) {
@@ -181,6 +183,7 @@ bool serve_home(bool goes_on) {
                        is_short && (visit->workers == 1 || server.expected < SPIN_NANOSECONDS / 4) && !is_moving());
         atomic_store(&visit->finished_bell, 0); /* silences it before the look for results */
         has_moved |= post_results();
+        if (is_mail_leaving()) flush_post();
         retire_tasks();
         if (has_moved)
             last_event = now_nanoseconds();
@@ -189,5 +192,6 @@ bool serve_home(bool goes_on) {
     }
     stop_watching_for_crashes();
     while (!visit->travel && server.leaving.first) retire_tasks();
+    close_post();
     return !visit->travel;
 }

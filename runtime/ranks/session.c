@@ -1,5 +1,6 @@
 /* How a process comes to be home or a server, and how that ends: under a launcher, or at the program's own calls. */
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -15,6 +16,9 @@
 
 /* A program that a rank starts inherits the launcher's variables, but is no rank. */
 #define CHILD_MARK "SPAR_STARTED_BY_RANK"
+
+/* The most that glibc allows. */
+enum { LARGEST_KEPT_BLOCK = 32 << 20 };
 
 __attribute__((weak)) void __lsan_do_leak_check(void);
 
@@ -57,8 +61,16 @@ void _exit(int status) {
 
 void _Exit(int status) { _exit(status); }
 
+/* Every item's buffers come and go here, and would otherwise be faulted in afresh each time.  Whatever main tells
+   malloc is lost on this rank too. */
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_KEPT_BLOCK);
+}
+
 /* The program's exit handlers and destructors are for home alone. */
 static _Noreturn void serve_and_end(void) {
+    keep_freed_memory();
     cluster.transport->start();
     cluster_join(NULL, false);
     setenv(CHILD_MARK, "1", true);

@@ -8,18 +8,25 @@
 #define SPAR_TRANSPORT_SYMBOL "spar_transport"
 #define SPAR_TRANSPORT_VERSION 1
 
-/* MPI counts in ints: a letter's eight-byte words, and an annex's bytes. */
+/* MPI counts in ints: an annex's bytes, and the eight-byte words of the others. */
 #define MOST_LETTER_BYTES ((size_t)15 << 30)
 #define MOST_ANNEX_BYTES ((size_t)1 << 30)
 
 /* Messages of one kind from one rank arrive in the order in which they were sent. */
-enum message_kind { LETTER_MESSAGE, ANNEX_MESSAGE };
+enum message_kind { ENVELOPE_MESSAGE, ANNEX_MESSAGE, LETTER_MESSAGE };
+
+enum { ANY_RANK = -1 };
 
 struct spar_membership {
     int rank, size;           /* in a communicator of our own, where home is 0 */
     int label;                /* in the one that was given */
     int host_rank, host_size; /* among those that share this one's memory */
     bool any_thread_may_call;
+};
+
+struct spar_arrival {
+    int rank;
+    size_t bytes; /* SIZE_MAX if they did not fit */
 };
 
 struct spar_transport {
@@ -45,11 +52,11 @@ struct spar_transport {
     void *(*send)(int rank, enum message_kind kind, const void *start, size_t bytes);
     void *(*receive)(int rank, enum message_kind kind, void *start, size_t bytes);
 
-    /* Whether a letter waits.  Like `test`, it is what makes messages move. */
-    bool (*probe)(int *rank, size_t *bytes);
+    /* Whether a transfer is over; this is also what makes messages move.  Fills in a receipt's arrival. */
+    bool (*test)(void *transfer, struct spar_arrival *arrival);
 
-    /* Whether a transfer is over.  If so, and it was a receipt, sets its bytes: SIZE_MAX if they did not fit. */
-    bool (*test)(void *transfer, size_t *received);
+    /* Withdraws a receipt. */
+    void (*cancel)(void *transfer);
 };
 
 #endif

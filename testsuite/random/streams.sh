@@ -1,12 +1,13 @@
 #!/bin/sh
 # Random stream programs compile without a warning, and print what their plain builds print.
-# By hand: streams.sh FIRST-SEED COUNT, in an empty folder, with env.sh sourced.
+# By hand: streams.sh FIRST-SEED COUNT, in an empty folder, with env.sh sourced.  RANKS=3 builds them for mpi.
 set -eu
 parts=$(dirname "$0")/parts
 first=${1:-1}
 end=$((first + ${2:-150}))
 per_file=25
 : "${CC:=gcc}"
+backend=${RANKS:+mpi}
 # What the source has allocated for items after a jump is never freed.
 export ASAN_OPTIONS=detect_leaks=0
 
@@ -22,10 +23,14 @@ seed_at_fault() {
     head -n "$line" "$name.expected" | grep '^seed' | tail -n 1
 }
 
+start() {
+    if [ -n "$backend" ]; then SPAR_SEND=all "$parts/../../lib/mpirun.sh" "$RANKS" "$1"; else "$1"; fi
+}
+
 check_level() {
-    if ! $CC -fplugin=spar.so -fchecking -Wall -Werror -g "$1" -I"$parts" "$name.c" -o "$name"; then
+    if ! $CC -fplugin=spar.so -fspar-backend="${backend:-threads}" -fchecking -Wall -Werror -g "$1" -I"$parts" "$name.c" -o "$name"; then
         problem "refused at $1"
-    elif ! "./$name" >"$name.out" 2>"$name.err" || grep Sanitizer "$name.err"; then
+    elif ! start "./$name" >"$name.out" 2>"$name.err" || grep Sanitizer "$name.err"; then
         problem "at $1, $(tail -n 1 "$name.err")"
     elif ! cmp -s "$name.expected" "$name.out"; then
         problem "at $1, the output differs for $(seed_at_fault)"

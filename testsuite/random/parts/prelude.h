@@ -86,7 +86,7 @@ HELPER void stop(struct engine *engine) { free(engine->space); }
 STAGE(("serial"))
 unsigned advance(unsigned *state, unsigned x) { return *state = *state * 3 + dawdle(x); }
 STAGE()
-void rework(unsigned *values, unsigned x) { values[x % LENGTH] += dawdle(x); }
+void rework(unsigned values[LENGTH], unsigned x) { values[x % LENGTH] += dawdle(x); }
 STAGE()
 void overwrite(unsigned *value, unsigned x) { *value = dawdle(x); }
 STAGE()
