@@ -48,6 +48,11 @@ def sequential(name: str, arguments: Sequence[object]) -> Contender:
     return Contender("sequential", f"{name}-plain", [Setting(arguments)])
 
 
+def reference(name: str, arguments: Sequence[object]) -> Contender:
+    """The plain build would take minutes on these inputs.  The tests show that this one writes the same."""
+    return Contender("threads", f"{name}-threads", [Setting(arguments)])
+
+
 def ours(name: str, arguments: Sequence[object], ranks: int, environment: Mapping[str, str] | None = None) -> Contender:
     label = " ".join(f"{variable}={value}" for variable, value in (environment or {}).items())
     return Contender("spar", f"{name}-mpi", [Setting(arguments, label, environment or {}, ranks)])
@@ -76,7 +81,7 @@ def bzip2(machine: Machine, verb: str, copies: int, source: Path, result: str) -
     arguments = [f"--{verb}", source.name] if verb == "decompress" else [source.name]
     return Benchmark(
         f"{verb} {copies * machine.text.stat().st_size / 1e6:.0f} MB of text, {where(machine)}",
-        sequential("bzip2", arguments),
+        reference("bzip2", arguments),
         ours("bzip2", arguments, machine.ranks),
         [farm(machine, "bzip2", [verb, source.name, result])],
         brief=True,
@@ -92,7 +97,7 @@ def compress(machine: Machine) -> Benchmark:
 
 def decompress(machine: Machine) -> Benchmark:
     copies = TEXTS_TO_DECOMPRESS * len(allowed_cpus(machine))
-    packed = subprocess.run([machine.require("bzip2-plain"), "-c", machine.text], stdout=subprocess.PIPE, check=True)
+    packed = subprocess.run([machine.require("bzip2-threads"), "-c", machine.text], stdout=subprocess.PIPE, check=True)
     source = write_copies(machine.scratch / "texts.bz2", packed.stdout, copies)
     return bzip2(machine, "decompress", copies, source, "texts")
 
@@ -106,7 +111,7 @@ def sobel(machine: Machine) -> Benchmark:
         link.symlink_to(photo)
     return Benchmark(
         f"{len(links)} JPEG files to PNG files, {where(machine)}",
-        sequential("sobel", list(links)),
+        reference("sobel", list(links)),
         ours("sobel", list(links), machine.ranks),
         [farm(machine, "sobel", list(links))],
         brief=True,

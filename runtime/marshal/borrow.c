@@ -29,19 +29,19 @@ static char *find_room(const struct letter *letter, const struct wire_block *len
 
 static void borrow_block(struct ledger *ledger, const struct loan *loan, const struct landing *landing) {
     struct letter *letter = ledger->letter;
-    struct borrowed block = {.lent = *LETTER_TAKE(letter, struct wire_block, 1)};
-    size_t bytes = block.grown = block.lent.bytes;
-    block.lent.is_writable &= ledger->tracks_writes;
-    block.local = find_room(letter, &block.lent, loan, landing);
-    if (block.lent.place == PLACE_STATIC && ledger->restores_statics)
-        block.replaced = memcpy(heap_allocate(bytes, 1), block.local, bytes);
-    if (!block.lent.is_unset && is_annexed(bytes)) {
-        block.received = block.lent.is_writable ? heap_allocate(bytes, 1) : block.local;
-        letter_take_buffer(letter, block.received, bytes);
-    } else if (!block.lent.is_unset) {
-        block.received = letter_take(letter, bytes, 1);
-    }
-    LIST_APPEND(&ledger->blocks, block);
+    const struct wire_block *lent = LETTER_TAKE(letter, struct wire_block, 1);
+    size_t bytes = lent->bytes;
+    bool is_writable = lent->is_writable && ledger->tracks_writes;
+    char *local = find_room(letter, lent, loan, landing), *received = NULL, *replaced = NULL;
+    if (lent->place == PLACE_STATIC && ledger->restores_statics)
+        replaced = memcpy(heap_allocate(bytes, 1), local, bytes);
+    if (!lent->is_unset && is_annexed(bytes))
+        letter_take_buffer(letter, received = is_writable ? heap_allocate(bytes, 1) : local, bytes);
+    else if (!lent->is_unset)
+        received = letter_take(letter, bytes, 1);
+    struct borrowed *block = LIST_GROW(&ledger->blocks);
+    block->lent = *lent, block->lent.is_writable = is_writable;
+    block->local = local, block->received = received, block->replaced = replaced, block->grown = bytes;
 }
 
 static char *in_block(const struct ledger *ledger, const struct loan *loan, int64_t number, uint64_t offset,

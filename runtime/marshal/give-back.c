@@ -95,7 +95,8 @@ static void enter_fresh(struct giver *giver, const struct spar_slot *slot, char 
     bool is_given = memory->kind == MEMORY_HEAP && !(memory->block.flags & HEAP_HELD);
     char *base = is_given ? memory->block.start : start;
     size_t *number = map_at(&giver->fresh_numbers, (uintptr_t)base, 0);
-    if (!*number) {
+    bool is_new = !*number;
+    if (is_new) {
         LIST_APPEND(&giver->fresh, (struct fresh){base, {.room = is_given ? memory->block.size : 0}, is_given});
         *number = giver->fresh.count;
     }
@@ -107,7 +108,12 @@ static void enter_fresh(struct giver *giver, const struct spar_slot *slot, char 
     sent->bytes = larger(sent->bytes, is_given && !is_stated ? sent->room : link->value + reach.bytes);
     sent->room = larger(sent->room, sent->bytes);
     sent->alignment = alignment_for_copy(base, sent->bytes, memory);
-    survey_add(&giver->survey, (struct visit){start, slot->element, reach.count, link->target});
+    /* Most blocks are met once, and need no second table.  One that is met again is walked just once more. */
+    struct visit visit = {start, slot->element, reach.count, link->target};
+    if (is_new && !is_plain(visit.type))
+        LIST_APPEND(&giver->survey.visits, visit);
+    else
+        survey_add(&giver->survey, visit);
 }
 
 /* Sets the link's target and value. */

@@ -9,6 +9,9 @@
 
 enum { MOST_SORTED_BY_INSERTION = 16 };
 
+/* Sending this much of a frame for nothing costs less than another block. */
+enum { NEGLIGIBLE_BYTES = 32 };
+
 /* The holder of constants, which every rank has. */
 enum { UNSENT = -1 };
 
@@ -30,7 +33,8 @@ static int add_region(struct lender *lender, struct visit visit, struct wire_blo
     if (lender->regions.count == INT32_MAX) fatal("an item or the state has more than %d objects", INT32_MAX);
     visit.holder = (int)lender->regions.count;
     extent.home = (uintptr_t)visit.start;
-    LIST_APPEND(&lender->regions, (struct region){visit, extent, starts_allocation, 0});
+    struct region *region = LIST_GROW(&lender->regions);
+    region->visit = visit, region->extent = extent, region->starts_allocation = starts_allocation;
     if (!extent.is_unset) survey_add(&lender->survey, visit);
     return visit.holder;
 }
@@ -107,6 +111,7 @@ void lend_begin(struct lender *lender, bool is_for_state, char *frame, size_t fr
     survey_begin(&lender->survey, frame, frame_bytes, context);
     lender->is_for_state = is_for_state;
     lender->obstacle = NULL;
+    lender->is_flat = !is_for_state;
     lender->regions.count = lender->sorted.count = lender->links.count = lender->coded.count = lender->blocks.count = 0;
     if (is_for_state) lender->state.count = lender->survey.mapped_high = 0;
 }
@@ -117,6 +122,8 @@ void lend_root(struct lender *lender, const struct spar_root *root) {
                                 .place = PLACE_FRAME,
                                 .is_writable = (root->flags & SPAR_ROOT_WRITTEN) != 0,
                                 .is_unset = (root->flags & SPAR_ROOT_UNSET) != 0};
+    if (is_plain(visit.type) && extent.bytes <= NEGLIGIBLE_BYTES) extent.is_unset = false;
+    lender->is_flat &= is_plain(visit.type) && !(root->flags & SPAR_ROOT_IN_CONTEXT);
     if (root->flags & SPAR_ROOT_IN_CONTEXT) {
         extent.place = PLACE_CONTEXT;
         extent.detail = (uint64_t)(visit.start - lender->survey.scope.context);
@@ -160,8 +167,9 @@ static void sort_regions(struct lender *lender) {
 static bool joins(const struct wire_block *block, const struct region *region) {
     uint64_t end = block->home + block->bytes, start = region->extent.home;
     if (start < end || start == block->home) return true;
-    return start == end && !region->starts_allocation && block->place == region->extent.place &&
-           block->is_unset == region->extent.is_unset;
+    if (block->place != region->extent.place || block->is_unset != region->extent.is_unset) return false;
+    return block->place == PLACE_FRAME && !block->is_unset ? start - end <= NEGLIGIBLE_BYTES
+                                                           : start == end && !region->starts_allocation;
 }
 
 static void form_blocks(struct lender *lender) {
@@ -204,17 +212,29 @@ static uint32_t write_regions(const struct lender *lender, struct letter *letter
     return count;
 }
 
+static void write_blocks(const struct lender *lender, uint64_t shift, struct letter *letter) {
+    LETTER_PUT(letter, struct wire_loan, (uintptr_t)lender->survey.scope.frame + shift, (uint32_t)lender->blocks.count,
+               (uint32_t)lender->links.count, 0, (uint32_t)lender->coded.count);
+    LIST_EACH (block, &lender->blocks) {
+        struct wire_block *sent = memcpy(letter_add(letter, sizeof *block), block, sizeof *block);
+        sent->home = block->home + shift;
+        if (!block->is_unset) letter_add_buffer(letter, (char *)(uintptr_t)(block->home + shift), block->bytes);
+    }
+}
+
+bool lend_again(const struct lender *lender, const char *frame, struct letter *letter) {
+    if (lender->is_flat) write_blocks(lender, (uintptr_t)frame - (uintptr_t)lender->survey.scope.frame, letter);
+    return lender->is_flat;
+}
+
 bool lend_end(struct lender *lender, struct letter *letter) {
     survey_walk(&lender->survey);
     if (lender->obstacle) return false;
     form_blocks(lender);
     size_t header = letter->size;
-    LETTER_PUT(letter, struct wire_loan, (uintptr_t)lender->survey.scope.frame, (uint32_t)lender->blocks.count,
-               (uint32_t)lender->links.count, 0, (uint32_t)lender->coded.count);
+    write_blocks(lender, 0, letter);
     LIST_EACH (block, &lender->blocks) {
         char *start = (char *)(uintptr_t)block->home;
-        *(struct wire_block *)letter_add(letter, sizeof *block) = *block;
-        if (!block->is_unset) letter_add_buffer(letter, start, block->bytes);
         if (lender->is_for_state && (block->place == PLACE_HEAP || block->place == PLACE_STATIC))
             LIST_APPEND(&lender->state, (struct span_of_bytes){start, start + block->bytes});
     }

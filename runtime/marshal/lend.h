@@ -15,6 +15,7 @@ struct lender {
     struct survey survey;
     const struct map *uses; /* by key: what the parts that travel do */
     bool is_for_state;      /* the loan lasts for the run, and static data takes the place of the borrower's own */
+    bool is_flat;           /* the last loan was of plain variables in the frame alone */
     const char *obstacle;   /* the name of a pointer that kept the last loan from being made */
     LIST_OF(struct span_of_bytes) state;
     LIST_OF(struct region) regions;
@@ -34,6 +35,9 @@ void lend_global(struct lender *lender, void *address, const struct spar_type *t
 
 /* False, with nothing added to the letter, if there is an obstacle. */
 bool lend_end(struct lender *lender, struct letter *letter);
+
+/* A short cut for the same roots in another frame.  False, with nothing added, unless the last loan was flat. */
+bool lend_again(const struct lender *lender, const char *frame, struct letter *letter);
 
 /* The returns in one letter.  Starts zeroed. */
 struct receipts {

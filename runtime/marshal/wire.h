@@ -23,10 +23,8 @@ enum block_place { PLACE_HEAP, PLACE_FRAME, PLACE_CONTEXT, PLACE_STATIC };
 struct wire_block {
     uint64_t home, bytes;
     uint64_t detail; /* the room to allocate, an offset in the context, or a static reference */
-    uint32_t alignment;
-    uint8_t place;
-    uint8_t is_writable, is_unset; /* an unset block's bytes travel only on the way back */
-    uint8_t unused;
+    uint64_t alignment : 32, place : 30;
+    uint64_t is_writable : 1, is_unset : 1; /* an unset block's bytes travel only on the way back */
 };
 
 /* In place of a block's number. */

@@ -1,5 +1,6 @@
 #include "ranks/courier.h"
 
+#include <sched.h>
 #include <stddef.h>
 #include <sys/param.h>
 
@@ -95,7 +96,7 @@ void set_rounds(int64_t (*round)(bool is_caller)) {
 }
 
 int64_t make_round(void) {
-    if (!lock_try(&lock)) return FOREVER;
+    if (!lock_try(&lock)) return sched_yield(), 0;
     int64_t patience = callers_patience = current_round ? current_round(true) : FOREVER;
     callers_rounds++;
     lock_release(&lock);

@@ -15,7 +15,7 @@ void courier_end(void (*last)(void));
 /* `round` returns how many nanoseconds may pass before the next, or 0 if it has more to do.  Null ends the rounds. */
 void set_rounds(int64_t (*round)(bool is_caller));
 
-/* On the caller: makes a round, unless the courier is in one.  Returns its result, or FOREVER. */
+/* On the caller: makes a round, unless the courier is in one.  Returns its result, or else 0. */
 int64_t make_round(void);
 
 void lock_courier(void);

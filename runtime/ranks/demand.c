@@ -183,13 +183,21 @@ void note_results(struct dispatch *dispatch, struct peer *peer, const struct res
     if (run->source_state != SOURCE_ENDED) pace_update(run);
 }
 
+/* Whether the workers here are free for the rest, and will have done it about when the others are through. */
+static bool is_homes_share(const struct dispatch *dispatch, unsigned part) {
+    const struct run *run = dispatch->run;
+    float batch = roundf((float)dispatch->batch_time / MAX(dispatch->itinerary->legs[part].cost, 1));
+    return (float)queued_items(run, part) <= batch * (float)vacancies(run, &run->stream->parts[part]);
+}
+
 bool has_nothing_left(const struct dispatch *dispatch) {
     const struct run *run = dispatch->run;
     unsigned last = (unsigned)run->stream->part_count;
     while (last && !dispatch->outlet.travels[--last]) {}
     for (unsigned part = 0; part <= last; part++) {
         const struct station *station = &run->stations[part];
-        if (station->queue.length && station->queue.spans[0].first < run->leaver.item) return false;
+        bool has_items = station->queue.length && station->queue.spans[0].first < run->leaver.item;
+        if (has_items && (part < last || !is_homes_share(dispatch, part))) return false;
         if (part < last && run->stations[run->stream->parts[part].group].group_away) return false;
     }
     for (unsigned i = 0; i < run->seats_used; i++)

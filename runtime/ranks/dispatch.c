@@ -108,8 +108,9 @@ static unsigned send_batch(const struct order *order) {
     bool is_blocked = false;
     for (unsigned i = 0; i < order->ticket.span.count && !is_blocked; i++) {
         char *frame = frame_at(dispatch.run, order->ticket.span.slot + i);
-        if (enters(&dispatch.travel->legs[part + 1], frame))
-            is_blocked = !pack_item(part, frame, &mail->letter), count++;
+        if (!enters(&dispatch.travel->legs[part + 1], frame)) continue;
+        is_blocked =
+            !(count++ && lend_again(&dispatch.lender, frame, &mail->letter)) && !pack_item(part, frame, &mail->letter);
     }
     if (!count || is_blocked) return recycle_mail(mail), cancel_order(order, is_blocked), 0;
     *(struct batch *)mail->letter.bytes = (struct batch){
@@ -233,6 +234,7 @@ static bool send_what_is_due(int64_t now) {
     bool has_sent = false;
     lock_acquire(&run->lock);
     outlet->last_exchange = now;
+    dispatch.has_free_cpu = run->calls < run->limits.cpus;
     for (struct order order; !run->is_over && choose_batch(&dispatch, now, &order); has_sent = true) {
         outlet->debts += 2; /* for the state and the rank, until we know */
         bool had_state = dispatch.state;
@@ -274,28 +276,33 @@ static bool is_awaited(void) {
     return false;
 }
 
+static bool is_moving(void) {
+    return is_mail_arriving() || is_mail_leaving() || (dispatch.state && !is_delivered(dispatch.state));
+}
+
+/* Spinning must not take a CPU from a call. */
 static int64_t choose_nap(bool is_caller, int64_t now) {
-    int64_t idle = now - dispatch.last_event;
-    bool is_away = is_awaited(), is_moving = is_mail_arriving() || is_mail_leaving();
-    if (!is_away && !is_moving) return nap_after(now - dispatch.run->began, dispatch.state ? LONGEST_NAP : UNUSED_NAP);
-    bool is_soon = dispatch.batch_time < LONG_SPIN_NANOSECONDS;
-    if ((is_caller && is_soon) || is_mail_arriving())
-        if (keep_spinning(dispatch.last_event, is_caller ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS)) return 0;
-    int64_t usual = MIN(MAX(dispatch.batch_time / LOOKS_PER_BATCH, LEAST_NAP), LONGEST_NAP);
-    if (is_moving || (dispatch.state && !is_delivered(dispatch.state))) return TRANSFER_NAP_NANOSECONDS;
-    return dispatch.is_closing ? nap_after(idle, LONGEST_NAP) : MAX(usual, nap_after(idle, LONGEST_NAP));
+    bool moves = is_moving();
+    if (!moves && !is_awaited()) return nap_after(now - dispatch.run->began, dispatch.state ? LONGEST_NAP : UNUSED_NAP);
+    int64_t spin = is_caller && dispatch.batch_time < LONG_SPIN_NANOSECONDS ? LONG_SPIN_NANOSECONDS : 0;
+    if (moves) spin = MAX(spin, dispatch.has_free_cpu ? TRANSFER_SPIN_NANOSECONDS : SPIN_NANOSECONDS);
+    if (spin && keep_spinning(dispatch.last_event, spin)) return 0;
+    if (moves) return TRANSFER_NAP_NANOSECONDS;
+    int64_t nap = nap_after(now - dispatch.last_event, LONGEST_NAP);
+    return dispatch.is_closing ? nap
+                               : MAX(nap, MIN(MAX(dispatch.batch_time / LOOKS_PER_BATCH, LEAST_NAP), LONGEST_NAP));
 }
 
 static int64_t make_dispatch_round(bool is_caller) {
     static const struct reader reader = {open_letter, settle_letter};
     if (dispatch.outlet.needs_caller && !is_caller) return UNUSED_NAP;
     bool has_moved = false;
-    for (size_t i = 0; is_awaited() && i < 2 * dispatch.outlet.workers && collect_mail(&reader); i++) has_moved = true;
+    for (size_t i = 0; is_awaited() && i < dispatch.peers.count && collect_mail(&reader); i++) has_moved = true;
     int64_t now = now_nanoseconds();
     has_moved |= send_what_is_due(now);
     if (!has_moved) return choose_nap(is_caller, now);
     dispatch.last_event = now_nanoseconds();
-    return is_caller ? 0 : choose_nap(false, dispatch.last_event);
+    return 0;
 }
 
 /* The outlet */

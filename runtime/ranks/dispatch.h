@@ -26,7 +26,7 @@ struct dispatch {
     struct itinerary *itinerary;
     LIST_OF(struct peer) peers; /* by rank, from 1 */
     unsigned next_peer;
-    bool is_closing;
+    bool is_closing, has_free_cpu;
     int64_t batch_time; /* expected of the latest */
     int64_t last_event;
     struct mail *state;

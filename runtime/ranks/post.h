@@ -52,7 +52,7 @@ bool is_mail_arriving(void);
 /* How long a thread that has seen nothing happen for `idle` nanoseconds may sleep, at most `most`. */
 int64_t nap_after(int64_t idle, int64_t most);
 
-/* While a large message moves, MPI needs calls this often. */
-enum { TRANSFER_NAP_NANOSECONDS = 100000 };
+/* A large message may move only while both ends call MPI.  They spin if they can, and else nap briefly. */
+enum { TRANSFER_SPIN_NANOSECONDS = 5000000, TRANSFER_NAP_NANOSECONDS = 50000 };
 
 #endif

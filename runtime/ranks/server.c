@@ -161,9 +161,9 @@ static bool is_moving(void) { return is_mail_arriving() || is_mail_leaving() || 
 static void rest(int64_t last_event) {
     struct run_visit *visit = &server.visit;
     bool has_idle_worker = !server.tasks || server.tasks < visit->workers;
-    if ((has_idle_worker || is_mail_arriving()) &&
-        keep_spinning(last_event, has_idle_worker ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS))
-        return;
+    int64_t spin = has_idle_worker ? (is_moving() ? TRANSFER_SPIN_NANOSECONDS : LONG_SPIN_NANOSECONDS)
+                                   : (is_moving() ? SPIN_NANOSECONDS : 0);
+    if (spin && keep_spinning(last_event, spin)) return;
     int64_t nap = nap_after(now_nanoseconds() - last_event, visit->travel ? NAP_IN_RUN : NAP_BETWEEN_RUNS);
     if (!has_idle_worker) nap = MAX(nap, MIN(MAX(server.expected / LOOKS_PER_BATCH, LEAST_NAP), NAP_IN_RUN));
     bell_sleep(&visit->finished_bell, is_moving() ? MIN(nap, TRANSFER_NAP_NANOSECONDS) : nap);
