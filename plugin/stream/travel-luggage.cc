@@ -17,7 +17,7 @@ struct packer {
     inspection *look;
     leg *own;
     auto_vec<basic_block> entrances, exits;
-    auto_vec<const use *> crossings;
+    auto_vec<const use *> crossings, writes;
 };
 
 /* Accepts the variables whose values home has when the item enters the part. */
@@ -228,10 +228,11 @@ static gimple *first_reader(const packer *state, tree decl) {
     gcc_unreachable();
 }
 
-static const use *crossing_behind(packer *state, tree decl, gimple *reader) {
+/* The first of `uses` that touches what the variable may lead to, or null. */
+static const use *use_behind(packer *state, tree decl, const vec<const use *> &uses) {
     hash_set<object *> reachable;
-    collect_reachable(state->plan->analysis, decl, reader, &reachable);
-    for (const use *made : state->crossings)
+    collect_reachable(state->plan->analysis, decl, first_reader(state, decl), &reachable);
+    for (const use *made : uses)
         if (is_within(made->base, &reachable)) return made;
     return NULL;
 }
@@ -262,7 +263,9 @@ static void classify(packer *state, luggage *bag, bool length_uses_frame) {
     if (uses_in(state->look->used, key) & SPAR_USE_ATOMIC && !state->look->has_obstacle)
         refuse_shared(state->look, DECL_ARTIFICIAL(variable->decl) ? "this memory" : name_of(variable->decl), "_Atomic",
                       state->look->used->entries.get(key)->location);
-    const use *crossing = crossing_behind(state, variable->decl, reader);
+    if (use_behind(state, variable->decl, state->writes)) /* through another pointer, perhaps */
+        for (pointer_view &view : bag->views) view.flags &= ~SPAR_SLOT_CONST;
+    const use *crossing = use_behind(state, variable->decl, state->crossings);
     if (!crossing) bag->flags |= in_context && !length_uses_frame ? SPAR_ROOT_STATE : SPAR_ROOT_SAMPLED;
     if (!crossing || !holds_others_pointers(bag) || !state->own->travels) return;
     warning_at(
@@ -327,8 +330,10 @@ static bool pack(packer *state, luggage *bag) {
 }
 
 void pack_luggage(stream_plan *plan, unsigned part, inspection *look) {
-    packer state = {plan, part, look, plan->travel->legs[part], {}, {}, {}};
+    packer state = {plan, part, look, plan->travel->legs[part], {}, {}, {}, {}};
     find_crossings(plan, part, &state.crossings);
+    for (const use &made : plan->uses)
+        if (made.where->part == part && is_write(made)) state.writes.safe_push(&made);
     for (basic_block block : plan->parts[part]->blocks) {
         for (edge step : predecessors(block))
             if (facts_of(plan, step->src)->part != part && !state.entrances.contains(block))

@@ -39,15 +39,18 @@ static int add_region(struct lender *lender, struct visit visit, struct wire_blo
     return visit.holder;
 }
 
-static int compare_with_span(const void *key, const void *element) {
-    const struct span_of_bytes *wanted = key, *span = element;
-    return wanted->start < span->start ? -1 : wanted->end > span->end;
+static int compare_with_block(const void *key, const void *element) {
+    const struct wire_block *wanted = key, *block = element;
+    return wanted->home < block->home ? -1 : wanted->home + wanted->bytes > block->home + block->bytes;
 }
 
-static bool is_in_state(const struct lender *lender, char *start, size_t bytes) {
-    struct span_of_bytes wanted = {start, start + bytes};
-    return lender->state.count &&
-           bsearch(&wanted, lender->state.items, lender->state.count, sizeof wanted, compare_with_span);
+/* Nobody looks for changes in a block of the state that is only read. */
+static bool is_in_state(const struct lender *lender, const struct spar_slot *slot, const char *start, size_t bytes) {
+    if (!lender->state.count) return false;
+    struct wire_block wanted = {.home = (uintptr_t)start, .bytes = bytes};
+    const struct wire_block *found =
+        bsearch(&wanted, lender->state.items, lender->state.count, sizeof wanted, compare_with_block);
+    return found && (found->is_writable || slot->flags & SPAR_SLOT_CONST || !lender->state_may_change);
 }
 
 static struct wire_block describe_target(const struct lender *lender, const struct spar_slot *slot, char *start,
@@ -81,7 +84,7 @@ static int follow(struct lender *lender, const struct spar_slot *slot, struct wi
     struct reach reach = measure(&lender->survey, slot, start, &memory, false);
     struct visit visit = {start, slot->element, reach.count, UNSENT};
     if (is_constant) return survey_add(&lender->survey, visit), IN_IMAGE;
-    if (is_in_state(lender, start, reach.bytes)) return IN_STATE;
+    if (is_in_state(lender, slot, start, reach.bytes)) return IN_STATE;
     struct wire_block extent = describe_target(lender, slot, start, reach.bytes, &memory);
     if (reach.is_unknown || (link->holder == UNSENT && extent.place != PLACE_STATIC)) lender->obstacle = slot->name;
     return add_region(lender, visit, extent, memory.kind == MEMORY_HEAP && start == memory.block.start);
@@ -233,11 +236,9 @@ bool lend_end(struct lender *lender, struct letter *letter) {
     form_blocks(lender);
     size_t header = letter->size;
     write_blocks(lender, 0, letter);
-    LIST_EACH (block, &lender->blocks) {
-        char *start = (char *)(uintptr_t)block->home;
-        if (lender->is_for_state && (block->place == PLACE_HEAP || block->place == PLACE_STATIC))
-            LIST_APPEND(&lender->state, (struct span_of_bytes){start, start + block->bytes});
-    }
+    if (lender->is_for_state)
+        LIST_EACH (block, &lender->blocks)
+            if (block->place == PLACE_HEAP || block->place == PLACE_STATIC) LIST_APPEND(&lender->state, *block);
     LIST_EACH (link, &lender->links) {
         int holder = block_of(lender, link->holder);
         LETTER_PUT(letter, struct wire_link, holder, block_of(lender, link->target),

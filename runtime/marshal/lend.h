@@ -6,18 +6,15 @@
 #include "marshal/survey.h"
 #include "marshal/wire.h"
 
-struct span_of_bytes {
-    char *start, *end;
-};
-
 /* Starts zeroed, and may serve many loans. */
 struct lender {
     struct survey survey;
     const struct map *uses; /* by key: what the parts that travel do */
     bool is_for_state;      /* the loan lasts for the run, and static data takes the place of the borrower's own */
+    bool state_may_change;  /* the parts may write outside their items */
     bool is_flat;           /* the last loan was of plain variables in the frame alone */
     const char *obstacle;   /* the name of a pointer that kept the last loan from being made */
-    LIST_OF(struct span_of_bytes) state;
+    LIST_OF(struct wire_block) state;
     LIST_OF(struct region) regions;
     LIST_OF(struct region *) sorted;
     LIST_OF(struct wire_link) links;

@@ -4,6 +4,10 @@
 #include "marshal/lend.h"
 #include "marshal/patches.h"
 
+struct span_of_bytes {
+    char *start, *end;
+};
+
 /* A return whose last records are yet to be acted on. */
 struct receipt {
     const struct wire_return *header;

@@ -363,6 +363,7 @@ int run_with_ranks(const struct spar_travel *travel, void *context) {
             chosen > 0 ? (unsigned)chosen : cluster.members[rank_of(peer)].workers;
     dispatch.is_closing = false;
     dispatch.lender.uses = &dispatch.itinerary->uses;
+    dispatch.lender.state_may_change = dispatch.itinerary->writes_state;
     prepare_demand(&dispatch);
     return stream_run(travel->stream, context, &dispatch.outlet);
 }
