@@ -82,7 +82,7 @@ enum spar_use {
     SPAR_USE_NAMED = 1,    /* calls the function, names the global, or loads the member */
     SPAR_USE_OPENED = 2,   /* may load any member of the type */
     SPAR_USE_INDEXED = 4,  /* goes past the first element behind the pointer */
-    SPAR_USE_BEFORE = 8,   /* goes back from it, as to a struct around it */
+    SPAR_USE_OUTSIDE = 8,  /* leaves that element otherwise, as for a struct around it */
     SPAR_USE_WRITTEN = 16, /* writes the global, or anything that it or the pointer leads to */
     SPAR_USE_ATOMIC = 32,
     SPAR_USE_GROWN = 64,     /* writes a string of another length there */
@@ -90,7 +90,9 @@ enum spar_use {
     SPAR_USE_CHECKED = 256,  /* the stream's checks saw this part write the global */
     SPAR_USE_CROSSING = 512, /* and that another part uses the same bytes of it */
     SPAR_USE_KEPT = 1024,    /* the pointer may end up in a reduction's copy */
-    SPAR_USE_SENT = 2048     /* or in an item */
+    SPAR_USE_SENT = 2048,    /* or in an item */
+    SPAR_USE_SCANNED = 4096, /* looks for the end of the string there */
+    SPAR_USE_STORED = 8192   /* writes characters there */
 };
 
 /* `key` has `uses`, unless the function `library` is in some file's table.  It also has those of `source`'s uses that

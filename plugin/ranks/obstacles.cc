@@ -18,7 +18,7 @@ static void refuse(inspection *look, tree decl, const char *cause, location_t ev
     auto_diagnostic_group group;
     bool is_named = DECL_NAME(decl) && !DECL_ARTIFICIAL(decl);
     location_t place = is_named || TREE_CODE(decl) != VAR_DECL ? DECL_SOURCE_LOCATION(decl) : look->location;
-    const char *fix = "give it a %<spar_len%>, give its struct a %<spar_codec%>, or make the stage %<local%>";
+    const char *fix = "give it a %<spar_len%>, put it in a struct with a %<spar_codec%>, or make the stage %<local%>";
     char *format = concat(TREE_CODE(decl) == FUNCTION_DECL ? "the result of %qD "
                           : is_named                       ? "%qD "
                                                            : "a value for %qD ",
@@ -36,7 +36,7 @@ void refuse_shared(inspection *look, const char *name, const char *how, location
     look->has_obstacle = true;
     if (!look->stage) return;
     auto_diagnostic_group group;
-    error_at(place, "%qs is %qs, and ranks share no memory; use %<reduce%>, or make the stage %<local%> or %<serial%>",
+    error_at(place, "%qs is %s, and ranks share no memory; use %<reduce%>, or make the stage %<local%> or %<serial%>",
              name, how);
     point_at_stage(look);
 }
@@ -56,8 +56,14 @@ static void inspect_uses(inspection *look, tree type, tree decl, name_key key, s
     usage *scope = kind == SPAR_SLOT_POINTER && is_member && look->is_strict ? usage_of_file() : look->used;
     unsigned uses = uses_in(scope, key);
     location_t evidence = uses ? scope->entries.get(key)->location : UNKNOWN_LOCATION;
-    if (kind == SPAR_SLOT_POINTER && uses & (SPAR_USE_INDEXED | SPAR_USE_BEFORE))
-        refuse(look, decl, "is used as an array of no known length", evidence);
+    bool is_row = key == element_key(type) && TREE_CODE(decl) != FUNCTION_DECL;
+    if (kind == SPAR_SLOT_POINTER && uses & SPAR_USE_INDEXED)
+        refuse(look, decl,
+               is_row ? "leads to rows that are used as arrays, which only a struct for each row could give a length"
+                      : "is used as an array of no known length",
+               evidence);
+    if (kind == SPAR_SLOT_POINTER && uses & SPAR_USE_OUTSIDE)
+        refuse(look, decl, "is used to reach memory beyond the type that it points to", evidence);
     if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_GROWN) refuse(look, decl, "is a string that may grow", evidence);
     if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_HANDED)
         refuse(look, decl, "is handed to code that may take it for more than a string", evidence);
@@ -136,7 +142,8 @@ void inspect_globals(inspection *look) {
         if (!global || !global->is_sent) continue;
         tree decl = global->decl, type = TREE_TYPE(decl);
         if (uses_in(look->used, key) & SPAR_USE_ATOMIC)
-            refuse_shared(look, name_of(atomic_part(decl)), "_Atomic", look->used->entries.get(key)->location);
+            refuse_shared(look, name_of(atomic_part(decl)), "_Atomic, or used as if it were",
+                          look->used->entries.get(key)->location);
         else if (!POINTER_TYPE_P(type))
             inspect_type(look, type, decl);
         else if (!DECL_EXTERNAL(decl) || !look->stage || stated_length(decl))

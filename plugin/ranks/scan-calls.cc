@@ -55,10 +55,19 @@ static bool may_count_elements(const gcall *call, tree pointer, tree parameter) 
     return counts_bytes ? passes_first(TREE_TYPE(pointer), product) : product > 1;
 }
 
+/* GCC has already turned strcpy and strcat of a literal into memcpy. */
+static bool writes_string(const gcall *call) {
+    tree source = gimple_call_num_args(call) > 1 ? gimple_call_arg(call, 1) : null_pointer_node;
+    bool is_literal =
+        TREE_CODE(source) == ADDR_EXPR && TREE_CODE(get_base_address(TREE_OPERAND(source, 0))) == STRING_CST;
+    return is_listed(GROWING, gimple_call_fndecl(call)) ||
+           (is_literal && starts_with(gimple_call_fndecl(call), "memcpy"));
+}
+
 static unsigned uses_by_library(const gcall *call, unsigned index, bool is_system) {
     tree callee = gimple_call_fndecl(call), argument = gimple_call_arg(call, index), type = parameter_type(call, index);
     if (callee && (starts_with(callee, "atomic_") || starts_with(callee, "sync_"))) return index ? 0 : SPAR_USE_ATOMIC;
-    if (!type || !POINTER_TYPE_P(type)) return 0; /* extra arguments are mostly there to be printed */
+    if (!type || !POINTER_TYPE_P(type)) return SPAR_USE_SCANNED; /* extra arguments are mostly there to be printed */
     tree target = strip_array_types(TREE_TYPE(type));
     bool is_const = TYPE_READONLY(target) || gimple_call_flags(call) & (ECF_CONST | ECF_PURE);
     const libc_function *entry = callee ? find_libc_function(callee) : NULL;
@@ -67,7 +76,10 @@ static unsigned uses_by_library(const gcall *call, unsigned index, bool is_syste
     unsigned uses = letter == 'r' || is_const ? 0 : SPAR_USE_WRITTEN;
     if (letter == 'f' || is_stage(callee)) return uses;
     if (may_count_elements(call, argument, type)) uses |= SPAR_USE_INDEXED;
-    if (is_system && index == 0 && is_listed(GROWING, callee)) return uses | SPAR_USE_GROWN;
+    if (is_system && index == 0 && writes_string(call)) return uses | SPAR_USE_GROWN;
+    if (is_system && TYPE_MAIN_VARIANT(target) == char_type_node && (is_const || starts_with(callee, "str")))
+        uses |= SPAR_USE_SCANNED;
+    if (uses & SPAR_USE_WRITTEN) uses |= SPAR_USE_STORED;
     bool takes_string = is_system && ((is_const && TYPE_MAIN_VARIANT(target) == char_type_node) || entry ||
                                       starts_with(callee, "str") || starts_with(callee, "mem"));
     return takes_string ? uses : uses | SPAR_USE_HANDED;

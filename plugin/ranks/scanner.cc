@@ -1,7 +1,10 @@
 #include "gcc-compat.h"
 
+#include "analysis/region.h"
+#include "analysis/shapes.h"
 #include "ranks/scanner.h"
 #include "ranks/symbols.h"
+#include "ranks/types.h"
 #include "syntax/markers.h"
 
 static bool add_origin(vec<origin> *set, origin added) {
@@ -59,12 +62,20 @@ static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *r
     add_place(scan, value, passes & DEEP_USES, result);
 }
 
-/* Code that walks over the bytes of a struct is not indexing an array of them. */
+/* Code that walks over the bytes of a struct is not indexing an array of them, and a pointer to its first member may be
+   turned back. */
 void find_origins(scanner *scan, tree value, tree type, vec<origin> *result) {
-    tree own = TREE_TYPE(value);
-    bool is_recast = POINTER_TYPE_P(own) && POINTER_TYPE_P(type) && RECORD_OR_UNION_TYPE_P(TREE_TYPE(own)) &&
-                     !RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(type)));
-    add_value(scan, value, is_recast ? POINTER_USES & ~SPAR_USE_INDEXED : POINTER_USES, result);
+    tree from = POINTER_TYPE_P(TREE_TYPE(value)) && POINTER_TYPE_P(type) ? TREE_TYPE(TREE_TYPE(value)) : NULL_TREE;
+    if (!from || !RECORD_OR_UNION_TYPE_P(from)) return add_value(scan, value, POINTER_USES, result);
+    tree to = strip_array_types(TREE_TYPE(type));
+    HOST_WIDE_INT growth = COMPLETE_TYPE_P(from) ? int_size_in_bytes(to) - int_size_in_bytes(from) : 0;
+    unsigned lost = !RECORD_OR_UNION_TYPE_P(to) ? SPAR_USE_INDEXED
+                    : growth < 0                ? SPAR_USE_INDEXED | SPAR_USE_OUTSIDE
+                                                : 0;
+    origins found;
+    add_value(scan, value, POINTER_USES & ~lost, &found);
+    if (RECORD_OR_UNION_TYPE_P(to) && growth > 0) record_flow(scan, found, {0, SPAR_USE_OUTSIDE, 0, 0, 0});
+    for (const origin &each : found) add_origin(result, each);
 }
 
 void record_flow(scanner *scan, const vec<origin> &from, spar_fact pattern) {
@@ -82,13 +93,37 @@ bool passes_first(const_tree pointer_type, HOST_WIDE_INT bytes) {
     return bytes > MAX(int_size_in_bytes(TREE_TYPE(pointer_type)), 1);
 }
 
+static void record_use(scanner *scan, tree pointer, unsigned uses) {
+    origins from;
+    add_value(scan, pointer, POINTER_USES, &from);
+    record_flow(scan, from, {0, uses, 0, 0, 0});
+}
+
+/* The pointer through which a reference goes, or null. */
+static tree pointer_of(tree reference) {
+    tree base = get_base_address(reference);
+    return base && TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : NULL_TREE;
+}
+
+static bool is_character(const_tree type) { return INTEGRAL_TYPE_P(type) && int_size_in_bytes(type) == 1; }
+
+/* As in `struct { int n; char text[1]; }`, from before flexible arrays. */
+static bool is_stretched_array(tree node) {
+    tree field = TREE_CODE(node) == COMPONENT_REF ? TREE_OPERAND(node, 1) : NULL_TREE;
+    return field && is_last_of_one(field) && !member_length(field) && pointer_of(node);
+}
+
+static bool is_larger_struct(const_tree reference) {
+    tree own = TREE_TYPE(TREE_TYPE(TREE_OPERAND(reference, 0)));
+    return RECORD_OR_UNION_TYPE_P(own) && COMPLETE_TYPE_P(own) &&
+           int_size_in_bytes(TREE_TYPE(reference)) > int_size_in_bytes(own);
+}
+
 static void record_step(scanner *scan, tree pointer, tree offset) {
     bool is_constant = TREE_CODE(offset) == INTEGER_CST;
     HOST_WIDE_INT bytes = is_constant ? int_cst_value(offset) : 0;
     if (is_constant && bytes >= 0 && !passes_first(TREE_TYPE(pointer), bytes + 1)) return;
-    origins from;
-    add_value(scan, pointer, POINTER_USES, &from);
-    record_flow(scan, from, {0, bytes < 0 ? SPAR_USE_BEFORE : SPAR_USE_INDEXED, 0, 0, 0});
+    record_use(scan, pointer, bytes < 0 ? SPAR_USE_OUTSIDE : SPAR_USE_INDEXED);
 }
 
 static bool is_pointer_member(const_tree node) {
@@ -106,6 +141,13 @@ static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
         add_uses(scan->result, slot_key(scan, node), SPAR_USE_NAMED, scan->location);
     } else if (TREE_CODE(node) == MEM_REF) {
         record_step(scan, TREE_OPERAND(node, 0), TREE_OPERAND(node, 1));
+        if (is_larger_struct(node)) record_use(scan, TREE_OPERAND(node, 0), SPAR_USE_OUTSIDE);
+    } else if (TREE_CODE(node) == ARRAY_REF && integer_zerop(TREE_OPERAND(node, 1)) &&
+               is_stretched_array(TREE_OPERAND(node, 0))) {
+        *walk_subtrees = false;
+        walk_tree(&TREE_OPERAND(TREE_OPERAND(node, 0), 0), record_operand, scan, NULL);
+    } else if (is_stretched_array(node)) {
+        record_use(scan, pointer_of(node), SPAR_USE_OUTSIDE);
     } else if (TREE_CODE(node) == ADDR_EXPR && is_pointer_member(TREE_OPERAND(node, 0))) {
         tree member = TREE_OPERAND(node, 0);
         name_key own = slot_key(scan, member), element = element_key(TREE_TYPE(member));
@@ -130,6 +172,7 @@ static void record_operands(scanner *scan, gimple *statement) {
                   scan, NULL);
     }
     if (!target || is_local(scan, target)) return;
+    if (is_character(TREE_TYPE(target)) && pointer_of(target)) record_use(scan, pointer_of(target), SPAR_USE_STORED);
     origins written;
     add_place(scan, target, DEEP_USES, &written);
     record_flow(scan, written, {0, SPAR_USE_WRITTEN, 0, 0, 0});
@@ -146,11 +189,36 @@ static void assign(scanner *scan, tree target, const vec<origin> &from, bool is_
     for (const origin &each : from) scan->changed |= add_origin(&known, each);
 }
 
+static void add_integer(scanner *scan, tree value, vec<origin> *result) {
+    if (TREE_CODE(value) == MEM_REF && is_character(TREE_TYPE(value)))
+        add_value(scan, TREE_OPERAND(value, 0), SPAR_USE_SCANNED, result);
+    else if (vec<origin> *known = INTEGRAL_TYPE_P(TREE_TYPE(value)) ? scan->locals.get(value) : NULL)
+        for (const origin &each : *known) add_origin(result, {each.key, each.passes & SPAR_USE_SCANNED});
+}
+
+/* An integer's origins are the strings that it may be a character of. */
+static void follow_character(scanner *scan, gassign *assignment) {
+    tree target = gimple_assign_lhs(assignment);
+    if (!is_local(scan, target) || !(gimple_assign_single_p(assignment) || gimple_assign_cast_p(assignment))) return;
+    origins from;
+    add_integer(scan, gimple_assign_rhs1(assignment), &from);
+    for (const origin &each : from) scan->changed |= add_origin(&scan->locals.get_or_insert(target), each);
+}
+
+static void scan_test(scanner *scan, gcond *test) {
+    bool ends_loop = false;
+    for (edge step : successors(gimple_bb(test))) ends_loop |= bb_loop_depth(step->dest) < bb_loop_depth(step->src);
+    if (!ends_loop || !integer_zerop(gimple_cond_rhs(test))) return;
+    origins from;
+    add_integer(scan, gimple_cond_lhs(test), &from);
+    record_flow(scan, from, {0, SPAR_USE_SCANNED, 0, 0, 0});
+}
+
 static void scan_assignment(scanner *scan, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
     tree_code code = gimple_assign_rhs_code(assignment);
     if (code == POINTER_PLUS_EXPR) record_step(scan, gimple_assign_rhs1(assignment), gimple_assign_rhs2(assignment));
-    if (!POINTER_TYPE_P(TREE_TYPE(target))) return;
+    if (!POINTER_TYPE_P(TREE_TYPE(target))) return follow_character(scan, assignment);
     origins from;
     for (unsigned i = 1; i < gimple_num_ops(assignment); i++)
         find_origins(scan, gimple_op(assignment, i), TREE_TYPE(target), &from);
@@ -167,6 +235,8 @@ static void scan_statement(scanner *scan, gimple *statement) {
     } else if (is_gimple_call(statement) && !is_marker(statement)) {
         scan_call(scan, as_a<gcall *>(statement), &from);
         assign(scan, gimple_call_lhs(statement), from, true);
+    } else if (gcond *test = dyn_cast<gcond *>(statement)) {
+        scan_test(scan, test);
     } else if (greturn *exit = dyn_cast<greturn *>(statement)) {
         tree value = gimple_return_retval(exit);
         if (value && scan->function) find_origins(scan, value, TREE_TYPE(value), &from);

@@ -7,7 +7,8 @@
 /* What is done to part of an object, or through a pointer in it, is done to the object. */
 const unsigned DEEP_USES = SPAR_USE_WRITTEN | SPAR_USE_ATOMIC;
 const unsigned PART_USES = DEEP_USES | SPAR_USE_KEPT | SPAR_USE_SENT;
-const unsigned POINTER_USES = PART_USES | SPAR_USE_INDEXED | SPAR_USE_BEFORE | SPAR_USE_GROWN | SPAR_USE_HANDED;
+const unsigned POINTER_USES = PART_USES | SPAR_USE_INDEXED | SPAR_USE_OUTSIDE | SPAR_USE_GROWN | SPAR_USE_HANDED |
+                              SPAR_USE_SCANNED | SPAR_USE_STORED;
 
 /* A value may be that of the thing with this key, which then shares the uses that `passes` has. */
 struct origin {

@@ -4,6 +4,7 @@
 #include "analysis/shapes.h"
 #include "emit/code.h"
 #include "emit/records.h"
+#include "ranks/hooks.h"
 #include "ranks/obstacles.h"
 #include "ranks/symbols.h"
 #include "ranks/types.h"
@@ -127,23 +128,6 @@ void survey_symbols() {
     if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl)) add_variable(variable->decl);
 }
 
-static bool hook_main() {
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        if (!TREE_PUBLIC(node->decl) || !id_equal(DECL_ASSEMBLER_NAME(node->decl), "main")) continue;
-        push_cfun(DECL_STRUCT_FUNCTION(node->decl));
-        location_t saved = input_location;
-        input_location = DECL_SOURCE_LOCATION(node->decl);
-        emit_statement(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun))),
-                       build_call_to(runtime_function(RUNTIME_MAIN_BEGINS), {}));
-        cgraph_edge::rebuild_edges();
-        input_location = saved;
-        pop_cfun();
-        return true;
-    }
-    return false;
-}
-
 static void write_symbol(const symbol *each, vec<tree> *words) {
     tree decl = each->decl;
     add_words(words, {word(each->key), pointer_to_string(decl ? name_of(decl) : "a function pointer"),
@@ -156,7 +140,7 @@ void emit_symbols() {
     for (unsigned i = 0; i < symbols.length(); i++)
         if (symbols[i]->decl && TREE_CODE(symbols[i]->decl) == FUNCTION_DECL && is_stage(symbols[i]->decl))
             check_public_stage(symbols[i]);
-    bool has_main = hook_main();
+    bool has_main = add_hooks();
     if (seen_error() || (symbols.is_empty() && !has_main)) return;
     auto_vec<tree> table, file;
     for (const symbol *each : symbols) write_symbol(each, &table);

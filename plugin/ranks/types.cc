@@ -11,8 +11,15 @@
 static const size_t TYPE_WORDS = sizeof(spar_type) / sizeof(uint64_t),
                     SLOT_WORDS = sizeof(spar_slot) / sizeof(uint64_t);
 
-bool is_flexible_array(const_tree field) {
+bool is_last_of_one(const_tree field) {
     tree type = TREE_TYPE(field);
+    return TREE_CODE(type) == ARRAY_TYPE && !DECL_CHAIN(field) && TREE_CODE(DECL_CONTEXT(field)) == RECORD_TYPE &&
+           int_size_in_bytes(type) == int_size_in_bytes(TREE_TYPE(type));
+}
+
+bool is_flexible_array(tree field) {
+    tree type = TREE_TYPE(field);
+    if (is_last_of_one(field)) return member_length(field);
     return TREE_CODE(type) == ARRAY_TYPE && !DECL_CHAIN(field) && int_size_in_bytes(type) <= 0;
 }
 
@@ -81,9 +88,10 @@ static void add_union_member(vec<tree> *slots, tree field) {
         add_unknown(slots, field, POINTER_TYPE_P(type) ? SPAR_SLOT_MEMBER : 0);
 }
 
-static void add_inline(vec<tree> *slots, tree type, const char *name, HOST_WIDE_INT offset, tree count) {
+static void add_inline(vec<tree> *slots, tree type, const char *name, HOST_WIDE_INT offset, tree count,
+                       bool is_flexible = false) {
     tree element = TREE_CODE(type) == ARRAY_TYPE ? TREE_TYPE(type) : type;
-    HOST_WIDE_INT bound = MAX(int_size_in_bytes(type), 0) / MAX(int_size_in_bytes(element), 1);
+    HOST_WIDE_INT bound = is_flexible ? 0 : MAX(int_size_in_bytes(type), 0) / MAX(int_size_in_bytes(element), 1);
     if (bound || count)
         add_slot(slots, {SPAR_SLOT_INLINE, 0, 0, name, offset, describe_type(element), terms_of(count), bound});
 }
@@ -100,7 +108,7 @@ static void add_member(vec<tree> *slots, tree field) {
         slot.offset = int_byte_position(field);
         add_slot(slots, slot);
     } else if (!is_plain(type) || is_flexible_array(field)) {
-        add_inline(slots, type, name_of(field), int_byte_position(field), count);
+        add_inline(slots, type, name_of(field), int_byte_position(field), count, is_flexible_array(field));
     }
 }
 

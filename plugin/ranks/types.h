@@ -7,7 +7,9 @@
 /* Whether a copy of the bytes is all that it takes. */
 bool is_plain(tree type);
 
-bool is_flexible_array(const_tree field);
+/* An array of one element at the end of a struct is flexible if it has a spar_len. */
+bool is_last_of_one(const_tree field);
+bool is_flexible_array(tree field);
 
 /* What a pointer leads to if it has a length: bytes for void, and for variable-length rows their elements. */
 tree counted_element(const_tree pointer_type);

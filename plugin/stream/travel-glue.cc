@@ -1,6 +1,7 @@
 /* Code between two stages is no stage, so what it cannot take along is no error: it runs at home. */
 #include "gcc-compat.h"
 
+#include "analysis/shapes.h"
 #include "ranks/obstacles.h"
 #include "ranks/symbols.h"
 #include "ranks/types.h"
@@ -67,6 +68,28 @@ static bool is_stranded(stream_plan *plan, tree variable, unsigned segment) {
     return false;
 }
 
+static tree find_field(tree *slot, int *, void *field) { return *slot == field ? *slot : NULL_TREE; }
+
+static bool is_in_a_length(tree field) {
+    bool is_named = false;
+    for_each_field(DECL_CONTEXT(field), [&](tree sibling) {
+        tree count = member_length(sibling);
+        is_named |= walk_tree(&count, find_field, field, NULL) != NULL_TREE;
+    });
+    return is_named;
+}
+
+/* With another pointer or length, the next stage may reach memory that did not travel for the last. */
+static bool may_reshape_item(stream_plan *plan, unsigned segment) {
+    for (const use &made : plan->uses) {
+        if (made.where->segment != segment || !is_write(made)) continue;
+        if (!made.reference || POINTER_TYPE_P(TREE_TYPE(made.reference))) return true;
+        for (tree part = made.reference; TREE_CODE(part) == COMPONENT_REF; part = TREE_OPERAND(part, 0))
+            if (is_in_a_length(TREE_OPERAND(part, 1))) return true;
+    }
+    return false;
+}
+
 bool glue_may_travel(stream_plan *plan, unsigned segment) {
     auto_vec<gimple *> glue, with_stage;
     for (basic_block block : plan->blocks->blocks)
@@ -80,7 +103,7 @@ bool glue_may_travel(stream_plan *plan, unsigned segment) {
         if (needs_home(statement)) return false;
         collect_mentions(statement, &names);
     }
-    if (has_undoable_write(plan, segment)) return false;
+    if (has_undoable_write(plan, segment) || may_reshape_item(plan, segment)) return false;
 
     part_scope scope;
     scope.ignores_arguments = true;

@@ -130,6 +130,13 @@ static unsigned constness_of(const_tree pointer_type) {
     return TYPE_READONLY(strip_array_types(TREE_TYPE(pointer_type))) ? SPAR_SLOT_CONST : 0;
 }
 
+/* The stage may cast its parameter back to the larger struct. */
+static bool is_base_of(const_tree pointer_type, const_tree other) {
+    tree base = TREE_TYPE(pointer_type), whole = TREE_TYPE(other);
+    return RECORD_OR_UNION_TYPE_P(base) && RECORD_OR_UNION_TYPE_P(whole) &&
+           int_size_in_bytes(whole) > int_size_in_bytes(base);
+}
+
 /* A length that an earlier stage of the part works out is unknown at home. */
 static pointer_view view_of_argument(packer *state, const block_facts *stage, unsigned index, bool *uses_frame) {
     gcall *call = stage->stage_call;
@@ -137,6 +144,7 @@ static pointer_view view_of_argument(packer *state, const block_facts *stage, un
     declared_parameter declared = parameter_of(gimple_call_fndecl(call), index);
     tree type =
         declared.decl && POINTER_TYPE_P(TREE_TYPE(declared.decl)) ? TREE_TYPE(declared.decl) : TREE_TYPE(argument);
+    if (!count && is_base_of(type, TREE_TYPE(argument))) type = TREE_TYPE(argument);
     pointer_view view = {type, NULL_TREE, SPAR_SLOT_VIEW | constness_of(type), false};
     known_at_home finder;
     finder.state = state, finder.stage = stage;
@@ -261,8 +269,8 @@ static void classify(packer *state, luggage *bag, bool length_uses_frame) {
     if (!in_context && !is_invariant(state->plan, variable, reader)) return;
     name_key key = *state->plan->travel->scope.variables.get(variable->decl);
     if (uses_in(state->look->used, key) & SPAR_USE_ATOMIC && !state->look->has_obstacle)
-        refuse_shared(state->look, DECL_ARTIFICIAL(variable->decl) ? "this memory" : name_of(variable->decl), "_Atomic",
-                      state->look->used->entries.get(key)->location);
+        refuse_shared(state->look, DECL_ARTIFICIAL(variable->decl) ? "this memory" : name_of(variable->decl),
+                      "_Atomic, or used as if it were", state->look->used->entries.get(key)->location);
     if (use_behind(state, variable->decl, state->writes)) /* through another pointer, perhaps */
         for (pointer_view &view : bag->views) view.flags &= ~SPAR_SLOT_CONST;
     const use *crossing = use_behind(state, variable->decl, state->crossings);

@@ -135,7 +135,7 @@ void open_loan(struct ledger *ledger, struct loan *loan, const struct ledger *st
 
 void ledger_clear(struct ledger *ledger) {
     LIST_EACH (start, &ledger->unpacked) heap_let_go(*start, true);
-    LIST_EACH (start, &ledger->given) free(*start);
+    LIST_EACH (start, &ledger->given) heap_let_go(*start, true);
     LIST_EACH (block, &ledger->blocks) {
         if (block->replaced) memcpy(block->local, block->replaced, block->lent.bytes), free(block->replaced);
         if (!block->lent.is_unset && is_annexed(block->lent.bytes) && block->received != block->local)

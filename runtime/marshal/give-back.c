@@ -89,16 +89,23 @@ static void enter_borrowed(struct giver *giver, const struct spar_slot *slot, ch
                (struct visit){start, slot->element, count, borrowed_holder((size_t)(block - first_block(giver)))});
 }
 
+static bool was_given(const struct giver *giver, const char *start) {
+    size_t number = map_get(&giver->fresh_numbers, (uintptr_t)start, 0);
+    return number && giver->fresh.items[number - 1].is_given;
+}
+
 /* Without a stated length the whole allocation goes, since the part has made it for this item. */
 static void enter_fresh(struct giver *giver, const struct spar_slot *slot, char *start, const struct memory *memory,
                         struct wire_link *link) {
-    bool is_given = memory->kind == MEMORY_HEAP && !(memory->block.flags & HEAP_HELD);
+    bool is_given =
+        memory->kind == MEMORY_HEAP && (!(memory->block.flags & HEAP_HELD) || was_given(giver, memory->block.start));
     char *base = is_given ? memory->block.start : start;
     size_t *number = map_at(&giver->fresh_numbers, (uintptr_t)base, 0);
     bool is_new = !*number;
     if (is_new) {
         LIST_APPEND(&giver->fresh, (struct fresh){base, {.room = is_given ? memory->block.size : 0}, is_given});
         *number = giver->fresh.count;
+        if (is_given) heap_hold(base); /* another item that points there gets a copy */
     }
     link->target = (int32_t)*number - 1;
     link->value = (uint64_t)(start - base);

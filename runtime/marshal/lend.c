@@ -7,7 +7,7 @@
 #include "core/fatal.h"
 #include "marshal/codecs.h"
 
-enum { MOST_SORTED_BY_INSERTION = 16 };
+enum { MOST_SORTED_BY_INSERTION = 16, STRING_SLACK_BYTES = 1024 };
 
 /* Sending this much of a frame for nothing costs less than another block. */
 enum { NEGLIGIBLE_BYTES = 32 };
@@ -70,6 +70,19 @@ static struct wire_block describe_target(const struct lender *lender, const stru
     return extent;
 }
 
+/* Code that indexes a `char *` and never looks for its end takes it for an array, which may be all that is there.  Code
+   that stores in a string may lengthen it. */
+static struct reach measure_characters(struct lender *lender, const struct spar_slot *slot, char *start,
+                                       const struct memory *memory) {
+    size_t uses = slot->key ? map_get(lender->uses, slot->key, 0) : 0;
+    struct spar_slot taken = *slot;
+    if (uses & SPAR_USE_INDEXED && !(uses & SPAR_USE_SCANNED)) taken.kind = SPAR_SLOT_REST;
+    struct reach reach = measure(&lender->survey, &taken, start, memory, false);
+    if (uses & SPAR_USE_STORED)
+        reach.count = reach.bytes = readable_bytes(&lender->survey, start, reach.bytes + STRING_SLACK_BYTES, memory);
+    return reach;
+}
+
 /* Returns the link's target, and may change its value. */
 static int follow(struct lender *lender, const struct spar_slot *slot, struct wire_link *link) {
     char *start = (char *)(uintptr_t)link->value;
@@ -81,7 +94,8 @@ static int follow(struct lender *lender, const struct spar_slot *slot, struct wi
     if (slot->kind == SPAR_SLOT_CODE || slot->kind == SPAR_SLOT_STUCK) return is_constant ? IN_IMAGE : UNFOLLOWED;
     if (is_constant && is_plain(slot->element)) return IN_IMAGE;
 
-    struct reach reach = measure(&lender->survey, slot, start, &memory, false);
+    struct reach reach = slot->kind == SPAR_SLOT_STRING ? measure_characters(lender, slot, start, &memory)
+                                                        : measure(&lender->survey, slot, start, &memory, false);
     struct visit visit = {start, slot->element, reach.count, UNSENT};
     if (is_constant) return survey_add(&lender->survey, visit), IN_IMAGE;
     if (is_in_state(lender, slot, start, reach.bytes)) return IN_STATE;

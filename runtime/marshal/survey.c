@@ -104,6 +104,14 @@ static size_t present_bytes(struct survey *survey, const char *start, size_t byt
     return smaller(present, bytes);
 }
 
+__attribute__((weak)) void *__asan_region_is_poisoned(void *start, size_t bytes);
+
+size_t readable_bytes(struct survey *survey, char *start, size_t bytes, const struct memory *memory) {
+    bytes = present_bytes(survey, start, bytes, memory);
+    const char *forbidden = __asan_region_is_poisoned ? __asan_region_is_poisoned(start, bytes) : NULL;
+    return forbidden ? (size_t)(forbidden - start) : bytes;
+}
+
 /* A mapped file need not end in a null byte. */
 static size_t string_bytes(struct survey *survey, const char *start, const struct memory *memory) {
     for (size_t length = 0;;) {

@@ -59,6 +59,9 @@ struct memory {
 
 void locate(struct survey *survey, char *address, struct memory *found);
 
+/* How many of `bytes` may be copied, though they may not all be the program's. */
+size_t readable_bytes(struct survey *survey, char *start, size_t bytes, const struct memory *memory);
+
 struct reach {
     size_t count, bytes;
     bool is_unknown; /* the rest of an allocation was wanted, and this is none */

@@ -64,7 +64,7 @@ static void judge_slots(const struct inspection *inspection, struct verdict *ver
     LIST_EACH (each, &inspection->slots) {
         const struct spar_slot *slot = *each;
         size_t uses = uses_of(inspection->closure, slot->key);
-        size_t harmful = slot->kind == SPAR_SLOT_STRING ? SPAR_USE_GROWN : SPAR_USE_INDEXED | SPAR_USE_BEFORE;
+        size_t harmful = slot->kind == SPAR_SLOT_STRING ? SPAR_USE_GROWN : SPAR_USE_INDEXED | SPAR_USE_OUTSIDE;
         if (slot->kind == SPAR_SLOT_STUCK || slot->kind == SPAR_SLOT_UNKNOWN)
             *verdict = (struct verdict){STUCK, slot->name};
         if (!slot->count && (slot->kind == SPAR_SLOT_POINTER || slot->kind == SPAR_SLOT_STRING) && uses & harmful)
