@@ -7,6 +7,7 @@
 
 struct fact : spar_fact {
     location_t location;
+    /* cppcheck-suppress uninitDerivedMemberVar ; it misses the copy of the base */
     fact(const spar_fact &made, location_t place) : spar_fact(made), location(place) {}
 };
 

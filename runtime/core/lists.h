@@ -20,7 +20,7 @@
 #define LIST_APPEND(list, ...) ((void)(*LIST_GROW(list) = __VA_ARGS__))
 
 #define LIST_EACH(item, list)                                                                                          \
-    for (__typeof__(&*(list)->items) item = (list)->items; item && item < (list)->items + (list)->count; item++)
+    for (__auto_type item = (list)->items; item && item < (list)->items + (list)->count; item++)
 
 /* A new last item, which has no value yet.  */
 #define LIST_GROW(list)                                                                                                \

@@ -267,7 +267,7 @@ static void restore_pointers(struct giver *giver, const struct giving *how) {
         if (!block->lent.is_writable || is_freed(block)) continue;
         char *place = block->local + link->offset;
         if ((uintptr_t)read_pointer(place) == local_value(giver->ledger, giver->loan, how->state, link))
-            memcpy(place, block->received + link->offset, sizeof(void *));
+            memcpy(place, block->received + link->offset, sizeof(uintptr_t));
     }
     LIST_EACH (rewrite, &giver->rewrites) write_pointer(rewrite->place, rewrite->value);
 }

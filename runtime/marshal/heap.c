@@ -36,6 +36,7 @@ static light_lock large_lock;
 static _Thread_local block_list *current_log __attribute__((tls_model("initial-exec")));
 
 static void *reserve(size_t bytes) {
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 */
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) {
         heap_is_watched = false;

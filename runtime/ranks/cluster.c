@@ -53,12 +53,12 @@ static bool divide_cpus(void) {
     struct cpu_mask own = {0}, all = {0}, both;
     sched_getaffinity(0, sizeof own, own.sets);
     struct cpu_mask *masks = gather(true, &own, sizeof own);
-    unsigned sharers = 0, place = 0, size = (unsigned)cluster.self.host_size, rank = (unsigned)cluster.self.host_rank;
+    unsigned sharers = 1, place = 0, size = (unsigned)cluster.self.host_size, rank = (unsigned)cluster.self.host_rank;
     for (unsigned i = 0; i < size; i++) {
         CPU_OR_S(sizeof all, all.sets, all.sets, masks[i].sets);
         CPU_AND_S(sizeof both, both.sets, own.sets, masks[i].sets);
-        if (i == rank) place = sharers;
-        sharers += i == rank || CPU_COUNT_S(sizeof both, both.sets);
+        if (i == rank) place = sharers - 1;
+        sharers += i != rank && CPU_COUNT_S(sizeof both, both.sets);
     }
     free(masks);
     unsigned quota = cgroup_cpu_quota("/proc/self/cgroup", "/proc/self/mountinfo");

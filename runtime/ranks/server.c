@@ -30,8 +30,8 @@ static void open_run(struct mail *mail) {
     visit->opening = *LETTER_TAKE(&mail->letter, struct open_run, 1);
     const struct spar_travel *travel = image_address(visit->opening.travel, sizeof *travel);
     size_t frame_bytes = visit->opening.frame_bytes;
-    if (visit->travel || !travel || travel->version != SPAR_RANKS_VERSION || frame_bytes > MOST_BYTES)
-        letter_is_damaged(&mail->letter);
+    bool is_known = travel && travel->version == SPAR_RANKS_VERSION;
+    if (visit->travel || !is_known || frame_bytes > MOST_BYTES) letter_is_damaged(&mail->letter);
     visit->travel = travel;
     visit->context = heap_allocate(travel->context_bytes, LEAST_ALIGNMENT);
     visit->sample = heap_allocate(frame_bytes, LEAST_ALIGNMENT);

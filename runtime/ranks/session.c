@@ -98,8 +98,7 @@ void spar_main_begins(void) {
         start_courier(join_as_home);
         setenv(CHILD_MARK, "1", true);
         launched_home = getpid();
-        atexit(end_launch);
-        at_quick_exit(end_launch);
+        if (atexit(end_launch) != 0 || at_quick_exit(end_launch) != 0) fatal("out of memory");
         open_for_streams();
     }
     errno = saved_errno;

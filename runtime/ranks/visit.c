@@ -87,7 +87,8 @@ static struct seat *take_seat(struct run_visit *visit) {
     if (seat) return visit->free_seats = seat->next_free, seat;
     if (!(seat = calloc(1, sizeof *seat))) fatal("out of memory");
     seat->next = visit->seats;
-    return visit->seats = seat;
+    visit->seats = seat;
+    return seat;
 }
 
 /* Keeps the lock.  False if no task waits. */
