@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/libc.h"
 #include "memory/coherence.h"
 #include "memory/driver-state.h"
 
@@ -83,12 +84,16 @@ int spar_host_reads_string(uintptr_t string) {
 
 static bool knows_block_sizes;
 
+static const void *library_of(const void *address) {
+    Dl_info found;
+    return dladdr(address, &found) ? found.dli_fbase : NULL;
+}
+
 /* A program's own allocator need not define malloc_usable_size, and then the C library's would misread its blocks.  */
 static void examine_allocator(void) {
-    Dl_info frees, measures;
-    knows_block_sizes = dladdr(dlsym(RTLD_DEFAULT, "free"), &frees) &&
-                        dladdr(dlsym(RTLD_DEFAULT, "malloc_usable_size"), &measures) &&
-                        frees.dli_fbase == measures.dli_fbase;
+    const void *frees = library_of(dlsym(RTLD_DEFAULT, "free"));
+    if (frees == library_of(&knows_block_sizes)) frees = library_of(LIBC(free)); /* libspar's only passes blocks on */
+    knows_block_sizes = frees && frees == library_of(dlsym(RTLD_DEFAULT, "malloc_usable_size"));
 }
 
 int spar_host_access_block(uintptr_t block, int use) {
