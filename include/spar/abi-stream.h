@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#define SPAR_STREAM_VERSION 1
+#define SPAR_STREAM_VERSION 2
 
 /* Alignment of the buffers that follow a frame or a worker's copies. */
 #define SPAR_BUFFER_ALIGNMENT 64
@@ -38,6 +38,11 @@ struct spar_part {
     unsigned group;    /* the index of the first part that calls the same stage: they share that limit */
 };
 
+enum spar_copies_flag {
+    SPAR_SETS_UP_ON_WORKERS = 1, /* a worker may call set_up itself, before its first item; an idle one has no copies */
+    SPAR_SOURCE_NEEDS_COPIES = 2
+};
+
 struct spar_stream {
     unsigned version;
     unsigned unordered;
@@ -58,6 +63,12 @@ struct spar_stream {
        did ahead of the item in `frame`.  Then runs the rest of that item, and returns its way out of the loop; unless
        it `has_exited`, by a call of exit or the like in that part. */
     int (*epilogue)(void *context, void *frame, unsigned part, unsigned has_exited);
+    /* Version 1 ends here. */
+
+    size_t copies_flags;
+
+    /* Null, or does what tear_down does, but merges into another worker's copies.  Calls may overlap. */
+    void (*combine)(void *context, void *into, void *from);
 };
 
 /* The values of one run's clauses, at the start of its context. */

@@ -38,15 +38,16 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
              small_number(group_of(plan, part))}));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);
-    tree value = build_struct_constant({small_number(SPAR_STREAM_VERSION), small_number(is_unordered(plan)),
-                                        pointer_to_string(where), pointer_to_function(source),
-                                        pointer_to_structs("spar_parts", parts), size_number(parts.length()),
-                                        size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),
-                                        size_number(alignment_of(plan, layout->copies, ROLE_COPY)),
-                                        size_number(layout->attachments ? int_byte_position(layout->attachments) : 0),
-                                        pointer_to_function(outline_copies(plan, layout, SET_UP)),
-                                        pointer_to_function(outline_copies(plan, layout, TEAR_DOWN)),
-                                        pointer_to_function(outline_part(plan, layout, epilogue_of(plan)))});
+    tree value = build_struct_constant(
+        {small_number(SPAR_STREAM_VERSION), small_number(is_unordered(plan)), pointer_to_string(where),
+         pointer_to_function(source), pointer_to_structs("spar_parts", parts), size_number(parts.length()),
+         size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),
+         size_number(alignment_of(plan, layout->copies, ROLE_COPY)),
+         size_number(layout->attachments ? int_byte_position(layout->attachments) : 0),
+         pointer_to_function(outline_copies(plan, layout, SET_UP)),
+         pointer_to_function(outline_copies(plan, layout, TEAR_DOWN)),
+         pointer_to_function(outline_part(plan, layout, epilogue_of(plan))), size_number(copies_flags(plan)),
+         pointer_to_function(outline_copies(plan, layout, COMBINE))});
     free(where);
     return define_constant("spar_stream", value);
 }

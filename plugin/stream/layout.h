@@ -52,9 +52,10 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout);
 tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part);
 
 /* The last three are for the variables of parts that travel. */
-enum copies_work { SET_UP, TEAR_DOWN, SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS };
+enum copies_work { SET_UP, TEAR_DOWN, COMBINE, SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS };
 
 /* copies.cc: null if there is nothing to do. */
 tree outline_copies(stream_plan *plan, const stream_layout *layout, copies_work work);
+unsigned copies_flags(const stream_plan *plan); /* of spar_copies_flag */
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/cpus.h"
 #include "core/fatal.h"
+#include "core/observation.h"
 #include "spar/limits.h"
 
 static unsigned workers, cpus;
@@ -45,10 +46,9 @@ static void read_settings(void) {
     int saved_errno = errno;
     cpus = usable_cpus();
     workers = read_workers();
-    if (setting_is_on("SPAR_STATS")) fatal("SPAR_STATS is not supported yet; unset it");
     checks = setting_is_on("SPAR_CHECK");
     sends_all = read_sending();
-    if (setting_text("SPAR_TRACE")) fatal("SPAR_TRACE is not supported yet; unset it");
+    read_observation_settings();
     errno = saved_errno;
 }
 

@@ -19,6 +19,7 @@
 #include "memory/driver-libc.h"
 #include "memory/driver-state.h"
 #include "memory/staging.h"
+#include "memory/traffic.h"
 #include "memory/transfer.h"
 
 #define MODULE_FILE "libspar-opencl.so"
@@ -95,6 +96,7 @@ static void settle(void) {
             fatal("SPAR_DEVICE is \"%s\", but %s; it takes auto, host, gpu, cpu or part of a device's name",
                   opened.choice, opened.fault.text);
         if (!opened.module && !opened.fault.no_device) notice("marked loops run on the host: %s", opened.fault.text);
+        if (opened.module && is_observed) tally_device(kernel_ops->observe(tally_kernel_time));
         announce_release(&is_settled);
         is_settled = true;
     }

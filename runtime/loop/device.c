@@ -11,6 +11,7 @@
 #include "loop/storage.h"
 #include "memory/atomic-sync.h"
 #include "memory/driver-state.h"
+#include "memory/traffic.h"
 
 _Static_assert(SPAR_LOOP_DIMENSIONS <= SPAR_GRID_RANK, "each collapsed level is a dimension of the grid");
 
@@ -42,6 +43,7 @@ static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
     bool queued = device_kernel_ops()->launch(lane->queue, attempt->built, &attempt->grid, &attempt->layout, parameters,
                                               next - parameters, &has_begun, fault);
     if (!queued && has_begun) report_lost_data(fault);
+    if (queued && is_observed) tally_launch(attempt->run->kernel->name);
     if (queued) lane_count_command(lane);
     return queued;
 }

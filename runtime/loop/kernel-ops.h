@@ -34,7 +34,13 @@ struct spar_layout {
 
 enum { SPAR_KERNEL_FORMS = 16 };
 
+/* Is told when a kernel ran, in nanoseconds of CLOCK_MONOTONIC, by the thread that waits for its queue.  */
+typedef void spar_kernel_observer(const char *kernel, int64_t start, int64_t end);
+
 struct spar_kernel_ops {
+    /* Optional, before the first queue is made.  Returns the device's name.  */
+    const char *(*observe)(spar_kernel_observer *observer);
+
     /* Which form of a kernel suits a launch.  may_overlap says that written memory is passed more than once, and
        has_offsets that some pointer is not at the start of its buffer.  */
     unsigned (*choose_form)(const struct spar_grid *grid, bool may_overlap, bool has_offsets);

@@ -5,11 +5,13 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "core/wait.h"
 #include "loop/check.h"
 #include "loop/copies.h"
 #include "loop/device-module.h"
 #include "loop/fusion.h"
 #include "loop/on-pool.h"
+#include "loop/tally.h"
 #include "loop/versions.h"
 
 static uint64_t count_iterations(const struct spar_loop *loop, const uint64_t *count) {
@@ -73,11 +75,15 @@ int spar_loop_start(const struct spar_loop *loop, void *context) {
     loop = upgrade_loop(loop, &room);
     uint64_t iterations = count_iterations(loop, context);
     bool is_checked = checks_loops(); /* this reads the settings, wherever the loop then runs */
-    if (iterations > 0 && !(loop->kernel && device_available() && run_on_device(loop, context, iterations))) {
+    int64_t start = is_observed ? now_nanoseconds() : 0;
+    bool is_on_device =
+        iterations > 0 && loop->kernel && device_available() && run_on_device(loop, context, iterations);
+    if (iterations > 0 && !is_on_device) {
         if (is_checked) explain_no_check(loop);
         spar_host_access_all(SPAR_HOST_WRITES);
         run_on_pool(loop, context, iterations);
     }
+    if (is_observed && iterations > 0) tally_loop(loop, iterations, start, is_on_device);
     errno = saved_errno;
     return table_is_in_use(own_table);
 }
@@ -96,6 +102,7 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
         argument_count += fusion->loops[n]->kernel->argument_count;
     }
     if (iterations == 0 || checks_loops() || !device_available()) return false;
+    int64_t start = is_observed ? now_nanoseconds() : 0;
     struct launch launches[count];
     struct launch_argument arguments[argument_count + 1], *next = arguments;
     bool good = true;
@@ -109,6 +116,8 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
     struct spar_fault fault;
     good = good && device_run(&(struct kernel_run){fusion->kernel, launches, count, fusion->first_equal, NULL}, &fault);
     while (prepared > 0) launch_release(&launches[--prepared]);
+    for (size_t n = 0; good && is_observed && n < count; n++)
+        tally_loop(fusion->loops[n], iterations, n == 0 ? start : now_nanoseconds(), true);
     return good;
 }
 

@@ -16,6 +16,7 @@
 #include "core/wait.h"
 #include "loop/copies.h"
 #include "loop/results.h"
+#include "loop/tally.h"
 
 enum {
     MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
@@ -145,7 +146,12 @@ static void work_from(struct loop_job *work, unsigned seat, unsigned gang_size) 
     free(record);
 }
 
-static void help(struct job *job) { work_from((struct loop_job *)job, pool_seat(), 0); }
+static void help(struct job *job) {
+    struct loop_job *work = (struct loop_job *)job;
+    int64_t start = keeps_trace ? now_nanoseconds() : 0;
+    work_from(work, pool_seat(), 0);
+    if (keeps_trace) trace_share_of_loop(work->loop, start);
+}
 
 void run_in_order(const struct spar_loop *loop, void *context, uint64_t iterations) {
     char *record = new_record(loop);

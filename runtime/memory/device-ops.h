@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define SPAR_DEVICE_OPS_VERSION 2
+#define SPAR_DEVICE_OPS_VERSION 3
 #define SPAR_DEVICE_OPS_SYMBOL "spar_device_ops"
 
 struct spar_buffer;

@@ -8,10 +8,12 @@
 #include "core/pool.h"
 #include "core/sanitizer.h"
 #include "core/settings.h"
+#include "core/wait.h"
 #include "memory/driver-state.h"
 #include "memory/merge.h"
 #include "memory/staging.h"
 #include "core/sizes.h"
+#include "memory/traffic.h"
 
 enum { SMALLEST_BATCH = 256 << 10, BATCHES_PER_THREAD = 2, MOST_THREADS = 12 };
 
@@ -117,6 +119,7 @@ static bool move_parcels(struct lane *lane, const struct parcel *parcels, size_t
                          struct spar_fault *fault) {
     if (count == 0) return true;
     struct transfer transfer = {.lane = lane, .is_upload = is_upload, .last = &parcels[count - 1], .fault = fault};
+    int64_t start = is_observed ? now_nanoseconds() : 0;
     size_t bytes = 0, largest = 0;
     for (size_t i = 0; i < count; i++) bytes += parcels[i].size;
     unsigned threads = smaller(transfer_threads(default_workers()), bytes / SMALLEST_BATCH + 1);
@@ -129,6 +132,7 @@ static bool move_parcels(struct lane *lane, const struct parcel *parcels, size_t
     bool moved = is_upload && lane_is_busy(lane) && largest <= LARGEST_NOTE ? post_batches(&transfer)
                                                                             : share_batches(&transfer, threads);
     free(transfer.batches.items);
+    if (moved && is_observed) tally_transfer(is_upload, bytes, start);
     return moved;
 }
 
@@ -137,8 +141,8 @@ bool upload_parcels(struct lane *lane, const struct parcel *parcels, size_t coun
 }
 
 bool download_parcels(struct lane *lane, const struct parcel *parcels, size_t count, struct spar_fault *fault) {
-    /* Helpers would spin for as long as the kernels run.  */
-    if (count > 1 || (count == 1 && parcels->size >= SMALLEST_BATCH)) lane_finish(lane);
+    /* Helpers would spin for as long as the kernels run, and an observer would take that time for the transfer's.  */
+    if (count > 1 || (count == 1 && (parcels->size >= SMALLEST_BATCH || is_observed))) lane_finish(lane);
     bool moved = move_parcels(lane, parcels, count, false, fault);
     if (moved && count > 0) lane_finish(lane);
     return moved;

@@ -1,6 +1,7 @@
 /* Builds kernels.  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "opencl/opencl.h"
 
@@ -38,7 +39,8 @@ static bool create_kernel(struct spar_built_kernel *kernel, cl_program program, 
     kernel->parameter_count = parameters;
     kernel->buffers_released = opencl_buffers_released - 1; /* so that the first launch sets every argument */
     kernel->as_set = calloc(parameters, sizeof *kernel->as_set);
-    return kernel->as_set || fault_out_of_memory(fault);
+    kernel->name = strdup(name);
+    return (kernel->as_set && kernel->name) || fault_out_of_memory(fault);
 }
 
 static bool build_into(struct spar_built_kernel *kernel, const char *source, const char *name, unsigned form,
@@ -64,11 +66,13 @@ static struct spar_built_kernel *build(const char *source, const char *name, uns
     if (built) return kernel;
     if (kernel->handle) clReleaseKernel(kernel->handle); /* the first failure is the one to report */
     free(kernel->as_set);
+    free(kernel->name);
     free(kernel);
     return NULL;
 }
 
 __attribute__((visibility("default"))) const struct spar_kernel_ops spar_kernel_ops = {
+    .observe = opencl_observe,
     .choose_form = opencl_choose_form,
     .build = build,
     .lay_out = opencl_lay_out,

@@ -30,7 +30,8 @@ static void forget_stale_arguments(struct spar_built_kernel *kernel) {
 static bool enqueue(struct spar_queue *queue, struct spar_built_kernel *kernel, unsigned rank, const size_t *items,
                     const size_t *group, struct spar_fault *fault) {
     cl_event *event = NULL;
-    if (!kernel->has_run && !(event = opencl_next_event(queue, fault))) return false;
+    if ((!kernel->has_run || opencl_observer) && !(event = opencl_next_event(queue, fault))) return false;
+    if (opencl_observer) opencl_start_timing(queue, kernel);
     if (!OPENCL_CALL(fault, clEnqueueNDRangeKernel, queue->handle, kernel->handle, rank, NULL, items, group, 0, NULL,
                      event))
         return false;

@@ -39,12 +39,19 @@ bool opencl_open(const char *choice, struct spar_fault *fault);
 /* queue.c */
 enum { MOST_PENDING = 64 };
 
+struct timing {
+    const char *kernel; /* null for other commands, and if nobody observes */
+    int64_t queued;
+};
+
 /* clFinish need not report a command that failed, so some commands' events are kept and asked.  */
 struct spar_queue {
     cl_command_queue handle;
     cl_event pending[MOST_PENDING];
     unsigned pending_count;
     unsigned launches; /* since the queue was last empty */
+    struct timing timings[MOST_PENDING];
+    int64_t last_kernel_end;
 };
 struct spar_queue *opencl_create_queue(struct spar_fault *fault);
 void opencl_destroy_queue(struct spar_queue *queue);
@@ -78,6 +85,7 @@ void opencl_save_binary(const char *key, const unsigned char *binary, size_t siz
 /* kernel.c */
 struct spar_built_kernel {
     cl_kernel handle;
+    char *name;
     unsigned form;
     size_t most_items; /* in a work-group */
     bool has_run;
@@ -100,6 +108,12 @@ bool opencl_lay_out(const struct spar_built_kernel *kernel, const struct spar_gr
 bool opencl_launch(struct spar_queue *queue, struct spar_built_kernel *kernel, const struct spar_grid *grid,
                    const struct spar_layout *layout, const struct spar_parameter *arguments, size_t count,
                    bool *has_begun, struct spar_fault *fault);
+
+/* timing.c.  The start is for the command that gets the queue's next event, and the end for a finished one.  */
+extern spar_kernel_observer *opencl_observer;
+const char *opencl_observe(spar_kernel_observer *observer);
+void opencl_start_timing(struct spar_queue *queue, const struct spar_built_kernel *kernel);
+void opencl_end_timing(struct spar_queue *queue, unsigned index);
 
 static inline size_t parts_of(size_t size, size_t part) { return size / part + (size % part != 0); }
 

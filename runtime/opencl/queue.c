@@ -12,7 +12,8 @@ struct spar_queue *opencl_create_queue(struct spar_fault *fault) {
     struct opencl_signals signals;
     cl_int status;
     opencl_save_signals(&signals);
-    queue->handle = clCreateCommandQueue(opencl_device.context, opencl_device.id, 0, &status);
+    queue->handle = clCreateCommandQueue(opencl_device.context, opencl_device.id,
+                                         opencl_observer ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     opencl_restore_signals(&signals);
     if (opencl_check(status, "clCreateCommandQueue", fault)) return queue;
     free(queue);
@@ -26,6 +27,7 @@ void opencl_destroy_queue(struct spar_queue *queue) {
 
 cl_event *opencl_next_event(struct spar_queue *queue, struct spar_fault *fault) {
     if (queue->pending_count == MOST_PENDING && !opencl_finish(queue, fault)) return NULL;
+    queue->timings[queue->pending_count].kernel = NULL;
     return &queue->pending[queue->pending_count];
 }
 
@@ -46,8 +48,10 @@ bool opencl_await(cl_event event, struct spar_fault *fault) {
 
 bool opencl_finish(struct spar_queue *queue, struct spar_fault *fault) {
     bool good = OPENCL_CALL(fault, clFinish, queue->handle);
-    for (unsigned i = 0; i < queue->pending_count; i++)
+    for (unsigned i = 0; i < queue->pending_count; i++) {
+        opencl_end_timing(queue, i);
         good = opencl_await(queue->pending[i], good ? fault : &(struct spar_fault){0}) && good;
+    }
     queue->pending_count = queue->launches = 0;
     return good;
 }

@@ -14,6 +14,7 @@
 #include "marshal/allocator.h"
 #include "marshal/images.h"
 #include "ranks/files.h"
+#include "ranks/tally.h"
 
 #define MODULE_FILE "libspar-mpi.so"
 
@@ -36,7 +37,7 @@ void load_transport(void) {
     cluster.transport = found;
 }
 
-static void *gather(bool on_host, const void *own, size_t bytes) {
+void *cluster_gather(bool on_host, const void *own, size_t bytes) {
     void *all = calloc((size_t)(on_host ? cluster.self.host_size : cluster.self.size), bytes);
     if (!all) fatal("out of memory");
     cluster.transport->gather(on_host, own, all, bytes);
@@ -52,7 +53,7 @@ static unsigned share_of(unsigned whole, unsigned sharers, unsigned place) {
 static bool divide_cpus(void) {
     struct cpu_mask own = {0}, all = {0}, both;
     sched_getaffinity(0, sizeof own, own.sets);
-    struct cpu_mask *masks = gather(true, &own, sizeof own);
+    struct cpu_mask *masks = cluster_gather(true, &own, sizeof own);
     unsigned sharers = 1, place = 0, size = (unsigned)cluster.self.host_size, rank = (unsigned)cluster.self.host_rank;
     for (unsigned i = 0; i < size; i++) {
         CPU_OR_S(sizeof all, all.sets, all.sets, masks[i].sets);
@@ -80,7 +81,7 @@ static void agree_on_images(const identity_list *own) {
     cluster.transport->broadcast(homes, count * sizeof *homes);
     for (size_t i = 0; i < count; i++)
         LIST_EACH (identity, own) has[i] |= *identity == homes[i];
-    bool *all_have = gather(false, has, count * sizeof *has);
+    bool *all_have = cluster_gather(false, has, count * sizeof *has);
     for (size_t i = 0; i < count * (size_t)cluster.self.size; i++)
         if (!all_have[i]) homes[i % count] = 0;
     images_agree(homes, count);
@@ -112,6 +113,7 @@ static void warn_of_binding(void) {
 }
 
 void cluster_join(void *communicator, bool is_home) {
+    if (!is_home) observe_for_home();
     if (!watch_allocator())
         fatal("this program's malloc comes before libspar's, which must see it under MPI; link that allocator after "
               "libspar, or do without it");
@@ -122,11 +124,12 @@ void cluster_join(void *communicator, bool is_home) {
     bool leaves_cpus_idle = divide_cpus();
     struct member own = {cluster.self.label, default_workers(), is_home, leaves_cpus_idle,
                          identify_files(identities.items[0])};
-    cluster.members = gather(false, &own, sizeof own);
+    cluster.members = cluster_gather(false, &own, sizeof own);
     check_members();
     agree_on_images(&identities);
     free(identities.items);
     if (is_home && !communicator) warn_of_binding();
+    share_observation_settings();
     cluster.generation++;
 }
 

@@ -27,4 +27,7 @@ void load_transport(void);
 void cluster_join(void *communicator, bool is_home);
 void cluster_leave(void);
 
+/* Collective.  The result, from malloc, has the bytes of every rank, or of each on this host. */
+void *cluster_gather(bool on_host, const void *own, size_t bytes);
+
 #endif

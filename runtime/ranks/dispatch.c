@@ -9,6 +9,7 @@
 #include "marshal/codecs.h"
 #include "ranks/cluster.h"
 #include "ranks/courier.h"
+#include "ranks/tally.h"
 #include "stream/crew.h"
 #include "stream/flow.h"
 
@@ -121,6 +122,9 @@ static unsigned send_batch(const struct order *order) {
     mail->owner = frame_at(dispatch.run, order->ticket.span.slot);
     size_t bytes = bytes_in(&mail->letter);
     post_and_forget(mail, rank_of(order->peer));
+    if (is_observed)
+        tally_letter(rank_of(order->peer), true, bytes + (opens ? bytes_in(&dispatch.state->letter) : 0),
+                     order->ticket.sent);
     if (!opens) {
         int64_t now = now_nanoseconds();
         note_shipping(plan, now - order->ticket.sent + (int64_t)(plan->receiving * (float)order->ticket.span.count),
@@ -202,12 +206,17 @@ static void finish_batch(struct peer *peer, const struct homecoming *homecoming,
     if (results->raised) run->job.raised |= (unsigned)results->raised & FE_ALL_EXCEPT;
     return_items(run, (unsigned)results->ticket.part, span, done, results->outcome, &homecoming->exit);
     note_results(&dispatch, peer, results, now);
+    if (!is_observed) return;
+    tally_add(&run->stations[results->ticket.part].away, results->nanoseconds, done);
+    tally_rank_work(rank_of(peer), (struct tally){results->nanoseconds, done});
 }
 
 static void settle_letter(struct mail *mail) {
     struct homecoming *homecoming = mail->owner;
     struct peer *peer = &dispatch.peers.items[mail->rank - 1];
+    int64_t start = is_observed ? now_nanoseconds() : 0;
     settle_receipts(&homecoming->receipts, &mail->letter);
+    if (is_observed) tally_letter(mail->rank, false, bytes_in(&mail->letter), start);
     int64_t now = now_nanoseconds();
     lock_acquire(&dispatch.run->lock);
     if (homecoming->results.kind == RESULTS) {
@@ -326,9 +335,11 @@ static int64_t exchange(void) {
     return patience && !outlet->needs_caller ? FOREVER : patience;
 }
 
-static void conclude(bool merges) {
+static void conclude(const struct run *run, bool merges) {
+    for (size_t i = 0; is_observed && i < run->stream->part_count; i++)
+        if (dispatch.outlet.travels[i]) tally_rank_work(0, run->stations[i].here);
     LIST_EACH (peer, &dispatch.peers) {
-        if (peer->copies && merges) dispatch.travel->merge(dispatch.run->context, peer->copies);
+        if (peer->copies && merges) dispatch.travel->merge(run->context, peer->copies);
         free(peer->copies);
         peer->copies = NULL;
     }
@@ -391,4 +402,5 @@ void dismiss_ranks(void) {
         post_and_forget(mail, rank);
     }
     close_post();
+    gather_observations();
 }

@@ -8,6 +8,7 @@
 #include "core/fatal.h"
 #include "ranks/cluster.h"
 #include "ranks/crashes.h"
+#include "ranks/tally.h"
 #include "ranks/visit.h"
 
 /* All in nanoseconds. */
@@ -193,5 +194,6 @@ bool serve_home(bool goes_on) {
     stop_watching_for_crashes();
     while (!visit->travel && server.leaving.first) retire_tasks();
     close_post();
+    gather_observations();
     return !visit->travel;
 }

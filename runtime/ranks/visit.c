@@ -6,6 +6,7 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "core/trace.h"
 #include "stream/exits.h"
 
 /* A batch that is this late gives its unstarted items back. */
@@ -73,6 +74,9 @@ static void perform(struct run_visit *visit, struct seat *seat, struct task *tas
         if (results.stopped_at) break;
     }
     results.nanoseconds = now_nanoseconds() - start;
+    if (keeps_trace)
+        trace_add((struct trace_event){"part", part->name, start, start + results.nanoseconds, "items", results.count,
+                                       false});
     results.raised = (unsigned)(fetestexcept(FE_ALL_EXCEPT) & ~visit->inherited_exceptions);
     *(struct results *)letter_add(reply, sizeof results) = results;
     struct giving how = {&visit->state, &visit->state_index, task->batch.is_exact, NULL, 0};

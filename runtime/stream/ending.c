@@ -4,8 +4,10 @@
 
 #include "core/fatal.h"
 #include "stream/attachments.h"
+#include "stream/copies.h"
 #include "stream/flow.h"
 #include "stream/layout.h"
+#include "stream/tally.h"
 
 static void **attachments_of(const struct run *run, char *frame) {
     return (void **)(frame + run->stream->attachments_offset);
@@ -40,9 +42,9 @@ static int finish_leaver(void *argument, struct spar_cursor *unused) {
     struct run *run = argument;
     const struct spar_stream *stream = run->stream;
     const struct leaver *leaver = &run->leaver;
-    if (leaver->outcome == SPAR_JUMPS && stream->tear_down)
-        for (unsigned i = 0; i < run->limits.seats; i++) stream->tear_down(run->context, copies_of_seat(run, i));
-    if (run->outlet) run->outlet->conclude(leaver->outcome == SPAR_JUMPS);
+    if (leaver->outcome == SPAR_JUMPS && stream->tear_down) copies_tear_down(run);
+    if (run->outlet) run->outlet->conclude(run, leaver->outcome == SPAR_JUMPS);
+    if (is_observed) tally_run(run);
     errno = run->caller_errno;
     run->result = stream->epilogue(run->context, leaver->frame, leaver->part, leaver->outcome == CALLED_EXIT);
     return leaver->outcome;

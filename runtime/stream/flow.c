@@ -3,7 +3,9 @@
 #include "core/fence.h"
 #include "core/sanitizer.h"
 #include "stream/attachments.h"
+#include "stream/copies.h"
 #include "stream/pace.h"
+#include "stream/tally.h"
 
 /* The watcher cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
@@ -103,6 +105,7 @@ void source_pause(struct run *run, int64_t now) {
     call_pass_on(run, &run->source);
     take_back_slots(run);
     meter_add(&run->source_meter, now - run->source.began, run->source.passed);
+    if (is_observed) tally_call(run, &run->source, run->source.passed, now);
     pace_update(run);
     run->source_state = SOURCE_WAITS;
 }
@@ -114,6 +117,7 @@ void source_end(struct run *run, int outcome, int64_t now) {
     struct span item = span_cut(&run->source.span, 1);
     take_back_slots(run);
     if (run->source.passed) meter_add(&run->source_meter, now - run->source.began, run->source.passed);
+    if (is_observed) tally_call(run, &run->source, run->source.passed, now);
     if (run->has_helpers && run->produced != run->expected_items) pace_update(run);
     queue_add(&run->stations[0].queue, item);
     item_leaves(run, item, 0, outcome, &run->source.exit);
@@ -194,6 +198,7 @@ bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
 
 int call_run(const struct run *run, struct call *seat) {
     char *frame = seat->cursor.frame;
+    if (seat->lacks_copies && copies_set_up_seat(run, seat) == CALLED_EXIT) return CALLED_EXIT;
     int outcome = call_catching_exit(run->stream->parts[seat->part].run, run->context, &seat->cursor, &seat->exit);
     size_t offset = run->stream->attachments_offset;
     if (offset && seat->part == sink_index(run))
@@ -210,7 +215,10 @@ void call_finish(struct run *run, struct call *seat, int outcome, int64_t now) {
     count_call(run, seat, -1);
     run->overdue_calls -= seat->is_overdue;
     close_call(run, seat);
+    seat->began += seat->set_up_nanoseconds;
+    seat->set_up_nanoseconds = 0;
     meter_add(&station->meter, now - seat->began, seat->passed);
+    if (is_observed) tally_call(run, seat, seat->passed, now);
     if (run->source_state != SOURCE_ENDED || run->retired < run->produced) pace_update(run);
     if (outcome != SPAR_DONE) item_leaves(run, rest, seat->part + 1, outcome, &seat->exit);
 }

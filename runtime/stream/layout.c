@@ -23,7 +23,7 @@ enum { ITEMS_PER_REMOTE_WORKER = 4 };
 #define ABSURD_BYTES (SIZE_MAX >> (sizeof(size_t) > 4 ? 17 : 2))
 
 static void check_clauses(const struct spar_stream *stream, const struct spar_stream_sizes *sizes) {
-    if (stream->version != SPAR_STREAM_VERSION)
+    if (stream->version < 1 || stream->version > SPAR_STREAM_VERSION)
         fatal("a stream was compiled for version %u of libspar's interface, not %d; rebuild the program",
               stream->version, SPAR_STREAM_VERSION);
     if (sizes->workers < 0 || sizes->workers > SPAR_MOST_WORKERS)
@@ -133,7 +133,8 @@ struct call *seat_take(struct run *run) {
         return seat;
     }
     seat = &run->seats[run->seats_used];
-    *seat = (struct call){.cursor = {.stride = run->stride, .copies = copies_of_seat(run, run->seats_used)}};
+    *seat = (struct call){.cursor = {.stride = run->stride, .copies = copies_of_seat(run, run->seats_used)},
+                          .lacks_copies = run->has_lazy_copies};
     run->seats_used++;
     return seat;
 }

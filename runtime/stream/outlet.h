@@ -23,7 +23,7 @@ struct outlet {
     int64_t (*exchange)(void);
 
     /* The last call.  Merges the other ranks' reductions, if the loop has not ended in an exit. */
-    void (*conclude)(bool merges);
+    void (*conclude)(const struct run *run, bool merges);
 
     /* The run's lock guards the rest. */
     bool is_open;

@@ -2,7 +2,7 @@
 
    layout.c sizes and allocates a run; flow.c moves its items between queues; pace.c sizes the calls and the window;
    crew.c decides which thread works; watch.c rescues items from calls that take too long; ending.c leaves the loop;
-   history.c carries costs from one run to the next. */
+   copies.c starts and ends the workers' variables; history.c carries costs from one run to the next; tally.c adds them up for the user. */
 #ifndef SPAR_STREAM_RUN_H
 #define SPAR_STREAM_RUN_H
 
@@ -24,6 +24,17 @@ struct meter {
     float nanoseconds, items;
 };
 
+/* All time and items; kept only if the process is observed. */
+struct tally {
+    int64_t nanoseconds;
+    uint64_t items;
+};
+
+static inline void tally_add(struct tally *tally, int64_t nanoseconds, uint64_t items) {
+    tally->nanoseconds += nanoseconds;
+    tally->items += items;
+}
+
 /* A part of the stream, and the items that wait for it. */
 struct station {
     _Alignas(CACHE_LINE) struct meter meter;
@@ -33,6 +44,7 @@ struct station {
     unsigned group_away;   /* the same for calls on other ranks */
     unsigned group_lent;   /* how many of the group's replicas are kept for those */
     struct span_queue queue;
+    struct tally here, away; /* the second on other ranks */
 };
 
 /* Generated code at work on a span: a part, or the source filling the slots that it was granted. */
@@ -46,6 +58,8 @@ struct call {
     unsigned looks;  /* that the watcher still owes it, because it may hide finished items */
     bool is_overdue;
     int64_t began, deadline;
+    bool lacks_copies;          /* they are set up before its first call */
+    int64_t set_up_nanoseconds; /* which that took of this call */
     struct call *next_free;
 };
 
@@ -97,14 +111,15 @@ struct run {
     char *ring, *copies;
     size_t stride, copies_stride;
     int caller_errno;
-    bool is_nested;
+    bool is_nested, has_lazy_copies;
     int64_t began;
     unsigned expected_items; /* from history, or 0 */
 
     /* Only the caller's. */
     bool has_helpers;
     unsigned lockstep_items;
-    int result; /* of the epilogue */
+    int result;                          /* of the epilogue */
+    int64_t created, copies_nanoseconds; /* if the process is observed */
 
     _Alignas(CACHE_LINE) struct job job;
     _Alignas(CACHE_LINE) bell caller_bell;
@@ -130,6 +145,7 @@ struct run {
     struct call *free_seats;
     struct pace pace;
     struct meter source_meter;
+    struct tally source_tally;
     int64_t tick;
     struct span_queue free_slots; /* numbered by slot */
     struct leaver leaver;

@@ -1,23 +1,36 @@
 /* The calling thread's side of a stream. */
 #include <errno.h>
 
+#include "stream/copies.h"
 #include "stream/crew.h"
 #include "stream/ending.h"
 #include "stream/flow.h"
 #include "stream/history.h"
 #include "stream/layout.h"
 #include "stream/pace.h"
+#include "stream/tally.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
+
+/* One call in lockstep has ended, and the next begins. */
+static void tally_step(struct run *run, const struct call *ended, unsigned items) {
+    int64_t now = now_nanoseconds();
+    tally_call(run, ended, items, now);
+    run->source.began = run->seats->began = now;
+}
 
 /* With no helper, nobody could take over if the source blocked, so each item is finished before the next is read.
    Every one of them is item 0 in slot 0. */
 static char *advance_in_lockstep(struct run *run) {
     struct call *seat = run->seats;
+    if (is_observed) tally_step(run, &run->source, 1);
     for (seat->part = 0; seat->part < run->stream->part_count; seat->part++) {
         seat->cursor.frame = run->ring;
         int outcome = call_run(run, seat);
+        seat->began += seat->set_up_nanoseconds;
+        seat->set_up_nanoseconds = 0;
+        if (is_observed) tally_step(run, seat, outcome == SPAR_DONE);
         if (outcome == SPAR_DONE) continue;
         item_leaves(run, (struct span){0}, seat->part + 1, outcome, &seat->exit);
         return NULL;
@@ -86,8 +99,8 @@ int stream_run(const struct spar_stream *stream, void *context, struct outlet *o
     struct run run;
     run_create(&run, stream, context, outlet);
     run.caller_errno = caller_errno;
-    if (stream->set_up)
-        for (unsigned i = 0; i < run.limits.seats; i++) stream->set_up(context, copies_of_seat(&run, i));
+    if (is_observed) run.created = now_nanoseconds();
+    if (stream->set_up || stream->tear_down) copies_set_up(&run);
 
     struct exit_catcher *enclosing = exit_catcher;
     run.is_nested = enclosing;

@@ -1,0 +1,113 @@
+#include "stream/copies.h"
+
+#include "core/trace.h"
+#include "stream/layout.h"
+
+/* After a shorter run the copies cannot have grown enough to be worth waking threads for. */
+enum { LONG_RUN_NANOSECONDS = 2000000 };
+
+/* Any two sets of copies that nobody is working on become one. */
+struct merging {
+    struct job job;
+    const struct run *run;
+    light_lock lock; /* guards the rest */
+    void **ready;
+    unsigned count;
+    bool has_exit;
+    struct exit_call exit;
+};
+
+struct pair {
+    const struct run *run;
+    void *into, *from;
+};
+
+static size_t flags_of(const struct spar_stream *stream) { return stream->version >= 2 ? stream->copies_flags : 0; }
+
+static int64_t start_timing(void) { return is_observed ? now_nanoseconds() : 0; }
+
+static int64_t end_timing(const char *name, int64_t start) {
+    if (!is_observed) return 0;
+    int64_t now = now_nanoseconds();
+    trace_add((struct trace_event){"copies", name, start, now, "calls", 1, false});
+    return now - start;
+}
+
+void copies_set_up(struct run *run) {
+    const struct spar_stream *stream = run->stream;
+    size_t flags = flags_of(stream);
+    unsigned count = !(flags & SPAR_SETS_UP_ON_WORKERS) ? run->limits.seats : flags & SPAR_SOURCE_NEEDS_COPIES ? 1 : 0;
+    int64_t start = start_timing();
+    for (unsigned i = 0; i < count && stream->set_up; i++) stream->set_up(run->context, copies_of_seat(run, i));
+    if (count && stream->set_up) run->copies_nanoseconds = end_timing("set-up", start);
+    run->has_lazy_copies = flags & SPAR_SETS_UP_ON_WORKERS;
+    run->seats->lacks_copies = count == 0;
+}
+
+static int call_set_up(void *run, struct spar_cursor *cursor) {
+    const struct run *own = run;
+    own->stream->set_up(own->context, cursor->copies);
+    return SPAR_DONE;
+}
+
+int copies_set_up_seat(const struct run *run, struct call *seat) {
+    int outcome = SPAR_DONE;
+    if (run->stream->set_up) {
+        int64_t start = now_nanoseconds();
+        outcome = call_catching_exit(call_set_up, (void *)run, &seat->cursor, &seat->exit);
+        end_timing("set-up", start);
+        seat->set_up_nanoseconds = now_nanoseconds() - start;
+    }
+    seat->lacks_copies = outcome != SPAR_DONE;
+    return outcome;
+}
+
+static int call_combine(void *argument, struct spar_cursor *unused) {
+    (void)unused;
+    const struct pair *pair = argument;
+    int64_t start = start_timing();
+    pair->run->stream->combine(pair->run->context, pair->into, pair->from);
+    end_timing("merge", start);
+    return SPAR_DONE;
+}
+
+static void merge_pairs(struct job *job) {
+    struct merging *merging = (struct merging *)job;
+    lock_acquire(&merging->lock);
+    while (merging->count >= 2 && !merging->has_exit) {
+        struct pair pair = {merging->run, merging->ready[merging->count - 2], merging->ready[merging->count - 1]};
+        struct exit_call exit;
+        merging->count -= 2;
+        lock_release(&merging->lock);
+        bool exits = call_catching_exit(call_combine, &pair, NULL, &exit) == CALLED_EXIT;
+        lock_acquire(&merging->lock);
+        merging->ready[merging->count++] = pair.into;
+        if (exits && merging->has_exit) exit_cancel(&exit);
+        if (exits && !merging->has_exit) merging->exit = exit, merging->has_exit = true;
+    }
+    lock_release(&merging->lock);
+}
+
+/* Leaves one set, the first in `ready`. */
+static void merge_on_pool(const struct run *run, void **ready, unsigned count) {
+    struct merging merging = {.run = run, .ready = ready, .count = count};
+    pool_prepare(&merging.job, merge_pairs);
+    pool_invite(&merging.job, MIN(count / 2, run->limits.threads) - 1);
+    merge_pairs(&merging.job);
+    pool_dismiss(&merging.job);
+    if (merging.has_exit) exit_resume(merging.exit);
+}
+
+void copies_tear_down(struct run *run) {
+    const struct spar_stream *stream = run->stream;
+    void *ready[run->limits.seats];
+    unsigned count = 0;
+    int64_t start = start_timing();
+    for (unsigned i = 0; i < run->limits.seats; i++)
+        if (!run->has_lazy_copies || (i < run->seats_used && !run->seats[i].lacks_copies))
+            ready[count++] = copies_of_seat(run, i);
+    bool overlaps = count > 3 && stream->version >= 2 && stream->combine && run->has_helpers;
+    if (overlaps && now_nanoseconds() - run->began > LONG_RUN_NANOSECONDS) merge_on_pool(run, ready, count), count = 1;
+    for (unsigned i = 0; i < count; i++) stream->tear_down(run->context, ready[i]);
+    run->copies_nanoseconds += end_timing("tear-down", start);
+}

@@ -1,0 +1,16 @@
+/* The start and the end of the workers' scratch and reduce variables. */
+#ifndef SPAR_STREAM_COPIES_H
+#define SPAR_STREAM_COPIES_H
+
+#include "stream/run.h"
+
+/* Before the first item, on the caller. */
+void copies_set_up(struct run *run);
+
+/* Before a seat's first call, if it is not set up.  Returns SPAR_DONE or CALLED_EXIT. */
+int copies_set_up_seat(const struct run *run, struct call *seat);
+
+/* When no part is running any more. */
+void copies_tear_down(struct run *run);
+
+#endif
