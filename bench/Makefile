@@ -5,13 +5,11 @@
 #   compile  measure compile time; BENCH passes arguments here too
 include $(SRCDIR)/examples/programs.mk
 
-CXXFLAGS ?= -O2 -g
 PACK ?= pack
 here := $(SRCDIR)/bench
 driver := python3 -B $(here)/driver
 
 # A peer whose library is missing is not built, and the driver says so.
-has_header = $(shell $(CXX) $(CPPFLAGS) -E -x c++ -include $1 /dev/null >/dev/null 2>&1 && echo yes)
 HAVE_TBB := $(call has_header,oneapi/tbb/version.h)
 HAVE_OPENCL := $(call has_header,CL/cl.h)
 MPICC ?= mpicc
@@ -55,8 +53,8 @@ OFFLOAD := -DOFFLOAD -foffload=nvptx-none -foffload-options=-misa=sm_80 -fno-sta
 HAVE_OFFLOAD := $(wildcard $(shell $(CC) -print-file-name=accel/nvptx-none/mkoffload))
 
 # A twin takes the place of the example's file that has the marked loops.
-around = $(SRCDIR)/examples/$1/main.c $(wildcard $(SRCDIR)/examples/$1/*.h $(SRCDIR)/examples/*.h)
-$(foreach name,$(NUMERIC),$(call opencl_peer,$(name),$(call around,$(name)) $(here)/$(name)/opencl.c))
+around = $(wildcard $(addprefix $(SRCDIR)/examples/,$1/main.c $1/picture.c $1/*.h *.h))
+$(foreach name,$(NUMERIC) lattice-boltzmann,$(call opencl_peer,$(name),$(call around,$(name)) $(here)/$(name)/opencl.c,-lm))
 $(foreach name,vector-add matrix-product jacobi dot-product sparse, \
     $(call openmp_peer,$(name),openmp,$(call around,$(name)) $(here)/$(name)/openmp.c,-foffload=disable))
 $(foreach name,$(if $(HAVE_OFFLOAD),vector-add matrix-product jacobi), \
@@ -70,21 +68,21 @@ items := $(here)/items/items.h $(SRCDIR)/examples/count.h
 $(call program,items,threads,$(items) $(here)/items/main.c)
 $(call tbb_peer,items,$(items) $(here)/items/tbb.cc)
 
-sobel_kernel := $(here)/sobel/main.c $(SRCDIR)/examples/count.h $(addprefix $(SRCDIR)/examples/sobel/,load.c photo.h sobel.h)
-$(call program,sobel-kernel,gpu,$(sobel_kernel) $(SRCDIR)/examples/sobel/sobel.c,$(SOBEL_LIBS))
-$(call opencl_peer,sobel-kernel,$(sobel_kernel) $(here)/sobel/opencl.c,$(SOBEL_LIBS))
+sobel_kernel := $(here)/sobel/main.c $(SRCDIR)/examples/count.h $(addprefix $(SRCDIR)/examples/,photos/load.c photos/photo.h sobel/sobel.h)
+$(call program,sobel-kernel,gpu,$(sobel_kernel) $(SRCDIR)/examples/sobel/sobel.c,$(call libraries_of,sobel))
+$(call opencl_peer,sobel-kernel,$(sobel_kernel) $(here)/sobel/opencl.c,$(call libraries_of,sobel))
 
-# A farm takes the place of the example's main.c.
-farm = $(addprefix $(here)/farm/,$1.c farm.c farm.h) $(SRCDIR)/examples/count.h \
-    $(filter-out %/main.c,$(wildcard $(SRCDIR)/examples/$1/*.[ch]))
-$(call mpi_peer,bzip2-farm,$(call farm,bzip2),-lbz2)
-$(call mpi_peer,sobel-farm,$(call farm,sobel),$(SOBEL_LIBS))
+include $(here)/applications.mk
 
 self_timed := $(here)/timer.h $(SRCDIR)/examples/count.h
+uneven := $(self_timed) $(addprefix $(here)/uneven/,main.c uneven.h)
+$(call program,uneven,threads,$(uneven) $(here)/uneven/stream.c)
+$(call peer,uneven-openmp,$(uneven) $(here)/uneven/openmp.c,$(OPENMP))
+$(if $(HAVE_TBB),$(call peer,uneven-tbb,$(uneven) $(here)/uneven/tbb.cc,$(TBB)))
+$(call program,sleep,threads $(if $(HAVE_MPI_BACKEND),mpi),$(self_timed) $(here)/sleep/main.c)
 $(call mpi_peer,restart-collectives,$(self_timed) $(addprefix $(here)/restart/,restart.h collectives.c))
 ifneq ($(HAVE_MPI_BACKEND),)
 $(call program,restart,mpi,$(self_timed) $(addprefix $(here)/restart/,restart.h main.c))
-$(call program,sleep,mpi,$(self_timed) $(here)/sleep/main.c)
 $(call program,small-items,mpi,$(self_timed) $(here)/limits/small-items.c)
 $(call program,large-items,mpi,$(self_timed) $(here)/limits/large-items.c)
 endif
@@ -98,8 +96,11 @@ bin/kernel-timer.so: $(here)/opencl/kernel-timer.c | bin
 all: build
 	$(driver) --folder . $(BENCH)
 
-build: $(PROGRAMS)
+build: $(PROGRAMS) $(LINE_COUNTS)
 	$(SRCDIR)/examples/link-samples data
+	if [ -e data/video.avi ] && [ ! -e data/video.y4m.gz ] && command -v ffmpeg >/dev/null; then \
+	    ffmpeg -nostdin -v error -y -i data/video.avi -an -frames:v 96 -pix_fmt gray data/video.y4m && gzip data/video.y4m; \
+	fi
 
 pack: build
 	$(driver)/pack.py . '$(PACK)'

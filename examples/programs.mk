@@ -6,6 +6,7 @@ $(error set SRCDIR and SPAR_PREFIX, or use the top Makefile's examples and bench
 endif
 
 CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Werror
 IGNORE_ANNOTATIONS := -Wno-attributes -Wno-unknown-pragmas
 PLUGIN := $(shell find -L '$(SPAR_PREFIX)/lib' -name spar.so 2>/dev/null)
@@ -24,19 +25,42 @@ program = $(eval $(program_rules))
 define program_rules
 PROGRAMS += $(addprefix bin/$1-,plain $2)
 bin/$1-plain: $3 | bin
-	$$(PLAIN_CC) $$(filter %.c,$$^) -o $$@ $4
+	$$(PLAIN_CC) $$(filter %.c %.o,$$^) -o $$@ $4
 $(addprefix bin/$1-,$2): bin/$1-%: $3 $(PLUGIN) | bin
-	$$(SPAR_CC) -fspar-backend=$$(subst -,$$(comma),$$*) $$(filter %.c,$$^) -o $$@ $4
+	$$(SPAR_CC) -fspar-backend=$$(subst -,$$(comma),$$*) $$(filter %.c %.o,$$^) -o $$@ $4
 endef
 
-# $(call example,FOLDER,BACK ENDS,LIBRARIES)
-example = $(call program,$1,$2,$(wildcard $(SRCDIR)/examples/$1/*.[ch] $(SRCDIR)/examples/*.h),$3)
+has_header = $(shell $(CXX) $(CPPFLAGS) $2 -E -x c++ -include $1 /dev/null >/dev/null 2>&1 && echo yes)
+OPENCV_CPPFLAGS ?= -isystem /usr/include/opencv4
+HAVE_OPENCV := $(call has_header,opencv2/objdetect.hpp,$(OPENCV_CPPFLAGS))
 
-SOBEL_LIBS := -ljpeg -lpng -lm
-$(call example,bzip2,threads $(if $(HAVE_MPI_BACKEND),mpi),-lbz2)
-$(call example,sobel,threads gpu $(if $(HAVE_MPI_BACKEND),mpi mpi-gpu),$(SOBEL_LIBS))
-NUMERIC := vector-add matrix-product cholesky jacobi dot-product sparse lattice-boltzmann
-$(foreach name,$(NUMERIC),$(call example,$(name),threads gpu,-lm))
+# What an example has beside its own folder, and the libraries that it needs beside libm.
+photos := $(wildcard $(SRCDIR)/examples/photos/*.[ch])
+sobel_extras := $(photos)
+filters_extras := $(photos)
+kmeans_extras := $(SRCDIR)/examples/text.c
+words_extras := $(SRCDIR)/examples/text.c
+faces_extras := cascade.o
+bzip2_libraries := -lbz2
+sobel_libraries := -ljpeg -lpng
+filters_libraries := -ljpeg -lpng
+faces_libraries := -lopencv_objdetect -lopencv_core -lstdc++
+
+sources_of = $(wildcard $(SRCDIR)/examples/$1/*.[ch] $(SRCDIR)/examples/*.h) $($1_extras)
+libraries_of = $($1_libraries) -lm
+
+# $(call example,FOLDER,BACK ENDS)
+example = $(call program,$1,$2,$(call sources_of,$1),$(call libraries_of,$1))
+
+FACES := $(if $(HAVE_OPENCV),faces)
+NUMERIC := vector-add matrix-product cholesky jacobi dot-product sparse
+$(foreach name,bzip2 $(FACES) kmeans words,$(call example,$(name),threads $(if $(HAVE_MPI_BACKEND),mpi)))
+$(foreach name,sobel filters lattice-boltzmann,$(call example,$(name),threads gpu $(if $(HAVE_MPI_BACKEND),mpi mpi-gpu)))
+$(foreach name,$(NUMERIC),$(call example,$(name),threads gpu))
+
+cascade.o: $(addprefix $(SRCDIR)/examples/faces/,cascade.cc cascade.h)
+	$(CXX) $(WARNINGS) $(OPENCV_CPPFLAGS) $(CPPFLAGS) $(CXXFLAGS) -c $< -o $@
 
 bin:
 	mkdir -p $@
+	$(if $(HAVE_OPENCV),,@echo 'The faces example is skipped: install the packages in examples/opencv-packages.txt')

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "loop/loop.h"
+#include "loop/tuning.h"
 #include "options.h"
 #include "passes.h"
 #include "ranks/symbols.h"
@@ -71,4 +72,5 @@ void register_passes(const char *plugin) {
     /* Here scalar evolution works, even at -O0. */
     add_pass(plugin, new whole_file_pass("spar_kernels", finish_annotations), PASS_POS_INSERT_AFTER,
              "build_ssa_passes");
+    add_pass(plugin, make_square_root_pass(), PASS_POS_INSERT_BEFORE, "cdce");
 }

@@ -2,17 +2,17 @@
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks import BENCHMARKS, GROUPS
-from loops import DEVICE_BENCHMARKS, DEVICE_PROBLEMS
+from loops import DEVICE_PROBLEMS
 from measure import measure
-from model import Failure, Machine, Unavailable
+from model import Failure, Machine, Result, Unavailable
 from pack import use_packed_libraries
+from summary import summarise
 
 
 def positive(text: str) -> int:
@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--folder", type=Path, required=True, help="the folder that holds bin/ and data/")
     parser.add_argument("--runs", type=positive, default=5, help="timed runs of each program (default: 5)")
     parser.add_argument(
-        "--brief", action="store_true", help="run the sequential program, which takes the longest, only once"
+        "--brief", action="store_true", help="run the sequential program only once, and try fewer settings of each peer"
     )
     parser.add_argument(
         "--threads",
@@ -37,6 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--ranks", type=positive, help="MPI ranks, all on this host (default: the threads)")
     parser.add_argument("--tcp", action="store_true", help="connect the ranks by TCP on loopback, not shared memory")
+    parser.add_argument("--chart", type=Path, help="where to draw the sweep (default: sweep.svg in the folder)")
     arguments = parser.parse_intermixed_args()
     arguments.names = [name for given in arguments.names for name in GROUPS.get(given, [given])]
     for name in arguments.names:
@@ -45,20 +46,20 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def run_benchmark(machine: Machine, name: str, runs: int, brief: bool) -> dict[str, float] | None:
-    """Returns the ratio of each peer's time to ours, or None after a failure."""
+def run_benchmark(machine: Machine, name: str, runs: int, results: dict[str, Result]) -> bool:
+    """Returns False after a failure."""
     try:
         benchmark = BENCHMARKS[name](machine)
         print(f"\n{name}: {benchmark.title}", flush=True)
-        return measure(machine, benchmark, runs, brief)
+        results[name] = measure(machine, benchmark, runs)
     except Unavailable as reason:
         print(f"\n{name} skipped: {reason}")
-        return {}
     except (Failure, OSError, subprocess.CalledProcessError) as failure:
         print(f"{name} FAILED: {failure}")
-        return None
+        return False
     finally:
         sys.stdout.flush()
+    return True
 
 
 def has_gpu(machine: Machine) -> bool:
@@ -74,14 +75,13 @@ def main() -> int:
     use_packed_libraries(folder)
     print(f"{arguments.threads} threads; medians of {arguments.runs} interleaved runs; spread is (max - min) / median")
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as scratch:
-        machine = Machine(folder, Path(scratch), arguments.threads, arguments.ranks or arguments.threads, arguments.tcp)
+        ranks = arguments.ranks or arguments.threads
+        machine = Machine(folder, Path(scratch), arguments.threads, ranks, arguments.tcp, arguments.brief)
         names = arguments.names or [name for name in BENCHMARKS if name not in DEVICE_PROBLEMS or has_gpu(machine)]
-        results = {name: run_benchmark(machine, name, arguments.runs, arguments.brief) for name in names}
-    against_twins = [ratios["OpenCL"] for name in DEVICE_BENCHMARKS if (ratios := results.get(name)) and "OpenCL" in ratios]
-    if len(against_twins) == len(DEVICE_BENCHMARKS):
-        mean = statistics.geometric_mean(against_twins)
-        print(f"\nwhole programs against OpenCL: geometric mean {mean:.3f}x   target 1x {'holds' if mean >= 1 else 'MISSED'}")
-    return 1 if None in results.values() else 0
+        results: dict[str, Result] = {}
+        succeeded = [run_benchmark(machine, name, arguments.runs, results) for name in names]
+    summarise(results, arguments.threads, arguments.chart or folder / "sweep.svg")
+    return 0 if all(succeeded) else 1
 
 
 if __name__ == "__main__":

@@ -58,6 +58,16 @@ def sobel_kernel(machine: Machine) -> Benchmark:
     return on_device(problem, machine, reference="plain")
 
 
+def sobel_files(machine: Machine) -> Benchmark:
+    kind, name = machine.device
+    settings = [Setting(machine.photos, environment={"SPAR_DEVICE": kind})]
+    return Benchmark(
+        f"the whole example, {len(machine.photos)} JPEG files to PNG files, on {name}",
+        Contender("sequential", "sobel-plain", settings),
+        Contender("spar", "sobel-gpu", settings),
+    )
+
+
 def launch(machine: Machine) -> Benchmark:
     kind, name = machine.device
     problem = Problem("", "launch", [LAUNCHES], ["256x1"], target=LAUNCH_TARGET)
@@ -104,6 +114,7 @@ DEVICE_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     "sobel-kernel": sobel_kernel,
 }
 OTHER_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
+    "sobel-files": sobel_files,
     "launch": launch,
     **{name: partial(on_pool, problem) for name, problem in POOL_PROBLEMS.items()},
 }

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from launcher import mpirun
-from model import Benchmark, Contender, Failure, Machine, Setting, verdict
+from model import Benchmark, Contender, Failure, Machine, Result, Setting, verdict
 
 FINALISTS = 2  # settings that are timed again before the fastest is chosen
 
@@ -43,6 +43,7 @@ class Trial:
         self.machine = machine
         self.benchmark = benchmark
         self.right_outputs: list[list[tuple[Path, bytes]]] = []
+        self.megabytes: dict[tuple[str, str], float] = {}  # by the names of the contender and of its setting
 
     def check_output(self, program: str, folder: Path) -> None:
         output = digest(folder)
@@ -59,7 +60,7 @@ class Trial:
             raise Failure(f"{program}'s output differs from the sequential program's")
         self.right_outputs.append(output)
 
-    def run(self, contender: Contender, setting: Setting, kernels_only: bool = False) -> float:
+    def run(self, contender: Contender, setting: Setting, kernels_only: bool = False, weighs: bool = False) -> float:
         """Returns the seconds that one run took."""
         command = [self.machine.require(contender.program), *map(str, setting.arguments)]
         threads = str(self.machine.threads)
@@ -68,6 +69,10 @@ class Trial:
             command = [*mpirun(self.machine, setting.ranks), *command]
             del environment["SPAR_WORKERS"]  # ranks share out their host's CPUs
         environment.update(setting.environment)
+        # A child of this process would inherit its peak.
+        scales = self.machine.find("time") if weighs and self.benchmark.weighs else None
+        if scales:
+            command = [scales, "--format=peak-kilobytes: %M", *command]
         device = self.benchmark.kernels_on if kernels_only else None
         if device:
             # A bare name, because LD_PRELOAD cannot hold a path with a space.
@@ -88,6 +93,8 @@ class Trial:
             if ended.returncode != 0:
                 raise Failure(f"{contender.program} ended with status {ended.returncode}\n{stderr}")
             self.check_output(contender.program, Path(folder))
+        if scales:
+            self.megabytes[contender.name, setting.label] = int(stderr.rsplit("peak-kilobytes: ")[-1]) * 1024 / 1e6
         if device:
             return kernel_seconds(contender.program, stderr, device)
         return own_seconds(contender.program, stderr) if self.benchmark.time_themselves else seconds
@@ -96,10 +103,15 @@ class Trial:
         """Also warms the page cache and the OpenCL driver's cache."""
 
         def time_of(setting: Setting) -> float:
-            return self.run(contender, setting, kernels_only=contender.kernel_target is not None)
+            return self.run(contender, setting, kernels_only=contender.kernel_target is not None, weighs=True)
 
         ranking = sorted(contender.settings, key=time_of)
-        return ranking[0] if len(ranking) == 1 else min(ranking[:FINALISTS], key=time_of)
+        return ranking[0] if len(ranking) == 1 or self.machine.brief else min(ranking[:FINALISTS], key=time_of)
+
+    def weight(self, contender: Contender, setting: Setting) -> str:
+        peak, lines = self.megabytes.get((contender.name, setting.label)), self.machine.folder / "lines" / contender.program
+        facts = [f"peak memory {peak:.1f} MB" if peak else "", f"adds {lines.read_text().strip()} lines" if lines.exists() else ""]
+        return "   ".join(filter(None, facts))
 
     def interleave(self, entries: list[tuple[Contender, Setting]], runs: int, kernels_only: bool) -> list[list[float]]:
         times: list[list[float]] = [[] for _ in entries]
@@ -132,11 +144,10 @@ def describe(name: str, setting: Setting, target: float | None, times: list[floa
     return line + (f"   ({setting.label})" if setting.label else "")
 
 
-def measure(machine: Machine, benchmark: Benchmark, runs: int, brief: bool) -> dict[str, float]:
-    """Returns the ratio of each peer's whole time to ours."""
-    brief = brief or benchmark.brief
+def measure(machine: Machine, benchmark: Benchmark, runs: int) -> Result:
+    brief = machine.brief or benchmark.brief
     trial = Trial(machine, benchmark)
-    first_time = trial.run(benchmark.sequential, benchmark.sequential.settings[0])
+    first_time = trial.run(benchmark.sequential, benchmark.sequential.settings[0], weighs=True)
     entries = [(each, trial.best_setting(each)) for each in [benchmark.ours, *present_peers(machine, benchmark)]]
     if benchmark.kernels_on:
         compared = [entries[0], *(entry for entry in entries if entry[0].kernel_target is not None)]
@@ -150,9 +161,15 @@ def measure(machine: Machine, benchmark: Benchmark, runs: int, brief: bool) -> d
     times = trial.interleave(entries, runs, kernels_only=False)
     for (contender, setting), its_times in zip(entries, times):
         print(describe(contender.name, setting, contender.target, its_times, times[0]))
+        if benchmark.weighs:
+            print(f"  {'':<14}{trial.weight(contender, setting)}")
         if benchmark.figure:
             print(f"  {'':<14}{benchmark.figure(statistics.median(its_times))}")
     if benchmark.times_sequential and brief:
         print(describe(benchmark.sequential.name, Setting([], "one run"), None, [first_time], times[0]))
+        if benchmark.weighs:
+            print(f"  {'':<14}{trial.weight(benchmark.sequential, benchmark.sequential.settings[0])}")
     print("  outputs agree")
-    return {entry[0].name: statistics.median(its) / statistics.median(times[0]) for entry, its in zip(entries, times)}
+    medians = {contender.name: statistics.median(its_times) for (contender, _), its_times in zip(entries, times)}
+    seconds = {"sequential": benchmark.sequential_seconds or first_time, **medians}
+    return Result(seconds, trial.megabytes.get(("spar", entries[0][1].label)))

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 # Programs that come from the system, each from the Debian package of the same name.
-SYSTEM_PROGRAMS = ("bzip2", "pbzip2")
+SYSTEM_PROGRAMS = ("bzip2", "pbzip2", "time")
 
 
 class Failure(Exception):
@@ -69,6 +69,19 @@ class Benchmark:
     inputs: Sequence[Path] = ()
     # Says what a run's seconds come to in other units.
     figure: Callable[[float], str] | None = None
+    # Also print each program's peak memory, and the lines that it adds to the sequential one.
+    weighs: bool = False
+    # What the first program would take, if it is not timed.
+    sequential_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: Mapping[str, float]  # the median, by contender
+    megabytes: float | None  # our peak, if it was weighed
+
+    def ratio(self, peer: str) -> float:
+        return self.seconds[peer] / self.seconds["spar"]
 
 
 @dataclass
@@ -80,6 +93,7 @@ class Machine:
     threads: int
     ranks: int
     tcp: bool  # between ranks, in place of shared memory
+    brief: bool
 
     def find(self, program: str) -> str | None:
         built = self.folder / "bin" / program

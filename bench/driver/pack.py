@@ -62,7 +62,8 @@ def write_pack(built: Path, pack: Path) -> None:
     for binary in binaries:
         shutil.copy(binary, pack / "bin")
     copy_libraries(binaries, pack)
-    shutil.copytree(built / "data", pack / "data")
+    for folder in ("data", "lines"):
+        shutil.copytree(built / folder, pack / folder)
     shutil.copytree(Path(__file__).parent, pack / "driver")
     (pack / "run").write_text(RUN_SCRIPT)
     (pack / "run").chmod(0o755)

@@ -1,22 +1,13 @@
-"""The benchmarks of the MPI back end: against hand-written MPI, against the ideal, and at rank 0's limits."""
+"""The benchmarks of the MPI back end: starting a stream again, against the ideal, and at rank 0's limits."""
 
-import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 from launcher import allowed_cpus, find_mpirun
 from model import Benchmark, Contender, Machine, Setting, Unavailable, verdict
 
-FARM_TARGET = 0.95
 RESTART_TARGET = 1 / 3
 SLEEP_TARGET = 0.9
-
-IN_FLIGHT = (1, 2, 4)
-# Copies of the sample data for each CPU, which make a run last some seconds.
-TEXTS_TO_COMPRESS = 1
-TEXTS_TO_DECOMPRESS = 2
-PHOTO_SETS = 1
 
 RESTARTS = 50_000
 BUSY_RESTARTS = 2_000
@@ -48,74 +39,9 @@ def sequential(name: str, arguments: Sequence[object]) -> Contender:
     return Contender("sequential", f"{name}-plain", [Setting(arguments)])
 
 
-def reference(name: str, arguments: Sequence[object]) -> Contender:
-    """The plain build would take minutes on these inputs.  The tests show that this one writes the same."""
-    return Contender("threads", f"{name}-threads", [Setting(arguments)])
-
-
 def ours(name: str, arguments: Sequence[object], ranks: int, environment: Mapping[str, str] | None = None) -> Contender:
     label = " ".join(f"{variable}={value}" for variable, value in (environment or {}).items())
     return Contender("spar", f"{name}-mpi", [Setting(arguments, label, environment or {}, ranks)])
-
-
-def farm(machine: Machine, name: str, arguments: Sequence[object]) -> Contender:
-    """A hand-written farm.  A master that sleeps needs no CPU of its own, so it comes as an extra rank."""
-    masters = {"spins": machine.ranks, "works": machine.ranks, "sleeps": machine.ranks + 1}
-    settings = [
-        Setting([master, in_flight, *arguments], f"{ranks} ranks, master {master}, {in_flight} in flight", ranks=ranks)
-        for master, ranks in masters.items()
-        for in_flight in IN_FLIGHT
-    ]
-    return Contender("MPI farm", f"{name}-farm", settings, FARM_TARGET, "libopenmpi-dev")
-
-
-def write_copies(path: Path, contents: bytes, copies: int) -> Path:
-    with path.open("wb") as output:
-        for _ in range(copies):
-            output.write(contents)
-    return path
-
-
-def bzip2(machine: Machine, verb: str, copies: int, source: Path, result: str) -> Benchmark:
-    """The result goes to a file, because mpirun forwards standard output slowly."""
-    arguments = [f"--{verb}", source.name] if verb == "decompress" else [source.name]
-    return Benchmark(
-        f"{verb} {copies * machine.text.stat().st_size / 1e6:.0f} MB of text, {where(machine)}",
-        reference("bzip2", arguments),
-        ours("bzip2", arguments, machine.ranks),
-        [farm(machine, "bzip2", [verb, source.name, result])],
-        brief=True,
-        inputs=[source],
-    )
-
-
-def compress(machine: Machine) -> Benchmark:
-    copies = TEXTS_TO_COMPRESS * len(allowed_cpus(machine))
-    source = write_copies(machine.scratch / "texts", machine.text.read_bytes(), copies)
-    return bzip2(machine, "compress", copies, source, "texts.bz2")
-
-
-def decompress(machine: Machine) -> Benchmark:
-    copies = TEXTS_TO_DECOMPRESS * len(allowed_cpus(machine))
-    packed = subprocess.run([machine.require("bzip2-threads"), "-c", machine.text], stdout=subprocess.PIPE, check=True)
-    source = write_copies(machine.scratch / "texts.bz2", packed.stdout, copies)
-    return bzip2(machine, "decompress", copies, source, "texts")
-
-
-def sobel(machine: Machine) -> Benchmark:
-    """Each copy of a photograph is a link with a name of its own, since the example never replaces a result."""
-    copies = PHOTO_SETS * len(allowed_cpus(machine))
-    links = {machine.scratch / f"{copy}-{photo.name}": photo for copy in range(copies) for photo in machine.photos}
-    for link, photo in links.items():
-        link.unlink(missing_ok=True)
-        link.symlink_to(photo)
-    return Benchmark(
-        f"{len(links)} JPEG files to PNG files, {where(machine)}",
-        reference("sobel", list(links)),
-        ours("sobel", list(links), machine.ranks),
-        [farm(machine, "sobel", list(links))],
-        brief=True,
-    )
 
 
 def restart(busy: bool, environment: Mapping[str, str], machine: Machine) -> Benchmark:
@@ -192,12 +118,9 @@ LIMIT_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
 MPI_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     name: partial(if_mpi, benchmark)
     for name, benchmark in {
-        "mpi-compress": compress,
-        "mpi-decompress": decompress,
-        "mpi-sobel": sobel,
         **RESTART_BENCHMARKS,
         "mpi-sleep": sleep,
         **LIMIT_BENCHMARKS,
     }.items()
 }
-MPI_GROUPS = {"mpi": list(MPI_BENCHMARKS), "mpi-restart": list(RESTART_BENCHMARKS), "mpi-limits": list(LIMIT_BENCHMARKS)}
+MPI_GROUPS = {"mpi-restart": list(RESTART_BENCHMARKS), "mpi-limits": list(LIMIT_BENCHMARKS)}

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compress.h"
-#include "decompress.h"
+#include "streams.h"
 
 static const char help[] = "Usage: %s [-d] [-c] [-1 ... -9] [FILE]\n"
                            "Compress FILE to FILE.bz2, or standard input to standard output.\n"
@@ -23,29 +22,6 @@ struct options {
     int level;
     const char *input;
 };
-
-static void compress(struct file in, struct file out, int level) {
-    long blocks = 0;
-#pragma spar stream
-    for (struct block *block; (block = read_block(&in, level)) != NULL;) {
-        compress_block(block, level);
-        write_block(&out, block);
-        blocks++;
-    }
-    if (blocks == 0) write_empty_stream(&out, level);
-}
-
-static void decompress(struct file in, struct file out) {
-    struct splitter *splitter = start_splitting(in);
-    struct joiner *joiner = start_joining(out, in.name);
-#pragma spar stream
-    for (struct piece *piece; (piece = read_piece(splitter)) != NULL;) {
-        decode_piece(piece);
-        write_piece(joiner, piece);
-    }
-    finish_splitting(splitter);
-    finish_joining(joiner);
-}
 
 static struct options parse_options(int argc, char **argv) {
     static const struct option long_options[] = {{"decompress", no_argument, NULL, 'd'},

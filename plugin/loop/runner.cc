@@ -4,6 +4,7 @@
 #include "analysis/notes.h"
 #include "loop/body-copy.h"
 #include "loop/functions.h"
+#include "loop/tuning.h"
 
 namespace {
 
@@ -36,23 +37,6 @@ void close_level(body_copy &runner, const loop_level &level, const running_level
     emit_assign(runner.block, running.current, next);
     emit_branch(runner.block, goes_on(level, running), running.top, running.done);
     runner.block = running.done;
-}
-
-bool is_on_command_line(size_t option) {
-    for (unsigned i = 0; i < save_decoded_options_count; i++)
-        if (save_decoded_options[i].opt_index == option) return true;
-    return false;
-}
-
-/* At -O2, GCC vectorises only where no trip is left over and no overlap test is needed, or not at all.  */
-void enable_vectoriser(tree function) {
-    gcc_options chosen = global_options, given = global_options_set;
-    cl_optimization_restore(&chosen, &given, opts_for_fn(function));
-    if (chosen.x_optimize < 2 || chosen.x_optimize_size) return;
-    if (!given.x_flag_tree_loop_vectorize && !is_on_command_line(OPT_ftree_vectorize))
-        chosen.x_flag_tree_loop_vectorize = true;
-    if (!given.x_flag_vect_cost_model) chosen.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
-    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
 }
 
 } // namespace
@@ -90,6 +74,6 @@ tree outline_runner(const loop_body &body) {
     emit_return(runner.block);
     remove_notes(NOTE_EXTENT);
     tree function = finish_outline(copy);
-    enable_vectoriser(function);
+    tune_runner(function);
     return function;
 }

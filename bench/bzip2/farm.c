@@ -6,7 +6,7 @@
 
 #include "bzip2/compress.h"
 #include "bzip2/decompress.h"
-#include "farm.h"
+#include "../farm/farm.h"
 
 enum { LEVEL = 9 };
 

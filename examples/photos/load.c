@@ -31,9 +31,9 @@ static bool allocate_pixels(struct photo *photo, unsigned width, unsigned height
     }
     photo->width = width;
     photo->height = height;
-    photo->gray = calloc(height, width);
-    photo->edges = calloc(height, width);
-    if (!photo->gray || !photo->edges) reject(photo, "cannot load", "out of memory");
+    photo->pixels = calloc(height, (size_t)width * photo->channels);
+    photo->result = calloc(height, (size_t)width * photo->channels);
+    if (!photo->pixels || !photo->result) reject(photo, "cannot load", "out of memory");
     return is_usable(photo);
 }
 
@@ -58,10 +58,10 @@ static void decode_jpeg(struct photo *photo, FILE *file, struct jpeg_reader *rea
     jpeg_stdio_src(decoder, file);
     jpeg_read_header(decoder, TRUE);
     if (!allocate_pixels(photo, decoder->image_width, decoder->image_height)) return;
-    decoder->out_color_space = JCS_GRAYSCALE;
+    decoder->out_color_space = photo->channels == RGB ? JCS_RGB : JCS_GRAYSCALE;
     jpeg_start_decompress(decoder);
     while (decoder->output_scanline < decoder->output_height) {
-        JSAMPROW row = photo->gray + (size_t)decoder->output_scanline * photo->width;
+        JSAMPROW row = photo->pixels + (size_t)decoder->output_scanline * photo->width * photo->channels;
         jpeg_read_scanlines(decoder, &row, 1);
     }
 }
@@ -79,17 +79,18 @@ static void read_png(struct photo *photo, FILE *file) {
     static const png_color black = {0, 0, 0};
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (png_image_begin_read_from_stdio(&image, file) && allocate_pixels(photo, image.width, image.height)) {
-        image.format = PNG_FORMAT_GRAY;
+        image.format = photo->channels == RGB ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY;
         image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-        png_image_finish_read(&image, &black, photo->gray, 0, NULL);
+        png_image_finish_read(&image, &black, photo->pixels, 0, NULL);
     }
     if (PNG_IMAGE_FAILED(image)) reject(photo, "bad PNG file", feof(file) ? "it is truncated" : image.message);
     png_image_free(&image);
 }
 
-struct photo *load_photo(const char *path) {
+struct photo *load_photo(const char *path, int channels) {
     struct photo *photo = calloc(1, sizeof *photo);
     if (!photo) errx(EXIT_FAILURE, "out of memory");
+    photo->channels = channels;
     FILE *file = fopen(path, "rb");
     if (!file) {
         reject(photo, "cannot open", strerror(errno));
@@ -107,8 +108,8 @@ struct photo *load_photo(const char *path) {
 }
 
 void free_photo(struct photo *photo) {
-    free(photo->gray);
-    free(photo->edges);
+    free(photo->pixels);
+    free(photo->result);
     free(photo->png);
     free(photo);
 }

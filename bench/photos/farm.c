@@ -1,13 +1,12 @@
-/* The stream of the Sobel example as a hand-written MPI farm.  A path goes out, and only the PNG file comes back. */
+/* The stream of the Sobel or the filters example as a hand-written MPI farm.  A path goes out, and only the PNG file comes back. */
 #define _POSIX_C_SOURCE 200809L
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "farm.h"
-#include "sobel/photo.h"
-#include "sobel/sobel.h"
+#include "../farm/farm.h"
+#include "work.h"
 
 /* The master's. */
 static char **next_path;
@@ -25,12 +24,8 @@ static bool read_path(struct message *task) {
     return true;
 }
 
-static struct message find_edges(struct message *task) {
-    struct photo *photo = load_photo(task->bytes);
-    if (is_usable(photo)) {
-        sobel(photo->width, photo->height, (const void *)photo->gray, (void *)photo->edges);
-        encode_edges(photo);
-    }
+static struct message process(struct message *task) {
+    struct photo *photo = process_photo(task->bytes);
     struct message result = {.bytes = photo->png, .size = photo->png_size};
     if (is_usable(photo)) {
         photo->png = NULL;
@@ -42,10 +37,10 @@ static struct message find_edges(struct message *task) {
     return result;
 }
 
-static void write_edges(struct message task, struct message result) {
+static void save(struct message task, struct message result) {
     struct photo photo = {.png = result.bytes, .png_size = result.size};
     if (result.failed) snprintf(photo.problem, sizeof photo.problem, "%s", (const char *)result.bytes);
-    if (!save_edges(&photo, task.bytes, ".")) failures++;
+    if (!save_result(&photo, task.bytes, ".")) failures++;
     free(task.bytes);
     free(result.bytes);
 }
@@ -54,6 +49,6 @@ int main(int argc, char **argv) {
     struct farm farm = start_farm(&argc, &argv);
     if (argc < 2) errx(EXIT_FAILURE, "usage: %s " FARM_USAGE " PHOTO...", argv[0]);
     next_path = argv + 1;
-    run_farm(&farm, &(struct job){read_path, find_edges, write_edges});
+    run_farm(&farm, &(struct job){read_path, process, save});
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -8,7 +8,7 @@
 
 #include "photo.h"
 
-void encode_edges(struct photo *photo) {
+void encode_result(struct photo *photo) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = photo->width,
                        .height = photo->height,
@@ -16,14 +16,14 @@ void encode_edges(struct photo *photo) {
                        .flags = PNG_IMAGE_FLAG_FAST};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     photo->png = malloc(size);
-    if (photo->png && png_image_write_to_memory(&image, photo->png, &size, 0, photo->edges, 0, NULL))
+    if (photo->png && png_image_write_to_memory(&image, photo->png, &size, 0, photo->result, 0, NULL))
         photo->png_size = size;
     else
         snprintf(photo->problem, sizeof photo->problem, "cannot encode: %s",
                  photo->png ? image.message : "out of memory");
-    free(photo->gray);
-    free(photo->edges);
-    photo->gray = photo->edges = NULL;
+    free(photo->pixels);
+    free(photo->result);
+    photo->pixels = photo->result = NULL;
 }
 
 static bool write_new_file(const char *path, const uint8_t *bytes, size_t size) {
@@ -42,7 +42,7 @@ static bool write_new_file(const char *path, const uint8_t *bytes, size_t size) 
     return false;
 }
 
-bool save_edges(const struct photo *photo, const char *path, const char *folder) {
+bool save_result(const struct photo *photo, const char *path, const char *folder) {
     if (!is_usable(photo)) {
         warnx("%s: %s", path, photo->problem);
         return false;
@@ -52,7 +52,8 @@ bool save_edges(const struct photo *photo, const char *path, const char *folder)
     const char *dot = strrchr(name, '.');
     int stem_length = dot ? (int)(dot - name) : (int)strlen(name);
     char output[FILENAME_MAX];
-    if (snprintf(output, sizeof output, "%s/%.*s-edges.png", folder, stem_length, name) >= (int)sizeof output) {
+    if (snprintf(output, sizeof output, "%s/%.*s-%s.png", folder, stem_length, name, result_suffix) >=
+        (int)sizeof output) {
         warnx("%s: the result's path is too long; choose another folder with -o", path);
         return false;
     }

@@ -1,0 +1,75 @@
+#include "gcc-compat.h"
+
+#include "loop/tuning.h"
+
+namespace {
+
+const char TUNED[] = "spar tuned";
+
+/* Large enough for a body that is one call of a function of a page or so.  */
+const int INLINED_INSTRUCTIONS = 400;
+
+bool is_on_command_line(size_t option) {
+    for (unsigned i = 0; i < save_decoded_options_count; i++)
+        if (save_decoded_options[i].opt_index == option) return true;
+    return false;
+}
+
+/* The test for errno keeps a loop with sqrt from being vectorised, and a marked loop does not change errno.  Turning off
+   flag_errno_math instead would forbid inlining.  */
+bool drop_errno(gimple_stmt_iterator *place) {
+    gcall *call = dyn_cast<gcall *>(gsi_stmt(*place));
+    if (!call || !gimple_call_lhs(call) || !gimple_call_builtin_p(call, BUILT_IN_NORMAL) || stmt_ends_bb_p(call) ||
+        replacement_internal_fn(call) != IFN_SQRT)
+        return false;
+    gcall *bare = gimple_build_call_internal(IFN_SQRT, 1, gimple_call_arg(call, 0));
+    gimple_call_set_lhs(bare, gimple_call_lhs(call));
+    gimple_call_set_nothrow(bare, true);
+    tree old_memory = gimple_vdef(call);
+    unlink_stmt_vdef(call);
+    gsi_replace(place, bare, false);
+    if (old_memory && TREE_CODE(old_memory) == SSA_NAME) release_ssa_name(old_memory);
+    return true;
+}
+
+class square_root_pass : public gimple_opt_pass {
+  public:
+    square_root_pass()
+        : gimple_opt_pass({GIMPLE_PASS, "spar_sqrt", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
+
+    bool gate(function *code) final override { return lookup_attribute(TUNED, DECL_ATTRIBUTES(code->decl)); }
+
+    unsigned execute(function *code) final override {
+        bool has_changed = false;
+        basic_block block;
+        FOR_EACH_BB_FN (block, code)
+            for (gimple_stmt_iterator place = gsi_start_bb(block); !gsi_end_p(place); gsi_next(&place))
+                has_changed |= drop_errno(&place);
+        return has_changed ? TODO_update_ssa : 0;
+    }
+};
+
+} // namespace
+
+opt_pass *make_square_root_pass() { return new square_root_pass; }
+
+/* These are the loop optimisations of -O3, unless the user has chosen.  At -O2, GCC vectorises only where no trip is left
+   over and no overlap test is needed, and does not unroll a short inner loop over a constant table.  */
+void tune_runner(tree function) {
+    gcc_options chosen = global_options, given = global_options_set;
+    cl_optimization_restore(&chosen, &given, opts_for_fn(function));
+    if (chosen.x_optimize < 2 || chosen.x_optimize_size) return;
+#define UNLESS_GIVEN(option, value) (chosen.x_##option = given.x_##option ? chosen.x_##option : (value))
+    if (!is_on_command_line(OPT_ftree_vectorize)) UNLESS_GIVEN(flag_tree_loop_vectorize, true);
+    UNLESS_GIVEN(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
+    UNLESS_GIVEN(flag_peel_loops, true);
+    UNLESS_GIVEN(flag_cunroll_grow_size, chosen.x_flag_peel_loops || chosen.x_flag_cunroll_grow_size);
+    UNLESS_GIVEN(flag_unswitch_loops, true);
+    UNLESS_GIVEN(flag_split_loops, true);
+    UNLESS_GIVEN(flag_version_loops_for_strides, true);
+    UNLESS_GIVEN(param_max_inline_insns_auto, INLINED_INSTRUCTIONS);
+    UNLESS_GIVEN(param_max_inline_insns_single, INLINED_INSTRUCTIONS);
+#undef UNLESS_GIVEN
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
+    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(TUNED), NULL_TREE, DECL_ATTRIBUTES(function));
+}
