@@ -1,8 +1,8 @@
 /* Where SPar runs among GCC's passes. */
 #include "gcc-compat.h"
 
+#include "emit/tuning.h"
 #include "loop/loop.h"
-#include "loop/tuning.h"
 #include "options.h"
 #include "passes.h"
 #include "ranks/symbols.h"
@@ -72,5 +72,6 @@ void register_passes(const char *plugin) {
     /* Here scalar evolution works, even at -O0. */
     add_pass(plugin, new whole_file_pass("spar_kernels", finish_annotations), PASS_POS_INSERT_AFTER,
              "build_ssa_passes");
-    add_pass(plugin, make_square_root_pass(), PASS_POS_INSERT_BEFORE, "cdce");
+    add_pass(plugin, make_tuning_pass(), PASS_POS_INSERT_BEFORE, "cdce");
+    register_tuning(plugin);
 }

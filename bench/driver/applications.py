@@ -119,7 +119,7 @@ def words(machine: Machine, _on_ranks: bool) -> Application:
 def lattice_boltzmann(machine: Machine, _on_ranks: bool) -> Application:
     pairs = 25 * copies_for(machine, 2)
     return Application(
-        f"{2 * pairs} steps of 1,000 by 500 cells", "lattice-boltzmann", [1000, 500, pairs, "--picture", "flow.ppm"],
+        f"{2 * pairs} steps of 1,000 by 500 cells", "lattice-boltzmann", [1000, 500, pairs],
         values("PEER_GRAIN", 1, 8), values("OMP_SCHEDULE", "static", "dynamic,4"),
     )  # fmt: skip
 

@@ -2,9 +2,9 @@
 #include "gcc-compat.h"
 
 #include "analysis/notes.h"
+#include "emit/tuning.h"
 #include "loop/body-copy.h"
 #include "loop/functions.h"
-#include "loop/tuning.h"
 
 namespace {
 

@@ -1,6 +1,7 @@
 /* Builds the function of each part: a loop over frames around a copy of its blocks.  See spar/abi-stream.h. */
 #include "gcc-compat.h"
 
+#include "emit/tuning.h"
 #include "spar/abi-stream.h"
 #include "stream/writer.h"
 
@@ -205,5 +206,7 @@ tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part)
         write_epilogue(&writer);
     else
         write_looping_part(&writer);
-    return finish_outline(writer.copy);
+    tree function = finish_outline(writer.copy);
+    if (!writer.is_epilogue() && !plan->parts[part]->stages.is_empty()) tune_stage(function);
+    return function;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,8 @@
 #include "core/observation.h"
 #include "spar/limits.h"
 
-static unsigned workers, cpus;
+static unsigned chosen_workers, all_cpus, own_cpus; /* the first is 0 unless SPAR_WORKERS is set */
+static atomic_bool has_all_cpus;
 static bool checks, sends_all;
 
 const char *setting_text(const char *name) {
@@ -27,7 +29,7 @@ bool setting_is_on(const char *name) {
 
 static unsigned read_workers(void) {
     const char *value = setting_text("SPAR_WORKERS");
-    if (!value) return cpus < SPAR_MOST_WORKERS ? cpus : SPAR_MOST_WORKERS;
+    if (!value) return 0;
     char *end;
     long count = strtol(value, &end, 10);
     if (end[strspn(end, " \t\r")] || count < 1 || count > SPAR_MOST_WORKERS)
@@ -44,8 +46,8 @@ static bool read_sending(void) {
 
 static void read_settings(void) {
     int saved_errno = errno;
-    cpus = usable_cpus();
-    workers = read_workers();
+    all_cpus = own_cpus = usable_cpus();
+    chosen_workers = read_workers();
     checks = setting_is_on("SPAR_CHECK");
     sends_all = read_sending();
     read_observation_settings();
@@ -54,14 +56,16 @@ static void read_settings(void) {
 
 static pthread_once_t settings_read = PTHREAD_ONCE_INIT;
 
-unsigned default_workers(void) {
+unsigned default_workers(void) { return workers_for(cpu_count()); }
+
+unsigned workers_for(unsigned cpus) {
     pthread_once(&settings_read, read_settings);
-    return workers;
+    return chosen_workers ? chosen_workers : cpus < SPAR_MOST_WORKERS ? cpus : SPAR_MOST_WORKERS;
 }
 
 unsigned cpu_count(void) {
     pthread_once(&settings_read, read_settings);
-    return cpus;
+    return atomic_load_explicit(&has_all_cpus, memory_order_relaxed) ? all_cpus : own_cpus;
 }
 
 bool checks_loops(void) {
@@ -71,9 +75,12 @@ bool checks_loops(void) {
 
 void share_cpus(unsigned share) {
     pthread_once(&settings_read, read_settings);
-    cpus = share ? share : usable_cpus();
-    workers = read_workers();
+    all_cpus = usable_cpus();
+    own_cpus = share ? share : all_cpus;
+    borrow_idle_cpus(false);
 }
+
+void borrow_idle_cpus(bool borrows) { atomic_store_explicit(&has_all_cpus, borrows, memory_order_relaxed); }
 
 bool sends_all_items(void) {
     pthread_once(&settings_read, read_settings);

@@ -12,12 +12,16 @@ bool setting_is_on(const char *name);
 
 /* SPAR_WORKERS, or the CPUs that the process may use.  The first call checks every setting. */
 unsigned default_workers(void);
+unsigned workers_for(unsigned cpus);
 
 /* The CPUs that the process could use when the settings were read. */
 unsigned cpu_count(void);
 
 /* From now on the process has only `share` CPUs; 0 gives it back all.  No stream or loop may be running. */
 void share_cpus(unsigned share);
+
+/* While the processes that have the other shares are asleep, this one may use all. */
+void borrow_idle_cpus(bool borrows);
 
 /* SPAR_SEND=all */
 bool sends_all_items(void);

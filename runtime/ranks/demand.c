@@ -2,8 +2,10 @@
 #include <math.h>
 
 #include "core/settings.h"
+#include "ranks/cluster.h"
 #include "ranks/dispatch.h"
 #include "stream/flow.h"
+#include "stream/layout.h"
 #include "stream/pace.h"
 
 /* All in nanoseconds. */
@@ -29,7 +31,11 @@ enum { LEAD_BATCHES = 4 };
 /* A batch is at most this many times the items that have lately been measured. */
 enum { GROWTH = 8 };
 
+/* If all ranks share one host, home's threads are as good, and sending must keep every CPU fed to match them. */
 void prepare_demand(struct dispatch *dispatch) {
+    unsigned gained = workers_for(dispatch->outlet.host_cpus) - default_workers();
+    dispatch->own_cpus = cpu_count();
+    dispatch->margin = (float)(cluster.self.host_size == cluster.self.size ? MAX(gained, MARGIN) : MARGIN);
     dispatch->outlet.least_cost = MARGIN * LEAST_SHIPPING;
     dispatch->batch_time = 0;
 }
@@ -60,9 +66,25 @@ static float cost_of(const struct dispatch *dispatch, unsigned part, int64_t now
 static bool is_worth_sending(const struct dispatch *dispatch, unsigned part, float cost, int64_t now) {
     const struct run *run = dispatch->run;
     const struct leg_plan *plan = &dispatch->itinerary->legs[part];
-    if (cost < MARGIN * LEAST_SHIPPING || (cost < MARGIN * plan->shipping && now < plan->next_sample)) return false;
+    if (cost < MARGIN * LEAST_SHIPPING || (cost < dispatch->margin * plan->shipping && now < plan->next_sample))
+        return false;
     float known_work = cost * (float)MAX(run->produced, run->expected_items);
     return dispatch->state || known_work >= (float)(MARGIN * dispatch->itinerary->opening);
+}
+
+bool choose_homes_cpus(struct dispatch *dispatch) {
+    struct run *run = dispatch->run;
+    bool stays = !sends_all_items();
+    for (size_t part = 0; part < run->stream->part_count; part++) {
+        const struct leg_plan *plan = &dispatch->itinerary->legs[part];
+        bool is_cheap = plan->cost < MAX(MARGIN * LEAST_SHIPPING, dispatch->margin * plan->shipping);
+        stays &= !dispatch->outlet.travels[part] || (plan->cost > 0 && is_cheap);
+    }
+    unsigned cpus = stays ? dispatch->outlet.host_cpus : dispatch->own_cpus;
+    if (cpus == run->limits.cpus || run->is_over) return false;
+    run_use_cpus(run, cpus);
+    pace_update(run);
+    return true;
 }
 
 static unsigned full_batch(const struct dispatch *dispatch, unsigned part, float cost) {

@@ -240,9 +240,9 @@ static void settle_letter(struct mail *mail) {
 static bool send_what_is_due(int64_t now) {
     struct run *run = dispatch.run;
     struct outlet *outlet = &dispatch.outlet;
-    bool has_sent = false;
     lock_acquire(&run->lock);
     outlet->last_exchange = now;
+    bool has_sent = choose_homes_cpus(&dispatch);
     dispatch.has_free_cpu = run->calls < run->limits.cpus;
     for (struct order order; !run->is_over && choose_batch(&dispatch, now, &order); has_sent = true) {
         outlet->debts += 2; /* for the state and the rank, until we know */
@@ -322,6 +322,7 @@ static void open_outlet(struct run *run) {
     lock_acquire(&run->lock);
     dispatch.outlet.is_open = true;
     dispatch.outlet.takes_all = sends_all_items() && !dispatch.outlet.needs_caller;
+    choose_homes_cpus(&dispatch);
     lock_release(&run->lock);
 }
 
@@ -343,6 +344,7 @@ static void conclude(const struct run *run, bool merges) {
         free(peer->copies);
         peer->copies = NULL;
     }
+    borrow_idle_cpus(true);
     is_claimed = false;
 }
 
@@ -362,8 +364,11 @@ int run_with_ranks(const struct spar_travel *travel, void *context) {
         is_claimed = false;
         return stream_run(travel->stream, context, NULL);
     }
+    unsigned host_cpus = cpu_count();
+    borrow_idle_cpus(false);
     long chosen = ((const struct spar_stream_sizes *)context)->workers;
-    dispatch.outlet = (struct outlet){.travels = dispatch.itinerary->travels,
+    dispatch.outlet = (struct outlet){.host_cpus = host_cpus,
+                                      .travels = dispatch.itinerary->travels,
                                       .needs_caller = !cluster.self.any_thread_may_call,
                                       .open = open_outlet,
                                       .close = close_outlet,
@@ -387,6 +392,7 @@ void open_for_streams(void) {
     dispatch.peers.count = 0;
     for (int rank = 1; rank < cluster.self.size; rank++) LIST_APPEND(&dispatch.peers, (struct peer){.slowness = 1});
     attached_thread = pthread_self();
+    borrow_idle_cpus(true);
     is_offered = dispatch.peers.count != 0;
 }
 

@@ -26,6 +26,8 @@ struct dispatch {
     struct itinerary *itinerary;
     LIST_OF(struct peer) peers; /* by rank, from 1 */
     unsigned next_peer;
+    unsigned own_cpus;
+    float margin; /* an item travels if it costs this many times its shipping */
     bool is_closing, has_free_cpu;
     int64_t batch_time; /* expected of the latest */
     int64_t last_event;
@@ -40,6 +42,9 @@ struct order {
 };
 
 /* These need the run's lock too. */
+
+/* While no item is worth sending, home uses the CPUs of the other ranks on its host.  Returns whether that has changed. */
+bool choose_homes_cpus(struct dispatch *dispatch);
 
 /* Takes a batch from the run, if one is worth sending now. */
 bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order);

@@ -73,6 +73,7 @@ static unsigned room(const struct run *run) {
 bool source_has_room(const struct run *run) {
     const struct pace *pace = &run->pace;
     unsigned slots = room(run), worthwhile = pace->window / 4;
+    if (pace->read_ahead) return slots && run->stations[0].queue.items < pace->read_ahead >> run->caller_waits;
     if (!run->caller_waits) worthwhile = MIN(worthwhile, pace->span);
     return slots && (slots >= worthwhile || run->stations[0].queue.items < 2 * pace->threads * pace->span);
 }
@@ -130,7 +131,8 @@ static bool counts_as_worker(const struct spar_part *part) { return !part->seria
 unsigned vacancies(const struct run *run, const struct spar_part *part) {
     const struct station *group = &run->stations[part->group];
     if (run->outlet && run->outlet->takes_all && run->outlet->travels[part - run->stream->parts]) return 0;
-    if (counts_as_worker(part)) return run->limits.workers - run->replicated_calls;
+    if (counts_as_worker(part))
+        return run->limits.workers - MIN(run->replicated_calls + run->kept_places, run->limits.workers);
     unsigned taken = group->group_calls + MAX(group->group_away, group->group_lent);
     unsigned replicas = part->replicas ? part->replicas - MIN(taken, part->replicas) : 1;
     return part->serial ? replicas && !group->group_is_serving : replicas;
@@ -179,6 +181,17 @@ static void count_call(struct run *run, const struct call *seat, int change) {
     if (part->serial) run->stations[part->group].group_is_serving = change > 0;
 }
 
+static void keep_place(struct run *run, struct call *seat) {
+    seat->keeps_place = true;
+    seat->deadline = MAX(seat->deadline, seat->began + (int64_t)(2 * run->pace.brief_call));
+    run->kept_places++;
+}
+
+void call_give_up_place(struct run *run, struct call *call) {
+    run->kept_places -= call->keeps_place;
+    call->keeps_place = false;
+}
+
 bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
     for (unsigned i = (unsigned)run->stream->part_count; i--;) {
         const struct spar_part *part = &run->stream->parts[i];
@@ -191,6 +204,7 @@ bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
         open_call(run, seat, queue_take(&station->queue, 0, count), count > 1 && !is_sink, now,
                   pace_patience(run, &station->meter, count));
         count_call(run, seat, 1);
+        if (part->serial && item_cost(&station->meter) * (float)count < run->pace.brief_call) keep_place(run, seat);
         return true;
     }
     return false;
@@ -213,6 +227,7 @@ void call_finish(struct run *run, struct call *seat, int outcome, int64_t now) {
     queue_add(&station->queue, rest);
     station->next_item = rest.first;
     count_call(run, seat, -1);
+    call_give_up_place(run, seat);
     run->overdue_calls -= seat->is_overdue;
     close_call(run, seat);
     seat->began += seat->set_up_nanoseconds;

@@ -37,6 +37,9 @@ void call_finish(struct run *run, struct call *seat, int outcome, int64_t now);
 /* Queues the items that a call of a part or of the source has finished so far. */
 void call_pass_on(struct run *run, struct call *call);
 
+/* Lets another thread take the worker's place that a serial call has kept, if it has. */
+void call_give_up_place(struct run *run, struct call *call);
+
 /* Makes a call return after the item in hand. */
 void call_cut_short(struct call *call);
 

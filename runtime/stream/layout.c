@@ -44,16 +44,20 @@ static unsigned sum_of_replicas(const struct spar_stream *stream) {
     return (unsigned)MIN(sum, SPAR_MOST_WORKERS);
 }
 
+void run_use_cpus(struct run *run, unsigned cpus) {
+    const struct spar_stream_sizes *sizes = run->context;
+    run->limits.workers = sizes->workers ? (unsigned)sizes->workers : workers_for(cpus);
+    run->limits.threads = MAX(run->limits.workers, sum_of_replicas(run->stream));
+    run->limits.cpus = cpus;
+}
+
 static void limit_threads(struct limits *limits, const struct spar_stream *stream,
                           const struct spar_stream_sizes *sizes) {
-    unsigned replicas = sum_of_replicas(stream);
-    limits->workers = sizes->workers ? (unsigned)sizes->workers : default_workers();
-    limits->threads = MAX(limits->workers, replicas);
-    limits->cpus = cpu_count();
     /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
     limits->seats = sizes->window == 1 ? 1 : 1 + limits->threads + !stream->set_up;
     /* Replicas wait rather than compute, so they do not make do with what other streams leave. */
-    limits->pool_size = replicas > limits->workers ? SPAR_MOST_WORKERS : MAX(limits->threads, default_workers()) + 1;
+    limits->pool_size =
+        limits->threads > limits->workers ? SPAR_MOST_WORKERS : MAX(limits->threads, default_workers()) + 1;
 }
 
 static void limit_window(struct limits *limits, long chosen, size_t stride) {
@@ -105,7 +109,9 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     run->limits.remote = outlet ? outlet->workers : 0;
     run->stride = round_up(MAX(sizes->frame_bytes, 1), MAX(stream->frame_alignment, 1));
     run->copies_stride = round_up(sizes->copies_bytes, MAX(stream->copies_alignment, 2 * CACHE_LINE));
+    run_use_cpus(run, outlet ? outlet->host_cpus : cpu_count());
     limit_threads(&run->limits, stream, sizes);
+    if (outlet) run_use_cpus(run, MIN(cpu_count(), outlet->host_cpus));
     limit_window(&run->limits, sizes->window, run->stride);
     allocate(run);
     memset(run->copies, 0, run->limits.seats * run->copies_stride);

@@ -8,6 +8,9 @@
 void run_create(struct run *run, const struct spar_stream *stream, void *context, struct outlet *outlet);
 void run_destroy(struct run *run);
 
+/* From now on the run has so many CPUs, at most its outlet's host_cpus. */
+void run_use_cpus(struct run *run, unsigned cpus);
+
 void *copies_of_seat(const struct run *run, unsigned seat);
 
 /* The first seat taken is the caller's.  The lock must be held once there are helpers. */

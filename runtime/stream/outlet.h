@@ -11,6 +11,7 @@ struct run;
 
 struct outlet {
     unsigned workers;    /* beyond it */
+    unsigned host_cpus;  /* that the run may use while the other ranks on this host get no items */
     const bool *travels; /* by part */
     bool needs_caller;   /* no other thread may use it, so nothing may be away while the source runs */
 

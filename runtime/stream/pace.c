@@ -29,6 +29,9 @@ enum { LAST_SPAN_DIVISOR = 8 };
 
 enum { MOST_LEAD_ITEMS = 256 };
 
+/* A serial call is brief if it takes at most this fraction of a dear item. */
+enum { BRIEF_DIVISOR = 16 };
+
 #define FADE 0.875f
 
 void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items) {
@@ -126,10 +129,22 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
     pace->sink_span = MAX(pace->span, items_per_call(run, item_cost(sink), sink->items));
 }
 
+/* Dear items tend to be large.  The window is there for those that overtake a slow one, not for reading ahead; and
+   handing the next item to another thread would leave this one's cache and heap unused. */
+static void spare_memory(struct run *run, const struct costs *costs) {
+    struct pace *pace = &run->pace;
+    float replicated = costs->item - costs->source - costs->serial_parts;
+    bool is_dear = replicated >= DEAR_ITEM && pace->span == 1;
+    bool has_default_window = run->limits.least_window != run->limits.most_window;
+    pace->read_ahead = is_dear && has_default_window && !run->outlet ? 2 * pace->threads : 0;
+    pace->brief_call = is_dear ? replicated / BRIEF_DIVISOR : 0;
+}
+
 void pace_update(struct run *run) {
     struct costs costs = add_up_costs(run);
     choose_threads(run, &costs);
     choose_sizes(run, &costs);
+    spare_memory(run, &costs);
 }
 
 int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count) {

@@ -57,13 +57,14 @@ struct call {
     unsigned passed; /* items of this call that have been */
     unsigned looks;  /* that the watcher still owes it, because it may hide finished items */
     bool is_overdue;
+    bool keeps_place; /* it is brief and serial, and its thread will go on with the next dear item */
     int64_t began, deadline;
     bool lacks_copies;          /* they are set up before its first call */
     int64_t set_up_nanoseconds; /* which that took of this call */
     struct call *next_free;
 };
 
-/* What layout.c fixes for the run. */
+/* What layout.c fixes for the run.  Only under MPI do the first three change, with the lock. */
 struct limits {
     unsigned workers; /* calls at once of the replicated parts that have no limit of their own */
     unsigned threads; /* at work at once, with those parts too */
@@ -77,13 +78,15 @@ struct limits {
 /* What pace.c derives from the meters. */
 struct pace {
     unsigned window;
-    unsigned span;      /* the most items in a call */
-    unsigned last_span; /* the least to which that shrinks as the last items are shared out */
-    unsigned sink_span; /* the most in a call of the sink */
-    unsigned batch;     /* new items that are worth waking a helper */
-    unsigned threads;   /* worth having at work */
-    unsigned helpers;   /* how many of them are not the caller */
-    bool caller_helps;  /* while the source has more to give */
+    unsigned span;       /* the most items in a call */
+    unsigned last_span;  /* the least to which that shrinks as the last items are shared out */
+    unsigned sink_span;  /* the most in a call of the sink */
+    unsigned batch;      /* new items that are worth waking a helper */
+    unsigned threads;    /* worth having at work */
+    unsigned helpers;    /* how many of them are not the caller */
+    unsigned read_ahead; /* the most items that wait for the first part, or 0 for any number */
+    float brief_call;    /* the nanoseconds up to which a serial call keeps its thread's place */
+    bool caller_helps;   /* while the source has more to give */
 };
 
 /* The first item, so far, that leaves the loop. */
@@ -135,6 +138,7 @@ struct run {
     unsigned calls;            /* of parts, running now */
     unsigned helper_calls;     /* those on helpers */
     unsigned replicated_calls; /* those that count against limits.workers */
+    unsigned kept_places;      /* the same, for serial calls that keep their place */
     unsigned overdue_calls;    /* those that the watcher found late */
     unsigned hiding;           /* calls, the source's too, that are owed a look */
     unsigned helpers;          /* invited and not gone */

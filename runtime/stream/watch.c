@@ -8,7 +8,7 @@ enum { SHORTEST_TICK_NANOSECONDS = 5000, LONGEST_TICK_NANOSECONDS = 1000000 };
    helpers take new ones unasked. */
 enum { CALM_TICK_NANOSECONDS = 4000000 };
 
-bool needs_watching(const struct run *run) { return run->hiding || startable_calls(run, false); }
+bool needs_watching(const struct run *run) { return run->hiding || run->kept_places || startable_calls(run, false); }
 
 static void rescue_items(struct run *run, struct call *call) {
     call_cut_short(call);
@@ -21,6 +21,7 @@ static void rescue_items(struct run *run, struct call *call) {
 /* Returns whether the call has just been found late. */
 static bool look_at(struct run *run, struct call *call, int64_t now) {
     if (!call->span.count || now < call->deadline) return false;
+    call_give_up_place(run, call);
     if (call->looks) rescue_items(run, call);
     call->deadline = now + SHORTEST_TICK_NANOSECONDS;
     if (call->is_overdue) return false;

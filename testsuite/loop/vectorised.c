@@ -15,6 +15,11 @@ __attribute__((spar_stage("gpu, collapse(2)"))) void brighten(int w, int h, unsi
         for (int x = 0; x < w; x++) image[y][x] = clamp(image[y][x] + 9);
 }
 
+__attribute__((spar_stage("gpu"))) void roots(long n, float *y) {
+    for (long i = 0; i < n; i++) y[i] = __builtin_sqrtf(y[i]);
+}
+
+/* { dg-final { scan-tree-dump {roots\.loop[^;]*loop vectorized} "vect" } } */
 /* { dg-final { scan-tree-dump {saxpy\.loop[^;]*loop vectorized} "vect" } } */
 /* { dg-final { scan-tree-dump {add\.loop[^;]*loop vectorized} "vect" } } */
 /* { dg-final { scan-tree-dump {brighten\.loop[^;]*loop vectorized} "vect" } } */

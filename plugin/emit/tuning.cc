@@ -1,10 +1,12 @@
 #include "gcc-compat.h"
 
-#include "loop/tuning.h"
+#include "emit/tuning.h"
+#include "options.h"
+#include "syntax/stages.h"
 
 namespace {
 
-const char TUNED[] = "spar tuned";
+const char TUNED[] = "spar tuned", IGNORES_ERRNO[] = "spar no errno";
 
 /* Large enough for a body that is one call of a function of a page or so.  */
 const int INLINED_INSTRUCTIONS = 400;
@@ -32,14 +34,36 @@ bool drop_errno(gimple_stmt_iterator *place) {
     return true;
 }
 
-class square_root_pass : public gimple_opt_pass {
+/* Unrolled and vectorised code has paths that never run, and these warnings take them for real.  The user's own flags
+   would not have made them, and the earlier passes have had their say.  */
+struct {
+    bool are_muted;
+    int bounds, overflow, overread;
+} late_warnings;
+
+void mute_late_warnings() {
+    late_warnings = {true, warn_array_bounds, warn_stringop_overflow, warn_stringop_overread};
+    warn_array_bounds = warn_stringop_overflow = warn_stringop_overread = 0;
+}
+
+void restore_late_warnings(void *, void *) {
+    if (!late_warnings.are_muted) return;
+    late_warnings.are_muted = false;
+    warn_array_bounds = late_warnings.bounds;
+    warn_stringop_overflow = late_warnings.overflow;
+    warn_stringop_overread = late_warnings.overread;
+}
+
+class tuning_pass : public gimple_opt_pass {
   public:
-    square_root_pass()
-        : gimple_opt_pass({GIMPLE_PASS, "spar_sqrt", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
+    tuning_pass()
+        : gimple_opt_pass({GIMPLE_PASS, "spar_tuning", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
 
     bool gate(function *code) final override { return lookup_attribute(TUNED, DECL_ATTRIBUTES(code->decl)); }
 
     unsigned execute(function *code) final override {
+        mute_late_warnings();
+        if (!lookup_attribute(IGNORES_ERRNO, DECL_ATTRIBUTES(code->decl))) return 0;
         bool has_changed = false;
         basic_block block;
         FOR_EACH_BB_FN (block, code)
@@ -49,13 +73,13 @@ class square_root_pass : public gimple_opt_pass {
     }
 };
 
-} // namespace
-
-opt_pass *make_square_root_pass() { return new square_root_pass; }
+void add_mark(tree function, const char *mark) {
+    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(mark), NULL_TREE, DECL_ATTRIBUTES(function));
+}
 
 /* These are the loop optimisations of -O3, unless the user has chosen.  At -O2, GCC vectorises only where no trip is left
    over and no overlap test is needed, and does not unroll a short inner loop over a constant table.  */
-void tune_runner(tree function) {
+void tune(tree function) {
     gcc_options chosen = global_options, given = global_options_set;
     cl_optimization_restore(&chosen, &given, opts_for_fn(function));
     if (chosen.x_optimize < 2 || chosen.x_optimize_size) return;
@@ -71,5 +95,37 @@ void tune_runner(tree function) {
     UNLESS_GIVEN(param_max_inline_insns_single, INLINED_INSTRUCTIONS);
 #undef UNLESS_GIVEN
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(TUNED), NULL_TREE, DECL_ATTRIBUTES(function));
+    add_mark(function, TUNED);
+}
+
+} // namespace
+
+void tune_runner(tree function) {
+    tune(function);
+    add_mark(function, IGNORES_ERRNO);
+}
+
+/* Where GCC may reorder sums or fuse products, other loop optimisations would round otherwise than the plain build.  */
+void tune_stage(tree function) {
+    bool may_fuse = opt_for_fn(function, flag_fp_contract_mode) == FP_CONTRACT_FAST &&
+                    (direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_SPEED) ||
+                     lookup_attribute("target", DECL_ATTRIBUTES(function)) ||
+                     lookup_attribute("target_clones", DECL_ATTRIBUTES(function)));
+    if (!may_fuse && !opt_for_fn(function, flag_associative_math) &&
+        !lookup_attribute("optimize", DECL_ATTRIBUTES(function)))
+        tune(function);
+}
+
+static void tune_defined_stages(void *, void *) {
+    if (options.serial || seen_error()) return;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (is_stage(node->decl)) tune_stage(node->decl);
+}
+
+opt_pass *make_tuning_pass() { return new tuning_pass; }
+
+void register_tuning(const char *plugin) {
+    register_callback(plugin, PLUGIN_ALL_IPA_PASSES_START, tune_defined_stages, NULL);
+    register_callback(plugin, PLUGIN_ALL_PASSES_END, restore_late_warnings, NULL);
 }

@@ -1,0 +1,15 @@
+/* An annotation says that code is hot, so it is optimised harder than the rest of the file.  No result changes.  */
+#ifndef SPAR_EMIT_TUNING_H
+#define SPAR_EMIT_TUNING_H
+
+/* The function that runs a marked loop on the pool.  */
+void tune_runner(tree function);
+
+/* A part into which a stage may be inlined.  The stages that a file defines get the same by themselves.  */
+void tune_stage(tree function);
+
+/* The pass goes after inlining.  */
+opt_pass *make_tuning_pass();
+void register_tuning(const char *plugin);
+
+#endif
