@@ -35,6 +35,9 @@ def parse_arguments() -> argparse.Namespace:
         default=len(os.sched_getaffinity(0)),
         help="threads for each program (default: the CPUs allowed by affinity)",
     )
+    parser.add_argument(
+        "--no-sequential", action="store_true", help="for the applications, let our build on threads define the output"
+    )
     parser.add_argument("--ranks", type=positive, help="MPI ranks, all on this host (default: the threads)")
     parser.add_argument("--tcp", action="store_true", help="connect the ranks by TCP on loopback, not shared memory")
     parser.add_argument("--chart", type=Path, help="where to draw the sweep (default: sweep.svg in the folder)")
@@ -76,7 +79,7 @@ def main() -> int:
     print(f"{arguments.threads} threads; medians of {arguments.runs} interleaved runs; spread is (max - min) / median")
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as scratch:
         ranks = arguments.ranks or arguments.threads
-        machine = Machine(folder, Path(scratch), arguments.threads, ranks, arguments.tcp, arguments.brief)
+        machine = Machine(folder, Path(scratch), arguments.threads, ranks, arguments.tcp, arguments.brief, arguments.no_sequential)
         names = arguments.names or [name for name in BENCHMARKS if name not in DEVICE_PROBLEMS or has_gpu(machine)]
         results: dict[str, Result] = {}
         succeeded = [run_benchmark(machine, name, arguments.runs, results) for name in names]

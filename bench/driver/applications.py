@@ -140,10 +140,13 @@ def on_threads(describe: Callable[[Machine, bool], Application], machine: Machin
         peers.append(Contender("pbzip2", "pbzip2", [Setting([f"-p{machine.threads}", *app.pbzip2])], THREADS_TARGET, "pbzip2"))
     return Benchmark(
         app.title,
-        Contender("sequential", f"{app.program}-plain", settings),
+        Contender("threads", f"{app.program}-threads", settings)
+        if machine.skips_sequential
+        else Contender("sequential", f"{app.program}-plain", settings),
         Contender("spar", f"{app.program}-threads", settings),
         peers,
         restores=app.restores,
+        times_sequential=not machine.skips_sequential,
         inputs=app.inputs,
         weighs=True,
     )

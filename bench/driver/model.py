@@ -94,6 +94,7 @@ class Machine:
     ranks: int
     tcp: bool  # between ranks, in place of shared memory
     brief: bool
+    skips_sequential: bool
 
     def find(self, program: str) -> str | None:
         built = self.folder / "bin" / program

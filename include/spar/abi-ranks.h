@@ -122,9 +122,10 @@ struct spar_file {
 enum spar_root_flag {
     SPAR_ROOT_IN_CONTEXT = 1, /* rather than in the frame, or the copies */
     SPAR_ROOT_WRITTEN = 2,
-    SPAR_ROOT_UNSET = 4,   /* holds nothing before the part runs */
-    SPAR_ROOT_STATE = 8,   /* is in the context, and leads to the same for every item */
-    SPAR_ROOT_SAMPLED = 16 /* goes with each item, but what it leads to for the first is likely to serve all */
+    SPAR_ROOT_UNSET = 4,    /* holds nothing before the part runs */
+    SPAR_ROOT_STATE = 8,    /* is in the context, and leads to the same for every item */
+    SPAR_ROOT_SAMPLED = 16, /* goes with each item, but what it leads to for the first is likely to serve all */
+    SPAR_ROOT_ORIGINAL = 32 /* state from which a reduction's copies start; the part itself never sees it */
 };
 
 /* A variable that a part uses. */

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "emit/records.h"
+#include "emit/reductions.h"
 #include "ranks/terms.h"
 #include "ranks/types.h"
 #include "stream/layout.h"
@@ -137,9 +138,10 @@ static void add_bag(root_writer *writer, const luggage *bag) {
     if (variable->role == ROLE_BUFFER) {
         add_elements(&writer->words, SPAR_ROOT_WRITTEN, variable);
     } else if (variable->role == ROLE_COPY) {
-        if (variable->given->kind == CLAUSE_REDUCE && !variable->given->merge) /* min and the like start from it */
-            add_address_root(writer, SPAR_ROOT_IN_CONTEXT | SPAR_ROOT_STATE, variable, SPAR_SLOT_CONST,
-                             describe_type(element_of(variable)));
+        const clause *given = variable->given;
+        if (given->kind == CLAUSE_REDUCE && !given->merge && is_idempotent(given->operation))
+            add_address_root(writer, SPAR_ROOT_IN_CONTEXT | SPAR_ROOT_STATE | SPAR_ROOT_ORIGINAL, variable,
+                             SPAR_SLOT_CONST, describe_type(element_of(variable)));
     } else if (!field) {
         return; /* it lives in the part's function */
     } else if (variable->is_register && POINTER_TYPE_P(type)) {

@@ -12,9 +12,6 @@
 
 enum { BILLION = 1000000000, PAUSES_PER_STEP = 4, LOCK_SPINS = 400 };
 
-/* Past this, the thread that we wait for may need our CPU. */
-enum { YIELD_AFTER_NANOSECONDS = 5000 };
-
 enum { UNLOCKED, LOCKED, CONTENDED };
 
 enum { SILENT, SLEPT_ON, RUNG };

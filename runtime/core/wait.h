@@ -14,6 +14,9 @@
 /* For a thread that has reason to expect work soon. */
 #define LONG_SPIN_NANOSECONDS 400000
 
+/* Past this, a spinner yields: the thread that it waits for may need its CPU. */
+#define YIELD_AFTER_NANOSECONDS 5000
+
 #define FOREVER (-1)
 
 int64_t now_nanoseconds(void);

@@ -25,8 +25,8 @@ enum { BATCH_BYTES = 256 << 10, BYTES_PER_NANOSECOND = 16 };
    what the try has cost. */
 enum { MARGIN = 2, RETRY_FACTOR = 64 };
 
-/* The window holds this many batches for each worker. */
-enum { LEAD_BATCHES = 4 };
+/* A worker holds at most the first number of batches, and the window has room for the second. */
+enum { MOST_BATCHES = 5, LEAD_BATCHES = MOST_BATCHES + 1 };
 
 /* A batch is at most this many times the items that have lately been measured. */
 enum { GROWTH = 8 };
@@ -95,8 +95,13 @@ static unsigned full_batch(const struct dispatch *dispatch, unsigned part, float
     return MAX((unsigned)items, 1);
 }
 
+/* Enough to last while home's courier waits for a CPU. */
+static unsigned batches_per_worker(const struct dispatch *dispatch) {
+    return (unsigned)MIN(2 + LONG_BATCH / MAX(dispatch->batch_time, 1), MOST_BATCHES);
+}
+
 static unsigned most_calls(const struct dispatch *dispatch, const struct peer *peer) {
-    return peer->workers * (peer->slowness > MARGIN ? 1 : dispatch->batch_time < LONG_BATCH ? 3 : 2);
+    return peer->workers * (peer->slowness > MARGIN ? 1 : batches_per_worker(dispatch));
 }
 
 /* The search starts after the last choice, so that equal ranks take turns. */
@@ -144,7 +149,7 @@ static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struc
     struct run *run = dispatch->run;
     bool takes_all = dispatch->outlet.takes_all, is_idle = peer->calls < peer->workers;
     unsigned workers = run->limits.remote + (takes_all ? 0 : run->limits.workers);
-    unsigned full = full_batch(dispatch, part, cost), lead = full > 1 ? LEAD_BATCHES * full * workers : 0;
+    unsigned full = full_batch(dispatch, part, cost), lead = cost < LONG_BATCH ? LEAD_BATCHES * full * workers : 0;
     if (lead > dispatch->outlet.lead || 2 * lead < dispatch->outlet.lead)
         dispatch->outlet.lead = lead, pace_update(run);
     full = MIN(full, MAX(run->pace.window / (2 * workers), 1));

@@ -48,8 +48,10 @@ static size_t bytes_in(const struct letter *letter) {
 
 static void lend_state_roots(unsigned part, bool has_sample) {
     const struct spar_leg *leg = &dispatch.travel->legs[part + 1];
+    const struct leg_plan *plan = &dispatch.itinerary->legs[part];
     for (const struct spar_root *root = leg->roots; root < leg->roots + leg->root_count; root++)
-        if (root->flags & (SPAR_ROOT_STATE | (has_sample ? SPAR_ROOT_SAMPLED : 0))) lend_root(&dispatch.lender, root);
+        if (is_state_root(plan, root) || (root->flags & SPAR_ROOT_SAMPLED && has_sample && !plan->state_is_unsafe))
+            lend_root(&dispatch.lender, root);
 }
 
 /* An item's pointers that are the same for all items are found in the first frame that travels. */
@@ -65,8 +67,7 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     lend_begin(&dispatch.lender, true, frame, frame_bytes(), dispatch.run->context);
     lend_root(&dispatch.lender, &(struct spar_root){SPAR_ROOT_IN_CONTEXT, &(struct spar_term){0}, NULL, &whole, 0});
     for (unsigned part = 0; part < travel->stream->part_count; part++)
-        if (dispatch.outlet.travels[part] && !dispatch.itinerary->legs[part].state_is_unsafe)
-            lend_state_roots(part, part == sampled_part);
+        if (dispatch.outlet.travels[part]) lend_state_roots(part, part == sampled_part);
     LIST_EACH (global, &dispatch.itinerary->globals) lend_global(&dispatch.lender, (*global)->address, (*global)->type);
     if (!lend_end(&dispatch.lender, &mail->letter)) return recycle_mail(mail), false;
     dispatch.itinerary->opening = MIN(now_nanoseconds() - start, 2 * dispatch.itinerary->opening + LEAST_NAP);
@@ -289,12 +290,13 @@ static bool is_moving(void) {
     return is_mail_arriving() || is_mail_leaving() || (dispatch.state && !is_delivered(dispatch.state));
 }
 
-/* Spinning must not take a CPU from a call. */
+/* Spinning must not take a CPU from a call; and a spinner that yields to one is away for a whole time slice. */
 static int64_t choose_nap(bool is_caller, int64_t now) {
     bool moves = is_moving();
     if (!moves && !is_awaited()) return nap_after(now - dispatch.run->began, dispatch.state ? LONGEST_NAP : UNUSED_NAP);
     int64_t spin = is_caller && dispatch.batch_time < LONG_SPIN_NANOSECONDS ? LONG_SPIN_NANOSECONDS : 0;
-    if (moves) spin = MAX(spin, dispatch.has_free_cpu ? TRANSFER_SPIN_NANOSECONDS : SPIN_NANOSECONDS);
+    if (moves) spin = TRANSFER_SPIN_NANOSECONDS;
+    if (!dispatch.has_free_cpu) spin = MIN(spin, YIELD_AFTER_NANOSECONDS);
     if (spin && keep_spinning(dispatch.last_event, spin)) return 0;
     if (moves) return TRANSFER_NAP_NANOSECONDS;
     int64_t nap = nap_after(now - dispatch.last_event, LONGEST_NAP);

@@ -107,14 +107,15 @@ static const char *judge_global(const struct spar_travel *travel, const struct c
 }
 
 bool is_state_root(const struct leg_plan *plan, const struct spar_root *root) {
-    return root->flags & SPAR_ROOT_STATE && !plan->state_is_unsafe;
+    return root->flags & SPAR_ROOT_STATE && (!plan->state_is_unsafe || root->flags & SPAR_ROOT_ORIGINAL);
 }
 
 /* A write through any pointer that a root leads to counts as one through the root. */
 static bool is_state_written(const struct spar_leg *leg, const struct closure *closure) {
     for (const struct spar_root *root = leg->roots; root < leg->roots + leg->root_count; root++)
         for (size_t i = 0; root->flags & (SPAR_ROOT_STATE | SPAR_ROOT_SAMPLED) && i < root->type->slot_count; i++)
-            if (uses_of(closure, root->type->slots[i].key) & SPAR_USE_WRITTEN) return true;
+            if (!(root->flags & SPAR_ROOT_ORIGINAL) && uses_of(closure, root->type->slots[i].key) & SPAR_USE_WRITTEN)
+                return true;
     return false;
 }
 

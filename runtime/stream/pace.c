@@ -15,6 +15,7 @@ enum {
     LEAST_CALL = 50000,        /* what a call should take, for the lock to cost little */
     CALL_PER_THREAD = 12000,   /* the same, when many threads share the lock */
     LEAD_PER_THREAD = 2000000, /* how far the others may run ahead of a slow item */
+    READ_AHEAD = 32000000,     /* of work for each thread; the source may wait some milliseconds for a CPU */
     UNMEASURED_PATIENCE = 5000,
 };
 
@@ -136,7 +137,8 @@ static void spare_memory(struct run *run, const struct costs *costs) {
     float replicated = costs->item - costs->source - costs->serial_parts;
     bool is_dear = replicated >= DEAR_ITEM && pace->span == 1;
     bool has_default_window = run->limits.least_window != run->limits.most_window;
-    pace->read_ahead = is_dear && has_default_window && !run->outlet ? 2 * pace->threads : 0;
+    bool is_limited = replicated * SPANS_PER_THREAD > READ_AHEAD && is_dear && has_default_window && !run->outlet;
+    pace->read_ahead = is_limited ? MAX((unsigned)(READ_AHEAD / replicated), 2) * pace->threads : 0;
     pace->brief_call = is_dear ? replicated / BRIEF_DIVISOR : 0;
 }
 

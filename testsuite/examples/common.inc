@@ -14,6 +14,22 @@ build() {
     MAKEFLAGS='' make -s -f "$SRCDIR/examples/Makefile" "$@"
 }
 
+# variants BACKEND...: the plain build and those, and each under MPI too if that is there.
+variants() {
+    echo plain "$@"
+    if has_mpi; then echo "$@" | sed 's/threads/mpi/; s/gpu/mpi-gpu/'; fi
+}
+
+# run EXAMPLE VARIANT ARGUMENT...: builds it, and runs it as the variant needs.
+run() {
+    program=bin/$1-$2
+    build "$program" >&2
+    case $2 in
+    mpi*) shift 2 && on_ranks 3 env SPAR_SEND=all "$program" "$@" ;;
+    *) shift 2 && "$program" "$@" ;;
+    esac
+}
+
 # refuses MESSAGE COMMAND...: the command ends with status 1 and says why.
 refuses() {
     message=$1

@@ -9,7 +9,7 @@ need_header jpeglib.h
 build bin/sobel-plain bin/sobel-threads bin/sobel-gpu
 export SPAR_WORKERS=3 SPAR_DEVICE=cpu
 
-pictures=$SRCDIR/testsuite/examples/sobel-pictures.py
+pictures=$SRCDIR/testsuite/examples/pictures.py
 photo=data/photos/Picture_1A_by_freespace.jpg
 python3 "$pictures"
 head -c 30000 $photo >bad/short.jpg
@@ -20,7 +20,7 @@ echo 'not a picture' >bad/text.png
 for variant in plain threads gpu; do
     program=bin/sobel-$variant
     $program -o $variant in/*.png $photo
-    python3 "$pictures" $variant
+    python3 "$pictures" $variant edges
     diff -r plain $variant
 
     refuses 'missing.jpg: cannot open: No such file' $program -o mixed-$variant missing.jpg bad/* in bad in/colour.png

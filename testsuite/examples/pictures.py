@@ -1,4 +1,4 @@
-"""With no argument, writes small PNG files in in/ and bad/.  With a folder, checks the edges in it pixel by pixel."""
+"""With no argument, writes small PNG files in in/ and bad/.  With a folder and edges or filtered, checks those results."""
 
 import math
 import random
@@ -63,6 +63,22 @@ def edges(rows: Rows) -> Rows:
     return result
 
 
+def filtered(rows: Rows) -> Rows:
+    """Saturation and the last filter leave a gray picture as it is."""
+
+    def convolve(source: Rows, border: Rows, weights: Rows) -> Rows:
+        result = [list(row) for row in border]
+        for y in range(1, len(rows) - 1):
+            for x in range(1, len(rows[0]) - 1):
+                total = sum(weights[j][i] * source[y + j - 1][x + i - 1] for j in range(3) for i in range(3))
+                result[y][x] = min(max(total, 0), 255)
+        return result
+
+    embossed = convolve(rows, [[0] * len(row) for row in rows], [[-2, -1, 0], [-1, 1, 1], [0, 1, 2]])
+    brightened = [[round(math.sqrt(255 * value)) for value in row] for row in embossed]
+    return convolve(brightened, rows, [[0, -1, 0], [-1, 5, -1], [0, -1, 0]])
+
+
 def write_inputs() -> None:
     Path("in").mkdir()
     Path("bad").mkdir()
@@ -71,14 +87,15 @@ def write_inputs() -> None:
     Path("bad/huge.png").write_bytes(encode(100_000, 100_000, GRAY, [[0]]))
 
 
-def check(folder: Path) -> None:
+def check(folder: Path, suffix: str) -> None:
+    expected = {"edges": edges, "filtered": filtered}[suffix]
     for name, (width, height, _) in PICTURES.items():
-        if decode((folder / f"{name}-edges.png").read_bytes()) != edges(pixels(width, height)):
-            sys.exit(f"{folder}: wrong edges for {name}")
+        if decode((folder / f"{name}-{suffix}.png").read_bytes()) != expected(pixels(width, height)):
+            sys.exit(f"{folder}: wrong pixels for {name}")
 
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
-        check(Path(sys.argv[1]))
+        check(Path(sys.argv[1]), sys.argv[2])
     else:
         write_inputs()
