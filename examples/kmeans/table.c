@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The squares of larger distances would overflow a float. */
 #define LARGEST_VALUE 1e17f
@@ -15,6 +16,7 @@ struct reader {
     const char *name;
     long line;
     char separator;
+    bool has_point, has_comma; /* in numbers so far */
     char *fields[MOST_COLUMNS];
     int field_count, columns; /* on this line, and on the first with a number */
     bool is_numeric[MOST_COLUMNS];
@@ -52,7 +54,7 @@ static void split(struct reader *reader, char *next) {
 }
 
 /* 1,234 may be a thousand and more, or just over one. */
-static bool parse_number(const struct reader *reader, char *field, float *value) {
+static bool parse_number(struct reader *reader, char *field, float *value) {
     char *comma = strchr(field, ','), *end;
     if (comma) *comma = '.';
     *value = strtof(field, &end);
@@ -60,6 +62,9 @@ static bool parse_number(const struct reader *reader, char *field, float *value)
     if (end == field || *end || strpbrk(field, "xXnN")) return false;
     if (comma && strspn(comma + 1, "0123456789") == 3 && reader->separator != ';')
         REFUSE(reader, "'%s' has two readings; write it without the comma, or with a point", field);
+    if ((reader->has_comma |= comma != NULL) & (reader->has_point |= strchr(field, '.') != NULL))
+        REFUSE(reader, "at '%s', numbers have both points and commas; use one for decimals, and none for thousands",
+               field);
     if (!(fabsf(*value) <= LARGEST_VALUE)) REFUSE(reader, "'%s' is beyond the limit of %g", field, LARGEST_VALUE);
     return true;
 }
@@ -92,6 +97,7 @@ static void add_row(struct reader *reader) {
         if (parse_number(reader, field, &value) != reader->is_numeric[i])
             REFUSE(reader, "column %d has '%s', but %s in the first row; give every row numbers in the same columns",
                    i + 1, field, reader->is_numeric[i] ? "a number" : "no number");
+        if (strcasecmp(field, "total") == 0) REFUSE(reader, "'%s' seems to be no point; put # before the line", field);
         if (reader->is_numeric[i]) table->values[used++] = value;
     }
 }
