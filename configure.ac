@@ -107,6 +107,19 @@ AC_SUBST([HAVE_MPI])
 AC_SUBST([MPI_CPPFLAGS])
 AC_SUBST([MPI_LIBS])
 
+AC_ARG_WITH([hwloc],
+  [AS_HELP_STRING([--without-hwloc], [do not build the module that detects the platform (default: build it if hwloc is found)])],
+  [], [with_hwloc=check])
+HAVE_HWLOC=0
+AS_IF([test "$with_hwloc" != no],
+  [AC_CHECK_HEADER([hwloc.h], [AC_CHECK_LIB([hwloc], [hwloc_topology_set_components], [HAVE_HWLOC=1])])])
+AS_CASE([$HAVE_HWLOC,$with_hwloc],
+  [1,*], [spar_hwloc=yes],
+  [0,no], [spar_hwloc="no (--without-hwloc): variants cannot ask about processors or memory"],
+  [0,yes], [AC_MSG_ERROR([--with-hwloc was given, but hwloc 2.1 or later is missing; install libhwloc-dev])],
+  [spar_hwloc="no: for variants that ask about processors or memory, install libhwloc-dev"])
+AC_SUBST([HAVE_HWLOC])
+
 AC_ARG_VAR([WERROR], [set to -Werror to make warnings in SPar's own code fatal])
 AC_ARG_VAR([RUNTIME_CFLAGS], [more flags to compile and link the runtime with, such as -fsanitize=thread])
 AC_ARG_VAR([PLUGIN_CXXFLAGS], [more flags to compile and link the plugin with])
@@ -118,4 +131,5 @@ AC_MSG_NOTICE([$PACKAGE_STRING
   compiler: $CC ($spar_gcc_version)
   prefix:   $prefix
   OpenCL:   $spar_opencl
-  OpenMPI:  $spar_mpi])
+  OpenMPI:  $spar_mpi
+  hwloc:    $spar_hwloc])

@@ -39,6 +39,7 @@ photos := $(wildcard $(SRCDIR)/examples/photos/*.[ch])
 sobel_extras := $(photos)
 filters_extras := $(photos)
 kmeans_extras := $(SRCDIR)/examples/text.c
+cg_extras := $(SRCDIR)/examples/text.c
 words_extras := $(SRCDIR)/examples/text.c
 faces_extras := cascade.o
 bzip2_libraries := -lbz2
@@ -56,7 +57,7 @@ FACES := $(if $(HAVE_OPENCV),faces)
 NUMERIC := vector-add matrix-product cholesky jacobi dot-product sparse
 $(foreach name,bzip2 $(FACES) kmeans words,$(call example,$(name),threads $(if $(HAVE_MPI_BACKEND),mpi)))
 $(foreach name,sobel filters lattice-boltzmann,$(call example,$(name),threads gpu $(if $(HAVE_MPI_BACKEND),mpi mpi-gpu)))
-$(foreach name,$(NUMERIC),$(call example,$(name),threads gpu))
+$(foreach name,$(NUMERIC) cg,$(call example,$(name),threads gpu))
 
 cascade.o: $(addprefix $(SRCDIR)/examples/faces/,cascade.cc cascade.h)
 	$(CXX) $(WARNINGS) $(OPENCV_CPPFLAGS) $(CPPFLAGS) $(CXXFLAGS) -c $< -o $@

@@ -39,7 +39,7 @@
 /* After the word struct or union, or after its closing brace. */
 #define SPAR_CODEC(functions) SPAR_ATTRIBUTE_(__spar_codec__(functions))
 
-/* The plugin refuses this one as not supported yet. */
+/* Before a function that may take the place of another. */
 #define SPAR_VARIANT(fallback, assumptions) SPAR_ATTRIBUTE_(__spar_variant__(fallback, assumptions))
 
 /* For a program that calls MPI_Init itself.  Every rank of an MPI_Comm calls one of the first two: those that serve

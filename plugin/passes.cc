@@ -10,8 +10,9 @@
 #include "stream/stream.h"
 #include "syntax/annotation.h"
 #include "syntax/codecs.h"
+#include "variant/variant.h"
 
-static bool has_work() { return any_annotation() || any_codec() || options.mpi; }
+static bool has_work() { return any_annotation() || any_codec() || any_variant() || options.mpi; }
 
 namespace {
 
@@ -42,9 +43,11 @@ class whole_file_pass : public simple_ipa_opt_pass {
 /* Loops go first: a stream then sees a marked loop as a call, and may copy it into any part. */
 static void lower_annotations() {
     if (!check_codecs()) return;
+    add_variant_calls();
     if (options.mpi) survey_symbols();
     lower_marked_loops();
     if (!seen_error()) lower_streams();
+    if (!seen_error()) add_variant_choices();
     if (options.mpi && !seen_error()) emit_symbols();
 }
 

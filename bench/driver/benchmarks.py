@@ -7,6 +7,7 @@ from loops import DEVICE_BENCHMARKS, LOOP_GROUPS, OTHER_BENCHMARKS
 from model import Benchmark, Machine
 from overheads import OVERHEAD_BENCHMARKS, SWEEP_BENCHMARKS
 from ranks import MPI_BENCHMARKS, MPI_GROUPS
+from variants import VARIANT_BENCHMARKS
 
 BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     **ON_THREADS,
@@ -14,6 +15,7 @@ BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     **OVERHEAD_BENCHMARKS,
     **DEVICE_BENCHMARKS,
     **OTHER_BENCHMARKS,
+    **VARIANT_BENCHMARKS,
     **ON_RANKS,
     **MPI_BENCHMARKS,
 }
@@ -21,6 +23,7 @@ GROUPS = {
     "applications": list(ON_THREADS),
     "sweep": list(SWEEP_BENCHMARKS),
     "overheads": list(OVERHEAD_BENCHMARKS),
+    "variants": list(VARIANT_BENCHMARKS),
     **LOOP_GROUPS,
     "mpi": [*ON_RANKS, *MPI_BENCHMARKS],
     "mpi-applications": list(ON_RANKS),

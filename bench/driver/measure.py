@@ -46,6 +46,11 @@ class Trial:
         self.megabytes: dict[tuple[str, str], float] = {}  # by the names of the contender and of its setting
 
     def check_output(self, program: str, folder: Path) -> None:
+        if self.benchmark.agreeing_part:
+            parts = re.findall(self.benchmark.agreeing_part, (folder / "stdout").read_bytes())
+            if not parts:
+                raise Failure(f"{program} printed no right result")
+            (folder / "stdout").write_bytes(b"".join(parts))
         output = digest(folder)
         if output in self.right_outputs:
             return

@@ -71,6 +71,8 @@ class Benchmark:
     figure: Callable[[float], str] | None = None
     # Also print each program's peak memory, and the lines that it adds to the sequential one.
     weighs: bool = False
+    # Where programs may round differently: the part of stdout, as a pattern, that must agree.
+    agreeing_part: bytes | None = None
     # What the first program would take, if it is not timed.
     sequential_seconds: float | None = None
 

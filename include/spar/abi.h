@@ -6,6 +6,7 @@
 #include "abi-loop.h"
 #include "abi-ranks.h"
 #include "abi-stream.h"
+#include "abi-variant.h"
 #include "limits.h"
 
 #endif

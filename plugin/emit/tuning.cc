@@ -90,6 +90,8 @@ void tune(tree function) {
     UNLESS_GIVEN(flag_cunroll_grow_size, chosen.x_flag_peel_loops || chosen.x_flag_cunroll_grow_size);
     UNLESS_GIVEN(flag_unswitch_loops, true);
     UNLESS_GIVEN(flag_split_loops, true);
+    UNLESS_GIVEN(flag_tree_partial_pre, true);
+    UNLESS_GIVEN(flag_predictive_commoning, true);
     UNLESS_GIVEN(flag_version_loops_for_strides, true);
     UNLESS_GIVEN(param_max_inline_insns_auto, INLINED_INSTRUCTIONS);
     UNLESS_GIVEN(param_max_inline_insns_single, INLINED_INSTRUCTIONS);

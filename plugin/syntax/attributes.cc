@@ -4,13 +4,7 @@
 #include "syntax/lengths.h"
 #include "syntax/stages.h"
 #include "syntax/syntax.h"
-
-static tree handle_unsupported(tree *node, tree name, tree, int, bool *discard) {
-    location_t location = DECL_P(*node) ? DECL_SOURCE_LOCATION(*node) : input_location;
-    if (require_c(location, IDENTIFIER_POINTER(name))) sorry_at(location, "%qE is not supported yet", name);
-    *discard = true;
-    return NULL_TREE;
-}
+#include "syntax/variants.h"
 
 void register_attributes(void *, void *) {
     /* name, fewest and most arguments, needs a declaration, a type, a function type, affects type identity */
@@ -18,6 +12,6 @@ void register_attributes(void *, void *) {
         {"spar_stage", 0, -1, true, false, false, false, handle_stage_attribute, NULL},
         {"spar_len", 0, -1, true, false, false, false, handle_length_attribute, NULL},
         {"spar_codec", 0, -1, false, false, false, false, handle_codec_attribute, NULL},
-        {"spar_variant", 0, -1, false, false, false, false, handle_unsupported, NULL}};
+        {"spar_variant", 0, -1, true, false, false, false, handle_variant_attribute, NULL}};
     for (const attribute_spec &attribute : attributes) register_attribute(&attribute);
 }

@@ -3,6 +3,7 @@
 #include "syntax/codecs.h"
 #include "syntax/lengths.h"
 #include "syntax/syntax.h"
+#include "syntax/variants.h"
 
 void register_syntax(const char *plugin) {
     register_callback(plugin, PLUGIN_ATTRIBUTES, register_attributes, NULL);
@@ -11,6 +12,7 @@ void register_syntax(const char *plugin) {
     register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
     register_length_hooks(plugin);
     register_codec_hooks(plugin);
+    register_variant_hooks(plugin);
 }
 
 bool require_c(location_t location, const char *annotation) {

@@ -60,8 +60,8 @@ __attribute__((constructor)) static void watch_forks(void) {
 static const struct spar_device_ops *load_module(struct spar_fault *fault) {
     void *library = open_module(MODULE_FILE, RTLD_NOW | RTLD_LOCAL);
     const struct spar_device_ops *found = library ? dlsym(library, SPAR_DEVICE_OPS_SYMBOL) : NULL;
-    kernel_ops = library ? dlsym(library, SPAR_KERNEL_OPS_SYMBOL) : NULL;
-    if (found && kernel_ops && found->version == SPAR_DEVICE_OPS_VERSION) return found;
+    if (found && found->version == SPAR_DEVICE_OPS_VERSION && (kernel_ops = dlsym(library, SPAR_KERNEL_OPS_SYMBOL)))
+        return found;
     /* Without the module, or the OpenCL library that it needs, the machine simply has no device.  */
     fault->no_device = !library;
     const char *why = found ? "it belongs to another version of SPar" : dlerror();
@@ -109,6 +109,16 @@ const struct spar_device_ops *device_module(void) {
     if (!is_settled) settle();
     announce_acquire(&is_settled);
     return opened.module;
+}
+
+void list_devices(struct spar_device_list *list) {
+    struct thread_state state;
+    enter_driver(&state);
+    pthread_mutex_lock(&lock);
+    bool has_lost_driver = is_forked_child && kernel_ops;
+    if (!has_lost_driver && (kernel_ops || load_module(&(struct spar_fault){0}))) kernel_ops->list(list);
+    pthread_mutex_unlock(&lock);
+    leave_driver(&state);
 }
 
 const struct spar_kernel_ops *device_kernel_ops(void) { return kernel_ops; }

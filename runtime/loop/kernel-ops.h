@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "loop/device-list.h"
 #include "memory/device-ops.h"
 
 #define SPAR_KERNEL_OPS_SYMBOL "spar_kernel_ops"
@@ -38,6 +39,9 @@ enum { SPAR_KERNEL_FORMS = 16 };
 typedef void spar_kernel_observer(const char *kernel, int64_t start, int64_t end);
 
 struct spar_kernel_ops {
+    /* Needs no open device.  */
+    void (*list)(struct spar_device_list *list);
+
     /* Optional, before the first queue is made.  Returns the device's name.  */
     const char *(*observe)(spar_kernel_observer *observer);
 

@@ -43,10 +43,9 @@ static bool fits(const struct candidate *device, const char *choice) {
     return strcasestr(device->name, choice) != NULL;
 }
 
-/* A card with memory of its own beats an integrated one, whose units are many but small.  */
 static bool better(const struct candidate *a, const struct candidate *b) {
-    if (a->shares_host_memory != b->shares_host_memory) return !a->shares_host_memory;
-    return (cl_ulong)a->units * a->megahertz > (cl_ulong)b->units * b->megahertz;
+    return rating_of(a->shares_host_memory, a->units, a->megahertz) >
+           rating_of(b->shares_host_memory, b->units, b->megahertz);
 }
 
 static void consider(struct search *search, const struct candidate *device) {

@@ -72,6 +72,7 @@ static struct spar_built_kernel *build(const char *source, const char *name, uns
 }
 
 __attribute__((visibility("default"))) const struct spar_kernel_ops spar_kernel_ops = {
+    .list = opencl_list,
     .observe = opencl_observe,
     .choose_form = opencl_choose_form,
     .build = build,

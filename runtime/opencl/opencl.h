@@ -21,6 +21,14 @@ bool opencl_check(cl_int status, const char *call, struct spar_fault *fault);
 /* choice.c */
 bool opencl_choose(const char *choice, cl_device_id *chosen, struct spar_fault *fault);
 
+/* A card with memory of its own beats an integrated one, whose units are many but small.  */
+static inline uint64_t rating_of(bool shares_host_memory, cl_uint units, cl_uint megahertz) {
+    return (uint64_t)!shares_host_memory << 63 | (uint64_t)units * megahertz;
+}
+
+/* list.c */
+void opencl_list(struct spar_device_list *list);
+
 /* device.c.  Constant once opencl_open has succeeded.  */
 struct opencl_device {
     cl_device_id id;

@@ -63,4 +63,4 @@ $CC -fplugin=spar.so -E others.c >others.i
 grep -qx '#pragma spar stream *' others.i || fail "SPAR_STREAM is not the pragma"
 grep -qxF '#pragma spar stream window(4) private(a, b)' others.i || fail "SPAR_STREAM_WITH lost its clauses"
 grep -qF '__spar_codec__("pack, unpack")' others.i || fail "SPAR_CODEC is not the attribute"
-expect_failure 'spar_variant.* is not supported yet' "$CC" -fplugin=spar.so -fsyntax-only others.c
+grep -qF '__spar_variant__(narrow, "cpu_simd>=avx2")' others.i || fail "SPAR_VARIANT is not the attribute"

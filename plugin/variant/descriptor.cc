@@ -1,0 +1,29 @@
+#include "gcc-compat.h"
+
+#include "emit/records.h"
+#include "spar/abi-variant.h"
+#include "variant/plan.h"
+
+static tree describe_target(tree function) {
+    const char *text = "";
+    for (tree given = DECL_ATTRIBUTES(function); (given = lookup_attribute("target", given)); given = TREE_CHAIN(given))
+        for (tree word = TREE_VALUE(given); word; word = TREE_CHAIN(word))
+            if (TREE_CODE(TREE_VALUE(word)) == STRING_CST)
+                text = ACONCAT((text, *text ? "," : "", TREE_STRING_POINTER(TREE_VALUE(word)), NULL));
+    return pointer_to_string(*text ? text : NULL);
+}
+
+tree describe_variants(const variant_plan *plan, tree stored_choice) {
+    auto_vec<tree> variants, words;
+    for (const declared_variant &given : plan->variants)
+        add_words(&variants, {pointer_to_string(IDENTIFIER_POINTER(given.name)),
+                              pointer_to_string(TREE_STRING_POINTER(given.assumptions)),
+                              describe_target(function_called(given.name))});
+    expanded_location place = expand_location(DECL_SOURCE_LOCATION(plan->fallback));
+    char *where = xasprintf("%s:%d", place.file, place.line);
+    add_words(&words, {word(SPAR_VARIANT_VERSION), pointer_to_string(IDENTIFIER_POINTER(DECL_NAME(plan->fallback))),
+                       pointer_to_string(where), pointer_to_words("spar_variant_list", variants),
+                       word(plan->variants.length()), pointer_to_variable(stored_choice)});
+    free(where);
+    return pointer_to_words("spar_variants", words);
+}

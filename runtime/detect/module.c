@@ -1,0 +1,8 @@
+#include "detect/detect.h"
+
+static void detect(unsigned cpus, spar_fact_taker *take) {
+    detect_processor(take);
+    detect_topology(cpus, take);
+}
+
+const struct spar_detect_ops spar_detect_ops = {SPAR_DETECT_OPS_VERSION, detect, lacks_feature};

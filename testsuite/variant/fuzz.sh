@@ -1,0 +1,13 @@
+#!/bin/sh
+# Usage: fuzz.sh [SEED ROUNDS].  Mutated platform files and assumptions, and drivers' descriptions, under sanitizers.
+# requires: unsanitized
+. "$SRCDIR/testsuite/lib/script.sh"
+runtime=$SRCDIR/runtime
+
+for name in fuzz accelerators; do
+    $CC -std=c11 -D_GNU_SOURCE -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -I"$runtime" \
+        "$SRCDIR/testsuite/variant/parts/$name.c" "$runtime"/assumptions/*.c "$runtime/platform/toml.c" \
+        "$runtime/platform/platform.c" "$runtime/platform/accelerators.c" -o $name
+done
+./accelerators
+./fuzz "${1:-1}" "${2:-60000}"
