@@ -1,7 +1,7 @@
 /* Variants: what the plugin emits and the runtime calls.
 
    A function with variants starts by reading its choice.  It asks the runtime if that is 0, and then either goes on with
-   its own body or calls a variant. */
+   its own body or calls a variant.  Or it asks once, and keeps a pointer. */
 #ifndef SPAR_ABI_VARIANT_H
 #define SPAR_ABI_VARIANT_H
 

@@ -72,9 +72,9 @@ tree define_constant(const char *name, tree value) {
     return finish_static(variable, value);
 }
 
-tree define_null_pointer(const char *name) {
-    return finish_static(declare_static(name, ptr_type_node), null_pointer_node);
-}
+tree declare_pointer(const char *name) { return declare_static(name, ptr_type_node); }
+void define_pointer(tree variable, tree value) { finish_static(variable, value); }
+tree define_null_pointer(const char *name) { return finish_static(declare_pointer(name), null_pointer_node); }
 
 tree word(uint64_t value) { return build_int_cst(ptr_type_node, value); }
 

@@ -22,6 +22,10 @@ tree define_constant(const char *name, tree value);
 /* A static variable of type void * for the runtime's use. */
 tree define_null_pointer(const char *name);
 
+/* The same in two steps, with any value. */
+tree declare_pointer(const char *name);
+void define_pointer(tree variable, tree value);
+
 /* Tables whose members are all as wide as a pointer are arrays of void *.  One that others point to before it is
    complete is declared first. */
 tree word(uint64_t value);

@@ -3,8 +3,8 @@
 
 #include "analysis/notes.h"
 #include "analysis/ranges.h"
+#include "emit/code.h"
 #include "opencl/writer.h"
-#include "variant/variant.h"
 
 namespace opencl {
 
@@ -82,7 +82,7 @@ static const char *refuse_call(writer &w, gcall *call) {
     if (gimple_call_internal_p(call)) return impossible(w, format("do the compiler's operation %s", name));
     if (!gimple_call_fndecl(call))
         return impossible(w, "call through a function pointer unless this file shows what it may point at");
-    if (takes_part_in_choice(gimple_call_fndecl(call)))
+    if (gimple_call_fndecl(call) == runtime_function(RUNTIME_VARIANT_CHOOSE))
         return impossible(w, "call a function that has variants: mark the loop inside a variant instead");
     if (is_defined_here(call)) {
         bool variadic = stdarg_p(TREE_TYPE(gimple_call_fndecl(call)));

@@ -10,7 +10,4 @@ void add_variant_calls();
 /* After the analyses, to which the choice must not look like a global that the program shares: reads that choice. */
 void add_variant_choices();
 
-/* Whether a function is one that those calls have brought in. */
-bool takes_part_in_choice(tree function);
-
 #endif

@@ -4,18 +4,19 @@
 
 /* All in nanoseconds. */
 enum {
-    CLOCK_COST = 60,           /* of the bookkeeping that each sample includes */
-    SOLO_ITEM = 16,            /* a cheaper item costs more to move between caches than to finish */
-    JOINING_COST = 2000,       /* for which a thread holds up the others as it comes and goes */
-    CALL_COST = 1000,          /* the same for each call */
-    SLOW_SOURCE = 3000,        /* it may be waiting for the reply to its last item */
-    WAITING_SOURCE = 30000,    /* it probably is */
-    SLEEPING_ITEM = 50000,     /* the shortest sleep: a dearer item may not need a CPU */
-    DEAR_ITEM = 250000,        /* the source must not be stuck behind one */
-    LEAST_CALL = 50000,        /* what a call should take, for the lock to cost little */
-    CALL_PER_THREAD = 12000,   /* the same, when many threads share the lock */
-    LEAD_PER_THREAD = 2000000, /* how far the others may run ahead of a slow item */
-    READ_AHEAD = 32000000,     /* of work for each thread; the source may wait some milliseconds for a CPU */
+    CLOCK_COST = 60,                 /* of the bookkeeping that each sample includes */
+    SOLO_ITEM = 16,                  /* a cheaper item costs more to move between caches than to finish */
+    JOINING_COST = 2000,             /* for which a thread holds up the others as it comes and goes */
+    CALL_COST = 1000,                /* the same for each call */
+    SLOW_SOURCE = 3000,              /* it may be waiting for the reply to its last item */
+    WAITING_SOURCE = 30000,          /* it probably is */
+    SLEEPING_ITEM = 50000,           /* the shortest sleep: a dearer item may not need a CPU */
+    DEAR_ITEM = 250000,              /* the source must not be stuck behind one */
+    LEAST_CALL = 50000,              /* what a call should take, for the lock to cost little */
+    CALL_PER_THREAD = 12000,         /* the same, when many threads share the lock */
+    LEAD_PER_THREAD = 2000000,       /* how far the others may run ahead of a slow item */
+    LONG_LEAD_PER_THREAD = 16000000, /* the same if the source makes nothing large; it then wakes less often */
+    READ_AHEAD = 32000000,           /* of work for each thread; the source may wait some milliseconds for a CPU */
     UNMEASURED_PATIENCE = 5000,
 };
 
@@ -85,6 +86,14 @@ static unsigned threads_worth_joining(const struct run *run, float cost) {
     return square >= (float)(most * most) ? most : square < 4 ? 1 : (unsigned)sqrtf(square);
 }
 
+/* A source that never waits can fill the window first.  With the caller at work no thread need sleep, and the kernel often
+   puts a thread that it wakes behind a busy one for milliseconds. */
+static float dearest_item_for_caller(const struct run *run) {
+    bool can_run_ahead = run->retired && item_cost(&run->source_meter) < SLOW_SOURCE && !run->outlet &&
+                         run->limits.threads <= run->limits.cpus && run->limits.least_window < run->limits.most_window;
+    return can_run_ahead ? LONG_LEAD_PER_THREAD / SPANS_PER_THREAD : DEAR_ITEM;
+}
+
 static void choose_threads(struct run *run, const struct costs *costs) {
     const struct limits *limits = &run->limits;
     struct pace *pace = &run->pace;
@@ -93,7 +102,7 @@ static void choose_threads(struct run *run, const struct costs *costs) {
     else
         pace->threads = costs->item < SLEEPING_ITEM ? threads_worth_joining(run, costs->item) : limits->threads;
     /* In an unordered stream, a slow item on the caller would keep the source from feeding the ones that overtake it. */
-    pace->caller_helps = !run->stream->unordered && costs->item < DEAR_ITEM;
+    pace->caller_helps = !run->stream->unordered && costs->item < dearest_item_for_caller(run);
     pace->helpers = pace->threads - pace->caller_helps;
     if (costs->source >= WAITING_SOURCE) pace->helpers = MAX(pace->helpers, 1);
     if (costs->serial_parts >= SLEEPING_ITEM) pace->helpers++;
@@ -103,7 +112,8 @@ static void choose_threads(struct run *run, const struct costs *costs) {
 static size_t lead_items(const struct run *run, const struct costs *costs) {
     unsigned threads = run->pace.threads;
     if (2 * costs->serial_parts * (float)threads > costs->item) return 0;
-    size_t per_thread = (size_t)MIN(LEAD_PER_THREAD / MAX(costs->item, 1), MOST_LEAD_ITEMS);
+    int lead = costs->source < SLOW_SOURCE ? LONG_LEAD_PER_THREAD : LEAD_PER_THREAD;
+    size_t per_thread = (size_t)MIN((float)lead / MAX(costs->item, 1), MOST_LEAD_ITEMS);
     return (size_t)MIN(per_thread * threads, run->retired);
 }
 
@@ -151,5 +161,5 @@ void pace_update(struct run *run) {
 
 int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count) {
     if (!run->retired && !run->expected_items) return UNMEASURED_PATIENCE;
-    return (int64_t)(2 * (call_time(run) + MIN(item_cost(meter) * (float)count, DEAR_ITEM)));
+    return (int64_t)(2 * (call_time(run) + MIN(item_cost(meter) * (float)count, dearest_item_for_caller(run))));
 }
