@@ -17,8 +17,9 @@ static char *volatile last_read;
 static char *read_all(int file, const char *name, size_t *size) {
     char *bytes = NULL;
     for (size_t room = *size = 0;;) {
-        if (*size == room && !(bytes = realloc(bytes, room = 2 * room + FIRST_ROOM)))
-            errx(EXIT_FAILURE, "%s does not fit in memory; give it as a file", name);
+        char *grown = *size < room ? bytes : realloc(bytes, room = 2 * room + FIRST_ROOM);
+        if (!grown) errx(EXIT_FAILURE, "%s does not fit in memory; give it as a file", name);
+        bytes = grown;
         ssize_t count = read(file, bytes + *size, room - *size);
         if (count < 0) err(EXIT_FAILURE, "cannot read %s", name);
         if (count == 0) return last_read = bytes;

@@ -36,6 +36,7 @@ static bool read_line(struct reader *reader, bool wants_banner) {
         if (start == end || (*start == '%' && !wants_banner)) continue;
         if (end - start > LONGEST_LINE) refuse(reader, "the line is over the format's limit of 1024 bytes");
         memcpy(reader->line, start, end - start);
+        /* cppcheck-suppress arrayIndexOutOfBoundsCond ; refuse does not return */
         reader->line[end - start] = '\0';
         return true;
     }

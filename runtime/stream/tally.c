@@ -48,8 +48,8 @@ static bool describes(const struct stream_totals *totals, const struct spar_stre
 
 static struct stream_totals *totals_of(const struct spar_stream *stream) {
     struct stream_totals **link = &first_totals;
-    while (*link && !describes(*link, stream)) link = &(*link)->next;
-    if (*link) return *link;
+    for (; *link; link = &(*link)->next)
+        if (describes(*link, stream)) return *link;
     struct stream_totals *totals = calloc(1, sizeof *totals + (stream->part_count + 1) * sizeof *totals->parts);
     if (!totals) fatal("out of memory");
     totals->where = lasting_name(stream->where);
