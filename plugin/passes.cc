@@ -53,9 +53,9 @@ static void lower_annotations() {
 
 static void finish_annotations() {
     if (!any_annotation()) return;
-    bool has_kernels = options.gpu && any_loop_is_lowered();
+    bool leaves_data = loops_leave_data(), has_ranks = any_loop_is_distributed();
     finish_marked_loops();
-    if (has_kernels && !seen_error()) keep_data_resident();
+    if (leaves_data && !seen_error()) keep_data_resident(has_ranks);
 }
 
 static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *reference) {

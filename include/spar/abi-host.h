@@ -1,4 +1,4 @@
-/* How generated code keeps the host's memory right while data stays on a device.  Included by spar/abi.h.
+/* How generated code keeps the host's memory right while data stays on a device or on other ranks.  Included by spar/abi.h.
 
    After spar_loop_start, a thread tells libspar before it touches memory that a kernel may have touched, and calls
    spar_host_access_all before it runs any code that does not.  None of these changes errno.  Those with a result
@@ -23,6 +23,9 @@ int spar_host_reads_string(uintptr_t string);
 
 /* A whole block from malloc, or null.  */
 int spar_host_access_block(uintptr_t block, int use);
+
+/* Says that only guarded code will touch a new block from malloc, so spar_host_access_all may leave it on other ranks.  */
+void spar_host_guards_block(uintptr_t block);
 
 /* Waits for the thread's kernels, so that a clock that is read next includes them.  */
 int spar_host_waits(void);

@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #define SPAR_LOOP_VERSION 2
+#define SPAR_DISTRIBUTED_LOOP_VERSION 3 /* of a spar_distributed_loop */
 #define SPAR_LOOP_DIMENSIONS 3
 
 /* A formula is an integer expression over the counters and a kernel's arguments, without overflow.  Operands a, b and
@@ -123,7 +124,7 @@ struct spar_assertion {
 
 struct spar_kernel {
     const char *name;   /* of the __kernel function */
-    const char *source; /* an OpenCL C program that defines it */
+    const char *source; /* an OpenCL C program that defines it; null if only the ranges are described */
     const struct spar_argument *arguments;
     const struct spar_formula *formulas;
     const struct spar_access *accesses;
@@ -166,10 +167,18 @@ struct spar_loop {
     void (*run)(void *context, const uint64_t *begin, const uint64_t *end, void *record);
     const struct spar_result *results;
     int64_t result_count, record_size;
-    const struct spar_kernel *kernel; /* null unless built for a device */
+    const struct spar_kernel *kernel; /* null unless built for a device, or beside a distributed loop */
     /* Version 1 ends here.  */
     const struct spar_copy *copies;
     int64_t copy_count, context_size, context_alignment;
+};
+
+/* A loop whose level 0 is split over the ranks.  A share runs as a whole loop, with its own count and first index.  The
+   second half of the results copy the `assigned` bytes of the first half to the context.  */
+struct spar_distributed_loop {
+    struct spar_loop loop;
+    int64_t first_offset, first_size; /* of the first index, in the context */
+    int64_t step;
 };
 
 /* Adjacent loops, and a kernel that runs an iteration of each in turn.  */

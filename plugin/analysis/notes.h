@@ -10,6 +10,7 @@ enum note_kind {
     NOTE_ROW,     /* (place, value): returns a loaded pointer, which lies at `place` on the device */
     NOTE_UNSEEN,  /* (): a call of a function that the file does not show would stand here */
     NOTE_KEEP,    /* (address): keeps an object in memory */
+    NOTE_LOADED,  /* (value): keeps a load that nothing else uses */
     NOTE_SHARE,   /* (counter, count, level, levels): starts the body of a loop that a work-group's items share out */
     NOTE_MEMBER,  /* (): returns a work-item's number in its group */
     NOTE_FOLD,    /* (value, tree code): returns the values of all the group's items, combined */

@@ -32,6 +32,14 @@ static tree describe_copy(const copied_variable &copied) {
          pointer_to_function(outline_copy_start(copied)), pointer_to_function(outline_copy_merge(copied))});
 }
 
+static void add_first_index(const loop_body &body, vec<tree> *members) {
+    const loop_level &level = body.nest->levels[0];
+    const capture *first = body.captures.begin();
+    while (first->variable != level.first) first++;
+    add_words(members, {number(int_byte_position(first->field)), number(int_size_in_bytes(TREE_TYPE(level.first))),
+                        number(wi::to_wide(level.step).to_shwi())});
+}
+
 /* Without a runner, it only gives a name to an inner loop.  */
 tree build_loop_descriptor(const loop_body &body, tree runner) {
     auto_vec<tree> results, copies;
@@ -41,15 +49,24 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
         results.safe_push(build_struct_constant(
             {number(int_size_in_bytes(TREE_TYPE(result.field))), number(int_byte_position(result.value_field)),
              number(int_byte_position(result.assigned_field)), number(int_byte_position(result.field))}));
+    bool distributes = is_distributed(body.nest->mark);
+    for (const last_value &result : body.last_values) {
+        tree assigned = number(int_byte_position(result.assigned_field));
+        if (distributes)
+            results.safe_push(
+                build_struct_constant({number(1), assigned, assigned, number(int_byte_position(result.flag_field))}));
+    }
     expanded_location place = expand_location(body.nest->mark->location);
-    tree descriptor = define_constant(
-        "spar_loop", build_struct_constant(
-                         {number(SPAR_LOOP_VERSION), pointer_to_string(name_of(current_function_decl)),
-                          pointer_to_string(place.file), number(place.line), number(body.nest->depth),
-                          pointer_to_function(runner), pointer_to_structs("spar_results", results),
-                          number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node,
-                          pointer_to_structs("spar_copies", copies), number(copies.length()),
-                          number(int_size_in_bytes(body.context_type)), number(TYPE_ALIGN_UNIT(body.context_type))}));
+    auto_vec<tree> members;
+    add_words(&members,
+              {number(distributes ? SPAR_DISTRIBUTED_LOOP_VERSION : SPAR_LOOP_VERSION),
+               pointer_to_string(name_of(current_function_decl)), pointer_to_string(place.file), number(place.line),
+               number(body.nest->depth), pointer_to_function(runner), pointer_to_structs("spar_results", results),
+               number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node,
+               pointer_to_structs("spar_copies", copies), number(copies.length()),
+               number(int_size_in_bytes(body.context_type)), number(TYPE_ALIGN_UNIT(body.context_type))});
+    if (distributes) add_first_index(body, &members);
+    tree descriptor = define_constant("spar_loop", build_struct_constant(members));
     if (runner)
         DECL_ATTRIBUTES(descriptor) =
             tree_cons(get_identifier("spar body"), build_tree_list(NULL_TREE, runner), NULL_TREE);

@@ -16,6 +16,14 @@ void finish_later(lowered_loop *loop) {
 
 bool any_loop_is_lowered() { return !unfinished.is_empty(); }
 
+bool any_loop_is_distributed() {
+    for (const lowered_loop *loop : unfinished)
+        if (is_distributed(loop->nest->mark)) return true;
+    return false;
+}
+
+bool loops_leave_data() { return options.gpu ? any_loop_is_lowered() : any_loop_is_distributed(); }
+
 lowered_loop *loop_run_by(const gimple *statement) {
     return runs_marked_loop(statement) ? *by_descriptor.get(TREE_OPERAND(gimple_call_arg(statement, 0), 0)) : NULL;
 }
@@ -47,19 +55,27 @@ static void summarise(lowered_loop *loop, const vec<memory_access> &accesses) {
     }
 }
 
-static bool check_accesses(lowered_loop *loop, bool has_kernel) {
+/* Beside a distributed loop, one that says what it touches brings only that back from the ranks.  */
+static void describe_if_plain(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses) {
+    if (!loop->is_inner && loop->is_flat && any_loop_is_distributed() && has_plain_ranges(accesses) &&
+        describe_accesses(loop, reader, accesses))
+        attach_kernel(loop, {});
+}
+
+static bool check_accesses(lowered_loop *loop, bool has_ranges) {
     value_reader reader(loop->formulas, loop->parameters);
     auto_vec<memory_access> accesses;
     find_accesses(reader, &accesses);
     summarise(loop, accesses);
     if (!check_dependences(loop, reader, accesses) || !check_reductions(loop, accesses)) return false;
-    if (!has_kernel) return true;
+    if (!has_ranges) return describe_if_plain(loop, reader, accesses), true;
+    if (is_distributed(loop->nest->mark) && !check_owners(loop, accesses)) return false;
     find_shared_arguments(loop, reader, accesses);
     return size_variable_length_arrays(loop, reader) && describe_accesses(loop, reader, accesses);
 }
 
 static bool write_own_kernel(lowered_loop *loop) {
-    for (note_kind kind : {NOTE_EXTENT, NOTE_LENGTH, NOTE_STORAGE, NOTE_UNSEEN}) remove_notes(kind);
+    for (note_kind kind : {NOTE_EXTENT, NOTE_LENGTH, NOTE_STORAGE, NOTE_UNSEEN, NOTE_LOADED}) remove_notes(kind);
     simplify_iteration();
     share_out_inner_loops(loop);
     choose_passing(&loop->plan);
@@ -71,15 +87,17 @@ static bool write_own_kernel(lowered_loop *loop) {
 }
 
 static void finish_loop(lowered_loop *loop) {
-    bool has_kernel = options.gpu && !loop->is_inner;
+    bool has_ranges = needs_ranges(loop->nest->mark) && !loop->is_inner, has_kernel = has_ranges && options.gpu;
     if (!inline_all_calls(loop)) return;
-    if (has_kernel) replace_host_calls(loop);
+    if (has_ranges) replace_host_calls(loop);
     if ((has_kernel && !check_kernel(loop->plan)) || !pass_globals_as_arguments(loop)) return;
     pass_invariant_loads_as_arguments(loop);
-    if (has_kernel && !pass_rows_as_arguments(loop)) return;
+    if (is_distributed(loop->nest->mark) && !check_distributed_body(loop)) return;
+    if (has_ranges && !pass_rows_as_arguments(loop)) return;
     if (dump_file) dump_function_to_file(current_function_decl, dump_file, dump_flags);
-    if (check_accesses(loop, has_kernel) && (!has_kernel || write_own_kernel(loop)) && options.report)
-        report_loop(loop);
+    if (!check_accesses(loop, has_ranges) || (has_kernel && !write_own_kernel(loop))) return;
+    if (has_ranges && !has_kernel) attach_kernel(loop, {});
+    if (options.report) report_loop(loop);
 }
 
 /* The iteration is never compiled.  The kernel must not depend on -g, nor on the host's atomic instructions.  */

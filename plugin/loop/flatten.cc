@@ -126,29 +126,29 @@ static void remove_instrumentation() {
 
 /* Returns false if some calls did not fit.  */
 static bool flatten(lowered_loop *loop) {
-    bool too_large = false, changed;
+    bool has_ranges = needs_ranges(loop->nest->mark), too_large = false, changed;
     do {
         tidy();
         remove_instrumentation();
         execute_fixup_cfg();
-        if (options.gpu) note_stated_lengths();
+        if (has_ranges) note_stated_lengths();
+        if (is_distributed(loop->nest->mark)) keep_unused_loads();
         simplify_iteration();
-        changed = !too_large &&
-                  (inline_calls(&too_large) ||
-                   (options.gpu && (unroll_short_loops() || spread_pointer_tables() || call_known_targets(loop))));
+        changed = !too_large && (inline_calls(&too_large) || (has_ranges && unroll_short_loops()) ||
+                                 (options.gpu && (spread_pointer_tables() || call_known_targets(loop))));
     } while (changed);
     return !too_large;
 }
 
 bool inline_all_calls(lowered_loop *loop) {
-    bool fits = flatten(loop);
-    if (!options.gpu || loop->is_inner) return true;
+    bool fits = loop->is_flat = flatten(loop);
+    if (!needs_ranges(loop->nest->mark) || loop->is_inner) return true;
     replace_variable_length_arrays(loop);
-    while (fits && call_members_of_inner_loops(loop)) fits = flatten(loop);
+    while (fits && options.gpu && call_members_of_inner_loops(loop)) fits = flatten(loop);
     if (fits) return true;
     error_at(loop->plan.location,
              "with its calls inlined, this loop has more than %d statements, which is too many for "
-             "a kernel; split it",
+             "a kernel or for %<distribute%>; split it",
              MOST_STATEMENTS);
     return false;
 }

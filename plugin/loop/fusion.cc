@@ -15,8 +15,8 @@
 enum { MOST_LOOPS = 8, MOST_PASSED = 40 };
 
 static bool can_fuse(const lowered_loop *loop) {
-    if (!loop->step || loop->plan.members || loop->has_results || !loop->rows.is_empty() ||
-        !loop->assertions.is_empty())
+    if (!loop->step || is_distributed(loop->nest->mark) || loop->plan.members || loop->has_results ||
+        !loop->rows.is_empty() || !loop->assertions.is_empty())
         return false;
     for (const kernel_storage &storage : loop->plan.storage)
         if (storage.copy >= 0 && (!storage.is_in_context || storage.operation == CALL_EXPR)) return false;

@@ -91,7 +91,7 @@ bool size_variable_length_arrays(lowered_loop *loop, value_reader &reader) {
         formula size = reader.value(note_operand(note, 1));
         if (loop->formulas.varies(size)) {
             error_at(loop->location_of(note),
-                     "in an OpenCL kernel, a variable-length array must have the same length in "
+                     "in an OpenCL kernel or a distributed loop, a variable-length array must have the same length in "
                      "every iteration; declare it with the largest");
             return false;
         }

@@ -18,6 +18,12 @@ bool is_loop_context(const_tree decl) {
            id_equal(TYPE_IDENTIFIER(type), CONTEXT_TYPE_NAME);
 }
 
+static const char DISTRIBUTED[] = "spar distributed";
+
+bool is_distributed_context(const_tree decl) {
+    return VAR_P(decl) && lookup_attribute(DISTRIBUTED, DECL_ATTRIBUTES(decl));
+}
+
 bool runs_marked_loop(const gimple *statement) {
     return is_gimple_call(statement) && gimple_call_fndecl(statement) == runtime_function(RUNTIME_LOOP_RUN);
 }
@@ -40,6 +46,8 @@ static void lay_out_records(loop_body *body) {
         result.field = add_field(context, name_of(result.variable), TREE_TYPE(result.variable));
         result.value_field = add_field(record, name_of(result.variable), TREE_TYPE(result.variable));
         result.assigned_field = add_field(record, "assigned", unsigned_char_type_node);
+        if (is_distributed(body->nest->mark))
+            result.flag_field = add_field(context, "assigned", unsigned_char_type_node);
     }
     finish_context_record(context);
     finish_record(record, "spar_loop_record");
@@ -92,6 +100,8 @@ static void replace_loop(const loop_body &body, tree descriptor, basic_block bef
     basic_block block = new_block();
     redirect_edge_succ(single_succ_edge(before), block);
     tree context = create_tmp_var(body.context_type, "context");
+    if (is_distributed(body.nest->mark))
+        DECL_ATTRIBUTES(context) = build_tree_list(get_identifier(DISTRIBUTED), NULL_TREE);
     fill_context(block, body, context);
     emit_statement(block,
                    build_call_to(runtime_function(RUNTIME_LOOP_RUN), {address_of(descriptor), address_of(context)}));
@@ -150,6 +160,7 @@ bool lowering::lower(const annotation *mark, bool is_inner) {
         error_at(mark->location, "a marked loop must be entered at its start, and its test must be able to end it");
         return false;
     }
+    if (!check_distribution_clauses(mark, is_inner)) return false;
     loop_body body;
     body.nest = nest_of(mark);
     if (!find_region(&body.blocks, entry, mark, MARKER_NEXT) || !check_range_calls(analysis, body.nest) ||

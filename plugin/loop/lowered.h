@@ -33,6 +33,7 @@ struct lowered_loop {
     bool is_inner; /* it stands in another marked loop, and gets no kernel of its own */
     kernel_plan plan;
     tree descriptor; /* null if the loop stays as written */
+    bool is_flat;    /* its calls are not too many to inline */
     bool has_results, record_per_iteration;
     auto_vec<tree> private_globals;
 
@@ -109,6 +110,14 @@ void note_stated_lengths();
 gcall *find_row_extent(tree root);
 /* Fills in loop->accesses.  */
 bool describe_accesses(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses);
+
+/* distribution.cc.  The first comes before SSA form, and the others in their order here.  */
+bool check_distribution_clauses(const annotation *mark, bool is_inner);
+void keep_unused_loads();
+bool check_distributed_body(const lowered_loop *loop);
+bool check_owners(lowered_loop *loop, const vec<memory_access> &accesses);
+/* Whether the accesses of a loop that need not have ranges all do.  */
+bool has_plain_ranges(const vec<memory_access> &accesses);
 
 /* work-groups.cc.  The first returns whether there were any.  */
 bool call_members_of_inner_loops(lowered_loop *loop);

@@ -29,6 +29,10 @@ struct loop_nest {
 
 loop_nest *nest_of(const annotation *mark);
 
+/* Whether the loop is split over ranks, and whether its accesses must therefore, or for a device, all have ranges.  */
+bool is_distributed(const annotation *mark);
+bool needs_ranges(const annotation *mark);
+
 /* The index after COUNTER iterations of its level, given the value in the first.  */
 tree index_after(const loop_level &level, tree first, tree counter);
 

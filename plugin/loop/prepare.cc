@@ -14,6 +14,10 @@ static hash_set<tree> collapsed_loops;
 
 loop_nest *nest_of(const annotation *mark) { return *nests.get(mark); }
 
+bool is_distributed(const annotation *mark) { return options.mpi && find_clause(mark, CLAUSE_DISTRIBUTE); }
+
+bool needs_ranges(const annotation *mark) { return options.gpu || is_distributed(mark); }
+
 namespace {
 
 struct preparation {
@@ -136,9 +140,8 @@ static bool check_range(loop_nest *nest, tree loop, tree expression) {
     return true;
 }
 
-/* VALUE as a constant or a new variable.  Inside an empty level it is 0, as the source never evaluates it there.  */
-static tree evaluate_before(preparation *state, tree value, const char *name) {
-    if (TREE_CODE(value) == INTEGER_CST) return keep(value);
+/* Inside an empty level the variable is 0, as the source never evaluates VALUE there.  */
+static tree store_before(preparation *state, tree value, const char *name) {
     tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
     for (unsigned d = state->nest->depth; d--;) {
         tree count = state->nest->levels[d].count;
@@ -152,6 +155,10 @@ static tree evaluate_before(preparation *state, tree value, const char *name) {
     append_to_statement_list(build2_loc(state->nest->mark->location, MODIFY_EXPR, type, variable, value),
                              &state->prologue);
     return keep(variable);
+}
+
+static tree evaluate_before(preparation *state, tree value, const char *name) {
+    return TREE_CODE(value) == INTEGER_CST ? keep(value) : store_before(state, value, name);
 }
 
 static bool add_level(preparation *state, tree loop, tree before) {
@@ -180,6 +187,9 @@ static bool add_level(preparation *state, tree loop, tree before) {
     keep(level.step);
     level.first = evaluate_before(state, fold_convert(TREE_TYPE(level.index), unshare_expr(first)), "first");
     level.count = evaluate_before(state, count_iterations(level, test), "count");
+    /* Each rank starts somewhere else.  */
+    if (nest->depth == 0 && is_distributed(nest->mark) && !DECL_P(level.first))
+        level.first = store_before(state, level.first, "first");
     nest->depth++;
     return true;
 }
@@ -231,12 +241,8 @@ static bool check_named(const clause &given, tree loop) {
 }
 
 static bool check_clause(const loop_nest *nest, const clause &given, tree loop) {
-    if (given.kind == CLAUSE_DISTRIBUTE) {
-        sorry_at(given.location, "%<distribute%> is not supported yet");
-        return false;
-    }
     if (given.kind == CLAUSE_EXTENT) return check_extent(given);
-    if (given.kind == CLAUSE_COLLAPSE) return true;
+    if (given.kind == CLAUSE_COLLAPSE || given.kind == CLAUSE_DISTRIBUTE) return true;
     for (unsigned d = 0; d < nest->depth; d++)
         if (nest->levels[d].index == given.variable && given.kind == CLAUSE_REDUCE) {
             error_at(given.location, "%qD is an index of the loop, so it cannot be reduced", given.variable);
@@ -268,7 +274,7 @@ static tree extent_note(const clause &given) {
     return note;
 }
 
-/* Only a kernel needs extents.  A marker's operands keep the functions that only a clause names.  */
+/* Only devices and ranks need extents.  A marker's operands keep the functions that only a clause names.  */
 static tree start_of_body(const annotation *mark) {
     tree statements = alloc_stmt_list();
     auto_vec<tree> functions;
@@ -276,7 +282,8 @@ static tree start_of_body(const annotation *mark) {
         if (given.merge) functions.safe_push(address_of(given.merge));
     append_to_statement_list_force(build_marker(MARKER_BODY, mark, functions), &statements);
     for (const clause &given : mark->clauses)
-        if (given.kind == CLAUSE_EXTENT && options.gpu) append_to_statement_list_force(extent_note(given), &statements);
+        if (given.kind == CLAUSE_EXTENT && (options.gpu || options.mpi))
+            append_to_statement_list_force(extent_note(given), &statements);
     return statements;
 }
 
@@ -329,7 +336,7 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     tree innermost = read_nest(&state, *loop);
     if (!innermost || !check_jumps(&FOR_BODY(innermost)) || !read_clauses(&state, *loop)) return;
     hash_set<tree> seen;
-    if (!optimize && options.gpu) walk_tree(loop, keep_inline_bodies, &seen, &seen);
+    if (!optimize && needs_ranges(mark)) walk_tree(loop, keep_inline_bodies, &seen, &seen);
 
     FOR_BODY(innermost) = sequence({start_of_body(mark), FOR_BODY(innermost)});
     FOR_EXPR(innermost) =

@@ -11,6 +11,9 @@ static const char *movement(const lowered_loop *loop, const kernel_argument &arg
         is_needed |= (access.flags & SPAR_READ) || !(access.flags & SPAR_CERTAIN);
         is_atomic |= (access.flags & SPAR_ATOMIC) && (access.flags & SPAR_WRITE);
     }
+    if (is_distributed(loop->nest->mark))
+        return argument.writes ? ", whose blocks stay on the ranks that write them until the host needs them"
+                               : ", of which each rank gets what it reads and lacks";
     if (!options.gpu || loop->is_inner) return "";
     if (is_atomic)
         return ", which goes to the device and back in each run, since other threads may use its atomic objects";
@@ -28,6 +31,7 @@ void report_loop(const lowered_loop *loop) {
            : loop->is_inner ? options.gpu ? "the items of a work-group" : "the worker that runs the loop around it"
            : options.gpu    ? "an OpenCL device"
                             : "the pool");
+    if (is_distributed(loop->nest->mark)) inform(plan.location, "its outer range is split over the ranks");
     if (plan.members)
         inform(plan.location, "each iteration is a work-group of %u items, with %u array(s) in local memory",
                plan.members, unsigned(plan.common_objects.elements()));

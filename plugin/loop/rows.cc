@@ -55,7 +55,10 @@ static const described_rows *describe_rows(lowered_loop *loop, value_reader &rea
         if (first == UNKNOWN_FORMULA || bytes == UNKNOWN_FORMULA || table.varies(size)) return NULL;
         described_rows &rows = rows_for(loop, load.root, NULL_TREE);
         rows.size = size;
-        loop->accesses.safe_push({rows.argument, SPAR_POINTERS, reader.reached(gimple_bb(extent)), first, bytes});
+        if (is_distributed(loop->nest->mark) && load.address != UNKNOWN_FORMULA) /* a rank takes only its own rows */
+            loop->accesses.safe_push({rows.argument, SPAR_POINTERS, load.condition, load.address, load.size});
+        else
+            loop->accesses.safe_push({rows.argument, SPAR_POINTERS, reader.reached(gimple_bb(extent)), first, bytes});
         return &rows;
     }
     if (TREE_CODE(load.reference) != COMPONENT_REF || !stated_length(load.reference) ||
@@ -73,7 +76,8 @@ static bool check_unchanged(lowered_loop *loop, const memory_access &load, const
                            TREE_CODE(store.reference) == COMPONENT_REF;
         if (are_members && TREE_OPERAND(load.reference, 1) != TREE_OPERAND(store.reference, 1)) continue;
         error_at(loop->location_of(store.statement),
-                 "an OpenCL kernel cannot change the pointers in %qD that it follows; change them in another loop",
+                 "a distributed loop or an OpenCL kernel cannot change the pointers in %qD that it follows; change "
+                 "them in another loop",
                  load.root);
         return false;
     }

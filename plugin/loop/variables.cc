@@ -113,7 +113,7 @@ tree copy_if_unchanged(tree *slot, int *walk_subtrees, void *data) {
 }
 
 tree sorter::declared_size(tree variable) {
-    if (!options.gpu) return NULL_TREE;
+    if (!needs_ranges(body->nest->mark)) return NULL_TREE;
     const usage *use = usages.get(variable);
     if (use->allocated_size) return use->allocated_size;
     tree count = TREE_CODE(variable) == PARM_DECL ? parameter_shape(variable).count : NULL_TREE;
@@ -155,7 +155,7 @@ void sorter::add_private(tree variable, const usage &use, liveness *outside) {
     assignment_kind kind = is_always_assigned(variable)                      ? ASSIGNED_ALWAYS
                            : use.one_value && !use.addressed && !use.updated ? ASSIGNED_ONE_VALUE
                                                                              : ASSIGNED_SOMETIMES;
-    body->last_values.safe_push({variable, kind, NULL_TREE, NULL_TREE, NULL_TREE});
+    body->last_values.safe_push({variable, kind, NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE});
 }
 
 /* Anything larger would strain a worker's stack, and a device's private memory.  */

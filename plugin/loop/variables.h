@@ -25,6 +25,7 @@ struct last_value {
     assignment_kind kind;
     tree field;                       /* in the context */
     tree value_field, assigned_field; /* in a result record */
+    tree flag_field;                  /* in a distributed loop's context: whether this share has assigned it */
 };
 
 /* A variable of a `private` or `reduce` clause, of which the runtime makes the copies.  */

@@ -142,6 +142,7 @@ void call_reader::add_built_in(attr_fnspec &spec) {
 }
 
 bool touches_only_its_frame(const gcall *call) {
+    if (gimple_call_fndecl(call) == runtime_function(RUNTIME_HOST_GUARDS_BLOCK)) return true;
     for (built_in_function code : {BUILT_IN_STACK_SAVE, BUILT_IN_STACK_RESTORE, BUILT_IN_PREFETCH, BUILT_IN_VA_END})
         if (gimple_call_builtin_p(call, code)) return true;
     return gimple_alloca_call_p(call) ||

@@ -1,7 +1,10 @@
 /* -fspar-report's notes on the host statements that bring data back.  */
 #include "gcc-compat.h"
 
+#include "options.h"
 #include "residency/guards.h"
+
+static const char *elsewhere() { return options.gpu ? "the device" : "the other ranks"; }
 
 /* The variable that an address is reached through, or null.  */
 static tree variable_behind(tree address) {
@@ -31,12 +34,12 @@ static void report_everything(const guard &g, location_t location) {
     tree callee = is_gimple_call(g.statement) ? gimple_call_fndecl(g.statement) : NULL_TREE;
     if (!is_new(location, callee)) return;
     if (g.cause)
-        inform(location, "all data comes back from the device here, for %s", g.cause);
+        inform(location, "all data comes back from %s here, for %s", elsewhere(), g.cause);
     else if (callee)
-        inform(location, "all data comes back from the device here, since %qD may touch any of it", callee);
+        inform(location, "all data comes back from %s here, since %qD may touch any of it", elsewhere(), callee);
     else
-        inform(location,
-               "all data comes back from the device here, since a call through a pointer may touch any of it");
+        inform(location, "all data comes back from %s here, since a call through a pointer may touch any of it",
+               elsewhere());
 }
 
 void report_guard(const guard &g) {
@@ -52,9 +55,9 @@ void report_guard(const guard &g) {
         !is_new(location, (const char *)DECL_NAME(variable) + (g.use == SPAR_HOST_READS)))
         return;
     if (g.use == SPAR_HOST_READS)
-        inform(location, "the host reads %qD here, so what a loop wrote to those elements comes back from the device",
-               variable);
+        inform(location, "the host reads %qD here, so what a loop wrote to those elements comes back from %s", variable,
+               elsewhere());
     else
-        inform(location, "the host writes %qD here, so those elements leave the device until a loop needs them",
-               variable);
+        inform(location, "the host writes %qD here, so those elements leave %s until a loop needs them", variable,
+               elsewhere());
 }

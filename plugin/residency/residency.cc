@@ -9,11 +9,13 @@
 #include "loop/loop.h"
 #include "options.h"
 #include "residency/callees.h"
+#include "residency/guarded-blocks.h"
 #include "residency/guards.h"
 #include "residency/residency.h"
 
 static hash_map<cgraph_node *, cgraph_node *> keeping_versions;
 static vec<cgraph_node *> unguarded_versions;
+static bool has_guarded_blocks; /* which may stay on other ranks past any guard */
 
 static const char CALLED_WITH_DATA[] = "spar with data";
 
@@ -93,7 +95,7 @@ bool function_guards::walk_block(basic_block block, bool may_have_data, bool is_
         if (may_have_data) find_guards(statement, &found);
         for (const guard &g : found) {
             if (is_final && may_have_data) place(g);
-            may_have_data &= !empties_device(g);
+            may_have_data &= has_guarded_blocks || !empties_device(g);
         }
         cgraph_node *callee = seen_callee(statement);
         if (is_final && callee && (may_start_loops(callee) || (may_have_data && may_touch_memory(callee))))
@@ -205,12 +207,13 @@ void guard_function(cgraph_node *function, bool keeps_data) {
 
 } // namespace
 
-void keep_data_resident() {
+void keep_data_resident(bool has_ranks) {
     survey_functions();
     auto_vec<cgraph_node *> starters;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
         if ((may_start_loops(node) || is_called_with_data(node)) && can_guard(node)) starters.safe_push(node);
+    for (cgraph_node *starter : starters) has_guarded_blocks |= has_ranks && announce_guarded_blocks(starter);
     /* A version is copied from the function before that has guards.  */
     for (cgraph_node *starter : starters)
         for (cgraph_edge *call = starter->callees; call; call = call->next_callee) {

@@ -6,6 +6,6 @@
 void note_called_with_data(tree function);
 
 /* Once the kernels are written.  Every function is in SSA form.  */
-void keep_data_resident();
+void keep_data_resident(bool has_ranks);
 
 #endif

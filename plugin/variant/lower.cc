@@ -5,7 +5,6 @@
 #include "emit/code.h"
 #include "emit/records.h"
 #include "loop/loop.h"
-#include "options.h"
 #include "roots.h"
 #include "spar/abi-variant.h"
 #include "variant/calls.h"
@@ -87,13 +86,11 @@ static void choose_by_pointer(const variant_plan *plan, tree asked) {
     replace_body_with_call(chosen);
 }
 
-/* Data stays there only across direct calls.  A kernel, too, must meet those, to be told why it cannot make them. */
-static bool may_keep_data_on_device() { return options.gpu && any_loop_is_lowered(); }
-
+/* Data stays on a device only across direct calls.  A kernel, too, must meet those, to be told why it cannot make them. */
 static void add_choice(variant_plan *plan) {
     tree stored = define_null_pointer("spar_choice");
     tree asked = build_call_to(runtime_function(RUNTIME_VARIANT_CHOOSE), {describe_variants(plan, stored)});
-    if (may_keep_data_on_device() || !tree_versionable_function_p(plan->fallback))
+    if (loops_leave_data() || !tree_versionable_function_p(plan->fallback))
         choose_by_switch(plan, stored, asked);
     else
         choose_by_pointer(plan, asked);

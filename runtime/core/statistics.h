@@ -7,7 +7,16 @@
 
 #include "core/observation.h"
 
-enum section { VARIANT_SECTION, STREAM_SECTION, LOOP_SECTION, DEVICE_SECTION, RANK_SECTION, SECTIONS };
+enum section {
+    VARIANT_SECTION,
+    STREAM_SECTION,
+    GRAPH_SECTION,
+    LOOP_SECTION,
+    BLOCK_SECTION,
+    DEVICE_SECTION,
+    RANK_SECTION,
+    SECTIONS
+};
 
 /* Guards all figures.  `write` is called with it, at the end. */
 void lock_statistics(enum section section, void (*write)(FILE *out));

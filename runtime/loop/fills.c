@@ -36,20 +36,27 @@ static void insert(struct fills *fills, struct lattice lattice) {
     if (fills->count < MOST_LATTICES) fills->lattices[fills->count++] = lattice;
 }
 
-void fills_add(struct fills *fills, int argument, const struct polyhedron *set, const struct linear *address,
-               size_t size) {
-    if (set->inequality_count > 0) return;
-    struct lattice lattice = {.argument = argument};
+bool find_lattice(const struct polyhedron *set, const struct linear *address, size_t size, struct lattice *lattice) {
+    *lattice = (struct lattice){0};
     wide lowest = address->constant;
     for (int v = 0; v < address->width; v++) {
-        wide factor = address->coefficient[v];
+        wide factor = address->coefficient[v], stride = factor < 0 ? -factor : factor;
         struct interval box = set->box[v];
-        lowest += factor * (factor < 0 ? box.high : box.low);
         if (factor != 0 && box.low < box.high &&
-            !add_step(&lattice, (struct lattice_step){factor < 0 ? -factor : factor, box.high - box.low + 1}))
-            return;
+            (stride > INTPTR_MAX / (box.high - box.low + 1) ||
+             !add_step(lattice, (struct lattice_step){stride, box.high - box.low + 1})))
+            return false;
+        lowest += factor * (factor < 0 ? box.high : box.low);
     }
-    lattice.bytes = (struct byte_range){lowest, lowest + size};
+    lattice->bytes = (struct byte_range){lowest, lowest + size};
+    return lowest > 0 && lowest <= INTPTR_MAX;
+}
+
+void fills_add(struct fills *fills, int argument, const struct polyhedron *set, const struct linear *address,
+               size_t size) {
+    struct lattice lattice;
+    if (set->inequality_count > 0 || !find_lattice(set, address, size, &lattice)) return;
+    lattice.argument = argument;
     insert(fills, lattice);
 }
 

@@ -22,6 +22,9 @@ struct fills {
     struct lattice lattices[MOST_LATTICES];
 };
 
+/* Of SIZE bytes at ADDRESS for every point of SET's box.  False if no lattice holds them.  */
+bool find_lattice(const struct polyhedron *set, const struct linear *address, size_t size, struct lattice *lattice);
+
 /* Notes that SIZE bytes are written at ADDRESS, a valid one, for every point of SET.  */
 void fills_add(struct fills *fills, int argument, const struct polyhedron *set, const struct linear *address,
                size_t size);

@@ -7,7 +7,7 @@
 #include "loop/recall.h"
 #include "loop/results.h"
 
-static uint64_t given_value(const struct launch *launch, const struct spar_argument *argument) {
+uint64_t given_value(const struct launch *launch, const struct spar_argument *argument) {
     const char *field = (const char *)launch->context + argument->offset;
     uint64_t value = 0;
     switch (argument->source) {

@@ -37,7 +37,11 @@ struct launch {
     /* Loops that are fused with this one, and run first.  */
     const struct launch *earlier;
     size_t earlier_count;
+    struct footprint *footprint; /* null, or takes the ranges of the program's memory one by one */
 };
+
+/* Of an argument that need not be fetched; otherwise 0.  */
+uint64_t given_value(const struct launch *launch, const struct spar_argument *argument);
 
 /* Fills in a launch that has its loop, context, room for arguments and earlier loops.  Returns null, or the reason why
    this run cannot go to a device.  Either way, end it with launch_release.  */

@@ -1,4 +1,6 @@
 /* The entry points of marked loops: each offers its loops to the device, and otherwise runs them on the pool.  */
+#include "loop/loop.h"
+
 #include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -6,6 +8,7 @@
 #include "core/fatal.h"
 #include "core/settings.h"
 #include "core/wait.h"
+#include "distribute/distribute.h"
 #include "loop/check.h"
 #include "loop/copies.h"
 #include "loop/device-module.h"
@@ -13,6 +16,7 @@
 #include "loop/on-pool.h"
 #include "loop/tally.h"
 #include "loop/versions.h"
+#include "memory/remote.h"
 
 static uint64_t count_iterations(const struct spar_loop *loop, const uint64_t *count) {
     uint64_t iterations = 1;
@@ -69,23 +73,29 @@ static void explain_no_check(const struct spar_loop *loop) {
                (long)loop->line);
 }
 
-int spar_loop_start(const struct spar_loop *loop, void *context) {
-    struct upgraded_loop room;
-    int saved_errno = errno;
-    loop = upgrade_loop(loop, &room);
+void run_loop_here(const struct spar_loop *loop, void *context) {
     uint64_t iterations = count_iterations(loop, context);
     bool is_checked = checks_loops(); /* this reads the settings, wherever the loop then runs */
     int64_t start = is_observed ? now_nanoseconds() : 0;
-    bool is_on_device =
-        iterations > 0 && loop->kernel && device_available() && run_on_device(loop, context, iterations);
+    bool is_on_device = iterations > 0 && loop->kernel && loop->kernel->source && device_available() &&
+                        run_on_device(loop, context, iterations);
     if (iterations > 0 && !is_on_device) {
         if (is_checked) explain_no_check(loop);
         spar_host_access_all(SPAR_HOST_WRITES);
         run_on_pool(loop, context, iterations);
     }
     if (is_observed && iterations > 0) tally_loop(loop, iterations, start, is_on_device);
+}
+
+int spar_loop_start(const struct spar_loop *loop, void *context) {
+    struct upgraded_loop room;
+    int saved_errno = errno;
+    loop = upgrade_loop(loop, &room);
+    bool concerns_ranks = loop->version == SPAR_DISTRIBUTED_LOOP_VERSION || own_remote_copies;
+    if (!concerns_ranks || (count_iterations(loop, context) > 0 && !run_among_ranks(loop, context)))
+        run_loop_here(loop, context);
     errno = saved_errno;
-    return table_is_in_use(own_table);
+    return has_data_elsewhere();
 }
 
 void spar_loop_run(const struct spar_loop *loop, void *context) {
@@ -123,8 +133,8 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
 
 int spar_fusion_start(const struct spar_fusion *fusion, void *const *contexts) {
     int saved_errno = errno;
-    if (fusion->loops[0]->version != SPAR_LOOP_VERSION || !run_fused(fusion, contexts))
+    if (fusion->loops[0]->version != SPAR_LOOP_VERSION || own_remote_copies || !run_fused(fusion, contexts))
         for (int64_t n = 0; n < fusion->loop_count; n++) spar_loop_start(fusion->loops[n], contexts[n]);
     errno = saved_errno;
-    return table_is_in_use(own_table);
+    return has_data_elsewhere();
 }

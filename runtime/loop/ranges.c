@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "loop/fills.h"
+#include "loop/footprint.h"
 #include "loop/formulas.h"
 #include "loop/fusion.h"
 
@@ -57,6 +58,12 @@ static const char *note_piece(struct survey *survey, const struct spar_access *a
         return "a pointer that it may use is null or out of range";
 
     struct byte_range range = {(uintptr_t)bytes.low, (uintptr_t)bytes.high};
+    if (walk->launch->footprint) {
+        struct lattice lattice;
+        wide most_bytes = polyhedron_estimate(&walk->set, size).high;
+        bool is_regular = fits_address(most_bytes) && find_lattice(&walk->set, address, (size_t)most_bytes, &lattice);
+        footprint_add(walk->launch->footprint, access->flags, range, is_regular ? &lattice : NULL);
+    }
     if (access->flags & SPAR_POINTERS) argument->pointers = bytes_hull(argument->pointers, range);
     argument->cell = cells_joined(argument->cell, cell_of(walk, address, size));
     if (access->flags & SPAR_READ) argument->use.read = bytes_hull(argument->use.read, range);
@@ -146,10 +153,12 @@ const char *find_ranges(const struct launch *launch) {
     if (!(survey.walk = walk_create(launch))) return "memory is short";
     const char *trouble = NULL;
     for (int64_t i = 0; i < kernel->access_count && !trouble; i++) {
+        if (launch->footprint && !is_in_footprint(launch->loop, &kernel->accesses[i])) continue;
         trouble = note_access(&survey, &kernel->accesses[i]);
         note_atomic(&survey, &kernel->accesses[i]);
     }
     if (!trouble) note_sizes(&survey);
+    if (!trouble && launch->footprint) footprint_add_fills(launch->footprint, &survey.fills);
     free(survey.walk);
     for (int i = 0; i < kernel->argument_count; i++)
         if (!launch->arguments[i].atomic_size) launch->arguments[i].use.filled = fills_longest(&survey.fills, i);

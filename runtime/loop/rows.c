@@ -17,28 +17,39 @@ static int by_address(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static size_t count_rows(const struct bindings *bindings, const struct spar_rows *rows) {
-    size_t bytes = bytes_in(bindings->items[rows->argument].argument->pointers);
+size_t rows_within(struct byte_range pointers, const struct spar_rows *rows) {
+    size_t bytes = bytes_in(pointers);
     return bytes < sizeof(void *) ? 0 : (bytes - sizeof(void *)) / rows->stride + 1;
+}
+
+struct byte_range with_siblings(struct byte_range pointers, const struct spar_rows *rows) {
+    size_t siblings = rows->size_of ? rows->stride : 0;
+    return (struct byte_range){pointers.begin - siblings, pointers.end + siblings};
+}
+
+struct byte_range row_at(const struct launch_argument *all, const struct spar_rows *rows, size_t index) {
+    const unsigned char *pointer = (const unsigned char *)all->pointers.begin + index * rows->stride;
+    uintptr_t begin;
+    memcpy(&begin, pointer, sizeof begin);
+    int64_t size = rows->size_of ? rows->size_of(pointer) : (int64_t)all->size;
+    return (struct byte_range){begin, begin == 0 || size <= 0 ? begin : begin + size};
+}
+
+static size_t count_rows(const struct bindings *bindings, const struct spar_rows *rows) {
+    return rows_within(bindings->items[rows->argument].argument->pointers, rows);
 }
 
 static void gather(struct row_set *set, struct bindings *bindings, const struct spar_rows *rows, int64_t *places) {
     struct binding *all = &bindings->items[rows->argument], *table = &bindings->items[rows->places];
-    struct byte_range pointers = all->argument->pointers;
     size_t count = count_rows(bindings, rows);
-    all->argument->value = pointers.begin;
+    all->argument->value = all->argument->pointers.begin;
     if (count == 0) return;
-    size_t siblings = rows->size_of ? rows->stride : 0;
-    host_takes(bindings->table, (struct byte_range){pointers.begin - siblings, pointers.end + siblings},
-               SPAR_HOST_READS);
+    host_takes(bindings->table, with_siblings(all->argument->pointers, rows), SPAR_HOST_READS);
     for (size_t i = 0; i < count; i++) {
-        const unsigned char *pointer = (const unsigned char *)pointers.begin + i * rows->stride;
-        uintptr_t begin;
-        memcpy(&begin, pointer, sizeof begin);
-        int64_t size = rows->size_of ? rows->size_of(pointer) : (int64_t)all->argument->size;
-        if (begin == 0 || size <= 0) continue;
-        LIST_APPEND(&set->rows, (struct row){{begin, begin + size}, &places[i], rows});
-        all->reach = bytes_hull(all->reach, (struct byte_range){begin, begin + size});
+        struct byte_range row = row_at(all->argument, rows, i);
+        if (!bytes_in(row)) continue;
+        LIST_APPEND(&set->rows, (struct row){row, &places[i], rows});
+        all->reach = bytes_hull(all->reach, row);
     }
     if (rows->flags & SPAR_WRITE) all->written = all->reach;
     table->argument->value = (uintptr_t)places;

@@ -4,6 +4,12 @@
 
 #include "loop/bindings.h"
 
+size_t rows_within(struct byte_range pointers, const struct spar_rows *rows);
+
+/* What the host must have before row_at.  */
+struct byte_range with_siblings(struct byte_range pointers, const struct spar_rows *rows);
+struct byte_range row_at(const struct launch_argument *all, const struct spar_rows *rows, size_t index);
+
 /* Starts zeroed.  */
 struct row_set {
     LIST_OF(struct row) rows;

@@ -30,7 +30,7 @@ static void **lend_state(const struct spar_kernel *kernel) {
 }
 
 const struct spar_loop *upgrade_loop(const struct spar_loop *loop, struct upgraded_loop *room) {
-    if (loop->version == SPAR_LOOP_VERSION) return loop;
+    if (loop->version == SPAR_LOOP_VERSION || loop->version == SPAR_DISTRIBUTED_LOOP_VERSION) return loop;
     if (loop->version != 1) fatal("this program was compiled by a newer SPar than its libspar; update libspar");
     *room = (struct upgraded_loop){0};
     memcpy(&room->loop, loop, offsetof(struct spar_loop, copies));

@@ -166,7 +166,7 @@ void *heap_allocate(size_t size, size_t alignment) {
     return memory;
 }
 
-void heap_hold(void *start) { write_mark(find_mark((uintptr_t)start), mark_of(start) | HEAP_HELD); }
+void heap_add_flag(void *start, enum heap_flag flag) { write_mark(find_mark((uintptr_t)start), mark_of(start) | flag); }
 
 bool heap_was_freed(const void *start) { return (mark_of(start) & (HEAP_HELD | HEAP_FREED)) != HEAP_HELD; }
 

@@ -12,7 +12,8 @@
 enum heap_flag {
     HEAP_ALIGNED = 1 << 12, /* more than malloc's alignment may have been asked for */
     HEAP_HELD = 1 << 13,    /* libspar frees it in the end; until then `free` only sets the next flag */
-    HEAP_FREED = 1 << 14
+    HEAP_FREED = 1 << 14,
+    HEAP_GUARDED = 1 << 15 /* see spar_host_guards_block */
 };
 
 struct heap_block {
@@ -35,7 +36,9 @@ bool heap_forget(void *start, bool can_stay);
 /* Memory from malloc, which is not cleared.  Ends the program if there is none. */
 void *heap_allocate(size_t size, size_t alignment);
 
-void heap_hold(void *start);
+void heap_add_flag(void *start, enum heap_flag flag);
+
+static inline void heap_hold(void *start) { heap_add_flag(start, HEAP_HELD); }
 
 /* Of a block that was held. */
 bool heap_was_freed(const void *start);

@@ -107,7 +107,8 @@ bool image_find(const void *address, struct static_place *found) {
     const struct image *image = image_around(address);
     if (!image) return false;
     *found = (struct static_place){(image->number + 1) << OFFSET_BITS | ((uintptr_t)address - image->base),
-                                   (char *)image->high, (uintptr_t)address >= image->writable, image->is_programs};
+                                   (char *)image->low, (char *)image->high, (uintptr_t)address >= image->writable,
+                                   image->is_programs};
     return true;
 }
 

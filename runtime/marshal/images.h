@@ -25,7 +25,7 @@ void image_adopt(const void *address);
 
 struct static_place {
     uint64_t reference;
-    char *end; /* of the segment */
+    char *base, *end; /* of the image */
     bool is_writable, is_programs;
 };
 

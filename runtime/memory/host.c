@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "core/libc.h"
+#include "core/sizes.h"
 #include "memory/coherence.h"
 #include "memory/driver-state.h"
+#include "memory/remote.h"
 
 enum {
     /* A host that misses again and again is walking through an array, so each miss takes more with it.  */
@@ -17,18 +19,20 @@ enum {
     /* Once the calls since the last kernel have cost what moving all the data would, it is moved, and they stop.  */
     CALLS_PER_TRANSFER = 20000,
     BYTES_PER_CALL = 32,
+    LARGEST_REMOTE_MARGIN_SHIFT = 12, /* rank 0 may have no room for the rest */
     STRING_STEP = 256
 };
 
+_Thread_local struct remote_copies *own_remote_copies;
+
 static struct copy_table *table_in_use(void) { return table_is_in_use(own_table) ? own_table : NULL; }
 
-static int take(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
+static void take(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
     struct thread_state state;
     enter_driver(&state);
     host_takes(table, range, use);
     if (range.end == ALL_MEMORY.end) lane_finish(&table->lane); /* the program may be about to end */
     leave_driver(&state);
-    return table_is_in_use(table);
 }
 
 static bool is_asked_too_often(struct copy_table *table) {
@@ -47,35 +51,74 @@ static const struct region *find_miss(const struct copy_table *table, struct byt
     return NULL;
 }
 
-static struct byte_range with_margin(struct byte_range range, const struct region *region, size_t misses) {
-    size_t margin = (size_t)FIRST_MARGIN << (misses < LARGEST_MARGIN_SHIFT ? misses : LARGEST_MARGIN_SHIFT);
-    struct byte_range wide = {range.begin > margin ? range.begin - margin : 1, range.end + margin};
-    return bytes_hull(range, bytes_common(wide, region->range));
+void take_from_device(struct byte_range range, enum spar_host_use use) {
+    struct copy_table *table = table_in_use();
+    if (table && find_miss(table, range, use)) take(table, range, use);
+}
+
+static bool is_missed_on_ranks(struct byte_range range, enum spar_host_use use) {
+    return own_remote_copies &&
+           states_any(&own_remote_copies->states, range, use == SPAR_HOST_READS ? CHANGED : ON_DEVICE);
+}
+
+void take_from_ranks(struct byte_range range, enum spar_host_use use) {
+    if (is_missed_on_ranks(range, use)) own_remote_copies->take(range, use);
+}
+
+static struct byte_range with_margin(struct byte_range range, size_t shift) {
+    size_t margin = (size_t)FIRST_MARGIN << shift;
+    return (struct byte_range){range.begin > margin ? range.begin - margin : 1, range.end + margin};
+}
+
+static enum spar_host_use use_of_margin(enum spar_host_use use) {
+    return use == SPAR_HOST_READS ? SPAR_HOST_READS : SPAR_HOST_WRITES;
+}
+
+static void access_on_ranks(struct byte_range range, enum spar_host_use use) {
+    if (!is_missed_on_ranks(range, use)) return;
+    size_t misses = bytes_in(range) < LARGEST_GAP ? ++own_remote_copies->misses : 0;
+    if (misses <= EXACT_MISSES)
+        own_remote_copies->take(range, use);
+    else
+        own_remote_copies->take(with_margin(range, smaller(misses, LARGEST_REMOTE_MARGIN_SHIFT)), use_of_margin(use));
+}
+
+static void access_on_device(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
+    const struct region *missed = find_miss(table, range, use);
+    if (!missed) {
+        if (is_asked_too_often(table)) take(table, ALL_MEMORY, SPAR_HOST_WRITES);
+        return;
+    }
+    bool is_scattered = bytes_in(range) < LARGEST_GAP && bytes_in(range) < bytes_in(missed->range) / 4;
+    if (is_scattered && ++table->host_misses > EXACT_MISSES) {
+        struct byte_range wide = with_margin(range, smaller(table->host_misses, LARGEST_MARGIN_SHIFT));
+        range = bytes_hull(range, bytes_common(wide, missed->range));
+        use = use_of_margin(use);
+    }
+    take(table, range, use);
+}
+
+static int take_everything(void) {
+    take_from_ranks(ALL_MEMORY, SPAR_HOST_WRITES);
+    return spar_host_access_all(SPAR_HOST_WRITES);
 }
 
 int spar_host_access(uintptr_t address, size_t size, int use) {
-    struct copy_table *table = table_in_use();
-    if (!table) return false;
-    if (size == 0) return true;
-    if (size > PTRDIFF_MAX || address + size < address) return take(table, ALL_MEMORY, SPAR_HOST_WRITES);
+    if (size > PTRDIFF_MAX || address + size < address) return take_everything();
     struct byte_range range = {address, address + size};
-    const struct region *missed = find_miss(table, range, use);
-    if (missed) {
-        bool is_scattered = size < LARGEST_GAP && size < bytes_in(missed->range) / 4;
-        if (!is_scattered || ++table->host_misses <= EXACT_MISSES) return take(table, range, use);
-        return take(table, with_margin(range, missed, table->host_misses),
-                    use == SPAR_HOST_READS ? SPAR_HOST_READS : SPAR_HOST_WRITES);
-    }
-    return !is_asked_too_often(table) || take(table, ALL_MEMORY, SPAR_HOST_WRITES);
+    if (size) access_on_ranks(range, use);
+    if (size && table_in_use()) access_on_device(own_table, range, use);
+    return has_data_elsewhere();
 }
 
 int spar_host_access_all(int use) {
-    struct copy_table *table = table_in_use();
-    return table && take(table, ALL_MEMORY, use);
+    if (own_remote_copies) own_remote_copies->take_unguarded(use);
+    if (table_in_use()) take(own_table, ALL_MEMORY, use);
+    return has_data_elsewhere();
 }
 
 int spar_host_reads_string(uintptr_t string) {
-    if (!string) return table_in_use() != NULL;
+    if (!string) return has_data_elsewhere();
     for (;; string += STRING_STEP) {
         if (!spar_host_access(string, STRING_STEP, SPAR_HOST_READS)) return false;
         if (memchr((const void *)string, 0, STRING_STEP)) return true;
@@ -98,20 +141,22 @@ static void examine_allocator(void) {
 
 int spar_host_access_block(uintptr_t block, int use) {
     static pthread_once_t examined = PTHREAD_ONCE_INIT;
-    struct copy_table *table = table_in_use();
-    if (!table || !block) return table != NULL;
+    if (!has_data_elsewhere() || !block) return has_data_elsewhere();
     pthread_once(&examined, examine_allocator);
-    if (!knows_block_sizes) return take(table, ALL_MEMORY, SPAR_HOST_WRITES);
+    if (!knows_block_sizes) return take_everything();
     struct byte_range range = {block, block + malloc_usable_size((void *)block)};
-    return !find_miss(table, range, use) || take(table, range, use);
+    take_from_ranks(range, use);
+    take_from_device(range, use);
+    return has_data_elsewhere();
 }
 
 int spar_host_waits(void) {
-    struct copy_table *table = table_in_use();
-    if (!table) return false;
-    struct thread_state state;
-    enter_driver(&state);
-    lane_finish(&table->lane);
-    leave_driver(&state);
-    return table_is_in_use(table);
+    if (own_remote_copies) own_remote_copies->wait();
+    if (table_in_use()) {
+        struct thread_state state;
+        enter_driver(&state);
+        lane_finish(&own_table->lane);
+        leave_driver(&state);
+    }
+    return has_data_elsewhere();
 }

@@ -33,6 +33,10 @@ bool states_next(const state_map *map, struct byte_range *rest, unsigned states,
 
 bool states_any(const state_map *map, struct byte_range range, unsigned states);
 
+#define EACH_STRETCH(found, map, within, states)                                                                       \
+    for (struct stretch found, rest_of_##found = {within, ON_HOST};                                                    \
+         states_next(map, &rest_of_##found.range, states, &found);)
+
 /* Gives the state TO to the bytes of RANGE that are in one of the states FROM.  */
 void states_change(state_map *map, struct byte_range range, unsigned from, enum byte_state to);
 

@@ -91,8 +91,8 @@ static void gather(bool on_host, const void *own, void *all, size_t bytes) {
 
 static void broadcast(void *buffer, size_t bytes) { CALL(MPI_Bcast, buffer, (int)bytes, MPI_BYTE, 0, ranks); }
 
-static MPI_Datatype type_of(int kind) { return kind == ANNEX_MESSAGE ? MPI_BYTE : MPI_UINT64_T; }
-static size_t unit_of(int kind) { return kind == ANNEX_MESSAGE ? 1 : sizeof(uint64_t); }
+static size_t unit_of(int kind) { return kind == ANNEX_MESSAGE || kind == BLOCK_MESSAGE ? 1 : sizeof(uint64_t); }
+static MPI_Datatype type_of(int kind) { return unit_of(kind) == 1 ? MPI_BYTE : MPI_UINT64_T; }
 
 static void *send_message(int rank, enum message_kind kind, const void *buffer, size_t bytes) {
     MPI_Request request;

@@ -1,12 +1,12 @@
 #include "ranks/dispatch.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
 #include "core/settings.h"
 #include "marshal/codecs.h"
+#include "ranks/claim.h"
 #include "ranks/cluster.h"
 #include "ranks/courier.h"
 #include "ranks/tally.h"
@@ -28,9 +28,6 @@ struct homecoming {
     struct homecoming *next;
 };
 
-/* One stream at a time has the ranks, since its globals take the place of theirs. */
-static atomic_bool is_offered, is_claimed;
-static pthread_t attached_thread;
 static struct dispatch dispatch;
 static struct homecoming *spare_homecomings;
 
@@ -347,13 +344,15 @@ static void conclude(const struct run *run, bool merges) {
         peer->copies = NULL;
     }
     borrow_idle_cpus(true);
-    is_claimed = false;
+    release_ranks();
 }
 
-static bool claim_ranks(void) {
-    if (!is_offered || (!cluster.self.any_thread_may_call && !pthread_equal(pthread_self(), attached_thread)))
-        return false;
-    return !atomic_exchange(&is_claimed, true);
+static void list_peers(void) {
+    static unsigned generation;
+    if (generation == cluster.generation) return;
+    generation = cluster.generation;
+    dispatch.peers.count = 0;
+    for (int rank = 1; rank < cluster.self.size; rank++) LIST_APPEND(&dispatch.peers, (struct peer){.slowness = 1});
 }
 
 int run_with_ranks(const struct spar_travel *travel, void *context) {
@@ -363,9 +362,10 @@ int run_with_ranks(const struct spar_travel *travel, void *context) {
     dispatch.itinerary = itinerary_of(travel);
     errno = saved_errno;
     if (!dispatch.itinerary->any_travels) {
-        is_claimed = false;
+        release_ranks();
         return stream_run(travel->stream, context, NULL);
     }
+    list_peers();
     unsigned host_cpus = cpu_count();
     borrow_idle_cpus(false);
     long chosen = ((const struct spar_stream_sizes *)context)->workers;
@@ -384,23 +384,6 @@ int run_with_ranks(const struct spar_travel *travel, void *context) {
     dispatch.lender.state_may_change = dispatch.itinerary->writes_state;
     prepare_demand(&dispatch);
     return stream_run(travel->stream, context, &dispatch.outlet);
-}
-
-static void withdraw_offer(void) { is_offered = false; }
-
-void open_for_streams(void) {
-    static bool watches_forks;
-    if (!watches_forks) watches_forks = pthread_atfork(NULL, NULL, withdraw_offer) == 0;
-    dispatch.peers.count = 0;
-    for (int rank = 1; rank < cluster.self.size; rank++) LIST_APPEND(&dispatch.peers, (struct peer){.slowness = 1});
-    attached_thread = pthread_self();
-    borrow_idle_cpus(true);
-    is_offered = dispatch.peers.count != 0;
-}
-
-bool close_for_streams(void) {
-    withdraw_offer();
-    return !is_claimed;
 }
 
 void dismiss_ranks(void) {

@@ -55,10 +55,6 @@ bool has_nothing_left(const struct dispatch *dispatch);
 void note_shipping(struct leg_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now);
 void prepare_demand(struct dispatch *dispatch);
 
-/* Starts and stops the offer of the cluster's workers to streams.  The result is false if a stream has them now. */
-void open_for_streams(void);
-bool close_for_streams(void);
-
 /* With the courier's lock: tells the other ranks to stop serving. */
 void dismiss_ranks(void);
 

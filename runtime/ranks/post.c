@@ -50,11 +50,20 @@ static void start_transfer(struct mail *mail, int rank, enum message_kind kind, 
     LIST_APPEND(&mail->transfers, (struct transfer){handle, sends ? SENDING : bytes});
 }
 
+static void transfer_in_pieces(struct mail *mail, int rank, enum message_kind kind, struct annex whole, bool sends) {
+    for (size_t offset = 0; offset < whole.bytes; offset += MOST_ANNEX_BYTES)
+        start_transfer(mail, rank, kind, (char *)whole.start + offset, smaller(whole.bytes - offset, MOST_ANNEX_BYTES),
+                       sends);
+}
+
 static void transfer_annexes(struct mail *mail, int rank, bool sends) {
-    LIST_EACH (annex, &mail->letter.annexes)
-        for (size_t offset = 0; offset < annex->bytes; offset += MOST_ANNEX_BYTES)
-            start_transfer(mail, rank, ANNEX_MESSAGE, (char *)annex->start + offset,
-                           smaller(annex->bytes - offset, MOST_ANNEX_BYTES), sends);
+    LIST_EACH (annex, &mail->letter.annexes) transfer_in_pieces(mail, rank, ANNEX_MESSAGE, *annex, sends);
+}
+
+void transfer_unannounced(struct mail *mail, int rank, bool sends) {
+    mail->letter.sender = cluster.members[rank].label;
+    transfer_in_pieces(mail, rank, BLOCK_MESSAGE, (struct annex){mail->letter.bytes, mail->letter.size}, sends);
+    LIST_EACH (annex, &mail->letter.annexes) transfer_in_pieces(mail, rank, BLOCK_MESSAGE, *annex, sends);
 }
 
 static void forget(struct mail *mail) { mail->next = leaving, leaving = mail; }
@@ -193,3 +202,8 @@ bool collect_mail(const struct reader *reader) {
 bool is_mail_arriving(void) { return arriving; }
 
 int64_t nap_after(int64_t idle, int64_t most) { return MIN(MAX(idle / NAP_DIVISOR, LEAST_NAP_NANOSECONDS), most); }
+
+void wait_for_mail(int64_t start) {
+    if (!keep_spinning(start, LOCKSTEP_SPIN_NANOSECONDS))
+        sleep_while_equal(&(atomic_uint){0}, 0, TRANSFER_NAP_NANOSECONDS);
+}

@@ -26,6 +26,9 @@ void recycle_mail(struct mail *mail);
 void post_mail(struct mail *mail, int rank);
 void flush_post(void);
 
+/* Sends or receives a letter whose size and annexes both ends know already. */
+void transfer_unannounced(struct mail *mail, int rank, bool sends);
+
 /* Whether the letter and its annexes may be changed or freed. */
 bool is_delivered(struct mail *mail);
 
@@ -51,6 +54,12 @@ bool is_mail_arriving(void);
 
 /* How long a thread that has seen nothing happen for `idle` nanoseconds may sleep, at most `most`. */
 int64_t nap_after(int64_t idle, int64_t most);
+
+/* One step of a wait for another rank that has seen nothing happen since `start`. */
+void wait_for_mail(int64_t start);
+
+/* Ranks that work in step wait for each other often, and a nap would hold all of them up. */
+enum { LOCKSTEP_SPIN_NANOSECONDS = 20000000 };
 
 /* A large message may move only while both ends call MPI.  They spin if they can, and else nap briefly. */
 enum { TRANSFER_SPIN_NANOSECONDS = 5000000, TRANSFER_NAP_NANOSECONDS = 50000 };

@@ -7,7 +7,8 @@
 #include "core/float-environment.h"
 #include "stream/spans.h"
 
-enum letter_kind { OPEN_RUN = 1, BATCH, CLOSE_RUN, STOP, RESULTS, RUN_CLOSED };
+/* distribute/orders.h and graph/letters.h describe the last two. */
+enum letter_kind { OPEN_RUN = 1, BATCH, CLOSE_RUN, STOP, RESULTS, RUN_CLOSED, ABOUT_BLOCKS, ABOUT_GRAPH };
 
 /* Comes before a rank's first batch of a run.  The state's loan follows. */
 struct open_run {

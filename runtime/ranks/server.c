@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "core/fatal.h"
+#include "distribute/serve.h"
 #include "ranks/cluster.h"
 #include "ranks/crashes.h"
 #include "ranks/tally.h"
@@ -78,6 +79,7 @@ static void open_letter(struct mail *mail) {
     case BATCH: open_batch(mail); break;
     case CLOSE_RUN: letter_take(&mail->letter, 1, server.visit.travel ? sizeof(struct close_run) : SIZE_MAX); break;
     case STOP: letter_take(&mail->letter, 1, sizeof(uint64_t)); break;
+    case ABOUT_BLOCKS: letter_take(&mail->letter, 1, mail->letter.size); break;
     default: letter_is_damaged(&mail->letter);
     }
 }
@@ -122,6 +124,7 @@ static void settle_letter(struct mail *mail) {
         return;
     case BATCH: queue_task(mail->owner); return;
     case CLOSE_RUN: server.closing = *(const struct close_run *)mail->letter.bytes; break;
+    case ABOUT_BLOCKS: follow_order(&mail->letter, server.visit.state.restores_statics); break;
     default: server.is_stopped = true;
     }
     recycle_mail(mail);
@@ -164,6 +167,7 @@ static void rest(int64_t last_event) {
     bool has_idle_worker = !server.tasks || server.tasks < visit->workers;
     int64_t spin = has_idle_worker ? (is_moving() ? TRANSFER_SPIN_NANOSECONDS : LONG_SPIN_NANOSECONDS)
                                    : (is_moving() ? SPIN_NANOSECONDS : 0);
+    if (holds_blocks()) spin = LOCKSTEP_SPIN_NANOSECONDS;
     if (spin && keep_spinning(last_event, spin)) return;
     int64_t nap = nap_after(now_nanoseconds() - last_event, visit->travel ? NAP_IN_RUN : NAP_BETWEEN_RUNS);
     if (!has_idle_worker) nap = MAX(nap, MIN(MAX(server.expected / LOOKS_PER_BATCH, LEAST_NAP), NAP_IN_RUN));
@@ -192,6 +196,7 @@ bool serve_home(bool goes_on) {
             rest(last_event);
     }
     stop_watching_for_crashes();
+    stop_holding_blocks();
     while (!visit->travel && server.leaving.first) retire_tasks();
     close_post();
     gather_observations();

@@ -8,6 +8,8 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "memory/remote.h"
+#include "ranks/claim.h"
 #include "ranks/cluster.h"
 #include "ranks/courier.h"
 #include "ranks/dispatch.h"
@@ -49,7 +51,7 @@ static void part_as_home(void) {
 static void end_launch(void) {
     pid_t self = getpid();
     if (launched_home != self || !atomic_compare_exchange_strong(&launched_home, &self, 0)) return;
-    close_for_streams();
+    withdraw_ranks();
     courier_end(part_as_home);
 }
 
@@ -99,7 +101,7 @@ void spar_main_begins(void) {
         setenv(CHILD_MARK, "1", true);
         launched_home = getpid();
         if (atexit(end_launch) != 0 || at_quick_exit(end_launch) != 0) fatal("out of memory");
-        open_for_streams();
+        offer_ranks();
     }
     errno = saved_errno;
 }
@@ -134,8 +136,10 @@ void spar_mpi_serve(void *communicator) {
 void spar_mpi_detach(void) {
     if (!atomic_exchange(&is_attached, false)) return;
     int saved_errno = errno;
-    if (!close_for_streams())
-        fatal("spar_mpi_detach or MPI_Finalize was called during a stream; call it after the loop");
+    take_from_ranks(ALL_MEMORY, SPAR_HOST_WRITES);
+    if (!withdraw_ranks())
+        fatal("spar_mpi_detach or MPI_Finalize was called during a stream or a graph; call it after the loop, or after "
+              "spar_graph_free");
     lock_courier();
     dismiss_ranks();
     cluster_leave();
@@ -150,6 +154,6 @@ void spar_mpi_attach(void *communicator) {
     cluster.transport->before_finalize(spar_mpi_detach);
     if (cluster.self.any_thread_may_call) start_courier(NULL);
     is_attached = true;
-    open_for_streams();
+    offer_ranks();
     errno = saved_errno;
 }

@@ -6,14 +6,14 @@
 #include <stddef.h>
 
 #define SPAR_TRANSPORT_SYMBOL "spar_transport"
-#define SPAR_TRANSPORT_VERSION 1
+#define SPAR_TRANSPORT_VERSION 2
 
-/* MPI counts in ints: an annex's bytes, and the eight-byte words of the others. */
+/* MPI counts in ints: the bytes of an annex or a block, and the eight-byte words of the others. */
 #define MOST_LETTER_BYTES ((size_t)15 << 30)
 #define MOST_ANNEX_BYTES ((size_t)1 << 30)
 
 /* Messages of one kind from one rank arrive in the order in which they were sent. */
-enum message_kind { ENVELOPE_MESSAGE, ANNEX_MESSAGE, LETTER_MESSAGE };
+enum message_kind { ENVELOPE_MESSAGE, ANNEX_MESSAGE, LETTER_MESSAGE, BLOCK_MESSAGE };
 
 enum { ANY_RANK = -1 };
 

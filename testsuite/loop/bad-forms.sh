@@ -24,7 +24,6 @@ refused 'cannot depend on' 'collapse(2)' 'for (int i = 0; i < n; i++) for (int j
 refused 'nothing else' 'collapse(2)' 'for (int i = 0; i < n; i++) { p[i] = 0; for (int j = 0; j < n; j++) a[j] = 0; }'
 refused 'nothing else' 'collapse(2)' 'for (int i = 0; i < n; i++) a[i] = 0;'
 refused 'nothing else' 'collapse(4294967297)' 'for (int i = 0; i < n; i++) a[i] = 0;'
-refused 'not supported yet' distribute 'for (int i = 0; i < 9; i++) a[i] = 0;'
 refused 'index of the loop' 'reduce(+: n)' 'for (n = 0; n < 9; n++) a[n] = 0;'
 refused 'only to the body itself' 'private(p[4])' 'for (int i = 0; i < 9; i++) a[i] = 0;'
 refused 'has no rows' 'extent(p[n][2])' 'for (int i = 0; i < 9; i++) p[i] = 0;'
