@@ -25,7 +25,7 @@ endef
 
 # $(call application_peer,EXAMPLE,SUFFIX,OWN FILES,FLAGS AND LIBRARIES,COMPILER)
 peer_sources = $(addprefix $(here)/,$3) \
-    $(filter-out %/stream.c %/flow.c $(if $(filter farm/%,$3),%/main.c),$(call sources_of,$1))
+    $(filter-out %/stream.c %/flow.c %/graph.c %/power.c $(if $(filter farm/%,$3),%/main.c),$(call sources_of,$1))
 application_peer = $(call peer,$1-$2,$(peer_sources),$(call libraries_of,$1) $4,$5)$(call count_lines,$1-$2,$(peer_sources))
 
 # $(call application,EXAMPLE,FILES FOR TBB,FOR OPENMP,FOR MPI)
@@ -45,3 +45,5 @@ $(call application,words,words/tbb.cc words/range.h,words/openmp.c words/range.h
 rows := lattice-boltzmann/rows.c lattice-boltzmann/rows.h
 $(call application,lattice-boltzmann,lattice-boltzmann/tbb.cc $(rows),lattice-boltzmann/openmp.c, \
     lattice-boltzmann/mpi.c $(rows) spmd.h)
+$(if $(HAVE_TBB),$(call application_peer,wavelet,tbb,wavelet/tbb.cc tbb.h,$(TBB)))
+$(if $(HAVE_MPICC),$(call application_peer,power-method,by-hand,power-method/mpi.c spmd.h,,OMPI_CC='$(CC)' $(MPICC)))

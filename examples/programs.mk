@@ -21,11 +21,15 @@ SPAR_CC = . '$(SPAR_PREFIX)/share/spar/env.sh' && $(CC) -fplugin=spar.so $(C_OPT
 
 # $(call program,NAME,BACK ENDS,SOURCES AND HEADERS,LIBRARIES), where mpi-gpu stands for mpi,gpu.
 comma := ,
-program = $(eval $(program_rules))
-define program_rules
-PROGRAMS += $(addprefix bin/$1-,plain $2)
+program = $(eval $(plain_rules))$(spar_program)
+spar_program = $(eval $(spar_rules))
+define plain_rules
+PROGRAMS += bin/$1-plain
 bin/$1-plain: $3 | bin
 	$$(PLAIN_CC) $$(filter %.c %.o,$$^) -o $$@ $4
+endef
+define spar_rules
+PROGRAMS += $(addprefix bin/$1-,$2)
 $(addprefix bin/$1-,$2): bin/$1-%: $3 $(PLUGIN) | bin
 	$$(SPAR_CC) -fspar-backend=$$(subst -,$$(comma),$$*) $$(filter %.c %.o,$$^) -o $$@ $4
 endef
@@ -56,8 +60,12 @@ example = $(call program,$1,$2,$(call sources_of,$1),$(call libraries_of,$1))
 FACES := $(if $(HAVE_OPENCV),faces)
 NUMERIC := vector-add matrix-product cholesky jacobi dot-product sparse
 $(foreach name,bzip2 $(FACES) kmeans words,$(call example,$(name),threads $(if $(HAVE_MPI_BACKEND),mpi)))
-$(foreach name,sobel filters lattice-boltzmann,$(call example,$(name),threads gpu $(if $(HAVE_MPI_BACKEND),mpi mpi-gpu)))
+$(foreach name,sobel filters lattice-boltzmann power-method,$(call example,$(name),threads gpu $(if $(HAVE_MPI_BACKEND),mpi mpi-gpu)))
 $(foreach name,$(NUMERIC) cg,$(call example,$(name),threads gpu))
+
+# A graph needs the plugin, so its sequential build is the serial back end's.
+$(foreach name,wavelet fibonacci, \
+    $(call spar_program,$(name),serial threads $(if $(HAVE_MPI_BACKEND),mpi),$(call sources_of,$(name)),-lm))
 
 cascade.o: $(addprefix $(SRCDIR)/examples/faces/,cascade.cc cascade.h)
 	$(CXX) $(WARNINGS) $(OPENCV_CPPFLAGS) $(CPPFLAGS) $(CXXFLAGS) -c $< -o $@

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "emit/tuning.h"
+#include "graph/graph.h"
 #include "loop/loop.h"
 #include "options.h"
 #include "passes.h"
@@ -12,7 +13,7 @@
 #include "syntax/codecs.h"
 #include "variant/variant.h"
 
-static bool has_work() { return any_annotation() || any_codec() || any_variant() || options.mpi; }
+static bool has_work() { return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi; }
 
 namespace {
 
@@ -45,6 +46,7 @@ static void lower_annotations() {
     if (!check_codecs()) return;
     add_variant_calls();
     if (options.mpi) survey_symbols();
+    describe_graphs();
     lower_marked_loops();
     if (!seen_error()) lower_streams();
     if (!seen_error()) add_variant_choices();

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from applications import ON_RANKS, ON_THREADS
+from distributed import DISTRIBUTED_BENCHMARKS
+from graphs import GRAPH_BENCHMARKS
 from loops import DEVICE_BENCHMARKS, LOOP_GROUPS, OTHER_BENCHMARKS
 from model import Benchmark, Machine
 from overheads import OVERHEAD_BENCHMARKS, SWEEP_BENCHMARKS
@@ -16,7 +18,9 @@ BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     **DEVICE_BENCHMARKS,
     **OTHER_BENCHMARKS,
     **VARIANT_BENCHMARKS,
+    **GRAPH_BENCHMARKS,
     **ON_RANKS,
+    **DISTRIBUTED_BENCHMARKS,
     **MPI_BENCHMARKS,
 }
 GROUPS = {
@@ -24,6 +28,8 @@ GROUPS = {
     "sweep": list(SWEEP_BENCHMARKS),
     "overheads": list(OVERHEAD_BENCHMARKS),
     "variants": list(VARIANT_BENCHMARKS),
+    "graphs": list(GRAPH_BENCHMARKS),
+    "distributed": list(DISTRIBUTED_BENCHMARKS),
     **LOOP_GROUPS,
     "mpi": [*ON_RANKS, *MPI_BENCHMARKS],
     "mpi-applications": list(ON_RANKS),

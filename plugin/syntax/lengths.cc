@@ -5,6 +5,7 @@
 #include "roots.h"
 #include "syntax/expression.h"
 #include "syntax/lengths.h"
+#include "syntax/stages.h"
 #include "syntax/syntax.h"
 
 static const char LENGTH[] = "spar_len";
@@ -98,7 +99,7 @@ static void finish_parameters(void *data, void *) {
         if (count && decl && TREE_CODE(decl) == FUNCTION_DECL && chain_member(recent_parameters.last(), list))
             state_parameter_length(decl, list, parameter, count);
     }
-    if (options.mpi && decl && TREE_CODE(decl) == FUNCTION_DECL && !recent_parameters.is_empty() &&
+    if (decl && TREE_CODE(decl) == FUNCTION_DECL && (options.mpi || is_stage(decl)) && !recent_parameters.is_empty() &&
         !DECL_IN_SYSTEM_HEADER(decl))
         record_signature(decl, first_of_its_list(recent_parameters.last()));
     any_has_length = false;

@@ -133,6 +133,13 @@ void open_loan(struct ledger *ledger, struct loan *loan, const struct ledger *st
     }
 }
 
+void ledger_adopt(struct ledger *ledger) {
+    LIST_EACH (start, &ledger->unpacked) heap_let_go(*start, false);
+    LIST_EACH (block, &ledger->blocks)
+        if (block->lent.place == PLACE_HEAP) heap_let_go(block->local - lead_of(&block->lent), false);
+    ledger->loans.count = ledger->blocks.count = ledger->values.count = ledger->unpacked.count = 0;
+}
+
 void ledger_clear(struct ledger *ledger) {
     LIST_EACH (start, &ledger->unpacked) heap_let_go(*start, true);
     LIST_EACH (start, &ledger->given) heap_let_go(*start, true);

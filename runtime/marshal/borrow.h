@@ -60,6 +60,9 @@ void open_loan(struct ledger *ledger, struct loan *loan, const struct ledger *st
 uint64_t local_value(const struct ledger *ledger, const struct loan *loan, const struct ledger *state,
                      const struct wire_link *link);
 
+/* Makes the copies the program's own, as if from malloc, and forgets them.  The ledger tracks no writes. */
+void ledger_adopt(struct ledger *ledger);
+
 /* Frees everything, once the letter that gives it back has gone. */
 void ledger_clear(struct ledger *ledger);
 void ledger_release(struct ledger *ledger);

@@ -20,12 +20,13 @@ struct region {
     struct wire_block extent;
     bool starts_allocation;
     int block;
+    const struct spar_slot *slot; /* that leads here, or null */
 };
 
 static struct lender *lender_of(struct survey *survey) { return (struct lender *)survey; }
 
 bool is_followed(const struct map *uses, const struct spar_type *type, const struct spar_slot *slot) {
-    if (!(slot->flags & SPAR_SLOT_MEMBER)) return true;
+    if (!uses || !(slot->flags & SPAR_SLOT_MEMBER)) return true;
     return map_get(uses, slot->key, 0) & SPAR_USE_NAMED || map_get(uses, type->key, 0) & SPAR_USE_OPENED;
 }
 
@@ -35,6 +36,7 @@ static int add_region(struct lender *lender, struct visit visit, struct wire_blo
     extent.home = (uintptr_t)visit.start;
     struct region *region = LIST_GROW(&lender->regions);
     region->visit = visit, region->extent = extent, region->starts_allocation = starts_allocation;
+    region->slot = NULL;
     if (!extent.is_unset) survey_add(&lender->survey, visit);
     return visit.holder;
 }
@@ -74,13 +76,22 @@ static struct wire_block describe_target(const struct lender *lender, const stru
    that stores in a string may lengthen it. */
 static struct reach measure_characters(struct lender *lender, const struct spar_slot *slot, char *start,
                                        const struct memory *memory) {
-    size_t uses = slot->key ? map_get(lender->uses, slot->key, 0) : 0;
+    size_t uses = slot->key && lender->uses ? map_get(lender->uses, slot->key, 0) : 0;
     struct spar_slot taken = *slot;
     if (uses & SPAR_USE_INDEXED && !(uses & SPAR_USE_SCANNED)) taken.kind = SPAR_SLOT_REST;
     struct reach reach = measure(&lender->survey, &taken, start, memory, false);
     if (uses & SPAR_USE_STORED)
         reach.count = reach.bytes = readable_bytes(&lender->survey, start, reach.bytes + STRING_SLACK_BYTES, memory);
     return reach;
+}
+
+/* Nothing shows what later nodes do with a pointer that has no length, so its whole block goes. */
+static void reach_whole_block(struct lender *lender, const struct spar_slot *slot, size_t bytes, struct reach *reach) {
+    size_t count = bytes / slot->element->size;
+    if (is_plain(slot->element))
+        *reach = (struct reach){count, bytes, false};
+    else if (count > 1 && reach->bytes == slot->element->size)
+        lender->obstacle = slot->name;
 }
 
 /* Returns the link's target, and may change its value. */
@@ -96,12 +107,17 @@ static int follow(struct lender *lender, const struct spar_slot *slot, struct wi
 
     struct reach reach = slot->kind == SPAR_SLOT_STRING ? measure_characters(lender, slot, start, &memory)
                                                         : measure(&lender->survey, slot, start, &memory, false);
+    bool starts_allocation = memory.kind == MEMORY_HEAP && start == memory.block.start;
+    if (!lender->uses && starts_allocation && !slot->count && slot->kind == SPAR_SLOT_POINTER)
+        reach_whole_block(lender, slot, memory.block.size, &reach);
     struct visit visit = {start, slot->element, reach.count, UNSENT};
     if (is_constant) return survey_add(&lender->survey, visit), IN_IMAGE;
     if (is_in_state(lender, slot, start, reach.bytes)) return IN_STATE;
     struct wire_block extent = describe_target(lender, slot, start, reach.bytes, &memory);
     if (reach.is_unknown || (link->holder == UNSENT && extent.place != PLACE_STATIC)) lender->obstacle = slot->name;
-    return add_region(lender, visit, extent, memory.kind == MEMORY_HEAP && start == memory.block.start);
+    int number = add_region(lender, visit, extent, starts_allocation);
+    lender->regions.items[number].slot = slot;
+    return number;
 }
 
 static void meet_pointer(struct survey *survey, const struct spar_type *type, const struct spar_slot *slot,
@@ -267,4 +283,43 @@ bool lend_end(struct lender *lender, struct letter *letter) {
                   coded->type, coded->start);
     }
     return true;
+}
+
+static bool is_owned(const struct region *region) { return region->starts_allocation && region->extent.is_writable; }
+
+static bool is_given_already(const struct region *region) {
+    struct heap_block block;
+    return heap_find(region->visit.start, &block) && block.flags & HEAP_HELD;
+}
+
+/* A string may be a literal or an argument of the program, whatever its type says. */
+bool lend_for_good(struct lender *lender, block_list *given) {
+    int owned_block = -1;
+    for (size_t i = 0; i < lender->sorted.count; i++) {
+        const struct region *region = lender->sorted.items[i];
+        if (!region->slot || !region->extent.is_writable) continue;
+        if (is_owned(region)) owned_block = region->block;
+        bool is_borrowed = region->block != owned_block && region->slot->kind != SPAR_SLOT_STRING;
+        if (is_borrowed || (is_owned(region) && is_given_already(region))) lender->obstacle = region->slot->name;
+    }
+    if (lender->obstacle) return false;
+    LIST_EACH (value, &lender->coded)
+        if (value->type->release && lender->regions.items[value->holder].extent.is_writable)
+            value->type->release(value->start);
+    LIST_EACH (region, &lender->regions) {
+        if (!is_owned(region) || is_given_already(region)) continue;
+        heap_hold(region->visit.start);
+        LIST_APPEND(given, region->visit.start);
+    }
+    return true;
+}
+
+void lender_release(struct lender *lender) {
+    survey_release(&lender->survey);
+    free(lender->state.items);
+    free(lender->regions.items);
+    free(lender->sorted.items);
+    free(lender->links.items);
+    free(lender->coded.items);
+    free(lender->blocks.items);
 }

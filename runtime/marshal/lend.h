@@ -9,7 +9,7 @@
 /* Starts zeroed, and may serve many loans. */
 struct lender {
     struct survey survey;
-    const struct map *uses; /* by key: what the parts that travel do */
+    const struct map *uses; /* by key: what the parts that travel do; null for a graph's items, which go whole */
     bool is_for_state;      /* the loan lasts for the run, and static data takes the place of the borrower's own */
     bool state_may_change;  /* the parts may write outside their items */
     bool is_flat;           /* the last loan was of plain variables in the frame alone */
@@ -32,6 +32,11 @@ void lend_global(struct lender *lender, void *address, const struct spar_type *t
 
 /* False, with nothing added to the letter, if there is an obstacle. */
 bool lend_end(struct lender *lender, struct letter *letter);
+
+/* After lend_end, for an item that is not to come back: releases its coded values, and holds and lists the blocks that it
+   owns, which the caller frees once they are sent.  False, with an obstacle, if it points to what it cannot own. */
+bool lend_for_good(struct lender *lender, block_list *given);
+void lender_release(struct lender *lender);
 
 /* A short cut for the same roots in another frame.  False, with nothing added, unless the last loan was flat. */
 bool lend_again(const struct lender *lender, const char *frame, struct letter *letter);

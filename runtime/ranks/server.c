@@ -7,6 +7,7 @@
 
 #include "core/fatal.h"
 #include "distribute/serve.h"
+#include "graph/serve.h"
 #include "ranks/cluster.h"
 #include "ranks/crashes.h"
 #include "ranks/tally.h"
@@ -80,6 +81,7 @@ static void open_letter(struct mail *mail) {
     case CLOSE_RUN: letter_take(&mail->letter, 1, server.visit.travel ? sizeof(struct close_run) : SIZE_MAX); break;
     case STOP: letter_take(&mail->letter, 1, sizeof(uint64_t)); break;
     case ABOUT_BLOCKS: letter_take(&mail->letter, 1, mail->letter.size); break;
+    case ABOUT_GRAPH: open_for_graph(mail); break;
     default: letter_is_damaged(&mail->letter);
     }
 }
@@ -123,6 +125,7 @@ static void settle_letter(struct mail *mail) {
         visit_begin(&server.visit);
         return;
     case BATCH: queue_task(mail->owner); return;
+    case ABOUT_GRAPH: settle_for_graph(mail, &server.visit.finished_bell); return;
     case CLOSE_RUN: server.closing = *(const struct close_run *)mail->letter.bytes; break;
     case ABOUT_BLOCKS: follow_order(&mail->letter, server.visit.state.restores_statics); break;
     default: server.is_stopped = true;
@@ -159,17 +162,20 @@ static void retire_tasks(void) {
     }
 }
 
-static bool is_moving(void) { return is_mail_arriving() || is_mail_leaving() || server.leaving.first; }
+static bool is_moving(void) {
+    return is_mail_arriving() || is_mail_leaving() || server.leaving.first || is_graph_sending();
+}
 
 /* Spins only on a CPU that a worker is not using. */
 static void rest(int64_t last_event) {
     struct run_visit *visit = &server.visit;
-    bool has_idle_worker = !server.tasks || server.tasks < visit->workers;
+    bool has_idle_worker = (!server.tasks || server.tasks < visit->workers) && !is_graph_working();
     int64_t spin = has_idle_worker ? (is_moving() ? TRANSFER_SPIN_NANOSECONDS : LONG_SPIN_NANOSECONDS)
                                    : (is_moving() ? SPIN_NANOSECONDS : 0);
     if (holds_blocks()) spin = LOCKSTEP_SPIN_NANOSECONDS;
     if (spin && keep_spinning(last_event, spin)) return;
-    int64_t nap = nap_after(now_nanoseconds() - last_event, visit->travel ? NAP_IN_RUN : NAP_BETWEEN_RUNS);
+    int64_t nap =
+        nap_after(now_nanoseconds() - last_event, visit->travel || serves_graph() ? NAP_IN_RUN : NAP_BETWEEN_RUNS);
     if (!has_idle_worker) nap = MAX(nap, MIN(MAX(server.expected / LOOKS_PER_BATCH, LEAST_NAP), NAP_IN_RUN));
     bell_sleep(&visit->finished_bell, is_moving() ? MIN(nap, TRANSFER_NAP_NANOSECONDS) : nap);
 }
@@ -188,6 +194,7 @@ bool serve_home(bool goes_on) {
                        is_short && (visit->workers == 1 || server.expected < SPIN_NANOSECONDS / 4) && !is_moving());
         atomic_store(&visit->finished_bell, 0); /* silences it before the look for results */
         has_moved |= post_results();
+        has_moved |= serve_graph();
         if (is_mail_leaving()) flush_post();
         retire_tasks();
         if (has_moved)
@@ -200,5 +207,5 @@ bool serve_home(bool goes_on) {
     while (!visit->travel && server.leaving.first) retire_tasks();
     close_post();
     gather_observations();
-    return !visit->travel;
+    return !visit->travel && !serves_graph();
 }

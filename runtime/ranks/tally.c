@@ -16,8 +16,10 @@ struct rank_totals {
 };
 
 static LIST_OF(struct rank_totals) ranks;
+static bool has_stream_run;
 
 static void write_ranks(FILE *out) {
+    if (!has_stream_run) return;
     LIST_EACH (rank, &ranks) {
         fprintf(out, "rank %d: %s, busy for %s", rank->label, COUNT_TEXT(rank->work.items, "item"),
                 TIME_TEXT(rank->work.nanoseconds));
@@ -40,6 +42,7 @@ static struct rank_totals *lock_totals(int rank) {
 
 void tally_rank_work(int rank, struct tally work) {
     tally_add(&lock_totals(rank)->work, work.nanoseconds, work.items);
+    has_stream_run |= work.items > 0;
     unlock_statistics();
 }
 

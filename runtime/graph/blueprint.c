@@ -1,0 +1,97 @@
+/* A graph's description, for the other ranks.  They find the same units in it. */
+#include <stdlib.h>
+
+#include "graph/letters.h"
+#include "marshal/images.h"
+
+struct wire_graph {
+    uint64_t nodes, edges, most_items;
+    struct float_environment environment;
+};
+
+/* Its name and its ports follow. */
+struct wire_node {
+    uint64_t code, limit, rank;
+};
+
+struct wire_port {
+    uint64_t is_once, drop;
+};
+
+/* A port is its node's number, from 1, and its own; the host is 0. */
+struct wire_edge {
+    uint32_t from[2], to[2];
+    uint64_t is_feedback;
+};
+
+static uint64_t reference_to(const void *address) {
+    struct static_place place;
+    return address && image_find(address, &place) ? place.reference : 0;
+}
+
+static void number_port(const struct port *port, uint32_t numbers[static 2]) {
+    numbers[0] = port ? (uint32_t)port->node->number + 1 : 0;
+    numbers[1] = port ? (uint32_t)(port - port->node->ports) : 0;
+}
+
+void write_blueprint(const struct spar_graph *graph, struct letter *letter) {
+    LETTER_PUT(letter, struct wire_graph, graph->nodes.count, graph->edges.count, graph->most_items,
+               graph->job.environment);
+    letter_add_text(letter, graph->name);
+    LIST_EACH (each, &graph->nodes) {
+        struct node *node = *each;
+        LETTER_PUT(letter, struct wire_node, reference_to(node->code), node->limit, (uint64_t)node->unit->rank);
+        letter_add_text(letter, node->name);
+        EACH_PORT (port, node) LETTER_PUT(letter, struct wire_port, port->is_once, reference_to((void *)port->drop));
+    }
+    LIST_EACH (edge, &graph->edges) {
+        struct wire_edge *sent = letter_add(letter, sizeof *sent);
+        number_port((*edge)->from, sent->from), number_port((*edge)->to, sent->to);
+        sent->is_feedback = (*edge)->is_feedback;
+    }
+}
+
+static struct port *numbered_port(const struct spar_graph *graph, const struct letter *letter,
+                                  const uint32_t numbers[static 2]) {
+    if (!numbers[0]) return NULL;
+    if (numbers[0] > graph->nodes.count || numbers[1] >= graph->nodes.items[numbers[0] - 1]->code->port_count)
+        letter_is_damaged(letter);
+    return &graph->nodes.items[numbers[0] - 1]->ports[numbers[1]];
+}
+
+/* Returns its rank. */
+static int read_node(struct spar_graph *graph, struct letter *letter) {
+    const struct wire_node *sent = LETTER_TAKE(letter, struct wire_node, 1);
+    const struct spar_node *code = image_address(sent->code, sizeof *code);
+    char *name = letter_take_text(letter);
+    if (!code || code->version != SPAR_GRAPH_VERSION || !name) letter_is_damaged(letter);
+    struct node *node = add_node(graph, name, code);
+    node->limit = sent->limit;
+    EACH_PORT (port, node) {
+        const struct wire_port *told = LETTER_TAKE(letter, struct wire_port, 1);
+        port->is_once = told->is_once, port->drop = (void (*)(void *))image_address(told->drop, 0);
+    }
+    free(name);
+    return (int)sent->rank;
+}
+
+struct spar_graph *read_blueprint(struct letter *letter) {
+    const struct wire_graph *sent = LETTER_TAKE(letter, struct wire_graph, 1);
+    char *name = letter_take_text(letter);
+    struct spar_graph *graph = spar_graph_new(name);
+    free(name);
+    if (!graph || !sent->nodes || sent->nodes > MOST_NODES) letter_is_damaged(letter);
+    int ranks[sent->nodes];
+    for (size_t i = 0; i < sent->nodes; i++) ranks[i] = read_node(graph, letter);
+    for (size_t i = 0; i < sent->edges; i++) {
+        const struct wire_edge *edge = LETTER_TAKE(letter, struct wire_edge, 1);
+        if (!edge->from[0] && !edge->to[0]) letter_is_damaged(letter);
+        add_edge(graph, numbered_port(graph, letter, edge->from), numbered_port(graph, letter, edge->to),
+                 edge->is_feedback);
+    }
+    if (!form_units(graph)) letter_is_damaged(letter);
+    LIST_EACH (node, &graph->nodes) (*node)->unit->rank = ranks[(*node)->number];
+    graph->most_items = sent->most_items;
+    graph->job.environment = sent->environment;
+    return graph;
+}

@@ -1,0 +1,278 @@
+#include "graph/schedule.h"
+
+#include <math.h>
+
+#include "core/settings.h"
+#include "core/sizes.h"
+#include "graph/edges.h"
+#include "graph/tally.h"
+#include "graph/task.h"
+#include "stream/pace.h"
+
+enum {
+    TASK_NANOSECONDS = 50000, /* for the lock to cost little */
+    GROWTH = 8,               /* a task may have this many times the rounds that have been measured */
+    TASKS_PER_THREAD = 4,     /* so that others can pass a slow one */
+    CLAIMS_PER_TURN = 64      /* then another unit goes first, so that a busy cycle starves none */
+};
+
+static unsigned most_running(const struct unit *unit) { return unit->replicas ? unit->replicas : default_workers(); }
+
+static bool has_room(const struct spar_graph *graph, const struct unit *unit) {
+    LIST_EACH (edge, &unit->outputs)
+        if (is_full(graph, *edge)) return false;
+    return true;
+}
+
+static size_t least_room(const struct spar_graph *graph, const struct unit *unit) {
+    size_t least = SIZE_MAX;
+    LIST_EACH (edge, &unit->outputs) least = smaller(least, room_of(graph, *edge));
+    return least;
+}
+
+static size_t whole_rounds(const struct unit *unit) {
+    const struct node *first = unit->nodes.items[0];
+    size_t rounds = (size_t)MIN(first->limit - first->firings, SIZE_MAX);
+    LIST_EACH (edge, &unit->inputs) rounds = smaller(rounds, items_in(&(*edge)->items));
+    return rounds;
+}
+
+/* For a cycle without rounds: whether its task, which may be null, would learn anything from the edges. */
+static bool has_news(const struct unit *unit, const struct task *task) {
+    LIST_EACH (each, &unit->inputs) {
+        const struct task_slot *slot = task ? &task->slots[(*each)->slot] : NULL;
+        if (slot && items_in(&slot->queue)) continue;
+        if (items_in(&(*each)->items) || (slot && (*each)->has_ended && !slot->has_ended)) return true;
+    }
+    return false;
+}
+
+static struct task *resumable_task(const struct spar_graph *graph, const struct unit *unit) {
+    for (struct task *task = unit->first; task; task = task->next) {
+        if (task->state != TASK_PAUSED && (task->state != TASK_WAITING || unit->has_rounds || !has_news(unit, task)))
+            continue;
+        if (task == unit->first ? has_room(graph, unit) : pending_items(task) < least_room(graph, unit)) return task;
+    }
+    return NULL;
+}
+
+static bool may_begin_task(const struct spar_graph *graph, const struct unit *unit) {
+    if (unit->first && (unit->replicas == 1 || unit->first->state > TASK_PAUSED)) return false;
+    if (unit->tasks >= TASKS_PER_THREAD * most_running(unit) ||
+        !(unit->has_rounds ? whole_rounds(unit) > 0 : has_news(unit, NULL)))
+        return false;
+    LIST_EACH (edge, &unit->constants)
+        if (!(*edge)->kept) return false;
+    return has_room(graph, unit);
+}
+
+/* Downstream first, since that makes room and finds the items in the cache. */
+static struct unit *find_work(const struct spar_graph *graph) {
+    size_t count = graph->is_started && !graph->is_stopping ? graph->units.count : 0;
+    size_t turn = graph->claims % CLAIMS_PER_TURN ? 0 : graph->claims / CLAIMS_PER_TURN;
+    for (size_t i = count; i--;) {
+        struct unit *unit = graph->units.items[turn ? (i + turn) % count : i];
+        if (is_here(graph, unit) && !unit->is_finished && unit->running < most_running(unit) &&
+            (resumable_task(graph, unit) || may_begin_task(graph, unit)))
+            return unit;
+    }
+    return NULL;
+}
+
+static size_t rounds_per_task(const struct spar_graph *graph, const struct unit *unit) {
+    float cost = item_cost(&unit->meter), rounds = MIN(MOST_SPAN, unit->meter.items * GROWTH);
+    if (rounds * cost > TASK_NANOSECONDS) rounds = TASK_NANOSECONDS / cost;
+    return larger(smaller((size_t)rounds, least_room(graph, unit) / 2), 1);
+}
+
+static void take_inputs(struct spar_graph *graph, struct task *task, size_t most) {
+    LIST_EACH (each, &task->unit->inputs) {
+        struct edge *edge = *each;
+        struct task_slot *slot = &task->slots[edge->slot];
+        size_t count = items_in(&slot->queue) ? 0 : smaller(most, items_in(&edge->items));
+        if (count) append_items(&slot->queue, item_at(&edge->items, 0), count);
+        edge_take(graph, edge, count);
+        slot->has_ended = edge->has_ended && !items_in(&edge->items);
+    }
+}
+
+static struct task *claim_task(struct spar_graph *graph, struct unit *unit) {
+    struct task *task = resumable_task(graph, unit);
+    size_t rounds = rounds_per_task(graph, unit);
+    if (!task) {
+        task = new_task(graph, unit);
+        *(unit->first ? &unit->last->next : &unit->first) = task;
+        unit->last = task, unit->tasks++;
+        if (unit->has_rounds) take_inputs(graph, task, task->quota = smaller(rounds, whole_rounds(unit)));
+        if (!unit->is_cycle) unit->nodes.items[0]->firings += task->quota;
+    }
+    if (!unit->has_rounds) take_inputs(graph, task, rounds);
+    task->state = TASK_RUNNING, task->rounds = 0;
+    unit->running++, graph->running++, graph->claims++;
+    return task;
+}
+
+static void remove_first_task(struct unit *unit) {
+    struct task *task = unit->first;
+    unit->first = task->next, unit->tasks--;
+    if (task->state == TASK_EXITED) exit_cancel(&task->exit);
+    retire_task(task);
+}
+
+/* Ending */
+
+/* Items that are left on an edge from outside would be lost, so their unit goes on waiting, and is reported. */
+static bool has_run_out(const struct unit *unit) {
+    const struct task *task = unit->first;
+    if (task && (task->state != TASK_WAITING || task->next || items_held(task, &unit->inputs) ||
+                 (!unit->has_rounds && has_news(unit, task))))
+        return false;
+    bool can_generate = !unit->inputs.count && !is_spent(unit->nodes.items[0]);
+    LIST_EACH (edge, &unit->constants) can_generate &= (*edge)->kept || !(*edge)->has_ended;
+    LIST_EACH (edge, &unit->inputs)
+        if (!is_spent((*edge)->to->node) && (!(*edge)->has_ended || items_in(&(*edge)->items))) return false;
+    return !can_generate;
+}
+
+static void finish_if_due(struct spar_graph *graph, struct unit *unit) {
+    if (!is_here(graph, unit) || unit->is_finished || !has_run_out(unit)) return;
+    unit->is_finished = true;
+    if (unit->first) remove_first_task(unit);
+    LIST_EACH (edge, &unit->inputs) edge_abandon(graph, *edge);
+    LIST_EACH (edge, &unit->outputs) end_edge(graph, *edge);
+}
+
+void end_edge(struct spar_graph *graph, struct edge *edge) {
+    if (edge->has_ended) return;
+    edge->has_ended = true;
+    note_change(graph, edge);
+    if (edge->to) finish_if_due(graph, edge->to->node->unit);
+}
+
+bool are_all_finished(const struct spar_graph *graph) {
+    LIST_EACH (unit, &graph->units)
+        if (is_here(graph, *unit) && !(*unit)->is_finished) return false;
+    return true;
+}
+
+/* Passing outputs on */
+
+static void pass_on(struct spar_graph *graph, struct task *task) {
+    const struct unit *unit = task->unit;
+    LIST_EACH (edge, &unit->outputs) {
+        const struct item_queue *queue = &task->slots[(*edge)->from->slot].queue;
+        if (items_in(queue)) edge_add(graph, *edge, item_at(queue, 0), items_in(queue));
+    }
+    LIST_EACH (edge, &unit->outputs) {
+        struct task_slot *slot = &task->slots[(*edge)->from->slot];
+        remove_items(&slot->queue, items_in(&slot->queue));
+        slot->routed = 0;
+        if (unit->is_cycle && is_spent((*edge)->from->node)) end_edge(graph, *edge);
+    }
+}
+
+static void measure_units(struct spar_graph *graph) {
+    graph->dearest = 0;
+    LIST_EACH (each, &graph->units) {
+        const struct unit *unit = *each;
+        graph->dearest = MAX(graph->dearest, unit->running && !unit->meter.items ? INFINITY : item_cost(&unit->meter));
+    }
+}
+
+static void commit(struct spar_graph *graph, struct unit *unit) {
+    while (unit->first && unit->first->state != TASK_RUNNING) {
+        pass_on(graph, unit->first);
+        if (unit->first->state != TASK_DONE) break;
+        remove_first_task(unit);
+    }
+    finish_if_due(graph, unit);
+    measure_units(graph);
+    graph->epoch++;
+}
+
+/* Threads */
+
+bool is_idle(struct spar_graph *graph) { return !graph->running && !find_work(graph); }
+
+bool work_once(struct spar_graph *graph) {
+    struct unit *unit = find_work(graph);
+    if (!unit) return false;
+    struct task *task = claim_task(graph, unit);
+    recruit(graph);
+    lock_release(&graph->lock);
+    int64_t start = now_nanoseconds();
+    enum task_state state = run_task(task);
+    int64_t nanoseconds = now_nanoseconds() - start;
+    if (!unit->is_cycle && is_observed) tally_firings(unit->nodes.items[0], task->rounds, start);
+    lock_acquire(&graph->lock);
+    task->state = state;
+    unit->running--, graph->running--;
+    meter_add(&unit->meter, nanoseconds, (unsigned)task->rounds);
+    commit(graph, unit);
+    if (!graph->helpers) wake_hosts(graph);
+    return true;
+}
+
+static void help(struct job *job) {
+    struct spar_graph *graph = (struct spar_graph *)job;
+    lock_acquire(&graph->lock);
+    graph->arriving--;
+    while (work_once(graph)) {}
+    pool_become_idle();
+    if (--graph->helpers == 0) {
+        wake_hosts(graph);
+        if (graph->relay_bell) bell_ring(graph->relay_bell);
+    }
+    lock_release(&graph->lock);
+}
+
+/* Each thread that comes invites the next.  With none to be had, the hosts do the work. */
+void recruit(struct spar_graph *graph) {
+    if (graph->arriving || (graph->helpers && graph->helpers >= graph->threads) || !find_work(graph)) return;
+    struct pool_thread *thread = graph->threads ? pool_enlist(&graph->job, graph->threads) : NULL;
+    if (!thread && !graph->helpers) wake_hosts(graph);
+    if (!thread) return;
+    graph->helpers++, graph->arriving++;
+    pool_rouse(thread);
+}
+
+void prepare_schedule(struct spar_graph *graph) {
+    graph->threads = default_workers();
+    LIST_EACH (unit, &graph->units)
+        if (is_here(graph, *unit)) graph->threads = MAX(graph->threads, (*unit)->replicas);
+    LIST_EACH (node, &graph->nodes)
+        if ((*node)->code->flags & SPAR_NODE_NO_THREADS) graph->threads = 0;
+    LIST_EACH (each, &graph->edges) {
+        struct edge *edge = *each;
+        bool starts_here = (edge->from ? edge->from->node->unit->rank : 0) == graph->rank;
+        bool ends_here = (edge->to ? edge->to->node->unit->rank : 0) == graph->rank;
+        edge->is_outgoing = starts_here && !ends_here, edge->is_incoming = ends_here && !starts_here;
+    }
+    pool_prepare(&graph->job, help);
+    if (is_observed) tally_graph_start(graph);
+}
+
+void begin_work(struct spar_graph *graph) {
+    lock_acquire(&graph->lock);
+    graph->is_started = true;
+    LIST_EACH (unit, &graph->units) finish_if_due(graph, *unit);
+    recruit(graph);
+    lock_release(&graph->lock);
+}
+
+void end_work(struct spar_graph *graph) {
+    lock_acquire(&graph->lock);
+    graph->is_stopping = true;
+    lock_release(&graph->lock);
+    pool_dismiss(&graph->job);
+    LIST_EACH (unit, &graph->units) {
+        while ((*unit)->first) remove_first_task(*unit);
+        free_spare_tasks(*unit);
+    }
+    LIST_EACH (each, &graph->edges) {
+        struct edge *edge = *each;
+        if (!edge->kept) drop_queue(typed_end(edge), &edge->items);
+        if (edge->kept && edge->from && !edge->is_incoming) drop_items(edge->to, edge->kept, 1);
+    }
+    if (is_observed) tally_graph_end(graph);
+}

@@ -1,0 +1,1 @@
+long twice(long n) { return 2 * n; }
