@@ -1,5 +1,5 @@
-// The example's graph in oneTBB's flow graph, with PEER_TOKENS images in flight.  PEER_LIGHTWEIGHT=2 runs each node
-// without a task of its own.
+// The example's graph in oneTBB's flow graph, with PEER_TOKENS images in flight.  PEER_LIGHTWEIGHT=2 runs nodes
+// without a task of their own, except the first of each cycle: a wholly lightweight cycle waits for its own lock.
 #include <oneapi/tbb/flow_graph.h>
 
 #include "../tbb.h"
@@ -22,9 +22,10 @@ template <typename policy> static void run(int count, shape size, void (*take)(r
     graph all;
     int next = 0;
     function_node<int, image> draw(all, unlimited, [=](int number) { return draw_image(number, size); });
-    step rows(all, unlimited, calling(transform_rows)), columns(all, unlimited, calling(transform_columns));
-    step measure(all, unlimited, calling(measure_energy));
-    step undo_columns(all, unlimited, calling(restore_columns)), undo_rows(all, unlimited, calling(restore_rows));
+    function_node<image, image> rows(all, unlimited, calling(transform_rows));
+    function_node<image, image> undo_columns(all, unlimited, calling(restore_columns));
+    step columns(all, unlimited, calling(transform_columns)), measure(all, unlimited, calling(measure_energy));
+    step undo_rows(all, unlimited, calling(restore_rows));
     router descend(all, unlimited, route_if([](const image &picture) { return picture.level < picture.levels; }));
     router ascend(all, unlimited, route_if([](const image &picture) { return picture.level > 0; }));
     function_node<image, report, policy> compare(all, unlimited, calling(compare_image));
