@@ -44,12 +44,17 @@ void wake_hosts(struct spar_graph *graph) {
     wake_sleepers(&graph->wakeups);
 }
 
-/* A sender sleeps on until it can send several items. */
+/* A sender sleeps on until it can send several items, and a dozing receiver until it can take several. */
+static bool is_worth_waking_for(const struct spar_graph *graph, const struct edge *edge) {
+    if (!edge->from) return edge->fill <= room_of(graph, edge) / 2;
+    return !graph->hosts_doze || edge->has_ended || edge->fill >= room_of(graph, edge) / 2;
+}
+
 void note_change(struct spar_graph *graph, const struct edge *edge) {
     bool crosses = edge->is_outgoing || edge->is_incoming;
     graph->epoch++;
     if (crosses && graph->relay_bell) bell_ring(graph->relay_bell);
-    if (crosses || (edge->is_awaited && (edge->from || edge->fill <= room_of(graph, edge) / 2))) wake_hosts(graph);
+    if (crosses || (edge->is_awaited && is_worth_waking_for(graph, edge))) wake_hosts(graph);
 }
 
 void drop_items(const struct port *port, void *items, size_t count) {

@@ -121,6 +121,7 @@ struct spar_graph {
     float dearest, dearest_elsewhere; /* of the units' rounds, in nanoseconds; 0 while that is not known */
     uint64_t epoch;                   /* counts the changes */
     unsigned blocked_hosts;           /* since the last wake-up */
+    bool hosts_doze;                  /* they will wake soon by themselves, so an exit may gather items */
     atomic_uint wakeups;
 };
 

@@ -8,6 +8,8 @@
 #include "graph/schedule.h"
 #include "graph/stalls.h"
 
+enum { DOZE_NANOSECONDS = 1000000 };
+
 enum spar_status spar_graph_start(struct spar_graph *graph) {
     if (!graph || graph->has_failed) return SPAR_ERROR;
     if (graph->is_started) return set_error(graph, "it has started already");
@@ -97,9 +99,12 @@ static enum spar_status resolve_idleness(struct spar_graph *graph, struct edge *
     return is_stuck ? report_stall(graph, edge) : SPAR_AGAIN;
 }
 
-static void block(struct spar_graph *graph) {
+/* A host that wakes while every CPU works takes one from a helper, so with cheap items it first dozes. */
+static void block(struct spar_graph *graph, bool is_first) {
     unsigned seen = graph->wakeups;
     bool has_free_cpu = graph->helpers < cpu_count();
+    bool dozes = is_first && !has_free_cpu && !graph->relay && graph->hosts == 1 && graph->dearest < DOZE_NANOSECONDS;
+    graph->hosts_doze = dozes && (graph->hosts_doze || !graph->blocked_hosts);
     graph->blocked_hosts++;
     lock_release(&graph->lock);
     if (graph->relay) {
@@ -108,14 +113,14 @@ static void block(struct spar_graph *graph) {
     } else {
         for (int64_t start = now_nanoseconds();
              has_free_cpu && graph->wakeups == seen && keep_spinning(start, SPIN_NANOSECONDS);) {}
-        if (graph->wakeups == seen) sleep_while_equal(&graph->wakeups, seen, FOREVER);
+        if (graph->wakeups == seen) sleep_while_equal(&graph->wakeups, seen, dozes ? DOZE_NANOSECONDS : FOREVER);
     }
     lock_acquire(&graph->lock);
     if (graph->wakeups == seen) graph->blocked_hosts--;
 }
 
 static enum spar_status await(struct spar_graph *graph, struct edge *edge, bool waits) {
-    for (bool has_exchanged = !graph->relay; !graph->has_failed && !is_ready(graph, edge);) {
+    for (bool has_exchanged = !graph->relay, has_blocked = false; !graph->has_failed && !is_ready(graph, edge);) {
         if (!graph->helpers && work_once(graph)) continue;
         if (edge && waits) edge->is_awaited = true;
         if (is_idle(graph) && (!graph->relay || has_census(graph))) {
@@ -124,7 +129,7 @@ static enum spar_status await(struct spar_graph *graph, struct edge *edge, bool 
             if (status == SPAR_STALLED) return status;
         }
         if (waits) {
-            block(graph);
+            block(graph, !has_blocked), has_blocked = true;
         } else if (has_exchanged) {
             return SPAR_AGAIN;
         } else {

@@ -219,10 +219,9 @@ static void help(struct job *job) {
     graph->arriving--;
     while (work_once(graph)) {}
     pool_become_idle();
-    if (--graph->helpers == 0) {
-        wake_hosts(graph);
-        if (graph->relay_bell) bell_ring(graph->relay_bell);
-    }
+    graph->helpers--;
+    if (!graph->helpers || graph->hosts_doze) wake_hosts(graph);
+    if (!graph->helpers && graph->relay_bell) bell_ring(graph->relay_bell);
     lock_release(&graph->lock);
 }
 
