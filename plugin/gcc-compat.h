@@ -5,6 +5,7 @@
 #define INCLUDE_MEMORY
 #include "gcc-plugin.h"
 
+#include "bversion.h"
 #include "backend.h"
 #include "target.h"
 #include "tree.h"
@@ -65,6 +66,8 @@ extern void c_register_pragma_with_expansion(const char *, const char *, pragma_
 extern tree lookup_name(tree) SPAR_WEAK;
 extern tree add_stmt(tree) SPAR_WEAK;
 extern stmt_tree current_stmt_tree(void) SPAR_WEAK;
+
+#define FIRST_THREADING_PASS (BUILDING_GCC_VERSION < 12000 ? "thread" : "threadfull")
 
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
 #define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)

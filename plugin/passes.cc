@@ -3,6 +3,7 @@
 
 #include "emit/tuning.h"
 #include "graph/graph.h"
+#include "interior/interior.h"
 #include "loop/loop.h"
 #include "options.h"
 #include "passes.h"
@@ -78,5 +79,7 @@ void register_passes(const char *plugin) {
     add_pass(plugin, new whole_file_pass("spar_kernels", finish_annotations), PASS_POS_INSERT_AFTER,
              "build_ssa_passes");
     add_pass(plugin, make_tuning_pass(), PASS_POS_INSERT_BEFORE, "cdce");
+    add_pass(plugin, make_taps_pass(), PASS_POS_INSERT_BEFORE, "cunrolli");
+    add_pass(plugin, make_interior_pass(), PASS_POS_INSERT_BEFORE, FIRST_THREADING_PASS);
     register_tuning(plugin);
 }

@@ -11,6 +11,9 @@ const char TUNED[] = "spar tuned", IGNORES_ERRNO[] = "spar no errno";
 /* Large enough for a body that is one call of a function of a page or so.  */
 const int INLINED_INSTRUCTIONS = 400;
 
+/* Enough for a stencil that reads nine planes and writes nine.  */
+const int OVERLAP_TESTS = 160;
+
 bool is_on_command_line(size_t option) {
     for (unsigned i = 0; i < save_decoded_options_count; i++)
         if (save_decoded_options[i].opt_index == option) return true;
@@ -59,7 +62,7 @@ class tuning_pass : public gimple_opt_pass {
     tuning_pass()
         : gimple_opt_pass({GIMPLE_PASS, "spar_tuning", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
 
-    bool gate(function *code) final override { return lookup_attribute(TUNED, DECL_ATTRIBUTES(code->decl)); }
+    bool gate(function *code) final override { return is_tuned(code->decl); }
 
     unsigned execute(function *code) final override {
         mute_late_warnings();
@@ -95,12 +98,15 @@ void tune(tree function) {
     UNLESS_GIVEN(flag_version_loops_for_strides, true);
     UNLESS_GIVEN(param_max_inline_insns_auto, INLINED_INSTRUCTIONS);
     UNLESS_GIVEN(param_max_inline_insns_single, INLINED_INSTRUCTIONS);
+    UNLESS_GIVEN(param_vect_max_version_for_alias_checks, OVERLAP_TESTS);
 #undef UNLESS_GIVEN
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
     add_mark(function, TUNED);
 }
 
 } // namespace
+
+bool is_tuned(tree function) { return lookup_attribute(TUNED, DECL_ATTRIBUTES(function)); }
 
 void tune_runner(tree function) {
     tune(function);
@@ -125,9 +131,17 @@ static void tune_defined_stages(void *, void *) {
         if (is_stage(node->decl)) tune_stage(node->decl);
 }
 
+/* Arithmetic that has sunk into a branch might trap, so GCC would not take it out again to vectorise.  */
+static void put_off_sinking(void *gate, void *) {
+    if (cfun && current_pass->name && strcmp(current_pass->name, "sink") == 0 && is_tuned(cfun->decl) &&
+        !(cfun->curr_properties & PROP_loop_opts_done))
+        *static_cast<bool *>(gate) = false;
+}
+
 opt_pass *make_tuning_pass() { return new tuning_pass; }
 
 void register_tuning(const char *plugin) {
     register_callback(plugin, PLUGIN_ALL_IPA_PASSES_START, tune_defined_stages, NULL);
+    register_callback(plugin, PLUGIN_OVERRIDE_GATE, put_off_sinking, NULL);
     register_callback(plugin, PLUGIN_ALL_PASSES_END, restore_late_warnings, NULL);
 }

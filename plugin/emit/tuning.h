@@ -8,6 +8,8 @@ void tune_runner(tree function);
 /* A part into which a stage may be inlined.  The stages that a file defines get the same by themselves.  */
 void tune_stage(tree function);
 
+bool is_tuned(tree function);
+
 /* The pass goes after inlining.  */
 opt_pass *make_tuning_pass();
 void register_tuning(const char *plugin);
