@@ -10,17 +10,18 @@ const int WIDEST_BORDER = 16;
 bool is_small(tree value) { return TREE_CODE(value) == INTEGER_CST && wi::to_widest(value) <= WIDEST_BORDER; }
 
 bool is_index(const progress &one, const progress &other) {
-    return one.first && other.first && !other.step && (one.step || (one.follows_index && !other.follows_index));
+    return one.first && other.first && !other.step && (one.step || (one.follows_outer && !other.follows_outer));
 }
 
 bool tests_index(gimple *statement, class loop *loop) {
     if (is_a<gcond *>(statement))
-        return follows_index_of(gimple_cond_lhs(statement), loop) || follows_index_of(gimple_cond_rhs(statement), loop);
+        return follows_own_index(gimple_cond_lhs(statement), loop) ||
+               follows_own_index(gimple_cond_rhs(statement), loop);
     tree_code operation = is_gimple_assign(statement) ? gimple_assign_rhs_code(statement) : ERROR_MARK;
     return (operation == MIN_EXPR || operation == MAX_EXPR || operation == TRUNC_MOD_EXPR ||
             TREE_CODE_CLASS(operation) == tcc_comparison) &&
-           (follows_index_of(gimple_assign_rhs1(statement), loop) ||
-            follows_index_of(gimple_assign_rhs2(statement), loop));
+           (follows_own_index(gimple_assign_rhs1(statement), loop) ||
+            follows_own_index(gimple_assign_rhs2(statement), loop));
 }
 
 } // namespace
@@ -36,6 +37,9 @@ bool may_test_border(class loop *loop) {
     return has_test;
 }
 
+/* A sum of two indices is a sign that this loop only visits the neighbours of one element.  */
+void border_tests::note_index(const progress &index) { are_worth_removing |= index.step && !index.follows_outer; }
+
 /* Returns the comparison's value in the interior, or null.  */
 tree border_tests::decide(tree_code relation, tree left, tree right) {
     progress index = tracker->of(left), border = tracker->of(right);
@@ -45,7 +49,7 @@ tree border_tests::decide(tree_code relation, tree left, tree right) {
                        ? relation == NE_EXPR
                        : (relation == GT_EXPR || relation == GE_EXPR) == is_small(border.first);
     tracker->require(index, is_true ? relation : invert_tree_comparison(relation, false), border.first);
-    any_moves |= index.step != 0;
+    note_index(index);
     return constant_boolean_node(is_true, boolean_type_node);
 }
 
@@ -57,7 +61,7 @@ void border_tests::visit_clamp(gassign *clamp) {
     tracker->require(moving, gimple_assign_rhs_code(clamp) == MIN_EXPR ? LE_EXPR : GE_EXPR, fixed.first);
     tracker->declare(gimple_assign_lhs(clamp), moving);
     outcomes.safe_push({clamp, index, NULL_TREE});
-    any_moves |= moving.step != 0;
+    note_index(moving);
 }
 
 /* Until it wraps round, a remainder is the dividend less a fixed multiple.  */
@@ -69,11 +73,12 @@ void border_tests::visit_remainder(gassign *remainder) {
     tracker->require(period, GT_EXPR, zero);
     tracker->require(moving, GE_EXPR, zero);
     tree divisor = gimple_build(&tracker->code, MAX_EXPR, type, period.first, build_one_cst(type));
-    progress rest = {gimple_build(&tracker->code, TRUNC_MOD_EXPR, type, moving.first, divisor), moving.step, true};
+    progress rest = {gimple_build(&tracker->code, TRUNC_MOD_EXPR, type, moving.first, divisor), moving.step,
+                     moving.follows_outer};
     tracker->require(rest, moving.step > 0 ? LT_EXPR : GE_EXPR, moving.step > 0 ? period.first : zero);
     tracker->declare(gimple_assign_lhs(remainder), rest);
     outcomes.safe_push({remainder, dividend, tracker->compute(MINUS_EXPR, moving.first, rest.first)});
-    any_moves = true;
+    note_index(moving);
 }
 
 void border_tests::visit_assignment(gassign *assignment) {
@@ -117,12 +122,6 @@ border_tests::border_tests(class loop *loop, progress_tracker *tracker) : loop(l
     int count =
         rev_post_order_and_mark_dfs_back_seme(cfun, loop_preheader_edge(loop), exits, false, order.address(), NULL);
     for (int i = 0; i < count; i++) visit(BASIC_BLOCK_FOR_FN(cfun, order[i]));
-}
-
-void border_tests::carry_offsets(edge surveyed, edge unsurveyed) {
-    for (outcome &each : outcomes)
-        if (each.offset)
-            each.offset = add_phi(surveyed, each.offset, unsurveyed, build_zero_cst(TREE_TYPE(each.offset)));
 }
 
 void border_tests::remove() {

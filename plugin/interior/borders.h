@@ -12,10 +12,8 @@ class border_tests {
   public:
     border_tests(class loop *loop, progress_tracker *tracker);
 
-    bool any_moves = false; /* whether some test depends on the loop's own index */
+    bool are_worth_removing = false;
 
-    /* Takes what `remove` needs across the join of a way that ran the tracker's code, and one that did not.  */
-    void carry_offsets(edge surveyed, edge unsurveyed);
     void remove();
 
   private:
@@ -24,6 +22,7 @@ class border_tests {
         tree value, offset; /* a statement gives `value - offset`, or with no offset `value` */
     };
 
+    void note_index(const progress &index);
     tree decide(tree_code relation, tree left, tree right);
     void visit_clamp(gassign *clamp);
     void visit_remainder(gassign *remainder);

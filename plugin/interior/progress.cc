@@ -21,6 +21,16 @@ int step_of(gphi *phi) {
     return integer_onep(gimple_assign_rhs2(increment)) ? 1 : integer_all_onesp(gimple_assign_rhs2(increment)) ? -1 : 0;
 }
 
+bool follows_index_of(tree value, class loop *loop, int depth = 0) {
+    if (!value || TREE_CODE(value) != SSA_NAME || depth > DEEPEST_INDEX) return false;
+    gimple *definition = SSA_NAME_DEF_STMT(value);
+    if (gphi *phi = dyn_cast<gphi *>(definition)) return gimple_bb(phi) == loop->header && step_of(phi);
+    tree_code operation = is_gimple_assign(definition) ? gimple_assign_rhs_code(definition) : ERROR_MARK;
+    return (operation == PLUS_EXPR || operation == MINUS_EXPR || CONVERT_EXPR_CODE_P(operation)) &&
+           (follows_index_of(gimple_assign_rhs1(definition), loop, depth + 1) ||
+            follows_index_of(gimple_assign_rhs2(definition), loop, depth + 1));
+}
+
 bool follows_outer_index(tree value, class loop *loop) {
     while ((loop = loop_outer(loop)))
         if (follows_index_of(value, loop)) return true;
@@ -29,14 +39,8 @@ bool follows_outer_index(tree value, class loop *loop) {
 
 } // namespace
 
-bool follows_index_of(tree value, class loop *loop, int depth) {
-    if (!value || TREE_CODE(value) != SSA_NAME || depth > DEEPEST_INDEX) return false;
-    gimple *definition = SSA_NAME_DEF_STMT(value);
-    if (gphi *phi = dyn_cast<gphi *>(definition)) return gimple_bb(phi) == loop->header && step_of(phi);
-    tree_code operation = is_gimple_assign(definition) ? gimple_assign_rhs_code(definition) : ERROR_MARK;
-    return (operation == PLUS_EXPR || operation == MINUS_EXPR || CONVERT_EXPR_CODE_P(operation)) &&
-           (follows_index_of(gimple_assign_rhs1(definition), loop, depth + 1) ||
-            follows_index_of(gimple_assign_rhs2(definition), loop, depth + 1));
+bool follows_own_index(tree value, class loop *loop) {
+    return follows_index_of(value, loop) && !follows_outer_index(value, loop);
 }
 
 tree progress_tracker::compute(tree_code operation, tree left, tree right) {
@@ -75,7 +79,8 @@ void progress_tracker::require(const progress &moving, tree_code relation, tree 
 
 progress progress_tracker::of_carried(gphi *phi) {
     int step = step_of(phi);
-    return step ? progress{of(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop))).first, step, true} : UNKNOWN;
+    progress start = step ? of(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop))) : UNKNOWN;
+    return {start.first, step, start.follows_outer};
 }
 
 progress progress_tracker::of_computed(gassign *assignment) {
@@ -87,12 +92,12 @@ progress progress_tracker::of_computed(gassign *assignment) {
     if (!left.first) return UNKNOWN;
     if (converts) {
         if (TYPE_PRECISION(type) > TYPE_PRECISION(TREE_TYPE(left.first))) prevent_wrapping(left);
-        return {gimple_convert(&code, type, left.first), left.step, left.follows_index};
+        return {gimple_convert(&code, type, left.first), left.step, left.follows_outer};
     }
     progress right = of(gimple_assign_rhs2(assignment));
     int step = operation == MINUS_EXPR ? left.step - right.step : left.step + right.step;
     if (!right.first || abs(step) > 1 || (operation == MULT_EXPR && (left.step || right.step))) return UNKNOWN;
-    return {compute(operation, left.first, right.first), step, left.follows_index || right.follows_index};
+    return {compute(operation, left.first, right.first), step, left.follows_outer || right.follows_outer};
 }
 
 progress progress_tracker::of(tree value) {
@@ -112,11 +117,4 @@ progress progress_tracker::of(tree value) {
         result = of_carried(as_a<gphi *>(definition));
     found.put(value, result);
     return result;
-}
-
-tree add_phi(edge one, tree from_one, edge other, tree from_other) {
-    gphi *phi = create_phi_node(make_ssa_name(TREE_TYPE(from_one)), one->dest);
-    add_phi_arg(phi, from_one, one, UNKNOWN_LOCATION);
-    add_phi_arg(phi, from_other, other, UNKNOWN_LOCATION);
-    return gimple_phi_result(phi);
 }

@@ -5,7 +5,7 @@
 struct progress {
     tree first; /* its value in the first iteration; null if it is no such integer */
     int step;
-    bool follows_index; /* of this loop or one around it */
+    bool follows_outer; /* the index of a loop around this one */
 };
 
 /* Builds code for the loop's preheader, which says for how long the progress that it reports will hold.  That code never
@@ -39,10 +39,7 @@ class progress_tracker {
     hash_map<tree, progress> found;
 };
 
-/* Only a guess, which decides what is taken for a border.  */
-bool follows_index_of(tree value, class loop *loop, int depth = 0);
-
-/* Joins two values in the block to which both edges lead.  */
-tree add_phi(edge one, tree from_one, edge other, tree from_other);
+/* And that of no loop around it.  Only a guess, which decides what is taken for a border.  */
+bool follows_own_index(tree value, class loop *loop);
 
 #endif

@@ -1,9 +1,8 @@
 /* Puts a loop inside one that goes from stretch to stretch:
 
-       top:     if little is left, go to join
-       survey:  work out how long the interior lasts; if it is short, take `probe` iterations with the tests
-       join:    bring the bound forward by what is left for later, and run one copy of the loop
-       after:   if something is left, go to top
+       top:    work out how long the interior lasts; if it is short, take `probe` iterations with the tests
+               bring the bound forward by what is left for later, and run one copy of the loop
+       after:  if something is left, go to top
 
    `probe` doubles at each miss, so a loop that has no interior is surveyed only a few times.  */
 #include "gcc-compat.h"
@@ -14,7 +13,7 @@
 
 namespace {
 
-const int SHORTEST_INTERIOR = 16, MOST_LOOPS = 32;
+const int SHORTEST_INTERIOR = 16, SHORTEST_RUN = 2 * SHORTEST_INTERIOR, MOST_LOOPS = 32;
 
 /* The loop goes round again while `counter relation bound`.  */
 struct counted_exit {
@@ -79,8 +78,8 @@ bool has_interior(class loop *loop, counted_exit *exit) {
     if (loop->simduid || !optimize_loop_for_speed_p(loop) || !find_exit(loop, exit) || !is_simple(loop)) return false;
     progress_tracker counting(loop), surveying(loop);
     return count_laps(&counting, exit) &&
-           (TREE_CODE(exit->laps) != INTEGER_CST || compare_tree_int(exit->laps, SHORTEST_INTERIOR) > 0) &&
-           border_tests(loop, &surveying).any_moves;
+           (TREE_CODE(exit->laps) != INTEGER_CST || compare_tree_int(exit->laps, SHORTEST_RUN) >= 0) &&
+           border_tests(loop, &surveying).are_worth_removing;
 }
 
 void append(basic_block block, gimple_seq *code) {
@@ -89,15 +88,41 @@ void append(basic_block block, gimple_seq *code) {
     *code = NULL;
 }
 
-/* The block's one edge is taken if `count relation limit`; returns the other.  */
-edge add_branch(basic_block block, tree count, tree_code relation, int limit, basic_block otherwise) {
+/* The loop runs if the condition holds, and a copy of it otherwise.  */
+bool add_alternative(class loop *loop, tree condition) {
+    const profile_probability half = profile_probability::even();
+    initialize_original_copy_tables();
+    class loop *copy = loop_version(loop, build2(NE_EXPR, boolean_type_node, condition, boolean_false_node), NULL, half,
+                                    half, half, half, true);
+    free_original_copy_tables();
+    update_ssa(TODO_update_ssa);
+    return copy;
+}
+
+tree is_at_least(gimple_seq *code, tree laps, int least) {
+    return gimple_build(code, GE_EXPR, boolean_type_node, laps, build_int_cst(uint64_type_node, least));
+}
+
+/* A short run would not repay the survey.  */
+bool set_short_runs_aside(class loop *loop, counted_exit exit) {
+    progress_tracker counting(loop);
+    count_laps(&counting, &exit);
+    tree condition = is_at_least(&counting.code, exit.laps, SHORTEST_RUN);
+    append(split_edge(loop_preheader_edge(loop)), &counting.code);
+    return integer_onep(condition) || add_alternative(loop, condition);
+}
+
+void repeat_while_some(tree later, basic_block after, basic_block latch) {
     gimple_seq test = NULL;
-    gimple_seq_add_stmt(&test, gimple_build_cond(relation, count, build_int_cst(uint64_type_node, limit), NULL, NULL));
-    append(block, &test);
-    edge usual = single_succ_edge(block), other = make_edge(block, otherwise, EDGE_FALSE_VALUE);
-    usual->flags = EDGE_TRUE_VALUE;
-    usual->probability = other->probability = profile_probability::even();
-    return other;
+    gimple_seq_add_stmt(&test, gimple_build_cond(EQ_EXPR, later, build_zero_cst(TREE_TYPE(later)), NULL, NULL));
+    append(after, &test);
+    edge done = single_succ_edge(after), more = make_edge(after, latch, EDGE_FALSE_VALUE);
+    done->flags = EDGE_TRUE_VALUE;
+    done->probability = more->probability = profile_probability::even();
+    set_immediate_dominator(CDI_DOMINATORS, latch, after);
+    class loop *stretches = alloc_loop();
+    stretches->header = single_succ(latch), stretches->latch = latch;
+    add_loop(stretches, latch->loop_father);
 }
 
 /* Each stretch starts with the values with which the last one ended.  */
@@ -125,52 +150,33 @@ tree either(gimple_seq *code, tree condition, tree if_true, tree if_false) {
 }
 
 void run_in_stretches(class loop *loop, counted_exit exit) {
-    const tree count = uint64_type_node, zero = build_zero_cst(count), one = build_one_cst(count);
-    basic_block top = split_edge(loop_preheader_edge(loop)), survey = split_edge(single_succ_edge(top));
-    basic_block join = split_edge(single_succ_edge(survey)), after = split_edge(exit.way_out);
-    edge entry = single_pred_edge(top), surveyed = single_succ_edge(survey);
+    const tree count = uint64_type_node, one = build_one_cst(count);
+    basic_block top = split_edge(loop_preheader_edge(loop)), after = split_edge(exit.way_out);
     basic_block latch = create_empty_bb(after);
     add_bb_to_loop(latch, loop_outer(loop));
     latch->count = after->count.apply_scale(1, 2);
-    edge again = make_single_succ_edge(latch, top, EDGE_FALLTHRU);
+    edge entry = single_pred_edge(top), again = make_single_succ_edge(latch, top, EDGE_FALLTHRU);
     carry_values(loop, exit, entry, again);
-    tree next_probe = make_ssa_name(count), probe = add_phi(entry, one, again, next_probe);
+    tree probe = make_ssa_name(count), next_probe = make_ssa_name(count);
+    gphi *probes = create_phi_node(probe, top);
+    add_phi_arg(probes, one, entry, UNKNOWN_LOCATION);
+    add_phi_arg(probes, next_probe, again, UNKNOWN_LOCATION);
 
     progress_tracker counting(loop), tracker(loop);
     count_laps(&counting, &exit);
-    border_tests tests(loop, &tracker);
     append(top, &counting.code);
-    edge unsurveyed = add_branch(top, exit.laps, GE_EXPR, SHORTEST_INTERIOR, join);
-
+    border_tests tests(loop, &tracker);
     gimple_seq *code = &tracker.code;
-    tree is_long =
-        gimple_build(code, GE_EXPR, boolean_type_node, tracker.further, build_int_cst(count, SHORTEST_INTERIOR));
+    tree is_long = is_at_least(code, tracker.further, SHORTEST_INTERIOR);
     tree is_inside = gimple_build(code, BIT_AND_EXPR, boolean_type_node, tracker.holds, is_long);
     tree laps = gimple_build(code, MIN_EXPR, count, exit.laps, either(code, is_inside, tracker.further, probe));
     tree later = tracker.compute(MINUS_EXPR, exit.laps, laps);
-    append(survey, code);
-    set_immediate_dominator(CDI_DOMINATORS, join, top);
-    is_inside = add_phi(surveyed, is_inside, unsurveyed, boolean_false_node);
-    later = add_phi(surveyed, later, unsurveyed, zero);
-    tests.carry_offsets(surveyed, unsurveyed);
-
     tree doubled = tracker.compute(PLUS_EXPR, tracker.compute(PLUS_EXPR, probe, probe), one);
     gimple_seq_add_stmt(code, gimple_build_assign(next_probe, either(code, is_inside, one, doubled)));
     bring_bound_forward(exit, later, &tracker);
-    append(join, code);
-    add_branch(after, later, EQ_EXPR, 0, latch);
-    set_immediate_dominator(CDI_DOMINATORS, latch, after);
-    class loop *stretches = alloc_loop();
-    stretches->header = top, stretches->latch = latch;
-    add_loop(stretches, loop_outer(loop));
-
-    const profile_probability half = profile_probability::even();
-    initialize_original_copy_tables();
-    class loop *with_tests = loop_version(loop, build2(NE_EXPR, boolean_type_node, is_inside, boolean_false_node), NULL,
-                                          half, half, half, half, true);
-    free_original_copy_tables();
-    update_ssa(TODO_update_ssa);
-    if (with_tests) tests.remove();
+    append(top, code);
+    repeat_while_some(later, after, latch);
+    if (add_alternative(loop, is_inside)) tests.remove();
 }
 
 /* A border such as `image->width` is loaded in every iteration until then.  */
@@ -200,7 +206,7 @@ class interior_pass : public gimple_opt_pass {
             if (!loop || loop->inner || !has_interior(loop, &exit)) continue;
             if (dump_enabled_p()) dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, exit.test, "loop split at its borders\n");
             free_numbers_of_iterations_estimates(loop);
-            run_in_stretches(loop, exit), changed++;
+            if (set_short_runs_aside(loop, exit)) run_in_stretches(loop, exit), changed++;
         }
         loop_optimizer_finalize();
         return TODO_cleanup_cfg;
