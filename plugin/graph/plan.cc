@@ -101,8 +101,11 @@ static bool plan_travel(node_plan *plan) {
     for (unsigned i = 0; i < plan->ports.length(); i++) {
         const node_port &port = plan->ports[i];
         look.is_output = port.is_output;
+        /* What the node does with an output's parameter is not done to its items. */
+        name_key parameter = parameter_key(symbol_key(plan->function), i);
         if (POINTER_TYPE_P(port.type))
-            inspect_pointer(&look, port.type, port.decl, parameter_key(symbol_key(plan->function), i), false);
+            inspect_pointer(&look, port.type, port.decl, port.is_output ? key_with(parameter, "items") : parameter,
+                            false);
         else
             inspect_type(&look, port.type, port.decl);
     }
