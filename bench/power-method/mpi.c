@@ -10,7 +10,7 @@ double iterate(int n, double x[n], int steps) {
         starts[owner] = start_of_share(n, owner);
         sizes[owner] = start_of_share(n, owner + 1) - starts[owner];
     }
-    int first = starts[rank], rows = sizes[rank];
+    int first = start_of_share(n, rank), rows = start_of_share(n, rank + 1) - first;
     double(*matrix)[n] = allocate(rows + 1, sizeof *matrix), *y = allocate(n, sizeof *y), largest = 0;
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < n; column++) matrix[row][column] = entry(first + row, column);

@@ -81,7 +81,7 @@ struct spar_graph *read_blueprint(struct letter *letter) {
     struct spar_graph *graph = spar_graph_new(name);
     free(name);
     if (!graph || !sent->nodes || sent->nodes > MOST_NODES) letter_is_damaged(letter);
-    int ranks[sent->nodes];
+    int *ranks = allocate_zeroed(sent->nodes * sizeof *ranks);
     for (size_t i = 0; i < sent->nodes; i++) ranks[i] = read_node(graph, letter);
     for (size_t i = 0; i < sent->edges; i++) {
         const struct wire_edge *edge = LETTER_TAKE(letter, struct wire_edge, 1);
@@ -91,6 +91,7 @@ struct spar_graph *read_blueprint(struct letter *letter) {
     }
     if (!form_units(graph)) letter_is_damaged(letter);
     LIST_EACH (node, &graph->nodes) (*node)->unit->rank = ranks[(*node)->number];
+    free(ranks);
     graph->most_items = sent->most_items;
     graph->job.environment = sent->environment;
     return graph;

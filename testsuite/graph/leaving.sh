@@ -6,7 +6,7 @@
 for backend in serial threads mpi; do
     build $backend -O2 "$parts/leaving.c"
     set -- "./$backend"
-    [ $backend != mpi ] || set -- on_ranks 3 ./mpi
+    [ "$backend" != mpi ] || set -- on_ranks 3 ./mpi
     status=0
     "$@" exit >out 2>errors || status=$?
     [ "$status $(cat out)" = "7 0;1;2;3;4;" ] || fail "$backend: status $status, $(cat out)"
