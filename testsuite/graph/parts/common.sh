@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 . "$SRCDIR/testsuite/lib/script.sh"
-export parts=$SRCDIR/testsuite/graph/parts
+export parts="$SRCDIR/testsuite/graph/parts"
 
 # build BACKEND FLAG_OR_FILE...: writes ./BACKEND.
 build() {
