@@ -69,6 +69,10 @@ extern stmt_tree current_stmt_tree(void) SPAR_WEAK;
 
 #define FIRST_THREADING_PASS (BUILDING_GCC_VERSION < 12000 ? "thread" : "threadfull")
 
+#ifndef PROP_loop_opts_done
+#define PROP_loop_opts_done 0 /* GCC 11 */
+#endif
+
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
 #define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)
 
