@@ -45,7 +45,9 @@ SPAR_STAGE static struct token offset(struct token a, const unsigned *state) { r
 
 SPAR_STAGE static void circle(struct token a, tokens result, tokens again) {
     a = mixed(a, 4);
-    spar_emit(a.fuel-- > 0 && a.value % 4 ? again : result, a);
+    int goes_round = a.fuel > 0 && a.value % 4;
+    a.fuel -= goes_round;
+    spar_emit(goes_round ? again : result, a);
 }
 
 SPAR_STAGE static struct link *wrap(struct token a) {
