@@ -2,7 +2,7 @@
 # all the others.  A farm replaces main.c too.
 
 # An expert would turn these on, and would need to: our builds of the same files have only CFLAGS.
-PEER_FLAGS ?= -O3 -fno-math-errno
+PEER_FLAGS ?= -O3 -fno-math-errno -fno-trapping-math
 OPENMP := -fopenmp -foffload=disable
 TBB := -ltbb -lstdc++
 
@@ -43,7 +43,7 @@ $(foreach name,sobel filters,$(call pipelined,$(name),photos,$(name)/work.c phot
 $(call application,kmeans,kmeans/tbb.cc,kmeans/openmp.c,kmeans/mpi.c spmd.h)
 $(call application,words,words/tbb.cc words/range.h,words/openmp.c words/range.h,words/mpi.c words/range.h spmd.h)
 rows := lattice-boltzmann/rows.c lattice-boltzmann/rows.h
-$(call application,lattice-boltzmann,lattice-boltzmann/tbb.cc $(rows),lattice-boltzmann/openmp.c, \
+$(call application,lattice-boltzmann,lattice-boltzmann/tbb.cc $(rows),lattice-boltzmann/openmp.c $(rows), \
     lattice-boltzmann/mpi.c $(rows) spmd.h)
 $(if $(HAVE_TBB),$(call application_peer,wavelet,tbb,wavelet/tbb.cc tbb.h,$(TBB)))
 $(if $(HAVE_MPICC),$(call application_peer,power-method,by-hand,power-method/mpi.c spmd.h,,OMPI_CC='$(CC)' $(MPICC)))

@@ -1,8 +1,42 @@
 #include "rows.h"
 
+#include <stddef.h>
+
 #include "lattice-boltzmann/cell.h"
 
+/* update_cell for all of a row but its ends.  GCC does not vectorise the wrapping subscripts, even in a peeled loop. */
+static void update_interior(int width, int height, unsigned char is_solid[height][width],
+                            float from[DIRECTIONS][height][width], float to[DIRECTIONS][height][width], int y) {
+    const float *source[DIRECTIONS];
+    for (int d = 0; d < DIRECTIONS; d++) source[d] = from[d][wrapped(y - step_y[d], height)];
+#pragma GCC ivdep
+    for (ptrdiff_t x = 1; x < width - 1; x++) {
+        float arrived[DIRECTIONS], density = 0, east = 0, north = 0;
+        int is_wall = is_solid[y][x];
+#pragma GCC unroll 9
+        for (int d = 0; d < DIRECTIONS; d++) {
+            arrived[d] = source[d][x - step_x[d]];
+            density += arrived[d];
+            east += step_x[d] * arrived[d];
+            north += step_y[d] * arrived[d];
+        }
+        east = east / density + push;
+        north = north / density;
+        float base = 1 - 1.5f * (east * east + north * north);
+#pragma GCC unroll 9
+        for (int d = 0; d < DIRECTIONS; d++) {
+            float along = step_x[d] * east + step_y[d] * north;
+            float equilibrium = weight[d] * density * (base + 3 * along + 4.5f * along * along);
+            float relaxed = arrived[d] + relaxation * (equilibrium - arrived[d]), bounced = arrived[opposite[d]];
+            to[d][y][x] = is_wall ? bounced : relaxed;
+        }
+    }
+}
+
 void update_rows(int width, int height, void *is_solid, void *from, void *to, int first, int end) {
-    for (int y = first; y < end; y++)
-        for (int x = 0; x < width; x++) update_cell(width, height, is_solid, from, to, y, x);
+    for (int y = first; y < end; y++) {
+        update_cell(width, height, is_solid, from, to, y, 0);
+        update_interior(width, height, is_solid, from, to, y);
+        update_cell(width, height, is_solid, from, to, y, width - 1);
+    }
 }

@@ -1,4 +1,4 @@
-/* C++ has no variable-length arrays, so the oneTBB peer reaches the cells through this. */
+/* The peers' vectorised rows.  The arrays have no type here because C++ has no variable-length ones. */
 #ifndef ROWS_H
 #define ROWS_H
 
