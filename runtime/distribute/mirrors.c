@@ -46,10 +46,14 @@ static void move_pages(char *to, char *from, size_t bytes) {
 
 static void retire(const struct mirror *old, struct mirror *heir) {
     size_t bytes = bytes_in(old->home.range);
-    take_from_device((struct byte_range){(uintptr_t)old->memory, (uintptr_t)old->memory + bytes},
-                     heir || old->home.reference ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
+    size_t offset = heir ? old->home.range.begin - heir->home.range.begin : 0;
+    struct byte_range place = {(uintptr_t)old->memory, (uintptr_t)old->memory + bytes};
+    if (heir && table_is_in_use(own_table)) {
+        spar_host_waits();
+        table_relocate(own_table, place, (uintptr_t)heir->memory + offset);
+    }
+    take_from_device(place, heir || old->home.reference ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
     if (heir) {
-        size_t offset = old->home.range.begin - heir->home.range.begin;
         move_pages(heir->memory + offset, old->memory, bytes);
         if (old->snapshot && !heir->snapshot) heir->snapshot = reserve(bytes_in(heir->home.range));
         if (old->snapshot) move_pages(heir->snapshot + offset, old->snapshot, bytes);

@@ -121,6 +121,26 @@ static struct byte_range with_overlapping(const struct copy_table *table, struct
     return bytes_hull(range, bytes_hull(table->regions.items[first].range, table->regions.items[end - 1].range));
 }
 
+static struct byte_range shifted(struct byte_range range, uintptr_t distance) {
+    return (struct byte_range){range.begin + distance, range.end + distance};
+}
+
+void table_relocate(struct copy_table *table, struct byte_range range, uintptr_t to) {
+    uintptr_t distance = to - range.begin;
+    size_t end, first = find_overlapping(table, shifted(range, distance), &end);
+    if (first != end || !bytes_within(with_overlapping(table, range), range)) return;
+    while (first = find_overlapping(table, range, &end), first != end) {
+        struct region region = table->regions.items[first];
+        LIST_SPLICE(&table->regions, first, 1, 0);
+        region.range = shifted(region.range, distance);
+        region.origin += distance;
+        LIST_EACH (stretch, &region.states) stretch->range = shifted(stretch->range, distance);
+        size_t place = table_first_after(table, region.range.begin);
+        LIST_SPLICE(&table->regions, place, 0, 1);
+        table->regions.items[place] = region;
+    }
+}
+
 /* Puts MERGED, whose buffer has counted it, in the place of the regions that it covers.  */
 static bool absorb(struct copy_table *table, struct region merged, struct spar_fault *fault) {
     size_t end, first = find_overlapping(table, merged.range, &end);

@@ -50,6 +50,10 @@ bool table_place(struct copy_table *table, struct byte_range range, uintptr_t ar
 bool table_place_together(struct copy_table *table, const struct byte_range *ranges, size_t count,
                           struct spar_fault *fault);
 
+/* The host's bytes of RANGE are about to move to TO, which is apart from it and a whole number of pages away, and their
+   copies follow.  They stay put if a region is in the way, or reaches out of RANGE.  The lane must be idle.  */
+void table_relocate(struct copy_table *table, struct byte_range range, uintptr_t to);
+
 /* Forgets the regions that overlap RANGE and hold nothing.  */
 void table_prune(struct copy_table *table, struct byte_range range);
 

@@ -13,11 +13,16 @@ for level in -O0 -O2; do
 done
 
 # A step passes one row of 1,024 bytes to each of three ranks, and the end one int.
-for backend in mpi mpi,gpu; do
-    $CC -O2 -fplugin=spar.so -fspar-backend=$backend "$parts/halos.c" -o halos
+pass_halos() {
+    $CC -O2 -fplugin=spar.so "$@" "$parts/halos.c" -o halos
     SPAR_DEVICE=cpu SPAR_STATS=1 on_ranks 4 ./halos >out 2>stats
     [ "$(cat out)" = 997 ] || fail "halos printed $(cat out)"
     grep -q '101 runs; 102 kB from rank 0, 205 kB among the other ranks, 4 B to rank 0' stats || fail "$(cat stats)"
+}
+pass_halos -fspar-backend=mpi
+
+# The blocks stay on the devices too: 819 kB on each rank.  An array next to the first makes a rank's mirror grow and move.
+for layout in -DAPART -DADJACENT; do
+    pass_halos -fspar-backend=mpi,gpu $layout
+    [ "$(grep -Ec 'from the device: [0-9.]+ k?B in' stats)" = 4 ] || fail "$(cat stats)"
 done
-# The blocks stay on the devices too: 819 kB on each rank.
-[ "$(grep -Ec 'from the device: [0-9.]+ k?B in' stats)" = 4 ] || fail "$(cat stats)"

@@ -6,7 +6,11 @@ enum { PLANES = 4,
        COLUMNS = 256 };
 
 int main(void) {
+#ifdef ADJACENT
+    int(*now)[ROWS][COLUMNS] = malloc(2 * PLANES * sizeof *now), (*next)[ROWS][COLUMNS] = now + PLANES;
+#else
     int(*now)[ROWS][COLUMNS] = malloc(PLANES * sizeof *now), (*next)[ROWS][COLUMNS] = malloc(PLANES * sizeof *now);
+#endif
 #pragma spar gpu distribute collapse(2)
     for (int y = 0; y < ROWS; y++)
         for (int x = 0; x < COLUMNS; x++)
@@ -20,5 +24,8 @@ int main(void) {
         now = next, next = last;
     }
     printf("%d\n", now[0][ROWS - 1][3]);
-    free(now), free(next);
+#ifndef ADJACENT
+    free(next);
+#endif
+    free(now);
 }
