@@ -11,25 +11,9 @@ static void update_interior(int width, int height, unsigned char is_solid[height
     for (int d = 0; d < DIRECTIONS; d++) source[d] = from[d][wrapped(y - step_y[d], height)];
 #pragma GCC ivdep
     for (ptrdiff_t x = 1; x < width - 1; x++) {
-        float arrived[DIRECTIONS], density = 0, east = 0, north = 0;
-        int is_wall = is_solid[y][x];
-#pragma GCC unroll 9
-        for (int d = 0; d < DIRECTIONS; d++) {
-            arrived[d] = source[d][x - step_x[d]];
-            density += arrived[d];
-            east += step_x[d] * arrived[d];
-            north += step_y[d] * arrived[d];
-        }
-        east = east / density + push;
-        north = north / density;
-        float base = 1 - 1.5f * (east * east + north * north);
-#pragma GCC unroll 9
-        for (int d = 0; d < DIRECTIONS; d++) {
-            float along = step_x[d] * east + step_y[d] * north;
-            float equilibrium = weight[d] * density * (base + 3 * along + 4.5f * along * along);
-            float relaxed = arrived[d] + relaxation * (equilibrium - arrived[d]), bounced = arrived[opposite[d]];
-            to[d][y][x] = is_wall ? bounced : relaxed;
-        }
+        float arrived[DIRECTIONS];
+        for (int d = 0; d < DIRECTIONS; d++) arrived[d] = source[d][x - step_x[d]];
+        collide(width, height, is_solid, arrived, to, y, x);
     }
 }
 

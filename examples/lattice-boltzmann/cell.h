@@ -8,13 +8,11 @@ static const float relaxation = 1.7f, push = 1e-5f;
 
 static inline int wrapped(int at, int size) { return at < 0 ? size - 1 : at == size ? 0 : at; }
 
-/* A cell gathers what moves into it.  A wall sends that back; in the fluid it moves towards equilibrium. */
-static inline void update_cell(int width, int height, unsigned char is_solid[height][width],
-                               float from[DIRECTIONS][height][width], float to[DIRECTIONS][height][width], int y,
-                               int x) {
-    float arrived[DIRECTIONS], density = 0, east = 0, north = 0;
+/* A wall sends back what has arrived; in the fluid it moves towards equilibrium. */
+static inline void collide(int width, int height, unsigned char is_solid[height][width],
+                           const float arrived[DIRECTIONS], float to[DIRECTIONS][height][width], int y, int x) {
+    float density = 0, east = 0, north = 0;
     for (int d = 0; d < DIRECTIONS; d++) {
-        arrived[d] = from[d][wrapped(y - step_y[d], height)][wrapped(x - step_x[d], width)];
         density += arrived[d];
         east += step_x[d] * arrived[d];
         north += step_y[d] * arrived[d];
@@ -28,6 +26,15 @@ static inline void update_cell(int width, int height, unsigned char is_solid[hei
         float relaxed = arrived[d] + relaxation * (equilibrium - arrived[d]), bounced = arrived[opposite[d]];
         to[d][y][x] = is_solid[y][x] ? bounced : relaxed;
     }
+}
+
+static inline void update_cell(int width, int height, unsigned char is_solid[height][width],
+                               float from[DIRECTIONS][height][width], float to[DIRECTIONS][height][width], int y,
+                               int x) {
+    float arrived[DIRECTIONS];
+    for (int d = 0; d < DIRECTIONS; d++)
+        arrived[d] = from[d][wrapped(y - step_y[d], height)][wrapped(x - step_x[d], width)];
+    collide(width, height, is_solid, arrived, to, y, x);
 }
 
 #endif
