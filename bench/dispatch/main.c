@@ -1,4 +1,4 @@
-/* Times calls of a tiny function in another file: by its fallback's name, or through a pointer that was set by hand. */
+/* Times calls of a tiny function: by its fallback's name, or through a pointer that was set by hand. */
 #define _POSIX_C_SOURCE 200809L
 #include <string.h>
 
@@ -7,13 +7,12 @@
 #include "step.h"
 
 int main(int argc, char **argv) {
-    if (argc != 3) errx(EXIT_FAILURE, "usage: %s name|pointer CALLS", argv[0]);
-    unsigned calls = parse_count(argv[2]), sum = step(0, 0);
+    if (argc != 4) errx(EXIT_FAILURE, "usage: %s same|other name|pointer CALLS", argv[0]);
+    bool is_near = strcmp(argv[1], "same") == 0, by_name = strcmp(argv[2], "name") == 0;
+    unsigned calls = parse_count(argv[3]);
+    step(0, 0); /* makes the choice */
     long long start = nanoseconds();
-    if (strcmp(argv[1], "name") == 0)
-        for (unsigned i = 0; i < calls; i++) sum = step(sum, i);
-    else
-        for (unsigned i = 0; i < calls; i++) sum = chosen_step(sum, i);
+    unsigned sum = is_near ? call_in_same_file(by_name, calls) : by_name ? call_by_name(calls) : call_by_pointer(calls);
     report_time_since(start);
     printf("%u\n", sum);
 }

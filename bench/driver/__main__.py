@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
         help="threads for each program (default: the CPUs allowed by affinity)",
     )
     parser.add_argument(
-        "--no-sequential", action="store_true", help="for the applications, let our build on threads define the output"
+        "--no-sequential", action="store_true", help="let our build on threads define the output of an application or graph"
     )
     parser.add_argument("--ranks", type=positive, help="MPI ranks, all on this host (default: the threads)")
     parser.add_argument("--tcp", action="store_true", help="connect the ranks by TCP on loopback, not shared memory")

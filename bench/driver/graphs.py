@@ -15,11 +15,13 @@ def wavelet(side: int, levels: int, machine: Machine) -> Benchmark:
     tuning = [
         {"PEER_TOKENS": str(each * machine.threads), "PEER_LIGHTWEIGHT": str(policy)} for each in (2, 16) for policy in (1, 2)
     ]
+    ours = Contender("spar", "wavelet-threads", [Setting(arguments)])
     return Benchmark(
         f"{count:,} images of side {side}, through {levels} levels and back",
-        Contender("sequential", "wavelet-serial", [Setting(arguments)]),
-        Contender("spar", "wavelet-threads", [Setting(arguments)]),
+        ours if machine.skips_sequential else Contender("sequential", "wavelet-serial", [Setting(arguments)]),
+        ours,
         [tuned_peer("oneTBB", "wavelet-tbb", arguments, tuning, 1)],
+        times_sequential=not machine.skips_sequential,
         weighs=True,
     )
 

@@ -38,6 +38,7 @@ static bool gives(uint32_t vendor, unsigned capability, const char *name, const 
 int main(void) {
     assert(gives(0x10de, 80, "NVIDIA A100-SXM4-80GB", "", "a100", "ampere"));
     assert(is(NAME_ACC_CUDACC, "80") && is(NAME_ACC_CUDATOOLKIT, "12.2") && is(NAME_ACC_CUDADRIVER, "535.104.05"));
+    assert(gives(0x10de, 90, "NVIDIA H100 80GB HBM3", "", "h100", "hopper"));
     assert(gives(0x10de, 89, "NVIDIA GeForce RTX 4090", "", "rtx4090", "ada"));
     assert(gives(0x10de, 86, "NVIDIA RTX A6000", "", "", "ampere"));
     assert(gives(0x1002, 0, "gfx942:sramecc+:xnack-", "AMD Instinct MI300X", "mi300x", "cdna3"));
