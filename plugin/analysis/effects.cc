@@ -6,8 +6,10 @@
 static const unsigned MOST_TERMS = 16;
 static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries */
 
-static bool is_constant_data(const object *thing) {
+bool is_harmless(access_kind kind, const object *thing, tree callee) {
     if (thing->kind != OBJECT_VARIABLE) return false;
+    for (const char *name : {"free", "realloc", "reallocarray"})
+        if (kind == ACCESS_FREE && callee && !strcmp(name_of(callee), name)) return true;
     return TREE_CODE(thing->decl) == FUNCTION_DECL || (is_global_var(thing->decl) && TREE_READONLY(thing->decl));
 }
 
@@ -31,7 +33,7 @@ void record_access(function_analysis *analysis, access_kind kind, const vec<addr
         if (place.base == library_object("errno"))
             recorded->flags |= kind == ACCESS_READ ? EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO
                                                    : EFFECT_SETS_ERRNO | EFFECT_ASSIGNS_ERRNO;
-        else if (!is_constant_data(place.base) && !is_wrong_direction(place.base, callee))
+        else if (!is_harmless(kind, place.base, callee) && !is_wrong_direction(place.base, callee))
             recorded->accesses.safe_push({kind, place.base, kind == ACCESS_FREE ? ALL_BYTES : bytes_at(place, size),
                                           place.is_indexed, gimple_location(analysis->statement), callee,
                                           analysis->statement, reference});

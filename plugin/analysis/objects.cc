@@ -1,10 +1,14 @@
 #include "gcc-compat.h"
 
+#include "analysis/links.h"
 #include "analysis/objects.h"
 #include "roots.h"
 
 /* Longer paths, and calls nested deeper, are merged with their last step. */
 static const unsigned LONGEST_PATH = 5, DEEPEST_ALLOCATION = 3;
+
+/* So is a path with more like it than this, since code that walks a linked structure takes them all. */
+static const unsigned MOST_PATHS = 256;
 
 namespace {
 
@@ -59,6 +63,15 @@ object *created_object(object_kind kind, gimple *site, object *in_callee) {
     return intern(wanted);
 }
 
+object *all_created_like(object *in_callee, gimple *site) {
+    while (in_callee->parent) in_callee = in_callee->parent;
+    object wanted = blank(in_callee->kind, in_callee, NULL_TREE);
+    wanted.site = site;
+    wanted.offset = UNKNOWN_OFFSET; /* to differ from the single object */
+    wanted.is_many = true;
+    return intern(wanted);
+}
+
 object *copy_object(const annotation *stream, tree decl, bool of_elements) {
     object wanted = blank(OBJECT_COPY, NULL, decl);
     wanted.stream = stream;
@@ -69,17 +82,20 @@ object *copy_object(const annotation *stream, tree decl, bool of_elements) {
 object *pointee_object(object *parent, HOST_WIDE_INT offset, tree type) {
     if (type) type = TYPE_MAIN_VARIANT(type);
     unsigned steps = 0, alike = 0;
+    uint64_t paths = 1;
     object *nearest_alike = NULL;
     for (object *step = parent; is_derived(step); step = step->parent) {
         steps++;
+        paths *= MAX(step->links, 1);
         if (step->kind == OBJECT_POINTEE && type && step->type == type && !alike++) nearest_alike = step;
     }
     /* A list or tree has a first node, a second, and "the second" again for all the rest. */
     if (alike >= 2) return nearest_alike;
-    if (steps >= LONGEST_PATH) return parent;
+    if (steps >= LONGEST_PATH || paths > MOST_PATHS) return parent;
     object wanted = blank(OBJECT_POINTEE, parent, NULL_TREE);
     wanted.offset = offset;
     wanted.type = type;
+    wanted.links = type ? count_links(type) : 0;
     wanted.is_many |= offset == UNKNOWN_OFFSET || alike;
     return intern(wanted);
 }

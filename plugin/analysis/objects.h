@@ -36,12 +36,14 @@ struct object {
     hashval_t key;
     byte_range within; /* an element's possible places in its parent */
     tree type;         /* of a pointee, to recognise linked structures; not part of its identity */
+    unsigned links;    /* count_links of that type */
     bool is_many;      /* stands for several objects, such as those allocated in a loop */
 };
 
 object *variable_object(tree decl);
 object *library_object(const char *name);
 object *created_object(object_kind kind, gimple *site, object *in_callee = NULL);
+object *all_created_like(object *in_callee, gimple *site); /* by the same innermost call */
 object *copy_object(const annotation *stream, tree decl, bool of_elements);
 object *pointee_object(object *parent, HOST_WIDE_INT offset, tree type);
 object *element_object(object *parent, const annotation *stream, hashval_t key, HOST_WIDE_INT shift, byte_range within);

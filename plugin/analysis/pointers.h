@@ -98,6 +98,8 @@ template <typename receiver> void for_each_pointer_in(function_analysis *analysi
 
 /* effects.cc */
 function_analysis *analyze_callee(tree counter);
+/* A right program never changes a constant or frees a variable, so its own tests must rule that out. */
+bool is_harmless(access_kind kind, const object *thing, tree callee);
 void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,
                    tree callee = NULL_TREE, tree reference = NULL_TREE);
 void set_result(function_analysis *analysis, byte_range bytes, const vec<address> &values);

@@ -3,6 +3,9 @@
 
 #include "analysis/calls.h"
 
+/* From a callee that stores more pointers, all that one line allocates is one object, whichever calls lead to it. */
+static const unsigned MOST_STORES = 256;
+
 namespace {
 
 /* One callee's summary, read in terms of one call. */
@@ -14,6 +17,7 @@ struct binding {
     const vec<address> *any_argument; /* for a callback: what each of its parameters may be */
     auto_vec<object *> picked;        /* arrays of the caller's from which the call returns an element */
     subscript counter = {};           /* the argument that picks the elements in the summary, if it has any */
+    bool merges_allocations = false;
 };
 
 } // namespace
@@ -72,7 +76,9 @@ static void translate_object(binding *bound, object *inner, vec<address> *result
         translate_object(bound, inner->parent, &arrays);
         for (const address &array : arrays) add_address(result, picked_element(bound, inner, array));
     } else if (inner->kind == OBJECT_ALLOCATION || inner->kind == OBJECT_RESULT) {
-        add_address(result, start_of(created_object(inner->kind, bound->call, inner)));
+        object *created = bound->merges_allocations ? all_created_like(inner, bound->call)
+                                                    : created_object(inner->kind, bound->call, inner);
+        add_address(result, start_of(created));
     } else if (inner->kind != OBJECT_POINTEE) {
         if (inner->kind == OBJECT_LIBRARY || !auto_var_p(inner->decl)) add_address(result, start_of(inner));
     } else if (inner->parent->kind == OBJECT_VARIABLE && TREE_CODE(inner->parent->decl) == PARM_DECL) {
@@ -134,6 +140,7 @@ static void apply_accesses(binding *bound, const summary *seen) {
         addresses places;
         translate(bound, {inner.base, UNKNOWN_OFFSET, inner.bytes, inner.is_indexed}, &places);
         for (const address &place : places) {
+            if (is_harmless(inner.kind, place.base, inner.callee)) continue;
             effect outer = inner;
             outer.base = place.base;
             outer.bytes = place.bounds;
@@ -161,6 +168,7 @@ static const summary *summary_for_accesses(binding *bound, const summary *seen) 
 }
 
 static void apply_summary(binding *bound, const summary *seen) {
+    bound->merges_allocations = seen->stores.length() > MOST_STORES;
     find_picked_arrays(bound, seen);
     for (unsigned i = 0; i < seen->stores.length(); i++) {
         const stored_pointer &store = seen->stores[i];
