@@ -82,7 +82,7 @@ static void count_answer(struct spar_graph *graph, struct letter *letter) {
     size_t length = strlen(census->stall);
     snprintf(census->stall + length, sizeof census->stall - length, "%s%s", length && *stall ? "; " : "", stall);
     free(stall);
-    if (answer->exiting_unit >= 0 && (census->exiting_unit < 0 || answer->exiting_unit < census->exiting_unit)) {
+    if (answer->exiting_unit > census->exiting_unit) {
         struct exit_call later = census->exit;
         census->exit = call, census->exiting_unit = (int)answer->exiting_unit;
         call = later;

@@ -56,10 +56,9 @@ static bool any_entrance_has_room(const struct spar_graph *graph) {
 
 /* All that came before it has been received, or cannot be. */
 static void carry_out_exit(struct spar_graph *graph) {
-    int unit = first_exiting_unit(graph), remote = graph->relay ? census_of(graph)->exiting_unit : -1;
+    int unit = last_exiting_unit(graph), remote = graph->relay ? census_of(graph)->exiting_unit : -1;
     if (unit < 0 && remote < 0) return;
-    struct exit_call *call =
-        remote >= 0 && (unit < 0 || remote < unit) ? &census_of(graph)->exit : &graph->units.items[unit]->first->exit;
+    struct exit_call *call = remote > unit ? &census_of(graph)->exit : &graph->units.items[unit]->first->exit;
     struct exit_call taken = *call;
     call->file = call->message = NULL;
     set_error(graph, "a node has called exit");

@@ -68,7 +68,7 @@ void settle_for_graph(struct mail *mail, bell *wake) {
 
 static struct mail *write_answer(void) {
     struct mail *mail = new_graph_mail((struct graph_letter){.subject = GRAPH_ANSWER});
-    int unit = first_exiting_unit(graph);
+    int unit = last_exiting_unit(graph);
     struct exit_call call = unit >= 0 ? graph->units.items[unit]->first->exit : (struct exit_call){0};
     LETTER_PUT(&mail->letter, struct graph_answer, graph->relay->sent, graph->relay->received, are_all_finished(graph),
                find_more_room(graph, false), unit, (int32_t)call.function, call.status, call.error_number, call.line);

@@ -70,8 +70,10 @@ void describe_stall(const struct spar_graph *graph, char text[static MESSAGE_BYT
     }
 }
 
-int first_exiting_unit(const struct spar_graph *graph) {
-    LIST_EACH (unit, &graph->units)
-        if ((*unit)->first && (*unit)->first->state == TASK_EXITED) return (int)(unit - graph->units.items);
+int last_exiting_unit(const struct spar_graph *graph) {
+    for (size_t i = graph->units.count; i--;) {
+        const struct task *next = graph->units.items[i]->first;
+        if (next && next->state == TASK_EXITED) return (int)i;
+    }
     return -1;
 }

@@ -16,3 +16,14 @@ for backend in serial threads mpi; do
 done
 grep -q "stays on rank 0, since .scale. is a global" notes || fail "$(cat notes)"
 expect_failure "an item for .node.n. cannot go to another rank" on_ranks 2 ./mpi borrowed
+
+for run in serial:0 threads:0 mpi:2 mpi:4; do
+    backend=${run%:*}
+    build "$backend" -O2 "$parts/two-exits.c"
+    set -- "./$backend"
+    [ "$backend" != mpi ] || set -- on_ranks "${run#*:}" ./mpi
+    status=0
+    "$@" >out 2>errors || status=$?
+    [ "$status $(cat out)" = "8 0;1;2;" ] || fail "$run: status $status, $(cat out)"
+    [ "$(grep "too large" errors)" = "$backend: 3 is too large" ] || fail "$(cat errors)"
+done
