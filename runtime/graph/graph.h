@@ -79,6 +79,8 @@ struct task {
     size_t quota;  /* of a lone node: the firings left */
     size_t cursor; /* in a cycle: the node to try first */
     size_t rounds; /* since it was last claimed; in a cycle without rounds, the firings */
+    struct task *sequel;
+    size_t items_ahead; /* of a sequel that waits for its turn: those on the edge between it and the one before */
     struct exit_call exit;
     struct task_slot slots[];
 };
@@ -94,9 +96,11 @@ struct unit {
     bool has_rounds;   /* each takes one item from every input, and needs nothing from the others */
     unsigned replicas; /* the most tasks that may run at once */
     int rank;
+    struct unit *successor; /* see sequels.h */
 
     bool is_finished;
     struct task *first, *last, *spare; /* the first is the oldest, whose outputs may be passed on */
+    struct task *sequels;              /* passed on, but behind items that are still on the edge */
     unsigned tasks, running;
     struct meter meter; /* by the round */
 };

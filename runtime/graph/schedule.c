@@ -5,6 +5,7 @@
 #include "core/settings.h"
 #include "core/sizes.h"
 #include "graph/edges.h"
+#include "graph/sequels.h"
 #include "graph/tally.h"
 #include "graph/task.h"
 #include "stream/pace.h"
@@ -34,7 +35,7 @@ static size_t whole_rounds(const struct unit *unit) {
     const struct node *first = unit->nodes.items[0];
     size_t rounds = (size_t)MIN(first->limit - first->firings, SIZE_MAX);
     LIST_EACH (edge, &unit->inputs) rounds = smaller(rounds, items_in(&(*edge)->items));
-    return rounds;
+    return smaller(rounds, items_before_sequel(unit));
 }
 
 /* For a cycle without rounds: whether its task, which may be null, would learn anything from the edges. */
@@ -56,14 +57,16 @@ static struct task *resumable_task(const struct spar_graph *graph, const struct 
     return NULL;
 }
 
-static bool may_begin_task(const struct spar_graph *graph, const struct unit *unit) {
+static bool has_place_for_task(const struct spar_graph *graph, const struct unit *unit) {
     if (unit->first && (unit->replicas == 1 || unit->first->state > TASK_PAUSED)) return false;
-    if (unit->tasks >= TASKS_PER_THREAD * most_running(unit) ||
-        !(unit->has_rounds ? whole_rounds(unit) > 0 : has_news(unit, NULL)))
-        return false;
+    if (unit->tasks >= TASKS_PER_THREAD * most_running(unit)) return false;
     LIST_EACH (edge, &unit->constants)
         if (!(*edge)->kept) return false;
     return has_room(graph, unit);
+}
+
+static bool may_begin_task(const struct spar_graph *graph, const struct unit *unit) {
+    return (unit->has_rounds ? whole_rounds(unit) > 0 : has_news(unit, NULL)) && has_place_for_task(graph, unit);
 }
 
 /* Downstream first, since that makes room and finds the items in the cache. */
@@ -96,26 +99,38 @@ static void take_inputs(struct spar_graph *graph, struct task *task, size_t most
     }
 }
 
+static struct task *mark_running(struct task *task) {
+    task->state = TASK_RUNNING, task->rounds = 0;
+    task->unit->running++, task->graph->running++;
+    return task;
+}
+
 static struct task *claim_task(struct spar_graph *graph, struct unit *unit) {
     struct task *task = resumable_task(graph, unit);
     size_t rounds = rounds_per_task(graph, unit);
     if (!task) {
-        task = new_task(graph, unit);
-        *(unit->first ? &unit->last->next : &unit->first) = task;
-        unit->last = task, unit->tasks++;
+        append_task(task = new_task(graph, unit));
         if (unit->has_rounds) take_inputs(graph, task, task->quota = smaller(rounds, whole_rounds(unit)));
         if (!unit->is_cycle) unit->nodes.items[0]->firings += task->quota;
+        admit_sequels(unit, task->quota);
     }
     if (!unit->has_rounds) take_inputs(graph, task, rounds);
-    task->state = TASK_RUNNING, task->rounds = 0;
-    unit->running++, graph->running++, graph->claims++;
-    return task;
+    graph->claims++;
+    return mark_running(task);
+}
+
+/* Not if older items wait on the edge, or if the outputs are enough to share among threads. */
+static struct task *claim_sequel(struct spar_graph *graph, struct task *task) {
+    const struct unit *next = task->unit->successor;
+    if (!next || task->state != TASK_DONE || graph->is_stopping || items_in(&next->inputs.items[0]->items)) return NULL;
+    size_t count = pending_items(task);
+    bool fits = count && count <= rounds_per_task(graph, next) * 3 / 2 && next->running < most_running(next);
+    return fits && has_place_for_task(graph, next) ? mark_running(add_sequel(task)) : NULL;
 }
 
 static void remove_first_task(struct unit *unit) {
     struct task *task = unit->first;
     unit->first = task->next, unit->tasks--;
-    if (task->state == TASK_EXITED) exit_cancel(&task->exit);
     retire_task(task);
 }
 
@@ -180,24 +195,24 @@ static void measure_units(struct spar_graph *graph) {
 }
 
 static void commit(struct spar_graph *graph, struct unit *unit) {
+    bool has_passed_sequel = false;
     while (unit->first && unit->first->state != TASK_RUNNING) {
         pass_on(graph, unit->first);
         if (unit->first->state != TASK_DONE) break;
+        if (unit->first->sequel) pass_sequel_on(unit->first), has_passed_sequel = true;
         remove_first_task(unit);
     }
+    if (has_passed_sequel) commit(graph, unit->successor);
     finish_if_due(graph, unit);
-    measure_units(graph);
-    graph->epoch++;
 }
 
 /* Threads */
 
 bool is_idle(struct spar_graph *graph) { return !graph->running && !find_work(graph); }
 
-bool work_once(struct spar_graph *graph) {
-    struct unit *unit = find_work(graph);
-    if (!unit) return false;
-    struct task *task = claim_task(graph, unit);
+/* Returns the task's sequel, if this thread is to run one. */
+static struct task *work_on(struct spar_graph *graph, struct task *task) {
+    struct unit *unit = task->unit;
     recruit(graph);
     lock_release(&graph->lock);
     int64_t start = now_nanoseconds();
@@ -208,7 +223,17 @@ bool work_once(struct spar_graph *graph) {
     task->state = state;
     unit->running--, graph->running--;
     meter_add(&unit->meter, nanoseconds, (unsigned)task->rounds);
+    struct task *sequel = claim_sequel(graph, task);
     commit(graph, unit);
+    measure_units(graph);
+    graph->epoch++;
+    return sequel;
+}
+
+bool work_once(struct spar_graph *graph) {
+    struct unit *unit = find_work(graph);
+    if (!unit) return false;
+    for (struct task *task = claim_task(graph, unit); task;) task = work_on(graph, task);
     if (!graph->helpers) wake_hosts(graph);
     return true;
 }
@@ -247,6 +272,7 @@ void prepare_schedule(struct spar_graph *graph) {
         bool ends_here = (edge->to ? edge->to->node->unit->rank : 0) == graph->rank;
         edge->is_outgoing = starts_here && !ends_here, edge->is_incoming = ends_here && !starts_here;
     }
+    LIST_EACH (unit, &graph->units) (*unit)->successor = find_successor(*unit);
     pool_prepare(&graph->job, help);
     if (is_observed) tally_graph_start(graph);
 }
@@ -265,6 +291,7 @@ void end_work(struct spar_graph *graph) {
     lock_release(&graph->lock);
     pool_dismiss(&graph->job);
     LIST_EACH (unit, &graph->units) {
+        while ((*unit)->sequels) admit_sequels(*unit, items_before_sequel(*unit));
         while ((*unit)->first) remove_first_task(*unit);
         free_spare_tasks(*unit);
     }

@@ -24,7 +24,15 @@ struct task *new_task(struct spar_graph *graph, struct unit *unit) {
     return task;
 }
 
+void append_task(struct task *task) {
+    struct unit *unit = task->unit;
+    *(unit->first ? &unit->last->next : &unit->first) = task;
+    unit->last = task, unit->tasks++;
+}
+
 void retire_task(struct task *task) {
+    if (task->state == TASK_EXITED) exit_cancel(&task->exit);
+    if (task->sequel) retire_task(task->sequel), task->sequel = NULL;
     for (struct task_slot *slot = task->slots; slot < task->slots + task->unit->slot_count; slot++) {
         drop_queue(slot->port, &slot->queue);
         slot->routed = 0, slot->has_ended = false;

@@ -7,7 +7,10 @@
 /* The unit's spare one, or a new one. */
 struct task *new_task(struct spar_graph *graph, struct unit *unit);
 
-/* Drops its items, and makes it spare. */
+/* Makes it the youngest of its unit. */
+void append_task(struct task *task);
+
+/* Drops its items and its sequel, and makes it spare. */
 void retire_task(struct task *task);
 void free_spare_tasks(struct unit *unit);
 
