@@ -40,7 +40,8 @@ struct spar_part {
 
 enum spar_copies_flag {
     SPAR_SETS_UP_ON_WORKERS = 1, /* a worker may call set_up itself, before its first item; an idle one has no copies */
-    SPAR_SOURCE_NEEDS_COPIES = 2
+    SPAR_SOURCE_NEEDS_COPIES = 2,
+    SPAR_COMBINES_BY_OPERATORS = 4 /* combine calls no function of the user's, so its time follows the copies' size */
 };
 
 struct spar_stream {

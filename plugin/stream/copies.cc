@@ -51,26 +51,32 @@ static bool may_overlap(tree function) {
     return is_stage(function) && !given.serial && !given.replicas;
 }
 
+static bool has_final_function(const stream_variable *variable) {
+    return variable->given->merge || variable->given->fini;
+}
+
 unsigned copies_flags(const stream_plan *plan) {
-    unsigned flags = SPAR_SETS_UP_ON_WORKERS;
+    unsigned flags = SPAR_SETS_UP_ON_WORKERS | SPAR_COMBINES_BY_OPERATORS;
     for (const stream_variable *variable : plan->variables) {
         if (variable->role != ROLE_COPY) continue;
         const clause *given = variable->given;
-        if (given->init && !may_overlap(given->init)) return 0;
+        if (given->init && !may_overlap(given->init)) flags &= ~SPAR_SETS_UP_ON_WORKERS;
+        if (has_final_function(variable)) flags &= ~SPAR_COMBINES_BY_OPERATORS;
         if (given->kind == CLAUSE_REDUCE || bitmap_bit_p(variable->parts, SOURCE)) flags |= SPAR_SOURCE_NEEDS_COPIES;
     }
     return flags;
 }
 
-/* The built-in operations alone are too quick to gain from other threads. */
+/* An operator on a scalar is too quick to gain from other threads. */
 static bool is_worth_combining(const vec<const stream_variable *> &variables) {
-    bool has_function = false;
-    for (const stream_variable *variable : variables)
-        for (tree function : {variable->given->merge, variable->given->fini}) {
+    bool may_be_slow = false;
+    for (const stream_variable *variable : variables) {
+        for (tree function : {variable->given->merge, variable->given->fini})
             if (function && !may_overlap(function)) return false;
-            has_function |= function != NULL_TREE;
-        }
-    return has_function;
+        may_be_slow |= has_final_function(variable) || variable->has_elements ||
+                       TREE_CODE(TREE_TYPE(variable->decl)) == ARRAY_TYPE;
+    }
+    return may_be_slow;
 }
 
 static outline *begin_function(copies_work work) {

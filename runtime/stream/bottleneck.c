@@ -59,10 +59,10 @@ static void advise_on_idle_workers(FILE *out, const struct stream_totals *totals
     if (totals->window != SPAR_NO_WINDOW && totals->window < 2L * workers)
         fprintf(out, "raise window(%ld)", totals->window);
     else if (totals->copies_nanoseconds > totals->nanoseconds / 4)
-        fprintf(out,
-                "starting and ending scratch and reduce variables took %s, so make their functions spar_stage, "
-                "which lets them overlap",
-                TIME_TEXT(totals->copies_nanoseconds));
+        fprintf(out, "starting and ending scratch and reduce variables took %s, so %s",
+                TIME_TEXT(totals->copies_nanoseconds),
+                totals->do_copies_overlap ? "make them smaller, or give each run more items"
+                                          : "make their functions spar_stage, which lets them overlap");
     else if (items < 4 * (uint64_t)workers)
         fprintf(out, "a run has only %s, so cut the work into smaller ones", COUNT_TEXT(items, "item"));
     else if (totals->remote_workers)

@@ -1,10 +1,18 @@
 #include "stream/copies.h"
 
+#include <string.h>
+#include <sys/mman.h>
+
 #include "core/trace.h"
 #include "stream/layout.h"
 
 /* After a shorter run the copies cannot have grown enough to be worth waking threads for. */
 enum { LONG_RUN_NANOSECONDS = 2000000 };
+
+/* With operators alone, one thread merges less than this before others could help. */
+enum { LARGE_COPIES_BYTES = 512 << 10 };
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 /* Any two sets of copies that nobody is working on become one. */
 struct merging {
@@ -33,11 +41,20 @@ static int64_t end_timing(const char *name, int64_t start) {
     return now - start;
 }
 
+/* Large copies are mapped afresh for each run, and every page of them is written. */
+static void ask_for_huge_pages(const struct run *run) {
+    size_t skipped = -(uintptr_t)run->copies % HUGE_PAGE_BYTES,
+           bytes = run->limits.seats * run->copies_stride - skipped;
+    madvise(run->copies + skipped, bytes - bytes % HUGE_PAGE_BYTES, MADV_HUGEPAGE); /* only a hint */
+}
+
 void copies_set_up(struct run *run) {
     const struct spar_stream *stream = run->stream;
     size_t flags = flags_of(stream);
     unsigned count = !(flags & SPAR_SETS_UP_ON_WORKERS) ? run->limits.seats : flags & SPAR_SOURCE_NEEDS_COPIES ? 1 : 0;
     int64_t start = start_timing();
+    if (run->copies_stride >= HUGE_PAGE_BYTES) ask_for_huge_pages(run);
+    memset(run->copies, 0, count * run->copies_stride);
     for (unsigned i = 0; i < count && stream->set_up; i++) stream->set_up(run->context, copies_of_seat(run, i));
     if (count && stream->set_up) run->copies_nanoseconds = end_timing("set-up", start);
     run->has_lazy_copies = flags & SPAR_SETS_UP_ON_WORKERS;
@@ -52,12 +69,13 @@ static int call_set_up(void *run, struct spar_cursor *cursor) {
 
 int copies_set_up_seat(const struct run *run, struct call *seat) {
     int outcome = SPAR_DONE;
+    int64_t start = now_nanoseconds();
+    memset(seat->cursor.copies, 0, run->copies_stride);
     if (run->stream->set_up) {
-        int64_t start = now_nanoseconds();
         outcome = call_catching_exit(call_set_up, (void *)run, &seat->cursor, &seat->exit);
         end_timing("set-up", start);
-        seat->set_up_nanoseconds = now_nanoseconds() - start;
     }
+    seat->set_up_nanoseconds = now_nanoseconds() - start;
     seat->lacks_copies = outcome != SPAR_DONE;
     return outcome;
 }
@@ -98,6 +116,20 @@ static void merge_on_pool(const struct run *run, void **ready, unsigned count) {
     if (merging.has_exit) exit_resume(merging.exit);
 }
 
+bool copies_may_overlap(const struct spar_stream *stream) {
+    bool starts_apart = !stream->set_up || flags_of(stream) & SPAR_SETS_UP_ON_WORKERS;
+    bool ends_apart = !stream->tear_down || (stream->version >= 2 && stream->combine) ||
+                      flags_of(stream) & SPAR_COMBINES_BY_OPERATORS;
+    return starts_apart && ends_apart;
+}
+
+static bool is_worth_merging_on_pool(const struct run *run, unsigned count) {
+    const struct spar_stream *stream = run->stream;
+    if (count <= 3 || stream->version < 2 || !stream->combine || !run->has_helpers) return false;
+    if (flags_of(stream) & SPAR_COMBINES_BY_OPERATORS) return count * run->copies_stride >= LARGE_COPIES_BYTES;
+    return now_nanoseconds() - run->began > LONG_RUN_NANOSECONDS;
+}
+
 void copies_tear_down(struct run *run) {
     const struct spar_stream *stream = run->stream;
     void *ready[run->limits.seats];
@@ -106,8 +138,7 @@ void copies_tear_down(struct run *run) {
     for (unsigned i = 0; i < run->limits.seats; i++)
         if (!run->has_lazy_copies || (i < run->seats_used && !run->seats[i].lacks_copies))
             ready[count++] = copies_of_seat(run, i);
-    bool overlaps = count > 3 && stream->version >= 2 && stream->combine && run->has_helpers;
-    if (overlaps && now_nanoseconds() - run->began > LONG_RUN_NANOSECONDS) merge_on_pool(run, ready, count), count = 1;
+    if (is_worth_merging_on_pool(run, count)) merge_on_pool(run, ready, count), count = 1;
     for (unsigned i = 0; i < count; i++) stream->tear_down(run->context, ready[i]);
     run->copies_nanoseconds += end_timing("tear-down", start);
 }

@@ -10,6 +10,9 @@ void copies_set_up(struct run *run);
 /* Before a seat's first call, if it is not set up.  Returns SPAR_DONE or CALLED_EXIT. */
 int copies_set_up_seat(const struct run *run, struct call *seat);
 
+/* False if the user could speed them up by making their functions stages. */
+bool copies_may_overlap(const struct spar_stream *stream);
+
 /* When no part is running any more. */
 void copies_tear_down(struct run *run);
 

@@ -1,7 +1,6 @@
 #include "stream/layout.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/fatal.h"
 #include "core/settings.h"
@@ -114,7 +113,6 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     if (outlet) run_use_cpus(run, MIN(cpu_count(), outlet->host_cpus));
     limit_window(&run->limits, sizes->window, run->stride);
     allocate(run);
-    memset(run->copies, 0, run->limits.seats * run->copies_stride);
     for (size_t i = 0; i < stream->part_count; i++) {
         run->stations[i] = (struct station){0};
         queue_init(&run->stations[i].queue);

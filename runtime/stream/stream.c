@@ -100,7 +100,7 @@ int stream_run(const struct spar_stream *stream, void *context, struct outlet *o
     run_create(&run, stream, context, outlet);
     run.caller_errno = caller_errno;
     if (is_observed) run.created = now_nanoseconds();
-    if (stream->set_up || stream->tear_down) copies_set_up(&run);
+    if (run.copies_stride || stream->set_up || stream->tear_down) copies_set_up(&run);
 
     struct exit_catcher *enclosing = exit_catcher;
     run.is_nested = enclosing;

@@ -8,6 +8,7 @@
 #include "core/names.h"
 #include "core/statistics.h"
 #include "core/trace.h"
+#include "stream/copies.h"
 #include "stream/totals.h"
 
 #define SOURCE_NAME "the source"
@@ -54,6 +55,7 @@ static struct stream_totals *totals_of(const struct spar_stream *stream) {
     if (!totals) fatal("out of memory");
     totals->where = lasting_name(stream->where);
     totals->is_unordered = stream->unordered;
+    totals->do_copies_overlap = copies_may_overlap(stream);
     totals->part_count = stream->part_count + 1;
     totals->parts[0] = (struct part_totals){.name = SOURCE_NAME, .is_serial = true};
     for (size_t i = 0; i < stream->part_count; i++) {

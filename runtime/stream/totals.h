@@ -21,7 +21,7 @@ struct stream_totals {
     int64_t copies_nanoseconds; /* of those, in starting and ending the scratch and reduce variables */
     unsigned workers, remote_workers, cpus;
     long window; /* or SPAR_NO_WINDOW; these four are the last run's */
-    bool is_unordered;
+    bool is_unordered, do_copies_overlap;
     struct stream_totals *next;
     size_t part_count;
     struct part_totals parts[]; /* the source first */

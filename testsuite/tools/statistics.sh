@@ -21,6 +21,13 @@ bottleneck serial 'number, busy .* one item at a time'
 bottleneck sink 'the sink, busy .* one item at a time'
 bottleneck window 'grind, .* raise window\(1\)'
 
+build slow-merge threads
+expect_output 4950 ./slow-merge 2>said
+says 'reduce variables took .* make their functions spar_stage'
+build slow-merge threads -DOVERLAPS
+expect_output 4950 ./slow-merge 2>said
+says 'reduce variables took .* make them smaller'
+
 expect_output 49999995000000 ./slow-part cheap 10000000 2>said
 says ' 10000000 items' ' 10000000 .*%  same$' 'bottleneck: '
 expect_output 0 ./slow-part stage 0 2>said

@@ -2,8 +2,8 @@
 . "$SRCDIR/testsuite/lib/script.sh"
 parts=$SRCDIR/testsuite/tools/parts
 
-# build NAME BACKEND
-build() { $CC -O2 -Wall -Werror -fplugin=spar.so -fspar-backend="$2" "$parts/$1.c" -o "$1"; }
+# build NAME BACKEND [FLAG]
+build() { $CC -O2 -Wall -Werror -fplugin=spar.so -fspar-backend="$2" ${3:+"$3"} "$parts/$1.c" -o "$1"; }
 
 # says PATTERN...: the file `said` has a line that matches each extended regular expression.
 says() {
