@@ -53,9 +53,12 @@ static unsigned helper_vacancies(const struct run *run) {
 
 static bool is_watched(const struct run *run) { return run->watcher != NO_WATCHER || run->arriving; }
 
-/* While calls take many items each, the last idle helper is worth more as the watcher. */
+/* While calls take many items each, the last idle helper is worth more as the watcher.  If it steps in for a late call,
+   all calls take single items; so where those would jam the lock, it does that only if no other call is on time. */
 static bool watcher_may_work(const struct run *run) {
-    return run->pace.span == 1 || !run->pace.caller_helps || is_stalled(run);
+    if (run->pace.span == 1) return true;
+    if (!is_stalled(run)) return !run->pace.caller_helps;
+    return run->pace.single_items_pay || run->calls == run->overdue_calls;
 }
 
 static bool enlist(struct run *run, struct wakes *wakes) {

@@ -135,6 +135,7 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
     if (is_as_expected(run)) pace->window = MIN(pace->window, MAX(run->expected_items + 1, run->limits.least_window));
     pace->last_span = pace->span;
     if (!alone) shrink_last_spans(run, costs->item);
+    pace->single_items_pay = costs->item >= (float)(2 * CALL_COST * pace->threads);
     pace->batch = costs->source < SLOW_SOURCE ? pace->span : 1;
     const struct meter *sink = &run->stations[sink_index(run)].meter;
     pace->sink_span = MAX(pace->span, items_per_call(run, item_cost(sink), sink->items));

@@ -78,15 +78,16 @@ struct limits {
 /* What pace.c derives from the meters. */
 struct pace {
     unsigned window;
-    unsigned span;       /* the most items in a call */
-    unsigned last_span;  /* the least to which that shrinks as the last items are shared out */
-    unsigned sink_span;  /* the most in a call of the sink */
-    unsigned batch;      /* new items that are worth waking a helper */
-    unsigned threads;    /* worth having at work */
-    unsigned helpers;    /* how many of them are not the caller */
-    unsigned read_ahead; /* the most items that wait for the first part, or 0 for any number */
-    float brief_call;    /* the nanoseconds up to which a serial call keeps its thread's place */
-    bool caller_helps;   /* while the source has more to give */
+    unsigned span;         /* the most items in a call */
+    unsigned last_span;    /* the least to which that shrinks as the last items are shared out */
+    unsigned sink_span;    /* the most in a call of the sink */
+    unsigned batch;        /* new items that are worth waking a helper */
+    unsigned threads;      /* worth having at work */
+    unsigned helpers;      /* how many of them are not the caller */
+    unsigned read_ahead;   /* the most items that wait for the first part, or 0 for any number */
+    float brief_call;      /* the nanoseconds up to which a serial call keeps its thread's place */
+    bool caller_helps;     /* while the source has more to give */
+    bool single_items_pay; /* the lock keeps up if every thread takes one item at a time */
 };
 
 /* The first item, so far, that leaves the loop. */
