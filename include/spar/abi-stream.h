@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#define SPAR_STREAM_VERSION 2
+#define SPAR_STREAM_VERSION 3
 
 /* Alignment of the buffers that follow a frame or a worker's copies. */
 #define SPAR_BUFFER_ALIGNMENT 64
@@ -70,6 +70,9 @@ struct spar_stream {
 
     /* Null, or does what tear_down does, but merges into another worker's copies.  Calls may overlap. */
     void (*combine)(void *context, void *into, void *from);
+    /* Version 2 ends here. */
+
+    size_t has_light_items; /* they seem to own no memory but their frames, so many may be in flight */
 };
 
 /* The values of one run's clauses, at the start of its context. */

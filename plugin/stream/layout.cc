@@ -119,3 +119,17 @@ void lay_out_stream(stream_plan *plan, stream_layout *layout) {
     finish_record(frame, "spar_frame");
     finish_record(layout->copies, "spar_copies");
 }
+
+static bool may_own_memory(tree type) {
+    type = strip_array_types(type);
+    if (POINTER_TYPE_P(type)) return !TYPE_READONLY(strip_array_types(TREE_TYPE(type)));
+    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+        if (may_own_memory(TREE_TYPE(field))) return true;
+    return false;
+}
+
+bool has_light_items(const stream_plan *plan, const stream_layout *layout) {
+    for (const stream_variable *variable : plan->variables)
+        if (variable->role == ROLE_BUFFER) return false;
+    return !may_own_memory(layout->frame);
+}

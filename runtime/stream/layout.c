@@ -59,7 +59,7 @@ static void limit_threads(struct limits *limits, const struct spar_stream *strea
         limits->threads > limits->workers ? SPAR_MOST_WORKERS : MAX(limits->threads, default_workers()) + 1;
 }
 
-static void limit_window(struct limits *limits, long chosen, size_t stride) {
+static void limit_window(struct limits *limits, long chosen, size_t stride, bool stretches) {
     size_t busy = limits->threads + limits->remote + 2;
     size_t usual = (size_t)SPANS_PER_THREAD * limits->threads + (size_t)ITEMS_PER_REMOTE_WORKER * limits->remote;
     if (chosen != SPAR_NO_WINDOW) {
@@ -70,7 +70,8 @@ static void limit_window(struct limits *limits, long chosen, size_t stride) {
     size_t cpus = MIN(limits->threads, limits->cpus) + limits->remote;
     size_t cheap = MIN(cpus * CHEAP_RING_BYTES_PER_CPU, CHEAP_RING_BYTES) / stride;
     limits->least_window = (unsigned)MIN(usual, MAX(DEFAULT_RING_BYTES / stride, busy));
-    limits->most_window = (unsigned)MAX(limits->least_window, MIN(cheap, cpus * SPANS_PER_THREAD * MOST_SPAN));
+    if (!stretches) cheap = MIN(cheap, cpus * SPANS_PER_THREAD * MOST_SPAN);
+    limits->most_window = (unsigned)MAX(limits->least_window, MIN(cheap, MOST_WINDOW));
 }
 
 /* Adds `count` elements to a block of `*bytes`, and returns their offset.  A sum that overflows sticks at SIZE_MAX. */
@@ -111,7 +112,8 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     run_use_cpus(run, outlet ? outlet->host_cpus : cpu_count());
     limit_threads(&run->limits, stream, sizes);
     if (outlet) run_use_cpus(run, MIN(cpu_count(), outlet->host_cpus));
-    limit_window(&run->limits, sizes->window, run->stride);
+    run->has_elastic_window = stream->version >= 3 && stream->has_light_items && !outlet;
+    limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
     allocate(run);
     for (size_t i = 0; i < stream->part_count; i++) {
         run->stations[i] = (struct station){0};

@@ -113,7 +113,9 @@ static size_t lead_items(const struct run *run, const struct costs *costs) {
     unsigned threads = run->pace.threads;
     if (2 * costs->serial_parts * (float)threads > costs->item) return 0;
     int lead = costs->source < SLOW_SOURCE ? LONG_LEAD_PER_THREAD : LEAD_PER_THREAD;
-    size_t per_thread = (size_t)MIN((float)lead / MAX(costs->item, 1), MOST_LEAD_ITEMS);
+    bool stretches = run->has_elastic_window && run->overdue_calls && costs->source < SLOW_SOURCE;
+    size_t per_thread = (size_t)((float)lead / MAX(costs->item, 1));
+    if (!stretches) per_thread = MIN(per_thread, MOST_LEAD_ITEMS);
     return (size_t)MIN(per_thread * threads, run->retired);
 }
 

@@ -116,6 +116,7 @@ struct run {
     size_t stride, copies_stride;
     int caller_errno;
     bool is_nested, has_lazy_copies;
+    bool has_elastic_window; /* it may stretch far while a call is late */
     int64_t began;
     unsigned expected_items; /* from history, or 0 */
 

@@ -1,6 +1,7 @@
 #include "stream/watch.h"
 
 #include "stream/flow.h"
+#include "stream/pace.h"
 
 enum { SHORTEST_TICK_NANOSECONDS = 5000, LONGEST_TICK_NANOSECONDS = 1000000 };
 
@@ -32,7 +33,9 @@ static bool look_at(struct run *run, struct call *call, int64_t now) {
 
 void look_at_calls(struct run *run, int64_t now) {
     look_at(run, &run->source, now);
+    bool was_on_time = !run->overdue_calls;
     for (unsigned i = 0; i < run->seats_used; i++) run->overdue_calls += look_at(run, &run->seats[i], now);
+    if (was_on_time && run->overdue_calls && run->has_elastic_window) pace_update(run);
 }
 
 static bool is_calm(const struct run *run) {

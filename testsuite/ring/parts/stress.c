@@ -219,6 +219,7 @@ static void choose_stream(struct trial *trial, uint64_t *dice) {
                                          .frame_alignment = FRAME_ALIGNMENT,
                                          .epilogue = epilogue};
     trial->stream.unordered = PICK(0, 0, 1);
+    trial->stream.has_light_items = PICK(0, 1);
     if (PICK(0, 0, 1)) trial->stream.attachments_offset = offsetof(struct frame, attachments);
     if (PICK(0, 0, 1)) {
         trial->sizes.copies_bytes = sizeof(struct copies);
