@@ -2,6 +2,7 @@
 
 #include "analysis/links.h"
 #include "analysis/pointers.h"
+#include "roots.h"
 
 static bool leads_to(tree pointer_type, tree wanted, hash_set<tree> *seen) {
     tree type = TYPE_MAIN_VARIANT(TREE_TYPE(pointer_type));
@@ -24,6 +25,6 @@ unsigned count_links(tree type) {
         hash_set<tree> seen;
         if (!offsets.contains(member.offset) && leads_to(member.type, type, &seen)) offsets.safe_push(member.offset);
     }
-    counts.put(type, offsets.length());
+    counts.put(keep(type), offsets.length());
     return offsets.length();
 }
