@@ -32,6 +32,8 @@ struct pair {
 
 static size_t flags_of(const struct spar_stream *stream) { return stream->version >= 2 ? stream->copies_flags : 0; }
 
+static bool can_combine(const struct spar_stream *stream) { return stream->version >= 2 && stream->combine; }
+
 static int64_t start_timing(void) { return is_observed ? now_nanoseconds() : 0; }
 
 static int64_t end_timing(const char *name, int64_t start) {
@@ -118,14 +120,13 @@ static void merge_on_pool(const struct run *run, void **ready, unsigned count) {
 
 bool copies_may_overlap(const struct spar_stream *stream) {
     bool starts_apart = !stream->set_up || flags_of(stream) & SPAR_SETS_UP_ON_WORKERS;
-    bool ends_apart = !stream->tear_down || (stream->version >= 2 && stream->combine) ||
-                      flags_of(stream) & SPAR_COMBINES_BY_OPERATORS;
+    bool ends_apart = !stream->tear_down || can_combine(stream) || flags_of(stream) & SPAR_COMBINES_BY_OPERATORS;
     return starts_apart && ends_apart;
 }
 
 static bool is_worth_merging_on_pool(const struct run *run, unsigned count) {
     const struct spar_stream *stream = run->stream;
-    if (count <= 3 || stream->version < 2 || !stream->combine || !run->has_helpers) return false;
+    if (count <= 3 || !can_combine(stream) || !run->has_helpers) return false;
     if (flags_of(stream) & SPAR_COMBINES_BY_OPERATORS) return count * run->copies_stride >= LARGE_COPIES_BYTES;
     return now_nanoseconds() - run->began > LONG_RUN_NANOSECONDS;
 }

@@ -70,8 +70,8 @@ static void limit_window(struct limits *limits, long chosen, size_t stride, bool
     size_t cpus = MIN(limits->threads, limits->cpus) + limits->remote;
     size_t cheap = MIN(cpus * CHEAP_RING_BYTES_PER_CPU, CHEAP_RING_BYTES) / stride;
     limits->least_window = (unsigned)MIN(usual, MAX(DEFAULT_RING_BYTES / stride, busy));
-    if (!stretches) cheap = MIN(cheap, cpus * SPANS_PER_THREAD * MOST_SPAN);
-    limits->most_window = (unsigned)MAX(limits->least_window, MIN(cheap, MOST_WINDOW));
+    size_t useful = stretches ? MOST_WINDOW : cpus * SPANS_PER_THREAD * MOST_SPAN;
+    limits->most_window = (unsigned)MAX(limits->least_window, MIN(cheap, useful));
 }
 
 /* Adds `count` elements to a block of `*bytes`, and returns their offset.  A sum that overflows sticks at SIZE_MAX. */
