@@ -3,11 +3,11 @@
 
 #include "emit/tuning.h"
 #include "graph/graph.h"
-#include "interior/interior.h"
+#include "schedule/interior.h"
 #include "loop/loop.h"
 #include "options.h"
 #include "passes.h"
-#include "ranks/symbols.h"
+#include "mpi/symbols.h"
 #include "residency/residency.h"
 #include "stream/stream.h"
 #include "syntax/annotation.h"

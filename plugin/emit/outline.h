@@ -36,7 +36,7 @@ tree outline_redirect(outline *copy, tree variable);
 tree outline_expression(outline *copy, tree expression);
 
 /* Copies `blocks`, without their markers, and the edges between them.  They must have been through
-   analysis/region.h.  Edges into `cut` count as leaving, so that the caller decides what closes a loop. */
+   effects/region.h.  Edges into `cut` count as leaving, so that the caller decides what closes a loop. */
 void outline_blocks(outline *copy, const vec<basic_block> &blocks, basic_block cut = NULL);
 basic_block outline_copy_of(outline *copy, basic_block original);
 

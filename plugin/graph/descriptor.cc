@@ -4,7 +4,7 @@
 #include "emit/records.h"
 #include "graph/plan.h"
 #include "options.h"
-#include "ranks/types.h"
+#include "mpi/types.h"
 
 /* Without qualifiers, and with typedefs only if they are `as_written`. */
 static const char *spell(const_tree type, bool as_written) {

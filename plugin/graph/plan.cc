@@ -1,11 +1,11 @@
 #include "gcc-compat.h"
 
-#include "analysis/pointers.h"
+#include "effects/points-to/pointers.h"
 #include "graph/plan.h"
 #include "options.h"
-#include "ranks/obstacles.h"
-#include "ranks/symbols.h"
-#include "ranks/types.h"
+#include "mpi/obstacles.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
 
 static const char RESULT_PORT[] = "result";
 

@@ -2,7 +2,7 @@
 #ifndef SPAR_GRAPH_PLAN_H
 #define SPAR_GRAPH_PLAN_H
 
-#include "ranks/facts.h"
+#include "mpi/facts.h"
 #include "spar/abi-graph.h"
 #include "syntax/stages.h"
 

@@ -2,7 +2,7 @@
    with memory of another address space.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/code.h"
 #include "emit/records.h"
 #include "loop/lowered.h"

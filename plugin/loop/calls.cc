@@ -1,7 +1,7 @@
 #include "gcc-compat.h"
 
-#include "analysis/libc.h"
-#include "analysis/pointers.h"
+#include "effects/libc.h"
+#include "effects/points-to/pointers.h"
 #include "loop/calls.h"
 
 function_analysis *analyze_calls() {

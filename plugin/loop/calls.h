@@ -2,7 +2,7 @@
 #ifndef SPAR_LOOP_CALLS_H
 #define SPAR_LOOP_CALLS_H
 
-#include "analysis/effects.h"
+#include "effects/points-to/effects.h"
 #include "loop/variables.h"
 
 /* The effects of the current function.  */

@@ -2,12 +2,12 @@
    other addresses.  So every load must have a range, and no address may show in a result.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/ssa.h"
 #include "loop/loop.h"
 #include "loop/lowered.h"
-#include "ranks/symbols.h"
-#include "ranks/types.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
 
 static bool check_merge(const clause &given) {
     fact_list facts;

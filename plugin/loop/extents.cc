@@ -2,7 +2,7 @@
    declaration says.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/ssa.h"
 #include "loop/lowered.h"
 

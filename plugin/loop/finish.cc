@@ -1,7 +1,7 @@
 /* The second pass: checks each loop's iteration in SSA form, has its kernel written, and throws it away.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "loop/loop.h"
 #include "loop/lowered.h"
 #include "options.h"

@@ -2,7 +2,7 @@
    of the same number is a guess here; the runtime checks it against the real addresses, and else runs them one by one.  */
 #include "gcc-compat.h"
 
-#include "analysis/region.h"
+#include "effects/region.h"
 #include "emit/code.h"
 #include "emit/records.h"
 #include "emit/ssa.h"

@@ -1,7 +1,7 @@
 /* Replaces what only a host can do with what a kernel can: failing, growing its stack, and keeping floating-point flags.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/code.h"
 #include "emit/ssa.h"
 #include "loop/lowered.h"

@@ -3,7 +3,7 @@
 #ifndef SPAR_LOOP_LOWERED_H
 #define SPAR_LOOP_LOWERED_H
 
-#include "analysis/ranges.h"
+#include "effects/ranges/ranges.h"
 #include "loop/nest.h"
 #include "loop/plan.h"
 

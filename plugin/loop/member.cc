@@ -2,7 +2,7 @@
    its operand, it is the sequential loop; that is how it is analysed.  work-groups.cc then shares it out.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/reductions.h"
 #include "loop/body-copy.h"
 #include "loop/functions.h"

@@ -2,7 +2,7 @@
    from an item's number are simply worked out for each item.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "loop/work-groups.h"
 
 /* Null unless VALUE is a function of the item's number alone.  */

@@ -1,7 +1,7 @@
 /* The front end's share: checks a marked loop's form, works out its ranges before it starts, and places the markers.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/code.h"
 #include "loop/counted.h"
 #include "loop/loop.h"

@@ -2,7 +2,7 @@
    a loop that lets it out, or that changes it in a way which the clause's operator would not merge.  */
 #include "gcc-compat.h"
 
-#include "analysis/region.h"
+#include "effects/region.h"
 #include "emit/reductions.h"
 #include "loop/lowered.h"
 

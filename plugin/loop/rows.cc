@@ -2,7 +2,7 @@
    gathers what they point at, and the kernel finds each on the device through a table of places.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/outline.h"
 #include "emit/ssa.h"
 #include "loop/lowered.h"

@@ -1,7 +1,7 @@
 /* The function that runs a box of iterations on the pool.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/tuning.h"
 #include "loop/body-copy.h"
 #include "loop/functions.h"

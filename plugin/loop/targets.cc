@@ -2,7 +2,7 @@
    is one of a known few, the choice is spelled out.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "emit/ssa.h"
 #include "loop/lowered.h"
 

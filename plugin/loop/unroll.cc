@@ -2,7 +2,7 @@
    become registers, and their subscripts become exact.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
+#include "effects/ranges/notes.h"
 #include "loop/lowered.h"
 
 enum { MOST_TRIPS = 16, MOST_STATEMENTS = 1500 };

@@ -2,7 +2,7 @@
 #ifndef SPAR_LOOP_VARIABLES_H
 #define SPAR_LOOP_VARIABLES_H
 
-#include "analysis/region.h"
+#include "effects/region.h"
 #include "loop/nest.h"
 
 /* Something that the host hands to every iteration.  */

@@ -2,8 +2,8 @@
    number as coordinates of its own.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
-#include "analysis/region.h"
+#include "effects/ranges/notes.h"
+#include "effects/region.h"
 #include "emit/ssa.h"
 #include "loop/loop.h"
 #include "loop/work-groups.h"

@@ -2,7 +2,7 @@
    compare-and-swap.  Iterations are independent, so memory orders ask for nothing.  */
 #include "gcc-compat.h"
 
-#include "analysis/ranges.h"
+#include "effects/ranges/ranges.h"
 #include "opencl/writer.h"
 
 namespace opencl {

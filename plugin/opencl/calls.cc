@@ -1,8 +1,8 @@
 /* The calls that are left once every helper has been inlined.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
-#include "analysis/ranges.h"
+#include "effects/ranges/notes.h"
+#include "effects/ranges/ranges.h"
 #include "emit/code.h"
 #include "opencl/writer.h"
 

@@ -1,8 +1,8 @@
 /* What the items of a work-group do together.  `room` is local memory with a ulong for each.  */
 #include "gcc-compat.h"
 
-#include "analysis/notes.h"
-#include "analysis/ranges.h"
+#include "effects/ranges/notes.h"
+#include "effects/ranges/ranges.h"
 #include "opencl/writer.h"
 
 namespace opencl {

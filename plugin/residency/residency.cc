@@ -4,7 +4,7 @@
    In both, a variable says whether the thread has data on the device, and each guard is skipped while it has none.  */
 #include "gcc-compat.h"
 
-#include "analysis/region.h"
+#include "effects/region.h"
 #include "emit/ssa.h"
 #include "loop/loop.h"
 #include "options.h"

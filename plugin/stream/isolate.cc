@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "analysis/region.h"
+#include "effects/region.h"
 #include "stream/isolate.h"
 #include "syntax/stages.h"
 

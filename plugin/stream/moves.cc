@@ -1,8 +1,8 @@
 /* Moves variables between a part's function, the context and the frames. */
 #include "gcc-compat.h"
 
-#include "analysis/pointers.h"
-#include "ranks/types.h"
+#include "effects/points-to/pointers.h"
+#include "mpi/types.h"
 #include "stream/travel.h"
 #include "stream/writer.h"
 

@@ -3,7 +3,7 @@
 #ifndef SPAR_STREAM_PLAN_H
 #define SPAR_STREAM_PLAN_H
 
-#include "analysis/effects.h"
+#include "effects/points-to/effects.h"
 #include "syntax/stages.h"
 
 const unsigned SOURCE = 0, NO_PART = UINT_MAX, NO_STAGE = UINT_MAX;

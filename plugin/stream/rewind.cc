@@ -1,7 +1,7 @@
 /* When a part leaves the loop, the parts before it are ahead.  Decides what of their work is put back, and how. */
 #include "gcc-compat.h"
 
-#include "analysis/pointers.h"
+#include "effects/points-to/pointers.h"
 #include "stream/plan.h"
 #include "stream/race-messages.h"
 

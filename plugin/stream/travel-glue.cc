@@ -1,10 +1,10 @@
 /* Code between two stages is no stage, so what it cannot take along is no error: it runs at home. */
 #include "gcc-compat.h"
 
-#include "analysis/shapes.h"
-#include "ranks/obstacles.h"
-#include "ranks/symbols.h"
-#include "ranks/types.h"
+#include "syntax/shapes.h"
+#include "mpi/obstacles.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
 #include "stream/travel.h"
 
 void give_keys(stream_plan *plan, part_scope *scope) {

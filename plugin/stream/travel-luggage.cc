@@ -1,10 +1,10 @@
 /* Lists the variables that a part needs on another rank, and how far their pointers reach. */
 #include "gcc-compat.h"
 
-#include "analysis/pointers.h"
-#include "ranks/obstacles.h"
-#include "ranks/terms.h"
-#include "ranks/types.h"
+#include "effects/points-to/pointers.h"
+#include "mpi/obstacles.h"
+#include "mpi/terms.h"
+#include "mpi/types.h"
 #include "stream/travel.h"
 
 static const unsigned DEEPEST_INVARIANT = 8;

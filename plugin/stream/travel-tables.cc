@@ -3,8 +3,8 @@
 
 #include "emit/records.h"
 #include "emit/reductions.h"
-#include "ranks/terms.h"
-#include "ranks/types.h"
+#include "mpi/terms.h"
+#include "mpi/types.h"
 #include "stream/layout.h"
 #include "stream/travel.h"
 

@@ -1,8 +1,8 @@
 #include "gcc-compat.h"
 
-#include "ranks/obstacles.h"
-#include "ranks/symbols.h"
-#include "ranks/types.h"
+#include "mpi/obstacles.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
 #include "stream/travel.h"
 
 static bool is_outside(stream_plan *plan, const use &made) {

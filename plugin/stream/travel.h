@@ -2,7 +2,7 @@
 #ifndef SPAR_STREAM_TRAVEL_H
 #define SPAR_STREAM_TRAVEL_H
 
-#include "ranks/facts.h"
+#include "mpi/facts.h"
 #include "stream/plan.h"
 
 /* How far a pointer reaches for one use of it. */

@@ -1,7 +1,7 @@
 /* Says whose each variable that a stream names is: first from the code alone, then knowing the parts. */
 #include "gcc-compat.h"
 
-#include "analysis/pointers.h"
+#include "effects/points-to/pointers.h"
 #include "stream/plan.h"
 #include "stream/stream.h"
 

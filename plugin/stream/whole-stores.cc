@@ -1,7 +1,7 @@
 #include "gcc-compat.h"
 
-#include "analysis/objects.h"
-#include "analysis/region.h"
+#include "effects/points-to/objects.h"
+#include "effects/region.h"
 #include "stream/whole-stores.h"
 
 /* Clearing more could cost time, and bounds the search. */

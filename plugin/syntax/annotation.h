@@ -2,7 +2,7 @@
 #ifndef SPAR_SYNTAX_ANNOTATION_H
 #define SPAR_SYNTAX_ANNOTATION_H
 
-#include "analysis/shapes.h"
+#include "syntax/shapes.h"
 
 enum annotation_kind { ANNOTATION_STREAM, ANNOTATION_LOOP };
 

@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "analysis/shapes.h"
+#include "syntax/shapes.h"
 #include "options.h"
 #include "roots.h"
 #include "syntax/expression.h"

@@ -1,4 +1,4 @@
-/* The spar_len attribute.  Its expression goes to analysis/shapes.h once the names in it are all declared. */
+/* The spar_len attribute.  Its expression goes to syntax/shapes.h once the names in it are all declared. */
 #ifndef SPAR_SYNTAX_LENGTHS_H
 #define SPAR_SYNTAX_LENGTHS_H
 

@@ -1,0 +1,73 @@
+/* What each statement of a function reads, writes and frees, through every body that the file shows.
+
+   Register variables are followed along the control flow; pointers kept in memory are not, so such a pointer may
+   have any value that is ever stored there.  A call that cannot be seen into is taken at its prototype's word. */
+#ifndef SPAR_EFFECTS_POINTS_TO_EFFECTS_H
+#define SPAR_EFFECTS_POINTS_TO_EFFECTS_H
+
+#include "effects/points-to/objects.h"
+#include "effects/region.h"
+
+enum access_kind { ACCESS_READ, ACCESS_WRITE, ACCESS_FREE };
+
+struct effect {
+    access_kind kind;
+    object *base;
+    byte_range bytes;
+    bool is_indexed;     /* as in `address` */
+    location_t location; /* of the load, store or library call itself, however deep in the callees */
+    tree callee;         /* that library or unseen function, or null */
+    gimple *statement;   /* of the analysed function */
+    tree reference;      /* the operand of `statement` that makes the access; null if a callee does */
+};
+
+enum effect_flag {
+    EFFECT_SETS_ERRNO = 1,
+    EFFECT_READS_ERRNO = 2,
+    EFFECT_NAMES_ERRNO = 4, /* reads it other than through perror and the like */
+    EFFECT_EXITS = 8,
+    EFFECT_UNSEEN = 16,        /* calls code that we know nothing about */
+    EFFECT_UNWINDS = 32,       /* longjmp or pthread_exit */
+    EFFECT_ASSIGNS_ERRNO = 64, /* by name, so perhaps to zero */
+    EFFECT_EXTERNAL = 128      /* does something whose order may matter, and that no access stands for */
+};
+
+struct effects {
+    auto_vec<effect> accesses;
+    auto_vec<tree> trusted; /* the unseen functions that are called */
+    unsigned flags = 0;
+};
+
+struct stream_blocks {
+    const annotation *mark;
+    const region *blocks;
+};
+
+struct function_analysis;
+
+/* Analyses the current function.  Inside the given streams, an address that changes with the item gets an object of
+   its own, and so does a variable that a clause gives each item or worker a copy of. */
+function_analysis *analyze_function(const vec<stream_blocks> &streams);
+void free_analysis(function_analysis *analysis);
+
+/* The same function as it would run without its streams: no copies, and no elements. */
+function_analysis *without_streams(function_analysis *analysis);
+
+const effects &effects_of(function_analysis *analysis, gimple *statement);
+
+/* Adds `variable` and every object that its value at `use` may lead to. */
+void collect_reachable(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result);
+
+/* The function's variable through which `thing` is reached, for a message; or null. */
+tree variable_leading_to(function_analysis *analysis, object *thing);
+
+/* Finds the bytes of `holder` in which a pointer to `thing` may lie. */
+bool find_pointer_to(function_analysis *analysis, const object *thing, object *holder, byte_range *bytes);
+
+/* The stream in which the call that creates `thing` stands, or null. */
+const annotation *stream_creating(function_analysis *analysis, const object *thing);
+
+/* The assignment that gives the register `variable` its value at `use`, if there is just one. */
+gimple *definition_at(function_analysis *analysis, tree variable, gimple *use);
+
+#endif

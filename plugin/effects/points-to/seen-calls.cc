@@ -1,0 +1,194 @@
+/* The effects of a call whose callee has a body: its summary, in the caller's terms. */
+#include "gcc-compat.h"
+
+#include "effects/points-to/calls.h"
+
+/* From a callee that stores more pointers, all that one line allocates is one object, whichever calls lead to it. */
+static const unsigned MOST_STORES = 256;
+
+namespace {
+
+/* One callee's summary, read in terms of one call. */
+struct binding {
+    function_analysis *analysis;
+    gcall *call;
+    tree callee;
+    auto_vec<tree> arguments;
+    const vec<address> *any_argument; /* for a callback: what each of its parameters may be */
+    auto_vec<object *> picked;        /* arrays of the caller's from which the call returns an element */
+    subscript counter = {};           /* the argument that picks the elements in the summary, if it has any */
+    bool merges_allocations = false;
+};
+
+} // namespace
+
+static void translate(binding *bound, const address &inner, vec<address> *result);
+
+static void translate_parameter(binding *bound, const object *pointee, vec<address> *result) {
+    unsigned index = 0;
+    for (tree parameter = DECL_ARGUMENTS(bound->callee); parameter != pointee->parent->decl; index++)
+        if (!parameter || !(parameter = DECL_CHAIN(parameter))) return;
+    if (bound->any_argument) add_addresses(result, *bound->any_argument);
+    if (index >= bound->arguments.length()) return;
+    tree argument = bound->arguments[index];
+    if (!AGGREGATE_TYPE_P(TREE_TYPE(argument))) {
+        value_of(bound->analysis, argument, result);
+        if (!pointee->type && (integer_zerop(argument) || integer_onep(argument)) &&
+            INTEGRAL_TYPE_P(TREE_TYPE(argument)))
+            add_address(result, start_of(library_object(integer_zerop(argument) ? "stdin" : "stdout")));
+        return;
+    }
+    addresses places;
+    place_of(bound->analysis, argument, &places);
+    bool is_fresh = was_just_stored(bound->analysis, argument);
+    for (const address &place : places)
+        load_pointer(bound->analysis,
+                     pointee->offset == UNKNOWN_OFFSET ? somewhere_in(place) : advanced(place, pointee->offset),
+                     pointee->type ? build_pointer_type(pointee->type) : integer_type_node, is_fresh, result);
+}
+
+static void translate_object(binding *bound, object *inner, vec<address> *result);
+static byte_range moved_range(byte_range inner, const address &start);
+
+/* The callee's elements are counted in steps of one; the caller's argument may take longer ones. */
+static address picked_element(binding *bound, const object *element, const address &array) {
+    const subscript &counter = bound->counter;
+    byte_range within = moved_range(element->within, array);
+    HOST_WIDE_INT ahead = counter.constant + element->offset, stride = counter.stride;
+    bool is_range = element->key == COUNTER_RANGE_KEY;
+    bool is_aligned = array.offset == 0 || array.offset == array.bounds.low;
+    if (array.base->kind == OBJECT_ELEMENT || !is_aligned || (!stride && ahead) || !element->key ||
+        (is_range && absu_hwi(stride) == 1 && !bound->analysis->counter))
+        return {array.base, UNKNOWN_OFFSET, within, false};
+    HOST_WIDE_INT items = stride ? floor_quotient(ahead, absu_hwi(stride)) * (stride < 0 ? -1 : 1) : 0;
+    hashval_t key =
+        element->key == COUNTER_KEY || is_range ? counter.key : iterative_hash_hashval_t(counter.key, element->key) | 1;
+    if (is_range && absu_hwi(stride) == 1) key = COUNTER_RANGE_KEY; /* for our own caller to judge */
+    address start =
+        start_of(element_object(array.base, current_stream(bound->analysis), key, counter.shift + items, within));
+    return absu_hwi(stride) == 1 && !counter.has_rest ? start : somewhere_in(start);
+}
+
+/* Where the start of a callee's object lies for the caller. */
+static void translate_object(binding *bound, object *inner, vec<address> *result) {
+    if (inner->kind == OBJECT_ELEMENT) {
+        addresses arrays;
+        translate_object(bound, inner->parent, &arrays);
+        for (const address &array : arrays) add_address(result, picked_element(bound, inner, array));
+    } else if (inner->kind == OBJECT_ALLOCATION || inner->kind == OBJECT_RESULT) {
+        object *created = bound->merges_allocations ? all_created_like(inner, bound->call)
+                                                    : created_object(inner->kind, bound->call, inner);
+        add_address(result, start_of(created));
+    } else if (inner->kind != OBJECT_POINTEE) {
+        if (inner->kind == OBJECT_LIBRARY || !auto_var_p(inner->decl)) add_address(result, start_of(inner));
+    } else if (inner->parent->kind == OBJECT_VARIABLE && TREE_CODE(inner->parent->decl) == PARM_DECL) {
+        translate_parameter(bound, inner, result);
+    } else {
+        addresses places;
+        translate(bound, {inner->parent, inner->offset, ALL_BYTES, false}, &places);
+        for (const address &place : places)
+            load_pointer(bound->analysis, place, inner->type ? build_pointer_type(inner->type) : integer_type_node,
+                         false, result);
+    }
+}
+
+static byte_range moved_range(byte_range inner, const address &start) {
+    if (start.offset == UNKNOWN_OFFSET) return start.bounds;
+    return {inner.low <= -UNBOUNDED / 2 ? start.bounds.low : start.offset + inner.low,
+            inner.high >= UNBOUNDED / 2 ? bytes_at(start, -1).high : start.offset + inner.high};
+}
+
+static address moved_address(binding *bound, const address &inner, const address &start) {
+    address outer = inner.offset == UNKNOWN_OFFSET ? somewhere_in(start) : advanced(start, inner.offset);
+    outer.bounds = moved_range(inner.bounds, start);
+    outer.is_indexed |= inner.is_indexed && (start.offset != UNKNOWN_OFFSET || start.is_indexed);
+    if (!inner.is_indexed || !bound->picked.contains(outer.base)) return outer;
+    const annotation *stream = current_stream(bound->analysis);
+    return somewhere_in(start_of(element_object(outer.base, stream, htab_hash_pointer(bound->call) | 1, 0, ALL_BYTES)));
+}
+
+static void translate(binding *bound, const address &inner, vec<address> *result) {
+    addresses starts;
+    translate_object(bound, inner.base, &starts);
+    for (const address &start : starts) add_address(result, moved_address(bound, inner, start));
+}
+
+static bool changes_with_item(const binding *bound, const summary *seen) {
+    for (tree argument : bound->arguments) {
+        subscript value = subscript_of(bound->analysis, argument, integer_one_node);
+        if (value.key) return !value.repeats;
+    }
+    for (const effect &made : seen->visible.accesses)
+        if (made.kind == ACCESS_WRITE) return true;
+    return false;
+}
+
+/* `next(&pool)` returns another element for each item, and the elements that it indexes are that one. */
+static void find_picked_arrays(binding *bound, const summary *seen) {
+    if (!current_stream(bound->analysis)) return;
+    for (const stored_pointer &store : seen->stores) {
+        if (!store.value.is_indexed || !changes_with_item(bound, seen)) continue;
+        addresses arrays;
+        translate_object(bound, store.value.base, &arrays);
+        for (const address &array : arrays)
+            if (array.base->kind != OBJECT_ELEMENT) bound->picked.safe_push(array.base);
+    }
+}
+
+static void apply_accesses(binding *bound, const summary *seen) {
+    for (const effect &inner : seen->visible.accesses) {
+        addresses places;
+        translate(bound, {inner.base, UNKNOWN_OFFSET, inner.bytes, inner.is_indexed}, &places);
+        for (const address &place : places) {
+            if (is_harmless(inner.kind, place.base, inner.callee)) continue;
+            effect outer = inner;
+            outer.base = place.base;
+            outer.bytes = place.bounds;
+            outer.is_indexed = place.is_indexed;
+            outer.statement = bound->call;
+            outer.reference = NULL_TREE;
+            bound->analysis->recorded->accesses.safe_push(outer);
+        }
+    }
+    add_flags(bound->analysis, seen->visible.flags);
+    for (tree trusted : seen->visible.trusted) add_trusted(bound->analysis, trusted);
+}
+
+/* `fill_row(image, y)` touches another row for each item, as `fill(image[y])` does. */
+static const summary *summary_for_accesses(binding *bound, const summary *seen) {
+    if (!current_stream(bound->analysis) && !bound->analysis->counter) return seen;
+    for (unsigned i = 0; i < bound->arguments.length(); i++) {
+        if (!INTEGRAL_TYPE_P(TREE_TYPE(bound->arguments[i]))) continue;
+        bound->counter = subscript_of(bound->analysis, bound->arguments[i], integer_one_node);
+        if (!bound->counter.key || bound->counter.repeats || bound->counter.is_data) continue;
+        const summary *by_item = bound->picked.is_empty() ? summary_by_item(bound->callee, i) : NULL;
+        return by_item ? by_item : seen;
+    }
+    return seen;
+}
+
+static void apply_summary(binding *bound, const summary *seen) {
+    bound->merges_allocations = seen->stores.length() > MOST_STORES;
+    find_picked_arrays(bound, seen);
+    for (unsigned i = 0; i < seen->stores.length(); i++) {
+        const stored_pointer &store = seen->stores[i];
+        addresses values, holders;
+        translate(bound, store.value, &values);
+        if (!store.holder && !bound->any_argument) set_result(bound->analysis, store.bytes, values);
+        if (store.holder) translate_object(bound, store.holder, &holders);
+        for (const address &holder : holders)
+            store_pointer(bound->analysis, holder.base, moved_range(store.bytes, holder), values);
+    }
+    if (bound->analysis->recorded) apply_accesses(bound, summary_for_accesses(bound, seen));
+}
+
+bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned skipped_arguments,
+                const vec<address> *any_argument) {
+    const summary *seen = summary_of(callee);
+    if (!seen) return false;
+    binding bound = {analysis, call, callee, {}, any_argument, {}};
+    for (unsigned i = skipped_arguments; !any_argument && i < gimple_call_num_args(call); i++)
+        bound.arguments.safe_push(gimple_call_arg(call, i));
+    apply_summary(&bound, seen);
+    return true;
+}

@@ -1,0 +1,40 @@
+/* The bytes that an SSA function reads and writes through each of its pointer parameters.  */
+#ifndef SPAR_EFFECTS_RANGES_RANGES_H
+#define SPAR_EFFECTS_RANGES_RANGES_H
+
+#include "effects/ranges/values.h"
+
+struct memory_access {
+    gimple *statement;
+    tree reference; /* null if a call makes the access through one of its arguments */
+    tree root;      /* the PARM_DECL that the address derives from, or null if the pointer cannot be traced */
+    tree untraced;  /* then: the value where the trace ends */
+    bool reads, writes;
+    bool atomic;
+    bool certain;          /* it is made, in full, for every counter and trip for which the condition holds */
+    formula condition;     /* always known */
+    formula address, size; /* in bytes; may be unknown */
+};
+
+/* Where a pointer may come from.  */
+struct pointer_trace {
+    auto_vec<tree> roots;   /* PARM_DECLs */
+    auto_vec<tree> objects; /* variables and strings whose address is taken */
+    tree untraced = NULL_TREE;
+
+    explicit pointer_trace(tree pointer) { follow(pointer); }
+
+  private:
+    hash_set<tree> seen;
+    void follow(tree pointer);
+    void follow_assignment(gassign *assignment);
+};
+
+/* The bytes that an atomic built-in works on; -1 if its name does not say; 0 for any other call.  */
+int atomic_size(const gcall *call);
+
+/* Appends cfun's accesses, except those to its own variables and to constants; one for each root that a pointer may
+   have.  A statement comes after those that dominate it.  */
+void find_accesses(value_reader &reader, vec<memory_access> *accesses);
+
+#endif

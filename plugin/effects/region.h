@@ -1,0 +1,69 @@
+/* The blocks of an annotated loop in the current function, and the variables that they use. */
+#ifndef SPAR_EFFECTS_REGION_H
+#define SPAR_EFFECTS_REGION_H
+
+#include "syntax/markers.h"
+
+/* Call once before find_region.  Gives each marker a block of its own, turns the gimplifier's SSA names into
+   variables, and gives each way out of a scope its own copy of the scope's cleanups. */
+void normalize_function();
+
+/* For range-based loops over a block's edges. */
+inline array_slice<edge> successors(basic_block block) {
+    return {vec_safe_address(block->succs), EDGE_COUNT(block->succs)};
+}
+inline array_slice<edge> predecessors(basic_block block) {
+    return {vec_safe_address(block->preds), EDGE_COUNT(block->preds)};
+}
+
+struct region {
+    auto_vec<basic_block> blocks; /* in reverse postorder, the entry first */
+    mutable auto_bitmap members;  /* by block index */
+    auto_vec<edge> exits;
+};
+
+/* Collects what is reachable from `entry` without passing a marker of `mark` of the kind `last` (or MARKER_END).
+   Exception edges are removed: nothing unwinds through an annotated loop.  Returns false, after an error, if the
+   blocks cannot move to another function: a jump into them, setjmp, alloca, va_start, asm goto, computed goto. */
+bool find_region(region *result, basic_block entry, const annotation *mark, marker_kind last = MARKER_END);
+
+inline bool region_has(const region *blocks, const_basic_block block) {
+    return bitmap_bit_p(blocks->members, block->index);
+}
+
+/* The marker that `block` holds, or null. */
+gimple *marker_in(basic_block block);
+
+/* The marker of this annotation and kind that `block` holds, or null. */
+gimple *marker_in(basic_block block, const annotation *mark, marker_kind kind);
+
+enum mention_kind {
+    MENTION_READ,
+    MENTION_ASSIGN, /* the whole variable is given a value */
+    MENTION_UPDATE, /* a part of it is */
+    MENTION_ADDRESS
+};
+
+struct mention {
+    tree variable; /* a local, parameter, result or global */
+    mention_kind kind;
+};
+
+/* The variables that a statement names, reads first.  Clobbers and debug statements name none. */
+void collect_mentions(gimple *statement, vec<mention> *result);
+
+/* Which variables may be read before they are assigned again, from the start of each block, inside the region. */
+struct liveness {
+    hash_map<tree, unsigned> numbers;
+    auto_vec<tree> variables; /* every one that the region names, by number, in order of first mention */
+    hash_map<basic_block, bitmap> live;
+    bitmap_obstack storage;
+
+    /* Edges into `cut` are ignored, which gives liveness within one iteration. */
+    liveness(const region *blocks, basic_block cut);
+    ~liveness() { bitmap_obstack_release(&storage); }
+};
+
+bool is_live_at(liveness *result, tree variable, basic_block block);
+
+#endif

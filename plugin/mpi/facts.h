@@ -1,0 +1,64 @@
+/* What code does with globals, functions and pointers, in a form that outlives the file: libspar joins the facts of
+   all files when the program runs.  So unlike effects/points-to/effects.h, they name members by type, and ignore order. */
+#ifndef SPAR_MPI_FACTS_H
+#define SPAR_MPI_FACTS_H
+
+#include "mpi/keys.h"
+
+struct fact : spar_fact {
+    location_t location;
+    /* cppcheck-suppress uninitDerivedMemberVar ; it misses the copy of the base */
+    fact(const spar_fact &made, location_t place) : spar_fact(made), location(place) {}
+};
+
+struct fact_list {
+    auto_vec<fact> facts;
+    key_set seen;
+};
+
+void add_fact(fact_list *list, const spar_fact &added, location_t location);
+
+inline void add_uses(fact_list *list, name_key key, unsigned uses, location_t location) {
+    add_fact(list, {key, uses, 0, 0, 0}, location);
+}
+
+/* Adds the address and the number of facts to a table. */
+void write_facts(const fact_list &list, vec<tree> *words);
+
+/* Named by code that opens a file descriptor, and by code that uses one. */
+name_key opening_key();
+name_key descriptor_key();
+
+/* A part of a stream has no parameters; its variables have keys instead. */
+struct part_scope {
+    hash_map<tree, name_key> variables;
+    auto_vec<std::pair<const gimple *, tree>> snapshots; /* references that an earlier part has read for it */
+    bool ignores_arguments = false; /* what stages do with a variable that they are given is not that variable's use */
+};
+
+bool is_snapshot(const part_scope *scope, const gimple *reader, const_tree operand);
+
+void scan_function(tree function, fact_list *result);
+void scan_statements(const vec<gimple *> &statements, part_scope *scope, fact_list *result);
+
+/* The facts that some others lead to within this file, and the uses that they add up to. */
+struct usage {
+    struct entry {
+        unsigned uses;
+        location_t location; /* of the latest */
+    };
+    key_map<entry> entries;
+    auto_vec<name_key> named;
+    auto_vec<const fact *> flows;
+};
+
+/* The list must outlive the result. */
+void add_to_usage(usage *result, const fact_list &list);
+void spread_usage(usage *result);
+
+inline unsigned uses_in(usage *known, name_key key) {
+    const usage::entry *found = key ? known->entries.get(key) : NULL;
+    return found ? found->uses : 0;
+}
+
+#endif

@@ -1,0 +1,153 @@
+#include "gcc-compat.h"
+
+#include "syntax/shapes.h"
+#include "mpi/obstacles.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
+#include "syntax/codecs.h"
+
+static void point_at_stage(const inspection *look) {
+    inform(look->location, "under %<mpi%>, %qD may run on another rank", look->stage);
+}
+
+/* `cause` goes on from the name.  `evidence` is where the code shows it, if it does. */
+static void refuse(inspection *look, tree decl, const char *cause, location_t evidence = UNKNOWN_LOCATION) {
+    static hash_set<tree> refused;
+    look->has_obstacle = true;
+    if (!look->stage || refused.add(decl)) return;
+    auto_diagnostic_group group;
+    bool is_named = DECL_NAME(decl) && !DECL_ARTIFICIAL(decl);
+    location_t place = is_named || TREE_CODE(decl) != VAR_DECL ? DECL_SOURCE_LOCATION(decl) : look->location;
+    const char *fix = "give it a %<spar_len%>, put it in a struct with a %<spar_codec%>, or make the stage %<local%>";
+    char *format = concat(TREE_CODE(decl) == FUNCTION_DECL ? "the result of %qD "
+                          : is_named                       ? "%qD "
+                                                           : "a value for %qD ",
+                          cause, ", so it cannot travel to another rank; ", fix, NULL);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+    error_at(place, format, is_named ? decl : look->stage);
+#pragma GCC diagnostic pop
+    free(format);
+    if (evidence != UNKNOWN_LOCATION) inform(evidence, "it is used so here");
+    point_at_stage(look);
+}
+
+void refuse_shared(inspection *look, const char *name, const char *how, location_t place) {
+    look->has_obstacle = true;
+    if (!look->stage) return;
+    auto_diagnostic_group group;
+    error_at(place, "%qs is %s, and ranks share no memory; use %<reduce%>, or make the stage %<local%> or %<serial%>",
+             name, how);
+    point_at_stage(look);
+}
+
+static const char *why_stuck(const_tree type) {
+    tree target = TREE_TYPE(type);
+    if (FUNC_OR_METHOD_TYPE_P(target)) return "points to a function";
+    if (VOID_TYPE_P(target)) return "points to memory of no known type or length";
+    if (INTEGRAL_TYPE_P(target) || TREE_CODE(target) == ARRAY_TYPE) return "points to elements of no known number";
+    return COMPLETE_TYPE_P(target) ? "points to an object that only this process can use"
+                                   : "points to a type that this file does not define";
+}
+
+static void inspect_uses(inspection *look, tree type, tree decl, name_key key, spar_slot_kind kind) {
+    bool is_member = TREE_CODE(decl) == FIELD_DECL && key == member_key(decl);
+    if (kind == SPAR_SLOT_POINTER && !is_member && look->is_output && is_plain(TREE_TYPE(type))) return;
+    usage *scope = kind == SPAR_SLOT_POINTER && is_member && look->is_strict ? usage_of_file() : look->used;
+    unsigned uses = uses_in(scope, key);
+    location_t evidence = uses ? scope->entries.get(key)->location : UNKNOWN_LOCATION;
+    bool is_row = key == element_key(type) && TREE_CODE(decl) != FUNCTION_DECL;
+    if (kind == SPAR_SLOT_POINTER && uses & SPAR_USE_INDEXED)
+        refuse(look, decl,
+               is_row ? "leads to rows that are used as arrays, which only a struct for each row could give a length"
+                      : "is used as an array of no known length",
+               evidence);
+    if (kind == SPAR_SLOT_POINTER && uses & SPAR_USE_OUTSIDE)
+        refuse(look, decl, "is used to reach memory beyond the type that it points to", evidence);
+    if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_GROWN) refuse(look, decl, "is a string that may grow", evidence);
+    if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_HANDED)
+        refuse(look, decl, "is handed to code that may take it for more than a string", evidence);
+}
+
+void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool has_length) {
+    spar_slot_kind kind = kind_of_pointer(type, has_length);
+    if (kind == SPAR_SLOT_CODE && !look->is_strict) return;
+    if (kind == SPAR_SLOT_CODE || kind == SPAR_SLOT_STUCK) return refuse(look, decl, why_stuck(type));
+    if (!has_length) inspect_uses(look, type, decl, key, kind);
+    inspect_type(look, counted_element(type), decl);
+}
+
+static bool is_in_use(const inspection *look, tree field) {
+    return look->is_strict || uses_in(look->used, member_key(field)) & SPAR_USE_NAMED ||
+           uses_in(look->used, type_key(DECL_CONTEXT(field))) & SPAR_USE_OPENED;
+}
+
+static void inspect_union_member(inspection *look, tree field) {
+    tree type = TREE_TYPE(field);
+    if (RECORD_OR_UNION_TYPE_P(type) && !codec_function(type, CODEC_PACK))
+        for_each_field(type, [&](tree inner) { inspect_union_member(look, inner); });
+    else if (!is_plain(type) && (!POINTER_TYPE_P(type) || is_in_use(look, field)))
+        refuse(look, field, "is a pointer in a union, which may hold something else");
+}
+
+static void inspect_member(inspection *look, tree field) {
+    tree type = TREE_TYPE(field);
+    if (TREE_CODE(DECL_CONTEXT(field)) == UNION_TYPE)
+        inspect_union_member(look, field);
+    else if (TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST || (is_flexible_array(field) && !member_length(field)))
+        refuse(look, field, "is an array of no known length");
+    else if (!POINTER_TYPE_P(type))
+        inspect_type(look, type, field);
+    else if (is_in_use(look, field))
+        inspect_pointer(look, type, field, member_key(field), member_length(field));
+}
+
+void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *members) {
+    type = strip_array_types(type);
+    if (TYPE_ATOMIC(type) && look->is_strict)
+        return refuse_shared(look, name_of(decl), "_Atomic", DECL_SOURCE_LOCATION(decl));
+    if (POINTER_TYPE_P(type)) return inspect_pointer(look, type, decl, element_key(type), false);
+    if (!RECORD_OR_UNION_TYPE_P(type) || codec_function(type, CODEC_PACK)) return;
+    if (TREE_CODE(type) != RECORD_TYPE) members = NULL;
+    if (!members && look->seen[look->is_strict].add(TYPE_MAIN_VARIANT(type))) return;
+    for_each_field(type, [&](tree field) {
+        if (!members || members->contains(field)) inspect_member(look, field);
+    });
+}
+
+static void inspect_descriptors(inspection *look) {
+    if (!uses_in(look->used, descriptor_key()) || uses_in(look->used, opening_key())) return;
+    look->has_obstacle = true;
+    if (!look->stage) return;
+    auto_diagnostic_group group;
+    error_at(look->used->entries.get(descriptor_key())->location,
+             "this file descriptor means nothing on another rank; open the file in the stage or in its %<scratch%>, or "
+             "make the stage %<local%>");
+    point_at_stage(look);
+}
+
+/* The first _Atomic member of a struct, or else the thing itself. */
+static tree atomic_part(tree decl) {
+    tree type = strip_array_types(TREE_TYPE(decl));
+    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+        if (TYPE_ATOMIC(strip_array_types(TREE_TYPE(atomic_part(field))))) return atomic_part(field);
+    return decl;
+}
+
+/* Another file's declaration of an extern pointer may have the length that this one lacks. */
+void inspect_globals(inspection *look) {
+    look->is_strict = look->is_output = false;
+    for (name_key key : look->used->named) {
+        const symbol *global = find_symbol(key);
+        if (!global || !global->is_sent) continue;
+        tree decl = global->decl, type = TREE_TYPE(decl);
+        if (uses_in(look->used, key) & SPAR_USE_ATOMIC)
+            refuse_shared(look, name_of(atomic_part(decl)), "_Atomic, or used as if it were",
+                          look->used->entries.get(key)->location);
+        else if (!POINTER_TYPE_P(type))
+            inspect_type(look, type, decl);
+        else if (!DECL_EXTERNAL(decl) || !look->stage || stated_length(decl))
+            inspect_pointer(look, type, decl, key, stated_length(decl));
+    }
+    inspect_descriptors(look);
+}

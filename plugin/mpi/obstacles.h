@@ -1,0 +1,29 @@
+/* Finds what cannot travel in a type, and says so at the member. */
+#ifndef SPAR_MPI_OBSTACLES_H
+#define SPAR_MPI_OBSTACLES_H
+
+#include "mpi/facts.h"
+
+struct inspection {
+    usage *used;            /* by the code that travels */
+    tree stage;             /* for the messages; null to give none */
+    location_t location;    /* of its call */
+    bool is_strict = false; /* or else members that this code does not load are left out */
+    bool is_output = false; /* the memory is new, and so is sent whole */
+    bool has_obstacle = false;
+    hash_set<tree> seen[2]; /* by strictness */
+
+    inspection(usage *uses, tree function, location_t call) : used(uses), stage(function), location(call) {}
+};
+
+/* `decl` is the member, parameter or variable that messages name. */
+void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool has_length);
+void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *members = NULL);
+
+/* Those that the code names, and its use of file descriptors. */
+void inspect_globals(inspection *look);
+
+/* For a variable that threads could share, and that is used at `place`. */
+void refuse_shared(inspection *look, const char *name, const char *how, location_t place);
+
+#endif

@@ -1,0 +1,273 @@
+#include "gcc-compat.h"
+
+#include "effects/region.h"
+#include "syntax/shapes.h"
+#include "mpi/scanner.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
+#include "syntax/markers.h"
+
+static bool add_origin(vec<origin> *set, origin added) {
+    if (!added.passes) return false;
+    for (origin &known : *set)
+        if (known.key == added.key) {
+            bool grows = added.passes & ~known.passes;
+            known.passes |= added.passes;
+            return grows;
+        }
+    set->safe_push(added);
+    return true;
+}
+
+static name_key key_in_scope(scanner *scan, tree variable) {
+    const name_key *key = scan->scope ? scan->scope->variables.get(variable) : NULL;
+    return key ? *key : 0;
+}
+
+static bool is_local(scanner *scan, tree operand) {
+    return TREE_CODE(operand) == SSA_NAME || (DECL_P(operand) && (auto_var_p(operand) || key_in_scope(scan, operand)));
+}
+
+/* Of the place in which a pointer lies; 0 for a local. */
+static name_key slot_key(scanner *scan, tree reference) {
+    if (is_local(scan, reference)) return 0;
+    if (DECL_P(reference)) return symbol_key(reference);
+    return TREE_CODE(reference) == COMPONENT_REF ? member_key(TREE_OPERAND(reference, 1))
+                                                 : element_key(TREE_TYPE(reference));
+}
+
+static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *result);
+
+static void add_place(scanner *scan, tree reference, unsigned passes, vec<origin> *result) {
+    tree base = get_base_address(reference);
+    if (!base) return;
+    if (TREE_CODE(base) == MEM_REF)
+        add_value(scan, TREE_OPERAND(base, 0), passes, result);
+    else if (name_key key = DECL_P(base) ? key_in_scope(scan, base) : 0)
+        add_origin(result, {key, passes});
+    else if (VAR_P(base) && is_global_var(base))
+        add_origin(result, {symbol_key(base), passes & DEEP_USES});
+}
+
+static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *result) {
+    if (TREE_CODE(value) == ADDR_EXPR) return add_place(scan, TREE_OPERAND(value, 0), passes & PART_USES, result);
+    if (!POINTER_TYPE_P(TREE_TYPE(value)) || CONSTANT_CLASS_P(value)) return;
+    if (is_local(scan, value)) {
+        if (name_key key = key_in_scope(scan, value)) add_origin(result, {key, passes});
+        if (vec<origin> *known = scan->locals.get(value))
+            for (origin each : *known) add_origin(result, {each.key, each.passes & passes});
+        return;
+    }
+    add_origin(result, {slot_key(scan, value), passes});
+    add_place(scan, value, passes & DEEP_USES, result);
+}
+
+/* Code that walks over the bytes of a struct is not indexing an array of them, and a pointer to its first member may be
+   turned back. */
+void find_origins(scanner *scan, tree value, tree type, vec<origin> *result) {
+    tree from = POINTER_TYPE_P(TREE_TYPE(value)) && POINTER_TYPE_P(type) ? TREE_TYPE(TREE_TYPE(value)) : NULL_TREE;
+    if (!from || !RECORD_OR_UNION_TYPE_P(from)) return add_value(scan, value, POINTER_USES, result);
+    tree to = strip_array_types(TREE_TYPE(type));
+    HOST_WIDE_INT growth = COMPLETE_TYPE_P(from) ? int_size_in_bytes(to) - int_size_in_bytes(from) : 0;
+    unsigned lost = !RECORD_OR_UNION_TYPE_P(to) ? SPAR_USE_INDEXED
+                    : growth < 0                ? SPAR_USE_INDEXED | SPAR_USE_OUTSIDE
+                                                : 0;
+    origins found;
+    add_value(scan, value, POINTER_USES & ~lost, &found);
+    if (RECORD_OR_UNION_TYPE_P(to) && growth > 0) record_flow(scan, found, {0, SPAR_USE_OUTSIDE, 0, 0, 0});
+    for (const origin &each : found) add_origin(result, each);
+}
+
+void record_flow(scanner *scan, const vec<origin> &from, spar_fact pattern) {
+    if (!scan->records) return;
+    for (const origin &each : from) {
+        unsigned passes = each.passes & (scan->renewed.contains(each.key) ? ~(SPAR_USE_GROWN | SPAR_USE_HANDED) : ~0u);
+        uint64_t uses = pattern.uses & passes;
+        add_fact(scan->result,
+                 {each.key, uses, uses ? pattern.library : 0, pattern.source, pattern.source ? passes : 0},
+                 scan->location);
+    }
+}
+
+bool passes_first(const_tree pointer_type, HOST_WIDE_INT bytes) {
+    return bytes > MAX(int_size_in_bytes(TREE_TYPE(pointer_type)), 1);
+}
+
+static void record_use(scanner *scan, tree pointer, unsigned uses) {
+    origins from;
+    add_value(scan, pointer, POINTER_USES, &from);
+    record_flow(scan, from, {0, uses, 0, 0, 0});
+}
+
+/* The pointer through which a reference goes, or null. */
+static tree pointer_of(tree reference) {
+    tree base = get_base_address(reference);
+    return base && TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : NULL_TREE;
+}
+
+static bool is_character(const_tree type) { return INTEGRAL_TYPE_P(type) && int_size_in_bytes(type) == 1; }
+
+/* As in `struct { int n; char text[1]; }`, from before flexible arrays. */
+static bool is_stretched_array(tree node) {
+    tree field = TREE_CODE(node) == COMPONENT_REF ? TREE_OPERAND(node, 1) : NULL_TREE;
+    return field && is_last_of_one(field) && !member_length(field) && pointer_of(node);
+}
+
+static bool is_larger_struct(const_tree reference) {
+    tree own = TREE_TYPE(TREE_TYPE(TREE_OPERAND(reference, 0)));
+    return RECORD_OR_UNION_TYPE_P(own) && COMPLETE_TYPE_P(own) &&
+           int_size_in_bytes(TREE_TYPE(reference)) > int_size_in_bytes(own);
+}
+
+static void record_step(scanner *scan, tree pointer, tree offset) {
+    bool is_constant = TREE_CODE(offset) == INTEGER_CST;
+    HOST_WIDE_INT bytes = is_constant ? int_cst_value(offset) : 0;
+    if (is_constant && bytes >= 0 && !passes_first(TREE_TYPE(pointer), bytes + 1)) return;
+    record_use(scan, pointer, bytes < 0 ? SPAR_USE_OUTSIDE : SPAR_USE_INDEXED);
+}
+
+static bool is_pointer_member(const_tree node) {
+    return TREE_CODE(node) == COMPONENT_REF && POINTER_TYPE_P(TREE_TYPE(node));
+}
+
+static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
+    scanner *scan = static_cast<scanner *>(data);
+    tree node = *slot;
+    if (TYPE_P(node)) {
+        *walk_subtrees = false;
+    } else if (VAR_OR_FUNCTION_DECL_P(node) && !is_local(scan, node)) {
+        name_symbol(node, scan->result, scan->location);
+    } else if (is_pointer_member(node)) {
+        add_uses(scan->result, slot_key(scan, node), SPAR_USE_NAMED, scan->location);
+    } else if (TREE_CODE(node) == MEM_REF) {
+        record_step(scan, TREE_OPERAND(node, 0), TREE_OPERAND(node, 1));
+        if (is_larger_struct(node)) record_use(scan, TREE_OPERAND(node, 0), SPAR_USE_OUTSIDE);
+    } else if (TREE_CODE(node) == ARRAY_REF && integer_zerop(TREE_OPERAND(node, 1)) &&
+               is_stretched_array(TREE_OPERAND(node, 0))) {
+        *walk_subtrees = false;
+        walk_tree(&TREE_OPERAND(TREE_OPERAND(node, 0), 0), record_operand, scan, NULL);
+    } else if (is_stretched_array(node)) {
+        record_use(scan, pointer_of(node), SPAR_USE_OUTSIDE);
+    } else if (TREE_CODE(node) == ADDR_EXPR && is_pointer_member(TREE_OPERAND(node, 0))) {
+        tree member = TREE_OPERAND(node, 0);
+        name_key own = slot_key(scan, member), element = element_key(TREE_TYPE(member));
+        add_fact(scan->result, {own, 0, 0, element, POINTER_USES & ~DEEP_USES}, scan->location);
+        add_fact(scan->result, {element, 0, 0, own, SPAR_USE_KEPT | SPAR_USE_SENT}, scan->location);
+    }
+    return NULL_TREE;
+}
+
+bool is_snapshot(const part_scope *scope, const gimple *reader, const_tree operand) {
+    for (unsigned i = 0; scope && operand && i < scope->snapshots.length(); i++)
+        if (scope->snapshots[i].first == reader && operand_equal_p(scope->snapshots[i].second, operand, 0)) return true;
+    return false;
+}
+
+static void record_operands(scanner *scan, gimple *statement) {
+    tree target = gimple_get_lhs(statement);
+    for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
+        tree *operand = gimple_op_ptr(statement, i);
+        if (!*operand || is_snapshot(scan->scope, statement, *operand)) continue;
+        walk_tree(*operand == target && is_pointer_member(target) ? &TREE_OPERAND(target, 0) : operand, record_operand,
+                  scan, NULL);
+    }
+    if (!target || is_local(scan, target)) return;
+    if (is_character(TREE_TYPE(target)) && pointer_of(target)) record_use(scan, pointer_of(target), SPAR_USE_STORED);
+    origins written;
+    add_place(scan, target, DEEP_USES, &written);
+    record_flow(scan, written, {0, SPAR_USE_WRITTEN, 0, 0, 0});
+}
+
+static void assign(scanner *scan, tree target, const vec<origin> &from, bool is_new) {
+    if (!target || !POINTER_TYPE_P(TREE_TYPE(target))) return;
+    if (name_key key = slot_key(scan, target)) {
+        scan->renewed.add(key);
+        return record_flow(scan, from, {0, 0, 0, key, 0});
+    }
+    vec<origin> &known = scan->locals.get_or_insert(target);
+    if (is_new && TREE_CODE(target) == PARM_DECL && !known.is_empty()) scan->renewed.add(known[0].key);
+    for (const origin &each : from) scan->changed |= add_origin(&known, each);
+}
+
+static void add_integer(scanner *scan, tree value, vec<origin> *result) {
+    if (TREE_CODE(value) == MEM_REF && is_character(TREE_TYPE(value)))
+        add_value(scan, TREE_OPERAND(value, 0), SPAR_USE_SCANNED, result);
+    else if (vec<origin> *known = INTEGRAL_TYPE_P(TREE_TYPE(value)) ? scan->locals.get(value) : NULL)
+        for (const origin &each : *known) add_origin(result, {each.key, each.passes & SPAR_USE_SCANNED});
+}
+
+/* An integer's origins are the strings that it may be a character of. */
+static void follow_character(scanner *scan, gassign *assignment) {
+    tree target = gimple_assign_lhs(assignment);
+    if (!is_local(scan, target) || !(gimple_assign_single_p(assignment) || gimple_assign_cast_p(assignment))) return;
+    origins from;
+    add_integer(scan, gimple_assign_rhs1(assignment), &from);
+    for (const origin &each : from) scan->changed |= add_origin(&scan->locals.get_or_insert(target), each);
+}
+
+static void scan_test(scanner *scan, gcond *test) {
+    bool ends_loop = false;
+    for (edge step : successors(gimple_bb(test))) ends_loop |= bb_loop_depth(step->dest) < bb_loop_depth(step->src);
+    if (!ends_loop || !integer_zerop(gimple_cond_rhs(test))) return;
+    origins from;
+    add_integer(scan, gimple_cond_lhs(test), &from);
+    record_flow(scan, from, {0, SPAR_USE_SCANNED, 0, 0, 0});
+}
+
+static void scan_assignment(scanner *scan, gassign *assignment) {
+    tree target = gimple_assign_lhs(assignment);
+    tree_code code = gimple_assign_rhs_code(assignment);
+    if (code == POINTER_PLUS_EXPR) record_step(scan, gimple_assign_rhs1(assignment), gimple_assign_rhs2(assignment));
+    if (!POINTER_TYPE_P(TREE_TYPE(target))) return follow_character(scan, assignment);
+    origins from;
+    for (unsigned i = 1; i < gimple_num_ops(assignment); i++)
+        find_origins(scan, gimple_op(assignment, i), TREE_TYPE(target), &from);
+    assign(scan, target, from, from.is_empty());
+}
+
+static void scan_statement(scanner *scan, gimple *statement) {
+    if (is_gimple_debug(statement) || gimple_clobber_p(statement) || is_a<glabel *>(statement)) return;
+    if (gimple_has_location(statement)) scan->location = LOCATION_LOCUS(gimple_location(statement));
+    if (scan->records && !(is_marker(statement) && scan->scope)) record_operands(scan, statement);
+    origins from;
+    if (gassign *assignment = dyn_cast<gassign *>(statement)) {
+        scan_assignment(scan, assignment);
+    } else if (is_gimple_call(statement) && !is_marker(statement)) {
+        scan_call(scan, as_a<gcall *>(statement), &from);
+        assign(scan, gimple_call_lhs(statement), from, true);
+    } else if (gcond *test = dyn_cast<gcond *>(statement)) {
+        scan_test(scan, test);
+    } else if (greturn *exit = dyn_cast<greturn *>(statement)) {
+        tree value = gimple_return_retval(exit);
+        if (value && scan->function) find_origins(scan, value, TREE_TYPE(value), &from);
+        record_flow(scan, from, {0, 0, 0, result_key(scan->function), 0});
+    }
+}
+
+static void scan_all(scanner *scan, const vec<gimple *> &statements) {
+    do {
+        scan->changed = false;
+        for (gimple *statement : statements) scan_statement(scan, statement);
+    } while (scan->changed);
+    scan->records = true;
+    for (gimple *statement : statements) scan_statement(scan, statement);
+    for (auto entry : scan->locals) entry.second.release();
+}
+
+void scan_function(tree function, fact_list *result) {
+    scanner scan;
+    scan.result = result;
+    scan.function = symbol_key(function);
+    scan.location = DECL_SOURCE_LOCATION(function);
+    unsigned index = 0;
+    for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter), index++)
+        scan.locals.get_or_insert(parameter).safe_push({parameter_key(scan.function, index), POINTER_USES});
+    scan_all(&scan, statements_of(DECL_STRUCT_FUNCTION(function)));
+}
+
+void scan_statements(const vec<gimple *> &statements, part_scope *scope, fact_list *result) {
+    scanner scan;
+    scan.result = result;
+    scan.scope = scope;
+    scan_all(&scan, statements);
+}

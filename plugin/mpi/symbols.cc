@@ -1,0 +1,153 @@
+#include "gcc-compat.h"
+
+#include "effects/libc.h"
+#include "syntax/shapes.h"
+#include "emit/code.h"
+#include "emit/records.h"
+#include "mpi/hooks.h"
+#include "mpi/obstacles.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
+#include "roots.h"
+#include "syntax/stages.h"
+
+static auto_delete_vec<symbol> symbols;
+static key_map<symbol *> by_key;
+
+const symbol *find_symbol(name_key key) {
+    symbol **found = by_key.get(key);
+    return found ? *found : NULL;
+}
+
+static symbol *add_symbol(name_key key, tree decl) {
+    symbol *&known = by_key.get_or_insert(key);
+    if (known) return known;
+    known = new symbol;
+    known->key = key, known->decl = decl ? keep(decl) : NULL_TREE;
+    symbols.safe_push(known);
+    return known;
+}
+
+bool is_library_function(tree function) {
+    bool is_own = gimple_has_body_p(function) && !DECL_EXTERNAL(function);
+    return find_libc_function(function) ||
+           (!is_own && (fndecl_built_in_p(function) || DECL_IN_SYSTEM_HEADER(function)));
+}
+
+/* A lock means nothing on another rank. */
+static bool is_lock(const_tree type) {
+    const char *name = TYPE_IDENTIFIER(type) ? IDENTIFIER_POINTER(TYPE_IDENTIFIER(type)) : "";
+    for (const char *prefix : {"pthread_", "sem_t", "mtx_t", "cnd_t", "once_flag"})
+        if (!strncmp(name, prefix, strlen(prefix))) return true;
+    return false;
+}
+
+static bool is_constant(const_tree variable) { return TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable); }
+
+bool is_ranks_own(tree variable) {
+    if (DECL_THREAD_LOCAL_P(variable) || DECL_HARD_REGISTER(variable) || DECL_HAS_VALUE_EXPR_P(variable)) return true;
+    if (is_lock(strip_array_types(TREE_TYPE(variable)))) return true;
+    return DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable) && !is_plain(TREE_TYPE(variable));
+}
+
+static tree name_initial_symbol(tree *slot, int *, void *facts) {
+    if (VAR_OR_FUNCTION_DECL_P(*slot)) name_symbol(*slot, static_cast<fact_list *>(facts), DECL_SOURCE_LOCATION(*slot));
+    return NULL_TREE;
+}
+
+/* A constant is the same everywhere, but what it points to need not be. */
+static void add_variable(tree variable) {
+    if (find_symbol(symbol_key(variable)) || (is_constant(variable) && DECL_EXTERNAL(variable))) return;
+    symbol *added = add_symbol(symbol_key(variable), variable);
+    added->is_sent = !is_constant(variable);
+    if (!added->is_sent) {
+        if (DECL_INITIAL(variable))
+            walk_tree_without_duplicates(&DECL_INITIAL(variable), name_initial_symbol, &added->facts);
+        return;
+    }
+    name_lengths(stated_length(variable), &added->facts);
+    name_type_needs(TREE_TYPE(variable), &added->facts);
+}
+
+void name_symbol(tree decl, fact_list *facts, location_t location) {
+    if (VAR_P(decl) ? !is_global_var(decl) || is_ranks_own(decl) : is_library_function(decl)) return;
+    add_uses(facts, symbol_key(decl), SPAR_USE_NAMED, location);
+    if (VAR_P(decl)) add_variable(decl);
+}
+
+/* A call of `other` may reach `function`. */
+static void stand_for(symbol *other, tree function) {
+    name_key key = symbol_key(function);
+    location_t location = DECL_SOURCE_LOCATION(function);
+    add_uses(&other->facts, key, SPAR_USE_NAMED, location);
+    for (int i = 0; i < type_num_arguments(TREE_TYPE(function)); i++)
+        if (POINTER_TYPE_P(type_argument_type(TREE_TYPE(function), i + 1)))
+            add_fact(&other->facts,
+                     {parameter_key(other->key, i), 0, 0, parameter_key(key, i), ~uint64_t(SPAR_USE_NAMED)}, location);
+}
+
+static void add_function(cgraph_node *node) {
+    tree function = node->decl;
+    if (is_library_function(function)) return;
+    if (node->address_taken) stand_for(add_symbol(signature_key(TREE_TYPE(function)), NULL_TREE), function);
+    if (node->alias && node->ultimate_alias_target() != node)
+        stand_for(add_symbol(symbol_key(function), function), node->ultimate_alias_target()->decl);
+    else if (node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(function)->cfg)
+        scan_function(function, &add_symbol(symbol_key(function), function)->facts);
+}
+
+usage *usage_of_file() {
+    static usage *whole;
+    if (whole) return whole;
+    whole = new usage;
+    for (unsigned i = 0; i < symbols.length(); i++) add_to_usage(whole, symbols[i]->facts);
+    spread_usage(whole);
+    return whole;
+}
+
+/* Its streams may be in other files, which cannot see this.  A gpu stage need not be in any. */
+static void check_public_stage(const symbol *stage) {
+    stage_options given = options_of_stage(stage->decl);
+    if (!TREE_PUBLIC(stage->decl) || given.serial || given.local || given.gpu) return;
+    usage used;
+    add_to_usage(&used, stage->facts);
+    spread_usage(&used);
+    inspection look(&used, stage->decl, DECL_SOURCE_LOCATION(stage->decl));
+    inspect_globals(&look);
+}
+
+void survey_symbols() {
+    if (POINTER_SIZE != 64) return error("the %<mpi%> back end needs a 64-bit target");
+    if (!lang_GNU_C()) return;
+    auto_vec<cgraph_node *> functions;
+    cgraph_node *function;
+    FOR_EACH_FUNCTION (function) functions.safe_push(function);
+    for (cgraph_node *each : functions) add_function(each);
+    varpool_node *variable;
+    FOR_EACH_DEFINED_VARIABLE(variable)
+    if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl)) add_variable(variable->decl);
+}
+
+static void write_symbol(const symbol *each, vec<tree> *words) {
+    tree decl = each->decl;
+    add_words(words, {word(each->key), pointer_to_string(decl ? name_of(decl) : "a function pointer"),
+                      each->is_sent ? pointer_to_variable(decl) : null_pointer_node,
+                      each->is_sent ? describe_global(decl) : null_pointer_node, word(decl && !DECL_EXTERNAL(decl))});
+    write_facts(each->facts, words);
+}
+
+void emit_symbols() {
+    for (unsigned i = 0; i < symbols.length(); i++)
+        if (symbols[i]->decl && TREE_CODE(symbols[i]->decl) == FUNCTION_DECL && is_stage(symbols[i]->decl))
+            check_public_stage(symbols[i]);
+    bool has_main = add_hooks();
+    if (seen_error() || (symbols.is_empty() && !has_main)) return;
+    auto_vec<tree> table, file;
+    for (const symbol *each : symbols) write_symbol(each, &table);
+    add_words(&file, {word(SPAR_RANKS_VERSION), word(file_key()), word(has_main),
+                      pointer_to_words("spar_symbols", table), word(symbols.length())});
+    tree address = pointer_to_words("spar_file", file);
+    cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_FILE_ADD), {address}), DEFAULT_INIT_PRIORITY);
+    cgraph_build_static_cdtor('D', build_call_to(runtime_function(RUNTIME_FILE_REMOVE), {unshare_expr(address)}),
+                              DEFAULT_INIT_PRIORITY);
+}

@@ -1,0 +1,30 @@
+/* The table of a file's functions and globals, which every file has under mpi. */
+#ifndef SPAR_MPI_SYMBOLS_H
+#define SPAR_MPI_SYMBOLS_H
+
+#include "mpi/facts.h"
+
+struct symbol {
+    name_key key;
+    tree decl;            /* null for a signature */
+    bool is_sent = false; /* a global whose value travels */
+    fact_list facts;
+};
+
+/* Call before anything is lowered, and after everything is. */
+void survey_symbols();
+void emit_symbols();
+
+const symbol *find_symbol(name_key key);
+
+/* What all the file's functions do. */
+usage *usage_of_file();
+
+/* Adds the fact that some code names a function or a global, unless that is a library's or a rank's own. */
+void name_symbol(tree decl, fact_list *facts, location_t location);
+
+/* Of a global: thread-local variables, locks, and the pointers of the C library never travel. */
+bool is_ranks_own(tree variable);
+bool is_library_function(tree function);
+
+#endif

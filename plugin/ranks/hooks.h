@@ -1,8 +1,0 @@
-/* What mpi changes in the code of every file. */
-#ifndef SPAR_RANKS_HOOKS_H
-#define SPAR_RANKS_HOOKS_H
-
-/* Returns whether the file has main. */
-bool add_hooks();
-
-#endif
