@@ -81,10 +81,13 @@ struct statements_of : auto_vec<gimple *> {
     explicit statements_of(function *body) {
         basic_block block;
         FOR_EACH_BB_FN (block, body)
-            for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) safe_push(gsi_stmt(at));
+            for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+                safe_push(gsi_stmt(at));
     }
 };
 
-inline const char *name_of(const_tree decl) { return DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : ""; }
+inline const char *name_of(const_tree decl) {
+    return DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
+}
 
 #endif

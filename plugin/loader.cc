@@ -23,13 +23,15 @@ static char *without_folders(const char *options) {
     char *kept = XCNEWVEC(char, strlen(options) + 1);
     for (size_t length; *options; options += length) {
         length = option_length(options);
-        if (!memmem(options, length, "=/", 2)) strncat(kept, options, length);
+        if (!memmem(options, length, "=/", 2))
+            strncat(kept, options, length);
     }
     return kept;
 }
 
 static bool agree(const char *aspect, const char *ours, const char *theirs) {
-    if (!strcmp(ours, theirs)) return true;
+    if (!strcmp(ours, theirs))
+        return true;
     const char *driver = getenv("COLLECT_GCC");
     error("SPar was built for GCC %s %qs, but this compiler has %s %qs; rebuild SPar with "
           "%<./configure CC=%s && make install%>",
@@ -51,7 +53,8 @@ static bool built_for(const plugin_gcc_version *running) {
 
 SPAR_EXPORT int plugin_init(plugin_name_args *arguments, plugin_gcc_version *running) {
     /* A non-zero result would only add "failed to initialize" to a message that already says why. */
-    if (!built_for(running)) exit(FATAL_EXIT_CODE);
+    if (!built_for(running))
+        exit(FATAL_EXIT_CODE);
     void *plugin = dlopen("$ORIGIN/spar-passes.so", RTLD_NOW);
     void *init = plugin ? dlsym(plugin, "plugin_init") : NULL;
     if (!init) {

@@ -14,7 +14,9 @@
 #include "syntax/codecs.h"
 #include "variant/variant.h"
 
-static bool has_work() { return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi; }
+static bool has_work() {
+    return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
+}
 
 namespace {
 
@@ -22,7 +24,9 @@ class whole_file_pass : public simple_ipa_opt_pass {
   public:
     whole_file_pass(const char *pass_name, void (*work)()) : simple_ipa_opt_pass(describe(pass_name), g), work(work) {}
 
-    bool gate(function *) final override { return has_work() && !seen_error(); }
+    bool gate(function *) final override {
+        return has_work() && !seen_error();
+    }
 
     unsigned execute(function *) final override {
         bitmap_obstack_initialize(NULL);
@@ -44,21 +48,28 @@ class whole_file_pass : public simple_ipa_opt_pass {
 
 /* Loops go first: a stream then sees a marked loop as a call, and may copy it into any part. */
 static void lower_annotations() {
-    if (!check_codecs()) return;
+    if (!check_codecs())
+        return;
     add_variant_calls();
-    if (options.mpi) survey_symbols();
+    if (options.mpi)
+        survey_symbols();
     describe_graphs();
     lower_marked_loops();
-    if (!seen_error()) lower_streams();
-    if (!seen_error()) add_variant_choices();
-    if (options.mpi && !seen_error()) emit_symbols();
+    if (!seen_error())
+        lower_streams();
+    if (!seen_error())
+        add_variant_choices();
+    if (options.mpi && !seen_error())
+        emit_symbols();
 }
 
 static void finish_annotations() {
-    if (!any_annotation()) return;
+    if (!any_annotation())
+        return;
     bool leaves_data = loops_leave_data(), has_ranks = any_loop_is_distributed();
     finish_marked_loops();
-    if (leaves_data && !seen_error()) keep_data_resident(has_ranks);
+    if (leaves_data && !seen_error())
+        keep_data_resident(has_ranks);
 }
 
 static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *reference) {
@@ -68,7 +79,8 @@ static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops po
 
 /* After an error GCC builds no SSA form, yet would still run some passes that need it. */
 static void stop_after_errors(void *gate, void *) {
-    if (seen_error() && has_work() && current_pass->type == SIMPLE_IPA_PASS) *static_cast<bool *>(gate) = false;
+    if (seen_error() && has_work() && current_pass->type == SIMPLE_IPA_PASS)
+        *static_cast<bool *>(gate) = false;
 }
 
 void register_passes(const char *plugin) {

@@ -19,12 +19,15 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
     const char *name = arguments->base_name;
 
     /* A non-zero result would only add "failed to initialize" to a message that already says why. */
-    if (!read_options(arguments)) exit(FATAL_EXIT_CODE);
+    if (!read_options(arguments))
+        exit(FATAL_EXIT_CODE);
     register_callback(name, PLUGIN_INFO, NULL, &info);
-    if (!c_register_pragma_with_expansion) return 0; /* lto1, or another language */
+    if (!c_register_pragma_with_expansion)
+        return 0; /* lto1, or another language */
     define_macro();
     register_roots(name);
     register_syntax(name);
-    if (lang_GNU_C() || options.mpi) register_passes(name);
+    if (lang_GNU_C() || options.mpi)
+        register_passes(name);
     return 0;
 }

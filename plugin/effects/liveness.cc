@@ -20,7 +20,8 @@ static tree mention_inner(tree *slot, int *walk_subtrees, void *data) {
 /* `kind` says what happens to the object that `operand` designates; its subscripts and pointers are only read. */
 static void mention_operand(tree operand, mention_kind kind, vec<mention> *result) {
     mention_kind kind_for_part = kind == MENTION_ASSIGN ? MENTION_UPDATE : kind;
-    if (!operand) return;
+    if (!operand)
+        return;
     if (is_variable(operand)) {
         result->safe_push({operand, kind});
     } else if (TREE_CODE(operand) == ADDR_EXPR) {
@@ -55,13 +56,15 @@ void collect_mentions(gimple *statement, vec<mention> *result) {
     bool assigns = is_gimple_assign(statement) || is_gimple_call(statement);
     for (unsigned i = assigns; i < gimple_num_ops(statement); i++)
         mention_operand(gimple_op(statement, i), MENTION_READ, result);
-    if (assigns) mention_operand(gimple_get_lhs(statement), MENTION_ASSIGN, result);
+    if (assigns)
+        mention_operand(gimple_get_lhs(statement), MENTION_ASSIGN, result);
 }
 
 static unsigned number_of(liveness *result, tree variable) {
     bool existed;
     unsigned &number = result->numbers.get_or_insert(variable, &existed);
-    if (existed) return number;
+    if (existed)
+        return number;
     number = result->variables.length();
     result->variables.safe_push(variable);
     return number;

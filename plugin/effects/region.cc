@@ -4,9 +4,11 @@
 #include "emit/code.h"
 
 static tree replace_ssa_name(tree *slot, int *, void *data) {
-    if (TREE_CODE(*slot) != SSA_NAME) return NULL_TREE;
+    if (TREE_CODE(*slot) != SSA_NAME)
+        return NULL_TREE;
     tree &variable = (*static_cast<vec<tree> *>(data))[SSA_NAME_VERSION(*slot)];
-    if (!variable) variable = create_tmp_reg(TREE_TYPE(*slot));
+    if (!variable)
+        variable = create_tmp_reg(TREE_TYPE(*slot));
     *slot = variable;
     return NULL_TREE;
 }
@@ -25,15 +27,18 @@ static void replace_ssa_names() {
         }
     }
     for (unsigned i = 1; i < variables.length(); i++)
-        if (variables[i]) release_ssa_name(ssa_name(i));
+        if (variables[i])
+            release_ssa_name(ssa_name(i));
 }
 
 static edge normal_successor(basic_block block) {
     edge out, found = NULL;
     edge_iterator iterator;
     FOR_EACH_EDGE (out, iterator, block->succs) {
-        if (out->flags & EDGE_EH) continue;
-        if (found) return NULL;
+        if (out->flags & EDGE_EH)
+            continue;
+        if (found)
+            return NULL;
         found = out;
     }
     return found;
@@ -46,7 +51,8 @@ static bool is_cleanup_selector(const_tree variable) {
 /* Where `test`, which ends `block`, leads after `selection`; null if it tests something else. */
 static edge selected_edge(basic_block block, gimple *test, gassign *selection) {
     tree value = gimple_assign_rhs1(selection);
-    if (gimple_op(test, 0) != gimple_assign_lhs(selection)) return NULL;
+    if (gimple_op(test, 0) != gimple_assign_lhs(selection))
+        return NULL;
     if (is_a<gcond *>(test))
         value = fold_build2(gimple_cond_code(test), boolean_type_node, value, gimple_cond_rhs(test));
     return find_taken_edge(block, value);
@@ -60,18 +66,21 @@ static void copy_cleanups_after(gassign *selection) {
     gimple *last;
     do {
         edge next = normal_successor(block);
-        if (!next || next->dest->index == EXIT_BLOCK || cleanups.contains(next->dest)) return;
+        if (!next || next->dest->index == EXIT_BLOCK || cleanups.contains(next->dest))
+            return;
         cleanups.safe_push(block = next->dest);
         last = gsi_stmt(gsi_last_bb(block));
     } while (!last || !(is_a<gswitch *>(last) || is_a<gcond *>(last)));
     edge taken = selected_edge(block, last, selection);
-    if (!taken) return;
+    if (!taken)
+        return;
 
     basic_block copy = new_block();
     gimple_stmt_iterator end = gsi_last_bb(copy);
     for (basic_block cleanup : cleanups)
         for (gimple_stmt_iterator at = gsi_after_labels(cleanup); !gsi_end_p(at); gsi_next(&at))
-            if (gsi_stmt(at) != last) gsi_insert_after(&end, gimple_copy(gsi_stmt(at)), GSI_NEW_STMT);
+            if (gsi_stmt(at) != last)
+                gsi_insert_after(&end, gimple_copy(gsi_stmt(at)), GSI_NEW_STMT);
     emit_goto(copy, taken->dest);
     redirect_edge_succ(normal_successor(from), copy);
     gimple_stmt_iterator at = gsi_for_stmt(selection);
@@ -86,7 +95,8 @@ static void separate_cleanups() {
         if (last && is_cleanup_selector(gimple_assign_lhs(last)) && TREE_CODE(gimple_assign_rhs1(last)) == INTEGER_CST)
             selections.safe_push(last);
     }
-    for (gassign *selection : selections) copy_cleanups_after(selection);
+    for (gassign *selection : selections)
+        copy_cleanups_after(selection);
 }
 
 static void isolate_markers() {
@@ -94,12 +104,14 @@ static void isolate_markers() {
     basic_block block;
     FOR_EACH_BB_FN (block, cfun) {
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            if (is_marker(gsi_stmt(at))) markers.safe_push(gsi_stmt(at));
+            if (is_marker(gsi_stmt(at)))
+                markers.safe_push(gsi_stmt(at));
     }
     for (gimple *marker : markers) {
         gimple_stmt_iterator before = gsi_for_stmt(marker);
         gsi_prev(&before);
-        if (!gsi_end_p(before)) split_block(gimple_bb(marker), gsi_stmt(before));
+        if (!gsi_end_p(before))
+            split_block(gimple_bb(marker), gsi_stmt(before));
         split_block(gimple_bb(marker), marker);
     }
 }
@@ -141,14 +153,16 @@ static bool collect_blocks(region *result, basic_block entry, const annotation *
     bitmap_set_bit(result->members, entry->index);
     while (!stack.is_empty()) {
         visit &top = stack.last();
-        if (top.next == 0) removed |= remove_exception_edges(top.block);
+        if (top.next == 0)
+            removed |= remove_exception_edges(top.block);
         if (top.next == EDGE_COUNT(top.block->succs)) {
             result->blocks.safe_push(stack.pop().block);
             continue;
         }
         /* The last successor first, so that the final order follows the source. */
         edge out = EDGE_SUCC(top.block, EDGE_COUNT(top.block->succs) - ++top.next);
-        if (out->flags & EDGE_ABNORMAL) continue;
+        if (out->flags & EDGE_ABNORMAL)
+            continue;
         if (marker_in(out->dest, mark, last) || marker_in(out->dest, mark, MARKER_END) ||
             out->dest->index == EXIT_BLOCK)
             result->exits.safe_push(out);
@@ -160,25 +174,33 @@ static bool collect_blocks(region *result, basic_block entry, const annotation *
 }
 
 static const char *tied_to_function(gimple *statement) {
-    if (const gasm *assembly = dyn_cast<gasm *>(statement)) return gimple_asm_nlabels(assembly) ? "asm goto" : NULL;
+    if (const gasm *assembly = dyn_cast<gasm *>(statement))
+        return gimple_asm_nlabels(assembly) ? "asm goto" : NULL;
     if (const glabel *label = dyn_cast<glabel *>(statement))
         return FORCED_LABEL(gimple_label_label(label)) ? "&&label" : NULL;
-    if (computed_goto_p(statement)) return "goto *";
+    if (computed_goto_p(statement))
+        return "goto *";
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    if (!callee) return NULL;
+    if (!callee)
+        return NULL;
     if (gimple_call_flags(statement) & ECF_RETURNS_TWICE)
         return strstr(name_of(callee), "setjmp") ? "setjmp" : name_of(callee);
-    if (!fndecl_built_in_p(callee, BUILT_IN_NORMAL)) return NULL;
+    if (!fndecl_built_in_p(callee, BUILT_IN_NORMAL))
+        return NULL;
     switch (DECL_FUNCTION_CODE(callee)) {
     CASE_BUILT_IN_ALLOCA:
         return gimple_call_alloca_for_var_p(as_a<gcall *>(statement)) ? NULL : "alloca";
-    case BUILT_IN_SETJMP_SETUP: return "setjmp";
-    case BUILT_IN_VA_START: return "va_start";
+    case BUILT_IN_SETJMP_SETUP:
+        return "setjmp";
+    case BUILT_IN_VA_START:
+        return "va_start";
     case BUILT_IN_APPLY_ARGS:
     case BUILT_IN_VA_ARG_PACK:
     case BUILT_IN_RETURN_ADDRESS:
-    case BUILT_IN_FRAME_ADDRESS: return name_of(callee);
-    default: return NULL;
+    case BUILT_IN_FRAME_ADDRESS:
+        return name_of(callee);
+    default:
+        return NULL;
     }
 }
 
@@ -198,7 +220,8 @@ static bool check_entrances(const region *blocks, basic_block block, const annot
     edge in;
     edge_iterator iterator;
     FOR_EACH_EDGE (in, iterator, block->preds) {
-        if (region_has(blocks, in->src)) continue;
+        if (region_has(blocks, in->src))
+            continue;
         auto_diagnostic_group group;
         error_at(in->goto_locus != UNKNOWN_LOCATION ? in->goto_locus : mark->location,
                  "a jump enters an annotated loop from outside; enter it at its start");
@@ -211,17 +234,22 @@ static bool check_entrances(const region *blocks, basic_block block, const annot
 /* With a setjmp elsewhere in the function, each call has an edge to it, which a copy of the call cannot keep. */
 static void remove_abnormal_edges(basic_block block) {
     for (unsigned i = EDGE_COUNT(block->succs); i--;)
-        if (EDGE_SUCC(block, i)->flags & EDGE_ABNORMAL) remove_edge(EDGE_SUCC(block, i));
+        if (EDGE_SUCC(block, i)->flags & EDGE_ABNORMAL)
+            remove_edge(EDGE_SUCC(block, i));
     gcall *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_bb(block)));
-    if (call && !gimple_call_noreturn_p(call)) gimple_call_set_ctrl_altering(call, false);
+    if (call && !gimple_call_noreturn_p(call))
+        gimple_call_set_ctrl_altering(call, false);
 }
 
 bool find_region(region *result, basic_block entry, const annotation *mark, marker_kind last) {
-    if (collect_blocks(result, entry, mark, last)) delete_unreachable_blocks();
+    if (collect_blocks(result, entry, mark, last))
+        delete_unreachable_blocks();
     for (basic_block block : result->blocks)
-        if (!check_statements(block, mark)) return false;
+        if (!check_statements(block, mark))
+            return false;
     for (basic_block block : result->blocks) {
-        if (block != entry && !check_entrances(result, block, mark)) return false;
+        if (block != entry && !check_entrances(result, block, mark))
+            return false;
         remove_abnormal_edges(block);
     }
     return true;

@@ -61,7 +61,9 @@ struct liveness {
 
     /* Edges into `cut` are ignored, which gives liveness within one iteration. */
     liveness(const region *blocks, basic_block cut);
-    ~liveness() { bitmap_obstack_release(&storage); }
+    ~liveness() {
+        bitmap_obstack_release(&storage);
+    }
 };
 
 bool is_live_at(liveness *result, tree variable, basic_block block);

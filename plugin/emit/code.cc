@@ -5,13 +5,20 @@
 
 static tree type_for_letter(char letter) {
     switch (letter) {
-    case 'v': return void_type_node;
-    case 'p': return ptr_type_node;
-    case 'e': return build_pointer_type(integer_type_node);
-    case 'i': return integer_type_node;
-    case 'l': return long_integer_type_node;
-    case 'z': return size_type_node;
-    default: gcc_unreachable();
+    case 'v':
+        return void_type_node;
+    case 'p':
+        return ptr_type_node;
+    case 'e':
+        return build_pointer_type(integer_type_node);
+    case 'i':
+        return integer_type_node;
+    case 'l':
+        return long_integer_type_node;
+    case 'z':
+        return size_type_node;
+    default:
+        gcc_unreachable();
     }
 }
 
@@ -25,10 +32,12 @@ tree runtime_function(runtime_call which) {
 #undef RUNTIME_CALL
     };
     static tree declared[RUNTIME_CALL_COUNT];
-    if (declared[which]) return declared[which];
+    if (declared[which])
+        return declared[which];
 
     auto_vec<tree> types;
-    for (const char *letter = calls[which].signature; *letter; letter++) types.safe_push(type_for_letter(*letter));
+    for (const char *letter = calls[which].signature; *letter; letter++)
+        types.safe_push(type_for_letter(*letter));
     tree function = build_fn_decl(calls[which].symbol,
                                   build_function_type_array(types[0], types.length() - 1, types.address() + 1));
     DECL_VISIBILITY(function) = VISIBILITY_DEFAULT;
@@ -42,7 +51,8 @@ tree build_call_to(tree function, std::initializer_list<tree> arguments) {
     tree types = TYPE_ARG_TYPES(TREE_TYPE(function));
     for (tree argument : arguments) {
         converted.safe_push(types ? fold_convert(TREE_VALUE(types), argument) : argument);
-        if (types) types = TREE_CHAIN(types);
+        if (types)
+            types = TREE_CHAIN(types);
     }
     return build_call_expr_loc_array(input_location, function, converted.length(), converted.address());
 }
@@ -58,7 +68,9 @@ tree object_at(tree pointer, tree type, HOST_WIDE_INT offset) {
     return object;
 }
 
-tree member_of(tree object, tree field) { return build3(COMPONENT_REF, TREE_TYPE(field), object, field, NULL_TREE); }
+tree member_of(tree object, tree field) {
+    return build3(COMPONENT_REF, TREE_TYPE(field), object, field, NULL_TREE);
+}
 
 tree compare(tree_code code, tree left, tree right) {
     return build2(code, boolean_type_node, left, fold_convert(TREE_TYPE(left), right));
@@ -71,12 +83,15 @@ basic_block new_block() {
     return block;
 }
 
-tree new_variable(tree type, const char *name) { return create_tmp_reg(TYPE_MAIN_VARIANT(type), name); }
+tree new_variable(tree type, const char *name) {
+    return create_tmp_reg(TYPE_MAIN_VARIANT(type), name);
+}
 
 static void append(basic_block block, gimple_seq statements) {
     for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at)) {
         gimple *statement = gsi_stmt(at);
-        if (!gimple_has_location(statement)) gimple_set_location(statement, input_location);
+        if (!gimple_has_location(statement))
+            gimple_set_location(statement, input_location);
         gimple_set_block(statement, DECL_INITIAL(current_function_decl));
     }
     gimple_stmt_iterator end = gsi_last_bb(block);
@@ -91,25 +106,32 @@ gimple_seq lower_statement(tree statement) {
     return statements;
 }
 
-void emit_statement(basic_block block, tree statement) { append(block, lower_statement(statement)); }
+void emit_statement(basic_block block, tree statement) {
+    append(block, lower_statement(statement));
+}
 
 void emit_assign(basic_block block, tree target, tree value) {
     tree type = TREE_TYPE(target);
-    if (!useless_type_conversion_p(type, TREE_TYPE(value))) value = fold_convert(type, value);
+    if (!useless_type_conversion_p(type, TREE_TYPE(value)))
+        value = fold_convert(type, value);
     emit_statement(block, build2(MODIFY_EXPR, type, target, value));
 }
 
 tree emit_value(basic_block block, tree value) {
-    if (is_gimple_min_invariant(value)) return value;
+    if (is_gimple_min_invariant(value))
+        return value;
     tree variable = new_variable(TREE_TYPE(value), NULL);
     emit_assign(block, variable, value);
     return variable;
 }
 
-void emit_goto(basic_block block, basic_block target) { make_single_succ_edge(block, target, EDGE_FALLTHRU); }
+void emit_goto(basic_block block, basic_block target) {
+    make_single_succ_edge(block, target, EDGE_FALLTHRU);
+}
 
 void emit_branch(basic_block block, tree condition, basic_block if_true, basic_block if_false) {
-    if (!COMPARISON_CLASS_P(condition)) condition = compare(NE_EXPR, condition, integer_zero_node);
+    if (!COMPARISON_CLASS_P(condition))
+        condition = compare(NE_EXPR, condition, integer_zero_node);
     tree left = emit_value(block, TREE_OPERAND(condition, 0)), right = emit_value(block, TREE_OPERAND(condition, 1));
     append(block, gimple_build_cond(TREE_CODE(condition), left, right, NULL_TREE, NULL_TREE));
     make_edge(block, if_true, EDGE_TRUE_VALUE);
@@ -117,13 +139,15 @@ void emit_branch(basic_block block, tree condition, basic_block if_true, basic_b
 }
 
 void emit_return(basic_block block, tree value) {
-    if (value) value = emit_value(block, fold_convert(TREE_TYPE(DECL_RESULT(current_function_decl)), value));
+    if (value)
+        value = emit_value(block, fold_convert(TREE_TYPE(DECL_RESULT(current_function_decl)), value));
     append(block, gimple_build_return(value));
     make_single_succ_edge(block, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
 }
 
 void emit_switch(basic_block block, tree index, const vec<switch_case> &cases, basic_block otherwise) {
-    if (cases.is_empty()) return emit_goto(block, otherwise);
+    if (cases.is_empty())
+        return emit_goto(block, otherwise);
     index = emit_value(block, fold_convert(integer_type_node, index));
     auto_vec<tree> labels;
     for (const switch_case &entry : cases) {
@@ -152,7 +176,8 @@ void repair_function() {
     calculate_dominance_info(CDI_DOMINATORS);
     fix_loop_structure(NULL);
     free_dominance_info(CDI_DOMINATORS);
-    if (cgraph_node::get(current_function_decl)) cgraph_edge::rebuild_edges();
+    if (cgraph_node::get(current_function_decl))
+        cgraph_edge::rebuild_edges();
     if (flag_checking) {
         verify_gimple_in_cfg(cfun, false);
         verify_flow_info();

@@ -20,17 +20,20 @@ static tree copy_variable(tree variable, copy_body_data *inliner) {
     tree copy;
     if (TREE_CODE(variable) == PARM_DECL || TREE_CODE(variable) == RESULT_DECL) {
         copy = copy_decl_to_var(variable, inliner);
-        if (TREE_CODE(variable) == RESULT_DECL) DECL_IGNORED_P(copy) = true;
+        if (TREE_CODE(variable) == RESULT_DECL)
+            DECL_IGNORED_P(copy) = true;
     } else {
         copy = copy_node(variable);
         DECL_CHAIN(copy) = NULL_TREE;
         DECL_CONTEXT(copy) = inliner->dst_fn;
     }
     DECL_ABSTRACT_ORIGIN(copy) = NULL_TREE; /* a variable of its own, not an inlined instance */
-    if (!VAR_P(copy)) return copy;
+    if (!VAR_P(copy))
+        return copy;
     TREE_READONLY(copy) = false;
     DECL_SEEN_IN_BIND_EXPR_P(copy) = true;
-    if (!DECL_HAS_VALUE_EXPR_P(copy)) add_local_decl(DECL_STRUCT_FUNCTION(inliner->dst_fn), copy);
+    if (!DECL_HAS_VALUE_EXPR_P(copy))
+        add_local_decl(DECL_STRUCT_FUNCTION(inliner->dst_fn), copy);
     return copy;
 }
 
@@ -46,7 +49,8 @@ static tree declare_function(tree host, const char *suffix, tree result,
                              std::initializer_list<outline_parameter> parameters) {
     location_t location = LOCATION_LOCUS(input_location);
     auto_vec<tree> types;
-    for (const outline_parameter &parameter : parameters) types.safe_push(parameter.type);
+    for (const outline_parameter &parameter : parameters)
+        types.safe_push(parameter.type);
     tree function = build_decl(location, FUNCTION_DECL, clone_function_name_numbered(host, suffix),
                                build_function_type_array(result, types.length(), types.address()));
     SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
@@ -100,11 +104,17 @@ tree outline_argument(const outline *copy, unsigned index) {
     return chain_index(index, DECL_ARGUMENTS(copy->inliner.dst_fn));
 }
 
-basic_block outline_entry(const outline *copy) { return copy->entry; }
+basic_block outline_entry(const outline *copy) {
+    return copy->entry;
+}
 
-tree outline_variable(outline *copy, tree variable) { return remap_decl(variable, &copy->inliner); }
+tree outline_variable(outline *copy, tree variable) {
+    return remap_decl(variable, &copy->inliner);
+}
 
-void outline_replace(outline *copy, tree variable, tree local) { insert_decl_map(&copy->inliner, variable, local); }
+void outline_replace(outline *copy, tree variable, tree local) {
+    insert_decl_map(&copy->inliner, variable, local);
+}
 
 tree outline_redirect(outline *copy, tree variable) {
     tree type = remap_type(TREE_TYPE(variable), &copy->inliner);
@@ -115,8 +125,10 @@ tree outline_redirect(outline *copy, tree variable) {
 }
 
 static tree copy_scope(outline *copy, tree scope) {
-    if (!scope || TREE_CODE(scope) != BLOCK) return DECL_INITIAL(current_function_decl);
-    if (tree *known = copy->scopes.get(scope)) return *known;
+    if (!scope || TREE_CODE(scope) != BLOCK)
+        return DECL_INITIAL(current_function_decl);
+    if (tree *known = copy->scopes.get(scope))
+        return *known;
     tree parent = copy_scope(copy, BLOCK_SUPERCONTEXT(scope)), result = make_node(BLOCK);
     TREE_USED(result) = true;
     BLOCK_SUPERCONTEXT(result) = parent;
@@ -136,7 +148,8 @@ static void remap_address(outline *copy, tree *slot) {
     bool was_invariant = base && (TREE_CODE(base) != MEM_REF || TREE_CODE(TREE_OPERAND(base, 0)) == ADDR_EXPR);
     walk_tree(&TREE_OPERAND(*slot, 0), remap_operand, copy, NULL);
     recompute_tree_invariant_for_addr_expr(*slot);
-    if (copy->filling && was_invariant && !is_gimple_min_invariant(*slot)) *slot = emit_value(copy->filling, *slot);
+    if (copy->filling && was_invariant && !is_gimple_min_invariant(*slot))
+        *slot = emit_value(copy->filling, *slot);
 }
 
 static tree remap_operand(tree *slot, int *walk_subtrees, void *data) {
@@ -150,14 +163,19 @@ static tree remap_operand(tree *slot, int *walk_subtrees, void *data) {
             *slot = outline_variable(copy, node);
         return NULL_TREE;
     }
-    if (TREE_CODE(node) == TREE_LIST || !TREE_TYPE(node)) return NULL_TREE;
+    if (TREE_CODE(node) == TREE_LIST || !TREE_TYPE(node))
+        return NULL_TREE;
     tree type = remap_type(TREE_TYPE(node), &copy->inliner);
-    if (TREE_CODE(node) == INTEGER_CST && type != TREE_TYPE(node)) *slot = wide_int_to_tree(type, wi::to_wide(node));
-    if (CONSTANT_CLASS_P(node)) return NULL_TREE;
+    if (TREE_CODE(node) == INTEGER_CST && type != TREE_TYPE(node))
+        *slot = wide_int_to_tree(type, wi::to_wide(node));
+    if (CONSTANT_CLASS_P(node))
+        return NULL_TREE;
     *slot = node = copy_node(node); /* unshare_expr leaves invariant addresses shared */
-    if (TREE_CODE(node) == CONSTRUCTOR) CONSTRUCTOR_ELTS(node) = vec_safe_copy(CONSTRUCTOR_ELTS(node));
+    if (TREE_CODE(node) == CONSTRUCTOR)
+        CONSTRUCTOR_ELTS(node) = vec_safe_copy(CONSTRUCTOR_ELTS(node));
     TREE_TYPE(node) = type;
-    if (EXPR_P(node) && TREE_BLOCK(node)) TREE_SET_BLOCK(node, copy_scope(copy, TREE_BLOCK(node)));
+    if (EXPR_P(node) && TREE_BLOCK(node))
+        TREE_SET_BLOCK(node, copy_scope(copy, TREE_BLOCK(node)));
     if (TREE_CODE(node) == ADDR_EXPR) {
         remap_address(copy, slot);
         *walk_subtrees = false;
@@ -172,17 +190,21 @@ tree outline_expression(outline *copy, tree expression) {
 
 /* Notes about where a variable's life starts or ends mean nothing once it lives elsewhere. */
 static bool is_about_redirected_scope(outline *copy, const gimple *statement) {
-    if (gimple_clobber_p(statement)) return copy->pointers.get(gimple_assign_lhs(statement));
-    if (!gimple_call_internal_p(statement, IFN_ASAN_MARK)) return false;
+    if (gimple_clobber_p(statement))
+        return copy->pointers.get(gimple_assign_lhs(statement));
+    if (!gimple_call_internal_p(statement, IFN_ASAN_MARK))
+        return false;
     tree address = gimple_call_arg(statement, 1);
     return TREE_CODE(address) == ADDR_EXPR && copy->pointers.get(TREE_OPERAND(address, 0));
 }
 
 static void copy_statement(outline *copy, gimple *original) {
-    if (is_a<glabel *>(original) || is_marker(original) || is_about_redirected_scope(copy, original)) return;
+    if (is_a<glabel *>(original) || is_marker(original) || is_about_redirected_scope(copy, original))
+        return;
     gimple *statement = gimple_copy(original);
     unsigned operands = is_a<gswitch *>(statement) ? 1 : gimple_num_ops(statement);
-    for (unsigned i = 0; i < operands; i++) walk_tree(gimple_op_ptr(statement, i), remap_operand, copy, NULL);
+    for (unsigned i = 0; i < operands; i++)
+        walk_tree(gimple_op_ptr(statement, i), remap_operand, copy, NULL);
     /* -Wdangling-pointer is misled by ends of scope among rearranged blocks, and ignores a plain clobber. */
     if (gimple_clobber_p(statement))
         gimple_assign_set_rhs1(statement, build_clobber(TREE_TYPE(gimple_assign_lhs(statement))));
@@ -200,7 +222,8 @@ static void copy_statement(outline *copy, gimple *original) {
 
 static basic_block far_end(outline *copy, edge original, basic_block cut) {
     basic_block *inside = original->dest == cut ? NULL : copy->blocks.get(original->dest);
-    if (inside) return *inside;
+    if (inside)
+        return *inside;
     bool existed;
     basic_block &exit = copy->exits.get_or_insert(original, &existed);
     return existed ? exit : exit = new_block();
@@ -233,20 +256,27 @@ void outline_blocks(outline *copy, const vec<basic_block> &blocks, basic_block c
             copy->loop_headers.safe_push(original);
     }
     copy->filling = NULL;
-    for (basic_block original : blocks) copy_edges(copy, original, cut);
+    for (basic_block original : blocks)
+        copy_edges(copy, original, cut);
 }
 
-basic_block outline_copy_of(outline *copy, basic_block original) { return *copy->blocks.get(original); }
+basic_block outline_copy_of(outline *copy, basic_block original) {
+    return *copy->blocks.get(original);
+}
 
-basic_block outline_exit(outline *copy, edge leaving) { return *copy->exits.get(leaving); }
+basic_block outline_exit(outline *copy, edge leaving) {
+    return *copy->exits.get(leaving);
+}
 
 /* The declaration that lets a debugger show `variable` in the new function, if that uses it. */
 static tree visible_copy(outline *copy, tree variable) {
-    if (DECL_IGNORED_P(variable) || (!VAR_P(variable) && TREE_CODE(variable) != PARM_DECL)) return NULL_TREE;
+    if (DECL_IGNORED_P(variable) || (!VAR_P(variable) && TREE_CODE(variable) != PARM_DECL))
+        return NULL_TREE;
     tree place = variable;
     if (DECL_HAS_VALUE_EXPR_P(variable)) {
         place = DECL_VALUE_EXPR(variable);
-        if (TREE_CODE(place) != INDIRECT_REF || !copy->decls.get(TREE_OPERAND(place, 0))) return NULL_TREE;
+        if (TREE_CODE(place) != INDIRECT_REF || !copy->decls.get(TREE_OPERAND(place, 0)))
+            return NULL_TREE;
     } else if (!copy->pointers.get(variable)) {
         tree *local = copy->decls.get(variable);
         return local && VAR_P(*local) && DECL_NAME(*local) == DECL_NAME(variable) ? *local : NULL_TREE;
@@ -272,13 +302,15 @@ static void copy_loop_hints(outline *copy, basic_block header) {
     const class loop *from = header->loop_father;
     basic_block *copied = copy->blocks.get(header);
     class loop *to = (*copied)->loop_father;
-    if (!to || to->header != *copied) return;
+    if (!to || to->header != *copied)
+        return;
     to->safelen = from->safelen;
     to->simdlen = from->simdlen;
     to->unroll = from->unroll;
     to->force_vectorize = from->force_vectorize;
     to->dont_vectorize = from->dont_vectorize;
-    if (from->simduid) to->simduid = outline_variable(copy, from->simduid);
+    if (from->simduid)
+        to->simduid = outline_variable(copy, from->simduid);
 }
 
 static void forget_unreachable_headers(outline *copy) {
@@ -304,8 +336,10 @@ tree finish_outline(outline *copy) {
     forget_unreachable_headers(copy);
     cgraph_node::add_new_function(function, true);
     repair_function();
-    for (basic_block header : copy->loop_headers) copy_loop_hints(copy, header);
-    if (dump_file) dump_function_to_file(function, dump_file, dump_flags);
+    for (basic_block header : copy->loop_headers)
+        copy_loop_hints(copy, header);
+    if (dump_file)
+        dump_function_to_file(function, dump_file, dump_flags);
     pop_cfun();
     delete copy;
     return function;

@@ -2,11 +2,15 @@
 
 #include "emit/records.h"
 
-tree new_record() { return make_node(RECORD_TYPE); }
+tree new_record() {
+    return make_node(RECORD_TYPE);
+}
 
 tree add_field(tree record, const char *name, tree type) {
-    if (POINTER_TYPE_P(type) && variably_modified_type_p(type, NULL_TREE)) type = ptr_type_node;
-    if (TREE_CODE(type) != ARRAY_TYPE) type = build_qualified_type(type, TYPE_UNQUALIFIED);
+    if (POINTER_TYPE_P(type) && variably_modified_type_p(type, NULL_TREE))
+        type = ptr_type_node;
+    if (TREE_CODE(type) != ARRAY_TYPE)
+        type = build_qualified_type(type, TYPE_UNQUALIFIED);
     tree field = build_decl(BUILTINS_LOCATION, FIELD_DECL, name && *name ? get_identifier(name) : NULL_TREE, type);
     DECL_CONTEXT(field) = record;
     DECL_CHAIN(field) = TYPE_FIELDS(record); /* finish_builtin_struct wants them reversed */
@@ -40,14 +44,16 @@ static tree constant_constructor(tree type, vec<constructor_elt, va_gc> *element
 tree build_struct_constant(const vec<tree> &values) {
     tree record = new_record();
     vec<constructor_elt, va_gc> *members = NULL;
-    for (tree value : values) CONSTRUCTOR_APPEND_ELT(members, add_field(record, NULL, TREE_TYPE(value)), value);
+    for (tree value : values)
+        CONSTRUCTOR_APPEND_ELT(members, add_field(record, NULL, TREE_TYPE(value)), value);
     finish_record(record, "spar_constant");
     return constant_constructor(record, members);
 }
 
 tree build_struct_constant(std::initializer_list<tree> members) {
     auto_vec<tree> values;
-    for (tree member : members) values.safe_push(member);
+    for (tree member : members)
+        values.safe_push(member);
     return build_struct_constant(values);
 }
 
@@ -62,7 +68,8 @@ static tree finish_static(tree variable, tree value) {
     DECL_INITIAL(variable) = value;
     varpool_node::finalize_decl(variable);
     /* Before SSA form is built, nothing else would record what it refers to. */
-    if (!varpool_node::get(variable)->analyzed) varpool_node::get(variable)->analyze();
+    if (!varpool_node::get(variable)->analyzed)
+        varpool_node::get(variable)->analyze();
     return variable;
 }
 
@@ -72,11 +79,19 @@ tree define_constant(const char *name, tree value) {
     return finish_static(variable, value);
 }
 
-tree declare_pointer(const char *name) { return declare_static(name, ptr_type_node); }
-void define_pointer(tree variable, tree value) { finish_static(variable, value); }
-tree define_null_pointer(const char *name) { return finish_static(declare_pointer(name), null_pointer_node); }
+tree declare_pointer(const char *name) {
+    return declare_static(name, ptr_type_node);
+}
+void define_pointer(tree variable, tree value) {
+    finish_static(variable, value);
+}
+tree define_null_pointer(const char *name) {
+    return finish_static(declare_pointer(name), null_pointer_node);
+}
 
-tree word(uint64_t value) { return build_int_cst(ptr_type_node, value); }
+tree word(uint64_t value) {
+    return build_int_cst(ptr_type_node, value);
+}
 
 tree declare_words(const char *name, size_t count) {
     tree variable = declare_static(name, build_array_type_nelts(ptr_type_node, count));
@@ -86,16 +101,19 @@ tree declare_words(const char *name, size_t count) {
 
 void define_words(tree variable, const vec<tree> &words) {
     vec<constructor_elt, va_gc> *elements = NULL;
-    for (unsigned i = 0; i < words.length(); i++) CONSTRUCTOR_APPEND_ELT(elements, size_int(i), words[i]);
+    for (unsigned i = 0; i < words.length(); i++)
+        CONSTRUCTOR_APPEND_ELT(elements, size_int(i), words[i]);
     finish_static(variable, constant_constructor(TREE_TYPE(variable), elements));
 }
 
 void add_words(vec<tree> *words, std::initializer_list<tree> more) {
-    for (tree each : more) words->safe_push(each);
+    for (tree each : more)
+        words->safe_push(each);
 }
 
 tree pointer_to_words(const char *name, const vec<tree> &words) {
-    if (words.is_empty()) return null_pointer_node;
+    if (words.is_empty())
+        return null_pointer_node;
     tree variable = declare_words(name, words.length());
     define_words(variable, words);
     return pointer_to_variable(variable);
@@ -108,7 +126,8 @@ tree pointer_to_variable(tree variable) {
 
 /* A struct of equal structs is laid out as their array, and needs no common type. */
 tree pointer_to_structs(const char *name, const vec<tree> &elements) {
-    if (elements.is_empty()) return null_pointer_node;
+    if (elements.is_empty())
+        return null_pointer_node;
     return build_fold_addr_expr_with_type(define_constant(name, build_struct_constant(elements)), ptr_type_node);
 }
 
@@ -117,7 +136,8 @@ tree pointer_to_string(const char *text) {
 }
 
 tree pointer_to_function(tree function) {
-    if (!function) return null_pointer_node;
+    if (!function)
+        return null_pointer_node;
     TREE_ADDRESSABLE(function) = true;
     return build_fold_addr_expr_with_type(function, ptr_type_node);
 }

@@ -7,8 +7,10 @@ bool is_idempotent(tree_code operation) {
 }
 
 tree identity_of(tree_code operation, tree type) {
-    if (operation == MULT_EXPR) return build_one_cst(type);
-    if (!FLOAT_TYPE_P(type)) return build_zero_cst(type);
+    if (operation == MULT_EXPR)
+        return build_one_cst(type);
+    if (!FLOAT_TYPE_P(type))
+        return build_zero_cst(type);
     return const_unop(NEGATE_EXPR, type, build_zero_cst(type)); /* 0.0 would turn a sum of -0.0 into 0.0 */
 }
 
@@ -22,7 +24,8 @@ static tree combined(tree_code operation, tree left, tree right) {
     if (operation == TRUTH_ANDIF_EXPR || operation == TRUTH_ORIF_EXPR)
         return build2(operation == TRUTH_ANDIF_EXPR ? BIT_AND_EXPR : BIT_IOR_EXPR, integer_type_node, is_nonzero(left),
                       is_nonzero(right));
-    if (!INTEGRAL_TYPE_P(type)) return build2(operation, type, left, right);
+    if (!INTEGRAL_TYPE_P(type))
+        return build2(operation, type, left, right);
     tree wrapping = build_nonstandard_integer_type(MAX(TYPE_PRECISION(type), TYPE_PRECISION(integer_type_node)), true);
     tree result = build2(operation, wrapping, fold_convert(wrapping, left), fold_convert(wrapping, right));
     return TREE_CODE(type) == BOOLEAN_TYPE ? is_nonzero(result) : result;

@@ -20,7 +20,8 @@ void emit_reduction_merge(basic_block *block, tree_code operation, tree type, co
 /* Calls `visit` inside a loop over `bytes` in steps of `step`. */
 template <typename visitor>
 void for_each_element(basic_block *block, copy_pair whole, tree bytes, tree step, visitor visit) {
-    if (operand_equal_p(bytes, step, 0) && TREE_CODE(bytes) == INTEGER_CST) return visit(whole);
+    if (operand_equal_p(bytes, step, 0) && TREE_CODE(bytes) == INTEGER_CST)
+        return visit(whole);
     tree offset = new_variable(sizetype, "offset");
     emit_assign(*block, offset, size_zero_node);
     basic_block test = new_block(), body = new_block(), after = new_block();

@@ -31,7 +31,8 @@ void remove_statement(gimple *statement) {
     unlink_stmt_vdef(statement);
     gsi_remove(&at, true);
     if (tree definition = gimple_vdef(statement))
-        if (TREE_CODE(definition) == SSA_NAME) release_ssa_name(definition);
+        if (TREE_CODE(definition) == SSA_NAME)
+            release_ssa_name(definition);
 }
 
 basic_block insert_if(gimple *statement, tree_code code, tree a, tree b) {

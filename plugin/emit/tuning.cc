@@ -16,7 +16,8 @@ const int OVERLAP_TESTS = 160;
 
 bool is_on_command_line(size_t option) {
     for (unsigned i = 0; i < save_decoded_options_count; i++)
-        if (save_decoded_options[i].opt_index == option) return true;
+        if (save_decoded_options[i].opt_index == option)
+            return true;
     return false;
 }
 
@@ -33,7 +34,8 @@ bool drop_errno(gimple_stmt_iterator *place) {
     tree old_memory = gimple_vdef(call);
     unlink_stmt_vdef(call);
     gsi_replace(place, bare, false);
-    if (old_memory && TREE_CODE(old_memory) == SSA_NAME) release_ssa_name(old_memory);
+    if (old_memory && TREE_CODE(old_memory) == SSA_NAME)
+        release_ssa_name(old_memory);
     return true;
 }
 
@@ -50,7 +52,8 @@ void mute_late_warnings() {
 }
 
 void restore_late_warnings(void *, void *) {
-    if (!late_warnings.are_muted) return;
+    if (!late_warnings.are_muted)
+        return;
     late_warnings.are_muted = false;
     warn_array_bounds = late_warnings.bounds;
     warn_stringop_overflow = late_warnings.overflow;
@@ -62,11 +65,14 @@ class tuning_pass : public gimple_opt_pass {
     tuning_pass()
         : gimple_opt_pass({GIMPLE_PASS, "spar_tuning", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
 
-    bool gate(function *code) final override { return is_tuned(code->decl); }
+    bool gate(function *code) final override {
+        return is_tuned(code->decl);
+    }
 
     unsigned execute(function *code) final override {
         mute_late_warnings();
-        if (!lookup_attribute(IGNORES_ERRNO, DECL_ATTRIBUTES(code->decl))) return 0;
+        if (!lookup_attribute(IGNORES_ERRNO, DECL_ATTRIBUTES(code->decl)))
+            return 0;
         bool has_changed = false;
         basic_block block;
         FOR_EACH_BB_FN (block, code)
@@ -85,9 +91,11 @@ void add_mark(tree function, const char *mark) {
 void tune(tree function) {
     gcc_options chosen = global_options, given = global_options_set;
     cl_optimization_restore(&chosen, &given, opts_for_fn(function));
-    if (chosen.x_optimize < 2 || chosen.x_optimize_size) return;
+    if (chosen.x_optimize < 2 || chosen.x_optimize_size)
+        return;
 #define UNLESS_GIVEN(option, value) (chosen.x_##option = given.x_##option ? chosen.x_##option : (value))
-    if (!is_on_command_line(OPT_ftree_vectorize)) UNLESS_GIVEN(flag_tree_loop_vectorize, true);
+    if (!is_on_command_line(OPT_ftree_vectorize))
+        UNLESS_GIVEN(flag_tree_loop_vectorize, true);
     UNLESS_GIVEN(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
     UNLESS_GIVEN(flag_peel_loops, true);
     UNLESS_GIVEN(flag_cunroll_grow_size, chosen.x_flag_peel_loops || chosen.x_flag_cunroll_grow_size);
@@ -106,7 +114,9 @@ void tune(tree function) {
 
 } // namespace
 
-bool is_tuned(tree function) { return lookup_attribute(TUNED, DECL_ATTRIBUTES(function)); }
+bool is_tuned(tree function) {
+    return lookup_attribute(TUNED, DECL_ATTRIBUTES(function));
+}
 
 void tune_runner(tree function) {
     tune(function);
@@ -125,10 +135,12 @@ void tune_stage(tree function) {
 }
 
 static void tune_defined_stages(void *, void *) {
-    if (options.serial || seen_error()) return;
+    if (options.serial || seen_error())
+        return;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        if (is_stage(node->decl)) tune_stage(node->decl);
+        if (is_stage(node->decl))
+            tune_stage(node->decl);
 }
 
 /* Arithmetic that has sunk into a branch might trap, so GCC would not take it out again to vectorise.  */
@@ -138,7 +150,9 @@ static void put_off_sinking(void *gate, void *) {
         *static_cast<bool *>(gate) = false;
 }
 
-opt_pass *make_tuning_pass() { return new tuning_pass; }
+opt_pass *make_tuning_pass() {
+    return new tuning_pass;
+}
 
 void register_tuning(const char *plugin) {
     register_callback(plugin, PLUGIN_ALL_IPA_PASSES_START, tune_defined_stages, NULL);

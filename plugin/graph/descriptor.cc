@@ -9,7 +9,8 @@
 /* Without qualifiers, and with typedefs only if they are `as_written`. */
 static const char *spell(const_tree type, bool as_written) {
     tree name = TYPE_NAME(type);
-    if (as_written && name && TREE_CODE(name) == TYPE_DECL && DECL_NAME(name)) return name_of(name);
+    if (as_written && name && TREE_CODE(name) == TYPE_DECL && DECL_NAME(name))
+        return name_of(name);
     type = TYPE_MAIN_VARIANT(type);
     if (POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE) {
         const char *inner = spell(TREE_TYPE(type), as_written); /* ACONCAT does not nest */
@@ -24,7 +25,8 @@ static const char *spell(const_tree type, bool as_written) {
 }
 
 static tree layout_of(const node_port &port) {
-    if (!options.mpi) return null_pointer_node;
+    if (!options.mpi)
+        return null_pointer_node;
     return POINTER_TYPE_P(port.type) ? describe_lone_slot(describe_pointer(port.type, 0, port.name, null_pointer_node))
                                      : describe_type(port.type);
 }

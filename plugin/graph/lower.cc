@@ -18,7 +18,8 @@ static bool is_marker(const_tree function) {
 bool any_graph() {
     cgraph_node *node;
     FOR_EACH_FUNCTION (node)
-        if (is_marker(node->decl)) return true;
+        if (is_marker(node->decl))
+            return true;
     return false;
 }
 
@@ -31,7 +32,8 @@ static tree node_for(const gcall *call) {
                                  "between uses of %<SPAR_NODE%>");
         return null_pointer_node;
     }
-    if (tree *known = described.get(function)) return unshare_expr(*known);
+    if (tree *known = described.get(function))
+        return unshare_expr(*known);
     node_plan plan;
     plan.function = function, plan.location = input_location;
     tree descriptor = keep(plan_node(&plan) ? describe_node(plan) : null_pointer_node);
@@ -50,7 +52,8 @@ static tree item_type_for(const gcall *call) {
 static void describe_in_function() {
     for (gimple *statement : statements_of(cfun)) {
         gcall *call = dyn_cast<gcall *>(statement);
-        if (!call || !is_marker(gimple_call_fndecl(call))) continue;
+        if (!call || !is_marker(gimple_call_fndecl(call)))
+            continue;
         input_location = expansion_point_location(gimple_location(call));
         tree value = is_marker(gimple_call_fndecl(call), NODE_MARKER) ? node_for(call) : item_type_for(call);
         tree target = gimple_call_lhs(call);
@@ -65,7 +68,8 @@ void describe_graphs() {
     cgraph_node *node;
     FOR_EACH_FUNCTION (node)
         for (cgraph_edge *call = is_marker(node->decl) ? node->callers : NULL; call; call = call->next_caller)
-            if (!users.contains(call->caller)) users.safe_push(call->caller);
+            if (!users.contains(call->caller))
+                users.safe_push(call->caller);
     location_t saved = input_location;
     for (cgraph_node *user : users) {
         push_cfun(DECL_STRUCT_FUNCTION(user->decl));

@@ -16,7 +16,8 @@ bool is_item_type(const_tree type) {
 
 /* SPAR_OUT(T) is `T *(**)(struct spar_output *)`.  Returns T, or null for any other type. */
 static tree emitted_type(tree type) {
-    for (int level = 0; level < 2; level++) type = type && POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
+    for (int level = 0; level < 2; level++)
+        type = type && POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
     tree taken = type && TREE_CODE(type) == FUNCTION_TYPE ? type_argument_type(type, 1) : NULL_TREE;
     tree tag = taken && POINTER_TYPE_P(taken) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(TREE_TYPE(taken))) : NULL_TREE;
     return tag && id_equal(tag, "spar_output") && POINTER_TYPE_P(TREE_TYPE(type)) ? TREE_TYPE(TREE_TYPE(type))
@@ -32,18 +33,22 @@ static bool refuse(const node_plan *plan, const char *cause) {
 
 static bool list_ports(node_plan *plan) {
     tree function = plan->function, type = TREE_TYPE(function), result = TREE_TYPE(type);
-    if (!is_stage(function)) return refuse(plan, "it is no stage; declare it with SPAR_STAGE");
-    if (!prototype_p(type) || stdarg_p(type)) return refuse(plan, "its ports are not known; declare each parameter");
+    if (!is_stage(function))
+        return refuse(plan, "it is no stage; declare it with SPAR_STAGE");
+    if (!prototype_p(type) || stdarg_p(type))
+        return refuse(plan, "its ports are not known; declare each parameter");
     for (int i = 0; i < type_num_arguments(type); i++) {
         tree decl =
             DECL_ARGUMENTS(function) ? chain_index(i, DECL_ARGUMENTS(function)) : parameter_of(function, i).decl;
-        if (!decl || !DECL_NAME(decl)) return refuse(plan, "a port takes its parameter's name; name each parameter");
+        if (!decl || !DECL_NAME(decl))
+            return refuse(plan, "a port takes its parameter's name; name each parameter");
         if (!VOID_TYPE_P(result) && id_equal(DECL_NAME(decl), RESULT_PORT))
             return refuse(plan, "its result is the port 'result'; give the parameter another name");
         tree given = type_argument_type(type, i + 1), emitted = emitted_type(given);
         plan->ports.safe_push({decl, name_of(decl), emitted ? emitted : given, emitted != NULL_TREE});
     }
-    if (!VOID_TYPE_P(result)) plan->ports.safe_push({function, RESULT_PORT, result, true});
+    if (!VOID_TYPE_P(result))
+        plan->ports.safe_push({function, RESULT_PORT, result, true});
     if (plan->ports.length() > SPAR_MOST_PORTS)
         return refuse(plan, "it is past the limit of 64 ports; join some in a struct");
     for (const node_port &port : plan->ports)
@@ -70,7 +75,8 @@ static bool list_states(node_plan *plan) {
     for (unsigned i = 0; known && i < known->visible.accesses.length(); i++) {
         const effect &access = known->visible.accesses[i];
         spar_state used = state_behind(access), *same = plan->states.begin();
-        if (!used.key) continue;
+        if (!used.key)
+            continue;
         if (used.is_written && !plan->options.serial) {
             auto_diagnostic_group group;
             error_at(access.location,
@@ -80,7 +86,8 @@ static bool list_states(node_plan *plan) {
             inform(plan->location, "it becomes a node here");
             return false;
         }
-        while (same != plan->states.end() && same->key != used.key) same++;
+        while (same != plan->states.end() && same->key != used.key)
+            same++;
         if (same == plan->states.end())
             plan->states.safe_push(used);
         else
@@ -90,9 +97,10 @@ static bool list_states(node_plan *plan) {
 }
 
 /* A node may pass on what it does not use itself, so all of an item must be able to travel. */
-static bool plan_travel(node_plan *plan) {
+static bool plan_offload(node_plan *plan) {
     name_symbol(plan->function, &plan->facts, plan->location);
-    for (const node_port &port : plan->ports) name_type_needs(port.type, &plan->facts);
+    for (const node_port &port : plan->ports)
+        name_type_needs(port.type, &plan->facts);
     usage used;
     add_to_usage(&used, plan->facts);
     spread_usage(&used);
@@ -115,6 +123,7 @@ static bool plan_travel(node_plan *plan) {
 
 bool plan_node(node_plan *plan) {
     plan->options = options_of_stage(plan->function);
-    if (!list_ports(plan) || !list_states(plan)) return false;
-    return !options.mpi || plan->options.serial || plan->options.local || plan_travel(plan);
+    if (!list_ports(plan) || !list_states(plan))
+        return false;
+    return !options.mpi || plan->options.serial || plan->options.local || plan_offload(plan);
 }

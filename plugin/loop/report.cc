@@ -1,23 +1,26 @@
 /* -fspar-report's notes on a marked loop.  */
 #include "gcc-compat.h"
 
-#include "loop/lowered.h"
+#include "loop/plan/plan.h"
 #include "options.h"
 
 static const char *movement(const lowered_loop *loop, const kernel_argument &argument) {
     bool is_needed = argument.source == SPAR_FROM_ROWS, is_atomic = false;
     for (const described_access &access : loop->accesses) {
-        if (access.argument != loop->index_of(argument) || (access.flags & SPAR_FETCH)) continue;
+        if (access.argument != loop->index_of(argument) || (access.flags & SPAR_FETCH))
+            continue;
         is_needed |= (access.flags & SPAR_READ) || !(access.flags & SPAR_CERTAIN);
         is_atomic |= (access.flags & SPAR_ATOMIC) && (access.flags & SPAR_WRITE);
     }
     if (is_distributed(loop->nest->mark))
         return argument.writes ? ", whose blocks stay on the ranks that write them until the host needs them"
                                : ", of which each rank gets what it reads and lacks";
-    if (!options.gpu || loop->is_inner) return "";
+    if (!options.gpu || loop->is_inner)
+        return "";
     if (is_atomic)
         return ", which goes to the device and back in each run, since other threads may use its atomic objects";
-    if (!argument.writes) return ", which goes to the device unless it is there, and never comes back";
+    if (!argument.writes)
+        return ", which goes to the device unless it is there, and never comes back";
     return is_needed
                ? ", which goes to the device unless it is there, and comes back when the host needs it"
                : ", which goes to the device only if the stores leave gaps, and comes back when the host needs it";
@@ -31,7 +34,8 @@ void report_loop(const lowered_loop *loop) {
            : loop->is_inner ? options.gpu ? "the items of a work-group" : "the worker that runs the loop around it"
            : options.gpu    ? "an OpenCL device"
                             : "the pool");
-    if (is_distributed(loop->nest->mark)) inform(plan.location, "its outer range is split over the ranks");
+    if (is_distributed(loop->nest->mark))
+        inform(plan.location, "its outer range is split over the ranks");
     if (plan.members)
         inform(plan.location, "each iteration is a work-group of %u items, with %u array(s) in local memory",
                plan.members, unsigned(plan.common_objects.elements()));

@@ -4,10 +4,13 @@
 #include "mpi/symbols.h"
 
 void add_fact(fact_list *list, const spar_fact &added, location_t location) {
-    if (!added.uses && (!added.inherited || added.source == added.key)) return;
+    if (!added.uses && (!added.inherited || added.source == added.key))
+        return;
     name_key whole = added.key;
-    for (uint64_t member : {added.uses, added.library, added.source, added.inherited}) whole = key_with(whole, member);
-    if (!list->seen.add(whole)) list->facts.safe_push(fact(added, location));
+    for (uint64_t member : {added.uses, added.library, added.source, added.inherited})
+        whole = key_with(whole, member);
+    if (!list->seen.add(whole))
+        list->facts.safe_push(fact(added, location));
 }
 
 void write_facts(const fact_list &list, vec<tree> *words) {
@@ -18,15 +21,22 @@ void write_facts(const fact_list &list, vec<tree> *words) {
     add_words(words, {pointer_to_words("spar_facts", table), word(list.facts.length())});
 }
 
-name_key opening_key() { return key_with(1, "opens a descriptor"); }
-name_key descriptor_key() { return key_with(1, "uses a descriptor"); }
+name_key opening_key() {
+    return key_with(1, "opens a descriptor");
+}
+name_key descriptor_key() {
+    return key_with(1, "uses a descriptor");
+}
 
 static bool add_entry(usage *result, name_key key, unsigned uses, location_t location) {
-    if (!uses) return false;
+    if (!uses)
+        return false;
     usage::entry &known = result->entries.get_or_insert(key);
     unsigned added = uses & ~known.uses;
-    if (added) known = {known.uses | uses, location};
-    if (added & SPAR_USE_NAMED) result->named.safe_push(key);
+    if (added)
+        known = {known.uses | uses, location};
+    if (added & SPAR_USE_NAMED)
+        result->named.safe_push(key);
     return added;
 }
 
@@ -35,7 +45,8 @@ static void add_list(usage *result, const fact_list &list) {
     for (const fact &each : list.facts) {
         add_entry(result, each.key, each.uses & (each.library ? SPAR_USE_HANDED | SPAR_USE_OPENED : ~0u),
                   each.location);
-        if (each.source) result->flows.safe_push(&each);
+        if (each.source)
+            result->flows.safe_push(&each);
     }
 }
 
@@ -43,7 +54,8 @@ void add_to_usage(usage *result, const fact_list &list) {
     unsigned next = result->named.length();
     add_list(result, list);
     for (; next < result->named.length(); next++)
-        if (const symbol *found = find_symbol(result->named[next])) add_list(result, found->facts);
+        if (const symbol *found = find_symbol(result->named[next]))
+            add_list(result, found->facts);
 }
 
 void spread_usage(usage *result) {

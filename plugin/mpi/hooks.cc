@@ -23,10 +23,13 @@ static void find_copied_locals(vec<tree> *result) {
 static bool hook_function(tree function) {
     bool is_main = TREE_PUBLIC(function) && id_equal(DECL_ASSEMBLER_NAME(function), "main");
     auto_vec<tree> locals;
-    if (lang_GNU_C()) find_copied_locals(&locals);
-    if (!is_main && locals.is_empty()) return false;
+    if (lang_GNU_C())
+        find_copied_locals(&locals);
+    if (!is_main && locals.is_empty())
+        return false;
     basic_block entry = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
-    if (is_main) emit_statement(entry, build_call_to(runtime_function(RUNTIME_MAIN_BEGINS), {}));
+    if (is_main)
+        emit_statement(entry, build_call_to(runtime_function(RUNTIME_MAIN_BEGINS), {}));
     for (tree local : locals) {
         gimple_stmt_iterator end = gsi_last_bb(entry);
         gsi_insert_after(&end, gimple_build_assign(local, build_constructor(TREE_TYPE(local), NULL)), GSI_NEW_STMT);
@@ -40,7 +43,8 @@ bool add_hooks() {
     location_t saved = input_location;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        if (!DECL_STRUCT_FUNCTION(node->decl)->cfg) continue;
+        if (!DECL_STRUCT_FUNCTION(node->decl)->cfg)
+            continue;
         push_cfun(DECL_STRUCT_FUNCTION(node->decl));
         input_location = DECL_SOURCE_LOCATION(node->decl);
         has_main |= hook_function(node->decl);

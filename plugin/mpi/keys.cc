@@ -5,16 +5,20 @@
 static const name_key SEED = UINT64_C(0xcbf29ce484222325), PRIME = UINT64_C(0x100000001b3);
 
 /* A hash table keeps 0 and 1 for itself. */
-static name_key usable(name_key key) { return key < 2 ? SEED : key; }
+static name_key usable(name_key key) {
+    return key < 2 ? SEED : key;
+}
 
 name_key key_with(name_key key, const char *text) {
-    do key = (key ^ static_cast<unsigned char>(*text)) * PRIME;
+    do
+        key = (key ^ static_cast<unsigned char>(*text)) * PRIME;
     while (*text++);
     return usable(key);
 }
 
 name_key key_with(name_key key, uint64_t number) {
-    for (unsigned shift = 0; shift < 64; shift += CHAR_BIT) key = (key ^ (number >> shift & UCHAR_MAX)) * PRIME;
+    for (unsigned shift = 0; shift < 64; shift += CHAR_BIT)
+        key = (key ^ (number >> shift & UCHAR_MAX)) * PRIME;
     return usable(key);
 }
 
@@ -26,18 +30,22 @@ static const char *assembler_name(tree decl) {
 /* Files in different folders may have one name, but not the same public definitions. */
 name_key file_key() {
     static name_key key;
-    if (key) return key;
+    if (key)
+        return key;
     key = key_with(SEED, lbasename(main_input_filename));
     symtab_node *node;
     FOR_EACH_DEFINED_SYMBOL(node)
-    if (TREE_PUBLIC(node->decl) && !DECL_EXTERNAL(node->decl)) key += key_with(SEED, assembler_name(node->decl));
+    if (TREE_PUBLIC(node->decl) && !DECL_EXTERNAL(node->decl))
+        key += key_with(SEED, assembler_name(node->decl));
     return key = usable(key);
 }
 
 name_key symbol_key(tree decl) {
-    if (TREE_PUBLIC(decl)) return key_with(SEED, assembler_name(decl));
+    if (TREE_PUBLIC(decl))
+        return key_with(SEED, assembler_name(decl));
     name_key key = key_with(file_key(), name_of(decl));
-    if (!decl_function_context(decl)) return key;
+    if (!decl_function_context(decl))
+        return key;
     expanded_location place = expand_location(DECL_SOURCE_LOCATION(decl));
     return key_with(key_with(key_with(key, name_of(decl_function_context(decl))), place.line), place.column);
 }
@@ -45,16 +53,24 @@ name_key symbol_key(tree decl) {
 name_key type_key(const_tree type) {
     type = TYPE_MAIN_VARIANT(type);
     name_key key = key_with(SEED, get_tree_code_name(TREE_CODE(type)));
-    if (POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE) return key_with(key, type_key(TREE_TYPE(type)));
-    if (!RECORD_OR_UNION_TYPE_P(type)) return key_with(key, int_size_in_bytes(type));
-    if (tree tag = TYPE_IDENTIFIER(type)) return key_with(key, IDENTIFIER_POINTER(tag));
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) key = key_with(key, name_of(field));
+    if (POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE)
+        return key_with(key, type_key(TREE_TYPE(type)));
+    if (!RECORD_OR_UNION_TYPE_P(type))
+        return key_with(key, int_size_in_bytes(type));
+    if (tree tag = TYPE_IDENTIFIER(type))
+        return key_with(key, IDENTIFIER_POINTER(tag));
+    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
+        key = key_with(key, name_of(field));
     return key;
 }
 
-name_key member_key(const_tree field) { return key_with(type_key(DECL_CONTEXT(field)), name_of(field)); }
+name_key member_key(const_tree field) {
+    return key_with(type_key(DECL_CONTEXT(field)), name_of(field));
+}
 
-name_key element_key(const_tree pointer_type) { return key_with(type_key(pointer_type), "element"); }
+name_key element_key(const_tree pointer_type) {
+    return key_with(type_key(pointer_type), "element");
+}
 
 /* Pointers to functions are often cast, but seldom to another number of parameters. */
 name_key signature_key(const_tree function_type) {

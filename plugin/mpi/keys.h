@@ -24,7 +24,11 @@ name_key element_key(const_tree pointer_type);
 /* Stands for the functions that a pointer of this type may lead to. */
 name_key signature_key(const_tree function_type);
 
-inline name_key parameter_key(name_key function, unsigned index) { return key_with(function, index + 1); }
-inline name_key result_key(name_key function) { return key_with(function, "result"); }
+inline name_key parameter_key(name_key function, unsigned index) {
+    return key_with(function, index + 1);
+}
+inline name_key result_key(name_key function) {
+    return key_with(function, "result");
+}
 
 #endif

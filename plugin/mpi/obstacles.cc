@@ -14,7 +14,8 @@ static void point_at_stage(const inspection *look) {
 static void refuse(inspection *look, tree decl, const char *cause, location_t evidence = UNKNOWN_LOCATION) {
     static hash_set<tree> refused;
     look->has_obstacle = true;
-    if (!look->stage || refused.add(decl)) return;
+    if (!look->stage || refused.add(decl))
+        return;
     auto_diagnostic_group group;
     bool is_named = DECL_NAME(decl) && !DECL_ARTIFICIAL(decl);
     location_t place = is_named || TREE_CODE(decl) != VAR_DECL ? DECL_SOURCE_LOCATION(decl) : look->location;
@@ -28,13 +29,15 @@ static void refuse(inspection *look, tree decl, const char *cause, location_t ev
     error_at(place, format, is_named ? decl : look->stage);
 #pragma GCC diagnostic pop
     free(format);
-    if (evidence != UNKNOWN_LOCATION) inform(evidence, "it is used so here");
+    if (evidence != UNKNOWN_LOCATION)
+        inform(evidence, "it is used so here");
     point_at_stage(look);
 }
 
 void refuse_shared(inspection *look, const char *name, const char *how, location_t place) {
     look->has_obstacle = true;
-    if (!look->stage) return;
+    if (!look->stage)
+        return;
     auto_diagnostic_group group;
     error_at(place, "%qs is %s, and ranks share no memory; use %<reduce%>, or make the stage %<local%> or %<serial%>",
              name, how);
@@ -43,16 +46,20 @@ void refuse_shared(inspection *look, const char *name, const char *how, location
 
 static const char *why_stuck(const_tree type) {
     tree target = TREE_TYPE(type);
-    if (FUNC_OR_METHOD_TYPE_P(target)) return "points to a function";
-    if (VOID_TYPE_P(target)) return "points to memory of no known type or length";
-    if (INTEGRAL_TYPE_P(target) || TREE_CODE(target) == ARRAY_TYPE) return "points to elements of no known number";
+    if (FUNC_OR_METHOD_TYPE_P(target))
+        return "points to a function";
+    if (VOID_TYPE_P(target))
+        return "points to memory of no known type or length";
+    if (INTEGRAL_TYPE_P(target) || TREE_CODE(target) == ARRAY_TYPE)
+        return "points to elements of no known number";
     return COMPLETE_TYPE_P(target) ? "points to an object that only this process can use"
                                    : "points to a type that this file does not define";
 }
 
 static void inspect_uses(inspection *look, tree type, tree decl, name_key key, spar_slot_kind kind) {
     bool is_member = TREE_CODE(decl) == FIELD_DECL && key == member_key(decl);
-    if (kind == SPAR_SLOT_POINTER && !is_member && look->is_output && is_plain(TREE_TYPE(type))) return;
+    if (kind == SPAR_SLOT_POINTER && !is_member && look->is_output && is_plain(TREE_TYPE(type)))
+        return;
     usage *scope = kind == SPAR_SLOT_POINTER && is_member && look->is_strict ? usage_of_file() : look->used;
     unsigned uses = uses_in(scope, key);
     location_t evidence = uses ? scope->entries.get(key)->location : UNKNOWN_LOCATION;
@@ -64,16 +71,20 @@ static void inspect_uses(inspection *look, tree type, tree decl, name_key key, s
                evidence);
     if (kind == SPAR_SLOT_POINTER && uses & SPAR_USE_OUTSIDE)
         refuse(look, decl, "is used to reach memory beyond the type that it points to", evidence);
-    if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_GROWN) refuse(look, decl, "is a string that may grow", evidence);
+    if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_GROWN)
+        refuse(look, decl, "is a string that may grow", evidence);
     if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_HANDED)
         refuse(look, decl, "is handed to code that may take it for more than a string", evidence);
 }
 
 void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool has_length) {
     spar_slot_kind kind = kind_of_pointer(type, has_length);
-    if (kind == SPAR_SLOT_CODE && !look->is_strict) return;
-    if (kind == SPAR_SLOT_CODE || kind == SPAR_SLOT_STUCK) return refuse(look, decl, why_stuck(type));
-    if (!has_length) inspect_uses(look, type, decl, key, kind);
+    if (kind == SPAR_SLOT_CODE && !look->is_strict)
+        return;
+    if (kind == SPAR_SLOT_CODE || kind == SPAR_SLOT_STUCK)
+        return refuse(look, decl, why_stuck(type));
+    if (!has_length)
+        inspect_uses(look, type, decl, key, kind);
     inspect_type(look, counted_element(type), decl);
 }
 
@@ -106,19 +117,26 @@ void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *membe
     type = strip_array_types(type);
     if (TYPE_ATOMIC(type) && look->is_strict)
         return refuse_shared(look, name_of(decl), "_Atomic", DECL_SOURCE_LOCATION(decl));
-    if (POINTER_TYPE_P(type)) return inspect_pointer(look, type, decl, element_key(type), false);
-    if (!RECORD_OR_UNION_TYPE_P(type) || codec_function(type, CODEC_PACK)) return;
-    if (TREE_CODE(type) != RECORD_TYPE) members = NULL;
-    if (!members && look->seen[look->is_strict].add(TYPE_MAIN_VARIANT(type))) return;
+    if (POINTER_TYPE_P(type))
+        return inspect_pointer(look, type, decl, element_key(type), false);
+    if (!RECORD_OR_UNION_TYPE_P(type) || codec_function(type, CODEC_PACK))
+        return;
+    if (TREE_CODE(type) != RECORD_TYPE)
+        members = NULL;
+    if (!members && look->seen[look->is_strict].add(TYPE_MAIN_VARIANT(type)))
+        return;
     for_each_field(type, [&](tree field) {
-        if (!members || members->contains(field)) inspect_member(look, field);
+        if (!members || members->contains(field))
+            inspect_member(look, field);
     });
 }
 
 static void inspect_descriptors(inspection *look) {
-    if (!uses_in(look->used, descriptor_key()) || uses_in(look->used, opening_key())) return;
+    if (!uses_in(look->used, descriptor_key()) || uses_in(look->used, opening_key()))
+        return;
     look->has_obstacle = true;
-    if (!look->stage) return;
+    if (!look->stage)
+        return;
     auto_diagnostic_group group;
     error_at(look->used->entries.get(descriptor_key())->location,
              "this file descriptor means nothing on another rank; open the file in the stage or in its %<scratch%>, or "
@@ -130,7 +148,8 @@ static void inspect_descriptors(inspection *look) {
 static tree atomic_part(tree decl) {
     tree type = strip_array_types(TREE_TYPE(decl));
     for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
-        if (TYPE_ATOMIC(strip_array_types(TREE_TYPE(atomic_part(field))))) return atomic_part(field);
+        if (TYPE_ATOMIC(strip_array_types(TREE_TYPE(atomic_part(field)))))
+            return atomic_part(field);
     return decl;
 }
 
@@ -139,7 +158,8 @@ void inspect_globals(inspection *look) {
     look->is_strict = look->is_output = false;
     for (name_key key : look->used->named) {
         const symbol *global = find_symbol(key);
-        if (!global || !global->is_sent) continue;
+        if (!global || !global->is_sent)
+            continue;
         tree decl = global->decl, type = TREE_TYPE(decl);
         if (uses_in(look->used, key) & SPAR_USE_ATOMIC)
             refuse_shared(look, name_of(atomic_part(decl)), "_Atomic, or used as if it were",

@@ -8,7 +8,8 @@
 #include "syntax/markers.h"
 
 static bool add_origin(vec<origin> *set, origin added) {
-    if (!added.passes) return false;
+    if (!added.passes)
+        return false;
     for (origin &known : *set)
         if (known.key == added.key) {
             bool grows = added.passes & ~known.passes;
@@ -30,8 +31,10 @@ static bool is_local(scanner *scan, tree operand) {
 
 /* Of the place in which a pointer lies; 0 for a local. */
 static name_key slot_key(scanner *scan, tree reference) {
-    if (is_local(scan, reference)) return 0;
-    if (DECL_P(reference)) return symbol_key(reference);
+    if (is_local(scan, reference))
+        return 0;
+    if (DECL_P(reference))
+        return symbol_key(reference);
     return TREE_CODE(reference) == COMPONENT_REF ? member_key(TREE_OPERAND(reference, 1))
                                                  : element_key(TREE_TYPE(reference));
 }
@@ -40,7 +43,8 @@ static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *r
 
 static void add_place(scanner *scan, tree reference, unsigned passes, vec<origin> *result) {
     tree base = get_base_address(reference);
-    if (!base) return;
+    if (!base)
+        return;
     if (TREE_CODE(base) == MEM_REF)
         add_value(scan, TREE_OPERAND(base, 0), passes, result);
     else if (name_key key = DECL_P(base) ? key_in_scope(scan, base) : 0)
@@ -50,12 +54,16 @@ static void add_place(scanner *scan, tree reference, unsigned passes, vec<origin
 }
 
 static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *result) {
-    if (TREE_CODE(value) == ADDR_EXPR) return add_place(scan, TREE_OPERAND(value, 0), passes & PART_USES, result);
-    if (!POINTER_TYPE_P(TREE_TYPE(value)) || CONSTANT_CLASS_P(value)) return;
+    if (TREE_CODE(value) == ADDR_EXPR)
+        return add_place(scan, TREE_OPERAND(value, 0), passes & PART_USES, result);
+    if (!POINTER_TYPE_P(TREE_TYPE(value)) || CONSTANT_CLASS_P(value))
+        return;
     if (is_local(scan, value)) {
-        if (name_key key = key_in_scope(scan, value)) add_origin(result, {key, passes});
+        if (name_key key = key_in_scope(scan, value))
+            add_origin(result, {key, passes});
         if (vec<origin> *known = scan->locals.get(value))
-            for (origin each : *known) add_origin(result, {each.key, each.passes & passes});
+            for (origin each : *known)
+                add_origin(result, {each.key, each.passes & passes});
         return;
     }
     add_origin(result, {slot_key(scan, value), passes});
@@ -66,7 +74,8 @@ static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *r
    turned back. */
 void find_origins(scanner *scan, tree value, tree type, vec<origin> *result) {
     tree from = POINTER_TYPE_P(TREE_TYPE(value)) && POINTER_TYPE_P(type) ? TREE_TYPE(TREE_TYPE(value)) : NULL_TREE;
-    if (!from || !RECORD_OR_UNION_TYPE_P(from)) return add_value(scan, value, POINTER_USES, result);
+    if (!from || !RECORD_OR_UNION_TYPE_P(from))
+        return add_value(scan, value, POINTER_USES, result);
     tree to = strip_array_types(TREE_TYPE(type));
     HOST_WIDE_INT growth = COMPLETE_TYPE_P(from) ? int_size_in_bytes(to) - int_size_in_bytes(from) : 0;
     unsigned lost = !RECORD_OR_UNION_TYPE_P(to) ? SPAR_USE_INDEXED
@@ -74,12 +83,15 @@ void find_origins(scanner *scan, tree value, tree type, vec<origin> *result) {
                                                 : 0;
     origins found;
     add_value(scan, value, POINTER_USES & ~lost, &found);
-    if (RECORD_OR_UNION_TYPE_P(to) && growth > 0) record_flow(scan, found, {0, SPAR_USE_OUTSIDE, 0, 0, 0});
-    for (const origin &each : found) add_origin(result, each);
+    if (RECORD_OR_UNION_TYPE_P(to) && growth > 0)
+        record_flow(scan, found, {0, SPAR_USE_OUTSIDE, 0, 0, 0});
+    for (const origin &each : found)
+        add_origin(result, each);
 }
 
 void record_flow(scanner *scan, const vec<origin> &from, spar_fact pattern) {
-    if (!scan->records) return;
+    if (!scan->records)
+        return;
     for (const origin &each : from) {
         unsigned passes = each.passes & (scan->renewed.contains(each.key) ? ~(SPAR_USE_GROWN | SPAR_USE_HANDED) : ~0u);
         uint64_t uses = pattern.uses & passes;
@@ -105,7 +117,9 @@ static tree pointer_of(tree reference) {
     return base && TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : NULL_TREE;
 }
 
-static bool is_character(const_tree type) { return INTEGRAL_TYPE_P(type) && int_size_in_bytes(type) == 1; }
+static bool is_character(const_tree type) {
+    return INTEGRAL_TYPE_P(type) && int_size_in_bytes(type) == 1;
+}
 
 /* As in `struct { int n; char text[1]; }`, from before flexible arrays. */
 static bool is_stretched_array(tree node) {
@@ -122,7 +136,8 @@ static bool is_larger_struct(const_tree reference) {
 static void record_step(scanner *scan, tree pointer, tree offset) {
     bool is_constant = TREE_CODE(offset) == INTEGER_CST;
     HOST_WIDE_INT bytes = is_constant ? int_cst_value(offset) : 0;
-    if (is_constant && bytes >= 0 && !passes_first(TREE_TYPE(pointer), bytes + 1)) return;
+    if (is_constant && bytes >= 0 && !passes_first(TREE_TYPE(pointer), bytes + 1))
+        return;
     record_use(scan, pointer, bytes < 0 ? SPAR_USE_OUTSIDE : SPAR_USE_INDEXED);
 }
 
@@ -141,7 +156,8 @@ static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
         add_uses(scan->result, slot_key(scan, node), SPAR_USE_NAMED, scan->location);
     } else if (TREE_CODE(node) == MEM_REF) {
         record_step(scan, TREE_OPERAND(node, 0), TREE_OPERAND(node, 1));
-        if (is_larger_struct(node)) record_use(scan, TREE_OPERAND(node, 0), SPAR_USE_OUTSIDE);
+        if (is_larger_struct(node))
+            record_use(scan, TREE_OPERAND(node, 0), SPAR_USE_OUTSIDE);
     } else if (TREE_CODE(node) == ARRAY_REF && integer_zerop(TREE_OPERAND(node, 1)) &&
                is_stretched_array(TREE_OPERAND(node, 0))) {
         *walk_subtrees = false;
@@ -159,7 +175,8 @@ static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
 
 bool is_snapshot(const part_scope *scope, const gimple *reader, const_tree operand) {
     for (unsigned i = 0; scope && operand && i < scope->snapshots.length(); i++)
-        if (scope->snapshots[i].first == reader && operand_equal_p(scope->snapshots[i].second, operand, 0)) return true;
+        if (scope->snapshots[i].first == reader && operand_equal_p(scope->snapshots[i].second, operand, 0))
+            return true;
     return false;
 }
 
@@ -167,48 +184,59 @@ static void record_operands(scanner *scan, gimple *statement) {
     tree target = gimple_get_lhs(statement);
     for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
         tree *operand = gimple_op_ptr(statement, i);
-        if (!*operand || is_snapshot(scan->scope, statement, *operand)) continue;
+        if (!*operand || is_snapshot(scan->scope, statement, *operand))
+            continue;
         walk_tree(*operand == target && is_pointer_member(target) ? &TREE_OPERAND(target, 0) : operand, record_operand,
                   scan, NULL);
     }
-    if (!target || is_local(scan, target)) return;
-    if (is_character(TREE_TYPE(target)) && pointer_of(target)) record_use(scan, pointer_of(target), SPAR_USE_STORED);
+    if (!target || is_local(scan, target))
+        return;
+    if (is_character(TREE_TYPE(target)) && pointer_of(target))
+        record_use(scan, pointer_of(target), SPAR_USE_STORED);
     origins written;
     add_place(scan, target, DEEP_USES, &written);
     record_flow(scan, written, {0, SPAR_USE_WRITTEN, 0, 0, 0});
 }
 
 static void assign(scanner *scan, tree target, const vec<origin> &from, bool is_new) {
-    if (!target || !POINTER_TYPE_P(TREE_TYPE(target))) return;
+    if (!target || !POINTER_TYPE_P(TREE_TYPE(target)))
+        return;
     if (name_key key = slot_key(scan, target)) {
         scan->renewed.add(key);
         return record_flow(scan, from, {0, 0, 0, key, 0});
     }
     vec<origin> &known = scan->locals.get_or_insert(target);
-    if (is_new && TREE_CODE(target) == PARM_DECL && !known.is_empty()) scan->renewed.add(known[0].key);
-    for (const origin &each : from) scan->changed |= add_origin(&known, each);
+    if (is_new && TREE_CODE(target) == PARM_DECL && !known.is_empty())
+        scan->renewed.add(known[0].key);
+    for (const origin &each : from)
+        scan->changed |= add_origin(&known, each);
 }
 
 static void add_integer(scanner *scan, tree value, vec<origin> *result) {
     if (TREE_CODE(value) == MEM_REF && is_character(TREE_TYPE(value)))
         add_value(scan, TREE_OPERAND(value, 0), SPAR_USE_SCANNED, result);
     else if (vec<origin> *known = INTEGRAL_TYPE_P(TREE_TYPE(value)) ? scan->locals.get(value) : NULL)
-        for (const origin &each : *known) add_origin(result, {each.key, each.passes & SPAR_USE_SCANNED});
+        for (const origin &each : *known)
+            add_origin(result, {each.key, each.passes & SPAR_USE_SCANNED});
 }
 
 /* An integer's origins are the strings that it may be a character of. */
 static void follow_character(scanner *scan, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
-    if (!is_local(scan, target) || !(gimple_assign_single_p(assignment) || gimple_assign_cast_p(assignment))) return;
+    if (!is_local(scan, target) || !(gimple_assign_single_p(assignment) || gimple_assign_cast_p(assignment)))
+        return;
     origins from;
     add_integer(scan, gimple_assign_rhs1(assignment), &from);
-    for (const origin &each : from) scan->changed |= add_origin(&scan->locals.get_or_insert(target), each);
+    for (const origin &each : from)
+        scan->changed |= add_origin(&scan->locals.get_or_insert(target), each);
 }
 
 static void scan_test(scanner *scan, gcond *test) {
     bool ends_loop = false;
-    for (edge step : successors(gimple_bb(test))) ends_loop |= bb_loop_depth(step->dest) < bb_loop_depth(step->src);
-    if (!ends_loop || !integer_zerop(gimple_cond_rhs(test))) return;
+    for (edge step : successors(gimple_bb(test)))
+        ends_loop |= bb_loop_depth(step->dest) < bb_loop_depth(step->src);
+    if (!ends_loop || !integer_zerop(gimple_cond_rhs(test)))
+        return;
     origins from;
     add_integer(scan, gimple_cond_lhs(test), &from);
     record_flow(scan, from, {0, SPAR_USE_SCANNED, 0, 0, 0});
@@ -217,8 +245,10 @@ static void scan_test(scanner *scan, gcond *test) {
 static void scan_assignment(scanner *scan, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
     tree_code code = gimple_assign_rhs_code(assignment);
-    if (code == POINTER_PLUS_EXPR) record_step(scan, gimple_assign_rhs1(assignment), gimple_assign_rhs2(assignment));
-    if (!POINTER_TYPE_P(TREE_TYPE(target))) return follow_character(scan, assignment);
+    if (code == POINTER_PLUS_EXPR)
+        record_step(scan, gimple_assign_rhs1(assignment), gimple_assign_rhs2(assignment));
+    if (!POINTER_TYPE_P(TREE_TYPE(target)))
+        return follow_character(scan, assignment);
     origins from;
     for (unsigned i = 1; i < gimple_num_ops(assignment); i++)
         find_origins(scan, gimple_op(assignment, i), TREE_TYPE(target), &from);
@@ -226,9 +256,12 @@ static void scan_assignment(scanner *scan, gassign *assignment) {
 }
 
 static void scan_statement(scanner *scan, gimple *statement) {
-    if (is_gimple_debug(statement) || gimple_clobber_p(statement) || is_a<glabel *>(statement)) return;
-    if (gimple_has_location(statement)) scan->location = LOCATION_LOCUS(gimple_location(statement));
-    if (scan->records && !(is_marker(statement) && scan->scope)) record_operands(scan, statement);
+    if (is_gimple_debug(statement) || gimple_clobber_p(statement) || is_a<glabel *>(statement))
+        return;
+    if (gimple_has_location(statement))
+        scan->location = LOCATION_LOCUS(gimple_location(statement));
+    if (scan->records && !(is_marker(statement) && scan->scope))
+        record_operands(scan, statement);
     origins from;
     if (gassign *assignment = dyn_cast<gassign *>(statement)) {
         scan_assignment(scan, assignment);
@@ -239,7 +272,8 @@ static void scan_statement(scanner *scan, gimple *statement) {
         scan_test(scan, test);
     } else if (greturn *exit = dyn_cast<greturn *>(statement)) {
         tree value = gimple_return_retval(exit);
-        if (value && scan->function) find_origins(scan, value, TREE_TYPE(value), &from);
+        if (value && scan->function)
+            find_origins(scan, value, TREE_TYPE(value), &from);
         record_flow(scan, from, {0, 0, 0, result_key(scan->function), 0});
     }
 }
@@ -247,11 +281,14 @@ static void scan_statement(scanner *scan, gimple *statement) {
 static void scan_all(scanner *scan, const vec<gimple *> &statements) {
     do {
         scan->changed = false;
-        for (gimple *statement : statements) scan_statement(scan, statement);
+        for (gimple *statement : statements)
+            scan_statement(scan, statement);
     } while (scan->changed);
     scan->records = true;
-    for (gimple *statement : statements) scan_statement(scan, statement);
-    for (auto entry : scan->locals) entry.second.release();
+    for (gimple *statement : statements)
+        scan_statement(scan, statement);
+    for (auto entry : scan->locals)
+        entry.second.release();
 }
 
 void scan_function(tree function, fact_list *result) {

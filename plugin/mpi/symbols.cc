@@ -21,7 +21,8 @@ const symbol *find_symbol(name_key key) {
 
 static symbol *add_symbol(name_key key, tree decl) {
     symbol *&known = by_key.get_or_insert(key);
-    if (known) return known;
+    if (known)
+        return known;
     known = new symbol;
     known->key = key, known->decl = decl ? keep(decl) : NULL_TREE;
     symbols.safe_push(known);
@@ -38,26 +39,33 @@ bool is_library_function(tree function) {
 static bool is_lock(const_tree type) {
     const char *name = TYPE_IDENTIFIER(type) ? IDENTIFIER_POINTER(TYPE_IDENTIFIER(type)) : "";
     for (const char *prefix : {"pthread_", "sem_t", "mtx_t", "cnd_t", "once_flag"})
-        if (!strncmp(name, prefix, strlen(prefix))) return true;
+        if (!strncmp(name, prefix, strlen(prefix)))
+            return true;
     return false;
 }
 
-static bool is_constant(const_tree variable) { return TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable); }
+static bool is_constant(const_tree variable) {
+    return TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable);
+}
 
 bool is_ranks_own(tree variable) {
-    if (DECL_THREAD_LOCAL_P(variable) || DECL_HARD_REGISTER(variable) || DECL_HAS_VALUE_EXPR_P(variable)) return true;
-    if (is_lock(strip_array_types(TREE_TYPE(variable)))) return true;
+    if (DECL_THREAD_LOCAL_P(variable) || DECL_HARD_REGISTER(variable) || DECL_HAS_VALUE_EXPR_P(variable))
+        return true;
+    if (is_lock(strip_array_types(TREE_TYPE(variable))))
+        return true;
     return DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable) && !is_plain(TREE_TYPE(variable));
 }
 
 static tree name_initial_symbol(tree *slot, int *, void *facts) {
-    if (VAR_OR_FUNCTION_DECL_P(*slot)) name_symbol(*slot, static_cast<fact_list *>(facts), DECL_SOURCE_LOCATION(*slot));
+    if (VAR_OR_FUNCTION_DECL_P(*slot))
+        name_symbol(*slot, static_cast<fact_list *>(facts), DECL_SOURCE_LOCATION(*slot));
     return NULL_TREE;
 }
 
 /* A constant is the same everywhere, but what it points to need not be. */
 static void add_variable(tree variable) {
-    if (find_symbol(symbol_key(variable)) || (is_constant(variable) && DECL_EXTERNAL(variable))) return;
+    if (find_symbol(symbol_key(variable)) || (is_constant(variable) && DECL_EXTERNAL(variable)))
+        return;
     symbol *added = add_symbol(symbol_key(variable), variable);
     added->is_sent = !is_constant(variable);
     if (!added->is_sent) {
@@ -70,9 +78,11 @@ static void add_variable(tree variable) {
 }
 
 void name_symbol(tree decl, fact_list *facts, location_t location) {
-    if (VAR_P(decl) ? !is_global_var(decl) || is_ranks_own(decl) : is_library_function(decl)) return;
+    if (VAR_P(decl) ? !is_global_var(decl) || is_ranks_own(decl) : is_library_function(decl))
+        return;
     add_uses(facts, symbol_key(decl), SPAR_USE_NAMED, location);
-    if (VAR_P(decl)) add_variable(decl);
+    if (VAR_P(decl))
+        add_variable(decl);
 }
 
 /* A call of `other` may reach `function`. */
@@ -88,8 +98,10 @@ static void stand_for(symbol *other, tree function) {
 
 static void add_function(cgraph_node *node) {
     tree function = node->decl;
-    if (is_library_function(function)) return;
-    if (node->address_taken) stand_for(add_symbol(signature_key(TREE_TYPE(function)), NULL_TREE), function);
+    if (is_library_function(function))
+        return;
+    if (node->address_taken)
+        stand_for(add_symbol(signature_key(TREE_TYPE(function)), NULL_TREE), function);
     if (node->alias && node->ultimate_alias_target() != node)
         stand_for(add_symbol(symbol_key(function), function), node->ultimate_alias_target()->decl);
     else if (node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(function)->cfg)
@@ -98,9 +110,11 @@ static void add_function(cgraph_node *node) {
 
 usage *usage_of_file() {
     static usage *whole;
-    if (whole) return whole;
+    if (whole)
+        return whole;
     whole = new usage;
-    for (unsigned i = 0; i < symbols.length(); i++) add_to_usage(whole, symbols[i]->facts);
+    for (unsigned i = 0; i < symbols.length(); i++)
+        add_to_usage(whole, symbols[i]->facts);
     spread_usage(whole);
     return whole;
 }
@@ -108,7 +122,8 @@ usage *usage_of_file() {
 /* Its streams may be in other files, which cannot see this.  A gpu stage need not be in any. */
 static void check_public_stage(const symbol *stage) {
     stage_options given = options_of_stage(stage->decl);
-    if (!TREE_PUBLIC(stage->decl) || given.serial || given.local || given.gpu) return;
+    if (!TREE_PUBLIC(stage->decl) || given.serial || given.local || given.gpu)
+        return;
     usage used;
     add_to_usage(&used, stage->facts);
     spread_usage(&used);
@@ -117,15 +132,20 @@ static void check_public_stage(const symbol *stage) {
 }
 
 void survey_symbols() {
-    if (POINTER_SIZE != 64) return error("the %<mpi%> back end needs a 64-bit target");
-    if (!lang_GNU_C()) return;
+    if (POINTER_SIZE != 64)
+        return error("the %<mpi%> back end needs a 64-bit target");
+    if (!lang_GNU_C())
+        return;
     auto_vec<cgraph_node *> functions;
     cgraph_node *function;
-    FOR_EACH_FUNCTION (function) functions.safe_push(function);
-    for (cgraph_node *each : functions) add_function(each);
+    FOR_EACH_FUNCTION (function)
+        functions.safe_push(function);
+    for (cgraph_node *each : functions)
+        add_function(each);
     varpool_node *variable;
     FOR_EACH_DEFINED_VARIABLE(variable)
-    if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl)) add_variable(variable->decl);
+    if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl))
+        add_variable(variable->decl);
 }
 
 static void write_symbol(const symbol *each, vec<tree> *words) {
@@ -141,9 +161,11 @@ void emit_symbols() {
         if (symbols[i]->decl && TREE_CODE(symbols[i]->decl) == FUNCTION_DECL && is_stage(symbols[i]->decl))
             check_public_stage(symbols[i]);
     bool has_main = add_hooks();
-    if (seen_error() || (symbols.is_empty() && !has_main)) return;
+    if (seen_error() || (symbols.is_empty() && !has_main))
+        return;
     auto_vec<tree> table, file;
-    for (const symbol *each : symbols) write_symbol(each, &table);
+    for (const symbol *each : symbols)
+        write_symbol(each, &table);
     add_words(&file, {word(SPAR_RANKS_VERSION), word(file_key()), word(has_main),
                       pointer_to_words("spar_symbols", table), word(symbols.length())});
     tree address = pointer_to_words("spar_file", file);

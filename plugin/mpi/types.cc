@@ -19,15 +19,18 @@ bool is_last_of_one(const_tree field) {
 
 bool is_flexible_array(tree field) {
     tree type = TREE_TYPE(field);
-    if (is_last_of_one(field)) return member_length(field);
+    if (is_last_of_one(field))
+        return member_length(field);
     return TREE_CODE(type) == ARRAY_TYPE && !DECL_CHAIN(field) && int_size_in_bytes(type) <= 0;
 }
 
 bool is_plain(tree type) {
     type = strip_array_types(type);
-    if (!RECORD_OR_UNION_TYPE_P(type)) return !POINTER_TYPE_P(type);
+    if (!RECORD_OR_UNION_TYPE_P(type))
+        return !POINTER_TYPE_P(type);
     static hash_map<tree, bool> known;
-    if (const bool *answer = known.get(type)) return *answer;
+    if (const bool *answer = known.get(type))
+        return *answer;
     bool result = !codec_function(type, CODEC_PACK);
     for_each_field(type,
                    [&](tree field) { result = result && !is_flexible_array(field) && is_plain(TREE_TYPE(field)); });
@@ -37,7 +40,8 @@ bool is_plain(tree type) {
 
 tree counted_element(const_tree pointer_type) {
     tree element = TREE_TYPE(pointer_type);
-    while (TREE_CODE(element) == ARRAY_TYPE && int_size_in_bytes(element) < 0) element = TREE_TYPE(element);
+    while (TREE_CODE(element) == ARRAY_TYPE && int_size_in_bytes(element) < 0)
+        element = TREE_TYPE(element);
     return VOID_TYPE_P(element) ? unsigned_char_type_node : element;
 }
 
@@ -48,10 +52,14 @@ static bool is_file(const_tree type) {
 
 spar_slot_kind kind_of_pointer(const_tree type, bool has_length) {
     tree target = has_length ? counted_element(type) : TREE_TYPE(type);
-    if (FUNC_OR_METHOD_TYPE_P(target)) return SPAR_SLOT_CODE;
-    if (VOID_TYPE_P(target) || int_size_in_bytes(target) <= 0 || is_file(target)) return SPAR_SLOT_STUCK;
-    if (has_length) return SPAR_SLOT_POINTER;
-    if (TYPE_MAIN_VARIANT(target) == char_type_node) return SPAR_SLOT_STRING;
+    if (FUNC_OR_METHOD_TYPE_P(target))
+        return SPAR_SLOT_CODE;
+    if (VOID_TYPE_P(target) || int_size_in_bytes(target) <= 0 || is_file(target))
+        return SPAR_SLOT_STUCK;
+    if (has_length)
+        return SPAR_SLOT_POINTER;
+    if (TYPE_MAIN_VARIANT(target) == char_type_node)
+        return SPAR_SLOT_STRING;
     return TREE_CODE(target) == INTEGER_TYPE && int_size_in_bytes(target) == 1 ? SPAR_SLOT_STUCK : SPAR_SLOT_POINTER;
 }
 
@@ -126,12 +134,15 @@ tree describe_type(tree type, const vec<tree> *members) {
     static hash_map<tree, tree> described; /* plain types by their size */
     type = TYPE_MAIN_VARIANT(type);
     bool is_coded = RECORD_OR_UNION_TYPE_P(type) && codec_function(type, CODEC_PACK);
-    if (is_plain(type) || is_coded || TREE_CODE(type) != RECORD_TYPE) members = NULL;
+    if (is_plain(type) || is_coded || TREE_CODE(type) != RECORD_TYPE)
+        members = NULL;
     HOST_WIDE_INT size = MAX(int_size_in_bytes(type), 0);
     tree identity = is_plain(type) ? size_int(size) : type;
-    if (tree *known = members ? NULL : described.get(identity)) return pointer_to_variable(*known);
+    if (tree *known = members ? NULL : described.get(identity))
+        return pointer_to_variable(*known);
     tree variable = keep(declare_words("spar_type", TYPE_WORDS));
-    if (!members) described.put(keep(identity), variable);
+    if (!members)
+        described.put(keep(identity), variable);
 
     auto_vec<tree> slots;
     if (POINTER_TYPE_P(type))
@@ -140,7 +151,8 @@ tree describe_type(tree type, const vec<tree> *members) {
         add_inline(&slots, type, "", 0, NULL_TREE);
     else if (!is_plain(type) && !is_coded)
         for_each_field(type, [&](tree field) {
-            if (!members || members->contains(field)) add_member(&slots, field);
+            if (!members || members->contains(field))
+                add_member(&slots, field);
         });
     return define_type(variable, is_plain(type) ? 0 : type_key(type), size, slots, is_coded ? type : NULL_TREE);
 }
@@ -162,7 +174,8 @@ tree describe_global(tree variable) {
 void collect_reachable_structs(tree type, vec<tree> *result) {
     hash_set<tree> seen;
     auto add = [&](tree found) {
-        while (POINTER_TYPE_P(found) || TREE_CODE(found) == ARRAY_TYPE) found = TREE_TYPE(found);
+        while (POINTER_TYPE_P(found) || TREE_CODE(found) == ARRAY_TYPE)
+            found = TREE_TYPE(found);
         found = TYPE_MAIN_VARIANT(found);
         if (RECORD_OR_UNION_TYPE_P(found) && !is_plain(found) && !is_file(found) && !seen.add(found))
             result->safe_push(found);
@@ -174,13 +187,16 @@ void collect_reachable_structs(tree type, vec<tree> *result) {
 }
 
 static tree name_length_operand(tree *slot, int *, void *facts) {
-    if (VAR_P(*slot)) name_symbol(*slot, static_cast<fact_list *>(facts), DECL_SOURCE_LOCATION(*slot));
+    if (VAR_P(*slot))
+        name_symbol(*slot, static_cast<fact_list *>(facts), DECL_SOURCE_LOCATION(*slot));
     if (TREE_CODE(*slot) == FIELD_DECL && POINTER_TYPE_P(TREE_TYPE(*slot)))
         add_uses(static_cast<fact_list *>(facts), member_key(*slot), SPAR_USE_NAMED, DECL_SOURCE_LOCATION(*slot));
     return NULL_TREE;
 }
 
-void name_lengths(tree count, fact_list *facts) { walk_tree(&count, name_length_operand, facts, NULL); }
+void name_lengths(tree count, fact_list *facts) {
+    walk_tree(&count, name_length_operand, facts, NULL);
+}
 
 void name_type_needs(tree type, fact_list *facts) {
     for_each_reachable_struct(type, [&](tree record) {

@@ -45,12 +45,14 @@ void collect_reachable_structs(tree type, vec<tree> *result);
 template <typename visitor> void for_each_reachable_struct(tree type, visitor visit) {
     auto_vec<tree> found;
     collect_reachable_structs(type, &found);
-    for (tree record : found) visit(record);
+    for (tree record : found)
+        visit(record);
 }
 
 template <typename visitor> void for_each_field(const_tree record, visitor visit) {
     for (tree field = TYPE_FIELDS(record); field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL) visit(field);
+        if (TREE_CODE(field) == FIELD_DECL)
+            visit(field);
 }
 
 #endif

@@ -44,7 +44,8 @@ static const atomic_operation *find_operation(const gcall *call) {
     const char *name = strchr(name_of(gimple_call_fndecl(call)) + strlen("__"), '_') + 1;
     for (const atomic_operation &operation : operations) {
         size_t length = strlen(operation.name);
-        if (!strncmp(name, operation.name, length) && (!name[length] || ISDIGIT(name[length + 1]))) return &operation;
+        if (!strncmp(name, operation.name, length) && (!name[length] || ISDIGIT(name[length + 1])))
+            return &operation;
     }
     return NULL;
 }
@@ -73,15 +74,18 @@ static void print_update(text &out, const atomic_operation &operation, const mem
 const char *atomic_effect(writer &w, gcall *call) {
     for (built_in_function fence :
          {BUILT_IN_ATOMIC_THREAD_FENCE, BUILT_IN_ATOMIC_SIGNAL_FENCE, BUILT_IN_SYNC_SYNCHRONIZE})
-        if (gimple_call_builtin_p(call, fence)) return "mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);";
+        if (gimple_call_builtin_p(call, fence))
+            return "mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);";
     int size = gimple_call_internal_p(call) ? 0 : atomic_size(call);
     const atomic_operation *operation = size > 0 && size <= 8 ? find_operation(call) : NULL;
-    if (!operation) return NULL;
+    if (!operation)
+        return NULL;
     w.uses_long_atomics |= size == 8;
     const char *type = unsigned_type(size), *expected_at = NULL;
     text out;
     out.add("{ ");
-    if (operation->given) out.add("%s given = %s; ", type, operand(w, gimple_call_arg(call, operation->given)));
+    if (operation->given)
+        out.add("%s given = %s; ", type, operand(w, gimple_call_arg(call, operation->given)));
     if (operation->expected) {
         tree expected = gimple_call_arg(call, operation->expected);
         if (POINTER_TYPE_P(TREE_TYPE(expected))) {
@@ -91,7 +95,8 @@ const char *atomic_effect(writer &w, gcall *call) {
         out.add("%s expected = %s; ", type, expected_at ? expected_at : operand(w, expected));
     }
     print_update(out, *operation, pointed_at(w, gimple_call_arg(call, 0), true), size);
-    if (expected_at) out.add(" %s = old;", expected_at);
+    if (expected_at)
+        out.add(" %s = old;", expected_at);
     if (tree result = gimple_call_lhs(call)) {
         const char *value = format("(%s)(%s)", type, operation->returned);
         out.add(" %s", TREE_CODE(result) == SSA_NAME ? format("%s = %s;", variable_for(w, result), value)

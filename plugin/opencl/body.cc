@@ -6,7 +6,8 @@
 namespace opencl {
 
 static const char *variable_type(writer &w, tree name, view wanted) {
-    if (wanted == PLACE) return format("%s uchar *", address_space(w, name));
+    if (wanted == PLACE)
+        return format("%s uchar *", address_space(w, name));
     return format("%s ", scalar_type(w, TREE_TYPE(name)));
 }
 
@@ -22,7 +23,8 @@ static void translate_switch(writer &w, gswitch *branch) {
     const char *value = tight(operand(w, index));
     for (unsigned i = 1; i < gimple_switch_num_labels(branch); i++) {
         edge target = gimple_switch_edge(cfun, branch, i);
-        if (target == gimple_switch_default_edge(cfun, branch)) continue;
+        if (target == gimple_switch_default_edge(cfun, branch))
+            continue;
         tree label = gimple_switch_label(branch, i);
         const char *low = tight(constant(w, fold_convert(TREE_TYPE(index), CASE_LOW(label))));
         const char *test = format("%s == %s", value, low);
@@ -46,23 +48,34 @@ static void translate_effect(writer &w, gimple *statement) {
         if (call_has_effect(as_a<gcall *>(statement)))
             w.effects.put(statement, call_effect(w, as_a<gcall *>(statement)));
         break;
-    case GIMPLE_COND: translate_branch(w, as_a<gcond *>(statement)); break;
-    case GIMPLE_SWITCH: translate_switch(w, as_a<gswitch *>(statement)); break;
-    case GIMPLE_ASM: impossible(w, "hold an asm statement"); break;
-    case GIMPLE_GOTO: impossible(w, "hold a computed goto"); break;
+    case GIMPLE_COND:
+        translate_branch(w, as_a<gcond *>(statement));
+        break;
+    case GIMPLE_SWITCH:
+        translate_switch(w, as_a<gswitch *>(statement));
+        break;
+    case GIMPLE_ASM:
+        impossible(w, "hold an asm statement");
+        break;
+    case GIMPLE_GOTO:
+        impossible(w, "hold a computed goto");
+        break;
     case GIMPLE_DEBUG:
     case GIMPLE_LABEL:
     case GIMPLE_NOP:
     case GIMPLE_PREDICT:
-    case GIMPLE_RETURN: break;
-    default: impossible(w, format("hold the statement %s", gimple_code_name[gimple_code(statement)]));
+    case GIMPLE_RETURN:
+        break;
+    default:
+        impossible(w, format("hold the statement %s", gimple_code_name[gimple_code(statement)]));
     }
     if (w.writes_common && w.plan.members && !w.plan.shared_out.contains(gimple_bb(statement)))
         w.effects.put(statement, by_one_member(w, statement, *w.effects.get(statement)));
 }
 
 static void define(writer &w, tree name, view wanted) {
-    if (SSA_NAME_IS_DEFAULT_DEF(name)) return;
+    if (SSA_NAME_IS_DEFAULT_DEF(name))
+        return;
     gimple *definition = w.statement = SSA_NAME_DEF_STMT(name);
     const char *variable = ssa_variable(w, name, wanted), *type = variable_type(w, name, wanted), *value = "0";
     if (gphi *phi = dyn_cast<gphi *>(definition)) {
@@ -70,9 +83,12 @@ static void define(writer &w, tree name, view wanted) {
             w.copies.safe_push({gimple_phi_arg_edge(phi, i), type, variable, operand(w, PHI_ARG_DEF(phi, i), wanted)});
         return;
     }
-    if (gassign *assignment = dyn_cast<gassign *>(definition)) value = assigned_value(w, assignment, wanted);
-    if (gcall *call = dyn_cast<gcall *>(definition)) value = call_value(w, call, wanted);
-    if (value) w.names[SSA_NAME_VERSION(name)].definition[wanted] = format("%s = %s;", variable, value);
+    if (gassign *assignment = dyn_cast<gassign *>(definition))
+        value = assigned_value(w, assignment, wanted);
+    if (gcall *call = dyn_cast<gcall *>(definition))
+        value = call_value(w, call, wanted);
+    if (value)
+        w.names[SSA_NAME_VERSION(name)].definition[wanted] = format("%s = %s;", variable, value);
 }
 
 void translate_body(writer &w) {
@@ -116,15 +132,18 @@ struct line_printer {
     bool line_is_open;
 
     void end_line() {
-        if (line_is_open) out.add("\n");
+        if (line_is_open)
+            out.add("\n");
         line_is_open = false;
     }
 
     void move_to(location_t location) {
         expanded_location next = expand_location(location);
-        if (!next.file || next.line <= 0) return;
+        if (!next.file || next.line <= 0)
+            return;
         bool same_file = position.file && strcmp(position.file, next.file) == 0;
-        if (line_is_open && same_file && position.line == next.line) return;
+        if (line_is_open && same_file && position.line == next.line)
+            return;
         end_line();
         out.add("#line %d%s%s\n", next.line, same_file ? "" : " ", same_file ? "" : quoted(next.file));
         position = next;
@@ -141,9 +160,11 @@ static void print_statement(writer &w, line_printer &lines, gimple *statement) {
     const char *parts[] = {NULL, NULL, effect ? *effect : NULL};
     tree result = gimple_get_lhs(statement);
     if (result && TREE_CODE(result) == SSA_NAME)
-        for (view wanted : {VALUE, PLACE}) parts[wanted] = w.names[SSA_NAME_VERSION(result)].definition[wanted];
+        for (view wanted : {VALUE, PLACE})
+            parts[wanted] = w.names[SSA_NAME_VERSION(result)].definition[wanted];
     for (const char *part : parts) {
-        if (!part) continue;
+        if (!part)
+            continue;
         lines.move_to(gimple_location(statement));
         lines.print(part);
     }
@@ -153,9 +174,12 @@ static void print_statement(writer &w, line_printer &lines, gimple *statement) {
 static const char *edge_copies(const writer &w, edge along) {
     auto_vec<edge_copy> copies;
     for (const edge_copy &copy : w.copies)
-        if (copy.along == along) copies.safe_push(copy);
-    if (copies.is_empty()) return "";
-    if (copies.length() == 1) return format("%s = %s; ", copies[0].to, copies[0].from);
+        if (copy.along == along)
+            copies.safe_push(copy);
+    if (copies.is_empty())
+        return "";
+    if (copies.length() == 1)
+        return format("%s = %s; ", copies[0].to, copies[0].from);
     text reads, writes;
     for (unsigned i = 0; i < copies.length(); i++) {
         reads.add("%snext%u = %s; ", copies[i].type, i, copies[i].from);
@@ -165,7 +189,8 @@ static const char *edge_copies(const writer &w, edge along) {
 }
 
 static const char *jump(const writer &w, edge along) {
-    if (along->dest == EXIT_BLOCK_PTR_FOR_FN(cfun)) return "return;";
+    if (along->dest == EXIT_BLOCK_PTR_FOR_FN(cfun))
+        return "return;";
     return format("%sgoto block%d;", edge_copies(w, along), along->dest->index);
 }
 

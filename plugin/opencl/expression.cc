@@ -32,7 +32,8 @@ static const char *ssa_operand(writer &w, tree name, view wanted) {
         return value;
     }
     bool &queued = w.names[SSA_NAME_VERSION(name)].wanted[wanted];
-    if (!queued) w.queue.safe_push({name, wanted});
+    if (!queued)
+        w.queue.safe_push({name, wanted});
     queued = true;
     return ssa_variable(w, name, wanted);
 }
@@ -40,10 +41,14 @@ static const char *ssa_operand(writer &w, tree name, view wanted) {
 /* Besides GIMPLE's operands, this takes the nested trees that GCC builds for offsets and conditions.  */
 const char *operand(writer &w, tree expression, view wanted) {
     tree_code code = TREE_CODE(expression);
-    if (code == SSA_NAME) return ssa_operand(w, expression, wanted);
-    if (code == ADDR_EXPR) return address_of(w, TREE_OPERAND(expression, 0), wanted);
-    if (wanted == PLACE) return "0"; /* null, or else address_space has refused it */
-    if (CONSTANT_CLASS_P(expression)) return constant(w, expression);
+    if (code == SSA_NAME)
+        return ssa_operand(w, expression, wanted);
+    if (code == ADDR_EXPR)
+        return address_of(w, TREE_OPERAND(expression, 0), wanted);
+    if (wanted == PLACE)
+        return "0"; /* null, or else address_space has refused it */
+    if (CONSTANT_CLASS_P(expression))
+        return constant(w, expression);
     if (UNARY_CLASS_P(expression) || BINARY_CLASS_P(expression) || COMPARISON_CLASS_P(expression)) {
         tree second = UNARY_CLASS_P(expression) ? NULL_TREE : TREE_OPERAND(expression, 1);
         return operation(w, code, TREE_TYPE(expression), TREE_OPERAND(expression, 0), second, VALUE);
@@ -51,7 +56,9 @@ const char *operand(writer &w, tree expression, view wanted) {
     return load(w, expression);
 }
 
-const char *variable_for(writer &w, tree name) { return ssa_operand(w, name, VALUE); }
+const char *variable_for(writer &w, tree name) {
+    return ssa_operand(w, name, VALUE);
+}
 
 /* For a value that may outlive the iteration.  A kernel's copy of a constant is not where the host has it.  */
 const char *escaping_value(writer &w, tree expression) {
@@ -65,7 +72,8 @@ static bool may_be_host_pointer(writer &w, tree pointer) {
 }
 
 static void check_comparable(writer &w, tree a, tree b) {
-    if (!POINTER_TYPE_P(TREE_TYPE(a))) return;
+    if (!POINTER_TYPE_P(TREE_TYPE(a)))
+        return;
     if ((may_derive_from(w, a, FROM_CONSTANT) && may_be_host_pointer(w, b)) ||
         (may_derive_from(w, b, FROM_CONSTANT) && may_be_host_pointer(w, a)))
         impossible_pointer(w, "compare an outer pointer with the address of a string or a constant table");
@@ -75,15 +83,24 @@ const char *comparison(writer &w, tree_code code, tree left, tree right) {
     check_comparable(w, left, right);
     const char *a = tight_operand(w, left), *b = tight_operand(w, right);
     switch (code) {
-    case UNLT_EXPR: return format("!(%s >= %s)", a, b);
-    case UNLE_EXPR: return format("!(%s > %s)", a, b);
-    case UNGT_EXPR: return format("!(%s <= %s)", a, b);
-    case UNGE_EXPR: return format("!(%s < %s)", a, b);
-    case UNEQ_EXPR: return format("!islessgreater(%s, %s)", a, b);
-    case LTGT_EXPR: return format("islessgreater(%s, %s)", a, b);
-    case ORDERED_EXPR: return format("isordered(%s, %s)", a, b);
-    case UNORDERED_EXPR: return format("isunordered(%s, %s)", a, b);
-    default: return format("%s %s %s", a, op_symbol_code(code), b);
+    case UNLT_EXPR:
+        return format("!(%s >= %s)", a, b);
+    case UNLE_EXPR:
+        return format("!(%s > %s)", a, b);
+    case UNGT_EXPR:
+        return format("!(%s <= %s)", a, b);
+    case UNGE_EXPR:
+        return format("!(%s < %s)", a, b);
+    case UNEQ_EXPR:
+        return format("!islessgreater(%s, %s)", a, b);
+    case LTGT_EXPR:
+        return format("islessgreater(%s, %s)", a, b);
+    case ORDERED_EXPR:
+        return format("isordered(%s, %s)", a, b);
+    case UNORDERED_EXPR:
+        return format("isunordered(%s, %s)", a, b);
+    default:
+        return format("%s %s %s", a, op_symbol_code(code), b);
     }
 }
 
@@ -96,17 +113,25 @@ static const char *real_operation(writer &w, tree_code code, const char *a, cons
     case PLUS_EXPR:
     case MINUS_EXPR:
     case MULT_EXPR:
-    case RDIV_EXPR: return format("%s %s %s", a, op_symbol_code(code), b);
-    case NEGATE_EXPR: return format("-%s", a);
-    case ABS_EXPR: return format("fabs(%s)", a);
-    case MIN_EXPR: return format("fmin(%s, %s)", a, b);
-    case MAX_EXPR: return format("fmax(%s, %s)", a, b);
-    default: return unknown_operation(w, code);
+    case RDIV_EXPR:
+        return format("%s %s %s", a, op_symbol_code(code), b);
+    case NEGATE_EXPR:
+        return format("-%s", a);
+    case ABS_EXPR:
+        return format("fabs(%s)", a);
+    case MIN_EXPR:
+        return format("fmin(%s, %s)", a, b);
+    case MAX_EXPR:
+        return format("fmax(%s, %s)", a, b);
+    default:
+        return unknown_operation(w, code);
     }
 }
 
 /* Whether OpenCL computes in TYPE itself, with no promotion and no spare bits.  */
-static bool is_word(tree type) { return TYPE_PRECISION(type) == 32 || TYPE_PRECISION(type) == 64; }
+static bool is_word(tree type) {
+    return TYPE_PRECISION(type) == 32 || TYPE_PRECISION(type) == 64;
+}
 
 static const char *in_type(writer &w, tree type, const char *result) {
     return is_word(type) ? result : narrowed(w, type, result);
@@ -122,7 +147,8 @@ static const char *wrapping(writer &w, tree_code code, tree type, const char *a,
 }
 
 static const char *rotation(writer &w, tree_code code, tree type, const char *a, const char *b) {
-    if (!type_has_mode_precision_p(type)) return unknown_operation(w, code);
+    if (!type_has_mode_precision_p(type))
+        return unknown_operation(w, code);
     const char *bits = unsigned_type(int_size_in_bytes(type));
     return narrowed(w, type, format("rotate((%s)%s, (%s)%s%s)", bits, a, bits, code == RROTATE_EXPR ? "-" : "", b));
 }
@@ -134,28 +160,38 @@ static const char *integer_operation(writer &w, tree_code code, tree type, const
     case MINUS_EXPR:
     case MULT_EXPR:
     case NEGATE_EXPR:
-    case LSHIFT_EXPR: return wrapping(w, code, type, a, b);
+    case LSHIFT_EXPR:
+        return wrapping(w, code, type, a, b);
     case TRUNC_DIV_EXPR:
     case TRUNC_MOD_EXPR:
     case RSHIFT_EXPR:
     case BIT_AND_EXPR:
     case BIT_IOR_EXPR:
-    case BIT_XOR_EXPR: return in_type(w, type, format("%s %s %s", a, op_symbol_code(code), b));
-    case EXACT_DIV_EXPR: return in_type(w, type, format("%s / %s", a, b));
-    case BIT_NOT_EXPR: return in_type(w, type, format("~%s", a));
+    case BIT_XOR_EXPR:
+        return in_type(w, type, format("%s %s %s", a, op_symbol_code(code), b));
+    case EXACT_DIV_EXPR:
+        return in_type(w, type, format("%s / %s", a, b));
+    case BIT_NOT_EXPR:
+        return in_type(w, type, format("~%s", a));
     case ABS_EXPR:
-    case ABSU_EXPR: return narrowed(w, type, format("abs(%s)", a));
-    case MIN_EXPR: return format("min((%s)%s, (%s)%s)", name, a, name, b);
-    case MAX_EXPR: return format("max((%s)%s, (%s)%s)", name, a, name, b);
+    case ABSU_EXPR:
+        return narrowed(w, type, format("abs(%s)", a));
+    case MIN_EXPR:
+        return format("min((%s)%s, (%s)%s)", name, a, name, b);
+    case MAX_EXPR:
+        return format("max((%s)%s, (%s)%s)", name, a, name, b);
     case LROTATE_EXPR:
-    case RROTATE_EXPR: return rotation(w, code, type, a, b);
-    default: return unknown_operation(w, code);
+    case RROTATE_EXPR:
+        return rotation(w, code, type, a, b);
+    default:
+        return unknown_operation(w, code);
     }
 }
 
 static const char *conversion(writer &w, tree type, tree from) {
     const char *value = POINTER_TYPE_P(type) ? operand(w, from) : escaping_value(w, from);
-    if (SCALAR_FLOAT_TYPE_P(type)) return format("(%s)%s", scalar_type(w, type), tight(value));
+    if (SCALAR_FLOAT_TYPE_P(type))
+        return format("(%s)%s", scalar_type(w, type), tight(value));
     /* Programs lean on the host's wrapping of a real that is out of a small type's range; a GPU would saturate.  */
     if (SCALAR_FLOAT_TYPE_P(TREE_TYPE(from)) && TYPE_PRECISION(type) < 64 && (TYPE_UNSIGNED(type) || !is_word(type)))
         value = format("(%s)%s", TYPE_PRECISION(type) < 32 ? "int" : "long", tight(value));
@@ -175,10 +211,14 @@ static const char *operation(writer &w, tree_code code, tree type, tree a, tree 
     scalar_type(w, type);
     if (code == POINTER_PLUS_EXPR || (POINTER_TYPE_P(type) && (code == MIN_EXPR || code == MAX_EXPR)))
         return pointer_operation(w, code, a, b, wanted);
-    if (wanted == PLACE) return POINTER_TYPE_P(TREE_TYPE(a)) ? operand(w, a, PLACE) : "0";
-    if (TREE_CODE_CLASS(code) == tcc_comparison) return in_type(w, type, comparison(w, code, a, b));
-    if (CONVERT_EXPR_CODE_P(code) || code == FLOAT_EXPR || code == FIX_TRUNC_EXPR) return conversion(w, type, a);
-    if (code == PAREN_EXPR || code == NON_LVALUE_EXPR) return operand(w, a);
+    if (wanted == PLACE)
+        return POINTER_TYPE_P(TREE_TYPE(a)) ? operand(w, a, PLACE) : "0";
+    if (TREE_CODE_CLASS(code) == tcc_comparison)
+        return in_type(w, type, comparison(w, code, a, b));
+    if (CONVERT_EXPR_CODE_P(code) || code == FLOAT_EXPR || code == FIX_TRUNC_EXPR)
+        return conversion(w, type, a);
+    if (code == PAREN_EXPR || code == NON_LVALUE_EXPR)
+        return operand(w, a);
 
     const char *left = tight_operand(w, a), *right = b ? tight_operand(w, b) : NULL;
     if (code == POINTER_DIFF_EXPR) {
@@ -187,18 +227,21 @@ static const char *operation(writer &w, tree_code code, tree type, tree a, tree 
     }
     if (code == RDIV_EXPR && TYPE_MODE(type) == TYPE_MODE(float_type_node))
         return format("(float)((spar_exact)%s / %s)", left, right);
-    if (SCALAR_FLOAT_TYPE_P(type)) return real_operation(w, code, left, right);
+    if (SCALAR_FLOAT_TYPE_P(type))
+        return real_operation(w, code, left, right);
     return integer_operation(w, code, type, left, right);
 }
 
 const char *assigned_value(writer &w, gassign *assignment, view wanted) {
     tree_code code = gimple_assign_rhs_code(assignment);
     tree first = gimple_assign_rhs1(assignment), second = gimple_assign_rhs2(assignment);
-    if (gimple_assign_single_p(assignment)) return operand(w, first, wanted);
+    if (gimple_assign_single_p(assignment))
+        return operand(w, first, wanted);
     if (code == COND_EXPR)
         return format("%s ? %s : %s", tight_operand(w, first), tight_operand(w, second, wanted),
                       tight_operand(w, gimple_assign_rhs3(assignment), wanted));
-    if (gimple_assign_rhs_class(assignment) == GIMPLE_TERNARY_RHS) return unknown_operation(w, code);
+    if (gimple_assign_rhs_class(assignment) == GIMPLE_TERNARY_RHS)
+        return unknown_operation(w, code);
     return operation(w, code, TREE_TYPE(gimple_assign_lhs(assignment)), first, second, wanted);
 }
 

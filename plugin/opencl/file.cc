@@ -66,17 +66,23 @@ typedef float spar_exact;
 
 static vec<const char *> texts;
 
-void add_to_file(const char *text) { texts.safe_push(text); }
+void add_to_file(const char *text) {
+    texts.safe_push(text);
+}
 
 } // namespace opencl
 
 void finish_kernel_file() {
-    if (opencl::texts.is_empty()) return;
+    if (opencl::texts.is_empty())
+        return;
     char *path = concat(aux_base_name, ".cl", NULL);
     FILE *file = fopen(path, "w");
     bool written = file && fputs(opencl::prelude, file) != EOF;
-    for (const char *text : opencl::texts) written = written && fputs(text, file) != EOF;
-    if (file && fclose(file) != 0) written = false;
-    if (!written) error_at(UNKNOWN_LOCATION, "cannot write the kernels to %qs: %m", path);
+    for (const char *text : opencl::texts)
+        written = written && fputs(text, file) != EOF;
+    if (file && fclose(file) != 0)
+        written = false;
+    if (!written)
+        error_at(UNKNOWN_LOCATION, "cannot write the kernels to %qs: %m", path);
     free(path);
 }

@@ -13,20 +13,27 @@ const char *combination(writer &w, tree_code operation, tree type) {
     const char *sign = op_symbol_code(operation);
     switch (operation) {
     case MIN_EXPR:
-    case MAX_EXPR: return format("b %s a%s ? b : a", operation == MIN_EXPR ? "<" : ">", is_real ? " || a != a" : "");
+    case MAX_EXPR:
+        return format("b %s a%s ? b : a", operation == MIN_EXPR ? "<" : ">", is_real ? " || a != a" : "");
     case TRUTH_ANDIF_EXPR:
-    case TRUTH_ORIF_EXPR: return format("a == b ? a : (a != 0 %s b != 0)", sign);
-    default: break;
+    case TRUTH_ORIF_EXPR:
+        return format("a == b ? a : (a != 0 %s b != 0)", sign);
+    default:
+        break;
     }
-    if (is_real) return format("a %s b", sign);
-    if (TREE_CODE(type) == BOOLEAN_TYPE) return format("(a %s b) != 0", sign);
+    if (is_real)
+        return format("a %s b", sign);
+    if (TREE_CODE(type) == BOOLEAN_TYPE)
+        return format("(a %s b) != 0", sign);
     const char *wrapping = TYPE_PRECISION(type) > 32 ? "ulong" : "uint";
     return narrowed(w, type, format("(%s)a %s (%s)b", wrapping, sign, wrapping));
 }
 
 const char *note_effect(writer &w, gcall *call) {
-    if (is_note(call, NOTE_BARRIER)) return "SPAR_BARRIER;";
-    if (!is_note(call, NOTE_FOLD) || !gimple_call_lhs(call)) return is_note(call) ? "" : NULL;
+    if (is_note(call, NOTE_BARRIER))
+        return "SPAR_BARRIER;";
+    if (!is_note(call, NOTE_FOLD) || !gimple_call_lhs(call))
+        return is_note(call) ? "" : NULL;
     tree result = gimple_call_lhs(call), type = TREE_TYPE(result);
     const char *variable = variable_for(w, result);
     w.uses_room = true;

@@ -19,7 +19,9 @@ struct frame {
     text parameters, body;
 
     frame(const vec<const written_step *> &steps, const vec<int> &first_equal);
-    int first_of(unsigned index) const { return first_equal.is_empty() ? index : first_equal[index]; }
+    int first_of(unsigned index) const {
+        return first_equal.is_empty() ? index : first_equal[index];
+    }
     bool is_storage(unsigned index) const;
     void choose_needs();
     void print_parameters();
@@ -37,11 +39,13 @@ frame::frame(const vec<const written_step *> &steps, const vec<int> &first_equal
     for (unsigned n = 0; n < steps.length(); n++) {
         for (step_storage slices : steps[n]->storage) {
             slices.argument += arguments.length();
-            if (slices.original >= 0) slices.original = first_of(slices.original + arguments.length());
+            if (slices.original >= 0)
+                slices.original = first_of(slices.original + arguments.length());
             storage.safe_push(slices);
         }
         for (step_argument argument : steps[n]->arguments) {
-            if (argument.name && steps.length() > 1) argument.name = format("loop%u_%s", n + 1, argument.name);
+            if (argument.name && steps.length() > 1)
+                argument.name = format("loop%u_%s", n + 1, argument.name);
             arguments.safe_push(argument);
             arguments[first_of(arguments.length() - 1)].is_written |= argument.is_written;
             arguments[first_of(arguments.length() - 1)].is_chosen |= argument.is_chosen;
@@ -51,15 +55,18 @@ frame::frame(const vec<const written_step *> &steps, const vec<int> &first_equal
 
 bool frame::is_storage(unsigned index) const {
     for (const step_storage &slices : storage)
-        if (slices.argument == int(index)) return true;
+        if (slices.argument == int(index))
+            return true;
     return false;
 }
 
 /* A user's function need not be commutative, so what it merges are stretches of the iterations.  */
 void frame::choose_needs() {
     bool is_short = dimensions > 1, is_in_order = false;
-    for (const written_step *step : steps) is_short &= step->is_short;
-    for (const step_storage &slices : storage) is_in_order |= slices.scalar && !slices.combination;
+    for (const written_step *step : steps)
+        is_short &= step->is_short;
+    for (const step_storage &slices : storage)
+        is_in_order |= slices.scalar && !slices.combination;
     needs = members               ? SPAR_NEEDS_STRIDES | SPAR_NEEDS_MEMBERS
             : is_in_order         ? SPAR_NEEDS_STRETCHES
             : !storage.is_empty() ? SPAR_NEEDS_STRIDES
@@ -76,7 +83,8 @@ void frame::print_parameters() {
     for (unsigned i = 0; i < arguments.length(); i++) {
         const step_argument &argument = arguments[i];
         const char *name = argument.name;
-        if (!name || first_of(i) != int(i)) continue;
+        if (!name || first_of(i) != int(i))
+            continue;
         if (!argument.is_pointer) {
             parameters.add(",\n    %s %s", argument.type, name);
         } else if (is_storage(i)) {
@@ -97,8 +105,10 @@ void frame::print_parameters() {
 /* The mask, here and in print_tile, changes no number.  It shows the driver's compiler how small they are.  */
 void frame::print_owner() {
     bool uses_room = steps[0]->uses_room;
-    for (const step_storage &slices : storage) uses_room |= slices.kind == SPAR_FOLDED;
-    if (uses_room) body.add("    __local ulong room[%u];\n", members ? members : SPAR_GROUP_ITEMS);
+    for (const step_storage &slices : storage)
+        uses_room |= slices.kind == SPAR_FOLDED;
+    if (uses_room)
+        body.add("    __local ulong room[%u];\n", members ? members : SPAR_GROUP_ITEMS);
     body.add("%s", steps[0]->local_objects);
     if (members)
         body.add("    uint members = %u, member = get_local_id(0) & %#x;\n", members, (1u << ceil_log2(members)) - 1);
@@ -106,7 +116,8 @@ void frame::print_owner() {
         body.add("    uint members = get_local_size(0) * get_local_size(1) * get_local_size(2);\n"
                  "    uint member = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
                  "get_local_id(0);\n");
-    if (storage.is_empty()) return;
+    if (storage.is_empty())
+        return;
     body.add("    ulong groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);\n"
              "    ulong group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + "
              "get_group_id(0);\n"
@@ -128,7 +139,8 @@ void frame::print_start(const step_storage &slices) {
     else
         body.add("    __global uchar *%s = %sbuffer + (%sowner) * %sstride;\n", name, name,
                  slices.kind == SPAR_FOLDED_SLICES ? "groups + " : "", name);
-    if (!type) return;
+    if (!type)
+        return;
     if (slices.original >= 0) {
         const step_argument &original = arguments[slices.original];
         start = original.is_pointer ? format("((__global spar_%s *)%s)[e]", type, original.name) : original.name;
@@ -145,11 +157,13 @@ void frame::print_start(const step_storage &slices) {
         body.add("    for (ulong e = %s; e < %s; e += %s) ((%s spar_%s *)%s)[e] = %s;\n", members ? "member" : "0",
                  count, members ? "members" : "1", space, type, name, start);
     }
-    if (members || slices.kind == SPAR_FOLDED_SLICES) body.add("    SPAR_BARRIER;\n");
+    if (members || slices.kind == SPAR_FOLDED_SLICES)
+        body.add("    SPAR_BARRIER;\n");
 }
 
 void frame::print_fold(const step_storage &slices) {
-    if (slices.kind == SPAR_SLICES) return;
+    if (slices.kind == SPAR_SLICES)
+        return;
     const char *name = arguments[slices.argument].name, *type = slices.scalar, *count = element_count(slices, name);
     const char *partial = format("((__global spar_%s *)(%sbuffer + group * %sstride))[e]", type, name, name);
     if (slices.kind == SPAR_FOLDED) {
@@ -173,11 +187,14 @@ void frame::print_calls() {
     unsigned index = 0;
     for (const written_step *step : steps) {
         body.add("        %s_step(", step->name);
-        for (unsigned d = dimensions; d--;) body.add("counter%u%s", d, d ? ", " : "");
+        for (unsigned d = dimensions; d--;)
+            body.add("counter%u%s", d, d ? ", " : "");
         for (unsigned i = 0; i < step->arguments.length(); i++) {
             const step_argument &argument = arguments[first_of(index++)];
-            if (argument.name) body.add(", %s", argument.name);
-            if (argument.is_pointer) body.add(", %shost", argument.name);
+            if (argument.name)
+                body.add(", %s", argument.name);
+            if (argument.is_pointer)
+                body.add(", %shost", argument.name);
         }
         body.add("%s);\n", step->extra_arguments);
     }
@@ -190,7 +207,8 @@ void frame::print_tile() {
     body.add(in_rows ? "#pragma unroll\n    for (uint row = 0; row < SPAR_ROWS; row++) {\n" : "    {\n");
     for (unsigned d = 0; d < dimensions; d++) {
         const char *item = format("get_global_id(%u) & %#x", d, SPAR_TILE_LIMIT(d) - 1);
-        if (in_rows && d == 1) item = format("(uint)(%s) * SPAR_ROWS + row", item);
+        if (in_rows && d == 1)
+            item = format("(uint)(%s) * SPAR_ROWS + row", item);
         body.add("        uint item%u = %s;\n        if (item%u >= size%u) return;\n", d, item, d, d);
         body.add("        ulong counter%u = SPAR_START(%u) + item%u;\n", d, d, d);
     }
@@ -209,7 +227,8 @@ void frame::print_strides() {
 
 void frame::print_stretch() {
     body.add("    ulong total = count0");
-    for (unsigned d = 1; d < dimensions; d++) body.add(" * count%u", d);
+    for (unsigned d = 1; d < dimensions; d++)
+        body.add(" * count%u", d);
     body.add(", length = total / (groups * members), longer = total %% (groups * members);\n"
              "    ulong first = owner * length + min(owner, longer), end = first + length + (owner < longer);\n"
              "    for (ulong next = first; next < end; next++) {\n        ulong rest = next;\n");
@@ -232,12 +251,14 @@ written_kernel write_kernel(const vec<const written_step *> &steps, const vec<in
     kernel.print_parameters();
     if (kernel.needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES)) {
         kernel.print_owner();
-        for (const step_storage &slices : kernel.storage) kernel.print_start(slices);
+        for (const step_storage &slices : kernel.storage)
+            kernel.print_start(slices);
         if (kernel.needs & SPAR_NEEDS_STRIDES)
             kernel.print_strides();
         else
             kernel.print_stretch();
-        for (const step_storage &slices : kernel.storage) kernel.print_fold(slices);
+        for (const step_storage &slices : kernel.storage)
+            kernel.print_fold(slices);
     } else {
         kernel.print_tile();
     }
@@ -249,7 +270,8 @@ written_kernel write_kernel(const vec<const written_step *> &steps, const vec<in
     add_to_file(own);
     text source;
     source.add("%s", prelude);
-    for (const written_step *step : steps) source.add("%s", step->text);
+    for (const written_step *step : steps)
+        source.add("%s", step->text);
     written_kernel written = {xstrdup(name), concat(source.string(), own, NULL), kernel.needs};
     release_texts();
     return written;

@@ -19,18 +19,21 @@ static reference_parts take_apart(writer &w, tree reference) {
     reference_parts parts = {};
     parts.base = get_inner_reference(reference, &size, &position, &parts.variable_bytes, &mode, &is_unsigned, &reversed,
                                      &is_volatile);
-    if (reversed) impossible(w, "use scalar_storage_order");
+    if (reversed)
+        impossible(w, "use scalar_storage_order");
     parts.bits = size.coeffs[0];
     parts.bytes = position.coeffs[0] >> LOG2_BITS_PER_UNIT;
     parts.first_bit = position.coeffs[0] & (BITS_PER_UNIT - 1);
-    if (TREE_CODE(parts.base) == MEM_REF) parts.bytes += int_cst_value(TREE_OPERAND(parts.base, 1));
+    if (TREE_CODE(parts.base) == MEM_REF)
+        parts.bytes += int_cst_value(TREE_OPERAND(parts.base, 1));
     return parts;
 }
 
 static const char *address(writer &w, const reference_parts &parts, view wanted) {
     const char *sum = TREE_CODE(parts.base) == MEM_REF ? operand(w, TREE_OPERAND(parts.base, 0), wanted)
                                                        : object_address(w, parts.base, wanted);
-    if (parts.variable_bytes) sum = format("%s + (long)%s", tight(sum), tight(operand(w, parts.variable_bytes)));
+    if (parts.variable_bytes)
+        sum = format("%s + (long)%s", tight(sum), tight(operand(w, parts.variable_bytes)));
     return parts.bytes ? format("%s + %lld", tight(sum), (long long)parts.bytes) : sum;
 }
 
@@ -41,9 +44,11 @@ const char *address_of(writer &w, tree reference, view wanted) {
 }
 
 static const char *accessed_space(writer &w, tree pointer, bool written) {
-    if (written) add_origins(w, pointer, w.written_origins);
+    if (written)
+        add_origins(w, pointer, w.written_origins);
     w.writes_common |= written && !may_derive_from(w, pointer, FROM_PRIVATE);
-    if (written && may_derive_from(w, pointer, FROM_CONSTANT)) impossible(w, "write to a string or a constant table");
+    if (written && may_derive_from(w, pointer, FROM_CONSTANT))
+        impossible(w, "write to a string or a constant table");
     return address_space(w, pointer);
 }
 
@@ -114,7 +119,8 @@ static bool is_register(tree base) {
 static const char *reinterpreted(writer &w, const reference_parts &parts, tree type) {
     const char *bits = bits_of(w, TREE_TYPE(parts.base), escaping_value(w, parts.base));
     HOST_WIDE_INT position = parts.bytes * BITS_PER_UNIT + parts.first_bit;
-    if (parts.variable_bytes) return impossible(w, "index the bytes of a scalar");
+    if (parts.variable_bytes)
+        return impossible(w, "index the bytes of a scalar");
     return from_bits(w, type, position ? shifted(bits, -position) : bits);
 }
 
@@ -125,10 +131,12 @@ const char *load(writer &w, tree reference) {
     if (TREE_CODE(reference) == REALPART_EXPR || TREE_CODE(reference) == IMAGPART_EXPR) {
         tree whole = TREE_OPERAND(reference, 0);
         gcall *call = TREE_CODE(whole) == SSA_NAME ? dyn_cast<gcall *>(SSA_NAME_DEF_STMT(whole)) : NULL;
-        if (const char *part = call ? call_part(w, call, TREE_CODE(reference) == REALPART_EXPR) : NULL) return part;
+        if (const char *part = call ? call_part(w, call, TREE_CODE(reference) == REALPART_EXPR) : NULL)
+            return part;
     }
     reference_parts parts = take_apart(w, reference);
-    if (is_register(parts.base)) return reinterpreted(w, parts, type);
+    if (is_register(parts.base))
+        return reinterpreted(w, parts, type);
     memory_place place = place_of(w, reference, parts, false);
     return is_bit_field(parts, type) ? load_bits(w, place, parts, type) : scalar_at(w, place, type);
 }
@@ -137,7 +145,8 @@ const char *store(writer &w, tree reference, const char *value) {
     tree type = TREE_TYPE(reference);
     reference_parts parts = take_apart(w, reference);
     memory_place place = place_of(w, reference, parts, true);
-    if (is_bit_field(parts, type)) return store_bits(place, parts, bits_of(w, type, value));
+    if (is_bit_field(parts, type))
+        return store_bits(place, parts, bits_of(w, type, value));
     return format("%s = %s;", scalar_at(w, place, type), value);
 }
 
@@ -147,7 +156,8 @@ static unsigned word_size(tree size, unsigned alignment) {
 }
 
 static const char *word_count(writer &w, tree size, unsigned word) {
-    if (tree_fits_uhwi_p(size)) return format("%lluUL", (unsigned long long)tree_to_uhwi(size) / word);
+    if (tree_fits_uhwi_p(size))
+        return format("%lluUL", (unsigned long long)tree_to_uhwi(size) / word);
     return tight(operand(w, size));
 }
 
@@ -157,7 +167,8 @@ const char *copy_bytes(writer &w, const memory_place &to, const memory_place &fr
     const char *target = typed_pointer(to, type, word), *source = typed_pointer(from, type, word);
     const char *step = format("(%s)[word] = (%s)[word];", target, source);
     const char *forwards = format("for (ulong word = 0; word < %s; word++) %s", count, step);
-    if (!may_overlap || strcmp(to.space, from.space) != 0) return forwards;
+    if (!may_overlap || strcmp(to.space, from.space) != 0)
+        return forwards;
     return format("if (%s < %s) { %s } else { for (ulong word = %s; word-- > 0;) %s }", target, source, forwards, count,
                   step);
 }
@@ -170,9 +181,11 @@ const char *fill_bytes(writer &w, const memory_place &to, const char *byte, tree
 
 static const char *assign_aggregate(writer &w, tree to, tree from) {
     tree size = TYPE_SIZE_UNIT(TREE_TYPE(to));
-    if (!size || !tree_fits_uhwi_p(size)) return impossible(w, "copy a structure of variable size");
+    if (!size || !tree_fits_uhwi_p(size))
+        return impossible(w, "copy a structure of variable size");
     memory_place target = place_of(w, to, true);
-    if (TREE_CODE(from) == CONSTRUCTOR) return fill_bytes(w, target, "0", size);
+    if (TREE_CODE(from) == CONSTRUCTOR)
+        return fill_bytes(w, target, "0", size);
     if (TREE_CODE(from) == VIEW_CONVERT_EXPR && is_register(TREE_OPERAND(from, 0))) {
         tree scalar = TREE_OPERAND(from, 0);
         return format("%s = %s;", scalar_at(w, target, TREE_TYPE(scalar)), escaping_value(w, scalar));
@@ -185,7 +198,8 @@ static const char *assign_aggregate(writer &w, tree to, tree from) {
 }
 
 const char *assign_memory(writer &w, tree to, tree from) {
-    if (AGGREGATE_TYPE_P(TREE_TYPE(to))) return assign_aggregate(w, to, from);
+    if (AGGREGATE_TYPE_P(TREE_TYPE(to)))
+        return assign_aggregate(w, to, from);
     return store(w, to, escaping_value(w, from));
 }
 

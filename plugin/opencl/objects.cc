@@ -9,9 +9,12 @@ namespace opencl {
 enum { MOST_CONSTANT_BYTES = 64 << 10, MOST_PRIVATE_BYTES = 511 << 10 };
 
 origin object_origin(const writer &w, tree declaration) {
-    if (TREE_CODE(declaration) == STRING_CST) return FROM_CONSTANT;
-    if (!VAR_P(declaration)) return FROM_ELSEWHERE;
-    if (!is_global_var(declaration)) return w.plan.common_objects.contains(declaration) ? FROM_LOCAL : FROM_PRIVATE;
+    if (TREE_CODE(declaration) == STRING_CST)
+        return FROM_CONSTANT;
+    if (!VAR_P(declaration))
+        return FROM_ELSEWHERE;
+    if (!is_global_var(declaration))
+        return w.plan.common_objects.contains(declaration) ? FROM_LOCAL : FROM_PRIVATE;
     return is_constant_table(declaration) ? FROM_CONSTANT : FROM_ELSEWHERE;
 }
 
@@ -23,15 +26,18 @@ static HOST_WIDE_INT object_size(tree declaration) {
 static void check_room(writer &w, origin kind) {
     HOST_WIDE_INT total = 0;
     for (const object &each : w.objects)
-        if (object_origin(w, each.declaration) == kind) total += object_size(each.declaration);
+        if (object_origin(w, each.declaration) == kind)
+            total += object_size(each.declaration);
     if (kind == FROM_CONSTANT && total > MOST_CONSTANT_BYTES)
         impossible_pointer(w, "have more than 64 KiB of constant tables");
-    if (kind == FROM_PRIVATE && total > MOST_PRIVATE_BYTES) impossible(w, "have more than 511 KiB of local variables");
+    if (kind == FROM_PRIVATE && total > MOST_PRIVATE_BYTES)
+        impossible(w, "have more than 511 KiB of local variables");
 }
 
 static unsigned object_number(writer &w, tree declaration) {
     for (unsigned i = 0; i < w.objects.length(); i++)
-        if (w.objects[i].declaration == declaration) return i;
+        if (w.objects[i].declaration == declaration)
+            return i;
     /* A constant stands outside any function.  */
     const char *name = declaration_name(w, declaration);
     w.objects.safe_push(
@@ -42,8 +48,10 @@ static unsigned object_number(writer &w, tree declaration) {
 
 /* These objects have no host address, so each gets a value that no pointer of the host's can equal.  */
 const char *object_address(writer &w, tree declaration, view wanted) {
-    if (object_origin(w, declaration) == FROM_ELSEWHERE) return impossible_pointer(w, "take the address of a label");
-    if (object_size(declaration) < 0) return impossible(w, "have a variable-length array");
+    if (object_origin(w, declaration) == FROM_ELSEWHERE)
+        return impossible_pointer(w, "take the address of a label");
+    if (object_size(declaration) < 0)
+        return impossible(w, "have a variable-length array");
     unsigned number = object_number(w, declaration);
     return wanted == PLACE ? w.objects[number].name : format("0x4%07x00000000UL", number);
 }
@@ -63,14 +71,16 @@ static void print_initializer(writer &w, text &out, tree declaration, int size) 
     if (!encode(declaration, bytes.address(), size))
         impossible(w, format("hold the initializer of the table %s", declaration_name(w, declaration)));
     out.add(" = {");
-    for (int i = 0; i < size; i++) out.add("%s%u,", i % 24 ? " " : "\n        ", bytes[i]);
+    for (int i = 0; i < size; i++)
+        out.add("%s%u,", i % 24 ? " " : "\n        ", bytes[i]);
     out.add("}");
 }
 
 /* An atomic operation on a byte works on the word around it.  */
 void declare_objects(writer &w, origin kind, text &out) {
     for (const object &each : w.objects) {
-        if (object_origin(w, each.declaration) != kind) continue;
+        if (object_origin(w, each.declaration) != kind)
+            continue;
         unsigned word = kind == FROM_LOCAL ? sizeof(uint32_t) : 1;
         int size = ROUND_UP(MAX(object_size(each.declaration), 1), word);
         out.add("%suchar %s[%d] __attribute__((aligned(%u)))",
@@ -78,7 +88,8 @@ void declare_objects(writer &w, origin kind, text &out) {
                 : kind == FROM_LOCAL  ? "    __local "
                                       : "    ",
                 each.name, size, MAX(get_object_alignment(each.declaration) / BITS_PER_UNIT, word));
-        if (kind == FROM_CONSTANT) print_initializer(w, out, each.declaration, size);
+        if (kind == FROM_CONSTANT)
+            print_initializer(w, out, each.declaration, size);
         out.add(";\n");
     }
 }

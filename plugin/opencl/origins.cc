@@ -6,7 +6,8 @@
 namespace opencl {
 
 static void add_address_origins(writer &w, tree reference, bitmap origins) {
-    while (handled_component_p(reference)) reference = TREE_OPERAND(reference, 0);
+    while (handled_component_p(reference))
+        reference = TREE_OPERAND(reference, 0);
     if (TREE_CODE(reference) == MEM_REF)
         add_origins(w, TREE_OPERAND(reference, 0), origins);
     else
@@ -25,10 +26,12 @@ void add_origins(writer &w, tree pointer, bitmap origins) {
 
 static void add_parameter_origins(writer &w, tree parameter, bitmap origins) {
     for (unsigned i = 0; i < w.plan.arguments.length(); i++) {
-        if (w.plan.arguments[i].parameter != parameter) continue;
+        if (w.plan.arguments[i].parameter != parameter)
+            continue;
         origin source = w.plan.arguments[i].passing == SPAR_PASS_POINTER ? FROM_GLOBAL : FROM_ELSEWHERE;
         for (const kernel_storage &storage : w.plan.storage)
-            if (storage.argument == int(i) && storage_kind(w.plan, storage) == SPAR_FOLDED) source = FROM_PRIVATE;
+            if (storage.argument == int(i) && storage_kind(w.plan, storage) == SPAR_FOLDED)
+                source = FROM_PRIVATE;
         bitmap_set_bit(origins, source);
         bitmap_set_bit(origins, FROM_ARGUMENT + i);
     }
@@ -45,8 +48,11 @@ static void add_assignment_origins(writer &w, gassign *assignment, bitmap origin
         add_origins(w, gimple_assign_rhs1(assignment), origins);
         add_origins(w, gimple_assign_rhs2(assignment), origins);
         break;
-    case BIT_AND_EXPR: bitmap_set_bit(origins, FROM_ELSEWHERE); break;
-    default: add_origins(w, gimple_assign_rhs1(assignment), origins);
+    case BIT_AND_EXPR:
+        bitmap_set_bit(origins, FROM_ELSEWHERE);
+        break;
+    default:
+        add_origins(w, gimple_assign_rhs1(assignment), origins);
     }
 }
 
@@ -55,7 +61,8 @@ static void add_definition_origins(writer &w, tree name, bitmap origins) {
     if (SSA_NAME_IS_DEFAULT_DEF(name)) {
         add_parameter_origins(w, SSA_NAME_VAR(name), origins);
     } else if (gphi *phi = dyn_cast<gphi *>(definition)) {
-        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++) add_origins(w, gimple_phi_arg_def(phi, i), origins);
+        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
+            add_origins(w, gimple_phi_arg_def(phi, i), origins);
     } else if (gassign *assignment = dyn_cast<gassign *>(definition)) {
         add_assignment_origins(w, assignment, origins);
     } else if (tree same = is_gimple_call(definition) ? returned_argument(as_a<gcall *>(definition)) : NULL_TREE) {
@@ -69,11 +76,13 @@ void find_origins(writer &w) {
     unsigned version;
     tree name;
     FOR_EACH_SSA_NAME (version, name, cfun)
-        if (POINTER_TYPE_P(TREE_TYPE(name))) w.names[version].origins = BITMAP_ALLOC(NULL);
+        if (POINTER_TYPE_P(TREE_TYPE(name)))
+            w.names[version].origins = BITMAP_ALLOC(NULL);
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_SSA_NAME (version, name, cfun) {
-            if (!w.names[version].origins || !SSA_NAME_DEF_STMT(name)) continue;
+            if (!w.names[version].origins || !SSA_NAME_DEF_STMT(name))
+                continue;
             auto_bitmap found;
             add_definition_origins(w, name, found);
             changed |= bitmap_ior_into(w.names[version].origins, found);

@@ -26,7 +26,8 @@ static bool first_on_its_line(writer &w, location_t location) {
 
 const char *impossible(writer &w, const char *what) {
     location_t location = w.statement ? LOCATION_LOCUS(gimple_location(w.statement)) : UNKNOWN_LOCATION;
-    if (location == UNKNOWN_LOCATION) location = w.plan.location;
+    if (location == UNKNOWN_LOCATION)
+        location = w.plan.location;
     w.failed = true;
     if (first_on_its_line(w, location)) {
         auto_diagnostic_group group;
@@ -36,6 +37,8 @@ const char *impossible(writer &w, const char *what) {
     return "0";
 }
 
-const char *impossible_pointer(writer &w, const char *what) { return w.checking ? "0" : impossible(w, what); }
+const char *impossible_pointer(writer &w, const char *what) {
+    return w.checking ? "0" : impossible(w, what);
+}
 
 } // namespace opencl

@@ -11,18 +11,21 @@ writer::writer(const kernel_plan &plan, bool checking) : plan(plan), checking(ch
 }
 
 writer::~writer() {
-    for (ssa_state &name : names) BITMAP_FREE(name.origins);
+    for (ssa_state &name : names)
+        BITMAP_FREE(name.origins);
     release_texts();
 }
 
 /* GCC contracts by default where the host has FMA, so only a user's own flag counts.  */
 static bool may_contract() {
-    if (global_options_set.x_flag_fp_contract_mode) return flag_fp_contract_mode == FP_CONTRACT_FAST;
+    if (global_options_set.x_flag_fp_contract_mode)
+        return flag_fp_contract_mode == FP_CONTRACT_FAST;
     return flag_unsafe_math_optimizations;
 }
 
 static void print_requirements(const writer &w, text &out) {
-    if (w.uses_double) out.add("#ifndef cl_khr_fp64\n#error the device has no double precision\n#endif\n");
+    if (w.uses_double)
+        out.add("#ifndef cl_khr_fp64\n#error the device has no double precision\n#endif\n");
     if (w.uses_float && !flag_unsafe_math_optimizations)
         out.add("#ifdef SPAR_INEXACT_FLOAT\n#error the device does not round float as the host does, "
                 "which only -ffast-math allows\n#endif\n");
@@ -38,18 +41,21 @@ static bool is_chosen(const writer &w, unsigned index) {
     for (const ssa_state &name : w.names)
         if (name.wanted[PLACE] && bitmap_bit_p(name.origins, FROM_ARGUMENT + index))
             for (unsigned other = 0; other < w.plan.arguments.length(); other++)
-                if (other != index && bitmap_bit_p(name.origins, FROM_ARGUMENT + other)) return true;
+                if (other != index && bitmap_bit_p(name.origins, FROM_ARGUMENT + other))
+                    return true;
     return false;
 }
 
 static step_argument describe_argument(writer &w, unsigned index, text &parameters) {
     const kernel_argument &argument = w.plan.arguments[index];
-    if (argument.passing == SPAR_PASS_NOTHING) return {};
+    if (argument.passing == SPAR_PASS_NOTHING)
+        return {};
     const char *name = declaration_name(w, argument.parameter), *type = scalar_type(w, TREE_TYPE(argument.parameter));
     bool is_pointer = argument.passing == SPAR_PASS_POINTER;
     const char *space = "__global";
     for (const kernel_storage &storage : w.plan.storage)
-        if (storage.argument == int(index) && storage_kind(w.plan, storage) == SPAR_FOLDED) space = "__private";
+        if (storage.argument == int(index) && storage_kind(w.plan, storage) == SPAR_FOLDED)
+            space = "__private";
     parameters.add(",\n    %s%s %s%s", is_pointer ? format("%s uchar *%s, ", space, name) : "", type, name,
                    is_pointer ? "host" : "");
     return {xstrdup(name), type, is_pointer,
@@ -66,7 +72,8 @@ static step_storage describe_storage(writer &w, const kernel_storage &storage) {
     } else if (storage.copy >= 0) {
         described.scalar = scalar_type(w, storage.scalar);
         described.scalar_size = int_size_in_bytes(storage.scalar);
-        if (w.failed) return described;
+        if (w.failed)
+            return described;
         described.identity = xstrdup(constant(w, identity_of(storage.operation, storage.scalar)));
         described.combination = xstrdup(combination(w, storage.operation, storage.scalar));
     }
@@ -98,7 +105,8 @@ static void describe_step(writer &w, written_step *step) {
                        declaration_name(w, w.plan.counters[d]));
     for (unsigned i = 0; i < w.plan.arguments.length(); i++)
         step->arguments.safe_push(describe_argument(w, i, parameters));
-    for (const kernel_storage &storage : w.plan.storage) step->storage.safe_push(describe_storage(w, storage));
+    for (const kernel_storage &storage : w.plan.storage)
+        step->storage.safe_push(describe_storage(w, storage));
     describe_group(w, step, parameters);
     declare_objects(w, FROM_PRIVATE, body);
     print_body(w, body);
@@ -126,7 +134,8 @@ bool check_kernel(const kernel_plan &plan) {
 enum { LARGEST_FOLDED = 128 };
 
 spar_storage_kind storage_kind(const kernel_plan &plan, const kernel_storage &storage) {
-    if (plan.members || storage.copy < 0 || storage.operation == CALL_EXPR) return SPAR_SLICES;
+    if (plan.members || storage.copy < 0 || storage.operation == CALL_EXPR)
+        return SPAR_SLICES;
     return storage.size > 0 && storage.size <= LARGEST_FOLDED ? SPAR_FOLDED : SPAR_FOLDED_SLICES;
 }
 
@@ -138,8 +147,10 @@ const written_step *write_step(const kernel_plan &plan) {
     step->dimensions = plan.dimensions;
     step->is_short = is_short_body();
     translate_body(w);
-    if (!w.failed) describe_step(w, step);
-    if (w.failed) return NULL;
+    if (!w.failed)
+        describe_step(w, step);
+    if (w.failed)
+        return NULL;
     add_to_file(step->text);
     return step;
 }

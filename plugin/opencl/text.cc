@@ -13,7 +13,8 @@ static char *keep(char *string) {
 }
 
 void release_texts() {
-    while (!live_texts.is_empty()) free(live_texts.pop());
+    while (!live_texts.is_empty())
+        free(live_texts.pop());
 }
 
 const char *format(const char *pattern, ...) {
@@ -29,7 +30,8 @@ const char *tight(const char *expression) {
     int depth = 0;
     for (const char *c = expression; *c; c++) {
         depth += (*c == '(') - (*c == ')');
-        if (depth == 0 && (*c == ' ' || (*c == '-' && c == expression))) return format("(%s)", expression);
+        if (depth == 0 && (*c == ' ' || (*c == '-' && c == expression)))
+            return format("(%s)", expression);
     }
     return expression;
 }
@@ -48,7 +50,8 @@ void text::add(const char *pattern, ...) {
     va_start(arguments, pattern);
     char *string = xvasprintf(pattern, arguments);
     va_end(arguments);
-    for (const char *c = string; *c; c++) characters.safe_push(*c);
+    for (const char *c = string; *c; c++)
+        characters.safe_push(*c);
     free(string);
 }
 

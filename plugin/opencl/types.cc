@@ -24,13 +24,18 @@ static const char *real_type(writer &w, tree type) {
 }
 
 const char *scalar_type(writer &w, tree type) {
-    if (POINTER_TYPE_P(type)) return "ulong";
-    if (SCALAR_FLOAT_TYPE_P(type)) return real_type(w, type);
-    if (TREE_CODE(type) == COMPLEX_TYPE) return impossible(w, "use a complex type; keep the two parts in a struct");
-    if (VECTOR_TYPE_P(type)) return impossible(w, "use a vector type; write the loop for single elements");
+    if (POINTER_TYPE_P(type))
+        return "ulong";
+    if (SCALAR_FLOAT_TYPE_P(type))
+        return real_type(w, type);
+    if (TREE_CODE(type) == COMPLEX_TYPE)
+        return impossible(w, "use a complex type; keep the two parts in a struct");
+    if (VECTOR_TYPE_P(type))
+        return impossible(w, "use a vector type; write the loop for single elements");
     if (!INTEGRAL_TYPE_P(type))
         return impossible(w, format("use a value of kind %s", get_tree_code_name(TREE_CODE(type))));
-    if (TYPE_PRECISION(type) > 64) return impossible(w, "use an integer of more than 64 bits, such as __int128");
+    if (TYPE_PRECISION(type) > 64)
+        return impossible(w, "use an integer of more than 64 bits, such as __int128");
     const char *name = unsigned_type(int_size_in_bytes(type));
     return TYPE_UNSIGNED(type) ? name : name + strlen("u");
 }
@@ -38,9 +43,12 @@ const char *scalar_type(writer &w, tree type) {
 /* Converts an integer expression to TYPE, keeping its low BITS: by default, the type's precision.  */
 const char *narrowed(writer &w, tree type, const char *expression, unsigned bits) {
     const char *name = scalar_type(w, type);
-    if (!bits || bits > TYPE_PRECISION(type)) bits = TYPE_PRECISION(type);
-    if (bits >= 64 || bits == BITS_PER_UNIT * int_size_in_bytes(type)) return format("(%s)%s", name, tight(expression));
-    if (TYPE_UNSIGNED(type)) return format("(%s)(%s & %#llx)", name, tight(expression), (1ULL << bits) - 1);
+    if (!bits || bits > TYPE_PRECISION(type))
+        bits = TYPE_PRECISION(type);
+    if (bits >= 64 || bits == BITS_PER_UNIT * int_size_in_bytes(type))
+        return format("(%s)%s", name, tight(expression));
+    if (TYPE_UNSIGNED(type))
+        return format("(%s)(%s & %#llx)", name, tight(expression), (1ULL << bits) - 1);
     return format("(%s)((long)((ulong)%s << %u) >> %u)", name, tight(expression), 64 - bits, 64 - bits);
 }
 
@@ -49,10 +57,13 @@ static const char *integer_constant(tree number, const char *type) {
     const char *suffix = bytes == 8 ? "L" : "";
     unsigned long long bits = TREE_INT_CST_LOW(number);
     long long value = bits;
-    if (bytes < 4) return format("(%s)%lld", type, value);
-    if (TYPE_UNSIGNED(TREE_TYPE(number))) return value < 0 ? format("-%lluUL", -bits) : format("%lluU%s", bits, suffix);
+    if (bytes < 4)
+        return format("(%s)%lld", type, value);
+    if (TYPE_UNSIGNED(TREE_TYPE(number)))
+        return value < 0 ? format("-%lluUL", -bits) : format("%lluU%s", bits, suffix);
     /* The most negative number has no literal.  */
-    if (value == (bytes == 8 ? LLONG_MIN : INT_MIN)) return format("%lld%s - 1", value + 1, suffix);
+    if (value == (bytes == 8 ? LLONG_MIN : INT_MIN))
+        return format("%lld%s - 1", value + 1, suffix);
     return format("%lld%s", value, suffix);
 }
 
@@ -70,7 +81,8 @@ static const char *real_constant(tree number, const char *type) {
 
 const char *constant(writer &w, tree number) {
     const char *type = scalar_type(w, TREE_TYPE(number));
-    if (TREE_CODE(number) == INTEGER_CST) return integer_constant(number, type);
+    if (TREE_CODE(number) == INTEGER_CST)
+        return integer_constant(number, type);
     return TREE_CODE(number) == REAL_CST ? real_constant(number, type) : impossible(w, "use this kind of constant");
 }
 
@@ -81,7 +93,8 @@ const char *bits_of(writer &w, tree type, const char *expression) {
 }
 
 const char *from_bits(writer &w, tree type, const char *expression) {
-    if (!SCALAR_FLOAT_TYPE_P(type)) return narrowed(w, type, expression);
+    if (!SCALAR_FLOAT_TYPE_P(type))
+        return narrowed(w, type, expression);
     return format("as_%s((%s)%s)", scalar_type(w, type), unsigned_type(int_size_in_bytes(type)), tight(expression));
 }
 

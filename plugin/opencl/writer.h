@@ -11,7 +11,7 @@
 
 #include "gcc-compat.h"
 
-#include "loop/plan.h"
+#include "loop/plan/kernel.h"
 
 namespace opencl {
 

@@ -7,8 +7,12 @@
 /* A version of a function has the same original.  */
 static hash_set<tree> starting, touching;
 
-bool may_start_loops(cgraph_node *function) { return starting.contains(DECL_ORIGIN(function->decl)); }
-bool may_touch_memory(cgraph_node *function) { return touching.contains(DECL_ORIGIN(function->decl)); }
+bool may_start_loops(cgraph_node *function) {
+    return starting.contains(DECL_ORIGIN(function->decl));
+}
+bool may_touch_memory(cgraph_node *function) {
+    return touching.contains(DECL_ORIGIN(function->decl));
+}
 
 bool starts_kernel(const gimple *statement) {
     return runs_marked_loop(statement) ||
@@ -25,7 +29,8 @@ cgraph_node *seen_callee(const gimple *statement) {
     const gcall *call = dyn_cast<const gcall *>(statement);
     cgraph_node *node =
         call && gimple_call_fndecl(call) && !is_library_call(call) ? cgraph_node::get(gimple_call_fndecl(call)) : NULL;
-    if (!node || (gimple_call_flags(call) & (ECF_CONST | ECF_PURE))) return NULL;
+    if (!node || (gimple_call_flags(call) & (ECF_CONST | ECF_PURE)))
+        return NULL;
     availability available;
     node = node->ultimate_alias_target(&available);
     if (available <= AVAIL_INTERPOSABLE || !can_guard(node) || !tree_versionable_function_p(node->decl) ||
@@ -41,10 +46,13 @@ static void spread_to_callers(hash_set<tree> &marked, cgraph_node *first) {
     pending.safe_push(first);
     while (!pending.is_empty()) {
         cgraph_node *node = pending.pop();
-        if (marked.add(node->decl)) continue;
+        if (marked.add(node->decl))
+            continue;
         ipa_ref *alias;
-        FOR_EACH_ALIAS (node, alias) pending.safe_push(dyn_cast<cgraph_node *>(alias->referring));
-        for (cgraph_edge *call = node->callers; call; call = call->next_caller) pending.safe_push(call->caller);
+        FOR_EACH_ALIAS (node, alias)
+            pending.safe_push(dyn_cast<cgraph_node *>(alias->referring));
+        for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+            pending.safe_push(call->caller);
     }
 }
 
@@ -52,18 +60,22 @@ void survey_functions() {
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-            if (call->call_stmt && starts_kernel(call->call_stmt)) spread_to_callers(starting, node);
+            if (call->call_stmt && starts_kernel(call->call_stmt))
+                spread_to_callers(starting, node);
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        if (!can_guard(node) || touching.contains(node->decl)) continue;
+        if (!can_guard(node) || touching.contains(node->decl))
+            continue;
         push_cfun(node->get_fun());
         auto_vec<guard> guards;
         for (gimple *statement : statements_of(cfun)) {
             add_operand_guards(statement, false, &guards);
             if (is_gimple_call(statement) && !seen_callee(statement))
                 add_call_guards(as_a<gcall *>(statement), &guards);
-            if (!guards.is_empty()) break;
+            if (!guards.is_empty())
+                break;
         }
         pop_cfun();
-        if (!guards.is_empty()) spread_to_callers(touching, node);
+        if (!guards.is_empty())
+            spread_to_callers(touching, node);
     }
 }

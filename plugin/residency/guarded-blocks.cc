@@ -24,20 +24,24 @@ struct pointer_walk {
 bool needs_everything(gimple *statement) {
     auto_vec<guard> guards;
     add_operand_guards(statement, true, &guards);
-    if (is_gimple_call(statement) && !seen_callee(statement)) add_call_guards(as_a<gcall *>(statement), &guards);
+    if (is_gimple_call(statement) && !seen_callee(statement))
+        add_call_guards(as_a<gcall *>(statement), &guards);
     for (const guard &g : guards)
-        if (g.call == RUNTIME_HOST_ACCESS_ALL) return true;
+        if (g.call == RUNTIME_HOST_ACCESS_ALL)
+            return true;
     return false;
 }
 
 bool pointer_walk::escapes_in_call(gcall *call, tree pointer) {
     cgraph_node *callee = seen_callee(call);
     tree result = gimple_call_lhs(call);
-    if (!callee) return !is_library_call(call) || (result && POINTER_TYPE_P(TREE_TYPE(result)));
+    if (!callee)
+        return !is_library_call(call) || (result && POINTER_TYPE_P(TREE_TYPE(result)));
     bool found = false;
     push_cfun(callee->get_fun());
     for (unsigned i = 0; i < gimple_call_num_args(call) && !found; i++) {
-        if (gimple_call_arg(call, i) != pointer) continue;
+        if (gimple_call_arg(call, i) != pointer)
+            continue;
         tree parameter = chain_index(i, DECL_ARGUMENTS(callee->decl));
         tree value = parameter && is_gimple_reg(parameter) ? ssa_default_def(cfun, parameter) : NULL_TREE;
         found = value ? escapes(value) : !parameter || !is_gimple_reg(parameter);
@@ -47,12 +51,18 @@ bool pointer_walk::escapes_in_call(gcall *call, tree pointer) {
 }
 
 bool pointer_walk::escapes_in(gimple *statement, tree pointer) {
-    if (is_gimple_debug(statement) || is_a<gcond *>(statement)) return false;
-    if (is_a<gphi *>(statement)) return escapes(gimple_phi_result(statement));
-    if (needs_everything(statement)) return true;
-    if (is_a<greturn *>(statement)) return cfun != may_return;
-    if (gcall *call = dyn_cast<gcall *>(statement)) return escapes_in_call(call, pointer);
-    if (!is_gimple_assign(statement)) return true;
+    if (is_gimple_debug(statement) || is_a<gcond *>(statement))
+        return false;
+    if (is_a<gphi *>(statement))
+        return escapes(gimple_phi_result(statement));
+    if (needs_everything(statement))
+        return true;
+    if (is_a<greturn *>(statement))
+        return cfun != may_return;
+    if (gcall *call = dyn_cast<gcall *>(statement))
+        return escapes_in_call(call, pointer);
+    if (!is_gimple_assign(statement))
+        return true;
     tree target = gimple_assign_lhs(statement);
     tree_code code = gimple_assign_rhs_code(statement);
     if (gimple_store_p(statement))
@@ -63,30 +73,37 @@ bool pointer_walk::escapes_in(gimple *statement, tree pointer) {
 }
 
 bool pointer_walk::escapes(tree pointer) {
-    if (TREE_CODE(pointer) != SSA_NAME) return true;
-    if (seen.add(pointer)) return false;
+    if (TREE_CODE(pointer) != SSA_NAME)
+        return true;
+    if (seen.add(pointer))
+        return false;
     imm_use_iterator uses;
     use_operand_p use;
     FOR_EACH_IMM_USE_FAST (use, uses, pointer)
-        if (escapes_in(USE_STMT(use), pointer)) return true;
+        if (escapes_in(USE_STMT(use), pointer))
+            return true;
     return false;
 }
 
 bool allocates(gimple *statement, int depth);
 
 bool is_new_block(tree pointer, int depth) {
-    if (!pointer || TREE_CODE(pointer) != SSA_NAME) return false;
+    if (!pointer || TREE_CODE(pointer) != SSA_NAME)
+        return false;
     gimple *definition = SSA_NAME_DEF_STMT(pointer);
-    if (gimple_assign_ssa_name_copy_p(definition)) return is_new_block(gimple_assign_rhs1(definition), depth);
+    if (gimple_assign_ssa_name_copy_p(definition))
+        return is_new_block(gimple_assign_rhs1(definition), depth);
     return allocates(definition, depth) && !pointer_walk(cfun).escapes(pointer);
 }
 
 /* Programs often wrap malloc in a function that checks its result.  */
 bool allocates(gimple *statement, int depth) {
     for (built_in_function code : {BUILT_IN_MALLOC, BUILT_IN_CALLOC, BUILT_IN_ALIGNED_ALLOC})
-        if (gimple_call_builtin_p(statement, code)) return true;
+        if (gimple_call_builtin_p(statement, code))
+            return true;
     cgraph_node *callee = depth < DEEPEST_ALLOCATOR ? seen_callee(statement) : NULL;
-    if (!callee || !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(callee->decl)))) return false;
+    if (!callee || !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(callee->decl))))
+        return false;
     bool is_always_new = true;
     push_cfun(callee->get_fun());
     for (gimple *each : statements_of(cfun))

@@ -14,9 +14,12 @@ guard guard_on_range(gimple *statement, spar_host_use use, tree address, tree si
 
 /* A kernel has the address of whatever it touches.  */
 static bool may_be_on_device(tree base, bool own_variables_too) {
-    if (TREE_CODE(base) == MEM_REF) return true;
-    if (!DECL_P(base) || is_loop_context(base) || (VAR_P(base) && DECL_HARD_REGISTER(base))) return false;
-    if (!is_global_var(base)) return own_variables_too && TREE_ADDRESSABLE(base);
+    if (TREE_CODE(base) == MEM_REF)
+        return true;
+    if (!DECL_P(base) || is_loop_context(base) || (VAR_P(base) && DECL_HARD_REGISTER(base)))
+        return false;
+    if (!is_global_var(base))
+        return own_variables_too && TREE_ADDRESSABLE(base);
     return !TREE_READONLY(base) && (TREE_ADDRESSABLE(base) || TREE_PUBLIC(base));
 }
 
@@ -31,7 +34,8 @@ static bool is_whole_bytes(tree reference) {
 
 static void add_reference(gimple *statement, tree reference, spar_host_use use, bool own_variables_too,
                           vec<guard> *guards) {
-    if (!reference) return;
+    if (!reference)
+        return;
     tree size = NULL_TREE;
     if (TREE_CODE(reference) == WITH_SIZE_EXPR) {
         size = TREE_OPERAND(reference, 1);
@@ -42,9 +46,11 @@ static void add_reference(gimple *statement, tree reference, spar_host_use use, 
         return;
     for (; !is_whole_bytes(reference); reference = TREE_OPERAND(reference, 0)) {
         size = NULL_TREE;
-        if (use == SPAR_HOST_DISCARDS) use = SPAR_HOST_WRITES;
+        if (use == SPAR_HOST_DISCARDS)
+            use = SPAR_HOST_WRITES;
     }
-    if (!size) size = TYPE_SIZE_UNIT(TREE_TYPE(reference));
+    if (!size)
+        size = TYPE_SIZE_UNIT(TREE_TYPE(reference));
     if (!size || (TREE_CODE(size) != INTEGER_CST && TREE_CODE(size) != SSA_NAME)) {
         guards->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES, "an access of unknown size"));
         return;
@@ -66,8 +72,10 @@ void add_operand_guards(gimple *statement, bool own_variables_too, vec<guard> *g
     auto add = [&](tree reference, spar_host_use use) {
         add_reference(statement, reference, use, own_variables_too, guards);
     };
-    if (gimple_assign_single_p(statement)) add(gimple_assign_rhs1(statement), SPAR_HOST_READS);
-    if (greturn *way_out = dyn_cast<greturn *>(statement)) add(gimple_return_retval(way_out), SPAR_HOST_READS);
+    if (gimple_assign_single_p(statement))
+        add(gimple_assign_rhs1(statement), SPAR_HOST_READS);
+    if (greturn *way_out = dyn_cast<greturn *>(statement))
+        add(gimple_return_retval(way_out), SPAR_HOST_READS);
     for (unsigned i = 0; is_gimple_call(statement) && i < gimple_call_num_args(statement); i++)
         add(gimple_call_arg(statement, i), SPAR_HOST_READS);
     /* A callee may read the old value before its result is stored.  */
@@ -104,12 +112,14 @@ static void add_stack_restore(gimple *restore, vec<guard> *guards) {
 static void add_return(gimple *way_out, vec<guard> *guards) {
     hash_set<tree> clobbered;
     for (gimple *statement : statements_of(cfun)) {
-        if (gimple_clobber_p(statement)) clobbered.add(gimple_assign_lhs(statement));
+        if (gimple_clobber_p(statement))
+            clobbered.add(gimple_assign_lhs(statement));
         if (gimple_alloca_call_p(statement) && !gimple_call_alloca_for_var_p(as_a<gcall *>(statement)))
             guards->safe_push(guard_on_everything(way_out, SPAR_HOST_WRITES, "the end of memory from alloca"));
     }
     auto_vec<tree> variables;
-    for (tree local : cfun->local_decls) variables.safe_push(local);
+    for (tree local : cfun->local_decls)
+        variables.safe_push(local);
     for (tree parameter = DECL_ARGUMENTS(current_function_decl); parameter; parameter = DECL_CHAIN(parameter))
         variables.safe_push(parameter);
     variables.safe_push(DECL_RESULT(current_function_decl));
@@ -120,8 +130,10 @@ static void add_return(gimple *way_out, vec<guard> *guards) {
 }
 
 void add_lifetime_guards(gimple *statement, vec<guard> *guards) {
-    if (gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE)) add_stack_restore(statement, guards);
+    if (gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE))
+        add_stack_restore(statement, guards);
     if (asan_mark_p(statement, ASAN_MARK_POISON))
         add_end(statement, gimple_call_arg(statement, 1), gimple_call_arg(statement, 2), guards, SPAR_HOST_DISCARDS);
-    if (is_a<greturn *>(statement)) add_return(statement, guards);
+    if (is_a<greturn *>(statement))
+        add_return(statement, guards);
 }

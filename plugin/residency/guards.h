@@ -15,7 +15,9 @@ struct guard {
     bool ends_lifetime;
 };
 
-inline bool empties_device(const guard &g) { return g.call == RUNTIME_HOST_ACCESS_ALL && g.use == SPAR_HOST_WRITES; }
+inline bool empties_device(const guard &g) {
+    return g.call == RUNTIME_HOST_ACCESS_ALL && g.use == SPAR_HOST_WRITES;
+}
 
 /* guards.cc.  A function's own variables matter only if it may start a loop itself.  */
 guard guard_on_everything(gimple *statement, spar_host_use use, const char *cause = NULL);

@@ -39,7 +39,9 @@ tree find_unfit(tree *slot, int *, void *loop) {
     return tree_is_chrec(*slot) || (BINARY_CLASS_P(*slot) && tree_could_trap_p(*slot)) ? *slot : NULL_TREE;
 }
 
-bool widener::is_fixed(tree expression) const { return expression && !walk_tree(&expression, find_unfit, outer, NULL); }
+bool widener::is_fixed(tree expression) const {
+    return expression && !walk_tree(&expression, find_unfit, outer, NULL);
+}
 
 /* The number of the last trip in which the access may run, or -1.  A loop that means to end some other way may have a
    limit that is too large to multiply.  */
@@ -47,7 +49,8 @@ tree widener::last_trip(class loop *loop) const {
     tree most_trips = size_int(HOST_WIDE_INT_1 << 44);
     for (edge exit : get_loop_exit_edges(loop)) {
         tree_niter_desc count;
-        if (!number_of_iterations_exit(loop, exit, &count, false)) continue;
+        if (!number_of_iterations_exit(loop, exit, &count, false))
+            continue;
         tree trips = instantiate_scev(loop_preheader_edge(outer), loop, count.niter);
         tree may_be_zero = count.may_be_zero;
         if (COMPARISON_CLASS_P(may_be_zero)) {
@@ -56,7 +59,8 @@ tree widener::last_trip(class loop *loop) const {
                 TREE_OPERAND(may_be_zero, i) =
                     instantiate_scev(loop_preheader_edge(outer), loop, TREE_OPERAND(may_be_zero, i));
         }
-        if (!is_fixed(trips) || !is_fixed(may_be_zero)) continue;
+        if (!is_fixed(trips) || !is_fixed(may_be_zero))
+            continue;
         tree goes_round = size_binop(MINUS_EXPR, size_one_node, fold_convert(sizetype, unshare_expr(may_be_zero)));
         trips = size_binop(MULT_EXPR, size_binop(MIN_EXPR, wrapping(trips), most_trips), goes_round);
         bool is_tested_first = exit->src != block && dominated_by_p(CDI_DOMINATORS, block, exit->src);
@@ -67,14 +71,16 @@ tree widener::last_trip(class loop *loop) const {
 
 bool widener::of_evolution(tree evolution, bounds *result) const {
     if (TREE_CODE(evolution) != POLYNOMIAL_CHREC) {
-        if (is_fixed(evolution)) *result = {wrapping(evolution), wrapping(evolution)};
+        if (is_fixed(evolution))
+            *result = {wrapping(evolution), wrapping(evolution)};
         return is_fixed(evolution);
     }
     class loop *loop = get_chrec_loop(evolution);
     tree type = TREE_TYPE(evolution), step = CHREC_RIGHT(evolution);
     tree last = flow_bb_inside_loop_p(loop, block) ? last_trip(loop) : NULL_TREE;
     bool may_wrap = TYPE_PRECISION(type) < TYPE_PRECISION(sizetype) && !TYPE_OVERFLOW_UNDEFINED(type);
-    if (!last || may_wrap || !is_fixed(step) || !of_evolution(CHREC_LEFT(evolution), result)) return false;
+    if (!last || may_wrap || !is_fixed(step) || !of_evolution(CHREC_LEFT(evolution), result))
+        return false;
     tree moved = fold_convert(ssizetype, size_binop(MULT_EXPR, wrapping(step), last)), none = ssize_int(0);
     add_bounds(result,
                {fold_convert(sizetype, size_binop(MIN_EXPR, moved, none)),
@@ -84,28 +90,41 @@ bool widener::of_evolution(tree evolution, bounds *result) const {
 }
 
 bool widener::of_value(tree value, bounds *result) const {
-    if (TREE_CODE(value) == ADDR_EXPR) return of_reference(TREE_OPERAND(value, 0), result);
-    if (TREE_CODE(value) != SSA_NAME) return of_evolution(value, result);
+    if (TREE_CODE(value) == ADDR_EXPR)
+        return of_reference(TREE_OPERAND(value, 0), result);
+    if (TREE_CODE(value) != SSA_NAME)
+        return of_evolution(value, result);
     tree evolution = analyze_scalar_evolution(block->loop_father, value);
     return of_evolution(instantiate_scev(loop_preheader_edge(outer), block->loop_father, evolution), result);
 }
 
 bool widener::of_reference(tree reference, bounds *result) const {
-    if (DECL_P(reference)) return of_evolution(build_fold_addr_expr(reference), result);
-    if (TREE_CODE(reference) != MEM_REF && !handled_component_p(reference)) return false;
+    if (DECL_P(reference))
+        return of_evolution(build_fold_addr_expr(reference), result);
+    if (TREE_CODE(reference) != MEM_REF && !handled_component_p(reference))
+        return false;
     tree inner = TREE_OPERAND(reference, 0), factor = size_one_node, term = size_zero_node;
     switch (TREE_CODE(reference)) {
-    case MEM_REF: term = fold_convert(sizetype, TREE_OPERAND(reference, 1)); break;
+    case MEM_REF:
+        term = fold_convert(sizetype, TREE_OPERAND(reference, 1));
+        break;
     case COMPONENT_REF:
         term = TREE_OPERAND(reference, 2) ? NULL_TREE : byte_position(TREE_OPERAND(reference, 1));
         break;
-    case IMAGPART_EXPR: term = TYPE_SIZE_UNIT(TREE_TYPE(reference)); break;
-    case REALPART_EXPR: break;
-    case ARRAY_REF: term = TREE_OPERAND(reference, 1), factor = array_ref_element_size(reference); break;
-    default: return false;
+    case IMAGPART_EXPR:
+        term = TYPE_SIZE_UNIT(TREE_TYPE(reference));
+        break;
+    case REALPART_EXPR:
+        break;
+    case ARRAY_REF:
+        term = TREE_OPERAND(reference, 1), factor = array_ref_element_size(reference);
+        break;
+    default:
+        return false;
     }
     bounds offset;
-    if (TREE_CODE(reference) == COMPONENT_REF && (!term || TREE_CODE(term) != INTEGER_CST)) return false;
+    if (TREE_CODE(reference) == COMPONENT_REF && (!term || TREE_CODE(term) != INTEGER_CST))
+        return false;
     factor = instantiate_scev(loop_preheader_edge(outer), block->loop_father, factor);
     if (!is_fixed(factor) || !of_value(term, &offset) ||
         !(TREE_CODE(reference) == MEM_REF ? of_value(inner, result) : of_reference(inner, result)))
@@ -124,6 +143,7 @@ bool widen_to_loop(guard *g, class loop *loop) {
         return false;
     g->address = address.low;
     g->size = size_binop(PLUS_EXPR, size_binop(MINUS_EXPR, address.high, unshare_expr(address.low)), g->size);
-    if (g->use == SPAR_HOST_DISCARDS) g->use = SPAR_HOST_WRITES;
+    if (g->use == SPAR_HOST_DISCARDS)
+        g->use = SPAR_HOST_WRITES;
     return true;
 }

@@ -4,15 +4,19 @@
 #include "options.h"
 #include "residency/guards.h"
 
-static const char *elsewhere() { return options.gpu ? "the device" : "the other ranks"; }
+static const char *elsewhere() {
+    return options.gpu ? "the device" : "the other ranks";
+}
 
 /* The variable that an address is reached through, or null.  */
 static tree variable_behind(tree address) {
     for (int steps = 0; steps < 16; steps++) {
         if (TREE_CODE(address) == SSA_NAME && SSA_NAME_VAR(address) && !DECL_ARTIFICIAL(SSA_NAME_VAR(address)))
             return SSA_NAME_VAR(address);
-        if (TREE_CODE(address) == COMPONENT_REF && POINTER_TYPE_P(TREE_TYPE(address))) return TREE_OPERAND(address, 1);
-        if (DECL_P(address)) return DECL_ARTIFICIAL(address) ? NULL_TREE : address;
+        if (TREE_CODE(address) == COMPONENT_REF && POINTER_TYPE_P(TREE_TYPE(address)))
+            return TREE_OPERAND(address, 1);
+        if (DECL_P(address))
+            return DECL_ARTIFICIAL(address) ? NULL_TREE : address;
         if (TREE_CODE(address) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(address)))
             address = gimple_assign_rhs1(SSA_NAME_DEF_STMT(address));
         else if (EXPR_P(address))
@@ -32,7 +36,8 @@ static bool is_new(location_t location, const void *subject) {
 
 static void report_everything(const guard &g, location_t location) {
     tree callee = is_gimple_call(g.statement) ? gimple_call_fndecl(g.statement) : NULL_TREE;
-    if (!is_new(location, callee)) return;
+    if (!is_new(location, callee))
+        return;
     if (g.cause)
         inform(location, "all data comes back from %s here, for %s", elsewhere(), g.cause);
     else if (callee)
@@ -44,8 +49,10 @@ static void report_everything(const guard &g, location_t location) {
 
 void report_guard(const guard &g) {
     location_t location = gimple_has_location(g.statement) ? gimple_location(g.statement) : cfun->function_end_locus;
-    if (g.call == RUNTIME_HOST_ACCESS_ALL) return report_everything(g, location);
-    if (!g.address || g.ends_lifetime) return;
+    if (g.call == RUNTIME_HOST_ACCESS_ALL)
+        return report_everything(g, location);
+    if (!g.address || g.ends_lifetime)
+        return;
     /* A scalar by its own name is seldom a kernel's.  */
     tree object = TREE_CODE(g.address) == ADDR_EXPR ? TREE_OPERAND(g.address, 0) : NULL_TREE;
     if (object && (POINTER_TYPE_P(TREE_TYPE(object)) || (DECL_P(object) && !AGGREGATE_TYPE_P(TREE_TYPE(object)))))

@@ -28,7 +28,8 @@ static bool is_called_with_data(const cgraph_node *function) {
 }
 
 static cgraph_node *keeping_version(cgraph_node *function) {
-    if (cgraph_node **known = keeping_versions.get(function)) return *known;
+    if (cgraph_node **known = keeping_versions.get(function))
+        return *known;
     cgraph_node *version = function->create_version_clone_with_body(vNULL, NULL, NULL, NULL, NULL, "resident");
     keeping_versions.put(function, version);
     unguarded_versions.safe_push(version);
@@ -65,9 +66,11 @@ bool leaves_data(const gimple *statement) {
 }
 
 void function_guards::find_guards(gimple *statement, vec<guard> *found) const {
-    if (starts_kernel(statement)) return;
+    if (starts_kernel(statement))
+        return;
     add_operand_guards(statement, starts_loops, found);
-    if (is_gimple_call(statement) && !seen_callee(statement)) add_call_guards(as_a<gcall *>(statement), found);
+    if (is_gimple_call(statement) && !seen_callee(statement))
+        add_call_guards(as_a<gcall *>(statement), found);
     if (is_a<greturn *>(statement) && !keeps_data)
         found->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES, "a return to a caller that may be unknown"));
     else if (starts_loops)
@@ -76,12 +79,14 @@ void function_guards::find_guards(gimple *statement, vec<guard> *found) const {
 
 /* Before the outermost loop that starts no kernel, and in which its range can be told.  */
 void function_guards::place(guard g) {
-    if (options.report) report_guard(g);
+    if (options.report)
+        report_guard(g);
     placed_guard best = {g, NULL};
     for (class loop *loop = gimple_bb(g.statement)->loop_father; loop_outer(loop) && !starting_loops.contains(loop);
          loop = loop_outer(loop)) {
         guard wide = g;
-        if ((loop_preheader_edge(loop)->flags & EDGE_COMPLEX) || !widen_to_loop(&wide, loop)) break;
+        if ((loop_preheader_edge(loop)->flags & EDGE_COMPLEX) || !widen_to_loop(&wide, loop))
+            break;
         best = {wide, loop};
     }
     guards.safe_push(best);
@@ -92,15 +97,18 @@ bool function_guards::walk_block(basic_block block, bool may_have_data, bool is_
     for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
         gimple *statement = gsi_stmt(at);
         auto_vec<guard> found;
-        if (may_have_data) find_guards(statement, &found);
+        if (may_have_data)
+            find_guards(statement, &found);
         for (const guard &g : found) {
-            if (is_final && may_have_data) place(g);
+            if (is_final && may_have_data)
+                place(g);
             may_have_data &= has_guarded_blocks || !empties_device(g);
         }
         cgraph_node *callee = seen_callee(statement);
         if (is_final && callee && (may_start_loops(callee) || (may_have_data && may_touch_memory(callee))))
             seen_calls.safe_push(as_a<gcall *>(statement));
-        if (is_final && starts_kernel(statement)) starts.safe_push(as_a<gcall *>(statement));
+        if (is_final && starts_kernel(statement))
+            starts.safe_push(as_a<gcall *>(statement));
         may_have_data |= leaves_data(statement);
     }
     return may_have_data;
@@ -109,11 +117,14 @@ bool function_guards::walk_block(basic_block block, bool may_have_data, bool is_
 void function_guards::plan() {
     auto_vec<basic_block> pending;
     basic_block block;
-    if (keeps_data) bitmap_set_bit(entered_with_data, single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))->index);
-    FOR_EACH_BB_REVERSE_FN (block, cfun) pending.safe_push(block);
+    if (keeps_data)
+        bitmap_set_bit(entered_with_data, single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))->index);
+    FOR_EACH_BB_REVERSE_FN (block, cfun)
+        pending.safe_push(block);
     while (!pending.is_empty()) {
         block = pending.pop();
-        if (!walk_block(block, bitmap_bit_p(entered_with_data, block->index), false)) continue;
+        if (!walk_block(block, bitmap_bit_p(entered_with_data, block->index), false))
+            continue;
         for (edge out : successors(block))
             if (out->dest->index != EXIT_BLOCK && bitmap_set_bit(entered_with_data, out->dest->index))
                 pending.safe_push(out->dest);
@@ -122,7 +133,8 @@ void function_guards::plan() {
         for (class loop *loop = gimple_bb(statement)->loop_father; loop && leaves_data(statement);
              loop = loop_outer(loop))
             starting_loops.add(loop);
-    FOR_EACH_BB_FN (block, cfun) walk_block(block, bitmap_bit_p(entered_with_data, block->index), true);
+    FOR_EACH_BB_FN (block, cfun)
+        walk_block(block, bitmap_bit_p(entered_with_data, block->index), true);
 }
 
 void function_guards::insert(const guard &g, gimple *statement) {
@@ -131,7 +143,8 @@ void function_guards::insert(const guard &g, gimple *statement) {
     append_statement(taken, end, g.statement);
     auto_vec<tree> arguments;
     for (tree operand : {g.address, g.size})
-        if (operand) arguments.safe_push(value_before(end, fold_convert(size_type_node, operand)));
+        if (operand)
+            arguments.safe_push(value_before(end, fold_convert(size_type_node, operand)));
     if (g.call != RUNTIME_HOST_READS_STRING && g.call != RUNTIME_HOST_WAITS)
         arguments.safe_push(build_int_cst(integer_type_node, g.use));
     gcall *call = gimple_build_call_vec(runtime_function(g.call), arguments);
@@ -142,14 +155,16 @@ void function_guards::insert(const guard &g, gimple *statement) {
 
 void function_guards::redirect_calls() {
     for (gcall *call : starts) {
-        if (runs_marked_loop(call)) gimple_call_set_fndecl(call, runtime_function(RUNTIME_LOOP_START));
+        if (runs_marked_loop(call))
+            gimple_call_set_fndecl(call, runtime_function(RUNTIME_LOOP_START));
         gimple_call_set_fntype(call, TREE_TYPE(gimple_call_fndecl(call)));
         gimple_call_set_lhs(call, has_data);
         update_stmt(call);
     }
     for (gcall *call : seen_calls) {
         cgraph_node *callee = seen_callee(call);
-        if (may_start_loops(callee)) insert_before(call, gimple_build_assign(has_data, integer_one_node));
+        if (may_start_loops(callee))
+            insert_before(call, gimple_build_assign(has_data, integer_one_node));
         gimple_call_set_fndecl(call, keeping_version(callee)->decl);
         update_stmt(call);
     }
@@ -169,9 +184,11 @@ void function_guards::apply() {
             guarded_loops.safe_push(around);
         }
     }
-    if (!guarded_loops.is_empty()) rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
+    if (!guarded_loops.is_empty())
+        rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
     auto_vec<gcond *> tests;
-    for (class loop *loop : guarded_loops) add_unguarded_version(loop, &tests);
+    for (class loop *loop : guarded_loops)
+        add_unguarded_version(loop, &tests);
     for (gcond *test : tests) {
         gimple_cond_set_condition(test, NE_EXPR, has_data, integer_zero_node);
         update_stmt(test);
@@ -199,8 +216,10 @@ void guard_function(cgraph_node *function, bool keeps_data) {
     free_dominance_info(CDI_DOMINATORS);
     repair_ssa();
     repair_function();
-    if (flag_checking) verify_ssa(true, true);
-    if (dump_file) dump_function_to_file(current_function_decl, dump_file, dump_flags);
+    if (flag_checking)
+        verify_ssa(true, true);
+    if (dump_file)
+        dump_function_to_file(current_function_decl, dump_file, dump_flags);
     free_dominance_info(CDI_DOMINATORS);
     pop_cfun();
 }
@@ -212,14 +231,19 @@ void keep_data_resident(bool has_ranks) {
     auto_vec<cgraph_node *> starters;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        if ((may_start_loops(node) || is_called_with_data(node)) && can_guard(node)) starters.safe_push(node);
-    for (cgraph_node *starter : starters) has_guarded_blocks |= has_ranks && announce_guarded_blocks(starter);
+        if ((may_start_loops(node) || is_called_with_data(node)) && can_guard(node))
+            starters.safe_push(node);
+    for (cgraph_node *starter : starters)
+        has_guarded_blocks |= has_ranks && announce_guarded_blocks(starter);
     /* A version is copied from the function before that has guards.  */
     for (cgraph_node *starter : starters)
         for (cgraph_edge *call = starter->callees; call; call = call->next_callee) {
             cgraph_node *callee = seen_callee(call->call_stmt);
-            if (callee && may_start_loops(callee)) keeping_version(callee);
+            if (callee && may_start_loops(callee))
+                keeping_version(callee);
         }
-    for (cgraph_node *starter : starters) guard_function(starter, is_called_with_data(starter));
-    while (!unguarded_versions.is_empty()) guard_function(unguarded_versions.pop(), true);
+    for (cgraph_node *starter : starters)
+        guard_function(starter, is_called_with_data(starter));
+    while (!unguarded_versions.is_empty())
+        guard_function(unguarded_versions.pop(), true);
 }

@@ -9,19 +9,22 @@ static bool is_worth_copying(class loop *loop) {
     if (!optimize || optimize_size || loop->inner || loop->num_nodes > most_blocks || !can_duplicate_loop_p(loop))
         return false;
     for (edge exit : get_loop_exit_edges(loop))
-        if (exit->flags & EDGE_COMPLEX) return false;
+        if (exit->flags & EDGE_COMPLEX)
+            return false;
     return true;
 }
 
 void add_unguarded_version(class loop *loop, vec<gcond *> *tests) {
     calculate_dominance_info(CDI_DOMINATORS);
-    if (!is_worth_copying(loop)) return;
+    if (!is_worth_copying(loop))
+        return;
     initialize_original_copy_tables();
     profile_probability even = profile_probability::even(), always = profile_probability::always();
     basic_block choice;
     class loop *copy = loop_version(loop, boolean_true_node, &choice, even, even, always, always, true);
     free_original_copy_tables();
-    if (!copy) return;
+    if (!copy)
+        return;
     update_ssa(TODO_update_ssa);
     free_dominance_info(CDI_DOMINATORS);
     gcond *first_test = as_a<gcond *>(gsi_stmt(gsi_last_bb(choice)));

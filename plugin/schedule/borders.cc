@@ -7,7 +7,9 @@ namespace {
 /* A constant that is no larger is taken for the low border, and anything else for the high one.  */
 const int WIDEST_BORDER = 16;
 
-bool is_small(tree value) { return TREE_CODE(value) == INTEGER_CST && wi::to_widest(value) <= WIDEST_BORDER; }
+bool is_small(tree value) {
+    return TREE_CODE(value) == INTEGER_CST && wi::to_widest(value) <= WIDEST_BORDER;
+}
 
 bool is_index(const progress &one, const progress &other) {
     return one.first && other.first && !other.step && (one.step || (one.follows_outer && !other.follows_outer));
@@ -38,13 +40,17 @@ bool may_test_border(class loop *loop) {
 }
 
 /* A sum of two indices is a sign that this loop only visits the neighbours of one element.  */
-void border_tests::note_index(const progress &index) { are_worth_removing |= index.step && !index.follows_outer; }
+void border_tests::note_index(const progress &index) {
+    are_worth_removing |= index.step && !index.follows_outer;
+}
 
 /* Returns the comparison's value in the interior, or null.  */
 tree border_tests::decide(tree_code relation, tree left, tree right) {
     progress index = tracker->of(left), border = tracker->of(right);
-    if (!is_index(index, border)) std::swap(index, border), relation = swap_tree_comparison(relation);
-    if (!is_index(index, border)) return NULL_TREE;
+    if (!is_index(index, border))
+        std::swap(index, border), relation = swap_tree_comparison(relation);
+    if (!is_index(index, border))
+        return NULL_TREE;
     bool is_true = relation == EQ_EXPR || relation == NE_EXPR
                        ? relation == NE_EXPR
                        : (relation == GT_EXPR || relation == GE_EXPR) == is_small(border.first);
@@ -55,9 +61,11 @@ tree border_tests::decide(tree_code relation, tree left, tree right) {
 
 void border_tests::visit_clamp(gassign *clamp) {
     tree index = gimple_assign_rhs1(clamp), border = gimple_assign_rhs2(clamp);
-    if (!is_index(tracker->of(index), tracker->of(border))) std::swap(index, border);
+    if (!is_index(tracker->of(index), tracker->of(border)))
+        std::swap(index, border);
     progress moving = tracker->of(index), fixed = tracker->of(border);
-    if (!is_index(moving, fixed)) return;
+    if (!is_index(moving, fixed))
+        return;
     tracker->require(moving, gimple_assign_rhs_code(clamp) == MIN_EXPR ? LE_EXPR : GE_EXPR, fixed.first);
     tracker->declare(gimple_assign_lhs(clamp), moving);
     outcomes.safe_push({clamp, index, NULL_TREE});
@@ -68,7 +76,8 @@ void border_tests::visit_clamp(gassign *clamp) {
 void border_tests::visit_remainder(gassign *remainder) {
     tree dividend = gimple_assign_rhs1(remainder), type = TREE_TYPE(dividend);
     progress moving = tracker->of(dividend), period = tracker->of(gimple_assign_rhs2(remainder));
-    if (!is_index(moving, period) || !moving.step || is_small(period.first)) return;
+    if (!is_index(moving, period) || !moving.step || is_small(period.first))
+        return;
     tree zero = build_zero_cst(type);
     tracker->require(period, GT_EXPR, zero);
     tracker->require(moving, GE_EXPR, zero);
@@ -84,10 +93,14 @@ void border_tests::visit_remainder(gassign *remainder) {
 void border_tests::visit_assignment(gassign *assignment) {
     tree_code operation = gimple_assign_rhs_code(assignment);
     tree type = TREE_TYPE(gimple_assign_lhs(assignment));
-    if (!INTEGRAL_TYPE_P(type)) return;
-    if (operation == MIN_EXPR || operation == MAX_EXPR) visit_clamp(assignment);
-    if (operation == TRUNC_MOD_EXPR) visit_remainder(assignment);
-    if (TREE_CODE_CLASS(operation) != tcc_comparison) return;
+    if (!INTEGRAL_TYPE_P(type))
+        return;
+    if (operation == MIN_EXPR || operation == MAX_EXPR)
+        visit_clamp(assignment);
+    if (operation == TRUNC_MOD_EXPR)
+        visit_remainder(assignment);
+    if (TREE_CODE_CLASS(operation) != tcc_comparison)
+        return;
     if (tree value = decide(operation, gimple_assign_rhs1(assignment), gimple_assign_rhs2(assignment)))
         outcomes.safe_push({assignment, constant_boolean_node(integer_onep(value), type), NULL_TREE});
 }
@@ -97,20 +110,26 @@ void border_tests::visit(basic_block block) {
     edge_iterator at;
     unsigned ways_in = 0;
     FOR_EACH_EDGE (each, at, block->preds)
-        if (taken.contains(each)) way_in = each, ways_in++;
-    if (!ways_in && block != loop->header) return;
+        if (taken.contains(each))
+            way_in = each, ways_in++;
+    if (!ways_in && block != loop->header)
+        return;
     for (gphi_iterator phis = gsi_start_phis(block); ways_in == 1 && !gsi_end_p(phis); gsi_next(&phis))
         tracker->declare(gimple_phi_result(phis.phi()), tracker->of(PHI_ARG_DEF_FROM_EDGE(phis.phi(), way_in)));
     tree branch = NULL_TREE;
     for (gimple_stmt_iterator place = gsi_start_bb(block); !gsi_end_p(place); gsi_next(&place)) {
-        if (gassign *assignment = dyn_cast<gassign *>(gsi_stmt(place))) visit_assignment(assignment);
+        if (gassign *assignment = dyn_cast<gassign *>(gsi_stmt(place)))
+            visit_assignment(assignment);
         gcond *test = dyn_cast<gcond *>(gsi_stmt(place));
-        if (!test || loop_exits_from_bb_p(loop, block)) continue;
+        if (!test || loop_exits_from_bb_p(loop, block))
+            continue;
         branch = decide(gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
-        if (branch) outcomes.safe_push({test, branch, NULL_TREE});
+        if (branch)
+            outcomes.safe_push({test, branch, NULL_TREE});
     }
     FOR_EACH_EDGE (each, at, block->succs)
-        if (!branch || each->flags & (integer_onep(branch) ? EDGE_TRUE_VALUE : EDGE_FALSE_VALUE)) taken.add(each);
+        if (!branch || each->flags & (integer_onep(branch) ? EDGE_TRUE_VALUE : EDGE_FALSE_VALUE))
+            taken.add(each);
 }
 
 /* Each block comes after all that lead to it, since the loop holds no other cycle.  */
@@ -121,7 +140,8 @@ border_tests::border_tests(class loop *loop, progress_tracker *tracker) : loop(l
     bitmap_set_bit(exits, single_exit(loop)->dest->index);
     int count =
         rev_post_order_and_mark_dfs_back_seme(cfun, loop_preheader_edge(loop), exits, false, order.address(), NULL);
-    for (int i = 0; i < count; i++) visit(BASIC_BLOCK_FOR_FN(cfun, order[i]));
+    for (int i = 0; i < count; i++)
+        visit(BASIC_BLOCK_FOR_FN(cfun, order[i]));
 }
 
 void border_tests::remove() {

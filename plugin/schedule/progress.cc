@@ -22,9 +22,11 @@ int step_of(gphi *phi) {
 }
 
 bool follows_index_of(tree value, class loop *loop, int depth = 0) {
-    if (!value || TREE_CODE(value) != SSA_NAME || depth > DEEPEST_INDEX) return false;
+    if (!value || TREE_CODE(value) != SSA_NAME || depth > DEEPEST_INDEX)
+        return false;
     gimple *definition = SSA_NAME_DEF_STMT(value);
-    if (gphi *phi = dyn_cast<gphi *>(definition)) return gimple_bb(phi) == loop->header && step_of(phi);
+    if (gphi *phi = dyn_cast<gphi *>(definition))
+        return gimple_bb(phi) == loop->header && step_of(phi);
     tree_code operation = is_gimple_assign(definition) ? gimple_assign_rhs_code(definition) : ERROR_MARK;
     return (operation == PLUS_EXPR || operation == MINUS_EXPR || CONVERT_EXPR_CODE_P(operation)) &&
            (follows_index_of(gimple_assign_rhs1(definition), loop, depth + 1) ||
@@ -33,7 +35,8 @@ bool follows_index_of(tree value, class loop *loop, int depth = 0) {
 
 bool follows_outer_index(tree value, class loop *loop) {
     while ((loop = loop_outer(loop)))
-        if (follows_index_of(value, loop)) return true;
+        if (follows_index_of(value, loop))
+            return true;
     return false;
 }
 
@@ -61,7 +64,8 @@ void progress_tracker::limit_to(tree iterations) {
 
 void progress_tracker::prevent_wrapping(const progress &moving) {
     tree type = TREE_TYPE(moving.first);
-    if (!moving.step) return;
+    if (!moving.step)
+        return;
     wide_int end = moving.step > 0 ? wi::max_value(type) : wi::min_value(type);
     limit_to(distance(moving.first, wide_int_to_tree(type, end), moving.step));
 }
@@ -69,9 +73,11 @@ void progress_tracker::prevent_wrapping(const progress &moving) {
 void progress_tracker::require(const progress &moving, tree_code relation, tree fixed) {
     tree test = gimple_build(&code, relation, boolean_type_node, moving.first, fixed);
     holds = gimple_build(&code, BIT_AND_EXPR, boolean_type_node, holds, test);
-    if (!moving.step) return;
+    if (!moving.step)
+        return;
     bool is_below = relation == LT_EXPR || relation == LE_EXPR;
-    if (relation != NE_EXPR && is_below != (moving.step > 0)) return prevent_wrapping(moving);
+    if (relation != NE_EXPR && is_below != (moving.step > 0))
+        return prevent_wrapping(moving);
     tree room = distance(moving.first, fixed, moving.step);
     bool may_meet = relation == LE_EXPR || relation == GE_EXPR;
     limit_to(may_meet ? room : compute(MINUS_EXPR, room, integer_one_node));
@@ -87,25 +93,32 @@ progress progress_tracker::of_computed(gassign *assignment) {
     tree_code operation = gimple_assign_rhs_code(assignment);
     tree type = TREE_TYPE(gimple_assign_lhs(assignment));
     bool converts = CONVERT_EXPR_CODE_P(operation) || operation == SSA_NAME;
-    if (!converts && operation != PLUS_EXPR && operation != MINUS_EXPR && operation != MULT_EXPR) return UNKNOWN;
+    if (!converts && operation != PLUS_EXPR && operation != MINUS_EXPR && operation != MULT_EXPR)
+        return UNKNOWN;
     progress left = of(gimple_assign_rhs1(assignment));
-    if (!left.first) return UNKNOWN;
+    if (!left.first)
+        return UNKNOWN;
     if (converts) {
-        if (TYPE_PRECISION(type) > TYPE_PRECISION(TREE_TYPE(left.first))) prevent_wrapping(left);
+        if (TYPE_PRECISION(type) > TYPE_PRECISION(TREE_TYPE(left.first)))
+            prevent_wrapping(left);
         return {gimple_convert(&code, type, left.first), left.step, left.follows_outer};
     }
     progress right = of(gimple_assign_rhs2(assignment));
     int step = operation == MINUS_EXPR ? left.step - right.step : left.step + right.step;
-    if (!right.first || abs(step) > 1 || (operation == MULT_EXPR && (left.step || right.step))) return UNKNOWN;
+    if (!right.first || abs(step) > 1 || (operation == MULT_EXPR && (left.step || right.step)))
+        return UNKNOWN;
     return {compute(operation, left.first, right.first), step, left.follows_outer || right.follows_outer};
 }
 
 progress progress_tracker::of(tree value) {
-    if (!is_plain_integer(TREE_TYPE(value))) return UNKNOWN;
-    if (TREE_CODE(value) == INTEGER_CST) return {value, 0, false};
+    if (!is_plain_integer(TREE_TYPE(value)))
+        return UNKNOWN;
+    if (TREE_CODE(value) == INTEGER_CST)
+        return {value, 0, false};
     if (TREE_CODE(value) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value) || ssa_undefined_value_p(value))
         return UNKNOWN;
-    if (progress *known = found.get(value)) return *known;
+    if (progress *known = found.get(value))
+        return *known;
     gimple *definition = SSA_NAME_DEF_STMT(value);
     basic_block block = gimple_bb(definition);
     progress result = UNKNOWN;

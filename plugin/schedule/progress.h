@@ -13,10 +13,14 @@ struct progress {
 class progress_tracker {
   public:
     explicit progress_tracker(class loop *loop) : loop(loop) {}
-    ~progress_tracker() { gimple_seq_discard(code); }
+    ~progress_tracker() {
+        gimple_seq_discard(code);
+    }
 
     progress of(tree value);
-    void declare(tree name, const progress &known) { found.put(name, known); }
+    void declare(tree name, const progress &known) {
+        found.put(name, known);
+    }
 
     /* Ends the stretch before `moving relation fixed` fails.  */
     void require(const progress &moving, tree_code relation, tree fixed);

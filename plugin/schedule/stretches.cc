@@ -28,7 +28,8 @@ struct counted_exit {
 
 bool may_be_repeated(basic_block header) {
     for (gimple_stmt_iterator place = gsi_start_bb(header); !gsi_end_p(place); gsi_next(&place))
-        if (gimple_vdef(gsi_stmt(place)) || has_effects(gsi_stmt(place))) return false;
+        if (gimple_vdef(gsi_stmt(place)) || has_effects(gsi_stmt(place)))
+            return false;
     return true;
 }
 
@@ -46,7 +47,8 @@ bool is_simple(class loop *loop) {
 
 bool find_exit(class loop *loop, counted_exit *exit) {
     edge way_out = exit->way_out = single_exit(loop);
-    if (!way_out || way_out->dest->loop_father != loop_outer(loop)) return false;
+    if (!way_out || way_out->dest->loop_father != loop_outer(loop))
+        return false;
     exit->test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_nondebug_bb(way_out->src)));
     exit->tests_last =
         single_pred_p(loop->latch) && single_pred(loop->latch) == way_out->src && empty_block_p(loop->latch);
@@ -61,8 +63,10 @@ bool count_laps(progress_tracker *tracker, counted_exit *exit) {
     if (!tracker->of(exit->counter).step)
         std::swap(exit->counter, bound), exit->relation = swap_tree_comparison(exit->relation);
     progress counter = tracker->of(exit->counter), end = tracker->of(bound);
-    if (!counter.first || !counter.step || !end.first || end.step || !integer_all_onesp(tracker->further)) return false;
-    if (exit->way_out->flags & EDGE_TRUE_VALUE) exit->relation = invert_tree_comparison(exit->relation, false);
+    if (!counter.first || !counter.step || !end.first || end.step || !integer_all_onesp(tracker->further))
+        return false;
+    if (exit->way_out->flags & EDGE_TRUE_VALUE)
+        exit->relation = invert_tree_comparison(exit->relation, false);
     bool may_meet = exit->relation == (counter.step > 0 ? LE_EXPR : GE_EXPR);
     if (!may_meet && exit->relation != NE_EXPR && exit->relation != (counter.step > 0 ? LT_EXPR : GT_EXPR))
         return false;
@@ -75,7 +79,8 @@ bool count_laps(progress_tracker *tracker, counted_exit *exit) {
 }
 
 bool has_interior(class loop *loop, counted_exit *exit) {
-    if (loop->simduid || !optimize_loop_for_speed_p(loop) || !find_exit(loop, exit) || !is_simple(loop)) return false;
+    if (loop->simduid || !optimize_loop_for_speed_p(loop) || !find_exit(loop, exit) || !is_simple(loop))
+        return false;
     progress_tracker counting(loop), surveying(loop);
     return count_laps(&counting, exit) &&
            (TREE_CODE(exit->laps) != INTEGER_CST || compare_tree_int(exit->laps, SHORTEST_RUN) >= 0) &&
@@ -176,13 +181,15 @@ void run_in_stretches(class loop *loop, counted_exit exit) {
     bring_bound_forward(exit, later, &tracker);
     append(top, code);
     repeat_while_some(later, after, latch);
-    if (add_alternative(loop, is_inside)) tests.remove();
+    if (add_alternative(loop, is_inside))
+        tests.remove();
 }
 
 /* A border such as `image->width` is loaded in every iteration until then.  */
 void hoist_borders(function *code) {
     for (class loop *loop : *get_loops(code)) {
-        if (!loop || !loop_outer(loop) || loop->inner || !may_test_border(loop)) continue;
+        if (!loop || !loop_outer(loop) || loop->inner || !may_test_border(loop))
+            continue;
         loop_invariant_motion_in_fun(code, false);
         return;
     }
@@ -193,7 +200,9 @@ class interior_pass : public gimple_opt_pass {
     interior_pass()
         : gimple_opt_pass({GIMPLE_PASS, "spar_interior", OPTGROUP_LOOP, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
 
-    bool gate(function *code) final override { return is_tuned(code->decl) && flag_split_loops; }
+    bool gate(function *code) final override {
+        return is_tuned(code->decl) && flag_split_loops;
+    }
 
     unsigned execute(function *code) final override {
         loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
@@ -203,10 +212,13 @@ class interior_pass : public gimple_opt_pass {
         for (unsigned i = 1, loops = number_of_loops(code); i < loops && changed < MOST_LOOPS; i++) {
             class loop *loop = get_loop(code, i);
             counted_exit exit;
-            if (!loop || loop->inner || !has_interior(loop, &exit)) continue;
-            if (dump_enabled_p()) dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, exit.test, "loop split at its borders\n");
+            if (!loop || loop->inner || !has_interior(loop, &exit))
+                continue;
+            if (dump_enabled_p())
+                dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, exit.test, "loop split at its borders\n");
             free_numbers_of_iterations_estimates(loop);
-            if (set_short_runs_aside(loop, exit)) run_in_stretches(loop, exit), changed++;
+            if (set_short_runs_aside(loop, exit))
+                run_in_stretches(loop, exit), changed++;
         }
         loop_optimizer_finalize();
         return TODO_cleanup_cfg;
@@ -215,4 +227,6 @@ class interior_pass : public gimple_opt_pass {
 
 } // namespace
 
-opt_pass *make_interior_pass() { return new interior_pass; }
+opt_pass *make_interior_pass() {
+    return new interior_pass;
+}

@@ -29,7 +29,8 @@ bool is_stencil(class loop *loop) {
     basic_block *blocks = get_loop_body(loop);
     for (unsigned i = 0; i < loop->num_nodes && size <= MOST_INSTRUCTIONS; i++) {
         unsigned copies = copies_of(blocks[i], loop);
-        if (!copies) size = MOST_INSTRUCTIONS + 1;
+        if (!copies)
+            size = MOST_INSTRUCTIONS + 1;
         for (gimple_stmt_iterator place = gsi_start_bb(blocks[i]); !gsi_end_p(place); gsi_next(&place)) {
             gimple *statement = gsi_stmt(place);
             size += has_effects(statement) ? MOST_INSTRUCTIONS + 1
@@ -59,7 +60,9 @@ class taps_pass : public gimple_opt_pass {
   public:
     taps_pass() : gimple_opt_pass({GIMPLE_PASS, "spar_taps", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
 
-    bool gate(function *code) final override { return is_tuned(code->decl) && flag_split_loops && flag_peel_loops; }
+    bool gate(function *code) final override {
+        return is_tuned(code->decl) && flag_split_loops && flag_peel_loops;
+    }
 
     unsigned execute(function *code) final override {
         loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
@@ -73,4 +76,6 @@ class taps_pass : public gimple_opt_pass {
 
 } // namespace
 
-opt_pass *make_taps_pass() { return new taps_pass; }
+opt_pass *make_taps_pass() {
+    return new taps_pass;
+}

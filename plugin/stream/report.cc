@@ -1,11 +1,12 @@
 /* -fspar-report for streams: the parts, whose each variable is, and the calls that the checks took on trust. */
 #include "gcc-compat.h"
 
-#include "stream/travel.h"
+#include "mpi/offload/offload.h"
 
 static location_t first_location(const stream_plan *plan, unsigned part) {
     for (const block_facts *facts : plan->stages)
-        if (facts->part == part) return gimple_location(facts->stage_call);
+        if (facts->part == part)
+            return gimple_location(facts->stage_call);
     for (basic_block block : plan->parts[part]->blocks)
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             if (gimple_has_location(gsi_stmt(at)) && !is_marker(gsi_stmt(at)) && !gimple_clobber_p(gsi_stmt(at)))
@@ -13,15 +14,16 @@ static location_t first_location(const stream_plan *plan, unsigned part) {
     return plan->mark->location;
 }
 
-static void report_travel(const leg *own, location_t place, unsigned number) {
+static void report_offload(const remote_part *own, location_t place, unsigned number) {
     inform(place, "part %u %s", number + 1, own->travels ? "runs on all ranks" : "stays on rank 0");
-    for (const luggage *bag : own->bags) {
-        tree decl = bag->variable->decl;
-        if (!own->travels || DECL_ARTIFICIAL(decl) || bag->variable->role == ROLE_COPY) continue;
+    for (const live_value *live : own->live_values) {
+        tree decl = live->variable->decl;
+        if (!own->travels || DECL_ARTIFICIAL(decl) || live->variable->role == ROLE_COPY)
+            continue;
         inform(place, "%qD is sent %s", decl,
-               bag->flags & (SPAR_ROOT_STATE | SPAR_ROOT_SAMPLED) ? "once for each run"
-               : bag->flags & SPAR_ROOT_UNSET                     ? "back with each item"
-                                                                  : "with each item");
+               live->flags & (SPAR_ROOT_STATE | SPAR_ROOT_SAMPLED) ? "once for each run"
+               : live->flags & SPAR_ROOT_UNSET                     ? "back with each item"
+                                                                   : "with each item");
     }
 }
 
@@ -39,7 +41,8 @@ static void report_part(const stream_plan *plan, unsigned number) {
         inform(place, "part %u, %s: replicated, at most %u at once%s", number + 1, name, part->replicas, leaves);
     else
         inform(place, "part %u, %s: replicated%s", number + 1, name, leaves);
-    if (plan->travel && !part->is_serial) report_travel(plan->travel->legs[number], place, number);
+    if (plan->offload && !part->is_serial)
+        report_offload(plan->offload->parts[number], place, number);
 }
 
 /* Members of one struct may belong to different parts.  Returns whether the loop writes the variable at all. */
@@ -47,12 +50,14 @@ static bool report_writers(stream_plan *plan, tree decl) {
     auto_vec<const use *> reported;
     for (const use &made : plan->uses) {
         unsigned part = made.where->part;
-        if (!is_write(made) || root_of(made.base) != variable_object(decl) || part == epilogue_of(plan)) continue;
+        if (!is_write(made) || root_of(made.base) != variable_object(decl) || part == epilogue_of(plan))
+            continue;
         const char *name = name_of_memory(plan, made);
         bool is_new = true;
         for (const use *known : reported)
             is_new &= known->where->part != part || strcmp(name_of_memory(plan, *known), name) != 0;
-        if (!is_new) continue;
+        if (!is_new)
+            continue;
         reported.safe_push(&made);
         if (made.base->kind == OBJECT_ELEMENT)
             inform(DECL_SOURCE_LOCATION(decl), "%qs has an element for each item, written by %s", name,
@@ -78,13 +83,19 @@ static void report_outer(stream_plan *plan, const stream_variable *variable, tre
 static void report_variable(stream_plan *plan, const stream_variable *variable) {
     tree decl = variable->given ? variable->given->variable : variable->decl;
     location_t place = DECL_SOURCE_LOCATION(decl);
-    if (DECL_ARTIFICIAL(decl) || !DECL_NAME(decl) || DECL_IN_SYSTEM_HEADER(decl)) return;
+    if (DECL_ARTIFICIAL(decl) || !DECL_NAME(decl) || DECL_IN_SYSTEM_HEADER(decl))
+        return;
     switch (variable->role) {
-    case ROLE_OUTER: return report_outer(plan, variable, decl);
-    case ROLE_ITEM: return inform(place, "%qD is the item%'s own", decl);
-    case ROLE_SURVIVOR: return inform(place, "%qD is the item%'s own, and its last value survives the loop", decl);
-    case ROLE_BUFFER: return inform(place, "the elements of %qD are the item%'s own", decl);
-    case ROLE_COPY: return inform(place, "%qD has a copy for each worker", decl);
+    case ROLE_OUTER:
+        return report_outer(plan, variable, decl);
+    case ROLE_ITEM:
+        return inform(place, "%qD is the item%'s own", decl);
+    case ROLE_SURVIVOR:
+        return inform(place, "%qD is the item%'s own, and its last value survives the loop", decl);
+    case ROLE_BUFFER:
+        return inform(place, "the elements of %qD are the item%'s own", decl);
+    case ROLE_COPY:
+        return inform(place, "%qD has a copy for each worker", decl);
     }
 }
 
@@ -102,7 +113,9 @@ static void report_trusted(stream_plan *plan) {
 void report_stream(stream_plan *plan) {
     auto_diagnostic_group group;
     inform(plan->mark->location, "stream of %u parts", epilogue_of(plan));
-    for (unsigned part = 0; part < epilogue_of(plan); part++) report_part(plan, part);
-    for (const stream_variable *variable : plan->variables) report_variable(plan, variable);
+    for (unsigned part = 0; part < epilogue_of(plan); part++)
+        report_part(plan, part);
+    for (const stream_variable *variable : plan->variables)
+        report_variable(plan, variable);
     report_trusted(plan);
 }

@@ -16,9 +16,13 @@ annotation *new_annotation(annotation_kind kind, location_t location) {
     return mark;
 }
 
-annotation *annotation_by_id(unsigned id) { return annotations[id]; }
+annotation *annotation_by_id(unsigned id) {
+    return annotations[id];
+}
 
-bool any_annotation() { return !annotations.is_empty(); }
+bool any_annotation() {
+    return !annotations.is_empty();
+}
 
 const char *clause_name(clause_kind kind) {
     static const char *const names[] = {"unordered", "workers", "window",   "private", "scratch",
@@ -28,13 +32,15 @@ const char *clause_name(clause_kind kind) {
 
 const clause *find_clause(const annotation *mark, clause_kind kind) {
     for (const clause &candidate : mark->clauses)
-        if (candidate.kind == kind) return &candidate;
+        if (candidate.kind == kind)
+            return &candidate;
     return NULL;
 }
 
 const clause *clause_naming(const annotation *mark, const_tree variable) {
     for (const clause &candidate : mark->clauses)
-        if (candidate.variable == variable && candidate.kind != CLAUSE_EXTENT) return &candidate;
+        if (candidate.variable == variable && candidate.kind != CLAUSE_EXTENT)
+            return &candidate;
     return NULL;
 }
 

@@ -13,5 +13,6 @@ void register_attributes(void *, void *) {
         {"spar_len", 0, -1, true, false, false, false, handle_length_attribute, NULL},
         {"spar_codec", 0, -1, false, false, false, false, handle_codec_attribute, NULL},
         {"spar_variant", 0, -1, true, false, false, false, handle_variant_attribute, NULL}};
-    for (const attribute_spec &attribute : attributes) register_attribute(&attribute);
+    for (const attribute_spec &attribute : attributes)
+        register_attribute(&attribute);
 }

@@ -6,13 +6,15 @@
 #include "syntax/expression.h"
 
 static bool belongs_to(clause_kind kind, annotation_kind owner) {
-    if (kind == CLAUSE_PRIVATE || kind == CLAUSE_REDUCE) return true;
+    if (kind == CLAUSE_PRIVATE || kind == CLAUSE_REDUCE)
+        return true;
     return (kind >= CLAUSE_COLLAPSE) == (owner == ANNOTATION_LOOP);
 }
 
 void add_clause_names(annotation_kind kind, auto_vec<const char *> *names) {
     for (int i = 0; i <= CLAUSE_DISTRIBUTE; i++)
-        if (belongs_to(clause_kind(i), kind)) names->safe_push(clause_name(clause_kind(i)));
+        if (belongs_to(clause_kind(i), kind))
+            names->safe_push(clause_name(clause_kind(i)));
 }
 
 static tree parse_function(token_reader *reader) {
@@ -56,9 +58,11 @@ static tree parse_count(token_reader *reader) {
 }
 
 static void parse_shape(token_reader *reader, clause *result) {
-    if (result->kind == CLAUSE_SCRATCH || result->kind == CLAUSE_SHARED) return;
+    if (result->kind == CLAUSE_SCRATCH || result->kind == CLAUSE_SHARED)
+        return;
     if (result->kind != CLAUSE_EXTENT) {
-        if (!accept(reader, CPP_OPEN_SQUARE)) return;
+        if (!accept(reader, CPP_OPEN_SQUARE))
+            return;
         result->elements.count = parse_count(reader);
         expect(reader, CPP_CLOSE_SQUARE, "']'");
         return;
@@ -70,14 +74,16 @@ static void parse_shape(token_reader *reader, clause *result) {
         result->elements.count = parse_count(reader);
     }
     expect(reader, CPP_CLOSE_SQUARE, "']'");
-    if (!accept(reader, CPP_OPEN_SQUARE)) return;
+    if (!accept(reader, CPP_OPEN_SQUARE))
+        return;
     result->elements.columns = parse_count(reader);
     expect(reader, CPP_CLOSE_SQUARE, "']'");
 }
 
 /* `function` must accept `count` pointers to `type`. */
 static bool check_callback(const clause *given, tree function, unsigned count, tree type) {
-    if (!function || !prototype_p(TREE_TYPE(function))) return true;
+    if (!function || !prototype_p(TREE_TYPE(function)))
+        return true;
     unsigned matching = 0;
     tree parameters = TYPE_ARG_TYPES(TREE_TYPE(function));
     for (; parameters && POINTER_TYPE_P(TREE_VALUE(parameters)); parameters = TREE_CHAIN(parameters)) {
@@ -87,19 +93,23 @@ static bool check_callback(const clause *given, tree function, unsigned count, t
             break;
         matching++;
     }
-    if (matching == count && parameters && VOID_TYPE_P(TREE_VALUE(parameters))) return true;
+    if (matching == count && parameters && VOID_TYPE_P(TREE_VALUE(parameters)))
+        return true;
     error_at(given->location, "%qD must take %s to %qT, the type of %qD", function,
              count == 1 ? "one pointer" : "two pointers", type, given->variable);
     return false;
 }
 
 static bool check_operation(const clause *given, tree element) {
-    if (given->merge) return check_callback(given, given->merge, 2, element);
+    if (given->merge)
+        return check_callback(given, given->merge, 2, element);
     tree_code code = given->operation;
     tree scalar = strip_array_types(element);
     bool bitwise = code == BIT_AND_EXPR || code == BIT_IOR_EXPR || code == BIT_XOR_EXPR;
-    if (INTEGRAL_TYPE_P(scalar) || (SCALAR_FLOAT_TYPE_P(scalar) && !bitwise)) return true;
-    if (TREE_CODE(scalar) == COMPLEX_TYPE && (code == PLUS_EXPR || code == MULT_EXPR)) return true;
+    if (INTEGRAL_TYPE_P(scalar) || (SCALAR_FLOAT_TYPE_P(scalar) && !bitwise))
+        return true;
+    if (TREE_CODE(scalar) == COMPLEX_TYPE && (code == PLUS_EXPR || code == MULT_EXPR))
+        return true;
     if (POINTER_TYPE_P(scalar) && !given->elements.count)
         error_at(given->location, "%qD is a pointer; give the number of elements to reduce, as in %<%D[n]%>",
                  given->variable, given->variable);
@@ -125,13 +135,15 @@ static bool check_variable(const clause *given, const annotation *mark) {
         error_at(given->location, "%qE is neither a pointer nor an array; drop the brackets", given->member);
         return false;
     }
-    if (given->kind == CLAUSE_SHARED || given->kind == CLAUSE_EXTENT) return true;
+    if (given->kind == CLAUSE_SHARED || given->kind == CLAUSE_EXTENT)
+        return true;
     tree element = given->elements.count ? TREE_TYPE(type) : type;
     if (!COMPLETE_TYPE_P(element) && !(VOID_TYPE_P(element) && given->kind == CLAUSE_PRIVATE)) {
         error_at(given->location, "%qs needs the size of %qD, but %qT is incomplete", name, variable, element);
         return false;
     }
-    if (given->kind == CLAUSE_REDUCE) return check_operation(given, element);
+    if (given->kind == CLAUSE_REDUCE)
+        return check_operation(given, element);
     return check_callback(given, given->init, 1, type) && check_callback(given, given->fini, 1, type);
 }
 
@@ -145,16 +157,19 @@ static void parse_variables(token_reader *reader, annotation *mark, clause patte
         clause next = pattern;
         next.location = peek(reader).location;
         next.member = next.variable = keep(parse_name(reader));
-        if (pattern.kind == CLAUSE_EXTENT) next.member = keep(parse_members(reader, next.variable));
+        if (pattern.kind == CLAUSE_EXTENT)
+            next.member = keep(parse_members(reader, next.variable));
         parse_shape(reader, &next);
         listed.safe_push(next);
     } while (accept(reader, CPP_COMMA));
     if (pattern.kind == CLAUSE_SCRATCH && accept(reader, CPP_COLON)) {
         pattern.init = parse_function(reader);
-        if (accept(reader, CPP_COMMA)) pattern.fini = parse_function(reader);
+        if (accept(reader, CPP_COMMA))
+            pattern.fini = parse_function(reader);
     }
     for (clause &next : listed) {
-        if (reader->failed || !reader->lookup) return;
+        if (reader->failed || !reader->lookup)
+            return;
         next.init = pattern.init, next.fini = pattern.fini;
         reader->failed = !check_variable(&next, mark);
         mark->clauses.safe_push(next);
@@ -163,7 +178,8 @@ static void parse_variables(token_reader *reader, annotation *mark, clause patte
 
 static void parse_value(token_reader *reader, clause *result) {
     result->value = parse_count(reader);
-    if (result->value == error_mark_node) return;
+    if (result->value == error_mark_node)
+        return;
     if (result->kind == CLAUSE_COLLAPSE && TREE_CODE(result->value) != INTEGER_CST && first_failure(reader))
         error_at(result->location, "%<collapse%> needs a constant");
     if (result->kind != CLAUSE_WORKERS && integer_zerop(result->value) && first_failure(reader))
@@ -183,7 +199,8 @@ static void parse_arguments(token_reader *reader, annotation *mark, clause resul
             parse_variables(reader, mark, result);
         expect(reader, CPP_CLOSE_PAREN, "')'");
     }
-    if (is_flag || has_value) mark->clauses.safe_push(result);
+    if (is_flag || has_value)
+        mark->clauses.safe_push(result);
 }
 
 bool parse_clause(token_reader *reader, annotation *mark) {
@@ -191,7 +208,8 @@ bool parse_clause(token_reader *reader, annotation *mark) {
     result.location = peek(reader).location;
     for (int i = 0; i <= CLAUSE_DISTRIBUTE; i++) {
         result.kind = clause_kind(i);
-        if (!belongs_to(result.kind, mark->kind) || !accept_word(reader, clause_name(result.kind))) continue;
+        if (!belongs_to(result.kind, mark->kind) || !accept_word(reader, clause_name(result.kind)))
+            continue;
         parse_arguments(reader, mark, result);
         return true;
     }

@@ -23,21 +23,26 @@ static hash_map<tree, tree> functions;
 
 static void note_function(tree decl) {
     tree *wanted = decl && TREE_CODE(decl) == FUNCTION_DECL && DECL_NAME(decl) ? functions.get(DECL_NAME(decl)) : NULL;
-    if (!wanted) return;
+    if (!wanted)
+        return;
     *wanted = keep(decl);
     TREE_USED(decl) = true;
-    if (!options.mpi) return;
+    if (!options.mpi)
+        return;
     DECL_PRESERVE_P(decl) = true;
-    if (cgraph_node *node = cgraph_node::get(decl)) node->force_output |= node->definition;
+    if (cgraph_node *node = cgraph_node::get(decl))
+        node->force_output |= node->definition;
 }
 
 static bool parse_names(tree arguments, codec *result) {
-    if (!arguments || TREE_CHAIN(arguments) || !is_plain_string(TREE_VALUE(arguments))) return false;
+    if (!arguments || TREE_CHAIN(arguments) || !is_plain_string(TREE_VALUE(arguments)))
+        return false;
     token_reader reader;
     read_string_tokens(&reader, TREE_STRING_POINTER(TREE_VALUE(arguments)), result->location);
     int count = 0;
     do {
-        if (count == CODEC_ROLES || peek(&reader).type != CPP_NAME) return false;
+        if (count == CODEC_ROLES || peek(&reader).type != CPP_NAME)
+            return false;
         result->names[count++] = keep(take(&reader).value);
     } while (accept(&reader, CPP_COMMA));
     return count > CODEC_UNPACK && peek(&reader).type == CPP_EOF;
@@ -46,7 +51,8 @@ static bool parse_names(tree arguments, codec *result) {
 tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *discard) {
     codec added = {*node, DECL_P(*node) ? DECL_SOURCE_LOCATION(*node) : input_location, {}};
     *discard = true;
-    if (!require_c(added.location, "spar_codec")) return NULL_TREE;
+    if (!require_c(added.location, "spar_codec"))
+        return NULL_TREE;
     if (!TYPE_P(*node) || !RECORD_OR_UNION_TYPE_P(*node) || !(flags & ATTR_FLAG_TYPE_IN_PLACE)) {
         error_at(added.location, "%<spar_codec%> applies to the definition of a struct or union; put it after the word "
                                  "%<struct%>, or after the closing brace");
@@ -57,19 +63,24 @@ tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *d
         keep(added.type);
         codecs.safe_push(added);
         for (tree name : added.names)
-            if (name) functions.get_or_insert(name), note_function(lookup_name(name));
+            if (name)
+                functions.get_or_insert(name), note_function(lookup_name(name));
     }
     return NULL_TREE;
 }
 
-static void finish_declaration(void *decl, void *) { note_function(static_cast<tree>(decl)); }
+static void finish_declaration(void *decl, void *) {
+    note_function(static_cast<tree>(decl));
+}
 
 void register_codec_hooks(const char *plugin) {
     register_callback(plugin, PLUGIN_FINISH_DECL, finish_declaration, NULL);
     register_callback(plugin, PLUGIN_PRE_GENERICIZE, finish_declaration, NULL);
 }
 
-bool any_codec() { return !codecs.is_empty(); }
+bool any_codec() {
+    return !codecs.is_empty();
+}
 
 static bool is_size(const_tree type) {
     return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) == TYPE_PRECISION(size_type_node);
@@ -77,11 +88,13 @@ static bool is_size(const_tree type) {
 
 static bool fits_role(tree function, tree type, int role) {
     tree signature = TREE_TYPE(function);
-    if (stdarg_p(signature) || type_num_arguments(signature) != (role == CODEC_RELEASE ? 1 : 3)) return false;
+    if (stdarg_p(signature) || type_num_arguments(signature) != (role == CODEC_RELEASE ? 1 : 3))
+        return false;
     tree value = type_argument_type(signature, 1);
     if (!POINTER_TYPE_P(value) || (!VOID_TYPE_P(TREE_TYPE(value)) && TYPE_MAIN_VARIANT(TREE_TYPE(value)) != type))
         return false;
-    if (role == CODEC_PACK ? !is_size(TREE_TYPE(signature)) : !VOID_TYPE_P(TREE_TYPE(signature))) return false;
+    if (role == CODEC_PACK ? !is_size(TREE_TYPE(signature)) : !VOID_TYPE_P(TREE_TYPE(signature)))
+        return false;
     return role == CODEC_RELEASE ||
            (POINTER_TYPE_P(type_argument_type(signature, 2)) && is_size(type_argument_type(signature, 3)));
 }

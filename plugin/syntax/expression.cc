@@ -8,7 +8,8 @@ static tree parse_sum(token_reader *reader, unsigned depth);
 
 tree parse_name(token_reader *reader) {
     token name = peek(reader);
-    if (!expect(reader, CPP_NAME, "a name") || !reader->lookup) return error_mark_node;
+    if (!expect(reader, CPP_NAME, "a name") || !reader->lookup)
+        return error_mark_node;
     tree decl = reader->lookup(name.value, reader->scope);
     if (!decl || !DECL_P(decl) || TREE_TYPE(decl) == error_mark_node) {
         if (reader->known_names && first_failure(reader))
@@ -19,17 +20,22 @@ tree parse_name(token_reader *reader) {
         return error_mark_node;
     }
     TREE_USED(decl) = true;
-    if (VAR_P(decl) || TREE_CODE(decl) == PARM_DECL) DECL_READ_P(decl) = true;
+    if (VAR_P(decl) || TREE_CODE(decl) == PARM_DECL)
+        DECL_READ_P(decl) = true;
     return decl;
 }
 
 static tree select_member(tree object, tree name) {
-    if (!RECORD_OR_UNION_TYPE_P(TREE_TYPE(object))) return NULL_TREE;
+    if (!RECORD_OR_UNION_TYPE_P(TREE_TYPE(object)))
+        return NULL_TREE;
     for (tree field = TYPE_FIELDS(TREE_TYPE(object)); field; field = DECL_CHAIN(field)) {
-        if (TREE_CODE(field) != FIELD_DECL || (DECL_NAME(field) && DECL_NAME(field) != name)) continue;
+        if (TREE_CODE(field) != FIELD_DECL || (DECL_NAME(field) && DECL_NAME(field) != name))
+            continue;
         tree member = build3(COMPONENT_REF, TREE_TYPE(field), object, field, NULL_TREE);
-        if (!DECL_NAME(field)) member = select_member(member, name);
-        if (member) return member;
+        if (!DECL_NAME(field))
+            member = select_member(member, name);
+        if (member)
+            return member;
     }
     return NULL_TREE;
 }
@@ -38,8 +44,10 @@ tree parse_members(token_reader *reader, tree object) {
     while (peek(reader).type == CPP_DOT || peek(reader).type == CPP_DEREF) {
         bool arrow = take(reader).type == CPP_DEREF;
         token name = peek(reader);
-        if (!expect(reader, CPP_NAME, "a member name")) return error_mark_node;
-        if (object == error_mark_node) continue;
+        if (!expect(reader, CPP_NAME, "a member name"))
+            return error_mark_node;
+        if (object == error_mark_node)
+            continue;
         tree type = TREE_TYPE(object), member = NULL_TREE;
         if (arrow == POINTER_TYPE_P(type) && TREE_CODE(object) != TYPE_DECL)
             member = select_member(arrow ? build1(INDIRECT_REF, TREE_TYPE(type), object) : object, name.value);
@@ -72,8 +80,10 @@ static tree parse_operand(token_reader *reader, unsigned depth) {
         return error_mark_node;
     }
     value = accept(reader, CPP_NUMBER) ? first.value : parse_members(reader, parse_name(reader));
-    if (value == error_mark_node) return value;
-    if (TREE_CODE(value) == CONST_DECL) value = DECL_INITIAL(value);
+    if (value == error_mark_node)
+        return value;
+    if (TREE_CODE(value) == CONST_DECL)
+        value = DECL_INITIAL(value);
     if (TREE_CODE(value) != TYPE_DECL && INTEGRAL_TYPE_P(TREE_TYPE(value)))
         return fold_convert(long_integer_type_node, value);
     if (first_failure(reader))
@@ -83,7 +93,8 @@ static tree parse_operand(token_reader *reader, unsigned depth) {
 }
 
 static tree combine(token_reader *reader, const token &sign, tree left, tree right) {
-    if (left == error_mark_node || right == error_mark_node) return error_mark_node;
+    if (left == error_mark_node || right == error_mark_node)
+        return error_mark_node;
     tree_code code = sign.type == CPP_PLUS    ? PLUS_EXPR
                      : sign.type == CPP_MINUS ? MINUS_EXPR
                      : sign.type == CPP_MULT  ? MULT_EXPR
@@ -91,8 +102,10 @@ static tree combine(token_reader *reader, const token &sign, tree left, tree rig
                                               : TRUNC_MOD_EXPR;
     bool by_zero = (code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR) && integer_zerop(right);
     tree result = fold_build2(code, long_integer_type_node, left, right);
-    if (!by_zero && !TREE_OVERFLOW_P(result)) return result;
-    if (first_failure(reader)) error_at(sign.location, "%s in a clause", by_zero ? "division by zero" : "overflow");
+    if (!by_zero && !TREE_OVERFLOW_P(result))
+        return result;
+    if (first_failure(reader))
+        error_at(sign.location, "%s in a clause", by_zero ? "division by zero" : "overflow");
     return error_mark_node;
 }
 
@@ -118,7 +131,8 @@ tree parse_integer_expression(token_reader *reader) {
     token first = peek(reader);
     unsigned start = reader->position;
     tree value = parse_sum(reader, 0);
-    if (reader->position - start <= MOST_TOKENS) return value;
+    if (reader->position - start <= MOST_TOKENS)
+        return value;
     if (first_failure(reader))
         error_at(first.location, "a clause expression may have %u tokens; compute it in a variable first", MOST_TOKENS);
     return error_mark_node;

@@ -16,10 +16,12 @@ static bool any_has_length;
 
 static tree look_up_beside(tree name, void *siblings) {
     for (tree sibling = static_cast<tree>(siblings); sibling; sibling = DECL_CHAIN(sibling))
-        if (DECL_NAME(sibling) == name) return sibling;
+        if (DECL_NAME(sibling) == name)
+            return sibling;
     tree decl = lookup_name(name);
     if (decl && VAR_P(decl) && is_global_var(decl)) {
-        if (varpool_node *variable = varpool_node::get(decl)) variable->force_output |= variable->definition;
+        if (varpool_node *variable = varpool_node::get(decl))
+            variable->force_output |= variable->definition;
         return decl;
     }
     return decl && TREE_CODE(decl) == CONST_DECL ? decl : NULL_TREE;
@@ -65,10 +67,12 @@ static bool check_target(tree decl, tree arguments) {
 tree handle_length_attribute(tree *node, tree, tree arguments, int, bool *discard) {
     location_t location = DECL_SOURCE_LOCATION(*node);
     *discard = !require_c(location, LENGTH) || !check_target(*node, arguments);
-    if (*discard) return NULL_TREE;
+    if (*discard)
+        return NULL_TREE;
     any_has_length |= TREE_CODE(*node) == PARM_DECL;
     if (VAR_P(*node))
-        if (tree count = parse_length(arguments, location, look_up_beside, NULL_TREE)) state_length(*node, count);
+        if (tree count = parse_length(arguments, location, look_up_beside, NULL_TREE))
+            state_length(*node, count);
     return NULL_TREE;
 }
 
@@ -76,17 +80,21 @@ tree handle_length_attribute(tree *node, tree, tree arguments, int, bool *discar
 static void finish_type(void *data, void *) {
     static hash_set<tree> finished;
     tree type = static_cast<tree>(data);
-    if (!type || !RECORD_OR_UNION_TYPE_P(type)) return;
+    if (!type || !RECORD_OR_UNION_TYPE_P(type))
+        return;
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
-        if (!lookup_attribute(LENGTH, DECL_ATTRIBUTES(field)) || finished.contains(field)) continue;
+        if (!lookup_attribute(LENGTH, DECL_ATTRIBUTES(field)) || finished.contains(field))
+            continue;
         finished.add(keep(field));
-        if (tree count = length_of(field, TYPE_FIELDS(type))) state_length(field, count);
+        if (tree count = length_of(field, TYPE_FIELDS(type)))
+            state_length(field, count);
     }
 }
 
 static tree first_of_its_list(tree parameter) {
     for (tree earlier : recent_parameters)
-        if (chain_member(parameter, earlier)) return earlier;
+        if (chain_member(parameter, earlier))
+            return earlier;
     gcc_unreachable();
 }
 
@@ -115,7 +123,8 @@ static void finish_declaration(void *data, void *) {
 }
 
 static void mark_parameters(void *, void *) {
-    for (tree parameter : recent_parameters) gt_ggc_mx(parameter);
+    for (tree parameter : recent_parameters)
+        gt_ggc_mx(parameter);
 }
 
 void register_length_hooks(const char *plugin) {

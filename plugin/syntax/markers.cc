@@ -16,7 +16,8 @@ tree build_marker(marker_kind kind, const annotation *mark, const vec<tree> &ope
     auto_vec<tree> arguments;
     arguments.safe_push(build_int_cst(integer_type_node, kind));
     arguments.safe_push(build_int_cst(integer_type_node, mark->id));
-    for (tree operand : operands) arguments.safe_push(unshare_expr(operand));
+    for (tree operand : operands)
+        arguments.safe_push(unshare_expr(operand));
     return build_call_expr_loc_array(mark->location, marker_function, arguments.length(), arguments.address());
 }
 
@@ -35,15 +36,19 @@ bool is_marker(const gimple *statement) {
 }
 
 annotation *marker_annotation(const gimple *statement, marker_kind kind) {
-    if (!is_marker(statement)) return NULL;
+    if (!is_marker(statement))
+        return NULL;
     return annotation_if(kind, gimple_call_arg(statement, KIND_ARGUMENT), gimple_call_arg(statement, ID_ARGUMENT));
 }
 
-tree marker_operand(const gimple *marker, unsigned index) { return gimple_call_arg(marker, FIRST_OPERAND + index); }
+tree marker_operand(const gimple *marker, unsigned index) {
+    return gimple_call_arg(marker, FIRST_OPERAND + index);
+}
 
 bool holds_markers(cgraph_node *function) {
     for (cgraph_edge *call = function->callees; call; call = call->next_callee)
-        if (call->callee->decl == marker_function) return true;
+        if (call->callee->decl == marker_function)
+            return true;
     return false;
 }
 

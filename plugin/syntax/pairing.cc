@@ -36,9 +36,11 @@ static tree loop_starting_at(tree_stmt_iterator at, const annotation *mark) {
     auto_vec<tree> skipped;
     for (; !tsi_end_p(at); tsi_next(&at)) {
         tree statement = tsi_stmt(at);
-        if (TREE_CODE(statement) == DEBUG_BEGIN_STMT) continue;
+        if (TREE_CODE(statement) == DEBUG_BEGIN_STMT)
+            continue;
         tree inner = TREE_CODE(statement) == BIND_EXPR ? BIND_EXPR_BODY(statement) : statement;
-        if (TREE_CODE(statement) == TRY_FINALLY_EXPR) inner = TREE_OPERAND(statement, 0);
+        if (TREE_CODE(statement) == TRY_FINALLY_EXPR)
+            inner = TREE_OPERAND(statement, 0);
         tree loop = TREE_CODE(inner) == STATEMENT_LIST ? loop_starting_at(tsi_start(inner), mark) : inner;
         if (loop && is_loop(loop)) {
             for (tree earlier : skipped)
@@ -46,8 +48,10 @@ static tree loop_starting_at(tree_stmt_iterator at, const annotation *mark) {
                     return NULL_TREE;
             return loop;
         }
-        if (marker_annotation(statement, MARKER_PRAGMA)) break;
-        if (EXPR_HAS_LOCATION(statement)) skipped.safe_push(statement);
+        if (marker_annotation(statement, MARKER_PRAGMA))
+            break;
+        if (EXPR_HAS_LOCATION(statement))
+            skipped.safe_push(statement);
     }
     return NULL_TREE;
 }
@@ -62,7 +66,8 @@ static void report_missing_loop(const annotation *mark, bool stands_alone) {
 }
 
 static tree nested_function_in(const_tree statement) {
-    if (TREE_CODE(statement) != DECL_EXPR || TREE_CODE(DECL_EXPR_DECL(statement)) != FUNCTION_DECL) return NULL_TREE;
+    if (TREE_CODE(statement) != DECL_EXPR || TREE_CODE(DECL_EXPR_DECL(statement)) != FUNCTION_DECL)
+        return NULL_TREE;
     return DECL_SAVED_TREE(DECL_EXPR_DECL(statement)) ? DECL_EXPR_DECL(statement) : NULL_TREE;
 }
 
@@ -72,7 +77,8 @@ static tree find_pragmas(tree *slot, int *, void *data) {
         report_missing_loop(mark, true);
         *slot = build_empty_stmt(mark->location);
     }
-    if (TREE_CODE(*slot) != STATEMENT_LIST) return NULL_TREE;
+    if (TREE_CODE(*slot) != STATEMENT_LIST)
+        return NULL_TREE;
     for (tree_stmt_iterator at = tsi_start(*slot); !tsi_end_p(at);) {
         annotation *mark = marker_annotation(tsi_stmt(at), MARKER_PRAGMA);
         if (!mark) {
@@ -83,27 +89,32 @@ static tree find_pragmas(tree *slot, int *, void *data) {
         tree loop = loop_starting_at(at, mark);
         if (!loop || (mark->kind == ANNOTATION_LOOP && TREE_CODE(loop) != FOR_STMT) || state->marks.put(loop, mark))
             report_missing_loop(mark, tsi_end_p(at));
-        if (mark->kind == ANNOTATION_LOOP) state->marks_outermost = false;
+        if (mark->kind == ANNOTATION_LOOP)
+            state->marks_outermost = false;
     }
     return NULL_TREE;
 }
 
 static tree find_named(tree decls, tree name) {
-    while (decls && DECL_NAME(decls) != name) decls = DECL_CHAIN(decls);
+    while (decls && DECL_NAME(decls) != name)
+        decls = DECL_CHAIN(decls);
     return decls;
 }
 
 static tree look_up_around_loop(tree name, void *data) {
     const pairing *state = static_cast<pairing *>(data);
     for (unsigned i = state->scopes.length(); i--;)
-        if (tree decl = find_named(BIND_EXPR_VARS(state->scopes[i]), name)) return decl;
+        if (tree decl = find_named(BIND_EXPR_VARS(state->scopes[i]), name))
+            return decl;
     tree parameter = find_named(DECL_ARGUMENTS(state->function), name);
     return parameter ? parameter : lookup_name(name);
 }
 
 static annotation *mark_of(pairing *state, tree loop) {
-    if (annotation **written = state->marks.get(loop)) return *written;
-    if (!state->marks_outermost || state->loop_depth || TREE_CODE(loop) != FOR_STMT) return NULL;
+    if (annotation **written = state->marks.get(loop))
+        return *written;
+    if (!state->marks_outermost || state->loop_depth || TREE_CODE(loop) != FOR_STMT)
+        return NULL;
     annotation *mark = new_annotation(ANNOTATION_LOOP, EXPR_LOCATION(loop));
     return read_stage_clauses(state->function, mark, look_up_around_loop, state) ? mark : NULL;
 }
@@ -111,12 +122,14 @@ static annotation *mark_of(pairing *state, tree loop) {
 static tree collect_locals(tree *slot, int *, void *mark) {
     if (TREE_CODE(*slot) == BIND_EXPR)
         for (tree decl = BIND_EXPR_VARS(*slot); decl; decl = DECL_CHAIN(decl))
-            if (VAR_P(decl) && !is_global_var(decl)) static_cast<annotation *>(mark)->locals->add(keep(decl));
+            if (VAR_P(decl) && !is_global_var(decl))
+                static_cast<annotation *>(mark)->locals->add(keep(decl));
     return NULL_TREE;
 }
 
 static bool may_nest(const annotation *inner, const annotation *outer) {
-    if (!outer || inner->kind != ANNOTATION_STREAM) return true;
+    if (!outer || inner->kind != ANNOTATION_STREAM)
+        return true;
     auto_diagnostic_group group;
     error_at(inner->location, "a stream cannot stand inside another annotated loop; move it into a function");
     inform(outer->location, "the outer loop is annotated here");
@@ -129,8 +142,10 @@ static void prepare_loop(pairing *state, tree *slot) {
     annotation *mark = mark_of(state, *slot), *outer = state->enclosing;
     tree loop = *slot;
     bool counts_as_depth = TREE_CODE(loop) == FOR_STMT && !(mark && mark->kind == ANNOTATION_STREAM);
-    if (mark && mark->kind == ANNOTATION_LOOP) state->marked_loops++;
-    if (mark && mark->kind == ANNOTATION_STREAM) *slot = loop = as_stream_loop(loop);
+    if (mark && mark->kind == ANNOTATION_LOOP)
+        state->marked_loops++;
+    if (mark && mark->kind == ANNOTATION_STREAM)
+        *slot = loop = as_stream_loop(loop);
     state->marks.put(loop, NULL); /* preparing wraps the loop, and the walk then meets it again */
     if (mark && may_nest(mark, outer) && !seen_error()) {
         walk_tree_without_duplicates(slot, collect_locals, mark);
@@ -139,10 +154,13 @@ static void prepare_loop(pairing *state, tree *slot) {
         else
             prepare_marked_loop(state->function, slot, mark);
     }
-    if (mark) state->enclosing = mark;
+    if (mark)
+        state->enclosing = mark;
     state->loop_depth += counts_as_depth;
-    for (int i = 0; i < TREE_OPERAND_LENGTH(*slot); i++) walk_tree(&TREE_OPERAND(*slot, i), prepare_loops, state, NULL);
-    if (TREE_CODE(*slot) == STATEMENT_LIST) walk_tree(slot, prepare_loops, state, NULL);
+    for (int i = 0; i < TREE_OPERAND_LENGTH(*slot); i++)
+        walk_tree(&TREE_OPERAND(*slot, i), prepare_loops, state, NULL);
+    if (TREE_CODE(*slot) == STATEMENT_LIST)
+        walk_tree(slot, prepare_loops, state, NULL);
     state->loop_depth -= counts_as_depth;
     state->enclosing = outer;
 }
@@ -165,13 +183,17 @@ static tree prepare_loops(tree *slot, int *walk_subtrees, void *data) {
 }
 
 /* Variables that a nested function shares are moved into a record behind our back. */
-static tree find_nested_function(tree *slot, int *, void *) { return nested_function_in(*slot); }
+static tree find_nested_function(tree *slot, int *, void *) {
+    return nested_function_in(*slot);
+}
 
 /* GCC does not show us a nested function by itself. */
 static tree find_annotation(tree *slot, int *, void *) {
     tree nested = nested_function_in(*slot);
-    if (!nested) return marker_annotation(*slot, MARKER_PRAGMA) ? *slot : NULL_TREE;
-    if (options_of_stage(nested).gpu) return nested;
+    if (!nested)
+        return marker_annotation(*slot, MARKER_PRAGMA) ? *slot : NULL_TREE;
+    if (options_of_stage(nested).gpu)
+        return nested;
     return walk_tree_without_duplicates(&DECL_SAVED_TREE(nested), find_annotation, NULL);
 }
 
@@ -179,7 +201,8 @@ void pair_annotations(void *data, void *) {
     tree function = static_cast<tree>(data), *body = &DECL_SAVED_TREE(function);
     bool is_gpu_stage = options_of_stage(function).gpu;
     record_parameter_lengths(function);
-    if (!is_gpu_stage && !walk_tree_without_duplicates(body, find_annotation, NULL)) return;
+    if (!is_gpu_stage && !walk_tree_without_duplicates(body, find_annotation, NULL))
+        return;
     if (tree nested = walk_tree_without_duplicates(body, find_nested_function, NULL)) {
         error_at(DECL_SOURCE_LOCATION(nested),
                  "%qD has annotated loops, so it cannot hold the nested function %qD; "

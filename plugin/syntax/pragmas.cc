@@ -5,7 +5,9 @@
 #include "syntax/markers.h"
 #include "syntax/syntax.h"
 
-static tree look_up_in_parser(tree name, void *) { return lookup_name(name); }
+static tree look_up_in_parser(tree name, void *) {
+    return lookup_name(name);
+}
 
 static void parse_clauses(token_reader *reader, annotation *mark) {
     while (peek(reader).type != CPP_EOF) {
@@ -23,7 +25,8 @@ static void handle_pragma(cpp_reader *) {
     read_pragma_tokens(&reader);
     reader.lookup = look_up_in_parser;
     location_t location = peek(&reader).location;
-    if (!require_c(location, "#pragma spar")) return;
+    if (!require_c(location, "#pragma spar"))
+        return;
 
     bool is_stream = accept_word(&reader, "stream");
     if (!is_stream && !accept_word(&reader, "gpu")) {
@@ -38,10 +41,13 @@ static void handle_pragma(cpp_reader *) {
     }
     annotation *mark = new_annotation(is_stream ? ANNOTATION_STREAM : ANNOTATION_LOOP, location);
     parse_clauses(&reader, mark);
-    if (reader.failed) return;
+    if (reader.failed)
+        return;
     mark->end = reader.tokens[reader.tokens.length() - 2].location;
     add_stmt(build_marker(MARKER_PRAGMA, mark));
 }
 
 /* Registered without a namespace, so that an unknown directive reaches us and is not ignored. */
-void register_pragmas(void *, void *) { c_register_pragma_with_expansion(NULL, "spar", handle_pragma); }
+void register_pragmas(void *, void *) {
+    c_register_pragma_with_expansion(NULL, "spar", handle_pragma);
+}

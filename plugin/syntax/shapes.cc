@@ -13,7 +13,9 @@ struct stated_parameter {
 };
 static vec<stated_parameter> stated_parameters;
 
-void state_length(tree decl, tree count) { stated_lengths.put(keep(VAR_P(decl) ? DECL_NAME(decl) : decl), count); }
+void state_length(tree decl, tree count) {
+    stated_lengths.put(keep(VAR_P(decl) ? DECL_NAME(decl) : decl), count);
+}
 
 void state_parameter_length(tree function, tree list, tree parameter, tree count) {
     stated_parameters.safe_push({keep(DECL_NAME(function)), keep(list), parameter, count});
@@ -21,21 +23,27 @@ void state_parameter_length(tree function, tree list, tree parameter, tree count
 
 /* A copy of `expression` with replace(d) for each declaration d. */
 template <typename replacer> static tree substituted(tree expression, replacer replace) {
-    if (expression && DECL_P(expression)) return replace(expression);
-    if (!expression || !EXPR_P(expression)) return expression;
+    if (expression && DECL_P(expression))
+        return replace(expression);
+    if (!expression || !EXPR_P(expression))
+        return expression;
     expression = copy_node(expression);
     int operands = TREE_CODE(expression) == COMPONENT_REF ? 1 : TREE_OPERAND_LENGTH(expression);
-    for (int i = 0; i < operands; i++) TREE_OPERAND(expression, i) = substituted(TREE_OPERAND(expression, i), replace);
+    for (int i = 0; i < operands; i++)
+        TREE_OPERAND(expression, i) = substituted(TREE_OPERAND(expression, i), replace);
     return expression;
 }
 
 tree stated_length(tree reference) {
     bool is_member = TREE_CODE(reference) == COMPONENT_REF;
-    if (!is_member && !(VAR_P(reference) && DECL_NAME(reference) && DECL_FILE_SCOPE_P(reference))) return NULL_TREE;
+    if (!is_member && !(VAR_P(reference) && DECL_NAME(reference) && DECL_FILE_SCOPE_P(reference)))
+        return NULL_TREE;
     tree *count = stated_lengths.get(is_member ? TREE_OPERAND(reference, 1) : DECL_NAME(reference));
-    if (!count) return NULL_TREE;
+    if (!count)
+        return NULL_TREE;
     return substituted(*count, [&](tree decl) {
-        if (TREE_CODE(decl) != FIELD_DECL) return decl;
+        if (TREE_CODE(decl) != FIELD_DECL)
+            return decl;
         return build3(COMPONENT_REF, TREE_TYPE(decl), unshare_expr(TREE_OPERAND(reference, 0)), decl, NULL_TREE);
     });
 }
@@ -46,7 +54,8 @@ static void record_stated_parameter(tree function, const stated_parameter &state
         return;
     auto in_definition = [&](tree decl) {
         for (tree from = stated.list, to = DECL_ARGUMENTS(function); from; from = DECL_CHAIN(from), to = DECL_CHAIN(to))
-            if (from == decl) return to;
+            if (from == decl)
+                return to;
         return decl;
     };
     parameter_lengths.put(keep(in_definition(stated.parameter)), keep(substituted(stated.count, in_definition)));
@@ -56,10 +65,13 @@ static void record_stated_parameter(tree function, const stated_parameter &state
    the expressions that follow the string. */
 static tree outermost_bound(tree specification) {
     const char *text = TREE_STRING_POINTER(TREE_VALUE(specification)), *end = strchr(text, ']');
-    if (!end || end == text) return NULL_TREE;
-    if (end[-1] == '$') return TREE_CHAIN(specification) ? TREE_VALUE(TREE_CHAIN(specification)) : NULL_TREE;
+    if (!end || end == text)
+        return NULL_TREE;
+    if (end[-1] == '$')
+        return TREE_CHAIN(specification) ? TREE_VALUE(TREE_CHAIN(specification)) : NULL_TREE;
     const char *digits = end;
-    while (ISDIGIT(digits[-1])) digits--;
+    while (ISDIGIT(digits[-1]))
+        digits--;
     return digits == end ? NULL_TREE : build_int_cst(long_integer_type_node, strtol(digits, NULL, 10));
 }
 
@@ -67,10 +79,12 @@ void record_parameter_lengths(tree function) {
     for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter)) {
         tree attribute = lookup_attribute("arg spec", DECL_ATTRIBUTES(parameter));
         tree bound = attribute && TREE_VALUE(attribute) ? outermost_bound(TREE_VALUE(attribute)) : NULL_TREE;
-        if (!bound || error_operand_p(bound) || TREE_SIDE_EFFECTS(bound)) continue;
+        if (!bound || error_operand_p(bound) || TREE_SIDE_EFFECTS(bound))
+            continue;
         parameter_lengths.put(keep(parameter), keep(fold_convert(long_integer_type_node, unshare_expr(bound))));
     }
-    for (const stated_parameter &stated : stated_parameters) record_stated_parameter(function, stated);
+    for (const stated_parameter &stated : stated_parameters)
+        record_stated_parameter(function, stated);
 }
 
 shape parameter_shape(const_tree parameter) {
@@ -85,14 +99,18 @@ static declared_parameter declare(tree parameter, tree list) {
     declared_parameter result = {parameter, list, NULL_TREE, false};
     tree attribute = lookup_attribute("arg spec", DECL_ATTRIBUTES(parameter));
     tree bounds = attribute ? TREE_VALUE(attribute) : NULL_TREE;
-    if (bounds && strchr(TREE_STRING_POINTER(TREE_VALUE(bounds)), '*')) return result;
+    if (bounds && strchr(TREE_STRING_POINTER(TREE_VALUE(bounds)), '*'))
+        return result;
     tree count = bounds ? outermost_bound(bounds) : NULL_TREE;
     for (const stated_parameter &stated : stated_parameters)
-        if (stated.parameter == parameter) count = stated.count, result.is_stated = true;
-    if (!count || error_operand_p(count) || !POINTER_TYPE_P(TREE_TYPE(parameter))) return result;
+        if (stated.parameter == parameter)
+            count = stated.count, result.is_stated = true;
+    if (!count || error_operand_p(count) || !POINTER_TYPE_P(TREE_TYPE(parameter)))
+        return result;
     for (tree row = TREE_TYPE(TREE_TYPE(parameter)); TREE_CODE(row) == ARRAY_TYPE && int_size_in_bytes(row) < 0;
          row = TREE_TYPE(row)) {
-        if (!TYPE_DOMAIN(row) || !TYPE_MAX_VALUE(TYPE_DOMAIN(row))) return result;
+        if (!TYPE_DOMAIN(row) || !TYPE_MAX_VALUE(TYPE_DOMAIN(row)))
+            return result;
         tree length = build2(PLUS_EXPR, sizetype, TYPE_MAX_VALUE(TYPE_DOMAIN(row)), size_one_node);
         count = build2(MULT_EXPR, sizetype, count, length);
     }
@@ -101,7 +119,8 @@ static declared_parameter declare(tree parameter, tree list) {
 }
 
 void record_signature(tree function, tree list) {
-    if (list_length(list) != type_num_arguments(TREE_TYPE(function))) return;
+    if (list_length(list) != type_num_arguments(TREE_TYPE(function)))
+        return;
     vec<declared_parameter> &known = signatures.get_or_insert(keep(DECL_NAME(function)));
     unsigned index = 0;
     for (tree parameter = list; parameter; parameter = DECL_CHAIN(parameter), index++) {
@@ -123,7 +142,8 @@ tree argument_length(const gcall *call, unsigned index) {
     return substituted(declared.count, [&](tree decl) {
         unsigned place = 0;
         for (tree parameter = declared.list; parameter; parameter = DECL_CHAIN(parameter), place++)
-            if (parameter == decl && place < gimple_call_num_args(call)) return gimple_call_arg(call, place);
+            if (parameter == decl && place < gimple_call_num_args(call))
+                return gimple_call_arg(call, place);
         return decl;
     });
 }
@@ -141,7 +161,8 @@ tree bytes_in_elements(tree type, tree count) {
 }
 
 tree variable_length_pointer(tree variable) {
-    if (!VAR_P(variable) || !DECL_HAS_VALUE_EXPR_P(variable)) return NULL_TREE;
+    if (!VAR_P(variable) || !DECL_HAS_VALUE_EXPR_P(variable))
+        return NULL_TREE;
     tree place = DECL_VALUE_EXPR(variable);
     return TREE_CODE(place) == INDIRECT_REF ? TREE_OPERAND(place, 0) : NULL_TREE;
 }

@@ -12,7 +12,8 @@ static const char STAGE[] = "spar_stage";
 static void parse_replicas(token_reader *reader, stage_options *result) {
     expect(reader, CPP_OPEN_PAREN, "'('");
     token count = peek(reader);
-    if (!expect(reader, CPP_NUMBER, "a number") || !expect(reader, CPP_CLOSE_PAREN, "')'")) return;
+    if (!expect(reader, CPP_NUMBER, "a number") || !expect(reader, CPP_CLOSE_PAREN, "')'"))
+        return;
     HOST_WIDE_INT replicas = tree_to_shwi(count.value);
     if ((replicas < 1 || replicas > SPAR_MOST_WORKERS) && first_failure(reader))
         error_at(count.location, "%<replicate%> takes a number from 1 to %d", SPAR_MOST_WORKERS);
@@ -24,7 +25,8 @@ static void parse_replicas(token_reader *reader, stage_options *result) {
 
 static void report_unknown_option(token_reader *reader) {
     auto_vec<const char *> names;
-    for (const char *name : {"replicate", "serial", "local", "gpu"}) names.safe_push(name);
+    for (const char *name : {"replicate", "serial", "local", "gpu"})
+        names.safe_push(name);
     add_clause_names(ANNOTATION_LOOP, &names);
     report_unknown_word(reader, "stage option", names);
 }
@@ -32,7 +34,8 @@ static void report_unknown_option(token_reader *reader) {
 static void parse_options(token_reader *reader, stage_options *result, annotation *loop_clauses) {
     location_t location = peek(reader).location;
     bool has_clauses = false;
-    if (peek(reader).type == CPP_EOF) return;
+    if (peek(reader).type == CPP_EOF)
+        return;
     do {
         if (accept_word(reader, "replicate"))
             parse_replicas(reader, result);
@@ -57,7 +60,8 @@ static void parse_options(token_reader *reader, stage_options *result, annotatio
 /* With no `mark`, clauses are checked for syntax and dropped. */
 static bool parse_arguments(tree arguments, location_t location, stage_options *result, annotation *mark = NULL,
                             name_lookup *lookup = NULL, void *scope = NULL) {
-    if (!arguments) return true;
+    if (!arguments)
+        return true;
     annotation dropped = {};
     dropped.kind = ANNOTATION_LOOP;
     token_reader reader;
@@ -78,7 +82,9 @@ static bool parse_attributes(const_tree function, stage_options *result, annotat
     return true;
 }
 
-bool is_stage(const_tree function) { return function && lookup_attribute(STAGE, DECL_ATTRIBUTES(function)); }
+bool is_stage(const_tree function) {
+    return function && lookup_attribute(STAGE, DECL_ATTRIBUTES(function));
+}
 
 stage_options options_of_stage(const_tree function) {
     stage_options result = {};
@@ -103,15 +109,18 @@ static bool check_stage(tree function, tree arguments) {
         return false;
     }
     tree earlier = lookup_name(DECL_NAME(function));
-    if (!earlier || earlier == function || TREE_CODE(earlier) != FUNCTION_DECL) earlier = NULL_TREE;
+    if (!earlier || earlier == function || TREE_CODE(earlier) != FUNCTION_DECL)
+        earlier = NULL_TREE;
     stage_options combined = earlier ? options_of_stage(earlier) : stage_options();
     bool was_gpu = combined.gpu;
-    if (!parse_attributes(function, &combined) || !parse_arguments(arguments, location, &combined)) return false;
+    if (!parse_attributes(function, &combined) || !parse_arguments(arguments, location, &combined))
+        return false;
     if (earlier && DECL_INITIAL(earlier) && combined.gpu && !was_gpu) {
         error_at(location, "the option %<gpu%> comes after the definition of %qD; move it there", function);
         return false;
     }
-    if (earlier && !is_stage(earlier)) note_late_stage(earlier);
+    if (earlier && !is_stage(earlier))
+        note_late_stage(earlier);
     return true;
 }
 

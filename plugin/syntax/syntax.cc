@@ -8,7 +8,8 @@
 void register_syntax(const char *plugin) {
     register_callback(plugin, PLUGIN_ATTRIBUTES, register_attributes, NULL);
     register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, NULL);
-    if (!lang_GNU_C()) return;
+    if (!lang_GNU_C())
+        return;
     register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
     register_length_hooks(plugin);
     register_codec_hooks(plugin);
@@ -16,7 +17,8 @@ void register_syntax(const char *plugin) {
 }
 
 bool require_c(location_t location, const char *annotation) {
-    if (lang_GNU_C()) return true;
+    if (lang_GNU_C())
+        return true;
     error_at(location, "%qs is not supported in %s; move the annotated code to a C file", annotation,
              lang_GNU_CXX() ? "C++" : lang_hooks.name);
     return false;

@@ -22,12 +22,14 @@ void read_pragma_tokens(token_reader *reader) {
 
 static const char *scan_token(const char *text, token *result) {
     const char *end = text;
-    while (ISIDNUM(*end) || !isascii(*end)) end++;
+    while (ISIDNUM(*end) || !isascii(*end))
+        end++;
     if (ISDIGIT(*text)) {
         char *digits_end;
         errno = 0;
         long number = strtol(text, &digits_end, 0);
-        if (!errno && digits_end == end) result->type = CPP_NUMBER;
+        if (!errno && digits_end == end)
+            result->type = CPP_NUMBER;
         result->value = build_int_cst(long_integer_type_node, number);
         return end;
     }
@@ -46,8 +48,10 @@ static const char *scan_token(const char *text, token *result) {
 
 void read_string_tokens(token_reader *reader, const char *text, location_t location) {
     for (;;) {
-        while (ISSPACE(*text)) text++;
-        if (!*text) break;
+        while (ISSPACE(*text))
+            text++;
+        if (!*text)
+            break;
         token next = {CPP_OTHER, NULL_TREE, location};
         text = scan_token(text, &next);
         reader->tokens.safe_push(next);
@@ -62,12 +66,14 @@ const token &peek(const token_reader *reader, unsigned ahead) {
 
 const token &take(token_reader *reader) {
     const token &next = peek(reader);
-    if (next.type != CPP_EOF) reader->position++;
+    if (next.type != CPP_EOF)
+        reader->position++;
     return next;
 }
 
 bool accept(token_reader *reader, cpp_ttype type) {
-    if (peek(reader).type != type) return false;
+    if (peek(reader).type != type)
+        return false;
     take(reader);
     return true;
 }
@@ -84,7 +90,8 @@ bool first_failure(token_reader *reader) {
 
 void report_expected(token_reader *reader, const char *description) {
     token found = peek(reader);
-    if (!first_failure(reader)) return;
+    if (!first_failure(reader))
+        return;
     if (found.type == CPP_NAME)
         error_at(found.location, "expected %s before %qE in a SPar annotation", description, found.value);
     else if (found.type == CPP_EOF)
@@ -94,24 +101,29 @@ void report_expected(token_reader *reader, const char *description) {
 }
 
 bool expect(token_reader *reader, cpp_ttype type, const char *description) {
-    if (accept(reader, type)) return true;
+    if (accept(reader, type))
+        return true;
     report_expected(reader, description);
     return false;
 }
 
 void report_unknown_word(token_reader *reader, const char *what, const auto_vec<const char *> &words) {
     token found = peek(reader);
-    if (found.type != CPP_NAME) return report_expected(reader, ACONCAT(("a ", what, NULL)));
-    if (!first_failure(reader)) return;
+    if (found.type != CPP_NAME)
+        return report_expected(reader, ACONCAT(("a ", what, NULL)));
+    if (!first_failure(reader))
+        return;
     if (const char *nearest = find_closest_string(IDENTIFIER_POINTER(found.value), &words)) {
         gcc_rich_location where(found.location);
-        if (found.location != peek(reader).location) where.add_fixit_replace(nearest); /* not inside a string */
+        if (found.location != peek(reader).location)
+            where.add_fixit_replace(nearest); /* not inside a string */
         error_at(&where, "unknown %s %qE; did you mean %qs?", what, found.value, nearest);
         return;
     }
     pretty_printer list;
     for (const char *word : words) {
-        if (word != words[0]) pp_string(&list, ", ");
+        if (word != words[0])
+            pp_string(&list, ", ");
         pp_string(&list, word);
     }
     error_at(found.location, "unknown %s %qE; use one of: %s", what, found.value, pp_formatted_text(&list));

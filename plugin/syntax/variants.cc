@@ -22,19 +22,28 @@ struct named_function {
 static vec<declared_variant> variants;
 static hash_map<tree, named_function> functions;
 
-const vec<declared_variant> &declared_variants() { return variants; }
-tree function_called(tree name) { return functions.get(name)->decl; }
-bool is_defined_here(tree name) { return functions.get(name)->is_defined; }
+const vec<declared_variant> &declared_variants() {
+    return variants;
+}
+tree function_called(tree name) {
+    return functions.get(name)->decl;
+}
+bool is_defined_here(tree name) {
+    return functions.get(name)->is_defined;
+}
 
 static void note_function(tree decl) {
     bool is_named = decl && TREE_CODE(decl) == FUNCTION_DECL && DECL_NAME(decl) && !decl_function_context(decl);
     named_function *known = is_named ? functions.get(DECL_NAME(decl)) : NULL;
-    if (!known) return;
+    if (!known)
+        return;
     known->decl = keep(decl);
     known->is_defined |= DECL_INITIAL(decl) && !DECL_EXTERNAL(decl);
-    if (!known->is_variant) return;
+    if (!known->is_variant)
+        return;
     TREE_USED(decl) = DECL_PRESERVE_P(decl) = true;
-    if (cgraph_node *node = cgraph_node::get(decl)) node->force_output |= node->definition;
+    if (cgraph_node *node = cgraph_node::get(decl))
+        node->force_output |= node->definition;
 }
 
 static bool check_signature(tree variant, tree fallback) {
@@ -82,22 +91,28 @@ static bool is_repeat(const declared_variant &added) {
 
 tree handle_variant_attribute(tree *node, tree, tree arguments, int, bool *discard) {
     *discard = true;
-    if (!require_c(DECL_SOURCE_LOCATION(*node), "spar_variant")) return NULL_TREE;
+    if (!require_c(DECL_SOURCE_LOCATION(*node), "spar_variant"))
+        return NULL_TREE;
     bool has_two = list_length(arguments) == 2;
     tree fallback = has_two ? TREE_VALUE(arguments) : NULL_TREE,
          text = has_two ? TREE_VALUE(TREE_CHAIN(arguments)) : NULL_TREE;
-    if (fallback && TREE_CODE(fallback) == IDENTIFIER_NODE) fallback = lookup_name(fallback);
-    if (fallback == error_mark_node || !check_variant(*node, fallback, text)) return NULL_TREE;
+    if (fallback && TREE_CODE(fallback) == IDENTIFIER_NODE)
+        fallback = lookup_name(fallback);
+    if (fallback == error_mark_node || !check_variant(*node, fallback, text))
+        return NULL_TREE;
     declared_variant added = {keep(DECL_NAME(*node)), keep(DECL_NAME(fallback)), keep(text),
                               DECL_SOURCE_LOCATION(*node)};
-    if (!is_repeat(added)) variants.safe_push(added);
+    if (!is_repeat(added))
+        variants.safe_push(added);
     functions.get_or_insert(added.name).is_variant = true;
     functions.get_or_insert(added.fallback_name);
     note_function(fallback);
     return NULL_TREE;
 }
 
-static void finish_declaration(void *decl, void *) { note_function(static_cast<tree>(decl)); }
+static void finish_declaration(void *decl, void *) {
+    note_function(static_cast<tree>(decl));
+}
 
 void register_variant_hooks(const char *plugin) {
     register_callback(plugin, PLUGIN_FINISH_DECL, finish_declaration, NULL);

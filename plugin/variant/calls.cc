@@ -13,7 +13,8 @@ basic_block new_entrance(basic_block *old_entrance) {
 
 /* The gimplifier would read a parameter that a nested function uses from a frame that is not filled yet. */
 static tree value_as_passed(basic_block block, tree parameter) {
-    if (!is_gimple_reg_type(TREE_TYPE(parameter))) return parameter;
+    if (!is_gimple_reg_type(TREE_TYPE(parameter)))
+        return parameter;
     tree value = new_variable(TYPE_MAIN_VARIANT(TREE_TYPE(parameter)), NULL);
     gimple_stmt_iterator end = gsi_last_bb(block);
     gsi_insert_after(&end, gimple_build_assign(value, parameter), GSI_NEW_STMT);
@@ -57,6 +58,7 @@ void add_switch(const variant_plan *plan, tree own_body) {
     for (const declared_variant &given : plan->variants)
         cases.safe_push({int(SPAR_FIRST_VARIANT + cases.length()), emit_call_of(function_called(given.name))});
     basic_block own = own_body ? emit_call_of(own_body) : new_block();
-    if (!own_body) emit_goto(own, body);
+    if (!own_body)
+        emit_goto(own, body);
     emit_switch(entrance, plan->choice, cases, own);
 }

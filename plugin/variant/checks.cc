@@ -10,18 +10,24 @@ extern "C" {
 /* A stream obeys the options of the function that it calls. */
 static const char *stricter_option(tree variant, tree fallback) {
     stage_options own = options_of_stage(variant), called = options_of_stage(fallback);
-    if (!is_stage(fallback)) return NULL;
-    if (own.serial && !called.serial) return "serial";
-    if (own.local && !called.local && !called.serial) return "local";
+    if (!is_stage(fallback))
+        return NULL;
+    if (own.serial && !called.serial)
+        return "serial";
+    if (own.local && !called.local && !called.serial)
+        return "local";
     bool allows_more = !called.serial && (!called.replicas || called.replicas > own.replicas);
     return own.replicas && allows_more ? "replicate" : NULL;
 }
 
 static bool leads_to(tree name, tree fallback_name, hash_set<tree> *seen) {
-    if (name == fallback_name) return true;
-    if (seen->add(name)) return false;
+    if (name == fallback_name)
+        return true;
+    if (seen->add(name))
+        return false;
     for (const declared_variant &each : declared_variants())
-        if (each.fallback_name == name && leads_to(each.name, fallback_name, seen)) return true;
+        if (each.fallback_name == name && leads_to(each.name, fallback_name, seen))
+            return true;
     return false;
 }
 
@@ -55,7 +61,8 @@ static void warn_of_hidden_variants(const variant_plan *plan) {
     for (unsigned i = 0; i < count; i++)
         for (unsigned later = count; --later > i;) {
             const declared_variant &hidden = plan->variants[i], &winner = plan->variants[later];
-            if (!implies(&parsed[i], &parsed[later]) || !implies(&parsed[later], &parsed[i])) continue;
+            if (!implies(&parsed[i], &parsed[later]) || !implies(&parsed[later], &parsed[i]))
+                continue;
             auto_diagnostic_group group;
             if (hidden.name != winner.name &&
                 warning_at(hidden.location, 0,
@@ -89,6 +96,7 @@ bool check_variants(const variant_plan *plan) {
                      "%<spar_variant%> in the file that does, or in a header that it includes",
                      given.name, plan->fallback);
     }
-    if (is_right) warn_of_hidden_variants(plan);
+    if (is_right)
+        warn_of_hidden_variants(plan);
     return is_right;
 }

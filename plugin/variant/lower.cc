@@ -12,11 +12,14 @@
 
 static auto_delete_vec<variant_plan> plans;
 
-bool any_variant() { return !declared_variants().is_empty(); }
+bool any_variant() {
+    return !declared_variants().is_empty();
+}
 
 static variant_plan *plan_for(tree fallback) {
     for (variant_plan *plan : plans)
-        if (plan->fallback == fallback) return plan;
+        if (plan->fallback == fallback)
+            return plan;
     plans.safe_push(new variant_plan);
     plans.last()->fallback = fallback;
     return plans.last();
@@ -32,7 +35,8 @@ static void add_attribute(tree function, const char *name, tree value = NULL_TRE
 }
 
 static void hide_from_thread_sanitizer(tree function) {
-    if (!(flag_sanitize & SANITIZE_THREAD)) return;
+    if (!(flag_sanitize & SANITIZE_THREAD))
+        return;
     tree given = lookup_attribute("no_sanitize", DECL_ATTRIBUTES(function));
     unsigned hidden = SANITIZE_THREAD | (given ? tree_to_uhwi(TREE_VALUE(given)) : 0);
     add_attribute(function, "no_sanitize", build_int_cst(unsigned_type_node, hidden));
@@ -101,7 +105,8 @@ static void in_each_fallback(void (*change)(variant_plan *)) {
     location_t saved = input_location;
     for (variant_plan *plan : plans) {
         cgraph_node *node = cgraph_node::get(plan->fallback);
-        if (!node || !node->has_gimple_body_p()) continue;
+        if (!node || !node->has_gimple_body_p())
+            continue;
         push_cfun(DECL_STRUCT_FUNCTION(plan->fallback));
         input_location = DECL_SOURCE_LOCATION(plan->fallback);
         change(plan);
@@ -122,4 +127,6 @@ void add_variant_calls() {
     in_each_fallback(add_calls);
 }
 
-void add_variant_choices() { in_each_fallback(add_choice); }
+void add_variant_choices() {
+    in_each_fallback(add_choice);
+}

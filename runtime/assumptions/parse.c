@@ -18,7 +18,8 @@ const char *sign_of(enum relation relation) {
 static struct piece take_piece(const char **next, const char *ends) {
     struct piece piece;
     const char *start = *next + strspn(*next, SPACES), *end = *next = start + strcspn(start, ends);
-    while (end > start && strchr(SPACES, end[-1])) end--;
+    while (end > start && strchr(SPACES, end[-1]))
+        end--;
     snprintf(piece.text, sizeof piece.text, "%.*s", (int)(end - start), start);
     return piece;
 }
@@ -35,10 +36,13 @@ static bool parse_assumption(const char **next, struct assumption *result, struc
     struct piece name = take_piece(next, ",<>=!");
     if (!*name.text)
         return complain(complaint, "an assumption is missing; write name=value, name>=value or name<=value");
-    if (!parse_key(name.text, &result->key, complaint) || !parse_relation(next, result, complaint)) return false;
+    if (!parse_key(name.text, &result->key, complaint) || !parse_relation(next, result, complaint))
+        return false;
     struct piece value = take_piece(next, ",");
-    if (strpbrk(value.text, "<>=")) return complain(complaint, "a comma is missing in '%s'", value.text);
-    if (!parse_value(&result->key, value.text, &result->value, complaint)) return false;
+    if (strpbrk(value.text, "<>="))
+        return complain(complaint, "a comma is missing in '%s'", value.text);
+    if (!parse_value(&result->key, value.text, &result->value, complaint))
+        return false;
     return result->value.form != VALUE_TEXT || result->relation == IS_EQUAL ||
            complain(complaint, "'%s' has no place in an order, so '%s' takes it only with =", value.text, name.text);
 }
@@ -49,9 +53,11 @@ bool parse_assumptions(const char *text, struct assumptions *result, struct comp
         if (result->count == MOST_ASSUMPTIONS)
             return complain(complaint, "the limit is %d assumptions", MOST_ASSUMPTIONS);
         struct assumption *added = &result->items[result->count++];
-        if (!parse_assumption(&text, added, complaint)) return false;
+        if (!parse_assumption(&text, added, complaint))
+            return false;
         int other = find_contradiction(result);
-        if (other < 0) continue;
+        if (other < 0)
+            continue;
         const struct assumption *earlier = &result->items[other];
         return complain(complaint, "the assumptions are contradictory: '%s%s%s' contradicts '%s%s%s'",
                         added->key.spelling, sign_of(added->relation), added->value.text, earlier->key.spelling,

@@ -33,31 +33,37 @@ bool complain(struct complaint *complaint, const char *format, ...) {
     return false;
 }
 
-static int small(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; }
+static int small(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
 
 bool is_same_text(const char *a, const char *b) {
-    while (*a && small(*a) == small(*b)) a++, b++;
+    while (*a && small(*a) == small(*b))
+        a++, b++;
     return *a == *b;
 }
 
 static bool is_same_word(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, " -_."), b += strspn(b, " -_.");
-        if (!*a || small(*a) != small(*b)) return *a == *b;
+        if (!*a || small(*a) != small(*b))
+            return *a == *b;
     }
 }
 
 /* Levenshtein's, but half the price for a letter that is only missing: users shorten more than they mistype. */
 static size_t distance(const char *text, const char *known) {
     size_t length = strlen(known), row[LONGEST_TEXT + 1];
-    for (size_t j = 0; j <= length; j++) row[j] = j;
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
     for (; *text; text++) {
         size_t diagonal = row[0];
         row[0] += 2;
         for (size_t j = 1; j <= length; j++) {
             size_t best = diagonal + 2 * (small(*text) != small(known[j - 1]));
             diagonal = row[j];
-            if (row[j] + 2 < best) best = row[j] + 2;
+            if (row[j] + 2 < best)
+                best = row[j] + 2;
             row[j] = row[j - 1] + 1 < best ? row[j - 1] + 1 : best;
         }
     }
@@ -75,10 +81,12 @@ struct key key_of_name(enum name name) {
 }
 
 bool parse_key(const char *text, struct key *key, struct complaint *complaint) {
-    if (strlen(text) > LONGEST_TEXT) return complain(complaint, "a name has at most %d bytes", LONGEST_TEXT);
+    if (strlen(text) > LONGEST_TEXT)
+        return complain(complaint, "a name has at most %d bytes", LONGEST_TEXT);
     const char *nearest = NULL;
     for (enum name name = 0; name < USERS_NAME; name++) {
-        if (is_same_text(text, names[name].spelling)) return *key = key_of_name(name), true;
+        if (is_same_text(text, names[name].spelling))
+            return *key = key_of_name(name), true;
         nearest = nearer(text, nearest, names[name].spelling);
     }
     if (small(text[0]) != USERS_PREFIX[0] || text[1] != USERS_PREFIX[1])
@@ -96,36 +104,52 @@ bool is_same_key(const struct key *a, const struct key *b) {
     return a->name == b->name && (a->name != USERS_NAME || is_same_text(a->spelling, b->spelling));
 }
 
-enum value_kind kind_of_name(enum name name) { return names[name].kind; }
+enum value_kind kind_of_name(enum name name) {
+    return names[name].kind;
+}
 
-int word_count(void) { return sizeof words / sizeof *words; }
-const char *spelling_of_word(int word) { return words[word].spelling; }
-enum name name_of_word(int word) { return words[word].name; }
+int word_count(void) {
+    return sizeof words / sizeof *words;
+}
+const char *spelling_of_word(int word) {
+    return words[word].spelling;
+}
+enum name name_of_word(int word) {
+    return words[word].name;
+}
 
 int find_word(enum name name, const char *text) {
     for (int word = 0; word < word_count(); word++)
-        if (words[word].name == name && is_same_word(text, words[word].spelling)) return word;
+        if (words[word].name == name && is_same_word(text, words[word].spelling))
+            return word;
     return NO_WORD;
 }
 
 const char *nearest_word(enum name name, const char *text) {
     const char *nearest = NULL;
     for (int word = 0; word < word_count(); word++)
-        if (words[word].name == name) nearest = nearer(text, nearest, words[word].spelling);
+        if (words[word].name == name)
+            nearest = nearer(text, nearest, words[word].spelling);
     return nearest;
 }
 
 bool is_at_least(int word, int other) {
-    while (word != NO_WORD && word != other) word = find_word(words[word].name, words[word].below);
+    while (word != NO_WORD && word != other)
+        word = find_word(words[word].name, words[word].below);
     return word == other;
 }
 
 int word_set_by(int word) {
     switch (words[word].name) {
-    case NAME_ACC_MODEL: return find_word(NAME_ACC_ARCHITECTURE, words[word].sets);
-    case NAME_ACC_ARCHITECTURE: return find_word(NAME_ACC_MANUFACTURER, words[word].sets);
-    default: return find_word(NAME_CPU_ISA, words[word].sets);
+    case NAME_ACC_MODEL:
+        return find_word(NAME_ACC_ARCHITECTURE, words[word].sets);
+    case NAME_ACC_ARCHITECTURE:
+        return find_word(NAME_ACC_MANUFACTURER, words[word].sets);
+    default:
+        return find_word(NAME_CPU_ISA, words[word].sets);
     }
 }
 
-int simd_used_by(int microarchitecture) { return find_word(NAME_CPU_SIMD, words[microarchitecture].simd); }
+int simd_used_by(int microarchitecture) {
+    return find_word(NAME_CPU_SIMD, words[microarchitecture].simd);
+}

@@ -35,7 +35,9 @@ bool parse_key(const char *text, struct key *key, struct complaint *complaint);
 bool is_same_key(const struct key *a, const struct key *b);
 struct key key_of_name(enum name name);
 enum value_kind kind_of_name(enum name name);
-static inline bool is_about_accelerators(enum name name) { return name >= NAME_ACC_COUNT && name < USERS_NAME; }
+static inline bool is_about_accelerators(enum name name) {
+    return name >= NAME_ACC_COUNT && name < USERS_NAME;
+}
 
 /* Words are numbered from 0.  Letter case, spaces and the marks - _ . do not matter in them. */
 int word_count(void);

@@ -18,7 +18,8 @@ struct mount {
 
 static bool lists_cpu(char *list) {
     for (const char *word; (word = strsep(&list, ",\n"));)
-        if (strcmp(word, "cpu") == 0) return true;
+        if (strcmp(word, "cpu") == 0)
+            return true;
     return false;
 }
 
@@ -37,15 +38,19 @@ static char *unescape(char *text) {
 /* A line is "ID PARENT DEVICE TOP POINT ... - TYPE SOURCE OPTIONS". */
 static bool parse_mount(char *line, struct mount *mount) {
     char *options = strstr(line, " - ");
-    if (!options) return false;
+    if (!options)
+        return false;
     options += strlen(" - ");
     const char *type = strsep(&options, " ");
     strsep(&options, " ");
     mount->is_v2 = strcmp(type, "cgroup2") == 0;
-    if (!mount->is_v2 && !(strcmp(type, "cgroup") == 0 && lists_cpu(options))) return false;
-    for (int skipped = 0; skipped < 3; skipped++) strsep(&line, " ");
+    if (!mount->is_v2 && !(strcmp(type, "cgroup") == 0 && lists_cpu(options)))
+        return false;
+    for (int skipped = 0; skipped < 3; skipped++)
+        strsep(&line, " ");
     char *top = strsep(&line, " "), *point = strsep(&line, " ");
-    if (!point) return false;
+    if (!point)
+        return false;
     mount->top = unescape(top);
     mount->point = unescape(point);
     return true;
@@ -54,11 +59,14 @@ static bool parse_mount(char *line, struct mount *mount) {
 /* Reads up to two numbers.  A missing one, or "max", leaves its variable alone. */
 static void read_numbers(const char *folder, const char *name, long long *first, long long *second) {
     char *path;
-    if (asprintf(&path, "%s/%s", folder, name) < 0) return;
+    if (asprintf(&path, "%s/%s", folder, name) < 0)
+        return;
     FILE *file = fopen(path, "re");
     free(path);
-    if (!file) return;
-    if (fscanf(file, "%lld", first) == 1 && second && fscanf(file, "%lld", second) != 1) *second = 0;
+    if (!file)
+        return;
+    if (fscanf(file, "%lld", first) == 1 && second && fscanf(file, "%lld", second) != 1)
+        *second = 0;
     fclose(file);
 }
 
@@ -68,7 +76,8 @@ static unsigned own_quota(const char *folder, bool is_v2) {
         read_numbers(folder, "cpu.max", &quota, &period);
     } else {
         read_numbers(folder, "cpu.cfs_quota_us", &quota, NULL);
-        if (quota > 0) read_numbers(folder, "cpu.cfs_period_us", &period, NULL);
+        if (quota > 0)
+            read_numbers(folder, "cpu.cfs_period_us", &period, NULL);
     }
     return quota > 0 && period > 0 ? (unsigned)MIN((quota - 1) / period + 1, NO_QUOTA) : NO_QUOTA;
 }
@@ -76,7 +85,8 @@ static unsigned own_quota(const char *folder, bool is_v2) {
 /* What follows `top` in a group's name, or null if the group is not under it. */
 static const char *name_below(const char *top, const char *group) {
     size_t length = strcmp(top, "/") == 0 ? 0 : strlen(top);
-    if (strncmp(group, top, length) != 0) return NULL;
+    if (strncmp(group, top, length) != 0)
+        return NULL;
     const char *rest = group + length;
     bool climbs = strcmp(rest, "/..") == 0 || strncmp(rest, "/../", strlen("/../")) == 0;
     return (*rest == '/' || !*rest) && !climbs ? rest : NULL;
@@ -85,7 +95,8 @@ static const char *name_below(const char *top, const char *group) {
 static unsigned inherited_quota(const struct mount *mount, const char *group) {
     const char *below = name_below(mount->top, group);
     char *folder;
-    if (!below || asprintf(&folder, "%s%s", mount->point, below) < 0) return NO_QUOTA;
+    if (!below || asprintf(&folder, "%s%s", mount->point, below) < 0)
+        return NO_QUOTA;
     unsigned least = NO_QUOTA;
     for (char *end = strchr(folder, '\0'); end; end = strrchr(folder + strlen(mount->point), '/')) {
         *end = '\0';
@@ -122,7 +133,9 @@ unsigned cgroup_cpu_quota(const char *groups_file, const char *mounts_file) {
         least = MIN(least, quota);
     }
     free(line);
-    if (groups) fclose(groups);
-    if (mounts) fclose(mounts);
+    if (groups)
+        fclose(groups);
+    if (mounts)
+        fclose(mounts);
     return least;
 }

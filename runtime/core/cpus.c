@@ -6,7 +6,8 @@
 
 static unsigned allowed_cpus(void) {
     cpu_set_t allowed[8];
-    if (sched_getaffinity(0, sizeof allowed, allowed) != 0) return 1;
+    if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
+        return 1;
     return (unsigned)CPU_COUNT_S(sizeof allowed, allowed);
 }
 

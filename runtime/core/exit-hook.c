@@ -7,7 +7,8 @@ static void (*_Atomic exit_hook)(void);
 
 void run_exit_hook(void) {
     void (*hook)(void) = exit_hook;
-    if (hook) hook();
+    if (hook)
+        hook();
 }
 
 static void end_thread(void *unused) {

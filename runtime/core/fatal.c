@@ -10,7 +10,8 @@ static void print_line(const char *format, va_list arguments) {
     char line[1024];
     vsnprintf(line, sizeof line, format, arguments);
     for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ') *c = ' ';
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
     fprintf(stderr, "spar: %s\n", line);
 }
 
@@ -24,7 +25,8 @@ void notice(const char *format, ...) {
 /* Exit handlers are skipped: other threads are still running the program's code. */
 void fatal(const char *format, ...) {
     static atomic_flag dying = ATOMIC_FLAG_INIT;
-    while (atomic_flag_test_and_set(&dying)) pause();
+    while (atomic_flag_test_and_set(&dying))
+        pause();
     va_list arguments;
     va_start(arguments, format);
     print_line(format, arguments);

@@ -17,4 +17,6 @@ __attribute__((constructor)) static void register_for_fences(void) {
     membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
 }
 
-bool fence_all_threads(void) { return membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED); }
+bool fence_all_threads(void) {
+    return membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+}

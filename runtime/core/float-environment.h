@@ -26,8 +26,12 @@ struct float_environment {
     fenv_t whole;
 };
 
-static inline void save_float_environment(struct float_environment *saved) { fegetenv(&saved->whole); }
-static inline void load_float_environment(const struct float_environment *saved) { fesetenv(&saved->whole); }
+static inline void save_float_environment(struct float_environment *saved) {
+    fegetenv(&saved->whole);
+}
+static inline void load_float_environment(const struct float_environment *saved) {
+    fesetenv(&saved->whole);
+}
 
 #endif
 

@@ -3,13 +3,16 @@
 /* The length of the well-formed multibyte sequence at `bytes`, or 0. */
 static int sequence_length(const unsigned char *bytes) {
     unsigned lead = bytes[0];
-    if (lead < 0xc2 || lead > 0xf4) return 0;
+    if (lead < 0xc2 || lead > 0xf4)
+        return 0;
     unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
     unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    if (bytes[1] < least || bytes[1] > most) return 0;
+    if (bytes[1] < least || bytes[1] > most)
+        return 0;
     int length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
     for (int i = 2; i < length; i++)
-        if ((bytes[i] & 0xc0) != 0x80) return 0;
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
     return length;
 }
 

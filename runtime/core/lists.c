@@ -11,7 +11,8 @@ void *list_splice(void *items, size_t size, size_t *count, size_t *room, size_t 
     if (*count > *room) {
         *room = *count + *count / 2 + 4;
         items = reallocarray(items, *room, size);
-        if (!items) fatal("out of memory");
+        if (!items)
+            fatal("out of memory");
     }
     if (tail && added != removed)
         memmove((char *)items + (index + added) * size, (char *)items + (index + removed) * size, tail * size);

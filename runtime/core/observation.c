@@ -17,23 +17,33 @@ void observe(bool statistics, bool trace) {
     is_observed = statistics || trace;
 }
 
-void observe_for_home(void) { is_for_home = true; }
+void observe_for_home(void) {
+    is_for_home = true;
+}
 
 void read_observation_settings(void) {
     has_read_settings = true;
-    if (is_for_home) return;
+    if (is_for_home)
+        return;
     const char *path = setting_text("SPAR_TRACE");
     observe(setting_is_on("SPAR_STATS"), path);
-    if (path) trace_open(path);
+    if (path)
+        trace_open(path);
 }
 
-__attribute__((constructor)) static void note_process(void) { first_process = getpid(); }
+__attribute__((constructor)) static void note_process(void) {
+    first_process = getpid();
+}
 
 /* This follows the program's own exit handlers and destructors, which may run streams.  A forked child would repeat its
    parent's figures. */
 __attribute__((destructor)) static void write_observations(void) {
-    if (is_for_home || getpid() != first_process) return;
-    if (!has_read_settings) read_observation_settings();
-    if (keeps_statistics) statistics_print();
-    if (keeps_trace) trace_write();
+    if (is_for_home || getpid() != first_process)
+        return;
+    if (!has_read_settings)
+        read_observation_settings();
+    if (keeps_statistics)
+        statistics_print();
+    if (keeps_trace)
+        trace_write();
 }

@@ -53,9 +53,11 @@ static void push_idle(struct pool_thread *thread) {
 /* Returns whether there was reason to. */
 static bool doze(struct pool_thread *self) {
     int64_t time = self->not_before, left = time ? time - now_nanoseconds() : 0;
-    if (left <= 0) return false;
+    if (left <= 0)
+        return false;
     self->state = DOZING;
-    if (self->not_before == time) sleep_while_equal(&self->state, DOZING, left);
+    if (self->not_before == time)
+        sleep_while_equal(&self->state, DOZING, left);
     self->state = AWAKE;
     return true;
 }
@@ -64,12 +66,16 @@ static bool doze(struct pool_thread *self) {
 static struct job *await_invitation(struct pool_thread *self, int64_t *spin) {
     for (int64_t start = now_nanoseconds();;) {
         bool is_invited = self->invitation;
-        if (doze(self)) continue;
+        if (doze(self))
+            continue;
         struct job *job = is_invited ? atomic_exchange(&self->invitation, NULL) : NULL;
-        if (job) return job;
-        if (keep_spinning(start, *spin)) continue;
+        if (job)
+            return job;
+        if (keep_spinning(start, *spin))
+            continue;
         self->state = ASLEEP;
-        if (!self->invitation) sleep_while_equal(&self->state, ASLEEP, FOREVER);
+        if (!self->invitation)
+            sleep_while_equal(&self->state, ASLEEP, FOREVER);
         self->state = AWAKE;
         int64_t now = now_nanoseconds();
         *spin = now - start < LONG_SPIN_NANOSECONDS ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS;
@@ -89,15 +95,20 @@ static void serve(void *argument) {
         busy_self = self;
         job->help(job);
         int raised = fetestexcept(FE_ALL_EXCEPT) & ~inherited;
-        if (raised) job->raised |= (unsigned)raised;
+        if (raised)
+            job->raised |= (unsigned)raised;
 
         /* Idle before the owner learns that we have left, so that its next job finds us. */
-        if (!is_in_gang) lock_acquire(&pool.lock);
-        if (!is_in_gang && busy_self) push_idle(self);
+        if (!is_in_gang)
+            lock_acquire(&pool.lock);
+        if (!is_in_gang && busy_self)
+            push_idle(self);
         announce_release(&job->helpers);
         unsigned before = job->helpers--;
-        if (!is_in_gang) lock_release(&pool.lock);
-        if (before & OWNER_WAITS) wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
+        if (!is_in_gang)
+            lock_release(&pool.lock);
+        if (before & OWNER_WAITS)
+            wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
     }
 }
 
@@ -105,7 +116,9 @@ struct pool_thread *pool_self(void) {
     return busy_self;
 }
 
-unsigned pool_seat(void) { return busy_self->seat; }
+unsigned pool_seat(void) {
+    return busy_self->seat;
+}
 
 void pool_become_idle(void) {
     lock_acquire(&pool.lock);
@@ -118,7 +131,8 @@ void pool_become_idle(void) {
 static bool grow(void) {
     int saved_errno = errno;
     struct pool_thread *thread = aligned_alloc(CACHE_LINE, sizeof *thread);
-    if (thread) *thread = (struct pool_thread){0};
+    if (thread)
+        *thread = (struct pool_thread){0};
     if (thread && start_thread(serve, thread)) {
         pool.threads[pool.size++] = thread;
         push_idle(thread);
@@ -137,7 +151,9 @@ static void forget_threads_in_child(void) {
     pool.refused = false;
 }
 
-__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_threads_in_child); }
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, forget_threads_in_child);
+}
 
 void pool_prepare(struct job *job, void (*help)(struct job *job)) {
     job->help = help;
@@ -146,11 +162,14 @@ void pool_prepare(struct job *job, void (*help)(struct job *job)) {
     atomic_init(&job->raised, 0);
 }
 
-static bool may_grow_to(unsigned size) { return pool.size < size && pool.size < SPAR_MOST_WORKERS && !pool.refused; }
+static bool may_grow_to(unsigned size) {
+    return pool.size < size && pool.size < SPAR_MOST_WORKERS && !pool.refused;
+}
 
 /* Returns the thread that was invited, or null. */
 static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigned size, int64_t not_before) {
-    if (!pool.idle_count && !may_grow_to(size)) return NULL;
+    if (!pool.idle_count && !may_grow_to(size))
+        return NULL;
     struct pool_thread *thread = NULL;
     lock_acquire(&pool.lock);
     if ((job->helpers & ~OWNER_WAITS) < helpers && (pool.idle_count || (may_grow_to(size) && grow()))) {
@@ -175,16 +194,21 @@ struct pool_thread *pool_enlist_later(struct job *job, unsigned size, int64_t ti
     return invite_one(job, ~OWNER_WAITS, size, time);
 }
 
-void pool_hurry(struct pool_thread *thread) { thread->not_before = 0; }
+void pool_hurry(struct pool_thread *thread) {
+    thread->not_before = 0;
+}
 
 void pool_rouse(struct pool_thread *thread) {
     unsigned state = thread->state;
-    if (state == AWAKE || (state == DOZING && thread->not_before)) return;
-    if (atomic_exchange(&thread->state, AWAKE) != AWAKE) wake_sleepers(&thread->state);
+    if (state == AWAKE || (state == DOZING && thread->not_before))
+        return;
+    if (atomic_exchange(&thread->state, AWAKE) != AWAKE)
+        wake_sleepers(&thread->state);
 }
 
 unsigned pool_invite(struct job *job, unsigned helpers) {
-    for (struct pool_thread *thread; (thread = invite_one(job, helpers, helpers, 0));) pool_rouse(thread);
+    for (struct pool_thread *thread; (thread = invite_one(job, helpers, helpers, 0));)
+        pool_rouse(thread);
     return job->helpers & ~OWNER_WAITS;
 }
 
@@ -209,18 +233,21 @@ static void await_helpers(struct job *job) {
     }
     atomic_store_explicit(&job->helpers, 0, memory_order_relaxed);
     announce_acquire(&job->helpers);
-    if (job->raised) feraiseexcept((int)atomic_exchange(&job->raised, 0));
+    if (job->raised)
+        feraiseexcept((int)atomic_exchange(&job->raised, 0));
 }
 
 void pool_dismiss(struct job *job) {
-    if (job->helpers) withdraw_invitations(job);
+    if (job->helpers)
+        withdraw_invitations(job);
     await_helpers(job);
 }
 
 /* The invitations are plain stores, which overlap, and one fence comes before any look at who sleeps. */
 unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted) {
     unsigned size = 0;
-    if (wanted == 0 || (!pool.idle_count && !may_grow_to(wanted))) return 0;
+    if (wanted == 0 || (!pool.idle_count && !may_grow_to(wanted)))
+        return 0;
     lock_acquire(&pool.lock);
     for (; size < wanted && (pool.idle_count || (may_grow_to(wanted) && grow())); size++) {
         gang[size] = TAILQ_FIRST(&pool.idle);
@@ -229,7 +256,8 @@ unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted
     }
     lock_release(&pool.lock);
     atomic_store_explicit(&job->helpers, size, memory_order_relaxed);
-    for (unsigned i = 0; i < size; i++) __builtin_prefetch(gang[i], 1);
+    for (unsigned i = 0; i < size; i++)
+        __builtin_prefetch(gang[i], 1);
     for (unsigned i = 0; i < size; i++) {
         gang[i]->seat = i + 1;
         atomic_store_explicit(&gang[i]->not_before, 0, memory_order_relaxed);
@@ -239,7 +267,8 @@ unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted
 #ifndef __SANITIZE_THREAD__ /* which has no fences, and makes every atomic operation one */
     atomic_thread_fence(memory_order_seq_cst);
 #endif
-    for (unsigned i = 0; i < size; i++) pool_rouse(gang[i]);
+    for (unsigned i = 0; i < size; i++)
+        pool_rouse(gang[i]);
     return size;
 }
 
@@ -250,9 +279,11 @@ void pool_disband(struct job *job, struct pool_thread *const *gang, unsigned siz
             job->helpers--;
     }
     await_helpers(job);
-    if (size == 0) return;
+    if (size == 0)
+        return;
     lock_acquire(&pool.lock);
-    for (unsigned i = size; i--;) TAILQ_INSERT_HEAD(&pool.idle, gang[i], idle_link);
+    for (unsigned i = size; i--;)
+        TAILQ_INSERT_HEAD(&pool.idle, gang[i], idle_link);
     atomic_store_explicit(&pool.idle_count, pool.idle_count + size, memory_order_relaxed);
     lock_release(&pool.lock);
 }

@@ -8,8 +8,12 @@
 #ifdef __SANITIZE_THREAD__
 
 /* Here it checks the atomics themselves. */
-static inline void announce_release(void *address) { (void)address; }
-static inline void announce_acquire(void *address) { (void)address; }
+static inline void announce_release(void *address) {
+    (void)address;
+}
+static inline void announce_acquire(void *address) {
+    (void)address;
+}
 
 #else
 
@@ -18,12 +22,14 @@ __attribute__((weak)) void __tsan_acquire(void *address);
 
 /* Call before a store that releases. */
 static inline void announce_release(void *address) {
-    if (__builtin_expect(__tsan_release != 0, 0)) __tsan_release(address);
+    if (__builtin_expect(__tsan_release != 0, 0))
+        __tsan_release(address);
 }
 
 /* Call after a load that acquires. */
 static inline void announce_acquire(void *address) {
-    if (__builtin_expect(__tsan_acquire != 0, 0)) __tsan_acquire(address);
+    if (__builtin_expect(__tsan_acquire != 0, 0))
+        __tsan_acquire(address);
 }
 
 #endif
@@ -33,9 +39,11 @@ __attribute__((weak)) void AnnotateIgnoreReadsEnd(const char *file, int line);
 
 /* A memcpy that may pick up bytes which other threads are changing; the caller makes no use of those. */
 static inline void copy_racing_bytes(void *to, const void *from, size_t size) {
-    if (AnnotateIgnoreReadsBegin) AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
+    if (AnnotateIgnoreReadsBegin)
+        AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
     memcpy(to, from, size);
-    if (AnnotateIgnoreReadsEnd) AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
+    if (AnnotateIgnoreReadsEnd)
+        AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
 }
 
 #endif

@@ -29,7 +29,8 @@ bool setting_is_on(const char *name) {
 
 static unsigned read_workers(void) {
     const char *value = setting_text("SPAR_WORKERS");
-    if (!value) return 0;
+    if (!value)
+        return 0;
     char *end;
     long count = strtol(value, &end, 10);
     if (end[strspn(end, " \t\r")] || count < 1 || count > SPAR_MOST_WORKERS)
@@ -56,7 +57,9 @@ static void read_settings(void) {
 
 static pthread_once_t settings_read = PTHREAD_ONCE_INIT;
 
-unsigned default_workers(void) { return workers_for(cpu_count()); }
+unsigned default_workers(void) {
+    return workers_for(cpu_count());
+}
 
 unsigned workers_for(unsigned cpus) {
     pthread_once(&settings_read, read_settings);
@@ -80,7 +83,9 @@ void share_cpus(unsigned share) {
     borrow_idle_cpus(false);
 }
 
-void borrow_idle_cpus(bool borrows) { atomic_store_explicit(&has_all_cpus, borrows, memory_order_relaxed); }
+void borrow_idle_cpus(bool borrows) {
+    atomic_store_explicit(&has_all_cpus, borrows, memory_order_relaxed);
+}
 
 bool sends_all_items(void) {
     pthread_once(&settings_read, read_settings);

@@ -18,36 +18,47 @@ static light_lock lock;
 static void (*writers[SECTIONS])(FILE *out);
 static LIST_OF(struct adopted) adopted;
 
-static void unlock_in_child(void) { lock = 0; }
+static void unlock_in_child(void) {
+    lock = 0;
+}
 
-__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, unlock_in_child); }
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, unlock_in_child);
+}
 
 void lock_statistics(enum section section, void (*write)(FILE *out)) {
     lock_acquire(&lock);
     writers[section] = write;
 }
 
-void unlock_statistics(void) { lock_release(&lock); }
+void unlock_statistics(void) {
+    lock_release(&lock);
+}
 
 char *statistics_text(void) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    if (!out) fatal("out of memory");
+    if (!out)
+        fatal("out of memory");
     lock_acquire(&lock);
     for (int section = 0; section < SECTIONS; section++)
-        if (writers[section]) writers[section](out);
+        if (writers[section])
+            writers[section](out);
     lock_release(&lock);
-    if (fclose(out) != 0) fatal("out of memory");
+    if (fclose(out) != 0)
+        fatal("out of memory");
     return text;
 }
 
 /* A rank that serves again sends its running totals. */
 void statistics_adopt(int rank, const char *text) {
     char *copy = strdup(text);
-    if (!copy) fatal("out of memory");
+    if (!copy)
+        fatal("out of memory");
     LIST_EACH (known, &adopted) {
-        if (known->rank != rank) continue;
+        if (known->rank != rank)
+            continue;
         free(known->text);
         known->text = copy;
         return;
@@ -74,7 +85,8 @@ void statistics_print(void) {
 static struct figure scaled(double value, const char *const units[static 4]) {
     struct figure figure;
     int unit = 0;
-    for (; value >= 999.5 && unit < 3; unit++) value /= 1000;
+    for (; value >= 999.5 && unit < 3; unit++)
+        value /= 1000;
     int decimals = value >= 99.95 || unit == 0 ? 0 : value >= 9.995 ? 1 : 2;
     snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, value, units[unit]);
     return figure;

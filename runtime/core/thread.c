@@ -24,13 +24,15 @@ static size_t thread_variable_bytes;
 static int count_thread_variables(struct dl_phdr_info *object, size_t size, void *unused) {
     (void)size, (void)unused;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
-        if (segment->p_type == PT_TLS) thread_variable_bytes += segment->p_memsz + segment->p_align;
+        if (segment->p_type == PT_TLS)
+            thread_variable_bytes += segment->p_memsz + segment->p_align;
     return 0;
 }
 
 /* A program that a stage forks and executes must still hear SIGTERM. */
 static void unblock_signals_in_child(void) {
-    if (own_start) pthread_sigmask(SIG_SETMASK, &own_start->program_mask, NULL);
+    if (own_start)
+        pthread_sigmask(SIG_SETMASK, &own_start->program_mask, NULL);
     own_start = NULL;
 }
 
@@ -50,7 +52,8 @@ static void block_asynchronous_signals(sigset_t *previous) {
     static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPIPE, SIGXFSZ};
     sigset_t blocked;
     sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++) sigdelset(&blocked, synchronous[i]);
+    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
+        sigdelset(&blocked, synchronous[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, previous);
 }
 
@@ -64,7 +67,8 @@ static void *begin(void *start) {
 
 static bool create_detached(struct start *start) {
     pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) return false;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
     pthread_t id;
     bool started = pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED) == 0 &&
                    pthread_attr_setstacksize(&attributes, stack_bytes()) == 0 &&
@@ -75,12 +79,14 @@ static bool create_detached(struct start *start) {
 
 bool start_thread(void (*run)(void *argument), void *argument) {
     struct start *start = malloc(sizeof *start);
-    if (!start) return false;
+    if (!start)
+        return false;
     sigset_t mask;
     block_asynchronous_signals(&mask);
     *start = (struct start){run, argument, own_start ? own_start->program_mask : mask};
     bool started = create_detached(start);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    if (!started) free(start);
+    if (!started)
+        free(start);
     return started;
 }

@@ -40,14 +40,18 @@ static struct {
     LIST_OF(char *) adopted;
 } trace = {.most = MOST_EVENTS};
 
-static void stop_in_child(void) { observe(keeps_statistics, false); }
+static void stop_in_child(void) {
+    observe(keeps_statistics, false);
+}
 
 __attribute__((constructor)) static void start_clock(void) {
     trace.origin = now_nanoseconds();
     pthread_atfork(NULL, NULL, stop_in_child);
 }
 
-int64_t trace_age(void) { return now_nanoseconds() - trace.origin; }
+int64_t trace_age(void) {
+    return now_nanoseconds() - trace.origin;
+}
 
 void trace_share(int rank, int ranks, int64_t age) {
     lock_acquire(&trace.lock);
@@ -60,11 +64,13 @@ void trace_share(int rank, int ranks, int64_t age) {
 
 void trace_add(struct trace_event event) {
     static _Thread_local unsigned thread;
-    if (!keeps_trace) return;
+    if (!keeps_trace)
+        return;
     int saved_errno = errno;
     lock_acquire(&trace.lock);
     if (trace.taken + trace.events.count < trace.most) {
-        if (!thread) thread = ++trace.threads;
+        if (!thread)
+            thread = ++trace.threads;
         event.name = lasting_name(event.name);
         LIST_APPEND(&trace.events, (struct stored_event){event, (2 * thread + event.is_on_device) % TRACKS_PER_RANK});
     } else {
@@ -76,7 +82,8 @@ void trace_add(struct trace_event event) {
 
 /* printf's %f would follow the program's locale. */
 static void write_microseconds(FILE *out, const char *key, int64_t nanoseconds) {
-    if (nanoseconds < 0) nanoseconds = 0;
+    if (nanoseconds < 0)
+        nanoseconds = 0;
     fprintf(out, ",\"%s\":%" PRId64 ".%03d", key, nanoseconds / 1000, (int)(nanoseconds % 1000));
 }
 
@@ -117,41 +124,49 @@ char *trace_take_text(uint64_t *dropped) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    if (!out) fatal("out of memory");
+    if (!out)
+        fatal("out of memory");
     lock_acquire(&trace.lock);
     write_events(out);
     *dropped = trace.dropped;
     trace.taken += trace.events.count;
     trace.events.count = trace.dropped = 0;
     lock_release(&trace.lock);
-    if (fclose(out) != 0) fatal("out of memory");
+    if (fclose(out) != 0)
+        fatal("out of memory");
     return text;
 }
 
 void trace_adopt(const char *text, uint64_t dropped) {
     char *copy = strdup(text);
-    if (!copy) fatal("out of memory");
+    if (!copy)
+        fatal("out of memory");
     lock_acquire(&trace.lock);
     LIST_APPEND(&trace.adopted, copy);
     trace.dropped += dropped;
     lock_release(&trace.lock);
 }
 
-static int open_file(const char *path) { return open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666); }
+static int open_file(const char *path) {
+    return open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+}
 
 /* The program may change its folder, or close descriptors that it does not know. */
 void trace_open(const char *path) {
     int file = open_file(path);
-    if (file < 0) fatal("SPAR_TRACE is \"%s\", which cannot be written (%m); name a file in a folder of yours", path);
+    if (file < 0)
+        fatal("SPAR_TRACE is \"%s\", which cannot be written (%m); name a file in a folder of yours", path);
     close(file);
-    if (!(trace.path = realpath(path, NULL)) && !(trace.path = strdup(path))) fatal("out of memory");
+    if (!(trace.path = realpath(path, NULL)) && !(trace.path = strdup(path)))
+        fatal("out of memory");
 }
 
 /* Other processes may have been given the same name. */
 static bool write_file(void) {
     int file = open_file(trace.path);
     FILE *out = file < 0 ? NULL : fdopen(file, "w");
-    if (!out) return false;
+    if (!out)
+        return false;
     flock(file, LOCK_EX);
     bool is_emptied = ftruncate(file, 0) == 0 || errno == EINVAL; /* a pipe or a device */
     fprintf(out, "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"dropped events\":%" PRIu64 "},\"traceEvents\":[\n",
@@ -159,7 +174,8 @@ static bool write_file(void) {
     fprintf(out, "{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_sort_index\",\"args\":{\"sort_index\":0}}",
             trace.rank + 1);
     write_events(out);
-    LIST_EACH (text, &trace.adopted) fputs(*text, out);
+    LIST_EACH (text, &trace.adopted)
+        fputs(*text, out);
     fputs("\n]}\n", out);
     bool is_written = fflush(out) == 0 && !ferror(out);
     return fclose(out) == 0 && is_written && is_emptied;

@@ -32,9 +32,12 @@ static void relax(void) {
 
 bool keep_spinning(int64_t start, int64_t nanoseconds) {
     int64_t waited = now_nanoseconds() - start;
-    if (waited > nanoseconds) return false;
-    if (waited > YIELD_AFTER_NANOSECONDS) sched_yield();
-    for (int i = 0; i < PAUSES_PER_STEP; i++) relax();
+    if (waited > nanoseconds)
+        return false;
+    if (waited > YIELD_AFTER_NANOSECONDS)
+        sched_yield();
+    for (int i = 0; i < PAUSES_PER_STEP; i++)
+        relax();
     return true;
 }
 
@@ -49,15 +52,22 @@ void sleep_while_equal(atomic_uint *word, unsigned value, int64_t nanoseconds) {
     futex(word, FUTEX_WAIT_PRIVATE, value, nanoseconds == FOREVER ? NULL : &timeout);
 }
 
-void wake_sleepers(atomic_uint *word) { futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL); }
-
-void bell_silence(bell *bell) { atomic_store_explicit(bell, SILENT, memory_order_relaxed); }
-
-void bell_ring(bell *bell) {
-    if (atomic_exchange(bell, RUNG) == SLEPT_ON) wake_sleepers(bell);
+void wake_sleepers(atomic_uint *word) {
+    futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL);
 }
 
-bool bell_has_rung(const bell *bell) { return atomic_load_explicit(bell, memory_order_acquire) == RUNG; }
+void bell_silence(bell *bell) {
+    atomic_store_explicit(bell, SILENT, memory_order_relaxed);
+}
+
+void bell_ring(bell *bell) {
+    if (atomic_exchange(bell, RUNG) == SLEPT_ON)
+        wake_sleepers(bell);
+}
+
+bool bell_has_rung(const bell *bell) {
+    return atomic_load_explicit(bell, memory_order_acquire) == RUNG;
+}
 
 void bell_sleep(bell *bell, int64_t nanoseconds) {
     unsigned state = SILENT;
@@ -73,7 +83,8 @@ static void take(light_lock *lock) {
             return;
         relax();
     }
-    while (atomic_exchange(lock, CONTENDED) != UNLOCKED) sleep_while_equal(lock, CONTENDED, FOREVER);
+    while (atomic_exchange(lock, CONTENDED) != UNLOCKED)
+        sleep_while_equal(lock, CONTENDED, FOREVER);
 }
 
 void lock_acquire(light_lock *lock) {
@@ -83,12 +94,14 @@ void lock_acquire(light_lock *lock) {
 
 bool lock_try(light_lock *lock) {
     unsigned expected = UNLOCKED;
-    if (!atomic_compare_exchange_strong(lock, &expected, LOCKED)) return false;
+    if (!atomic_compare_exchange_strong(lock, &expected, LOCKED))
+        return false;
     announce_acquire(lock);
     return true;
 }
 
 void lock_release(light_lock *lock) {
     announce_release(lock);
-    if (atomic_exchange(lock, UNLOCKED) == CONTENDED) futex(lock, FUTEX_WAKE_PRIVATE, 1, NULL);
+    if (atomic_exchange(lock, UNLOCKED) == CONTENDED)
+        futex(lock, FUTEX_WAKE_PRIVATE, 1, NULL);
 }

@@ -11,8 +11,12 @@
 /* This also asks whether the kernel saves the registers. */
 #define HAS(feature) __builtin_cpu_supports(feature)
 
-static bool has_level_2(void) { return HAS("sse4.2") && HAS("popcnt"); }
-static bool has_level_3(void) { return HAS("avx2") && HAS("fma") && HAS("bmi") && HAS("bmi2"); }
+static bool has_level_2(void) {
+    return HAS("sse4.2") && HAS("popcnt");
+}
+static bool has_level_3(void) {
+    return HAS("avx2") && HAS("fma") && HAS("bmi") && HAS("bmi2");
+}
 
 static bool has_level_4(void) {
     return has_level_3() && HAS("avx512f") && HAS("avx512bw") && HAS("avx512cd") && HAS("avx512dq") && HAS("avx512vl");
@@ -70,8 +74,10 @@ bool lacks_feature(const char *feature) {
                     {"x86-64-v3", has_level_3()},
                     {"x86-64-v4", has_level_4()}};
     for (size_t i = 0; i < sizeof features / sizeof *features; i++)
-        if (strcmp(features[i].name, feature) == 0) return !features[i].is_there;
-    if (strncmp(feature, "avx10", strlen("avx10")) == 0) return !has_avx10();
+        if (strcmp(features[i].name, feature) == 0)
+            return !features[i].is_there;
+    if (strncmp(feature, "avx10", strlen("avx10")) == 0)
+        return !has_avx10();
     return strncmp(feature, "avx512", strlen("avx512")) == 0 && !has_level_4();
 }
 
@@ -97,12 +103,16 @@ static void take_microarchitecture(spar_fact_taker *take) {
 }
 
 void detect_processor(spar_fact_taker *take) {
-    if (has_avx10()) take(NAME_CPU_SIMD, "avx10");
-    if (has_level_4()) take(NAME_CPU_SIMD, "avx512");
-    if (has_level_3()) take(NAME_CPU_SIMD, "avx2");
+    if (has_avx10())
+        take(NAME_CPU_SIMD, "avx10");
+    if (has_level_4())
+        take(NAME_CPU_SIMD, "avx512");
+    if (has_level_3())
+        take(NAME_CPU_SIMD, "avx2");
     static const char *const levels[] = {"avx", "sse4.2", "sse4.1", "ssse3", "sse3", "sse2"};
     for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
-        if (!lacks_feature(levels[i])) take(NAME_CPU_SIMD, "%s", levels[i]);
+        if (!lacks_feature(levels[i]))
+            take(NAME_CPU_SIMD, "%s", levels[i]);
     take_microarchitecture(take);
 }
 
@@ -111,14 +121,16 @@ void detect_processor(spar_fact_taker *take) {
 #include <sys/auxv.h>
 
 bool lacks_feature(const char *feature) {
-    if (strncmp(feature, "sve2", strlen("sve2")) == 0) return !(getauxval(AT_HWCAP2) & HWCAP2_SVE2);
+    if (strncmp(feature, "sve2", strlen("sve2")) == 0)
+        return !(getauxval(AT_HWCAP2) & HWCAP2_SVE2);
     return strcmp(feature, "sve") == 0 && !(getauxval(AT_HWCAP) & HWCAP_SVE);
 }
 
 void detect_processor(spar_fact_taker *take) {
     uint64_t identity = 0;
     take(NAME_CPU_SIMD, "%s", !lacks_feature("sve2") ? "sve2" : !lacks_feature("sve") ? "sve" : "neon");
-    if (getauxval(AT_HWCAP) & HWCAP_CPUID) __asm__("mrs %0, MIDR_EL1" : "=r"(identity));
+    if (getauxval(AT_HWCAP) & HWCAP_CPUID)
+        __asm__("mrs %0, MIDR_EL1" : "=r"(identity));
 #define X86(...)
 #define ARM(implementer, part, word)                                                                                   \
     if ((identity >> 24 & 0xff) == (implementer) && (identity >> 4 & 0xfff) == (part))                                 \
@@ -137,7 +149,8 @@ bool lacks_feature(const char *feature) {
 
 void detect_processor(spar_fact_taker *take) {
     struct utsname system;
-    if (uname(&system) != 0) return;
+    if (uname(&system) != 0)
+        return;
     bool is_x86 = system.machine[0] == 'i' && strcmp(system.machine + 2, "86") == 0;
     take(NAME_CPU_ISA, "%s",
          is_x86                                               ? "x86"

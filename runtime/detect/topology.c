@@ -6,8 +6,10 @@
 
 static void take_size(spar_fact_taker *take, enum name name, unsigned long long bytes) {
     int unit = 0;
-    for (; bytes && bytes % 1024 == 0 && unit < 3; unit++) bytes /= 1024;
-    if (bytes) take(name, "%llu%s", bytes, (const char *[]){"", "K", "M", "G"}[unit]);
+    for (; bytes && bytes % 1024 == 0 && unit < 3; unit++)
+        bytes /= 1024;
+    if (bytes)
+        take(name, "%llu%s", bytes, (const char *[]){"", "K", "M", "G"}[unit]);
 }
 
 static size_t count_within(hwloc_topology_t topology, hwloc_const_cpuset_t allowed, hwloc_obj_type_t type) {
@@ -30,9 +32,11 @@ static void take_counts(hwloc_topology_t topology, hwloc_const_cpuset_t allowed,
 
 static void take_info(spar_fact_taker *take, enum name name, hwloc_obj_t object, const char *key) {
     const char *text = object ? hwloc_obj_get_info_by_name(object, key) : NULL;
-    if (!text) return;
+    if (!text)
+        return;
     int length = (int)strlen(text += strspn(text, " "));
-    while (length && text[length - 1] == ' ') length--;
+    while (length && text[length - 1] == ' ')
+        length--;
     take(name, "%.*s", length, text);
 }
 
@@ -40,7 +44,8 @@ static void take_parts(hwloc_topology_t topology, hwloc_const_cpuset_t allowed, 
     static const hwloc_obj_type_t caches[] = {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE};
     for (int level = 0; level < 3; level++) {
         hwloc_obj_t cache = hwloc_get_next_obj_covering_cpuset_by_type(topology, allowed, caches[level], NULL);
-        if (cache) take_size(take, NAME_CPU_L1_SIZE + level, cache->attr->cache.size);
+        if (cache)
+            take_size(take, NAME_CPU_L1_SIZE + level, cache->attr->cache.size);
     }
     take_info(take, NAME_CPU_MODEL, hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0), "CPUModel");
     take_size(take, NAME_MEM_SIZE, hwloc_get_root_obj(topology)->total_memory >> 20 << 20);
@@ -57,7 +62,8 @@ void detect_topology(unsigned cpus, spar_fact_taker *take) {
         hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
         hwloc_topology_set_type_filter(topology, HWLOC_OBJ_MISC, HWLOC_TYPE_FILTER_KEEP_ALL);
         if (hwloc_topology_load(topology) == 0) {
-            if (hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_PROCESS) != 0) hwloc_bitmap_fill(allowed);
+            if (hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_PROCESS) != 0)
+                hwloc_bitmap_fill(allowed);
             take_counts(topology, allowed, cpus, take);
             take_parts(topology, allowed, take);
         }

@@ -16,7 +16,8 @@ static struct {
 } awaited;
 
 static void add_list(struct letter *letter, const void *items, size_t bytes) {
-    if (bytes) memcpy(letter_add(letter, bytes), items, bytes);
+    if (bytes)
+        memcpy(letter_add(letter, bytes), items, bytes);
 }
 
 #define ADD_LIST(letter, list, count) add_list(letter, (list).items, (count) * sizeof *(list).items)
@@ -33,9 +34,11 @@ static void give_order(int rank, const struct split *split, void *context, bool 
                                 .pointers = share->footprint.pointers.count,
                                 .moves = holder->moves.count,
                                 .snapshots = holder->snapshots.count};
-    if (!context && !order.wants_reply && !order.has_mirrors && !order.moves) return;
+    if (!context && !order.wants_reply && !order.has_mirrors && !order.moves)
+        return;
     struct static_place place;
-    if (context && image_find(split->loop, &place)) order.loop = place.reference;
+    if (context && image_find(split->loop, &place))
+        order.loop = place.reference;
     save_float_environment(&order.environment);
     LIST_EACH (each, &holder->returns)
         take_from_device(each->range, each->state == CHANGED ? SPAR_HOST_DISCARDS : SPAR_HOST_WRITES);
@@ -46,14 +49,17 @@ static void give_order(int rank, const struct split *split, void *context, bool 
     ADD_LIST(&mail->letter, share->footprint.pointers, order.pointers);
     ADD_LIST(&mail->letter, holder->moves, order.moves);
     ADD_LIST(&mail->letter, holder->snapshots, order.snapshots);
-    if (context) add_context(&mail->letter, split->loop, context);
+    if (context)
+        add_context(&mail->letter, split->loop, context);
     post_and_forget(mail, rank);
     awaited.count += order.wants_reply;
     holder->has_new_mirrors = false;
     holder->returns.count = holder->moves.count = holder->snapshots.count = 0;
 }
 
-static struct byte_range in_place(struct byte_range range) { return range; }
+static struct byte_range in_place(struct byte_range range) {
+    return range;
+}
 
 /* A long order moves only while home calls MPI, which it does not during its own share. */
 void give_orders(const struct split *split, void *const *contexts, bool wants_replies) {
@@ -64,16 +70,20 @@ void give_orders(const struct split *split, void *const *contexts, bool wants_re
     flush_post();
     make_moves(home->moves.items, home->moves.count, in_place);
     home->moves.count = 0;
-    for (int64_t start = now_nanoseconds(); is_mail_leaving(); flush_post()) wait_for_mail(start);
+    for (int64_t start = now_nanoseconds(); is_mail_leaving(); flush_post())
+        wait_for_mail(start);
     unlock_courier();
 }
 
 static void open_reply(struct mail *mail) {
     struct letter *letter = &mail->letter;
     const struct block_reply *reply = LETTER_TAKE(letter, struct block_reply, 1);
-    if (reply->kind != ABOUT_BLOCKS) letter_is_damaged(letter);
-    for (uint64_t i = 0; i < reply->patches; i++) take_patch(letter);
-    if (!awaited.loop || !awaited.contexts[mail->rank]) return;
+    if (reply->kind != ABOUT_BLOCKS)
+        letter_is_damaged(letter);
+    for (uint64_t i = 0; i < reply->patches; i++)
+        take_patch(letter);
+    if (!awaited.loop || !awaited.contexts[mail->rank])
+        return;
     free(awaited.contexts[mail->rank]);
     awaited.contexts[mail->rank] = take_context(letter, awaited.loop);
 }
@@ -88,6 +98,7 @@ void take_replies(const struct spar_loop *loop, void **contexts) {
     awaited.loop = loop, awaited.contexts = contexts;
     lock_courier();
     for (int64_t start = now_nanoseconds(); awaited.count;)
-        if (!collect_mail(&reader)) wait_for_mail(start);
+        if (!collect_mail(&reader))
+            wait_for_mail(start);
     unlock_courier();
 }

@@ -23,8 +23,10 @@ static bool is_in_run;
 
 static void complete_orders(bool waits_for_all) {
     bool has_orders = waits_for_all;
-    LIST_EACH (holder, &owners.ranks) has_orders |= holder->returns.count || holder->has_new_mirrors;
-    if (!has_orders) return;
+    LIST_EACH (holder, &owners.ranks)
+        has_orders |= holder->returns.count || holder->has_new_mirrors;
+    if (!has_orders)
+        return;
     int saved_errno = errno;
     give_orders(NULL, NULL, waits_for_all);
     take_replies(NULL, NULL);
@@ -32,16 +34,20 @@ static void complete_orders(bool waits_for_all) {
 }
 
 static void leave_if_empty(void) {
-    if (owners.all.states.count || is_in_run) return;
-    LIST_EACH (holder, &owners.ranks) plan_mirrors(holder, &(struct share){0});
+    if (owners.all.states.count || is_in_run)
+        return;
+    LIST_EACH (holder, &owners.ranks)
+        plan_mirrors(holder, &(struct share){0});
     complete_orders(false);
     own_remote_copies = NULL;
     release_ranks();
 }
 
 static void plan_take(struct byte_range range, enum spar_host_use use) {
-    if (use != SPAR_HOST_DISCARDS) plan_returns(range, NEWER_ON_DEVICE);
-    if (use != SPAR_HOST_READS) forget_copies(range);
+    if (use != SPAR_HOST_DISCARDS)
+        plan_returns(range, NEWER_ON_DEVICE);
+    if (use != SPAR_HOST_READS)
+        forget_copies(range);
 }
 
 static void take(struct byte_range range, enum spar_host_use use) {
@@ -57,8 +63,10 @@ static void take_unguarded(enum spar_host_use use) {
         struct heap_block block;
         bool is_block = heap_find((const void *)found.range.begin, &block) && !(block.flags & HEAP_FREED) &&
                         found.range.begin < (uintptr_t)block.start + block.size;
-        if (is_block) rest.begin = found.range.end = smaller(found.range.end, (uintptr_t)block.start + block.size);
-        if (!is_block || !(block.flags & HEAP_GUARDED) || !is_attached_thread()) plan_take(found.range, use);
+        if (is_block)
+            rest.begin = found.range.end = smaller(found.range.end, (uintptr_t)block.start + block.size);
+        if (!is_block || !(block.flags & HEAP_GUARDED) || !is_attached_thread())
+            plan_take(found.range, use);
     }
     complete_orders(false);
     leave_if_empty();
@@ -72,14 +80,18 @@ void spar_host_guards_block(uintptr_t block) {
 }
 
 static void wait_for_ranks(void) {
-    if (unanswered_runs) complete_orders(true);
+    if (unanswered_runs)
+        complete_orders(true);
     unanswered_runs = 0;
 }
 
 static bool enter(void) {
-    if (own_remote_copies) return true;
-    if (!claim_ranks()) return false;
-    while (owners.ranks.count < (size_t)cluster.self.size) LIST_APPEND(&owners.ranks, (struct holder){0});
+    if (own_remote_copies)
+        return true;
+    if (!claim_ranks())
+        return false;
+    while (owners.ranks.count < (size_t)cluster.self.size)
+        LIST_APPEND(&owners.ranks, (struct holder){0});
     owners.ranks.count = (size_t)cluster.self.size;
     owners.all.take = take, owners.all.take_unguarded = take_unguarded, owners.all.wait = wait_for_ranks;
     own_remote_copies = &owners.all;
@@ -122,16 +134,21 @@ static void run_on_all_ranks(const struct split *split, void *original) {
             split->shares.items[rank].count ? context_of_share(loop, original, &split->shares.items[rank]) : NULL;
     give_orders(split, contexts, wants_replies);
     borrow_idle_cpus(false);
-    if (contexts[0]) run_homes_share(loop, contexts[0]);
+    if (contexts[0])
+        run_homes_share(loop, contexts[0]);
     borrow_idle_cpus(true);
-    if (wants_replies) take_replies(loop, contexts), unanswered_runs = 0;
-    LIST_EACH (contest, &split->contested) plan_take(contest->range, SPAR_HOST_WRITES);
+    if (wants_replies)
+        take_replies(loop, contexts), unanswered_runs = 0;
+    LIST_EACH (contest, &split->contested)
+        plan_take(contest->range, SPAR_HOST_WRITES);
     complete_orders(false);
     for (size_t rank = 0; rank < ranks; rank++) {
-        if (contexts[rank] && wants_replies) add_results(loop, original, contexts[rank]);
+        if (contexts[rank] && wants_replies)
+            add_results(loop, original, contexts[rank]);
         free(contexts[rank]);
     }
-    if (is_observed) tally_distributed_run();
+    if (is_observed)
+        tally_distributed_run();
 }
 
 static void run_split(const struct split *split, void *context) {
@@ -153,9 +170,11 @@ static void run_split(const struct split *split, void *context) {
 
 /* Nothing says what a user's function touches while it merges. */
 static bool has_known_ranges(const struct spar_loop *loop) {
-    if (loop->version == SPAR_DISTRIBUTED_LOOP_VERSION) return true;
+    if (loop->version == SPAR_DISTRIBUTED_LOOP_VERSION)
+        return true;
     for (int64_t i = 0; i < loop->copy_count; i++)
-        if (loop->copies[i].merge && loop->copies[i].element.kind == SPAR_BYTES) return false;
+        if (loop->copies[i].merge && loop->copies[i].element.kind == SPAR_BYTES)
+            return false;
     return loop->kernel;
 }
 
@@ -168,7 +187,8 @@ static void explain(const struct spar_loop *loop, const char *trouble) {
 }
 
 bool run_among_ranks(const struct spar_loop *loop, void *context) {
-    if (!enter()) return false;
+    if (!enter())
+        return false;
     const char *trouble = "it is in a library that not every rank has loaded";
     is_in_run = true;
     const struct split *split =
@@ -177,7 +197,8 @@ bool run_among_ranks(const struct spar_loop *loop, void *context) {
         run_split(split, context);
     else
         take(ALL_MEMORY, SPAR_HOST_WRITES);
-    if (!split && loop->version == SPAR_DISTRIBUTED_LOOP_VERSION) explain(loop, trouble);
+    if (!split && loop->version == SPAR_DISTRIBUTED_LOOP_VERSION)
+        explain(loop, trouble);
     is_in_run = false;
     leave_if_empty();
     return split;

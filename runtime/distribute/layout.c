@@ -18,13 +18,15 @@ static struct mirrored mirror_around(struct byte_range reach) {
 
 static int images_first(const void *first, const void *second) {
     const struct mirrored *a = first, *b = second;
-    if (!a->reference != !b->reference) return a->reference ? -1 : 1;
+    if (!a->reference != !b->reference)
+        return a->reference ? -1 : 1;
     return (a->range.begin > b->range.begin) - (a->range.begin < b->range.begin);
 }
 
 static bool is_reached(const struct mirrored *mirror, const struct share *share) {
     LIST_EACH (pointer, &share->footprint.pointers)
-        if (bytes_overlap(pointer->reach, mirror->range)) return true;
+        if (bytes_overlap(pointer->reach, mirror->range))
+            return true;
     return false;
 }
 
@@ -37,8 +39,10 @@ void plan_mirrors(struct holder *holder, const struct share *share) {
             LIST_APPEND(&wanted, mirror);
     }
     LIST_EACH (old, &holder->mirrors)
-        if (states_any(&holder->states, old->range, ON_DEVICE) || is_reached(old, share)) LIST_APPEND(&wanted, *old);
-    if (wanted.count) qsort(wanted.items, wanted.count, sizeof *wanted.items, images_first);
+        if (states_any(&holder->states, old->range, ON_DEVICE) || is_reached(old, share))
+            LIST_APPEND(&wanted, *old);
+    if (wanted.count)
+        qsort(wanted.items, wanted.count, sizeof *wanted.items, images_first);
     size_t count = 0;
     LIST_EACH (mirror, &wanted) {
         struct mirrored *last = count ? &wanted.items[count - 1] : NULL;
@@ -52,5 +56,6 @@ void plan_mirrors(struct holder *holder, const struct share *share) {
         return;
     holder->has_new_mirrors = true;
     holder->mirrors.count = 0;
-    for (size_t i = 0; i < count; i++) LIST_APPEND(&holder->mirrors, wanted.items[i]);
+    for (size_t i = 0; i < count; i++)
+        LIST_APPEND(&holder->mirrors, wanted.items[i]);
 }

@@ -18,7 +18,9 @@ struct mirror {
 /* The images come first, and the others follow in order. */
 static LIST_OF(struct mirror) mirrors;
 
-static _Noreturn void report_damage(void) { letter_is_damaged(&(struct letter){.sender = cluster.members[0].label}); }
+static _Noreturn void report_damage(void) {
+    letter_is_damaged(&(struct letter){.sender = cluster.members[0].label});
+}
 
 static char *reserve(size_t bytes) {
     /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 */
@@ -32,7 +34,8 @@ static char *reserve(size_t bytes) {
 void copy_differing(char *to, const char *from, size_t bytes) {
     for (size_t done = 0, step; done < bytes; done += step) {
         step = smaller(bytes - done, COMPARED_BYTES - (uintptr_t)(to + done) % COMPARED_BYTES);
-        if (memcmp(to + done, from + done, step) != 0) memcpy(to + done, from + done, step);
+        if (memcmp(to + done, from + done, step) != 0)
+            memcpy(to + done, from + done, step);
     }
 }
 
@@ -55,17 +58,22 @@ static void retire(const struct mirror *old, struct mirror *heir) {
     take_from_device(place, heir || old->home.reference ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
     if (heir) {
         move_pages(heir->memory + offset, old->memory, bytes);
-        if (old->snapshot && !heir->snapshot) heir->snapshot = reserve(bytes_in(heir->home.range));
-        if (old->snapshot) move_pages(heir->snapshot + offset, old->snapshot, bytes);
+        if (old->snapshot && !heir->snapshot)
+            heir->snapshot = reserve(bytes_in(heir->home.range));
+        if (old->snapshot)
+            move_pages(heir->snapshot + offset, old->snapshot, bytes);
     }
-    if (!old->home.reference) munmap(old->memory, bytes);
-    if (old->snapshot) munmap(old->snapshot, bytes);
+    if (!old->home.reference)
+        munmap(old->memory, bytes);
+    if (old->snapshot)
+        munmap(old->snapshot, bytes);
 }
 
 static struct mirror *find_mirror(struct byte_range range, bool may_be_image) {
     size_t low = 0, high = mirrors.count;
     for (; low < high && mirrors.items[low].home.reference; low++)
-        if (may_be_image && bytes_within(range, mirrors.items[low].home.range)) return &mirrors.items[low];
+        if (may_be_image && bytes_within(range, mirrors.items[low].home.range))
+            return &mirrors.items[low];
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
         *(mirrors.items[middle].home.range.begin <= range.begin ? &low : &high) = middle;
@@ -76,27 +84,34 @@ static struct mirror *find_mirror(struct byte_range range, bool may_be_image) {
 void set_mirrors(const struct mirrored *wanted, size_t count) {
     __typeof__(mirrors) old = mirrors;
     mirrors = (__typeof__(mirrors)){0};
-    for (size_t i = 0; i < count; i++) LIST_APPEND(&mirrors, (struct mirror){.home = wanted[i]});
+    for (size_t i = 0; i < count; i++)
+        LIST_APPEND(&mirrors, (struct mirror){.home = wanted[i]});
     LIST_EACH (each, &old) {
         struct mirror *heir = find_mirror(each->home.range, each->home.reference);
-        if (heir && memcmp(&heir->home, &each->home, sizeof each->home) == 0) *heir = *each, each->memory = NULL;
+        if (heir && memcmp(&heir->home, &each->home, sizeof each->home) == 0)
+            *heir = *each, each->memory = NULL;
     }
     LIST_EACH (each, &mirrors) {
         size_t bytes = bytes_in(each->home.range);
         if (!each->memory)
             each->memory = each->home.reference ? image_address(each->home.reference, bytes) : reserve(bytes);
-        if (!each->memory) report_damage();
+        if (!each->memory)
+            report_damage();
     }
     LIST_EACH (each, &old)
-        if (each->memory) retire(each, each->home.reference ? NULL : find_mirror(each->home.range, false));
+        if (each->memory)
+            retire(each, each->home.reference ? NULL : find_mirror(each->home.range, false));
     free(old.items);
 }
 
-bool has_mirrors(void) { return mirrors.count; }
+bool has_mirrors(void) {
+    return mirrors.count;
+}
 
 static struct mirror *holder_of(struct byte_range range) {
     struct mirror *mirror = range.begin <= range.end ? find_mirror(range, true) : NULL;
-    if (!mirror) report_damage();
+    if (!mirror)
+        report_damage();
     return mirror;
 }
 
@@ -108,8 +123,11 @@ struct byte_range mirror_of(struct byte_range range) {
 
 char *snapshot_of(struct byte_range range) {
     struct mirror *mirror = holder_of(range);
-    if (!mirror->snapshot) mirror->snapshot = reserve(bytes_in(mirror->home.range));
+    if (!mirror->snapshot)
+        mirror->snapshot = reserve(bytes_in(mirror->home.range));
     return mirror->snapshot + (range.begin - mirror->home.range.begin);
 }
 
-bool is_static_data(struct byte_range range) { return holder_of(range)->home.reference; }
+bool is_static_data(struct byte_range range) {
+    return holder_of(range)->home.reference;
+}

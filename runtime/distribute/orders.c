@@ -18,7 +18,8 @@ void add_context(struct letter *letter, const struct spar_loop *loop, void *cont
     memcpy(letter_add(letter, loop->context_size), context, loop->context_size);
     for (const struct spar_copy *copy = loop->copies; copy < loop->copies + loop->copy_count; copy++) {
         size_t bytes = bytes_apart(copy, context);
-        if (bytes) memcpy(letter_add(letter, bytes), copy_address(copy, context), bytes);
+        if (bytes)
+            memcpy(letter_add(letter, bytes), copy_address(copy, context), bytes);
     }
 }
 
@@ -28,7 +29,8 @@ void *take_context(struct letter *letter, const struct spar_loop *loop) {
     void *context = branch_context(loop, sent, allocate_contexts(loop, sent, 1), 0);
     for (const struct spar_copy *copy = loop->copies; copy < loop->copies + loop->copy_count; copy++) {
         size_t bytes = bytes_apart(copy, context);
-        if (bytes) memcpy(copy_address(copy, context), letter_take(letter, 1, bytes), bytes);
+        if (bytes)
+            memcpy(copy_address(copy, context), letter_take(letter, 1, bytes), bytes);
     }
     return context;
 }
@@ -42,29 +44,35 @@ static void list_move(struct letter *letter, struct byte_range place, bool is_se
 }
 
 void make_moves(const struct move *moves, size_t count, struct byte_range (*local)(struct byte_range range)) {
-    if (!count) return;
+    if (!count)
+        return;
     int64_t start = now_nanoseconds();
     int ranks = cluster.self.size;
     size_t bytes = 0;
     struct mail *(*mails)[2] = calloc((size_t)ranks, sizeof *mails); /* by peer, and whether it is sent */
-    if (!mails) fatal("out of memory");
+    if (!mails)
+        fatal("out of memory");
     for (const struct move *move = moves; move < moves + count; move++) {
         struct mail **mail = &mails[move->peer][move->is_sent != 0];
-        if (!*mail) *mail = new_mail();
+        if (!*mail)
+            *mail = new_mail();
         list_move(&(*mail)->letter, local(move->range), move->is_sent);
         bytes += bytes_in(move->range);
     }
     for (int sends = 0; sends < 2; sends++)
         for (int peer = 0; peer < ranks; peer++)
-            if (mails[peer][sends]) transfer_unannounced(mails[peer][sends], peer, sends);
+            if (mails[peer][sends])
+                transfer_unannounced(mails[peer][sends], peer, sends);
     for (int i = 0; i < 2 * ranks; i++)
-        while (mails[i / 2][i % 2] && !is_delivered(mails[i / 2][i % 2])) wait_for_mail(start);
+        while (mails[i / 2][i % 2] && !is_delivered(mails[i / 2][i % 2]))
+            wait_for_mail(start);
     for (const struct move *move = moves; move < moves + count; move++)
         if (!move->is_sent && !is_annexed(bytes_in(move->range)))
             letter_take_buffer(&mails[move->peer][false]->letter, (void *)local(move->range).begin,
                                bytes_in(move->range));
     for (int i = 0; i < 2 * ranks; i++)
-        if (mails[i / 2][i % 2]) recycle_mail(mails[i / 2][i % 2]);
+        if (mails[i / 2][i % 2])
+            recycle_mail(mails[i / 2][i % 2]);
     free(mails);
     if (keeps_trace)
         trace_add((struct trace_event){"transfer", "blocks", start, now_nanoseconds(), "bytes", bytes, false});

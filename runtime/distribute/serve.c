@@ -24,7 +24,8 @@ static LIST_OF(struct saved_bytes) saved;
 static void save_static_data(struct byte_range home) {
     struct byte_range place = mirror_of(home);
     struct static_place found;
-    if (!is_static_data(home) || !image_find((void *)place.begin, &found) || !found.is_writable) return;
+    if (!is_static_data(home) || !image_find((void *)place.begin, &found) || !found.is_writable)
+        return;
     EACH_STRETCH (unsaved, &replaced, place, ON_HOST) {
         size_t bytes = bytes_in(unsaved.range);
         LIST_APPEND(&saved, (struct saved_bytes){unsaved.range,
@@ -59,9 +60,12 @@ static void run_share(const struct spar_loop *loop, char *context, const struct 
     const struct followed_pointer *end = pointers + order->pointers;
     for (const struct followed_pointer *pointer = pointers; pointer < end; pointer++) {
         uintptr_t value = pointer->value + (mirror_of(pointer->reach).begin - pointer->reach.begin);
-        if (pointer->holder == POINTER_IN_MEMORY) set_in_memory(pointer, value);
-        if (pointer->holder != POINTER_IN_CONTEXT) continue;
-        if (pointer->place > loop->context_size - sizeof value) letter_is_damaged(letter);
+        if (pointer->holder == POINTER_IN_MEMORY)
+            set_in_memory(pointer, value);
+        if (pointer->holder != POINTER_IN_CONTEXT)
+            continue;
+        if (pointer->place > loop->context_size - sizeof value)
+            letter_is_damaged(letter);
         write_pointer(context + pointer->place, value);
     }
     struct float_environment own;
@@ -70,13 +74,15 @@ static void run_share(const struct spar_loop *loop, char *context, const struct 
     run_loop_here(loop, context);
     load_float_environment(&own);
     for (const struct followed_pointer *pointer = pointers; pointer < end; pointer++)
-        if (pointer->holder == POINTER_IN_MEMORY) set_in_memory(pointer, pointer->value);
+        if (pointer->holder == POINTER_IN_MEMORY)
+            set_in_memory(pointer, pointer->value);
 }
 
 static void send_reply(struct mail *reply) {
     post_mail(reply, 0);
     flush_post();
-    for (int64_t start = now_nanoseconds(); !is_delivered(reply);) wait_for_mail(start);
+    for (int64_t start = now_nanoseconds(); !is_delivered(reply);)
+        wait_for_mail(start);
 }
 
 void follow_order(struct letter *letter, bool restores_statics) {
@@ -89,37 +95,47 @@ void follow_order(struct letter *letter, bool restores_statics) {
     const struct byte_range *snapshots = LETTER_TAKE(letter, struct byte_range, order->snapshots);
     const struct spar_loop *loop =
         order->loop ? image_address(order->loop, sizeof(struct spar_distributed_loop)) : NULL;
-    if (order->loop && (!loop || loop->version != SPAR_DISTRIBUTED_LOOP_VERSION)) letter_is_damaged(letter);
+    if (order->loop && (!loop || loop->version != SPAR_DISTRIBUTED_LOOP_VERSION))
+        letter_is_damaged(letter);
     for (size_t i = 0; i < order->moves; i++)
-        if (moves[i].peer < 0 || moves[i].peer >= cluster.self.size) letter_is_damaged(letter);
+        if (moves[i].peer < 0 || moves[i].peer >= cluster.self.size)
+            letter_is_damaged(letter);
 
-    if (order->has_mirrors) set_mirrors(mirrors, order->mirrors);
-    for (size_t i = 0; restores_statics && i < order->pointers; i++) save_static_data(pointers[i].reach);
+    if (order->has_mirrors)
+        set_mirrors(mirrors, order->mirrors);
+    for (size_t i = 0; restores_statics && i < order->pointers; i++)
+        save_static_data(pointers[i].reach);
     make_moves(moves, order->moves, mirror_of);
     for (size_t i = 0; i < order->snapshots; i++)
         copy_differing(snapshot_of(snapshots[i]), up_to_date(snapshots[i]), bytes_in(snapshots[i]));
     struct mail *reply = new_mail();
     struct block_reply header = {ABOUT_BLOCKS, 0};
     letter_add(&reply->letter, sizeof header);
-    for (size_t i = 0; i < order->returns; i++) header.patches += add_return(&reply->letter, returns[i]);
+    for (size_t i = 0; i < order->returns; i++)
+        header.patches += add_return(&reply->letter, returns[i]);
     memcpy(reply->letter.bytes, &header, sizeof header);
     if (loop) {
         char *context = take_context(letter, loop);
         run_share(loop, context, order, pointers, letter);
-        if (order->wants_reply) add_context(&reply->letter, loop, context);
+        if (order->wants_reply)
+            add_context(&reply->letter, loop, context);
         free(context);
     } else if (order->wants_reply) {
         spar_host_waits();
     }
-    if (order->wants_reply) send_reply(reply);
+    if (order->wants_reply)
+        send_reply(reply);
     recycle_mail(reply);
 }
 
-bool holds_blocks(void) { return has_mirrors(); }
+bool holds_blocks(void) {
+    return has_mirrors();
+}
 
 void stop_holding_blocks(void) {
     set_mirrors(NULL, 0);
     spar_host_access_all(SPAR_HOST_WRITES);
-    LIST_EACH (each, &saved) memcpy((void *)each->place.begin, each->bytes, bytes_in(each->place)), free(each->bytes);
+    LIST_EACH (each, &saved)
+        memcpy((void *)each->place.begin, each->bytes, bytes_in(each->place)), free(each->bytes);
     saved.count = replaced.count = 0;
 }

@@ -19,15 +19,23 @@ static LIST_OF(uint64_t) values;
 
 void narrow_context(const struct spar_loop *loop, void *context, const struct share *share) {
     *(uint64_t *)context = share->count;
-    if (!share->first) return;
+    if (!share->first)
+        return;
     const struct spar_distributed_loop *whole = (const struct spar_distributed_loop *)loop;
     void *index = (char *)context + whole->first_offset;
     uint64_t distance = share->first * (uint64_t)whole->step;
     switch (whole->first_size) {
-    case sizeof(uint8_t): *(uint8_t *)index += distance; break;
-    case sizeof(uint16_t): *(uint16_t *)index += distance; break;
-    case sizeof(uint32_t): *(uint32_t *)index += distance; break;
-    default: *(uint64_t *)index += distance;
+    case sizeof(uint8_t):
+        *(uint8_t *)index += distance;
+        break;
+    case sizeof(uint16_t):
+        *(uint16_t *)index += distance;
+        break;
+    case sizeof(uint32_t):
+        *(uint32_t *)index += distance;
+        break;
+    default:
+        *(uint64_t *)index += distance;
     }
 }
 
@@ -35,9 +43,11 @@ static void list_values(const struct spar_loop *loop, void *context) {
     const struct launch launch = {loop, .context = context};
     const bool *is_in_formulas = kernel_record(loop->kernel)->is_in_formulas;
     values.count = 0;
-    for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) LIST_APPEND(&values, ((const uint64_t *)context)[d]);
+    for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
+        LIST_APPEND(&values, ((const uint64_t *)context)[d]);
     for (int64_t i = 0; i < loop->kernel->argument_count; i++)
-        if (is_in_formulas[i]) LIST_APPEND(&values, given_value(&launch, &loop->kernel->arguments[i]));
+        if (is_in_formulas[i])
+            LIST_APPEND(&values, given_value(&launch, &loop->kernel->arguments[i]));
 }
 
 static bool still_holds(const struct split *split, const struct spar_loop *loop) {
@@ -54,7 +64,8 @@ static bool still_holds(const struct split *split, const struct spar_loop *loop)
 }
 
 static void clear(struct split *split) {
-    LIST_EACH (share, &split->shares) footprint_release(&share->footprint), free(share->contested.items);
+    LIST_EACH (share, &split->shares)
+        footprint_release(&share->footprint), free(share->contested.items);
     split->loop = NULL;
     split->values.count = split->shares.count = split->contested.count = 0;
 }
@@ -63,7 +74,8 @@ static void clear(struct split *split) {
 static void deal_iterations(struct split *split, const struct spar_loop *loop, uint64_t count) {
     int ranks = loop->version == SPAR_DISTRIBUTED_LOOP_VERSION ? cluster.self.size : 1;
     wide total = 0, before = 0;
-    for (int rank = 0; rank < ranks; rank++) total += loop->kernel->source ? 1 : cluster.members[rank].workers;
+    for (int rank = 0; rank < ranks; rank++)
+        total += loop->kernel->source ? 1 : cluster.members[rank].workers;
     for (int rank = 0; rank < ranks; rank++) {
         uint64_t first = (uint64_t)(count * before / total);
         before += loop->kernel->source ? 1 : cluster.members[rank].workers;
@@ -90,7 +102,8 @@ static void tidy(struct footprint *footprint) {
             footprint->reads.items[kept++] = *read;
     footprint->reads.count = kept;
     struct followed_pointer *pointers = footprint->pointers.items, *last = NULL;
-    if (pointers) qsort(pointers, footprint->pointers.count, sizeof *pointers, by_place);
+    if (pointers)
+        qsort(pointers, footprint->pointers.count, sizeof *pointers, by_place);
     LIST_EACH (pointer, &footprint->pointers) {
         if (last && pointer->holder != POINTER_IN_CODE && by_place(last, pointer) == 0)
             last->reach = bytes_hull(last->reach, pointer->reach);
@@ -99,7 +112,8 @@ static void tidy(struct footprint *footprint) {
     }
     footprint->pointers.count = last ? (size_t)(last - pointers) + 1 : 0;
     LIST_EACH (pointer, &footprint->pointers)
-        if (pointer->holder == POINTER_IN_MEMORY && is_constant(pointer->place)) pointer->holder = POINTER_IN_CODE;
+        if (pointer->holder == POINTER_IN_MEMORY && is_constant(pointer->place))
+            pointer->holder = POINTER_IN_CODE;
 }
 
 static void find_contests(struct split *split) {
@@ -125,7 +139,8 @@ static const char *find_shares(struct split *split, const struct spar_loop *loop
     void *narrowed = allocate_contexts(loop, context, 1).memory;
     deal_iterations(split, loop, *(const uint64_t *)context);
     LIST_EACH (share, &split->shares) {
-        if (!share->count || trouble) continue;
+        if (!share->count || trouble)
+            continue;
         narrow_context(loop, memcpy(narrowed, context, loop->context_size), share);
         trouble = find_footprint(loop, narrowed, &share->footprint);
         tidy(&share->footprint);
@@ -139,13 +154,16 @@ const struct split *split_loop(const struct spar_loop *loop, void *context, cons
     list_values(loop, context);
     for (unsigned age = 1; age <= KEPT_SPLITS; age++) {
         const struct split *known = &splits[(splits_made - age) % KEPT_SPLITS];
-        if (still_holds(known, loop)) return known;
+        if (still_holds(known, loop))
+            return known;
     }
     struct split *split = &splits[splits_made % KEPT_SPLITS];
     clear(split);
-    if ((*trouble = find_shares(split, loop, context))) return NULL;
+    if ((*trouble = find_shares(split, loop, context)))
+        return NULL;
     split->loop = loop, split->cluster = cluster.generation, split->files = files_generation();
-    LIST_EACH (value, &values) LIST_APPEND(&split->values, *value);
+    LIST_EACH (value, &values)
+        LIST_APPEND(&split->values, *value);
     splits_made += !loop->kernel->rows_count;
     return split;
 }

@@ -15,7 +15,9 @@ static void add(uint64_t *total, uint64_t amount) {
     unlock_statistics();
 }
 
-void tally_distributed_run(void) { add(&runs, 1); }
+void tally_distributed_run(void) {
+    add(&runs, 1);
+}
 
 void tally_blocks(int from_rank, int to_rank, size_t bytes) {
     add(from_rank == 0 ? &from_home : to_rank == 0 ? &to_home : &among_others, bytes);

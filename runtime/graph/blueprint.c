@@ -42,7 +42,8 @@ void write_blueprint(const struct spar_graph *graph, struct letter *letter) {
         struct node *node = *each;
         LETTER_PUT(letter, struct wire_node, reference_to(node->code), node->limit, (uint64_t)node->unit->rank);
         letter_add_text(letter, node->name);
-        EACH_PORT (port, node) LETTER_PUT(letter, struct wire_port, port->is_once, reference_to((void *)port->drop));
+        EACH_PORT (port, node)
+            LETTER_PUT(letter, struct wire_port, port->is_once, reference_to((void *)port->drop));
     }
     LIST_EACH (edge, &graph->edges) {
         struct wire_edge *sent = letter_add(letter, sizeof *sent);
@@ -53,7 +54,8 @@ void write_blueprint(const struct spar_graph *graph, struct letter *letter) {
 
 static struct port *numbered_port(const struct spar_graph *graph, const struct letter *letter,
                                   const uint32_t numbers[static 2]) {
-    if (!numbers[0]) return NULL;
+    if (!numbers[0])
+        return NULL;
     if (numbers[0] > graph->nodes.count || numbers[1] >= graph->nodes.items[numbers[0] - 1]->code->port_count)
         letter_is_damaged(letter);
     return &graph->nodes.items[numbers[0] - 1]->ports[numbers[1]];
@@ -64,7 +66,8 @@ static int read_node(struct spar_graph *graph, struct letter *letter) {
     const struct wire_node *sent = LETTER_TAKE(letter, struct wire_node, 1);
     const struct spar_node *code = image_address(sent->code, sizeof *code);
     char *name = letter_take_text(letter);
-    if (!code || code->version != SPAR_GRAPH_VERSION || !name) letter_is_damaged(letter);
+    if (!code || code->version != SPAR_GRAPH_VERSION || !name)
+        letter_is_damaged(letter);
     struct node *node = add_node(graph, name, code);
     node->limit = sent->limit;
     EACH_PORT (port, node) {
@@ -80,17 +83,22 @@ struct spar_graph *read_blueprint(struct letter *letter) {
     char *name = letter_take_text(letter);
     struct spar_graph *graph = spar_graph_new(name);
     free(name);
-    if (!graph || !sent->nodes || sent->nodes > MOST_NODES) letter_is_damaged(letter);
+    if (!graph || !sent->nodes || sent->nodes > MOST_NODES)
+        letter_is_damaged(letter);
     int *ranks = allocate_zeroed(sent->nodes * sizeof *ranks);
-    for (size_t i = 0; i < sent->nodes; i++) ranks[i] = read_node(graph, letter);
+    for (size_t i = 0; i < sent->nodes; i++)
+        ranks[i] = read_node(graph, letter);
     for (size_t i = 0; i < sent->edges; i++) {
         const struct wire_edge *edge = LETTER_TAKE(letter, struct wire_edge, 1);
-        if (!edge->from[0] && !edge->to[0]) letter_is_damaged(letter);
+        if (!edge->from[0] && !edge->to[0])
+            letter_is_damaged(letter);
         add_edge(graph, numbered_port(graph, letter, edge->from), numbered_port(graph, letter, edge->to),
                  edge->is_feedback);
     }
-    if (!form_units(graph)) letter_is_damaged(letter);
-    LIST_EACH (node, &graph->nodes) (*node)->unit->rank = ranks[(*node)->number];
+    if (!form_units(graph))
+        letter_is_damaged(letter);
+    LIST_EACH (node, &graph->nodes)
+        (*node)->unit->rank = ranks[(*node)->number];
     free(ranks);
     graph->most_items = sent->most_items;
     graph->job.environment = sent->environment;

@@ -17,7 +17,8 @@ enum spar_status set_error(struct spar_graph *graph, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(graph->message + length, sizeof graph->message - (size_t)length, format, arguments);
     va_end(arguments);
-    if (!graph->is_started) graph->has_failed = true;
+    if (!graph->is_started)
+        graph->has_failed = true;
     return SPAR_ERROR;
 }
 
@@ -27,19 +28,22 @@ const char *spar_graph_error(const struct spar_graph *graph) {
 
 void *allocate_zeroed(size_t bytes) {
     void *memory = calloc(1, bytes);
-    if (!memory) fatal("out of memory for a graph");
+    if (!memory)
+        fatal("out of memory for a graph");
     return memory;
 }
 
 struct spar_graph *spar_graph_new(const char *name) {
     struct spar_graph *graph = calloc(1, sizeof *graph);
-    if (!graph || !(graph->name = strdup(name ? name : ""))) return free(graph), NULL;
+    if (!graph || !(graph->name = strdup(name ? name : "")))
+        return free(graph), NULL;
     graph->hosts = 1;
     return graph;
 }
 
 static bool may_build(struct spar_graph *graph) {
-    if (!graph) return false;
+    if (!graph)
+        return false;
     lock_acquire(&graph->lock);
     if (graph->is_started && !graph->has_failed)
         set_error(graph, "it has started, so it cannot change; build it first");
@@ -50,13 +54,15 @@ static bool may_build(struct spar_graph *graph) {
 
 static struct node *node_called(const struct spar_graph *graph, const char *name, size_t length) {
     LIST_EACH (node, &graph->nodes)
-        if (strncmp((*node)->name, name, length) == 0 && !(*node)->name[length]) return *node;
+        if (strncmp((*node)->name, name, length) == 0 && !(*node)->name[length])
+            return *node;
     return NULL;
 }
 
 static struct node *find_node(struct spar_graph *graph, const char *name, size_t length) {
     struct node *node = node_called(graph, name, length);
-    if (!node) set_error(graph, "there is no node '%.*s'; add it before its edges", (int)length, name);
+    if (!node)
+        set_error(graph, "there is no node '%.*s'; add it before its edges", (int)length, name);
     return node;
 }
 
@@ -70,14 +76,19 @@ static void report_unknown_port(struct spar_graph *graph, struct node *node, con
 }
 
 static struct port *find_port(struct spar_graph *graph, const char *name, enum direction wanted) {
-    if (!may_build(graph)) return NULL;
+    if (!may_build(graph))
+        return NULL;
     const char *dot = name ? strrchr(name, '.') : NULL;
-    if (!dot) return set_error(graph, "'%s' is no port; write NODE.PORT", name ? name : ""), NULL;
+    if (!dot)
+        return set_error(graph, "'%s' is no port; write NODE.PORT", name ? name : ""), NULL;
     struct node *node = find_node(graph, name, (size_t)(dot - name));
-    if (!node) return NULL;
+    if (!node)
+        return NULL;
     EACH_PORT (port, node) {
-        if (strcmp(port->name, name) != 0) continue;
-        if (wanted == EITHER || port->described->is_output == wanted) return port;
+        if (strcmp(port->name, name) != 0)
+            continue;
+        if (wanted == EITHER || port->described->is_output == wanted)
+            return port;
         return set_error(graph, "'%s' is an %s, where an %s is needed", name, wanted == INPUT ? "output" : "input",
                          wanted == INPUT ? "input" : "output"),
                NULL;
@@ -100,11 +111,14 @@ struct node *add_node(struct spar_graph *graph, const char *name, const struct s
 }
 
 enum spar_status spar_graph_add(struct spar_graph *graph, const char *name, const struct spar_node *code) {
-    if (!may_build(graph)) return SPAR_ERROR;
-    if (!name || !*name) return set_error(graph, "a node needs a name");
+    if (!may_build(graph))
+        return SPAR_ERROR;
+    if (!name || !*name)
+        return set_error(graph, "a node needs a name");
     if (!code || code->version != SPAR_GRAPH_VERSION)
         return set_error(graph, "'%s' needs SPAR_NODE(function), from a SPar no newer than libspar", name);
-    if (node_called(graph, name, strlen(name))) return set_error(graph, "there are two nodes '%s'; rename one", name);
+    if (node_called(graph, name, strlen(name)))
+        return set_error(graph, "there are two nodes '%s'; rename one", name);
     if (graph->nodes.count == MOST_NODES)
         return set_error(graph, "'%s' is past the limit of %d nodes", name, MOST_NODES);
     add_node(graph, name, code);
@@ -115,10 +129,13 @@ void add_edge(struct spar_graph *graph, struct port *from, struct port *to, bool
     struct edge *edge = allocate_zeroed(sizeof *edge);
     *edge = (struct edge){from, to, .is_feedback = is_feedback};
     edge->items.type = typed_end(edge)->described->type;
-    if (from) LIST_APPEND(&from->edges, edge);
-    if (to) *(is_feedback ? &to->feedback : &to->forward) = edge;
+    if (from)
+        LIST_APPEND(&from->edges, edge);
+    if (to)
+        *(is_feedback ? &to->feedback : &to->forward) = edge;
     LIST_APPEND(&graph->edges, edge);
-    if (!from || !to) LIST_APPEND(&graph->host_edges, edge);
+    if (!from || !to)
+        LIST_APPEND(&graph->host_edges, edge);
 }
 
 static enum spar_status join(struct spar_graph *graph, struct port *from, struct port *to, bool is_feedback) {
@@ -133,7 +150,8 @@ static enum spar_status join(struct spar_graph *graph, struct port *from, struct
                          "the items of '%s' hold pointers, so they can go only one way; emit a copy on a second port",
                          from->name);
     for (size_t i = 0; !to && i < from->edges.count; i++)
-        if (!from->edges.items[i]->to) return set_error(graph, "'%s' is an exit already", from->name);
+        if (!from->edges.items[i]->to)
+            return set_error(graph, "'%s' is an exit already", from->name);
     add_edge(graph, from, to, is_feedback);
     return SPAR_OK;
 }
@@ -163,26 +181,31 @@ enum spar_status spar_graph_exit(struct spar_graph *graph, const char *output) {
 
 enum spar_status spar_graph_init_once(struct spar_graph *graph, const char *input) {
     struct port *port = find_port(graph, input, INPUT);
-    if (port) port->is_once = true;
+    if (port)
+        port->is_once = true;
     return port ? SPAR_OK : SPAR_ERROR;
 }
 
 enum spar_status spar_graph_on_drop(struct spar_graph *graph, const char *name, void (*release)(void *item)) {
     struct port *port = find_port(graph, name, EITHER);
-    if (port) port->drop = release;
+    if (port)
+        port->drop = release;
     return port ? SPAR_OK : SPAR_ERROR;
 }
 
 enum spar_status spar_graph_limit(struct spar_graph *graph, const char *name, long long firings) {
     struct node *node = may_build(graph) ? find_node(graph, name ? name : "", name ? strlen(name) : 0) : NULL;
-    if (!node) return SPAR_ERROR;
-    if (firings < 0) return set_error(graph, "the limit of '%s' is %lld; give 0 or more", node->name, firings);
+    if (!node)
+        return SPAR_ERROR;
+    if (firings < 0)
+        return set_error(graph, "the limit of '%s' is %lld; give 0 or more", node->name, firings);
     node->limit = (uint64_t)firings;
     return SPAR_OK;
 }
 
 enum spar_status spar_graph_set_room(struct spar_graph *graph, long items) {
-    if (!may_build(graph)) return SPAR_ERROR;
+    if (!may_build(graph))
+        return SPAR_ERROR;
     if (items < 1 || items > MOST_ROOM)
         return set_error(graph, "its room is %ld; give 1 to %d items", items, MOST_ROOM);
     graph->most_items = (size_t)items;
@@ -195,9 +218,11 @@ void free_graph(struct spar_graph *graph) {
         free(unit->nodes.items), free(unit->inputs.items), free(unit->outputs.items);
         free(unit->constants.items), free(unit->inner.items), free(unit);
     }
-    LIST_EACH (edge, &graph->edges) free((*edge)->items.bytes), free((*edge)->kept), free(*edge);
+    LIST_EACH (edge, &graph->edges)
+        free((*edge)->items.bytes), free((*edge)->kept), free(*edge);
     LIST_EACH (node, &graph->nodes) {
-        EACH_PORT (port, *node) free(port->name), free(port->edges.items);
+        EACH_PORT (port, *node)
+            free(port->name), free(port->edges.items);
         free((*node)->name), free(*node);
     }
     free(graph->units.items), free(graph->edges.items), free(graph->host_edges.items), free(graph->nodes.items);

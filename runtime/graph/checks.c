@@ -13,26 +13,32 @@ static bool check_node(struct spar_graph *graph, struct node *node) {
             return set_error(graph, "the input '%s' dangles; connect it, or make it an entrance", port->name), false;
         is_driven |= !port->described->is_output && !port->is_once;
     }
-    if (is_driven || node->limit != NO_LIMIT) return true;
+    if (is_driven || node->limit != NO_LIMIT)
+        return true;
     return set_error(graph, "'%s' waits for no input, so it would fire for ever; give it a limit", node->name), false;
 }
 
 static size_t part_of(size_t *parents, size_t node) {
-    while (parents[node] != node) node = parents[node] = parents[parents[node]];
+    while (parents[node] != node)
+        node = parents[node] = parents[parents[node]];
     return node;
 }
 
 static bool check_connected(struct spar_graph *graph) {
     size_t count = graph->nodes.count, *parents = allocate_zeroed(count * sizeof *parents), apart = 1;
-    for (size_t i = 0; i < count; i++) parents[i] = i;
+    for (size_t i = 0; i < count; i++)
+        parents[i] = i;
     LIST_EACH (each, &graph->edges) {
-        if (!(*each)->from || !(*each)->to) continue;
+        if (!(*each)->from || !(*each)->to)
+            continue;
         size_t part = part_of(parents, (*each)->to->node->number);
         parents[part_of(parents, (*each)->from->node->number)] = part;
     }
-    while (apart < count && part_of(parents, apart) == part_of(parents, 0)) apart++;
+    while (apart < count && part_of(parents, apart) == part_of(parents, 0))
+        apart++;
     free(parents);
-    if (apart == count) return true;
+    if (apart == count)
+        return true;
     set_error(graph, "'%s' is disconnected from '%s'; join them, or make two graphs", graph->nodes.items[apart]->name,
               graph->nodes.items[0]->name);
     return false;
@@ -45,7 +51,8 @@ static bool check_states(struct spar_graph *graph) {
         for (size_t i = 0; i < (*each)->code->state_count && !graph->has_failed; i++) {
             const struct spar_state *state = &(*each)->code->states[i];
             size_t other = map_get(&users, state->key, true);
-            if (!other && state->is_written) other = map_get(&users, state->key, false);
+            if (!other && state->is_written)
+                other = map_get(&users, state->key, false);
             if (other)
                 set_error(graph,
                           "'%s' and '%s' would race on '%s'; leave it to one node, and send its values on an edge",
@@ -57,12 +64,16 @@ static bool check_states(struct spar_graph *graph) {
 }
 
 bool check_ports(struct spar_graph *graph) {
-    if (!graph->nodes.count) return set_error(graph, "it has no node; add one with spar_graph_add"), false;
+    if (!graph->nodes.count)
+        return set_error(graph, "it has no node; add one with spar_graph_add"), false;
     bool has_exit = false;
-    LIST_EACH (edge, &graph->host_edges) has_exit |= !(*edge)->to;
-    if (!has_exit) return set_error(graph, "it has no exit; name an output with spar_graph_exit"), false;
+    LIST_EACH (edge, &graph->host_edges)
+        has_exit |= !(*edge)->to;
+    if (!has_exit)
+        return set_error(graph, "it has no exit; name an output with spar_graph_exit"), false;
     LIST_EACH (node, &graph->nodes)
-        if (!check_node(graph, *node)) return false;
+        if (!check_node(graph, *node))
+            return false;
     return check_connected(graph) && check_states(graph);
 }
 
@@ -79,7 +90,8 @@ bool check_units(struct spar_graph *graph) {
     }
     LIST_EACH (unit, &graph->units) {
         bool can_start = !(*unit)->is_cycle;
-        LIST_EACH (input, &(*unit)->inputs) can_start |= (*input)->to->feedback != NULL;
+        LIST_EACH (input, &(*unit)->inputs)
+            can_start |= (*input)->to->feedback != NULL;
         if (!can_start)
             return set_error(graph,
                              "nothing starts the cycle through '%s'; give a port that has a feedback edge an "

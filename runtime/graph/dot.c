@@ -11,7 +11,8 @@ static void write_text(FILE *out, const char *text) {
             fputs("&amp;", out);
             continue;
         }
-        if (*text == '"' || *text == '\\') fputc('\\', out);
+        if (*text == '"' || *text == '\\')
+            fputc('\\', out);
         fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
     }
 }
@@ -25,8 +26,10 @@ static void write_attribute(FILE *out, const char *name, const char *text) {
 static void write_node(FILE *out, const struct spar_graph *graph, const struct node *node) {
     fprintf(out, "  node%zu [shape=%s label=\"", node->number, node->code->flags & SPAR_NODE_SERIAL ? "box" : "box3d");
     write_text(out, node->name);
-    if (node->limit != NO_LIMIT) fprintf(out, "\\nlimit %" PRIu64, node->limit);
-    if (graph->relay) fprintf(out, "\\nrank %d", node->unit->rank);
+    if (node->limit != NO_LIMIT)
+        fprintf(out, "\\nlimit %" PRIu64, node->limit);
+    if (graph->relay)
+        fprintf(out, "\\nrank %d", node->unit->rank);
     fputs("\"];\n", out);
 }
 
@@ -43,8 +46,10 @@ static void write_edge(FILE *out, const struct edge *edge, size_t number) {
     write_end(out, edge->to, number);
     fprintf(out, " [style=%s", edge->is_feedback ? "dashed" : edge->to && edge->to->is_once ? "dotted" : "solid");
     write_attribute(out, "label", typed_end(edge)->described->type->name);
-    if (edge->from) write_attribute(out, "taillabel", edge->from->described->name);
-    if (edge->to) write_attribute(out, "headlabel", edge->to->described->name);
+    if (edge->from)
+        write_attribute(out, "taillabel", edge->from->described->name);
+    if (edge->to)
+        write_attribute(out, "headlabel", edge->to->described->name);
     fputs("];\n", out);
 }
 
@@ -52,12 +57,15 @@ char *spar_graph_dot(const struct spar_graph *graph) {
     char *text = NULL;
     size_t size;
     FILE *out = graph ? open_memstream(&text, &size) : NULL;
-    if (!out) return NULL;
+    if (!out)
+        return NULL;
     fputs("digraph {\n  graph [ranksep=1 nodesep=1", out);
     write_attribute(out, "label", graph->name);
     fputs("];\n", out);
-    LIST_EACH (node, &graph->nodes) write_node(out, graph, *node);
-    LIST_EACH (edge, &graph->edges) write_edge(out, *edge, (size_t)(edge - graph->edges.items));
+    LIST_EACH (node, &graph->nodes)
+        write_node(out, graph, *node);
+    LIST_EACH (edge, &graph->edges)
+        write_edge(out, *edge, (size_t)(edge - graph->edges.items));
     fputs("}\n", out);
     return fclose(out) == 0 ? text : (free(text), NULL);
 }

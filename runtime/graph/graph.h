@@ -129,8 +129,12 @@ struct spar_graph {
     atomic_uint wakeups;
 };
 
-static inline const struct port *typed_end(const struct edge *edge) { return edge->to ? edge->to : edge->from; }
-static inline bool is_spent(const struct node *node) { return node->firings == node->limit; }
+static inline const struct port *typed_end(const struct edge *edge) {
+    return edge->to ? edge->to : edge->from;
+}
+static inline bool is_spent(const struct node *node) {
+    return node->firings == node->limit;
+}
 static inline bool is_here(const struct spar_graph *graph, const struct unit *unit) {
     return unit->rank == graph->rank;
 }

@@ -23,7 +23,8 @@ static _Atomic int64_t last_round;
 static void announce(enum graph_subject subject) {
     for (int rank = 1; rank < current->relay->ranks; rank++) {
         struct mail *mail = new_graph_mail((struct graph_letter){.subject = subject});
-        if (subject == GRAPH_OPEN) write_blueprint(current, &mail->letter);
+        if (subject == GRAPH_OPEN)
+            write_blueprint(current, &mail->letter);
         post_and_forget(mail, rank);
     }
     flush_post();
@@ -50,12 +51,14 @@ static bool begin_census(struct spar_graph *graph, int64_t now) {
                   (is_second || graph->is_stopping || now - last_event > CALM_BEFORE_CENSUS) && is_idle(graph) &&
                   !has_deliveries_due(graph);
     if (begins) {
-        if (relay->census.exiting_unit >= 0) exit_cancel(&relay->census.exit);
+        if (relay->census.exiting_unit >= 0)
+            exit_cancel(&relay->census.exit);
         relay->census = (struct census){.are_finished = true, .exiting_unit = -1};
         relay->unanswered = (unsigned)relay->ranks - 1;
     }
     lock_release(&graph->lock);
-    if (begins) announce(GRAPH_POLL);
+    if (begins)
+        announce(GRAPH_POLL);
     return begins;
 }
 
@@ -76,7 +79,8 @@ static void count_answer(struct spar_graph *graph, struct letter *letter) {
     char *stall = letter_take_text(letter);
     struct exit_call call = {answer->function, answer->status, answer->error_number, answer->line, NULL, NULL};
     call.file = letter_take_text(letter), call.message = letter_take_text(letter);
-    if (!stall || !graph->relay->unanswered) letter_is_damaged(letter);
+    if (!stall || !graph->relay->unanswered)
+        letter_is_damaged(letter);
     census->sent += answer->sent, census->received += answer->received;
     census->are_finished &= answer->is_finished != 0, census->may_grow |= answer->may_grow != 0;
     size_t length = strlen(census->stall);
@@ -88,7 +92,8 @@ static void count_answer(struct spar_graph *graph, struct letter *letter) {
         call = later;
     }
     exit_cancel(&call);
-    if (--graph->relay->unanswered == 0) end_census(graph);
+    if (--graph->relay->unanswered == 0)
+        end_census(graph);
 }
 
 void grow_on_ranks(struct spar_graph *graph) {
@@ -105,7 +110,8 @@ void grow_on_ranks(struct spar_graph *graph) {
 
 static void take_failure(struct spar_graph *graph, struct letter *letter) {
     char *cause = letter_take_text(letter);
-    if (!graph->has_failed) snprintf(graph->message, sizeof graph->message, "%s", cause ? cause : "");
+    if (!graph->has_failed)
+        snprintf(graph->message, sizeof graph->message, "%s", cause ? cause : "");
     graph->has_failed = true;
     wake_hosts(graph);
     free(cause);
@@ -128,10 +134,17 @@ static void settle_letter(struct mail *mail) {
     mail->letter.position = sizeof(struct graph_letter);
     lock_acquire(&current->lock);
     switch (subject) {
-    case GRAPH_OPENED: current->relay->unopened--; break;
-    case GRAPH_ANSWER: count_answer(current, &mail->letter); break;
-    case GRAPH_FAILURE: take_failure(current, &mail->letter); break;
-    default: letter_is_damaged(&mail->letter);
+    case GRAPH_OPENED:
+        current->relay->unopened--;
+        break;
+    case GRAPH_ANSWER:
+        count_answer(current, &mail->letter);
+        break;
+    case GRAPH_FAILURE:
+        take_failure(current, &mail->letter);
+        break;
+    default:
+        letter_is_damaged(&mail->letter);
     }
     lock_release(&current->lock);
     recycle_mail(mail);
@@ -141,7 +154,8 @@ static int64_t choose_nap(bool is_caller, int64_t now) {
     lock_acquire(&current->lock);
     bool may_spin = is_caller && current->running < cpu_count();
     lock_release(&current->lock);
-    if (may_spin && keep_spinning(last_event, LONG_SPIN_NANOSECONDS)) return 0;
+    if (may_spin && keep_spinning(last_event, LONG_SPIN_NANOSECONDS))
+        return 0;
     bool is_moving = is_mail_arriving() || is_mail_leaving() || current->relay->leaving.count;
     return is_moving ? TRANSFER_NAP_NANOSECONDS : nap_after(now - last_event, LONGEST_NAP);
 }
@@ -149,18 +163,23 @@ static int64_t choose_nap(bool is_caller, int64_t now) {
 static int64_t make_graph_round(bool is_caller) {
     static const struct reader reader = {open_letter, settle_letter};
     bool has_moved = false;
-    for (int i = 0; i < current->relay->ranks && collect_mail(&reader); i++) has_moved = true;
+    for (int i = 0; i < current->relay->ranks && collect_mail(&reader); i++)
+        has_moved = true;
     has_moved |= send_deliveries(current);
     int64_t now = last_round = now_nanoseconds();
-    if (!has_moved && !begin_census(current, now)) return choose_nap(is_caller, now);
+    if (!has_moved && !begin_census(current, now))
+        return choose_nap(is_caller, now);
     last_event = now;
     return 0;
 }
 
-int64_t exchange_with_ranks(void) { return make_round(); }
+int64_t exchange_with_ranks(void) {
+    return make_round();
+}
 
 void exchange_if_due(void) {
-    if (now_nanoseconds() - last_round > BETWEEN_EXCHANGES) make_round();
+    if (now_nanoseconds() - last_round > BETWEEN_EXCHANGES)
+        make_round();
 }
 
 static void exchange_until(struct spar_graph *graph, bool (*is_done)(struct spar_graph *graph)) {
@@ -168,13 +187,17 @@ static void exchange_until(struct spar_graph *graph, bool (*is_done)(struct spar
         lock_acquire(&graph->lock);
         bool has_done = is_done(graph);
         lock_release(&graph->lock);
-        if (has_done) return;
+        if (has_done)
+            return;
         int64_t nap = make_round();
-        if (nap) sleep_while_equal(&(atomic_uint){0}, 0, nap);
+        if (nap)
+            sleep_while_equal(&(atomic_uint){0}, 0, nap);
     }
 }
 
-static bool are_all_open(struct spar_graph *graph) { return !graph->relay->unopened; }
+static bool are_all_open(struct spar_graph *graph) {
+    return !graph->relay->unopened;
+}
 
 void open_ranks(struct spar_graph *graph) {
     lock_courier();

@@ -19,7 +19,9 @@ void exchange_if_due(void);
 
 /* Whether all ranks are known to be idle, with no letter on its way.  If not, it has that looked into. */
 bool has_census(struct spar_graph *graph);
-static inline struct census *census_of(const struct spar_graph *graph) { return &graph->relay->census; }
+static inline struct census *census_of(const struct spar_graph *graph) {
+    return &graph->relay->census;
+}
 
 /* Lets the lock go meanwhile. */
 void grow_on_ranks(struct spar_graph *graph);

@@ -17,13 +17,15 @@ static void explain(const struct spar_graph *graph, const struct node *node, con
 /* The host or a serial node may change a global while the graph runs. */
 static bool may_travel(const struct spar_graph *graph, const struct node *node) {
     const struct spar_node *code = node->code;
-    if (!(code->flags & SPAR_NODE_TRAVELS)) return false;
+    if (!(code->flags & SPAR_NODE_TRAVELS))
+        return false;
     struct closure closure = {0};
     const struct spar_symbol *global = NULL;
     lock_files();
     close_over(&closure, &(struct spar_leg){.facts = code->facts, .fact_count = code->fact_count}, code->file);
     LIST_EACH (key, &closure.named)
-        if (!global) global = describe_global(*key);
+        if (!global)
+            global = describe_global(*key);
     const struct spar_symbol *absent = closure.absent;
     unlock_files();
     closure_release(&closure);
@@ -36,30 +38,37 @@ static bool may_travel(const struct spar_graph *graph, const struct node *node) 
 
 static bool is_known_everywhere(const struct spar_graph *graph) {
     LIST_EACH (node, &graph->nodes) {
-        if (!image_identity((*node)->code) || (*node)->code->flags & SPAR_NODE_NO_THREADS) return false;
+        if (!image_identity((*node)->code) || (*node)->code->flags & SPAR_NODE_NO_THREADS)
+            return false;
         EACH_PORT (port, *node)
-            if (port->drop && !image_identity((void *)port->drop)) return false;
+            if (port->drop && !image_identity((void *)port->drop))
+                return false;
     }
     return true;
 }
 
 static bool has_travellers(const struct spar_graph *graph) {
     LIST_EACH (node, &graph->nodes)
-        if ((*node)->code->flags & SPAR_NODE_TRAVELS) return true;
+        if ((*node)->code->flags & SPAR_NODE_TRAVELS)
+            return true;
     return false;
 }
 
 bool place_units(struct spar_graph *graph) {
-    if (!has_travellers(graph) || !claim_ranks()) return false;
+    if (!has_travellers(graph) || !claim_ranks())
+        return false;
     int placed = 0;
     /* Letters must move while the host is away. */
     bool may_leave = cluster.self.any_thread_may_call && is_known_everywhere(graph);
     LIST_EACH (unit, &graph->units) {
         bool travels = may_leave;
-        LIST_EACH (node, &(*unit)->nodes) travels = travels && may_travel(graph, *node);
-        if (travels) (*unit)->rank = ++placed % cluster.self.size;
+        LIST_EACH (node, &(*unit)->nodes)
+            travels = travels && may_travel(graph, *node);
+        if (travels)
+            (*unit)->rank = ++placed % cluster.self.size;
     }
-    if (!placed) return release_ranks(), false;
+    if (!placed)
+        return release_ranks(), false;
     graph->relay = allocate_zeroed(sizeof *graph->relay);
     graph->relay->ranks = MIN(placed + 1, cluster.self.size);
     graph->relay->census.exiting_unit = -1;

@@ -17,7 +17,8 @@ static void make_room(struct item_queue *queue, size_t added) {
         void *bytes;
         if (posix_memalign(&bytes, larger(queue->type->alignment, sizeof(void *)), room * size + 1) != 0)
             fatal("out of memory for %zu items of %s", room, queue->type->name);
-        if (count) memcpy(bytes, item_at(queue, 0), count * size);
+        if (count)
+            memcpy(bytes, item_at(queue, 0), count * size);
         free(queue->bytes);
         queue->bytes = bytes, queue->room = room;
     }
@@ -25,13 +26,17 @@ static void make_room(struct item_queue *queue, size_t added) {
 }
 
 void *add_items(struct item_queue *queue, size_t count) {
-    if (queue->end + count > queue->room) make_room(queue, count);
+    if (queue->end + count > queue->room)
+        make_room(queue, count);
     queue->end += count;
     return queue->bytes + (queue->end - count) * queue->type->size;
 }
 
 void append_items(struct item_queue *queue, const void *items, size_t count) {
-    if (count) memcpy(add_items(queue, count), items, count * queue->type->size);
+    if (count)
+        memcpy(add_items(queue, count), items, count * queue->type->size);
 }
 
-void *spar_graph_emit_(struct spar_output *port) { return add_items((struct item_queue *)port, 1); }
+void *spar_graph_emit_(struct spar_output *port) {
+    return add_items((struct item_queue *)port, 1);
+}

@@ -11,7 +11,9 @@ struct item_queue {
     size_t first, end, room; /* in items */
 };
 
-static inline size_t items_in(const struct item_queue *queue) { return queue->end - queue->first; }
+static inline size_t items_in(const struct item_queue *queue) {
+    return queue->end - queue->first;
+}
 
 static inline void *item_at(const struct item_queue *queue, size_t index) {
     return queue->bytes + (queue->first + index) * queue->type->size;
@@ -23,7 +25,8 @@ void append_items(struct item_queue *queue, const void *items, size_t count);
 
 /* They stay where they are until more are added. */
 static inline void remove_items(struct item_queue *queue, size_t count) {
-    if ((queue->first += count) == queue->end) queue->first = queue->end = 0;
+    if ((queue->first += count) == queue->end)
+        queue->first = queue->end = 0;
 }
 
 #endif

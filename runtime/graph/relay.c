@@ -33,13 +33,18 @@ struct mail *new_graph_mail(struct graph_letter header) {
 
 const struct graph_letter *header_of(const struct mail *mail) {
     const struct graph_letter *header = (const struct graph_letter *)mail->letter.bytes;
-    if (mail->letter.size < sizeof *header || header->kind != ABOUT_GRAPH) letter_is_damaged(&mail->letter);
+    if (mail->letter.size < sizeof *header || header->kind != ABOUT_GRAPH)
+        letter_is_damaged(&mail->letter);
     return header;
 }
 
-static int rank_of(const struct port *port) { return port ? port->node->unit->rank : 0; }
+static int rank_of(const struct port *port) {
+    return port ? port->node->unit->rank : 0;
+}
 
-static bool is_constant(const struct edge *edge) { return edge->to && edge->to->is_once; }
+static bool is_constant(const struct edge *edge) {
+    return edge->to && edge->to->is_once;
+}
 
 /* Sending */
 
@@ -49,14 +54,16 @@ static bool has_items_due(const struct edge *edge) {
 
 bool has_deliveries_due(const struct spar_graph *graph) {
     LIST_EACH (edge, &graph->edges)
-        if (!graph->is_stopping && (has_items_due(*edge) || (*edge)->credit)) return true;
+        if (!graph->is_stopping && (has_items_due(*edge) || (*edge)->credit))
+            return true;
     return false;
 }
 
 /* The sender's own type says what an item owns; but the host has none, nor has a file that was not built for mpi. */
 static bool pack_item(struct lender *lender, const struct edge *edge, char *item, struct parcel_of_items *parcel) {
     const struct spar_type *layout = edge->from ? edge->from->described->type->layout : NULL;
-    if (!layout) layout = edge->to->described->type->layout;
+    if (!layout)
+        layout = edge->to->described->type->layout;
     lend_begin(lender, false, item, layout->size, NULL);
     lend_root(lender, &(struct spar_root){SPAR_ROOT_WRITTEN, &(struct spar_term){0}, NULL, layout, 0});
     return lend_end(lender, &parcel->mail->letter) && (is_constant(edge) || lend_for_good(lender, &parcel->given));
@@ -101,7 +108,8 @@ static void retire_parcels(struct relay *relay) {
             relay->leaving.items[kept++] = *parcel;
             continue;
         }
-        LIST_EACH (block, &parcel->given) heap_let_go(*block, true);
+        LIST_EACH (block, &parcel->given)
+            heap_let_go(*block, true);
         free(parcel->given.items), free(parcel->items);
         recycle_mail(parcel->mail);
     }
@@ -113,7 +121,8 @@ bool send_deliveries(struct spar_graph *graph) {
     lock_acquire(&graph->lock);
     for (size_t i = 0; i < graph->edges.count && graph->is_started && !graph->is_stopping; i++) {
         struct edge *edge = graph->edges.items[i];
-        if (!edge->credit && !has_items_due(edge)) continue;
+        if (!edge->credit && !has_items_due(edge))
+            continue;
         struct item_queue items = edge->items;
         struct graph_letter header = {.subject = edge->credit ? GRAPH_CREDIT : GRAPH_ITEMS,
                                       .edge = i,
@@ -132,7 +141,8 @@ bool send_deliveries(struct spar_graph *graph) {
         has_sent = true;
     }
     lock_release(&graph->lock);
-    if (has_sent || is_mail_leaving()) flush_post();
+    if (has_sent || is_mail_leaving())
+        flush_post();
     retire_parcels(graph->relay);
     return has_sent;
 }
@@ -143,15 +153,20 @@ void open_delivery(struct spar_graph *graph, struct mail *mail) {
     struct letter *letter = &mail->letter;
     const struct graph_letter *header = LETTER_TAKE(letter, struct graph_letter, 1);
     const struct edge *edge = graph && header->edge < graph->edges.count ? graph->edges.items[header->edge] : NULL;
-    if (!edge || !(header->subject == GRAPH_ITEMS ? edge->is_incoming : edge->is_outgoing)) letter_is_damaged(letter);
-    if (header->subject != GRAPH_ITEMS) return;
+    if (!edge || !(header->subject == GRAPH_ITEMS ? edge->is_incoming : edge->is_outgoing))
+        letter_is_damaged(letter);
+    if (header->subject != GRAPH_ITEMS)
+        return;
     const struct spar_item_type *type = typed_end(edge)->described->type;
-    if (header->count > MOST_BYTES / type->size) letter_is_damaged(letter);
+    if (header->count > MOST_BYTES / type->size)
+        letter_is_damaged(letter);
     struct arrival *arrival = mail->owner = allocate_zeroed(sizeof *arrival);
     arrival->items.type = type, arrival->ledger.letter = letter;
-    if (!header->count) return;
+    if (!header->count)
+        return;
     char *items = add_items(&arrival->items, header->count);
-    if (!type->has_pointers) letter_take_buffer(letter, items, header->count * type->size);
+    if (!type->has_pointers)
+        letter_take_buffer(letter, items, header->count * type->size);
     for (size_t i = 0; type->has_pointers && i < header->count; i++)
         borrow(&arrival->ledger, (struct landing){items + i * type->size, NULL, type->size, 0});
 }
@@ -167,15 +182,19 @@ void settle_delivery(struct spar_graph *graph, struct mail *mail) {
     struct edge *edge = graph->edges.items[header->edge];
     struct arrival *arrival = mail->owner;
     if (arrival) {
-        LIST_EACH (loan, &arrival->ledger.loans) open_loan(&arrival->ledger, loan, NULL);
-        if (!is_constant(edge)) ledger_adopt(&arrival->ledger);
+        LIST_EACH (loan, &arrival->ledger.loans)
+            open_loan(&arrival->ledger, loan, NULL);
+        if (!is_constant(edge))
+            ledger_adopt(&arrival->ledger);
     }
     lock_acquire(&graph->lock);
     if (arrival) {
         edge_add(graph, edge, arrival->items.bytes, header->count);
-        if (header->has_ended) end_edge(graph, edge);
+        if (header->has_ended)
+            end_edge(graph, edge);
     } else {
-        if (header->count > edge->fill) letter_is_damaged(&mail->letter);
+        if (header->count > edge->fill)
+            letter_is_damaged(&mail->letter);
         edge->fill -= header->count;
         note_change(graph, edge);
     }
@@ -192,9 +211,12 @@ void settle_delivery(struct spar_graph *graph, struct mail *mail) {
 }
 
 void free_relay(struct relay *relay) {
-    for (int64_t start = now_nanoseconds(); retire_parcels(relay), relay->leaving.count;) wait_for_mail(start);
-    LIST_EACH (arrival, &relay->constants) free_arrival(*arrival);
-    if (relay->census.exiting_unit >= 0) exit_cancel(&relay->census.exit);
+    for (int64_t start = now_nanoseconds(); retire_parcels(relay), relay->leaving.count;)
+        wait_for_mail(start);
+    LIST_EACH (arrival, &relay->constants)
+        free_arrival(*arrival);
+    if (relay->census.exiting_unit >= 0)
+        exit_cancel(&relay->census.exit);
     lender_release(&relay->lender);
     free(relay->constants.items), free(relay->leaving.items), free(relay);
 }

@@ -44,24 +44,41 @@ static void close_graph(void) {
 static void obey(struct mail *mail) {
     lock_acquire(&graph->lock);
     switch (header_of(mail)->subject) {
-    case GRAPH_GROW: find_more_room(graph, true), recruit(graph); break;
-    case GRAPH_POLL: graph->relay->is_polled = true; break;
-    case GRAPH_STOP: graph->is_stopping = true; break;
-    default: letter_is_damaged(&mail->letter);
+    case GRAPH_GROW:
+        find_more_room(graph, true), recruit(graph);
+        break;
+    case GRAPH_POLL:
+        graph->relay->is_polled = true;
+        break;
+    case GRAPH_STOP:
+        graph->is_stopping = true;
+        break;
+    default:
+        letter_is_damaged(&mail->letter);
     }
     lock_release(&graph->lock);
 }
 
 void settle_for_graph(struct mail *mail, bell *wake) {
     uint64_t subject = header_of(mail)->subject;
-    if (!graph != (subject == GRAPH_OPEN)) letter_is_damaged(&mail->letter);
+    if (!graph != (subject == GRAPH_OPEN))
+        letter_is_damaged(&mail->letter);
     switch (subject) {
     case GRAPH_ITEMS:
-    case GRAPH_CREDIT: settle_delivery(graph, mail); return;
-    case GRAPH_OPEN: open_graph(&mail->letter, wake); break;
-    case GRAPH_GO: begin_work(graph); break;
-    case GRAPH_CLOSE: close_graph(); break;
-    default: obey(mail);
+    case GRAPH_CREDIT:
+        settle_delivery(graph, mail);
+        return;
+    case GRAPH_OPEN:
+        open_graph(&mail->letter, wake);
+        break;
+    case GRAPH_GO:
+        begin_work(graph);
+        break;
+    case GRAPH_CLOSE:
+        close_graph();
+        break;
+    default:
+        obey(mail);
     }
     recycle_mail(mail);
 }
@@ -81,12 +98,14 @@ static struct mail *write_answer(void) {
 }
 
 bool serve_graph(void) {
-    if (!graph) return false;
+    if (!graph)
+        return false;
     bool has_moved = send_deliveries(graph);
     struct relay *relay = graph->relay;
     struct mail *report = NULL;
     lock_acquire(&graph->lock);
-    if (!graph->helpers) has_moved |= work_once(graph);
+    if (!graph->helpers)
+        has_moved |= work_once(graph);
     if (graph->has_failed && !relay->has_reported_failure) {
         letter_add_text(&(report = new_graph_mail((struct graph_letter){.subject = GRAPH_FAILURE}))->letter,
                         graph->message);
@@ -96,16 +115,22 @@ bool serve_graph(void) {
         relay->is_polled = false;
     }
     lock_release(&graph->lock);
-    if (report) post_and_forget(report, 0), flush_post();
+    if (report)
+        post_and_forget(report, 0), flush_post();
     return has_moved || report;
 }
 
-bool serves_graph(void) { return graph; }
+bool serves_graph(void) {
+    return graph;
+}
 
-bool is_graph_sending(void) { return graph && graph->relay->leaving.count; }
+bool is_graph_sending(void) {
+    return graph && graph->relay->leaving.count;
+}
 
 bool is_graph_working(void) {
-    if (!graph) return false;
+    if (!graph)
+        return false;
     lock_acquire(&graph->lock);
     bool is_working = graph->running >= graph->threads;
     lock_release(&graph->lock);

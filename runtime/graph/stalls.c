@@ -13,7 +13,8 @@ bool find_more_room(struct spar_graph *graph, bool grows) {
         struct edge *edge = *each;
         if (!is_full(graph, edge) || edge->fill >= most_items_on(graph, edge) || (!edge->from && !edge->is_awaited))
             continue;
-        if (grows) edge->grown = 2 * edge->fill, graph->epoch++;
+        if (grows)
+            edge->grown = 2 * edge->fill, graph->epoch++;
         has_found = true;
     }
     return has_found;
@@ -21,10 +22,12 @@ bool find_more_room(struct spar_graph *graph, bool grows) {
 
 __attribute__((format(printf, 2, 3))) static void add_clause(char text[static MESSAGE_BYTES], const char *format, ...) {
     size_t length = strlen(text);
-    if (length) length += (size_t)snprintf(text + length, MESSAGE_BYTES - length, "; ");
+    if (length)
+        length += (size_t)snprintf(text + length, MESSAGE_BYTES - length, "; ");
     va_list arguments;
     va_start(arguments, format);
-    if (length < MESSAGE_BYTES) vsnprintf(text + length, MESSAGE_BYTES - length, format, arguments);
+    if (length < MESSAGE_BYTES)
+        vsnprintf(text + length, MESSAGE_BYTES - length, format, arguments);
     va_end(arguments);
 }
 
@@ -38,7 +41,8 @@ static size_t items_on(const struct unit *unit, const struct edge *edge) {
 static void describe_input(const struct unit *unit, const struct port *port, char text[static MESSAGE_BYTES]) {
     const struct edge *edge = port->forward;
     size_t count = items_on(unit, edge), fed_back = items_on(unit, port->feedback);
-    if (port->is_once && edge->kept) return;
+    if (port->is_once && edge->kept)
+        return;
     if (count && port->feedback && !edge->is_inner)
         add_clause(text, "'%s' holds %s for the next round of its cycle", port->name, COUNT_TEXT(count, "item"));
     else if (count + fed_back)
@@ -60,20 +64,24 @@ void describe_stall(const struct spar_graph *graph, char text[static MESSAGE_BYT
     LIST_EACH (each, &graph->edges) {
         const struct edge *edge = *each;
         size_t count = edge->is_inner ? items_on(edge->to->node->unit, edge) : edge->fill;
-        if (count >= most_items_on(graph, edge)) describe_full_edge(edge, count, text);
+        if (count >= most_items_on(graph, edge))
+            describe_full_edge(edge, count, text);
     }
     LIST_EACH (unit, &graph->units) {
-        if (!is_here(graph, *unit) || (*unit)->is_finished) continue;
+        if (!is_here(graph, *unit) || (*unit)->is_finished)
+            continue;
         LIST_EACH (node, &(*unit)->nodes)
             EACH_PORT (port, *node)
-                if (!port->described->is_output && !is_spent(*node)) describe_input(*unit, port, text);
+                if (!port->described->is_output && !is_spent(*node))
+                    describe_input(*unit, port, text);
     }
 }
 
 int last_exiting_unit(const struct spar_graph *graph) {
     for (size_t i = graph->units.count; i--;) {
         const struct task *next = graph->units.items[i]->first;
-        if (next && next->state == TASK_EXITED) return (int)i;
+        if (next && next->state == TASK_EXITED)
+            return (int)i;
     }
     return -1;
 }

@@ -34,10 +34,13 @@ static void write_bottleneck(FILE *out, const struct graph_totals *graph, double
         const struct node_totals *node = *each;
         double load = (double)node->nanoseconds / nanoseconds / node->replicas;
         pool_load += (double)node->nanoseconds / nanoseconds / graph->threads;
-        if (!heaviest || node->nanoseconds > heaviest->nanoseconds) heaviest = node;
-        if (!node->is_pooled && load > highest_load) limited = node, highest_load = load;
+        if (!heaviest || node->nanoseconds > heaviest->nanoseconds)
+            heaviest = node;
+        if (!node->is_pooled && load > highest_load)
+            limited = node, highest_load = load;
     }
-    if (!heaviest) return;
+    if (!heaviest)
+        return;
     if (limited && highest_load >= HIGH_LOAD && pool_load < HIGH_LOAD)
         fprintf(out, "  bottleneck: %s, which fires %u at a time; move work from it into a replicated node\n",
                 limited->name, limited->replicas);
@@ -53,7 +56,8 @@ static void write_graphs(FILE *out) {
         double nanoseconds = (double)MAX(graph->nanoseconds + graph->open_runs * now_nanoseconds(), 1);
         fprintf(out, "graph %s: %s, %s, %s\n", graph->name, COUNT_TEXT(graph->runs, "run"), TIME_TEXT(nanoseconds),
                 COUNT_TEXT(graph->threads, "worker"));
-        if (graph->nodes.count) fprintf(out, "  %12s %9s %9s %5s  node\n", "firings", "busy", "each", "load");
+        if (graph->nodes.count)
+            fprintf(out, "  %12s %9s %9s %5s  node\n", "firings", "busy", "each", "load");
         LIST_EACH (each, &graph->nodes) {
             const struct node_totals *node = *each;
             uint64_t firings = node->firings;
@@ -70,7 +74,8 @@ static struct graph_totals *lock_totals(const struct spar_graph *graph) {
     const char *name = lasting_name(graph->name);
     lock_statistics(GRAPH_SECTION, write_graphs);
     LIST_EACH (known, &graphs)
-        if (known->name == name) return known;
+        if (known->name == name)
+            return known;
     LIST_APPEND(&graphs, (struct graph_totals){.name = name});
     return &graphs.items[graphs.count - 1];
 }
@@ -78,7 +83,8 @@ static struct graph_totals *lock_totals(const struct spar_graph *graph) {
 static struct node_totals *totals_of(struct graph_totals *graph, const struct node *node) {
     const char *name = lasting_name(node->name);
     LIST_EACH (known, &graph->nodes)
-        if ((*known)->name == name) return *known;
+        if ((*known)->name == name)
+            return *known;
     struct node_totals *totals = allocate_zeroed(sizeof *totals);
     totals->name = name;
     totals->is_pooled = !node->unit->replicas;
@@ -93,7 +99,8 @@ void tally_graph_start(struct spar_graph *graph) {
     totals->nanoseconds -= now_nanoseconds();
     totals->threads = MAX(graph->threads, 1);
     LIST_EACH (node, &graph->nodes)
-        if (is_here(graph, (*node)->unit)) (*node)->totals = totals_of(totals, *node);
+        if (is_here(graph, (*node)->unit))
+            (*node)->totals = totals_of(totals, *node);
     unlock_statistics();
 }
 

@@ -11,15 +11,19 @@ enum readiness { READY, LACKS_OUTSIDE_ITEM, BLOCKED };
 
 struct task *new_task(struct spar_graph *graph, struct unit *unit) {
     struct task *task = unit->spare;
-    if (task) return unit->spare = task->next, task->next = NULL, task;
+    if (task)
+        return unit->spare = task->next, task->next = NULL, task;
     task = allocate_zeroed(sizeof *task + unit->slot_count * sizeof *task->slots);
     task->graph = graph, task->unit = unit;
     LIST_EACH (node, &unit->nodes)
         EACH_PORT (port, *node) {
             const struct task_slot empty = {.queue.type = port->described->type, .port = port};
-            if (port->described->is_output) task->slots[port->slot] = empty;
-            if (port->forward) task->slots[port->forward->slot] = empty;
-            if (port->feedback) task->slots[port->feedback->slot] = empty;
+            if (port->described->is_output)
+                task->slots[port->slot] = empty;
+            if (port->forward)
+                task->slots[port->forward->slot] = empty;
+            if (port->feedback)
+                task->slots[port->feedback->slot] = empty;
         }
     return task;
 }
@@ -31,8 +35,10 @@ void append_task(struct task *task) {
 }
 
 void retire_task(struct task *task) {
-    if (task->state == TASK_EXITED) exit_cancel(&task->exit);
-    if (task->sequel) retire_task(task->sequel), task->sequel = NULL;
+    if (task->state == TASK_EXITED)
+        exit_cancel(&task->exit);
+    if (task->sequel)
+        retire_task(task->sequel), task->sequel = NULL;
     for (struct task_slot *slot = task->slots; slot < task->slots + task->unit->slot_count; slot++) {
         drop_queue(slot->port, &slot->queue);
         slot->routed = 0, slot->has_ended = false;
@@ -44,25 +50,29 @@ void retire_task(struct task *task) {
 void free_spare_tasks(struct unit *unit) {
     for (struct task *task; (task = unit->spare); free(task)) {
         unit->spare = task->next;
-        for (size_t i = 0; i < unit->slot_count; i++) free(task->slots[i].queue.bytes);
+        for (size_t i = 0; i < unit->slot_count; i++)
+            free(task->slots[i].queue.bytes);
     }
 }
 
 size_t pending_items(const struct task *task) {
     size_t count = 0;
-    LIST_EACH (edge, &task->unit->outputs) count += items_in(&task->slots[(*edge)->from->slot].queue);
+    LIST_EACH (edge, &task->unit->outputs)
+        count += items_in(&task->slots[(*edge)->from->slot].queue);
     return count;
 }
 
 size_t items_held(const struct task *task, const edge_list *edges) {
     size_t count = 0;
-    LIST_EACH (edge, edges) count += items_in(&task->slots[(*edge)->slot].queue);
+    LIST_EACH (edge, edges)
+        count += items_in(&task->slots[(*edge)->slot].queue);
     return count;
 }
 
 /* Feedback comes first.  From outside the cycle, such a port gets items only through begin_round. */
 static const struct edge *next_edge(const struct task *task, const struct port *port) {
-    if (!port->feedback) return port->forward;
+    if (!port->feedback)
+        return port->forward;
     bool has_inner_choice = port->forward && port->forward->is_inner;
     return has_inner_choice && !items_in(&task->slots[port->feedback->slot].queue) ? port->forward : port->feedback;
 }
@@ -86,12 +96,16 @@ static void fire(struct task *task, struct node *node) {
 static enum readiness readiness_of(const struct task *task, struct node *node) {
     enum readiness readiness = is_spent(node) ? BLOCKED : READY;
     EACH_PORT (port, node) {
-        if (port->described->is_output || port->is_once) continue;
+        if (port->described->is_output || port->is_once)
+            continue;
         const struct edge *edge = next_edge(task, port);
         const struct task_slot *slot = &task->slots[edge->slot];
-        if (items_in(&slot->queue)) continue;
-        if (edge->is_inner || slot->has_ended) return BLOCKED;
-        if (readiness == READY) readiness = LACKS_OUTSIDE_ITEM;
+        if (items_in(&slot->queue))
+            continue;
+        if (edge->is_inner || slot->has_ended)
+            return BLOCKED;
+        if (readiness == READY)
+            readiness = LACKS_OUTSIDE_ITEM;
     }
     return readiness;
 }
@@ -105,26 +119,33 @@ static struct node *choose_node(struct task *task) {
         size_t index = unit->is_nested ? count - 1 - tried : task->cursor;
         task->cursor = index + 1 < count ? index + 1 : 0;
         enum readiness readiness = readiness_of(task, unit->nodes.items[index]);
-        if (readiness == READY) return unit->nodes.items[index];
-        if (readiness == LACKS_OUTSIDE_ITEM && unit->is_nested) break;
+        if (readiness == READY)
+            return unit->nodes.items[index];
+        if (readiness == LACKS_OUTSIDE_ITEM && unit->is_nested)
+            break;
     }
     return NULL;
 }
 
-static bool is_gate(const struct edge *input) { return input->to->feedback && !is_spent(input->to->node); }
+static bool is_gate(const struct edge *input) {
+    return input->to->feedback && !is_spent(input->to->node);
+}
 
 /* Once the cycle is empty, each port with a feedback edge lets one item in. */
 static bool begin_round(struct task *task) {
     const struct unit *unit = task->unit;
     bool has_gate = false;
     LIST_EACH (input, &unit->inputs) {
-        if (is_gate(*input) && !items_in(&task->slots[(*input)->slot].queue)) return false;
+        if (is_gate(*input) && !items_in(&task->slots[(*input)->slot].queue))
+            return false;
         has_gate |= is_gate(*input);
     }
-    if (!has_gate || items_held(task, &unit->inner)) return false;
+    if (!has_gate || items_held(task, &unit->inner))
+        return false;
     LIST_EACH (input, &unit->inputs) {
         struct item_queue *waiting = &task->slots[(*input)->slot].queue;
-        if (!is_gate(*input)) continue;
+        if (!is_gate(*input))
+            continue;
         append_items(&task->slots[(*input)->to->feedback->slot].queue, item_at(waiting, 0), 1);
         remove_items(waiting, 1);
     }
@@ -138,9 +159,11 @@ static bool route_outputs(struct task *task, struct node *node) {
     EACH_PORT (port, node) {
         struct task_slot *slot = &task->slots[port->slot];
         size_t count = port->described->is_output ? items_in(&slot->queue) - slot->routed : 0;
-        if (!count) continue;
+        if (!count)
+            continue;
         LIST_EACH (edge, &port->edges) {
-            if (!(*edge)->is_inner) continue;
+            if (!(*edge)->is_inner)
+                continue;
             struct item_queue *queue = &task->slots[(*edge)->slot].queue;
             append_items(queue, item_at(&slot->queue, slot->routed), count);
             fits &= items_in(queue) == 1 || items_in(queue) <= most_items_on(task->graph, *edge);
@@ -155,20 +178,25 @@ static bool route_outputs(struct task *task, struct node *node) {
 
 static void drop_for_spent(struct task *task, const edge_list *edges) {
     LIST_EACH (edge, edges)
-        if (is_spent((*edge)->to->node)) drop_queue((*edge)->to, &task->slots[(*edge)->slot].queue);
+        if (is_spent((*edge)->to->node))
+            drop_queue((*edge)->to, &task->slots[(*edge)->slot].queue);
 }
 
 static enum task_state step_cycle(struct task *task) {
     const struct unit *unit = task->unit;
     struct node *node;
     do {
-        if (unit->has_limits) drop_for_spent(task, &unit->inner), drop_for_spent(task, &unit->inputs);
+        if (unit->has_limits)
+            drop_for_spent(task, &unit->inner), drop_for_spent(task, &unit->inputs);
     } while (!(node = choose_node(task)) && begin_round(task));
-    if (!node) return items_held(task, &unit->inner) || items_held(task, &unit->inputs) ? TASK_WAITING : TASK_DONE;
+    if (!node)
+        return items_held(task, &unit->inner) || items_held(task, &unit->inputs) ? TASK_WAITING : TASK_DONE;
     int64_t start = node->totals ? now_nanoseconds() : 0;
     fire(task, node);
-    if (node->totals) tally_firings(node, 1, start);
-    if (unit->has_limits) node->firings++;
+    if (node->totals)
+        tally_firings(node, 1, start);
+    if (unit->has_limits)
+        node->firings++;
     task->rounds += !unit->has_rounds;
     return route_outputs(task, node) ? TASK_RUNNING : TASK_OVERFLOWED;
 }
@@ -182,7 +210,8 @@ static enum task_state step_lone_node(struct task *task) {
 /* A cycle with rounds that has nothing to show keeps its thread, and so its cache. */
 static bool should_pause(const struct task *task, int64_t start) {
     size_t pending = pending_items(task);
-    if (pending >= MOST_PENDING || atomic_load_explicit(&task->graph->is_stopping, memory_order_relaxed)) return true;
+    if (pending >= MOST_PENDING || atomic_load_explicit(&task->graph->is_stopping, memory_order_relaxed))
+        return true;
     return (pending || task->unit->replicas == 1) && now_nanoseconds() - start > PATIENCE_NANOSECONDS;
 }
 
@@ -192,9 +221,11 @@ static int fire_for_a_while(void *context, struct spar_cursor *unused) {
     int64_t start = now_nanoseconds();
     for (size_t firings = 1;; firings++) {
         enum task_state state = task->unit->is_cycle ? step_cycle(task) : step_lone_node(task);
-        if (state != TASK_RUNNING) return state;
+        if (state != TASK_RUNNING)
+            return state;
         bool looks = firings % FIRINGS_BETWEEN_LOOKS == 0 || (firings & (firings - 1)) == 0;
-        if (looks && should_pause(task, start)) return TASK_PAUSED;
+        if (looks && should_pause(task, start))
+            return TASK_PAUSED;
     }
 }
 

@@ -20,12 +20,16 @@ static void find_units(struct search *search, struct node *node) {
     EACH_PORT (port, node)
         LIST_EACH (edge, &port->edges) {
             struct node *next = (*edge)->to ? (*edge)->to->node : node;
-            if (!search->marks[next->number].found) find_units(search, next);
-            if (!next->unit) own->lowest = MIN(own->lowest, search->marks[next->number].lowest);
+            if (!search->marks[next->number].found)
+                find_units(search, next);
+            if (!next->unit)
+                own->lowest = MIN(own->lowest, search->marks[next->number].lowest);
         }
-    if (own->lowest != own->found) return;
+    if (own->lowest != own->found)
+        return;
     struct unit *unit = allocate_zeroed(sizeof *unit);
-    while (!node->unit) search->stack.items[--search->stack.count]->unit = unit;
+    while (!node->unit)
+        search->stack.items[--search->stack.count]->unit = unit;
     LIST_SPLICE(&search->graph->units, 0, 0, 1);
     search->graph->units.items[0] = unit;
 }
@@ -37,10 +41,12 @@ static bool sort_node(struct search *search, struct node *node) {
         return set_error(search->graph,
                          "the cycle through '%s' has no feedback edge; close it with spar_graph_feed_back", node->name),
                false;
-    if (own->order == SORTED) return true;
+    if (own->order == SORTED)
+        return true;
     own->order = SORTING;
     EACH_PORT (port, node)
-        if (port->forward && port->forward->from && !sort_node(search, port->forward->from->node)) return false;
+        if (port->forward && port->forward->from && !sort_node(search, port->forward->from->node))
+            return false;
     own->order = SORTED;
     LIST_APPEND(&node->unit->nodes, node);
     return true;
@@ -50,8 +56,10 @@ static void sort_edge(struct edge *edge) {
     struct unit *producer = edge->from ? edge->from->node->unit : NULL,
                 *consumer = edge->to ? edge->to->node->unit : NULL;
     edge->is_inner = producer == consumer;
-    if (producer && !edge->is_inner) LIST_APPEND(&producer->outputs, edge), edge->from->leaves_unit = true;
-    if (!consumer) return;
+    if (producer && !edge->is_inner)
+        LIST_APPEND(&producer->outputs, edge), edge->from->leaves_unit = true;
+    if (!consumer)
+        return;
     edge_list *list = edge->is_inner ? &consumer->inner : edge->to->is_once ? &consumer->constants : &consumer->inputs;
     LIST_APPEND(list, edge);
     edge->slot = consumer->slot_count++;
@@ -64,15 +72,19 @@ static void describe_unit(struct unit *unit) {
     LIST_EACH (each, &unit->nodes) {
         struct node *node = *each;
         EACH_PORT (port, node)
-            if (port->described->is_output) port->slot = unit->slot_count++;
+            if (port->described->is_output)
+                port->slot = unit->slot_count++;
         is_serial |= node->code->flags & SPAR_NODE_SERIAL;
         unit->has_limits |= node->limit != NO_LIMIT;
         unsigned replicas = (unsigned)node->code->replicas;
-        if (replicas) unit->replicas = unit->replicas ? MIN(unit->replicas, replicas) : replicas;
+        if (replicas)
+            unit->replicas = unit->replicas ? MIN(unit->replicas, replicas) : replicas;
     }
     unit->has_rounds = !unit->is_cycle || (!is_serial && !unit->has_limits);
-    LIST_EACH (input, &unit->inputs) unit->has_rounds &= !unit->is_cycle || (*input)->to->feedback;
-    if (is_serial || !unit->has_rounds) unit->replicas = 1;
+    LIST_EACH (input, &unit->inputs)
+        unit->has_rounds &= !unit->is_cycle || (*input)->to->feedback;
+    if (is_serial || !unit->has_rounds)
+        unit->replicas = 1;
 }
 
 static void share_drops(struct spar_graph *graph) {
@@ -88,12 +100,17 @@ bool form_units(struct spar_graph *graph) {
     struct search search = {graph, .marks = allocate_zeroed(graph->nodes.count * sizeof *search.marks)};
     bool is_sorted = true;
     LIST_EACH (node, &graph->nodes)
-        if (!(*node)->unit) find_units(&search, *node);
-    LIST_EACH (node, &graph->nodes) is_sorted = is_sorted && sort_node(&search, *node);
+        if (!(*node)->unit)
+            find_units(&search, *node);
+    LIST_EACH (node, &graph->nodes)
+        is_sorted = is_sorted && sort_node(&search, *node);
     free(search.marks), free(search.stack.items);
-    if (!is_sorted) return false;
-    LIST_EACH (edge, &graph->edges) sort_edge(*edge);
-    LIST_EACH (unit, &graph->units) describe_unit(*unit);
+    if (!is_sorted)
+        return false;
+    LIST_EACH (edge, &graph->edges)
+        sort_edge(*edge);
+    LIST_EACH (unit, &graph->units)
+        describe_unit(*unit);
     share_drops(graph);
     return true;
 }

@@ -15,7 +15,8 @@ static const char help[] =
 
 int main(int argc, char **argv) {
     const char *option = argc > 1 ? argv[1] : NULL;
-    if (argc > 2) errx(EXIT_FAILURE, "too many arguments; see --help");
+    if (argc > 2)
+        errx(EXIT_FAILURE, "too many arguments; see --help");
     if (!option || strcmp(option, "--detected") == 0)
         spar_platform_print(stdout, option);
     else if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0)
@@ -24,5 +25,6 @@ int main(int argc, char **argv) {
         puts("spar-info " SPAR_VERSION);
     else
         errx(EXIT_FAILURE, "unknown argument '%s'; see --help", option);
-    if (fflush(stdout) != 0 || ferror(stdout)) err(EXIT_FAILURE, "cannot write");
+    if (fflush(stdout) != 0 || ferror(stdout))
+        err(EXIT_FAILURE, "cannot write");
 }

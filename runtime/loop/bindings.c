@@ -2,14 +2,16 @@
 
 size_t count_bindings(const struct kernel_run *run) {
     size_t count = 0;
-    for (size_t n = 0; n < run->launch_count; n++) count += run->launches[n].loop->kernel->argument_count;
+    for (size_t n = 0; n < run->launch_count; n++)
+        count += run->launches[n].loop->kernel->argument_count;
     return count;
 }
 
 /* Loops are fused only where each iteration reads its own elements, so it finds what an earlier loop filled.  */
 static void spare_filled_reads(struct binding *binding, const struct binding *earlier) {
     for (; earlier->launch != binding->launch; earlier++)
-        if (bytes_within(binding->use.read, earlier->use.filled)) binding->use.read = (struct byte_range){0, 0};
+        if (bytes_within(binding->use.read, earlier->use.filled))
+            binding->use.read = (struct byte_range){0, 0};
 }
 
 void list_bindings(const struct kernel_run *run, struct bindings *bindings) {
@@ -20,7 +22,8 @@ void list_bindings(const struct kernel_run *run, struct bindings *bindings) {
             struct binding *first = run->first_equal ? &bindings->items[run->first_equal[index]] : binding;
             *binding = (struct binding){launch, &launch->loop->kernel->arguments[i], &launch->arguments[i],
                                         .is_repeat = first != binding};
-            if (binding->described->passing == SPAR_PASS_POINTER) binding->use = binding->argument->use;
+            if (binding->described->passing == SPAR_PASS_POINTER)
+                binding->use = binding->argument->use;
             first->reach = bytes_hull(first->reach, use_reach(&binding->use));
             first->written = bytes_hull(first->written, binding->use.written);
             spare_filled_reads(binding, bindings->items);
@@ -32,7 +35,8 @@ void list_bindings(const struct kernel_run *run, struct bindings *bindings) {
 bool bindings_overlap(const struct bindings *bindings) {
     for (size_t i = 0; i < bindings->count; i++)
         for (size_t j = 0; bytes_in(bindings->items[i].written) && j < bindings->count; j++)
-            if (i != j && bytes_overlap(bindings->items[i].written, bindings->items[j].reach)) return true;
+            if (i != j && bytes_overlap(bindings->items[i].written, bindings->items[j].reach))
+                return true;
     return false;
 }
 
@@ -49,7 +53,8 @@ bool place_bindings(struct bindings *bindings, struct spar_fault *fault) {
 
 void locate_bindings(struct bindings *bindings) {
     for (struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
-        if (!has_one_range(binding)) continue;
+        if (!has_one_range(binding))
+            continue;
         const struct region *region = table_region(bindings->table, binding->reach);
         binding->buffer = region->buffer;
         binding->offset = (int64_t)(binding->argument->value - region->origin);
@@ -58,6 +63,7 @@ void locate_bindings(struct bindings *bindings) {
 
 bool bindings_have_offsets(const struct bindings *bindings) {
     for (size_t i = 0; i < bindings->count; i++)
-        if (has_one_range(&bindings->items[i]) && bindings->items[i].offset != 0) return true;
+        if (has_one_range(&bindings->items[i]) && bindings->items[i].offset != 0)
+            return true;
     return false;
 }

@@ -13,10 +13,12 @@ struct build {
 
 static struct kernel_record *new_record(const struct spar_kernel *kernel) {
     struct kernel_record *record = calloc(1, sizeof *record + kernel->argument_count * sizeof(bool));
-    if (!record) fatal("out of memory");
+    if (!record)
+        fatal("out of memory");
     record->build_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     for (int64_t i = 0; i < kernel->formula_count; i++)
-        if (kernel->formulas[i].operation == SPAR_ARGUMENT) record->is_in_formulas[kernel->formulas[i].a] = true;
+        if (kernel->formulas[i].operation == SPAR_ARGUMENT)
+            record->is_in_formulas[kernel->formulas[i].a] = true;
     return record;
 }
 
@@ -39,7 +41,8 @@ struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsign
     if (!build) {
         pthread_mutex_lock(&record->build_lock);
         if (!(build = record->builds[form])) {
-            if (!(build = calloc(1, sizeof *build))) fatal("out of memory");
+            if (!(build = calloc(1, sizeof *build)))
+                fatal("out of memory");
             build->kernel = device_kernel_ops()->build(kernel->source, kernel->name, form, &build->fault);
             announce_release(build);
             record->builds[form] = build;
@@ -47,6 +50,7 @@ struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsign
         pthread_mutex_unlock(&record->build_lock);
     }
     announce_acquire(build);
-    if (!build->kernel) *fault = build->fault;
+    if (!build->kernel)
+        *fault = build->fault;
     return build->kernel;
 }

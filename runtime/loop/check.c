@@ -29,26 +29,31 @@ struct checked_run {
 };
 
 static unsigned char *add_outcome(struct checked_run *check, struct outcome outcome) {
-    if (!(outcome.bytes = malloc(bytes_in(outcome.range) + 1))) fatal("out of memory for SPAR_CHECK");
+    if (!(outcome.bytes = malloc(bytes_in(outcome.range) + 1)))
+        fatal("out of memory for SPAR_CHECK");
     LIST_APPEND(&check->outcomes, outcome);
     return outcome.bytes;
 }
 
 static void keep_written(struct kernel_run *run, struct copy_table *table, const struct memory_use *use,
                          int64_t index) {
-    if (!bytes_in(use->written)) return;
+    if (!bytes_in(use->written))
+        return;
     const struct spar_argument *argument = &run->kernel->arguments[index];
     struct outcome outcome = {
         argument->name, {SPAR_BYTES, 1}, run->launches->arguments[index].value, .range = use->written};
-    if (run->kernel->elements) outcome.element = run->kernel->elements[index];
-    if (argument->source == SPAR_FROM_ROWS) outcome.base = use->written.begin;
+    if (run->kernel->elements)
+        outcome.element = run->kernel->elements[index];
+    if (argument->source == SPAR_FROM_ROWS)
+        outcome.base = use->written.begin;
     device_peek(table, use->written, add_outcome((struct checked_run *)run, outcome));
 }
 
 static void keep_variable(struct checked_run *check, struct outcome outcome, const void *on_host,
                           const void *from_device, size_t size) {
     outcome.range = (struct byte_range){(uintptr_t)on_host, (uintptr_t)on_host + size};
-    if (size > (size_t)outcome.element.size) outcome.base = outcome.range.begin;
+    if (size > (size_t)outcome.element.size)
+        outcome.base = outcome.range.begin;
     memcpy(add_outcome(check, outcome), from_device, size);
 }
 
@@ -71,15 +76,19 @@ static void keep_variables(struct checked_run *check, const struct spar_loop *lo
 static double real_at(const void *address, int64_t size) {
     float single;
     double whole;
-    if (size == sizeof single) return memcpy(&single, address, sizeof single), single;
+    if (size == sizeof single)
+        return memcpy(&single, address, sizeof single), single;
     return memcpy(&whole, address, sizeof whole), whole;
 }
 
 static bool agree(const struct outcome *outcome, const void *host, const void *device, size_t size) {
-    if (memcmp(host, device, size) == 0) return true;
-    if (outcome->element.kind != SPAR_REAL || size != (size_t)outcome->element.size) return false;
+    if (memcmp(host, device, size) == 0)
+        return true;
+    if (outcome->element.kind != SPAR_REAL || size != (size_t)outcome->element.size)
+        return false;
     double a = real_at(host, size), b = real_at(device, size);
-    if (isnan(a) && isnan(b)) return true;
+    if (isnan(a) && isnan(b))
+        return true;
     /* Another order of the sums may change half of the digits.  */
     double tolerance = size == sizeof(float) ? 0x1p-11 : 0x1p-26;
     return outcome->may_round && fabs(a - b) <= tolerance * fmax(fabs(a), fabs(b));
@@ -103,18 +112,22 @@ static bool report_difference(const struct spar_loop *loop, const struct outcome
         int64_t offset = outcome->base ? (int64_t)(at - outcome->base) : 0;
         int64_t index = offset / unit - (offset % unit < 0);
         end = at + ((index + 1) * unit - offset);
-        if (end > outcome->range.end) end = outcome->range.end;
+        if (end > outcome->range.end)
+            end = outcome->range.end;
         const unsigned char *host = (const unsigned char *)at, *device = outcome->bytes + (at - outcome->range.begin);
-        if (agree(outcome, host, device, end - at)) continue;
+        if (agree(outcome, host, device, end - at))
+            continue;
         /* Of a struct, the first byte that differs.  */
         size_t skipped = 0, size = end - at;
         char byte[TEXT_BYTES] = "", element[TEXT_BYTES] = "", texts[2][TEXT_BYTES];
         if (outcome->element.kind == SPAR_BYTES || size != (size_t)unit) {
-            while (host[skipped] == device[skipped]) skipped++;
+            while (host[skipped] == device[skipped])
+                skipped++;
             snprintf(byte, sizeof byte, "byte %" PRId64 " of ", offset - index * unit + (int64_t)skipped);
         }
         struct spar_element shown = *byte ? (struct spar_element){SPAR_UNSIGNED, 1} : outcome->element;
-        if (outcome->base) snprintf(element, sizeof element, "element %" PRId64 " of ", index);
+        if (outcome->base)
+            snprintf(element, sizeof element, "element %" PRId64 " of ", index);
         notice("%s:%ld: SPAR_CHECK: %s%s%s is %s on the device, but %s on the host", loop->file, (long)loop->line, byte,
                element, outcome->name, show(texts[0], shown, device + skipped), show(texts[1], shown, host + skipped));
         return true;
@@ -124,7 +137,8 @@ static bool report_difference(const struct spar_loop *loop, const struct outcome
 
 /* A context whose variables start as the real ones.  Version 1 does not say how large a context is, but has no copies.  */
 static void *trial_context(const struct spar_loop *loop, void *context, struct contexts *room) {
-    if (!loop->context_size) return context;
+    if (!loop->context_size)
+        return context;
     *room = allocate_contexts(loop, context, 1);
     void *trial = branch_context(loop, context, *room, 0);
     for (int64_t i = 0; i < loop->copy_count; i++) {
@@ -152,7 +166,8 @@ bool run_and_check(const struct spar_loop *loop, void *context, uint64_t iterati
     }
     atomic_bool *has_differed = &kernel_record(loop->kernel)->has_differed;
     for (size_t i = 0; i < check.outcomes.count; i++) {
-        if (!*has_differed && report_difference(loop, &check.outcomes.items[i])) *has_differed = true;
+        if (!*has_differed && report_difference(loop, &check.outcomes.items[i]))
+            *has_differed = true;
         free(check.outcomes.items[i].bytes);
     }
     free(check.outcomes.items);

@@ -11,7 +11,8 @@
 
 bool has_reductions(const struct spar_loop *loop) {
     for (int64_t i = 0; i < loop->copy_count; i++)
-        if (loop->copies[i].merge) return true;
+        if (loop->copies[i].merge)
+            return true;
     return false;
 }
 
@@ -22,7 +23,8 @@ void *copy_address(const struct spar_copy *copy, void *context) {
 
 size_t copy_size(const struct spar_copy *copy, const void *context) {
     int64_t size = copy->size;
-    if (!size) memcpy(&size, (const char *)context + copy->offset + sizeof(void *), sizeof size);
+    if (!size)
+        memcpy(&size, (const char *)context + copy->offset + sizeof(void *), sizeof size);
     return (size_t)size;
 }
 
@@ -36,16 +38,20 @@ void check_copy_sizes(const struct spar_loop *loop, const void *context) {
 static size_t alignment_of(const struct spar_loop *loop) {
     int64_t alignment = loop->context_alignment > CACHE_LINE ? loop->context_alignment : CACHE_LINE;
     for (int64_t i = 0; i < loop->copy_count; i++)
-        if (loop->copies[i].alignment > alignment) alignment = loop->copies[i].alignment;
+        if (loop->copies[i].alignment > alignment)
+            alignment = loop->copies[i].alignment;
     return (size_t)alignment;
 }
 
-static size_t rounded_up(size_t size, size_t alignment) { return (size + alignment - 1) & -alignment; }
+static size_t rounded_up(size_t size, size_t alignment) {
+    return (size + alignment - 1) & -alignment;
+}
 
 size_t context_bytes(const struct spar_loop *loop, const void *original) {
     size_t alignment = alignment_of(loop), bytes = rounded_up(loop->context_size, alignment);
     for (int64_t i = 0; i < loop->copy_count; i++)
-        if (!loop->copies[i].size) bytes += rounded_up(copy_size(&loop->copies[i], original), alignment);
+        if (!loop->copies[i].size)
+            bytes += rounded_up(copy_size(&loop->copies[i], original), alignment);
     return bytes;
 }
 
@@ -64,7 +70,8 @@ void *branch_context(const struct spar_loop *loop, const void *original, struct 
     char *context = memcpy(contexts.memory + number * contexts.stride, original, loop->context_size);
     char *next = context + rounded_up(loop->context_size, alignment);
     for (int64_t i = 0; i < loop->copy_count; i++) {
-        if (loop->copies[i].size) continue;
+        if (loop->copies[i].size)
+            continue;
         memcpy(context + loop->copies[i].offset, &next, sizeof next);
         next += rounded_up(copy_size(&loop->copies[i], original), alignment);
     }

@@ -44,8 +44,12 @@ static const struct spar_kernel_ops *kernel_ops;
 static atomic_bool is_settled; /* a loop has asked, and `opened` is for good */
 static bool is_named, is_forked_child, is_ending;
 
-static void wait_for_driver(void) { pthread_mutex_lock(&lock); }
-static void let_driver_go_on(void) { pthread_mutex_unlock(&lock); }
+static void wait_for_driver(void) {
+    pthread_mutex_lock(&lock);
+}
+static void let_driver_go_on(void) {
+    pthread_mutex_unlock(&lock);
+}
 
 static void note_fork(void) {
     is_forked_child = true;
@@ -54,7 +58,8 @@ static void note_fork(void) {
 
 /* A driver does not survive fork, and must not be holding the C library's locks at one.  */
 __attribute__((constructor)) static void watch_forks(void) {
-    if (pthread_atfork(wait_for_driver, let_driver_go_on, note_fork) != 0) fatal("out of memory");
+    if (pthread_atfork(wait_for_driver, let_driver_go_on, note_fork) != 0)
+        fatal("out of memory");
 }
 
 static const struct spar_device_ops *load_module(struct spar_fault *fault) {
@@ -73,16 +78,21 @@ static const struct spar_device_ops *load_module(struct spar_fault *fault) {
 /* The caller holds the lock.  */
 static void open_device(void) {
     const char *choice = setting_text("SPAR_DEVICE");
-    if (!choice) choice = "auto";
-    if (opened.choice && strcmp(opened.choice, choice) == 0) return;
+    if (!choice)
+        choice = "auto";
+    if (opened.choice && strcmp(opened.choice, choice) == 0)
+        return;
     free(opened.choice);
-    if (!(opened.choice = strdup(choice))) fatal("out of memory");
+    if (!(opened.choice = strdup(choice)))
+        fatal("out of memory");
     opened.fault = (struct spar_fault){.no_device = true};
     opened.module = NULL;
-    if (strcmp(choice, "host") == 0) return;
+    if (strcmp(choice, "host") == 0)
+        return;
     opened.fault.no_device = false;
     const struct spar_device_ops *loaded = load_module(&opened.fault);
-    if (loaded && loaded->open(opened.choice, &opened.fault)) opened.module = loaded;
+    if (loaded && loaded->open(opened.choice, &opened.fault))
+        opened.module = loaded;
 }
 
 static void settle(void) {
@@ -95,8 +105,10 @@ static void settle(void) {
         if (!opened.module && is_named)
             fatal("SPAR_DEVICE is \"%s\", but %s; it takes auto, host, gpu, cpu or part of a device's name",
                   opened.choice, opened.fault.text);
-        if (!opened.module && !opened.fault.no_device) notice("marked loops run on the host: %s", opened.fault.text);
-        if (opened.module && is_observed) tally_device(kernel_ops->observe(tally_kernel_time));
+        if (!opened.module && !opened.fault.no_device)
+            notice("marked loops run on the host: %s", opened.fault.text);
+        if (opened.module && is_observed)
+            tally_device(kernel_ops->observe(tally_kernel_time));
         announce_release(&is_settled);
         is_settled = true;
     }
@@ -105,8 +117,10 @@ static void settle(void) {
 }
 
 const struct spar_device_ops *device_module(void) {
-    if (is_forked_child) return NULL;
-    if (!is_settled) settle();
+    if (is_forked_child)
+        return NULL;
+    if (!is_settled)
+        settle();
     announce_acquire(&is_settled);
     return opened.module;
 }
@@ -116,14 +130,19 @@ void list_devices(struct spar_device_list *list) {
     enter_driver(&state);
     pthread_mutex_lock(&lock);
     bool has_lost_driver = is_forked_child && kernel_ops;
-    if (!has_lost_driver && (kernel_ops || load_module(&(struct spar_fault){0}))) kernel_ops->list(list);
+    if (!has_lost_driver && (kernel_ops || load_module(&(struct spar_fault){0})))
+        kernel_ops->list(list);
     pthread_mutex_unlock(&lock);
     leave_driver(&state);
 }
 
-const struct spar_kernel_ops *device_kernel_ops(void) { return kernel_ops; }
+const struct spar_kernel_ops *device_kernel_ops(void) {
+    return kernel_ops;
+}
 
-bool device_is_named(void) { return is_named; }
+bool device_is_named(void) {
+    return is_named;
+}
 
 /* The driver's own handlers and destructors must not run while it starts.  */
 static void stop_preparing(void) {
@@ -132,18 +151,22 @@ static void stop_preparing(void) {
     pthread_mutex_unlock(&lock);
 }
 
-static void nap(int64_t nanoseconds) { sleep_while_equal(&(atomic_uint){0}, 0, nanoseconds); }
+static void nap(int64_t nanoseconds) {
+    sleep_while_equal(&(atomic_uint){0}, 0, nanoseconds);
+}
 
 static void prepare(void *unused) {
     (void)unused;
     nap(HEAD_START_NANOSECONDS);
     /* This also waits for a dlopen in progress, whose constructors may need the lock.  */
-    if (!can_shield_program()) return;
+    if (!can_shield_program())
+        return;
     shield_program(true);
     unsigned slots = transfer_threads(usable_cpus());
     for (bool goes_on = true; goes_on;) {
         pthread_mutex_lock(&lock);
-        if (!is_ending && !opened.choice) open_device();
+        if (!is_ending && !opened.choice)
+            open_device();
         goes_on = !is_ending && opened.module && slot_prepare(opened.module, slots);
         pthread_mutex_unlock(&lock);
         nap(TURN_NANOSECONDS);
@@ -152,7 +175,8 @@ static void prepare(void *unused) {
 
 void spar_device_prepare(void) {
     static atomic_flag has_started = ATOMIC_FLAG_INIT;
-    if (atomic_flag_test_and_set(&has_started)) return;
+    if (atomic_flag_test_and_set(&has_started))
+        return;
     int saved_errno = errno;
     const char *choice = setting_text("SPAR_DEVICE");
     if (!(choice && strcmp(choice, "host") == 0) && before_exit(stop_preparing))

@@ -31,20 +31,25 @@ static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
     struct lane *lane = &bindings->table->lane;
     struct spar_parameter parameters[PARAMETERS_PER_POINTER * bindings->count + 1], *next = parameters;
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
-        if (binding->is_repeat || binding->described->passing == SPAR_PASS_NOTHING) continue;
+        if (binding->is_repeat || binding->described->passing == SPAR_PASS_NOTHING)
+            continue;
         if (binding->described->passing == SPAR_PASS_POINTER) {
             *next++ = (struct spar_parameter){binding->buffer ? (uintptr_t)binding->buffer->handle : 0, 0};
             *next++ = (struct spar_parameter){binding->offset, sizeof binding->offset};
-            if (binding->buffer) lane_will_use(lane, binding->buffer);
+            if (binding->buffer)
+                lane_will_use(lane, binding->buffer);
         }
         *next++ = (struct spar_parameter){binding->argument->value, binding->described->size};
     }
     bool has_begun;
     bool queued = device_kernel_ops()->launch(lane->queue, attempt->built, &attempt->grid, &attempt->layout, parameters,
                                               next - parameters, &has_begun, fault);
-    if (!queued && has_begun) report_lost_data(fault);
-    if (queued && is_observed) tally_launch(attempt->run->kernel->name);
-    if (queued) lane_count_command(lane);
+    if (!queued && has_begun)
+        report_lost_data(fault);
+    if (queued && is_observed)
+        tally_launch(attempt->run->kernel->name);
+    if (queued)
+        lane_count_command(lane);
     return queued;
 }
 
@@ -54,11 +59,13 @@ static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
     struct spar_grid *grid = &attempt->grid;
     *grid = (struct spar_grid){(unsigned)first->loop->dimensions, (unsigned)kernel->needs, .members = kernel->members,
                                .most_owners = storage_most_owners(&attempt->bindings)};
-    for (unsigned d = 0; d < grid->rank; d++) grid->size[d] = first->count[grid->rank - 1 - d];
+    for (unsigned d = 0; d < grid->rank; d++)
+        grid->size[d] = first->count[grid->rank - 1 - d];
     const struct spar_kernel_ops *ops = device_kernel_ops();
     /* A kernel that has needed offsets once keeps them, rather than be built twice.  */
     atomic_bool *has_offsets = &kernel_record(kernel)->has_offsets;
-    if (!*has_offsets && bindings_have_offsets(&attempt->bindings)) *has_offsets = true;
+    if (!*has_offsets && bindings_have_offsets(&attempt->bindings))
+        *has_offsets = true;
     attempt->built =
         device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings), *has_offsets), fault);
     return attempt->built && ops->lay_out(attempt->built, grid, &attempt->layout, fault);
@@ -66,7 +73,8 @@ static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
 
 static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
     struct bindings *bindings = &attempt->bindings;
-    if (!place_bindings(bindings, fault) || !rows_place(&attempt->rows, bindings, fault)) return false;
+    if (!place_bindings(bindings, fault) || !rows_place(&attempt->rows, bindings, fault))
+        return false;
     locate_bindings(bindings);
     return choose_kernel(attempt, fault) && storage_take(bindings, &attempt->grid, &attempt->layout, fault) &&
            device_takes(bindings->table, bindings->uses, bindings->use_count, fault) && queue_kernel(attempt, fault);
@@ -81,21 +89,25 @@ static void give_everything_back(struct bindings *bindings) {
 /* Drivers run out of memory at any step, and what earlier loops left on the device may be why.  */
 static bool start(struct attempt *attempt, struct spar_fault *fault) {
     struct copy_table *table = attempt->bindings.table;
-    if (table->regions.count > MOST_REGIONS) give_everything_back(&attempt->bindings);
-    if (send_and_queue(attempt, fault)) return true;
+    if (table->regions.count > MOST_REGIONS)
+        give_everything_back(&attempt->bindings);
+    if (send_and_queue(attempt, fault))
+        return true;
     give_everything_back(&attempt->bindings);
     return buffers_release_idle(table->lane.device) && send_and_queue(attempt, fault);
 }
 
 static bool has_atomics(const struct bindings *bindings) {
     for (size_t i = 0; i < bindings->count; i++)
-        if (bindings->items[i].argument->atomic_size) return true;
+        if (bindings->items[i].argument->atomic_size)
+            return true;
     return false;
 }
 
 static void refresh_atomics(const struct bindings *bindings) {
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++)
-        if (binding->argument->atomic_size) host_takes(bindings->table, binding->written, SPAR_HOST_WRITES);
+        if (binding->argument->atomic_size)
+            host_takes(bindings->table, binding->written, SPAR_HOST_WRITES);
 }
 
 /* Arguments may overlap, so each takes only what has not yet come back.  */
@@ -131,7 +143,8 @@ static void collect(struct attempt *attempt) {
         else if (binding->argument->atomic_size && !run->inspect)
             commit_atomics(binding, bindings->table);
     }
-    if (run->inspect) host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_DISCARDS);
+    if (run->inspect)
+        host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_DISCARDS);
 }
 
 static bool start_and_collect(struct attempt *attempt, struct spar_fault *fault) {
@@ -141,8 +154,10 @@ static bool start_and_collect(struct attempt *attempt, struct spar_fault *fault)
         refresh_atomics(&attempt->bindings);
     }
     bool started = start(attempt, fault);
-    if (started) collect(attempt);
-    if (is_exclusive) atomics_end();
+    if (started)
+        collect(attempt);
+    if (is_exclusive)
+        atomics_end();
     return started;
 }
 
@@ -159,7 +174,8 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
                start_and_collect(&attempt, fault);
     for (size_t n = 0; ran && n < run->launch_count; n++) {
         const struct launch *launch = &run->launches[n];
-        if (launch->failures && !run->inspect) report_failures(launch->loop->kernel, launch->failures);
+        if (launch->failures && !run->inspect)
+            report_failures(launch->loop->kernel, launch->failures);
         keep_last_results(launch->loop, launch->records, launch->record_count, launch->context);
     }
     if (ran) {
@@ -174,4 +190,6 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
 }
 
 /* A kernel always rounds to nearest.  */
-bool device_available(void) { return fegetround() == FE_TONEAREST && device_module(); }
+bool device_available(void) {
+    return fegetround() == FE_TONEAREST && device_module();
+}

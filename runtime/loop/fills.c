@@ -11,9 +11,11 @@ static void close_up(struct lattice *lattice) {
 }
 
 static bool add_step(struct lattice *lattice, struct lattice_step step) {
-    if (lattice->step_count == MOST_STEPS) return false;
+    if (lattice->step_count == MOST_STEPS)
+        return false;
     int at = lattice->step_count++;
-    for (; at > 0 && lattice->steps[at - 1].stride > step.stride; at--) lattice->steps[at] = lattice->steps[at - 1];
+    for (; at > 0 && lattice->steps[at - 1].stride > step.stride; at--)
+        lattice->steps[at] = lattice->steps[at - 1];
     lattice->steps[at] = step;
     return true;
 }
@@ -27,13 +29,15 @@ static bool can_join(const struct lattice *a, const struct lattice *b) {
 static void insert(struct fills *fills, struct lattice lattice) {
     close_up(&lattice);
     for (int i = 0; i < fills->count; i++) {
-        if (!can_join(&fills->lattices[i], &lattice)) continue;
+        if (!can_join(&fills->lattices[i], &lattice))
+            continue;
         lattice.bytes = bytes_hull(lattice.bytes, fills->lattices[i].bytes);
         fills->lattices[i] = fills->lattices[--fills->count];
         insert(fills, lattice);
         return;
     }
-    if (fills->count < MOST_LATTICES) fills->lattices[fills->count++] = lattice;
+    if (fills->count < MOST_LATTICES)
+        fills->lattices[fills->count++] = lattice;
 }
 
 bool find_lattice(const struct polyhedron *set, const struct linear *address, size_t size, struct lattice *lattice) {
@@ -55,7 +59,8 @@ bool find_lattice(const struct polyhedron *set, const struct linear *address, si
 void fills_add(struct fills *fills, int argument, const struct polyhedron *set, const struct linear *address,
                size_t size) {
     struct lattice lattice;
-    if (set->inequality_count > 0 || !find_lattice(set, address, size, &lattice)) return;
+    if (set->inequality_count > 0 || !find_lattice(set, address, size, &lattice))
+        return;
     lattice.argument = argument;
     insert(fills, lattice);
 }
@@ -63,6 +68,7 @@ void fills_add(struct fills *fills, int argument, const struct polyhedron *set, 
 struct byte_range fills_longest(const struct fills *fills, int argument) {
     struct byte_range longest = {0, 0};
     for (const struct lattice *lattice = fills->lattices; lattice < fills->lattices + fills->count; lattice++)
-        if (lattice->argument == argument && bytes_in(lattice->bytes) > bytes_in(longest)) longest = lattice->bytes;
+        if (lattice->argument == argument && bytes_in(lattice->bytes) > bytes_in(longest))
+            longest = lattice->bytes;
     return longest;
 }

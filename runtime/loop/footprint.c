@@ -12,12 +12,14 @@ enum { MOST_RUNS = 8192, LEAST_GAP = 256, GAP_DIVISOR = 4 };
 
 static bool holds_copy(const struct spar_loop *loop, int64_t offset) {
     for (int64_t i = 0; i < loop->copy_count; i++)
-        if (loop->copies[i].offset == offset) return true;
+        if (loop->copies[i].offset == offset)
+            return true;
     return false;
 }
 
 static bool is_programs(const struct spar_loop *loop, const struct spar_argument *argument) {
-    if (argument->source == SPAR_FROM_CONTEXT) return !holds_copy(loop, argument->offset);
+    if (argument->source == SPAR_FROM_CONTEXT)
+        return !holds_copy(loop, argument->offset);
     return argument->source == SPAR_FROM_ADDRESS || argument->source == SPAR_FROM_MEMORY ||
            argument->source == SPAR_FROM_ROWS;
 }
@@ -29,7 +31,8 @@ bool is_in_footprint(const struct spar_loop *loop, const struct spar_access *acc
 static size_t count_runs(const struct lattice *lattice, int first_step) {
     size_t runs = 1;
     for (int i = first_step; i < lattice->step_count; i++)
-        if (__builtin_mul_overflow(runs, lattice->steps[i].count, &runs)) return SIZE_MAX;
+        if (__builtin_mul_overflow(runs, lattice->steps[i].count, &runs))
+            return SIZE_MAX;
     return runs;
 }
 
@@ -46,17 +49,20 @@ static void add_runs(state_map *map, struct byte_range run, const struct lattice
 
 void footprint_add(struct footprint *footprint, int64_t flags, struct byte_range hull, const struct lattice *lattice) {
     const struct lattice whole = {.bytes = hull};
-    if (!lattice) lattice = &whole;
+    if (!lattice)
+        lattice = &whole;
     struct byte_range run = lattice->bytes;
     int joined = 0;
     for (; joined < lattice->step_count; joined++) {
         struct lattice_step step = lattice->steps[joined];
         size_t gap = step.stride > bytes_in(run) ? step.stride - bytes_in(run) : 0;
-        if (gap >= LEAST_GAP && gap >= bytes_in(run) / GAP_DIVISOR && count_runs(lattice, joined) <= MOST_RUNS) break;
+        if (gap >= LEAST_GAP && gap >= bytes_in(run) / GAP_DIVISOR && count_runs(lattice, joined) <= MOST_RUNS)
+            break;
         run.end += step.stride * (step.count - 1);
     }
     const struct lattice_step *steps = lattice->steps + joined;
-    if (flags & SPAR_READ) add_runs(&footprint->reads, run, steps, lattice->step_count - joined, hull, ON_BOTH);
+    if (flags & SPAR_READ)
+        add_runs(&footprint->reads, run, steps, lattice->step_count - joined, hull, ON_BOTH);
     if (flags & SPAR_WRITE)
         add_runs(&footprint->writes, run, steps, lattice->step_count - joined, hull, CHANGED_IN_PART);
 }
@@ -67,19 +73,22 @@ void footprint_add_fills(struct footprint *footprint, const struct fills *fills)
         if (count_runs(lattice, 0) <= MOST_RUNS)
             add_runs(&filled, lattice->bytes, lattice->steps, lattice->step_count, ALL_MEMORY, CHANGED);
     LIST_EACH (written, &footprint->writes)
-        if (!states_any(&filled, written->range, ON_HOST)) written->state = CHANGED;
+        if (!states_any(&filled, written->range, ON_HOST))
+            written->state = CHANGED;
     free(filled.items);
 }
 
 static void add_rows(struct footprint *footprint, const struct launch_argument *all, const struct spar_rows *rows) {
     size_t count = rows_within(all->pointers, rows);
     struct byte_range table = with_siblings(all->pointers, rows);
-    if (count) spar_host_access(table.begin, bytes_in(table), SPAR_HOST_READS);
+    if (count)
+        spar_host_access(table.begin, bytes_in(table), SPAR_HOST_READS);
     for (size_t i = 0; i < count; i++) {
         struct byte_range row = row_at(all, rows, i);
         uintptr_t place = all->pointers.begin + i * rows->stride;
         /* The table may have gaps that the loop skips.  */
-        if (!bytes_in(row) || !states_any(&footprint->reads, (struct byte_range){place, place + 1}, ON_BOTH)) continue;
+        if (!bytes_in(row) || !states_any(&footprint->reads, (struct byte_range){place, place + 1}, ON_BOTH))
+            continue;
         footprint_add(footprint, rows->flags, row, NULL);
         LIST_APPEND(&footprint->pointers, (struct followed_pointer){POINTER_IN_MEMORY, place, row.begin, row});
     }
@@ -91,9 +100,11 @@ static void add_fetches(struct launch *launch) {
     for (unsigned number = 1, before = 0; number > before;) {
         before = number;
         for (int64_t i = 0; i < kernel->argument_count; i++) {
-            if (arguments[i].fetch_number != number) continue;
+            if (arguments[i].fetch_number != number)
+                continue;
             number++;
-            if (!is_programs(launch->loop, &kernel->arguments[kernel->arguments[i].base])) continue;
+            if (!is_programs(launch->loop, &kernel->arguments[kernel->arguments[i].base]))
+                continue;
             struct byte_range *read = &launch->arguments[kernel->arguments[i].base].use.read;
             *read = bytes_hull(*read, arguments[i].fetched);
             footprint_add(launch->footprint, SPAR_READ, arguments[i].fetched, NULL);
@@ -106,10 +117,12 @@ static void add_fetches(struct launch *launch) {
 static void add_pointer(struct footprint *footprint, const struct spar_argument *described,
                         const struct launch_argument *argument) {
     struct followed_pointer pointer = {POINTER_IN_CODE, 0, argument->value, use_reach(&argument->use)};
-    if (described->source == SPAR_FROM_CONTEXT) pointer.holder = POINTER_IN_CONTEXT, pointer.place = described->offset;
+    if (described->source == SPAR_FROM_CONTEXT)
+        pointer.holder = POINTER_IN_CONTEXT, pointer.place = described->offset;
     if (described->source == SPAR_FROM_MEMORY)
         pointer.holder = POINTER_IN_MEMORY, pointer.place = argument->fetched.begin;
-    if (bytes_in(pointer.reach)) LIST_APPEND(&footprint->pointers, pointer);
+    if (bytes_in(pointer.reach))
+        LIST_APPEND(&footprint->pointers, pointer);
 }
 
 const char *find_footprint(const struct spar_loop *loop, void *context, struct footprint *footprint) {
@@ -119,13 +132,16 @@ const char *find_footprint(const struct spar_loop *loop, void *context, struct f
     for (int64_t i = 0; i < kernel->argument_count; i++)
         arguments[i] = (struct launch_argument){.value = given_value(&launch, &kernel->arguments[i])};
     const char *trouble = find_ranges(&launch);
-    if (trouble) return trouble;
+    if (trouble)
+        return trouble;
     add_fetches(&launch);
-    for (int64_t i = 0; i < kernel->argument_count; i++) add_pointer(footprint, &kernel->arguments[i], &arguments[i]);
+    for (int64_t i = 0; i < kernel->argument_count; i++)
+        add_pointer(footprint, &kernel->arguments[i], &arguments[i]);
     for (int64_t i = 0; i < kernel->rows_count; i++)
         add_rows(footprint, &arguments[kernel->rows[i].argument], &kernel->rows[i]);
     LIST_EACH (written, &footprint->writes)
-        if (written->state == CHANGED_IN_PART) footprint_add(footprint, SPAR_READ, written->range, NULL);
+        if (written->state == CHANGED_IN_PART)
+            footprint_add(footprint, SPAR_READ, written->range, NULL);
     return NULL;
 }
 

@@ -13,11 +13,13 @@ struct piece_value {
 struct walk *walk_create(const struct launch *launch) {
     int64_t count = launch->loop->kernel->formula_count;
     struct walk *walk = aligned_alloc(_Alignof(struct walk), sizeof *walk + count * sizeof *walk->values);
-    if (!walk) return NULL;
+    if (!walk)
+        return NULL;
     walk->launch = launch;
     walk->values = (struct piece_value *)(walk + 1);
     walk->piece = 0;
-    for (int64_t i = 0; i < count; i++) walk->values[i].piece = 0;
+    for (int64_t i = 0; i < count; i++)
+        walk->values[i].piece = 0;
     return walk;
 }
 
@@ -30,12 +32,16 @@ static void start_piece(struct walk *walk, int choices_fixed) {
         polyhedron_add_variable(&walk->set, (struct interval){0, walk->launch->count[d] - 1}, &walk->counters[d]);
 }
 
-void walk_first_piece(struct walk *walk) { start_piece(walk, 0); }
+void walk_first_piece(struct walk *walk) {
+    start_piece(walk, 0);
+}
 
 bool walk_next_piece(struct walk *walk) {
     int kept = walk->choices_made;
-    while (kept > 0 && walk->choices[kept - 1]) kept--;
-    if (kept == 0) return false;
+    while (kept > 0 && walk->choices[kept - 1])
+        kept--;
+    if (kept == 0)
+        return false;
     walk->choices[kept - 1] = true;
     start_piece(walk, kept);
     return true;
@@ -45,10 +51,13 @@ bool walk_next_piece(struct walk *walk) {
 static bool at_least(struct walk *walk, const struct linear *form, wide limit) {
     struct polyhedron *set = &walk->set;
     struct interval range = polyhedron_estimate(set, form);
-    if (range.low >= limit || range.high < limit) return range.low >= limit;
+    if (range.low >= limit || range.high < limit)
+        return range.low >= limit;
     set->too_hard |= walk->choices_made == MAX_CHOICES;
-    if (set->empty || set->too_hard) return false;
-    if (walk->choices_made >= walk->choices_fixed) walk->choices[walk->choices_made] = false;
+    if (set->empty || set->too_hard)
+        return false;
+    if (walk->choices_made >= walk->choices_fixed)
+        walk->choices[walk->choices_made] = false;
     bool answer = walk->choices[walk->choices_made++];
     polyhedron_require(set, answer ? 1 : -1, form, answer ? -limit : limit - 1);
     return answer;
@@ -58,7 +67,9 @@ static bool is_zero(struct walk *walk, const struct linear *form) {
     return at_least(walk, form, 0) && !at_least(walk, form, 1);
 }
 
-bool walk_holds(struct walk *walk, int64_t condition) { return !is_zero(walk, walk_value(walk, condition)); }
+bool walk_holds(struct walk *walk, int64_t condition) {
+    return !is_zero(walk, walk_value(walk, condition));
+}
 
 /* The plugin lets only values that are the same in every iteration be factors and divisors.  */
 static wide constant_of(struct walk *walk, const struct linear *form) {
@@ -74,10 +85,12 @@ static void scale(struct walk *walk, struct linear *result, wide factor, const s
 static void divide_down(struct walk *walk, struct linear *quotient, const struct linear *dividend, wide divisor) {
     struct polyhedron *set = &walk->set;
     struct interval range = polyhedron_estimate(set, dividend);
-    if (floor_divide(range.low, divisor) != floor_divide(range.high, divisor)) range = polyhedron_range(set, dividend);
+    if (floor_divide(range.low, divisor) != floor_divide(range.high, divisor))
+        range = polyhedron_range(set, dividend);
     range = (struct interval){floor_divide(range.low, divisor), floor_divide(range.high, divisor)};
     if (range.high - range.low <= 2) {
-        while (range.low < range.high && at_least(walk, dividend, (range.low + 1) * divisor)) range.low++;
+        while (range.low < range.high && at_least(walk, dividend, (range.low + 1) * divisor))
+            range.low++;
         linear_set(quotient, range.low);
         return;
     }
@@ -126,8 +139,10 @@ static void mask(struct walk *walk, struct linear *result, const struct linear *
     for (wide rest = bits; rest != 0;) {
         wide lowest = rest & -rest, past = (rest + lowest) & -(rest + lowest);
         struct linear shifted = *form, run;
-        if (lowest > 1) divide_down(walk, &shifted, form, lowest);
-        if (past != 0) wrap(walk, &run, &shifted, 0, past / lowest);
+        if (lowest > 1)
+            divide_down(walk, &shifted, form, lowest);
+        if (past != 0)
+            wrap(walk, &run, &shifted, 0, past / lowest);
         polyhedron_accumulate(&walk->set, result, lowest, past != 0 ? &run : &shifted);
         rest &= rest + lowest;
     }
@@ -161,11 +176,21 @@ static void evaluate_binary(struct walk *walk, const struct spar_formula *formul
         scale(walk, result, 1, a, 0);
         polyhedron_accumulate(&walk->set, result, formula->operation == SPAR_ADD ? 1 : -1, b);
         break;
-    case SPAR_MULTIPLY: scale(walk, result, constant_of(walk, b), a, 0); break;
-    case SPAR_DIVIDE: divide(walk, result, a, constant_of(walk, b)); break;
-    case SPAR_SHIFT_LEFT: scale(walk, result, power_of_two(walk, b), a, 0); break;
-    case SPAR_SHIFT_RIGHT: divide_down(walk, result, a, power_of_two(walk, b)); break;
-    case SPAR_MASK: mask(walk, result, a, constant_of(walk, b)); break;
+    case SPAR_MULTIPLY:
+        scale(walk, result, constant_of(walk, b), a, 0);
+        break;
+    case SPAR_DIVIDE:
+        divide(walk, result, a, constant_of(walk, b));
+        break;
+    case SPAR_SHIFT_LEFT:
+        scale(walk, result, power_of_two(walk, b), a, 0);
+        break;
+    case SPAR_SHIFT_RIGHT:
+        divide_down(walk, result, a, power_of_two(walk, b));
+        break;
+    case SPAR_MASK:
+        mask(walk, result, a, constant_of(walk, b));
+        break;
     case SPAR_LESS:
     case SPAR_EQUAL:
         scale(walk, &difference, 1, b, 0);
@@ -173,18 +198,27 @@ static void evaluate_binary(struct walk *walk, const struct spar_formula *formul
         linear_set(result,
                    formula->operation == SPAR_LESS ? at_least(walk, &difference, 1) : is_zero(walk, &difference));
         break;
-    default: walk->set.too_hard = true;
+    default:
+        walk->set.too_hard = true;
     }
 }
 
 static void evaluate(struct walk *walk, const struct spar_formula *formula, struct linear *result) {
     linear_set(result, 0);
     switch (formula->operation) {
-    case SPAR_CONSTANT: linear_set(result, formula->a); break;
-    case SPAR_ARGUMENT: linear_set(result, argument_value(walk->launch, formula->a, formula->b)); break;
-    case SPAR_COUNTER: scale(walk, result, 1, &walk->counters[formula->a], 0); break;
+    case SPAR_CONSTANT:
+        linear_set(result, formula->a);
+        break;
+    case SPAR_ARGUMENT:
+        linear_set(result, argument_value(walk->launch, formula->a, formula->b));
+        break;
+    case SPAR_COUNTER:
+        scale(walk, result, 1, &walk->counters[formula->a], 0);
+        break;
     case SPAR_TRIP:
-    case SPAR_ANY: up_to(walk, result, walk_value(walk, formula->a)); break;
+    case SPAR_ANY:
+        up_to(walk, result, walk_value(walk, formula->a));
+        break;
     case SPAR_WRAP: {
         wide modulus = (wide)1 << formula->b;
         wrap(walk, result, walk_value(walk, formula->a), formula->c ? -modulus / 2 : 0, modulus);
@@ -193,7 +227,8 @@ static void evaluate(struct walk *walk, const struct spar_formula *formula, stru
     case SPAR_SELECT:
         scale(walk, result, 1, walk_value(walk, walk_holds(walk, formula->a) ? formula->b : formula->c), 0);
         break;
-    default: evaluate_binary(walk, formula, result);
+    default:
+        evaluate_binary(walk, formula, result);
     }
 }
 

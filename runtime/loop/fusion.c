@@ -5,17 +5,23 @@
 #include "loop/polyhedron.h"
 
 struct cell cells_joined(struct cell a, struct cell b) {
-    if (a.kind == CELL_UNUSED || b.kind == CELL_IRREGULAR) return b;
-    if (b.kind == CELL_UNUSED) return a;
-    if (memcmp(a.stride, b.stride, sizeof a.stride) != 0) a.kind = CELL_IRREGULAR;
-    if (b.begin < a.begin) a.begin = b.begin;
-    if (b.end > a.end) a.end = b.end;
+    if (a.kind == CELL_UNUSED || b.kind == CELL_IRREGULAR)
+        return b;
+    if (b.kind == CELL_UNUSED)
+        return a;
+    if (memcmp(a.stride, b.stride, sizeof a.stride) != 0)
+        a.kind = CELL_IRREGULAR;
+    if (b.begin < a.begin)
+        a.begin = b.begin;
+    if (b.end > a.end)
+        a.end = b.end;
     return a;
 }
 
 /* So it is if the levels can be put in an order in which each steps over all that lies within it.  */
 static bool keeps_iterations_apart(struct cell cell, const uint64_t *count) {
-    if (cell.kind != CELL_REGULAR) return false;
+    if (cell.kind != CELL_REGULAR)
+        return false;
     wide width = (wide)cell.end - cell.begin;
     bool is_done[SPAR_LOOP_DIMENSIONS] = {false};
     for (;;) {
@@ -23,10 +29,13 @@ static bool keeps_iterations_apart(struct cell cell, const uint64_t *count) {
         wide stride = 0;
         for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) {
             wide length = cell.stride[d] < 0 ? -(wide)cell.stride[d] : cell.stride[d];
-            if (count[d] > 1 && !is_done[d] && (shortest < 0 || length < stride)) shortest = d, stride = length;
+            if (count[d] > 1 && !is_done[d] && (shortest < 0 || length < stride))
+                shortest = d, stride = length;
         }
-        if (shortest < 0) return true;
-        if (stride < width) return false;
+        if (shortest < 0)
+            return true;
+        if (stride < width)
+            return false;
         width += stride * (count[shortest] - 1);
         is_done[shortest] = true;
     }
@@ -35,7 +44,8 @@ static bool keeps_iterations_apart(struct cell cell, const uint64_t *count) {
 bool is_written_earlier(const struct launch *launch, struct byte_range range) {
     for (size_t n = 0; n < launch->earlier_count; n++)
         for (int64_t i = 0; i < launch->earlier[n].loop->kernel->argument_count; i++)
-            if (bytes_overlap(range, launch->earlier[n].arguments[i].use.written)) return true;
+            if (bytes_overlap(range, launch->earlier[n].arguments[i].use.written))
+                return true;
     return false;
 }
 
@@ -49,7 +59,8 @@ bool may_follow_at_once(const struct launch *launch) {
         const struct launch *earlier = &launch->earlier[n];
         for (int64_t i = 0; i < earlier->loop->kernel->argument_count; i++)
             for (int64_t j = 0; j < launch->loop->kernel->argument_count; j++)
-                if (!may_share(&earlier->arguments[i], &launch->arguments[j], launch->count)) return false;
+                if (!may_share(&earlier->arguments[i], &launch->arguments[j], launch->count))
+                    return false;
     }
     return true;
 }

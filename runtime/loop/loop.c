@@ -23,7 +23,8 @@ static uint64_t count_iterations(const struct spar_loop *loop, const uint64_t *c
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
         if (__builtin_mul_overflow(iterations, count[d], &iterations))
             fatal("%s:%ld: the loop has 2^64 iterations or more", loop->file, (long)loop->line);
-    if (iterations > 0) check_copy_sizes(loop, count);
+    if (iterations > 0)
+        check_copy_sizes(loop, count);
     return iterations;
 }
 
@@ -80,11 +81,13 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
     bool is_on_device = iterations > 0 && loop->kernel && loop->kernel->source && device_available() &&
                         run_on_device(loop, context, iterations);
     if (iterations > 0 && !is_on_device) {
-        if (is_checked) explain_no_check(loop);
+        if (is_checked)
+            explain_no_check(loop);
         spar_host_access_all(SPAR_HOST_WRITES);
         run_on_pool(loop, context, iterations);
     }
-    if (is_observed && iterations > 0) tally_loop(loop, iterations, start, is_on_device);
+    if (is_observed && iterations > 0)
+        tally_loop(loop, iterations, start, is_on_device);
 }
 
 int spar_loop_start(const struct spar_loop *loop, void *context) {
@@ -99,7 +102,8 @@ int spar_loop_start(const struct spar_loop *loop, void *context) {
 }
 
 void spar_loop_run(const struct spar_loop *loop, void *context) {
-    if (spar_loop_start(loop, context)) spar_host_access_all(SPAR_HOST_WRITES);
+    if (spar_loop_start(loop, context))
+        spar_host_access_all(SPAR_HOST_WRITES);
 }
 
 /* Whatever is wrong here, the loops then meet one by one, and report.  */
@@ -107,11 +111,13 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
     size_t count = fusion->loop_count, argument_count = 0, prepared = 0;
     uint64_t iterations = 0;
     for (size_t n = 0; n < count; n++) {
-        if (memcmp(contexts[n], contexts[0], sizeof(uint64_t[SPAR_LOOP_DIMENSIONS])) != 0) return false;
+        if (memcmp(contexts[n], contexts[0], sizeof(uint64_t[SPAR_LOOP_DIMENSIONS])) != 0)
+            return false;
         iterations = count_iterations(fusion->loops[n], contexts[n]);
         argument_count += fusion->loops[n]->kernel->argument_count;
     }
-    if (iterations == 0 || checks_loops() || !device_available()) return false;
+    if (iterations == 0 || checks_loops() || !device_available())
+        return false;
     int64_t start = is_observed ? now_nanoseconds() : 0;
     struct launch launches[count];
     struct launch_argument arguments[argument_count + 1], *next = arguments;
@@ -125,7 +131,8 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
     }
     struct spar_fault fault;
     good = good && device_run(&(struct kernel_run){fusion->kernel, launches, count, fusion->first_equal, NULL}, &fault);
-    while (prepared > 0) launch_release(&launches[--prepared]);
+    while (prepared > 0)
+        launch_release(&launches[--prepared]);
     for (size_t n = 0; good && is_observed && n < count; n++)
         tally_loop(fusion->loops[n], iterations, n == 0 ? start : now_nanoseconds(), true);
     return good;
@@ -134,7 +141,8 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
 int spar_fusion_start(const struct spar_fusion *fusion, void *const *contexts) {
     int saved_errno = errno;
     if (fusion->loops[0]->version != SPAR_LOOP_VERSION || own_remote_copies || !run_fused(fusion, contexts))
-        for (int64_t n = 0; n < fusion->loop_count; n++) spar_loop_start(fusion->loops[n], contexts[n]);
+        for (int64_t n = 0; n < fusion->loop_count; n++)
+            spar_loop_start(fusion->loops[n], contexts[n]);
     errno = saved_errno;
     return has_data_elsewhere();
 }

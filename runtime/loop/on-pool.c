@@ -74,18 +74,22 @@ static void run_span(const struct spar_loop *loop, void *context, uint64_t first
             unit *= count[level];
         }
         uint64_t length = (end - first) / unit;
-        if (length > count[level] - from[level]) length = count[level] - from[level];
+        if (length > count[level] - from[level])
+            length = count[level] - from[level];
         to[level] = from[level] + length;
-        for (int d = 0; d < level; d++) to[d] = from[d] + 1;
+        for (int d = 0; d < level; d++)
+            to[d] = from[d] + 1;
         loop->run(context, from, to, record);
         first += length * unit;
     }
 }
 
 static char *new_record(const struct spar_loop *loop) {
-    if (loop->result_count == 0) return NULL;
+    if (loop->result_count == 0)
+        return NULL;
     char *record = allocate_records(loop, 1);
-    if (!record) fatal("out of memory for the loop at %s:%ld", loop->file, (long)loop->line);
+    if (!record)
+        fatal("out of memory for the loop at %s:%ld", loop->file, (long)loop->line);
     return record;
 }
 
@@ -93,16 +97,20 @@ static void keep_chunk_results(struct loop_job *work, char *record, uint64_t end
     const struct spar_loop *loop = work->loop;
     lock_acquire(&work->results_lock);
     for (int64_t i = 0; i < loop->result_count; i++)
-        if (end > work->kept_end[i] && keep_result(&loop->results[i], record, work->results)) work->kept_end[i] = end;
+        if (end > work->kept_end[i] && keep_result(&loop->results[i], record, work->results))
+            work->kept_end[i] = end;
     lock_release(&work->results_lock);
     memset(record, 0, loop->record_size);
 }
 
 static uint64_t chunk_length(uint64_t share_length, uint64_t left) {
     uint64_t length = left / 2;
-    if (length > share_length / LARGEST_CHUNK) length = share_length / LARGEST_CHUNK;
-    if (length <= share_length / SMALLEST_CHUNK) length = share_length / SMALLEST_CHUNK + 1;
-    if (share_length >= LARGEST_CHUNK * VECTOR) length = (length + VECTOR - 1) / VECTOR * VECTOR;
+    if (length > share_length / LARGEST_CHUNK)
+        length = share_length / LARGEST_CHUNK;
+    if (length <= share_length / SMALLEST_CHUNK)
+        length = share_length / SMALLEST_CHUNK + 1;
+    if (share_length >= LARGEST_CHUNK * VECTOR)
+        length = (length + VECTOR - 1) / VECTOR * VECTOR;
     return length < left ? length : left;
 }
 
@@ -122,12 +130,14 @@ static void drain(struct loop_job *work, struct share *share, void *context, cha
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed);
     while (first < share->end) {
         uint64_t end = work->is_brief ? share->end : first + chunk_length(work->share_length, share->end - first);
-        if (!atomic_compare_exchange_weak(&share->next, &first, end)) continue;
+        if (!atomic_compare_exchange_weak(&share->next, &first, end))
+            continue;
         if (work->block_count)
             run_blocks(work, first, end, record);
         else
             run_span(work->loop, context, first, end, record);
-        if (record) keep_chunk_results(work, record, end);
+        if (record)
+            keep_chunk_results(work, record, end);
         first = end;
     }
 }
@@ -150,13 +160,15 @@ static void help(struct job *job) {
     struct loop_job *work = (struct loop_job *)job;
     int64_t start = keeps_trace ? now_nanoseconds() : 0;
     work_from(work, pool_seat(), 0);
-    if (keeps_trace) trace_share_of_loop(work->loop, start);
+    if (keeps_trace)
+        trace_share_of_loop(work->loop, start);
 }
 
 void run_in_order(const struct spar_loop *loop, void *context, uint64_t iterations) {
     char *record = new_record(loop);
     run_span(loop, context, 0, iterations, record);
-    for (int64_t i = 0; i < loop->result_count; i++) keep_result(&loop->results[i], record, context);
+    for (int64_t i = 0; i < loop->result_count; i++)
+        keep_result(&loop->results[i], record, context);
     free(record);
 }
 
@@ -176,7 +188,8 @@ static void prepare_copies(struct loop_job *work, void *context, unsigned worker
     if (has_reductions(loop)) {
         size_t each = workers == 1 ? 1 : SPARE_COPY_BYTES / (context_bytes(loop, context) * workers) + 1;
         work->block_count = workers * (each < BLOCKS_PER_WORKER ? each : BLOCKS_PER_WORKER);
-        if (work->block_count > work->iterations) work->block_count = work->iterations;
+        if (work->block_count > work->iterations)
+            work->block_count = work->iterations;
     }
     size_t count = work->block_count ? work->block_count : workers;
     work->contexts = allocate_contexts(loop, context, count + 1);
@@ -185,7 +198,8 @@ static void prepare_copies(struct loop_job *work, void *context, unsigned worker
 
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
     unsigned workers = default_workers();
-    if (workers > iterations) workers = iterations;
+    if (workers > iterations)
+        workers = iterations;
     if (workers == 1 && loop->copy_count == 0) {
         run_in_order(loop, context, iterations);
         return;
@@ -198,7 +212,8 @@ void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iteration
     work.model = work.results = context;
     work.iterations = iterations;
     work.kept_end = kept_end;
-    if (loop->copy_count) prepare_copies(&work, context, workers);
+    if (loop->copy_count)
+        prepare_copies(&work, context, workers);
     cut_into_shares(&work, work.block_count ? work.block_count : iterations, workers);
     pool_prepare(&work.job, help);
     struct brief_run *last = &brief_runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];

@@ -19,7 +19,9 @@ static void linear_set_term(struct linear *form, wide factor, int variable, wide
     form->constant = constant;
 }
 
-bool linear_is_constant(const struct linear *form) { return form->width == 0; }
+bool linear_is_constant(const struct linear *form) {
+    return form->width == 0;
+}
 
 wide floor_divide(wide dividend, wide positive_divisor) {
     return dividend / positive_divisor - (dividend % positive_divisor < 0);
@@ -55,8 +57,10 @@ void polyhedron_add_variable(struct polyhedron *set, struct interval range, stru
 void polyhedron_accumulate(struct polyhedron *set, struct linear *sum, wide factor, const struct linear *term) {
     for (int v = 0; v < term->width; v++)
         sum->coefficient[v] = multiply_add(set, coefficient(sum, v), factor, term->coefficient[v]);
-    if (sum->width < term->width) sum->width = term->width;
-    while (sum->width > 0 && sum->coefficient[sum->width - 1] == 0) sum->width--;
+    if (sum->width < term->width)
+        sum->width = term->width;
+    while (sum->width > 0 && sum->coefficient[sum->width - 1] == 0)
+        sum->width--;
     sum->constant = multiply_add(set, sum->constant, factor, term->constant);
 }
 
@@ -69,8 +73,10 @@ static void tighten(struct linear *row) {
             common = other;
             other = rest;
         }
-    if (common <= 1) return;
-    for (int v = 0; v < row->width; v++) row->coefficient[v] /= common;
+    if (common <= 1)
+        return;
+    for (int v = 0; v < row->width; v++)
+        row->coefficient[v] /= common;
     row->constant = floor_divide(row->constant, common);
 }
 
@@ -83,7 +89,8 @@ static void append(struct polyhedron *set, const struct linear *row) {
         struct linear *parallel = &set->inequalities[i];
         if (parallel->width == row->width &&
             memcmp(parallel->coefficient, row->coefficient, row->width * sizeof(wide)) == 0) {
-            if (row->constant < parallel->constant) parallel->constant = row->constant;
+            if (row->constant < parallel->constant)
+                parallel->constant = row->constant;
             return;
         }
     }
@@ -95,14 +102,16 @@ static void append(struct polyhedron *set, const struct linear *row) {
 
 static bool has_one_variable(const struct linear *row) {
     for (int v = 0; v < row->width - 1; v++)
-        if (row->coefficient[v] != 0) return false;
+        if (row->coefficient[v] != 0)
+            return false;
     return row->width > 0;
 }
 
 /* ROW is tight and has one variable, so its coefficient is 1 or -1.  */
 static void narrow(struct interval *range, const struct linear *row) {
     if (row->coefficient[row->width - 1] > 0) {
-        if (range->low < -row->constant) range->low = -row->constant;
+        if (range->low < -row->constant)
+            range->low = -row->constant;
     } else if (range->high > row->constant) {
         range->high = row->constant;
     }
@@ -114,7 +123,8 @@ void polyhedron_require(struct polyhedron *set, int sign, const struct linear *f
     polyhedron_accumulate(set, &row, sign, form);
     struct interval estimate = polyhedron_estimate(set, &row);
     set->empty |= estimate.high < 0;
-    if (estimate.low >= 0 || set->empty) return;
+    if (estimate.low >= 0 || set->empty)
+        return;
     tighten(&row);
     if (has_one_variable(&row))
         narrow(&set->box[row.width - 1], &row);
@@ -155,10 +165,12 @@ static void eliminate(const struct polyhedron *from, int variable, struct polyhe
     for (int i = 0; i < from->inequality_count; i++) {
         const struct linear *lower = &from->inequalities[i];
         wide up = coefficient(lower, variable);
-        if (up == 0) append(to, lower);
+        if (up == 0)
+            append(to, lower);
         for (int j = 0; up > 0 && j < from->inequality_count; j++) {
             wide down = coefficient(&from->inequalities[j], variable);
-            if (down >= 0) continue;
+            if (down >= 0)
+                continue;
             struct linear row;
             linear_set(&row, 0);
             polyhedron_accumulate(to, &row, -down, lower);
@@ -175,7 +187,8 @@ static void project(struct polyhedron *set, const struct linear *form, int sign,
     struct linear row;
     polyhedron_clear(rows);
     rows->variable_count = set->variable_count;
-    for (int i = 0; i < set->inequality_count; i++) append(rows, &set->inequalities[i]);
+    for (int i = 0; i < set->inequality_count; i++)
+        append(rows, &set->inequalities[i]);
     for (int v = 0; v < set->variable_count; v++) {
         linear_set_term(&row, 1, v, -set->box[v].low);
         append(rows, &row);
@@ -193,7 +206,8 @@ static void project(struct polyhedron *set, const struct linear *form, int sign,
     }
     set->too_hard |= rows->too_hard;
     set->empty |= rows->empty && !rows->too_hard;
-    for (int i = 0; i < rows->inequality_count; i++) narrow(range, &rows->inequalities[i]);
+    for (int i = 0; i < rows->inequality_count; i++)
+        narrow(range, &rows->inequalities[i]);
 }
 
 struct interval polyhedron_range(struct polyhedron *set, const struct linear *form) {

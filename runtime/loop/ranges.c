@@ -20,21 +20,26 @@ struct survey {
     unsigned fetches;
 };
 
-static bool fits_address(wide number) { return number >= -INTPTR_MAX && number <= INTPTR_MAX; }
+static bool fits_address(wide number) {
+    return number >= -INTPTR_MAX && number <= INTPTR_MAX;
+}
 
 static struct cell cell_of(struct walk *walk, const struct linear *address, const struct linear *size) {
     struct cell cell = {.kind = CELL_REGULAR};
     struct linear rest = *address;
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) {
         int variable = walk->counters[d].width - 1;
-        if (variable < 0 || variable >= rest.width) continue;
-        if (!fits_address(rest.coefficient[variable])) cell.kind = CELL_IRREGULAR;
+        if (variable < 0 || variable >= rest.width)
+            continue;
+        if (!fits_address(rest.coefficient[variable]))
+            cell.kind = CELL_IRREGULAR;
         cell.stride[d] = (int64_t)rest.coefficient[variable];
         rest.coefficient[variable] = 0;
     }
     struct interval bytes = polyhedron_estimate(&walk->set, &rest);
     bytes.high += polyhedron_estimate(&walk->set, size).high;
-    if (!fits_address(bytes.low) || !fits_address(bytes.high)) cell.kind = CELL_IRREGULAR;
+    if (!fits_address(bytes.low) || !fits_address(bytes.high))
+        cell.kind = CELL_IRREGULAR;
     cell.begin = (int64_t)bytes.low;
     cell.end = (int64_t)bytes.high;
     return cell;
@@ -51,9 +56,12 @@ static const char *note_piece(struct survey *survey, const struct spar_access *a
     struct interval unclipped = bytes;
 
     wide object = argument->value, object_size = walk->launch->loop->kernel->arguments[access->argument].object_size;
-    if (object_size > 0 && bytes.low < object) bytes.low = object;
-    if (object_size > 0 && bytes.high > object + object_size) bytes.high = object + object_size;
-    if (walk->set.empty || walk->set.too_hard || bytes.low >= bytes.high) return NULL;
+    if (object_size > 0 && bytes.low < object)
+        bytes.low = object;
+    if (object_size > 0 && bytes.high > object + object_size)
+        bytes.high = object + object_size;
+    if (walk->set.empty || walk->set.too_hard || bytes.low >= bytes.high)
+        return NULL;
     if ((object == 0 && !(access->flags & SPAR_POINTERS)) || bytes.low <= 0 || bytes.high > INTPTR_MAX)
         return "a pointer that it may use is null or out of range";
 
@@ -64,10 +72,13 @@ static const char *note_piece(struct survey *survey, const struct spar_access *a
         bool is_regular = fits_address(most_bytes) && find_lattice(&walk->set, address, (size_t)most_bytes, &lattice);
         footprint_add(walk->launch->footprint, access->flags, range, is_regular ? &lattice : NULL);
     }
-    if (access->flags & SPAR_POINTERS) argument->pointers = bytes_hull(argument->pointers, range);
+    if (access->flags & SPAR_POINTERS)
+        argument->pointers = bytes_hull(argument->pointers, range);
     argument->cell = cells_joined(argument->cell, cell_of(walk, address, size));
-    if (access->flags & SPAR_READ) argument->use.read = bytes_hull(argument->use.read, range);
-    if (!(access->flags & SPAR_WRITE)) return NULL;
+    if (access->flags & SPAR_READ)
+        argument->use.read = bytes_hull(argument->use.read, range);
+    if (!(access->flags & SPAR_WRITE))
+        return NULL;
     argument->use.written = bytes_hull(argument->use.written, range);
     if ((access->flags & SPAR_CERTAIN) && linear_is_constant(size) && size->constant > 0 &&
         bytes.low == unclipped.low && bytes.high == unclipped.high)
@@ -76,7 +87,8 @@ static const char *note_piece(struct survey *survey, const struct spar_access *a
 }
 
 bool fetch_value(const struct launch *launch, struct launch_argument *argument) {
-    if (is_written_earlier(launch, argument->fetched)) return false;
+    if (is_written_earlier(launch, argument->fetched))
+        return false;
     spar_host_access(argument->fetched.begin, bytes_in(argument->fetched), SPAR_HOST_READS);
     memcpy(&argument->value, (const void *)argument->fetched.begin, bytes_in(argument->fetched));
     return true;
@@ -102,10 +114,13 @@ static const char *note_access(struct survey *survey, const struct spar_access *
             if (access->flags & SPAR_UNSEEN_CALL)
                 return "it calls through a pointer to a function that its kernel lacks";
             const char *trouble = access->flags & SPAR_FETCH ? fetch(survey, access) : note_piece(survey, access);
-            if (trouble) return trouble;
+            if (trouble)
+                return trouble;
         }
-        if (walk->set.too_hard) return too_hard;
-        if (!walk_next_piece(walk)) return NULL;
+        if (walk->set.too_hard)
+            return too_hard;
+        if (!walk_next_piece(walk))
+            return NULL;
     }
     return too_hard;
 }
@@ -120,8 +135,10 @@ static size_t amount(struct walk *walk, int64_t formula) {
 static void note_atomic(struct survey *survey, const struct spar_access *access) {
     struct launch_argument *argument = &survey->launch->arguments[access->argument];
     unsigned size = (unsigned)(access->flags >> SPAR_ATOMIC_SIZE_SHIFT);
-    if (!(access->flags & SPAR_ATOMIC) || !(access->flags & SPAR_WRITE)) return;
-    if (size > argument->atomic_size) argument->atomic_size = size;
+    if (!(access->flags & SPAR_ATOMIC) || !(access->flags & SPAR_WRITE))
+        return;
+    if (size > argument->atomic_size)
+        argument->atomic_size = size;
     argument->does_more_than_add |= !(access->flags & SPAR_ADDS);
 }
 
@@ -140,7 +157,8 @@ static bool may_overwrite_fetched(const struct launch *launch) {
     for (int64_t i = 0; i < kernel->argument_count; i++) {
         struct byte_range fetched = launch->arguments[i].fetched;
         for (int64_t j = 0; bytes_in(fetched) && j < kernel->argument_count; j++)
-            if (j != kernel->arguments[i].base && bytes_overlap(fetched, launch->arguments[j].use.written)) return true;
+            if (j != kernel->arguments[i].base && bytes_overlap(fetched, launch->arguments[j].use.written))
+                return true;
     }
     return false;
 }
@@ -150,18 +168,24 @@ const char *find_ranges(const struct launch *launch) {
     struct survey survey; /* no initializer: it would clear every unused lattice */
     survey.launch = launch;
     survey.fills.count = survey.fetches = 0;
-    if (!(survey.walk = walk_create(launch))) return "memory is short";
+    if (!(survey.walk = walk_create(launch)))
+        return "memory is short";
     const char *trouble = NULL;
     for (int64_t i = 0; i < kernel->access_count && !trouble; i++) {
-        if (launch->footprint && !is_in_footprint(launch->loop, &kernel->accesses[i])) continue;
+        if (launch->footprint && !is_in_footprint(launch->loop, &kernel->accesses[i]))
+            continue;
         trouble = note_access(&survey, &kernel->accesses[i]);
         note_atomic(&survey, &kernel->accesses[i]);
     }
-    if (!trouble) note_sizes(&survey);
-    if (!trouble && launch->footprint) footprint_add_fills(launch->footprint, &survey.fills);
+    if (!trouble)
+        note_sizes(&survey);
+    if (!trouble && launch->footprint)
+        footprint_add_fills(launch->footprint, &survey.fills);
     free(survey.walk);
     for (int i = 0; i < kernel->argument_count; i++)
-        if (!launch->arguments[i].atomic_size) launch->arguments[i].use.filled = fills_longest(&survey.fills, i);
-    if (!trouble && may_overwrite_fetched(launch)) trouble = "it may overwrite a value that all its iterations read";
+        if (!launch->arguments[i].atomic_size)
+            launch->arguments[i].use.filled = fills_longest(&survey.fills, i);
+    if (!trouble && may_overwrite_fetched(launch))
+        trouble = "it may overwrite a value that all its iterations read";
     return trouble;
 }

@@ -27,11 +27,13 @@ static bool fetch_again(struct launch *launch, const bool *is_in_formulas) {
     int64_t order[count + 1];
     unsigned fetches = 0;
     for (int64_t i = 0; i < count; i++)
-        if (launch->arguments[i].fetch_number) order[launch->arguments[i].fetch_number - 1] = i, fetches++;
+        if (launch->arguments[i].fetch_number)
+            order[launch->arguments[i].fetch_number - 1] = i, fetches++;
     for (unsigned n = 0; n < fetches; n++) {
         struct launch_argument *argument = &launch->arguments[order[n]];
         uint64_t before = argument->value;
-        if (!fetch_value(launch, argument) || (is_in_formulas[order[n]] && argument->value != before)) return false;
+        if (!fetch_value(launch, argument) || (is_in_formulas[order[n]] && argument->value != before))
+            return false;
     }
     return true;
 }
@@ -44,11 +46,13 @@ bool recall_ranges(struct launch *launch, const uint64_t *values) {
     for (unsigned age = 1; age <= PAST_RUNS && !found; age++) {
         const struct past_run *run = record->runs[(record->run_count - age) % PAST_RUNS];
         found = run && is_alike(run, launch, values, record->is_in_formulas);
-        if (found) memcpy(launch->arguments, run->arguments, kernel->argument_count * sizeof *run->arguments);
+        if (found)
+            memcpy(launch->arguments, run->arguments, kernel->argument_count * sizeof *run->arguments);
     }
     lock_release(&record->runs_lock);
     for (int64_t i = 0; found && i < kernel->argument_count; i++)
-        if (kernel->arguments[i].source != SPAR_FROM_MEMORY) launch->arguments[i].value = values[i];
+        if (kernel->arguments[i].source != SPAR_FROM_MEMORY)
+            launch->arguments[i].value = values[i];
     return found && fetch_again(launch, record->is_in_formulas);
 }
 

@@ -9,14 +9,16 @@
 
 char *allocate_records(const struct spar_loop *loop, size_t count) {
     size_t size;
-    if (__builtin_mul_overflow(count, loop->record_size, &size)) return NULL;
+    if (__builtin_mul_overflow(count, loop->record_size, &size))
+        return NULL;
     /* A record's size is a multiple of its alignment.  */
     char *records = aligned_alloc(loop->record_size & -loop->record_size, size);
     return records ? memset(records, 0, size) : NULL;
 }
 
 bool keep_result(const struct spar_result *result, const char *record, void *context) {
-    if (!record[result->assigned]) return false;
+    if (!record[result->assigned])
+        return false;
     memcpy((char *)context + result->context_offset, record + result->value, result->size);
     return true;
 }
@@ -28,11 +30,13 @@ void keep_last_results(const struct spar_loop *loop, const char *records, size_t
 
 void report_failures(const struct spar_kernel *kernel, const unsigned char *failures) {
     for (int64_t i = 0; i < kernel->assertion_count; i++) {
-        if (!failures[i]) continue;
+        if (!failures[i])
+            continue;
         const struct spar_assertion *failed = &kernel->assertions[i];
         spar_host_access_all(SPAR_HOST_WRITES); /* for the program's handler, and for a debugger */
         shield_program(false);
-        if (!failed->text) abort();
+        if (!failed->text)
+            abort();
         __assert_fail(failed->text, failed->file, (unsigned)failed->line, failed->function);
     }
 }

@@ -43,15 +43,18 @@ static void gather(struct row_set *set, struct bindings *bindings, const struct 
     struct binding *all = &bindings->items[rows->argument], *table = &bindings->items[rows->places];
     size_t count = count_rows(bindings, rows);
     all->argument->value = all->argument->pointers.begin;
-    if (count == 0) return;
+    if (count == 0)
+        return;
     host_takes(bindings->table, with_siblings(all->argument->pointers, rows), SPAR_HOST_READS);
     for (size_t i = 0; i < count; i++) {
         struct byte_range row = row_at(all->argument, rows, i);
-        if (!bytes_in(row)) continue;
+        if (!bytes_in(row))
+            continue;
         LIST_APPEND(&set->rows, (struct row){row, &places[i], rows});
         all->reach = bytes_hull(all->reach, row);
     }
-    if (rows->flags & SPAR_WRITE) all->written = all->reach;
+    if (rows->flags & SPAR_WRITE)
+        all->written = all->reach;
     table->argument->value = (uintptr_t)places;
     table->reach = (struct byte_range){(uintptr_t)places, (uintptr_t)(places + count)};
     bindings->uses[rows->places].read = table->reach;
@@ -72,7 +75,8 @@ static bool changes_what_is_fixed(const struct row_set *set, const struct bindin
 bool rows_gather(struct row_set *set, struct bindings *bindings, struct spar_fault *fault) {
     const struct spar_kernel *kernel = bindings->items[0].launch->loop->kernel;
     size_t count = 0;
-    for (int64_t i = 0; i < kernel->rows_count; i++) count += count_rows(bindings, &kernel->rows[i]);
+    for (int64_t i = 0; i < kernel->rows_count; i++)
+        count += count_rows(bindings, &kernel->rows[i]);
     if (!(set->places = calloc(count + 1, sizeof *set->places)) ||
         !(set->uses = calloc(bindings->count + count, sizeof *set->uses)))
         return fault_out_of_memory(fault);
@@ -81,23 +85,28 @@ bool rows_gather(struct row_set *set, struct bindings *bindings, struct spar_fau
         gather(set, bindings, rows, places);
         places += count_rows(bindings, rows);
     }
-    if (set->rows.count > 0) qsort(set->rows.items, set->rows.count, sizeof *set->rows.items, by_address);
+    if (set->rows.count > 0)
+        qsort(set->rows.items, set->rows.count, sizeof *set->rows.items, by_address);
     bindings->uses = memcpy(set->uses, bindings->uses, bindings->count * sizeof *set->uses);
     for (size_t i = 0; i < set->rows.count; i++) {
         const struct row *row = &set->rows.items[i];
         struct memory_use *use = &bindings->uses[bindings->use_count++];
         *(row->described->flags & SPAR_WRITE ? &use->written : &use->read) = row->range;
     }
-    if (!changes_what_is_fixed(set, bindings)) return true;
+    if (!changes_what_is_fixed(set, bindings))
+        return true;
     snprintf(fault->text, sizeof fault->text, "a row that it writes holds a value that all its iterations read");
     return false;
 }
 
 bool rows_place(struct row_set *set, struct bindings *bindings, struct spar_fault *fault) {
-    if (set->rows.count == 0) return true;
+    if (set->rows.count == 0)
+        return true;
     struct byte_range *ranges = malloc(set->rows.count * sizeof *ranges);
-    if (!ranges) return fault_out_of_memory(fault);
-    for (size_t i = 0; i < set->rows.count; i++) ranges[i] = set->rows.items[i].range;
+    if (!ranges)
+        return fault_out_of_memory(fault);
+    for (size_t i = 0; i < set->rows.count; i++)
+        ranges[i] = set->rows.items[i].range;
     bool placed = table_place_together(bindings->table, ranges, set->rows.count, fault);
     free(ranges);
     for (size_t i = 0; placed && i < set->rows.count; i++) {

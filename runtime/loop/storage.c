@@ -22,14 +22,16 @@ enum {
 static const struct spar_storage *storage_of(const struct binding *binding) {
     const struct spar_kernel *kernel = binding->launch->loop->kernel;
     for (int64_t i = 0; i < kernel->storage_count; i++)
-        if (&kernel->arguments[kernel->storage[i].argument] == binding->described) return &kernel->storage[i];
+        if (&kernel->arguments[kernel->storage[i].argument] == binding->described)
+            return &kernel->storage[i];
     return NULL;
 }
 
 /* Slices are as aligned as anything of their size can need.  */
 static size_t slice_stride(const struct binding *binding) {
     size_t size = binding->argument->size, alignment = 1;
-    while (alignment < size && alignment < LARGEST_ALIGNMENT) alignment *= 2;
+    while (alignment < size && alignment < LARGEST_ALIGNMENT)
+        alignment *= 2;
     return size ? (size + alignment - 1) & -alignment : 1;
 }
 
@@ -43,9 +45,11 @@ size_t storage_most_owners(const struct bindings *bindings) {
     size_t most = SIZE_MAX, bytes = 0;
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         const struct spar_storage *storage = storage_of(binding);
-        if (!storage || storage->kind == SPAR_FOLDED) continue;
+        if (!storage || storage->kind == SPAR_FOLDED)
+            continue;
         bytes += slice_stride(binding);
-        if (storage->kind == SPAR_FOLDED_SLICES) most = smaller(most, most_folded_slices(binding));
+        if (storage->kind == SPAR_FOLDED_SLICES)
+            most = smaller(most, most_folded_slices(binding));
         if (storage->kind == SPAR_SLICES && storage->copy >= 0)
             most = smaller(most, smaller(MOST_MERGED_SLICES, MOST_MERGED_BYTES / slice_stride(binding)));
     }
@@ -54,7 +58,9 @@ size_t storage_most_owners(const struct bindings *bindings) {
     return most ? most : 1;
 }
 
-static size_t product(const size_t *sizes) { return sizes[0] * sizes[1] * sizes[2]; }
+static size_t product(const size_t *sizes) {
+    return sizes[0] * sizes[1] * sizes[2];
+}
 
 static size_t count_owners(const struct spar_grid *grid, const struct spar_layout *layout) {
     return product(layout->groups) * (grid->needs & SPAR_NEEDS_MEMBERS ? 1 : product(layout->group));
@@ -64,13 +70,15 @@ bool storage_take(struct bindings *bindings, const struct spar_grid *grid, const
                   struct spar_fault *fault) {
     for (struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         const struct spar_storage *storage = storage_of(binding);
-        if (!storage) continue;
+        if (!storage)
+            continue;
         size_t slices = (storage->kind == SPAR_FOLDED ? 0 : count_owners(grid, layout)) +
                         (storage->kind == SPAR_SLICES ? 0 : product(layout->groups));
         binding->offset = (int64_t)slice_stride(binding);
         binding->argument->value = binding->argument->size;
         binding->buffer = lane_take_buffer(&bindings->table->lane, slices * slice_stride(binding), fault);
-        if (!binding->buffer) return false;
+        if (!binding->buffer)
+            return false;
     }
     return true;
 }
@@ -78,25 +86,30 @@ bool storage_take(struct bindings *bindings, const struct spar_grid *grid, const
 /* Where owners outnumber the iterations, the last ones have had none.  */
 static size_t count_partials(const struct spar_storage *storage, const struct spar_grid *grid,
                              const struct spar_layout *layout) {
-    if (storage->kind != SPAR_SLICES) return product(layout->groups);
+    if (storage->kind != SPAR_SLICES)
+        return product(layout->groups);
     size_t owners = count_owners(grid, layout), iterations = 1;
-    for (unsigned d = 0; d < grid->rank; d++) iterations *= grid->size[d];
+    for (unsigned d = 0; d < grid->rank; d++)
+        iterations *= grid->size[d];
     return grid->needs & SPAR_NEEDS_STRETCHES ? smaller(owners, iterations) : owners;
 }
 
 static void merge_partials(struct copy_table *table, const struct binding *binding, const struct spar_copy *copy,
                            size_t count) {
     size_t stride = slice_stride(binding), size = binding->argument->size;
-    if (size == 0) return;
+    if (size == 0)
+        return;
     size_t bytes = (count * stride + LARGEST_ALIGNMENT - 1) & -(size_t)LARGEST_ALIGNMENT;
     unsigned char *partials = aligned_alloc(LARGEST_ALIGNMENT, bytes);
-    if (!partials) fatal("out of memory");
+    if (!partials)
+        fatal("out of memory");
     struct spar_fault fault;
     if (!download_parcels(&table->lane, &(struct parcel){partials, binding->buffer, .size = count * stride}, 1, &fault))
         report_lost_data(&fault);
     unsigned char *original = copy_address(copy, binding->launch->context);
     host_takes(table, (struct byte_range){(uintptr_t)original, (uintptr_t)original + size}, SPAR_HOST_WRITES);
-    for (size_t i = 0; i < count; i++) copy->merge(original, partials + i * stride, size);
+    for (size_t i = 0; i < count; i++)
+        copy->merge(original, partials + i * stride, size);
     free(partials);
 }
 
@@ -111,7 +124,8 @@ void storage_merge(struct bindings *bindings, const struct spar_grid *grid, cons
 
 void storage_release(struct bindings *bindings) {
     for (struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
-        if (binding->described->source != SPAR_FROM_STORAGE || !binding->buffer) continue;
+        if (binding->described->source != SPAR_FROM_STORAGE || !binding->buffer)
+            continue;
         lane_retire_buffer(&bindings->table->lane, binding->buffer);
         binding->buffer = NULL;
     }

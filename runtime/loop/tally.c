@@ -44,7 +44,8 @@ static struct loop_totals *totals_of(const struct spar_loop *loop, bool is_on_de
 void tally_loop(const struct spar_loop *loop, uint64_t iterations, int64_t start, bool is_on_device) {
     int64_t now = now_nanoseconds();
     trace_add((struct trace_event){"loop", loop->function, start, now, "iterations", iterations, false});
-    if (!keeps_statistics) return;
+    if (!keeps_statistics)
+        return;
     lock_statistics(LOOP_SECTION, write_loops);
     struct loop_totals *totals = totals_of(loop, is_on_device);
     totals->runs++;

@@ -19,10 +19,12 @@ struct lent_state {
 static void **lend_state(const struct spar_kernel *kernel) {
     static struct lent_state *_Atomic lent;
     for (struct lent_state *entry = lent; entry; entry = entry->next)
-        if (entry->descriptor == kernel && strcmp(entry->source, kernel->source) == 0) return &entry->state;
+        if (entry->descriptor == kernel && strcmp(entry->source, kernel->source) == 0)
+            return &entry->state;
     size_t size = strlen(kernel->source) + 1;
     struct lent_state *entry = malloc(sizeof *entry + size);
-    if (!entry) fatal("out of memory");
+    if (!entry)
+        fatal("out of memory");
     *entry = (struct lent_state){lent, kernel, NULL};
     memcpy(entry->source, kernel->source, size);
     while (!atomic_compare_exchange_weak(&lent, &entry->next, entry)) {}
@@ -30,8 +32,10 @@ static void **lend_state(const struct spar_kernel *kernel) {
 }
 
 const struct spar_loop *upgrade_loop(const struct spar_loop *loop, struct upgraded_loop *room) {
-    if (loop->version == SPAR_LOOP_VERSION || loop->version == SPAR_DISTRIBUTED_LOOP_VERSION) return loop;
-    if (loop->version != 1) fatal("this program was compiled by a newer SPar than its libspar; update libspar");
+    if (loop->version == SPAR_LOOP_VERSION || loop->version == SPAR_DISTRIBUTED_LOOP_VERSION)
+        return loop;
+    if (loop->version != 1)
+        fatal("this program was compiled by a newer SPar than its libspar; update libspar");
     *room = (struct upgraded_loop){0};
     memcpy(&room->loop, loop, offsetof(struct spar_loop, copies));
     if (loop->kernel) {

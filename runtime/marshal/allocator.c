@@ -23,18 +23,23 @@ __attribute__((weak)) int __sanitizer_install_malloc_and_free_hooks(void (*alloc
                                                                     void (*freed)(const volatile void *));
 
 static void *noted(void *start, size_t size, unsigned flags) {
-    if (start) heap_note(start, size, flags);
+    if (start)
+        heap_note(start, size, flags);
     return start;
 }
 
-static void *cleared(void *start, size_t size) { return start ? memset(start, 0, smaller(size, CLEARED_BYTES)) : NULL; }
+static void *cleared(void *start, size_t size) {
+    return start ? memset(start, 0, smaller(size, CLEARED_BYTES)) : NULL;
+}
 
 static void note_sanitized(const volatile void *start, size_t size) {
-    if (heap_is_watched) noted(cleared((void *)start, size), size, HEAP_ALIGNED);
+    if (heap_is_watched)
+        noted(cleared((void *)start, size), size, HEAP_ALIGNED);
 }
 
 static void forget_sanitized(const volatile void *start) {
-    if (heap_is_watched) heap_forget((void *)start, false);
+    if (heap_is_watched)
+        heap_forget((void *)start, false);
 }
 
 bool watch_allocator(void) {
@@ -52,14 +57,16 @@ bool watch_allocator(void) {
 #if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
 
 void *malloc(size_t size) {
-    if (!heap_is_watched) return LIBC(malloc)(size);
+    if (!heap_is_watched)
+        return LIBC(malloc)(size);
     return noted(cleared(LIBC(malloc)(larger(size, LEAST_BYTES)), size), size, 0);
 }
 
 /* Older versions of dlsym call this, and make do without. */
 static void *next_calloc(size_t count, size_t size) {
     static _Thread_local volatile bool is_inside __attribute__((tls_model("initial-exec")));
-    if (is_inside) return NULL;
+    if (is_inside)
+        return NULL;
     is_inside = true;
     __typeof__(&calloc) next = LIBC(calloc);
     is_inside = false;
@@ -68,28 +75,35 @@ static void *next_calloc(size_t count, size_t size) {
 
 void *calloc(size_t count, size_t size) {
     size_t bytes;
-    if (!heap_is_watched || __builtin_mul_overflow(count, size, &bytes)) return next_calloc(count, size);
+    if (!heap_is_watched || __builtin_mul_overflow(count, size, &bytes))
+        return next_calloc(count, size);
     return noted(next_calloc(1, larger(bytes, LEAST_BYTES)), bytes, 0);
 }
 
 void free(void *start) {
-    if (!heap_is_watched || heap_forget(start, true)) LIBC(free)(start);
+    if (!heap_is_watched || heap_forget(start, true))
+        LIBC(free)(start);
 }
 
 void *realloc(void *start, size_t size) {
-    if (!heap_is_watched) return LIBC(realloc)(start, size);
-    if (!start) return malloc(size);
-    if (!size) return free(start), NULL;
+    if (!heap_is_watched)
+        return LIBC(realloc)(start, size);
+    if (!start)
+        return malloc(size);
+    if (!size)
+        return free(start), NULL;
     struct heap_block old;
     bool is_known = heap_find(start, &old) && old.start == start && !(old.flags & HEAP_FREED);
     if (is_known && old.flags & HEAP_HELD) {
         void *moved = malloc(size);
-        if (moved) memcpy(moved, start, smaller(size, old.size)), heap_forget(start, true);
+        if (moved)
+            memcpy(moved, start, smaller(size, old.size)), heap_forget(start, true);
         return moved;
     }
     heap_forget(start, false);
     void *moved = LIBC(realloc)(start, larger(size, LEAST_BYTES));
-    if (!moved) noted(start, is_known ? old.size : malloc_usable_size(start), 0);
+    if (!moved)
+        noted(start, is_known ? old.size : malloc_usable_size(start), 0);
     return noted(moved, size, 0);
 }
 
@@ -97,15 +111,22 @@ static void *aligned(void *start, size_t size) {
     return heap_is_watched ? noted(cleared(start, size), size, HEAP_ALIGNED) : start;
 }
 
-void *memalign(size_t alignment, size_t size) { return aligned(LIBC(memalign)(alignment, size), size); }
+void *memalign(size_t alignment, size_t size) {
+    return aligned(LIBC(memalign)(alignment, size), size);
+}
 
-void *aligned_alloc(size_t alignment, size_t size) { return aligned(LIBC(aligned_alloc)(alignment, size), size); }
+void *aligned_alloc(size_t alignment, size_t size) {
+    return aligned(LIBC(aligned_alloc)(alignment, size), size);
+}
 
-void *valloc(size_t size) { return aligned(LIBC(valloc)(size), size); }
+void *valloc(size_t size) {
+    return aligned(LIBC(valloc)(size), size);
+}
 
 int posix_memalign(void **start, size_t alignment, size_t size) {
     int status = LIBC(posix_memalign)(start, alignment, size);
-    if (status == 0) aligned(*start, size);
+    if (status == 0)
+        aligned(*start, size);
     return status;
 }
 

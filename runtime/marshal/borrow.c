@@ -5,19 +5,25 @@
 #include "marshal/codecs.h"
 
 /* Memory in the middle of an allocation keeps its place in a word.  Nobody frees that. */
-static size_t lead_of(const struct wire_block *lent) { return lent->home % WORD_BYTES; }
+static size_t lead_of(const struct wire_block *lent) {
+    return lent->home % WORD_BYTES;
+}
 
 static char *within(const struct letter *letter, char *start, size_t size, uint64_t offset, uint64_t bytes) {
-    if (!start || offset > size || bytes > size - offset) letter_is_damaged(letter);
+    if (!start || offset > size || bytes > size - offset)
+        letter_is_damaged(letter);
     return start + offset;
 }
 
 static char *find_room(const struct letter *letter, const struct wire_block *lent, const struct loan *loan,
                        const struct landing *landing) {
     switch (lent->place) {
-    case PLACE_FRAME: return within(letter, loan->frame, loan->frame_bytes, lent->home - loan->lent.frame, lent->bytes);
-    case PLACE_CONTEXT: return within(letter, loan->context, landing->context_bytes, lent->detail, lent->bytes);
-    case PLACE_STATIC: return within(letter, image_address(lent->detail, lent->bytes), 0, 0, 0);
+    case PLACE_FRAME:
+        return within(letter, loan->frame, loan->frame_bytes, lent->home - loan->lent.frame, lent->bytes);
+    case PLACE_CONTEXT:
+        return within(letter, loan->context, landing->context_bytes, lent->detail, lent->bytes);
+    case PLACE_STATIC:
+        return within(letter, image_address(lent->detail, lent->bytes), 0, 0, 0);
     default:
         if (lent->place != PLACE_HEAP || lent->bytes > lent->detail || lent->detail > MOST_BYTES)
             letter_is_damaged(letter);
@@ -46,7 +52,8 @@ static void borrow_block(struct ledger *ledger, const struct loan *loan, const s
 
 static char *in_block(const struct ledger *ledger, const struct loan *loan, int64_t number, uint64_t offset,
                       uint64_t bytes) {
-    if (number < 0 || number >= loan->lent.blocks) letter_is_damaged(ledger->letter);
+    if (number < 0 || number >= loan->lent.blocks)
+        letter_is_damaged(ledger->letter);
     const struct borrowed *block = &ledger->blocks.items[loan->first_block + (size_t)number];
     return within(ledger->letter, block->local, block->lent.bytes, offset, bytes);
 }
@@ -60,7 +67,8 @@ struct loan *borrow(struct ledger *ledger, struct landing landing) {
                           .frame_bytes = landing.frame_bytes,
                           .first_block = ledger->blocks.count,
                           .first_value = ledger->values.count};
-    for (uint32_t i = 0; i < loan->lent.blocks; i++) borrow_block(ledger, loan, &landing);
+    for (uint32_t i = 0; i < loan->lent.blocks; i++)
+        borrow_block(ledger, loan, &landing);
     loan->position = letter->position;
     letter_take(letter, loan->lent.links, sizeof(struct wire_link));
     for (uint32_t i = 0; i < loan->lent.regions; i++) {
@@ -93,7 +101,8 @@ static uint64_t find_in_state(const struct ledger *ledger, const struct ledger *
         size_t middle = (low + high) / 2;
         *(state->blocks.items[middle].lent.home <= home ? &low : &high) = middle;
     }
-    if (!high) letter_is_damaged(ledger->letter);
+    if (!high)
+        letter_is_damaged(ledger->letter);
     const struct borrowed *block = &state->blocks.items[low];
     return (uintptr_t)within(ledger->letter, block->local, block->lent.bytes, home - block->lent.home, 0);
 }
@@ -101,9 +110,12 @@ static uint64_t find_in_state(const struct ledger *ledger, const struct ledger *
 uint64_t local_value(const struct ledger *ledger, const struct loan *loan, const struct ledger *state,
                      const struct wire_link *link) {
     switch (link->target) {
-    case UNFOLLOWED: return link->value | AWAY_BITS;
-    case IN_STATE: return find_in_state(ledger, state, link->value);
-    case IN_IMAGE: return (uintptr_t)within(ledger->letter, image_address(link->value, 0), 0, 0, 0);
+    case UNFOLLOWED:
+        return link->value | AWAY_BITS;
+    case IN_STATE:
+        return find_in_state(ledger, state, link->value);
+    case IN_IMAGE:
+        return (uintptr_t)within(ledger->letter, image_address(link->value, 0), 0, 0, 0);
     default:
         in_block(ledger, loan, link->target, 0, 0);
         uint64_t home = ledger->blocks.items[loan->first_block + (size_t)link->target].lent.home;
@@ -134,20 +146,26 @@ void open_loan(struct ledger *ledger, struct loan *loan, const struct ledger *st
 }
 
 void ledger_adopt(struct ledger *ledger) {
-    LIST_EACH (start, &ledger->unpacked) heap_let_go(*start, false);
+    LIST_EACH (start, &ledger->unpacked)
+        heap_let_go(*start, false);
     LIST_EACH (block, &ledger->blocks)
-        if (block->lent.place == PLACE_HEAP) heap_let_go(block->local - lead_of(&block->lent), false);
+        if (block->lent.place == PLACE_HEAP)
+            heap_let_go(block->local - lead_of(&block->lent), false);
     ledger->loans.count = ledger->blocks.count = ledger->values.count = ledger->unpacked.count = 0;
 }
 
 void ledger_clear(struct ledger *ledger) {
-    LIST_EACH (start, &ledger->unpacked) heap_let_go(*start, true);
-    LIST_EACH (start, &ledger->given) heap_let_go(*start, true);
+    LIST_EACH (start, &ledger->unpacked)
+        heap_let_go(*start, true);
+    LIST_EACH (start, &ledger->given)
+        heap_let_go(*start, true);
     LIST_EACH (block, &ledger->blocks) {
-        if (block->replaced) memcpy(block->local, block->replaced, block->lent.bytes), free(block->replaced);
+        if (block->replaced)
+            memcpy(block->local, block->replaced, block->lent.bytes), free(block->replaced);
         if (!block->lent.is_unset && is_annexed(block->lent.bytes) && block->received != block->local)
             free(block->received);
-        if (block->lent.place == PLACE_HEAP) heap_let_go(block->local - lead_of(&block->lent), true);
+        if (block->lent.place == PLACE_HEAP)
+            heap_let_go(block->local - lead_of(&block->lent), true);
     }
     ledger->loans.count = ledger->blocks.count = ledger->values.count = 0;
     ledger->unpacked.count = ledger->given.count = 0;

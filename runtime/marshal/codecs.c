@@ -12,7 +12,8 @@ uint64_t type_reference(const struct spar_type *type) {
 
 const struct spar_type *type_at(const struct letter *letter, uint64_t reference) {
     const struct spar_type *type = image_address(reference, sizeof *type);
-    if (!type) letter_is_damaged(letter);
+    if (!type)
+        letter_is_damaged(letter);
     return type;
 }
 
@@ -20,7 +21,8 @@ static size_t pack(struct letter *letter, const struct spar_type *type, const vo
     letter_reserve(letter, letter->size + FIRST_ROOM);
     size_t room = (letter->room - letter->size) & -(size_t)WORD_BYTES;
     size_t bytes = type->pack(value, letter->bytes + letter->size, room);
-    if (bytes > MOST_BYTES) fatal("the pack function of a spar_codec asks for %zu bytes, which overflows", bytes);
+    if (bytes > MOST_BYTES)
+        fatal("the pack function of a spar_codec asks for %zu bytes, which overflows", bytes);
     if (bytes > room) {
         letter_reserve(letter, 2 * (letter->size + bytes));
         if (type->pack(value, letter->bytes + letter->size, bytes) != bytes)
@@ -43,7 +45,8 @@ const struct wire_coded *take_coded(struct letter *letter, const struct spar_typ
     const struct wire_coded *record = LETTER_TAKE(letter, struct wire_coded, 1);
     letter_take(letter, record->bytes, 1);
     *type = type_at(letter, record->type);
-    if (!(*type)->unpack) letter_is_damaged(letter);
+    if (!(*type)->unpack)
+        letter_is_damaged(letter);
     return record;
 }
 

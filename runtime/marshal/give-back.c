@@ -22,15 +22,21 @@ struct rewrite {
 };
 
 /* A visit's holder is the number of a fresh block, or this of a borrowed one's. */
-static int borrowed_holder(size_t number) { return -1 - (int)number; }
+static int borrowed_holder(size_t number) {
+    return -1 - (int)number;
+}
 
-static struct giver *giver_of(struct survey *survey) { return (struct giver *)survey; }
+static struct giver *giver_of(struct survey *survey) {
+    return (struct giver *)survey;
+}
 
 static struct borrowed *first_block(const struct giver *giver) {
     return giver->ledger->blocks.items + giver->loan->first_block;
 }
 
-static struct borrowed *block_of(const struct giver *giver, int holder) { return first_block(giver) + (-1 - holder); }
+static struct borrowed *block_of(const struct giver *giver, int holder) {
+    return first_block(giver) + (-1 - holder);
+}
 
 static uint64_t home_of(const struct borrowed *block, const char *local) {
     return block->lent.home + (uint64_t)(local - block->local);
@@ -51,8 +57,10 @@ static int compare_blocks(const void *first, const void *second) {
 
 void index_blocks(block_index *index, const struct ledger *ledger, const struct loan *loan) {
     index->count = 0;
-    for (size_t i = 0; i < loan->lent.blocks; i++) LIST_APPEND(index, &ledger->blocks.items[loan->first_block + i]);
-    if (index->count > MOST_UNSORTED_BLOCKS) qsort(index->items, index->count, sizeof *index->items, compare_blocks);
+    for (size_t i = 0; i < loan->lent.blocks; i++)
+        LIST_APPEND(index, &ledger->blocks.items[loan->first_block + i]);
+    if (index->count > MOST_UNSORTED_BLOCKS)
+        qsort(index->items, index->count, sizeof *index->items, compare_blocks);
 }
 
 /* Prefers a block that the address lies in to one that it lies just past. */
@@ -74,11 +82,14 @@ static struct borrowed *find_block(const block_index *index, const char *address
 
 /* The part may have raised a count, or put pointers into elements that it has added. */
 static void enter_borrowed(struct giver *giver, const struct spar_slot *slot, char *start, struct borrowed *block) {
-    if (!block->lent.is_writable || slot->flags & SPAR_SLOT_VIEW || is_freed(block)) return;
+    if (!block->lent.is_writable || slot->flags & SPAR_SLOT_VIEW || is_freed(block))
+        return;
     size_t offset = (size_t)(start - block->local), left = room_of(block) - offset, size = slot->element->size;
     size_t count = slot->count ? slot_count(slot, &giver->survey.scope) : 1, bytes = count * size;
-    if (count == 1 && size <= left) bytes = element_bytes(slot->element, start, &giver->survey.scope);
-    if (bytes > left && (!slot->count && size > left)) return;
+    if (count == 1 && size <= left)
+        bytes = element_bytes(slot->element, start, &giver->survey.scope);
+    if (bytes > left && (!slot->count && size > left))
+        return;
     if (bytes > left)
         fatal(
             "a stage has raised the spar_len of '%s' to %zu bytes, past the %zu that were sent; make it count all the "
@@ -105,7 +116,8 @@ static void enter_fresh(struct giver *giver, const struct spar_slot *slot, char 
     if (is_new) {
         LIST_APPEND(&giver->fresh, (struct fresh){base, {.room = is_given ? memory->block.size : 0}, is_given});
         *number = giver->fresh.count;
-        if (is_given) heap_hold(base); /* another item that points there gets a copy */
+        if (is_given)
+            heap_hold(base); /* another item that points there gets a copy */
     }
     link->target = (int32_t)*number - 1;
     link->value = (uint64_t)(start - base);
@@ -129,12 +141,14 @@ static void trace(struct giver *giver, const struct spar_slot *slot, char *start
     struct borrowed *block = find_block(&giver->own, start);
     const struct borrowed *in_state = find_block(giver->state, start);
     if (block && !(in_state && in_state->local == start)) {
-        if (has_elements) enter_borrowed(giver, slot, start, block);
+        if (has_elements)
+            enter_borrowed(giver, slot, start, block);
         link->value = home_of(block, start);
         return;
     }
     struct memory memory;
-    if (!in_state) locate(&giver->survey, start, &memory);
+    if (!in_state)
+        locate(&giver->survey, start, &memory);
     if (in_state)
         link->value = home_of(in_state, start);
     else if (memory.kind == MEMORY_FRAME)
@@ -174,7 +188,8 @@ static void meet_pointer(struct survey *survey, const struct spar_type *type, co
 
 static void meet_coded(struct survey *survey, const struct spar_type *type, char *value, int holder) {
     size_t *is_known = map_at(&survey->seen, (uintptr_t)value, 0);
-    if (!*is_known) LIST_APPEND(&giver_of(survey)->values, (struct visit){value, type, 1, holder});
+    if (!*is_known)
+        LIST_APPEND(&giver_of(survey)->values, (struct visit){value, type, 1, holder});
     *is_known = true;
 }
 
@@ -190,7 +205,8 @@ static void survey_loan(struct giver *giver, const struct giving *how) {
     survey_begin(&giver->survey, loan->frame, loan->frame_bytes, loan->context);
     for (const struct wire_region *region = regions; region < regions + loan->lent.regions; region++) {
         const struct borrowed *block = first_block(giver) + region->block;
-        if (!block->lent.is_writable || is_freed(block)) continue;
+        if (!block->lent.is_writable || is_freed(block))
+            continue;
         struct visit visit = {block->local + region->offset, type_at(giver->ledger->letter, region->type),
                               region->count, borrowed_holder(region->block)};
         survey_add(&giver->survey, visit);
@@ -200,7 +216,8 @@ static void survey_loan(struct giver *giver, const struct giving *how) {
         visit.holder = borrowed_holder(loan->lent.blocks - how->extra_count + i);
         survey_add(&giver->survey, visit);
     }
-    if (!giver->survey.visits.count) return;
+    if (!giver->survey.visits.count)
+        return;
     index_blocks(&giver->own, giver->ledger, loan);
     survey_walk(&giver->survey);
 }
@@ -223,7 +240,8 @@ static uint32_t pack_values(struct giver *giver, struct letter *packed) {
         place_in(giver, value->holder, value->start, &record.holder, &record.offset);
         add_coded(packed, record, value->type, value->start);
         const struct wire_coded *made = (const struct wire_coded *)(packed->bytes + start);
-        if (lent) lent->is_packed = true;
+        if (lent)
+            lent->is_packed = true;
         if (lent && made->bytes == lent->record->bytes && !memcmp(made + 1, lent->record + 1, made->bytes))
             packed->size = start;
         else
@@ -231,7 +249,8 @@ static uint32_t pack_values(struct giver *giver, struct letter *packed) {
     }
     LIST_EACH (value, &giver->values) {
         bool is_ours = value->holder < 0 || giver->fresh.items[value->holder].is_given;
-        if (is_ours && value->type->release) value->type->release(value->start);
+        if (is_ours && value->type->release)
+            value->type->release(value->start);
     }
     return count;
 }
@@ -264,19 +283,22 @@ static void restore_pointers(struct giver *giver, const struct giving *how) {
     const struct wire_link *links = lent_links(giver);
     for (const struct wire_link *link = links; link < links + giver->loan->lent.links; link++) {
         const struct borrowed *block = first_block(giver) + link->holder;
-        if (!block->lent.is_writable || is_freed(block)) continue;
+        if (!block->lent.is_writable || is_freed(block))
+            continue;
         char *place = block->local + link->offset;
         if ((uintptr_t)read_pointer(place) == local_value(giver->ledger, giver->loan, how->state, link))
             memcpy(place, block->received + link->offset, sizeof(uintptr_t));
     }
-    LIST_EACH (rewrite, &giver->rewrites) write_pointer(rewrite->place, rewrite->value);
+    LIST_EACH (rewrite, &giver->rewrites)
+        write_pointer(rewrite->place, rewrite->value);
 }
 
 static uint32_t write_patches(const struct borrowed *block, bool is_exact, struct letter *reply) {
     size_t compared = block->lent.is_unset ? 0 : block->lent.bytes;
     uint32_t count = add_patches(reply, block->lent.home, block->received, block->local, compared,
                                  is_exact && block->lent.place != PLACE_FRAME);
-    if (block->grown == compared) return count;
+    if (block->grown == compared)
+        return count;
     add_whole_patch(reply, block->lent.home + compared, block->local + compared, block->grown - compared);
     return count + 1;
 }
@@ -285,7 +307,8 @@ void give_back(struct giver *giver, struct ledger *ledger, const struct loan *lo
                struct letter *reply) {
     giver->ledger = ledger, giver->loan = loan, giver->state = how->state_index;
     giver->fresh.count = giver->links.count = giver->rewrites.count = giver->values.count = 0;
-    if (giver->fresh_numbers.count) map_clear(&giver->fresh_numbers);
+    if (giver->fresh_numbers.count)
+        map_clear(&giver->fresh_numbers);
     survey_loan(giver, how);
     struct letter packed = {0};
     struct wire_return counts = {.fresh = (uint32_t)giver->fresh.count, .links = (uint32_t)giver->links.count};
@@ -298,16 +321,22 @@ void give_back(struct giver *giver, struct ledger *ledger, const struct loan *lo
     LIST_EACH (fresh, &giver->fresh) {
         *(struct wire_fresh *)letter_add(reply, sizeof fresh->sent) = fresh->sent;
         letter_add_buffer(reply, fresh->start, fresh->sent.bytes);
-        if (fresh->is_given) LIST_APPEND(&ledger->given, fresh->start);
+        if (fresh->is_given)
+            LIST_APPEND(&ledger->given, fresh->start);
     }
     const struct borrowed *blocks = first_block(giver), *end = blocks + loan->lent.blocks;
     for (const struct borrowed *block = blocks; block < end; block++)
-        if (block->lent.is_writable && !is_freed(block)) counts.patches += write_patches(block, how->is_exact, reply);
-    LIST_EACH (link, &giver->links) *(struct wire_link *)letter_add(reply, sizeof *link) = *link;
-    if (packed.size) memcpy(letter_add(reply, packed.size), packed.bytes, packed.size);
-    if (packed.bytes) letter_release(&packed);
+        if (block->lent.is_writable && !is_freed(block))
+            counts.patches += write_patches(block, how->is_exact, reply);
+    LIST_EACH (link, &giver->links)
+        *(struct wire_link *)letter_add(reply, sizeof *link) = *link;
+    if (packed.size)
+        memcpy(letter_add(reply, packed.size), packed.bytes, packed.size);
+    if (packed.bytes)
+        letter_release(&packed);
     for (const struct borrowed *block = blocks; block < end; block++)
-        if (is_freed(block)) LETTER_PUT(reply, uint64_t, block->lent.home), counts.frees++;
+        if (is_freed(block))
+            LETTER_PUT(reply, uint64_t, block->lent.home), counts.frees++;
     memcpy(reply->bytes + header, &counts, sizeof counts);
 }
 

@@ -52,20 +52,27 @@ static mark *find_mark(uintptr_t address) {
 
 static mark *make_mark(uintptr_t address) {
     mark *found = find_mark(address);
-    if (found || (uint64_t)address >> ADDRESS_BITS) return found;
+    if (found || (uint64_t)address >> ADDRESS_BITS)
+        return found;
     size_t bytes = sizeof(mark) << (LEAF_BITS - GRAIN_BITS);
     mark *leaf = reserve(bytes), *none = NULL;
-    if (!atomic_compare_exchange_strong(&leaves[address >> LEAF_BITS], &none, leaf)) munmap(leaf, bytes);
+    if (!atomic_compare_exchange_strong(&leaves[address >> LEAF_BITS], &none, leaf))
+        munmap(leaf, bytes);
     return find_mark(address);
 }
 
-static unsigned read_mark(const mark *place) { return place ? atomic_load_explicit(place, memory_order_relaxed) : 0; }
-
-static void write_mark(mark *place, unsigned value) {
-    if (place) atomic_store_explicit(place, (uint16_t)value, memory_order_relaxed);
+static unsigned read_mark(const mark *place) {
+    return place ? atomic_load_explicit(place, memory_order_relaxed) : 0;
 }
 
-static unsigned mark_of(const void *start) { return read_mark(find_mark((uintptr_t)start)); }
+static void write_mark(mark *place, unsigned value) {
+    if (place)
+        atomic_store_explicit(place, (uint16_t)value, memory_order_relaxed);
+}
+
+static unsigned mark_of(const void *start) {
+    return read_mark(find_mark((uintptr_t)start));
+}
 
 static int compare_extents(const void *first, const void *second) {
     const struct extent *a = first, *b = second;
@@ -76,7 +83,8 @@ static int compare_extents(const void *first, const void *second) {
 static void add_large(char *start, size_t size) {
     int saved_errno = errno;
     struct extent *extent = malloc(sizeof *extent);
-    if (extent) *extent = extent_of(start, size);
+    if (extent)
+        *extent = extent_of(start, size);
     lock_acquire(&large_lock);
     struct extent **found = NULL;
     while (extent && (found = tsearch(extent, &large_blocks, compare_extents)) && *found != extent) {
@@ -85,7 +93,8 @@ static void add_large(char *start, size_t size) {
         free(stale);
     }
     lock_release(&large_lock);
-    if (!found) free(extent);
+    if (!found)
+        free(extent);
     errno = saved_errno;
 }
 
@@ -96,16 +105,21 @@ static bool find_large(const char *address, bool removes, struct heap_block *res
     if (found)
         *result = (struct heap_block){(char *)~found->start, found->start - found->end,
                                       mark_of((char *)~found->start) & ~SIZE_MASK};
-    if (found && removes) tdelete(&key, &large_blocks, compare_extents);
+    if (found && removes)
+        tdelete(&key, &large_blocks, compare_extents);
     lock_release(&large_lock);
-    if (removes) free(found);
+    if (removes)
+        free(found);
     return node;
 }
 
-static void stop_watching(void) { heap_is_watched = false; }
+static void stop_watching(void) {
+    heap_is_watched = false;
+}
 
 void heap_watch(void) {
-    if (leaves) return;
+    if (leaves)
+        return;
     leaves = reserve(sizeof *leaves << (ADDRESS_BITS - LEAF_BITS));
     pthread_atfork(NULL, NULL, stop_watching);
     heap_is_watched = true;
@@ -115,10 +129,13 @@ void heap_note(void *start, size_t size, unsigned flags) {
     bool is_large = size + 1 >= LARGE;
     write_mark(make_mark((uintptr_t)start), flags | (is_large ? LARGE : (unsigned)size + 1));
     block_list *log = current_log;
-    if (!is_large && !log) return;
+    if (!is_large && !log)
+        return;
     current_log = NULL;
-    if (is_large) add_large(start, size);
-    if (log) LIST_APPEND(log, start);
+    if (is_large)
+        add_large(start, size);
+    if (log)
+        LIST_APPEND(log, start);
     current_log = log;
 }
 
@@ -129,17 +146,21 @@ bool heap_forget(void *start, bool can_stay) {
         write_mark(place, value | HEAP_FREED);
         return false;
     }
-    if ((value & SIZE_MASK) == LARGE) find_large(start, true, &(struct heap_block){0});
-    if (value) write_mark(place, HEAP_FREED);
+    if ((value & SIZE_MASK) == LARGE)
+        find_large(start, true, &(struct heap_block){0});
+    if (value)
+        write_mark(place, HEAP_FREED);
     return true;
 }
 
 static bool find_small(uintptr_t address, struct heap_block *found) {
     for (uintptr_t start = address & -(uintptr_t)GRAIN; address - start < LARGE; start -= GRAIN) {
         const mark *place = find_mark(start);
-        if (!place) return false;
+        if (!place)
+            return false;
         unsigned value = read_mark(place), size = (value & SIZE_MASK) - 1;
-        if (!(value & SIZE_MASK)) continue;
+        if (!(value & SIZE_MASK))
+            continue;
         *found = (struct heap_block){(char *)start, size, value & ~SIZE_MASK};
         return size + 1 != LARGE && address - start <= size;
     }
@@ -148,7 +169,8 @@ static bool find_small(uintptr_t address, struct heap_block *found) {
 
 bool heap_find(const void *address, struct heap_block *found) {
     unsigned value = (uintptr_t)address % GRAIN ? 0 : mark_of(address), size = value & SIZE_MASK;
-    if (size && size != LARGE) return find_small((uintptr_t)address, found);
+    if (size && size != LARGE)
+        return find_small((uintptr_t)address, found);
     if (find_large(address, false, found) || find_small((uintptr_t)address, found) ||
         find_large((const char *)address - 1, false, found))
         return true;
@@ -162,29 +184,39 @@ void *heap_allocate(size_t size, size_t alignment) {
         memory = malloc(size);
     else if (posix_memalign(&memory, alignment, size) != 0)
         memory = NULL;
-    if (!memory) fatal("out of memory for %zu bytes that another rank sends", size);
+    if (!memory)
+        fatal("out of memory for %zu bytes that another rank sends", size);
     return memory;
 }
 
-void heap_add_flag(void *start, enum heap_flag flag) { write_mark(find_mark((uintptr_t)start), mark_of(start) | flag); }
+void heap_add_flag(void *start, enum heap_flag flag) {
+    write_mark(find_mark((uintptr_t)start), mark_of(start) | flag);
+}
 
-bool heap_was_freed(const void *start) { return (mark_of(start) & (HEAP_HELD | HEAP_FREED)) != HEAP_HELD; }
+bool heap_was_freed(const void *start) {
+    return (mark_of(start) & (HEAP_HELD | HEAP_FREED)) != HEAP_HELD;
+}
 
 void heap_let_go(void *start, bool frees_live_block) {
     unsigned value = mark_of(start);
-    if (!(value & HEAP_HELD)) return; /* a sanitizer's free does not wait */
+    if (!(value & HEAP_HELD))
+        return; /* a sanitizer's free does not wait */
     write_mark(find_mark((uintptr_t)start), value & ~(HEAP_HELD | HEAP_FREED));
-    if (frees_live_block || value & HEAP_FREED) free(start);
+    if (frees_live_block || value & HEAP_FREED)
+        free(start);
 }
 
-void heap_start_log(block_list *log) { current_log = log; }
+void heap_start_log(block_list *log) {
+    current_log = log;
+}
 
 void heap_end_log(size_t first) {
     block_list *log = current_log;
     current_log = NULL;
     size_t kept = first;
     for (size_t i = first; i < log->count; i++) {
-        if (mark_of(log->items[i]) & (HEAP_HELD | HEAP_FREED)) continue;
+        if (mark_of(log->items[i]) & (HEAP_HELD | HEAP_FREED))
+            continue;
         heap_hold(log->items[i]);
         log->items[kept++] = log->items[i];
     }

@@ -38,7 +38,9 @@ void *heap_allocate(size_t size, size_t alignment);
 
 void heap_add_flag(void *start, enum heap_flag flag);
 
-static inline void heap_hold(void *start) { heap_add_flag(start, HEAP_HELD); }
+static inline void heap_hold(void *start) {
+    heap_add_flag(start, HEAP_HELD);
+}
 
 /* Of a block that was held. */
 bool heap_was_freed(const void *start);

@@ -20,7 +20,8 @@ static LIST_OF(struct image) by_address;
 static LIST_OF(const struct image *) by_number;
 
 __attribute__((no_sanitize("address"))) static uint64_t add_to_hash(uint64_t hash, uintptr_t start, size_t bytes) {
-    for (size_t i = 0; i < bytes; i++) hash = (hash ^ ((const unsigned char *)start)[i]) * UINT64_C(0x100000001b3);
+    for (size_t i = 0; i < bytes; i++)
+        hash = (hash ^ ((const unsigned char *)start)[i]) * UINT64_C(0x100000001b3);
     return hash;
 }
 
@@ -29,7 +30,8 @@ static uint64_t hash_build_id(uintptr_t notes, const ElfW(Phdr) * segment) {
     for (size_t offset = 0; offset + sizeof(ElfW(Nhdr)) <= segment->p_memsz;) {
         const ElfW(Nhdr) *note = (const void *)(notes + offset);
         offset = round_up(offset + sizeof *note + note->n_namesz, alignment);
-        if (note->n_type == NT_GNU_BUILD_ID) return add_to_hash(1, notes + offset, note->n_descsz);
+        if (note->n_type == NT_GNU_BUILD_ID)
+            return add_to_hash(1, notes + offset, note->n_descsz);
         offset = round_up(offset + note->n_descsz, alignment);
     }
     return 0;
@@ -39,8 +41,10 @@ static uint64_t identify(const struct dl_phdr_info *object) {
     const ElfW(Phdr) *first = object->dlpi_phdr, *end = first + object->dlpi_phnum;
     uint64_t hash = 0;
     for (const ElfW(Phdr) *segment = first; segment < end && !hash; segment++)
-        if (segment->p_type == PT_NOTE) hash = hash_build_id(object->dlpi_addr + segment->p_vaddr, segment);
-    if (hash) return hash;
+        if (segment->p_type == PT_NOTE)
+            hash = hash_build_id(object->dlpi_addr + segment->p_vaddr, segment);
+    if (hash)
+        return hash;
     for (const ElfW(Phdr) *segment = first; segment < end; segment++)
         if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R)
             hash = add_to_hash(hash + 1, object->dlpi_addr + segment->p_vaddr, segment->p_filesz);
@@ -53,10 +57,13 @@ static int add_image(struct dl_phdr_info *object, size_t size, void *identities)
     uintptr_t protected_end = 0;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
         uintptr_t start = image.base + segment->p_vaddr, end = start + segment->p_memsz;
-        if (segment->p_type == PT_GNU_RELRO) protected_end = end;
-        if (segment->p_type != PT_LOAD) continue;
+        if (segment->p_type == PT_GNU_RELRO)
+            protected_end = end;
+        if (segment->p_type != PT_LOAD)
+            continue;
         image.low = smaller(image.low, start), image.high = larger(image.high, end);
-        if (segment->p_flags & PF_W) image.writable = smaller(image.writable, start);
+        if (segment->p_flags & PF_W)
+            image.writable = smaller(image.writable, start);
     }
     image.writable = larger(image.writable, protected_end);
     image.is_programs = !by_address.count;
@@ -87,11 +94,14 @@ uint64_t image_identity(const void *address) {
 }
 
 void images_agree(const uint64_t *identities, size_t count) {
-    for (size_t number = 0; number < count; number++) LIST_APPEND(&by_number, NULL);
+    for (size_t number = 0; number < count; number++)
+        LIST_APPEND(&by_number, NULL);
     size_t kept = 0;
     LIST_EACH (image, &by_address) {
-        for (image->number = 0; image->number < count && identities[image->number] != image->identity;) image->number++;
-        if (image->number == count || by_number.items[image->number]) continue;
+        for (image->number = 0; image->number < count && identities[image->number] != image->identity;)
+            image->number++;
+        if (image->number == count || by_number.items[image->number])
+            continue;
         by_number.items[image->number] = &by_address.items[kept];
         by_address.items[kept++] = *image;
     }
@@ -100,12 +110,14 @@ void images_agree(const uint64_t *identities, size_t count) {
 
 void image_adopt(const void *address) {
     struct image *image = image_around(address);
-    if (image) image->is_programs = true;
+    if (image)
+        image->is_programs = true;
 }
 
 bool image_find(const void *address, struct static_place *found) {
     const struct image *image = image_around(address);
-    if (!image) return false;
+    if (!image)
+        return false;
     *found = (struct static_place){(image->number + 1) << OFFSET_BITS | ((uintptr_t)address - image->base),
                                    (char *)image->low, (char *)image->high, (uintptr_t)address >= image->writable,
                                    image->is_programs};
@@ -115,7 +127,8 @@ bool image_find(const void *address, struct static_place *found) {
 void *image_address(uint64_t reference, size_t bytes) {
     uint64_t number = (reference >> OFFSET_BITS) - 1;
     const struct image *image = number < by_number.count ? by_number.items[number] : NULL;
-    if (!image) return NULL;
+    if (!image)
+        return NULL;
     uintptr_t address = image->base + (uintptr_t)(reference % (UINT64_C(1) << OFFSET_BITS));
     return address >= image->low && address <= image->high && bytes <= image->high - address ? (void *)address : NULL;
 }
@@ -123,7 +136,8 @@ void *image_address(uint64_t reference, size_t bytes) {
 /* The loader has made most addresses in this section absolute. */
 static const void *dynamic_entry(const struct dl_phdr_info *object, ElfW(Sxword) tag) {
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        if (segment->p_type != PT_DYNAMIC) continue;
+        if (segment->p_type != PT_DYNAMIC)
+            continue;
         for (const ElfW(Dyn) *entry = (const void *)(object->dlpi_addr + segment->p_vaddr); entry->d_tag; entry++)
             if (entry->d_tag == tag)
                 return (const void *)(entry->d_un.d_ptr +
@@ -139,13 +153,17 @@ static int find_import(struct dl_phdr_info *object, size_t size, void *prefix) {
     const ElfW(Sym) *symbols = dynamic_entry(object, DT_SYMTAB);
     const char *names = dynamic_entry(object, DT_STRTAB);
     const uint32_t *classic = dynamic_entry(object, DT_HASH), *gnu = dynamic_entry(object, DT_GNU_HASH);
-    if (!symbols || !names || !(classic || gnu)) return 0;
+    if (!symbols || !names || !(classic || gnu))
+        return 0;
     size_t count = classic ? classic[1] : gnu[1];
     if (!classic && count == 1 && names > (const char *)symbols)
         count = (size_t)(names - (const char *)symbols) / sizeof *symbols;
     for (size_t i = 0; i < count; i++)
-        if (symbols[i].st_shndx == SHN_UNDEF && !strncmp(names + symbols[i].st_name, prefix, strlen(prefix))) return 1;
+        if (symbols[i].st_shndx == SHN_UNDEF && !strncmp(names + symbols[i].st_name, prefix, strlen(prefix)))
+            return 1;
     return 0;
 }
 
-bool any_image_imports(const char *prefix) { return dl_iterate_phdr(find_import, (void *)prefix); }
+bool any_image_imports(const char *prefix) {
+    return dl_iterate_phdr(find_import, (void *)prefix);
+}

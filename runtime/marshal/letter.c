@@ -8,9 +8,11 @@
 #include "marshal/heap.h"
 
 void letter_reserve(struct letter *letter, size_t size) {
-    if (size <= letter->room) return;
+    if (size <= letter->room)
+        return;
     letter->bytes = realloc(letter->bytes, size);
-    if (!letter->bytes) fatal("out of memory for a message of %zu bytes", size);
+    if (!letter->bytes)
+        fatal("out of memory for a message of %zu bytes", size);
     letter->room = size;
 }
 
@@ -42,12 +44,14 @@ void letter_take_buffer(struct letter *letter, void *start, size_t bytes) {
 void letter_add_text(struct letter *letter, const char *text) {
     uint64_t bytes = text ? strlen(text) + 1 : 0;
     LETTER_PUT(letter, uint64_t, bytes);
-    if (text) memcpy(letter_add(letter, bytes), text, bytes);
+    if (text)
+        memcpy(letter_add(letter, bytes), text, bytes);
 }
 
 char *letter_take_text(struct letter *letter) {
     uint64_t bytes = *LETTER_TAKE(letter, uint64_t, 1);
     const char *text = LETTER_TAKE(letter, char, bytes);
-    if (bytes && text[bytes - 1]) letter_is_damaged(letter);
+    if (bytes && text[bytes - 1])
+        letter_is_damaged(letter);
     return bytes ? memcpy(heap_allocate(bytes, 1), text, bytes) : NULL;
 }

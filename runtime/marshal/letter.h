@@ -35,9 +35,11 @@ _Noreturn void letter_is_damaged(const struct letter *letter);
 /* The result is good until the next record is added. */
 static inline void *letter_add(struct letter *letter, size_t bytes) {
     size_t start = letter->size, end = start + round_up(bytes, WORD_BYTES);
-    if (end > letter->room) letter_reserve(letter, 2 * end);
+    if (end > letter->room)
+        letter_reserve(letter, 2 * end);
     letter->size = end;
-    if (bytes % WORD_BYTES) memset(letter->bytes + end - WORD_BYTES, 0, WORD_BYTES);
+    if (bytes % WORD_BYTES)
+        memset(letter->bytes + end - WORD_BYTES, 0, WORD_BYTES);
     return letter->bytes + start;
 }
 
@@ -45,14 +47,17 @@ static inline void *letter_add(struct letter *letter, size_t bytes) {
 
 static inline void *letter_take(struct letter *letter, size_t count, size_t size) {
     size_t start = letter->position, bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > letter->size - start) letter_is_damaged(letter);
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > letter->size - start)
+        letter_is_damaged(letter);
     letter->position += round_up(bytes, WORD_BYTES);
     return letter->bytes + start;
 }
 
 #define LETTER_TAKE(letter, type, count) ((type *)letter_take(letter, count, sizeof(type)))
 
-static inline bool is_annexed(size_t bytes) { return bytes >= LEAST_ANNEX_BYTES; }
+static inline bool is_annexed(size_t bytes) {
+    return bytes >= LEAST_ANNEX_BYTES;
+}
 
 /* A large buffer is not copied, and must stay until the letter has gone. */
 void letter_add_buffer(struct letter *letter, const void *start, size_t bytes);

@@ -18,7 +18,9 @@ void add_whole_patch(struct letter *letter, uint64_t home, const char *now, size
 /* A word of a mask has a bit for each of these bytes. */
 enum { MASKED_BYTES = 64 };
 
-static size_t mask_words(size_t bytes) { return (bytes + MASKED_BYTES - 1) / MASKED_BYTES; }
+static size_t mask_words(size_t bytes) {
+    return (bytes + MASKED_BYTES - 1) / MASKED_BYTES;
+}
 
 static uint64_t differences(const char *before, const char *now, size_t bytes) {
     uint64_t mask = 0;
@@ -30,7 +32,8 @@ static uint64_t differences(const char *before, const char *now, size_t bytes) {
         mask |= (uint64_t)(uint16_t)~_mm_movemask_epi8(same) << i;
     }
 #endif
-    for (; i < bytes; i++) mask |= (uint64_t)(before[i] != now[i]) << i;
+    for (; i < bytes; i++)
+        mask |= (uint64_t)(before[i] != now[i]) << i;
     return mask;
 }
 
@@ -48,10 +51,13 @@ uint32_t add_patches(struct letter *letter, uint64_t home, const char *before, c
     for (size_t start = 0, end; start < bytes; start = end + STRETCH_BYTES) {
         for (end = start; end < bytes && memcmp(before + end, now + end, smaller(STRETCH_BYTES, bytes - end)) != 0;)
             end = smaller(end + STRETCH_BYTES, bytes);
-        if (end == start) continue;
+        if (end == start)
+            continue;
         size_t last = end;
-        while (before[start] == now[start]) start++;
-        while (before[last - 1] == now[last - 1]) last--;
+        while (before[start] == now[start])
+            start++;
+        while (before[last - 1] == now[last - 1])
+            last--;
         if (are_exact)
             add_masked_patch(letter, home + start, before + start, now + start, last - start);
         else
@@ -74,13 +80,16 @@ void take_patch(struct letter *letter) {
     const struct wire_patch *patch = LETTER_TAKE(letter, struct wire_patch, 1);
     char *place = (char *)(uintptr_t)patch->home;
     size_t bytes = patch->bytes;
-    if (bytes > MOST_BYTES || is_no_address(patch->home)) letter_is_damaged(letter);
+    if (bytes > MOST_BYTES || is_no_address(patch->home))
+        letter_is_damaged(letter);
     if (!patch->has_mask) {
         letter_take_buffer(letter, place, bytes);
         return;
     }
     const uint64_t *mask = LETTER_TAKE(letter, uint64_t, mask_words(bytes));
     const char *now = LETTER_TAKE(letter, char, bytes);
-    if (bytes % MASKED_BYTES && mask[bytes / MASKED_BYTES] >> bytes % MASKED_BYTES) letter_is_damaged(letter);
-    for (size_t i = 0; i < bytes; i += MASKED_BYTES) copy_marked(place + i, now + i, *mask++);
+    if (bytes % MASKED_BYTES && mask[bytes / MASKED_BYTES] >> bytes % MASKED_BYTES)
+        letter_is_damaged(letter);
+    for (size_t i = 0; i < bytes; i += MASKED_BYTES)
+        copy_marked(place + i, now + i, *mask++);
 }

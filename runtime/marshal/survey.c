@@ -15,13 +15,16 @@ void survey_begin(struct survey *survey, char *frame, size_t frame_bytes, char *
     survey->scope = (struct scope){NULL, frame, context};
     survey->frame_bytes = frame_bytes;
     survey->visits.count = 0;
-    if (survey->seen.count) map_clear(&survey->seen);
+    if (survey->seen.count)
+        map_clear(&survey->seen);
 }
 
 void survey_add(struct survey *survey, struct visit visit) {
-    if (is_plain(visit.type) || !visit.count) return;
+    if (is_plain(visit.type) || !visit.count)
+        return;
     size_t *known = map_at(&survey->seen, (uintptr_t)visit.start, (uintptr_t)visit.type), done = *known;
-    if (done >= visit.count) return;
+    if (done >= visit.count)
+        return;
     *known = visit.count;
     visit.start += done * visit.type->size;
     visit.count -= done;
@@ -32,7 +35,8 @@ void survey_add(struct survey *survey, struct visit visit) {
 static void walk(struct survey *survey, struct visit visit) {
     const struct spar_type *type = visit.type;
     for (char *element = visit.start; visit.count--; element += type->size) {
-        if (type->pack) survey->meet_coded(survey, type, element, visit.holder);
+        if (type->pack)
+            survey->meet_coded(survey, type, element, visit.holder);
         for (size_t i = 0; i < type->slot_count; i++) {
             const struct spar_slot *slot = &type->slots[i];
             survey->scope.holder = element;
@@ -40,7 +44,8 @@ static void walk(struct survey *survey, struct visit visit) {
                 survey->meet_pointer(survey, type, slot, visit.holder);
             } else if (slot->kind == SPAR_SLOT_INLINE && !is_plain(slot->element)) {
                 size_t count = slot->count ? slot_count(slot, &survey->scope) : slot->bound;
-                if (slot->bound) count = smaller(count, slot->bound);
+                if (slot->bound)
+                    count = smaller(count, slot->bound);
                 walk(survey, (struct visit){element + slot->offset, slot->element, count, visit.holder});
             }
         }
@@ -48,7 +53,8 @@ static void walk(struct survey *survey, struct visit visit) {
 }
 
 void survey_walk(struct survey *survey) {
-    for (size_t i = 0; i < survey->visits.count; i++) walk(survey, survey->visits.items[i]);
+    for (size_t i = 0; i < survey->visits.count; i++)
+        walk(survey, survey->visits.items[i]);
     survey->visits.count = 0;
 }
 
@@ -60,18 +66,23 @@ void survey_release(struct survey *survey) {
 struct visit place_root(const struct survey *survey, const struct spar_root *root) {
     int64_t offset = 0, count = 1;
     evaluate(root->offset, &survey->scope, &offset);
-    if (root->count) evaluate(root->count, &survey->scope, &count);
+    if (root->count)
+        evaluate(root->count, &survey->scope, &count);
     char *base = root->flags & SPAR_ROOT_IN_CONTEXT ? survey->scope.context : survey->scope.frame;
     return (struct visit){.start = base + offset, .type = root->type, .count = (size_t)count};
 }
 
-static size_t page_bytes(void) { return (size_t)getpagesize(); }
+static size_t page_bytes(void) {
+    return (size_t)getpagesize();
+}
 
 static bool is_mapped(struct survey *survey, const char *start, size_t bytes) {
     uintptr_t low = (uintptr_t)start, high = low + bytes;
-    if (low >= survey->mapped_low && high <= survey->mapped_high) return true;
+    if (low >= survey->mapped_low && high <= survey->mapped_high)
+        return true;
     low &= -page_bytes(), high = round_up(high, page_bytes());
-    if (msync((void *)low, high - low, MS_ASYNC) != 0) return false;
+    if (msync((void *)low, high - low, MS_ASYNC) != 0)
+        return false;
     survey->mapped_low = low, survey->mapped_high = high;
     return true;
 }
@@ -95,8 +106,10 @@ void locate(struct survey *survey, char *address, struct memory *found) {
 
 /* How many of `bytes` exist. */
 static size_t present_bytes(struct survey *survey, const char *start, size_t bytes, const struct memory *memory) {
-    if (memory->end) return smaller(bytes, (size_t)(memory->end - start));
-    if (is_mapped(survey, start, bytes)) return bytes;
+    if (memory->end)
+        return smaller(bytes, (size_t)(memory->end - start));
+    if (is_mapped(survey, start, bytes))
+        return bytes;
     size_t present = 0;
     for (size_t step = -(uintptr_t)start & (page_bytes() - 1); present < bytes && is_mapped(survey, start + present, 1);
          step = page_bytes())
@@ -118,8 +131,10 @@ static size_t string_bytes(struct survey *survey, const char *start, const struc
         size_t step = page_bytes() - (uintptr_t)(start + length) % page_bytes();
         size_t present = present_bytes(survey, start + length, step, memory), found = strnlen(start + length, present);
         length += found;
-        if (found < present) return length + 1;
-        if (present < step) return length;
+        if (found < present)
+            return length + 1;
+        if (present < step)
+            return length;
     }
 }
 
@@ -131,16 +146,19 @@ struct reach measure(struct survey *survey, const struct spar_slot *slot, char *
     if (slot->kind == SPAR_SLOT_STRING)
         count = is_allocation ? memory->block.size : string_bytes(survey, start, memory);
     if (slot->kind == SPAR_SLOT_REST) {
-        if (memory->kind != MEMORY_HEAP && memory->kind != MEMORY_FRAME) return (struct reach){.is_unknown = true};
+        if (memory->kind != MEMORY_HEAP && memory->kind != MEMORY_FRAME)
+            return (struct reach){.is_unknown = true};
         count = (size_t)(memory->end - start) / size;
     }
     size_t bytes = count * size, present = present_bytes(survey, start, bytes, memory);
     if (present == bytes && count == 1) {
         bytes = element_bytes(slot->element, start, &survey->scope);
         present = present_bytes(survey, start, bytes, memory);
-        if (present < bytes) slot = &slot->element->slots[slot->element->slot_count - 1], may_cut = false;
+        if (present < bytes)
+            slot = &slot->element->slots[slot->element->slot_count - 1], may_cut = false;
     }
-    if (present == bytes) return (struct reach){count, bytes, false};
+    if (present == bytes)
+        return (struct reach){count, bytes, false};
     if (slot->count && !may_cut && !(slot->flags & SPAR_SLOT_AT_MOST))
         fatal(
             "the spar_len of '%s' asks for %zu bytes, and its memory ends after %zu; correct the values that it names",

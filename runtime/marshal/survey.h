@@ -28,7 +28,9 @@ struct survey {
     uintptr_t mapped_low, mapped_high; /* the pages that were last found to exist */
 };
 
-static inline bool is_plain(const struct spar_type *type) { return !type->slot_count && !type->pack; }
+static inline bool is_plain(const struct spar_type *type) {
+    return !type->slot_count && !type->pack;
+}
 
 /* Packed structs hold pointers too. */
 static inline char *read_pointer(const void *place) {
@@ -36,7 +38,9 @@ static inline char *read_pointer(const void *place) {
     return memcpy(&value, place, sizeof value), value;
 }
 
-static inline void write_pointer(void *place, uint64_t value) { memcpy(place, &(uintptr_t){value}, sizeof(uintptr_t)); }
+static inline void write_pointer(void *place, uint64_t value) {
+    memcpy(place, &(uintptr_t){value}, sizeof(uintptr_t));
+}
 
 void survey_begin(struct survey *survey, char *frame, size_t frame_bytes, char *context);
 

@@ -17,7 +17,8 @@ struct receipt {
 
 static void take_fresh(struct receipts *receipts, struct letter *letter) {
     const struct wire_fresh *fresh = LETTER_TAKE(letter, struct wire_fresh, 1);
-    if (fresh->bytes > fresh->room || fresh->room > MOST_BYTES) letter_is_damaged(letter);
+    if (fresh->bytes > fresh->room || fresh->room > MOST_BYTES)
+        letter_is_damaged(letter);
     char *start = heap_allocate(fresh->room, fresh->alignment);
     LIST_APPEND(&receipts->fresh, (struct span_of_bytes){start, start + fresh->room});
     letter_take_buffer(letter, start, fresh->bytes);
@@ -26,26 +27,33 @@ static void take_fresh(struct receipts *receipts, struct letter *letter) {
 void take_back(struct receipts *receipts, struct letter *letter) {
     const struct wire_return *header = LETTER_TAKE(letter, struct wire_return, 1);
     size_t first_fresh = receipts->fresh.count;
-    for (uint32_t i = 0; i < header->fresh; i++) take_fresh(receipts, letter);
-    for (uint32_t i = 0; i < header->patches; i++) take_patch(letter);
-    if (!header->links && !header->coded && !header->frees) return;
+    for (uint32_t i = 0; i < header->fresh; i++)
+        take_fresh(receipts, letter);
+    for (uint32_t i = 0; i < header->patches; i++)
+        take_patch(letter);
+    if (!header->links && !header->coded && !header->frees)
+        return;
     LIST_APPEND(&receipts->receipts, (struct receipt){header, letter->position, first_fresh});
     letter_take(letter, header->links, sizeof(struct wire_link));
-    for (uint32_t i = 0; i < header->coded; i++) take_coded(letter, &(const struct spar_type *){NULL});
+    for (uint32_t i = 0; i < header->coded; i++)
+        take_coded(letter, &(const struct spar_type *){NULL});
     letter_take(letter, header->frees, sizeof(uint64_t));
 }
 
 /* Of `bytes` that a link or a coded value names. */
 static char *address_in(const struct receipts *receipts, const struct receipt *receipt, const struct letter *letter,
                         int32_t block, uint64_t offset, size_t bytes) {
-    if (block == AT_HOME) return (char *)(uintptr_t)offset;
+    if (block == AT_HOME)
+        return (char *)(uintptr_t)offset;
     char *address = block == IN_IMAGE ? image_address(offset, bytes) : NULL;
     if (block >= 0 && (uint32_t)block < receipt->header->fresh) {
         const struct span_of_bytes *fresh = &receipts->fresh.items[receipt->first_fresh + (size_t)block];
         size_t room = (size_t)(fresh->end - fresh->start);
-        if (offset <= room && bytes <= room - offset) address = fresh->start + offset;
+        if (offset <= room && bytes <= room - offset)
+            address = fresh->start + offset;
     }
-    if (!address) letter_is_damaged(letter);
+    if (!address)
+        letter_is_damaged(letter);
     return address;
 }
 
@@ -60,14 +68,18 @@ static void settle(const struct receipts *receipts, const struct receipt *receip
         const struct spar_type *type;
         const struct wire_coded *coded = take_coded(letter, &type);
         char *value = address_in(receipts, receipt, letter, coded->holder, coded->offset, type->size);
-        if (coded->change != CODED_NEW && type->release) type->release(value);
-        if (coded->change != CODED_RELEASED) unpack_coded(coded, type, value);
+        if (coded->change != CODED_NEW && type->release)
+            type->release(value);
+        if (coded->change != CODED_RELEASED)
+            unpack_coded(coded, type, value);
     }
-    for (uint32_t i = 0; i < receipt->header->frees; i++) free((void *)(uintptr_t)*LETTER_TAKE(letter, uint64_t, 1));
+    for (uint32_t i = 0; i < receipt->header->frees; i++)
+        free((void *)(uintptr_t)*LETTER_TAKE(letter, uint64_t, 1));
 }
 
 void settle_receipts(struct receipts *receipts, struct letter *letter) {
-    LIST_EACH (receipt, &receipts->receipts) settle(receipts, receipt, letter);
+    LIST_EACH (receipt, &receipts->receipts)
+        settle(receipts, receipt, letter);
     receipts->receipts.count = receipts->fresh.count = 0;
 }
 

@@ -68,9 +68,13 @@ struct wire_patch {
 /* A pointer that is not followed gets these bits while it is away.  It faults if used, and is known if it is copied. */
 #define AWAY_BITS (UINT64_C(0xa0) << 48)
 
-static inline bool is_away(uint64_t pointer) { return pointer >> 48 == AWAY_BITS >> 48; }
+static inline bool is_away(uint64_t pointer) {
+    return pointer >> 48 == AWAY_BITS >> 48;
+}
 
 /* Null, or a sentinel such as (void *)1 or MAP_FAILED. */
-static inline bool is_no_address(uint64_t pointer) { return pointer < 4096 || pointer >> 48; }
+static inline bool is_no_address(uint64_t pointer) {
+    return pointer < 4096 || pointer >> 48;
+}
 
 #endif

@@ -17,7 +17,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct device_buffer *idle; /* the most recently used first */
 
 static void drop_snapshot(struct device_buffer *buffer) {
-    if (buffer->snapshot) munmap(buffer->snapshot, buffer->size);
+    if (buffer->snapshot)
+        munmap(buffer->snapshot, buffer->size);
     buffer->snapshot = NULL;
 }
 
@@ -25,7 +26,8 @@ static void destroy_list(const struct spar_device_ops *device, struct device_buf
     while (buffer) {
         struct device_buffer *next = buffer->next;
         struct spar_fault fault = {0};
-        if (!device->release(buffer->handle, &fault)) notice("%s", fault.text);
+        if (!device->release(buffer->handle, &fault))
+            notice("%s", fault.text);
         drop_snapshot(buffer);
         free(buffer);
         buffer = next;
@@ -37,7 +39,8 @@ static bool trim(const struct spar_device_ops *device, size_t kept) {
     size_t bytes = 0, most_bytes = device->memory_size() / IDLE_SHARE;
     pthread_mutex_lock(&lock);
     struct device_buffer **link = &idle;
-    for (; *link && kept > 0 && (bytes += (*link)->size) <= most_bytes; kept--) link = &(*link)->next;
+    for (; *link && kept > 0 && (bytes += (*link)->size) <= most_bytes; kept--)
+        link = &(*link)->next;
     struct device_buffer *surplus = *link;
     *link = NULL;
     pthread_mutex_unlock(&lock);
@@ -47,14 +50,18 @@ static bool trim(const struct spar_device_ops *device, size_t kept) {
 }
 
 /* Atomic operations on bytes touch the whole word around them.  */
-static size_t padded(size_t size) { return size < SMALL_BUFFER ? SMALL_BUFFER : (size + 7) & ~(size_t)7; }
+static size_t padded(size_t size) {
+    return size < SMALL_BUFFER ? SMALL_BUFFER : (size + 7) & ~(size_t)7;
+}
 
 struct device_buffer *buffer_pick(struct device_buffer **list, size_t size) {
     size = padded(size);
     struct device_buffer **best = NULL;
     for (struct device_buffer **link = list; *link; link = &(*link)->next)
-        if ((*link)->size >= size && (*link)->size / 2 <= size && (!best || (*link)->size < (*best)->size)) best = link;
-    if (!best) return NULL;
+        if ((*link)->size >= size && (*link)->size / 2 <= size && (!best || (*link)->size < (*best)->size))
+            best = link;
+    if (!best)
+        return NULL;
     struct device_buffer *buffer = *best;
     *best = buffer->next;
     buffer->next = NULL;
@@ -65,22 +72,26 @@ struct device_buffer *buffer_take(const struct spar_device_ops *device, size_t s
     pthread_mutex_lock(&lock);
     struct device_buffer *buffer = buffer_pick(&idle, size);
     pthread_mutex_unlock(&lock);
-    if (buffer) return buffer;
+    if (buffer)
+        return buffer;
     if (!(buffer = calloc(1, sizeof *buffer))) {
         fault_out_of_memory(fault);
         return NULL;
     }
     buffer->size = padded(size);
-    if ((buffer->handle = device->allocate(buffer->size, fault))) return buffer;
+    if ((buffer->handle = device->allocate(buffer->size, fault)))
+        return buffer;
     free(buffer);
     return NULL;
 }
 
 bool buffer_add_snapshot(struct device_buffer *buffer, struct spar_fault *fault) {
-    if (buffer->snapshot) return true;
+    if (buffer->snapshot)
+        return true;
     /* cppcheck-suppress invalidFunctionArg */
     void *memory = mmap(NULL, buffer->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) return fault_out_of_memory(fault);
+    if (memory == MAP_FAILED)
+        return fault_out_of_memory(fault);
     madvise(memory, buffer->size, MADV_HUGEPAGE); /* only a hint */
     buffer->snapshot = memory;
     return true;
@@ -93,7 +104,8 @@ void buffer_give_back(const struct spar_device_ops *device, struct device_buffer
         destroy_list(device, buffer);
         return;
     }
-    if (buffer->size > LARGEST_IDLE_SNAPSHOT) drop_snapshot(buffer);
+    if (buffer->size > LARGEST_IDLE_SNAPSHOT)
+        drop_snapshot(buffer);
     pthread_mutex_lock(&lock);
     buffer->next = idle;
     idle = buffer;
@@ -101,4 +113,6 @@ void buffer_give_back(const struct spar_device_ops *device, struct device_buffer
     trim(device, MOST_IDLE_BUFFERS);
 }
 
-bool buffers_release_idle(const struct spar_device_ops *device) { return trim(device, 0); }
+bool buffers_release_idle(const struct spar_device_ops *device) {
+    return trim(device, 0);
+}

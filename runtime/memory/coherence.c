@@ -3,7 +3,8 @@
 static struct parcel parcel_of(const struct copy_table *table, const struct region *region, struct byte_range range) {
     struct parcel parcel = {(unsigned char *)range.begin, region->buffer, range.begin - region->origin,
                             .size = bytes_in(range)};
-    if (table->parcels.count == 0) return parcel;
+    if (table->parcels.count == 0)
+        return parcel;
     const struct parcel *last = &table->parcels.items[table->parcels.count - 1];
     struct byte_range gap = {(uintptr_t)last->host + last->size, range.begin};
     parcel.follows =
@@ -14,12 +15,14 @@ static struct parcel parcel_of(const struct copy_table *table, const struct regi
 /* Lists the bytes of RANGE that are in one of the states FROM for upload, and gives them the state TO.  */
 static bool list_uploads(struct copy_table *table, struct byte_range range, unsigned from, enum byte_state to,
                          struct spar_fault *fault) {
-    if (range.begin >= range.end) return true;
+    if (range.begin >= range.end)
+        return true;
     struct region *region = table_region(table, range);
     for (struct stretch found; states_next(&region->states, &range, from, &found);) {
         struct parcel parcel = parcel_of(table, region, found.range);
         parcel.has_snapshot = to == ON_BOTH_SEEN;
-        if (parcel.has_snapshot && !buffer_add_snapshot(region->buffer, fault)) return false;
+        if (parcel.has_snapshot && !buffer_add_snapshot(region->buffer, fault))
+            return false;
         LIST_APPEND(&table->parcels, parcel);
         states_change(&region->states, found.range, from, to);
     }
@@ -31,7 +34,8 @@ static void spare_gaps_in_use(struct copy_table *table) {
     for (size_t i = 1; i < table->parcels.count; i++) {
         struct parcel *parcel = &table->parcels.items[i];
         struct byte_range gap = {(uintptr_t)parcel[-1].host + parcel[-1].size, (uintptr_t)parcel->host};
-        if (parcel->follows && states_any(&table_region(table, gap)->states, gap, ON_DEVICE)) parcel->follows = false;
+        if (parcel->follows && states_any(&table_region(table, gap)->states, gap, ON_DEVICE))
+            parcel->follows = false;
     }
 }
 
@@ -48,10 +52,13 @@ static bool list_unfilled(struct copy_table *table, const struct memory_use *use
 bool device_takes(struct copy_table *table, const struct memory_use *uses, size_t count, struct spar_fault *fault) {
     bool good = true;
     table->parcels.count = 0;
-    for (size_t i = 0; good && i < count; i++) good = list_unfilled(table, &uses[i], fault);
-    for (size_t i = 0; good && i < count; i++) good = list_uploads(table, uses[i].read, ON_HOST, ON_BOTH, fault);
+    for (size_t i = 0; good && i < count; i++)
+        good = list_unfilled(table, &uses[i], fault);
+    for (size_t i = 0; good && i < count; i++)
+        good = list_uploads(table, uses[i].read, ON_HOST, ON_BOTH, fault);
     spare_gaps_in_use(table);
-    if (good && upload_parcels(&table->lane, table->parcels.items, table->parcels.count, fault)) return true;
+    if (good && upload_parcels(&table->lane, table->parcels.items, table->parcels.count, fault))
+        return true;
     for (size_t i = 0; i < table->parcels.count; i++) {
         uintptr_t begin = (uintptr_t)table->parcels.items[i].host;
         struct byte_range range = {begin, begin + table->parcels.items[i].size};
@@ -62,7 +69,8 @@ bool device_takes(struct copy_table *table, const struct memory_use *uses, size_
 
 void device_changes(struct copy_table *table, const struct memory_use *uses, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (!bytes_in(uses[i].written)) continue;
+        if (!bytes_in(uses[i].written))
+            continue;
         state_map *states = &table_region(table, uses[i].written)->states;
         states_change(states, uses[i].filled, ANY_STATE, CHANGED);
         states_change(states, uses[i].written, ON_BOTH_SEEN, CHANGED_IN_PART);
@@ -86,7 +94,8 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
          i < table->regions.count && table->regions.items[i].range.begin < range.end; i++) {
         struct region *region = &table->regions.items[i];
         struct byte_range part = bytes_common(range, region->range);
-        if (use != SPAR_HOST_DISCARDS) list_downloads(table, region, part, use);
+        if (use != SPAR_HOST_DISCARDS)
+            list_downloads(table, region, part, use);
         if (use != SPAR_HOST_READS) {
             states_change(&region->states, part, ANY_STATE, ON_HOST);
         } else {
@@ -95,13 +104,16 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
         }
     }
     struct spar_fault fault;
-    if (!download_parcels(&table->lane, table->parcels.items, table->parcels.count, &fault)) report_lost_data(&fault);
-    if (use != SPAR_HOST_READS) table_prune(table, range);
+    if (!download_parcels(&table->lane, table->parcels.items, table->parcels.count, &fault))
+        report_lost_data(&fault);
+    if (use != SPAR_HOST_READS)
+        table_prune(table, range);
 }
 
 void device_peek(struct copy_table *table, struct byte_range range, void *to) {
     const struct region *region = table_region(table, range);
     struct parcel parcel = {to, region->buffer, range.begin - region->origin, .size = bytes_in(range)};
     struct spar_fault fault;
-    if (!download_parcels(&table->lane, &parcel, 1, &fault)) report_lost_data(&fault);
+    if (!download_parcels(&table->lane, &parcel, 1, &fault))
+        report_lost_data(&fault);
 }

@@ -14,7 +14,9 @@ struct memory_use {
     struct byte_range filled; /* the part of `written` of which it writes every byte */
 };
 
-static inline struct byte_range use_reach(const struct memory_use *use) { return bytes_hull(use->read, use->written); }
+static inline struct byte_range use_reach(const struct memory_use *use) {
+    return bytes_hull(use->read, use->written);
+}
 
 /* Uploads what the device lacks for USES, which have been placed.  */
 bool device_takes(struct copy_table *table, const struct memory_use *uses, size_t count, struct spar_fault *fault);

@@ -31,9 +31,13 @@ __attribute__((no_sanitize("address", "thread"))) int sigaction(int number, cons
     return __sigaction(number, in_driver ? NULL : action, old);
 }
 
-int rand(void) { return in_driver ? rand_r(&driver_seed) : LIBC(rand)(); }
+int rand(void) {
+    return in_driver ? rand_r(&driver_seed) : LIBC(rand)();
+}
 
-long random(void) { return in_driver ? rand_r(&driver_seed) : LIBC(random)(); }
+long random(void) {
+    return in_driver ? rand_r(&driver_seed) : LIBC(random)();
+}
 
 static void seed_generator(void (*libc_seed)(unsigned), unsigned seed) {
     if (in_driver)
@@ -42,6 +46,10 @@ static void seed_generator(void (*libc_seed)(unsigned), unsigned seed) {
         libc_seed(seed);
 }
 
-void srand(unsigned seed) { seed_generator(LIBC(srand), seed); }
+void srand(unsigned seed) {
+    seed_generator(LIBC(srand), seed);
+}
 
-void srandom(unsigned seed) { seed_generator(LIBC(srandom), seed); }
+void srandom(unsigned seed) {
+    seed_generator(LIBC(srandom), seed);
+}

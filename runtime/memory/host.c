@@ -25,20 +25,25 @@ enum {
 
 _Thread_local struct remote_copies *own_remote_copies;
 
-static struct copy_table *table_in_use(void) { return table_is_in_use(own_table) ? own_table : NULL; }
+static struct copy_table *table_in_use(void) {
+    return table_is_in_use(own_table) ? own_table : NULL;
+}
 
 static void take(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
     struct thread_state state;
     enter_driver(&state);
     host_takes(table, range, use);
-    if (range.end == ALL_MEMORY.end) lane_finish(&table->lane); /* the program may be about to end */
+    if (range.end == ALL_MEMORY.end)
+        lane_finish(&table->lane); /* the program may be about to end */
     leave_driver(&state);
 }
 
 static bool is_asked_too_often(struct copy_table *table) {
-    if (++table->host_accesses % CALLS_PER_TRANSFER != 0) return false;
+    if (++table->host_accesses % CALLS_PER_TRANSFER != 0)
+        return false;
     size_t bytes = 0;
-    for (size_t i = 0; i < table->regions.count; i++) bytes += bytes_in(table->regions.items[i].range);
+    for (size_t i = 0; i < table->regions.count; i++)
+        bytes += bytes_in(table->regions.items[i].range);
     return table->host_accesses > bytes / BYTES_PER_CALL;
 }
 
@@ -53,7 +58,8 @@ static const struct region *find_miss(const struct copy_table *table, struct byt
 
 void take_from_device(struct byte_range range, enum spar_host_use use) {
     struct copy_table *table = table_in_use();
-    if (table && find_miss(table, range, use)) take(table, range, use);
+    if (table && find_miss(table, range, use))
+        take(table, range, use);
 }
 
 static bool is_missed_on_ranks(struct byte_range range, enum spar_host_use use) {
@@ -62,7 +68,8 @@ static bool is_missed_on_ranks(struct byte_range range, enum spar_host_use use) 
 }
 
 void take_from_ranks(struct byte_range range, enum spar_host_use use) {
-    if (is_missed_on_ranks(range, use)) own_remote_copies->take(range, use);
+    if (is_missed_on_ranks(range, use))
+        own_remote_copies->take(range, use);
 }
 
 static struct byte_range with_margin(struct byte_range range, size_t shift) {
@@ -75,7 +82,8 @@ static enum spar_host_use use_of_margin(enum spar_host_use use) {
 }
 
 static void access_on_ranks(struct byte_range range, enum spar_host_use use) {
-    if (!is_missed_on_ranks(range, use)) return;
+    if (!is_missed_on_ranks(range, use))
+        return;
     size_t misses = bytes_in(range) < LARGEST_GAP ? ++own_remote_copies->misses : 0;
     if (misses <= EXACT_MISSES)
         own_remote_copies->take(range, use);
@@ -86,7 +94,8 @@ static void access_on_ranks(struct byte_range range, enum spar_host_use use) {
 static void access_on_device(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
     const struct region *missed = find_miss(table, range, use);
     if (!missed) {
-        if (is_asked_too_often(table)) take(table, ALL_MEMORY, SPAR_HOST_WRITES);
+        if (is_asked_too_often(table))
+            take(table, ALL_MEMORY, SPAR_HOST_WRITES);
         return;
     }
     bool is_scattered = bytes_in(range) < LARGEST_GAP && bytes_in(range) < bytes_in(missed->range) / 4;
@@ -104,24 +113,32 @@ static int take_everything(void) {
 }
 
 int spar_host_access(uintptr_t address, size_t size, int use) {
-    if (size > PTRDIFF_MAX || address + size < address) return take_everything();
+    if (size > PTRDIFF_MAX || address + size < address)
+        return take_everything();
     struct byte_range range = {address, address + size};
-    if (size) access_on_ranks(range, use);
-    if (size && table_in_use()) access_on_device(own_table, range, use);
+    if (size)
+        access_on_ranks(range, use);
+    if (size && table_in_use())
+        access_on_device(own_table, range, use);
     return has_data_elsewhere();
 }
 
 int spar_host_access_all(int use) {
-    if (own_remote_copies) own_remote_copies->take_unguarded(use);
-    if (table_in_use()) take(own_table, ALL_MEMORY, use);
+    if (own_remote_copies)
+        own_remote_copies->take_unguarded(use);
+    if (table_in_use())
+        take(own_table, ALL_MEMORY, use);
     return has_data_elsewhere();
 }
 
 int spar_host_reads_string(uintptr_t string) {
-    if (!string) return has_data_elsewhere();
+    if (!string)
+        return has_data_elsewhere();
     for (;; string += STRING_STEP) {
-        if (!spar_host_access(string, STRING_STEP, SPAR_HOST_READS)) return false;
-        if (memchr((const void *)string, 0, STRING_STEP)) return true;
+        if (!spar_host_access(string, STRING_STEP, SPAR_HOST_READS))
+            return false;
+        if (memchr((const void *)string, 0, STRING_STEP))
+            return true;
     }
 }
 
@@ -135,15 +152,18 @@ static const void *library_of(const void *address) {
 /* A program's own allocator need not define malloc_usable_size, and then the C library's would misread its blocks.  */
 static void examine_allocator(void) {
     const void *frees = library_of(dlsym(RTLD_DEFAULT, "free"));
-    if (frees == library_of(&knows_block_sizes)) frees = library_of(LIBC(free)); /* libspar's only passes blocks on */
+    if (frees == library_of(&knows_block_sizes))
+        frees = library_of(LIBC(free)); /* libspar's only passes blocks on */
     knows_block_sizes = frees && frees == library_of(dlsym(RTLD_DEFAULT, "malloc_usable_size"));
 }
 
 int spar_host_access_block(uintptr_t block, int use) {
     static pthread_once_t examined = PTHREAD_ONCE_INIT;
-    if (!has_data_elsewhere() || !block) return has_data_elsewhere();
+    if (!has_data_elsewhere() || !block)
+        return has_data_elsewhere();
     pthread_once(&examined, examine_allocator);
-    if (!knows_block_sizes) return take_everything();
+    if (!knows_block_sizes)
+        return take_everything();
     struct byte_range range = {block, block + malloc_usable_size((void *)block)};
     take_from_ranks(range, use);
     take_from_device(range, use);
@@ -151,7 +171,8 @@ int spar_host_access_block(uintptr_t block, int use) {
 }
 
 int spar_host_waits(void) {
-    if (own_remote_copies) own_remote_copies->wait();
+    if (own_remote_copies)
+        own_remote_copies->wait();
     if (table_in_use()) {
         struct thread_state state;
         enter_driver(&state);

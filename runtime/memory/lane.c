@@ -11,8 +11,10 @@ enum {
 
 bool lane_open(struct lane *lane, const struct spar_device_ops *device, struct spar_fault *fault) {
     *lane = (struct lane){.device = device, .notes = malloc(NOTE_BYTES)};
-    if (!lane->notes) return fault_out_of_memory(fault);
-    if ((lane->queue = device->create_queue(fault))) return true;
+    if (!lane->notes)
+        return fault_out_of_memory(fault);
+    if ((lane->queue = device->create_queue(fault)))
+        return true;
     free(lane->notes);
     return false;
 }
@@ -20,7 +22,8 @@ bool lane_open(struct lane *lane, const struct spar_device_ops *device, struct s
 void lane_close(struct lane *lane) {
     lane_finish(lane);
     lane->device->destroy_queue(lane->queue);
-    if (lane->side_queue) lane->device->destroy_queue(lane->side_queue);
+    if (lane->side_queue)
+        lane->device->destroy_queue(lane->side_queue);
     free(lane->notes);
 }
 
@@ -29,12 +32,14 @@ void report_lost_data(const struct spar_fault *fault) {
 }
 
 void lane_count_command(struct lane *lane) {
-    if (++lane->queued - lane->finished >= MOST_QUEUED) lane_finish(lane);
+    if (++lane->queued - lane->finished >= MOST_QUEUED)
+        lane_finish(lane);
 }
 
 void lane_finish(struct lane *lane) {
     struct spar_fault fault;
-    if (lane_is_busy(lane) && !lane->device->finish(lane->queue, &fault)) report_lost_data(&fault);
+    if (lane_is_busy(lane) && !lane->device->finish(lane->queue, &fault))
+        report_lost_data(&fault);
     lane->finished = lane->queued;
     lane->notes_used = 0;
     while (lane->retired) {
@@ -59,21 +64,25 @@ void lane_retire_buffer(struct lane *lane, struct device_buffer *buffer) {
 }
 
 unsigned char *lane_note(struct lane *lane, size_t size) {
-    if (lane->notes_used + size > NOTE_BYTES) lane_finish(lane);
+    if (lane->notes_used + size > NOTE_BYTES)
+        lane_finish(lane);
     lane->notes_used += size;
     return lane->notes + lane->notes_used - size;
 }
 
 bool lane_post(struct lane *lane, struct device_buffer *to, size_t offset, const unsigned char *note, size_t size,
                struct spar_fault *fault) {
-    if (!lane->device->queue_upload(lane->queue, to->handle, offset, note, size, fault)) return false;
+    if (!lane->device->queue_upload(lane->queue, to->handle, offset, note, size, fault))
+        return false;
     lane_will_use(lane, to);
     lane_count_command(lane);
     return true;
 }
 
 struct spar_queue *lane_upload_queue(struct lane *lane, const struct device_buffer *buffer) {
-    if (!lane_is_busy(lane) || buffer->last_command > lane->finished) return lane->queue;
-    if (!lane->side_queue) lane->side_queue = lane->device->create_queue(&(struct spar_fault){0});
+    if (!lane_is_busy(lane) || buffer->last_command > lane->finished)
+        return lane->queue;
+    if (!lane->side_queue)
+        lane->side_queue = lane->device->create_queue(&(struct spar_fault){0});
     return lane->side_queue ? lane->side_queue : lane->queue;
 }

@@ -19,7 +19,9 @@ enum { LARGEST_NOTE = 64 << 10 };
 bool lane_open(struct lane *lane, const struct spar_device_ops *device, struct spar_fault *fault);
 void lane_close(struct lane *lane);
 
-static inline bool lane_is_busy(const struct lane *lane) { return lane->queued != lane->finished; }
+static inline bool lane_is_busy(const struct lane *lane) {
+    return lane->queued != lane->finished;
+}
 
 /* Call for each buffer of a command, and then count the command.  */
 static inline void lane_will_use(const struct lane *lane, struct device_buffer *buffer) {

@@ -7,7 +7,8 @@
 static void merge_bytes(unsigned char *host, const unsigned char *before, const unsigned char *after, size_t size) {
     unsigned char unchanged[sizeof(uint64_t)];
     unsigned char *const targets[] = {unchanged, host};
-    for (size_t i = 0; i < size; i++) targets[before[i] != after[i]][i] = after[i];
+    for (size_t i = 0; i < size; i++)
+        targets[before[i] != after[i]][i] = after[i];
 }
 
 static void merge_words(unsigned char *host, const unsigned char *before, const unsigned char *after, size_t size) {
@@ -44,7 +45,8 @@ __attribute__((target("avx512bw"))) static size_t merge_vectors(unsigned char *h
 void merge_changes(unsigned char *host, const unsigned char *before, const unsigned char *after, size_t size) {
     size_t done = 0;
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512bw")) done = merge_vectors(host, before, after, size);
+    if (__builtin_cpu_supports("avx512bw"))
+        done = merge_vectors(host, before, after, size);
 #endif
     merge_words(host + done, before + done, after + done, size - done);
 }

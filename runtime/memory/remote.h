@@ -15,7 +15,9 @@ struct remote_copies {
 /* Null while the thread has none.  */
 extern _Thread_local struct remote_copies *own_remote_copies;
 
-static inline bool has_data_elsewhere(void) { return own_remote_copies || table_is_in_use(own_table); }
+static inline bool has_data_elsewhere(void) {
+    return own_remote_copies || table_is_in_use(own_table);
+}
 
 /* The two halves of spar_host_access, for exactly this range.  */
 void take_from_ranks(struct byte_range range, enum spar_host_use use);

@@ -14,13 +14,17 @@ static struct {
 
 unsigned char *slot_take(const struct spar_device_ops *device) {
     pthread_mutex_lock(&slots.lock);
-    while (slots.free_count == 0 && slots.made == MOST_SLOTS) pthread_cond_wait(&slots.returned, &slots.lock);
+    while (slots.free_count == 0 && slots.made == MOST_SLOTS)
+        pthread_cond_wait(&slots.returned, &slots.lock);
     unsigned char *slot = slots.free_count ? slots.free[--slots.free_count] : NULL;
     slots.made += !slot;
     pthread_mutex_unlock(&slots.lock);
-    if (!slot) slot = device->pin(SLOT_BYTES);
-    if (!slot) slot = malloc(SLOT_BYTES);
-    if (!slot) fatal("out of memory");
+    if (!slot)
+        slot = device->pin(SLOT_BYTES);
+    if (!slot)
+        slot = malloc(SLOT_BYTES);
+    if (!slot)
+        fatal("out of memory");
     return slot;
 }
 
@@ -36,7 +40,8 @@ bool slot_prepare(const struct spar_device_ops *device, unsigned wanted) {
     bool is_wanted = slots.made < wanted && slots.made < MOST_SLOTS;
     slots.made += is_wanted;
     pthread_mutex_unlock(&slots.lock);
-    if (!is_wanted) return false;
+    if (!is_wanted)
+        return false;
     unsigned char *slot = device->pin(SLOT_BYTES);
     if (slot) {
         slot_give_back(slot);

@@ -22,7 +22,8 @@ bool states_next(const state_map *map, struct byte_range *rest, unsigned states,
             next.range.end = map->items[i].range.begin;
         *found = (struct stretch){bytes_common(next.range, *rest), next.state};
         rest->begin = found->range.end;
-        if (found->state & states) return true;
+        if (found->state & states)
+            return true;
     }
     return false;
 }
@@ -32,7 +33,8 @@ bool states_any(const state_map *map, struct byte_range range, unsigned states) 
 }
 
 static void add_piece(struct stretch *pieces, size_t *count, struct stretch piece) {
-    if (piece.range.begin >= piece.range.end || piece.state == ON_HOST) return;
+    if (piece.range.begin >= piece.range.end || piece.state == ON_HOST)
+        return;
     if (*count > 0 && pieces[*count - 1].state == piece.state)
         pieces[*count - 1].range.end = piece.range.end;
     else
@@ -42,7 +44,8 @@ static void add_piece(struct stretch *pieces, size_t *count, struct stretch piec
 /* Rewrites the stretches that overlap or touch RANGE, so that equal neighbours join.  */
 static void set_state(state_map *map, struct byte_range range, enum byte_state state) {
     size_t first = first_after(map, range.begin - 1), end = first, count = 0;
-    while (end < map->count && map->items[end].range.begin <= range.end) end++;
+    while (end < map->count && map->items[end].range.begin <= range.end)
+        end++;
     struct stretch pieces[3], below = {0}, above = {0};
     if (first < end) {
         below = (struct stretch){{map->items[first].range.begin, range.begin}, map->items[first].state};
@@ -55,9 +58,11 @@ static void set_state(state_map *map, struct byte_range range, enum byte_state s
     else if (above.range.begin < above.range.end)
         pieces[count++] = above;
     LIST_SPLICE(map, first, end - first, count);
-    for (size_t i = 0; i < count; i++) map->items[first + i] = pieces[i];
+    for (size_t i = 0; i < count; i++)
+        map->items[first + i] = pieces[i];
 }
 
 void states_change(state_map *map, struct byte_range range, unsigned from, enum byte_state to) {
-    for (struct stretch found; states_next(map, &range, from & ~to, &found);) set_state(map, found.range, to);
+    for (struct stretch found; states_next(map, &range, from & ~to, &found);)
+        set_state(map, found.range, to);
 }

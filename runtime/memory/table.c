@@ -20,7 +20,8 @@ static pthread_key_t exit_key;
 
 static void close_table(void *data) {
     struct copy_table *table = data;
-    if (table != own_table) return;
+    if (table != own_table)
+        return;
     struct thread_state state;
     enter_driver(&state);
     host_takes(table, ALL_MEMORY, SPAR_HOST_DISCARDS); /* only a cancelled thread has any left */
@@ -33,7 +34,9 @@ static void close_table(void *data) {
 }
 
 /* A forked child has none of the driver's threads, and must not call it.  */
-static void forget_table(void) { own_table = NULL; }
+static void forget_table(void) {
+    own_table = NULL;
+}
 
 __attribute__((constructor)) static void watch_threads(void) {
     if (pthread_key_create(&exit_key, close_table) != 0 || pthread_atfork(NULL, NULL, forget_table) != 0)
@@ -41,7 +44,8 @@ __attribute__((constructor)) static void watch_threads(void) {
 }
 
 struct copy_table *table_open(const struct spar_device_ops *device, struct spar_fault *fault) {
-    if (own_table) return own_table;
+    if (own_table)
+        return own_table;
     struct copy_table *table = calloc(1, sizeof *table);
     if (!table || pthread_setspecific(exit_key, table) != 0)
         fault_out_of_memory(fault);
@@ -65,7 +69,8 @@ size_t table_first_after(const struct copy_table *table, uintptr_t address) {
 }
 
 static void leave_buffer(struct copy_table *table, struct device_buffer *buffer) {
-    if (--buffer->users == 0) lane_retire_buffer(&table->lane, buffer);
+    if (--buffer->users == 0)
+        lane_retire_buffer(&table->lane, buffer);
 }
 
 static void destroy_region(struct copy_table *table, struct region *region) {
@@ -88,7 +93,8 @@ void table_prune(struct copy_table *table, struct byte_range range) {
 /* Gives TO, which covers it, what FROM holds.  */
 static bool copy_region(struct copy_table *table, struct region *to, const struct region *from,
                         struct spar_fault *fault) {
-    if (from->states.count == 0) return true;
+    if (from->states.count == 0)
+        return true;
     struct lane *lane = &table->lane;
     uintptr_t begin = from->states.items[0].range.begin, end = from->states.items[from->states.count - 1].range.end;
     if (!lane->device->queue_copy(lane->queue, to->buffer->handle, begin - to->origin, from->buffer->handle,
@@ -100,8 +106,10 @@ static bool copy_region(struct copy_table *table, struct region *to, const struc
     for (size_t i = 0; i < from->states.count; i++) {
         struct stretch stretch = from->states.items[i];
         states_change(&to->states, stretch.range, ANY_STATE, stretch.state);
-        if (!(stretch.state & (ON_BOTH_SEEN | CHANGED_IN_PART))) continue;
-        if (!buffer_add_snapshot(to->buffer, fault)) return false;
+        if (!(stretch.state & (ON_BOTH_SEEN | CHANGED_IN_PART)))
+            continue;
+        if (!buffer_add_snapshot(to->buffer, fault))
+            return false;
         memcpy(to->buffer->snapshot + (stretch.range.begin - to->origin),
                from->buffer->snapshot + (stretch.range.begin - from->origin), bytes_in(stretch.range));
     }
@@ -111,13 +119,15 @@ static bool copy_region(struct copy_table *table, struct region *to, const struc
 /* The regions from the returned index up to *END overlap RANGE.  */
 static size_t find_overlapping(const struct copy_table *table, struct byte_range range, size_t *end) {
     size_t first = table_first_after(table, range.begin);
-    for (*end = first; *end < table->regions.count && table->regions.items[*end].range.begin < range.end;) ++*end;
+    for (*end = first; *end < table->regions.count && table->regions.items[*end].range.begin < range.end;)
+        ++*end;
     return first;
 }
 
 static struct byte_range with_overlapping(const struct copy_table *table, struct byte_range range) {
     size_t end, first = find_overlapping(table, range, &end);
-    if (first == end) return range;
+    if (first == end)
+        return range;
     return bytes_hull(range, bytes_hull(table->regions.items[first].range, table->regions.items[end - 1].range));
 }
 
@@ -128,13 +138,15 @@ static struct byte_range shifted(struct byte_range range, uintptr_t distance) {
 void table_relocate(struct copy_table *table, struct byte_range range, uintptr_t to) {
     uintptr_t distance = to - range.begin;
     size_t end, first = find_overlapping(table, shifted(range, distance), &end);
-    if (first != end || !bytes_within(with_overlapping(table, range), range)) return;
+    if (first != end || !bytes_within(with_overlapping(table, range), range))
+        return;
     while (first = find_overlapping(table, range, &end), first != end) {
         struct region region = table->regions.items[first];
         LIST_SPLICE(&table->regions, first, 1, 0);
         region.range = shifted(region.range, distance);
         region.origin += distance;
-        LIST_EACH (stretch, &region.states) stretch->range = shifted(stretch->range, distance);
+        LIST_EACH (stretch, &region.states)
+            stretch->range = shifted(stretch->range, distance);
         size_t place = table_first_after(table, region.range.begin);
         LIST_SPLICE(&table->regions, place, 0, 1);
         table->regions.items[place] = region;
@@ -149,7 +161,8 @@ static bool absorb(struct copy_table *table, struct region merged, struct spar_f
             destroy_region(table, &merged);
             return false;
         }
-    for (size_t i = first; i < end; i++) destroy_region(table, &table->regions.items[i]);
+    for (size_t i = first; i < end; i++)
+        destroy_region(table, &table->regions.items[i]);
     LIST_SPLICE(&table->regions, first, end - first, 1);
     table->regions.items[first] = merged;
     return true;
@@ -163,10 +176,13 @@ static uintptr_t line_start(uintptr_t address, uintptr_t start) {
 /* What has grown once may grow again, as when each kernel takes the next row, so it gets room to spare.  An
    array whose first rows are skipped still starts its buffer.  */
 static struct byte_range with_room(struct byte_range range, const struct region *old, uintptr_t array) {
-    if (!old && array < range.begin && range.begin - array <= bytes_in(range) / 8) range.begin = array;
+    if (!old && array < range.begin && range.begin - array <= bytes_in(range) / 8)
+        range.begin = array;
     size_t spare = old ? bytes_in(old->range) / 2 : 0;
-    if (old && range.begin < old->range.begin && range.begin > spare + LINE) range.begin -= spare;
-    if (old && range.end > old->range.end) range.end += spare;
+    if (old && range.begin < old->range.begin && range.begin > spare + LINE)
+        range.begin -= spare;
+    if (old && range.end > old->range.end)
+        range.end += spare;
     return (struct byte_range){line_start(range.begin, old ? old->origin : array), range.end};
 }
 
@@ -185,9 +201,11 @@ static struct byte_range with_close_neighbour(const struct copy_table *table, st
 
 bool table_place(struct copy_table *table, struct byte_range range, uintptr_t array, struct spar_fault *fault) {
     size_t end, first = find_overlapping(table, range, &end);
-    if (first == end) first = find_overlapping(table, range = with_close_neighbour(table, range, first), &end);
+    if (first == end)
+        first = find_overlapping(table, range = with_close_neighbour(table, range, first), &end);
     struct region *old = first < end ? &table->regions.items[first] : NULL;
-    if (old && bytes_within(range, old->range)) return true;
+    if (old && bytes_within(range, old->range))
+        return true;
     range = with_overlapping(table, range);
     if (end == first + 1 && old->fills_buffer &&
         bytes_within(range, (struct byte_range){old->origin, old->origin + old->buffer->size})) {
@@ -196,14 +214,16 @@ bool table_place(struct copy_table *table, struct byte_range range, uintptr_t ar
     }
     struct byte_range room = with_room(range, old, array);
     struct device_buffer *buffer = lane_take_buffer(&table->lane, bytes_in(room), fault);
-    if (!buffer) return false;
+    if (!buffer)
+        return false;
     buffer->users++;
     return absorb(table, (struct region){range, room.begin, buffer, .fills_buffer = true}, fault);
 }
 
 static bool are_together(const struct copy_table *table, const struct byte_range *ranges, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (table_first_after(table, ranges[i].begin) == table->regions.count) return false;
+        if (table_first_after(table, ranges[i].begin) == table->regions.count)
+            return false;
         const struct region *region = table_region(table, ranges[i]);
         if (!bytes_within(ranges[i], region->range) || region->buffer != table_region(table, ranges[0])->buffer)
             return false;
@@ -213,7 +233,8 @@ static bool are_together(const struct copy_table *table, const struct byte_range
 
 bool table_place_together(struct copy_table *table, const struct byte_range *ranges, size_t count,
                           struct spar_fault *fault) {
-    if (are_together(table, ranges, count)) return true;
+    if (are_together(table, ranges, count))
+        return true;
     LIST_OF(struct byte_range) clusters = {0};
     for (size_t i = 0; i < count; i++) {
         struct byte_range range = with_overlapping(table, ranges[i]);
@@ -224,10 +245,12 @@ bool table_place_together(struct copy_table *table, const struct byte_range *ran
             LIST_APPEND(&clusters, range);
     }
     size_t size = 0;
-    for (size_t i = 0; i < clusters.count; i++) size += bytes_in(clusters.items[i]) + 2 * LINE;
+    for (size_t i = 0; i < clusters.count; i++)
+        size += bytes_in(clusters.items[i]) + 2 * LINE;
     struct device_buffer *buffer = lane_take_buffer(&table->lane, size, fault);
     bool placed = buffer != NULL;
-    if (buffer) buffer->users++;
+    if (buffer)
+        buffer->users++;
     for (size_t i = 0, offset = 0; placed && i < clusters.count; i++) {
         uintptr_t begin = clusters.items[i].begin;
         struct region merged = {clusters.items[i], line_start(begin, begin) - offset, .buffer = buffer};
@@ -235,7 +258,8 @@ bool table_place_together(struct copy_table *table, const struct byte_range *ran
         buffer->users++;
         placed = absorb(table, merged, fault);
     }
-    if (buffer) leave_buffer(table, buffer);
+    if (buffer)
+        leave_buffer(table, buffer);
     free(clusters.items);
     return placed;
 }

@@ -58,14 +58,18 @@ static void add_to_kernel(const char *name, unsigned launches, int64_t nanosecon
     name = lasting_name(name);
     lock_statistics(DEVICE_SECTION, write_device);
     size_t i = 0;
-    while (i < kernels.count && kernels.items[i].name != name) i++;
-    if (i == kernels.count) LIST_APPEND(&kernels, (struct kernel_totals){.name = name});
+    while (i < kernels.count && kernels.items[i].name != name)
+        i++;
+    if (i == kernels.count)
+        LIST_APPEND(&kernels, (struct kernel_totals){.name = name});
     kernels.items[i].launches += launches;
     kernels.items[i].nanoseconds += nanoseconds;
     unlock_statistics();
 }
 
-void tally_launch(const char *kernel) { add_to_kernel(kernel, 1, 0); }
+void tally_launch(const char *kernel) {
+    add_to_kernel(kernel, 1, 0);
+}
 
 void tally_kernel_time(const char *kernel, int64_t start, int64_t end) {
     trace_add((struct trace_event){"kernel", kernel, start, end, "runs", 1, true});

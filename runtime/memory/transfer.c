@@ -35,7 +35,9 @@ struct transfer {
     struct spar_fault *fault;
 };
 
-unsigned transfer_threads(unsigned workers) { return workers < MOST_THREADS ? workers : MOST_THREADS; }
+unsigned transfer_threads(unsigned workers) {
+    return workers < MOST_THREADS ? workers : MOST_THREADS;
+}
 
 static void copy_piece(const struct parcel *parcel, size_t offset, size_t size, unsigned char *staged, bool is_upload) {
     unsigned char *host = parcel->host + (offset - parcel->offset);
@@ -63,10 +65,12 @@ static bool move_batch(const struct transfer *transfer, const struct batch *batc
     struct spar_buffer *buffer = batch->first->buffer->handle;
     unsigned char *slot = slot_take(device);
     size_t size = batch->end - batch->begin;
-    if (transfer->is_upload) copy_batch(transfer, batch, slot);
+    if (transfer->is_upload)
+        copy_batch(transfer, batch, slot);
     bool moved = transfer->is_upload ? device->upload(batch->queue, buffer, batch->begin, slot, size, fault)
                                      : device->download(batch->queue, slot, buffer, batch->begin, size, fault);
-    if (moved && !transfer->is_upload) copy_batch(transfer, batch, slot);
+    if (moved && !transfer->is_upload)
+        copy_batch(transfer, batch, slot);
     slot_give_back(slot);
     return moved;
 }
@@ -102,7 +106,8 @@ static bool post_batches(struct transfer *transfer) {
         size_t size = batch->end - batch->begin;
         unsigned char *note = lane_note(transfer->lane, size);
         copy_batch(transfer, batch, note);
-        if (!lane_post(transfer->lane, batch->first->buffer, batch->begin, note, size, transfer->fault)) return false;
+        if (!lane_post(transfer->lane, batch->first->buffer, batch->begin, note, size, transfer->fault))
+            return false;
     }
     return true;
 }
@@ -117,22 +122,27 @@ static bool share_batches(struct transfer *transfer, unsigned threads) {
 
 static bool move_parcels(struct lane *lane, const struct parcel *parcels, size_t count, bool is_upload,
                          struct spar_fault *fault) {
-    if (count == 0) return true;
+    if (count == 0)
+        return true;
     struct transfer transfer = {.lane = lane, .is_upload = is_upload, .last = &parcels[count - 1], .fault = fault};
     int64_t start = is_observed ? now_nanoseconds() : 0;
     size_t bytes = 0, largest = 0;
-    for (size_t i = 0; i < count; i++) bytes += parcels[i].size;
+    for (size_t i = 0; i < count; i++)
+        bytes += parcels[i].size;
     unsigned threads = smaller(transfer_threads(default_workers()), bytes / SMALLEST_BATCH + 1);
     size_t most = smaller(bytes / (threads * BATCHES_PER_THREAD) + SMALLEST_BATCH, SLOT_BYTES) & -(size_t)4096;
-    for (size_t i = 0; i < count; i++) cut_into_batches(&transfer, &parcels[i], most);
+    for (size_t i = 0; i < count; i++)
+        cut_into_batches(&transfer, &parcels[i], most);
     for (size_t i = 0; i < transfer.batches.count; i++) {
         size_t size = transfer.batches.items[i].end - transfer.batches.items[i].begin;
-        if (size > largest) largest = size;
+        if (size > largest)
+            largest = size;
     }
     bool moved = is_upload && lane_is_busy(lane) && largest <= LARGEST_NOTE ? post_batches(&transfer)
                                                                             : share_batches(&transfer, threads);
     free(transfer.batches.items);
-    if (moved && is_observed) tally_transfer(is_upload, bytes, start);
+    if (moved && is_observed)
+        tally_transfer(is_upload, bytes, start);
     return moved;
 }
 
@@ -142,8 +152,10 @@ bool upload_parcels(struct lane *lane, const struct parcel *parcels, size_t coun
 
 bool download_parcels(struct lane *lane, const struct parcel *parcels, size_t count, struct spar_fault *fault) {
     /* Helpers would spin for as long as the kernels run, and an observer would take that time for the transfer's.  */
-    if (count > 1 || (count == 1 && (parcels->size >= SMALLEST_BATCH || is_observed))) lane_finish(lane);
+    if (count > 1 || (count == 1 && (parcels->size >= SMALLEST_BATCH || is_observed)))
+        lane_finish(lane);
     bool moved = move_parcels(lane, parcels, count, false, fault);
-    if (moved && count > 0) lane_finish(lane);
+    if (moved && count > 0)
+        lane_finish(lane);
     return moved;
 }

@@ -16,7 +16,8 @@ static void (*report)(const char *call, const char *cause);
 static void (*finalize_hook)(void);
 
 static void check(int status, const char *call) {
-    if (status == MPI_SUCCESS) return;
+    if (status == MPI_SUCCESS)
+        return;
     char text[MPI_MAX_ERROR_STRING];
     int length;
     report(call, MPI_Error_string(status, text, &length) == MPI_SUCCESS ? text : "unknown error");
@@ -24,15 +25,20 @@ static void check(int status, const char *call) {
 
 #define CALL(function, ...) check(function(__VA_ARGS__), #function)
 
-static void prepare(void (*fail)(const char *call, const char *cause)) { report = fail; }
+static void prepare(void (*fail)(const char *call, const char *cause)) {
+    report = fail;
+}
 
 static void start(void) {
     int level;
     CALL(MPI_Init_thread, NULL, NULL, MPI_THREAD_SERIALIZED, &level);
-    if (level < MPI_THREAD_SERIALIZED) report("MPI_Init_thread", "this MPI has no threads; install one that has");
+    if (level < MPI_THREAD_SERIALIZED)
+        report("MPI_Init_thread", "this MPI has no threads; install one that has");
 }
 
-static void finish(void) { check(MPI_Finalize(), "MPI_Finalize"); }
+static void finish(void) {
+    check(MPI_Finalize(), "MPI_Finalize");
+}
 
 /* A blocking collective spins, and the ranks that serve may come long before the one that attaches. */
 static void await_all(MPI_Comm communicator) {
@@ -47,9 +53,11 @@ static bool join(void *communicator, bool is_home, struct spar_membership *resul
     int has_begun, has_ended, level;
     CALL(MPI_Initialized, &has_begun);
     CALL(MPI_Finalized, &has_ended);
-    if (!has_begun || has_ended) return false;
+    if (!has_begun || has_ended)
+        return false;
     MPI_Comm given = communicator ? communicator : MPI_COMM_WORLD;
-    if (communicator) await_all(given);
+    if (communicator)
+        await_all(given);
     CALL(MPI_Comm_rank, given, &result->label);
     CALL(MPI_Comm_split, given, 0, !is_home, &ranks);
     CALL(MPI_Comm_set_errhandler, ranks, MPI_ERRORS_RETURN);
@@ -77,7 +85,8 @@ static int run_hook(MPI_Comm self, int key, void *value, void *state) {
 
 /* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF. */
 static void before_finalize(void (*hook)(void)) {
-    if (finalize_hook) return;
+    if (finalize_hook)
+        return;
     int key;
     finalize_hook = hook;
     CALL(MPI_Comm_create_keyval, MPI_COMM_NULL_COPY_FN, run_hook, &key, NULL);
@@ -89,10 +98,16 @@ static void gather(bool on_host, const void *own, void *all, size_t bytes) {
     CALL(MPI_Allgather, own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, on_host ? host : ranks);
 }
 
-static void broadcast(void *buffer, size_t bytes) { CALL(MPI_Bcast, buffer, (int)bytes, MPI_BYTE, 0, ranks); }
+static void broadcast(void *buffer, size_t bytes) {
+    CALL(MPI_Bcast, buffer, (int)bytes, MPI_BYTE, 0, ranks);
+}
 
-static size_t unit_of(int kind) { return kind == ANNEX_MESSAGE || kind == BLOCK_MESSAGE ? 1 : sizeof(uint64_t); }
-static MPI_Datatype type_of(int kind) { return unit_of(kind) == 1 ? MPI_BYTE : MPI_UINT64_T; }
+static size_t unit_of(int kind) {
+    return kind == ANNEX_MESSAGE || kind == BLOCK_MESSAGE ? 1 : sizeof(uint64_t);
+}
+static MPI_Datatype type_of(int kind) {
+    return unit_of(kind) == 1 ? MPI_BYTE : MPI_UINT64_T;
+}
 
 static void *send_message(int rank, enum message_kind kind, const void *buffer, size_t bytes) {
     MPI_Request request;
@@ -117,11 +132,13 @@ static bool test(void *transfer, struct spar_arrival *arrival) {
     MPI_Request request = transfer;
     MPI_Status status;
     int is_done, class = MPI_SUCCESS, code = MPI_Test(&request, &is_done, &status);
-    if (code != MPI_SUCCESS) MPI_Error_class(code, &class);
+    if (code != MPI_SUCCESS)
+        MPI_Error_class(code, &class);
     if (class == MPI_ERR_TRUNCATE && arrival)
         return *arrival = (struct spar_arrival){status.MPI_SOURCE, SIZE_MAX}, true;
     check(code, "MPI_Test");
-    if (is_done && arrival) *arrival = (struct spar_arrival){status.MPI_SOURCE, bytes_of(&status)};
+    if (is_done && arrival)
+        *arrival = (struct spar_arrival){status.MPI_SOURCE, bytes_of(&status)};
     return is_done;
 }
 

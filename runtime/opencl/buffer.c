@@ -20,8 +20,10 @@ struct spar_buffer *opencl_allocate(size_t size, struct spar_fault *fault) {
     }
     cl_int status;
     cl_mem buffer = clCreateBuffer(opencl_device.context, CL_MEM_READ_WRITE, size, NULL, &status);
-    if (!opencl_check(status, "clCreateBuffer", fault)) return NULL;
-    if (commit(buffer, fault)) return (struct spar_buffer *)buffer;
+    if (!opencl_check(status, "clCreateBuffer", fault))
+        return NULL;
+    if (commit(buffer, fault))
+        return (struct spar_buffer *)buffer;
     clReleaseMemObject(buffer); /* the first failure is the one to report */
     return NULL;
 }
@@ -32,14 +34,17 @@ bool opencl_release(struct spar_buffer *buffer, struct spar_fault *fault) {
 }
 
 void *opencl_pin(size_t size) {
-    if (opencl_device.shares_host_memory) return NULL;
+    if (opencl_device.shares_host_memory)
+        return NULL;
     cl_int status;
     cl_mem buffer =
         clCreateBuffer(opencl_device.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &status);
-    if (status != CL_SUCCESS) return NULL;
+    if (status != CL_SUCCESS)
+        return NULL;
     void *memory = clEnqueueMapBuffer(opencl_device.service_queue, buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
                                       size, 0, NULL, NULL, &status);
-    if (status == CL_SUCCESS) return memory;
+    if (status == CL_SUCCESS)
+        return memory;
     clReleaseMemObject(buffer); /* ordinary memory serves instead */
     return NULL;
 }
@@ -63,7 +68,8 @@ bool opencl_download(struct spar_queue *queue, void *to, struct spar_buffer *fro
 bool opencl_queue_upload(struct spar_queue *queue, struct spar_buffer *to, size_t offset, const void *from, size_t size,
                          struct spar_fault *fault) {
     cl_event *event = opencl_next_event(queue, fault);
-    if (!event) return false;
+    if (!event)
+        return false;
     cl_int status = clEnqueueWriteBuffer(queue->handle, (cl_mem)to, CL_FALSE, offset, size, from, 0, NULL, event);
     return opencl_submitted(queue, status, "clEnqueueWriteBuffer", fault);
 }
@@ -71,7 +77,8 @@ bool opencl_queue_upload(struct spar_queue *queue, struct spar_buffer *to, size_
 bool opencl_queue_copy(struct spar_queue *queue, struct spar_buffer *to, size_t to_offset, struct spar_buffer *from,
                        size_t from_offset, size_t size, struct spar_fault *fault) {
     cl_event *event = opencl_next_event(queue, fault);
-    if (!event) return false;
+    if (!event)
+        return false;
     cl_int status =
         clEnqueueCopyBuffer(queue->handle, (cl_mem)from, (cl_mem)to, from_offset, to_offset, size, 0, NULL, event);
     return opencl_submitted(queue, status, "clEnqueueCopyBuffer", fault);

@@ -28,7 +28,8 @@ struct header {
 /* FNV-1a */
 static uint64_t hash(const void *bytes, size_t size) {
     uint64_t value = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++) value = (value ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+    for (size_t i = 0; i < size; i++)
+        value = (value ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
     return value;
 }
 
@@ -40,10 +41,13 @@ static struct header header_for(const char *key, const unsigned char *binary, si
 static int open_folder(void) {
     const char *base = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
     char path[PATH_MAX];
-    if (!base || *base != '/') base = NULL;
-    if (!base && (!home || *home != '/')) return -1;
+    if (!base || *base != '/')
+        base = NULL;
+    if (!base && (!home || *home != '/'))
+        return -1;
     int length = snprintf(path, sizeof path, "%s%s", base ? base : home, base ? "" : "/.cache");
-    if (length + sizeof "/spar" > sizeof path) return -1;
+    if (length + sizeof "/spar" > sizeof path)
+        return -1;
     mkdir(path, 0700);
     mkdir(strcat(path, "/spar"), 0700);
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -69,7 +73,8 @@ static unsigned char *read_entry(int file, const char *key, size_t *size) {
     unsigned char *bytes = malloc(key_size + *size);
     if (bytes && read(file, bytes, key_size + *size) == (ssize_t)(key_size + *size) && !memcmp(bytes, key, key_size)) {
         struct header expected = header_for(key, memmove(bytes, bytes + key_size, *size), *size);
-        if (!memcmp(&header, &expected, sizeof header)) return bytes;
+        if (!memcmp(&header, &expected, sizeof header))
+            return bytes;
     }
     free(bytes);
     return NULL;
@@ -79,12 +84,15 @@ unsigned char *opencl_load_binary(const char *key, size_t *size) {
     char name[NAME_MAX];
     name_entry(name, key);
     int folder = open_folder();
-    if (folder < 0) return NULL;
+    if (folder < 0)
+        return NULL;
     int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     close(folder);
-    if (file < 0) return NULL;
+    if (file < 0)
+        return NULL;
     unsigned char *binary = read_entry(file, key, size);
-    if (binary) futimens(file, NULL); /* in use, so not the next to go */
+    if (binary)
+        futimens(file, NULL); /* in use, so not the next to go */
     close(file);
     return binary;
 }
@@ -102,7 +110,8 @@ static bool remove_oldest(DIR *listing) {
             fstatat(dirfd(listing), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         bytes += facts.st_size;
-        if (*oldest && facts.st_mtime >= oldest_time) continue;
+        if (*oldest && facts.st_mtime >= oldest_time)
+            continue;
         oldest_time = facts.st_mtime;
         strcpy(oldest, entry->d_name);
     }
@@ -111,7 +120,8 @@ static bool remove_oldest(DIR *listing) {
 
 void opencl_save_binary(const char *key, const unsigned char *binary, size_t size) {
     int folder = size <= LARGEST_ENTRY ? open_folder() : -1;
-    if (folder < 0) return;
+    if (folder < 0)
+        return;
     char name[NAME_MAX], draft[2 * NAME_MAX];
     name_entry(name, key);
     snprintf(draft, sizeof draft, "%s.%ld", name, (long)gettid());
@@ -120,7 +130,8 @@ void opencl_save_binary(const char *key, const unsigned char *binary, size_t siz
         struct header header = header_for(key, binary, size);
         const struct iovec parts[] = {{&header, sizeof header}, {(void *)key, header.key_size}, {(void *)binary, size}};
         bool whole = writev(file, parts, 3) == (ssize_t)(sizeof header + header.key_size + size);
-        if (close(file) != 0 || !whole || renameat(folder, draft, folder, name) != 0) unlinkat(folder, draft, 0);
+        if (close(file) != 0 || !whole || renameat(folder, draft, folder, name) != 0)
+            unlinkat(folder, draft, 0);
     }
     DIR *listing = fdopendir(folder);
     if (!listing) {

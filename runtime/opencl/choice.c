@@ -38,8 +38,10 @@ static bool describe(cl_device_id id, struct candidate *device, struct spar_faul
 }
 
 static bool fits(const struct candidate *device, const char *choice) {
-    if (!strcmp(choice, "auto") || !strcmp(choice, "gpu")) return device->type & CL_DEVICE_TYPE_GPU;
-    if (!strcmp(choice, "cpu")) return device->type & CL_DEVICE_TYPE_CPU;
+    if (!strcmp(choice, "auto") || !strcmp(choice, "gpu"))
+        return device->type & CL_DEVICE_TYPE_GPU;
+    if (!strcmp(choice, "cpu"))
+        return device->type & CL_DEVICE_TYPE_CPU;
     return strcasestr(device->name, choice) != NULL;
 }
 
@@ -49,18 +51,23 @@ static bool better(const struct candidate *a, const struct candidate *b) {
 }
 
 static void consider(struct search *search, const struct candidate *device) {
-    if (!device->available || !device->has_compiler || !device->little_endian) return;
+    if (!device->available || !device->has_compiler || !device->little_endian)
+        return;
     size_t used = strlen(search->seen);
     snprintf(search->seen + used, sizeof search->seen - used, "%s%.100s", used ? ", " : "", device->name);
-    if (!fits(device, search->choice) || (search->best.id && better(&search->best, device))) return;
-    if (!search->best.id || better(device, &search->best)) search->best = *device, search->equal_count = 0;
-    if (search->equal_count < MOST_DEVICES) search->equals[search->equal_count++] = device->id;
+    if (!fits(device, search->choice) || (search->best.id && better(&search->best, device)))
+        return;
+    if (!search->best.id || better(device, &search->best))
+        search->best = *device, search->equal_count = 0;
+    if (search->equal_count < MOST_DEVICES)
+        search->equals[search->equal_count++] = device->id;
 }
 
 /* The launcher's variables are there from the start, when the driver is opened, unlike MPI itself.  */
 static unsigned rank_on_host(void) {
     const char *rank = getenv("OMPI_COMM_WORLD_LOCAL_RANK");
-    if (!rank) rank = getenv("SLURM_LOCALID");
+    if (!rank)
+        rank = getenv("SLURM_LOCALID");
     return rank ? (unsigned)strtoul(rank, NULL, 10) : 0;
 }
 
@@ -69,7 +76,8 @@ static void search_platform(struct search *search, cl_platform_id platform, stru
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
-    if (status == CL_DEVICE_NOT_FOUND) return;
+    if (status == CL_DEVICE_NOT_FOUND)
+        return;
     if (!opencl_check(status, "clGetDeviceIDs", fault)) {
         search->troubled = true;
         return;
@@ -93,10 +101,13 @@ bool opencl_choose(const char *choice, cl_device_id *chosen, struct spar_fault *
         return false;
 
     struct search search = {.choice = choice};
-    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++) search_platform(&search, platforms[i], fault);
+    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
+        search_platform(&search, platforms[i], fault);
     *chosen = search.equal_count ? search.equals[rank_on_host() % search.equal_count] : NULL;
-    if (*chosen || search.troubled) return *chosen != NULL;
+    if (*chosen || search.troubled)
+        return *chosen != NULL;
     fault->no_device = true;
-    if (!search.seen[0]) return opencl_fail(fault, "there is no OpenCL device; install the device's OpenCL driver");
+    if (!search.seen[0])
+        return opencl_fail(fault, "there is no OpenCL device; install the device's OpenCL driver");
     return opencl_fail(fault, "there is no such OpenCL device; this machine has: %s", search.seen);
 }

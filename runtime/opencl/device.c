@@ -29,11 +29,13 @@ static bool read_limits(struct spar_fault *fault) {
 
 static bool create_context(struct spar_fault *fault) {
     cl_platform_id platform;
-    if (!query(CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, fault)) return false;
+    if (!query(CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, fault))
+        return false;
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     cl_int status;
     opencl_device.context = clCreateContext(properties, 1, &opencl_device.id, NULL, NULL, &status);
-    if (!opencl_check(status, "clCreateContext", fault)) return false;
+    if (!opencl_check(status, "clCreateContext", fault))
+        return false;
     opencl_device.service_queue = clCreateCommandQueue(opencl_device.context, opencl_device.id, 0, &status);
     return opencl_check(status, "clCreateCommandQueue", fault);
 }

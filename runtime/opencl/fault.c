@@ -6,12 +6,18 @@
 
 static const char *meaning(cl_int status) {
     switch (status) {
-    case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
-    case CL_COMPILER_NOT_AVAILABLE: return "the driver has no compiler";
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
-    case CL_OUT_OF_RESOURCES: return "the device is out of resources";
-    case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
-    default: return "the driver refused";
+    case CL_DEVICE_NOT_AVAILABLE:
+        return "the device is not available";
+    case CL_COMPILER_NOT_AVAILABLE:
+        return "the driver has no compiler";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        return "the device is out of memory";
+    case CL_OUT_OF_RESOURCES:
+        return "the device is out of resources";
+    case CL_OUT_OF_HOST_MEMORY:
+        return "the host is out of memory";
+    default:
+        return "the driver refused";
     }
 }
 

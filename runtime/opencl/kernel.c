@@ -6,7 +6,8 @@
 #include "opencl/opencl.h"
 
 static const char *float_options(void) {
-    if (!opencl_device.has_subnormals) return "-DSPAR_INEXACT_FLOAT";
+    if (!opencl_device.has_subnormals)
+        return "-DSPAR_INEXACT_FLOAT";
     return opencl_device.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt"
                                           : "-DSPAR_INEXACT_FLOAT -DSPAR_SUBNORMALS";
 }
@@ -23,7 +24,8 @@ static bool create_kernel(struct spar_built_kernel *kernel, cl_program program, 
                           struct spar_fault *fault) {
     cl_int status;
     cl_kernel handle = clCreateKernel(program, name, &status);
-    if (!opencl_check(status, "clCreateKernel", fault)) return false;
+    if (!opencl_check(status, "clCreateKernel", fault))
+        return false;
     kernel->handle = handle;
     cl_ulong local_memory;
     cl_uint parameters;
@@ -46,7 +48,8 @@ static bool create_kernel(struct spar_built_kernel *kernel, cl_program program, 
 static bool build_into(struct spar_built_kernel *kernel, const char *source, const char *name, unsigned form,
                        struct spar_fault *fault) {
     cl_program program = compile(source, form, fault);
-    if (!program) return false;
+    if (!program)
+        return false;
     bool built = create_kernel(kernel, program, name, fault);
     cl_int status = clReleaseProgram(program); /* the kernel holds a reference of its own */
     return built && opencl_check(status, "clReleaseProgram", fault);
@@ -63,8 +66,10 @@ static struct spar_built_kernel *build(const char *source, const char *name, uns
     opencl_save_signals(&signals);
     bool built = build_into(kernel, source, name, form, fault);
     opencl_restore_signals(&signals);
-    if (built) return kernel;
-    if (kernel->handle) clReleaseKernel(kernel->handle); /* the first failure is the one to report */
+    if (built)
+        return kernel;
+    if (kernel->handle)
+        clReleaseKernel(kernel->handle); /* the first failure is the one to report */
     free(kernel->as_set);
     free(kernel->name);
     free(kernel);

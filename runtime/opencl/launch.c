@@ -7,9 +7,11 @@ enum { LAUNCHES_PER_FLUSH = 64 };
 /* Setting an argument costs a good part of a launch, and most are as they were.  */
 static bool set_argument(struct spar_built_kernel *kernel, size_t index, struct spar_parameter argument,
                          struct spar_fault *fault) {
-    if (index >= kernel->parameter_count) return opencl_check(CL_INVALID_ARG_INDEX, "clSetKernelArg", fault);
+    if (index >= kernel->parameter_count)
+        return opencl_check(CL_INVALID_ARG_INDEX, "clSetKernelArg", fault);
     struct spar_parameter *as_set = &kernel->as_set[index];
-    if (as_set->size == argument.size && as_set->value == argument.value) return true;
+    if (as_set->size == argument.size && as_set->value == argument.value)
+        return true;
     as_set->size = SIZE_MAX;
     if (!OPENCL_CALL(fault, clSetKernelArg, kernel->handle, index, argument.size ? argument.size : sizeof(cl_mem),
                      &argument.value))
@@ -21,23 +23,28 @@ static bool set_argument(struct spar_built_kernel *kernel, size_t index, struct 
 /* A new buffer may have the handle of one that was released.  */
 static void forget_stale_arguments(struct spar_built_kernel *kernel) {
     unsigned released = opencl_buffers_released;
-    if (kernel->buffers_released == released) return;
+    if (kernel->buffers_released == released)
+        return;
     kernel->buffers_released = released;
-    for (size_t i = 0; i < kernel->parameter_count; i++) kernel->as_set[i].size = SIZE_MAX;
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        kernel->as_set[i].size = SIZE_MAX;
 }
 
 /* An event would cost more than the launch.  A kernel that the device cannot run fails the first time.  */
 static bool enqueue(struct spar_queue *queue, struct spar_built_kernel *kernel, unsigned rank, const size_t *items,
                     const size_t *group, struct spar_fault *fault) {
     cl_event *event = NULL;
-    if ((!kernel->has_run || opencl_observer) && !(event = opencl_next_event(queue, fault))) return false;
-    if (opencl_observer) opencl_start_timing(queue, kernel);
+    if ((!kernel->has_run || opencl_observer) && !(event = opencl_next_event(queue, fault)))
+        return false;
+    if (opencl_observer)
+        opencl_start_timing(queue, kernel);
     if (!OPENCL_CALL(fault, clEnqueueNDRangeKernel, queue->handle, kernel->handle, rank, NULL, items, group, 0, NULL,
                      event))
         return false;
     queue->pending_count += event != NULL;
     kernel->has_run = true;
-    if (queue->launches++ % LAUNCHES_PER_FLUSH == 0) clFlush(queue->handle); /* the next wait reports any failure */
+    if (queue->launches++ % LAUNCHES_PER_FLUSH == 0)
+        clFlush(queue->handle); /* the next wait reports any failure */
     return true;
 }
 
@@ -78,10 +85,12 @@ bool opencl_launch(struct spar_queue *queue, struct spar_built_kernel *kernel, c
     *has_begun = false;
     pthread_mutex_lock(&kernel->lock);
     forget_stale_arguments(kernel);
-    for (size_t i = 0; good && i < count; i++) good = set_argument(kernel, 2 * grid->rank + i, arguments[i], fault);
+    for (size_t i = 0; good && i < count; i++)
+        good = set_argument(kernel, 2 * grid->rank + i, arguments[i], fault);
     while (good && (good = launch_tile(queue, kernel, grid, layout, start, fault))) {
         *has_begun = true;
-        if (!(kernel->form & TILED) || !next_tile(grid, start)) break;
+        if (!(kernel->form & TILED) || !next_tile(grid, start))
+            break;
     }
     pthread_mutex_unlock(&kernel->lock);
     return good;

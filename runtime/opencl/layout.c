@@ -11,11 +11,13 @@ enum {
 
 unsigned opencl_choose_form(const struct spar_grid *grid, bool may_overlap, bool has_offsets) {
     unsigned form = may_overlap ? MAY_OVERLAP : has_offsets ? 0 : NO_OFFSETS;
-    if (runs_on_any_grid(grid)) return form;
+    if (runs_on_any_grid(grid))
+        return form;
     double iterations = 1;
     for (unsigned d = 0; d < grid->rank; d++) {
         iterations *= grid->size[d];
-        if (grid->size[d] > SPAR_TILE_LIMIT(d)) form |= TILED;
+        if (grid->size[d] > SPAR_TILE_LIMIT(d))
+            form |= TILED;
     }
     if ((grid->needs & SPAR_NEEDS_ROWS) && (opencl_device.type & CL_DEVICE_TYPE_GPU) && grid->size[1] >= 4 * ROWS &&
         iterations / ROWS >= (double)opencl_device.units * FEWEST_ROW_ITEMS_PER_UNIT)
@@ -33,7 +35,8 @@ static void shape_group(const struct spar_grid *grid, size_t items, size_t group
         for (; group[d] < wanted && taken * 2 <= items && group[d] * 2 <= opencl_device.largest_group[d]; taken *= 2)
             group[d] *= 2;
     }
-    for (; taken * 2 <= items && group[0] * 2 <= opencl_device.largest_group[0]; taken *= 2) group[0] *= 2;
+    for (; taken * 2 <= items && group[0] * 2 <= opencl_device.largest_group[0]; taken *= 2)
+        group[0] *= 2;
 }
 
 /* Where there are too few groups for a dimension, each still takes the same number of steps, or nearly.  */
@@ -57,12 +60,15 @@ static bool lay_out_members(const struct spar_grid *grid, struct spar_layout *la
 bool opencl_lay_out(const struct spar_built_kernel *kernel, const struct spar_grid *grid, struct spar_layout *layout,
                     struct spar_fault *fault) {
     *layout = (struct spar_layout){{1, 1, 1}, {1, 1, 1}};
-    if (grid->needs & SPAR_NEEDS_MEMBERS) return lay_out_members(grid, layout, fault);
+    if (grid->needs & SPAR_NEEDS_MEMBERS)
+        return lay_out_members(grid, layout, fault);
     struct spar_grid line = {.rank = 1, .size = {1}};
-    for (unsigned d = 0; d < grid->rank; d++) line.size[0] *= grid->size[d];
+    for (unsigned d = 0; d < grid->rank; d++)
+        line.size[0] *= grid->size[d];
     const struct spar_grid *dealt = grid->needs & SPAR_NEEDS_STRETCHES ? &line : grid;
     shape_group(dealt, smaller(smaller(kernel->most_items, SPAR_GROUP_ITEMS), grid->most_owners), layout->group);
-    if (!runs_on_any_grid(grid)) return true;
+    if (!runs_on_any_grid(grid))
+        return true;
     size_t items = smaller(grid->most_owners, (size_t)opencl_device.units * STRIDING_ITEMS_PER_UNIT);
     count_groups(dealt, layout->group, items / (layout->group[0] * layout->group[1] * layout->group[2]),
                  layout->groups);

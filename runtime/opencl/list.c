@@ -9,7 +9,8 @@ enum { MOST_PLATFORMS = 32, AMD_BOARD_NAME = 0x4038 };
 static void clean(char *text) {
     text[DEVICE_TEXT_BYTES - 1] = '\0';
     for (; *text; text++)
-        if ((unsigned char)*text < ' ') *text = ' ';
+        if ((unsigned char)*text < ' ')
+            *text = ' ';
 }
 
 static bool describe(cl_platform_id platform, cl_device_id id, struct spar_listed_device *device) {
@@ -39,11 +40,13 @@ void opencl_list(struct spar_device_list *list) {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint platform_count = 0;
     opencl_save_signals(&signals);
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) platform_count = 0;
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
     for (cl_uint p = 0; p < smaller(platform_count, MOST_PLATFORMS); p++) {
         cl_device_id ids[MOST_LISTED_DEVICES];
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_LISTED_DEVICES, ids, &count) != CL_SUCCESS) continue;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_LISTED_DEVICES, ids, &count) != CL_SUCCESS)
+            continue;
         for (cl_uint i = 0; i < smaller(count, MOST_LISTED_DEVICES) && list->count < MOST_LISTED_DEVICES; i++)
             list->count += describe(platforms[p], ids[i], &list->devices[list->count]);
     }

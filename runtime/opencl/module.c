@@ -1,7 +1,9 @@
 /* The module's table of functions for memory and queues.  */
 #include "opencl/opencl.h"
 
-static size_t memory_size(void) { return opencl_device.memory; }
+static size_t memory_size(void) {
+    return opencl_device.memory;
+}
 
 __attribute__((visibility("default"))) const struct spar_device_ops spar_device_ops = {
     .version = SPAR_DEVICE_OPS_VERSION,

@@ -123,7 +123,9 @@ const char *opencl_observe(spar_kernel_observer *observer);
 void opencl_start_timing(struct spar_queue *queue, const struct spar_built_kernel *kernel);
 void opencl_end_timing(struct spar_queue *queue, unsigned index);
 
-static inline size_t parts_of(size_t size, size_t part) { return size / part + (size % part != 0); }
+static inline size_t parts_of(size_t size, size_t part) {
+    return size / part + (size % part != 0);
+}
 
 static inline unsigned rows_per_item(unsigned form, unsigned dimension) {
     return dimension == 1 && (form & IN_ROWS) ? ROWS : 1;

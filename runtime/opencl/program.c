@@ -13,8 +13,10 @@ static void explain_build(cl_program program, struct spar_fault *fault) {
         log = calloc(size + 1, 1);
     if (log && clGetProgramBuildInfo(program, opencl_device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
         const char *line = strstr(log, "error");
-        if (!line) line = log;
-        while (line > log && line[-1] != '\n') line--;
+        if (!line)
+            line = log;
+        while (line > log && line[-1] != '\n')
+            line--;
         opencl_fail(fault, "the kernel did not build: %.*s", (int)strcspn(line, "\n"), line);
     }
     free(log);
@@ -22,16 +24,20 @@ static void explain_build(cl_program program, struct spar_fault *fault) {
 
 static bool compile(cl_program program, const char *options, struct spar_fault *fault) {
     cl_int status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
-    if (opencl_check(status, "clBuildProgram", fault)) return true;
-    if (status == CL_BUILD_PROGRAM_FAILURE) explain_build(program, fault);
+    if (opencl_check(status, "clBuildProgram", fault))
+        return true;
+    if (status == CL_BUILD_PROGRAM_FAILURE)
+        explain_build(program, fault);
     return false;
 }
 
 static cl_program from_source(const char *source, const char *options, struct spar_fault *fault) {
     cl_int status;
     cl_program program = clCreateProgramWithSource(opencl_device.context, 1, &source, NULL, &status);
-    if (!opencl_check(status, "clCreateProgramWithSource", fault)) return NULL;
-    if (compile(program, options, fault)) return program;
+    if (!opencl_check(status, "clCreateProgramWithSource", fault))
+        return NULL;
+    if (compile(program, options, fault))
+        return program;
     clReleaseProgram(program); /* the first failure is the one to report */
     return NULL;
 }
@@ -41,7 +47,8 @@ static char *cache_key(const char *source, const char *options) {
     static const cl_device_info facts[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     char texts[sizeof facts / sizeof *facts][1024], *key;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-        if (clGetDeviceInfo(opencl_device.id, facts[i], sizeof texts[i], texts[i], NULL) != CL_SUCCESS) return NULL;
+        if (clGetDeviceInfo(opencl_device.id, facts[i], sizeof texts[i], texts[i], NULL) != CL_SUCCESS)
+            return NULL;
     return asprintf(&key, "%s\n%s\n%s\n%s\n%s", texts[0], texts[1], texts[2], options, source) < 0 ? NULL : key;
 }
 
@@ -49,20 +56,24 @@ static char *cache_key(const char *source, const char *options) {
 static cl_program from_cache(const char *key, const char *options) {
     size_t size;
     unsigned char *binary = opencl_load_binary(key, &size);
-    if (!binary) return NULL;
+    if (!binary)
+        return NULL;
     cl_int status;
     cl_program program = clCreateProgramWithBinary(opencl_device.context, 1, &opencl_device.id, &size,
                                                    &(const unsigned char *){binary}, NULL, &status);
     free(binary);
-    if (status != CL_SUCCESS) return NULL;
-    if (compile(program, options, &(struct spar_fault){0})) return program;
+    if (status != CL_SUCCESS)
+        return NULL;
+    if (compile(program, options, &(struct spar_fault){0}))
+        return program;
     clReleaseProgram(program);
     return NULL;
 }
 
 static void add_to_cache(const char *key, cl_program program) {
     size_t size;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS || size == 0) return;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS || size == 0)
+        return;
     unsigned char *binary = malloc(size);
     if (binary && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
         opencl_save_binary(key, binary, size);
@@ -72,7 +83,8 @@ static void add_to_cache(const char *key, cl_program program) {
 cl_program opencl_build_program(const char *source, const char *options, struct spar_fault *fault) {
     char *key = cache_key(source, options);
     cl_program program = key ? from_cache(key, options) : NULL;
-    if (!program && (program = from_source(source, options, fault)) && key) add_to_cache(key, program);
+    if (!program && (program = from_source(source, options, fault)) && key)
+        add_to_cache(key, program);
     free(key);
     return program;
 }

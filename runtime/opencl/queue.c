@@ -15,7 +15,8 @@ struct spar_queue *opencl_create_queue(struct spar_fault *fault) {
     queue->handle = clCreateCommandQueue(opencl_device.context, opencl_device.id,
                                          opencl_observer ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     opencl_restore_signals(&signals);
-    if (opencl_check(status, "clCreateCommandQueue", fault)) return queue;
+    if (opencl_check(status, "clCreateCommandQueue", fault))
+        return queue;
     free(queue);
     return NULL;
 }
@@ -26,7 +27,8 @@ void opencl_destroy_queue(struct spar_queue *queue) {
 }
 
 cl_event *opencl_next_event(struct spar_queue *queue, struct spar_fault *fault) {
-    if (queue->pending_count == MOST_PENDING && !opencl_finish(queue, fault)) return NULL;
+    if (queue->pending_count == MOST_PENDING && !opencl_finish(queue, fault))
+        return NULL;
     queue->timings[queue->pending_count].kernel = NULL;
     return &queue->pending[queue->pending_count];
 }

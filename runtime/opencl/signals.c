@@ -20,7 +20,8 @@ static bool belongs_to_driver(const struct sigaction *action) {
     memcpy(&handler, &action->sa_handler, sizeof handler);
     const struct link_map *module = object_at(&opencl_device);
     for (const struct link_map *object = object_at(handler); object; object = object->l_prev)
-        if (object == module) return true;
+        if (object == module)
+            return true;
     return false;
 }
 
@@ -28,13 +29,15 @@ void opencl_save_signals(struct opencl_signals *saved) {
     static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
     sigset_t blocked;
     sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++) sigdelset(&blocked, synchronous[i]);
+    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
+        sigdelset(&blocked, synchronous[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, &saved->mask);
     sigaltstack(NULL, &saved->alternate_stack);
 
     /* sigaction fails for the numbers that libc keeps to itself, here and below.  */
     memset(saved->actions, 0, sizeof saved->actions);
-    for (int number = 1; number < _NSIG; number++) sigaction(number, NULL, &saved->actions[number]);
+    for (int number = 1; number < _NSIG; number++)
+        sigaction(number, NULL, &saved->actions[number]);
 }
 
 void opencl_restore_signals(const struct opencl_signals *saved) {

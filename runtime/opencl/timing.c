@@ -32,7 +32,8 @@ void opencl_end_timing(struct spar_queue *queue, unsigned index) {
         !read_time(event, CL_PROFILING_COMMAND_START, &start) || !read_time(event, CL_PROFILING_COMMAND_END, &end))
         return;
     int64_t began = timing.queued + (int64_t)(start - queued);
-    if (began < queue->last_kernel_end) began = queue->last_kernel_end;
+    if (began < queue->last_kernel_end)
+        began = queue->last_kernel_end;
     queue->last_kernel_end = began + (int64_t)(end - start);
     opencl_observer(timing.kernel, began, queue->last_kernel_end);
 }

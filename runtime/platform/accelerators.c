@@ -42,7 +42,8 @@ static void take_cuda(const struct spar_listed_device *device, spar_fact_taker *
     unsigned major, minor;
     take(NAME_ACC_CUDACC, "%u", device->capability);
     take(NAME_ACC_CUDADRIVER, "%s", device->driver);
-    if (cuda && sscanf(cuda, "CUDA %u.%u", &major, &minor) == 2) take(NAME_ACC_CUDATOOLKIT, "%u.%u", major, minor);
+    if (cuda && sscanf(cuda, "CUDA %u.%u", &major, &minor) == 2)
+        take(NAME_ACC_CUDATOOLKIT, "%u.%u", major, minor);
     for (size_t i = 0; i < sizeof capabilities / sizeof *capabilities; i++)
         if (device->capability >= capabilities[i].least)
             take(NAME_ACC_ARCHITECTURE, "%s", capabilities[i].architecture);
@@ -57,16 +58,20 @@ void describe_accelerators(const struct spar_device_list *list, spar_fact_taker 
     const struct spar_listed_device *best = NULL, *end = list->devices + list->count;
     unsigned count = 0;
     for (const struct spar_listed_device *device = list->devices; device < end; device++)
-        if (device->type != DEVICE_IS_CPU && is_better(device, best)) best = device;
+        if (device->type != DEVICE_IS_CPU && is_better(device, best))
+            best = device;
     for (const struct spar_listed_device *device = list->devices; best && device < end; device++)
         count += strcmp(device->name, best->name) == 0 && strcmp(device->platform, best->platform) == 0;
     take(NAME_ACC_COUNT, "%u", count);
-    if (!best) return;
+    if (!best)
+        return;
     take(NAME_ACC_TYPE, "%s", best->type == DEVICE_IS_GPU ? "gpu" : strstr(best->platform, "FPGA") ? "fpga" : "other");
     take(NAME_ACC_MEMORYSIZE, "%" PRIu64 "M", best->memory >> 20);
-    if (best->vendor != NVIDIA && best->vendor != AMD && best->vendor != INTEL) return;
+    if (best->vendor != NVIDIA && best->vendor != AMD && best->vendor != INTEL)
+        return;
     take(NAME_ACC_MANUFACTURER, "%s", best->vendor == NVIDIA ? "nvidia" : best->vendor == AMD ? "amd" : "intel");
-    if (best->vendor == NVIDIA) take_cuda(best, take);
+    if (best->vendor == NVIDIA)
+        take_cuda(best, take);
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
         if (best->vendor == families[i].vendor && strstr(best->name, families[i].text))
             take(NAME_ACC_ARCHITECTURE, "%s", families[i].architecture);

@@ -7,12 +7,14 @@ static bool is_stricter(const struct candidate *a, const struct candidate *b) {
 size_t choose_candidate(struct candidate *candidates, size_t count) {
     size_t current = count;
     for (size_t i = count; i--;) {
-        if (!candidates[i].fits) continue;
+        if (!candidates[i].fits)
+            continue;
         if (current < count && !is_stricter(&candidates[i], &candidates[current])) {
             candidates[i].beaten_by = current;
             continue;
         }
-        if (current < count) candidates[current].beaten_by = i;
+        if (current < count)
+            candidates[current].beaten_by = i;
         current = i;
     }
     return current;

@@ -15,11 +15,17 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST_OF(char *) explanations;
 
-static void lock_choices(void) { pthread_mutex_lock(&lock); }
-static void unlock_choices(void) { pthread_mutex_unlock(&lock); }
+static void lock_choices(void) {
+    pthread_mutex_lock(&lock);
+}
+static void unlock_choices(void) {
+    pthread_mutex_unlock(&lock);
+}
 
 /* Fork takes locks in the reverse order of these calls, and a choice may need the device's. */
-static void watch_forks(void) { pthread_atfork(lock_choices, unlock_choices, unlock_choices); }
+static void watch_forks(void) {
+    pthread_atfork(lock_choices, unlock_choices, unlock_choices);
+}
 
 /* Those on accelerators come last, since they may start OpenCL. */
 static const struct assumption *first_failure(const struct assumptions *all) {
@@ -33,7 +39,8 @@ static const struct assumption *first_failure(const struct assumptions *all) {
 
 static bool is_set_by_file(const struct assumptions *all) {
     for (int i = 0; i < all->count; i++)
-        if (missing_instructions(&all->items[i]) && machine_fact(&all->items[i].key)->line) return true;
+        if (missing_instructions(&all->items[i]) && machine_fact(&all->items[i].key)->line)
+            return true;
     return false;
 }
 
@@ -71,7 +78,8 @@ static void explain_loss(FILE *out, const struct spar_variants *function, const 
         platform_file(&path);
         fprintf(out, "it assumes %s%s%s, but that is %s", failed->key.spelling, sign_of(failed->relation),
                 failed->value.text, fact->value.form ? fact->value.text : "not known");
-        if (fact->line) fprintf(out, " (%s:%d)", path, fact->line);
+        if (fact->line)
+            fprintf(out, " (%s:%d)", path, fact->line);
     } else if (!candidate->fits) {
         fprintf(out, "its target is %s, which this processor lacks",
                 missing_target(function->variants[index].target, feature));
@@ -85,19 +93,23 @@ static void explain_loss(FILE *out, const struct spar_variants *function, const 
 }
 
 static void write_explanations(FILE *out) {
-    LIST_EACH (text, &explanations) fputs(*text, out);
+    LIST_EACH (text, &explanations)
+        fputs(*text, out);
 }
 
 static void explain(const struct spar_variants *function, const struct candidate *candidates, size_t chosen) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    if (!out) fatal("out of memory");
+    if (!out)
+        fatal("out of memory");
     fprintf(out, "variants of %s at %s: %s won\n", function->name, function->where,
             chosen < function->count ? function->variants[chosen].name : "the fallback");
     for (size_t i = 0; i < function->count; i++)
-        if (i != chosen) explain_loss(out, function, &candidates[i], i);
-    if (fclose(out) != 0) fatal("out of memory");
+        if (i != chosen)
+            explain_loss(out, function, &candidates[i], i);
+    if (fclose(out) != 0)
+        fatal("out of memory");
     lock_statistics(VARIANT_SECTION, write_explanations);
     LIST_APPEND(&explanations, text);
     unlock_statistics();
@@ -108,12 +120,16 @@ static size_t choose(const struct spar_variants *function) {
         fatal("variants were compiled for version %zu of libspar's interface, not %d; rebuild the program",
               function->version, SPAR_VARIANT_VERSION);
     struct candidate *candidates = calloc(function->count, sizeof *candidates);
-    if (!candidates) fatal("out of memory");
+    if (!candidates)
+        fatal("out of memory");
     cpu_count(); /* reads the settings */
-    for (size_t i = 0; i < function->count; i++) judge(function, &function->variants[i], &candidates[i]);
+    for (size_t i = 0; i < function->count; i++)
+        judge(function, &function->variants[i], &candidates[i]);
     size_t chosen = choose_candidate(candidates, function->count);
-    if (chosen < function->count) check_instructions(&function->variants[chosen], &candidates[chosen].assumptions);
-    if (keeps_statistics) explain(function, candidates, chosen);
+    if (chosen < function->count)
+        check_instructions(&function->variants[chosen], &candidates[chosen].assumptions);
+    if (keeps_statistics)
+        explain(function, candidates, chosen);
     free(candidates);
     return chosen < function->count ? SPAR_FIRST_VARIANT + chosen : SPAR_FALLBACK;
 }
@@ -127,7 +143,8 @@ size_t spar_variant_choose(const struct spar_variants *function) {
     pthread_once(&forks_watched, watch_forks);
     lock_choices();
     size_t choice = *function->choice;
-    if (choice == SPAR_UNCHOSEN) __atomic_store_n(function->choice, choice = choose(function), __ATOMIC_RELAXED);
+    if (choice == SPAR_UNCHOSEN)
+        __atomic_store_n(function->choice, choice = choose(function), __ATOMIC_RELAXED);
     unlock_choices();
     pthread_setcancelstate(cancellation, &cancellation);
     leave_driver(&state);

@@ -5,19 +5,23 @@
 #include "marshal/images.h"
 
 void add_uses(struct closure *closure, uint64_t key, size_t uses) {
-    if (!key || !uses) return;
+    if (!key || !uses)
+        return;
     size_t *known = map_at(&closure->uses, key, 0), added = uses & ~*known;
     *known |= uses;
-    if (added & SPAR_USE_NAMED && first_symbol(key)) LIST_APPEND(&closure->named, key);
+    if (added & SPAR_USE_NAMED && first_symbol(key))
+        LIST_APPEND(&closure->named, key);
 }
 
 static void add_facts(struct closure *closure, const struct spar_fact *facts, size_t count, bool is_elsewhere) {
     for (size_t i = 0; i < count; i++) {
         const struct spar_fact *fact = &facts[i];
         size_t uses = fact->library && first_symbol(fact->library) ? 0 : fact->uses;
-        if (!is_elsewhere) uses &= ~(size_t)SPAR_USE_WRITTEN;
+        if (!is_elsewhere)
+            uses &= ~(size_t)SPAR_USE_WRITTEN;
         add_uses(closure, fact->key, is_elsewhere && uses & SPAR_USE_NAMED ? uses | USED_ELSEWHERE : uses);
-        if (fact->source) LIST_APPEND(&closure->flows, fact);
+        if (fact->source)
+            LIST_APPEND(&closure->flows, fact);
     }
 }
 
@@ -38,7 +42,8 @@ void close_over(struct closure *closure, const struct spar_leg *leg, uint64_t fi
     for (size_t i = 0; i < closure->named.count; i++)
         for (const struct known_symbol *known = first_symbol(closure->named.items[i]); known;
              known = next_symbol(known)) {
-            if (!image_identity(known->file)) closure->absent = known->symbol;
+            if (!image_identity(known->file))
+                closure->absent = known->symbol;
             add_facts(closure, known->symbol->facts, known->symbol->fact_count, known->file->key != file);
         }
     spread_uses(closure);
@@ -52,7 +57,8 @@ void closure_release(struct closure *closure) {
 
 /* Only one of a pointer's declarations may have its spar_len, and only an array's definition its size. */
 static int merit(const struct spar_symbol *symbol) {
-    if (!symbol->type) return 0;
+    if (!symbol->type)
+        return 0;
     bool has_length = symbol->type->slot_count == 1 && symbol->type->slots[0].kind == SPAR_SLOT_POINTER &&
                       symbol->type->slots[0].count;
     return 1 + (symbol->is_definition != 0) + 2 * has_length;
@@ -61,8 +67,10 @@ static int merit(const struct spar_symbol *symbol) {
 const struct spar_symbol *describe_global(uint64_t key) {
     const struct spar_symbol *best = NULL;
     for (const struct known_symbol *known = first_symbol(key); known; known = next_symbol(known)) {
-        if (known->symbol->is_definition && !known->symbol->address) return NULL;
-        if (known->symbol->address && (!best || merit(known->symbol) > merit(best))) best = known->symbol;
+        if (known->symbol->is_definition && !known->symbol->address)
+            return NULL;
+        if (known->symbol->address && (!best || merit(known->symbol) > merit(best)))
+            best = known->symbol;
     }
     return best;
 }

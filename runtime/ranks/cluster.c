@@ -24,10 +24,13 @@ struct cpu_mask {
 
 struct cluster cluster;
 
-static void fail(const char *call, const char *cause) { fatal("%s failed: %s", call, cause); }
+static void fail(const char *call, const char *cause) {
+    fatal("%s failed: %s", call, cause);
+}
 
 void load_transport(void) {
-    if (cluster.transport) return;
+    if (cluster.transport)
+        return;
     void *library = open_module(MODULE_FILE, RTLD_NOW | RTLD_GLOBAL);
     const struct spar_transport *found = library ? dlsym(library, SPAR_TRANSPORT_SYMBOL) : NULL;
     if (!found || found->version != SPAR_TRANSPORT_VERSION)
@@ -39,7 +42,8 @@ void load_transport(void) {
 
 void *cluster_gather(bool on_host, const void *own, size_t bytes) {
     void *all = calloc((size_t)(on_host ? cluster.self.host_size : cluster.self.size), bytes);
-    if (!all) fatal("out of memory");
+    if (!all)
+        fatal("out of memory");
     cluster.transport->gather(on_host, own, all, bytes);
     return all;
 }
@@ -58,15 +62,18 @@ static bool divide_cpus(void) {
     for (unsigned i = 0; i < size; i++) {
         CPU_OR_S(sizeof all, all.sets, all.sets, masks[i].sets);
         CPU_AND_S(sizeof both, both.sets, own.sets, masks[i].sets);
-        if (i == rank) place = sharers - 1;
+        if (i == rank)
+            place = sharers - 1;
         sharers += i != rank && CPU_COUNT_S(sizeof both, both.sets);
     }
     free(masks);
     unsigned quota = cgroup_cpu_quota("/proc/self/cgroup", "/proc/self/mountinfo");
     share_cpus((unsigned)smaller(share_of((unsigned)CPU_COUNT_S(sizeof own, own.sets), sharers, place),
                                  share_of(quota, size, rank)));
-    if (!setting_text("OMPI_MCA_orte_bound_at_launch") && !setting_text("PRTE_LAUNCHED")) return false;
-    if (sched_getaffinity(getppid(), sizeof both, both.sets) != 0) return false;
+    if (!setting_text("OMPI_MCA_orte_bound_at_launch") && !setting_text("PRTE_LAUNCHED"))
+        return false;
+    if (sched_getaffinity(getppid(), sizeof both, both.sets) != 0)
+        return false;
     return (size_t)CPU_COUNT_S(sizeof all, all.sets) < smaller((size_t)CPU_COUNT_S(sizeof both, both.sets), quota);
 }
 
@@ -76,14 +83,18 @@ static void agree_on_images(const identity_list *own) {
     cluster.transport->broadcast(&count, sizeof count);
     uint64_t *homes = calloc(count, sizeof *homes);
     bool *has = calloc(count, sizeof *has);
-    if (!homes || !has) fatal("out of memory");
-    if (cluster.self.rank == 0) memcpy(homes, own->items, count * sizeof *homes);
+    if (!homes || !has)
+        fatal("out of memory");
+    if (cluster.self.rank == 0)
+        memcpy(homes, own->items, count * sizeof *homes);
     cluster.transport->broadcast(homes, count * sizeof *homes);
     for (size_t i = 0; i < count; i++)
-        LIST_EACH (identity, own) has[i] |= *identity == homes[i];
+        LIST_EACH (identity, own)
+            has[i] |= *identity == homes[i];
     bool *all_have = cluster_gather(false, has, count * sizeof *has);
     for (size_t i = 0; i < count * (size_t)cluster.self.size; i++)
-        if (!all_have[i]) homes[i % count] = 0;
+        if (!all_have[i])
+            homes[i % count] = 0;
     images_agree(homes, count);
     free(all_have), free(has), free(homes);
 }
@@ -93,8 +104,10 @@ static void check_members(void) {
     const struct member *members = cluster.members;
     for (int rank = 0; rank < cluster.self.size; rank++) {
         bool differs = members[rank].program != members[0].program;
-        if (!differs && members[rank].is_home == (rank == 0)) continue;
-        if (cluster.self.rank != 0) sleep(2);
+        if (!differs && members[rank].is_home == (rank == 0))
+            continue;
+        if (cluster.self.rank != 0)
+            sleep(2);
         if (differs)
             fatal("rank %d runs a different program from rank %d; start the same build on every host",
                   members[rank].label, members[0].label);
@@ -105,7 +118,8 @@ static void check_members(void) {
 
 static void warn_of_binding(void) {
     for (int rank = 0; rank < cluster.self.size; rank++) {
-        if (!cluster.members[rank].leaves_cpus_idle) continue;
+        if (!cluster.members[rank].leaves_cpus_idle)
+            continue;
         notice("mpirun has bound rank %d to some CPUs and leaves others idle; add --bind-to none to use them all",
                cluster.members[rank].label);
         return;
@@ -113,7 +127,8 @@ static void warn_of_binding(void) {
 }
 
 void cluster_join(void *communicator, bool is_home) {
-    if (!is_home) observe_for_home();
+    if (!is_home)
+        observe_for_home();
     if (!watch_allocator())
         fatal("this program's malloc comes before libspar's, which must see it under MPI; link that allocator after "
               "libspar, or do without it");
@@ -128,7 +143,8 @@ void cluster_join(void *communicator, bool is_home) {
     check_members();
     agree_on_images(&identities);
     free(identities.items);
-    if (is_home && !communicator) warn_of_binding();
+    if (is_home && !communicator)
+        warn_of_binding();
     share_observation_settings();
     cluster.generation++;
 }

@@ -22,24 +22,29 @@ enum { CRASH_COUNT = sizeof crashes / sizeof *crashes };
 
 static char place[64];
 
-static struct iovec piece(const char *text) { return (struct iovec){(void *)text, strlen(text)}; }
+static struct iovec piece(const char *text) {
+    return (struct iovec){(void *)text, strlen(text)};
+}
 
 static void report(int number, siginfo_t *information, void *unused) {
     (void)unused;
     const struct crash *crash = crashes;
-    while (crash->number != number) crash++;
+    while (crash->number != number)
+        crash++;
     if (running_stage()) {
         struct iovec line[] = {piece("spar: "), piece(running_stage()), piece(place), piece(crash->name)};
         (void)!writev(STDERR_FILENO, line, sizeof line / sizeof *line);
     }
     sigaction(number, &crash->before, NULL);
-    if (information->si_code <= 0) raise(number); /* a fault comes again by itself */
+    if (information->si_code <= 0)
+        raise(number); /* a fault comes again by itself */
 }
 
 void watch_for_crashes(void) {
     snprintf(place, sizeof place, " crashed on rank %d with ", cluster.self.label);
     struct sigaction action = {.sa_sigaction = report, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    for (size_t i = 0; i < CRASH_COUNT; i++) sigaction(crashes[i].number, &action, &crashes[i].before);
+    for (size_t i = 0; i < CRASH_COUNT; i++)
+        sigaction(crashes[i].number, &action, &crashes[i].before);
 }
 
 void stop_watching_for_crashes(void) {

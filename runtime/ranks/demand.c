@@ -81,7 +81,8 @@ bool choose_homes_cpus(struct dispatch *dispatch) {
         stays &= !dispatch->outlet.travels[part] || (plan->cost > 0 && is_cheap);
     }
     unsigned cpus = stays ? dispatch->outlet.host_cpus : dispatch->own_cpus;
-    if (cpus == run->limits.cpus || run->is_over) return false;
+    if (cpus == run->limits.cpus || run->is_over)
+        return false;
     run_use_cpus(run, cpus);
     pace_update(run);
     return true;
@@ -109,8 +110,10 @@ static struct peer *least_loaded(struct dispatch *dispatch, int64_t now) {
     struct peer *best = NULL;
     for (size_t i = 0; i < dispatch->peers.count && (!best || best->calls); i++) {
         struct peer *peer = &dispatch->peers.items[(dispatch->next_peer + i) % dispatch->peers.count];
-        if (peer->calls >= most_calls(dispatch, peer) || now < peer->rests_until) continue;
-        if (!best || peer->calls * best->workers < best->calls * peer->workers) best = peer;
+        if (peer->calls >= most_calls(dispatch, peer) || now < peer->rests_until)
+            continue;
+        if (!best || peer->calls * best->workers < best->calls * peer->workers)
+            best = peer;
     }
     return best;
 }
@@ -120,7 +123,8 @@ static bool has_replica(const struct dispatch *dispatch, unsigned index, const s
     const struct run *run = dispatch->run;
     const struct spar_part *part = &run->stream->parts[index];
     struct station *group = &run->stations[part->group];
-    if (!part->replicas) return true;
+    if (!part->replicas)
+        return true;
     unsigned remote = run->limits.remote;
     uint64_t share = (uint64_t)part->replicas * remote / (remote + run->limits.workers);
     group->group_lent = dispatch->outlet.takes_all ? part->replicas : (unsigned)MIN(share, remote);
@@ -141,7 +145,8 @@ static float level_of(const struct dispatch *dispatch, unsigned part, unsigned w
         items += run->expected_items - run->produced;
     else if (run->source_state == SOURCE_RUNS)
         return MOST_SPAN * LEAD_BATCHES;
-    LIST_EACH (peer, &dispatch->peers) items += peer->items;
+    LIST_EACH (peer, &dispatch->peers)
+        items += peer->items;
     return (float)items / (float)workers;
 }
 
@@ -161,7 +166,8 @@ static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struc
     unsigned kept = vacancies(run, &run->stream->parts[part]) * MIN(run->pace.span, MAX(whole, 1));
     unsigned spare = queued - MIN(kept, queued);
     bool more_is_coming = run->source_state == SOURCE_RUNS && !run->source.is_overdue && run->pace.batch > 1;
-    if (spare < count && (more_is_coming || !is_idle)) return 0;
+    if (spare < count && (more_is_coming || !is_idle))
+        return 0;
     count = MIN(count, spare);
     return takes_all || (float)count * cost >= LETTER_COST ? MIN(count, ready_items(run, part, false)) : 0;
 }
@@ -170,13 +176,17 @@ bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
     struct run *run = dispatch->run;
     struct peer *peer = NULL;
     for (unsigned part = (unsigned)run->stream->part_count; part-- && !dispatch->is_closing;) {
-        if (!dispatch->outlet.travels[part] || !ready_items(run, part, false)) continue;
+        if (!dispatch->outlet.travels[part] || !ready_items(run, part, false))
+            continue;
         float cost = cost_of(dispatch, part, now);
         bool pays = dispatch->outlet.takes_all || is_worth_sending(dispatch, part, cost, now);
-        if (!pays && !dispatch->outlet.calls) run->stations[run->stream->parts[part].group].group_lent = 0;
-        if (!pays || (!peer && !(peer = least_loaded(dispatch, now)))) continue;
+        if (!pays && !dispatch->outlet.calls)
+            run->stations[run->stream->parts[part].group].group_lent = 0;
+        if (!pays || (!peer && !(peer = least_loaded(dispatch, now))))
+            continue;
         unsigned count = has_replica(dispatch, part, peer) ? batch_size(dispatch, part, peer, cost) : 0;
-        if (!count) continue;
+        if (!count)
+            continue;
         dispatch->batch_time = (int64_t)ceilf(cost * (float)count);
         dispatch->next_peer = (unsigned)(peer - dispatch->peers.items) + 1;
         peer->calls++, peer->items += count;
@@ -193,7 +203,8 @@ static void judge_delay(struct dispatch *dispatch, struct peer *peer, const stru
     int64_t delay = now - results->ticket.sent - LEAD_BATCHES * MAX(results->nanoseconds, dispatch->batch_time);
     bool is_late = (float)delay > cost * (float)run->pace.window / (float)run->limits.workers;
     peer->late_batches = is_late && !sends_all_items() ? peer->late_batches + 1 : 0;
-    if (peer->late_batches <= 2 * most_calls(dispatch, peer)) return;
+    if (peer->late_batches <= 2 * most_calls(dispatch, peer))
+        return;
     peer->late_batches = 0;
     peer->rests_until = now + RETRY_FACTOR * delay;
 }
@@ -202,12 +213,14 @@ void note_results(struct dispatch *dispatch, struct peer *peer, const struct res
     struct run *run = dispatch->run;
     struct meter *meter = &run->stations[results->ticket.part].meter;
     peer->calls--, peer->items -= results->ticket.span.count;
-    if (!results->count) return;
+    if (!results->count)
+        return;
     meter_add(meter, results->nanoseconds, results->ticket.span.count);
     float slowness = (float)results->nanoseconds / (float)results->ticket.span.count / item_cost(meter);
     peer->slowness += (slowness - peer->slowness) / 4;
     judge_delay(dispatch, peer, results, now);
-    if (run->source_state != SOURCE_ENDED) pace_update(run);
+    if (run->source_state != SOURCE_ENDED)
+        pace_update(run);
 }
 
 /* Whether the workers here are free for the rest, and will have done it about when the others are through. */
@@ -224,10 +237,13 @@ bool has_nothing_left(const struct dispatch *dispatch) {
     for (unsigned part = 0; part <= last; part++) {
         const struct station *station = &run->stations[part];
         bool has_items = station->queue.length && station->queue.spans[0].first < run->leaver.item;
-        if (has_items && (part < last || !is_homes_share(dispatch, part))) return false;
-        if (part < last && run->stations[run->stream->parts[part].group].group_away) return false;
+        if (has_items && (part < last || !is_homes_share(dispatch, part)))
+            return false;
+        if (part < last && run->stations[run->stream->parts[part].group].group_away)
+            return false;
     }
     for (unsigned i = 0; i < run->seats_used; i++)
-        if (run->seats[i].span.count && run->seats[i].part < last) return false;
+        if (run->seats[i].span.count && run->seats[i].part < last)
+            return false;
     return is_leaving(run) && (!run->source.span.count || run->source.span.first > run->leaver.item);
 }

@@ -31,13 +31,18 @@ struct homecoming {
 static struct dispatch dispatch;
 static struct homecoming *spare_homecomings;
 
-static int rank_of(const struct peer *peer) { return (int)(peer - dispatch.peers.items) + 1; }
+static int rank_of(const struct peer *peer) {
+    return (int)(peer - dispatch.peers.items) + 1;
+}
 
-static size_t frame_bytes(void) { return ((const struct spar_stream_sizes *)dispatch.run->context)->frame_bytes; }
+static size_t frame_bytes(void) {
+    return ((const struct spar_stream_sizes *)dispatch.run->context)->frame_bytes;
+}
 
 static size_t bytes_in(const struct letter *letter) {
     size_t bytes = letter->size;
-    LIST_EACH (annex, &letter->annexes) bytes += annex->bytes;
+    LIST_EACH (annex, &letter->annexes)
+        bytes += annex->bytes;
     return bytes;
 }
 
@@ -64,9 +69,12 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     lend_begin(&dispatch.lender, true, frame, frame_bytes(), dispatch.run->context);
     lend_root(&dispatch.lender, &(struct spar_root){SPAR_ROOT_IN_CONTEXT, &(struct spar_term){0}, NULL, &whole, 0});
     for (unsigned part = 0; part < travel->stream->part_count; part++)
-        if (dispatch.outlet.travels[part]) lend_state_roots(part, part == sampled_part);
-    LIST_EACH (global, &dispatch.itinerary->globals) lend_global(&dispatch.lender, (*global)->address, (*global)->type);
-    if (!lend_end(&dispatch.lender, &mail->letter)) return recycle_mail(mail), false;
+        if (dispatch.outlet.travels[part])
+            lend_state_roots(part, part == sampled_part);
+    LIST_EACH (global, &dispatch.itinerary->globals)
+        lend_global(&dispatch.lender, (*global)->address, (*global)->type);
+    if (!lend_end(&dispatch.lender, &mail->letter))
+        return recycle_mail(mail), false;
     dispatch.itinerary->opening = MIN(now_nanoseconds() - start, 2 * dispatch.itinerary->opening + LEAST_NAP);
     dispatch.state = mail;
     return true;
@@ -78,10 +86,12 @@ static bool enters(const struct spar_leg *leg, const char *frame) {
 
 static bool pack_item(unsigned part, char *frame, struct letter *letter) {
     const struct spar_leg *leg = &dispatch.travel->legs[part + 1];
-    if (!dispatch.state && !pack_state(part, frame)) return false;
+    if (!dispatch.state && !pack_state(part, frame))
+        return false;
     lend_begin(&dispatch.lender, false, frame, frame_bytes(), dispatch.run->context);
     for (const struct spar_root *root = leg->roots; root < leg->roots + leg->root_count; root++)
-        if (!is_state_root(&dispatch.itinerary->legs[part], root)) lend_root(&dispatch.lender, root);
+        if (!is_state_root(&dispatch.itinerary->legs[part], root))
+            lend_root(&dispatch.lender, root);
     return lend_end(&dispatch.lender, letter);
 }
 
@@ -107,15 +117,18 @@ static unsigned send_batch(const struct order *order) {
     bool is_blocked = false;
     for (unsigned i = 0; i < order->ticket.span.count && !is_blocked; i++) {
         char *frame = frame_at(dispatch.run, order->ticket.span.slot + i);
-        if (!enters(&dispatch.travel->legs[part + 1], frame)) continue;
+        if (!enters(&dispatch.travel->legs[part + 1], frame))
+            continue;
         is_blocked =
             !(count++ && lend_again(&dispatch.lender, frame, &mail->letter)) && !pack_item(part, frame, &mail->letter);
     }
-    if (!count || is_blocked) return recycle_mail(mail), cancel_order(order, is_blocked), 0;
+    if (!count || is_blocked)
+        return recycle_mail(mail), cancel_order(order, is_blocked), 0;
     *(struct batch *)mail->letter.bytes = (struct batch){
         BATCH, order->ticket, count, plan->is_exact, plan->has_own_context, !sends_all_items(), 0, order->expected};
     bool opens = !order->peer->is_open;
-    if (opens) post_mail(dispatch.state, rank_of(order->peer));
+    if (opens)
+        post_mail(dispatch.state, rank_of(order->peer));
     order->peer->is_open = true;
     mail->owner = frame_at(dispatch.run, order->ticket.span.slot);
     size_t bytes = bytes_in(&mail->letter);
@@ -138,8 +151,10 @@ static unsigned close_ranks(void) {
     size_t copies_bytes = dispatch.run->copies_stride;
     unsigned settled = 0;
     LIST_EACH (peer, &dispatch.peers) {
-        if (!peer->is_open) continue;
-        if (travel->merge) peer->copies = heap_allocate(copies_bytes, MAX(travel->stream->copies_alignment, 1));
+        if (!peer->is_open)
+            continue;
+        if (travel->merge)
+            peer->copies = heap_allocate(copies_bytes, MAX(travel->stream->copies_alignment, 1));
         struct mail *mail = new_mail();
         LETTER_PUT(&mail->letter, struct close_run, CLOSE_RUN, wants_reply, (uintptr_t)peer->copies);
         post_and_forget(mail, rank_of(peer));
@@ -167,8 +182,10 @@ static void open_results(struct letter *letter, const struct peer *peer, struct 
     /* MPI forbids a write to a buffer until its send is seen to be over. */
     await_delivery(frame_at(dispatch.run, results->ticket.span.slot));
     homecoming->results = *results;
-    for (uint32_t i = 0; i < results->count; i++) take_back(&homecoming->receipts, letter);
-    if (results->outcome != CALLED_EXIT) return;
+    for (uint32_t i = 0; i < results->count; i++)
+        take_back(&homecoming->receipts, letter);
+    if (results->outcome != CALLED_EXIT)
+        return;
     const struct exit_record *exit = LETTER_TAKE(letter, struct exit_record, 1);
     homecoming->exit = (struct exit_call){exit->function, exit->status, exit->error_number, exit->line, NULL, NULL};
     homecoming->exit.file = letter_take_text(letter);
@@ -180,7 +197,8 @@ static void open_letter(struct mail *mail) {
     const struct peer *peer = &dispatch.peers.items[mail->rank - 1];
     int64_t start = now_nanoseconds();
     struct homecoming *homecoming = mail->owner = spare_homecomings ? spare_homecomings : calloc(1, sizeof *homecoming);
-    if (!homecoming) fatal("out of memory");
+    if (!homecoming)
+        fatal("out of memory");
     spare_homecomings = homecoming->next;
     uint64_t kind = homecoming->results.kind = *LETTER_TAKE(letter, uint64_t, 1);
     if (kind == RUN_CLOSED && dispatch.is_closing && peer->is_open) {
@@ -188,7 +206,8 @@ static void open_letter(struct mail *mail) {
         take_back(&homecoming->receipts, letter);
         return;
     }
-    if (kind != RESULTS) letter_is_damaged(letter);
+    if (kind != RESULTS)
+        letter_is_damaged(letter);
     letter->position = 0;
     open_results(letter, peer, homecoming);
     homecoming->nanoseconds = now_nanoseconds() - start;
@@ -201,10 +220,12 @@ static void finish_batch(struct peer *peer, const struct homecoming *homecoming,
     unsigned done = span.count;
     if (results->stopped_at)
         done = (unsigned)((results->stopped_at - (uintptr_t)frame_at(run, span.slot)) / run->stride);
-    if (results->raised) run->job.raised |= (unsigned)results->raised & FE_ALL_EXCEPT;
+    if (results->raised)
+        run->job.raised |= (unsigned)results->raised & FE_ALL_EXCEPT;
     return_items(run, (unsigned)results->ticket.part, span, done, results->outcome, &homecoming->exit);
     note_results(&dispatch, peer, results, now);
-    if (!is_observed) return;
+    if (!is_observed)
+        return;
     tally_add(&run->stations[results->ticket.part].away, results->nanoseconds, done);
     tally_rank_work(rank_of(peer), (struct tally){results->nanoseconds, done});
 }
@@ -214,7 +235,8 @@ static void settle_letter(struct mail *mail) {
     struct peer *peer = &dispatch.peers.items[mail->rank - 1];
     int64_t start = is_observed ? now_nanoseconds() : 0;
     settle_receipts(&homecoming->receipts, &mail->letter);
-    if (is_observed) tally_letter(mail->rank, false, bytes_in(&mail->letter), start);
+    if (is_observed)
+        tally_letter(mail->rank, false, bytes_in(&mail->letter), start);
     int64_t now = now_nanoseconds();
     lock_acquire(&dispatch.run->lock);
     if (homecoming->results.kind == RESULTS) {
@@ -255,7 +277,8 @@ static bool send_what_is_due(int64_t now) {
     if (closes) {
         dispatch.is_closing = has_sent = true;
         outlet->takes_all = false;
-        for (size_t i = 0; i < run->stream->part_count; i++) run->stations[i].group_lent = 0;
+        for (size_t i = 0; i < run->stream->part_count; i++)
+            run->stations[i].group_lent = 0;
     }
     if (has_sent || is_mail_leaving()) {
         lock_release(&run->lock);
@@ -279,7 +302,8 @@ static bool send_what_is_due(int64_t now) {
 
 static bool is_awaited(void) {
     LIST_EACH (peer, &dispatch.peers)
-        if (peer->calls || (peer->is_open && dispatch.is_closing)) return true;
+        if (peer->calls || (peer->is_open && dispatch.is_closing))
+            return true;
     return false;
 }
 
@@ -290,12 +314,17 @@ static bool is_moving(void) {
 /* Spinning must not take a CPU from a call; and a spinner that yields to one is away for a whole time slice. */
 static int64_t choose_nap(bool is_caller, int64_t now) {
     bool moves = is_moving();
-    if (!moves && !is_awaited()) return nap_after(now - dispatch.run->began, dispatch.state ? LONGEST_NAP : UNUSED_NAP);
+    if (!moves && !is_awaited())
+        return nap_after(now - dispatch.run->began, dispatch.state ? LONGEST_NAP : UNUSED_NAP);
     int64_t spin = is_caller && dispatch.batch_time < LONG_SPIN_NANOSECONDS ? LONG_SPIN_NANOSECONDS : 0;
-    if (moves) spin = TRANSFER_SPIN_NANOSECONDS;
-    if (!dispatch.has_free_cpu) spin = MIN(spin, YIELD_AFTER_NANOSECONDS);
-    if (spin && keep_spinning(dispatch.last_event, spin)) return 0;
-    if (moves) return TRANSFER_NAP_NANOSECONDS;
+    if (moves)
+        spin = TRANSFER_SPIN_NANOSECONDS;
+    if (!dispatch.has_free_cpu)
+        spin = MIN(spin, YIELD_AFTER_NANOSECONDS);
+    if (spin && keep_spinning(dispatch.last_event, spin))
+        return 0;
+    if (moves)
+        return TRANSFER_NAP_NANOSECONDS;
     int64_t nap = nap_after(now - dispatch.last_event, LONGEST_NAP);
     return dispatch.is_closing ? nap
                                : MAX(nap, MIN(MAX(dispatch.batch_time / LOOKS_PER_BATCH, LEAST_NAP), LONGEST_NAP));
@@ -303,12 +332,15 @@ static int64_t choose_nap(bool is_caller, int64_t now) {
 
 static int64_t make_dispatch_round(bool is_caller) {
     static const struct reader reader = {open_letter, settle_letter};
-    if (dispatch.outlet.needs_caller && !is_caller) return UNUSED_NAP;
+    if (dispatch.outlet.needs_caller && !is_caller)
+        return UNUSED_NAP;
     bool has_moved = false;
-    for (size_t i = 0; is_awaited() && i < dispatch.peers.count && collect_mail(&reader); i++) has_moved = true;
+    for (size_t i = 0; is_awaited() && i < dispatch.peers.count && collect_mail(&reader); i++)
+        has_moved = true;
     int64_t now = now_nanoseconds();
     has_moved |= send_what_is_due(now);
-    if (!has_moved) return choose_nap(is_caller, now);
+    if (!has_moved)
+        return choose_nap(is_caller, now);
     dispatch.last_event = now_nanoseconds();
     return 0;
 }
@@ -325,21 +357,26 @@ static void open_outlet(struct run *run) {
     lock_release(&run->lock);
 }
 
-static void close_outlet(void) { set_rounds(NULL); }
+static void close_outlet(void) {
+    set_rounds(NULL);
+}
 
 static int64_t exchange(void) {
     struct outlet *outlet = &dispatch.outlet;
     bool holds_back = outlet->needs_caller && sends_all_items() && !dispatch.is_closing;
-    if (holds_back) outlet->takes_all = true;
+    if (holds_back)
+        outlet->takes_all = true;
     int64_t patience = make_round();
     return patience && !outlet->needs_caller ? FOREVER : patience;
 }
 
 static void conclude(const struct run *run, bool merges) {
     for (size_t i = 0; is_observed && i < run->stream->part_count; i++)
-        if (dispatch.outlet.travels[i]) tally_rank_work(0, run->stations[i].here);
+        if (dispatch.outlet.travels[i])
+            tally_rank_work(0, run->stations[i].here);
     LIST_EACH (peer, &dispatch.peers) {
-        if (peer->copies && merges) dispatch.travel->merge(run->context, peer->copies);
+        if (peer->copies && merges)
+            dispatch.travel->merge(run->context, peer->copies);
         free(peer->copies);
         peer->copies = NULL;
     }
@@ -349,14 +386,17 @@ static void conclude(const struct run *run, bool merges) {
 
 static void list_peers(void) {
     static unsigned generation;
-    if (generation == cluster.generation) return;
+    if (generation == cluster.generation)
+        return;
     generation = cluster.generation;
     dispatch.peers.count = 0;
-    for (int rank = 1; rank < cluster.self.size; rank++) LIST_APPEND(&dispatch.peers, (struct peer){.slowness = 1});
+    for (int rank = 1; rank < cluster.self.size; rank++)
+        LIST_APPEND(&dispatch.peers, (struct peer){.slowness = 1});
 }
 
 int run_with_ranks(const struct spar_travel *travel, void *context) {
-    if (!claim_ranks()) return stream_run(travel->stream, context, NULL);
+    if (!claim_ranks())
+        return stream_run(travel->stream, context, NULL);
     int saved_errno = errno;
     dispatch.travel = travel;
     dispatch.itinerary = itinerary_of(travel);

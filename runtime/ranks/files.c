@@ -24,7 +24,8 @@ void spar_file_add(const struct spar_file *file) {
               (unsigned)file->version, SPAR_RANKS_VERSION);
     lock_acquire(&lock);
     LIST_APPEND(&files, file);
-    if (file->has_main) has_main = true;
+    if (file->has_main)
+        has_main = true;
     generation++;
     lock_release(&lock);
 }
@@ -50,13 +51,18 @@ uint64_t identify_files(uint64_t program) {
     return program;
 }
 
-bool is_main_built_for_mpi(void) { return has_main; }
+bool is_main_built_for_mpi(void) {
+    return has_main;
+}
 
-unsigned files_generation(void) { return generation; }
+unsigned files_generation(void) {
+    return generation;
+}
 
 void lock_files(void) {
     lock_acquire(&lock);
-    if (indexed_generation == generation) return;
+    if (indexed_generation == generation)
+        return;
     indexed_generation = generation;
     symbols.count = 0;
     map_clear(&first_by_key);
@@ -68,10 +74,18 @@ void lock_files(void) {
         }
 }
 
-void unlock_files(void) { lock_release(&lock); }
+void unlock_files(void) {
+    lock_release(&lock);
+}
 
-static const struct known_symbol *numbered(size_t number) { return number ? &symbols.items[number - 1] : NULL; }
+static const struct known_symbol *numbered(size_t number) {
+    return number ? &symbols.items[number - 1] : NULL;
+}
 
-const struct known_symbol *first_symbol(uint64_t key) { return numbered(map_get(&first_by_key, key, 0)); }
+const struct known_symbol *first_symbol(uint64_t key) {
+    return numbered(map_get(&first_by_key, key, 0));
+}
 
-const struct known_symbol *next_symbol(const struct known_symbol *known) { return numbered(known->next); }
+const struct known_symbol *next_symbol(const struct known_symbol *known) {
+    return numbered(known->next);
+}

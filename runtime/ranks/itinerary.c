@@ -44,12 +44,16 @@ static void inspect(struct inspection *inspection, const struct spar_type *root)
     LIST_APPEND(&inspection->pending, root);
     while (inspection->pending.count) {
         const struct spar_type *type = inspection->pending.items[--inspection->pending.count];
-        if ((*map_at(&inspection->seen, (uintptr_t)type, 0))++) continue;
+        if ((*map_at(&inspection->seen, (uintptr_t)type, 0))++)
+            continue;
         for (size_t i = 0; i < type->slot_count; i++) {
             const struct spar_slot *slot = &type->slots[i];
-            if (!is_followed(&inspection->closure->uses, type, slot)) continue;
-            if (slot->kind != SPAR_SLOT_INLINE) LIST_APPEND(&inspection->slots, slot);
-            if (slot->element) LIST_APPEND(&inspection->pending, slot->element);
+            if (!is_followed(&inspection->closure->uses, type, slot))
+                continue;
+            if (slot->kind != SPAR_SLOT_INLINE)
+                LIST_APPEND(&inspection->slots, slot);
+            if (slot->element)
+                LIST_APPEND(&inspection->pending, slot->element);
         }
     }
 }
@@ -77,26 +81,35 @@ static void judge_reductions(const struct spar_travel *travel, const struct insp
                              struct verdict *verdict) {
     struct closure *closure = items->closure;
     struct inspection copies = {.closure = closure};
-    for (size_t i = 0; i < travel->reduction_count; i++) inspect(&copies, travel->reductions[i].type);
-    LIST_EACH (slot, &copies.slots) add_uses(closure, (*slot)->key, SPAR_USE_KEPT);
+    for (size_t i = 0; i < travel->reduction_count; i++)
+        inspect(&copies, travel->reductions[i].type);
+    LIST_EACH (slot, &copies.slots)
+        add_uses(closure, (*slot)->key, SPAR_USE_KEPT);
     if (copies.slots.count) {
-        LIST_EACH (slot, &items->slots) add_uses(closure, (*slot)->key, SPAR_USE_SENT);
+        LIST_EACH (slot, &items->slots)
+            add_uses(closure, (*slot)->key, SPAR_USE_SENT);
         spread_uses(closure);
     }
     LIST_EACH (slot, &items->slots)
-        if (uses_of(closure, (*slot)->key) & SPAR_USE_KEPT) *verdict = (struct verdict){KEPT, (*slot)->name};
+        if (uses_of(closure, (*slot)->key) & SPAR_USE_KEPT)
+            *verdict = (struct verdict){KEPT, (*slot)->name};
     LIST_EACH (slot, &copies.slots)
-        if (uses_of(closure, (*slot)->key) & SPAR_USE_SENT) *verdict = (struct verdict){KEPT, (*slot)->name};
+        if (uses_of(closure, (*slot)->key) & SPAR_USE_SENT)
+            *verdict = (struct verdict){KEPT, (*slot)->name};
     inspection_release(&copies);
 }
 
 static const char *judge_global(const struct spar_travel *travel, const struct closure *closures, size_t leg,
                                 const struct spar_symbol *global) {
     size_t own = uses_of(&closures[leg], global->key);
-    if (!global->type) return NO_SIZE;
-    if (own & SPAR_USE_ATOMIC) return ATOMIC;
-    if (own & SPAR_USE_WRITTEN) return WRITTEN;
-    if (own & SPAR_USE_CROSSING) return CHANGING;
+    if (!global->type)
+        return NO_SIZE;
+    if (own & SPAR_USE_ATOMIC)
+        return ATOMIC;
+    if (own & SPAR_USE_WRITTEN)
+        return WRITTEN;
+    if (own & SPAR_USE_CROSSING)
+        return CHANGING;
     for (size_t other = 0; other <= travel->stream->part_count; other++) {
         size_t its = other == leg ? 0 : uses_of(&closures[other], global->key);
         if (its & SPAR_USE_WRITTEN || (its & SPAR_USE_CHECKED && own & USED_ELSEWHERE) ||
@@ -129,13 +142,16 @@ static struct verdict judge_leg(const struct spar_travel *travel, struct closure
     for (const struct spar_root *root = leg->roots; root < leg->roots + leg->root_count; root++) {
         bool is_state = is_state_root(plan, root);
         plan->has_own_context |= root->flags & SPAR_ROOT_IN_CONTEXT && !is_state;
-        if (!(root->flags & SPAR_ROOT_UNSET)) inspect(is_state ? &state : &items, root->type);
+        if (!(root->flags & SPAR_ROOT_UNSET))
+            inspect(is_state ? &state : &items, root->type);
     }
     LIST_EACH (key, &closure->named) {
         const struct spar_symbol *global = describe_global(*key);
         const char *reason = global ? judge_global(travel, closures, number, global) : NULL;
-        if (reason) verdict = (struct verdict){reason, global->name};
-        if (global && global->type) inspect(&state, global->type);
+        if (reason)
+            verdict = (struct verdict){reason, global->name};
+        if (global && global->type)
+            inspect(&state, global->type);
     }
     judge_slots(&items, &verdict);
     judge_slots(&state, &verdict);
@@ -143,8 +159,10 @@ static struct verdict judge_leg(const struct spar_travel *travel, struct closure
     inspection_release(&items);
     inspection_release(&state);
     plan->is_exact = leg->writes_outside || plan->state_is_unsafe;
-    if (closure->absent) verdict = (struct verdict){NOT_LOADED, closure->absent->name};
-    if (!image_identity(travel)) verdict = (struct verdict){NOT_LOADED, travel->stream->parts[number - 1].name};
+    if (closure->absent)
+        verdict = (struct verdict){NOT_LOADED, closure->absent->name};
+    if (!image_identity(travel))
+        verdict = (struct verdict){NOT_LOADED, travel->stream->parts[number - 1].name};
     return verdict;
 }
 
@@ -154,14 +172,16 @@ static void adopt_leg(struct itinerary *itinerary, const struct spar_travel *tra
     itinerary->writes_state |= travel->legs[number].writes_outside;
     LIST_EACH (key, &closure->named) {
         const struct spar_symbol *global = describe_global(*key);
-        if (global && !map_get(&itinerary->uses, *key, 0)) LIST_APPEND(&itinerary->globals, global);
+        if (global && !map_get(&itinerary->uses, *key, 0))
+            LIST_APPEND(&itinerary->globals, global);
     }
     map_merge(&itinerary->uses, &closure->uses);
 }
 
 static void *zeroed(size_t count, size_t size) {
     void *memory = calloc(count, size);
-    if (!memory) fatal("out of memory");
+    if (!memory)
+        fatal("out of memory");
     return memory;
 }
 
@@ -173,10 +193,12 @@ static void plan(struct itinerary *itinerary, const struct spar_travel *travel) 
     map_clear(&itinerary->uses);
     lock_files();
     itinerary->files = files_generation(), itinerary->cluster = cluster.generation;
-    for (size_t leg = 0; leg <= parts; leg++) close_over(&closures[leg], &travel->legs[leg], travel->file);
+    for (size_t leg = 0; leg <= parts; leg++)
+        close_over(&closures[leg], &travel->legs[leg], travel->file);
     for (unsigned part = 0; part < parts; part++) {
         itinerary->legs[part] = (struct leg_plan){0};
-        if (!(itinerary->travels[part] = travel->legs[part + 1].travels)) continue;
+        if (!(itinerary->travels[part] = travel->legs[part + 1].travels))
+            continue;
         struct verdict verdict = judge_leg(travel, closures, part + 1, &itinerary->legs[part]);
         if (verdict.reason)
             keep_at_home(itinerary, travel, part, verdict.reason, verdict.name);
@@ -184,7 +206,8 @@ static void plan(struct itinerary *itinerary, const struct spar_travel *travel) 
             adopt_leg(itinerary, travel, &closures[part + 1], part + 1);
     }
     unlock_files();
-    for (size_t leg = 0; leg <= parts; leg++) closure_release(&closures[leg]);
+    for (size_t leg = 0; leg <= parts; leg++)
+        closure_release(&closures[leg]);
     free(closures);
 }
 
@@ -196,6 +219,7 @@ struct itinerary *itinerary_of(const struct spar_travel *travel) {
         itinerary->legs = zeroed(travel->stream->part_count, sizeof *itinerary->legs);
         itinerary->older = newest, newest = itinerary;
     }
-    if (itinerary->files != files_generation() || itinerary->cluster != cluster.generation) plan(itinerary, travel);
+    if (itinerary->files != files_generation() || itinerary->cluster != cluster.generation)
+        plan(itinerary, travel);
     return itinerary;
 }

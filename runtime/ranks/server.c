@@ -34,7 +34,8 @@ static void open_run(struct mail *mail) {
     const struct spar_travel *travel = image_address(visit->opening.travel, sizeof *travel);
     size_t frame_bytes = visit->opening.frame_bytes;
     bool is_known = travel && travel->version == SPAR_RANKS_VERSION;
-    if (visit->travel || !is_known || frame_bytes > MOST_BYTES) letter_is_damaged(&mail->letter);
+    if (visit->travel || !is_known || frame_bytes > MOST_BYTES)
+        letter_is_damaged(&mail->letter);
     visit->travel = travel;
     visit->context = heap_allocate(travel->context_bytes, LEAST_ALIGNMENT);
     visit->sample = heap_allocate(frame_bytes, LEAST_ALIGNMENT);
@@ -46,7 +47,8 @@ static void open_run(struct mail *mail) {
 static void open_batch(struct mail *mail) {
     const struct run_visit *visit = &server.visit;
     struct task *task = mail->owner = server.spare.first ? pop_task(&server.spare) : calloc(1, sizeof *task);
-    if (!task) fatal("out of memory");
+    if (!task)
+        fatal("out of memory");
     task->batch = *LETTER_TAKE(&mail->letter, struct batch, 1);
     if (!visit->travel || task->batch.ticket.part >= visit->travel->stream->part_count ||
         task->batch.count > mail->letter.size / sizeof(struct wire_loan))
@@ -76,13 +78,26 @@ static uint64_t kind_of(const struct mail *mail) {
 
 static void open_letter(struct mail *mail) {
     switch (kind_of(mail)) {
-    case OPEN_RUN: open_run(mail); break;
-    case BATCH: open_batch(mail); break;
-    case CLOSE_RUN: letter_take(&mail->letter, 1, server.visit.travel ? sizeof(struct close_run) : SIZE_MAX); break;
-    case STOP: letter_take(&mail->letter, 1, sizeof(uint64_t)); break;
-    case ABOUT_BLOCKS: letter_take(&mail->letter, 1, mail->letter.size); break;
-    case ABOUT_GRAPH: open_for_graph(mail); break;
-    default: letter_is_damaged(&mail->letter);
+    case OPEN_RUN:
+        open_run(mail);
+        break;
+    case BATCH:
+        open_batch(mail);
+        break;
+    case CLOSE_RUN:
+        letter_take(&mail->letter, 1, server.visit.travel ? sizeof(struct close_run) : SIZE_MAX);
+        break;
+    case STOP:
+        letter_take(&mail->letter, 1, sizeof(uint64_t));
+        break;
+    case ABOUT_BLOCKS:
+        letter_take(&mail->letter, 1, mail->letter.size);
+        break;
+    case ABOUT_GRAPH:
+        open_for_graph(mail);
+        break;
+    default:
+        letter_is_damaged(&mail->letter);
     }
 }
 
@@ -98,13 +113,15 @@ static void queue_task(struct task *task) {
 
 static void finish_run(void) {
     struct mail *reply = server.closing.wants_reply ? new_mail() : NULL;
-    if (reply) LETTER_PUT(&reply->letter, uint64_t, RUN_CLOSED);
+    if (reply)
+        LETTER_PUT(&reply->letter, uint64_t, RUN_CLOSED);
     visit_end(&server.visit, server.closing.copies, reply ? &reply->letter : NULL);
     if (reply) {
         post_mail(reply, 0);
         flush_post();
         for (int64_t start = now_nanoseconds(); !is_delivered(reply);)
-            if (!keep_spinning(start, LONG_SPIN_NANOSECONDS)) sleep_while_equal(&(atomic_uint){0}, 0, LEAST_NAP);
+            if (!keep_spinning(start, LONG_SPIN_NANOSECONDS))
+                sleep_while_equal(&(atomic_uint){0}, 0, LEAST_NAP);
         recycle_mail(reply);
     }
     visit_clear(&server.visit);
@@ -114,7 +131,8 @@ static void finish_run(void) {
 
 /* Home may open the next run as soon as it has the last results, so this one is finished first. */
 static void finish_run_if_due(void) {
-    if (server.closing.kind && !server.tasks) finish_run();
+    if (server.closing.kind && !server.tasks)
+        finish_run();
 }
 
 static void settle_letter(struct mail *mail) {
@@ -124,11 +142,20 @@ static void settle_letter(struct mail *mail) {
         open_loan(&server.visit.state, server.visit.state.loans.items, NULL);
         visit_begin(&server.visit);
         return;
-    case BATCH: queue_task(mail->owner); return;
-    case ABOUT_GRAPH: settle_for_graph(mail, &server.visit.finished_bell); return;
-    case CLOSE_RUN: server.closing = *(const struct close_run *)mail->letter.bytes; break;
-    case ABOUT_BLOCKS: follow_order(&mail->letter, server.visit.state.restores_statics); break;
-    default: server.is_stopped = true;
+    case BATCH:
+        queue_task(mail->owner);
+        return;
+    case ABOUT_GRAPH:
+        settle_for_graph(mail, &server.visit.finished_bell);
+        return;
+    case CLOSE_RUN:
+        server.closing = *(const struct close_run *)mail->letter.bytes;
+        break;
+    case ABOUT_BLOCKS:
+        follow_order(&mail->letter, server.visit.state.restores_statics);
+        break;
+    default:
+        server.is_stopped = true;
     }
     recycle_mail(mail);
     finish_run_if_due();
@@ -136,7 +163,8 @@ static void settle_letter(struct mail *mail) {
 
 static bool post_results(void) {
     struct run_visit *visit = &server.visit;
-    if (!server.tasks) return false;
+    if (!server.tasks)
+        return false;
     lock_acquire(&visit->lock);
     struct task_queue finished = visit->finished;
     visit->finished.first = NULL;
@@ -157,7 +185,8 @@ static void retire_tasks(void) {
         ledger_clear(&task->ledger);
         recycle_mail(task->request);
         recycle_mail(task->reply);
-        if (task->frames_room > MOST_KEPT_FRAME_BYTES) free(task->frames), task->frames = NULL, task->frames_room = 0;
+        if (task->frames_room > MOST_KEPT_FRAME_BYTES)
+            free(task->frames), task->frames = NULL, task->frames_room = 0;
         push_task(&server.spare, task);
     }
 }
@@ -172,11 +201,14 @@ static void rest(int64_t last_event) {
     bool has_idle_worker = (!server.tasks || server.tasks < visit->workers) && !is_graph_working();
     int64_t spin = has_idle_worker ? (is_moving() ? TRANSFER_SPIN_NANOSECONDS : LONG_SPIN_NANOSECONDS)
                                    : (is_moving() ? SPIN_NANOSECONDS : 0);
-    if (holds_blocks()) spin = LOCKSTEP_SPIN_NANOSECONDS;
-    if (spin && keep_spinning(last_event, spin)) return;
+    if (holds_blocks())
+        spin = LOCKSTEP_SPIN_NANOSECONDS;
+    if (spin && keep_spinning(last_event, spin))
+        return;
     int64_t nap =
         nap_after(now_nanoseconds() - last_event, visit->travel || serves_graph() ? NAP_IN_RUN : NAP_BETWEEN_RUNS);
-    if (!has_idle_worker) nap = MAX(nap, MIN(MAX(server.expected / LOOKS_PER_BATCH, LEAST_NAP), NAP_IN_RUN));
+    if (!has_idle_worker)
+        nap = MAX(nap, MIN(MAX(server.expected / LOOKS_PER_BATCH, LEAST_NAP), NAP_IN_RUN));
     bell_sleep(&visit->finished_bell, is_moving() ? MIN(nap, TRANSFER_NAP_NANOSECONDS) : nap);
 }
 
@@ -195,7 +227,8 @@ bool serve_home(bool goes_on) {
         atomic_store(&visit->finished_bell, 0); /* silences it before the look for results */
         has_moved |= post_results();
         has_moved |= serve_graph();
-        if (is_mail_leaving()) flush_post();
+        if (is_mail_leaving())
+            flush_post();
         retire_tasks();
         if (has_moved)
             last_event = now_nanoseconds();
@@ -204,7 +237,8 @@ bool serve_home(bool goes_on) {
     }
     stop_watching_for_crashes();
     stop_holding_blocks();
-    while (!visit->travel && server.leaving.first) retire_tasks();
+    while (!visit->travel && server.leaving.first)
+        retire_tasks();
     close_post();
     gather_observations();
     return !visit->travel && !serves_graph();

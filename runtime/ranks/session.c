@@ -30,11 +30,15 @@ static atomic_bool has_joined, is_attached;
 
 static const char *launchers_rank(void) {
     const char *rank = setting_text("OMPI_COMM_WORLD_RANK"), *size = setting_text("OMPI_COMM_WORLD_SIZE");
-    if (setting_text(CHILD_MARK) || (size && atoi(size) == 1)) return NULL;
-    if (!rank) rank = setting_text("PMIX_RANK");
+    if (setting_text(CHILD_MARK) || (size && atoi(size) == 1))
+        return NULL;
+    if (!rank)
+        rank = setting_text("PMIX_RANK");
     const char *others = setting_text("PMI_SIZE");
-    if ((!rank && !(others && atoi(others) > 1)) || any_image_imports("MPI_Init")) return NULL;
-    if (!rank) fatal("PMI_SIZE is set, so this is not OpenMPI's launcher; use its mpirun, or srun --mpi=pmix");
+    if ((!rank && !(others && atoi(others) > 1)) || any_image_imports("MPI_Init"))
+        return NULL;
+    if (!rank)
+        fatal("PMI_SIZE is set, so this is not OpenMPI's launcher; use its mpirun, or srun --mpi=pmix");
     return rank;
 }
 
@@ -50,18 +54,23 @@ static void part_as_home(void) {
 
 static void end_launch(void) {
     pid_t self = getpid();
-    if (launched_home != self || !atomic_compare_exchange_strong(&launched_home, &self, 0)) return;
+    if (launched_home != self || !atomic_compare_exchange_strong(&launched_home, &self, 0))
+        return;
     withdraw_ranks();
     courier_end(part_as_home);
 }
 
 /* mpirun takes a rank that ends without MPI_Finalize to have failed. */
 void _exit(int status) {
-    if (status == 0) end_launch();
-    for (;;) syscall(SYS_exit_group, status);
+    if (status == 0)
+        end_launch();
+    for (;;)
+        syscall(SYS_exit_group, status);
 }
 
-void _Exit(int status) { _exit(status); }
+void _Exit(int status) {
+    _exit(status);
+}
 
 /* Every item's buffers come and go here, and would otherwise be faulted in afresh each time.  Whatever main tells
    malloc is lost on this rank too. */
@@ -77,30 +86,36 @@ static _Noreturn void serve_and_end(void) {
     cluster_join(NULL, false);
     setenv(CHILD_MARK, "1", true);
     bool is_idle = serve_home(false);
-    if (is_idle) fflush(NULL);
+    if (is_idle)
+        fflush(NULL);
     cluster.transport->finish();
-    if (is_idle && __lsan_do_leak_check) __lsan_do_leak_check();
+    if (is_idle && __lsan_do_leak_check)
+        __lsan_do_leak_check();
     _exit(EXIT_SUCCESS);
 }
 
 static void start_courier(void (*first)(void)) {
-    if (!courier_start(first)) fatal("the system refuses a thread, which MPI needs; raise the limit on processes");
+    if (!courier_start(first))
+        fatal("the system refuses a thread, which MPI needs; raise the limit on processes");
 }
 
 /* The courier starts MPI, so that it can finish it whichever thread exits, and so that MPI's own threads take no
    signals. */
 void spar_main_begins(void) {
-    if (atomic_exchange(&is_launch_checked, true)) return;
+    if (atomic_exchange(&is_launch_checked, true))
+        return;
     int saved_errno = errno;
     const char *rank = launchers_rank();
     if (rank) {
         has_joined = true;
         load_transport();
-        if (atoi(rank) != 0) serve_and_end();
+        if (atoi(rank) != 0)
+            serve_and_end();
         start_courier(join_as_home);
         setenv(CHILD_MARK, "1", true);
         launched_home = getpid();
-        if (atexit(end_launch) != 0 || at_quick_exit(end_launch) != 0) fatal("out of memory");
+        if (atexit(end_launch) != 0 || at_quick_exit(end_launch) != 0)
+            fatal("out of memory");
         offer_ranks();
     }
     errno = saved_errno;
@@ -117,7 +132,8 @@ int spar_stream_travel(const struct spar_travel *travel, void *context) {
 
 static void join_given(void *communicator, bool is_home) {
     const char *name = is_home ? "spar_mpi_attach" : "spar_mpi_serve";
-    if (!communicator) fatal("%s needs an MPI communicator", name);
+    if (!communicator)
+        fatal("%s needs an MPI communicator", name);
     if (atomic_exchange(&has_joined, true))
         fatal("%s was called on a rank that is attached; call spar_mpi_detach first", name);
     load_transport();
@@ -134,7 +150,8 @@ void spar_mpi_serve(void *communicator) {
 }
 
 void spar_mpi_detach(void) {
-    if (!atomic_exchange(&is_attached, false)) return;
+    if (!atomic_exchange(&is_attached, false))
+        return;
     int saved_errno = errno;
     take_from_ranks(ALL_MEMORY, SPAR_HOST_WRITES);
     if (!withdraw_ranks())
@@ -152,7 +169,8 @@ void spar_mpi_attach(void *communicator) {
     int saved_errno = errno;
     join_given(communicator, true);
     cluster.transport->before_finalize(spar_mpi_detach);
-    if (cluster.self.any_thread_may_call) start_courier(NULL);
+    if (cluster.self.any_thread_may_call)
+        start_courier(NULL);
     is_attached = true;
     offer_ranks();
     errno = saved_errno;

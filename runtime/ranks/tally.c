@@ -19,7 +19,8 @@ static LIST_OF(struct rank_totals) ranks;
 static bool has_stream_run;
 
 static void write_ranks(FILE *out) {
-    if (!has_stream_run) return;
+    if (!has_stream_run)
+        return;
     LIST_EACH (rank, &ranks) {
         fprintf(out, "rank %d: %s, busy for %s", rank->label, COUNT_TEXT(rank->work.items, "item"),
                 TIME_TEXT(rank->work.nanoseconds));
@@ -33,9 +34,11 @@ static void write_ranks(FILE *out) {
 static struct rank_totals *lock_totals(int rank) {
     int label = cluster.members[rank].label;
     lock_statistics(RANK_SECTION, write_ranks);
-    if ((size_t)rank < ranks.count && ranks.items[rank].label == label) return &ranks.items[rank];
+    if ((size_t)rank < ranks.count && ranks.items[rank].label == label)
+        return &ranks.items[rank];
     LIST_EACH (known, &ranks)
-        if (known->label == label) return known;
+        if (known->label == label)
+            return known;
     LIST_APPEND(&ranks, (struct rank_totals){.label = label});
     return &ranks.items[ranks.count - 1];
 }
@@ -60,8 +63,10 @@ void share_observation_settings(void) {
         int64_t statistics, trace, age;
     } homes = {keeps_statistics, keeps_trace, trace_age()};
     cluster.transport->broadcast(&homes, sizeof homes);
-    if (cluster.self.rank != 0) observe(homes.statistics, homes.trace);
-    if (keeps_trace) trace_share(cluster.self.label, cluster.self.size, cluster.self.rank ? homes.age : trace_age());
+    if (cluster.self.rank != 0)
+        observe(homes.statistics, homes.trace);
+    if (keeps_trace)
+        trace_share(cluster.self.label, cluster.self.size, cluster.self.rank ? homes.age : trace_age());
     for (int rank = 0; is_observed && cluster.self.rank == 0 && rank < cluster.self.size; rank++)
         tally_rank_work(rank, (struct tally){0});
 }
@@ -70,9 +75,11 @@ void share_observation_settings(void) {
 static char *gather_texts(char *own, size_t *stride) {
     uint64_t bytes = own ? strlen(own) + 1 : 1, *sizes = cluster_gather(false, &bytes, sizeof bytes);
     *stride = 0;
-    for (int rank = 0; rank < cluster.self.size; rank++) *stride = MAX(*stride, sizes[rank]);
+    for (int rank = 0; rank < cluster.self.size; rank++)
+        *stride = MAX(*stride, sizes[rank]);
     char *padded = calloc(1, *stride);
-    if (!padded) fatal("out of memory");
+    if (!padded)
+        fatal("out of memory");
     char *all = cluster_gather(false, own ? memcpy(padded, own, bytes) : padded, *stride);
     free(padded), free(sizes), free(own);
     return all;

@@ -22,7 +22,9 @@ struct seat {
 
 static _Thread_local const char *stage_name __attribute__((tls_model("initial-exec")));
 
-const char *running_stage(void) { return stage_name; }
+const char *running_stage(void) {
+    return stage_name;
+}
 
 static const struct spar_stream_sizes *sizes_of(const struct run_visit *visit) {
     return (const struct spar_stream_sizes *)visit->context;
@@ -32,7 +34,8 @@ static const struct spar_stream_sizes *sizes_of(const struct run_visit *visit) {
 static void set_up(const struct run_visit *visit, struct seat *seat) {
     size_t bytes = sizes_of(visit)->copies_bytes;
     seat->copies = memset(heap_allocate(bytes, visit->travel->stream->copies_alignment), 0, bytes);
-    if (!visit->travel->set_up) return;
+    if (!visit->travel->set_up)
+        return;
     heap_start_log(&seat->scratch);
     visit->travel->set_up(visit->context, seat->copies);
     heap_end_log(0);
@@ -46,7 +49,8 @@ static void add_exit(struct letter *reply, const struct exit_call *exit) {
 }
 
 static bool is_late(const struct batch *batch, size_t done, int64_t start) {
-    if (!batch->may_be_cut || (done >= ITEMS_BETWEEN_LOOKS && done % ITEMS_BETWEEN_LOOKS)) return false;
+    if (!batch->may_be_cut || (done >= ITEMS_BETWEEN_LOOKS && done % ITEMS_BETWEEN_LOOKS))
+        return false;
     return now_nanoseconds() - start > LATE_FACTOR * batch->expected + LATE_NANOSECONDS;
 }
 
@@ -58,20 +62,26 @@ static void perform(struct run_visit *visit, struct seat *seat, struct task *tas
     struct results results = {.kind = RESULTS, .ticket = task->batch.ticket};
     struct exit_call exit;
     stage_name = part->name;
-    if (!seat->copies) set_up(visit, seat);
+    if (!seat->copies)
+        set_up(visit, seat);
     LIST_EACH (loan, &ledger->loans) {
-        if (task->batch.has_own_context) memcpy(loan->context, visit->context, visit->travel->context_bytes);
+        if (task->batch.has_own_context)
+            memcpy(loan->context, visit->context, visit->travel->context_bytes);
         open_loan(ledger, loan, &visit->state);
     }
     int64_t start = now_nanoseconds();
     LIST_EACH (loan, &ledger->loans) {
-        if (results.count && is_late(&task->batch, results.count, start)) results.stopped_at = loan->lent.frame;
-        if (results.stopped_at) break;
+        if (results.count && is_late(&task->batch, results.count, start))
+            results.stopped_at = loan->lent.frame;
+        if (results.stopped_at)
+            break;
         struct spar_cursor cursor = {loan->frame, NULL, loan->frame_bytes, seat->copies};
         results.outcome = call_catching_exit(part->run, loan->context, &cursor, &exit);
         results.count++;
-        if (results.outcome != SPAR_DONE) results.stopped_at = loan->lent.frame;
-        if (results.stopped_at) break;
+        if (results.outcome != SPAR_DONE)
+            results.stopped_at = loan->lent.frame;
+        if (results.stopped_at)
+            break;
     }
     results.nanoseconds = now_nanoseconds() - start;
     if (keeps_trace)
@@ -80,16 +90,20 @@ static void perform(struct run_visit *visit, struct seat *seat, struct task *tas
     results.raised = (unsigned)(fetestexcept(FE_ALL_EXCEPT) & ~visit->inherited_exceptions);
     *(struct results *)letter_add(reply, sizeof results) = results;
     struct giving how = {&visit->state, &visit->state_index, task->batch.is_exact, NULL, 0};
-    for (size_t i = 0; i < results.count; i++) give_back(&seat->giver, ledger, &ledger->loans.items[i], &how, reply);
-    if (results.outcome == CALLED_EXIT) add_exit(reply, &exit);
+    for (size_t i = 0; i < results.count; i++)
+        give_back(&seat->giver, ledger, &ledger->loans.items[i], &how, reply);
+    if (results.outcome == CALLED_EXIT)
+        add_exit(reply, &exit);
     stage_name = NULL;
 }
 
 /* The lock is held. */
 static struct seat *take_seat(struct run_visit *visit) {
     struct seat *seat = visit->free_seats;
-    if (seat) return visit->free_seats = seat->next_free, seat;
-    if (!(seat = calloc(1, sizeof *seat))) fatal("out of memory");
+    if (seat)
+        return visit->free_seats = seat->next_free, seat;
+    if (!(seat = calloc(1, sizeof *seat)))
+        fatal("out of memory");
     seat->next = visit->seats;
     visit->seats = seat;
     return seat;
@@ -98,7 +112,8 @@ static struct seat *take_seat(struct run_visit *visit) {
 /* Keeps the lock.  False if no task waits. */
 static bool perform_next(struct run_visit *visit) {
     struct task *task = pop_task(&visit->waiting);
-    if (!task) return false;
+    if (!task)
+        return false;
     struct seat *seat = take_seat(visit);
     lock_release(&visit->lock);
     perform(visit, seat, task);
@@ -137,11 +152,13 @@ void visit_work(struct run_visit *visit, bool may_work) {
          task = task->next) {
         struct pool_thread *thread = pool_enlist(&visit->job, larger(visit->workers, default_workers()) + 1);
         works = !thread && !visit->active;
-        if (!thread) break;
+        if (!thread)
+            break;
         visit->active++;
         pool_rouse(thread);
     }
-    if (works) perform_next(visit);
+    if (works)
+        perform_next(visit);
     lock_release(&visit->lock);
 }
 
@@ -150,12 +167,17 @@ static struct seat *merge_copies(struct run_visit *visit, struct visit *places) 
     const struct spar_travel *travel = visit->travel;
     struct seat *first = NULL;
     for (struct seat *seat = visit->seats; seat; seat = seat->next) {
-        if (!seat->copies) continue;
-        if (travel->finish_scratch) travel->finish_scratch(visit->context, seat->copies);
-        LIST_EACH (block, &seat->scratch) heap_let_go(*block, false);
+        if (!seat->copies)
+            continue;
+        if (travel->finish_scratch)
+            travel->finish_scratch(visit->context, seat->copies);
+        LIST_EACH (block, &seat->scratch)
+            heap_let_go(*block, false);
         seat->scratch.count = 0;
-        if (first && travel->merge) travel->merge(visit->context, seat->copies);
-        if (first) continue;
+        if (first && travel->merge)
+            travel->merge(visit->context, seat->copies);
+        if (first)
+            continue;
         first = seat;
         survey_begin(&first->giver.survey, first->copies, 0, visit->context);
         for (size_t i = 0; i < travel->reduction_count; i++) {
@@ -179,14 +201,17 @@ void visit_end(struct run_visit *visit, uint64_t home_copies, struct letter *rep
     struct giving how = {.is_exact = true, .extra = places, .extra_count = count};
     if (reply || visit->state.values.count)
         give_back(&first->giver, &visit->state, visit->state.loans.items, &how, reply ? reply : &unread);
-    if (unread.bytes) letter_release(&unread);
+    if (unread.bytes)
+        letter_release(&unread);
     load_float_environment(&visit->own_environment);
-    if (__fpending(stdout)) fflush(stdout);
+    if (__fpending(stdout))
+        fflush(stdout);
 }
 
 void visit_clear(struct run_visit *visit) {
     ledger_clear(&visit->state);
-    for (struct seat *seat = visit->seats; seat; seat = seat->next) free(seat->copies), seat->copies = NULL;
+    for (struct seat *seat = visit->seats; seat; seat = seat->next)
+        free(seat->copies), seat->copies = NULL;
     free(visit->context);
     free(visit->sample);
     visit->travel = NULL;

@@ -30,7 +30,8 @@ static inline void push_task(struct task_queue *queue, struct task *task) {
 
 static inline struct task *pop_task(struct task_queue *queue) {
     struct task *task = queue->first;
-    if (task) queue->first = task->next;
+    if (task)
+        queue->first = task->next;
     return task;
 }
 

@@ -18,7 +18,8 @@ struct attachment {
 static struct attachment *attach(void **attachments, void *home, size_t bytes, size_t padding) {
     int saved_errno = errno;
     struct attachment *block = bytes <= PTRDIFF_MAX ? malloc(sizeof *block + bytes + padding) : NULL;
-    if (!block) fatal("out of memory: an item of a stream needs %zu bytes", bytes);
+    if (!block)
+        fatal("out of memory: an item of a stream needs %zu bytes", bytes);
     *block = (struct attachment){*attachments, home, bytes};
     *attachments = block;
     errno = saved_errno;
@@ -32,12 +33,14 @@ void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment) {
 }
 
 void spar_item_remember(void **attachments, void *address, size_t bytes) {
-    if (bytes) memcpy(attach(attachments, address, bytes, 0)->data, address, bytes);
+    if (bytes)
+        memcpy(attach(attachments, address, bytes, 0)->data, address, bytes);
 }
 
 void attachments_undo(void *const *attachments) {
     for (const struct attachment *block = *attachments; block; block = block->older)
-        if (block->home) memcpy(block->home, block->data, block->bytes);
+        if (block->home)
+            memcpy(block->home, block->data, block->bytes);
 }
 
 void attachments_free(void **attachments) {

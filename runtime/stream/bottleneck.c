@@ -23,12 +23,15 @@ static struct diagnosis diagnose(const struct stream_totals *totals) {
     struct diagnosis found = {.limited = totals->parts};
     for (const struct part_totals *part = totals->parts; part < totals->parts + totals->part_count; part++) {
         found.nanoseconds += (double)part->done.nanoseconds;
-        if (is_heavier(part, found.heaviest)) found.heaviest = part;
+        if (is_heavier(part, found.heaviest))
+            found.heaviest = part;
         if (part->is_serial || part->replicas) {
-            if (load_of(part) > load_of(found.limited)) found.limited = part;
+            if (load_of(part) > load_of(found.limited))
+                found.limited = part;
         } else {
             found.pool_load += load_of(part);
-            if (is_heavier(part, found.pooled)) found.pooled = part;
+            if (is_heavier(part, found.pooled))
+                found.pooled = part;
         }
     }
     return found;

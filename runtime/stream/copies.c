@@ -30,14 +30,21 @@ struct pair {
     void *into, *from;
 };
 
-static size_t flags_of(const struct spar_stream *stream) { return stream->version >= 2 ? stream->copies_flags : 0; }
+static size_t flags_of(const struct spar_stream *stream) {
+    return stream->version >= 2 ? stream->copies_flags : 0;
+}
 
-static bool can_combine(const struct spar_stream *stream) { return stream->version >= 2 && stream->combine; }
+static bool can_combine(const struct spar_stream *stream) {
+    return stream->version >= 2 && stream->combine;
+}
 
-static int64_t start_timing(void) { return is_observed ? now_nanoseconds() : 0; }
+static int64_t start_timing(void) {
+    return is_observed ? now_nanoseconds() : 0;
+}
 
 static int64_t end_timing(const char *name, int64_t start) {
-    if (!is_observed) return 0;
+    if (!is_observed)
+        return 0;
     int64_t now = now_nanoseconds();
     trace_add((struct trace_event){"copies", name, start, now, "calls", 1, false});
     return now - start;
@@ -55,10 +62,13 @@ void copies_set_up(struct run *run) {
     size_t flags = flags_of(stream);
     unsigned count = !(flags & SPAR_SETS_UP_ON_WORKERS) ? run->limits.seats : flags & SPAR_SOURCE_NEEDS_COPIES ? 1 : 0;
     int64_t start = start_timing();
-    if (run->copies_stride >= HUGE_PAGE_BYTES) ask_for_huge_pages(run);
+    if (run->copies_stride >= HUGE_PAGE_BYTES)
+        ask_for_huge_pages(run);
     memset(run->copies, 0, count * run->copies_stride);
-    for (unsigned i = 0; i < count && stream->set_up; i++) stream->set_up(run->context, copies_of_seat(run, i));
-    if (count && stream->set_up) run->copies_nanoseconds = end_timing("set-up", start);
+    for (unsigned i = 0; i < count && stream->set_up; i++)
+        stream->set_up(run->context, copies_of_seat(run, i));
+    if (count && stream->set_up)
+        run->copies_nanoseconds = end_timing("set-up", start);
     run->has_lazy_copies = flags & SPAR_SETS_UP_ON_WORKERS;
     run->seats->lacks_copies = count == 0;
 }
@@ -102,8 +112,10 @@ static void merge_pairs(struct job *job) {
         bool exits = call_catching_exit(call_combine, &pair, NULL, &exit) == CALLED_EXIT;
         lock_acquire(&merging->lock);
         merging->ready[merging->count++] = pair.into;
-        if (exits && merging->has_exit) exit_cancel(&exit);
-        if (exits && !merging->has_exit) merging->exit = exit, merging->has_exit = true;
+        if (exits && merging->has_exit)
+            exit_cancel(&exit);
+        if (exits && !merging->has_exit)
+            merging->exit = exit, merging->has_exit = true;
     }
     lock_release(&merging->lock);
 }
@@ -115,7 +127,8 @@ static void merge_on_pool(const struct run *run, void **ready, unsigned count) {
     pool_invite(&merging.job, MIN(count / 2, run->limits.threads) - 1);
     merge_pairs(&merging.job);
     pool_dismiss(&merging.job);
-    if (merging.has_exit) exit_resume(merging.exit);
+    if (merging.has_exit)
+        exit_resume(merging.exit);
 }
 
 bool copies_may_overlap(const struct spar_stream *stream) {
@@ -126,8 +139,10 @@ bool copies_may_overlap(const struct spar_stream *stream) {
 
 static bool is_worth_merging_on_pool(const struct run *run, unsigned count) {
     const struct spar_stream *stream = run->stream;
-    if (count <= 3 || !can_combine(stream) || !run->has_helpers) return false;
-    if (flags_of(stream) & SPAR_COMBINES_BY_OPERATORS) return count * run->copies_stride >= LARGE_COPIES_BYTES;
+    if (count <= 3 || !can_combine(stream) || !run->has_helpers)
+        return false;
+    if (flags_of(stream) & SPAR_COMBINES_BY_OPERATORS)
+        return count * run->copies_stride >= LARGE_COPIES_BYTES;
     return now_nanoseconds() - run->began > LONG_RUN_NANOSECONDS;
 }
 
@@ -139,7 +154,9 @@ void copies_tear_down(struct run *run) {
     for (unsigned i = 0; i < run->limits.seats; i++)
         if (!run->has_lazy_copies || (i < run->seats_used && !run->seats[i].lacks_copies))
             ready[count++] = copies_of_seat(run, i);
-    if (is_worth_merging_on_pool(run, count)) merge_on_pool(run, ready, count), count = 1;
-    for (unsigned i = 0; i < count; i++) stream->tear_down(run->context, ready[i]);
+    if (is_worth_merging_on_pool(run, count))
+        merge_on_pool(run, ready, count), count = 1;
+    for (unsigned i = 0; i < count; i++)
+        stream->tear_down(run->context, ready[i]);
     run->copies_nanoseconds += end_timing("tear-down", start);
 }

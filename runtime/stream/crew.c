@@ -31,40 +31,54 @@ struct wakes {
     bool caller, watcher;
 };
 
-static bool caller_helps(const struct run *run) { return run->pace.caller_helps || run->source_state == SOURCE_ENDED; }
+static bool caller_helps(const struct run *run) {
+    return run->pace.caller_helps || run->source_state == SOURCE_ENDED;
+}
 
 /* Whether the caller may be stuck in the source.  After an item has left, nobody waits to find out. */
 static bool source_is_late(const struct run *run) {
     return run->source_state == SOURCE_RUNS && (run->source.is_overdue || is_leaving(run));
 }
 
-static bool is_stalled(const struct run *run) { return run->overdue_calls || source_is_late(run); }
+static bool is_stalled(const struct run *run) {
+    return run->overdue_calls || source_is_late(run);
+}
 
-static bool is_patient(const struct run *run) { return run->source_state == SOURCE_RUNS && !is_stalled(run); }
+static bool is_patient(const struct run *run) {
+    return run->source_state == SOURCE_RUNS && !is_stalled(run);
+}
 
 /* How many more helpers should be in calls. */
 static unsigned helper_vacancies(const struct run *run) {
     unsigned most = run->pace.helpers;
-    if (source_is_late(run)) most = MAX(most, run->pace.threads);
+    if (source_is_late(run))
+        most = MAX(most, run->pace.threads);
     /* A late call may only be waiting for a CPU, so each brings in just one thread more than there are CPUs. */
-    if (run->overdue_calls) most = MAX(most, run->limits.cpus) + run->overdue_calls;
+    if (run->overdue_calls)
+        most = MAX(most, run->limits.cpus) + run->overdue_calls;
     return most - MIN(run->helper_calls, most);
 }
 
-static bool is_watched(const struct run *run) { return run->watcher != NO_WATCHER || run->arriving; }
+static bool is_watched(const struct run *run) {
+    return run->watcher != NO_WATCHER || run->arriving;
+}
 
 /* While calls take many items each, the last idle helper is worth more as the watcher.  If it steps in for a late call,
    all calls take single items; so where those would jam the lock, it does that only if no other call is on time. */
 static bool watcher_may_work(const struct run *run) {
-    if (run->pace.span == 1) return true;
-    if (!is_stalled(run)) return !run->pace.caller_helps;
+    if (run->pace.span == 1)
+        return true;
+    if (!is_stalled(run))
+        return !run->pace.caller_helps;
     return run->pace.single_items_pay || run->calls == run->overdue_calls;
 }
 
 static bool enlist(struct run *run, struct wakes *wakes) {
-    if (run->helpers + 1 >= run->limits.seats) return false;
+    if (run->helpers + 1 >= run->limits.seats)
+        return false;
     struct pool_thread *thread = pool_enlist(&run->job, run->limits.pool_size);
-    if (!thread) return false;
+    if (!thread)
+        return false;
     wakes->threads[wakes->count++] = thread;
     run->helpers++;
     run->arriving++;
@@ -82,13 +96,15 @@ static bool lacks_helpers(const struct run *run, unsigned wanted, const struct w
 }
 
 static void call_watcher(struct run *run, struct wakes *wakes) {
-    if (run->watcher == NO_WATCHER || run->watcher == WATCHER_CALLED) return;
+    if (run->watcher == NO_WATCHER || run->watcher == WATCHER_CALLED)
+        return;
     run->watcher = WATCHER_CALLED;
     wakes->watcher = true;
 }
 
 static bool caller_is_needed(const struct run *run) {
-    if (run->source_state == SOURCE_ENDED) return is_drained(run);
+    if (run->source_state == SOURCE_ENDED)
+        return is_drained(run);
     return is_leaving(run) || (source_has_room(run) && !must_await_outlet(run));
 }
 
@@ -102,8 +118,10 @@ static void choose_wakes(struct run *run, struct wakes *wakes) {
         calls -= takes_a_call;
     }
     unsigned wanted = MIN(calls, helper_vacancies(run));
-    if (wanted && run->standby) call_watcher(run, wakes); /* it is awake, and the standby can take its place */
-    if (run->watcher == WATCHER_CALLED && run->standby) wanted -= wanted != 0;
+    if (wanted && run->standby)
+        call_watcher(run, wakes); /* it is awake, and the standby can take its place */
+    if (run->watcher == WATCHER_CALLED && run->standby)
+        wanted -= wanted != 0;
     while (lacks_helpers(run, wanted, wakes) && enlist(run, wakes)) {}
     if (lacks_helpers(run, wanted, wakes) && watcher_may_work(run)) {
         if (run->watcher != NO_WATCHER)
@@ -112,9 +130,12 @@ static void choose_wakes(struct run *run, struct wakes *wakes) {
             hurry_standby(run, wakes);
     }
 
-    if (run->watcher == WATCHER_TICKS || run->watcher == WATCHER_CALLED) return;
-    if (!needs_watching(run)) return;
-    if (!is_watched(run)) enlist(run, wakes);
+    if (run->watcher == WATCHER_TICKS || run->watcher == WATCHER_CALLED)
+        return;
+    if (!needs_watching(run))
+        return;
+    if (!is_watched(run))
+        enlist(run, wakes);
     call_watcher(run, wakes);
 }
 
@@ -122,13 +143,18 @@ static int64_t unlock_and_wake(struct run *run, struct wakes *wakes, int64_t now
     choose_wakes(run, wakes);
     bool took_long = wakes->count || wakes->caller || wakes->watcher || run->calls > 1;
     lock_release(&run->lock);
-    if (wakes->caller) bell_ring(&run->caller_bell);
-    if (wakes->watcher) bell_ring(&run->watcher_bell);
-    for (unsigned i = 0; i < wakes->count; i++) pool_rouse(wakes->threads[i]);
+    if (wakes->caller)
+        bell_ring(&run->caller_bell);
+    if (wakes->watcher)
+        bell_ring(&run->watcher_bell);
+    for (unsigned i = 0; i < wakes->count; i++)
+        pool_rouse(wakes->threads[i]);
     return took_long ? now_nanoseconds() : now;
 }
 
-int64_t crew_unlock(struct run *run, int64_t now) { return unlock_and_wake(run, &(struct wakes){0}, now); }
+int64_t crew_unlock(struct run *run, int64_t now) {
+    return unlock_and_wake(run, &(struct wakes){0}, now);
+}
 
 /* Runs the call that was started on a seat.  Keeps the lock, and returns the time. */
 static int64_t work(struct run *run, struct call *seat, struct wakes *wakes, int64_t now) {
@@ -148,7 +174,8 @@ static int64_t await(struct run *run, bell *bell, int64_t spin, int64_t nanoseco
     bool is_due = false;
     while (spin && !bell_has_rung(bell) && !is_due && keep_spinning(start, spin))
         is_due = nanoseconds != FOREVER && now_nanoseconds() - start >= nanoseconds;
-    if (!is_due) bell_sleep(bell, nanoseconds);
+    if (!is_due)
+        bell_sleep(bell, nanoseconds);
     lock_acquire(&run->lock);
     return now_nanoseconds();
 }
@@ -157,25 +184,30 @@ static int64_t await(struct run *run, bell *bell, int64_t spin, int64_t nanoseco
 
 /* The wait for the last items is the only one in which a late wake delays the program. */
 static int64_t caller_spin(const struct run *run) {
-    if (run->calls >= run->limits.cpus) return 0;
+    if (run->calls >= run->limits.cpus)
+        return 0;
     return run->source_state == SOURCE_ENDED ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS;
 }
 
 static bool has_business(const struct run *run) {
     const struct outlet *outlet = run->outlet;
-    if (!outlet || !outlet->is_open) return false;
-    if (outlet->calls || outlet->debts || outlet->takes_all) return true;
+    if (!outlet || !outlet->is_open)
+        return false;
+    if (outlet->calls || outlet->debts || outlet->takes_all)
+        return true;
     for (unsigned i = 0; i < run->stream->part_count; i++) {
         const struct station *station = &run->stations[i];
         bool may_be_dear = !station->meter.items || item_cost(&station->meter) >= outlet->least_cost;
-        if (outlet->travels[i] && station->queue.items && may_be_dear) return true;
+        if (outlet->travels[i] && station->queue.items && may_be_dear)
+            return true;
     }
     return false;
 }
 
 /* Keeps the lock, and returns how long the caller may sleep. */
 static int64_t exchange(struct run *run, int64_t *now) {
-    if (!has_business(run)) return FOREVER;
+    if (!has_business(run))
+        return FOREVER;
     crew_unlock(run, *now);
     int64_t patience = run->outlet->exchange();
     lock_acquire(&run->lock);
@@ -184,7 +216,8 @@ static int64_t exchange(struct run *run, int64_t *now) {
 }
 
 int64_t crew_exchange(struct run *run, int64_t now) {
-    if (now - MAX(run->outlet->last_exchange, run->began) >= EXCHANGE_NANOSECONDS) exchange(run, &now);
+    if (now - MAX(run->outlet->last_exchange, run->began) >= EXCHANGE_NANOSECONDS)
+        exchange(run, &now);
     return now;
 }
 
@@ -192,11 +225,13 @@ int64_t crew_help_or_wait(struct run *run, int64_t now) {
     struct wakes wakes = {0};
     int64_t patience = exchange(run, &now);
     bool watches = run->hiding && !is_watched(run) && !enlist(run, &wakes);
-    if (watches) look_at_calls(run, now);
+    if (watches)
+        look_at_calls(run, now);
     bool relieves = run->overdue_calls && !is_watched(run);
     if ((caller_helps(run) || relieves) && call_start(run, run->seats, caller_helps(run) ? 0 : TAKE_SERIAL_ONLY, now))
         return work(run, run->seats, &wakes, now);
-    if (!patience && !wakes.count) return now;
+    if (!patience && !wakes.count)
+        return now;
     int64_t spin = patience == FOREVER ? caller_spin(run) : 0, tick = watches ? next_tick(run) : FOREVER;
     run->caller_waits = true;
     run->caller_watches = watches;
@@ -208,11 +243,14 @@ int64_t crew_help_or_wait(struct run *run, int64_t now) {
 /* Helpers */
 
 static bool helper_starts_call(struct run *run, struct call *seat, struct wakes *wakes, int64_t now) {
-    if (!helper_vacancies(run)) return false;
+    if (!helper_vacancies(run))
+        return false;
     unsigned how = is_patient(run) ? TAKE_PATIENTLY : 0;
     if (run->pace.span > 1 && !is_watched(run) && startable_calls(run, how) && !enlist(run, wakes)) {
-        if (!watcher_may_work(run)) return false;
-        if (is_stalled(run)) how |= TAKE_ONE_ITEM;
+        if (!watcher_may_work(run))
+            return false;
+        if (is_stalled(run))
+            how |= TAKE_ONE_ITEM;
     }
     return call_start(run, seat, how, now);
 }
@@ -230,7 +268,8 @@ static int64_t await_source_or_exit(struct run *run, int64_t now) {
         lock_acquire(&run->lock);
     }
     for (int64_t deadline = now + SOURCE_GRACE_NANOSECONDS; exit_awaits_source(run);) {
-        if (now >= deadline) exit_past_source(run);
+        if (now >= deadline)
+            exit_past_source(run);
         now = await(run, &run->watcher_bell, 0, deadline - now, &(struct wakes){0}, now);
     }
     run->watcher = NO_WATCHER;
@@ -243,9 +282,11 @@ static int64_t watch(struct run *run, unsigned *idle_looks, struct wakes *wakes,
     bool ticks = *idle_looks <= IDLE_LOOKS;
     bool spins = now - run->began < YOUNG_NANOSECONDS && run->helper_calls + 1 < run->limits.cpus;
     run->watcher = ticks ? WATCHER_TICKS : WATCHER_SLEEPS;
-    if (!ticks) run->tick = 0;
+    if (!ticks)
+        run->tick = 0;
     int64_t tick = next_tick(run);
-    if (spins) tick = MIN(tick, SPIN_NANOSECONDS / 2);
+    if (spins)
+        tick = MIN(tick, SPIN_NANOSECONDS / 2);
     now = await(run, &run->watcher_bell, spins ? SPIN_NANOSECONDS : 0, ticks ? tick : FOREVER, wakes, now);
     run->watcher = NO_WATCHER;
     look_at_calls(run, now);
@@ -259,7 +300,8 @@ static void serve(struct run *run, struct call *seat, struct wakes *wakes) {
         if (helper_starts_call(run, seat, wakes, now)) {
             now = work(run, seat, wakes, now);
         } else if (run->watcher != NO_WATCHER || (run->standby && run->source_state == SOURCE_ENDED)) {
-            if (exit_awaits_source(run)) call_watcher(run, wakes);
+            if (exit_awaits_source(run))
+                call_watcher(run, wakes);
             return;
         } else if (exit_awaits_source(run)) {
             now = await_source_or_exit(run, now);
@@ -274,7 +316,8 @@ static void help(struct job *job) {
     struct wakes wakes = {0};
     lock_acquire(&run->lock);
     run->arriving--;
-    if (run->standby == pool_self()) run->standby = NULL;
+    if (run->standby == pool_self())
+        run->standby = NULL;
     struct call *seat = seat_take(run);
     serve(run, seat, &wakes);
     seat_give_back(run, seat);
@@ -288,12 +331,14 @@ static void help(struct job *job) {
 }
 
 bool crew_gather(struct run *run) {
-    if (run->limits.seats == 1) return false;
+    if (run->limits.seats == 1)
+        return false;
     pool_prepare(&run->job, help);
     run->began = now_nanoseconds();
     run->helpers = run->arriving = 1;
     struct pool_thread *thread = pool_enlist(&run->job, run->limits.pool_size);
-    if (!thread) return false;
+    if (!thread)
+        return false;
     pool_rouse(thread);
     /* Neither this nor the items in lockstep are the source's cost. */
     int64_t first_item = run->lockstep_items == 1 ? run->began - run->source.began : 0;
@@ -302,12 +347,14 @@ bool crew_gather(struct run *run) {
 }
 
 bool crew_gather_later(struct run *run, int64_t now, int64_t expected_duration) {
-    if (run->limits.seats == 1) return false;
+    if (run->limits.seats == 1)
+        return false;
     pool_prepare(&run->job, help);
     run->began = now;
     int64_t delay = MIN(LEAST_STANDBY_NANOSECONDS + 2 * expected_duration, MOST_STANDBY_NANOSECONDS);
     run->standby = pool_enlist_later(&run->job, run->limits.pool_size, now + delay);
-    if (!run->standby) return false;
+    if (!run->standby)
+        return false;
     pool_rouse(run->standby);
     run->helpers = run->arriving = 1;
     return true;

@@ -13,20 +13,24 @@ static void **attachments_of(const struct run *run, char *frame) {
     return (void **)(frame + run->stream->attachments_offset);
 }
 
-static uint64_t newest_item(const struct span_queue *queue) { return queue->spans[queue->length - 1].first; }
+static uint64_t newest_item(const struct span_queue *queue) {
+    return queue->spans[queue->length - 1].first;
+}
 
 /* The queue that holds the newest item of all, or null. */
 static struct span_queue *newest_queue(struct run *run) {
     struct span_queue *newest = NULL;
     for (size_t i = 0; i < run->stream->part_count; i++) {
         struct span_queue *queue = &run->stations[i].queue;
-        if (queue->length && (!newest || newest_item(queue) > newest_item(newest))) newest = queue;
+        if (queue->length && (!newest || newest_item(queue) > newest_item(newest)))
+            newest = queue;
     }
     return newest;
 }
 
 static void undo_later_items(struct run *run) {
-    if (!run->stream->attachments_offset) return;
+    if (!run->stream->attachments_offset)
+        return;
     for (struct span_queue *queue; (queue = newest_queue(run));) {
         struct span span = queue_take(queue, queue->length - 1, queue->spans[queue->length - 1].count);
         for (unsigned i = span.count; i-- && span.first + i > run->leaver.item;) {
@@ -42,9 +46,12 @@ static int finish_leaver(void *argument, struct spar_cursor *unused) {
     struct run *run = argument;
     const struct spar_stream *stream = run->stream;
     const struct leaver *leaver = &run->leaver;
-    if (leaver->outcome == SPAR_JUMPS && stream->tear_down) copies_tear_down(run);
-    if (run->outlet) run->outlet->conclude(run, leaver->outcome == SPAR_JUMPS);
-    if (is_observed) tally_run(run);
+    if (leaver->outcome == SPAR_JUMPS && stream->tear_down)
+        copies_tear_down(run);
+    if (run->outlet)
+        run->outlet->conclude(run, leaver->outcome == SPAR_JUMPS);
+    if (is_observed)
+        tally_run(run);
     errno = run->caller_errno;
     run->result = stream->epilogue(run->context, leaver->frame, leaver->part, leaver->outcome == CALLED_EXIT);
     return leaver->outcome;
@@ -56,11 +63,14 @@ int run_conclude(struct run *run) {
     int outcome =
         run->is_nested ? call_catching_exit(finish_leaver, run, NULL, &run->leaver.exit) : finish_leaver(run, NULL);
     /* The run stays, since exit handlers may use the item's variables. */
-    if (outcome == CALLED_EXIT && !run->is_nested) exit_resume(run->leaver.exit);
+    if (outcome == CALLED_EXIT && !run->is_nested)
+        exit_resume(run->leaver.exit);
     int saved_errno = errno;
-    if (run->stream->attachments_offset) attachments_free(attachments_of(run, run->leaver.frame));
+    if (run->stream->attachments_offset)
+        attachments_free(attachments_of(run, run->leaver.frame));
     run_destroy(run);
-    if (outcome == CALLED_EXIT) exit_resume(run->leaver.exit);
+    if (outcome == CALLED_EXIT)
+        exit_resume(run->leaver.exit);
     errno = saved_errno;
     return run->result;
 }
@@ -69,6 +79,7 @@ void exit_past_source(struct run *run) {
     call_pass_on(run, &run->source);
     undo_later_items(run);
     disown_blocked_files();
-    if (finish_leaver(run, NULL) == CALLED_EXIT) exit_resume(run->leaver.exit);
+    if (finish_leaver(run, NULL) == CALLED_EXIT)
+        exit_resume(run->leaver.exit);
     fatal("%s: a function that is declared not to return has returned", run->stream->where);
 }

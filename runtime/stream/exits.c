@@ -59,7 +59,9 @@ __attribute__((constructor)) static void watch_forks(void) {
 }
 
 /* A child of vfork shares the catcher, and runs no fork handler. */
-static bool is_caught(void) { return exit_catcher && getpid() == process; }
+static bool is_caught(void) {
+    return exit_catcher && getpid() == process;
+}
 
 int call_catching_exit(spar_part_function *function, void *context, struct spar_cursor *cursor,
                        struct exit_call *caught) {
@@ -83,11 +85,20 @@ void exit_resume(struct exit_call call) {
     const char *format = call.message ? "%s" : NULL, *message = call.message ? call.message : "";
     errno = call.error_number;
     switch (call.function) {
-    case BY_EXIT: break;
-    case BY_ERR: warn(format, message); break;
-    case BY_ERRX: warnx(format, message); break;
-    case BY_ERROR: LIBC(error)(0, call.error_number, "%s", message); break;
-    case BY_ERROR_AT_LINE: LIBC(error_at_line)(0, call.error_number, call.file, call.line, "%s", message); break;
+    case BY_EXIT:
+        break;
+    case BY_ERR:
+        warn(format, message);
+        break;
+    case BY_ERRX:
+        warnx(format, message);
+        break;
+    case BY_ERROR:
+        LIBC(error)(0, call.error_number, "%s", message);
+        break;
+    case BY_ERROR_AT_LINE:
+        LIBC(error_at_line)(0, call.error_number, call.file, call.line, "%s", message);
+        break;
     }
     free(call.message); /* error_at_line keeps the file's name */
     run_exit_hook();
@@ -113,27 +124,36 @@ void disown_blocked_files(void) {
 static char *format_message(const char *format, va_list arguments) {
     int saved_errno = errno;
     char *message;
-    if (!format || vasprintf(&message, format, arguments) < 0) message = NULL;
+    if (!format || vasprintf(&message, format, arguments) < 0)
+        message = NULL;
     errno = saved_errno;
     return message;
 }
 
-void exit(int status) { exit_resume((struct exit_call){BY_EXIT, status, .error_number = errno}); }
+void exit(int status) {
+    exit_resume((struct exit_call){BY_EXIT, status, .error_number = errno});
+}
 
 static _Noreturn void leave_by_err(int status, const char *format, va_list arguments) {
-    if (!is_caught()) LIBC(verr)(status, format, arguments);
+    if (!is_caught())
+        LIBC(verr)(status, format, arguments);
     char *message = format_message(format, arguments);
     exit_resume((struct exit_call){BY_ERR, status, errno, .message = message});
 }
 
 static _Noreturn void leave_by_errx(int status, const char *format, va_list arguments) {
-    if (!is_caught()) LIBC(verrx)(status, format, arguments);
+    if (!is_caught())
+        LIBC(verrx)(status, format, arguments);
     char *message = format_message(format, arguments);
     exit_resume((struct exit_call){BY_ERRX, status, errno, .message = message});
 }
 
-void verr(int status, const char *format, va_list arguments) { leave_by_err(status, format, arguments); }
-void verrx(int status, const char *format, va_list arguments) { leave_by_errx(status, format, arguments); }
+void verr(int status, const char *format, va_list arguments) {
+    leave_by_err(status, format, arguments);
+}
+void verrx(int status, const char *format, va_list arguments) {
+    leave_by_errx(status, format, arguments);
+}
 
 void err(int status, const char *format, ...) {
     va_list arguments;
@@ -158,7 +178,8 @@ __attribute__((nonnull(3))) static void report_error(struct exit_call call, cons
     va_copy(again, arguments);
     bool defers = call.status && is_caught();
     bool fits = vsnprintf(start, sizeof start, format, arguments) < (int)sizeof start;
-    if (defers || !fits) call.message = format_message(format, again);
+    if (defers || !fits)
+        call.message = format_message(format, again);
     va_end(again);
     if (defers) {
         call.file = file ? strdup(file) : NULL;

@@ -51,12 +51,16 @@ void call_pass_on(struct run *run, struct call *call) {
     }
 }
 
-void call_cut_short(struct call *call) { __atomic_store_n(&call->cursor.end, NULL, __ATOMIC_SEQ_CST); }
+void call_cut_short(struct call *call) {
+    __atomic_store_n(&call->cursor.end, NULL, __ATOMIC_SEQ_CST);
+}
 
 /* A call stores its next frame and then loads its end.  After the fence, either we see the first or it sees the cut. */
 void call_take_back(struct run *run, struct call *call) {
-    if (call == &run->source || run->stream->parts[call->part].serial || call->span.count < 2) return;
-    if (!fence_all_threads()) return;
+    if (call == &run->source || run->stream->parts[call->part].serial || call->span.count < 2)
+        return;
+    if (!fence_all_threads())
+        return;
     call_pass_on(run, call);
     struct span unstarted = call->span;
     call->span = span_cut(&unstarted, MIN(unstarted.count, 1));
@@ -73,8 +77,10 @@ static unsigned room(const struct run *run) {
 bool source_has_room(const struct run *run) {
     const struct pace *pace = &run->pace;
     unsigned slots = room(run), worthwhile = pace->window / 4;
-    if (pace->read_ahead) return slots && run->stations[0].queue.items < pace->read_ahead >> run->caller_waits;
-    if (!run->caller_waits) worthwhile = MIN(worthwhile, pace->span);
+    if (pace->read_ahead)
+        return slots && run->stations[0].queue.items < pace->read_ahead >> run->caller_waits;
+    if (!run->caller_waits)
+        worthwhile = MIN(worthwhile, pace->span);
     return slots && (slots >= worthwhile || run->stations[0].queue.items < 2 * pace->threads * pace->span);
 }
 
@@ -82,7 +88,8 @@ bool source_has_room(const struct run *run) {
 static unsigned choose_free_span(const struct run *run) {
     const struct span_queue *free = &run->free_slots;
     for (unsigned i = 0; i < free->length && free->spans[i].slot < run->pace.window; i++)
-        if (free->spans[i].slot >= run->source.span.slot) return i;
+        if (free->spans[i].slot >= run->source.span.slot)
+            return i;
     return 0;
 }
 
@@ -90,7 +97,8 @@ void source_resume(struct run *run, int64_t now) {
     unsigned index = choose_free_span(run), count = MIN(room(run), run->pace.batch);
     struct span free = run->free_slots.spans[index];
     count = MIN(count, MIN(free.count, run->pace.window - free.slot));
-    if (run->watcher == NO_WATCHER) count = MIN(count, MOST_UNWATCHED_SLOTS);
+    if (run->watcher == NO_WATCHER)
+        count = MIN(count, MOST_UNWATCHED_SLOTS);
     struct span span = queue_take(&run->free_slots, index, count);
     span.first = run->produced;
     open_call(run, &run->source, span, count > 1, now, pace_patience(run, &run->source_meter, 0));
@@ -106,31 +114,39 @@ void source_pause(struct run *run, int64_t now) {
     call_pass_on(run, &run->source);
     take_back_slots(run);
     meter_add(&run->source_meter, now - run->source.began, run->source.passed);
-    if (is_observed) tally_call(run, &run->source, run->source.passed, now);
+    if (is_observed)
+        tally_call(run, &run->source, run->source.passed, now);
     pace_update(run);
     run->source_state = SOURCE_WAITS;
 }
 
 void source_end(struct run *run, int outcome, int64_t now) {
     run->source_state = SOURCE_ENDED;
-    if (outcome == SPAR_DONE) return;
+    if (outcome == SPAR_DONE)
+        return;
     call_pass_on(run, &run->source);
     struct span item = span_cut(&run->source.span, 1);
     take_back_slots(run);
-    if (run->source.passed) meter_add(&run->source_meter, now - run->source.began, run->source.passed);
-    if (is_observed) tally_call(run, &run->source, run->source.passed, now);
-    if (run->has_helpers && run->produced != run->expected_items) pace_update(run);
+    if (run->source.passed)
+        meter_add(&run->source_meter, now - run->source.began, run->source.passed);
+    if (is_observed)
+        tally_call(run, &run->source, run->source.passed, now);
+    if (run->has_helpers && run->produced != run->expected_items)
+        pace_update(run);
     queue_add(&run->stations[0].queue, item);
     item_leaves(run, item, 0, outcome, &run->source.exit);
 }
 
 /* The parts */
 
-static bool counts_as_worker(const struct spar_part *part) { return !part->serial && !part->replicas; }
+static bool counts_as_worker(const struct spar_part *part) {
+    return !part->serial && !part->replicas;
+}
 
 unsigned vacancies(const struct run *run, const struct spar_part *part) {
     const struct station *group = &run->stations[part->group];
-    if (run->outlet && run->outlet->takes_all && run->outlet->travels[part - run->stream->parts]) return 0;
+    if (run->outlet && run->outlet->takes_all && run->outlet->travels[part - run->stream->parts])
+        return 0;
     if (counts_as_worker(part))
         return run->limits.workers - MIN(run->replicated_calls + run->kept_places, run->limits.workers);
     unsigned taken = group->group_calls + MAX(group->group_away, group->group_lent);
@@ -140,12 +156,15 @@ unsigned vacancies(const struct run *run, const struct spar_part *part) {
 
 unsigned ready_items(const struct run *run, unsigned index, bool patient) {
     const struct station *station = &run->stations[index];
-    if (!station->queue.length) return 0;
-    if (patient && index == 0 && station->queue.items < run->pace.batch) return 0;
+    if (!station->queue.length)
+        return 0;
+    if (patient && index == 0 && station->queue.items < run->pace.batch)
+        return 0;
     struct span head = station->queue.spans[0];
     uint64_t end = MIN(head.first + head.count, run->leaver.item);
     if (!run->stream->unordered) {
-        if (run->stream->parts[index].serial && head.first != station->next_item) return 0;
+        if (run->stream->parts[index].serial && head.first != station->next_item)
+            return 0;
         end = MIN(end, run->retired + run->pace.window); /* the window may have shrunk since they were read */
     }
     return end > head.first ? (unsigned)(end - head.first) : 0;
@@ -153,8 +172,10 @@ unsigned ready_items(const struct run *run, unsigned index, bool patient) {
 
 static unsigned span_limit(const struct run *run, unsigned index) {
     const struct pace *pace = &run->pace;
-    if (index == sink_index(run)) return pace->sink_span;
-    if (run->source_state != SOURCE_ENDED || run->stream->parts[index].serial) return pace->span;
+    if (index == sink_index(run))
+        return pace->sink_span;
+    if (run->source_state != SOURCE_ENDED || run->stream->parts[index].serial)
+        return pace->span;
     unsigned share = howmany(run->stations[index].queue.items, 2 * pace->threads - 1);
     return MIN(pace->span, MAX(share, pace->last_span));
 }
@@ -162,7 +183,8 @@ static unsigned span_limit(const struct run *run, unsigned index) {
 unsigned startable_calls(const struct run *run, bool patient) {
     unsigned calls = 0;
     for (unsigned i = 0; i < run->stream->part_count; i++) {
-        if (!ready_items(run, i, patient)) continue;
+        if (!ready_items(run, i, patient))
+            continue;
         unsigned spans = howmany(run->stations[i].queue.items, span_limit(run, i));
         calls += MIN(spans, vacancies(run, &run->stream->parts[i]));
     }
@@ -173,12 +195,14 @@ unsigned startable_calls(const struct run *run, bool patient) {
 static void count_call(struct run *run, const struct call *seat, int change) {
     const struct spar_part *part = &run->stream->parts[seat->part];
     run->calls += change;
-    if (seat != run->seats) run->helper_calls += change;
+    if (seat != run->seats)
+        run->helper_calls += change;
     if (counts_as_worker(part))
         run->replicated_calls += change;
     else
         run->stations[part->group].group_calls += change;
-    if (part->serial) run->stations[part->group].group_is_serving = change > 0;
+    if (part->serial)
+        run->stations[part->group].group_is_serving = change > 0;
 }
 
 static void keep_place(struct run *run, struct call *seat) {
@@ -196,7 +220,8 @@ bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
     for (unsigned i = (unsigned)run->stream->part_count; i--;) {
         const struct spar_part *part = &run->stream->parts[i];
         unsigned count = ready_items(run, i, how & TAKE_PATIENTLY);
-        if (!count || !vacancies(run, part) || (how & TAKE_SERIAL_ONLY && !part->serial)) continue;
+        if (!count || !vacancies(run, part) || (how & TAKE_SERIAL_ONLY && !part->serial))
+            continue;
         bool is_sink = i == sink_index(run);
         count = how & TAKE_ONE_ITEM && !is_sink ? 1 : MIN(count, span_limit(run, i));
         struct station *station = &run->stations[i];
@@ -204,7 +229,8 @@ bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
         open_call(run, seat, queue_take(&station->queue, 0, count), count > 1 && !is_sink, now,
                   pace_patience(run, &station->meter, count));
         count_call(run, seat, 1);
-        if (part->serial && item_cost(&station->meter) * (float)count < run->pace.brief_call) keep_place(run, seat);
+        if (part->serial && item_cost(&station->meter) * (float)count < run->pace.brief_call)
+            keep_place(run, seat);
         return true;
     }
     return false;
@@ -212,11 +238,13 @@ bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
 
 int call_run(const struct run *run, struct call *seat) {
     char *frame = seat->cursor.frame;
-    if (seat->lacks_copies && copies_set_up_seat(run, seat) == CALLED_EXIT) return CALLED_EXIT;
+    if (seat->lacks_copies && copies_set_up_seat(run, seat) == CALLED_EXIT)
+        return CALLED_EXIT;
     int outcome = call_catching_exit(run->stream->parts[seat->part].run, run->context, &seat->cursor, &seat->exit);
     size_t offset = run->stream->attachments_offset;
     if (offset && seat->part == sink_index(run))
-        for (; frame < seat->cursor.frame; frame += run->stride) attachments_free((void **)(frame + offset));
+        for (; frame < seat->cursor.frame; frame += run->stride)
+            attachments_free((void **)(frame + offset));
     return outcome;
 }
 
@@ -233,9 +261,12 @@ void call_finish(struct run *run, struct call *seat, int outcome, int64_t now) {
     seat->began += seat->set_up_nanoseconds;
     seat->set_up_nanoseconds = 0;
     meter_add(&station->meter, now - seat->began, seat->passed);
-    if (is_observed) tally_call(run, seat, seat->passed, now);
-    if (run->source_state != SOURCE_ENDED || run->retired < run->produced) pace_update(run);
-    if (outcome != SPAR_DONE) item_leaves(run, rest, seat->part + 1, outcome, &seat->exit);
+    if (is_observed)
+        tally_call(run, seat, seat->passed, now);
+    if (run->source_state != SOURCE_ENDED || run->retired < run->produced)
+        pace_update(run);
+    if (outcome != SPAR_DONE)
+        item_leaves(run, rest, seat->part + 1, outcome, &seat->exit);
 }
 
 /* Other ranks */
@@ -252,10 +283,13 @@ void return_items(struct run *run, unsigned part, struct span items, unsigned do
     run->stations[run->stream->parts[part].group].group_away--;
     queue_add(&run->stations[part + 1].queue, span_cut(&items, done));
     queue_add(&run->stations[part].queue, items);
-    if (outcome != SPAR_DONE) item_leaves(run, items, part + 1, outcome, exit);
+    if (outcome != SPAR_DONE)
+        item_leaves(run, items, part + 1, outcome, exit);
 }
 
-bool must_await_outlet(const struct run *run) { return run->outlet && run->outlet->needs_caller && run->outlet->calls; }
+bool must_await_outlet(const struct run *run) {
+    return run->outlet && run->outlet->needs_caller && run->outlet->calls;
+}
 
 /* A source that is stuck cannot close such an outlet, and an exit does not wait for it. */
 static bool is_outlet_busy(const struct run *run) {
@@ -267,21 +301,27 @@ static bool is_outlet_busy(const struct run *run) {
 
 void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit) {
     if (item.first > run->leaver.item) {
-        if (outcome == CALLED_EXIT) exit_cancel(exit);
+        if (outcome == CALLED_EXIT)
+            exit_cancel(exit);
         return;
     }
-    if (run->leaver.outcome == CALLED_EXIT) exit_cancel(&run->leaver.exit);
+    if (run->leaver.outcome == CALLED_EXIT)
+        exit_cancel(&run->leaver.exit);
     run->leaver = (struct leaver){item.first, frame_at(run, item.slot), part, outcome, *exit};
-    if (run->source_state == SOURCE_RUNS) call_cut_short(&run->source);
+    if (run->source_state == SOURCE_RUNS)
+        call_cut_short(&run->source);
     for (struct call *seat = run->seats; seat < run->seats + run->seats_used; seat++)
-        if (seat->span.count && seat->span.first > item.first) call_cut_short(seat);
+        if (seat->span.count && seat->span.first > item.first)
+            call_cut_short(seat);
 }
 
 bool is_drained(const struct run *run) {
-    if (!is_leaving(run) || run->calls || is_outlet_busy(run)) return false;
+    if (!is_leaving(run) || run->calls || is_outlet_busy(run))
+        return false;
     for (size_t i = 0; i < run->stream->part_count; i++) {
         const struct span_queue *queue = &run->stations[i].queue;
-        if (queue->length && queue->spans[0].first < run->leaver.item) return false;
+        if (queue->length && queue->spans[0].first < run->leaver.item)
+            return false;
     }
     return true;
 }

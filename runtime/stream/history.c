@@ -29,25 +29,31 @@ int64_t history_duration(const struct spar_stream *stream) {
     return stream->part_count <= MOST_PARTS && LOAD(record->source) == stream->source ? LOAD(record->nanoseconds) : 0;
 }
 
-static struct meter meter_of(float cost) { return (struct meter){cost * HISTORY_ITEMS, HISTORY_ITEMS}; }
+static struct meter meter_of(float cost) {
+    return (struct meter){cost * HISTORY_ITEMS, HISTORY_ITEMS};
+}
 
 void history_recall(struct run *run) {
     struct record *record = record_of(run->stream);
     run->expected_items = LOAD(record->items);
     run->source_meter = meter_of(LOAD(record->source_cost));
-    for (size_t i = 0; i < run->stream->part_count; i++) run->stations[i].meter = meter_of(LOAD(record->costs[i]));
+    for (size_t i = 0; i < run->stream->part_count; i++)
+        run->stations[i].meter = meter_of(LOAD(record->costs[i]));
 }
 
 void history_record(const struct run *run, int64_t now) {
-    if (!run->retired || run->stream->part_count > MOST_PARTS) return;
+    if (!run->retired || run->stream->part_count > MOST_PARTS)
+        return;
     struct record *record = record_of(run->stream);
     if (now - run->began > SHORT_RUN_NANOSECONDS) {
-        if (history_duration(run->stream)) STORE(record->source, NULL);
+        if (history_duration(run->stream))
+            STORE(record->source, NULL);
         return;
     }
     STORE(record->nanoseconds, (unsigned)(now - run->began));
     STORE(record->items, (unsigned)run->retired);
     STORE(record->source_cost, item_cost(&run->source_meter));
-    for (size_t i = 0; i < run->stream->part_count; i++) STORE(record->costs[i], item_cost(&run->stations[i].meter));
+    for (size_t i = 0; i < run->stream->part_count; i++)
+        STORE(record->costs[i], item_cost(&run->stations[i].meter));
     STORE(record->source, run->stream->source);
 }

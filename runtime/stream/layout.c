@@ -39,7 +39,8 @@ static void check_clauses(const struct spar_stream *stream, const struct spar_st
 static unsigned sum_of_replicas(const struct spar_stream *stream) {
     uint64_t sum = 0;
     for (unsigned i = 0; i < stream->part_count; i++)
-        if (!stream->parts[i].serial && stream->parts[i].group == i) sum += stream->parts[i].replicas;
+        if (!stream->parts[i].serial && stream->parts[i].group == i)
+            sum += stream->parts[i].replicas;
     return (unsigned)MIN(sum, SPAR_MOST_WORKERS);
 }
 
@@ -111,7 +112,8 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     run->copies_stride = round_up(sizes->copies_bytes, MAX(stream->copies_alignment, 2 * CACHE_LINE));
     run_use_cpus(run, outlet ? outlet->host_cpus : cpu_count());
     limit_threads(&run->limits, stream, sizes);
-    if (outlet) run_use_cpus(run, MIN(cpu_count(), outlet->host_cpus));
+    if (outlet)
+        run_use_cpus(run, MIN(cpu_count(), outlet->host_cpus));
     run->has_elastic_window = stream->version >= 3 && stream->has_light_items && !outlet;
     limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
     allocate(run);
@@ -125,12 +127,15 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
 }
 
 void run_destroy(struct run *run) {
-    for (size_t i = 0; i < run->stream->part_count; i++) queue_release(&run->stations[i].queue);
+    for (size_t i = 0; i < run->stream->part_count; i++)
+        queue_release(&run->stations[i].queue);
     queue_release(&run->free_slots);
     free(run->memory);
 }
 
-void *copies_of_seat(const struct run *run, unsigned seat) { return run->copies + seat * run->copies_stride; }
+void *copies_of_seat(const struct run *run, unsigned seat) {
+    return run->copies + seat * run->copies_stride;
+}
 
 struct call *seat_take(struct run *run) {
     struct call *seat = run->free_seats;

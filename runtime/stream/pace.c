@@ -62,10 +62,12 @@ static struct costs add_up_costs(const struct run *run) {
         const struct meter *meter = &run->stations[i].meter;
         float cost = item_cost(meter);
         costs.item += cost;
-        if (run->stream->parts[i].serial) costs.serial_parts += cost;
+        if (run->stream->parts[i].serial)
+            costs.serial_parts += cost;
         costs.evidence = MIN(costs.evidence, meter->items);
     }
-    if (is_as_expected(run)) costs.evidence = MAX(costs.evidence, (float)run->expected_items / GROWTH);
+    if (is_as_expected(run))
+        costs.evidence = MAX(costs.evidence, (float)run->expected_items / GROWTH);
     return costs;
 }
 
@@ -75,7 +77,8 @@ static float call_time(const struct run *run) {
 
 static unsigned items_per_call(const struct run *run, float cost, float evidence) {
     float items = MIN(MOST_SPAN, evidence * GROWTH);
-    if (items * cost > call_time(run)) items = call_time(run) / cost;
+    if (items * cost > call_time(run))
+        items = call_time(run) / cost;
     return MAX((unsigned)items, 1);
 }
 
@@ -104,18 +107,22 @@ static void choose_threads(struct run *run, const struct costs *costs) {
     /* In an unordered stream, a slow item on the caller would keep the source from feeding the ones that overtake it. */
     pace->caller_helps = !run->stream->unordered && costs->item < dearest_item_for_caller(run);
     pace->helpers = pace->threads - pace->caller_helps;
-    if (costs->source >= WAITING_SOURCE) pace->helpers = MAX(pace->helpers, 1);
-    if (costs->serial_parts >= SLEEPING_ITEM) pace->helpers++;
+    if (costs->source >= WAITING_SOURCE)
+        pace->helpers = MAX(pace->helpers, 1);
+    if (costs->serial_parts >= SLEEPING_ITEM)
+        pace->helpers++;
 }
 
 /* Uneven items need a wider window.  If a serial part is the bottleneck, they would only pile up before it. */
 static size_t lead_items(const struct run *run, const struct costs *costs) {
     unsigned threads = run->pace.threads;
-    if (2 * costs->serial_parts * (float)threads > costs->item) return 0;
+    if (2 * costs->serial_parts * (float)threads > costs->item)
+        return 0;
     int lead = costs->source < SLOW_SOURCE ? LONG_LEAD_PER_THREAD : LEAD_PER_THREAD;
     bool stretches = run->has_elastic_window && run->overdue_calls && costs->source < SLOW_SOURCE;
     size_t per_thread = (size_t)((float)lead / MAX(costs->item, 1));
-    if (!stretches) per_thread = MIN(per_thread, MOST_LEAD_ITEMS);
+    if (!stretches)
+        per_thread = MIN(per_thread, MOST_LEAD_ITEMS);
     return (size_t)MIN(per_thread * threads, run->retired);
 }
 
@@ -133,10 +140,13 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
     window = alone ? MIN(span, SOLO_WINDOW_BYTES / run->stride) : MAX(window, lead_items(run, costs));
     pace->window = (unsigned)MIN(MAX(window, run->limits.least_window), run->limits.most_window);
     pace->span = MIN(span, alone ? pace->window : MAX(pace->window / (SPANS_PER_THREAD / 2 * pace->threads), 1));
-    if (run->outlet) pace->window = MIN(pace->window + run->outlet->lead, run->limits.most_window);
-    if (is_as_expected(run)) pace->window = MIN(pace->window, MAX(run->expected_items + 1, run->limits.least_window));
+    if (run->outlet)
+        pace->window = MIN(pace->window + run->outlet->lead, run->limits.most_window);
+    if (is_as_expected(run))
+        pace->window = MIN(pace->window, MAX(run->expected_items + 1, run->limits.least_window));
     pace->last_span = pace->span;
-    if (!alone) shrink_last_spans(run, costs->item);
+    if (!alone)
+        shrink_last_spans(run, costs->item);
     pace->single_items_pay = costs->item >= (float)(2 * CALL_COST * pace->threads);
     pace->batch = costs->source < SLOW_SOURCE ? pace->span : 1;
     const struct meter *sink = &run->stations[sink_index(run)].meter;
@@ -163,6 +173,7 @@ void pace_update(struct run *run) {
 }
 
 int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count) {
-    if (!run->retired && !run->expected_items) return UNMEASURED_PATIENCE;
+    if (!run->retired && !run->expected_items)
+        return UNMEASURED_PATIENCE;
     return (int64_t)(2 * (call_time(run) + MIN(item_cost(meter) * (float)count, dearest_item_for_caller(run))));
 }

@@ -158,10 +158,16 @@ struct run {
     struct call source;
 };
 
-static inline char *frame_at(const struct run *run, unsigned slot) { return run->ring + slot * run->stride; }
+static inline char *frame_at(const struct run *run, unsigned slot) {
+    return run->ring + slot * run->stride;
+}
 
-static inline unsigned sink_index(const struct run *run) { return (unsigned)run->stream->part_count - 1; }
+static inline unsigned sink_index(const struct run *run) {
+    return (unsigned)run->stream->part_count - 1;
+}
 
-static inline bool is_leaving(const struct run *run) { return run->leaver.item != NO_ITEM; }
+static inline bool is_leaving(const struct run *run) {
+    return run->leaver.item != NO_ITEM;
+}
 
 #endif

@@ -13,27 +13,32 @@ void queue_init(struct span_queue *queue) {
 }
 
 void queue_release(struct span_queue *queue) {
-    if (queue->spans != queue->in_place) free(queue->spans);
+    if (queue->spans != queue->in_place)
+        free(queue->spans);
 }
 
 static void grow(struct span_queue *queue) {
     queue->capacity *= 4;
     struct span *spans = malloc(queue->capacity * sizeof *spans);
-    if (!spans) fatal("out of memory for a stream's queue");
+    if (!spans)
+        fatal("out of memory for a stream's queue");
     memcpy(spans, queue->spans, queue->length * sizeof *spans);
     queue_release(queue);
     queue->spans = spans;
 }
 
 static void insert_at(struct span_queue *queue, unsigned index, struct span span) {
-    if (queue->length == queue->capacity) grow(queue);
-    for (unsigned i = queue->length++; i > index; i--) queue->spans[i] = queue->spans[i - 1];
+    if (queue->length == queue->capacity)
+        grow(queue);
+    for (unsigned i = queue->length++; i > index; i--)
+        queue->spans[i] = queue->spans[i - 1];
     queue->spans[index] = span;
 }
 
 static void remove_at(struct span_queue *queue, unsigned index) {
     queue->length--;
-    for (unsigned i = index; i < queue->length; i++) queue->spans[i] = queue->spans[i + 1];
+    for (unsigned i = index; i < queue->length; i++)
+        queue->spans[i] = queue->spans[i + 1];
 }
 
 static bool adjoin(struct span left, struct span right) {
@@ -41,10 +46,12 @@ static bool adjoin(struct span left, struct span right) {
 }
 
 void queue_add(struct span_queue *queue, struct span span) {
-    if (!span.count) return;
+    if (!span.count)
+        return;
     queue->items += span.count;
     unsigned index = queue->length;
-    while (index && queue->spans[index - 1].first > span.first) index--;
+    while (index && queue->spans[index - 1].first > span.first)
+        index--;
     if (index && adjoin(queue->spans[index - 1], span))
         queue->spans[--index].count += span.count;
     else
@@ -58,6 +65,7 @@ void queue_add(struct span_queue *queue, struct span span) {
 struct span queue_take(struct span_queue *queue, unsigned index, unsigned count) {
     struct span taken = span_cut(&queue->spans[index], count);
     queue->items -= count;
-    if (!queue->spans[index].count) remove_at(queue, index);
+    if (!queue->spans[index].count)
+        remove_at(queue, index);
     return taken;
 }

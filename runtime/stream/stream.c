@@ -24,14 +24,17 @@ static void tally_step(struct run *run, const struct call *ended, unsigned items
    Every one of them is item 0 in slot 0. */
 static char *advance_in_lockstep(struct run *run) {
     struct call *seat = run->seats;
-    if (is_observed) tally_step(run, &run->source, 1);
+    if (is_observed)
+        tally_step(run, &run->source, 1);
     for (seat->part = 0; seat->part < run->stream->part_count; seat->part++) {
         seat->cursor.frame = run->ring;
         int outcome = call_run(run, seat);
         seat->began += seat->set_up_nanoseconds;
         seat->set_up_nanoseconds = 0;
-        if (is_observed) tally_step(run, seat, outcome == SPAR_DONE);
-        if (outcome == SPAR_DONE) continue;
+        if (is_observed)
+            tally_step(run, seat, outcome == SPAR_DONE);
+        if (outcome == SPAR_DONE)
+            continue;
         item_leaves(run, (struct span){0}, seat->part + 1, outcome, &seat->exit);
         return NULL;
     }
@@ -42,8 +45,10 @@ static char *advance_with_helpers(struct run *run) {
     int64_t now = now_nanoseconds();
     lock_acquire(&run->lock);
     source_pause(run, now);
-    if (run->outlet && !run->outlet->needs_caller) now = crew_exchange(run, now);
-    while (!is_leaving(run) && (!source_has_room(run) || must_await_outlet(run))) now = crew_help_or_wait(run, now);
+    if (run->outlet && !run->outlet->needs_caller)
+        now = crew_exchange(run, now);
+    while (!is_leaving(run) && (!source_has_room(run) || must_await_outlet(run)))
+        now = crew_help_or_wait(run, now);
     if (is_leaving(run)) {
         lock_release(&run->lock);
         return NULL;
@@ -54,7 +59,8 @@ static char *advance_with_helpers(struct run *run) {
 }
 
 static void open_outlet(struct run *run) {
-    if (run->outlet && run->has_helpers) run->outlet->open(run);
+    if (run->outlet && run->has_helpers)
+        run->outlet->open(run);
 }
 
 void *spar_stream_advance(struct spar_cursor *source) {
@@ -77,7 +83,8 @@ static void start(struct run *run) {
     int64_t now = now_nanoseconds(), last_duration = history_duration(run->stream);
     lock_acquire(&run->lock);
     run->has_helpers = last_duration && crew_gather_later(run, now, last_duration);
-    if (run->has_helpers) history_recall(run);
+    if (run->has_helpers)
+        history_recall(run);
     pace_update(run);
     source_resume(run, now);
     lock_release(&run->lock);
@@ -88,10 +95,13 @@ static void drain(struct run *run, int source_outcome) {
     int64_t now = now_nanoseconds();
     lock_acquire(&run->lock);
     source_end(run, source_outcome, now);
-    while (!is_drained(run)) now = crew_help_or_wait(run, now);
-    if (run->has_helpers) history_record(run, now);
+    while (!is_drained(run))
+        now = crew_help_or_wait(run, now);
+    if (run->has_helpers)
+        history_record(run, now);
     crew_dismiss(run);
-    if (run->outlet) run->outlet->close();
+    if (run->outlet)
+        run->outlet->close();
 }
 
 int stream_run(const struct spar_stream *stream, void *context, struct outlet *outlet) {
@@ -99,8 +109,10 @@ int stream_run(const struct spar_stream *stream, void *context, struct outlet *o
     struct run run;
     run_create(&run, stream, context, outlet);
     run.caller_errno = caller_errno;
-    if (is_observed) run.created = now_nanoseconds();
-    if (run.copies_stride || stream->set_up || stream->tear_down) copies_set_up(&run);
+    if (is_observed)
+        run.created = now_nanoseconds();
+    if (run.copies_stride || stream->set_up || stream->tear_down)
+        copies_set_up(&run);
 
     struct exit_catcher *enclosing = exit_catcher;
     run.is_nested = enclosing;
@@ -112,4 +124,6 @@ int stream_run(const struct spar_stream *stream, void *context, struct outlet *o
     return run_conclude(&run);
 }
 
-int spar_stream_run(const struct spar_stream *stream, void *context) { return stream_run(stream, context, NULL); }
+int spar_stream_run(const struct spar_stream *stream, void *context) {
+    return stream_run(stream, context, NULL);
+}

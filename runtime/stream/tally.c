@@ -26,33 +26,40 @@ static void write_stream(FILE *out, const struct stream_totals *totals) {
     fprintf(out, "stream at %s: %s, %s, %s, %s", totals->where, COUNT_TEXT(totals->runs, "run"),
             COUNT_TEXT(totals->parts[0].done.items, "item"), TIME_TEXT(totals->nanoseconds),
             COUNT_TEXT(totals->workers, "worker"));
-    if (totals->remote_workers) fprintf(out, " here and %u on other ranks", totals->remote_workers);
+    if (totals->remote_workers)
+        fprintf(out, " here and %u on other ranks", totals->remote_workers);
     fprintf(out, "\n  %12s %9s %9s %5s  part\n", "items", "busy", "each", "load");
     for (const struct part_totals *part = totals->parts; part < totals->parts + totals->part_count; part++)
         fprintf(out, "  %12" PRIu64 " %9s %9s %4.0f%%  %s\n", part->done.items, TIME_TEXT(part->done.nanoseconds),
                 TIME_TEXT((double)part->done.nanoseconds / (double)MAX(part->done.items, 1)), 100 * load_of(part),
                 part->name);
-    if (totals->parts[0].done.items) write_bottleneck(out, totals);
+    if (totals->parts[0].done.items)
+        write_bottleneck(out, totals);
 }
 
 static void write_streams(FILE *out) {
-    for (const struct stream_totals *totals = first_totals; totals; totals = totals->next) write_stream(out, totals);
+    for (const struct stream_totals *totals = first_totals; totals; totals = totals->next)
+        write_stream(out, totals);
 }
 
 /* Files in different folders may have one name, and a macro may put several streams on a line. */
 static bool describes(const struct stream_totals *totals, const struct spar_stream *stream) {
-    if (totals->part_count != stream->part_count + 1 || strcmp(totals->where, stream->where) != 0) return false;
+    if (totals->part_count != stream->part_count + 1 || strcmp(totals->where, stream->where) != 0)
+        return false;
     for (size_t i = 0; i < stream->part_count; i++)
-        if (strcmp(totals->parts[i + 1].name, stream->parts[i].name) != 0) return false;
+        if (strcmp(totals->parts[i + 1].name, stream->parts[i].name) != 0)
+            return false;
     return true;
 }
 
 static struct stream_totals *totals_of(const struct spar_stream *stream) {
     struct stream_totals **link = &first_totals;
     for (; *link; link = &(*link)->next)
-        if (describes(*link, stream)) return *link;
+        if (describes(*link, stream))
+            return *link;
     struct stream_totals *totals = calloc(1, sizeof *totals + (stream->part_count + 1) * sizeof *totals->parts);
-    if (!totals) fatal("out of memory");
+    if (!totals)
+        fatal("out of memory");
     totals->where = lasting_name(stream->where);
     totals->is_unordered = stream->unordered;
     totals->do_copies_overlap = copies_may_overlap(stream);
@@ -68,7 +75,8 @@ static struct stream_totals *totals_of(const struct spar_stream *stream) {
 
 static unsigned most_calls(const struct run *run, size_t index) {
     const struct spar_part *part = &run->stream->parts[index];
-    if (part->serial || part->replicas) return part->serial ? 1 : part->replicas;
+    if (part->serial || part->replicas)
+        return part->serial ? 1 : part->replicas;
     return run->limits.workers + (run->outlet && run->outlet->travels[index] ? run->limits.remote : 0);
 }
 
@@ -76,7 +84,8 @@ void tally_run(const struct run *run) {
     int64_t now = now_nanoseconds(), nanoseconds = now - run->created;
     trace_add(
         (struct trace_event){"stream", run->stream->where, run->created, now, "items", run->source_tally.items, false});
-    if (!keeps_statistics) return;
+    if (!keeps_statistics)
+        return;
     lock_statistics(STREAM_SECTION, write_streams);
     struct stream_totals *totals = totals_of(run->stream);
     totals->runs++;

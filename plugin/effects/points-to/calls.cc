@@ -11,7 +11,8 @@ static void read_pointees(function_analysis *analysis, const vec<address> &place
                           unsigned depth) {
     auto_vec<pointer_member> members;
     collect_pointer_members(type, &members);
-    if (VOID_TYPE_P(type)) members.safe_push({UNKNOWN_OFFSET, {0, UNBOUNDED / 2}, ptr_type_node});
+    if (VOID_TYPE_P(type))
+        members.safe_push({UNKNOWN_OFFSET, {0, UNBOUNDED / 2}, ptr_type_node});
     for (const pointer_member &member : members) {
         addresses targets;
         for (const address &place : places)
@@ -26,16 +27,21 @@ static void use_unseen_argument(function_analysis *analysis, tree argument, tree
     addresses places;
     if (AGGREGATE_TYPE_P(TREE_TYPE(argument))) {
         place_of(analysis, argument, &places);
-        if (analysis->recorded) read_pointees(analysis, places, TREE_TYPE(argument), callee, 1);
+        if (analysis->recorded)
+            read_pointees(analysis, places, TREE_TYPE(argument), callee, 1);
     }
-    if (!POINTER_TYPE_P(type)) return;
+    if (!POINTER_TYPE_P(type))
+        return;
     tree target = TREE_TYPE(type);
     value_of(analysis, argument, &places);
     bool is_const = TYPE_READONLY(strip_array_types(target));
-    if (TYPE_ATOMIC(target) || TREE_CODE(target) == FUNCTION_TYPE) return;
+    if (TYPE_ATOMIC(target) || TREE_CODE(target) == FUNCTION_TYPE)
+        return;
     record_access(analysis, is_const ? ACCESS_READ : ACCESS_WRITE, places, -1, callee);
-    if (analysis->recorded) read_pointees(analysis, places, target, callee, 1);
-    if (is_const || !POINTER_TYPE_P(target)) return;
+    if (analysis->recorded)
+        read_pointees(analysis, places, target, callee, 1);
+    if (is_const || !POINTER_TYPE_P(target))
+        return;
     addresses handed_back;
     add_created(analysis, OBJECT_RESULT, &handed_back);
     store_pointer(analysis, places, handed_back);
@@ -54,12 +60,14 @@ static void apply_prototype(function_analysis *analysis, gcall *call, tree calle
         if (POINTER_TYPE_P(type) && ((flags & ECF_PURE) || (!types && i && !gimple_call_internal_p(call))))
             type = build_pointer_type(build_qualified_type(strip_array_types(TREE_TYPE(type)), TYPE_QUAL_CONST));
         use_unseen_argument(analysis, argument, type, callee);
-        if (types) types = TREE_CHAIN(types);
+        if (types)
+            types = TREE_CHAIN(types);
     }
     addresses result;
     add_created(analysis, OBJECT_RESULT, &result);
     set_result(analysis, {0, UNBOUNDED}, result);
-    if (gimple_call_internal_p(call) || (callee && fndecl_built_in_p(callee))) return;
+    if (gimple_call_internal_p(call) || (callee && fndecl_built_in_p(callee)))
+        return;
     add_trusted(analysis, callee);
     if (!(flags & (ECF_CONST | ECF_PURE)))
         add_flags(analysis, EFFECT_EXTERNAL | EFFECT_EXITS | (is_from_library(callee) ? 0 : EFFECT_UNSEEN));
@@ -76,7 +84,8 @@ static void apply_callbacks(function_analysis *analysis, gcall *call, bool passe
     auto_vec<tree> callbacks;
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         addresses values;
-        if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i)))) value_of(analysis, gimple_call_arg(call, i), &values);
+        if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))))
+            value_of(analysis, gimple_call_arg(call, i), &values);
         for (const address &value : values) {
             if (value.base->kind == OBJECT_VARIABLE && TREE_CODE(value.base->decl) == FUNCTION_DECL)
                 callbacks.safe_push(value.base->decl);
@@ -84,13 +93,15 @@ static void apply_callbacks(function_analysis *analysis, gcall *call, bool passe
                 add_address(&data, value);
         }
     }
-    for (tree callback : callbacks) apply_body(analysis, call, callback, 0, &data);
+    for (tree callback : callbacks)
+        apply_body(analysis, call, callback, 0, &data);
 }
 
 /* A lowered marked loop calls its body with its second argument. */
 static tree body_of_marked_loop(gcall *call) {
     tree first = gimple_call_num_args(call) > 1 ? gimple_call_arg(call, 0) : NULL_TREE;
-    if (!first || TREE_CODE(first) != ADDR_EXPR || !VAR_P(TREE_OPERAND(first, 0))) return NULL_TREE;
+    if (!first || TREE_CODE(first) != ADDR_EXPR || !VAR_P(TREE_OPERAND(first, 0)))
+        return NULL_TREE;
     tree attribute = lookup_attribute("spar body", DECL_ATTRIBUTES(TREE_OPERAND(first, 0)));
     return attribute ? TREE_VALUE(TREE_VALUE(attribute)) : NULL_TREE;
 }
@@ -107,20 +118,24 @@ static bool flushes_before_exit(gcall *call, tree callee) {
 }
 
 static void apply_callee(function_analysis *analysis, gcall *call, tree callee) {
-    if (flushes_before_exit(call, callee) && !current_stream(analysis)) return;
+    if (flushes_before_exit(call, callee) && !current_stream(analysis))
+        return;
     const libc_function *entry = callee ? find_libc_function(callee) : NULL;
     bool is_seen = !entry && callee && apply_body(analysis, call, callee, 0);
     if (entry)
         apply_library(analysis, call, entry);
     else if (!is_seen)
         apply_prototype(analysis, call, callee);
-    if (!is_seen && !(gimple_call_flags(call) & (ECF_CONST | ECF_PURE))) add_flags(analysis, EFFECT_SETS_ERRNO);
+    if (!is_seen && !(gimple_call_flags(call) & (ECF_CONST | ECF_PURE)))
+        add_flags(analysis, EFFECT_SETS_ERRNO);
     apply_callbacks(analysis, call, !is_seen);
 }
 
 void analyze_call(function_analysis *analysis, gcall *call) {
-    if (is_marker(call) || (gimple_call_internal_p(call) && !gimple_call_internal_p(call, IFN_VA_ARG))) return;
-    if (is_atomic_operation(call)) return add_flags(analysis, EFFECT_EXTERNAL);
+    if (is_marker(call) || (gimple_call_internal_p(call) && !gimple_call_internal_p(call, IFN_VA_ARG)))
+        return;
+    if (is_atomic_operation(call))
+        return add_flags(analysis, EFFECT_EXTERNAL);
     if (tree body = body_of_marked_loop(call)) {
         apply_body(analysis, call, body, 1);
         return;
@@ -135,5 +150,6 @@ void analyze_call(function_analysis *analysis, gcall *call) {
             apply_callee(analysis, call, target.base->decl);
             is_unknown = false;
         }
-    if (is_unknown) apply_callee(analysis, call, NULL_TREE);
+    if (is_unknown)
+        apply_callee(analysis, call, NULL_TREE);
 }

@@ -6,7 +6,8 @@
 #include "effects/points-to/pointers.h"
 
 inline void add_flags(function_analysis *analysis, unsigned flags) {
-    if (analysis->recorded) analysis->recorded->flags |= flags;
+    if (analysis->recorded)
+        analysis->recorded->flags |= flags;
 }
 
 inline void add_trusted(function_analysis *analysis, tree callee) {

@@ -18,13 +18,15 @@ definitions::definitions(function *body) {
             auto_vec<tree, 2> targets;
             collect_assigned(gsi_stmt(at), &targets);
             for (tree target : targets)
-                if (is_gimple_reg(target)) assignments.get_or_insert(target).safe_push(gsi_stmt(at));
+                if (is_gimple_reg(target))
+                    assignments.get_or_insert(target).safe_push(gsi_stmt(at));
         }
     }
 }
 
 definitions::~definitions() {
-    for (auto entry : assignments) entry.second.release();
+    for (auto entry : assignments)
+        entry.second.release();
 }
 
 const annotation *stream_of(definitions *all, const gimple *statement) {
@@ -42,7 +44,8 @@ static gimple *last_assignment(tree variable, gimple_stmt_iterator at) {
     for (; !gsi_end_p(at); gsi_prev(&at)) {
         auto_vec<tree, 2> targets;
         collect_assigned(gsi_stmt(at), &targets);
-        if (targets.contains(variable)) return gsi_stmt(at);
+        if (targets.contains(variable))
+            return gsi_stmt(at);
     }
     return NULL;
 }
@@ -68,7 +71,8 @@ static void search_predecessors(definitions *all, tree variable, basic_block sta
         edge in;
         edge_iterator iterator;
         FOR_EACH_EDGE (in, iterator, from.block->preds) {
-            if (!bitmap_set_bit(visited, 2 * in->src->index + carried)) continue;
+            if (!bitmap_set_bit(visited, 2 * in->src->index + carried))
+                continue;
             if (in->src->index == ENTRY_BLOCK)
                 result->safe_push({NULL, false});
             else if (gimple *found = last_assignment(variable, gsi_last_bb(in->src)))
@@ -78,8 +82,10 @@ static void search_predecessors(definitions *all, tree variable, basic_block sta
         }
     }
     bool is_replaced = false;
-    for (const definition &source : *result) is_replaced |= source.carried && !outlasts_an_item;
-    for (definition &source : *result) source.is_first_only = is_replaced && stream_of(all, source.statement) != stream;
+    for (const definition &source : *result)
+        is_replaced |= source.carried && !outlasts_an_item;
+    for (definition &source : *result)
+        source.is_first_only = is_replaced && stream_of(all, source.statement) != stream;
 }
 
 void reaching_definitions(definitions *all, tree variable, gimple *use, vec<definition> *result) {
@@ -103,7 +109,8 @@ void reaching_definitions(definitions *all, tree variable, gimple *use, vec<defi
 }
 
 gimple *single_definition(definitions *all, tree variable, gimple *use) {
-    if (!is_gimple_reg(variable)) return NULL;
+    if (!is_gimple_reg(variable))
+        return NULL;
     auto_vec<definition, 4> found;
     reaching_definitions(all, variable, use, &found);
     return found.length() == 1 && !found[0].carried ? found[0].statement : NULL;

@@ -7,28 +7,35 @@ static const unsigned MOST_TERMS = 16;
 static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries */
 
 bool is_harmless(access_kind kind, const object *thing, tree callee) {
-    if (thing->kind != OBJECT_VARIABLE) return false;
+    if (thing->kind != OBJECT_VARIABLE)
+        return false;
     for (const char *name : {"free", "realloc", "reallocarray"})
-        if (kind == ACCESS_FREE && callee && !strcmp(name_of(callee), name)) return true;
+        if (kind == ACCESS_FREE && callee && !strcmp(name_of(callee), name))
+            return true;
     return TREE_CODE(thing->decl) == FUNCTION_DECL || (is_global_var(thing->decl) && TREE_READONLY(thing->decl));
 }
 
 /* A helper that opens "-" may return either standard stream, but each caller gets the one that suits it. */
 static bool is_wrong_direction(const object *file, tree callee) {
-    if (file->kind != OBJECT_LIBRARY || !callee || !DECL_IN_SYSTEM_HEADER(callee)) return false;
+    if (file->kind != OBJECT_LIBRARY || !callee || !DECL_IN_SYSTEM_HEADER(callee))
+        return false;
     bool is_input = file == library_object("stdin");
-    if (!is_input && file != library_object("stdout")) return false;
+    if (!is_input && file != library_object("stdout"))
+        return false;
     for (const char *verb : {"printf", "put", "write", "flush"})
-        if (strstr(name_of(callee), verb)) return is_input;
+        if (strstr(name_of(callee), verb))
+            return is_input;
     for (const char *verb : {"scanf", "get", "read", "eof"})
-        if (strstr(name_of(callee), verb)) return !is_input;
+        if (strstr(name_of(callee), verb))
+            return !is_input;
     return false;
 }
 
 void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,
                    tree callee, tree reference) {
     effects *recorded = analysis->recorded;
-    if (!recorded) return;
+    if (!recorded)
+        return;
     for (const address &place : places) {
         if (place.base == library_object("errno"))
             recorded->flags |= kind == ACCESS_READ ? EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO
@@ -42,13 +49,15 @@ void record_access(function_analysis *analysis, access_kind kind, const vec<addr
 
 void set_result(function_analysis *analysis, byte_range bytes, const vec<address> &values) {
     tree target = gimple_get_lhs(analysis->statement);
-    if (!target || values.is_empty()) return;
+    if (!target || values.is_empty())
+        return;
     if (is_gimple_reg(target)) {
         if (may_hold_address(TREE_TYPE(target)))
             analysis->changed |= add_addresses(&analysis->values.get_or_insert(analysis->statement), values);
         return;
     }
-    if (!POINTER_TYPE_P(TREE_TYPE(target)) && !AGGREGATE_TYPE_P(TREE_TYPE(target))) return;
+    if (!POINTER_TYPE_P(TREE_TYPE(target)) && !AGGREGATE_TYPE_P(TREE_TYPE(target)))
+        return;
     addresses places;
     place_of(analysis, target, &places);
     bytes.high = MIN(bytes.high, size_of(TREE_TYPE(target)) > 0 ? size_of(TREE_TYPE(target)) : UNBOUNDED / 2);
@@ -65,7 +74,8 @@ static bool is_integer_result(object *thing) {
 static void analyze_arithmetic(function_analysis *analysis, gassign *assignment) {
     tree_code code = gimple_assign_rhs_code(assignment);
     tree type = TREE_TYPE(gimple_assign_lhs(assignment)), first = gimple_assign_rhs1(assignment);
-    if (!may_hold_address(type) || TYPE_PRECISION(type) != POINTER_SIZE || code == POINTER_DIFF_EXPR) return;
+    if (!may_hold_address(type) || TYPE_PRECISION(type) != POINTER_SIZE || code == POINTER_DIFF_EXPR)
+        return;
     addresses operands, result;
     if (code == POINTER_PLUS_EXPR) {
         value_of(analysis, first, &operands);
@@ -89,10 +99,12 @@ static void analyze_arithmetic(function_analysis *analysis, gassign *assignment)
 }
 
 static void record_reference(function_analysis *analysis, access_kind kind, tree reference) {
-    if (is_gimple_reg(reference)) return; /* before SSA form, GCC's walk visits these too */
+    if (is_gimple_reg(reference))
+        return; /* before SSA form, GCC's walk visits these too */
     if (TREE_THIS_VOLATILE(reference) && !auto_var_in_fn_p(get_base_address(reference), current_function_decl))
         analysis->recorded->flags |= EFFECT_EXTERNAL;
-    if (TYPE_ATOMIC(TREE_TYPE(reference))) return;
+    if (TYPE_ATOMIC(TREE_TYPE(reference)))
+        return;
     addresses places;
     place_of(analysis, reference, &places);
     bool is_bit_field = TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1));
@@ -120,27 +132,32 @@ static gimple *copy_into(basic_block block, tree target) {
 /* Buffers that trade places between two runs of a stream are as distinct in each run as they were at first. */
 static bool is_swap_outside_streams(function_analysis *analysis, gimple *statement) {
     tree target = gimple_assign_lhs(statement);
-    if (!analysis->plain || current_stream(analysis) || !POINTER_TYPE_P(TREE_TYPE(target))) return false;
+    if (!analysis->plain || current_stream(analysis) || !POINTER_TYPE_P(TREE_TYPE(target)))
+        return false;
     gimple *step = statement;
     for (unsigned length = 0; step && length < LONGEST_SWAP; length++) {
         step = copy_into(gimple_bb(statement), gimple_assign_rhs1(step));
-        if (step == statement) return bb_loop_depth(gimple_bb(statement)) > 0;
+        if (step == statement)
+            return bb_loop_depth(gimple_bb(statement)) > 0;
     }
     return false;
 }
 
 static void analyze_statement(function_analysis *analysis, gimple *statement) {
-    if (is_gimple_debug(statement) || gimple_clobber_p(statement)) return;
+    if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+        return;
     analysis->statement = statement;
     if (analysis->recorded) {
         walk_stmt_load_store_ops(statement, analysis, record_load, record_store);
         const gasm *assembly = dyn_cast<gasm *>(statement);
-        if (assembly && gimple_asm_volatile_p(assembly)) analysis->recorded->flags |= EFFECT_EXTERNAL;
+        if (assembly && gimple_asm_volatile_p(assembly))
+            analysis->recorded->flags |= EFFECT_EXTERNAL;
     }
     if (gcall *call = dyn_cast<gcall *>(statement)) {
         analyze_call(analysis, call);
     } else if (gimple_assign_single_p(statement)) {
-        if (is_swap_outside_streams(analysis, statement)) return;
+        if (is_swap_outside_streams(analysis, statement))
+            return;
         for_each_pointer_in(analysis, gimple_assign_rhs1(statement),
                             [&](byte_range bytes, const vec<address> &values) { set_result(analysis, bytes, values); });
     } else if (gassign *assignment = dyn_cast<gassign *>(statement)) {
@@ -151,7 +168,8 @@ static void analyze_statement(function_analysis *analysis, gimple *statement) {
 static void analyze_statements(function_analysis *analysis, const vec<int> &order, bool records) {
     for (int index : order)
         for (gimple_stmt_iterator at = gsi_start_bb(BASIC_BLOCK_FOR_FN(cfun, index)); !gsi_end_p(at); gsi_next(&at)) {
-            if (records) analysis->by_statement.put(gsi_stmt(at), analysis->recorded = new effects);
+            if (records)
+                analysis->by_statement.put(gsi_stmt(at), analysis->recorded = new effects);
             analyze_statement(analysis, gsi_stmt(at));
         }
     analysis->recorded = NULL;
@@ -170,7 +188,8 @@ static void solve(function_analysis *analysis) {
 
 static void prepare_cfg() {
     calculate_dominance_info(CDI_DOMINATORS);
-    if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) fix_loop_structure(NULL);
+    if (loops_state_satisfies_p(LOOPS_NEED_FIXUP))
+        fix_loop_structure(NULL);
 }
 
 static void collect_writes(function_analysis *analysis, const stream_blocks &stream) {
@@ -179,7 +198,8 @@ static void collect_writes(function_analysis *analysis, const stream_blocks &str
         analysis->flow.streams.put(block, stream.mark);
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             for (const effect &made : effects_of(analysis->plain, gsi_stmt(at)).accesses)
-                if (made.kind != ACCESS_READ) writes.safe_push(made);
+                if (made.kind != ACCESS_READ)
+                    writes.safe_push(made);
     }
 }
 
@@ -193,24 +213,34 @@ function_analysis *analyze_callee(tree counter) {
 
 function_analysis *analyze_function(const vec<stream_blocks> &streams) {
     function_analysis *analysis = new function_analysis(current_function_decl);
-    if (!streams.is_empty()) analysis->plain = analyze_function(vNULL);
-    for (const stream_blocks &stream : streams) collect_writes(analysis, stream);
+    if (!streams.is_empty())
+        analysis->plain = analyze_function(vNULL);
+    for (const stream_blocks &stream : streams)
+        collect_writes(analysis, stream);
     prepare_cfg();
     solve(analysis);
     return analysis;
 }
 
 void free_analysis(function_analysis *analysis) {
-    if (analysis->plain) free_analysis(analysis->plain);
-    for (auto entry : analysis->values) entry.second.release();
-    for (auto entry : analysis->stores) entry.second.release();
-    for (auto entry : analysis->writes) entry.second.release();
-    for (auto entry : analysis->wrapping_stores) entry.second.release();
-    for (auto entry : analysis->by_statement) delete entry.second;
+    if (analysis->plain)
+        free_analysis(analysis->plain);
+    for (auto entry : analysis->values)
+        entry.second.release();
+    for (auto entry : analysis->stores)
+        entry.second.release();
+    for (auto entry : analysis->writes)
+        entry.second.release();
+    for (auto entry : analysis->wrapping_stores)
+        entry.second.release();
+    for (auto entry : analysis->by_statement)
+        delete entry.second;
     delete analysis;
 }
 
-function_analysis *without_streams(function_analysis *analysis) { return analysis->plain ? analysis->plain : analysis; }
+function_analysis *without_streams(function_analysis *analysis) {
+    return analysis->plain ? analysis->plain : analysis;
+}
 
 const effects &effects_of(function_analysis *analysis, gimple *statement) {
     static const effects none{};
@@ -221,8 +251,10 @@ const effects &effects_of(function_analysis *analysis, gimple *statement) {
 /* Questions about objects */
 
 static void add_reachable(function_analysis *analysis, object *thing, hash_set<object *> *result) {
-    while (thing->kind == OBJECT_ELEMENT) thing = thing->parent;
-    if (result->add(thing)) return;
+    while (thing->kind == OBJECT_ELEMENT)
+        thing = thing->parent;
+    if (result->add(thing))
+        return;
     for (object *holder : analysis->holders)
         if (descends_from(holder, thing))
             for (const stored_pointer &store : *analysis->stores.get(holder))
@@ -232,36 +264,44 @@ static void add_reachable(function_analysis *analysis, object *thing, hash_set<o
 void collect_reachable(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result) {
     addresses values;
     analysis->statement = use;
-    if (tree pointer = variable_length_pointer(variable)) variable = pointer;
+    if (tree pointer = variable_length_pointer(variable))
+        variable = pointer;
     for_each_pointer_in(analysis, variable,
                         [&](byte_range, const vec<address> &found) { add_addresses(&values, found); });
     add_address(&values, start_of(variable_object(variable)));
-    for (const address &value : values) add_reachable(analysis, value.base, result);
+    for (const address &value : values)
+        add_reachable(analysis, value.base, result);
 }
 
 tree variable_leading_to(function_analysis *analysis, object *thing) {
     for (;; thing = thing->parent) {
-        if (thing->kind == OBJECT_VARIABLE || thing->kind == OBJECT_COPY) return thing->decl;
-        if (tree *variable = analysis->variables.get(thing)) return *variable;
-        if (!is_derived(thing)) break;
+        if (thing->kind == OBJECT_VARIABLE || thing->kind == OBJECT_COPY)
+            return thing->decl;
+        if (tree *variable = analysis->variables.get(thing))
+            return *variable;
+        if (!is_derived(thing))
+            break;
     }
     for (object *holder : analysis->holders)
         for (const stored_pointer &store : *analysis->stores.get(holder))
             if (store.value.base == thing && root_of(holder) != thing) {
                 object *root = root_of(holder);
                 tree *variable = analysis->variables.get(root);
-                if (variable || root->kind == OBJECT_VARIABLE) return variable ? *variable : root->decl;
+                if (variable || root->kind == OBJECT_VARIABLE)
+                    return variable ? *variable : root->decl;
             }
     return NULL_TREE;
 }
 
 bool find_pointer_to(function_analysis *analysis, const object *thing, object *holder, byte_range *bytes) {
-    while (thing->kind == OBJECT_ELEMENT) thing = thing->parent;
+    while (thing->kind == OBJECT_ELEMENT)
+        thing = thing->parent;
     if (thing->kind == OBJECT_POINTEE && thing->parent == holder)
         return *bytes = {thing->offset, thing->offset + 1}, true;
     vec<stored_pointer> *stores = analysis->stores.get(holder);
     for (unsigned i = 0; stores && i < stores->length(); i++)
-        if ((*stores)[i].value.base == thing) return *bytes = (*stores)[i].bytes, true;
+        if ((*stores)[i].value.base == thing)
+            return *bytes = (*stores)[i].bytes, true;
     return false;
 }
 

@@ -7,13 +7,17 @@
 static const unsigned FARTHEST_STORE = 200; /* statements */
 static const unsigned MOST_INITIAL_POINTERS = 64;
 
-static byte_range pointer_at(const address &place) { return bytes_at(place, POINTER_SIZE_UNITS); }
+static byte_range pointer_at(const address &place) {
+    return bytes_at(place, POINTER_SIZE_UNITS);
+}
 
 void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values) {
-    if (values.is_empty()) return;
+    if (values.is_empty())
+        return;
     bool existed;
     vec<stored_pointer> &stores = analysis->stores.get_or_insert(holder, &existed);
-    if (!existed) analysis->holders.safe_push(holder);
+    if (!existed)
+        analysis->holders.safe_push(holder);
     const annotation *stream = current_stream(analysis);
     gimple *statement = stream ? analysis->statement : NULL;
     for (const address &value : values) {
@@ -36,12 +40,14 @@ void store_pointer(function_analysis *analysis, object *holder, byte_range bytes
 }
 
 void store_pointer(function_analysis *analysis, const vec<address> &places, const vec<address> &values) {
-    for (const address &place : places) store_pointer(analysis, place.base, pointer_at(place), values);
+    for (const address &place : places)
+        store_pointer(analysis, place.base, pointer_at(place), values);
 }
 
 static tree collect_initial_pointer(tree *slot, int *walk_subtrees, void *data) {
     vec<address> *result = static_cast<vec<address> *>(data);
-    if (TREE_CODE(*slot) != ADDR_EXPR) return NULL_TREE;
+    if (TREE_CODE(*slot) != ADDR_EXPR)
+        return NULL_TREE;
     *walk_subtrees = false;
     tree base = get_base_address(TREE_OPERAND(*slot, 0));
     if (base && VAR_OR_FUNCTION_DECL_P(base)) {
@@ -53,23 +59,29 @@ static tree collect_initial_pointer(tree *slot, int *walk_subtrees, void *data) 
 
 static void load_initial_pointer(const address &from, tree type, vec<address> *result) {
     tree variable = from.base->decl, initial = DECL_INITIAL(variable);
-    if (!initial || initial == error_mark_node) return;
+    if (!initial || initial == error_mark_node)
+        return;
     if (from.offset >= 0 && TREE_CODE(initial) == CONSTRUCTOR)
         initial = fold_ctor_reference(type, initial, from.offset * BITS_PER_UNIT, POINTER_SIZE, variable);
-    if (initial) walk_tree_without_duplicates(&initial, collect_initial_pointer, result);
+    if (initial)
+        walk_tree_without_duplicates(&initial, collect_initial_pointer, result);
 }
 
 static object *standard_stream(const object *holder) {
-    if (holder->kind != OBJECT_VARIABLE || !VAR_P(holder->decl) || !DECL_EXTERNAL(holder->decl)) return NULL;
+    if (holder->kind != OBJECT_VARIABLE || !VAR_P(holder->decl) || !DECL_EXTERNAL(holder->decl))
+        return NULL;
     for (const char *name : {"stdin", "stdout", "stderr"})
-        if (!strcmp(name_of(holder->decl), name)) return library_object(name);
+        if (!strcmp(name_of(holder->decl), name))
+            return library_object(name);
     return NULL;
 }
 
 /* Whether code that we do not see may have put a pointer there. */
 static bool has_unseen_contents(function_analysis *analysis, object *holder, tree type) {
-    if (holder->kind == OBJECT_ALLOCATION) return false;
-    if (holder->kind == OBJECT_ELEMENT) return has_unseen_contents(analysis, holder->parent, type);
+    if (holder->kind == OBJECT_ALLOCATION)
+        return false;
+    if (holder->kind == OBJECT_ELEMENT)
+        return has_unseen_contents(analysis, holder->parent, type);
     if (holder->kind != OBJECT_VARIABLE || TREE_CODE(holder->decl) == PARM_DECL || is_global_var(holder->decl))
         return true;
     const annotation *stream = current_stream(analysis);
@@ -82,9 +94,11 @@ static bool is_cursor_in_memory(function_analysis *analysis, const address &from
     vec<stored_pointer> *stores = analysis->stores.get(from.base);
     for (unsigned i = 0; stores && i < stores->length(); i++) {
         const stored_pointer &store = (*stores)[i];
-        if (store.stream != current_stream(analysis) || !ranges_overlap(store.bytes, pointer_at(from))) continue;
+        if (store.stream != current_stream(analysis) || !ranges_overlap(store.bytes, pointer_at(from)))
+            continue;
         object *base = store.value.base->kind == OBJECT_ELEMENT ? store.value.base->parent : store.value.base;
-        if (base == unseen ? store.value.offset != 0 : descends_from(base, unseen)) return true;
+        if (base == unseen ? store.value.offset != 0 : descends_from(base, unseen))
+            return true;
     }
     return false;
 }
@@ -93,14 +107,16 @@ static bool comes_first(gimple *first, gimple *second) {
     if (gimple_bb(first) != gimple_bb(second))
         return dominated_by_p(CDI_DOMINATORS, gimple_bb(second), gimple_bb(first));
     for (gimple_stmt_iterator at = gsi_for_stmt(first); !gsi_end_p(at); gsi_next(&at))
-        if (gsi_stmt(at) == second) return true;
+        if (gsi_stmt(at) == second)
+            return true;
     return false;
 }
 
 static bool outlives_items(function_analysis *analysis, object *holder) {
     const annotation *stream = current_stream(analysis);
     for (; is_derived(holder); holder = holder->parent)
-        if (holder->kind == OBJECT_ELEMENT) return false;
+        if (holder->kind == OBJECT_ELEMENT)
+            return false;
     if (holder->kind == OBJECT_VARIABLE)
         return is_global_var(holder->decl) ||
                (!stream->locals->contains(holder->decl) && !DECL_ARTIFICIAL(holder->decl));
@@ -150,10 +166,12 @@ void load_pointer(function_analysis *analysis, const address &from, tree type, b
     const annotation *stream = current_stream(analysis);
     addresses values;
     object *unseen = pointee_object(holder, from.offset, is_pointer ? TREE_TYPE(type) : NULL_TREE);
-    if (!is_fresh && has_unseen_contents(analysis, holder, type)) add_address(&values, start_of(unseen));
+    if (!is_fresh && has_unseen_contents(analysis, holder, type))
+        add_address(&values, start_of(unseen));
     if (is_pointer) {
         load_stored(analysis, holder, pointer_at(from), is_fresh && stream, &values);
-        if (holder->kind == OBJECT_ELEMENT && !is_fresh) load_from_array(analysis, holder, &values);
+        if (holder->kind == OBJECT_ELEMENT && !is_fresh)
+            load_from_array(analysis, holder, &values);
         if (holder->kind == OBJECT_VARIABLE && VAR_P(holder->decl) && is_global_var(holder->decl) && !is_fresh)
             load_initial_pointer(from, type, &values);
     }
@@ -169,13 +187,15 @@ void load_pointer(function_analysis *analysis, const address &from, tree type, b
 
 /* Whether `statement` settles the question for the path that ends in it. */
 static bool settles_emptiness(gimple *statement, tree variable, bool *is_null) {
-    if (marker_annotation(statement, MARKER_BEGIN)) return *is_null = true; /* only the first item has that buffer */
+    if (marker_annotation(statement, MARKER_BEGIN))
+        return *is_null = true; /* only the first item has that buffer */
     if (gimple_get_lhs(statement) == variable && !gimple_clobber_p(statement))
         return *is_null = gimple_assign_single_p(statement) && integer_zerop(gimple_assign_rhs1(statement)), true;
     auto_vec<mention> names;
     collect_mentions(statement, &names);
     for (const mention &named : names)
-        if (named.variable == variable && named.kind != MENTION_READ) return *is_null = false, true;
+        if (named.variable == variable && named.kind != MENTION_READ)
+            return *is_null = false, true;
     return false;
 }
 
@@ -185,10 +205,13 @@ static bool was_just_cleared(gcall *call, tree argument) {
     gimple_stmt_iterator at = gsi_for_stmt(call);
     for (gsi_prev(&at); !gsi_end_p(at) && !is_gimple_call(gsi_stmt(at)); gsi_prev(&at)) {
         tree target = gimple_get_lhs(gsi_stmt(at));
-        if (!target || !POINTER_TYPE_P(TREE_TYPE(target))) continue;
+        if (!target || !POINTER_TYPE_P(TREE_TYPE(target)))
+            continue;
         tree value = gimple_assign_single_p(gsi_stmt(at)) ? gimple_assign_rhs1(gsi_stmt(at)) : error_mark_node;
-        if (target == argument && TREE_CODE(value) == ADDR_EXPR) place = TREE_OPERAND(value, 0);
-        if (is_gimple_reg(target)) continue;
+        if (target == argument && TREE_CODE(value) == ADDR_EXPR)
+            place = TREE_OPERAND(value, 0);
+        if (is_gimple_reg(target))
+            continue;
         bool is_behind = TREE_CODE(target) == MEM_REF && TREE_OPERAND(target, 0) == argument &&
                          integer_zerop(TREE_OPERAND(target, 1));
         return integer_zerop(value) && (is_behind || (place && operand_equal_p(target, place, 0)));
@@ -207,12 +230,17 @@ bool points_to_null(gcall *call, tree argument) {
         basic_block block = pending.last().first;
         gimple_stmt_iterator at = pending.pop().second;
         bool is_null = true;
-        while (!gsi_end_p(at) && !settles_emptiness(gsi_stmt(at), TREE_OPERAND(argument, 0), &is_null)) gsi_prev(&at);
-        if (!is_null) return false;
-        if (!gsi_end_p(at)) continue;
+        while (!gsi_end_p(at) && !settles_emptiness(gsi_stmt(at), TREE_OPERAND(argument, 0), &is_null))
+            gsi_prev(&at);
+        if (!is_null)
+            return false;
+        if (!gsi_end_p(at))
+            continue;
         for (edge step : predecessors(block)) {
-            if (step->src->index == ENTRY_BLOCK) return false;
-            if (bitmap_set_bit(visited, step->src->index)) pending.safe_push({step->src, gsi_last_bb(step->src)});
+            if (step->src->index == ENTRY_BLOCK)
+                return false;
+            if (bitmap_set_bit(visited, step->src->index))
+                pending.safe_push({step->src, gsi_last_bb(step->src)});
         }
     }
     return true;
@@ -222,17 +250,22 @@ bool points_to_null(gcall *call, tree argument) {
 static bool call_sets(gcall *call, tree variable) {
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree argument = gimple_call_arg(call, i), callee = gimple_call_fndecl(call);
-        if (TREE_CODE(argument) != ADDR_EXPR || TREE_OPERAND(argument, 0) != variable) continue;
+        if (TREE_CODE(argument) != ADDR_EXPR || TREE_OPERAND(argument, 0) != variable)
+            continue;
         const libc_function *known = callee ? find_libc_function(callee) : NULL;
-        if (known && i == 0 && known->arguments[0] == 'g') return points_to_null(call, argument);
-        if (known) return i >= strlen(known->arguments) || !strchr("gsr-", known->arguments[i]);
+        if (known && i == 0 && known->arguments[0] == 'g')
+            return points_to_null(call, argument);
+        if (known)
+            return i >= strlen(known->arguments) || !strchr("gsr-", known->arguments[i]);
         const summary *seen = callee ? summary_of(callee) : NULL;
         tree parameter = seen ? chain_index(i, DECL_ARGUMENTS(callee)) : NULL_TREE;
-        if (!parameter) return POINTER_TYPE_P(TREE_TYPE(variable)) || !AGGREGATE_TYPE_P(TREE_TYPE(variable));
+        if (!parameter)
+            return POINTER_TYPE_P(TREE_TYPE(variable)) || !AGGREGATE_TYPE_P(TREE_TYPE(variable));
         object *target = pointee_object(variable_object(parameter), 0, TREE_TYPE(variable));
         bool writes = false;
         for (const effect &made : seen->visible.accesses) {
-            if (made.base != target && descends_from(made.base, target)) return false;
+            if (made.base != target && descends_from(made.base, target))
+                return false;
             writes |= made.base == target && made.kind == ACCESS_WRITE;
         }
         return writes;
@@ -243,7 +276,8 @@ static bool call_sets(gcall *call, tree variable) {
 static bool statement_sets(gimple *statement, tree reference) {
     tree target = gimple_clobber_p(statement) ? NULL_TREE : gimple_get_lhs(statement);
     for (tree whole = reference;; whole = TREE_OPERAND(whole, 0)) {
-        if (target && operand_equal_p(target, whole, 0)) return true;
+        if (target && operand_equal_p(target, whole, 0))
+            return true;
         if (TREE_CODE(whole) != COMPONENT_REF)
             return DECL_P(whole) && is_gimple_call(statement) && call_sets(as_a<gcall *>(statement), whole);
     }
@@ -257,12 +291,15 @@ bool was_just_stored(function_analysis *analysis, tree reference) {
     for (unsigned looked = 0; looked < FARTHEST_STORE; looked++) {
         if (gsi_end_p(at)) {
             block = get_immediate_dominator(CDI_DOMINATORS, block);
-            if (!block || block == ENTRY_BLOCK_PTR_FOR_FN(body)) return false;
+            if (!block || block == ENTRY_BLOCK_PTR_FOR_FN(body))
+                return false;
             at = gsi_last_bb(block);
             continue;
         }
-        if (marker_annotation(gsi_stmt(at), MARKER_BEGIN)) return false;
-        if (statement_sets(gsi_stmt(at), reference)) return true;
+        if (marker_annotation(gsi_stmt(at), MARKER_BEGIN))
+            return false;
+        if (statement_sets(gsi_stmt(at), reference))
+            return true;
         gsi_prev(&at);
     }
     return false;

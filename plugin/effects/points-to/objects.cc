@@ -36,7 +36,8 @@ struct object_hasher : nofree_ptr_hash<object> {
 static object *intern(object wanted) {
     static hash_table<object_hasher> *table = new hash_table<object_hasher>(256);
     object **slot = table->find_slot(&wanted, INSERT);
-    if (!*slot) *slot = new object(wanted);
+    if (!*slot)
+        *slot = new object(wanted);
     return *slot;
 }
 
@@ -49,22 +50,30 @@ static object blank(object_kind kind, object *parent, tree decl) {
     return result;
 }
 
-static unsigned depth_of(const object *thing) { return thing ? 1 + depth_of(thing->parent) : 0; }
+static unsigned depth_of(const object *thing) {
+    return thing ? 1 + depth_of(thing->parent) : 0;
+}
 
-object *variable_object(tree decl) { return intern(blank(OBJECT_VARIABLE, NULL, decl)); }
+object *variable_object(tree decl) {
+    return intern(blank(OBJECT_VARIABLE, NULL, decl));
+}
 
-object *library_object(const char *name) { return intern(blank(OBJECT_LIBRARY, NULL, get_identifier(name))); }
+object *library_object(const char *name) {
+    return intern(blank(OBJECT_LIBRARY, NULL, get_identifier(name)));
+}
 
 object *created_object(object_kind kind, gimple *site, object *in_callee) {
     object wanted = blank(kind, in_callee, NULL_TREE);
-    if (depth_of(in_callee) >= DEEPEST_ALLOCATION) wanted.parent = in_callee->parent, wanted.is_many = true;
+    if (depth_of(in_callee) >= DEEPEST_ALLOCATION)
+        wanted.parent = in_callee->parent, wanted.is_many = true;
     wanted.site = site;
     wanted.is_many |= bb_loop_depth(gimple_bb(site)) > 0;
     return intern(wanted);
 }
 
 object *all_created_like(object *in_callee, gimple *site) {
-    while (in_callee->parent) in_callee = in_callee->parent;
+    while (in_callee->parent)
+        in_callee = in_callee->parent;
     object wanted = blank(in_callee->kind, in_callee, NULL_TREE);
     wanted.site = site;
     wanted.offset = UNKNOWN_OFFSET; /* to differ from the single object */
@@ -80,18 +89,22 @@ object *copy_object(const annotation *stream, tree decl, bool of_elements) {
 }
 
 object *pointee_object(object *parent, HOST_WIDE_INT offset, tree type) {
-    if (type) type = TYPE_MAIN_VARIANT(type);
+    if (type)
+        type = TYPE_MAIN_VARIANT(type);
     unsigned steps = 0, alike = 0;
     uint64_t paths = 1;
     object *nearest_alike = NULL;
     for (object *step = parent; is_derived(step); step = step->parent) {
         steps++;
         paths *= MAX(step->links, 1);
-        if (step->kind == OBJECT_POINTEE && type && step->type == type && !alike++) nearest_alike = step;
+        if (step->kind == OBJECT_POINTEE && type && step->type == type && !alike++)
+            nearest_alike = step;
     }
     /* A list or tree has a first node, a second, and "the second" again for all the rest. */
-    if (alike >= 2) return nearest_alike;
-    if (steps >= LONGEST_PATH || paths > MOST_PATHS) return parent;
+    if (alike >= 2)
+        return nearest_alike;
+    if (steps >= LONGEST_PATH || paths > MOST_PATHS)
+        return parent;
     object wanted = blank(OBJECT_POINTEE, parent, NULL_TREE);
     wanted.offset = offset;
     wanted.type = type;
@@ -111,47 +124,60 @@ object *element_object(object *parent, const annotation *stream, hashval_t key, 
 }
 
 object *root_of(object *thing) {
-    while (is_derived(thing)) thing = thing->parent;
+    while (is_derived(thing))
+        thing = thing->parent;
     return thing;
 }
 
 bool descends_from(const object *thing, const object *ancestor) {
-    while (thing != ancestor && is_derived(thing)) thing = thing->parent;
+    while (thing != ancestor && is_derived(thing))
+        thing = thing->parent;
     return thing == ancestor;
 }
 
 bool may_be_one_block(const object *first, const object *second) {
-    while (first->kind == OBJECT_ELEMENT) first = first->parent;
-    while (second->kind == OBJECT_ELEMENT) second = second->parent;
-    if (first->kind != OBJECT_POINTEE || second->kind != OBJECT_POINTEE) return first == second;
+    while (first->kind == OBJECT_ELEMENT)
+        first = first->parent;
+    while (second->kind == OBJECT_ELEMENT)
+        second = second->parent;
+    if (first->kind != OBJECT_POINTEE || second->kind != OBJECT_POINTEE)
+        return first == second;
     auto has_fixed_pointer = [](const object *pointee) {
         return pointee->offset != UNKNOWN_OFFSET && pointee->parent->kind != OBJECT_ELEMENT;
     };
-    if (has_fixed_pointer(first) && has_fixed_pointer(second) && first->offset != second->offset) return false;
+    if (has_fixed_pointer(first) && has_fixed_pointer(second) && first->offset != second->offset)
+        return false;
     return may_be_one_block(first->parent, second->parent);
 }
 
 address advanced(address from, HOST_WIDE_INT bytes) {
-    if (from.offset == UNKNOWN_OFFSET) return from;
-    if (absu_hwi(bytes) >= UNBOUNDED / 4 || absu_hwi(from.offset) >= UNBOUNDED / 4) return somewhere_in(from);
+    if (from.offset == UNKNOWN_OFFSET)
+        return from;
+    if (absu_hwi(bytes) >= UNBOUNDED / 4 || absu_hwi(from.offset) >= UNBOUNDED / 4)
+        return somewhere_in(from);
     from.offset += bytes;
     /* Stepping out of a member is how code finds the struct around it. */
-    if (from.offset < from.bounds.low || from.offset > from.bounds.high) from.bounds = ALL_BYTES;
+    if (from.offset < from.bounds.low || from.offset > from.bounds.high)
+        from.bounds = ALL_BYTES;
     return from;
 }
 
 byte_range bytes_at(const address &at, HOST_WIDE_INT size) {
-    if (at.offset == UNKNOWN_OFFSET) return at.bounds;
-    if (size >= 0 && size < UNBOUNDED / 4) return {at.offset, at.offset + size};
+    if (at.offset == UNKNOWN_OFFSET)
+        return at.bounds;
+    if (size >= 0 && size < UNBOUNDED / 4)
+        return {at.offset, at.offset + size};
     return {at.offset, at.bounds.high > at.offset ? at.bounds.high : UNBOUNDED};
 }
 
 bool add_address(vec<address> *set, const address &value) {
     for (address &known : *set) {
-        if (known.base != value.base) continue;
+        if (known.base != value.base)
+            continue;
         address wider = known;
         wider.bounds = {MIN(known.bounds.low, value.bounds.low), MAX(known.bounds.high, value.bounds.high)};
-        if (known.offset != value.offset) wider.offset = UNKNOWN_OFFSET;
+        if (known.offset != value.offset)
+            wider.offset = UNKNOWN_OFFSET;
         wider.is_indexed = known.is_indexed && value.is_indexed;
         bool changed = wider.offset != known.offset || wider.is_indexed != known.is_indexed ||
                        wider.bounds.low != known.bounds.low || wider.bounds.high != known.bounds.high;
@@ -164,7 +190,8 @@ bool add_address(vec<address> *set, const address &value) {
 
 bool add_addresses(vec<address> *set, const vec<address> &values) {
     bool changed = false;
-    for (unsigned i = 0; i < values.length(); i++) changed |= add_address(set, address(values[i]));
+    for (unsigned i = 0; i < values.length(); i++)
+        changed |= add_address(set, address(values[i]));
     return changed;
 }
 
@@ -178,7 +205,8 @@ sharing may_share(object *first, byte_range first_bytes, object *second, byte_ra
     if (first_is_element && second_is_element && first->key == second->key) {
         sharing parents =
             may_share(first->parent, first->within, second->parent, second->within, is_per_item, distance);
-        if (parents == SHARING_NONE || !ranges_overlap(first_bytes, second_bytes)) return SHARING_NONE;
+        if (parents == SHARING_NONE || !ranges_overlap(first_bytes, second_bytes))
+            return SHARING_NONE;
         *distance = first->offset - second->offset;
         return SHARING_SHIFTED;
     }
@@ -186,7 +214,8 @@ sharing may_share(object *first, byte_range first_bytes, object *second, byte_ra
         /* Key 0 is no subscript: it is the whole of an earlier item's own object. */
         sharing result = may_share(first->parent, first->key ? first->within : first_bytes, second, second_bytes,
                                    is_per_item, distance);
-        if (!first->key) *distance += first->offset;
+        if (!first->key)
+            *distance += first->offset;
         return result;
     }
     if (second_is_element) {
@@ -195,7 +224,8 @@ sharing may_share(object *first, byte_range first_bytes, object *second, byte_ra
         return result;
     }
     *distance = 0;
-    if (!ranges_overlap(first_bytes, second_bytes)) return SHARING_NONE;
+    if (!ranges_overlap(first_bytes, second_bytes))
+        return SHARING_NONE;
     if (first->kind == OBJECT_POINTEE && second->kind == OBJECT_POINTEE)
         return may_share(first->parent, pointer_bytes(first), second->parent, pointer_bytes(second), is_per_item,
                          distance);

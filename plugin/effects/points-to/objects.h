@@ -23,7 +23,9 @@ struct byte_range {
 
 const byte_range ALL_BYTES = {-UNBOUNDED, UNBOUNDED};
 
-inline bool ranges_overlap(byte_range a, byte_range b) { return a.low < b.high && b.low < a.high; }
+inline bool ranges_overlap(byte_range a, byte_range b) {
+    return a.low < b.high && b.low < a.high;
+}
 
 /* Objects are interned: equal ones are the same pointer. */
 struct object {
@@ -48,8 +50,12 @@ object *copy_object(const annotation *stream, tree decl, bool of_elements);
 object *pointee_object(object *parent, HOST_WIDE_INT offset, tree type);
 object *element_object(object *parent, const annotation *stream, hashval_t key, HOST_WIDE_INT shift, byte_range within);
 
-inline bool is_derived(const object *thing) { return thing->kind == OBJECT_POINTEE || thing->kind == OBJECT_ELEMENT; }
-inline bool is_created(const object *thing) { return thing->kind == OBJECT_ALLOCATION || thing->kind == OBJECT_RESULT; }
+inline bool is_derived(const object *thing) {
+    return thing->kind == OBJECT_POINTEE || thing->kind == OBJECT_ELEMENT;
+}
+inline bool is_created(const object *thing) {
+    return thing->kind == OBJECT_ALLOCATION || thing->kind == OBJECT_RESULT;
+}
 object *root_of(object *thing);
 bool descends_from(const object *thing, const object *ancestor);
 
@@ -64,8 +70,12 @@ struct address {
     bool is_indexed;      /* the offset is unknown, but is a plain function of parameters and memory */
 };
 
-inline address start_of(object *base) { return {base, 0, ALL_BYTES, false}; }
-inline address somewhere_in(address from) { return {from.base, UNKNOWN_OFFSET, from.bounds, false}; }
+inline address start_of(object *base) {
+    return {base, 0, ALL_BYTES, false};
+}
+inline address somewhere_in(address from) {
+    return {from.base, UNKNOWN_OFFSET, from.bounds, false};
+}
 address advanced(address from, HOST_WIDE_INT bytes);
 
 /* The bytes that an access of `size` at this address may touch; a negative size is unknown. */

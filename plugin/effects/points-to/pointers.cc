@@ -10,14 +10,19 @@ bool may_hold_address(tree type) {
     return POINTER_TYPE_P(type) || (TREE_CODE(type) == INTEGER_TYPE && TYPE_PRECISION(type) >= INT_TYPE_SIZE);
 }
 
-HOST_WIDE_INT size_of(tree type) { return int_size_in_bytes(type); }
+HOST_WIDE_INT size_of(tree type) {
+    return int_size_in_bytes(type);
+}
 
 static const clause *copying_clause(function_analysis *analysis, tree variable) {
     const annotation *stream = current_stream(analysis);
-    if (!stream) return NULL;
+    if (!stream)
+        return NULL;
     for (const clause &given : stream->clauses) {
-        if (!given.variable || given.kind == CLAUSE_SHARED) continue;
-        if (given.variable == variable || variable_length_pointer(given.variable) == variable) return &given;
+        if (!given.variable || given.kind == CLAUSE_SHARED)
+            continue;
+        if (given.variable == variable || variable_length_pointer(given.variable) == variable)
+            return &given;
     }
     return NULL;
 }
@@ -65,12 +70,14 @@ static address cursor_position(function_analysis *analysis, tree variable, addre
 
 static bool is_assigned_in(function_analysis *analysis, const annotation *stream, tree variable) {
     for (gimple *assignment : assignments_of(&analysis->flow, variable))
-        if (stream_of(&analysis->flow, assignment) == stream) return true;
+        if (stream_of(&analysis->flow, assignment) == stream)
+            return true;
     return false;
 }
 
 static void note_variable(function_analysis *analysis, tree variable, const vec<address> &values) {
-    if (!analysis->recorded || !DECL_P(variable) || DECL_ARTIFICIAL(variable)) return;
+    if (!analysis->recorded || !DECL_P(variable) || DECL_ARTIFICIAL(variable))
+        return;
     for (const address &value : values) {
         bool existed;
         tree &known = analysis->variables.get_or_insert(as_seen_in(NULL, value).base, &existed);
@@ -125,9 +132,12 @@ static void value_in_memory(function_analysis *analysis, tree reference, vec<add
     addresses places, values;
     place_of(analysis, reference, &places);
     bool is_fresh = was_just_stored(analysis, reference);
-    for (const address &place : places) load_pointer(analysis, place, TREE_TYPE(reference), is_fresh, &values);
-    if (tree base = get_base_address(reference)) note_variable(analysis, base, values);
-    for (const address &value : values) add_address(result, as_seen_in(current_stream(analysis), value));
+    for (const address &place : places)
+        load_pointer(analysis, place, TREE_TYPE(reference), is_fresh, &values);
+    if (tree base = get_base_address(reference))
+        note_variable(analysis, base, values);
+    for (const address &value : values)
+        add_address(result, as_seen_in(current_stream(analysis), value));
 }
 
 void value_of(function_analysis *analysis, tree operand, vec<address> *result) {
@@ -172,7 +182,8 @@ void offset_by(function_analysis *analysis, const address &from, tree index, tre
 }
 
 static address narrowed(address whole, HOST_WIDE_INT offset, tree type, bool may_be_longer) {
-    if (whole.offset == UNKNOWN_OFFSET) return whole;
+    if (whole.offset == UNKNOWN_OFFSET)
+        return whole;
     address member = advanced(whole, offset);
     HOST_WIDE_INT size = size_of(type);
     if (member.offset != UNKNOWN_OFFSET)
@@ -200,8 +211,11 @@ void place_of(function_analysis *analysis, tree reference, vec<address> *result)
     case VAR_DECL:
     case PARM_DECL:
     case RESULT_DECL:
-    case FUNCTION_DECL: add_address(result, start_of(object_named(analysis, reference))); return;
-    case COMPONENT_REF: return place_of_member(analysis, reference, result);
+    case FUNCTION_DECL:
+        add_address(result, start_of(object_named(analysis, reference)));
+        return;
+    case COMPONENT_REF:
+        return place_of_member(analysis, reference, result);
     case MEM_REF:
         value_of(analysis, TREE_OPERAND(reference, 0), &bases);
         for (const address &base : bases)
@@ -217,10 +231,13 @@ void place_of(function_analysis *analysis, tree reference, vec<address> *result)
     }
     case VIEW_CONVERT_EXPR:
     case REALPART_EXPR:
-    case WITH_SIZE_EXPR: return place_of(analysis, TREE_OPERAND(reference, 0), result);
+    case WITH_SIZE_EXPR:
+        return place_of(analysis, TREE_OPERAND(reference, 0), result);
     default:
-        if (handled_component_p(reference)) place_of(analysis, TREE_OPERAND(reference, 0), &bases);
-        for (const address &base : bases) add_address(result, somewhere_in(base));
+        if (handled_component_p(reference))
+            place_of(analysis, TREE_OPERAND(reference, 0), &bases);
+        for (const address &base : bases)
+            add_address(result, somewhere_in(base));
     }
 }
 
@@ -242,13 +259,16 @@ static void collect_members(tree type, HOST_WIDE_INT offset, vec<pointer_member>
 
 void collect_pointer_members(tree type, vec<pointer_member> *result) {
     collect_members(type, 0, result);
-    if (result->length() <= MOST_POINTER_MEMBERS) return;
+    if (result->length() <= MOST_POINTER_MEMBERS)
+        return;
     result->truncate(0);
     result->safe_push({UNKNOWN_OFFSET, {0, UNBOUNDED / 2}, ptr_type_node});
 }
 
 address member_address(const address &whole, const pointer_member &member) {
-    if (whole.offset == UNKNOWN_OFFSET) return whole;
-    if (member.offset != UNKNOWN_OFFSET) return advanced(whole, member.offset);
+    if (whole.offset == UNKNOWN_OFFSET)
+        return whole;
+    if (member.offset != UNKNOWN_OFFSET)
+        return advanced(whole, member.offset);
     return {whole.base, UNKNOWN_OFFSET, {whole.offset + member.bytes.low, whole.offset + member.bytes.high}, false};
 }

@@ -49,7 +49,9 @@ inline const annotation *current_stream(function_analysis *analysis) {
     return stream_of(&analysis->flow, analysis->statement);
 }
 
-inline HOST_WIDE_INT floor_quotient(HOST_WIDE_INT a, HOST_WIDE_INT b) { return a / b - (a % b != 0 && a < 0); }
+inline HOST_WIDE_INT floor_quotient(HOST_WIDE_INT a, HOST_WIDE_INT b) {
+    return a / b - (a % b != 0 && a < 0);
+}
 
 /* pointers.cc: operands of the statement in hand. */
 bool may_hold_address(tree type);
@@ -85,7 +87,8 @@ template <typename receiver> void for_each_pointer_in(function_analysis *analysi
     }
     auto_vec<pointer_member> members;
     collect_pointer_members(TREE_TYPE(operand), &members);
-    if (members.is_empty()) return;
+    if (members.is_empty())
+        return;
     place_of(analysis, operand, &places);
     bool is_fresh = was_just_stored(analysis, operand);
     for (const pointer_member &member : members) {

@@ -27,9 +27,12 @@ static void translate(binding *bound, const address &inner, vec<address> *result
 static void translate_parameter(binding *bound, const object *pointee, vec<address> *result) {
     unsigned index = 0;
     for (tree parameter = DECL_ARGUMENTS(bound->callee); parameter != pointee->parent->decl; index++)
-        if (!parameter || !(parameter = DECL_CHAIN(parameter))) return;
-    if (bound->any_argument) add_addresses(result, *bound->any_argument);
-    if (index >= bound->arguments.length()) return;
+        if (!parameter || !(parameter = DECL_CHAIN(parameter)))
+            return;
+    if (bound->any_argument)
+        add_addresses(result, *bound->any_argument);
+    if (index >= bound->arguments.length())
+        return;
     tree argument = bound->arguments[index];
     if (!AGGREGATE_TYPE_P(TREE_TYPE(argument))) {
         value_of(bound->analysis, argument, result);
@@ -63,7 +66,8 @@ static address picked_element(binding *bound, const object *element, const addre
     HOST_WIDE_INT items = stride ? floor_quotient(ahead, absu_hwi(stride)) * (stride < 0 ? -1 : 1) : 0;
     hashval_t key =
         element->key == COUNTER_KEY || is_range ? counter.key : iterative_hash_hashval_t(counter.key, element->key) | 1;
-    if (is_range && absu_hwi(stride) == 1) key = COUNTER_RANGE_KEY; /* for our own caller to judge */
+    if (is_range && absu_hwi(stride) == 1)
+        key = COUNTER_RANGE_KEY; /* for our own caller to judge */
     address start =
         start_of(element_object(array.base, current_stream(bound->analysis), key, counter.shift + items, within));
     return absu_hwi(stride) == 1 && !counter.has_rest ? start : somewhere_in(start);
@@ -74,13 +78,15 @@ static void translate_object(binding *bound, object *inner, vec<address> *result
     if (inner->kind == OBJECT_ELEMENT) {
         addresses arrays;
         translate_object(bound, inner->parent, &arrays);
-        for (const address &array : arrays) add_address(result, picked_element(bound, inner, array));
+        for (const address &array : arrays)
+            add_address(result, picked_element(bound, inner, array));
     } else if (inner->kind == OBJECT_ALLOCATION || inner->kind == OBJECT_RESULT) {
         object *created = bound->merges_allocations ? all_created_like(inner, bound->call)
                                                     : created_object(inner->kind, bound->call, inner);
         add_address(result, start_of(created));
     } else if (inner->kind != OBJECT_POINTEE) {
-        if (inner->kind == OBJECT_LIBRARY || !auto_var_p(inner->decl)) add_address(result, start_of(inner));
+        if (inner->kind == OBJECT_LIBRARY || !auto_var_p(inner->decl))
+            add_address(result, start_of(inner));
     } else if (inner->parent->kind == OBJECT_VARIABLE && TREE_CODE(inner->parent->decl) == PARM_DECL) {
         translate_parameter(bound, inner, result);
     } else {
@@ -93,7 +99,8 @@ static void translate_object(binding *bound, object *inner, vec<address> *result
 }
 
 static byte_range moved_range(byte_range inner, const address &start) {
-    if (start.offset == UNKNOWN_OFFSET) return start.bounds;
+    if (start.offset == UNKNOWN_OFFSET)
+        return start.bounds;
     return {inner.low <= -UNBOUNDED / 2 ? start.bounds.low : start.offset + inner.low,
             inner.high >= UNBOUNDED / 2 ? bytes_at(start, -1).high : start.offset + inner.high};
 }
@@ -102,7 +109,8 @@ static address moved_address(binding *bound, const address &inner, const address
     address outer = inner.offset == UNKNOWN_OFFSET ? somewhere_in(start) : advanced(start, inner.offset);
     outer.bounds = moved_range(inner.bounds, start);
     outer.is_indexed |= inner.is_indexed && (start.offset != UNKNOWN_OFFSET || start.is_indexed);
-    if (!inner.is_indexed || !bound->picked.contains(outer.base)) return outer;
+    if (!inner.is_indexed || !bound->picked.contains(outer.base))
+        return outer;
     const annotation *stream = current_stream(bound->analysis);
     return somewhere_in(start_of(element_object(outer.base, stream, htab_hash_pointer(bound->call) | 1, 0, ALL_BYTES)));
 }
@@ -110,28 +118,34 @@ static address moved_address(binding *bound, const address &inner, const address
 static void translate(binding *bound, const address &inner, vec<address> *result) {
     addresses starts;
     translate_object(bound, inner.base, &starts);
-    for (const address &start : starts) add_address(result, moved_address(bound, inner, start));
+    for (const address &start : starts)
+        add_address(result, moved_address(bound, inner, start));
 }
 
 static bool changes_with_item(const binding *bound, const summary *seen) {
     for (tree argument : bound->arguments) {
         subscript value = subscript_of(bound->analysis, argument, integer_one_node);
-        if (value.key) return !value.repeats;
+        if (value.key)
+            return !value.repeats;
     }
     for (const effect &made : seen->visible.accesses)
-        if (made.kind == ACCESS_WRITE) return true;
+        if (made.kind == ACCESS_WRITE)
+            return true;
     return false;
 }
 
 /* `next(&pool)` returns another element for each item, and the elements that it indexes are that one. */
 static void find_picked_arrays(binding *bound, const summary *seen) {
-    if (!current_stream(bound->analysis)) return;
+    if (!current_stream(bound->analysis))
+        return;
     for (const stored_pointer &store : seen->stores) {
-        if (!store.value.is_indexed || !changes_with_item(bound, seen)) continue;
+        if (!store.value.is_indexed || !changes_with_item(bound, seen))
+            continue;
         addresses arrays;
         translate_object(bound, store.value.base, &arrays);
         for (const address &array : arrays)
-            if (array.base->kind != OBJECT_ELEMENT) bound->picked.safe_push(array.base);
+            if (array.base->kind != OBJECT_ELEMENT)
+                bound->picked.safe_push(array.base);
     }
 }
 
@@ -140,7 +154,8 @@ static void apply_accesses(binding *bound, const summary *seen) {
         addresses places;
         translate(bound, {inner.base, UNKNOWN_OFFSET, inner.bytes, inner.is_indexed}, &places);
         for (const address &place : places) {
-            if (is_harmless(inner.kind, place.base, inner.callee)) continue;
+            if (is_harmless(inner.kind, place.base, inner.callee))
+                continue;
             effect outer = inner;
             outer.base = place.base;
             outer.bytes = place.bounds;
@@ -151,16 +166,20 @@ static void apply_accesses(binding *bound, const summary *seen) {
         }
     }
     add_flags(bound->analysis, seen->visible.flags);
-    for (tree trusted : seen->visible.trusted) add_trusted(bound->analysis, trusted);
+    for (tree trusted : seen->visible.trusted)
+        add_trusted(bound->analysis, trusted);
 }
 
 /* `fill_row(image, y)` touches another row for each item, as `fill(image[y])` does. */
 static const summary *summary_for_accesses(binding *bound, const summary *seen) {
-    if (!current_stream(bound->analysis) && !bound->analysis->counter) return seen;
+    if (!current_stream(bound->analysis) && !bound->analysis->counter)
+        return seen;
     for (unsigned i = 0; i < bound->arguments.length(); i++) {
-        if (!INTEGRAL_TYPE_P(TREE_TYPE(bound->arguments[i]))) continue;
+        if (!INTEGRAL_TYPE_P(TREE_TYPE(bound->arguments[i])))
+            continue;
         bound->counter = subscript_of(bound->analysis, bound->arguments[i], integer_one_node);
-        if (!bound->counter.key || bound->counter.repeats || bound->counter.is_data) continue;
+        if (!bound->counter.key || bound->counter.repeats || bound->counter.is_data)
+            continue;
         const summary *by_item = bound->picked.is_empty() ? summary_by_item(bound->callee, i) : NULL;
         return by_item ? by_item : seen;
     }
@@ -174,18 +193,22 @@ static void apply_summary(binding *bound, const summary *seen) {
         const stored_pointer &store = seen->stores[i];
         addresses values, holders;
         translate(bound, store.value, &values);
-        if (!store.holder && !bound->any_argument) set_result(bound->analysis, store.bytes, values);
-        if (store.holder) translate_object(bound, store.holder, &holders);
+        if (!store.holder && !bound->any_argument)
+            set_result(bound->analysis, store.bytes, values);
+        if (store.holder)
+            translate_object(bound, store.holder, &holders);
         for (const address &holder : holders)
             store_pointer(bound->analysis, holder.base, moved_range(store.bytes, holder), values);
     }
-    if (bound->analysis->recorded) apply_accesses(bound, summary_for_accesses(bound, seen));
+    if (bound->analysis->recorded)
+        apply_accesses(bound, summary_for_accesses(bound, seen));
 }
 
 bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned skipped_arguments,
                 const vec<address> *any_argument) {
     const summary *seen = summary_of(callee);
-    if (!seen) return false;
+    if (!seen)
+        return false;
     binding bound = {analysis, call, callee, {}, any_argument, {}};
     for (unsigned i = skipped_arguments; !any_argument && i < gimple_call_num_args(call); i++)
         bound.arguments.safe_push(gimple_call_arg(call, i));

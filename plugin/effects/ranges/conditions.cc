@@ -7,14 +7,16 @@ formula value_reader::case_taken(gswitch *choice, basic_block target) {
     formula index = value(gimple_switch_index(choice));
     if (index == UNKNOWN_FORMULA) {
         edge way = find_edge(gimple_bb(choice), target);
-        if (!open_ways.get(way)) open_ways.put(way, table.any(1));
+        if (!open_ways.get(way))
+            open_ways.put(way, table.any(1));
         return *open_ways.get(way);
     }
     /* The default is taken where no case that leads elsewhere fits.  */
     bool is_default = gimple_switch_default_bb(cfun, choice) == target;
     formula fits = table.constant(0);
     for (unsigned i = 1; i < gimple_switch_num_labels(choice); i++) {
-        if ((gimple_switch_label_bb(cfun, choice, i) == target) == is_default) continue;
+        if ((gimple_switch_label_bb(cfun, choice, i) == target) == is_default)
+            continue;
         tree label = gimple_switch_label(choice, i);
         formula below = table.make(SPAR_LESS, index, value(CASE_LOW(label)));
         formula above = table.make(SPAR_LESS, value(CASE_HIGH(label) ? CASE_HIGH(label) : CASE_LOW(label)), index);
@@ -25,11 +27,14 @@ formula value_reader::case_taken(gswitch *choice, basic_block target) {
 
 /* Whether control leaves a block by WAY, given that it is there.  */
 formula value_reader::taken(edge way) {
-    if (single_succ_p(way->src)) return table.constant(1);
+    if (single_succ_p(way->src))
+        return table.constant(1);
     gimple *last = gsi_stmt(gsi_last_bb(way->src));
-    if (gswitch *choice = safe_dyn_cast<gswitch *>(last)) return case_taken(choice, way->dest);
+    if (gswitch *choice = safe_dyn_cast<gswitch *>(last))
+        return case_taken(choice, way->dest);
     gcond *branch = safe_dyn_cast<gcond *>(last);
-    if (!branch) return table.any(1);
+    if (!branch)
+        return table.any(1);
     if (!tests.get(way->src)) {
         formula test = read_comparison(gimple_cond_code(branch), gimple_cond_lhs(branch), gimple_cond_rhs(branch));
         tests.put(way->src, test == UNKNOWN_FORMULA ? table.any(1) : test);
@@ -40,7 +45,8 @@ formula value_reader::taken(edge way) {
 
 /* Whether control reaches BLOCK, given that it has reached the immediate dominator.  */
 formula value_reader::entered(basic_block block) {
-    if (formula *known = entries.get(block)) return *known == UNKNOWN_FORMULA ? table.any(1) : *known;
+    if (formula *known = entries.get(block))
+        return *known == UNKNOWN_FORMULA ? table.any(1) : *known;
     entries.put(block, UNKNOWN_FORMULA); /* what a cycle of gotos finds */
     basic_block dominator = get_immediate_dominator(CDI_DOMINATORS, block);
     formula some_way = table.constant(0);
@@ -62,13 +68,16 @@ static bool always_follows(basic_block block, basic_block earlier) {
 }
 
 formula value_reader::reached_from(basic_block dominator, basic_block block) {
-    if (block == dominator) return table.constant(1);
+    if (block == dominator)
+        return table.constant(1);
     basic_block equal = block;
     for (basic_block above = block; above != dominator;) {
         above = get_immediate_dominator(CDI_DOMINATORS, above);
-        if (always_follows(block, above)) equal = above;
+        if (always_follows(block, above))
+            equal = above;
     }
-    if (equal != block) return reached_from(dominator, equal);
+    if (equal != block)
+        return reached_from(dominator, equal);
     return table.both(reached_from(dominator, get_immediate_dominator(CDI_DOMINATORS, block)), entered(block));
 }
 

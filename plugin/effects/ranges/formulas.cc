@@ -6,12 +6,16 @@ int formula_operand_count(const spar_formula &content) {
     switch (content.operation) {
     case SPAR_CONSTANT:
     case SPAR_ARGUMENT:
-    case SPAR_COUNTER: return 0;
+    case SPAR_COUNTER:
+        return 0;
     case SPAR_TRIP:
     case SPAR_ANY:
-    case SPAR_WRAP: return 1;
-    case SPAR_SELECT: return 3;
-    default: return 2;
+    case SPAR_WRAP:
+        return 1;
+    case SPAR_SELECT:
+        return 3;
+    default:
+        return 2;
     }
 }
 
@@ -21,16 +25,22 @@ formula formula_table::simplified(const spar_formula &f) {
         return is_constant(operand) && (*this)[operand].a == number;
     };
     switch (f.operation) {
-    case SPAR_ADD: return is(f.a, 0) ? f.b : is(f.b, 0) ? f.a : UNKNOWN_FORMULA;
-    case SPAR_SUBTRACT: return is(f.b, 0) ? f.a : UNKNOWN_FORMULA;
-    case SPAR_MULTIPLY: return is(f.b, 1) || is(f.a, 0) ? f.a : UNKNOWN_FORMULA;
-    case SPAR_SELECT: return f.b == f.c ? f.b : !is_constant(f.a) ? UNKNOWN_FORMULA : is(f.a, 0) ? f.c : f.b;
+    case SPAR_ADD:
+        return is(f.a, 0) ? f.b : is(f.b, 0) ? f.a : UNKNOWN_FORMULA;
+    case SPAR_SUBTRACT:
+        return is(f.b, 0) ? f.a : UNKNOWN_FORMULA;
+    case SPAR_MULTIPLY:
+        return is(f.b, 1) || is(f.a, 0) ? f.a : UNKNOWN_FORMULA;
+    case SPAR_SELECT:
+        return f.b == f.c ? f.b : !is_constant(f.a) ? UNKNOWN_FORMULA : is(f.a, 0) ? f.c : f.b;
     case SPAR_WRAP: {
-        if (!is_constant(f.a)) return UNKNOWN_FORMULA;
+        if (!is_constant(f.a))
+            return UNKNOWN_FORMULA;
         HOST_WIDE_INT number = f.c ? sext_hwi((*this)[f.a].a, f.b) : zext_hwi((*this)[f.a].a, f.b);
         return f.c || number >= 0 ? constant(number) : UNKNOWN_FORMULA;
     }
-    default: return UNKNOWN_FORMULA;
+    default:
+        return UNKNOWN_FORMULA;
     }
 }
 
@@ -45,14 +55,18 @@ formula formula_table::make(spar_operation operation, HOST_WIDE_INT a, HOST_WIDE
     entry made = {{operation, a, b, c}, is_data || operation == SPAR_COUNTER || operation == SPAR_TRIP, is_data};
     const HOST_WIDE_INT operands[] = {a, b, c};
     for (int i = 0; i < formula_operand_count(made.content); i++) {
-        if (operands[i] == UNKNOWN_FORMULA) return UNKNOWN_FORMULA;
+        if (operands[i] == UNKNOWN_FORMULA)
+            return UNKNOWN_FORMULA;
         made.varies |= varies(operands[i]);
         made.depends_on_data |= depends_on_data(operands[i]);
     }
-    if ((operation == SPAR_MULTIPLY || operation == SPAR_MASK) && varies(b)) std::swap(made.content.a, made.content.b);
-    if (needs_fixed_operand(operation) && varies(made.content.b)) return UNKNOWN_FORMULA;
+    if ((operation == SPAR_MULTIPLY || operation == SPAR_MASK) && varies(b))
+        std::swap(made.content.a, made.content.b);
+    if (needs_fixed_operand(operation) && varies(made.content.b))
+        return UNKNOWN_FORMULA;
     formula simpler = simplified(made.content);
-    if (simpler != UNKNOWN_FORMULA) return simpler;
+    if (simpler != UNKNOWN_FORMULA)
+        return simpler;
 
     bool existed;
     formula &slot = by_hash.get_or_insert(iterative_hash_object(made.content, 0) | 2, &existed);

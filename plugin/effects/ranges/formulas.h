@@ -12,25 +12,45 @@ const formula UNKNOWN_FORMULA = -1;
 
 class formula_table {
   public:
-    const spar_formula &operator[](formula f) const { return entries[f].content; }
-    unsigned length() const { return entries.length(); }
+    const spar_formula &operator[](formula f) const {
+        return entries[f].content;
+    }
+    unsigned length() const {
+        return entries.length();
+    }
 
     /* Whether F may differ from one iteration, or one trip of an inner loop, to the next.  */
-    bool varies(formula f) const { return f == UNKNOWN_FORMULA || entries[f].varies; }
-    bool depends_on_data(formula f) const { return f == UNKNOWN_FORMULA || entries[f].depends_on_data; }
-    bool is_constant(formula f) const { return f != UNKNOWN_FORMULA && (*this)[f].operation == SPAR_CONSTANT; }
+    bool varies(formula f) const {
+        return f == UNKNOWN_FORMULA || entries[f].varies;
+    }
+    bool depends_on_data(formula f) const {
+        return f == UNKNOWN_FORMULA || entries[f].depends_on_data;
+    }
+    bool is_constant(formula f) const {
+        return f != UNKNOWN_FORMULA && (*this)[f].operation == SPAR_CONSTANT;
+    }
 
     formula make(spar_operation operation, HOST_WIDE_INT a, HOST_WIDE_INT b = 0, HOST_WIDE_INT c = 0);
-    formula constant(HOST_WIDE_INT number) { return make(SPAR_CONSTANT, number); }
+    formula constant(HOST_WIDE_INT number) {
+        return make(SPAR_CONSTANT, number);
+    }
     /* A new value from 0 to LIMIT, which has nothing to do with any other.  */
-    formula any(HOST_WIDE_INT limit) { return make(SPAR_ANY, constant(limit), length()); }
+    formula any(HOST_WIDE_INT limit) {
+        return make(SPAR_ANY, constant(limit), length());
+    }
 
-    formula negation(formula a) { return make(SPAR_EQUAL, a, constant(0)); }
+    formula negation(formula a) {
+        return make(SPAR_EQUAL, a, constant(0));
+    }
     formula both(formula a, formula b) {
         return a == constant(1) ? b : b == constant(1) ? a : select(a, b, constant(0));
     }
-    formula either(formula a, formula b) { return select(a, constant(1), b); }
-    formula select(formula a, formula b, formula c) { return make(SPAR_SELECT, a, b, c); }
+    formula either(formula a, formula b) {
+        return select(a, constant(1), b);
+    }
+    formula select(formula a, formula b, formula c) {
+        return make(SPAR_SELECT, a, b, c);
+    }
 
   private:
     struct entry {

@@ -15,7 +15,8 @@ static tree note_function(tree result) {
 
 static void list_arguments(note_kind kind, std::initializer_list<tree> operands, vec<tree> *arguments) {
     arguments->safe_push(build_int_cst(integer_type_node, kind));
-    for (tree operand : operands) arguments->safe_push(unshare_expr(operand));
+    for (tree operand : operands)
+        arguments->safe_push(unshare_expr(operand));
 }
 
 tree build_note(note_kind kind, std::initializer_list<tree> operands, tree result) {
@@ -28,7 +29,8 @@ gcall *build_note_statement(note_kind kind, std::initializer_list<tree> operands
     auto_vec<tree> arguments;
     list_arguments(kind, operands, &arguments);
     gcall *note = gimple_build_call_vec(note_function(result), arguments);
-    if (!VOID_TYPE_P(result)) gimple_call_set_lhs(note, make_ssa_name(result, note));
+    if (!VOID_TYPE_P(result))
+        gimple_call_set_lhs(note, make_ssa_name(result, note));
     return note;
 }
 
@@ -41,11 +43,14 @@ bool is_note(const gimple *statement, note_kind kind) {
     return is_note(statement) && tree_to_shwi(gimple_call_arg(statement, 0)) == kind;
 }
 
-tree note_operand(const gimple *note, unsigned index) { return gimple_call_arg(note, index + 1); }
+tree note_operand(const gimple *note, unsigned index) {
+    return gimple_call_arg(note, index + 1);
+}
 
 void find_notes(note_kind kind, vec<gcall *> *notes) {
     for (gimple *statement : statements_of(cfun))
-        if (is_note(statement, kind)) notes->safe_push(as_a<gcall *>(statement));
+        if (is_note(statement, kind))
+            notes->safe_push(as_a<gcall *>(statement));
 }
 
 void remove_notes(note_kind kind) {

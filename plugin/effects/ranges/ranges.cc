@@ -4,7 +4,8 @@
 #include "effects/ranges/ranges.h"
 
 void pointer_trace::follow(tree pointer) {
-    if (seen.add(pointer) || integer_zerop(pointer)) return;
+    if (seen.add(pointer) || integer_zerop(pointer))
+        return;
     if (TREE_CODE(pointer) == ADDR_EXPR) {
         tree base = get_base_address(TREE_OPERAND(pointer, 0));
         if (TREE_CODE(base) == MEM_REF)
@@ -14,9 +15,11 @@ void pointer_trace::follow(tree pointer) {
     } else if (TREE_CODE(pointer) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(pointer))) {
         untraced = pointer;
     } else if (SSA_NAME_IS_DEFAULT_DEF(pointer)) {
-        if (TREE_CODE(SSA_NAME_VAR(pointer)) == PARM_DECL) roots.safe_push(SSA_NAME_VAR(pointer));
+        if (TREE_CODE(SSA_NAME_VAR(pointer)) == PARM_DECL)
+            roots.safe_push(SSA_NAME_VAR(pointer));
     } else if (gphi *phi = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(pointer))) {
-        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++) follow(gimple_phi_arg_def(phi, i));
+        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
+            follow(gimple_phi_arg_def(phi, i));
     } else if (gassign *assignment = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(pointer))) {
         follow_assignment(assignment);
     } else if (is_note(SSA_NAME_DEF_STMT(pointer), NOTE_ROW)) {
@@ -42,16 +45,22 @@ void pointer_trace::follow_assignment(gassign *assignment) {
     case SSA_NAME:
     case INTEGER_CST:
     case ADDR_EXPR:
-    case POINTER_PLUS_EXPR: follow(gimple_assign_rhs1(assignment)); break;
-    default: untraced = gimple_assign_lhs(assignment);
+    case POINTER_PLUS_EXPR:
+        follow(gimple_assign_rhs1(assignment));
+        break;
+    default:
+        untraced = gimple_assign_lhs(assignment);
     }
 }
 
 int atomic_size(const gcall *call) {
-    if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE)) return tree_to_shwi(gimple_call_arg(call, 3)) & 255;
-    if (!gimple_call_fndecl(call) || !fndecl_built_in_p(gimple_call_fndecl(call), BUILT_IN_NORMAL)) return 0;
+    if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE))
+        return tree_to_shwi(gimple_call_arg(call, 3)) & 255;
+    if (!gimple_call_fndecl(call) || !fndecl_built_in_p(gimple_call_fndecl(call), BUILT_IN_NORMAL))
+        return 0;
     built_in_function code = DECL_FUNCTION_CODE(gimple_call_fndecl(call));
-    if (code == BUILT_IN_ATOMIC_TEST_AND_SET || code == BUILT_IN_ATOMIC_CLEAR) return 1;
+    if (code == BUILT_IN_ATOMIC_TEST_AND_SET || code == BUILT_IN_ATOMIC_CLEAR)
+        return 1;
     const char *name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
     if (strncmp(name, "__atomic_", strlen("__atomic_")) != 0 && strncmp(name, "__sync_", strlen("__sync_")) != 0)
         return 0;
@@ -84,7 +93,8 @@ void access_finder::add(memory_access access, tree pointer) {
         access.root = root;
         if (trace.roots.length() + trace.objects.length() > 1) {
             formula chosen = table.make(SPAR_EQUAL, reader.origin(pointer), reader.value(ssa_default_def(cfun, root)));
-            if (chosen == UNKNOWN_FORMULA) access.address = UNKNOWN_FORMULA;
+            if (chosen == UNKNOWN_FORMULA)
+                access.address = UNKNOWN_FORMULA;
             access.condition = table.both(reached, chosen == UNKNOWN_FORMULA ? table.any(1) : chosen);
         }
         accesses->safe_push(access);
@@ -96,23 +106,28 @@ void access_finder::add(memory_access access, tree pointer) {
 tree accessed_size(tree reference) {
     if (TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1)))
         return DECL_SIZE_UNIT(accessed_field(reference));
-    if (TREE_CODE(reference) != BIT_FIELD_REF) return TYPE_SIZE_UNIT(TREE_TYPE(reference));
+    if (TREE_CODE(reference) != BIT_FIELD_REF)
+        return TYPE_SIZE_UNIT(TREE_TYPE(reference));
     HOST_WIDE_INT bits =
         tree_to_shwi(TREE_OPERAND(reference, 2)) % BITS_PER_UNIT + tree_to_shwi(TREE_OPERAND(reference, 1));
     return size_int(CEIL(bits, BITS_PER_UNIT));
 }
 
 void access_finder::add_reference(gimple *statement, tree reference, bool writes) {
-    if (!reference) return;
+    if (!reference)
+        return;
     tree size = NULL_TREE;
     if (TREE_CODE(reference) == WITH_SIZE_EXPR) {
         size = TREE_OPERAND(reference, 1);
         reference = TREE_OPERAND(reference, 0);
     }
-    if (!REFERENCE_CLASS_P(reference)) return;
+    if (!REFERENCE_CLASS_P(reference))
+        return;
     tree base = get_base_address(reference);
-    if (TREE_CODE(base) != MEM_REF) return;
-    if (!size) size = accessed_size(reference);
+    if (TREE_CODE(base) != MEM_REF)
+        return;
+    if (!size)
+        size = accessed_size(reference);
     memory_access access = {};
     access.statement = statement;
     access.reference = reference;
@@ -147,9 +162,11 @@ void access_finder::add_pointer_argument(gcall *call, unsigned index) {
         access.atomic = index == 0;
         access.writes = !strstr(gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "", "_load");
         access.writes |= size < 0;
-        if (size > 0) access.size = reader.table.constant(size);
+        if (size > 0)
+            access.size = reader.table.constant(size);
     } else if (spec.known_p() && spec.arg_specified_p(index)) {
-        if (!spec.arg_used_p(index)) return;
+        if (!spec.arg_used_p(index))
+            return;
         access.reads = spec.arg_maybe_read_p(index);
         access.writes = spec.arg_maybe_written_p(index);
         for (built_in_function whole : {BUILT_IN_MEMCPY, BUILT_IN_MEMMOVE, BUILT_IN_MEMSET})
@@ -168,13 +185,16 @@ bool touches_no_argument(gcall *call) {
 }
 
 void access_finder::add_statement(gimple *statement) {
-    if (gimple_clobber_p(statement)) return;
-    if (gimple_assign_single_p(statement)) add_reference(statement, gimple_assign_rhs1(statement), false);
+    if (gimple_clobber_p(statement))
+        return;
+    if (gimple_assign_single_p(statement))
+        add_reference(statement, gimple_assign_rhs1(statement), false);
     if (gcall *call = dyn_cast<gcall *>(statement))
         for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
             tree argument = gimple_call_arg(call, i);
             add_reference(call, argument, false);
-            if (POINTER_TYPE_P(TREE_TYPE(argument)) && !touches_no_argument(call)) add_pointer_argument(call, i);
+            if (POINTER_TYPE_P(TREE_TYPE(argument)) && !touches_no_argument(call))
+                add_pointer_argument(call, i);
         }
     add_reference(statement, gimple_get_lhs(statement), true);
 }

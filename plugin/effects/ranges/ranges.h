@@ -22,7 +22,9 @@ struct pointer_trace {
     auto_vec<tree> objects; /* variables and strings whose address is taken */
     tree untraced = NULL_TREE;
 
-    explicit pointer_trace(tree pointer) { follow(pointer); }
+    explicit pointer_trace(tree pointer) {
+        follow(pointer);
+    }
 
   private:
     hash_set<tree> seen;

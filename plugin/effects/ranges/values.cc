@@ -23,27 +23,33 @@ static bool is_readable(tree type) {
 formula value_reader::value(tree expression) {
     bits got = read(expression);
     tree type = TREE_TYPE(expression);
-    if (got.exact || got.f == UNKNOWN_FORMULA) return got.f;
+    if (got.exact || got.f == UNKNOWN_FORMULA)
+        return got.f;
     return table.make(SPAR_WRAP, got.f, TYPE_PRECISION(type), !TYPE_UNSIGNED(type));
 }
 
 value_reader::bits value_reader::read(tree expression) {
     tree type = TREE_TYPE(expression);
-    if (!is_readable(type)) return {UNKNOWN_FORMULA, true};
+    if (!is_readable(type))
+        return {UNKNOWN_FORMULA, true};
     if (TREE_CODE(expression) == INTEGER_CST) {
         HOST_WIDE_INT number = wi::to_wide(expression).to_shwi();
         return {table.constant(number), number >= 0 || !TYPE_UNSIGNED(type)};
     }
-    if (TREE_CODE(expression) == ADDR_EXPR) return {address(TREE_OPERAND(expression, 0)), true};
+    if (TREE_CODE(expression) == ADDR_EXPR)
+        return {address(TREE_OPERAND(expression, 0)), true};
     if (TREE_CODE(expression) == SSA_NAME) {
-        if (bits *known = names.get(expression)) return *known;
+        if (bits *known = names.get(expression))
+            return *known;
         names.put(expression, {UNKNOWN_FORMULA, true}); /* what a cycle of gotos finds */
         bits got = read_name(expression);
-        if (got.f == UNKNOWN_FORMULA && TREE_CODE(type) == BOOLEAN_TYPE) got = {table.any(1), true};
+        if (got.f == UNKNOWN_FORMULA && TREE_CODE(type) == BOOLEAN_TYPE)
+            got = {table.any(1), true};
         names.put(expression, got);
         return got;
     }
-    if (!EXPR_P(expression) || REFERENCE_CLASS_P(expression)) return {UNKNOWN_FORMULA, true};
+    if (!EXPR_P(expression) || REFERENCE_CLASS_P(expression))
+        return {UNKNOWN_FORMULA, true};
     auto operand = [&](int i) { return i < TREE_OPERAND_LENGTH(expression) ? TREE_OPERAND(expression, i) : NULL_TREE; };
     return read_operation(TREE_CODE(expression), type, operand(0), operand(1), operand(2));
 }
@@ -56,9 +62,12 @@ value_reader::bits value_reader::read_name(tree name) {
     gimple *definition = SSA_NAME_DEF_STMT(name);
     if (gphi *phi = dyn_cast<gphi *>(definition))
         return bb_loop_header_p(gimple_bb(phi)) ? read_induction(phi) : bits{read_phi(phi, &value_reader::value), true};
-    if (gimple_call_builtin_p(definition, BUILT_IN_EXPECT)) return read(gimple_call_arg(definition, 0));
-    if (!is_gimple_assign(definition)) return {UNKNOWN_FORMULA, true};
-    if (gimple_assign_single_p(definition)) return read(gimple_assign_rhs1(definition));
+    if (gimple_call_builtin_p(definition, BUILT_IN_EXPECT))
+        return read(gimple_call_arg(definition, 0));
+    if (!is_gimple_assign(definition))
+        return {UNKNOWN_FORMULA, true};
+    if (gimple_assign_single_p(definition))
+        return read(gimple_assign_rhs1(definition));
     return read_operation(gimple_assign_rhs_code(definition), TREE_TYPE(name), gimple_assign_rhs1(definition),
                           gimple_assign_rhs2(definition), gimple_assign_rhs3(definition));
 }
@@ -80,8 +89,10 @@ value_reader::bits value_reader::read_induction(gphi *phi) {
     class loop *loop = gimple_bb(phi)->loop_father;
     affine_iv induction;
     tree name = gimple_phi_result(phi);
-    if (!simple_iv(loop, loop, name, &induction, true)) return {UNKNOWN_FORMULA, true};
-    if (integer_zerop(induction.step)) return read_conversion(TREE_TYPE(name), induction.base);
+    if (!simple_iv(loop, loop, name, &induction, true))
+        return {UNKNOWN_FORMULA, true};
+    if (integer_zerop(induction.step))
+        return read_conversion(TREE_TYPE(name), induction.base);
     bool pointer = POINTER_TYPE_P(TREE_TYPE(name));
     formula moved =
         table.make(SPAR_MULTIPLY, trip(loop), pointer ? byte_offset(induction.step) : read(induction.step).f);
@@ -89,13 +100,16 @@ value_reader::bits value_reader::read_induction(gphi *phi) {
 }
 
 formula value_reader::trip(class loop *loop) {
-    if (formula *known = trips.get(loop)) return *known;
+    if (formula *known = trips.get(loop))
+        return *known;
     trips.put(loop, UNKNOWN_FORMULA);
     formula limit = UNKNOWN_FORMULA;
     for (edge exit : get_loop_exit_edges(loop)) {
         tree_niter_desc count;
-        if (!number_of_iterations_exit_assumptions(loop, exit, &count, NULL)) continue;
-        if (exit == single_exit(loop) && integer_onep(count.assumptions)) counted_exactly.add(loop);
+        if (!number_of_iterations_exit_assumptions(loop, exit, &count, NULL))
+            continue;
+        if (exit == single_exit(loop) && integer_onep(count.assumptions))
+            counted_exactly.add(loop);
         formula trips_here = table.select(value(count.may_be_zero), table.constant(0), value(count.niter));
         trips_here = table.select(value(count.assumptions), trips_here, table.constant(HOST_WIDE_INT_MAX));
         if (limit == UNKNOWN_FORMULA)
@@ -109,27 +123,33 @@ formula value_reader::trip(class loop *loop) {
 }
 
 bool value_reader::has_only_trips_around(basic_block block, formula f, bitmap seen) {
-    if (!table.varies(f) || !bitmap_set_bit(seen, f)) return true;
+    if (!table.varies(f) || !bitmap_set_bit(seen, f))
+        return true;
     const spar_formula &content = table[f];
-    if (content.operation == SPAR_TRIP && !flow_bb_inside_loop_p(get_loop(cfun, content.b), block)) return false;
+    if (content.operation == SPAR_TRIP && !flow_bb_inside_loop_p(get_loop(cfun, content.b), block))
+        return false;
     const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
     for (int i = 0; i < formula_operand_count(content); i++)
-        if (!has_only_trips_around(block, operands[i], seen)) return false;
+        if (!has_only_trips_around(block, operands[i], seen))
+            return false;
     return true;
 }
 
 bool value_reader::is_exact(basic_block block, std::initializer_list<formula> formulas) {
     for (class loop *around = block->loop_father; loop_outer(around); around = loop_outer(around))
-        if (table.depends_on_data(trip(around)) || !counted_exactly.contains(around)) return false;
+        if (table.depends_on_data(trip(around)) || !counted_exactly.contains(around))
+            return false;
     auto_bitmap seen;
     for (formula f : formulas)
-        if (table.depends_on_data(f) || !has_only_trips_around(block, f, seen)) return false;
+        if (table.depends_on_data(f) || !has_only_trips_around(block, f, seen))
+            return false;
     return true;
 }
 
 value_reader::bits value_reader::read_conversion(tree type, tree operand) {
     tree from = TREE_TYPE(operand);
-    if (!is_readable(from)) return {UNKNOWN_FORMULA, true};
+    if (!is_readable(from))
+        return {UNKNOWN_FORMULA, true};
     if (TYPE_PRECISION(type) > TYPE_PRECISION(from))
         return {value(operand), TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(type)};
     bits got = read(operand);
@@ -146,69 +166,93 @@ value_reader::bits value_reader::read_arithmetic(tree_code code, tree type, tree
     bool exact = TYPE_OVERFLOW_UNDEFINED(type);
     auto operand = [&](tree t) { return exact ? value(t) : read(t).f; };
     switch (code) {
-    case PLUS_EXPR: return {table.make(SPAR_ADD, operand(a), operand(b)), exact};
-    case MINUS_EXPR: return {table.make(SPAR_SUBTRACT, operand(a), operand(b)), exact};
-    case NEGATE_EXPR: return {table.make(SPAR_SUBTRACT, table.constant(0), operand(a)), exact};
-    case BIT_NOT_EXPR: return {table.make(SPAR_SUBTRACT, table.constant(-1), operand(a)), exact};
-    case LSHIFT_EXPR: return {table.make(SPAR_SHIFT_LEFT, operand(a), value(b)), false};
+    case PLUS_EXPR:
+        return {table.make(SPAR_ADD, operand(a), operand(b)), exact};
+    case MINUS_EXPR:
+        return {table.make(SPAR_SUBTRACT, operand(a), operand(b)), exact};
+    case NEGATE_EXPR:
+        return {table.make(SPAR_SUBTRACT, table.constant(0), operand(a)), exact};
+    case BIT_NOT_EXPR:
+        return {table.make(SPAR_SUBTRACT, table.constant(-1), operand(a)), exact};
+    case LSHIFT_EXPR:
+        return {table.make(SPAR_SHIFT_LEFT, operand(a), value(b)), false};
     default:
         return {!exact && scrambles(b) ? UNKNOWN_FORMULA : table.make(SPAR_MULTIPLY, operand(a), operand(b)), exact};
     }
 }
 
 value_reader::bits value_reader::read_operation(tree_code code, tree type, tree a, tree b, tree c) {
-    if (TREE_CODE_CLASS(code) == tcc_comparison) return {read_comparison(code, a, b), true};
+    if (TREE_CODE_CLASS(code) == tcc_comparison)
+        return {read_comparison(code, a, b), true};
     if (TREE_CODE(type) == BOOLEAN_TYPE) {
         formula logic = read_logic(code, a, b);
-        if (logic != UNKNOWN_FORMULA) return {logic, true};
+        if (logic != UNKNOWN_FORMULA)
+            return {logic, true};
     }
     switch (code) {
     CASE_CONVERT:
-    case NON_LVALUE_EXPR: return read_conversion(type, a);
+    case NON_LVALUE_EXPR:
+        return read_conversion(type, a);
     case PLUS_EXPR:
     case MINUS_EXPR:
     case NEGATE_EXPR:
     case BIT_NOT_EXPR:
     case LSHIFT_EXPR:
-    case MULT_EXPR: return read_arithmetic(code, type, a, b);
-    default: return {read_exactly(code, a, b, c), true};
+    case MULT_EXPR:
+        return read_arithmetic(code, type, a, b);
+    default:
+        return {read_exactly(code, a, b, c), true};
     }
 }
 
 /* The operations whose result always fits its type.  */
 formula value_reader::read_exactly(tree_code code, tree a, tree b, tree c) {
-    if (code == COND_EXPR) return table.select(truth(a), value(b), value(c));
-    if (code == POINTER_PLUS_EXPR) return table.make(SPAR_ADD, value(a), byte_offset(b));
-    if (TREE_CODE_CLASS(code) != tcc_unary && TREE_CODE_CLASS(code) != tcc_binary) return UNKNOWN_FORMULA;
+    if (code == COND_EXPR)
+        return table.select(truth(a), value(b), value(c));
+    if (code == POINTER_PLUS_EXPR)
+        return table.make(SPAR_ADD, value(a), byte_offset(b));
+    if (TREE_CODE_CLASS(code) != tcc_unary && TREE_CODE_CLASS(code) != tcc_binary)
+        return UNKNOWN_FORMULA;
     formula x = value(a), y = b ? value(b) : table.constant(0);
     switch (code) {
-    case POINTER_DIFF_EXPR: return table.make(SPAR_SUBTRACT, x, y);
-    case FLOOR_DIV_EXPR: return TYPE_UNSIGNED(TREE_TYPE(a)) ? table.make(SPAR_DIVIDE, x, y) : UNKNOWN_FORMULA;
+    case POINTER_DIFF_EXPR:
+        return table.make(SPAR_SUBTRACT, x, y);
+    case FLOOR_DIV_EXPR:
+        return TYPE_UNSIGNED(TREE_TYPE(a)) ? table.make(SPAR_DIVIDE, x, y) : UNKNOWN_FORMULA;
     case TRUNC_DIV_EXPR:
-    case EXACT_DIV_EXPR: return table.make(SPAR_DIVIDE, x, y);
+    case EXACT_DIV_EXPR:
+        return table.make(SPAR_DIVIDE, x, y);
     case TRUNC_MOD_EXPR:
         return table.make(SPAR_SUBTRACT, x, table.make(SPAR_MULTIPLY, table.make(SPAR_DIVIDE, x, y), y));
-    case RSHIFT_EXPR: return table.make(SPAR_SHIFT_RIGHT, x, y);
-    case MIN_EXPR: return table.select(table.make(SPAR_LESS, x, y), x, y);
-    case MAX_EXPR: return table.select(table.make(SPAR_LESS, x, y), y, x);
+    case RSHIFT_EXPR:
+        return table.make(SPAR_SHIFT_RIGHT, x, y);
+    case MIN_EXPR:
+        return table.select(table.make(SPAR_LESS, x, y), x, y);
+    case MAX_EXPR:
+        return table.select(table.make(SPAR_LESS, x, y), y, x);
     case ABS_EXPR:
-    case ABSU_EXPR: return table.select(table.make(SPAR_LESS, x, y), table.make(SPAR_SUBTRACT, y, x), x);
-    case BIT_AND_EXPR: return table.make(SPAR_MASK, x, y);
+    case ABSU_EXPR:
+        return table.select(table.make(SPAR_LESS, x, y), table.make(SPAR_SUBTRACT, y, x), x);
+    case BIT_AND_EXPR:
+        return table.make(SPAR_MASK, x, y);
     case BIT_IOR_EXPR:
     case BIT_XOR_EXPR: {
         formula common =
             table.make(SPAR_MULTIPLY, table.make(SPAR_MASK, x, y), table.constant(code == BIT_XOR_EXPR ? 2 : 1));
         return table.make(SPAR_SUBTRACT, table.make(SPAR_ADD, x, y), common);
     }
-    default: return UNKNOWN_FORMULA;
+    default:
+        return UNKNOWN_FORMULA;
     }
 }
 
 /* An open question has one answer however often it is asked, or a pointer's value and its origin would disagree.  */
 formula value_reader::truth(tree expression) {
     formula known = value(expression);
-    if (known != UNKNOWN_FORMULA) return known;
-    if (!open_truths.get(expression)) open_truths.put(expression, table.any(1));
+    if (known != UNKNOWN_FORMULA)
+        return known;
+    if (!open_truths.get(expression))
+        open_truths.put(expression, table.any(1));
     return *open_truths.get(expression);
 }
 
@@ -216,27 +260,39 @@ formula value_reader::read_logic(tree_code code, tree a, tree b) {
     switch (code) {
     case BIT_AND_EXPR:
     case TRUTH_AND_EXPR:
-    case TRUTH_ANDIF_EXPR: return table.both(truth(a), truth(b));
+    case TRUTH_ANDIF_EXPR:
+        return table.both(truth(a), truth(b));
     case BIT_IOR_EXPR:
     case TRUTH_OR_EXPR:
-    case TRUTH_ORIF_EXPR: return table.either(truth(a), truth(b));
-    case BIT_XOR_EXPR: return table.negation(table.make(SPAR_EQUAL, truth(a), truth(b)));
+    case TRUTH_ORIF_EXPR:
+        return table.either(truth(a), truth(b));
+    case BIT_XOR_EXPR:
+        return table.negation(table.make(SPAR_EQUAL, truth(a), truth(b)));
     case BIT_NOT_EXPR:
-    case TRUTH_NOT_EXPR: return table.negation(truth(a));
-    default: return UNKNOWN_FORMULA;
+    case TRUTH_NOT_EXPR:
+        return table.negation(truth(a));
+    default:
+        return UNKNOWN_FORMULA;
     }
 }
 
 formula value_reader::read_comparison(tree_code code, tree a, tree b) {
     formula x = value(a), y = value(b);
     switch (code) {
-    case LT_EXPR: return table.make(SPAR_LESS, x, y);
-    case GT_EXPR: return table.make(SPAR_LESS, y, x);
-    case LE_EXPR: return table.negation(table.make(SPAR_LESS, y, x));
-    case GE_EXPR: return table.negation(table.make(SPAR_LESS, x, y));
-    case EQ_EXPR: return table.make(SPAR_EQUAL, x, y);
-    case NE_EXPR: return table.negation(table.make(SPAR_EQUAL, x, y));
-    default: return UNKNOWN_FORMULA;
+    case LT_EXPR:
+        return table.make(SPAR_LESS, x, y);
+    case GT_EXPR:
+        return table.make(SPAR_LESS, y, x);
+    case LE_EXPR:
+        return table.negation(table.make(SPAR_LESS, y, x));
+    case GE_EXPR:
+        return table.negation(table.make(SPAR_LESS, x, y));
+    case EQ_EXPR:
+        return table.make(SPAR_EQUAL, x, y);
+    case NE_EXPR:
+        return table.negation(table.make(SPAR_EQUAL, x, y));
+    default:
+        return UNKNOWN_FORMULA;
     }
 }
 
@@ -265,16 +321,28 @@ tree accessed_field(tree component) {
 formula value_reader::address(tree reference) {
     if (TREE_CODE(reference) == MEM_REF)
         return table.make(SPAR_ADD, value(TREE_OPERAND(reference, 0)), byte_offset(TREE_OPERAND(reference, 1)));
-    if (!handled_component_p(reference)) return UNKNOWN_FORMULA;
+    if (!handled_component_p(reference))
+        return UNKNOWN_FORMULA;
     formula offset = UNKNOWN_FORMULA;
     switch (TREE_CODE(reference)) {
-    case ARRAY_REF: offset = element_offset(reference); break;
-    case COMPONENT_REF: offset = value(byte_position(accessed_field(reference))); break;
-    case BIT_FIELD_REF: offset = table.constant(tree_to_shwi(TREE_OPERAND(reference, 2)) / BITS_PER_UNIT); break;
-    case IMAGPART_EXPR: offset = table.constant(int_size_in_bytes(TREE_TYPE(reference))); break;
+    case ARRAY_REF:
+        offset = element_offset(reference);
+        break;
+    case COMPONENT_REF:
+        offset = value(byte_position(accessed_field(reference)));
+        break;
+    case BIT_FIELD_REF:
+        offset = table.constant(tree_to_shwi(TREE_OPERAND(reference, 2)) / BITS_PER_UNIT);
+        break;
+    case IMAGPART_EXPR:
+        offset = table.constant(int_size_in_bytes(TREE_TYPE(reference)));
+        break;
     case REALPART_EXPR:
-    case VIEW_CONVERT_EXPR: offset = table.constant(0); break;
-    default: break;
+    case VIEW_CONVERT_EXPR:
+        offset = table.constant(0);
+        break;
+    default:
+        break;
     }
     return table.make(SPAR_ADD, address(TREE_OPERAND(reference, 0)), offset);
 }
@@ -284,8 +352,10 @@ formula value_reader::origin(tree pointer) {
         tree base = get_base_address(TREE_OPERAND(pointer, 0));
         return TREE_CODE(base) == MEM_REF ? origin(TREE_OPERAND(base, 0)) : table.constant(0);
     }
-    if (TREE_CODE(pointer) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(pointer)) return value(pointer);
-    if (formula *known = origins.get(pointer)) return *known;
+    if (TREE_CODE(pointer) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(pointer))
+        return value(pointer);
+    if (formula *known = origins.get(pointer))
+        return *known;
     origins.put(pointer, UNKNOWN_FORMULA);
     formula found = UNKNOWN_FORMULA;
     gimple *definition = SSA_NAME_DEF_STMT(pointer);

@@ -1,0 +1,189 @@
+#include "gcc-compat.h"
+
+#include "effects/libc.h"
+#include "effects/points-to/pointers.h"
+#include "loop/check/calls.h"
+
+function_analysis *analyze_calls() {
+    /* Summing up a recursive function in the middle of its own analysis would free its dominators.  */
+    for (cgraph_edge *call = cgraph_node::get(current_function_decl)->callees; call; call = call->next_callee)
+        summary_of(call->callee->decl);
+    function_analysis *analysis = analyze_function(vNULL);
+    free_dominance_info(CDI_DOMINATORS);
+    return analysis;
+}
+
+static tree direct_callee(const gimple *statement) {
+    return is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+}
+
+static function *body_called_by(const gimple *statement) {
+    tree callee = direct_callee(statement);
+    cgraph_node *node = callee && !find_libc_function(callee) ? cgraph_node::get(callee) : NULL;
+    function *body = node ? DECL_STRUCT_FUNCTION(node->ultimate_alias_target()->decl) : NULL;
+    return body && body->cfg ? body : NULL;
+}
+
+namespace {
+
+/* Direct calls that lead to a wanted statement.  */
+struct call_chain {
+    auto_vec<gimple *> calls; /* the innermost first */
+    hash_set<function *> visited;
+
+    template <typename test> bool find(gimple *statement, test is_wanted) {
+        if (is_wanted(statement))
+            return true;
+        function *body = body_called_by(statement);
+        if (!body || visited.add(body))
+            return false;
+        basic_block block;
+        FOR_EACH_BB_FN (block, body)
+            for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+                if (!find(gsi_stmt(at), is_wanted))
+                    continue;
+                calls.safe_push(statement);
+                return true;
+            }
+        return false;
+    }
+};
+
+} // namespace
+
+/* The range  */
+
+/* None of these can race, so none has effects; yet it matters how often they run.  A weak body may be replaced.  */
+static bool acts_without_effects(const gimple *statement) {
+    tree callee = direct_callee(statement);
+    if (!callee)
+        return is_a<const gasm *>(statement);
+    return (DECL_WEAK(callee) || fndecl_built_in_p(callee)) && !(gimple_call_flags(statement) & (ECF_CONST | ECF_PURE));
+}
+
+static bool has_side_effects(function_analysis *analysis, gimple *call) {
+    const effects &made = effects_of(analysis, call);
+    if (made.flags & (EFFECT_SETS_ERRNO | EFFECT_EXITS | EFFECT_UNSEEN | EFFECT_UNWINDS))
+        return true;
+    for (const effect &access : made.accesses)
+        if (access.kind != ACCESS_READ && !access.reference)
+            return true;
+    return call_chain().find(call, acts_without_effects);
+}
+
+bool check_range_calls(function_analysis *analysis, const loop_nest *nest) {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            tree callee = direct_callee(gsi_stmt(at));
+            if (!callee || !nest->range_callees.contains(callee) || !has_side_effects(analysis, gsi_stmt(at)))
+                continue;
+            error_at(nest->mark->location,
+                     "the range of a marked loop is worked out once, but %qD may have side effects; compute the range "
+                     "into a variable before the loop",
+                     callee);
+            return false;
+        }
+    return true;
+}
+
+/* The body  */
+
+static bool is_file_type(const_tree type) {
+    tree tag = TREE_CODE(type) == RECORD_TYPE ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+    return tag && (id_equal(tag, "_IO_FILE") || id_equal(tag, "__dirstream"));
+}
+
+static bool points_to_file(const_tree type) {
+    return type == fileptr_type_node || (POINTER_TYPE_P(type) && is_file_type(TREE_TYPE(type)));
+}
+
+static bool takes_file(tree callee) {
+    const libc_function *entry = find_libc_function(callee);
+    if (entry && strpbrk(entry->arguments, "iod"))
+        return true;
+    for (tree types = TYPE_ARG_TYPES(TREE_TYPE(callee)); types; types = TREE_CHAIN(types))
+        if (points_to_file(TREE_VALUE(types)))
+            return true;
+    return false;
+}
+
+/* Tells the stream or descriptor in `fread(buffer, 1, n, file)` from the buffer.  */
+static bool is_on_file(const effect &access) {
+    const object *thing = access.base;
+    if (thing->kind == OBJECT_POINTEE)
+        return thing->type && !VOID_TYPE_P(thing->type) ? is_file_type(thing->type) : takes_file(access.callee);
+    if (thing->kind != OBJECT_ALLOCATION && thing->kind != OBJECT_RESULT)
+        return false;
+    while (thing->parent)
+        thing = thing->parent;
+    tree type = gimple_call_return_type(as_a<gcall *>(thing->site));
+    return points_to_file(type) || (INTEGRAL_TYPE_P(type) && takes_file(access.callee));
+}
+
+static bool is_iterations_own(const loop_body &body, object *thing) {
+    const object *root = root_of(thing);
+    if (root->kind == OBJECT_VARIABLE)
+        return body.nest->mark->locals->contains(root->decl);
+    return root->site && gimple_bb(root->site) && region_has(&body.blocks, gimple_bb(root->site));
+}
+
+static bool depends_on_order(const loop_body &body, const effect &access) {
+    if (access.kind != ACCESS_WRITE || !access.callee)
+        return false;
+    if (access.base->kind == OBJECT_LIBRARY)
+        return access.base != library_object("stderr");
+    return is_on_file(access) && !is_iterations_own(body, access.base);
+}
+
+static void note_calls(const loop_body &body, const effect &access) {
+    call_chain chain;
+    if (!chain.find(access.statement, [&](gimple *statement) { return gimple_location(statement) == access.location; }))
+        inform(gimple_location(access.statement), "reached through a function pointer, from this call");
+    for (gimple *call : chain.calls)
+        inform(gimple_location(call), "in %qD, called here", direct_callee(call));
+    inform(body.nest->mark->location, "in this marked loop");
+}
+
+static void report_order(const loop_body &body, const effect &access) {
+    const char *name = name_of(access.callee);
+    if (!strncmp(name, "__builtin_", strlen("__builtin_")))
+        name += strlen("__builtin_");
+    auto_diagnostic_group group;
+    if (access.base == library_object("stdout") || access.base == library_object("stdin"))
+        error_at(access.location,
+                 "the iterations of a marked loop run in no order, but %qs uses %qE; do the I/O before or after the "
+                 "loop, or make it a stream",
+                 name, access.base->decl);
+    else if (access.base->kind == OBJECT_LIBRARY)
+        error_at(access.location,
+                 "the iterations of a marked loop run in no order, but %qs keeps state from call to call; call it "
+                 "before the loop, or use a function that is given its state",
+                 name);
+    else
+        error_at(access.location,
+                 "the iterations of a marked loop run in no order, but %qs uses a file that was opened outside it; do "
+                 "the I/O before or after the loop, or make it a stream",
+                 name);
+    note_calls(body, access);
+}
+
+bool check_body_calls(function_analysis *analysis, const loop_body &body) {
+    auto_vec<location_t> reported;
+    for (basic_block block : body.blocks.blocks)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            const effects &made = effects_of(analysis, gsi_stmt(at));
+            if (made.flags & EFFECT_UNWINDS) {
+                reported.safe_push(gimple_location(gsi_stmt(at)));
+                error_at(reported.last(), "this call may leave a marked loop by %<longjmp%> or %<pthread_exit%>; set a "
+                                          "flag, and test it after the loop");
+            }
+            for (const effect &access : made.accesses) {
+                if (!depends_on_order(body, access) || reported.contains(access.location))
+                    continue;
+                reported.safe_push(access.location);
+                report_order(body, access);
+            }
+        }
+    return reported.is_empty();
+}

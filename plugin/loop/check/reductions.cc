@@ -1,0 +1,177 @@
+/* A copy of a `reduce` variable holds only part of the result.  This follows that part through the iteration, and refuses
+   a loop that lets it out, or that changes it in a way which the clause's operator would not merge.  */
+#include "gcc-compat.h"
+
+#include "effects/region.h"
+#include "emit/reductions.h"
+#include "loop/plan/plan.h"
+
+namespace {
+
+enum share {
+    WHOLE = 1,   /* the copy's value, perhaps combined with others by the operator */
+    CHANGED = 2, /* arithmetic has been done to it that an idempotent operator does not undo */
+    CHOSEN = 4   /* it only decided what this value is */
+};
+
+struct follower {
+    const lowered_loop *loop;
+    const kernel_storage &storage;
+    tree root;
+    hash_map<gimple *, tree> written; /* the root that a statement writes through */
+    hash_map<tree, unsigned> seen;
+    auto_vec<std::pair<tree, share>> pending;
+    bool failed = false;
+
+    follower(const lowered_loop *loop, const kernel_storage &storage)
+        : loop(loop), storage(storage), root(loop->plan.arguments[storage.argument].parameter) {}
+
+    void add(tree value, share kind);
+    void report_escape(gimple *statement);
+    void report_operator(gimple *statement);
+    void follow_branch(gimple *branch);
+    void follow_store(gimple *statement, tree value, share kind);
+    void follow(gimple *statement, tree value, share kind);
+};
+
+void follower::add(tree value, share kind) {
+    if (!value || TREE_CODE(value) != SSA_NAME || virtual_operand_p(value))
+        return;
+    unsigned &kinds = seen.get_or_insert(value);
+    if (!(kinds & kind))
+        pending.safe_push({value, kind});
+    kinds |= kind;
+}
+
+const char *spelling(tree_code operation) {
+    return operation == MIN_EXPR ? "min" : operation == MAX_EXPR ? "max" : op_symbol_code(operation);
+}
+
+void follower::report_escape(gimple *statement) {
+    if (!failed)
+        error_at(
+            loop->location_of(statement),
+            "inside the loop %qD holds only a part of its %<reduce%>, and what is stored depends on it; use it after "
+            "the loop, or reduce a struct with a function that merges two",
+            root);
+    failed = true;
+}
+
+void follower::report_operator(gimple *statement) {
+    if (!failed)
+        error_at(loop->location_of(statement),
+                 "%<reduce(%s: %D)%> cannot merge what this does with %qD; change the operator",
+                 spelling(storage.operation), root, root);
+    failed = true;
+}
+
+bool leads_to_failure(basic_block block) {
+    for (edge out : successors(block))
+        if (EDGE_COUNT(out->dest->succs) == 0)
+            return true;
+    return false;
+}
+
+void follower::follow_branch(gimple *branch) {
+    basic_block from = gimple_bb(branch), join = get_immediate_dominator(CDI_POST_DOMINATORS, from);
+    if (leads_to_failure(from))
+        return;
+    auto_vec<basic_block> blocks;
+    hash_set<basic_block> reached;
+    for (edge out : successors(from))
+        blocks.safe_push(out->dest);
+    while (!blocks.is_empty()) {
+        basic_block block = blocks.pop();
+        if (block->index == EXIT_BLOCK || reached.add(block))
+            continue;
+        for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+            add(gimple_phi_result(at.phi()), CHOSEN);
+        if (block == join)
+            continue;
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            follow_store(gsi_stmt(at), NULL_TREE, CHOSEN);
+        for (edge out : successors(block))
+            blocks.safe_push(out->dest);
+    }
+}
+
+void follower::follow_store(gimple *statement, tree value, share kind) {
+    tree *target = written.get(statement);
+    if (!target)
+        return;
+    bool is_stored = is_gimple_assign(statement) && gimple_assign_rhs1(statement) == value;
+    if (*target != root)
+        report_escape(statement);
+    else if (is_idempotent(storage.operation) ? kind == CHANGED : kind != WHOLE || !is_stored)
+        report_operator(statement);
+}
+
+/* GCC writes some products as sums and shifts.  */
+bool agrees_with(tree_code operation, const gimple *assignment, tree value) {
+    tree_code code = gimple_assign_rhs_code(assignment);
+    bool is_first = gimple_assign_rhs1(assignment) == value;
+    if (gimple_assign_single_p(assignment))
+        return is_first;
+    if (code == operation || CONVERT_EXPR_CODE_P(code) || code == FLOAT_EXPR || code == PAREN_EXPR)
+        return true;
+    if (code == COND_EXPR)
+        return gimple_assign_rhs2(assignment) == value || gimple_assign_rhs3(assignment) == value;
+    if (operation == PLUS_EXPR)
+        return code == MINUS_EXPR && is_first;
+    if (operation == BIT_XOR_EXPR)
+        return code == BIT_NOT_EXPR || ((code == NE_EXPR || code == EQ_EXPR) && INTEGRAL_TYPE_P(TREE_TYPE(value)));
+    return is_first && (code == RDIV_EXPR || code == LSHIFT_EXPR || code == NEGATE_EXPR ||
+                        (code == PLUS_EXPR && gimple_assign_rhs2(assignment) == value));
+}
+
+bool is_arithmetic(tree_code code) {
+    return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == RDIV_EXPR;
+}
+
+void follower::follow(gimple *statement, tree value, share kind) {
+    follow_store(statement, value, kind);
+    if (is_a<gcond *>(statement) || is_a<gswitch *>(statement))
+        return follow_branch(statement);
+    if (gphi *phi = dyn_cast<gphi *>(statement))
+        return add(gimple_phi_result(phi), kind);
+    if (is_gimple_assign(statement) && kind != CHOSEN && TREE_CODE(TREE_TYPE(value)) != COMPLEX_TYPE &&
+        TREE_CODE(storage.scalar) != COMPLEX_TYPE) {
+        tree_code code = gimple_assign_rhs_code(statement);
+        if (!is_idempotent(storage.operation))
+            kind = agrees_with(storage.operation, statement, value) || TREE_CODE(storage.scalar) == BOOLEAN_TYPE
+                       ? kind
+                       : CHANGED;
+        else if (TREE_CODE_CLASS(code) == tcc_comparison || gimple_assign_load_p(statement))
+            kind = CHOSEN;
+        else if (is_arithmetic(code))
+            kind = CHANGED;
+    }
+    add(gimple_get_lhs(statement), kind);
+}
+
+bool check_reduction(lowered_loop *loop, const kernel_storage &storage, const vec<memory_access> &accesses) {
+    follower state(loop, storage);
+    for (const memory_access &access : accesses) {
+        if (access.writes && (!access.root || loop->argument_for(access.root).source != SPAR_FROM_FAILURES))
+            state.written.put(access.statement, access.root);
+        if (access.reads && access.root == state.root && access.reference)
+            state.add(gimple_get_lhs(access.statement), WHOLE);
+    }
+    while (!state.pending.is_empty() && !state.failed) {
+        std::pair<tree, share> next = state.pending.pop();
+        imm_use_iterator uses;
+        use_operand_p use;
+        FOR_EACH_IMM_USE_FAST (use, uses, next.first)
+            state.follow(USE_STMT(use), next.first, next.second);
+    }
+    return !state.failed;
+}
+
+} // namespace
+
+bool check_reductions(lowered_loop *loop, const vec<memory_access> &accesses) {
+    for (const kernel_storage &storage : loop->plan.storage)
+        if (storage.copy >= 0 && storage.operation != CALL_EXPR && !check_reduction(loop, storage, accesses))
+            return false;
+    return true;
+}

@@ -1,0 +1,204 @@
+/* Decides how much of each array a kernel reaches: what a clause says, what its subscripts say, or else what the array's
+   declaration says.  */
+#include "gcc-compat.h"
+
+#include "effects/ranges/notes.h"
+#include "emit/ssa.h"
+#include "loop/plan/plan.h"
+
+static bool has_length_note(tree pointer) {
+    imm_use_iterator uses;
+    use_operand_p use;
+    FOR_EACH_IMM_USE_FAST (use, uses, pointer)
+        if (is_note(USE_STMT(use), NOTE_LENGTH))
+            return true;
+    return false;
+}
+
+void note_stated_lengths() {
+    for (gimple *statement : statements_of(cfun)) {
+        tree pointer = gimple_assign_load_p(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
+        if (!pointer || TREE_CODE(pointer) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(pointer)))
+            continue;
+        tree reference = gimple_assign_rhs1(statement), count = stated_length(reference);
+        tree element = TREE_TYPE(TREE_TYPE(reference));
+        if (!count || has_length_note(pointer) || (!VOID_TYPE_P(element) && int_size_in_bytes(element) < 0))
+            continue;
+        tree bytes = value_before(statement, fold_convert(ssizetype, bytes_in_elements(TREE_TYPE(reference), count)));
+        insert_after(statement, build_note_statement(NOTE_LENGTH, {pointer, bytes}));
+    }
+    repair_ssa();
+}
+
+static bool is_about(const gimple *note, tree root) {
+    return pointer_trace(note_operand(note, 0)).roots.contains(root);
+}
+
+gcall *find_row_extent(tree root) {
+    auto_vec<gcall *> notes;
+    find_notes(NOTE_EXTENT, &notes);
+    for (gcall *note : notes)
+        if (!integer_minus_onep(note_operand(note, 3)) && is_about(note, root))
+            return note;
+    return NULL;
+}
+
+namespace {
+
+struct describer {
+    lowered_loop *loop;
+    value_reader &reader;
+    const vec<memory_access> &accesses;
+    auto_vec<gcall *> extents, lengths;
+
+    void add_once(const described_access &access);
+    bool add_stated(const vec<gcall *> &notes, int index, int flags);
+    bool add_declared(int index, int flags);
+    bool follows_its_store(const memory_access &load) const;
+    int flags_of(const memory_access &access) const;
+    bool describe(const memory_access &access);
+    void report_untraced(const memory_access &access) const;
+};
+
+void describer::add_once(const described_access &access) {
+    for (described_access &same : loop->accesses)
+        if (same.argument == access.argument && same.condition == access.condition && same.address == access.address &&
+            same.size == access.size && same.flags == access.flags)
+            return;
+    loop->accesses.safe_push(access);
+}
+
+/* Returns whether any of NOTES gives a range.  */
+bool describer::add_stated(const vec<gcall *> &notes, int index, int flags) {
+    bool any = false;
+    for (gcall *note : notes) {
+        if (!is_about(note, loop->plan.arguments[index].parameter))
+            continue;
+        bool is_extent = is_note(note, NOTE_EXTENT);
+        formula address = reader.value(note_operand(note, 0)),
+                size = reader.value(note_operand(note, is_extent ? 2 : 1));
+        if (is_extent)
+            address = loop->formulas.make(SPAR_ADD, address, reader.value(note_operand(note, 1)));
+        if (address == UNKNOWN_FORMULA || size == UNKNOWN_FORMULA)
+            continue;
+        add_once({index, flags, reader.reached(gimple_bb(note)), address, size});
+        any = true;
+    }
+    return any;
+}
+
+bool describer::add_declared(int index, int flags) {
+    const kernel_argument &argument = loop->plan.arguments[index];
+    gcall *rows = argument.base >= 0 ? find_row_extent(loop->plan.arguments[argument.base].parameter) : NULL;
+    formula size = object_size(argument) > 0 ? loop->formulas.constant(object_size(argument))
+                   : argument.bound >= 0     ? *loop->parameters.get(loop->plan.arguments[argument.bound].parameter)
+                   : rows                    ? reader.value(note_operand(rows, 3))
+                                             : UNKNOWN_FORMULA;
+    if (size == UNKNOWN_FORMULA)
+        return false;
+    formula pointer = *loop->parameters.get(argument.parameter);
+    add_once({index, flags, pointer, pointer, size}); /* a null pointer is there to be tested, not followed */
+    return true;
+}
+
+/* As in `c[i] = 0; c[i] += x`, which needs nothing from the host.  */
+bool describer::follows_its_store(const memory_access &load) const {
+    if (load.address == UNKNOWN_FORMULA || load.size == UNKNOWN_FORMULA)
+        return false;
+    for (const memory_access *store = accesses.begin(); store != &load; store++)
+        if (store->writes && store->certain && store->address == load.address && store->size == load.size &&
+            store->statement != load.statement &&
+            dominated_by_p(CDI_DOMINATORS, gimple_bb(load.statement), gimple_bb(store->statement)))
+            return true;
+    return false;
+}
+
+bool only_adds(const gimple *call) {
+    const char *name = gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "";
+    tree result = gimple_call_lhs(call);
+    return (strstr(name, "_add") || strstr(name, "_sub")) &&
+           (!result || (TREE_CODE(result) == SSA_NAME && has_zero_uses(result)));
+}
+
+int describer::flags_of(const memory_access &access) const {
+    int flags = (access.reads && !follows_its_store(access) ? SPAR_READ : 0) | (access.writes ? SPAR_WRITE : 0);
+    /* A store to a bit-field keeps its neighbours.  */
+    if (access.reference && contains_bitfld_component_ref_p(access.reference))
+        flags |= SPAR_READ;
+    if (access.atomic)
+        flags |= SPAR_ATOMIC | (only_adds(access.statement) ? SPAR_ADDS : 0) |
+                 atomic_size(as_a<gcall *>(access.statement)) << SPAR_ATOMIC_SIZE_SHIFT;
+    return flags;
+}
+
+/* What the loop is certain to touch must exist, whatever a clause says; and the subscripts give no more than that.  */
+bool describer::describe(const memory_access &access) {
+    kernel_argument &argument = loop->argument_for(access.root);
+    int index = loop->index_of(argument), flags = flags_of(access);
+    if (argument.source == SPAR_FROM_STORAGE || argument.source == SPAR_FROM_ROWS ||
+        argument.source == SPAR_FROM_ROW_PLACES || !flags)
+        return true;
+    if (!access.certain && add_stated(extents, index, flags))
+        return true;
+    if (access.address == UNKNOWN_FORMULA || access.size == UNKNOWN_FORMULA)
+        return add_stated(lengths, index, flags) || add_declared(index, flags);
+    add_once({index, flags | (access.certain && access.writes ? SPAR_CERTAIN : 0), access.condition, access.address,
+              access.size});
+    return true;
+}
+
+void describer::report_untraced(const memory_access &access) const {
+    for (const memory_access &load : accesses) {
+        if (!load.root || gimple_get_lhs(load.statement) != access.untraced)
+            continue;
+        if (load.reference && TREE_CODE(load.reference) == COMPONENT_REF)
+            error_at(loop->location_of(access.statement),
+                     "cannot tell how much memory lies behind each %qD in %qD, so its %<extent%> is unknown; give the "
+                     "member a %<spar_len%>, and subscript the structs with the index of the loop",
+                     TREE_OPERAND(load.reference, 1), load.root);
+        else
+            error_at(loop->location_of(access.statement),
+                     "cannot tell how much memory lies behind the pointers in %qD; use one array for all the rows, or "
+                     "give their length with %<extent(%D[rows][columns])%>",
+                     load.root, load.root);
+        return;
+    }
+    error_at(loop->location_of(access.statement),
+             "cannot tell which array this pointer points into, so its %<extent%> is unknown; "
+             "subscript the array itself");
+}
+
+void report_unknown(const lowered_loop *loop, const memory_access &access) {
+    error_at(loop->location_of(access.statement),
+             "cannot tell which elements of %qD the marked loop reaches; give its length with %<extent(%D[n])%>, in an "
+             "array parameter as in %<T a[n]%>, or with %<spar_len%>",
+             access.root, access.root);
+}
+
+} // namespace
+
+bool describe_accesses(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses) {
+    describer state = {loop, reader, accesses, {}, {}};
+    find_notes(NOTE_EXTENT, &state.extents);
+    find_notes(NOTE_LENGTH, &state.lengths);
+    hash_set<tree> reported;
+    for (const memory_access &access : accesses) {
+        if (!access.root) {
+            if (!reported.add(access.untraced))
+                state.report_untraced(access);
+        } else if (!state.describe(access) && !reported.add(access.root)) {
+            report_unknown(loop, access);
+        }
+    }
+    formula always = loop->formulas.constant(1);
+    for (const kernel_storage &storage : loop->plan.storage)
+        if (storage.original >= 0 && !storage.is_in_context)
+            state.add_once({storage.original, SPAR_READ, always,
+                            *loop->parameters.get(loop->plan.arguments[storage.original].parameter),
+                            storage.size_formula});
+    auto_vec<gcall *> unseen_calls;
+    find_notes(NOTE_UNSEEN, &unseen_calls);
+    for (gcall *note : unseen_calls)
+        state.add_once({0, SPAR_UNSEEN_CALL, reader.reached(gimple_bb(note)), always, always});
+    return reported.is_empty();
+}

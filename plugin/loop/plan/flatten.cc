@@ -1,0 +1,169 @@
+/* Inlines every call into the iteration and propagates constants, with GCC's own passes but at any -O level.  After that,
+   ranges, address spaces and function pointers need no reasoning across calls.  */
+#include "gcc-compat.h"
+
+#include "loop/plan/plan.h"
+#include "options.h"
+
+/* Inlining can grow a body exponentially.  */
+enum { MOST_STATEMENTS = 50000 };
+
+static void tidy() {
+    cleanup_tree_cfg(TODO_update_ssa);
+    if (options.gpu)
+        split_wide_moves();
+    execute_update_addresses_taken();
+    if (flag_checking)
+        verify_ssa(true, true);
+}
+
+/* The pass manager would ask each pass's gate, which says no at -O0.  */
+void run_pass(gimple_opt_pass *pass) {
+    pass->execute(cfun);
+    delete pass;
+    tidy();
+}
+
+void simplify_iteration() {
+    FILE *dump = dump_file;
+    set_dump_file(NULL);
+    tidy();
+    for (auto make :
+         {make_pass_ccp, make_pass_forwprop, make_pass_sra_early, make_pass_ccp, make_pass_copy_prop, make_pass_dce})
+        run_pass(make(g));
+    set_dump_file(dump);
+}
+
+static bool is_inlined_from(const gimple *call, const_tree function) {
+    for (tree scope = gimple_block(call); scope && TREE_CODE(scope) == BLOCK; scope = BLOCK_SUPERCONTEXT(scope))
+        if (BLOCK_ABSTRACT_ORIGIN(scope) == DECL_ORIGIN(function))
+            return true;
+    return false;
+}
+
+/* libc's functions go by their names, even where _FORTIFY_SOURCE gives them bodies.  */
+static bool can_inline(const gcall *call, cgraph_node *callee) {
+    tree decl = callee->decl;
+    function *body = DECL_STRUCT_FUNCTION(decl);
+    return callee->has_gimple_body_p() && body && gimple_in_ssa_p(body) && !DECL_WEAK(decl) &&
+           !(fndecl_built_in_p(decl) && DECL_EXTERNAL(decl)) && !stdarg_p(TREE_TYPE(decl)) && !body->calls_setjmp &&
+           !DECL_STATIC_CHAIN(decl) && !copy_forbidden(body) && !is_inlined_from(call, decl);
+}
+
+static unsigned count_statements(function *body) {
+    unsigned count = 0;
+    basic_block block;
+    FOR_EACH_BB_FN (block, body)
+        for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+            count++;
+    return count;
+}
+
+/* The inliner must not complain of an always_inline callee that waits for the next round.  */
+static void excuse_calls(cgraph_node *caller) {
+    for (cgraph_edge *call = caller->callees; call; call = call->next_callee)
+        call->indirect_inlining_edge = true;
+}
+
+/* Inlines one level of calls, and returns whether there were any.  *TOO_LARGE says whether some did not fit.  */
+static bool inline_calls(bool *too_large) {
+    cgraph_edge::rebuild_edges();
+    cgraph_node *node = cgraph_node::get(current_function_decl);
+    excuse_calls(node);
+    unsigned size = count_statements(cfun);
+    bool any = false;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+        cgraph_node *callee = call->callee->ultimate_alias_target();
+        if (!can_inline(call->call_stmt, callee))
+            continue;
+        size += count_statements(DECL_STRUCT_FUNCTION(callee->decl));
+        *too_large = size > MOST_STATEMENTS;
+        if (*too_large)
+            break;
+        if (!gimple_block(call->call_stmt))
+            gimple_set_block(call->call_stmt, DECL_INITIAL(current_function_decl));
+        call->redirect_callee(callee->create_clone(callee->decl, call->count, false, vNULL, true, node, NULL));
+        call->inline_failed = CIF_OK;
+        excuse_calls(call->callee);
+        any = true;
+    }
+    node->remove_all_references();
+    if (any)
+        optimize_inline_calls(current_function_decl);
+    node->remove_callees();
+    node->remove_all_references();
+    return any;
+}
+
+static bool is_sanitizer_check(const gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    if (callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL))
+        return IN_RANGE(DECL_FUNCTION_CODE(callee), BEGIN_SANITIZER_BUILTINS, END_SANITIZER_BUILTINS);
+    for (internal_fn check : {IFN_ASAN_MARK, IFN_UBSAN_NULL, IFN_UBSAN_PTR, IFN_UBSAN_BOUNDS, IFN_UBSAN_OBJECT_SIZE})
+        if (gimple_call_internal_p(statement, check))
+            return true;
+    return false;
+}
+
+static void remove_overflow_check(gimple_stmt_iterator *at) {
+    gimple *call = gsi_stmt(*at);
+    tree_code code = gimple_call_internal_p(call, IFN_UBSAN_CHECK_ADD)   ? PLUS_EXPR
+                     : gimple_call_internal_p(call, IFN_UBSAN_CHECK_SUB) ? MINUS_EXPR
+                     : gimple_call_internal_p(call, IFN_UBSAN_CHECK_MUL) ? MULT_EXPR
+                                                                         : ERROR_MARK;
+    if (code != ERROR_MARK && gimple_call_lhs(call))
+        gsi_replace(
+            at, gimple_build_assign(gimple_call_lhs(call), code, gimple_call_arg(call, 0), gimple_call_arg(call, 1)),
+            false);
+}
+
+/* Debuggers and sanitizers see the pool's copy of the body.  */
+static void remove_instrumentation() {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at);) {
+            gimple *statement = gsi_stmt(at);
+            if (is_gimple_debug(statement) || (is_sanitizer_check(statement) && !stmt_ends_bb_p(statement))) {
+                unlink_stmt_vdef(statement);
+                gsi_remove(&at, true);
+                release_defs(statement);
+            } else {
+                remove_overflow_check(&at);
+                gsi_next(&at);
+            }
+        }
+}
+
+/* Returns false if some calls did not fit.  */
+static bool flatten(lowered_loop *loop) {
+    bool has_ranges = needs_ranges(loop->nest->mark), too_large = false, changed;
+    do {
+        tidy();
+        remove_instrumentation();
+        execute_fixup_cfg();
+        if (has_ranges)
+            note_stated_lengths();
+        if (is_distributed(loop->nest->mark))
+            keep_unused_loads();
+        simplify_iteration();
+        changed = !too_large && (inline_calls(&too_large) || (has_ranges && unroll_short_loops()) ||
+                                 (options.gpu && (spread_pointer_tables() || call_known_targets(loop))));
+    } while (changed);
+    return !too_large;
+}
+
+bool inline_all_calls(lowered_loop *loop) {
+    bool fits = loop->is_flat = flatten(loop);
+    if (!needs_ranges(loop->nest->mark) || loop->is_inner)
+        return true;
+    replace_variable_length_arrays(loop);
+    while (fits && options.gpu && call_members_of_inner_loops(loop))
+        fits = flatten(loop);
+    if (fits)
+        return true;
+    error_at(loop->plan.location,
+             "with its calls inlined, this loop has more than %d statements, which is too many for "
+             "a kernel or for %<distribute%>; split it",
+             MOST_STATEMENTS);
+    return false;
+}

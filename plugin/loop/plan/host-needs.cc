@@ -1,0 +1,113 @@
+/* Replaces what only a host can do with what a kernel can: failing, growing its stack, and keeping floating-point flags.  */
+#include "gcc-compat.h"
+
+#include "effects/ranges/notes.h"
+#include "emit/code.h"
+#include "emit/ssa.h"
+#include "loop/plan/plan.h"
+#include "roots.h"
+
+static bool calls_library(const gimple *statement, const char *name) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return callee && DECL_EXTERNAL(callee) && !strcmp(name_of(callee), name);
+}
+
+static bool read_assertion(const gimple *call, described_assertion *assertion) {
+    *assertion = {};
+    if (gimple_call_builtin_p(call, BUILT_IN_ABORT) || calls_library(call, "abort"))
+        return true;
+    if (!calls_library(call, "__assert_fail") || gimple_call_num_args(call) != 4)
+        return false;
+    tree *operands[] = {&assertion->text, &assertion->file, &assertion->line, &assertion->function};
+    for (unsigned i = 0; i < ARRAY_SIZE(operands); i++) {
+        tree operand = gimple_call_arg(call, i);
+        if (!is_gimple_ip_invariant(operand))
+            return false;
+        *operands[i] = keep(unshare_expr_without_location(operand));
+    }
+    return true;
+}
+
+/* The iteration sets a flag and ends; the host then fails in its place.  */
+static void replace_assertions(lowered_loop *loop) {
+    int failures = -1;
+    for (gimple *statement : statements_of(cfun)) {
+        described_assertion assertion;
+        if (!is_gimple_call(statement) || !read_assertion(statement, &assertion))
+            continue;
+        if (failures < 0)
+            failures = add_argument(loop, ptr_type_node, "failures", SPAR_FROM_FAILURES);
+        tree flag = object_at(loop->value_of_argument(failures), unsigned_char_type_node, loop->assertions.length());
+        insert_before(statement, gimple_build_assign(flag, build_one_cst(unsigned_char_type_node)));
+        gcall *end = gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0);
+        gimple_call_set_ctrl_altering(end, true);
+        insert_before(statement, end);
+        remove_statement(statement);
+        loop->assertions.safe_push(assertion);
+    }
+}
+
+/* `x += y` on an _Atomic real saves and restores the processor's flags around its loop.  A kernel has none.  */
+static void remove_flag_keeping() {
+    for (gimple *statement : statements_of(cfun))
+        for (const char *name :
+             {"__atomic_feraiseexcept", "__builtin_ia32_fnstenv", "__builtin_ia32_fldenv", "__builtin_ia32_fnclex",
+              "__builtin_ia32_fnstsw", "__builtin_ia32_stmxcsr", "__builtin_ia32_ldmxcsr"}) {
+            if (!calls_library(statement, name))
+                continue;
+            if (tree result = gimple_call_lhs(statement))
+                insert_before(statement, gimple_build_assign(result, build_zero_cst(TREE_TYPE(result))));
+            remove_statement(statement);
+            break;
+        }
+}
+
+void replace_host_calls(lowered_loop *loop) {
+    replace_assertions(loop);
+    for (gimple *statement : statements_of(cfun))
+        if (calls_library(statement, "__atomic_feraiseexcept")) {
+            remove_flag_keeping();
+            break;
+        }
+    repair_ssa();
+    simplify_iteration();
+}
+
+void replace_variable_length_arrays(lowered_loop *loop) {
+    for (gimple *statement : statements_of(cfun)) {
+        if (!gimple_alloca_call_p(statement) || !gimple_call_alloca_for_var_p(as_a<gcall *>(statement)))
+            continue;
+        if (tree result = gimple_call_lhs(statement)) {
+            tree name = TREE_CODE(result) == SSA_NAME ? SSA_NAME_IDENTIFIER(result) : NULL_TREE;
+            int index =
+                add_argument(loop, TREE_TYPE(result), name ? IDENTIFIER_POINTER(name) : "array", SPAR_FROM_STORAGE);
+            loop->plan.storage.safe_push({index});
+            tree pointer = loop->value_of_argument(index);
+            insert_before(statement, build_note_statement(NOTE_STORAGE, {pointer, gimple_call_arg(statement, 0)}));
+            insert_before(statement, gimple_build_assign(result, pointer));
+        }
+        remove_statement(statement);
+    }
+    repair_ssa();
+}
+
+bool size_variable_length_arrays(lowered_loop *loop, value_reader &reader) {
+    auto_vec<gcall *> notes;
+    find_notes(NOTE_STORAGE, &notes);
+    for (gcall *note : notes) {
+        formula size = reader.value(note_operand(note, 1));
+        if (loop->formulas.varies(size)) {
+            error_at(loop->location_of(note),
+                     "in an OpenCL kernel or a distributed loop, a variable-length array must have the same length in "
+                     "every iteration; declare it with the largest");
+            return false;
+        }
+        for (kernel_storage &storage : loop->plan.storage)
+            if (loop->value_of_argument(storage.argument) == note_operand(note, 0))
+                storage.size_formula = size;
+    }
+    for (kernel_storage &storage : loop->plan.storage)
+        if (storage.size_formula == UNKNOWN_FORMULA)
+            storage.size_formula = loop->formulas.constant(0); /* unreachable */
+    return true;
+}

@@ -1,0 +1,140 @@
+/* Pointers that each iteration loads: `row[i]` under `extent(row[n][m])`, and `list[i].data` with a spar_len.  The runtime
+   gathers what they point at, and the kernel finds each on the device through a table of places.  */
+#include "gcc-compat.h"
+
+#include "effects/ranges/notes.h"
+#include "emit/outline.h"
+#include "emit/ssa.h"
+#include "loop/plan/plan.h"
+#include "roots.h"
+
+static tree find_outer_value(tree *slot, int *, void *) {
+    return TREE_CODE(*slot) == INDIRECT_REF || (VAR_P(*slot) && !TREE_READONLY(*slot)) ? *slot : NULL_TREE;
+}
+
+/* spar_rows.size_of.  The runtime has brought the struct itself up to date.  */
+static tree outline_size(tree member) {
+    outline *copy = begin_outline(current_function_decl, "size", long_integer_type_node, {{"pointer", ptr_type_node}});
+    basic_block block = outline_entry(copy);
+    tree object = object_at(outline_argument(copy, 0), DECL_CONTEXT(member), -int_byte_position(member));
+    tree count = stated_length(member_of(object, member));
+    if (walk_tree_without_duplicates(&count, find_outer_value, NULL))
+        emit_statement(block, build_call_to(runtime_function(RUNTIME_HOST_ACCESS_ALL), {size_int(SPAR_HOST_READS)}));
+    emit_return(block, bytes_in_elements(TREE_TYPE(member), count));
+    return keep(finish_outline(copy));
+}
+
+static bool is_in_array_of_its_struct(const memory_access &load) {
+    tree element = TREE_OPERAND(load.reference, 0);
+    return int_size_in_bytes(TREE_TYPE(element)) > 0 &&
+           (TREE_CODE(element) == MEM_REF ||
+            (TREE_CODE(element) == ARRAY_REF && TREE_CODE(TREE_OPERAND(element, 0)) == MEM_REF));
+}
+
+static described_rows &rows_for(lowered_loop *loop, tree root, tree member) {
+    for (described_rows &rows : loop->rows)
+        if (rows.root == root && rows.member == member)
+            return rows;
+    const char *name = ACONCAT((name_of(root), "[...]", member ? "." : "", member ? name_of(member) : "", NULL));
+    described_rows rows = {add_argument(loop, ptr_type_node, name, SPAR_FROM_ROWS),
+                           add_argument(loop, ptr_type_node, "places", SPAR_FROM_ROW_PLACES),
+                           root,
+                           member,
+                           int_size_in_bytes(member ? DECL_CONTEXT(member) : ptr_type_node),
+                           loop->formulas.constant(0),
+                           member ? outline_size(member) : NULL_TREE};
+    return *loop->rows.safe_push(rows);
+}
+
+/* Returns the rows that LOAD gives a pointer to, or null if nothing says how long they are.  */
+static const described_rows *describe_rows(lowered_loop *loop, value_reader &reader, const memory_access &load) {
+    formula_table &table = loop->formulas;
+    if (gcall *extent = find_row_extent(load.root)) {
+        formula first =
+            table.make(SPAR_ADD, reader.value(note_operand(extent, 0)), reader.value(note_operand(extent, 1)));
+        formula bytes = reader.value(note_operand(extent, 2)), size = reader.value(note_operand(extent, 3));
+        if (first == UNKNOWN_FORMULA || bytes == UNKNOWN_FORMULA || table.varies(size))
+            return NULL;
+        described_rows &rows = rows_for(loop, load.root, NULL_TREE);
+        rows.size = size;
+        if (is_distributed(loop->nest->mark) && load.address != UNKNOWN_FORMULA) /* a rank takes only its own rows */
+            loop->accesses.safe_push({rows.argument, SPAR_POINTERS, load.condition, load.address, load.size});
+        else
+            loop->accesses.safe_push({rows.argument, SPAR_POINTERS, reader.reached(gimple_bb(extent)), first, bytes});
+        return &rows;
+    }
+    if (TREE_CODE(load.reference) != COMPONENT_REF || !stated_length(load.reference) ||
+        load.address == UNKNOWN_FORMULA || !is_in_array_of_its_struct(load))
+        return NULL;
+    described_rows &rows = rows_for(loop, load.root, TREE_OPERAND(load.reference, 1));
+    loop->accesses.safe_push({rows.argument, SPAR_POINTERS, load.condition, load.address, load.size});
+    return &rows;
+}
+
+static bool check_unchanged(lowered_loop *loop, const memory_access &load, const vec<memory_access> &accesses) {
+    for (const memory_access &store : accesses) {
+        if (!store.writes || store.root != load.root)
+            continue;
+        bool are_members = TREE_CODE(load.reference) == COMPONENT_REF && store.reference &&
+                           TREE_CODE(store.reference) == COMPONENT_REF;
+        if (are_members && TREE_OPERAND(load.reference, 1) != TREE_OPERAND(store.reference, 1))
+            continue;
+        error_at(loop->location_of(store.statement),
+                 "a distributed loop or an OpenCL kernel cannot change the pointers in %qD that it follows; change "
+                 "them in another loop",
+                 load.root);
+        return false;
+    }
+    return true;
+}
+
+static void find_place(const lowered_loop *loop, const described_rows &rows, gimple *load) {
+    tree all = loop->value_of_argument(rows.argument), pointer = gimple_assign_lhs(load);
+    tree address = fold_convert(ptr_type_node, build_fold_addr_expr(unshare_expr(gimple_assign_rhs1(load))));
+    tree distance =
+        fold_convert(sizetype, build2(POINTER_DIFF_EXPR, ptrdiff_type_node, value_before(load, address), all));
+    tree offset =
+        size_binop(MULT_EXPR, size_binop(EXACT_DIV_EXPR, distance, size_int(rows.stride)), size_int(sizeof(int64_t)));
+    tree entry = value_before(load, fold_build_pointer_plus(loop->value_of_argument(rows.places), offset));
+    tree place = value_before(load, fold_build_pointer_plus(all, object_at(entry, sizetype)));
+    gimple_assign_set_lhs(load, make_ssa_name(TREE_TYPE(pointer)));
+    update_stmt(load);
+    gcall *note = build_note_statement(NOTE_ROW, {place, gimple_assign_lhs(load)}, TREE_TYPE(pointer));
+    release_ssa_name(gimple_call_lhs(note));
+    gimple_call_set_lhs(note, pointer);
+    insert_after(load, note);
+}
+
+/* One access may lead to several loads, and the trace stops at the first.  */
+static bool pass_some_rows(lowered_loop *loop, bool *failed) {
+    auto_vec<std::pair<gimple *, described_rows>> loads;
+    {
+        value_reader reader(loop->formulas, loop->parameters);
+        auto_vec<memory_access> accesses;
+        find_accesses(reader, &accesses);
+        hash_set<tree> untraced;
+        for (const memory_access &access : accesses)
+            if (access.untraced)
+                untraced.add(access.untraced);
+        for (const memory_access &load : accesses) {
+            if (!load.root || !gimple_assign_load_p(load.statement) ||
+                !untraced.contains(gimple_assign_lhs(load.statement)) || !POINTER_TYPE_P(TREE_TYPE(load.reference)) ||
+                pointer_trace(TREE_OPERAND(get_base_address(load.reference), 0)).roots.length() > 1)
+                continue;
+            const described_rows *rows = describe_rows(loop, reader, load);
+            if (rows)
+                loads.safe_push({load.statement, *rows});
+            *failed = *failed || (rows && !check_unchanged(loop, load, accesses));
+        }
+    }
+    for (const auto &load : loads)
+        find_place(loop, load.second, load.first);
+    repair_ssa();
+    return !loads.is_empty();
+}
+
+bool pass_rows_as_arguments(lowered_loop *loop) {
+    bool failed = false;
+    while (pass_some_rows(loop, &failed) && !failed) {}
+    return !failed;
+}

@@ -1,0 +1,253 @@
+#include "gcc-compat.h"
+
+#include "loop/plan/variables.h"
+#include "options.h"
+
+namespace {
+
+struct usage {
+    gimple *assignment; /* the first, in the body, of the whole variable */
+    bool one_value;     /* all of those assign the same constant */
+    bool updated, addressed;
+    bool named_outside, changed_outside;
+    tree allocated_size; /* if it points at a variable-length array */
+};
+
+struct sorter {
+    loop_body *body;
+    basic_block after;
+    hash_map<tree, usage> usages;
+    region function_blocks;
+
+    void note(gimple *statement, bool inside);
+    void scan_function();
+    bool is_index(tree variable) const;
+    bool is_always_assigned(tree variable) const;
+    tree declared_size(tree variable);
+    bool check_range_unchanged();
+    void add_private(tree variable, const usage &use, liveness *outside);
+    bool sort_by_clause(tree variable);
+    bool sort(tree variable, liveness *inside, liveness *outside);
+};
+
+tree assigned_constant(gimple *statement) {
+    return gimple_assign_single_p(statement) && CONSTANT_CLASS_P(gimple_assign_rhs1(statement))
+               ? gimple_assign_rhs1(statement)
+               : NULL_TREE;
+}
+
+void note_assignment(usage *use, gimple *statement) {
+    tree constant = assigned_constant(statement);
+    if (!use->assignment) {
+        use->assignment = statement;
+        use->one_value = constant;
+    }
+    use->one_value = use->one_value && constant && operand_equal_p(constant, assigned_constant(use->assignment), 0);
+}
+
+void sorter::note(gimple *statement, bool inside) {
+    auto_vec<mention> mentions;
+    collect_mentions(statement, &mentions);
+    for (const mention &named : mentions) {
+        bool existed;
+        usage &use = usages.get_or_insert(named.variable, &existed);
+        if (!existed)
+            use = {};
+        if (!inside) {
+            use.named_outside = true;
+            use.changed_outside |= named.kind != MENTION_READ;
+            if (named.kind == MENTION_ASSIGN && gimple_alloca_call_p(statement))
+                use.allocated_size =
+                    gimple_call_alloca_for_var_p(as_a<gcall *>(statement)) ? gimple_call_arg(statement, 0) : NULL_TREE;
+            continue;
+        }
+        if (named.kind == MENTION_ASSIGN)
+            note_assignment(&use, statement);
+        use.updated |= named.kind == MENTION_UPDATE;
+        use.addressed |= named.kind == MENTION_ADDRESS;
+    }
+}
+
+void sorter::scan_function() {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun) {
+        function_blocks.blocks.safe_push(block);
+        bitmap_set_bit(function_blocks.members, block->index);
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            note(gsi_stmt(at), region_has(&body->blocks, block));
+    }
+}
+
+bool sorter::is_index(tree variable) const {
+    for (unsigned d = 0; d < body->nest->depth; d++)
+        if (body->nest->levels[d].index == variable)
+            return true;
+    return false;
+}
+
+bool assigns(basic_block block, tree variable) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        if (gimple_get_lhs(gsi_stmt(at)) == variable)
+            return true;
+    return false;
+}
+
+bool sorter::is_always_assigned(tree variable) const {
+    auto_vec<basic_block> unassigned;
+    auto_bitmap seen;
+    unassigned.safe_push(body->blocks.blocks[0]);
+    while (!unassigned.is_empty()) {
+        basic_block block = unassigned.pop();
+        if (!region_has(&body->blocks, block))
+            return false;
+        if (!bitmap_set_bit(seen, block->index) || assigns(block, variable))
+            continue;
+        edge out;
+        edge_iterator iterator;
+        FOR_EACH_EDGE (out, iterator, block->succs)
+            unassigned.safe_push(out->dest);
+    }
+    return true;
+}
+
+/* Copies an expression about the function's entry for use at the loop.  Returns a variable that rules that out.  */
+tree copy_if_unchanged(tree *slot, int *walk_subtrees, void *data) {
+    while (TREE_CODE(*slot) == SAVE_EXPR)
+        *slot = TREE_OPERAND(*slot, 0);
+    if (TREE_CODE(*slot) == SSA_NAME || TREE_CODE(*slot) == ERROR_MARK)
+        return *slot;
+    const usage *use = DECL_P(*slot) ? static_cast<sorter *>(data)->usages.get(*slot) : NULL;
+    if (use && !DECL_ARTIFICIAL(*slot) && (use->changed_outside || use->assignment || use->addressed))
+        return *slot;
+    return copy_tree_r(slot, walk_subtrees, NULL);
+}
+
+tree sorter::declared_size(tree variable) {
+    if (!needs_ranges(body->nest->mark))
+        return NULL_TREE;
+    const usage *use = usages.get(variable);
+    if (use->allocated_size)
+        return use->allocated_size;
+    tree count = TREE_CODE(variable) == PARM_DECL ? parameter_shape(variable).count : NULL_TREE;
+    if (!count || use->changed_outside)
+        return NULL_TREE;
+    tree size = bytes_in_elements(TREE_TYPE(variable), count);
+    return walk_tree(&size, copy_if_unchanged, this, NULL) ? NULL_TREE : size;
+}
+
+bool sorter::check_range_unchanged() {
+    const loop_nest *nest = body->nest;
+    for (unsigned d = 0; d < nest->depth; d++) {
+        const usage *use = usages.get(nest->levels[d].index);
+        if (!use || !use->assignment)
+            continue;
+        error_at(gimple_location(use->assignment),
+                 "the body of a marked loop cannot change its index %qD; change a copy", nest->levels[d].index);
+        return false;
+    }
+    for (tree variable : nest->range_variables) {
+        const usage *use = usages.get(variable);
+        if (!use || !use->assignment)
+            continue;
+        error_at(gimple_location(use->assignment),
+                 "the body of a marked loop cannot change %qD, which the range of the loop depends on", variable);
+        return false;
+    }
+    return true;
+}
+
+void report_carried(tree variable, gimple *assignment) {
+    error_at(
+        gimple_location(assignment),
+        "%qD carries a value from one iteration of a marked loop to the next; assign it before each use, or, for a "
+        "sum, minimum or the like, name it in a %<reduce%> clause",
+        variable);
+}
+
+void sorter::add_private(tree variable, const usage &use, liveness *outside) {
+    body->privates.safe_push(variable);
+    if (!TREE_ADDRESSABLE(variable) && !is_global_var(variable) && !is_live_at(outside, variable, after))
+        return;
+    assignment_kind kind = is_always_assigned(variable)                      ? ASSIGNED_ALWAYS
+                           : use.one_value && !use.addressed && !use.updated ? ASSIGNED_ONE_VALUE
+                                                                             : ASSIGNED_SOMETIMES;
+    body->last_values.safe_push({variable, kind, NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE});
+}
+
+/* Anything larger would strain a worker's stack, and a device's private memory.  */
+const int LARGEST_LOCAL_COPY = 4096;
+
+/* Returns whether a clause names it.  */
+bool sorter::sort_by_clause(tree variable) {
+    const vec<clause> &clauses = body->nest->mark->clauses;
+    for (unsigned i = 0; i < clauses.length(); i++) {
+        const clause &given = clauses[i];
+        tree size = body->nest->copy_sizes[i];
+        if (!size || (given.variable != variable && variable_length_pointer(given.variable) != variable))
+            continue;
+        copied_variable copy = {&given,    variable, copied_variable::BY_REFERENCE, TREE_TYPE(variable), size,
+                                NULL_TREE, NULL_TREE};
+        if (is_about_elements(given) && COMPLETE_TYPE_P(TREE_TYPE(given.variable))) {
+            copy.kind = copied_variable::BY_POINTER;
+            copy.type = TREE_TYPE(TREE_TYPE(given.variable));
+        } else if (is_gimple_reg_type(copy.type)) {
+            copy.kind = copied_variable::IN_CONTEXT;
+        }
+        bool is_local = given.kind == CLAUSE_PRIVATE && !is_about_elements(given) &&
+                        compare_tree_int(size, LARGEST_LOCAL_COPY) <= 0;
+        if (is_local || copy.kind != copied_variable::BY_REFERENCE)
+            body->privates.safe_push(variable);
+        if (!is_local)
+            body->copies.safe_push(copy);
+        return true;
+    }
+    return false;
+}
+
+bool sorter::sort(tree variable, liveness *inside, liveness *outside) {
+    const usage use = *usages.get(variable);
+    if (!is_index(variable) && sort_by_clause(variable))
+        return true;
+    bool is_temporary = DECL_ARTIFICIAL(variable) && !is_global_var(variable) && !use.named_outside;
+    if (is_index(variable) || is_temporary || body->nest->mark->locals->contains(variable))
+        return true;
+
+    tree type = TREE_TYPE(variable);
+    bool is_plain = !TYPE_VOLATILE(type) && !TYPE_ATOMIC(type);
+    if (use.assignment && is_plain && !is_live_at(inside, variable, body->blocks.blocks[0])) {
+        add_private(variable, use, outside);
+        return true;
+    }
+    if (use.assignment && is_plain && is_gimple_reg_type(type)) {
+        report_carried(variable, use.assignment);
+        return false;
+    }
+    if (is_global_var(variable))
+        return true;
+    bool by_value = is_gimple_reg_type(type) && is_plain && !use.addressed && !use.updated;
+    body->captures.safe_push(
+        {variable, !by_value, by_value ? declared_size(variable) : NULL_TREE, NULL_TREE, NULL_TREE});
+    return true;
+}
+
+} // namespace
+
+bool sort_variables(loop_body *body, basic_block after) {
+    sorter state;
+    state.body = body;
+    state.after = after;
+    state.scan_function();
+    if (!state.check_range_unchanged())
+        return false;
+    for (unsigned d = 0; d < body->nest->depth; d++) {
+        const loop_level &level = body->nest->levels[d];
+        body->privates.safe_push(level.index);
+        if (DECL_P(level.first))
+            body->captures.safe_push({level.first, false, NULL_TREE, NULL_TREE, NULL_TREE});
+    }
+    liveness inside(&body->blocks, NULL), outside(&state.function_blocks, NULL);
+    bool sorted = true;
+    for (tree variable : inside.variables)
+        sorted &= state.sort(variable, &inside, &outside);
+    return sorted;
+}

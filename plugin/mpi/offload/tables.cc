@@ -1,0 +1,215 @@
+/* Writes a stream's spar_travel. */
+#include "gcc-compat.h"
+
+#include "emit/records.h"
+#include "emit/reductions.h"
+#include "mpi/terms.h"
+#include "mpi/types.h"
+#include "stream/lower/layout.h"
+#include "mpi/offload/offload.h"
+
+static const size_t ROOT_WORDS = sizeof(spar_root) / sizeof(uint64_t);
+static const int LAST_ENTRY_BIT = 63;
+
+namespace {
+
+struct root_writer : variable_finder {
+    stream_plan *plan;
+    const stream_layout *layout;
+    unsigned part;
+    auto_vec<tree> words;
+    bool add_address(tree variable, term_list *terms) const override;
+};
+
+} // namespace
+
+static bool is_in_frame(const stream_variable *variable, unsigned part) {
+    return variable->frame_field && (variable->role != ROLE_OUTER || variable->owner < part);
+}
+
+bool root_writer::add_address(tree decl, term_list *terms) const {
+    const stream_variable *variable = variable_of(plan, decl);
+    if (variable && is_in_frame(variable, part)) {
+        add_term(terms, SPAR_TERM_FRAME, int_byte_position(variable->frame_field));
+    } else if (variable && variable->context_field) {
+        add_term(terms, SPAR_TERM_CONTEXT, int_byte_position(variable->context_field));
+        if (!variable->is_register)
+            add_term(terms, SPAR_TERM_LOAD, POINTER_SIZE_UNITS);
+    } else if (variable && !is_global_var(decl)) {
+        add_term(terms, SPAR_TERM_NUMBER); /* never assigned, and so read as zero */
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static tree number_terms(HOST_WIDE_INT number) {
+    term_list terms;
+    add_term(&terms, SPAR_TERM_NUMBER, number);
+    return finish_terms(&terms);
+}
+
+/* A size_t of the context, over `divisor`. */
+static tree context_terms(tree field, HOST_WIDE_INT divisor = 1) {
+    term_list terms;
+    add_term(&terms, SPAR_TERM_CONTEXT, int_byte_position(field));
+    add_term(&terms, SPAR_TERM_LOAD, int_size_in_bytes(size_type_node));
+    add_term(&terms, SPAR_TERM_NUMBER, MAX(divisor, 1));
+    add_term(&terms, SPAR_TERM_DIVIDE);
+    return finish_terms(&terms);
+}
+
+static void add_root(vec<tree> *words, unsigned flags, tree field, tree type) {
+    add_words(words, {word(flags), number_terms(int_byte_position(field)), null_pointer_node, type, word(0)});
+}
+
+static void add_field_root(root_writer *writer, tree field) {
+    if (field)
+        add_root(&writer->words, SPAR_ROOT_WRITTEN, field, describe_type(TREE_TYPE(field)));
+}
+
+static tree element_of(const stream_variable *variable) {
+    return variable->has_elements ? counted_element(TREE_TYPE(variable->decl)) : TREE_TYPE(variable->decl);
+}
+
+static tree element_count(const stream_variable *variable) {
+    return variable->has_elements ? context_terms(variable->bytes_field, int_size_in_bytes(element_of(variable)))
+                                  : number_terms(1);
+}
+
+static void add_elements(vec<tree> *words, unsigned flags, const stream_variable *variable) {
+    tree offset = variable->has_elements ? context_terms(variable->offset_field)
+                                         : number_terms(int_byte_position(variable->copies_field));
+    add_words(words, {word(flags), offset, element_count(variable), describe_type(element_of(variable)),
+                      word(int_byte_position(variable->context_field))});
+}
+
+static name_key key_of(const root_writer *writer, const stream_variable *variable) {
+    return *writer->plan->offload->scope.variables.get(variable->decl);
+}
+
+static const char *name_for(const root_writer *writer, const stream_variable *variable) {
+    for (const block_facts *stage : writer->plan->stages)
+        for (unsigned i = 0; stage->part == writer->part && i < gimple_call_num_args(stage->stage_call); i++) {
+            tree parameter = parameter_of(gimple_call_fndecl(stage->stage_call), i).decl;
+            if (parameter && DECL_NAME(parameter) && gimple_call_arg(stage->stage_call, i) == variable->decl)
+                return name_of(parameter);
+        }
+    return DECL_NAME(variable->decl) ? name_of(variable->decl) : "the result";
+}
+
+/* The context has the address of the variable. */
+static void add_address_root(root_writer *writer, unsigned flags, const stream_variable *variable, unsigned slot_flags,
+                             tree element) {
+    slot_description slot = {SPAR_SLOT_POINTER,
+                             slot_flags | SPAR_SLOT_VIEW | SPAR_SLOT_AT_MOST,
+                             key_of(writer, variable),
+                             name_of(variable->decl),
+                             0,
+                             element,
+                             element_count(variable),
+                             0};
+    add_root(&writer->words, flags, variable->context_field, describe_lone_slot(slot));
+}
+
+static void add_view(root_writer *writer, const live_value *live, tree field, const pointer_view &view) {
+    term_list terms;
+    bool is_counted = view.count && add_value_terms(view.count, writer, &terms);
+    tree count = is_counted ? finish_terms(&terms) : view.takes_rest ? number_terms(1) : null_pointer_node;
+    slot_description slot =
+        describe_pointer(view.type, key_of(writer, live->variable), name_for(writer, live->variable), count);
+    slot.flags = view.flags;
+    if (view.takes_rest)
+        slot.kind = SPAR_SLOT_REST, slot.count = null_pointer_node;
+    add_root(&writer->words, live->flags, field, describe_lone_slot(slot));
+}
+
+/* How later parts use it is no concern of this one, so it has no key. */
+static void add_result(root_writer *writer, const live_value *live, tree field) {
+    tree type = TREE_TYPE(live->variable->decl);
+    slot_description slot =
+        describe_pointer(type, key_of(writer, live->variable), name_for(writer, live->variable), null_pointer_node);
+    slot.key = 0;
+    add_root(&writer->words, live->flags, field, describe_lone_slot(slot));
+}
+
+static void add_live_value(root_writer *writer, const live_value *live) {
+    const stream_variable *variable = live->variable;
+    tree type = TREE_TYPE(variable->decl);
+    tree field = live->flags & SPAR_ROOT_IN_CONTEXT ? variable->context_field : variable->frame_field;
+    const vec<tree> *members = live->is_whole ? NULL : &live->members;
+    if (variable->role == ROLE_BUFFER) {
+        add_elements(&writer->words, SPAR_ROOT_WRITTEN, variable);
+    } else if (variable->role == ROLE_COPY) {
+        const clause *given = variable->given;
+        if (given->kind == CLAUSE_REDUCE && !given->merge && is_idempotent(given->operation))
+            add_address_root(writer, SPAR_ROOT_IN_CONTEXT | SPAR_ROOT_STATE | SPAR_ROOT_ORIGINAL, variable,
+                             SPAR_SLOT_CONST, describe_type(element_of(variable)));
+    } else if (!field) {
+        return; /* it lives in the part's function */
+    } else if (variable->is_register && POINTER_TYPE_P(type)) {
+        for (const pointer_view &view : live->views)
+            add_view(writer, live, field, view);
+        if (live->views.is_empty())
+            add_result(writer, live, field);
+    } else if (live->flags & SPAR_ROOT_IN_CONTEXT) {
+        add_address_root(writer, live->flags, variable, 0, describe_type(type, members));
+    } else {
+        add_root(&writer->words, live->flags, field, describe_type(type, members));
+    }
+    if (variable->role == ROLE_SURVIVOR)
+        add_field_root(writer, variable->assigned_field);
+}
+
+static uint64_t entries_of(stream_plan *plan, const stream_layout *layout, unsigned part) {
+    uint64_t entries = 0;
+    for (basic_block target : layout->targets)
+        if (part_running(plan, target) == part)
+            entries |= UINT64_C(1) << MIN(resume_value(layout, target), LAST_ENTRY_BIT);
+    return layout->is_routed ? entries : UINT64_MAX;
+}
+
+static void write_remote_part(stream_plan *plan, const stream_layout *layout, unsigned part, vec<tree> *words) {
+    const remote_part *own = plan->offload->parts[part];
+    root_writer writer;
+    writer.plan = plan, writer.layout = layout, writer.part = part;
+    if (own->travels) {
+        if (layout->is_routed || plan->parts[part]->leaves)
+            add_field_root(&writer, layout->resume);
+        if (plan->parts[part]->flags & (EFFECT_SETS_ERRNO | EFFECT_READS_ERRNO))
+            add_field_root(&writer, layout->item_errno);
+        for (const live_value *live : own->live_values)
+            add_live_value(&writer, live);
+        for (const snapshot &taken : plan->snapshots)
+            if (facts_of(plan, gimple_bb(taken.reader))->part == part)
+                add_root(&writer.words, 0, taken.field, describe_type(TREE_TYPE(taken.field)));
+    }
+    add_words(words, {word(own->travels), word(own->writes_outside), pointer_to_words("spar_roots", writer.words),
+                      word(writer.words.length() / ROOT_WORDS)});
+    write_facts(own->facts, words);
+    words->safe_push(word(entries_of(plan, layout, part)));
+}
+
+bool is_sent_to_ranks(const stream_plan *plan, const stream_variable *variable) {
+    for (unsigned part = 0; plan->offload && part < plan->offload->parts.length(); part++)
+        for (const live_value *live : plan->offload->parts[part]->live_values)
+            if (live->variable == variable && plan->offload->parts[part]->travels)
+                return true;
+    return false;
+}
+
+tree describe_offload(stream_plan *plan, const stream_layout *layout, tree stream) {
+    auto_vec<tree> parts, reductions, words;
+    for (unsigned part = 0; part < epilogue_of(plan); part++)
+        write_remote_part(plan, layout, part, &parts);
+    for (const stream_variable *variable : plan->variables)
+        if (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE && is_sent_to_ranks(plan, variable))
+            add_elements(&reductions, 0, variable);
+    add_words(&words, {word(SPAR_RANKS_VERSION), word(file_key()), pointer_to_variable(stream),
+                       pointer_to_words("spar_remote_parts", parts), word(int_size_in_bytes(layout->context)),
+                       pointer_to_words("spar_reductions", reductions), word(reductions.length() / ROOT_WORDS)});
+    for (copies_work work : {SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS})
+        words.safe_push(pointer_to_function(outline_copies(plan, layout, work)));
+    words.safe_push(pointer_to_variable(define_null_pointer("spar_memo")));
+    return pointer_to_words("spar_travel", words);
+}

@@ -1,0 +1,217 @@
+/* When a part leaves the loop, the parts before it are ahead.  Decides what of their work is put back, and how. */
+#include "gcc-compat.h"
+
+#include "effects/points-to/pointers.h"
+#include "stream/plan/plan.h"
+#include "stream/check/race-messages.h"
+
+/* Up to the first size, bytes are saved with every item; up to the second, they are logged when a callee writes them. */
+static const HOST_WIDE_INT MOST_SAVED_BYTES = 256, MOST_LOGGED_BYTES = 64 << 10;
+
+namespace {
+
+struct rewinder {
+    stream_plan *plan;
+    unsigned last_jumper = SOURCE, last_leaver = SOURCE;
+    hash_set<const use *> rewound, read_late;
+    auto_vec<const use *> frees;        /* by any part but the epilogue */
+    hash_set<gimple *> writes_to_freed; /* statements whose target may be gone when the loop is left */
+    hash_set<tree> warned;
+};
+
+} // namespace
+
+/* Putting back a pointer whose target is gone would do harm. */
+static bool leads_to_freed(rewinder *state, tree variable, unsigned part) {
+    for (const use *freeing : state->frees) {
+        if (freeing->where->part != part)
+            continue;
+        hash_set<object *> reachable;
+        collect_reachable(state->plan->analysis, variable, freeing->statement, &reachable);
+        for (object *thing = freeing->base;; thing = thing->parent) {
+            if (reachable.contains(thing))
+                return true;
+            if (!is_derived(thing))
+                break;
+        }
+    }
+    return false;
+}
+
+/* The same for the pointers that a store overwrites. */
+static bool overwrites_freed(rewinder *state, const use &write) {
+    addresses targets;
+    state->plan->analysis->statement = write.statement;
+    for_each_pointer_in(state->plan->analysis, write.reference,
+                        [&](byte_range, const vec<address> &found) { add_addresses(&targets, found); });
+    for (const use *freeing : state->frees)
+        for (const address &target : targets)
+            if (freeing->where->part == write.where->part && may_be_one_block(freeing->base, target.base))
+                return true;
+    return false;
+}
+
+static void find_frees(rewinder *state) {
+    for (const use &made : state->plan->uses)
+        if (made.kind == ACCESS_FREE && made.where->part != epilogue_of(state->plan))
+            state->frees.safe_push(&made);
+    for (const use &made : state->plan->uses)
+        for (const use *freeing : state->frees)
+            if (made.kind == ACCESS_WRITE && may_be_one_block(freeing->base, made.base))
+                state->writes_to_freed.add(made.statement);
+}
+
+static bool runs_in_order(const stream_plan *plan, unsigned part) {
+    return part == SOURCE || (plan->parts[part]->is_serial && !is_unordered(plan));
+}
+
+static void rewind_register(rewinder *state, stream_variable *variable) {
+    unsigned owner = variable->owner;
+    if (owner == NO_PART || !runs_in_order(state->plan, owner))
+        return;
+    bool is_needed = (owner < state->last_jumper && variable->is_named_outside) ||
+                     (owner < state->last_leaver && bitmap_bit_p(variable->parts, epilogue_of(state->plan)));
+    variable->is_rewound =
+        is_needed && !(POINTER_TYPE_P(TREE_TYPE(variable->decl)) && leads_to_freed(state, variable->decl, owner));
+}
+
+static bool holds_pointer(tree type, byte_range bytes) {
+    auto_vec<pointer_member> members;
+    collect_pointer_members(type, &members);
+    for (const pointer_member &member : members)
+        if (ranges_overlap(member.bytes, bytes))
+            return true;
+    return POINTER_TYPE_P(type);
+}
+
+static void save_bytes(stream_plan *plan, tree variable, byte_range bytes, unsigned part) {
+    if (!is_global_var(variable))
+        bitmap_set_bit(add_variable(plan, variable)->parts, part);
+    for (const saved_bytes &known : plan->saved)
+        if (known.variable == variable && known.part == part && known.bytes.low <= bytes.low &&
+            known.bytes.high >= bytes.high)
+            return;
+    plan->saved.safe_push({variable, bytes, part, NULL_TREE});
+}
+
+static bool log_write(stream_plan *plan, const use &write, tree place) {
+    while (TREE_CODE(place) == BIT_FIELD_REF ||
+           (TREE_CODE(place) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(place, 1))))
+        place = TREE_OPERAND(place, 0);
+    if (int_size_in_bytes(TREE_TYPE(place)) < 0)
+        return false;
+    if (DECL_P(place) && !is_global_var(place))
+        bitmap_set_bit(add_variable(plan, place)->parts, write.where->part);
+    if (plan->logged.is_empty() || plan->logged.last().writer != write.statement || plan->logged.last().place != place)
+        plan->logged.safe_push({write.statement, place});
+    return true;
+}
+
+static void warn_too_large(rewinder *state, const use &write, tree variable) {
+    const stream_variable *named = variable_of(state->plan, variable);
+    if (!named || is_global_var(variable) || !named->is_named_outside || state->warned.add(variable))
+        return;
+    warning_at(statement_location(state->plan, write), 0,
+               "if %s jumps out of the loop, %qD keeps what this call wrote for later items: at most %d KiB are put "
+               "back; name it in %<shared%> if that is fine",
+               describe_part(state->plan, state->last_jumper), variable, int(MOST_LOGGED_BYTES >> 10));
+}
+
+/* Whether code that runs after a part has left the loop could see what later items wrote here. */
+static bool may_be_seen(rewinder *state, const use &write) {
+    unsigned part = write.where->part;
+    return part < state->last_jumper + !state->plan->parts[part]->is_serial || state->read_late.contains(&write);
+}
+
+static bool rewind_variable(rewinder *state, const use &write, tree variable) {
+    stream_plan *plan = state->plan;
+    const stream_variable *named = variable_of(plan, variable);
+    unsigned part = write.where->part;
+    bool is_seen = may_be_seen(state, write);
+    HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(variable));
+    if ((named && named->role != ROLE_OUTER) || (TREE_THIS_VOLATILE(variable) && is_global_var(variable)))
+        return false;
+    if (is_thread_local(write) && (part != SOURCE || !is_seen))
+        return false; /* an exit may be on another thread */
+    if (!is_seen && !(part < state->last_leaver && is_global_var(variable)))
+        return false;
+
+    byte_range bytes = {0, size};
+    if (write.base->kind == OBJECT_VARIABLE)
+        bytes = {MAX(write.bytes.low, 0), MIN(write.bytes.high, size)};
+    bool is_exact = write.reference && size_of(TREE_TYPE(write.reference)) == bytes.high - bytes.low;
+    if (holds_pointer(TREE_TYPE(variable), bytes) &&
+        (is_exact ? overwrites_freed(state, write) : write.callee || leads_to_freed(state, variable, part)))
+        return false;
+    bool is_whole_known = plan->parts[part]->is_serial && bytes.low < bytes.high;
+    if (is_whole_known && bytes.high - bytes.low <= MOST_SAVED_BYTES)
+        return save_bytes(plan, variable, bytes, part), true;
+    if (!is_seen)
+        return false;
+    if (write.reference)
+        return log_write(plan, write, write.reference);
+    if (!is_whole_known)
+        return false;
+    if (size <= MOST_LOGGED_BYTES)
+        return log_write(plan, write, variable);
+    warn_too_large(state, write, variable);
+    return false;
+}
+
+/* A store in the body through a pointer that the loop leaves alone, as in `context->count++` or `lengths[i] = n`. */
+static bool rewind_store(rewinder *state, const use &write) {
+    object *root = root_of(write.base);
+    if (!write.reference || !may_be_seen(state, write))
+        return false;
+    if (root->kind == OBJECT_COPY || stream_creating(state->plan->analysis, root) == state->plan->mark)
+        return false;
+    const stream_variable *leading = root->kind == OBJECT_VARIABLE ? variable_of(state->plan, root->decl) : NULL;
+    if (state->writes_to_freed.contains(write.statement) || (leading && leading->role != ROLE_OUTER))
+        return false;
+    if (holds_pointer(TREE_TYPE(write.reference), ALL_BYTES) && overwrites_freed(state, write))
+        return false;
+    return log_write(state->plan, write, write.reference);
+}
+
+static bool rewind_write(rewinder *state, const use &write) {
+    unsigned part = write.where->part;
+    if (write.kind != ACCESS_WRITE || write.is_exempt || part >= sink_of(state->plan))
+        return false;
+    if (part != SOURCE && is_unordered(state->plan))
+        return false;
+    if (write.reference && is_gimple_reg(write.reference))
+        return variable_of(state->plan, write.reference)->is_rewound;
+    tree variable = variable_used(write);
+    return variable ? rewind_variable(state, write, variable) : rewind_store(state, write);
+}
+
+bool plan_rewinding(stream_plan *plan) {
+    rewinder state;
+    state.plan = plan;
+    for (unsigned part = 0; part < epilogue_of(plan); part++) {
+        if (plan->parts[part]->jumps)
+            state.last_jumper = part;
+        if (plan->parts[part]->leaves || (plan->parts[part]->flags & EFFECT_EXITS))
+            state.last_leaver = part;
+    }
+    if (state.last_leaver == SOURCE)
+        return true;
+    find_frees(&state);
+    for (const conflict &found : plan->late_reads)
+        state.read_late.add(found.write);
+    for (stream_variable *variable : plan->variables)
+        rewind_register(&state, variable);
+    for (const use &made : plan->uses)
+        if (rewind_write(&state, made))
+            state.rewound.add(&made);
+
+    for (const conflict &found : plan->late_reads) {
+        bool is_pointer = found.other->reference && POINTER_TYPE_P(TREE_TYPE(found.other->reference));
+        /* A pointer that is not put back is still good for freeing, and reads through it are conflicts of their own. */
+        if (state.rewound.contains(found.write) || is_pointer)
+            continue;
+        report_late_read(plan, found);
+        return false;
+    }
+    return true;
+}

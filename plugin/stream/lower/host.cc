@@ -1,0 +1,158 @@
+/* Replaces a stream's loop with stores into a context, a call of the runtime, and a jump to the way out. */
+#include "gcc-compat.h"
+
+#include "emit/records.h"
+#include "spar/abi-stream.h"
+#include "stream/stream.h"
+#include "mpi/offload/offload.h"
+#include "stream/lower/writer.h"
+
+/* No address space holds more, and sums of such sizes cannot wrap. */
+static const unsigned HOST_WIDE_INT MOST_BUFFER_BYTES = HOST_WIDE_INT_1U << 46;
+
+static tree small_number(unsigned value) {
+    return build_int_cst(unsigned_type_node, value);
+}
+static tree size_number(unsigned HOST_WIDE_INT value) {
+    return build_int_cst(size_type_node, value);
+}
+
+static unsigned group_of(const stream_plan *plan, unsigned part) {
+    const stream_part *own = plan->parts[part];
+    if (own->stages.is_empty() || (!own->is_serial && !own->replicas))
+        return part - 1;
+    unsigned first = 1;
+    while (!plan->parts[first]->stages.contains(own->stages[0]))
+        first++;
+    return first - 1;
+}
+
+static unsigned alignment_of(const stream_plan *plan, tree record, variable_role role) {
+    unsigned alignment = TYPE_ALIGN_UNIT(record);
+    for (const stream_variable *variable : plan->variables)
+        if (variable->role == role && variable->has_elements)
+            alignment = MAX(alignment, elements_alignment(variable));
+    return alignment;
+}
+
+static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
+    tree source = outline_part(plan, layout, SOURCE);
+    auto_vec<tree> parts;
+    for (unsigned part = SOURCE + 1; part < epilogue_of(plan); part++)
+        parts.safe_push(build_struct_constant(
+            {pointer_to_function(outline_part(plan, layout, part)), pointer_to_string(name_of_part(plan, part)),
+             small_number(plan->parts[part]->is_serial), small_number(plan->parts[part]->replicas),
+             small_number(group_of(plan, part))}));
+    expanded_location place = expand_location(plan->mark->location);
+    char *where = xasprintf("%s:%d", place.file, place.line);
+    tree value = build_struct_constant(
+        {small_number(SPAR_STREAM_VERSION), small_number(is_unordered(plan)), pointer_to_string(where),
+         pointer_to_function(source), pointer_to_structs("spar_parts", parts), size_number(parts.length()),
+         size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),
+         size_number(alignment_of(plan, layout->copies, ROLE_COPY)),
+         size_number(layout->attachments ? int_byte_position(layout->attachments) : 0),
+         pointer_to_function(outline_copies(plan, layout, SET_UP)),
+         pointer_to_function(outline_copies(plan, layout, TEAR_DOWN)),
+         pointer_to_function(outline_part(plan, layout, epilogue_of(plan))), size_number(copies_flags(plan)),
+         pointer_to_function(outline_copies(plan, layout, COMBINE)), size_number(has_light_items(plan, layout))});
+    free(where);
+    return define_constant("spar_stream", value);
+}
+
+static unsigned index_of(const stream_plan *plan, const clause *given) {
+    return given - &plan->mark->clauses[0];
+}
+
+static tree value_or(const stream_plan *plan, clause_kind kind, HOST_WIDE_INT otherwise) {
+    const clause *given = find_clause(plan->mark, kind);
+    return given ? clause_value(marker_in(plan->begin), index_of(plan, given))
+                 : build_int_cst(long_integer_type_node, otherwise);
+}
+
+static tree size_operation(tree_code code, tree left, tree right) {
+    return fold_build2(code, size_type_node, fold_convert(size_type_node, left), fold_convert(size_type_node, right));
+}
+
+/* Places the run-time elements of each variable with `role` after `record`, and returns the whole size. */
+static tree place_buffers(basic_block block, const stream_plan *plan, tree context, tree record, variable_role role) {
+    tree end = TYPE_SIZE_UNIT(record), is_absurd = size_zero_node;
+    for (const stream_variable *variable : plan->variables) {
+        if (variable->role != role || !variable->has_elements)
+            continue;
+        unsigned index = index_of(plan, variable->given);
+        tree count = fold_convert(size_type_node, clause_value(marker_in(plan->begin), index));
+        tree unit = clause_unit(marker_in(plan->begin), index), slack = size_number(elements_alignment(variable) - 1);
+        tree most = size_operation(TRUNC_DIV_EXPR, size_number(MOST_BUFFER_BYTES),
+                                   size_operation(MAX_EXPR, unit, size_one_node));
+        tree bytes = emit_value(block, size_operation(MULT_EXPR, count, unit));
+        tree offset = emit_value(block, size_operation(BIT_AND_EXPR, size_operation(PLUS_EXPR, end, slack),
+                                                       fold_build1(BIT_NOT_EXPR, size_type_node, slack)));
+        emit_assign(block, member_of(context, variable->unit_field), unit);
+        emit_assign(block, member_of(context, variable->bytes_field), bytes);
+        emit_assign(block, member_of(context, variable->offset_field), offset);
+        is_absurd = size_operation(BIT_IOR_EXPR, is_absurd, emit_value(block, compare(GT_EXPR, count, most)));
+        end = size_operation(PLUS_EXPR, offset, bytes);
+    }
+    return size_operation(BIT_IOR_EXPR, end, size_operation(MINUS_EXPR, size_zero_node, is_absurd));
+}
+
+/* A loop that runs again sees the values of its last run, even if nothing else names them. */
+static bool is_kept(stream_plan *plan, const stream_variable *variable) {
+    return variable->is_register && variable->context_field && variable->is_assigned &&
+           (variable->is_named_outside || is_live_at(plan->live, variable->decl, plan->begin));
+}
+
+static void fill_context(basic_block block, stream_plan *plan, const stream_layout *layout, tree context) {
+    emit_assign(block, member_of(context, layout->workers), value_or(plan, CLAUSE_WORKERS, 0));
+    emit_assign(block, member_of(context, layout->window), value_or(plan, CLAUSE_WINDOW, SPAR_NO_WINDOW));
+    emit_assign(block, member_of(context, layout->frame_bytes),
+                place_buffers(block, plan, context, layout->frame, ROLE_BUFFER));
+    emit_assign(block, member_of(context, layout->copies_bytes),
+                place_buffers(block, plan, context, layout->copies, ROLE_COPY));
+    if (layout->carried_errno)
+        emit_assign(block, member_of(context, layout->carried_errno),
+                    object_at(emit_value(block, build_call_to(runtime_function(RUNTIME_ERRNO_LOCATION), {})),
+                              integer_type_node));
+    for (const stream_variable *variable : plan->variables)
+        if (variable->newest_field)
+            emit_assign(block, member_of(context, variable->newest_field), integer_zero_node);
+    for (const stream_variable *variable : plan->variables)
+        if (variable->context_field && variable->role != ROLE_BUFFER)
+            emit_quiet_assign(block, member_of(context, variable->context_field),
+                              is_held_by_value(variable) ? variable->decl : address_of(variable->decl));
+}
+
+static void take_way_out(basic_block block, const stream_layout *layout, tree way) {
+    if (layout->ways_out.is_empty()) {
+        emit_statement(block, build_call_to(builtin_decl_explicit(BUILT_IN_UNREACHABLE), {}));
+        return gimple_call_set_ctrl_altering(gsi_stmt(gsi_last_bb(block)), true);
+    }
+    auto_vec<switch_case> cases;
+    for (basic_block target : layout->ways_out) {
+        cases.safe_push({int(cases.length()), new_block()});
+        emit_goto(cases.last().target, target);
+    }
+    basic_block last = cases.pop().target;
+    emit_switch(block, way, cases, last);
+}
+
+void lower_stream(stream_plan *plan) {
+    input_location = plan->mark->location;
+    stream_layout layout;
+    lay_out_stream(plan, &layout);
+    instrument_blocks(plan, &layout);
+    tree descriptor = build_descriptor(plan, &layout), context = create_tmp_var(layout.context, "context");
+    descriptor = plan->offload ? describe_offload(plan, &layout, descriptor) : address_of(descriptor);
+
+    basic_block block = new_block();
+    redirect_edge_succ(single_succ_edge(plan->begin), block);
+    fill_context(block, plan, &layout, context);
+    tree run = runtime_function(plan->offload ? RUNTIME_STREAM_TRAVEL : RUNTIME_STREAM_RUN);
+    tree way = emit_value(block, build_call_to(run, {descriptor, address_of(context)}));
+    for (const stream_variable *variable : plan->variables)
+        if (is_kept(plan, variable))
+            emit_assign(block, variable->decl, member_of(context, variable->context_field));
+    gimple_stmt_iterator end = gsi_last_bb(block);
+    gsi_insert_after(&end, gimple_build_assign(context, build_clobber(layout.context)), GSI_NEW_STMT);
+    take_way_out(block, &layout, way);
+}

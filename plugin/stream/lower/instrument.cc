@@ -1,0 +1,102 @@
+/* Prepares the host's blocks for being copied into parts.  The host never runs them again. */
+#include "gcc-compat.h"
+
+#include "emit/code.h"
+#include "stream/lower/layout.h"
+
+static tree stand_in_for(stream_layout *layout, tree field) {
+    for (const stand_in &known : layout->stand_ins)
+        if (known.field == field)
+            return known.variable;
+    tree variable = create_tmp_var(TREE_TYPE(field));
+    TREE_ADDRESSABLE(variable) = true;
+    layout->stand_ins.safe_push({variable, field});
+    return variable;
+}
+
+static gimple_seq gimplified(tree statement, const gimple *beside) {
+    gimple_seq statements = lower_statement(statement);
+    for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at))
+        gimple_set_location(gsi_stmt(at), gimple_location(beside));
+    return statements;
+}
+
+static void insert_before(gimple *existing, tree statement) {
+    gimple_stmt_iterator at = gsi_for_stmt(existing);
+    gsi_insert_seq_before(&at, gimplified(statement, existing), GSI_SAME_STMT);
+}
+
+static void assign_after(gimple *existing, tree target, tree value) {
+    gimple_stmt_iterator at = gsi_for_stmt(existing);
+    tree assignment = build2(MODIFY_EXPR, TREE_TYPE(target), target, fold_convert(TREE_TYPE(target), value));
+    gsi_insert_seq_after(&at, gimplified(assignment, existing), GSI_SAME_STMT);
+}
+
+static void remove_statement(gimple *statement) {
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_remove(&at, true);
+}
+
+static void record_survivors(stream_plan *plan, stream_layout *layout, gimple *statement) {
+    auto_vec<mention> names;
+    collect_mentions(statement, &names);
+    for (const mention &named : names) {
+        const stream_variable *variable = variable_of(plan, named.variable);
+        if (named.kind != MENTION_ASSIGN || variable->role != ROLE_SURVIVOR || stmt_ends_bb_p(statement))
+            continue;
+        assign_after(statement, stand_in_for(layout, variable->assigned_field), integer_one_node);
+        if (variable->is_register)
+            assign_after(statement, stand_in_for(layout, variable->frame_field), variable->decl);
+    }
+}
+
+/* The stack of the part that saved it is another thread's. */
+static bool restores_foreign_stack(stream_plan *plan, gimple *statement, unsigned part) {
+    if (!gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE))
+        return false;
+    const stream_variable *saved = variable_of(plan, gimple_call_arg(statement, 0));
+    return !saved || !bitmap_bit_p(saved->assigners, part);
+}
+
+static void read_snapshot(stream_layout *layout, const snapshot &taken) {
+    for (unsigned i = 1; i < gimple_num_ops(taken.reader); i++) {
+        tree operand = gimple_op(taken.reader, i);
+        if (operand && operand_equal_p(operand, taken.reference, 0))
+            gimple_set_op(taken.reader, i, stand_in_for(layout, taken.field));
+    }
+}
+
+static void attach_array(gcall *allocation, tree attachments) {
+    tree pointer = gimple_call_lhs(allocation);
+    tree bits = gimple_call_num_args(allocation) > 1 ? gimple_call_arg(allocation, 1) : size_int(BIGGEST_ALIGNMENT);
+    tree call = build_call_to(runtime_function(RUNTIME_ITEM_ALLOCATE), {attachments, gimple_call_arg(allocation, 0),
+                                                                        size_int(tree_to_uhwi(bits) / BITS_PER_UNIT)});
+    if (pointer)
+        insert_before(allocation, build2(MODIFY_EXPR, TREE_TYPE(pointer), pointer, call));
+    remove_statement(allocation);
+}
+
+void instrument_blocks(stream_plan *plan, stream_layout *layout) {
+    for (basic_block block : plan->blocks->blocks) {
+        auto_vec<gimple *> statements;
+        for_each_statement(block, [&](gimple *statement) { statements.safe_push(statement); });
+        for (gimple *statement : statements) {
+            if (gimple_call_internal_p(statement, IFN_ASAN_MARK) ||
+                restores_foreign_stack(plan, statement, facts_of(plan, block)->part))
+                remove_statement(statement);
+            else
+                record_survivors(plan, layout, statement);
+        }
+    }
+    for (const snapshot &taken : plan->snapshots)
+        read_snapshot(layout, taken);
+    if (!layout->attachments)
+        return;
+    tree attachments = address_of(stand_in_for(layout, layout->attachments));
+    for (const logged_write &write : plan->logged)
+        insert_before(write.writer, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER),
+                                                  {attachments, address_of(unshare_expr(write.place)),
+                                                   TYPE_SIZE_UNIT(TREE_TYPE(write.place))}));
+    for (gcall *allocation : plan->lasting_arrays)
+        attach_array(allocation, attachments);
+}

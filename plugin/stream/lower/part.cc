@@ -1,0 +1,225 @@
+/* Builds the function of each part: a loop over frames around a copy of its blocks.  See spar/abi-stream.h. */
+#include "gcc-compat.h"
+
+#include "emit/tuning.h"
+#include "spar/abi-stream.h"
+#include "stream/lower/writer.h"
+
+namespace {
+
+/* What the source and the later parts have beyond the epilogue. */
+struct frame_loop {
+    tree cursor, stride, outcome;
+    tree stack = NULL_TREE;   /* restored after each item */
+    basic_block top;          /* has `frame` */
+    basic_block passed, done; /* the item is ready for the next part; the call ends */
+};
+
+} // namespace
+
+static tree number(int value) {
+    return build_int_cst(integer_type_node, value);
+}
+
+static tree pointer_sized_builtin(built_in_function first) {
+    return builtin_decl_explicit(built_in_function(first + exact_log2(POINTER_SIZE_UNITS)));
+}
+
+static tree cursor_member(const frame_loop &loop, size_t offset) {
+    return fold_build_pointer_plus_hwi(loop.cursor, offset);
+}
+
+static tree has_room(part_writer *writer, const frame_loop &loop) {
+    tree end = build_call_to(pointer_sized_builtin(BUILT_IN_ATOMIC_LOAD_1),
+                             {cursor_member(loop, offsetof(spar_cursor, end)), number(MEMMODEL_RELAXED)});
+    return compare(LT_EXPR, fold_convert(pointer_sized_int_node, writer->frame), end);
+}
+
+static bool allocates_on_stack(const stream_part *part) {
+    bool allocates = false;
+    for (basic_block block : part->blocks)
+        for_each_statement(block, [&](gimple *statement) { allocates |= gimple_alloca_call_p(statement); });
+    return allocates;
+}
+
+static void open_loop(part_writer *writer, frame_loop *loop) {
+    loop->cursor = outline_argument(writer->copy, 1);
+    writer->frame = emit_value(writer->block, object_at(loop->cursor, ptr_type_node, offsetof(spar_cursor, frame)));
+    writer->copies = emit_value(writer->block, object_at(loop->cursor, ptr_type_node, offsetof(spar_cursor, copies)));
+    loop->stride = emit_value(writer->block, object_at(loop->cursor, size_type_node, offsetof(spar_cursor, stride)));
+    loop->outcome = new_variable(integer_type_node, "outcome");
+    emit_assign(writer->block, loop->outcome, number(SPAR_DONE));
+    if (allocates_on_stack(writer->plan->parts[writer->part]))
+        loop->stack = emit_value(writer->block, build_call_to(builtin_decl_explicit(BUILT_IN_STACK_SAVE), {}));
+    loop->top = new_block(), loop->passed = new_block(), loop->done = new_block();
+    receive_variables(writer);
+    receive_errno(writer);
+}
+
+static void close_loop(part_writer *writer, const frame_loop &loop) {
+    writer->block = loop.passed;
+    if (writer->is_sink())
+        commit_survivors(writer);
+    publish_state(writer);
+    if (loop.stack)
+        emit_statement(writer->block, build_call_to(builtin_decl_explicit(BUILT_IN_STACK_RESTORE), {loop.stack}));
+    emit_assign(writer->block, writer->frame, fold_build_pointer_plus(writer->frame, loop.stride));
+    emit_statement(writer->block, build_call_to(pointer_sized_builtin(BUILT_IN_ATOMIC_STORE_1),
+                                                {cursor_member(loop, offsetof(spar_cursor, frame)), writer->frame,
+                                                 number(MEMMODEL_RELEASE)}));
+    basic_block full = writer->part == SOURCE ? new_block() : loop.done;
+    emit_branch(writer->block, has_room(writer, loop), loop.top, full);
+    if (writer->part == SOURCE) {
+        emit_assign(full, writer->frame, build_call_to(runtime_function(RUNTIME_STREAM_ADVANCE), {loop.cursor}));
+        emit_branch(full, writer->frame, loop.top, loop.done);
+    }
+    writer->block = loop.done;
+    return_variables(writer);
+    return_errno(writer);
+    emit_return(writer->block, loop.outcome);
+}
+
+/* What follows an empty item in the source may as well use the same frame, unless something piles up there. */
+static void drop_if_room(part_writer *writer, const frame_loop &loop) {
+    if (writer->layout->attachments || loop.stack)
+        return;
+    basic_block full = new_block();
+    emit_branch(writer->block, has_room(writer, loop), outline_copy_of(writer->copy, writer->plan->next), full);
+    writer->block = full;
+}
+
+static void leave_part(part_writer *writer, const frame_loop &loop, basic_block target) {
+    stream_plan *plan = writer->plan;
+    const stream_layout *layout = writer->layout;
+    bool leaves_loop = part_running(plan, target) == epilogue_of(plan);
+    if (target == plan->next && writer->part == SOURCE)
+        drop_if_room(writer, loop);
+    if (target != plan->next)
+        store_crossing(writer, target);
+    end_item_errno(writer);
+    if (leaves_loop || (layout->is_routed && !writer->is_sink()))
+        emit_assign(writer->block, writer->in_frame(layout->resume), number(resume_value(layout, target)));
+    if (!leaves_loop)
+        return emit_goto(writer->block, loop.passed);
+    /* The sink's own errno is newer than the item's. */
+    if (writer->is_sink() && layout->item_errno)
+        emit_assign(writer->block, writer->in_frame(layout->item_errno),
+                    object_at(writer->errno_pointer, integer_type_node));
+    emit_assign(writer->block, loop.outcome,
+                number(writer->part != SOURCE && only_exits(plan, target) ? SPAR_EXITS : SPAR_JUMPS));
+    emit_goto(writer->block, loop.done);
+}
+
+/* Calls `visit` with the far end of each edge that leaves the part's blocks, and `writer` at that edge. */
+template <typename visitor> static void for_each_exit(part_writer *writer, visitor visit) {
+    for (basic_block block : writer->plan->parts[writer->part]->blocks)
+        for (edge step : successors(block)) {
+            if (region_has(writer->plan->blocks, step->dest) && part_running(writer->plan, step->dest) == writer->part)
+                continue;
+            writer->block = outline_exit(writer->copy, step);
+            visit(step->dest);
+        }
+}
+
+static void return_way_out(part_writer *writer, basic_block target) {
+    commit_survivors(writer);
+    return_variables(writer);
+    unsigned way = 0;
+    while (writer->layout->ways_out[way] != target)
+        way++;
+    emit_return(writer->block, number(way));
+}
+
+/* Ends the block in hand with a jump to where the item goes on in this part, or else to `otherwise`. */
+static void dispatch(part_writer *writer, basic_block otherwise) {
+    basic_block from = writer->block;
+    auto_vec<switch_case> cases;
+    for (basic_block target : writer->layout->targets) {
+        if (part_running(writer->plan, target) != writer->part)
+            continue;
+        cases.safe_push({resume_value(writer->layout, target), writer->block = new_block()});
+        if (!region_has(writer->plan->blocks, target)) {
+            return_way_out(writer, target);
+            continue;
+        }
+        load_crossing(writer, target);
+        emit_goto(writer->block, outline_copy_of(writer->copy, target));
+    }
+    bool always_enters = writer->is_epilogue() || !writer->layout->is_routed;
+    if (always_enters && !cases.is_empty())
+        otherwise = cases.pop().target;
+    emit_switch(from, writer->in_frame(writer->layout->resume), cases, otherwise);
+}
+
+static void begin_item(part_writer *writer) {
+    bind_frame(writer);
+    begin_item_errno(writer);
+}
+
+static void write_looping_part(part_writer *writer) {
+    stream_plan *plan = writer->plan;
+    frame_loop loop;
+    open_loop(writer, &loop);
+    outline_blocks(writer->copy, plan->parts[writer->part]->blocks, plan->next);
+    note_errno_assignments(writer);
+    if (writer->part == SOURCE)
+        begin_item(writer);
+    emit_goto(writer->block, writer->part == SOURCE ? outline_copy_of(writer->copy, plan->begin) : loop.top);
+    writer->block = loop.top;
+    if (writer->part != SOURCE || plan->next)
+        begin_item(writer);
+    if (writer->part != SOURCE)
+        dispatch(writer, loop.passed);
+    else /* without `next`, the only item is on its way out in a later part */
+        emit_goto(writer->block, plan->next ? outline_copy_of(writer->copy, plan->next) : loop.done);
+    for_each_exit(writer, [&](basic_block target) { leave_part(writer, loop, target); });
+    close_loop(writer, loop);
+}
+
+static void write_epilogue(part_writer *writer) {
+    writer->frame = outline_argument(writer->copy, 1);
+    receive_variables(writer);
+    outline_blocks(writer->copy, writer->plan->parts[writer->part]->blocks);
+    bind_frame(writer);
+    rewind_state(writer, outline_argument(writer->copy, 2));
+    commit_survivors(writer);
+    basic_block has_exited = new_block(), goes_on = new_block();
+    emit_return(has_exited, number(0));
+    emit_branch(writer->block, outline_argument(writer->copy, 3), has_exited, goes_on);
+    writer->block = goes_on;
+    receive_errno(writer);
+    begin_item_errno(writer);
+    dispatch(writer, has_exited);
+    for_each_exit(writer, [&](basic_block target) { return_way_out(writer, target); });
+}
+
+static outline *begin_part(const stream_plan *plan, unsigned part) {
+    tree host = current_function_decl;
+    if (part == epilogue_of(plan))
+        return begin_outline(host, "epilogue", integer_type_node,
+                             {{"spar_context", ptr_type_node},
+                              {"spar_frame", ptr_type_node},
+                              {"spar_part", unsigned_type_node},
+                              {"spar_has_exited", unsigned_type_node}});
+    return begin_outline(host,
+                         part == SOURCE          ? "source"
+                         : part == sink_of(plan) ? "sink"
+                                                 : "stage",
+                         integer_type_node, {{"spar_context", ptr_type_node}, {"spar_cursor", ptr_type_node}});
+}
+
+tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part) {
+    part_writer writer;
+    writer.plan = plan, writer.layout = layout, writer.part = part;
+    writer.copy = begin_part(plan, part);
+    writer.block = outline_entry(writer.copy);
+    writer.context = outline_argument(writer.copy, 0);
+    if (writer.is_epilogue())
+        write_epilogue(&writer);
+    else
+        write_looping_part(&writer);
+    tree function = finish_outline(writer.copy);
+    if (!writer.is_epilogue() && !plan->parts[part]->stages.is_empty())
+        tune_stage(function);
+    return function;
+}

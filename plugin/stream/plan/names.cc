@@ -1,0 +1,85 @@
+/* Names a stream's parts and memory in the user's words, for diagnostics and the report. */
+#include "gcc-compat.h"
+
+#include "intl.h"
+#include "stream/plan/plan.h"
+
+static const char *joined(const char *first, const char *second, const char *third = "") {
+    char *text = concat(first, second, third, NULL);
+    const char *kept = ggc_strdup(text);
+    free(text);
+    return kept;
+}
+
+/* Extends `path` with the members of `type` in which all of `bytes` lie. */
+static const char *with_members(const char *path, const char *separator, tree type, byte_range bytes) {
+    if (!type || TREE_CODE(type) != RECORD_TYPE || bytes.low < 0)
+        return path;
+    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+        if (TREE_CODE(field) != FIELD_DECL || !DECL_NAME(field) || !tree_fits_shwi_p(byte_position(field)))
+            continue;
+        HOST_WIDE_INT start = int_byte_position(field), size = int_size_in_bytes(TREE_TYPE(field));
+        if (bytes.low < start || bytes.high > start + size)
+            continue;
+        return with_members(joined(path, separator, name_of(field)), ".", TREE_TYPE(field),
+                            {bytes.low - start, bytes.high - start});
+    }
+    return path;
+}
+
+static const char *user_name(tree variable) {
+    /* A variable-length array goes by the pointer `name.N`. */
+    const char *name = name_of(variable), *dot = strchr(name, '.');
+    return dot ? ggc_alloc_string(name, dot - name) : name;
+}
+
+const char *name_of_memory(stream_plan *plan, const use &made) {
+    if (root_of(made.base)->kind == OBJECT_LIBRARY) {
+        tree name = root_of(made.base)->decl;
+        return DECL_P(name) ? name_of(name) : IDENTIFIER_POINTER(name);
+    }
+    if (made.base->kind == OBJECT_VARIABLE)
+        return with_members(user_name(made.base->decl), ".", TREE_TYPE(made.base->decl), made.bytes);
+    tree variable = variable_leading_to(plan->analysis, made.base);
+    if (!variable || !DECL_NAME(variable))
+        return "(unnamed memory)";
+    tree type = TREE_TYPE(variable);
+    byte_range member;
+    if (!POINTER_TYPE_P(type) && find_pointer_to(plan->analysis, made.base, variable_object(variable), &member))
+        return with_members(user_name(variable), ".", type, member);
+    if (POINTER_TYPE_P(type) && find_pointer_to(plan->analysis, made.base,
+                                                pointee_object(variable_object(variable), 0, TREE_TYPE(type)), &member))
+        return with_members(user_name(variable), "->", TREE_TYPE(type), member);
+    if (made.base->kind == OBJECT_ELEMENT || !POINTER_TYPE_P(type) || DECL_IN_SYSTEM_HEADER(variable))
+        return user_name(variable);
+    bool is_direct = made.base->kind != OBJECT_POINTEE || made.base->parent->decl == variable;
+    return is_direct ? with_members(user_name(variable), "->", TREE_TYPE(type), made.bytes) : user_name(variable);
+}
+
+const char *name_of_part(const stream_plan *plan, unsigned part) {
+    if (part == SOURCE)
+        return "the source";
+    if (part == sink_of(plan))
+        return "the sink";
+    if (part == epilogue_of(plan))
+        return "the way out of the loop";
+    if (plan->parts[part]->stages.is_empty())
+        return joined("the code after ", name_of(plan->parts[part - 1]->stages.last()));
+    const char *name = "";
+    for (tree stage : plan->parts[part]->stages)
+        name = joined(name, *name ? " + " : "", name_of(stage));
+    return name;
+}
+
+const char *describe_part(const stream_plan *plan, unsigned part) {
+    unsigned stages = plan->parts[part]->stages.length();
+    if (!stages)
+        return name_of_part(plan, part);
+    return joined(stages > 1 ? "the fused stage " : "the stage ",
+                  joined(open_quote, name_of_part(plan, part), close_quote));
+}
+
+location_t statement_location(const stream_plan *plan, const use &made) {
+    location_t location = gimple_location(made.statement);
+    return LOCATION_LOCUS(location) > BUILTINS_LOCATION ? location : plan->mark->location;
+}

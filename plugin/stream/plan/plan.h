@@ -1,0 +1,226 @@
+/* What is decided about one stream.  cuts.cc, uses.cc, parts.cc, variables.cc, races.cc and rewind.cc fill this in, in
+   that order; layout.cc then gives it storage. */
+#ifndef SPAR_STREAM_PLAN_PLAN_H
+#define SPAR_STREAM_PLAN_PLAN_H
+
+#include "effects/points-to/effects.h"
+#include "syntax/stages.h"
+
+const unsigned SOURCE = 0, NO_PART = UINT_MAX, NO_STAGE = UINT_MAX;
+
+struct block_facts {
+    basic_block block;
+    gcall *stage_call;      /* the block holds this cut, and little else */
+    unsigned stage;         /* its number, in an order that the control flow respects */
+    unsigned next_stage;    /* the lowest that the item may still come to */
+    unsigned stages_behind; /* one more than the highest that the item may have passed */
+    bool in_body;
+    bool floats;      /* the item skips a stage by coming here, so this may run before that stage or after it */
+    bool continues;   /* may reach the end of the item; otherwise it is on the way out of the loop */
+    unsigned flags;   /* effect_flag */
+    unsigned segment; /* 0: the source; 2n + 1: stage n; 2n: the code before it, or the sink; then the way out */
+    unsigned part;
+    unsigned first_leaver, last_leaver; /* of the parts from which an item may come to this block of the epilogue */
+};
+
+/* An access to memory, or to a register variable that outlives the item. */
+struct use : effect {
+    block_facts *where;
+    bool is_exempt; /* vouched for by `shared`, or stderr */
+};
+
+/* Two uses that must keep their sequential order, though different items make them. */
+struct conflict {
+    const use *write, *other;
+    bool is_always;
+    HOST_WIDE_INT distance; /* unless is_always: how many items after the write's the other's is */
+};
+
+struct stream_part {
+    auto_vec<basic_block> blocks;
+    auto_vec<tree> stages;
+    bool is_serial = false;
+    bool is_local = false; /* under mpi, though it is replicated, it stays on the root rank */
+    unsigned replicas = 0;
+    unsigned flags = 0; /* effect_flag */
+    bool leaves = false;
+    bool jumps = false; /* leaves, and not only for an exit */
+};
+
+enum variable_role {
+    ROLE_ITEM,     /* the item's own */
+    ROLE_SURVIVOR, /* the same, and its last value goes back to the variable */
+    ROLE_OUTER,    /* one for the whole loop */
+    ROLE_BUFFER,   /* points to elements that are the item's own */
+    ROLE_COPY      /* it, or its elements, are the worker's own */
+};
+
+struct stream_variable {
+    tree decl;
+    variable_role role = ROLE_OUTER;
+    const clause *given = NULL;
+    bool has_elements = false; /* the clause is about what it points to */
+    bool is_register = false;
+    bool is_named_outside = false;
+    bool is_assigned = false;
+    mutable auto_bitmap parts, assigners; /* that name it, and that assign it by name */
+    unsigned owner = NO_PART;             /* of an outer register that a part assigns */
+    tree first_value = NULL_TREE;         /* of a register, if a constant, which helps GCC's optimisers and warnings */
+    bool is_rewound = false;              /* a later part's jump restores this register */
+
+    tree context_field = NULL_TREE; /* a register's value, or else the address */
+    tree frame_field = NULL_TREE, assigned_field = NULL_TREE;
+    tree newest_field = NULL_TREE; /* in an unordered stream's context: the item whose value has survived so far */
+    tree copies_field = NULL_TREE;
+    tree unit_field = NULL_TREE, bytes_field = NULL_TREE, offset_field = NULL_TREE; /* in the context */
+};
+
+/* A read of memory that an earlier serial part writes, made for each item at the end of that part. */
+struct snapshot {
+    gimple *reader;
+    tree reference;
+    unsigned part;
+    tree field;
+};
+
+/* Bytes of a variable that a serial part saves with each item, for a jump out of a later part to put back. */
+struct saved_bytes {
+    tree variable;
+    byte_range bytes;
+    unsigned part;
+    tree field;
+};
+
+/* The same for what is too large to save each time: it is logged just before it is written. */
+struct logged_write {
+    gimple *writer;
+    tree place;
+};
+
+struct offload_plan;
+void free_offload(offload_plan *offload);
+
+struct stream_plan {
+    const annotation *mark;
+    basic_block begin = NULL, next = NULL; /* the markers' blocks; a loop that never repeats has no `next` */
+    region *blocks = NULL;
+    hash_map<basic_block, block_facts> facts;
+    auto_vec<block_facts *> stages;
+
+    function_analysis *analysis = NULL; /* only while planning */
+    liveness *live = NULL;
+    auto_delete_vec<stream_variable> variables;
+    hash_map<tree, stream_variable *> by_decl;
+    auto_vec<use> uses;
+    auto_vec<conflict> conflicts;
+
+    auto_delete_vec<stream_part> parts; /* the source first; the sink and the epilogue last */
+    hash_set<basic_block> waits;        /* blocks of the epilogue that need the source to have stopped */
+    auto_vec<snapshot> snapshots;
+    auto_vec<conflict> late_reads; /* by the epilogue, of what an earlier part may have written for later items */
+    auto_vec<saved_bytes> saved;
+    auto_vec<logged_write> logged;
+    auto_vec<gcall *> lasting_arrays; /* allocations of variable-length arrays that a part cannot keep on its stack */
+    bool host_names_errno = false;
+    offload_plan *offload = NULL; /* under mpi */
+
+    ~stream_plan() {
+        delete live, delete blocks, free_offload(offload);
+    }
+};
+
+inline block_facts *facts_of(stream_plan *plan, basic_block block) {
+    return plan->facts.get(block);
+}
+inline unsigned sink_segment(const stream_plan *plan) {
+    return 2 * plan->stages.length();
+}
+inline unsigned epilogue_of(const stream_plan *plan) {
+    return plan->parts.length() - 1;
+}
+inline unsigned sink_of(const stream_plan *plan) {
+    return plan->parts.length() - 2;
+}
+inline bool is_unordered(const stream_plan *plan) {
+    return find_clause(plan->mark, CLAUSE_UNORDERED);
+}
+inline bool is_write(const effect &made) {
+    return made.kind != ACCESS_READ;
+}
+
+inline stream_variable *variable_of(stream_plan *plan, tree decl) {
+    stream_variable **found = plan->by_decl.get(decl);
+    return found ? *found : NULL;
+}
+
+template <typename visitor> void for_each_statement(basic_block block, visitor visit) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        visit(gsi_stmt(at));
+}
+
+/* Each function that returns bool gives false after an error. */
+
+/* cuts.cc: finds the blocks, and gives each stage call its own. */
+bool cut_stream(stream_plan *plan);
+bool is_inside_item(const stream_plan *plan, edge step);
+bool leads_to(const stream_plan *plan, basic_block block, basic_block target);
+bool is_in_inner_loop(stream_plan *plan, basic_block block);
+
+/* variables.cc */
+struct mention_counts {
+    unsigned all, addresses;
+    unsigned unnamed; /* accesses through a pointer */
+};
+
+stream_variable *add_variable(stream_plan *plan, tree decl);
+void count_mentions(function_analysis *analysis, basic_block block, hash_map<tree, mention_counts> *counts);
+void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_function);
+bool settle_variables(stream_plan *plan);
+
+/* uses.cc */
+void collect_uses(stream_plan *plan);
+void find_conflicts(stream_plan *plan);
+bool is_thread_local(const use &made);
+bool is_by_name(const effect &made);
+
+/* Whether each item, or each worker, has its own of this root. */
+bool is_per_item(stream_plan *plan, object *root);
+
+/* Whether `thing` is in the set, or is reached from something that is. */
+bool is_within(object *thing, hash_set<object *> *set);
+
+/* The variable that a use's memory is part of, or null if it lies behind a pointer. */
+tree variable_used(const effect &made);
+
+/* Whether a register keeps the value that it had before the loop. */
+bool is_steady_pointer(stream_plan *plan, tree pointer);
+
+/* Whether an earlier part could make this read on behalf of the item. */
+bool may_snapshot(stream_plan *plan, const use &read);
+
+/* parts.cc */
+void assign_parts(stream_plan *plan);
+
+/* Whether an item that steps into the epilogue's `block` can only end the process, whatever the source is doing. */
+bool only_exits(stream_plan *plan, basic_block block);
+
+/* races.cc and rules.cc */
+bool check_races(stream_plan *plan);
+bool check_rules(stream_plan *plan);
+
+/* names.cc: what a use touches, and a part, as the user would say.  Each result lives until the next collection. */
+const char *name_of_memory(stream_plan *plan, const use &made);
+const char *name_of_part(const stream_plan *plan, unsigned part);
+const char *describe_part(const stream_plan *plan, unsigned part);
+location_t statement_location(const stream_plan *plan, const use &made);
+
+/* rewind.cc */
+bool plan_rewinding(stream_plan *plan);
+
+/* report.cc */
+void report_stream(stream_plan *plan);
+
+/* host.cc */
+void lower_stream(stream_plan *plan);
+
+#endif

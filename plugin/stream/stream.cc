@@ -1,0 +1,99 @@
+/* Takes every stream of the file through its three phases.  A stream may call a function that holds another, so all are
+   cut before any is analysed, and all are analysed before any is replaced. */
+#include "gcc-compat.h"
+
+#include "emit/code.h"
+#include "options.h"
+#include "stream/plan/plan.h"
+#include "stream/stream.h"
+#include "mpi/offload/offload.h"
+
+namespace {
+
+struct host {
+    tree function;
+    auto_delete_vec<stream_plan> plans;
+};
+
+} // namespace
+
+static void cut_streams(host *holder) {
+    normalize_function();
+    auto_vec<basic_block> beginnings;
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        if (marker_in(block) && marker_annotation(marker_in(block), MARKER_BEGIN))
+            beginnings.safe_push(block);
+    for (basic_block begin : beginnings) {
+        stream_plan *plan = new stream_plan;
+        plan->mark = marker_annotation(marker_in(begin), MARKER_BEGIN);
+        plan->begin = begin;
+        if (!cut_stream(plan)) {
+            delete plan;
+            continue;
+        }
+        if (options.mpi)
+            hoist_arguments(plan);
+        holder->plans.safe_push(plan);
+    }
+}
+
+static void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
+    list_variables(plan, mentions);
+    collect_uses(plan);
+    assign_parts(plan);
+    if (!settle_variables(plan))
+        return;
+    bool is_right = check_races(plan);
+    is_right &= check_rules(plan);
+    is_right = is_right && plan_rewinding(plan) && (!options.mpi || plan_offload(plan));
+    if (is_right && options.report)
+        report_stream(plan);
+}
+
+static void plan_streams(host *holder) {
+    auto_vec<stream_blocks> streams;
+    for (const stream_plan *plan : holder->plans)
+        streams.safe_push({plan->mark, plan->blocks});
+    function_analysis *analysis = analyze_function(streams);
+    hash_map<tree, mention_counts> mentions;
+    unsigned flags = 0;
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun) {
+        count_mentions(analysis, block, &mentions);
+        for_each_statement(block, [&](gimple *statement) { flags |= effects_of(analysis, statement).flags; });
+    }
+    for (stream_plan *plan : holder->plans) {
+        plan->analysis = analysis;
+        plan->host_names_errno = flags & EFFECT_NAMES_ERRNO;
+        plan_stream(plan, &mentions);
+        plan->analysis = NULL;
+    }
+    free_analysis(analysis);
+    free_dominance_info(CDI_DOMINATORS);
+}
+
+static void replace_streams(host *holder) {
+    if (!options.serial && !seen_error())
+        for (stream_plan *plan : holder->plans)
+            lower_stream(plan);
+    remove_markers(ANNOTATION_STREAM);
+    repair_function();
+}
+
+void lower_streams() {
+    auto_delete_vec<host> hosts;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (holds_markers(node))
+            hosts.safe_push(new host{node->decl, {}});
+    hosts.reverse(); /* into the order of the source */
+    location_t saved = input_location;
+    for (auto phase : {cut_streams, plan_streams, replace_streams})
+        for (host *holder : hosts) {
+            push_cfun(DECL_STRUCT_FUNCTION(holder->function));
+            phase(holder);
+            pop_cfun();
+        }
+    input_location = saved;
+}
