@@ -16,14 +16,28 @@ struct statement_access {
     access_kind kind;
     tree reference;          /* the operand, without WITH_SIZE_EXPR; or null */
     tree pointer;            /* if there is no reference: the argument, or the pointer that escapes */
-    const argument_use *use; /* of that argument; or null */
+    const argument_use *use; /* of that argument; null for an operand of any other statement */
     tree size;               /* in bytes; null if unknown.  A bit-field's is that of its representative */
     bool is_whole;           /* every one of those bytes is accessed */
+    bool is_inner;           /* not to the memory behind `pointer`, but to what the pointers in it lead to */
     bool is_atomic, is_volatile;
 };
 
 /* Appends the accesses, reads first.  `call` describes the statement if it is a call; null leaves the callee's own
    accesses out.  Debug statements and clobbers have none. */
 void collect_accesses(gimple *statement, const call_description *call, vec<statement_access> *result);
+
+/* The same, for a range-based loop. */
+struct accesses_of : auto_vec<statement_access, 8> {
+    explicit accesses_of(gimple *statement, const call_description *call = NULL) {
+        collect_accesses(statement, call, this);
+    }
+};
+
+/* Whether an operand names memory that the program could write, as opposed to a register or a constant. */
+bool is_memory(tree operand);
+
+/* The member that a COMPONENT_REF touches.  For a bit-field that is its representative, which holds its neighbours too. */
+tree accessed_field(tree component);
 
 #endif

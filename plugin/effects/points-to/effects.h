@@ -5,10 +5,9 @@
 #ifndef SPAR_EFFECTS_POINTS_TO_EFFECTS_H
 #define SPAR_EFFECTS_POINTS_TO_EFFECTS_H
 
+#include "effects/accesses.h"
 #include "effects/points-to/objects.h"
 #include "effects/region.h"
-
-enum access_kind { ACCESS_READ, ACCESS_WRITE, ACCESS_FREE };
 
 struct effect {
     access_kind kind;

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
 #include "effects/ranges/notes.h"
 #include "effects/ranges/ranges.h"
 

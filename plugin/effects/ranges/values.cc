@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
 #include "effects/ranges/values.h"
 
 value_reader::value_reader(formula_table &table, hash_map<tree, formula> &parameters)
@@ -310,12 +311,6 @@ formula value_reader::element_offset(tree reference) {
         index = table.any(tree_to_shwi(last));
     return table.make(SPAR_WRAP, table.make(SPAR_MULTIPLY, index, read(array_ref_element_size(reference)).f),
                       TYPE_PRECISION(sizetype), true);
-}
-
-tree accessed_field(tree component) {
-    tree field = TREE_OPERAND(component, 1);
-    return DECL_BIT_FIELD_TYPE(field) && DECL_BIT_FIELD_REPRESENTATIVE(field) ? DECL_BIT_FIELD_REPRESENTATIVE(field)
-                                                                              : field;
 }
 
 formula value_reader::address(tree reference) {

@@ -63,7 +63,4 @@ class value_reader {
     hash_set<class loop *> counted_exactly;
 };
 
-/* A bit-field's access touches all of its representative.  Any other reference stands for itself.  */
-tree accessed_field(tree component);
-
 #endif
