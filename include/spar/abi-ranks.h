@@ -119,40 +119,40 @@ struct spar_file {
     size_t symbol_count;
 };
 
-enum spar_root_flag {
-    SPAR_ROOT_IN_CONTEXT = 1, /* rather than in the frame, or the copies */
-    SPAR_ROOT_WRITTEN = 2,
-    SPAR_ROOT_UNSET = 4,    /* holds nothing before the part runs */
-    SPAR_ROOT_STATE = 8,    /* is in the context, and leads to the same for every item */
-    SPAR_ROOT_SAMPLED = 16, /* goes with each item, but what it leads to for the first is likely to serve all */
-    SPAR_ROOT_ORIGINAL = 32 /* state from which a reduction's copies start; the part itself never sees it */
+enum spar_live_flag {
+    SPAR_LIVE_IN_CONTEXT = 1, /* rather than in the frame, or the copies */
+    SPAR_LIVE_WRITTEN = 2,
+    SPAR_LIVE_UNSET = 4,    /* holds nothing before the part runs */
+    SPAR_LIVE_STATE = 8,    /* is in the context, and leads to the same for every item */
+    SPAR_LIVE_SAMPLED = 16, /* goes with each item, but what it leads to for the first is likely to serve all */
+    SPAR_LIVE_ORIGINAL = 32 /* state from which a reduction's copies start; the part itself never sees it */
 };
 
 /* A variable that a part uses. */
-struct spar_root {
+struct spar_live_variable {
     uint64_t flags;
     const struct spar_term *offset, *count;
     const struct spar_type *type;
     size_t original; /* for a reduction's copy: where the context has the address to merge into */
 };
 
-struct spar_leg {
+struct spar_remote_stage {
     uint64_t travels;
     uint64_t writes_outside; /* to memory that is not only the item's */
-    const struct spar_root *roots;
-    size_t root_count;
+    const struct spar_live_variable *variables;
+    size_t variable_count;
     const struct spar_fact *facts;
     size_t fact_count;
     uint64_t entries; /* bit n is set if an item whose frame starts with the int n enters; bit 63 is for all higher n */
 };
 
 /* A stream whose parts may run on other ranks. */
-struct spar_travel {
+struct spar_offload {
     uint64_t version, file;
     const struct spar_stream *stream;
-    const struct spar_leg *legs; /* the source's, then one for each part */
+    const struct spar_remote_stage *stages; /* the source's, then one for each part */
     size_t context_bytes;
-    const struct spar_root *reductions;
+    const struct spar_live_variable *reductions;
     size_t reduction_count;
 
     /* Null, or as the stream's set_up and tear_down, for the variables of parts that travel. */
@@ -171,6 +171,6 @@ void spar_file_remove(const struct spar_file *file);
 void spar_main_begins(void);
 
 /* As spar_stream_run. */
-int spar_stream_travel(const struct spar_travel *travel, void *context);
+int spar_stream_offload(const struct spar_offload *offload, void *context);
 
 #endif

@@ -21,8 +21,8 @@ static void report_offload(const remote_part *own, location_t place, unsigned nu
         if (!own->travels || DECL_ARTIFICIAL(decl) || live->variable->role == ROLE_COPY)
             continue;
         inform(place, "%qD is sent %s", decl,
-               live->flags & (SPAR_ROOT_STATE | SPAR_ROOT_SAMPLED) ? "once for each run"
-               : live->flags & SPAR_ROOT_UNSET                     ? "back with each item"
+               live->flags & (SPAR_LIVE_STATE | SPAR_LIVE_SAMPLED) ? "once for each run"
+               : live->flags & SPAR_LIVE_UNSET                     ? "back with each item"
                                                                    : "with each item");
     }
 }

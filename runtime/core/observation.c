@@ -8,7 +8,7 @@
 
 bool keeps_statistics, keeps_trace, is_observed;
 
-static bool is_for_home, has_read_settings;
+static bool is_for_root, has_read_settings;
 static pid_t first_process;
 
 void observe(bool statistics, bool trace) {
@@ -17,13 +17,13 @@ void observe(bool statistics, bool trace) {
     is_observed = statistics || trace;
 }
 
-void observe_for_home(void) {
-    is_for_home = true;
+void observe_for_root(void) {
+    is_for_root = true;
 }
 
 void read_observation_settings(void) {
     has_read_settings = true;
-    if (is_for_home)
+    if (is_for_root)
         return;
     const char *path = setting_text("SPAR_TRACE");
     observe(setting_is_on("SPAR_STATS"), path);
@@ -38,7 +38,7 @@ __attribute__((constructor)) static void note_process(void) {
 /* This follows the program's own exit handlers and destructors, which may run streams.  A forked child would repeat its
    parent's figures. */
 __attribute__((destructor)) static void write_observations(void) {
-    if (is_for_home || getpid() != first_process)
+    if (is_for_root || getpid() != first_process)
         return;
     if (!has_read_settings)
         read_observation_settings();

@@ -10,7 +10,7 @@ extern bool keeps_statistics, keeps_trace, is_observed;
 void read_observation_settings(void);
 
 /* Another process will say what to keep, and fetch it.  Call before the settings are read, if possible. */
-void observe_for_home(void);
+void observe_for_root(void);
 void observe(bool statistics, bool trace);
 
 #endif

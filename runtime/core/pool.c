@@ -23,7 +23,7 @@ struct pool_thread {
     _Alignas(CACHE_LINE) _Atomic(struct job *) invitation;
     _Atomic int64_t not_before; /* of the latest invitation; 0 if that was for now */
     atomic_uint state;
-    unsigned seat;                /* 0 unless it is in a gang */
+    unsigned gang_index;          /* 0 unless it is in a gang */
     _Alignas(CACHE_LINE) struct { /* TAILQ_ENTRY, off the line that the thread spins on */
         struct pool_thread *tqe_next, **tqe_prev;
     } idle_link;
@@ -91,7 +91,7 @@ static void serve(void *argument) {
         announce_acquire(&self->invitation);
         load_float_environment(&job->environment);
         int inherited = fetestexcept(FE_ALL_EXCEPT);
-        bool is_in_gang = self->seat != 0;
+        bool is_in_gang = self->gang_index != 0;
         busy_self = self;
         job->help(job);
         int raised = fetestexcept(FE_ALL_EXCEPT) & ~inherited;
@@ -116,8 +116,8 @@ struct pool_thread *pool_self(void) {
     return busy_self;
 }
 
-unsigned pool_seat(void) {
-    return busy_self->seat;
+unsigned pool_gang_index(void) {
+    return busy_self->gang_index;
 }
 
 void pool_become_idle(void) {
@@ -177,7 +177,7 @@ static struct pool_thread *invite_one(struct job *job, unsigned helpers, unsigne
         TAILQ_REMOVE(&pool.idle, thread, idle_link);
         atomic_store_explicit(&pool.idle_count, pool.idle_count - 1, memory_order_relaxed);
         job->helpers++;
-        thread->seat = 0;
+        thread->gang_index = 0;
         atomic_store_explicit(&thread->not_before, not_before, memory_order_relaxed);
         announce_release(&thread->invitation);
         thread->invitation = job;
@@ -198,7 +198,7 @@ void pool_hurry(struct pool_thread *thread) {
     thread->not_before = 0;
 }
 
-void pool_rouse(struct pool_thread *thread) {
+void pool_wake(struct pool_thread *thread) {
     unsigned state = thread->state;
     if (state == AWAKE || (state == DOZING && thread->not_before))
         return;
@@ -208,7 +208,7 @@ void pool_rouse(struct pool_thread *thread) {
 
 unsigned pool_invite(struct job *job, unsigned helpers) {
     for (struct pool_thread *thread; (thread = invite_one(job, helpers, helpers, 0));)
-        pool_rouse(thread);
+        pool_wake(thread);
     return job->helpers & ~OWNER_WAITS;
 }
 
@@ -259,7 +259,7 @@ unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted
     for (unsigned i = 0; i < size; i++)
         __builtin_prefetch(gang[i], 1);
     for (unsigned i = 0; i < size; i++) {
-        gang[i]->seat = i + 1;
+        gang[i]->gang_index = i + 1;
         atomic_store_explicit(&gang[i]->not_before, 0, memory_order_relaxed);
         announce_release(&gang[i]->invitation);
         atomic_store_explicit(&gang[i]->invitation, job, memory_order_release);
@@ -268,7 +268,7 @@ unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted
     atomic_thread_fence(memory_order_seq_cst);
 #endif
     for (unsigned i = 0; i < size; i++)
-        pool_rouse(gang[i]);
+        pool_wake(gang[i]);
     return size;
 }
 

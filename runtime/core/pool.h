@@ -29,14 +29,14 @@ unsigned pool_invite(struct job *job, unsigned helpers);
 struct pool_thread;
 
 /* Invites one more thread, for which the pool may grow to `size`; null if there is none.  The thread may sleep on until
-   pool_rouse, a system call that is best made with no lock held. */
+   pool_wake, a system call that is best made with no lock held. */
 struct pool_thread *pool_enlist(struct job *job, unsigned size);
-void pool_rouse(struct pool_thread *thread);
+void pool_wake(struct pool_thread *thread);
 
 /* The same, but the thread sleeps until `time`, or until it is hurried.  If the job is over by then, it has seldom cost a
    system call: a thread whose invitation is withdrawn sleeps on with its timer set, ready for the next job. */
 struct pool_thread *pool_enlist_later(struct job *job, unsigned size, int64_t time);
-void pool_hurry(struct pool_thread *thread); /* before pool_rouse */
+void pool_hurry(struct pool_thread *thread); /* before pool_wake */
 
 /* A gang is up to `wanted` helpers that come and go together, for less than each would cost alone.  Returns how many
    it has put in `gang`.  They are busy until pool_disband, which takes the place of pool_dismiss. */
@@ -44,7 +44,7 @@ unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted
 void pool_disband(struct job *job, struct pool_thread *const *gang, unsigned size);
 
 /* The calling helper's place in its gang, from 1.  It tends to be the same from one job to the next. */
-unsigned pool_seat(void);
+unsigned pool_gang_index(void);
 
 /* The calling helper. */
 struct pool_thread *pool_self(void);

@@ -80,11 +80,11 @@ void share_cpus(unsigned share) {
     pthread_once(&settings_read, read_settings);
     all_cpus = usable_cpus();
     own_cpus = share ? share : all_cpus;
-    borrow_idle_cpus(false);
+    use_idle_cpus(false);
 }
 
-void borrow_idle_cpus(bool borrows) {
-    atomic_store_explicit(&has_all_cpus, borrows, memory_order_relaxed);
+void use_idle_cpus(bool uses_them) {
+    atomic_store_explicit(&has_all_cpus, uses_them, memory_order_relaxed);
 }
 
 bool sends_all_items(void) {

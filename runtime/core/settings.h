@@ -21,7 +21,7 @@ unsigned cpu_count(void);
 void share_cpus(unsigned share);
 
 /* While the processes that have the other shares are asleep, this one may use all. */
-void borrow_idle_cpus(bool borrows);
+void use_idle_cpus(bool uses_them);
 
 /* SPAR_SEND=all */
 bool sends_all_items(void);

@@ -14,7 +14,7 @@ enum { BILLION = 1000000000, PAUSES_PER_STEP = 4, LOCK_SPINS = 400 };
 
 enum { UNLOCKED, LOCKED, CONTENDED };
 
-enum { SILENT, SLEPT_ON, RUNG };
+enum { EVENT_CLEAR, EVENT_AWAITED, EVENT_SET };
 
 int64_t now_nanoseconds(void) {
     struct timespec now;
@@ -56,23 +56,23 @@ void wake_sleepers(atomic_uint *word) {
     futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL);
 }
 
-void bell_silence(bell *bell) {
-    atomic_store_explicit(bell, SILENT, memory_order_relaxed);
+void event_reset(event *event) {
+    atomic_store_explicit(event, EVENT_CLEAR, memory_order_relaxed);
 }
 
-void bell_ring(bell *bell) {
-    if (atomic_exchange(bell, RUNG) == SLEPT_ON)
-        wake_sleepers(bell);
+void event_set(event *event) {
+    if (atomic_exchange(event, EVENT_SET) == EVENT_AWAITED)
+        wake_sleepers(event);
 }
 
-bool bell_has_rung(const bell *bell) {
-    return atomic_load_explicit(bell, memory_order_acquire) == RUNG;
+bool event_is_set(const event *event) {
+    return atomic_load_explicit(event, memory_order_acquire) == EVENT_SET;
 }
 
-void bell_sleep(bell *bell, int64_t nanoseconds) {
-    unsigned state = SILENT;
-    if (atomic_compare_exchange_strong(bell, &state, SLEPT_ON) || state == SLEPT_ON)
-        sleep_while_equal(bell, SLEPT_ON, nanoseconds);
+void event_wait(event *event, int64_t nanoseconds) {
+    unsigned state = EVENT_CLEAR;
+    if (atomic_compare_exchange_strong(event, &state, EVENT_AWAITED) || state == EVENT_AWAITED)
+        sleep_while_equal(event, EVENT_AWAITED, nanoseconds);
 }
 
 static void take(light_lock *lock) {

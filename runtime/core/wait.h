@@ -29,13 +29,13 @@ void sleep_while_equal(atomic_uint *word, unsigned value, int64_t nanoseconds);
 void wake_sleepers(atomic_uint *word);
 
 /* Wakes one known thread, with a system call only if it sleeps.  Zero is silent. */
-typedef atomic_uint bell;
-void bell_silence(bell *bell);
-void bell_ring(bell *bell);
-bool bell_has_rung(const bell *bell);
+typedef atomic_uint event;
+void event_reset(event *event);
+void event_set(event *event);
+bool event_is_set(const event *event);
 
-/* Waits until the bell has rung, for at most `nanoseconds`.  May return early. */
-void bell_sleep(bell *bell, int64_t nanoseconds);
+/* Waits until the event has rung, for at most `nanoseconds`.  May return early. */
+void event_wait(event *event, int64_t nanoseconds);
 
 /* A lock for a few instructions' work.  Zero is unlocked. */
 typedef atomic_uint light_lock;

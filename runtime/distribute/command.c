@@ -5,8 +5,8 @@
 #include "core/wait.h"
 #include "marshal/images.h"
 #include "marshal/patches.h"
-#include "ranks/courier.h"
-#include "ranks/post.h"
+#include "ranks/progress.h"
+#include "ranks/requests.h"
 #include "ranks/protocol.h"
 
 static struct {
@@ -15,12 +15,12 @@ static struct {
     void **contexts;
 } awaited;
 
-static void add_list(struct letter *letter, const void *items, size_t bytes) {
+static void add_list(struct message *message, const void *items, size_t bytes) {
     if (bytes)
-        memcpy(letter_add(letter, bytes), items, bytes);
+        memcpy(message_add(message, bytes), items, bytes);
 }
 
-#define ADD_LIST(letter, list, count) add_list(letter, (list).items, (count) * sizeof *(list).items)
+#define ADD_LIST(message, list, count) add_list(message, (list).items, (count) * sizeof *(list).items)
 
 static void give_order(int rank, const struct split *split, void *context, bool wants_reply) {
     static const struct share none;
@@ -42,16 +42,16 @@ static void give_order(int rank, const struct split *split, void *context, bool 
     save_float_environment(&order.environment);
     LIST_EACH (each, &holder->returns)
         take_from_device(each->range, each->state == CHANGED ? SPAR_HOST_DISCARDS : SPAR_HOST_WRITES);
-    struct mail *mail = new_mail();
-    add_list(&mail->letter, &order, sizeof order);
-    ADD_LIST(&mail->letter, holder->mirrors, order.mirrors);
-    ADD_LIST(&mail->letter, holder->returns, order.returns);
-    ADD_LIST(&mail->letter, share->footprint.pointers, order.pointers);
-    ADD_LIST(&mail->letter, holder->moves, order.moves);
-    ADD_LIST(&mail->letter, holder->snapshots, order.snapshots);
+    struct request *request = new_request();
+    add_list(&request->message, &order, sizeof order);
+    ADD_LIST(&request->message, holder->mirrors, order.mirrors);
+    ADD_LIST(&request->message, holder->returns, order.returns);
+    ADD_LIST(&request->message, share->footprint.pointers, order.pointers);
+    ADD_LIST(&request->message, holder->moves, order.moves);
+    ADD_LIST(&request->message, holder->snapshots, order.snapshots);
     if (context)
-        add_context(&mail->letter, split->loop, context);
-    post_and_forget(mail, rank);
+        add_context(&request->message, split->loop, context);
+    send_and_free(request, rank);
     awaited.count += order.wants_reply;
     holder->has_new_mirrors = false;
     holder->returns.count = holder->moves.count = holder->snapshots.count = 0;
@@ -61,44 +61,44 @@ static struct byte_range in_place(struct byte_range range) {
     return range;
 }
 
-/* A long order moves only while home calls MPI, which it does not during its own share. */
+/* A long order moves only while the root calls MPI, which it does not during its own share. */
 void give_orders(const struct split *split, void *const *contexts, bool wants_replies) {
-    struct holder *home = owners.ranks.items;
-    lock_courier();
+    struct holder *root = owners.ranks.items;
+    lock_progress();
     for (int rank = 1; rank < (int)owners.ranks.count; rank++)
         give_order(rank, split, split ? contexts[rank] : NULL, wants_replies);
-    flush_post();
-    make_moves(home->moves.items, home->moves.count, in_place);
-    home->moves.count = 0;
-    for (int64_t start = now_nanoseconds(); is_mail_leaving(); flush_post())
-        wait_for_mail(start);
-    unlock_courier();
+    flush_requests();
+    make_moves(root->moves.items, root->moves.count, in_place);
+    root->moves.count = 0;
+    for (int64_t start = now_nanoseconds(); has_pending_sends(); flush_requests())
+        wait_for_peer(start);
+    unlock_progress();
 }
 
-static void open_reply(struct mail *mail) {
-    struct letter *letter = &mail->letter;
-    const struct block_reply *reply = LETTER_TAKE(letter, struct block_reply, 1);
+static void open_reply(struct request *request) {
+    struct message *message = &request->message;
+    const struct block_reply *reply = MESSAGE_TAKE(message, struct block_reply, 1);
     if (reply->kind != ABOUT_BLOCKS)
-        letter_is_damaged(letter);
+        message_is_damaged(message);
     for (uint64_t i = 0; i < reply->patches; i++)
-        take_patch(letter);
-    if (!awaited.loop || !awaited.contexts[mail->rank])
+        take_patch(message);
+    if (!awaited.loop || !awaited.contexts[request->rank])
         return;
-    free(awaited.contexts[mail->rank]);
-    awaited.contexts[mail->rank] = take_context(letter, awaited.loop);
+    free(awaited.contexts[request->rank]);
+    awaited.contexts[request->rank] = take_context(message, awaited.loop);
 }
 
-static void settle_reply(struct mail *mail) {
+static void settle_reply(struct request *request) {
     awaited.count--;
-    recycle_mail(mail);
+    recycle_request(request);
 }
 
 void take_replies(const struct spar_loop *loop, void **contexts) {
-    static const struct reader reader = {open_reply, settle_reply};
+    static const struct message_handler handler = {open_reply, settle_reply};
     awaited.loop = loop, awaited.contexts = contexts;
-    lock_courier();
+    lock_progress();
     for (int64_t start = now_nanoseconds(); awaited.count;)
-        if (!collect_mail(&reader))
-            wait_for_mail(start);
-    unlock_courier();
+        if (!poll_requests(&handler))
+            wait_for_peer(start);
+    unlock_progress();
 }

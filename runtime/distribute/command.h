@@ -1,10 +1,10 @@
-/* Home's side of the letters: gives the orders that owners.h has planned, and takes the replies. */
+/* The root's side of the messages: gives the orders that owners.h has planned, and takes the replies. */
 #ifndef SPAR_DISTRIBUTE_COMMAND_H
 #define SPAR_DISTRIBUTE_COMMAND_H
 
 #include "distribute/owners.h"
 
-/* Gives each rank its planned work, and makes home's own moves.  With a split, the ranks go on to run their shares of it, on
+/* Gives each rank its planned work, and makes the root's own moves.  With a split, the ranks go on to run their shares of it, on
    the contexts that `contexts` has by rank.  Those that are asked for returns or `replies` owe a reply. */
 void give_orders(const struct split *split, void *const *contexts, bool wants_replies);
 

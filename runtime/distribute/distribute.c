@@ -15,7 +15,7 @@
 #include "ranks/claim.h"
 #include "ranks/cluster.h"
 
-/* Home may run so many loops ahead of a slower rank. */
+/* The root may run so many loops ahead of a slower rank. */
 enum { MOST_UNANSWERED_RUNS = 64 };
 
 static unsigned unanswered_runs;
@@ -99,7 +99,7 @@ static bool enter(void) {
 }
 
 /* The loop and the loops inside it must not take anything back. */
-static void run_homes_share(const struct spar_loop *loop, void *context) {
+static void run_root_share(const struct spar_loop *loop, void *context) {
     own_remote_copies = NULL;
     run_loop_here(loop, context);
     own_remote_copies = &owners.all;
@@ -133,14 +133,14 @@ static void run_on_all_ranks(const struct split *split, void *original) {
         contexts[rank] =
             split->shares.items[rank].count ? context_of_share(loop, original, &split->shares.items[rank]) : NULL;
     give_orders(split, contexts, wants_replies);
-    borrow_idle_cpus(false);
+    use_idle_cpus(false);
     if (contexts[0])
-        run_homes_share(loop, contexts[0]);
-    borrow_idle_cpus(true);
+        run_root_share(loop, contexts[0]);
+    use_idle_cpus(true);
     if (wants_replies)
         take_replies(loop, contexts), unanswered_runs = 0;
-    LIST_EACH (contest, &split->contested)
-        plan_take(contest->range, SPAR_HOST_WRITES);
+    LIST_EACH (conflict, &split->conflicts)
+        plan_take(conflict->range, SPAR_HOST_WRITES);
     complete_orders(false);
     for (size_t rank = 0; rank < ranks; rank++) {
         if (contexts[rank] && wants_replies)
@@ -163,7 +163,7 @@ static void run_split(const struct split *split, void *context) {
         run_on_all_ranks(split, context);
     } else {
         give_orders(NULL, NULL, false);
-        run_homes_share(loop, context);
+        run_root_share(loop, context);
     }
     owners.all.misses = 0;
 }

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Runs a distributed loop, or any loop while the thread has data on other ranks; it has some iterations.  False, with all
-   data at home, if the caller must run it instead. */
+   data on the root, if the caller must run it instead. */
 bool run_among_ranks(const struct spar_loop *loop, void *context);
 
 #endif

@@ -11,7 +11,7 @@
 enum { COMPARED_BYTES = 4096, MOVED_BYTES = 1 << 20 };
 
 struct mirror {
-    struct mirrored home;
+    struct mirrored on_root;
     char *memory, *snapshot; /* the second is null until it is needed */
 };
 
@@ -19,7 +19,7 @@ struct mirror {
 static LIST_OF(struct mirror) mirrors;
 
 static _Noreturn void report_damage(void) {
-    letter_is_damaged(&(struct letter){.sender = cluster.members[0].label});
+    message_is_damaged(&(struct message){.sender = cluster.members[0].label});
 }
 
 static char *reserve(size_t bytes) {
@@ -48,22 +48,22 @@ static void move_pages(char *to, char *from, size_t bytes) {
 }
 
 static void retire(const struct mirror *old, struct mirror *heir) {
-    size_t bytes = bytes_in(old->home.range);
-    size_t offset = heir ? old->home.range.begin - heir->home.range.begin : 0;
+    size_t bytes = bytes_in(old->on_root.range);
+    size_t offset = heir ? old->on_root.range.begin - heir->on_root.range.begin : 0;
     struct byte_range place = {(uintptr_t)old->memory, (uintptr_t)old->memory + bytes};
     if (heir && table_is_in_use(own_table)) {
         spar_host_waits();
         table_relocate(own_table, place, (uintptr_t)heir->memory + offset);
     }
-    take_from_device(place, heir || old->home.reference ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
+    take_from_device(place, heir || old->on_root.reference ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
     if (heir) {
         move_pages(heir->memory + offset, old->memory, bytes);
         if (old->snapshot && !heir->snapshot)
-            heir->snapshot = reserve(bytes_in(heir->home.range));
+            heir->snapshot = reserve(bytes_in(heir->on_root.range));
         if (old->snapshot)
             move_pages(heir->snapshot + offset, old->snapshot, bytes);
     }
-    if (!old->home.reference)
+    if (!old->on_root.reference)
         munmap(old->memory, bytes);
     if (old->snapshot)
         munmap(old->snapshot, bytes);
@@ -71,36 +71,36 @@ static void retire(const struct mirror *old, struct mirror *heir) {
 
 static struct mirror *find_mirror(struct byte_range range, bool may_be_image) {
     size_t low = 0, high = mirrors.count;
-    for (; low < high && mirrors.items[low].home.reference; low++)
-        if (may_be_image && bytes_within(range, mirrors.items[low].home.range))
+    for (; low < high && mirrors.items[low].on_root.reference; low++)
+        if (may_be_image && bytes_within(range, mirrors.items[low].on_root.range))
             return &mirrors.items[low];
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(mirrors.items[middle].home.range.begin <= range.begin ? &low : &high) = middle;
+        *(mirrors.items[middle].on_root.range.begin <= range.begin ? &low : &high) = middle;
     }
-    return low < high && bytes_within(range, mirrors.items[low].home.range) ? &mirrors.items[low] : NULL;
+    return low < high && bytes_within(range, mirrors.items[low].on_root.range) ? &mirrors.items[low] : NULL;
 }
 
 void set_mirrors(const struct mirrored *wanted, size_t count) {
     __typeof__(mirrors) old = mirrors;
     mirrors = (__typeof__(mirrors)){0};
     for (size_t i = 0; i < count; i++)
-        LIST_APPEND(&mirrors, (struct mirror){.home = wanted[i]});
+        LIST_APPEND(&mirrors, (struct mirror){.on_root = wanted[i]});
     LIST_EACH (each, &old) {
-        struct mirror *heir = find_mirror(each->home.range, each->home.reference);
-        if (heir && memcmp(&heir->home, &each->home, sizeof each->home) == 0)
+        struct mirror *heir = find_mirror(each->on_root.range, each->on_root.reference);
+        if (heir && memcmp(&heir->on_root, &each->on_root, sizeof each->on_root) == 0)
             *heir = *each, each->memory = NULL;
     }
     LIST_EACH (each, &mirrors) {
-        size_t bytes = bytes_in(each->home.range);
+        size_t bytes = bytes_in(each->on_root.range);
         if (!each->memory)
-            each->memory = each->home.reference ? image_address(each->home.reference, bytes) : reserve(bytes);
+            each->memory = each->on_root.reference ? image_address(each->on_root.reference, bytes) : reserve(bytes);
         if (!each->memory)
             report_damage();
     }
     LIST_EACH (each, &old)
         if (each->memory)
-            retire(each, each->home.reference ? NULL : find_mirror(each->home.range, false));
+            retire(each, each->on_root.reference ? NULL : find_mirror(each->on_root.range, false));
     free(old.items);
 }
 
@@ -117,17 +117,17 @@ static struct mirror *holder_of(struct byte_range range) {
 
 struct byte_range mirror_of(struct byte_range range) {
     const struct mirror *mirror = holder_of(range);
-    uintptr_t begin = (uintptr_t)mirror->memory + (range.begin - mirror->home.range.begin);
+    uintptr_t begin = (uintptr_t)mirror->memory + (range.begin - mirror->on_root.range.begin);
     return (struct byte_range){begin, begin + bytes_in(range)};
 }
 
 char *snapshot_of(struct byte_range range) {
     struct mirror *mirror = holder_of(range);
     if (!mirror->snapshot)
-        mirror->snapshot = reserve(bytes_in(mirror->home.range));
-    return mirror->snapshot + (range.begin - mirror->home.range.begin);
+        mirror->snapshot = reserve(bytes_in(mirror->on_root.range));
+    return mirror->snapshot + (range.begin - mirror->on_root.range.begin);
 }
 
 bool is_static_data(struct byte_range range) {
-    return holder_of(range)->home.reference;
+    return holder_of(range)->on_root.reference;
 }

@@ -1,4 +1,4 @@
-/* A serving rank's copies of home's memory.  A mirror is only address space until its pages are touched. */
+/* A serving rank's copies of the root's memory.  A mirror is only address space until its pages are touched. */
 #ifndef SPAR_DISTRIBUTE_MIRRORS_H
 #define SPAR_DISTRIBUTE_MIRRORS_H
 

@@ -8,39 +8,39 @@
 #include "loop/copies.h"
 #include "memory/remote.h"
 #include "ranks/cluster.h"
-#include "ranks/post.h"
+#include "ranks/requests.h"
 
 static size_t bytes_apart(const struct spar_copy *copy, const void *context) {
     return copy->merge && !copy->size ? copy_size(copy, context) : 0;
 }
 
-void add_context(struct letter *letter, const struct spar_loop *loop, void *context) {
-    memcpy(letter_add(letter, loop->context_size), context, loop->context_size);
+void add_context(struct message *message, const struct spar_loop *loop, void *context) {
+    memcpy(message_add(message, loop->context_size), context, loop->context_size);
     for (const struct spar_copy *copy = loop->copies; copy < loop->copies + loop->copy_count; copy++) {
         size_t bytes = bytes_apart(copy, context);
         if (bytes)
-            memcpy(letter_add(letter, bytes), copy_address(copy, context), bytes);
+            memcpy(message_add(message, bytes), copy_address(copy, context), bytes);
     }
 }
 
-void *take_context(struct letter *letter, const struct spar_loop *loop) {
-    const void *sent = letter_take(letter, 1, loop->context_size);
+void *take_context(struct message *message, const struct spar_loop *loop) {
+    const void *sent = message_take(message, 1, loop->context_size);
     check_copy_sizes(loop, sent);
     void *context = branch_context(loop, sent, allocate_contexts(loop, sent, 1), 0);
     for (const struct spar_copy *copy = loop->copies; copy < loop->copies + loop->copy_count; copy++) {
         size_t bytes = bytes_apart(copy, context);
         if (bytes)
-            memcpy(copy_address(copy, context), letter_take(letter, 1, bytes), bytes);
+            memcpy(copy_address(copy, context), message_take(message, 1, bytes), bytes);
     }
     return context;
 }
 
-static void list_move(struct letter *letter, struct byte_range place, bool is_sent) {
+static void list_move(struct message *message, struct byte_range place, bool is_sent) {
     take_from_device(place, is_sent ? SPAR_HOST_READS : SPAR_HOST_DISCARDS);
-    if (is_sent || is_annexed(bytes_in(place)))
-        letter_add_buffer(letter, (void *)place.begin, bytes_in(place));
+    if (is_sent || is_zero_copy(bytes_in(place)))
+        message_add_buffer(message, (void *)place.begin, bytes_in(place));
     else
-        letter_add(letter, bytes_in(place));
+        message_add(message, bytes_in(place));
 }
 
 void make_moves(const struct move *moves, size_t count, struct byte_range (*local)(struct byte_range range)) {
@@ -49,31 +49,31 @@ void make_moves(const struct move *moves, size_t count, struct byte_range (*loca
     int64_t start = now_nanoseconds();
     int ranks = cluster.self.size;
     size_t bytes = 0;
-    struct mail *(*mails)[2] = calloc((size_t)ranks, sizeof *mails); /* by peer, and whether it is sent */
-    if (!mails)
+    struct request *(*requests)[2] = calloc((size_t)ranks, sizeof *requests); /* by peer, and whether it is sent */
+    if (!requests)
         fatal("out of memory");
     for (const struct move *move = moves; move < moves + count; move++) {
-        struct mail **mail = &mails[move->peer][move->is_sent != 0];
-        if (!*mail)
-            *mail = new_mail();
-        list_move(&(*mail)->letter, local(move->range), move->is_sent);
+        struct request **request = &requests[move->peer][move->is_sent != 0];
+        if (!*request)
+            *request = new_request();
+        list_move(&(*request)->message, local(move->range), move->is_sent);
         bytes += bytes_in(move->range);
     }
     for (int sends = 0; sends < 2; sends++)
         for (int peer = 0; peer < ranks; peer++)
-            if (mails[peer][sends])
-                transfer_unannounced(mails[peer][sends], peer, sends);
+            if (requests[peer][sends])
+                transfer_unannounced(requests[peer][sends], peer, sends);
     for (int i = 0; i < 2 * ranks; i++)
-        while (mails[i / 2][i % 2] && !is_delivered(mails[i / 2][i % 2]))
-            wait_for_mail(start);
+        while (requests[i / 2][i % 2] && !is_complete(requests[i / 2][i % 2]))
+            wait_for_peer(start);
     for (const struct move *move = moves; move < moves + count; move++)
-        if (!move->is_sent && !is_annexed(bytes_in(move->range)))
-            letter_take_buffer(&mails[move->peer][false]->letter, (void *)local(move->range).begin,
-                               bytes_in(move->range));
+        if (!move->is_sent && !is_zero_copy(bytes_in(move->range)))
+            message_take_buffer(&requests[move->peer][false]->message, (void *)local(move->range).begin,
+                                bytes_in(move->range));
     for (int i = 0; i < 2 * ranks; i++)
-        if (mails[i / 2][i % 2])
-            recycle_mail(mails[i / 2][i % 2]);
-    free(mails);
+        if (requests[i / 2][i % 2])
+            recycle_request(requests[i / 2][i % 2]);
+    free(requests);
     if (keeps_trace)
         trace_add((struct trace_event){"transfer", "blocks", start, now_nanoseconds(), "bytes", bytes, false});
 }

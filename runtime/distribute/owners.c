@@ -29,8 +29,8 @@ void forget_copies(struct byte_range range) {
 
 /* Only the rank that has the snapshot can tell which bytes it has changed. */
 void plan_returns_for(const struct split *split) {
-    LIST_EACH (contest, &split->contested)
-        plan_returns(contest->range, NEWER_ON_DEVICE);
+    LIST_EACH (conflict, &split->conflicts)
+        plan_returns(conflict->range, NEWER_ON_DEVICE);
     LIST_EACH (read, &split->shares.items[0].footprint.reads)
         plan_returns(read->range, CHANGED_IN_PART);
     for (size_t rank = 1; rank < split->shares.count; rank++)
@@ -51,8 +51,8 @@ static void plan_move(struct holder *from, struct holder *to, struct byte_range 
 
 static void supply_rank(struct holder *reader, struct byte_range range) {
     EACH_STRETCH (lacking, &reader->states, range, ON_HOST) {
-        EACH_STRETCH (at_home, &owners.all.states, lacking.range, ON_HOST | ON_BOTH)
-            plan_move(owners.ranks.items, reader, at_home.range);
+        EACH_STRETCH (on_root, &owners.all.states, lacking.range, ON_HOST | ON_BOTH)
+            plan_move(owners.ranks.items, reader, on_root.range);
         LIST_EACH (owner, &owners.ranks)
             EACH_STRETCH (owned, &owner->states, lacking.range, NEWER_ON_DEVICE)
                 plan_move(owner, reader, owned.range);
@@ -61,7 +61,7 @@ static void supply_rank(struct holder *reader, struct byte_range range) {
     }
 }
 
-static void supply_home(struct byte_range range) {
+static void supply_root(struct byte_range range) {
     EACH_STRETCH (lacking, &owners.all.states, range, CHANGED) {
         LIST_EACH (owner, &owners.ranks) {
             EACH_STRETCH (owned, &owner->states, lacking.range, CHANGED)
@@ -76,9 +76,9 @@ static void supply_home(struct byte_range range) {
 static void give_ownership(struct holder *writer, struct stretch write) {
     if (write.state == CHANGED_IN_PART)
         EACH_STRETCH (copy, &writer->states, write.range, ON_BOTH)
-            EACH_STRETCH (at_home, &owners.all.states, copy.range, ON_BOTH) {
-                LIST_APPEND(&writer->snapshots, at_home.range);
-                states_change(&writer->states, at_home.range, ANY_STATE, CHANGED_IN_PART);
+            EACH_STRETCH (on_root, &owners.all.states, copy.range, ON_BOTH) {
+                LIST_APPEND(&writer->snapshots, on_root.range);
+                states_change(&writer->states, on_root.range, ANY_STATE, CHANGED_IN_PART);
             }
     states_change(&writer->states, write.range, write.state == CHANGED ? ANY_STATE : ON_BOTH, CHANGED);
     states_change(&owners.all.states, write.range, ANY_STATE, CHANGED);
@@ -87,7 +87,7 @@ static void give_ownership(struct holder *writer, struct stretch write) {
             states_change(&other->states, write.range, ANY_STATE, ON_HOST);
 }
 
-/* Home is supplied last: until then it is not the source of what it is only about to get. */
+/* The root is supplied last: until then it is not the source of what it is only about to get. */
 void plan_run(const struct split *split) {
     const struct share *shares = split->shares.items;
     for (size_t rank = 1; rank < split->shares.count; rank++) {
@@ -96,17 +96,17 @@ void plan_run(const struct split *split) {
             supply_rank(&owners.ranks.items[rank], read->range);
     }
     LIST_EACH (read, &shares[0].footprint.reads)
-        supply_home(read->range);
+        supply_root(read->range);
     LIST_EACH (write, &shares[0].footprint.writes)
         forget_copies(write->range);
     for (size_t rank = 1; rank < split->shares.count; rank++) {
         struct holder *writer = &owners.ranks.items[rank];
         LIST_EACH (write, &shares[rank].footprint.writes)
             give_ownership(writer, *write);
-        LIST_EACH (contest, &shares[rank].contested) {
-            LIST_APPEND(&writer->snapshots, contest->range);
-            states_change(&writer->states, contest->range, ANY_STATE, CHANGED_IN_PART);
-            states_change(&owners.all.states, contest->range, ANY_STATE, CHANGED);
+        LIST_EACH (conflict, &shares[rank].conflicts) {
+            LIST_APPEND(&writer->snapshots, conflict->range);
+            states_change(&writer->states, conflict->range, ANY_STATE, CHANGED_IN_PART);
+            states_change(&owners.all.states, conflict->range, ANY_STATE, CHANGED);
         }
     }
 }

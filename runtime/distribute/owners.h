@@ -1,4 +1,4 @@
-/* Home's table of which rank has which bytes, and the work that it plans for each.  The claim on the ranks guards it. */
+/* The root's table of which rank has which bytes, and the work that it plans for each.  The claim on the ranks guards it. */
 #ifndef SPAR_DISTRIBUTE_OWNERS_H
 #define SPAR_DISTRIBUTE_OWNERS_H
 
@@ -7,7 +7,7 @@
 #include "memory/remote.h"
 
 struct holder {
-    state_map states; /* ON_BOTH for a copy; CHANGED or CHANGED_IN_PART for what it owns, and home lacks */
+    state_map states; /* ON_BOTH for a copy; CHANGED or CHANGED_IN_PART for what it owns, and the root lacks */
     LIST_OF(struct mirrored) mirrors;
 
     /* For its next order. */
@@ -19,12 +19,12 @@ struct holder {
 
 extern struct owners {
     struct remote_copies all;
-    LIST_OF(struct holder) ranks; /* home has only moves */
+    LIST_OF(struct holder) ranks; /* the root has only moves */
 } owners;
 
 /* Each plans some work, and updates the table as if it were done. */
 
-/* What is in one of `states` on its owner goes home. */
+/* What is in one of `states` on its owner goes to the root. */
 void plan_returns(struct byte_range range, unsigned states);
 void forget_copies(struct byte_range range);
 

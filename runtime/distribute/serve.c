@@ -6,10 +6,10 @@
 #include "distribute/mirrors.h"
 #include "loop/loop.h"
 #include "marshal/patches.h"
-#include "marshal/survey.h"
+#include "marshal/traversal.h"
 #include "memory/remote.h"
 #include "ranks/cluster.h"
-#include "ranks/post.h"
+#include "ranks/requests.h"
 #include "ranks/protocol.h"
 
 struct saved_bytes {
@@ -21,10 +21,10 @@ struct saved_bytes {
 static state_map replaced;
 static LIST_OF(struct saved_bytes) saved;
 
-static void save_static_data(struct byte_range home) {
-    struct byte_range place = mirror_of(home);
+static void save_static_data(struct byte_range root_address) {
+    struct byte_range place = mirror_of(root_address);
     struct static_place found;
-    if (!is_static_data(home) || !image_find((void *)place.begin, &found) || !found.is_writable)
+    if (!is_static_data(root_address) || !image_find((void *)place.begin, &found) || !found.is_writable)
         return;
     EACH_STRETCH (unsaved, &replaced, place, ON_HOST) {
         size_t bytes = bytes_in(unsaved.range);
@@ -34,17 +34,18 @@ static void save_static_data(struct byte_range home) {
     states_change(&replaced, place, ON_HOST, CHANGED);
 }
 
-static char *up_to_date(struct byte_range home) {
-    struct byte_range place = mirror_of(home);
+static char *up_to_date(struct byte_range root_address) {
+    struct byte_range place = mirror_of(root_address);
     take_from_device(place, SPAR_HOST_READS);
     return (char *)place.begin;
 }
 
-static uint64_t add_return(struct letter *reply, struct stretch stretch) {
-    struct byte_range home = stretch.range;
+static uint64_t add_return(struct message *reply, struct stretch stretch) {
+    struct byte_range root_address = stretch.range;
     if (stretch.state == CHANGED_IN_PART)
-        return add_patches(reply, home.begin, snapshot_of(home), up_to_date(home), bytes_in(home), true);
-    add_whole_patch(reply, home.begin, up_to_date(home), bytes_in(home));
+        return add_patches(reply, root_address.begin, snapshot_of(root_address), up_to_date(root_address),
+                           bytes_in(root_address), true);
+    add_whole_patch(reply, root_address.begin, up_to_date(root_address), bytes_in(root_address));
     return 1;
 }
 
@@ -56,7 +57,7 @@ static void set_in_memory(const struct followed_pointer *pointer, uintptr_t valu
 
 /* The pointers that the loop follows lead into the mirrors only while it runs. */
 static void run_share(const struct spar_loop *loop, char *context, const struct block_order *order,
-                      const struct followed_pointer *pointers, const struct letter *letter) {
+                      const struct followed_pointer *pointers, const struct message *message) {
     const struct followed_pointer *end = pointers + order->pointers;
     for (const struct followed_pointer *pointer = pointers; pointer < end; pointer++) {
         uintptr_t value = pointer->value + (mirror_of(pointer->reach).begin - pointer->reach.begin);
@@ -65,7 +66,7 @@ static void run_share(const struct spar_loop *loop, char *context, const struct 
         if (pointer->holder != POINTER_IN_CONTEXT)
             continue;
         if (pointer->place > loop->context_size - sizeof value)
-            letter_is_damaged(letter);
+            message_is_damaged(message);
         write_pointer(context + pointer->place, value);
     }
     struct float_environment own;
@@ -78,28 +79,28 @@ static void run_share(const struct spar_loop *loop, char *context, const struct 
             set_in_memory(pointer, pointer->value);
 }
 
-static void send_reply(struct mail *reply) {
-    post_mail(reply, 0);
-    flush_post();
-    for (int64_t start = now_nanoseconds(); !is_delivered(reply);)
-        wait_for_mail(start);
+static void send_reply(struct request *reply) {
+    send_request(reply, 0);
+    flush_requests();
+    for (int64_t start = now_nanoseconds(); !is_complete(reply);)
+        wait_for_peer(start);
 }
 
-void follow_order(struct letter *letter, bool restores_statics) {
-    letter->position = 0;
-    const struct block_order *order = LETTER_TAKE(letter, struct block_order, 1);
-    const struct mirrored *mirrors = LETTER_TAKE(letter, struct mirrored, order->mirrors);
-    const struct stretch *returns = LETTER_TAKE(letter, struct stretch, order->returns);
-    const struct followed_pointer *pointers = LETTER_TAKE(letter, struct followed_pointer, order->pointers);
-    const struct move *moves = LETTER_TAKE(letter, struct move, order->moves);
-    const struct byte_range *snapshots = LETTER_TAKE(letter, struct byte_range, order->snapshots);
+void follow_order(struct message *message, bool restores_statics) {
+    message->position = 0;
+    const struct block_order *order = MESSAGE_TAKE(message, struct block_order, 1);
+    const struct mirrored *mirrors = MESSAGE_TAKE(message, struct mirrored, order->mirrors);
+    const struct stretch *returns = MESSAGE_TAKE(message, struct stretch, order->returns);
+    const struct followed_pointer *pointers = MESSAGE_TAKE(message, struct followed_pointer, order->pointers);
+    const struct move *moves = MESSAGE_TAKE(message, struct move, order->moves);
+    const struct byte_range *snapshots = MESSAGE_TAKE(message, struct byte_range, order->snapshots);
     const struct spar_loop *loop =
         order->loop ? image_address(order->loop, sizeof(struct spar_distributed_loop)) : NULL;
     if (order->loop && (!loop || loop->version != SPAR_DISTRIBUTED_LOOP_VERSION))
-        letter_is_damaged(letter);
+        message_is_damaged(message);
     for (size_t i = 0; i < order->moves; i++)
         if (moves[i].peer < 0 || moves[i].peer >= cluster.self.size)
-            letter_is_damaged(letter);
+            message_is_damaged(message);
 
     if (order->has_mirrors)
         set_mirrors(mirrors, order->mirrors);
@@ -108,24 +109,24 @@ void follow_order(struct letter *letter, bool restores_statics) {
     make_moves(moves, order->moves, mirror_of);
     for (size_t i = 0; i < order->snapshots; i++)
         copy_differing(snapshot_of(snapshots[i]), up_to_date(snapshots[i]), bytes_in(snapshots[i]));
-    struct mail *reply = new_mail();
+    struct request *reply = new_request();
     struct block_reply header = {ABOUT_BLOCKS, 0};
-    letter_add(&reply->letter, sizeof header);
+    message_add(&reply->message, sizeof header);
     for (size_t i = 0; i < order->returns; i++)
-        header.patches += add_return(&reply->letter, returns[i]);
-    memcpy(reply->letter.bytes, &header, sizeof header);
+        header.patches += add_return(&reply->message, returns[i]);
+    memcpy(reply->message.bytes, &header, sizeof header);
     if (loop) {
-        char *context = take_context(letter, loop);
-        run_share(loop, context, order, pointers, letter);
+        char *context = take_context(message, loop);
+        run_share(loop, context, order, pointers, message);
         if (order->wants_reply)
-            add_context(&reply->letter, loop, context);
+            add_context(&reply->message, loop, context);
         free(context);
     } else if (order->wants_reply) {
         spar_host_waits();
     }
     if (order->wants_reply)
         send_reply(reply);
-    recycle_mail(reply);
+    recycle_request(reply);
 }
 
 bool holds_blocks(void) {

@@ -65,9 +65,9 @@ static bool still_holds(const struct split *split, const struct spar_loop *loop)
 
 static void clear(struct split *split) {
     LIST_EACH (share, &split->shares)
-        footprint_release(&share->footprint), free(share->contested.items);
+        footprint_release(&share->footprint), free(share->conflicts.items);
     split->loop = NULL;
-    split->values.count = split->shares.count = split->contested.count = 0;
+    split->values.count = split->shares.count = split->conflicts.count = 0;
 }
 
 /* Ranks with devices are taken to be alike. */
@@ -116,21 +116,21 @@ static void tidy(struct footprint *footprint) {
             pointer->holder = POINTER_IN_CODE;
 }
 
-static void find_contests(struct split *split) {
+static void find_conflicts(struct split *split) {
     state_map written = {0};
     LIST_EACH (share, &split->shares)
         LIST_EACH (write, &share->footprint.writes) {
             EACH_STRETCH (twice, &written, write->range, CHANGED)
-                states_change(&split->contested, twice.range, ON_HOST, CHANGED_IN_PART);
+                states_change(&split->conflicts, twice.range, ON_HOST, CHANGED_IN_PART);
             states_change(&written, write->range, ON_HOST, CHANGED);
         }
     free(written.items);
     LIST_EACH (share, &split->shares)
-        LIST_EACH (contest, &split->contested)
-            EACH_STRETCH (own, &share->footprint.writes, contest->range, NEWER_ON_DEVICE) {
+        LIST_EACH (conflict, &split->conflicts)
+            EACH_STRETCH (own, &share->footprint.writes, conflict->range, NEWER_ON_DEVICE) {
                 states_change(&share->footprint.writes, own.range, ANY_STATE, ON_HOST);
                 states_change(&share->footprint.reads, own.range, ON_HOST, ON_BOTH);
-                states_change(&share->contested, own.range, ON_HOST, CHANGED_IN_PART);
+                states_change(&share->conflicts, own.range, ON_HOST, CHANGED_IN_PART);
             }
 }
 
@@ -146,7 +146,7 @@ static const char *find_shares(struct split *split, const struct spar_loop *loop
         tidy(&share->footprint);
     }
     free(narrowed);
-    find_contests(split);
+    find_conflicts(split);
     return trouble;
 }
 

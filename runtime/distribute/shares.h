@@ -7,7 +7,7 @@
 struct share {
     uint64_t first, count;      /* of the counters of level 0 */
     struct footprint footprint; /* without constants, and without the writes that are contested */
-    state_map contested;
+    state_map conflicts;
 };
 
 struct split {
@@ -15,7 +15,7 @@ struct split {
     unsigned cluster, files;      /* their generations */
     LIST_OF(uint64_t) values;     /* the counts, and the arguments that the ranges follow from */
     LIST_OF(struct share) shares; /* by rank; a loop that is not distributed has one */
-    state_map contested;          /* the bytes that several ranks may write */
+    state_map conflicts;          /* the bytes that several ranks may write */
 };
 
 /* Returns null, with the reason in *trouble, if the ranges are not known.  The result is good until the next call. */

@@ -1,4 +1,4 @@
-/* What SPAR_STATS learns of distributed loops, at home.  Call these only if the process is observed. */
+/* What SPAR_STATS learns of distributed loops, on the root.  Call these only if the process is observed. */
 #ifndef SPAR_DISTRIBUTE_TALLY_H
 #define SPAR_DISTRIBUTE_TALLY_H
 

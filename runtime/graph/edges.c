@@ -24,12 +24,12 @@ size_t most_items_on(const struct spar_graph *graph, const struct edge *edge) {
 size_t room_of(const struct spar_graph *graph, const struct edge *edge) {
     const struct spar_item_type *type = edge->items.type;
     size_t room = ITEMS_PER_THREAD * (graph->threads + 1);
-    float dearest = MAX(graph->dearest, graph->dearest_elsewhere);
+    float highest_cost = MAX(graph->highest_cost, graph->highest_remote_cost);
     if (!type->has_pointers)
         room = larger(room, USUAL_BYTES / type->size);
-    else if (dearest > 0)
-        room = larger(room,
-                      smaller((size_t)((float)LEAD_PER_THREAD * (float)graph->threads / dearest), DEFAULT_MOST_ITEMS));
+    else if (highest_cost > 0)
+        room = larger(
+            room, smaller((size_t)((float)LEAD_PER_THREAD * (float)graph->threads / highest_cost), DEFAULT_MOST_ITEMS));
     return smaller(larger(room, edge->grown), most_items_on(graph, edge));
 }
 
@@ -57,8 +57,8 @@ static bool is_worth_waking_for(const struct spar_graph *graph, const struct edg
 void note_change(struct spar_graph *graph, const struct edge *edge) {
     bool crosses = edge->is_outgoing || edge->is_incoming;
     graph->epoch++;
-    if (crosses && graph->relay_bell)
-        bell_ring(graph->relay_bell);
+    if (crosses && graph->relay_event)
+        event_set(graph->relay_event);
     if (crosses || (edge->is_awaited && is_worth_waking_for(graph, edge)))
         wake_hosts(graph);
 }

@@ -79,8 +79,8 @@ struct task {
     size_t quota;  /* of a lone node: the firings left */
     size_t cursor; /* in a cycle: the node to try first */
     size_t rounds; /* since it was last claimed; in a cycle without rounds, the firings */
-    struct task *sequel;
-    size_t items_ahead; /* of a sequel that waits for its turn: those on the edge between it and the one before */
+    struct task *continuation;
+    size_t items_ahead; /* of a continuation that waits for its turn: those on the edge between it and the one before */
     struct exit_call exit;
     struct task_slot slots[];
 };
@@ -96,11 +96,11 @@ struct unit {
     bool has_rounds;   /* each takes one item from every input, and needs nothing from the others */
     unsigned replicas; /* the most tasks that may run at once */
     int rank;
-    struct unit *successor; /* see sequels.h */
+    struct unit *successor; /* see continuations.h */
 
     bool is_finished;
     struct task *first, *last, *spare; /* the first is the oldest, whose outputs may be passed on */
-    struct task *sequels;              /* passed on, but behind items that are still on the edge */
+    struct task *continuations;        /* passed on, but behind items that are still on the edge */
     unsigned tasks, running;
     struct meter meter; /* by the round */
 };
@@ -115,17 +115,17 @@ struct spar_graph {
     unsigned hosts, threads;
     int rank;
     struct relay *relay; /* null unless other ranks have some units */
-    bell *relay_bell;    /* on those ranks: rings when there is something to send */
+    event *relay_event;  /* on those ranks: rings when there is something to send */
 
     light_lock lock; /* guards the rest, and what changes in the edges and units */
     bool is_started, has_failed;
     atomic_bool is_stopping;
     char message[MESSAGE_BYTES];
     unsigned helpers, arriving, running, claims;
-    float dearest, dearest_elsewhere; /* of the units' rounds, in nanoseconds; 0 while that is not known */
-    uint64_t epoch;                   /* counts the changes */
-    unsigned blocked_hosts;           /* since the last wake-up */
-    bool hosts_doze;                  /* they will wake soon by themselves, so an exit may gather items */
+    float highest_cost, highest_remote_cost; /* of the units' rounds, in nanoseconds; 0 while that is not known */
+    uint64_t epoch;                          /* counts the changes */
+    unsigned blocked_hosts;                  /* since the last wake-up */
+    bool hosts_doze;                         /* they will wake soon by themselves, so an exit may gather items */
     atomic_uint wakeups;
 };
 

@@ -4,7 +4,7 @@
 
 #include "core/settings.h"
 #include "graph/edges.h"
-#include "graph/home.h"
+#include "graph/root.h"
 #include "graph/schedule.h"
 #include "graph/stalls.h"
 
@@ -43,7 +43,7 @@ void spar_graph_free(struct spar_graph *graph) {
 
 static bool is_ready(struct spar_graph *graph, const struct edge *edge) {
     if (!edge)
-        return are_all_finished(graph) && (!graph->relay || (has_census(graph) && census_of(graph)->are_finished));
+        return are_all_finished(graph) && (!graph->relay || (has_wave(graph) && wave_of(graph)->are_finished));
     return edge->from ? items_in(&edge->items) || edge->has_ended : !is_full(graph, edge);
 }
 
@@ -63,10 +63,10 @@ static bool any_entrance_has_room(const struct spar_graph *graph) {
 
 /* All that came before it has been received, or cannot be. */
 static void carry_out_exit(struct spar_graph *graph) {
-    int unit = last_exiting_unit(graph), remote = graph->relay ? census_of(graph)->exiting_unit : -1;
+    int unit = last_exiting_unit(graph), remote = graph->relay ? wave_of(graph)->exiting_unit : -1;
     if (unit < 0 && remote < 0)
         return;
-    struct exit_call *call = remote > unit ? &census_of(graph)->exit : &graph->units.items[unit]->first->exit;
+    struct exit_call *call = remote > unit ? &wave_of(graph)->exit : &graph->units.items[unit]->first->exit;
     struct exit_call taken = *call;
     call->file = call->message = NULL;
     set_error(graph, "a node has called exit");
@@ -76,7 +76,7 @@ static void carry_out_exit(struct spar_graph *graph) {
 }
 
 static bool make_more_room(struct spar_graph *graph) {
-    bool elsewhere = graph->relay && census_of(graph)->may_grow;
+    bool elsewhere = graph->relay && wave_of(graph)->may_grow;
     if (!find_more_room(graph, true) && !elsewhere)
         return false;
     if (elsewhere)
@@ -89,7 +89,7 @@ static bool make_more_room(struct spar_graph *graph) {
 static enum spar_status report_stall(struct spar_graph *graph, const struct edge *edge) {
     char text[MESSAGE_BYTES] = "";
     describe_stall(graph, text);
-    const char *elsewhere = graph->relay ? census_of(graph)->stall : "";
+    const char *elsewhere = graph->relay ? wave_of(graph)->stall : "";
     set_error(graph, "it is stalled while the host waits %s%s%s: %s%s%s", edge ? "at '" : "for its end",
               edge ? typed_end(edge)->name : "", edge ? "'" : "", text, *text && *elsewhere ? "; " : "", elsewhere);
     return SPAR_STALLED;
@@ -115,7 +115,8 @@ static enum spar_status resolve_idleness(struct spar_graph *graph, struct edge *
 static void block(struct spar_graph *graph, bool is_first) {
     unsigned seen = graph->wakeups;
     bool has_free_cpu = graph->helpers < cpu_count();
-    bool dozes = is_first && !has_free_cpu && !graph->relay && graph->hosts == 1 && graph->dearest < DOZE_NANOSECONDS;
+    bool dozes =
+        is_first && !has_free_cpu && !graph->relay && graph->hosts == 1 && graph->highest_cost < DOZE_NANOSECONDS;
     graph->hosts_doze = dozes && (graph->hosts_doze || !graph->blocked_hosts);
     graph->blocked_hosts++;
     lock_release(&graph->lock);
@@ -140,7 +141,7 @@ static enum spar_status await(struct spar_graph *graph, struct edge *edge, bool 
             continue;
         if (edge && waits)
             edge->is_awaited = true;
-        if (is_idle(graph) && (!graph->relay || has_census(graph))) {
+        if (is_idle(graph) && (!graph->relay || has_wave(graph))) {
             enum spar_status status = is_ready(graph, edge) ? SPAR_OK : resolve_idleness(graph, edge, waits);
             if (status == SPAR_OK)
                 continue;

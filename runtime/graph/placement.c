@@ -1,7 +1,7 @@
-/* Units take turns at the ranks, upstream first.  One that could tell the difference stays at home. */
+/* Units take turns at the ranks, upstream first.  One that could tell the difference stays on the root. */
 #include "core/fatal.h"
 #include "core/settings.h"
-#include "graph/home.h"
+#include "graph/root.h"
 #include "marshal/images.h"
 #include "ranks/claim.h"
 #include "ranks/closure.h"
@@ -22,7 +22,7 @@ static bool may_travel(const struct spar_graph *graph, const struct node *node) 
     struct closure closure = {0};
     const struct spar_symbol *global = NULL;
     lock_files();
-    close_over(&closure, &(struct spar_leg){.facts = code->facts, .fact_count = code->fact_count}, code->file);
+    close_over(&closure, &(struct spar_remote_stage){.facts = code->facts, .fact_count = code->fact_count}, code->file);
     LIST_EACH (key, &closure.named)
         if (!global)
             global = describe_global(*key);
@@ -58,7 +58,7 @@ bool place_units(struct spar_graph *graph) {
     if (!has_travellers(graph) || !claim_ranks())
         return false;
     int placed = 0;
-    /* Letters must move while the host is away. */
+    /* Messages must move while the host is away. */
     bool may_leave = cluster.self.any_thread_may_call && is_known_everywhere(graph);
     LIST_EACH (unit, &graph->units) {
         bool travels = may_leave;
@@ -71,7 +71,7 @@ bool place_units(struct spar_graph *graph) {
         return release_ranks(), false;
     graph->relay = allocate_zeroed(sizeof *graph->relay);
     graph->relay->ranks = MIN(placed + 1, cluster.self.size);
-    graph->relay->census.exiting_unit = -1;
-    borrow_idle_cpus(false);
+    graph->relay->wave.exiting_unit = -1;
+    use_idle_cpus(false);
     return true;
 }

@@ -5,36 +5,36 @@
 
 #include "core/trace.h"
 #include "graph/edges.h"
-#include "graph/letters.h"
+#include "graph/messages.h"
 #include "graph/schedule.h"
 #include "ranks/cluster.h"
 #include "ranks/protocol.h"
 
-/* Of what another rank has said of its pace, with each letter. */
+/* Of what another rank has said of its pace, with each message. */
 #define FADE 0.99f
 
-struct parcel_of_items {
-    struct mail *mail;
+struct outgoing_items {
+    struct request *request;
     char *items;
     block_list given;
 };
 
 struct arrival {
     struct item_queue items;
-    struct ledger ledger;
+    struct write_back_log log;
 };
 
-struct mail *new_graph_mail(struct graph_letter header) {
-    struct mail *mail = new_mail();
+struct request *new_graph_request(struct graph_message header) {
+    struct request *request = new_request();
     header.kind = ABOUT_GRAPH;
-    *(struct graph_letter *)letter_add(&mail->letter, sizeof header) = header;
-    return mail;
+    *(struct graph_message *)message_add(&request->message, sizeof header) = header;
+    return request;
 }
 
-const struct graph_letter *header_of(const struct mail *mail) {
-    const struct graph_letter *header = (const struct graph_letter *)mail->letter.bytes;
-    if (mail->letter.size < sizeof *header || header->kind != ABOUT_GRAPH)
-        letter_is_damaged(&mail->letter);
+const struct graph_message *header_of(const struct request *request) {
+    const struct graph_message *header = (const struct graph_message *)request->message.bytes;
+    if (request->message.size < sizeof *header || header->kind != ABOUT_GRAPH)
+        message_is_damaged(&request->message);
     return header;
 }
 
@@ -60,13 +60,16 @@ bool has_deliveries_due(const struct spar_graph *graph) {
 }
 
 /* The sender's own type says what an item owns; but the host has none, nor has a file that was not built for mpi. */
-static bool pack_item(struct lender *lender, const struct edge *edge, char *item, struct parcel_of_items *parcel) {
+static bool pack_item(struct serializer *serializer, const struct edge *edge, char *item,
+                      struct outgoing_items *outgoing) {
     const struct spar_type *layout = edge->from ? edge->from->described->type->layout : NULL;
     if (!layout)
         layout = edge->to->described->type->layout;
-    lend_begin(lender, false, item, layout->size, NULL);
-    lend_root(lender, &(struct spar_root){SPAR_ROOT_WRITTEN, &(struct spar_term){0}, NULL, layout, 0});
-    return lend_end(lender, &parcel->mail->letter) && (is_constant(edge) || lend_for_good(lender, &parcel->given));
+    serialize_begin(serializer, false, item, layout->size, NULL);
+    serialize_variable(serializer,
+                       &(struct spar_live_variable){SPAR_LIVE_WRITTEN, &(struct spar_term){0}, NULL, layout, 0});
+    return serialize_end(serializer, &outgoing->request->message) &&
+           (is_constant(edge) || transfer_ownership(serializer, &outgoing->given));
 }
 
 static void refuse_item(struct spar_graph *graph, const struct edge *edge) {
@@ -75,43 +78,43 @@ static void refuse_item(struct spar_graph *graph, const struct edge *edge) {
               "an item for '%s' cannot go to another rank, since it does not own what '%s' points to, or that is an "
               "array of no known length; point to a block of its own from malloc, use const or spar_len, or make the "
               "stages local",
-              typed_end(edge)->name, graph->relay->lender.obstacle);
+              typed_end(edge)->name, graph->relay->serializer.obstacle);
     graph->has_failed = graph->is_stopping = true;
     wake_hosts(graph);
     lock_release(&graph->lock);
 }
 
-static void send_items(struct spar_graph *graph, const struct edge *edge, struct graph_letter header,
+static void send_items(struct spar_graph *graph, const struct edge *edge, struct graph_message header,
                        struct item_queue items) {
     struct relay *relay = graph->relay;
     int64_t start = keeps_trace ? now_nanoseconds() : 0;
-    struct parcel_of_items parcel = {new_graph_mail(header), .items = items.bytes};
+    struct outgoing_items outgoing = {new_graph_request(header), .items = items.bytes};
     bool is_packed = true;
     if (!items.type->has_pointers && header.count)
-        letter_add_buffer(&parcel.mail->letter, item_at(&items, 0), header.count * items.type->size);
+        message_add_buffer(&outgoing.request->message, item_at(&items, 0), header.count * items.type->size);
     for (size_t i = 0; items.type->has_pointers && i < header.count && is_packed; i++)
-        is_packed = pack_item(&relay->lender, edge, item_at(&items, i), &parcel);
+        is_packed = pack_item(&relay->serializer, edge, item_at(&items, i), &outgoing);
     if (is_packed)
-        post_mail(parcel.mail, rank_of(edge->to)), relay->sent++;
+        send_request(outgoing.request, rank_of(edge->to)), relay->sent++;
     else
         refuse_item(graph, edge);
-    LIST_APPEND(&relay->leaving, parcel);
+    LIST_APPEND(&relay->leaving, outgoing);
     if (keeps_trace)
         trace_add((struct trace_event){"transfer", typed_end(edge)->name, start, now_nanoseconds(), "items",
                                        header.count, false});
 }
 
-static void retire_parcels(struct relay *relay) {
+static void retire_sent_items(struct relay *relay) {
     size_t kept = 0;
-    LIST_EACH (parcel, &relay->leaving) {
-        if (!is_delivered(parcel->mail)) {
-            relay->leaving.items[kept++] = *parcel;
+    LIST_EACH (outgoing, &relay->leaving) {
+        if (!is_complete(outgoing->request)) {
+            relay->leaving.items[kept++] = *outgoing;
             continue;
         }
-        LIST_EACH (block, &parcel->given)
+        LIST_EACH (block, &outgoing->given)
             heap_let_go(*block, true);
-        free(parcel->given.items), free(parcel->items);
-        recycle_mail(parcel->mail);
+        free(outgoing->given.items), free(outgoing->items);
+        recycle_request(outgoing->request);
     }
     relay->leaving.count = kept;
 }
@@ -124,11 +127,12 @@ bool send_deliveries(struct spar_graph *graph) {
         if (!edge->credit && !has_items_due(edge))
             continue;
         struct item_queue items = edge->items;
-        struct graph_letter header = {.subject = edge->credit ? GRAPH_CREDIT : GRAPH_ITEMS,
-                                      .edge = i,
-                                      .count = edge->credit ? edge->credit : items_in(&items),
-                                      .has_ended = edge->has_ended,
-                                      .dearest = MAX(graph->dearest, graph->rank ? 0 : graph->dearest_elsewhere)};
+        struct graph_message header = {.subject = edge->credit ? GRAPH_CREDIT : GRAPH_ITEMS,
+                                       .edge = i,
+                                       .count = edge->credit ? edge->credit : items_in(&items),
+                                       .has_ended = edge->has_ended,
+                                       .highest_cost =
+                                           MAX(graph->highest_cost, graph->rank ? 0 : graph->highest_remote_cost)};
         if (edge->is_outgoing)
             edge->items = (struct item_queue){.type = items.type}, edge->has_sent_end = edge->has_ended;
         edge->credit = 0;
@@ -136,56 +140,56 @@ bool send_deliveries(struct spar_graph *graph) {
         if (edge->is_outgoing)
             send_items(graph, edge, header, items);
         else
-            post_and_forget(new_graph_mail(header), rank_of(edge->from)), graph->relay->sent++;
+            send_and_free(new_graph_request(header), rank_of(edge->from)), graph->relay->sent++;
         lock_acquire(&graph->lock);
         has_sent = true;
     }
     lock_release(&graph->lock);
-    if (has_sent || is_mail_leaving())
-        flush_post();
-    retire_parcels(graph->relay);
+    if (has_sent || has_pending_sends())
+        flush_requests();
+    retire_sent_items(graph->relay);
     return has_sent;
 }
 
 /* Receiving */
 
-void open_delivery(struct spar_graph *graph, struct mail *mail) {
-    struct letter *letter = &mail->letter;
-    const struct graph_letter *header = LETTER_TAKE(letter, struct graph_letter, 1);
+void open_delivery(struct spar_graph *graph, struct request *request) {
+    struct message *message = &request->message;
+    const struct graph_message *header = MESSAGE_TAKE(message, struct graph_message, 1);
     const struct edge *edge = graph && header->edge < graph->edges.count ? graph->edges.items[header->edge] : NULL;
     if (!edge || !(header->subject == GRAPH_ITEMS ? edge->is_incoming : edge->is_outgoing))
-        letter_is_damaged(letter);
+        message_is_damaged(message);
     if (header->subject != GRAPH_ITEMS)
         return;
     const struct spar_item_type *type = typed_end(edge)->described->type;
     if (header->count > MOST_BYTES / type->size)
-        letter_is_damaged(letter);
-    struct arrival *arrival = mail->owner = allocate_zeroed(sizeof *arrival);
-    arrival->items.type = type, arrival->ledger.letter = letter;
+        message_is_damaged(message);
+    struct arrival *arrival = request->owner = allocate_zeroed(sizeof *arrival);
+    arrival->items.type = type, arrival->log.message = message;
     if (!header->count)
         return;
     char *items = add_items(&arrival->items, header->count);
     if (!type->has_pointers)
-        letter_take_buffer(letter, items, header->count * type->size);
+        message_take_buffer(message, items, header->count * type->size);
     for (size_t i = 0; type->has_pointers && i < header->count; i++)
-        borrow(&arrival->ledger, (struct landing){items + i * type->size, NULL, type->size, 0});
+        deserialize(&arrival->log, (struct destination){items + i * type->size, NULL, type->size, 0});
 }
 
 static void free_arrival(struct arrival *arrival) {
-    ledger_clear(&arrival->ledger);
-    ledger_release(&arrival->ledger);
+    write_back_log_clear(&arrival->log);
+    write_back_log_release(&arrival->log);
     free(arrival->items.bytes), free(arrival);
 }
 
-void settle_delivery(struct spar_graph *graph, struct mail *mail) {
-    const struct graph_letter *header = header_of(mail);
+void settle_delivery(struct spar_graph *graph, struct request *request) {
+    const struct graph_message *header = header_of(request);
     struct edge *edge = graph->edges.items[header->edge];
-    struct arrival *arrival = mail->owner;
+    struct arrival *arrival = request->owner;
     if (arrival) {
-        LIST_EACH (loan, &arrival->ledger.loans)
-            open_loan(&arrival->ledger, loan, NULL);
+        LIST_EACH (archive, &arrival->log.archives)
+            open_archive(&arrival->log, archive, NULL);
         if (!is_constant(edge))
-            ledger_adopt(&arrival->ledger);
+            write_back_log_adopt(&arrival->log);
     }
     lock_acquire(&graph->lock);
     if (arrival) {
@@ -194,12 +198,12 @@ void settle_delivery(struct spar_graph *graph, struct mail *mail) {
             end_edge(graph, edge);
     } else {
         if (header->count > edge->fill)
-            letter_is_damaged(&mail->letter);
+            message_is_damaged(&request->message);
         edge->fill -= header->count;
         note_change(graph, edge);
     }
-    if (header->dearest < INFINITY)
-        graph->dearest_elsewhere = MAX((float)header->dearest, graph->dearest_elsewhere * FADE);
+    if (header->highest_cost < INFINITY)
+        graph->highest_remote_cost = MAX((float)header->highest_cost, graph->highest_remote_cost * FADE);
     graph->relay->received++, graph->epoch++;
     recruit(graph);
     lock_release(&graph->lock);
@@ -207,16 +211,16 @@ void settle_delivery(struct spar_graph *graph, struct mail *mail) {
         LIST_APPEND(&graph->relay->constants, arrival);
     else if (arrival)
         free_arrival(arrival);
-    recycle_mail(mail);
+    recycle_request(request);
 }
 
 void free_relay(struct relay *relay) {
-    for (int64_t start = now_nanoseconds(); retire_parcels(relay), relay->leaving.count;)
-        wait_for_mail(start);
+    for (int64_t start = now_nanoseconds(); retire_sent_items(relay), relay->leaving.count;)
+        wait_for_peer(start);
     LIST_EACH (arrival, &relay->constants)
         free_arrival(*arrival);
-    if (relay->census.exiting_unit >= 0)
-        exit_cancel(&relay->census.exit);
-    lender_release(&relay->lender);
+    if (relay->wave.exiting_unit >= 0)
+        exit_cancel(&relay->wave.exit);
+    serializer_release(&relay->serializer);
     free(relay->constants.items), free(relay->leaving.items), free(relay);
 }

@@ -5,7 +5,7 @@
 #include "core/settings.h"
 #include "core/sizes.h"
 #include "graph/edges.h"
-#include "graph/sequels.h"
+#include "graph/continuations.h"
 #include "graph/tally.h"
 #include "graph/task.h"
 #include "stream/pace.h"
@@ -40,7 +40,7 @@ static size_t whole_rounds(const struct unit *unit) {
     size_t rounds = (size_t)MIN(first->limit - first->firings, SIZE_MAX);
     LIST_EACH (edge, &unit->inputs)
         rounds = smaller(rounds, items_in(&(*edge)->items));
-    return smaller(rounds, items_before_sequel(unit));
+    return smaller(rounds, items_before_continuation(unit));
 }
 
 /* For a cycle without rounds: whether its task, which may be null, would learn anything from the edges. */
@@ -127,7 +127,7 @@ static struct task *claim_task(struct spar_graph *graph, struct unit *unit) {
             take_inputs(graph, task, task->quota = smaller(rounds, whole_rounds(unit)));
         if (!unit->is_cycle)
             unit->nodes.items[0]->firings += task->quota;
-        admit_sequels(unit, task->quota);
+        admit_continuations(unit, task->quota);
     }
     if (!unit->has_rounds)
         take_inputs(graph, task, rounds);
@@ -136,13 +136,13 @@ static struct task *claim_task(struct spar_graph *graph, struct unit *unit) {
 }
 
 /* Not if older items wait on the edge, or if the outputs are enough to share among threads. */
-static struct task *claim_sequel(struct spar_graph *graph, struct task *task) {
+static struct task *claim_continuation(struct spar_graph *graph, struct task *task) {
     const struct unit *next = task->unit->successor;
     if (!next || task->state != TASK_DONE || graph->is_stopping || items_in(&next->inputs.items[0]->items))
         return NULL;
     size_t count = pending_items(task);
     bool fits = count && count <= rounds_per_task(graph, next) * 3 / 2 && next->running < most_running(next);
-    return fits && has_place_for_task(graph, next) ? mark_running(add_sequel(task)) : NULL;
+    return fits && has_place_for_task(graph, next) ? mark_running(add_continuation(task)) : NULL;
 }
 
 static void remove_first_task(struct unit *unit) {
@@ -215,24 +215,25 @@ static void pass_on(struct spar_graph *graph, struct task *task) {
 }
 
 static void measure_units(struct spar_graph *graph) {
-    graph->dearest = 0;
+    graph->highest_cost = 0;
     LIST_EACH (each, &graph->units) {
         const struct unit *unit = *each;
-        graph->dearest = MAX(graph->dearest, unit->running && !unit->meter.items ? INFINITY : item_cost(&unit->meter));
+        graph->highest_cost =
+            MAX(graph->highest_cost, unit->running && !unit->meter.items ? INFINITY : item_cost(&unit->meter));
     }
 }
 
 static void commit(struct spar_graph *graph, struct unit *unit) {
-    bool has_passed_sequel = false;
+    bool has_passed_continuation = false;
     while (unit->first && unit->first->state != TASK_RUNNING) {
         pass_on(graph, unit->first);
         if (unit->first->state != TASK_DONE)
             break;
-        if (unit->first->sequel)
-            pass_sequel_on(unit->first), has_passed_sequel = true;
+        if (unit->first->continuation)
+            pass_continuation_on(unit->first), has_passed_continuation = true;
         remove_first_task(unit);
     }
-    if (has_passed_sequel)
+    if (has_passed_continuation)
         commit(graph, unit->successor);
     finish_if_due(graph, unit);
 }
@@ -243,7 +244,7 @@ bool is_idle(struct spar_graph *graph) {
     return !graph->running && !find_work(graph);
 }
 
-/* Returns the task's sequel, if this thread is to run one. */
+/* Returns the task's continuation, if this thread is to run one. */
 static struct task *work_on(struct spar_graph *graph, struct task *task) {
     struct unit *unit = task->unit;
     recruit(graph);
@@ -257,11 +258,11 @@ static struct task *work_on(struct spar_graph *graph, struct task *task) {
     task->state = state;
     unit->running--, graph->running--;
     meter_add(&unit->meter, nanoseconds, (unsigned)task->rounds);
-    struct task *sequel = claim_sequel(graph, task);
+    struct task *continuation = claim_continuation(graph, task);
     commit(graph, unit);
     measure_units(graph);
     graph->epoch++;
-    return sequel;
+    return continuation;
 }
 
 bool work_once(struct spar_graph *graph) {
@@ -284,8 +285,8 @@ static void help(struct job *job) {
     graph->helpers--;
     if (!graph->helpers || graph->hosts_doze)
         wake_hosts(graph);
-    if (!graph->helpers && graph->relay_bell)
-        bell_ring(graph->relay_bell);
+    if (!graph->helpers && graph->relay_event)
+        event_set(graph->relay_event);
     lock_release(&graph->lock);
 }
 
@@ -299,7 +300,7 @@ void recruit(struct spar_graph *graph) {
     if (!thread)
         return;
     graph->helpers++, graph->arriving++;
-    pool_rouse(thread);
+    pool_wake(thread);
 }
 
 void prepare_schedule(struct spar_graph *graph) {
@@ -338,8 +339,8 @@ void end_work(struct spar_graph *graph) {
     lock_release(&graph->lock);
     pool_dismiss(&graph->job);
     LIST_EACH (unit, &graph->units) {
-        while ((*unit)->sequels)
-            admit_sequels(*unit, items_before_sequel(*unit));
+        while ((*unit)->continuations)
+            admit_continuations(*unit, items_before_continuation(*unit));
         while ((*unit)->first)
             remove_first_task(*unit);
         free_spare_tasks(*unit);

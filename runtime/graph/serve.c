@@ -2,35 +2,35 @@
 
 #include <stdio.h>
 
-#include "graph/letters.h"
+#include "graph/messages.h"
 #include "graph/schedule.h"
 #include "graph/stalls.h"
 #include "ranks/cluster.h"
 
 static struct spar_graph *graph;
 
-static bool is_delivery(const struct mail *mail) {
-    return header_of(mail)->subject == GRAPH_ITEMS || header_of(mail)->subject == GRAPH_CREDIT;
+static bool is_delivery(const struct request *request) {
+    return header_of(request)->subject == GRAPH_ITEMS || header_of(request)->subject == GRAPH_CREDIT;
 }
 
-void open_for_graph(struct mail *mail) {
-    if (is_delivery(mail))
-        open_delivery(graph, mail);
+void open_for_graph(struct request *request) {
+    if (is_delivery(request))
+        open_delivery(graph, request);
     else
-        letter_take(&mail->letter, 1, mail->letter.size);
+        message_take(&request->message, 1, request->message.size);
 }
 
-static void open_graph(struct letter *letter, bell *wake) {
-    letter->position = sizeof(struct graph_letter);
-    graph = read_blueprint(letter);
-    graph->rank = cluster.self.rank, graph->relay_bell = wake;
+static void open_graph(struct message *message, event *wake) {
+    message->position = sizeof(struct graph_message);
+    graph = read_description(message);
+    graph->rank = cluster.self.rank, graph->relay_event = wake;
     graph->relay = allocate_zeroed(sizeof *graph->relay);
-    graph->relay->census.exiting_unit = -1;
-    struct float_environment homes = graph->job.environment;
+    graph->relay->wave.exiting_unit = -1;
+    struct float_environment root_environment = graph->job.environment;
     prepare_schedule(graph);
-    graph->job.environment = homes;
-    post_and_forget(new_graph_mail((struct graph_letter){.subject = GRAPH_OPENED}), 0);
-    flush_post();
+    graph->job.environment = root_environment;
+    send_and_free(new_graph_request((struct graph_message){.subject = GRAPH_OPENED}), 0);
+    flush_requests();
 }
 
 static void close_graph(void) {
@@ -41,9 +41,9 @@ static void close_graph(void) {
     fflush(stdout);
 }
 
-static void obey(struct mail *mail) {
+static void obey(struct request *request) {
     lock_acquire(&graph->lock);
-    switch (header_of(mail)->subject) {
+    switch (header_of(request)->subject) {
     case GRAPH_GROW:
         find_more_room(graph, true), recruit(graph);
         break;
@@ -54,22 +54,22 @@ static void obey(struct mail *mail) {
         graph->is_stopping = true;
         break;
     default:
-        letter_is_damaged(&mail->letter);
+        message_is_damaged(&request->message);
     }
     lock_release(&graph->lock);
 }
 
-void settle_for_graph(struct mail *mail, bell *wake) {
-    uint64_t subject = header_of(mail)->subject;
+void settle_for_graph(struct request *request, event *wake) {
+    uint64_t subject = header_of(request)->subject;
     if (!graph != (subject == GRAPH_OPEN))
-        letter_is_damaged(&mail->letter);
+        message_is_damaged(&request->message);
     switch (subject) {
     case GRAPH_ITEMS:
     case GRAPH_CREDIT:
-        settle_delivery(graph, mail);
+        settle_delivery(graph, request);
         return;
     case GRAPH_OPEN:
-        open_graph(&mail->letter, wake);
+        open_graph(&request->message, wake);
         break;
     case GRAPH_GO:
         begin_work(graph);
@@ -78,23 +78,24 @@ void settle_for_graph(struct mail *mail, bell *wake) {
         close_graph();
         break;
     default:
-        obey(mail);
+        obey(request);
     }
-    recycle_mail(mail);
+    recycle_request(request);
 }
 
-static struct mail *write_answer(void) {
-    struct mail *mail = new_graph_mail((struct graph_letter){.subject = GRAPH_ANSWER});
+static struct request *write_answer(void) {
+    struct request *request = new_graph_request((struct graph_message){.subject = GRAPH_ANSWER});
     int unit = last_exiting_unit(graph);
     struct exit_call call = unit >= 0 ? graph->units.items[unit]->first->exit : (struct exit_call){0};
-    LETTER_PUT(&mail->letter, struct graph_answer, graph->relay->sent, graph->relay->received, are_all_finished(graph),
-               find_more_room(graph, false), unit, (int32_t)call.function, call.status, call.error_number, call.line);
+    MESSAGE_PUT(&request->message, struct graph_answer, graph->relay->sent, graph->relay->received,
+                are_all_finished(graph), find_more_room(graph, false), unit, (int32_t)call.function, call.status,
+                call.error_number, call.line);
     char stall[MESSAGE_BYTES] = "";
     describe_stall(graph, stall);
-    letter_add_text(&mail->letter, stall);
-    letter_add_text(&mail->letter, call.file);
-    letter_add_text(&mail->letter, call.message);
-    return mail;
+    message_add_text(&request->message, stall);
+    message_add_text(&request->message, call.file);
+    message_add_text(&request->message, call.message);
+    return request;
 }
 
 bool serve_graph(void) {
@@ -102,13 +103,13 @@ bool serve_graph(void) {
         return false;
     bool has_moved = send_deliveries(graph);
     struct relay *relay = graph->relay;
-    struct mail *report = NULL;
+    struct request *report = NULL;
     lock_acquire(&graph->lock);
     if (!graph->helpers)
         has_moved |= work_once(graph);
     if (graph->has_failed && !relay->has_reported_failure) {
-        letter_add_text(&(report = new_graph_mail((struct graph_letter){.subject = GRAPH_FAILURE}))->letter,
-                        graph->message);
+        message_add_text(&(report = new_graph_request((struct graph_message){.subject = GRAPH_FAILURE}))->message,
+                         graph->message);
         relay->has_reported_failure = true;
     } else if (relay->is_polled && is_idle(graph) && !has_deliveries_due(graph)) {
         report = write_answer();
@@ -116,7 +117,7 @@ bool serve_graph(void) {
     }
     lock_release(&graph->lock);
     if (report)
-        post_and_forget(report, 0), flush_post();
+        send_and_free(report, 0), flush_requests();
     return has_moved || report;
 }
 

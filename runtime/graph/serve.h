@@ -3,11 +3,11 @@
 #define SPAR_GRAPH_SERVE_H
 
 #include "core/wait.h"
-#include "ranks/post.h"
+#include "ranks/requests.h"
 
-/* The two steps of a letter.  The bell is to ring when serve_graph has something to do. */
-void open_for_graph(struct mail *mail);
-void settle_for_graph(struct mail *mail, bell *wake);
+/* The two steps of a message.  The event is to ring when serve_graph has something to do. */
+void open_for_graph(struct request *request);
+void settle_for_graph(struct request *request, event *wake);
 
 /* Sends what is due, and returns whether anything was. */
 bool serve_graph(void);

@@ -37,8 +37,8 @@ void append_task(struct task *task) {
 void retire_task(struct task *task) {
     if (task->state == TASK_EXITED)
         exit_cancel(&task->exit);
-    if (task->sequel)
-        retire_task(task->sequel), task->sequel = NULL;
+    if (task->continuation)
+        retire_task(task->continuation), task->continuation = NULL;
     for (struct task_slot *slot = task->slots; slot < task->slots + task->unit->slot_count; slot++) {
         drop_queue(slot->port, &slot->queue);
         slot->routed = 0, slot->has_ended = false;

@@ -10,7 +10,7 @@ struct task *new_task(struct spar_graph *graph, struct unit *unit);
 /* Makes it the youngest of its unit. */
 void append_task(struct task *task);
 
-/* Drops its items and its sequel, and makes it spare. */
+/* Drops its items and its continuation, and makes it spare. */
 void retire_task(struct task *task);
 void free_spare_tasks(struct unit *unit);
 

@@ -28,7 +28,7 @@ struct attempt {
 
 static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
     struct bindings *bindings = &attempt->bindings;
-    struct lane *lane = &bindings->table->lane;
+    struct command_queue *commands = &bindings->table->commands;
     struct spar_parameter parameters[PARAMETERS_PER_POINTER * bindings->count + 1], *next = parameters;
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         if (binding->is_repeat || binding->described->passing == SPAR_PASS_NOTHING)
@@ -37,19 +37,19 @@ static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
             *next++ = (struct spar_parameter){binding->buffer ? (uintptr_t)binding->buffer->handle : 0, 0};
             *next++ = (struct spar_parameter){binding->offset, sizeof binding->offset};
             if (binding->buffer)
-                lane_will_use(lane, binding->buffer);
+                command_queue_will_use(commands, binding->buffer);
         }
         *next++ = (struct spar_parameter){binding->argument->value, binding->described->size};
     }
     bool has_begun;
-    bool queued = device_kernel_ops()->launch(lane->queue, attempt->built, &attempt->grid, &attempt->layout, parameters,
-                                              next - parameters, &has_begun, fault);
+    bool queued = device_kernel_ops()->launch(commands->queue, attempt->built, &attempt->grid, &attempt->layout,
+                                              parameters, next - parameters, &has_begun, fault);
     if (!queued && has_begun)
         report_lost_data(fault);
     if (queued && is_observed)
         tally_launch(attempt->run->kernel->name);
     if (queued)
-        lane_count_command(lane);
+        command_queue_count_command(commands);
     return queued;
 }
 
@@ -83,7 +83,7 @@ static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
 static void give_everything_back(struct bindings *bindings) {
     storage_release(bindings);
     host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_WRITES);
-    lane_finish(&bindings->table->lane);
+    command_queue_finish(&bindings->table->commands);
 }
 
 /* Drivers run out of memory at any step, and what earlier loops left on the device may be why.  */
@@ -94,7 +94,7 @@ static bool start(struct attempt *attempt, struct spar_fault *fault) {
     if (send_and_queue(attempt, fault))
         return true;
     give_everything_back(&attempt->bindings);
-    return buffers_release_idle(table->lane.device) && send_and_queue(attempt, fault);
+    return buffers_release_idle(table->commands.device) && send_and_queue(attempt, fault);
 }
 
 static bool has_atomics(const struct bindings *bindings) {

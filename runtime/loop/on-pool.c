@@ -142,24 +142,24 @@ static void drain(struct loop_job *work, struct share *share, void *context, cha
     }
 }
 
-static void work_from(struct loop_job *work, unsigned seat, unsigned gang_size) {
+static void work_from(struct loop_job *work, unsigned gang_index, unsigned gang_size) {
     char *record = new_record(work->loop);
     void *context = work->model;
     if (work->contexts.memory && !work->block_count)
-        context = branch_context(work->loop, work->model, work->contexts, seat);
-    drain(work, &work->shares[seat % work->share_count], context, record);
-    if (work->is_brief && seat == 0)
+        context = branch_context(work->loop, work->model, work->contexts, gang_index);
+    drain(work, &work->shares[gang_index % work->share_count], context, record);
+    if (work->is_brief && gang_index == 0)
         for (int64_t start = now_nanoseconds(); work->job.helpers && keep_spinning(start, LATE_NANOSECONDS);) {}
-    bool is_all_done = work->is_brief && (seat > 0 || (gang_size + 1 >= work->share_count && !work->job.helpers));
+    bool is_all_done = work->is_brief && (gang_index > 0 || (gang_size + 1 >= work->share_count && !work->job.helpers));
     for (unsigned i = 1; i < work->share_count && !is_all_done; i++)
-        drain(work, &work->shares[(seat + i) % work->share_count], context, record);
+        drain(work, &work->shares[(gang_index + i) % work->share_count], context, record);
     free(record);
 }
 
 static void help(struct job *job) {
     struct loop_job *work = (struct loop_job *)job;
     int64_t start = keeps_trace ? now_nanoseconds() : 0;
-    work_from(work, pool_seat(), 0);
+    work_from(work, pool_gang_index(), 0);
     if (keeps_trace)
         trace_share_of_loop(work->loop, start);
 }

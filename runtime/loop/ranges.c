@@ -13,7 +13,7 @@ enum { MAX_PIECES = 4096 };
 
 static const char too_hard[] = "its subscripts and guards are too intricate to bound";
 
-struct survey {
+struct range_finder {
     const struct launch *launch;
     struct walk *walk;
     struct fills fills;
@@ -45,8 +45,8 @@ static struct cell cell_of(struct walk *walk, const struct linear *address, cons
     return cell;
 }
 
-static const char *note_piece(struct survey *survey, const struct spar_access *access) {
-    struct walk *walk = survey->walk;
+static const char *note_piece(struct range_finder *finder, const struct spar_access *access) {
+    struct walk *walk = finder->walk;
     struct launch_argument *argument = &walk->launch->arguments[access->argument];
     const struct linear *address = walk_value(walk, access->address), *size = walk_value(walk, access->size);
     struct linear end = *address;
@@ -82,7 +82,7 @@ static const char *note_piece(struct survey *survey, const struct spar_access *a
     argument->use.written = bytes_hull(argument->use.written, range);
     if ((access->flags & SPAR_CERTAIN) && linear_is_constant(size) && size->constant > 0 &&
         bytes.low == unclipped.low && bytes.high == unclipped.high)
-        fills_add(&survey->fills, (int)access->argument, &walk->set, address, (size_t)size->constant);
+        fills_add(&finder->fills, (int)access->argument, &walk->set, address, (size_t)size->constant);
     return NULL;
 }
 
@@ -94,26 +94,26 @@ bool fetch_value(const struct launch *launch, struct launch_argument *argument) 
     return true;
 }
 
-static const char *fetch(struct survey *survey, const struct spar_access *access) {
-    struct walk *walk = survey->walk;
+static const char *fetch(struct range_finder *finder, const struct spar_access *access) {
+    struct walk *walk = finder->walk;
     const struct spar_argument *described = &walk->launch->loop->kernel->arguments[access->argument];
     struct launch_argument *arguments = walk->launch->arguments, *argument = &arguments[access->argument];
     uintptr_t address = (uintptr_t)polyhedron_range(&walk->set, walk_value(walk, access->address)).low;
     if (walk->set.empty || walk->set.too_hard || arguments[described->base].value == 0 || argument->fetch_number)
         return NULL;
     argument->fetched = (struct byte_range){address, address + described->size};
-    argument->fetch_number = ++survey->fetches;
+    argument->fetch_number = ++finder->fetches;
     return fetch_value(walk->launch, argument) ? NULL : "it needs a value from the loop before it";
 }
 
-static const char *note_access(struct survey *survey, const struct spar_access *access) {
-    struct walk *walk = survey->walk;
+static const char *note_access(struct range_finder *finder, const struct spar_access *access) {
+    struct walk *walk = finder->walk;
     walk_first_piece(walk);
     for (int pieces = 0; pieces < MAX_PIECES; pieces++) {
         if (walk_holds(walk, access->condition) && !walk->set.empty) {
             if (access->flags & SPAR_UNSEEN_CALL)
                 return "it calls through a pointer to a function that its kernel lacks";
-            const char *trouble = access->flags & SPAR_FETCH ? fetch(survey, access) : note_piece(survey, access);
+            const char *trouble = access->flags & SPAR_FETCH ? fetch(finder, access) : note_piece(finder, access);
             if (trouble)
                 return trouble;
         }
@@ -132,8 +132,8 @@ static size_t amount(struct walk *walk, int64_t formula) {
     return value < 0 || walk->set.empty ? 0 : value > INTPTR_MAX ? INTPTR_MAX : (size_t)value;
 }
 
-static void note_atomic(struct survey *survey, const struct spar_access *access) {
-    struct launch_argument *argument = &survey->launch->arguments[access->argument];
+static void note_atomic(struct range_finder *finder, const struct spar_access *access) {
+    struct launch_argument *argument = &finder->launch->arguments[access->argument];
     unsigned size = (unsigned)(access->flags >> SPAR_ATOMIC_SIZE_SHIFT);
     if (!(access->flags & SPAR_ATOMIC) || !(access->flags & SPAR_WRITE))
         return;
@@ -142,13 +142,13 @@ static void note_atomic(struct survey *survey, const struct spar_access *access)
     argument->does_more_than_add |= !(access->flags & SPAR_ADDS);
 }
 
-static void note_sizes(struct survey *survey) {
-    const struct spar_kernel *kernel = survey->launch->loop->kernel;
-    struct launch_argument *arguments = survey->launch->arguments;
+static void note_sizes(struct range_finder *finder) {
+    const struct spar_kernel *kernel = finder->launch->loop->kernel;
+    struct launch_argument *arguments = finder->launch->arguments;
     for (int64_t i = 0; i < kernel->storage_count; i++)
-        arguments[kernel->storage[i].argument].size = amount(survey->walk, kernel->storage[i].size);
+        arguments[kernel->storage[i].argument].size = amount(finder->walk, kernel->storage[i].size);
     for (int64_t i = 0; i < kernel->rows_count; i++)
-        arguments[kernel->rows[i].argument].size = amount(survey->walk, kernel->rows[i].size);
+        arguments[kernel->rows[i].argument].size = amount(finder->walk, kernel->rows[i].size);
 }
 
 /* A fetched value stands for the whole run only if no other pointer lets the loop change it.  */
@@ -165,26 +165,26 @@ static bool may_overwrite_fetched(const struct launch *launch) {
 
 const char *find_ranges(const struct launch *launch) {
     const struct spar_kernel *kernel = launch->loop->kernel;
-    struct survey survey; /* no initializer: it would clear every unused lattice */
-    survey.launch = launch;
-    survey.fills.count = survey.fetches = 0;
-    if (!(survey.walk = walk_create(launch)))
+    struct range_finder finder; /* no initializer: it would clear every unused lattice */
+    finder.launch = launch;
+    finder.fills.count = finder.fetches = 0;
+    if (!(finder.walk = walk_create(launch)))
         return "memory is short";
     const char *trouble = NULL;
     for (int64_t i = 0; i < kernel->access_count && !trouble; i++) {
         if (launch->footprint && !is_in_footprint(launch->loop, &kernel->accesses[i]))
             continue;
-        trouble = note_access(&survey, &kernel->accesses[i]);
-        note_atomic(&survey, &kernel->accesses[i]);
+        trouble = note_access(&finder, &kernel->accesses[i]);
+        note_atomic(&finder, &kernel->accesses[i]);
     }
     if (!trouble)
-        note_sizes(&survey);
+        note_sizes(&finder);
     if (!trouble && launch->footprint)
-        footprint_add_fills(launch->footprint, &survey.fills);
-    free(survey.walk);
+        footprint_add_fills(launch->footprint, &finder.fills);
+    free(finder.walk);
     for (int i = 0; i < kernel->argument_count; i++)
         if (!launch->arguments[i].atomic_size)
-            launch->arguments[i].use.filled = fills_longest(&survey.fills, i);
+            launch->arguments[i].use.filled = fills_longest(&finder.fills, i);
     if (!trouble && may_overwrite_fetched(launch))
         trouble = "it may overwrite a value that all its iterations read";
     return trouble;

@@ -54,7 +54,8 @@ size_t storage_most_owners(const struct bindings *bindings) {
             most = smaller(most, smaller(MOST_MERGED_SLICES, MOST_MERGED_BYTES / slice_stride(binding)));
     }
     if (bytes)
-        most = smaller(most, smaller(bindings->table->lane.device->memory_size() / DEVICE_SHARE, MOST_BYTES) / bytes);
+        most =
+            smaller(most, smaller(bindings->table->commands.device->memory_size() / DEVICE_SHARE, MOST_BYTES) / bytes);
     return most ? most : 1;
 }
 
@@ -76,7 +77,7 @@ bool storage_take(struct bindings *bindings, const struct spar_grid *grid, const
                         (storage->kind == SPAR_SLICES ? 0 : product(layout->groups));
         binding->offset = (int64_t)slice_stride(binding);
         binding->argument->value = binding->argument->size;
-        binding->buffer = lane_take_buffer(&bindings->table->lane, slices * slice_stride(binding), fault);
+        binding->buffer = command_queue_take_buffer(&bindings->table->commands, slices * slice_stride(binding), fault);
         if (!binding->buffer)
             return false;
     }
@@ -104,7 +105,8 @@ static void merge_partials(struct copy_table *table, const struct binding *bindi
     if (!partials)
         fatal("out of memory");
     struct spar_fault fault;
-    if (!download_parcels(&table->lane, &(struct parcel){partials, binding->buffer, .size = count * stride}, 1, &fault))
+    if (!download_segments(&table->commands, &(struct segment){partials, binding->buffer, .size = count * stride}, 1,
+                           &fault))
         report_lost_data(&fault);
     unsigned char *original = copy_address(copy, binding->launch->context);
     host_takes(table, (struct byte_range){(uintptr_t)original, (uintptr_t)original + size}, SPAR_HOST_WRITES);
@@ -126,7 +128,7 @@ void storage_release(struct bindings *bindings) {
     for (struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         if (binding->described->source != SPAR_FROM_STORAGE || !binding->buffer)
             continue;
-        lane_retire_buffer(&bindings->table->lane, binding->buffer);
+        command_queue_retire_buffer(&bindings->table->commands, binding->buffer);
         binding->buffer = NULL;
     }
 }

@@ -10,9 +10,9 @@
 /* A patch ends where this many bytes are as they were. */
 enum { STRETCH_BYTES = 512 };
 
-void add_whole_patch(struct letter *letter, uint64_t home, const char *now, size_t bytes) {
-    LETTER_PUT(letter, struct wire_patch, home, bytes, false);
-    letter_add_buffer(letter, now, bytes);
+void add_whole_patch(struct message *message, uint64_t root_address, const char *now, size_t bytes) {
+    MESSAGE_PUT(message, struct wire_patch, root_address, bytes, false);
+    message_add_buffer(message, now, bytes);
 }
 
 /* A word of a mask has a bit for each of these bytes. */
@@ -37,15 +37,16 @@ static uint64_t differences(const char *before, const char *now, size_t bytes) {
     return mask;
 }
 
-static void add_masked_patch(struct letter *letter, uint64_t home, const char *before, const char *now, size_t bytes) {
-    LETTER_PUT(letter, struct wire_patch, home, bytes, true);
-    uint64_t *mask = letter_add(letter, mask_words(bytes) * sizeof *mask);
+static void add_masked_patch(struct message *message, uint64_t root_address, const char *before, const char *now,
+                             size_t bytes) {
+    MESSAGE_PUT(message, struct wire_patch, root_address, bytes, true);
+    uint64_t *mask = message_add(message, mask_words(bytes) * sizeof *mask);
     for (size_t i = 0; i < bytes; i += MASKED_BYTES)
         *mask++ = differences(before + i, now + i, smaller(bytes - i, MASKED_BYTES));
-    memcpy(letter_add(letter, bytes), now, bytes);
+    memcpy(message_add(message, bytes), now, bytes);
 }
 
-uint32_t add_patches(struct letter *letter, uint64_t home, const char *before, const char *now, size_t bytes,
+uint32_t add_patches(struct message *message, uint64_t root_address, const char *before, const char *now, size_t bytes,
                      bool are_exact) {
     uint32_t count = 0;
     for (size_t start = 0, end; start < bytes; start = end + STRETCH_BYTES) {
@@ -59,9 +60,9 @@ uint32_t add_patches(struct letter *letter, uint64_t home, const char *before, c
         while (before[last - 1] == now[last - 1])
             last--;
         if (are_exact)
-            add_masked_patch(letter, home + start, before + start, now + start, last - start);
+            add_masked_patch(message, root_address + start, before + start, now + start, last - start);
         else
-            add_whole_patch(letter, home + start, now + start, last - start);
+            add_whole_patch(message, root_address + start, now + start, last - start);
         count++;
     }
     return count;
@@ -76,20 +77,20 @@ static void copy_marked(char *to, const char *from, uint64_t mask) {
     }
 }
 
-void take_patch(struct letter *letter) {
-    const struct wire_patch *patch = LETTER_TAKE(letter, struct wire_patch, 1);
-    char *place = (char *)(uintptr_t)patch->home;
+void take_patch(struct message *message) {
+    const struct wire_patch *patch = MESSAGE_TAKE(message, struct wire_patch, 1);
+    char *place = (char *)(uintptr_t)patch->root_address;
     size_t bytes = patch->bytes;
-    if (bytes > MOST_BYTES || is_no_address(patch->home))
-        letter_is_damaged(letter);
+    if (bytes > MOST_BYTES || is_no_address(patch->root_address))
+        message_is_damaged(message);
     if (!patch->has_mask) {
-        letter_take_buffer(letter, place, bytes);
+        message_take_buffer(message, place, bytes);
         return;
     }
-    const uint64_t *mask = LETTER_TAKE(letter, uint64_t, mask_words(bytes));
-    const char *now = LETTER_TAKE(letter, char, bytes);
+    const uint64_t *mask = MESSAGE_TAKE(message, uint64_t, mask_words(bytes));
+    const char *now = MESSAGE_TAKE(message, char, bytes);
     if (bytes % MASKED_BYTES && mask[bytes / MASKED_BYTES] >> bytes % MASKED_BYTES)
-        letter_is_damaged(letter);
+        message_is_damaged(message);
     for (size_t i = 0; i < bytes; i += MASKED_BYTES)
         copy_marked(place + i, now + i, *mask++);
 }

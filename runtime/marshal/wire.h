@@ -1,8 +1,8 @@
 /* The records in which memory travels.
 
-   The rank that runs the loop, home, lends memory to another: the bytes of some blocks, and where their pointers lead.
-   The borrower makes copies, runs a part on them, and gives back what has changed.  Only the sender needs types.
-   Addresses are home's unless said otherwise. */
+   The rank that runs the loop, the root, lends memory to another: the bytes of some blocks, and where their pointers lead.
+   The receiver makes copies, runs a part on them, and gives back what has changed.  Only the sender needs types.
+   Addresses are the root's unless said otherwise. */
 #ifndef SPAR_MARSHAL_WIRE_H
 #define SPAR_MARSHAL_WIRE_H
 
@@ -12,8 +12,8 @@
 /* No allocation is larger. */
 #define MOST_BYTES (INT64_C(1) << 46)
 
-/* A loan is this, then the blocks, each with its bytes, then the links, the regions and the coded values. */
-struct wire_loan {
+/* An archive is this, then the blocks, each with its bytes, then the links, the regions and the coded values. */
+struct wire_archive {
     uint64_t frame;
     uint32_t blocks, links, regions, coded;
 };
@@ -21,23 +21,23 @@ struct wire_loan {
 enum block_place { PLACE_HEAP, PLACE_FRAME, PLACE_CONTEXT, PLACE_STATIC };
 
 struct wire_block {
-    uint64_t home, bytes;
+    uint64_t root_address, bytes;
     uint64_t detail; /* the room to allocate, an offset in the context, or a static reference */
     uint64_t alignment : 32, place : 30;
     uint64_t is_writable : 1, is_unset : 1; /* an unset block's bytes travel only on the way back */
 };
 
 /* In place of a block's number. */
-enum { AT_HOME = -1, IN_STATE = -2, IN_IMAGE = -3, UNFOLLOWED = -4 };
+enum { ON_ROOT = -1, IN_STATE = -2, IN_IMAGE = -3, UNFOLLOWED = -4 };
 
 /* A pointer at `offset` in the block `holder`.  Its value is an address, or a static reference.  On the way back, blocks
-   are the new ones, and `offset` and `value` are offsets in them, or else addresses AT_HOME. */
+   are the new ones, and `offset` and `value` are offsets in them, or else addresses ON_ROOT. */
 struct wire_link {
     int32_t holder, target;
     uint64_t offset, value;
 };
 
-/* Elements with pointers that the borrower may change. */
+/* Elements with pointers that the receiver may change. */
 struct wire_region {
     uint64_t block, offset, count, type;
 };
@@ -52,7 +52,7 @@ struct wire_coded {
 
 /* What comes back is this, the new blocks and the patches, each with its bytes, then the links, the coded values, and the
    addresses to free. */
-struct wire_return {
+struct wire_write_back {
     uint32_t fresh, patches, links, coded, frees, unused;
 };
 
@@ -61,7 +61,7 @@ struct wire_fresh {
 };
 
 struct wire_patch {
-    uint64_t home;
+    uint64_t root_address;
     uint64_t bytes : 63, has_mask : 1; /* the mask comes first, with a bit for each byte that has changed */
 };
 

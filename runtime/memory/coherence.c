@@ -1,15 +1,15 @@
 #include "memory/coherence.h"
 
-static struct parcel parcel_of(const struct copy_table *table, const struct region *region, struct byte_range range) {
-    struct parcel parcel = {(unsigned char *)range.begin, region->buffer, range.begin - region->origin,
-                            .size = bytes_in(range)};
-    if (table->parcels.count == 0)
-        return parcel;
-    const struct parcel *last = &table->parcels.items[table->parcels.count - 1];
+static struct segment segment_of(const struct copy_table *table, const struct region *region, struct byte_range range) {
+    struct segment segment = {(unsigned char *)range.begin, region->buffer, range.begin - region->origin,
+                              .size = bytes_in(range)};
+    if (table->segments.count == 0)
+        return segment;
+    const struct segment *last = &table->segments.items[table->segments.count - 1];
     struct byte_range gap = {(uintptr_t)last->host + last->size, range.begin};
-    parcel.follows =
+    segment.follows =
         (uintptr_t)last->host >= region->range.begin && gap.begin <= gap.end && bytes_in(gap) <= LARGEST_GAP;
-    return parcel;
+    return segment;
 }
 
 /* Lists the bytes of RANGE that are in one of the states FROM for upload, and gives them the state TO.  */
@@ -19,11 +19,11 @@ static bool list_uploads(struct copy_table *table, struct byte_range range, unsi
         return true;
     struct region *region = table_region(table, range);
     for (struct stretch found; states_next(&region->states, &range, from, &found);) {
-        struct parcel parcel = parcel_of(table, region, found.range);
-        parcel.has_snapshot = to == ON_BOTH_SEEN;
-        if (parcel.has_snapshot && !buffer_add_snapshot(region->buffer, fault))
+        struct segment segment = segment_of(table, region, found.range);
+        segment.has_snapshot = to == ON_BOTH_SEEN;
+        if (segment.has_snapshot && !buffer_add_snapshot(region->buffer, fault))
             return false;
-        LIST_APPEND(&table->parcels, parcel);
+        LIST_APPEND(&table->segments, segment);
         states_change(&region->states, found.range, from, to);
     }
     return true;
@@ -31,11 +31,11 @@ static bool list_uploads(struct copy_table *table, struct byte_range range, unsi
 
 /* An upload fills a gap with anything, so the device must hold nothing there.  */
 static void spare_gaps_in_use(struct copy_table *table) {
-    for (size_t i = 1; i < table->parcels.count; i++) {
-        struct parcel *parcel = &table->parcels.items[i];
-        struct byte_range gap = {(uintptr_t)parcel[-1].host + parcel[-1].size, (uintptr_t)parcel->host};
-        if (parcel->follows && states_any(&table_region(table, gap)->states, gap, ON_DEVICE))
-            parcel->follows = false;
+    for (size_t i = 1; i < table->segments.count; i++) {
+        struct segment *segment = &table->segments.items[i];
+        struct byte_range gap = {(uintptr_t)segment[-1].host + segment[-1].size, (uintptr_t)segment->host};
+        if (segment->follows && states_any(&table_region(table, gap)->states, gap, ON_DEVICE))
+            segment->follows = false;
     }
 }
 
@@ -51,17 +51,17 @@ static bool list_unfilled(struct copy_table *table, const struct memory_use *use
 
 bool device_takes(struct copy_table *table, const struct memory_use *uses, size_t count, struct spar_fault *fault) {
     bool good = true;
-    table->parcels.count = 0;
+    table->segments.count = 0;
     for (size_t i = 0; good && i < count; i++)
         good = list_unfilled(table, &uses[i], fault);
     for (size_t i = 0; good && i < count; i++)
         good = list_uploads(table, uses[i].read, ON_HOST, ON_BOTH, fault);
     spare_gaps_in_use(table);
-    if (good && upload_parcels(&table->lane, table->parcels.items, table->parcels.count, fault))
+    if (good && upload_segments(&table->commands, table->segments.items, table->segments.count, fault))
         return true;
-    for (size_t i = 0; i < table->parcels.count; i++) {
-        uintptr_t begin = (uintptr_t)table->parcels.items[i].host;
-        struct byte_range range = {begin, begin + table->parcels.items[i].size};
+    for (size_t i = 0; i < table->segments.count; i++) {
+        uintptr_t begin = (uintptr_t)table->segments.items[i].host;
+        struct byte_range range = {begin, begin + table->segments.items[i].size};
         states_change(&table_region(table, range)->states, range, ANY_STATE, ON_HOST);
     }
     return false;
@@ -81,15 +81,15 @@ void device_changes(struct copy_table *table, const struct memory_use *uses, siz
 static void list_downloads(struct copy_table *table, const struct region *region, struct byte_range range,
                            enum spar_host_use use) {
     for (struct stretch found; states_next(&region->states, &range, NEWER_ON_DEVICE, &found);) {
-        struct parcel parcel = parcel_of(table, region, found.range);
-        parcel.has_snapshot = found.state == CHANGED_IN_PART;
-        parcel.keeps_snapshot = parcel.has_snapshot && use == SPAR_HOST_READS;
-        LIST_APPEND(&table->parcels, parcel);
+        struct segment segment = segment_of(table, region, found.range);
+        segment.has_snapshot = found.state == CHANGED_IN_PART;
+        segment.keeps_snapshot = segment.has_snapshot && use == SPAR_HOST_READS;
+        LIST_APPEND(&table->segments, segment);
     }
 }
 
 void host_takes(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
-    table->parcels.count = 0;
+    table->segments.count = 0;
     for (size_t i = table_first_after(table, range.begin);
          i < table->regions.count && table->regions.items[i].range.begin < range.end; i++) {
         struct region *region = &table->regions.items[i];
@@ -104,7 +104,7 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
         }
     }
     struct spar_fault fault;
-    if (!download_parcels(&table->lane, table->parcels.items, table->parcels.count, &fault))
+    if (!download_segments(&table->commands, table->segments.items, table->segments.count, &fault))
         report_lost_data(&fault);
     if (use != SPAR_HOST_READS)
         table_prune(table, range);
@@ -112,8 +112,8 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
 
 void device_peek(struct copy_table *table, struct byte_range range, void *to) {
     const struct region *region = table_region(table, range);
-    struct parcel parcel = {to, region->buffer, range.begin - region->origin, .size = bytes_in(range)};
+    struct segment segment = {to, region->buffer, range.begin - region->origin, .size = bytes_in(range)};
     struct spar_fault fault;
-    if (!download_parcels(&table->lane, &parcel, 1, &fault))
+    if (!download_segments(&table->commands, &segment, 1, &fault))
         report_lost_data(&fault);
 }

@@ -34,7 +34,7 @@ static void take(struct copy_table *table, struct byte_range range, enum spar_ho
     enter_driver(&state);
     host_takes(table, range, use);
     if (range.end == ALL_MEMORY.end)
-        lane_finish(&table->lane); /* the program may be about to end */
+        command_queue_finish(&table->commands); /* the program may be about to end */
     leave_driver(&state);
 }
 
@@ -176,7 +176,7 @@ int spar_host_waits(void) {
     if (table_in_use()) {
         struct thread_state state;
         enter_driver(&state);
-        lane_finish(&own_table->lane);
+        command_queue_finish(&own_table->commands);
         leave_driver(&state);
     }
     return has_data_elsewhere();

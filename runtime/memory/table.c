@@ -25,10 +25,10 @@ static void close_table(void *data) {
     struct thread_state state;
     enter_driver(&state);
     host_takes(table, ALL_MEMORY, SPAR_HOST_DISCARDS); /* only a cancelled thread has any left */
-    lane_close(&table->lane);
+    command_queue_close(&table->commands);
     leave_driver(&state);
     free(table->regions.items);
-    free(table->parcels.items);
+    free(table->segments.items);
     free(table);
     own_table = NULL;
 }
@@ -49,7 +49,7 @@ struct copy_table *table_open(const struct spar_device_ops *device, struct spar_
     struct copy_table *table = calloc(1, sizeof *table);
     if (!table || pthread_setspecific(exit_key, table) != 0)
         fault_out_of_memory(fault);
-    else if (lane_open(&table->lane, device, fault))
+    else if (command_queue_open(&table->commands, device, fault))
         return own_table = table;
     pthread_setspecific(exit_key, NULL);
     free(table);
@@ -70,7 +70,7 @@ size_t table_first_after(const struct copy_table *table, uintptr_t address) {
 
 static void leave_buffer(struct copy_table *table, struct device_buffer *buffer) {
     if (--buffer->users == 0)
-        lane_retire_buffer(&table->lane, buffer);
+        command_queue_retire_buffer(&table->commands, buffer);
 }
 
 static void destroy_region(struct copy_table *table, struct region *region) {
@@ -95,14 +95,14 @@ static bool copy_region(struct copy_table *table, struct region *to, const struc
                         struct spar_fault *fault) {
     if (from->states.count == 0)
         return true;
-    struct lane *lane = &table->lane;
+    struct command_queue *commands = &table->commands;
     uintptr_t begin = from->states.items[0].range.begin, end = from->states.items[from->states.count - 1].range.end;
-    if (!lane->device->queue_copy(lane->queue, to->buffer->handle, begin - to->origin, from->buffer->handle,
-                                  begin - from->origin, end - begin, fault))
+    if (!commands->device->queue_copy(commands->queue, to->buffer->handle, begin - to->origin, from->buffer->handle,
+                                      begin - from->origin, end - begin, fault))
         return false;
-    lane_will_use(lane, to->buffer);
-    lane_will_use(lane, from->buffer);
-    lane_count_command(lane);
+    command_queue_will_use(commands, to->buffer);
+    command_queue_will_use(commands, from->buffer);
+    command_queue_count_command(commands);
     for (size_t i = 0; i < from->states.count; i++) {
         struct stretch stretch = from->states.items[i];
         states_change(&to->states, stretch.range, ANY_STATE, stretch.state);
@@ -213,7 +213,7 @@ bool table_place(struct copy_table *table, struct byte_range range, uintptr_t ar
         return true;
     }
     struct byte_range room = with_room(range, old, array);
-    struct device_buffer *buffer = lane_take_buffer(&table->lane, bytes_in(room), fault);
+    struct device_buffer *buffer = command_queue_take_buffer(&table->commands, bytes_in(room), fault);
     if (!buffer)
         return false;
     buffer->users++;
@@ -247,7 +247,7 @@ bool table_place_together(struct copy_table *table, const struct byte_range *ran
     size_t size = 0;
     for (size_t i = 0; i < clusters.count; i++)
         size += bytes_in(clusters.items[i]) + 2 * LINE;
-    struct device_buffer *buffer = lane_take_buffer(&table->lane, size, fault);
+    struct device_buffer *buffer = command_queue_take_buffer(&table->commands, size, fault);
     bool placed = buffer != NULL;
     if (buffer)
         buffer->users++;

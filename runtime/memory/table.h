@@ -17,9 +17,9 @@ struct region {
 };
 
 struct copy_table {
-    struct lane lane;
+    struct command_queue commands;
     LIST_OF(struct region) regions;    /* in order, and apart */
-    parcel_list parcels;               /* scratch space */
+    segment_list segments;             /* scratch space */
     size_t host_accesses, host_misses; /* since the last kernel */
 };
 
@@ -28,7 +28,7 @@ extern _Thread_local struct copy_table *own_table;
 
 /* Whether the thread has data or work on the device.  */
 static inline bool table_is_in_use(const struct copy_table *table) {
-    return table && (table->regions.count > 0 || lane_is_busy(&table->lane));
+    return table && (table->regions.count > 0 || command_queue_is_busy(&table->commands));
 }
 
 /* Makes own_table, if need be.  */
@@ -51,7 +51,7 @@ bool table_place_together(struct copy_table *table, const struct byte_range *ran
                           struct spar_fault *fault);
 
 /* The host's bytes of RANGE are about to move to TO, which is apart from it and a whole number of pages away, and their
-   copies follow.  They stay put if a region is in the way, or reaches out of RANGE.  The lane must be idle.  */
+   copies follow.  They stay put if a region is in the way, or reaches out of RANGE.  The command queue must be idle.  */
 void table_relocate(struct copy_table *table, struct byte_range range, uintptr_t to);
 
 /* Forgets the regions that overlap RANGE and hold nothing.  */

@@ -3,26 +3,28 @@
 #define SPAR_MEMORY_TRANSFER_H
 
 #include "core/lists.h"
-#include "memory/lane.h"
+#include "memory/command-queue.h"
 
-struct parcel {
+struct segment {
     unsigned char *host;
     struct device_buffer *buffer;
     size_t offset, size;
     bool has_snapshot;   /* an upload takes one; a download stores only the bytes that differ from it */
     bool keeps_snapshot; /* a download brings it up to date */
-    bool follows;        /* the previous parcel lies just below, and the bytes between may travel along */
+    bool follows;        /* the previous segment lies just below, and the bytes between may travel along */
 };
 
-typedef LIST_OF(struct parcel) parcel_list;
+typedef LIST_OF(struct segment) segment_list;
 
-/* Two parcels this close are cheaper together.  */
+/* Two segments this close are cheaper together.  */
 enum { LARGEST_GAP = 64 << 10 };
 
 /* The host's memory is free again when these return.  Commands that are queued later see the upload, and the download
    sees those queued before.  */
-bool upload_parcels(struct lane *lane, const struct parcel *parcels, size_t count, struct spar_fault *fault);
-bool download_parcels(struct lane *lane, const struct parcel *parcels, size_t count, struct spar_fault *fault);
+bool upload_segments(struct command_queue *commands, const struct segment *segments, size_t count,
+                     struct spar_fault *fault);
+bool download_segments(struct command_queue *commands, const struct segment *segments, size_t count,
+                       struct spar_fault *fault);
 
 /* How many threads share a large transfer.  */
 unsigned transfer_threads(unsigned workers);

@@ -49,7 +49,7 @@ static void await_all(MPI_Comm communicator) {
         nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL);
 }
 
-static bool join(void *communicator, bool is_home, struct spar_membership *result) {
+static bool join(void *communicator, bool is_root, struct spar_membership *result) {
     int has_begun, has_ended, level;
     CALL(MPI_Initialized, &has_begun);
     CALL(MPI_Finalized, &has_ended);
@@ -59,7 +59,7 @@ static bool join(void *communicator, bool is_home, struct spar_membership *resul
     if (communicator)
         await_all(given);
     CALL(MPI_Comm_rank, given, &result->label);
-    CALL(MPI_Comm_split, given, 0, !is_home, &ranks);
+    CALL(MPI_Comm_split, given, 0, !is_root, &ranks);
     CALL(MPI_Comm_set_errhandler, ranks, MPI_ERRORS_RETURN);
     CALL(MPI_Comm_rank, ranks, &result->rank);
     CALL(MPI_Comm_size, ranks, &result->size);
@@ -103,19 +103,19 @@ static void broadcast(void *buffer, size_t bytes) {
 }
 
 static size_t unit_of(int kind) {
-    return kind == ANNEX_MESSAGE || kind == BLOCK_MESSAGE ? 1 : sizeof(uint64_t);
+    return kind == TAG_PAYLOAD || kind == TAG_BLOCK ? 1 : sizeof(uint64_t);
 }
 static MPI_Datatype type_of(int kind) {
     return unit_of(kind) == 1 ? MPI_BYTE : MPI_UINT64_T;
 }
 
-static void *send_message(int rank, enum message_kind kind, const void *buffer, size_t bytes) {
+static void *send_message(int rank, enum transport_tag kind, const void *buffer, size_t bytes) {
     MPI_Request request;
     CALL(MPI_Isend, buffer, (int)(bytes / unit_of(kind)), type_of(kind), rank, kind, ranks, &request);
     return request;
 }
 
-static void *receive_message(int rank, enum message_kind kind, void *buffer, size_t bytes) {
+static void *receive_message(int rank, enum transport_tag kind, void *buffer, size_t bytes) {
     MPI_Request request;
     int source = rank == ANY_RANK ? MPI_ANY_SOURCE : rank;
     CALL(MPI_Irecv, buffer, (int)(bytes / unit_of(kind)), type_of(kind), source, kind, ranks, &request);

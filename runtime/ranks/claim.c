@@ -27,7 +27,7 @@ void offer_ranks(void) {
     if (!watches_forks)
         watches_forks = pthread_atfork(take_blocks_back, NULL, withdraw_offer) == 0;
     attached_thread = pthread_self();
-    borrow_idle_cpus(true);
+    use_idle_cpus(true);
     is_offered = cluster.self.size > 1;
 }
 

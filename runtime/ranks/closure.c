@@ -37,8 +37,8 @@ void spread_uses(struct closure *closure) {
     }
 }
 
-void close_over(struct closure *closure, const struct spar_leg *leg, uint64_t file) {
-    add_facts(closure, leg->facts, leg->fact_count, false);
+void close_over(struct closure *closure, const struct spar_remote_stage *stage, uint64_t file) {
+    add_facts(closure, stage->facts, stage->fact_count, false);
     for (size_t i = 0; i < closure->named.count; i++)
         for (const struct known_symbol *known = first_symbol(closure->named.items[i]); known;
              known = next_symbol(known)) {

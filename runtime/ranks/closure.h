@@ -17,7 +17,7 @@ struct closure {
     const struct spar_symbol *absent; /* one that not every rank has loaded */
 };
 
-void close_over(struct closure *closure, const struct spar_leg *leg, uint64_t file);
+void close_over(struct closure *closure, const struct spar_remote_stage *stage, uint64_t file);
 
 static inline size_t uses_of(const struct closure *closure, uint64_t key) {
     return key ? map_get(&closure->uses, key, 0) : 0;

@@ -81,30 +81,30 @@ static bool divide_cpus(void) {
 static void agree_on_images(const identity_list *own) {
     uint64_t count = own->count;
     cluster.transport->broadcast(&count, sizeof count);
-    uint64_t *homes = calloc(count, sizeof *homes);
+    uint64_t *root_images = calloc(count, sizeof *root_images);
     bool *has = calloc(count, sizeof *has);
-    if (!homes || !has)
+    if (!root_images || !has)
         fatal("out of memory");
     if (cluster.self.rank == 0)
-        memcpy(homes, own->items, count * sizeof *homes);
-    cluster.transport->broadcast(homes, count * sizeof *homes);
+        memcpy(root_images, own->items, count * sizeof *root_images);
+    cluster.transport->broadcast(root_images, count * sizeof *root_images);
     for (size_t i = 0; i < count; i++)
         LIST_EACH (identity, own)
-            has[i] |= *identity == homes[i];
+            has[i] |= *identity == root_images[i];
     bool *all_have = cluster_gather(false, has, count * sizeof *has);
     for (size_t i = 0; i < count * (size_t)cluster.self.size; i++)
         if (!all_have[i])
-            homes[i % count] = 0;
-    images_agree(homes, count);
-    free(all_have), free(has), free(homes);
+            root_images[i % count] = 0;
+    images_agree(root_images, count);
+    free(all_have), free(has), free(root_images);
 }
 
-/* Home speaks for all, and the others wait to be ended. */
+/* The root speaks for all, and the others wait to be ended. */
 static void check_members(void) {
     const struct member *members = cluster.members;
     for (int rank = 0; rank < cluster.self.size; rank++) {
         bool differs = members[rank].program != members[0].program;
-        if (!differs && members[rank].is_home == (rank == 0))
+        if (!differs && members[rank].is_root == (rank == 0))
             continue;
         if (cluster.self.rank != 0)
             sleep(2);
@@ -126,24 +126,24 @@ static void warn_of_binding(void) {
     }
 }
 
-void cluster_join(void *communicator, bool is_home) {
-    if (!is_home)
-        observe_for_home();
+void cluster_join(void *communicator, bool is_root) {
+    if (!is_root)
+        observe_for_root();
     if (!watch_allocator())
         fatal("this program's malloc comes before libspar's, which must see it under MPI; link that allocator after "
               "libspar, or do without it");
-    if (!cluster.transport->join(communicator, is_home, &cluster.self))
-        fatal("MPI is not running; call spar_mpi_%s between MPI_Init and MPI_Finalize", is_home ? "attach" : "serve");
+    if (!cluster.transport->join(communicator, is_root, &cluster.self))
+        fatal("MPI is not running; call spar_mpi_%s between MPI_Init and MPI_Finalize", is_root ? "attach" : "serve");
     identity_list identities = {0};
     images_list(&identities);
     bool leaves_cpus_idle = divide_cpus();
-    struct member own = {cluster.self.label, default_workers(), is_home, leaves_cpus_idle,
+    struct member own = {cluster.self.label, default_workers(), is_root, leaves_cpus_idle,
                          identify_files(identities.items[0])};
     cluster.members = cluster_gather(false, &own, sizeof own);
     check_members();
     agree_on_images(&identities);
     free(identities.items);
-    if (is_home && !communicator)
+    if (is_root && !communicator)
         warn_of_binding();
     share_observation_settings();
     cluster.generation++;

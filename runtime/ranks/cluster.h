@@ -9,7 +9,7 @@
 
 struct member {
     int32_t label;
-    uint32_t workers, is_home;
+    uint32_t workers, is_root;
     uint32_t leaves_cpus_idle;
     uint64_t program; /* a hash of all code that was built for mpi */
 };
@@ -23,8 +23,8 @@ extern struct cluster {
 
 void load_transport(void);
 
-/* Collective.  Ends the job unless all ranks run one program, and just one of them is home. */
-void cluster_join(void *communicator, bool is_home);
+/* Collective.  Ends the job unless all ranks run one program, and just one of them is the root. */
+void cluster_join(void *communicator, bool is_root);
 void cluster_leave(void);
 
 /* Collective.  The result, from malloc, has the bytes of every rank, or of each on this host. */

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "ranks/cluster.h"
-#include "ranks/visit.h"
+#include "ranks/remote-run.h"
 
 static struct crash {
     int number;

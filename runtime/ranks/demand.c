@@ -10,12 +10,12 @@
 
 /* All in nanoseconds. */
 enum {
-    LEAST_SHIPPING = 100,   /* what sending any item is taken to cost home */
-    LETTER_COST = 4000,     /* a batch with less work is not worth its letters */
-    BATCH_TIME = 300000,    /* long beside a sleeping thread's delay in looking for letters */
-    LONG_BATCH = 2000000,   /* one more behind it hides any delay */
-    LEAST_EVIDENCE = 20000, /* of measured work, before an item's cost is believed */
-    SURELY_DEAR = 200000,   /* an item that has run this long is not just warming up */
+    LEAST_SHIPPING = 100,      /* what sending any item is taken to cost the root */
+    MESSAGE_COST = 4000,       /* a batch with less work is not worth its messages */
+    BATCH_TIME = 300000,       /* long beside a sleeping thread's delay in looking for messages */
+    LONG_BATCH = 2000000,      /* one more behind it hides any delay */
+    LEAST_EVIDENCE = 20000,    /* of measured work, before an item's cost is believed */
+    SURELY_EXPENSIVE = 200000, /* an item that has run this long is not just warming up */
     LEAST_SAMPLE_GAP = 1000000
 };
 
@@ -31,17 +31,17 @@ enum { MOST_BATCHES = 5, LEAD_BATCHES = MOST_BATCHES + 1 };
 /* A batch is at most this many times the items that have lately been measured. */
 enum { GROWTH = 8 };
 
-/* If all ranks share one host, home's threads are as good, and sending must keep every CPU fed to match them. */
+/* If all ranks share one host, the root's threads are as good, and sending must keep every CPU fed to match them. */
 void prepare_demand(struct dispatch *dispatch) {
-    unsigned gained = workers_for(dispatch->outlet.host_cpus) - default_workers();
+    unsigned gained = workers_for(dispatch->executor.host_cpus) - default_workers();
     dispatch->own_cpus = cpu_count();
     dispatch->margin = (float)(cluster.self.host_size == cluster.self.size ? MAX(gained, MARGIN) : MARGIN);
-    dispatch->outlet.least_cost = MARGIN * LEAST_SHIPPING;
+    dispatch->executor.least_cost = MARGIN * LEAST_SHIPPING;
     dispatch->batch_time = 0;
 }
 
 /* A thread that is preempted makes one sample far too high, so the estimate rises in steps. */
-void note_shipping(struct leg_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now) {
+void note_shipping(struct stage_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now) {
     float sample = (float)nanoseconds / (float)items, known = MAX(plan->shipping, LEAST_SHIPPING);
     plan->bytes = (float)bytes / (float)items;
     plan->shipping = MIN(sample, MAX(2 * known, plan->bytes / BYTES_PER_NANOSECOND));
@@ -50,37 +50,37 @@ void note_shipping(struct leg_plan *plan, int64_t nanoseconds, unsigned items, s
 
 static float cost_of(const struct dispatch *dispatch, unsigned part, int64_t now) {
     const struct run *run = dispatch->run;
-    const struct meter *meter = &run->stations[part].meter;
-    struct leg_plan *plan = &dispatch->itinerary->legs[part];
-    if (meter->nanoseconds >= LEAST_EVIDENCE || item_cost(meter) < plan->cost || dispatch->outlet.takes_all)
+    const struct meter *meter = &run->part_states[part].meter;
+    struct stage_plan *plan = &dispatch->offload_plan->stages[part];
+    if (meter->nanoseconds >= LEAST_EVIDENCE || item_cost(meter) < plan->cost || dispatch->executor.takes_all)
         plan->cost = meter->items ? item_cost(meter) : plan->cost;
     float cost = plan->cost;
-    for (unsigned i = 0; i < run->seats_used && (!meter->items || run->overdue_calls); i++) {
-        const struct call *seat = &run->seats[i];
-        if (seat->part == part && seat->span.count && now - seat->began >= SURELY_DEAR)
-            cost = MAX(cost, (float)(now - seat->began) / (float)(seat->span.count + seat->passed));
+    for (unsigned i = 0; i < run->worker_slots_used && (!meter->items || run->overdue_calls); i++) {
+        const struct call *worker = &run->worker_slots[i];
+        if (worker->part == part && worker->span.count && now - worker->began >= SURELY_EXPENSIVE)
+            cost = MAX(cost, (float)(now - worker->began) / (float)(worker->span.count + worker->passed));
     }
     return cost;
 }
 
 static bool is_worth_sending(const struct dispatch *dispatch, unsigned part, float cost, int64_t now) {
     const struct run *run = dispatch->run;
-    const struct leg_plan *plan = &dispatch->itinerary->legs[part];
+    const struct stage_plan *plan = &dispatch->offload_plan->stages[part];
     if (cost < MARGIN * LEAST_SHIPPING || (cost < dispatch->margin * plan->shipping && now < plan->next_sample))
         return false;
     float known_work = cost * (float)MAX(run->produced, run->expected_items);
-    return dispatch->state || known_work >= (float)(MARGIN * dispatch->itinerary->opening);
+    return dispatch->state || known_work >= (float)(MARGIN * dispatch->offload_plan->opening);
 }
 
-bool choose_homes_cpus(struct dispatch *dispatch) {
+bool choose_root_cpus(struct dispatch *dispatch) {
     struct run *run = dispatch->run;
     bool stays = !sends_all_items();
     for (size_t part = 0; part < run->stream->part_count; part++) {
-        const struct leg_plan *plan = &dispatch->itinerary->legs[part];
+        const struct stage_plan *plan = &dispatch->offload_plan->stages[part];
         bool is_cheap = plan->cost < MAX(MARGIN * LEAST_SHIPPING, dispatch->margin * plan->shipping);
-        stays &= !dispatch->outlet.travels[part] || (plan->cost > 0 && is_cheap);
+        stays &= !dispatch->executor.travels[part] || (plan->cost > 0 && is_cheap);
     }
-    unsigned cpus = stays ? dispatch->outlet.host_cpus : dispatch->own_cpus;
+    unsigned cpus = stays ? dispatch->executor.host_cpus : dispatch->own_cpus;
     if (cpus == run->limits.cpus || run->is_over)
         return false;
     run_use_cpus(run, cpus);
@@ -90,13 +90,13 @@ bool choose_homes_cpus(struct dispatch *dispatch) {
 
 static unsigned full_batch(const struct dispatch *dispatch, unsigned part, float cost) {
     const struct run *run = dispatch->run;
-    float items = MIN(MOST_SPAN, MAX(run->stations[part].meter.items * GROWTH, (float)run->expected_items));
+    float items = MIN(MOST_SPAN, MAX(run->part_states[part].meter.items * GROWTH, (float)run->expected_items));
     items = MIN(items, BATCH_TIME / MAX(cost, 1));
-    items = MIN(items, BATCH_BYTES / MAX(dispatch->itinerary->legs[part].bytes, (float)run->stride));
+    items = MIN(items, BATCH_BYTES / MAX(dispatch->offload_plan->stages[part].bytes, (float)run->stride));
     return MAX((unsigned)items, 1);
 }
 
-/* Enough to last while home's courier waits for a CPU. */
+/* Enough to last while the root's progress thread waits for a CPU. */
 static unsigned batches_per_worker(const struct dispatch *dispatch) {
     return (unsigned)MIN(2 + LONG_BATCH / MAX(dispatch->batch_time, 1), MOST_BATCHES);
 }
@@ -122,19 +122,19 @@ static struct peer *least_loaded(struct dispatch *dispatch, int64_t now) {
 static bool has_replica(const struct dispatch *dispatch, unsigned index, const struct peer *peer) {
     const struct run *run = dispatch->run;
     const struct spar_part *part = &run->stream->parts[index];
-    struct station *group = &run->stations[part->group];
+    struct part_state *group = &run->part_states[part->group];
     if (!part->replicas)
         return true;
     unsigned remote = run->limits.remote;
     uint64_t share = (uint64_t)part->replicas * remote / (remote + run->limits.workers);
-    group->group_lent = dispatch->outlet.takes_all ? part->replicas : (unsigned)MIN(share, remote);
-    return peer->calls < peer->workers && group->group_away < group->group_lent &&
+    group->group_reserved = dispatch->executor.takes_all ? part->replicas : (unsigned)MIN(share, remote);
+    return peer->calls < peer->workers && group->group_away < group->group_reserved &&
            group->group_away + group->group_calls < part->replicas;
 }
 
 /* The item that ends the loop lies in the first queue too. */
 static unsigned queued_items(const struct run *run, unsigned part) {
-    return run->stations[part].queue.items - (part == 0 && is_leaving(run) && run->leaver.part == 0);
+    return run->part_states[part].queue.items - (part == 0 && is_leaving(run) && run->leaving.part == 0);
 }
 
 /* How many items each worker would have if all that are known were shared out now. */
@@ -152,11 +152,11 @@ static float level_of(const struct dispatch *dispatch, unsigned part, unsigned w
 
 static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struct peer *peer, float cost) {
     struct run *run = dispatch->run;
-    bool takes_all = dispatch->outlet.takes_all, is_idle = peer->calls < peer->workers;
+    bool takes_all = dispatch->executor.takes_all, is_idle = peer->calls < peer->workers;
     unsigned workers = run->limits.remote + (takes_all ? 0 : run->limits.workers);
     unsigned full = full_batch(dispatch, part, cost), lead = cost < LONG_BATCH ? LEAD_BATCHES * full * workers : 0;
-    if (lead > dispatch->outlet.lead || 2 * lead < dispatch->outlet.lead)
-        dispatch->outlet.lead = lead, pace_update(run);
+    if (lead > dispatch->executor.lead || 2 * lead < dispatch->executor.lead)
+        dispatch->executor.lead = lead, pace_update(run);
     full = MIN(full, MAX(run->pace.window / (2 * workers), 1));
 
     float level = level_of(dispatch, part, workers);
@@ -169,19 +169,19 @@ static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struc
     if (spare < count && (more_is_coming || !is_idle))
         return 0;
     count = MIN(count, spare);
-    return takes_all || (float)count * cost >= LETTER_COST ? MIN(count, ready_items(run, part, false)) : 0;
+    return takes_all || (float)count * cost >= MESSAGE_COST ? MIN(count, ready_items(run, part, false)) : 0;
 }
 
 bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
     struct run *run = dispatch->run;
     struct peer *peer = NULL;
     for (unsigned part = (unsigned)run->stream->part_count; part-- && !dispatch->is_closing;) {
-        if (!dispatch->outlet.travels[part] || !ready_items(run, part, false))
+        if (!dispatch->executor.travels[part] || !ready_items(run, part, false))
             continue;
         float cost = cost_of(dispatch, part, now);
-        bool pays = dispatch->outlet.takes_all || is_worth_sending(dispatch, part, cost, now);
-        if (!pays && !dispatch->outlet.calls)
-            run->stations[run->stream->parts[part].group].group_lent = 0;
+        bool pays = dispatch->executor.takes_all || is_worth_sending(dispatch, part, cost, now);
+        if (!pays && !dispatch->executor.calls)
+            run->part_states[run->stream->parts[part].group].group_reserved = 0;
         if (!pays || (!peer && !(peer = least_loaded(dispatch, now))))
             continue;
         unsigned count = has_replica(dispatch, part, peer) ? batch_size(dispatch, part, peer, cost) : 0;
@@ -196,10 +196,10 @@ bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
     return false;
 }
 
-/* Items leave in order, so a rank behind a slow link holds up the window.  It rests if home would be faster alone. */
+/* Items leave in order, so a rank behind a slow link holds up the window.  It rests if the root would be faster alone. */
 static void judge_delay(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
     const struct run *run = dispatch->run;
-    float cost = item_cost(&run->stations[results->ticket.part].meter);
+    float cost = item_cost(&run->part_states[results->ticket.part].meter);
     int64_t delay = now - results->ticket.sent - LEAD_BATCHES * MAX(results->nanoseconds, dispatch->batch_time);
     bool is_late = (float)delay > cost * (float)run->pace.window / (float)run->limits.workers;
     peer->late_batches = is_late && !sends_all_items() ? peer->late_batches + 1 : 0;
@@ -211,7 +211,7 @@ static void judge_delay(struct dispatch *dispatch, struct peer *peer, const stru
 
 void note_results(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
     struct run *run = dispatch->run;
-    struct meter *meter = &run->stations[results->ticket.part].meter;
+    struct meter *meter = &run->part_states[results->ticket.part].meter;
     peer->calls--, peer->items -= results->ticket.span.count;
     if (!results->count)
         return;
@@ -224,26 +224,26 @@ void note_results(struct dispatch *dispatch, struct peer *peer, const struct res
 }
 
 /* Whether the workers here are free for the rest, and will have done it about when the others are through. */
-static bool is_homes_share(const struct dispatch *dispatch, unsigned part) {
+static bool is_root_share(const struct dispatch *dispatch, unsigned part) {
     const struct run *run = dispatch->run;
-    float batch = roundf((float)dispatch->batch_time / MAX(dispatch->itinerary->legs[part].cost, 1));
+    float batch = roundf((float)dispatch->batch_time / MAX(dispatch->offload_plan->stages[part].cost, 1));
     return (float)queued_items(run, part) <= batch * (float)vacancies(run, &run->stream->parts[part]);
 }
 
 bool has_nothing_left(const struct dispatch *dispatch) {
     const struct run *run = dispatch->run;
     unsigned last = (unsigned)run->stream->part_count;
-    while (last && !dispatch->outlet.travels[--last]) {}
+    while (last && !dispatch->executor.travels[--last]) {}
     for (unsigned part = 0; part <= last; part++) {
-        const struct station *station = &run->stations[part];
-        bool has_items = station->queue.length && station->queue.spans[0].first < run->leaver.item;
-        if (has_items && (part < last || !is_homes_share(dispatch, part)))
+        const struct part_state *part_state = &run->part_states[part];
+        bool has_items = part_state->queue.length && part_state->queue.spans[0].first < run->leaving.item;
+        if (has_items && (part < last || !is_root_share(dispatch, part)))
             return false;
-        if (part < last && run->stations[run->stream->parts[part].group].group_away)
+        if (part < last && run->part_states[run->stream->parts[part].group].group_away)
             return false;
     }
-    for (unsigned i = 0; i < run->seats_used; i++)
-        if (run->seats[i].span.count && run->seats[i].part < last)
+    for (unsigned i = 0; i < run->worker_slots_used; i++)
+        if (run->worker_slots[i].span.count && run->worker_slots[i].part < last)
             return false;
-    return is_leaving(run) && (!run->source.span.count || run->source.span.first > run->leaver.item);
+    return is_leaving(run) && (!run->source.span.count || run->source.span.first > run->leaving.item);
 }

@@ -1,10 +1,10 @@
-/* Home's side of a run whose parts travel.  dispatch.c sends and takes back; demand.c decides what to send. */
+/* The root's side of a run whose parts travel.  dispatch.c sends and takes back; demand.c decides what to send. */
 #ifndef SPAR_RANKS_DISPATCH_H
 #define SPAR_RANKS_DISPATCH_H
 
-#include "marshal/lend.h"
-#include "ranks/itinerary.h"
-#include "ranks/post.h"
+#include "marshal/serialize.h"
+#include "ranks/offload-plan.h"
+#include "ranks/requests.h"
 #include "ranks/protocol.h"
 #include "stream/run.h"
 
@@ -18,12 +18,12 @@ struct peer {
     char *copies;   /* of the reductions, once it has sent them */
 };
 
-/* The courier's lock guards this. */
+/* The progress lock guards this. */
 struct dispatch {
-    struct outlet outlet;
+    struct remote_executor executor;
     struct run *run;
-    const struct spar_travel *travel;
-    struct itinerary *itinerary;
+    const struct spar_offload *offload;
+    struct offload_plan *offload_plan;
     LIST_OF(struct peer) peers; /* by rank, from 1 */
     unsigned next_peer;
     unsigned own_cpus;
@@ -31,8 +31,8 @@ struct dispatch {
     bool is_closing, has_free_cpu;
     int64_t batch_time; /* expected of the latest */
     int64_t last_event;
-    struct mail *state;
-    struct lender lender;
+    struct request *state;
+    struct serializer serializer;
 };
 
 struct order {
@@ -43,8 +43,8 @@ struct order {
 
 /* These need the run's lock too. */
 
-/* While no item is worth sending, home uses the CPUs of the other ranks on its host.  Returns whether that has changed. */
-bool choose_homes_cpus(struct dispatch *dispatch);
+/* While no item is worth sending, the root uses the CPUs of the other ranks on its host.  Returns whether that has changed. */
+bool choose_root_cpus(struct dispatch *dispatch);
 
 /* Takes a batch from the run, if one is worth sending now. */
 bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order);
@@ -52,12 +52,12 @@ void note_results(struct dispatch *dispatch, struct peer *peer, const struct res
 bool has_nothing_left(const struct dispatch *dispatch);
 
 /* These do not. */
-void note_shipping(struct leg_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now);
+void note_shipping(struct stage_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now);
 void prepare_demand(struct dispatch *dispatch);
 
-/* With the courier's lock: tells the other ranks to stop serving. */
+/* With the progress lock: tells the other ranks to stop serving. */
 void dismiss_ranks(void);
 
-int run_with_ranks(const struct spar_travel *travel, void *context);
+int run_with_ranks(const struct spar_offload *offload, void *context);
 
 #endif

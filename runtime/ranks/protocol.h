@@ -1,4 +1,4 @@
-/* The letters between home and the ranks that serve it.  Each starts with one of these. */
+/* The messages between the root and the ranks that serve it.  Each starts with one of these. */
 #ifndef SPAR_RANKS_PROTOCOL_H
 #define SPAR_RANKS_PROTOCOL_H
 
@@ -7,12 +7,12 @@
 #include "core/float-environment.h"
 #include "stream/spans.h"
 
-/* distribute/orders.h and graph/letters.h describe the last two. */
-enum letter_kind { OPEN_RUN = 1, BATCH, CLOSE_RUN, STOP, RESULTS, RUN_CLOSED, ABOUT_BLOCKS, ABOUT_GRAPH };
+/* distribute/orders.h and graph/messages.h describe the last two. */
+enum message_kind { OPEN_RUN = 1, BATCH, CLOSE_RUN, STOP, RESULTS, RUN_CLOSED, ABOUT_BLOCKS, ABOUT_GRAPH };
 
-/* Comes before a rank's first batch of a run.  The state's loan follows. */
+/* Comes before a rank's first batch of a run.  The state's archive follows. */
 struct open_run {
-    uint64_t kind, travel;
+    uint64_t kind, offload;
     uint64_t frame_bytes, tracks_writes;
     struct float_environment environment;
 };
@@ -21,10 +21,10 @@ struct open_run {
 struct ticket {
     struct span span;
     uint64_t part;
-    int64_t sent; /* by home's clock */
+    int64_t sent; /* by the root's clock */
 };
 
-/* A loan for each item follows. */
+/* An archive for each item follows. */
 struct batch {
     uint64_t kind;
     struct ticket ticket;
@@ -53,7 +53,7 @@ struct exit_record {
 /* RUN_CLOSED has the return of the state and the reductions. */
 struct close_run {
     uint64_t kind, wants_reply;
-    uint64_t copies; /* where home takes the reductions */
+    uint64_t copies; /* where the root takes the reductions */
 };
 
 #endif

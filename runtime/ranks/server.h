@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-/* Runs home's batches until it says to stop.  A rank that goes on afterwards gets its globals back after each run.
-   Returns false if home has ended in the middle of a run, whose workers may still be busy. */
-bool serve_home(bool goes_on);
+/* Runs the root's batches until it says to stop.  A rank that goes on afterwards gets its globals back after each run.
+   Returns false if the root has ended in the middle of a run, whose workers may still be busy. */
+bool serve_root(bool goes_on);
 
 #endif

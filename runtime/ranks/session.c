@@ -1,4 +1,4 @@
-/* How a process comes to be home or a server, and how that ends: under a launcher, or at the program's own calls. */
+/* How a process comes to be the root or a server, and how that ends: under a launcher, or at the program's own calls. */
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@
 #include "memory/remote.h"
 #include "ranks/claim.h"
 #include "ranks/cluster.h"
-#include "ranks/courier.h"
+#include "ranks/progress.h"
 #include "ranks/dispatch.h"
 #include "ranks/files.h"
 #include "ranks/server.h"
@@ -25,7 +25,7 @@ enum { LARGEST_KEPT_BLOCK = 32 << 20 };
 __attribute__((weak)) void __lsan_do_leak_check(void);
 
 static atomic_bool is_launch_checked;
-static _Atomic pid_t launched_home;
+static _Atomic pid_t launched_root;
 static atomic_bool has_joined, is_attached;
 
 static const char *launchers_rank(void) {
@@ -42,22 +42,22 @@ static const char *launchers_rank(void) {
     return rank;
 }
 
-static void join_as_home(void) {
+static void join_as_root(void) {
     cluster.transport->start();
     cluster_join(NULL, true);
 }
 
-static void part_as_home(void) {
+static void part_as_root(void) {
     dismiss_ranks();
     cluster.transport->finish();
 }
 
 static void end_launch(void) {
     pid_t self = getpid();
-    if (launched_home != self || !atomic_compare_exchange_strong(&launched_home, &self, 0))
+    if (launched_root != self || !atomic_compare_exchange_strong(&launched_root, &self, 0))
         return;
     withdraw_ranks();
-    courier_end(part_as_home);
+    progress_thread_end(part_as_root);
 }
 
 /* mpirun takes a rank that ends without MPI_Finalize to have failed. */
@@ -79,13 +79,13 @@ static void keep_freed_memory(void) {
     mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_KEPT_BLOCK);
 }
 
-/* The program's exit handlers and destructors are for home alone. */
+/* The program's exit handlers and destructors are for the root alone. */
 static _Noreturn void serve_and_end(void) {
     keep_freed_memory();
     cluster.transport->start();
     cluster_join(NULL, false);
     setenv(CHILD_MARK, "1", true);
-    bool is_idle = serve_home(false);
+    bool is_idle = serve_root(false);
     if (is_idle)
         fflush(NULL);
     cluster.transport->finish();
@@ -94,12 +94,12 @@ static _Noreturn void serve_and_end(void) {
     _exit(EXIT_SUCCESS);
 }
 
-static void start_courier(void (*first)(void)) {
-    if (!courier_start(first))
+static void start_progress_thread(void (*first)(void)) {
+    if (!progress_thread_start(first))
         fatal("the system refuses a thread, which MPI needs; raise the limit on processes");
 }
 
-/* The courier starts MPI, so that it can finish it whichever thread exits, and so that MPI's own threads take no
+/* The progress thread starts MPI, so that it can finish it whichever thread exits, and so that MPI's own threads take no
    signals. */
 void spar_main_begins(void) {
     if (atomic_exchange(&is_launch_checked, true))
@@ -111,9 +111,9 @@ void spar_main_begins(void) {
         load_transport();
         if (atoi(rank) != 0)
             serve_and_end();
-        start_courier(join_as_home);
+        start_progress_thread(join_as_root);
         setenv(CHILD_MARK, "1", true);
-        launched_home = getpid();
+        launched_root = getpid();
         if (atexit(end_launch) != 0 || at_quick_exit(end_launch) != 0)
             fatal("out of memory");
         offer_ranks();
@@ -121,29 +121,29 @@ void spar_main_begins(void) {
     errno = saved_errno;
 }
 
-int spar_stream_travel(const struct spar_travel *travel, void *context) {
+int spar_stream_offload(const struct spar_offload *offload, void *context) {
     static atomic_bool has_looked;
     if (!is_launch_checked && !has_looked && !is_main_built_for_mpi() && !atomic_exchange(&has_looked, true) &&
         launchers_rank())
         fatal("%s: every rank is running main; build the file that holds main with -fspar-backend=mpi too",
-              travel->stream->where);
-    return run_with_ranks(travel, context);
+              offload->stream->where);
+    return run_with_ranks(offload, context);
 }
 
-static void join_given(void *communicator, bool is_home) {
-    const char *name = is_home ? "spar_mpi_attach" : "spar_mpi_serve";
+static void join_given(void *communicator, bool is_root) {
+    const char *name = is_root ? "spar_mpi_attach" : "spar_mpi_serve";
     if (!communicator)
         fatal("%s needs an MPI communicator", name);
     if (atomic_exchange(&has_joined, true))
         fatal("%s was called on a rank that is attached; call spar_mpi_detach first", name);
     load_transport();
-    cluster_join(communicator, is_home);
+    cluster_join(communicator, is_root);
 }
 
 void spar_mpi_serve(void *communicator) {
     int saved_errno = errno;
     join_given(communicator, false);
-    serve_home(true);
+    serve_root(true);
     cluster_leave();
     has_joined = false;
     errno = saved_errno;
@@ -157,10 +157,10 @@ void spar_mpi_detach(void) {
     if (!withdraw_ranks())
         fatal("spar_mpi_detach or MPI_Finalize was called during a stream or a graph; call it after the loop, or after "
               "spar_graph_free");
-    lock_courier();
+    lock_progress();
     dismiss_ranks();
     cluster_leave();
-    unlock_courier();
+    unlock_progress();
     has_joined = false;
     errno = saved_errno;
 }
@@ -170,7 +170,7 @@ void spar_mpi_attach(void *communicator) {
     join_given(communicator, true);
     cluster.transport->before_finalize(spar_mpi_detach);
     if (cluster.self.any_thread_may_call)
-        start_courier(NULL);
+        start_progress_thread(NULL);
     is_attached = true;
     offer_ranks();
     errno = saved_errno;

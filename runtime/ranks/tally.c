@@ -49,7 +49,7 @@ void tally_rank_work(int rank, struct tally work) {
     unlock_statistics();
 }
 
-void tally_letter(int rank, bool is_outward, size_t bytes, int64_t start) {
+void tally_message(int rank, bool is_outward, size_t bytes, int64_t start) {
     char name[32];
     snprintf(name, sizeof name, "%s rank %d", is_outward ? "to" : "from", cluster.members[rank].label);
     trace_add((struct trace_event){"transfer", name, start, now_nanoseconds(), "bytes", bytes, false});
@@ -61,12 +61,12 @@ void tally_letter(int rank, bool is_outward, size_t bytes, int64_t start) {
 void share_observation_settings(void) {
     struct {
         int64_t statistics, trace, age;
-    } homes = {keeps_statistics, keeps_trace, trace_age()};
-    cluster.transport->broadcast(&homes, sizeof homes);
+    } root_settings = {keeps_statistics, keeps_trace, trace_age()};
+    cluster.transport->broadcast(&root_settings, sizeof root_settings);
     if (cluster.self.rank != 0)
-        observe(homes.statistics, homes.trace);
+        observe(root_settings.statistics, root_settings.trace);
     if (keeps_trace)
-        trace_share(cluster.self.label, cluster.self.size, cluster.self.rank ? homes.age : trace_age());
+        trace_share(cluster.self.label, cluster.self.size, cluster.self.rank ? root_settings.age : trace_age());
     for (int rank = 0; is_observed && cluster.self.rank == 0 && rank < cluster.self.size; rank++)
         tally_rank_work(rank, (struct tally){0});
 }
@@ -86,19 +86,19 @@ static char *gather_texts(char *own, size_t *stride) {
 }
 
 void gather_observations(void) {
-    bool is_home = cluster.self.rank == 0;
+    bool is_root = cluster.self.rank == 0;
     size_t stride;
     if (keeps_statistics) {
-        char *texts = gather_texts(is_home ? NULL : statistics_text(), &stride);
-        for (int rank = 1; is_home && rank < cluster.self.size; rank++)
+        char *texts = gather_texts(is_root ? NULL : statistics_text(), &stride);
+        for (int rank = 1; is_root && rank < cluster.self.size; rank++)
             statistics_adopt(cluster.members[rank].label, texts + (size_t)rank * stride);
         free(texts);
     }
     if (keeps_trace) {
         uint64_t own_dropped = 0;
-        char *texts = gather_texts(is_home ? NULL : trace_take_text(&own_dropped), &stride);
+        char *texts = gather_texts(is_root ? NULL : trace_take_text(&own_dropped), &stride);
         uint64_t *dropped = cluster_gather(false, &own_dropped, sizeof own_dropped);
-        for (int rank = 1; is_home && rank < cluster.self.size; rank++)
+        for (int rank = 1; is_root && rank < cluster.self.size; rank++)
             trace_adopt(texts + (size_t)rank * stride, dropped[rank]);
         free(texts), free(dropped);
     }

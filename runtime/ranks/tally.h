@@ -1,4 +1,4 @@
-/* What SPAR_STATS and SPAR_TRACE learn of the ranks.  Home's settings hold for all, and home writes for all. */
+/* What SPAR_STATS and SPAR_TRACE learn of the ranks.  The root's settings hold for all, and the root writes for all. */
 #ifndef SPAR_RANKS_TALLY_H
 #define SPAR_RANKS_TALLY_H
 
@@ -9,10 +9,10 @@
 void share_observation_settings(void);
 void gather_observations(void);
 
-/* Call the rest only at home, and only if it is observed. */
+/* Call the rest only on the root, and only if it is observed. */
 void tally_rank_work(int rank, struct tally work);
 
-/* Home has packed or unpacked a letter since `start`. */
-void tally_letter(int rank, bool is_outward, size_t bytes, int64_t start);
+/* The root has packed or unpacked a message since `start`. */
+void tally_message(int rank, bool is_outward, size_t bytes, int64_t start);
 
 #endif

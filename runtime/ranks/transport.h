@@ -8,17 +8,17 @@
 #define SPAR_TRANSPORT_SYMBOL "spar_transport"
 #define SPAR_TRANSPORT_VERSION 2
 
-/* MPI counts in ints: the bytes of an annex or a block, and the eight-byte words of the others. */
-#define MOST_LETTER_BYTES ((size_t)15 << 30)
-#define MOST_ANNEX_BYTES ((size_t)1 << 30)
+/* MPI counts in ints: the bytes of a payload or a block, and the eight-byte words of the others. */
+#define MOST_MESSAGE_BYTES ((size_t)15 << 30)
+#define MOST_PAYLOAD_BYTES ((size_t)1 << 30)
 
 /* Messages of one kind from one rank arrive in the order in which they were sent. */
-enum message_kind { ENVELOPE_MESSAGE, ANNEX_MESSAGE, LETTER_MESSAGE, BLOCK_MESSAGE };
+enum transport_tag { TAG_PACKET, TAG_PAYLOAD, TAG_LONG_MESSAGE, TAG_BLOCK };
 
 enum { ANY_RANK = -1 };
 
 struct spar_membership {
-    int rank, size;           /* in a communicator of our own, where home is 0 */
+    int rank, size;           /* in a communicator of our own, where the root is 0 */
     int label;                /* in the one that was given */
     int host_rank, host_size; /* among those that share this one's memory */
     bool any_thread_may_call;
@@ -40,7 +40,7 @@ struct spar_transport {
     void (*finish)(void);
 
     /* Collective; null stands for the world after `start`.  False if the program's MPI is not running. */
-    bool (*join)(void *communicator, bool is_home, struct spar_membership *result);
+    bool (*join)(void *communicator, bool is_root, struct spar_membership *result);
     void (*leave)(void);
     void (*before_finalize)(void (*hook)(void));
 
@@ -49,13 +49,13 @@ struct spar_transport {
     void (*broadcast)(void *start, size_t bytes);
 
     /* Neither waits; the result is for `test`. */
-    void *(*send)(int rank, enum message_kind kind, const void *start, size_t bytes);
-    void *(*receive)(int rank, enum message_kind kind, void *start, size_t bytes);
+    void *(*send)(int rank, enum transport_tag kind, const void *start, size_t bytes);
+    void *(*receive)(int rank, enum transport_tag kind, void *start, size_t bytes);
 
-    /* Whether a transfer is over; this is also what makes messages move.  Fills in a receipt's arrival. */
+    /* Whether a transfer is over; this is also what makes messages move.  Fills in a receive's arrival. */
     bool (*test)(void *transfer, struct spar_arrival *arrival);
 
-    /* Withdraws a receipt. */
+    /* Withdraws a receive. */
     void (*cancel)(void *transfer);
 };
 

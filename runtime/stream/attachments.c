@@ -10,17 +10,17 @@
 
 struct attachment {
     struct attachment *older;
-    void *home; /* where remembered bytes belong, or null */
+    void *address; /* where remembered bytes belong, or null */
     size_t bytes;
     char data[];
 };
 
-static struct attachment *attach(void **attachments, void *home, size_t bytes, size_t padding) {
+static struct attachment *attach(void **attachments, void *address, size_t bytes, size_t padding) {
     int saved_errno = errno;
     struct attachment *block = bytes <= PTRDIFF_MAX ? malloc(sizeof *block + bytes + padding) : NULL;
     if (!block)
         fatal("out of memory: an item of a stream needs %zu bytes", bytes);
-    *block = (struct attachment){*attachments, home, bytes};
+    *block = (struct attachment){*attachments, address, bytes};
     *attachments = block;
     errno = saved_errno;
     return block;
@@ -39,8 +39,8 @@ void spar_item_remember(void **attachments, void *address, size_t bytes) {
 
 void attachments_undo(void *const *attachments) {
     for (const struct attachment *block = *attachments; block; block = block->older)
-        if (block->home)
-            memcpy(block->home, block->data, block->bytes);
+        if (block->address)
+            memcpy(block->address, block->data, block->bytes);
 }
 
 void attachments_free(void **attachments) {

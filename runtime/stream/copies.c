@@ -53,24 +53,26 @@ static int64_t end_timing(const char *name, int64_t start) {
 /* Large copies are mapped afresh for each run, and every page of them is written. */
 static void ask_for_huge_pages(const struct run *run) {
     size_t skipped = -(uintptr_t)run->copies % HUGE_PAGE_BYTES,
-           bytes = run->limits.seats * run->copies_stride - skipped;
+           bytes = run->limits.worker_slots * run->copies_stride - skipped;
     madvise(run->copies + skipped, bytes - bytes % HUGE_PAGE_BYTES, MADV_HUGEPAGE); /* only a hint */
 }
 
 void copies_set_up(struct run *run) {
     const struct spar_stream *stream = run->stream;
     size_t flags = flags_of(stream);
-    unsigned count = !(flags & SPAR_SETS_UP_ON_WORKERS) ? run->limits.seats : flags & SPAR_SOURCE_NEEDS_COPIES ? 1 : 0;
+    unsigned count = !(flags & SPAR_SETS_UP_ON_WORKERS) ? run->limits.worker_slots
+                     : flags & SPAR_SOURCE_NEEDS_COPIES ? 1
+                                                        : 0;
     int64_t start = start_timing();
     if (run->copies_stride >= HUGE_PAGE_BYTES)
         ask_for_huge_pages(run);
     memset(run->copies, 0, count * run->copies_stride);
     for (unsigned i = 0; i < count && stream->set_up; i++)
-        stream->set_up(run->context, copies_of_seat(run, i));
+        stream->set_up(run->context, copies_of_worker(run, i));
     if (count && stream->set_up)
         run->copies_nanoseconds = end_timing("set-up", start);
     run->has_lazy_copies = flags & SPAR_SETS_UP_ON_WORKERS;
-    run->seats->lacks_copies = count == 0;
+    run->worker_slots->lacks_copies = count == 0;
 }
 
 static int call_set_up(void *run, struct spar_cursor *cursor) {
@@ -79,16 +81,16 @@ static int call_set_up(void *run, struct spar_cursor *cursor) {
     return SPAR_DONE;
 }
 
-int copies_set_up_seat(const struct run *run, struct call *seat) {
+int copies_set_up_worker(const struct run *run, struct call *worker) {
     int outcome = SPAR_DONE;
     int64_t start = now_nanoseconds();
-    memset(seat->cursor.copies, 0, run->copies_stride);
+    memset(worker->cursor.copies, 0, run->copies_stride);
     if (run->stream->set_up) {
-        outcome = call_catching_exit(call_set_up, (void *)run, &seat->cursor, &seat->exit);
+        outcome = call_catching_exit(call_set_up, (void *)run, &worker->cursor, &worker->exit);
         end_timing("set-up", start);
     }
-    seat->set_up_nanoseconds = now_nanoseconds() - start;
-    seat->lacks_copies = outcome != SPAR_DONE;
+    worker->set_up_nanoseconds = now_nanoseconds() - start;
+    worker->lacks_copies = outcome != SPAR_DONE;
     return outcome;
 }
 
@@ -148,12 +150,12 @@ static bool is_worth_merging_on_pool(const struct run *run, unsigned count) {
 
 void copies_tear_down(struct run *run) {
     const struct spar_stream *stream = run->stream;
-    void *ready[run->limits.seats];
+    void *ready[run->limits.worker_slots];
     unsigned count = 0;
     int64_t start = start_timing();
-    for (unsigned i = 0; i < run->limits.seats; i++)
-        if (!run->has_lazy_copies || (i < run->seats_used && !run->seats[i].lacks_copies))
-            ready[count++] = copies_of_seat(run, i);
+    for (unsigned i = 0; i < run->limits.worker_slots; i++)
+        if (!run->has_lazy_copies || (i < run->worker_slots_used && !run->worker_slots[i].lacks_copies))
+            ready[count++] = copies_of_worker(run, i);
     if (is_worth_merging_on_pool(run, count))
         merge_on_pool(run, ready, count), count = 1;
     for (unsigned i = 0; i < count; i++)

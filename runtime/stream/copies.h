@@ -7,8 +7,8 @@
 /* Before the first item, on the caller. */
 void copies_set_up(struct run *run);
 
-/* Before a seat's first call, if it is not set up.  Returns SPAR_DONE or CALLED_EXIT. */
-int copies_set_up_seat(const struct run *run, struct call *seat);
+/* Before a worker slot's first call, if it is not set up.  Returns SPAR_DONE or CALLED_EXIT. */
+int copies_set_up_worker(const struct run *run, struct call *worker);
 
 /* False if the user could speed them up by making their functions stages. */
 bool copies_may_overlap(const struct spar_stream *stream);

@@ -21,7 +21,7 @@ static uint64_t newest_item(const struct span_queue *queue) {
 static struct span_queue *newest_queue(struct run *run) {
     struct span_queue *newest = NULL;
     for (size_t i = 0; i < run->stream->part_count; i++) {
-        struct span_queue *queue = &run->stations[i].queue;
+        struct span_queue *queue = &run->part_states[i].queue;
         if (queue->length && (!newest || newest_item(queue) > newest_item(newest)))
             newest = queue;
     }
@@ -33,7 +33,7 @@ static void undo_later_items(struct run *run) {
         return;
     for (struct span_queue *queue; (queue = newest_queue(run));) {
         struct span span = queue_take(queue, queue->length - 1, queue->spans[queue->length - 1].count);
-        for (unsigned i = span.count; i-- && span.first + i > run->leaver.item;) {
+        for (unsigned i = span.count; i-- && span.first + i > run->leaving.item;) {
             void **attachments = attachments_of(run, frame_at(run, span.slot + i));
             attachments_undo(attachments);
             attachments_free(attachments);
@@ -41,36 +41,36 @@ static void undo_later_items(struct run *run) {
     }
 }
 
-static int finish_leaver(void *argument, struct spar_cursor *unused) {
+static int finish_leaving_item(void *argument, struct spar_cursor *unused) {
     (void)unused;
     struct run *run = argument;
     const struct spar_stream *stream = run->stream;
-    const struct leaver *leaver = &run->leaver;
-    if (leaver->outcome == SPAR_JUMPS && stream->tear_down)
+    const struct leaving_item *leaving = &run->leaving;
+    if (leaving->outcome == SPAR_JUMPS && stream->tear_down)
         copies_tear_down(run);
-    if (run->outlet)
-        run->outlet->conclude(run, leaver->outcome == SPAR_JUMPS);
+    if (run->executor)
+        run->executor->conclude(run, leaving->outcome == SPAR_JUMPS);
     if (is_observed)
         tally_run(run);
     errno = run->caller_errno;
-    run->result = stream->epilogue(run->context, leaver->frame, leaver->part, leaver->outcome == CALLED_EXIT);
-    return leaver->outcome;
+    run->result = stream->epilogue(run->context, leaving->frame, leaving->part, leaving->outcome == CALLED_EXIT);
+    return leaving->outcome;
 }
 
 int run_conclude(struct run *run) {
     undo_later_items(run);
     /* An exit in a nested epilogue is the enclosing item's, which may yet be cancelled: it must not leak this run. */
-    int outcome =
-        run->is_nested ? call_catching_exit(finish_leaver, run, NULL, &run->leaver.exit) : finish_leaver(run, NULL);
+    int outcome = run->is_nested ? call_catching_exit(finish_leaving_item, run, NULL, &run->leaving.exit)
+                                 : finish_leaving_item(run, NULL);
     /* The run stays, since exit handlers may use the item's variables. */
     if (outcome == CALLED_EXIT && !run->is_nested)
-        exit_resume(run->leaver.exit);
+        exit_resume(run->leaving.exit);
     int saved_errno = errno;
     if (run->stream->attachments_offset)
-        attachments_free(attachments_of(run, run->leaver.frame));
+        attachments_free(attachments_of(run, run->leaving.frame));
     run_destroy(run);
     if (outcome == CALLED_EXIT)
-        exit_resume(run->leaver.exit);
+        exit_resume(run->leaving.exit);
     errno = saved_errno;
     return run->result;
 }
@@ -79,7 +79,7 @@ void exit_past_source(struct run *run) {
     call_pass_on(run, &run->source);
     undo_later_items(run);
     disown_blocked_files();
-    if (finish_leaver(run, NULL) == CALLED_EXIT)
-        exit_resume(run->leaver.exit);
+    if (finish_leaving_item(run, NULL) == CALLED_EXIT)
+        exit_resume(run->leaving.exit);
     fatal("%s: a function that is declared not to return has returned", run->stream->where);
 }

@@ -7,7 +7,7 @@
 #include "stream/pace.h"
 #include "stream/tally.h"
 
-/* The watcher cuts a late call short and looks again, in case the call read its end just before. */
+/* The watchdog cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
 
 /* With nobody to cut it short, a source whose items turn large gets no further than this. */
@@ -42,9 +42,9 @@ void call_pass_on(struct run *run, struct call *call) {
     call->passed += done.count;
     if (call == &run->source) {
         run->produced += done.count;
-        queue_add(&run->stations[0].queue, done);
+        queue_add(&run->part_states[0].queue, done);
     } else if (call->part < sink_index(run)) {
-        queue_add(&run->stations[call->part + 1].queue, done);
+        queue_add(&run->part_states[call->part + 1].queue, done);
     } else {
         run->retired += done.count;
         free_slots(run, done);
@@ -64,7 +64,7 @@ void call_take_back(struct run *run, struct call *call) {
     call_pass_on(run, call);
     struct span unstarted = call->span;
     call->span = span_cut(&unstarted, MIN(unstarted.count, 1));
-    queue_add(&run->stations[call->part].queue, unstarted);
+    queue_add(&run->part_states[call->part].queue, unstarted);
 }
 
 /* The source */
@@ -78,10 +78,10 @@ bool source_has_room(const struct run *run) {
     const struct pace *pace = &run->pace;
     unsigned slots = room(run), worthwhile = pace->window / 4;
     if (pace->read_ahead)
-        return slots && run->stations[0].queue.items < pace->read_ahead >> run->caller_waits;
+        return slots && run->part_states[0].queue.items < pace->read_ahead >> run->caller_waits;
     if (!run->caller_waits)
         worthwhile = MIN(worthwhile, pace->span);
-    return slots && (slots >= worthwhile || run->stations[0].queue.items < 2 * pace->threads * pace->span);
+    return slots && (slots >= worthwhile || run->part_states[0].queue.items < 2 * pace->threads * pace->span);
 }
 
 /* The source goes round the first `window` slots, stepping over any that an overtaken item still holds. */
@@ -97,7 +97,7 @@ void source_resume(struct run *run, int64_t now) {
     unsigned index = choose_free_span(run), count = MIN(room(run), run->pace.batch);
     struct span free = run->free_slots.spans[index];
     count = MIN(count, MIN(free.count, run->pace.window - free.slot));
-    if (run->watcher == NO_WATCHER)
+    if (run->watchdog == NO_WATCHDOG)
         count = MIN(count, MOST_UNWATCHED_SLOTS);
     struct span span = queue_take(&run->free_slots, index, count);
     span.first = run->produced;
@@ -133,7 +133,7 @@ void source_end(struct run *run, int outcome, int64_t now) {
         tally_call(run, &run->source, run->source.passed, now);
     if (run->has_helpers && run->produced != run->expected_items)
         pace_update(run);
-    queue_add(&run->stations[0].queue, item);
+    queue_add(&run->part_states[0].queue, item);
     item_leaves(run, item, 0, outcome, &run->source.exit);
 }
 
@@ -144,26 +144,26 @@ static bool counts_as_worker(const struct spar_part *part) {
 }
 
 unsigned vacancies(const struct run *run, const struct spar_part *part) {
-    const struct station *group = &run->stations[part->group];
-    if (run->outlet && run->outlet->takes_all && run->outlet->travels[part - run->stream->parts])
+    const struct part_state *group = &run->part_states[part->group];
+    if (run->executor && run->executor->takes_all && run->executor->travels[part - run->stream->parts])
         return 0;
     if (counts_as_worker(part))
         return run->limits.workers - MIN(run->replicated_calls + run->kept_places, run->limits.workers);
-    unsigned taken = group->group_calls + MAX(group->group_away, group->group_lent);
+    unsigned taken = group->group_calls + MAX(group->group_away, group->group_reserved);
     unsigned replicas = part->replicas ? part->replicas - MIN(taken, part->replicas) : 1;
     return part->serial ? replicas && !group->group_is_serving : replicas;
 }
 
 unsigned ready_items(const struct run *run, unsigned index, bool patient) {
-    const struct station *station = &run->stations[index];
-    if (!station->queue.length)
+    const struct part_state *part_state = &run->part_states[index];
+    if (!part_state->queue.length)
         return 0;
-    if (patient && index == 0 && station->queue.items < run->pace.batch)
+    if (patient && index == 0 && part_state->queue.items < run->pace.batch)
         return 0;
-    struct span head = station->queue.spans[0];
-    uint64_t end = MIN(head.first + head.count, run->leaver.item);
+    struct span head = part_state->queue.spans[0];
+    uint64_t end = MIN(head.first + head.count, run->leaving.item);
     if (!run->stream->unordered) {
-        if (run->stream->parts[index].serial && head.first != station->next_item)
+        if (run->stream->parts[index].serial && head.first != part_state->next_item)
             return 0;
         end = MIN(end, run->retired + run->pace.window); /* the window may have shrunk since they were read */
     }
@@ -176,7 +176,7 @@ static unsigned span_limit(const struct run *run, unsigned index) {
         return pace->sink_span;
     if (run->source_state != SOURCE_ENDED || run->stream->parts[index].serial)
         return pace->span;
-    unsigned share = howmany(run->stations[index].queue.items, 2 * pace->threads - 1);
+    unsigned share = howmany(run->part_states[index].queue.items, 2 * pace->threads - 1);
     return MIN(pace->span, MAX(share, pace->last_span));
 }
 
@@ -185,29 +185,29 @@ unsigned startable_calls(const struct run *run, bool patient) {
     for (unsigned i = 0; i < run->stream->part_count; i++) {
         if (!ready_items(run, i, patient))
             continue;
-        unsigned spans = howmany(run->stations[i].queue.items, span_limit(run, i));
+        unsigned spans = howmany(run->part_states[i].queue.items, span_limit(run, i));
         calls += MIN(spans, vacancies(run, &run->stream->parts[i]));
     }
     return calls;
 }
 
 /* `change` is 1 when a call starts, and -1 when it ends. */
-static void count_call(struct run *run, const struct call *seat, int change) {
-    const struct spar_part *part = &run->stream->parts[seat->part];
+static void count_call(struct run *run, const struct call *worker, int change) {
+    const struct spar_part *part = &run->stream->parts[worker->part];
     run->calls += change;
-    if (seat != run->seats)
+    if (worker != run->worker_slots)
         run->helper_calls += change;
     if (counts_as_worker(part))
         run->replicated_calls += change;
     else
-        run->stations[part->group].group_calls += change;
+        run->part_states[part->group].group_calls += change;
     if (part->serial)
-        run->stations[part->group].group_is_serving = change > 0;
+        run->part_states[part->group].group_is_serving = change > 0;
 }
 
-static void keep_place(struct run *run, struct call *seat) {
-    seat->keeps_place = true;
-    seat->deadline = MAX(seat->deadline, seat->began + (int64_t)(2 * run->pace.brief_call));
+static void keep_place(struct run *run, struct call *worker) {
+    worker->keeps_place = true;
+    worker->deadline = MAX(worker->deadline, worker->began + (int64_t)(2 * run->pace.brief_call));
     run->kept_places++;
 }
 
@@ -216,7 +216,7 @@ void call_give_up_place(struct run *run, struct call *call) {
     call->keeps_place = false;
 }
 
-bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
+bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now) {
     for (unsigned i = (unsigned)run->stream->part_count; i--;) {
         const struct spar_part *part = &run->stream->parts[i];
         unsigned count = ready_items(run, i, how & TAKE_PATIENTLY);
@@ -224,103 +224,105 @@ bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now) {
             continue;
         bool is_sink = i == sink_index(run);
         count = how & TAKE_ONE_ITEM && !is_sink ? 1 : MIN(count, span_limit(run, i));
-        struct station *station = &run->stations[i];
-        seat->part = i;
-        open_call(run, seat, queue_take(&station->queue, 0, count), count > 1 && !is_sink, now,
-                  pace_patience(run, &station->meter, count));
-        count_call(run, seat, 1);
-        if (part->serial && item_cost(&station->meter) * (float)count < run->pace.brief_call)
-            keep_place(run, seat);
+        struct part_state *part_state = &run->part_states[i];
+        worker->part = i;
+        open_call(run, worker, queue_take(&part_state->queue, 0, count), count > 1 && !is_sink, now,
+                  pace_patience(run, &part_state->meter, count));
+        count_call(run, worker, 1);
+        if (part->serial && item_cost(&part_state->meter) * (float)count < run->pace.brief_call)
+            keep_place(run, worker);
         return true;
     }
     return false;
 }
 
-int call_run(const struct run *run, struct call *seat) {
-    char *frame = seat->cursor.frame;
-    if (seat->lacks_copies && copies_set_up_seat(run, seat) == CALLED_EXIT)
+int call_run(const struct run *run, struct call *worker) {
+    char *frame = worker->cursor.frame;
+    if (worker->lacks_copies && copies_set_up_worker(run, worker) == CALLED_EXIT)
         return CALLED_EXIT;
-    int outcome = call_catching_exit(run->stream->parts[seat->part].run, run->context, &seat->cursor, &seat->exit);
+    int outcome =
+        call_catching_exit(run->stream->parts[worker->part].run, run->context, &worker->cursor, &worker->exit);
     size_t offset = run->stream->attachments_offset;
-    if (offset && seat->part == sink_index(run))
-        for (; frame < seat->cursor.frame; frame += run->stride)
+    if (offset && worker->part == sink_index(run))
+        for (; frame < worker->cursor.frame; frame += run->stride)
             attachments_free((void **)(frame + offset));
     return outcome;
 }
 
-void call_finish(struct run *run, struct call *seat, int outcome, int64_t now) {
-    struct station *station = &run->stations[seat->part];
-    call_pass_on(run, seat);
-    struct span rest = seat->span;
-    queue_add(&station->queue, rest);
-    station->next_item = rest.first;
-    count_call(run, seat, -1);
-    call_give_up_place(run, seat);
-    run->overdue_calls -= seat->is_overdue;
-    close_call(run, seat);
-    seat->began += seat->set_up_nanoseconds;
-    seat->set_up_nanoseconds = 0;
-    meter_add(&station->meter, now - seat->began, seat->passed);
+void call_finish(struct run *run, struct call *worker, int outcome, int64_t now) {
+    struct part_state *part_state = &run->part_states[worker->part];
+    call_pass_on(run, worker);
+    struct span rest = worker->span;
+    queue_add(&part_state->queue, rest);
+    part_state->next_item = rest.first;
+    count_call(run, worker, -1);
+    call_give_up_place(run, worker);
+    run->overdue_calls -= worker->is_overdue;
+    close_call(run, worker);
+    worker->began += worker->set_up_nanoseconds;
+    worker->set_up_nanoseconds = 0;
+    meter_add(&part_state->meter, now - worker->began, worker->passed);
     if (is_observed)
-        tally_call(run, seat, seat->passed, now);
+        tally_call(run, worker, worker->passed, now);
     if (run->source_state != SOURCE_ENDED || run->retired < run->produced)
         pace_update(run);
     if (outcome != SPAR_DONE)
-        item_leaves(run, rest, seat->part + 1, outcome, &seat->exit);
+        item_leaves(run, rest, worker->part + 1, outcome, &worker->exit);
 }
 
 /* Other ranks */
 
 struct span send_items(struct run *run, unsigned part, unsigned count) {
-    run->outlet->calls++;
-    run->stations[run->stream->parts[part].group].group_away++;
-    return queue_take(&run->stations[part].queue, 0, count);
+    run->executor->calls++;
+    run->part_states[run->stream->parts[part].group].group_away++;
+    return queue_take(&run->part_states[part].queue, 0, count);
 }
 
 void return_items(struct run *run, unsigned part, struct span items, unsigned done, int outcome,
                   const struct exit_call *exit) {
-    run->outlet->calls--;
-    run->stations[run->stream->parts[part].group].group_away--;
-    queue_add(&run->stations[part + 1].queue, span_cut(&items, done));
-    queue_add(&run->stations[part].queue, items);
+    run->executor->calls--;
+    run->part_states[run->stream->parts[part].group].group_away--;
+    queue_add(&run->part_states[part + 1].queue, span_cut(&items, done));
+    queue_add(&run->part_states[part].queue, items);
     if (outcome != SPAR_DONE)
         item_leaves(run, items, part + 1, outcome, exit);
 }
 
-bool must_await_outlet(const struct run *run) {
-    return run->outlet && run->outlet->needs_caller && run->outlet->calls;
+bool must_await_executor(const struct run *run) {
+    return run->executor && run->executor->needs_caller && run->executor->calls;
 }
 
-/* A source that is stuck cannot close such an outlet, and an exit does not wait for it. */
-static bool is_outlet_busy(const struct run *run) {
-    const struct outlet *outlet = run->outlet;
-    return outlet && (outlet->calls || (outlet->debts && !(outlet->needs_caller && run->source_state == SOURCE_RUNS)));
+/* A source that is stuck cannot close such a remote executor, and an exit does not wait for it. */
+static bool is_executor_busy(const struct run *run) {
+    const struct remote_executor *executor = run->executor;
+    return executor && (executor->calls ||
+                        (executor->pending_replies && !(executor->needs_caller && run->source_state == SOURCE_RUNS)));
 }
 
 /* Leaving */
 
 void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit) {
-    if (item.first > run->leaver.item) {
+    if (item.first > run->leaving.item) {
         if (outcome == CALLED_EXIT)
             exit_cancel(exit);
         return;
     }
-    if (run->leaver.outcome == CALLED_EXIT)
-        exit_cancel(&run->leaver.exit);
-    run->leaver = (struct leaver){item.first, frame_at(run, item.slot), part, outcome, *exit};
+    if (run->leaving.outcome == CALLED_EXIT)
+        exit_cancel(&run->leaving.exit);
+    run->leaving = (struct leaving_item){item.first, frame_at(run, item.slot), part, outcome, *exit};
     if (run->source_state == SOURCE_RUNS)
         call_cut_short(&run->source);
-    for (struct call *seat = run->seats; seat < run->seats + run->seats_used; seat++)
-        if (seat->span.count && seat->span.first > item.first)
-            call_cut_short(seat);
+    for (struct call *worker = run->worker_slots; worker < run->worker_slots + run->worker_slots_used; worker++)
+        if (worker->span.count && worker->span.first > item.first)
+            call_cut_short(worker);
 }
 
 bool is_drained(const struct run *run) {
-    if (!is_leaving(run) || run->calls || is_outlet_busy(run))
+    if (!is_leaving(run) || run->calls || is_executor_busy(run))
         return false;
     for (size_t i = 0; i < run->stream->part_count; i++) {
-        const struct span_queue *queue = &run->stations[i].queue;
-        if (queue->length && queue->spans[0].first < run->leaver.item)
+        const struct span_queue *queue = &run->part_states[i].queue;
+        if (queue->length && queue->spans[0].first < run->leaving.item)
             return false;
     }
     return true;

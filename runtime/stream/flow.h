@@ -29,10 +29,10 @@ unsigned startable_calls(const struct run *run, bool patient);
 /* What call_start may choose. */
 enum { TAKE_PATIENTLY = 1, TAKE_ONE_ITEM = 2, TAKE_SERIAL_ONLY = 4 };
 
-/* Seats a call on the work that is furthest downstream.  False if there is none. */
-bool call_start(struct run *run, struct call *seat, unsigned how, int64_t now);
-int call_run(const struct run *run, struct call *seat);
-void call_finish(struct run *run, struct call *seat, int outcome, int64_t now);
+/* Starts a call on the work that is furthest downstream.  False if there is none. */
+bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now);
+int call_run(const struct run *run, struct call *worker);
+void call_finish(struct run *run, struct call *worker, int outcome, int64_t now);
 
 /* Queues the items that a call of a part or of the source has finished so far. */
 void call_pass_on(struct run *run, struct call *call);
@@ -46,14 +46,14 @@ void call_cut_short(struct call *call);
 /* Queues again the items behind the one in hand, if other calls could take them.  The call has been cut short. */
 void call_take_back(struct run *run, struct call *call);
 
-/* Takes ready items of a part for the outlet, and queues them again: the first `done` for the next part.  Unless the
+/* Takes ready items of a part for the remote executor, and queues them again: the first `done` for the next part.  Unless the
    outcome is SPAR_DONE, the one after those leaves the loop. */
 struct span send_items(struct run *run, unsigned part, unsigned count);
 void return_items(struct run *run, unsigned part, struct span items, unsigned done, int outcome,
                   const struct exit_call *exit);
 
 /* Whether items are away that only the caller can take back. */
-bool must_await_outlet(const struct run *run);
+bool must_await_executor(const struct run *run);
 
 /* Records that `item` leaves the loop in `part` (the source is 0), unless an earlier one does. */
 void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit);

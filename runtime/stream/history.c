@@ -7,7 +7,7 @@ enum { RECORD_BITS = 6, MOST_PARTS = 11 };
 /* A longer run loses little by measuring itself. */
 enum { SHORT_RUN_NANOSECONDS = 10000000 };
 
-/* History weighs as much as this many items in a meter, so that the first dear item outweighs it. */
+/* History weighs as much as this many items in a meter, so that the first expensive item outweighs it. */
 enum { HISTORY_ITEMS = 4 };
 
 /* Threads may write a record at once, and streams may share one. */
@@ -38,7 +38,7 @@ void history_recall(struct run *run) {
     run->expected_items = LOAD(record->items);
     run->source_meter = meter_of(LOAD(record->source_cost));
     for (size_t i = 0; i < run->stream->part_count; i++)
-        run->stations[i].meter = meter_of(LOAD(record->costs[i]));
+        run->part_states[i].meter = meter_of(LOAD(record->costs[i]));
 }
 
 void history_record(const struct run *run, int64_t now) {
@@ -54,6 +54,6 @@ void history_record(const struct run *run, int64_t now) {
     STORE(record->items, (unsigned)run->retired);
     STORE(record->source_cost, item_cost(&run->source_meter));
     for (size_t i = 0; i < run->stream->part_count; i++)
-        STORE(record->costs[i], item_cost(&run->stations[i].meter));
+        STORE(record->costs[i], item_cost(&run->part_states[i].meter));
     STORE(record->source, run->stream->source);
 }

@@ -54,7 +54,7 @@ void run_use_cpus(struct run *run, unsigned cpus) {
 static void limit_threads(struct limits *limits, const struct spar_stream *stream,
                           const struct spar_stream_sizes *sizes) {
     /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
-    limits->seats = sizes->window == 1 ? 1 : 1 + limits->threads + !stream->set_up;
+    limits->worker_slots = sizes->window == 1 ? 1 : 1 + limits->threads + !stream->set_up;
     /* Replicas wait rather than compute, so they do not make do with what other streams leave. */
     limits->pool_size =
         limits->threads > limits->workers ? SPAR_MOST_WORKERS : MAX(limits->threads, default_workers()) + 1;
@@ -87,70 +87,70 @@ static size_t reserve(size_t *bytes, size_t count, size_t stride, size_t alignme
 static void allocate(struct run *run) {
     const struct spar_stream *stream = run->stream;
     size_t alignment = MAX(MAX(stream->frame_alignment, stream->copies_alignment), _Alignof(struct call)), bytes = 0;
-    size_t stations = reserve(&bytes, stream->part_count, sizeof(struct station), alignment);
-    size_t seats = reserve(&bytes, run->limits.seats, sizeof(struct call), alignment);
-    size_t copies = reserve(&bytes, run->limits.seats, run->copies_stride, alignment);
+    size_t part_states = reserve(&bytes, stream->part_count, sizeof(struct part_state), alignment);
+    size_t worker_slots = reserve(&bytes, run->limits.worker_slots, sizeof(struct call), alignment);
+    size_t copies = reserve(&bytes, run->limits.worker_slots, run->copies_stride, alignment);
     size_t ring = reserve(&bytes, run->limits.most_window, run->stride, alignment);
     reserve(&bytes, 1, alignment, 1);
     run->memory = bytes <= PTRDIFF_MAX ? malloc(bytes) : NULL;
     if (!run->memory)
         fatal("%s: out of memory for %u items of %zu bytes and %u workers' copies of %zu; lower window or workers",
-              stream->where, run->limits.most_window, run->stride, run->limits.seats, run->copies_stride);
+              stream->where, run->limits.most_window, run->stride, run->limits.worker_slots, run->copies_stride);
     char *block = (char *)run->memory + (-(uintptr_t)run->memory & (alignment - 1));
-    run->stations = (struct station *)(block + stations);
-    run->seats = (struct call *)(block + seats);
+    run->part_states = (struct part_state *)(block + part_states);
+    run->worker_slots = (struct call *)(block + worker_slots);
     run->copies = block + copies;
     run->ring = block + ring;
 }
 
-void run_create(struct run *run, const struct spar_stream *stream, void *context, struct outlet *outlet) {
+void run_create(struct run *run, const struct spar_stream *stream, void *context, struct remote_executor *executor) {
     const struct spar_stream_sizes *sizes = context;
     check_clauses(stream, sizes);
-    *run = (struct run){.stream = stream, .context = context, .outlet = outlet, .leaver.item = NO_ITEM};
-    run->limits.remote = outlet ? outlet->workers : 0;
+    *run = (struct run){.stream = stream, .context = context, .executor = executor, .leaving.item = NO_ITEM};
+    run->limits.remote = executor ? executor->workers : 0;
     run->stride = round_up(MAX(sizes->frame_bytes, 1), MAX(stream->frame_alignment, 1));
     run->copies_stride = round_up(sizes->copies_bytes, MAX(stream->copies_alignment, 2 * CACHE_LINE));
-    run_use_cpus(run, outlet ? outlet->host_cpus : cpu_count());
+    run_use_cpus(run, executor ? executor->host_cpus : cpu_count());
     limit_threads(&run->limits, stream, sizes);
-    if (outlet)
-        run_use_cpus(run, MIN(cpu_count(), outlet->host_cpus));
-    run->has_elastic_window = stream->version >= 3 && stream->has_light_items && !outlet;
+    if (executor)
+        run_use_cpus(run, MIN(cpu_count(), executor->host_cpus));
+    run->has_elastic_window = stream->version >= 3 && stream->has_light_items && !executor;
     limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
     allocate(run);
     for (size_t i = 0; i < stream->part_count; i++) {
-        run->stations[i] = (struct station){0};
-        queue_init(&run->stations[i].queue);
+        run->part_states[i] = (struct part_state){0};
+        queue_init(&run->part_states[i].queue);
     }
     queue_init(&run->free_slots);
     queue_add(&run->free_slots, (struct span){.count = run->limits.most_window});
-    run->source.cursor = seat_take(run)->cursor;
+    run->source.cursor = worker_slot_take(run)->cursor;
 }
 
 void run_destroy(struct run *run) {
     for (size_t i = 0; i < run->stream->part_count; i++)
-        queue_release(&run->stations[i].queue);
+        queue_release(&run->part_states[i].queue);
     queue_release(&run->free_slots);
     free(run->memory);
 }
 
-void *copies_of_seat(const struct run *run, unsigned seat) {
-    return run->copies + seat * run->copies_stride;
+void *copies_of_worker(const struct run *run, unsigned worker) {
+    return run->copies + worker * run->copies_stride;
 }
 
-struct call *seat_take(struct run *run) {
-    struct call *seat = run->free_seats;
-    if (seat) {
-        run->free_seats = seat->next_free;
-        return seat;
+struct call *worker_slot_take(struct run *run) {
+    struct call *worker = run->free_worker_slots;
+    if (worker) {
+        run->free_worker_slots = worker->next_free;
+        return worker;
     }
-    seat = &run->seats[run->seats_used];
-    *seat = (struct call){.cursor = {.stride = run->stride, .copies = copies_of_seat(run, run->seats_used)},
-                          .lacks_copies = run->has_lazy_copies};
-    run->seats_used++;
-    return seat;
+    worker = &run->worker_slots[run->worker_slots_used];
+    *worker = (struct call){.cursor = {.stride = run->stride, .copies = copies_of_worker(run, run->worker_slots_used)},
+                            .lacks_copies = run->has_lazy_copies};
+    run->worker_slots_used++;
+    return worker;
 }
 
-void seat_give_back(struct run *run, struct call *seat) {
-    seat->next_free = run->free_seats;
-    run->free_seats = seat;
+void worker_slot_release(struct run *run, struct call *worker) {
+    worker->next_free = run->free_worker_slots;
+    run->free_worker_slots = worker;
 }

@@ -10,8 +10,8 @@ enum {
     CALL_COST = 1000,                /* the same for each call */
     SLOW_SOURCE = 3000,              /* it may be waiting for the reply to its last item */
     WAITING_SOURCE = 30000,          /* it probably is */
-    SLEEPING_ITEM = 50000,           /* the shortest sleep: a dearer item may not need a CPU */
-    DEAR_ITEM = 250000,              /* the source must not be stuck behind one */
+    SLEEPING_ITEM = 50000,           /* the shortest sleep: a more expensive item may not need a CPU */
+    EXPENSIVE_ITEM = 250000,         /* the source must not be stuck behind one */
     LEAST_CALL = 50000,              /* what a call should take, for the lock to cost little */
     CALL_PER_THREAD = 12000,         /* the same, when many threads share the lock */
     LEAD_PER_THREAD = 2000000,       /* how far the others may run ahead of a slow item */
@@ -31,7 +31,7 @@ enum { LAST_SPAN_DIVISOR = 8 };
 
 enum { MOST_LEAD_ITEMS = 256 };
 
-/* A serial call is brief if it takes at most this fraction of a dear item. */
+/* A serial call is brief if it takes at most this fraction of an expensive item. */
 enum { BRIEF_DIVISOR = 16 };
 
 #define FADE 0.875f
@@ -59,7 +59,7 @@ static struct costs add_up_costs(const struct run *run) {
     float source = item_cost(&run->source_meter);
     struct costs costs = {source, 0, source, MOST_SPAN};
     for (size_t i = 0; i < run->stream->part_count; i++) {
-        const struct meter *meter = &run->stations[i].meter;
+        const struct meter *meter = &run->part_states[i].meter;
         float cost = item_cost(meter);
         costs.item += cost;
         if (run->stream->parts[i].serial)
@@ -91,10 +91,10 @@ static unsigned threads_worth_joining(const struct run *run, float cost) {
 
 /* A source that never waits can fill the window first.  With the caller at work no thread need sleep, and the kernel often
    puts a thread that it wakes behind a busy one for milliseconds. */
-static float dearest_item_for_caller(const struct run *run) {
-    bool can_run_ahead = run->retired && item_cost(&run->source_meter) < SLOW_SOURCE && !run->outlet &&
+static float highest_cost_for_caller(const struct run *run) {
+    bool can_run_ahead = run->retired && item_cost(&run->source_meter) < SLOW_SOURCE && !run->executor &&
                          run->limits.threads <= run->limits.cpus && run->limits.least_window < run->limits.most_window;
-    return can_run_ahead ? LONG_LEAD_PER_THREAD / SPANS_PER_THREAD : DEAR_ITEM;
+    return can_run_ahead ? LONG_LEAD_PER_THREAD / SPANS_PER_THREAD : EXPENSIVE_ITEM;
 }
 
 static void choose_threads(struct run *run, const struct costs *costs) {
@@ -105,7 +105,7 @@ static void choose_threads(struct run *run, const struct costs *costs) {
     else
         pace->threads = costs->item < SLEEPING_ITEM ? threads_worth_joining(run, costs->item) : limits->threads;
     /* In an unordered stream, a slow item on the caller would keep the source from feeding the ones that overtake it. */
-    pace->caller_helps = !run->stream->unordered && costs->item < dearest_item_for_caller(run);
+    pace->caller_helps = !run->stream->unordered && costs->item < highest_cost_for_caller(run);
     pace->helpers = pace->threads - pace->caller_helps;
     if (costs->source >= WAITING_SOURCE)
         pace->helpers = MAX(pace->helpers, 1);
@@ -140,8 +140,8 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
     window = alone ? MIN(span, SOLO_WINDOW_BYTES / run->stride) : MAX(window, lead_items(run, costs));
     pace->window = (unsigned)MIN(MAX(window, run->limits.least_window), run->limits.most_window);
     pace->span = MIN(span, alone ? pace->window : MAX(pace->window / (SPANS_PER_THREAD / 2 * pace->threads), 1));
-    if (run->outlet)
-        pace->window = MIN(pace->window + run->outlet->lead, run->limits.most_window);
+    if (run->executor)
+        pace->window = MIN(pace->window + run->executor->lead, run->limits.most_window);
     if (is_as_expected(run))
         pace->window = MIN(pace->window, MAX(run->expected_items + 1, run->limits.least_window));
     pace->last_span = pace->span;
@@ -149,20 +149,21 @@ static void choose_sizes(struct run *run, const struct costs *costs) {
         shrink_last_spans(run, costs->item);
     pace->single_items_pay = costs->item >= (float)(2 * CALL_COST * pace->threads);
     pace->batch = costs->source < SLOW_SOURCE ? pace->span : 1;
-    const struct meter *sink = &run->stations[sink_index(run)].meter;
+    const struct meter *sink = &run->part_states[sink_index(run)].meter;
     pace->sink_span = MAX(pace->span, items_per_call(run, item_cost(sink), sink->items));
 }
 
-/* Dear items tend to be large.  The window is there for those that overtake a slow one, not for reading ahead; and
+/* Expensive items tend to be large.  The window is there for those that overtake a slow one, not for reading ahead; and
    handing the next item to another thread would leave this one's cache and heap unused. */
 static void spare_memory(struct run *run, const struct costs *costs) {
     struct pace *pace = &run->pace;
     float replicated = costs->item - costs->source - costs->serial_parts;
-    bool is_dear = replicated >= DEAR_ITEM && pace->span == 1;
+    bool is_expensive = replicated >= EXPENSIVE_ITEM && pace->span == 1;
     bool has_default_window = run->limits.least_window != run->limits.most_window;
-    bool is_limited = replicated * SPANS_PER_THREAD > READ_AHEAD && is_dear && has_default_window && !run->outlet;
+    bool is_limited =
+        replicated * SPANS_PER_THREAD > READ_AHEAD && is_expensive && has_default_window && !run->executor;
     pace->read_ahead = is_limited ? MAX((unsigned)(READ_AHEAD / replicated), 2) * pace->threads : 0;
-    pace->brief_call = is_dear ? replicated / BRIEF_DIVISOR : 0;
+    pace->brief_call = is_expensive ? replicated / BRIEF_DIVISOR : 0;
 }
 
 void pace_update(struct run *run) {
@@ -175,5 +176,5 @@ void pace_update(struct run *run) {
 int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count) {
     if (!run->retired && !run->expected_items)
         return UNMEASURED_PATIENCE;
-    return (int64_t)(2 * (call_time(run) + MIN(item_cost(meter) * (float)count, dearest_item_for_caller(run))));
+    return (int64_t)(2 * (call_time(run) + MIN(item_cost(meter) * (float)count, highest_cost_for_caller(run))));
 }

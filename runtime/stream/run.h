@@ -1,7 +1,7 @@
 /* One run of a stream.  docs/runtime.md describes the scheduler.
 
    layout.c sizes and allocates a run; flow.c moves its items between queues; pace.c sizes the calls and the window;
-   crew.c decides which thread works; watch.c rescues items from calls that take too long; ending.c leaves the loop;
+   team.c decides which thread works; watchdog.c rescues items from calls that take too long; ending.c leaves the loop;
    copies.c starts and ends the workers' variables; history.c carries costs from one run to the next; tally.c adds them up for the user. */
 #ifndef SPAR_STREAM_RUN_H
 #define SPAR_STREAM_RUN_H
@@ -14,7 +14,7 @@
 #include "core/wait.h"
 #include "spar/abi-stream.h"
 #include "stream/exits.h"
-#include "stream/outlet.h"
+#include "stream/remote-executor.h"
 #include "stream/spans.h"
 
 #define NO_ITEM UINT64_MAX
@@ -36,13 +36,13 @@ static inline void tally_add(struct tally *tally, int64_t nanoseconds, uint64_t 
 }
 
 /* A part of the stream, and the items that wait for it. */
-struct station {
+struct part_state {
     _Alignas(CACHE_LINE) struct meter meter;
-    uint64_t next_item;    /* of a serial part, in an ordered stream */
-    unsigned group_calls;  /* running, of all parts whose group this is */
-    bool group_is_serving; /* one of them is serial */
-    unsigned group_away;   /* the same for calls on other ranks */
-    unsigned group_lent;   /* how many of the group's replicas are kept for those */
+    uint64_t next_item;      /* of a serial part, in an ordered stream */
+    unsigned group_calls;    /* running, of all parts whose group this is */
+    bool group_is_serving;   /* one of them is serial */
+    unsigned group_away;     /* the same for calls on other ranks */
+    unsigned group_reserved; /* how many of the group's replicas are kept for those */
     struct span_queue queue;
     struct tally here, away; /* the second on other ranks */
 };
@@ -55,9 +55,9 @@ struct call {
     _Alignas(CACHE_LINE) struct span span; /* what has not been passed on; empty between calls */
     unsigned part;
     unsigned passed; /* items of this call that have been */
-    unsigned looks;  /* that the watcher still owes it, because it may hide finished items */
+    unsigned looks;  /* that the watchdog still owes it, because it may hide finished items */
     bool is_overdue;
-    bool keeps_place; /* it is brief and serial, and its thread will go on with the next dear item */
+    bool keeps_place; /* it is brief and serial, and its thread will go on with the next expensive item */
     int64_t began, deadline;
     bool lacks_copies;          /* they are set up before its first call */
     int64_t set_up_nanoseconds; /* which that took of this call */
@@ -69,9 +69,9 @@ struct limits {
     unsigned workers; /* calls at once of the replicated parts that have no limit of their own */
     unsigned threads; /* at work at once, with those parts too */
     unsigned cpus;
-    unsigned remote;    /* workers on other ranks */
-    unsigned seats;     /* the caller's, and one for each helper */
-    unsigned pool_size; /* to which this run may grow the pool */
+    unsigned remote;       /* workers on other ranks */
+    unsigned worker_slots; /* the caller's, and one for each helper */
+    unsigned pool_size;    /* to which this run may grow the pool */
     unsigned least_window, most_window;
 };
 
@@ -91,7 +91,7 @@ struct pace {
 };
 
 /* The first item, so far, that leaves the loop. */
-struct leaver {
+struct leaving_item {
     uint64_t item; /* or NO_ITEM */
     char *frame;
     unsigned part; /* the source is 0 */
@@ -101,17 +101,17 @@ struct leaver {
 
 enum source_state { SOURCE_RUNS, SOURCE_WAITS, SOURCE_ENDED };
 
-enum watcher_state { NO_WATCHER, WATCHER_TICKS, WATCHER_SLEEPS, WATCHER_CALLED };
+enum watchdog_state { NO_WATCHDOG, WATCHDOG_TICKS, WATCHDOG_SLEEPS, WATCHDOG_CALLED };
 
 struct run {
     /* Constant. */
     const struct spar_stream *stream;
     void *context;
-    struct outlet *outlet; /* or null */
+    struct remote_executor *executor; /* or null */
     struct limits limits;
     void *memory;
-    struct station *stations;
-    struct call *seats;
+    struct part_state *part_states;
+    struct call *worker_slots;
     char *ring, *copies;
     size_t stride, copies_stride;
     int caller_errno;
@@ -127,13 +127,13 @@ struct run {
     int64_t created, copies_nanoseconds; /* if the process is observed */
 
     _Alignas(CACHE_LINE) struct job job;
-    _Alignas(CACHE_LINE) bell caller_bell;
-    _Alignas(CACHE_LINE) bell watcher_bell;
+    _Alignas(CACHE_LINE) event caller_event;
+    _Alignas(CACHE_LINE) event watchdog_event;
 
-    /* The lock guards all that follows, the stations, and the seats but for their cursors. */
+    /* The lock guards all that follows, the part states, and the worker slots but for their cursors. */
     _Alignas(CACHE_LINE) light_lock lock;
     enum source_state source_state;
-    enum watcher_state watcher;
+    enum watchdog_state watchdog;
     bool caller_waits;
     bool caller_watches; /* while it waits, for want of an idle helper */
     bool is_over;
@@ -141,20 +141,20 @@ struct run {
     unsigned helper_calls;     /* those on helpers */
     unsigned replicated_calls; /* those that count against limits.workers */
     unsigned kept_places;      /* the same, for serial calls that keep their place */
-    unsigned overdue_calls;    /* those that the watcher found late */
+    unsigned overdue_calls;    /* those that the watchdog found late */
     unsigned hiding;           /* calls, the source's too, that are owed a look */
     unsigned helpers;          /* invited and not gone */
     unsigned arriving;         /* those that have not yet looked for work */
-    unsigned seats_used;
+    unsigned worker_slots_used;
     uint64_t produced, retired;
     struct pool_thread *standby; /* one of those arriving, but later */
-    struct call *free_seats;
+    struct call *free_worker_slots;
     struct pace pace;
     struct meter source_meter;
     struct tally source_tally;
     int64_t tick;
     struct span_queue free_slots; /* numbered by slot */
-    struct leaver leaver;
+    struct leaving_item leaving;
     struct call source;
 };
 
@@ -167,7 +167,7 @@ static inline unsigned sink_index(const struct run *run) {
 }
 
 static inline bool is_leaving(const struct run *run) {
-    return run->leaver.item != NO_ITEM;
+    return run->leaving.item != NO_ITEM;
 }
 
 #endif

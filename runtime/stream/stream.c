@@ -2,7 +2,7 @@
 #include <errno.h>
 
 #include "stream/copies.h"
-#include "stream/crew.h"
+#include "stream/team.h"
 #include "stream/ending.h"
 #include "stream/flow.h"
 #include "stream/history.h"
@@ -17,25 +17,25 @@ enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
 static void tally_step(struct run *run, const struct call *ended, unsigned items) {
     int64_t now = now_nanoseconds();
     tally_call(run, ended, items, now);
-    run->source.began = run->seats->began = now;
+    run->source.began = run->worker_slots->began = now;
 }
 
 /* With no helper, nobody could take over if the source blocked, so each item is finished before the next is read.
    Every one of them is item 0 in slot 0. */
 static char *advance_in_lockstep(struct run *run) {
-    struct call *seat = run->seats;
+    struct call *worker = run->worker_slots;
     if (is_observed)
         tally_step(run, &run->source, 1);
-    for (seat->part = 0; seat->part < run->stream->part_count; seat->part++) {
-        seat->cursor.frame = run->ring;
-        int outcome = call_run(run, seat);
-        seat->began += seat->set_up_nanoseconds;
-        seat->set_up_nanoseconds = 0;
+    for (worker->part = 0; worker->part < run->stream->part_count; worker->part++) {
+        worker->cursor.frame = run->ring;
+        int outcome = call_run(run, worker);
+        worker->began += worker->set_up_nanoseconds;
+        worker->set_up_nanoseconds = 0;
         if (is_observed)
-            tally_step(run, seat, outcome == SPAR_DONE);
+            tally_step(run, worker, outcome == SPAR_DONE);
         if (outcome == SPAR_DONE)
             continue;
-        item_leaves(run, (struct span){0}, seat->part + 1, outcome, &seat->exit);
+        item_leaves(run, (struct span){0}, worker->part + 1, outcome, &worker->exit);
         return NULL;
     }
     return run->source.cursor.frame = run->ring;
@@ -45,22 +45,22 @@ static char *advance_with_helpers(struct run *run) {
     int64_t now = now_nanoseconds();
     lock_acquire(&run->lock);
     source_pause(run, now);
-    if (run->outlet && !run->outlet->needs_caller)
-        now = crew_exchange(run, now);
-    while (!is_leaving(run) && (!source_has_room(run) || must_await_outlet(run)))
-        now = crew_help_or_wait(run, now);
+    if (run->executor && !run->executor->needs_caller)
+        now = team_exchange(run, now);
+    while (!is_leaving(run) && (!source_has_room(run) || must_await_executor(run)))
+        now = team_help_or_wait(run, now);
     if (is_leaving(run)) {
         lock_release(&run->lock);
         return NULL;
     }
     source_resume(run, now);
-    run->source.began = crew_unlock(run, now);
+    run->source.began = team_unlock(run, now);
     return run->source.cursor.frame;
 }
 
-static void open_outlet(struct run *run) {
-    if (run->outlet && run->has_helpers)
-        run->outlet->open(run);
+static void open_executor(struct run *run) {
+    if (run->executor && run->has_helpers)
+        run->executor->open(run);
 }
 
 void *spar_stream_advance(struct spar_cursor *source) {
@@ -69,8 +69,8 @@ void *spar_stream_advance(struct spar_cursor *source) {
     struct exit_catcher *catcher = exit_catcher;
     exit_catcher = NULL; /* a signal handler's exit must not unwind the scheduler */
     if (!run->has_helpers && run->lockstep_items++ % LOCKSTEP_ITEMS_PER_REQUEST == 0) {
-        run->has_helpers = crew_gather(run);
-        open_outlet(run);
+        run->has_helpers = team_gather(run);
+        open_executor(run);
     }
     char *frame = run->has_helpers ? advance_with_helpers(run) : advance_in_lockstep(run);
     exit_catcher = catcher;
@@ -82,13 +82,13 @@ void *spar_stream_advance(struct spar_cursor *source) {
 static void start(struct run *run) {
     int64_t now = now_nanoseconds(), last_duration = history_duration(run->stream);
     lock_acquire(&run->lock);
-    run->has_helpers = last_duration && crew_gather_later(run, now, last_duration);
+    run->has_helpers = last_duration && team_gather_later(run, now, last_duration);
     if (run->has_helpers)
         history_recall(run);
     pace_update(run);
     source_resume(run, now);
     lock_release(&run->lock);
-    open_outlet(run);
+    open_executor(run);
 }
 
 static void drain(struct run *run, int source_outcome) {
@@ -96,18 +96,18 @@ static void drain(struct run *run, int source_outcome) {
     lock_acquire(&run->lock);
     source_end(run, source_outcome, now);
     while (!is_drained(run))
-        now = crew_help_or_wait(run, now);
+        now = team_help_or_wait(run, now);
     if (run->has_helpers)
         history_record(run, now);
-    crew_dismiss(run);
-    if (run->outlet)
-        run->outlet->close();
+    team_dismiss(run);
+    if (run->executor)
+        run->executor->close();
 }
 
-int stream_run(const struct spar_stream *stream, void *context, struct outlet *outlet) {
+int stream_run(const struct spar_stream *stream, void *context, struct remote_executor *executor) {
     int caller_errno = errno;
     struct run run;
-    run_create(&run, stream, context, outlet);
+    run_create(&run, stream, context, executor);
     run.caller_errno = caller_errno;
     if (is_observed)
         run.created = now_nanoseconds();

@@ -17,7 +17,7 @@ static struct stream_totals *first_totals;
 
 void tally_call(struct run *run, const struct call *call, unsigned items, int64_t now) {
     bool is_source = call == &run->source;
-    tally_add(is_source ? &run->source_tally : &run->stations[call->part].here, now - call->began, items);
+    tally_add(is_source ? &run->source_tally : &run->part_states[call->part].here, now - call->began, items);
     const char *name = is_source ? SOURCE_NAME : run->stream->parts[call->part].name;
     trace_add((struct trace_event){"part", name, call->began, now, "items", items, false});
 }
@@ -77,7 +77,7 @@ static unsigned most_calls(const struct run *run, size_t index) {
     const struct spar_part *part = &run->stream->parts[index];
     if (part->serial || part->replicas)
         return part->serial ? 1 : part->replicas;
-    return run->limits.workers + (run->outlet && run->outlet->travels[index] ? run->limits.remote : 0);
+    return run->limits.workers + (run->executor && run->executor->travels[index] ? run->limits.remote : 0);
 }
 
 void tally_run(const struct run *run) {
@@ -98,10 +98,10 @@ void tally_run(const struct run *run) {
     tally_add(&totals->parts[0].done, run->source_tally.nanoseconds, run->source_tally.items);
     totals->parts[0].capacity += (double)nanoseconds;
     for (size_t i = 0; i < run->stream->part_count; i++) {
-        const struct station *station = &run->stations[i];
+        const struct part_state *part_state = &run->part_states[i];
         struct part_totals *part = &totals->parts[i + 1];
-        tally_add(&part->done, station->here.nanoseconds + station->away.nanoseconds,
-                  station->here.items + station->away.items);
+        tally_add(&part->done, part_state->here.nanoseconds + part_state->away.nanoseconds,
+                  part_state->here.items + part_state->away.items);
         part->capacity += (double)nanoseconds * most_calls(run, i);
     }
     unlock_statistics();

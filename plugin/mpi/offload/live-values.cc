@@ -117,7 +117,7 @@ static void note_statement(packer *state, gimple *statement, bool is_stage_call)
             continue;
         live_value *live = live_value_for(state, variable_of(state->plan, named.variable));
         if (named.kind != MENTION_READ)
-            live->flags |= SPAR_ROOT_WRITTEN;
+            live->flags |= SPAR_LIVE_WRITTEN;
         live->is_argument |= is_stage_call;
         live->is_used_by_glue |= !is_stage_call && named.kind != MENTION_ASSIGN;
     }
@@ -299,7 +299,7 @@ static void classify(packer *state, live_value *live, bool length_uses_frame) {
             view.flags &= ~SPAR_SLOT_CONST;
     const use *crossing = use_behind(state, variable->decl, state->crossings);
     if (!crossing)
-        live->flags |= in_context && !length_uses_frame ? SPAR_ROOT_STATE : SPAR_ROOT_SAMPLED;
+        live->flags |= in_context && !length_uses_frame ? SPAR_LIVE_STATE : SPAR_LIVE_SAMPLED;
     if (!crossing || !holds_others_pointers(live) || !state->own->travels)
         return;
     warning_at(
@@ -328,12 +328,12 @@ static bool pack_register(packer *state, live_value *live) {
     const stream_variable *variable = live->variable;
     name_key key = *state->plan->offload->scope.variables.get(variable->decl);
     bool is_input = is_live_in_any(state->plan, variable->decl, state->entrances) || variable->role == ROLE_SURVIVOR;
-    bool is_output = live->flags & SPAR_ROOT_WRITTEN &&
+    bool is_output = live->flags & SPAR_LIVE_WRITTEN &&
                      (is_live_in_any(state->plan, variable->decl, state->exits) || variable->role == ROLE_SURVIVOR);
     if (!is_output)
-        live->flags &= ~SPAR_ROOT_WRITTEN;
+        live->flags &= ~SPAR_LIVE_WRITTEN;
     if (!is_input)
-        live->flags |= SPAR_ROOT_UNSET;
+        live->flags |= SPAR_LIVE_UNSET;
     if (!POINTER_TYPE_P(TREE_TYPE(variable->decl)))
         return is_output || (is_input && !is_in_context(state, variable));
     if (is_output)
@@ -353,7 +353,7 @@ static void pack_memory(packer *state, live_value *live) {
     if (variable->role == ROLE_OUTER)
         return classify(state, live, false);
     if (variable->role == ROLE_ITEM && !TREE_ADDRESSABLE(decl) && !is_live_in_any(state->plan, decl, state->entrances))
-        live->flags |= SPAR_ROOT_UNSET;
+        live->flags |= SPAR_LIVE_UNSET;
 }
 
 static bool pack(packer *state, live_value *live) {
@@ -366,7 +366,7 @@ static bool pack(packer *state, live_value *live) {
         return true;
     }
     if (is_in_context(state, variable))
-        live->flags = SPAR_ROOT_IN_CONTEXT;
+        live->flags = SPAR_LIVE_IN_CONTEXT;
     if (variable->is_register)
         return pack_register(state, live);
     return pack_memory(state, live), true;

@@ -16,7 +16,7 @@ struct pointer_view {
 /* A variable that a part needs. */
 struct live_value {
     const stream_variable *variable;
-    unsigned flags = 0;           /* spar_root_flag */
+    unsigned flags = 0;           /* spar_live_flag */
     auto_vec<pointer_view> views; /* of a pointer in a register */
     auto_vec<tree> members;       /* that the part names, unless it names the whole */
     bool is_whole = false;

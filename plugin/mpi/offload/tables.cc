@@ -1,4 +1,4 @@
-/* Writes a stream's spar_travel. */
+/* Writes a stream's spar_offload. */
 #include "gcc-compat.h"
 
 #include "emit/records.h"
@@ -8,7 +8,7 @@
 #include "stream/lower/layout.h"
 #include "mpi/offload/offload.h"
 
-static const size_t ROOT_WORDS = sizeof(spar_root) / sizeof(uint64_t);
+static const size_t ROOT_WORDS = sizeof(spar_live_variable) / sizeof(uint64_t);
 static const int LAST_ENTRY_BIT = 63;
 
 namespace {
@@ -65,7 +65,7 @@ static void add_root(vec<tree> *words, unsigned flags, tree field, tree type) {
 
 static void add_field_root(root_writer *writer, tree field) {
     if (field)
-        add_root(&writer->words, SPAR_ROOT_WRITTEN, field, describe_type(TREE_TYPE(field)));
+        add_root(&writer->words, SPAR_LIVE_WRITTEN, field, describe_type(TREE_TYPE(field)));
 }
 
 static tree element_of(const stream_variable *variable) {
@@ -136,14 +136,14 @@ static void add_result(root_writer *writer, const live_value *live, tree field) 
 static void add_live_value(root_writer *writer, const live_value *live) {
     const stream_variable *variable = live->variable;
     tree type = TREE_TYPE(variable->decl);
-    tree field = live->flags & SPAR_ROOT_IN_CONTEXT ? variable->context_field : variable->frame_field;
+    tree field = live->flags & SPAR_LIVE_IN_CONTEXT ? variable->context_field : variable->frame_field;
     const vec<tree> *members = live->is_whole ? NULL : &live->members;
     if (variable->role == ROLE_BUFFER) {
-        add_elements(&writer->words, SPAR_ROOT_WRITTEN, variable);
+        add_elements(&writer->words, SPAR_LIVE_WRITTEN, variable);
     } else if (variable->role == ROLE_COPY) {
         const clause *given = variable->given;
         if (given->kind == CLAUSE_REDUCE && !given->merge && is_idempotent(given->operation))
-            add_address_root(writer, SPAR_ROOT_IN_CONTEXT | SPAR_ROOT_STATE | SPAR_ROOT_ORIGINAL, variable,
+            add_address_root(writer, SPAR_LIVE_IN_CONTEXT | SPAR_LIVE_STATE | SPAR_LIVE_ORIGINAL, variable,
                              SPAR_SLOT_CONST, describe_type(element_of(variable)));
     } else if (!field) {
         return; /* it lives in the part's function */
@@ -152,7 +152,7 @@ static void add_live_value(root_writer *writer, const live_value *live) {
             add_view(writer, live, field, view);
         if (live->views.is_empty())
             add_result(writer, live, field);
-    } else if (live->flags & SPAR_ROOT_IN_CONTEXT) {
+    } else if (live->flags & SPAR_LIVE_IN_CONTEXT) {
         add_address_root(writer, live->flags, variable, 0, describe_type(type, members));
     } else {
         add_root(&writer->words, live->flags, field, describe_type(type, members));
@@ -184,8 +184,8 @@ static void write_remote_part(stream_plan *plan, const stream_layout *layout, un
             if (facts_of(plan, gimple_bb(taken.reader))->part == part)
                 add_root(&writer.words, 0, taken.field, describe_type(TREE_TYPE(taken.field)));
     }
-    add_words(words, {word(own->travels), word(own->writes_outside), pointer_to_words("spar_roots", writer.words),
-                      word(writer.words.length() / ROOT_WORDS)});
+    add_words(words, {word(own->travels), word(own->writes_outside),
+                      pointer_to_words("spar_live_variables", writer.words), word(writer.words.length() / ROOT_WORDS)});
     write_facts(own->facts, words);
     words->safe_push(word(entries_of(plan, layout, part)));
 }
@@ -211,5 +211,5 @@ tree describe_offload(stream_plan *plan, const stream_layout *layout, tree strea
     for (copies_work work : {SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS})
         words.safe_push(pointer_to_function(outline_copies(plan, layout, work)));
     words.safe_push(pointer_to_variable(define_null_pointer("spar_memo")));
-    return pointer_to_words("spar_travel", words);
+    return pointer_to_words("spar_offload", words);
 }

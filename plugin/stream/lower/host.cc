@@ -147,7 +147,7 @@ void lower_stream(stream_plan *plan) {
     basic_block block = new_block();
     redirect_edge_succ(single_succ_edge(plan->begin), block);
     fill_context(block, plan, &layout, context);
-    tree run = runtime_function(plan->offload ? RUNTIME_STREAM_TRAVEL : RUNTIME_STREAM_RUN);
+    tree run = runtime_function(plan->offload ? RUNTIME_STREAM_OFFLOAD : RUNTIME_STREAM_RUN);
     tree way = emit_value(block, build_call_to(run, {descriptor, address_of(context)}));
     for (const stream_variable *variable : plan->variables)
         if (is_kept(plan, variable))

@@ -1,0 +1,229 @@
+/* The compiler has checked what the stream's own file shows.  What only the other files' tables show is checked here,
+   and a part that fails stays on the root, where it is right. */
+#include "ranks/offload-plan.h"
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "marshal/serialize.h"
+#include "ranks/closure.h"
+#include "ranks/cluster.h"
+
+#define NOT_LOADED "is in a library that not every rank has loaded; link the program with it"
+#define NO_LENGTH "is used as an array in another file; give it a spar_len"
+#define STUCK "cannot travel; give it a spar_len, or its struct a spar_codec"
+#define NO_SIZE "has no known size; build the file that defines it for mpi"
+#define WRITTEN "is written by its stage in another file; make it scratch, reduce or part of the item"
+#define ATOMIC "is used atomically, which ranks cannot share; use reduce"
+#define CHANGING "changes during the loop; pass the item's share of it to the stage"
+#define KEPT "may be shared by an item and a reduction; copy what it points to"
+
+/* The pointers that some types lead to. */
+struct inspection {
+    struct closure *closure;
+    struct map seen;
+    LIST_OF(const struct spar_type *) pending;
+    LIST_OF(const struct spar_slot *) slots;
+};
+
+struct verdict {
+    const char *reason, *name;
+};
+
+/* They stay reachable, for the sake of leak checkers. */
+static struct offload_plan *newest;
+
+void keep_on_root(struct offload_plan *offload_plan, const struct spar_offload *offload, unsigned part,
+                  const char *reason, const char *name) {
+    notice("%s: %s stays on rank %d, since '%s' %s, or make the stage local", offload->stream->where,
+           offload->stream->parts[part].name, cluster.self.label, name, reason);
+    offload_plan->travels[part] = false;
+}
+
+static void inspect(struct inspection *inspection, const struct spar_type *variable) {
+    LIST_APPEND(&inspection->pending, variable);
+    while (inspection->pending.count) {
+        const struct spar_type *type = inspection->pending.items[--inspection->pending.count];
+        if ((*map_at(&inspection->seen, (uintptr_t)type, 0))++)
+            continue;
+        for (size_t i = 0; i < type->slot_count; i++) {
+            const struct spar_slot *slot = &type->slots[i];
+            if (!is_followed(&inspection->closure->uses, type, slot))
+                continue;
+            if (slot->kind != SPAR_SLOT_INLINE)
+                LIST_APPEND(&inspection->slots, slot);
+            if (slot->element)
+                LIST_APPEND(&inspection->pending, slot->element);
+        }
+    }
+}
+
+static void inspection_release(struct inspection *inspection) {
+    map_release(&inspection->seen);
+    free(inspection->pending.items);
+    free(inspection->slots.items);
+}
+
+static void judge_slots(const struct inspection *inspection, struct verdict *verdict) {
+    LIST_EACH (each, &inspection->slots) {
+        const struct spar_slot *slot = *each;
+        size_t uses = uses_of(inspection->closure, slot->key);
+        size_t harmful = slot->kind == SPAR_SLOT_STRING ? SPAR_USE_GROWN : SPAR_USE_INDEXED | SPAR_USE_OUTSIDE;
+        if (slot->kind == SPAR_SLOT_STUCK || slot->kind == SPAR_SLOT_UNKNOWN)
+            *verdict = (struct verdict){STUCK, slot->name};
+        if (!slot->count && (slot->kind == SPAR_SLOT_POINTER || slot->kind == SPAR_SLOT_STRING) && uses & harmful)
+            *verdict = (struct verdict){NO_LENGTH, slot->name};
+    }
+}
+
+/* An item's memory is lent only while its part runs, and a reduction's is given up only at the end. */
+static void judge_reductions(const struct spar_offload *offload, const struct inspection *items,
+                             struct verdict *verdict) {
+    struct closure *closure = items->closure;
+    struct inspection copies = {.closure = closure};
+    for (size_t i = 0; i < offload->reduction_count; i++)
+        inspect(&copies, offload->reductions[i].type);
+    LIST_EACH (slot, &copies.slots)
+        add_uses(closure, (*slot)->key, SPAR_USE_KEPT);
+    if (copies.slots.count) {
+        LIST_EACH (slot, &items->slots)
+            add_uses(closure, (*slot)->key, SPAR_USE_SENT);
+        spread_uses(closure);
+    }
+    LIST_EACH (slot, &items->slots)
+        if (uses_of(closure, (*slot)->key) & SPAR_USE_KEPT)
+            *verdict = (struct verdict){KEPT, (*slot)->name};
+    LIST_EACH (slot, &copies.slots)
+        if (uses_of(closure, (*slot)->key) & SPAR_USE_SENT)
+            *verdict = (struct verdict){KEPT, (*slot)->name};
+    inspection_release(&copies);
+}
+
+static const char *judge_global(const struct spar_offload *offload, const struct closure *closures, size_t stage,
+                                const struct spar_symbol *global) {
+    size_t own = uses_of(&closures[stage], global->key);
+    if (!global->type)
+        return NO_SIZE;
+    if (own & SPAR_USE_ATOMIC)
+        return ATOMIC;
+    if (own & SPAR_USE_WRITTEN)
+        return WRITTEN;
+    if (own & SPAR_USE_CROSSING)
+        return CHANGING;
+    for (size_t other = 0; other <= offload->stream->part_count; other++) {
+        size_t its = other == stage ? 0 : uses_of(&closures[other], global->key);
+        if (its & SPAR_USE_WRITTEN || (its & SPAR_USE_CHECKED && own & USED_ELSEWHERE) ||
+            (own & SPAR_USE_CHECKED && its & USED_ELSEWHERE))
+            return CHANGING;
+    }
+    return NULL;
+}
+
+bool is_state_variable(const struct stage_plan *plan, const struct spar_live_variable *variable) {
+    return variable->flags & SPAR_LIVE_STATE && (!plan->state_is_unsafe || variable->flags & SPAR_LIVE_ORIGINAL);
+}
+
+/* A write through any pointer that a live variable leads to counts as one through the live variable. */
+static bool is_state_written(const struct spar_remote_stage *stage, const struct closure *closure) {
+    for (const struct spar_live_variable *variable = stage->variables;
+         variable < stage->variables + stage->variable_count; variable++)
+        for (size_t i = 0; variable->flags & (SPAR_LIVE_STATE | SPAR_LIVE_SAMPLED) && i < variable->type->slot_count;
+             i++)
+            if (!(variable->flags & SPAR_LIVE_ORIGINAL) &&
+                uses_of(closure, variable->type->slots[i].key) & SPAR_USE_WRITTEN)
+                return true;
+    return false;
+}
+
+static struct verdict judge_stage(const struct spar_offload *offload, struct closure *closures, size_t number,
+                                  struct stage_plan *plan) {
+    const struct spar_remote_stage *stage = &offload->stages[number];
+    struct closure *closure = &closures[number];
+    struct verdict verdict = {0};
+    struct inspection items = {.closure = closure}, state = {.closure = closure};
+    plan->state_is_unsafe = is_state_written(stage, closure);
+    for (const struct spar_live_variable *variable = stage->variables;
+         variable < stage->variables + stage->variable_count; variable++) {
+        bool is_state = is_state_variable(plan, variable);
+        plan->has_own_context |= variable->flags & SPAR_LIVE_IN_CONTEXT && !is_state;
+        if (!(variable->flags & SPAR_LIVE_UNSET))
+            inspect(is_state ? &state : &items, variable->type);
+    }
+    LIST_EACH (key, &closure->named) {
+        const struct spar_symbol *global = describe_global(*key);
+        const char *reason = global ? judge_global(offload, closures, number, global) : NULL;
+        if (reason)
+            verdict = (struct verdict){reason, global->name};
+        if (global && global->type)
+            inspect(&state, global->type);
+    }
+    judge_slots(&items, &verdict);
+    judge_slots(&state, &verdict);
+    judge_reductions(offload, &items, &verdict);
+    inspection_release(&items);
+    inspection_release(&state);
+    plan->is_exact = stage->writes_outside || plan->state_is_unsafe;
+    if (closure->absent)
+        verdict = (struct verdict){NOT_LOADED, closure->absent->name};
+    if (!image_identity(offload))
+        verdict = (struct verdict){NOT_LOADED, offload->stream->parts[number - 1].name};
+    return verdict;
+}
+
+static void adopt_stage(struct offload_plan *offload_plan, const struct spar_offload *offload,
+                        const struct closure *closure, size_t number) {
+    offload_plan->any_travels = true;
+    offload_plan->writes_state |= offload->stages[number].writes_outside;
+    LIST_EACH (key, &closure->named) {
+        const struct spar_symbol *global = describe_global(*key);
+        if (global && !map_get(&offload_plan->uses, *key, 0))
+            LIST_APPEND(&offload_plan->globals, global);
+    }
+    map_merge(&offload_plan->uses, &closure->uses);
+}
+
+static void *zeroed(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory)
+        fatal("out of memory");
+    return memory;
+}
+
+static void plan(struct offload_plan *offload_plan, const struct spar_offload *offload) {
+    size_t parts = offload->stream->part_count;
+    struct closure *closures = zeroed(parts + 1, sizeof *closures);
+    offload_plan->any_travels = offload_plan->writes_state = false;
+    offload_plan->globals.count = 0;
+    map_clear(&offload_plan->uses);
+    lock_files();
+    offload_plan->files = files_generation(), offload_plan->cluster = cluster.generation;
+    for (size_t stage = 0; stage <= parts; stage++)
+        close_over(&closures[stage], &offload->stages[stage], offload->file);
+    for (unsigned part = 0; part < parts; part++) {
+        offload_plan->stages[part] = (struct stage_plan){0};
+        if (!(offload_plan->travels[part] = offload->stages[part + 1].travels))
+            continue;
+        struct verdict verdict = judge_stage(offload, closures, part + 1, &offload_plan->stages[part]);
+        if (verdict.reason)
+            keep_on_root(offload_plan, offload, part, verdict.reason, verdict.name);
+        else
+            adopt_stage(offload_plan, offload, &closures[part + 1], part + 1);
+    }
+    unlock_files();
+    for (size_t stage = 0; stage <= parts; stage++)
+        closure_release(&closures[stage]);
+    free(closures);
+}
+
+struct offload_plan *offload_plan_of(const struct spar_offload *offload) {
+    struct offload_plan *offload_plan = *offload->memo;
+    if (!offload_plan) {
+        offload_plan = *offload->memo = zeroed(1, sizeof *offload_plan);
+        offload_plan->travels = zeroed(offload->stream->part_count, sizeof *offload_plan->travels);
+        offload_plan->stages = zeroed(offload->stream->part_count, sizeof *offload_plan->stages);
+        offload_plan->older = newest, newest = offload_plan;
+    }
+    if (offload_plan->files != files_generation() || offload_plan->cluster != cluster.generation)
+        plan(offload_plan, offload);
+    return offload_plan;
+}

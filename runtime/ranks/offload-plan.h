@@ -1,0 +1,43 @@
+/* What the root knows of one stream from run to run: which parts may travel, given all the program's files, with which
+   globals, and at what cost. */
+#ifndef SPAR_RANKS_OFFLOAD_PLAN_H
+#define SPAR_RANKS_OFFLOAD_PLAN_H
+
+#include <stdbool.h>
+
+#include "core/lists.h"
+#include "core/map.h"
+#include "spar/abi-ranks.h"
+
+struct stage_plan {
+    bool is_exact;        /* see marshal/patches.h */
+    bool state_is_unsafe; /* another file may write it, so all live variables go with each item */
+    bool has_own_context;
+    float cost;          /* of an item, in nanoseconds, when a run last measured it */
+    float shipping;      /* what an item costs the root if it travels */
+    float receiving;     /* the share of that which taking it back has */
+    float bytes;         /* of an item as it goes */
+    int64_t next_sample; /* when to try shipping again, if it does not pay */
+};
+
+struct offload_plan {
+    unsigned files, cluster; /* their generations */
+    bool any_travels, writes_state;
+    bool *travels; /* by part */
+    struct stage_plan *stages;
+    struct map uses;
+    LIST_OF(const struct spar_symbol *) globals;
+    int64_t opening; /* what it last cost to pack the state */
+    struct offload_plan *older;
+};
+
+struct offload_plan *offload_plan_of(const struct spar_offload *offload);
+
+/* Whether a live variable is sent once for the run, rather than with each item. */
+bool is_state_variable(const struct stage_plan *plan, const struct spar_live_variable *variable);
+
+/* Tells the user that `name` and the reason, which is the rest of a sentence about it, are why. */
+void keep_on_root(struct offload_plan *offload_plan, const struct spar_offload *offload, unsigned part,
+                  const char *reason, const char *name);
+
+#endif

@@ -1,0 +1,120 @@
+#include "ranks/progress.h"
+
+#include <sched.h>
+#include <stddef.h>
+#include <sys/param.h>
+
+#include "core/thread.h"
+#include "core/wait.h"
+
+/* All in nanoseconds. */
+enum {
+    LEAST_NAP = 50000,
+    IDLE_NAP = 2000000,   /* between runs, so that a short one need not wake the progress thread */
+    LONG_IDLE = 50000000, /* then it sleeps until the next */
+    LOCK_PATIENCE = 1000000000
+};
+
+static light_lock lock;
+static event progress_event, task_event;
+static void (*_Atomic task)(void);
+static atomic_bool is_last_task, is_asleep;
+
+/* The lock guards these. */
+static int64_t (*current_round)(bool is_caller);
+static unsigned runs, callers_rounds;
+static int64_t callers_patience;
+
+void lock_progress(void) {
+    lock_acquire(&lock);
+}
+void unlock_progress(void) {
+    lock_release(&lock);
+}
+
+static bool await_lock(void) {
+    for (int64_t start = now_nanoseconds(); !lock_try(&lock); sleep_while_equal(&(atomic_uint){0}, 0, LEAST_NAP))
+        if (now_nanoseconds() - start > LOCK_PATIENCE)
+            return false;
+    return true;
+}
+
+/* Returns how long to sleep. */
+static int64_t take_turn(void) {
+    static unsigned seen_runs, seen_rounds;
+    static int64_t last_busy, last_nap;
+    if (!lock_try(&lock))
+        return MAX(last_nap, LEAST_NAP);
+    int64_t now = now_nanoseconds(), nap = IDLE_NAP;
+    if (current_round || runs != seen_runs)
+        last_busy = now;
+    if (callers_rounds != seen_rounds && (!current_round || !callers_patience || runs != seen_runs))
+        nap = MIN(MAX(2 * last_nap, LEAST_NAP), IDLE_NAP); /* the caller is doing it */
+    else if (current_round)
+        nap = current_round(false);
+    else if (now - last_busy > LONG_IDLE)
+        nap = FOREVER, is_asleep = true;
+    seen_runs = runs, seen_rounds = callers_rounds;
+    lock_release(&lock);
+    return last_nap = nap;
+}
+
+static void run_progress_thread(void *unused) {
+    (void)unused;
+    for (;;) {
+        atomic_store(&progress_event, 0); /* silences it before the look for a task */
+        void (*given)(void) = atomic_exchange(&task, NULL);
+        bool is_last = given && is_last_task;
+        if (given && (!is_last || await_lock()))
+            given();
+        if (given)
+            event_set(&task_event);
+        if (is_last)
+            return;
+        int64_t nap = take_turn();
+        if (nap)
+            event_wait(&progress_event, nap);
+    }
+}
+
+static void await_task(void) {
+    while (!event_is_set(&task_event))
+        event_wait(&task_event, FOREVER);
+    event_reset(&task_event);
+}
+
+bool progress_thread_start(void (*first)(void)) {
+    static bool has_started;
+    if (has_started)
+        return true;
+    task = first;
+    has_started = start_thread(run_progress_thread, NULL);
+    if (has_started && first)
+        await_task();
+    return has_started;
+}
+
+void progress_thread_end(void (*last)(void)) {
+    is_last_task = true;
+    task = last;
+    event_set(&progress_event);
+    await_task();
+}
+
+void set_progress_callback(int64_t (*round)(bool is_caller)) {
+    lock_acquire(&lock);
+    current_round = round;
+    runs++;
+    lock_release(&lock);
+    if (round && is_asleep && atomic_exchange(&is_asleep, false))
+        event_set(&progress_event);
+}
+
+int64_t make_progress(void) {
+    if (!lock_try(&lock))
+        return sched_yield(), 0;
+    int64_t patience = callers_patience = current_round ? current_round(true) : FOREVER;
+    callers_rounds++;
+    lock_release(&lock);
+    return patience;
+}

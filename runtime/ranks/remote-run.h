@@ -1,0 +1,71 @@
+/* A serving rank's side of one run.  server.c has its messages, and remote-run.c its workers. */
+#ifndef SPAR_RANKS_REMOTE_RUN_H
+#define SPAR_RANKS_REMOTE_RUN_H
+
+#include "core/pool.h"
+#include "core/wait.h"
+#include "marshal/deserialize.h"
+#include "ranks/requests.h"
+#include "ranks/protocol.h"
+
+/* A batch, from its message's arrival until its results have left. */
+struct task {
+    struct batch batch;
+    struct request *request, *reply;
+    struct write_back_log log;
+    char *frames; /* each followed by a context, if the batch has them */
+    size_t frames_room;
+    struct task *next;
+};
+
+struct task_queue {
+    struct task *first, **end;
+};
+
+static inline void push_task(struct task_queue *queue, struct task *task) {
+    task->next = NULL;
+    *(queue->first ? queue->end : &queue->first) = task;
+    queue->end = &task->next;
+}
+
+static inline struct task *pop_task(struct task_queue *queue) {
+    struct task *task = queue->first;
+    if (task)
+        queue->first = task->next;
+    return task;
+}
+
+struct remote_run {
+    const struct spar_offload *offload; /* null between runs */
+    struct open_run opening;
+    char *context, *sample;
+    struct write_back_log state;
+    block_index state_index;
+    unsigned workers;
+    struct float_environment own_environment;
+    int inherited_exceptions;
+    struct job job;
+    event finished_event;
+
+    light_lock lock; /* guards the rest */
+    struct task_queue waiting, finished;
+    unsigned active;
+    struct worker_slot *worker_slots, *free_worker_slots;
+};
+
+/* Once the state is open. */
+void remote_run_begin(struct remote_run *remote);
+
+/* Finds threads for the waiting tasks.  With `may_work`, this one may be such a thread for one of them. */
+void remote_run_work(struct remote_run *remote, bool may_work);
+
+/* When all tasks are finished.  Adds the state's and the reductions' return to the reply, if there is one. */
+void remote_run_end(struct remote_run *remote, uint64_t root_copies, struct message *reply);
+
+/* Frees what remote_run_end has written back, and the state. */
+void remote_run_clear(struct remote_run *remote);
+
+/* The stage that this thread is in, or null. */
+const char *running_stage(void);
+
+#endif
