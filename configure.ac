@@ -1,6 +1,6 @@
 dnl After a change here, run autoconf and commit configure too.
 AC_PREREQ([2.69])
-AC_INIT([SPar for GCC], [0.1.0], [], [spar])
+AC_INIT([SPar for GCC], [0.2.0], [], [spar])
 AC_CONFIG_SRCDIR([plugin/driver/spar.specs.in])
 
 dnl The driver files hold these folders' names: refuse now what they cannot spell.
@@ -14,12 +14,12 @@ AC_PROG_CC([gcc])
 
 AC_MSG_CHECKING([the version of GCC])
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
-#if defined __clang__ || !defined __GNUC__ || __GNUC__ < 11 || __GNUC__ > 15
+#if defined __clang__ || !defined __GNUC__ || __GNUC__ < 11 || __GNUC__ > 16
 #error unsupported
 #endif
 int supported;]])], [],
   [AC_MSG_RESULT([unsupported])
-   AC_MSG_ERROR([$CC is not GCC 11 to 15; name one that is, as in CC=gcc-12])])
+   AC_MSG_ERROR([$CC is not GCC 11 to 16; name one that is, as in CC=gcc-12])])
 spar_gcc_version=`$CC -dumpfullversion`
 spar_gcc_major=${spar_gcc_version%%.*}
 AC_MSG_RESULT([$spar_gcc_version])

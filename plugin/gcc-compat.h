@@ -1,4 +1,4 @@
-/* GCC's headers in the order that they need, and one spelling for what differs between GCC 11 and 15. */
+/* GCC's headers in the order that they need, and one spelling for what differs between GCC 11 and 16. */
 #ifndef SPAR_GCC_COMPAT_H
 #define SPAR_GCC_COMPAT_H
 

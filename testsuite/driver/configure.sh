@@ -20,7 +20,7 @@ END
 chmod +x headerless-gcc
 expect_failure "install gcc-$($CC -dumpversion | cut -d. -f1)-plugin-dev" configure CC=./headerless-gcc
 
-expect_failure 'is not GCC 11 to 15' configure CPPFLAGS='-U__GNUC__ -D__GNUC__=10'
+expect_failure 'is not GCC 11 to 16' configure CPPFLAGS='-U__GNUC__ -D__GNUC__=10'
 expect_failure 'install g\+\+-' configure CXX=./absent-g++
 expect_failure "cannot name the folder '/opt/a:b'" configure --prefix=/opt/a:b
 

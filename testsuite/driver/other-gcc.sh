@@ -3,7 +3,7 @@
 . "$SRCDIR/testsuite/driver/parts/common.sh"
 
 ours=$($CC -dumpfullversion) tried=false
-for other in gcc-11 gcc-12 gcc-13 gcc-14 gcc-15; do
+for other in gcc-11 gcc-12 gcc-13 gcc-14 gcc-15 gcc-16; do
     theirs=$($other -dumpfullversion 2>/dev/null) || continue
     [ "$theirs" != "$ours" ] || continue
     expect_failure "built for GCC version '$ours', but this compiler has version '$theirs'.*configure CC=$other " \
