@@ -44,6 +44,19 @@ const clause *clause_naming(const annotation *mark, const_tree variable) {
     return NULL;
 }
 
+bool is_about_function(const clause &given) {
+    return given.kind == CLAUSE_SHARED && TREE_CODE(given.variable) == FUNCTION_DECL;
+}
+
+/* By symbol, since GCC has a second declaration for each of its built-in functions. */
+bool is_shared_function(const annotation *mark, const_tree function) {
+    for (const clause &given : mark->clauses)
+        if (is_about_function(given) &&
+            DECL_ASSEMBLER_NAME(given.variable) == DECL_ASSEMBLER_NAME(const_cast<tree>(function)))
+            return true;
+    return false;
+}
+
 bool is_about_elements(const clause &given) {
     tree type = TREE_TYPE(given.variable);
     return POINTER_TYPE_P(type) ? given.elements.count != NULL_TREE : int_size_in_bytes(type) < 0;

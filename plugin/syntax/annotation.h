@@ -23,7 +23,7 @@ enum clause_kind {
 struct clause {
     clause_kind kind;
     location_t location;
-    tree variable;       /* private, scratch, shared, reduce, extent: the declaration */
+    tree variable;       /* private, scratch, shared, reduce, extent: the declaration; shared: or a function */
     tree member;         /* extent: `variable` followed by . and ->, or `variable` itself */
     shape elements;      /* the brackets after the variable */
     tree value;          /* workers, window: an expression of type long; collapse: a constant */
@@ -49,6 +49,10 @@ bool any_annotation();
 const char *clause_name(clause_kind kind);
 const clause *find_clause(const annotation *mark, clause_kind kind);
 const clause *clause_naming(const annotation *mark, const_tree variable);
+
+/* `shared(f)`: the programmer vouches for concurrent calls of f, and for all that it touches beyond its arguments. */
+bool is_about_function(const clause &given);
+bool is_shared_function(const annotation *mark, const_tree function);
 
 /* Whether a `private` or `reduce` clause is about what a pointer leads to, or about a variable-length array. */
 bool is_about_elements(const clause &given);

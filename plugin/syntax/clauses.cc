@@ -6,7 +6,7 @@
 #include "syntax/expression.h"
 
 static bool belongs_to(clause_kind kind, annotation_kind owner) {
-    if (kind == CLAUSE_PRIVATE || kind == CLAUSE_REDUCE)
+    if (kind == CLAUSE_PRIVATE || kind == CLAUSE_SHARED || kind == CLAUSE_REDUCE)
         return true;
     return (kind >= CLAUSE_COLLAPSE) == (owner == ANNOTATION_LOOP);
 }
@@ -122,6 +122,12 @@ static bool check_operation(const clause *given, tree element) {
 static bool check_variable(const clause *given, const annotation *mark) {
     tree variable = given->variable, type = TREE_TYPE(given->member);
     const char *name = clause_name(given->kind);
+    if (is_about_function(*given))
+        return true;
+    if (given->kind == CLAUSE_SHARED && mark->kind == ANNOTATION_LOOP) {
+        error_at(given->location, "on a marked loop %<shared%> names only functions; drop %qD from it", variable);
+        return false;
+    }
     if (!VAR_P(variable) && TREE_CODE(variable) != PARM_DECL) {
         error_at(given->location, "%qD in %qs is not a variable", variable, name);
         return false;

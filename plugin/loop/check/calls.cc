@@ -2,6 +2,7 @@
 
 #include "effects/libc.h"
 #include "effects/points-to/pointers.h"
+#include "effects/points-to/shared-calls.h"
 #include "loop/check/calls.h"
 
 function_analysis *analyze_calls() {
@@ -170,6 +171,7 @@ static void report_order(const loop_body &body, const effect &access) {
 
 bool check_body_calls(function_analysis *analysis, const loop_body &body) {
     auto_vec<location_t> reported;
+    shared_calls vouched(body.nest->mark);
     for (basic_block block : body.blocks.blocks)
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             const effects &made = effects_of(analysis, gsi_stmt(at));
@@ -179,7 +181,7 @@ bool check_body_calls(function_analysis *analysis, const loop_body &body) {
                                           "flag, and test it after the loop");
             }
             for (const effect &access : made.accesses) {
-                if (!depends_on_order(body, access) || reported.contains(access.location))
+                if (!depends_on_order(body, access) || vouched.covers(access) || reported.contains(access.location))
                     continue;
                 reported.safe_push(access.location);
                 report_order(body, access);

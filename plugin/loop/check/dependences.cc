@@ -326,6 +326,7 @@ bool check_dependences(lowered_loop *loop, value_reader &reader, const vec<memor
     state.loop = loop;
     for (const memory_access &access : accesses)
         if (access.root && written.contains(access.root) && !access.atomic &&
+            !loop->vouched->covers(gimple_location(access.statement)) &&
             is_programs_memory(loop->argument_for(access.root)))
             state.suspects.safe_push(examine(loop, reader, access));
     for (unsigned sample = 0; sample < SAMPLES; sample++)

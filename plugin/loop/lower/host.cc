@@ -190,6 +190,7 @@ bool lowering::lower(const annotation *mark, bool is_inner) {
     lowered_loop *loop = new lowered_loop();
     loop->nest = body.nest;
     loop->is_inner = is_inner;
+    loop->vouched = new shared_calls(mark);
     outline_iteration(body, loop);
     if (options.gpu && (is_inner || is_called))
         loop->member = outline_member(body, loop);

@@ -5,6 +5,7 @@
 #include "effects/ranges/notes.h"
 #include "emit/code.h"
 #include "emit/records.h"
+#include "loop/loop.h"
 #include "loop/plan/plan.h"
 #include "options.h"
 #include "roots.h"
@@ -72,6 +73,9 @@ struct object_replacer {
 };
 
 void object_replacer::check_global(tree global) {
+    bool is_for_pool = !loops_leave_data();
+    if (DECL_THREAD_LOCAL_P(global) && is_for_pool && loop->vouched->covers(gimple_location(statement)))
+        return;
     if (DECL_THREAD_LOCAL_P(global) || DECL_HARD_REGISTER(global))
         error_at(loop->location_of(statement),
                  "%qD belongs to one thread, and a marked loop runs on many; copy it into a local variable "

@@ -119,7 +119,7 @@ void outline_iteration(const loop_body &body, lowered_loop *loop) {
         if (is_global_var(variable))
             loop->private_globals.safe_push(keep(variable));
     for (const clause &given : nest->mark->clauses)
-        if (given.variable && given.kind != CLAUSE_EXTENT && is_global_var(given.variable))
+        if ((given.kind == CLAUSE_PRIVATE || given.kind == CLAUSE_REDUCE) && is_global_var(given.variable))
             loop->private_globals.safe_push(given.variable);
     finish_unused_outline(copy);
 }

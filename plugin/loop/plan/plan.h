@@ -3,6 +3,7 @@
 #ifndef SPAR_LOOP_PLAN_PLAN_H
 #define SPAR_LOOP_PLAN_PLAN_H
 
+#include "effects/points-to/shared-calls.h"
 #include "effects/ranges/ranges.h"
 #include "loop/plan/nest.h"
 #include "loop/plan/kernel.h"
@@ -36,6 +37,7 @@ struct lowered_loop {
     bool is_flat;    /* its calls are not too many to inline */
     bool has_results, record_per_iteration;
     auto_vec<tree> private_globals;
+    shared_calls *vouched;
 
     tree member;                 /* see outline_member; null if no marked loop can call this one */
     const char *member_obstacle; /* the variable that keeps a work-group from sharing the loop out, or null */
@@ -49,6 +51,9 @@ struct lowered_loop {
     const written_step *step;         /* null until the loop has a kernel */
     auto_vec<alias_set_type> written; /* the alias sets of what it stores through its arguments */
 
+    ~lowered_loop() {
+        delete vouched;
+    }
     kernel_argument &argument_for(const_tree parameter);
     int index_of(const kernel_argument &argument) const {
         return int(&argument - &plan.arguments[0]);

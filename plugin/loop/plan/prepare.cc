@@ -270,7 +270,7 @@ static bool check_named(const clause &given, tree loop) {
 static bool check_clause(const loop_nest *nest, const clause &given, tree loop) {
     if (given.kind == CLAUSE_EXTENT)
         return check_extent(given);
-    if (given.kind == CLAUSE_COLLAPSE || given.kind == CLAUSE_DISTRIBUTE)
+    if (given.kind == CLAUSE_COLLAPSE || given.kind == CLAUSE_DISTRIBUTE || given.kind == CLAUSE_SHARED)
         return true;
     for (unsigned d = 0; d < nest->depth; d++)
         if (nest->levels[d].index == given.variable && given.kind == CLAUSE_REDUCE) {

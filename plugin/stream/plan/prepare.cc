@@ -85,7 +85,7 @@ static tree build_begin_marker(const annotation *mark) {
 /* Workers reach these through pointers, so the gimplifier must not take them for registers. */
 static void keep_in_memory(const annotation *mark) {
     for (const clause &given : mark->clauses)
-        if (given.variable && given.kind != CLAUSE_PRIVATE && !copies_elements(given))
+        if (given.variable && given.kind != CLAUSE_PRIVATE && !copies_elements(given) && !is_about_function(given))
             TREE_ADDRESSABLE(given.variable) = true;
 }
 

@@ -1,6 +1,7 @@
 /* Lists what each block of a stream touches, and which of those uses different items may make of the same memory. */
 #include "gcc-compat.h"
 
+#include "effects/points-to/shared-calls.h"
 #include "stream/plan/plan.h"
 
 static tree root_variable(object *thing) {
@@ -81,11 +82,22 @@ static void add_register_uses(stream_plan *plan, gimple *statement, block_facts 
     }
 }
 
+/* What nobody writes needs no exemption, and without one it may be copied to other ranks. */
+static void exempt_shared_calls(stream_plan *plan) {
+    shared_calls vouched(plan->mark);
+    hash_set<object *> written;
+    for (const use &made : plan->uses)
+        if (is_write(made))
+            written.add(root_of(made.base));
+    for (use &made : plan->uses)
+        made.is_exempt |= written.contains(root_of(made.base)) && vouched.covers(made);
+}
+
 void collect_uses(stream_plan *plan) {
     hash_set<object *> shared;
     shared.add(library_object("stderr"));
     for (const clause &given : plan->mark->clauses)
-        if (given.kind == CLAUSE_SHARED)
+        if (given.kind == CLAUSE_SHARED && !is_about_function(given))
             collect_reachable(plan->analysis, given.variable, marker_in(plan->begin), &shared);
     for (basic_block block : plan->blocks->blocks) {
         block_facts *where = facts_of(plan, block);
@@ -99,6 +111,7 @@ void collect_uses(stream_plan *plan) {
             add_register_uses(plan, statement, where, &shared);
         });
     }
+    exempt_shared_calls(plan);
 }
 
 bool is_per_item(stream_plan *plan, object *root) {

@@ -91,7 +91,7 @@ void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_functi
     for (tree decl : plan->live->variables)
         add_variable(plan, decl);
     for (const clause &given : plan->mark->clauses)
-        if (given.variable)
+        if (given.variable && !is_about_function(given))
             add_clause_variable(plan, given);
     hash_map<tree, mention_counts> inside;
     auto_vec<mention> names;
