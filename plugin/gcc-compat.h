@@ -66,6 +66,10 @@ extern void c_register_pragma_with_expansion(const char *, const char *, pragma_
 extern tree lookup_name(tree) SPAR_WEAK;
 extern tree add_stmt(tree) SPAR_WEAK;
 extern stmt_tree current_stmt_tree(void) SPAR_WEAK;
+extern cpp_reader *parse_in SPAR_WEAK;
+
+/* From libcpp's mkdeps.h, which GCC does not install. */
+extern void deps_add_dep(class mkdeps *, const char *);
 
 #define FIRST_THREADING_PASS (BUILDING_GCC_VERSION < 12000 ? "thread" : "threadfull")
 

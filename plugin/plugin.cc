@@ -1,6 +1,7 @@
 /* The entry point, which loader.cc calls: reads the options, then hooks the rest in. */
 #include "gcc-compat.h"
 
+#include "dependency.h"
 #include "options.h"
 #include "passes.h"
 #include "roots.h"
@@ -25,6 +26,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
     if (!c_register_pragma_with_expansion)
         return 0; /* lto1, or another language */
     define_macro();
+    register_dependency(name);
     register_roots(name);
     register_syntax(name);
     if (lang_GNU_C() || options.mpi)

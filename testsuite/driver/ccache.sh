@@ -1,6 +1,6 @@
 #!/bin/sh
 # ccache caches annotated files, and never confuses two back ends, two clauses or two builds of SPar.
-# requires: ccache pkg-config
+# requires: ccache make pkg-config
 . "$SRCDIR/testsuite/driver/parts/project.sh"
 unset CCACHE_DISABLE # DejaGnu sets it
 export CCACHE_DIR="$PWD/cache" CCACHE_STATSLOG="$PWD/outcome"
@@ -30,12 +30,25 @@ check_program ./app
 check_parallel app
 check_kernel app
 
-cp "$SPAR_PREFIX/lib/spar/spar-passes.so" .
-export CCACHE_EXTRAFILES="$PWD/spar-passes.so"
-compiles miss -fplugin=spar.so
-compiles hit -fplugin=spar.so
-echo >>spar-passes.so
-compiles miss -fplugin=spar.so
+# Another copy of SPar misses in each of ccache's modes, and so does that copy once it is rebuilt.
+make -s -C "$SPAR_PREFIX" -o all -o Makefile prefix="$PWD/copy" install
+sleep 1 # ccache's direct mode passes over files that are newer than that
+(
+    # shellcheck source=/dev/null
+    . copy/share/spar/env.sh
+    if [ -d copy/lib/spar/bin ]; then CC=${CC##*/}; fi
+    in_each_mode() {
+        compiles "$1" -fplugin=spar.so
+        (export CCACHE_NODIRECT=1 && compiles "$1" -fplugin=spar.so -Os)
+        (export CCACHE_DEPEND=1 && compiles "$1" -fplugin=spar.so -MMD)
+    }
+    in_each_mode miss
+    in_each_mode hit
+    compiles hit -fplugin=spar.so
+    grep -qx direct_cache_hit outcome || fail "the plugin turns off ccache's direct mode"
+    echo >>copy/lib/spar/spar-passes.so
+    in_each_mode miss
+)
 
 forget_environment
 for expected in miss hit; do eval "compiles $expected $(pkg-config --cflags spar)"; done

@@ -15,3 +15,7 @@ meson setup static --default-library=static --buildtype=release -Db_lto=true --p
 meson install -C static
 check_program installed/bin/app
 check_parallel installed/bin/app
+
+# The link step goes through SPar's specs too.
+ninja -C shared -t commands app | tail -n 1 | grep -q -e '-specs=.*spar.specs.* -fplugin=spar.so' ||
+    fail "Meson links without the plugin"

@@ -32,7 +32,7 @@ check_parallel() {
 check_kernel() { grep -qa '__kernel' "$1" || fail "$1 holds no kernel"; }
 
 # Leaves pkg-config as the only way to SPar.
-forget_environment() { unset LIBRARY_PATH SPar_DIR; }
+forget_environment() { unset LIBRARY_PATH COMPILER_PATH SPar_DIR; }
 
 # For a build system, which finds compilers by these names.
 unset MAKEFLAGS CFLAGS CXXFLAGS LDFLAGS
