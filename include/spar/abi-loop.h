@@ -13,34 +13,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "abi-formula.h"
+
 #define SPAR_LOOP_VERSION 2
 #define SPAR_DISTRIBUTED_LOOP_VERSION 3 /* of a spar_distributed_loop */
 #define SPAR_LOOP_DIMENSIONS 3
-
-/* A formula is an integer expression over the counters and a kernel's arguments, without overflow.  Operands a, b and
-   c are the numbers of earlier formulas unless said otherwise.  A condition is a formula that is not zero.  */
-enum spar_operation {
-    SPAR_CONSTANT, /* the number a */
-    SPAR_ARGUMENT, /* the value of argument a, which is signed if b is not 0 */
-    SPAR_COUNTER,  /* the counter of level a */
-    SPAR_TRIP,     /* how often inner loop b (a number) has gone round: anything from 0 to a */
-    SPAR_ANY,      /* depends on data: anything from 0 to a */
-    SPAR_ADD,
-    SPAR_SUBTRACT,
-    SPAR_MULTIPLY,
-    SPAR_DIVIDE,      /* rounds towards zero */
-    SPAR_SHIFT_LEFT,  /* a * 2^b */
-    SPAR_SHIFT_RIGHT, /* a / 2^b, rounded down */
-    SPAR_MASK,        /* a & b */
-    SPAR_WRAP,        /* a, converted to an integer type of b bits (a number), which is signed if c is not 0 */
-    SPAR_LESS,
-    SPAR_EQUAL,
-    SPAR_SELECT /* a ? b : c */
-};
-
-struct spar_formula {
-    int64_t operation, a, b, c;
-};
 
 enum spar_source {
     SPAR_FROM_CONTEXT, /* the bytes at `offset` in the context */

@@ -8,36 +8,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "abi-formula.h"
 #include "abi-stream.h"
 
 #define SPAR_RANKS_VERSION 1
 
-/* A length is a list of terms that work on a stack. */
-enum spar_term_kind {
-    SPAR_TERM_END,
-    SPAR_TERM_NUMBER, /* pushes the operand, which may be an address */
-    SPAR_TERM_HOLDER, /* these three push an address plus the operand */
-    SPAR_TERM_FRAME,
-    SPAR_TERM_CONTEXT,
-    SPAR_TERM_LOAD,   /* replaces an address by the unsigned number of `operand` bytes there */
-    SPAR_TERM_SIGNED, /* keeps the lowest `operand` bits, of which the highest is the sign */
-    SPAR_TERM_ADD,
-    SPAR_TERM_SUBTRACT,
-    SPAR_TERM_MULTIPLY,
-    SPAR_TERM_DIVIDE,
-    SPAR_TERM_REMAINDER,
-    SPAR_TERM_SHIFT_LEFT,
-    SPAR_TERM_SHIFT_RIGHT,
-    SPAR_TERM_AND,
-    SPAR_TERM_MIN,
-    SPAR_TERM_MAX
+/* The arguments of a length's formulas.  Each is an address. */
+enum spar_length_argument {
+    SPAR_LENGTH_HOLDER, /* the struct that holds the pointer */
+    SPAR_LENGTH_FRAME,
+    SPAR_LENGTH_CONTEXT,
+    SPAR_LENGTH_ARGUMENTS
 };
 
-#define SPAR_DEEPEST_LENGTH 80
-
-struct spar_term {
-    uint64_t kind;
-    int64_t operand;
+/* A count or an offset that is known only at run time, such as a spar_len: the value of the last formula. */
+struct spar_length {
+    size_t formula_count;
+    struct spar_formula formulas[];
 };
 
 enum spar_slot_kind {
@@ -63,7 +50,7 @@ struct spar_slot {
     const char *name;
     size_t offset;
     const struct spar_type *element;
-    const struct spar_term *count;
+    const struct spar_length *count;
     size_t bound; /* 0 for a flexible array */
 };
 
@@ -131,7 +118,7 @@ enum spar_live_flag {
 /* A variable that a part uses. */
 struct spar_live_variable {
     uint64_t flags;
-    const struct spar_term *offset, *count;
+    const struct spar_length *offset, *count; /* null for 0 and for 1 */
     const struct spar_type *type;
     size_t original; /* for a reduction's copy: where the context has the address to merge into */
 };

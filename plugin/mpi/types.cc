@@ -3,7 +3,7 @@
 #include "syntax/shapes.h"
 #include "emit/records.h"
 #include "mpi/symbols.h"
-#include "mpi/terms.h"
+#include "mpi/lengths.h"
 #include "mpi/types.h"
 #include "roots.h"
 #include "syntax/codecs.h"
@@ -63,11 +63,6 @@ spar_slot_kind kind_of_pointer(const_tree type, bool has_length) {
     return TREE_CODE(target) == INTEGER_TYPE && int_size_in_bytes(target) == 1 ? SPAR_SLOT_STUCK : SPAR_SLOT_POINTER;
 }
 
-static tree terms_of(tree count) {
-    term_list terms;
-    return count && add_value_terms(count, NULL, &terms) ? finish_terms(&terms) : null_pointer_node;
-}
-
 slot_description describe_pointer(tree type, name_key key, const char *name, tree count) {
     spar_slot_kind kind = kind_of_pointer(type, !integer_zerop(count));
     bool has_elements = kind == SPAR_SLOT_POINTER || kind == SPAR_SLOT_STRING;
@@ -101,7 +96,7 @@ static void add_inline(vec<tree> *slots, tree type, const char *name, HOST_WIDE_
     tree element = TREE_CODE(type) == ARRAY_TYPE ? TREE_TYPE(type) : type;
     HOST_WIDE_INT bound = is_flexible ? 0 : MAX(int_size_in_bytes(type), 0) / MAX(int_size_in_bytes(element), 1);
     if (bound || count)
-        add_slot(slots, {SPAR_SLOT_INLINE, 0, 0, name, offset, describe_type(element), terms_of(count), bound});
+        add_slot(slots, {SPAR_SLOT_INLINE, 0, 0, name, offset, describe_type(element), describe_length(count), bound});
 }
 
 static void add_member(vec<tree> *slots, tree field) {
@@ -111,7 +106,7 @@ static void add_member(vec<tree> *slots, tree field) {
     } else if (TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST || (is_flexible_array(field) && !count)) {
         add_unknown(slots, field, 0);
     } else if (POINTER_TYPE_P(type)) {
-        slot_description slot = describe_pointer(type, member_key(field), name_of(field), terms_of(count));
+        slot_description slot = describe_pointer(type, member_key(field), name_of(field), describe_length(count));
         slot.flags |= SPAR_SLOT_MEMBER;
         slot.offset = int_byte_position(field);
         add_slot(slots, slot);
@@ -167,7 +162,7 @@ tree describe_global(tree variable) {
     tree type = TREE_TYPE(variable);
     if (POINTER_TYPE_P(type))
         return describe_lone_slot(
-            describe_pointer(type, symbol_key(variable), name_of(variable), terms_of(stated_length(variable))));
+            describe_pointer(type, symbol_key(variable), name_of(variable), describe_length(stated_length(variable))));
     return int_size_in_bytes(type) < 0 ? null_pointer_node : describe_type(type);
 }
 

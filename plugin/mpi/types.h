@@ -22,7 +22,7 @@ struct slot_description {
     name_key key;
     const char *name;
     HOST_WIDE_INT offset;
-    tree element, count; /* a description and terms; or null pointers */
+    tree element, count; /* a spar_type and a spar_length; or null pointers */
     HOST_WIDE_INT bound;
 };
 

@@ -66,8 +66,7 @@ static bool pack_item(struct serializer *serializer, const struct edge *edge, ch
     if (!layout)
         layout = edge->to->described->type->layout;
     serialize_begin(serializer, false, item, layout->size, NULL);
-    serialize_variable(serializer,
-                       &(struct spar_live_variable){SPAR_LIVE_WRITTEN, &(struct spar_term){0}, NULL, layout, 0});
+    serialize_variable(serializer, &(struct spar_live_variable){.flags = SPAR_LIVE_WRITTEN, .type = layout});
     return serialize_end(serializer, &outgoing->request->message) &&
            (is_constant(edge) || transfer_ownership(serializer, &outgoing->given));
 }

@@ -5,7 +5,7 @@
 
 #include "loop/fills.h"
 #include "loop/footprint.h"
-#include "loop/formulas.h"
+#include "loop/pieces.h"
 #include "loop/fusion.h"
 
 /* Keeps a body with very many guards from costing more than it could gain.  */

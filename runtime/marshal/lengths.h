@@ -6,13 +6,13 @@
 
 #include "spar/abi-ranks.h"
 
-/* What a length's terms may name. */
+/* The arguments of a length's formulas. */
 struct scope {
     char *holder, *frame, *context;
 };
 
 /* False if the arithmetic overflows or divides by zero. */
-bool evaluate(const struct spar_term *terms, const struct scope *scope, int64_t *result);
+bool evaluate_length(const struct spar_length *length, const struct scope *scope, int64_t *result);
 
 /* A slot's count.  Ends the program if that is absurd, unless it may overstate. */
 size_t slot_count(const struct spar_slot *slot, const struct scope *scope);

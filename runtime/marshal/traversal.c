@@ -65,9 +65,10 @@ void traversal_release(struct traversal *traversal) {
 
 struct visit place_variable(const struct traversal *traversal, const struct spar_live_variable *variable) {
     int64_t offset = 0, count = 1;
-    evaluate(variable->offset, &traversal->scope, &offset);
+    if (variable->offset)
+        evaluate_length(variable->offset, &traversal->scope, &offset);
     if (variable->count)
-        evaluate(variable->count, &traversal->scope, &count);
+        evaluate_length(variable->count, &traversal->scope, &count);
     char *base = variable->flags & SPAR_LIVE_IN_CONTEXT ? traversal->scope.context : traversal->scope.frame;
     return (struct visit){.start = base + offset, .type = variable->type, .count = (size_t)count};
 }

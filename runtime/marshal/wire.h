@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/sizes.h"
+
 /* No allocation is larger. */
 #define MOST_BYTES (INT64_C(1) << 46)
 
@@ -70,11 +72,6 @@ struct wire_patch {
 
 static inline bool is_away(uint64_t pointer) {
     return pointer >> 48 == AWAY_BITS >> 48;
-}
-
-/* Null, or a sentinel such as (void *)1 or MAP_FAILED. */
-static inline bool is_no_address(uint64_t pointer) {
-    return pointer < 4096 || pointer >> 48;
 }
 
 #endif

@@ -70,7 +70,7 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     const struct spar_type whole = {.size = offload->context_bytes};
     serialize_begin(&dispatch.serializer, true, frame, frame_bytes(), dispatch.run->context);
     serialize_variable(&dispatch.serializer,
-                       &(struct spar_live_variable){SPAR_LIVE_IN_CONTEXT, &(struct spar_term){0}, NULL, &whole, 0});
+                       &(struct spar_live_variable){.flags = SPAR_LIVE_IN_CONTEXT, .type = &whole});
     for (unsigned part = 0; part < offload->stream->part_count; part++)
         if (dispatch.executor.travels[part])
             serialize_state_variables(part, part == sampled_part);

@@ -7,10 +7,12 @@ int formula_operand_count(const spar_formula &content) {
     case SPAR_CONSTANT:
     case SPAR_ARGUMENT:
     case SPAR_COUNTER:
+    case SPAR_ADDRESS:
         return 0;
     case SPAR_TRIP:
     case SPAR_ANY:
     case SPAR_WRAP:
+    case SPAR_LOAD:
         return 1;
     case SPAR_SELECT:
         return 3;
@@ -75,4 +77,15 @@ formula formula_table::make(spar_operation operation, HOST_WIDE_INT a, HOST_WIDE
         entries.safe_push(made);
     }
     return slot;
+}
+
+formula formula_table::address_of(tree static_variable) {
+    variables.safe_push(static_variable);
+    return make(SPAR_ADDRESS, variables.length() - 1);
+}
+
+formula formula_table::load(formula address, HOST_WIDE_INT bytes) {
+    if (address != UNKNOWN_FORMULA && (*this)[address].operation == SPAR_ADD && is_constant((*this)[address].b))
+        return make(SPAR_LOAD, (*this)[address].a, (*this)[(*this)[address].b].a, bytes);
+    return make(SPAR_LOAD, address, 0, bytes);
 }

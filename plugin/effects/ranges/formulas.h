@@ -39,6 +39,13 @@ class formula_table {
         return make(SPAR_ANY, constant(limit), length());
     }
 
+    formula address_of(tree static_variable);
+    tree variable_of(formula address) const {
+        return variables[(*this)[address].a];
+    }
+    /* The unsigned integer of BYTES bytes at ADDRESS.  */
+    formula load(formula address, HOST_WIDE_INT bytes);
+
     formula negation(formula a) {
         return make(SPAR_EQUAL, a, constant(0));
     }
@@ -60,6 +67,7 @@ class formula_table {
     formula simplified(const spar_formula &content);
 
     auto_vec<entry> entries;
+    auto_vec<tree> variables; /* by the first operand of a SPAR_ADDRESS */
     hash_map<int_hash<hashval_t, 0, 1>, formula> by_hash;
 };
 

@@ -1,6 +1,7 @@
 /* The constant data of spar/abi-loop.h.  */
 #include "gcc-compat.h"
 
+#include "emit/formulas.h"
 #include "emit/records.h"
 #include "loop/lower/functions.h"
 #include "roots.h"
@@ -101,34 +102,6 @@ static tree describe_argument(const kernel_argument &argument) {
                                   number(argument.passing), number(int_size_in_bytes(TREE_TYPE(argument.parameter))),
                                   number(argument.base), number(argument.offset), number(object_size(argument))});
 }
-
-namespace {
-
-/* Only the formulas that some access needs go into the program.  */
-struct formula_writer {
-    const formula_table &table;
-    hash_map<int_hash<formula, -1, -2>, int> places;
-    auto_vec<tree> written;
-
-    explicit formula_writer(const formula_table &table) : table(table) {}
-
-    tree place_of(formula f) {
-        if (int *place = places.get(f))
-            return number(*place);
-        const spar_formula &content = table[f];
-        tree operands[3];
-        int i = 0;
-        for (HOST_WIDE_INT operand : {content.a, content.b, content.c}) {
-            operands[i] = i < formula_operand_count(content) ? place_of(operand) : number(operand);
-            i++;
-        }
-        places.put(f, written.length());
-        written.safe_push(build_struct_constant({number(content.operation), operands[0], operands[1], operands[2]}));
-        return number(written.length() - 1);
-    }
-};
-
-} // namespace
 
 static tree address_of_constant(tree constant) {
     return build_fold_addr_expr_with_type(constant, ptr_type_node);

@@ -3,7 +3,7 @@
 
 #include "effects/points-to/pointers.h"
 #include "mpi/obstacles.h"
-#include "mpi/terms.h"
+#include "mpi/lengths.h"
 #include "mpi/types.h"
 #include "mpi/offload/offload.h"
 
@@ -25,7 +25,7 @@ struct known_on_root : variable_finder {
     packer *state;
     const block_facts *stage;
     mutable bool uses_frame = false;
-    bool add_address(tree variable, term_list *terms) const override;
+    formula address_of(tree variable, formula_table *table) const override;
 };
 
 } // namespace
@@ -56,15 +56,15 @@ static bool is_in_context(const packer *state, const stream_variable *variable) 
     return variable->role == ROLE_OUTER && !(variable->is_register && variable->owner < state->part);
 }
 
-bool known_on_root::add_address(tree decl, term_list *terms) const {
+formula known_on_root::address_of(tree decl, formula_table *table) const {
     const stream_variable *variable = variable_of(state->plan, decl);
     if (!variable || !state->plan->offload->scope.variables.get(decl) || variable->role == ROLE_COPY ||
         variable->role == ROLE_BUFFER)
-        return false;
+        return UNKNOWN_FORMULA;
     if (variable->is_register ? is_assigned_before(state, decl, stage) : !is_first(state, stage))
-        return false;
+        return UNKNOWN_FORMULA;
     uses_frame |= !is_in_context(state, variable);
-    return add_term(terms, SPAR_TERM_NUMBER), true;
+    return table->constant(0); /* the variable has no place yet */
 }
 
 static live_value *live_value_for(packer *state, const stream_variable *variable) {
@@ -158,8 +158,8 @@ static pointer_view view_of_argument(packer *state, const block_facts *stage, un
     pointer_view view = {type, NULL_TREE, SPAR_SLOT_VIEW | constness_of(type), false};
     known_on_root finder;
     finder.state = state, finder.stage = stage;
-    term_list terms;
-    if (count && add_value_terms(count, &finder, &terms)) {
+    formula_table table;
+    if (count && length_formula(&table, count, &finder) != UNKNOWN_FORMULA) {
         view.count = count;
         *uses_frame |= finder.uses_frame;
         if (!declared.is_stated || !is_first(state, stage))

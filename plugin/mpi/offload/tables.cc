@@ -3,7 +3,7 @@
 
 #include "emit/records.h"
 #include "emit/reductions.h"
-#include "mpi/terms.h"
+#include "mpi/lengths.h"
 #include "mpi/types.h"
 #include "stream/lower/layout.h"
 #include "mpi/offload/offload.h"
@@ -18,7 +18,7 @@ struct root_writer : variable_finder {
     const stream_layout *layout;
     unsigned part;
     auto_vec<tree> words;
-    bool add_address(tree variable, term_list *terms) const override;
+    formula address_of(tree variable, formula_table *table) const override;
 };
 
 } // namespace
@@ -27,40 +27,33 @@ static bool is_in_frame(const stream_variable *variable, unsigned part) {
     return variable->frame_field && (variable->role != ROLE_OUTER || variable->owner < part);
 }
 
-bool root_writer::add_address(tree decl, term_list *terms) const {
+formula root_writer::address_of(tree decl, formula_table *table) const {
     const stream_variable *variable = variable_of(plan, decl);
-    if (variable && is_in_frame(variable, part)) {
-        add_term(terms, SPAR_TERM_FRAME, int_byte_position(variable->frame_field));
-    } else if (variable && variable->context_field) {
-        add_term(terms, SPAR_TERM_CONTEXT, int_byte_position(variable->context_field));
-        if (!variable->is_register)
-            add_term(terms, SPAR_TERM_LOAD, POINTER_SIZE_UNITS);
-    } else if (variable && !is_global_var(decl)) {
-        add_term(terms, SPAR_TERM_NUMBER); /* never assigned, and so read as zero */
-    } else {
-        return false;
+    if (!variable)
+        return UNKNOWN_FORMULA;
+    if (is_in_frame(variable, part))
+        return field_address(table, SPAR_LENGTH_FRAME, variable->frame_field);
+    if (variable->context_field) {
+        formula field = field_address(table, SPAR_LENGTH_CONTEXT, variable->context_field);
+        return variable->is_register ? field : table->load(field, POINTER_SIZE_UNITS);
     }
-    return true;
+    /* A local that is never assigned lies behind a null pointer, and so reads as zero. */
+    return is_global_var(decl) ? UNKNOWN_FORMULA : table->constant(0);
 }
 
-static tree number_terms(HOST_WIDE_INT number) {
-    term_list terms;
-    add_term(&terms, SPAR_TERM_NUMBER, number);
-    return finish_terms(&terms);
+static tree constant_length(HOST_WIDE_INT number) {
+    return describe_length(size_int(number));
 }
 
 /* A size_t of the context, over `divisor`. */
-static tree context_terms(tree field, HOST_WIDE_INT divisor = 1) {
-    term_list terms;
-    add_term(&terms, SPAR_TERM_CONTEXT, int_byte_position(field));
-    add_term(&terms, SPAR_TERM_LOAD, int_size_in_bytes(size_type_node));
-    add_term(&terms, SPAR_TERM_NUMBER, MAX(divisor, 1));
-    add_term(&terms, SPAR_TERM_DIVIDE);
-    return finish_terms(&terms);
+static tree context_length(tree field, HOST_WIDE_INT divisor = 1) {
+    formula_table table;
+    formula value = table.load(field_address(&table, SPAR_LENGTH_CONTEXT, field), int_size_in_bytes(size_type_node));
+    return define_length(table, divisor > 1 ? table.make(SPAR_DIVIDE, value, table.constant(divisor)) : value);
 }
 
 static void add_root(vec<tree> *words, unsigned flags, tree field, tree type) {
-    add_words(words, {word(flags), number_terms(int_byte_position(field)), null_pointer_node, type, word(0)});
+    add_words(words, {word(flags), constant_length(int_byte_position(field)), null_pointer_node, type, word(0)});
 }
 
 static void add_field_root(root_writer *writer, tree field) {
@@ -73,13 +66,13 @@ static tree element_of(const stream_variable *variable) {
 }
 
 static tree element_count(const stream_variable *variable) {
-    return variable->has_elements ? context_terms(variable->bytes_field, int_size_in_bytes(element_of(variable)))
-                                  : number_terms(1);
+    return variable->has_elements ? context_length(variable->bytes_field, int_size_in_bytes(element_of(variable)))
+                                  : constant_length(1);
 }
 
 static void add_elements(vec<tree> *words, unsigned flags, const stream_variable *variable) {
-    tree offset = variable->has_elements ? context_terms(variable->offset_field)
-                                         : number_terms(int_byte_position(variable->copies_field));
+    tree offset = variable->has_elements ? context_length(variable->offset_field)
+                                         : constant_length(int_byte_position(variable->copies_field));
     add_words(words, {word(flags), offset, element_count(variable), describe_type(element_of(variable)),
                       word(int_byte_position(variable->context_field))});
 }
@@ -113,9 +106,7 @@ static void add_address_root(root_writer *writer, unsigned flags, const stream_v
 }
 
 static void add_view(root_writer *writer, const live_value *live, tree field, const pointer_view &view) {
-    term_list terms;
-    bool is_counted = view.count && add_value_terms(view.count, writer, &terms);
-    tree count = is_counted ? finish_terms(&terms) : view.takes_rest ? number_terms(1) : null_pointer_node;
+    tree count = view.takes_rest ? constant_length(1) : describe_length(view.count, writer);
     slot_description slot =
         describe_pointer(view.type, key_of(writer, live->variable), name_for(writer, live->variable), count);
     slot.flags = view.flags;

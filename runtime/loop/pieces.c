@@ -1,6 +1,6 @@
 /* Pieces are found by replay: each open question is first answered with no, and the next piece repeats the evaluation
    with the last no turned into a yes.  */
-#include "loop/formulas.h"
+#include "loop/pieces.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
    A formula is linear only piece by piece: a guard holds or not, an unsigned sum wraps or not.  A walk visits the pieces
    one after another.  In each, `set` holds the iterations that belong to the piece.  */
-#ifndef SPAR_LOOP_FORMULAS_H
-#define SPAR_LOOP_FORMULAS_H
+#ifndef SPAR_LOOP_PIECES_H
+#define SPAR_LOOP_PIECES_H
 
 #include "loop/launch.h"
 #include "loop/polyhedron.h"
