@@ -17,16 +17,28 @@ struct pointer_outcome {
     uint64_t inside;         /* bit n: some place in the object that argument n points into */
     uint64_t loaded_through; /* bit n: a pointer that was stored behind argument n, or a place in its target */
     const char *state;       /* storage that this library state owns; or null */
+    bool is_resumed;         /* that storage is an argument of an earlier call, as with strtok(NULL, ...) */
+};
+
+enum file_use {
+    FILE_NONE,
+    FILE_INPUT,
+    FILE_OUTPUT,
+    FILE_EITHER /* seeks, closes or only inspects it */
 };
 
 /* What a call does with one argument. */
 struct argument_use {
     bool reads, writes, frees;      /* the memory behind it */
     bool reads_inner, writes_inner; /* what the pointers in that memory lead to; const targets are never written */
+    bool frees_inner;               /* as getline does with its buffer */
     bool is_atomic;
     bool is_whole;      /* every one of the `size` bytes is accessed */
     bool is_string;     /* the access ends at a null character */
     bool is_descriptor; /* an integer that stands for a file, which is the memory that is accessed */
+    file_use file;      /* of a descriptor, a FILE or a DIR */
+    bool is_path;       /* a file's name */
+    bool changes_path;  /* that file is replaced, appended to or removed */
     bool is_called;     /* a function that the callee may call, with its other arguments */
     bool escapes;       /* the callee may keep the pointer */
     tree size;          /* the most bytes accessed, as a GENERIC expression of the arguments; null if unknown */
@@ -41,13 +53,25 @@ enum call_flag {
     CALL_EXTERNAL = 1 << 4, /* acts on the world outside the process */
     CALL_LOCKS = 1 << 5,    /* takes a mutual-exclusion lock */
     CALL_UNLOCKS = 1 << 6,
-    CALL_RUNS_ONCE = 1 << 7 /* calls its function once in the whole process, and every caller waits for that */
+    CALL_RUNS_ONCE = 1 << 7,    /* calls its function once in the whole process, and every caller waits for that */
+    CALL_IRREVERSIBLE = 1 << 8, /* what it does to that world cannot be undone */
+    CALL_SYNCHRONIZES = 1 << 9, /* may let another thread go on, or wait for one */
+    CALL_READS_CLOCK = 1 << 10,
+    CALL_OPENS = 1 << 11,      /* makes a descriptor, or reveals one */
+    CALL_OPENS_FILE = 1 << 12, /* its result has one position for reading and writing, unlike a socket */
+    CALL_HEAP = 1 << 13,       /* the memory that it returns or frees is malloc's */
+    CALL_FLUSHES = 1 << 14,    /* only writes out what a FILE has buffered */
+    CALL_FORKS = 1 << 15,
+    CALL_ABORTS = 1 << 16,         /* raises SIGABRT */
+    CALL_FAILS_ASSERTION = 1 << 17 /* given the text, the file, the line and the function */
 };
 
-/* State that a library keeps between calls, such as "stdout" or "rand". */
+/* State that a library keeps between calls, such as "stdout" or "rand".  A file with a constant name is such state
+   too; its name here is in double quotes.  Names last for the whole compilation. */
 struct state_use {
     const char *name;
     bool writes;
+    bool is_variable; /* a global of that name, such as signgam.  It matters only to a program that names it */
 };
 
 struct call_description {
@@ -57,9 +81,25 @@ struct call_description {
     auto_vec<state_use, 2> states;
     pointer_outcome result;
     unsigned flags; /* call_flag */
+    tree loop_body; /* of the lowered marked loop that the call runs, with its second argument; or null */
 
     /* `target` is a function that an indirect call may reach.  Works before SSA form and in it. */
     explicit call_description(const gcall *call, tree target = NULL_TREE);
 };
+
+/* Whether the libc table describes the function, even if a system header gives it a body. */
+bool is_in_libc_table(tree function);
+
+/* The name that the program used: without __builtin_. */
+const char *called_name(const_tree function);
+
+/* "stdin", "stdout" or "stderr" for that variable or that constant descriptor; otherwise null. */
+const char *standard_stream(const_tree operand);
+
+/* The state that stands for the file with this constant name; null for another operand, or for a device. */
+const char *named_file(tree path);
+
+/* FILE or DIR. */
+bool is_file_type(const_tree type);
 
 #endif

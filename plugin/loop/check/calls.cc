@@ -20,7 +20,7 @@ static tree direct_callee(const gimple *statement) {
 
 static function *body_called_by(const gimple *statement) {
     tree callee = direct_callee(statement);
-    cgraph_node *node = callee && !find_libc_function(callee) ? cgraph_node::get(callee) : NULL;
+    cgraph_node *node = callee && !is_in_libc_table(callee) ? cgraph_node::get(callee) : NULL;
     function *body = node ? DECL_STRUCT_FUNCTION(node->ultimate_alias_target()->decl) : NULL;
     return body && body->cfg ? body : NULL;
 }
@@ -89,11 +89,6 @@ bool check_range_calls(function_analysis *analysis, const loop_nest *nest) {
 }
 
 /* The body  */
-
-static bool is_file_type(const_tree type) {
-    tree tag = TREE_CODE(type) == RECORD_TYPE ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
-    return tag && (id_equal(tag, "_IO_FILE") || id_equal(tag, "__dirstream"));
-}
 
 static bool points_to_file(const_tree type) {
     return type == fileptr_type_node || (POINTER_TYPE_P(type) && is_file_type(TREE_TYPE(type)));

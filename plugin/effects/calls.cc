@@ -1,0 +1,90 @@
+#include "gcc-compat.h"
+
+#include "effects/calls/describe.h"
+#include "syntax/markers.h"
+
+const char *called_name(const_tree function) {
+    const char *name = name_of(function), prefix[] = "__builtin_";
+    return strncmp(name, prefix, strlen(prefix)) ? name : name + strlen(prefix);
+}
+
+bool is_in_libc_table(tree function) {
+    return find_libc_row(function);
+}
+
+const char *standard_stream(const_tree operand) {
+    static const char *const names[] = {"stdin", "stdout", "stderr"};
+    for (unsigned descriptor = 0; descriptor < ARRAY_SIZE(names); descriptor++) {
+        if (TREE_CODE(operand) == INTEGER_CST && INTEGRAL_TYPE_P(TREE_TYPE(operand)) &&
+            !compare_tree_int(operand, descriptor))
+            return names[descriptor];
+        if (VAR_P(operand) && DECL_EXTERNAL(operand) && !strcmp(name_of(operand), names[descriptor]))
+            return names[descriptor];
+    }
+    return NULL;
+}
+
+const char *named_file(tree path) {
+    const char *name = POINTER_TYPE_P(TREE_TYPE(path)) ? c_getstr(path) : NULL;
+    if (!name)
+        return NULL;
+    if (!strcmp(name, "/dev/stdout"))
+        return "stdout";
+    if (!strncmp(name, "/dev/", strlen("/dev/")) && strncmp(name, "/dev/shm/", strlen("/dev/shm/")))
+        return NULL;
+    while (!strncmp(name, "./", strlen("./")))
+        name += strlen("./");
+
+    const char *quoted = ACONCAT(("\"", name, "\"", NULL));
+    static hash_map<nofree_string_hash, const char *> lasting;
+    if (const char **found = lasting.get(quoted))
+        return *found;
+    quoted = xstrdup(quoted);
+    lasting.put(quoted, quoted);
+    return quoted;
+}
+
+bool is_file_type(const_tree type) {
+    tree tag = TREE_CODE(type) == RECORD_TYPE ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+    return tag && (id_equal(tag, "_IO_FILE") || id_equal(tag, "__dirstream"));
+}
+
+static bool has_body(tree function) {
+    cgraph_node *node = cgraph_node::get(function);
+    return gimple_has_body_p(node ? node->ultimate_alias_target()->decl : function);
+}
+
+/* The first argument of such a call is the address of the loop's descriptor. */
+static tree body_of_marked_loop(const gcall *call) {
+    tree first = gimple_call_num_args(call) > 1 ? gimple_call_arg(call, 0) : NULL_TREE;
+    if (!first || TREE_CODE(first) != ADDR_EXPR || !VAR_P(TREE_OPERAND(first, 0)))
+        return NULL_TREE;
+    tree attribute = lookup_attribute("spar body", DECL_ATTRIBUTES(TREE_OPERAND(first, 0)));
+    return attribute ? TREE_VALUE(TREE_VALUE(attribute)) : NULL_TREE;
+}
+
+call_description::call_description(const gcall *call, tree target)
+    : kind(CALL_KNOWN), callee(target ? target : gimple_call_fndecl(call)), result(), flags(0), loop_body(NULL_TREE) {
+    const libc_row *row = callee ? find_libc_row(callee) : NULL;
+    if (callee && !row && has_body(callee)) {
+        kind = CALL_BODY;
+        return;
+    }
+    arguments.safe_grow_cleared(gimple_call_num_args(call));
+    if (is_marker(call))
+        return;
+    int ecf_flags = target ? flags_from_decl_or_type(target) : gimple_call_flags(call);
+    if (!gimple_call_internal_p(call) && !(ecf_flags & (ECF_CONST | ECF_PURE)))
+        flags |= CALL_SETS_ERRNO;
+
+    if (gimple_call_internal_p(call)) {
+        describe_internal_call(call, this);
+    } else if (row) {
+        describe_by_row(call, *row, this);
+    } else if (callee && fndecl_built_in_p(callee)) {
+        describe_built_in(call, this);
+    } else {
+        describe_by_prototype(call, ecf_flags, this);
+        loop_body = body_of_marked_loop(call);
+    }
+}
