@@ -1,6 +1,6 @@
-/* A thread claims the ranks at its first distributed loop, and keeps them while they have any of its data. */
-#include "distribute/distribute.h"
+/* Loops that are split over the ranks.  docs/runtime.md describes how.
 
+   A thread claims the ranks at its first distributed loop, and keeps them while they have any of its data. */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -186,7 +186,7 @@ static void explain(const struct spar_loop *loop, const char *trouble) {
     has_explained = true;
 }
 
-bool run_among_ranks(const struct spar_loop *loop, void *context) {
+static bool run_among_ranks(const struct spar_loop *loop, void *context) {
     if (!enter())
         return false;
     const char *trouble = "it is in a library that not every rank has loaded";
@@ -202,4 +202,9 @@ bool run_among_ranks(const struct spar_loop *loop, void *context) {
     is_in_run = false;
     leave_if_empty();
     return split;
+}
+
+__attribute__((constructor)) static void register_with_loops(void) {
+    static const struct loop_distributor table = {.run = run_among_ranks};
+    register_loop_distributor(&table);
 }

@@ -1,5 +1,4 @@
-#include "distribute/serve.h"
-
+/* A serving rank's side of distributed loops. */
 #include <stdlib.h>
 
 #include "core/wait.h"
@@ -9,8 +8,7 @@
 #include "marshal/traversal.h"
 #include "memory/remote.h"
 #include "ranks/cluster.h"
-#include "ranks/requests.h"
-#include "ranks/protocol.h"
+#include "ranks/services.h"
 
 struct saved_bytes {
     struct byte_range place;
@@ -86,7 +84,7 @@ static void send_reply(struct request *reply) {
         wait_for_peer(start);
 }
 
-void follow_order(struct message *message, bool restores_statics) {
+static void follow_order(struct message *message, bool restores_statics) {
     message->position = 0;
     const struct block_order *order = MESSAGE_TAKE(message, struct block_order, 1);
     const struct mirrored *mirrors = MESSAGE_TAKE(message, struct mirrored, order->mirrors);
@@ -129,14 +127,30 @@ void follow_order(struct message *message, bool restores_statics) {
     recycle_request(reply);
 }
 
-bool holds_blocks(void) {
-    return has_mirrors();
+/* An order has no zero-copy payloads, so all of it is read in the second step. */
+static void skip_order(struct request *request) {
+    message_take(&request->message, 1, request->message.size);
 }
 
-void stop_holding_blocks(void) {
+static void complete_order(struct request *request, const struct service_host *host) {
+    follow_order(&request->message, host->restores_statics);
+    recycle_request(request);
+}
+
+static void add_activity(struct service_activity *activity) {
+    activity->is_in_lockstep |= has_mirrors();
+}
+
+static void stop_holding_blocks(void) {
     set_mirrors(NULL, 0);
     spar_host_access_all(SPAR_HOST_WRITES);
     LIST_EACH (each, &saved)
         memcpy((void *)each->place.begin, each->bytes, bytes_in(each->place)), free(each->bytes);
     saved.count = replaced.count = 0;
+}
+
+__attribute__((constructor)) static void register_loop_service(void) {
+    static const struct rank_service service = {
+        .parse = skip_order, .complete = complete_order, .add_activity = add_activity, .stop = stop_holding_blocks};
+    register_service(ABOUT_BLOCKS, &service);
 }

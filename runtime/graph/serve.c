@@ -1,11 +1,11 @@
-#include "graph/serve.h"
-
+/* A serving rank's side of a graph. */
 #include <stdio.h>
 
 #include "graph/messages.h"
 #include "graph/schedule.h"
 #include "graph/stalls.h"
 #include "ranks/cluster.h"
+#include "ranks/services.h"
 
 static struct spar_graph *graph;
 
@@ -13,7 +13,7 @@ static bool is_delivery(const struct request *request) {
     return header_of(request)->subject == GRAPH_ITEMS || header_of(request)->subject == GRAPH_CREDIT;
 }
 
-void open_for_graph(struct request *request) {
+static void parse_message(struct request *request) {
     if (is_delivery(request))
         open_delivery(graph, request);
     else
@@ -59,7 +59,7 @@ static void obey(struct request *request) {
     lock_release(&graph->lock);
 }
 
-void settle_for_graph(struct request *request, event *wake) {
+static void complete_message(struct request *request, const struct service_host *host) {
     uint64_t subject = header_of(request)->subject;
     if (!graph != (subject == GRAPH_OPEN))
         message_is_damaged(&request->message);
@@ -69,7 +69,7 @@ void settle_for_graph(struct request *request, event *wake) {
         settle_delivery(graph, request);
         return;
     case GRAPH_OPEN:
-        open_graph(&request->message, wake);
+        open_graph(&request->message, host->wakeup);
         break;
     case GRAPH_GO:
         begin_work(graph);
@@ -98,7 +98,7 @@ static struct request *write_answer(void) {
     return request;
 }
 
-bool serve_graph(void) {
+static bool poll_graph(void) {
     if (!graph)
         return false;
     bool has_moved = send_deliveries(graph);
@@ -121,19 +121,18 @@ bool serve_graph(void) {
     return has_moved || report;
 }
 
-bool serves_graph(void) {
-    return graph;
-}
-
-bool is_graph_sending(void) {
-    return graph && graph->relay->leaving.count;
-}
-
-bool is_graph_working(void) {
+static void add_activity(struct service_activity *activity) {
     if (!graph)
-        return false;
+        return;
+    activity->is_open = true;
+    activity->is_sending |= graph->relay->leaving.count > 0;
     lock_acquire(&graph->lock);
-    bool is_working = graph->running >= graph->threads;
+    activity->uses_all_workers |= graph->running >= graph->threads;
     lock_release(&graph->lock);
-    return is_working;
+}
+
+__attribute__((constructor)) static void register_graph_service(void) {
+    static const struct rank_service service = {
+        .parse = parse_message, .complete = complete_message, .add_activity = add_activity, .poll = poll_graph};
+    register_service(ABOUT_GRAPH, &service);
 }

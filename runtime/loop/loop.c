@@ -8,7 +8,6 @@
 #include "core/fatal.h"
 #include "core/settings.h"
 #include "core/wait.h"
-#include "distribute/distribute.h"
 #include "loop/check.h"
 #include "loop/copies.h"
 #include "loop/device-module.h"
@@ -17,6 +16,12 @@
 #include "loop/tally.h"
 #include "loop/versions.h"
 #include "memory/remote.h"
+
+static const struct loop_distributor *distributor;
+
+void register_loop_distributor(const struct loop_distributor *table) {
+    distributor = table;
+}
 
 static uint64_t count_iterations(const struct spar_loop *loop, const uint64_t *count) {
     uint64_t iterations = 1;
@@ -95,7 +100,7 @@ int spar_loop_start(const struct spar_loop *loop, void *context) {
     int saved_errno = errno;
     loop = upgrade_loop(loop, &room);
     bool concerns_ranks = loop->version == SPAR_DISTRIBUTED_LOOP_VERSION || own_remote_copies;
-    if (!concerns_ranks || (count_iterations(loop, context) > 0 && !run_among_ranks(loop, context)))
+    if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
         run_loop_here(loop, context);
     errno = saved_errno;
     return has_data_elsewhere();

@@ -7,8 +7,21 @@
 #include "core/float-environment.h"
 #include "stream/spans.h"
 
-/* distribute/orders.h and graph/messages.h describe the last two. */
-enum message_kind { OPEN_RUN = 1, BATCH, CLOSE_RUN, STOP, RESULTS, RUN_CLOSED, ABOUT_BLOCKS, ABOUT_GRAPH };
+enum message_kind {
+    /* From the root. */
+    OPEN_RUN = 1,
+    BATCH,
+    CLOSE_RUN,
+    STOP,
+    /* To the root. */
+    RESULTS,
+    RUN_CLOSED,
+    /* The rest of these messages is known only to their services; see ranks/services.h. */
+    FIRST_SERVICE_KIND,
+    ABOUT_BLOCKS = FIRST_SERVICE_KIND,
+    ABOUT_GRAPH,
+    MESSAGE_KINDS
+};
 
 /* Comes before a rank's first batch of a run.  The state's archive follows. */
 struct open_run {

@@ -6,12 +6,11 @@
 #include <sys/param.h>
 
 #include "core/fatal.h"
-#include "distribute/serve.h"
-#include "graph/serve.h"
 #include "ranks/cluster.h"
 #include "ranks/crashes.h"
-#include "ranks/tally.h"
 #include "ranks/remote-run.h"
+#include "ranks/services.h"
+#include "ranks/tally.h"
 
 /* All in nanoseconds. */
 enum { SHORT_BATCH = 1000000, LEAST_NAP = 50000, NAP_IN_RUN = 1000000, NAP_BETWEEN_RUNS = 4000000 };
@@ -26,6 +25,7 @@ static struct {
     struct task_queue leaving, spare;
     int64_t expected; /* of the latest batch */
     bool is_stopped;
+    struct service_host host;
 } server;
 
 static void open_run(struct request *request) {
@@ -91,14 +91,8 @@ static void parse_message(struct request *request) {
     case STOP:
         message_take(&request->message, 1, sizeof(uint64_t));
         break;
-    case ABOUT_BLOCKS:
-        message_take(&request->message, 1, request->message.size);
-        break;
-    case ABOUT_GRAPH:
-        open_for_graph(request);
-        break;
     default:
-        message_is_damaged(&request->message);
+        service_for(kind_of(request), &request->message)->parse(request);
     }
 }
 
@@ -146,17 +140,15 @@ static void complete_message(struct request *request) {
     case BATCH:
         queue_task(request->owner);
         return;
-    case ABOUT_GRAPH:
-        settle_for_graph(request, &server.remote.finished_event);
-        return;
     case CLOSE_RUN:
         server.closing = *(const struct close_run *)request->message.bytes;
         break;
-    case ABOUT_BLOCKS:
-        follow_order(&request->message, server.remote.state.restores_statics);
+    case STOP:
+        server.is_stopped = true;
         break;
     default:
-        server.is_stopped = true;
+        service_for(kind_of(request), &request->message)->complete(request, &server.host);
+        return;
     }
     recycle_request(request);
     finish_run_if_due();
@@ -192,42 +184,51 @@ static void retire_tasks(void) {
     }
 }
 
-static bool is_moving(void) {
-    return has_pending_receives() || has_pending_sends() || server.leaving.first || is_graph_sending();
+static bool has_transfers(void) {
+    return has_pending_receives() || has_pending_sends() || server.leaving.first;
 }
 
 /* Spins only on a CPU that a worker is not using. */
 static void rest(int64_t last_event) {
     struct remote_run *remote = &server.remote;
-    bool has_idle_worker = (!server.tasks || server.tasks < remote->workers) && !is_graph_working();
-    int64_t spin = has_idle_worker ? (is_moving() ? TRANSFER_SPIN_NANOSECONDS : LONG_SPIN_NANOSECONDS)
-                                   : (is_moving() ? SPIN_NANOSECONDS : 0);
-    if (holds_blocks())
+    struct service_activity activity = services_activity();
+    bool is_moving = has_transfers() || activity.is_sending;
+    bool has_idle_worker = (!server.tasks || server.tasks < remote->workers) && !activity.uses_all_workers;
+    int64_t spin = is_moving ? SPIN_NANOSECONDS : 0;
+    if (activity.is_in_lockstep)
         spin = LOCKSTEP_SPIN_NANOSECONDS;
+    else if (has_idle_worker)
+        spin = is_moving ? TRANSFER_SPIN_NANOSECONDS : LONG_SPIN_NANOSECONDS;
     if (spin && keep_spinning(last_event, spin))
         return;
     int64_t nap =
-        nap_after(now_nanoseconds() - last_event, remote->offload || serves_graph() ? NAP_IN_RUN : NAP_BETWEEN_RUNS);
+        nap_after(now_nanoseconds() - last_event, remote->offload || activity.is_open ? NAP_IN_RUN : NAP_BETWEEN_RUNS);
     if (!has_idle_worker)
         nap = MAX(nap, MIN(MAX(server.expected / LOOKS_PER_BATCH, LEAST_NAP), NAP_IN_RUN));
-    event_wait(&remote->finished_event, is_moving() ? MIN(nap, TRANSFER_NAP_NANOSECONDS) : nap);
+    event_wait(&remote->finished_event, is_moving ? MIN(nap, TRANSFER_NAP_NANOSECONDS) : nap);
+}
+
+/* Whether handing the next batch to a pool thread would cost more than the messages that wait for it. */
+static bool should_run_batch_here(void) {
+    if (!server.expected || has_transfers())
+        return false;
+    return server.expected < (server.remote.workers == 1 ? SHORT_BATCH : SPIN_NANOSECONDS / 4);
 }
 
 bool serve_root(bool goes_on) {
     static const struct message_handler handler = {parse_message, complete_message};
     struct remote_run *remote = &server.remote;
     remote->state.restores_statics = goes_on;
+    server.host = (struct service_host){.wakeup = &remote->finished_event, .restores_statics = goes_on};
     watch_for_crashes();
     server.is_stopped = false;
     for (int64_t last_event = now_nanoseconds(); !server.is_stopped;) {
         bool has_moved = poll_requests(&handler);
-        bool is_short = server.expected && server.expected < SHORT_BATCH;
         if (server.tasks)
-            remote_run_work(remote, is_short && (remote->workers == 1 || server.expected < SPIN_NANOSECONDS / 4) &&
-                                        !is_moving());
+            remote_run_work(remote, should_run_batch_here());
         atomic_store(&remote->finished_event, 0); /* silences it before the look for results */
         has_moved |= send_results();
-        has_moved |= serve_graph();
+        has_moved |= poll_services();
         if (has_pending_sends())
             flush_requests();
         retire_tasks();
@@ -237,10 +238,10 @@ bool serve_root(bool goes_on) {
             rest(last_event);
     }
     stop_watching_for_crashes();
-    stop_holding_blocks();
+    stop_services();
     while (!remote->offload && server.leaving.first)
         retire_tasks();
     close_requests();
     gather_observations();
-    return !remote->offload && !serves_graph();
+    return !remote->offload && !services_activity().is_open;
 }
