@@ -3,12 +3,12 @@
 
 #include "emit/tuning.h"
 #include "graph/graph.h"
-#include "schedule/interior.h"
 #include "loop/loop.h"
+#include "mpi/symbols.h"
 #include "options.h"
 #include "passes.h"
-#include "mpi/symbols.h"
 #include "residency/residency.h"
+#include "schedule/interior.h"
 #include "stream/stream.h"
 #include "syntax/annotation.h"
 #include "syntax/codecs.h"
@@ -58,7 +58,7 @@ static void lower_annotations() {
     if (!seen_error())
         lower_streams();
     if (!seen_error())
-        add_variant_choices();
+        add_variant_choices(loops_leave_data());
     if (options.mpi && !seen_error())
         emit_symbols();
 }

@@ -2,9 +2,13 @@
 #include "gcc-compat.h"
 
 #include "dependency.h"
+#include "loop/loop.h"
+#include "mpi/mpi.h"
+#include "opencl/opencl.h"
 #include "options.h"
 #include "passes.h"
 #include "roots.h"
+#include "stream/stream.h"
 #include "syntax/syntax.h"
 
 /* As if by -D, so that the front end picks the moment: never in a preprocessed file, and in time for -g3 and -dD.  It
@@ -28,7 +32,14 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
     define_macro();
     register_dependency(name);
     register_roots(name);
-    register_syntax(name);
+    register_syntax(name, {.as_stream_loop = as_stream_loop,
+                           .prepare_stream = prepare_stream,
+                           .note_late_stage = note_late_stage,
+                           .prepare_marked_loop = prepare_marked_loop});
+    if (options.gpu)
+        register_opencl();
+    if (options.mpi)
+        register_mpi();
     if (lang_GNU_C() || options.mpi)
         register_passes(name);
     return 0;

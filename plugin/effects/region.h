@@ -4,10 +4,6 @@
 
 #include "syntax/markers.h"
 
-/* Call once before find_region.  Gives each marker a block of its own, turns the gimplifier's SSA names into
-   variables, and gives each way out of a scope its own copy of the scope's cleanups. */
-void normalize_function();
-
 /* For range-based loops over a block's edges. */
 inline array_slice<edge> successors(basic_block block) {
     return {vec_safe_address(block->succs), EDGE_COUNT(block->succs)};
@@ -22,7 +18,8 @@ struct region {
     auto_vec<edge> exits;
 };
 
-/* Collects what is reachable from `entry` without passing a marker of `mark` of the kind `last` (or MARKER_END).
+/* Needs emit/normalize.h first.
+   Collects what is reachable from `entry` without passing a marker of `mark` of the kind `last` (or MARKER_END).
    Exception edges are removed: nothing unwinds through an annotated loop.  Returns false, after an error, if the
    blocks cannot move to another function: a jump into them, setjmp, alloca, va_start, asm goto, computed goto. */
 bool find_region(region *result, basic_block entry, const annotation *mark, marker_kind last = MARKER_END);

@@ -1,10 +1,11 @@
 #include "gcc-compat.h"
 
+#include "effects/keys.h"
+#include "effects/portable.h"
 #include "emit/outline.h"
 #include "emit/records.h"
-#include "graph/plan.h"
+#include "graph/offload.h"
 #include "options.h"
-#include "mpi/types.h"
 
 /* Without qualifiers, and with typedefs only if they are `as_written`. */
 static const char *spell(const_tree type, bool as_written) {
@@ -22,13 +23,6 @@ static const char *spell(const_tree type, bool as_written) {
                                                              : "";
     return ggc_strdup(
         ACONCAT((keyword, TYPE_IDENTIFIER(type) ? IDENTIFIER_POINTER(TYPE_IDENTIFIER(type)) : "{...}", NULL)));
-}
-
-static tree layout_of(const node_port &port) {
-    if (!options.mpi)
-        return null_pointer_node;
-    return POINTER_TYPE_P(port.type) ? describe_lone_slot(describe_pointer(port.type, 0, port.name, null_pointer_node))
-                                     : describe_type(port.type);
 }
 
 tree describe_item_type(tree type, tree layout) {
@@ -72,9 +66,10 @@ static tree outline_firing(const node_plan &plan) {
 
 tree describe_node(const node_plan &plan) {
     auto_vec<tree> ports, states, words;
-    for (const node_port &port : plan.ports)
-        add_words(&ports,
-                  {pointer_to_string(port.name), word(port.is_output), describe_item_type(port.type, layout_of(port))});
+    for (const node_port &port : plan.ports) {
+        tree layout = remote_nodes ? remote_nodes->describe_port(port) : null_pointer_node;
+        add_words(&ports, {pointer_to_string(port.name), word(port.is_output), describe_item_type(port.type, layout)});
+    }
     for (const spar_state &state : plan.states)
         add_words(&states, {word(state.key), pointer_to_string(state.name), word(state.is_written)});
     unsigned flags = (plan.options.serial ? SPAR_NODE_SERIAL : 0) | (plan.travels ? SPAR_NODE_TRAVELS : 0) |
@@ -83,6 +78,9 @@ tree describe_node(const node_plan &plan) {
                        pointer_to_string(name_of(plan.function)), pointer_to_function(outline_firing(plan)),
                        pointer_to_words("spar_ports", ports), word(plan.ports.length()),
                        pointer_to_words("spar_states", states), word(plan.states.length()), word(file_key())});
-    write_facts(plan.facts, &words);
+    if (plan.travels)
+        remote_nodes->write_facts(plan, &words);
+    else
+        add_words(&words, {null_pointer_node, word(0)});
     return pointer_to_words("spar_node", words);
 }

@@ -1,11 +1,11 @@
 #include "gcc-compat.h"
 
+#include "effects/keys.h"
 #include "effects/points-to/pointers.h"
-#include "graph/plan.h"
-#include "options.h"
-#include "mpi/obstacles.h"
-#include "mpi/symbols.h"
-#include "mpi/types.h"
+#include "effects/portable.h"
+#include "graph/offload.h"
+
+const node_offloader *remote_nodes;
 
 static const char RESULT_PORT[] = "result";
 
@@ -96,34 +96,9 @@ static bool list_states(node_plan *plan) {
     return true;
 }
 
-/* A node may pass on what it does not use itself, so all of an item must be able to travel. */
-static bool plan_offload(node_plan *plan) {
-    name_symbol(plan->function, &plan->facts, plan->location);
-    for (const node_port &port : plan->ports)
-        name_type_needs(port.type, &plan->facts);
-    usage used;
-    add_to_usage(&used, plan->facts);
-    spread_usage(&used);
-    inspection look(&used, plan->function, plan->location);
-    look.is_strict = true;
-    for (unsigned i = 0; i < plan->ports.length(); i++) {
-        const node_port &port = plan->ports[i];
-        look.is_output = port.is_output;
-        /* What the node does with an output's parameter is not done to its items. */
-        name_key parameter = parameter_key(symbol_key(plan->function), i);
-        if (POINTER_TYPE_P(port.type))
-            inspect_pointer(&look, port.type, port.decl, port.is_output ? key_with(parameter, "items") : parameter,
-                            false);
-        else
-            inspect_type(&look, port.type, port.decl);
-    }
-    inspect_globals(&look);
-    return plan->travels = !look.has_obstacle;
-}
-
 bool plan_node(node_plan *plan) {
     plan->options = options_of_stage(plan->function);
     if (!list_ports(plan) || !list_states(plan))
         return false;
-    return !options.mpi || plan->options.serial || plan->options.local || plan_offload(plan);
+    return !remote_nodes || plan->options.serial || plan->options.local || remote_nodes->plan(plan);
 }

@@ -2,7 +2,6 @@
 #ifndef SPAR_GRAPH_PLAN_H
 #define SPAR_GRAPH_PLAN_H
 
-#include "mpi/facts.h"
 #include "spar/abi-graph.h"
 #include "syntax/stages.h"
 
@@ -20,7 +19,7 @@ struct node_plan {
     auto_vec<node_port> ports;
     auto_vec<spar_state> states;
     bool travels = false;
-    fact_list facts;
+    struct fact_list *facts = NULL; /* of a node that travels */
 };
 
 /* plan.cc: false after an error. */

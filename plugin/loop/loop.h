@@ -26,4 +26,7 @@ bool is_loop_context(const_tree decl);
 /* Whether that loop is distributed, and so stores no pointer anywhere. */
 bool is_distributed_context(const_tree decl);
 
+/* Whether the runtime calls a generated function, which runs the user's code, while data is on the device. */
+bool is_called_with_data(const cgraph_node *function);
+
 #endif

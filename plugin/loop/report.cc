@@ -1,10 +1,9 @@
-/* -fspar-report's notes on a marked loop.  */
 #include "gcc-compat.h"
 
-#include "loop/plan/plan.h"
+#include "loop/report.h"
 #include "options.h"
 
-static const char *movement(const lowered_loop *loop, const kernel_argument &argument) {
+static const char *movement(const loop_plan *loop, const kernel_argument &argument) {
     bool is_needed = argument.source == SPAR_FROM_ROWS, is_atomic = false;
     for (const described_access &access : loop->accesses) {
         if (access.argument != loop->index_of(argument) || (access.flags & SPAR_FETCH))
@@ -26,9 +25,9 @@ static const char *movement(const lowered_loop *loop, const kernel_argument &arg
                : ", which goes to the device only if the stores leave gaps, and comes back when the host needs it";
 }
 
-void report_loop(const lowered_loop *loop) {
+void report_loop(const loop_plan *loop) {
     auto_diagnostic_group group;
-    const kernel_plan &plan = loop->plan;
+    const kernel_plan &plan = loop->kernel;
     inform(plan.location, "marked loop of %u level(s), for %s", plan.dimensions,
            options.serial   ? "the calling thread"
            : loop->is_inner ? options.gpu ? "the items of a work-group" : "the worker that runs the loop around it"

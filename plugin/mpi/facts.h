@@ -3,7 +3,7 @@
 #ifndef SPAR_MPI_FACTS_H
 #define SPAR_MPI_FACTS_H
 
-#include "mpi/keys.h"
+#include "effects/keys.h"
 
 struct fact : spar_fact {
     location_t location;

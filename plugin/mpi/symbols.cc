@@ -35,25 +35,8 @@ bool is_library_function(tree function) {
            (!is_own && (fndecl_built_in_p(function) || DECL_IN_SYSTEM_HEADER(function)));
 }
 
-/* A lock means nothing on another rank. */
-static bool is_lock(const_tree type) {
-    const char *name = TYPE_IDENTIFIER(type) ? IDENTIFIER_POINTER(TYPE_IDENTIFIER(type)) : "";
-    for (const char *prefix : {"pthread_", "sem_t", "mtx_t", "cnd_t", "once_flag"})
-        if (!strncmp(name, prefix, strlen(prefix)))
-            return true;
-    return false;
-}
-
 static bool is_constant(const_tree variable) {
     return TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable);
-}
-
-bool is_ranks_own(tree variable) {
-    if (DECL_THREAD_LOCAL_P(variable) || DECL_HARD_REGISTER(variable) || DECL_HAS_VALUE_EXPR_P(variable))
-        return true;
-    if (is_lock(strip_array_types(TREE_TYPE(variable))))
-        return true;
-    return DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable) && !is_plain(TREE_TYPE(variable));
 }
 
 static tree name_initial_symbol(tree *slot, int *, void *facts) {

@@ -2,6 +2,7 @@
 #ifndef SPAR_MPI_SYMBOLS_H
 #define SPAR_MPI_SYMBOLS_H
 
+#include "effects/portable.h"
 #include "mpi/facts.h"
 
 struct symbol {
@@ -23,8 +24,6 @@ usage *usage_of_file();
 /* Adds the fact that some code names a function or a global, unless that is a library's or a rank's own. */
 void name_symbol(tree decl, fact_list *facts, location_t location);
 
-/* Of a global: thread-local variables, locks, and the pointers of the C library never travel. */
-bool is_ranks_own(tree variable);
 bool is_library_function(tree function);
 
 #endif

@@ -11,33 +11,6 @@
 static const size_t TYPE_WORDS = sizeof(spar_type) / sizeof(uint64_t),
                     SLOT_WORDS = sizeof(spar_slot) / sizeof(uint64_t);
 
-bool is_last_of_one(const_tree field) {
-    tree type = TREE_TYPE(field);
-    return TREE_CODE(type) == ARRAY_TYPE && !DECL_CHAIN(field) && TREE_CODE(DECL_CONTEXT(field)) == RECORD_TYPE &&
-           int_size_in_bytes(type) == int_size_in_bytes(TREE_TYPE(type));
-}
-
-bool is_flexible_array(tree field) {
-    tree type = TREE_TYPE(field);
-    if (is_last_of_one(field))
-        return member_length(field);
-    return TREE_CODE(type) == ARRAY_TYPE && !DECL_CHAIN(field) && int_size_in_bytes(type) <= 0;
-}
-
-bool is_plain(tree type) {
-    type = strip_array_types(type);
-    if (!RECORD_OR_UNION_TYPE_P(type))
-        return !POINTER_TYPE_P(type);
-    static hash_map<tree, bool> known;
-    if (const bool *answer = known.get(type))
-        return *answer;
-    bool result = !codec_function(type, CODEC_PACK);
-    for_each_field(type,
-                   [&](tree field) { result = result && !is_flexible_array(field) && is_plain(TREE_TYPE(field)); });
-    known.put(keep(type), result);
-    return result;
-}
-
 tree counted_element(const_tree pointer_type) {
     tree element = TREE_TYPE(pointer_type);
     while (TREE_CODE(element) == ARRAY_TYPE && int_size_in_bytes(element) < 0)

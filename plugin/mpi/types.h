@@ -2,14 +2,8 @@
 #ifndef SPAR_MPI_TYPES_H
 #define SPAR_MPI_TYPES_H
 
+#include "effects/portable.h"
 #include "mpi/facts.h"
-
-/* Whether a copy of the bytes is all that it takes. */
-bool is_plain(tree type);
-
-/* An array of one element at the end of a struct is flexible if it has a spar_len. */
-bool is_last_of_one(const_tree field);
-bool is_flexible_array(tree field);
 
 /* What a pointer leads to if it has a length: bytes for void, and for variable-length rows their elements. */
 tree counted_element(const_tree pointer_type);
@@ -47,12 +41,6 @@ template <typename visitor> void for_each_reachable_struct(tree type, visitor vi
     collect_reachable_structs(type, &found);
     for (tree record : found)
         visit(record);
-}
-
-template <typename visitor> void for_each_field(const_tree record, visitor visit) {
-    for (tree field = TYPE_FIELDS(record); field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL)
-            visit(field);
 }
 
 #endif

@@ -130,15 +130,6 @@ bool check_kernel(const kernel_plan &plan) {
     return !w.failed;
 }
 
-/* More would not stay in registers.  */
-enum { LARGEST_FOLDED = 128 };
-
-spar_storage_kind storage_kind(const kernel_plan &plan, const kernel_storage &storage) {
-    if (plan.members || storage.copy < 0 || storage.operation == CALL_EXPR)
-        return SPAR_SLICES;
-    return storage.size > 0 && storage.size <= LARGEST_FOLDED ? SPAR_FOLDED : SPAR_FOLDED_SLICES;
-}
-
 const written_step *write_step(const kernel_plan &plan) {
     static unsigned steps;
     writer w(plan, false);

@@ -17,16 +17,6 @@ static hash_map<cgraph_node *, cgraph_node *> keeping_versions;
 static vec<cgraph_node *> unguarded_versions;
 static bool has_guarded_blocks; /* which may stay on other ranks past any guard */
 
-static const char CALLED_WITH_DATA[] = "spar with data";
-
-void note_called_with_data(tree function) {
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(CALLED_WITH_DATA), NULL_TREE, DECL_ATTRIBUTES(function));
-}
-
-static bool is_called_with_data(const cgraph_node *function) {
-    return lookup_attribute(CALLED_WITH_DATA, DECL_ATTRIBUTES(function->decl));
-}
-
 static cgraph_node *keeping_version(cgraph_node *function) {
     if (cgraph_node **known = keeping_versions.get(function))
         return *known;

@@ -1,7 +1,8 @@
 /* -fspar-report for streams: the parts, whose each variable is, and the calls that the checks took on trust. */
 #include "gcc-compat.h"
 
-#include "mpi/offload/offload.h"
+#include "stream/offload.h"
+#include "stream/report.h"
 
 static location_t first_location(const stream_plan *plan, unsigned part) {
     for (const block_facts *facts : plan->stages)
@@ -12,19 +13,6 @@ static location_t first_location(const stream_plan *plan, unsigned part) {
             if (gimple_has_location(gsi_stmt(at)) && !is_marker(gsi_stmt(at)) && !gimple_clobber_p(gsi_stmt(at)))
                 return gimple_location(gsi_stmt(at));
     return plan->mark->location;
-}
-
-static void report_offload(const remote_part *own, location_t place, unsigned number) {
-    inform(place, "part %u %s", number + 1, own->travels ? "runs on all ranks" : "stays on rank 0");
-    for (const live_value *live : own->live_values) {
-        tree decl = live->variable->decl;
-        if (!own->travels || DECL_ARTIFICIAL(decl) || live->variable->role == ROLE_COPY)
-            continue;
-        inform(place, "%qD is sent %s", decl,
-               live->flags & (SPAR_LIVE_STATE | SPAR_LIVE_SAMPLED) ? "once for each run"
-               : live->flags & SPAR_LIVE_UNSET                     ? "back with each item"
-                                                                   : "with each item");
-    }
 }
 
 static void report_part(const stream_plan *plan, unsigned number) {
@@ -42,7 +30,7 @@ static void report_part(const stream_plan *plan, unsigned number) {
     else
         inform(place, "part %u, %s: replicated%s", number + 1, name, leaves);
     if (plan->offload && !part->is_serial)
-        report_offload(plan->offload->parts[number], place, number);
+        remote_parts->report_part(plan, number, place);
 }
 
 /* Members of one struct may belong to different parts.  Returns whether the loop writes the variable at all. */

@@ -1,12 +1,16 @@
-/* Takes every stream of the file through its three phases.  A stream may call a function that holds another, so all are
-   cut before any is analysed, and all are analysed before any is replaced. */
+/* Takes every stream of the file through its steps: cut, plan, check, lower.  A stream may call a function that holds
+   another, so all are cut before any is planned, and all are checked before any is lowered. */
 #include "gcc-compat.h"
 
 #include "emit/code.h"
+#include "emit/normalize.h"
 #include "options.h"
+#include "stream/check/check.h"
+#include "stream/lower/lower.h"
+#include "stream/offload.h"
 #include "stream/plan/plan.h"
+#include "stream/report.h"
 #include "stream/stream.h"
-#include "mpi/offload/offload.h"
 
 namespace {
 
@@ -32,26 +36,22 @@ static void cut_streams(host *holder) {
             delete plan;
             continue;
         }
-        if (options.mpi)
-            hoist_arguments(plan);
+        if (remote_parts)
+            remote_parts->prepare(plan);
         holder->plans.safe_push(plan);
     }
 }
 
-static void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
-    list_variables(plan, mentions);
-    collect_uses(plan);
-    assign_parts(plan);
-    if (!settle_variables(plan))
-        return;
-    bool is_right = check_races(plan);
-    is_right &= check_rules(plan);
-    is_right = is_right && plan_rewinding(plan) && (!options.mpi || plan_offload(plan));
+static void plan_and_check(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
+    plan_stream(plan, mentions);
+    bool is_right = check_stream(plan);
+    if (dump_file)
+        dump_stream_plan(dump_file, plan);
     if (is_right && options.report)
         report_stream(plan);
 }
 
-static void plan_streams(host *holder) {
+static void plan_and_check_streams(host *holder) {
     auto_vec<stream_blocks> streams;
     for (const stream_plan *plan : holder->plans)
         streams.safe_push({plan->mark, plan->blocks});
@@ -66,7 +66,7 @@ static void plan_streams(host *holder) {
     for (stream_plan *plan : holder->plans) {
         plan->analysis = analysis;
         plan->host_names_errno = flags & EFFECT_NAMES_ERRNO;
-        plan_stream(plan, &mentions);
+        plan_and_check(plan, &mentions);
         plan->analysis = NULL;
     }
     free_analysis(analysis);
@@ -89,7 +89,7 @@ void lower_streams() {
             hosts.safe_push(new host{node->decl, {}});
     hosts.reverse(); /* into the order of the source */
     location_t saved = input_location;
-    for (auto phase : {cut_streams, plan_streams, replace_streams})
+    for (auto phase : {cut_streams, plan_and_check_streams, replace_streams})
         for (host *holder : hosts) {
             push_cfun(DECL_STRUCT_FUNCTION(holder->function));
             phase(holder);

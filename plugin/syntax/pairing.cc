@@ -1,9 +1,7 @@
 /* Pairs each pragma with its loop, and marks the loops of gpu stages, while loops are still FOR_STMTs. */
 #include "gcc-compat.h"
 
-#include "loop/loop.h"
 #include "roots.h"
-#include "stream/stream.h"
 #include "syntax/markers.h"
 #include "syntax/stages.h"
 #include "syntax/syntax.h"
@@ -145,14 +143,14 @@ static void prepare_loop(pairing *state, tree *slot) {
     if (mark && mark->kind == ANNOTATION_LOOP)
         state->marked_loops++;
     if (mark && mark->kind == ANNOTATION_STREAM)
-        *slot = loop = as_stream_loop(loop);
+        *slot = loop = preparers.as_stream_loop(loop);
     state->marks.put(loop, NULL); /* preparing wraps the loop, and the walk then meets it again */
     if (mark && may_nest(mark, outer) && !seen_error()) {
         walk_tree_without_duplicates(slot, collect_locals, mark);
         if (mark->kind == ANNOTATION_STREAM)
-            prepare_stream(slot, mark);
+            preparers.prepare_stream(slot, mark);
         else
-            prepare_marked_loop(state->function, slot, mark);
+            preparers.prepare_marked_loop(state->function, slot, mark);
     }
     if (mark)
         state->enclosing = mark;

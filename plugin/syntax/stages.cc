@@ -1,6 +1,5 @@
 #include "gcc-compat.h"
 
-#include "stream/stream.h"
 #include "syntax/clauses.h"
 #include "syntax/stages.h"
 #include "syntax/syntax.h"
@@ -120,7 +119,7 @@ static bool check_stage(tree function, tree arguments) {
         return false;
     }
     if (earlier && !is_stage(earlier))
-        note_late_stage(earlier);
+        preparers.note_late_stage(earlier);
     return true;
 }
 

@@ -5,7 +5,10 @@
 #include "syntax/syntax.h"
 #include "syntax/variants.h"
 
-void register_syntax(const char *plugin) {
+loop_preparers preparers;
+
+void register_syntax(const char *plugin, const loop_preparers &given) {
+    preparers = given;
     register_callback(plugin, PLUGIN_ATTRIBUTES, register_attributes, NULL);
     register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, NULL);
     if (!lang_GNU_C())

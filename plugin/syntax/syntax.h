@@ -2,7 +2,19 @@
 #ifndef SPAR_SYNTAX_SYNTAX_H
 #define SPAR_SYNTAX_SYNTAX_H
 
-void register_syntax(const char *plugin);
+struct annotation;
+
+/* What streams and marked loops do in the front end.  stream/stream.h and loop/loop.h describe each. */
+struct loop_preparers {
+    tree (*as_stream_loop)(tree loop);
+    void (*prepare_stream)(tree *loop, annotation *mark);
+    void (*note_late_stage)(tree function);
+    void (*prepare_marked_loop)(tree function, tree *loop, annotation *mark);
+};
+
+extern loop_preparers preparers;
+
+void register_syntax(const char *plugin, const loop_preparers &given);
 
 void register_attributes(void *, void *);
 void register_pragmas(void *, void *);

@@ -4,7 +4,6 @@
 
 #include "emit/code.h"
 #include "emit/records.h"
-#include "loop/loop.h"
 #include "roots.h"
 #include "spar/abi-variant.h"
 #include "variant/calls.h"
@@ -91,17 +90,17 @@ static void choose_by_pointer(const variant_plan *plan, tree asked) {
 }
 
 /* Data stays on a device only across direct calls.  A kernel, too, must meet those, to be told why it cannot make them. */
-static void add_choice(variant_plan *plan) {
+static void add_choice(variant_plan *plan, bool loops_leave_data) {
     tree stored = define_null_pointer("spar_choice");
     tree asked = build_call_to(runtime_function(RUNTIME_VARIANT_CHOOSE), {describe_variants(plan, stored)});
-    if (loops_leave_data() || !tree_versionable_function_p(plan->fallback))
+    if (loops_leave_data || !tree_versionable_function_p(plan->fallback))
         choose_by_switch(plan, stored, asked);
     else
         choose_by_pointer(plan, asked);
 }
 
 /* A static fallback that nothing calls is gone by now. */
-static void in_each_fallback(void (*change)(variant_plan *)) {
+template <typename visitor> static void in_each_fallback(visitor change) {
     location_t saved = input_location;
     for (variant_plan *plan : plans) {
         cgraph_node *node = cgraph_node::get(plan->fallback);
@@ -127,6 +126,6 @@ void add_variant_calls() {
     in_each_fallback(add_calls);
 }
 
-void add_variant_choices() {
-    in_each_fallback(add_choice);
+void add_variant_choices(bool loops_leave_data) {
+    in_each_fallback([&](variant_plan *plan) { add_choice(plan, loops_leave_data); });
 }

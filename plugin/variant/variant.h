@@ -8,6 +8,6 @@ bool any_variant();
 void add_variant_calls();
 
 /* After the analyses, to which the choice must not look like a global that the program shares: reads that choice. */
-void add_variant_choices();
+void add_variant_choices(bool loops_leave_data);
 
 #endif

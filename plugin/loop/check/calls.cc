@@ -1,9 +1,10 @@
+/* Checks of what a marked loop calls, made on the function that holds the loop.  */
 #include "gcc-compat.h"
 
 #include "effects/libc.h"
 #include "effects/points-to/pointers.h"
 #include "effects/points-to/shared-calls.h"
-#include "loop/check/calls.h"
+#include "loop/check/check.h"
 
 function_analysis *analyze_calls() {
     /* Summing up a recursive function in the middle of its own analysis would free its dominators.  */

@@ -5,7 +5,7 @@
    guard such as `i % 2` or `i == 0` is honoured as it stands.  */
 #include "gcc-compat.h"
 
-#include "loop/plan/plan.h"
+#include "loop/check/check.h"
 
 namespace {
 
@@ -22,7 +22,7 @@ struct point {
 
 /* One iteration, with every inner loop in the same trip.  */
 struct evaluation {
-    const lowered_loop *loop;
+    const loop_plan *loop;
     unsigned sample;
     point at;
     int trip;
@@ -35,7 +35,7 @@ struct evaluation {
 };
 
 HOST_WIDE_INT evaluation::argument(int index) const {
-    tree type = TREE_TYPE(loop->plan.arguments[index].parameter);
+    tree type = TREE_TYPE(loop->kernel.arguments[index].parameter);
     if (POINTER_TYPE_P(type))
         return (HOST_WIDE_INT)(index + 1) << 44;
     HOST_WIDE_INT noise = iterative_hash_hashval_t(index, sample) >> 8;
@@ -136,7 +136,7 @@ struct touch {
 };
 
 struct search {
-    lowered_loop *loop;
+    loop_plan *loop;
     auto_vec<suspect> suspects;
     hash_set<tree> reported;
 
@@ -208,7 +208,7 @@ void search::report(const touch &store, const touch &other) {
         error_at(location, "iterations of a marked loop store different values in one part of %qD", root);
     if (other.by != store.by)
         inform(gimple_location(store.by->access->statement), "%qD is written here", root);
-    inform(loop->plan.location,
+    inform(loop->kernel.location,
            "the iterations must be independent: write to another array, declare a scratch variable "
            "inside the loop, or use %<private%> or %<reduce%>");
 }
@@ -297,7 +297,7 @@ bool is_invariant(tree value) {
     return is_gimple_min_invariant(value) || (TREE_CODE(value) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(value));
 }
 
-suspect examine(lowered_loop *loop, value_reader &reader, const memory_access &access) {
+suspect examine(loop_plan *loop, value_reader &reader, const memory_access &access) {
     suspect one = {&access, access.reads, access.size, UNKNOWN_FORMULA, false};
     const kernel_argument &root = loop->argument_for(access.root);
     if (access.writes && gimple_assign_single_p(access.statement) &&
@@ -317,7 +317,7 @@ suspect examine(lowered_loop *loop, value_reader &reader, const memory_access &a
 
 } // namespace
 
-bool check_dependences(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses) {
+bool check_dependences(loop_plan *loop, value_reader &reader, const vec<memory_access> &accesses) {
     hash_set<tree> written;
     for (const memory_access &access : accesses)
         if (access.root && access.writes)
@@ -334,7 +334,7 @@ bool check_dependences(lowered_loop *loop, value_reader &reader, const vec<memor
     return state.reported.is_empty();
 }
 
-void find_shared_arguments(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses) {
+void find_shared_arguments(loop_plan *loop, value_reader &reader, const vec<memory_access> &accesses) {
     search state;
     state.loop = loop;
     for (const memory_access &access : accesses) {

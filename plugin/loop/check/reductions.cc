@@ -4,7 +4,7 @@
 
 #include "effects/region.h"
 #include "emit/reductions.h"
-#include "loop/plan/plan.h"
+#include "loop/check/check.h"
 
 namespace {
 
@@ -15,7 +15,7 @@ enum share {
 };
 
 struct follower {
-    const lowered_loop *loop;
+    const loop_plan *loop;
     const kernel_storage &storage;
     tree root;
     hash_map<gimple *, tree> written; /* the root that a statement writes through */
@@ -23,8 +23,8 @@ struct follower {
     auto_vec<std::pair<tree, share>> pending;
     bool failed = false;
 
-    follower(const lowered_loop *loop, const kernel_storage &storage)
-        : loop(loop), storage(storage), root(loop->plan.arguments[storage.argument].parameter) {}
+    follower(const loop_plan *loop, const kernel_storage &storage)
+        : loop(loop), storage(storage), root(loop->kernel.arguments[storage.argument].parameter) {}
 
     void add(tree value, share kind);
     void report_escape(gimple *statement);
@@ -149,7 +149,7 @@ void follower::follow(gimple *statement, tree value, share kind) {
     add(gimple_get_lhs(statement), kind);
 }
 
-bool check_reduction(lowered_loop *loop, const kernel_storage &storage, const vec<memory_access> &accesses) {
+bool check_reduction(loop_plan *loop, const kernel_storage &storage, const vec<memory_access> &accesses) {
     follower state(loop, storage);
     for (const memory_access &access : accesses) {
         if (access.writes && (!access.root || loop->argument_for(access.root).source != SPAR_FROM_FAILURES))
@@ -169,8 +169,8 @@ bool check_reduction(lowered_loop *loop, const kernel_storage &storage, const ve
 
 } // namespace
 
-bool check_reductions(lowered_loop *loop, const vec<memory_access> &accesses) {
-    for (const kernel_storage &storage : loop->plan.storage)
+bool check_reductions(loop_plan *loop, const vec<memory_access> &accesses) {
+    for (const kernel_storage &storage : loop->kernel.storage)
         if (storage.copy >= 0 && storage.operation != CALL_EXPR && !check_reduction(loop, storage, accesses))
             return false;
     return true;

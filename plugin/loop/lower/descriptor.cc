@@ -3,7 +3,7 @@
 
 #include "emit/formulas.h"
 #include "emit/records.h"
-#include "loop/lower/functions.h"
+#include "loop/lower/lower.h"
 #include "roots.h"
 
 static tree number(HOST_WIDE_INT value) {
@@ -12,16 +12,6 @@ static tree number(HOST_WIDE_INT value) {
 
 /* The place of `kernel` in a spar_loop.  */
 enum { KERNEL_MEMBER = 9 };
-
-spar_element element_of_type(tree type) {
-    type = strip_array_types(type);
-    HOST_WIDE_INT size = int_size_in_bytes(type);
-    if (size <= 0)
-        return {SPAR_BYTES, 1};
-    if (SCALAR_FLOAT_TYPE_P(type) && (size == sizeof(float) || size == sizeof(double)))
-        return {SPAR_REAL, size};
-    return {!INTEGRAL_TYPE_P(type) || size > 8 ? SPAR_BYTES : TYPE_UNSIGNED(type) ? SPAR_UNSIGNED : SPAR_SIGNED, size};
-}
 
 static tree describe_element(spar_element element) {
     return build_struct_constant({number(element.kind), number(MAX(element.size, 1))});
@@ -81,17 +71,6 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
     return keep(descriptor);
 }
 
-HOST_WIDE_INT object_size(const kernel_argument &argument) {
-    tree size = argument.variable && TREE_CODE(argument.variable) != FUNCTION_DECL ? DECL_SIZE_UNIT(argument.variable)
-                                                                                   : NULL_TREE;
-    if (!size || !tree_fits_shwi_p(size))
-        return 0;
-    /* Another file may define it with a flexible member, or longer than this one says.  */
-    return DECL_EXTERNAL(argument.variable) && TREE_CODE(TREE_TYPE(argument.variable)) == RECORD_TYPE
-               ? 0
-               : tree_to_shwi(size);
-}
-
 static tree describe_argument(const kernel_argument &argument) {
     tree address = null_pointer_node;
     if (argument.source == SPAR_FROM_ADDRESS) {
@@ -122,13 +101,13 @@ static tree describe_assertion(const described_assertion &assertion) {
 }
 
 /* A fused kernel has no LOOP.  */
-static tree describe_kernel(const lowered_loop *loop, const written_kernel &kernel) {
-    static const lowered_loop *const none = new lowered_loop();
+static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel) {
+    static const loop_plan *const none = new loop_plan();
     if (!loop)
         loop = none;
     auto_vec<tree> arguments, elements, accesses, storage, rows, assertions;
     formula_writer formulas(loop->formulas);
-    for (const kernel_argument &argument : loop->plan.arguments) {
+    for (const kernel_argument &argument : loop->kernel.arguments) {
         arguments.safe_push(describe_argument(argument));
         elements.safe_push(describe_element(argument.element));
     }
@@ -136,13 +115,13 @@ static tree describe_kernel(const lowered_loop *loop, const written_kernel &kern
         accesses.safe_push(
             build_struct_constant({number(access.argument), number(access.flags), formulas.place_of(access.condition),
                                    formulas.place_of(access.address), formulas.place_of(access.size)}));
-    for (const kernel_storage &each : loop->plan.storage)
-        storage.safe_push(build_struct_constant({number(each.argument), number(storage_kind(loop->plan, each)),
+    for (const kernel_storage &each : loop->kernel.storage)
+        storage.safe_push(build_struct_constant({number(each.argument), number(storage_kind(loop->kernel, each)),
                                                  formulas.place_of(each.size_formula), number(each.copy)}));
     for (const described_rows &each : loop->rows)
         rows.safe_push(build_struct_constant(
             {number(each.argument), number(each.places),
-             number(loop->plan.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ), number(each.stride),
+             number(loop->kernel.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ), number(each.stride),
              formulas.place_of(each.size), pointer_to_function(each.size_function)}));
     for (const described_assertion &assertion : loop->assertions)
         assertions.safe_push(describe_assertion(assertion));
@@ -153,13 +132,13 @@ static tree describe_kernel(const lowered_loop *loop, const written_kernel &kern
              pointer_to_structs("spar_arguments", arguments), pointer_to_structs("spar_formulas", formulas.written),
              pointer_to_structs("spar_accesses", accesses), number(arguments.length()),
              number(formulas.written.length()), number(accesses.length()), number(kernel.needs),
-             number(loop->record_per_iteration), new_state(), number(loop->plan.members),
+             number(loop->record_per_iteration), new_state(), number(loop->kernel.members),
              pointer_to_structs("spar_elements", elements), pointer_to_structs("spar_storage", storage),
              pointer_to_structs("spar_rows", rows), pointer_to_structs("spar_assertions", assertions),
              number(storage.length()), number(rows.length()), number(assertions.length())}));
 }
 
-void attach_kernel(const lowered_loop *loop, const written_kernel &kernel) {
+void attach_kernel(const loop_plan *loop, const written_kernel &kernel) {
     varpool_node *descriptor = varpool_node::get(loop->descriptor);
     if (!descriptor || !descriptor->definition)
         return; /* nothing can reach the loop */
@@ -168,10 +147,9 @@ void attach_kernel(const lowered_loop *loop, const written_kernel &kernel) {
     descriptor->create_reference(varpool_node::get(described), IPA_REF_ADDR);
 }
 
-tree build_fusion_descriptor(const vec<lowered_loop *> &loops, const vec<int> &first_equal,
-                             const written_kernel &kernel) {
+tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &first_equal, const written_kernel &kernel) {
     auto_vec<tree> descriptors, firsts;
-    for (const lowered_loop *loop : loops)
+    for (const loop_plan *loop : loops)
         descriptors.safe_push(address_of_constant(loop->descriptor));
     for (int first : first_equal)
         firsts.safe_push(number(first));

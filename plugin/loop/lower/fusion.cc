@@ -6,19 +6,20 @@
 #include "emit/code.h"
 #include "emit/records.h"
 #include "emit/ssa.h"
-#include "loop/plan/counted.h"
+#include "loop/backends.h"
 #include "loop/loop.h"
-#include "loop/plan/plan.h"
+#include "loop/lower/lower.h"
+#include "loop/plan/counted.h"
 #include "options.h"
 
 /* OpenCL promises 1 KiB of arguments, and a pointer takes 24 bytes.  */
 enum { MOST_LOOPS = 8, MOST_PASSED = 40 };
 
-static bool can_fuse(const lowered_loop *loop) {
-    if (!loop->step || is_distributed(loop->nest->mark) || loop->plan.members || loop->has_results ||
+static bool can_fuse(const loop_plan *loop) {
+    if (!loop->step || is_distributed(loop->nest->mark) || loop->kernel.members || loop->has_results ||
         !loop->rows.is_empty() || !loop->assertions.is_empty())
         return false;
-    for (const kernel_storage &storage : loop->plan.storage)
+    for (const kernel_storage &storage : loop->kernel.storage)
         if (storage.copy >= 0 && (!storage.is_in_context || storage.operation == CALL_EXPR))
             return false;
     for (const described_access &access : loop->accesses)
@@ -78,7 +79,7 @@ struct passed {
 
 struct chain {
     auto_vec<gimple *> calls;
-    auto_vec<lowered_loop *> loops;
+    auto_vec<loop_plan *> loops;
     auto_vec<passed> arguments;
     auto_vec<int> first_equal;
     auto_vec<gimple *> results; /* loads of what the loops reduce, which must wait for the last */
@@ -99,14 +100,14 @@ bool may_conflict(const passed &a, const passed &b) {
 }
 
 bool chain::add(gimple *call) {
-    lowered_loop *loop = loop_run_by(call);
+    loop_plan *loop = loop_run_by(call);
     if (!can_fuse(loop) || loops.length() == MOST_LOOPS ||
         (!loops.is_empty() && !have_one_range(loops[0]->nest, loop->nest)))
         return false;
     auto_vec<passed> added;
     auto_vec<int> firsts;
     unsigned count = passed_count;
-    for (const kernel_argument &argument : loop->plan.arguments) {
+    for (const kernel_argument &argument : loop->kernel.arguments) {
         passed next = {&argument, value_of(call, argument)};
         int own = arguments.length() + added.length(), first = own;
         for (unsigned i = arguments.length(); i--;) {
@@ -133,7 +134,7 @@ bool chain::may_change(tree reference) const {
     tree base = get_base_address(reference);
     if (DECL_P(base) && !may_be_aliased(base))
         return false;
-    for (const lowered_loop *loop : loops)
+    for (const loop_plan *loop : loops)
         for (alias_set_type set : loop->written)
             if (alias_sets_conflict_p(set, get_alias_set(reference)))
                 return true;
@@ -234,15 +235,15 @@ void chain::fuse() {
     auto_vec<const written_step *> steps;
     auto_vec<tree> fields;
     tree record = new_record();
-    for (const lowered_loop *loop : loops) {
+    for (const loop_plan *loop : loops) {
         steps.safe_push(loop->step);
         fields.safe_push(add_field(record, NULL, ptr_type_node));
         if (options.report && loop != loops[0])
-            inform(loop->plan.location,
+            inform(loop->kernel.location,
                    "it shares a kernel with the loop before it, unless their arrays overlap askew");
     }
     finish_context_record(record);
-    tree descriptor = build_fusion_descriptor(loops, first_equal, write_kernel(steps, first_equal));
+    tree descriptor = build_fusion_descriptor(loops, first_equal, kernels->write_kernel(steps, first_equal));
     tree contexts = create_tmp_var(record, "contexts");
     gimple *last = calls.last();
     for (unsigned i = 0; i < calls.length(); i++)

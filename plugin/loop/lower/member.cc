@@ -4,8 +4,8 @@
 
 #include "effects/ranges/notes.h"
 #include "emit/reductions.h"
-#include "loop/plan/body-copy.h"
-#include "loop/lower/functions.h"
+#include "loop/lower/body-copy.h"
+#include "loop/lower/lower.h"
 
 namespace {
 
@@ -148,7 +148,7 @@ tree find_obstacle(const loop_body &body) {
 
 } // namespace
 
-tree outline_member(const loop_body &body, lowered_loop *loop) {
+tree outline_member(const loop_body &body, loop_plan *loop) {
     tree obstacle = find_obstacle(body);
     loop->member_obstacle = obstacle ? xstrdup(name_of(obstacle)) : NULL;
     outline *copy = begin_outline(current_function_decl, "member", void_type_node,

@@ -3,8 +3,8 @@
 
 #include "effects/ranges/notes.h"
 #include "emit/tuning.h"
-#include "loop/plan/body-copy.h"
-#include "loop/lower/functions.h"
+#include "loop/lower/body-copy.h"
+#include "loop/lower/lower.h"
 
 namespace {
 

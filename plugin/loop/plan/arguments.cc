@@ -21,22 +21,23 @@ tree append_parameter(tree type, const char *name) {
     return parameter;
 }
 
-int add_argument(lowered_loop *loop, tree type, const char *name, spar_source source) {
-    int index = loop->plan.arguments.length();
+int add_argument(loop_plan *loop, tree type, const char *name, spar_source source) {
+    int index = loop->kernel.arguments.length();
     /* GCC calls the pointer to a variable-length array `name.1`.  */
     const char *dot = strrchr(name, '.');
     if (dot && ISDIGIT(dot[1]))
         name = ggc_alloc_string(name, dot - name);
     tree parameter = append_parameter(TYPE_MAIN_VARIANT(type), name);
-    loop->plan.arguments.safe_push({parameter, source});
+    loop->kernel.arguments.safe_push({parameter, source});
     loop->parameters.put(parameter, loop->formulas.make(SPAR_ARGUMENT, index, !TYPE_UNSIGNED(type)));
     return index;
 }
 
-kernel_argument &lowered_loop::argument_for(const_tree parameter) {
-    kernel_argument *argument = plan.arguments.begin();
-    while (argument->parameter != parameter)
+kernel_argument &loop_plan::argument_for(const_tree parameter) {
+    kernel_argument *argument = kernel.arguments.begin();
+    while (argument != kernel.arguments.end() && argument->parameter != parameter)
         argument++;
+    gcc_assert(argument != kernel.arguments.end());
     return *argument;
 }
 
@@ -55,9 +56,8 @@ bool is_constant_table(tree decl) {
 namespace {
 
 struct object_replacer {
-    lowered_loop *loop;
+    loop_plan *loop;
     gimple *statement = NULL;
-    bool failed = false;
     gimple_seq addresses = NULL; /* for the start of the function */
     hash_set<tree> moved;        /* locals, constant tables and strings */
     hash_map<tree, int> arguments;
@@ -65,30 +65,22 @@ struct object_replacer {
     bool needs_argument(tree node) {
         return (VAR_P(node) && is_global_var(node) && !is_constant_table(node)) || moved.contains(node);
     }
-    void check_global(tree global);
+    void note_global(tree global);
     int add_pointer(tree object);
     tree pointer_to(tree object);
     void replace_all();
     bool find_misplaced();
 };
 
-void object_replacer::check_global(tree global) {
+void object_replacer::note_global(tree global) {
     bool is_for_pool = !loops_leave_data();
     if (DECL_THREAD_LOCAL_P(global) && is_for_pool && loop->vouched->covers(gimple_location(statement)))
         return;
+    obstacle named = {.location = loop->location_of(statement), .decl = global};
     if (DECL_THREAD_LOCAL_P(global) || DECL_HARD_REGISTER(global))
-        error_at(loop->location_of(statement),
-                 "%qD belongs to one thread, and a marked loop runs on many; copy it into a local variable "
-                 "before the loop",
-                 global);
+        loop->thread_locals.safe_push(named);
     else if (loop->private_globals.contains(global))
-        error_at(loop->location_of(statement),
-                 "each iteration of the marked loop has its own %qD, which this function cannot see; pass it "
-                 "as an argument",
-                 global);
-    else
-        return;
-    failed = true;
+        loop->hidden_privates.safe_push(named);
 }
 
 int object_replacer::add_pointer(tree object) {
@@ -96,15 +88,15 @@ int object_replacer::add_pointer(tree object) {
         object = define_constant("string", object);
     bool is_local = VAR_P(object) && !is_global_var(object);
     if (VAR_P(object) && !is_local)
-        check_global(object);
+        note_global(object);
     int index =
         add_argument(loop, build_pointer_type(TREE_TYPE(object)), DECL_NAME(object) ? name_of(object) : "unnamed",
                      is_local ? SPAR_FROM_STORAGE : SPAR_FROM_ADDRESS);
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(object));
     if (is_local)
-        loop->plan.storage.safe_push({index, size, loop->formulas.constant(size)});
+        loop->kernel.storage.safe_push({index, size, loop->formulas.constant(size)});
     else
-        loop->plan.arguments[index].variable = keep(object);
+        loop->kernel.arguments[index].variable = keep(object);
     return index;
 }
 
@@ -223,11 +215,10 @@ bool object_replacer::find_misplaced() {
 
 } // namespace
 
-bool pass_globals_as_arguments(lowered_loop *loop) {
+void pass_globals_as_arguments(loop_plan *loop) {
     object_replacer replacer;
     replacer.loop = loop;
     do
         replacer.replace_all();
     while (options.gpu && replacer.find_misplaced());
-    return !replacer.failed;
 }

@@ -46,7 +46,7 @@ gcall *find_row_extent(tree root) {
 namespace {
 
 struct describer {
-    lowered_loop *loop;
+    loop_plan *loop;
     value_reader &reader;
     const vec<memory_access> &accesses;
     auto_vec<gcall *> extents, lengths;
@@ -57,7 +57,6 @@ struct describer {
     bool follows_its_store(const memory_access &load) const;
     int flags_of(const memory_access &access) const;
     bool describe(const memory_access &access);
-    void report_untraced(const memory_access &access) const;
 };
 
 void describer::add_once(const described_access &access) {
@@ -72,7 +71,7 @@ void describer::add_once(const described_access &access) {
 bool describer::add_stated(const vec<gcall *> &notes, int index, int flags) {
     bool any = false;
     for (gcall *note : notes) {
-        if (!is_about(note, loop->plan.arguments[index].parameter))
+        if (!is_about(note, loop->kernel.arguments[index].parameter))
             continue;
         bool is_extent = is_note(note, NOTE_EXTENT);
         formula address = reader.value(note_operand(note, 0)),
@@ -88,10 +87,10 @@ bool describer::add_stated(const vec<gcall *> &notes, int index, int flags) {
 }
 
 bool describer::add_declared(int index, int flags) {
-    const kernel_argument &argument = loop->plan.arguments[index];
-    gcall *rows = argument.base >= 0 ? find_row_extent(loop->plan.arguments[argument.base].parameter) : NULL;
+    const kernel_argument &argument = loop->kernel.arguments[index];
+    gcall *rows = argument.base >= 0 ? find_row_extent(loop->kernel.arguments[argument.base].parameter) : NULL;
     formula size = object_size(argument) > 0 ? loop->formulas.constant(object_size(argument))
-                   : argument.bound >= 0     ? *loop->parameters.get(loop->plan.arguments[argument.bound].parameter)
+                   : argument.bound >= 0     ? *loop->parameters.get(loop->kernel.arguments[argument.bound].parameter)
                    : rows                    ? reader.value(note_operand(rows, 3))
                                              : UNKNOWN_FORMULA;
     if (size == UNKNOWN_FORMULA)
@@ -147,58 +146,24 @@ bool describer::describe(const memory_access &access) {
     return true;
 }
 
-void describer::report_untraced(const memory_access &access) const {
-    for (const memory_access &load : accesses) {
-        if (!load.root || gimple_get_lhs(load.statement) != access.untraced)
-            continue;
-        if (load.reference && TREE_CODE(load.reference) == COMPONENT_REF)
-            error_at(loop->location_of(access.statement),
-                     "cannot tell how much memory lies behind each %qD in %qD, so its %<extent%> is unknown; give the "
-                     "member a %<spar_len%>, and subscript the structs with the index of the loop",
-                     TREE_OPERAND(load.reference, 1), load.root);
-        else
-            error_at(loop->location_of(access.statement),
-                     "cannot tell how much memory lies behind the pointers in %qD; use one array for all the rows, or "
-                     "give their length with %<extent(%D[rows][columns])%>",
-                     load.root, load.root);
-        return;
-    }
-    error_at(loop->location_of(access.statement),
-             "cannot tell which array this pointer points into, so its %<extent%> is unknown; "
-             "subscript the array itself");
-}
-
-void report_unknown(const lowered_loop *loop, const memory_access &access) {
-    error_at(loop->location_of(access.statement),
-             "cannot tell which elements of %qD the marked loop reaches; give its length with %<extent(%D[n])%>, in an "
-             "array parameter as in %<T a[n]%>, or with %<spar_len%>",
-             access.root, access.root);
-}
-
 } // namespace
 
-bool describe_accesses(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses) {
-    describer state = {loop, reader, accesses, {}, {}};
+void describe_accesses(loop_plan *loop) {
+    value_reader &reader = loop->found->reader;
+    describer state = {.loop = loop, .reader = reader, .accesses = loop->found->all, .extents = {}, .lengths = {}};
     find_notes(NOTE_EXTENT, &state.extents);
     find_notes(NOTE_LENGTH, &state.lengths);
-    hash_set<tree> reported;
-    for (const memory_access &access : accesses) {
-        if (!access.root) {
-            if (!reported.add(access.untraced))
-                state.report_untraced(access);
-        } else if (!state.describe(access) && !reported.add(access.root)) {
-            report_unknown(loop, access);
-        }
-    }
+    for (const memory_access &access : loop->found->all)
+        if (!access.root || !state.describe(access))
+            loop->found->unbounded.safe_push(&access);
     formula always = loop->formulas.constant(1);
-    for (const kernel_storage &storage : loop->plan.storage)
+    for (const kernel_storage &storage : loop->kernel.storage)
         if (storage.original >= 0 && !storage.is_in_context)
             state.add_once({storage.original, SPAR_READ, always,
-                            *loop->parameters.get(loop->plan.arguments[storage.original].parameter),
+                            *loop->parameters.get(loop->kernel.arguments[storage.original].parameter),
                             storage.size_formula});
     auto_vec<gcall *> unseen_calls;
     find_notes(NOTE_UNSEEN, &unseen_calls);
     for (gcall *note : unseen_calls)
         state.add_once({0, SPAR_UNSEEN_CALL, reader.reached(gimple_bb(note)), always, always});
-    return reported.is_empty();
 }

@@ -15,21 +15,21 @@ static bool has_fixed_offset(const memory_access &load) {
 }
 
 /* Formulas need pointers and integers.  A real is worth fetching only where that spares a buffer.  */
-static bool is_worth_fetching(const lowered_loop *loop, const memory_access &load) {
+static bool is_worth_fetching(const loop_plan *loop, const memory_access &load) {
     tree type = TREE_TYPE(load.reference);
     if (POINTER_TYPE_P(type))
         return true;
-    return loop->plan.arguments.length() < MOST_ARGUMENTS && int_size_in_bytes(type) <= 8 &&
+    return loop->kernel.arguments.length() < MOST_ARGUMENTS && int_size_in_bytes(type) <= 8 &&
            (INTEGRAL_TYPE_P(type) || (SCALAR_FLOAT_TYPE_P(type) && has_fixed_offset(load)));
 }
 
 /* `row[k]`, where the other rows have no range of their own.  */
-static bool is_one_of_the_rows(const lowered_loop *loop, const kernel_argument &argument) {
-    return argument.source == SPAR_FROM_MEMORY && find_row_extent(loop->plan.arguments[argument.base].parameter);
+static bool is_one_of_the_rows(const loop_plan *loop, const kernel_argument &argument) {
+    return argument.source == SPAR_FROM_MEMORY && find_row_extent(loop->kernel.arguments[argument.base].parameter);
 }
 
 /* Stores through other roots are for the runtime to rule out.  */
-static bool can_fetch(lowered_loop *loop, const memory_access &load, const vec<memory_access> &accesses) {
+static bool can_fetch(loop_plan *loop, const memory_access &load, const vec<memory_access> &accesses) {
     if (!load.root || load.writes || !gimple_assign_load_p(load.statement) || gimple_has_volatile_ops(load.statement) ||
         loop->formulas.varies(load.address) || contains_bitfld_component_ref_p(load.reference) ||
         TREE_CODE(load.reference) == BIT_FIELD_REF || reverse_storage_order_for_component_p(load.reference) ||
@@ -58,19 +58,19 @@ static const char *name_of_load(const kernel_argument &base, tree reference) {
         ACONCAT((name_of(base.parameter), base.variable ? "." : "->", name_of(TREE_OPERAND(reference, 1)), NULL)));
 }
 
-static int argument_for_load(lowered_loop *loop, const memory_access &load) {
+static int argument_for_load(loop_plan *loop, const memory_access &load) {
     tree type = TREE_TYPE(load.reference);
     for (const described_access &earlier : loop->accesses)
         if (earlier.address == load.address &&
-            useless_type_conversion_p(type, TREE_TYPE(loop->plan.arguments[earlier.argument].parameter)))
+            useless_type_conversion_p(type, TREE_TYPE(loop->kernel.arguments[earlier.argument].parameter)))
             return earlier.argument;
     int base = loop->index_of(loop->argument_for(load.root));
-    int index = add_argument(loop, type, name_of_load(loop->plan.arguments[base], load.reference), SPAR_FROM_MEMORY);
-    loop->plan.arguments[index].base = base;
+    int index = add_argument(loop, type, name_of_load(loop->kernel.arguments[base], load.reference), SPAR_FROM_MEMORY);
+    loop->kernel.arguments[index].base = base;
     return index;
 }
 
-static void fetch(lowered_loop *loop, const memory_access &load) {
+static void fetch(loop_plan *loop, const memory_access &load) {
     int index = argument_for_load(loop, load);
     loop->accesses.safe_push({index, SPAR_FETCH, load.condition, load.address, load.size});
     gimple_stmt_iterator at = gsi_for_stmt(load.statement);
@@ -80,7 +80,7 @@ static void fetch(lowered_loop *loop, const memory_access &load) {
 
 /* A guard that seems to depend on data may depend on another load that can be fetched, so such loads wait: the host must
    not read what the loop would not.  Returns whether anything was fetched.  */
-static bool fetch_some(lowered_loop *loop) {
+static bool fetch_some(loop_plan *loop) {
     auto_vec<memory_access> accesses;
     {
         value_reader reader(loop->formulas, loop->parameters);
@@ -100,7 +100,7 @@ static bool fetch_some(lowered_loop *loop) {
     return !ready.is_empty();
 }
 
-void pass_invariant_loads_as_arguments(lowered_loop *loop) {
+void pass_invariant_loads_as_arguments(loop_plan *loop) {
     for (int round = 0; round < MOST_FETCH_ROUNDS && fetch_some(loop); round++)
         simplify_iteration();
 }

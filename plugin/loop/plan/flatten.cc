@@ -5,9 +5,6 @@
 #include "loop/plan/plan.h"
 #include "options.h"
 
-/* Inlining can grow a body exponentially.  */
-enum { MOST_STATEMENTS = 50000 };
-
 static void tidy() {
     cleanup_tree_cfg(TODO_update_ssa);
     if (options.gpu)
@@ -77,7 +74,7 @@ static bool inline_calls(bool *too_large) {
         if (!can_inline(call->call_stmt, callee))
             continue;
         size += count_statements(DECL_STRUCT_FUNCTION(callee->decl));
-        *too_large = size > MOST_STATEMENTS;
+        *too_large = size > MOST_INLINED_STATEMENTS;
         if (*too_large)
             break;
         if (!gimple_block(call->call_stmt))
@@ -135,7 +132,7 @@ static void remove_instrumentation() {
 }
 
 /* Returns false if some calls did not fit.  */
-static bool flatten(lowered_loop *loop) {
+static bool flatten(loop_plan *loop) {
     bool has_ranges = needs_ranges(loop->nest->mark), too_large = false, changed;
     do {
         tidy();
@@ -152,18 +149,11 @@ static bool flatten(lowered_loop *loop) {
     return !too_large;
 }
 
-bool inline_all_calls(lowered_loop *loop) {
-    bool fits = loop->is_flat = flatten(loop);
-    if (!needs_ranges(loop->nest->mark) || loop->is_inner)
-        return true;
+void inline_all_calls(loop_plan *loop) {
+    loop->is_flat = flatten(loop);
+    if (!loop->needs_ranges())
+        return;
     replace_variable_length_arrays(loop);
-    while (fits && options.gpu && call_members_of_inner_loops(loop))
-        fits = flatten(loop);
-    if (fits)
-        return true;
-    error_at(loop->plan.location,
-             "with its calls inlined, this loop has more than %d statements, which is too many for "
-             "a kernel or for %<distribute%>; split it",
-             MOST_STATEMENTS);
-    return false;
+    while (loop->is_flat && options.gpu && call_members_of_inner_loops(loop))
+        loop->is_flat = flatten(loop);
 }

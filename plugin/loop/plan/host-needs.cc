@@ -29,7 +29,7 @@ static bool read_assertion(const gimple *call, described_assertion *assertion) {
 }
 
 /* The iteration sets a flag and ends; the host then fails in its place.  */
-static void replace_assertions(lowered_loop *loop) {
+static void replace_assertions(loop_plan *loop) {
     int failures = -1;
     for (gimple *statement : statements_of(cfun)) {
         described_assertion assertion;
@@ -62,7 +62,7 @@ static void remove_flag_keeping() {
         }
 }
 
-void replace_host_calls(lowered_loop *loop) {
+void replace_host_calls(loop_plan *loop) {
     replace_assertions(loop);
     for (gimple *statement : statements_of(cfun))
         if (calls_library(statement, "__atomic_feraiseexcept")) {
@@ -73,7 +73,7 @@ void replace_host_calls(lowered_loop *loop) {
     simplify_iteration();
 }
 
-void replace_variable_length_arrays(lowered_loop *loop) {
+void replace_variable_length_arrays(loop_plan *loop) {
     for (gimple *statement : statements_of(cfun)) {
         if (!gimple_alloca_call_p(statement) || !gimple_call_alloca_for_var_p(as_a<gcall *>(statement)))
             continue;
@@ -81,7 +81,7 @@ void replace_variable_length_arrays(lowered_loop *loop) {
             tree name = TREE_CODE(result) == SSA_NAME ? SSA_NAME_IDENTIFIER(result) : NULL_TREE;
             int index =
                 add_argument(loop, TREE_TYPE(result), name ? IDENTIFIER_POINTER(name) : "array", SPAR_FROM_STORAGE);
-            loop->plan.storage.safe_push({index});
+            loop->kernel.storage.safe_push({index});
             tree pointer = loop->value_of_argument(index);
             insert_before(statement, build_note_statement(NOTE_STORAGE, {pointer, gimple_call_arg(statement, 0)}));
             insert_before(statement, gimple_build_assign(result, pointer));
@@ -91,23 +91,18 @@ void replace_variable_length_arrays(lowered_loop *loop) {
     repair_ssa();
 }
 
-bool size_variable_length_arrays(lowered_loop *loop, value_reader &reader) {
+void size_variable_length_arrays(loop_plan *loop, value_reader &reader) {
     auto_vec<gcall *> notes;
     find_notes(NOTE_STORAGE, &notes);
     for (gcall *note : notes) {
         formula size = reader.value(note_operand(note, 1));
-        if (loop->formulas.varies(size)) {
-            error_at(loop->location_of(note),
-                     "in an OpenCL kernel or a distributed loop, a variable-length array must have the same length in "
-                     "every iteration; declare it with the largest");
-            return false;
-        }
-        for (kernel_storage &storage : loop->plan.storage)
+        if (loop->formulas.varies(size))
+            loop->varying_arrays.safe_push({.location = loop->location_of(note), .decl = NULL_TREE});
+        for (kernel_storage &storage : loop->kernel.storage)
             if (loop->value_of_argument(storage.argument) == note_operand(note, 0))
                 storage.size_formula = size;
     }
-    for (kernel_storage &storage : loop->plan.storage)
+    for (kernel_storage &storage : loop->kernel.storage)
         if (storage.size_formula == UNKNOWN_FORMULA)
             storage.size_formula = loop->formulas.constant(0); /* unreachable */
-    return true;
 }

@@ -79,21 +79,10 @@ struct written_kernel {
 /* Whether DECL stays in the iteration by name, for the kernel's text to define.  */
 bool is_constant_table(tree decl);
 
-/* The kernel writer's side.  cfun is the iteration in the first two.  */
-
-/* Reports each call and type that OpenCL cannot do, and returns whether there was none.  It runs before anything is
-   said about pointers, so the last two promises above do not hold yet.  */
-bool check_kernel(const kernel_plan &plan);
-
-/* Returns null after an error.  */
-const written_step *write_step(const kernel_plan &plan);
-
 spar_storage_kind storage_kind(const kernel_plan &plan, const kernel_storage &storage);
 
-/* FIRST_EQUAL is as in spar_fusion, and may be empty for one step.  */
-written_kernel write_kernel(const vec<const written_step *> &steps, const vec<int> &first_equal);
-
-/* Writes foo.cl, if the file has kernels.  Called once, after the last.  */
-void finish_kernel_file();
+/* The bytes of the variable that ARGUMENT points at, or 0 if they are not known.  */
+HOST_WIDE_INT object_size(const kernel_argument &argument);
+spar_element element_of_type(tree type);
 
 #endif

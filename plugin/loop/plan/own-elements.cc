@@ -3,7 +3,7 @@
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
-#include "loop/lower/work-groups.h"
+#include "loop/plan/work-groups.h"
 
 /* Null unless VALUE is a function of the item's number alone.  */
 static tree value_for_item(tree value, unsigned item, int depth = 0) {

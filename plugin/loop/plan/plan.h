@@ -1,12 +1,16 @@
-/* What is left to do for a marked loop once its function is in SSA form, and the steps that do it.  Each step works on
-   cfun, which is the loop's iteration.  */
+/* The plan of a marked loop's iteration, made in SSA form, and the steps that fill it in.  Each step works on cfun, which
+   is the iteration.  None reports an error: what stands in the way is noted here, for loop/check/.  */
 #ifndef SPAR_LOOP_PLAN_PLAN_H
 #define SPAR_LOOP_PLAN_PLAN_H
 
 #include "effects/points-to/shared-calls.h"
 #include "effects/ranges/ranges.h"
-#include "loop/plan/nest.h"
 #include "loop/plan/kernel.h"
+#include "loop/plan/nest.h"
+#include "options.h"
+
+/* Inlining can grow a body exponentially.  */
+const int MOST_INLINED_STATEMENTS = 50000;
 
 /* A spar_access.  */
 struct described_access {
@@ -29,10 +33,27 @@ struct described_assertion {
     tree text, file, line, function;
 };
 
-struct lowered_loop {
+/* Something in the iteration that planning could not deal with.  */
+struct obstacle {
+    location_t location;
+    tree decl;
+};
+
+/* What the iteration touches.  It keeps GCC's loop analyses alive, so the iteration must not change while it exists.  */
+struct iteration_accesses {
+    value_reader reader;
+    auto_vec<memory_access> all;
+    auto_vec<const memory_access *> unbounded; /* where a range is needed, and none is known */
+
+    iteration_accesses(formula_table &formulas, hash_map<tree, formula> &parameters) : reader(formulas, parameters) {
+        find_accesses(reader, &all);
+    }
+};
+
+struct loop_plan {
     const loop_nest *nest;
     bool is_inner; /* it stands in another marked loop, and gets no kernel of its own */
-    kernel_plan plan;
+    kernel_plan kernel;
     tree descriptor; /* null if the loop stays as written */
     bool is_flat;    /* its calls are not too many to inline */
     bool has_results, record_per_iteration;
@@ -48,21 +69,35 @@ struct lowered_loop {
     auto_vec<described_rows> rows;
     auto_vec<described_assertion> assertions;
 
+    bool has_ranges;           /* `accesses` covers all that the iteration touches */
+    iteration_accesses *found; /* from planning to lowering; null if planning stopped early */
+
+    auto_vec<obstacle> thread_locals;   /* globals that belong to one thread */
+    auto_vec<obstacle> hidden_privates; /* private globals that a callee names */
+    auto_vec<obstacle> changed_rows;    /* stores to pointers that the loop follows */
+    auto_vec<obstacle> varying_arrays;  /* whose length differs from one iteration to the next */
+
     const written_step *step;         /* null until the loop has a kernel */
     auto_vec<alias_set_type> written; /* the alias sets of what it stores through its arguments */
 
-    ~lowered_loop() {
+    ~loop_plan() {
         delete vouched;
+    }
+    bool needs_ranges() const {
+        return ::needs_ranges(nest->mark) && !is_inner;
+    }
+    bool needs_kernel() const {
+        return options.gpu && !is_inner;
     }
     kernel_argument &argument_for(const_tree parameter);
     int index_of(const kernel_argument &argument) const {
-        return int(&argument - &plan.arguments[0]);
+        return int(&argument - &kernel.arguments[0]);
     }
     tree value_of_argument(int index) const {
-        return get_or_create_ssa_default_def(cfun, plan.arguments[index].parameter);
+        return get_or_create_ssa_default_def(cfun, kernel.arguments[index].parameter);
     }
     location_t location_of(const gimple *statement) const {
-        return gimple_has_location(statement) ? gimple_location(statement) : plan.location;
+        return gimple_has_location(statement) ? gimple_location(statement) : kernel.location;
     }
 };
 
@@ -71,87 +106,64 @@ inline bool is_programs_memory(const kernel_argument &argument) {
     return argument.source < SPAR_FROM_RESULTS || argument.source == SPAR_FROM_ROWS;
 }
 
-/* arguments.cc */
-tree append_parameter(tree type, const char *name);
-/* Appends to the plan, and returns the index.  */
-int add_argument(lowered_loop *loop, tree type, const char *name, spar_source source);
-bool pass_globals_as_arguments(lowered_loop *loop);
+/* plan.cc: takes the steps below.  */
+void plan_iteration(loop_plan *loop);
 
-/* fetches.cc */
-void pass_invariant_loads_as_arguments(lowered_loop *loop);
-
-/* flatten.cc */
-bool inline_all_calls(lowered_loop *loop);
+/* flatten.cc: sets `is_flat`.  */
+void inline_all_calls(loop_plan *loop);
 void simplify_iteration();
 void run_pass(gimple_opt_pass *pass);
 
 /* wide-moves.cc */
 void split_wide_moves();
 
+/* unused-loads.cc */
+void keep_unused_loads();
+bool is_through_pointer(tree reference);
+
 /* unroll.cc: returns whether it has changed anything.  */
 bool unroll_short_loops();
 
 /* targets.cc.  Each returns whether it has changed anything.  */
 bool spread_pointer_tables();
-bool call_known_targets(lowered_loop *loop);
+bool call_known_targets(loop_plan *loop);
+
+/* work-groups.cc.  The first returns whether there were any.  */
+bool call_members_of_inner_loops(loop_plan *loop);
+void share_out_inner_loops(loop_plan *loop);
 
 /* host-needs.cc: replaces what only a host can do.  */
-void replace_host_calls(lowered_loop *loop);
-void replace_variable_length_arrays(lowered_loop *loop);
-bool size_variable_length_arrays(lowered_loop *loop, value_reader &reader);
+void replace_host_calls(loop_plan *loop);
+void replace_variable_length_arrays(loop_plan *loop);
+void size_variable_length_arrays(loop_plan *loop, value_reader &reader);
 
-/* dependences.cc */
-bool check_dependences(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses);
-/* Sets `is_own` in each argument: a guess, which tells fusion what is worth trying.  */
-void find_shared_arguments(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses);
+/* arguments.cc */
+tree append_parameter(tree type, const char *name);
+/* Appends to the kernel's arguments, and returns the index.  */
+int add_argument(loop_plan *loop, tree type, const char *name, spar_source source);
+void pass_globals_as_arguments(loop_plan *loop);
 
-/* reductions.cc */
-bool check_reductions(lowered_loop *loop, const vec<memory_access> &accesses);
+/* fetches.cc */
+void pass_invariant_loads_as_arguments(loop_plan *loop);
 
 /* rows.cc */
-bool pass_rows_as_arguments(lowered_loop *loop);
+void pass_rows_as_arguments(loop_plan *loop);
 
 /* extents.cc */
 void note_stated_lengths();
 /* The NOTE_EXTENT that gives rows to the pointers behind ROOT, or null.  */
 gcall *find_row_extent(tree root);
-/* Fills in loop->accesses.  */
-bool describe_accesses(lowered_loop *loop, value_reader &reader, const vec<memory_access> &accesses);
+/* Fills in loop->accesses, and loop->found->unbounded.  */
+void describe_accesses(loop_plan *loop);
 
-/* distribution.cc.  The first comes before SSA form, and the others in their order here.  */
-bool check_distribution_clauses(const annotation *mark, bool is_inner);
-void keep_unused_loads();
-bool check_distributed_body(const lowered_loop *loop);
-bool check_owners(lowered_loop *loop, const vec<memory_access> &accesses);
-/* Whether the accesses of a loop that need not have ranges all do.  */
-bool has_plain_ranges(const vec<memory_access> &accesses);
+/* dump.cc */
+void dump_iteration_plan(FILE *file, const loop_plan *loop);
 
-/* work-groups.cc.  The first returns whether there were any.  */
-bool call_members_of_inner_loops(lowered_loop *loop);
-void share_out_inner_loops(lowered_loop *loop);
-
-/* descriptor.cc */
-struct loop_body;
-tree build_loop_descriptor(const loop_body &body, tree runner);
-/* The bytes of the variable that ARGUMENT points at, or 0 if they are not known.  */
-HOST_WIDE_INT object_size(const kernel_argument &argument);
-spar_element element_of_type(tree type);
-void attach_kernel(const lowered_loop *loop, const written_kernel &kernel);
-tree build_fusion_descriptor(const vec<lowered_loop *> &loops, const vec<int> &first_equal,
-                             const written_kernel &kernel);
-
-/* lower.cc: lays out a record whose variables satisfy is_loop_context.  */
-void finish_context_record(tree record);
-
-/* report.cc */
-void report_loop(const lowered_loop *loop);
-
-/* fusion.cc: works on every function that runs loops, once all have their kernels.  */
-void fuse_adjacent_loops();
-
-/* finish.cc.  finish_later takes LOOP over.  */
-void finish_later(lowered_loop *loop);
+/* registry.cc: the file's loops, from the first pass to the end of the second.  add_loop takes LOOP over.  */
+void add_loop(loop_plan *loop);
+const vec<loop_plan *> &all_loops();
+void forget_loops();
 /* The loop that a statement runs, or null.  */
-lowered_loop *loop_run_by(const gimple *statement);
+loop_plan *loop_run_by(const gimple *statement);
 
 #endif

@@ -31,7 +31,7 @@ static bool is_in_array_of_its_struct(const memory_access &load) {
             (TREE_CODE(element) == ARRAY_REF && TREE_CODE(TREE_OPERAND(element, 0)) == MEM_REF));
 }
 
-static described_rows &rows_for(lowered_loop *loop, tree root, tree member) {
+static described_rows &rows_for(loop_plan *loop, tree root, tree member) {
     for (described_rows &rows : loop->rows)
         if (rows.root == root && rows.member == member)
             return rows;
@@ -47,7 +47,7 @@ static described_rows &rows_for(lowered_loop *loop, tree root, tree member) {
 }
 
 /* Returns the rows that LOAD gives a pointer to, or null if nothing says how long they are.  */
-static const described_rows *describe_rows(lowered_loop *loop, value_reader &reader, const memory_access &load) {
+static const described_rows *describe_rows(loop_plan *loop, value_reader &reader, const memory_access &load) {
     formula_table &table = loop->formulas;
     if (gcall *extent = find_row_extent(load.root)) {
         formula first =
@@ -71,7 +71,7 @@ static const described_rows *describe_rows(lowered_loop *loop, value_reader &rea
     return &rows;
 }
 
-static bool check_unchanged(lowered_loop *loop, const memory_access &load, const vec<memory_access> &accesses) {
+static void note_change(loop_plan *loop, const memory_access &load, const vec<memory_access> &accesses) {
     for (const memory_access &store : accesses) {
         if (!store.writes || store.root != load.root)
             continue;
@@ -79,16 +79,12 @@ static bool check_unchanged(lowered_loop *loop, const memory_access &load, const
                            TREE_CODE(store.reference) == COMPONENT_REF;
         if (are_members && TREE_OPERAND(load.reference, 1) != TREE_OPERAND(store.reference, 1))
             continue;
-        error_at(loop->location_of(store.statement),
-                 "a distributed loop or an OpenCL kernel cannot change the pointers in %qD that it follows; change "
-                 "them in another loop",
-                 load.root);
-        return false;
+        loop->changed_rows.safe_push({.location = loop->location_of(store.statement), .decl = load.root});
+        return;
     }
-    return true;
 }
 
-static void find_place(const lowered_loop *loop, const described_rows &rows, gimple *load) {
+static void find_place(const loop_plan *loop, const described_rows &rows, gimple *load) {
     tree all = loop->value_of_argument(rows.argument), pointer = gimple_assign_lhs(load);
     tree address = fold_convert(ptr_type_node, build_fold_addr_expr(unshare_expr(gimple_assign_rhs1(load))));
     tree distance =
@@ -106,7 +102,7 @@ static void find_place(const lowered_loop *loop, const described_rows &rows, gim
 }
 
 /* One access may lead to several loads, and the trace stops at the first.  */
-static bool pass_some_rows(lowered_loop *loop, bool *failed) {
+static bool pass_some_rows(loop_plan *loop) {
     auto_vec<std::pair<gimple *, described_rows>> loads;
     {
         value_reader reader(loop->formulas, loop->parameters);
@@ -124,7 +120,8 @@ static bool pass_some_rows(lowered_loop *loop, bool *failed) {
             const described_rows *rows = describe_rows(loop, reader, load);
             if (rows)
                 loads.safe_push({load.statement, *rows});
-            *failed = *failed || (rows && !check_unchanged(loop, load, accesses));
+            if (rows && loop->changed_rows.is_empty())
+                note_change(loop, load, accesses);
         }
     }
     for (const auto &load : loads)
@@ -133,8 +130,6 @@ static bool pass_some_rows(lowered_loop *loop, bool *failed) {
     return !loads.is_empty();
 }
 
-bool pass_rows_as_arguments(lowered_loop *loop) {
-    bool failed = false;
-    while (pass_some_rows(loop, &failed) && !failed) {}
-    return !failed;
+void pass_rows_as_arguments(loop_plan *loop) {
+    while (pass_some_rows(loop) && loop->changed_rows.is_empty()) {}
 }

@@ -76,7 +76,7 @@ namespace {
 
 /* Follows a pointer back, out of the iteration and through the callers of the function that holds the loop.  */
 struct target_search {
-    lowered_loop *loop;
+    loop_plan *loop;
     auto_vec<tree> targets;
     bool is_open = false; /* there may be others */
     hash_set<tree> seen;
@@ -175,7 +175,7 @@ void call_each(gcall *call, target_search &search) {
 
 } // namespace
 
-bool call_known_targets(lowered_loop *loop) {
+bool call_known_targets(loop_plan *loop) {
     for (gimple *statement : statements_of(cfun)) {
         gcall *call = dyn_cast<gcall *>(statement);
         if (!call || gimple_call_internal_p(call) || gimple_call_fndecl(call) || stmt_ends_bb_p(call))

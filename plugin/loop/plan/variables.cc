@@ -1,6 +1,7 @@
+/* Sorts the variables that a body names into captures, privates, last values and copies.  */
 #include "gcc-compat.h"
 
-#include "loop/plan/variables.h"
+#include "loop/plan/body.h"
 #include "options.h"
 
 namespace {
@@ -15,7 +16,6 @@ struct usage {
 
 struct sorter {
     loop_body *body;
-    basic_block after;
     hash_map<tree, usage> usages;
     region function_blocks;
 
@@ -24,10 +24,10 @@ struct sorter {
     bool is_index(tree variable) const;
     bool is_always_assigned(tree variable) const;
     tree declared_size(tree variable);
-    bool check_range_unchanged();
+    bool is_range_changed();
     void add_private(tree variable, const usage &use, liveness *outside);
     bool sort_by_clause(tree variable);
-    bool sort(tree variable, liveness *inside, liveness *outside);
+    void sort(tree variable, liveness *inside, liveness *outside);
 };
 
 tree assigned_constant(gimple *statement) {
@@ -135,38 +135,26 @@ tree sorter::declared_size(tree variable) {
     return walk_tree(&size, copy_if_unchanged, this, NULL) ? NULL_TREE : size;
 }
 
-bool sorter::check_range_unchanged() {
+bool sorter::is_range_changed() {
     const loop_nest *nest = body->nest;
-    for (unsigned d = 0; d < nest->depth; d++) {
-        const usage *use = usages.get(nest->levels[d].index);
-        if (!use || !use->assignment)
-            continue;
-        error_at(gimple_location(use->assignment),
-                 "the body of a marked loop cannot change its index %qD; change a copy", nest->levels[d].index);
-        return false;
-    }
-    for (tree variable : nest->range_variables) {
+    auto is_assigned = [&](tree variable, bad_assignment::kind_type kind) {
         const usage *use = usages.get(variable);
-        if (!use || !use->assignment)
-            continue;
-        error_at(gimple_location(use->assignment),
-                 "the body of a marked loop cannot change %qD, which the range of the loop depends on", variable);
-        return false;
-    }
-    return true;
-}
-
-void report_carried(tree variable, gimple *assignment) {
-    error_at(
-        gimple_location(assignment),
-        "%qD carries a value from one iteration of a marked loop to the next; assign it before each use, or, for a "
-        "sum, minimum or the like, name it in a %<reduce%> clause",
-        variable);
+        if (use && use->assignment)
+            body->bad_assignments.safe_push({.kind = kind, .variable = variable, .statement = use->assignment});
+        return use && use->assignment;
+    };
+    for (unsigned d = 0; d < nest->depth; d++)
+        if (is_assigned(nest->levels[d].index, bad_assignment::TO_INDEX))
+            return true;
+    for (tree variable : nest->range_variables)
+        if (is_assigned(variable, bad_assignment::TO_RANGE))
+            return true;
+    return false;
 }
 
 void sorter::add_private(tree variable, const usage &use, liveness *outside) {
     body->privates.safe_push(variable);
-    if (!TREE_ADDRESSABLE(variable) && !is_global_var(variable) && !is_live_at(outside, variable, after))
+    if (!TREE_ADDRESSABLE(variable) && !is_global_var(variable) && !is_live_at(outside, variable, body->after))
         return;
     assignment_kind kind = is_always_assigned(variable)                      ? ASSIGNED_ALWAYS
                            : use.one_value && !use.addressed && !use.updated ? ASSIGNED_ONE_VALUE
@@ -204,41 +192,40 @@ bool sorter::sort_by_clause(tree variable) {
     return false;
 }
 
-bool sorter::sort(tree variable, liveness *inside, liveness *outside) {
+void sorter::sort(tree variable, liveness *inside, liveness *outside) {
     const usage use = *usages.get(variable);
     if (!is_index(variable) && sort_by_clause(variable))
-        return true;
+        return;
     bool is_temporary = DECL_ARTIFICIAL(variable) && !is_global_var(variable) && !use.named_outside;
     if (is_index(variable) || is_temporary || body->nest->mark->locals->contains(variable))
-        return true;
+        return;
 
     tree type = TREE_TYPE(variable);
     bool is_plain = !TYPE_VOLATILE(type) && !TYPE_ATOMIC(type);
     if (use.assignment && is_plain && !is_live_at(inside, variable, body->blocks.blocks[0])) {
         add_private(variable, use, outside);
-        return true;
+        return;
     }
     if (use.assignment && is_plain && is_gimple_reg_type(type)) {
-        report_carried(variable, use.assignment);
-        return false;
+        body->bad_assignments.safe_push(
+            {.kind = bad_assignment::CARRIED, .variable = variable, .statement = use.assignment});
+        return;
     }
     if (is_global_var(variable))
-        return true;
+        return;
     bool by_value = is_gimple_reg_type(type) && is_plain && !use.addressed && !use.updated;
     body->captures.safe_push(
         {variable, !by_value, by_value ? declared_size(variable) : NULL_TREE, NULL_TREE, NULL_TREE});
-    return true;
 }
 
 } // namespace
 
-bool sort_variables(loop_body *body, basic_block after) {
+void sort_variables(loop_body *body) {
     sorter state;
     state.body = body;
-    state.after = after;
     state.scan_function();
-    if (!state.check_range_unchanged())
-        return false;
+    if (state.is_range_changed())
+        return;
     for (unsigned d = 0; d < body->nest->depth; d++) {
         const loop_level &level = body->nest->levels[d];
         body->privates.safe_push(level.index);
@@ -246,8 +233,6 @@ bool sort_variables(loop_body *body, basic_block after) {
             body->captures.safe_push({level.first, false, NULL_TREE, NULL_TREE, NULL_TREE});
     }
     liveness inside(&body->blocks, NULL), outside(&state.function_blocks, NULL);
-    bool sorted = true;
     for (tree variable : inside.variables)
-        sorted &= state.sort(variable, &inside, &outside);
-    return sorted;
+        state.sort(variable, &inside, &outside);
 }

@@ -1,9 +1,11 @@
 #include "gcc-compat.h"
 
+#include "mpi/mpi.h"
 #include "mpi/obstacles.h"
+#include "mpi/offload/offload.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
-#include "mpi/offload/offload.h"
+#include "stream/offload.h"
 
 static bool is_outside(stream_plan *plan, const use &made) {
     object *root = root_of(made.base);
@@ -117,7 +119,13 @@ static bool plan_remote_part(stream_plan *plan, unsigned part, remote_part *own)
     return !look.has_obstacle;
 }
 
-bool plan_offload(stream_plan *plan) {
+static void note_sent_variables(stream_plan *plan) {
+    for (const remote_part *part : plan->offload->parts)
+        for (const live_value *live : part->live_values)
+            variable_of(plan, live->variable->decl)->is_sent |= part->travels;
+}
+
+static bool plan_offload(stream_plan *plan) {
     offload_plan *offload = plan->offload = new offload_plan;
     give_keys(plan, &offload->scope);
     for (const snapshot &taken : plan->snapshots)
@@ -129,9 +137,34 @@ bool plan_offload(stream_plan *plan) {
         if (may_travel(plan->parts[part]))
             is_right &= plan_remote_part(plan, part, offload->parts[part]);
     }
+    note_sent_variables(plan);
     return is_right;
 }
 
-void free_offload(offload_plan *offload) {
+static void report_part(const stream_plan *plan, unsigned number, location_t place) {
+    const remote_part *own = plan->offload->parts[number];
+    inform(place, "part %u %s", number + 1, own->travels ? "runs on all ranks" : "stays on rank 0");
+    for (const live_value *live : own->live_values) {
+        tree decl = live->variable->decl;
+        if (!own->travels || DECL_ARTIFICIAL(decl) || live->variable->role == ROLE_COPY)
+            continue;
+        inform(place, "%qD is sent %s", decl,
+               live->flags & (SPAR_LIVE_STATE | SPAR_LIVE_SAMPLED) ? "once for each run"
+               : live->flags & SPAR_LIVE_UNSET                     ? "back with each item"
+                                                                   : "with each item");
+    }
+}
+
+static void free_offload(offload_plan *offload) {
     delete offload;
+}
+
+void register_stream_offloader() {
+    static const stream_offloader table = {.prepare = hoist_arguments,
+                                           .glue_may_travel = glue_may_travel,
+                                           .check = plan_offload,
+                                           .report_part = report_part,
+                                           .describe = describe_offload,
+                                           .release = free_offload};
+    remote_parts = &table;
 }

@@ -35,10 +35,6 @@ struct offload_plan {
     part_scope scope;
 };
 
-inline bool may_travel(const stream_part *part) {
-    return !part->is_serial && !part->is_local && !part->stages.is_empty();
-}
-
 /* arguments.cc, after the cuts: computes the arguments of later stages as early as it can, so that the root rank knows
    what they point to. */
 void hoist_arguments(stream_plan *plan);
@@ -46,9 +42,6 @@ void hoist_arguments(stream_plan *plan);
 /* glue.cc: whether the code between two stages may run where they do. */
 bool glue_may_travel(stream_plan *plan, unsigned segment);
 void give_keys(stream_plan *plan, part_scope *scope);
-
-/* offload.cc: sets plan->offload; false after an error. */
-bool plan_offload(stream_plan *plan);
 
 /* live-values.cc: lists and checks what one part needs. */
 struct inspection;
@@ -60,8 +53,5 @@ void find_crossings(stream_plan *plan, unsigned part, vec<const use *> *result);
 /* tables.cc */
 struct stream_layout;
 tree describe_offload(stream_plan *plan, const stream_layout *layout, tree stream);
-
-/* Whether a part that travels has this variable in its frame, or uses its copy. */
-bool is_sent_to_ranks(const stream_plan *plan, const stream_variable *variable);
 
 #endif

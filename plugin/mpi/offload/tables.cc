@@ -181,20 +181,12 @@ static void write_remote_part(stream_plan *plan, const stream_layout *layout, un
     words->safe_push(word(entries_of(plan, layout, part)));
 }
 
-bool is_sent_to_ranks(const stream_plan *plan, const stream_variable *variable) {
-    for (unsigned part = 0; plan->offload && part < plan->offload->parts.length(); part++)
-        for (const live_value *live : plan->offload->parts[part]->live_values)
-            if (live->variable == variable && plan->offload->parts[part]->travels)
-                return true;
-    return false;
-}
-
 tree describe_offload(stream_plan *plan, const stream_layout *layout, tree stream) {
     auto_vec<tree> parts, reductions, words;
     for (unsigned part = 0; part < epilogue_of(plan); part++)
         write_remote_part(plan, layout, part, &parts);
     for (const stream_variable *variable : plan->variables)
-        if (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE && is_sent_to_ranks(plan, variable))
+        if (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE && variable->is_sent)
             add_elements(&reductions, 0, variable);
     add_words(&words, {word(SPAR_RANKS_VERSION), word(file_key()), pointer_to_variable(stream),
                        pointer_to_words("spar_remote_parts", parts), word(int_size_in_bytes(layout->context)),

@@ -1,7 +1,7 @@
 /* Decides for each conflict that the parts keep its order, that a snapshot mends it, or that it is an error. */
 #include "gcc-compat.h"
 
-#include "stream/plan/plan.h"
+#include "stream/check/check.h"
 #include "stream/check/race-messages.h"
 
 static unsigned part_of(const use *made) {

@@ -2,7 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/points-to/pointers.h"
-#include "stream/plan/plan.h"
+#include "stream/check/check.h"
 #include "stream/check/race-messages.h"
 
 /* Up to the first size, bytes are saved with every item; up to the second, they are logged when a callee writes them. */
@@ -185,7 +185,7 @@ static bool rewind_write(rewinder *state, const use &write) {
     return variable ? rewind_variable(state, write, variable) : rewind_store(state, write);
 }
 
-bool plan_rewinding(stream_plan *plan) {
+bool check_rewinding(stream_plan *plan) {
     rewinder state;
     state.plan = plan;
     for (unsigned part = 0; part < epilogue_of(plan); part++) {

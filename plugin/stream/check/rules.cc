@@ -2,7 +2,7 @@
 #include "gcc-compat.h"
 
 #include "spar/limits.h"
-#include "stream/plan/plan.h"
+#include "stream/check/check.h"
 
 static bool is_written_by(const stream_plan *plan, const object *root, unsigned part) {
     for (const use &made : plan->uses)
@@ -174,6 +174,30 @@ static bool check_frame_size(const stream_plan *plan) {
         return false;
     }
     return true;
+}
+
+static bool check_variable(const stream_plan *plan, const stream_variable *variable) {
+    tree decl = variable->decl;
+    if (VAR_P(decl) && DECL_HARD_REGISTER(decl) &&
+        (variable->role != ROLE_ITEM || bitmap_count_bits(variable->parts) > 1)) {
+        error_at(plan->mark->location,
+                 "%qD lives in a named register, which other threads cannot see; drop its %<asm%>", decl);
+        return false;
+    }
+    if (variable->has_elements && variable->is_assigned) {
+        error_at(variable->given->location,
+                 "%qs gives %qD elements of its own, so the loop must not assign %qD; assign another pointer",
+                 clause_name(variable->given->kind), decl, decl);
+        return false;
+    }
+    return true;
+}
+
+bool check_variables(stream_plan *plan) {
+    bool is_right = true;
+    for (const stream_variable *variable : plan->variables)
+        is_right &= check_variable(plan, variable);
+    return is_right;
 }
 
 bool check_rules(stream_plan *plan) {

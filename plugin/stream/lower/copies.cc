@@ -3,8 +3,8 @@
 
 #include "emit/outline.h"
 #include "emit/reductions.h"
+#include "spar/abi-stream.h"
 #include "stream/lower/layout.h"
-#include "mpi/offload/offload.h"
 #include "syntax/stages.h"
 
 static void call_back(basic_block block, const clause *given, bool starts, copy_pair pair) {
@@ -18,9 +18,9 @@ static bool is_start(copies_work work) {
     return work == SET_UP || work == SET_UP_ON_RANKS;
 }
 
-static bool has_work(const stream_plan *plan, const stream_variable *variable, copies_work work) {
+static bool has_work(const stream_variable *variable, copies_work work) {
     const clause *given = variable->given;
-    if (variable->role != ROLE_COPY || (work >= SET_UP_ON_RANKS && !is_sent_to_ranks(plan, variable)))
+    if (variable->role != ROLE_COPY || (work >= SET_UP_ON_RANKS && !variable->is_sent))
         return false;
     if (given->kind == CLAUSE_SCRATCH)
         return work != MERGE_FROM_RANKS && (is_start(work) ? given->init : given->fini);
@@ -101,7 +101,7 @@ static outline *begin_function(copies_work work) {
 tree outline_copies(stream_plan *plan, const stream_layout *layout, copies_work work) {
     auto_vec<const stream_variable *> variables;
     for (const stream_variable *variable : plan->variables)
-        if (has_work(plan, variable, work))
+        if (has_work(variable, work))
             variables.safe_push(variable);
     if (variables.is_empty() || (work == COMBINE && !is_worth_combining(variables)))
         return NULL_TREE;

@@ -3,9 +3,10 @@
 
 #include "emit/records.h"
 #include "spar/abi-stream.h"
-#include "stream/stream.h"
-#include "mpi/offload/offload.h"
+#include "stream/lower/lower.h"
 #include "stream/lower/writer.h"
+#include "stream/offload.h"
+#include "stream/stream.h"
 
 /* No address space holds more, and sums of such sizes cannot wrap. */
 static const unsigned HOST_WIDE_INT MOST_BUFFER_BYTES = HOST_WIDE_INT_1U << 46;
@@ -142,7 +143,7 @@ void lower_stream(stream_plan *plan) {
     lay_out_stream(plan, &layout);
     instrument_blocks(plan, &layout);
     tree descriptor = build_descriptor(plan, &layout), context = create_tmp_var(layout.context, "context");
-    descriptor = plan->offload ? describe_offload(plan, &layout, descriptor) : address_of(descriptor);
+    descriptor = plan->offload ? remote_parts->describe(plan, &layout, descriptor) : address_of(descriptor);
 
     basic_block block = new_block();
     redirect_edge_succ(single_succ_edge(plan->begin), block);

@@ -2,8 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/points-to/pointers.h"
-#include "mpi/types.h"
-#include "mpi/offload/offload.h"
+#include "effects/portable.h"
 #include "stream/lower/writer.h"
 
 /* A larger variable has only its pointers cleared. */
@@ -121,7 +120,7 @@ void bind_frame(part_writer *writer) {
     for (const frame_pointer &each : writer->frame_pointers)
         emit_assign(writer->block, each.pointer, address_of(writer->in_frame(each.field)));
     for (const stream_variable *variable : writer->plan->variables) {
-        if (writer->part == SOURCE && variable->frame_field && is_sent_to_ranks(writer->plan, variable))
+        if (writer->part == SOURCE && variable->frame_field && variable->is_sent)
             clear_live_value(writer, variable);
         if (variable->role == ROLE_BUFFER && is_used(writer, variable))
             emit_assign(writer->block, writer->local(variable->decl), offset_pointer(writer, writer->frame, variable));

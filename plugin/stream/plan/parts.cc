@@ -1,8 +1,7 @@
 /* Decides which part runs each block.  Blocks first get a segment, in item order; segments then join into parts. */
 #include "gcc-compat.h"
 
-#include "options.h"
-#include "mpi/offload/offload.h"
+#include "stream/offload.h"
 
 static unsigned way_out_segment(const stream_plan *plan) {
     return sink_segment(plan) + 1;
@@ -271,7 +270,7 @@ static bool is_unlimited(const stream_part *part) {
 static void add_stage(stream_plan *plan, tree function, bool joins_glue) {
     stage_options given = options_of_stage(function);
     stream_part *last = plan->parts.last();
-    bool is_local = options.mpi && given.local;
+    bool is_local = remote_parts && given.local;
     bool fuses = given.serial || given.replicas ? !last->stages.is_empty() && last->stages.last() == function
                                                 : is_unlimited(last) && last->is_local == is_local;
     if (!fuses && !joins_glue)
@@ -286,10 +285,10 @@ static bool add_glue(stream_plan *plan, const glue &code, unsigned stage) {
     const stream_part *last = plan->parts.last();
     if (!code.needs_order) {
         bool joins_next = !is_unlimited(last) && !next.serial && !next.replicas;
-        bool may_go = options.mpi && (joins_next ? !next.local : may_travel(last));
-        bool stays_on_root = may_go && !glue_may_travel(plan, 2 * stage);
+        bool may_go = remote_parts && (joins_next ? !next.local : may_travel(last));
+        bool stays_on_root = may_go && !remote_parts->glue_may_travel(plan, 2 * stage);
         if (joins_next || stays_on_root)
-            start_part(plan, false)->is_local = stays_on_root || (options.mpi && next.local);
+            start_part(plan, false)->is_local = stays_on_root || (remote_parts && next.local);
         return false;
     }
     bool joins_next = next.serial && code.shares_with_next;

@@ -1,5 +1,5 @@
-/* What is decided about one stream.  cuts.cc, uses.cc, parts.cc, variables.cc, races.cc and rewind.cc fill this in, in
-   that order; layout.cc then gives it storage. */
+/* What is decided about one stream.  stream/plan/ fills this in; stream/check/ adds what mends a conflict; stream/lower/
+   gives it storage. */
 #ifndef SPAR_STREAM_PLAN_PLAN_H
 #define SPAR_STREAM_PLAN_PLAN_H
 
@@ -47,6 +47,10 @@ struct stream_part {
     bool jumps = false; /* leaves, and not only for an exit */
 };
 
+inline bool may_travel(const stream_part *part) {
+    return !part->is_serial && !part->is_local && !part->stages.is_empty();
+}
+
 enum variable_role {
     ROLE_ITEM,     /* the item's own */
     ROLE_SURVIVOR, /* the same, and its last value goes back to the variable */
@@ -63,6 +67,7 @@ struct stream_variable {
     bool is_register = false;
     bool is_named_outside = false;
     bool is_assigned = false;
+    bool is_sent = false;                 /* a part that travels has it in its frame, or uses its copy */
     mutable auto_bitmap parts, assigners; /* that name it, and that assign it by name */
     unsigned owner = NO_PART;             /* of an outer register that a part assigns */
     tree first_value = NULL_TREE;         /* of a register, if a constant, which helps GCC's optimisers and warnings */
@@ -98,7 +103,6 @@ struct logged_write {
 };
 
 struct offload_plan;
-void free_offload(offload_plan *offload);
 
 struct stream_plan {
     const annotation *mark;
@@ -124,9 +128,7 @@ struct stream_plan {
     bool host_names_errno = false;
     offload_plan *offload = NULL; /* under mpi */
 
-    ~stream_plan() {
-        delete live, delete blocks, free_offload(offload);
-    }
+    ~stream_plan();
 };
 
 inline block_facts *facts_of(stream_plan *plan, basic_block block) {
@@ -158,9 +160,7 @@ template <typename visitor> void for_each_statement(basic_block block, visitor v
         visit(gsi_stmt(at));
 }
 
-/* Each function that returns bool gives false after an error. */
-
-/* cuts.cc: finds the blocks, and gives each stage call its own. */
+/* cuts.cc: finds the blocks, and gives each stage call its own.  False after an error in the form of the loop. */
 bool cut_stream(stream_plan *plan);
 bool is_inside_item(const stream_plan *plan, edge step);
 bool leads_to(const stream_plan *plan, basic_block block, basic_block target);
@@ -175,7 +175,7 @@ struct mention_counts {
 stream_variable *add_variable(stream_plan *plan, tree decl);
 void count_mentions(function_analysis *analysis, basic_block block, hash_map<tree, mention_counts> *counts);
 void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_function);
-bool settle_variables(stream_plan *plan);
+void settle_variables(stream_plan *plan);
 
 /* uses.cc */
 void collect_uses(stream_plan *plan);
@@ -204,23 +204,16 @@ void assign_parts(stream_plan *plan);
 /* Whether an item that steps into the epilogue's `block` can only end the process, whatever the source is doing. */
 bool only_exits(stream_plan *plan, basic_block block);
 
-/* races.cc and rules.cc */
-bool check_races(stream_plan *plan);
-bool check_rules(stream_plan *plan);
-
 /* names.cc: what a use touches, and a part, as the user would say.  Each result lives until the next collection. */
 const char *name_of_memory(stream_plan *plan, const use &made);
 const char *name_of_part(const stream_plan *plan, unsigned part);
 const char *describe_part(const stream_plan *plan, unsigned part);
 location_t statement_location(const stream_plan *plan, const use &made);
 
-/* rewind.cc */
-bool plan_rewinding(stream_plan *plan);
+/* plan.cc: plans a stream that has been cut.  `mentions` counts those of the whole function. */
+void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions);
 
-/* report.cc */
-void report_stream(stream_plan *plan);
-
-/* host.cc */
-void lower_stream(stream_plan *plan);
+/* dump.cc */
+void dump_stream_plan(FILE *file, stream_plan *plan);
 
 #endif

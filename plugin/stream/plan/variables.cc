@@ -194,30 +194,9 @@ static void find_lasting_arrays(stream_plan *plan) {
         });
 }
 
-static bool check_variable(const stream_plan *plan, const stream_variable *variable) {
-    tree decl = variable->decl;
-    if (VAR_P(decl) && DECL_HARD_REGISTER(decl) &&
-        (variable->role != ROLE_ITEM || bitmap_count_bits(variable->parts) > 1)) {
-        error_at(plan->mark->location,
-                 "%qD lives in a named register, which other threads cannot see; drop its %<asm%>", decl);
-        return false;
-    }
-    if (variable->has_elements && variable->is_assigned) {
-        error_at(variable->given->location,
-                 "%qs gives %qD elements of its own, so the loop must not assign %qD; assign another pointer",
-                 clause_name(variable->given->kind), decl, decl);
-        return false;
-    }
-    return true;
-}
-
-bool settle_variables(stream_plan *plan) {
+void settle_variables(stream_plan *plan) {
     note_parts(plan);
     find_lasting_arrays(plan);
-    bool is_right = true;
-    for (stream_variable *variable : plan->variables) {
+    for (stream_variable *variable : plan->variables)
         settle(plan, variable);
-        is_right &= check_variable(plan, variable);
-    }
-    return is_right;
 }

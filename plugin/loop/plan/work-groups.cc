@@ -6,7 +6,7 @@
 #include "effects/region.h"
 #include "emit/ssa.h"
 #include "loop/loop.h"
-#include "loop/lower/work-groups.h"
+#include "loop/plan/work-groups.h"
 
 const unsigned LARGEST_GROUP = 1024; /* a loop with at most so many iterations gets an item for each */
 const unsigned USUAL_GROUP = 256, USUAL_WIDTH = 16;
@@ -96,17 +96,17 @@ static bool release_unwritten_objects() {
     return any;
 }
 
-bool call_members_of_inner_loops(lowered_loop *loop) {
+bool call_members_of_inner_loops(loop_plan *loop) {
     bool any = false;
     for (gimple *statement : statements_of(cfun)) {
-        const lowered_loop *inner = loop_run_by(statement);
+        const loop_plan *inner = loop_run_by(statement);
         if (!inner || !inner->member)
             continue;
         if (inner->member_obstacle)
-            inform(inner->plan.location,
+            inform(inner->kernel.location,
                    "inside the marked loop of %qs, one work-item runs this loop: a work-group cannot give each its own "
                    "%qs",
-                   loop->plan.function_name, inner->member_obstacle);
+                   loop->kernel.function_name, inner->member_obstacle);
         keep_objects(statement);
         insert_before(statement, gimple_build_call(inner->member, 1, gimple_call_arg(statement, 1)));
         remove_statement(statement);
@@ -226,8 +226,8 @@ static void add_barriers(kernel_plan &plan, const vec<inner_loop> &loops) {
     }
 }
 
-void share_out_inner_loops(lowered_loop *lowered) {
-    kernel_plan &plan = lowered->plan;
+void share_out_inner_loops(loop_plan *lowered) {
+    kernel_plan &plan = lowered->kernel;
     auto_vec<inner_loop> loops;
     find_inner_loops(&loops);
     drop_deeper_notes(loops);

@@ -2,18 +2,18 @@
 #include "gcc-compat.h"
 
 #include "emit/reductions.h"
-#include "loop/plan/body-copy.h"
-#include "loop/lower/functions.h"
+#include "loop/lower/body-copy.h"
+#include "loop/lower/lower.h"
 #include "roots.h"
 
-static tree add_context_argument(lowered_loop *loop, tree type, const char *name, spar_source source, tree field) {
-    kernel_argument &argument = loop->plan.arguments[add_argument(loop, type, name, source)];
+static tree add_context_argument(loop_plan *loop, tree type, const char *name, spar_source source, tree field) {
+    kernel_argument &argument = loop->kernel.arguments[add_argument(loop, type, name, source)];
     argument.offset = int_byte_position(field);
     argument.field = keep(field);
     return argument.parameter;
 }
 
-static void receive_as_argument(body_copy &iteration, lowered_loop *loop, const capture &captured) {
+static void receive_as_argument(body_copy &iteration, loop_plan *loop, const capture &captured) {
     tree type = TREE_TYPE(captured.field);
     const char *name = name_of(captured.variable);
     if (!is_word(type)) {
@@ -23,15 +23,15 @@ static void receive_as_argument(body_copy &iteration, lowered_loop *loop, const 
     }
     iteration.receive(captured, add_context_argument(loop, type, name, SPAR_FROM_CONTEXT, captured.field));
     if (captured.by_reference)
-        loop->plan.arguments.last().variable = keep(captured.variable);
+        loop->kernel.arguments.last().variable = keep(captured.variable);
     if (!captured.size_field)
         return;
-    loop->plan.arguments.last().bound = loop->plan.arguments.length();
+    loop->kernel.arguments.last().bound = loop->kernel.arguments.length();
     add_context_argument(loop, ssizetype, "size", SPAR_FROM_CONTEXT, captured.size_field);
 }
 
 /* The copy for an idempotent operation starts as the original, so the kernel needs that too.  */
-static void receive_as_storage(body_copy &iteration, lowered_loop *loop, unsigned index) {
+static void receive_as_storage(body_copy &iteration, loop_plan *loop, unsigned index) {
     const copied_variable &copied = iteration.body.copies[index];
     const clause &given = *copied.given;
     const char *name = name_of(given.variable);
@@ -48,37 +48,37 @@ static void receive_as_storage(body_copy &iteration, lowered_loop *loop, unsigne
         storage.is_in_context = in_context;
     }
     if (given.kind == CLAUSE_REDUCE && !given.merge && is_idempotent(given.operation)) {
-        storage.original = loop->plan.arguments.length();
+        storage.original = loop->kernel.arguments.length();
         add_context_argument(loop, TREE_TYPE(copied.field), name, SPAR_FROM_CONTEXT, copied.field);
     }
-    loop->plan.storage.safe_push(storage);
-    tree pointer = loop->plan.arguments[storage.argument].parameter;
+    loop->kernel.storage.safe_push(storage);
+    tree pointer = loop->kernel.arguments[storage.argument].parameter;
     iteration.receive(copied, in_context ? object_at(pointer, TREE_TYPE(copied.field)) : pointer);
 }
 
-static void store_copies(body_copy &iteration, const lowered_loop *loop) {
+static void store_copies(body_copy &iteration, const loop_plan *loop) {
     for (unsigned i = 0; i < iteration.body.copies.length(); i++) {
         const copied_variable &copied = iteration.body.copies[i];
-        tree pointer = loop->plan.arguments[loop->plan.storage[i].argument].parameter;
+        tree pointer = loop->kernel.arguments[loop->kernel.storage[i].argument].parameter;
         if (copied.kind == copied_variable::IN_CONTEXT)
             emit_assign(iteration.block, object_at(pointer, TREE_TYPE(copied.field)), iteration.local(copied.variable));
     }
 }
 
 /* Iterations run in no order, so where the last to assign a variable cannot be named, each has its own record.  */
-static void emit_iteration_results(body_copy &iteration, lowered_loop *loop) {
+static void emit_iteration_results(body_copy &iteration, loop_plan *loop) {
     const loop_body &body = iteration.body;
     for (const last_value &result : body.last_values)
         loop->record_per_iteration |= result.kind == ASSIGNED_SOMETIMES;
     tree number = size_zero_node, is_last = build_one_cst(unsigned_char_type_node);
     for (unsigned d = 0; d < body.nest->depth; d++) {
         tree count = add_context_argument(loop, sizetype, "count", SPAR_FROM_CONTEXT, body.count_fields[d]);
-        tree counter = fold_convert(sizetype, loop->plan.counters[d]);
+        tree counter = fold_convert(sizetype, loop->kernel.counters[d]);
         number = size_binop(PLUS_EXPR, size_binop(MULT_EXPR, number, count), counter);
         tree ends = emit_value(iteration.block, compare(EQ_EXPR, size_binop(PLUS_EXPR, counter, size_one_node), count));
         is_last = fold_build2(BIT_AND_EXPR, TREE_TYPE(is_last), is_last, fold_convert(TREE_TYPE(is_last), ends));
     }
-    tree record = loop->plan.arguments[add_argument(loop, ptr_type_node, "results", SPAR_FROM_RESULTS)].parameter;
+    tree record = loop->kernel.arguments[add_argument(loop, ptr_type_node, "results", SPAR_FROM_RESULTS)].parameter;
     if (loop->record_per_iteration)
         record = fold_build_pointer_plus(record, size_binop(MULT_EXPR, number, TYPE_SIZE_UNIT(body.record_type)));
     record = emit_value(iteration.block, record);
@@ -89,9 +89,9 @@ static void emit_iteration_results(body_copy &iteration, lowered_loop *loop) {
     }
 }
 
-void outline_iteration(const loop_body &body, lowered_loop *loop) {
+void outline_iteration(const loop_body &body, loop_plan *loop) {
     const loop_nest *nest = body.nest;
-    kernel_plan &plan = loop->plan;
+    kernel_plan &plan = loop->kernel;
     plan.location = nest->mark->location;
     plan.function_name = xstrdup(name_of(current_function_decl));
     plan.dimensions = nest->depth;

@@ -1,6 +1,7 @@
-/* What each variable that a marked loop's body names means to an iteration.  */
-#ifndef SPAR_LOOP_PLAN_VARIABLES_H
-#define SPAR_LOOP_PLAN_VARIABLES_H
+/* The plan of a marked loop's body, made before SSA form: its blocks, and what each variable that it names means to an
+   iteration.  */
+#ifndef SPAR_LOOP_PLAN_BODY_H
+#define SPAR_LOOP_PLAN_BODY_H
 
 #include "effects/region.h"
 #include "loop/plan/nest.h"
@@ -38,19 +39,48 @@ struct copied_variable {
     tree field, size_field; /* in the context */
 };
 
+/* An assignment that the iterations cannot make independently.  */
+struct bad_assignment {
+    enum kind_type { TO_INDEX, TO_RANGE, CARRIED } kind;
+    tree variable;
+    gimple *statement;
+};
+
 struct loop_body {
     const loop_nest *nest;
+    bool is_inner;                    /* it stands in another marked loop */
+    basic_block before, entry, after; /* those of MARKER_BEGIN, MARKER_BODY and MARKER_END */
     region blocks;
     auto_vec<capture> captures;
     auto_vec<tree> privates; /* declared outside the loop; the indices too */
     auto_vec<last_value> last_values;
     auto_vec<copied_variable> copies;
+    auto_vec<bad_assignment> bad_assignments;
 
     tree context_type, record_type;
     tree count_fields[SPAR_LOOP_DIMENSIONS];
 };
 
-/* Sorts the variables of body->blocks, after which the current function goes on at AFTER.  False after an error.  */
-bool sort_variables(loop_body *body, basic_block after);
+/* body.cc: fills in BODY.  False after an error, if the loop's blocks cannot move to another function.  */
+bool plan_body(loop_body *body, const annotation *mark, bool is_inner);
+
+/* The marked loops that stand in the body, an outer one first.  */
+void find_inner_marks(const loop_body &body, vec<const annotation *> *marks);
+
+/* Lists the blocks anew, once the inner loops have been replaced.  */
+bool update_blocks(loop_body *body);
+
+/* variables.cc */
+void sort_variables(loop_body *body);
+
+/* context.cc */
+void lay_out_records(loop_body *body);
+/* Lays out a record whose variables satisfy is_loop_context.  */
+void finish_context_record(tree record);
+/* The host's variable for the context.  */
+tree new_context(const loop_body &body);
+
+/* dump.cc */
+void dump_body_plan(FILE *file, const loop_body &body);
 
 #endif

@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "mpi/keys.h"
+#include "effects/keys.h"
 
 static const name_key SEED = UINT64_C(0xcbf29ce484222325), PRIME = UINT64_C(0x100000001b3);
 

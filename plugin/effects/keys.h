@@ -1,6 +1,6 @@
 /* The hashes by which the files of one program name the same things.  See spar/abi-ranks.h. */
-#ifndef SPAR_MPI_KEYS_H
-#define SPAR_MPI_KEYS_H
+#ifndef SPAR_EFFECTS_KEYS_H
+#define SPAR_EFFECTS_KEYS_H
 
 #include "spar/abi-ranks.h"
 

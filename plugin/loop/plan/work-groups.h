@@ -1,6 +1,6 @@
 /* The marked loops inside an iteration, which the items of a work-group share out.  */
-#ifndef SPAR_LOOP_LOWER_WORK_GROUPS_H
-#define SPAR_LOOP_LOWER_WORK_GROUPS_H
+#ifndef SPAR_LOOP_PLAN_WORK_GROUPS_H
+#define SPAR_LOOP_PLAN_WORK_GROUPS_H
 
 #include "loop/plan/plan.h"
 

@@ -1,9 +1,9 @@
 /* One copy of a marked loop's body in a new function, under construction.  */
-#ifndef SPAR_LOOP_PLAN_BODY_COPY_H
-#define SPAR_LOOP_PLAN_BODY_COPY_H
+#ifndef SPAR_LOOP_LOWER_BODY_COPY_H
+#define SPAR_LOOP_LOWER_BODY_COPY_H
 
 #include "emit/outline.h"
-#include "loop/plan/variables.h"
+#include "loop/plan/body.h"
 
 struct body_copy {
     const loop_body &body;

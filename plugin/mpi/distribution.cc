@@ -2,10 +2,9 @@
    other addresses.  So every load must have a range, and no address may show in a result.  */
 #include "gcc-compat.h"
 
-#include "effects/ranges/notes.h"
-#include "emit/ssa.h"
+#include "loop/backends.h"
 #include "loop/loop.h"
-#include "loop/plan/plan.h"
+#include "mpi/mpi.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 
@@ -31,40 +30,11 @@ static bool check_merge(const clause &given) {
     return true;
 }
 
-bool check_distribution_clauses(const annotation *mark, bool is_inner) {
-    const clause *distribute = find_clause(mark, CLAUSE_DISTRIBUTE);
-    if (distribute && is_inner) {
-        error_at(distribute->location, "only an outermost marked loop can have %<distribute%>; move the clause there");
-        return false;
-    }
+static bool check_clauses(const annotation *mark) {
     for (const clause &given : mark->clauses)
-        if (is_distributed(mark) && given.merge && !check_merge(given))
+        if (given.merge && !check_merge(given))
             return false;
     return true;
-}
-
-static bool is_through_pointer(tree reference) {
-    tree base = reference && REFERENCE_CLASS_P(reference) ? get_base_address(reference) : NULL_TREE;
-    return base && TREE_CODE(base) == MEM_REF && TREE_CODE(TREE_OPERAND(base, 0)) == SSA_NAME;
-}
-
-/* The pool's copy may make a load that simplification would drop.  */
-void keep_unused_loads() {
-    for (gimple *statement : statements_of(cfun)) {
-        if (is_note(statement, NOTE_LOADED)) {
-            tree kept = note_operand(statement, 0);
-            if (TREE_CODE(kept) != SSA_NAME && !is_through_pointer(kept))
-                remove_statement(statement);
-        } else if (gimple_assign_load_p(statement) && is_through_pointer(gimple_assign_rhs1(statement)) &&
-                   !stmt_ends_bb_p(statement)) {
-            tree target = gimple_assign_lhs(statement);
-            if (is_through_pointer(target) || (statement->next && is_note(statement->next, NOTE_LOADED)))
-                continue;
-            tree kept = TREE_CODE(target) == SSA_NAME ? target : gimple_assign_rhs1(statement);
-            insert_after(statement, build_note_statement(NOTE_LOADED, {kept}));
-        }
-    }
-    repair_ssa();
 }
 
 static bool takes_pointer(const gcall *call) {
@@ -156,12 +126,12 @@ static const char *misuse_in(gimple *statement) {
                  ", which may touch any memory: it is recursive, or this file does not show its body", NULL)));
 }
 
-bool check_distributed_body(const lowered_loop *loop) {
+static bool check_statements(const loop_plan *loop) {
     for (gimple *statement : statements_of(cfun))
         if (const char *misuse = misuse_in(statement)) {
             auto_diagnostic_group group;
             error_at(loop->location_of(statement), "a loop with %<distribute%> cannot %s", misuse);
-            inform(loop->plan.location, "in this loop");
+            inform(loop->kernel.location, "in this loop");
             return false;
         }
     return true;
@@ -183,7 +153,7 @@ static bool has_owner(const formula_table &table, formula address) {
     return address != UNKNOWN_FORMULA && (!table.depends_on_data(address) || follows_outer_index(table, address, seen));
 }
 
-static bool has_owner(const lowered_loop *loop, const kernel_argument &argument, const memory_access &store) {
+static bool has_owner(const loop_plan *loop, const kernel_argument &argument, const memory_access &store) {
     if (argument.source != SPAR_FROM_ROWS)
         return store.size != UNKNOWN_FORMULA && has_owner(loop->formulas, store.address);
     auto_bitmap seen;
@@ -194,7 +164,7 @@ static bool has_owner(const lowered_loop *loop, const kernel_argument &argument,
     return false;
 }
 
-bool check_owners(lowered_loop *loop, const vec<memory_access> &accesses) {
+static bool check_owners(loop_plan *loop, const vec<memory_access> &accesses) {
     hash_set<tree> reported;
     for (const memory_access &access : accesses) {
         if (!access.root || !access.writes)
@@ -209,7 +179,7 @@ bool check_owners(lowered_loop *loop, const vec<memory_access> &accesses) {
     return reported.is_empty();
 }
 
-bool has_plain_ranges(const vec<memory_access> &accesses) {
+static bool has_plain_ranges(const vec<memory_access> &accesses) {
     for (const memory_access &access : accesses)
         if (!access.root || access.address == UNKNOWN_FORMULA || access.size == UNKNOWN_FORMULA)
             return false;
@@ -217,4 +187,12 @@ bool has_plain_ranges(const vec<memory_access> &accesses) {
         if (is_a<gasm *>(statement) || (is_gimple_call(statement) && !touches_only_arguments(as_a<gcall *>(statement))))
             return false;
     return true;
+}
+
+void register_loop_distributor() {
+    static const loop_distributor table = {.check_clauses = check_clauses,
+                                           .check_statements = check_statements,
+                                           .check_owners = check_owners,
+                                           .has_plain_ranges = has_plain_ranges};
+    distributor = &table;
 }

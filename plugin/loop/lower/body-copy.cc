@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "loop/plan/body-copy.h"
+#include "loop/lower/body-copy.h"
 #include "roots.h"
 
 body_copy::body_copy(const loop_body &body, outline *copy) : body(body), copy(copy), block(outline_entry(copy)) {

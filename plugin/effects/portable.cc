@@ -1,0 +1,50 @@
+#include "gcc-compat.h"
+
+#include "effects/portable.h"
+#include "roots.h"
+#include "syntax/codecs.h"
+#include "syntax/shapes.h"
+
+bool is_last_of_one(const_tree field) {
+    tree type = TREE_TYPE(field);
+    return TREE_CODE(type) == ARRAY_TYPE && !DECL_CHAIN(field) && TREE_CODE(DECL_CONTEXT(field)) == RECORD_TYPE &&
+           int_size_in_bytes(type) == int_size_in_bytes(TREE_TYPE(type));
+}
+
+bool is_flexible_array(tree field) {
+    tree type = TREE_TYPE(field);
+    if (is_last_of_one(field))
+        return member_length(field);
+    return TREE_CODE(type) == ARRAY_TYPE && !DECL_CHAIN(field) && int_size_in_bytes(type) <= 0;
+}
+
+bool is_plain(tree type) {
+    type = strip_array_types(type);
+    if (!RECORD_OR_UNION_TYPE_P(type))
+        return !POINTER_TYPE_P(type);
+    static hash_map<tree, bool> known;
+    if (const bool *answer = known.get(type))
+        return *answer;
+    bool result = !codec_function(type, CODEC_PACK);
+    for_each_field(type,
+                   [&](tree field) { result = result && !is_flexible_array(field) && is_plain(TREE_TYPE(field)); });
+    known.put(keep(type), result);
+    return result;
+}
+
+/* A lock means nothing on another rank. */
+static bool is_lock(const_tree type) {
+    const char *name = TYPE_IDENTIFIER(type) ? IDENTIFIER_POINTER(TYPE_IDENTIFIER(type)) : "";
+    for (const char *prefix : {"pthread_", "sem_t", "mtx_t", "cnd_t", "once_flag"})
+        if (!strncmp(name, prefix, strlen(prefix)))
+            return true;
+    return false;
+}
+
+bool is_ranks_own(tree variable) {
+    if (DECL_THREAD_LOCAL_P(variable) || DECL_HARD_REGISTER(variable) || DECL_HAS_VALUE_EXPR_P(variable))
+        return true;
+    if (is_lock(strip_array_types(TREE_TYPE(variable))))
+        return true;
+    return DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable) && !is_plain(TREE_TYPE(variable));
+}

@@ -1,0 +1,37 @@
+/* Whether a planned loop keeps its sequential meaning, on its back end.  Each check returns false after an error.  */
+#ifndef SPAR_LOOP_CHECK_CHECK_H
+#define SPAR_LOOP_CHECK_CHECK_H
+
+#include "effects/points-to/effects.h"
+#include "loop/plan/body.h"
+#include "loop/plan/plan.h"
+
+/* check.cc: in the function that holds the loop, before SSA form; then in its iteration.  They make the checks below.  */
+bool check_body(function_analysis *analysis, const loop_body &body);
+bool check_iteration(loop_plan *loop);
+
+/* calls.cc: the effects of the current function.  */
+function_analysis *analyze_calls();
+
+/* The range is worked out once, so its calls must only compute.  */
+bool check_range_calls(function_analysis *analysis, const loop_nest *nest);
+
+/* Iterations run in no order, so they must not share a file or a library's state.  */
+bool check_body_calls(function_analysis *analysis, const loop_body &body);
+
+/* variables.cc */
+bool check_assignments(const loop_body &body);
+bool check_globals(const loop_plan *loop);
+
+/* dependences.cc */
+bool check_dependences(loop_plan *loop, value_reader &reader, const vec<memory_access> &accesses);
+/* Sets `is_own` in each argument: a guess, which tells fusion what is worth trying.  */
+void find_shared_arguments(loop_plan *loop, value_reader &reader, const vec<memory_access> &accesses);
+
+/* reductions.cc */
+bool check_reductions(loop_plan *loop, const vec<memory_access> &accesses);
+
+/* extents.cc */
+bool check_extents(const loop_plan *loop);
+
+#endif

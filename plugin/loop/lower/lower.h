@@ -1,0 +1,39 @@
+/* Turns a checked loop into functions, a descriptor, a kernel and a call of the runtime.  */
+#ifndef SPAR_LOOP_LOWER_LOWER_H
+#define SPAR_LOOP_LOWER_LOWER_H
+
+#include "loop/plan/plan.h"
+#include "loop/plan/body.h"
+
+/* lower.cc, before SSA form: replaces the loop, and leaves its iteration for the second pass.  RUNNER is null for a loop
+   that the pool does not run.  Another marked loop may reach this one if IS_CALLED.  */
+void lower_body(const loop_body &body, tree runner, bool is_called);
+
+/* lower.cc, in the iteration: completes the descriptor.  False after an error.  */
+bool lower_iteration(loop_plan *loop);
+
+/* runner.cc: spar_loop.run, a loop nest over a box of counters.  */
+tree outline_runner(const loop_body &body);
+
+/* iteration.cc: fills in loop->kernel.  */
+void outline_iteration(const loop_body &body, loop_plan *loop);
+
+/* member.cc: `void f(context *)`, the whole loop as each item of a work-group runs it, inside another loop's kernel.  */
+tree outline_member(const loop_body &body, loop_plan *loop);
+
+/* copy-functions.cc: spar_copy.start and spar_copy.merge, or null.  */
+tree outline_copy_start(const copied_variable &copied);
+tree outline_copy_merge(const copied_variable &copied);
+
+/* host.cc */
+void replace_loop(const loop_body &body, tree descriptor);
+
+/* descriptor.cc */
+tree build_loop_descriptor(const loop_body &body, tree runner);
+void attach_kernel(const loop_plan *loop, const written_kernel &kernel);
+tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &first_equal, const written_kernel &kernel);
+
+/* fusion.cc: works on every function that runs loops, once all have their kernels.  */
+void fuse_adjacent_loops();
+
+#endif

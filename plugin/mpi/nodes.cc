@@ -1,0 +1,51 @@
+/* What a graph's nodes need in order to run on other ranks. */
+#include "gcc-compat.h"
+
+#include "graph/offload.h"
+#include "mpi/mpi.h"
+#include "mpi/obstacles.h"
+#include "mpi/symbols.h"
+#include "mpi/types.h"
+
+/* A node may pass on what it does not use itself, so all of an item must be able to travel. */
+static bool plan_remote_node(node_plan *plan) {
+    plan->facts = new fact_list;
+    name_symbol(plan->function, plan->facts, plan->location);
+    for (const node_port &port : plan->ports)
+        name_type_needs(port.type, plan->facts);
+    usage used;
+    add_to_usage(&used, *plan->facts);
+    spread_usage(&used);
+    inspection look(&used, plan->function, plan->location);
+    look.is_strict = true;
+    for (unsigned i = 0; i < plan->ports.length(); i++) {
+        const node_port &port = plan->ports[i];
+        look.is_output = port.is_output;
+        /* What the node does with an output's parameter is not done to its items. */
+        name_key parameter = parameter_key(symbol_key(plan->function), i);
+        if (POINTER_TYPE_P(port.type))
+            inspect_pointer(&look, port.type, port.decl, port.is_output ? key_with(parameter, "items") : parameter,
+                            false);
+        else
+            inspect_type(&look, port.type, port.decl);
+    }
+    inspect_globals(&look);
+    plan->travels = !look.has_obstacle;
+    return plan->travels;
+}
+
+static tree describe_port(const node_port &port) {
+    return POINTER_TYPE_P(port.type) ? describe_lone_slot(describe_pointer(port.type, 0, port.name, null_pointer_node))
+                                     : describe_type(port.type);
+}
+
+static void write_node_facts(const node_plan &plan, vec<tree> *words) {
+    write_facts(*plan.facts, words);
+    delete plan.facts;
+}
+
+void register_node_offloader() {
+    static const node_offloader table = {
+        .plan = plan_remote_node, .describe_port = describe_port, .write_facts = write_node_facts};
+    remote_nodes = &table;
+}

@@ -1,0 +1,13 @@
+#include "gcc-compat.h"
+
+#include "loop/backends.h"
+#include "opencl/opencl.h"
+#include "opencl/writer.h"
+
+void register_opencl() {
+    static const kernel_writer table = {.check = check_kernel,
+                                        .write_step = write_step,
+                                        .write_kernel = write_kernel,
+                                        .finish_file = finish_kernel_file};
+    kernels = &table;
+}

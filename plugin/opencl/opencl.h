@@ -1,0 +1,7 @@
+/* The gpu back end: fills in the table through which marked loops call it. */
+#ifndef SPAR_OPENCL_OPENCL_H
+#define SPAR_OPENCL_OPENCL_H
+
+void register_opencl();
+
+#endif

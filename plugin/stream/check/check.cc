@@ -1,0 +1,12 @@
+#include "gcc-compat.h"
+
+#include "stream/check/check.h"
+#include "stream/offload.h"
+
+bool check_stream(stream_plan *plan) {
+    if (!check_variables(plan))
+        return false;
+    bool is_right = check_races(plan);
+    is_right &= check_rules(plan);
+    return is_right && check_rewinding(plan) && (!remote_parts || remote_parts->check(plan));
+}

@@ -1,0 +1,22 @@
+/* Whether a planned stream keeps its sequential meaning.  Each function returns false after an error. */
+#ifndef SPAR_STREAM_CHECK_CHECK_H
+#define SPAR_STREAM_CHECK_CHECK_H
+
+#include "stream/plan/plan.h"
+
+/* All of the following, in their order here. */
+bool check_stream(stream_plan *plan);
+
+/* rules.cc */
+bool check_variables(stream_plan *plan);
+
+/* races.cc: adds the snapshots that mend conflicts. */
+bool check_races(stream_plan *plan);
+
+/* rules.cc */
+bool check_rules(stream_plan *plan);
+
+/* rewind.cc: adds what a jump out of the loop puts back. */
+bool check_rewinding(stream_plan *plan);
+
+#endif
