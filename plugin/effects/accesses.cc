@@ -4,16 +4,21 @@
 #include "effects/origins.h"
 
 bool is_memory(tree operand) {
-    if (TREE_CODE(operand) == WITH_SIZE_EXPR) operand = TREE_OPERAND(operand, 0);
-    if (!DECL_P(operand) && !REFERENCE_CLASS_P(operand)) return false;
+    if (TREE_CODE(operand) == WITH_SIZE_EXPR)
+        operand = TREE_OPERAND(operand, 0);
+    if (!DECL_P(operand) && !REFERENCE_CLASS_P(operand))
+        return false;
     tree base = get_base_address(operand);
     switch (TREE_CODE(base)) {
     case MEM_REF:
-    case TARGET_MEM_REF: return true;
+    case TARGET_MEM_REF:
+        return true;
     case VAR_DECL:
     case PARM_DECL:
-    case RESULT_DECL: return !is_gimple_reg(base);
-    default: return false;
+    case RESULT_DECL:
+        return !is_gimple_reg(base);
+    default:
+        return false;
     }
 }
 
@@ -26,14 +31,14 @@ tree accessed_field(tree component) {
 static tree accessed_size(tree reference) {
     if (TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1)))
         return DECL_SIZE_UNIT(accessed_field(reference));
-    if (TREE_CODE(reference) != BIT_FIELD_REF) return TYPE_SIZE_UNIT(TREE_TYPE(reference));
+    if (TREE_CODE(reference) != BIT_FIELD_REF)
+        return TYPE_SIZE_UNIT(TREE_TYPE(reference));
     HOST_WIDE_INT skipped_bits = tree_to_shwi(TREE_OPERAND(reference, 2)) % BITS_PER_UNIT;
     HOST_WIDE_INT bits = tree_to_shwi(TREE_OPERAND(reference, 1));
     return size_int(CEIL(skipped_bits + bits, BITS_PER_UNIT));
 }
 
-static void add_operand(access_kind kind, tree operand, vec<statement_access> *result) {
-    if (!operand || !is_memory(operand)) return;
+statement_access access_to(access_kind kind, tree operand) {
     bool has_size = TREE_CODE(operand) == WITH_SIZE_EXPR;
     tree reference = has_size ? TREE_OPERAND(operand, 0) : operand;
     statement_access access = {};
@@ -43,7 +48,12 @@ static void add_operand(access_kind kind, tree operand, vec<statement_access> *r
     access.is_whole = TREE_CODE(reference) != BIT_FIELD_REF && !contains_bitfld_component_ref_p(reference);
     access.is_atomic = TYPE_ATOMIC(TREE_TYPE(reference));
     access.is_volatile = TREE_THIS_VOLATILE(reference);
-    result->safe_push(access);
+    return access;
+}
+
+static void add_operand(access_kind kind, tree operand, vec<statement_access> *result) {
+    if (operand && is_memory(operand))
+        result->safe_push(access_to(kind, operand));
 }
 
 static statement_access access_through(access_kind kind, tree pointer, const argument_use *use) {
@@ -78,49 +88,65 @@ static void collect_call(gcall *statement, const call_description *call, vec<sta
     unsigned count = gimple_call_num_args(statement);
     unsigned described = call ? call->arguments.length() : 0;
     gcc_assert(described == 0 || described == count);
-    for (unsigned i = 0; i < count; i++) add_operand(ACCESS_READ, gimple_call_arg(statement, i), result);
+    for (unsigned i = 0; i < count; i++)
+        add_operand(ACCESS_READ, gimple_call_arg(statement, i), result);
     for (unsigned i = 0; i < described; i++)
         add_argument(ACCESS_READ, gimple_call_arg(statement, i), call->arguments[i], result);
     for (unsigned i = 0; i < described; i++) {
         tree argument = gimple_call_arg(statement, i);
         const argument_use &use = call->arguments[i];
         add_argument(ACCESS_WRITE, argument, use, result);
-        if (use.frees) result->safe_push(access_through(ACCESS_FREE, argument, &use));
-        if (use.escapes) add_escape(argument, &use, result);
+        if (use.frees)
+            result->safe_push(access_through(ACCESS_FREE, argument, &use));
+        if (use.escapes)
+            add_escape(argument, &use, result);
     }
     add_operand(ACCESS_WRITE, gimple_call_lhs(statement), result);
 }
 
-/* With a "memory" clobber, an asm may read and write through the pointers that it is given. */
+/* With a "memory" clobber, an asm may go through the pointers that it is given.  An empty one is only a barrier. */
 static void collect_asm(gasm *statement, vec<statement_access> *result) {
     auto_vec<tree, 8> inputs;
     for (unsigned i = 0; i < gimple_asm_ninputs(statement); i++)
         inputs.safe_push(TREE_VALUE(gimple_asm_input_op(statement, i)));
-    for (tree input : inputs) add_operand(ACCESS_READ, input, result);
-    if (gimple_asm_clobbers_memory_p(statement))
-        for (access_kind kind : {ACCESS_READ, ACCESS_WRITE})
-            for (tree input : inputs)
-                if (POINTER_TYPE_P(TREE_TYPE(input))) result->safe_push(access_through(kind, input, NULL));
+    for (tree input : inputs)
+        add_operand(ACCESS_READ, input, result);
+    auto_vec<tree, 8> pointers;
+    if (gimple_asm_clobbers_memory_p(statement) && *gimple_asm_string(statement))
+        for (tree input : inputs)
+            if (POINTER_TYPE_P(TREE_TYPE(input)) && !is_memory(input))
+                pointers.safe_push(input);
+    for (tree pointer : pointers)
+        result->safe_push(access_through(ACCESS_READ, pointer, NULL));
+    for (tree pointer : pointers)
+        if (!TYPE_READONLY(strip_array_types(TREE_TYPE(TREE_TYPE(pointer)))))
+            result->safe_push(access_through(ACCESS_WRITE, pointer, NULL));
     for (unsigned i = 0; i < gimple_asm_noutputs(statement); i++)
         add_operand(ACCESS_WRITE, TREE_VALUE(gimple_asm_output_op(statement, i)), result);
-    for (tree input : inputs) add_escape(input, NULL, result);
+    for (tree input : inputs)
+        add_escape(input, NULL, result);
 }
 
 void collect_accesses(gimple *statement, const call_description *call, vec<statement_access> *result) {
     switch (gimple_code(statement)) {
     case GIMPLE_ASSIGN:
-        if (!gimple_assign_single_p(statement) || gimple_clobber_p(statement)) return;
+        if (!gimple_assign_single_p(statement) || gimple_clobber_p(statement))
+            return;
         add_operand(ACCESS_READ, gimple_assign_rhs1(statement), result);
-        if (!is_memory(gimple_assign_lhs(statement))) return;
+        if (!is_memory(gimple_assign_lhs(statement)))
+            return;
         add_operand(ACCESS_WRITE, gimple_assign_lhs(statement), result);
         add_escape(gimple_assign_rhs1(statement), NULL, result);
         return;
-    case GIMPLE_CALL: return collect_call(as_a<gcall *>(statement), call, result);
-    case GIMPLE_ASM: return collect_asm(as_a<gasm *>(statement), result);
+    case GIMPLE_CALL:
+        return collect_call(as_a<gcall *>(statement), call, result);
+    case GIMPLE_ASM:
+        return collect_asm(as_a<gasm *>(statement), result);
     case GIMPLE_RETURN:
         add_operand(ACCESS_READ, gimple_return_retval(as_a<greturn *>(statement)), result);
         add_escape(gimple_return_retval(as_a<greturn *>(statement)), NULL, result);
         return;
-    default: return;
+    default:
+        return;
     }
 }

@@ -37,6 +37,9 @@ struct accesses_of : auto_vec<statement_access, 8> {
 /* Whether an operand names memory that the program could write, as opposed to a register or a constant. */
 bool is_memory(tree operand);
 
+/* Describes an access to such an operand. */
+statement_access access_to(access_kind kind, tree operand);
+
 /* The member that a COMPONENT_REF touches.  For a bit-field that is its representative, which holds its neighbours too. */
 tree accessed_field(tree component);
 

@@ -25,13 +25,31 @@ void collect_origins(const gimple *definition, vec<origin_step> *result);
 
 /* The same, for a range-based loop. */
 struct origins_of : auto_vec<origin_step, 4> {
-    explicit origins_of(const gimple *definition) { collect_origins(definition, this); }
+    explicit origins_of(const gimple *definition) {
+        collect_origins(definition, this);
+    }
 };
 
 /* Whether a value of this type may be a pointer, perhaps in the form of an integer. */
 bool may_hold_pointer(const_tree type);
 
+/* The operand that a call hands back as its result, as memcpy does its first; or null. */
+tree returned_operand(const gcall *call);
+
 /* The pointer through which a memory reference goes: `p` for `p->rows[i]`.  Null if it lies in a variable or a constant. */
 tree base_pointer(tree reference);
+
+/* All the steps back from a pointer in SSA form, for as long as they keep it a pointer in a register. */
+struct pointer_trace {
+    auto_vec<tree> roots;      /* PARM_DECLs */
+    auto_vec<tree> objects;    /* variables, functions and strings whose address is taken */
+    tree untraced = NULL_TREE; /* a value that comes from neither: from a load, a call or an integer */
+
+    explicit pointer_trace(tree pointer);
+
+  private:
+    hash_set<tree> seen;
+    void follow(tree pointer);
+};
 
 #endif

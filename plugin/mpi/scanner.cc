@@ -1,5 +1,7 @@
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
+#include "effects/origins.h"
 #include "effects/region.h"
 #include "syntax/shapes.h"
 #include "mpi/scanner.h"
@@ -43,10 +45,8 @@ static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *r
 
 static void add_place(scanner *scan, tree reference, unsigned passes, vec<origin> *result) {
     tree base = get_base_address(reference);
-    if (!base)
-        return;
-    if (TREE_CODE(base) == MEM_REF)
-        add_value(scan, TREE_OPERAND(base, 0), passes, result);
+    if (tree pointer = base_pointer(reference))
+        add_value(scan, pointer, passes, result);
     else if (name_key key = DECL_P(base) ? key_in_scope(scan, base) : 0)
         add_origin(result, {key, passes});
     else if (VAR_P(base) && is_global_var(base))
@@ -111,12 +111,6 @@ static void record_use(scanner *scan, tree pointer, unsigned uses) {
     record_flow(scan, from, {0, uses, 0, 0, 0});
 }
 
-/* The pointer through which a reference goes, or null. */
-static tree pointer_of(tree reference) {
-    tree base = get_base_address(reference);
-    return base && TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : NULL_TREE;
-}
-
 static bool is_character(const_tree type) {
     return INTEGRAL_TYPE_P(type) && int_size_in_bytes(type) == 1;
 }
@@ -124,7 +118,7 @@ static bool is_character(const_tree type) {
 /* As in `struct { int n; char text[1]; }`, from before flexible arrays. */
 static bool is_stretched_array(tree node) {
     tree field = TREE_CODE(node) == COMPONENT_REF ? TREE_OPERAND(node, 1) : NULL_TREE;
-    return field && is_last_of_one(field) && !member_length(field) && pointer_of(node);
+    return field && is_last_of_one(field) && !member_length(field) && base_pointer(node);
 }
 
 static bool is_larger_struct(const_tree reference) {
@@ -163,7 +157,7 @@ static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
         *walk_subtrees = false;
         walk_tree(&TREE_OPERAND(TREE_OPERAND(node, 0), 0), record_operand, scan, NULL);
     } else if (is_stretched_array(node)) {
-        record_use(scan, pointer_of(node), SPAR_USE_OUTSIDE);
+        record_use(scan, base_pointer(node), SPAR_USE_OUTSIDE);
     } else if (TREE_CODE(node) == ADDR_EXPR && is_pointer_member(TREE_OPERAND(node, 0))) {
         tree member = TREE_OPERAND(node, 0);
         name_key own = slot_key(scan, member), element = element_key(TREE_TYPE(member));
@@ -180,6 +174,19 @@ bool is_snapshot(const part_scope *scope, const gimple *reader, const_tree opera
     return false;
 }
 
+static void record_write(scanner *scan, const statement_access &made) {
+    if (!made.reference)
+        return record_use(scan, made.pointer, SPAR_USE_WRITTEN);
+    if (is_local(scan, made.reference))
+        return;
+    tree pointer = base_pointer(made.reference);
+    if (pointer && is_character(TREE_TYPE(made.reference)))
+        record_use(scan, pointer, SPAR_USE_STORED);
+    origins written;
+    add_place(scan, made.reference, DEEP_USES, &written);
+    record_flow(scan, written, {0, SPAR_USE_WRITTEN, 0, 0, 0});
+}
+
 static void record_operands(scanner *scan, gimple *statement) {
     tree target = gimple_get_lhs(statement);
     for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
@@ -189,13 +196,9 @@ static void record_operands(scanner *scan, gimple *statement) {
         walk_tree(*operand == target && is_pointer_member(target) ? &TREE_OPERAND(target, 0) : operand, record_operand,
                   scan, NULL);
     }
-    if (!target || is_local(scan, target))
-        return;
-    if (is_character(TREE_TYPE(target)) && pointer_of(target))
-        record_use(scan, pointer_of(target), SPAR_USE_STORED);
-    origins written;
-    add_place(scan, target, DEEP_USES, &written);
-    record_flow(scan, written, {0, SPAR_USE_WRITTEN, 0, 0, 0});
+    for (const statement_access &made : accesses_of(statement))
+        if (made.kind == ACCESS_WRITE)
+            record_write(scan, made);
 }
 
 static void assign(scanner *scan, tree target, const vec<origin> &from, bool is_new) {
@@ -212,21 +215,28 @@ static void assign(scanner *scan, tree target, const vec<origin> &from, bool is_
         scan->changed |= add_origin(&known, each);
 }
 
-static void add_integer(scanner *scan, tree value, vec<origin> *result) {
+static void add_integer(scanner *scan, tree value, unsigned passes, vec<origin> *result) {
     if (TREE_CODE(value) == MEM_REF && is_character(TREE_TYPE(value)))
-        add_value(scan, TREE_OPERAND(value, 0), SPAR_USE_SCANNED, result);
+        add_value(scan, TREE_OPERAND(value, 0), passes & SPAR_USE_SCANNED, result);
     else if (vec<origin> *known = INTEGRAL_TYPE_P(TREE_TYPE(value)) ? scan->locals.get(value) : NULL)
         for (const origin &each : *known)
-            add_origin(result, {each.key, each.passes & SPAR_USE_SCANNED});
+            add_origin(result, {each.key, each.passes & passes});
 }
 
-/* An integer's origins are the strings that it may be a character of. */
-static void follow_character(scanner *scan, gassign *assignment) {
+/* An integer's origins are the strings that it may be a character of, and the pointers that it may hold.  Arithmetic
+   on it says nothing of lengths, since it may only set a tag. */
+static void follow_integer(scanner *scan, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
-    if (!is_local(scan, target) || !(gimple_assign_single_p(assignment) || gimple_assign_cast_p(assignment)))
+    if (!is_local(scan, target))
         return;
     origins from;
-    add_integer(scan, gimple_assign_rhs1(assignment), &from);
+    if (gimple_assign_single_p(assignment) || gimple_assign_cast_p(assignment))
+        add_integer(scan, gimple_assign_rhs1(assignment), SPAR_USE_SCANNED, &from);
+    if (may_hold_pointer(TREE_TYPE(target)))
+        for (const origin_step &step : origins_of(assignment)) {
+            add_value(scan, step.operand, DEEP_USES, &from);
+            add_integer(scan, step.operand, DEEP_USES, &from);
+        }
     for (const origin &each : from)
         scan->changed |= add_origin(&scan->locals.get_or_insert(target), each);
 }
@@ -238,20 +248,21 @@ static void scan_test(scanner *scan, gcond *test) {
     if (!ends_loop || !integer_zerop(gimple_cond_rhs(test)))
         return;
     origins from;
-    add_integer(scan, gimple_cond_lhs(test), &from);
+    add_integer(scan, gimple_cond_lhs(test), SPAR_USE_SCANNED, &from);
     record_flow(scan, from, {0, SPAR_USE_SCANNED, 0, 0, 0});
 }
 
 static void scan_assignment(scanner *scan, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
-    tree_code code = gimple_assign_rhs_code(assignment);
-    if (code == POINTER_PLUS_EXPR)
-        record_step(scan, gimple_assign_rhs1(assignment), gimple_assign_rhs2(assignment));
     if (!POINTER_TYPE_P(TREE_TYPE(target)))
-        return follow_character(scan, assignment);
+        return follow_integer(scan, assignment);
     origins from;
-    for (unsigned i = 1; i < gimple_num_ops(assignment); i++)
-        find_origins(scan, gimple_op(assignment, i), TREE_TYPE(target), &from);
+    for (const origin_step &step : origins_of(assignment)) {
+        if (step.kind == ORIGIN_MOVED)
+            record_step(scan, step.operand, step.offset);
+        find_origins(scan, step.operand, TREE_TYPE(target), &from);
+        add_integer(scan, step.operand, DEEP_USES, &from);
+    }
     assign(scan, target, from, from.is_empty());
 }
 

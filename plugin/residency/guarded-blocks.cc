@@ -1,5 +1,7 @@
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
+#include "effects/origins.h"
 #include "emit/ssa.h"
 #include "loop/loop.h"
 #include "residency/callees.h"
@@ -50,11 +52,16 @@ bool pointer_walk::escapes_in_call(gcall *call, tree pointer) {
     return found;
 }
 
+/* Whether an operand is the pointer, or an address in its target.  */
+bool is_or_points_into(tree operand, tree pointer) {
+    return operand == pointer || (TREE_CODE(operand) == ADDR_EXPR && base_pointer(TREE_OPERAND(operand, 0)) == pointer);
+}
+
 bool pointer_walk::escapes_in(gimple *statement, tree pointer) {
     if (is_gimple_debug(statement) || is_a<gcond *>(statement))
         return false;
-    if (is_a<gphi *>(statement))
-        return escapes(gimple_phi_result(statement));
+    if (gphi *phi = dyn_cast<gphi *>(statement))
+        return escapes(gimple_phi_result(phi));
     if (needs_everything(statement))
         return true;
     if (is_a<greturn *>(statement))
@@ -64,12 +71,13 @@ bool pointer_walk::escapes_in(gimple *statement, tree pointer) {
     if (!is_gimple_assign(statement))
         return true;
     tree target = gimple_assign_lhs(statement);
-    tree_code code = gimple_assign_rhs_code(statement);
-    if (gimple_store_p(statement))
-        return gimple_assign_rhs1(statement) == pointer && !is_distributed_context(get_base_address(target));
-    if (gimple_assign_load_p(statement) || TREE_CODE_CLASS(code) == tcc_comparison || code == POINTER_DIFF_EXPR)
-        return false;
-    return !POINTER_TYPE_P(TREE_TYPE(target)) || escapes(target);
+    for (const statement_access &made : accesses_of(statement))
+        if (made.kind == ACCESS_ESCAPE && made.pointer == pointer)
+            return !is_distributed_context(get_base_address(target));
+    for (const origin_step &step : origins_of(statement))
+        if (step.kind != ORIGIN_LOADED && is_or_points_into(step.operand, pointer))
+            return !POINTER_TYPE_P(TREE_TYPE(target)) || escapes(target);
+    return false;
 }
 
 bool pointer_walk::escapes(tree pointer) {

@@ -1,6 +1,7 @@
 /* The guards for a statement's own loads and stores, and for the ends of lifetimes.  */
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
 #include "loop/loop.h"
 #include "residency/guards.h"
 
@@ -32,54 +33,51 @@ static bool is_whole_bytes(tree reference) {
     return true;
 }
 
-static void add_reference(gimple *statement, tree reference, spar_host_use use, bool own_variables_too,
-                          vec<guard> *guards) {
-    if (!reference)
+static void add_operand(gimple *statement, const statement_access &made, spar_host_use use, bool own_variables_too,
+                        vec<guard> *guards) {
+    tree reference = made.reference;
+    tree size = made.size;
+    tree base = get_base_address(reference);
+    if (!may_be_on_device(base, own_variables_too))
         return;
-    tree size = NULL_TREE;
-    if (TREE_CODE(reference) == WITH_SIZE_EXPR) {
-        size = TREE_OPERAND(reference, 1);
+    while (!is_whole_bytes(reference)) {
         reference = TREE_OPERAND(reference, 0);
-    }
-    if (!(DECL_P(reference) || REFERENCE_CLASS_P(reference)) || TREE_CODE(reference) == FUNCTION_DECL ||
-        !may_be_on_device(get_base_address(reference), own_variables_too))
-        return;
-    for (; !is_whole_bytes(reference); reference = TREE_OPERAND(reference, 0)) {
-        size = NULL_TREE;
+        size = TYPE_SIZE_UNIT(TREE_TYPE(reference));
         if (use == SPAR_HOST_DISCARDS)
             use = SPAR_HOST_WRITES;
     }
-    if (!size)
-        size = TYPE_SIZE_UNIT(TREE_TYPE(reference));
     if (!size || (TREE_CODE(size) != INTEGER_CST && TREE_CODE(size) != SSA_NAME)) {
         guards->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES, "an access of unknown size"));
         return;
     }
-    TREE_ADDRESSABLE(get_base_address(reference)) |= DECL_P(get_base_address(reference));
+    if (DECL_P(base))
+        TREE_ADDRESSABLE(base) = true;
     guards->safe_push(guard_on_range(statement, use, build_fold_addr_expr(unshare_expr(reference)), size));
     guards->last().ends_lifetime = gimple_clobber_p(statement);
 }
 
+/* Why nothing may stay on the device across this statement; or null.  */
+static const char *cause_to_guard_everything(gimple *statement) {
+    if (is_a<gasm *>(statement))
+        return "an asm statement";
+    if (is_a<gresx *>(statement))
+        return "unwinding";
+    return gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement) ? "a volatile access" : NULL;
+}
+
 void add_operand_guards(gimple *statement, bool own_variables_too, vec<guard> *guards) {
-    if (is_a<gasm *>(statement) || is_a<gresx *>(statement) ||
-        (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement))) {
-        guards->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES,
-                                              is_a<gasm *>(statement)    ? "an asm statement"
-                                              : is_a<gresx *>(statement) ? "unwinding"
-                                                                         : "a volatile access"));
+    if (const char *cause = cause_to_guard_everything(statement)) {
+        guards->safe_push(guard_on_everything(statement, SPAR_HOST_WRITES, cause));
         return;
     }
-    auto add = [&](tree reference, spar_host_use use) {
-        add_reference(statement, reference, use, own_variables_too, guards);
-    };
-    if (gimple_assign_single_p(statement))
-        add(gimple_assign_rhs1(statement), SPAR_HOST_READS);
-    if (greturn *way_out = dyn_cast<greturn *>(statement))
-        add(gimple_return_retval(way_out), SPAR_HOST_READS);
-    for (unsigned i = 0; is_gimple_call(statement) && i < gimple_call_num_args(statement); i++)
-        add(gimple_call_arg(statement, i), SPAR_HOST_READS);
+    accesses_of accesses(statement);
+    if (gimple_clobber_p(statement) && is_memory(gimple_assign_lhs(statement)))
+        accesses.safe_push(access_to(ACCESS_WRITE, gimple_assign_lhs(statement)));
     /* A callee may read the old value before its result is stored.  */
-    add(gimple_get_lhs(statement), is_gimple_call(statement) ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
+    spar_host_use store = is_gimple_call(statement) ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS;
+    for (const statement_access &made : accesses)
+        if (made.reference)
+            add_operand(statement, made, made.kind == ACCESS_READ ? SPAR_HOST_READS : store, own_variables_too, guards);
 }
 
 static void add_end(gimple *statement, tree address, tree size, vec<guard> *guards,

@@ -160,6 +160,23 @@ void function_guards::redirect_calls() {
     }
 }
 
+tree copy_name(tree *slot, int *, void *statement) {
+    if (TREE_CODE(*slot) == SSA_NAME) {
+        gimple *copy = gimple_build_assign(make_ssa_name(TREE_TYPE(*slot)), *slot);
+        insert_before(static_cast<gimple *>(statement), copy);
+        *slot = gimple_assign_lhs(copy);
+    }
+    return NULL_TREE;
+}
+
+/* After a loop that gets a second version, its values have new names.  GCC puts those into statements, but not into a guard that is yet to be inserted, so the guard takes its operands from copies that stand where it will.  */
+void pin_operands(guard *g, gimple *statement) {
+    for (tree *operand : {&g->address, &g->size}) {
+        *operand = unshare_expr(*operand);
+        walk_tree(operand, copy_name, statement, NULL);
+    }
+}
+
 void function_guards::apply() {
     hash_map<class loop *, gimple *> anchors;
     auto_vec<class loop *> guarded_loops;
@@ -174,8 +191,14 @@ void function_guards::apply() {
             guarded_loops.safe_push(around);
         }
     }
-    if (!guarded_loops.is_empty())
+    auto place_of = [&](const placed_guard &placed) {
+        return placed.before ? *anchors.get(placed.before) : placed.what.statement;
+    };
+    if (!guarded_loops.is_empty() && optimize) {
+        for (placed_guard &placed : guards)
+            pin_operands(&placed.what, place_of(placed));
         rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
+    }
     auto_vec<gcond *> tests;
     for (class loop *loop : guarded_loops)
         add_unguarded_version(loop, &tests);
@@ -184,7 +207,7 @@ void function_guards::apply() {
         update_stmt(test);
     }
     for (const placed_guard &placed : guards)
-        insert(placed.what, placed.before ? *anchors.get(placed.before) : placed.what.statement);
+        insert(placed.what, place_of(placed));
     redirect_calls();
     gsi_insert_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
                                  gimple_build_assign(has_data, build_int_cst(integer_type_node, keeps_data)));

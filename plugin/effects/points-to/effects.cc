@@ -1,6 +1,7 @@
 /* Goes over a function's statements until no pointer gains a value, then records their effects. */
 #include "gcc-compat.h"
 
+#include "effects/origins.h"
 #include "effects/points-to/pointers.h"
 
 static const unsigned MOST_TERMS = 16;
@@ -71,54 +72,48 @@ static bool is_integer_result(object *thing) {
     return site && gimple_get_lhs(site) && INTEGRAL_TYPE_P(TREE_TYPE(gimple_get_lhs(site)));
 }
 
-static void analyze_arithmetic(function_analysis *analysis, gassign *assignment) {
-    tree_code code = gimple_assign_rhs_code(assignment);
-    tree type = TREE_TYPE(gimple_assign_lhs(assignment)), first = gimple_assign_rhs1(assignment);
-    if (!may_hold_address(type) || TYPE_PRECISION(type) != POINTER_SIZE || code == POINTER_DIFF_EXPR)
-        return;
-    addresses operands, result;
-    if (code == POINTER_PLUS_EXPR) {
-        value_of(analysis, first, &operands);
-        for (const address &from : operands)
-            offset_by(analysis, from, gimple_assign_rhs2(assignment), integer_one_node, &result);
-    } else {
-        for (unsigned i = 1; i < gimple_num_ops(assignment); i++) {
-            tree operand = gimple_op(assignment, i);
-            if (may_hold_address(TREE_TYPE(operand)) && TYPE_PRECISION(TREE_TYPE(operand)) == POINTER_SIZE)
-                value_of(analysis, operand, &operands);
+/* The addresses in the result of a conversion, of arithmetic, or of an asm. */
+static void find_computed(function_analysis *analysis, vec<address> *result) {
+    addresses terms;
+    for (const origin_step &step : origins_of(analysis->statement)) {
+        if (step.kind == ORIGIN_SAME) {
+            value_of(analysis, step.operand, result);
+        } else if (step.kind == ORIGIN_MOVED) {
+            addresses starts;
+            value_of(analysis, step.operand, &starts);
+            for (const address &from : starts)
+                offset_by(analysis, from, step.offset, integer_one_node, result);
+        } else if (step.kind != ORIGIN_UNKNOWN) {
+            value_of(analysis, step.operand, &terms);
         }
-        /* Any integer from a call may be an address, but not in a sum of many, which would gather them all. */
-        bool is_total = operands.length() > MOST_TERMS;
-        for (const address &from : operands)
-            if (CONVERT_EXPR_CODE_P(code))
-                add_address(&result, from);
-            else if (!is_total || !is_integer_result(from.base))
-                add_address(&result, somewhere_in(from));
     }
-    set_result(analysis, {0, POINTER_SIZE_UNITS}, result);
+    /* Any integer from a call may be an address, but not in a sum of many, which would gather them all. */
+    bool is_total = terms.length() > MOST_TERMS;
+    for (const address &from : terms)
+        if (!is_total || !is_integer_result(from.base))
+            add_address(result, somewhere_in(from));
 }
 
-static void record_reference(function_analysis *analysis, access_kind kind, tree reference) {
-    if (is_gimple_reg(reference))
-        return; /* before SSA form, GCC's walk visits these too */
-    if (TREE_THIS_VOLATILE(reference) && !auto_var_in_fn_p(get_base_address(reference), current_function_decl))
+static void analyze_asm(function_analysis *analysis, gasm *statement) {
+    addresses values;
+    find_computed(analysis, &values);
+    analysis->changed |= add_addresses(&analysis->values.get_or_insert(statement), values);
+    if (analysis->recorded && gimple_asm_volatile_p(statement))
         analysis->recorded->flags |= EFFECT_EXTERNAL;
-    if (TYPE_ATOMIC(TREE_TYPE(reference)))
+}
+
+static void record_operand(function_analysis *analysis, const statement_access &made) {
+    if (made.is_volatile && !auto_var_in_fn_p(get_base_address(made.reference), current_function_decl))
+        analysis->recorded->flags |= EFFECT_EXTERNAL;
+    if (made.is_atomic || made.kind == ACCESS_ESCAPE)
         return;
     addresses places;
-    place_of(analysis, reference, &places);
-    bool is_bit_field = TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1));
-    record_access(analysis, kind, places, is_bit_field ? -1 : size_of(TREE_TYPE(reference)), NULL_TREE, reference);
-}
-
-static bool record_load(gimple *, tree, tree reference, void *analysis) {
-    record_reference(static_cast<function_analysis *>(analysis), ACCESS_READ, reference);
-    return false;
-}
-
-static bool record_store(gimple *, tree, tree reference, void *analysis) {
-    record_reference(static_cast<function_analysis *>(analysis), ACCESS_WRITE, reference);
-    return false;
+    if (made.reference)
+        place_of(analysis, made.reference, &places);
+    else
+        value_of(analysis, made.pointer, &places);
+    HOST_WIDE_INT size = made.size && tree_fits_shwi_p(made.size) ? tree_to_shwi(made.size) : -1;
+    record_access(analysis, made.kind, places, size, NULL_TREE, made.reference);
 }
 
 /* The copy in `block` that gives `target` a value. */
@@ -147,12 +142,9 @@ static void analyze_statement(function_analysis *analysis, gimple *statement) {
     if (is_gimple_debug(statement) || gimple_clobber_p(statement))
         return;
     analysis->statement = statement;
-    if (analysis->recorded) {
-        walk_stmt_load_store_ops(statement, analysis, record_load, record_store);
-        const gasm *assembly = dyn_cast<gasm *>(statement);
-        if (assembly && gimple_asm_volatile_p(assembly))
-            analysis->recorded->flags |= EFFECT_EXTERNAL;
-    }
+    if (analysis->recorded)
+        for (const statement_access &made : accesses_of(statement))
+            record_operand(analysis, made);
     if (gcall *call = dyn_cast<gcall *>(statement)) {
         analyze_call(analysis, call);
     } else if (gimple_assign_single_p(statement)) {
@@ -160,8 +152,12 @@ static void analyze_statement(function_analysis *analysis, gimple *statement) {
             return;
         for_each_pointer_in(analysis, gimple_assign_rhs1(statement),
                             [&](byte_range bytes, const vec<address> &values) { set_result(analysis, bytes, values); });
-    } else if (gassign *assignment = dyn_cast<gassign *>(statement)) {
-        analyze_arithmetic(analysis, assignment);
+    } else if (is_gimple_assign(statement)) {
+        addresses values;
+        find_computed(analysis, &values);
+        set_result(analysis, {0, POINTER_SIZE_UNITS}, values);
+    } else if (gasm *assembly = dyn_cast<gasm *>(statement)) {
+        analyze_asm(analysis, assembly);
     }
 }
 

@@ -192,11 +192,8 @@ static address narrowed(address whole, HOST_WIDE_INT offset, tree type, bool may
 }
 
 static void place_of_member(function_analysis *analysis, tree reference, vec<address> *result) {
-    tree field = TREE_OPERAND(reference, 1);
+    tree field = accessed_field(reference);
     bool is_flexible = TREE_CODE(TREE_TYPE(field)) == ARRAY_TYPE && !DECL_CHAIN(field);
-    /* Neighbouring bit-fields are one memory location. */
-    if (DECL_BIT_FIELD_TYPE(field) && DECL_BIT_FIELD_REPRESENTATIVE(field))
-        field = DECL_BIT_FIELD_REPRESENTATIVE(field);
     addresses wholes;
     place_of(analysis, TREE_OPERAND(reference, 0), &wholes);
     for (const address &whole : wholes)

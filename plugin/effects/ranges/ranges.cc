@@ -1,58 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/accesses.h"
-#include "effects/ranges/notes.h"
 #include "effects/ranges/ranges.h"
-
-void pointer_trace::follow(tree pointer) {
-    if (seen.add(pointer) || integer_zerop(pointer))
-        return;
-    if (TREE_CODE(pointer) == ADDR_EXPR) {
-        tree base = get_base_address(TREE_OPERAND(pointer, 0));
-        if (TREE_CODE(base) == MEM_REF)
-            follow(TREE_OPERAND(base, 0));
-        else
-            objects.safe_push(base);
-    } else if (TREE_CODE(pointer) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(pointer))) {
-        untraced = pointer;
-    } else if (SSA_NAME_IS_DEFAULT_DEF(pointer)) {
-        if (TREE_CODE(SSA_NAME_VAR(pointer)) == PARM_DECL)
-            roots.safe_push(SSA_NAME_VAR(pointer));
-    } else if (gphi *phi = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(pointer))) {
-        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
-            follow(gimple_phi_arg_def(phi, i));
-    } else if (gassign *assignment = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(pointer))) {
-        follow_assignment(assignment);
-    } else if (is_note(SSA_NAME_DEF_STMT(pointer), NOTE_ROW)) {
-        follow(note_operand(SSA_NAME_DEF_STMT(pointer), 0));
-    } else if (gimple_call_builtin_p(SSA_NAME_DEF_STMT(pointer), BUILT_IN_ASSUME_ALIGNED)) {
-        follow(gimple_call_arg(SSA_NAME_DEF_STMT(pointer), 0));
-    } else {
-        untraced = pointer;
-    }
-}
-
-void pointer_trace::follow_assignment(gassign *assignment) {
-    switch (gimple_assign_rhs_code(assignment)) {
-    case COND_EXPR:
-        follow(gimple_assign_rhs2(assignment));
-        follow(gimple_assign_rhs3(assignment));
-        break;
-    case MIN_EXPR:
-    case MAX_EXPR:
-        follow(gimple_assign_rhs2(assignment));
-        gcc_fallthrough();
-    CASE_CONVERT:
-    case SSA_NAME:
-    case INTEGER_CST:
-    case ADDR_EXPR:
-    case POINTER_PLUS_EXPR:
-        follow(gimple_assign_rhs1(assignment));
-        break;
-    default:
-        untraced = gimple_assign_lhs(assignment);
-    }
-}
 
 int atomic_size(const gcall *call) {
     if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE))
@@ -76,7 +25,7 @@ struct access_finder {
     vec<memory_access> *accesses;
 
     void add(memory_access access, tree pointer);
-    void add_reference(gimple *statement, tree reference, bool writes);
+    void add_operand(gimple *statement, const statement_access &made);
     void add_pointer_argument(gcall *call, unsigned index);
     void add_statement(gimple *statement);
 };
@@ -104,40 +53,19 @@ void access_finder::add(memory_access access, tree pointer) {
     }
 }
 
-tree accessed_size(tree reference) {
-    if (TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1)))
-        return DECL_SIZE_UNIT(accessed_field(reference));
-    if (TREE_CODE(reference) != BIT_FIELD_REF)
-        return TYPE_SIZE_UNIT(TREE_TYPE(reference));
-    HOST_WIDE_INT bits =
-        tree_to_shwi(TREE_OPERAND(reference, 2)) % BITS_PER_UNIT + tree_to_shwi(TREE_OPERAND(reference, 1));
-    return size_int(CEIL(bits, BITS_PER_UNIT));
-}
-
-void access_finder::add_reference(gimple *statement, tree reference, bool writes) {
-    if (!reference)
+void access_finder::add_operand(gimple *statement, const statement_access &made) {
+    tree pointer = base_pointer(made.reference);
+    if (!pointer)
         return;
-    tree size = NULL_TREE;
-    if (TREE_CODE(reference) == WITH_SIZE_EXPR) {
-        size = TREE_OPERAND(reference, 1);
-        reference = TREE_OPERAND(reference, 0);
-    }
-    if (!REFERENCE_CLASS_P(reference))
-        return;
-    tree base = get_base_address(reference);
-    if (TREE_CODE(base) != MEM_REF)
-        return;
-    if (!size)
-        size = accessed_size(reference);
     memory_access access = {};
     access.statement = statement;
-    access.reference = reference;
-    access.reads = !writes;
-    access.writes = writes;
-    access.certain = !contains_bitfld_component_ref_p(reference) && TREE_CODE(reference) != BIT_FIELD_REF;
-    access.address = reader.address(reference);
-    access.size = size ? reader.value(size) : UNKNOWN_FORMULA;
-    add(access, TREE_OPERAND(base, 0));
+    access.reference = made.reference;
+    access.reads = made.kind == ACCESS_READ;
+    access.writes = made.kind == ACCESS_WRITE;
+    access.certain = made.is_whole;
+    access.address = reader.address(made.reference);
+    access.size = made.size ? reader.value(made.size) : UNKNOWN_FORMULA;
+    add(access, pointer);
 }
 
 tree pointee_type(gcall *call, unsigned index) {
@@ -186,18 +114,13 @@ bool touches_no_argument(gcall *call) {
 }
 
 void access_finder::add_statement(gimple *statement) {
-    if (gimple_clobber_p(statement))
-        return;
-    if (gimple_assign_single_p(statement))
-        add_reference(statement, gimple_assign_rhs1(statement), false);
     if (gcall *call = dyn_cast<gcall *>(statement))
-        for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
-            tree argument = gimple_call_arg(call, i);
-            add_reference(call, argument, false);
-            if (POINTER_TYPE_P(TREE_TYPE(argument)) && !touches_no_argument(call))
+        for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+            if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))) && !touches_no_argument(call))
                 add_pointer_argument(call, i);
-        }
-    add_reference(statement, gimple_get_lhs(statement), true);
+    for (const statement_access &made : accesses_of(statement))
+        if (made.reference)
+            add_operand(statement, made);
 }
 
 } // namespace

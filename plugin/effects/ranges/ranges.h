@@ -2,6 +2,7 @@
 #ifndef SPAR_EFFECTS_RANGES_RANGES_H
 #define SPAR_EFFECTS_RANGES_RANGES_H
 
+#include "effects/origins.h"
 #include "effects/ranges/values.h"
 
 struct memory_access {
@@ -14,22 +15,6 @@ struct memory_access {
     bool certain;          /* it is made, in full, for every counter and trip for which the condition holds */
     formula condition;     /* always known */
     formula address, size; /* in bytes; may be unknown */
-};
-
-/* Where a pointer may come from.  */
-struct pointer_trace {
-    auto_vec<tree> roots;   /* PARM_DECLs */
-    auto_vec<tree> objects; /* variables and strings whose address is taken */
-    tree untraced = NULL_TREE;
-
-    explicit pointer_trace(tree pointer) {
-        follow(pointer);
-    }
-
-  private:
-    hash_set<tree> seen;
-    void follow(tree pointer);
-    void follow_assignment(gassign *assignment);
 };
 
 /* The bytes that an atomic built-in works on; -1 if its name does not say; 0 for any other call.  */

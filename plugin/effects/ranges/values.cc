@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/accesses.h"
+#include "effects/origins.h"
 #include "effects/ranges/values.h"
 
 value_reader::value_reader(formula_table &table, hash_map<tree, formula> &parameters)
@@ -344,8 +345,8 @@ formula value_reader::address(tree reference) {
 
 formula value_reader::origin(tree pointer) {
     if (TREE_CODE(pointer) == ADDR_EXPR) {
-        tree base = get_base_address(TREE_OPERAND(pointer, 0));
-        return TREE_CODE(base) == MEM_REF ? origin(TREE_OPERAND(base, 0)) : table.constant(0);
+        tree inner = base_pointer(TREE_OPERAND(pointer, 0));
+        return inner ? origin(inner) : table.constant(0);
     }
     if (TREE_CODE(pointer) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(pointer))
         return value(pointer);
@@ -364,9 +365,12 @@ formula value_reader::origin(tree pointer) {
     } else if (is_gimple_assign(definition) && gimple_assign_rhs_code(definition) == COND_EXPR) {
         found = table.select(truth(gimple_assign_rhs1(definition)), origin(gimple_assign_rhs2(definition)),
                              origin(gimple_assign_rhs3(definition)));
-    } else if (is_gimple_assign(definition) &&
-               (gimple_num_ops(definition) == 2 || gimple_assign_rhs_code(definition) == POINTER_PLUS_EXPR)) {
-        found = origin(gimple_assign_rhs1(definition));
+    } else {
+        origins_of steps(definition);
+        if (steps.is_empty())
+            found = value(pointer); /* null */
+        else if (steps.length() == 1 && (steps[0].kind == ORIGIN_SAME || steps[0].kind == ORIGIN_MOVED))
+            found = origin(steps[0].operand);
     }
     origins.put(pointer, found);
     return found;

@@ -2,6 +2,8 @@
    is one of a known few, the choice is spelled out.  */
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
+#include "effects/origins.h"
 #include "effects/ranges/notes.h"
 #include "emit/ssa.h"
 #include "loop/plan/plan.h"
@@ -82,6 +84,7 @@ struct target_search {
     hash_set<tree> seen;
 
     void follow(tree pointer);
+    void follow_step(const origin_step &step);
     void follow_parameter(tree parameter);
     void follow_context(tree field);
 };
@@ -113,28 +116,28 @@ void target_search::follow_parameter(tree parameter) {
             follow(gimple_call_arg(call->call_stmt, position));
 }
 
+void target_search::follow_step(const origin_step &step) {
+    if (step.kind == ORIGIN_SAME)
+        follow(step.operand);
+    else if (step.kind == ORIGIN_LOADED && is_fixed_table(get_base_address(step.operand)))
+        walk_tree_without_duplicates(&DECL_INITIAL(get_base_address(step.operand)), follow_address, this);
+    else
+        is_open = true;
+}
+
 void target_search::follow(tree pointer) {
     if (seen.add(pointer) || integer_zerop(pointer))
         return;
     if (TREE_CODE(pointer) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(pointer, 0)) == FUNCTION_DECL) {
         if (!targets.contains(TREE_OPERAND(pointer, 0)))
             targets.safe_push(TREE_OPERAND(pointer, 0));
-        return;
-    }
-    gimple *definition = TREE_CODE(pointer) == SSA_NAME ? SSA_NAME_DEF_STMT(pointer) : NULL;
-    if (!definition && is_fixed_table(get_base_address(pointer))) {
-        walk_tree_without_duplicates(&DECL_INITIAL(get_base_address(pointer)), follow_address, this);
-    } else if (definition && SSA_NAME_IS_DEFAULT_DEF(pointer)) {
-        if (TREE_CODE(SSA_NAME_VAR(pointer)) == PARM_DECL)
-            follow_parameter(SSA_NAME_VAR(pointer));
-    } else if (gphi *phi = safe_dyn_cast<gphi *>(definition)) {
-        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
-            follow(gimple_phi_arg_def(phi, i));
-    } else if (gassign *assignment = safe_dyn_cast<gassign *>(definition)) {
-        for (unsigned i = gimple_assign_rhs_code(assignment) == COND_EXPR ? 2 : 1; i < gimple_num_ops(assignment); i++)
-            follow(gimple_op(assignment, i));
-    } else {
-        is_open = true;
+    } else if (TREE_CODE(pointer) != SSA_NAME) {
+        follow_step({is_memory(pointer) ? ORIGIN_LOADED : ORIGIN_UNKNOWN, pointer, NULL_TREE});
+    } else if (!SSA_NAME_IS_DEFAULT_DEF(pointer)) {
+        for (const origin_step &step : origins_of(SSA_NAME_DEF_STMT(pointer)))
+            follow_step(step);
+    } else if (TREE_CODE(SSA_NAME_VAR(pointer)) == PARM_DECL) {
+        follow_parameter(SSA_NAME_VAR(pointer));
     }
 }
 
