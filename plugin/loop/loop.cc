@@ -4,7 +4,7 @@
 
 #include "emit/code.h"
 #include "emit/normalize.h"
-#include "loop/backends.h"
+#include "loop/plan/backends.h"
 #include "loop/check/check.h"
 #include "loop/loop.h"
 #include "loop/lower/lower.h"

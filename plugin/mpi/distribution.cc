@@ -2,7 +2,7 @@
    other addresses.  So every load must have a range, and no address may show in a result.  */
 #include "gcc-compat.h"
 
-#include "loop/backends.h"
+#include "loop/plan/backends.h"
 #include "loop/loop.h"
 #include "mpi/mpi.h"
 #include "mpi/symbols.h"

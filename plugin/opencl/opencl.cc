@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "loop/backends.h"
+#include "loop/plan/backends.h"
 #include "opencl/opencl.h"
 #include "opencl/writer.h"
 

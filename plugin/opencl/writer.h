@@ -13,7 +13,7 @@
 
 #include "loop/plan/kernel.h"
 
-/* The kernel_writer of loop/backends.h.  */
+/* The kernel_writer of loop/plan/backends.h.  */
 bool check_kernel(const kernel_plan &plan);
 const written_step *write_step(const kernel_plan &plan);
 written_kernel write_kernel(const vec<const written_step *> &steps, const vec<int> &first_equal);

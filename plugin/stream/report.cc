@@ -1,7 +1,7 @@
 /* -fspar-report for streams: the parts, whose each variable is, and the calls that the checks took on trust. */
 #include "gcc-compat.h"
 
-#include "stream/offload.h"
+#include "stream/plan/offload.h"
 #include "stream/report.h"
 
 static location_t first_location(const stream_plan *plan, unsigned part) {

@@ -7,7 +7,7 @@
 #include "options.h"
 #include "stream/check/check.h"
 #include "stream/lower/lower.h"
-#include "stream/offload.h"
+#include "stream/plan/offload.h"
 #include "stream/plan/plan.h"
 #include "stream/report.h"
 #include "stream/stream.h"

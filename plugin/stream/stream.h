@@ -2,23 +2,7 @@
 #ifndef SPAR_STREAM_STREAM_H
 #define SPAR_STREAM_STREAM_H
 
-#include "syntax/annotation.h"
-
-/* A `while` loop becomes a `for` loop, which has a place for what happens between two items. */
-tree as_stream_loop(tree loop);
-
-/* In the front end: surrounds the loop with markers, and moves stage calls to the front of their statements. */
-void prepare_stream(tree *loop, annotation *mark);
-
-/* `function` was declared, and perhaps called in a stream, before it was known to be a stage. */
-void note_late_stage(tree function);
-
-/* Whether a clause is about elements whose number is known only at run time: p[n], or a variable-length array. */
-bool copies_elements(const clause &given);
-
-/* Operands of the marker before the loop: a clause's value or number of elements, and the bytes in each element. */
-tree clause_value(const gimple *begin, unsigned clause);
-tree clause_unit(const gimple *begin, unsigned clause);
+#include "stream/plan/prepare.h"
 
 /* Plans, checks and lowers every stream in the file. */
 void lower_streams();

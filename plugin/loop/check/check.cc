@@ -1,7 +1,7 @@
 /* The order of the checks.  The first that fails ends them, since its fault would mislead the later ones. */
 #include "gcc-compat.h"
 
-#include "loop/backends.h"
+#include "loop/plan/backends.h"
 #include "loop/check/check.h"
 
 static bool check_distribute_clause(const loop_body &body) {

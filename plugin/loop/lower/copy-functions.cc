@@ -3,18 +3,8 @@
 
 #include "emit/outline.h"
 #include "emit/reductions.h"
-#include "loop/loop.h"
 #include "loop/lower/lower.h"
-
-static const char CALLED_WITH_DATA[] = "spar with data";
-
-static void note_called_with_data(tree function) {
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(CALLED_WITH_DATA), NULL_TREE, DECL_ATTRIBUTES(function));
-}
-
-bool is_called_with_data(const cgraph_node *function) {
-    return lookup_attribute(CALLED_WITH_DATA, DECL_ATTRIBUTES(function->decl));
-}
+#include "loop/plan/registry.h"
 
 /* With a count, a user's function merges element by element.  */
 static void call_merge(basic_block *block, const copied_variable &copied, copy_pair whole, tree bytes) {

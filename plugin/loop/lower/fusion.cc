@@ -6,10 +6,10 @@
 #include "emit/code.h"
 #include "emit/records.h"
 #include "emit/ssa.h"
-#include "loop/backends.h"
-#include "loop/loop.h"
 #include "loop/lower/lower.h"
+#include "loop/plan/backends.h"
 #include "loop/plan/counted.h"
+#include "loop/plan/registry.h"
 #include "options.h"
 
 /* OpenCL promises 1 KiB of arguments, and a pointer takes 24 bytes.  */

@@ -1,7 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
-#include "loop/backends.h"
+#include "loop/plan/backends.h"
 #include "loop/lower/lower.h"
 
 void lower_body(const loop_body &body, tree runner, bool is_called) {

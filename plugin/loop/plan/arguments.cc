@@ -5,8 +5,8 @@
 #include "effects/ranges/notes.h"
 #include "emit/code.h"
 #include "emit/records.h"
-#include "loop/loop.h"
 #include "loop/plan/plan.h"
+#include "loop/plan/registry.h"
 #include "options.h"
 #include "roots.h"
 

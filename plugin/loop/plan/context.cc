@@ -2,8 +2,8 @@
 #include "gcc-compat.h"
 
 #include "emit/records.h"
-#include "loop/loop.h"
 #include "loop/plan/body.h"
+#include "loop/plan/registry.h"
 
 static const char CONTEXT_TYPE_NAME[] = "spar_loop_context";
 

@@ -1,8 +1,8 @@
 #include "gcc-compat.h"
 
-#include "loop/backends.h"
-#include "loop/loop.h"
+#include "loop/plan/backends.h"
 #include "loop/plan/plan.h"
+#include "loop/plan/registry.h"
 
 const kernel_writer *kernels;
 const loop_distributor *distributor;

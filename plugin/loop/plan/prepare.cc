@@ -1,10 +1,10 @@
-/* The front end's share: checks a marked loop's form, works out its ranges before it starts, and places the markers.  */
+/* Checks a marked loop's form, works out its ranges before it starts, and places the markers.  */
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
 #include "emit/code.h"
 #include "loop/plan/counted.h"
-#include "loop/loop.h"
+#include "loop/plan/prepare.h"
 #include "options.h"
 #include "roots.h"
 #include "syntax/markers.h"

@@ -2,8 +2,8 @@
 #include "gcc-compat.h"
 
 #include "emit/code.h"
-#include "loop/loop.h"
 #include "loop/plan/plan.h"
+#include "loop/plan/registry.h"
 
 static vec<loop_plan *> loops;
 static hash_map<tree, loop_plan *> by_descriptor;
@@ -45,4 +45,14 @@ bool runs_marked_loop(const gimple *statement) {
 
 loop_plan *loop_run_by(const gimple *statement) {
     return runs_marked_loop(statement) ? *by_descriptor.get(TREE_OPERAND(gimple_call_arg(statement, 0), 0)) : NULL;
+}
+
+static const char CALLED_WITH_DATA[] = "spar with data";
+
+void note_called_with_data(tree function) {
+    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(CALLED_WITH_DATA), NULL_TREE, DECL_ATTRIBUTES(function));
+}
+
+bool is_called_with_data(const cgraph_node *function) {
+    return lookup_attribute(CALLED_WITH_DATA, DECL_ATTRIBUTES(function->decl));
 }

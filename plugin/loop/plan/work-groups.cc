@@ -5,7 +5,7 @@
 #include "effects/ranges/notes.h"
 #include "effects/region.h"
 #include "emit/ssa.h"
-#include "loop/loop.h"
+#include "loop/plan/registry.h"
 #include "loop/plan/work-groups.h"
 
 const unsigned LARGEST_GROUP = 1024; /* a loop with at most so many iterations gets an item for each */

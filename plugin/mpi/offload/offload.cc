@@ -5,7 +5,7 @@
 #include "mpi/offload/offload.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
-#include "stream/offload.h"
+#include "stream/plan/offload.h"
 
 static bool is_outside(stream_plan *plan, const use &made) {
     object *root = root_of(made.base);

@@ -1,7 +1,7 @@
 #include "gcc-compat.h"
 
 #include "stream/check/check.h"
-#include "stream/offload.h"
+#include "stream/plan/offload.h"
 
 bool check_stream(stream_plan *plan) {
     if (!check_variables(plan))

@@ -5,8 +5,8 @@
 #include "spar/abi-stream.h"
 #include "stream/lower/lower.h"
 #include "stream/lower/writer.h"
-#include "stream/offload.h"
-#include "stream/stream.h"
+#include "stream/plan/offload.h"
+#include "stream/plan/prepare.h"
 
 /* No address space holds more, and sums of such sizes cannot wrap. */
 static const unsigned HOST_WIDE_INT MOST_BUFFER_BYTES = HOST_WIDE_INT_1U << 46;

@@ -1,7 +1,7 @@
 /* Decides which part runs each block.  Blocks first get a segment, in item order; segments then join into parts. */
 #include "gcc-compat.h"
 
-#include "stream/offload.h"
+#include "stream/plan/offload.h"
 
 static unsigned way_out_segment(const stream_plan *plan) {
     return sink_segment(plan) + 1;

@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "stream/offload.h"
+#include "stream/plan/offload.h"
 #include "stream/plan/plan.h"
 
 const stream_offloader *remote_parts;

@@ -1,9 +1,9 @@
-/* The front end's share: places the markers, and makes ready the variables that clauses name. */
+/* Places the markers, and makes ready the variables that clauses name. */
 #include "gcc-compat.h"
 
 #include "roots.h"
 #include "stream/plan/hoist.h"
-#include "stream/stream.h"
+#include "stream/plan/prepare.h"
 #include "syntax/markers.h"
 
 /* The scopes around the bodies of all streams so far. */

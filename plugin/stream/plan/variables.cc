@@ -3,7 +3,7 @@
 
 #include "effects/points-to/pointers.h"
 #include "stream/plan/plan.h"
-#include "stream/stream.h"
+#include "stream/plan/prepare.h"
 
 static bool statement_names(gimple *statement, tree decl) {
     auto_vec<mention> names;

@@ -1,6 +1,6 @@
 /* What streams ask of a back end that runs their parts in other processes. */
-#ifndef SPAR_STREAM_OFFLOAD_H
-#define SPAR_STREAM_OFFLOAD_H
+#ifndef SPAR_STREAM_PLAN_OFFLOAD_H
+#define SPAR_STREAM_PLAN_OFFLOAD_H
 
 #include "stream/plan/plan.h"
 

@@ -1,6 +1,6 @@
 /* What marked loops ask of the back ends.  cfun is the iteration, unless a comment says otherwise. */
-#ifndef SPAR_LOOP_BACKENDS_H
-#define SPAR_LOOP_BACKENDS_H
+#ifndef SPAR_LOOP_PLAN_BACKENDS_H
+#define SPAR_LOOP_PLAN_BACKENDS_H
 
 #include "loop/plan/plan.h"
 

@@ -1,0 +1,10 @@
+/* The front end's share of a marked loop. */
+#ifndef SPAR_LOOP_PLAN_PREPARE_H
+#define SPAR_LOOP_PLAN_PREPARE_H
+
+#include "syntax/annotation.h"
+
+/* In the front end, outermost loop first.  May replace *loop. */
+void prepare_marked_loop(tree function, tree *loop, annotation *mark);
+
+#endif
