@@ -59,16 +59,15 @@ AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include "gcc-compat.h"]])], [AC_MSG_RESULT(
 CPPFLAGS=$spar_user_cppflags
 AC_LANG_POP([C++])
 
-dnl libspar interposes exit, so it must define the version of it that programs ask for.
-AC_CHECK_PROG([READELF], [readelf], [readelf], [false])
-AC_MSG_CHECKING([the symbol version of libc's exit])
-AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <stdlib.h>
-void (*volatile leave)(int) = exit;]], [[leave(0);]])],
-  [LIBC_EXIT_VERSION=`$READELF -W --dyn-syms conftest$EXEEXT | sed -n 's/.* exit@\([[^ ]]*\).*/\1/p'`])
-AC_MSG_RESULT([${LIBC_EXIT_VERSION:-none}])
-AS_IF([test -z "$LIBC_EXIT_VERSION"],
-  [AC_MSG_ERROR([cannot read the symbol version of exit; SPar needs glibc, dynamic linking and readelf (binutils)])])
-AC_SUBST([LIBC_EXIT_VERSION])
+dnl SPar stands in front of some of libc's functions, and must give them the symbol versions that they have there.
+AC_CHECK_TOOL([AR], [ar], [false])
+AC_CHECK_TOOL([READELF], [readelf], [false])
+AC_MSG_CHECKING([for the C library])
+LIBC=`$CC -print-file-name=libc.so.6`
+AC_MSG_RESULT([$LIBC])
+AS_IF([$READELF -W --dyn-syms "$LIBC" 2>/dev/null | grep ' exit@@' >/dev/null], [],
+  [AC_MSG_ERROR([cannot read the symbol versions of libc.so.6; SPar needs glibc, dynamic linking and readelf (binutils)])])
+AC_SUBST([LIBC])
 
 AC_ARG_WITH([opencl],
   [AS_HELP_STRING([--without-opencl], [do not build the OpenCL module (default: build it if OpenCL is found)])],

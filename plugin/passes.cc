@@ -1,6 +1,7 @@
 /* Where SPar runs among GCC's passes. */
 #include "gcc-compat.h"
 
+#include "emit/interposers.h"
 #include "emit/tuning.h"
 #include "graph/graph.h"
 #include "loop/loop.h"
@@ -61,6 +62,8 @@ static void lower_annotations() {
         add_variant_choices(loops_leave_data());
     if (options.mpi && !seen_error())
         emit_symbols();
+    if (!seen_error())
+        emit_interposer_needs();
 }
 
 static void finish_annotations() {

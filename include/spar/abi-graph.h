@@ -3,8 +3,8 @@
 #define SPAR_ABI_GRAPH_H
 
 #include "abi-ranks.h"
+#include "abi-version.h"
 
-#define SPAR_GRAPH_VERSION 1
 #define SPAR_MOST_PORTS 64
 
 struct spar_item_type {

@@ -4,9 +4,7 @@
    outermost.  Generated code turns counters into the source's indices, so the runtime sees no type, direction or step.
 
    The context is a record on the caller's stack.  It starts with `uint64_t count[SPAR_LOOP_DIMENSIONS]`, where unused
-   levels hold 1; the variables that the body uses follow.
-
-   A descriptor of version 1 ends where a comment says so.  The structs that it points to in arrays never grow.  */
+   levels hold 1; the variables that the body uses follow.  */
 #ifndef SPAR_ABI_LOOP_H
 #define SPAR_ABI_LOOP_H
 
@@ -14,9 +12,8 @@
 #include <stdint.h>
 
 #include "abi-formula.h"
+#include "abi-version.h"
 
-#define SPAR_LOOP_VERSION 2
-#define SPAR_DISTRIBUTED_LOOP_VERSION 3 /* of a spar_distributed_loop */
 #define SPAR_LOOP_DIMENSIONS 3
 
 enum spar_source {
@@ -48,13 +45,12 @@ struct spar_argument {
 enum spar_access_flags {
     SPAR_READ = 1,
     SPAR_WRITE = 2,
-    /* Version 1 sets 4, which is ignored.  */
-    SPAR_FETCH = 8,        /* the host reads `argument` itself from memory, on the kernel's behalf */
-    SPAR_CERTAIN = 16,     /* it is made for every value of the counters and trips for which the condition holds */
-    SPAR_ATOMIC = 32,      /* the object's size is in the bits from SPAR_ATOMIC_SIZE_SHIFT up */
-    SPAR_ADDS = 64,        /* it is an atomic sum or difference whose result is not used */
-    SPAR_POINTERS = 128,   /* see spar_rows */
-    SPAR_UNSEEN_CALL = 256 /* no access: if the condition can hold, the loop calls code that the kernel lacks */
+    SPAR_FETCH = 4,        /* the host reads `argument` itself from memory, on the kernel's behalf */
+    SPAR_CERTAIN = 8,      /* it is made for every value of the counters and trips for which the condition holds */
+    SPAR_ATOMIC = 16,      /* the object's size is in the bits from SPAR_ATOMIC_SIZE_SHIFT up */
+    SPAR_ADDS = 32,        /* it is an atomic sum or difference whose result is not used */
+    SPAR_POINTERS = 64,    /* see spar_rows */
+    SPAR_UNSEEN_CALL = 128 /* no access: if the condition can hold, the loop calls code that the kernel lacks */
 };
 
 #define SPAR_ATOMIC_SIZE_SHIFT 16
@@ -106,9 +102,8 @@ struct spar_kernel {
     const struct spar_formula *formulas;
     const struct spar_access *accesses;
     int64_t argument_count, formula_count, access_count;
-    int64_t needs;                /* bits that the kernel writer hands to the OpenCL module */
-    int64_t record_per_iteration; /* whether each iteration has a result record of its own, or all share one */
-    /* Version 1 ends here.  */
+    int64_t needs;                       /* bits that the kernel writer hands to the OpenCL module */
+    int64_t record_per_iteration;        /* whether each iteration has a result record of its own, or all share one */
     void **state;                        /* a null pointer, for the runtime's own use */
     int64_t members;                     /* the work-items of a work-group, with SPAR_NEEDS_MEMBERS */
     const struct spar_element *elements; /* by argument */
@@ -145,9 +140,9 @@ struct spar_loop {
     const struct spar_result *results;
     int64_t result_count, record_size;
     const struct spar_kernel *kernel; /* null unless built for a device, or beside a distributed loop */
-    /* Version 1 ends here.  */
     const struct spar_copy *copies;
     int64_t copy_count, context_size, context_alignment;
+    int64_t is_distributed; /* this is the start of a spar_distributed_loop */
 };
 
 /* A loop whose level 0 is split over the ranks.  A share runs as a whole loop, with its own count and first index.  The

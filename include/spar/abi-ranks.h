@@ -10,8 +10,7 @@
 
 #include "abi-formula.h"
 #include "abi-stream.h"
-
-#define SPAR_RANKS_VERSION 1
+#include "abi-version.h"
 
 /* The arguments of a length's formulas.  Each is an address. */
 enum spar_length_argument {

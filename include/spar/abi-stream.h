@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#define SPAR_STREAM_VERSION 3
+#include "abi-version.h"
 
 /* Alignment of the buffers that follow a frame or a worker's copies. */
 #define SPAR_BUFFER_ALIGNMENT 64
@@ -64,13 +64,11 @@ struct spar_stream {
        did ahead of the item in `frame`.  Then runs the rest of that item, and returns its way out of the loop; unless
        it `has_exited`, by a call of exit or the like in that part. */
     int (*epilogue)(void *context, void *frame, unsigned part, unsigned has_exited);
-    /* Version 1 ends here. */
 
     size_t copies_flags;
 
     /* Null, or does what tear_down does, but merges into another worker's copies.  Calls may overlap. */
     void (*combine)(void *context, void *into, void *from);
-    /* Version 2 ends here. */
 
     size_t has_light_items; /* they seem to own no memory but their frames, so many may be in flight */
 };

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#define SPAR_VARIANT_VERSION 1
+#include "abi-version.h"
 
 /* The variant with index i is SPAR_FIRST_VARIANT + i. */
 enum { SPAR_UNCHOSEN, SPAR_FALLBACK, SPAR_FIRST_VARIANT };

@@ -9,6 +9,13 @@
 #include "abi-ranks.h"
 #include "abi-stream.h"
 #include "abi-variant.h"
+#include "abi-version.h"
 #include "limits.h"
+
+/* These do nothing.  A constructor's call of one makes the linker add a library that stands in front of some of libc's
+   functions; see runtime/interpose/link.c. */
+void spar_needs_exit(void);
+void spar_needs_driver(void);
+void spar_needs_mpi(void);
 
 #endif

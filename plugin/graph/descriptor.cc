@@ -2,6 +2,7 @@
 
 #include "effects/keys.h"
 #include "effects/portable.h"
+#include "emit/interposers.h"
 #include "emit/outline.h"
 #include "emit/records.h"
 #include "graph/offload.h"
@@ -74,7 +75,7 @@ tree describe_node(const node_plan &plan) {
         add_words(&states, {word(state.key), pointer_to_string(state.name), word(state.is_written)});
     unsigned flags = (plan.options.serial ? SPAR_NODE_SERIAL : 0) | (plan.travels ? SPAR_NODE_TRAVELS : 0) |
                      (options.serial ? SPAR_NODE_NO_THREADS : 0);
-    add_words(&words, {word(SPAR_GRAPH_VERSION), word(flags), word(plan.options.replicas),
+    add_words(&words, {word(SPAR_ABI_VERSION), word(flags), word(plan.options.replicas),
                        pointer_to_string(name_of(plan.function)), pointer_to_function(outline_firing(plan)),
                        pointer_to_words("spar_ports", ports), word(plan.ports.length()),
                        pointer_to_words("spar_states", states), word(plan.states.length()), word(file_key())});
@@ -82,5 +83,6 @@ tree describe_node(const node_plan &plan) {
         remote_nodes->write_facts(plan, &words);
     else
         add_words(&words, {null_pointer_node, word(0)});
+    need_interposer(RUNTIME_NEEDS_EXIT);
     return pointer_to_words("spar_node", words);
 }

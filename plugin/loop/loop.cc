@@ -3,6 +3,7 @@
 #include "gcc-compat.h"
 
 #include "emit/code.h"
+#include "emit/interposers.h"
 #include "emit/normalize.h"
 #include "loop/plan/backends.h"
 #include "loop/check/check.h"
@@ -97,9 +98,11 @@ void lower_marked_loops() {
         transform_function();
         pop_cfun();
     }
-    if (any_loop_is_lowered() && options.gpu && !seen_error())
+    if (any_loop_is_lowered() && options.gpu && !seen_error()) {
+        need_interposer(RUNTIME_NEEDS_DRIVER);
         cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_DEVICE_PREPARE), {}),
                                   DEFAULT_INIT_PRIORITY);
+    }
     input_location = saved;
 }
 

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/libc.h"
+#include "emit/interposers.h"
 #include "syntax/shapes.h"
 #include "emit/code.h"
 #include "emit/records.h"
@@ -149,9 +150,10 @@ void emit_symbols() {
     auto_vec<tree> table, file;
     for (const symbol *each : symbols)
         write_symbol(each, &table);
-    add_words(&file, {word(SPAR_RANKS_VERSION), word(file_key()), word(has_main),
-                      pointer_to_words("spar_symbols", table), word(symbols.length())});
+    add_words(&file, {word(SPAR_ABI_VERSION), word(file_key()), word(has_main), pointer_to_words("spar_symbols", table),
+                      word(symbols.length())});
     tree address = pointer_to_words("spar_file", file);
+    need_interposer(RUNTIME_NEEDS_MPI);
     cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_FILE_ADD), {address}), DEFAULT_INIT_PRIORITY);
     cgraph_build_static_cdtor('D', build_call_to(runtime_function(RUNTIME_FILE_REMOVE), {unshare_expr(address)}),
                               DEFAULT_INIT_PRIORITY);

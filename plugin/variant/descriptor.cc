@@ -1,8 +1,13 @@
 #include "gcc-compat.h"
 
+#include "emit/interposers.h"
 #include "emit/records.h"
 #include "spar/abi-variant.h"
 #include "variant/plan.h"
+
+extern "C" {
+#include "assumptions/assumptions.h"
+}
 
 static tree describe_target(tree function) {
     const char *text = "";
@@ -13,15 +18,29 @@ static tree describe_target(tree function) {
     return pointer_to_string(*text ? text : NULL);
 }
 
+/* The runtime asks the OpenCL drivers about accelerators. */
+static bool asks_drivers(const declared_variant &given) {
+    assumptions parsed;
+    complaint none;
+    parse_assumptions(TREE_STRING_POINTER(given.assumptions), &parsed, &none);
+    for (int i = 0; i < parsed.count; i++)
+        if (is_about_accelerators(parsed.items[i].key.name))
+            return true;
+    return false;
+}
+
 tree describe_variants(const variant_plan *plan, tree stored_choice) {
     auto_vec<tree> variants, words;
     for (const declared_variant &given : plan->variants)
         add_words(&variants, {pointer_to_string(IDENTIFIER_POINTER(given.name)),
                               pointer_to_string(TREE_STRING_POINTER(given.assumptions)),
                               describe_target(function_called(given.name))});
+    for (const declared_variant &given : plan->variants)
+        if (asks_drivers(given))
+            need_interposer(RUNTIME_NEEDS_DRIVER);
     expanded_location place = expand_location(DECL_SOURCE_LOCATION(plan->fallback));
     char *where = xasprintf("%s:%d", place.file, place.line);
-    add_words(&words, {word(SPAR_VARIANT_VERSION), pointer_to_string(IDENTIFIER_POINTER(DECL_NAME(plan->fallback))),
+    add_words(&words, {word(SPAR_ABI_VERSION), pointer_to_string(IDENTIFIER_POINTER(DECL_NAME(plan->fallback))),
                        pointer_to_string(where), pointer_to_words("spar_variant_list", variants),
                        word(plan->variants.length()), pointer_to_variable(stored_choice)});
     free(where);

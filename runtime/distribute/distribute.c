@@ -170,7 +170,7 @@ static void run_split(const struct split *split, void *context) {
 
 /* Nothing says what a user's function touches while it merges. */
 static bool has_known_ranges(const struct spar_loop *loop) {
-    if (loop->version == SPAR_DISTRIBUTED_LOOP_VERSION)
+    if (loop->is_distributed)
         return true;
     for (int64_t i = 0; i < loop->copy_count; i++)
         if (loop->copies[i].merge && loop->copies[i].element.kind == SPAR_BYTES)
@@ -197,7 +197,7 @@ static bool run_among_ranks(const struct spar_loop *loop, void *context) {
         run_split(split, context);
     else
         take(ALL_MEMORY, SPAR_HOST_WRITES);
-    if (!split && loop->version == SPAR_DISTRIBUTED_LOOP_VERSION)
+    if (!split && loop->is_distributed)
         explain(loop, trouble);
     is_in_run = false;
     leave_if_empty();

@@ -94,7 +94,7 @@ static void follow_order(struct message *message, bool restores_statics) {
     const struct byte_range *snapshots = MESSAGE_TAKE(message, struct byte_range, order->snapshots);
     const struct spar_loop *loop =
         order->loop ? image_address(order->loop, sizeof(struct spar_distributed_loop)) : NULL;
-    if (order->loop && (!loop || loop->version != SPAR_DISTRIBUTED_LOOP_VERSION))
+    if (order->loop && (!loop || !loop->is_distributed))
         message_is_damaged(message);
     for (size_t i = 0; i < order->moves; i++)
         if (moves[i].peer < 0 || moves[i].peer >= cluster.self.size)

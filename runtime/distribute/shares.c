@@ -72,7 +72,7 @@ static void clear(struct split *split) {
 
 /* Ranks with devices are taken to be alike. */
 static void deal_iterations(struct split *split, const struct spar_loop *loop, uint64_t count) {
-    int ranks = loop->version == SPAR_DISTRIBUTED_LOOP_VERSION ? cluster.self.size : 1;
+    int ranks = loop->is_distributed ? cluster.self.size : 1;
     wide total = 0, before = 0;
     for (int rank = 0; rank < ranks; rank++)
         total += loop->kernel->source ? 1 : cluster.members[rank].workers;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/stale.h"
 #include "graph/graph.h"
 
 enum { MOST_ROOM = 1 << 30 };
@@ -115,8 +116,9 @@ enum spar_status spar_graph_add(struct spar_graph *graph, const char *name, cons
         return SPAR_ERROR;
     if (!name || !*name)
         return set_error(graph, "a node needs a name");
-    if (!code || code->version != SPAR_GRAPH_VERSION)
-        return set_error(graph, "'%s' needs SPAR_NODE(function), from a SPar no newer than libspar", name);
+    if (!code)
+        return set_error(graph, "'%s' needs SPAR_NODE(function)", name);
+    CHECK_VERSION(code);
     if (node_called(graph, name, strlen(name)))
         return set_error(graph, "there are two nodes '%s'; rename one", name);
     if (graph->nodes.count == MOST_NODES)

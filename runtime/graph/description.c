@@ -66,7 +66,7 @@ static int read_node(struct spar_graph *graph, struct message *message) {
     const struct wire_node *sent = MESSAGE_TAKE(message, struct wire_node, 1);
     const struct spar_node *code = image_address(sent->code, sizeof *code);
     char *name = message_take_text(message);
-    if (!code || code->version != SPAR_GRAPH_VERSION || !name)
+    if (!code || code->version != SPAR_ABI_VERSION || !name)
         message_is_damaged(message);
     struct node *node = add_node(graph, name, code);
     node->limit = sent->limit;

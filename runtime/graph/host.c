@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "core/interposers.h"
 #include "core/settings.h"
 #include "graph/edges.h"
 #include "graph/root.h"
@@ -18,6 +19,7 @@ enum spar_status spar_graph_start(struct spar_graph *graph) {
     if (!check_ports(graph) || !form_units(graph) || !check_units(graph))
         return SPAR_ERROR;
     int saved_errno = errno;
+    rebind_exit();
     bool has_ranks = place_units(graph);
     prepare_schedule(graph);
     if (has_ranks)

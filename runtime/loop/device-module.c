@@ -16,7 +16,6 @@
 #include "core/settings.h"
 #include "core/thread.h"
 #include "core/wait.h"
-#include "memory/driver-libc.h"
 #include "memory/driver-state.h"
 #include "memory/staging.h"
 #include "memory/traffic.h"
@@ -65,7 +64,7 @@ __attribute__((constructor)) static void watch_forks(void) {
 static const struct spar_device_ops *load_module(struct spar_fault *fault) {
     void *library = open_module(MODULE_FILE, RTLD_NOW | RTLD_LOCAL);
     const struct spar_device_ops *found = library ? dlsym(library, SPAR_DEVICE_OPS_SYMBOL) : NULL;
-    if (found && found->version == SPAR_DEVICE_OPS_VERSION && (kernel_ops = dlsym(library, SPAR_KERNEL_OPS_SYMBOL)))
+    if (found && found->version == SPAR_ABI_VERSION && (kernel_ops = dlsym(library, SPAR_KERNEL_OPS_SYMBOL)))
         return found;
     /* Without the module, or the OpenCL library that it needs, the machine simply has no device.  */
     fault->no_device = !library;

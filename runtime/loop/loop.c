@@ -7,6 +7,7 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "core/stale.h"
 #include "core/wait.h"
 #include "loop/check.h"
 #include "loop/copies.h"
@@ -14,7 +15,6 @@
 #include "loop/fusion.h"
 #include "loop/on-pool.h"
 #include "loop/tally.h"
-#include "loop/versions.h"
 #include "memory/remote.h"
 
 static const struct loop_distributor *distributor;
@@ -96,10 +96,9 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
 }
 
 int spar_loop_start(const struct spar_loop *loop, void *context) {
-    struct upgraded_loop room;
+    CHECK_VERSION(loop);
     int saved_errno = errno;
-    loop = upgrade_loop(loop, &room);
-    bool concerns_ranks = loop->version == SPAR_DISTRIBUTED_LOOP_VERSION || own_remote_copies;
+    bool concerns_ranks = loop->is_distributed || own_remote_copies;
     if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
         run_loop_here(loop, context);
     errno = saved_errno;
@@ -144,8 +143,9 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
 }
 
 int spar_fusion_start(const struct spar_fusion *fusion, void *const *contexts) {
+    CHECK_VERSION(fusion->loops[0]);
     int saved_errno = errno;
-    if (fusion->loops[0]->version != SPAR_LOOP_VERSION || own_remote_copies || !run_fused(fusion, contexts))
+    if (fusion->loops[0]->is_distributed || own_remote_copies || !run_fused(fusion, contexts))
         for (int64_t n = 0; n < fusion->loop_count; n++)
             spar_loop_start(fusion->loops[n], contexts[n]);
     errno = saved_errno;

@@ -4,7 +4,7 @@
 #include <spar/abi.h>
 #include <stdbool.h>
 
-/* Runs a loop of the current version on this process's device, or else on its pool.  */
+/* Runs a loop on this process's device, or else on its pool.  */
 void run_loop_here(const struct spar_loop *loop, void *context);
 
 /* What this folder asks of distribute/, which builds on it.  */

@@ -1,11 +1,10 @@
 #include "loop/results.h"
+#include "memory/driver-state.h"
 
 #undef NDEBUG
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "memory/driver-libc.h"
 
 char *allocate_records(const struct spar_loop *loop, size_t count) {
     size_t size;

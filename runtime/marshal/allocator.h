@@ -2,8 +2,12 @@
 #define SPAR_MARSHAL_ALLOCATOR_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Starts to keep marshal/heap.h up to date.  False if the program's allocator does not pass through libspar. */
 bool watch_allocator(void);
+
+/* As heap_note, for a block whose contents are undefined; it clears the first bytes. */
+void heap_note_new(void *start, size_t size, unsigned flags);
 
 #endif

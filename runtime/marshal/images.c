@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/elf.h"
 #include "core/sizes.h"
 
 enum { OFFSET_BITS = 48 };
@@ -133,26 +134,13 @@ void *image_address(uint64_t reference, size_t bytes) {
     return address >= image->low && address <= image->high && bytes <= image->high - address ? (void *)address : NULL;
 }
 
-/* The loader has made most addresses in this section absolute. */
-static const void *dynamic_entry(const struct dl_phdr_info *object, ElfW(Sxword) tag) {
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        if (segment->p_type != PT_DYNAMIC)
-            continue;
-        for (const ElfW(Dyn) *entry = (const void *)(object->dlpi_addr + segment->p_vaddr); entry->d_tag; entry++)
-            if (entry->d_tag == tag)
-                return (const void *)(entry->d_un.d_ptr +
-                                      (entry->d_un.d_ptr < object->dlpi_addr ? object->dlpi_addr : 0));
-    }
-    return NULL;
-}
-
 /* The second word of a classic hash table counts all symbols.  GNU's counts those that it leaves out, which are the
    imports, unless it holds no symbol at all: then only the tables' order tells. */
 static int find_import(struct dl_phdr_info *object, size_t size, void *prefix) {
     (void)size;
-    const ElfW(Sym) *symbols = dynamic_entry(object, DT_SYMTAB);
-    const char *names = dynamic_entry(object, DT_STRTAB);
-    const uint32_t *classic = dynamic_entry(object, DT_HASH), *gnu = dynamic_entry(object, DT_GNU_HASH);
+    const ElfW(Sym) *symbols = dynamic_address(object, DT_SYMTAB);
+    const char *names = dynamic_address(object, DT_STRTAB);
+    const uint32_t *classic = dynamic_address(object, DT_HASH), *gnu = dynamic_address(object, DT_GNU_HASH);
     if (!symbols || !names || !(classic || gnu))
         return 0;
     size_t count = classic ? classic[1] : gnu[1];

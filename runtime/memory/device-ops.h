@@ -8,7 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define SPAR_DEVICE_OPS_VERSION 3
+#include "spar/abi-version.h"
+
 #define SPAR_DEVICE_OPS_SYMBOL "spar_device_ops"
 
 struct spar_buffer;

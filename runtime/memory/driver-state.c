@@ -1,8 +1,26 @@
 #include "memory/driver-state.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 
-#include "memory/driver-libc.h"
+#include "core/interposers.h"
+
+static _Thread_local bool in_driver;
+
+/* A sanitizer calls sigaction, and so this, before it has started.  */
+__attribute__((no_sanitize("address", "thread"))) bool is_in_driver(void) {
+    return in_driver;
+}
+
+bool shield_program(bool on) {
+    bool before = in_driver;
+    in_driver = on;
+    return before;
+}
+
+bool can_shield_program(void) {
+    return dlsym(RTLD_DEFAULT, "rand") == interposers.own_rand;
+}
 
 void enter_driver(struct thread_state *state) {
     state->error = errno;

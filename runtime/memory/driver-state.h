@@ -16,4 +16,12 @@ struct thread_state {
 void enter_driver(struct thread_state *state);
 void leave_driver(const struct thread_state *state);
 
+/* While this is on, interpose/driver.c keeps the calling thread from the program's random numbers and signal handlers.
+   Returns what it was before.  */
+bool shield_program(bool on);
+bool is_in_driver(void);
+
+/* It cannot if that file's library was loaded after the C library.  */
+bool can_shield_program(void);
+
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/libc.h"
+#include "core/interposers.h"
 #include "core/sizes.h"
 #include "memory/coherence.h"
 #include "memory/driver-state.h"
@@ -151,9 +151,8 @@ static const void *library_of(const void *address) {
 
 /* A program's own allocator need not define malloc_usable_size, and then the C library's would misread its blocks.  */
 static void examine_allocator(void) {
-    const void *frees = library_of(dlsym(RTLD_DEFAULT, "free"));
-    if (frees == library_of(&knows_block_sizes))
-        frees = library_of(LIBC(free)); /* libspar's only passes blocks on */
+    const void *first_free = dlsym(RTLD_DEFAULT, "free");
+    const void *frees = library_of(first_free == interposers.own_free ? interposers.next_free : first_free);
     knows_block_sizes = frees && frees == library_of(dlsym(RTLD_DEFAULT, "malloc_usable_size"));
 }
 

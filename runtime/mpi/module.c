@@ -148,7 +148,7 @@ static void cancel(void *transfer) {
     CALL(MPI_Wait, &request, MPI_STATUS_IGNORE);
 }
 
-const struct spar_transport spar_transport = {.version = SPAR_TRANSPORT_VERSION,
+const struct spar_transport spar_transport = {.version = SPAR_ABI_VERSION,
                                               .prepare = prepare,
                                               .start = start,
                                               .finish = finish,

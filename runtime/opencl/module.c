@@ -6,7 +6,7 @@ static size_t memory_size(void) {
 }
 
 __attribute__((visibility("default"))) const struct spar_device_ops spar_device_ops = {
-    .version = SPAR_DEVICE_OPS_VERSION,
+    .version = SPAR_ABI_VERSION,
     .open = opencl_open,
     .memory_size = memory_size,
     .create_queue = opencl_create_queue,

@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 #include "assumptions/vocabulary.h"
+#include "spar/abi-version.h"
 
 #define SPAR_DETECT_OPS_SYMBOL "spar_detect_ops"
-#define SPAR_DETECT_OPS_VERSION 1
 
 /* Takes a value as a platform file would give it; one that is not understood stays unknown. */
 typedef void spar_fact_taker(enum name name, const char *format, ...) __attribute__((format(printf, 2, 3)));

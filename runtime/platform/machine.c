@@ -60,7 +60,7 @@ static const struct spar_detect_ops *detector(void) {
         return ops;
     void *library = open_module(MODULE_FILE, RTLD_NOW | RTLD_LOCAL);
     ops = library ? dlsym(library, SPAR_DETECT_OPS_SYMBOL) : NULL;
-    if (!ops || ops->version != SPAR_DETECT_OPS_VERSION)
+    if (!ops || ops->version != SPAR_ABI_VERSION)
         fatal("cannot load " MODULE_FILE " (%s); install hwloc, then SPar again",
               ops ? "it belongs to another version of SPar" : dlerror());
     return ops;

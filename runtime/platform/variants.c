@@ -6,6 +6,7 @@
 #include "core/fatal.h"
 #include "core/lists.h"
 #include "core/settings.h"
+#include "core/stale.h"
 #include "core/statistics.h"
 #include "memory/driver-state.h"
 #include "platform/choice.h"
@@ -116,9 +117,6 @@ static void explain(const struct spar_variants *function, const struct candidate
 }
 
 static size_t choose(const struct spar_variants *function) {
-    if (function->version != SPAR_VARIANT_VERSION)
-        fatal("variants were compiled for version %zu of libspar's interface, not %d; rebuild the program",
-              function->version, SPAR_VARIANT_VERSION);
     struct candidate *candidates = calloc(function->count, sizeof *candidates);
     if (!candidates)
         fatal("out of memory");
@@ -135,6 +133,7 @@ static size_t choose(const struct spar_variants *function) {
 }
 
 size_t spar_variant_choose(const struct spar_variants *function) {
+    CHECK_VERSION(function);
     static pthread_once_t forks_watched = PTHREAD_ONCE_INIT;
     struct thread_state state;
     int cancellation;

@@ -33,7 +33,7 @@ void load_transport(void) {
         return;
     void *library = open_module(MODULE_FILE, RTLD_NOW | RTLD_GLOBAL);
     const struct spar_transport *found = library ? dlsym(library, SPAR_TRANSPORT_SYMBOL) : NULL;
-    if (!found || found->version != SPAR_TRANSPORT_VERSION)
+    if (!found || found->version != SPAR_ABI_VERSION)
         fatal("cannot load " MODULE_FILE " (%s); install OpenMPI, then SPar again",
               found ? "it belongs to another version of SPar" : dlerror());
     found->prepare(fail);
@@ -130,8 +130,8 @@ void cluster_join(void *communicator, bool is_root) {
     if (!is_root)
         observe_for_root();
     if (!watch_allocator())
-        fatal("this program's malloc comes before libspar's, which must see it under MPI; link that allocator after "
-              "libspar, or do without it");
+        fatal("this program's malloc comes before SPar's, which must see it under MPI; link the program with "
+              "-fplugin=spar.so -Wl,-u,spar_needs_mpi -lspar, ahead of any allocator of its own");
     if (!cluster.transport->join(communicator, is_root, &cluster.self))
         fatal("MPI is not running; call spar_mpi_%s between MPI_Init and MPI_Finalize", is_root ? "attach" : "serve");
     identity_list identities = {0};

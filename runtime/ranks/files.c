@@ -5,6 +5,7 @@
 #include "core/fatal.h"
 #include "core/lists.h"
 #include "core/map.h"
+#include "core/stale.h"
 #include "core/wait.h"
 #include "marshal/images.h"
 
@@ -19,9 +20,7 @@ static struct map first_by_key;
 static unsigned indexed_generation;
 
 void spar_file_add(const struct spar_file *file) {
-    if (file->version != SPAR_RANKS_VERSION)
-        fatal("a file was compiled for version %u of libspar's interface to MPI, not %d; rebuild the program",
-              (unsigned)file->version, SPAR_RANKS_VERSION);
+    CHECK_VERSION(file);
     lock_acquire(&lock);
     LIST_APPEND(&files, file);
     if (file->has_main)

@@ -33,7 +33,7 @@ static void open_run(struct request *request) {
     remote->opening = *MESSAGE_TAKE(&request->message, struct open_run, 1);
     const struct spar_offload *offload = image_address(remote->opening.offload, sizeof *offload);
     size_t frame_bytes = remote->opening.frame_bytes;
-    bool is_known = offload && offload->version == SPAR_RANKS_VERSION;
+    bool is_known = offload && offload->version == SPAR_ABI_VERSION;
     if (remote->offload || !is_known || frame_bytes > MOST_BYTES)
         message_is_damaged(&request->message);
     remote->offload = offload;

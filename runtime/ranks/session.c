@@ -1,9 +1,10 @@
 /* How a process comes to be the root or a server, and how that ends: under a launcher, or at the program's own calls. */
+#include "ranks/session.h"
+
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/fatal.h"
@@ -52,24 +53,12 @@ static void part_as_root(void) {
     cluster.transport->finish();
 }
 
-static void end_launch(void) {
+void end_launch(void) {
     pid_t self = getpid();
     if (launched_root != self || !atomic_compare_exchange_strong(&launched_root, &self, 0))
         return;
     withdraw_ranks();
     progress_thread_end(part_as_root);
-}
-
-/* mpirun takes a rank that ends without MPI_Finalize to have failed. */
-void _exit(int status) {
-    if (status == 0)
-        end_launch();
-    for (;;)
-        syscall(SYS_exit_group, status);
-}
-
-void _Exit(int status) {
-    _exit(status);
 }
 
 /* Every item's buffers come and go here, and would otherwise be faulted in afresh each time.  Whatever main tells

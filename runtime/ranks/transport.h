@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "spar/abi-version.h"
+
 #define SPAR_TRANSPORT_SYMBOL "spar_transport"
-#define SPAR_TRANSPORT_VERSION 2
 
 /* MPI counts in ints: the bytes of a payload or a block, and the eight-byte words of the others. */
 #define MOST_MESSAGE_BYTES ((size_t)15 << 30)

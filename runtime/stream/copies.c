@@ -30,14 +30,6 @@ struct pair {
     void *into, *from;
 };
 
-static size_t flags_of(const struct spar_stream *stream) {
-    return stream->version >= 2 ? stream->copies_flags : 0;
-}
-
-static bool can_combine(const struct spar_stream *stream) {
-    return stream->version >= 2 && stream->combine;
-}
-
 static int64_t start_timing(void) {
     return is_observed ? now_nanoseconds() : 0;
 }
@@ -59,7 +51,7 @@ static void ask_for_huge_pages(const struct run *run) {
 
 void copies_set_up(struct run *run) {
     const struct spar_stream *stream = run->stream;
-    size_t flags = flags_of(stream);
+    size_t flags = stream->copies_flags;
     unsigned count = !(flags & SPAR_SETS_UP_ON_WORKERS) ? run->limits.worker_slots
                      : flags & SPAR_SOURCE_NEEDS_COPIES ? 1
                                                         : 0;
@@ -134,16 +126,16 @@ static void merge_on_pool(const struct run *run, void **ready, unsigned count) {
 }
 
 bool copies_may_overlap(const struct spar_stream *stream) {
-    bool starts_apart = !stream->set_up || flags_of(stream) & SPAR_SETS_UP_ON_WORKERS;
-    bool ends_apart = !stream->tear_down || can_combine(stream) || flags_of(stream) & SPAR_COMBINES_BY_OPERATORS;
+    bool starts_apart = !stream->set_up || stream->copies_flags & SPAR_SETS_UP_ON_WORKERS;
+    bool ends_apart = !stream->tear_down || stream->combine || stream->copies_flags & SPAR_COMBINES_BY_OPERATORS;
     return starts_apart && ends_apart;
 }
 
 static bool is_worth_merging_on_pool(const struct run *run, unsigned count) {
     const struct spar_stream *stream = run->stream;
-    if (count <= 3 || !can_combine(stream) || !run->has_helpers)
+    if (count <= 3 || !stream->combine || !run->has_helpers)
         return false;
-    if (flags_of(stream) & SPAR_COMBINES_BY_OPERATORS)
+    if (stream->copies_flags & SPAR_COMBINES_BY_OPERATORS)
         return count * run->copies_stride >= LARGE_COPIES_BYTES;
     return now_nanoseconds() - run->began > LONG_RUN_NANOSECONDS;
 }

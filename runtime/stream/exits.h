@@ -21,6 +21,8 @@ struct exit_call {
 /* Where this thread's exits unwind to; null if they end the process. */
 extern _Thread_local struct exit_catcher *exit_catcher __attribute__((tls_model("initial-exec")));
 
+bool exit_is_caught(void);
+
 /* Returns what the function does, or CALLED_EXIT with *caught filled in. */
 int call_catching_exit(spar_part_function *function, void *context, struct spar_cursor *cursor,
                        struct exit_call *caught);

@@ -22,9 +22,6 @@ enum { ITEMS_PER_REMOTE_WORKER = 4 };
 #define ABSURD_BYTES (SIZE_MAX >> (sizeof(size_t) > 4 ? 17 : 2))
 
 static void check_clauses(const struct spar_stream *stream, const struct spar_stream_sizes *sizes) {
-    if (stream->version < 1 || stream->version > SPAR_STREAM_VERSION)
-        fatal("a stream was compiled for version %u of libspar's interface, not %d; rebuild the program",
-              stream->version, SPAR_STREAM_VERSION);
     if (sizes->workers < 0 || sizes->workers > SPAR_MOST_WORKERS)
         fatal("%s: workers is %ld; give a number from 1 to %d, or 0 for the default", stream->where, sizes->workers,
               SPAR_MOST_WORKERS);
@@ -114,7 +111,7 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     limit_threads(&run->limits, stream, sizes);
     if (executor)
         run_use_cpus(run, MIN(cpu_count(), executor->host_cpus));
-    run->has_elastic_window = stream->version >= 3 && stream->has_light_items && !executor;
+    run->has_elastic_window = stream->has_light_items && !executor;
     limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
     allocate(run);
     for (size_t i = 0; i < stream->part_count; i++) {

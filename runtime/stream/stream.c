@@ -1,6 +1,8 @@
 /* The calling thread's side of a stream. */
 #include <errno.h>
 
+#include "core/interposers.h"
+#include "core/stale.h"
 #include "stream/copies.h"
 #include "stream/team.h"
 #include "stream/ending.h"
@@ -106,6 +108,7 @@ static void drain(struct run *run, int source_outcome) {
 
 int stream_run(const struct spar_stream *stream, void *context, struct remote_executor *executor) {
     int caller_errno = errno;
+    rebind_exit();
     struct run run;
     run_create(&run, stream, context, executor);
     run.caller_errno = caller_errno;
@@ -125,5 +128,6 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
 }
 
 int spar_stream_run(const struct spar_stream *stream, void *context) {
+    CHECK_VERSION(stream);
     return stream_run(stream, context, NULL);
 }

@@ -26,4 +26,4 @@ $CC -fplugin=spar.so -r main.o squares.o -o partial.o
 $CC -fplugin=spar.so partial.o -o partial
 check_program ./partial
 
-readelf -d two-steps | grep NEEDED | grep -m1 -E 'libspar|libc\.' | grep -q libspar || fail "libc comes before libspar"
+readelf -d two-steps | grep NEEDED | grep -m1 -E 'libspar-libc|libc\.' | grep -q libspar || fail "libc comes before libspar"

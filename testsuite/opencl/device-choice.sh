@@ -32,6 +32,6 @@ expect_failure '^spar: SPAR_DEVICE is "gpu".*no OpenCL device' env OCL_ICD_VENDO
 
 # libspar alone, as on a machine where the module is not installed.
 mkdir alone
-cp "$SPAR_PREFIX/lib/libspar.so.1" alone
-expect_kernels 0 LD_PRELOAD=alone/libspar.so.1 SPAR_DEVICE=auto
-expect_failure '^spar: SPAR_DEVICE.*cannot load libspar-opencl' env LD_PRELOAD=alone/libspar.so.1 SPAR_DEVICE=cpu ./updates
+cp "$SPAR_PREFIX/lib/libspar.so.2" alone
+expect_kernels 0 LD_PRELOAD=alone/libspar.so.2 SPAR_DEVICE=auto
+expect_failure '^spar: SPAR_DEVICE.*cannot load libspar-opencl' env LD_PRELOAD=alone/libspar.so.2 SPAR_DEVICE=cpu ./updates

@@ -38,7 +38,7 @@ rm Platform.toml
 
 # loads MODULES
 loads() {
-    same 'what is loaded' "$(LD_DEBUG=files ./pick 2>&1 | sed -n 's/.*calling init: .*libspar-\(.*\)\.so/\1/p' | xargs)" "$1"
+    same 'what is loaded' "$(LD_DEBUG=files ./pick 2>&1 | sed -n 's/.*calling init: .*libspar-\([a-z]*\)\.so/\1/p' | xargs)" "$1"
 }
 program 'x_a=1'
 loads ''

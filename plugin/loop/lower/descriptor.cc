@@ -55,13 +55,13 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
     }
     expanded_location place = expand_location(body.nest->mark->location);
     auto_vec<tree> members;
-    add_words(&members,
-              {number(distributes ? SPAR_DISTRIBUTED_LOOP_VERSION : SPAR_LOOP_VERSION),
-               pointer_to_string(name_of(current_function_decl)), pointer_to_string(place.file), number(place.line),
-               number(body.nest->depth), pointer_to_function(runner), pointer_to_structs("spar_results", results),
-               number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node,
-               pointer_to_structs("spar_copies", copies), number(copies.length()),
-               number(int_size_in_bytes(body.context_type)), number(TYPE_ALIGN_UNIT(body.context_type))});
+    add_words(&members, {number(SPAR_ABI_VERSION), pointer_to_string(name_of(current_function_decl)),
+                         pointer_to_string(place.file), number(place.line), number(body.nest->depth),
+                         pointer_to_function(runner), pointer_to_structs("spar_results", results),
+                         number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node,
+                         pointer_to_structs("spar_copies", copies), number(copies.length()),
+                         number(int_size_in_bytes(body.context_type)), number(TYPE_ALIGN_UNIT(body.context_type)),
+                         number(distributes)});
     if (distributes)
         add_first_index(body, &members);
     tree descriptor = define_constant("spar_loop", build_struct_constant(members));

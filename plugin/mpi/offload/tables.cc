@@ -188,7 +188,7 @@ tree describe_offload(stream_plan *plan, const stream_layout *layout, tree strea
     for (const stream_variable *variable : plan->variables)
         if (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE && variable->is_sent)
             add_elements(&reductions, 0, variable);
-    add_words(&words, {word(SPAR_RANKS_VERSION), word(file_key()), pointer_to_variable(stream),
+    add_words(&words, {word(SPAR_ABI_VERSION), word(file_key()), pointer_to_variable(stream),
                        pointer_to_words("spar_remote_parts", parts), word(int_size_in_bytes(layout->context)),
                        pointer_to_words("spar_reductions", reductions), word(reductions.length() / ROOT_WORDS)});
     for (copies_work work : {SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS})

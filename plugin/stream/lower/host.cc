@@ -1,6 +1,7 @@
 /* Replaces a stream's loop with stores into a context, a call of the runtime, and a jump to the way out. */
 #include "gcc-compat.h"
 
+#include "emit/interposers.h"
 #include "emit/records.h"
 #include "spar/abi-stream.h"
 #include "stream/lower/lower.h"
@@ -47,7 +48,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);
     tree value = build_struct_constant(
-        {small_number(SPAR_STREAM_VERSION), small_number(is_unordered(plan)), pointer_to_string(where),
+        {small_number(SPAR_ABI_VERSION), small_number(is_unordered(plan)), pointer_to_string(where),
          pointer_to_function(source), pointer_to_structs("spar_parts", parts), size_number(parts.length()),
          size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),
          size_number(alignment_of(plan, layout->copies, ROLE_COPY)),
@@ -57,6 +58,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
          pointer_to_function(outline_part(plan, layout, epilogue_of(plan))), size_number(copies_flags(plan)),
          pointer_to_function(outline_copies(plan, layout, COMBINE)), size_number(has_light_items(plan, layout))});
     free(where);
+    need_interposer(RUNTIME_NEEDS_EXIT);
     return define_constant("spar_stream", value);
 }
 

@@ -2,7 +2,7 @@
 #ifndef BY_HAND_H
 #define BY_HAND_H
 
-#include <spar/abi-stream.h>
+#include <spar/abi.h>
 
 /* Each takes one item, and returns SPAR_DONE unless it leaves the loop. */
 typedef int item_function(void *context, void *frame, void *copies);
@@ -29,10 +29,14 @@ static inline int run_part(item_function *process, void *context, struct spar_cu
     return SPAR_DONE;
 }
 
-#define SOURCE(produce) \
-    static int produce##_loop(void *context, struct spar_cursor *cursor) { return run_source(produce, context, cursor); }
+#define SOURCE(produce)                                                                                                \
+    static int produce##_loop(void *context, struct spar_cursor *cursor) {                                             \
+        return run_source(produce, context, cursor);                                                                   \
+    }
 
-#define PART(process) \
+#define PART(process)                                                                                                  \
     static int process##_loop(void *context, struct spar_cursor *cursor) { return run_part(process, context, cursor); }
+
+__attribute__((constructor)) static void need_interposers(void) { spar_needs_exit(); }
 
 #endif

@@ -58,7 +58,7 @@ static int simple_epilogue(void *context, void *frame, unsigned part, unsigned h
 static void run_simple(struct simple simple) {
     const struct spar_part parts[] = {{simple_stage_loop, "stage", false, simple.replicas, 0},
                                       {simple_sink_loop, "sink", true, 0, 1}};
-    const struct spar_stream stream = {.version = SPAR_STREAM_VERSION,
+    const struct spar_stream stream = {.version = SPAR_ABI_VERSION,
                                        .where = "simple.h:1",
                                        .source = simple_source_loop,
                                        .parts = parts,

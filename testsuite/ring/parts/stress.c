@@ -13,14 +13,8 @@
 
 #include "by-hand.h"
 
-enum { MOST_PARTS = 5,
-       CELLS = 7,
-       FRAME_ALIGNMENT = 16,
-       ATTACHED_ALIGNMENT = 256 };
-enum way_out { STAYS,
-               BY_JUMP,
-               BY_NORETURN,
-               BY_CALL };
+enum { MOST_PARTS = 5, CELLS = 7, FRAME_ALIGNMENT = 16, ATTACHED_ALIGNMENT = 256 };
+enum way_out { STAYS, BY_JUMP, BY_NORETURN, BY_CALL };
 
 struct frame {
     long item;
@@ -88,8 +82,7 @@ static int exit_status(long item) { return 1 + (int)(item % 90); }
 static int outcome(const struct trial *trial, long item, unsigned part) {
     enum way_out way = way_out(trial, item, part);
     if (way == BY_CALL) errx(exit_status(item), "item %ld", item);
-    return way == STAYS ? SPAR_DONE : way == BY_JUMP ? SPAR_JUMPS
-                                                     : SPAR_EXITS;
+    return way == STAYS ? SPAR_DONE : way == BY_JUMP ? SPAR_JUMPS : SPAR_EXITS;
 }
 
 static void run_trial(uint64_t seed, int depth, bool may_exit);
@@ -137,7 +130,8 @@ static int process(struct trial *trial, struct frame *frame, struct copies *copi
     if (frame->attached) CHECK(trial, *frame->attached == item);
     if (trial->parts[index].serial) {
         long turn = trial->next[index]++;
-        if (!trial->stream.unordered) CHECK(trial, item == turn && (item <= trial->last_item || index + 1 < trial->last_part));
+        if (!trial->stream.unordered)
+            CHECK(trial, item == turn && (item <= trial->last_item || index + 1 < trial->last_part));
     }
     if (trial->checks_limits) count_call(trial, index, copies, 1);
     dawdle(trial, item, index + 1);
@@ -148,8 +142,8 @@ static int process(struct trial *trial, struct frame *frame, struct copies *copi
     return result;
 }
 
-#define NUMBERED_PART(n)                                                                                            \
-    static int process_##n(void *context, void *frame, void *copies) { return process(context, frame, copies, n); } \
+#define NUMBERED_PART(n)                                                                                               \
+    static int process_##n(void *context, void *frame, void *copies) { return process(context, frame, copies, n); }    \
     PART(process_##n)
 
 SOURCE(produce)
@@ -191,7 +185,7 @@ static int epilogue(void *context, void *place, unsigned part, unsigned has_exit
     return (int)item;
 }
 
-#define PICK(...) \
+#define PICK(...)                                                                                                      \
     ((const long[]){__VA_ARGS__})[(*dice = mix(*dice + 1)) % (sizeof(const long[]){__VA_ARGS__} / sizeof(long))]
 
 static void choose_parts(struct trial *trial, uint64_t *dice) {
@@ -212,7 +206,7 @@ static void choose_stream(struct trial *trial, uint64_t *dice) {
     trial->sizes.window = PICK(1, 2, 3, 7, 100, 5000);
     if (PICK(0, 1, 1)) trial->sizes.window = SPAR_NO_WINDOW;
     trial->sizes.frame_bytes = sizeof(struct frame) + PICK(0, 0, 0, 3, 1000, 300000);
-    trial->stream = (struct spar_stream){.version = SPAR_STREAM_VERSION,
+    trial->stream = (struct spar_stream){.version = SPAR_ABI_VERSION,
                                          .where = "stress.c:1",
                                          .source = produce_loop,
                                          .parts = trial->parts,

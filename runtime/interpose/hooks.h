@@ -1,0 +1,36 @@
+/* SPar stands in front of some functions of the C library.  Their definitions are in three small libraries, so that a
+   program loads only those that it needs:
+
+       libspar-libc-exit.so     streams and graphs    exit.c, rebind.c
+       libspar-libc-driver.so   OpenCL devices        driver.c
+       libspar-libc-mpi.so      MPI                   allocator.c, immediate-exit.c
+
+   link.c says how a program comes to need one.  This table is all that they see of libspar. */
+#ifndef SPAR_INTERPOSE_HOOKS_H
+#define SPAR_INTERPOSE_HOOKS_H
+
+#include "core/interposers.h"
+#include "marshal/heap.h"
+#include "stream/exits.h"
+
+struct spar_hooks {
+    struct interposers *interposers;
+    void (*fatal)(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
+
+    bool (*exit_is_caught)(void);
+    void (*exit_resume)(struct exit_call call) __attribute__((noreturn));
+    void (*run_exit_hook)(void);
+
+    bool (*is_in_driver)(void);
+
+    const atomic_bool *heap_is_watched;
+    void (*heap_note_new)(void *start, size_t size, unsigned flags);
+    void (*heap_note)(void *start, size_t size, unsigned flags);
+    bool (*heap_forget)(void *start, bool can_stay);
+    bool (*heap_find)(const void *address, struct heap_block *found);
+    void (*end_launch)(void);
+};
+
+extern const struct spar_hooks spar_hooks;
+
+#endif
