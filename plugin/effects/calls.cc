@@ -9,7 +9,12 @@ const char *called_name(const_tree function) {
 }
 
 bool is_in_libc_table(tree function) {
-    return find_libc_row(function);
+    return function && find_libc_row(function);
+}
+
+unsigned libc_flags(tree function) {
+    const libc_row *row = function ? find_libc_row(function) : NULL;
+    return row ? row->flags & ~ROW_FLAGS : 0;
 }
 
 const char *standard_stream(const_tree operand) {
@@ -87,4 +92,12 @@ call_description::call_description(const gcall *call, tree target)
         describe_by_prototype(call, ecf_flags, this);
         loop_body = body_of_marked_loop(call);
     }
+}
+
+void call_description::forget_body(const gcall *call) {
+    gcc_assert(kind == CALL_BODY);
+    int ecf_flags = flags_from_decl_or_type(callee);
+    arguments.safe_grow_cleared(gimple_call_num_args(call));
+    flags = ecf_flags & (ECF_CONST | ECF_PURE) ? 0 : CALL_SETS_ERRNO;
+    describe_by_prototype(call, ecf_flags, this);
 }

@@ -10,6 +10,11 @@ enum call_kind {
     CALL_INDIRECT   /* through a pointer; the description is all that its type allows */
 };
 
+/* An argument past the 63rd shares the last bit. */
+inline uint64_t argument_bit(unsigned index) {
+    return uint64_t(1) << MIN(index, 63u);
+}
+
 /* A pointer that a call returns, or stores through an argument, may be any of these. */
 struct pointer_outcome {
     bool is_fresh;           /* new memory, or a new handle */
@@ -59,7 +64,7 @@ enum call_flag {
     CALL_READS_CLOCK = 1 << 10,
     CALL_OPENS = 1 << 11,      /* makes a descriptor, or reveals one */
     CALL_OPENS_FILE = 1 << 12, /* its result has one position for reading and writing, unlike a socket */
-    CALL_HEAP = 1 << 13,       /* the memory that it returns or frees is malloc's */
+    CALL_HEAP = 1 << 13,       /* the memory that it returns or frees is malloc's, and holds no pointer at first */
     CALL_FLUSHES = 1 << 14,    /* only writes out what a FILE has buffered */
     CALL_FORKS = 1 << 15,
     CALL_ABORTS = 1 << 16,         /* raises SIGABRT */
@@ -85,10 +90,19 @@ struct call_description {
 
     /* `target` is a function that an indirect call may reach.  Works before SSA form and in it. */
     explicit call_description(const gcall *call, tree target = NULL_TREE);
+
+    /* Turns a CALL_BODY into a CALL_PROTOTYPE, for a user that cannot look into the body. */
+    void forget_body(const gcall *call);
 };
 
-/* Whether the libc table describes the function, even if a system header gives it a body. */
+/* Whether the libc table describes the function, even if a system header gives it a body.  It may be null. */
 bool is_in_libc_table(tree function);
+
+/* The flags that the table gives all its calls; none for another function, or for null. */
+unsigned libc_flags(tree function);
+
+/* The type of the parameter that takes this argument; for an extra argument, its own.  `callee` may be null. */
+tree declared_type(const gcall *call, tree callee, unsigned index);
 
 /* The name that the program used: without __builtin_. */
 const char *called_name(const_tree function);

@@ -62,7 +62,7 @@ static bool list_ports(node_plan *plan) {
 static spar_state state_behind(const effect &access) {
     const object *root = root_of(access.base);
     bool is_written = access.kind != ACCESS_READ;
-    if (root->kind == OBJECT_LIBRARY && root != library_object("stderr"))
+    if (root->kind == OBJECT_LIBRARY && root != library_object("stderr") && !root->parent)
         return {key_with(1, IDENTIFIER_POINTER(root->decl)), IDENTIFIER_POINTER(root->decl), is_written};
     if (root->kind != OBJECT_VARIABLE || !VAR_P(root->decl) || !is_global_var(root->decl) || is_ranks_own(root->decl) ||
         TYPE_ATOMIC(strip_array_types(TREE_TYPE(root->decl))))

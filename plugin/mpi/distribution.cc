@@ -2,6 +2,7 @@
    other addresses.  So every load must have a range, and no address may show in a result.  */
 #include "gcc-compat.h"
 
+#include "effects/calls.h"
 #include "loop/plan/backends.h"
 #include "loop/loop.h"
 #include "mpi/mpi.h"
@@ -37,28 +38,19 @@ static bool check_clauses(const annotation *mark) {
     return true;
 }
 
-static bool takes_pointer(const gcall *call) {
-    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-        if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))))
-            return true;
-    return false;
-}
-
 static bool touches_only_arguments(gcall *call) {
-    tree callee = gimple_call_fndecl(call);
     if (gimple_call_internal_p(call) || (gimple_call_flags(call) & ECF_CONST))
         return true;
-    if (!callee || (gimple_call_flags(call) & ECF_MALLOC))
+    call_description description(call);
+    if (description.kind != CALL_KNOWN || (description.flags & ~CALL_SETS_ERRNO) || description.result.is_fresh)
         return false;
-    for (built_in_function code : {BUILT_IN_STACK_SAVE, BUILT_IN_STACK_RESTORE, BUILT_IN_PREFETCH, BUILT_IN_TRAP})
-        if (gimple_call_builtin_p(call, code))
-            return true;
-    bool is_mathematics = SCALAR_FLOAT_TYPE_P(gimple_call_return_type(call)) && !takes_pointer(call);
-    if (is_mathematics && is_library_function(callee))
-        return true;
-    attr_fnspec spec = gimple_call_fnspec(call);
-    return gimple_call_builtin_p(call, BUILT_IN_NORMAL) && !gimple_call_builtin_p(call, BUILT_IN_FREE) &&
-           spec.known_p() && !spec.global_memory_read_p() && !spec.global_memory_written_p();
+    for (const state_use &state : description.states)
+        if (!state.is_variable)
+            return false;
+    for (const argument_use &use : description.arguments)
+        if (use.reads_inner || use.frees || use.frees_inner || use.is_called || use.file)
+            return false;
+    return true;
 }
 
 static bool have_one_origin(tree first, tree second) {

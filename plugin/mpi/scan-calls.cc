@@ -1,43 +1,12 @@
 /* A call of the program's own function passes its pointers on.  A library's is judged by its prototype. */
 #include "gcc-compat.h"
 
-#include "effects/libc.h"
+#include "effects/calls.h"
 #include "syntax/shapes.h"
 #include "mpi/scanner.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "syntax/stages.h"
-
-static const char GROWING[] =
-    " strcpy strncpy stpcpy stpncpy strcat strncat sprintf snprintf vsprintf vsnprintf fgets ";
-static const char OPENING[] =
-    " open open64 openat creat socket socketpair accept pipe pipe2 fileno mkstemp memfd_create ";
-static const char ON_DESCRIPTORS[] =
-    " read pread pread64 readv preadv write pwrite pwrite64 writev pwritev lseek lseek64 "
-    "fstat fstat64 fsync ftruncate ioctl fcntl send sendto recv recvfrom close dup fdopen "
-    "dprintf ";
-
-/* Without the marks of builtins and of _FORTIFY_SOURCE. */
-static bool is_listed(const char *list, const_tree function) {
-    const char *name = name_of(function);
-    if (!strncmp(name, "__builtin_", strlen("__builtin_")))
-        name += strlen("__builtin_");
-    name += strspn(name, "_");
-    size_t length = strlen(name);
-    if (length > strlen("_chk") && !strcmp(name + length - strlen("_chk"), "_chk"))
-        length -= strlen("_chk");
-    for (const char *word = list + 1; *word; word += strcspn(word, " ") + 1)
-        if (!strncmp(word, name, length) && word[length] == ' ')
-            return true;
-    return false;
-}
-
-static bool starts_with(const_tree function, const char *prefix) {
-    const char *name = name_of(function);
-    if (!strncmp(name, "__builtin_", strlen("__builtin_")))
-        name += strlen("__builtin_");
-    return !strncmp(name + strspn(name, "_"), prefix, strlen(prefix));
-}
 
 static tree parameter_type(const gcall *call, unsigned index) {
     tree types = gimple_call_fntype(call) ? TYPE_ARG_TYPES(gimple_call_fntype(call)) : NULL_TREE;
@@ -62,41 +31,49 @@ static bool may_count_elements(const gcall *call, tree pointer, tree parameter) 
     return counts_bytes ? passes_first(TREE_TYPE(pointer), product) : product > 1;
 }
 
-/* GCC has already turned strcpy and strcat of a literal into memcpy. */
-static bool writes_string(const gcall *call) {
-    tree source = gimple_call_num_args(call) > 1 ? gimple_call_arg(call, 1) : null_pointer_node;
-    bool is_literal =
-        TREE_CODE(source) == ADDR_EXPR && TREE_CODE(get_base_address(TREE_OPERAND(source, 0))) == STRING_CST;
-    return is_listed(GROWING, gimple_call_fndecl(call)) ||
-           (is_literal && starts_with(gimple_call_fndecl(call), "memcpy"));
+/* strtok only cuts a string up.  GCC has already turned strcpy and strcat of a literal into memcpy. */
+static bool may_lengthen_string(const gcall *call, const call_description &description, unsigned index) {
+    const argument_use &use = description.arguments[index];
+    if (use.is_string)
+        return use.writes && !(use.reads && (description.result.inside & argument_bit(index)));
+    if (!use.is_whole || use.stored.loaded_through != argument_bit(index + 1))
+        return false;
+    tree source = gimple_call_arg(call, index + 1);
+    return TREE_CODE(source) == ADDR_EXPR && TREE_CODE(get_base_address(TREE_OPERAND(source, 0))) == STRING_CST;
 }
 
-static unsigned uses_by_library(const gcall *call, unsigned index, bool is_system) {
-    tree callee = gimple_call_fndecl(call), argument = gimple_call_arg(call, index), type = parameter_type(call, index);
-    if (callee && (starts_with(callee, "atomic_") || starts_with(callee, "sync_")))
-        return index ? 0 : SPAR_USE_ATOMIC;
+/* Whether characters that it is given are a string to it, rather than any bytes. */
+static bool takes_string(const call_description &description, const argument_use &use, tree target) {
+    if (use.is_string || (!use.writes && TYPE_MAIN_VARIANT(target) == char_type_node))
+        return true;
+    return description.kind == CALL_KNOWN &&
+           (!(description.flags & CALL_EXTERNAL) || use.file || description.arguments[0].is_descriptor);
+}
+
+static unsigned uses_by_library(const gcall *call, const call_description &description, unsigned index,
+                                bool is_system) {
+    const argument_use &use = description.arguments[index];
+    tree argument = gimple_call_arg(call, index), type = parameter_type(call, index);
+    if (use.is_atomic && description.kind == CALL_KNOWN)
+        return SPAR_USE_ATOMIC;
+    unsigned uses = use.writes || use.frees ? SPAR_USE_WRITTEN : 0;
+    bool lengthens = is_system && may_lengthen_string(call, description, index);
     if (!type || !POINTER_TYPE_P(type))
-        return SPAR_USE_SCANNED; /* extra arguments are mostly there to be printed */
-    tree target = strip_array_types(TREE_TYPE(type));
-    bool is_const = TYPE_READONLY(target) || gimple_call_flags(call) & (ECF_CONST | ECF_PURE);
-    const libc_function *entry = callee ? find_libc_function(callee) : NULL;
-    char letter = entry ? entry->arguments[MIN(index, strlen(entry->arguments) - 1)] : is_const ? 'r' : 'w';
-    if (letter == '-')
-        return 0;
-    unsigned uses = letter == 'r' || is_const ? 0 : SPAR_USE_WRITTEN;
-    if (letter == 'f' || is_stage(callee))
+        return uses | (lengthens ? SPAR_USE_GROWN : SPAR_USE_SCANNED);
+    if (description.kind == CALL_KNOWN && !use.reads && !use.writes)
+        return uses;
+    if (is_stage(description.callee))
         return uses;
     if (may_count_elements(call, argument, type))
         uses |= SPAR_USE_INDEXED;
-    if (is_system && index == 0 && writes_string(call))
+    if (lengthens)
         return uses | SPAR_USE_GROWN;
-    if (is_system && TYPE_MAIN_VARIANT(target) == char_type_node && (is_const || starts_with(callee, "str")))
+    tree target = strip_array_types(TREE_TYPE(type));
+    if (is_system && TYPE_MAIN_VARIANT(target) == char_type_node && (!use.writes || use.is_string))
         uses |= SPAR_USE_SCANNED;
-    if (uses & SPAR_USE_WRITTEN)
+    if (use.writes)
         uses |= SPAR_USE_STORED;
-    bool takes_string = is_system && ((is_const && TYPE_MAIN_VARIANT(target) == char_type_node) || entry ||
-                                      starts_with(callee, "str") || starts_with(callee, "mem"));
-    return takes_string ? uses : uses | SPAR_USE_HANDED;
+    return is_system && takes_string(description, use, target) ? uses : uses | SPAR_USE_HANDED;
 }
 
 static void open_type(scanner *scan, tree type, name_key library) {
@@ -105,31 +82,44 @@ static void open_type(scanner *scan, tree type, name_key library) {
     });
 }
 
-static void note_descriptors(scanner *scan, const gcall *call, tree callee) {
-    if (is_listed(OPENING, callee))
+static void note_descriptors(scanner *scan, const gcall *call, const call_description &description) {
+    if (description.flags & CALL_OPENS)
         add_uses(scan->result, opening_key(), SPAR_USE_NAMED, scan->location);
-    if (is_listed(ON_DESCRIPTORS, callee) && gimple_call_num_args(call) && !CONSTANT_CLASS_P(gimple_call_arg(call, 0)))
-        add_uses(scan->result, descriptor_key(), SPAR_USE_NAMED, scan->location);
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        if (description.arguments[i].is_descriptor && !CONSTANT_CLASS_P(gimple_call_arg(call, i)))
+            add_uses(scan->result, descriptor_key(), SPAR_USE_NAMED, scan->location);
 }
 
-static void scan_library_call(scanner *scan, gcall *call, tree callee, vec<origin> *result) {
-    const libc_function *entry = find_libc_function(callee);
+/* Whether the library may look at any member of a struct that it is given. */
+static bool may_open(const call_description &description, const argument_use &use) {
+    if (description.kind != CALL_KNOWN)
+        return true;
+    return (use.reads || use.writes) && !use.file && !use.is_whole && !fndecl_built_in_p(description.callee);
+}
+
+static void scan_library_call(scanner *scan, gcall *call, const call_description &description, vec<origin> *result) {
     if (scan->records)
-        note_descriptors(scan, call, callee);
-    for (unsigned i = 0; i < gimple_call_num_args(call) && scan->records; i++) {
+        note_descriptors(scan, call, description);
+    const pointer_outcome &returned = description.result;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree argument = gimple_call_arg(call, i);
+        if (!returned.is_fresh && ((returned.same_as | returned.inside) & argument_bit(i)) &&
+            POINTER_TYPE_P(gimple_call_return_type(call)))
+            find_origins(scan, argument, TREE_TYPE(argument), result);
+        if (!scan->records)
+            continue;
         origins from;
         find_origins(scan, argument, TREE_TYPE(argument), &from);
         if (!from.is_empty())
-            record_flow(scan, from, {0, uses_by_library(call, i, true), 0, 0, 0});
-        if (!entry && !fndecl_built_in_p(callee))
+            record_flow(scan, from, {0, uses_by_library(call, description, i, true), 0, 0, 0});
+        if (may_open(description, description.arguments[i]))
             open_type(scan, TREE_TYPE(argument), 0);
     }
-    if (entry && gimple_call_num_args(call) && (entry->result == RETURNS_FIRST || entry->result == RETURNS_INSIDE))
-        find_origins(scan, gimple_call_arg(call, 0), TREE_TYPE(gimple_call_arg(call, 0)), result);
 }
 
-static void pass_argument(scanner *scan, gcall *call, unsigned index, name_key callee_key, bool may_be_library) {
+static void pass_argument(scanner *scan, gcall *call, const call_description &description, unsigned index,
+                          name_key callee_key) {
+    bool may_be_library = description.kind != CALL_BODY;
     tree argument = gimple_call_arg(call, index), type = parameter_type(call, index), callee = gimple_call_fndecl(call);
     origins from;
     find_origins(scan, argument, type ? type : TREE_TYPE(argument), &from);
@@ -139,7 +129,7 @@ static void pass_argument(scanner *scan, gcall *call, unsigned index, name_key c
     tree length = parameter_of(callee, index).count;
     if (length && !integer_onep(length))
         record_flow(scan, from, {0, SPAR_USE_INDEXED, 0, 0, 0});
-    unsigned uses = may_be_library && !from.is_empty() ? uses_by_library(call, index, false) : 0;
+    unsigned uses = may_be_library && !from.is_empty() ? uses_by_library(call, description, index, false) : 0;
     record_flow(scan, from, {0, uses, callee_key, parameter_key(callee_key, index), 0});
     if (may_be_library)
         open_type(scan, TREE_TYPE(argument), callee_key);
@@ -149,13 +139,17 @@ void scan_call(scanner *scan, gcall *call, vec<origin> *result) {
     if (gimple_call_internal_p(call))
         return;
     tree callee = gimple_call_fndecl(call);
-    if (callee && is_library_function(callee))
-        return scan_library_call(scan, call, callee, result);
+    call_description description(call);
+    if (callee && is_library_function(callee)) {
+        if (description.kind == CALL_BODY)
+            description.forget_body(call);
+        return scan_library_call(scan, call, description, result);
+    }
     name_key key = callee ? symbol_key(callee) : signature_key(gimple_call_fntype(call));
     result->safe_push({result_key(key), POINTER_USES});
     if (!scan->records)
         return;
     add_uses(scan->result, key, SPAR_USE_NAMED, scan->location);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-        pass_argument(scan, call, i, key, !callee || !gimple_has_body_p(callee));
+        pass_argument(scan, call, description, i, key);
 }

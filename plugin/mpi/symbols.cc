@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "effects/libc.h"
+#include "effects/calls.h"
 #include "emit/interposers.h"
 #include "syntax/shapes.h"
 #include "emit/code.h"
@@ -32,8 +32,7 @@ static symbol *add_symbol(name_key key, tree decl) {
 
 bool is_library_function(tree function) {
     bool is_own = gimple_has_body_p(function) && !DECL_EXTERNAL(function);
-    return find_libc_function(function) ||
-           (!is_own && (fndecl_built_in_p(function) || DECL_IN_SYSTEM_HEADER(function)));
+    return is_in_libc_table(function) || (!is_own && (fndecl_built_in_p(function) || DECL_IN_SYSTEM_HEADER(function)));
 }
 
 static bool is_constant(const_tree variable) {

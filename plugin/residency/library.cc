@@ -1,196 +1,176 @@
 /* The guards for a call whose body is not looked into.  */
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
+#include "effects/origins.h"
 #include "residency/guards.h"
-
-static const char *find_arguments(const gcall *call) {
-    static const struct {
-        const char *names, *arguments;
-    } functions[] = {
-#define LIBRARY(names, arguments) {" " names " ", arguments},
-#include "residency/library.def"
-#undef LIBRARY
-    };
-    tree callee = gimple_call_fndecl(call);
-    if (!callee || !DECL_EXTERNAL(callee) || !(fndecl_built_in_p(callee) || DECL_IN_SYSTEM_HEADER(callee)))
-        return NULL;
-    const char *name = name_of(callee);
-    if (!strncmp(name, "__builtin_", strlen("__builtin_")))
-        name += strlen("__builtin_");
-    for (const auto &function : functions)
-        if (strstr(function.names, ACONCAT((" ", name, " ", NULL))))
-            return function.arguments;
-    return NULL;
-}
-
-/* _FORTIFY_SOURCE gives some of them bodies, which say less than their names.  */
-bool is_library_call(const gcall *call) {
-    tree callee = gimple_call_fndecl(call);
-    return find_arguments(call) || (callee && DECL_EXTERNAL(callee) && fndecl_built_in_p(callee));
-}
 
 namespace {
 
-struct call_reader {
-    gcall *call;
-    vec<guard> *guards;
+/* How far code reaches beyond what its arguments point at.  */
+enum reach { REACH_ARGUMENTS, REACH_READS_ANYTHING, REACH_ANYTHING };
 
-    tree argument(unsigned index) const {
-        return index < gimple_call_num_args(call) ? gimple_call_arg(call, index) : integer_zero_node;
-    }
-    void add(runtime_call which, spar_host_use use, tree address) {
-        guards->safe_push({which, use, address, NULL_TREE, call, NULL, use == SPAR_HOST_DISCARDS});
-    }
-    void add_everything(spar_host_use use = SPAR_HOST_WRITES) {
-        guards->safe_push(guard_on_everything(call, use));
-    }
-    void add_range(spar_host_use use, tree pointer, tree size);
-    void add_string(tree pointer);
-    void add_format(unsigned index);
-    void add_word(unsigned index, const char *word);
-    void add_built_in(attr_fnspec &spec);
-};
+} // namespace
 
-tree object_behind(tree pointer) {
+/* _FORTIFY_SOURCE gives some of them bodies, which say less than the table.  */
+bool is_library_call(const gcall *call) {
+    return call_description(call).kind == CALL_KNOWN;
+}
+
+static tree object_behind(tree pointer) {
     return TREE_CODE(pointer) == ADDR_EXPR ? get_base_address(TREE_OPERAND(pointer, 0)) : NULL_TREE;
 }
 
-bool is_constant_data(tree pointer) {
+static bool is_constant_data(tree pointer) {
     tree object = object_behind(pointer);
     return integer_zerop(pointer) ||
            (object && (CONSTANT_CLASS_P(object) || (VAR_P(object) && TREE_READONLY(object) && is_global_var(object))));
 }
 
-void call_reader::add_range(spar_host_use use, tree pointer, tree size) {
-    tree object = object_behind(pointer);
-    if (is_constant_data(pointer))
-        return;
-    if (size)
-        guards->safe_push(guard_on_range(call, use, pointer, size));
-    else if (object && DECL_P(object) && !DECL_EXTERNAL(object) && tree_fits_uhwi_p(DECL_SIZE_UNIT(object)))
-        guards->safe_push(guard_on_range(call, use, build_fold_addr_expr(object), DECL_SIZE_UNIT(object)));
-    else
-        add_everything(use);
+static bool is_standard_file(tree stream) {
+    return TREE_CODE(stream) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(stream)) &&
+           standard_stream(gimple_assign_rhs1(SSA_NAME_DEF_STMT(stream)));
 }
 
-void call_reader::add_string(tree pointer) {
-    if (!POINTER_TYPE_P(TREE_TYPE(pointer)))
-        add_everything();
-    else if (!is_constant_data(pointer))
-        add(RUNTIME_HOST_READS_STRING, SPAR_HOST_READS, pointer);
-}
-
-void call_reader::add_format(unsigned index) {
-    const char *text = c_getstr(argument(index));
-    add_string(argument(index++));
-    if (!text || strchr(text, '$')) {
-        for (; index < gimple_call_num_args(call); index++)
-            if (POINTER_TYPE_P(TREE_TYPE(argument(index))))
-                add_range(SPAR_HOST_WRITES, argument(index), NULL_TREE);
-        return;
-    }
-    while ((text = strchr(text, '%'))) {
-        size_t length = strspn(++text, "0123456789#+- '.*hlLqjzt");
-        for (size_t i = 0; i < length; i++)
-            index += text[i] == '*';
-        char conversion = text[length];
-        if (conversion == 's' && strcspn(text, ".l") > length)
-            add_string(argument(index));
-        else if (conversion && strchr("sSn", conversion))
-            add_range(conversion == 'n' ? SPAR_HOST_WRITES : SPAR_HOST_READS, argument(index), NULL_TREE);
-        index += conversion != '%' && conversion != 'm';
-        text += length + (conversion != 0);
-    }
-}
-
-bool is_standard_stream(tree stream) {
-    if (TREE_CODE(stream) != SSA_NAME || !gimple_assign_load_p(SSA_NAME_DEF_STMT(stream)))
-        return false;
-    tree variable = gimple_assign_rhs1(SSA_NAME_DEF_STMT(stream));
-    return VAR_P(variable) && (!strcmp(name_of(variable), "stdout") || !strcmp(name_of(variable), "stderr"));
-}
-
-tree pointee_size(const gcall *call, unsigned index) {
-    tree type = type_argument_type(gimple_call_fntype(call), index + 1);
-    return type && POINTER_TYPE_P(type) && COMPLETE_TYPE_P(TREE_TYPE(type)) ? TYPE_SIZE_UNIT(TREE_TYPE(type))
-                                                                            : NULL_TREE;
-}
-
-void call_reader::add_word(unsigned index, const char *word) {
-    tree size = ISDIGIT(word[1]) ? fold_convert(sizetype, argument(word[1] - '0')) : NULL_TREE;
-    if (size && word[2] == '*')
-        size = size_binop(MULT_EXPR, size, fold_convert(sizetype, argument(word[3] - '0')));
-    switch (*word) {
-    case 's':
-        return add_string(argument(index));
-    case 'f':
-        return add_format(index);
-    case 'o':
-        return is_standard_stream(argument(index)) ? void() : add_everything();
-    case 'r':
-        return add_range(SPAR_HOST_READS, argument(index), size);
-    case 'w':
-        return add_range(SPAR_HOST_WRITES, argument(index), size);
-    case 't':
-        return add_range(SPAR_HOST_WRITES, argument(index), pointee_size(call, index));
-    case 'b':
-        return add(RUNTIME_HOST_ACCESS_BLOCK, SPAR_HOST_WRITES, argument(index));
-    case 'd':
-        return add(RUNTIME_HOST_ACCESS_BLOCK, SPAR_HOST_DISCARDS, argument(index));
-    case '!':
-        return add(RUNTIME_HOST_WAITS, SPAR_HOST_READS, NULL_TREE);
-    }
-}
-
-/* A copy's source comes back before its target is dropped, as they may overlap.  */
-void call_reader::add_built_in(attr_fnspec &spec) {
-    bool fills = gimple_call_builtin_p(call, BUILT_IN_MEMCPY) || gimple_call_builtin_p(call, BUILT_IN_MEMMOVE) ||
-                 gimple_call_builtin_p(call, BUILT_IN_MEMSET);
-    for (unsigned i = gimple_call_num_args(call), size_index; i--;) {
-        if (!POINTER_TYPE_P(TREE_TYPE(argument(i))))
+/* Other input and output may show what a mapped file holds.  So may flushing a stream that is not a standard one, which
+   can also lie in the program's memory.  */
+static bool only_moves_through_stream(const gcall *call, const call_description &description) {
+    for (unsigned i = 0; i < description.arguments.length(); i++) {
+        const argument_use &use = description.arguments[i];
+        if (!use.file)
             continue;
-        if (!spec.arg_specified_p(i))
-            return add_everything();
-        if (!spec.arg_used_p(i))
-            continue;
-        tree size = spec.arg_max_access_size_given_by_arg_p(i, &size_index) ? argument(size_index)
-                    : spec.arg_access_size_given_by_type_p(i)               ? pointee_size(call, i)
-                                                                            : NULL_TREE;
-        add_range(!spec.arg_maybe_written_p(i) ? SPAR_HOST_READS
-                  : fills && size              ? SPAR_HOST_DISCARDS
-                                               : SPAR_HOST_WRITES,
-                  argument(i), size);
+        bool flushes = use.file == FILE_EITHER || (description.flags & CALL_FLUSHES);
+        return !use.is_descriptor && (!flushes || is_standard_file(gimple_call_arg(call, i)));
     }
-}
-
-bool touches_only_its_frame(const gcall *call) {
-    if (gimple_call_fndecl(call) == runtime_function(RUNTIME_HOST_GUARDS_BLOCK))
-        return true;
-    for (built_in_function code : {BUILT_IN_STACK_SAVE, BUILT_IN_STACK_RESTORE, BUILT_IN_PREFETCH, BUILT_IN_VA_END})
-        if (gimple_call_builtin_p(call, code))
+    for (const state_use &state : description.states)
+        if (!strcmp(state.name, "stdin") || !strcmp(state.name, "stdout"))
             return true;
-    return gimple_alloca_call_p(call) ||
-           (gimple_call_internal_p(call) && !gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE));
+    return description.flags & CALL_READS_ERRNO; /* perror */
 }
 
-} // namespace
+static bool lies_behind_parameter(tree pointer) {
+    while (TREE_CODE(pointer) == SSA_NAME && !SSA_NAME_IS_DEFAULT_DEF(pointer)) {
+        origins_of steps(SSA_NAME_DEF_STMT(pointer));
+        if (!is_gimple_assign(SSA_NAME_DEF_STMT(pointer)) || steps.length() != 1 ||
+            (steps[0].kind != ORIGIN_SAME && steps[0].kind != ORIGIN_MOVED))
+            return false;
+        pointer = steps[0].operand;
+    }
+    if (TREE_CODE(pointer) != ADDR_EXPR)
+        return TREE_CODE(pointer) == SSA_NAME;
+    tree base = base_pointer(TREE_OPERAND(pointer, 0));
+    return base && lies_behind_parameter(base);
+}
+
+static reach reach_of_access(const statement_access &access, tree function) {
+    if (access.kind == ACCESS_ESCAPE)
+        return REACH_ARGUMENTS;
+    tree variable = access.reference ? get_base_address(access.reference) : object_behind(access.pointer);
+    if (variable && (CONSTANT_CLASS_P(variable) || auto_var_in_fn_p(variable, function)) && !access.is_inner)
+        return REACH_ARGUMENTS;
+    if (access.kind != ACCESS_READ || access.is_atomic || access.is_volatile)
+        return REACH_ANYTHING;
+    tree pointer = access.reference ? base_pointer(access.reference) : access.pointer;
+    return pointer && !access.is_inner && lies_behind_parameter(pointer) ? REACH_ARGUMENTS : REACH_READS_ANYTHING;
+}
+
+static reach reach_of_call(const gcall *call, const call_description &description, bool in_callback);
+
+/* Such as qsort's comparison, which runs without guards.  */
+static reach reach_of_callback(tree pointer) {
+    tree function = object_behind(pointer);
+    cgraph_node *node = function && TREE_CODE(function) == FUNCTION_DECL ? cgraph_node::get(function) : NULL;
+    if (!node || node->get_availability() <= AVAIL_INTERPOSABLE || !node->has_gimple_body_p() ||
+        !gimple_in_ssa_p(node->get_fun()))
+        return REACH_ANYTHING;
+    reach widest = REACH_ARGUMENTS;
+    push_cfun(node->get_fun());
+    for (gimple *statement : statements_of(cfun)) {
+        auto_vec<statement_access> accesses;
+        if (const gcall *call = dyn_cast<const gcall *>(statement)) {
+            call_description description(call);
+            widest = std::max(widest, reach_of_call(call, description, true));
+            collect_accesses(statement, &description, &accesses);
+        } else if (is_a<gasm *>(statement)) {
+            widest = REACH_ANYTHING;
+        } else {
+            collect_accesses(statement, NULL, &accesses);
+        }
+        for (const statement_access &access : accesses)
+            widest = std::max(widest, reach_of_access(access, function));
+    }
+    pop_cfun();
+    return widest;
+}
+
+static reach reach_of_call(const gcall *call, const call_description &description, bool in_callback) {
+    if (gimple_call_flags(call) & ECF_CONST)
+        return REACH_ARGUMENTS;
+    if (description.kind != CALL_KNOWN)
+        return gimple_call_flags(call) & ECF_PURE ? REACH_READS_ANYTHING : REACH_ANYTHING;
+    unsigned flags = description.flags;
+    if ((flags & (CALL_SYNCHRONIZES | CALL_EXITS | CALL_UNWINDS | CALL_IRREVERSIBLE)) ||
+        ((flags & CALL_EXTERNAL) && !(flags & CALL_READS_CLOCK) && !only_moves_through_stream(call, description)))
+        return REACH_ANYTHING;
+    reach widest = REACH_ARGUMENTS;
+    for (unsigned i = 0; i < description.arguments.length(); i++) {
+        const argument_use &use = description.arguments[i];
+        if (use.writes_inner || use.frees_inner || use.escapes || (use.frees && !(flags & CALL_HEAP)) ||
+            (use.is_called && in_callback))
+            return REACH_ANYTHING;
+        if (use.reads_inner)
+            widest = std::max(widest, REACH_READS_ANYTHING);
+        if (use.is_called)
+            widest = std::max(widest, reach_of_callback(gimple_call_arg(call, i)));
+    }
+    return widest;
+}
+
+static guard guard_on_pointer(gcall *call, runtime_call which, spar_host_use use, tree pointer) {
+    guard result = {};
+    result.call = which;
+    result.use = use;
+    result.address = pointer;
+    result.statement = call;
+    result.ends_lifetime = use == SPAR_HOST_DISCARDS;
+    return result;
+}
+
+static guard guard_on_argument(gcall *call, const call_description &description, unsigned index) {
+    const argument_use &use = description.arguments[index];
+    tree pointer = gimple_call_arg(call, index), object = object_behind(pointer);
+    if (use.frees) {
+        bool keeps_contents = description.result.same_as & argument_bit(index);
+        return guard_on_pointer(call, RUNTIME_HOST_ACCESS_BLOCK, keeps_contents ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS,
+                                pointer);
+    }
+    if (use.is_string && !use.writes)
+        return guard_on_pointer(call, RUNTIME_HOST_READS_STRING, SPAR_HOST_READS, pointer);
+    spar_host_use host_use = !use.writes                  ? SPAR_HOST_READS
+                             : use.is_whole && !use.reads ? SPAR_HOST_DISCARDS
+                                                          : SPAR_HOST_WRITES;
+    if (use.size)
+        return guard_on_range(call, host_use, pointer, use.size);
+    if (object && DECL_P(object) && !DECL_EXTERNAL(object) && tree_fits_uhwi_p(DECL_SIZE_UNIT(object)))
+        return guard_on_range(call, host_use, build_fold_addr_expr(object), DECL_SIZE_UNIT(object));
+    return guard_on_everything(call, host_use);
+}
 
 void add_call_guards(gcall *call, vec<guard> *guards) {
-    call_reader reader = {call, guards};
-    attr_fnspec spec = gimple_call_fnspec(call);
-    int flags = gimple_call_flags(call);
-    if (const char *word = find_arguments(call)) {
-        for (unsigned index = 0; *word; index++) {
-            reader.add_word(index, word);
-            word += strcspn(word, " ");
-            word += *word == ' ';
-        }
-    } else if ((flags & ECF_CONST) || touches_only_its_frame(call)) {
+    call_description description(call);
+    reach widest = reach_of_call(call, description, false);
+    if (widest != REACH_ARGUMENTS)
+        guards->safe_push(guard_on_everything(call, widest == REACH_ANYTHING ? SPAR_HOST_WRITES : SPAR_HOST_READS));
+    if (widest == REACH_ANYTHING || description.kind != CALL_KNOWN)
         return;
-    } else if (gimple_call_builtin_p(call, BUILT_IN_NORMAL) && spec.known_p() && !spec.global_memory_read_p() &&
-               !spec.global_memory_written_p()) {
-        reader.add_built_in(spec);
-    } else {
-        reader.add_everything(flags & ECF_PURE ? SPAR_HOST_READS : SPAR_HOST_WRITES);
-    }
+    /* A copy's source comes back before its target is dropped, as they may overlap.  */
+    for (bool changes : {false, true})
+        for (unsigned i = 0; i < description.arguments.length(); i++) {
+            const argument_use &use = description.arguments[i];
+            bool is_wanted = changes ? use.writes || use.frees : use.reads && !use.writes;
+            if (is_wanted && !use.file && !is_constant_data(gimple_call_arg(call, i)))
+                guards->safe_push(guard_on_argument(call, description, i));
+        }
+    if (description.flags & CALL_READS_CLOCK)
+        guards->safe_push(guard_on_pointer(call, RUNTIME_HOST_WAITS, SPAR_HOST_READS, NULL_TREE));
 }

@@ -14,13 +14,9 @@ struct libc_row {
 enum row_flag {
     ROW_FOR_EACH_REAL = 1 << 28,   /* also with the suffixes of the other floating types */
     ROW_QUERIES_IF_NULL = 1 << 29, /* with a null last argument, it only reads its state */
-    ROW_FLAGS = ROW_FOR_EACH_REAL | ROW_QUERIES_IF_NULL
+    ROW_FAILS_IF_EMPTY = 1 << 30,  /* likewise with an empty first argument */
+    ROW_FLAGS = ROW_FOR_EACH_REAL | ROW_QUERIES_IF_NULL | ROW_FAILS_IF_EMPTY
 };
-
-/* An argument past the 63rd shares the last bit. */
-inline uint64_t argument_bit(unsigned index) {
-    return uint64_t(1) << MIN(index, 63u);
-}
 
 inline bool is_pointer_argument(const gcall *call, unsigned index) {
     return index < gimple_call_num_args(call) && POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, index)));
@@ -44,8 +40,6 @@ void describe_built_in(const gcall *call, call_description *result);
 
 /* prototypes.cc */
 void describe_by_prototype(const gcall *call, int ecf_flags, call_description *result);
-/* The parameter's type; for an extra argument, its own. */
-tree declared_type(const gcall *call, tree callee, unsigned index);
 /* Reads behind a pointer, and writes unless the target is const. */
 void use_as_declared(tree type, argument_use *use);
 

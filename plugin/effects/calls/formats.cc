@@ -104,6 +104,7 @@ void describe_scanf_arguments(const gcall *call, unsigned index, call_descriptio
             argument_use &use = result->arguments[index];
             use.size = allocates ? TYPE_SIZE_UNIT(ptr_type_node) : size_of_scanned(conversion, width, letters, count);
             use.stored.is_fresh = allocates;
+            use.is_string = strchr("s[", conversion) && !allocates && !count;
         }
         index++;
     }

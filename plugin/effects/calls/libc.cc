@@ -139,7 +139,7 @@ const libc_row *find_libc_row(tree function) {
     if (!DECL_EXTERNAL(function) && gimple_has_body_p(function))
         return NULL;
     if (DECL_IS_REPLACEABLE_OPERATOR(function))
-        return find_by_any_spelling(DECL_IS_OPERATOR_NEW_P(function) ? "malloc" : "free");
+        return find_by_any_spelling(DECL_IS_OPERATOR_NEW_P(function) ? "_Znwm" : "_ZdlPv");
 
     bool is_system = fndecl_built_in_p(function) || DECL_IN_SYSTEM_HEADER(function) || DECL_ARTIFICIAL(function);
     const libc_row *row = find_by_any_spelling(called_name(function));

@@ -9,7 +9,8 @@ static tree function_type(const gcall *call, tree callee) {
 }
 
 tree declared_type(const gcall *call, tree callee, unsigned index) {
-    tree entry = chain_index(index, TYPE_ARG_TYPES(function_type(call, callee)));
+    tree signature = function_type(call, callee);
+    tree entry = signature ? chain_index(index, TYPE_ARG_TYPES(signature)) : NULL_TREE;
     tree type = entry && !VOID_TYPE_P(TREE_VALUE(entry)) ? TREE_VALUE(entry) : TREE_TYPE(gimple_call_arg(call, index));
     /* A union of pointers to each kind of sockaddr is passed as its first member. */
     return TREE_CODE(type) == UNION_TYPE && TYPE_TRANSPARENT_AGGR(type) ? TREE_TYPE(first_field(type)) : type;

@@ -186,6 +186,8 @@ static void add_path_states(tree path, const argument_use &use, call_description
         result->states.safe_push({"chdir", false, false});
     if (const char *file = named_file(path))
         result->states.safe_push({file, use.changes_path, false});
+    else if (text)
+        result->flags &= ~CALL_OPENS_FILE; /* a device */
 }
 
 static bool is_null_argument(const gcall *call, unsigned index) {
@@ -255,6 +257,9 @@ static void apply_word(const argument_word &word, const gcall *call, unsigned in
 void describe_by_row(const gcall *call, const libc_row &row, call_description *result) {
     unsigned count = gimple_call_num_args(call);
     bool only_queries = (row.flags & ROW_QUERIES_IF_NULL) && is_null_argument(call, count - 1);
+    /* Nothing has the empty name, so chdir("") fails. */
+    const char *first = is_pointer_argument(call, 0) ? c_getstr(gimple_call_arg(call, 0)) : NULL;
+    only_queries |= (row.flags & ROW_FAILS_IF_EMPTY) && first && !*first;
     result->flags |= row.flags & ~ROW_FLAGS;
     read_states(row.states, only_queries, &result->states);
     result->result = read_outcome(row.result, result->states);

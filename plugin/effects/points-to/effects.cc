@@ -10,26 +10,9 @@ static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries *
 bool is_harmless(access_kind kind, const object *thing, tree callee) {
     if (thing->kind != OBJECT_VARIABLE)
         return false;
-    for (const char *name : {"free", "realloc", "reallocarray"})
-        if (kind == ACCESS_FREE && callee && !strcmp(name_of(callee), name))
-            return true;
+    if (kind == ACCESS_FREE && (libc_flags(callee) & CALL_HEAP))
+        return true;
     return TREE_CODE(thing->decl) == FUNCTION_DECL || (is_global_var(thing->decl) && TREE_READONLY(thing->decl));
-}
-
-/* A helper that opens "-" may return either standard stream, but each caller gets the one that suits it. */
-static bool is_wrong_direction(const object *file, tree callee) {
-    if (file->kind != OBJECT_LIBRARY || !callee || !DECL_IN_SYSTEM_HEADER(callee))
-        return false;
-    bool is_input = file == library_object("stdin");
-    if (!is_input && file != library_object("stdout"))
-        return false;
-    for (const char *verb : {"printf", "put", "write", "flush"})
-        if (strstr(name_of(callee), verb))
-            return is_input;
-    for (const char *verb : {"scanf", "get", "read", "eof"})
-        if (strstr(name_of(callee), verb))
-            return !is_input;
-    return false;
 }
 
 void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,
@@ -41,7 +24,7 @@ void record_access(function_analysis *analysis, access_kind kind, const vec<addr
         if (place.base == library_object("errno"))
             recorded->flags |= kind == ACCESS_READ ? EFFECT_READS_ERRNO | EFFECT_NAMES_ERRNO
                                                    : EFFECT_SETS_ERRNO | EFFECT_ASSIGNS_ERRNO;
-        else if (!is_harmless(kind, place.base, callee) && !is_wrong_direction(place.base, callee))
+        else if (!is_harmless(kind, place.base, callee))
             recorded->accesses.safe_push({kind, place.base, kind == ACCESS_FREE ? ALL_BYTES : bytes_at(place, size),
                                           place.is_indexed, gimple_location(analysis->statement), callee,
                                           analysis->statement, reference});

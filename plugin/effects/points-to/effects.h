@@ -13,11 +13,12 @@ struct effect {
     access_kind kind;
     object *base;
     byte_range bytes;
-    bool is_indexed;     /* as in `address` */
-    location_t location; /* of the load, store or library call itself, however deep in the callees */
-    tree callee;         /* that library or unseen function, or null */
-    gimple *statement;   /* of the analysed function */
-    tree reference;      /* the operand of `statement` that makes the access; null if a callee does */
+    bool is_indexed;         /* as in `address` */
+    location_t location;     /* of the load, store or library call itself, however deep in the callees */
+    tree callee;             /* that library or unseen function, or null */
+    gimple *statement;       /* of the analysed function */
+    tree reference;          /* the operand of `statement` that makes the access; null if a callee does */
+    bool is_on_file = false; /* through a descriptor, a FILE or a DIR */
 };
 
 enum effect_flag {

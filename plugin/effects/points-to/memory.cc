@@ -1,7 +1,7 @@
 /* Pointers that are kept in memory. */
 #include "gcc-compat.h"
 
-#include "effects/libc.h"
+#include "effects/calls.h"
 #include "effects/points-to/pointers.h"
 
 static const unsigned FARTHEST_STORE = 200; /* statements */
@@ -65,15 +65,6 @@ static void load_initial_pointer(const address &from, tree type, vec<address> *r
         initial = fold_ctor_reference(type, initial, from.offset * BITS_PER_UNIT, POINTER_SIZE, variable);
     if (initial)
         walk_tree_without_duplicates(&initial, collect_initial_pointer, result);
-}
-
-static object *standard_stream(const object *holder) {
-    if (holder->kind != OBJECT_VARIABLE || !VAR_P(holder->decl) || !DECL_EXTERNAL(holder->decl))
-        return NULL;
-    for (const char *name : {"stdin", "stdout", "stderr"})
-        if (!strcmp(name_of(holder->decl), name))
-            return library_object(name);
-    return NULL;
 }
 
 /* Whether code that we do not see may have put a pointer there. */
@@ -158,8 +149,8 @@ static void load_from_array(function_analysis *analysis, object *element, vec<ad
 
 void load_pointer(function_analysis *analysis, const address &from, tree type, bool is_fresh, vec<address> *result) {
     object *holder = from.base;
-    if (object *file = standard_stream(holder)) {
-        add_address(result, start_of(file));
+    if (const char *file = holder->kind == OBJECT_VARIABLE ? standard_stream(holder->decl) : NULL) {
+        add_address(result, start_of(library_object(file)));
         return;
     }
     bool is_pointer = POINTER_TYPE_P(type);
@@ -246,17 +237,24 @@ bool points_to_null(gcall *call, tree argument) {
     return true;
 }
 
+static bool library_sets(gcall *call, const argument_use &use, unsigned index) {
+    tree argument = gimple_call_arg(call, index);
+    if (use.frees_inner)
+        return points_to_null(call, argument);
+    bool keeps_old_value = (use.stored.loaded_through & argument_bit(index)) ||
+                           (use.reads && AGGREGATE_TYPE_P(TREE_TYPE(TREE_OPERAND(argument, 0))));
+    return use.writes && !use.is_atomic && !keeps_old_value;
+}
+
 /* `get(&p)` sets p, unless it is seen or known to look at the old value. */
 static bool call_sets(gcall *call, tree variable) {
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree argument = gimple_call_arg(call, i), callee = gimple_call_fndecl(call);
         if (TREE_CODE(argument) != ADDR_EXPR || TREE_OPERAND(argument, 0) != variable)
             continue;
-        const libc_function *known = callee ? find_libc_function(callee) : NULL;
-        if (known && i == 0 && known->arguments[0] == 'g')
-            return points_to_null(call, argument);
-        if (known)
-            return i >= strlen(known->arguments) || !strchr("gsr-", known->arguments[i]);
+        call_description description(call);
+        if (description.kind == CALL_KNOWN)
+            return library_sets(call, description.arguments[i], i);
         const summary *seen = callee ? summary_of(callee) : NULL;
         tree parameter = seen ? chain_index(i, DECL_ARGUMENTS(callee)) : NULL_TREE;
         if (!parameter)

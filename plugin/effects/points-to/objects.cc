@@ -62,6 +62,20 @@ object *library_object(const char *name) {
     return intern(blank(OBJECT_LIBRARY, NULL, get_identifier(name)));
 }
 
+object *named_file_object(object *name) {
+    const object *root = root_of(name);
+    const char *holder = root->kind == OBJECT_VARIABLE ? name_of(root->decl) : "the same text";
+    return intern(blank(OBJECT_LIBRARY, name, get_identifier(ACONCAT(("file named by ", holder, NULL)))));
+}
+
+bool is_named_file(const object *thing) {
+    return thing->kind == OBJECT_LIBRARY && (thing->parent || *IDENTIFIER_POINTER(thing->decl) == '"');
+}
+
+object *extra_arguments_object() {
+    return library_object("...");
+}
+
 object *created_object(object_kind kind, gimple *site, object *in_callee) {
     object wanted = blank(kind, in_callee, NULL_TREE);
     if (depth_of(in_callee) >= DEEPEST_ALLOCATION)

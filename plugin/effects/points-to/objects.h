@@ -44,6 +44,8 @@ struct object {
 
 object *variable_object(tree decl);
 object *library_object(const char *name);
+object *named_file_object(object *name); /* library state, whose `parent` holds the file's name */
+object *extra_arguments_object();        /* in a summary: what the arguments for `...` lead to */
 object *created_object(object_kind kind, gimple *site, object *in_callee = NULL);
 object *all_created_like(object *in_callee, gimple *site); /* by the same innermost call */
 object *copy_object(const annotation *stream, tree decl, bool of_elements);
@@ -56,6 +58,7 @@ inline bool is_derived(const object *thing) {
 inline bool is_created(const object *thing) {
     return thing->kind == OBJECT_ALLOCATION || thing->kind == OBJECT_RESULT;
 }
+bool is_named_file(const object *thing); /* by a constant too */
 object *root_of(object *thing);
 bool descends_from(const object *thing, const object *ancestor);
 

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/points-to/calls.h"
+#include "effects/points-to/files.h"
 
 /* From a callee that stores more pointers, all that one line allocates is one object, whichever calls lead to it. */
 static const unsigned MOST_STORES = 256;
@@ -24,21 +25,33 @@ struct binding {
 
 static void translate(binding *bound, const address &inner, vec<address> *result);
 
-static void translate_parameter(binding *bound, const object *pointee, vec<address> *result) {
+/* UINT_MAX for a parameter of another function. */
+static unsigned index_of_parameter(const binding *bound, tree wanted) {
     unsigned index = 0;
-    for (tree parameter = DECL_ARGUMENTS(bound->callee); parameter != pointee->parent->decl; index++)
-        if (!parameter || !(parameter = DECL_CHAIN(parameter)))
-            return;
+    for (tree parameter = DECL_ARGUMENTS(bound->callee); parameter; parameter = DECL_CHAIN(parameter)) {
+        if (parameter == wanted)
+            return index;
+        index++;
+    }
+    return UINT_MAX;
+}
+
+static bool is_behind_parameter(const object *thing) {
+    return thing->kind == OBJECT_POINTEE && thing->parent->kind == OBJECT_VARIABLE &&
+           TREE_CODE(thing->parent->decl) == PARM_DECL;
+}
+
+static void translate_parameter(binding *bound, const object *pointee, vec<address> *result) {
+    unsigned index = index_of_parameter(bound, pointee->parent->decl);
+    if (index == UINT_MAX)
+        return;
     if (bound->any_argument)
         add_addresses(result, *bound->any_argument);
     if (index >= bound->arguments.length())
         return;
     tree argument = bound->arguments[index];
     if (!AGGREGATE_TYPE_P(TREE_TYPE(argument))) {
-        value_of(bound->analysis, argument, result);
-        if (!pointee->type && (integer_zerop(argument) || integer_onep(argument)) &&
-            INTEGRAL_TYPE_P(TREE_TYPE(argument)))
-            add_address(result, start_of(library_object(integer_zerop(argument) ? "stdin" : "stdout")));
+        files_of(bound->analysis, argument, result);
         return;
     }
     addresses places;
@@ -73,6 +86,21 @@ static address picked_element(binding *bound, const object *element, const addre
     return absu_hwi(stride) == 1 && !counter.has_rest ? start : somewhere_in(start);
 }
 
+static void translate_named_file(binding *bound, object *name, vec<address> *result) {
+    unsigned index = is_behind_parameter(name) ? index_of_parameter(bound, name->parent->decl) : UINT_MAX;
+    if (index < bound->arguments.length() && POINTER_TYPE_P(TREE_TYPE(bound->arguments[index])))
+        return add_named_file(bound->analysis, bound->arguments[index], result);
+    addresses names;
+    translate_object(bound, name, &names);
+    add_named_file(bound->analysis, names, result);
+}
+
+static void translate_extra_arguments(binding *bound, vec<address> *result) {
+    for (unsigned i = list_length(DECL_ARGUMENTS(bound->callee)); i < bound->arguments.length(); i++)
+        if (POINTER_TYPE_P(TREE_TYPE(bound->arguments[i])))
+            value_of(bound->analysis, bound->arguments[i], result);
+}
+
 /* Where the start of a callee's object lies for the caller. */
 static void translate_object(binding *bound, object *inner, vec<address> *result) {
     if (inner->kind == OBJECT_ELEMENT) {
@@ -84,10 +112,14 @@ static void translate_object(binding *bound, object *inner, vec<address> *result
         object *created = bound->merges_allocations ? all_created_like(inner, bound->call)
                                                     : created_object(inner->kind, bound->call, inner);
         add_address(result, start_of(created));
+    } else if (inner->kind == OBJECT_LIBRARY && inner->parent) {
+        translate_named_file(bound, inner->parent, result);
+    } else if (inner == extra_arguments_object()) {
+        translate_extra_arguments(bound, result);
     } else if (inner->kind != OBJECT_POINTEE) {
         if (inner->kind == OBJECT_LIBRARY || !auto_var_p(inner->decl))
             add_address(result, start_of(inner));
-    } else if (inner->parent->kind == OBJECT_VARIABLE && TREE_CODE(inner->parent->decl) == PARM_DECL) {
+    } else if (is_behind_parameter(inner)) {
         translate_parameter(bound, inner, result);
     } else {
         addresses places;

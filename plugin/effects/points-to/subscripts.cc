@@ -2,7 +2,7 @@
    Streams are split before SSA form exists, so scalar evolution cannot say. */
 #include "gcc-compat.h"
 
-#include "effects/libc.h"
+#include "effects/calls.h"
 #include "effects/points-to/pointers.h"
 
 static const unsigned MOST_STEPS = 200;
@@ -222,9 +222,9 @@ static subscript assigned_by(search *state, gimple *statement) {
 enum dependence { INDEPENDENT, BY_ADDITION, BY_LOAD, OTHERWISE };
 
 static bool returns_inside_argument(const gimple *statement) {
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    const libc_function *known = callee ? find_libc_function(callee) : NULL;
-    return known && known->result == RETURNS_INSIDE && gimple_call_num_args(statement);
+    const gcall *call = dyn_cast<const gcall *>(statement);
+    return call && is_in_libc_table(gimple_call_fndecl(call)) &&
+           (call_description(call).result.inside & argument_bit(0));
 }
 
 static bool takes_next_token(const gimple *statement) {

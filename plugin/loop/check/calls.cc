@@ -1,7 +1,7 @@
 /* Checks of what a marked loop calls, made on the function that holds the loop.  */
 #include "gcc-compat.h"
 
-#include "effects/libc.h"
+#include "effects/calls.h"
 #include "effects/points-to/pointers.h"
 #include "effects/points-to/shared-calls.h"
 #include "loop/check/check.h"
@@ -91,33 +91,6 @@ bool check_range_calls(function_analysis *analysis, const loop_nest *nest) {
 
 /* The body  */
 
-static bool points_to_file(const_tree type) {
-    return type == fileptr_type_node || (POINTER_TYPE_P(type) && is_file_type(TREE_TYPE(type)));
-}
-
-static bool takes_file(tree callee) {
-    const libc_function *entry = find_libc_function(callee);
-    if (entry && strpbrk(entry->arguments, "iod"))
-        return true;
-    for (tree types = TYPE_ARG_TYPES(TREE_TYPE(callee)); types; types = TREE_CHAIN(types))
-        if (points_to_file(TREE_VALUE(types)))
-            return true;
-    return false;
-}
-
-/* Tells the stream or descriptor in `fread(buffer, 1, n, file)` from the buffer.  */
-static bool is_on_file(const effect &access) {
-    const object *thing = access.base;
-    if (thing->kind == OBJECT_POINTEE)
-        return thing->type && !VOID_TYPE_P(thing->type) ? is_file_type(thing->type) : takes_file(access.callee);
-    if (thing->kind != OBJECT_ALLOCATION && thing->kind != OBJECT_RESULT)
-        return false;
-    while (thing->parent)
-        thing = thing->parent;
-    tree type = gimple_call_return_type(as_a<gcall *>(thing->site));
-    return points_to_file(type) || (INTEGRAL_TYPE_P(type) && takes_file(access.callee));
-}
-
 static bool is_iterations_own(const loop_body &body, object *thing) {
     const object *root = root_of(thing);
     if (root->kind == OBJECT_VARIABLE)
@@ -130,7 +103,7 @@ static bool depends_on_order(const loop_body &body, const effect &access) {
         return false;
     if (access.base->kind == OBJECT_LIBRARY)
         return access.base != library_object("stderr");
-    return is_on_file(access) && !is_iterations_own(body, access.base);
+    return access.is_on_file && !is_iterations_own(body, access.base);
 }
 
 static void note_calls(const loop_body &body, const effect &access) {
@@ -143,15 +116,18 @@ static void note_calls(const loop_body &body, const effect &access) {
 }
 
 static void report_order(const loop_body &body, const effect &access) {
-    const char *name = name_of(access.callee);
-    if (!strncmp(name, "__builtin_", strlen("__builtin_")))
-        name += strlen("__builtin_");
+    const char *name = called_name(access.callee);
     auto_diagnostic_group group;
     if (access.base == library_object("stdout") || access.base == library_object("stdin"))
         error_at(access.location,
                  "the iterations of a marked loop run in no order, but %qs uses %qE; do the I/O before or after the "
                  "loop, or make it a stream",
                  name, access.base->decl);
+    else if (is_named_file(access.base))
+        error_at(access.location,
+                 "the iterations of a marked loop run in no order, but in each of them %qs changes the same file; give "
+                 "each iteration a file name of its own",
+                 name);
     else if (access.base->kind == OBJECT_LIBRARY)
         error_at(access.location,
                  "the iterations of a marked loop run in no order, but %qs keeps state from call to call; call it "

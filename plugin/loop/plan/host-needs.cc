@@ -1,22 +1,19 @@
 /* Replaces what only a host can do with what a kernel can: failing, growing its stack, and keeping floating-point flags.  */
 #include "gcc-compat.h"
 
+#include "effects/calls.h"
 #include "effects/ranges/notes.h"
 #include "emit/code.h"
 #include "emit/ssa.h"
 #include "loop/plan/plan.h"
 #include "roots.h"
 
-static bool calls_library(const gimple *statement, const char *name) {
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    return callee && DECL_EXTERNAL(callee) && !strcmp(name_of(callee), name);
-}
-
 static bool read_assertion(const gimple *call, described_assertion *assertion) {
     *assertion = {};
-    if (gimple_call_builtin_p(call, BUILT_IN_ABORT) || calls_library(call, "abort"))
+    unsigned flags = libc_flags(gimple_call_fndecl(call));
+    if (flags & CALL_ABORTS)
         return true;
-    if (!calls_library(call, "__assert_fail") || gimple_call_num_args(call) != 4)
+    if (!(flags & CALL_FAILS_ASSERTION) || gimple_call_num_args(call) != 4)
         return false;
     tree *operands[] = {&assertion->text, &assertion->file, &assertion->line, &assertion->function};
     for (unsigned i = 0; i < ARRAY_SIZE(operands); i++) {
@@ -47,13 +44,18 @@ static void replace_assertions(loop_plan *loop) {
     }
 }
 
+static bool calls_built_in(const gimple *statement, const char *name) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return callee && DECL_EXTERNAL(callee) && !strcmp(name_of(callee), name);
+}
+
 /* `x += y` on an _Atomic real saves and restores the processor's flags around its loop.  A kernel has none.  */
 static void remove_flag_keeping() {
     for (gimple *statement : statements_of(cfun))
         for (const char *name :
              {"__atomic_feraiseexcept", "__builtin_ia32_fnstenv", "__builtin_ia32_fldenv", "__builtin_ia32_fnclex",
               "__builtin_ia32_fnstsw", "__builtin_ia32_stmxcsr", "__builtin_ia32_ldmxcsr"}) {
-            if (!calls_library(statement, name))
+            if (!calls_built_in(statement, name))
                 continue;
             if (tree result = gimple_call_lhs(statement))
                 insert_before(statement, gimple_build_assign(result, build_zero_cst(TREE_TYPE(result))));
@@ -65,7 +67,7 @@ static void remove_flag_keeping() {
 void replace_host_calls(loop_plan *loop) {
     replace_assertions(loop);
     for (gimple *statement : statements_of(cfun))
-        if (calls_library(statement, "__atomic_feraiseexcept")) {
+        if (calls_built_in(statement, "__atomic_feraiseexcept")) {
             remove_flag_keeping();
             break;
         }

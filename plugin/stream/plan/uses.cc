@@ -1,6 +1,7 @@
 /* Lists what each block of a stream touches, and which of those uses different items may make of the same memory. */
 #include "gcc-compat.h"
 
+#include "effects/points-to/files.h"
 #include "effects/points-to/shared-calls.h"
 #include "stream/plan/plan.h"
 
@@ -62,6 +63,8 @@ static void add_use(stream_plan *plan, const effect &made, block_facts *where, h
     use added = {};
     static_cast<effect &>(added) = made;
     added.where = where;
+    if (made.is_on_file && has_one_position(made.base))
+        added.bytes = ALL_BYTES;
     added.is_exempt = is_within(made.base, shared);
     if (LOCATION_LOCUS(added.location) <= BUILTINS_LOCATION)
         added.location = plan->mark->location;
