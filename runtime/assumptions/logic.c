@@ -71,8 +71,8 @@ static bool implies_of_words(const struct assumptions *all, const struct assumpt
 /* Both ends of what the assumptions leave of a number.  False if they do not ask for one. */
 static bool find_interval(const struct assumptions *all, const struct key *key, struct value ends[2]) {
     bool is_asked = false;
-    ends[0] = (struct value){VALUE_NUMBER, .least = key->name == USERS_NAME ? -INFINITY : 0};
-    ends[1] = (struct value){VALUE_NUMBER, .least = INFINITY};
+    ends[0] = (struct value){.form = VALUE_NUMBER, .least = key->name == USERS_NAME ? -INFINITY : 0};
+    ends[1] = (struct value){.form = VALUE_NUMBER, .least = INFINITY};
     for (const struct assumption *each = all->items; each < all->items + all->count; each++) {
         if (!is_same_key(&each->key, key) || each->value.form != VALUE_NUMBER)
             continue;
@@ -140,9 +140,10 @@ int find_contradiction(const struct assumptions *assumptions) {
     const struct assumption *last = &assumptions->items[assumptions->count - 1];
     if (can_hold(assumptions, last))
         return -1;
-    struct assumptions some = {1, {*last}};
-    do
-        some.items[some.count] = assumptions->items[some.count - 1], some.count++;
-    while (can_hold(&some, last));
+    struct assumptions some = {.count = 1, .items = {*last}};
+    do {
+        some.items[some.count] = assumptions->items[some.count - 1];
+        some.count++;
+    } while (can_hold(&some, last));
     return some.count - 2;
 }

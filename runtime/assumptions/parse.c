@@ -27,8 +27,10 @@ static struct piece take_piece(const char **next, const char *ends) {
 static bool parse_relation(const char **next, struct assumption *result, struct complaint *complaint) {
     size_t length = strspn(*next, "<>=!");
     for (result->relation = IS_EQUAL; result->relation <= IS_AT_MOST; result->relation++)
-        if (length == strlen(sign_of(result->relation)) && strncmp(*next, sign_of(result->relation), length) == 0)
-            return *next += length, true;
+        if (length == strlen(sign_of(result->relation)) && strncmp(*next, sign_of(result->relation), length) == 0) {
+            *next += length;
+            return true;
+        }
     return complain(complaint, "'%s' must be followed by =, >= or <=, and a value", result->key.spelling);
 }
 

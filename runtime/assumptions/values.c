@@ -107,8 +107,10 @@ bool parse_value(const struct key *key, const char *text, struct value *value, s
     strcpy(value->text, text);
     if (kind == KIND_WORD) {
         int word = find_word(key->name, text);
-        if (word != NO_WORD)
-            return *value = value_of_word(word), true;
+        if (word != NO_WORD) {
+            *value = value_of_word(word);
+            return true;
+        }
         return complain(complaint, "unknown word '%s' for '%s'; did you mean '%s'?", text, key->spelling,
                         nearest_word(key->name, text));
     }

@@ -38,14 +38,17 @@ static int small(char letter) {
 }
 
 bool is_same_text(const char *a, const char *b) {
-    while (*a && small(*a) == small(*b))
-        a++, b++;
+    while (*a && small(*a) == small(*b)) {
+        a++;
+        b++;
+    }
     return *a == *b;
 }
 
 static bool is_same_word(const char *a, const char *b) {
     for (;; a++, b++) {
-        a += strspn(a, " -_."), b += strspn(b, " -_.");
+        a += strspn(a, " -_.");
+        b += strspn(b, " -_.");
         if (!*a || small(*a) != small(*b))
             return *a == *b;
     }
@@ -85,8 +88,10 @@ bool parse_key(const char *text, struct key *key, struct complaint *complaint) {
         return complain(complaint, "a name has at most %d bytes", LONGEST_TEXT);
     const char *nearest = NULL;
     for (enum name name = 0; name < USERS_NAME; name++) {
-        if (is_same_text(text, names[name].spelling))
-            return *key = key_of_name(name), true;
+        if (is_same_text(text, names[name].spelling)) {
+            *key = key_of_name(name);
+            return true;
+        }
         nearest = nearer(text, nearest, names[name].spelling);
     }
     if (small(text[0]) != USERS_PREFIX[0] || text[1] != USERS_PREFIX[1])

@@ -20,9 +20,10 @@ void json_write_string(FILE *out, const char *text) {
     putc('"', out);
     for (const unsigned char *next = (const unsigned char *)text; *next;) {
         int length = *next >= ' ' && *next < 0x7f && *next != '"' && *next != '\\' ? 1 : sequence_length(next);
-        if (length)
-            fwrite(next, 1, (size_t)length, out), next += length;
-        else
+        if (length) {
+            fwrite(next, 1, (size_t)length, out);
+            next += length;
+        } else
             fprintf(out, "\\u%04x", *next++);
     }
     putc('"', out);

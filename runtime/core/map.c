@@ -41,8 +41,10 @@ size_t *map_at(struct map *map, uint64_t first, uint64_t second) {
     if (2 * map->count >= map->room)
         grow(map);
     struct map_entry *entry = find(map, first, second);
-    if (!entry->first)
-        *entry = (struct map_entry){first, second, 0}, map->count++;
+    if (!entry->first) {
+        *entry = (struct map_entry){.first = first, .second = second, .value = 0};
+        map->count++;
+    }
     return &entry->value;
 }
 

@@ -63,7 +63,7 @@ void statistics_adopt(int rank, const char *text) {
         known->text = copy;
         return;
     }
-    LIST_APPEND(&adopted, (struct adopted){rank, copy});
+    LIST_APPEND(&adopted, (struct adopted){.rank = rank, .text = copy});
 }
 
 static void print_lines(const char *prefix, const char *text) {

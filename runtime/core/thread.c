@@ -22,7 +22,8 @@ static _Thread_local const struct start *own_start;
 static size_t thread_variable_bytes;
 
 static int count_thread_variables(struct dl_phdr_info *object, size_t size, void *unused) {
-    (void)size, (void)unused;
+    (void)size;
+    (void)unused;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
         if (segment->p_type == PT_TLS)
             thread_variable_bytes += segment->p_memsz + segment->p_align;
@@ -83,7 +84,8 @@ bool start_thread(void (*run)(void *argument), void *argument) {
         return false;
     sigset_t mask;
     block_asynchronous_signals(&mask);
-    *start = (struct start){run, argument, own_start ? own_start->program_mask : mask};
+    *start =
+        (struct start){.run = run, .argument = argument, .program_mask = own_start ? own_start->program_mask : mask};
     bool started = create_detached(start);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     if (!started)

@@ -72,7 +72,8 @@ void trace_add(struct trace_event event) {
         if (!thread)
             thread = ++trace.threads;
         event.name = lasting_name(event.name);
-        LIST_APPEND(&trace.events, (struct stored_event){event, (2 * thread + event.is_on_device) % TRACKS_PER_RANK});
+        LIST_APPEND(&trace.events, (struct stored_event){.event = event,
+                                                         .track = (2 * thread + event.is_on_device) % TRACKS_PER_RANK});
     } else {
         trace.dropped++;
     }

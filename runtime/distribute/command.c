@@ -94,8 +94,9 @@ static void settle_reply(struct request *request) {
 }
 
 void take_replies(const struct spar_loop *loop, void **contexts) {
-    static const struct message_handler handler = {open_reply, settle_reply};
-    awaited.loop = loop, awaited.contexts = contexts;
+    static const struct message_handler handler = {.open = open_reply, .settle = settle_reply};
+    awaited.loop = loop;
+    awaited.contexts = contexts;
     lock_progress();
     for (int64_t start = now_nanoseconds(); awaited.count;)
         if (!poll_requests(&handler))

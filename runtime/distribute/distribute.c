@@ -93,7 +93,9 @@ static bool enter(void) {
     while (owners.ranks.count < (size_t)cluster.self.size)
         LIST_APPEND(&owners.ranks, (struct holder){0});
     owners.ranks.count = (size_t)cluster.self.size;
-    owners.all.take = take, owners.all.take_unguarded = take_unguarded, owners.all.wait = wait_for_ranks;
+    owners.all.take = take;
+    owners.all.take_unguarded = take_unguarded;
+    owners.all.wait = wait_for_ranks;
     own_remote_copies = &owners.all;
     return true;
 }
@@ -137,8 +139,10 @@ static void run_on_all_ranks(const struct split *split, void *original) {
     if (contexts[0])
         run_root_share(loop, contexts[0]);
     use_idle_cpus(true);
-    if (wants_replies)
-        take_replies(loop, contexts), unanswered_runs = 0;
+    if (wants_replies) {
+        take_replies(loop, contexts);
+        unanswered_runs = 0;
+    }
     LIST_EACH (conflict, &split->conflicts)
         plan_take(conflict->range, SPAR_HOST_WRITES);
     complete_orders(false);

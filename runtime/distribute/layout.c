@@ -10,10 +10,11 @@ enum { GRAIN = 1 << 20, OVERREAD_BYTES = 4096 };
 static struct mirrored mirror_around(struct byte_range reach) {
     struct static_place place;
     if (image_find((const void *)reach.begin, &place) && reach.end <= (uintptr_t)place.end)
-        return (struct mirrored){{(uintptr_t)place.base, (uintptr_t)place.end},
-                                 place.reference - (reach.begin - (uintptr_t)place.base)};
+        return (struct mirrored){.range = {(uintptr_t)place.base, (uintptr_t)place.end},
+                                 .reference = place.reference - (reach.begin - (uintptr_t)place.base)};
     uintptr_t begin = reach.begin > OVERREAD_BYTES ? reach.begin - OVERREAD_BYTES : 0;
-    return (struct mirrored){{begin & -(uintptr_t)GRAIN, round_up(reach.end + OVERREAD_BYTES, GRAIN)}, 0};
+    return (struct mirrored){.range = {begin & -(uintptr_t)GRAIN, round_up(reach.end + OVERREAD_BYTES, GRAIN)},
+                             .reference = 0};
 }
 
 static int images_first(const void *first, const void *second) {

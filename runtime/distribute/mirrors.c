@@ -88,8 +88,10 @@ void set_mirrors(const struct mirrored *wanted, size_t count) {
         LIST_APPEND(&mirrors, (struct mirror){.on_root = wanted[i]});
     LIST_EACH (each, &old) {
         struct mirror *heir = find_mirror(each->on_root.range, each->on_root.reference);
-        if (heir && memcmp(&heir->on_root, &each->on_root, sizeof each->on_root) == 0)
-            *heir = *each, each->memory = NULL;
+        if (heir && memcmp(&heir->on_root, &each->on_root, sizeof each->on_root) == 0) {
+            *heir = *each;
+            each->memory = NULL;
+        }
     }
     LIST_EACH (each, &mirrors) {
         size_t bytes = bytes_in(each->on_root.range);

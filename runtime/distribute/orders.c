@@ -75,5 +75,11 @@ void make_moves(const struct move *moves, size_t count, struct byte_range (*loca
             recycle_request(requests[i / 2][i % 2]);
     free(requests);
     if (keeps_trace)
-        trace_add((struct trace_event){"transfer", "blocks", start, now_nanoseconds(), "bytes", bytes, false});
+        trace_add((struct trace_event){.category = "transfer",
+                                       .name = "blocks",
+                                       .start = start,
+                                       .end = now_nanoseconds(),
+                                       .unit = "bytes",
+                                       .amount = bytes,
+                                       .is_on_device = false});
 }

@@ -43,8 +43,8 @@ void plan_returns_for(const struct split *split) {
 }
 
 static void plan_move(struct holder *from, struct holder *to, struct byte_range range) {
-    LIST_APPEND(&from->moves, (struct move){range, rank_of(to), true});
-    LIST_APPEND(&to->moves, (struct move){range, rank_of(from), false});
+    LIST_APPEND(&from->moves, (struct move){.range = range, .peer = rank_of(to), .is_sent = true});
+    LIST_APPEND(&to->moves, (struct move){.range = range, .peer = rank_of(from), .is_sent = false});
     if (is_observed)
         tally_blocks(rank_of(from), rank_of(to), bytes_in(range));
 }

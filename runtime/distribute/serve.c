@@ -26,8 +26,9 @@ static void save_static_data(struct byte_range root_address) {
         return;
     EACH_STRETCH (unsaved, &replaced, place, ON_HOST) {
         size_t bytes = bytes_in(unsaved.range);
-        LIST_APPEND(&saved, (struct saved_bytes){unsaved.range,
-                                                 memcpy(heap_allocate(bytes, 1), (void *)unsaved.range.begin, bytes)});
+        LIST_APPEND(&saved,
+                    (struct saved_bytes){.place = unsaved.range,
+                                         .bytes = memcpy(heap_allocate(bytes, 1), (void *)unsaved.range.begin, bytes)});
     }
     states_change(&replaced, place, ON_HOST, CHANGED);
 }
@@ -108,7 +109,7 @@ static void follow_order(struct message *message, bool restores_statics) {
     for (size_t i = 0; i < order->snapshots; i++)
         copy_differing(snapshot_of(snapshots[i]), up_to_date(snapshots[i]), bytes_in(snapshots[i]));
     struct request *reply = new_request();
-    struct block_reply header = {ABOUT_BLOCKS, 0};
+    struct block_reply header = {.kind = ABOUT_BLOCKS, .patches = 0};
     message_add(&reply->message, sizeof header);
     for (size_t i = 0; i < order->returns; i++)
         header.patches += add_return(&reply->message, returns[i]);
@@ -144,8 +145,10 @@ static void add_activity(struct service_activity *activity) {
 static void stop_holding_blocks(void) {
     set_mirrors(NULL, 0);
     spar_host_access_all(SPAR_HOST_WRITES);
-    LIST_EACH (each, &saved)
-        memcpy((void *)each->place.begin, each->bytes, bytes_in(each->place)), free(each->bytes);
+    LIST_EACH (each, &saved) {
+        memcpy((void *)each->place.begin, each->bytes, bytes_in(each->place));
+        free(each->bytes);
+    }
     saved.count = replaced.count = 0;
 }
 

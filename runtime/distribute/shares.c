@@ -40,7 +40,7 @@ void narrow_context(const struct spar_loop *loop, void *context, const struct sh
 }
 
 static void list_values(const struct spar_loop *loop, void *context) {
-    const struct launch launch = {loop, .context = context};
+    const struct launch launch = {.loop = loop, .context = context};
     const bool *is_in_formulas = kernel_record(loop->kernel)->is_in_formulas;
     values.count = 0;
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
@@ -64,8 +64,10 @@ static bool still_holds(const struct split *split, const struct spar_loop *loop)
 }
 
 static void clear(struct split *split) {
-    LIST_EACH (share, &split->shares)
-        footprint_release(&share->footprint), free(share->conflicts.items);
+    LIST_EACH (share, &split->shares) {
+        footprint_release(&share->footprint);
+        free(share->conflicts.items);
+    }
     split->loop = NULL;
     split->values.count = split->shares.count = split->conflicts.count = 0;
 }
@@ -79,7 +81,8 @@ static void deal_iterations(struct split *split, const struct spar_loop *loop, u
     for (int rank = 0; rank < ranks; rank++) {
         uint64_t first = (uint64_t)(count * before / total);
         before += loop->kernel->source ? 1 : cluster.members[rank].workers;
-        LIST_APPEND(&split->shares, (struct share){first, .count = (uint64_t)(count * before / total) - first});
+        LIST_APPEND(&split->shares,
+                    (struct share){.first = first, .count = (uint64_t)(count * before / total) - first});
     }
 }
 
@@ -161,7 +164,9 @@ const struct split *split_loop(const struct spar_loop *loop, void *context, cons
     clear(split);
     if ((*trouble = find_shares(split, loop, context)))
         return NULL;
-    split->loop = loop, split->cluster = cluster.generation, split->files = files_generation();
+    split->loop = loop;
+    split->cluster = cluster.generation;
+    split->files = files_generation();
     LIST_EACH (value, &values)
         LIST_APPEND(&split->values, *value);
     splits_made += !loop->kernel->rows_count;

@@ -36,8 +36,10 @@ void *allocate_zeroed(size_t bytes) {
 
 struct spar_graph *spar_graph_new(const char *name) {
     struct spar_graph *graph = calloc(1, sizeof *graph);
-    if (!graph || !(graph->name = strdup(name ? name : "")))
-        return free(graph), NULL;
+    if (!graph || !(graph->name = strdup(name ? name : ""))) {
+        free(graph);
+        return NULL;
+    }
     graph->hosts = 1;
     return graph;
 }
@@ -80,8 +82,10 @@ static struct port *find_port(struct spar_graph *graph, const char *name, enum d
     if (!may_build(graph))
         return NULL;
     const char *dot = name ? strrchr(name, '.') : NULL;
-    if (!dot)
-        return set_error(graph, "'%s' is no port; write NODE.PORT", name ? name : ""), NULL;
+    if (!dot) {
+        set_error(graph, "'%s' is no port; write NODE.PORT", name ? name : "");
+        return NULL;
+    }
     struct node *node = find_node(graph, name, (size_t)(dot - name));
     if (!node)
         return NULL;
@@ -90,9 +94,9 @@ static struct port *find_port(struct spar_graph *graph, const char *name, enum d
             continue;
         if (wanted == EITHER || port->described->is_output == wanted)
             return port;
-        return set_error(graph, "'%s' is an %s, where an %s is needed", name, wanted == INPUT ? "output" : "input",
-                         wanted == INPUT ? "input" : "output"),
-               NULL;
+        set_error(graph, "'%s' is an %s, where an %s is needed", name, wanted == INPUT ? "output" : "input",
+                  wanted == INPUT ? "input" : "output");
+        return NULL;
     }
     report_unknown_port(graph, node, name);
     return NULL;
@@ -101,9 +105,12 @@ static struct port *find_port(struct spar_graph *graph, const char *name, enum d
 struct node *add_node(struct spar_graph *graph, const char *name, const struct spar_node *code) {
     struct node *node = allocate_zeroed(sizeof *node + code->port_count * sizeof *node->ports);
     node->name = strcpy(allocate_zeroed(strlen(name) + 1), name);
-    node->code = code, node->number = graph->nodes.count, node->limit = NO_LIMIT;
+    node->code = code;
+    node->number = graph->nodes.count;
+    node->limit = NO_LIMIT;
     EACH_PORT (port, node) {
-        port->node = node, port->described = &code->ports[port - node->ports];
+        port->node = node;
+        port->described = &code->ports[port - node->ports];
         port->name = allocate_zeroed(strlen(name) + strlen(port->described->name) + sizeof ".");
         sprintf(port->name, "%s.%s", name, port->described->name);
     }
@@ -129,7 +136,7 @@ enum spar_status spar_graph_add(struct spar_graph *graph, const char *name, cons
 
 void add_edge(struct spar_graph *graph, struct port *from, struct port *to, bool is_feedback) {
     struct edge *edge = allocate_zeroed(sizeof *edge);
-    *edge = (struct edge){from, to, .is_feedback = is_feedback};
+    *edge = (struct edge){.from = from, .to = to, .is_feedback = is_feedback};
     edge->items.type = typed_end(edge)->described->type;
     if (from)
         LIST_APPEND(&from->edges, edge);
@@ -217,16 +224,30 @@ enum spar_status spar_graph_set_room(struct spar_graph *graph, long items) {
 void free_graph(struct spar_graph *graph) {
     LIST_EACH (each, &graph->units) {
         struct unit *unit = *each;
-        free(unit->nodes.items), free(unit->inputs.items), free(unit->outputs.items);
-        free(unit->constants.items), free(unit->inner.items), free(unit);
+        free(unit->nodes.items);
+        free(unit->inputs.items);
+        free(unit->outputs.items);
+        free(unit->constants.items);
+        free(unit->inner.items);
+        free(unit);
     }
-    LIST_EACH (edge, &graph->edges)
-        free((*edge)->items.bytes), free((*edge)->kept), free(*edge);
+    LIST_EACH (edge, &graph->edges) {
+        free((*edge)->items.bytes);
+        free((*edge)->kept);
+        free(*edge);
+    }
     LIST_EACH (node, &graph->nodes) {
-        EACH_PORT (port, *node)
-            free(port->name), free(port->edges.items);
-        free((*node)->name), free(*node);
+        EACH_PORT (port, *node) {
+            free(port->name);
+            free(port->edges.items);
+        }
+        free((*node)->name);
+        free(*node);
     }
-    free(graph->units.items), free(graph->edges.items), free(graph->host_edges.items), free(graph->nodes.items);
-    free(graph->name), free(graph);
+    free(graph->units.items);
+    free(graph->edges.items);
+    free(graph->host_edges.items);
+    free(graph->nodes.items);
+    free(graph->name);
+    free(graph);
 }

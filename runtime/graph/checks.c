@@ -7,15 +7,20 @@
 static bool check_node(struct spar_graph *graph, struct node *node) {
     bool is_driven = false;
     EACH_PORT (port, node) {
-        if (port->described->is_output && !port->edges.count)
-            return set_error(graph, "the output '%s' dangles; connect it, or make it an exit", port->name), false;
-        if (!port->described->is_output && !port->forward && !port->feedback)
-            return set_error(graph, "the input '%s' dangles; connect it, or make it an entrance", port->name), false;
+        if (port->described->is_output && !port->edges.count) {
+            set_error(graph, "the output '%s' dangles; connect it, or make it an exit", port->name);
+            return false;
+        }
+        if (!port->described->is_output && !port->forward && !port->feedback) {
+            set_error(graph, "the input '%s' dangles; connect it, or make it an entrance", port->name);
+            return false;
+        }
         is_driven |= !port->described->is_output && !port->is_once;
     }
     if (is_driven || node->limit != NO_LIMIT)
         return true;
-    return set_error(graph, "'%s' waits for no input, so it would fire for ever; give it a limit", node->name), false;
+    set_error(graph, "'%s' waits for no input, so it would fire for ever; give it a limit", node->name);
+    return false;
 }
 
 static size_t part_of(size_t *parents, size_t node) {
@@ -64,13 +69,17 @@ static bool check_states(struct spar_graph *graph) {
 }
 
 bool check_ports(struct spar_graph *graph) {
-    if (!graph->nodes.count)
-        return set_error(graph, "it has no node; add one with spar_graph_add"), false;
+    if (!graph->nodes.count) {
+        set_error(graph, "it has no node; add one with spar_graph_add");
+        return false;
+    }
     bool has_exit = false;
     LIST_EACH (edge, &graph->host_edges)
         has_exit |= !(*edge)->to;
-    if (!has_exit)
-        return set_error(graph, "it has no exit; name an output with spar_graph_exit"), false;
+    if (!has_exit) {
+        set_error(graph, "it has no exit; name an output with spar_graph_exit");
+        return false;
+    }
     LIST_EACH (node, &graph->nodes)
         if (!check_node(graph, *node))
             return false;
@@ -80,24 +89,27 @@ bool check_ports(struct spar_graph *graph) {
 bool check_units(struct spar_graph *graph) {
     LIST_EACH (each, &graph->edges) {
         const struct edge *edge = *each;
-        if (edge->is_feedback && !edge->is_inner)
-            return set_error(graph, "the feedback edge from '%s' to '%s' closes no cycle; use spar_graph_connect",
-                             edge->from->name, edge->to->name),
-                   false;
-        if (edge->is_inner && edge->to->is_once)
-            return set_error(graph, "'%s' is init-once, but lies on a cycle; feed it from outside", edge->to->name),
-                   false;
+        if (edge->is_feedback && !edge->is_inner) {
+            set_error(graph, "the feedback edge from '%s' to '%s' closes no cycle; use spar_graph_connect",
+                      edge->from->name, edge->to->name);
+            return false;
+        }
+        if (edge->is_inner && edge->to->is_once) {
+            set_error(graph, "'%s' is init-once, but lies on a cycle; feed it from outside", edge->to->name);
+            return false;
+        }
     }
     LIST_EACH (unit, &graph->units) {
         bool can_start = !(*unit)->is_cycle;
         LIST_EACH (input, &(*unit)->inputs)
             can_start |= (*input)->to->feedback != NULL;
-        if (!can_start)
-            return set_error(graph,
-                             "nothing starts the cycle through '%s'; give a port that has a feedback edge an "
-                             "entrance too, or an edge from outside the cycle",
-                             (*unit)->nodes.items[0]->name),
-                   false;
+        if (!can_start) {
+            set_error(graph,
+                      "nothing starts the cycle through '%s'; give a port that has a feedback edge an "
+                      "entrance too, or an edge from outside the cycle",
+                      (*unit)->nodes.items[0]->name);
+            return false;
+        }
     }
     return true;
 }

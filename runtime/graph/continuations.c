@@ -43,7 +43,8 @@ void admit_continuations(struct unit *unit, size_t taken) {
     if (unit->continuations)
         unit->continuations->items_ahead -= taken;
     for (struct task *continuation; (continuation = unit->continuations) && !continuation->items_ahead;) {
-        unit->continuations = continuation->next, continuation->next = NULL;
+        unit->continuations = continuation->next;
+        continuation->next = NULL;
         append_task(continuation);
     }
 }

@@ -35,19 +35,21 @@ static void number_port(const struct port *port, uint32_t numbers[static 2]) {
 }
 
 void write_description(const struct spar_graph *graph, struct message *message) {
-    MESSAGE_PUT(message, struct wire_graph, graph->nodes.count, graph->edges.count, graph->most_items,
-                graph->job.environment);
+    MESSAGE_PUT(message, struct wire_graph, .nodes = graph->nodes.count, .edges = graph->edges.count,
+                .most_items = graph->most_items, .environment = graph->job.environment);
     message_add_text(message, graph->name);
     LIST_EACH (each, &graph->nodes) {
         struct node *node = *each;
-        MESSAGE_PUT(message, struct wire_node, reference_to(node->code), node->limit, (uint64_t)node->unit->rank);
+        MESSAGE_PUT(message, struct wire_node, .code = reference_to(node->code), .limit = node->limit,
+                    .rank = (uint64_t)node->unit->rank);
         message_add_text(message, node->name);
         EACH_PORT (port, node)
-            MESSAGE_PUT(message, struct wire_port, port->is_once, reference_to((void *)port->drop));
+            MESSAGE_PUT(message, struct wire_port, .is_once = port->is_once, .drop = reference_to((void *)port->drop));
     }
     LIST_EACH (edge, &graph->edges) {
         struct wire_edge *sent = message_add(message, sizeof *sent);
-        number_port((*edge)->from, sent->from), number_port((*edge)->to, sent->to);
+        number_port((*edge)->from, sent->from);
+        number_port((*edge)->to, sent->to);
         sent->is_feedback = (*edge)->is_feedback;
     }
 }
@@ -72,7 +74,8 @@ static int read_node(struct spar_graph *graph, struct message *message) {
     node->limit = sent->limit;
     EACH_PORT (port, node) {
         const struct wire_port *told = MESSAGE_TAKE(message, struct wire_port, 1);
-        port->is_once = told->is_once, port->drop = (void (*)(void *))image_address(told->drop, 0);
+        port->is_once = told->is_once;
+        port->drop = (void (*)(void *))image_address(told->drop, 0);
     }
     free(name);
     return (int)sent->rank;

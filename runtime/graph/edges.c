@@ -83,7 +83,8 @@ static void keep_first(struct edge *edge, char *items, size_t count) {
         memcpy(edge->kept, items, type->size);
         if (edge->is_outgoing)
             append_items(&edge->items, items, 1);
-        items += type->size, count--;
+        items += type->size;
+        count--;
     }
     if (edge->from)
         drop_items(edge->to, items, count);

@@ -151,12 +151,14 @@ static enum spar_status await(struct spar_graph *graph, struct edge *edge, bool 
                 return status;
         }
         if (waits) {
-            block(graph, !has_blocked), has_blocked = true;
+            block(graph, !has_blocked);
+            has_blocked = true;
         } else if (has_exchanged) {
             return SPAR_AGAIN;
         } else {
             lock_release(&graph->lock);
-            exchange_with_ranks(), has_exchanged = true;
+            exchange_with_ranks();
+            has_exchanged = true;
             lock_acquire(&graph->lock);
         }
     }
@@ -235,8 +237,10 @@ enum spar_status spar_graph_receive_(struct spar_graph *graph, const char *exit_
                                       : await(graph, edge, waits);
     if (status == SPAR_OK && !items_in(&edge->items))
         status = SPAR_END;
-    if (status == SPAR_OK)
-        memcpy(item, item_at(&edge->items, 0), type->size), edge_take(graph, edge, 1);
+    if (status == SPAR_OK) {
+        memcpy(item, item_at(&edge->items, 0), type->size);
+        edge_take(graph, edge, 1);
+    }
     return leave(graph, status, saved_errno);
 }
 
@@ -252,8 +256,10 @@ enum spar_status spar_graph_close(struct spar_graph *graph, const char *entrance
     if (!enter(graph, &saved_errno))
         return SPAR_ERROR;
     struct edge *edge = entrance ? find_edge(graph, entrance, false, NULL) : NULL;
-    if (edge)
-        end_edge(graph, edge), wake_hosts(graph);
+    if (edge) {
+        end_edge(graph, edge);
+        wake_hosts(graph);
+    }
     if (!entrance)
         close_all(graph);
     return leave(graph, edge || !entrance ? SPAR_OK : SPAR_ERROR, saved_errno);
@@ -272,8 +278,10 @@ enum spar_status spar_graph_set_hosts(struct spar_graph *graph, int threads) {
     if (!graph)
         return SPAR_ERROR;
     lock_acquire(&graph->lock);
-    if (threads > 0)
-        graph->hosts = (unsigned)threads, wake_hosts(graph);
+    if (threads > 0) {
+        graph->hosts = (unsigned)threads;
+        wake_hosts(graph);
+    }
     if (threads <= 0 && !graph->has_failed)
         set_error(graph, "it has %d host threads; give 1 or more", threads);
     enum spar_status status = threads > 0 && !graph->has_failed ? SPAR_OK : SPAR_ERROR;

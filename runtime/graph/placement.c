@@ -67,8 +67,10 @@ bool place_units(struct spar_graph *graph) {
         if (travels)
             (*unit)->rank = ++placed % cluster.self.size;
     }
-    if (!placed)
-        return release_ranks(), false;
+    if (!placed) {
+        release_ranks();
+        return false;
+    }
     graph->relay = allocate_zeroed(sizeof *graph->relay);
     graph->relay->ranks = MIN(placed + 1, cluster.self.size);
     graph->relay->wave.exiting_unit = -1;

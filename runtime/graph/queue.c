@@ -20,9 +20,11 @@ static void make_room(struct item_queue *queue, size_t added) {
         if (count)
             memcpy(bytes, item_at(queue, 0), count * size);
         free(queue->bytes);
-        queue->bytes = bytes, queue->room = room;
+        queue->bytes = bytes;
+        queue->room = room;
     }
-    queue->first = 0, queue->end = count;
+    queue->first = 0;
+    queue->end = count;
 }
 
 void *add_items(struct item_queue *queue, size_t count) {

@@ -87,20 +87,26 @@ static void send_items(struct spar_graph *graph, const struct edge *edge, struct
                        struct item_queue items) {
     struct relay *relay = graph->relay;
     int64_t start = keeps_trace ? now_nanoseconds() : 0;
-    struct outgoing_items outgoing = {new_graph_request(header), .items = items.bytes};
+    struct outgoing_items outgoing = {.request = new_graph_request(header), .items = items.bytes};
     bool is_packed = true;
     if (!items.type->has_pointers && header.count)
         message_add_buffer(&outgoing.request->message, item_at(&items, 0), header.count * items.type->size);
     for (size_t i = 0; items.type->has_pointers && i < header.count && is_packed; i++)
         is_packed = pack_item(&relay->serializer, edge, item_at(&items, i), &outgoing);
-    if (is_packed)
-        send_request(outgoing.request, rank_of(edge->to)), relay->sent++;
-    else
+    if (is_packed) {
+        send_request(outgoing.request, rank_of(edge->to));
+        relay->sent++;
+    } else
         refuse_item(graph, edge);
     LIST_APPEND(&relay->leaving, outgoing);
     if (keeps_trace)
-        trace_add((struct trace_event){"transfer", typed_end(edge)->name, start, now_nanoseconds(), "items",
-                                       header.count, false});
+        trace_add((struct trace_event){.category = "transfer",
+                                       .name = typed_end(edge)->name,
+                                       .start = start,
+                                       .end = now_nanoseconds(),
+                                       .unit = "items",
+                                       .amount = header.count,
+                                       .is_on_device = false});
 }
 
 static void retire_sent_items(struct relay *relay) {
@@ -112,7 +118,8 @@ static void retire_sent_items(struct relay *relay) {
         }
         LIST_EACH (block, &outgoing->given)
             heap_let_go(*block, true);
-        free(outgoing->given.items), free(outgoing->items);
+        free(outgoing->given.items);
+        free(outgoing->items);
         recycle_request(outgoing->request);
     }
     relay->leaving.count = kept;
@@ -132,14 +139,18 @@ bool send_deliveries(struct spar_graph *graph) {
                                        .has_ended = edge->has_ended,
                                        .highest_cost =
                                            MAX(graph->highest_cost, graph->rank ? 0 : graph->highest_remote_cost)};
-        if (edge->is_outgoing)
-            edge->items = (struct item_queue){.type = items.type}, edge->has_sent_end = edge->has_ended;
+        if (edge->is_outgoing) {
+            edge->items = (struct item_queue){.type = items.type};
+            edge->has_sent_end = edge->has_ended;
+        }
         edge->credit = 0;
         lock_release(&graph->lock);
         if (edge->is_outgoing)
             send_items(graph, edge, header, items);
-        else
-            send_and_free(new_graph_request(header), rank_of(edge->from)), graph->relay->sent++;
+        else {
+            send_and_free(new_graph_request(header), rank_of(edge->from));
+            graph->relay->sent++;
+        }
         lock_acquire(&graph->lock);
         has_sent = true;
     }
@@ -164,20 +175,25 @@ void open_delivery(struct spar_graph *graph, struct request *request) {
     if (header->count > MOST_BYTES / type->size)
         message_is_damaged(message);
     struct arrival *arrival = request->owner = allocate_zeroed(sizeof *arrival);
-    arrival->items.type = type, arrival->log.message = message;
+    arrival->items.type = type;
+    arrival->log.message = message;
     if (!header->count)
         return;
     char *items = add_items(&arrival->items, header->count);
     if (!type->has_pointers)
         message_take_buffer(message, items, header->count * type->size);
     for (size_t i = 0; type->has_pointers && i < header->count; i++)
-        deserialize(&arrival->log, (struct destination){items + i * type->size, NULL, type->size, 0});
+        deserialize(&arrival->log, (struct destination){.frame = items + i * type->size,
+                                                        .context = NULL,
+                                                        .frame_bytes = type->size,
+                                                        .context_bytes = 0});
 }
 
 static void free_arrival(struct arrival *arrival) {
     write_back_log_clear(&arrival->log);
     write_back_log_release(&arrival->log);
-    free(arrival->items.bytes), free(arrival);
+    free(arrival->items.bytes);
+    free(arrival);
 }
 
 void settle_delivery(struct spar_graph *graph, struct request *request) {
@@ -203,7 +219,8 @@ void settle_delivery(struct spar_graph *graph, struct request *request) {
     }
     if (header->highest_cost < INFINITY)
         graph->highest_remote_cost = MAX((float)header->highest_cost, graph->highest_remote_cost * FADE);
-    graph->relay->received++, graph->epoch++;
+    graph->relay->received++;
+    graph->epoch++;
     recruit(graph);
     lock_release(&graph->lock);
     if (arrival && is_constant(edge))
@@ -221,5 +238,7 @@ void free_relay(struct relay *relay) {
     if (relay->wave.exiting_unit >= 0)
         exit_cancel(&relay->wave.exit);
     serializer_release(&relay->serializer);
-    free(relay->constants.items), free(relay->leaving.items), free(relay);
+    free(relay->constants.items);
+    free(relay->leaving.items);
+    free(relay);
 }

@@ -70,25 +70,36 @@ static void end_wave(struct spar_graph *graph) {
         relay->idle_epoch = graph->epoch + 1;
         wake_hosts(graph);
     }
-    relay->has_balance = is_balanced, relay->balance = sent, relay->balance_epoch = graph->epoch;
+    relay->has_balance = is_balanced;
+    relay->balance = sent;
+    relay->balance_epoch = graph->epoch;
 }
 
 static void count_answer(struct spar_graph *graph, struct message *message) {
     struct wave *wave = wave_of(graph);
     const struct graph_answer *answer = MESSAGE_TAKE(message, struct graph_answer, 1);
     char *stall = message_take_text(message);
-    struct exit_call call = {answer->function, answer->status, answer->error_number, answer->line, NULL, NULL};
-    call.file = message_take_text(message), call.message = message_take_text(message);
+    struct exit_call call = {.function = answer->function,
+                             .status = answer->status,
+                             .error_number = answer->error_number,
+                             .line = answer->line,
+                             .file = NULL,
+                             .message = NULL};
+    call.file = message_take_text(message);
+    call.message = message_take_text(message);
     if (!stall || !graph->relay->unanswered)
         message_is_damaged(message);
-    wave->sent += answer->sent, wave->received += answer->received;
-    wave->are_finished &= answer->is_finished != 0, wave->may_grow |= answer->may_grow != 0;
+    wave->sent += answer->sent;
+    wave->received += answer->received;
+    wave->are_finished &= answer->is_finished != 0;
+    wave->may_grow |= answer->may_grow != 0;
     size_t length = strlen(wave->stall);
     snprintf(wave->stall + length, sizeof wave->stall - length, "%s%s", length && *stall ? "; " : "", stall);
     free(stall);
     if (answer->exiting_unit > wave->exiting_unit) {
         struct exit_call later = wave->exit;
-        wave->exit = call, wave->exiting_unit = (int)answer->exiting_unit;
+        wave->exit = call;
+        wave->exiting_unit = (int)answer->exiting_unit;
         call = later;
     }
     exit_cancel(&call);
@@ -161,7 +172,7 @@ static int64_t choose_nap(bool is_caller, int64_t now) {
 }
 
 static int64_t make_graph_round(bool is_caller) {
-    static const struct message_handler handler = {parse_message, complete_message};
+    static const struct message_handler handler = {.open = parse_message, .settle = complete_message};
     bool has_moved = false;
     for (int i = 0; i < current->relay->ranks && poll_requests(&handler); i++)
         has_moved = true;

@@ -113,8 +113,10 @@ static void take_inputs(struct spar_graph *graph, struct task *task, size_t most
 }
 
 static struct task *mark_running(struct task *task) {
-    task->state = TASK_RUNNING, task->rounds = 0;
-    task->unit->running++, task->graph->running++;
+    task->state = TASK_RUNNING;
+    task->rounds = 0;
+    task->unit->running++;
+    task->graph->running++;
     return task;
 }
 
@@ -147,7 +149,8 @@ static struct task *claim_continuation(struct spar_graph *graph, struct task *ta
 
 static void remove_first_task(struct unit *unit) {
     struct task *task = unit->first;
-    unit->first = task->next, unit->tasks--;
+    unit->first = task->next;
+    unit->tasks--;
     retire_task(task);
 }
 
@@ -229,8 +232,10 @@ static void commit(struct spar_graph *graph, struct unit *unit) {
         pass_on(graph, unit->first);
         if (unit->first->state != TASK_DONE)
             break;
-        if (unit->first->continuation)
-            pass_continuation_on(unit->first), has_passed_continuation = true;
+        if (unit->first->continuation) {
+            pass_continuation_on(unit->first);
+            has_passed_continuation = true;
+        }
         remove_first_task(unit);
     }
     if (has_passed_continuation)
@@ -256,7 +261,8 @@ static struct task *work_on(struct spar_graph *graph, struct task *task) {
         tally_firings(unit->nodes.items[0], task->rounds, start);
     lock_acquire(&graph->lock);
     task->state = state;
-    unit->running--, graph->running--;
+    unit->running--;
+    graph->running--;
     meter_add(&unit->meter, nanoseconds, (unsigned)task->rounds);
     struct task *continuation = claim_continuation(graph, task);
     commit(graph, unit);
@@ -299,7 +305,8 @@ void recruit(struct spar_graph *graph) {
         wake_hosts(graph);
     if (!thread)
         return;
-    graph->helpers++, graph->arriving++;
+    graph->helpers++;
+    graph->arriving++;
     pool_wake(thread);
 }
 
@@ -315,7 +322,8 @@ void prepare_schedule(struct spar_graph *graph) {
         struct edge *edge = *each;
         bool starts_here = (edge->from ? edge->from->node->unit->rank : 0) == graph->rank;
         bool ends_here = (edge->to ? edge->to->node->unit->rank : 0) == graph->rank;
-        edge->is_outgoing = starts_here && !ends_here, edge->is_incoming = ends_here && !starts_here;
+        edge->is_outgoing = starts_here && !ends_here;
+        edge->is_incoming = ends_here && !starts_here;
     }
     LIST_EACH (unit, &graph->units)
         (*unit)->successor = find_successor(*unit);

@@ -23,7 +23,8 @@ static void parse_message(struct request *request) {
 static void open_graph(struct message *message, event *wake) {
     message->position = sizeof(struct graph_message);
     graph = read_description(message);
-    graph->rank = cluster.self.rank, graph->relay_event = wake;
+    graph->rank = cluster.self.rank;
+    graph->relay_event = wake;
     graph->relay = allocate_zeroed(sizeof *graph->relay);
     graph->relay->wave.exiting_unit = -1;
     struct float_environment root_environment = graph->job.environment;
@@ -45,7 +46,8 @@ static void obey(struct request *request) {
     lock_acquire(&graph->lock);
     switch (header_of(request)->subject) {
     case GRAPH_GROW:
-        find_more_room(graph, true), recruit(graph);
+        find_more_room(graph, true);
+        recruit(graph);
         break;
     case GRAPH_POLL:
         graph->relay->is_polled = true;
@@ -87,9 +89,10 @@ static struct request *write_answer(void) {
     struct request *request = new_graph_request((struct graph_message){.subject = GRAPH_ANSWER});
     int unit = last_exiting_unit(graph);
     struct exit_call call = unit >= 0 ? graph->units.items[unit]->first->exit : (struct exit_call){0};
-    MESSAGE_PUT(&request->message, struct graph_answer, graph->relay->sent, graph->relay->received,
-                are_all_finished(graph), find_more_room(graph, false), unit, (int32_t)call.function, call.status,
-                call.error_number, call.line);
+    MESSAGE_PUT(&request->message, struct graph_answer, .sent = graph->relay->sent, .received = graph->relay->received,
+                .is_finished = are_all_finished(graph), .may_grow = find_more_room(graph, false), .exiting_unit = unit,
+                .function = (int32_t)call.function, .status = call.status, .error_number = call.error_number,
+                .line = call.line);
     char stall[MESSAGE_BYTES] = "";
     describe_stall(graph, stall);
     message_add_text(&request->message, stall);
@@ -116,8 +119,10 @@ static bool poll_graph(void) {
         relay->is_polled = false;
     }
     lock_release(&graph->lock);
-    if (report)
-        send_and_free(report, 0), flush_requests();
+    if (report) {
+        send_and_free(report, 0);
+        flush_requests();
+    }
     return has_moved || report;
 }
 

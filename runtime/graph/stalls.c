@@ -13,8 +13,10 @@ bool find_more_room(struct spar_graph *graph, bool grows) {
         struct edge *edge = *each;
         if (!is_full(graph, edge) || edge->fill >= most_items_on(graph, edge) || (!edge->from && !edge->is_awaited))
             continue;
-        if (grows)
-            edge->grown = 2 * edge->fill, graph->epoch++;
+        if (grows) {
+            edge->grown = 2 * edge->fill;
+            graph->epoch++;
+        }
         has_found = true;
     }
     return has_found;

@@ -36,8 +36,10 @@ static void write_bottleneck(FILE *out, const struct graph_totals *graph, double
         pool_load += (double)node->nanoseconds / nanoseconds / graph->threads;
         if (!heaviest || node->nanoseconds > heaviest->nanoseconds)
             heaviest = node;
-        if (!node->is_pooled && load > highest_load)
-            limited = node, highest_load = load;
+        if (!node->is_pooled && load > highest_load) {
+            limited = node;
+            highest_load = load;
+        }
     }
     if (!heaviest)
         return;
@@ -95,7 +97,8 @@ static struct node_totals *totals_of(struct graph_totals *graph, const struct no
 
 void tally_graph_start(struct spar_graph *graph) {
     struct graph_totals *totals = lock_totals(graph);
-    totals->runs++, totals->open_runs++;
+    totals->runs++;
+    totals->open_runs++;
     totals->nanoseconds -= now_nanoseconds();
     totals->threads = MAX(graph->threads, 1);
     LIST_EACH (node, &graph->nodes)
@@ -115,5 +118,11 @@ void tally_firings(const struct node *node, uint64_t firings, int64_t start) {
     int64_t now = now_nanoseconds();
     node->totals->firings += firings;
     node->totals->nanoseconds += (uint64_t)(now - start);
-    trace_add((struct trace_event){"node", node->totals->name, start, now, "firings", firings, false});
+    trace_add((struct trace_event){.category = "node",
+                                   .name = node->totals->name,
+                                   .start = start,
+                                   .end = now,
+                                   .unit = "firings",
+                                   .amount = firings,
+                                   .is_on_device = false});
 }

@@ -11,10 +11,14 @@ enum readiness { READY, LACKS_OUTSIDE_ITEM, BLOCKED };
 
 struct task *new_task(struct spar_graph *graph, struct unit *unit) {
     struct task *task = unit->spare;
-    if (task)
-        return unit->spare = task->next, task->next = NULL, task;
+    if (task) {
+        unit->spare = task->next;
+        task->next = NULL;
+        return task;
+    }
     task = allocate_zeroed(sizeof *task + unit->slot_count * sizeof *task->slots);
-    task->graph = graph, task->unit = unit;
+    task->graph = graph;
+    task->unit = unit;
     LIST_EACH (node, &unit->nodes)
         EACH_PORT (port, *node) {
             const struct task_slot empty = {.queue.type = port->described->type, .port = port};
@@ -31,20 +35,25 @@ struct task *new_task(struct spar_graph *graph, struct unit *unit) {
 void append_task(struct task *task) {
     struct unit *unit = task->unit;
     *(unit->first ? &unit->last->next : &unit->first) = task;
-    unit->last = task, unit->tasks++;
+    unit->last = task;
+    unit->tasks++;
 }
 
 void retire_task(struct task *task) {
     if (task->state == TASK_EXITED)
         exit_cancel(&task->exit);
-    if (task->continuation)
-        retire_task(task->continuation), task->continuation = NULL;
+    if (task->continuation) {
+        retire_task(task->continuation);
+        task->continuation = NULL;
+    }
     for (struct task_slot *slot = task->slots; slot < task->slots + task->unit->slot_count; slot++) {
         drop_queue(slot->port, &slot->queue);
-        slot->routed = 0, slot->has_ended = false;
+        slot->routed = 0;
+        slot->has_ended = false;
     }
     task->cursor = 0;
-    task->next = task->unit->spare, task->unit->spare = task;
+    task->next = task->unit->spare;
+    task->unit->spare = task;
 }
 
 void free_spare_tasks(struct unit *unit) {
@@ -186,8 +195,10 @@ static enum task_state step_cycle(struct task *task) {
     const struct unit *unit = task->unit;
     struct node *node;
     do {
-        if (unit->has_limits)
-            drop_for_spent(task, &unit->inner), drop_for_spent(task, &unit->inputs);
+        if (unit->has_limits) {
+            drop_for_spent(task, &unit->inner);
+            drop_for_spent(task, &unit->inputs);
+        }
     } while (!(node = choose_node(task)) && begin_round(task));
     if (!node)
         return items_held(task, &unit->inner) || items_held(task, &unit->inputs) ? TASK_WAITING : TASK_DONE;

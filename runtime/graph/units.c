@@ -37,10 +37,11 @@ static void find_units(struct search *search, struct node *node) {
 /* Upstream first, by the edges that are not feedback. */
 static bool sort_node(struct search *search, struct node *node) {
     struct mark *own = &search->marks[node->number];
-    if (own->order == SORTING)
-        return set_error(search->graph,
-                         "the cycle through '%s' has no feedback edge; close it with spar_graph_feed_back", node->name),
-               false;
+    if (own->order == SORTING) {
+        set_error(search->graph, "the cycle through '%s' has no feedback edge; close it with spar_graph_feed_back",
+                  node->name);
+        return false;
+    }
     if (own->order == SORTED)
         return true;
     own->order = SORTING;
@@ -56,8 +57,10 @@ static void sort_edge(struct edge *edge) {
     struct unit *producer = edge->from ? edge->from->node->unit : NULL,
                 *consumer = edge->to ? edge->to->node->unit : NULL;
     edge->is_inner = producer == consumer;
-    if (producer && !edge->is_inner)
-        LIST_APPEND(&producer->outputs, edge), edge->from->leaves_unit = true;
+    if (producer && !edge->is_inner) {
+        LIST_APPEND(&producer->outputs, edge);
+        edge->from->leaves_unit = true;
+    }
     if (!consumer)
         return;
     edge_list *list = edge->is_inner ? &consumer->inner : edge->to->is_once ? &consumer->constants : &consumer->inputs;
@@ -97,14 +100,15 @@ static void share_drops(struct spar_graph *graph) {
 }
 
 bool form_units(struct spar_graph *graph) {
-    struct search search = {graph, .marks = allocate_zeroed(graph->nodes.count * sizeof *search.marks)};
+    struct search search = {.graph = graph, .marks = allocate_zeroed(graph->nodes.count * sizeof *search.marks)};
     bool is_sorted = true;
     LIST_EACH (node, &graph->nodes)
         if (!(*node)->unit)
             find_units(&search, *node);
     LIST_EACH (node, &graph->nodes)
         is_sorted = is_sorted && sort_node(&search, *node);
-    free(search.marks), free(search.stack.items);
+    free(search.marks);
+    free(search.stack.items);
     if (!is_sorted)
         return false;
     LIST_EACH (edge, &graph->edges)

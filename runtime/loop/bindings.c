@@ -20,7 +20,9 @@ void list_bindings(const struct kernel_run *run, struct bindings *bindings) {
         for (int64_t i = 0; i < launch->loop->kernel->argument_count; i++, binding++) {
             size_t index = binding - bindings->items;
             struct binding *first = run->first_equal ? &bindings->items[run->first_equal[index]] : binding;
-            *binding = (struct binding){launch, &launch->loop->kernel->arguments[i], &launch->arguments[i],
+            *binding = (struct binding){.launch = launch,
+                                        .described = &launch->loop->kernel->arguments[i],
+                                        .argument = &launch->arguments[i],
                                         .is_repeat = first != binding};
             if (binding->described->passing == SPAR_PASS_POINTER)
                 binding->use = binding->argument->use;

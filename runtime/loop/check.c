@@ -40,8 +40,10 @@ static void keep_written(struct kernel_run *run, struct copy_table *table, const
     if (!bytes_in(use->written))
         return;
     const struct spar_argument *argument = &run->kernel->arguments[index];
-    struct outcome outcome = {
-        argument->name, {SPAR_BYTES, 1}, run->launches->arguments[index].value, .range = use->written};
+    struct outcome outcome = {.name = argument->name,
+                              .element = {SPAR_BYTES, 1},
+                              .base = run->launches->arguments[index].value,
+                              .range = use->written};
     if (run->kernel->elements)
         outcome.element = run->kernel->elements[index];
     if (argument->source == SPAR_FROM_ROWS)
@@ -62,7 +64,7 @@ static void keep_variables(struct checked_run *check, const struct spar_loop *lo
         const struct spar_copy *copy = &loop->copies[i];
         /* What a user's function merges may hold anything, such as pointers to its own memory.  */
         if (copy->merge && copy->element.kind != SPAR_BYTES)
-            keep_variable(check, (struct outcome){copy->name, copy->element, .may_round = true},
+            keep_variable(check, (struct outcome){.name = copy->name, .element = copy->element, .may_round = true},
                           copy_address(copy, context), copy_address(copy, trial), copy_size(copy, context));
     }
     for (int64_t i = 0; trial != context && i < loop->result_count; i++) {
@@ -76,9 +78,12 @@ static void keep_variables(struct checked_run *check, const struct spar_loop *lo
 static double real_at(const void *address, int64_t size) {
     float single;
     double whole;
-    if (size == sizeof single)
-        return memcpy(&single, address, sizeof single), single;
-    return memcpy(&whole, address, sizeof whole), whole;
+    if (size == sizeof single) {
+        memcpy(&single, address, sizeof single);
+        return single;
+    }
+    memcpy(&whole, address, sizeof whole);
+    return whole;
 }
 
 static bool agree(const struct outcome *outcome, const void *host, const void *device, size_t size) {
@@ -125,7 +130,7 @@ static bool report_difference(const struct spar_loop *loop, const struct outcome
                 skipped++;
             snprintf(byte, sizeof byte, "byte %" PRId64 " of ", offset - index * unit + (int64_t)skipped);
         }
-        struct spar_element shown = *byte ? (struct spar_element){SPAR_UNSIGNED, 1} : outcome->element;
+        struct spar_element shown = *byte ? (struct spar_element){.kind = SPAR_UNSIGNED, .size = 1} : outcome->element;
         if (outcome->base)
             snprintf(element, sizeof element, "element %" PRId64 " of ", index);
         notice("%s:%ld: SPAR_CHECK: %s%s%s is %s on the device, but %s on the host", loop->file, (long)loop->line, byte,
@@ -156,7 +161,7 @@ bool run_and_check(const struct spar_loop *loop, void *context, uint64_t iterati
     spar_host_access_all(SPAR_HOST_WRITES);
     struct contexts room = {0};
     struct launch_argument arguments[loop->kernel->argument_count + 1];
-    struct launch launch = {loop, trial_context(loop, context, &room), .arguments = arguments};
+    struct launch launch = {.loop = loop, .context = trial_context(loop, context, &room), .arguments = arguments};
     struct checked_run check = {.run = {loop->kernel, &launch, 1, .inspect = keep_written}};
     *trouble = launch_prepare(&launch, iterations);
     bool ran = !*trouble && device_run(&check.run, fault);

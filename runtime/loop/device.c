@@ -34,12 +34,13 @@ static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
         if (binding->is_repeat || binding->described->passing == SPAR_PASS_NOTHING)
             continue;
         if (binding->described->passing == SPAR_PASS_POINTER) {
-            *next++ = (struct spar_parameter){binding->buffer ? (uintptr_t)binding->buffer->handle : 0, 0};
-            *next++ = (struct spar_parameter){binding->offset, sizeof binding->offset};
+            *next++ =
+                (struct spar_parameter){.value = binding->buffer ? (uintptr_t)binding->buffer->handle : 0, .size = 0};
+            *next++ = (struct spar_parameter){.value = binding->offset, .size = sizeof binding->offset};
             if (binding->buffer)
                 command_queue_will_use(commands, binding->buffer);
         }
-        *next++ = (struct spar_parameter){binding->argument->value, binding->described->size};
+        *next++ = (struct spar_parameter){.value = binding->argument->value, .size = binding->described->size};
     }
     bool has_begun;
     bool queued = device_kernel_ops()->launch(commands->queue, attempt->built, &attempt->grid, &attempt->layout,
@@ -57,7 +58,9 @@ static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
     const struct spar_kernel *kernel = attempt->run->kernel;
     const struct launch *first = attempt->run->launches;
     struct spar_grid *grid = &attempt->grid;
-    *grid = (struct spar_grid){(unsigned)first->loop->dimensions, (unsigned)kernel->needs, .members = kernel->members,
+    *grid = (struct spar_grid){.rank = (unsigned)first->loop->dimensions,
+                               .needs = (unsigned)kernel->needs,
+                               .members = kernel->members,
                                .most_owners = storage_most_owners(&attempt->bindings)};
     for (unsigned d = 0; d < grid->rank; d++)
         grid->size[d] = first->count[grid->rank - 1 - d];
@@ -167,7 +170,7 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
     struct memory_use uses[count + 1];
     struct thread_state state;
     enter_driver(&state);
-    struct attempt attempt = {run, .bindings = {table_open(device_module(), fault), items, .uses = uses}};
+    struct attempt attempt = {.run = run, .bindings = {table_open(device_module(), fault), items, .uses = uses}};
     list_bindings(run, &attempt.bindings);
     bool ran = attempt.bindings.table &&
                (!run->kernel->rows_count || rows_gather(&attempt.rows, &attempt.bindings, fault)) &&

@@ -48,7 +48,7 @@ bool find_lattice(const struct polyhedron *set, const struct linear *address, si
         struct interval box = set->box[v];
         if (factor != 0 && box.low < box.high &&
             (stride > INTPTR_MAX / (box.high - box.low + 1) ||
-             !add_step(lattice, (struct lattice_step){stride, box.high - box.low + 1})))
+             !add_step(lattice, (struct lattice_step){.stride = stride, .count = box.high - box.low + 1})))
             return false;
         lowest += factor * (factor < 0 ? box.high : box.low);
     }

@@ -90,7 +90,9 @@ static void add_rows(struct footprint *footprint, const struct launch_argument *
         if (!bytes_in(row) || !states_any(&footprint->reads, (struct byte_range){place, place + 1}, ON_BOTH))
             continue;
         footprint_add(footprint, rows->flags, row, NULL);
-        LIST_APPEND(&footprint->pointers, (struct followed_pointer){POINTER_IN_MEMORY, place, row.begin, row});
+        LIST_APPEND(
+            &footprint->pointers,
+            (struct followed_pointer){.holder = POINTER_IN_MEMORY, .place = place, .value = row.begin, .reach = row});
     }
 }
 
@@ -109,18 +111,24 @@ static void add_fetches(struct launch *launch) {
             *read = bytes_hull(*read, arguments[i].fetched);
             footprint_add(launch->footprint, SPAR_READ, arguments[i].fetched, NULL);
             if (kernel_record(kernel)->is_in_formulas[i])
-                LIST_APPEND(&launch->footprint->premises, (struct premise){arguments[i].fetched, arguments[i].value});
+                LIST_APPEND(&launch->footprint->premises,
+                            (struct premise){.place = arguments[i].fetched, .value = arguments[i].value});
         }
     }
 }
 
 static void add_pointer(struct footprint *footprint, const struct spar_argument *described,
                         const struct launch_argument *argument) {
-    struct followed_pointer pointer = {POINTER_IN_CODE, 0, argument->value, use_reach(&argument->use)};
-    if (described->source == SPAR_FROM_CONTEXT)
-        pointer.holder = POINTER_IN_CONTEXT, pointer.place = described->offset;
-    if (described->source == SPAR_FROM_MEMORY)
-        pointer.holder = POINTER_IN_MEMORY, pointer.place = argument->fetched.begin;
+    struct followed_pointer pointer = {
+        .holder = POINTER_IN_CODE, .place = 0, .value = argument->value, .reach = use_reach(&argument->use)};
+    if (described->source == SPAR_FROM_CONTEXT) {
+        pointer.holder = POINTER_IN_CONTEXT;
+        pointer.place = described->offset;
+    }
+    if (described->source == SPAR_FROM_MEMORY) {
+        pointer.holder = POINTER_IN_MEMORY;
+        pointer.place = argument->fetched.begin;
+    }
     if (bytes_in(pointer.reach))
         LIST_APPEND(&footprint->pointers, pointer);
 }
@@ -128,7 +136,8 @@ static void add_pointer(struct footprint *footprint, const struct spar_argument 
 const char *find_footprint(const struct spar_loop *loop, void *context, struct footprint *footprint) {
     const struct spar_kernel *kernel = loop->kernel;
     struct launch_argument arguments[kernel->argument_count + 1];
-    struct launch launch = {loop, context, context, arguments, .footprint = footprint};
+    struct launch launch = {
+        .loop = loop, .context = context, .count = context, .arguments = arguments, .footprint = footprint};
     for (int64_t i = 0; i < kernel->argument_count; i++)
         arguments[i] = (struct launch_argument){.value = given_value(&launch, &kernel->arguments[i])};
     const char *trouble = find_ranges(&launch);

@@ -29,8 +29,10 @@ static bool keeps_iterations_apart(struct cell cell, const uint64_t *count) {
         wide stride = 0;
         for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) {
             wide length = cell.stride[d] < 0 ? -(wide)cell.stride[d] : cell.stride[d];
-            if (count[d] > 1 && !is_done[d] && (shortest < 0 || length < stride))
-                shortest = d, stride = length;
+            if (count[d] > 1 && !is_done[d] && (shortest < 0 || length < stride)) {
+                shortest = d;
+                stride = length;
+            }
         }
         if (shortest < 0)
             return true;

@@ -52,9 +52,10 @@ static void explain_fault(const struct spar_loop *loop, const struct spar_fault 
 static bool run_unchecked(const struct spar_loop *loop, void *context, uint64_t iterations, const char **trouble,
                           struct spar_fault *fault) {
     struct launch_argument arguments[loop->kernel->argument_count + 1];
-    struct launch launch = {loop, context, .arguments = arguments};
+    struct launch launch = {.loop = loop, .context = context, .arguments = arguments};
     *trouble = launch_prepare(&launch, iterations);
-    bool ran = !*trouble && device_run(&(struct kernel_run){loop->kernel, &launch, .launch_count = 1}, fault);
+    bool ran = !*trouble &&
+               device_run(&(struct kernel_run){.kernel = loop->kernel, .launches = &launch, .launch_count = 1}, fault);
     launch_release(&launch);
     return ran;
 }
@@ -128,13 +129,21 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
     bool good = true;
     for (; good && prepared < count; prepared++) {
         struct launch *launch = &launches[prepared];
-        *launch = (struct launch){fusion->loops[prepared], contexts[prepared], .arguments = next, .earlier = launches,
+        *launch = (struct launch){.loop = fusion->loops[prepared],
+                                  .context = contexts[prepared],
+                                  .arguments = next,
+                                  .earlier = launches,
                                   .earlier_count = prepared};
         next += launch->loop->kernel->argument_count;
         good = !launch_prepare(launch, iterations) && may_follow_at_once(launch);
     }
     struct spar_fault fault;
-    good = good && device_run(&(struct kernel_run){fusion->kernel, launches, count, fusion->first_equal, NULL}, &fault);
+    good = good && device_run(&(struct kernel_run){.kernel = fusion->kernel,
+                                                   .launches = launches,
+                                                   .launch_count = count,
+                                                   .first_equal = fusion->first_equal,
+                                                   .inspect = NULL},
+                              &fault);
     while (prepared > 0)
         launch_release(&launches[--prepared]);
     for (size_t n = 0; good && is_observed && n < count; n++)

@@ -223,7 +223,8 @@ void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iteration
     unsigned gang_size = pool_gather(&work.job, gang, workers - 1);
     work_from(&work, 0, gang_size);
     pool_disband(&work.job, gang, gang_size);
-    *last = (struct brief_run){now_nanoseconds() - start < BRIEF_NANOSECONDS ? loop->run : NULL, iterations};
+    *last = (struct brief_run){.run = now_nanoseconds() - start < BRIEF_NANOSECONDS ? loop->run : NULL,
+                               .iterations = iterations};
     for (uint64_t block = 0; block < work.block_count; block++)
         merge_copies(loop, context, work.contexts.memory + block * work.contexts.stride);
     free(work.contexts.memory);

@@ -27,8 +27,10 @@ static bool fetch_again(struct launch *launch, const bool *is_in_formulas) {
     int64_t order[count + 1];
     unsigned fetches = 0;
     for (int64_t i = 0; i < count; i++)
-        if (launch->arguments[i].fetch_number)
-            order[launch->arguments[i].fetch_number - 1] = i, fetches++;
+        if (launch->arguments[i].fetch_number) {
+            order[launch->arguments[i].fetch_number - 1] = i;
+            fetches++;
+        }
     for (unsigned n = 0; n < fetches; n++) {
         struct launch_argument *argument = &launch->arguments[order[n]];
         uint64_t before = argument->value;

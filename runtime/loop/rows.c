@@ -50,7 +50,7 @@ static void gather(struct row_set *set, struct bindings *bindings, const struct 
         struct byte_range row = row_at(all->argument, rows, i);
         if (!bytes_in(row))
             continue;
-        LIST_APPEND(&set->rows, (struct row){row, &places[i], rows});
+        LIST_APPEND(&set->rows, (struct row){.range = row, .place = &places[i], .described = rows});
         all->reach = bytes_hull(all->reach, row);
     }
     if (rows->flags & SPAR_WRITE)

@@ -105,7 +105,8 @@ static void merge_partials(struct copy_table *table, const struct binding *bindi
     if (!partials)
         fatal("out of memory");
     struct spar_fault fault;
-    if (!download_segments(&table->commands, &(struct segment){partials, binding->buffer, .size = count * stride}, 1,
+    if (!download_segments(&table->commands,
+                           &(struct segment){.host = partials, .buffer = binding->buffer, .size = count * stride}, 1,
                            &fault))
         report_lost_data(&fault);
     unsigned char *original = copy_address(copy, binding->launch->context);

@@ -37,13 +37,21 @@ static struct loop_totals *totals_of(const struct spar_loop *loop, bool is_on_de
         if (known->file == file && known->function == function && known->line == loop->line &&
             known->is_on_device == is_on_device)
             return known;
-    LIST_APPEND(&loops, (struct loop_totals){file, function, (long)loop->line, .is_on_device = is_on_device});
+    LIST_APPEND(&loops,
+                (struct loop_totals){
+                    .file = file, .function = function, .line = (long)loop->line, .is_on_device = is_on_device});
     return &loops.items[loops.count - 1];
 }
 
 void tally_loop(const struct spar_loop *loop, uint64_t iterations, int64_t start, bool is_on_device) {
     int64_t now = now_nanoseconds();
-    trace_add((struct trace_event){"loop", loop->function, start, now, "iterations", iterations, false});
+    trace_add((struct trace_event){.category = "loop",
+                                   .name = loop->function,
+                                   .start = start,
+                                   .end = now,
+                                   .unit = "iterations",
+                                   .amount = iterations,
+                                   .is_on_device = false});
     if (!keeps_statistics)
         return;
     lock_statistics(LOOP_SECTION, write_loops);
@@ -55,6 +63,11 @@ void tally_loop(const struct spar_loop *loop, uint64_t iterations, int64_t start
 }
 
 void trace_share_of_loop(const struct spar_loop *loop, int64_t start) {
-    trace_add(
-        (struct trace_event){"loop", loop->function, start, now_nanoseconds(), "line", (uint64_t)loop->line, false});
+    trace_add((struct trace_event){.category = "loop",
+                                   .name = loop->function,
+                                   .start = start,
+                                   .end = now_nanoseconds(),
+                                   .unit = "line",
+                                   .amount = (uint64_t)loop->line,
+                                   .is_on_device = false});
 }

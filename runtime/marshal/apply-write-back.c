@@ -33,7 +33,9 @@ void read_write_back(struct write_back_list *write_backs, struct message *messag
         take_patch(message);
     if (!header->links && !header->coded && !header->frees)
         return;
-    LIST_APPEND(&write_backs->write_backs, (struct pending_write_back){header, message->position, first_fresh});
+    LIST_APPEND(
+        &write_backs->write_backs,
+        (struct pending_write_back){.header = header, .position = message->position, .first_fresh = first_fresh});
     message_take(message, header->links, sizeof(struct wire_link));
     for (uint32_t i = 0; i < header->coded; i++)
         take_coded(message, &(const struct spar_type *){NULL});

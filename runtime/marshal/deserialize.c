@@ -48,8 +48,12 @@ static void deserialize_block(struct write_back_log *log, const struct archive *
     else if (!wire->is_unset)
         received = message_take(message, bytes, 1);
     struct local_block *block = LIST_GROW(&log->blocks);
-    block->wire = *wire, block->wire.is_writable = is_writable;
-    block->local = local, block->received = received, block->replaced = replaced, block->grown = bytes;
+    block->wire = *wire;
+    block->wire.is_writable = is_writable;
+    block->local = local;
+    block->received = received;
+    block->replaced = replaced;
+    block->grown = bytes;
 }
 
 static char *in_block(const struct write_back_log *log, const struct archive *archive, int64_t number, uint64_t offset,
@@ -163,8 +167,10 @@ void write_back_log_clear(struct write_back_log *log) {
     LIST_EACH (start, &log->given)
         heap_let_go(*start, true);
     LIST_EACH (block, &log->blocks) {
-        if (block->replaced)
-            memcpy(block->local, block->replaced, block->wire.bytes), free(block->replaced);
+        if (block->replaced) {
+            memcpy(block->local, block->replaced, block->wire.bytes);
+            free(block->replaced);
+        }
         if (!block->wire.is_unset && is_zero_copy(block->wire.bytes) && block->received != block->local)
             free(block->received);
         if (block->wire.place == PLACE_HEAP)

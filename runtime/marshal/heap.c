@@ -25,7 +25,7 @@ struct extent {
 };
 
 static struct extent extent_of(const char *start, size_t size) {
-    return (struct extent){~(uintptr_t)start, ~(uintptr_t)start - size};
+    return (struct extent){.start = ~(uintptr_t)start, .end = ~(uintptr_t)start - size};
 }
 
 atomic_bool heap_is_watched;
@@ -103,8 +103,9 @@ static bool find_large(const char *address, bool removes, struct heap_block *res
     lock_acquire(&large_lock);
     struct extent **node = tfind(&key, &large_blocks, compare_extents), *found = node ? *node : NULL;
     if (found)
-        *result = (struct heap_block){(char *)~found->start, found->start - found->end,
-                                      mark_of((char *)~found->start) & ~SIZE_MASK};
+        *result = (struct heap_block){.start = (char *)~found->start,
+                                      .size = found->start - found->end,
+                                      .flags = mark_of((char *)~found->start) & ~SIZE_MASK};
     if (found && removes)
         tdelete(&key, &large_blocks, compare_extents);
     lock_release(&large_lock);
@@ -161,7 +162,7 @@ static bool find_small(uintptr_t address, struct heap_block *found) {
         unsigned value = read_mark(place), size = (value & SIZE_MASK) - 1;
         if (!(value & SIZE_MASK))
             continue;
-        *found = (struct heap_block){(char *)start, size, value & ~SIZE_MASK};
+        *found = (struct heap_block){.start = (char *)start, .size = size, .flags = value & ~SIZE_MASK};
         return size + 1 != LARGE && address - start <= size;
     }
     return false;
@@ -174,7 +175,7 @@ bool heap_find(const void *address, struct heap_block *found) {
     if (find_large(address, false, found) || find_small((uintptr_t)address, found) ||
         find_large((const char *)address - 1, false, found))
         return true;
-    *found = (struct heap_block){(char *)address, 0, HEAP_FREED};
+    *found = (struct heap_block){.start = (char *)address, .size = 0, .flags = HEAP_FREED};
     return value == HEAP_FREED;
 }
 

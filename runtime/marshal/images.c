@@ -54,7 +54,8 @@ static uint64_t identify(const struct dl_phdr_info *object) {
 
 static int add_image(struct dl_phdr_info *object, size_t size, void *identities) {
     (void)size;
-    struct image image = {identify(object), object->dlpi_addr, .low = UINTPTR_MAX, .writable = UINTPTR_MAX};
+    struct image image = {
+        .identity = identify(object), .base = object->dlpi_addr, .low = UINTPTR_MAX, .writable = UINTPTR_MAX};
     uintptr_t protected_end = 0;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
         uintptr_t start = image.base + segment->p_vaddr, end = start + segment->p_memsz;
@@ -62,7 +63,8 @@ static int add_image(struct dl_phdr_info *object, size_t size, void *identities)
             protected_end = end;
         if (segment->p_type != PT_LOAD)
             continue;
-        image.low = smaller(image.low, start), image.high = larger(image.high, end);
+        image.low = smaller(image.low, start);
+        image.high = larger(image.high, end);
         if (segment->p_flags & PF_W)
             image.writable = smaller(image.writable, start);
     }
@@ -119,9 +121,11 @@ bool image_find(const void *address, struct static_place *found) {
     const struct image *image = image_around(address);
     if (!image)
         return false;
-    *found = (struct static_place){(image->number + 1) << OFFSET_BITS | ((uintptr_t)address - image->base),
-                                   (char *)image->low, (char *)image->high, (uintptr_t)address >= image->writable,
-                                   image->is_programs};
+    *found = (struct static_place){.reference = (image->number + 1) << OFFSET_BITS | ((uintptr_t)address - image->base),
+                                   .base = (char *)image->low,
+                                   .end = (char *)image->high,
+                                   .is_writable = (uintptr_t)address >= image->writable,
+                                   .is_programs = image->is_programs};
     return true;
 }
 

@@ -32,6 +32,6 @@ size_t element_bytes(const struct spar_type *type, char *start, const struct sco
     const struct spar_slot *last = type->slot_count ? &type->slots[type->slot_count - 1] : NULL;
     if (!last || last->kind != SPAR_SLOT_INLINE || last->bound)
         return type->size;
-    size_t count = slot_count(last, &(struct scope){start, scope->frame, scope->context});
+    size_t count = slot_count(last, &(struct scope){.holder = start, .frame = scope->frame, .context = scope->context});
     return larger(type->size, last->offset + count * last->element->size);
 }

@@ -11,7 +11,7 @@
 enum { STRETCH_BYTES = 512 };
 
 void add_whole_patch(struct message *message, uint64_t root_address, const char *now, size_t bytes) {
-    MESSAGE_PUT(message, struct wire_patch, root_address, bytes, false);
+    MESSAGE_PUT(message, struct wire_patch, .root_address = root_address, .bytes = bytes, .has_mask = false);
     message_add_buffer(message, now, bytes);
 }
 
@@ -39,7 +39,7 @@ static uint64_t differences(const char *before, const char *now, size_t bytes) {
 
 static void add_masked_patch(struct message *message, uint64_t root_address, const char *before, const char *now,
                              size_t bytes) {
-    MESSAGE_PUT(message, struct wire_patch, root_address, bytes, true);
+    MESSAGE_PUT(message, struct wire_patch, .root_address = root_address, .bytes = bytes, .has_mask = true);
     uint64_t *mask = message_add(message, mask_words(bytes) * sizeof *mask);
     for (size_t i = 0; i < bytes; i += MASKED_BYTES)
         *mask++ = differences(before + i, now + i, smaller(bytes - i, MASKED_BYTES));

@@ -40,7 +40,9 @@ static int add_region(struct serializer *serializer, struct visit visit, struct 
     visit.holder = (int)serializer->regions.count;
     extent.root_address = (uintptr_t)visit.start;
     struct region *region = LIST_GROW(&serializer->regions);
-    region->visit = visit, region->extent = extent, region->starts_allocation = starts_allocation;
+    region->visit = visit;
+    region->extent = extent;
+    region->starts_allocation = starts_allocation;
     region->slot = NULL;
     if (!extent.is_unset)
         traversal_add(&serializer->traversal, visit);
@@ -102,7 +104,7 @@ static void reach_whole_block(struct serializer *serializer, const struct spar_s
                               struct reach *reach) {
     size_t count = bytes / slot->element->size;
     if (is_plain(slot->element))
-        *reach = (struct reach){count, bytes, false};
+        *reach = (struct reach){.count = count, .bytes = bytes, .is_unknown = false};
     else if (count > 1 && reach->bytes == slot->element->size)
         serializer->obstacle = slot->name;
 }
@@ -127,9 +129,11 @@ static int follow(struct serializer *serializer, const struct spar_slot *slot, s
     bool starts_allocation = memory.kind == MEMORY_HEAP && start == memory.block.start;
     if (!serializer->uses && starts_allocation && !slot->count && slot->kind == SPAR_SLOT_POINTER)
         reach_whole_block(serializer, slot, memory.block.size, &reach);
-    struct visit visit = {start, slot->element, reach.count, UNSENT};
-    if (is_constant)
-        return traversal_add(&serializer->traversal, visit), IN_IMAGE;
+    struct visit visit = {.start = start, .type = slot->element, .count = reach.count, .holder = UNSENT};
+    if (is_constant) {
+        traversal_add(&serializer->traversal, visit);
+        return IN_IMAGE;
+    }
     if (is_in_state(serializer, slot, start, reach.bytes))
         return IN_STATE;
     struct wire_block extent = describe_target(serializer, slot, start, reach.bytes, &memory);
@@ -144,7 +148,8 @@ static void meet_pointer(struct traversal *traversal, const struct spar_type *ty
                          int holder) {
     struct serializer *serializer = serializer_of(traversal);
     char *place = traversal->scope.holder + slot->offset;
-    struct wire_link link = {holder, UNFOLLOWED, (uintptr_t)place, (uintptr_t)read_pointer(place)};
+    struct wire_link link = {
+        .holder = holder, .target = UNFOLLOWED, .offset = (uintptr_t)place, .value = (uintptr_t)read_pointer(place)};
     if (is_no_address(link.value))
         return;
     if (is_followed(serializer->uses, type, slot))
@@ -159,7 +164,7 @@ static void meet_coded(struct traversal *traversal, const struct spar_type *type
         return;
     size_t *is_known = map_at(&traversal->seen, (uintptr_t)value, 0);
     if (!*is_known)
-        LIST_APPEND(&serializer->coded, (struct visit){value, type, 1, holder});
+        LIST_APPEND(&serializer->coded, (struct visit){.start = value, .type = type, .count = 1, .holder = holder});
     *is_known = true;
 }
 
@@ -202,7 +207,7 @@ void serialize_global(struct serializer *serializer, void *address, const struct
                                 .detail = place.reference,
                                 .place = PLACE_STATIC,
                                 .is_writable = true};
-    add_region(serializer, (struct visit){address, type, 1, 0}, extent, false);
+    add_region(serializer, (struct visit){.start = address, .type = type, .count = 1, .holder = 0}, extent, false);
 }
 
 static int compare_regions(const void *first, const void *second) {
@@ -271,18 +276,18 @@ static uint32_t write_regions(const struct serializer *serializer, struct messag
     LIST_EACH (region, &serializer->regions) {
         if (is_plain(region->visit.type) || !region->extent.is_writable || !region->visit.count)
             continue;
-        MESSAGE_PUT(message, struct wire_region, (uint64_t)region->block,
-                    offset_in(serializer, region->block, region->extent.root_address), region->visit.count,
-                    type_reference(region->visit.type));
+        MESSAGE_PUT(message, struct wire_region, .block = (uint64_t)region->block,
+                    .offset = offset_in(serializer, region->block, region->extent.root_address),
+                    .count = region->visit.count, .type = type_reference(region->visit.type));
         count++;
     }
     return count;
 }
 
 static void write_blocks(const struct serializer *serializer, uint64_t shift, struct message *message) {
-    MESSAGE_PUT(message, struct wire_archive, (uintptr_t)serializer->traversal.scope.frame + shift,
-                (uint32_t)serializer->blocks.count, (uint32_t)serializer->links.count, 0,
-                (uint32_t)serializer->coded.count);
+    MESSAGE_PUT(message, struct wire_archive, .frame = (uintptr_t)serializer->traversal.scope.frame + shift,
+                .blocks = (uint32_t)serializer->blocks.count, .links = (uint32_t)serializer->links.count, .regions = 0,
+                .coded = (uint32_t)serializer->coded.count);
     LIST_EACH (block, &serializer->blocks) {
         struct wire_block *sent = memcpy(message_add(message, sizeof *block), block, sizeof *block);
         sent->root_address = block->root_address + shift;
@@ -310,8 +315,8 @@ bool serialize_end(struct serializer *serializer, struct message *message) {
                 LIST_APPEND(&serializer->state, *block);
     LIST_EACH (link, &serializer->links) {
         int holder = block_of(serializer, link->holder);
-        MESSAGE_PUT(message, struct wire_link, holder, block_of(serializer, link->target),
-                    offset_in(serializer, holder, link->offset), link->value);
+        MESSAGE_PUT(message, struct wire_link, .holder = holder, .target = block_of(serializer, link->target),
+                    .offset = offset_in(serializer, holder, link->offset), .value = link->value);
     }
     uint32_t regions = write_regions(serializer, message);
     ((struct wire_archive *)(message->bytes + header))->regions = regions;

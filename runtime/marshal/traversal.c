@@ -12,7 +12,7 @@
 enum { VECTOR_ALIGNMENT = CACHE_LINE, MOST_ALIGNMENT = 4096 };
 
 void traversal_begin(struct traversal *traversal, char *frame, size_t frame_bytes, char *context) {
-    traversal->scope = (struct scope){NULL, frame, context};
+    traversal->scope = (struct scope){.holder = NULL, .frame = frame, .context = context};
     traversal->frame_bytes = frame_bytes;
     traversal->visits.count = 0;
     if (traversal->seen.count)
@@ -46,7 +46,10 @@ static void walk(struct traversal *traversal, struct visit visit) {
                 size_t count = slot->count ? slot_count(slot, &traversal->scope) : slot->bound;
                 if (slot->bound)
                     count = smaller(count, slot->bound);
-                walk(traversal, (struct visit){element + slot->offset, slot->element, count, visit.holder});
+                walk(traversal, (struct visit){.start = element + slot->offset,
+                                               .type = slot->element,
+                                               .count = count,
+                                               .holder = visit.holder});
             }
         }
     }
@@ -81,10 +84,12 @@ static bool is_mapped(struct traversal *traversal, const char *start, size_t byt
     uintptr_t low = (uintptr_t)start, high = low + bytes;
     if (low >= traversal->mapped_low && high <= traversal->mapped_high)
         return true;
-    low &= -page_bytes(), high = round_up(high, page_bytes());
+    low &= -page_bytes();
+    high = round_up(high, page_bytes());
     if (msync((void *)low, high - low, MS_ASYNC) != 0)
         return false;
-    traversal->mapped_low = low, traversal->mapped_high = high;
+    traversal->mapped_low = low;
+    traversal->mapped_high = high;
     return true;
 }
 
@@ -157,16 +162,18 @@ struct reach measure(struct traversal *traversal, const struct spar_slot *slot, 
     if (present == bytes && count == 1) {
         bytes = element_bytes(slot->element, start, &traversal->scope);
         present = present_bytes(traversal, start, bytes, memory);
-        if (present < bytes)
-            slot = &slot->element->slots[slot->element->slot_count - 1], may_cut = false;
+        if (present < bytes) {
+            slot = &slot->element->slots[slot->element->slot_count - 1];
+            may_cut = false;
+        }
     }
     if (present == bytes)
-        return (struct reach){count, bytes, false};
+        return (struct reach){.count = count, .bytes = bytes, .is_unknown = false};
     if (slot->count && !may_cut && !(slot->flags & SPAR_SLOT_AT_MOST))
         fatal(
             "the spar_len of '%s' asks for %zu bytes, and its memory ends after %zu; correct the values that it names",
             slot->name, bytes, present);
-    return (struct reach){present / size, present, false};
+    return (struct reach){.count = present / size, .bytes = present, .is_unknown = false};
 }
 
 size_t alignment_for_copy(const char *start, size_t bytes, const struct memory *memory) {

@@ -35,7 +35,8 @@ static inline bool is_plain(const struct spar_type *type) {
 /* Packed structs hold pointers too. */
 static inline char *read_pointer(const void *place) {
     char *value;
-    return memcpy(&value, place, sizeof value), value;
+    memcpy(&value, place, sizeof value);
+    return value;
 }
 
 static inline void write_pointer(void *place, uint64_t value) {

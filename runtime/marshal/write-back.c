@@ -98,8 +98,10 @@ static void enter_local(struct write_back_writer *writer, const struct spar_slot
             "room that the stage may use",
             slot->name, bytes, left);
     block->grown = larger(block->grown, offset + bytes);
-    traversal_add(&writer->traversal,
-                  (struct visit){start, slot->element, count, local_holder((size_t)(block - first_block(writer)))});
+    traversal_add(&writer->traversal, (struct visit){.start = start,
+                                                     .type = slot->element,
+                                                     .count = count,
+                                                     .holder = local_holder((size_t)(block - first_block(writer)))});
 }
 
 static bool was_given(const struct write_back_writer *writer, const char *start) {
@@ -116,7 +118,9 @@ static void enter_fresh(struct write_back_writer *writer, const struct spar_slot
     size_t *number = map_at(&writer->fresh_numbers, (uintptr_t)base, 0);
     bool is_new = !*number;
     if (is_new) {
-        LIST_APPEND(&writer->fresh, (struct fresh){base, {.room = is_given ? memory->block.size : 0}, is_given});
+        LIST_APPEND(
+            &writer->fresh,
+            (struct fresh){.start = base, .sent = {.room = is_given ? memory->block.size : 0}, .is_given = is_given});
         *number = writer->fresh.count;
         if (is_given)
             heap_hold(base); /* another item that points there gets a copy */
@@ -130,7 +134,7 @@ static void enter_fresh(struct write_back_writer *writer, const struct spar_slot
     sent->room = larger(sent->room, sent->bytes);
     sent->alignment = alignment_for_copy(base, sent->bytes, memory);
     /* Most blocks are met once, and need no second table.  One that is met again is walked just once more. */
-    struct visit visit = {start, slot->element, reach.count, link->target};
+    struct visit visit = {.start = start, .type = slot->element, .count = reach.count, .holder = link->target};
     if (is_new && !is_plain(visit.type))
         LIST_APPEND(&writer->traversal.visits, visit);
     else
@@ -155,9 +159,10 @@ static void trace(struct write_back_writer *writer, const struct spar_slot *slot
         link->value = root_address_of(in_state, start);
     else if (memory.kind == MEMORY_FRAME)
         link->value = writer->archive->wire.frame + (uint64_t)(start - writer->archive->frame);
-    else if (memory.kind == MEMORY_STATIC && (memory.place.is_programs || !memory.place.is_writable || !has_elements))
-        link->target = IN_IMAGE, link->value = memory.place.reference;
-    else if (memory.kind != MEMORY_GONE && has_elements)
+    else if (memory.kind == MEMORY_STATIC && (memory.place.is_programs || !memory.place.is_writable || !has_elements)) {
+        link->target = IN_IMAGE;
+        link->value = memory.place.reference;
+    } else if (memory.kind != MEMORY_GONE && has_elements)
         enter_fresh(writer, slot, start, &memory, link);
     else if (memory.kind != MEMORY_GONE)
         fatal("a stage has set '%s', which cannot travel; give it a spar_len, or make the stage local", slot->name);
@@ -184,7 +189,7 @@ static void meet_pointer(struct traversal *traversal, const struct spar_type *ty
         trace(writer, slot, value, &link);
     place_in(writer, holder, place, &link.holder, &link.offset);
     if (holder < 0 && link.target == ON_ROOT)
-        LIST_APPEND(&writer->rewrites, (struct rewrite){place, link.value});
+        LIST_APPEND(&writer->rewrites, (struct rewrite){.place = place, .value = link.value});
     else
         LIST_APPEND(&writer->links, link);
 }
@@ -192,7 +197,8 @@ static void meet_pointer(struct traversal *traversal, const struct spar_type *ty
 static void meet_coded(struct traversal *traversal, const struct spar_type *type, char *value, int holder) {
     size_t *is_known = map_at(&traversal->seen, (uintptr_t)value, 0);
     if (!*is_known)
-        LIST_APPEND(&writer_of(traversal)->values, (struct visit){value, type, 1, holder});
+        LIST_APPEND(&writer_of(traversal)->values,
+                    (struct visit){.start = value, .type = type, .count = 1, .holder = holder});
     *is_known = true;
 }
 
@@ -210,8 +216,10 @@ static void traversal_archive(struct write_back_writer *writer, const struct wri
         const struct local_block *block = first_block(writer) + region->block;
         if (!block->wire.is_writable || is_freed(block))
             continue;
-        struct visit visit = {block->local + region->offset, type_at(writer->log->message, region->type), region->count,
-                              local_holder(region->block)};
+        struct visit visit = {.start = block->local + region->offset,
+                              .type = type_at(writer->log->message, region->type),
+                              .count = region->count,
+                              .holder = local_holder(region->block)};
         traversal_add(&writer->traversal, visit);
     }
     for (size_t i = 0; i < how->extra_count; i++) {
@@ -268,7 +276,12 @@ static uint32_t release_values(struct write_back_writer *writer, struct message 
         for (size_t i = value->first_block; i < value->end_block; i++)
             is_used_up |= heap_was_freed(writer->log->unpacked.items[i]);
         if (!value->is_packed && is_used_up) {
-            add_coded(packed, (struct wire_coded){ON_ROOT, CODED_RELEASED, root_address_of(block, value->local), 0, 0},
+            add_coded(packed,
+                      (struct wire_coded){.holder = ON_ROOT,
+                                          .change = CODED_RELEASED,
+                                          .offset = root_address_of(block, value->local),
+                                          .type = 0,
+                                          .bytes = 0},
                       value->type, NULL);
             count++;
         } else if (!value->is_packed && !is_freed(block) && value->type->release) {
@@ -308,7 +321,9 @@ static uint32_t write_patches(const struct local_block *block, bool is_exact, st
 
 void write_back(struct write_back_writer *writer, struct write_back_log *log, const struct archive *archive,
                 const struct write_back_options *how, struct message *reply) {
-    writer->log = log, writer->archive = archive, writer->state = how->state_index;
+    writer->log = log;
+    writer->archive = archive;
+    writer->state = how->state_index;
     writer->fresh.count = writer->links.count = writer->rewrites.count = writer->values.count = 0;
     if (writer->fresh_numbers.count)
         map_clear(&writer->fresh_numbers);
@@ -338,8 +353,10 @@ void write_back(struct write_back_writer *writer, struct write_back_log *log, co
     if (packed.bytes)
         message_release(&packed);
     for (const struct local_block *block = blocks; block < end; block++)
-        if (is_freed(block))
-            MESSAGE_PUT(reply, uint64_t, block->wire.root_address), counts.frees++;
+        if (is_freed(block)) {
+            MESSAGE_PUT(reply, uint64_t, block->wire.root_address);
+            counts.frees++;
+        }
     memcpy(reply->bytes + header, &counts, sizeof counts);
 }
 

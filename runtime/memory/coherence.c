@@ -1,7 +1,9 @@
 #include "memory/coherence.h"
 
 static struct segment segment_of(const struct copy_table *table, const struct region *region, struct byte_range range) {
-    struct segment segment = {(unsigned char *)range.begin, region->buffer, range.begin - region->origin,
+    struct segment segment = {.host = (unsigned char *)range.begin,
+                              .buffer = region->buffer,
+                              .offset = range.begin - region->origin,
                               .size = bytes_in(range)};
     if (table->segments.count == 0)
         return segment;
@@ -112,7 +114,8 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
 
 void device_peek(struct copy_table *table, struct byte_range range, void *to) {
     const struct region *region = table_region(table, range);
-    struct segment segment = {to, region->buffer, range.begin - region->origin, .size = bytes_in(range)};
+    struct segment segment = {
+        .host = to, .buffer = region->buffer, .offset = range.begin - region->origin, .size = bytes_in(range)};
     struct spar_fault fault;
     if (!download_segments(&table->commands, &segment, 1, &fault))
         report_lost_data(&fault);

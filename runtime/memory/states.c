@@ -15,12 +15,12 @@ static size_t first_after(const state_map *map, uintptr_t address) {
 
 bool states_next(const state_map *map, struct byte_range *rest, unsigned states, struct stretch *found) {
     for (size_t i = first_after(map, rest->begin); rest->begin < rest->end;) {
-        struct stretch next = {*rest, ON_HOST};
+        struct stretch next = {.range = *rest, .state = ON_HOST};
         if (i < map->count && map->items[i].range.begin <= rest->begin)
             next = map->items[i++];
         else if (i < map->count)
             next.range.end = map->items[i].range.begin;
-        *found = (struct stretch){bytes_common(next.range, *rest), next.state};
+        *found = (struct stretch){.range = bytes_common(next.range, *rest), .state = next.state};
         rest->begin = found->range.end;
         if (found->state & states)
             return true;
@@ -48,11 +48,13 @@ static void set_state(state_map *map, struct byte_range range, enum byte_state s
         end++;
     struct stretch pieces[3], below = {0}, above = {0};
     if (first < end) {
-        below = (struct stretch){{map->items[first].range.begin, range.begin}, map->items[first].state};
-        above = (struct stretch){{range.end, map->items[end - 1].range.end}, map->items[end - 1].state};
+        below =
+            (struct stretch){.range = {map->items[first].range.begin, range.begin}, .state = map->items[first].state};
+        above =
+            (struct stretch){.range = {range.end, map->items[end - 1].range.end}, .state = map->items[end - 1].state};
     }
     add_piece(pieces, &count, below);
-    add_piece(pieces, &count, (struct stretch){range, state});
+    add_piece(pieces, &count, (struct stretch){.range = range, .state = state});
     if (state != ON_HOST)
         add_piece(pieces, &count, above);
     else if (above.range.begin < above.range.end)

@@ -217,7 +217,8 @@ bool table_place(struct copy_table *table, struct byte_range range, uintptr_t ar
     if (!buffer)
         return false;
     buffer->users++;
-    return absorb(table, (struct region){range, room.begin, buffer, .fills_buffer = true}, fault);
+    return absorb(table, (struct region){.range = range, .origin = room.begin, .buffer = buffer, .fills_buffer = true},
+                  fault);
 }
 
 static bool are_together(const struct copy_table *table, const struct byte_range *ranges, size_t count) {
@@ -253,7 +254,8 @@ bool table_place_together(struct copy_table *table, const struct byte_range *ran
         buffer->users++;
     for (size_t i = 0, offset = 0; placed && i < clusters.count; i++) {
         uintptr_t begin = clusters.items[i].begin;
-        struct region merged = {clusters.items[i], line_start(begin, begin) - offset, .buffer = buffer};
+        struct region merged = {
+            .range = clusters.items[i], .origin = line_start(begin, begin) - offset, .buffer = buffer};
         offset = line_start(merged.range.end - merged.origin, 0) + LINE;
         buffer->users++;
         placed = absorb(table, merged, fault);

@@ -45,8 +45,13 @@ void tally_device(const char *name) {
 
 void tally_transfer(bool is_upload, size_t bytes, int64_t start) {
     int64_t now = now_nanoseconds();
-    trace_add((struct trace_event){"transfer", is_upload ? "to the device" : "from the device", start, now, "bytes",
-                                   bytes, false});
+    trace_add((struct trace_event){.category = "transfer",
+                                   .name = is_upload ? "to the device" : "from the device",
+                                   .start = start,
+                                   .end = now,
+                                   .unit = "bytes",
+                                   .amount = bytes,
+                                   .is_on_device = false});
     lock_statistics(DEVICE_SECTION, write_device);
     directions[is_upload].transfers++;
     directions[is_upload].bytes += bytes;
@@ -72,6 +77,12 @@ void tally_launch(const char *kernel) {
 }
 
 void tally_kernel_time(const char *kernel, int64_t start, int64_t end) {
-    trace_add((struct trace_event){"kernel", kernel, start, end, "runs", 1, true});
+    trace_add((struct trace_event){.category = "kernel",
+                                   .name = kernel,
+                                   .start = start,
+                                   .end = end,
+                                   .unit = "runs",
+                                   .amount = 1,
+                                   .is_on_device = true});
     add_to_kernel(kernel, 0, end - start);
 }

@@ -94,7 +94,8 @@ static void cut_into_batches(struct transfer *transfer, const struct segment *se
             struct command_queue *commands = transfer->commands;
             struct spar_queue *queue =
                 transfer->is_upload ? command_queue_for_upload(commands, segment->buffer) : commands->queue;
-            LIST_APPEND(&transfer->batches, (struct batch){segment, begin, begin, queue});
+            LIST_APPEND(&transfer->batches,
+                        (struct batch){.first = segment, .begin = begin, .end = begin, .queue = queue});
             open = &transfer->batches.items[transfer->batches.count - 1];
         }
         begin = open->end = smaller(end, open->begin + most);

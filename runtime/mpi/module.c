@@ -78,7 +78,10 @@ static void leave(void) {
 }
 
 static int run_hook(MPI_Comm self, int key, void *value, void *state) {
-    (void)self, (void)key, (void)value, (void)state;
+    (void)self;
+    (void)key;
+    (void)value;
+    (void)state;
     finalize_hook();
     return MPI_SUCCESS;
 }
@@ -134,11 +137,13 @@ static bool test(void *transfer, struct spar_arrival *arrival) {
     int is_done, class = MPI_SUCCESS, code = MPI_Test(&request, &is_done, &status);
     if (code != MPI_SUCCESS)
         MPI_Error_class(code, &class);
-    if (class == MPI_ERR_TRUNCATE && arrival)
-        return *arrival = (struct spar_arrival){status.MPI_SOURCE, SIZE_MAX}, true;
+    if (class == MPI_ERR_TRUNCATE && arrival) {
+        *arrival = (struct spar_arrival){.rank = status.MPI_SOURCE, .bytes = SIZE_MAX};
+        return true;
+    }
     check(code, "MPI_Test");
     if (is_done && arrival)
-        *arrival = (struct spar_arrival){status.MPI_SOURCE, bytes_of(&status)};
+        *arrival = (struct spar_arrival){.rank = status.MPI_SOURCE, .bytes = bytes_of(&status)};
     return is_done;
 }
 

@@ -34,7 +34,8 @@ static uint64_t hash(const void *bytes, size_t size) {
 }
 
 static struct header header_for(const char *key, const unsigned char *binary, size_t size) {
-    return (struct header){"SPar-1", strlen(key), size, hash(binary, size)};
+    return (struct header){
+        .format = "SPar-1", .key_size = strlen(key), .binary_size = size, .checksum = hash(binary, size)};
 }
 
 /* A binary is code, so the folder must be one that nobody else can write to.  */

@@ -57,8 +57,10 @@ static void consider(struct search *search, const struct candidate *device) {
     snprintf(search->seen + used, sizeof search->seen - used, "%s%.100s", used ? ", " : "", device->name);
     if (!fits(device, search->choice) || (search->best.id && better(&search->best, device)))
         return;
-    if (!search->best.id || better(device, &search->best))
-        search->best = *device, search->equal_count = 0;
+    if (!search->best.id || better(device, &search->best)) {
+        search->best = *device;
+        search->equal_count = 0;
+    }
     if (search->equal_count < MOST_DEVICES)
         search->equals[search->equal_count++] = device->id;
 }

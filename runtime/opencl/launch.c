@@ -58,8 +58,8 @@ static bool launch_tile(struct spar_queue *queue, struct spar_built_kernel *kern
             size = smaller(grid->size[d] - first, SPAR_TILE_LIMIT(d));
             groups = parts_of(size, rows_per_item(kernel->form, d) * layout->group[d]);
         }
-        if (!set_argument(kernel, 2 * d, (struct spar_parameter){first, sizeof(cl_ulong)}, fault) ||
-            !set_argument(kernel, 2 * d + 1, (struct spar_parameter){size, sizeof(cl_uint)}, fault))
+        if (!set_argument(kernel, 2 * d, (struct spar_parameter){.value = first, .size = sizeof(cl_ulong)}, fault) ||
+            !set_argument(kernel, 2 * d + 1, (struct spar_parameter){.value = size, .size = sizeof(cl_uint)}, fault))
             return false;
         items[d] = groups * layout->group[d];
     }

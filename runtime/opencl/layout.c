@@ -59,7 +59,7 @@ static bool lay_out_members(const struct spar_grid *grid, struct spar_layout *la
 
 bool opencl_lay_out(const struct spar_built_kernel *kernel, const struct spar_grid *grid, struct spar_layout *layout,
                     struct spar_fault *fault) {
-    *layout = (struct spar_layout){{1, 1, 1}, {1, 1, 1}};
+    *layout = (struct spar_layout){.group = {1, 1, 1}, .groups = {1, 1, 1}};
     if (grid->needs & SPAR_NEEDS_MEMBERS)
         return lay_out_members(grid, layout, fault);
     struct spar_grid line = {.rank = 1, .size = {1}};

@@ -19,14 +19,24 @@ static bool describe(cl_platform_id platform, cl_device_id id, struct spar_liste
     cl_uint units = 0, megahertz = 0, major = 0, minor = 0;
     *device = (struct spar_listed_device){0};
 #define QUERY(what, target) clGetDeviceInfo(id, what, sizeof(target), &(target), NULL)
-    QUERY(CL_DEVICE_TYPE, type), QUERY(CL_DEVICE_AVAILABLE, is_available), QUERY(CL_DEVICE_VENDOR_ID, device->vendor);
-    QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, shares_host_memory), QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, device->memory);
-    QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, units), QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz);
-    QUERY(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major), QUERY(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor);
-    QUERY(CL_DEVICE_NAME, device->name), QUERY(AMD_BOARD_NAME, device->board), QUERY(CL_DRIVER_VERSION, device->driver);
+    QUERY(CL_DEVICE_TYPE, type);
+    QUERY(CL_DEVICE_AVAILABLE, is_available);
+    QUERY(CL_DEVICE_VENDOR_ID, device->vendor);
+    QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, shares_host_memory);
+    QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, device->memory);
+    QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, units);
+    QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz);
+    QUERY(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major);
+    QUERY(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor);
+    QUERY(CL_DEVICE_NAME, device->name);
+    QUERY(AMD_BOARD_NAME, device->board);
+    QUERY(CL_DRIVER_VERSION, device->driver);
 #undef QUERY
     clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof device->platform, device->platform, NULL);
-    clean(device->name), clean(device->board), clean(device->driver), clean(device->platform);
+    clean(device->name);
+    clean(device->board);
+    clean(device->driver);
+    clean(device->platform);
     device->type = type & CL_DEVICE_TYPE_CPU   ? DEVICE_IS_CPU
                    : type & CL_DEVICE_TYPE_GPU ? DEVICE_IS_GPU
                                                : DEVICE_IS_OTHER;

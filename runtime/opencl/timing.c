@@ -16,7 +16,7 @@ void opencl_start_timing(struct spar_queue *queue, const struct spar_built_kerne
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     queue->timings[queue->pending_count] =
-        (struct timing){kernel->name, now.tv_sec * INT64_C(1000000000) + now.tv_nsec};
+        (struct timing){.kernel = kernel->name, .queued = now.tv_sec * INT64_C(1000000000) + now.tv_nsec};
 }
 
 static bool read_time(cl_event event, cl_profiling_info moment, cl_ulong *time) {

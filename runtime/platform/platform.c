@@ -28,10 +28,13 @@ bool add_fact(struct platform *platform, const struct key *key, const struct val
         if (is_known(set) && set->value.word != word)
             return complain(complaint, "'%s' contradicts line %d, by which %s is %s; remove one", value->text,
                             set->line, key_of_name(name_of_word(word)).spelling, set->value.text);
-        if (!is_known(set))
-            set->value = value_of_word(word), set->line = line;
+        if (!is_known(set)) {
+            set->value = value_of_word(word);
+            set->line = line;
+        }
     }
-    *(fact ? fact : &platform->facts[USERS_NAME + platform->users_names++]) = (struct fact){*key, *value, line};
+    *(fact ? fact : &platform->facts[USERS_NAME + platform->users_names++]) =
+        (struct fact){.key = *key, .value = *value, .line = line};
     return true;
 }
 

@@ -89,7 +89,7 @@ int parse_platform(const char *bytes, size_t size, struct platform *platform, st
     if (size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0)
         bytes += mark;
     for (int number = 1; bytes < end; number++) {
-        struct line line = {bytes, bytes, complaint};
+        struct line line = {.next = bytes, .end = bytes, .complaint = complaint};
         while (line.end < end && *line.end != '\n' && *line.end != '\r')
             line.end++;
         if (!parse_line(&line, number, platform))

@@ -96,7 +96,9 @@ static void agree_on_images(const identity_list *own) {
         if (!all_have[i])
             root_images[i % count] = 0;
     images_agree(root_images, count);
-    free(all_have), free(has), free(root_images);
+    free(all_have);
+    free(has);
+    free(root_images);
 }
 
 /* The root speaks for all, and the others wait to be ended. */
@@ -137,8 +139,11 @@ void cluster_join(void *communicator, bool is_root) {
     identity_list identities = {0};
     images_list(&identities);
     bool leaves_cpus_idle = divide_cpus();
-    struct member own = {cluster.self.label, default_workers(), is_root, leaves_cpus_idle,
-                         identify_files(identities.items[0])};
+    struct member own = {.label = cluster.self.label,
+                         .workers = default_workers(),
+                         .is_root = is_root,
+                         .leaves_cpus_idle = leaves_cpus_idle,
+                         .program = identify_files(identities.items[0])};
     cluster.members = cluster_gather(false, &own, sizeof own);
     check_members();
     agree_on_images(&identities);

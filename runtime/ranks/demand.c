@@ -155,8 +155,10 @@ static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struc
     bool takes_all = dispatch->executor.takes_all, is_idle = peer->calls < peer->workers;
     unsigned workers = run->limits.remote + (takes_all ? 0 : run->limits.workers);
     unsigned full = full_batch(dispatch, part, cost), lead = cost < LONG_BATCH ? LEAD_BATCHES * full * workers : 0;
-    if (lead > dispatch->executor.lead || 2 * lead < dispatch->executor.lead)
-        dispatch->executor.lead = lead, pace_update(run);
+    if (lead > dispatch->executor.lead || 2 * lead < dispatch->executor.lead) {
+        dispatch->executor.lead = lead;
+        pace_update(run);
+    }
     full = MIN(full, MAX(run->pace.window / (2 * workers), 1));
 
     float level = level_of(dispatch, part, workers);
@@ -189,8 +191,10 @@ bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
             continue;
         dispatch->batch_time = (int64_t)ceilf(cost * (float)count);
         dispatch->next_peer = (unsigned)(peer - dispatch->peers.items) + 1;
-        peer->calls++, peer->items += count;
-        *order = (struct order){peer, {send_items(run, part, count), part, now}, dispatch->batch_time};
+        peer->calls++;
+        peer->items += count;
+        *order = (struct order){
+            .peer = peer, .ticket = {send_items(run, part, count), part, now}, .expected = dispatch->batch_time};
         return true;
     }
     return false;
@@ -212,7 +216,8 @@ static void judge_delay(struct dispatch *dispatch, struct peer *peer, const stru
 void note_results(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
     struct run *run = dispatch->run;
     struct meter *meter = &run->part_states[results->ticket.part].meter;
-    peer->calls--, peer->items -= results->ticket.span.count;
+    peer->calls--;
+    peer->items -= results->ticket.span.count;
     if (!results->count)
         return;
     meter_add(meter, results->nanoseconds, results->ticket.span.count);

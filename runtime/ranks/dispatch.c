@@ -65,8 +65,9 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     struct static_place place;
     image_find(offload, &place);
     struct request *request = new_request();
-    MESSAGE_PUT(&request->message, struct open_run, OPEN_RUN, place.reference, frame_bytes(),
-                dispatch.offload_plan->writes_state, dispatch.run->job.environment);
+    MESSAGE_PUT(&request->message, struct open_run, .kind = OPEN_RUN, .offload = place.reference,
+                .frame_bytes = frame_bytes(), .tracks_writes = dispatch.offload_plan->writes_state,
+                .environment = dispatch.run->job.environment);
     const struct spar_type whole = {.size = offload->context_bytes};
     serialize_begin(&dispatch.serializer, true, frame, frame_bytes(), dispatch.run->context);
     serialize_variable(&dispatch.serializer,
@@ -76,8 +77,10 @@ static bool pack_state(unsigned sampled_part, char *frame) {
             serialize_state_variables(part, part == sampled_part);
     LIST_EACH (global, &dispatch.offload_plan->globals)
         serialize_global(&dispatch.serializer, (*global)->address, (*global)->type);
-    if (!serialize_end(&dispatch.serializer, &request->message))
-        return recycle_request(request), false;
+    if (!serialize_end(&dispatch.serializer, &request->message)) {
+        recycle_request(request);
+        return false;
+    }
     dispatch.offload_plan->opening = MIN(now_nanoseconds() - start, 2 * dispatch.offload_plan->opening + LEAST_NAP);
     dispatch.state = request;
     return true;
@@ -126,10 +129,19 @@ static unsigned send_batch(const struct order *order) {
         is_blocked = !(count++ && serialize_again(&dispatch.serializer, frame, &request->message)) &&
                      !pack_item(part, frame, &request->message);
     }
-    if (!count || is_blocked)
-        return recycle_request(request), cancel_order(order, is_blocked), 0;
-    *(struct batch *)request->message.bytes = (struct batch){
-        BATCH, order->ticket, count, plan->is_exact, plan->has_own_context, !sends_all_items(), 0, order->expected};
+    if (!count || is_blocked) {
+        recycle_request(request);
+        cancel_order(order, is_blocked);
+        return 0;
+    }
+    *(struct batch *)request->message.bytes = (struct batch){.kind = BATCH,
+                                                             .ticket = order->ticket,
+                                                             .count = count,
+                                                             .is_exact = plan->is_exact,
+                                                             .has_own_context = plan->has_own_context,
+                                                             .may_be_cut = !sends_all_items(),
+                                                             .unused = 0,
+                                                             .expected = order->expected};
     bool opens = !order->peer->is_open;
     if (opens)
         send_request(dispatch.state, rank_of(order->peer));
@@ -160,7 +172,8 @@ static unsigned close_ranks(void) {
         if (offload->merge)
             peer->copies = heap_allocate(copies_bytes, MAX(offload->stream->copies_alignment, 1));
         struct request *request = new_request();
-        MESSAGE_PUT(&request->message, struct close_run, CLOSE_RUN, wants_reply, (uintptr_t)peer->copies);
+        MESSAGE_PUT(&request->message, struct close_run, .kind = CLOSE_RUN, .wants_reply = wants_reply,
+                    .copies = (uintptr_t)peer->copies);
         send_and_free(request, rank_of(peer));
         peer->is_open = wants_reply;
         settled += !wants_reply;
@@ -191,7 +204,12 @@ static void open_results(struct message *message, const struct peer *peer, struc
     if (results->outcome != CALLED_EXIT)
         return;
     const struct exit_record *exit = MESSAGE_TAKE(message, struct exit_record, 1);
-    reply->exit = (struct exit_call){exit->function, exit->status, exit->error_number, exit->line, NULL, NULL};
+    reply->exit = (struct exit_call){.function = exit->function,
+                                     .status = exit->status,
+                                     .error_number = exit->error_number,
+                                     .line = exit->line,
+                                     .file = NULL,
+                                     .message = NULL};
     reply->exit.file = message_take_text(message);
     reply->exit.message = message_take_text(message);
 }
@@ -231,7 +249,7 @@ static void finish_batch(struct peer *peer, const struct reply *reply, int64_t n
     if (!is_observed)
         return;
     tally_add(&run->part_states[results->ticket.part].away, results->nanoseconds, done);
-    tally_rank_work(rank_of(peer), (struct tally){results->nanoseconds, done});
+    tally_rank_work(rank_of(peer), (struct tally){.nanoseconds = results->nanoseconds, .items = done});
 }
 
 static void complete_message(struct request *request) {
@@ -254,7 +272,8 @@ static void complete_message(struct request *request) {
         dispatch.executor.pending_replies--;
     }
     team_unlock(dispatch.run, now);
-    reply->next = spare_replies, spare_replies = reply;
+    reply->next = spare_replies;
+    spare_replies = reply;
     recycle_request(request);
 }
 
@@ -336,7 +355,7 @@ static int64_t choose_nap(bool is_caller, int64_t now) {
 }
 
 static int64_t make_dispatch_round(bool is_caller) {
-    static const struct message_handler handler = {parse_message, complete_message};
+    static const struct message_handler handler = {.open = parse_message, .settle = complete_message};
     if (dispatch.executor.needs_caller && !is_caller)
         return UNUSED_NAP;
     bool has_moved = false;

@@ -68,7 +68,7 @@ void lock_files(void) {
     LIST_EACH (file, &files)
         for (size_t i = 0; i < (*file)->symbol_count; i++) {
             size_t *first = map_at(&first_by_key, (*file)->symbols[i].key, 0);
-            LIST_APPEND(&symbols, (struct known_symbol){&(*file)->symbols[i], *file, *first});
+            LIST_APPEND(&symbols, (struct known_symbol){.symbol = &(*file)->symbols[i], .file = *file, .next = *first});
             *first = symbols.count;
         }
 }

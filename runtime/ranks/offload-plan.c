@@ -70,9 +70,9 @@ static void judge_slots(const struct inspection *inspection, struct verdict *ver
         size_t uses = uses_of(inspection->closure, slot->key);
         size_t harmful = slot->kind == SPAR_SLOT_STRING ? SPAR_USE_GROWN : SPAR_USE_INDEXED | SPAR_USE_OUTSIDE;
         if (slot->kind == SPAR_SLOT_STUCK || slot->kind == SPAR_SLOT_UNKNOWN)
-            *verdict = (struct verdict){STUCK, slot->name};
+            *verdict = (struct verdict){.reason = STUCK, .name = slot->name};
         if (!slot->count && (slot->kind == SPAR_SLOT_POINTER || slot->kind == SPAR_SLOT_STRING) && uses & harmful)
-            *verdict = (struct verdict){NO_LENGTH, slot->name};
+            *verdict = (struct verdict){.reason = NO_LENGTH, .name = slot->name};
     }
 }
 
@@ -92,10 +92,10 @@ static void judge_reductions(const struct spar_offload *offload, const struct in
     }
     LIST_EACH (slot, &items->slots)
         if (uses_of(closure, (*slot)->key) & SPAR_USE_KEPT)
-            *verdict = (struct verdict){KEPT, (*slot)->name};
+            *verdict = (struct verdict){.reason = KEPT, .name = (*slot)->name};
     LIST_EACH (slot, &copies.slots)
         if (uses_of(closure, (*slot)->key) & SPAR_USE_SENT)
-            *verdict = (struct verdict){KEPT, (*slot)->name};
+            *verdict = (struct verdict){.reason = KEPT, .name = (*slot)->name};
     inspection_release(&copies);
 }
 
@@ -153,7 +153,7 @@ static struct verdict judge_stage(const struct spar_offload *offload, struct clo
         const struct spar_symbol *global = describe_global(*key);
         const char *reason = global ? judge_global(offload, closures, number, global) : NULL;
         if (reason)
-            verdict = (struct verdict){reason, global->name};
+            verdict = (struct verdict){.reason = reason, .name = global->name};
         if (global && global->type)
             inspect(&state, global->type);
     }
@@ -164,9 +164,9 @@ static struct verdict judge_stage(const struct spar_offload *offload, struct clo
     inspection_release(&state);
     plan->is_exact = stage->writes_outside || plan->state_is_unsafe;
     if (closure->absent)
-        verdict = (struct verdict){NOT_LOADED, closure->absent->name};
+        verdict = (struct verdict){.reason = NOT_LOADED, .name = closure->absent->name};
     if (!image_identity(offload))
-        verdict = (struct verdict){NOT_LOADED, offload->stream->parts[number - 1].name};
+        verdict = (struct verdict){.reason = NOT_LOADED, .name = offload->stream->parts[number - 1].name};
     return verdict;
 }
 
@@ -196,7 +196,8 @@ static void plan(struct offload_plan *offload_plan, const struct spar_offload *o
     offload_plan->globals.count = 0;
     map_clear(&offload_plan->uses);
     lock_files();
-    offload_plan->files = files_generation(), offload_plan->cluster = cluster.generation;
+    offload_plan->files = files_generation();
+    offload_plan->cluster = cluster.generation;
     for (size_t stage = 0; stage <= parts; stage++)
         close_over(&closures[stage], &offload->stages[stage], offload->file);
     for (unsigned part = 0; part < parts; part++) {
@@ -221,7 +222,8 @@ struct offload_plan *offload_plan_of(const struct spar_offload *offload) {
         offload_plan = *offload->memo = zeroed(1, sizeof *offload_plan);
         offload_plan->travels = zeroed(offload->stream->part_count, sizeof *offload_plan->travels);
         offload_plan->stages = zeroed(offload->stream->part_count, sizeof *offload_plan->stages);
-        offload_plan->older = newest, newest = offload_plan;
+        offload_plan->older = newest;
+        newest = offload_plan;
     }
     if (offload_plan->files != files_generation() || offload_plan->cluster != cluster.generation)
         plan(offload_plan, offload);

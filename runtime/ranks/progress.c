@@ -52,9 +52,12 @@ static int64_t take_turn(void) {
         nap = MIN(MAX(2 * last_nap, LEAST_NAP), IDLE_NAP); /* the caller is doing it */
     else if (current_round)
         nap = current_round(false);
-    else if (now - last_busy > LONG_IDLE)
-        nap = FOREVER, is_asleep = true;
-    seen_runs = runs, seen_rounds = callers_rounds;
+    else if (now - last_busy > LONG_IDLE) {
+        nap = FOREVER;
+        is_asleep = true;
+    }
+    seen_runs = runs;
+    seen_rounds = callers_rounds;
     lock_release(&lock);
     return last_nap = nap;
 }
@@ -111,8 +114,10 @@ void set_progress_callback(int64_t (*round)(bool is_caller)) {
 }
 
 int64_t make_progress(void) {
-    if (!lock_try(&lock))
-        return sched_yield(), 0;
+    if (!lock_try(&lock)) {
+        sched_yield();
+        return 0;
+    }
     int64_t patience = callers_patience = current_round ? current_round(true) : FOREVER;
     callers_rounds++;
     lock_release(&lock);

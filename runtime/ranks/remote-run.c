@@ -42,7 +42,8 @@ static void set_up(const struct remote_run *remote, struct worker_slot *worker) 
 }
 
 static void add_exit(struct message *reply, const struct exit_call *exit) {
-    MESSAGE_PUT(reply, struct exit_record, (int32_t)exit->function, exit->status, exit->error_number, exit->line);
+    MESSAGE_PUT(reply, struct exit_record, .function = (int32_t)exit->function, .status = exit->status,
+                .error_number = exit->error_number, .line = exit->line);
     message_add_text(reply, exit->file);
     message_add_text(reply, exit->message);
     exit_cancel(exit);
@@ -75,7 +76,8 @@ static void perform(struct remote_run *remote, struct worker_slot *worker, struc
             results.stopped_at = archive->wire.frame;
         if (results.stopped_at)
             break;
-        struct spar_cursor cursor = {archive->frame, NULL, archive->frame_bytes, worker->copies};
+        struct spar_cursor cursor = {
+            .frame = archive->frame, .end = NULL, .stride = archive->frame_bytes, .copies = worker->copies};
         results.outcome = call_catching_exit(part->run, archive->context, &cursor, &exit);
         results.count++;
         if (results.outcome != SPAR_DONE)
@@ -85,11 +87,20 @@ static void perform(struct remote_run *remote, struct worker_slot *worker, struc
     }
     results.nanoseconds = now_nanoseconds() - start;
     if (keeps_trace)
-        trace_add((struct trace_event){"part", part->name, start, start + results.nanoseconds, "items", results.count,
-                                       false});
+        trace_add((struct trace_event){.category = "part",
+                                       .name = part->name,
+                                       .start = start,
+                                       .end = start + results.nanoseconds,
+                                       .unit = "items",
+                                       .amount = results.count,
+                                       .is_on_device = false});
     results.raised = (unsigned)(fetestexcept(FE_ALL_EXCEPT) & ~remote->inherited_exceptions);
     *(struct results *)message_add(reply, sizeof results) = results;
-    struct write_back_options how = {&remote->state, &remote->state_index, task->batch.is_exact, NULL, 0};
+    struct write_back_options how = {.state = &remote->state,
+                                     .state_index = &remote->state_index,
+                                     .is_exact = task->batch.is_exact,
+                                     .extra = NULL,
+                                     .extra_count = 0};
     for (size_t i = 0; i < results.count; i++)
         write_back(&worker->writer, log, &log->archives.items[i], &how, reply);
     if (results.outcome == CALLED_EXIT)
@@ -100,8 +111,10 @@ static void perform(struct remote_run *remote, struct worker_slot *worker, struc
 /* The lock is held. */
 static struct worker_slot *take_worker_slot(struct remote_run *remote) {
     struct worker_slot *worker = remote->free_worker_slots;
-    if (worker)
-        return remote->free_worker_slots = worker->next_free, worker;
+    if (worker) {
+        remote->free_worker_slots = worker->next_free;
+        return worker;
+    }
     if (!(worker = calloc(1, sizeof *worker)))
         fatal("out of memory");
     worker->next = remote->worker_slots;
@@ -118,7 +131,8 @@ static bool perform_next(struct remote_run *remote) {
     lock_release(&remote->lock);
     perform(remote, worker, task);
     lock_acquire(&remote->lock);
-    worker->next_free = remote->free_worker_slots, remote->free_worker_slots = worker;
+    worker->next_free = remote->free_worker_slots;
+    remote->free_worker_slots = worker;
     push_task(&remote->finished, task);
     return true;
 }
@@ -210,8 +224,10 @@ void remote_run_end(struct remote_run *remote, uint64_t root_copies, struct mess
 
 void remote_run_clear(struct remote_run *remote) {
     write_back_log_clear(&remote->state);
-    for (struct worker_slot *worker = remote->worker_slots; worker; worker = worker->next)
-        free(worker->copies), worker->copies = NULL;
+    for (struct worker_slot *worker = remote->worker_slots; worker; worker = worker->next) {
+        free(worker->copies);
+        worker->copies = NULL;
+    }
     free(remote->context);
     free(remote->sample);
     remote->offload = NULL;

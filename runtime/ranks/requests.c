@@ -43,14 +43,15 @@ void recycle_request(struct request *request) {
     request->transfers.count = request->finished = 0;
     request->is_opened = false;
     request->owner = NULL;
-    request->next = spare, spare = request;
+    request->next = spare;
+    spare = request;
 }
 
 static void start_transfer(struct request *request, int rank, enum transport_tag kind, void *start, size_t bytes,
                            bool sends) {
     const struct spar_transport *transport = cluster.transport;
     void *handle = sends ? transport->send(rank, kind, start, bytes) : transport->receive(rank, kind, start, bytes);
-    LIST_APPEND(&request->transfers, (struct transfer){handle, sends ? SENDING : bytes});
+    LIST_APPEND(&request->transfers, (struct transfer){.handle = handle, .expected = sends ? SENDING : bytes});
 }
 
 static void transfer_in_pieces(struct request *request, int rank, enum transport_tag kind, struct payload whole,
@@ -74,7 +75,8 @@ void transfer_unannounced(struct request *request, int rank, bool sends) {
 }
 
 static void forget(struct request *request) {
-    request->next = leaving, leaving = request;
+    request->next = leaving;
+    leaving = request;
 }
 
 static void send_packet(int rank) {
@@ -92,8 +94,10 @@ static struct message *packet_with_room(int rank, size_t bytes) {
     struct request **packet = &open_packets.items[rank];
     if (*packet && (*packet)->message.size + bytes > PACKET_BYTES)
         send_packet(rank);
-    if (!*packet)
-        *packet = new_request(), LIST_APPEND(&destinations, rank);
+    if (!*packet) {
+        *packet = new_request();
+        LIST_APPEND(&destinations, rank);
+    }
     return &(*packet)->message;
 }
 
@@ -125,9 +129,10 @@ void flush_requests(void) {
         send_packet(*rank);
     destinations.count = 0;
     for (struct request **link = &leaving, *request; (request = *link);)
-        if (is_complete(request))
-            *link = request->next, recycle_request(request);
-        else
+        if (is_complete(request)) {
+            *link = request->next;
+            recycle_request(request);
+        } else
             link = &request->next;
 }
 
@@ -218,7 +223,8 @@ static bool advance_messages(const struct message_handler *handler) {
             continue;
         }
         has_moved = true;
-        *link = request->next, request->next = NULL;
+        *link = request->next;
+        request->next = NULL;
         handler->settle(request);
     }
     return has_moved;

@@ -41,8 +41,10 @@ static void open_run(struct request *request) {
     remote->sample = heap_allocate(frame_bytes, LEAST_ALIGNMENT);
     remote->state.message = &request->message;
     remote->state.tracks_writes = remote->opening.tracks_writes;
-    deserialize(&remote->state,
-                (struct destination){remote->sample, remote->context, frame_bytes, offload->context_bytes});
+    deserialize(&remote->state, (struct destination){.frame = remote->sample,
+                                                     .context = remote->context,
+                                                     .frame_bytes = frame_bytes,
+                                                     .context_bytes = offload->context_bytes});
 }
 
 static void open_batch(struct request *request) {
@@ -68,8 +70,10 @@ static void open_batch(struct request *request) {
     char *frame = (char *)round_up((uintptr_t)task->frames, alignment);
     for (uint32_t i = 0; i < task->batch.count; i++, frame += stride) {
         char *context = task->batch.has_own_context ? frame + context_offset : remote->context;
-        deserialize(&task->log,
-                    (struct destination){frame, context, frame_bytes, task->batch.has_own_context ? context_bytes : 0});
+        deserialize(&task->log, (struct destination){.frame = frame,
+                                                     .context = context,
+                                                     .frame_bytes = frame_bytes,
+                                                     .context_bytes = task->batch.has_own_context ? context_bytes : 0});
     }
 }
 
@@ -178,8 +182,11 @@ static void retire_tasks(void) {
         write_back_log_clear(&task->log);
         recycle_request(task->request);
         recycle_request(task->reply);
-        if (task->frames_room > MOST_KEPT_FRAME_BYTES)
-            free(task->frames), task->frames = NULL, task->frames_room = 0;
+        if (task->frames_room > MOST_KEPT_FRAME_BYTES) {
+            free(task->frames);
+            task->frames = NULL;
+            task->frames_room = 0;
+        }
         push_task(&server.spare, task);
     }
 }
@@ -216,7 +223,7 @@ static bool should_run_batch_here(void) {
 }
 
 bool serve_root(bool goes_on) {
-    static const struct message_handler handler = {parse_message, complete_message};
+    static const struct message_handler handler = {.open = parse_message, .settle = complete_message};
     struct remote_run *remote = &server.remote;
     remote->state.restores_statics = goes_on;
     server.host = (struct service_host){.wakeup = &remote->finished_event, .restores_statics = goes_on};

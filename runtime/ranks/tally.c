@@ -52,7 +52,13 @@ void tally_rank_work(int rank, struct tally work) {
 void tally_message(int rank, bool is_outward, size_t bytes, int64_t start) {
     char name[32];
     snprintf(name, sizeof name, "%s rank %d", is_outward ? "to" : "from", cluster.members[rank].label);
-    trace_add((struct trace_event){"transfer", name, start, now_nanoseconds(), "bytes", bytes, false});
+    trace_add((struct trace_event){.category = "transfer",
+                                   .name = name,
+                                   .start = start,
+                                   .end = now_nanoseconds(),
+                                   .unit = "bytes",
+                                   .amount = bytes,
+                                   .is_on_device = false});
     lock_totals(rank)->bytes[is_outward] += bytes;
     unlock_statistics();
 }
@@ -81,7 +87,9 @@ static char *gather_texts(char *own, size_t *stride) {
     if (!padded)
         fatal("out of memory");
     char *all = cluster_gather(false, own ? memcpy(padded, own, bytes) : padded, *stride);
-    free(padded), free(sizes), free(own);
+    free(padded);
+    free(sizes);
+    free(own);
     return all;
 }
 
@@ -100,6 +108,7 @@ void gather_observations(void) {
         uint64_t *dropped = cluster_gather(false, &own_dropped, sizeof own_dropped);
         for (int rank = 1; is_root && rank < cluster.self.size; rank++)
             trace_adopt(texts + (size_t)rank * stride, dropped[rank]);
-        free(texts), free(dropped);
+        free(texts);
+        free(dropped);
     }
 }

@@ -20,7 +20,7 @@ static struct attachment *attach(void **attachments, void *address, size_t bytes
     struct attachment *block = bytes <= PTRDIFF_MAX ? malloc(sizeof *block + bytes + padding) : NULL;
     if (!block)
         fatal("out of memory: an item of a stream needs %zu bytes", bytes);
-    *block = (struct attachment){*attachments, address, bytes};
+    *block = (struct attachment){.older = *attachments, .address = address, .bytes = bytes};
     *attachments = block;
     errno = saved_errno;
     return block;

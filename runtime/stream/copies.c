@@ -38,7 +38,13 @@ static int64_t end_timing(const char *name, int64_t start) {
     if (!is_observed)
         return 0;
     int64_t now = now_nanoseconds();
-    trace_add((struct trace_event){"copies", name, start, now, "calls", 1, false});
+    trace_add((struct trace_event){.category = "copies",
+                                   .name = name,
+                                   .start = start,
+                                   .end = now,
+                                   .unit = "calls",
+                                   .amount = 1,
+                                   .is_on_device = false});
     return now - start;
 }
 
@@ -99,7 +105,9 @@ static void merge_pairs(struct job *job) {
     struct merging *merging = (struct merging *)job;
     lock_acquire(&merging->lock);
     while (merging->count >= 2 && !merging->has_exit) {
-        struct pair pair = {merging->run, merging->ready[merging->count - 2], merging->ready[merging->count - 1]};
+        struct pair pair = {.run = merging->run,
+                            .into = merging->ready[merging->count - 2],
+                            .from = merging->ready[merging->count - 1]};
         struct exit_call exit;
         merging->count -= 2;
         lock_release(&merging->lock);
@@ -108,8 +116,10 @@ static void merge_pairs(struct job *job) {
         merging->ready[merging->count++] = pair.into;
         if (exits && merging->has_exit)
             exit_cancel(&exit);
-        if (exits && !merging->has_exit)
-            merging->exit = exit, merging->has_exit = true;
+        if (exits && !merging->has_exit) {
+            merging->exit = exit;
+            merging->has_exit = true;
+        }
     }
     lock_release(&merging->lock);
 }
@@ -148,8 +158,10 @@ void copies_tear_down(struct run *run) {
     for (unsigned i = 0; i < run->limits.worker_slots; i++)
         if (!run->has_lazy_copies || (i < run->worker_slots_used && !run->worker_slots[i].lacks_copies))
             ready[count++] = copies_of_worker(run, i);
-    if (is_worth_merging_on_pool(run, count))
-        merge_on_pool(run, ready, count), count = 1;
+    if (is_worth_merging_on_pool(run, count)) {
+        merge_on_pool(run, ready, count);
+        count = 1;
+    }
     for (unsigned i = 0; i < count; i++)
         stream->tear_down(run->context, ready[i]);
     run->copies_nanoseconds += end_timing("tear-down", start);

@@ -31,7 +31,7 @@ static void close_call(struct run *run, struct call *call) {
 }
 
 static void free_slots(struct run *run, struct span span) {
-    queue_add(&run->free_slots, (struct span){span.slot, span.slot, span.count});
+    queue_add(&run->free_slots, (struct span){.first = span.slot, .slot = span.slot, .count = span.count});
 }
 
 void call_pass_on(struct run *run, struct call *call) {
@@ -309,7 +309,8 @@ void item_leaves(struct run *run, struct span item, unsigned part, int outcome, 
     }
     if (run->leaving.outcome == CALLED_EXIT)
         exit_cancel(&run->leaving.exit);
-    run->leaving = (struct leaving_item){item.first, frame_at(run, item.slot), part, outcome, *exit};
+    run->leaving = (struct leaving_item){
+        .item = item.first, .frame = frame_at(run, item.slot), .part = part, .outcome = outcome, .exit = *exit};
     if (run->source_state == SOURCE_RUNS)
         call_cut_short(&run->source);
     for (struct call *worker = run->worker_slots; worker < run->worker_slots + run->worker_slots_used; worker++)

@@ -30,7 +30,7 @@ int64_t history_duration(const struct spar_stream *stream) {
 }
 
 static struct meter meter_of(float cost) {
-    return (struct meter){cost * HISTORY_ITEMS, HISTORY_ITEMS};
+    return (struct meter){.nanoseconds = cost * HISTORY_ITEMS, .items = HISTORY_ITEMS};
 }
 
 void history_recall(struct run *run) {

@@ -57,7 +57,7 @@ static uint64_t known_items(const struct run *run) {
 
 static struct costs add_up_costs(const struct run *run) {
     float source = item_cost(&run->source_meter);
-    struct costs costs = {source, 0, source, MOST_SPAN};
+    struct costs costs = {.source = source, .serial_parts = 0, .item = source, .evidence = MOST_SPAN};
     for (size_t i = 0; i < run->stream->part_count; i++) {
         const struct meter *meter = &run->part_states[i].meter;
         float cost = item_cost(meter);

@@ -22,8 +22,8 @@ struct span_queue {
 
 /* Cuts the first `count` items off a span, and returns them. */
 static inline struct span span_cut(struct span *span, unsigned count) {
-    struct span front = {span->first, span->slot, count};
-    *span = (struct span){span->first + count, span->slot + count, span->count - count};
+    struct span front = {.first = span->first, .slot = span->slot, .count = count};
+    *span = (struct span){.first = span->first + count, .slot = span->slot + count, .count = span->count - count};
     return front;
 }
 

@@ -19,7 +19,13 @@ void tally_call(struct run *run, const struct call *call, unsigned items, int64_
     bool is_source = call == &run->source;
     tally_add(is_source ? &run->source_tally : &run->part_states[call->part].here, now - call->began, items);
     const char *name = is_source ? SOURCE_NAME : run->stream->parts[call->part].name;
-    trace_add((struct trace_event){"part", name, call->began, now, "items", items, false});
+    trace_add((struct trace_event){.category = "part",
+                                   .name = name,
+                                   .start = call->began,
+                                   .end = now,
+                                   .unit = "items",
+                                   .amount = items,
+                                   .is_on_device = false});
 }
 
 static void write_stream(FILE *out, const struct stream_totals *totals) {
@@ -67,8 +73,8 @@ static struct stream_totals *totals_of(const struct spar_stream *stream) {
     totals->parts[0] = (struct part_totals){.name = SOURCE_NAME, .is_serial = true};
     for (size_t i = 0; i < stream->part_count; i++) {
         const struct spar_part *part = &stream->parts[i];
-        totals->parts[i + 1] =
-            (struct part_totals){lasting_name(part->name), .is_serial = part->serial, .replicas = part->replicas};
+        totals->parts[i + 1] = (struct part_totals){
+            .name = lasting_name(part->name), .is_serial = part->serial, .replicas = part->replicas};
     }
     return *link = totals;
 }
@@ -82,8 +88,13 @@ static unsigned most_calls(const struct run *run, size_t index) {
 
 void tally_run(const struct run *run) {
     int64_t now = now_nanoseconds(), nanoseconds = now - run->created;
-    trace_add(
-        (struct trace_event){"stream", run->stream->where, run->created, now, "items", run->source_tally.items, false});
+    trace_add((struct trace_event){.category = "stream",
+                                   .name = run->stream->where,
+                                   .start = run->created,
+                                   .end = now,
+                                   .unit = "items",
+                                   .amount = run->source_tally.items,
+                                   .is_on_device = false});
     if (!keeps_statistics)
         return;
     lock_statistics(STREAM_SECTION, write_streams);
