@@ -27,8 +27,12 @@ static bool read_decimal(const char **next, double *number, int *decimals) {
     *next += **next == '+';
     if (!read_digits(next, number))
         return false;
-    if (**next == '.' && (++*next, !(*decimals = read_digits(next, number))))
-        return false;
+    if (**next == '.') {
+        ++*next;
+        *decimals = read_digits(next, number);
+        if (!*decimals)
+            return false;
+    }
     if (*number > LARGEST_NUMBER || *decimals > MOST_DECIMALS)
         return false;
     double divisor = 1;

@@ -26,7 +26,7 @@ static int compare(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
-const char *lasting_name(const char *text) {
+const char *intern_name(const char *text) {
     int saved_errno = errno;
     lock_names();
     const char *const *known = tfind(text, &names, compare);

@@ -3,6 +3,7 @@
    goes to the other end of the list. */
 #include "core/pool.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -50,7 +51,7 @@ static void push_idle(struct pool_thread *thread) {
     atomic_store_explicit(&pool.idle_count, pool.idle_count + 1, memory_order_relaxed);
 }
 
-/* Returns whether there was reason to. */
+/* Sleeps until the time of an invitation for later.  False if that is not in the future. */
 static bool doze(struct pool_thread *self) {
     int64_t time = self->not_before, left = time ? time - now_nanoseconds() : 0;
     if (left <= 0)
@@ -121,6 +122,7 @@ unsigned pool_gang_index(void) {
 }
 
 void pool_become_idle(void) {
+    assert(busy_self);
     lock_acquire(&pool.lock);
     push_idle(busy_self);
     lock_release(&pool.lock);
@@ -129,6 +131,8 @@ void pool_become_idle(void) {
 
 /* The caller holds the lock. */
 static bool grow(void) {
+    assert(lock_is_held(&pool.lock));
+    assert(pool.size < SPAR_MOST_WORKERS);
     int saved_errno = errno;
     struct pool_thread *thread = aligned_alloc(CACHE_LINE, sizeof *thread);
     if (thread)
@@ -226,9 +230,12 @@ static void withdraw_invitations(struct job *job) {
 }
 
 static void await_helpers(struct job *job) {
-    for (int64_t start = job->helpers ? now_nanoseconds() : 0;
-         job->helpers && keep_spinning(start, SPIN_NANOSECONDS);) {}
-    for (unsigned left; job->helpers && (left = job->helpers |= OWNER_WAITS) != OWNER_WAITS;) {
+    int64_t start = job->helpers ? now_nanoseconds() : 0;
+    while (job->helpers && keep_spinning(start, SPIN_NANOSECONDS)) {}
+    while (job->helpers) {
+        unsigned left = job->helpers |= OWNER_WAITS;
+        if (left == OWNER_WAITS)
+            break;
         sleep_while_equal(&job->helpers, left, FOREVER);
     }
     atomic_store_explicit(&job->helpers, 0, memory_order_relaxed);

@@ -71,7 +71,7 @@ void trace_add(struct trace_event event) {
     if (trace.taken + trace.events.count < trace.most) {
         if (!thread)
             thread = ++trace.threads;
-        event.name = lasting_name(event.name);
+        event.name = intern_name(event.name);
         LIST_APPEND(&trace.events, (struct stored_event){.event = event,
                                                          .track = (2 * thread + event.is_on_device) % TRACKS_PER_RANK});
     } else {

@@ -56,8 +56,16 @@ void wake_sleepers(atomic_uint *word) {
     futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL);
 }
 
+void sleep_for(int64_t nanoseconds) {
+    sleep_while_equal(&(atomic_uint){0}, 0, nanoseconds);
+}
+
 void event_reset(event *event) {
     atomic_store_explicit(event, EVENT_CLEAR, memory_order_relaxed);
+}
+
+void event_reset_before_check(event *event) {
+    atomic_store(event, EVENT_CLEAR);
 }
 
 void event_set(event *event) {

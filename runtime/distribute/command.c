@@ -6,8 +6,8 @@
 #include "marshal/images.h"
 #include "marshal/patches.h"
 #include "ranks/progress.h"
-#include "ranks/requests.h"
 #include "ranks/protocol.h"
+#include "ranks/requests.h"
 
 static struct {
     unsigned count;
@@ -22,15 +22,15 @@ static void add_list(struct message *message, const void *items, size_t bytes) {
 
 #define ADD_LIST(message, list, count) add_list(message, (list).items, (count) * sizeof *(list).items)
 
-static void give_order(int rank, const struct split *split, void *context, bool wants_reply) {
+static void send_order(int rank, const struct split *split, void *context, bool wants_reply) {
     static const struct share none;
     struct holder *holder = &owners.ranks.items[rank];
     const struct share *share = context ? &split->shares.items[rank] : &none;
     struct block_order order = {.kind = ABOUT_BLOCKS,
-                                .wants_reply = wants_reply || holder->returns.count,
+                                .wants_reply = wants_reply || holder->write_backs.count,
                                 .has_mirrors = holder->has_new_mirrors,
                                 .mirrors = holder->has_new_mirrors ? holder->mirrors.count : 0,
-                                .returns = holder->returns.count,
+                                .write_backs = holder->write_backs.count,
                                 .pointers = share->footprint.pointers.count,
                                 .moves = holder->moves.count,
                                 .snapshots = holder->snapshots.count};
@@ -40,12 +40,12 @@ static void give_order(int rank, const struct split *split, void *context, bool 
     if (context && image_find(split->loop, &place))
         order.loop = place.reference;
     save_float_environment(&order.environment);
-    LIST_EACH (each, &holder->returns)
+    LIST_EACH (each, &holder->write_backs)
         take_from_device(each->range, each->state == CHANGED ? SPAR_HOST_DISCARDS : SPAR_HOST_WRITES);
     struct request *request = new_request();
     add_list(&request->message, &order, sizeof order);
     ADD_LIST(&request->message, holder->mirrors, order.mirrors);
-    ADD_LIST(&request->message, holder->returns, order.returns);
+    ADD_LIST(&request->message, holder->write_backs, order.write_backs);
     ADD_LIST(&request->message, share->footprint.pointers, order.pointers);
     ADD_LIST(&request->message, holder->moves, order.moves);
     ADD_LIST(&request->message, holder->snapshots, order.snapshots);
@@ -54,7 +54,7 @@ static void give_order(int rank, const struct split *split, void *context, bool 
     send_and_free(request, rank);
     awaited.count += order.wants_reply;
     holder->has_new_mirrors = false;
-    holder->returns.count = holder->moves.count = holder->snapshots.count = 0;
+    holder->write_backs.count = holder->moves.count = holder->snapshots.count = 0;
 }
 
 static struct byte_range in_place(struct byte_range range) {
@@ -62,11 +62,11 @@ static struct byte_range in_place(struct byte_range range) {
 }
 
 /* A long order moves only while the root calls MPI, which it does not during its own share. */
-void give_orders(const struct split *split, void *const *contexts, bool wants_replies) {
+void send_orders(const struct split *split, void *const *contexts, bool wants_replies) {
     struct holder *root = owners.ranks.items;
     lock_progress();
     for (int rank = 1; rank < (int)owners.ranks.count; rank++)
-        give_order(rank, split, split ? contexts[rank] : NULL, wants_replies);
+        send_order(rank, split, split ? contexts[rank] : NULL, wants_replies);
     flush_requests();
     make_moves(root->moves.items, root->moves.count, in_place);
     root->moves.count = 0;
@@ -75,7 +75,7 @@ void give_orders(const struct split *split, void *const *contexts, bool wants_re
     unlock_progress();
 }
 
-static void open_reply(struct request *request) {
+static void parse_reply(struct request *request) {
     struct message *message = &request->message;
     const struct block_reply *reply = MESSAGE_TAKE(message, struct block_reply, 1);
     if (reply->kind != ABOUT_BLOCKS)
@@ -88,13 +88,13 @@ static void open_reply(struct request *request) {
     awaited.contexts[request->rank] = take_context(message, awaited.loop);
 }
 
-static void settle_reply(struct request *request) {
+static void complete_reply(struct request *request) {
     awaited.count--;
     recycle_request(request);
 }
 
 void take_replies(const struct spar_loop *loop, void **contexts) {
-    static const struct message_handler handler = {.open = open_reply, .settle = settle_reply};
+    static const struct message_handler handler = {.parse = parse_reply, .complete = complete_reply};
     awaited.loop = loop;
     awaited.contexts = contexts;
     lock_progress();

@@ -24,11 +24,11 @@ static bool is_in_run;
 static void complete_orders(bool waits_for_all) {
     bool has_orders = waits_for_all;
     LIST_EACH (holder, &owners.ranks)
-        has_orders |= holder->returns.count || holder->has_new_mirrors;
+        has_orders |= holder->write_backs.count || holder->has_new_mirrors;
     if (!has_orders)
         return;
     int saved_errno = errno;
-    give_orders(NULL, NULL, waits_for_all);
+    send_orders(NULL, NULL, waits_for_all);
     take_replies(NULL, NULL);
     errno = saved_errno;
 }
@@ -45,7 +45,7 @@ static void leave_if_empty(void) {
 
 static void plan_take(struct byte_range range, enum spar_host_use use) {
     if (use != SPAR_HOST_DISCARDS)
-        plan_returns(range, NEWER_ON_DEVICE);
+        plan_write_backs(range, NEWER_ON_DEVICE);
     if (use != SPAR_HOST_READS)
         forget_copies(range);
 }
@@ -134,7 +134,7 @@ static void run_on_all_ranks(const struct split *split, void *original) {
     for (size_t rank = 0; rank < ranks; rank++)
         contexts[rank] =
             split->shares.items[rank].count ? context_of_share(loop, original, &split->shares.items[rank]) : NULL;
-    give_orders(split, contexts, wants_replies);
+    send_orders(split, contexts, wants_replies);
     use_idle_cpus(false);
     if (contexts[0])
         run_root_share(loop, contexts[0]);
@@ -160,13 +160,13 @@ static void run_split(const struct split *split, void *context) {
     for (const struct spar_copy *copy = loop->copies; copy < loop->copies + loop->copy_count; copy++)
         if (copy->merge)
             spar_host_access((uintptr_t)copy_address(copy, context), copy_size(copy, context), SPAR_HOST_WRITES);
-    plan_returns_for(split);
+    plan_write_backs_for(split);
     complete_orders(false);
     plan_run(split);
     if (split->shares.count > 1) {
         run_on_all_ranks(split, context);
     } else {
-        give_orders(NULL, NULL, false);
+        send_orders(NULL, NULL, false);
         run_root_share(loop, context);
     }
     owners.all.misses = 0;

@@ -47,21 +47,21 @@ static void move_pages(char *to, char *from, size_t bytes) {
     }
 }
 
-static void retire(const struct mirror *old, struct mirror *heir) {
+static void retire(const struct mirror *old, struct mirror *successor) {
     size_t bytes = bytes_in(old->on_root.range);
-    size_t offset = heir ? old->on_root.range.begin - heir->on_root.range.begin : 0;
+    size_t offset = successor ? old->on_root.range.begin - successor->on_root.range.begin : 0;
     struct byte_range place = {(uintptr_t)old->memory, (uintptr_t)old->memory + bytes};
-    if (heir && table_is_in_use(own_table)) {
+    if (successor && table_is_in_use(own_table)) {
         spar_host_waits();
-        table_relocate(own_table, place, (uintptr_t)heir->memory + offset);
+        table_relocate(own_table, place, (uintptr_t)successor->memory + offset);
     }
-    take_from_device(place, heir || old->on_root.reference ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
-    if (heir) {
-        move_pages(heir->memory + offset, old->memory, bytes);
-        if (old->snapshot && !heir->snapshot)
-            heir->snapshot = reserve(bytes_in(heir->on_root.range));
+    take_from_device(place, successor || old->on_root.reference ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS);
+    if (successor) {
+        move_pages(successor->memory + offset, old->memory, bytes);
+        if (old->snapshot && !successor->snapshot)
+            successor->snapshot = reserve(bytes_in(successor->on_root.range));
         if (old->snapshot)
-            move_pages(heir->snapshot + offset, old->snapshot, bytes);
+            move_pages(successor->snapshot + offset, old->snapshot, bytes);
     }
     if (!old->on_root.reference)
         munmap(old->memory, bytes);
@@ -76,7 +76,10 @@ static struct mirror *find_mirror(struct byte_range range, bool may_be_image) {
             return &mirrors.items[low];
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(mirrors.items[middle].on_root.range.begin <= range.begin ? &low : &high) = middle;
+        if (mirrors.items[middle].on_root.range.begin <= range.begin)
+            low = middle;
+        else
+            high = middle;
     }
     return low < high && bytes_within(range, mirrors.items[low].on_root.range) ? &mirrors.items[low] : NULL;
 }
@@ -87,9 +90,9 @@ void set_mirrors(const struct mirrored *wanted, size_t count) {
     for (size_t i = 0; i < count; i++)
         LIST_APPEND(&mirrors, (struct mirror){.on_root = wanted[i]});
     LIST_EACH (each, &old) {
-        struct mirror *heir = find_mirror(each->on_root.range, each->on_root.reference);
-        if (heir && memcmp(&heir->on_root, &each->on_root, sizeof each->on_root) == 0) {
-            *heir = *each;
+        struct mirror *successor = find_mirror(each->on_root.range, each->on_root.reference);
+        if (successor && memcmp(&successor->on_root, &each->on_root, sizeof each->on_root) == 0) {
+            *successor = *each;
             each->memory = NULL;
         }
     }

@@ -63,16 +63,18 @@ void make_moves(const struct move *moves, size_t count, struct byte_range (*loca
         for (int peer = 0; peer < ranks; peer++)
             if (requests[peer][sends])
                 transfer_unannounced(requests[peer][sends], peer, sends);
-    for (int i = 0; i < 2 * ranks; i++)
-        while (requests[i / 2][i % 2] && !is_complete(requests[i / 2][i % 2]))
-            wait_for_peer(start);
+    for (int peer = 0; peer < ranks; peer++)
+        for (int sends = 0; sends < 2; sends++)
+            while (requests[peer][sends] && !is_complete(requests[peer][sends]))
+                wait_for_peer(start);
     for (const struct move *move = moves; move < moves + count; move++)
         if (!move->is_sent && !is_zero_copy(bytes_in(move->range)))
             message_take_buffer(&requests[move->peer][false]->message, (void *)local(move->range).begin,
                                 bytes_in(move->range));
-    for (int i = 0; i < 2 * ranks; i++)
-        if (requests[i / 2][i % 2])
-            recycle_request(requests[i / 2][i % 2]);
+    for (int peer = 0; peer < ranks; peer++)
+        for (int sends = 0; sends < 2; sends++)
+            if (requests[peer][sends])
+                recycle_request(requests[peer][sends]);
     free(requests);
     if (keeps_trace)
         trace_add((struct trace_event){.category = "transfer",

@@ -22,11 +22,11 @@ struct block_order {
     uint64_t kind;
     uint64_t loop; /* a static reference, or 0 */
     uint64_t wants_reply, has_mirrors;
-    uint64_t mirrors;   /* all that it is to have, if they have changed */
-    uint64_t returns;   /* stretches whose changes go to the root */
-    uint64_t pointers;  /* that the loop follows */
-    uint64_t moves;     /* two ranks list those between them in one order */
-    uint64_t snapshots; /* ranges that the loop writes in part */
+    uint64_t mirrors;     /* all that it is to have, if they have changed */
+    uint64_t write_backs; /* stretches whose changes go to the root */
+    uint64_t pointers;    /* that the loop follows */
+    uint64_t moves;       /* two ranks list those between them in one order */
+    uint64_t snapshots;   /* ranges that the loop writes in part */
     struct float_environment environment;
 };
 

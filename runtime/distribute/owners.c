@@ -8,12 +8,12 @@ static int rank_of(const struct holder *holder) {
     return (int)(holder - owners.ranks.items);
 }
 
-void plan_returns(struct byte_range range, unsigned states) {
+void plan_write_backs(struct byte_range range, unsigned states) {
     if (!states_any(&owners.all.states, range, CHANGED))
         return;
     LIST_EACH (holder, &owners.ranks)
         EACH_STRETCH (owned, &holder->states, range, states) {
-            LIST_APPEND(&holder->returns, owned);
+            LIST_APPEND(&holder->write_backs, owned);
             states_change(&holder->states, owned.range, ANY_STATE, ON_BOTH);
             states_change(&owners.all.states, owned.range, ANY_STATE, ON_BOTH);
             if (is_observed)
@@ -28,17 +28,17 @@ void forget_copies(struct byte_range range) {
 }
 
 /* Only the rank that has the snapshot can tell which bytes it has changed. */
-void plan_returns_for(const struct split *split) {
+void plan_write_backs_for(const struct split *split) {
     LIST_EACH (conflict, &split->conflicts)
-        plan_returns(conflict->range, NEWER_ON_DEVICE);
+        plan_write_backs(conflict->range, NEWER_ON_DEVICE);
     LIST_EACH (read, &split->shares.items[0].footprint.reads)
-        plan_returns(read->range, CHANGED_IN_PART);
+        plan_write_backs(read->range, CHANGED_IN_PART);
     for (size_t rank = 1; rank < split->shares.count; rank++)
         LIST_EACH (write, &split->shares.items[rank].footprint.writes) {
             if (write->state != CHANGED_IN_PART)
                 continue;
             EACH_STRETCH (foreign, &owners.ranks.items[rank].states, write->range, ON_HOST | ON_BOTH)
-                plan_returns(foreign.range, CHANGED_IN_PART);
+                plan_write_backs(foreign.range, CHANGED_IN_PART);
         }
 }
 

@@ -12,7 +12,7 @@ struct holder {
 
     /* For its next order. */
     bool has_new_mirrors;
-    LIST_OF(struct stretch) returns;
+    LIST_OF(struct stretch) write_backs;
     LIST_OF(struct move) moves;
     LIST_OF(struct byte_range) snapshots;
 };
@@ -25,11 +25,11 @@ extern struct owners {
 /* Each plans some work, and updates the table as if it were done. */
 
 /* What is in one of `states` on its owner goes to the root. */
-void plan_returns(struct byte_range range, unsigned states);
+void plan_write_backs(struct byte_range range, unsigned states);
 void forget_copies(struct byte_range range);
 
-/* The returns that must be complete before the run. */
-void plan_returns_for(const struct split *split);
+/* The write-backs that must be complete before the run. */
+void plan_write_backs_for(const struct split *split);
 void plan_run(const struct split *split);
 
 /* Gives a rank room for a share, and takes away the mirrors that are then of no use. */

@@ -39,7 +39,7 @@ static char *up_to_date(struct byte_range root_address) {
     return (char *)place.begin;
 }
 
-static uint64_t add_return(struct message *reply, struct stretch stretch) {
+static uint64_t add_write_back(struct message *reply, struct stretch stretch) {
     struct byte_range root_address = stretch.range;
     if (stretch.state == CHANGED_IN_PART)
         return add_patches(reply, root_address.begin, snapshot_of(root_address), up_to_date(root_address),
@@ -85,11 +85,11 @@ static void send_reply(struct request *reply) {
         wait_for_peer(start);
 }
 
-static void follow_order(struct message *message, bool restores_statics) {
+static void execute_order(struct message *message, bool restores_statics) {
     message->position = 0;
     const struct block_order *order = MESSAGE_TAKE(message, struct block_order, 1);
     const struct mirrored *mirrors = MESSAGE_TAKE(message, struct mirrored, order->mirrors);
-    const struct stretch *returns = MESSAGE_TAKE(message, struct stretch, order->returns);
+    const struct stretch *write_backs = MESSAGE_TAKE(message, struct stretch, order->write_backs);
     const struct followed_pointer *pointers = MESSAGE_TAKE(message, struct followed_pointer, order->pointers);
     const struct move *moves = MESSAGE_TAKE(message, struct move, order->moves);
     const struct byte_range *snapshots = MESSAGE_TAKE(message, struct byte_range, order->snapshots);
@@ -111,8 +111,8 @@ static void follow_order(struct message *message, bool restores_statics) {
     struct request *reply = new_request();
     struct block_reply header = {.kind = ABOUT_BLOCKS, .patches = 0};
     message_add(&reply->message, sizeof header);
-    for (size_t i = 0; i < order->returns; i++)
-        header.patches += add_return(&reply->message, returns[i]);
+    for (size_t i = 0; i < order->write_backs; i++)
+        header.patches += add_write_back(&reply->message, write_backs[i]);
     memcpy(reply->message.bytes, &header, sizeof header);
     if (loop) {
         char *context = take_context(message, loop);
@@ -134,7 +134,7 @@ static void skip_order(struct request *request) {
 }
 
 static void complete_order(struct request *request, const struct service_host *host) {
-    follow_order(&request->message, host->restores_statics);
+    execute_order(&request->message, host->restores_statics);
     recycle_request(request);
 }
 

@@ -108,10 +108,12 @@ static void tidy(struct footprint *footprint) {
     if (pointers)
         qsort(pointers, footprint->pointers.count, sizeof *pointers, by_place);
     LIST_EACH (pointer, &footprint->pointers) {
-        if (last && pointer->holder != POINTER_IN_CODE && by_place(last, pointer) == 0)
+        if (last && pointer->holder != POINTER_IN_CODE && by_place(last, pointer) == 0) {
             last->reach = bytes_hull(last->reach, pointer->reach);
-        else
-            *(last = last ? last + 1 : pointers) = *pointer;
+        } else {
+            last = last ? last + 1 : pointers;
+            *last = *pointer;
+        }
     }
     footprint->pointers.count = last ? (size_t)(last - pointers) + 1 : 0;
     LIST_EACH (pointer, &footprint->pointers)

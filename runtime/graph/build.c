@@ -140,8 +140,10 @@ void add_edge(struct spar_graph *graph, struct port *from, struct port *to, bool
     edge->items.type = typed_end(edge)->described->type;
     if (from)
         LIST_APPEND(&from->edges, edge);
-    if (to)
-        *(is_feedback ? &to->feedback : &to->forward) = edge;
+    if (to && is_feedback)
+        to->feedback = edge;
+    else if (to)
+        to->forward = edge;
     LIST_APPEND(&graph->edges, edge);
     if (!from || !to)
         LIST_APPEND(&graph->host_edges, edge);

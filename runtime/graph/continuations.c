@@ -1,5 +1,7 @@
 #include "graph/continuations.h"
 
+#include <assert.h>
+
 #include "graph/task.h"
 
 /* Its tasks may run in any order and any number. */
@@ -40,6 +42,7 @@ size_t items_before_continuation(const struct unit *unit) {
 }
 
 void admit_continuations(struct unit *unit, size_t taken) {
+    assert(taken <= items_before_continuation(unit));
     if (unit->continuations)
         unit->continuations->items_ahead -= taken;
     for (struct task *continuation; (continuation = unit->continuations) && !continuation->items_ahead;) {

@@ -67,5 +67,8 @@ char *spar_graph_dot(const struct spar_graph *graph) {
     LIST_EACH (edge, &graph->edges)
         write_edge(out, *edge, (size_t)(edge - graph->edges.items));
     fputs("}\n", out);
-    return fclose(out) == 0 ? text : (free(text), NULL);
+    if (fclose(out) == 0)
+        return text;
+    free(text);
+    return NULL;
 }

@@ -1,5 +1,6 @@
 #include "graph/edges.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,6 +109,7 @@ void edge_add(struct spar_graph *graph, struct edge *edge, void *items, size_t c
 void edge_take(struct spar_graph *graph, struct edge *edge, size_t count) {
     if (!count)
         return;
+    assert(count <= items_in(&edge->items));
     remove_items(&edge->items, count);
     if (edge->is_incoming)
         edge->credit += count;

@@ -45,7 +45,7 @@ void spar_graph_free(struct spar_graph *graph) {
 
 static bool is_ready(struct spar_graph *graph, const struct edge *edge) {
     if (!edge)
-        return are_all_finished(graph) && (!graph->relay || (has_wave(graph) && wave_of(graph)->are_finished));
+        return are_all_finished(graph) && (!graph->relay || (are_ranks_idle(graph) && wave_of(graph)->are_finished));
     return edge->from ? items_in(&edge->items) || edge->has_ended : !is_full(graph, edge);
 }
 
@@ -113,7 +113,8 @@ static enum spar_status resolve_idleness(struct spar_graph *graph, struct edge *
     return is_stuck ? report_stall(graph, edge) : SPAR_AGAIN;
 }
 
-/* A host that wakes while every CPU works takes one from a helper, so with cheap items it first dozes. */
+/* A host that wakes while every CPU works takes one from a helper, so with cheap items it first dozes.  Needs the lock, and
+   releases it meanwhile. */
 static void block(struct spar_graph *graph, bool is_first) {
     unsigned seen = graph->wakeups;
     bool has_free_cpu = graph->helpers < cpu_count();
@@ -143,7 +144,7 @@ static enum spar_status await(struct spar_graph *graph, struct edge *edge, bool 
             continue;
         if (edge && waits)
             edge->is_awaited = true;
-        if (is_idle(graph) && (!graph->relay || has_wave(graph))) {
+        if (is_idle(graph) && (!graph->relay || are_ranks_idle(graph))) {
             enum spar_status status = is_ready(graph, edge) ? SPAR_OK : resolve_idleness(graph, edge, waits);
             if (status == SPAR_OK)
                 continue;
@@ -215,10 +216,11 @@ enum spar_status spar_graph_send_(struct spar_graph *graph, const char *entrance
     if (!enter(graph, &saved_errno))
         return SPAR_ERROR;
     struct edge *edge = find_edge(graph, entrance, false, type);
-    enum spar_status status = !edge             ? SPAR_ERROR
-                              : !item           ? set_error(graph, "the item for '%s' is a null pointer", entrance)
-                              : edge->has_ended ? SPAR_OK
-                                                : await(graph, edge, waits);
+    enum spar_status status = edge ? SPAR_OK : SPAR_ERROR;
+    if (edge && !item)
+        status = set_error(graph, "the item for '%s' is a null pointer", entrance);
+    else if (edge && !edge->has_ended)
+        status = await(graph, edge, waits);
     if (status == SPAR_OK && edge->has_ended)
         status = set_error(graph, "'%s' is closed; close it after its last item", entrance);
     if (status == SPAR_OK)
@@ -232,9 +234,11 @@ enum spar_status spar_graph_receive_(struct spar_graph *graph, const char *exit_
     if (!enter(graph, &saved_errno))
         return SPAR_ERROR;
     struct edge *edge = find_edge(graph, exit_port, true, type);
-    enum spar_status status = !edge   ? SPAR_ERROR
-                              : !item ? set_error(graph, "the place for an item of '%s' is a null pointer", exit_port)
-                                      : await(graph, edge, waits);
+    enum spar_status status = SPAR_ERROR;
+    if (edge && !item)
+        set_error(graph, "the place for an item of '%s' is a null pointer", exit_port);
+    else if (edge)
+        status = await(graph, edge, waits);
     if (status == SPAR_OK && !items_in(&edge->items))
         status = SPAR_END;
     if (status == SPAR_OK) {

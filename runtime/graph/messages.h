@@ -69,8 +69,8 @@ struct request *new_graph_request(struct graph_message header);
 const struct graph_message *header_of(const struct request *request);
 
 /* The two steps of a message with items or credit. */
-void open_delivery(struct spar_graph *graph, struct request *request);
-void settle_delivery(struct spar_graph *graph, struct request *request);
+void parse_delivery(struct spar_graph *graph, struct request *request);
+void complete_delivery(struct spar_graph *graph, struct request *request);
 
 /* Sends the items and credit that are due, and returns whether there were any. */
 bool send_deliveries(struct spar_graph *graph);

@@ -117,7 +117,7 @@ static void retire_sent_items(struct relay *relay) {
             continue;
         }
         LIST_EACH (block, &outgoing->given)
-            heap_let_go(*block, true);
+            heap_release_hold(*block, true);
         free(outgoing->given.items);
         free(outgoing->items);
         recycle_request(outgoing->request);
@@ -163,7 +163,7 @@ bool send_deliveries(struct spar_graph *graph) {
 
 /* Receiving */
 
-void open_delivery(struct spar_graph *graph, struct request *request) {
+void parse_delivery(struct spar_graph *graph, struct request *request) {
     struct message *message = &request->message;
     const struct graph_message *header = MESSAGE_TAKE(message, struct graph_message, 1);
     const struct edge *edge = graph && header->edge < graph->edges.count ? graph->edges.items[header->edge] : NULL;
@@ -196,7 +196,7 @@ static void free_arrival(struct arrival *arrival) {
     free(arrival);
 }
 
-void settle_delivery(struct spar_graph *graph, struct request *request) {
+void complete_delivery(struct spar_graph *graph, struct request *request) {
     const struct graph_message *header = header_of(request);
     struct edge *edge = graph->edges.items[header->edge];
     struct arrival *arrival = request->owner;
@@ -231,8 +231,12 @@ void settle_delivery(struct spar_graph *graph, struct request *request) {
 }
 
 void free_relay(struct relay *relay) {
-    for (int64_t start = now_nanoseconds(); retire_sent_items(relay), relay->leaving.count;)
+    int64_t start = now_nanoseconds();
+    retire_sent_items(relay);
+    while (relay->leaving.count) {
         wait_for_peer(start);
+        retire_sent_items(relay);
+    }
     LIST_EACH (arrival, &relay->constants)
         free_arrival(*arrival);
     if (relay->wave.exiting_unit >= 0)

@@ -1,6 +1,9 @@
-/* All ranks are idle if two waves in a row count the same messages, all received, and nothing happens on the root between. */
+/* Termination detection, by counting messages in waves: the root polls every rank for how many it has sent and received.
+   All ranks are idle if two waves in a row give the same counts, the two sums agree, and nothing happens on the root in
+   between. */
 #include "graph/root.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,7 +20,7 @@ enum { CALM_BEFORE_WAVE = 200000, LONGEST_NAP = 1000000, BETWEEN_EXCHANGES = 200
 static struct spar_graph *current;
 static int64_t last_event;
 
-static _Atomic int64_t last_round;
+static _Atomic int64_t last_poll;
 
 /* With the progress lock. */
 static void announce(enum graph_subject subject) {
@@ -38,7 +41,8 @@ static void lock_and_announce(enum graph_subject subject) {
 
 /* The wave */
 
-bool has_wave(struct spar_graph *graph) {
+bool are_ranks_idle(struct spar_graph *graph) {
+    assert(lock_is_held(&graph->lock));
     graph->relay->wants_wave = graph->relay->idle_epoch != graph->epoch + 1;
     return !graph->relay->wants_wave;
 }
@@ -62,6 +66,7 @@ static bool begin_wave(struct spar_graph *graph, int64_t now) {
     return begins;
 }
 
+/* With both locks. */
 static void end_wave(struct spar_graph *graph) {
     struct relay *relay = graph->relay;
     uint64_t sent = relay->wave.sent + relay->sent, received = relay->wave.received + relay->received;
@@ -117,7 +122,7 @@ void grow_on_ranks(struct spar_graph *graph) {
     unlock_progress();
 }
 
-/* Rounds */
+/* Polling */
 
 static void take_failure(struct spar_graph *graph, struct message *message) {
     char *cause = message_take_text(message);
@@ -131,7 +136,7 @@ static void take_failure(struct spar_graph *graph, struct message *message) {
 static void parse_message(struct request *request) {
     uint64_t subject = header_of(request)->subject;
     if (subject == GRAPH_ITEMS || subject == GRAPH_CREDIT)
-        open_delivery(current, request);
+        parse_delivery(current, request);
     else
         message_take(&request->message, 1, request->message.size);
 }
@@ -139,7 +144,7 @@ static void parse_message(struct request *request) {
 static void complete_message(struct request *request) {
     uint64_t subject = header_of(request)->subject;
     if (subject == GRAPH_ITEMS || subject == GRAPH_CREDIT) {
-        settle_delivery(current, request);
+        complete_delivery(current, request);
         return;
     }
     request->message.position = sizeof(struct graph_message);
@@ -171,13 +176,14 @@ static int64_t choose_nap(bool is_caller, int64_t now) {
     return is_moving ? TRANSFER_NAP_NANOSECONDS : nap_after(now - last_event, LONGEST_NAP);
 }
 
-static int64_t make_graph_round(bool is_caller) {
-    static const struct message_handler handler = {.open = parse_message, .settle = complete_message};
+static int64_t poll_graph(bool is_caller) {
+    static const struct message_handler handler = {.parse = parse_message, .complete = complete_message};
     bool has_moved = false;
     for (int i = 0; i < current->relay->ranks && poll_requests(&handler); i++)
         has_moved = true;
     has_moved |= send_deliveries(current);
-    int64_t now = last_round = now_nanoseconds();
+    int64_t now = now_nanoseconds();
+    last_poll = now;
     if (!has_moved && !begin_wave(current, now))
         return choose_nap(is_caller, now);
     last_event = now;
@@ -189,7 +195,7 @@ int64_t exchange_with_ranks(void) {
 }
 
 void exchange_if_due(void) {
-    if (now_nanoseconds() - last_round > BETWEEN_EXCHANGES)
+    if (now_nanoseconds() - last_poll > BETWEEN_EXCHANGES)
         make_progress();
 }
 
@@ -202,7 +208,7 @@ static void exchange_until(struct spar_graph *graph, bool (*is_done)(struct spar
             return;
         int64_t nap = make_progress();
         if (nap)
-            sleep_while_equal(&(atomic_uint){0}, 0, nap);
+            sleep_for(nap);
     }
 }
 
@@ -217,7 +223,7 @@ void open_ranks(struct spar_graph *graph) {
     graph->relay->unopened = (unsigned)graph->relay->ranks - 1;
     announce(GRAPH_OPEN);
     unlock_progress();
-    set_progress_callback(make_graph_round);
+    set_progress_callback(poll_graph);
     exchange_until(graph, are_all_open);
     lock_and_announce(GRAPH_GO);
 }
@@ -230,7 +236,7 @@ void close_ranks(struct spar_graph *graph) {
     graph->epoch++;
     lock_release(&graph->lock);
     unlock_progress();
-    exchange_until(graph, has_wave);
+    exchange_until(graph, are_ranks_idle);
     set_progress_callback(NULL);
     lock_progress();
     announce(GRAPH_CLOSE);

@@ -18,7 +18,7 @@ void exchange_if_due(void);
 /* The rest need the lock. */
 
 /* Whether all ranks are known to be idle, with no message on its way.  If not, it has that looked into. */
-bool has_wave(struct spar_graph *graph);
+bool are_ranks_idle(struct spar_graph *graph);
 static inline struct wave *wave_of(const struct spar_graph *graph) {
     return &graph->relay->wave;
 }

@@ -1,11 +1,12 @@
 #include "graph/schedule.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "core/settings.h"
 #include "core/sizes.h"
-#include "graph/edges.h"
 #include "graph/continuations.h"
+#include "graph/edges.h"
 #include "graph/tally.h"
 #include "graph/task.h"
 #include "stream/pace.h"
@@ -124,9 +125,12 @@ static struct task *claim_task(struct spar_graph *graph, struct unit *unit) {
     struct task *task = resumable_task(graph, unit);
     size_t rounds = rounds_per_task(graph, unit);
     if (!task) {
-        append_task(task = new_task(graph, unit));
-        if (unit->has_rounds)
-            take_inputs(graph, task, task->quota = smaller(rounds, whole_rounds(unit)));
+        task = new_task(graph, unit);
+        append_task(task);
+        if (unit->has_rounds) {
+            task->quota = smaller(rounds, whole_rounds(unit));
+            take_inputs(graph, task, task->quota);
+        }
         if (!unit->is_cycle)
             unit->nodes.items[0]->firings += task->quota;
         admit_continuations(unit, task->quota);
@@ -249,7 +253,7 @@ bool is_idle(struct spar_graph *graph) {
     return !graph->running && !find_work(graph);
 }
 
-/* Returns the task's continuation, if this thread is to run one. */
+/* Releases the lock while the task runs.  Returns its continuation, if this thread is to run one. */
 static struct task *work_on(struct spar_graph *graph, struct task *task) {
     struct unit *unit = task->unit;
     recruit(graph);
@@ -272,6 +276,7 @@ static struct task *work_on(struct spar_graph *graph, struct task *task) {
 }
 
 bool work_once(struct spar_graph *graph) {
+    assert(lock_is_held(&graph->lock));
     struct unit *unit = find_work(graph);
     if (!unit)
         return false;
@@ -346,6 +351,7 @@ void end_work(struct spar_graph *graph) {
     graph->is_stopping = true;
     lock_release(&graph->lock);
     pool_dismiss(&graph->job);
+    assert(!graph->running);
     LIST_EACH (unit, &graph->units) {
         while ((*unit)->continuations)
             admit_continuations(*unit, items_before_continuation(*unit));

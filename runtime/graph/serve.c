@@ -15,7 +15,7 @@ static bool is_delivery(const struct request *request) {
 
 static void parse_message(struct request *request) {
     if (is_delivery(request))
-        open_delivery(graph, request);
+        parse_delivery(graph, request);
     else
         message_take(&request->message, 1, request->message.size);
 }
@@ -42,7 +42,7 @@ static void close_graph(void) {
     fflush(stdout);
 }
 
-static void obey(struct request *request) {
+static void handle_command(struct request *request) {
     lock_acquire(&graph->lock);
     switch (header_of(request)->subject) {
     case GRAPH_GROW:
@@ -68,7 +68,7 @@ static void complete_message(struct request *request, const struct service_host 
     switch (subject) {
     case GRAPH_ITEMS:
     case GRAPH_CREDIT:
-        settle_delivery(graph, request);
+        complete_delivery(graph, request);
         return;
     case GRAPH_OPEN:
         open_graph(&request->message, host->wakeup);
@@ -80,7 +80,7 @@ static void complete_message(struct request *request, const struct service_host 
         close_graph();
         break;
     default:
-        obey(request);
+        handle_command(request);
     }
     recycle_request(request);
 }

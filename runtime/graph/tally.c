@@ -73,7 +73,7 @@ static void write_graphs(FILE *out) {
 
 /* Takes the statistics' lock. */
 static struct graph_totals *lock_totals(const struct spar_graph *graph) {
-    const char *name = lasting_name(graph->name);
+    const char *name = intern_name(graph->name);
     lock_statistics(GRAPH_SECTION, write_graphs);
     LIST_EACH (known, &graphs)
         if (known->name == name)
@@ -83,7 +83,7 @@ static struct graph_totals *lock_totals(const struct spar_graph *graph) {
 }
 
 static struct node_totals *totals_of(struct graph_totals *graph, const struct node *node) {
-    const char *name = lasting_name(node->name);
+    const char *name = intern_name(node->name);
     LIST_EACH (known, &graph->nodes)
         if ((*known)->name == name)
             return *known;

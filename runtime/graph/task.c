@@ -34,7 +34,10 @@ struct task *new_task(struct spar_graph *graph, struct unit *unit) {
 
 void append_task(struct task *task) {
     struct unit *unit = task->unit;
-    *(unit->first ? &unit->last->next : &unit->first) = task;
+    if (unit->first)
+        unit->last->next = task;
+    else
+        unit->first = task;
     unit->last = task;
     unit->tasks++;
 }

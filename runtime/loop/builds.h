@@ -11,11 +11,11 @@
 enum { PAST_RUNS = 8 };
 
 struct kernel_record {
-    pthread_mutex_t build_lock;
+    pthread_mutex_t build_lock; /* held while a form is built; a finished one is read without it */
     struct build *_Atomic builds[SPAR_KERNEL_FORMS];
     atomic_bool has_offsets;
     atomic_bool has_differed; /* under SPAR_CHECK */
-    light_lock runs_lock;
+    light_lock runs_lock;     /* guards the next two */
     unsigned run_count;
     struct past_run *runs[PAST_RUNS];
     bool is_in_formulas[]; /* by argument */

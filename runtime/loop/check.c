@@ -41,7 +41,7 @@ static void keep_written(struct kernel_run *run, struct copy_table *table, const
         return;
     const struct spar_argument *argument = &run->kernel->arguments[index];
     struct outcome outcome = {.name = argument->name,
-                              .element = {SPAR_BYTES, 1},
+                              .element = {.kind = SPAR_BYTES, .size = 1},
                               .base = run->launches->arguments[index].value,
                               .range = use->written};
     if (run->kernel->elements)
@@ -70,7 +70,8 @@ static void keep_variables(struct checked_run *check, const struct spar_loop *lo
     for (int64_t i = 0; trial != context && i < loop->result_count; i++) {
         const struct spar_result *result = &loop->results[i];
         keep_variable(check,
-                      (struct outcome){.name = "the last value of a variable", .element = {SPAR_BYTES, result->size}},
+                      (struct outcome){.name = "the last value of a variable",
+                                       .element = {.kind = SPAR_BYTES, .size = result->size}},
                       context + result->context_offset, trial + result->context_offset, result->size);
     }
 }
@@ -162,7 +163,8 @@ bool run_and_check(const struct spar_loop *loop, void *context, uint64_t iterati
     struct contexts room = {0};
     struct launch_argument arguments[loop->kernel->argument_count + 1];
     struct launch launch = {.loop = loop, .context = trial_context(loop, context, &room), .arguments = arguments};
-    struct checked_run check = {.run = {loop->kernel, &launch, 1, .inspect = keep_written}};
+    struct checked_run check = {
+        .run = {.kernel = loop->kernel, .launches = &launch, .launch_count = 1, .inspect = keep_written}};
     *trouble = launch_prepare(&launch, iterations);
     bool ran = !*trouble && device_run(&check.run, fault);
     if (ran) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/sizes.h"
 #include "core/wait.h"
 
 /* Far more than any machine has, and far from overflowing a sum.  */
@@ -43,15 +44,11 @@ static size_t alignment_of(const struct spar_loop *loop) {
     return (size_t)alignment;
 }
 
-static size_t rounded_up(size_t size, size_t alignment) {
-    return (size + alignment - 1) & -alignment;
-}
-
 size_t context_bytes(const struct spar_loop *loop, const void *original) {
-    size_t alignment = alignment_of(loop), bytes = rounded_up(loop->context_size, alignment);
+    size_t alignment = alignment_of(loop), bytes = round_up(loop->context_size, alignment);
     for (int64_t i = 0; i < loop->copy_count; i++)
         if (!loop->copies[i].size)
-            bytes += rounded_up(copy_size(&loop->copies[i], original), alignment);
+            bytes += round_up(copy_size(&loop->copies[i], original), alignment);
     return bytes;
 }
 
@@ -68,12 +65,12 @@ struct contexts allocate_contexts(const struct spar_loop *loop, const void *orig
 void *branch_context(const struct spar_loop *loop, const void *original, struct contexts contexts, size_t number) {
     size_t alignment = alignment_of(loop);
     char *context = memcpy(contexts.memory + number * contexts.stride, original, loop->context_size);
-    char *next = context + rounded_up(loop->context_size, alignment);
+    char *next = context + round_up(loop->context_size, alignment);
     for (int64_t i = 0; i < loop->copy_count; i++) {
         if (loop->copies[i].size)
             continue;
         memcpy(context + loop->copies[i].offset, &next, sizeof next);
-        next += rounded_up(copy_size(&loop->copies[i], original), alignment);
+        next += round_up(copy_size(&loop->copies[i], original), alignment);
     }
     return context;
 }

@@ -150,13 +150,9 @@ static void stop_preparing(void) {
     pthread_mutex_unlock(&lock);
 }
 
-static void nap(int64_t nanoseconds) {
-    sleep_while_equal(&(atomic_uint){0}, 0, nanoseconds);
-}
-
 static void prepare(void *unused) {
     (void)unused;
-    nap(HEAD_START_NANOSECONDS);
+    sleep_for(HEAD_START_NANOSECONDS);
     /* This also waits for a dlopen in progress, whose constructors may need the lock.  */
     if (!can_shield_program())
         return;
@@ -168,7 +164,7 @@ static void prepare(void *unused) {
             open_device();
         goes_on = !is_ending && opened.module && slot_prepare(opened.module, slots);
         pthread_mutex_unlock(&lock);
-        nap(TURN_NANOSECONDS);
+        sleep_for(TURN_NANOSECONDS);
     }
 }
 

@@ -83,7 +83,7 @@ static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
            device_takes(bindings->table, bindings->uses, bindings->use_count, fault) && queue_kernel(attempt, fault);
 }
 
-static void give_everything_back(struct bindings *bindings) {
+static void bring_all_to_host(struct bindings *bindings) {
     storage_release(bindings);
     host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_WRITES);
     command_queue_finish(&bindings->table->commands);
@@ -93,10 +93,10 @@ static void give_everything_back(struct bindings *bindings) {
 static bool start(struct attempt *attempt, struct spar_fault *fault) {
     struct copy_table *table = attempt->bindings.table;
     if (table->regions.count > MOST_REGIONS)
-        give_everything_back(&attempt->bindings);
+        bring_all_to_host(&attempt->bindings);
     if (send_and_queue(attempt, fault))
         return true;
-    give_everything_back(&attempt->bindings);
+    bring_all_to_host(&attempt->bindings);
     return buffers_release_idle(table->commands.device) && send_and_queue(attempt, fault);
 }
 
@@ -170,7 +170,8 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
     struct memory_use uses[count + 1];
     struct thread_state state;
     enter_driver(&state);
-    struct attempt attempt = {.run = run, .bindings = {table_open(device_module(), fault), items, .uses = uses}};
+    struct attempt attempt = {.run = run,
+                              .bindings = {.table = table_open(device_module(), fault), .items = items, .uses = uses}};
     list_bindings(run, &attempt.bindings);
     bool ran = attempt.bindings.table &&
                (!run->kernel->rows_count || rows_gather(&attempt.rows, &attempt.bindings, fault)) &&
@@ -185,7 +186,7 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
         storage_merge(&attempt.bindings, &attempt.grid, &attempt.layout);
         storage_release(&attempt.bindings);
     } else if (attempt.bindings.table) {
-        give_everything_back(&attempt.bindings);
+        bring_all_to_host(&attempt.bindings);
     }
     rows_release(&attempt.rows);
     leave_driver(&state);

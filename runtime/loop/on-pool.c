@@ -47,9 +47,9 @@ struct loop_job {
     struct contexts contexts; /* for each block, or else for each worker, if there are copies */
     unsigned share_count;
     uint64_t share_length;
-    light_lock results_lock;
-    void *results;      /* the context that takes them */
-    uint64_t *kept_end; /* by result: the end of the chunk that its value in the context came from */
+    light_lock results_lock; /* guards what the next two point to */
+    void *results;           /* the context that takes them */
+    uint64_t *kept_end;      /* by result: the end of the chunk that its value in the context came from */
     struct share shares[MOST_SHARES];
 };
 
@@ -150,6 +150,7 @@ static void work_from(struct loop_job *work, unsigned gang_index, unsigned gang_
     drain(work, &work->shares[gang_index % work->share_count], context, record);
     if (work->is_brief && gang_index == 0)
         for (int64_t start = now_nanoseconds(); work->job.helpers && keep_spinning(start, LATE_NANOSECONDS);) {}
+    /* In a brief run only the caller steals, and only if a share has no helper or its helper is late.  */
     bool is_all_done = work->is_brief && (gang_index > 0 || (gang_size + 1 >= work->share_count && !work->job.helpers));
     for (unsigned i = 1; i < work->share_count && !is_all_done; i++)
         drain(work, &work->shares[(gang_index + i) % work->share_count], context, record);

@@ -2,6 +2,7 @@
    with the last no turned into a yes.  */
 #include "loop/pieces.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -199,7 +200,7 @@ static void evaluate_binary(struct walk *walk, const struct spar_formula *formul
                    formula->operation == SPAR_LESS ? at_least(walk, &difference, 1) : is_zero(walk, &difference));
         break;
     default:
-        walk->set.too_hard = true;
+        assert(!"an operation that no loop has");
     }
 }
 

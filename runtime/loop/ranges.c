@@ -5,8 +5,8 @@
 
 #include "loop/fills.h"
 #include "loop/footprint.h"
-#include "loop/pieces.h"
 #include "loop/fusion.h"
+#include "loop/pieces.h"
 
 /* Keeps a body with very many guards from costing more than it could gain.  */
 enum { MAX_PIECES = 4096 };

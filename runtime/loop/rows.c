@@ -91,7 +91,10 @@ bool rows_gather(struct row_set *set, struct bindings *bindings, struct spar_fau
     for (size_t i = 0; i < set->rows.count; i++) {
         const struct row *row = &set->rows.items[i];
         struct memory_use *use = &bindings->uses[bindings->use_count++];
-        *(row->described->flags & SPAR_WRITE ? &use->written : &use->read) = row->range;
+        if (row->described->flags & SPAR_WRITE)
+            use->written = row->range;
+        else
+            use->read = row->range;
     }
     if (!changes_what_is_fixed(set, bindings))
         return true;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
-#include "loop/copies.h"
 #include "core/sizes.h"
+#include "loop/copies.h"
 
 enum {
     DEVICE_SHARE = 16, /* slices take at most this part of the device's memory, */

@@ -32,7 +32,7 @@ static void write_loops(FILE *out) {
 }
 
 static struct loop_totals *totals_of(const struct spar_loop *loop, bool is_on_device) {
-    const char *file = lasting_name(loop->file), *function = lasting_name(loop->function);
+    const char *file = intern_name(loop->file), *function = intern_name(loop->function);
     LIST_EACH (known, &loops)
         if (known->file == file && known->function == function && known->line == loop->line &&
             known->is_on_device == is_on_device)

@@ -1,14 +1,14 @@
 #include <stdlib.h>
 
 #include "marshal/codecs.h"
-#include "marshal/serialize.h"
 #include "marshal/patches.h"
+#include "marshal/serialize.h"
 
 struct span_of_bytes {
     char *start, *end;
 };
 
-/* A return whose last records are yet to be acted on. */
+/* A write-back whose last records are yet to be acted on. */
 struct pending_write_back {
     const struct wire_write_back *header;
     size_t position;
@@ -59,8 +59,8 @@ static char *address_in(const struct write_back_list *write_backs, const struct 
     return address;
 }
 
-static void settle(const struct write_back_list *write_backs, const struct pending_write_back *pending,
-                   struct message *message) {
+static void apply_one(const struct write_back_list *write_backs, const struct pending_write_back *pending,
+                      struct message *message) {
     message->position = pending->position;
     for (uint32_t i = 0; i < pending->header->links; i++) {
         const struct wire_link *link = MESSAGE_TAKE(message, struct wire_link, 1);
@@ -82,7 +82,7 @@ static void settle(const struct write_back_list *write_backs, const struct pendi
 
 void apply_write_backs(struct write_back_list *write_backs, struct message *message) {
     LIST_EACH (pending, &write_backs->write_backs)
-        settle(write_backs, pending, message);
+        apply_one(write_backs, pending, message);
     write_backs->write_backs.count = write_backs->fresh.count = 0;
 }
 

@@ -1,5 +1,6 @@
 #include "marshal/deserialize.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "marshal/codecs.h"
@@ -94,6 +95,7 @@ struct archive *deserialize(struct write_back_log *log, struct destination desti
 }
 
 void add_unset_block(struct write_back_log *log, char *local, uint64_t root_address, size_t bytes) {
+    assert(log->archives.count > 0);
     struct wire_block wire = {
         .root_address = root_address, .bytes = bytes, .place = PLACE_FRAME, .is_writable = true, .is_unset = true};
     LIST_APPEND(&log->blocks, (struct local_block){.wire = wire, .local = local, .grown = bytes});
@@ -106,7 +108,10 @@ static uint64_t find_in_state(const struct write_back_log *log, const struct wri
     size_t low = 0, high = state ? state->blocks.count : 0;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(state->blocks.items[middle].wire.root_address <= root_address ? &low : &high) = middle;
+        if (state->blocks.items[middle].wire.root_address <= root_address)
+            low = middle;
+        else
+            high = middle;
     }
     if (!high)
         message_is_damaged(log->message);
@@ -153,19 +158,20 @@ void open_archive(struct write_back_log *log, struct archive *archive, const str
 }
 
 void write_back_log_adopt(struct write_back_log *log) {
+    assert(!log->tracks_writes);
     LIST_EACH (start, &log->unpacked)
-        heap_let_go(*start, false);
+        heap_release_hold(*start, false);
     LIST_EACH (block, &log->blocks)
         if (block->wire.place == PLACE_HEAP)
-            heap_let_go(block->local - lead_of(&block->wire), false);
+            heap_release_hold(block->local - lead_of(&block->wire), false);
     log->archives.count = log->blocks.count = log->values.count = log->unpacked.count = 0;
 }
 
 void write_back_log_clear(struct write_back_log *log) {
     LIST_EACH (start, &log->unpacked)
-        heap_let_go(*start, true);
+        heap_release_hold(*start, true);
     LIST_EACH (start, &log->given)
-        heap_let_go(*start, true);
+        heap_release_hold(*start, true);
     LIST_EACH (block, &log->blocks) {
         if (block->replaced) {
             memcpy(block->local, block->replaced, block->wire.bytes);
@@ -174,7 +180,7 @@ void write_back_log_clear(struct write_back_log *log) {
         if (!block->wire.is_unset && is_zero_copy(block->wire.bytes) && block->received != block->local)
             free(block->received);
         if (block->wire.place == PLACE_HEAP)
-            heap_let_go(block->local - lead_of(&block->wire), true);
+            heap_release_hold(block->local - lead_of(&block->wire), true);
     }
     log->archives.count = log->blocks.count = log->values.count = 0;
     log->unpacked.count = log->given.count = 0;

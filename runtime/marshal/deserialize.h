@@ -1,4 +1,4 @@
-/* The other side of an archive: copies of the root's memory, and the report of what has become of them. */
+/* The receiver's side of marshal/wire.h: makes copies of the root's memory, and writes back what has become of them. */
 #ifndef SPAR_MARSHAL_DESERIALIZE_H
 #define SPAR_MARSHAL_DESERIALIZE_H
 
@@ -22,7 +22,8 @@ struct local_value {
     bool is_packed;
 };
 
-/* The archives of one message.  Starts zeroed, and may serve again after write_back_log_clear. */
+/* What was deserialized from one message, with the bytes as they came, so that changes can be found.
+    Starts zeroed, and may serve again after write_back_log_clear. */
 struct write_back_log {
     struct message *message;
     bool tracks_writes;    /* or else nothing is written back */
@@ -63,7 +64,7 @@ uint64_t link_target(const struct write_back_log *log, const struct archive *arc
 /* Makes the copies the program's own, as if from malloc, and forgets them.  The write-back log tracks no writes. */
 void write_back_log_adopt(struct write_back_log *log);
 
-/* Frees everything, once the message that gives it back has gone. */
+/* Frees everything, once the write-back has been sent. */
 void write_back_log_clear(struct write_back_log *log);
 void write_back_log_release(struct write_back_log *log);
 

@@ -32,7 +32,7 @@ atomic_bool heap_is_watched;
 
 static _Atomic(mark *) *leaves;
 static void *large_blocks;
-static light_lock large_lock;
+static light_lock large_lock; /* guards large_blocks */
 static _Thread_local block_list *current_log __attribute__((tls_model("initial-exec")));
 
 static void *reserve(size_t bytes) {
@@ -198,7 +198,7 @@ bool heap_was_freed(const void *start) {
     return (mark_of(start) & (HEAP_HELD | HEAP_FREED)) != HEAP_HELD;
 }
 
-void heap_let_go(void *start, bool frees_live_block) {
+void heap_release_hold(void *start, bool frees_live_block) {
     unsigned value = mark_of(start);
     if (!(value & HEAP_HELD))
         return; /* a sanitizer's free does not wait */

@@ -44,7 +44,7 @@ static inline void heap_hold(void *start) {
 
 /* Of a block that was held. */
 bool heap_was_freed(const void *start);
-void heap_let_go(void *start, bool frees_live_block);
+void heap_release_hold(void *start, bool frees_live_block);
 
 typedef LIST_OF(void *) block_list;
 

@@ -72,7 +72,10 @@ static void copy_marked(char *to, const char *from, uint64_t mask) {
     while (mask) {
         int first = __builtin_ctzll(mask);
         bool is_word = (mask >> first & UCHAR_MAX) == UCHAR_MAX;
-        is_word ? (void)memcpy(to + first, from + first, CHAR_BIT) : (void)(to[first] = from[first]);
+        if (is_word)
+            memcpy(to + first, from + first, CHAR_BIT);
+        else
+            to[first] = from[first];
         mask &= ~((uint64_t)(is_word ? UCHAR_MAX : 1) << first);
     }
 }

@@ -1,4 +1,4 @@
-/* The root's side of an archive: packs what a part needs, and takes back what it has done. */
+/* The root's side of marshal/wire.h: serializes what a part needs, and applies the write-back. */
 #ifndef SPAR_MARSHAL_SERIALIZE_H
 #define SPAR_MARSHAL_SERIALIZE_H
 
@@ -41,13 +41,13 @@ void serializer_release(struct serializer *serializer);
 /* A short cut for the same live variables in another frame.  False, with nothing added, unless the last archive was flat. */
 bool serialize_again(const struct serializer *serializer, const char *frame, struct message *message);
 
-/* The returns in one message.  Starts zeroed. */
+/* The write-backs in one message.  Starts zeroed. */
 struct write_back_list {
     LIST_OF(struct pending_write_back) write_backs;
     LIST_OF(struct span_of_bytes) fresh;
 };
 
-/* Reads one return, and makes ready for its payloads. */
+/* Reads one write-back, and makes ready for its payloads. */
 void read_write_back(struct write_back_list *write_backs, struct message *message);
 
 /* Once the payloads are there: sets pointers, and frees what the receiver did. */

@@ -1,8 +1,12 @@
 /* The records in which memory travels.
 
-   The rank that runs the loop, the root, lends memory to another: the bytes of some blocks, and where their pointers lead.
-   The receiver makes copies, runs a part on them, and gives back what has changed.  Only the sender needs types.
-   Addresses are the root's unless said otherwise. */
+   The root rank, which runs the loop, serializes memory into an archive: the bytes of some blocks, and links that say
+   where their pointers lead.  For `struct image { int n; float *pixels; }` in a frame, that is
+
+       block 0: the struct    block 1: the n floats    link: the pointer at offset 8 of block 0 leads into block 1
+
+   The receiver deserializes it into copies, runs a part on them, and answers with a write-back: what has changed.  Only
+   the sender needs types.  Addresses are the root's unless said otherwise. */
 #ifndef SPAR_MARSHAL_WIRE_H
 #define SPAR_MARSHAL_WIRE_H
 
@@ -52,7 +56,7 @@ struct wire_coded {
     uint64_t offset, type, bytes;
 };
 
-/* What comes back is this, the new blocks and the patches, each with its bytes, then the links, the coded values, and the
+/* A write-back is this, the new blocks and the patches, each with its bytes, then the links, the coded values, and the
    addresses to free. */
 struct wire_write_back {
     uint32_t fresh, patches, links, coded, frees, unused;

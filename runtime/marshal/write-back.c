@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
-#include "marshal/deserialize.h"
 #include "marshal/codecs.h"
+#include "marshal/deserialize.h"
 #include "marshal/patches.h"
 
 enum { MOST_UNSORTED_BLOCKS = 8 };
@@ -21,7 +21,7 @@ struct rewrite {
     uint64_t value;
 };
 
-/* A visit's holder is the number of a fresh block, or this of a deserialized one's. */
+/* A visit's holder numbers fresh blocks from 0 up, and deserialized ones from -1 down. */
 static int local_holder(size_t number) {
     return -1 - (int)number;
 }
@@ -69,7 +69,10 @@ static struct local_block *find_block(const block_index *index, const char *addr
     size_t low = 0, high = index ? index->count : 0;
     while (high - low > MOST_UNSORTED_BLOCKS) {
         size_t middle = (low + high) / 2;
-        *(index->items[middle]->local <= address ? &low : &high) = middle;
+        if (index->items[middle]->local <= address)
+            low = middle;
+        else
+            high = middle;
     }
     struct local_block *found = NULL;
     for (; low < high; low++) {

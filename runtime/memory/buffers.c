@@ -13,8 +13,8 @@ enum {
     LARGEST_IDLE_SNAPSHOT = 64 << 20
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct device_buffer *idle; /* the most recently used first */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards `idle`; never held in a call of the driver */
+static struct device_buffer *idle;                       /* the most recently used first */
 
 static void drop_snapshot(struct device_buffer *buffer) {
     if (buffer->snapshot)
@@ -97,7 +97,7 @@ bool buffer_add_snapshot(struct device_buffer *buffer, struct spar_fault *fault)
     return true;
 }
 
-void buffer_give_back(const struct spar_device_ops *device, struct device_buffer *buffer) {
+void buffer_release(const struct spar_device_ops *device, struct device_buffer *buffer) {
     buffer->next = NULL;
     buffer->last_command = 0;
     if (buffer->size > device->memory_size() / IDLE_SHARE) {

@@ -24,7 +24,7 @@ struct device_buffer *buffer_take(const struct spar_device_ops *device, size_t s
 bool buffer_add_snapshot(struct device_buffer *buffer, struct spar_fault *fault);
 
 /* No queued command may still use the buffer.  */
-void buffer_give_back(const struct spar_device_ops *device, struct device_buffer *buffer);
+void buffer_release(const struct spar_device_ops *device, struct device_buffer *buffer);
 
 /* Returns the memory of the buffers that nobody is using to the device.  False if there were none.  */
 bool buffers_release_idle(const struct spar_device_ops *device);

@@ -1,5 +1,6 @@
 #include "memory/command-queue.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
@@ -46,7 +47,7 @@ void command_queue_finish(struct command_queue *commands) {
     while (commands->retired) {
         struct device_buffer *buffer = commands->retired;
         commands->retired = buffer->next;
-        buffer_give_back(commands->device, buffer);
+        buffer_release(commands->device, buffer);
     }
 }
 
@@ -57,7 +58,7 @@ struct device_buffer *command_queue_take_buffer(struct command_queue *commands, 
 
 void command_queue_retire_buffer(struct command_queue *commands, struct device_buffer *buffer) {
     if (buffer->last_command <= commands->finished || !command_queue_is_busy(commands)) {
-        buffer_give_back(commands->device, buffer);
+        buffer_release(commands->device, buffer);
         return;
     }
     buffer->next = commands->retired;
@@ -65,6 +66,7 @@ void command_queue_retire_buffer(struct command_queue *commands, struct device_b
 }
 
 unsigned char *command_queue_stage(struct command_queue *commands, size_t size) {
+    assert(size <= LARGEST_QUEUED_UPLOAD);
     if (commands->staged_bytes + size > STAGED_BYTES)
         command_queue_finish(commands);
     commands->staged_bytes += size;

@@ -1,12 +1,13 @@
 #include "memory/staging.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
 
 static struct {
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t returned;
     unsigned made, free_count;
     unsigned char *free[MOST_SLOTS];
@@ -28,8 +29,9 @@ unsigned char *slot_take(const struct spar_device_ops *device) {
     return slot;
 }
 
-void slot_give_back(unsigned char *slot) {
+void slot_release(unsigned char *slot) {
     pthread_mutex_lock(&slots.lock);
+    assert(slots.free_count < slots.made);
     slots.free[slots.free_count++] = slot;
     pthread_cond_signal(&slots.returned);
     pthread_mutex_unlock(&slots.lock);
@@ -44,7 +46,7 @@ bool slot_prepare(const struct spar_device_ops *device, unsigned wanted) {
         return false;
     unsigned char *slot = device->pin(SLOT_BYTES);
     if (slot) {
-        slot_give_back(slot);
+        slot_release(slot);
         return true;
     }
     pthread_mutex_lock(&slots.lock);

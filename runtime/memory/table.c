@@ -1,5 +1,6 @@
 #include "memory/table.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +70,7 @@ size_t table_first_after(const struct copy_table *table, uintptr_t address) {
 }
 
 static void leave_buffer(struct copy_table *table, struct device_buffer *buffer) {
+    assert(buffer->users > 0);
     if (--buffer->users == 0)
         command_queue_retire_buffer(&table->commands, buffer);
 }
@@ -140,7 +142,10 @@ void table_relocate(struct copy_table *table, struct byte_range range, uintptr_t
     size_t end, first = find_overlapping(table, shifted(range, distance), &end);
     if (first != end || !bytes_within(with_overlapping(table, range), range))
         return;
-    while (first = find_overlapping(table, range, &end), first != end) {
+    for (;;) {
+        first = find_overlapping(table, range, &end);
+        if (first == end)
+            return;
         struct region region = table->regions.items[first];
         LIST_SPLICE(&table->regions, first, 1, 0);
         region.range = shifted(region.range, distance);
@@ -200,6 +205,7 @@ static struct byte_range with_close_neighbour(const struct copy_table *table, st
 }
 
 bool table_place(struct copy_table *table, struct byte_range range, uintptr_t array, struct spar_fault *fault) {
+    assert(bytes_in(range) > 0);
     size_t end, first = find_overlapping(table, range, &end);
     if (first == end)
         first = find_overlapping(table, range = with_close_neighbour(table, range, first), &end);

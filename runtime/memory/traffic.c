@@ -39,7 +39,7 @@ static void write_device(FILE *out) {
 
 void tally_device(const char *name) {
     lock_statistics(DEVICE_SECTION, write_device);
-    device_name = lasting_name(name);
+    device_name = intern_name(name);
     unlock_statistics();
 }
 
@@ -60,7 +60,7 @@ void tally_transfer(bool is_upload, size_t bytes, int64_t start) {
 }
 
 static void add_to_kernel(const char *name, unsigned launches, int64_t nanoseconds) {
-    name = lasting_name(name);
+    name = intern_name(name);
     lock_statistics(DEVICE_SECTION, write_device);
     size_t i = 0;
     while (i < kernels.count && kernels.items[i].name != name)

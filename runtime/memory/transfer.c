@@ -8,11 +8,11 @@
 #include "core/pool.h"
 #include "core/sanitizer.h"
 #include "core/settings.h"
+#include "core/sizes.h"
 #include "core/wait.h"
 #include "memory/driver-state.h"
 #include "memory/merge.h"
 #include "memory/staging.h"
-#include "core/sizes.h"
 #include "memory/traffic.h"
 
 enum { SMALLEST_BATCH = 256 << 10, BATCHES_PER_THREAD = 2, MOST_THREADS = 12 };
@@ -72,7 +72,7 @@ static bool move_batch(const struct transfer *transfer, const struct batch *batc
                                      : device->download(batch->queue, slot, buffer, batch->begin, size, fault);
     if (moved && !transfer->is_upload)
         copy_batch(transfer, batch, slot);
-    slot_give_back(slot);
+    slot_release(slot);
     return moved;
 }
 

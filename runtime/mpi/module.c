@@ -45,8 +45,12 @@ static void await_all(MPI_Comm communicator) {
     MPI_Request request;
     int is_done;
     CALL(MPI_Ibarrier, communicator, &request);
-    while (CALL(MPI_Test, &request, &is_done, MPI_STATUS_IGNORE), !is_done)
-        nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL);
+    for (;;) {
+        CALL(MPI_Test, &request, &is_done, MPI_STATUS_IGNORE);
+        if (is_done)
+            return;
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
 }
 
 static bool join(void *communicator, bool is_root, struct spar_membership *result) {

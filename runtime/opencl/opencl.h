@@ -9,8 +9,8 @@
 #include <spar/abi-kernel.h>
 #include <stdatomic.h>
 
-#include "loop/kernel-ops.h"
 #include "core/sizes.h"
+#include "loop/kernel-ops.h"
 
 /* fault.c.  Both describe a failure in fault and return false; opencl_check returns true for
    CL_SUCCESS.  */

@@ -46,7 +46,7 @@ const struct platform *platform_file(const char **path) {
     if (!has_looked) {
         const char *named = setting_text("SPAR_PLATFORM");
         if (read_file(named ? named : DEFAULT_FILE, named))
-            found = lasting_name(named ? named : DEFAULT_FILE);
+            found = intern_name(named ? named : DEFAULT_FILE);
         has_looked = true;
     }
     if (path)

@@ -36,7 +36,9 @@ static bool read_string(struct line *line, struct token *token) {
     for (; peek(line) != quote; line->next++) {
         if (peek(line) == EOF)
             return complain(line->complaint, "the closing %c is missing", quote);
-        if (quote == '"' && peek(line) == '\\' && (line->next++, peek(line) != '"' && peek(line) != '\\'))
+        bool is_escape = quote == '"' && peek(line) == '\\';
+        line->next += is_escape;
+        if (is_escape && peek(line) != '"' && peek(line) != '\\')
             return complain(line->complaint, "only \\\" and \\\\ may be escaped; write other characters as they are");
         append(token, peek(line));
     }

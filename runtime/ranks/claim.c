@@ -1,5 +1,6 @@
 #include "ranks/claim.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 #include "core/sanitizer.h"
@@ -47,6 +48,7 @@ bool claim_ranks(void) {
 }
 
 void release_ranks(void) {
+    assert(is_claimed);
     announce_release(&is_claimed);
     is_claimed = false;
 }

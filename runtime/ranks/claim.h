@@ -1,5 +1,5 @@
 /* One stream, graph or thread's distributed loops at a time has the other ranks: its globals take the place of theirs,
-   and it reads the root's request. */
+   and it reads all messages to the root. */
 #ifndef SPAR_RANKS_CLAIM_H
 #define SPAR_RANKS_CLAIM_H
 

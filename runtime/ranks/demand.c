@@ -1,4 +1,5 @@
 /* Each remote worker may hold a few batches, and gets another when it returns one.  So a slow rank gets less. */
+#include <assert.h>
 #include <math.h>
 
 #include "core/settings.h"
@@ -134,7 +135,8 @@ static bool has_replica(const struct dispatch *dispatch, unsigned index, const s
 
 /* The item that ends the loop lies in the first queue too. */
 static unsigned queued_items(const struct run *run, unsigned part) {
-    return run->part_states[part].queue.items - (part == 0 && is_leaving(run) && run->leaving.part == 0);
+    bool holds_last_item = part == 0 && is_leaving(run) && run->leaving.part == 0;
+    return run->part_states[part].queue.items - holds_last_item;
 }
 
 /* How many items each worker would have if all that are known were shared out now. */
@@ -162,8 +164,9 @@ static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struc
     full = MIN(full, MAX(run->pace.window / (2 * workers), 1));
 
     float level = level_of(dispatch, part, workers);
-    unsigned whole = (unsigned)level, share = whole * peer->workers - MIN(peer->items, whole * peer->workers);
-    unsigned count = MIN(full, is_idle ? whole + ((float)whole < level) : share);
+    unsigned whole = (unsigned)level, rounded_up = whole + ((float)whole < level);
+    unsigned fair_share = whole * peer->workers, shortfall = fair_share - MIN(peer->items, fair_share);
+    unsigned count = MIN(full, is_idle ? rounded_up : shortfall);
     unsigned queued = queued_items(run, part);
     unsigned kept = vacancies(run, &run->stream->parts[part]) * MIN(run->pace.span, MAX(whole, 1));
     unsigned spare = queued - MIN(kept, queued);
@@ -193,15 +196,16 @@ bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
         dispatch->next_peer = (unsigned)(peer - dispatch->peers.items) + 1;
         peer->calls++;
         peer->items += count;
-        *order = (struct order){
-            .peer = peer, .ticket = {send_items(run, part, count), part, now}, .expected = dispatch->batch_time};
+        *order = (struct order){.peer = peer,
+                                .ticket = {.span = send_items(run, part, count), .part = part, .sent = now},
+                                .expected = dispatch->batch_time};
         return true;
     }
     return false;
 }
 
 /* Items leave in order, so a rank behind a slow link holds up the window.  It rests if the root would be faster alone. */
-static void judge_delay(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
+static void check_delay(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
     const struct run *run = dispatch->run;
     float cost = item_cost(&run->part_states[results->ticket.part].meter);
     int64_t delay = now - results->ticket.sent - LEAD_BATCHES * MAX(results->nanoseconds, dispatch->batch_time);
@@ -216,6 +220,7 @@ static void judge_delay(struct dispatch *dispatch, struct peer *peer, const stru
 void note_results(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
     struct run *run = dispatch->run;
     struct meter *meter = &run->part_states[results->ticket.part].meter;
+    assert(peer->calls > 0 && peer->items >= results->ticket.span.count);
     peer->calls--;
     peer->items -= results->ticket.span.count;
     if (!results->count)
@@ -223,7 +228,7 @@ void note_results(struct dispatch *dispatch, struct peer *peer, const struct res
     meter_add(meter, results->nanoseconds, results->ticket.span.count);
     float slowness = (float)results->nanoseconds / (float)results->ticket.span.count / item_cost(meter);
     peer->slowness += (slowness - peer->slowness) / 4;
-    judge_delay(dispatch, peer, results, now);
+    check_delay(dispatch, peer, results, now);
     if (run->source_state != SOURCE_ENDED)
         pace_update(run);
 }

@@ -1,5 +1,6 @@
 #include "ranks/dispatch.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -10,14 +11,17 @@
 #include "ranks/cluster.h"
 #include "ranks/progress.h"
 #include "ranks/tally.h"
-#include "stream/team.h"
 #include "stream/flow.h"
+#include "stream/team.h"
 
 /* All in nanoseconds. */
 enum { LEAST_NAP = 50000, LONGEST_NAP = 1000000, UNUSED_NAP = 2000000 };
 
 /* Looks for messages in the time of one batch. */
 enum { LOOKS_PER_BATCH = 4 };
+
+/* Zero-copy payloads arrive inside MPI, where nothing times them. */
+enum { RECEIVED_BYTES_PER_NANOSECOND = 8 };
 
 /* What is known of a message with results between its two steps. */
 struct reply {
@@ -87,7 +91,10 @@ static bool pack_state(unsigned sampled_part, char *frame) {
 }
 
 static bool enters(const struct spar_remote_stage *stage, const char *frame) {
-    return stage->entries == UINT64_MAX || stage->entries >> MIN(*(const unsigned *)frame, 63) & 1;
+    if (stage->entries == UINT64_MAX)
+        return true;
+    unsigned entry = MIN(*(const unsigned *)frame, 63);
+    return stage->entries >> entry & 1;
 }
 
 static bool pack_item(unsigned part, char *frame, struct message *message) {
@@ -115,8 +122,8 @@ static void cancel_order(const struct order *order, bool is_blocked) {
     team_unlock(run, 0);
 }
 
-/* Returns how many ranks it has opened. */
-static unsigned send_batch(const struct order *order) {
+/* Returns whether this was the first batch of the run for its rank, which then got the state too. */
+static bool send_batch(const struct order *order) {
     unsigned part = (unsigned)order->ticket.part, count = 0;
     struct stage_plan *plan = &dispatch.offload_plan->stages[part];
     struct request *request = new_request();
@@ -126,13 +133,14 @@ static unsigned send_batch(const struct order *order) {
         char *frame = frame_at(dispatch.run, order->ticket.span.slot + i);
         if (!enters(&dispatch.offload->stages[part + 1], frame))
             continue;
-        is_blocked = !(count++ && serialize_again(&dispatch.serializer, frame, &request->message)) &&
-                     !pack_item(part, frame, &request->message);
+        bool is_packed = count > 0 && serialize_again(&dispatch.serializer, frame, &request->message);
+        is_blocked = !is_packed && !pack_item(part, frame, &request->message);
+        count++;
     }
     if (!count || is_blocked) {
         recycle_request(request);
         cancel_order(order, is_blocked);
-        return 0;
+        return false;
     }
     *(struct batch *)request->message.bytes = (struct batch){.kind = BATCH,
                                                              .ticket = order->ticket,
@@ -140,7 +148,7 @@ static unsigned send_batch(const struct order *order) {
                                                              .is_exact = plan->is_exact,
                                                              .has_own_context = plan->has_own_context,
                                                              .may_be_cut = !sends_all_items(),
-                                                             .unused = 0,
+
                                                              .expected = order->expected};
     bool opens = !order->peer->is_open;
     if (opens)
@@ -193,7 +201,7 @@ static void check_results(const struct message *message, const struct peer *peer
         message_is_damaged(message);
 }
 
-static void open_results(struct message *message, const struct peer *peer, struct reply *reply) {
+static void parse_results(struct message *message, const struct peer *peer, struct reply *reply) {
     const struct results *results = MESSAGE_TAKE(message, struct results, 1);
     check_results(message, peer, results);
     /* MPI forbids a write to a buffer until its send is seen to be over. */
@@ -218,10 +226,11 @@ static void parse_message(struct request *request) {
     struct message *message = &request->message;
     const struct peer *peer = &dispatch.peers.items[request->rank - 1];
     int64_t start = now_nanoseconds();
-    struct reply *reply = request->owner = spare_replies ? spare_replies : calloc(1, sizeof *reply);
+    struct reply *reply = spare_replies ? spare_replies : calloc(1, sizeof *reply);
     if (!reply)
         fatal("out of memory");
     spare_replies = reply->next;
+    request->owner = reply;
     uint64_t kind = reply->results.kind = *MESSAGE_TAKE(message, uint64_t, 1);
     if (kind == RUN_CLOSED && dispatch.is_closing && peer->is_open) {
         while (!is_complete(dispatch.state) && dispatch.offload_plan->writes_state) {}
@@ -231,7 +240,7 @@ static void parse_message(struct request *request) {
     if (kind != RESULTS)
         message_is_damaged(message);
     message->position = 0;
-    open_results(message, peer, reply);
+    parse_results(message, peer, reply);
     reply->nanoseconds = now_nanoseconds() - start;
 }
 
@@ -263,8 +272,8 @@ static void complete_message(struct request *request) {
     lock_acquire(&dispatch.run->lock);
     if (reply->results.kind == RESULTS) {
         struct stage_plan *plan = &dispatch.offload_plan->stages[reply->results.ticket.part];
-        float nanoseconds =
-            (float)(reply->nanoseconds + (int64_t)(bytes_in(&request->message) - request->message.size) / 8);
+        size_t payload_bytes = bytes_in(&request->message) - request->message.size;
+        float nanoseconds = (float)(reply->nanoseconds + (int64_t)payload_bytes / RECEIVED_BYTES_PER_NANOSECOND);
         plan->receiving = nanoseconds / (float)reply->results.ticket.span.count;
         finish_batch(peer, reply, now);
     } else {
@@ -277,51 +286,80 @@ static void complete_message(struct request *request) {
     recycle_request(request);
 }
 
-/* A round */
+/* Polling.  All of it happens under the progress lock. */
 
-/* The state counts as a pending reply until it has left, since the program may free it after the loop. */
+/* Needs the run's lock, and releases it meanwhile.  Returns the time.
+
+   An open rank counts as a pending reply, and so does the state until it has left, since the program may free it after
+   the loop.  Both are counted beforehand, so that the run never looks finished while the lock is released. */
+static int64_t send_order(const struct order *order) {
+    enum { ONE_RANK = 1, THE_STATE = 1 };
+    bool had_state = dispatch.state;
+    dispatch.executor.pending_replies += ONE_RANK + THE_STATE;
+    lock_release(&dispatch.run->lock);
+    bool has_opened_rank = send_batch(order);
+    bool has_packed_state = !had_state && dispatch.state;
+    int64_t now = now_nanoseconds();
+    lock_acquire(&dispatch.run->lock);
+    if (!has_opened_rank)
+        dispatch.executor.pending_replies -= ONE_RANK;
+    if (!has_packed_state)
+        dispatch.executor.pending_replies -= THE_STATE;
+    return now;
+}
+
+/* Needs the run's lock.  The replicas that were kept for other ranks go back to the workers here. */
+static void begin_closing(void) {
+    dispatch.is_closing = true;
+    dispatch.executor.takes_all = false;
+    for (size_t i = 0; i < dispatch.run->stream->part_count; i++)
+        dispatch.run->part_states[i].group_reserved = 0;
+}
+
+/* Needs the run's lock.  Returns whether the state was all that was pending, and has now left. */
+static bool retire_state(void) {
+    struct remote_executor *executor = &dispatch.executor;
+    bool is_last = dispatch.is_closing && executor->pending_replies == 1 && !executor->calls;
+    if (!is_last || !dispatch.state || !is_complete(dispatch.state))
+        return false;
+    recycle_request(dispatch.state);
+    dispatch.state = NULL;
+    executor->pending_replies = 0;
+    return true;
+}
+
+/* Takes the run's lock.  Returns whether anything has changed. */
 static bool send_what_is_due(int64_t now) {
     struct run *run = dispatch.run;
     struct remote_executor *executor = &dispatch.executor;
     lock_acquire(&run->lock);
     executor->last_exchange = now;
-    bool has_sent = choose_root_cpus(&dispatch);
+    bool has_changed = choose_root_cpus(&dispatch);
     dispatch.has_free_cpu = run->calls < run->limits.cpus;
-    for (struct order order; !run->is_over && choose_batch(&dispatch, now, &order); has_sent = true) {
-        executor->pending_replies += 2; /* for the state and the rank, until we know */
-        bool had_state = dispatch.state;
-        lock_release(&run->lock);
-        unsigned opened = send_batch(&order);
-        now = now_nanoseconds();
-        lock_acquire(&run->lock);
-        executor->pending_replies -= 2 - opened - (!had_state && dispatch.state);
+    struct order order;
+    while (!run->is_over && choose_batch(&dispatch, now, &order)) {
+        now = send_order(&order);
+        has_changed = true;
     }
     bool closes = executor->pending_replies && !dispatch.is_closing && has_nothing_left(&dispatch);
     if (closes) {
-        dispatch.is_closing = has_sent = true;
-        executor->takes_all = false;
-        for (size_t i = 0; i < run->stream->part_count; i++)
-            run->part_states[i].group_reserved = 0;
+        begin_closing();
+        has_changed = true;
     }
-    if (has_sent || has_pending_sends()) {
+    if (has_changed || has_pending_sends()) {
         lock_release(&run->lock);
         unsigned settled = closes ? close_ranks() : 0;
         flush_requests();
         lock_acquire(&run->lock);
+        assert(settled <= executor->pending_replies);
         executor->pending_replies -= settled;
     }
-    if (dispatch.is_closing && executor->pending_replies == 1 && !executor->calls && dispatch.state &&
-        is_complete(dispatch.state)) {
-        recycle_request(dispatch.state);
-        dispatch.state = NULL;
-        executor->pending_replies = 0;
-        has_sent = true;
-    }
-    if (has_sent && !run->is_over)
+    has_changed |= retire_state();
+    if (has_changed && !run->is_over)
         team_unlock(run, now);
     else
         lock_release(&run->lock);
-    return has_sent;
+    return has_changed;
 }
 
 static bool is_awaited(void) {
@@ -354,8 +392,8 @@ static int64_t choose_nap(bool is_caller, int64_t now) {
                                : MAX(nap, MIN(MAX(dispatch.batch_time / LOOKS_PER_BATCH, LEAST_NAP), LONGEST_NAP));
 }
 
-static int64_t make_dispatch_round(bool is_caller) {
-    static const struct message_handler handler = {.open = parse_message, .settle = complete_message};
+static int64_t poll_dispatch(bool is_caller) {
+    static const struct message_handler handler = {.parse = parse_message, .complete = complete_message};
     if (dispatch.executor.needs_caller && !is_caller)
         return UNUSED_NAP;
     bool has_moved = false;
@@ -373,7 +411,7 @@ static int64_t make_dispatch_round(bool is_caller) {
 
 static void open_executor(struct run *run) {
     dispatch.run = run;
-    set_progress_callback(make_dispatch_round);
+    set_progress_callback(poll_dispatch);
     lock_acquire(&run->lock);
     dispatch.executor.is_open = true;
     dispatch.executor.takes_all = sends_all_items() && !dispatch.executor.needs_caller;
@@ -440,9 +478,10 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
                                                  .close = close_executor,
                                                  .exchange = exchange,
                                                  .conclude = conclude};
-    LIST_EACH (peer, &dispatch.peers)
-        dispatch.executor.workers += peer->workers =
-            chosen > 0 ? (unsigned)chosen : cluster.members[rank_of(peer)].workers;
+    LIST_EACH (peer, &dispatch.peers) {
+        peer->workers = chosen > 0 ? (unsigned)chosen : cluster.members[rank_of(peer)].workers;
+        dispatch.executor.workers += peer->workers;
+    }
     dispatch.is_closing = false;
     dispatch.serializer.uses = &dispatch.offload_plan->uses;
     dispatch.serializer.state_may_change = dispatch.offload_plan->writes_state;

@@ -4,8 +4,8 @@
 
 #include "marshal/serialize.h"
 #include "ranks/offload-plan.h"
-#include "ranks/requests.h"
 #include "ranks/protocol.h"
+#include "ranks/requests.h"
 #include "stream/run.h"
 
 struct peer {

@@ -1,5 +1,6 @@
 #include "ranks/files.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
@@ -9,7 +10,7 @@
 #include "core/wait.h"
 #include "marshal/images.h"
 
-static light_lock lock;
+static light_lock lock; /* guards `files` and the index of their symbols */
 static LIST_OF(const struct spar_file *) files;
 static atomic_uint generation = 1;
 static atomic_bool has_main;
@@ -82,6 +83,7 @@ static const struct known_symbol *numbered(size_t number) {
 }
 
 const struct known_symbol *first_symbol(uint64_t key) {
+    assert(lock_is_held(&lock));
     return numbered(map_get(&first_by_key, key, 0));
 }
 

@@ -64,7 +64,7 @@ static void inspection_release(struct inspection *inspection) {
     free(inspection->slots.items);
 }
 
-static void judge_slots(const struct inspection *inspection, struct verdict *verdict) {
+static void check_slots(const struct inspection *inspection, struct verdict *verdict) {
     LIST_EACH (each, &inspection->slots) {
         const struct spar_slot *slot = *each;
         size_t uses = uses_of(inspection->closure, slot->key);
@@ -76,8 +76,8 @@ static void judge_slots(const struct inspection *inspection, struct verdict *ver
     }
 }
 
-/* An item's memory is lent only while its part runs, and a reduction's is given up only at the end. */
-static void judge_reductions(const struct spar_offload *offload, const struct inspection *items,
+/* An item's memory is on the other rank only while its part runs, and a reduction's is given up only at the end. */
+static void check_reductions(const struct spar_offload *offload, const struct inspection *items,
                              struct verdict *verdict) {
     struct closure *closure = items->closure;
     struct inspection copies = {.closure = closure};
@@ -99,7 +99,7 @@ static void judge_reductions(const struct spar_offload *offload, const struct in
     inspection_release(&copies);
 }
 
-static const char *judge_global(const struct spar_offload *offload, const struct closure *closures, size_t stage,
+static const char *check_global(const struct spar_offload *offload, const struct closure *closures, size_t stage,
                                 const struct spar_symbol *global) {
     size_t own = uses_of(&closures[stage], global->key);
     if (!global->type)
@@ -135,7 +135,7 @@ static bool is_state_written(const struct spar_remote_stage *stage, const struct
     return false;
 }
 
-static struct verdict judge_stage(const struct spar_offload *offload, struct closure *closures, size_t number,
+static struct verdict check_stage(const struct spar_offload *offload, struct closure *closures, size_t number,
                                   struct stage_plan *plan) {
     const struct spar_remote_stage *stage = &offload->stages[number];
     struct closure *closure = &closures[number];
@@ -151,15 +151,15 @@ static struct verdict judge_stage(const struct spar_offload *offload, struct clo
     }
     LIST_EACH (key, &closure->named) {
         const struct spar_symbol *global = describe_global(*key);
-        const char *reason = global ? judge_global(offload, closures, number, global) : NULL;
+        const char *reason = global ? check_global(offload, closures, number, global) : NULL;
         if (reason)
             verdict = (struct verdict){.reason = reason, .name = global->name};
         if (global && global->type)
             inspect(&state, global->type);
     }
-    judge_slots(&items, &verdict);
-    judge_slots(&state, &verdict);
-    judge_reductions(offload, &items, &verdict);
+    check_slots(&items, &verdict);
+    check_slots(&state, &verdict);
+    check_reductions(offload, &items, &verdict);
     inspection_release(&items);
     inspection_release(&state);
     plan->is_exact = stage->writes_outside || plan->state_is_unsafe;
@@ -204,7 +204,7 @@ static void plan(struct offload_plan *offload_plan, const struct spar_offload *o
         offload_plan->stages[part] = (struct stage_plan){0};
         if (!(offload_plan->travels[part] = offload->stages[part + 1].travels))
             continue;
-        struct verdict verdict = judge_stage(offload, closures, part + 1, &offload_plan->stages[part]);
+        struct verdict verdict = check_stage(offload, closures, part + 1, &offload_plan->stages[part]);
         if (verdict.reason)
             keep_on_root(offload_plan, offload, part, verdict.reason, verdict.name);
         else

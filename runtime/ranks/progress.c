@@ -21,9 +21,9 @@ static void (*_Atomic task)(void);
 static atomic_bool is_last_task, is_asleep;
 
 /* The lock guards these. */
-static int64_t (*current_round)(bool is_caller);
-static unsigned runs, callers_rounds;
-static int64_t callers_patience;
+static int64_t (*current_poll)(bool is_caller);
+static unsigned runs, callers_polls;
+static int64_t callers_nap;
 
 void lock_progress(void) {
     lock_acquire(&lock);
@@ -33,7 +33,7 @@ void unlock_progress(void) {
 }
 
 static bool await_lock(void) {
-    for (int64_t start = now_nanoseconds(); !lock_try(&lock); sleep_while_equal(&(atomic_uint){0}, 0, LEAST_NAP))
+    for (int64_t start = now_nanoseconds(); !lock_try(&lock); sleep_for(LEAST_NAP))
         if (now_nanoseconds() - start > LOCK_PATIENCE)
             return false;
     return true;
@@ -41,31 +41,34 @@ static bool await_lock(void) {
 
 /* Returns how long to sleep. */
 static int64_t take_turn(void) {
-    static unsigned seen_runs, seen_rounds;
+    static unsigned seen_runs, seen_polls;
     static int64_t last_busy, last_nap;
     if (!lock_try(&lock))
         return MAX(last_nap, LEAST_NAP);
     int64_t now = now_nanoseconds(), nap = IDLE_NAP;
-    if (current_round || runs != seen_runs)
+    if (current_poll || runs != seen_runs)
         last_busy = now;
-    if (callers_rounds != seen_rounds && (!current_round || !callers_patience || runs != seen_runs))
-        nap = MIN(MAX(2 * last_nap, LEAST_NAP), IDLE_NAP); /* the caller is doing it */
-    else if (current_round)
-        nap = current_round(false);
-    else if (now - last_busy > LONG_IDLE) {
+    bool caller_has_polled = callers_polls != seen_polls;
+    bool caller_may_be_asleep = current_poll && callers_nap && runs == seen_runs;
+    if (caller_has_polled && !caller_may_be_asleep) {
+        nap = MIN(MAX(2 * last_nap, LEAST_NAP), IDLE_NAP);
+    } else if (current_poll) {
+        nap = current_poll(false);
+    } else if (now - last_busy > LONG_IDLE) {
         nap = FOREVER;
         is_asleep = true;
     }
     seen_runs = runs;
-    seen_rounds = callers_rounds;
+    seen_polls = callers_polls;
     lock_release(&lock);
-    return last_nap = nap;
+    last_nap = nap;
+    return nap;
 }
 
 static void run_progress_thread(void *unused) {
     (void)unused;
     for (;;) {
-        atomic_store(&progress_event, 0); /* silences it before the look for a task */
+        event_reset_before_check(&progress_event);
         void (*given)(void) = atomic_exchange(&task, NULL);
         bool is_last = given && is_last_task;
         if (given && (!is_last || await_lock()))
@@ -104,12 +107,12 @@ void progress_thread_end(void (*last)(void)) {
     await_task();
 }
 
-void set_progress_callback(int64_t (*round)(bool is_caller)) {
+void set_progress_callback(int64_t (*poll)(bool is_caller)) {
     lock_acquire(&lock);
-    current_round = round;
+    current_poll = poll;
     runs++;
     lock_release(&lock);
-    if (round && is_asleep && atomic_exchange(&is_asleep, false))
+    if (poll && is_asleep && atomic_exchange(&is_asleep, false))
         event_set(&progress_event);
 }
 
@@ -118,8 +121,9 @@ int64_t make_progress(void) {
         sched_yield();
         return 0;
     }
-    int64_t patience = callers_patience = current_round ? current_round(true) : FOREVER;
-    callers_rounds++;
+    int64_t nap = current_poll ? current_poll(true) : FOREVER;
+    callers_nap = nap;
+    callers_polls++;
     lock_release(&lock);
-    return patience;
+    return nap;
 }

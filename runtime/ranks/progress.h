@@ -1,5 +1,7 @@
-/* Who talks to the other ranks for the root.  The stream's caller does, between its calls, since it is awake already.  While
-   it is busy or asleep, a thread of libspar's own does, the progress thread.  A lock keeps them apart. */
+/* MPI moves messages only while it is polled.  On the root, the stream's caller polls between its calls, since it is
+   awake already.  While it is busy or asleep, a thread of libspar's own does: the progress thread.
+
+   Whoever calls MPI holds the progress lock.  It is taken before a run's or a graph's lock, never after. */
 #ifndef SPAR_RANKS_PROGRESS_H
 #define SPAR_RANKS_PROGRESS_H
 
@@ -9,13 +11,14 @@
 /* Runs `first` on the progress thread, and waits for it.  False if the system refuses the thread. */
 bool progress_thread_start(void (*first)(void));
 
-/* The same for a last task, after which nobody talks.  Gives up if it cannot have the lock soon. */
+/* The same for a last task, after which nobody calls MPI.  Gives up if it cannot have the lock soon. */
 void progress_thread_end(void (*last)(void));
 
-/* `round` returns how many nanoseconds may pass before the next, or 0 if it has more to do.  Null ends the rounds. */
-void set_progress_callback(int64_t (*round)(bool is_caller));
+/* `poll` is called with the progress lock.  It returns how many nanoseconds may pass before the next call, or 0 if it
+   has more to do.  Null ends the polling. */
+void set_progress_callback(int64_t (*poll)(bool is_caller));
 
-/* On the caller: makes a round, unless the progress thread is in one.  Returns its result, or else 0. */
+/* On the caller: polls, unless the progress thread is doing so.  Returns the callback's result, or else 0. */
 int64_t make_progress(void);
 
 void lock_progress(void);

@@ -47,7 +47,7 @@ struct batch {
     int64_t expected;           /* nanoseconds; 0 if unknown */
 };
 
-/* The returns follow, and then any exit_record with its two texts. */
+/* A write-back for each item follows, and then any exit_record with its two texts. */
 struct results {
     uint64_t kind;
     struct ticket ticket;
@@ -63,7 +63,7 @@ struct exit_record {
     uint32_t line;
 };
 
-/* RUN_CLOSED has the return of the state and the reductions. */
+/* RUN_CLOSED has the write-back of the state and the reductions. */
 struct close_run {
     uint64_t kind, wants_reply;
     uint64_t copies; /* where the root takes the reductions */

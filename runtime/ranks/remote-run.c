@@ -1,5 +1,6 @@
 #include "ranks/remote-run.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
@@ -110,6 +111,7 @@ static void perform(struct remote_run *remote, struct worker_slot *worker, struc
 
 /* The lock is held. */
 static struct worker_slot *take_worker_slot(struct remote_run *remote) {
+    assert(lock_is_held(&remote->lock));
     struct worker_slot *worker = remote->free_worker_slots;
     if (worker) {
         remote->free_worker_slots = worker->next_free;
@@ -122,7 +124,7 @@ static struct worker_slot *take_worker_slot(struct remote_run *remote) {
     return worker;
 }
 
-/* Keeps the lock.  False if no task waits. */
+/* Needs the lock, and releases it meanwhile.   False if no task waits. */
 static bool perform_next(struct remote_run *remote) {
     struct task *task = pop_task(&remote->waiting);
     if (!task)
@@ -186,7 +188,7 @@ static struct worker_slot *merge_copies(struct remote_run *remote, struct visit 
         if (offload->finish_scratch)
             offload->finish_scratch(remote->context, worker->copies);
         LIST_EACH (block, &worker->scratch)
-            heap_let_go(*block, false);
+            heap_release_hold(*block, false);
         worker->scratch.count = 0;
         if (first && offload->merge)
             offload->merge(remote->context, worker->copies);
@@ -203,6 +205,7 @@ static struct worker_slot *merge_copies(struct remote_run *remote, struct visit 
 }
 
 void remote_run_end(struct remote_run *remote, uint64_t root_copies, struct message *reply) {
+    assert(!remote->waiting.first && !remote->finished.first);
     size_t count = remote->offload->reduction_count;
     struct visit places[count + 1];
     pool_dismiss(&remote->job);

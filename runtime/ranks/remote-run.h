@@ -5,8 +5,8 @@
 #include "core/pool.h"
 #include "core/wait.h"
 #include "marshal/deserialize.h"
-#include "ranks/requests.h"
 #include "ranks/protocol.h"
+#include "ranks/requests.h"
 
 /* A batch, from its message's arrival until its results have left. */
 struct task {
@@ -24,7 +24,10 @@ struct task_queue {
 
 static inline void push_task(struct task_queue *queue, struct task *task) {
     task->next = NULL;
-    *(queue->first ? queue->end : &queue->first) = task;
+    if (queue->first)
+        *queue->end = task;
+    else
+        queue->first = task;
     queue->end = &task->next;
 }
 
@@ -59,7 +62,7 @@ void remote_run_begin(struct remote_run *remote);
 /* Finds threads for the waiting tasks.  With `may_work`, this one may be such a thread for one of them. */
 void remote_run_work(struct remote_run *remote, bool may_work);
 
-/* When all tasks are finished.  Adds the state's and the reductions' return to the reply, if there is one. */
+/* When all tasks are finished.  Adds the state's and the reductions' write-back to the reply, if there is one. */
 void remote_run_end(struct remote_run *remote, uint64_t root_copies, struct message *reply);
 
 /* Frees what remote_run_end has written back, and the state. */

@@ -41,7 +41,7 @@ void recycle_request(struct request *request) {
         message_release(&request->message);
     request->message.size = request->message.position = request->message.payloads.count = 0;
     request->transfers.count = request->finished = 0;
-    request->is_opened = false;
+    request->is_parsed = false;
     request->owner = NULL;
     request->next = spare;
     spare = request;
@@ -74,7 +74,7 @@ void transfer_unannounced(struct request *request, int rank, bool sends) {
         transfer_in_pieces(request, rank, TAG_BLOCK, *payload, sends);
 }
 
-static void forget(struct request *request) {
+static void free_when_complete(struct request *request) {
     request->next = leaving;
     leaving = request;
 }
@@ -85,7 +85,7 @@ static void send_packet(int rank) {
         return;
     open_packets.items[rank] = NULL;
     start_transfer(packet, rank, TAG_PACKET, packet->message.bytes, packet->message.size, true);
-    forget(packet);
+    free_when_complete(packet);
 }
 
 static struct message *packet_with_room(int rank, size_t bytes) {
@@ -121,7 +121,10 @@ void send_request(struct request *request, int rank) {
 
 void send_and_free(struct request *request, int rank) {
     send_request(request, rank);
-    request->transfers.count ? forget(request) : recycle_request(request);
+    if (request->transfers.count)
+        free_when_complete(request);
+    else
+        recycle_request(request);
 }
 
 void flush_requests(void) {
@@ -158,7 +161,10 @@ bool has_pending_sends(void) {
 }
 
 void close_requests(void) {
-    for (int64_t start = now_nanoseconds(); flush_requests(), leaving && keep_spinning(start, FAREWELL_NANOSECONDS);) {}
+    int64_t start = now_nanoseconds();
+    do
+        flush_requests();
+    while (leaving && keep_spinning(start, FAREWELL_NANOSECONDS));
     if (posted_receive)
         cluster.transport->cancel(posted_receive);
     posted_receive = NULL;
@@ -211,21 +217,22 @@ static bool advance_messages(const struct message_handler *handler) {
     bool has_moved = false;
     for (struct request **link = &arriving, *request; (request = *link);) {
         const struct request *earlier = predecessor(request);
-        if (!request->is_opened && (!earlier || earlier->is_opened) && is_complete(request)) {
-            has_moved = request->is_opened = true;
-            handler->open(request);
+        if (!request->is_parsed && (!earlier || earlier->is_parsed) && is_complete(request)) {
+            has_moved = true;
+            request->is_parsed = true;
+            handler->parse(request);
             if (request->message.position != request->message.size)
                 message_is_damaged(&request->message);
             transfer_payloads(request, request->rank, false);
         }
-        if (earlier || !request->is_opened || !is_complete(request)) {
+        if (earlier || !request->is_parsed || !is_complete(request)) {
             link = &request->next;
             continue;
         }
         has_moved = true;
         *link = request->next;
         request->next = NULL;
-        handler->settle(request);
+        handler->complete(request);
     }
     return has_moved;
 }
@@ -245,5 +252,5 @@ int64_t nap_after(int64_t idle, int64_t most) {
 
 void wait_for_peer(int64_t start) {
     if (!keep_spinning(start, LOCKSTEP_SPIN_NANOSECONDS))
-        sleep_while_equal(&(atomic_uint){0}, 0, TRANSFER_NAP_NANOSECONDS);
+        sleep_for(TRANSFER_NAP_NANOSECONDS);
 }

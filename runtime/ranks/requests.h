@@ -1,7 +1,9 @@
-/* Messages on their way.  Nothing here waits but close_requests, and only one thread at a time may call.
+/* Non-blocking sends and receives of messages.  Only the holder of the progress lock, or on a serving rank the serving
+   thread, may call these.
 
-   Every message is announced in a packet, a message so short that MPI sends it at once, and for which a receive is
-   always posted.  Short messages lie in the packet itself, several to one; a long one follows as a message of its own. */
+   Every message is announced in a packet, which is so short that MPI sends it eagerly, and for which a receive is always
+   posted.  Short messages lie in the packet itself, several to one.  A long one follows in a transfer of its own, and so
+   does each zero-copy payload. */
 #ifndef SPAR_RANKS_REQUESTS_H
 #define SPAR_RANKS_REQUESTS_H
 
@@ -12,7 +14,7 @@
 struct request {
     struct message message;
     int rank;
-    bool is_opened;
+    bool is_parsed;
     LIST_OF(struct transfer) transfers;
     size_t finished; /* of the transfers */
     void *owner;     /* the user's */
@@ -32,10 +34,10 @@ void transfer_unannounced(struct request *request, int rank, bool sends);
 /* Whether the message and its payloads may be changed or freed. */
 bool is_complete(struct request *request);
 
-/* Takes the request, and recycles it once it is delivered. */
+/* Takes the request, and recycles it once it is complete. */
 void send_and_free(struct request *request, int rank);
 
-/* Waits for the forgotten request that has this owner. */
+/* Waits for those of such requests that have this owner. */
 void await_sends(const void *owner);
 bool has_pending_sends(void);
 
@@ -44,8 +46,8 @@ void close_requests(void);
 
 /* One rank's messages pass each step in the order in which it sent them. */
 struct message_handler {
-    void (*open)(struct request *request);   /* reads the message, which lists the places for its payloads */
-    void (*settle)(struct request *request); /* those have come; the request is now the reader's */
+    void (*parse)(struct request *request);    /* reads the message, which lists the places for its payloads */
+    void (*complete)(struct request *request); /* those have come; the request is now the handler's */
 };
 
 /* Returns whether anything has happened. */

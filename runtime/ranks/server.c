@@ -21,7 +21,7 @@ static struct {
     struct remote_run remote;
     struct request *state_request;
     struct close_run closing; /* its kind is 0 until the root has said so */
-    unsigned tasks;           /* whose results have not been posted */
+    unsigned tasks;           /* whose results have not been sent */
     struct task_queue leaving, spare;
     int64_t expected; /* of the latest batch */
     bool is_stopped;
@@ -47,7 +47,7 @@ static void open_run(struct request *request) {
                                                      .context_bytes = offload->context_bytes});
 }
 
-static void open_batch(struct request *request) {
+static void parse_batch(struct request *request) {
     const struct remote_run *remote = &server.remote;
     struct task *task = request->owner = server.spare.first ? pop_task(&server.spare) : calloc(1, sizeof *task);
     if (!task)
@@ -87,7 +87,7 @@ static void parse_message(struct request *request) {
         open_run(request);
         break;
     case BATCH:
-        open_batch(request);
+        parse_batch(request);
         break;
     case CLOSE_RUN:
         message_take(&request->message, 1, server.remote.offload ? sizeof(struct close_run) : SIZE_MAX);
@@ -120,7 +120,7 @@ static void finish_run(void) {
         flush_requests();
         for (int64_t start = now_nanoseconds(); !is_complete(reply);)
             if (!keep_spinning(start, LONG_SPIN_NANOSECONDS))
-                sleep_while_equal(&(atomic_uint){0}, 0, LEAST_NAP);
+                sleep_for(LEAST_NAP);
         recycle_request(reply);
     }
     remote_run_clear(&server.remote);
@@ -223,7 +223,7 @@ static bool should_run_batch_here(void) {
 }
 
 bool serve_root(bool goes_on) {
-    static const struct message_handler handler = {.open = parse_message, .settle = complete_message};
+    static const struct message_handler handler = {.parse = parse_message, .complete = complete_message};
     struct remote_run *remote = &server.remote;
     remote->state.restores_statics = goes_on;
     server.host = (struct service_host){.wakeup = &remote->finished_event, .restores_statics = goes_on};
@@ -233,7 +233,7 @@ bool serve_root(bool goes_on) {
         bool has_moved = poll_requests(&handler);
         if (server.tasks)
             remote_run_work(remote, should_run_batch_here());
-        atomic_store(&remote->finished_event, 0); /* silences it before the look for results */
+        event_reset_before_check(&remote->finished_event);
         has_moved |= send_results();
         has_moved |= poll_services();
         if (has_pending_sends())

@@ -12,9 +12,9 @@
 #include "memory/remote.h"
 #include "ranks/claim.h"
 #include "ranks/cluster.h"
-#include "ranks/progress.h"
 #include "ranks/dispatch.h"
 #include "ranks/files.h"
+#include "ranks/progress.h"
 #include "ranks/server.h"
 
 /* A program that a rank starts inherits the launcher's variables, but is no rank. */

@@ -70,7 +70,7 @@ void copies_set_up(struct run *run) {
     if (count && stream->set_up)
         run->copies_nanoseconds = end_timing("set-up", start);
     run->has_lazy_copies = flags & SPAR_SETS_UP_ON_WORKERS;
-    run->worker_slots->lacks_copies = count == 0;
+    callers_slot(run)->lacks_copies = count == 0;
 }
 
 static int call_set_up(void *run, struct spar_cursor *cursor) {

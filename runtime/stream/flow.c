@@ -1,5 +1,7 @@
 #include "stream/flow.h"
 
+#include <assert.h>
+
 #include "core/fence.h"
 #include "core/sanitizer.h"
 #include "stream/attachments.h"
@@ -57,6 +59,7 @@ void call_cut_short(struct call *call) {
 
 /* A call stores its next frame and then loads its end.  After the fence, either we see the first or it sees the cut. */
 void call_take_back(struct run *run, struct call *call) {
+    assert(lock_is_held(&run->lock));
     if (call == &run->source || run->stream->parts[call->part].serial || call->span.count < 2)
         return;
     if (!fence_all_threads())
@@ -94,6 +97,7 @@ static unsigned choose_free_span(const struct run *run) {
 }
 
 void source_resume(struct run *run, int64_t now) {
+    assert(lock_is_held(&run->lock));
     unsigned index = choose_free_span(run), count = MIN(room(run), run->pace.batch);
     struct span free = run->free_slots.spans[index];
     count = MIN(count, MIN(free.count, run->pace.window - free.slot));
@@ -195,7 +199,7 @@ unsigned startable_calls(const struct run *run, bool patient) {
 static void count_call(struct run *run, const struct call *worker, int change) {
     const struct spar_part *part = &run->stream->parts[worker->part];
     run->calls += change;
-    if (worker != run->worker_slots)
+    if (worker != callers_slot(run))
         run->helper_calls += change;
     if (counts_as_worker(part))
         run->replicated_calls += change;
@@ -273,6 +277,7 @@ void call_finish(struct run *run, struct call *worker, int outcome, int64_t now)
 /* Other ranks */
 
 struct span send_items(struct run *run, unsigned part, unsigned count) {
+    assert(lock_is_held(&run->lock));
     run->executor->calls++;
     run->part_states[run->stream->parts[part].group].group_away++;
     return queue_take(&run->part_states[part].queue, 0, count);
@@ -280,6 +285,8 @@ struct span send_items(struct run *run, unsigned part, unsigned count) {
 
 void return_items(struct run *run, unsigned part, struct span items, unsigned done, int outcome,
                   const struct exit_call *exit) {
+    assert(lock_is_held(&run->lock));
+    assert(run->executor->calls > 0 && done <= items.count);
     run->executor->calls--;
     run->part_states[run->stream->parts[part].group].group_away--;
     queue_add(&run->part_states[part + 1].queue, span_cut(&items, done));
@@ -313,7 +320,7 @@ void item_leaves(struct run *run, struct span item, unsigned part, int outcome, 
         .item = item.first, .frame = frame_at(run, item.slot), .part = part, .outcome = outcome, .exit = *exit};
     if (run->source_state == SOURCE_RUNS)
         call_cut_short(&run->source);
-    for (struct call *worker = run->worker_slots; worker < run->worker_slots + run->worker_slots_used; worker++)
+    for (struct call *worker = callers_slot(run); worker < run->worker_slots + run->worker_slots_used; worker++)
         if (worker->span.count && worker->span.first > item.first)
             call_cut_short(worker);
 }

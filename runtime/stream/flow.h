@@ -1,5 +1,5 @@
 /* How items move: from the source's slots through each part's queue and back to the free slots.
-   All but call_run need the run's lock. */
+   All but call_run need the run's lock, unless the run is in lockstep and so has no other thread. */
 #ifndef SPAR_STREAM_FLOW_H
 #define SPAR_STREAM_FLOW_H
 

@@ -1,5 +1,6 @@
 #include "stream/layout.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
@@ -140,6 +141,7 @@ struct call *worker_slot_take(struct run *run) {
         run->free_worker_slots = worker->next_free;
         return worker;
     }
+    assert(run->worker_slots_used < run->limits.worker_slots);
     worker = &run->worker_slots[run->worker_slots_used];
     *worker = (struct call){.cursor = {.stride = run->stride, .copies = copies_of_worker(run, run->worker_slots_used)},
                             .lacks_copies = run->has_lazy_copies};

@@ -1,4 +1,4 @@
-/* The way by which a run's items may leave the process.  ranks/dispatch.c has the only one. */
+/* Runs a stream's items outside the process.  ranks/dispatch.c, in the layer above, fills in this table for a run. */
 #ifndef SPAR_STREAM_REMOTE_EXECUTOR_H
 #define SPAR_STREAM_REMOTE_EXECUTOR_H
 
@@ -10,7 +10,7 @@
 struct run;
 
 struct remote_executor {
-    unsigned workers;    /* beyond it */
+    unsigned workers;    /* in other processes */
     unsigned host_cpus;  /* that the run may use while the other ranks on this host get no items */
     const bool *travels; /* by part */
     bool needs_caller;   /* no other thread may use it, so nothing may be away while the source runs */
@@ -28,11 +28,12 @@ struct remote_executor {
 
     /* The run's lock guards the rest. */
     bool is_open;
-    bool takes_all;           /* no worker here starts a part that travels */
-    unsigned calls;           /* batches that are away */
-    unsigned pending_replies; /* ranks that have yet to be told that the run is over, or to answer */
-    unsigned lead;            /* items that the window needs in addition */
-    float least_cost;         /* of an item that may be worth an exchange */
+    bool takes_all; /* no worker here starts a part that travels */
+    unsigned calls; /* batches that are away */
+    /* ranks that have yet to be told that the run is over or to answer, and the state while it is being sent */
+    unsigned pending_replies;
+    unsigned lead;    /* items that the window needs in addition */
+    float least_cost; /* of an item that may be worth an exchange */
     int64_t last_exchange;
 };
 

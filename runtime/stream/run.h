@@ -54,13 +54,13 @@ struct call {
     struct exit_call exit;
     _Alignas(CACHE_LINE) struct span span; /* what has not been passed on; empty between calls */
     unsigned part;
-    unsigned passed; /* items of this call that have been */
+    unsigned passed; /* items of this call that have been passed on */
     unsigned looks;  /* that the watchdog still owes it, because it may hide finished items */
     bool is_overdue;
     bool keeps_place; /* it is brief and serial, and its thread will go on with the next expensive item */
     int64_t began, deadline;
     bool lacks_copies;          /* they are set up before its first call */
-    int64_t set_up_nanoseconds; /* which that took of this call */
+    int64_t set_up_nanoseconds; /* the part of this call that their set-up took */
     struct call *next_free;
 };
 
@@ -104,7 +104,7 @@ enum source_state { SOURCE_RUNS, SOURCE_WAITS, SOURCE_ENDED };
 enum watchdog_state { NO_WATCHDOG, WATCHDOG_TICKS, WATCHDOG_SLEEPS, WATCHDOG_CALLED };
 
 struct run {
-    /* Constant. */
+    /* Constant once the run has started. */
     const struct spar_stream *stream;
     void *context;
     struct remote_executor *executor; /* or null */
@@ -142,12 +142,12 @@ struct run {
     unsigned replicated_calls; /* those that count against limits.workers */
     unsigned kept_places;      /* the same, for serial calls that keep their place */
     unsigned overdue_calls;    /* those that the watchdog found late */
-    unsigned hiding;           /* calls, the source's too, that are owed a look */
+    unsigned hiding;           /* calls, the source's too, that may hold finished items and are owed a look */
     unsigned helpers;          /* invited and not gone */
     unsigned arriving;         /* those that have not yet looked for work */
     unsigned worker_slots_used;
     uint64_t produced, retired;
-    struct pool_thread *standby; /* one of those arriving, but later */
+    struct pool_thread *standby; /* an arriving helper that sleeps until the run is late */
     struct call *free_worker_slots;
     struct pace pace;
     struct meter source_meter;
@@ -160,6 +160,11 @@ struct run {
 
 static inline char *frame_at(const struct run *run, unsigned slot) {
     return run->ring + slot * run->stride;
+}
+
+/* The calling thread has the first worker slot. */
+static inline struct call *callers_slot(const struct run *run) {
+    return run->worker_slots;
 }
 
 static inline unsigned sink_index(const struct run *run) {

@@ -4,13 +4,13 @@
 #include "core/interposers.h"
 #include "core/stale.h"
 #include "stream/copies.h"
-#include "stream/team.h"
 #include "stream/ending.h"
 #include "stream/flow.h"
 #include "stream/history.h"
 #include "stream/layout.h"
 #include "stream/pace.h"
 #include "stream/tally.h"
+#include "stream/team.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
@@ -19,13 +19,13 @@ enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
 static void tally_step(struct run *run, const struct call *ended, unsigned items) {
     int64_t now = now_nanoseconds();
     tally_call(run, ended, items, now);
-    run->source.began = run->worker_slots->began = now;
+    run->source.began = callers_slot(run)->began = now;
 }
 
 /* With no helper, nobody could take over if the source blocked, so each item is finished before the next is read.
    Every one of them is item 0 in slot 0. */
 static char *advance_in_lockstep(struct run *run) {
-    struct call *worker = run->worker_slots;
+    struct call *worker = callers_slot(run);
     if (is_observed)
         tally_step(run, &run->source, 1);
     for (worker->part = 0; worker->part < run->stream->part_count; worker->part++) {

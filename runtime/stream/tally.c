@@ -66,7 +66,7 @@ static struct stream_totals *totals_of(const struct spar_stream *stream) {
     struct stream_totals *totals = calloc(1, sizeof *totals + (stream->part_count + 1) * sizeof *totals->parts);
     if (!totals)
         fatal("out of memory");
-    totals->where = lasting_name(stream->where);
+    totals->where = intern_name(stream->where);
     totals->is_unordered = stream->unordered;
     totals->do_copies_overlap = copies_may_overlap(stream);
     totals->part_count = stream->part_count + 1;
@@ -74,7 +74,7 @@ static struct stream_totals *totals_of(const struct spar_stream *stream) {
     for (size_t i = 0; i < stream->part_count; i++) {
         const struct spar_part *part = &stream->parts[i];
         totals->parts[i + 1] = (struct part_totals){
-            .name = lasting_name(part->name), .is_serial = part->serial, .replicas = part->replicas};
+            .name = intern_name(part->name), .is_serial = part->serial, .replicas = part->replicas};
     }
     return *link = totals;
 }

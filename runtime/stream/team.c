@@ -1,5 +1,7 @@
 #include "stream/team.h"
 
+#include <assert.h>
+
 #include "stream/ending.h"
 #include "stream/flow.h"
 #include "stream/layout.h"
@@ -23,6 +25,9 @@ enum { SOURCE_GRACE_NANOSECONDS = 20000000 };
 
 /* While the source has room, it stops for the remote executor only this often. */
 enum { EXCHANGE_NANOSECONDS = 20000 };
+
+/* A function here that takes a run is entered and left with the run's lock, unless its name or comment says otherwise.
+   One that returns the time may have released the lock in between. */
 
 /* Threads to wake once the lock is released. */
 struct wakes {
@@ -156,7 +161,7 @@ int64_t team_unlock(struct run *run, int64_t now) {
     return unlock_and_wake(run, &(struct wakes){0}, now);
 }
 
-/* Runs the call that was started on a worker slot.  Keeps the lock, and returns the time. */
+/* Runs the call that was started on a worker slot. */
 static int64_t work(struct run *run, struct call *worker, struct wakes *wakes, int64_t now) {
     worker->began = unlock_and_wake(run, wakes, now);
     int outcome = call_run(run, worker);
@@ -166,8 +171,7 @@ static int64_t work(struct run *run, struct call *worker, struct wakes *wakes, i
     return now;
 }
 
-/* Waits without the lock for an event, for at most `nanoseconds`, the first `spin` of them awake.  Keeps the lock, and
-   returns the time. */
+/* Waits without the lock for an event, for at most `nanoseconds`, the first `spin` of them awake. */
 static int64_t await(struct run *run, event *event, int64_t spin, int64_t nanoseconds, struct wakes *wakes,
                      int64_t now) {
     event_reset(event);
@@ -190,7 +194,7 @@ static int64_t caller_spin(const struct run *run) {
     return run->source_state == SOURCE_ENDED ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS;
 }
 
-static bool has_business(const struct run *run) {
+static bool executor_has_work(const struct run *run) {
     const struct remote_executor *executor = run->executor;
     if (!executor || !executor->is_open)
         return false;
@@ -205,9 +209,9 @@ static bool has_business(const struct run *run) {
     return false;
 }
 
-/* Keeps the lock, and returns how long the caller may sleep. */
+/* Releases the lock meanwhile.  Returns how long the caller may sleep. */
 static int64_t exchange(struct run *run, int64_t *now) {
-    if (!has_business(run))
+    if (!executor_has_work(run))
         return FOREVER;
     team_unlock(run, *now);
     int64_t patience = run->executor->exchange();
@@ -222,6 +226,11 @@ int64_t team_exchange(struct run *run, int64_t now) {
     return now;
 }
 
+/* As an unsigned number, FOREVER is the longest. */
+static int64_t shorter_wait(int64_t a, int64_t b) {
+    return (int64_t)MIN((uint64_t)a, (uint64_t)b);
+}
+
 int64_t team_help_or_wait(struct run *run, int64_t now) {
     struct wakes wakes = {0};
     int64_t patience = exchange(run, &now);
@@ -230,14 +239,14 @@ int64_t team_help_or_wait(struct run *run, int64_t now) {
         look_at_calls(run, now);
     bool relieves = run->overdue_calls && !is_watched(run);
     if ((caller_helps(run) || relieves) &&
-        call_start(run, run->worker_slots, caller_helps(run) ? 0 : TAKE_SERIAL_ONLY, now))
-        return work(run, run->worker_slots, &wakes, now);
+        call_start(run, callers_slot(run), caller_helps(run) ? 0 : TAKE_SERIAL_ONLY, now))
+        return work(run, callers_slot(run), &wakes, now);
     if (!patience && !wakes.count)
         return now;
     int64_t spin = patience == FOREVER ? caller_spin(run) : 0, tick = watches ? next_tick(run) : FOREVER;
     run->caller_waits = true;
     run->caller_watches = watches;
-    now = await(run, &run->caller_event, spin, (int64_t)MIN((uint64_t)tick, (uint64_t)patience), &wakes, now);
+    now = await(run, &run->caller_event, spin, shorter_wait(tick, patience), &wakes, now);
     run->caller_waits = false;
     return now;
 }
@@ -278,7 +287,7 @@ static int64_t await_source_or_exit(struct run *run, int64_t now) {
     return now;
 }
 
-/* One wait of the watchdog, and a look.  Keeps the lock, and returns the time. */
+/* One wait of the watchdog, and a look. */
 static int64_t watch(struct run *run, unsigned *idle_looks, struct wakes *wakes, int64_t now) {
     *idle_looks = needs_watching(run) ? 0 : *idle_looks + 1;
     bool ticks = *idle_looks <= IDLE_LOOKS;
@@ -295,7 +304,7 @@ static int64_t watch(struct run *run, unsigned *idle_looks, struct wakes *wakes,
     return now;
 }
 
-/* Works and watches until the run has no use for this thread.  Keeps the lock. */
+/* Works and watches until the run has no use for this thread. */
 static void serve(struct run *run, struct call *worker, struct wakes *wakes) {
     unsigned idle_looks = 0;
     for (int64_t now = now_nanoseconds(); !run->is_over; *wakes = (struct wakes){0}) {
@@ -313,6 +322,7 @@ static void serve(struct run *run, struct call *worker, struct wakes *wakes) {
     }
 }
 
+/* A helper's whole stay.  Takes and releases the lock itself. */
 static void help(struct job *job) {
     struct run *run = (struct run *)((char *)job - offsetof(struct run, job));
     struct wakes wakes = {0};
@@ -363,6 +373,9 @@ bool team_gather_later(struct run *run, int64_t now, int64_t expected_duration) 
 }
 
 void team_dismiss(struct run *run) {
+    assert(lock_is_held(&run->lock));
+    assert(!run->calls && !run->helper_calls && !run->replicated_calls);
+    assert(!run->kept_places && !run->overdue_calls);
     run->is_over = true;
     lock_release(&run->lock);
     event_set(&run->watchdog_event);
