@@ -36,7 +36,7 @@ def sweep_items(machine: Machine, nanoseconds: int) -> int:
 
 
 def sequential_seconds(machine: Machine, nanoseconds: int) -> float:
-    """For dear items, which would take minutes: the steps of these very items, at the measured time for a step."""
+    """For expensive items, which would take minutes: the steps of these very items, at the measured time for a step."""
     steps, total = steps_for(machine, nanoseconds), 0
     for item in range(sweep_items(machine, nanoseconds)):
         mixed = (item + 1) * 0x9E3779B97F4A7C15 % 2**64
@@ -45,7 +45,7 @@ def sequential_seconds(machine: Machine, nanoseconds: int) -> float:
     return total * step_nanoseconds(machine.require("uneven-plain")) / 1e9
 
 
-def is_dear(nanoseconds: int) -> bool:
+def is_expensive(nanoseconds: int) -> bool:
     return nanoseconds >= 10**4
 
 
@@ -63,16 +63,18 @@ def uneven(title: str, streams: int, items: int, steps: int, **details: object) 
 
 def sweep_point(nanoseconds: int, machine: Machine) -> Benchmark:
     items, steps, threads = sweep_items(machine, nanoseconds), steps_for(machine, nanoseconds), machine.threads
-    dear = is_dear(nanoseconds)
-    tokens = values("PEER_TOKENS", *((8 * threads, 64 * threads) if dear else (1, 4 * threads, 256 * threads)))
-    rounds = [(256, "dynamic"), (4096, "dynamic")] if dear else [(256, "static"), (4096, "static"), (4096, "dynamic,64")]
+    expensive = is_expensive(nanoseconds)
+    tokens = values("PEER_TOKENS", *((8 * threads, 64 * threads) if expensive else (1, 4 * threads, 256 * threads)))
+    rounds = [(256, "dynamic"), (4096, "dynamic")] if expensive else [
+        (256, "static"), (4096, "static"), (4096, "dynamic,64")]
     schedules = [{"PEER_TOKENS": str(each * threads), "OMP_SCHEDULE": schedule} for each, schedule in rounds]
     peers = [
-        tuned_peer("oneTBB", "uneven-tbb", [1, items, steps], tokens, 1 if dear else 3 if nanoseconds == 100 else None),
-        tuned_peer("OpenMP", "uneven-openmp", [1, items, steps], schedules, 1 if dear else None),
+        tuned_peer("oneTBB", "uneven-tbb", [1, items, steps], tokens,
+                   1 if expensive else 3 if nanoseconds == 100 else None),
+        tuned_peer("OpenMP", "uneven-openmp", [1, items, steps], schedules, 1 if expensive else None),
     ]
     title = f"{items:,} uneven items of {nanoseconds:,} ns"
-    if not dear:
+    if not expensive:
         return uneven(title, 1, items, steps, peers=peers, times_sequential=True)
     ideal = sequential_seconds(machine, nanoseconds) / threads
     return uneven(

@@ -1,4 +1,4 @@
-/* An ordered pipeline for dear items, with PEER_TOKENS of them in flight. */
+/* An ordered pipeline for expensive items, with PEER_TOKENS of them in flight. */
 #ifndef PIPELINE_H
 #define PIPELINE_H
 

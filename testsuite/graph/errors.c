@@ -16,7 +16,7 @@ SPAR_STAGE long clash(long result);
 SPAR_STAGE void rows(int n, double matrix[n][n]);
 SPAR_STAGE struct handle stuck(struct handle handle);
 SPAR_STAGE_WITH("local")
-struct handle at_home(struct handle handle);
+struct handle on_root(struct handle handle);
 SPAR_STAGE static void racing(long n) { total += n; } /* { dg-error "would race on .total." } */
 SPAR_STAGE static void printing(long n) { printf("%ld", n); } /* { dg-error "would race on .stdout." } */
 SPAR_STAGE_WITH("local")
@@ -30,7 +30,7 @@ void build(struct spar_graph *graph, long (*chosen)(long), struct unknown *hidde
     spar_graph_add(graph, "e", SPAR_NODE(rows)); /* { dg-error "the items of .matrix." } */
     spar_graph_add(graph, "f", SPAR_NODE(chosen)); /* { dg-error "takes the name of a stage function" } */
     spar_graph_add(graph, "g", SPAR_NODE(stuck));
-    spar_graph_add(graph, "h", SPAR_NODE(at_home));
+    spar_graph_add(graph, "h", SPAR_NODE(on_root));
     spar_graph_add(graph, "i", SPAR_NODE(racing));
     spar_graph_add(graph, "j", SPAR_NODE(printing));
     spar_graph_add(graph, "k", SPAR_NODE(counting));

@@ -21,7 +21,7 @@ for backend in serial threads mpi; do
     expect_output "0;10;20;" "$@" global 2>notes
 done
 grep -q "stays on rank 0, since .scale. is a global" notes || fail "$(cat notes)"
-expect_failure "an item for .node.n. cannot go to another rank" on_ranks 2 ./mpi borrowed
+expect_failure "an item for .node.n. cannot go to another rank" on_ranks 2 ./mpi unowned
 
 for backend in serial threads; do
     build $backend -O2 "$parts/two-exits.c"

@@ -106,7 +106,7 @@ SPAR_STAGE static struct link *reverse(struct link *list, int more) {
     return reversed;
 }
 
-/* One long list is made at home, and one in the stage. */
+/* One long list is made on the root, and one in the stage. */
 static void long_lists(void) {
 #pragma spar stream
     for (int i = 0; i < 2; i++) {

@@ -3,8 +3,8 @@
 # requires: mpi
 . "$SRCDIR/testsuite/mpi/parts/common.sh"
 
-build crew "$tests/parts/crew.c"
-expect_output 'unloaded 4' ./crew
+build team "$tests/parts/team.c"
+expect_output 'unloaded 4' ./team
 
 build faults "$tests/parts/faults.c"
 expect_output 50 on_ranks 1 ./faults none
@@ -25,7 +25,7 @@ dies '^spar: .*main' 2 ./unprepared none
 # By default the ranks of a host share its CPUs out.
 unset SPAR_WORKERS SPAR_SEND
 cpus=$(nproc)
-on_ranks 2 ./crew >printed 2>errors
+on_ranks 2 ./team >printed 2>errors
 read -r library most <printed
 [ "$library" = loaded ] || fail "libmpi is not loaded under mpirun"
 [ "$most" -le $(((cpus + 1) / 2)) ] || fail "one of 2 ranks ran $most workers on $cpus CPUs"
@@ -35,6 +35,6 @@ if grep '^spar:' errors; then fail "unbound ranks got a notice"; fi
 if [ "$cpus" -gt 1 ]; then
     export MPI_BINDING=hwthread:overload-allowed
     printf 'rank 0=localhost slot=0\nrank 1=localhost slot=0\n' >places
-    on_ranks 2 --use-hwthread-cpus --rankfile places ./crew >printed 2>errors
+    on_ranks 2 --use-hwthread-cpus --rankfile places ./team >printed 2>errors
     [ "$(grep -c '^spar: .*--bind-to none' errors)" = 1 ] || fail "bound ranks did not get one notice: $(cat errors)"
 fi

@@ -1,4 +1,4 @@
-/* What a stage on another rank does to an item's memory is found done at home. */
+/* What a stage on another rank does to an item's memory is found done on the root. */
 /* { dg-spar-compare mpi threads } */
 #include "parts/common.h"
 

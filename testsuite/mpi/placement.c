@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-static void expect_home(void) { observe_expect(observe_rank() == 0, "this runs on rank 0"); }
+static void expect_root(void) { observe_expect(observe_rank() == 0, "this runs on rank 0"); }
 
 struct trail {
     int value, rank;
@@ -27,12 +27,12 @@ static void adjacent(void) {
     int ranks = 0, sum = 0;
 #pragma spar stream
     for (int i = 0; i < 200; i++) {
-        expect_home();
+        expect_root();
         struct trail trail = {i};
         begin(&trail);
         trail.value ^= 5;
         carry_on(&trail);
-        expect_home();
+        expect_root();
         ranks |= 1 << trail.rank, sum += trail.value;
     }
     observe_expect(observe_rank_count() == 1 || ranks == 6, "both serving ranks work");
@@ -47,8 +47,8 @@ SPAR_STAGE static int away(int x) {
 static atomic_int local_calls;
 
 SPAR_STAGE_WITH("local")
-static int at_home(void *opaque, int (*function)(int), long *total, int x) {
-    expect_home();
+static int on_root(void *opaque, int (*function)(int), long *total, int x) {
+    expect_root();
     observe_meet(0, 2);
     local_calls++;
     __atomic_fetch_add(total, x, __ATOMIC_RELAXED);
@@ -58,7 +58,7 @@ static int at_home(void *opaque, int (*function)(int), long *total, int x) {
 SPAR_STAGE_WITH("serial")
 static int in_order(FILE *log, int x) {
     static int previous;
-    expect_home();
+    expect_root();
     fprintf(log, "%d\n", x);
     return previous = (previous + x) % 1000;
 }
@@ -67,7 +67,7 @@ static void local_and_serial(void) {
     int base = 7, sum = 0;
     long total = 0;
 #pragma spar stream shared(total)
-    for (int i = 0; i < 60; i++) sum += away(in_order(stdout, away(at_home(&base, abs, &total, away(i)))));
+    for (int i = 0; i < 60; i++) sum += away(in_order(stdout, away(on_root(&base, abs, &total, away(i)))));
     printf("%d %ld %d\n", sum, total, local_calls);
 }
 
@@ -139,7 +139,7 @@ static void several_streams(void) {
 }
 
 int main(void) {
-    expect_home();
+    expect_root();
     adjacent();
     local_and_serial();
     replicas();

@@ -23,8 +23,8 @@ void run(void) {
 EOF
 }
 
-# stays_home NAME DECLARATIONS PARAMETER STATEMENT CLAUSES ARGUMENT
-stays_home() {
+# stays_on_root NAME DECLARATIONS PARAMETER STATEMENT CLAUSES ARGUMENT
+stays_on_root() {
     for options in '("local")' '("serial")' ''; do
         program "$2" "$options" "$3" "$4" "$5" "$6"
         [ -z "$options" ] || compile mpi
@@ -34,10 +34,10 @@ stays_home() {
     grep -q local .failure || fail "the error about $1 does not offer 'local'"
 }
 
-stays_home ledger 'long ledger;' 'int x' 'ledger += x' 'shared(ledger)' i
-stays_home ledger 'long ledger;' 'long *total' '++*total' 'shared(ledger)' '&ledger'
-stays_home visits '_Atomic int visits;' 'int x' 'visits += x' '' i
-stays_home visits 'struct site { _Atomic int visits; } site;' 'struct site *s' 's->visits++' '' '&site'
+stays_on_root ledger 'long ledger;' 'int x' 'ledger += x' 'shared(ledger)' i
+stays_on_root ledger 'long ledger;' 'long *total' '++*total' 'shared(ledger)' '&ledger'
+stays_on_root visits '_Atomic int visits;' 'int x' 'visits += x' '' i
+stays_on_root visits 'struct site { _Atomic int visits; } site;' 'struct site *s' 's->visits++' '' '&site'
 
 pack='size_t pack(const struct box *value, void *bytes, size_t room);'
 unpack='void unpack(struct box *value, const void *bytes, size_t size);'

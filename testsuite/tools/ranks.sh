@@ -4,14 +4,14 @@
 . "$SRCDIR/testsuite/tools/parts/common.sh"
 build scale mpi
 
-cat >only-home <<'END'
+cat >only-root <<'END'
 #!/bin/sh
 if [ "$OMPI_COMM_WORLD_RANK" = 0 ]; then export SPAR_STATS=1 SPAR_TRACE=trace.json; else export SPAR_TRACE=missing/t.json; fi
 exec ./scale "$@"
 END
-chmod +x only-home
+chmod +x only-root
 export SPAR_SEND=all
-expect_output 5250000 on_ranks 3 ./only-home 100 3 2>said
+expect_output 5250000 on_ranks 3 ./only-root 100 3 2>said
 [ "$(grep -c 'stream at' said)" = 1 ] || fail "not one report: $(cat said)"
 says '4 workers here and 8 on other ranks' '^spar: +100 .*%  scale$' '^spar: rank 0: [0-9]+ items?, ' \
     '^spar: rank 2: [0-9]+ items?, .* sent to it' '^spar: on rank 1: loop at '

@@ -1,4 +1,4 @@
-/* Usage: leaving exit|early|borrowed|global */
+/* Usage: leaving exit|early|unowned|global */
 #include "expect.h"
 #include <err.h>
 
@@ -15,14 +15,14 @@ SPAR_STAGE static long peek(long *n) { return *n; }
 int main(int argc, char **argv) {
     char mode = argc > 1 ? argv[1][1] : 0;
     struct spar_graph *graph = spar_graph_new("g");
-    spar_graph_add(graph, "node", mode == 'o' ? SPAR_NODE(peek) : mode == 'l' ? SPAR_NODE(scaled)
+    spar_graph_add(graph, "node", mode == 'n' ? SPAR_NODE(peek) : mode == 'l' ? SPAR_NODE(scaled)
                                                                               : SPAR_NODE(check));
     spar_graph_entrance(graph, "node.n");
     spar_graph_exit(graph, "node.result");
     OK(graph, spar_graph_start(graph));
     long item = 3, *address = &item;
     scale = 10;
-    if (mode == 'o')
+    if (mode == 'n')
         spar_graph_send(graph, "node.n", &address);
     else
         send_range(graph, "node.n", 0, mode == 'x' ? 50 : 3);

@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
 #pragma spar stream
     for (int i = 0; i < count; i++) {
         struct sheet sheet = {rows, 4, calloc(rows * 4, sizeof(double))};
-        if (meets("home-killed", i)) raise(SIGKILL);
+        if (meets("root-killed", i)) raise(SIGKILL);
         if (meets("negative", i)) sheet.columns = -4;
         if (meets("overflowing-count", i)) sheet.rows = 1L << 62;
         if (meets("overflowing-size", i)) sheet.rows = 1L << 59;

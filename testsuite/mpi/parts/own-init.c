@@ -1,4 +1,4 @@
-/* Starts MPI itself on 4 ranks, at the thread level that the argument names, and lends its ranks to streams. */
+/* Starts MPI itself on 4 ranks, at the thread level that the argument names, and shares its ranks with streams. */
 #include "common.h"
 #include <mpi.h>
 #include <pthread.h>
@@ -37,7 +37,7 @@ static void run_stream(int new_factor, int workers) {
     observe_expect(seen == workers, "the right ranks do the work");
 }
 
-static void lend(MPI_Comm comm, int leader, int workers) {
+static void share_ranks(MPI_Comm comm, int leader, int workers) {
     if (rank != leader) {
         spar_mpi_serve(comm);
         return;
@@ -70,14 +70,14 @@ int main(int argc, char **argv) {
     MPI_Irecv(&received, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &wildcard);
 
     run_stream(1 + rank, 1 << rank);
-    lend(MPI_COMM_WORLD, 0, 0xe);
-    lend(MPI_COMM_WORLD, 0, 0xe);
-    lend(MPI_COMM_WORLD, 2, 0xb);
+    share_ranks(MPI_COMM_WORLD, 0, 0xe);
+    share_ranks(MPI_COMM_WORLD, 0, 0xe);
+    share_ranks(MPI_COMM_WORLD, 2, 0xb);
 
     /* Two pairs, each numbered backwards, work at the same time. */
     MPI_Comm pair;
     MPI_Comm_split(MPI_COMM_WORLD, rank % 2, -rank, &pair);
-    lend(pair, rank % 2 ? 3 : 0, rank % 2 ? 0x2 : 0x4);
+    share_ranks(pair, rank % 2 ? 3 : 0, rank % 2 ? 0x2 : 0x4);
     MPI_Comm_free(&pair);
     run_stream(5 + rank, 1 << rank);
 

@@ -1,6 +1,6 @@
 /* A stage in another file that writes a global, or reads one that cannot travel, stays on rank 0 with a notice. */
 /* { dg-spar-compare mpi } */
-/* { dg-additional-sources "parts/homebound.c" } */
+/* { dg-additional-sources "parts/root-only.c" } */
 /* { dg-output {spar: [^\n]*milestone.*spar: [^\n]*opaque_offset} } */
 #include "parts/common.h"
 
