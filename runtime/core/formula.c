@@ -5,10 +5,18 @@
 
 #include "core/sizes.h"
 
+/* The usual sizes are spelled out, so that their copies need no call. */
 static int64_t load(int64_t address, int64_t bytes) {
+    const void *place = (const void *)(uintptr_t)address;
     uint64_t value = 0;
-    if (!is_no_address((uint64_t)address))
-        memcpy(&value, (void *)(uintptr_t)address, (size_t)bytes);
+    if (is_no_address((uint64_t)address))
+        return 0;
+    if (bytes == sizeof(uint32_t))
+        memcpy(&value, place, sizeof(uint32_t));
+    else if (bytes == sizeof(uint64_t))
+        memcpy(&value, place, sizeof(uint64_t));
+    else
+        memcpy(&value, place, (size_t)bytes);
     return (int64_t)value;
 }
 

@@ -8,6 +8,11 @@
 #include "marshal/wire.h"
 
 bool evaluate_length(const struct spar_length *length, const struct scope *scope, int64_t *result) {
+    /* Most are a variable's offset in its frame. */
+    if (length->formula_count == 1 && length->formulas[0].operation == SPAR_CONSTANT) {
+        *result = length->formulas[0].a;
+        return true;
+    }
     const int64_t arguments[SPAR_LENGTH_ARGUMENTS] = {[SPAR_LENGTH_HOLDER] = (intptr_t)scope->holder,
                                                       [SPAR_LENGTH_FRAME] = (intptr_t)scope->frame,
                                                       [SPAR_LENGTH_CONTEXT] = (intptr_t)scope->context};
