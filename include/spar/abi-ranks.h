@@ -40,7 +40,8 @@ enum spar_slot_flag {
     SPAR_SLOT_CONST = 1,   /* the elements are not written */
     SPAR_SLOT_MEMBER = 2,  /* followed only if some code loads it */
     SPAR_SLOT_AT_MOST = 4, /* `count` may overstate */
-    SPAR_SLOT_VIEW = 8     /* `count` is a call's, and says nothing after that call */
+    SPAR_SLOT_VIEW = 8,    /* `count` is a call's, and says nothing after that call */
+    SPAR_SLOT_CLASS = 16   /* is unknown because it is a C++ object */
 };
 
 /* A place in a type that takes more than a copy of its bytes. */
@@ -78,7 +79,8 @@ enum spar_use {
     SPAR_USE_KEPT = 1024,    /* the pointer may end up in a reduction's copy */
     SPAR_USE_SENT = 2048,    /* or in an item */
     SPAR_USE_SCANNED = 4096, /* looks for the end of the string there */
-    SPAR_USE_STORED = 8192   /* writes characters there */
+    SPAR_USE_STORED = 8192,  /* writes characters there */
+    SPAR_USE_SET = 16384     /* stores a pointer in the member */
 };
 
 /* `key` has `uses`, unless the function `library` is in some file's table.  It also has those of `source`'s uses that

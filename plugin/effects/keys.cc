@@ -43,11 +43,20 @@ name_key file_key() {
 name_key symbol_key(tree decl) {
     if (TREE_PUBLIC(decl))
         return key_with(SEED, assembler_name(decl));
+    if (!lang_GNU_C())
+        return key_with(file_key(), assembler_name(decl)); /* which has its scope */
     name_key key = key_with(file_key(), name_of(decl));
     if (!decl_function_context(decl))
         return key;
     expanded_location place = expand_location(DECL_SOURCE_LOCATION(decl));
     return key_with(key_with(key_with(key, name_of(decl_function_context(decl))), place.line), place.column);
+}
+
+/* C++ gives a struct without a tag the name of its typedef, and C does not. */
+static tree tag_of(const_tree record) {
+    tree own = TYPE_STUB_DECL(record);
+    bool is_unnamed = own && DECL_NAME(own) && IDENTIFIER_ANON_P(DECL_NAME(own));
+    return is_unnamed ? NULL_TREE : TYPE_IDENTIFIER(record);
 }
 
 name_key type_key(const_tree type) {
@@ -57,10 +66,11 @@ name_key type_key(const_tree type) {
         return key_with(key, type_key(TREE_TYPE(type)));
     if (!RECORD_OR_UNION_TYPE_P(type))
         return key_with(key, int_size_in_bytes(type));
-    if (tree tag = TYPE_IDENTIFIER(type))
+    if (tree tag = tag_of(type))
         return key_with(key, IDENTIFIER_POINTER(tag));
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-        key = key_with(key, name_of(field));
+        if (TREE_CODE(field) == FIELD_DECL)
+            key = key_with(key, name_of(field));
     return key;
 }
 

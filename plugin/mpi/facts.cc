@@ -43,8 +43,10 @@ static bool add_entry(usage *result, name_key key, unsigned uses, location_t loc
 /* A function that the file does not show may be another file's, of which only libspar can tell. */
 static void add_list(usage *result, const fact_list &list) {
     for (const fact &each : list.facts) {
-        add_entry(result, each.key, each.uses & (each.library ? SPAR_USE_HANDED | SPAR_USE_OPENED : ~0u),
-                  each.location);
+        unsigned uses = each.uses;
+        if (each.library)
+            uses = (uses & SPAR_USE_HANDED) | (uses & SPAR_USE_OPENED ? USE_PERHAPS_OPENED : 0);
+        add_entry(result, each.key, uses, each.location);
         if (each.source)
             result->flows.safe_push(&each);
     }

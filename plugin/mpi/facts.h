@@ -41,6 +41,9 @@ bool is_snapshot(const part_scope *scope, const gimple *reader, const_tree opera
 void scan_function(tree function, fact_list *result);
 void scan_statements(const vec<gimple *> &statements, part_scope *scope, fact_list *result);
 
+/* In a usage, for SPAR_USE_OPENED by a function that may be another file's. */
+const unsigned USE_PERHAPS_OPENED = 1u << 31;
+
 /* The facts that some others lead to within this file, and the uses that they add up to. */
 struct usage {
     struct entry {

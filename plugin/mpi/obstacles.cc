@@ -88,9 +88,12 @@ void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool 
     inspect_type(look, counted_element(type), decl);
 }
 
+/* What another file does is no error here: libspar judges that, with the facts of all files. */
 static bool is_in_use(const inspection *look, tree field) {
-    return look->is_strict || uses_in(look->used, member_key(field)) & SPAR_USE_NAMED ||
-           uses_in(look->used, type_key(DECL_CONTEXT(field))) & SPAR_USE_OPENED;
+    unsigned of_member = SPAR_USE_NAMED | (look->is_strict ? SPAR_USE_SET : 0);
+    unsigned of_type = SPAR_USE_OPENED | (look->stage ? 0 : USE_PERHAPS_OPENED);
+    return look->needs_all_members || uses_in(look->used, member_key(field)) & of_member ||
+           uses_in(look->used, type_key(DECL_CONTEXT(field))) & of_type;
 }
 
 static void inspect_union_member(inspection *look, tree field) {
@@ -155,7 +158,9 @@ static tree atomic_part(tree decl) {
 
 /* Another file's declaration of an extern pointer may have the length that this one lacks. */
 void inspect_globals(inspection *look) {
-    look->is_strict = look->is_output = false;
+    look->is_strict = false;
+    look->is_output = false;
+    look->needs_all_members = false;
     for (name_key key : look->used->named) {
         const symbol *global = find_symbol(key);
         if (!global || !global->is_sent)

@@ -5,11 +5,12 @@
 #include "mpi/facts.h"
 
 struct inspection {
-    usage *used;            /* by the code that travels */
-    tree stage;             /* for the messages; null to give none */
-    location_t location;    /* of its call */
-    bool is_strict = false; /* or else members that this code does not load are left out */
-    bool is_output = false; /* the memory is new, and so is sent whole */
+    usage *used;                    /* by the code that travels */
+    tree stage;                     /* for the messages; null to give none */
+    location_t location;            /* of its call */
+    bool is_strict = false;         /* the memory goes with each item, and comes back with what the code has set */
+    bool needs_all_members = false; /* or else those that the code never loads or sets are left out */
+    bool is_output = false;         /* the memory is new, and so is sent whole */
     bool has_obstacle = false;
     hash_set<tree> seen[2]; /* by strictness */
 

@@ -150,6 +150,8 @@ void scan_call(scanner *scan, gcall *call, vec<origin> *result) {
     if (!scan->records)
         return;
     add_uses(scan->result, key, SPAR_USE_NAMED, scan->location);
+    if (gimple_call_lhs(call) && !(callee && gimple_has_body_p(callee)))
+        open_type(scan, TREE_TYPE(gimple_call_lhs(call)), key);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
         pass_argument(scan, call, description, i, key);
 }

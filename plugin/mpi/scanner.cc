@@ -189,6 +189,9 @@ static void record_write(scanner *scan, const statement_access &made) {
 
 static void record_operands(scanner *scan, gimple *statement) {
     tree target = gimple_get_lhs(statement);
+    bool is_cleared = gimple_assign_single_p(statement) && integer_zerop(gimple_assign_rhs1(statement));
+    if (target && is_pointer_member(target) && !is_cleared)
+        add_uses(scan->result, slot_key(scan, target), SPAR_USE_SET, scan->location);
     for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
         tree *operand = gimple_op_ptr(statement, i);
         if (!*operand || is_snapshot(scan->scope, statement, *operand))

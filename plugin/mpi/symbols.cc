@@ -87,6 +87,8 @@ static void add_function(cgraph_node *node) {
         stand_for(add_symbol(signature_key(TREE_TYPE(function)), NULL_TREE), function);
     if (node->alias && node->ultimate_alias_target() != node)
         stand_for(add_symbol(symbol_key(function), function), node->ultimate_alias_target()->decl);
+    else if (node->thunk && node->callees)
+        stand_for(add_symbol(symbol_key(function), function), node->callees->callee->decl);
     else if (node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(function)->cfg)
         scan_function(function, &add_symbol(symbol_key(function), function)->facts);
 }
@@ -117,8 +119,6 @@ static void check_public_stage(const symbol *stage) {
 void survey_symbols() {
     if (POINTER_SIZE != 64)
         return error("the %<mpi%> back end needs a 64-bit target");
-    if (!lang_GNU_C())
-        return;
     auto_vec<cgraph_node *> functions;
     cgraph_node *function;
     FOR_EACH_FUNCTION (function)

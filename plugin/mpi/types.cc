@@ -131,8 +131,29 @@ tree describe_lone_slot(const slot_description &slot) {
     return define_type(declare_words("spar_type", TYPE_WORDS), 0, POINTER_SIZE_UNITS, slots, NULL_TREE);
 }
 
+bool leads_to_class(tree type) {
+    bool found = TREE_CODE(type) == REFERENCE_TYPE;
+    for_each_reachable_struct(type, [&](tree record) {
+        found |= TREE_ADDRESSABLE(record); /* it has a copy constructor or a destructor */
+        for_each_field(record, [&](tree field) {
+            found |= DECL_ARTIFICIAL(field); /* a base, or the pointer to the virtual functions */
+            found |= TREE_CODE(TREE_TYPE(field)) == REFERENCE_TYPE;
+        });
+    });
+    return found;
+}
+
 tree describe_global(tree variable) {
     tree type = TREE_TYPE(variable);
+    if (lang_GNU_CXX() && leads_to_class(type)) {
+        slot_description slot = {};
+        slot.kind = SPAR_SLOT_UNKNOWN;
+        slot.flags = SPAR_SLOT_CLASS;
+        slot.name = name_of(variable);
+        slot.element = null_pointer_node;
+        slot.count = null_pointer_node;
+        return describe_lone_slot(slot);
+    }
     if (POINTER_TYPE_P(type))
         return describe_lone_slot(
             describe_pointer(type, symbol_key(variable), name_of(variable), describe_length(stated_length(variable))));

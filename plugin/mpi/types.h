@@ -26,6 +26,9 @@ slot_description describe_pointer(tree type, name_key key, const char *name, tre
 tree describe_type(tree type, const vec<tree> *members = NULL);
 tree describe_lone_slot(const slot_description &slot);
 
+/* Whether a C++ type is, or points to, more than C's structs and pointers can describe. */
+bool leads_to_class(tree type);
+
 /* A null pointer if this file does not know its size. */
 tree describe_global(tree variable);
 

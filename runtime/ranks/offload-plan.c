@@ -12,6 +12,7 @@
 #define NOT_LOADED "is in a library that not every rank has loaded; link the program with it"
 #define NO_LENGTH "is used as an array in another file; give it a spar_len"
 #define STUCK "cannot travel; give it a spar_len, or its struct a spar_codec"
+#define CLASS "is a C++ object, which cannot travel; make it const or plain data"
 #define NO_SIZE "has no known size; build the file that defines it for mpi"
 #define WRITTEN "is written by its stage in another file; make it scratch, reduce or part of the item"
 #define ATOMIC "is used atomically, which ranks cannot share; use reduce"
@@ -21,6 +22,7 @@
 /* The pointers that some types lead to. */
 struct inspection {
     struct closure *closure;
+    bool of_replies; /* so the members that the stage sets count too */
     struct map seen;
     LIST_OF(const struct spar_type *) pending;
     LIST_OF(const struct spar_slot *) slots;
@@ -48,7 +50,8 @@ static void inspect(struct inspection *inspection, const struct spar_type *varia
             continue;
         for (size_t i = 0; i < type->slot_count; i++) {
             const struct spar_slot *slot = &type->slots[i];
-            if (!is_followed(&inspection->closure->uses, type, slot))
+            bool is_set = inspection->of_replies && uses_of(inspection->closure, slot->key) & SPAR_USE_SET;
+            if (!is_set && !is_followed(&inspection->closure->uses, type, slot))
                 continue;
             if (slot->kind != SPAR_SLOT_INLINE)
                 LIST_APPEND(&inspection->slots, slot);
@@ -64,16 +67,35 @@ static void inspection_release(struct inspection *inspection) {
     free(inspection->slots.items);
 }
 
+static void check_stuck_slots(const struct inspection *inspection, struct verdict *verdict) {
+    LIST_EACH (each, &inspection->slots) {
+        const struct spar_slot *slot = *each;
+        if (slot->kind == SPAR_SLOT_STUCK || slot->kind == SPAR_SLOT_UNKNOWN)
+            *verdict = (struct verdict){.reason = slot->flags & SPAR_SLOT_CLASS ? CLASS : STUCK, .name = slot->name};
+    }
+}
+
 static void check_slots(const struct inspection *inspection, struct verdict *verdict) {
     LIST_EACH (each, &inspection->slots) {
         const struct spar_slot *slot = *each;
         size_t uses = uses_of(inspection->closure, slot->key);
         size_t harmful = slot->kind == SPAR_SLOT_STRING ? SPAR_USE_GROWN : SPAR_USE_INDEXED | SPAR_USE_OUTSIDE;
-        if (slot->kind == SPAR_SLOT_STUCK || slot->kind == SPAR_SLOT_UNKNOWN)
-            *verdict = (struct verdict){.reason = STUCK, .name = slot->name};
         if (!slot->count && (slot->kind == SPAR_SLOT_POINTER || slot->kind == SPAR_SLOT_STRING) && uses & harmful)
             *verdict = (struct verdict){.reason = NO_LENGTH, .name = slot->name};
     }
+    check_stuck_slots(inspection, verdict);
+}
+
+/* What a stage allocates comes back whole, and so needs no length. */
+static void check_replies(const struct spar_offload *offload, const struct spar_remote_stage *stage,
+                          struct closure *closure, struct verdict *verdict) {
+    struct inspection replies = {.closure = closure, .of_replies = true};
+    for (size_t i = 0; i < stage->variable_count; i++)
+        inspect(&replies, stage->variables[i].type);
+    for (size_t i = 0; i < offload->reduction_count; i++)
+        inspect(&replies, offload->reductions[i].type);
+    check_stuck_slots(&replies, verdict);
+    inspection_release(&replies);
 }
 
 /* An item's memory is on the other rank only while its part runs, and a reduction's is given up only at the end. */
@@ -159,6 +181,7 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
     }
     check_slots(&items, &verdict);
     check_slots(&state, &verdict);
+    check_replies(offload, stage, closure, &verdict);
     check_reductions(offload, &items, &verdict);
     inspection_release(&items);
     inspection_release(&state);
