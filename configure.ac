@@ -106,6 +106,10 @@ AC_SUBST([HAVE_MPI])
 AC_SUBST([MPI_CPPFLAGS])
 AC_SUBST([MPI_LIBS])
 
+AC_CHECK_HEADER([gelf.h], [AC_CHECK_LIB([elf], [elf_begin], [spar_libelf=yes])])
+AS_IF([test "$spar_libelf" != yes],
+  [AC_MSG_ERROR([libelf is missing, which the check of a linked program needs; install libelf-dev])])
+
 AC_ARG_WITH([hwloc],
   [AS_HELP_STRING([--without-hwloc], [do not build the module that detects the platform (default: build it if hwloc is found)])],
   [], [with_hwloc=check])

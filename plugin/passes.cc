@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "emit/interposers.h"
+#include "effects/summaries/summaries.h"
 #include "emit/tuning.h"
 #include "graph/graph.h"
 #include "loop/loop.h"
@@ -15,18 +16,21 @@
 #include "syntax/codecs.h"
 #include "variant/variant.h"
 
+static bool lowers_annotations;
+
 static bool has_work() {
-    return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
+    return lowers_annotations && (any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi);
 }
 
 namespace {
 
 class whole_file_pass : public simple_ipa_opt_pass {
   public:
-    whole_file_pass(const char *pass_name, void (*work)()) : simple_ipa_opt_pass(describe(pass_name), g), work(work) {}
+    whole_file_pass(const char *pass_name, void (*work)(), bool (*is_needed)() = has_work)
+        : simple_ipa_opt_pass(describe(pass_name), g), work(work), is_needed(is_needed) {}
 
     bool gate(function *) final override {
-        return has_work() && !seen_error();
+        return is_needed() && !seen_error();
     }
 
     unsigned execute(function *) final override {
@@ -43,6 +47,7 @@ class whole_file_pass : public simple_ipa_opt_pass {
     }
 
     void (*work)();
+    bool (*is_needed)();
 };
 
 } // namespace
@@ -52,6 +57,7 @@ static void lower_annotations() {
     if (!check_codecs())
         return;
     add_variant_calls();
+    summarize_file();
     if (options.mpi)
         survey_symbols();
     describe_graphs();
@@ -64,6 +70,13 @@ static void lower_annotations() {
         emit_symbols();
     if (!seen_error())
         emit_interposer_needs();
+    if (!seen_error())
+        emit_summaries();
+}
+
+static void only_summarize() {
+    summarize_file();
+    emit_summaries();
 }
 
 static void finish_annotations() {
@@ -87,6 +100,11 @@ static void stop_after_errors(void *gate, void *) {
 }
 
 void register_passes(const char *plugin) {
+    lowers_annotations = lang_GNU_C() || options.mpi;
+    add_pass(plugin, new whole_file_pass("*spar_summaries", only_summarize, [] { return !has_work(); }),
+             PASS_POS_INSERT_BEFORE, "*free_lang_data");
+    if (!lowers_annotations)
+        return;
     register_callback(plugin, PLUGIN_OVERRIDE_GATE, stop_after_errors, NULL);
     /* Here every body has a CFG and none is in SSA form. */
     add_pass(plugin, new whole_file_pass("spar", lower_annotations), PASS_POS_INSERT_BEFORE, "*free_lang_data");

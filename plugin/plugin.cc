@@ -40,7 +40,6 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
         register_opencl();
     if (options.mpi)
         register_mpi();
-    if (lang_GNU_C() || options.mpi)
-        register_passes(name);
+    register_passes(name);
     return 0;
 }

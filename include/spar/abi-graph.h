@@ -43,6 +43,7 @@ struct spar_node {
     size_t port_count;
     const struct spar_state *states;
     size_t state_count;
+    struct spar_assumptions *assumptions;
     uint64_t file; /* these three are for a node that travels */
     const struct spar_fact *facts;
     size_t fact_count;

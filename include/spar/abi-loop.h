@@ -142,7 +142,8 @@ struct spar_loop {
     const struct spar_kernel *kernel; /* null unless built for a device, or beside a distributed loop */
     const struct spar_copy *copies;
     int64_t copy_count, context_size, context_alignment;
-    int64_t is_distributed; /* this is the start of a spar_distributed_loop */
+    struct spar_assumptions *assumptions; /* null if it calls nothing in another file */
+    int64_t is_distributed;               /* this is the start of a spar_distributed_loop */
 };
 
 /* A loop whose level 0 is split over the ranks.  A share runs as a whole loop, with its own count and first index.  The

@@ -70,7 +70,8 @@ struct spar_stream {
     /* Null, or does what tear_down does, but merges into another worker's copies.  Calls may overlap. */
     void (*combine)(void *context, void *into, void *from);
 
-    size_t has_light_items; /* they seem to own no memory but their frames, so many may be in flight */
+    size_t has_light_items;               /* they seem to own no memory but their frames, so many may be in flight */
+    struct spar_assumptions *assumptions; /* null if it calls nothing in another file */
 };
 
 /* The values of one run's clauses, at the start of its context. */

@@ -2,6 +2,7 @@
 #ifndef SPAR_ABI_H
 #define SPAR_ABI_H
 
+#include "abi-assumptions.h"
 #include "abi-formula.h"
 #include "abi-graph.h"
 #include "abi-host.h"

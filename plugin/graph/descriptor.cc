@@ -2,6 +2,7 @@
 
 #include "effects/keys.h"
 #include "effects/portable.h"
+#include "effects/summaries/summaries.h"
 #include "emit/interposers.h"
 #include "emit/outline.h"
 #include "emit/records.h"
@@ -78,7 +79,8 @@ tree describe_node(const node_plan &plan) {
     add_words(&words, {word(SPAR_ABI_VERSION), word(flags), word(plan.options.replicas),
                        pointer_to_string(name_of(plan.function)), pointer_to_function(outline_firing(plan)),
                        pointer_to_words("spar_ports", ports), word(plan.ports.length()),
-                       pointer_to_words("spar_states", states), word(plan.states.length()), word(file_key())});
+                       pointer_to_words("spar_states", states), word(plan.states.length()),
+                       summarize_node(plan.function, plan.options.serial, plan.location), word(file_key())});
     if (plan.travels)
         remote_nodes->write_facts(plan, &words);
     else

@@ -48,6 +48,8 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
         dump_body_plan(dump_file, body);
     if (!check_body(holder->analysis, body))
         return false;
+    if (!is_inner)
+        body.assumptions = record_assumptions(body);
     tree runner = options.serial || is_inner ? NULL_TREE : outline_runner(body);
     if (!transform_inner_bodies(holder, &body))
         return false;

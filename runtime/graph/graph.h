@@ -113,6 +113,7 @@ struct spar_graph {
     LIST_OF(struct unit *) units; /* upstream first */
     size_t most_items;            /* on an edge; 0 for the default */
     unsigned hosts, threads;
+    bool has_no_threads; /* its nodes fire one at a time, on the threads that send and receive */
     int rank;
     struct relay *relay; /* null unless other ranks have some units */
     event *relay_event;  /* on those ranks: rings when there is something to send */

@@ -1,5 +1,6 @@
 /* The calls that the host makes while a graph runs. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/interposers.h"
@@ -8,8 +9,21 @@
 #include "graph/root.h"
 #include "graph/schedule.h"
 #include "graph/stalls.h"
+#include "summaries/loaded.h"
 
 enum { DOZE_NANOSECONDS = 1000000 };
+
+static bool needs_no_threads(const struct spar_graph *graph) {
+    LIST_OF(struct spar_assumptions *) assumed = {0};
+    bool is_serial = false;
+    LIST_EACH (node, &graph->nodes) {
+        is_serial |= (*node)->code->flags & SPAR_NODE_NO_THREADS;
+        LIST_APPEND(&assumed, (*node)->code->assumptions);
+    }
+    is_serial = is_serial || must_fire_in_order(graph->name, assumed.items, assumed.count);
+    free(assumed.items);
+    return is_serial;
+}
 
 enum spar_status spar_graph_start(struct spar_graph *graph) {
     if (!graph || graph->has_failed)
@@ -19,6 +33,7 @@ enum spar_status spar_graph_start(struct spar_graph *graph) {
     if (!check_ports(graph) || !form_units(graph) || !check_units(graph))
         return SPAR_ERROR;
     int saved_errno = errno;
+    graph->has_no_threads = needs_no_threads(graph);
     rebind_exit();
     bool has_ranks = place_units(graph);
     prepare_schedule(graph);

@@ -38,7 +38,7 @@ static bool may_travel(const struct spar_graph *graph, const struct node *node) 
 
 static bool is_known_everywhere(const struct spar_graph *graph) {
     LIST_EACH (node, &graph->nodes) {
-        if (!image_identity((*node)->code) || (*node)->code->flags & SPAR_NODE_NO_THREADS)
+        if (!image_identity((*node)->code) || graph->has_no_threads)
             return false;
         EACH_PORT (port, *node)
             if (port->drop && !image_identity((void *)port->drop))

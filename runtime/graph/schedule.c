@@ -320,9 +320,8 @@ void prepare_schedule(struct spar_graph *graph) {
     LIST_EACH (unit, &graph->units)
         if (is_here(graph, *unit))
             graph->threads = MAX(graph->threads, (*unit)->replicas);
-    LIST_EACH (node, &graph->nodes)
-        if ((*node)->code->flags & SPAR_NODE_NO_THREADS)
-            graph->threads = 0;
+    if (graph->has_no_threads)
+        graph->threads = 0;
     LIST_EACH (each, &graph->edges) {
         struct edge *edge = *each;
         bool starts_here = (edge->from ? edge->from->node->unit->rank : 0) == graph->rank;

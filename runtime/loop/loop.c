@@ -16,6 +16,7 @@
 #include "loop/on-pool.h"
 #include "loop/tally.h"
 #include "memory/remote.h"
+#include "summaries/loaded.h"
 
 static const struct loop_distributor *distributor;
 
@@ -96,11 +97,20 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
         tally_loop(loop, iterations, start, is_on_device);
 }
 
+static void run_on_caller(const struct spar_loop *loop, void *context) {
+    uint64_t iterations = count_iterations(loop, context);
+    spar_host_access_all(SPAR_HOST_WRITES);
+    if (iterations > 0)
+        run_on_workers(loop, context, iterations, 1);
+}
+
 int spar_loop_start(const struct spar_loop *loop, void *context) {
     CHECK_VERSION(loop);
     int saved_errno = errno;
     bool concerns_ranks = loop->is_distributed || own_remote_copies;
-    if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
+    if (must_run_in_order(loop->assumptions))
+        run_on_caller(loop, context);
+    else if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
         run_loop_here(loop, context);
     errno = saved_errno;
     return has_data_elsewhere();

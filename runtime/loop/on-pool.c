@@ -198,7 +198,10 @@ static void prepare_copies(struct loop_job *work, void *context, unsigned worker
 }
 
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    unsigned workers = default_workers();
+    run_on_workers(loop, context, iterations, default_workers());
+}
+
+void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterations, unsigned workers) {
     if (workers > iterations)
         workers = iterations;
     if (workers == 1 && loop->copy_count == 0) {

@@ -8,6 +8,7 @@
 #include "core/sizes.h"
 #include "spar/limits.h"
 #include "stream/pace.h"
+#include "summaries/loaded.h"
 
 /* The ring is touched only as far as the window reaches, so these bound what a run can use, not what it does. */
 #define CHEAP_RING_BYTES_PER_CPU ((size_t)512 << 10)
@@ -51,8 +52,9 @@ void run_use_cpus(struct run *run, unsigned cpus) {
 
 static void limit_threads(struct limits *limits, const struct spar_stream *stream,
                           const struct spar_stream_sizes *sizes) {
+    bool is_in_order = sizes->window == 1 || must_run_in_order(stream->assumptions);
     /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
-    limits->worker_slots = sizes->window == 1 ? 1 : 1 + limits->threads + !stream->set_up;
+    limits->worker_slots = is_in_order ? 1 : 1 + limits->threads + !stream->set_up;
     /* Replicas wait rather than compute, so they do not make do with what other streams leave. */
     limits->pool_size =
         limits->threads > limits->workers ? SPAR_MOST_WORKERS : MAX(limits->threads, default_workers()) + 1;

@@ -19,7 +19,7 @@ SPAR_STAGE static int triple(int x) {
 int main(void) {
     int offset = 40, sum = 0;
     opaque_offset = &offset;
-#pragma spar stream
+#pragma spar stream shared(record)
     for (int i = 0; i < 50; i++) sum += record(i * 7 % 50);
 #pragma spar stream
     for (int i = 0; i < 50; i++) sum += shift(i);

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/points-to/budget.h"
 #include "effects/points-to/definitions.h"
 #include "effects/region.h"
 

@@ -2,10 +2,12 @@
 #include "gcc-compat.h"
 
 #include "effects/origins.h"
+#include "effects/points-to/budget.h"
 #include "effects/points-to/pointers.h"
 
 static const unsigned MOST_TERMS = 16;
-static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries */
+static const unsigned STATEMENT_WORK = 64; /* see budget.h */
+static const unsigned LONGEST_SWAP = 8;    /* copies, with those into temporaries */
 
 bool is_harmless(access_kind kind, const object *thing, tree callee) {
     if (thing->kind != OBJECT_VARIABLE)
@@ -147,6 +149,9 @@ static void analyze_statement(function_analysis *analysis, gimple *statement) {
 static void analyze_statements(function_analysis *analysis, const vec<int> &order, bool records) {
     for (int index : order)
         for (gimple_stmt_iterator at = gsi_start_bb(BASIC_BLOCK_FOR_FN(cfun, index)); !gsi_end_p(at); gsi_next(&at)) {
+            work_done += STATEMENT_WORK;
+            if (is_over_budget())
+                break;
             if (records)
                 analysis->by_statement.put(gsi_stmt(at), analysis->recorded = new effects);
             analyze_statement(analysis, gsi_stmt(at));
@@ -161,7 +166,7 @@ static void solve(function_analysis *analysis) {
     do {
         analysis->changed = false;
         analyze_statements(analysis, order, false);
-    } while (analysis->changed);
+    } while (analysis->changed && !is_over_budget());
     analyze_statements(analysis, order, true);
 }
 
@@ -192,6 +197,8 @@ function_analysis *analyze_callee(tree counter) {
 
 function_analysis *analyze_function(const vec<stream_blocks> &streams) {
     function_analysis *analysis = new function_analysis(current_function_decl);
+    for (const stream_blocks &stream : streams)
+        summarize_callees_in(stream.blocks);
     if (!streams.is_empty())
         analysis->plain = analyze_function(vNULL);
     for (const stream_blocks &stream : streams)

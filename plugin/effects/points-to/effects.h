@@ -48,6 +48,10 @@ struct function_analysis;
 /* Analyses the current function.  Inside the given streams, an address that changes with the item gets an object of
    its own, and so does a variable that a clause gives each item or worker a copy of. */
 function_analysis *analyze_function(const vec<stream_blocks> &streams);
+
+/* What a loop calls gets more of the budget, if this comes before the analysis of the function around it. */
+void summarize_callees_in(const region *loop);
+
 void free_analysis(function_analysis *analysis);
 
 /* The same function as it would run without its streams: no copies, and no elements. */

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/calls.h"
+#include "effects/points-to/budget.h"
 #include "effects/points-to/pointers.h"
 
 static const unsigned FARTHEST_STORE = 200; /* statements */
@@ -21,6 +22,7 @@ void store_pointer(function_analysis *analysis, object *holder, byte_range bytes
     const annotation *stream = current_stream(analysis);
     gimple *statement = stream ? analysis->statement : NULL;
     for (const address &value : values) {
+        work_done += stores.length();
         stored_pointer *same = NULL;
         for (stored_pointer &known : stores)
             if (known.value.base == value.base && known.statement == statement && ranges_overlap(known.bytes, bytes))

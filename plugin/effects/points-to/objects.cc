@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/points-to/budget.h"
 #include "effects/points-to/links.h"
 #include "effects/points-to/objects.h"
 #include "roots.h"
@@ -35,6 +36,7 @@ struct object_hasher : nofree_ptr_hash<object> {
 
 static object *intern(object wanted) {
     static hash_table<object_hasher> *table = new hash_table<object_hasher>(256);
+    work_done += 16;
     object **slot = table->find_slot(&wanted, INSERT);
     if (!*slot)
         *slot = new object(wanted);
@@ -185,6 +187,7 @@ byte_range bytes_at(const address &at, HOST_WIDE_INT size) {
 }
 
 bool add_address(vec<address> *set, const address &value) {
+    work_done += set->length() / 2 + 4;
     for (address &known : *set) {
         if (known.base != value.base)
             continue;

@@ -20,7 +20,8 @@ struct stored_pointer {
 struct summary {
     effects visible;
     auto_vec<stored_pointer> stores;
-    bool is_in_progress = false;
+    bool is_past_budget = false;
+    bool is_coarse = false; /* it has then been replaced */
 };
 
 struct function_analysis {

@@ -1,6 +1,7 @@
 /* The effects of a call whose callee has a body: its summary, in the caller's terms. */
 #include "gcc-compat.h"
 
+#include "effects/points-to/budget.h"
 #include "effects/points-to/calls.h"
 #include "effects/points-to/files.h"
 
@@ -183,6 +184,8 @@ static void find_picked_arrays(binding *bound, const summary *seen) {
 
 static void apply_accesses(binding *bound, const summary *seen) {
     for (const effect &inner : seen->visible.accesses) {
+        if (is_over_budget())
+            break;
         addresses places;
         translate(bound, {inner.base, UNKNOWN_OFFSET, inner.bytes, inner.is_indexed}, &places);
         for (const address &place : places) {
@@ -221,7 +224,7 @@ static const summary *summary_for_accesses(binding *bound, const summary *seen) 
 static void apply_summary(binding *bound, const summary *seen) {
     bound->merges_allocations = seen->stores.length() > MOST_STORES;
     find_picked_arrays(bound, seen);
-    for (unsigned i = 0; i < seen->stores.length(); i++) {
+    for (unsigned i = 0; i < seen->stores.length() && !is_over_budget(); i++) {
         const stored_pointer &store = seen->stores[i];
         addresses values, holders;
         translate(bound, store.value, &values);

@@ -1,12 +1,11 @@
 /* Sums up what a function does that its callers can see. */
 #include "gcc-compat.h"
 
+#include "effects/points-to/budget.h"
 #include "effects/points-to/pointers.h"
 
 /* A message shows at most this many places for one kind of access to the same bytes. */
 static const unsigned MOST_PLACES = 4;
-
-static hash_map<tree, summary *> summaries;
 
 static bool outlives_call(object *thing) {
     object *root = root_of(thing);
@@ -21,6 +20,7 @@ static void summarize_access(summary *result, hash_map<object *, vec<unsigned>> 
         return;
     vec<unsigned> &indices = by_object->get_or_insert(made.base);
     unsigned alike = 0;
+    work_done += indices.length();
     for (unsigned index : indices) {
         const effect &known = result->visible.accesses[index];
         if (known.kind != made.kind || known.is_indexed != made.is_indexed)
@@ -81,10 +81,11 @@ static void summarize(tree function, summary *result, tree counter = NULL_TREE) 
     hash_map<object *, vec<unsigned>> by_object;
     basic_block block;
     FOR_EACH_BB_FN (block, cfun) {
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at) && !is_over_budget(); gsi_next(&at))
             summarize_statement(result, analysis, gsi_stmt(at), &by_object);
     }
-    summarize_stores(result, analysis);
+    if (!is_over_budget())
+        summarize_stores(result, analysis);
     if (cfun->calls_setjmp)
         result->visible.flags &= ~EFFECT_UNWINDS;
     for (auto entry : by_object)
@@ -102,50 +103,140 @@ static cgraph_node *node_with_body(tree function) {
     return node && node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(node->decl)->cfg ? node : NULL;
 }
 
-static void collect_callees_first(cgraph_node *node, vec<tree> *order, bool *is_recursive) {
-    if (!node)
-        return;
-    if (summary **known = summaries.get(node->decl)) {
-        *is_recursive |= (*known)->is_in_progress;
-        return;
-    }
-    summary *result = new summary;
-    summaries.put(node->decl, result);
-    result->is_in_progress = true;
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-        collect_callees_first(node_with_body(call->callee->decl), order, is_recursive);
-    result->is_in_progress = false;
-    order->safe_push(node->decl);
-}
+/* The order of the work, and its budget */
 
 /* Each round follows recursion one call deeper; paths and allocations are cut off at about this depth anyway. */
 static const unsigned RECURSION_ROUNDS = 3;
+
+/* A larger cycle of calls would only spend its budget and fail. */
+static const unsigned LARGEST_COMPONENT = 16;
+
+/* Callers take each of a summary's entries at each call. */
+static const unsigned LARGEST_SUMMARY = 4096;
+
+namespace {
+
+struct budget {
+    uint64_t component; /* for the functions of one cycle of calls, or for one that is in none */
+    uint64_t left;      /* for the file */
+};
+
+/* Tarjan's search for the strongly connected components of the call graph. */
+struct call_graph_node {
+    cgraph_node *node;
+    unsigned index, lowest_reached;
+    vec<call_graph_node *> *component; /* null while it is on the stack */
+    bool calls_itself;
+    summary *result;
+};
+
+} // namespace
+
+uint64_t work_done, work_limit = UINT64_MAX;
+
+/* What a loop calls decides whether it may run in parallel.  What is only called around it seldom does. */
+static budget for_loops = {16 << 20, 64 << 20}, for_the_rest = {1 << 20, 4 << 20};
+static budget *current_budget = &for_the_rest;
+
+static call_graph_node *find_components(cgraph_node *node) {
+    static hash_map<cgraph_node *, call_graph_node *> nodes;
+    static vec<call_graph_node *> stack;
+    if (call_graph_node **known = nodes.get(node))
+        return *known;
+    call_graph_node *caller = new call_graph_node();
+    caller->node = node;
+    caller->index = caller->lowest_reached = nodes.elements();
+    nodes.put(node, caller);
+    stack.safe_push(caller);
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+        cgraph_node *body = node_with_body(call->callee->decl);
+        call_graph_node *callee = body ? find_components(body) : NULL;
+        caller->calls_itself |= callee == caller;
+        if (callee && !callee->component)
+            caller->lowest_reached = MIN(caller->lowest_reached, callee->lowest_reached);
+    }
+    if (caller->lowest_reached != caller->index)
+        return caller;
+    vec<call_graph_node *> *component = new vec<call_graph_node *>();
+    while (!caller->component) {
+        component->safe_push(stack.pop());
+        component->last()->component = component;
+    }
+    return caller;
+}
+
+/* Runs `work` within what the budget allows one component.  Once it is spent, only what is next to free is allowed. */
+template <typename action> static bool fits_budget(action work) {
+    uint64_t outer_limit = work_limit, start = work_done;
+    work_limit = start + MAX(MIN(current_budget->component, current_budget->left), current_budget->component / 256);
+    work();
+    bool fits = !is_over_budget();
+    current_budget->left -= MIN(work_done - start, current_budget->left);
+    work_limit = outer_limit;
+    work_done = start; /* a caller that is being analysed does not pay for it */
+    return fits;
+}
+
+static bool is_too_large(const summary *result) {
+    return result->stores.length() + result->visible.accesses.length() > LARGEST_SUMMARY;
+}
+
+static void summarize_component(const vec<call_graph_node *> &members) {
+    for (call_graph_node *member : members)
+        member->result = new summary;
+    bool fits = members.length() <= LARGEST_COMPONENT;
+    for (call_graph_node *member : members)
+        for (cgraph_edge *call = member->node->callees; call && fits; call = call->next_callee)
+            summary_of(call->callee->decl);
+    unsigned rounds = members.length() > 1 || members[0]->calls_itself ? RECURSION_ROUNDS : 1;
+    fits = fits && fits_budget([&] {
+               for (unsigned step = 0; step < rounds * members.length() && !is_over_budget(); step++) {
+                   call_graph_node *member = members[step % members.length()];
+                   summarize(member->node->decl, member->result);
+                   if (is_too_large(member->result))
+                       work_done = MAX(work_done, work_limit + 1);
+               }
+           });
+    for (call_graph_node *member : members)
+        member->result->is_past_budget = !fits;
+}
 
 const summary *summary_of(tree function) {
     cgraph_node *node = node_with_body(function);
     if (!node)
         return NULL;
-    auto_vec<tree> order;
-    bool is_recursive = false;
-    collect_callees_first(node, &order, &is_recursive);
-    for (unsigned round = 0; round < (is_recursive ? RECURSION_ROUNDS : 1); round++)
-        for (tree callee : order)
-            summarize(callee, *summaries.get(callee));
-    return *summaries.get(node->decl);
+    call_graph_node *found = find_components(node);
+    if (!found->result)
+        summarize_component(*found->component);
+    if (found->result->is_past_budget && !found->result->is_coarse)
+        summarize_coarsely(node->decl, found->result);
+    return found->result;
+}
+
+void summarize_callees_in(const region *loop) {
+    current_budget = &for_loops;
+    for (basic_block block : loop->blocks)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            if (is_gimple_call(gsi_stmt(at)) && gimple_call_fndecl(gsi_stmt(at)))
+                summary_of(gimple_call_fndecl(gsi_stmt(at)));
+    current_budget = &for_the_rest;
 }
 
 const summary *summary_by_item(tree function, unsigned counter) {
     static hash_map<tree, summary *> by_parameter;
     cgraph_node *node = node_with_body(function);
     tree parameter = node ? chain_index(counter, DECL_ARGUMENTS(node->decl)) : NULL_TREE;
-    if (!parameter || !INTEGRAL_TYPE_P(TREE_TYPE(parameter)) || !is_gimple_reg(parameter))
+    if (!parameter || !INTEGRAL_TYPE_P(TREE_TYPE(parameter)) || !is_gimple_reg(parameter) ||
+        summary_of(function)->is_coarse)
         return NULL;
-    if (summary **known = by_parameter.get(parameter))
-        return (*known)->is_in_progress ? NULL : *known;
-    summary *result = new summary;
-    by_parameter.put(parameter, result);
-    result->is_in_progress = true;
-    summarize(node->decl, result, parameter);
-    result->is_in_progress = false;
-    return result;
+    if (!by_parameter.get(parameter)) {
+        by_parameter.put(parameter, NULL); /* for a recursive call */
+        summary *result = new summary;
+        budget *outer = current_budget;
+        current_budget = &for_loops;
+        if (fits_budget([&] { summarize(node->decl, result, parameter); }))
+            by_parameter.put(parameter, result);
+        current_budget = outer;
+    }
+    return *by_parameter.get(parameter);
 }

@@ -19,6 +19,9 @@ bool check_range_calls(function_analysis *analysis, const loop_nest *nest);
 /* Iterations run in no order, so they must not share a file or a library's state.  */
 bool check_body_calls(function_analysis *analysis, const loop_body &body);
 
+/* assumptions.cc: what is left for the link to check.  Returns a pointer for the descriptor.  */
+tree record_assumptions(const loop_body &body);
+
 /* variables.cc */
 bool check_assignments(const loop_body &body);
 bool check_globals(const loop_plan *loop);

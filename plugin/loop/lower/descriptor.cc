@@ -61,7 +61,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                          number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node,
                          pointer_to_structs("spar_copies", copies), number(copies.length()),
                          number(int_size_in_bytes(body.context_type)), number(TYPE_ALIGN_UNIT(body.context_type)),
-                         number(distributes)});
+                         body.assumptions ? body.assumptions : null_pointer_node, number(distributes)});
     if (distributes)
         add_first_index(body, &members);
     tree descriptor = define_constant("spar_loop", build_struct_constant(members));

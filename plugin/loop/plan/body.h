@@ -57,6 +57,7 @@ struct loop_body {
     auto_vec<copied_variable> copies;
     auto_vec<bad_assignment> bad_assignments;
 
+    tree assumptions = NULL_TREE; /* an inner loop has none of its own */
     tree context_type, record_type;
     tree count_fields[SPAR_LOOP_DIMENSIONS];
 };

@@ -8,5 +8,8 @@ bool check_stream(stream_plan *plan) {
         return false;
     bool is_right = check_races(plan);
     is_right &= check_rules(plan);
-    return is_right && check_rewinding(plan) && (!remote_parts || remote_parts->check(plan));
+    is_right = is_right && check_rewinding(plan) && (!remote_parts || remote_parts->check(plan));
+    if (is_right)
+        record_assumptions(plan);
+    return is_right;
 }

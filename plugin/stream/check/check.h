@@ -19,4 +19,7 @@ bool check_rules(stream_plan *plan);
 /* rewind.cc: adds what a jump out of the loop puts back. */
 bool check_rewinding(stream_plan *plan);
 
+/* assumptions.cc: what is left for the link to check. */
+void record_assumptions(stream_plan *plan);
+
 #endif

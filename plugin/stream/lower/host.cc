@@ -56,7 +56,8 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
          pointer_to_function(outline_copies(plan, layout, SET_UP)),
          pointer_to_function(outline_copies(plan, layout, TEAR_DOWN)),
          pointer_to_function(outline_part(plan, layout, epilogue_of(plan))), size_number(copies_flags(plan)),
-         pointer_to_function(outline_copies(plan, layout, COMBINE)), size_number(has_light_items(plan, layout))});
+         pointer_to_function(outline_copies(plan, layout, COMBINE)), size_number(has_light_items(plan, layout)),
+         plan->assumptions});
     free(where);
     need_interposer(RUNTIME_NEEDS_EXIT);
     return define_constant("spar_stream", value);

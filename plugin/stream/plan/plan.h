@@ -125,6 +125,7 @@ struct stream_plan {
     auto_vec<saved_bytes> saved;
     auto_vec<logged_write> logged;
     auto_vec<gcall *> lasting_arrays; /* allocations of variable-length arrays that a part cannot keep on its stack */
+    tree assumptions = NULL_TREE;     /* a pointer for the descriptor */
     bool host_names_errno = false;
     offload_plan *offload = NULL; /* under mpi */
 

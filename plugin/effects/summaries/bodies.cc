@@ -1,0 +1,159 @@
+/* The operations of the current function's statements. */
+#include "gcc-compat.h"
+
+#include "effects/accesses.h"
+#include "effects/origins.h"
+#include "effects/region.h"
+#include "effects/summaries/writer.h"
+
+static void write_access(body_writer *writer, const statement_access &access) {
+    if (access.kind == ACCESS_ESCAPE || access.is_atomic || (writer->region && !writer->part))
+        return;
+    operation_code code = access.kind == ACCESS_READ ? OP_READ : OP_WRITE;
+    if (!access.reference)
+        return access_place(writer, code, place_at(value_of(writer, access.pointer)), NULL_TREE);
+    tree base = get_base_address(access.reference);
+    if (standard_stream(base) || (!writer->region && auto_var_p(base)))
+        return;
+    if (writer->region && code == OP_READ && writer->region->snapshots.contains(writer->statement))
+        return;
+    unsigned flags = writer->lock == LOCKED && is_tally(writer->statement) ? OP_IS_TALLY : 0;
+    if (code == OP_WRITE && gimple_assign_single_p(writer->statement) &&
+        CONSTANT_CLASS_P(gimple_assign_rhs1(writer->statement)))
+        flags |= OP_SETS_CONSTANT;
+    access_place(writer, code, place_of(writer, access.reference), access.size, flags);
+}
+
+static void write_copy(body_writer *writer, tree target, tree source) {
+    tree type = TREE_TYPE(source);
+    if (AGGREGATE_TYPE_P(type)) {
+        if (is_memory(source) && may_contain_pointers(type))
+            copy_pointers(writer, place_of(writer, target), place_of(writer, source), type);
+    } else if (hides_pointer(writer, source, false)) {
+        int value = value_of(writer, source);
+        if (value)
+            store_to(writer, place_of(writer, target), value, TREE_TYPE(target));
+    }
+}
+
+static void write_assignment(body_writer *writer, gassign *assignment) {
+    tree target = gimple_assign_lhs(assignment);
+    for (unsigned i = 1; i < gimple_num_ops(assignment); i++)
+        note_taken(gimple_op(assignment, i), TREE_TYPE(target));
+    if (!is_gimple_reg(target) && gimple_assign_single_p(assignment))
+        write_copy(writer, target, gimple_assign_rhs1(assignment));
+    else if (is_gimple_reg(target) && POINTER_TYPE_P(TREE_TYPE(target)))
+        assign_register(writer, target, assigned_value(writer, assignment));
+}
+
+/* The value of an int that is a call's result, and so may be a descriptor; or 0. */
+static int opened_descriptor(body_writer *writer, tree variable, unsigned depth) {
+    const variable_record *found = is_gimple_reg(variable) ? writer->variables.get(variable) : NULL;
+    if (!found || depth > 1)
+        return 0;
+    int result = found->has_call_result ? found->any_value : 0;
+    if (found->assignment_count <= MOST_STORES)
+        for_each_assignment(writer, variable_record(*found), [&](const assignment &each) {
+            if (!result && gimple_assign_single_p(each.statement))
+                result = opened_descriptor(writer, gimple_assign_rhs1(each.statement), depth + 1);
+        });
+    return result;
+}
+
+static void write_return(body_writer *writer, tree returned) {
+    tree result = DECL_RESULT(current_function_decl);
+    if (!returned || writer->region || (returned == result && !is_gimple_reg(result)) || DECL_BY_REFERENCE(result))
+        return;
+    note_taken(returned, TREE_TYPE(result));
+    if (TYPE_MAIN_VARIANT(TREE_TYPE(returned)) != integer_type_node || !is_gimple_reg(returned))
+        return write_copy(writer, result, returned);
+    if (int value = opened_descriptor(writer, returned, 0))
+        store_to(writer, place_of(writer, result), value, integer_type_node);
+}
+
+static void note_done(body_writer *writer, gimple *store) {
+    tree key = place_key(gimple_get_lhs(store));
+    const variable_record *record = key ? writer->places.get(key) : NULL;
+    if (record && record->assignment_count <= MOST_STORES)
+        for_each_assignment(writer, *record, [&](assignment &each) { each.is_done |= each.statement == store; });
+}
+
+static void write_statement(body_writer *writer, gimple *statement) {
+    if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+        return;
+    writer->statement = statement;
+    if (LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION)
+        writer->location = gimple_location(statement);
+    for (const statement_access &access : accesses_of(statement))
+        write_access(writer, access);
+    if (gassign *assignment = dyn_cast<gassign *>(statement))
+        write_assignment(writer, assignment);
+    else if (gcall *call = dyn_cast<gcall *>(statement))
+        write_call(writer, call);
+    else if (greturn *exit = dyn_cast<greturn *>(statement))
+        write_return(writer, gimple_return_retval(exit));
+    tree target = gimple_get_lhs(statement);
+    if (target && POINTER_TYPE_P(TREE_TYPE(target)) && !is_gimple_reg(target))
+        note_done(writer, statement);
+}
+
+/* What a function does on its way to ending the process is left out.  Such a path is seldom taken, and an exit waits
+   for the earlier items. */
+static void find_returning_blocks(sbitmap returns) {
+    auto_vec<basic_block, 32> pending;
+    bitmap_clear(returns);
+    for (pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun)); !pending.is_empty();)
+        for (edge step : predecessors(pending.pop()))
+            if (!bitmap_bit_p(returns, step->src->index)) {
+                bitmap_set_bit(returns, step->src->index);
+                pending.safe_push(step->src);
+            }
+}
+
+static void list_blocks(const body_writer *writer, vec<basic_block> *blocks) {
+    auto_vec<int, 32> order;
+    order.safe_grow(n_basic_blocks_for_fn(cfun));
+    order.truncate(pre_and_rev_post_order_compute_fn(cfun, NULL, order.address(), false));
+    auto_sbitmap returns(last_basic_block_for_fn(cfun));
+    find_returning_blocks(returns);
+    for (int index : order)
+        if (writer->region || bitmap_bit_p(returns, index))
+            blocks->safe_push(BASIC_BLOCK_FOR_FN(cfun, index));
+}
+
+/* A function that never returns may still hand out the addresses of others. */
+static void note_taken_elsewhere(const vec<basic_block> &written) {
+    if (written.length() + NUM_FIXED_BLOCKS == unsigned(n_basic_blocks_for_fn(cfun)))
+        return;
+    ipa_ref *reference;
+    cgraph_node *node = cgraph_node::get(current_function_decl);
+    for (unsigned i = 0; node->iterate_reference(i, reference); i++)
+        if (is_a<cgraph_node *>(reference->referred) && reference->stmt &&
+            !written.contains(gimple_bb(reference->stmt)))
+            note_taken(build_fold_addr_expr(reference->referred->decl), NULL_TREE);
+}
+
+void write_statements(body_writer *writer, body_heading *heading) {
+    auto_vec<basic_block, 32> blocks;
+    list_blocks(writer, &blocks);
+    index_assignments(writer, blocks);
+    declare_parameters(writer, heading);
+    auto_vec<lock_state, 32> locks; /* at the end of each block */
+    while (locks.length() < unsigned(last_basic_block_for_fn(cfun)))
+        locks.safe_push(locks.length() == ENTRY_BLOCK ? UNLOCKED : RUNS_ONCE);
+    basic_block previous = NULL;
+    for (basic_block block : blocks) {
+        writer->run += !single_pred_p(block) || single_pred(block) != previous;
+        writer->part = part_of_block(writer, block);
+        writer->lock = RUNS_ONCE;
+        for (edge step : predecessors(block))
+            writer->lock = MIN(writer->lock, locks[step->src->index]);
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            write_statement(writer, gsi_stmt(at));
+        locks[block->index] = writer->lock;
+        previous = block;
+    }
+    note_taken_elsewhere(blocks);
+    if (writer->has_own_dominators)
+        free_dominance_info(CDI_DOMINATORS);
+}

@@ -1,0 +1,39 @@
+/* The note that carries this file's summaries; runtime/summaries/format.h has its format. */
+#ifndef SPAR_EFFECTS_SUMMARIES_NOTE_H
+#define SPAR_EFFECTS_SUMMARIES_NOTE_H
+
+#include "summaries/format.h"
+
+/* Each gives a symbol's number, and adds the symbol if it is new. */
+int decl_symbol(tree decl);            /* a function, or a variable with static storage */
+int variable_symbol(const char *name); /* a global of the C library, which need not be declared here */
+int state_symbol(const char *name);
+int signature_symbol(uint64_t signature);
+int label_symbol(const char *text);
+
+/* Null for a symbol of another kind. */
+tree decl_of_symbol(int number);
+
+void add_pair(pair_kind kind, int first, int second);
+
+/* Sets the operation's `file` and `line`. */
+void locate(operation *made, location_t location);
+
+struct body_heading {
+    body_kind kind;
+    unsigned flags;
+    int symbol;
+    unsigned parameter_count, value_count;
+    uint64_t const_parameters;
+};
+
+/* Returns the key of a region, and 0 for another body. */
+uint64_t add_body(const body_heading &heading, const vec<operation> &operations);
+
+/* The note's contents so far. */
+void write_note(vec<unsigned char> *bytes);
+
+/* Puts the note in the object file.  It has no relocations and no code, and survives LTO and --gc-sections. */
+void emit_note();
+
+#endif

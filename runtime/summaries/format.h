@@ -1,0 +1,134 @@
+/* What a compiled file says about its functions: the contents of its ELF note.
+
+   A body is a list of operations on numbered values, each of which stands for a set of addresses.  Their order does not
+   matter.  For `void reset(struct csv *reader) { reader->line[0] = 0; }` they are
+
+       PARAMETER v1 = number 0;  LOAD v2 = v1 + 0;  WRITE v2 + 0, 1 byte
+
+   The note holds one byte that the link sets once it has settled the file's regions, and then five lists.  Each starts
+   with its length, numbers are LEB128, and strings end with a null character.
+
+       regions   key
+       files     name
+       symbols   key, kind, flags, name
+       pairs     kind, symbol, symbol
+       bodies    kind, flags, symbol, parameters, mask of the const parameters, values, bytes, operations
+
+   An operation is a mask of its fields that are not zero, and those fields in zigzag form.  Files, symbols and values
+   are counted from 1, so that 0 means none. */
+#ifndef SPAR_SUMMARIES_FORMAT_H
+#define SPAR_SUMMARIES_FORMAT_H
+
+#include <stdint.h>
+
+#define SUMMARY_SECTION ".note.spar"
+#define SUMMARY_OWNER "SPar"
+
+/* The note's type.  It changes with the format. */
+enum { SUMMARY_VERSION = 1 };
+
+enum symbol_kind {
+    SYMBOL_FUNCTION,
+    SYMBOL_SIGNATURE, /* stands for every function of one type whose address the program takes */
+    SYMBOL_VARIABLE,
+    SYMBOL_CONSTANT,
+    SYMBOL_THREAD_LOCAL,
+    SYMBOL_STATE, /* inside the C library, as "stdout" or "rand" */
+    SYMBOL_LABEL  /* only a name, for messages */
+};
+
+enum symbol_flag { SYMBOL_IS_STATIC = 1, SYMBOL_HOLDS_POINTERS = 2 };
+
+enum pair_kind {
+    PAIR_ALIAS, /* the first symbol is another name of the second */
+    PAIR_TARGET /* a call through the first, a signature, may reach the second */
+};
+
+enum body_kind {
+    BODY_FUNCTION,
+    BODY_PROTOTYPE,   /* all that a declaration allows; it counts only if no file has the function */
+    BODY_INITIALIZER, /* a STORE for each pointer that a variable starts with; `other` is a symbol here */
+    BODY_REGION       /* the function around an annotated loop or a graph's node; in the order of the keys */
+};
+
+enum body_flag {
+    BODY_IS_WEAK = 1,
+    BODY_IS_FROM_SYSTEM = 2, /* a prototype in a system header, which the compiler's own checks have applied */
+    BODY_IS_VARIADIC = 4     /* the last parameter stands for all the extra arguments */
+};
+
+enum operation_code {
+    OP_PARAMETER, /* result = parameter number `other`, which points to a `type` */
+    OP_ADDRESS,   /* result = &symbol */
+    OP_LOCAL,     /* result = the address of an automatic variable, which `symbol` names */
+    OP_NEW,       /* result = memory that did not exist before */
+    OP_RESULT,    /* result = the address of the function's result; a return is a STORE there */
+    OP_MOVE,      /* result may be value + offset; with a `size`, it points into a member of that size */
+    OP_LOAD,      /* result may be the pointer at value + offset, which points to a `type` */
+    OP_STORE,     /* the pointer at value + offset may be `other` */
+    OP_READ,      /* `size` bytes at value + offset, or all that follow; by the library function `symbol`, if any */
+    OP_WRITE,
+    OP_FREE,
+    OP_ARGUMENT, /* number `other` of the next call is `value`, or an integer that `picks` describes */
+    OP_CALL,     /* of `symbol`, through the pointer `value` if that is a signature; into `result` */
+    OP_REGION,   /* the annotation's place, and its `flags`; `symbol` names a node */
+    OP_PART,     /* the next part of the region, which `symbol` names */
+    OP_SHARE     /* a `shared` clause, on the function `symbol` or on all that `value` leads to */
+};
+
+enum operation_flag {
+    OP_IS_SOMEWHERE = 1 << 0,  /* MOVE: to an unknown place in the member, or else in the object */
+    OP_IS_FRESH = 1 << 1,      /* LOAD: the function has stored there already */
+    OP_IS_SCALED = 1 << 2,     /* ARGUMENT: it takes steps longer than one */
+    OP_IS_CONST = 1 << 3,      /* MOVE: nothing is written through the result.  STORE: of a pointer to const */
+    OP_IS_BORROWED = 1 << 4,   /* MOVE: a prototype's guess, which is dropped if the caller frees the result */
+    OP_IS_OPAQUE = 1 << 5,     /* NEW: unseen code has filled it */
+    OP_IS_OWN = 1 << 6,        /* LOCAL, NEW: each item has its own */
+    OP_IS_TALLY = 1 << 7,      /* READ, WRITE: of an integer that is only added to, under a lock */
+    OP_IS_QUIET = 1 << 8,      /* CALL: its accesses cannot race, but its pointers count */
+    OP_IS_INTO = 1 << 9,       /* CALL: `result` holds the address that a struct is returned to */
+    OP_IS_SERIAL = 1 << 10,    /* PART */
+    OP_IS_UNORDERED = 1 << 11, /* REGION */
+    OP_IS_LOOP = 1 << 12,
+    OP_IS_NODE = 1 << 13,
+    OP_HOLDS_POINTERS = 1 << 14, /* PARAMETER: what it points to may */
+    OP_SETS_CONSTANT = 1 << 15,  /* WRITE: as in `failed = 1`; `other` tells the constants apart */
+    OP_IS_NUMBER = 1 << 16,      /* ARGUMENT: an integer, so at most a descriptor */
+    OP_IS_INPUT = 1 << 17,       /* READ, WRITE: of a file that is read */
+    OP_IS_OUTPUT = 1 << 18
+};
+
+/* `rows[y]` is another row for each value of y.  A mask of picks has bit n for the integer parameter n, and PICKS_NEXT
+   for what moves on by itself: a counter in memory, a list's cursor, or the item in a region. */
+enum { PICKING_PARAMETERS = 14, PICKS_NEXT = 1 << PICKING_PARAMETERS };
+
+struct operation {
+    int32_t code, result, value, offset, size, line, other; /* the commonest first, for a short mask */
+    int32_t symbol, type, flags, file;
+    int32_t picks;   /* MOVE, LOAD, ARGUMENT */
+    int32_t shifted; /* those of `picks` to which `shift` is added, as in `rows[y - 1]` */
+    int32_t shift;
+    int32_t part; /* in a region, counted from 1 */
+};
+
+enum { OPERATION_FIELDS = sizeof(struct operation) / sizeof(int32_t) };
+
+/* Offsets and sizes past this are unknown. */
+enum { FARTHEST_BYTE = 1 << 28 };
+
+/* A `type` is 0 for an integer, this for most pointers, and a hash of the tag for a pointer to a struct. */
+enum { UNTYPED = 1 };
+
+static inline uint64_t mix_key(uint64_t key, uint64_t more) {
+    return (key ^ key >> 29 ^ more) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+/* The key of a symbol that other files can name.  It is odd. */
+static inline uint64_t key_of_name(const char *name) {
+    uint64_t key = 1;
+    for (; *name; name++)
+        key = mix_key(key, (unsigned char)*name);
+    return mix_key(key, 0) | 1;
+}
+
+#endif

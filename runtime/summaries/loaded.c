@@ -1,0 +1,114 @@
+#include "summaries/loaded.h"
+
+#include <errno.h>
+#include <link.h>
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "summaries/races.h"
+
+/* Finds the notes of every loaded object. */
+struct search {
+    void (*visit)(void *data, uint32_t version, const unsigned char *note, size_t size);
+    struct program program;
+    uint64_t key;
+    bool is_open; /* the link has not settled some region with that key */
+};
+
+static int search_object(struct dl_phdr_info *object, size_t size, void *data) {
+    (void)size;
+    struct search *search = data;
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+        if (segment->p_type == PT_NOTE)
+            for_each_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
+                          segment->p_align, search->visit, search);
+    return 0;
+}
+
+static void look_for_key(void *data, uint32_t version, const unsigned char *note, size_t size) {
+    struct search *search = data;
+    search->is_open |= version == SUMMARY_VERSION && size && !note[0] && note_has_region(note, size, search->key);
+}
+
+/* The functions of a library that another release built are known by their prototypes alone. */
+static void add_note(void *data, uint32_t version, const unsigned char *note, size_t size) {
+    struct search *search = data;
+    if (version == SUMMARY_VERSION && !add_unit(&search->program, note, size))
+        fatal("a summary in this program is damaged; rebuild it");
+}
+
+static struct body *find_region(const struct program *program, uint64_t key) {
+    LIST_EACH (unit, &program->units)
+        LIST_EACH (body, &(*unit)->bodies)
+            if ((*body)->kind == BODY_REGION && (*body)->key == key)
+                return *body;
+    return NULL;
+}
+
+static void explain(const struct race *race, const char *graph) {
+    const struct race_side *write = &race->write, *other = &race->other;
+    const char *entry = write->entry ? write->entry : other->entry ? other->entry : "a library";
+    const char *doubt = write->is_guess || other->is_guess ? ", for all that its prototype says" : "";
+    notice("%s:%d: the %s%s runs in order, because of '%s'%s: %s %s %s at %s:%d, and %s %s it at %s:%d",
+           race->region.file, race->region.number,
+           graph                       ? "graph "
+           : race->kind == REGION_LOOP ? "loop"
+                                       : "stream",
+           graph ? graph : "", entry, doubt, write->part, write->verb, race->memory, write->line.file,
+           write->line.number, other->part, other->verb, other->line.file, other->line.number);
+}
+
+/* The caller frees the verdict's races. */
+static struct verdict settle(struct spar_assumptions *const *regions, size_t count) {
+    struct search search = {.visit = add_note};
+    dl_iterate_phdr(search_object, &search);
+    LIST_OF(struct body *) bodies = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct body *body = find_region(&search.program, regions[i]->key);
+        if (body)
+            LIST_APPEND(&bodies, body);
+    }
+    struct verdict verdict = {0};
+    if (bodies.count)
+        verdict = settle_regions(&search.program, bodies.items, bodies.count, false);
+    free(bodies.items);
+    release_program(&search.program);
+    return verdict;
+}
+
+/* Threads that come at once each do the work, so that no lock is held across a fork; only one speaks. */
+enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
+    int saved_errno = errno;
+    struct search search = {.visit = look_for_key, .key = assumptions->key};
+    dl_iterate_phdr(search_object, &search);
+    struct verdict verdict = search.is_open ? settle(&assumptions, 1) : (struct verdict){0};
+    enum spar_verdict result = verdict.races.count ? SPAR_RACES : SPAR_HOLDS;
+    if (__atomic_exchange_n(&assumptions->verdict, result, __ATOMIC_RELAXED) == SPAR_UNSETTLED && result == SPAR_RACES)
+        explain(verdict.races.items, NULL);
+    free(verdict.races.items);
+    errno = saved_errno;
+    return result;
+}
+
+/* The first node remembers the last graph that it began, with the verdict in the lowest bit. */
+bool must_fire_in_order(const char *graph, struct spar_assumptions *const *nodes, size_t count) {
+    uint64_t digest = 0;
+    bool assumes = false;
+    for (size_t i = 0; i < count; i++) {
+        digest = mix_key(digest, nodes[i]->key);
+        assumes |= nodes[i]->verdict == SPAR_UNSETTLED;
+    }
+    if (!assumes)
+        return false;
+    digest = (digest | 2) & ~UINT64_C(1);
+    uint64_t last = __atomic_load_n(&nodes[0]->last_graph, __ATOMIC_RELAXED);
+    if ((last & ~UINT64_C(1)) == digest)
+        return last & 1;
+    struct verdict verdict = settle(nodes, count);
+    bool races = verdict.races.count;
+    if (races)
+        explain(verdict.races.items, graph);
+    free(verdict.races.items);
+    __atomic_store_n(&nodes[0]->last_graph, digest | races, __ATOMIC_RELAXED);
+    return races;
+}

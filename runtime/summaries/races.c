@@ -1,0 +1,209 @@
+/* Two accesses race if different items may make them to the same memory, one writes, and the parts do not keep them
+   in order.  Pairs that owe nothing to another file are left out: the compiler has judged those, and knew more. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "summaries/region.h"
+
+/* About a second's work in all. */
+static const struct budget BUDGET = {.component = 8 << 20, .total = 128 << 20};
+
+enum { MOST_RACES = 8 };
+
+typedef LIST_OF(struct use) use_list;
+
+static void read_heading(struct solver *solver, struct region *region, struct body *body) {
+    decode_body(body);
+    LIST_EACH (operation, &body->operations) {
+        const struct symbol *named = symbol_in(body, operation->symbol);
+        if (operation->code == OP_REGION)
+            region->heading = operation;
+        else if (operation->code == OP_PART)
+            LIST_APPEND(&region->parts,
+                        (struct part){.name = named->name, .is_serial = operation->flags & OP_IS_SERIAL});
+        else if (operation->code == OP_SHARE && named)
+            LIST_APPEND(&solver->shared, named);
+    }
+    if (!region->heading)
+        fatal("the summary of '%s' is damaged; compile its file again", body->symbol->name);
+}
+
+static void find_shared(struct region *region) {
+    struct frame *frame = &region->frame;
+    LIST_EACH (operation, &frame->body->operations) {
+        if (operation->code != OP_SHARE)
+            continue;
+        frame->operation = operation;
+        LIST_EACH (named, &frame->values[operation->value]) {
+            address_set reached = {0};
+            add_address(&reached, *named);
+            load_reachable(frame, *named, &reached);
+            LIST_EACH (address, &reached)
+                *map_at(&region->shared, (uintptr_t)address->base, 0) = true;
+            free(reached.items);
+        }
+    }
+}
+
+static void evaluate_region(struct solver *solver, struct region *region, struct body *body) {
+    read_heading(solver, region, body);
+    region->frame = (struct frame){.solver = solver, .body = body, .most_work = UINT64_MAX};
+    evaluate_body(&region->frame);
+    summarize(&region->frame, &region->summary);
+    find_shared(region);
+}
+
+static void release_region(struct region *region) {
+    release_frame(&region->frame);
+    free(region->summary.stores.items);
+    free(region->summary.accesses.items);
+    free(region->parts.items);
+    map_release(&region->shared);
+}
+
+static bool is_exempt(const struct region *region, const struct object *object) {
+    for (; object; object = object->parent)
+        if (map_get(&region->shared, (uintptr_t)object, 0))
+            return true;
+    return false;
+}
+
+static void collect_uses(const struct region *region, use_list *uses) {
+    LIST_EACH (access, &region->summary.accesses) {
+        unsigned part = access->statement->part - 1;
+        if (part < region->parts.count && !is_exempt(region, access->place.base))
+            LIST_APPEND(uses, (struct use){.access = access, .region = region, .part = part});
+    }
+}
+
+static bool is_serial(const struct use *use) {
+    return use->region->parts.items[use->part].is_serial;
+}
+
+/* An item has left such a part, and all before it, when the next one enters. */
+static bool has_ordered_part(const struct region *region, unsigned first, unsigned last) {
+    bool is_unordered = region->heading->flags & OP_IS_UNORDERED;
+    for (unsigned part = first; part <= last; part++)
+        if (region->parts.items[part].is_serial && (part == 0 || !is_unordered))
+            return true;
+    return false;
+}
+
+/* Both leave the same value behind in either order. */
+static bool commute(const struct access *write, const struct access *other) {
+    if (write->place.flags & other->place.flags & IS_TALLY)
+        return true;
+    return write->operation == other->operation && (write->operation->flags & OP_SETS_CONSTANT);
+}
+
+/* A loop's mark says that its stores to an array hit different places, and that its own elements are not the ones that
+   the other iterations read. */
+static bool is_left_to_mark(const struct access *write, const struct access *other) {
+    struct bytes bytes = write->place.bounds;
+    bool is_scattered = write->operation->size && bytes.high - (int64_t)bytes.low > write->operation->size;
+    if (write->place.pick.mask)
+        return !other->place.pick.mask;
+    return is_scattered && other->kind == OP_WRITE && !write->operation->symbol;
+}
+
+static bool items_collide(const struct use *write, const struct use *other) {
+    const struct address *written = &write->access->place, *used = &other->access->place;
+    const struct object *root = root_of(written->base);
+    bool is_one_part = write->part == other->part;
+    bool is_thread_local = root->kind == OBJECT_SYMBOL && root->symbol->kind == SYMBOL_THREAD_LOCAL;
+    if (is_one_part && (is_serial(write) || is_thread_local))
+        return false;
+    if (is_items_own(root) && !((written->flags | used->flags) & IS_ANY_ITEMS))
+        return false;
+    if ((write->region->heading->flags & OP_IS_LOOP) && is_left_to_mark(write->access, other->access))
+        return false;
+    if (!written->pick.mask || !used->pick.mask)
+        return true;
+    int distance = written->pick.shift - used->pick.shift; /* from the writer's item to the other's */
+    if (distance > 0)
+        return !has_ordered_part(write->region, write->part, other->part);
+    return distance < 0 && !has_ordered_part(write->region, other->part, write->part);
+}
+
+static bool is_race(const struct use *write, const struct use *other) {
+    const struct address *written = &write->access->place, *used = &other->access->place;
+    if (write->access->kind == OP_READ || !((written->flags | used->flags) & IS_UNCHECKED))
+        return false;
+    if (!may_overlap(written->base, written->bounds, used->base, used->bounds) || commute(write->access, other->access))
+        return false;
+    if (write->region == other->region)
+        return items_collide(write, other);
+    const struct object *root = root_of(written->base);
+    return root->kind == OBJECT_SYMBOL && root->symbol->kind != SYMBOL_THREAD_LOCAL;
+}
+
+/* The pair that says most: two different lines, and better a write and a read. */
+static unsigned interest_of(const struct use *write, const struct use *other) {
+    const struct operation *first = write->access->operation, *second = other->access->operation;
+    return 1 + 2 * (first->line != second->line || write->part != other->part) + (second->code == OP_READ);
+}
+
+/* `uses` have one root. */
+static void find_race(const struct use *uses, size_t count, struct verdict *verdict) {
+    const struct use *best_write = NULL, *best_other = NULL;
+    bool is_in_one_part = true;
+    for (const struct use *write = uses; write < uses + count; write++)
+        for (const struct use *other = uses; write->access->kind != OP_READ && other < uses + count; other++) {
+            if (!is_race(write, other))
+                continue;
+            is_in_one_part &= write->region == other->region && write->part == other->part;
+            if (best_write && interest_of(write, other) <= interest_of(best_write, best_other))
+                continue;
+            best_write = write;
+            best_other = other;
+        }
+    if (!best_write)
+        return;
+    struct race *race = LIST_GROW(&verdict->races);
+    describe_race(best_write, best_other, race);
+    race->is_in_one_part = is_in_one_part;
+}
+
+/* Roots keep the order in which they first appear, so that messages come in the same order every time. */
+static void find_races(const use_list *uses, struct verdict *verdict) {
+    struct map numbers = {0};
+    LIST_OF(use_list) groups = {0};
+    LIST_EACH (use, uses) {
+        size_t *number = map_at(&numbers, (uintptr_t)root_of(use->access->place.base), 0);
+        if (!*number) {
+            LIST_APPEND(&groups, (use_list){0});
+            *number = groups.count;
+        }
+        LIST_APPEND(&groups.items[*number - 1], *use);
+    }
+    LIST_EACH (group, &groups) {
+        if (verdict->races.count < MOST_RACES)
+            find_race(group->items, group->count, verdict);
+        free(group->items);
+    }
+    free(groups.items);
+    map_release(&numbers);
+}
+
+struct verdict settle_regions(struct program *program, struct body *const *bodies, size_t count, bool is_linking) {
+    struct solver solver;
+    start_solver(&solver, program, BUDGET);
+    solver.is_linking = is_linking;
+    struct region *regions = calloc(count, sizeof *regions);
+    if (!regions)
+        fatal("out of memory");
+    use_list uses = {0};
+    for (size_t i = 0; i < count; i++) {
+        evaluate_region(&solver, &regions[i], bodies[i]);
+        collect_uses(&regions[i], &uses);
+    }
+    struct verdict verdict = {.is_incomplete = solver.is_incomplete};
+    find_races(&uses, &verdict);
+    free(uses.items);
+    for (size_t i = 0; i < count; i++)
+        release_region(&regions[i]);
+    free(regions);
+    release_solver(&solver);
+    return verdict;
+}

@@ -1,0 +1,41 @@
+/* Settles what a region assumed of the code that its compiler could not see. */
+#ifndef SPAR_SUMMARIES_RACES_H
+#define SPAR_SUMMARIES_RACES_H
+
+#include "summaries/program.h"
+
+struct source_line {
+    const char *file;
+    int number;
+};
+
+/* One of two accesses that race.  Its strings live as long as the program's notes. */
+struct race_side {
+    struct source_line line, call; /* of the access, and of the region's statement that leads to it */
+    const char *part;              /* as in "the sink" */
+    const char *verb;              /* as in "writes" */
+    const char *library;           /* the library function that makes the access; or null */
+    const char *entry;             /* the first function in another file on the way there; or null */
+    bool is_guess;                 /* no summary shows it, but a prototype allows it */
+};
+
+enum region_kind { REGION_STREAM, REGION_LOOP, REGION_NODE };
+
+struct race {
+    enum region_kind kind;
+    struct source_line region;
+    char memory[256]; /* as in "what 'reader' points to" */
+    struct race_side write, other;
+    bool is_in_one_part; /* so it is gone if that part is serial */
+    bool is_in_global;
+};
+
+struct verdict {
+    LIST_OF(struct race) races; /* one for each variable or block; the caller frees `items` */
+    bool is_incomplete;         /* what is loaded later could show more */
+};
+
+/* Several regions are the nodes of one graph.  While linking, what a shared library defines is taken to do nothing. */
+struct verdict settle_regions(struct program *program, struct body *const *regions, size_t count, bool is_linking);
+
+#endif
