@@ -77,6 +77,23 @@ extern void deps_add_dep(class mkdeps *, const char *);
 #define PROP_loop_opts_done 0 /* GCC 11 */
 #endif
 
+/* Whether a statement is what -ftrivial-auto-var-init adds, and whether that asks for zeros.  GCC 11 has no such flag. */
+#if BUILDING_GCC_VERSION >= 12000
+inline bool is_deferred_init(const gimple *statement) {
+    return gimple_call_internal_p(statement, IFN_DEFERRED_INIT);
+}
+inline bool initializes_to_zero(const gimple *call) {
+    return TREE_INT_CST_LOW(gimple_call_arg(call, 1)) == AUTO_INIT_ZERO;
+}
+#else
+inline bool is_deferred_init(const gimple *) {
+    return false;
+}
+inline bool initializes_to_zero(const gimple *) {
+    return false;
+}
+#endif
+
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
 #define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)
 

@@ -60,6 +60,15 @@ void collect_mentions(gimple *statement, vec<mention> *result) {
         mention_operand(gimple_get_lhs(statement), MENTION_ASSIGN, result);
 }
 
+bool statement_names(gimple *statement, tree decl) {
+    auto_vec<mention> names;
+    collect_mentions(statement, &names);
+    for (const mention &named : names)
+        if (named.variable == decl)
+            return true;
+    return false;
+}
+
 static unsigned number_of(liveness *result, tree variable) {
     bool existed;
     unsigned &number = result->numbers.get_or_insert(variable, &existed);

@@ -48,6 +48,7 @@ struct mention {
 
 /* The variables that a statement names, reads first.  Clobbers and debug statements name none. */
 void collect_mentions(gimple *statement, vec<mention> *result);
+bool statement_names(gimple *statement, tree decl);
 
 /* Which variables may be read before they are assigned again, from the start of each block, inside the region. */
 struct liveness {

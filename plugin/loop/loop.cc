@@ -42,7 +42,7 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
         return true;
     input_location = mark->location;
     loop_body body;
-    if (!plan_body(&body, mark, is_inner))
+    if (!plan_body(&body, holder->analysis, mark, is_inner))
         return false;
     if (dump_file)
         dump_body_plan(dump_file, body);

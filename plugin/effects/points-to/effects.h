@@ -21,6 +21,14 @@ struct effect {
     bool is_on_file = false; /* through a descriptor, a FILE or a DIR */
 };
 
+/* The variable that the memory is part of, or null if it lies behind a pointer. */
+inline tree variable_used(const effect &made) {
+    const object *thing = made.base;
+    while (thing->kind == OBJECT_ELEMENT)
+        thing = thing->parent;
+    return thing->kind == OBJECT_VARIABLE ? thing->decl : NULL_TREE;
+}
+
 enum effect_flag {
     EFFECT_SETS_ERRNO = 1,
     EFFECT_READS_ERRNO = 2,

@@ -33,9 +33,9 @@ void body_copy::set_index(unsigned level, tree counter) {
     emit_assign(block, local(counted.index), index_after(counted, local(counted.first), counter));
 }
 
-static void flag_assignments(basic_block block, tree variable, tree flag) {
+static void flag_assignments(basic_block block, tree reference, tree flag) {
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-        if (gimple_get_lhs(gsi_stmt(at)) == variable)
+        if (gimple_get_lhs(gsi_stmt(at)) && operand_equal_p(gimple_get_lhs(gsi_stmt(at)), reference, 0))
             gsi_insert_before(&at, gimple_build_assign(flag, build_one_cst(TREE_TYPE(flag))), GSI_SAME_STMT);
 }
 
@@ -45,9 +45,14 @@ void body_copy::emit_body() {
     block = new_block();
     for (edge leaving : body.blocks.exits)
         emit_goto(outline_exit(copy, leaving), block);
-    for (unsigned i = 0; i < assigned.length(); i++)
-        for (basic_block original : body.blocks.blocks)
-            flag_assignments(outline_copy_of(copy, original), local(body.last_values[i].variable), assigned[i]);
+    for (unsigned i = 0; i < assigned.length(); i++) {
+        const last_value &result = body.last_values[i];
+        if (result.kind == ASSIGNED_ALWAYS)
+            emit_assign(block, assigned[i], integer_one_node);
+        else
+            for (basic_block original : body.blocks.blocks)
+                flag_assignments(outline_copy_of(copy, original), local(result.reference), assigned[i]);
+    }
 }
 
 bool is_word(tree type) {
@@ -63,7 +68,7 @@ void body_copy::emit_result(unsigned index, tree record) {
     const last_value &result = body.last_values[index];
     basic_block store = emit_if(&block, assigned[index]);
     tree object = object_at(record, body.record_type);
-    emit_assign(store, member_of(object, result.value_field), local(result.variable));
+    emit_assign(store, member_of(object, result.value_field), local(result.reference));
     emit_assign(store, member_of(object, result.assigned_field), integer_one_node);
     silence(store);
 }

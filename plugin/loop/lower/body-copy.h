@@ -12,8 +12,8 @@ struct body_copy {
     auto_vec<tree> assigned; /* by last value: whether the copy has assigned it */
 
     body_copy(const loop_body &body, outline *copy);
-    tree local(tree variable) {
-        return DECL_P(variable) ? outline_expression(copy, variable) : variable;
+    tree local(tree host_expression) {
+        return outline_expression(copy, host_expression);
     }
     void receive(const capture &captured, tree value);
     /* VALUE is the variable's if it lies in the context, and otherwise a pointer to the copy.  */

@@ -30,7 +30,7 @@ static void fill_context(basic_block block, const loop_body &body, tree context)
     }
     for (const last_value &result : body.last_values)
         if (result.kind != ASSIGNED_ALWAYS || !always_runs(nest, nest->depth))
-            emit_assign(block, member_of(context, result.field), result.variable);
+            emit_assign(block, member_of(context, result.field), result.reference);
     /* These copy variables that the body may never read, and that need have no value then.  */
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
         gimple_set_no_warning(gsi_stmt(at), true);
@@ -58,7 +58,7 @@ void replace_loop(const loop_body &body, tree descriptor) {
     emit_statement(block,
                    build_call_to(runtime_function(RUNTIME_LOOP_RUN), {address_of(descriptor), address_of(context)}));
     for (const last_value &result : body.last_values)
-        emit_assign(block, result.variable, member_of(context, result.field));
+        emit_assign(block, result.reference, member_of(context, result.field));
     for (const copied_variable &copied : body.copies)
         if (copied.kind == copied_variable::IN_CONTEXT)
             emit_assign(block, copied.variable, member_of(context, copied.field));

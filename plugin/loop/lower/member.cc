@@ -118,7 +118,7 @@ void member_writer::emit_levels(unsigned level, tree number) {
 /* The item that has the last value hands its bits to the others.  */
 void member_writer::finish_last_value(unsigned index) {
     const last_value &result = body.last_values[index];
-    tree last = fold(MAX_EXPR, latest[index]), value = local(result.variable), type = TREE_TYPE(result.field);
+    tree last = fold(MAX_EXPR, latest[index]), value = local(result.reference), type = TREE_TYPE(result.field);
     if (is_shared_out) {
         tree_code code = SCALAR_FLOAT_TYPE_P(type) ? VIEW_CONVERT_EXPR : NOP_EXPR;
         tree bits_type = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), true);

@@ -15,7 +15,7 @@ static const annotation *marked_loop_in(basic_block block) {
     return mark && mark->kind == ANNOTATION_LOOP ? mark : NULL;
 }
 
-bool plan_body(loop_body *body, const annotation *mark, bool is_inner) {
+bool plan_body(loop_body *body, function_analysis *analysis, const annotation *mark, bool is_inner) {
     body->nest = nest_of(mark);
     body->is_inner = is_inner;
     body->before = find_marker(mark, MARKER_BEGIN);
@@ -27,7 +27,7 @@ bool plan_body(loop_body *body, const annotation *mark, bool is_inner) {
     }
     if (!find_region(&body->blocks, body->entry, mark, MARKER_NEXT))
         return false;
-    sort_variables(body);
+    sort_variables(body, analysis);
     lay_out_records(body);
     return true;
 }

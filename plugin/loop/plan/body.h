@@ -3,15 +3,15 @@
 #ifndef SPAR_LOOP_PLAN_BODY_H
 #define SPAR_LOOP_PLAN_BODY_H
 
-#include "effects/region.h"
+#include "effects/points-to/effects.h"
 #include "loop/plan/nest.h"
 
 /* Something that the host hands to every iteration.  */
 struct capture {
     tree variable;
     bool by_reference;
-    tree declared_size;     /* in bytes, of what a pointer points at: an expression for the host, or null */
-    tree field, size_field; /* in the context */
+    tree declared_size = NULL_TREE; /* in bytes, of what a pointer points at: an expression for the host, or null */
+    tree field = NULL_TREE, size_field = NULL_TREE; /* in the context */
 };
 
 enum assignment_kind {
@@ -20,13 +20,14 @@ enum assignment_kind {
     ASSIGNED_SOMETIMES
 };
 
-/* A private variable that the code after the loop may read.  */
+/* A private variable, or a member of one, that the code after the loop may read.  */
 struct last_value {
     tree variable;
+    tree reference; /* the variable, or that member */
     assignment_kind kind;
-    tree field;                       /* in the context */
-    tree value_field, assigned_field; /* in a result record */
-    tree flag_field;                  /* in a distributed loop's context: whether this share has assigned it */
+    tree field = NULL_TREE;                                   /* in the context */
+    tree value_field = NULL_TREE, assigned_field = NULL_TREE; /* in a result record */
+    tree flag_field = NULL_TREE; /* in a distributed loop's context: whether this share has assigned it */
 };
 
 /* A variable of a `private` or `reduce` clause, of which the runtime makes the copies.  */
@@ -34,9 +35,9 @@ struct copied_variable {
     const clause *given;
     tree variable; /* what the statements name: for a variable-length array, its pointer */
     enum { IN_CONTEXT, BY_REFERENCE, BY_POINTER } kind;
-    tree type;              /* of the variable, or of what it points at */
-    tree size;              /* in bytes: a constant, or a variable of the host */
-    tree field, size_field; /* in the context */
+    tree type;                                      /* of the variable, or of what it points at */
+    tree size;                                      /* in bytes: a constant, or a variable of the host */
+    tree field = NULL_TREE, size_field = NULL_TREE; /* in the context */
 };
 
 /* An assignment that the iterations cannot make independently.  */
@@ -63,7 +64,7 @@ struct loop_body {
 };
 
 /* body.cc: fills in BODY.  False after an error, if the loop's blocks cannot move to another function.  */
-bool plan_body(loop_body *body, const annotation *mark, bool is_inner);
+bool plan_body(loop_body *body, function_analysis *analysis, const annotation *mark, bool is_inner);
 
 /* The marked loops that stand in the body, an outer one first.  */
 void find_inner_marks(const loop_body &body, vec<const annotation *> *marks);
@@ -72,7 +73,7 @@ void find_inner_marks(const loop_body &body, vec<const annotation *> *marks);
 bool update_blocks(loop_body *body);
 
 /* variables.cc */
-void sort_variables(loop_body *body);
+void sort_variables(loop_body *body, function_analysis *analysis);
 
 /* context.cc */
 void lay_out_records(loop_body *body);

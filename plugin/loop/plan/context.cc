@@ -41,8 +41,8 @@ void lay_out_records(loop_body *body) {
             copied.size_field = add_field(context, "size", ssizetype);
     }
     for (last_value &result : body->last_values) {
-        result.field = add_field(context, name_of(result.variable), TREE_TYPE(result.variable));
-        result.value_field = add_field(record, name_of(result.variable), TREE_TYPE(result.variable));
+        result.field = add_field(context, name_of(result.variable), TREE_TYPE(result.reference));
+        result.value_field = add_field(record, name_of(result.variable), TREE_TYPE(result.reference));
         result.assigned_field = add_field(record, "assigned", unsigned_char_type_node);
         if (is_distributed(body->nest->mark))
             result.flag_field = add_field(context, "assigned", unsigned_char_type_node);

@@ -29,7 +29,7 @@ void dump_body_plan(FILE *file, const loop_body &body) {
     for (tree variable : body.privates)
         dump_variable(file, "private", variable, "");
     for (const last_value &result : body.last_values)
-        dump_variable(file, "last value", result.variable, result.kind == ASSIGNED_ALWAYS ? ", always assigned" : "");
+        dump_variable(file, "last value", result.reference, result.kind == ASSIGNED_ALWAYS ? ", always assigned" : "");
     for (const copied_variable &copied : body.copies)
         dump_variable(file, "copy", copied.given->variable, copied.given->kind == CLAUSE_REDUCE ? ", reduced" : "");
     fputc('\n', file);

@@ -92,45 +92,6 @@ static bool inline_calls(bool *too_large) {
     return any;
 }
 
-static bool is_sanitizer_check(const gimple *statement) {
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    if (callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL))
-        return IN_RANGE(DECL_FUNCTION_CODE(callee), BEGIN_SANITIZER_BUILTINS, END_SANITIZER_BUILTINS);
-    for (internal_fn check : {IFN_ASAN_MARK, IFN_UBSAN_NULL, IFN_UBSAN_PTR, IFN_UBSAN_BOUNDS, IFN_UBSAN_OBJECT_SIZE})
-        if (gimple_call_internal_p(statement, check))
-            return true;
-    return false;
-}
-
-static void remove_overflow_check(gimple_stmt_iterator *at) {
-    gimple *call = gsi_stmt(*at);
-    tree_code code = gimple_call_internal_p(call, IFN_UBSAN_CHECK_ADD)   ? PLUS_EXPR
-                     : gimple_call_internal_p(call, IFN_UBSAN_CHECK_SUB) ? MINUS_EXPR
-                     : gimple_call_internal_p(call, IFN_UBSAN_CHECK_MUL) ? MULT_EXPR
-                                                                         : ERROR_MARK;
-    if (code != ERROR_MARK && gimple_call_lhs(call))
-        gsi_replace(
-            at, gimple_build_assign(gimple_call_lhs(call), code, gimple_call_arg(call, 0), gimple_call_arg(call, 1)),
-            false);
-}
-
-/* Debuggers and sanitizers see the pool's copy of the body.  */
-static void remove_instrumentation() {
-    basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at);) {
-            gimple *statement = gsi_stmt(at);
-            if (is_gimple_debug(statement) || (is_sanitizer_check(statement) && !stmt_ends_bb_p(statement))) {
-                unlink_stmt_vdef(statement);
-                gsi_remove(&at, true);
-                release_defs(statement);
-            } else {
-                remove_overflow_check(&at);
-                gsi_next(&at);
-            }
-        }
-}
-
 /* Returns false if some calls did not fit.  */
 static bool flatten(loop_plan *loop) {
     bool has_ranges = needs_ranges(loop->nest->mark), too_large = false, changed;

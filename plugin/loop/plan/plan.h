@@ -114,6 +114,9 @@ void inline_all_calls(loop_plan *loop);
 void simplify_iteration();
 void run_pass(gimple_opt_pass *pass);
 
+/* instrumentation.cc */
+void remove_instrumentation();
+
 /* wide-moves.cc */
 void split_wide_moves();
 

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "loop/plan/body.h"
+#include "loop/plan/members.h"
 #include "options.h"
 
 namespace {
@@ -10,12 +11,13 @@ struct usage {
     gimple *assignment; /* the first, in the body, of the whole variable */
     bool one_value;     /* all of those assign the same constant */
     bool updated, addressed;
-    bool named_outside, changed_outside;
+    bool named_outside, changed_outside, read_outside, addressed_outside;
     tree allocated_size; /* if it points at a variable-length array */
 };
 
 struct sorter {
     loop_body *body;
+    function_analysis *analysis;
     hash_map<tree, usage> usages;
     region function_blocks;
 
@@ -26,6 +28,8 @@ struct sorter {
     tree declared_size(tree variable);
     bool is_range_changed();
     void add_private(tree variable, const usage &use, liveness *outside);
+    bool has_alias(tree variable);
+    bool sort_by_members(tree variable, const usage &use, liveness *outside);
     bool sort_by_clause(tree variable);
     void sort(tree variable, liveness *inside, liveness *outside);
 };
@@ -55,6 +59,8 @@ void sorter::note(gimple *statement, bool inside) {
             use = {};
         if (!inside) {
             use.named_outside = true;
+            use.read_outside |= named.kind == MENTION_READ;
+            use.addressed_outside |= named.kind == MENTION_ADDRESS;
             use.changed_outside |= named.kind != MENTION_READ;
             if (named.kind == MENTION_ASSIGN && gimple_alloca_call_p(statement))
                 use.allocated_size =
@@ -159,7 +165,52 @@ void sorter::add_private(tree variable, const usage &use, liveness *outside) {
     assignment_kind kind = is_always_assigned(variable)                      ? ASSIGNED_ALWAYS
                            : use.one_value && !use.addressed && !use.updated ? ASSIGNED_ONE_VALUE
                                                                              : ASSIGNED_SOMETIMES;
-    body->last_values.safe_push({variable, kind, NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE});
+    body->last_values.safe_push({.variable = variable, .reference = variable, .kind = kind});
+}
+
+/* Whether the body may reach the variable through a pointer from outside it, or by name in a callee.  That would be the
+   original, not the iteration's own.  */
+bool sorter::has_alias(tree variable) {
+    bool is_global = is_global_var(variable);
+    bool callers_know_address = is_global && (TREE_PUBLIC(variable) || TREE_ADDRESSABLE(variable));
+    bool has_other_names = is_global || usages.get(variable)->addressed_outside;
+    for (basic_block block : body->blocks.blocks)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); has_other_names && !gsi_end_p(at); gsi_next(&at)) {
+            const effects &made = effects_of(analysis, gsi_stmt(at));
+            if (is_global && (made.flags & EFFECT_UNSEEN))
+                return true;
+            for (const effect &access : made.accesses) {
+                if (variable_used(access) == variable && !statement_names(gsi_stmt(at), variable))
+                    return true;
+                if (callers_know_address && access.base->kind == OBJECT_POINTEE)
+                    return true;
+            }
+        }
+    return false;
+}
+
+/* Returns whether the body uses it as a temporary, member by member.  */
+bool sorter::sort_by_members(tree variable, const usage &use, liveness *outside) {
+    member_usage members;
+    tree type = TREE_TYPE(variable);
+    bool has_members = AGGREGATE_TYPE_P(type) || (TREE_CODE(type) == COMPLEX_TYPE && !is_gimple_reg(variable));
+    if (!has_members || !use.updated || (VAR_P(variable) && DECL_THREAD_LOCAL_P(variable)) ||
+        !is_memberwise_temporary(body->blocks, variable, &members) || has_alias(variable))
+        return false;
+    body->privates.safe_push(variable);
+    if (members.reads_others)
+        body->captures.safe_push({.variable = variable, .by_reference = false});
+    bool is_read_later = is_global_var(variable) || use.addressed_outside ||
+                         (use.read_outside && is_live_at(outside, variable, body->after));
+    if (!is_read_later)
+        return true;
+    /* The host hands in the old values, in case no iteration stores them; it need not have any.  */
+    variable->base.nowarning_flag = true;
+    for (const stored_member &member : members.stored)
+        body->last_values.safe_push({.variable = variable,
+                                     .reference = member.reference,
+                                     .kind = member.is_always_stored ? ASSIGNED_ALWAYS : ASSIGNED_SOMETIMES});
+    return true;
 }
 
 /* Anything larger would strain a worker's stack, and a device's private memory.  */
@@ -173,8 +224,11 @@ bool sorter::sort_by_clause(tree variable) {
         tree size = body->nest->copy_sizes[i];
         if (!size || (given.variable != variable && variable_length_pointer(given.variable) != variable))
             continue;
-        copied_variable copy = {&given,    variable, copied_variable::BY_REFERENCE, TREE_TYPE(variable), size,
-                                NULL_TREE, NULL_TREE};
+        copied_variable copy = {.given = &given,
+                                .variable = variable,
+                                .kind = copied_variable::BY_REFERENCE,
+                                .type = TREE_TYPE(variable),
+                                .size = size};
         if (is_about_elements(given) && COMPLETE_TYPE_P(TREE_TYPE(given.variable))) {
             copy.kind = copied_variable::BY_POINTER;
             copy.type = TREE_TYPE(TREE_TYPE(given.variable));
@@ -206,6 +260,8 @@ void sorter::sort(tree variable, liveness *inside, liveness *outside) {
         add_private(variable, use, outside);
         return;
     }
+    if (is_plain && sort_by_members(variable, use, outside))
+        return;
     if (use.assignment && is_plain && is_gimple_reg_type(type)) {
         body->bad_assignments.safe_push(
             {.kind = bad_assignment::CARRIED, .variable = variable, .statement = use.assignment});
@@ -214,15 +270,17 @@ void sorter::sort(tree variable, liveness *inside, liveness *outside) {
     if (is_global_var(variable))
         return;
     bool by_value = is_gimple_reg_type(type) && is_plain && !use.addressed && !use.updated;
-    body->captures.safe_push(
-        {variable, !by_value, by_value ? declared_size(variable) : NULL_TREE, NULL_TREE, NULL_TREE});
+    body->captures.safe_push({.variable = variable,
+                              .by_reference = !by_value,
+                              .declared_size = by_value ? declared_size(variable) : NULL_TREE});
 }
 
 } // namespace
 
-void sort_variables(loop_body *body) {
+void sort_variables(loop_body *body, function_analysis *analysis) {
     sorter state;
     state.body = body;
+    state.analysis = analysis;
     state.scan_function();
     if (state.is_range_changed())
         return;
@@ -230,7 +288,7 @@ void sort_variables(loop_body *body) {
         const loop_level &level = body->nest->levels[d];
         body->privates.safe_push(level.index);
         if (DECL_P(level.first))
-            body->captures.safe_push({level.first, false, NULL_TREE, NULL_TREE, NULL_TREE});
+            body->captures.safe_push({.variable = level.first, .by_reference = false});
     }
     liveness inside(&body->blocks, NULL), outside(&state.function_blocks, NULL);
     for (tree variable : inside.variables)

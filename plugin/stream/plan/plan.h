@@ -190,9 +190,6 @@ bool is_per_item(stream_plan *plan, object *root);
 /* Whether `thing` is in the set, or is reached from something that is. */
 bool is_within(object *thing, hash_set<object *> *set);
 
-/* The variable that a use's memory is part of, or null if it lies behind a pointer. */
-tree variable_used(const effect &made);
-
 /* Whether a register keeps the value that it had before the loop. */
 bool is_steady_pointer(stream_plan *plan, tree pointer);
 

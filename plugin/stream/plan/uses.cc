@@ -10,13 +10,6 @@ static tree root_variable(object *thing) {
     return root->kind == OBJECT_VARIABLE ? root->decl : NULL_TREE;
 }
 
-tree variable_used(const effect &made) {
-    const object *thing = made.base;
-    while (thing->kind == OBJECT_ELEMENT)
-        thing = thing->parent;
-    return thing->kind == OBJECT_VARIABLE ? thing->decl : NULL_TREE;
-}
-
 bool is_thread_local(const use &made) {
     tree variable = root_variable(made.base);
     return variable && VAR_P(variable) && DECL_THREAD_LOCAL_P(variable);

@@ -5,15 +5,6 @@
 #include "stream/plan/plan.h"
 #include "stream/plan/prepare.h"
 
-static bool statement_names(gimple *statement, tree decl) {
-    auto_vec<mention> names;
-    collect_mentions(statement, &names);
-    for (const mention &named : names)
-        if (named.variable == decl)
-            return true;
-    return false;
-}
-
 void count_mentions(function_analysis *analysis, basic_block block, hash_map<tree, mention_counts> *counts) {
     auto_vec<mention> names;
     for_each_statement(block, [&](gimple *statement) { collect_mentions(statement, &names); });

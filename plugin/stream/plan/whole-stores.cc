@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "effects/points-to/objects.h"
+#include "effects/bits.h"
 #include "effects/region.h"
 #include "stream/plan/whole-stores.h"
 
@@ -11,39 +11,11 @@ static const unsigned MOST_STATEMENTS = 1024;
 /* The variable of which `statement` stores a known part; `bits` gets that part. */
 static tree partly_stored(gimple *statement, byte_range *bits) {
     tree target = gimple_get_lhs(statement);
-    HOST_WIDE_INT size;
-    bool is_reversed;
     if (!target || !handled_component_p(target) || gimple_has_volatile_ops(statement))
         return NULL_TREE;
-    tree base = get_ref_base_and_extent_hwi(target, &bits->low, &size, &is_reversed);
-    if (!base || !DECL_P(base))
-        return NULL_TREE;
-    bits->high = bits->low + size;
-    return base;
-}
-
-/* Padding need not be stored. */
-static bool is_covered(const vec<byte_range> &stored, tree type, byte_range bits) {
-    for (byte_range each : stored)
-        if (each.low <= bits.low && each.high >= bits.high)
-            return true;
-    if (TREE_CODE(type) == ARRAY_TYPE || TREE_CODE(type) == COMPLEX_TYPE) {
-        HOST_WIDE_INT step = int_size_in_bytes(TREE_TYPE(type)) * BITS_PER_UNIT;
-        for (HOST_WIDE_INT at = bits.low; step > 0 && at < bits.high; at += step)
-            if (!is_covered(stored, TREE_TYPE(type), {at, at + step}))
-                return false;
-        return true;
-    }
-    if (TREE_CODE(type) != RECORD_TYPE)
-        return false;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
-        if (!DECL_SIZE(field) || integer_zerop(DECL_SIZE(field)) || (DECL_BIT_FIELD_TYPE(field) && !DECL_NAME(field)))
-            continue;
-        HOST_WIDE_INT start = bits.low + int_bit_position(field);
-        if (!is_covered(stored, TREE_TYPE(field), {start, start + tree_to_shwi(DECL_SIZE(field))}))
-            return false;
-    }
-    return true;
+    bool is_exact;
+    tree variable = variable_and_bits(target, bits, &is_exact);
+    return variable && is_exact ? variable : NULL_TREE;
 }
 
 /* Whether the statement could see the cleared members. */
@@ -64,15 +36,16 @@ static bool starts_whole_store(gimple_stmt_iterator at, tree variable) {
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(variable));
     if (size <= 0 || size > MOST_BYTES || TREE_CODE(TREE_TYPE(variable)) == ARRAY_TYPE)
         return false;
-    auto_vec<byte_range> stored;
+    auto_bitmap missing;
+    set_value_bits(missing, TREE_TYPE(variable));
     for (unsigned count = 0; count < MOST_STATEMENTS && !gsi_end_p(at); gsi_next_nondebug(&at), count++) {
         byte_range bits;
         if (may_read(gsi_stmt(at), variable))
             return false;
         if (partly_stored(gsi_stmt(at), &bits) != variable)
             continue;
-        stored.safe_push(bits);
-        if (is_covered(stored, TREE_TYPE(variable), {0, size * BITS_PER_UNIT}))
+        bitmap_clear_range(missing, bits.low, bits.high - bits.low);
+        if (bitmap_empty_p(missing))
             return true;
     }
     return false;
