@@ -1,5 +1,5 @@
-/* The names and words of assumptions and platform files.  The plugin is built with this folder too, so it needs only libc,
-   and nothing in it depends on the locale. */
+/* The names and words of assumptions and platform files.  The plugin is built with this folder too, so it needs only
+   libc, and nothing in it depends on the locale. */
 #ifndef SPAR_ASSUMPTIONS_VOCABULARY_H
 #define SPAR_ASSUMPTIONS_VOCABULARY_H
 

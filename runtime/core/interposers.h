@@ -1,4 +1,5 @@
-/* What the libraries of interpose/ tell libspar as they load.  A member stays null in a program that lacks its library. */
+/* What the libraries of interpose/ tell libspar as they load.  A member stays null in a program that lacks its
+   library. */
 #ifndef SPAR_CORE_INTERPOSERS_H
 #define SPAR_CORE_INTERPOSERS_H
 

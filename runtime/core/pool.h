@@ -33,8 +33,8 @@ struct pool_thread;
 struct pool_thread *pool_enlist(struct job *job, unsigned size);
 void pool_wake(struct pool_thread *thread);
 
-/* The same, but the thread sleeps until `time`, or until it is hurried.  If the job is over by then, it has seldom cost a
-   system call: a thread whose invitation is withdrawn sleeps on with its timer set, ready for the next job. */
+/* The same, but the thread sleeps until `time`, or until it is hurried.  If the job is over by then, it has seldom cost
+   a system call: a thread whose invitation is withdrawn sleeps on with its timer set, ready for the next job. */
 struct pool_thread *pool_enlist_later(struct job *job, unsigned size, int64_t time);
 void pool_hurry(struct pool_thread *thread); /* before pool_wake */
 

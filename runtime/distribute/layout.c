@@ -4,7 +4,8 @@
 #include "distribute/owners.h"
 #include "marshal/images.h"
 
-/* Mirrors keep the root's alignments up to this size, and seldom need to grow.  Vector code may read a little too far. */
+/* Mirrors keep the root's alignments up to this size, and seldom need to grow.  Vector code may read a little too
+   far. */
 enum { GRAIN = 1 << 20, OVERREAD_BYTES = 4096 };
 
 static struct mirrored mirror_around(struct byte_range reach) {

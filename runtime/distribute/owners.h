@@ -1,4 +1,5 @@
-/* The root's table of which rank has which bytes, and the work that it plans for each.  The claim on the ranks guards it. */
+/* The root's table of which rank has which bytes, and the work that it plans for each.  The claim on the ranks guards
+   it. */
 #ifndef SPAR_DISTRIBUTE_OWNERS_H
 #define SPAR_DISTRIBUTE_OWNERS_H
 

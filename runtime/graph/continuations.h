@@ -1,6 +1,6 @@
-/* A continuation is a task of the next unit on the outputs of a task that has just finished.  The same thread runs it at once,
-   while those items are in its cache, and it takes its place among that unit's tasks when its items' turn has come.
-   All of these need the lock. */
+/* A continuation is a task of the next unit on the outputs of a task that has just finished.  The same thread runs it
+   at once, while those items are in its cache, and it takes its place among that unit's tasks when its items' turn has
+   come.  All of these need the lock. */
 #ifndef SPAR_GRAPH_CONTINUATIONS_H
 #define SPAR_GRAPH_CONTINUATIONS_H
 

@@ -112,8 +112,8 @@ static enum spar_status report_stall(struct spar_graph *graph, const struct edge
     return SPAR_STALLED;
 }
 
-/* In an idle graph.  Edges grow only if the host can do nothing else, so that an unread exit holds the graph back.  Returns
-   SPAR_OK if something has changed. */
+/* In an idle graph.  Edges grow only if the host can do nothing else, so that an unread exit holds the graph back.
+   Returns SPAR_OK if something has changed. */
 static enum spar_status resolve_idleness(struct spar_graph *graph, struct edge *edge, bool waits) {
     bool may_receive = any_exit_has_items(graph);
     bool is_stuck =
@@ -128,8 +128,8 @@ static enum spar_status resolve_idleness(struct spar_graph *graph, struct edge *
     return is_stuck ? report_stall(graph, edge) : SPAR_AGAIN;
 }
 
-/* A host that wakes while every CPU works takes one from a helper, so with cheap items it first dozes.  Needs the lock, and
-   releases it meanwhile. */
+/* A host that wakes while every CPU works takes one from a helper, so with cheap items it first dozes.  Needs the lock,
+   and releases it meanwhile. */
 static void block(struct spar_graph *graph, bool is_first) {
     unsigned seen = graph->wakeups;
     bool has_free_cpu = graph->helpers < cpu_count();

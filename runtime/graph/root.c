@@ -1,6 +1,6 @@
-/* Termination detection, by counting messages in waves: the root polls every rank for how many it has sent and received.
-   All ranks are idle if two waves in a row give the same counts, the two sums agree, and nothing happens on the root in
-   between. */
+/* Termination detection, by counting messages in waves: the root polls every rank for how many it has sent and
+   received.  All ranks are idle if two waves in a row give the same counts, the two sums agree, and nothing happens on
+   the root in between. */
 #include "graph/root.h"
 
 #include <assert.h>

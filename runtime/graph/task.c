@@ -122,8 +122,8 @@ static enum readiness readiness_of(const struct task *task, struct node *node) {
     return readiness;
 }
 
-/* The order of the firings shows only where two inner edges meet.  Then the node furthest downstream goes first, even if it
-   must wait for the outside. */
+/* The order of the firings shows only where two inner edges meet.  Then the node furthest downstream goes first, even
+   if it must wait for the outside. */
 static struct node *choose_node(struct task *task) {
     const struct unit *unit = task->unit;
     size_t count = unit->nodes.count;

@@ -141,7 +141,8 @@ static bool report_difference(const struct spar_loop *loop, const struct outcome
     return false;
 }
 
-/* A context whose variables start as the real ones.  Version 1 does not say how large a context is, but has no copies.  */
+/* A context whose variables start as the real ones.  Version 1 does not say how large a context is, but has no copies.
+    */
 static void *trial_context(const struct spar_loop *loop, void *context, struct contexts *room) {
     if (!loop->context_size)
         return context;

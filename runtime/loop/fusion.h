@@ -9,7 +9,8 @@ struct cell cells_joined(struct cell a, struct cell b);
 
 bool is_written_earlier(const struct launch *launch, struct byte_range range);
 
-/* Whether what each iteration shares with the earlier loops, it shares only with their iteration of the same number.  */
+/* Whether what each iteration shares with the earlier loops, it shares only with their iteration of the same number.
+    */
 bool may_follow_at_once(const struct launch *launch);
 
 #endif

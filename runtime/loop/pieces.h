@@ -1,7 +1,7 @@
 /* Turns a kernel's formulas into linear forms over the counters, once the arguments have values.
 
-   A formula is linear only piece by piece: a guard holds or not, an unsigned sum wraps or not.  A walk visits the pieces
-   one after another.  In each, `set` holds the iterations that belong to the piece.  */
+   A formula is linear only piece by piece: a guard holds or not, an unsigned sum wraps or not.  A walk visits the
+   pieces one after another.  In each, `set` holds the iterations that belong to the piece.  */
 #ifndef SPAR_LOOP_PIECES_H
 #define SPAR_LOOP_PIECES_H
 

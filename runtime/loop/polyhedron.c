@@ -1,4 +1,5 @@
-/* Most loops give a plain box.  Guards and triangular loops add inequalities, which Fourier-Motzkin elimination solves.  */
+/* Most loops give a plain box.  Guards and triangular loops add inequalities, which Fourier-Motzkin elimination solves.
+    */
 #include "loop/polyhedron.h"
 
 #include <string.h>

@@ -7,7 +7,8 @@
    and all else is zero.  Returns null, or the reason why this run cannot go to a device.  */
 const char *find_ranges(const struct launch *launch);
 
-/* Reads ARGUMENT's value from where it is `fetched`.  False if a loop that is fused with this one is yet to write it.  */
+/* Reads ARGUMENT's value from where it is `fetched`.  False if a loop that is fused with this one is yet to write it.
+    */
 bool fetch_value(const struct launch *launch, struct launch_argument *argument);
 
 #endif

@@ -1,5 +1,5 @@
-/* The traversal finds regions.  Those that overlap or touch become one block, so that pointers into one array keep their
-   distances. */
+/* The traversal finds regions.  Those that overlap or touch become one block, so that pointers into one array keep
+   their distances. */
 #include "marshal/serialize.h"
 
 #include <stdlib.h>

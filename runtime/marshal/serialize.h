@@ -33,12 +33,14 @@ void serialize_global(struct serializer *serializer, void *address, const struct
 /* False, with nothing added to the message, if there is an obstacle. */
 bool serialize_end(struct serializer *serializer, struct message *message);
 
-/* After serialize_end, for an item that is not to come back: releases its coded values, and holds and lists the blocks that it
-   owns, which the caller frees once they are sent.  False, with an obstacle, if it points to what it cannot own. */
+/* After serialize_end, for an item that is not to come back: releases its coded values, and holds and lists the blocks
+   that it owns, which the caller frees once they are sent.  False, with an obstacle, if it points to what it cannot
+   own. */
 bool transfer_ownership(struct serializer *serializer, block_list *given);
 void serializer_release(struct serializer *serializer);
 
-/* A short cut for the same live variables in another frame.  False, with nothing added, unless the last archive was flat. */
+/* A short cut for the same live variables in another frame.  False, with nothing added, unless the last archive was
+   flat. */
 bool serialize_again(const struct serializer *serializer, const char *frame, struct message *message);
 
 /* The write-backs in one message.  Starts zeroed. */

@@ -1,4 +1,5 @@
-/* A walk over all that some variables lead to, breadth first, so that a long list takes no stack.  Serializing and writing back each decide what to make of a pointer. */
+/* A walk over all that some variables lead to, breadth first, so that a long list takes no stack.  Serializing and
+   writing back each decide what to make of a pointer. */
 #ifndef SPAR_MARSHAL_TRAVERSAL_H
 #define SPAR_MARSHAL_TRAVERSAL_H
 

@@ -36,8 +36,8 @@ struct wire_block {
 /* In place of a block's number. */
 enum { ON_ROOT = -1, IN_STATE = -2, IN_IMAGE = -3, UNFOLLOWED = -4 };
 
-/* A pointer at `offset` in the block `holder`.  Its value is an address, or a static reference.  On the way back, blocks
-   are the new ones, and `offset` and `value` are offsets in them, or else addresses ON_ROOT. */
+/* A pointer at `offset` in the block `holder`.  Its value is an address, or a static reference.  On the way back,
+   blocks are the new ones, and `offset` and `value` are offsets in them, or else addresses ON_ROOT. */
 struct wire_link {
     int32_t holder, target;
     uint64_t offset, value;

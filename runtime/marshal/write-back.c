@@ -1,5 +1,5 @@
-/* Pointers in deserialized blocks are first given the values that they would have on the root, so that a comparison with the
-   bytes that came finds every change.  A pointer that the root cannot know yet becomes a link. */
+/* Pointers in deserialized blocks are first given the values that they would have on the root, so that a comparison
+   with the bytes that came finds every change.  A pointer that the root cannot know yet becomes a link. */
 #include <stdlib.h>
 
 #include "core/fatal.h"

@@ -24,7 +24,8 @@ bool device_takes(struct copy_table *table, const struct memory_use *uses, size_
 /* Call once the kernel is queued.  */
 void device_changes(struct copy_table *table, const struct memory_use *uses, size_t count);
 
-/* Downloads what the host lacks for USE of RANGE, and forgets what that may outdate.  Ends the program if it cannot.  */
+/* Downloads what the host lacks for USE of RANGE, and forgets what that may outdate.  Ends the program if it cannot.
+    */
 void host_takes(struct copy_table *table, struct byte_range range, enum spar_host_use use);
 
 /* Downloads a range that has been placed to other memory than its own, and changes nothing.  */

@@ -1,7 +1,8 @@
 /* Which side has the value of each byte.
 
    The bytes that a kernel skips inside a range that it writes may belong to another thread, which is changing them
-   meanwhile.  Such a range has a snapshot of what was uploaded, and only the bytes that differ from it are stored back.  */
+   meanwhile.  Such a range has a snapshot of what was uploaded, and only the bytes that differ from it are stored back.
+    */
 #ifndef SPAR_MEMORY_STATES_H
 #define SPAR_MEMORY_STATES_H
 

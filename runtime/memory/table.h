@@ -51,7 +51,8 @@ bool table_place_together(struct copy_table *table, const struct byte_range *ran
                           struct spar_fault *fault);
 
 /* The host's bytes of RANGE are about to move to TO, which is apart from it and a whole number of pages away, and their
-   copies follow.  They stay put if a region is in the way, or reaches out of RANGE.  The command queue must be idle.  */
+   copies follow.  They stay put if a region is in the way, or reaches out of RANGE.  The command queue must be idle.
+    */
 void table_relocate(struct copy_table *table, struct byte_range range, uintptr_t to);
 
 /* Forgets the regions that overlap RANGE and hold nothing.  */

@@ -1,5 +1,5 @@
-/* One thread's memcpy is far slower than the bus.  So a transfer is cut into batches, and each of several threads takes a
-   batch through a slot: one thread's copy overlaps another's use of the bus.  */
+/* One thread's memcpy is far slower than the bus.  So a transfer is cut into batches, and each of several threads takes
+   a batch through a slot: one thread's copy overlaps another's use of the bus.  */
 #include "memory/transfer.h"
 
 #include <stdlib.h>

@@ -3,7 +3,8 @@
 
 enum {
     GROUP_WIDTH = 64,
-    /* Rows share their work-item's set-up and a stencil's loads.  A grid takes them only if it still fills the device.  */
+    /* Rows share their work-item's set-up and a stencil's loads.  A grid takes them only if it still fills the device.
+        */
     FEWEST_ROW_ITEMS_PER_UNIT = 1024,
     /* As many as a GPU's unit runs at once.  More would only leave more partial results to merge.  */
     STRIDING_ITEMS_PER_UNIT = 2048

@@ -1,5 +1,5 @@
-/* This process's platform: what is detected, and what a file overrides.  Each part is looked at only when it is first asked
-   for.  One thread at a time may call; a bad file ends the program. */
+/* This process's platform: what is detected, and what a file overrides.  Each part is looked at only when it is first
+   asked for.  One thread at a time may call; a bad file ends the program. */
 #ifndef SPAR_PLATFORM_MACHINE_H
 #define SPAR_PLATFORM_MACHINE_H
 

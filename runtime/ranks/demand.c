@@ -204,7 +204,8 @@ bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
     return false;
 }
 
-/* Items leave in order, so a rank behind a slow link holds up the window.  It rests if the root would be faster alone. */
+/* Items leave in order, so a rank behind a slow link holds up the window.  It rests if the root would be faster
+   alone. */
 static void check_delay(struct dispatch *dispatch, struct peer *peer, const struct results *results, int64_t now) {
     const struct run *run = dispatch->run;
     float cost = item_cost(&run->part_states[results->ticket.part].meter);

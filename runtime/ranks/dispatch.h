@@ -43,7 +43,8 @@ struct order {
 
 /* These need the run's lock too. */
 
-/* While no item is worth sending, the root uses the CPUs of the other ranks on its host.  Returns whether that has changed. */
+/* While no item is worth sending, the root uses the CPUs of the other ranks on its host.  Returns whether that has
+   changed. */
 bool choose_root_cpus(struct dispatch *dispatch);
 
 /* Takes a batch from the run, if one is worth sending now. */

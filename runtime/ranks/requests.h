@@ -1,9 +1,9 @@
 /* Non-blocking sends and receives of messages.  Only the holder of the progress lock, or on a serving rank the serving
    thread, may call these.
 
-   Every message is announced in a packet, which is so short that MPI sends it eagerly, and for which a receive is always
-   posted.  Short messages lie in the packet itself, several to one.  A long one follows in a transfer of its own, and so
-   does each zero-copy payload. */
+   Every message is announced in a packet, which is so short that MPI sends it eagerly, and for which a receive is
+   always posted.  Short messages lie in the packet itself, several to one.  A long one follows in a transfer of its
+   own, and so does each zero-copy payload. */
 #ifndef SPAR_RANKS_REQUESTS_H
 #define SPAR_RANKS_REQUESTS_H
 

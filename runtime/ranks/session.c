@@ -1,4 +1,5 @@
-/* How a process comes to be the root or a server, and how that ends: under a launcher, or at the program's own calls. */
+/* How a process comes to be the root or a server, and how that ends: under a launcher, or at the program's own
+   calls. */
 #include "ranks/session.h"
 
 #include <errno.h>
@@ -88,8 +89,8 @@ static void start_progress_thread(void (*first)(void)) {
         fatal("the system refuses a thread, which MPI needs; raise the limit on processes");
 }
 
-/* The progress thread starts MPI, so that it can finish it whichever thread exits, and so that MPI's own threads take no
-   signals. */
+/* The progress thread starts MPI, so that it can finish it whichever thread exits, and so that MPI's own threads take
+   no signals. */
 void spar_main_begins(void) {
     if (atomic_exchange(&is_launch_checked, true))
         return;

@@ -46,8 +46,8 @@ void call_cut_short(struct call *call);
 /* Queues again the items behind the one in hand, if other calls could take them.  The call has been cut short. */
 void call_take_back(struct run *run, struct call *call);
 
-/* Takes ready items of a part for the remote executor, and queues them again: the first `done` for the next part.  Unless the
-   outcome is SPAR_DONE, the one after those leaves the loop. */
+/* Takes ready items of a part for the remote executor, and queues them again: the first `done` for the next part.
+   Unless the outcome is SPAR_DONE, the one after those leaves the loop. */
 struct span send_items(struct run *run, unsigned part, unsigned count);
 void return_items(struct run *run, unsigned part, struct span items, unsigned done, int outcome,
                   const struct exit_call *exit);

@@ -89,8 +89,8 @@ static unsigned threads_worth_joining(const struct run *run, float cost) {
     return square >= (float)(most * most) ? most : square < 4 ? 1 : (unsigned)sqrtf(square);
 }
 
-/* A source that never waits can fill the window first.  With the caller at work no thread need sleep, and the kernel often
-   puts a thread that it wakes behind a busy one for milliseconds. */
+/* A source that never waits can fill the window first.  With the caller at work no thread need sleep, and the kernel
+   often puts a thread that it wakes behind a busy one for milliseconds. */
 static float highest_cost_for_caller(const struct run *run) {
     bool can_run_ahead = run->retired && item_cost(&run->source_meter) < SLOW_SOURCE && !run->executor &&
                          run->limits.threads <= run->limits.cpus && run->limits.least_window < run->limits.most_window;
@@ -104,7 +104,8 @@ static void choose_threads(struct run *run, const struct costs *costs) {
         pace->threads = 1;
     else
         pace->threads = costs->item < SLEEPING_ITEM ? threads_worth_joining(run, costs->item) : limits->threads;
-    /* In an unordered stream, a slow item on the caller would keep the source from feeding the ones that overtake it. */
+    /* In an unordered stream, a slow item on the caller would keep the source from feeding the ones that overtake
+       it. */
     pace->caller_helps = !run->stream->unordered && costs->item < highest_cost_for_caller(run);
     pace->helpers = pace->threads - pace->caller_helps;
     if (costs->source >= WAITING_SOURCE)

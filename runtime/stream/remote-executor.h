@@ -15,8 +15,8 @@ struct remote_executor {
     const bool *travels; /* by part */
     bool needs_caller;   /* no other thread may use it, so nothing may be away while the source runs */
 
-    /* None of these is called with the run's lock.  Between the first two, a thread of the remote executor's may take and return
-       items by itself.  `close` may be called again. */
+    /* None of these is called with the run's lock.  Between the first two, a thread of the remote executor's may take
+       and return items by itself.  `close` may be called again. */
     void (*open)(struct run *run);
     void (*close)(void);
 

@@ -2,7 +2,8 @@
 
    layout.c sizes and allocates a run; flow.c moves its items between queues; pace.c sizes the calls and the window;
    team.c decides which thread works; watchdog.c rescues items from calls that take too long; ending.c leaves the loop;
-   copies.c starts and ends the workers' variables; history.c carries costs from one run to the next; tally.c adds them up for the user. */
+   copies.c starts and ends the workers' variables; history.c carries costs from one run to the next; tally.c adds them
+   up for the user. */
 #ifndef SPAR_STREAM_RUN_H
 #define SPAR_STREAM_RUN_H
 

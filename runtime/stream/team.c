@@ -68,8 +68,9 @@ static bool is_watched(const struct run *run) {
     return run->watchdog != NO_WATCHDOG || run->arriving;
 }
 
-/* While calls take many items each, the last idle helper is worth more as the watchdog.  If it steps in for a late call,
-   all calls take single items; so where those would jam the lock, it does that only if no other call is on time. */
+/* While calls take many items each, the last idle helper is worth more as the watchdog.  If it steps in for a late
+   call, all calls take single items; so where those would jam the lock, it does that only if no other call is on
+   time. */
 static bool watchdog_may_work(const struct run *run) {
     if (run->pace.span == 1)
         return true;
