@@ -60,8 +60,10 @@ static bool evaluate_binary(int64_t operation, int64_t a, int64_t b, int64_t *re
 }
 
 bool evaluate_formulas(const struct spar_formula *formulas, size_t count, const int64_t *arguments, int64_t *result) {
+
     int64_t values[count];
-    for (size_t i = 0; i < count; i++) {
+    size_t i = 0;
+    do {
         const struct spar_formula *formula = &formulas[i];
         switch (formula->operation) {
         case SPAR_CONSTANT:
@@ -85,7 +87,7 @@ bool evaluate_formulas(const struct spar_formula *formulas, size_t count, const 
             if (!evaluate_binary(formula->operation, values[formula->a], values[formula->b], &values[i]))
                 return false;
         }
-    }
+    } while (++i < count);
     *result = values[count - 1];
     return true;
 }

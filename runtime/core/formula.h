@@ -7,8 +7,8 @@
 
 #include "spar/abi-formula.h"
 
-/* Evaluates `count` formulas in turn, and stores the last one's value.  False if any overflows 64 bits or divides by
-   zero. */
+/* Evaluates `count` formulas, at least one, in turn, and stores the last one's value.  False if any overflows 64 bits
+   or divides by zero. */
 bool evaluate_formulas(const struct spar_formula *formulas, size_t count, const int64_t *arguments, int64_t *result);
 
 #endif

@@ -15,10 +15,10 @@
 
 struct spar_hooks {
     struct interposers *interposers;
-    void (*fatal)(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
+    __attribute__((noreturn, format(printf, 1, 2))) void (*fatal)(const char *format, ...);
 
     bool (*exit_is_caught)(void);
-    void (*exit_resume)(struct exit_call call) __attribute__((noreturn));
+    __attribute__((noreturn)) void (*exit_resume)(struct exit_call call);
     void (*run_exit_hook)(void);
 
     bool (*is_in_driver)(void);

@@ -30,7 +30,7 @@ void message_reserve(struct message *message, size_t size);
 void message_release(struct message *message);
 
 /* Ends the program. */
-_Noreturn void message_is_damaged(const struct message *message);
+__attribute__((noreturn)) void message_is_damaged(const struct message *message);
 
 /* The result is good until the next record is added. */
 static inline void *message_add(struct message *message, size_t bytes) {
