@@ -23,7 +23,7 @@ static void mention_operand(tree operand, mention_kind kind, vec<mention> *resul
     if (!operand)
         return;
     if (is_variable(operand)) {
-        result->safe_push({operand, kind});
+        result->safe_push({.variable = operand, .kind = kind});
     } else if (TREE_CODE(operand) == ADDR_EXPR) {
         mention_operand(TREE_OPERAND(operand, 0), MENTION_ADDRESS, result);
     } else if (TREE_CODE(operand) == MEM_REF) {

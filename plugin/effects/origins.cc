@@ -21,7 +21,7 @@ static void add_step(origin_kind kind, tree operand, tree offset, vec<origin_ste
             return;
         kind = ORIGIN_UNKNOWN;
     }
-    result->safe_push({kind, operand, offset});
+    result->safe_push({.kind = kind, .operand = operand, .offset = offset});
 }
 
 /* The one operand of a copy, a load, or an assignment that takes a register apart or puts one together. */
@@ -91,14 +91,14 @@ void collect_origins(const gimple *definition, vec<origin_step> *result) {
         if (tree operand = returned_operand(call))
             add_step(ORIGIN_SAME, operand, NULL_TREE, result);
         else
-            result->safe_push({ORIGIN_CALL, NULL_TREE, NULL_TREE});
+            result->safe_push({.kind = ORIGIN_CALL, .operand = NULL_TREE, .offset = NULL_TREE});
     } else if (const gasm *assembly = dyn_cast<const gasm *>(definition)) {
         for (unsigned i = 0; i < gimple_asm_ninputs(assembly); i++) {
             tree input = TREE_VALUE(gimple_asm_input_op(assembly, i));
             if (may_hold_pointer(TREE_TYPE(input)))
                 add_step(is_memory(input) ? ORIGIN_LOADED : ORIGIN_INSIDE, input, NULL_TREE, result);
         }
-        result->safe_push({ORIGIN_UNKNOWN, NULL_TREE, NULL_TREE});
+        result->safe_push({.kind = ORIGIN_UNKNOWN, .operand = NULL_TREE, .offset = NULL_TREE});
     }
 }
 

@@ -25,7 +25,7 @@ static bool collect_blocks(region *result, basic_block entry, const annotation *
     };
     auto_vec<visit> stack;
     bool removed = false;
-    stack.safe_push({entry, 0});
+    stack.safe_push({.block = entry, .next = 0});
     bitmap_set_bit(result->members, entry->index);
     while (!stack.is_empty()) {
         visit &top = stack.last();
@@ -43,7 +43,7 @@ static bool collect_blocks(region *result, basic_block entry, const annotation *
             out->dest->index == EXIT_BLOCK)
             result->exits.safe_push(out);
         else if (bitmap_set_bit(result->members, out->dest->index))
-            stack.safe_push({out->dest, 0});
+            stack.safe_push({.block = out->dest, .next = 0});
     }
     result->blocks.reverse();
     return removed;

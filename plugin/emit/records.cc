@@ -32,7 +32,8 @@ void finish_record(tree record, const char *name) {
     maximum_field_alignment = warn_padded = 0;
     TYPE_ARTIFICIAL(record) = true;
     finish_builtin_struct(record, name, TYPE_FIELDS(record), NULL_TREE);
-    maximum_field_alignment = packing, warn_padded = warns;
+    maximum_field_alignment = packing;
+    warn_padded = warns;
 }
 
 static tree constant_constructor(tree type, vec<constructor_elt, va_gc> *elements) {

@@ -28,8 +28,8 @@ void for_each_element(basic_block *block, copy_pair whole, tree bytes, tree step
     emit_goto(*block, test);
     emit_branch(test, compare(LT_EXPR, offset, bytes), body, after);
     *block = body;
-    visit(copy_pair{emit_value(body, fold_build_pointer_plus(whole.original, offset)),
-                    emit_value(body, fold_build_pointer_plus(whole.copy, offset))});
+    visit(copy_pair{.original = emit_value(body, fold_build_pointer_plus(whole.original, offset)),
+                    .copy = emit_value(body, fold_build_pointer_plus(whole.copy, offset))});
     emit_assign(*block, offset, size_binop(PLUS_EXPR, offset, fold_convert(sizetype, step)));
     emit_goto(*block, test);
     *block = after;

@@ -47,7 +47,10 @@ struct {
 } late_warnings;
 
 void mute_late_warnings() {
-    late_warnings = {true, warn_array_bounds, warn_stringop_overflow, warn_stringop_overread};
+    late_warnings = {.are_muted = true,
+                     .bounds = warn_array_bounds,
+                     .overflow = warn_stringop_overflow,
+                     .overread = warn_stringop_overread};
     warn_array_bounds = warn_stringop_overflow = warn_stringop_overread = 0;
 }
 

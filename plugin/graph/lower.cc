@@ -35,7 +35,8 @@ static tree node_for(const gcall *call) {
     if (tree *known = described.get(function))
         return unshare_expr(*known);
     node_plan plan;
-    plan.function = function, plan.location = input_location;
+    plan.function = function;
+    plan.location = input_location;
     tree descriptor = keep(plan_node(&plan) ? describe_node(plan) : null_pointer_node);
     described.put(keep(function), descriptor);
     return unshare_expr(descriptor);

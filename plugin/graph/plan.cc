@@ -45,10 +45,13 @@ static bool list_ports(node_plan *plan) {
         if (!VOID_TYPE_P(result) && id_equal(DECL_NAME(decl), RESULT_PORT))
             return refuse(plan, "its result is the port 'result'; give the parameter another name");
         tree given = type_argument_type(type, i + 1), emitted = emitted_type(given);
-        plan->ports.safe_push({decl, name_of(decl), emitted ? emitted : given, emitted != NULL_TREE});
+        plan->ports.safe_push({.decl = decl,
+                               .name = name_of(decl),
+                               .type = emitted ? emitted : given,
+                               .is_output = emitted != NULL_TREE});
     }
     if (!VOID_TYPE_P(result))
-        plan->ports.safe_push({function, RESULT_PORT, result, true});
+        plan->ports.safe_push({.decl = function, .name = RESULT_PORT, .type = result, .is_output = true});
     if (plan->ports.length() > SPAR_MOST_PORTS)
         return refuse(plan, "it is past the limit of 64 ports; join some in a struct");
     for (const node_port &port : plan->ports)
@@ -63,11 +66,13 @@ static spar_state state_behind(const effect &access) {
     const object *root = root_of(access.base);
     bool is_written = access.kind != ACCESS_READ;
     if (root->kind == OBJECT_LIBRARY && root != library_object("stderr") && !root->parent)
-        return {key_with(1, IDENTIFIER_POINTER(root->decl)), IDENTIFIER_POINTER(root->decl), is_written};
+        return {.key = key_with(1, IDENTIFIER_POINTER(root->decl)),
+                .name = IDENTIFIER_POINTER(root->decl),
+                .is_written = is_written};
     if (root->kind != OBJECT_VARIABLE || !VAR_P(root->decl) || !is_global_var(root->decl) || is_ranks_own(root->decl) ||
         TYPE_ATOMIC(strip_array_types(TREE_TYPE(root->decl))))
         return {};
-    return {symbol_key(root->decl), name_of(root->decl), is_written};
+    return {.key = symbol_key(root->decl), .name = name_of(root->decl), .is_written = is_written};
 }
 
 static bool list_states(node_plan *plan) {

@@ -34,7 +34,7 @@ static bool add_entry(usage *result, name_key key, unsigned uses, location_t loc
     usage::entry &known = result->entries.get_or_insert(key);
     unsigned added = uses & ~known.uses;
     if (added)
-        known = {known.uses | uses, location};
+        known = {.uses = known.uses | uses, .location = location};
     if (added & SPAR_USE_NAMED)
         result->named.safe_push(key);
     return added;

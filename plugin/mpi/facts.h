@@ -19,7 +19,7 @@ struct fact_list {
 void add_fact(fact_list *list, const spar_fact &added, location_t location);
 
 inline void add_uses(fact_list *list, name_key key, unsigned uses, location_t location) {
-    add_fact(list, {key, uses, 0, 0, 0}, location);
+    add_fact(list, {.key = key, .uses = uses, .library = 0, .source = 0, .inherited = 0}, location);
 }
 
 /* Adds the address and the number of facts to a table. */

@@ -78,7 +78,9 @@ static unsigned uses_by_library(const gcall *call, const call_description &descr
 
 static void open_type(scanner *scan, tree type, name_key library) {
     for_each_reachable_struct(type, [&](tree record) {
-        add_fact(scan->result, {type_key(record), SPAR_USE_OPENED, library, 0, 0}, scan->location);
+        add_fact(scan->result,
+                 {.key = type_key(record), .uses = SPAR_USE_OPENED, .library = library, .source = 0, .inherited = 0},
+                 scan->location);
     });
 }
 
@@ -111,7 +113,12 @@ static void scan_library_call(scanner *scan, gcall *call, const call_description
         origins from;
         find_origins(scan, argument, TREE_TYPE(argument), &from);
         if (!from.is_empty())
-            record_flow(scan, from, {0, uses_by_library(call, description, i, true), 0, 0, 0});
+            record_flow(scan, from,
+                        {.key = 0,
+                         .uses = uses_by_library(call, description, i, true),
+                         .library = 0,
+                         .source = 0,
+                         .inherited = 0});
         if (may_open(description, description.arguments[i]))
             open_type(scan, TREE_TYPE(argument), 0);
     }
@@ -128,9 +135,11 @@ static void pass_argument(scanner *scan, gcall *call, const call_description &de
         from.ordered_remove(0);
     tree length = parameter_of(callee, index).count;
     if (length && !integer_onep(length))
-        record_flow(scan, from, {0, SPAR_USE_INDEXED, 0, 0, 0});
+        record_flow(scan, from, {.key = 0, .uses = SPAR_USE_INDEXED, .library = 0, .source = 0, .inherited = 0});
     unsigned uses = may_be_library && !from.is_empty() ? uses_by_library(call, description, index, false) : 0;
-    record_flow(scan, from, {0, uses, callee_key, parameter_key(callee_key, index), 0});
+    record_flow(
+        scan, from,
+        {.key = 0, .uses = uses, .library = callee_key, .source = parameter_key(callee_key, index), .inherited = 0});
     if (may_be_library)
         open_type(scan, TREE_TYPE(argument), callee_key);
 }
@@ -146,7 +155,7 @@ void scan_call(scanner *scan, gcall *call, vec<origin> *result) {
         return scan_library_call(scan, call, description, result);
     }
     name_key key = callee ? symbol_key(callee) : signature_key(gimple_call_fntype(call));
-    result->safe_push({result_key(key), POINTER_USES});
+    result->safe_push({.key = result_key(key), .passes = POINTER_USES});
     if (!scan->records)
         return;
     add_uses(scan->result, key, SPAR_USE_NAMED, scan->location);

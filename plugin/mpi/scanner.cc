@@ -48,9 +48,9 @@ static void add_place(scanner *scan, tree reference, unsigned passes, vec<origin
     if (tree pointer = base_pointer(reference))
         add_value(scan, pointer, passes, result);
     else if (name_key key = DECL_P(base) ? key_in_scope(scan, base) : 0)
-        add_origin(result, {key, passes});
+        add_origin(result, {.key = key, .passes = passes});
     else if (VAR_P(base) && is_global_var(base))
-        add_origin(result, {symbol_key(base), passes & DEEP_USES});
+        add_origin(result, {.key = symbol_key(base), .passes = passes & DEEP_USES});
 }
 
 static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *result) {
@@ -60,13 +60,13 @@ static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *r
         return;
     if (is_local(scan, value)) {
         if (name_key key = key_in_scope(scan, value))
-            add_origin(result, {key, passes});
+            add_origin(result, {.key = key, .passes = passes});
         if (vec<origin> *known = scan->locals.get(value))
             for (origin each : *known)
-                add_origin(result, {each.key, each.passes & passes});
+                add_origin(result, {.key = each.key, .passes = each.passes & passes});
         return;
     }
-    add_origin(result, {slot_key(scan, value), passes});
+    add_origin(result, {.key = slot_key(scan, value), .passes = passes});
     add_place(scan, value, passes & DEEP_USES, result);
 }
 
@@ -84,7 +84,7 @@ void find_origins(scanner *scan, tree value, tree type, vec<origin> *result) {
     origins found;
     add_value(scan, value, POINTER_USES & ~lost, &found);
     if (RECORD_OR_UNION_TYPE_P(to) && growth > 0)
-        record_flow(scan, found, {0, SPAR_USE_OUTSIDE, 0, 0, 0});
+        record_flow(scan, found, {.key = 0, .uses = SPAR_USE_OUTSIDE, .library = 0, .source = 0, .inherited = 0});
     for (const origin &each : found)
         add_origin(result, each);
 }
@@ -96,7 +96,11 @@ void record_flow(scanner *scan, const vec<origin> &from, spar_fact pattern) {
         unsigned passes = each.passes & (scan->renewed.contains(each.key) ? ~(SPAR_USE_GROWN | SPAR_USE_HANDED) : ~0u);
         uint64_t uses = pattern.uses & passes;
         add_fact(scan->result,
-                 {each.key, uses, uses ? pattern.library : 0, pattern.source, pattern.source ? passes : 0},
+                 {.key = each.key,
+                  .uses = uses,
+                  .library = uses ? pattern.library : 0,
+                  .source = pattern.source,
+                  .inherited = pattern.source ? passes : 0},
                  scan->location);
     }
 }
@@ -108,7 +112,7 @@ bool passes_first(const_tree pointer_type, HOST_WIDE_INT bytes) {
 static void record_use(scanner *scan, tree pointer, unsigned uses) {
     origins from;
     add_value(scan, pointer, POINTER_USES, &from);
-    record_flow(scan, from, {0, uses, 0, 0, 0});
+    record_flow(scan, from, {.key = 0, .uses = uses, .library = 0, .source = 0, .inherited = 0});
 }
 
 static bool is_character(const_tree type) {
@@ -161,8 +165,12 @@ static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
     } else if (TREE_CODE(node) == ADDR_EXPR && is_pointer_member(TREE_OPERAND(node, 0))) {
         tree member = TREE_OPERAND(node, 0);
         name_key own = slot_key(scan, member), element = element_key(TREE_TYPE(member));
-        add_fact(scan->result, {own, 0, 0, element, POINTER_USES & ~DEEP_USES}, scan->location);
-        add_fact(scan->result, {element, 0, 0, own, SPAR_USE_KEPT | SPAR_USE_SENT}, scan->location);
+        add_fact(scan->result,
+                 {.key = own, .uses = 0, .library = 0, .source = element, .inherited = POINTER_USES & ~DEEP_USES},
+                 scan->location);
+        add_fact(scan->result,
+                 {.key = element, .uses = 0, .library = 0, .source = own, .inherited = SPAR_USE_KEPT | SPAR_USE_SENT},
+                 scan->location);
     }
     return NULL_TREE;
 }
@@ -184,7 +192,7 @@ static void record_write(scanner *scan, const statement_access &made) {
         record_use(scan, pointer, SPAR_USE_STORED);
     origins written;
     add_place(scan, made.reference, DEEP_USES, &written);
-    record_flow(scan, written, {0, SPAR_USE_WRITTEN, 0, 0, 0});
+    record_flow(scan, written, {.key = 0, .uses = SPAR_USE_WRITTEN, .library = 0, .source = 0, .inherited = 0});
 }
 
 static void record_operands(scanner *scan, gimple *statement) {
@@ -209,7 +217,7 @@ static void assign(scanner *scan, tree target, const vec<origin> &from, bool is_
         return;
     if (name_key key = slot_key(scan, target)) {
         scan->renewed.add(key);
-        return record_flow(scan, from, {0, 0, 0, key, 0});
+        return record_flow(scan, from, {.key = 0, .uses = 0, .library = 0, .source = key, .inherited = 0});
     }
     vec<origin> &known = scan->locals.get_or_insert(target);
     if (is_new && TREE_CODE(target) == PARM_DECL && !known.is_empty())
@@ -223,7 +231,7 @@ static void add_integer(scanner *scan, tree value, unsigned passes, vec<origin> 
         add_value(scan, TREE_OPERAND(value, 0), passes & SPAR_USE_SCANNED, result);
     else if (vec<origin> *known = INTEGRAL_TYPE_P(TREE_TYPE(value)) ? scan->locals.get(value) : NULL)
         for (const origin &each : *known)
-            add_origin(result, {each.key, each.passes & passes});
+            add_origin(result, {.key = each.key, .passes = each.passes & passes});
 }
 
 /* An integer's origins are the strings that it may be a character of, and the pointers that it may hold.  Arithmetic
@@ -252,7 +260,7 @@ static void scan_test(scanner *scan, gcond *test) {
         return;
     origins from;
     add_integer(scan, gimple_cond_lhs(test), SPAR_USE_SCANNED, &from);
-    record_flow(scan, from, {0, SPAR_USE_SCANNED, 0, 0, 0});
+    record_flow(scan, from, {.key = 0, .uses = SPAR_USE_SCANNED, .library = 0, .source = 0, .inherited = 0});
 }
 
 static void scan_assignment(scanner *scan, gassign *assignment) {
@@ -288,7 +296,8 @@ static void scan_statement(scanner *scan, gimple *statement) {
         tree value = gimple_return_retval(exit);
         if (value && scan->function)
             find_origins(scan, value, TREE_TYPE(value), &from);
-        record_flow(scan, from, {0, 0, 0, result_key(scan->function), 0});
+        record_flow(scan, from,
+                    {.key = 0, .uses = 0, .library = 0, .source = result_key(scan->function), .inherited = 0});
     }
 }
 
@@ -312,7 +321,8 @@ void scan_function(tree function, fact_list *result) {
     scan.location = DECL_SOURCE_LOCATION(function);
     unsigned index = 0;
     for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter), index++)
-        scan.locals.get_or_insert(parameter).safe_push({parameter_key(scan.function, index), POINTER_USES});
+        scan.locals.get_or_insert(parameter).safe_push(
+            {.key = parameter_key(scan.function, index), .passes = POINTER_USES});
     scan_all(&scan, statements_of(DECL_STRUCT_FUNCTION(function)));
 }
 

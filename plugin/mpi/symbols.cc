@@ -25,7 +25,8 @@ static symbol *add_symbol(name_key key, tree decl) {
     if (known)
         return known;
     known = new symbol;
-    known->key = key, known->decl = decl ? keep(decl) : NULL_TREE;
+    known->key = key;
+    known->decl = decl ? keep(decl) : NULL_TREE;
     symbols.safe_push(known);
     return known;
 }
@@ -76,7 +77,12 @@ static void stand_for(symbol *other, tree function) {
     for (int i = 0; i < type_num_arguments(TREE_TYPE(function)); i++)
         if (POINTER_TYPE_P(type_argument_type(TREE_TYPE(function), i + 1)))
             add_fact(&other->facts,
-                     {parameter_key(other->key, i), 0, 0, parameter_key(key, i), ~uint64_t(SPAR_USE_NAMED)}, location);
+                     {.key = parameter_key(other->key, i),
+                      .uses = 0,
+                      .library = 0,
+                      .source = parameter_key(key, i),
+                      .inherited = ~uint64_t(SPAR_USE_NAMED)},
+                     location);
 }
 
 static void add_function(cgraph_node *node) {

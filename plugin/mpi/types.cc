@@ -39,10 +39,14 @@ spar_slot_kind kind_of_pointer(const_tree type, bool has_length) {
 slot_description describe_pointer(tree type, name_key key, const char *name, tree count) {
     spar_slot_kind kind = kind_of_pointer(type, !integer_zerop(count));
     bool has_elements = kind == SPAR_SLOT_POINTER || kind == SPAR_SLOT_STRING;
-    return {kind,  TYPE_READONLY(strip_array_types(TREE_TYPE(type))) ? unsigned(SPAR_SLOT_CONST) : 0u,
-            key,   name,
-            0,     has_elements ? describe_type(counted_element(type)) : null_pointer_node,
-            count, 0};
+    return {.kind = kind,
+            .flags = TYPE_READONLY(strip_array_types(TREE_TYPE(type))) ? unsigned(SPAR_SLOT_CONST) : 0u,
+            .key = key,
+            .name = name,
+            .offset = 0,
+            .element = has_elements ? describe_type(counted_element(type)) : null_pointer_node,
+            .count = count,
+            .bound = 0};
 }
 
 static void add_slot(vec<tree> *slots, const slot_description &slot) {
@@ -51,8 +55,14 @@ static void add_slot(vec<tree> *slots, const slot_description &slot) {
 }
 
 static void add_unknown(vec<tree> *slots, tree field, unsigned flags) {
-    add_slot(slots,
-             {SPAR_SLOT_UNKNOWN, flags, member_key(field), name_of(field), 0, null_pointer_node, null_pointer_node, 0});
+    add_slot(slots, {.kind = SPAR_SLOT_UNKNOWN,
+                     .flags = flags,
+                     .key = member_key(field),
+                     .name = name_of(field),
+                     .offset = 0,
+                     .element = null_pointer_node,
+                     .count = null_pointer_node,
+                     .bound = 0});
 }
 
 /* Nothing says which member of a union is in use. */
@@ -69,7 +79,14 @@ static void add_inline(vec<tree> *slots, tree type, const char *name, HOST_WIDE_
     tree element = TREE_CODE(type) == ARRAY_TYPE ? TREE_TYPE(type) : type;
     HOST_WIDE_INT bound = is_flexible ? 0 : MAX(int_size_in_bytes(type), 0) / MAX(int_size_in_bytes(element), 1);
     if (bound || count)
-        add_slot(slots, {SPAR_SLOT_INLINE, 0, 0, name, offset, describe_type(element), describe_length(count), bound});
+        add_slot(slots, {.kind = SPAR_SLOT_INLINE,
+                         .flags = 0,
+                         .key = 0,
+                         .name = name,
+                         .offset = offset,
+                         .element = describe_type(element),
+                         .count = describe_length(count),
+                         .bound = bound});
 }
 
 static void add_member(vec<tree> *slots, tree field) {

@@ -80,7 +80,10 @@ static void define(writer &w, tree name, view wanted) {
     const char *variable = ssa_variable(w, name, wanted), *type = variable_type(w, name, wanted), *value = "0";
     if (gphi *phi = dyn_cast<gphi *>(definition)) {
         for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
-            w.copies.safe_push({gimple_phi_arg_edge(phi, i), type, variable, operand(w, PHI_ARG_DEF(phi, i), wanted)});
+            w.copies.safe_push({.along = gimple_phi_arg_edge(phi, i),
+                                .type = type,
+                                .to = variable,
+                                .from = operand(w, PHI_ARG_DEF(phi, i), wanted)});
         return;
     }
     if (gassign *assignment = dyn_cast<gassign *>(definition))
@@ -212,7 +215,7 @@ static void print_jumps(writer &w, line_printer &lines, basic_block block) {
 
 void print_body(writer &w, text &out) {
     declare_variables(w, out);
-    line_printer lines = {out, {}, false};
+    line_printer lines = {.out = out, .position = {}, .line_is_open = false};
     print_jumps(w, lines, ENTRY_BLOCK_PTR_FOR_FN(cfun));
     basic_block block;
     FOR_EACH_BB_FN (block, cfun) {

@@ -33,7 +33,7 @@ static const char *ssa_operand(writer &w, tree name, view wanted) {
     }
     bool &queued = w.names[SSA_NAME_VERSION(name)].wanted[wanted];
     if (!queued)
-        w.queue.safe_push({name, wanted});
+        w.queue.safe_push({.name = name, .wanted = wanted});
     queued = true;
     return ssa_variable(w, name, wanted);
 }

@@ -53,15 +53,17 @@ static const char *accessed_space(writer &w, tree pointer, bool written) {
 }
 
 memory_place pointed_at(writer &w, tree pointer, bool written) {
-    return {accessed_space(w, pointer, written), operand(w, pointer, PLACE),
-            get_pointer_alignment(pointer) / BITS_PER_UNIT};
+    return {.space = accessed_space(w, pointer, written),
+            .pointer = operand(w, pointer, PLACE),
+            .alignment = get_pointer_alignment(pointer) / BITS_PER_UNIT};
 }
 
 static memory_place place_of(writer &w, tree reference, const reference_parts &parts, bool written) {
     tree pointer =
         TREE_CODE(parts.base) == MEM_REF ? TREE_OPERAND(parts.base, 0) : build1(ADDR_EXPR, ptr_type_node, parts.base);
-    return {accessed_space(w, pointer, written), address(w, parts, PLACE),
-            get_object_alignment(reference) / BITS_PER_UNIT};
+    return {.space = accessed_space(w, pointer, written),
+            .pointer = address(w, parts, PLACE),
+            .alignment = get_object_alignment(reference) / BITS_PER_UNIT};
 }
 
 static memory_place place_of(writer &w, tree reference, bool written) {

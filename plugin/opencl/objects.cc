@@ -41,7 +41,8 @@ static unsigned object_number(writer &w, tree declaration) {
     /* A constant stands outside any function.  */
     const char *name = declaration_name(w, declaration);
     w.objects.safe_push(
-        {declaration, object_origin(w, declaration) == FROM_CONSTANT ? format("%s_%s", w.step_name, name) : name});
+        {.declaration = declaration,
+         .name = object_origin(w, declaration) == FROM_CONSTANT ? format("%s_%s", w.step_name, name) : name});
     check_room(w, object_origin(w, declaration));
     return w.objects.length() - 1;
 }

@@ -58,14 +58,23 @@ static step_argument describe_argument(writer &w, unsigned index, text &paramete
             space = "__private";
     parameters.add(",\n    %s%s %s%s", is_pointer ? format("%s uchar *%s, ", space, name) : "", type, name,
                    is_pointer ? "host" : "");
-    return {xstrdup(name), type, is_pointer,
-            argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index),
-            is_chosen(w, index)};
+    return {.name = xstrdup(name),
+            .type = type,
+            .is_pointer = is_pointer,
+            .is_written =
+                argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index),
+            .is_chosen = is_chosen(w, index)};
 }
 
 static step_storage describe_storage(writer &w, const kernel_storage &storage) {
-    step_storage described = {
-        storage.argument, storage.original, storage_kind(w.plan, storage), storage.size, NULL, NULL, NULL, 1};
+    step_storage described = {.argument = storage.argument,
+                              .original = storage.original,
+                              .kind = storage_kind(w.plan, storage),
+                              .size = storage.size,
+                              .scalar = NULL,
+                              .identity = NULL,
+                              .combination = NULL,
+                              .scalar_size = 1};
     if (storage.operation == CALL_EXPR) {
         described.scalar = "uchar";
         described.identity = "0";

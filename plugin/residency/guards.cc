@@ -6,11 +6,23 @@
 #include "residency/guards.h"
 
 guard guard_on_everything(gimple *statement, spar_host_use use, const char *cause) {
-    return {RUNTIME_HOST_ACCESS_ALL, use, NULL_TREE, NULL_TREE, statement, cause, false};
+    return {.call = RUNTIME_HOST_ACCESS_ALL,
+            .use = use,
+            .address = NULL_TREE,
+            .size = NULL_TREE,
+            .statement = statement,
+            .cause = cause,
+            .ends_lifetime = false};
 }
 
 guard guard_on_range(gimple *statement, spar_host_use use, tree address, tree size) {
-    return {RUNTIME_HOST_ACCESS, use, address, fold_convert(sizetype, size), statement, NULL, false};
+    return {.call = RUNTIME_HOST_ACCESS,
+            .use = use,
+            .address = address,
+            .size = fold_convert(sizetype, size),
+            .statement = statement,
+            .cause = NULL,
+            .ends_lifetime = false};
 }
 
 /* A kernel has the address of whatever it touches.  */

@@ -72,7 +72,7 @@ tree widener::last_trip(class loop *loop) const {
 bool widener::of_evolution(tree evolution, bounds *result) const {
     if (TREE_CODE(evolution) != POLYNOMIAL_CHREC) {
         if (is_fixed(evolution))
-            *result = {wrapping(evolution), wrapping(evolution)};
+            *result = {.low = wrapping(evolution), .high = wrapping(evolution)};
         return is_fixed(evolution);
     }
     class loop *loop = get_chrec_loop(evolution);
@@ -83,8 +83,8 @@ bool widener::of_evolution(tree evolution, bounds *result) const {
         return false;
     tree moved = fold_convert(ssizetype, size_binop(MULT_EXPR, wrapping(step), last)), none = ssize_int(0);
     add_bounds(result,
-               {fold_convert(sizetype, size_binop(MIN_EXPR, moved, none)),
-                fold_convert(sizetype, size_binop(MAX_EXPR, unshare_expr(moved), none))},
+               {.low = fold_convert(sizetype, size_binop(MIN_EXPR, moved, none)),
+                .high = fold_convert(sizetype, size_binop(MAX_EXPR, unshare_expr(moved), none))},
                size_one_node);
     return true;
 }
@@ -117,7 +117,8 @@ bool widener::of_reference(tree reference, bounds *result) const {
     case REALPART_EXPR:
         break;
     case ARRAY_REF:
-        term = TREE_OPERAND(reference, 1), factor = array_ref_element_size(reference);
+        term = TREE_OPERAND(reference, 1);
+        factor = array_ref_element_size(reference);
         break;
     default:
         return false;
@@ -136,7 +137,7 @@ bool widener::of_reference(tree reference, bounds *result) const {
 } // namespace
 
 bool widen_to_loop(guard *g, class loop *loop) {
-    widener state = {loop, gimple_bb(g->statement)};
+    widener state = {.outer = loop, .block = gimple_bb(g->statement)};
     bounds address;
     if (g->call != RUNTIME_HOST_ACCESS || g->ends_lifetime || !state.is_fixed(g->size) ||
         !state.of_value(g->address, &address))

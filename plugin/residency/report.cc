@@ -30,7 +30,9 @@ static bool is_new(location_t location, const void *subject) {
     static hash_set<int_hash<hashval_t, 0, 1>> reported;
     expanded_location place = expand_location(location);
     inchash::hash key;
-    key.add_ptr(place.file), key.add_int(place.line), key.add_ptr(subject);
+    key.add_ptr(place.file);
+    key.add_int(place.line);
+    key.add_ptr(subject);
     return !reported.add(key.end() | 2);
 }
 

@@ -71,13 +71,13 @@ void function_guards::find_guards(gimple *statement, vec<guard> *found) const {
 void function_guards::place(guard g) {
     if (options.report)
         report_guard(g);
-    placed_guard best = {g, NULL};
+    placed_guard best = {.what = g, .before = NULL};
     for (class loop *loop = gimple_bb(g.statement)->loop_father; loop_outer(loop) && !starting_loops.contains(loop);
          loop = loop_outer(loop)) {
         guard wide = g;
         if ((loop_preheader_edge(loop)->flags & EDGE_COMPLEX) || !widen_to_loop(&wide, loop))
             break;
-        best = {wide, loop};
+        best = {.what = wide, .before = loop};
     }
     guards.safe_push(best);
 }

@@ -47,8 +47,10 @@ void border_tests::note_index(const progress &index) {
 /* Returns the comparison's value in the interior, or null.  */
 tree border_tests::decide(tree_code relation, tree left, tree right) {
     progress index = tracker->of(left), border = tracker->of(right);
-    if (!is_index(index, border))
-        std::swap(index, border), relation = swap_tree_comparison(relation);
+    if (!is_index(index, border)) {
+        std::swap(index, border);
+        relation = swap_tree_comparison(relation);
+    }
     if (!is_index(index, border))
         return NULL_TREE;
     bool is_true = relation == EQ_EXPR || relation == NE_EXPR
@@ -68,7 +70,7 @@ void border_tests::visit_clamp(gassign *clamp) {
         return;
     tracker->require(moving, gimple_assign_rhs_code(clamp) == MIN_EXPR ? LE_EXPR : GE_EXPR, fixed.first);
     tracker->declare(gimple_assign_lhs(clamp), moving);
-    outcomes.safe_push({clamp, index, NULL_TREE});
+    outcomes.safe_push({.statement = clamp, .value = index, .offset = NULL_TREE});
     note_index(moving);
 }
 
@@ -82,11 +84,13 @@ void border_tests::visit_remainder(gassign *remainder) {
     tracker->require(period, GT_EXPR, zero);
     tracker->require(moving, GE_EXPR, zero);
     tree divisor = gimple_build(&tracker->code, MAX_EXPR, type, period.first, build_one_cst(type));
-    progress rest = {gimple_build(&tracker->code, TRUNC_MOD_EXPR, type, moving.first, divisor), moving.step,
-                     moving.follows_outer};
+    progress rest = {.first = gimple_build(&tracker->code, TRUNC_MOD_EXPR, type, moving.first, divisor),
+                     .step = moving.step,
+                     .follows_outer = moving.follows_outer};
     tracker->require(rest, moving.step > 0 ? LT_EXPR : GE_EXPR, moving.step > 0 ? period.first : zero);
     tracker->declare(gimple_assign_lhs(remainder), rest);
-    outcomes.safe_push({remainder, dividend, tracker->compute(MINUS_EXPR, moving.first, rest.first)});
+    outcomes.safe_push(
+        {.statement = remainder, .value = dividend, .offset = tracker->compute(MINUS_EXPR, moving.first, rest.first)});
     note_index(moving);
 }
 
@@ -102,7 +106,8 @@ void border_tests::visit_assignment(gassign *assignment) {
     if (TREE_CODE_CLASS(operation) != tcc_comparison)
         return;
     if (tree value = decide(operation, gimple_assign_rhs1(assignment), gimple_assign_rhs2(assignment)))
-        outcomes.safe_push({assignment, constant_boolean_node(integer_onep(value), type), NULL_TREE});
+        outcomes.safe_push(
+            {.statement = assignment, .value = constant_boolean_node(integer_onep(value), type), .offset = NULL_TREE});
 }
 
 void border_tests::visit(basic_block block) {
@@ -110,8 +115,10 @@ void border_tests::visit(basic_block block) {
     edge_iterator at;
     unsigned ways_in = 0;
     FOR_EACH_EDGE (each, at, block->preds)
-        if (taken.contains(each))
-            way_in = each, ways_in++;
+        if (taken.contains(each)) {
+            way_in = each;
+            ways_in++;
+        }
     if (!ways_in && block != loop->header)
         return;
     for (gphi_iterator phis = gsi_start_phis(block); ways_in == 1 && !gsi_end_p(phis); gsi_next(&phis))
@@ -125,7 +132,7 @@ void border_tests::visit(basic_block block) {
             continue;
         branch = decide(gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
         if (branch)
-            outcomes.safe_push({test, branch, NULL_TREE});
+            outcomes.safe_push({.statement = test, .value = branch, .offset = NULL_TREE});
     }
     FOR_EACH_EDGE (each, at, block->succs)
         if (!branch || each->flags & (integer_onep(branch) ? EDGE_TRUE_VALUE : EDGE_FALSE_VALUE))

@@ -4,7 +4,7 @@
 
 namespace {
 
-const progress UNKNOWN = {NULL_TREE, 0, false};
+const progress UNKNOWN = {.first = NULL_TREE, .step = 0, .follows_outer = false};
 const int DEEPEST_INDEX = 6;
 
 bool is_plain_integer(tree type) {
@@ -86,7 +86,7 @@ void progress_tracker::require(const progress &moving, tree_code relation, tree 
 progress progress_tracker::of_carried(gphi *phi) {
     int step = step_of(phi);
     progress start = step ? of(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop))) : UNKNOWN;
-    return {start.first, step, start.follows_outer};
+    return {.first = start.first, .step = step, .follows_outer = start.follows_outer};
 }
 
 progress progress_tracker::of_computed(gassign *assignment) {
@@ -101,20 +101,23 @@ progress progress_tracker::of_computed(gassign *assignment) {
     if (converts) {
         if (TYPE_PRECISION(type) > TYPE_PRECISION(TREE_TYPE(left.first)))
             prevent_wrapping(left);
-        return {gimple_convert(&code, type, left.first), left.step, left.follows_outer};
+        return {
+            .first = gimple_convert(&code, type, left.first), .step = left.step, .follows_outer = left.follows_outer};
     }
     progress right = of(gimple_assign_rhs2(assignment));
     int step = operation == MINUS_EXPR ? left.step - right.step : left.step + right.step;
     if (!right.first || abs(step) > 1 || (operation == MULT_EXPR && (left.step || right.step)))
         return UNKNOWN;
-    return {compute(operation, left.first, right.first), step, left.follows_outer || right.follows_outer};
+    return {.first = compute(operation, left.first, right.first),
+            .step = step,
+            .follows_outer = left.follows_outer || right.follows_outer};
 }
 
 progress progress_tracker::of(tree value) {
     if (!is_plain_integer(TREE_TYPE(value)))
         return UNKNOWN;
     if (TREE_CODE(value) == INTEGER_CST)
-        return {value, 0, false};
+        return {.first = value, .step = 0, .follows_outer = false};
     if (TREE_CODE(value) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value) || ssa_undefined_value_p(value))
         return UNKNOWN;
     if (progress *known = found.get(value))
@@ -123,7 +126,7 @@ progress progress_tracker::of(tree value) {
     basic_block block = gimple_bb(definition);
     progress result = UNKNOWN;
     if (!block || !flow_bb_inside_loop_p(loop, block))
-        result = {value, 0, follows_outer_index(value, loop)};
+        result = {.first = value, .step = 0, .follows_outer = follows_outer_index(value, loop)};
     else if (gassign *assignment = dyn_cast<gassign *>(definition))
         result = of_computed(assignment);
     else if (is_a<gphi *>(definition) && block == loop->header)

@@ -60,8 +60,10 @@ bool count_laps(progress_tracker *tracker, counted_exit *exit) {
     tree bound = gimple_cond_rhs(exit->test);
     exit->counter = gimple_cond_lhs(exit->test);
     exit->relation = gimple_cond_code(exit->test);
-    if (!tracker->of(exit->counter).step)
-        std::swap(exit->counter, bound), exit->relation = swap_tree_comparison(exit->relation);
+    if (!tracker->of(exit->counter).step) {
+        std::swap(exit->counter, bound);
+        exit->relation = swap_tree_comparison(exit->relation);
+    }
     progress counter = tracker->of(exit->counter), end = tracker->of(bound);
     if (!counter.first || !counter.step || !end.first || end.step || !integer_all_onesp(tracker->further))
         return false;
@@ -70,7 +72,8 @@ bool count_laps(progress_tracker *tracker, counted_exit *exit) {
     bool may_meet = exit->relation == (counter.step > 0 ? LE_EXPR : GE_EXPR);
     if (!may_meet && exit->relation != NE_EXPR && exit->relation != (counter.step > 0 ? LT_EXPR : GT_EXPR))
         return false;
-    exit->step = counter.step, exit->bound = end.first;
+    exit->step = counter.step;
+    exit->bound = end.first;
     tracker->require(counter, exit->relation, end.first);
     tree passes = tracker->compute(PLUS_EXPR, tracker->further, integer_one_node);
     tree enters = gimple_convert(&tracker->code, uint64_type_node, tracker->holds);
@@ -126,7 +129,8 @@ void repeat_while_some(tree later, basic_block after, basic_block latch) {
     done->probability = more->probability = profile_probability::even();
     set_immediate_dominator(CDI_DOMINATORS, latch, after);
     class loop *stretches = alloc_loop();
-    stretches->header = single_succ(latch), stretches->latch = latch;
+    stretches->header = single_succ(latch);
+    stretches->latch = latch;
     add_loop(stretches, latch->loop_father);
 }
 
@@ -217,8 +221,10 @@ class interior_pass : public gimple_opt_pass {
             if (dump_enabled_p())
                 dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, exit.test, "loop split at its borders\n");
             free_numbers_of_iterations_estimates(loop);
-            if (set_short_runs_aside(loop, exit))
-                run_in_stretches(loop, exit), changed++;
+            if (set_short_runs_aside(loop, exit)) {
+                run_in_stretches(loop, exit);
+                changed++;
+            }
         }
         loop_optimizer_finalize();
         return TODO_cleanup_cfg;

@@ -54,7 +54,7 @@ static void plan_and_check(stream_plan *plan, hash_map<tree, mention_counts> *me
 static void plan_and_check_streams(host *holder) {
     auto_vec<stream_blocks> streams;
     for (const stream_plan *plan : holder->plans)
-        streams.safe_push({plan->mark, plan->blocks});
+        streams.safe_push({.mark = plan->mark, .blocks = plan->blocks});
     function_analysis *analysis = analyze_function(streams);
     hash_map<tree, mention_counts> mentions;
     unsigned flags = 0;
@@ -86,7 +86,7 @@ void lower_streams() {
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
         if (holds_markers(node))
-            hosts.safe_push(new host{node->decl, {}});
+            hosts.safe_push(new host{.function = node->decl, .plans = {}});
     hosts.reverse(); /* into the order of the source */
     location_t saved = input_location;
     for (auto phase : {cut_streams, plan_and_check_streams, replace_streams})

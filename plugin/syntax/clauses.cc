@@ -29,9 +29,10 @@ static void parse_operation(token_reader *reader, clause *result) {
     static const struct {
         cpp_ttype sign;
         tree_code operation;
-    } signs[] = {{CPP_PLUS, PLUS_EXPR},       {CPP_MULT, MULT_EXPR},   {CPP_AND, BIT_AND_EXPR},
-                 {CPP_OR, BIT_IOR_EXPR},      {CPP_XOR, BIT_XOR_EXPR}, {CPP_AND_AND, TRUTH_ANDIF_EXPR},
-                 {CPP_OR_OR, TRUTH_ORIF_EXPR}};
+    } signs[] = {{.sign = CPP_PLUS, .operation = PLUS_EXPR},       {.sign = CPP_MULT, .operation = MULT_EXPR},
+                 {.sign = CPP_AND, .operation = BIT_AND_EXPR},     {.sign = CPP_OR, .operation = BIT_IOR_EXPR},
+                 {.sign = CPP_XOR, .operation = BIT_XOR_EXPR},     {.sign = CPP_AND_AND, .operation = TRUTH_ANDIF_EXPR},
+                 {.sign = CPP_OR_OR, .operation = TRUTH_ORIF_EXPR}};
     for (const auto &entry : signs)
         if (accept(reader, entry.sign)) {
             result->operation = entry.operation;
@@ -176,7 +177,8 @@ static void parse_variables(token_reader *reader, annotation *mark, clause patte
     for (clause &next : listed) {
         if (reader->failed || !reader->lookup)
             return;
-        next.init = pattern.init, next.fini = pattern.fini;
+        next.init = pattern.init;
+        next.fini = pattern.fini;
         reader->failed = !check_variable(&next, mark);
         mark->clauses.safe_push(next);
     }

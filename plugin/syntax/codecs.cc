@@ -49,7 +49,8 @@ static bool parse_names(tree arguments, codec *result) {
 }
 
 tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *discard) {
-    codec added = {*node, DECL_P(*node) ? DECL_SOURCE_LOCATION(*node) : input_location, {}};
+    codec added = {
+        .type = *node, .location = DECL_P(*node) ? DECL_SOURCE_LOCATION(*node) : input_location, .names = {}};
     *discard = true;
     if (!require_c(added.location, "spar_codec"))
         return NULL_TREE;
@@ -63,8 +64,10 @@ tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *d
         keep(added.type);
         codecs.safe_push(added);
         for (tree name : added.names)
-            if (name)
-                functions.get_or_insert(name), note_function(lookup_name(name));
+            if (name) {
+                functions.get_or_insert(name);
+                note_function(lookup_name(name));
+            }
     }
     return NULL_TREE;
 }

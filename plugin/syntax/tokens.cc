@@ -6,11 +6,15 @@
 static const struct {
     const char *spelling;
     cpp_ttype type;
-} punctuation[] = {{"->", CPP_DEREF},      {"&&", CPP_AND_AND},    {"||", CPP_OR_OR},       {"(", CPP_OPEN_PAREN},
-                   {")", CPP_CLOSE_PAREN}, {"[", CPP_OPEN_SQUARE}, {"]", CPP_CLOSE_SQUARE}, {",", CPP_COMMA},
-                   {":", CPP_COLON},       {".", CPP_DOT},         {"+", CPP_PLUS},         {"-", CPP_MINUS},
-                   {"*", CPP_MULT},        {"/", CPP_DIV},         {"%", CPP_MOD},          {"&", CPP_AND},
-                   {"|", CPP_OR},          {"^", CPP_XOR}};
+} punctuation[] = {{.spelling = "->", .type = CPP_DEREF},       {.spelling = "&&", .type = CPP_AND_AND},
+                   {.spelling = "||", .type = CPP_OR_OR},       {.spelling = "(", .type = CPP_OPEN_PAREN},
+                   {.spelling = ")", .type = CPP_CLOSE_PAREN},  {.spelling = "[", .type = CPP_OPEN_SQUARE},
+                   {.spelling = "]", .type = CPP_CLOSE_SQUARE}, {.spelling = ",", .type = CPP_COMMA},
+                   {.spelling = ":", .type = CPP_COLON},        {.spelling = ".", .type = CPP_DOT},
+                   {.spelling = "+", .type = CPP_PLUS},         {.spelling = "-", .type = CPP_MINUS},
+                   {.spelling = "*", .type = CPP_MULT},         {.spelling = "/", .type = CPP_DIV},
+                   {.spelling = "%", .type = CPP_MOD},          {.spelling = "&", .type = CPP_AND},
+                   {.spelling = "|", .type = CPP_OR},           {.spelling = "^", .type = CPP_XOR}};
 
 void read_pragma_tokens(token_reader *reader) {
     token next;
@@ -52,11 +56,11 @@ void read_string_tokens(token_reader *reader, const char *text, location_t locat
             text++;
         if (!*text)
             break;
-        token next = {CPP_OTHER, NULL_TREE, location};
+        token next = {.type = CPP_OTHER, .value = NULL_TREE, .location = location};
         text = scan_token(text, &next);
         reader->tokens.safe_push(next);
     }
-    reader->tokens.safe_push({CPP_EOF, NULL_TREE, location});
+    reader->tokens.safe_push({.type = CPP_EOF, .value = NULL_TREE, .location = location});
 }
 
 const token &peek(const token_reader *reader, unsigned ahead) {

@@ -100,8 +100,10 @@ tree handle_variant_attribute(tree *node, tree, tree arguments, int, bool *disca
         fallback = lookup_name(fallback);
     if (fallback == error_mark_node || !check_variant(*node, fallback, text))
         return NULL_TREE;
-    declared_variant added = {keep(DECL_NAME(*node)), keep(DECL_NAME(fallback)), keep(text),
-                              DECL_SOURCE_LOCATION(*node)};
+    declared_variant added = {.name = keep(DECL_NAME(*node)),
+                              .fallback_name = keep(DECL_NAME(fallback)),
+                              .assumptions = keep(text),
+                              .location = DECL_SOURCE_LOCATION(*node)};
     if (!is_repeat(added))
         variants.safe_push(added);
     functions.get_or_insert(added.name).is_variant = true;

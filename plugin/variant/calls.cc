@@ -56,7 +56,8 @@ void add_switch(const variant_plan *plan, tree own_body) {
     basic_block body, entrance = new_entrance(&body);
     auto_vec<switch_case> cases;
     for (const declared_variant &given : plan->variants)
-        cases.safe_push({int(SPAR_FIRST_VARIANT + cases.length()), emit_call_of(function_called(given.name))});
+        cases.safe_push(
+            {.value = int(SPAR_FIRST_VARIANT + cases.length()), .target = emit_call_of(function_called(given.name))});
     basic_block own = own_body ? emit_call_of(own_body) : new_block();
     if (!own_body)
         emit_goto(own, body);

@@ -121,8 +121,10 @@ void add_variant_calls() {
     for (unsigned i = 0; i < plans.length();)
         if (check_variants(plans[i]))
             i++;
-        else
-            delete plans[i], plans.ordered_remove(i);
+        else {
+            delete plans[i];
+            plans.ordered_remove(i);
+        }
     in_each_fallback(add_calls);
 }
 

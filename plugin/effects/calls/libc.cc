@@ -111,7 +111,7 @@ static const libc_row *find_for_any_real(const name_view &name) {
 /* __printf_chk, __isoc99_sscanf, getc_unlocked, strtod_l and fopen64 do what the plain names do.  The prefixes
    are reserved, and the caller takes care that a program's own fopen64 is not mistaken. */
 static const libc_row *find_by_any_spelling(const char *spelling) {
-    name_view name = {spelling, strlen(spelling)};
+    name_view name = {.text = spelling, .length = strlen(spelling)};
     if (const libc_row *row = find_for_any_real(name))
         return row;
     bool is_reserved = false;

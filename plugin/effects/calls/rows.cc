@@ -34,32 +34,32 @@ const struct {
     const char *name;
     unsigned traits;
 } TERMS[] = {
-    {"-", 0},
-    {".", AS_DECLARED},
-    {"read", READS},
-    {"write", WRITES},
-    {"update", READS | WRITES},
-    {"string", READS | STRING},
-    {"free", FREES},
-    {"call", CALLED},
-    {"printf", READS | STRING | PRINTF},
-    {"scanf", READS | STRING | SCANF},
-    {"input", READS | WRITES | INPUT},
-    {"output", READS | WRITES | OUTPUT},
-    {"file", READS | WRITES | INPUT | OUTPUT},
-    {"query", READS | INPUT},
-    {"at", INPUT | OUTPUT},
-    {"close", FREES | INPUT | OUTPUT},
-    {"path", READS | STRING | PATH},
-    {"command", READS | STRING | COMMAND},
-    {"whole", WHOLE},
-    {"inner", INNER},
-    {"inner-write", INNER | WRITES_INNER},
-    {"inner-free", FREES_INNER},
-    {"kept", KEPT},
-    {"changed", CHANGES_PATH},
-    {"by-mode", MODE_FOLLOWS},
-    {"by-offset", OFFSET_FOLLOWS},
+    {.name = "-", .traits = 0},
+    {.name = ".", .traits = AS_DECLARED},
+    {.name = "read", .traits = READS},
+    {.name = "write", .traits = WRITES},
+    {.name = "update", .traits = READS | WRITES},
+    {.name = "string", .traits = READS | STRING},
+    {.name = "free", .traits = FREES},
+    {.name = "call", .traits = CALLED},
+    {.name = "printf", .traits = READS | STRING | PRINTF},
+    {.name = "scanf", .traits = READS | STRING | SCANF},
+    {.name = "input", .traits = READS | WRITES | INPUT},
+    {.name = "output", .traits = READS | WRITES | OUTPUT},
+    {.name = "file", .traits = READS | WRITES | INPUT | OUTPUT},
+    {.name = "query", .traits = READS | INPUT},
+    {.name = "at", .traits = INPUT | OUTPUT},
+    {.name = "close", .traits = FREES | INPUT | OUTPUT},
+    {.name = "path", .traits = READS | STRING | PATH},
+    {.name = "command", .traits = READS | STRING | COMMAND},
+    {.name = "whole", .traits = WHOLE},
+    {.name = "inner", .traits = INNER},
+    {.name = "inner-write", .traits = INNER | WRITES_INNER},
+    {.name = "inner-free", .traits = FREES_INNER},
+    {.name = "kept", .traits = KEPT},
+    {.name = "changed", .traits = CHANGES_PATH},
+    {.name = "by-mode", .traits = MODE_FOLLOWS},
+    {.name = "by-offset", .traits = OFFSET_FOLLOWS},
 };
 
 /* write[1*2],whole>new */
@@ -183,9 +183,9 @@ static bool mode_changes_file(const gcall *call, unsigned index) {
 static void add_path_states(tree path, const argument_use &use, call_description *result) {
     const char *text = POINTER_TYPE_P(TREE_TYPE(path)) ? c_getstr(path) : NULL;
     if (!text || *text != '/')
-        result->states.safe_push({"chdir", false, false});
+        result->states.safe_push({.name = "chdir", .writes = false, .is_variable = false});
     if (const char *file = named_file(path))
-        result->states.safe_push({file, use.changes_path, false});
+        result->states.safe_push({.name = file, .writes = use.changes_path, .is_variable = false});
     else if (text)
         result->flags &= ~CALL_OPENS_FILE; /* a device */
 }
@@ -199,7 +199,7 @@ static void add_command_states(const gcall *call, unsigned index, unsigned trait
     bool is_redirected =
         (traits & MODE_FOLLOWS) && !is_null_argument(call, index + 1) && !mode_changes_file(call, index + 1);
     if (!is_redirected)
-        result->states.safe_push({"stdout", true, false});
+        result->states.safe_push({.name = "stdout", .writes = true, .is_variable = false});
 }
 
 static bool points_to_struct(tree type, const char *tag) {

@@ -59,7 +59,7 @@ static void search_predecessors(definitions *all, tree variable, basic_block sta
     };
     auto_bitmap visited;
     auto_vec<visit> pending;
-    pending.safe_push({start, false});
+    pending.safe_push({.block = start, .carried = false});
     bool outlasts_an_item = false;
     while (!pending.is_empty()) {
         visit from = pending.pop();
@@ -75,11 +75,11 @@ static void search_predecessors(definitions *all, tree variable, basic_block sta
             if (!bitmap_set_bit(visited, 2 * in->src->index + carried))
                 continue;
             if (in->src->index == ENTRY_BLOCK)
-                result->safe_push({NULL, false});
+                result->safe_push({.statement = NULL, .carried = false});
             else if (gimple *found = last_assignment(variable, gsi_last_bb(in->src)))
-                result->safe_push({found, carried});
+                result->safe_push({.statement = found, .carried = carried});
             else
-                pending.safe_push({in->src, carried});
+                pending.safe_push({.block = in->src, .carried = carried});
         }
     }
     bool is_replaced = false;
@@ -94,16 +94,16 @@ void reaching_definitions(definitions *all, tree variable, gimple *use, vec<defi
     const annotation *stream = stream_of(all, use);
     bool is_parameter = TREE_CODE(variable) == PARM_DECL;
     if (candidates.is_empty()) {
-        result->safe_push({NULL, false});
+        result->safe_push({.statement = NULL, .carried = false});
     } else if (candidates.length() == 1 && !is_parameter &&
                (!stream || TREE_CODE(variable) == SSA_NAME || DECL_ARTIFICIAL(variable) ||
                 stream_of(all, candidates[0]) != stream)) {
-        result->safe_push({candidates[0], false});
+        result->safe_push({.statement = candidates[0], .carried = false});
     } else {
         gimple_stmt_iterator before = gsi_for_stmt(use);
         gsi_prev(&before);
         if (gimple *found = last_assignment(variable, before))
-            result->safe_push({found, false});
+            result->safe_push({.statement = found, .carried = false});
         else
             search_predecessors(all, variable, gimple_bb(use), stream, result);
     }

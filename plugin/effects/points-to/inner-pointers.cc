@@ -38,7 +38,7 @@ static void use_members(function_analysis *analysis, const vec<address> &places,
     auto_vec<pointer_member> members;
     collect_pointer_members(type, &members);
     if (VOID_TYPE_P(type))
-        members.safe_push({UNKNOWN_OFFSET, {0, UNBOUNDED / 2}, ptr_type_node});
+        members.safe_push({.offset = UNKNOWN_OFFSET, .bytes = {0, UNBOUNDED / 2}, .type = ptr_type_node});
     for (const pointer_member &member : members) {
         tree target = strip_array_types(TREE_TYPE(member.type));
         if (FUNC_OR_METHOD_TYPE_P(target))

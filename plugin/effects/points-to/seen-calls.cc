@@ -76,7 +76,7 @@ static address picked_element(binding *bound, const object *element, const addre
     bool is_aligned = array.offset == 0 || array.offset == array.bounds.low;
     if (array.base->kind == OBJECT_ELEMENT || !is_aligned || (!stride && ahead) || !element->key ||
         (is_range && absu_hwi(stride) == 1 && !bound->analysis->counter))
-        return {array.base, UNKNOWN_OFFSET, within, false};
+        return {.base = array.base, .offset = UNKNOWN_OFFSET, .bounds = within, .is_indexed = false};
     HOST_WIDE_INT items = stride ? floor_quotient(ahead, absu_hwi(stride)) * (stride < 0 ? -1 : 1) : 0;
     hashval_t key =
         element->key == COUNTER_KEY || is_range ? counter.key : iterative_hash_hashval_t(counter.key, element->key) | 1;
@@ -124,7 +124,8 @@ static void translate_object(binding *bound, object *inner, vec<address> *result
         translate_parameter(bound, inner, result);
     } else {
         addresses places;
-        translate(bound, {inner->parent, inner->offset, ALL_BYTES, false}, &places);
+        translate(bound, {.base = inner->parent, .offset = inner->offset, .bounds = ALL_BYTES, .is_indexed = false},
+                  &places);
         for (const address &place : places)
             load_pointer(bound->analysis, place, inner->type ? build_pointer_type(inner->type) : integer_type_node,
                          false, result);
@@ -187,7 +188,9 @@ static void apply_accesses(binding *bound, const summary *seen) {
         if (is_over_budget())
             break;
         addresses places;
-        translate(bound, {inner.base, UNKNOWN_OFFSET, inner.bytes, inner.is_indexed}, &places);
+        translate(bound,
+                  {.base = inner.base, .offset = UNKNOWN_OFFSET, .bounds = inner.bytes, .is_indexed = inner.is_indexed},
+                  &places);
         for (const address &place : places) {
             if (is_harmless(inner.kind, place.base, inner.callee))
                 continue;
@@ -244,7 +247,12 @@ bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned 
     const summary *seen = summary_of(callee);
     if (!seen)
         return false;
-    binding bound = {analysis, call, callee, {}, any_argument, {}};
+    binding bound = {.analysis = analysis,
+                     .call = call,
+                     .callee = callee,
+                     .arguments = {},
+                     .any_argument = any_argument,
+                     .picked = {}};
     for (unsigned i = skipped_arguments; !any_argument && i < gimple_call_num_args(call); i++)
         bound.arguments.safe_push(gimple_call_arg(call, i));
     apply_summary(&bound, seen);

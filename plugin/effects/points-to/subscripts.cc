@@ -22,16 +22,23 @@ struct search {
 static subscript evaluate(search *state, tree operand, gimple *use);
 
 static subscript invariant() {
-    return {0, 0, 0, 0, true, false, false};
+    return {.key = 0, .stride = 0, .shift = 0, .constant = 0, .has_rest = true, .is_inner = false, .repeats = false};
 }
 static subscript changing(hashval_t key) {
-    return {key | 1, 0, 0, 0, false, false, false};
+    return {
+        .key = key | 1, .stride = 0, .shift = 0, .constant = 0, .has_rest = false, .is_inner = false, .repeats = false};
 }
 static subscript repeating() {
-    return {1, 0, 0, 0, true, false, true};
+    return {.key = 1, .stride = 0, .shift = 0, .constant = 0, .has_rest = true, .is_inner = false, .repeats = true};
 }
 static subscript counter() {
-    return {COUNTER_KEY, 1, 0, 0, false, false, false};
+    return {.key = COUNTER_KEY,
+            .stride = 1,
+            .shift = 0,
+            .constant = 0,
+            .has_rest = false,
+            .is_inner = false,
+            .repeats = false};
 }
 static bool follows_counter(const search *state) {
     return state->analysis->counter;
@@ -73,8 +80,10 @@ static subscript mixed(const subscript &a, const subscript &b, unsigned how) {
 static subscript sum(subscript a, const subscript &b) {
     if (b.key && !a.key)
         return sum(b, a);
-    if (b.key)
-        a.key = iterative_hash_hashval_t(a.key, b.key) | 1, a.stride = 0;
+    if (b.key) {
+        a.key = iterative_hash_hashval_t(a.key, b.key) | 1;
+        a.stride = 0;
+    }
     a.constant += b.constant;
     a.has_rest |= b.has_rest;
     a.is_inner |= b.is_inner;
@@ -88,7 +97,8 @@ static subscript product(subscript a, const subscript &b) {
         return product(b, a);
     if (is_constant(b) && absu_hwi(a.stride) < LARGEST_FACTOR && absu_hwi(a.constant) < LARGEST_FACTOR &&
         absu_hwi(b.constant) < LARGEST_FACTOR) {
-        a.stride *= b.constant, a.constant *= b.constant;
+        a.stride *= b.constant;
+        a.constant *= b.constant;
         return a;
     }
     if (b.key && !a.key)
@@ -103,7 +113,9 @@ static subscript product(subscript a, const subscript &b) {
 }
 
 static subscript negated(const subscript &value) {
-    return product(value, {0, 0, 0, -1, false, false, false});
+    return product(
+        value,
+        {.key = 0, .stride = 0, .shift = 0, .constant = -1, .has_rest = false, .is_inner = false, .repeats = false});
 }
 
 static bool stream_writes(search *state, const effect &read) {
@@ -360,7 +372,13 @@ static subscript merged(search *state, tree variable, const vec<definition> &fou
 static subscript evaluate(search *state, tree operand, gimple *use) {
     HOST_WIDE_INT value;
     if (small_constant(operand, &value))
-        return {0, 0, 0, value, false, false, false};
+        return {.key = 0,
+                .stride = 0,
+                .shift = 0,
+                .constant = value,
+                .has_rest = false,
+                .is_inner = false,
+                .repeats = false};
     if (!is_gimple_reg(operand))
         return invariant();
     if (state->path.contains(use) && state->path.last() != use)
@@ -386,9 +404,10 @@ static subscript evaluate(search *state, tree operand, gimple *use) {
         progress_of(state->analysis, state->stream, operand, &step) == BY_ADDITION) {
         subscript result = changing(DECL_UID(operand) * 2);
         result.stride = step;
-        if (carried == inside)
-            result.constant = -step, result.shift = step ? 0 : -1;
-        else if (carried && step)
+        if (carried == inside) {
+            result.constant = -step;
+            result.shift = step ? 0 : -1;
+        } else if (carried && step)
             result.repeats = true; /* some items leave it as it is */
         return result;
     }
@@ -401,7 +420,7 @@ static subscript evaluate(search *state, tree operand, gimple *use) {
 }
 
 subscript subscript_of(function_analysis *analysis, tree operand, tree scale) {
-    search state = {analysis, current_stream(analysis), 0, {}};
+    search state = {.analysis = analysis, .stream = current_stream(analysis), .steps = 0, .path = {}};
     subscript index = evaluate(&state, operand, analysis->statement);
     return product(index, evaluate(&state, scale, analysis->statement));
 }

@@ -54,7 +54,9 @@ static bool needs_fixed_operand(spar_operation operation) {
 
 formula formula_table::make(spar_operation operation, HOST_WIDE_INT a, HOST_WIDE_INT b, HOST_WIDE_INT c) {
     bool is_data = operation == SPAR_ANY;
-    entry made = {{operation, a, b, c}, is_data || operation == SPAR_COUNTER || operation == SPAR_TRIP, is_data};
+    entry made = {.content = {.operation = operation, .a = a, .b = b, .c = c},
+                  .varies = is_data || operation == SPAR_COUNTER || operation == SPAR_TRIP,
+                  .depends_on_data = is_data};
     const HOST_WIDE_INT operands[] = {a, b, c};
     for (int i = 0; i < formula_operand_count(made.content); i++) {
         if (operands[i] == UNKNOWN_FORMULA)

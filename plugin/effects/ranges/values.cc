@@ -33,25 +33,25 @@ formula value_reader::value(tree expression) {
 value_reader::bits value_reader::read(tree expression) {
     tree type = TREE_TYPE(expression);
     if (!is_readable(type))
-        return {UNKNOWN_FORMULA, true};
+        return {.f = UNKNOWN_FORMULA, .exact = true};
     if (TREE_CODE(expression) == INTEGER_CST) {
         HOST_WIDE_INT number = wi::to_wide(expression).to_shwi();
-        return {table.constant(number), number >= 0 || !TYPE_UNSIGNED(type)};
+        return {.f = table.constant(number), .exact = number >= 0 || !TYPE_UNSIGNED(type)};
     }
     if (TREE_CODE(expression) == ADDR_EXPR)
-        return {address(TREE_OPERAND(expression, 0)), true};
+        return {.f = address(TREE_OPERAND(expression, 0)), .exact = true};
     if (TREE_CODE(expression) == SSA_NAME) {
         if (bits *known = names.get(expression))
             return *known;
-        names.put(expression, {UNKNOWN_FORMULA, true}); /* what a cycle of gotos finds */
+        names.put(expression, {.f = UNKNOWN_FORMULA, .exact = true}); /* what a cycle of gotos finds */
         bits got = read_name(expression);
         if (got.f == UNKNOWN_FORMULA && TREE_CODE(type) == BOOLEAN_TYPE)
-            got = {table.any(1), true};
+            got = {.f = table.any(1), .exact = true};
         names.put(expression, got);
         return got;
     }
     if (!EXPR_P(expression) || REFERENCE_CLASS_P(expression))
-        return {UNKNOWN_FORMULA, true};
+        return {.f = UNKNOWN_FORMULA, .exact = true};
     auto operand = [&](int i) { return i < TREE_OPERAND_LENGTH(expression) ? TREE_OPERAND(expression, i) : NULL_TREE; };
     return read_operation(TREE_CODE(expression), type, operand(0), operand(1), operand(2));
 }
@@ -59,15 +59,16 @@ value_reader::bits value_reader::read(tree expression) {
 value_reader::bits value_reader::read_name(tree name) {
     if (SSA_NAME_IS_DEFAULT_DEF(name)) {
         formula *parameter = parameters.get(SSA_NAME_VAR(name));
-        return {parameter ? *parameter : UNKNOWN_FORMULA, true};
+        return {.f = parameter ? *parameter : UNKNOWN_FORMULA, .exact = true};
     }
     gimple *definition = SSA_NAME_DEF_STMT(name);
     if (gphi *phi = dyn_cast<gphi *>(definition))
-        return bb_loop_header_p(gimple_bb(phi)) ? read_induction(phi) : bits{read_phi(phi, &value_reader::value), true};
+        return bb_loop_header_p(gimple_bb(phi)) ? read_induction(phi)
+                                                : bits{.f = read_phi(phi, &value_reader::value), .exact = true};
     if (gimple_call_builtin_p(definition, BUILT_IN_EXPECT))
         return read(gimple_call_arg(definition, 0));
     if (!is_gimple_assign(definition))
-        return {UNKNOWN_FORMULA, true};
+        return {.f = UNKNOWN_FORMULA, .exact = true};
     if (gimple_assign_single_p(definition))
         return read(gimple_assign_rhs1(definition));
     return read_operation(gimple_assign_rhs_code(definition), TREE_TYPE(name), gimple_assign_rhs1(definition),
@@ -92,13 +93,13 @@ value_reader::bits value_reader::read_induction(gphi *phi) {
     affine_iv induction;
     tree name = gimple_phi_result(phi);
     if (!simple_iv(loop, loop, name, &induction, true))
-        return {UNKNOWN_FORMULA, true};
+        return {.f = UNKNOWN_FORMULA, .exact = true};
     if (integer_zerop(induction.step))
         return read_conversion(TREE_TYPE(name), induction.base);
     bool pointer = POINTER_TYPE_P(TREE_TYPE(name));
     formula moved =
         table.make(SPAR_MULTIPLY, trip(loop), pointer ? byte_offset(induction.step) : read(induction.step).f);
-    return {table.make(SPAR_ADD, read(induction.base).f, moved), pointer};
+    return {.f = table.make(SPAR_ADD, read(induction.base).f, moved), .exact = pointer};
 }
 
 formula value_reader::trip(class loop *loop) {
@@ -151,11 +152,12 @@ bool value_reader::is_exact(basic_block block, std::initializer_list<formula> fo
 value_reader::bits value_reader::read_conversion(tree type, tree operand) {
     tree from = TREE_TYPE(operand);
     if (!is_readable(from))
-        return {UNKNOWN_FORMULA, true};
+        return {.f = UNKNOWN_FORMULA, .exact = true};
     if (TYPE_PRECISION(type) > TYPE_PRECISION(from))
-        return {value(operand), TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(type)};
+        return {.f = value(operand), .exact = TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(type)};
     bits got = read(operand);
-    return {got.f, got.exact && TYPE_PRECISION(type) == TYPE_PRECISION(from) && TYPE_SIGN(type) == TYPE_SIGN(from)};
+    return {.f = got.f,
+            .exact = got.exact && TYPE_PRECISION(type) == TYPE_PRECISION(from) && TYPE_SIGN(type) == TYPE_SIGN(from)};
 }
 
 /* Hashes and random number generators multiply by such numbers.  What they give is as good as data.  */
@@ -169,27 +171,28 @@ value_reader::bits value_reader::read_arithmetic(tree_code code, tree type, tree
     auto operand = [&](tree t) { return exact ? value(t) : read(t).f; };
     switch (code) {
     case PLUS_EXPR:
-        return {table.make(SPAR_ADD, operand(a), operand(b)), exact};
+        return {.f = table.make(SPAR_ADD, operand(a), operand(b)), .exact = exact};
     case MINUS_EXPR:
-        return {table.make(SPAR_SUBTRACT, operand(a), operand(b)), exact};
+        return {.f = table.make(SPAR_SUBTRACT, operand(a), operand(b)), .exact = exact};
     case NEGATE_EXPR:
-        return {table.make(SPAR_SUBTRACT, table.constant(0), operand(a)), exact};
+        return {.f = table.make(SPAR_SUBTRACT, table.constant(0), operand(a)), .exact = exact};
     case BIT_NOT_EXPR:
-        return {table.make(SPAR_SUBTRACT, table.constant(-1), operand(a)), exact};
+        return {.f = table.make(SPAR_SUBTRACT, table.constant(-1), operand(a)), .exact = exact};
     case LSHIFT_EXPR:
-        return {table.make(SPAR_SHIFT_LEFT, operand(a), value(b)), false};
+        return {.f = table.make(SPAR_SHIFT_LEFT, operand(a), value(b)), .exact = false};
     default:
-        return {!exact && scrambles(b) ? UNKNOWN_FORMULA : table.make(SPAR_MULTIPLY, operand(a), operand(b)), exact};
+        return {.f = !exact && scrambles(b) ? UNKNOWN_FORMULA : table.make(SPAR_MULTIPLY, operand(a), operand(b)),
+                .exact = exact};
     }
 }
 
 value_reader::bits value_reader::read_operation(tree_code code, tree type, tree a, tree b, tree c) {
     if (TREE_CODE_CLASS(code) == tcc_comparison)
-        return {read_comparison(code, a, b), true};
+        return {.f = read_comparison(code, a, b), .exact = true};
     if (TREE_CODE(type) == BOOLEAN_TYPE) {
         formula logic = read_logic(code, a, b);
         if (logic != UNKNOWN_FORMULA)
-            return {logic, true};
+            return {.f = logic, .exact = true};
     }
     switch (code) {
     CASE_CONVERT:
@@ -203,7 +206,7 @@ value_reader::bits value_reader::read_operation(tree_code code, tree type, tree 
     case MULT_EXPR:
         return read_arithmetic(code, type, a, b);
     default:
-        return {read_exactly(code, a, b, c), true};
+        return {.f = read_exactly(code, a, b, c), .exact = true};
     }
 }
 

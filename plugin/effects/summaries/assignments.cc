@@ -100,7 +100,7 @@ bool derivation::holds_for(gimple *statement) {
 }
 
 static bool derives_from(body_writer *writer, gimple *statement, tree origin) {
-    derivation search = {writer, origin, 0};
+    derivation search = {.writer = writer, .origin = origin, .steps = 0};
     return search.holds_for(statement);
 }
 

@@ -94,7 +94,7 @@ void described_call::access_inner(int value, tree type, const argument_use &use,
     if (!COMPLETE_TYPE_P(type) ||
         members.length() > MOST_INNER_MEMBERS * (DEEPEST_INNER - depth) * (DEEPEST_INNER - depth)) {
         members.truncate(0);
-        members.safe_push({UNKNOWN_OFFSET, ALL_BYTES, ptr_type_node});
+        members.safe_push({.offset = UNKNOWN_OFFSET, .bytes = ALL_BYTES, .type = ptr_type_node});
     }
     for (const pointer_member &member : members) {
         if (FUNC_OR_METHOD_TYPE_P(TREE_TYPE(member.type)))
@@ -213,7 +213,8 @@ static void use_state(const described_call &made, const state_use &state) {
 int write_described_call(body_writer *writer, const gcall *call, const call_description &description,
                          const vec<int> &values, bool is_prototype) {
     gcc_assert(values.length() == description.arguments.length());
-    described_call made = {writer, call, description, values, is_prototype};
+    described_call made = {
+        .writer = writer, .call = call, .description = description, .values = values, .is_guess = is_prototype};
     for (unsigned i = 0; i < values.length(); i++)
         made.use_argument(i);
     for (const state_use &state : description.states)

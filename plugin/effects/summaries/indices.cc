@@ -159,7 +159,7 @@ index_form evaluation::of_operand(tree operand) {
 index_form index_of(body_writer *writer, tree operand, tree scale) {
     if (writer->region && !writer->part)
         return {};
-    evaluation search = {writer, 0};
+    evaluation search = {.writer = writer, .steps = 0};
     index_form form = search.of_operand(operand);
     return is_small(scale) ? scaled(form, int_cst_value(scale)) : without_stride(form);
 }

@@ -122,7 +122,7 @@ tree summarize_region(const region_outline &outline) {
     write_heading(&writer, flags, mark->location);
     for (const region_part &part : outline.parts)
         write_part(&writer, part);
-    write_part(&writer, {"the loop, which keeps a copy for each item or worker,", false});
+    write_part(&writer, {.name = "the loop, which keeps a copy for each item or worker,", .is_serial = false});
     body_heading heading = {};
     write_statements(&writer, &heading);
     writer.part = 0;
@@ -141,7 +141,7 @@ tree summarize_region(const region_outline &outline) {
 tree summarize_node(tree function, bool is_serial, location_t location) {
     body_writer writer;
     write_heading(&writer, OP_IS_NODE, location);
-    write_part(&writer, {ACONCAT(("the node '", name_of(function), "'", NULL)), is_serial});
+    write_part(&writer, {.name = ACONCAT(("the node '", name_of(function), "'", NULL)), .is_serial = is_serial});
     operation call = {};
     call.code = OP_CALL;
     call.symbol = need_function(function);

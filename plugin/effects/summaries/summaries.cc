@@ -26,11 +26,11 @@ static int need(const wanted_body &body) {
 }
 
 int need_function(tree function) {
-    return need({decl_symbol(function), function, TREE_TYPE(function)});
+    return need({.symbol = decl_symbol(function), .function = function, .type = TREE_TYPE(function)});
 }
 
 int need_signature(uint64_t signature, tree type) {
-    return need({signature_symbol(signature), NULL_TREE, type});
+    return need({.symbol = signature_symbol(signature), .function = NULL_TREE, .type = type});
 }
 
 static void finish_body(body_writer *writer, body_heading *heading) {

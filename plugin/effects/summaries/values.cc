@@ -8,7 +8,7 @@
 static const unsigned DEEPEST_DISGUISE = 6;
 
 static void add_assignment(body_writer *writer, variable_record *record, gimple *statement) {
-    writer->assignments.safe_push({statement, record->first_assignment, false});
+    writer->assignments.safe_push({.statement = statement, .next = record->first_assignment, .is_done = false});
     record->first_assignment = writer->assignments.length();
     record->assignment_count++;
 }

@@ -7,7 +7,7 @@
 tree record_assumptions(const loop_body &body) {
     region_outline outline;
     outline.mark = body.nest->mark;
-    outline.parts.safe_push({"the loop", false});
+    outline.parts.safe_push({.name = "the loop", .is_serial = false});
     for (basic_block block : body.blocks.blocks)
         outline.parts_by_block.put(block, 1);
     for (tree local : *outline.mark->locals)

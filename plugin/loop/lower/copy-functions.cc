@@ -22,7 +22,7 @@ static tree outline_step(const copied_variable &copied, bool starts) {
     outline *copy = begin_outline(current_function_decl, starts ? "start" : "merge", void_type_node,
                                   {{"original", ptr_type_node}, {"copy", ptr_type_node}, {"size", size_type_node}});
     basic_block block = outline_entry(copy);
-    copy_pair whole = {outline_argument(copy, 0), outline_argument(copy, 1)};
+    copy_pair whole = {.original = outline_argument(copy, 0), .copy = outline_argument(copy, 1)};
     tree bytes =
         fold_convert(sizetype, TREE_CODE(copied.size) == INTEGER_CST ? copied.size : outline_argument(copy, 2));
     if (copied.given->merge)

@@ -23,7 +23,8 @@ static tree describe_copy(const copied_variable &copied) {
     return build_struct_constant(
         {pointer_to_string(name_of(copied.given->variable)), number(int_byte_position(copied.field)),
          number(in_context ? int_size_in_bytes(copied.type) : 0), number(alignment / BITS_PER_UNIT),
-         describe_element(copied.given->merge ? spar_element{SPAR_BYTES, 1} : element_of_type(copied.type)),
+         describe_element(copied.given->merge ? spar_element{.kind = SPAR_BYTES, .size = 1}
+                                              : element_of_type(copied.type)),
          pointer_to_function(outline_copy_start(copied)), pointer_to_function(outline_copy_merge(copied))});
 }
 

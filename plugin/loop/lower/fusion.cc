@@ -108,7 +108,7 @@ bool chain::add(gimple *call) {
     auto_vec<int> firsts;
     unsigned count = passed_count;
     for (const kernel_argument &argument : loop->kernel.arguments) {
-        passed next = {&argument, value_of(call, argument)};
+        passed next = {.argument = &argument, .value = value_of(call, argument)};
         int own = arguments.length() + added.length(), first = own;
         for (unsigned i = arguments.length(); i--;) {
             if (may_conflict(arguments[i], next))

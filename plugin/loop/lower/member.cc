@@ -22,7 +22,7 @@ struct member_writer : body_copy {
     tree fold(tree_code operation, tree value);
     tree start_value(tree_code operation, tree original);
     copy_pair pair_for(unsigned index) {
-        return {emit_value(block, member_of(context, body.copies[index].field)), own_copies[index]};
+        return {.original = emit_value(block, member_of(context, body.copies[index].field)), .copy = own_copies[index]};
     }
     void start_copy(const copied_variable &copied);
     void finish_copy(unsigned index);

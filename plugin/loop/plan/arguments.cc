@@ -28,7 +28,7 @@ int add_argument(loop_plan *loop, tree type, const char *name, spar_source sourc
     if (dot && ISDIGIT(dot[1]))
         name = ggc_alloc_string(name, dot - name);
     tree parameter = append_parameter(TYPE_MAIN_VARIANT(type), name);
-    loop->kernel.arguments.safe_push({parameter, source});
+    loop->kernel.arguments.safe_push({.parameter = parameter, .source = source});
     loop->parameters.put(parameter, loop->formulas.make(SPAR_ARGUMENT, index, !TYPE_UNSIGNED(type)));
     return index;
 }
@@ -94,7 +94,8 @@ int object_replacer::add_pointer(tree object) {
                      is_local ? SPAR_FROM_STORAGE : SPAR_FROM_ADDRESS);
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(object));
     if (is_local)
-        loop->kernel.storage.safe_push({index, size, loop->formulas.constant(size)});
+        loop->kernel.storage.safe_push(
+            {.argument = index, .size = size, .size_formula = loop->formulas.constant(size)});
     else
         loop->kernel.arguments[index].variable = keep(object);
     return index;

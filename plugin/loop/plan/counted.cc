@@ -88,9 +88,9 @@ static bool follows_index(tree side, tree index) {
 static bool read_test(tree condition, loop_level *level, loop_test *test) {
     if (!condition || !COMPARISON_CLASS_P(condition))
         return false;
-    *test = {TREE_CODE(condition), TREE_OPERAND(condition, 0), TREE_OPERAND(condition, 1)};
+    *test = {.code = TREE_CODE(condition), .side = TREE_OPERAND(condition, 0), .bound = TREE_OPERAND(condition, 1)};
     if (names_variable(test->bound, level->index))
-        *test = {swap_tree_comparison(test->code), test->bound, test->side};
+        *test = {.code = swap_tree_comparison(test->code), .side = test->bound, .bound = test->side};
     tree type = TREE_TYPE(test->side);
     if (!INTEGRAL_TYPE_P(type) || !follows_index(test->side, level->index) || names_variable(test->bound, level->index))
         return false;

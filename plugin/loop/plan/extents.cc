@@ -80,7 +80,11 @@ bool describer::add_stated(const vec<gcall *> &notes, int index, int flags) {
             address = loop->formulas.make(SPAR_ADD, address, reader.value(note_operand(note, 1)));
         if (address == UNKNOWN_FORMULA || size == UNKNOWN_FORMULA)
             continue;
-        add_once({index, flags, reader.reached(gimple_bb(note)), address, size});
+        add_once({.argument = index,
+                  .flags = flags,
+                  .condition = reader.reached(gimple_bb(note)),
+                  .address = address,
+                  .size = size});
         any = true;
     }
     return any;
@@ -96,7 +100,11 @@ bool describer::add_declared(int index, int flags) {
     if (size == UNKNOWN_FORMULA)
         return false;
     formula pointer = *loop->parameters.get(argument.parameter);
-    add_once({index, flags, pointer, pointer, size}); /* a null pointer is there to be tested, not followed */
+    add_once({.argument = index,
+              .flags = flags,
+              .condition = pointer,
+              .address = pointer,
+              .size = size}); /* a null pointer is there to be tested, not followed */
     return true;
 }
 
@@ -141,8 +149,11 @@ bool describer::describe(const memory_access &access) {
         return true;
     if (access.address == UNKNOWN_FORMULA || access.size == UNKNOWN_FORMULA)
         return add_stated(lengths, index, flags) || add_declared(index, flags);
-    add_once({index, flags | (access.certain && access.writes ? SPAR_CERTAIN : 0), access.condition, access.address,
-              access.size});
+    add_once({.argument = index,
+              .flags = flags | (access.certain && access.writes ? SPAR_CERTAIN : 0),
+              .condition = access.condition,
+              .address = access.address,
+              .size = access.size});
     return true;
 }
 
@@ -159,11 +170,17 @@ void describe_accesses(loop_plan *loop) {
     formula always = loop->formulas.constant(1);
     for (const kernel_storage &storage : loop->kernel.storage)
         if (storage.original >= 0 && !storage.is_in_context)
-            state.add_once({storage.original, SPAR_READ, always,
-                            *loop->parameters.get(loop->kernel.arguments[storage.original].parameter),
-                            storage.size_formula});
+            state.add_once({.argument = storage.original,
+                            .flags = SPAR_READ,
+                            .condition = always,
+                            .address = *loop->parameters.get(loop->kernel.arguments[storage.original].parameter),
+                            .size = storage.size_formula});
     auto_vec<gcall *> unseen_calls;
     find_notes(NOTE_UNSEEN, &unseen_calls);
     for (gcall *note : unseen_calls)
-        state.add_once({0, SPAR_UNSEEN_CALL, reader.reached(gimple_bb(note)), always, always});
+        state.add_once({.argument = 0,
+                        .flags = SPAR_UNSEEN_CALL,
+                        .condition = reader.reached(gimple_bb(note)),
+                        .address = always,
+                        .size = always});
 }

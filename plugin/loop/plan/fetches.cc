@@ -72,7 +72,11 @@ static int argument_for_load(loop_plan *loop, const memory_access &load) {
 
 static void fetch(loop_plan *loop, const memory_access &load) {
     int index = argument_for_load(loop, load);
-    loop->accesses.safe_push({index, SPAR_FETCH, load.condition, load.address, load.size});
+    loop->accesses.safe_push({.argument = index,
+                              .flags = SPAR_FETCH,
+                              .condition = load.condition,
+                              .address = load.address,
+                              .size = load.size});
     gimple_stmt_iterator at = gsi_for_stmt(load.statement);
     unlink_stmt_vdef(load.statement);
     gsi_replace(&at, gimple_build_assign(gimple_assign_lhs(load.statement), loop->value_of_argument(index)), false);

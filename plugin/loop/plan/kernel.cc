@@ -26,8 +26,11 @@ spar_element element_of_type(tree type) {
     type = strip_array_types(type);
     HOST_WIDE_INT size = int_size_in_bytes(type);
     if (size <= 0)
-        return {SPAR_BYTES, 1};
+        return {.kind = SPAR_BYTES, .size = 1};
     if (SCALAR_FLOAT_TYPE_P(type) && (size == sizeof(float) || size == sizeof(double)))
-        return {SPAR_REAL, size};
-    return {!INTEGRAL_TYPE_P(type) || size > 8 ? SPAR_BYTES : TYPE_UNSIGNED(type) ? SPAR_UNSIGNED : SPAR_SIGNED, size};
+        return {.kind = SPAR_REAL, .size = size};
+    return {.kind = !INTEGRAL_TYPE_P(type) || size > 8 ? SPAR_BYTES
+                    : TYPE_UNSIGNED(type)              ? SPAR_UNSIGNED
+                                                       : SPAR_SIGNED,
+            .size = size};
 }

@@ -35,7 +35,7 @@ struct kernel_argument {
     /* What the iteration does through it.  */
     bool reads = false, writes = false;
     bool is_own = true; /* no two iterations are seen to touch the same byte */
-    spar_element element = {SPAR_BYTES, 0};
+    spar_element element = {.kind = SPAR_BYTES, .size = 0};
 };
 
 /* Memory of which each work-item has its own, or each work-group if the kernel has members.  */

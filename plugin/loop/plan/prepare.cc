@@ -370,7 +370,7 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     loop_nest *nest = new loop_nest();
     nest->mark = mark;
     nests.put(mark, nest);
-    preparation state = {function, nest, NULL_TREE, NULL_TREE};
+    preparation state = {.function = function, .nest = nest, .variables = NULL_TREE, .prologue = NULL_TREE};
     tree innermost = read_nest(&state, *loop);
     if (!innermost || !check_jumps(&FOR_BODY(innermost)) || !read_clauses(&state, *loop))
         return;

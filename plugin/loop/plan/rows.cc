@@ -36,13 +36,13 @@ static described_rows &rows_for(loop_plan *loop, tree root, tree member) {
         if (rows.root == root && rows.member == member)
             return rows;
     const char *name = ACONCAT((name_of(root), "[...]", member ? "." : "", member ? name_of(member) : "", NULL));
-    described_rows rows = {add_argument(loop, ptr_type_node, name, SPAR_FROM_ROWS),
-                           add_argument(loop, ptr_type_node, "places", SPAR_FROM_ROW_PLACES),
-                           root,
-                           member,
-                           int_size_in_bytes(member ? DECL_CONTEXT(member) : ptr_type_node),
-                           loop->formulas.constant(0),
-                           member ? outline_size(member) : NULL_TREE};
+    described_rows rows = {.argument = add_argument(loop, ptr_type_node, name, SPAR_FROM_ROWS),
+                           .places = add_argument(loop, ptr_type_node, "places", SPAR_FROM_ROW_PLACES),
+                           .root = root,
+                           .member = member,
+                           .stride = int_size_in_bytes(member ? DECL_CONTEXT(member) : ptr_type_node),
+                           .size = loop->formulas.constant(0),
+                           .size_function = member ? outline_size(member) : NULL_TREE};
     return *loop->rows.safe_push(rows);
 }
 
@@ -58,16 +58,28 @@ static const described_rows *describe_rows(loop_plan *loop, value_reader &reader
         described_rows &rows = rows_for(loop, load.root, NULL_TREE);
         rows.size = size;
         if (is_distributed(loop->nest->mark) && load.address != UNKNOWN_FORMULA) /* a rank takes only its own rows */
-            loop->accesses.safe_push({rows.argument, SPAR_POINTERS, load.condition, load.address, load.size});
+            loop->accesses.safe_push({.argument = rows.argument,
+                                      .flags = SPAR_POINTERS,
+                                      .condition = load.condition,
+                                      .address = load.address,
+                                      .size = load.size});
         else
-            loop->accesses.safe_push({rows.argument, SPAR_POINTERS, reader.reached(gimple_bb(extent)), first, bytes});
+            loop->accesses.safe_push({.argument = rows.argument,
+                                      .flags = SPAR_POINTERS,
+                                      .condition = reader.reached(gimple_bb(extent)),
+                                      .address = first,
+                                      .size = bytes});
         return &rows;
     }
     if (TREE_CODE(load.reference) != COMPONENT_REF || !stated_length(load.reference) ||
         load.address == UNKNOWN_FORMULA || !is_in_array_of_its_struct(load))
         return NULL;
     described_rows &rows = rows_for(loop, load.root, TREE_OPERAND(load.reference, 1));
-    loop->accesses.safe_push({rows.argument, SPAR_POINTERS, load.condition, load.address, load.size});
+    loop->accesses.safe_push({.argument = rows.argument,
+                              .flags = SPAR_POINTERS,
+                              .condition = load.condition,
+                              .address = load.address,
+                              .size = load.size});
     return &rows;
 }
 

@@ -132,7 +132,8 @@ void target_search::follow(tree pointer) {
         if (!targets.contains(TREE_OPERAND(pointer, 0)))
             targets.safe_push(TREE_OPERAND(pointer, 0));
     } else if (TREE_CODE(pointer) != SSA_NAME) {
-        follow_step({is_memory(pointer) ? ORIGIN_LOADED : ORIGIN_UNKNOWN, pointer, NULL_TREE});
+        follow_step(
+            {.kind = is_memory(pointer) ? ORIGIN_LOADED : ORIGIN_UNKNOWN, .operand = pointer, .offset = NULL_TREE});
     } else if (!SSA_NAME_IS_DEFAULT_DEF(pointer)) {
         for (const origin_step &step : origins_of(SSA_NAME_DEF_STMT(pointer)))
             follow_step(step);

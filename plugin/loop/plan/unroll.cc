@@ -40,14 +40,17 @@ bool unroll_short_loops() {
         bool unrolls = is_short(loop);
         wishes.safe_push({loop->num, loop->unroll});
         loop->unroll = unrolls ? USHRT_MAX : 1;
-        chosen += unrolls, before++;
+        chosen += unrolls;
+        before++;
     }
     scev_finalize();
     loop_optimizer_finalize();
     if (chosen)
         run_pass(make_pass_complete_unrolli(g));
     for (const auto &wish : wishes)
-        if (class loop *loop = get_loop(cfun, wish.first))
-            loop->unroll = wish.second, after++;
+        if (class loop *loop = get_loop(cfun, wish.first)) {
+            loop->unroll = wish.second;
+            after++;
+        }
     return after < before;
 }

@@ -48,7 +48,7 @@ static void find_inner_loops(vec<inner_loop> *loops) {
             unsigned level = tree_to_uhwi(note_operand(share, 2)), depth = tree_to_uhwi(note_operand(share, 3));
             inner_loop *around = const_cast<inner_loop *>(inner_loop_around(*loops, block));
             if (!around && level == 0)
-                loops->safe_push({{share}, depth, 0});
+                loops->safe_push({.levels = {share}, .depth = depth, .items = 0});
             else if (around && level > 0 && level < around->depth && !around->levels[level])
                 around->levels[level] = share;
         }

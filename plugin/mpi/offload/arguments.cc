@@ -79,7 +79,8 @@ static basic_block choose_target(hoister *state, gassign *assignment) {
             continue;
         if (!may_move(state, assignment, block))
             break;
-        target = block, behind = facts->stages_behind;
+        target = block;
+        behind = facts->stages_behind;
     }
     return target;
 }

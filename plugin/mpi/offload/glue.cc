@@ -125,9 +125,11 @@ bool glue_may_travel(stream_plan *plan, unsigned segment) {
     usage own, all;
     scan_statements(glue, &scope, &own_facts);
     scan_statements(with_stage, &scope, &all_facts);
-    add_to_usage(&own, own_facts), add_to_usage(&all, all_facts);
+    add_to_usage(&own, own_facts);
+    add_to_usage(&all, all_facts);
     spread_usage(&all);
-    all.named.truncate(0), all.named.safe_splice(own.named); /* the stage's globals are the stage's concern */
+    all.named.truncate(0);
+    all.named.safe_splice(own.named); /* the stage's globals are the stage's concern */
     inspection look(&all, NULL_TREE, UNKNOWN_LOCATION);
     for (const mention &named : names) {
         const stream_variable *variable = variable_of(plan, named.variable);

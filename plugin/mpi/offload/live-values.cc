@@ -155,9 +155,11 @@ static pointer_view view_of_argument(packer *state, const block_facts *stage, un
         declared.decl && POINTER_TYPE_P(TREE_TYPE(declared.decl)) ? TREE_TYPE(declared.decl) : TREE_TYPE(argument);
     if (!count && is_base_of(type, TREE_TYPE(argument)))
         type = TREE_TYPE(argument);
-    pointer_view view = {type, NULL_TREE, SPAR_SLOT_VIEW | constness_of(type), false};
+    pointer_view view = {
+        .type = type, .count = NULL_TREE, .flags = SPAR_SLOT_VIEW | constness_of(type), .takes_rest = false};
     known_on_root finder;
-    finder.state = state, finder.stage = stage;
+    finder.state = state;
+    finder.stage = stage;
     formula_table table;
     if (count && length_formula(&table, count, &finder) != UNKNOWN_FORMULA) {
         view.count = count;
@@ -205,7 +207,10 @@ static bool find_views(packer *state, live_value *live, name_key key) {
         live->views.safe_push(view);
     });
     if (live->is_used_by_glue && !any_has_length && kind_of_pointer(TREE_TYPE(decl), false) != SPAR_SLOT_STUCK)
-        live->views.safe_push({TREE_TYPE(decl), NULL_TREE, SPAR_SLOT_VIEW | SPAR_SLOT_CONST, false});
+        live->views.safe_push({.type = TREE_TYPE(decl),
+                               .count = NULL_TREE,
+                               .flags = SPAR_SLOT_VIEW | SPAR_SLOT_CONST,
+                               .takes_rest = false});
     for (pointer_view &view : live->views)
         if (is_written)
             view.flags &= ~SPAR_SLOT_CONST;
@@ -315,8 +320,10 @@ static void classify(packer *state, live_value *live, bool length_uses_frame) {
 static void pack_result(packer *state, const live_value *live, name_key key) {
     tree decl = live->variable->decl, named = decl;
     for (const block_facts *stage : state->plan->stages)
-        if (stage->part == state->part && gimple_call_lhs(stage->stage_call) == decl)
-            aim_at(state, stage), named = gimple_call_fndecl(stage->stage_call);
+        if (stage->part == state->part && gimple_call_lhs(stage->stage_call) == decl) {
+            aim_at(state, stage);
+            named = gimple_call_fndecl(stage->stage_call);
+        }
     inspection *look = state->look;
     look->is_output = true;
     inspect_pointer(look, TREE_TYPE(decl), named, key, false);
@@ -369,11 +376,19 @@ static bool pack(packer *state, live_value *live) {
         live->flags = SPAR_LIVE_IN_CONTEXT;
     if (variable->is_register)
         return pack_register(state, live);
-    return pack_memory(state, live), true;
+    pack_memory(state, live);
+    return true;
 }
 
 void list_live_values(stream_plan *plan, unsigned part, inspection *look) {
-    packer state = {plan, part, look, plan->offload->parts[part], {}, {}, {}, {}};
+    packer state = {.plan = plan,
+                    .part = part,
+                    .look = look,
+                    .own = plan->offload->parts[part],
+                    .entrances = {},
+                    .exits = {},
+                    .crossings = {},
+                    .writes = {}};
     find_crossings(plan, part, &state.crossings);
     for (const use &made : plan->uses)
         if (made.where->part == part && is_write(made))
@@ -392,8 +407,10 @@ void list_live_values(stream_plan *plan, unsigned part, inspection *look) {
     for (unsigned i = 0; i < state.own->live_values.length();)
         if (pack(&state, state.own->live_values[i]))
             i++;
-        else
-            delete state.own->live_values[i], state.own->live_values.ordered_remove(i);
+        else {
+            delete state.own->live_values[i];
+            state.own->live_values.ordered_remove(i);
+        }
     look->is_strict = true;
     for (const snapshot &taken : plan->snapshots)
         if (facts_of(plan, gimple_bb(taken.reader))->part == part)

@@ -94,14 +94,14 @@ static const char *name_for(const root_writer *writer, const stream_variable *va
 /* The context has the address of the variable. */
 static void add_address_root(root_writer *writer, unsigned flags, const stream_variable *variable, unsigned slot_flags,
                              tree element) {
-    slot_description slot = {SPAR_SLOT_POINTER,
-                             slot_flags | SPAR_SLOT_VIEW | SPAR_SLOT_AT_MOST,
-                             key_of(writer, variable),
-                             name_of(variable->decl),
-                             0,
-                             element,
-                             element_count(variable),
-                             0};
+    slot_description slot = {.kind = SPAR_SLOT_POINTER,
+                             .flags = slot_flags | SPAR_SLOT_VIEW | SPAR_SLOT_AT_MOST,
+                             .key = key_of(writer, variable),
+                             .name = name_of(variable->decl),
+                             .offset = 0,
+                             .element = element,
+                             .count = element_count(variable),
+                             .bound = 0};
     add_root(&writer->words, flags, variable->context_field, describe_lone_slot(slot));
 }
 
@@ -110,8 +110,10 @@ static void add_view(root_writer *writer, const live_value *live, tree field, co
     slot_description slot =
         describe_pointer(view.type, key_of(writer, live->variable), name_for(writer, live->variable), count);
     slot.flags = view.flags;
-    if (view.takes_rest)
-        slot.kind = SPAR_SLOT_REST, slot.count = null_pointer_node;
+    if (view.takes_rest) {
+        slot.kind = SPAR_SLOT_REST;
+        slot.count = null_pointer_node;
+    }
     add_root(&writer->words, live->flags, field, describe_lone_slot(slot));
 }
 
@@ -163,7 +165,9 @@ static uint64_t entries_of(stream_plan *plan, const stream_layout *layout, unsig
 static void write_remote_part(stream_plan *plan, const stream_layout *layout, unsigned part, vec<tree> *words) {
     const remote_part *own = plan->offload->parts[part];
     root_writer writer;
-    writer.plan = plan, writer.layout = layout, writer.part = part;
+    writer.plan = plan;
+    writer.layout = layout;
+    writer.part = part;
     if (own->travels) {
         if (layout->is_routed || plan->parts[part]->leaves)
             add_field_root(&writer, layout->resume);

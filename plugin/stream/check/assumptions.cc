@@ -31,7 +31,7 @@ void record_assumptions(stream_plan *plan) {
     region_outline outline;
     outline.mark = plan->mark;
     for (unsigned part = 0; part < epilogue_of(plan); part++)
-        outline.parts.safe_push({name_for_link(plan, part), plan->parts[part]->is_serial});
+        outline.parts.safe_push({.name = name_for_link(plan, part), .is_serial = plan->parts[part]->is_serial});
     for (basic_block block : plan->blocks->blocks) {
         unsigned part = facts_of(plan, block)->part;
         outline.parts_by_block.put(block, part == epilogue_of(plan) ? RUNS_ALONE : part + 1);

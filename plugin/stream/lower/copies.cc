@@ -39,7 +39,8 @@ static void write_variable(outline *copy, basic_block *block, const stream_layou
         variable->has_elements ? member_of(context, variable->offset_field) : byte_position(variable->copies_field);
     tree original = work == COMBINE ? fold_build_pointer_plus(outline_argument(copy, 1), unshare_expr(offset))
                                     : fold_convert(ptr_type_node, member_of(context, variable->context_field));
-    copy_pair whole = {emit_value(*block, original), emit_value(*block, fold_build_pointer_plus(copies, offset))};
+    copy_pair whole = {.original = emit_value(*block, original),
+                       .copy = emit_value(*block, fold_build_pointer_plus(copies, offset))};
     if (given->kind == CLAUSE_SCRATCH || given->merge) {
         if (!given->elements.count)
             return call_back(*block, given, starts, whole);

@@ -10,7 +10,7 @@ static tree stand_in_for(stream_layout *layout, tree field) {
             return known.variable;
     tree variable = create_tmp_var(TREE_TYPE(field));
     TREE_ADDRESSABLE(variable) = true;
-    layout->stand_ins.safe_push({variable, field});
+    layout->stand_ins.safe_push({.variable = variable, .field = field});
     return variable;
 }
 

@@ -64,7 +64,8 @@ static void receive_copy(part_writer *writer, const stream_variable *variable) {
 static void receive(part_writer *writer, const stream_variable *variable) {
     tree decl = variable->decl;
     if (lives_in_frame(variable))
-        writer->frame_pointers.safe_push({outline_redirect(writer->copy, decl), variable->frame_field});
+        writer->frame_pointers.safe_push(
+            {.pointer = outline_redirect(writer->copy, decl), .field = variable->frame_field});
     else if (variable->role == ROLE_COPY)
         receive_copy(writer, variable);
     else if (variable->role == ROLE_BUFFER)
@@ -83,7 +84,8 @@ void receive_variables(part_writer *writer) {
         if (is_used(writer, variable))
             receive(writer, variable);
     for (const stand_in &each : writer->layout->stand_ins)
-        writer->frame_pointers.safe_push({outline_redirect(writer->copy, each.variable), each.field});
+        writer->frame_pointers.safe_push(
+            {.pointer = outline_redirect(writer->copy, each.variable), .field = each.field});
     if (writer->part != SOURCE || !writer->layout->item_number)
         return;
     writer->items_begun = new_variable(uint64_type_node, "items");
@@ -106,7 +108,7 @@ static void clear_live_value(part_writer *writer, const stream_variable *variabl
     if (size_of(type) > MOST_CLEARED_BYTES)
         collect_pointer_members(type, &members);
     if (members.is_empty())
-        members.safe_push({0, ALL_BYTES, NULL_TREE});
+        members.safe_push({.offset = 0, .bytes = ALL_BYTES, .type = NULL_TREE});
     for (const pointer_member &member : members) {
         HOST_WIDE_INT low = MAX(member.bytes.low, 0), high = MIN(member.bytes.high, size_of(type));
         emit_statement(writer->block,

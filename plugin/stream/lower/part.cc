@@ -51,7 +51,9 @@ static void open_loop(part_writer *writer, frame_loop *loop) {
     emit_assign(writer->block, loop->outcome, number(SPAR_DONE));
     if (allocates_on_stack(writer->plan->parts[writer->part]))
         loop->stack = emit_value(writer->block, build_call_to(builtin_decl_explicit(BUILT_IN_STACK_SAVE), {}));
-    loop->top = new_block(), loop->passed = new_block(), loop->done = new_block();
+    loop->top = new_block();
+    loop->passed = new_block();
+    loop->done = new_block();
     receive_variables(writer);
     receive_errno(writer);
 }
@@ -137,7 +139,7 @@ static void dispatch(part_writer *writer, basic_block otherwise) {
     for (basic_block target : writer->layout->targets) {
         if (part_running(writer->plan, target) != writer->part)
             continue;
-        cases.safe_push({resume_value(writer->layout, target), writer->block = new_block()});
+        cases.safe_push({.value = resume_value(writer->layout, target), .target = writer->block = new_block()});
         if (!region_has(writer->plan->blocks, target)) {
             return_way_out(writer, target);
             continue;
@@ -210,7 +212,9 @@ static outline *begin_part(const stream_plan *plan, unsigned part) {
 
 tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part) {
     part_writer writer;
-    writer.plan = plan, writer.layout = layout, writer.part = part;
+    writer.plan = plan;
+    writer.layout = layout;
+    writer.part = part;
     writer.copy = begin_part(plan, part);
     writer.block = outline_entry(writer.copy);
     writer.context = outline_argument(writer.copy, 0);

@@ -81,9 +81,10 @@ static bool may_move_to_call(const vec<gimple *> &moved, gcall *call) {
     for (gimple_stmt_iterator at = gsi_for_stmt(moved[0]); gsi_stmt(at) != call; gsi_next(&at)) {
         gimple *statement = gsi_stmt(at);
         tree target = variable_behind(gimple_get_lhs(statement));
-        if (moved.contains(statement))
-            results.add(target), add_names(statement, &operands);
-        else if (names_any(statement, &results) || (target && operands.contains(target)))
+        if (moved.contains(statement)) {
+            results.add(target);
+            add_names(statement, &operands);
+        } else if (names_any(statement, &results) || (target && operands.contains(target)))
             return false;
     }
     return true;

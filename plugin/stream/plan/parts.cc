@@ -194,8 +194,10 @@ static void place_ways_out(stream_plan *plan) {
             plan->waits.add(own.where->block);
     });
     for (const use &made : plan->uses)
-        if (made.where->segment == way_out_segment(plan) && needs_calling_thread(plan, made))
-            needs_drain.add(made.where->block), plan->waits.add(made.where->block);
+        if (made.where->segment == way_out_segment(plan) && needs_calling_thread(plan, made)) {
+            needs_drain.add(made.where->block);
+            plan->waits.add(made.where->block);
+        }
     if (is_unordered(plan))
         return; /* there an earlier item may yet overrule the sink */
     for (basic_block block : plan->blocks->blocks) {

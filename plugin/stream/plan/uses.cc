@@ -72,8 +72,14 @@ static void add_register_uses(stream_plan *plan, gimple *statement, block_facts 
         if (!variable->is_register || variable->role != ROLE_OUTER || !variable->is_assigned)
             continue;
         add_use(plan,
-                {named.kind == MENTION_READ ? ACCESS_READ : ACCESS_WRITE, variable_object(named.variable), ALL_BYTES,
-                 false, gimple_location(statement), NULL_TREE, statement, named.variable},
+                {.kind = named.kind == MENTION_READ ? ACCESS_READ : ACCESS_WRITE,
+                 .base = variable_object(named.variable),
+                 .bytes = ALL_BYTES,
+                 .is_indexed = false,
+                 .location = gimple_location(statement),
+                 .callee = NULL_TREE,
+                 .statement = statement,
+                 .reference = named.variable},
                 where, shared);
     }
 }
@@ -140,7 +146,8 @@ static void find_conflicts_among(stream_plan *plan, const vec<const use *> &uses
             HOST_WIDE_INT distance = 0;
             sharing shares = may_share(write->base, write->bytes, other->base, other->bytes, per_item, &distance);
             if (shares == SHARING_ALWAYS || (shares == SHARING_SHIFTED && distance))
-                plan->conflicts.safe_push({write, other, shares == SHARING_ALWAYS, distance});
+                plan->conflicts.safe_push(
+                    {.write = write, .other = other, .is_always = shares == SHARING_ALWAYS, .distance = distance});
         }
     }
 }
