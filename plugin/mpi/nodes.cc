@@ -18,6 +18,7 @@ static bool plan_remote_node(node_plan *plan) {
     spread_usage(&used);
     inspection look(&used, plan->function, plan->location);
     look.is_strict = true;
+    look.is_node = true;
     look.needs_all_members = true;
     for (unsigned i = 0; i < plan->ports.length(); i++) {
         const node_port &port = plan->ports[i];

@@ -10,8 +10,27 @@ static void point_at_stage(const inspection *look) {
     inform(look->location, "under %<mpi%>, %qD may run on another rank", look->stage);
 }
 
-/* `cause` goes on from the name.  `evidence` is where the code shows it, if it does. */
-static void refuse(inspection *look, tree decl, const char *cause, location_t evidence = UNKNOWN_LOCATION) {
+/* 2 for `char **` and for `char *[4]`.  A spar_len counts only the outermost level. */
+static unsigned depth_of(const_tree type) {
+    return POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE ? 1 + depth_of(TREE_TYPE(type)) : 0;
+}
+
+/* The fix, other than a codec, for a pointer of type `counted` in `decl` that lacks only a length. */
+static const char *how_to_give_length(const inspection *look, tree decl, tree counted) {
+    if (!counted)
+        return "";
+    bool is_member = TREE_CODE(decl) == FIELD_DECL;
+    bool is_port = look->is_node && !is_member;
+    bool takes_attribute = is_member || TREE_CODE(decl) == PARM_DECL || (VAR_P(decl) && DECL_FILE_SCOPE_P(decl));
+    if (takes_attribute && !is_port && depth_of(TREE_TYPE(decl)) <= depth_of(counted))
+        return "give it a %<spar_len%>, ";
+    return "keep the pointer in a struct, as a member with a %<spar_len%>, ";
+}
+
+/* `cause` goes on from the name.  `counted` is the type that a length would mend, if one would.  `evidence` is where the
+   code shows the cause, if it does. */
+static void refuse(inspection *look, tree decl, const char *cause, tree counted = NULL_TREE,
+                   location_t evidence = UNKNOWN_LOCATION) {
     static hash_set<tree> refused;
     look->has_obstacle = true;
     if (!look->stage || refused.add(decl))
@@ -19,11 +38,13 @@ static void refuse(inspection *look, tree decl, const char *cause, location_t ev
     auto_diagnostic_group group;
     bool is_named = DECL_NAME(decl) && !DECL_ARTIFICIAL(decl);
     location_t place = is_named || TREE_CODE(decl) != VAR_DECL ? DECL_SOURCE_LOCATION(decl) : look->location;
-    const char *fix = "give it a %<spar_len%>, put it in a struct with a %<spar_codec%>, or make the stage %<local%>";
+    const char *codec = TREE_CODE(decl) == FIELD_DECL ? "give its struct or union a %<spar_codec%>"
+                                                      : "use a struct with a %<spar_codec%>";
     char *format = concat(TREE_CODE(decl) == FUNCTION_DECL ? "the result of %qD "
                           : is_named                       ? "%qD "
                                                            : "a value for %qD ",
-                          cause, ", so it cannot travel to another rank; ", fix, NULL);
+                          cause, ", so it cannot travel to another rank; ", how_to_give_length(look, decl, counted),
+                          codec, ", or make the stage %<local%>", NULL);
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
     error_at(place, format, is_named ? decl : look->stage);
@@ -39,9 +60,16 @@ void refuse_shared(inspection *look, const char *name, const char *how, location
     if (!look->stage)
         return;
     auto_diagnostic_group group;
-    error_at(place, "%qs is %s, and ranks share no memory; use %<reduce%>, or make the stage %<local%> or %<serial%>",
-             name, how);
+    error_at(place, "%qs is %s, and ranks share no memory; make the stage %<local%> or %<serial%>", name, how);
+    if (!look->is_node)
+        inform(look->location,
+               "or, for a total, pass the stage a pointer to an ordinary variable, and name that in %<reduce%>");
     point_at_stage(look);
+}
+
+static bool lacks_only_length(tree type) {
+    spar_slot_kind kind = kind_of_pointer(type, true);
+    return kind != SPAR_SLOT_STUCK && kind != SPAR_SLOT_CODE;
 }
 
 static const char *why_stuck(const_tree type) {
@@ -68,13 +96,13 @@ static void inspect_uses(inspection *look, tree type, tree decl, name_key key, s
         refuse(look, decl,
                is_row ? "leads to rows that are used as arrays, which only a struct for each row could give a length"
                       : "is used as an array of no known length",
-               evidence);
+               is_row ? NULL_TREE : type, evidence);
     if (kind == SPAR_SLOT_POINTER && uses & SPAR_USE_OUTSIDE)
-        refuse(look, decl, "is used to reach memory beyond the type that it points to", evidence);
+        refuse(look, decl, "is used to reach memory beyond the type that it points to", NULL_TREE, evidence);
     if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_GROWN)
-        refuse(look, decl, "is a string that may grow", evidence);
+        refuse(look, decl, "is a string that may grow", type, evidence);
     if (kind == SPAR_SLOT_STRING && uses & SPAR_USE_HANDED)
-        refuse(look, decl, "is handed to code that may take it for more than a string", evidence);
+        refuse(look, decl, "is handed to code that may take it for more than a string", type, evidence);
 }
 
 void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool has_length) {
@@ -82,7 +110,7 @@ void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool 
     if (kind == SPAR_SLOT_CODE && !look->is_strict)
         return;
     if (kind == SPAR_SLOT_CODE || kind == SPAR_SLOT_STUCK)
-        return refuse(look, decl, why_stuck(type));
+        return refuse(look, decl, why_stuck(type), lacks_only_length(type) ? type : NULL_TREE);
     if (!has_length)
         inspect_uses(look, type, decl, key, kind);
     inspect_type(look, counted_element(type), decl);
@@ -109,7 +137,7 @@ static void inspect_member(inspection *look, tree field) {
     if (TREE_CODE(DECL_CONTEXT(field)) == UNION_TYPE)
         inspect_union_member(look, field);
     else if (TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST || (is_flexible_array(field) && !member_length(field)))
-        refuse(look, field, "is an array of no known length");
+        refuse(look, field, "is an array of no known length", is_flexible_array(field) ? type : NULL_TREE);
     else if (!POINTER_TYPE_P(type))
         inspect_type(look, type, field);
     else if (is_in_use(look, field))
@@ -142,7 +170,7 @@ static void inspect_descriptors(inspection *look) {
         return;
     auto_diagnostic_group group;
     error_at(look->used->entries.get(descriptor_key())->location,
-             "this file descriptor means nothing on another rank; open the file in the stage or in its %<scratch%>, or "
+             "this file descriptor means nothing on another rank; open the file in the stage, or "
              "make the stage %<local%>");
     point_at_stage(look);
 }

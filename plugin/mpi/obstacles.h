@@ -11,6 +11,7 @@ struct inspection {
     bool is_strict = false;         /* the memory goes with each item, and comes back with what the code has set */
     bool needs_all_members = false; /* or else those that the code never loads or sets are left out */
     bool is_output = false;         /* the memory is new, and so is sent whole */
+    bool is_node = false;           /* of a graph, whose ports take no lengths, and which has no clauses */
     bool has_obstacle = false;
     hash_set<tree> seen[2]; /* by strictness */
 

@@ -9,7 +9,7 @@ annotation *new_annotation(annotation_kind kind, location_t location) {
     annotation *mark = XCNEW(annotation);
     mark->kind = kind;
     mark->id = annotations.length();
-    mark->location = mark->end = location;
+    mark->location = location;
     mark->function = keep(current_function_decl);
     mark->locals = new hash_set<tree>;
     annotations.safe_push(mark);

@@ -36,7 +36,7 @@ struct annotation {
     annotation_kind kind;
     unsigned id;
     location_t location;
-    location_t end;         /* of the last token, where a fix-it hint adds a clause */
+    location_t end;         /* of the last token, where a fix-it hint adds a clause; unknown for a stage */
     tree function;          /* that holds the loop */
     vec<clause> clauses;    /* in the order written */
     hash_set<tree> *locals; /* declared inside the loop, not by its for-init */

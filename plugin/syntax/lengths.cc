@@ -52,8 +52,10 @@ static bool check_target(tree decl, tree arguments) {
     tree type = TREE_TYPE(decl);
     bool is_member = TREE_CODE(decl) == FIELD_DECL;
     if (!is_member && TREE_CODE(decl) != PARM_DECL && !(VAR_P(decl) && (!current_function_decl || DECL_EXTERNAL(decl))))
-        error_at(location, "%qs applies to members, parameters and globals; for %qD, use an %<extent%> clause", LENGTH,
-                 decl);
+        error_at(location,
+                 "%qs applies to members, parameters and globals; give it to the parameter that receives %qD, or on a "
+                 "marked loop use an %<extent%> clause",
+                 LENGTH, decl);
     else if (POINTER_TYPE_P(type) ? FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type))
                                   : !is_member || TREE_CODE(type) != ARRAY_TYPE)
         error_at(location, "%qs counts the elements behind a pointer, and %qD is not a pointer to data", LENGTH, decl);
@@ -114,11 +116,16 @@ static void finish_parameters(void *data, void *) {
     recent_parameters.truncate(0);
 }
 
+/* The front end declares one in the middle of a parameter list, for the rows of `float (*rows)[width]`. */
+static bool is_hidden_typedef(tree decl) {
+    return TREE_CODE(decl) == TYPE_DECL && !DECL_NAME(decl);
+}
+
 static void finish_declaration(void *data, void *) {
     tree decl = static_cast<tree>(data);
     if (TREE_CODE(decl) == PARM_DECL)
         recent_parameters.safe_push(decl);
-    else
+    else if (!is_hidden_typedef(decl))
         finish_parameters(decl, NULL);
 }
 

@@ -2,7 +2,7 @@
 
 void run(void) {
     char *b = malloc(100);
-/* { dg-message "add 'private.b.count..'" .+1 } */
+/* { dg-message "add 'private.b.COUNT..'" .+1 } */
 #pragma spar stream
     /* { dg-message "'b' is written here" .+1 } */
     while (fgets(b, 100, stdin)) {

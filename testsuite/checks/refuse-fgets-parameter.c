@@ -1,7 +1,7 @@
 #include "parts/stages.h"
 
 void run(char *b) {
-/* { dg-message "add 'private.b.count..'" .+1 } */
+/* { dg-message "add 'private.b.COUNT..'" .+1 } */
 #pragma spar stream
     /* { dg-message "'b' is written here" .+1 } */
     while (fgets(b, 100, stdin)) {

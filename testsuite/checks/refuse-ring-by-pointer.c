@@ -2,7 +2,7 @@
 
 void run(void) {
     char b[40], *p = b;
-/* { dg-message "add 'private.b.'" .+1 } */
+/* { dg-bogus "add 'private.b.'" .+1 } */
 #pragma spar stream
     for (int i = 0; i < 9; i++) {
         p += 10;

@@ -2,8 +2,8 @@
 
 void run(void) {
     char a[9], b[9], c[9], *p = a, *q = b, *r = c;
-/* { dg-message "add 'private.b.'" .+2 } */
-/* { dg-message "add 'private.c.'" .+1 } */
+/* { dg-bogus "add 'private.b.'" .+2 } */
+/* { dg-bogus "add 'private.c.'" .+1 } */
 #pragma spar stream
     for (int i = 0; i < 9; i++) {
         char *t = p;

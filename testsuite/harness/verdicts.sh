@@ -32,10 +32,16 @@ sample fail-compare '{ dg-spar-compare serial }' '
 puts("only with the plugin");
 #endif
 '
+sample fail-fix-missing '{ dg-error "undeclared" .+1 } { dg-spar-fixes private(x) }' 'return x;'
+sample fail-fix-refused '{ dg-error "undeclared" .+1 } { dg-spar-rewrite {return x} {return y} }' 'return x;'
+sample fail-fix-wrong '{ dg-error "assertion" .+1 } { dg-spar-rewrite {!PLUGIN, "");} {1, ""); puts("other");} }' \
+    '_Static_assert(!PLUGIN, "");'
+sed -i '1i #ifdef _SPAR\n#define PLUGIN 1\n#else\n#define PLUGIN 0\n#endif' source/testsuite/sample/fail-fix-wrong.c
 echo 'exit 1' >source/testsuite/sample/fail-script.sh
 if suite 'fail-*'; then fail "bad tests passed"; fi
-expect_output '0 passed, 13 failed' tail -n 1 summary
+expect_output '0 passed, 16 failed' tail -n 1 summary
 grep -q 'fail-compare.c serial -O2: output line 1' summary || fail "the back ends were not compared"
+grep -q 'fail-fix-wrong.c: with the fixes of round 0: output line 1' summary || fail "a fix was not run"
 
 sample skipped '{ dg-require no-such-program }' ''
 (CI=false && export CI && suite skipped.c pass-run.c) || fail "UNSUPPORTED failed outside CI"

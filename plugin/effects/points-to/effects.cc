@@ -236,6 +236,17 @@ const effects &effects_of(function_analysis *analysis, gimple *statement) {
 
 /* Questions about objects */
 
+bool callee_names(gimple *statement, tree decl) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    const summary *seen = callee ? summary_of(callee) : NULL;
+    if (!seen)
+        return !callee;
+    for (const effect &made : seen->visible.accesses)
+        if (whole_of(made.base) == variable_object(decl))
+            return true;
+    return false;
+}
+
 static void add_reachable(function_analysis *analysis, object *thing, hash_set<object *> *result) {
     while (thing->kind == OBJECT_ELEMENT)
         thing = thing->parent;
@@ -257,6 +268,14 @@ void collect_reachable(function_analysis *analysis, tree variable, gimple *use, 
     add_address(&values, start_of(variable_object(variable)));
     for (const address &value : values)
         add_reachable(analysis, value.base, result);
+}
+
+void collect_targets(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result) {
+    addresses values;
+    analysis->statement = use;
+    value_of(analysis, variable, &values);
+    for (const address &value : values)
+        result->add(whole_of(value.base));
 }
 
 tree variable_leading_to(function_analysis *analysis, object *thing) {

@@ -67,8 +67,14 @@ function_analysis *without_streams(function_analysis *analysis);
 
 const effects &effects_of(function_analysis *analysis, gimple *statement);
 
+/* Whether a call may use the global `decl` other than through its arguments. */
+bool callee_names(gimple *statement, tree decl);
+
 /* Adds `variable` and every object that its value at `use` may lead to. */
 void collect_reachable(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result);
+
+/* Adds the whole objects into which the pointer `variable` itself may point at `use`. */
+void collect_targets(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result);
 
 /* The function's variable through which `thing` is reached, for a message; or null. */
 tree variable_leading_to(function_analysis *analysis, object *thing);

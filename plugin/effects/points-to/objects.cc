@@ -145,6 +145,12 @@ object *root_of(object *thing) {
     return thing;
 }
 
+object *whole_of(object *thing) {
+    while (thing->kind == OBJECT_ELEMENT)
+        thing = thing->parent;
+    return thing;
+}
+
 bool descends_from(const object *thing, const object *ancestor) {
     while (thing != ancestor && is_derived(thing))
         thing = thing->parent;

@@ -60,6 +60,7 @@ inline bool is_created(const object *thing) {
 }
 bool is_named_file(const object *thing); /* by a constant too */
 object *root_of(object *thing);
+object *whole_of(object *thing); /* the variable or block of which `thing` is all, or an element */
 bool descends_from(const object *thing, const object *ancestor);
 
 /* Whether the two may lie in the same allocation, for the same item or for different ones. */

@@ -76,7 +76,7 @@ static bool is_assigned_in(function_analysis *analysis, const annotation *stream
 }
 
 static void note_variable(function_analysis *analysis, tree variable, const vec<address> &values) {
-    if (!analysis->recorded || !DECL_P(variable) || DECL_ARTIFICIAL(variable))
+    if (!analysis->recorded || !DECL_P(variable) || (DECL_ARTIFICIAL(variable) && DECL_IGNORED_P(variable)))
         return;
     for (const address &value : values) {
         bool existed;

@@ -31,10 +31,13 @@ bool check_dependences(loop_plan *loop, value_reader &reader, const vec<memory_a
 /* Sets `is_own` in each argument: a guess, which tells fusion what is worth trying.  */
 void find_shared_arguments(loop_plan *loop, value_reader &reader, const vec<memory_access> &accesses);
 
+/* advice.cc: for the memory behind ROOT, at which all iterations meet.  Returns whether a clause was offered.  */
+bool offer_copies(loop_plan *loop, tree root, const vec<memory_access> &accesses);
+
 /* reductions.cc */
 bool check_reductions(loop_plan *loop, const vec<memory_access> &accesses);
 
 /* extents.cc */
-bool check_extents(const loop_plan *loop);
+bool check_extents(loop_plan *loop);
 
 #endif

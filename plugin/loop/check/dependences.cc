@@ -137,6 +137,7 @@ struct touch {
 
 struct search {
     loop_plan *loop;
+    const vec<memory_access> *accesses = NULL;
     auto_vec<suspect> suspects;
     hash_set<tree> reported;
 
@@ -145,7 +146,7 @@ struct search {
     point centre_of(unsigned sample) const;
     void try_sample(unsigned sample);
     void find_sharing();
-    void report(const touch &store, const touch &other);
+    void report(const touch &store, const touch &other, bool is_same_place);
 };
 
 void search::touches_at(unsigned sample, const point &at, vec<touch> *touches) {
@@ -198,7 +199,7 @@ bool conflicts(const touch &store, const touch &other, const vec<touch> &others)
            store.stored.number != other.stored.number;
 }
 
-void search::report(const touch &store, const touch &other) {
+void search::report(const touch &store, const touch &other, bool is_same_place) {
     tree root = store.by->access->root;
     location_t location = gimple_location(other.by->access->statement);
     auto_diagnostic_group group;
@@ -208,9 +209,10 @@ void search::report(const touch &store, const touch &other) {
         error_at(location, "iterations of a marked loop store different values in one part of %qD", root);
     if (other.by != store.by)
         inform(gimple_location(store.by->access->statement), "%qD is written here", root);
-    inform(loop->kernel.location,
-           "the iterations must be independent: write to another array, declare a scratch variable "
-           "inside the loop, or use %<private%> or %<reduce%>");
+    bool has_offered = is_same_place && offer_copies(loop, root, *accesses);
+    inform(loop->kernel.location, "%s%s", has_offered ? "or " : "the iterations must be independent: ",
+           is_same_place ? "give each iteration a variable or an element of its own"
+                         : "write the results to another array");
 }
 
 void search::compare(const vec<touch> &first, const vec<touch> &second) {
@@ -220,7 +222,7 @@ void search::compare(const vec<touch> &first, const vec<touch> &second) {
         for (const touch &other : second)
             if (other.by->access->root == store.by->access->root && conflicts(store, other, second) &&
                 !reported.add(store.by->access->root))
-                report(store, other);
+                report(store, other, stays_put(store, second));
     }
 }
 
@@ -324,6 +326,7 @@ bool check_dependences(loop_plan *loop, value_reader &reader, const vec<memory_a
             written.add(access.root);
     search state;
     state.loop = loop;
+    state.accesses = &accesses;
     for (const memory_access &access : accesses)
         if (access.root && written.contains(access.root) && !access.atomic &&
             !loop->vouched->covers(gimple_location(access.statement)) &&

@@ -5,6 +5,7 @@
 #include "effects/region.h"
 #include "emit/reductions.h"
 #include "loop/check/check.h"
+#include "syntax/offers.h"
 
 namespace {
 
@@ -43,10 +44,6 @@ void follower::add(tree value, share kind) {
     kinds |= kind;
 }
 
-const char *spelling(tree_code operation) {
-    return operation == MIN_EXPR ? "min" : operation == MAX_EXPR ? "max" : op_symbol_code(operation);
-}
-
 void follower::report_escape(gimple *statement) {
     if (!failed)
         error_at(
@@ -60,8 +57,9 @@ void follower::report_escape(gimple *statement) {
 void follower::report_operator(gimple *statement) {
     if (!failed)
         error_at(loop->location_of(statement),
-                 "%<reduce(%s: %D)%> cannot merge what this does with %qD; change the operator",
-                 spelling(storage.operation), root, root);
+                 "%<reduce(%s: %D)%> cannot merge what this does with %qD; change the operator, or, if none fits, "
+                 "compute it in a loop without a mark",
+                 operator_name(storage.operation), root, root);
     failed = true;
 }
 

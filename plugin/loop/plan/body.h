@@ -40,11 +40,12 @@ struct copied_variable {
     tree field = NULL_TREE, size_field = NULL_TREE; /* in the context */
 };
 
-/* An assignment that the iterations cannot make independently.  */
+/* An assignment that the iterations cannot make independently, or that a private copy lacks.  */
 struct bad_assignment {
-    enum kind_type { TO_INDEX, TO_RANGE, CARRIED } kind;
+    enum kind_type { TO_INDEX, TO_RANGE, CARRIED, MISSING } kind;
     tree variable;
-    gimple *statement;
+    gimple *statement = NULL;      /* null if it is missing */
+    bool is_named_outside = false; /* the loop */
 };
 
 struct loop_body {

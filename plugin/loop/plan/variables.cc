@@ -246,10 +246,19 @@ bool sorter::sort_by_clause(tree variable) {
     return false;
 }
 
+/* `private(p)`, where the body only follows p, would give every iteration a wild pointer.  */
+bool lacks_value(const clause *given, const usage &use) {
+    return given && given->kind == CLAUSE_PRIVATE && !is_about_elements(*given) && !use.assignment && !use.updated &&
+           !use.addressed;
+}
+
 void sorter::sort(tree variable, liveness *inside, liveness *outside) {
     const usage use = *usages.get(variable);
-    if (!is_index(variable) && sort_by_clause(variable))
+    if (!is_index(variable) && sort_by_clause(variable)) {
+        if (lacks_value(clause_naming(body->nest->mark, variable), use))
+            body->bad_assignments.safe_push({.kind = bad_assignment::MISSING, .variable = variable});
         return;
+    }
     bool is_temporary = DECL_ARTIFICIAL(variable) && !is_global_var(variable) && !use.named_outside;
     if (is_index(variable) || is_temporary || body->nest->mark->locals->contains(variable))
         return;
@@ -263,8 +272,10 @@ void sorter::sort(tree variable, liveness *inside, liveness *outside) {
     if (is_plain && sort_by_members(variable, use, outside))
         return;
     if (use.assignment && is_plain && is_gimple_reg_type(type)) {
-        body->bad_assignments.safe_push(
-            {.kind = bad_assignment::CARRIED, .variable = variable, .statement = use.assignment});
+        body->bad_assignments.safe_push({.kind = bad_assignment::CARRIED,
+                                         .variable = variable,
+                                         .statement = use.assignment,
+                                         .is_named_outside = use.named_outside});
         return;
     }
     if (is_global_var(variable))

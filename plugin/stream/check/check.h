@@ -16,6 +16,10 @@ bool check_races(stream_plan *plan);
 /* rules.cc */
 bool check_rules(stream_plan *plan);
 
+/* thread-locals.cc and copy-clauses.cc: two of those rules. */
+bool check_thread_locals(stream_plan *plan);
+bool check_copy_clauses(stream_plan *plan);
+
 /* rewind.cc: adds what a jump out of the loop puts back. */
 bool check_rewinding(stream_plan *plan);
 

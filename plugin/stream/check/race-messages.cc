@@ -1,5 +1,7 @@
 #include "gcc-compat.h"
 
+#include "effects/points-to/paths.h"
+#include "stream/check/advice.h"
 #include "stream/check/race-messages.h"
 
 static const unsigned MOST_NOTES = 8;
@@ -7,7 +9,15 @@ static const unsigned MOST_NOTES = 8;
 namespace {
 
 /* The most telling first. */
-enum race_kind { RACE_REFILLED, RACE_REPLICATED, RACE_BACKWARD, RACE_TWO_WRITERS, RACE_HIDDEN_READ };
+enum race_kind {
+    RACE_REFILLED,
+    RACE_REPLICATED,
+    RACE_BACKWARD,
+    RACE_TWO_WRITERS,
+    RACE_HIDDEN_READ,
+    RACE_LATE_READ,
+    RACE_BIT_FIELDS
+};
 
 struct race_message {
     stream_plan *plan;
@@ -22,31 +32,28 @@ struct race_message {
 
 } // namespace
 
-static tree leading_variable(stream_plan *plan, const use &made) {
-    return root_of(made.base)->kind == OBJECT_LIBRARY ? NULL_TREE : variable_leading_to(plan->analysis, made.base);
-}
-
-static bool is_file(stream_plan *plan, const use &made) {
-    if (root_of(made.base)->kind == OBJECT_LIBRARY)
-        return !strncmp(name_of_memory(plan, made), "std", strlen("std"));
-    tree variable = leading_variable(plan, made);
-    if (!variable || !made.callee || !DECL_IN_SYSTEM_HEADER(made.callee))
-        return false;
-    tree type = TREE_TYPE(variable);
-    if (INTEGRAL_TYPE_P(type))
-        return made.base->kind != OBJECT_VARIABLE;
-    tree tag = POINTER_TYPE_P(type) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(TREE_TYPE(type))) : NULL_TREE;
-    return tag && id_equal(tag, "_IO_FILE");
-}
-
 static bool is_buffer(stream_plan *plan, const use &made) {
     if (is_file(plan, made))
         return false;
     return made.base->kind != OBJECT_VARIABLE || AGGREGATE_TYPE_P(TREE_TYPE(made.base->decl));
 }
 
+/* The later of two different bit-fields that share a memory location; otherwise null. */
+static tree later_bit_field(const conflict &found) {
+    tree first = access_path(*found.write).bit_field();
+    tree second = access_path(*found.other).bit_field();
+    if (!first || !second || first == second || DECL_CONTEXT(first) != DECL_CONTEXT(second) ||
+        TREE_CODE(DECL_CONTEXT(first)) != RECORD_TYPE)
+        return NULL_TREE;
+    return chain_member(second, first) ? second : first;
+}
+
 static race_kind kind_of(stream_plan *plan, const conflict &found) {
     unsigned writer = found.write->where->part, other = found.other->where->part;
+    if (later_bit_field(found))
+        return RACE_BIT_FIELDS;
+    if (other == epilogue_of(plan))
+        return RACE_LATE_READ;
     if (!plan->parts[writer]->is_serial)
         return RACE_REPLICATED;
     if (writer < other && !is_write(*found.other))
@@ -84,75 +91,55 @@ static void show_use(race_message *message, const use &made) {
                describe_part(message->plan, made.where->part));
 }
 
-/* A note at the pragma; with a fix-it hint if the clause is complete as it stands. */
-static void offer_clause(race_message *message, const char *before, tree variable, const char *after, bool is_complete,
-                         const char *when) {
-    const annotation *mark = message->plan->mark;
-    char *text = concat(" ", before, name_of(variable), after, NULL);
-    gcc_rich_location place(mark->location);
-    if (is_complete)
-        place.add_fixit_insert_after(mark->end, text);
-    inform(&place, "%s, add %qs", when, text + 1);
-    free(text);
+static const char *callee_name(const use &made) {
+    static const char prefix[] = "__builtin_";
+    const char *name = name_of(made.callee);
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
 }
 
-/* The variable that a clause on this loop could name for the memory, or null. */
-static tree clause_variable(race_message *message) {
-    tree variable = leading_variable(message->plan, message->write);
-    if (!variable || DECL_ARTIFICIAL(variable) || message->plan->mark->locals->contains(variable))
-        return NULL_TREE;
-    return is_global_var(variable) && decl_function_context(variable) &&
-                   decl_function_context(variable) != current_function_decl
-               ? NULL_TREE
-               : variable;
+/* Whether the memory is a library's own: its state, or the inside of a handle, such as the entry in a DIR. */
+static bool is_lent_by_library(stream_plan *plan, const use &write) {
+    if (!write.callee || variable_used(write))
+        return false;
+    tree handle = leading_variable(plan, write);
+    if (!handle)
+        return root_of(write.base)->kind == OBJECT_LIBRARY;
+    tree target = POINTER_TYPE_P(TREE_TYPE(handle)) ? TREE_TYPE(TREE_TYPE(handle)) : NULL_TREE;
+    return target && RECORD_OR_UNION_TYPE_P(target) && !COMPLETE_TYPE_P(target);
 }
 
-static void advise_refilled(race_message *message) {
-    tree variable = clause_variable(message);
-    bool is_offered = true;
-    if (variable && variable_used(message->write) == variable)
-        offer_clause(message, "private(", variable, ")", true, "if each item fills it anew");
-    else if (variable && POINTER_TYPE_P(TREE_TYPE(variable)) && message->write.kind != ACCESS_FREE &&
-             is_steady_pointer(message->plan, variable))
-        offer_clause(message, "private(", variable, "[count])", false, "if each item fills it anew");
-    else
-        is_offered = false;
-    inform(statement_location(message->plan, message->write),
-           "%s each item a copy, such as one from %<strdup%>, or a %<private%> buffer that it is copied into",
-           is_offered ? "or hand" : "hand");
-}
-
-static void advise_replicated(race_message *message) {
-    stream_plan *plan = message->plan;
-    tree variable = clause_variable(message);
-    gcall *call = message->write.where->stage_call;
-    if (call)
-        inform(DECL_SOURCE_LOCATION(gimple_call_fndecl(call)),
-               "to run %qD for one item at a time, in order, mark it %<spar_stage(\"serial\")%>",
-               gimple_call_fndecl(call));
-    if (is_file(plan, message->write))
-        inform(plan->mark->location, "or return the result, and do the input and output in the loop%'s body");
-    else if (root_of(message->write.base)->kind == OBJECT_LIBRARY)
-        inform(plan->mark->location,
-               "or call it before the first stage and pass the result on, or use a reentrant function");
-    if (!variable || is_file(plan, message->write))
-        return;
-    if (strcmp(message->name, name_of(variable)) != 0) {
-        inform(plan->mark->location, "or return the value and update %qs in the loop%'s body, or make it %<_Atomic%>",
-               message->name);
-        return offer_clause(message, "shared(", variable, ")", false, "if concurrent use is already safe");
+/* The pointer, assigned in the loop, through which a statement reaches `memory`; or null. */
+static tree find_pointer(stream_plan *plan, gimple *statement, object *memory) {
+    auto_vec<mention> names;
+    collect_mentions(statement, &names);
+    for (const mention &named : names) {
+        const stream_variable *variable = variable_of(plan, named.variable);
+        if (named.kind != MENTION_READ || !POINTER_TYPE_P(TREE_TYPE(named.variable)) || !variable ||
+            !variable->is_assigned)
+            continue;
+        hash_set<object *> targets;
+        collect_targets(plan->analysis, named.variable, statement, &targets);
+        if (!targets.contains(memory))
+            continue;
+        if (!DECL_ARTIFICIAL(named.variable))
+            return named.variable;
+        gimple *definition = definition_at(plan->analysis, named.variable, statement);
+        if (definition && is_gimple_assign(definition))
+            return find_pointer(plan, definition, memory);
     }
-    bool is_behind_pointer = variable_used(message->write) != variable && POINTER_TYPE_P(TREE_TYPE(variable));
-    const char *end = is_behind_pointer ? "[count])" : ")";
-    if (!is_global_var(variable))
-        offer_clause(message, "private(", variable, end,
-                     !is_behind_pointer && message->other.where->part != message->write.where->part,
-                     "if it holds the result for one item");
-    offer_clause(message, "reduce(+: ", variable, end, false, "if it is a total that the stage gets as an argument");
-    if (!is_behind_pointer)
-        offer_clause(message, "scratch(", variable, ")", false,
-                     "if it is working space that the stage gets as an argument");
-    offer_clause(message, "shared(", variable, ")", false, "if concurrent use is already safe");
+    return NULL_TREE;
+}
+
+static void report_lent(race_message *message, location_t place) {
+    const char *function = callee_name(message->write);
+    if (tree pointer = find_pointer(message->plan, message->other.statement, whole_of(message->other.base)))
+        error_at(place,
+                 "%qD points into memory that %qs reuses, so it is refilled by %s while %s still uses it for an "
+                 "earlier item",
+                 pointer, function, message->writer, message->user);
+    else
+        error_at(place, "the memory that %qs reuses is refilled by %s while %s still uses it for an earlier item",
+                 function, message->writer, message->user);
 }
 
 static void start_error(race_message *message, race_kind kind) {
@@ -161,13 +148,15 @@ static void start_error(race_message *message, race_kind kind) {
     location_t write = message->write.location, other = statement_location(plan, message->other);
     switch (kind) {
     case RACE_REFILLED:
+        if (is_lent_by_library(plan, message->write))
+            return report_lent(message, error_place(message, other));
         return error_at(error_place(message, other), "%qs is refilled by %s while %s still uses it for an earlier item",
                         name, message->writer, message->user);
     case RACE_REPLICATED:
         if (message->write.base->kind == OBJECT_LIBRARY && !is_file(plan, message->write))
             return error_at(error_place(message, write),
-                            "%qs keeps state between calls, but %s runs for several items at once", name,
-                            message->writer);
+                            "%qs keeps state between calls, but %s runs for several items at once",
+                            message->write.callee ? callee_name(message->write) : name, message->writer);
         return error_at(error_place(message, write), "%qs is changed by %s, which runs for several items at once", name,
                         message->writer);
     case RACE_BACKWARD:
@@ -180,67 +169,89 @@ static void start_error(race_message *message, race_kind kind) {
     case RACE_HIDDEN_READ:
         return error_at(error_place(message, other), "%qs is read by %s, but by then %s has changed it for later items",
                         name, message->user, message->writer);
+    case RACE_LATE_READ:
+        return error_at(error_place(message, other),
+                        "%qs is read on the way out of the loop, but by then %s has changed it for later items", name,
+                        message->writer);
+    case RACE_BIT_FIELDS:
+        return error_at(
+            error_place(message, write),
+            "%s changes the bit-field %qs while %s uses %qs, and neighbouring bit-fields are one memory location",
+            message->writer, name, message->user, name_of_memory(plan, message->other));
     }
 }
 
-static void advise(race_message *message, race_kind kind) {
-    location_t pragma = message->plan->mark->location;
+/* Each member that begins a new memory location gets an unnamed one of no width before it. */
+static void offer_separation(const vec<const conflict *> &races) {
+    auto_vec<tree> fields;
+    for (const conflict *found : races)
+        if (!fields.contains(later_bit_field(*found)))
+            fields.safe_push(later_bit_field(*found));
+    gcc_rich_location place(DECL_SOURCE_LOCATION(fields[0]));
+    for (tree field : fields)
+        place.add_fixit_insert_before(DECL_SOURCE_LOCATION(field), ": 0, ");
+    inform(&place, "separate them by a bit-field of width 0, or make them ordinary members");
+}
+
+/* What the programmer can always do, by rewriting the loop. */
+static const char *rewrite_for(race_message *message, race_kind kind) {
+    stream_plan *plan = message->plan;
     switch (kind) {
-    case RACE_REFILLED:
-        return advise_refilled(message);
     case RACE_REPLICATED:
-        return advise_replicated(message);
+        if (is_file(plan, message->write))
+            return "return the result, and do the input and output in the body of the loop";
+        if (root_of(message->write.base)->kind == OBJECT_LIBRARY)
+            return "call it before the first stage and pass the result on, or use a reentrant function";
+        return "give each item memory of its own, or return the value and make the change in the sink";
     case RACE_BACKWARD:
-        return inform(pragma,
-                      "if it is there to stop the loop, use %<break%> in %s; otherwise move both uses into one part",
-                      message->writer);
+        return "move both uses into one part; if it is there to stop the loop, use break instead";
     case RACE_TWO_WRITERS:
-        return inform(pragma, "move all its uses into one of the two, and pass the other what it needs in a variable "
-                              "declared in the loop%'s body");
-    case RACE_HIDDEN_READ:
-        return inform(pragma, "copy it into a variable declared in the loop%'s body, and pass that on");
+        return "move all its uses into one of the two, and pass the other what it needs in a variable declared in the "
+               "body of the loop";
+    default:
+        if (is_buffer(plan, message->write))
+            return "copy what each item needs into memory of its own, such as an array declared in the body of the "
+                   "loop";
+        return "copy it into a variable declared in the body of the loop, and pass that on";
     }
 }
 
-static void report_group(stream_plan *plan, const vec<const conflict *> &group) {
+static void report_group(stream_plan *plan, stream_trial *trial, const vec<const conflict *> &group) {
     const conflict *chosen = group[0];
+    race_kind kind = kind_of(plan, *chosen);
     for (const conflict *found : group)
-        if (kind_of(plan, *found) < kind_of(plan, *chosen))
+        if (kind_of(plan, *found) < kind) {
             chosen = found;
+            kind = kind_of(plan, *found);
+        }
     auto_diagnostic_group diagnostics;
     race_message message(plan, *chosen);
-    start_error(&message, kind_of(plan, *chosen));
+    start_error(&message, kind);
     show_use(&message, message.write);
     show_use(&message, message.other);
-    for (const conflict *found : group)
-        show_use(&message, *found->write), show_use(&message, *found->other);
-    advise(&message, kind_of(plan, *chosen));
+    for (const conflict *found : group) {
+        show_use(&message, *found->write);
+        show_use(&message, *found->other);
+    }
+    if (kind == RACE_BIT_FIELDS)
+        return offer_separation(group);
+    bool has_offered = offer_fixes(plan, trial, group, *chosen);
+    inform(plan->mark->location, "%s%s", has_offered ? "or " : "", rewrite_for(&message, kind));
 }
 
 void report_races(stream_plan *plan, const vec<const conflict *> &races) {
+    auto_vec<const void *> subjects;
+    for (const conflict *found : races)
+        subjects.safe_push(subject_of(plan, *found));
     hash_set<const void *> reported;
-    auto owner = [&](const conflict *found) -> const void * {
-        tree variable = leading_variable(plan, *found->write);
-        return variable ? static_cast<const void *>(variable) : root_of(found->write->base);
-    };
-    for (const conflict *first : races) {
-        if (reported.add(owner(first)))
+    stream_trial trial(plan);
+    for (const void *subject : subjects) {
+        if (reported.add(subject) || !reports_fault(plan, subject))
             continue;
         auto_vec<const conflict *> group;
-        for (const conflict *found : races)
-            if (owner(found) == owner(first))
-                group.safe_push(found);
-        report_group(plan, group);
+        for (unsigned i = 0; i < races.length(); i++)
+            if (subjects[i] == subject)
+                group.safe_push(races[i]);
+        report_group(plan, &trial, group);
     }
-}
-
-void report_late_read(stream_plan *plan, const conflict &found) {
-    auto_diagnostic_group diagnostics;
-    race_message message(plan, found);
-    error_at(error_place(&message, statement_location(plan, message.other)),
-             "%qs is read on the way out of the loop, but by then %s has changed it for later items", message.name,
-             message.writer);
-    show_use(&message, message.other);
-    show_use(&message, message.write);
-    advise(&message, is_buffer(plan, message.write) ? RACE_REFILLED : RACE_HIDDEN_READ);
 }

@@ -7,6 +7,4 @@
 /* One error for each variable or object, with both places and the fix. */
 void report_races(stream_plan *plan, const vec<const conflict *> &races);
 
-void report_late_read(stream_plan *plan, const conflict &found);
-
 #endif

@@ -25,7 +25,7 @@ static bool keeps_order(const stream_plan *plan, const conflict &found) {
     if (writer == other && plan->parts[writer]->is_serial)
         return true;
     if (is_thread_local(*found.write))
-        return true; /* rules.cc has the say */
+        return true; /* thread-locals.cc has the say */
     if (found.is_always)
         return false;
     return found.distance > 0 ? has_ordered_part(plan, writer, other) : has_ordered_part(plan, other, writer);

@@ -111,10 +111,12 @@ static void warn_too_large(rewinder *state, const use &write, tree variable) {
     const stream_variable *named = variable_of(state->plan, variable);
     if (!named || is_global_var(variable) || !named->is_named_outside || state->warned.add(variable))
         return;
-    warning_at(statement_location(state->plan, write), 0,
-               "if %s jumps out of the loop, %qD keeps what this call wrote for later items: at most %d KiB are put "
-               "back; name it in %<shared%> if that is fine",
-               describe_part(state->plan, state->last_jumper), variable, int(MOST_LOGGED_BYTES >> 10));
+    if (!state->plan->trial_faults)
+        warning_at(
+            statement_location(state->plan, write), 0,
+            "if %s jumps out of the loop, %qD keeps what this call wrote for later items: at most %d KiB are put "
+            "back; name it in %<shared%> if that is fine",
+            describe_part(state->plan, state->last_jumper), variable, int(MOST_LOGGED_BYTES >> 10));
 }
 
 /* Whether code that runs after a part has left the loop could see what later items wrote here. */
@@ -205,13 +207,14 @@ bool check_rewinding(stream_plan *plan) {
         if (rewind_write(&state, made))
             state.rewound.add(&made);
 
+    auto_vec<const conflict *> races;
     for (const conflict &found : plan->late_reads) {
         bool is_pointer = found.other->reference && POINTER_TYPE_P(TREE_TYPE(found.other->reference));
         /* A pointer that is not put back is still good for freeing, and reads through it are conflicts of their own. */
         if (state.rewound.contains(found.write) || is_pointer)
             continue;
-        report_late_read(plan, found);
-        return false;
+        races.safe_push(&found);
     }
-    return true;
+    report_races(plan, races);
+    return races.is_empty();
 }

@@ -1,6 +1,7 @@
 /* Names a stream's parts and memory in the user's words, for diagnostics and the report. */
 #include "gcc-compat.h"
 
+#include "effects/points-to/paths.h"
 #include "intl.h"
 #include "stream/plan/plan.h"
 
@@ -12,17 +13,20 @@ static const char *joined(const char *first, const char *second, const char *thi
 }
 
 /* Extends `path` with the members of `type` in which all of `bytes` lie. */
-static const char *with_members(const char *path, const char *separator, tree type, byte_range bytes) {
+static const char *with_members(const char *path, const char *separator, tree type, byte_range bytes,
+                                tree bit_field = NULL_TREE) {
     if (!type || TREE_CODE(type) != RECORD_TYPE || bytes.low < 0)
         return path;
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
         if (TREE_CODE(field) != FIELD_DECL || !DECL_NAME(field) || !tree_fits_shwi_p(byte_position(field)))
             continue;
+        if (field == bit_field)
+            return joined(path, separator, name_of(field));
         HOST_WIDE_INT start = int_byte_position(field), size = int_size_in_bytes(TREE_TYPE(field));
-        if (bytes.low < start || bytes.high > start + size)
+        if (DECL_BIT_FIELD_TYPE(field) || bytes.low < start || bytes.high > start + size)
             continue;
         return with_members(joined(path, separator, name_of(field)), ".", TREE_TYPE(field),
-                            {bytes.low - start, bytes.high - start});
+                            {bytes.low - start, bytes.high - start}, bit_field);
     }
     return path;
 }
@@ -33,13 +37,31 @@ static const char *user_name(tree variable) {
     return dot ? ggc_alloc_string(name, dot - name) : name;
 }
 
+tree leading_variable(stream_plan *plan, const use &made) {
+    return root_of(made.base)->kind == OBJECT_LIBRARY ? NULL_TREE : variable_leading_to(plan->analysis, made.base);
+}
+
+bool is_file(stream_plan *plan, const use &made) {
+    if (root_of(made.base)->kind == OBJECT_LIBRARY)
+        return !strncmp(name_of_memory(plan, made), "std", strlen("std"));
+    tree variable = leading_variable(plan, made);
+    if (!variable || !made.callee || !(DECL_IN_SYSTEM_HEADER(made.callee) || fndecl_built_in_p(made.callee)))
+        return false;
+    tree type = TREE_TYPE(variable);
+    if (INTEGRAL_TYPE_P(type))
+        return made.base->kind != OBJECT_VARIABLE;
+    tree tag = POINTER_TYPE_P(type) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(TREE_TYPE(type))) : NULL_TREE;
+    return tag && id_equal(tag, "_IO_FILE");
+}
+
 const char *name_of_memory(stream_plan *plan, const use &made) {
     if (root_of(made.base)->kind == OBJECT_LIBRARY) {
         tree name = root_of(made.base)->decl;
         return DECL_P(name) ? name_of(name) : IDENTIFIER_POINTER(name);
     }
     if (made.base->kind == OBJECT_VARIABLE)
-        return with_members(user_name(made.base->decl), ".", TREE_TYPE(made.base->decl), made.bytes);
+        return with_members(user_name(made.base->decl), ".", TREE_TYPE(made.base->decl), made.bytes,
+                            access_path(made).bit_field());
     tree variable = variable_leading_to(plan->analysis, made.base);
     if (!variable || !DECL_NAME(variable))
         return "(unnamed memory)";
@@ -53,7 +75,9 @@ const char *name_of_memory(stream_plan *plan, const use &made) {
     if (made.base->kind == OBJECT_ELEMENT || !POINTER_TYPE_P(type) || DECL_IN_SYSTEM_HEADER(variable))
         return user_name(variable);
     bool is_direct = made.base->kind != OBJECT_POINTEE || made.base->parent->decl == variable;
-    return is_direct ? with_members(user_name(variable), "->", TREE_TYPE(type), made.bytes) : user_name(variable);
+    return is_direct
+               ? with_members(user_name(variable), "->", TREE_TYPE(type), made.bytes, access_path(made).bit_field())
+               : user_name(variable);
 }
 
 const char *name_of_part(const stream_plan *plan, unsigned part) {

@@ -127,7 +127,8 @@ struct stream_plan {
     auto_vec<gcall *> lasting_arrays; /* allocations of variable-length arrays that a part cannot keep on its stack */
     tree assumptions = NULL_TREE;     /* a pointer for the descriptor */
     bool host_names_errno = false;
-    offload_plan *offload = NULL; /* under mpi */
+    offload_plan *offload = NULL;           /* under mpi */
+    vec<const void *> *trial_faults = NULL; /* while a fix is tried: what each error would be about */
 
     ~stream_plan();
 };
@@ -154,6 +155,13 @@ inline bool is_write(const effect &made) {
 inline stream_variable *variable_of(stream_plan *plan, tree decl) {
     stream_variable **found = plan->by_decl.get(decl);
     return found ? *found : NULL;
+}
+
+/* Each check calls this on finding a fault.  Returns whether to report it, which a trial does not. */
+inline bool reports_fault(const stream_plan *plan, const void *subject) {
+    if (plan->trial_faults)
+        plan->trial_faults->safe_push(subject);
+    return !plan->trial_faults;
 }
 
 template <typename visitor> void for_each_statement(basic_block block, visitor visit) {
@@ -204,6 +212,8 @@ bool only_exits(stream_plan *plan, basic_block block);
 
 /* names.cc: what a use touches, and a part, as the user would say.  Each result lives until the next collection. */
 const char *name_of_memory(stream_plan *plan, const use &made);
+tree leading_variable(stream_plan *plan, const use &made); /* through which the memory is reached; or null */
+bool is_file(stream_plan *plan, const use &made);
 const char *name_of_part(const stream_plan *plan, unsigned part);
 const char *describe_part(const stream_plan *plan, unsigned part);
 location_t statement_location(const stream_plan *plan, const use &made);

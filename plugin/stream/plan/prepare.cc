@@ -82,10 +82,13 @@ static tree build_begin_marker(const annotation *mark) {
     return build_marker(MARKER_BEGIN, mark, operands);
 }
 
-/* Workers reach these through pointers, so the gimplifier must not take them for registers. */
+bool keeps_in_memory(const clause &given) {
+    return given.variable && given.kind != CLAUSE_PRIVATE && !copies_elements(given) && !is_about_function(given);
+}
+
 static void keep_in_memory(const annotation *mark) {
     for (const clause &given : mark->clauses)
-        if (given.variable && given.kind != CLAUSE_PRIVATE && !copies_elements(given) && !is_about_function(given))
+        if (keeps_in_memory(given))
             TREE_ADDRESSABLE(given.variable) = true;
 }
 

@@ -16,6 +16,9 @@ void note_late_stage(tree function);
 /* Whether a clause is about elements whose number is known only at run time: p[n], or a variable-length array. */
 bool copies_elements(const clause &given);
 
+/* Whether workers reach the clause's variable through a pointer, so that it must not become a register. */
+bool keeps_in_memory(const clause &given);
+
 /* Operands of the marker before the loop: a clause's value or number of elements, and the bytes in each element. */
 tree clause_value(const gimple *begin, unsigned clause);
 tree clause_unit(const gimple *begin, unsigned clause);

@@ -46,18 +46,6 @@ static bool is_carried(stream_plan *plan, tree decl) {
     return is_live_at(plan->live, decl, plan->begin) || (plan->next && is_live_at(plan->live, decl, plan->next));
 }
 
-/* Whether a call may use the global `decl` other than through its arguments. */
-static bool callee_names(gimple *statement, tree decl) {
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    const summary *seen = callee ? summary_of(callee) : NULL;
-    if (!seen)
-        return !callee;
-    for (const effect &made : seen->visible.accesses)
-        if (variable_used(made) == decl)
-            return true;
-    return false;
-}
-
 /* The variables that some statement reaches without naming them, and that so cannot move to the item's frame. */
 static void find_aliased(stream_plan *plan, hash_set<tree> *aliased) {
     for (basic_block block : plan->blocks->blocks)
