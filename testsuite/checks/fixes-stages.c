@@ -96,6 +96,30 @@ STAGE static int scale(struct context *c, int n) {
     return c->cells[n % 8];
 }
 
+struct arena {
+    int capacity, *cells;
+};
+
+STAGE static int middle(struct arena *arena, int n) {
+    if (n >= arena->capacity) {
+        /* { dg-error "'arena.*' is changed" .+1 } { dg-spar-fixes {scratch(arena: INIT, FINI)} serial } */
+        arena->cells = realloc(arena->cells, (n + 1) * sizeof n);
+        arena->capacity = n + 1;
+    }
+    for (int i = 0; i <= n; i++) arena->cells[i] = i * n;
+    return arena->cells[n / 2];
+}
+
+void arena_init(struct arena *arena) {}
+void arena_fini(struct arena *arena) { free(arena->cells); }
+
+static void growing_space(void) {
+    struct arena arena = {0};
+#pragma spar stream
+    for (int i = 0; i < 200; i++) printf("%d\n", middle(&arena, i));
+    arena_fini(&arena);
+}
+
 static void working_space(void) {
     int work[64];
     struct context context;
@@ -159,6 +183,7 @@ int main(void) {
     int bins[bins_count] = {[4] = 9};
     totals(bins);
     container();
+    growing_space();
     working_space();
     handle();
     state();

@@ -19,6 +19,42 @@ void appended_text(void) {
     }
 }
 
+void appended_at_offset(void) {
+    char text[200];
+    int length = 0;
+#pragma spar stream
+    for (int i = 0; i < 99; i++) {
+        length += sprintf(text + length, "%d", i);
+        printf("%d", measure(text)); /* { dg-error "'text' is refilled" } { dg-spar-fixes } */
+    }
+}
+
+static void rename_sometimes(char *name, int i) {
+    if (i % 10 == 0) sprintf(name, "%d", i);
+}
+
+void filled_now_and_then(void) {
+    char name[9];
+    int pair[2];
+#pragma spar stream
+    for (int i = 0; i < 99; i++) {
+        rename_sometimes(name, i);
+        pair[0] = i;
+        if (i % 10 == 0) pair[1] = i;
+        int length = measure(name);             /* { dg-error "'name' is refilled" } { dg-spar-fixes } */
+        printf("%d", length + add_up(pair, 2)); /* { dg-error "'pair' is refilled" } { dg-spar-fixes } */
+    }
+}
+
+STAGE static void scatter(int *out, const int *places, int i) {
+    out[places[i]] = i; /* { dg-error "'out' is changed" } { dg-spar-fixes shared(out) serial } */
+}
+
+void output_for_caller(int *out, const int *places) {
+#pragma spar stream
+    for (int i = 0; i < 99; i++) scatter(out, places, i);
+}
+
 void read_after_loop(void) {
     char last[80];
 #pragma spar stream

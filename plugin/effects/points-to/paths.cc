@@ -31,17 +31,42 @@ tree access_path::bit_field() const {
     return field && DECL_BIT_FIELD_TYPE(field) ? field : NULL_TREE;
 }
 
+/* Those of `paths` that go on from `statement` into its callee. */
+static void select_below(unsigned depth, const gimple *statement, const vec<const access_path *> &paths,
+                         vec<const access_path *> *below) {
+    for (const access_path *path : paths)
+        if (path->statements[depth] == statement && depth + 1 < path->statements.length())
+            below->safe_push(path);
+}
+
+/* The statements at this depth that are sure to make one of the writes.  A reader that may return without having
+   written is counted too, if it has a result by which to say so. */
+static void find_sure_writes(unsigned depth, const vec<const access_path *> &writes, vec<gimple *> *sure) {
+    hash_set<gimple *> tried;
+    for (const access_path *write : writes) {
+        gimple *statement = write->statements[depth];
+        if (tried.add(statement))
+            continue;
+        if (depth + 1 < write->statements.length() && !gimple_get_lhs(statement)) {
+            auto_vec<const access_path *> below;
+            auto_vec<gimple *> inner;
+            select_below(depth, statement, writes, &below);
+            find_sure_writes(depth + 1, below, &inner);
+            if (is_exposed(flow_range(write->bodies[depth + 1]), NULL, inner))
+                continue;
+        }
+        sure->safe_push(statement);
+    }
+}
+
 static bool is_exposed_from(unsigned depth, const flow_range &range, const access_path &read,
                             const vec<const access_path *> &writes) {
-    auto_vec<gimple *> beside;
-    auto_vec<const access_path *> below;
-    for (const access_path *write : writes)
-        if (write->statements[depth] != read.statements[depth])
-            beside.safe_push(write->statements[depth]);
-        else if (depth + 1 < write->statements.length())
-            below.safe_push(write);
-    if (!is_exposed(range, read.statements[depth], beside))
+    auto_vec<gimple *> sure;
+    find_sure_writes(depth, writes, &sure);
+    if (!is_exposed(range, read.statements[depth], sure))
         return false;
+    auto_vec<const access_path *> below;
+    select_below(depth, read.statements[depth], writes, &below);
     return depth + 1 == read.statements.length() ||
            is_exposed_from(depth + 1, flow_range(read.bodies[depth + 1]), read, below);
 }

@@ -95,8 +95,10 @@ bool adviser::offer(const clause &wanted, const char *condition) {
 
 /* Whether no value passes through it from item to item.  A buffer's capacity does, and changes no result. */
 bool adviser::is_working_space() {
-    if (is_read_after || total != ERROR_MARK || uses.has_elements_by_item())
+    if (is_read_after || total != ERROR_MARK || (uses.has_elements_by_item() && !uses.is_reallocated()))
         return false;
+    if (!uses.is_read() && !is_opaque && !variable_used(write))
+        return false; /* it is there for the function's caller */
     hash_set<object *> buffers;
     bool is_read = false;
     for (const access_path *path : uses.inside)
@@ -119,15 +121,19 @@ bool adviser::is_set_up_handle() {
         if (is_write(path->made) && is_by_unseen_call(plan, path->made) &&
             may_precede(path->made.statement, marker_in(plan->begin)))
             return is_opaque;
-    return is_opaque && root_of(whole)->kind == OBJECT_RESULT;
+    bool is_given_struct = whole->kind == OBJECT_POINTEE && whole->type && RECORD_OR_UNION_TYPE_P(whole->type);
+    bool is_seeded =
+        whole->kind == OBJECT_VARIABLE && !is_global_var(whole->decl) && uses.is_set_before(whole, ALL_BYTES, false);
+    return is_opaque && (root_of(whole)->kind == OBJECT_RESULT || is_given_struct || is_seeded);
 }
 
 bool adviser::offer_private(clause wanted) {
     if (!is_working_space() || uses.needs_setup() || uses.is_reallocated() || is_set_up_handle())
         return false;
-    return offer(wanted, is_blank_variable(wanted.variable) && !is_opaque
-                             ? NULL
-                             : "if each item fills it anew, and nothing reads it after the loop");
+    bool is_certain = is_blank_variable(wanted.variable) && !is_opaque;
+    for (const access_path *path : uses.inside)
+        is_certain &= !is_write(path->made) || !is_conditional(*path);
+    return offer(wanted, is_certain ? NULL : "if each item fills it anew, and nothing reads it after the loop");
 }
 
 bool adviser::is_only_for_workers() {
@@ -140,7 +146,7 @@ bool adviser::is_only_for_workers() {
 bool adviser::offer_reduce(clause wanted, tree type) {
     tree scalar = strip_array_types(type);
     bool is_number = INTEGRAL_TYPE_P(scalar) || SCALAR_FLOAT_TYPE_P(scalar) || TREE_CODE(scalar) == COMPLEX_TYPE;
-    if (is_set_up_handle() || uses.needs_setup() || (total == ERROR_MARK && !is_only_for_workers()))
+    if ((!is_number && is_set_up_handle()) || uses.needs_setup() || (total == ERROR_MARK && !is_only_for_workers()))
         return false;
     if (is_number && total != ERROR_MARK) {
         wanted.operation = total;
@@ -174,8 +180,8 @@ bool adviser::offer_scratch(tree variable, bool is_all) {
                                                 : "if it is working space, which keeps nothing from item to item";
     clause wanted = clause_about(CLAUSE_SCRATCH, variable);
     bool starts_zeroed = !uses.is_set_before(whole_of(write.base), ALL_BYTES, false);
-    bool needs_value = (uses.needs_setup() || is_opaque || is_cache) && !starts_zeroed;
-    if ((is_all || !POINTER_TYPE_P(TREE_TYPE(variable))) && !needs_value && offer(wanted, condition))
+    bool needs_functions = uses.is_reallocated() || ((uses.needs_setup() || is_opaque || is_cache) && !starts_zeroed);
+    if ((is_all || !POINTER_TYPE_P(TREE_TYPE(variable))) && !needs_functions && offer(wanted, condition))
         return true;
     wanted.init = PLACEHOLDER;
     return offer(wanted, condition);

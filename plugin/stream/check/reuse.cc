@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/calls.h"
 #include "effects/updates.h"
 #include "stream/check/reuse.h"
 
@@ -54,14 +55,72 @@ bool reuse::is_written(const object *whole, byte_range bytes) const {
     return false;
 }
 
-/* `window[i % 8] = v` leaves the other elements as they were. */
-bool reuse::is_exposed_in(const flow_range &range, const access_path &read, const vec<access_path *> &paths) const {
+/* Whether the block computes `pointer` as `text + length`, or `&text[length]`. */
+static bool has_variable_offset(gimple *user, tree pointer) {
+    gimple_stmt_iterator at = gsi_for_stmt(user);
+    do
+        gsi_prev(&at);
+    while (!gsi_end_p(at) && gimple_get_lhs(gsi_stmt(at)) != pointer);
+    gassign *definition = safe_dyn_cast<gassign *>(gsi_stmt(at));
+    if (!definition || AGGREGATE_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))))
+        return false;
+    tree first = gimple_assign_rhs1(definition);
+    if (gimple_assign_rhs_code(definition) == POINTER_PLUS_EXPR)
+        return !CONSTANT_CLASS_P(gimple_assign_rhs2(definition));
+    tree element = TREE_CODE(first) == ADDR_EXPR ? TREE_OPERAND(first, 0) : NULL_TREE;
+    return element && TREE_CODE(element) == ARRAY_REF && !AGGREGATE_TYPE_P(TREE_TYPE(element)) &&
+           !CONSTANT_CLASS_P(TREE_OPERAND(element, 1));
+}
+
+/* `window[i % 8] = v` and `sprintf(text + length, ...)` leave the other elements as they were. */
+static bool writes_varying_part(const access_path &write) {
+    if (write.reference)
+        return !has_fixed_place(write);
+    gcall *call = dyn_cast<gcall *>(write.innermost());
+    if (!call)
+        return false;
+    call_description description(call);
+    for (unsigned i = 0; i < description.arguments.length(); i++) {
+        tree argument = gimple_call_arg(call, i);
+        if (description.arguments[i].writes && POINTER_TYPE_P(TREE_TYPE(argument)) &&
+            has_variable_offset(call, argument))
+            return true;
+    }
+    return false;
+}
+
+/* Whether `read` may get what the stream's `write` left there, in spite of the writes among `paths`. */
+bool reuse::may_get(const flow_range &range, const access_path &read, const effect &write,
+                    const vec<access_path *> &paths) const {
     auto_vec<const access_path *> fills;
     for (const access_path *path : paths)
-        if (path->made.kind == ACCESS_WRITE && overlap(path->made, read.made) &&
-            (!path->reference || has_fixed_place(*path) || is_repeated(plan, *path)))
+        if (path->made.kind == ACCESS_WRITE && overlap(path->made, read.made) && overlap(path->made, write) &&
+            (is_repeated(plan, *path) || !writes_varying_part(*path)))
             fills.safe_push(path);
     return is_exposed(range, read, fills);
+}
+
+bool reuse::is_exposed_in(const flow_range &range, const access_path &read, const vec<access_path *> &paths) const {
+    auto_vec<byte_range> tried;
+    for (const access_path *write : inside) {
+        byte_range bytes = bytes_in_whole(write->made);
+        bool is_new = is_write(write->made) && overlap(write->made, read.made);
+        for (byte_range known : tried)
+            is_new &= known.low != bytes.low || known.high != bytes.high;
+        if (!is_new)
+            continue;
+        if (may_get(range, read, write->made, paths))
+            return true;
+        tried.safe_push(bytes);
+    }
+    return false;
+}
+
+bool reuse::is_read() const {
+    for (const access_path *path : inside)
+        if (!is_write(path->made))
+            return true;
+    return false;
 }
 
 bool reuse::is_carried() const {
@@ -71,8 +130,8 @@ bool reuse::is_carried() const {
     if (plan->next)
         item.starts.safe_push(gsi_start_bb(plan->next));
     for (const access_path *read : inside)
-        if (!is_write(read->made) && is_written(whole_of(read->made.base), bytes_in_whole(read->made)) &&
-            !(is_by_unseen_call(plan, read->made) && is_opaque()) && is_exposed_in(item, *read, inside))
+        if (!is_write(read->made) && !(is_by_unseen_call(plan, read->made) && is_opaque()) &&
+            is_exposed_in(item, *read, inside))
             return true;
     return false;
 }
@@ -153,8 +212,7 @@ const access_path *reuse::find_read_of_first_value() const {
 
 const access_path *reuse::find_later_read(const vec<access_path *> &paths, const flow_range &range) const {
     for (const access_path *read : paths)
-        if (read->made.kind == ACCESS_READ && is_written(whole_of(read->made.base), bytes_in_whole(read->made)) &&
-            is_exposed_in(range, *read, paths))
+        if (read->made.kind == ACCESS_READ && is_exposed_in(range, *read, paths))
             return read;
     return NULL;
 }

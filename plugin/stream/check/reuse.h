@@ -12,6 +12,8 @@ struct reuse {
     /* `memory` holds whole objects. */
     reuse(stream_plan *plan, hash_set<object *> *memory);
 
+    bool is_read() const;
+
     /* Whether an item is seen to read what it has not written, and an earlier item may have. */
     bool is_carried() const;
 
@@ -46,6 +48,8 @@ struct reuse {
 
   private:
     stream_plan *plan;
+    bool may_get(const flow_range &range, const access_path &read, const effect &write,
+                 const vec<access_path *> &paths) const;
     bool is_exposed_in(const flow_range &range, const access_path &read, const vec<access_path *> &paths) const;
     bool is_written(const object *whole, byte_range bytes) const;
     bool needs_setup(const effect &read, tree type, HOST_WIDE_INT offset) const;
