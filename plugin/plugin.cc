@@ -16,7 +16,8 @@
 static void define_macro() {
     cl_option_handlers handlers;
     set_default_handlers(&handlers, NULL);
-    lang_hooks.handle_option(OPT_D, "_SPAR", 1, DK_UNSPECIFIED, UNKNOWN_LOCATION, &handlers);
+    const int no_diagnostic_kind = 0; /* its name differs between GCC 15 and 16 */
+    lang_hooks.handle_option(OPT_D, "_SPAR", 1, no_diagnostic_kind, UNKNOWN_LOCATION, &handlers);
 }
 
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args *arguments, plugin_gcc_version *) {

@@ -79,7 +79,7 @@ static bool inline_calls(bool *too_large) {
             break;
         if (!gimple_block(call->call_stmt))
             gimple_set_block(call->call_stmt, DECL_INITIAL(current_function_decl));
-        call->redirect_callee(callee->create_clone(callee->decl, call->count, false, vNULL, true, node, NULL));
+        call->redirect_callee(callee->create_clone(callee->decl, call->count, false, vNULL, true, node, NULL, NULL));
         call->inline_failed = CIF_OK;
         excuse_calls(call->callee);
         any = true;
