@@ -39,7 +39,10 @@ AS_IF([$CXX --version >/dev/null 2>&1], [],
   [AC_MSG_ERROR([cannot run $CXX, which builds the plugin; install g++-$spar_gcc_major, or set CXX])])
 dnl The plugin's own speed hardly matters, and -g -O2 is slow to build.
 : ${CXXFLAGS=-O1}
+dnl Autoconf takes GCC 16's default dialect for no C++11 at all, and would add -std=gnu++11 to CXX.
+spar_cxx=$CXX
 AC_PROG_CXX
+CXX=$spar_cxx
 
 AC_LANG_PUSH([C++])
 AC_PROG_CXXCPP

@@ -2,6 +2,7 @@
 
 #include "syntax/shapes.h"
 #include "roots.h"
+#include "syntax/bounds.h"
 
 static hash_map<const_tree, tree> parameter_lengths;
 
@@ -61,24 +62,9 @@ static void record_stated_parameter(tree function, const stated_parameter &state
     parameter_lengths.put(keep(in_definition(stated.parameter)), keep(substituted(stated.count, in_definition)));
 }
 
-/* The front end spells a parameter's bounds as "[...]", the outermost last: digits, or '$' for the first of
-   the expressions that follow the string. */
-static tree outermost_bound(tree specification) {
-    const char *text = TREE_STRING_POINTER(TREE_VALUE(specification)), *end = strchr(text, ']');
-    if (!end || end == text)
-        return NULL_TREE;
-    if (end[-1] == '$')
-        return TREE_CHAIN(specification) ? TREE_VALUE(TREE_CHAIN(specification)) : NULL_TREE;
-    const char *digits = end;
-    while (ISDIGIT(digits[-1]))
-        digits--;
-    return digits == end ? NULL_TREE : build_int_cst(long_integer_type_node, strtol(digits, NULL, 10));
-}
-
 void record_parameter_lengths(tree function) {
     for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter)) {
-        tree attribute = lookup_attribute("arg spec", DECL_ATTRIBUTES(parameter));
-        tree bound = attribute && TREE_VALUE(attribute) ? outermost_bound(TREE_VALUE(attribute)) : NULL_TREE;
+        tree bound = outermost_bound(parameter);
         if (!bound || error_operand_p(bound) || TREE_SIDE_EFFECTS(bound))
             continue;
         parameter_lengths.put(keep(parameter), keep(fold_convert(long_integer_type_node, unshare_expr(bound))));
@@ -97,11 +83,9 @@ static hash_map<tree, vec<declared_parameter>> signatures;
 
 static declared_parameter declare(tree parameter, tree list) {
     declared_parameter result = {parameter, list, NULL_TREE, false};
-    tree attribute = lookup_attribute("arg spec", DECL_ATTRIBUTES(parameter));
-    tree bounds = attribute ? TREE_VALUE(attribute) : NULL_TREE;
-    if (bounds && strchr(TREE_STRING_POINTER(TREE_VALUE(bounds)), '*'))
+    if (has_unspecified_bound(parameter))
         return result;
-    tree count = bounds ? outermost_bound(bounds) : NULL_TREE;
+    tree count = outermost_bound(parameter);
     for (const stated_parameter &stated : stated_parameters)
         if (stated.parameter == parameter)
             count = stated.count, result.is_stated = true;
