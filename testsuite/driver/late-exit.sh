@@ -26,3 +26,9 @@ for flags in -Wl,-z,lazy '-fno-plt -Wl,-z,relro,-z,now'; do
     leaves_in_order
     for way in by_exit by_pointer by_errx by_error; do leaves_in_order $way; done
 done
+
+# Here the address of exit, for every library, is that of the program's own PLT entry.
+flags=-no-pie
+$CC -fno-pie -no-pie "$parts/host.c" -ldl -o host
+leaves_in_order
+leaves_in_order by_pointer
