@@ -77,6 +77,7 @@ tree compare(tree_code code, tree left, tree right) {
 }
 
 basic_block new_block() {
+    gcc_assert(!gimple_in_ssa_p(cfun));
     basic_block block = create_empty_bb(EXIT_BLOCK_PTR_FOR_FN(cfun)->prev_bb);
     add_bb_to_loop(block, current_loops->tree_root);
     loops_state_set(LOOPS_NEED_FIXUP);
@@ -126,10 +127,12 @@ tree emit_value(basic_block block, tree value) {
 }
 
 void emit_goto(basic_block block, basic_block target) {
+    gcc_assert(EDGE_COUNT(block->succs) == 0);
     make_single_succ_edge(block, target, EDGE_FALLTHRU);
 }
 
 void emit_branch(basic_block block, tree condition, basic_block if_true, basic_block if_false) {
+    gcc_assert(EDGE_COUNT(block->succs) == 0);
     if (!COMPARISON_CLASS_P(condition))
         condition = compare(NE_EXPR, condition, integer_zero_node);
     tree left = emit_value(block, TREE_OPERAND(condition, 0)), right = emit_value(block, TREE_OPERAND(condition, 1));
@@ -139,6 +142,7 @@ void emit_branch(basic_block block, tree condition, basic_block if_true, basic_b
 }
 
 void emit_return(basic_block block, tree value) {
+    gcc_assert(EDGE_COUNT(block->succs) == 0);
     if (value)
         value = emit_value(block, fold_convert(TREE_TYPE(DECL_RESULT(current_function_decl)), value));
     append(block, gimple_build_return(value));
@@ -146,6 +150,7 @@ void emit_return(basic_block block, tree value) {
 }
 
 void emit_switch(basic_block block, tree index, const vec<switch_case> &cases, basic_block otherwise) {
+    gcc_assert(EDGE_COUNT(block->succs) == 0);
     if (cases.is_empty())
         return emit_goto(block, otherwise);
     index = emit_value(block, fold_convert(integer_type_node, index));

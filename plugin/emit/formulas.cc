@@ -1,7 +1,7 @@
 #include "gcc-compat.h"
 
+#include "emit/abi.h"
 #include "emit/formulas.h"
-#include "emit/records.h"
 
 static tree number(HOST_WIDE_INT value) {
     return build_int_cst(long_long_integer_type_node, value);
@@ -19,6 +19,11 @@ tree formula_writer::place_of(formula f) {
     if (content.operation == SPAR_ADDRESS)
         operands[0] = pointer_to_variable(table.variable_of(f));
     places.put(f, written.length());
-    written.safe_push(build_struct_constant({number(content.operation), operands[0], operands[1], operands[2]}));
+    written.safe_push(abi_constant<spar_formula>({
+        {&spar_formula::operation, number(content.operation)},
+        {&spar_formula::a, operands[0]},
+        {&spar_formula::b, operands[1]},
+        {&spar_formula::c, operands[2]},
+    }));
     return number(written.length() - 1);
 }

@@ -113,10 +113,12 @@ tree outline_variable(outline *copy, tree variable) {
 }
 
 void outline_replace(outline *copy, tree variable, tree local) {
+    gcc_assert(is_gimple_reg(variable) == is_gimple_reg(local));
     insert_decl_map(&copy->inliner, variable, local);
 }
 
 tree outline_redirect(outline *copy, tree variable) {
+    gcc_assert(!copy->pointers.get(variable));
     tree type = remap_type(TREE_TYPE(variable), &copy->inliner);
     tree pointer = new_variable(build_pointer_type(type), DECL_NAME(variable) ? name_of(variable) : NULL);
     DECL_IGNORED_P(pointer) = DECL_IGNORED_P(variable); /* keeps it in a stack slot at -O0 */
@@ -261,11 +263,15 @@ void outline_blocks(outline *copy, const vec<basic_block> &blocks, basic_block c
 }
 
 basic_block outline_copy_of(outline *copy, basic_block original) {
-    return *copy->blocks.get(original);
+    basic_block *known = copy->blocks.get(original);
+    gcc_assert(known);
+    return *known;
 }
 
 basic_block outline_exit(outline *copy, edge leaving) {
-    return *copy->exits.get(leaving);
+    basic_block *known = copy->exits.get(leaving);
+    gcc_assert(known);
+    return *known;
 }
 
 /* The declaration that lets a debugger show `variable` in the new function, if that uses it. */
@@ -329,6 +335,7 @@ static void keep_whole(tree function) {
 
 tree finish_outline(outline *copy) {
     tree function = current_function_decl;
+    gcc_assert(function == copy->inliner.dst_fn);
     keep_whole(function);
     show_variables(copy, DECL_ARGUMENTS(copy->inliner.src_fn), DECL_INITIAL(function));
     for (unsigned i = 0; i < copy->copied_scopes.length(); i++)

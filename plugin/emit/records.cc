@@ -7,6 +7,7 @@ tree new_record() {
 }
 
 tree add_field(tree record, const char *name, tree type) {
+    gcc_assert(!COMPLETE_TYPE_P(record));
     if (POINTER_TYPE_P(type) && variably_modified_type_p(type, NULL_TREE))
         type = ptr_type_node;
     if (TREE_CODE(type) != ARRAY_TYPE)
@@ -101,15 +102,11 @@ tree declare_words(const char *name, size_t count) {
 }
 
 void define_words(tree variable, const vec<tree> &words) {
+    gcc_assert(compare_tree_int(DECL_SIZE_UNIT(variable), words.length() * POINTER_SIZE_UNITS) == 0);
     vec<constructor_elt, va_gc> *elements = NULL;
     for (unsigned i = 0; i < words.length(); i++)
         CONSTRUCTOR_APPEND_ELT(elements, size_int(i), words[i]);
     finish_static(variable, constant_constructor(TREE_TYPE(variable), elements));
-}
-
-void add_words(vec<tree> *words, std::initializer_list<tree> more) {
-    for (tree each : more)
-        words->safe_push(each);
 }
 
 tree pointer_to_words(const char *name, const vec<tree> &words) {

@@ -29,7 +29,6 @@ void define_pointer(tree variable, tree value);
 /* Tables whose members are all as wide as a pointer are arrays of void *.  One that others point to before it is
    complete is declared first. */
 tree word(uint64_t value);
-void add_words(vec<tree> *words, std::initializer_list<tree> more);
 tree declare_words(const char *name, size_t count);
 void define_words(tree variable, const vec<tree> &words);
 tree pointer_to_words(const char *name, const vec<tree> &words);

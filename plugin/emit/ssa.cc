@@ -15,6 +15,7 @@ void insert_after(gimple *statement, gimple *added) {
 }
 
 tree value_before(gimple *statement, tree expression) {
+    gcc_assert(gimple_in_ssa_p(cfun));
     gimple_seq steps = NULL;
     tree value = force_gimple_operand(unshare_expr(expression), &steps, true, NULL_TREE);
     for (gimple_stmt_iterator at = gsi_start(steps); !gsi_end_p(at); gsi_next(&at)) {

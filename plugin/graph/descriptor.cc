@@ -3,9 +3,9 @@
 #include "effects/keys.h"
 #include "effects/portable.h"
 #include "effects/summaries/summaries.h"
+#include "emit/abi.h"
 #include "emit/interposers.h"
 #include "emit/outline.h"
-#include "emit/records.h"
 #include "graph/offload.h"
 #include "options.h"
 
@@ -30,8 +30,15 @@ static const char *spell(const_tree type, bool as_written) {
 tree describe_item_type(tree type, tree layout) {
     name_key key = key_with(key_with(type_key(type), spell(type, false)), int_size_in_bytes(type));
     auto_vec<tree> words;
-    add_words(&words, {word(key), pointer_to_string(spell(type, true)), word(int_size_in_bytes(type)),
-                       word(TYPE_ALIGN_UNIT(TYPE_MAIN_VARIANT(type))), word(!is_plain(type)), layout});
+    add_members<spar_item_type>(&words,
+                                {
+                                    {&spar_item_type::key, word(key)},
+                                    {&spar_item_type::name, pointer_to_string(spell(type, true))},
+                                    {&spar_item_type::size, word(int_size_in_bytes(type))},
+                                    {&spar_item_type::alignment, word(TYPE_ALIGN_UNIT(TYPE_MAIN_VARIANT(type)))},
+                                    {&spar_item_type::has_pointers, word(!is_plain(type))},
+                                    {&spar_item_type::layout, layout},
+                                });
     return pointer_to_words("spar_item_type", words);
 }
 
@@ -70,21 +77,36 @@ tree describe_node(const node_plan &plan) {
     auto_vec<tree> ports, states, words;
     for (const node_port &port : plan.ports) {
         tree layout = remote_nodes ? remote_nodes->describe_port(port) : null_pointer_node;
-        add_words(&ports, {pointer_to_string(port.name), word(port.is_output), describe_item_type(port.type, layout)});
+        add_members<spar_port>(&ports, {
+                                           {&spar_port::name, pointer_to_string(port.name)},
+                                           {&spar_port::is_output, word(port.is_output)},
+                                           {&spar_port::type, describe_item_type(port.type, layout)},
+                                       });
     }
     for (const spar_state &state : plan.states)
-        add_words(&states, {word(state.key), pointer_to_string(state.name), word(state.is_written)});
+        add_members<spar_state>(&states, {
+                                             {&spar_state::key, word(state.key)},
+                                             {&spar_state::name, pointer_to_string(state.name)},
+                                             {&spar_state::is_written, word(state.is_written)},
+                                         });
     unsigned flags = (plan.options.serial ? SPAR_NODE_SERIAL : 0) | (plan.travels ? SPAR_NODE_TRAVELS : 0) |
                      (options.serial ? SPAR_NODE_NO_THREADS : 0);
-    add_words(&words, {word(SPAR_ABI_VERSION), word(flags), word(plan.options.replicas),
-                       pointer_to_string(name_of(plan.function)), pointer_to_function(outline_firing(plan)),
-                       pointer_to_words("spar_ports", ports), word(plan.ports.length()),
-                       pointer_to_words("spar_states", states), word(plan.states.length()),
-                       summarize_node(plan.function, plan.options.serial, plan.location), word(file_key())});
-    if (plan.travels)
-        remote_nodes->write_facts(plan, &words);
-    else
-        add_words(&words, {null_pointer_node, word(0)});
+    add_members<spar_node>(
+        &words, {
+                    {&spar_node::version, word(SPAR_ABI_VERSION)},
+                    {&spar_node::flags, word(flags)},
+                    {&spar_node::replicas, word(plan.options.replicas)},
+                    {&spar_node::function, pointer_to_string(name_of(plan.function))},
+                    {&spar_node::fire, pointer_to_function(outline_firing(plan))},
+                    {&spar_node::ports, pointer_to_words("spar_ports", ports)},
+                    {&spar_node::port_count, word(plan.ports.length())},
+                    {&spar_node::states, pointer_to_words("spar_states", states)},
+                    {&spar_node::state_count, word(plan.states.length())},
+                    {&spar_node::assumptions, summarize_node(plan.function, plan.options.serial, plan.location)},
+                    {&spar_node::file, word(file_key())},
+                    {&spar_node::facts, plan.facts},
+                    {&spar_node::fact_count, word(plan.fact_count)},
+                });
     need_interposer(RUNTIME_NEEDS_EXIT);
     return pointer_to_words("spar_node", words);
 }

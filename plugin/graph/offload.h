@@ -5,12 +5,10 @@
 #include "graph/plan.h"
 
 struct node_offloader {
-    /* Sets `travels` and `facts`; false after an error. */
+    /* Sets `travels` and the facts; false after an error. */
     bool (*plan)(node_plan *plan);
     /* A pointer to the spar_type of the port's items. */
     tree (*describe_port)(const node_port &port);
-    /* Appends the address and the number of the plan's facts, and frees them. */
-    void (*write_facts)(const node_plan &plan, vec<tree> *words);
 };
 
 /* Null unless such a back end has registered. */

@@ -19,7 +19,8 @@ struct node_plan {
     auto_vec<node_port> ports;
     auto_vec<spar_state> states;
     bool travels = false;
-    struct fact_list *facts = NULL; /* of a node that travels */
+    tree facts = null_pointer_node; /* of a node that travels: an array of spar_fact */
+    unsigned fact_count = 0;
 };
 
 /* plan.cc: false after an error. */

@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "emit/records.h"
+#include "emit/abi.h"
 #include "mpi/symbols.h"
 
 void add_fact(fact_list *list, const spar_fact &added, location_t location) {
@@ -13,12 +13,17 @@ void add_fact(fact_list *list, const spar_fact &added, location_t location) {
         list->facts.safe_push(fact(added, location));
 }
 
-void write_facts(const fact_list &list, vec<tree> *words) {
+tree describe_facts(const fact_list &list) {
     auto_vec<tree> table;
     for (const fact &each : list.facts)
-        add_words(&table,
-                  {word(each.key), word(each.uses), word(each.library), word(each.source), word(each.inherited)});
-    add_words(words, {pointer_to_words("spar_facts", table), word(list.facts.length())});
+        add_members<spar_fact>(&table, {
+                                           {&spar_fact::key, word(each.key)},
+                                           {&spar_fact::uses, word(each.uses)},
+                                           {&spar_fact::library, word(each.library)},
+                                           {&spar_fact::source, word(each.source)},
+                                           {&spar_fact::inherited, word(each.inherited)},
+                                       });
+    return pointer_to_words("spar_facts", table);
 }
 
 name_key opening_key() {

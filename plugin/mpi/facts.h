@@ -22,8 +22,8 @@ inline void add_uses(fact_list *list, name_key key, unsigned uses, location_t lo
     add_fact(list, {.key = key, .uses = uses, .library = 0, .source = 0, .inherited = 0}, location);
 }
 
-/* Adds the address and the number of facts to a table. */
-void write_facts(const fact_list &list, vec<tree> *words);
+/* A pointer to their array of spar_fact. */
+tree describe_facts(const fact_list &list);
 
 /* Named by code that opens a file descriptor, and by code that uses one. */
 name_key opening_key();

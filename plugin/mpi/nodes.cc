@@ -9,12 +9,12 @@
 
 /* A node may pass on what it does not use itself, so all of an item must be able to travel. */
 static bool plan_remote_node(node_plan *plan) {
-    plan->facts = new fact_list;
-    name_symbol(plan->function, plan->facts, plan->location);
+    fact_list facts;
+    name_symbol(plan->function, &facts, plan->location);
     for (const node_port &port : plan->ports)
-        name_type_needs(port.type, plan->facts);
+        name_type_needs(port.type, &facts);
     usage used;
-    add_to_usage(&used, *plan->facts);
+    add_to_usage(&used, facts);
     spread_usage(&used);
     inspection look(&used, plan->function, plan->location);
     look.is_strict = true;
@@ -33,6 +33,8 @@ static bool plan_remote_node(node_plan *plan) {
     }
     inspect_globals(&look);
     plan->travels = !look.has_obstacle;
+    plan->facts = describe_facts(facts);
+    plan->fact_count = facts.facts.length();
     return plan->travels;
 }
 
@@ -41,13 +43,7 @@ static tree describe_port(const node_port &port) {
                                      : describe_type(port.type);
 }
 
-static void write_node_facts(const node_plan &plan, vec<tree> *words) {
-    write_facts(*plan.facts, words);
-    delete plan.facts;
-}
-
 void register_node_offloader() {
-    static const node_offloader table = {
-        .plan = plan_remote_node, .describe_port = describe_port, .write_facts = write_node_facts};
+    static const node_offloader table = {.plan = plan_remote_node, .describe_port = describe_port};
     remote_nodes = &table;
 }

@@ -1,15 +1,15 @@
 #include "gcc-compat.h"
 
 #include "effects/calls.h"
-#include "emit/interposers.h"
-#include "syntax/shapes.h"
+#include "emit/abi.h"
 #include "emit/code.h"
-#include "emit/records.h"
+#include "emit/interposers.h"
 #include "mpi/hooks.h"
 #include "mpi/obstacles.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "roots.h"
+#include "syntax/shapes.h"
 #include "syntax/stages.h"
 
 static auto_delete_vec<symbol> symbols;
@@ -139,10 +139,16 @@ void survey_symbols() {
 
 static void write_symbol(const symbol *each, vec<tree> *words) {
     tree decl = each->decl;
-    add_words(words, {word(each->key), pointer_to_string(decl ? name_of(decl) : "a function pointer"),
-                      each->is_sent ? pointer_to_variable(decl) : null_pointer_node,
-                      each->is_sent ? describe_global(decl) : null_pointer_node, word(decl && !DECL_EXTERNAL(decl))});
-    write_facts(each->facts, words);
+    add_members<spar_symbol>(words,
+                             {
+                                 {&spar_symbol::key, word(each->key)},
+                                 {&spar_symbol::name, pointer_to_string(decl ? name_of(decl) : "a function pointer")},
+                                 {&spar_symbol::address, each->is_sent ? pointer_to_variable(decl) : null_pointer_node},
+                                 {&spar_symbol::type, each->is_sent ? describe_global(decl) : null_pointer_node},
+                                 {&spar_symbol::is_definition, word(decl && !DECL_EXTERNAL(decl))},
+                                 {&spar_symbol::facts, describe_facts(each->facts)},
+                                 {&spar_symbol::fact_count, word(each->facts.facts.length())},
+                             });
 }
 
 void emit_symbols() {
@@ -155,8 +161,13 @@ void emit_symbols() {
     auto_vec<tree> table, file;
     for (const symbol *each : symbols)
         write_symbol(each, &table);
-    add_words(&file, {word(SPAR_ABI_VERSION), word(file_key()), word(has_main), pointer_to_words("spar_symbols", table),
-                      word(symbols.length())});
+    add_members<spar_file>(&file, {
+                                      {&spar_file::version, word(SPAR_ABI_VERSION)},
+                                      {&spar_file::key, word(file_key())},
+                                      {&spar_file::has_main, word(has_main)},
+                                      {&spar_file::symbols, pointer_to_words("spar_symbols", table)},
+                                      {&spar_file::symbol_count, word(symbols.length())},
+                                  });
     tree address = pointer_to_words("spar_file", file);
     need_interposer(RUNTIME_NEEDS_MPI);
     cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_FILE_ADD), {address}), DEFAULT_INIT_PRIORITY);

@@ -1,12 +1,12 @@
 #include "gcc-compat.h"
 
-#include "syntax/shapes.h"
-#include "emit/records.h"
-#include "mpi/symbols.h"
+#include "emit/abi.h"
 #include "mpi/lengths.h"
+#include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "roots.h"
 #include "syntax/codecs.h"
+#include "syntax/shapes.h"
 
 static const size_t TYPE_WORDS = sizeof(spar_type) / sizeof(uint64_t),
                     SLOT_WORDS = sizeof(spar_slot) / sizeof(uint64_t);
@@ -50,8 +50,16 @@ slot_description describe_pointer(tree type, name_key key, const char *name, tre
 }
 
 static void add_slot(vec<tree> *slots, const slot_description &slot) {
-    add_words(slots, {word(slot.kind), word(slot.flags), word(slot.key), pointer_to_string(slot.name),
-                      word(slot.offset), unshare_expr(slot.element), slot.count, word(slot.bound)});
+    add_members<spar_slot>(slots, {
+                                      {&spar_slot::kind, word(slot.kind)},
+                                      {&spar_slot::flags, word(slot.flags)},
+                                      {&spar_slot::key, word(slot.key)},
+                                      {&spar_slot::name, pointer_to_string(slot.name)},
+                                      {&spar_slot::offset, word(slot.offset)},
+                                      {&spar_slot::element, unshare_expr(slot.element)},
+                                      {&spar_slot::count, slot.count},
+                                      {&spar_slot::bound, word(slot.bound)},
+                                  });
 }
 
 static void add_unknown(vec<tree> *slots, tree field, unsigned flags) {
@@ -106,11 +114,17 @@ static void add_member(vec<tree> *slots, tree field) {
 }
 
 static tree define_type(tree variable, name_key key, HOST_WIDE_INT size, const vec<tree> &slots, tree coded) {
+    auto codec = [&](codec_role role) { return pointer_to_function(coded ? codec_function(coded, role) : NULL_TREE); };
     auto_vec<tree> words;
-    add_words(&words,
-              {word(key), word(size), pointer_to_words("spar_slots", slots), word(slots.length() / SLOT_WORDS)});
-    for (codec_role role : {CODEC_PACK, CODEC_UNPACK, CODEC_RELEASE})
-        words.safe_push(pointer_to_function(coded ? codec_function(coded, role) : NULL_TREE));
+    add_members<spar_type>(&words, {
+                                       {&spar_type::key, word(key)},
+                                       {&spar_type::size, word(size)},
+                                       {&spar_type::slots, pointer_to_words("spar_slots", slots)},
+                                       {&spar_type::slot_count, word(slots.length() / SLOT_WORDS)},
+                                       {&spar_type::pack, codec(CODEC_PACK)},
+                                       {&spar_type::unpack, codec(CODEC_UNPACK)},
+                                       {&spar_type::release, codec(CODEC_RELEASE)},
+                                   });
     define_words(variable, words);
     return pointer_to_variable(variable);
 }

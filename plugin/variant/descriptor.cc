@@ -1,7 +1,7 @@
 #include "gcc-compat.h"
 
+#include "emit/abi.h"
 #include "emit/interposers.h"
-#include "emit/records.h"
 #include "spar/abi-variant.h"
 #include "variant/plan.h"
 
@@ -32,17 +32,26 @@ static bool asks_drivers(const declared_variant &given) {
 tree describe_variants(const variant_plan *plan, tree stored_choice) {
     auto_vec<tree> variants, words;
     for (const declared_variant &given : plan->variants)
-        add_words(&variants, {pointer_to_string(IDENTIFIER_POINTER(given.name)),
-                              pointer_to_string(TREE_STRING_POINTER(given.assumptions)),
-                              describe_target(function_called(given.name))});
+        add_members<spar_variant>(
+            &variants, {
+                           {&spar_variant::name, pointer_to_string(IDENTIFIER_POINTER(given.name))},
+                           {&spar_variant::assumptions, pointer_to_string(TREE_STRING_POINTER(given.assumptions))},
+                           {&spar_variant::target, describe_target(function_called(given.name))},
+                       });
     for (const declared_variant &given : plan->variants)
         if (asks_drivers(given))
             need_interposer(RUNTIME_NEEDS_DRIVER);
     expanded_location place = expand_location(DECL_SOURCE_LOCATION(plan->fallback));
     char *where = xasprintf("%s:%d", place.file, place.line);
-    add_words(&words, {word(SPAR_ABI_VERSION), pointer_to_string(IDENTIFIER_POINTER(DECL_NAME(plan->fallback))),
-                       pointer_to_string(where), pointer_to_words("spar_variant_list", variants),
-                       word(plan->variants.length()), pointer_to_variable(stored_choice)});
+    add_members<spar_variants>(
+        &words, {
+                    {&spar_variants::version, word(SPAR_ABI_VERSION)},
+                    {&spar_variants::name, pointer_to_string(IDENTIFIER_POINTER(DECL_NAME(plan->fallback)))},
+                    {&spar_variants::where, pointer_to_string(where)},
+                    {&spar_variants::variants, pointer_to_words("spar_variant_list", variants)},
+                    {&spar_variants::count, word(plan->variants.length())},
+                    {&spar_variants::choice, pointer_to_variable(stored_choice)},
+                });
     free(where);
     return pointer_to_words("spar_variants", words);
 }

@@ -76,7 +76,8 @@ static void choose_by_switch(const variant_plan *plan, tree stored, tree asked) 
 static void choose_by_pointer(const variant_plan *plan, tree asked) {
     start_with(plan->choice, build_int_cst(integer_type_node, SPAR_FALLBACK));
     auto_vec<tree> table;
-    add_words(&table, {null_pointer_node, pointer_to_function(copy_current_function("fallback"))});
+    table.safe_push(null_pointer_node);
+    table.safe_push(pointer_to_function(copy_current_function("fallback")));
     for (const declared_variant &given : plan->variants)
         table.safe_push(pointer_to_function(function_called(given.name)));
     tree chosen = declare_pointer("spar_chosen"),

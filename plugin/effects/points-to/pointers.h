@@ -118,14 +118,14 @@ void analyze_call(function_analysis *analysis, gcall *call);
 
 /* subscripts.cc: how an integer changes from item to item.  Outside streams, every load and parameter changes. */
 struct subscript {
-    hashval_t key;          /* what changes with the item; 0 if nothing does */
-    HOST_WIDE_INT stride;   /* by how much for each item; 0 if unknown */
-    HOST_WIDE_INT shift;    /* whole items, where the stride has since become unknown */
-    HOST_WIDE_INT constant; /* added */
-    bool has_rest;          /* an unknown amount that does not depend on the item is added too */
-    bool is_inner;          /* that amount changes in an inner loop */
-    bool repeats;           /* different items may well have the same value */
-    bool is_data = false;   /* comes from a load, a call or a choice, rather than from a counter */
+    hashval_t key = 0;          /* what changes with the item; 0 if nothing does */
+    HOST_WIDE_INT stride = 0;   /* by how much for each item; 0 if unknown */
+    HOST_WIDE_INT shift = 0;    /* whole items, where the stride has since become unknown */
+    HOST_WIDE_INT constant = 0; /* added */
+    bool has_rest = false;      /* an unknown amount that does not depend on the item is added too */
+    bool is_inner = false;      /* that amount changes in an inner loop */
+    bool repeats = false;       /* different items may well have the same value */
+    bool is_data = false;       /* comes from a load, a call or a choice, rather than from a counter */
 };
 
 subscript subscript_of(function_analysis *analysis, tree operand, tree scale);

@@ -22,23 +22,16 @@ struct search {
 static subscript evaluate(search *state, tree operand, gimple *use);
 
 static subscript invariant() {
-    return {.key = 0, .stride = 0, .shift = 0, .constant = 0, .has_rest = true, .is_inner = false, .repeats = false};
+    return {.has_rest = true};
 }
 static subscript changing(hashval_t key) {
-    return {
-        .key = key | 1, .stride = 0, .shift = 0, .constant = 0, .has_rest = false, .is_inner = false, .repeats = false};
+    return {.key = key | 1};
 }
 static subscript repeating() {
-    return {.key = 1, .stride = 0, .shift = 0, .constant = 0, .has_rest = true, .is_inner = false, .repeats = true};
+    return {.key = 1, .has_rest = true, .repeats = true};
 }
 static subscript counter() {
-    return {.key = COUNTER_KEY,
-            .stride = 1,
-            .shift = 0,
-            .constant = 0,
-            .has_rest = false,
-            .is_inner = false,
-            .repeats = false};
+    return {.key = COUNTER_KEY, .stride = 1};
 }
 static bool follows_counter(const search *state) {
     return state->analysis->counter;
@@ -113,9 +106,7 @@ static subscript product(subscript a, const subscript &b) {
 }
 
 static subscript negated(const subscript &value) {
-    return product(
-        value,
-        {.key = 0, .stride = 0, .shift = 0, .constant = -1, .has_rest = false, .is_inner = false, .repeats = false});
+    return product(value, {.constant = -1});
 }
 
 static bool stream_writes(search *state, const effect &read) {
@@ -372,13 +363,7 @@ static subscript merged(search *state, tree variable, const vec<definition> &fou
 static subscript evaluate(search *state, tree operand, gimple *use) {
     HOST_WIDE_INT value;
     if (small_constant(operand, &value))
-        return {.key = 0,
-                .stride = 0,
-                .shift = 0,
-                .constant = value,
-                .has_rest = false,
-                .is_inner = false,
-                .repeats = false};
+        return {.constant = value};
     if (!is_gimple_reg(operand))
         return invariant();
     if (state->path.contains(use) && state->path.last() != use)

@@ -1,8 +1,8 @@
 /* The constant data of spar/abi-loop.h.  */
 #include "gcc-compat.h"
 
+#include "emit/abi.h"
 #include "emit/formulas.h"
-#include "emit/records.h"
 #include "loop/lower/lower.h"
 #include "roots.h"
 
@@ -10,31 +10,41 @@ static tree number(HOST_WIDE_INT value) {
     return build_int_cst(long_long_integer_type_node, value);
 }
 
-/* The place of `kernel` in a spar_loop.  */
-enum { KERNEL_MEMBER = 9 };
+/* Every member of a spar_loop has 64 bits.  */
+static const unsigned KERNEL_MEMBER = offsetof(spar_loop, kernel) / sizeof(int64_t);
 
 static tree describe_element(spar_element element) {
-    return build_struct_constant({number(element.kind), number(MAX(element.size, 1))});
+    return abi_constant<spar_element>({
+        {&spar_element::kind, number(element.kind)},
+        {&spar_element::size, number(MAX(element.size, 1))},
+    });
 }
 
 static tree describe_copy(const copied_variable &copied) {
     bool in_context = copied.kind == copied_variable::IN_CONTEXT;
     unsigned alignment = MAX(TYPE_ALIGN(copied.type), DECL_ALIGN(copied.given->variable));
-    return build_struct_constant(
-        {pointer_to_string(name_of(copied.given->variable)), number(int_byte_position(copied.field)),
-         number(in_context ? int_size_in_bytes(copied.type) : 0), number(alignment / BITS_PER_UNIT),
-         describe_element(copied.given->merge ? spar_element{.kind = SPAR_BYTES, .size = 1}
-                                              : element_of_type(copied.type)),
-         pointer_to_function(outline_copy_start(copied)), pointer_to_function(outline_copy_merge(copied))});
+    return abi_constant<spar_copy>({
+        {&spar_copy::name, pointer_to_string(name_of(copied.given->variable))},
+        {&spar_copy::offset, number(int_byte_position(copied.field))},
+        {&spar_copy::size, number(in_context ? int_size_in_bytes(copied.type) : 0)},
+        {&spar_copy::alignment, number(alignment / BITS_PER_UNIT)},
+        {&spar_copy::element, describe_element(copied.given->merge ? spar_element{.kind = SPAR_BYTES, .size = 1}
+                                                                   : element_of_type(copied.type))},
+        {&spar_copy::start, pointer_to_function(outline_copy_start(copied))},
+        {&spar_copy::merge, pointer_to_function(outline_copy_merge(copied))},
+    });
 }
 
 static void add_first_index(const loop_body &body, vec<tree> *members) {
     const loop_level &level = body.nest->levels[0];
     const capture *first = body.captures.begin();
-    while (first->variable != level.first)
-        first++;
-    add_words(members, {number(int_byte_position(first->field)), number(int_size_in_bytes(TREE_TYPE(level.first))),
-                        number(wi::to_wide(level.step).to_shwi())});
+    gcc_assert(first->variable == level.first); /* sort_variables captures it before all else */
+    add_members<spar_distributed_loop>(
+        members, {
+                     {&spar_distributed_loop::first_offset, number(int_byte_position(first->field))},
+                     {&spar_distributed_loop::first_size, number(int_size_in_bytes(TREE_TYPE(level.first)))},
+                     {&spar_distributed_loop::step, number(wi::to_wide(level.step).to_shwi())},
+                 });
 }
 
 /* Without a runner, it only gives a name to an inner loop.  */
@@ -44,25 +54,44 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
         if (runner)
             copies.safe_push(describe_copy(copied));
     for (const last_value &result : body.last_values)
-        results.safe_push(build_struct_constant(
-            {number(int_size_in_bytes(TREE_TYPE(result.field))), number(int_byte_position(result.value_field)),
-             number(int_byte_position(result.assigned_field)), number(int_byte_position(result.field))}));
+        results.safe_push(abi_constant<spar_result>({
+            {&spar_result::size, number(int_size_in_bytes(TREE_TYPE(result.field)))},
+            {&spar_result::value, number(int_byte_position(result.value_field))},
+            {&spar_result::assigned, number(int_byte_position(result.assigned_field))},
+            {&spar_result::context_offset, number(int_byte_position(result.field))},
+        }));
     bool distributes = is_distributed(body.nest->mark);
     for (const last_value &result : body.last_values) {
         tree assigned = number(int_byte_position(result.assigned_field));
         if (distributes)
-            results.safe_push(
-                build_struct_constant({number(1), assigned, assigned, number(int_byte_position(result.flag_field))}));
+            results.safe_push(abi_constant<spar_result>({
+                {&spar_result::size, number(1)},
+                {&spar_result::value, assigned},
+                {&spar_result::assigned, assigned},
+                {&spar_result::context_offset, number(int_byte_position(result.flag_field))},
+            }));
     }
     expanded_location place = expand_location(body.nest->mark->location);
     auto_vec<tree> members;
-    add_words(&members, {number(SPAR_ABI_VERSION), pointer_to_string(name_of(current_function_decl)),
-                         pointer_to_string(place.file), number(place.line), number(body.nest->depth),
-                         pointer_to_function(runner), pointer_to_structs("spar_results", results),
-                         number(results.length()), number(int_size_in_bytes(body.record_type)), null_pointer_node,
-                         pointer_to_structs("spar_copies", copies), number(copies.length()),
-                         number(int_size_in_bytes(body.context_type)), number(TYPE_ALIGN_UNIT(body.context_type)),
-                         body.assumptions ? body.assumptions : null_pointer_node, number(distributes)});
+    add_members<spar_loop>(&members,
+                           {
+                               {&spar_loop::version, number(SPAR_ABI_VERSION)},
+                               {&spar_loop::function, pointer_to_string(name_of(current_function_decl))},
+                               {&spar_loop::file, pointer_to_string(place.file)},
+                               {&spar_loop::line, number(place.line)},
+                               {&spar_loop::dimensions, number(body.nest->depth)},
+                               {&spar_loop::run, pointer_to_function(runner)},
+                               {&spar_loop::results, pointer_to_structs("spar_results", results)},
+                               {&spar_loop::result_count, number(results.length())},
+                               {&spar_loop::record_size, number(int_size_in_bytes(body.record_type))},
+                               {&spar_loop::kernel, null_pointer_node},
+                               {&spar_loop::copies, pointer_to_structs("spar_copies", copies)},
+                               {&spar_loop::copy_count, number(copies.length())},
+                               {&spar_loop::context_size, number(int_size_in_bytes(body.context_type))},
+                               {&spar_loop::context_alignment, number(TYPE_ALIGN_UNIT(body.context_type))},
+                               {&spar_loop::assumptions, body.assumptions ? body.assumptions : null_pointer_node},
+                               {&spar_loop::is_distributed, number(distributes)},
+                           });
     if (distributes)
         add_first_index(body, &members);
     tree descriptor = define_constant("spar_loop", build_struct_constant(members));
@@ -73,32 +102,27 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
 }
 
 static tree describe_argument(const kernel_argument &argument) {
-    tree address = null_pointer_node;
-    if (argument.source == SPAR_FROM_ADDRESS) {
-        TREE_ADDRESSABLE(argument.variable) = true;
-        address = build_fold_addr_expr_with_type(argument.variable, ptr_type_node);
-    }
-    return build_struct_constant({pointer_to_string(name_of(argument.parameter)), address, number(argument.source),
-                                  number(argument.passing), number(int_size_in_bytes(TREE_TYPE(argument.parameter))),
-                                  number(argument.base), number(argument.offset), number(object_size(argument))});
-}
-
-static tree address_of_constant(tree constant) {
-    return build_fold_addr_expr_with_type(constant, ptr_type_node);
-}
-
-static tree new_state() {
-    tree state = build_decl(BUILTINS_LOCATION, VAR_DECL, create_tmp_var_name("spar_state"), ptr_type_node);
-    TREE_STATIC(state) = TREE_USED(state) = TREE_ADDRESSABLE(state) = DECL_ARTIFICIAL(state) = DECL_IGNORED_P(state) =
-        true;
-    varpool_node::finalize_decl(state);
-    return address_of_constant(state);
+    tree address = argument.source == SPAR_FROM_ADDRESS ? pointer_to_variable(argument.variable) : null_pointer_node;
+    return abi_constant<spar_argument>({
+        {&spar_argument::name, pointer_to_string(name_of(argument.parameter))},
+        {&spar_argument::address, address},
+        {&spar_argument::source, number(argument.source)},
+        {&spar_argument::passing, number(argument.passing)},
+        {&spar_argument::size, number(int_size_in_bytes(TREE_TYPE(argument.parameter)))},
+        {&spar_argument::base, number(argument.base)},
+        {&spar_argument::offset, number(argument.offset)},
+        {&spar_argument::object_size, number(object_size(argument))},
+    });
 }
 
 static tree describe_assertion(const described_assertion &assertion) {
     auto text = [](tree pointer) { return pointer ? fold_convert(ptr_type_node, pointer) : null_pointer_node; };
-    return build_struct_constant({text(assertion.text), text(assertion.file),
-                                  number(assertion.line ? tree_to_shwi(assertion.line) : 0), text(assertion.function)});
+    return abi_constant<spar_assertion>({
+        {&spar_assertion::text, text(assertion.text)},
+        {&spar_assertion::file, text(assertion.file)},
+        {&spar_assertion::line, number(assertion.line ? tree_to_shwi(assertion.line) : 0)},
+        {&spar_assertion::function, text(assertion.function)},
+    });
 }
 
 /* A fused kernel has no LOOP.  */
@@ -113,30 +137,53 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
         elements.safe_push(describe_element(argument.element));
     }
     for (const described_access &access : loop->accesses)
-        accesses.safe_push(
-            build_struct_constant({number(access.argument), number(access.flags), formulas.place_of(access.condition),
-                                   formulas.place_of(access.address), formulas.place_of(access.size)}));
+        accesses.safe_push(abi_constant<spar_access>({
+            {&spar_access::argument, number(access.argument)},
+            {&spar_access::flags, number(access.flags)},
+            {&spar_access::condition, formulas.place_of(access.condition)},
+            {&spar_access::address, formulas.place_of(access.address)},
+            {&spar_access::size, formulas.place_of(access.size)},
+        }));
     for (const kernel_storage &each : loop->kernel.storage)
-        storage.safe_push(build_struct_constant({number(each.argument), number(storage_kind(loop->kernel, each)),
-                                                 formulas.place_of(each.size_formula), number(each.copy)}));
+        storage.safe_push(abi_constant<spar_storage>({
+            {&spar_storage::argument, number(each.argument)},
+            {&spar_storage::kind, number(storage_kind(loop->kernel, each))},
+            {&spar_storage::size, formulas.place_of(each.size_formula)},
+            {&spar_storage::copy, number(each.copy)},
+        }));
     for (const described_rows &each : loop->rows)
-        rows.safe_push(build_struct_constant(
-            {number(each.argument), number(each.places),
-             number(loop->kernel.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ), number(each.stride),
-             formulas.place_of(each.size), pointer_to_function(each.size_function)}));
+        rows.safe_push(abi_constant<spar_rows>({
+            {&spar_rows::argument, number(each.argument)},
+            {&spar_rows::places, number(each.places)},
+            {&spar_rows::flags, number(loop->kernel.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ)},
+            {&spar_rows::stride, number(each.stride)},
+            {&spar_rows::size, formulas.place_of(each.size)},
+            {&spar_rows::size_of, pointer_to_function(each.size_function)},
+        }));
     for (const described_assertion &assertion : loop->assertions)
         assertions.safe_push(describe_assertion(assertion));
-    return define_constant(
-        "spar_kernel",
-        build_struct_constant(
-            {pointer_to_string(kernel.name), pointer_to_string(kernel.source),
-             pointer_to_structs("spar_arguments", arguments), pointer_to_structs("spar_formulas", formulas.written),
-             pointer_to_structs("spar_accesses", accesses), number(arguments.length()),
-             number(formulas.written.length()), number(accesses.length()), number(kernel.needs),
-             number(loop->record_per_iteration), new_state(), number(loop->kernel.members),
-             pointer_to_structs("spar_elements", elements), pointer_to_structs("spar_storage", storage),
-             pointer_to_structs("spar_rows", rows), pointer_to_structs("spar_assertions", assertions),
-             number(storage.length()), number(rows.length()), number(assertions.length())}));
+    return define_constant("spar_kernel",
+                           abi_constant<spar_kernel>({
+                               {&spar_kernel::name, pointer_to_string(kernel.name)},
+                               {&spar_kernel::source, pointer_to_string(kernel.source)},
+                               {&spar_kernel::arguments, pointer_to_structs("spar_arguments", arguments)},
+                               {&spar_kernel::formulas, pointer_to_structs("spar_formulas", formulas.written)},
+                               {&spar_kernel::accesses, pointer_to_structs("spar_accesses", accesses)},
+                               {&spar_kernel::argument_count, number(arguments.length())},
+                               {&spar_kernel::formula_count, number(formulas.written.length())},
+                               {&spar_kernel::access_count, number(accesses.length())},
+                               {&spar_kernel::needs, number(kernel.needs)},
+                               {&spar_kernel::record_per_iteration, number(loop->record_per_iteration)},
+                               {&spar_kernel::state, pointer_to_variable(define_null_pointer("spar_state"))},
+                               {&spar_kernel::members, number(loop->kernel.members)},
+                               {&spar_kernel::elements, pointer_to_structs("spar_elements", elements)},
+                               {&spar_kernel::storage, pointer_to_structs("spar_storage", storage)},
+                               {&spar_kernel::rows, pointer_to_structs("spar_rows", rows)},
+                               {&spar_kernel::assertions, pointer_to_structs("spar_assertions", assertions)},
+                               {&spar_kernel::storage_count, number(storage.length())},
+                               {&spar_kernel::rows_count, number(rows.length())},
+                               {&spar_kernel::assertion_count, number(assertions.length())},
+                           }));
 }
 
 void attach_kernel(const loop_plan *loop, const written_kernel &kernel) {
@@ -144,18 +191,23 @@ void attach_kernel(const loop_plan *loop, const written_kernel &kernel) {
     if (!descriptor || !descriptor->definition)
         return; /* nothing can reach the loop */
     tree described = describe_kernel(loop, kernel);
-    CONSTRUCTOR_ELT(DECL_INITIAL(loop->descriptor), KERNEL_MEMBER)->value = address_of_constant(described);
+    tree &member = CONSTRUCTOR_ELT(DECL_INITIAL(loop->descriptor), KERNEL_MEMBER)->value;
+    gcc_assert(integer_zerop(member));
+    member = pointer_to_variable(described);
     descriptor->create_reference(varpool_node::get(described), IPA_REF_ADDR);
 }
 
 tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &first_equal, const written_kernel &kernel) {
     auto_vec<tree> descriptors, firsts;
     for (const loop_plan *loop : loops)
-        descriptors.safe_push(address_of_constant(loop->descriptor));
+        descriptors.safe_push(pointer_to_variable(loop->descriptor));
     for (int first : first_equal)
         firsts.safe_push(number(first));
     return define_constant("spar_fusion",
-                           build_struct_constant({pointer_to_structs("spar_loops", descriptors), number(loops.length()),
-                                                  pointer_to_structs("spar_equals", firsts),
-                                                  address_of_constant(describe_kernel(NULL, kernel))}));
+                           abi_constant<spar_fusion>({
+                               {&spar_fusion::loops, pointer_to_structs("spar_loops", descriptors)},
+                               {&spar_fusion::loop_count, number(loops.length())},
+                               {&spar_fusion::first_equal, pointer_to_structs("spar_equals", firsts)},
+                               {&spar_fusion::kernel, pointer_to_variable(describe_kernel(NULL, kernel))},
+                           }));
 }

@@ -232,6 +232,7 @@ void move_after(gimple *load, gimple *call) {
 }
 
 void chain::fuse() {
+    gcc_assert(calls.length() == loops.length() && first_equal.length() == arguments.length());
     auto_vec<const written_step *> steps;
     auto_vec<tree> fields;
     tree record = new_record();

@@ -36,7 +36,10 @@ static void fill_context(basic_block block, const loop_body &body, tree context)
         gimple_set_no_warning(gsi_stmt(at), true);
 }
 
-/* An inner index is set only if every level around it has run.  */
+/* An inner index is set only if every level around it has run.  With `rows` 0, this leaves `x` as it was:
+
+       for (y = 0; y < rows; y++)
+           for (x = 0; x < columns; x++)  */
 static void set_final_indices(basic_block *block, const loop_nest *nest, basic_block after) {
     for (unsigned d = 0; d < nest->depth; d++) {
         const loop_level &level = nest->levels[d];

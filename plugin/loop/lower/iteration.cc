@@ -65,7 +65,11 @@ static void store_copies(body_copy &iteration, const loop_plan *loop) {
     }
 }
 
-/* Iterations run in no order, so where the last to assign a variable cannot be named, each has its own record.  */
+/* Iterations run in no order, so where the last to assign a variable cannot be named, each has its own record.  That is
+   so for `hit` here, but not for `value`:
+
+       value = a[i];
+       if (value == key) hit = i;  */
 static void emit_iteration_results(body_copy &iteration, loop_plan *loop) {
     const loop_body &body = iteration.body;
     for (const last_value &result : body.last_values)

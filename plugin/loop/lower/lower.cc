@@ -5,6 +5,7 @@
 #include "loop/lower/lower.h"
 
 void lower_body(const loop_body &body, tree runner, bool is_called) {
+    gcc_assert(body.bad_assignments.is_empty());
     loop_plan *loop = new loop_plan();
     loop->nest = body.nest;
     loop->is_inner = body.is_inner;

@@ -173,7 +173,12 @@ void list_exposed(const gimple *statement, vec<tree> *pointers) {
 }
 
 /* A pointer in OpenCL 1.2 has one address space, and a kernel's own copy of a constant is not where the host has it.
-   The items of a work-group would share a local that had moved.  Returns whether it has found any more.  */
+   So `fallback` moves to the memory that `given` is in:
+
+       int fallback[3] = {0};
+       const int *p = i < n ? given + 3 * i : fallback;
+
+   A local stays if there are inner loops, since the items of a work-group would share it.  Returns whether it has found any more.  */
 bool object_replacer::find_misplaced() {
     size_t before = moved.elements();
     auto_vec<gcall *> inner_loops;

@@ -61,11 +61,104 @@ static void dump_argument(FILE *file, const kernel_argument &argument) {
     fputc('\n', file);
 }
 
+/* For each formula, `@a` stands for the formula a, `#a` for the number a, and `$a` for the name of argument a.  */
+static const char *pattern_of(spar_operation operation) {
+    switch (operation) {
+    case SPAR_CONSTANT:
+        return "#a";
+    case SPAR_ARGUMENT:
+        return "$a";
+    case SPAR_ADD:
+        return "(@a + @b)";
+    case SPAR_SUBTRACT:
+        return "(@a - @b)";
+    case SPAR_MULTIPLY:
+        return "@a * @b";
+    case SPAR_DIVIDE:
+        return "(@a / @b)";
+    case SPAR_SHIFT_LEFT:
+        return "(@a << @b)";
+    case SPAR_SHIFT_RIGHT:
+        return "(@a >> @b)";
+    case SPAR_MASK:
+        return "(@a & @b)";
+    case SPAR_WRAP:
+        return "wrap#b(@a)";
+    case SPAR_LESS:
+        return "(@a < @b)";
+    case SPAR_EQUAL:
+        return "(@a == @b)";
+    case SPAR_SELECT:
+        return "(@a ? @b : @c)";
+    case SPAR_COUNTER:
+        return "counter#a";
+    case SPAR_TRIP:
+        return "trip#b(0..@a)";
+    case SPAR_ANY:
+        return "any(0..@a)";
+    case SPAR_ADDRESS:
+    case SPAR_LOAD:
+        break;
+    }
+    gcc_unreachable();
+}
+
+/* Formulas share their operands, so a deep one could be very long in full.  */
+static void dump_formula(FILE *file, const loop_plan *loop, formula f, int depth = 0) {
+    const int deepest = 8;
+    if (f == UNKNOWN_FORMULA || depth > deepest) {
+        fputs(f == UNKNOWN_FORMULA ? "?" : "...", file);
+        return;
+    }
+    const spar_formula &content = loop->formulas[f];
+    const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
+    for (const char *at = pattern_of(spar_operation(content.operation)); *at; at++) {
+        if (!strchr("@#$", *at)) {
+            fputc(*at, file);
+            continue;
+        }
+        char kind = *at++;
+        HOST_WIDE_INT operand = operands[*at - 'a'];
+        if (kind == '@')
+            dump_formula(file, loop, operand, depth + 1);
+        else if (kind == '#')
+            fprintf(file, HOST_WIDE_INT_PRINT_DEC, operand);
+        else
+            fputs(name_of(loop->kernel.arguments[operand].parameter), file);
+    }
+}
+
+static const char *name_of_access(int flags) {
+    if (flags & SPAR_UNSEEN_CALL)
+        return "unseen call";
+    if (flags & SPAR_FETCH)
+        return "fetch";
+    if (flags & SPAR_POINTERS)
+        return "row pointers";
+    if (!(flags & SPAR_WRITE))
+        return "read";
+    return flags & SPAR_READ ? "update" : "write";
+}
+
+static void dump_access(FILE *file, const loop_plan *loop, const described_access &access) {
+    fprintf(file, "  %s: ", name_of_access(access.flags));
+    dump_formula(file, loop, access.size);
+    fputs(" bytes at ", file);
+    dump_formula(file, loop, access.address);
+    if (!loop->formulas.is_constant(access.condition) || loop->formulas[access.condition].a == 0) {
+        fputs(" if ", file);
+        dump_formula(file, loop, access.condition);
+    }
+    fputc('\n', file);
+}
+
 void dump_iteration_plan(FILE *file, const loop_plan *loop) {
     const kernel_plan &kernel = loop->kernel;
     fprintf(file, ";; Plan of the iteration in %s, line %d\n", kernel.function_name, LOCATION_LINE(kernel.location));
     for (const kernel_argument &argument : kernel.arguments)
         dump_argument(file, argument);
+    for (const described_access &access : loop->accesses)
+        dump_access(file, loop, access);
     fputc('\n', file);
     dump_function_to_file(current_function_decl, file, dump_flags);
 }

@@ -100,11 +100,8 @@ bool describer::add_declared(int index, int flags) {
     if (size == UNKNOWN_FORMULA)
         return false;
     formula pointer = *loop->parameters.get(argument.parameter);
-    add_once({.argument = index,
-              .flags = flags,
-              .condition = pointer,
-              .address = pointer,
-              .size = size}); /* a null pointer is there to be tested, not followed */
+    /* The pointer is the condition too: a null one is there to be tested, not followed.  */
+    add_once({.argument = index, .flags = flags, .condition = pointer, .address = pointer, .size = size});
     return true;
 }
 
@@ -138,7 +135,11 @@ int describer::flags_of(const memory_access &access) const {
     return flags;
 }
 
-/* What the loop is certain to touch must exist, whatever a clause says; and the subscripts give no more than that.  */
+/* What the loop is certain to touch must exist, whatever a clause says; and the subscripts give no more than that.  So
+   `extent(a[m])` bounds only the second of these:
+
+       x = a[i];
+       if (x > 0) y = a[x];  */
 bool describer::describe(const memory_access &access) {
     kernel_argument &argument = loop->argument_for(access.root);
     int index = loop->index_of(argument), flags = flags_of(access);

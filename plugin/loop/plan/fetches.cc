@@ -83,7 +83,12 @@ static void fetch(loop_plan *loop, const memory_access &load) {
 }
 
 /* A guard that seems to depend on data may depend on another load that can be fetched, so such loads wait: the host must
-   not read what the loop would not.  Returns whether anything was fetched.  */
+   not read what the loop would not.  Here `mask->width` waits until `image->has_mask` has become an argument:
+
+       if (image->has_mask)
+           out[i] = mask->width;
+
+   Returns whether anything was fetched.  */
 static bool fetch_some(loop_plan *loop) {
     auto_vec<memory_access> accesses;
     {

@@ -13,7 +13,9 @@ static hash_map<const annotation *, loop_nest *> nests;
 static hash_set<tree> collapsed_loops;
 
 loop_nest *nest_of(const annotation *mark) {
-    return *nests.get(mark);
+    loop_nest **known = nests.get(mark);
+    gcc_assert(known);
+    return *known;
 }
 
 bool is_distributed(const annotation *mark) {
@@ -186,6 +188,7 @@ static tree evaluate_before(preparation *state, tree value, const char *name) {
 
 static bool add_level(preparation *state, tree loop, tree before) {
     loop_nest *nest = state->nest;
+    gcc_assert(nest->depth < SPAR_LOOP_DIMENSIONS);
     loop_level &level = nest->levels[nest->depth];
     loop_test test;
     if (!read_counted_loop(loop, &level, &test))

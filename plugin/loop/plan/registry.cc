@@ -44,7 +44,11 @@ bool runs_marked_loop(const gimple *statement) {
 }
 
 loop_plan *loop_run_by(const gimple *statement) {
-    return runs_marked_loop(statement) ? *by_descriptor.get(TREE_OPERAND(gimple_call_arg(statement, 0), 0)) : NULL;
+    if (!runs_marked_loop(statement))
+        return NULL;
+    loop_plan **known = by_descriptor.get(TREE_OPERAND(gimple_call_arg(statement, 0), 0));
+    gcc_assert(known);
+    return *known;
 }
 
 static const char CALLED_WITH_DATA[] = "spar with data";

@@ -1,5 +1,8 @@
 /* Another rank runs the pool's copy of a distributed loop, which may make a load that simplification drops from the
-   iteration.  Such a load still needs a range, so a note keeps it. */
+   iteration.  Such a load still needs a range, so a note keeps it.  At -O0 the pool loads `b[i]` here:
+
+       int unused = b[i];
+       out[i] = a[i]; */
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"

@@ -11,7 +11,12 @@
 const unsigned LARGEST_GROUP = 1024; /* a loop with at most so many iterations gets an item for each */
 const unsigned USUAL_GROUP = 256, USUAL_WIDTH = 16;
 
-/* What the inner loop is handed must stay in memory, or GCC would let it flow from one item's turn to the next.  */
+/* What the inner loop is handed must stay in memory, or GCC would let it flow from one item's turn to the next.  Here
+   `tile` must not become registers, since each work-item stores one element and the next loop reads them all:
+
+       float tile[16];
+       #pragma spar gpu
+       for (int k = 0; k < 16; k++) tile[k] = in[16 * i + k];  */
 static void keep_objects(gimple *call) {
     tree context = TREE_OPERAND(gimple_call_arg(call, 1), 0);
     for (gimple *statement : statements_of(cfun)) {
@@ -180,6 +185,7 @@ static void share_loop(inner_loop *loop, tree member, unsigned members) {
             coordinate =
                 fold_build2(TRUNC_MOD_EXPR, unsigned_type_node, coordinate, build_int_cst(unsigned_type_node, width));
         loop->items *= width;
+        gcc_assert(loop->items > 0 && loop->items <= members);
         share_level(loop->levels[d], coordinate, width, d == 0 && loop->items < members);
     }
 }

@@ -1,12 +1,12 @@
 /* Writes a stream's spar_offload. */
 #include "gcc-compat.h"
 
-#include "emit/records.h"
+#include "emit/abi.h"
 #include "emit/reductions.h"
 #include "mpi/lengths.h"
+#include "mpi/offload/offload.h"
 #include "mpi/types.h"
 #include "stream/lower/layout.h"
-#include "mpi/offload/offload.h"
 
 static const size_t ROOT_WORDS = sizeof(spar_live_variable) / sizeof(uint64_t);
 static const int LAST_ENTRY_BIT = 63;
@@ -53,7 +53,13 @@ static tree context_length(tree field, HOST_WIDE_INT divisor = 1) {
 }
 
 static void add_root(vec<tree> *words, unsigned flags, tree field, tree type) {
-    add_words(words, {word(flags), constant_length(int_byte_position(field)), null_pointer_node, type, word(0)});
+    add_members<spar_live_variable>(words, {
+                                               {&spar_live_variable::flags, word(flags)},
+                                               {&spar_live_variable::offset, constant_length(int_byte_position(field))},
+                                               {&spar_live_variable::count, null_pointer_node},
+                                               {&spar_live_variable::type, type},
+                                               {&spar_live_variable::original, word(0)},
+                                           });
 }
 
 static void add_field_root(root_writer *writer, tree field) {
@@ -73,8 +79,14 @@ static tree element_count(const stream_variable *variable) {
 static void add_elements(vec<tree> *words, unsigned flags, const stream_variable *variable) {
     tree offset = variable->has_elements ? context_length(variable->offset_field)
                                          : constant_length(int_byte_position(variable->copies_field));
-    add_words(words, {word(flags), offset, element_count(variable), describe_type(element_of(variable)),
-                      word(int_byte_position(variable->context_field))});
+    add_members<spar_live_variable>(
+        words, {
+                   {&spar_live_variable::flags, word(flags)},
+                   {&spar_live_variable::offset, offset},
+                   {&spar_live_variable::count, element_count(variable)},
+                   {&spar_live_variable::type, describe_type(element_of(variable))},
+                   {&spar_live_variable::original, word(int_byte_position(variable->context_field))},
+               });
 }
 
 static name_key key_of(const root_writer *writer, const stream_variable *variable) {
@@ -179,10 +191,16 @@ static void write_remote_part(stream_plan *plan, const stream_layout *layout, un
             if (facts_of(plan, gimple_bb(taken.reader))->part == part)
                 add_root(&writer.words, 0, taken.field, describe_type(TREE_TYPE(taken.field)));
     }
-    add_words(words, {word(own->travels), word(own->writes_outside),
-                      pointer_to_words("spar_live_variables", writer.words), word(writer.words.length() / ROOT_WORDS)});
-    write_facts(own->facts, words);
-    words->safe_push(word(entries_of(plan, layout, part)));
+    add_members<spar_remote_stage>(
+        words, {
+                   {&spar_remote_stage::travels, word(own->travels)},
+                   {&spar_remote_stage::writes_outside, word(own->writes_outside)},
+                   {&spar_remote_stage::variables, pointer_to_words("spar_live_variables", writer.words)},
+                   {&spar_remote_stage::variable_count, word(writer.words.length() / ROOT_WORDS)},
+                   {&spar_remote_stage::facts, describe_facts(own->facts)},
+                   {&spar_remote_stage::fact_count, word(own->facts.facts.length())},
+                   {&spar_remote_stage::entries, word(entries_of(plan, layout, part))},
+               });
 }
 
 tree describe_offload(stream_plan *plan, const stream_layout *layout, tree stream) {
@@ -192,11 +210,20 @@ tree describe_offload(stream_plan *plan, const stream_layout *layout, tree strea
     for (const stream_variable *variable : plan->variables)
         if (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE && variable->is_sent)
             add_elements(&reductions, 0, variable);
-    add_words(&words, {word(SPAR_ABI_VERSION), word(file_key()), pointer_to_variable(stream),
-                       pointer_to_words("spar_remote_parts", parts), word(int_size_in_bytes(layout->context)),
-                       pointer_to_words("spar_reductions", reductions), word(reductions.length() / ROOT_WORDS)});
-    for (copies_work work : {SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS})
-        words.safe_push(pointer_to_function(outline_copies(plan, layout, work)));
-    words.safe_push(pointer_to_variable(define_null_pointer("spar_memo")));
+    add_members<spar_offload>(
+        &words,
+        {
+            {&spar_offload::version, word(SPAR_ABI_VERSION)},
+            {&spar_offload::file, word(file_key())},
+            {&spar_offload::stream, pointer_to_variable(stream)},
+            {&spar_offload::stages, pointer_to_words("spar_remote_parts", parts)},
+            {&spar_offload::context_bytes, word(int_size_in_bytes(layout->context))},
+            {&spar_offload::reductions, pointer_to_words("spar_reductions", reductions)},
+            {&spar_offload::reduction_count, word(reductions.length() / ROOT_WORDS)},
+            {&spar_offload::set_up, pointer_to_function(outline_copies(plan, layout, SET_UP_ON_RANKS))},
+            {&spar_offload::finish_scratch, pointer_to_function(outline_copies(plan, layout, FINISH_SCRATCH_ON_RANKS))},
+            {&spar_offload::merge, pointer_to_function(outline_copies(plan, layout, MERGE_FROM_RANKS))},
+            {&spar_offload::memo, pointer_to_variable(define_null_pointer("spar_memo"))},
+        });
     return pointer_to_words("spar_offload", words);
 }

@@ -1,8 +1,8 @@
 /* Replaces a stream's loop with stores into a context, a call of the runtime, and a jump to the way out. */
 #include "gcc-compat.h"
 
+#include "emit/abi.h"
 #include "emit/interposers.h"
-#include "emit/records.h"
 #include "spar/abi-stream.h"
 #include "stream/lower/lower.h"
 #include "stream/lower/writer.h"
@@ -41,23 +41,34 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
     tree source = outline_part(plan, layout, SOURCE);
     auto_vec<tree> parts;
     for (unsigned part = SOURCE + 1; part < epilogue_of(plan); part++)
-        parts.safe_push(build_struct_constant(
-            {pointer_to_function(outline_part(plan, layout, part)), pointer_to_string(name_of_part(plan, part)),
-             small_number(plan->parts[part]->is_serial), small_number(plan->parts[part]->replicas),
-             small_number(group_of(plan, part))}));
+        parts.safe_push(abi_constant<spar_part>({
+            {&spar_part::run, pointer_to_function(outline_part(plan, layout, part))},
+            {&spar_part::name, pointer_to_string(name_of_part(plan, part))},
+            {&spar_part::serial, small_number(plan->parts[part]->is_serial)},
+            {&spar_part::replicas, small_number(plan->parts[part]->replicas)},
+            {&spar_part::group, small_number(group_of(plan, part))},
+        }));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);
-    tree value = build_struct_constant(
-        {small_number(SPAR_ABI_VERSION), small_number(is_unordered(plan)), pointer_to_string(where),
-         pointer_to_function(source), pointer_to_structs("spar_parts", parts), size_number(parts.length()),
-         size_number(alignment_of(plan, layout->frame, ROLE_BUFFER)),
-         size_number(alignment_of(plan, layout->copies, ROLE_COPY)),
-         size_number(layout->attachments ? int_byte_position(layout->attachments) : 0),
-         pointer_to_function(outline_copies(plan, layout, SET_UP)),
-         pointer_to_function(outline_copies(plan, layout, TEAR_DOWN)),
-         pointer_to_function(outline_part(plan, layout, epilogue_of(plan))), size_number(copies_flags(plan)),
-         pointer_to_function(outline_copies(plan, layout, COMBINE)), size_number(has_light_items(plan, layout)),
-         plan->assumptions});
+    tree value = abi_constant<spar_stream>({
+        {&spar_stream::version, small_number(SPAR_ABI_VERSION)},
+        {&spar_stream::unordered, small_number(is_unordered(plan))},
+        {&spar_stream::where, pointer_to_string(where)},
+        {&spar_stream::source, pointer_to_function(source)},
+        {&spar_stream::parts, pointer_to_structs("spar_parts", parts)},
+        {&spar_stream::part_count, size_number(parts.length())},
+        {&spar_stream::frame_alignment, size_number(alignment_of(plan, layout->frame, ROLE_BUFFER))},
+        {&spar_stream::copies_alignment, size_number(alignment_of(plan, layout->copies, ROLE_COPY))},
+        {&spar_stream::attachments_offset,
+         size_number(layout->attachments ? int_byte_position(layout->attachments) : 0)},
+        {&spar_stream::set_up, pointer_to_function(outline_copies(plan, layout, SET_UP))},
+        {&spar_stream::tear_down, pointer_to_function(outline_copies(plan, layout, TEAR_DOWN))},
+        {&spar_stream::epilogue, pointer_to_function(outline_part(plan, layout, epilogue_of(plan)))},
+        {&spar_stream::copies_flags, size_number(copies_flags(plan))},
+        {&spar_stream::combine, pointer_to_function(outline_copies(plan, layout, COMBINE))},
+        {&spar_stream::has_light_items, size_number(has_light_items(plan, layout))},
+        {&spar_stream::assumptions, plan->assumptions},
+    });
     free(where);
     need_interposer(RUNTIME_NEEDS_EXIT);
     return define_constant("spar_stream", value);

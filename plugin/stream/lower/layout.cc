@@ -51,7 +51,12 @@ static bool crosses_a_cut(stream_plan *plan, const stream_layout *layout, tree d
     return false;
 }
 
-/* A pointer to it may reach any later part, so only the last ones can keep it on their stacks. */
+/* A pointer to it may reach any later part, so only the last ones can keep it on their stacks.  Only the source names
+   `key` here, yet it must lie in the frame:
+
+       int key = next();
+       const int *p = &key;
+       look_up(p); */
 static bool stays_in_one_part(const stream_plan *plan, const stream_variable *variable) {
     if (is_global_var(variable->decl) || bitmap_count_bits(variable->parts) > 1)
         return false;

@@ -113,7 +113,10 @@ static bool survey(stream_plan *plan) {
     return true;
 }
 
-/* It may begin in one part and end in another, so each statement that does something ends a block. */
+/* A floating block may begin in one part and end in another, so each statement that does something ends a block.  Here
+   `i++` stays in the source, and `puts` goes to the sink:
+
+       if (is_escape(a[i])) { i++; puts("escape"); continue; } */
 static void split_floating(basic_block block) {
     auto_vec<gimple *> ends;
     for_each_statement(block, [&](gimple *statement) {

@@ -28,7 +28,8 @@ static void add_names(gimple *statement, hash_set<tree> *variables) {
 /* The plain computations of the call's arguments, in order.  `inputs` gets all that they and the call name. */
 static void find_feeders(gcall *call, vec<gimple *> *feeders, hash_set<tree> *inputs) {
     add_names(call, inputs);
-    for (gimple_stmt_iterator at = gsi_for_stmt(call); gsi_prev(&at), !gsi_end_p(at);) {
+    gimple_stmt_iterator at = gsi_for_stmt(call);
+    for (gsi_prev(&at); !gsi_end_p(at); gsi_prev(&at)) {
         gassign *statement = dyn_cast<gassign *>(gsi_stmt(at));
         if (!statement || !is_temporary(gimple_assign_lhs(statement)) || gimple_has_volatile_ops(statement) ||
             !inputs->contains(gimple_assign_lhs(statement)))

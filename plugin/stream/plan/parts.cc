@@ -7,7 +7,12 @@ static unsigned way_out_segment(const stream_plan *plan) {
     return sink_segment(plan) + 1;
 }
 
-/* Code after a stage runs as late as it can, so that the arms of a branch meet in one part. */
+/* Code after a stage runs as late as it can, so that the arms of a branch meet in one part.  Both of these assignments go
+   to the segment before `pack`:
+
+       if (is_text(x)) y = parse(x) + 1;
+       else y = decode(x) - 1;
+       pack(y); */
 static unsigned first_segment(const stream_plan *plan, const block_facts *facts) {
     if (facts->stage_call)
         return 2 * facts->stage + 1;
@@ -72,7 +77,12 @@ static bool is_past_source(const block_facts *facts) {
     return facts->stages_behind || facts->stage_call;
 }
 
-/* A branch that skips the first stages leaves the source if the code after them needs that. */
+/* A branch that skips the first stages leaves the source if the code after them needs that.  Here the first increment
+   moves to the part of the second:
+
+       if (is_empty(x)) total++;
+       else total += count(x);
+       store(total); */
 static void delay_floating_blocks(stream_plan *plan) {
     for (bool changed = true; changed;) {
         changed = false;
@@ -94,7 +104,18 @@ static bool can_advance(const stream_plan *plan, const block_facts *facts, unsig
 }
 
 /* A floating block joins an earlier serial part if it writes that part's variables, or reads what only that part can.
-   A reader that could not be right in the source either stays, so that the error is about the read. */
+   Here the branch moves from the sink to the source, which reads `line`:
+
+       while (read_record(&line)) {
+           if (is_comment(&line)) { line.skipped++; continue; }
+           print(render(line));
+
+   A block that only reads stays if it also needs the order of a later part, as `puts` does below.  It would be wrong in
+   the source too, and where it stands the error is about its read of `text`:
+
+       while (fgets(text, size, in)) {
+           if (text[0] == '#') { puts(text); continue; }
+           puts(render(atoi(text))); */
 static void advance_floating_blocks(stream_plan *plan) {
     hash_set<block_facts *> needs_order;
     for_each_side(plan, [&](const use &own, const use &other) {
@@ -117,7 +138,11 @@ static void advance_floating_blocks(stream_plan *plan) {
 }
 
 /* An unordered sink would lose the order of a branch that writes the source's variables, so all of that branch stays in
-   the source, up to the first statement that needs a later part. */
+   the source, up to the first statement that needs a later part.  Here `last = i` stays with `i++`:
+
+       for (i = 0; i < n; i++) {
+           if (is_escape(a[i])) { i++; last = i; continue; }
+           total += weigh(a[i]); */
 static void keep_branches_in_source(stream_plan *plan) {
     hash_set<block_facts *> stays;
     for (const use &made : plan->uses)
@@ -182,7 +207,10 @@ static bool needs_calling_thread(stream_plan *plan, const use &made) {
 }
 
 /* The sink runs its own way out at once where it can: a last reply must not wait for the source.  All the rest is the
-   epilogue, which runs alone, and so may touch anything. */
+   epilogue, which runs alone, and so may touch anything.  Here `puts` stays in the sink, even if the source is blocked:
+
+       while (read(fd, &request, sizeof request) > 0)
+           if (serve(request) == QUIT) { puts("bye"); break; } */
 static void place_ways_out(stream_plan *plan) {
     hash_set<basic_block> needs_drain;
     for_each_side(plan, [&](const use &own, const use &other) {
@@ -358,9 +386,11 @@ void assign_parts(stream_plan *plan) {
     place_ways_out(plan);
     auto_vec<unsigned> part_by_segment;
     join_segments(plan, &part_by_segment);
+    gcc_assert(part_by_segment.length() == way_out_segment(plan) + 1);
     for (basic_block block : plan->blocks->blocks) {
         block_facts *facts = facts_of(plan, block);
         facts->part = part_by_segment[facts->segment];
+        gcc_assert(!facts->stage_call || (facts->part != SOURCE && facts->part < sink_of(plan)));
         plan->parts[facts->part]->blocks.safe_push(block);
         plan->parts[facts->part]->flags |= facts->flags;
     }
