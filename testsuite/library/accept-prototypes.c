@@ -58,6 +58,18 @@ int picks_by_index(const struct store *store) {
     return sum;
 }
 
+__attribute__((spar_stage)) static int works_on_clone(const struct store *model) {
+    return store_step(store_clone(model));
+}
+
+int clones_for_each_item(const struct store *model) {
+    int sum = 0;
+#pragma spar stream
+    for (int i = 0; i < 100; i++)
+        sum += works_on_clone(model);
+    return sum;
+}
+
 __attribute__((spar_stage)) static int only_reads(const char *name, char *input, const char *table, void *context) {
     char out[64];
     struct codec codec = {.next_in = input, .next_out = out, .table = table, .opaque = context};

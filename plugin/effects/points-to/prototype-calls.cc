@@ -25,7 +25,17 @@ static bool may_lend(tree given, tree target) {
         return true;
     if (RECORD_OR_UNION_TYPE_P(target) || POINTER_TYPE_P(given) != POINTER_TYPE_P(target))
         return false;
-    return VOID_TYPE_P(given) || VOID_TYPE_P(target) || tree_int_cst_equal(TYPE_SIZE(given), TYPE_SIZE(target));
+    if (VOID_TYPE_P(target))
+        return VOID_TYPE_P(given) || (size_of(given) == 1 && (TYPE_READONLY(target) || !TYPE_READONLY(given)));
+    return VOID_TYPE_P(given) || size_of(given) == size_of(target);
+}
+
+/* Of what it may only read, `new_encoder(const struct settings *)` lends nothing that may be written. */
+static bool is_named_as_constructor(tree function) {
+    for (const char *verb : {"new", "create", "alloc", "open", "dup", "clone", "copy"})
+        if (strcasestr(name_of(function), verb))
+            return true;
+    return false;
 }
 
 /* `get(list, i)` gives each item another part of a list that it leaves alone. */
@@ -48,7 +58,8 @@ static void collect_lenders(function_analysis *analysis, gcall *call, tree calle
         if (i == receiver || !(outcome.inside & argument_bit(i)) || !POINTER_TYPE_P(given) ||
             !may_lend(TREE_TYPE(given), TREE_TYPE(type)))
             continue;
-        if (TYPE_READONLY(TREE_TYPE(given)) && !TYPE_READONLY(TREE_TYPE(type)) && picks_by_counter(analysis, call))
+        bool drops_const = TYPE_READONLY(TREE_TYPE(given)) && !TYPE_READONLY(TREE_TYPE(type));
+        if (drops_const && (is_named_as_constructor(callee) || picks_by_counter(analysis, call)))
             continue;
         addresses places;
         value_of(analysis, gimple_call_arg(call, i), &places);

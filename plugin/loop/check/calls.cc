@@ -98,11 +98,18 @@ static bool is_iterations_own(const loop_body &body, object *thing) {
     return root->site && gimple_bb(root->site) && region_has(&body.blocks, gimple_bb(root->site));
 }
 
+/* Such as signgam.  */
+static bool is_library_variable(const object *thing) {
+    return thing->kind == OBJECT_VARIABLE && DECL_EXTERNAL(thing->decl) && DECL_IN_SYSTEM_HEADER(thing->decl);
+}
+
 static bool depends_on_order(const loop_body &body, const effect &access) {
     if (access.kind != ACCESS_WRITE || !access.callee)
         return false;
     if (access.base->kind == OBJECT_LIBRARY)
         return access.base != library_object("stderr");
+    if (is_library_variable(access.base))
+        return true;
     return access.is_on_file && !is_iterations_own(body, access.base);
 }
 
@@ -128,6 +135,11 @@ static void report_order(const loop_body &body, const effect &access) {
                  "the iterations of a marked loop run in no order, but in each of them %qs changes the same file; give "
                  "each iteration a file name of its own",
                  name);
+    else if (is_library_variable(access.base))
+        error_at(access.location,
+                 "the iterations of a marked loop run in no order, but %qs sets %qD, which this file uses; use a "
+                 "function that hands the value back instead",
+                 name, access.base->decl);
     else if (access.base->kind == OBJECT_LIBRARY)
         error_at(access.location,
                  "the iterations of a marked loop run in no order, but %qs keeps state from call to call; call it "

@@ -25,6 +25,7 @@ int store_next(struct store *, struct entry **);
 struct entry *store_at(const struct store *, int index);
 struct entry *store_take(struct store *);
 __attribute__((malloc)) char *store_copy(struct store *);
+struct store *store_clone(const struct store *);
 void entry_destroy(struct entry *);
 int store_scan(struct store *, const char *format, ...);
 int store_printf(struct store *, const char *format, ...);
