@@ -88,6 +88,9 @@ struct spar_stream_sizes {
    errno, and the caller gets the epilogue's. */
 int spar_stream_run(const struct spar_stream *stream, void *context);
 
+/* Returns 1 if two handles are the same file, and otherwise `window`.  A handle is the address of a FILE, or a descriptor plus 1.  `names` has the place of the stream and the names of the two, for the notice. */
+long spar_stream_window(long window, size_t first, size_t second, const char *names);
+
 /* Waits for room.  Returns the source's next frame, or null if a later part has left the loop. */
 void *spar_stream_advance(struct spar_cursor *source);
 

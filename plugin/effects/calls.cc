@@ -101,3 +101,9 @@ void call_description::forget_body(const gcall *call) {
     flags = ecf_flags & (ECF_CONST | ECF_PURE) ? 0 : CALL_SETS_ERRNO;
     describe_by_prototype(call, ecf_flags, this);
 }
+
+void call_description::use_prototype(const gcall *call) {
+    gcc_assert(kind == CALL_BODY);
+    arguments.safe_grow_cleared(gimple_call_num_args(call));
+    describe_by_prototype(call, gimple_call_flags(call), this);
+}

@@ -91,6 +91,9 @@ struct call_description {
     /* `target` is a function that an indirect call may reach.  Works before SSA form and in it. */
     explicit call_description(const gcall *call, tree target = NULL_TREE);
 
+    /* For a reader that does not look into a CALL_BODY: describes it by its declaration. */
+    void use_prototype(const gcall *call);
+
     /* Turns a CALL_BODY into a CALL_PROTOTYPE, for a user that cannot look into the body. */
     void forget_body(const gcall *call);
 };

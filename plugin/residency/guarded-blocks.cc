@@ -21,6 +21,7 @@ struct pointer_walk {
     bool escapes(tree pointer);
     bool escapes_in(gimple *statement, tree pointer);
     bool escapes_in_call(gcall *call, tree pointer);
+    bool escapes_in_library(gcall *call, tree pointer);
 };
 
 bool needs_everything(gimple *statement) {
@@ -34,11 +35,33 @@ bool needs_everything(gimple *statement) {
     return false;
 }
 
+bool may_be_argument(const pointer_outcome &outcome, unsigned index) {
+    return (outcome.same_as | outcome.inside) & argument_bit(index);
+}
+
+bool pointer_walk::escapes_in_library(gcall *call, tree pointer) {
+    call_description description(call);
+    if (description.kind != CALL_KNOWN)
+        return true;
+    tree result = gimple_call_lhs(call);
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+        if (gimple_call_arg(call, i) != pointer)
+            continue;
+        if (description.arguments[i].escapes)
+            return true;
+        for (const argument_use &use : description.arguments)
+            if (may_be_argument(use.stored, i))
+                return true;
+        if (result && may_be_argument(description.result, i) && escapes(result))
+            return true;
+    }
+    return false;
+}
+
 bool pointer_walk::escapes_in_call(gcall *call, tree pointer) {
     cgraph_node *callee = seen_callee(call);
-    tree result = gimple_call_lhs(call);
     if (!callee)
-        return !is_library_call(call) || (result && POINTER_TYPE_P(TREE_TYPE(result)));
+        return escapes_in_library(call, pointer);
     bool found = false;
     push_cfun(callee->get_fun());
     for (unsigned i = 0; i < gimple_call_num_args(call) && !found; i++) {
@@ -106,9 +129,11 @@ bool is_new_block(tree pointer, int depth) {
 
 /* Programs often wrap malloc in a function that checks its result.  */
 bool allocates(gimple *statement, int depth) {
-    for (built_in_function code : {BUILT_IN_MALLOC, BUILT_IN_CALLOC, BUILT_IN_ALIGNED_ALLOC})
-        if (gimple_call_builtin_p(statement, code))
-            return true;
+    if (!is_gimple_call(statement))
+        return false;
+    call_description description(as_a<gcall *>(statement));
+    if (description.flags & CALL_HEAP)
+        return description.result.is_fresh && !description.result.same_as;
     cgraph_node *callee = depth < DEEPEST_ALLOCATOR ? seen_callee(statement) : NULL;
     if (!callee || !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(callee->decl))))
         return false;

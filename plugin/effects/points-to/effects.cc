@@ -3,6 +3,7 @@
 
 #include "effects/origins.h"
 #include "effects/points-to/budget.h"
+#include "effects/points-to/overwrites.h"
 #include "effects/points-to/pointers.h"
 
 static const unsigned MOST_TERMS = 16;
@@ -33,6 +34,26 @@ void record_access(function_analysis *analysis, access_kind kind, const vec<addr
     }
 }
 
+static void store_in(function_analysis *analysis, tree target, byte_range bytes, const vec<address> &values,
+                     statement_set *lifetime = NULL) {
+    addresses places;
+    place_of(analysis, target, &places);
+    bytes.high = MIN(bytes.high, size_of(TREE_TYPE(target)) > 0 ? size_of(TREE_TYPE(target)) : UNBOUNDED / 2);
+    for (const address &place : places)
+        store_pointer(analysis, place.base, bytes_at(member_address(place, {UNKNOWN_OFFSET, bytes, NULL_TREE}), -1),
+                      values, lifetime);
+}
+
+static void copy_pointers(function_analysis *analysis, const typed_copy &copy) {
+    for_each_pointer_in(analysis, copy.source, [&](byte_range bytes, const vec<address> &values) {
+        if (values.is_empty())
+            return;
+        bool is_one_pointer = bytes.high - bytes.low == POINTER_SIZE_UNITS;
+        store_in(analysis, copy.target, bytes, values,
+                 is_one_pointer ? lifetime_of_stored(analysis, copy, bytes.low) : NULL);
+    });
+}
+
 void set_result(function_analysis *analysis, byte_range bytes, const vec<address> &values) {
     tree target = gimple_get_lhs(analysis->statement);
     if (!target || values.is_empty())
@@ -42,14 +63,8 @@ void set_result(function_analysis *analysis, byte_range bytes, const vec<address
             analysis->changed |= add_addresses(&analysis->values.get_or_insert(analysis->statement), values);
         return;
     }
-    if (!POINTER_TYPE_P(TREE_TYPE(target)) && !AGGREGATE_TYPE_P(TREE_TYPE(target)))
-        return;
-    addresses places;
-    place_of(analysis, target, &places);
-    bytes.high = MIN(bytes.high, size_of(TREE_TYPE(target)) > 0 ? size_of(TREE_TYPE(target)) : UNBOUNDED / 2);
-    for (const address &place : places)
-        store_pointer(analysis, place.base, bytes_at(member_address(place, {UNKNOWN_OFFSET, bytes, NULL_TREE}), -1),
-                      values);
+    if (POINTER_TYPE_P(TREE_TYPE(target)) || AGGREGATE_TYPE_P(TREE_TYPE(target)))
+        store_in(analysis, target, bytes, values);
 }
 
 static bool is_integer_result(object *thing) {
@@ -109,8 +124,9 @@ static gimple *copy_into(basic_block block, tree target) {
     return NULL;
 }
 
-/* Buffers that trade places between two runs of a stream are as distinct in each run as they were at first. */
-static bool is_swap_outside_streams(function_analysis *analysis, gimple *statement) {
+bool is_swap_outside_streams(function_analysis *analysis, gimple *statement) {
+    if (!gimple_assign_single_p(statement))
+        return false;
     tree target = gimple_assign_lhs(statement);
     if (!analysis->plain || current_stream(analysis) || !POINTER_TYPE_P(TREE_TYPE(target)))
         return false;
@@ -130,13 +146,19 @@ static void analyze_statement(function_analysis *analysis, gimple *statement) {
     if (analysis->recorded)
         for (const statement_access &made : accesses_of(statement))
             record_operand(analysis, made);
+    if (is_swap_outside_streams(analysis, statement))
+        return;
+    typed_copy copy;
+    analysis->is_typed_copy = find_typed_copy(statement, &copy);
+    if (analysis->is_typed_copy)
+        copy_pointers(analysis, copy);
     if (gcall *call = dyn_cast<gcall *>(statement)) {
         analyze_call(analysis, call);
     } else if (gimple_assign_single_p(statement)) {
-        if (is_swap_outside_streams(analysis, statement))
-            return;
-        for_each_pointer_in(analysis, gimple_assign_rhs1(statement),
-                            [&](byte_range bytes, const vec<address> &values) { set_result(analysis, bytes, values); });
+        if (!analysis->is_typed_copy)
+            for_each_pointer_in(
+                analysis, gimple_assign_rhs1(statement),
+                [&](byte_range bytes, const vec<address> &values) { set_result(analysis, bytes, values); });
     } else if (is_gimple_assign(statement)) {
         addresses values;
         find_computed(analysis, &values);
@@ -219,6 +241,8 @@ void free_analysis(function_analysis *analysis) {
         entry.second.release();
     for (auto entry : analysis->wrapping_stores)
         entry.second.release();
+    for (auto entry : analysis->lifetimes)
+        delete entry.second;
     for (auto entry : analysis->by_statement)
         delete entry.second;
     delete analysis;

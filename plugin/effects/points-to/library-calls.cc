@@ -129,6 +129,8 @@ static void use_argument(const described_call &in, unsigned index) {
     tree type = declared_type(in.call, callee, index);
     if (POINTER_TYPE_P(type))
         use_inner(in, index, places, TREE_TYPE(type));
+    if (in.analysis->is_typed_copy)
+        return;
     add_outcome(in, use.stored, &stored);
     for (const address &place : places)
         store_pointer(in.analysis, place.base,

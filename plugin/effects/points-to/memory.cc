@@ -12,7 +12,8 @@ static byte_range pointer_at(const address &place) {
     return bytes_at(place, POINTER_SIZE_UNITS);
 }
 
-void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values) {
+void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values,
+                   statement_set *lifetime) {
     if (values.is_empty())
         return;
     bool existed;
@@ -25,10 +26,11 @@ void store_pointer(function_analysis *analysis, object *holder, byte_range bytes
         work_done += stores.length();
         stored_pointer *same = NULL;
         for (stored_pointer &known : stores)
-            if (known.value.base == value.base && known.statement == statement && ranges_overlap(known.bytes, bytes))
+            if (known.value.base == value.base && known.statement == statement && known.lifetime == lifetime &&
+                ranges_overlap(known.bytes, bytes))
                 same = &known;
         if (!same) {
-            stores.safe_push({holder, bytes, value, stream, statement});
+            stores.safe_push({holder, bytes, value, stream, statement, lifetime});
             analysis->changed = true;
             continue;
         }
@@ -128,6 +130,8 @@ static void load_stored(function_analysis *analysis, object *holder, byte_range 
     for (unsigned i = 0; stores && i < stores->length(); i++) {
         const stored_pointer &store = (*stores)[i];
         if (!ranges_overlap(store.bytes, bytes) || (only_this_stream && store.stream != current_stream(analysis)))
+            continue;
+        if (store.lifetime && !store.lifetime->contains(analysis->statement))
             continue;
         bool is_earlier = !only_this_stream && is_from_earlier_item(analysis, store);
         add_address(result, is_earlier ? for_previous_item(analysis, store.value) : store.value);

@@ -6,14 +6,16 @@
 #include "effects/points-to/effects.h"
 
 typedef auto_vec<address, 4> addresses;
+typedef hash_set<gimple *> statement_set;
 
 /* Some of `holder`'s bytes may hold the pointer `value`. */
 struct stored_pointer {
     object *holder; /* null in a summary: the function's result */
     byte_range bytes;
     address value;
-    const annotation *stream; /* in which it is stored */
-    gimple *statement = NULL; /* that stores it, if in a stream */
+    const annotation *stream;       /* in which it is stored */
+    gimple *statement = NULL;       /* that stores it, if in a stream */
+    statement_set *lifetime = NULL; /* if it is soon overwritten; see overwrites.h */
 };
 
 /* A function's effects on what its callers can see, in terms of its own parameters. */
@@ -36,11 +38,15 @@ struct function_analysis {
     function_analysis *plain = NULL;                  /* the same function analysed without its streams */
     hash_map<const annotation *, vec<effect>> writes; /* by stream, as `plain` sees them */
 
+    /* By the statement that stores a pointer, and its offset in what is stored. */
+    hash_map<pair_hash<nofree_ptr_hash<gimple>, int_hash<HOST_WIDE_INT, -1, -2>>, statement_set *> lifetimes;
+
     hash_map<tree, vec<gimple *>> wrapping_stores; /* by variable or member; see subscripts.cc */
     bool has_wrapping_stores = false;
 
-    gimple *statement = NULL; /* the one in hand */
-    effects *recorded = NULL; /* its effects, in the last pass only */
+    gimple *statement = NULL;   /* the one in hand */
+    bool is_typed_copy = false; /* it is, so the pointers that it stores are seen to; see copies.h */
+    effects *recorded = NULL;   /* its effects, in the last pass only */
     bool changed = false;
 
     explicit function_analysis(tree decl) : function(decl), flow(DECL_STRUCT_FUNCTION(decl)) {}
@@ -73,7 +79,8 @@ address member_address(const address &whole, const pointer_member &member);
 
 /* memory.cc: pointers in memory.  `is_fresh` says that the item or call in hand has stored there already. */
 void load_pointer(function_analysis *analysis, const address &from, tree type, bool is_fresh, vec<address> *result);
-void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values);
+void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values,
+                   statement_set *lifetime = NULL);
 void store_pointer(function_analysis *analysis, const vec<address> &places, const vec<address> &values);
 /* Whether `argument` is the address of a pointer that has been set to null on every way to the call. */
 bool points_to_null(gcall *call, tree argument);
@@ -102,6 +109,8 @@ template <typename receiver> void for_each_pointer_in(function_analysis *analysi
 
 /* effects.cc */
 function_analysis *analyze_callee(tree counter);
+/* Buffers that trade places between two runs of a stream are as distinct in each run as they were at first. */
+bool is_swap_outside_streams(function_analysis *analysis, gimple *statement);
 /* A right program never changes a constant or frees a variable, so its own tests must rule that out. */
 bool is_harmless(access_kind kind, const object *thing, tree callee);
 void record_access(function_analysis *analysis, access_kind kind, const vec<address> &places, HOST_WIDE_INT size,

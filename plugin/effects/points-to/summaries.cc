@@ -66,8 +66,8 @@ static void summarize_stores(summary *result, function_analysis *analysis) {
             if (!outlives_call(holder) || (is_created(root) && !reachable.contains(root)) || done.add(holder))
                 continue;
             for (const stored_pointer &store : *analysis->stores.get(holder))
-                if (outlives_call(store.value.base))
-                    result->stores.safe_push(store);
+                if (outlives_call(store.value.base) && (!store.lifetime || result->visible.flags & EFFECT_UNWINDS))
+                    result->stores.safe_push({store.holder, store.bytes, store.value, NULL});
         }
     }
 }

@@ -4,18 +4,15 @@
 #include "effects/ranges/ranges.h"
 
 int atomic_size(const gcall *call) {
-    if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE))
-        return tree_to_shwi(gimple_call_arg(call, 3)) & 255;
-    if (!gimple_call_fndecl(call) || !fndecl_built_in_p(gimple_call_fndecl(call), BUILT_IN_NORMAL))
+    if (!gimple_call_internal_p(call) && !(gimple_call_fndecl(call) && fndecl_built_in_p(gimple_call_fndecl(call))))
         return 0;
-    built_in_function code = DECL_FUNCTION_CODE(gimple_call_fndecl(call));
-    if (code == BUILT_IN_ATOMIC_TEST_AND_SET || code == BUILT_IN_ATOMIC_CLEAR)
-        return 1;
-    const char *name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
-    if (strncmp(name, "__atomic_", strlen("__atomic_")) != 0 && strncmp(name, "__sync_", strlen("__sync_")) != 0)
-        return 0;
-    const char *suffix = strrchr(name, '_') + 1;
-    return ISDIGIT(*suffix) ? atoi(suffix) : -1;
+    call_description description(call);
+    for (unsigned i = 0; i < description.arguments.length(); i++) {
+        const argument_use &use = description.arguments[i];
+        if (use.is_atomic)
+            return i == 0 && use.size ? tree_to_shwi(use.size) : -1;
+    }
+    return 0;
 }
 
 namespace {
@@ -26,7 +23,7 @@ struct access_finder {
 
     void add(memory_access access, tree pointer);
     void add_operand(gimple *statement, const statement_access &made);
-    void add_pointer_argument(gcall *call, unsigned index);
+    void add_argument(gimple *statement, const statement_access &made);
     void add_statement(gimple *statement);
 };
 
@@ -68,59 +65,35 @@ void access_finder::add_operand(gimple *statement, const statement_access &made)
     add(access, pointer);
 }
 
-tree pointee_type(gcall *call, unsigned index) {
-    tree types = gimple_call_fntype(call) ? TYPE_ARG_TYPES(gimple_call_fntype(call)) : NULL_TREE;
-    tree declared = chain_index(index, types);
-    return declared && POINTER_TYPE_P(TREE_VALUE(declared)) ? TREE_TYPE(TREE_VALUE(declared)) : NULL_TREE;
-}
-
-/* GCC knows what its built-ins do with a pointer.  Any other callee may do all that the parameter's type allows.  */
-void access_finder::add_pointer_argument(gcall *call, unsigned index) {
-    tree pointer = gimple_call_arg(call, index), pointee = pointee_type(call, index);
+/* A read and a write through one argument are one access here, which the write stands for.  */
+void access_finder::add_argument(gimple *statement, const statement_access &made) {
+    bool is_write = made.kind != ACCESS_READ;
+    if (!POINTER_TYPE_P(TREE_TYPE(made.pointer)) || made.is_inner || (!is_write && made.use && made.use->writes))
+        return;
     memory_access access = {};
-    access.statement = call;
-    access.reads = true;
-    access.writes = !pointee || !TYPE_READONLY(pointee);
-    access.address = reader.value(pointer);
-    access.size = UNKNOWN_FORMULA;
-
-    attr_fnspec spec = gimple_call_fnspec(call);
-    unsigned size_index;
-    if (int size = atomic_size(call)) {
-        /* Only the first argument is the atomic object.  */
-        access.atomic = index == 0;
-        access.writes = !strstr(gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "", "_load");
-        access.writes |= size < 0;
-        if (size > 0)
-            access.size = reader.table.constant(size);
-    } else if (spec.known_p() && spec.arg_specified_p(index)) {
-        if (!spec.arg_used_p(index))
-            return;
-        access.reads = spec.arg_maybe_read_p(index);
-        access.writes = spec.arg_maybe_written_p(index);
-        for (built_in_function whole : {BUILT_IN_MEMCPY, BUILT_IN_MEMMOVE, BUILT_IN_MEMSET})
-            access.certain |= gimple_call_builtin_p(call, whole);
-        if (spec.arg_max_access_size_given_by_arg_p(index, &size_index))
-            access.size = reader.value(gimple_call_arg(call, size_index));
-        else if (spec.arg_access_size_given_by_type_p(index) && pointee)
-            access.size = reader.value(TYPE_SIZE_UNIT(pointee));
-    }
-    add(access, pointer);
-}
-
-bool touches_no_argument(gcall *call) {
-    return (gimple_call_flags(call) & ECF_CONST) || gimple_call_builtin_p(call, BUILT_IN_PREFETCH) ||
-           gimple_call_builtin_p(call, BUILT_IN_STACK_RESTORE);
+    access.statement = statement;
+    access.atomic = made.is_atomic && atomic_size(as_a<gcall *>(statement)) > 0;
+    access.reads = !is_write || !made.use || made.use->reads || made.is_atomic;
+    access.writes = is_write;
+    access.certain = made.is_whole && !made.is_atomic;
+    access.address = reader.value(made.pointer);
+    access.size = made.size ? reader.value(made.size) : UNKNOWN_FORMULA;
+    add(access, made.pointer);
 }
 
 void access_finder::add_statement(gimple *statement) {
-    if (gcall *call = dyn_cast<gcall *>(statement))
-        for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-            if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))) && !touches_no_argument(call))
-                add_pointer_argument(call, i);
-    for (const statement_access &made : accesses_of(statement))
+    std::unique_ptr<call_description> callee;
+    if (gcall *call = dyn_cast<gcall *>(statement)) {
+        callee.reset(new call_description(call));
+        /* What could be inlined has been.  */
+        if (callee->kind == CALL_BODY)
+            callee->use_prototype(call);
+    }
+    for (const statement_access &made : accesses_of(statement, callee.get()))
         if (made.reference)
             add_operand(statement, made);
+        else if (made.kind != ACCESS_ESCAPE)
+            add_argument(statement, made);
 }
 
 } // namespace

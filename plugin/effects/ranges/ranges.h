@@ -17,7 +17,7 @@ struct memory_access {
     formula address, size; /* in bytes; may be unknown */
 };
 
-/* The bytes that an atomic built-in works on; -1 if its name does not say; 0 for any other call.  */
+/* The bytes that an atomic built-in works on; -1 if it takes objects of any size; 0 for any other call.  */
 int atomic_size(const gcall *call);
 
 /* Appends cfun's accesses, except those to its own variables and to constants; one for each root that a pointer may

@@ -13,6 +13,12 @@ bool check_variables(stream_plan *plan);
 /* races.cc: adds the snapshots that mend conflicts. */
 bool check_races(stream_plan *plan);
 
+/* Whether the parts make the two accesses of a conflict in their sequential order. */
+bool keeps_order(const stream_plan *plan, const conflict &found);
+
+/* same-files.cc: adds what only a run can check. */
+void find_handles_to_compare(stream_plan *plan);
+
 /* rules.cc */
 bool check_rules(stream_plan *plan);
 

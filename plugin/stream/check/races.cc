@@ -16,7 +16,7 @@ static bool has_ordered_part(const stream_plan *plan, unsigned first, unsigned l
     return false;
 }
 
-static bool keeps_order(const stream_plan *plan, const conflict &found) {
+bool keeps_order(const stream_plan *plan, const conflict &found) {
     unsigned writer = part_of(found.write), other = part_of(found.other);
     if (found.write->is_exempt || found.other->is_exempt || writer == epilogue_of(plan))
         return true;

@@ -119,7 +119,8 @@ static bool is_kept(stream_plan *plan, const stream_variable *variable) {
 
 static void fill_context(basic_block block, stream_plan *plan, const stream_layout *layout, tree context) {
     emit_assign(block, member_of(context, layout->workers), value_or(plan, CLAUSE_WORKERS, 0));
-    emit_assign(block, member_of(context, layout->window), value_or(plan, CLAUSE_WINDOW, SPAR_NO_WINDOW));
+    emit_assign(block, member_of(context, layout->window),
+                emit_window(block, plan, value_or(plan, CLAUSE_WINDOW, SPAR_NO_WINDOW)));
     emit_assign(block, member_of(context, layout->frame_bytes),
                 place_buffers(block, plan, context, layout->frame, ROLE_BUFFER));
     emit_assign(block, member_of(context, layout->copies_bytes),

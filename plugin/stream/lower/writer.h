@@ -57,6 +57,9 @@ void commit_survivors(part_writer *writer);
 /* In the epilogue, for an item that left from the part whose number `leaver` holds. */
 void rewind_state(part_writer *writer, tree leaver);
 
+/* same-files.cc: `window`, or 1 if two of the stream's handles are one file. */
+tree emit_window(basic_block block, const stream_plan *plan, tree window);
+
 /* item-errno.cc, in the order of their use. */
 void receive_errno(part_writer *writer);
 void note_errno_assignments(part_writer *writer);

@@ -104,6 +104,11 @@ struct logged_write {
 
 struct offload_plan;
 
+/* Two operands that each give a FILE or a descriptor.  If they give the same, the stream must run in order. */
+struct handle_pair {
+    tree first, second;
+};
+
 struct stream_plan {
     const annotation *mark;
     basic_block begin = NULL, next = NULL; /* the markers' blocks; a loop that never repeats has no `next` */
@@ -122,6 +127,7 @@ struct stream_plan {
     hash_set<basic_block> waits;        /* blocks of the epilogue that need the source to have stopped */
     auto_vec<snapshot> snapshots;
     auto_vec<conflict> late_reads; /* by the epilogue, of what an earlier part may have written for later items */
+    auto_vec<handle_pair> compared_handles;
     auto_vec<saved_bytes> saved;
     auto_vec<logged_write> logged;
     auto_vec<gcall *> lasting_arrays; /* allocations of variable-length arrays that a part cannot keep on its stack */
