@@ -44,6 +44,7 @@ struct argument_use {
     file_use file;      /* of a descriptor, a FILE or a DIR */
     bool is_path;       /* a file's name */
     bool changes_path;  /* that file is replaced, appended to or removed */
+    bool is_command;    /* for the shell */
     bool is_called;     /* a function that the callee may call, with its other arguments */
     bool escapes;       /* the callee may keep the pointer */
     tree size;          /* the most bytes accessed, as a GENERIC expression of the arguments; null if unknown */
@@ -106,6 +107,9 @@ unsigned libc_flags(tree function);
 
 /* The type of the parameter that takes this argument; for an extra argument, its own.  `callee` may be null. */
 tree declared_type(const gcall *call, tree callee, unsigned index);
+
+/* Whether a pointer of this type, which a function known by its prototype hands back, may lead into that argument. */
+bool may_point_into(const gcall *call, tree callee, unsigned index, tree type);
 
 /* The name that the program used: without __builtin_. */
 const char *called_name(const_tree function);

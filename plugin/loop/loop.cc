@@ -62,7 +62,7 @@ static void transform_bodies(const vec<const annotation *> &marks) {
     cgraph_node *node = cgraph_node::get(current_function_decl);
     host holder;
     holder.is_called = node->callers || node->address_taken || node->has_aliases_p();
-    holder.analysis = analyze_calls();
+    holder.analysis = analyze_calls(marks);
     for (const annotation *mark : marks)
         if (!transform_body(&holder, mark, false))
             break;

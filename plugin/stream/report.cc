@@ -87,14 +87,15 @@ static void report_variable(stream_plan *plan, const stream_variable *variable) 
     }
 }
 
-static void report_trusted(stream_plan *plan) {
+static void report_unseen(stream_plan *plan) {
     hash_set<tree> reported;
     for (basic_block block : plan->blocks->blocks)
         for_each_statement(block, [&](gimple *statement) {
             for (tree callee : effects_of(plan->analysis, statement).trusted)
                 if (!reported.add(callee))
                     inform(gimple_location(statement),
-                           "%qD has no body here: trusted to do only what its prototype says", callee);
+                           DECL_IN_SYSTEM_HEADER(callee) ? "%qD has no body here: judged by its prototype"
+ : "%qD has no body here: checked when the program is linked", callee);
         });
 }
 
@@ -105,5 +106,5 @@ void report_stream(stream_plan *plan) {
         report_part(plan, part);
     for (const stream_variable *variable : plan->variables)
         report_variable(plan, variable);
-    report_trusted(plan);
+    report_unseen(plan);
 }

@@ -44,7 +44,9 @@ static bool has_unseen_contents(const struct object *holder) {
 
 /* `value` as a load through `holder` gives it. */
 static struct address found_through(struct address value, const struct address *holder) {
-    value.flags |= holder->flags & (IS_UNCHECKED | IS_ANY_ITEMS);
+    value.flags |= holder->flags & IS_UNCHECKED;
+    if (holder->flags & IS_ANY_ITEMS)
+        publish(&value, holder->publisher);
     if (holder->lender)
         value.lender = holder->lender;
     return value;
@@ -96,7 +98,7 @@ static void load_stored(struct frame *frame, const struct address *holder, struc
         if (holder->pick.mask && may_differ && !is_one_pointer(store->bytes))
             value.pick = holder->pick;
         if (!is_fresh && is_other_items(frame, holder, store)) {
-            value.flags |= IS_ANY_ITEMS;
+            publish(&value, store->first_part);
             value.pick = (struct pick){0};
         }
         frame->solver->work += result->count;
@@ -176,9 +178,11 @@ void store_pointer(struct frame *frame, const struct address *holder, struct byt
         known->bytes = bytes_around(known->bytes, bytes);
         if (frame->operation < known->first)
             known->first = frame->operation;
+        if (frame->operation->part < known->first_part)
+            known->first_part = frame->operation->part;
         return;
     }
-    struct stored_pointer store = {.holder = holder->base, .bytes = bytes, .value = value, .first = frame->operation};
+    struct stored_pointer store = {.holder = holder->base, .bytes = bytes, .value = value, .first = frame->operation, .first_part = frame->operation->part};
     LIST_APPEND(&contents->stores, store);
     frame->changed = true;
 }
@@ -187,7 +191,7 @@ static bool are_alike(const struct access *a, const struct access *b) {
     if (a->operation != b->operation && ((a->operation->flags | b->operation->flags) & OP_SETS_CONSTANT))
         return false;
     return a->kind == b->kind && a->statement->part == b->statement->part && a->place.flags == b->place.flags &&
-           a->place.lender == b->place.lender && a->place.pick.mask == b->place.pick.mask &&
+           a->place.publisher == b->place.publisher && a->place.lender == b->place.lender && a->place.pick.mask == b->place.pick.mask &&
            a->place.pick.shift == b->place.pick.shift;
 }
 

@@ -14,7 +14,7 @@ static const char *holder_of(const struct frame *frame, const struct object *roo
     LIST_EACH (contents, &frame->memory)
         LIST_EACH (store, &contents->stores) {
             struct object *holder = root_of(contents->object);
-            if (root_of(store->value.base) != root || holder == root)
+            if (root_of(store->value.base) != root || holder == root || is_items_own(holder))
                 continue;
             const char *name = has_name(holder) ? holder->symbol->name : NULL;
             if (!name && depth < LONGEST_SEARCH)

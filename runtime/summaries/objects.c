@@ -130,12 +130,14 @@ bool widen_address(struct address *known, const struct address *other) {
         known->pick.mask |= other->pick.mask;
     else
         known->pick = (struct pick){0};
+    if (other->flags & IS_ANY_ITEMS)
+        publish(known, other->publisher);
     uint32_t need_both = IS_CONST | WAS_STORED_CONST;
     known->flags = ((was.flags | other->flags) & ~need_both) | (was.flags & other->flags);
     if (was.lender != other->lender)
         known->lender = 0;
     return known->offset != was.offset || memcmp(&known->bounds, &was.bounds, sizeof was.bounds) ||
-           known->pick.mask != was.pick.mask || known->flags != was.flags || known->lender != was.lender;
+           known->pick.mask != was.pick.mask || known->flags != was.flags || known->publisher != was.publisher || known->lender != was.lender;
 }
 
 bool add_address(address_set *set, struct address address) {

@@ -35,6 +35,13 @@ static inline struct address somewhere_in(struct address address) {
     return address;
 }
 
+/* Says that the address may be any item's that has come to that part. */
+static inline void publish(struct address *address, unsigned part) {
+    if (!(address->flags & IS_ANY_ITEMS) || part < address->publisher)
+        address->publisher = part;
+    address->flags |= IS_ANY_ITEMS;
+}
+
 struct address advanced(struct address address, int32_t bytes);
 
 /* What an access of `size` bytes may touch; 0 means an unknown size. */

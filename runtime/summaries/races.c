@@ -107,6 +107,14 @@ static bool is_left_to_mark(const struct access *write, const struct access *oth
     return is_scattered && other->kind == OP_WRITE && !write->operation->symbol;
 }
 
+/* Whether `finder` may reach the memory of an item that has yet to make the use `owner`. */
+static bool may_be_in_use(const struct use *finder, const struct use *owner) {
+    const struct address *found = &finder->access->place;
+    if (!(found->flags & IS_ANY_ITEMS))
+        return false;
+    return owner->part + 1 >= found->publisher || (owner->access->place.flags & IS_ANY_ITEMS);
+}
+
 static bool items_collide(const struct use *write, const struct use *other) {
     const struct address *written = &write->access->place, *used = &other->access->place;
     const struct object *root = root_of(written->base);
@@ -114,7 +122,7 @@ static bool items_collide(const struct use *write, const struct use *other) {
     bool is_thread_local = root->kind == OBJECT_SYMBOL && root->symbol->kind == SYMBOL_THREAD_LOCAL;
     if (is_one_part && (is_serial(write) || is_thread_local))
         return false;
-    if (is_items_own(root) && !((written->flags | used->flags) & IS_ANY_ITEMS))
+    if (is_items_own(root) && !may_be_in_use(write, other) && !may_be_in_use(other, write))
         return false;
     if ((write->region->heading->flags & OP_IS_LOOP) && is_left_to_mark(write->access, other->access))
         return false;

@@ -51,8 +51,8 @@ enum address_flag {
     IS_UNCHECKED = 1, /* it owes something to code that the caller's compiler did not see */
     IS_ANY_ITEMS = 2, /* made for one item, but found again in memory that all the items share */
     IS_CONST = 4,
-    WAS_STORED_CONST = 16, /* in a pointer to const */
-    IS_TALLY = 8           /* of an access; see OP_IS_TALLY */
+    IS_TALLY = 8,         /* of an access; see OP_IS_TALLY */
+    WAS_STORED_CONST = 16 /* in a pointer to const */
 };
 
 struct address {
@@ -60,7 +60,8 @@ struct address {
     int32_t offset;      /* or SOMEWHERE */
     struct bytes bounds; /* of the member that it points into */
     struct pick pick;
-    uint32_t flags;
+    uint16_t flags;
+    uint16_t publisher; /* under IS_ANY_ITEMS: the first part that may store it in shared memory */
     uint32_t lender; /* the number of the function whose prototype allowed this guess; or 0 */
 };
 
@@ -72,6 +73,7 @@ struct stored_pointer {
     struct bytes bytes;
     struct address value;
     const struct operation *first; /* the earliest operation that stores it */
+    int32_t first_part;
 };
 
 struct access {

@@ -11,7 +11,7 @@ for flags in '-O0 -g' '-O2 -g -flto -fspar-backend=gpu -fspar-report'; do
     check_parallel app
 done
 
-$CXX -O2 -S result.cc -o without.s
-$CXX -O2 -S result.cc -fplugin=spar.so -o with.s
-cmp without.s with.s
+$CXX -O2 -c result.cc -o without.o
+$CXX -O2 -c result.cc -fplugin=spar.so -o with.o
+same_but_summaries without.o with.o
 expect_failure 'not supported in C\+\+' "$CXX" -fplugin=spar.so -fpermissive -fsyntax-only -x c++ tally.c

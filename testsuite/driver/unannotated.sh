@@ -1,5 +1,5 @@
 #!/bin/sh
-# Real programs without annotations, zlib's examples, compile to the same assembly with and without the plugin.
+# Real programs without annotations, zlib's examples, compile to the same code and data with and without the plugin.
 . "$SRCDIR/testsuite/lib/script.sh"
 
 examples=/usr/share/doc/zlib1g-dev/examples
@@ -11,10 +11,10 @@ rm -f infcover.c # it needs zlib's private headers
 # shellcheck disable=SC2086 # lists of flags
 for source in *.c; do
     for flags in -O0 '-O2 -g -gno-record-gcc-switches'; do
-        $CC -w -I. $flags -S "$source" -o without.s
+        $CC -w -I. $flags -c "$source" -o without.o
         for backend in threads gpu; do
-            $CC -w -I. $flags -S "$source" -fplugin=spar.so -fspar-backend=$backend -o with.s
-            cmp without.s with.s || fail "$source differs with $flags for $backend"
+            $CC -w -I. $flags -c "$source" -fplugin=spar.so -fspar-backend=$backend -o with.o
+            same_but_summaries without.o with.o || fail "$source differs with $flags for $backend"
         done
     done
 done

@@ -7,6 +7,13 @@ fail() {
     exit 1
 }
 
+# same_but_summaries PLAIN.o OTHER.o: whether the plugin has changed nothing in the object, beyond adding its note.
+same_but_summaries() {
+    objcopy "$1" plain-copy.o
+    objcopy --remove-section .note.spar "$2" other-copy.o
+    cmp plain-copy.o other-copy.o
+}
+
 unsupported() {
     echo "$*" >&2
     exit 77

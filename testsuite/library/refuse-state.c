@@ -18,7 +18,7 @@ STAGE runs_command(int i) {
     return system(i % 2 ? "echo odd" : "echo even"); /* { dg-error "'stdout' is changed by" } */
 }
 
-STAGE looks_up(int i) { return getprotobynumber(i) != NULL; /* { dg-error "'getprotobyname' keeps state" } */ }
+STAGE looks_up(int i) { return getprotobynumber(i) != NULL; /* { dg-error "'getprotobynumber' keeps state" } */ }
 
 STAGE writes_descriptor(int i) { return write(fileno(stdout), &i, 1); /* { dg-error "'stdout' is changed by" } */ }
 

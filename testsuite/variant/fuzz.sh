@@ -5,7 +5,7 @@
 runtime=$SRCDIR/runtime
 
 for name in fuzz accelerators; do
-    $CC -std=c11 -D_GNU_SOURCE -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -I"$runtime" \
+    $CC -std=c11 -D_GNU_SOURCE -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -I"$runtime" -I"$SRCDIR/include" \
         "$SRCDIR/testsuite/variant/parts/$name.c" "$runtime"/assumptions/*.c "$runtime/platform/toml.c" \
         "$runtime/platform/platform.c" "$runtime/platform/accelerators.c" -o $name
 done

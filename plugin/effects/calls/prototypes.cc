@@ -118,6 +118,38 @@ static void apply_format(const gcall *call, tree type, call_description *result)
         describe_scanf_arguments(call, index, result);
 }
 
+/* Whether a pointer to `target` may lead into an argument that points at `given`.  A handle lends anything, and a
+   buffer lends its elements.  No handle lies in the name or the bytes that it was made from. */
+static bool may_lend(tree given, tree target) {
+    given = strip_array_types(given);
+    target = strip_array_types(target);
+    if (FUNC_OR_METHOD_TYPE_P(given) || FUNC_OR_METHOD_TYPE_P(target) || is_file_type(given))
+        return false;
+    if (RECORD_OR_UNION_TYPE_P(given))
+        return true;
+    if (RECORD_OR_UNION_TYPE_P(target) || POINTER_TYPE_P(given) != POINTER_TYPE_P(target))
+        return false;
+    if (VOID_TYPE_P(target))
+        return VOID_TYPE_P(given) || (int_size_in_bytes(given) == 1 && (TYPE_READONLY(target) || !TYPE_READONLY(given)));
+    return VOID_TYPE_P(given) || int_size_in_bytes(given) == int_size_in_bytes(target);
+}
+
+/* Of what it may only read, `new_encoder(const struct settings *)` lends nothing that may be written. */
+static bool is_named_as_constructor(tree function) {
+    for (const char *verb : {"new", "create", "alloc", "open", "dup", "clone", "copy"})
+        if (strcasestr(name_of(function), verb))
+            return true;
+    return false;
+}
+
+bool may_point_into(const gcall *call, tree callee, unsigned index, tree type) {
+    tree given = declared_type(call, callee, index);
+    if (!POINTER_TYPE_P(given))
+        return false;
+    bool drops_const = TYPE_READONLY(TREE_TYPE(given)) && !TYPE_READONLY(TREE_TYPE(type));
+    return may_lend(TREE_TYPE(given), TREE_TYPE(type)) && !(drops_const && callee && is_named_as_constructor(callee));
+}
+
 static pointer_outcome anywhere_in_arguments(const gcall *call, const call_description &description) {
     pointer_outcome outcome = {};
     outcome.is_fresh = true;

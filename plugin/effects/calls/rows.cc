@@ -250,6 +250,7 @@ static void apply_word(const argument_word &word, const gcall *call, unsigned in
         use->is_path && ((traits & CHANGES_PATH) || ((traits & MODE_FOLLOWS) && mode_changes_file(call, index + 1)));
     if (use->is_path)
         add_path_states(argument, *use, result);
+    result->arguments[index].is_command = traits & COMMAND;
     if (traits & COMMAND)
         add_command_states(call, index, traits, result);
 }

@@ -39,8 +39,10 @@ static void store_in(function_analysis *analysis, tree target, byte_range bytes,
     addresses places;
     place_of(analysis, target, &places);
     bytes.high = MIN(bytes.high, size_of(TREE_TYPE(target)) > 0 ? size_of(TREE_TYPE(target)) : UNBOUNDED / 2);
+    pointer_member member = any_pointer_member(ptr_type_node);
+    member.bytes = bytes;
     for (const address &place : places)
-        store_pointer(analysis, place.base, bytes_at(member_address(place, {UNKNOWN_OFFSET, bytes, NULL_TREE}), -1),
+        store_pointer(analysis, place.base, bytes_at(member_address(place, member), -1),
                       values, lifetime);
 }
 

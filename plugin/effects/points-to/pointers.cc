@@ -238,19 +238,44 @@ void place_of(function_analysis *analysis, tree reference, vec<address> *result)
     }
 }
 
+/* Some members lack a const that they deserve.  zlib and libbz2 only read through next_in, and a library hands the
+   program's own data back to its callbacks untouched. */
+static bool is_named_as_input(tree field) {
+    for (const char *name : {"next_in", "opaque", "client_data", "user_data", "userdata"})
+        if (!strcmp(name_of(field), name))
+            return true;
+    return false;
+}
+
+static pointer_member member_at(HOST_WIDE_INT offset, byte_range bytes, tree type) {
+    return {.offset = offset,
+            .bytes = bytes,
+            .type = type,
+            .is_only_read = bool(TYPE_READONLY(strip_array_types(TREE_TYPE(type))))};
+}
+
+pointer_member any_pointer_member(tree type) {
+    return member_at(UNKNOWN_OFFSET, {0, UNBOUNDED / 2}, type);
+}
+
 static void collect_members(tree type, HOST_WIDE_INT offset, vec<pointer_member> *result) {
     HOST_WIDE_INT size = size_of(type);
     if (POINTER_TYPE_P(type)) {
-        result->safe_push({offset, {offset, offset + size}, type});
+        result->safe_push(member_at(offset, {offset, offset + size}, type));
     } else if (RECORD_OR_UNION_TYPE_P(type)) {
-        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-            if (TREE_CODE(field) == FIELD_DECL && TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST)
-                collect_members(TREE_TYPE(field), offset + int_byte_position(field), result);
+        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+            if (TREE_CODE(field) != FIELD_DECL || TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST)
+                continue;
+            collect_members(TREE_TYPE(field), offset + int_byte_position(field), result);
+            if (POINTER_TYPE_P(TREE_TYPE(field)))
+                result->last().is_only_read |= is_named_as_input(field);
+        }
     } else if (TREE_CODE(type) == ARRAY_TYPE) {
         auto_vec<pointer_member> inner;
         collect_members(TREE_TYPE(type), 0, &inner);
         if (!inner.is_empty())
-            result->safe_push({UNKNOWN_OFFSET, {offset, size > 0 ? offset + size : UNBOUNDED / 2}, inner[0].type});
+            result->safe_push(
+                member_at(UNKNOWN_OFFSET, {offset, size > 0 ? offset + size : UNBOUNDED / 2}, inner[0].type));
     }
 }
 
@@ -259,7 +284,7 @@ void collect_pointer_members(tree type, vec<pointer_member> *result) {
     if (result->length() <= MOST_POINTER_MEMBERS)
         return;
     result->truncate(0);
-    result->safe_push({UNKNOWN_OFFSET, {0, UNBOUNDED / 2}, ptr_type_node});
+    result->safe_push(any_pointer_member(ptr_type_node));
 }
 
 address member_address(const address &whole, const pointer_member &member) {

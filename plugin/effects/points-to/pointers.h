@@ -72,7 +72,11 @@ struct pointer_member {
     HOST_WIDE_INT offset; /* UNKNOWN_OFFSET for an array of pointers, which lies in `bytes` */
     byte_range bytes;
     tree type;
+    bool is_only_read; /* a library does not write through it */
 };
+
+/* Stands for all the pointers in memory of unknown layout. */
+pointer_member any_pointer_member(tree type);
 
 void collect_pointer_members(tree type, vec<pointer_member> *result);
 address member_address(const address &whole, const pointer_member &member);

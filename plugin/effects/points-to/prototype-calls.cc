@@ -14,30 +14,6 @@ bool is_believed(const call_description &description) {
            (description.kind == CALL_PROTOTYPE && !DECL_IN_SYSTEM_HEADER(description.callee));
 }
 
-/* Whether a pointer to `target` may lead into an argument that points at `given`.  A handle lends anything, and a
-   buffer lends its elements.  No handle lies in the name or the bytes that it was made from. */
-static bool may_lend(tree given, tree target) {
-    given = strip_array_types(given);
-    target = strip_array_types(target);
-    if (FUNC_OR_METHOD_TYPE_P(given) || FUNC_OR_METHOD_TYPE_P(target) || is_file_type(given))
-        return false;
-    if (RECORD_OR_UNION_TYPE_P(given))
-        return true;
-    if (RECORD_OR_UNION_TYPE_P(target) || POINTER_TYPE_P(given) != POINTER_TYPE_P(target))
-        return false;
-    if (VOID_TYPE_P(target))
-        return VOID_TYPE_P(given) || (size_of(given) == 1 && (TYPE_READONLY(target) || !TYPE_READONLY(given)));
-    return VOID_TYPE_P(given) || size_of(given) == size_of(target);
-}
-
-/* Of what it may only read, `new_encoder(const struct settings *)` lends nothing that may be written. */
-static bool is_named_as_constructor(tree function) {
-    for (const char *verb : {"new", "create", "alloc", "open", "dup", "clone", "copy"})
-        if (strcasestr(name_of(function), verb))
-            return true;
-    return false;
-}
-
 /* `get(list, i)` gives each item another part of a list that it leaves alone. */
 static bool picks_by_counter(function_analysis *analysis, gcall *call) {
     for (unsigned i = 0; current_stream(analysis) && i < gimple_call_num_args(call); i++) {
@@ -55,11 +31,10 @@ static void collect_lenders(function_analysis *analysis, gcall *call, tree calle
                             tree type, unsigned receiver, vec<address> *result) {
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree given = declared_type(call, callee, i);
-        if (i == receiver || !(outcome.inside & argument_bit(i)) || !POINTER_TYPE_P(given) ||
-            !may_lend(TREE_TYPE(given), TREE_TYPE(type)))
+        if (i == receiver || !(outcome.inside & argument_bit(i)) || !may_point_into(call, callee, i, type))
             continue;
         bool drops_const = TYPE_READONLY(TREE_TYPE(given)) && !TYPE_READONLY(TREE_TYPE(type));
-        if (drops_const && (is_named_as_constructor(callee) || picks_by_counter(analysis, call)))
+        if (drops_const && picks_by_counter(analysis, call))
             continue;
         addresses places;
         value_of(analysis, gimple_call_arg(call, i), &places);

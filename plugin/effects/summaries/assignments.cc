@@ -134,7 +134,7 @@ static bool advances(body_writer *writer, const variable_record &record, tree pl
 
 bool register_advances(body_writer *writer, tree variable) {
     gcc_assert(writer->region);
-    if (writer->region->counters.contains(variable))
+    if (writer->region->counters.get(variable))
         return true;
     variable_record *record = writer->variables.get(variable);
     if (!record || writer->region->own.contains(variable))

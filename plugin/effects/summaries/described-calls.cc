@@ -25,7 +25,7 @@ struct described_call {
     }
 
     int loaded_through(unsigned index) const;
-    int outcome_value(const pointer_outcome &outcome, int except) const;
+    int outcome_value(const pointer_outcome &outcome, tree type, int except) const;
     void access_inner(int value, tree type, const argument_use &use, bool writes, unsigned depth) const;
     void use_file(unsigned index) const;
     void store_through(unsigned index) const;
@@ -59,7 +59,8 @@ int described_call::loaded_through(unsigned index) const {
     return is_guess || !description.arguments[index].writes_inner ? value : next_element(writer, value);
 }
 
-int described_call::outcome_value(const pointer_outcome &outcome, int except) const {
+/* `type` is that of the result, or of the memory that the pointer is stored in. */
+int described_call::outcome_value(const pointer_outcome &outcome, tree type, int except) const {
     auto_vec<int, 8> choices;
     unsigned doubt = is_guess ? OP_IS_BORROWED : 0;
     if (outcome.is_fresh && !gimple_call_internal_p(call))
@@ -71,6 +72,9 @@ int described_call::outcome_value(const pointer_outcome &outcome, int except) co
             load_from(writer, place_at(state_address(writer, outcome.state)), ptr_type_node, 0, PICKS_NEXT));
     for (unsigned i = 0; i < values.length(); i++) {
         if (!values[i] || (is_guess && int(i) == except))
+            continue;
+        if (is_guess && POINTER_TYPE_P(type) && POINTER_TYPE_P(type_of(i)) &&
+            !may_point_into(call, description.callee, i, type))
             continue;
         unsigned flags = doubt | (is_guess && !description.arguments[i].writes ? OP_IS_CONST : 0);
         if (has_bit(outcome.same_as, i))
@@ -94,7 +98,7 @@ void described_call::access_inner(int value, tree type, const argument_use &use,
     if (!COMPLETE_TYPE_P(type) ||
         members.length() > MOST_INNER_MEMBERS * (DEEPEST_INNER - depth) * (DEEPEST_INNER - depth)) {
         members.truncate(0);
-        members.safe_push({.offset = UNKNOWN_OFFSET, .bytes = ALL_BYTES, .type = ptr_type_node});
+        members.safe_push(any_pointer_member(ptr_type_node));
     }
     for (const pointer_member &member : members) {
         if (FUNC_OR_METHOD_TYPE_P(TREE_TYPE(member.type)))
@@ -105,7 +109,7 @@ void described_call::access_inner(int value, tree type, const argument_use &use,
         /* `get(&p)` may reuse what p points to, but not if the caller frees each p. */
         if (is_guess && POINTER_TYPE_P(type))
             target = moved_value(writer, target, OP_IS_BORROWED);
-        bool is_written = writes && !points_to_const(member.type);
+        bool is_written = writes && !member.is_only_read;
         access(use.frees_inner ? OP_FREE : is_written ? OP_WRITE : OP_READ, place_at(target));
         if (is_guess && depth + 1 < DEEPEST_INNER && may_contain_pointers(TREE_TYPE(member.type)))
             access_inner(target, TREE_TYPE(member.type), use, is_written, depth + 1);
@@ -133,7 +137,7 @@ void described_call::store_through(unsigned index) const {
     bool copies =
         !is_guess && !stored.is_fresh && !stored.inside && !stored.same_as && pow2p_hwi(stored.loaded_through);
     if (!copies) {
-        if (int value = outcome_value(stored, index))
+        if (int value = outcome_value(stored, target, index))
             store_to(writer, any_pointer_in(writer, values[index], target), value, ptr_type_node);
         return;
     }
@@ -219,5 +223,5 @@ int write_described_call(body_writer *writer, const gcall *call, const call_desc
         made.use_argument(i);
     for (const state_use &state : description.states)
         use_state(made, state);
-    return gimple_call_lhs(call) || !gimple_bb(call) ? made.outcome_value(description.result, -1) : 0;
+    return gimple_call_lhs(call) || !gimple_bb(call) ? made.outcome_value(description.result, gimple_call_return_type(call), -1) : 0;
 }

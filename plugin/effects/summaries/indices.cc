@@ -114,6 +114,8 @@ static HOST_WIDE_INT step_of(gimple *statement, tree variable) {
 
 /* An inner loop's variable is picked by what its start is. */
 index_form evaluation::of_variable(tree variable) {
+    if (const HOST_WIDE_INT *step = writer->part ? writer->region->counters.get(variable) : NULL)
+        return counter(PICKS_NEXT, *step);
     variable_record *found = writer->variables.get(variable);
     if (!found)
         return {};

@@ -72,6 +72,21 @@ static void write_shared_clause(body_writer *writer, tree named) {
     append(writer, made);
 }
 
+/* What `init` allocates is the worker's own, but it may also point the copy at memory that all share. */
+static void write_scratch_setup(body_writer *writer, const clause &given) {
+    writer->part = writer->region->parts.length() + 1;
+    operation argument = {};
+    argument.code = OP_ARGUMENT;
+    argument.value = address_of_place(writer, place_of(writer, given.variable));
+    operation call = {};
+    call.code = OP_CALL;
+    call.symbol = need_function(given.init);
+    call.flags = OP_IS_QUIET;
+    append(writer, argument);
+    append(writer, call);
+    writer->part = 0;
+}
+
 /* Code in another file would use the global itself, and miss the copies.  This makes any such use a race. */
 static void write_copied_global(body_writer *writer, tree global) {
     writer->part = 0;
@@ -132,6 +147,8 @@ tree summarize_region(const region_outline &outline) {
     for (const clause &given : mark->clauses)
         if (given.kind == CLAUSE_SHARED)
             write_shared_clause(&writer, given.variable);
+        else if (given.kind == CLAUSE_SCRATCH && given.init && !is_gimple_reg(given.variable))
+            write_scratch_setup(&writer, given);
     for (tree global : outline.copied_globals)
         write_copied_global(&writer, global);
     return finish_region(&writer, &heading, current_function_decl, SPAR_UNSETTLED);

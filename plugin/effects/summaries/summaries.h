@@ -22,10 +22,10 @@ struct region_outline {
     const annotation *mark;
     auto_vec<region_part> parts;
     mutable hash_map<basic_block, int> parts_by_block; /* from 1; or RUNS_ALONE */
-    auto_vec<tree> copied_globals;                     /* the globals among the next two */
+    auto_vec<tree> copied_globals;                     /* those of `own` and `own_elements` that are global */
     mutable hash_set<tree> own;                        /* variables of which each item or worker has its own */
     mutable hash_set<tree> own_elements;               /* pointers to elements of which it has */
-    mutable hash_set<tree> counters;                   /* a marked loop's indices */
+    mutable hash_map<tree, HOST_WIDE_INT> counters; /* a marked loop's indices, with their steps */
     mutable hash_set<gimple *> elements;               /* statements that give a pointer another target for each item */
     mutable hash_set<gimple *> snapshots;              /* reads that an earlier part makes for the item */
 };

@@ -120,13 +120,17 @@ static int variable_address(body_writer *writer, tree decl) {
         return global_address(writer, decl);
     if (TREE_CODE(decl) == RESULT_DECL)
         return result_address(writer);
-    if (int known = writer->variables.get_or_insert(decl).any_value)
-        return known;
+    bool is_original = is_own && !writer->part && clause_naming(writer->region->mark, decl);
+    variable_record &record = writer->variables.get_or_insert(decl);
+    int &address = is_original ? record.original : record.any_value;
+    if (address)
+        return address;
+    address = new_value(writer);
     operation made = {};
     made.code = OP_LOCAL;
-    made.result = any_value(writer, decl);
+    made.result = address;
     made.symbol = name_in_region(writer, decl);
-    made.flags = is_own ? OP_IS_OWN : 0;
+    made.flags = is_own && !is_original ? OP_IS_OWN : 0;
     append(writer, made);
     return made.result;
 }

@@ -28,6 +28,7 @@ struct variable_record {
     int first_assignment; /* in body_writer::assignments, from 1 */
     unsigned assignment_count;
     int any_value;    /* the union of what a register is ever given; the address of a variable in memory */
+    int original;     /* the address of a variable outside a region that has copies of it */
     int latest_value; /* holds in the blocks of `run` */
     int run;
     int parameter;        /* its number, from 1 */
@@ -65,7 +66,6 @@ struct body_writer {
     hash_map<tree, variable_record> variables, places;
     auto_vec<assignment> assignments;
     int rest = 0; /* the value of the extra arguments */
-    bool is_unseen_called = false;
     bool has_own_dominators = false;
 
     /* About the statement in hand. */

@@ -24,6 +24,6 @@ tree record_assumptions(const loop_body &body) {
     for (const copied_variable &copied : body.copies)
         add_own_variable(&outline, copied.variable, copied.kind == copied_variable::BY_POINTER);
     for (unsigned level = 0; level < body.nest->depth; level++)
-        outline.counters.add(body.nest->levels[level].index);
+        outline.counters.put(body.nest->levels[level].index, int_cst_value(body.nest->levels[level].step));
     return summarize_region(outline);
 }

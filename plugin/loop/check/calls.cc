@@ -6,7 +6,24 @@
 #include "effects/points-to/shared-calls.h"
 #include "loop/check/check.h"
 
-function_analysis *analyze_calls() {
+/* What the bodies call gets the larger budget.  They have not been checked yet, so they may have any shape. */
+static void summarize_bodies_callees(const vec<const annotation *> &marks) {
+    for (const annotation *mark : marks) {
+        region body;
+        basic_block block;
+        FOR_EACH_BB_FN (block, cfun)
+            if (marker_in(block, mark, MARKER_BODY))
+                body.blocks.safe_push(block);
+        for (unsigned next = 0; next < body.blocks.length(); next++)
+            for (edge step : successors(body.blocks[next]))
+                if (!marker_in(step->dest, mark, MARKER_NEXT) && bitmap_set_bit(body.members, step->dest->index))
+                    body.blocks.safe_push(step->dest);
+        summarize_callees_in(&body);
+    }
+}
+
+function_analysis *analyze_calls(const vec<const annotation *> &marks) {
+    summarize_bodies_callees(marks);
     /* Summing up a recursive function in the middle of its own analysis would free its dominators.  */
     for (cgraph_edge *call = cgraph_node::get(current_function_decl)->callees; call; call = call->next_callee)
         summary_of(call->callee->decl);

@@ -10,8 +10,8 @@
 bool check_body(function_analysis *analysis, const loop_body &body);
 bool check_iteration(loop_plan *loop);
 
-/* calls.cc: the effects of the current function.  */
-function_analysis *analyze_calls();
+/* calls.cc: the effects of the current function, which holds these loops.  */
+function_analysis *analyze_calls(const vec<const annotation *> &marks);
 
 /* The range is worked out once, so its calls must only compute.  */
 bool check_range_calls(function_analysis *analysis, const loop_nest *nest);

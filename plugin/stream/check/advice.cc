@@ -49,6 +49,14 @@ const void *subject_of(stream_plan *plan, const conflict &found) {
     return variable ? static_cast<const void *>(variable) : root_of(found.write->base);
 }
 
+bool runs_command(const use &made) {
+    gcall *call = dyn_cast<gcall *>(access_path(made).innermost());
+    if (!call || !made.callee || root_of(made.base)->kind != OBJECT_LIBRARY)
+        return false;
+    call_description description(call);
+    return !description.arguments.is_empty() && description.arguments[0].is_command;
+}
+
 static bool is_declared_before(const stream_plan *plan, const_tree decl) {
     return linemap_compare_locations(line_table, DECL_SOURCE_LOCATION(decl), plan->mark->location) > 0;
 }
@@ -373,6 +381,8 @@ bool offer_fixes(stream_plan *plan, stream_trial *trial, const vec<const conflic
         }
         advice.offer_shared(variables);
     }
+    if (runs_command(*shown.write) && !options.mpi)
+        advice.offer(clause_about(CLAUSE_SHARED, shown.write->callee), "if the commands print nothing");
     advice.offer_serial();
     return advice.has_offered;
 }

@@ -10,4 +10,7 @@ const void *subject_of(stream_plan *plan, const conflict &found);
 /* `races` have one subject, and `shown` is the one in the error.  Returns whether any fix was offered. */
 bool offer_fixes(stream_plan *plan, stream_trial *trial, const vec<const conflict *> &races, const conflict &shown);
 
+/* Whether the use is what a shell command does to the process's standard streams. */
+bool runs_command(const use &made);
+
 #endif

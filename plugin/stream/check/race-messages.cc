@@ -153,10 +153,14 @@ static void start_error(race_message *message, race_kind kind) {
         return error_at(error_place(message, other), "%qs is refilled by %s while %s still uses it for an earlier item",
                         name, message->writer, message->user);
     case RACE_REPLICATED:
-        if (message->write.base->kind == OBJECT_LIBRARY && !is_file(plan, message->write))
+        if (message->write.base->kind == OBJECT_LIBRARY && !is_named_file(message->write.base) && !is_file(plan, message->write))
             return error_at(error_place(message, write),
                             "%qs keeps state between calls, but %s runs for several items at once",
                             message->write.callee ? callee_name(message->write) : name, message->writer);
+        if (runs_command(message->write))
+            return error_at(error_place(message, write),
+                            "%qs is changed by the commands that %qs runs, and %s runs for several items at once", name,
+                            callee_name(message->write), message->writer);
         return error_at(error_place(message, write), "%qs is changed by %s, which runs for several items at once", name,
                         message->writer);
     case RACE_BACKWARD:
@@ -198,6 +202,8 @@ static const char *rewrite_for(race_message *message, race_kind kind) {
     stream_plan *plan = message->plan;
     switch (kind) {
     case RACE_REPLICATED:
+        if (is_named_file(message->write.base))
+            return "give each item a file name of its own";
         if (is_file(plan, message->write))
             return "return the result, and do the input and output in the body of the loop";
         if (root_of(message->write.base)->kind == OBJECT_LIBRARY)

@@ -223,11 +223,20 @@ void reuse::start_after_loop(flow_range *range) const {
         range->starts.safe_push(gsi_start_bb(step->dest));
 }
 
+/* As in `free(arena->cells)`. */
+static bool is_read_to_be_freed(const access_path &read) {
+    gimple_stmt_iterator at = gsi_for_stmt(read.innermost());
+    gsi_next_nondebug(&at);
+    gcall *call = safe_dyn_cast<gcall *>(gsi_stmt(at));
+    return call && gimple_call_num_args(call) == 1 && gimple_call_arg(call, 0) == gimple_get_lhs(read.innermost()) &&
+           (libc_flags(gimple_call_fndecl(call)) & CALL_HEAP);
+}
+
 /* A library's function that is given a handle after the loop is most likely there to release it. */
 bool reuse::is_read_after() const {
     auto_vec<access_path *> seen;
     for (access_path *path : outside)
-        if (!is_opaque() || !is_by_unseen_call(plan, path->made))
+        if ((!is_opaque() || !is_by_unseen_call(plan, path->made)) && !is_read_to_be_freed(*path))
             seen.safe_push(path);
     flow_range after;
     start_after_loop(&after);

@@ -108,7 +108,7 @@ static void clear_live_value(part_writer *writer, const stream_variable *variabl
     if (size_of(type) > MOST_CLEARED_BYTES)
         collect_pointer_members(type, &members);
     if (members.is_empty())
-        members.safe_push({.offset = 0, .bytes = ALL_BYTES, .type = NULL_TREE});
+        members.safe_push({.offset = 0, .bytes = ALL_BYTES, .type = NULL_TREE, .is_only_read = false});
     for (const pointer_member &member : members) {
         HOST_WIDE_INT low = MAX(member.bytes.low, 0), high = MIN(member.bytes.high, size_of(type));
         emit_statement(writer->block,

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.13)
+project(labels C)
+find_package(SPar REQUIRED)
+add_library(label STATIC label.c)
+target_link_libraries(label PUBLIC SPar::SPar)
+add_executable(app main.c)
+target_link_libraries(app PRIVATE label)
