@@ -65,7 +65,9 @@ static struct object *translate_heap(const struct binding *bound, struct object 
     if (bound->is_recursive)
         return inner;
     bool is_opaque = inner->is_opaque;
-    while (bound->summary->stores.count > MOST_STORES && inner->inner)
+    if (bound->frame->solver->detail != BY_PATH)
+        inner = NULL;
+    while (inner && bound->summary->stores.count > MOST_STORES && inner->inner)
         inner = inner->inner;
     return heap_object(bound->frame->solver, bound->call, inner, is_opaque);
 }

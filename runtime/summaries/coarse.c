@@ -7,9 +7,6 @@
 #include "core/fatal.h"
 #include "summaries/frame.h"
 
-/* Each call writes all of its globals, so a pointer into a few of them races whenever one into another would. */
-enum { MOST_LENT_GLOBALS = 4 };
-
 enum use_flag { IS_VISITED = 1, IS_READ = 2, IS_WRITTEN = 4, IS_FOLLOWED = 8 };
 
 struct use {
@@ -39,9 +36,9 @@ static void note_use(struct search *search, struct symbol *symbol, unsigned flag
     use->flags |= flags | IS_VISITED;
 }
 
-/* `held` has, for each value, the global that it points into. */
+/* `held` has, for each value, the global that it points into.  `place` is the nearest operation that has a line. */
 static void scan_operation(struct search *search, const struct body *body, const struct operation *operation,
-                           struct symbol **held) {
+                           const struct operation *place, struct symbol **held) {
     const unsigned anything = IS_READ | IS_WRITTEN | IS_FOLLOWED;
     struct symbol *global = held[operation->value];
     switch (operation->code) {
@@ -52,25 +49,25 @@ static void scan_operation(struct search *search, const struct body *body, const
         if (!held[operation->result])
             held[operation->result] = global;
         else if (held[operation->result] != global)
-            note_use(search, global, anything, body, operation);
+            note_use(search, global, anything, body, place);
         break;
     case OP_LOAD:
         if (operation->type)
-            note_use(search, global, IS_FOLLOWED, body, operation);
+            note_use(search, global, IS_FOLLOWED, body, place);
         break;
     case OP_READ:
-        note_use(search, global, IS_READ, body, operation);
+        note_use(search, global, IS_READ, body, place);
         break;
     case OP_WRITE:
     case OP_FREE:
-        note_use(search, global, IS_WRITTEN, body, operation);
+        note_use(search, global, IS_WRITTEN, body, place);
         break;
     case OP_STORE:
-        note_use(search, held[operation->other], anything, body, operation);
+        note_use(search, held[operation->other], anything, body, place);
         break;
     case OP_ARGUMENT:
         if (!(operation->flags & OP_IS_NUMBER))
-            note_use(search, global, anything, body, operation);
+            note_use(search, global, anything, body, place);
         break;
     case OP_CALL:
         if (!(operation->flags & OP_IS_QUIET))
@@ -91,9 +88,13 @@ static void scan_function(struct search *search, struct symbol *function) {
     struct symbol **held = calloc(body->value_count + (size_t)1, sizeof *held);
     if (!held)
         fatal("out of memory");
+    const struct operation *place = body->operations.items;
     for (int pass = 0; pass < 2; pass++) /* the second sees what comes round a loop */
-        LIST_EACH (operation, &body->operations)
-            scan_operation(search, body, operation, held);
+        LIST_EACH (operation, &body->operations) {
+            if (operation->line)
+                place = operation;
+            scan_operation(search, body, operation, place, held);
+        }
     free(held);
 }
 
@@ -112,8 +113,9 @@ static void add_target(address_set *targets, struct object *object, uint32_t fla
     add_address(targets, target);
 }
 
+/* Each call writes all of its globals, so a pointer into one of them races whenever one into another would. */
 static void add_globals(struct search *search, struct summary *summary, address_set *targets) {
-    unsigned lent = 0;
+    struct object *lent = NULL;
     LIST_EACH (each, &search->found) {
         struct symbol *global = *each;
         const struct use *use = &search->uses[global->number];
@@ -124,12 +126,12 @@ static void add_globals(struct search *search, struct summary *summary, address_
             add_access(summary, object, use->flags & IS_WRITTEN, use);
         if ((use->flags & IS_FOLLOWED) && (global->flags & SYMBOL_HOLDS_POINTERS))
             add_access(summary, reachable_object(search->solver, object), true, use);
-        if (global->kind == SYMBOL_VARIABLE && (use->flags & IS_FOLLOWED) && lent < MOST_LENT_GLOBALS) {
-            bool is_written = use->flags & IS_WRITTEN;
-            add_target(targets, is_written ? object : reachable_object(search->solver, object), 0);
-            lent++;
-        }
+        if (global->kind != SYMBOL_VARIABLE || !(use->flags & IS_FOLLOWED) || (lent && !lent->parent))
+            continue;
+        lent = use->flags & IS_WRITTEN ? object : reachable_object(search->solver, object);
     }
+    if (lent)
+        add_target(targets, lent, 0);
 }
 
 static void add_stores(struct summary *summary, struct object *holder, const address_set *targets) {

@@ -65,6 +65,8 @@ static void evaluate_access(struct frame *frame, struct address place) {
     place.bounds = operation->code == OP_FREE ? WHOLE_OBJECT : bytes_at(&place, operation->size);
     if (operation->flags & OP_IS_TALLY)
         place.flags |= IS_TALLY;
+    if (operation->flags & OP_SETS_CONSTANT)
+        place.flags |= IS_CONSTANT_STORE;
     record_access(
         frame, (struct access){.kind = operation->code, .place = place, .body = frame->body, .operation = operation});
 }

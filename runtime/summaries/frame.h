@@ -52,9 +52,6 @@ bool is_shared_function(const struct solver *solver, const struct symbol *functi
 /* summarize.c: adds what callers can see, and returns whether the summary grew. */
 bool summarize(struct frame *frame, struct summary *summary);
 
-/* coarse.c */
-void summarize_coarsely(struct solver *solver, struct symbol *function, struct summary *summary);
-
 /* solver.c */
 bool calls_back(const struct solver *solver, const struct symbol *callee, const struct symbol *caller);
 

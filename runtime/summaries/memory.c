@@ -188,7 +188,7 @@ void store_pointer(struct frame *frame, const struct address *holder, struct byt
 }
 
 static bool are_alike(const struct access *a, const struct access *b) {
-    if (a->operation != b->operation && ((a->operation->flags | b->operation->flags) & OP_SETS_CONSTANT))
+    if (a->operation != b->operation && (a->place.flags & IS_CONSTANT_STORE))
         return false;
     return a->kind == b->kind && a->statement->part == b->statement->part && a->place.flags == b->place.flags &&
            a->place.publisher == b->place.publisher && a->place.lender == b->place.lender && a->place.pick.mask == b->place.pick.mask &&

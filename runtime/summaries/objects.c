@@ -51,6 +51,8 @@ struct object *heap_object(struct solver *solver, const struct operation *site, 
 }
 
 struct object *pointee_object(struct solver *solver, struct object *parent, struct bytes bytes, int32_t type) {
+    if (solver->detail == BY_ROOT || (solver->detail == BY_MEMBER && parent->parent))
+        return reachable_object(solver, parent);
     unsigned steps = 0, alike = 0;
     struct object *nearest_alike = NULL;
     for (struct object *step = parent; step; step = step->parent) {

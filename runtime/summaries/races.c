@@ -7,7 +7,7 @@
 #include "summaries/region.h"
 
 /* About a second's work in all. */
-static const struct budget BUDGET = {.component = 8 << 20, .total = 128 << 20};
+static const struct budget BUDGET = {.component = 2 << 20, .total = 128 << 20};
 
 enum { MOST_RACES = 8 };
 
@@ -94,7 +94,7 @@ static bool has_ordered_part(const struct region *region, unsigned first, unsign
 static bool commute(const struct access *write, const struct access *other) {
     if (write->place.flags & other->place.flags & IS_TALLY)
         return true;
-    return write->operation == other->operation && (write->operation->flags & OP_SETS_CONSTANT);
+    return write->place.flags & other->place.flags & IS_CONSTANT_STORE && write->operation == other->operation;
 }
 
 /* A loop's mark says that its stores to an array hit different places, and that its own elements are not the ones that

@@ -105,8 +105,10 @@ static bool solve_member(struct solver *solver, struct function *member, uint64_
 }
 
 static bool solve_component(struct solver *solver, struct function *first) {
-    if (first->member_count > LARGEST_COMPONENT)
-        return false;
+    for (struct function *member = first; member; member = member->next_member) {
+        member->summary.stores.count = 0;
+        member->summary.accesses.count = 0;
+    }
     /* Once the total is spent, only what is next to free is still solved. */
     uint64_t left = solver->work < solver->budget.total ? solver->budget.component : solver->budget.component / 256;
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
@@ -123,7 +125,13 @@ static bool solve_component(struct solver *solver, struct function *first) {
 static void solve(struct solver *solver, struct function *first) {
     for (struct function *member = first; member; member = member->next_member)
         member->progress = SOLVING;
-    bool is_solved = solve_component(solver, first);
+    enum detail callers = solver->detail;
+    bool is_solved = false;
+    for (int detail = BY_PATH; detail <= BY_ROOT && !is_solved && first->member_count <= LARGEST_COMPONENT; detail++) {
+        solver->detail = detail;
+        is_solved = solve_component(solver, first);
+    }
+    solver->detail = callers;
     for (struct function *member = first; member; member = member->next_member) {
         /* A coarse summary is made when somebody asks for it. */
         member->summary.is_coarse = !is_solved;

@@ -1,7 +1,8 @@
 /* Works out from the operations what each function does to memory, in terms of its parameters and the globals.
 
    Callees come first, and a call takes its callee's summary in the caller's terms.  A function that takes more than its
-   budget of work gets a coarse summary, which says more than the function does, never less. */
+   budget of work is tried again with fewer objects, and then gets a coarse summary.  Each says more than the function
+   does, never less. */
 #ifndef SPAR_SUMMARIES_SOLVER_H
 #define SPAR_SUMMARIES_SOLVER_H
 
@@ -52,7 +53,8 @@ enum address_flag {
     IS_ANY_ITEMS = 2, /* made for one item, but found again in memory that all the items share */
     IS_CONST = 4,
     IS_TALLY = 8,         /* of an access; see OP_IS_TALLY */
-    WAS_STORED_CONST = 16 /* in a pointer to const */
+    WAS_STORED_CONST = 16, /* in a pointer to const */
+    IS_CONSTANT_STORE = 32 /* of an access; see OP_SETS_CONSTANT */
 };
 
 struct address {
@@ -97,6 +99,13 @@ struct budget {
     uint64_t total;
 };
 
+/* How much of the memory behind a parameter or a global is told apart. */
+enum detail {
+    BY_PATH,   /* each chain of pointers leads to an object */
+    BY_MEMBER, /* all that lies two or more pointers away is one object for each of the first pointers */
+    BY_ROOT    /* all that it leads to is one object */
+};
+
 struct solver {
     struct program *program;
     struct budget budget;
@@ -104,6 +113,7 @@ struct solver {
     bool is_linking;                       /* more of the program may be loaded later */
     bool is_incomplete;                    /* and that could change an answer given so far */
 
+    enum detail detail; /* of the function in hand */
     uint64_t work, calls;
     struct function *functions; /* by symbol number */
     LIST_OF(struct function *) stack;
@@ -117,5 +127,8 @@ void start_solver(struct solver *solver, struct program *program, struct budget 
 void release_solver(struct solver *solver);
 
 const struct summary *summary_of(struct solver *solver, struct symbol *function);
+
+/* coarse.c: the last resort, for a function that has a body. */
+void summarize_coarsely(struct solver *solver, struct symbol *function, struct summary *summary);
 
 #endif

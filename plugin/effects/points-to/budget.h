@@ -4,14 +4,17 @@
 
 struct summary;
 
-/* In steps of a few nanoseconds.  The limit is that of the callee in hand; a function with annotations has none. */
+/* In steps of a few nanoseconds.  The limit is that of the function in hand. */
 extern uint64_t work_done, work_limit;
 
 inline bool is_over_budget() {
     return work_done > work_limit;
 }
 
-/* coarse.cc */
-void summarize_coarsely(tree function, summary *result);
+/* coarse.cc: a flat summary tells apart no more than the parameters and the globals. */
+void summarize_coarsely(tree function, summary *result, bool is_flat);
+
+/* summaries.cc: for a callee whose summary is too dear to apply.  Returns false if it is flat already. */
+bool flatten_summary(tree function);
 
 #endif

@@ -143,6 +143,9 @@ static void add_stores(translation *names, const linked::stored_pointer &inner, 
             store.holder = holder;
             result->stores.safe_push(store);
         }
+        /* Whoever can reach the first object of such a chain can reach the rest, and the calls write them all. */
+        if (result->is_flat)
+            break;
     }
 }
 
@@ -179,10 +182,11 @@ static unsigned reachable_flags(tree function, bool stops_at_setjmp) {
     return flags;
 }
 
-void summarize_coarsely(tree function, summary *result) {
+void summarize_coarsely(tree function, summary *result, bool is_flat) {
     result->visible.accesses.truncate(0);
     result->stores.truncate(0);
     result->is_coarse = true;
+    result->is_flat = is_flat;
     result->visible.flags = EFFECT_SETS_ERRNO | EFFECT_EXITS | EFFECT_EXTERNAL | reachable_flags(function, false);
     if (result->visible.flags & EFFECT_UNWINDS)
         result->visible.flags &= reachable_flags(function, true) | ~EFFECT_UNWINDS;
@@ -190,7 +194,11 @@ void summarize_coarsely(tree function, summary *result) {
     const linked::unit *unit = file->program.units.items[0];
     size_t number = decl_symbol(function);
     gcc_assert(number <= unit->symbols.count);
-    const linked::summary *inner = linked::summary_of(&file->solver, unit->symbols.items[number - 1]);
+    linked::symbol *symbol = unit->symbols.items[number - 1];
+    linked::summary flat = {};
+    if (is_flat)
+        linked::summarize_coarsely(&file->solver, symbol, &flat);
+    const linked::summary *inner = is_flat ? &flat : linked::summary_of(&file->solver, symbol);
     cgraph_edge *call = cgraph_node::get(function)->callees;
     translation names;
     names.function = function;
@@ -201,4 +209,6 @@ void summarize_coarsely(tree function, summary *result) {
         add_stores(&names, inner->stores.items[i], result);
     for (auto entry : names.known)
         entry.second.release();
+    free(flat.accesses.items);
+    free(flat.stores.items);
 }

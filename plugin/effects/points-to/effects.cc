@@ -8,6 +8,7 @@
 
 static const unsigned MOST_TERMS = 16;
 static const unsigned STATEMENT_WORK = 64; /* see budget.h */
+static const uint64_t FIRST_HOST_BUDGET = 8 << 20;
 static const unsigned LONGEST_SWAP = 8;    /* copies, with those into temporaries */
 
 bool is_harmless(access_kind kind, const object *thing, tree callee) {
@@ -219,17 +220,43 @@ function_analysis *analyze_callee(tree counter) {
     return analysis;
 }
 
-function_analysis *analyze_function(const vec<stream_blocks> &streams) {
+/* Returns the analysis that ran out of work, if one did. */
+static function_analysis *try_to_analyze(const vec<stream_blocks> &streams) {
+    function_analysis *plain = analyze_callee(NULL_TREE);
+    if (streams.is_empty() || is_over_budget())
+        return plain;
     function_analysis *analysis = new function_analysis(current_function_decl);
-    for (const stream_blocks &stream : streams)
-        summarize_callees_in(stream.blocks);
-    if (!streams.is_empty())
-        analysis->plain = analyze_function(vNULL);
+    analysis->plain = plain;
     for (const stream_blocks &stream : streams)
         collect_writes(analysis, stream);
-    prepare_cfg();
     solve(analysis);
     return analysis;
+}
+
+/* Flattens the summary of each callee that took at least an eighth of the budget.  False if there was none. */
+static bool flatten_dearest_callees(function_analysis *analysis, uint64_t budget) {
+    bool is_changed = false;
+    for (auto entry : analysis->work_by_callee)
+        if (entry.second >= budget / 8)
+            is_changed |= flatten_summary(entry.first);
+    return is_changed;
+}
+
+/* The function's own statements have no limit, so the budget grows for as long as no callee is to blame. */
+function_analysis *analyze_function(const vec<stream_blocks> &streams) {
+    for (const stream_blocks &stream : streams)
+        summarize_callees_in(stream.blocks);
+    for (uint64_t budget = FIRST_HOST_BUDGET;;) {
+        work_limit = work_done + budget;
+        function_analysis *analysis = try_to_analyze(streams);
+        bool is_done = !is_over_budget();
+        work_limit = UINT64_MAX;
+        if (is_done)
+            return analysis;
+        if (!flatten_dearest_callees(analysis, budget))
+            budget *= 4;
+        free_analysis(analysis);
+    }
 }
 
 void free_analysis(function_analysis *analysis) {

@@ -22,23 +22,22 @@ void store_pointer(function_analysis *analysis, object *holder, byte_range bytes
         analysis->holders.safe_push(holder);
     const annotation *stream = current_stream(analysis);
     gimple *statement = stream ? analysis->statement : NULL;
+    work_done += 2 * (stores.length() + values.length());
+    object_index alike;
+    for (unsigned i = 0; i < stores.length(); i++)
+        if (stores[i].statement == statement && stores[i].lifetime == lifetime && ranges_overlap(stores[i].bytes, bytes))
+            alike.position_of(stores[i].value.base) = i + 1;
     for (const address &value : values) {
-        work_done += stores.length();
-        stored_pointer *same = NULL;
-        for (stored_pointer &known : stores)
-            if (known.value.base == value.base && known.statement == statement && known.lifetime == lifetime &&
-                ranges_overlap(known.bytes, bytes))
-                same = &known;
-        if (!same) {
+        unsigned &position = alike.position_of(value.base);
+        if (!position) {
             stores.safe_push({holder, bytes, value, stream, statement, lifetime});
+            position = stores.length();
             analysis->changed = true;
             continue;
         }
-        addresses widened;
-        widened.quick_push(same->value);
+        stored_pointer *same = &stores[position - 1];
         analysis->changed |=
-            add_address(&widened, value) || bytes.low < same->bytes.low || bytes.high > same->bytes.high;
-        same->value = widened[0];
+            widen_address(&same->value, value) || bytes.low < same->bytes.low || bytes.high > same->bytes.high;
         same->bytes = {MIN(bytes.low, same->bytes.low), MAX(bytes.high, same->bytes.high)};
     }
 }
@@ -89,7 +88,8 @@ static bool is_cursor_in_memory(function_analysis *analysis, const address &from
     vec<stored_pointer> *stores = analysis->stores.get(from.base);
     for (unsigned i = 0; stores && i < stores->length(); i++) {
         const stored_pointer &store = (*stores)[i];
-        if (store.stream != current_stream(analysis) || !ranges_overlap(store.bytes, pointer_at(from)))
+        if (store.stream != current_stream(analysis) || !ranges_overlap(store.bytes, pointer_at(from)) ||
+            analysis->coarse_calls.contains(store.statement))
             continue;
         object *base = store.value.base->kind == OBJECT_ELEMENT ? store.value.base->parent : store.value.base;
         if (base == unseen ? store.value.offset != 0 : descends_from(base, unseen))
@@ -127,15 +127,18 @@ static bool is_from_earlier_item(function_analysis *analysis, const stored_point
 static void load_stored(function_analysis *analysis, object *holder, byte_range bytes, bool only_this_stream,
                         vec<address> *result) {
     vec<stored_pointer> *stores = analysis->stores.get(holder);
-    for (unsigned i = 0; stores && i < stores->length(); i++) {
+    addresses found;
+    for (unsigned i = 0; stores && i < stores->length() && !is_over_budget(); i++) {
         const stored_pointer &store = (*stores)[i];
+        work_done++;
         if (!ranges_overlap(store.bytes, bytes) || (only_this_stream && store.stream != current_stream(analysis)))
             continue;
         if (store.lifetime && !store.lifetime->contains(analysis->statement))
             continue;
         bool is_earlier = !only_this_stream && is_from_earlier_item(analysis, store);
-        add_address(result, is_earlier ? for_previous_item(analysis, store.value) : store.value);
+        found.safe_push(is_earlier ? for_previous_item(analysis, store.value) : store.value);
     }
+    add_addresses(result, found);
 }
 
 /* Each element of an array of pointers leads to memory of its own, unless all are seen to lead to one place. */
@@ -173,10 +176,12 @@ void load_pointer(function_analysis *analysis, const address &from, tree type, b
             load_initial_pointer(from, type, &values);
     }
     bool walks = stream && is_pointer && holder->kind != OBJECT_ELEMENT && is_cursor_in_memory(analysis, from, unseen);
+    if (!walks) {
+        add_addresses(result, values);
+        return;
+    }
     for (const address &value : values) {
-        if (!walks)
-            add_address(result, value);
-        else if (value.base->kind != OBJECT_ELEMENT && (value.base == unseen || !descends_from(value.base, unseen)))
+        if (value.base->kind != OBJECT_ELEMENT && (value.base == unseen || !descends_from(value.base, unseen)))
             add_address(result,
                         start_of(element_object(value.base, stream, htab_hash_pointer(unseen) | 1, 0, value.bounds)));
     }

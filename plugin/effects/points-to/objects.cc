@@ -192,29 +192,48 @@ byte_range bytes_at(const address &at, HOST_WIDE_INT size) {
     return {at.offset, at.bounds.high > at.offset ? at.bounds.high : UNBOUNDED};
 }
 
+object_index::object_index() {
+    static uint64_t last_number;
+    number = ++last_number;
+}
+
+bool widen_address(address *known, const address &value) {
+    gcc_checking_assert(known->base == value.base);
+    address was = *known;
+    known->bounds = {MIN(was.bounds.low, value.bounds.low), MAX(was.bounds.high, value.bounds.high)};
+    if (was.offset != value.offset)
+        known->offset = UNKNOWN_OFFSET;
+    known->is_indexed &= value.is_indexed;
+    return known->offset != was.offset || known->is_indexed != was.is_indexed || known->bounds.low != was.bounds.low ||
+           known->bounds.high != was.bounds.high;
+}
+
 bool add_address(vec<address> *set, const address &value) {
     work_done += set->length() / 2 + 4;
-    for (address &known : *set) {
-        if (known.base != value.base)
-            continue;
-        address wider = known;
-        wider.bounds = {MIN(known.bounds.low, value.bounds.low), MAX(known.bounds.high, value.bounds.high)};
-        if (known.offset != value.offset)
-            wider.offset = UNKNOWN_OFFSET;
-        wider.is_indexed = known.is_indexed && value.is_indexed;
-        bool changed = wider.offset != known.offset || wider.is_indexed != known.is_indexed ||
-                       wider.bounds.low != known.bounds.low || wider.bounds.high != known.bounds.high;
-        known = wider;
-        return changed;
-    }
+    for (address &known : *set)
+        if (known.base == value.base)
+            return widen_address(&known, value);
     set->safe_push(value);
     return true;
 }
 
 bool add_addresses(vec<address> *set, const vec<address> &values) {
+    work_done += 2 * (set->length() + values.length());
+    object_index index;
+    for (unsigned i = 0; i < set->length(); i++)
+        index.position_of((*set)[i].base) = i + 1;
     bool changed = false;
-    for (unsigned i = 0; i < values.length(); i++)
-        changed |= add_address(set, address(values[i]));
+    for (unsigned i = 0; i < values.length(); i++) {
+        address value = values[i];
+        unsigned &position = index.position_of(value.base);
+        if (position) {
+            changed |= widen_address(&(*set)[position - 1], value);
+            continue;
+        }
+        set->safe_push(value);
+        position = set->length();
+        changed = true;
+    }
     return changed;
 }
 

@@ -40,6 +40,27 @@ struct object {
     tree type;         /* of a pointee, to recognise linked structures; not part of its identity */
     unsigned links;    /* count_links of that type */
     bool is_many;      /* stands for several objects, such as those allocated in a loop */
+
+    uint64_t indexed_by; /* see object_index */
+    unsigned position;
+};
+
+/* Finds objects in one list at a time, without a search. */
+class object_index {
+  public:
+    object_index();
+
+    /* From 1; or 0 if the object has not been given one. */
+    unsigned &position_of(object *thing) const {
+        gcc_checking_assert(thing->indexed_by <= number);
+        if (thing->indexed_by != number)
+            thing->position = 0;
+        thing->indexed_by = number;
+        return thing->position;
+    }
+
+  private:
+    uint64_t number;
 };
 
 object *variable_object(tree decl);
@@ -84,6 +105,9 @@ address advanced(address from, HOST_WIDE_INT bytes);
 
 /* The bytes that an access of `size` at this address may touch; a negative size is unknown. */
 byte_range bytes_at(const address &at, HOST_WIDE_INT size);
+
+/* Makes `known` take in another address in the same object.  Returns whether it changed. */
+bool widen_address(address *known, const address &value);
 
 /* Keeps one address for each object, widening it as needed.  Returns whether the set changed. */
 bool add_address(vec<address> *set, const address &value);

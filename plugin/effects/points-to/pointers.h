@@ -24,6 +24,7 @@ struct summary {
     auto_vec<stored_pointer> stores;
     bool is_past_budget = false;
     bool is_coarse = false; /* it has then been replaced */
+    bool is_flat = false;
 };
 
 struct function_analysis {
@@ -40,6 +41,9 @@ struct function_analysis {
 
     /* By the statement that stores a pointer, and its offset in what is stored. */
     hash_map<pair_hash<nofree_ptr_hash<gimple>, int_hash<HOST_WIDE_INT, -1, -2>>, statement_set *> lifetimes;
+
+    hash_map<tree, uint64_t> work_by_callee;
+    statement_set coarse_calls; /* the pointers that they may store prove nothing about where a cursor goes */
 
     hash_map<tree, vec<gimple *>> wrapping_stores; /* by variable or member; see subscripts.cc */
     bool has_wrapping_stores = false;

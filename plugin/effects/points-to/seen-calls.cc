@@ -20,6 +20,7 @@ struct binding {
     auto_vec<object *> picked;        /* arrays of the caller's from which the call returns an element */
     subscript counter = {};           /* the argument that picks the elements in the summary, if it has any */
     bool merges_allocations = false;
+    hash_map<object *, vec<address>> starts{}; /* the objects that are translated so far */
 };
 
 } // namespace
@@ -102,8 +103,7 @@ static void translate_extra_arguments(binding *bound, vec<address> *result) {
             value_of(bound->analysis, bound->arguments[i], result);
 }
 
-/* Where the start of a callee's object lies for the caller. */
-static void translate_object(binding *bound, object *inner, vec<address> *result) {
+static void find_starts(binding *bound, object *inner, vec<address> *result) {
     if (inner->kind == OBJECT_ELEMENT) {
         addresses arrays;
         translate_object(bound, inner->parent, &arrays);
@@ -132,6 +132,22 @@ static void translate_object(binding *bound, object *inner, vec<address> *result
     }
 }
 
+/* Where the start of a callee's object lies for the caller. */
+static void translate_object(binding *bound, object *inner, vec<address> *result) {
+    if (!bound->starts.get(inner)) {
+        vec<address> found = vNULL;
+        find_starts(bound, inner, &found);
+        bound->starts.put(inner, found);
+    }
+    add_addresses(result, *bound->starts.get(inner));
+}
+
+static void forget_translations(binding *bound) {
+    for (auto entry : bound->starts)
+        entry.second.release();
+    bound->starts.empty();
+}
+
 static byte_range moved_range(byte_range inner, const address &start) {
     if (start.offset == UNKNOWN_OFFSET)
         return start.bounds;
@@ -152,8 +168,9 @@ static address moved_address(binding *bound, const address &inner, const address
 static void translate(binding *bound, const address &inner, vec<address> *result) {
     addresses starts;
     translate_object(bound, inner.base, &starts);
-    for (const address &start : starts)
-        add_address(result, moved_address(bound, inner, start));
+    for (address &start : starts)
+        start = moved_address(bound, inner, start);
+    add_addresses(result, starts);
 }
 
 static bool changes_with_item(const binding *bound, const summary *seen) {
@@ -224,13 +241,20 @@ static const summary *summary_for_accesses(binding *bound, const summary *seen) 
     return seen;
 }
 
+static bool have_one_place(const stored_pointer &first, const stored_pointer &second) {
+    return first.holder == second.holder && first.bytes.low == second.bytes.low && first.bytes.high == second.bytes.high;
+}
+
 static void apply_summary(binding *bound, const summary *seen) {
     bound->merges_allocations = seen->stores.length() > MOST_STORES;
     find_picked_arrays(bound, seen);
+    forget_translations(bound);
     for (unsigned i = 0; i < seen->stores.length() && !is_over_budget(); i++) {
         const stored_pointer &store = seen->stores[i];
         addresses values, holders;
         translate(bound, store.value, &values);
+        while (i + 1 < seen->stores.length() && have_one_place(store, seen->stores[i + 1]))
+            translate(bound, seen->stores[++i].value, &values);
         if (!store.holder && !bound->any_argument)
             set_result(bound->analysis, store.bytes, values);
         if (store.holder)
@@ -240,6 +264,7 @@ static void apply_summary(binding *bound, const summary *seen) {
     }
     if (bound->analysis->recorded)
         apply_accesses(bound, summary_for_accesses(bound, seen));
+    forget_translations(bound);
 }
 
 bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned skipped_arguments,
@@ -255,6 +280,10 @@ bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned 
                      .picked = {}};
     for (unsigned i = skipped_arguments; !any_argument && i < gimple_call_num_args(call); i++)
         bound.arguments.safe_push(gimple_call_arg(call, i));
+    if (seen->is_coarse)
+        analysis->coarse_calls.add(call);
+    uint64_t work_before = work_done;
     apply_summary(&bound, seen);
+    analysis->work_by_callee.get_or_insert(callee) += work_done - work_before;
     return true;
 }

@@ -209,8 +209,17 @@ const summary *summary_of(tree function) {
     if (!found->result)
         summarize_component(*found->component);
     if (found->result->is_past_budget && !found->result->is_coarse)
-        summarize_coarsely(node->decl, found->result);
+        summarize_coarsely(node->decl, found->result, false);
     return found->result;
+}
+
+bool flatten_summary(tree function) {
+    cgraph_node *node = node_with_body(function);
+    summary *result = find_components(node)->result;
+    if (result->is_flat)
+        return false;
+    summarize_coarsely(node->decl, result, true);
+    return true;
 }
 
 void summarize_callees_in(const region *loop) {

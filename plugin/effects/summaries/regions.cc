@@ -106,7 +106,9 @@ static tree define_assumptions(uint64_t key, spar_verdict verdict) {
                                                   size_int(1), build_int_cstu(uint64_type_node, verdict));
     TREE_CONSTANT(DECL_INITIAL(variable)) = true;
     TREE_STATIC(DECL_INITIAL(variable)) = true;
-    varpool_node::add(variable);
+    varpool_node::finalize_decl(variable);
+    if (!varpool_node::get(variable)->analyzed)
+        varpool_node::get(variable)->analyze();
     return keep(fold_convert(ptr_type_node, build_fold_addr_expr(variable)));
 }
 
