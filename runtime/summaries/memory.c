@@ -44,7 +44,7 @@ static bool has_unseen_contents(const struct object *holder) {
 
 /* `value` as a load through `holder` gives it. */
 static struct address found_through(struct address value, const struct address *holder) {
-    value.flags |= holder->flags & IS_UNCHECKED;
+    value.flags |= holder->flags & (IS_UNCHECKED | MAY_BE_REPLACED | IS_FROM_SAME_CALL);
     if (holder->flags & IS_ANY_ITEMS)
         publish(&value, holder->publisher);
     if (holder->lender)
@@ -99,6 +99,7 @@ static void load_stored(struct frame *frame, const struct address *holder, struc
             value.pick = holder->pick;
         if (!is_fresh && is_other_items(frame, holder, store)) {
             publish(&value, store->first_part);
+            value.flags |= store->first == frame->operation ? IS_FROM_SAME_CALL : 0;
             value.pick = (struct pick){0};
         }
         frame->solver->work += result->count;
@@ -116,10 +117,21 @@ static bool has_initializer(const struct object *object) {
     return object->kind == OBJECT_SYMBOL && object->symbol->body && object->symbol->body->kind == BODY_INITIALIZER;
 }
 
+static bool follows_store(const struct frame *frame, const struct object *holder, struct bytes bytes) {
+    const struct contents *contents = frame->body->kind == BODY_REGION ? NULL : contents_of(frame, holder);
+    for (size_t i = 0; contents && i < contents->stores.count; i++)
+        if (contents->stores.items[i].first < frame->operation && bytes_overlap(contents->stores.items[i].bytes, bytes))
+            return true;
+    return false;
+}
+
 void load_pointer(struct frame *frame, struct address holder, struct bytes bytes, int32_t type, bool is_fresh,
                   address_set *result) {
-    if (!is_fresh && has_unseen_contents(holder.base))
-        load_unseen(&holder, pointee_object(frame->solver, holder.base, bytes, type), result);
+    if (!is_fresh && has_unseen_contents(holder.base)) {
+        struct address earlier = holder;
+        earlier.flags |= follows_store(frame, holder.base, bytes) ? MAY_BE_REPLACED : 0;
+        load_unseen(&earlier, pointee_object(frame->solver, holder.base, bytes, type), result);
+    }
     if (!is_fresh && has_initializer(holder.base))
         load_initial(frame, &holder, bytes, result);
     load_stored(frame, &holder, bytes, is_fresh, result);

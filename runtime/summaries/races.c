@@ -69,10 +69,28 @@ static bool is_exempt(const struct region *region, const struct object *object) 
     return false;
 }
 
+/* Whether the item's memory is gone by the time that the sequential loop begins the next item. */
+static bool ends_with_item(const struct region *region, const struct object *object) {
+    if (!is_items_own(object))
+        return false;
+    LIST_EACH (access, &contents_of(&region->frame, object)->accesses)
+        if (access->kind == OP_FREE && !(access->place.flags & IS_ANY_ITEMS))
+            return true;
+    return object->kind == OBJECT_LOCAL && !(object->site->flags & OP_IS_LASTING);
+}
+
+/* A handle may keep a pointer to the last call's buffer, as gzread's does.  The next call does not follow it if the
+   buffer is gone, or if that call sets the pointer first. */
+static bool is_through_dead_pointer(const struct region *region, const struct address *place) {
+    const unsigned replaced = MAY_BE_REPLACED | IS_FROM_SAME_CALL;
+    return (place->flags & IS_ANY_ITEMS) && ((place->flags & replaced) == replaced || ends_with_item(region, place->base));
+}
+
 static void collect_uses(const struct region *region, use_list *uses) {
     LIST_EACH (access, &region->summary.accesses) {
         unsigned part = access->statement->part - 1;
-        if (part < region->parts.count && !is_exempt(region, access->place.base))
+        if (part < region->parts.count && !is_exempt(region, access->place.base) &&
+            !is_through_dead_pointer(region, &access->place))
             LIST_APPEND(uses, (struct use){.access = access, .region = region, .part = part});
     }
 }

@@ -51,6 +51,27 @@ static void read_fresh_records(void) {
     }
 }
 
+SPAR_STAGE static int clear(char *text) {
+    int value = atoi(text);
+    *text = 0;
+    return value;
+}
+
+/* The reader keeps a pointer to each buffer, but never goes back to it. */
+static void lend_buffers(void) {
+    struct reader reader = {0};
+#pragma spar stream
+    for (int i = 0; i < 10; i++) {
+        char *buffer = malloc(32);
+        attach(&reader, buffer);
+        refill(&reader);
+        report(parse(buffer));
+    }
+    static char lines[10][32];
+#pragma spar stream
+    for (int i = 0; i < 10 && read_into(&reader, lines[i]); i++) report(clear(lines[i]));
+}
+
 static void walk_records(struct pool *pool) {
 #pragma spar stream
     for (struct record *record; (record = take_record(pool));) report(rate(record));
@@ -77,6 +98,7 @@ int main(void) {
 #pragma spar stream shared(next_ticket)
     for (int i = 0; i < 40; i++) report(take_ticket(i));
     read_fresh_records();
+    lend_buffers();
     struct record records[40];
     for (int i = 0; i < 40; i++) records[i] = (struct record){i, NULL, i < 39 ? &records[i + 1] : NULL};
     walk_records(&(struct pool){records, records, 0});

@@ -131,6 +131,8 @@ static int variable_address(body_writer *writer, tree decl) {
     made.result = address;
     made.symbol = name_in_region(writer, decl);
     made.flags = is_own && !is_original ? OP_IS_OWN : 0;
+    if (is_own && !DECL_ARTIFICIAL(decl) && !writer->region->mark->locals->contains(decl))
+        made.flags |= OP_IS_LASTING;
     append(writer, made);
     return made.result;
 }

@@ -122,6 +122,17 @@ int spoil(const struct job *job) { return job->output[0] += job->input[0]; }
 
 int smear_row(int y) { return rows[y][0] = rows[y - 1][0] + 1; }
 
+int differs_from_last(struct reader *reader, char *line) {
+    int differs = !reader->line || *reader->line != *line;
+    reader->line = line;
+    return differs;
+}
+
+int read_into(struct reader *reader, char *buffer) {
+    attach(reader, buffer);
+    return refill(reader);
+}
+
 int weigh(int id) {
     static const int weights[] = {3, 1, 4, 1, 5};
     static const char *const names[] = {"a", "bb", "ccc"};

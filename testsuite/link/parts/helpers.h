@@ -60,6 +60,7 @@ int read_fields(FILE *in, const char *format, ...);
 void attach(struct reader *reader, char *buffer);
 int spoil(const struct job *job);
 int smear_row(int y);
+int differs_from_last(struct reader *reader, char *line);
 
 /* These are safe. */
 extern int rows[64][8];
@@ -71,6 +72,7 @@ struct record *take_record(struct pool *pool);
 struct record *pop_record(struct pool *pool);
 int rate(struct record *record);
 int fill_row(int y);
+int read_into(struct reader *reader, char *buffer);
 int use_local_buffer(int id);
 int use_thread_buffer(int id);
 int use_table_made_once(int id);

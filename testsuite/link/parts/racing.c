@@ -27,6 +27,8 @@ STAGE(recurses, deep_count(id))
 STAGE(smears, smear_row(id))
 SPAR_STAGE int spoil(const struct job *job);
 
+SPAR_STAGE static int shout(char *text) { return *text = 'A'; }
+
 static int sum;
 
 static void in_stages(void) {
@@ -106,6 +108,9 @@ static void through_arguments(struct reader *given, int *total) {
     while (read_fields(stdin, "%31s", word) == 1) sum += parse(word);
 #pragma spar stream /* race: 'buffer' */
     while (refill(&attached)) sum += parse(buffer);
+    char lines[40][8] = {""};
+#pragma spar stream /* race: 'lines' */
+    for (int i = 0; i < 40 && differs_from_last(given, lines[i]); i++) sum += shout(lines[i]);
 #pragma spar stream /* race: 'total' */
     for (int i = 0; i < 40; i++) {
         struct job job = {rows[0], total};
