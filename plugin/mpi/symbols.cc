@@ -132,9 +132,9 @@ void survey_symbols() {
     for (cgraph_node *each : functions)
         add_function(each);
     varpool_node *variable;
-    FOR_EACH_DEFINED_VARIABLE(variable)
-    if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl))
-        add_variable(variable->decl);
+    FOR_EACH_DEFINED_VARIABLE (variable)
+        if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl))
+            add_variable(variable->decl);
 }
 
 static void write_symbol(const symbol *each, vec<tree> *words) {

@@ -95,7 +95,8 @@ static void report_unseen(stream_plan *plan) {
                 if (!reported.add(callee))
                     inform(gimple_location(statement),
                            DECL_IN_SYSTEM_HEADER(callee) ? "%qD has no body here: judged by its prototype"
- : "%qD has no body here: checked when the program is linked", callee);
+                                                         : "%qD has no body here: checked when the program is linked",
+                           callee);
         });
 }
 

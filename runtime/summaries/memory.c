@@ -194,7 +194,11 @@ void store_pointer(struct frame *frame, const struct address *holder, struct byt
             known->first_part = frame->operation->part;
         return;
     }
-    struct stored_pointer store = {.holder = holder->base, .bytes = bytes, .value = value, .first = frame->operation, .first_part = frame->operation->part};
+    struct stored_pointer store = {.holder = holder->base,
+                                   .bytes = bytes,
+                                   .value = value,
+                                   .first = frame->operation,
+                                   .first_part = frame->operation->part};
     LIST_APPEND(&contents->stores, store);
     frame->changed = true;
 }
@@ -203,8 +207,8 @@ static bool are_alike(const struct access *a, const struct access *b) {
     if (a->operation != b->operation && (a->place.flags & IS_CONSTANT_STORE))
         return false;
     return a->kind == b->kind && a->statement->part == b->statement->part && a->place.flags == b->place.flags &&
-           a->place.publisher == b->place.publisher && a->place.lender == b->place.lender && a->place.pick.mask == b->place.pick.mask &&
-           a->place.pick.shift == b->place.pick.shift;
+           a->place.publisher == b->place.publisher && a->place.lender == b->place.lender &&
+           a->place.pick.mask == b->place.pick.mask && a->place.pick.shift == b->place.pick.shift;
 }
 
 /* A right program never changes a constant or frees a variable, so its own tests must rule that out. */

@@ -139,7 +139,8 @@ bool widen_address(struct address *known, const struct address *other) {
     if (was.lender != other->lender)
         known->lender = 0;
     return known->offset != was.offset || memcmp(&known->bounds, &was.bounds, sizeof was.bounds) ||
-           known->pick.mask != was.pick.mask || known->flags != was.flags || known->publisher != was.publisher || known->lender != was.lender;
+           known->pick.mask != was.pick.mask || known->flags != was.flags || known->publisher != was.publisher ||
+           known->lender != was.lender;
 }
 
 bool add_address(address_set *set, struct address address) {

@@ -83,7 +83,8 @@ static bool ends_with_item(const struct region *region, const struct object *obj
    buffer is gone, or if that call sets the pointer first. */
 static bool is_through_dead_pointer(const struct region *region, const struct address *place) {
     const unsigned replaced = MAY_BE_REPLACED | IS_FROM_SAME_CALL;
-    return (place->flags & IS_ANY_ITEMS) && ((place->flags & replaced) == replaced || ends_with_item(region, place->base));
+    return (place->flags & IS_ANY_ITEMS) &&
+           ((place->flags & replaced) == replaced || ends_with_item(region, place->base));
 }
 
 static void collect_uses(const struct region *region, use_list *uses) {

@@ -52,10 +52,10 @@ enum address_flag {
     IS_UNCHECKED = 1, /* it owes something to code that the caller's compiler did not see */
     IS_ANY_ITEMS = 2, /* made for one item, but found again in memory that all the items share */
     IS_CONST = 4,
-    IS_TALLY = 8,         /* of an access; see OP_IS_TALLY */
-    WAS_STORED_CONST = 16, /* in a pointer to const */
+    IS_TALLY = 8,           /* of an access; see OP_IS_TALLY */
+    WAS_STORED_CONST = 16,  /* in a pointer to const */
     IS_CONSTANT_STORE = 32, /* of an access; see OP_SETS_CONSTANT */
-    MAY_BE_REPLACED = 64, /* found in a pointer that the function may have set by then */
+    MAY_BE_REPLACED = 64,   /* found in a pointer that the function may have set by then */
     IS_FROM_SAME_CALL = 128 /* under IS_ANY_ITEMS: the call that finds it has stored it, for the earlier item */
 };
 
@@ -66,7 +66,7 @@ struct address {
     struct pick pick;
     uint16_t flags;
     uint16_t publisher; /* under IS_ANY_ITEMS: the first part that may store it in shared memory */
-    uint32_t lender; /* the number of the function whose prototype allowed this guess; or 0 */
+    uint32_t lender;    /* the number of the function whose prototype allowed this guess; or 0 */
 };
 
 /* It has at most one address for each object. */

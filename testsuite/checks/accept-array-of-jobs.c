@@ -6,9 +6,7 @@ struct j {
     int r;
 };
 
-STAGE static void stage(struct j *j) {
-    j->r = strlen(j->name);
-}
+STAGE static void stage(struct j *j) { j->r = strlen(j->name); }
 
 void run(struct j *js, int n) {
     int t = 0;

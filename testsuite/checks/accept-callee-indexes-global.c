@@ -3,9 +3,7 @@
 
 int o[256];
 
-STAGE static void stage(int i) {
-    o[i] = i;
-}
+STAGE static void stage(int i) { o[i] = i; }
 
 void run(void) {
 #pragma spar stream

@@ -1,9 +1,7 @@
 /* { dg-do compile } */
 #include "parts/stages.h"
 
-STAGE static int stage(const regex_t *r, const char *s) {
-    return !regexec(r, s, 0, 0, 0);
-}
+STAGE static int stage(const regex_t *r, const char *s) { return !regexec(r, s, 0, 0, 0); }
 
 void run(char **v) {
     regex_t r;

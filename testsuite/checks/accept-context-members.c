@@ -7,9 +7,7 @@ struct c {
     int level;
 };
 
-STAGE static int stage(const struct c *c, int x) {
-    return x * c->level;
-}
+STAGE static int stage(const struct c *c, int x) { return x * c->level; }
 
 static int read_item(struct c *c, int *x) {
     c->nin++;

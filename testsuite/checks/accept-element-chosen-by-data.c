@@ -1,9 +1,7 @@
 /* { dg-do compile } */
 #include "parts/stages.h"
 
-STAGE static void stage(int *p) {
-    ++*p;
-}
+STAGE static void stage(int *p) { ++*p; }
 
 void run(int *h, const int *k) {
 #pragma spar stream

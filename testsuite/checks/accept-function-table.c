@@ -1,19 +1,13 @@
 /* { dg-do compile } */
 #include "parts/stages.h"
 
-static int a(int x) {
-    return x;
-}
+static int a(int x) { return x; }
 
-static int b(int x) {
-    return -x;
-}
+static int b(int x) { return -x; }
 
 static int (*t[])(int) = {a, b};
 
-STAGE static int stage(int i) {
-    return t[i & 1](i);
-}
+STAGE static int stage(int i) { return t[i & 1](i); }
 
 void run(void) {
 #pragma spar stream

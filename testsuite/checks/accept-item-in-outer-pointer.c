@@ -7,9 +7,7 @@ struct b {
     int r;
 };
 
-STAGE static void stage(struct b *b) {
-    b->r = b->in[0];
-}
+STAGE static void stage(struct b *b) { b->r = b->in[0]; }
 
 void run(void) {
     struct b *b;

@@ -6,9 +6,7 @@ struct n {
     int v, r;
 };
 
-STAGE static void stage(struct n *p) {
-    p->r = p->v * 2;
-}
+STAGE static void stage(struct n *p) { p->r = p->v * 2; }
 
 void run(struct n *h) {
 #pragma spar stream

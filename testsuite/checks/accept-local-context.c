@@ -7,9 +7,7 @@ struct c {
     int level;
 };
 
-STAGE static int stage(const struct c *c, int x) {
-    return x * c->level;
-}
+STAGE static int stage(const struct c *c, int x) { return x * c->level; }
 
 void run(void) {
     struct c c = {stdin, stdout, 0, 0, 2};

@@ -6,9 +6,7 @@ struct q {
     int h, t;
 };
 
-static int pop(struct q *q) {
-    return q->a[q->h++];
-}
+static int pop(struct q *q) { return q->a[q->h++]; }
 
 void run(struct q *q) {
 #pragma spar stream

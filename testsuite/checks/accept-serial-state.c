@@ -5,9 +5,7 @@ struct s {
     int a[9];
 };
 
-SERIAL_STAGE static int stage(struct s *s, int i) {
-    return s->a[i % 9] += i;
-}
+SERIAL_STAGE static int stage(struct s *s, int i) { return s->a[i % 9] += i; }
 
 void run(void) {
     struct s s = {0};

@@ -1,9 +1,7 @@
 /* { dg-do compile } */
 #include "parts/stages.h"
 
-STAGE static void stage(int *a, int y) {
-    a[y] = 1;
-}
+STAGE static void stage(int *a, int y) { a[y] = 1; }
 
 void run(int *a) {
 #pragma spar stream

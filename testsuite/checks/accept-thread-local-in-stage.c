@@ -3,9 +3,7 @@
 
 static _Thread_local char b[99];
 
-STAGE static int stage(int i) {
-    return sprintf(b, "%d", i);
-}
+STAGE static int stage(int i) { return sprintf(b, "%d", i); }
 
 void run(void) {
 #pragma spar stream

@@ -8,9 +8,7 @@ static int cmp(const void *a, const void *b) {
     return *(int *)a - *(int *)b;
 }
 
-STAGE static void stage(int *a) {
-    qsort(a, 9, 4, cmp);
-}
+STAGE static void stage(int *a) { qsort(a, 9, 4, cmp); }
 
 void run(void) {
 #pragma spar stream

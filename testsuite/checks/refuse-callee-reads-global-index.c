@@ -2,9 +2,7 @@
 
 static int cur;
 
-static void o(int x) {
-    printf("%d %d", cur, x);
-}
+static void o(int x) { printf("%d %d", cur, x); }
 
 void run(void) {
 #pragma spar stream

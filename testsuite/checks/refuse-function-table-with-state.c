@@ -2,9 +2,7 @@
 
 static int n;
 
-static int a(int x) {
-    return x;
-}
+static int a(int x) { return x; }
 
 static int b(int x) {
     /* { dg-error "'n' is changed by the stage 'stage'" .+1 } */
@@ -13,9 +11,7 @@ static int b(int x) {
 
 static int (*t[])(int) = {a, b};
 
-STAGE static int stage(int i) {
-    return t[i & 1](i);
-}
+STAGE static int stage(int i) { return t[i & 1](i); }
 
 void run(void) {
 #pragma spar stream

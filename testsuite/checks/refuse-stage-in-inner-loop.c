@@ -2,7 +2,6 @@
 
 void run(void) {
 #pragma spar stream
-    for (int i = 0; i < 9; i++)
-        /* { dg-error "the stage 'process' is called in an inner loop" .+1 } */
+    for (int i = 0; i < 9; i++) /* { dg-error "the stage 'process' is called in an inner loop" .+1 } */
         for (int k = 0; k < i; k++) printf("%d", process(k));
 }

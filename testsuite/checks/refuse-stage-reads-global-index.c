@@ -2,9 +2,7 @@
 
 static int cur;
 
-STAGE static int stage(void) {
-    return cur;
-}
+STAGE static int stage(void) { return cur; }
 
 void run(void) {
 #pragma spar stream

@@ -8,9 +8,7 @@
 
 enum { N = 3000 };
 
-static struct {
-    long ours, theirs;
-} pairs[N];
+static struct { long ours, theirs; } pairs[N];
 
 static void *count_theirs(void *unused) {
     for (int round = 0; round < 20000; round++)

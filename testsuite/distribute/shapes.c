@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 131,
-       PLANES = 3 };
+enum { N = 131, PLANES = 3 };
 
 static int first[N][N], second[N][N];
 static const int weights[3] = {2, 3, 5};
@@ -21,7 +20,8 @@ static void show(const char *name, const void *bytes, size_t size) {
 static void blur(int from[N][N], int to[N][N]) {
 #pragma spar gpu distribute collapse(2)
     for (int y = 1; y < N - 1; y++)
-        for (int x = 1; x < N - 1; x++) to[y][x] = (from[y - 1][x] + from[y + 1][x] + weights[x % 3] * from[y][x + 1]) / 4 + bias;
+        for (int x = 1; x < N - 1; x++)
+            to[y][x] = (from[y - 1][x] + from[y + 1][x] + weights[x % 3] * from[y][x + 1]) / 4 + bias;
 }
 
 static void stencil(void) {
@@ -102,8 +102,7 @@ static void unused_load(int n, const int *ignored, int *out) {
 
 /* The mirrors grow, and an ordinary loop comes between. */
 static void growing(void) {
-    enum { STEP = 300000,
-           STEPS = 5 };
+    enum { STEP = 300000, STEPS = 5 };
     int *all = calloc(STEP * STEPS, sizeof *all), totals[STEPS];
     for (int step = 1; step <= STEPS; step++) {
 #pragma spar gpu distribute

@@ -17,9 +17,7 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct {
-    int inside, peak;
-} slots[OBSERVE_SLOTS];
+static struct { int inside, peak; } slots[OBSERVE_SLOTS];
 
 /* Changes the number of calls inside a slot, and returns the slot's peak. */
 static int adjust(int slot, int change) {

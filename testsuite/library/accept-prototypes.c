@@ -65,8 +65,7 @@ __attribute__((spar_stage)) static int works_on_clone(const struct store *model)
 int clones_for_each_item(const struct store *model) {
     int sum = 0;
 #pragma spar stream
-    for (int i = 0; i < 100; i++)
-        sum += works_on_clone(model);
+    for (int i = 0; i < 100; i++) sum += works_on_clone(model);
     return sum;
 }
 

@@ -34,9 +34,9 @@ cat unclassed
 missing=$(awk -v newest=$newest_minor '
     NR == FNR { minor[$1] = $2; next }
     $1 != "not_in_libc" && minor[$1] <= newest && $1 !~ /^_/' exports unclassed)
-for name in $(grep '^_' unclassed); do
+grep '^_' unclassed | while read -r name; do
     minor=$(awk -v name="$name" '$1 == name { print $2 }' exports)
     [ "$minor" -gt $newest_minor ] || echo "$name"
 done >reserved
 declared=$(cat /usr/include/*.h /usr/include/*/bits/*.h 2>/dev/null | grep -owFf reserved | sort -u)
-[ -z "$missing$declared" ] || fail "plugin/effects/calls/libc.def lacks:" $missing $declared
+[ -z "$missing$declared" ] || fail "plugin/effects/calls/libc.def lacks: $(echo "$missing $declared" | xargs)"

@@ -44,8 +44,7 @@ static void read_fresh_records(void) {
 #pragma spar stream
     for (;;) {
         struct record *filled;
-        if (!fill_record(&second, &filled))
-            break;
+        if (!fill_record(&second, &filled)) break;
         report(rate(filled));
         finish(filled);
     }

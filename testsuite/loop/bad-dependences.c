@@ -5,7 +5,7 @@ static int scratch;
 void receive(float *into);
 
 static int counted(int x) { return x + calls++; } /* { dg-error "reads a part of .calls." } */
-static int peek(void) { return scratch; } /* { dg-error "has its own .scratch." } */
+static int peek(void) { return scratch; }         /* { dg-error "has its own .scratch." } */
 
 void refused(int n, int *a, float m[n][n], int *total) {
     int work[3];

@@ -6,10 +6,7 @@
 #include <stdio.h>
 
 enum { N = 300 };
-enum colour { RED,
-              GREEN,
-              BLUE,
-              COLOURS };
+enum colour { RED, GREEN, BLUE, COLOURS };
 static long cell[N];
 static int global_index;
 
@@ -19,11 +16,11 @@ static void show(const char *what, long index) {
     printf("%s %ld %lu\n", what, index, hash);
 }
 
-#define TRY(type, first, test, step, place)                                   \
-    do {                                                                      \
-        type i;                                                               \
-        _Pragma("spar gpu") for (i = first; test; step) out[place] = (long)i; \
-        show(#type " " #test " " #step, (long)i);                             \
+#define TRY(type, first, test, step, place)                                                                            \
+    do {                                                                                                               \
+        type i;                                                                                                        \
+        _Pragma("spar gpu") for (i = first; test; step) out[place] = (long)i;                                          \
+        show(#type " " #test " " #step, (long)i);                                                                      \
     } while (0)
 
 static void ranges(long *out, int n) {

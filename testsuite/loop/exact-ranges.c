@@ -16,14 +16,13 @@ static int *fenced(int n) {
     return array;
 }
 
-static int clamp(int v, int low, int high) { return v < low ? low : v > high ? high
-                                                                             : v; }
+static int clamp(int v, int low, int high) { return v < low ? low : v > high ? high : v; }
 static int inside(int x, int y, int w, int h) { return x >= 0 && y >= 0 && x < w && y < h; }
 
 #define GPU __attribute__((spar_stage("gpu"))) static void
 #define GPU2 __attribute__((spar_stage("gpu, collapse(2)"))) static void
-#define EACH_PIXEL              \
-    for (int y = 0; y < h; y++) \
+#define EACH_PIXEL                                                                                                     \
+    for (int y = 0; y < h; y++)                                                                                        \
         for (int x = 0; x < w; x++)
 
 GPU guarded(int w, int h, const int *in, int *out) {
@@ -141,11 +140,10 @@ static void show(int n, const int *out) {
 }
 
 int main(void) {
-    enum { SIDE = 128,
-           N = SIDE * SIDE };
-    void (*const filters[])(int, int, const int *, int *) = {guarded, border, window, clamped, periodic,
-                                                             flat, triangle, walking, copying, unsigned_guard,
-                                                             partner, cases, searching, downwards};
+    enum { SIDE = 128, N = SIDE * SIDE };
+    void (*const filters[])(int, int, const int *, int *) = {guarded, border,   window,    clamped,  periodic,
+                                                             flat,    triangle, walking,   copying,  unsigned_guard,
+                                                             partner, cases,    searching, downwards};
     int *in = fenced(N), *out = fenced(N), *twice = fenced(2 * N);
     for (unsigned i = 0; i < sizeof filters / sizeof *filters; i++) filters[i](SIDE, SIDE, in, out), show(N, out);
     either(N, in, out, NULL, twice), show(2 * N, twice);

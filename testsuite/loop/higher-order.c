@@ -34,7 +34,8 @@ static float largest(int n, const float *x, unary *measure) {
 static void stencil(int n, const float from[n][n], float to[n][n], five *f) {
 #pragma spar gpu collapse(2)
     for (int y = 1; y < n - 1; y++)
-        for (int x = 1; x < n - 1; x++) to[y][x] = f(from[y][x], from[y - 1][x], from[y + 1][x], from[y][x - 1], from[y][x + 1]);
+        for (int x = 1; x < n - 1; x++)
+            to[y][x] = f(from[y][x], from[y - 1][x], from[y + 1][x], from[y][x - 1], from[y][x + 1]);
 }
 
 static unary *const steps[] = {square, negate, halve};
@@ -55,9 +56,10 @@ static void by_data(float *x, const float *y) {
 #pragma spar gpu
     for (int i = 1; i < N * N - 1; i++) {
         float own[3] = {y[i], y[i] + 1, y[i] + 2};
-        const float *weights = i % 4 == 0 ? own : i % 4 == 1 ? odd_weights
-                                              : i % 4 == 2   ? even_weights
-                                                             : changing_weights;
+        const float *weights = i % 4 == 0   ? own
+                               : i % 4 == 1 ? odd_weights
+                               : i % 4 == 2 ? even_weights
+                                            : changing_weights;
         const float *near[3] = {&y[i - 1], &y[i], &y[i + 1]};
         const char *word = i % 2 ? "odd" : "even";
         x[i] = word[i % 3];

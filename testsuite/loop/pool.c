@@ -4,9 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { ROWS = 37,
-       COLUMNS = 1031,
-       CALLERS = 3 };
+enum { ROWS = 37, COLUMNS = 1031, CALLERS = 3 };
 static int visits[CALLERS][ROWS][COLUMNS];
 
 static void visit_row(int n, int row[n]) {

@@ -4,11 +4,9 @@
 #include <stdlib.h>
 
 #ifdef SMALL
-enum { ROWS = 35,
-       WIDE = 1100 };
+enum { ROWS = 35, WIDE = 1100 };
 #else
-enum { ROWS = 700,
-       WIDE = 3000 };
+enum { ROWS = 700, WIDE = 3000 };
 #endif
 
 static int large[WIDE], *global_pointer;
@@ -42,7 +40,8 @@ static void run(int m, int *work) {
     printf("%d\n", last);
 #pragma spar gpu private(large, varying, global_pointer[m])
     for (int i = 0; i < ROWS; i++)
-        out[i] = fill_and_fold(large, WIDE, i) + fill_and_fold(varying, m, i + 1) + fill_and_fold(global_pointer, m, i + 2);
+        out[i] =
+            fill_and_fold(large, WIDE, i) + fill_and_fold(varying, m, i + 1) + fill_and_fold(global_pointer, m, i + 2);
     show();
 #pragma spar gpu collapse(2)
     for (int i = 0; i < ROWS / 7; i++)

@@ -25,8 +25,8 @@ static void scalars(long n, const int *v) {
     bool found = false;
     double half = 0.5, least = NAN;
     float zero = -0.0f;
-#pragma spar gpu reduce(+ : sum, narrow, half, zero, total, through_pointer) reduce(* : product) reduce(| : any) \
-                                                                                                            reduce(& : all) reduce(^ : odd) reduce(min : low, least) reduce(max : high) reduce(&& : truth, untouched) reduce(|| : found)
+#pragma spar gpu reduce(+ : sum, narrow, half, zero, total, through_pointer) reduce(* : product) reduce(| : any) reduce(& : all) reduce(^ : odd) reduce(min : low, least) reduce(max : high) reduce(&& : truth, untouched) \
+                                                                                                    reduce(|| : found)
     for (long i = 0; i < n; i++) {
         sum += v[i];
         if (v[i] > 10) sum--;
@@ -46,7 +46,8 @@ static void scalars(long n, const int *v) {
         if (v[i] < 0) untouched = untouched && v[i];
         found = found || v[i] == 77;
     }
-    printf("%ld %d %a %a %ld %ld %u %u %u %u\n", sum, narrow, half, zero, total, through_pointer, product, any, all, odd);
+    printf("%ld %d %a %a %ld %ld %u %u %u %u\n", sum, narrow, half, zero, total, through_pointer, product, any, all,
+           odd);
     printf("%d %a %d %d %d %d\n", low, least, high, truth, untouched, found);
 }
 
@@ -63,7 +64,8 @@ static void arrays(long n, const int *v, int bin_count, long *bins) {
         if (v[i] > largest[i % 50]) largest[i % 50] = v[i];
     }
     for (int i = 0; i < 300; i += 7)
-        printf("%d %ld %d %g %d\n", few[i % 2][i / 2 % 2], bins[i % bin_count], counts[i], varying[i % bin_count], largest[i % 50]);
+        printf("%d %ld %d %g %d\n", few[i % 2][i / 2 % 2], bins[i % bin_count], counts[i], varying[i % bin_count],
+               largest[i % 50]);
 }
 
 struct best {

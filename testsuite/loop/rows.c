@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 20,
-       M = 30 };
+enum { N = 20, M = 30 };
 
 struct list {
     long sum;
@@ -52,8 +51,7 @@ int main(void) {
     int *a[N], *b[N], work[M], on_stack[M];
     struct list lists[N];
     for (int i = 0; i < N; i++) {
-        a[i] = i == 3 ? on_stack : i == 4 ? in_static
-                                          : malloc((i == 5 ? 1 << 20 : M) * sizeof(int));
+        a[i] = i == 3 ? on_stack : i == 4 ? in_static : malloc((i == 5 ? 1 << 20 : M) * sizeof(int));
         b[i] = calloc(M, sizeof(int));
         lists[i] = (struct list){i, i % 7, i % 7 ? calloc(i % 7, sizeof(short)) : NULL};
         for (int j = 0; j < M; j++) a[i][j] = i * j % 13;

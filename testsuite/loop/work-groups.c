@@ -5,8 +5,7 @@
 /* { dg-final { scan-cl-not "__local uchar \\*?sum_" } } */
 #include <stdio.h>
 
-enum { N = 48,
-       T = 8 };
+enum { N = 48, T = 8 };
 
 static int a[N][N], b[N][N], c[N][N];
 
@@ -24,7 +23,8 @@ static void product(int n, const int left[n][n], const int right[n][n], int out[
             for (int bk = 0; bk < n; bk += T) {
 #pragma spar gpu collapse(2)
                 for (int y = 0; y < T; y++)
-                    for (int x = 0; x < T; x++) a_tile[y][x] = left[by + y][bk + x], b_tile[y][x] = right[bk + y][bx + x];
+                    for (int x = 0; x < T; x++)
+                        a_tile[y][x] = left[by + y][bk + x], b_tile[y][x] = right[bk + y][bx + x];
 #pragma spar gpu collapse(2)
                 for (int y = 0; y < T; y++)
                     for (int x = 0; x < T; x++)
@@ -43,7 +43,8 @@ static void with_halo(void) {
         for (int bx = 1; bx < N - T; bx += T) {
             int tile[T + 2][T + 2], edge[T], turned[T][T];
 #pragma spar gpu
-            for (int i = 0; i < (T + 2) * (T + 2); i++) tile[i / (T + 2)][i % (T + 2)] = a[by + i / (T + 2) - 1][bx + i % (T + 2) - 1];
+            for (int i = 0; i < (T + 2) * (T + 2); i++)
+                tile[i / (T + 2)][i % (T + 2)] = a[by + i / (T + 2) - 1][bx + i % (T + 2) - 1];
 #pragma spar gpu collapse(2)
             for (int y = 0; y < T; y++)
                 for (int x = 0; x < T; x++) {

@@ -6,9 +6,9 @@ struct hidden;
 void unseen(char *text);
 
 struct opaque {
-    void *context; /* { dg-error {context.*spar_len.*spar_codec.*local} } */
-    FILE *input; /* { dg-error {input.*spar_codec.*local} } */
-    int (*callback)(int); /* { dg-error {callback.*spar_codec.*local} } */
+    void *context;         /* { dg-error {context.*spar_len.*spar_codec.*local} } */
+    FILE *input;           /* { dg-error {input.*spar_codec.*local} } */
+    int (*callback)(int);  /* { dg-error {callback.*spar_codec.*local} } */
     struct hidden *handle; /* { dg-error {handle.*spar_codec} } */
 };
 
@@ -19,12 +19,12 @@ SPAR_STAGE static int use_opaque(struct opaque *o) {
 }
 
 struct unsized {
-    int *indexed; /* { dg-error {indexed.*spar_len} } */
-    double *stepped; /* { dg-error {stepped.*spar_len} } */
-    long *in_callee; /* { dg-error {in_callee.*spar_len} } */
+    int *indexed;       /* { dg-error {indexed.*spar_len} } */
+    double *stepped;    /* { dg-error {stepped.*spar_len} } */
+    long *in_callee;    /* { dg-error {in_callee.*spar_len} } */
     unsigned char *raw; /* { dg-error {raw.*spar_len} } */
-    char *growing; /* { dg-error {growing.*spar_len} } */
-    char *handed; /* { dg-error {handed.*spar_len} } */
+    char *growing;      /* { dg-error {growing.*spar_len} } */
+    char *handed;       /* { dg-error {handed.*spar_len} } */
     int *single;
     char *string;
 };
@@ -59,7 +59,9 @@ SPAR_STAGE static int use_shapes(struct flexible *f, struct tagged t, struct out
     return f->tail[f->count - 1] + *t.either.boxed + *(int *)o.inner->deep;
 }
 
-SPAR_STAGE static int use_parameter(const float *samples, int k) { return samples[k]; } /* { dg-error {samples.*spar_len} } */
+SPAR_STAGE static int use_parameter(const float *samples, int k) {
+    return samples[k];
+} /* { dg-error {samples.*spar_len} } */
 
 struct made {
     void *product; /* { dg-error {product.*spar_len} } */

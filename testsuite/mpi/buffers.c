@@ -45,7 +45,8 @@ static void elements(void) {
     struct cell local_cells[50] = {{0, 9}}, *heap_cells = calloc(50, sizeof *heap_cells);
     global_cells[7].value = 1000;
 #pragma spar stream
-    for (int i = 0; i < 50; i++) set_cell(&local_cells[i], i), set_cell(&heap_cells[i], i + 1), set_cell(&global_cells[i], i + 2);
+    for (int i = 0; i < 50; i++)
+        set_cell(&local_cells[i], i), set_cell(&heap_cells[i], i + 1), set_cell(&global_cells[i], i + 2);
     for (int i = 0; i < 50; i++)
         printf("%c %d %d %d\n", local_cells[i].mark, local_cells[i].value, heap_cells[i].value, global_cells[i].value);
     free(heap_cells);

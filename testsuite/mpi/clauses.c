@@ -59,8 +59,7 @@ static void operators(int count) {
     int least = 5000;
     double most = -5000;
     bool all = true, any = false;
-#pragma spar stream reduce(+ : sum) reduce(* : product) reduce(min : least) reduce(max : most) reduce(& : common) \
-                                                                                                          reduce(| : any_bit) reduce(^ : parity) reduce(&& : all) reduce(|| : any)
+#pragma spar stream reduce(+ : sum) reduce(* : product) reduce(min : least) reduce(max : most) reduce(& : common) reduce(| : any_bit) reduce(^ : parity) reduce(&& : all) reduce(|| : any)
     for (int i = 0; i < count; i++) {
         sum += 2;
         int x = scramble(i + 1);

@@ -13,7 +13,8 @@ struct node {
 
 static struct node *new_tree(int depth, long value) {
     if (depth == 0) return NULL;
-    return NEW(struct node, value, new_tree(depth - 1, 2 * value), value % 3 ? new_tree(depth - 1, 2 * value + 1) : NULL);
+    return NEW(struct node, value, new_tree(depth - 1, 2 * value),
+               value % 3 ? new_tree(depth - 1, 2 * value + 1) : NULL);
 }
 
 /* Swaps children, and frees the even leaves. */
@@ -46,7 +47,8 @@ static void trees(void) {
 SPAR_STAGE static int climb(struct node *top, struct node *second) {
     observe_remote();
     int joined = top->left == second;
-    for (struct node *node = top; node->left; node = node->right) joined += node->left == node->right, node->left->value++;
+    for (struct node *node = top; node->left; node = node->right)
+        joined += node->left == node->right, node->left->value++;
     return joined;
 }
 
@@ -85,7 +87,8 @@ static void rings(void) {
         struct node head = {0, &head, &head};
         for (int k = 0; k < i; k++) insert_after(&head, k);
         splice(&head);
-        for (struct node *node = head.right; node != &head; node = node->right) printf("%ld/%d ", node->value, node->right->left == node);
+        for (struct node *node = head.right; node != &head; node = node->right)
+            printf("%ld/%d ", node->value, node->right->left == node);
         for (struct node *node = head.right, *next; node != &head; node = next) next = node->right, free(node);
         puts("");
     }

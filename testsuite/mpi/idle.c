@@ -4,8 +4,7 @@
 /* { dg-require unsanitized } */
 #include "parts/common.h"
 
-enum { RANKS = 3,
-       PAUSE = 700000 };
+enum { RANKS = 3, PAUSE = 700000 };
 
 struct reading {
     int rank;

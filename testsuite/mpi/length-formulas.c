@@ -28,8 +28,7 @@ struct item {
 
 static long sum(const int *values, long count) {
     long total = 0;
-    for (long k = 0; k < count; k++)
-        total += values[k] * (k + 1);
+    for (long k = 0; k < count; k++) total += values[k] * (k + 1);
     return total;
 }
 
@@ -50,8 +49,7 @@ int main(void) {
 #pragma spar stream
     for (int i = 2; i < 20; i++) {
         int *block = malloc(5 * ROOM * sizeof *block), *cells = block + 1;
-        for (int k = 0; k < 5 * ROOM; k++)
-            block[k] = k * i + 1;
+        for (int k = 0; k < 5 * ROOM; k++) block[k] = k * i + 1;
         struct shape shape = {.rows = i + 4, .offset = -5};
         struct item item = {.low = i % 8,
                             .width = i + 16,

@@ -2,8 +2,7 @@
 /* { dg-spar-compare mpi } */
 #include "parts/common.h"
 
-enum { ITEMS = 60,
-       WIDTH = 40 };
+enum { ITEMS = 60, WIDTH = 40 };
 
 struct verdict {
     int count;

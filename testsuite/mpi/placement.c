@@ -19,7 +19,8 @@ SPAR_STAGE static void begin(struct trail *trail) {
 }
 
 SPAR_STAGE static void carry_on(struct trail *trail) {
-    observe_expect(trail->rank == observe_rank() && trail->address == (unsigned long)trail, "an item stays where it is");
+    observe_expect(trail->rank == observe_rank() && trail->address == (unsigned long)trail,
+                   "an item stays where it is");
     trail->value++;
 }
 

@@ -3,8 +3,7 @@
 #include "parts/common.h"
 #include <complex.h>
 
-enum colour { RED,
-              BLUE = 70000 };
+enum colour { RED, BLUE = 70000 };
 
 SPAR_STAGE static long double scalars(bool b, signed char c, enum colour e, float f, long double l, __int128 wide,
                                       double complex z) {

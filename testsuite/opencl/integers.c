@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 300,
-       RESULTS = 24 };
+enum { N = 300, RESULTS = 24 };
 
 static uint32_t rotate32(uint32_t x, unsigned by) { return x << (by & 31) | x >> (-by & 31); }
 static uint8_t rotate8(uint8_t x) { return (uint8_t)(x >> 3 | x << 5); }

@@ -4,9 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { N = 5003,
-       LANES = 4,
-       ROUNDS = 50 };
+enum { N = 5003, LANES = 4, ROUNDS = 50 };
 
 static unsigned char cells[N * LANES];
 

@@ -4,8 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { N = 70,
-       WIDTH = 12 };
+enum { N = 70, WIDTH = 12 };
 
 static const struct {
     char weight;

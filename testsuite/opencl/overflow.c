@@ -5,14 +5,15 @@
 #include <math.h>
 #include <stdio.h>
 
-static const long edges[] = {0, 1, -1, 2, 127, -128, 65535, INT_MAX, INT_MIN, UINT_MAX, 1L << 32, LONG_MAX, LONG_MIN, -3037000500};
+static const long edges[] = {0,       1,       -1,       2,        127,      -128,     65535,
+                             INT_MAX, INT_MIN, UINT_MAX, 1L << 32, LONG_MAX, LONG_MIN, -3037000500};
 enum { N = sizeof edges / sizeof *edges };
 
-#define MIX(operation, A, B, R)                                                                \
-    {                                                                                          \
-        R result;                                                                              \
-        hash = hash * 3 + __builtin_##operation##_overflow((A)edges[i], (B)edges[j], &result); \
-        hash = hash * 31 + result;                                                             \
+#define MIX(operation, A, B, R)                                                                                        \
+    {                                                                                                                  \
+        R result;                                                                                                      \
+        hash = hash * 3 + __builtin_##operation##_overflow((A)edges[i], (B)edges[j], &result);                         \
+        hash = hash * 31 + result;                                                                                     \
     }
 #define ALL(A, B, R) MIX(add, A, B, R) MIX(sub, A, B, R) MIX(mul, A, B, R)
 
@@ -30,8 +31,7 @@ int main(void) {
             ALL(unsigned long, int, unsigned long);
             ALL(long, long, signed char);
             ALL(int, unsigned, unsigned short);
-            double sine,
-                cosine;
+            double sine, cosine;
             sincos(i + j, &sine, &cosine);
             out[i][j] = hash + lround(100 * sine) + lround(10000 * cosine);
         }

@@ -8,8 +8,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { N = 400,
-       RESULTS = 14 };
+enum { N = 400, RESULTS = 14 };
 
 int main(void) {
     static float in[N], odd[4] = {NAN, INFINITY, -0.0f, FLT_MIN / 8};

@@ -67,13 +67,13 @@ static void not_their_own(int n) {
 }
 
 int main(void) {
-    two_steps(N, a, a, b), show(); /* 1 kernel */
-    two_steps(N, b, c, a), show(); /* 1 */
+    two_steps(N, a, a, b), show();     /* 1 kernel */
+    two_steps(N, b, c, a), show();     /* 1 */
     two_steps(N, a, a + 1, b), show(); /* 2 */
     two_steps(N, a + 1, c, a), show(); /* 2 */
     two_steps(0, a, a, b), show();
     with_reductions(N, 7), show(); /* 2 */
-    not_their_own(N), show(); /* 8 */
+    not_their_own(N), show();      /* 8 */
 #pragma spar gpu collapse(2)
     for (int y = 0; y < 20; y++)
         for (int x = 0; x < 50; x++) grid[y][x] = y * x;

@@ -4,8 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 200000,
-       ITEMS = 40 };
+enum { N = 200000, ITEMS = 40 };
 
 static unsigned char table[256];
 

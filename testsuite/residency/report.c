@@ -13,8 +13,9 @@ float simulate(int n, const float *in, float *grid, float *out) {
         /* { dg-message "reduces .total., whose partial results come back at once" .-2 } */
         for (int i = 0; i < n; i++) total += out[i] = grid[i];
         float corner = out[0]; /* { dg-message "the host reads .out. here" } */
-        grid[5] = corner; /* { dg-message "the host writes .grid. here" } */
-        if (step == 50) checkpoint(); /* { dg-message "all data comes back .* since .checkpoint. may touch any of it" } */
+        grid[5] = corner;      /* { dg-message "the host writes .grid. here" } */
+        if (step == 50)
+            checkpoint(); /* { dg-message "all data comes back .* since .checkpoint. may touch any of it" } */
     }
     return total; /* { dg-message "all data comes back .* for a return" } */
 }

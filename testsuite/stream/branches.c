@@ -140,8 +140,7 @@ static void skipping_the_first(void) {
 
 static int reads;
 
-static int next_input(void) { return ++reads > 50 ? -1 : reads % 4 ? reads
-                                                                   : -2; }
+static int next_input(void) { return ++reads > 50 ? -1 : reads % 4 ? reads : -2; }
 
 /* The source itself sees the end of its input, and does not read past it. */
 static void retries(void) {

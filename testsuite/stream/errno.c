@@ -13,8 +13,7 @@ __attribute__((spar_stage)) static int fail_some(int x) {
     return x;
 }
 
-__attribute__((spar_stage)) static int in_library(int x) { return x % 3 ? 0 : x % 2 ? close(-1)
-                                                                                    : chdir(""); }
+__attribute__((spar_stage)) static int in_library(int x) { return x % 3 ? 0 : x % 2 ? close(-1) : chdir(""); }
 __attribute__((spar_stage)) static int read_errno(void) { return errno; }
 __attribute__((spar_stage("serial"))) static int untouched(int x) { return x; }
 __attribute__((spar_stage)) static long parse(const char *text) { return strtol(text, NULL, 10); }

@@ -18,10 +18,10 @@ __attribute__((spar_stage)) static struct row row_of(int x) { return (struct row
 static int slots[1000];
 __attribute__((spar_stage)) static int *slot_of(int x) { return &slots[x]; }
 
-#define EACH(statement)                                                    \
-    do {                                                                   \
-        _Pragma("spar stream") for (int i = 0; i < 50; i++) { statement; } \
-        printf("%u %d\n", sum, count);                                     \
+#define EACH(statement)                                                                                                \
+    do {                                                                                                               \
+        _Pragma("spar stream") for (int i = 0; i < 50; i++) { statement; }                                             \
+        printf("%u %d\n", sum, count);                                                                                 \
     } while (0)
 
 int main(void) {
@@ -40,7 +40,10 @@ int main(void) {
     EACH(sum = sum * 3 + (i % 3 && scramble(i) > 500));
     EACH(sum = sum * 3 + (i % 3 || scramble(i) > 500));
     EACH(sum = sum * 3 + (scramble(i) % 4 ?: 9));
-    EACH(sum = sum * 3 + ({ int x = scramble(i); x * x; }));
+    EACH(sum = sum * 3 + ({
+                   int x = scramble(i);
+                   x *x;
+               }));
     EACH(sum = sum * 3 + (scramble(i), i));
     EACH(sum = sum * 3 + split(i).second);
     EACH(sum = sum * 3 + row_of(i).cells[i % 3]);
@@ -52,7 +55,10 @@ int main(void) {
     EACH(unsigned next = sum * 7 + scramble(i); sum = next);
     EACH(int two[2] = {[0] = count}; scramble(two[0]));
     EACH(if (sum % 1000 < (unsigned)scramble(i)) sum += 100);
-    EACH(switch (scramble(i) % 3 + sum % 2) { case 1: sum++; break; case 2: sum *= 3; });
+    EACH(switch (scramble(i) % 3 + sum % 2) {
+        case 1: sum++; break;
+        case 2: sum *= 3;
+    });
     for (int i = 0; i < 400; i++) printf("%d ", out[i]);
     for (int i = 0; i < 10; i++) printf("%d ", histogram[i]);
     printf("%d %d\n", last.first, last.second);

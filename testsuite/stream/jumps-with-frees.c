@@ -5,8 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { COUNT = 200,
-       LAST = 20 };
+enum { COUNT = 200, LAST = 20 };
 
 struct reader {
     const char *cursor;

@@ -21,14 +21,14 @@ static int read_next(struct reader *reader) {
 
 __attribute__((spar_stage("serial"))) static int smooth(int *level, int x) { return *level = (*level + x) / 2; }
 
-#define LEAVE(part)                                                                        \
-    if (x % 1000 >= 0 && item >= stop && where == part) {                                  \
-        if (how == 0) break;                                                               \
-        if (how == 1) goto out;                                                            \
-        if (how == 2) return (struct outcome){{i, x, level, between, sunk, global_count}}; \
-        between += 1000, i += 1000;                                                        \
-        printf("leaving at %d %d\n", i, item);                                             \
-        break;                                                                             \
+#define LEAVE(part)                                                                                                    \
+    if (x % 1000 >= 0 && item >= stop && where == part) {                                                              \
+        if (how == 0) break;                                                                                           \
+        if (how == 1) goto out;                                                                                        \
+        if (how == 2) return (struct outcome){{i, x, level, between, sunk, global_count}};                             \
+        between += 1000, i += 1000;                                                                                    \
+        printf("leaving at %d %d\n", i, item);                                                                         \
+        break;                                                                                                         \
     }
 
 static struct outcome leave(int where, int how, int stop, int *lengths, struct reader *other) {

@@ -7,10 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { ITEMS = 1000000,
-       BETWEEN_LATE_ITEMS = 100000,
-       WORKERS = 2,
-       USUAL_MOST_WINDOW = WORKERS * 8 * 1024 };
+enum { ITEMS = 1000000, BETWEEN_LATE_ITEMS = 100000, WORKERS = 2, USUAL_MOST_WINDOW = WORKERS * 8 * 1024 };
 
 static atomic_int newest, longest_lead;
 

@@ -40,7 +40,8 @@ static void whole_variables(void) {
 }
 
 static void elements(int count, int *parameter) {
-    int *heap = malloc(count * 2 * sizeof *heap), *original = heap, array[count], (*rows)[count] = malloc(2 * sizeof *rows);
+    int *heap = malloc(count * 2 * sizeof *heap), *original = heap, array[count],
+        (*rows)[count] = malloc(2 * sizeof *rows);
     global_values = malloc(count * sizeof *global_values);
 #pragma spar stream private(heap[count * 2], parameter[count], array, global_values[count], rows[2])
     for (int i = 0; i < 50; i++) {
@@ -55,7 +56,8 @@ static void elements(int count, int *parameter) {
             printf("last %d %zu\n", heap[count], sizeof array);
             break;
         }
-        printf("%d %d %d\n", heap[2 * count - 1], parameter[count - 1] + array[count - 1], global_values[0] + rows[1][count - 1]);
+        printf("%d %d %d\n", heap[2 * count - 1], parameter[count - 1] + array[count - 1],
+               global_values[0] + rows[1][count - 1]);
     }
     printf("%d\n", heap == original);
     free(heap), free(rows), free(global_values);

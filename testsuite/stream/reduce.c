@@ -23,19 +23,19 @@
         printf(#name " %.3Lf\n", (long double)total);                                                                  \
     }
 
-#define REDUCTIONS(X)                                                                                 \
-    X(sum, long, "spar stream reduce(+: total)", 5, total + x)                                        \
-    X(short_sum, unsigned short, "spar stream reduce(+: total)", 5, total + x * 99)                   \
-    X(real_sum, double, "spar stream reduce(+: total)", -0.0, total + x / 4.0)                        \
-    X(complex_sum, double complex, "spar stream reduce(+: total)", 2, total + CMPLX(x, 1))            \
-    X(product, unsigned, "spar stream reduce(*: total)", 3, (x | 1) * total)                          \
-    X(real_product, float, "spar stream reduce(*: total)", 3, (x % 16 ? 1 : 2) * total)               \
-    X(least, int, "spar stream reduce(min: total)", 900, x - 50 < total ? x - 50 : total)             \
-    X(greatest, double, "spar stream reduce(max: total)", -9999, x - 2000 > total ? x - 2000 : total) \
-    X(common, unsigned, "spar stream reduce(&: total)", 0xfff0, ~(1u << x % 11) & total)              \
-    X(any_bit, unsigned char, "spar stream reduce(|: total)", 128, total | 1 << x % 5)                \
-    X(parity, long, "spar stream reduce(^: total)", 77, total ^ x)                                    \
-    X(all, int, "spar stream reduce(&&: total)", 5, x != 370 && total)                                \
+#define REDUCTIONS(X)                                                                                                  \
+    X(sum, long, "spar stream reduce(+: total)", 5, total + x)                                                         \
+    X(short_sum, unsigned short, "spar stream reduce(+: total)", 5, total + x * 99)                                    \
+    X(real_sum, double, "spar stream reduce(+: total)", -0.0, total + x / 4.0)                                         \
+    X(complex_sum, double complex, "spar stream reduce(+: total)", 2, total + CMPLX(x, 1))                             \
+    X(product, unsigned, "spar stream reduce(*: total)", 3, (x | 1) * total)                                           \
+    X(real_product, float, "spar stream reduce(*: total)", 3, (x % 16 ? 1 : 2) * total)                                \
+    X(least, int, "spar stream reduce(min: total)", 900, x - 50 < total ? x - 50 : total)                              \
+    X(greatest, double, "spar stream reduce(max: total)", -9999, x - 2000 > total ? x - 2000 : total)                  \
+    X(common, unsigned, "spar stream reduce(&: total)", 0xfff0, ~(1u << x % 11) & total)                               \
+    X(any_bit, unsigned char, "spar stream reduce(|: total)", 128, total | 1 << x % 5)                                 \
+    X(parity, long, "spar stream reduce(^: total)", 77, total ^ x)                                                     \
+    X(all, int, "spar stream reduce(&&: total)", 5, x != 370 && total)                                                 \
     X(any, bool, "spar stream reduce(||: total)", false, total || x == 370)
 
 REDUCTIONS(REDUCE)

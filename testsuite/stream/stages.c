@@ -116,7 +116,8 @@ static void signatures(void) {
     int (*pointer)(int) = scramble;
 #pragma spar stream
     for (int i = 0; i < 30; i++)
-        printf("%g %d %d\n", variadic(3, i / 2.0, 0.25f, 1.0), constant(i) + constant(i) + nullary(), pointer(inlined(i)));
+        printf("%g %d %d\n", variadic(3, i / 2.0, 0.25f, 1.0), constant(i) + constant(i) + nullary(),
+               pointer(inlined(i)));
 }
 
 int main(void) {

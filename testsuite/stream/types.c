@@ -10,9 +10,7 @@
 typedef int vector __attribute__((vector_size(16)));
 typedef int wide_vector __attribute__((vector_size(64)));
 typedef int aligned_int __attribute__((aligned(256)));
-enum colour { RED,
-              GREEN,
-              BLUE };
+enum colour { RED, GREEN, BLUE };
 
 struct large {
     long values[100];
@@ -33,42 +31,40 @@ union either {
 struct empty {};
 
 /* `make` computes a T from `i`, and `number` a long from the T called `x`. */
-#define CHECK(name, T, make, number)                                                      \
-    static T make_##name(int i) { return make; }                                          \
-    static long number_##name(T x) { return number; }                                     \
-    __attribute__((spar_stage)) static T step_##name(T x) {                               \
-        return make_##name(scramble(number_##name(x) & 255));                             \
-    }                                                                                     \
-    static T check_##name(T constant, int stop) {                                         \
-        T survivor = constant, carried = constant, last = constant;                       \
-        _Pragma("spar stream") for (int i = 0; i < 30; i++) {                             \
-            T own = make_##name(i);                                                       \
-            survivor = own;                                                               \
-            carried = make_##name((number_##name(carried) + i) & 63);                     \
-            survivor = step_##name(survivor);                                             \
-            T result = step_##name(carried);                                              \
-            printf("%ld %ld %ld %ld %ld\n", number_##name(own), number_##name(result),    \
-                   number_##name(carried), number_##name(last), number_##name(constant)); \
-            last = survivor;                                                              \
-            if (i == stop) break;                                                         \
-            if (i == -stop) return result;                                                \
-        }                                                                                 \
-        printf(#name " %ld %ld\n", number_##name(survivor), number_##name(carried));      \
-        return last;                                                                      \
+#define CHECK(name, T, make, number)                                                                                   \
+    static T make_##name(int i) { return make; }                                                                       \
+    static long number_##name(T x) { return number; }                                                                  \
+    __attribute__((spar_stage)) static T step_##name(T x) { return make_##name(scramble(number_##name(x) & 255)); }    \
+    static T check_##name(T constant, int stop) {                                                                      \
+        T survivor = constant, carried = constant, last = constant;                                                    \
+        _Pragma("spar stream") for (int i = 0; i < 30; i++) {                                                          \
+            T own = make_##name(i);                                                                                    \
+            survivor = own;                                                                                            \
+            carried = make_##name((number_##name(carried) + i) & 63);                                                  \
+            survivor = step_##name(survivor);                                                                          \
+            T result = step_##name(carried);                                                                           \
+            printf("%ld %ld %ld %ld %ld\n", number_##name(own), number_##name(result), number_##name(carried),         \
+                   number_##name(last), number_##name(constant));                                                      \
+            last = survivor;                                                                                           \
+            if (i == stop) break;                                                                                      \
+            if (i == -stop) return result;                                                                             \
+        }                                                                                                              \
+        printf(#name " %ld %ld\n", number_##name(survivor), number_##name(carried));                                   \
+        return last;                                                                                                   \
     }
 
-#define TYPES(X)                                                                            \
-    X(boolean, bool, i % 3, x)                                                              \
-    X(byte, signed char, i - 100, x)                                                        \
-    X(colour, enum colour, i % 3, x)                                                        \
-    X(huge, __int128, (__int128)i << 70, x >> 68)                                           \
-    X(extended, long double, i / 4.0L, x * 8)                                               \
-    X(pair, double complex, CMPLX(i, -2 * i), creal(x) - cimag(x))                          \
-    X(vector, vector, ((vector){i, 1, 2, 3} * 2), x[0] + x[3])                              \
-    X(large, struct large, ((struct large){{i, [99] = i}}), x.values[0] + x.values[99])     \
-    X(bits, struct bits, ((struct bits){i % 4, i, i & 1}), x.small + (long)x.wide + x.flag) \
-    X(packed, struct packed, ((struct packed){'a', i}), x.tag + x.value)                    \
-    X(either, union either, (union either){.real = i}, x.word >> 16)                        \
+#define TYPES(X)                                                                                                       \
+    X(boolean, bool, i % 3, x)                                                                                         \
+    X(byte, signed char, i - 100, x)                                                                                   \
+    X(colour, enum colour, i % 3, x)                                                                                   \
+    X(huge, __int128, (__int128)i << 70, x >> 68)                                                                      \
+    X(extended, long double, i / 4.0L, x * 8)                                                                          \
+    X(pair, double complex, CMPLX(i, -2 * i), creal(x) - cimag(x))                                                     \
+    X(vector, vector, ((vector){i, 1, 2, 3} * 2), x[0] + x[3])                                                         \
+    X(large, struct large, ((struct large){{i, [99] = i}}), x.values[0] + x.values[99])                                \
+    X(bits, struct bits, ((struct bits){i % 4, i, i & 1}), x.small + (long)x.wide + x.flag)                            \
+    X(packed, struct packed, ((struct packed){'a', i}), x.tag + x.value)                                               \
+    X(either, union either, (union either){.real = i}, x.word >> 16)                                                   \
     X(empty, struct empty, ((void)i, (struct empty){}), sizeof x)
 
 TYPES(CHECK)

@@ -6,8 +6,7 @@ struct row {
     char *cells __attribute__((spar_len("n"))); /* { dg-error {spar_len. is not supported in C\+\+} } */
 };
 
-template <typename T>
-void clear(T *a) {
+template <typename T> void clear(T *a) {
 #pragma spar gpu /* { dg-error {pragma spar. is not supported in C\+\+} } */
     for (int i = 0; i < 9; i++) a[i] = 0;
 }

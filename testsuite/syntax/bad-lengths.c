@@ -4,12 +4,12 @@
 struct members {
     int count;
     float ratio;
-    int *unknown LEN("cuont"); /* { dg-error ".cuont. is not declared here; an attribute names its siblings" } */
-    int *real LEN("ratio"); /* { dg-error ".ratio. is not an integer" } */
-    int *negative LEN("2 - 3"); /* { dg-error "cannot be negative" } */
+    int *unknown LEN("cuont");        /* { dg-error ".cuont. is not declared here; an attribute names its siblings" } */
+    int *real LEN("ratio");           /* { dg-error ".ratio. is not an integer" } */
+    int *negative LEN("2 - 3");       /* { dg-error "cannot be negative" } */
     int *trailing LEN("count count"); /* { dg-error "expected an operator" } */
-    int number LEN("count"); /* { dg-error "not a pointer to data" } */
-    int *bare LEN(3); /* { dg-error "takes one string" } */
+    int number LEN("count");          /* { dg-error "not a pointer to data" } */
+    int *bare LEN(3);                 /* { dg-error "takes one string" } */
     int *fine LEN("later * (count + 1)");
     int later;
 };

@@ -130,7 +130,8 @@ static bool may_lend(tree given, tree target) {
     if (RECORD_OR_UNION_TYPE_P(target) || POINTER_TYPE_P(given) != POINTER_TYPE_P(target))
         return false;
     if (VOID_TYPE_P(target))
-        return VOID_TYPE_P(given) || (int_size_in_bytes(given) == 1 && (TYPE_READONLY(target) || !TYPE_READONLY(given)));
+        return VOID_TYPE_P(given) ||
+               (int_size_in_bytes(given) == 1 && (TYPE_READONLY(target) || !TYPE_READONLY(given)));
     return VOID_TYPE_P(given) || int_size_in_bytes(given) == int_size_in_bytes(target);
 }
 
@@ -166,7 +167,8 @@ static pointer_outcome anywhere_in_arguments(const gcall *call, const call_descr
 /* std::string and the standard streams copy the characters that they are given. */
 static bool copies_its_arguments(tree callee) {
     tree owner = callee && TREE_CODE(TREE_TYPE(callee)) == METHOD_TYPE ? TYPE_NAME(DECL_CONTEXT(callee)) : NULL_TREE;
-    return owner && DECL_P(owner) && DECL_IN_SYSTEM_HEADER(owner) && !strncmp(name_of(owner), "basic_", strlen("basic_"));
+    return owner && DECL_P(owner) && DECL_IN_SYSTEM_HEADER(owner) &&
+           !strncmp(name_of(owner), "basic_", strlen("basic_"));
 }
 
 /* malloc(release) says that the caller must release the result, so it is the caller's own too. */

@@ -9,7 +9,7 @@
 static const unsigned MOST_TERMS = 16;
 static const unsigned STATEMENT_WORK = 64; /* see budget.h */
 static const uint64_t FIRST_HOST_BUDGET = 8 << 20;
-static const unsigned LONGEST_SWAP = 8;    /* copies, with those into temporaries */
+static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries */
 
 bool is_harmless(access_kind kind, const object *thing, tree callee) {
     if (thing->kind != OBJECT_VARIABLE)
@@ -43,8 +43,7 @@ static void store_in(function_analysis *analysis, tree target, byte_range bytes,
     pointer_member member = any_pointer_member(ptr_type_node);
     member.bytes = bytes;
     for (const address &place : places)
-        store_pointer(analysis, place.base, bytes_at(member_address(place, member), -1),
-                      values, lifetime);
+        store_pointer(analysis, place.base, bytes_at(member_address(place, member), -1), values, lifetime);
 }
 
 static void copy_pointers(function_analysis *analysis, const typed_copy &copy) {

@@ -25,7 +25,8 @@ void store_pointer(function_analysis *analysis, object *holder, byte_range bytes
     work_done += 2 * (stores.length() + values.length());
     object_index alike;
     for (unsigned i = 0; i < stores.length(); i++)
-        if (stores[i].statement == statement && stores[i].lifetime == lifetime && ranges_overlap(stores[i].bytes, bytes))
+        if (stores[i].statement == statement && stores[i].lifetime == lifetime &&
+            ranges_overlap(stores[i].bytes, bytes))
             alike.position_of(stores[i].value.base) = i + 1;
     for (const address &value : values) {
         unsigned &position = alike.position_of(value.base);

@@ -242,7 +242,8 @@ static const summary *summary_for_accesses(binding *bound, const summary *seen) 
 }
 
 static bool have_one_place(const stored_pointer &first, const stored_pointer &second) {
-    return first.holder == second.holder && first.bytes.low == second.bytes.low && first.bytes.high == second.bytes.high;
+    return first.holder == second.holder && first.bytes.low == second.bytes.low &&
+           first.bytes.high == second.bytes.high;
 }
 
 static void apply_summary(binding *bound, const summary *seen) {

@@ -208,6 +208,7 @@ const summary *summary_of(tree function) {
     call_graph_node *found = find_components(node);
     if (!found->result)
         summarize_component(*found->component);
+    gcc_assert(found->result);
     if (found->result->is_past_budget && !found->result->is_coarse)
         summarize_coarsely(node->decl, found->result, false);
     return found->result;

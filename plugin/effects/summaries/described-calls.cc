@@ -20,7 +20,7 @@ struct described_call {
         return TREE_TYPE(gimple_call_arg(call, index));
     }
 
-    void access(operation_code code, const memory_place &place, tree size = NULL_TREE, unsigned flags = 0) const {
+    void touch(operation_code code, const memory_place &place, tree size = NULL_TREE, unsigned flags = 0) const {
         access_place(writer, code, place, size, flags, is_guess ? NULL_TREE : description.callee);
     }
 
@@ -110,7 +110,7 @@ void described_call::access_inner(int value, tree type, const argument_use &use,
         if (is_guess && POINTER_TYPE_P(type))
             target = moved_value(writer, target, OP_IS_BORROWED);
         bool is_written = writes && !member.is_only_read;
-        access(use.frees_inner ? OP_FREE : is_written ? OP_WRITE : OP_READ, place_at(target));
+        touch(use.frees_inner ? OP_FREE : is_written ? OP_WRITE : OP_READ, place_at(target));
         if (is_guess && depth + 1 < DEEPEST_INNER && may_contain_pointers(TREE_TYPE(member.type)))
             access_inner(target, TREE_TYPE(member.type), use, is_written, depth + 1);
     }
@@ -123,7 +123,7 @@ void described_call::use_file(unsigned index) const {
     memory_place place = place_at(values[index], use.is_descriptor && use.file == FILE_OUTPUT);
     tree size = use.is_descriptor ? size_int(use.file == FILE_EITHER ? 2 : 1) : NULL_TREE;
     if (use.reads || use.writes || use.frees)
-        access(use.writes || use.frees ? OP_WRITE : OP_READ, place, size, flags);
+        touch(use.writes || use.frees ? OP_WRITE : OP_READ, place, size, flags);
 }
 
 static bool is_bytes(tree type) {
@@ -191,11 +191,11 @@ void described_call::use_argument(unsigned index) const {
     if (!AGGREGATE_TYPE_P(type_of(index)) && !use.is_atomic) {
         tree size = is_guess ? NULL_TREE : use.size;
         if (use.reads)
-            access(OP_READ, place_at(values[index]), size);
+            touch(OP_READ, place_at(values[index]), size);
         if (use.writes)
-            access(OP_WRITE, place_at(values[index]), size);
+            touch(OP_WRITE, place_at(values[index]), size);
         if (use.frees)
-            access(OP_FREE, place_at(values[index]));
+            touch(OP_FREE, place_at(values[index]));
     }
     if (use.reads_inner || use.writes_inner || use.frees_inner)
         access_inner(values[index], target_of(type_of(index)), use, use.writes_inner, 0);
@@ -206,12 +206,12 @@ void described_call::use_argument(unsigned index) const {
 
 static void use_state(const described_call &made, const state_use &state) {
     if (!state.is_variable)
-        return made.access(state.writes ? OP_WRITE : OP_READ, place_at(state_address(made.writer, state.name)));
+        return made.touch(state.writes ? OP_WRITE : OP_READ, place_at(state_address(made.writer, state.name)));
     /* Calls of lgamma only race with code that looks at signgam. */
     operation address = {};
     address.code = OP_ADDRESS;
     address.symbol = variable_symbol(state.name);
-    made.access(OP_WRITE, place_at(compute(made.writer, address)), NULL_TREE, OP_IS_TALLY);
+    made.touch(OP_WRITE, place_at(compute(made.writer, address)), NULL_TREE, OP_IS_TALLY);
 }
 
 int write_described_call(body_writer *writer, const gcall *call, const call_description &description,
@@ -223,5 +223,7 @@ int write_described_call(body_writer *writer, const gcall *call, const call_desc
         made.use_argument(i);
     for (const state_use &state : description.states)
         use_state(made, state);
-    return gimple_call_lhs(call) || !gimple_bb(call) ? made.outcome_value(description.result, gimple_call_return_type(call), -1) : 0;
+    return gimple_call_lhs(call) || !gimple_bb(call)
+               ? made.outcome_value(description.result, gimple_call_return_type(call), -1)
+               : 0;
 }

@@ -140,7 +140,7 @@ static void put_operation(vec<unsigned char> *bytes, const operation &made) {
     put_number(bytes, mask);
     for (int32_t field : fields)
         if (field)
-            put_number(bytes, uint32_t(field) << 1 ^ uint32_t(field >> 31));
+            put_number(bytes, uint32_t(field) << 1 ^ -uint32_t(field < 0));
 }
 
 /* The same source may be compiled twice into one program, with other macros. */

@@ -192,8 +192,8 @@ void summarize_file() {
             add_pair(PAIR_TARGET, signature_symbol(method_signature(function->decl)), symbol);
     }
     varpool_node *variable;
-    FOR_EACH_DEFINED_VARIABLE(variable)
-    write_initializer(variable);
+    FOR_EACH_DEFINED_VARIABLE (variable)
+        write_initializer(variable);
     write_wanted_bodies();
 }
 

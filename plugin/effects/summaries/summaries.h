@@ -25,7 +25,7 @@ struct region_outline {
     auto_vec<tree> copied_globals;                     /* those of `own` and `own_elements` that are global */
     mutable hash_set<tree> own;                        /* variables of which each item or worker has its own */
     mutable hash_set<tree> own_elements;               /* pointers to elements of which it has */
-    mutable hash_map<tree, HOST_WIDE_INT> counters; /* a marked loop's indices, with their steps */
+    mutable hash_map<tree, HOST_WIDE_INT> counters;    /* a marked loop's indices, with their steps */
     mutable hash_set<gimple *> elements;               /* statements that give a pointer another target for each item */
     mutable hash_set<gimple *> snapshots;              /* reads that an earlier part makes for the item */
 };

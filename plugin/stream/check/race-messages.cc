@@ -153,7 +153,8 @@ static void start_error(race_message *message, race_kind kind) {
         return error_at(error_place(message, other), "%qs is refilled by %s while %s still uses it for an earlier item",
                         name, message->writer, message->user);
     case RACE_REPLICATED:
-        if (message->write.base->kind == OBJECT_LIBRARY && !is_named_file(message->write.base) && !is_file(plan, message->write))
+        if (message->write.base->kind == OBJECT_LIBRARY && !is_named_file(message->write.base) &&
+            !is_file(plan, message->write))
             return error_at(error_place(message, write),
                             "%qs keeps state between calls, but %s runs for several items at once",
                             message->write.callee ? callee_name(message->write) : name, message->writer);

@@ -1,9 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PLANES = 4,
-       ROWS = 400,
-       COLUMNS = 256 };
+enum { PLANES = 4, ROWS = 400, COLUMNS = 256 };
 
 int main(void) {
 #ifdef ADJACENT

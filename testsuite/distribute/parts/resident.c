@@ -2,8 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROWS = 6000,
-       COLUMNS = 8192 };
+enum { ROWS = 6000, COLUMNS = 8192 };
 
 static void *allocate(size_t bytes) {
     void *memory = malloc(bytes);

@@ -15,10 +15,10 @@ static long stream(int count, int scale) {
     for (int i = 0; i < count; i++) {
         int digits[count];
         struct pair pair = {i, 3 * i};
-        digits[1] = i + scale; /* in the source */
-        int weight = weigh(&pair, scale); /* at the call */
+        digits[1] = i + scale;                  /* in the source */
+        int weight = weigh(&pair, scale);       /* at the call */
         total += weight + pair.low + digits[1]; /* in the sink */
-        printf("item %d\n", i); /* at the end */
+        printf("item %d\n", i);                 /* at the end */
     }
     return total;
 }

@@ -8,7 +8,8 @@
 #define OK(graph, call) EXPECT(graph, call, SPAR_OK, "")
 #define CHECK(claim) ((claim) ? (void)0 : (fprintf(stderr, "line %d: not %s\n", __LINE__, #claim), exit(1)))
 
-static inline void expect_status(struct spar_graph *graph, enum spar_status actual, enum spar_status expected, const char *words, int line) {
+static inline void expect_status(struct spar_graph *graph, enum spar_status actual, enum spar_status expected,
+                                 const char *words, int line) {
     if (actual == expected && strstr(spar_graph_error(graph), words)) return;
     fprintf(stderr, "line %d: status %d, %s\n", line, actual, spar_graph_error(graph));
     exit(1);

@@ -15,8 +15,7 @@ SPAR_STAGE static long peek(long *n) { return *n; }
 int main(int argc, char **argv) {
     char mode = argc > 1 ? argv[1][1] : 0;
     struct spar_graph *graph = spar_graph_new("g");
-    spar_graph_add(graph, "node", mode == 'n' ? SPAR_NODE(peek) : mode == 'l' ? SPAR_NODE(scaled)
-                                                                              : SPAR_NODE(check));
+    spar_graph_add(graph, "node", mode == 'n' ? SPAR_NODE(peek) : mode == 'l' ? SPAR_NODE(scaled) : SPAR_NODE(check));
     spar_graph_entrance(graph, "node.n");
     spar_graph_exit(graph, "node.result");
     OK(graph, spar_graph_start(graph));

@@ -32,14 +32,16 @@ static void multiply(struct token a, tokens result) {
     for (unsigned i = 0; i < a.value % 3; i++) spar_emit(result, mixed(a, i));
 }
 
-SPAR_STAGE static void split(struct token a, tokens result, tokens other) { spar_emit(a.value % 5 ? result : other, mixed(a, 2)); }
+SPAR_STAGE static void split(struct token a, tokens result, tokens other) {
+    spar_emit(a.value % 5 ? result : other, mixed(a, 2));
+}
 
-SPAR_STAGE static struct token join(struct token a, struct token b) { return mixed(a.fuel < b.fuel ? a : b, a.value + 3 * b.value); }
+SPAR_STAGE static struct token join(struct token a, struct token b) {
+    return mixed(a.fuel < b.fuel ? a : b, a.value + 3 * b.value);
+}
 
 SPAR_STAGE_WITH("serial")
-static struct token accumulate(struct token a, unsigned *state) {
-    return mixed(a, *state = *state * 31 + a.value);
-}
+static struct token accumulate(struct token a, unsigned *state) { return mixed(a, *state = *state * 31 + a.value); }
 
 SPAR_STAGE static struct token offset(struct token a, const unsigned *state) { return mixed(a, *state); }
 
@@ -62,19 +64,19 @@ SPAR_STAGE static struct link *wrap(struct token a) {
 }
 
 static void drop_list(void *item) {
-    for (struct link *link = *(struct link **)item, *next; link; link = next) next = link->next, free(link->bytes), free(link);
+    for (struct link *link = *(struct link **)item, *next; link; link = next)
+        next = link->next, free(link->bytes), free(link);
 }
 
 SPAR_STAGE static struct token unwrap(struct link *a) {
     struct token token = a->token;
-    for (const struct link *link = a; link; link = link->next) token = mixed(token, link->bytes[link->size - 1] + link->size);
+    for (const struct link *link = a; link; link = link->next)
+        token = mixed(token, link->bytes[link->size - 1] + link->size);
     drop_list(&a);
     return token;
 }
 
-enum { MOST_NODES = 14,
-       MOST_PORTS = 4 * MOST_NODES,
-       NAME_BYTES = 32 };
+enum { MOST_NODES = 14, MOST_PORTS = 4 * MOST_NODES, NAME_BYTES = 32 };
 
 static struct {
     struct spar_graph *graph;
@@ -134,17 +136,9 @@ static void close_cycle(int node) {
 }
 
 static void grow(void) {
-    enum { SCRAMBLE,
-           MULTIPLY,
-           SPLIT,
-           JOIN,
-           ACCUMULATE,
-           OFFSET,
-           WRAP,
-           CIRCLE,
-           KINDS };
-    const struct spar_node *codes[] = {SPAR_NODE(scramble), SPAR_NODE(multiply), SPAR_NODE(split), SPAR_NODE(join),
-                                       SPAR_NODE(accumulate), SPAR_NODE(offset), SPAR_NODE(wrap), SPAR_NODE(circle)};
+    enum { SCRAMBLE, MULTIPLY, SPLIT, JOIN, ACCUMULATE, OFFSET, WRAP, CIRCLE, KINDS };
+    const struct spar_node *codes[] = {SPAR_NODE(scramble),   SPAR_NODE(multiply), SPAR_NODE(split), SPAR_NODE(join),
+                                       SPAR_NODE(accumulate), SPAR_NODE(offset),   SPAR_NODE(wrap),  SPAR_NODE(circle)};
     int kind = pick(6) ? pick(KINDS) : CIRCLE, node = add_node(codes[kind]);
     plan.node[node].parent = feed(node, ".a", 0);
     if (kind == JOIN) feed(node, ".b", 1);
@@ -187,8 +181,10 @@ static void drain(const char *name, int polls) {
         if (status == SPAR_AGAIN) status = spar_graph_receive(plan.graph, name, &token);
         if (status != SPAR_OK) break;
     }
-    printf(" %s: %u %u %s", name, count, hash, status == SPAR_END ? "ended" : status == SPAR_STALLED ? "stalled"
-                                                                                                     : "failed");
+    printf(" %s: %u %u %s", name, count, hash,
+           status == SPAR_END       ? "ended"
+           : status == SPAR_STALLED ? "stalled"
+                                    : "failed");
 }
 
 static void try_seed(unsigned seed) {

@@ -35,7 +35,8 @@ static void shapes(void) {
     REFUSED("no exit");
     begin(), spar_graph_exit(graph, "first.result");
     REFUSED("the input 'first.n' dangles");
-    begin_whole(), spar_graph_add(graph, "second", SPAR_NODE(copy)), spar_graph_connect(graph, "first.result", "second.n");
+    begin_whole(), spar_graph_add(graph, "second", SPAR_NODE(copy)),
+        spar_graph_connect(graph, "first.result", "second.n");
     REFUSED("the output 'second.result' dangles");
     begin_whole(), spar_graph_add(graph, "second", SPAR_NODE(copy));
     spar_graph_entrance(graph, "second.n"), spar_graph_exit(graph, "second.result");
@@ -91,7 +92,8 @@ static void calls(void) {
     OK(graph, spar_graph_start(graph));
     REFUSED("started already");
     EXPECT(graph, spar_graph_limit(graph, "first", 1), SPAR_ERROR, "cannot change");
-    EXPECT(graph, spar_graph_send(graph, "first.n", &(int){1}), SPAR_ERROR, "carries long int, but the host's item is int");
+    EXPECT(graph, spar_graph_send(graph, "first.n", &(int){1}), SPAR_ERROR,
+           "carries long int, but the host's item is int");
     EXPECT(graph, spar_graph_receive(graph, "first.n", &n), SPAR_ERROR, "'first.n' is no exit");
     OK(graph, spar_graph_send(graph, "first.n", &n));
     OK(graph, spar_graph_close(graph, NULL));

@@ -6,7 +6,9 @@
 SPAR_STAGE static long copy(long n) { return n; }
 SPAR_STAGE static long add(long a, long b) { return a + b; }
 
-SPAR_STAGE static void sort(long n, SPAR_OUT(long) early, SPAR_OUT(long) late) { spar_emit(n < 50000 ? early : late, n); }
+SPAR_STAGE static void sort(long n, SPAR_OUT(long) early, SPAR_OUT(long) late) {
+    spar_emit(n < 50000 ? early : late, n);
+}
 
 SPAR_STAGE static void breed(long n, SPAR_OUT(long) again, SPAR_OUT(long) never) {
     spar_emit(again, n);
@@ -59,7 +61,8 @@ static void lopsided(long count, long room, enum spar_status end, const char *wo
         while (sent < count && (status = spar_graph_try_send(graph, "sort.n", &sent)) == SPAR_OK)
             if (++sent == count) spar_graph_close(graph, NULL);
         if (status == SPAR_STALLED) break;
-        if ((status = spar_graph_try_receive(graph, "add.result", &sum)) == SPAR_OK) CHECK(sum == expected), expected += 2;
+        if ((status = spar_graph_try_receive(graph, "add.result", &sum)) == SPAR_OK)
+            CHECK(sum == expected), expected += 2;
     }
     EXPECT(graph, status, end, words);
     spar_graph_free(graph);
@@ -93,7 +96,8 @@ static void endless(void) {
 }
 
 static void *send_slowly(void *graph) {
-    for (long first = 0; first < 30000; first += 3000) observe_sleep(2000), send_range(graph, "first.n", first, first + 3000);
+    for (long first = 0; first < 30000; first += 3000)
+        observe_sleep(2000), send_range(graph, "first.n", first, first + 3000);
     spar_graph_close(graph, NULL);
     return NULL;
 }

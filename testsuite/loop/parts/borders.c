@@ -1,7 +1,6 @@
 #include <stdio.h>
 
-enum { WIDTH = 203,
-       HEIGHT = 9 };
+enum { WIDTH = 203, HEIGHT = 9 };
 
 struct image {
     int width, height;
@@ -9,11 +8,9 @@ struct image {
 };
 
 #if defined CLAMP
-#define PLACE(at, size) ((at) < 0 ? 0 : (at) >= (size) ? (size)-1 \
-                                                       : (at))
+#define PLACE(at, size) ((at) < 0 ? 0 : (at) >= (size) ? (size)-1 : (at))
 #elif defined WRAP
-#define PLACE(at, size) ((at) < 0 ? (at) + (size) : (at) >= (size) ? (at) - (size) \
-                                                                   : (at))
+#define PLACE(at, size) ((at) < 0 ? (at) + (size) : (at) >= (size) ? (at) - (size) : (at))
 #elif defined REMAINDER
 #define PLACE(at, size) (((at) + (size)) % (size))
 #else

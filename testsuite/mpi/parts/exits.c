@@ -3,11 +3,7 @@
 #include <err.h>
 #include <errno.h>
 
-enum way { EXIT,
-           ERRX,
-           ERR,
-           SINK,
-           RETURN };
+enum way { EXIT, ERRX, ERR, SINK, RETURN };
 
 static int written;
 

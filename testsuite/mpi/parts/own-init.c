@@ -49,7 +49,10 @@ static void share_ranks(MPI_Comm comm, int leader, int workers) {
 }
 
 static void start(const char *name) {
-    static const char *const NAMES[] = {[MPI_THREAD_SINGLE] = "single", [MPI_THREAD_FUNNELED] = "funneled", [MPI_THREAD_SERIALIZED] = "serialized", [MPI_THREAD_MULTIPLE] = "multiple"};
+    static const char *const NAMES[] = {[MPI_THREAD_SINGLE] = "single",
+                                        [MPI_THREAD_FUNNELED] = "funneled",
+                                        [MPI_THREAD_SERIALIZED] = "serialized",
+                                        [MPI_THREAD_MULTIPLE] = "multiple"};
     int wanted = MPI_THREAD_SINGLE;
     while (wanted < MPI_THREAD_MULTIPLE && strcmp(name, NAMES[wanted])) wanted++;
     main_thread = pthread_self();

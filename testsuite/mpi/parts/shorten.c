@@ -14,7 +14,8 @@ static void *mpi_function(MPI_Datatype type, const char *name) {
 }
 
 int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request *request) {
-    if (setting("OMPI_COMM_WORLD_RANK") == setting("SHORTEN_RANK") && tag == setting("SHORTEN_TAG") && count > 4) count--;
+    if (setting("OMPI_COMM_WORLD_RANK") == setting("SHORTEN_RANK") && tag == setting("SHORTEN_TAG") && count > 4)
+        count--;
     __typeof__(PMPI_Isend) *send = mpi_function(type, "PMPI_Isend");
     return send(buffer, count, type, to, tag, comm, request);
 }

@@ -37,14 +37,16 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                      cl_int *status) {
     if (getenv("SHOW_BUILDS")) fprintf(stderr, "from source\n");
     if (!fails("doubles")) return REAL(clCreateProgramWithSource)(context, count, texts, lengths, status);
-    return REAL(clCreateProgramWithSource)(context, 2, (const char *[]){"#undef cl_khr_fp64\n", texts[0]}, NULL, status);
+    return REAL(clCreateProgramWithSource)(context, 2, (const char *[]){"#undef cl_khr_fp64\n", texts[0]}, NULL,
+                                           status);
 }
 
 static size_t bytes_in_use;
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
     *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    if (flags & CL_MEM_ALLOC_HOST_PTR) return fails("pinning") ? NULL : REAL(clCreateBuffer)(context, flags, size, host, status);
+    if (flags & CL_MEM_ALLOC_HOST_PTR)
+        return fails("pinning") ? NULL : REAL(clCreateBuffer)(context, flags, size, host, status);
     if (fails(__func__) || (fails("memory") && bytes_in_use + size > 64 << 10)) return NULL;
     bytes_in_use += size;
     return REAL(clCreateBuffer)(context, flags, size, host, status);
@@ -74,8 +76,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     return fails(__func__) ? CL_OUT_OF_RESOURCES : REAL(clSetKernelArg)(kernel, index, size, value);
 }
 
-cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *to,
-                           cl_uint count, const cl_event *after, cl_event *event) {
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
+                           void *to, cl_uint count, const cl_event *after, cl_event *event) {
     if (fails(__func__)) return CL_OUT_OF_RESOURCES;
     return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, to, count, after, event);
 }

@@ -1,8 +1,7 @@
 /* Works on arrays in turn, which together are more than a small device holds, and then on one that is too large alone.  */
 #include <stdio.h>
 
-enum { N = 3000,
-       ARRAYS = 6 };
+enum { N = 3000, ARRAYS = 6 };
 
 static void step(int n, double *x) {
 #pragma spar gpu

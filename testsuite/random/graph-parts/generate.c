@@ -11,14 +11,9 @@
 
 #include "../parts/generator.h"
 
-enum { MOST_RECORDS = 5,
-       MOST_MEMBERS = 6 };
+enum { MOST_RECORDS = 5, MOST_MEMBERS = 6 };
 
-enum action { FILL,
-              DIGEST,
-              CHANGE,
-              CLEAR,
-              ACTION_COUNT };
+enum action { FILL, DIGEST, CHANGE, CLEAR, ACTION_COUNT };
 
 static const char *const ACTION_NAMES[] = {"fill", "digest", "change", "clear"};
 
@@ -36,24 +31,20 @@ static const struct element
     NESTED = {"struct $", {"fill_$(w, &@);", "digest_$(w, &@);", "change_$(w, &@);", "clear_$(w, &@);"}},
     LINK = {"struct $ *", {"@ = pick_$(w);", "follow_$(w, @);", "if (chance(w, 15)) @ = pick_$(w);", ""}},
     STRING = {"char *",
-              {"@ = $(w);", "digest_text(w, @);",
-               "if (chance(w, 30)) free_text(@), @ = $(w); else edit_text(w, @);", "free_text(@);"}},
+              {"@ = $(w);", "digest_text(w, @);", "if (chance(w, 30)) free_text(@), @ = $(w); else edit_text(w, @);",
+               "free_text(@);"}},
     BOX = {"$ *",
            {"@ = chance(w, 70) ? malloc(sizeof *@) : NULL; if (@) *@ = below(w, 999);", "mix(w, @ ? *@ : 7777);",
             "if (chance(w, 20)) free(@), @ = NULL; else if (@) *@ += 1;", "free(@);"}};
 
-enum form { SINGLE,
-            BIT_FIELD,
-            FIXED,
-            COUNTED,
-            FLEXIBLE };
+enum form { SINGLE, BIT_FIELD, FIXED, COUNTED, FLEXIBLE };
 
 struct member {
     const char *name;
     enum form form;
     const struct element *element;
     const char *argument; /* for $ */
-    int size; /* a bit-field's width, a fixed array's length, or the factor in a counted array's */
+    int size;             /* a bit-field's width, a fixed array's length, or the factor in a counted array's */
 };
 
 struct record {
@@ -65,7 +56,8 @@ struct record {
 
 static struct record records[MOST_RECORDS];
 static int record_count;
-static bool is_seen; /* then nothing static is pointed to, since the race checks would take it that the stage frees it */
+static bool
+    is_seen; /* then nothing static is pointed to, since the race checks would take it that the stage frees it */
 
 /* Choosing types */
 
@@ -95,9 +87,9 @@ static void choose_members(int index) {
         struct member *member = &record->members[k];
         *member = (struct member){.name = text("m%d", k), .size = 1 + below(3)};
         choose_element(member, index);
-        member->form = chance(50) ? SINGLE : chance(35) ? FIXED
-                                                        : COUNTED;
-        if (chance(12)) *member = (struct member){member->name, BIT_FIELD, &INTEGER, ONE_OF("int", "unsigned"), 3 + below(29)};
+        member->form = chance(50) ? SINGLE : chance(35) ? FIXED : COUNTED;
+        if (chance(12))
+            *member = (struct member){member->name, BIT_FIELD, &INTEGER, ONE_OF("int", "unsigned"), 3 + below(29)};
     }
     /* Every type leads somewhere, or most graphs would be one node. */
     struct member *link = &record->members[below(record->member_count)];
@@ -118,7 +110,8 @@ static void declare_member(const struct member *member) {
     case BIT_FIELD: printf("    %s %s : %d;\n", type, name, member->size); break;
     case FIXED: printf("    %s %s[%d];\n", type, name, member->size); break;
     case COUNTED:
-        printf("    %s %s *%s SPAR_LEN(\"%s\"); %s\n", count_is_first ? count : "", type, name, length, count_is_first ? "" : count);
+        printf("    %s %s *%s SPAR_LEN(\"%s\"); %s\n", count_is_first ? count : "", type, name, length,
+               count_is_first ? "" : count);
         break;
     case FLEXIBLE: printf("    %s %s %s[] SPAR_LEN(\"%s\");\n", count, type, name, length); break;
     }
@@ -166,7 +159,8 @@ static void act(enum action action, const struct member *member) {
         return;
     }
     if (is_counted && action == FILL)
-        printf("    p->%s_n = %s;\n    p->%s = new_array(w, %s * sizeof *p->%s);\n", name, new_length(member), name, length_of(member), name);
+        printf("    p->%s_n = %s;\n    p->%s = new_array(w, %s * sizeof *p->%s);\n", name, new_length(member), name,
+               length_of(member), name);
     if (is_counted && action == DIGEST) printf("    mix(w, !p->%s);\n", name);
     if (action == DIGEST) printf("    mix(w, %s);\n", length_of(member));
     act_on_range(action, member, "0", length_of(member));
@@ -180,7 +174,8 @@ static void write_links(int index) {
     printf("static const struct %s static_%s;\n", name, name);
     printf("static inline struct %s *new_%s(struct walk *w) {\n", name, name);
     if (record->is_flexible) {
-        printf("    unsigned n = below(w, 5);\n    struct %s *p = malloc(sizeof *p + n * sizeof p->%s[0]);\n", name, tail);
+        printf("    unsigned n = below(w, 5);\n    struct %s *p = malloc(sizeof *p + n * sizeof p->%s[0]);\n", name,
+               tail);
         printf("    p->%s_n = n;\n", tail);
     } else {
         printf("    struct %s *p = malloc(sizeof *p);\n", name);
@@ -204,7 +199,8 @@ static void write_action(unsigned seed, enum action action) {
         printf("}\n");
     }
     printf("static void %s_node%u(struct walk *w, unsigned k) {\n", verb, seed);
-    for (int k = 0; k < record_count; k++) printf("    if (w->types[k] == %d) %s_%s(w, w->nodes[k]);\n", k, verb, records[k].name);
+    for (int k = 0; k < record_count; k++)
+        printf("    if (w->types[k] == %d) %s_%s(w, w->nodes[k]);\n", k, verb, records[k].name);
     printf("}\n");
 }
 
@@ -214,38 +210,39 @@ static const char PROTOTYPES[] = "struct $ *build@(int item);\n"
                                  "unsigned long transform@(struct $ **root, bool may_move);\n"
                                  "void finish@(struct $ *root, unsigned long seen);\n";
 
-static const char WHOLE_GRAPHS[] = "struct $ *build@(int item) {\n"
-                                   "    struct walk w;\n"
-                                   "    start_walk(&w, @ * 1000UL + item);\n"
-                                   "    struct $ *root = new_$(&w);\n"
-                                   "    for (unsigned k = 0; k < w.count; k++) fill_node@(&w, k);\n"
-                                   "    return root;\n"
-                                   "}\n"
-                                   "static void survey@(struct walk *w, struct $ *root) {\n"
-                                   "    start_walk(w, 0);\n"
-                                   "    follow_$(w, root);\n"
-                                   "    for (unsigned k = 0; k < w->count; k++) digest_node@(w, k);\n"
-                                   "}\n"
-                                   "unsigned long transform@(struct $ **root, bool may_move) {\n"
-                                   "    struct walk w, after;\n"
-                                   "    begin_stage();\n"
-                                   "    survey@(&w, *root);\n"
-                                   "    unsigned old = w.count;\n"
-                                   "    w.state = w.digest, w.budget = old + below(&w, 12), w.sharing = 40;\n"
-                                   "    for (unsigned k = 0; k < old; k++) change_node@(&w, k);\n"
-                                   "    if (may_move && chance(&w, 30)) *root = pick_$(&w);\n"
-                                   "    for (unsigned k = old; k < w.count; k++) fill_node@(&w, k);\n"
-                                   "    survey@(&after, *root);\n"
-                                   "    for (unsigned k = 0; k < w.count; k++)\n"
-                                   "        if (position_of(&after, w.nodes[k]) == after.count) clear_node@(&w, k), free(w.nodes[k]);\n"
-                                   "    return w.digest;\n"
-                                   "}\n"
-                                   "void finish@(struct $ *root, unsigned long seen) {\n"
-                                   "    struct walk w;\n"
-                                   "    survey@(&w, root);\n"
-                                   "    printf(\"seed @: stage saw %lx, sink saw %lx in %u nodes\\n\", seen, w.digest, w.count);\n"
-                                   "    for (unsigned k = 0; k < w.count; k++) clear_node@(&w, k), free(w.nodes[k]);\n"
-                                   "}\n";
+static const char WHOLE_GRAPHS[] =
+    "struct $ *build@(int item) {\n"
+    "    struct walk w;\n"
+    "    start_walk(&w, @ * 1000UL + item);\n"
+    "    struct $ *root = new_$(&w);\n"
+    "    for (unsigned k = 0; k < w.count; k++) fill_node@(&w, k);\n"
+    "    return root;\n"
+    "}\n"
+    "static void survey@(struct walk *w, struct $ *root) {\n"
+    "    start_walk(w, 0);\n"
+    "    follow_$(w, root);\n"
+    "    for (unsigned k = 0; k < w->count; k++) digest_node@(w, k);\n"
+    "}\n"
+    "unsigned long transform@(struct $ **root, bool may_move) {\n"
+    "    struct walk w, after;\n"
+    "    begin_stage();\n"
+    "    survey@(&w, *root);\n"
+    "    unsigned old = w.count;\n"
+    "    w.state = w.digest, w.budget = old + below(&w, 12), w.sharing = 40;\n"
+    "    for (unsigned k = 0; k < old; k++) change_node@(&w, k);\n"
+    "    if (may_move && chance(&w, 30)) *root = pick_$(&w);\n"
+    "    for (unsigned k = old; k < w.count; k++) fill_node@(&w, k);\n"
+    "    survey@(&after, *root);\n"
+    "    for (unsigned k = 0; k < w.count; k++)\n"
+    "        if (position_of(&after, w.nodes[k]) == after.count) clear_node@(&w, k), free(w.nodes[k]);\n"
+    "    return w.digest;\n"
+    "}\n"
+    "void finish@(struct $ *root, unsigned long seen) {\n"
+    "    struct walk w;\n"
+    "    survey@(&w, root);\n"
+    "    printf(\"seed @: stage saw %lx, sink saw %lx in %u nodes\\n\", seen, w.digest, w.count);\n"
+    "    for (unsigned k = 0; k < w.count; k++) clear_node@(&w, k), free(w.nodes[k]);\n"
+    "}\n";
 
 static const struct {
     const char *definition, *call;

@@ -7,8 +7,7 @@
 
 #include "observe.h"
 
-enum { MOST_NODES = 80,
-       ITEMS = 12 };
+enum { MOST_NODES = 80, ITEMS = 12 };
 
 /* The nodes met so far, in the order met.  Digesting their numbers digests the graph's shape. */
 struct walk {
@@ -26,7 +25,9 @@ static inline unsigned long next(struct walk *w) {
 
 static inline unsigned below(struct walk *w, unsigned limit) { return (next(w) >> 20) % limit; }
 static inline bool chance(struct walk *w, unsigned percent) { return below(w, 100) < percent; }
-static inline void mix(struct walk *w, unsigned long value) { w->digest = (w->digest ^ w->digest >> 31) * 1000003 + value; }
+static inline void mix(struct walk *w, unsigned long value) {
+    w->digest = (w->digest ^ w->digest >> 31) * 1000003 + value;
+}
 
 static inline void start_walk(struct walk *w, unsigned long seed) {
     w->state = seed, w->digest = w->count = 0;
@@ -59,7 +60,9 @@ static inline unsigned some_length(struct walk *w, bool may_be_large) {
 }
 
 /* An empty array may be null, or not. */
-static inline void *new_array(struct walk *w, size_t size) { return size || chance(w, 50) ? malloc(size + !size) : NULL; }
+static inline void *new_array(struct walk *w, size_t size) {
+    return size || chance(w, 50) ? malloc(size + !size) : NULL;
+}
 
 static const char STATIC_TEXT[] = "static text";
 

@@ -69,8 +69,15 @@ static u64 digest_of(const struct cell *cell) {
 static void fill(i64 seed) {
     for (int i = 0; i < 2 * length; i++) {
         seed = mix(seed, i + 1);
-        (i % 2 ? inputs : outputs)[i / 2] = (struct cell){
-            seed, seed >> i % 64, seed >> 8, seed >> 20, seed & 64, {seed >> 30}, {i, -i, seed, seed >> 40}, (i16)seed / 7.0f, (i16)(seed >> 16) / 3.0};
+        (i % 2 ? inputs : outputs)[i / 2] = (struct cell){seed,
+                                                          seed >> i % 64,
+                                                          seed >> 8,
+                                                          seed >> 20,
+                                                          seed & 64,
+                                                          {seed >> 30},
+                                                          {i, -i, seed, seed >> 40},
+                                                          (i16)seed / 7.0f,
+                                                          (i16)(seed >> 16) / 3.0};
         global = changing[i % 8] = seed >> 50;
     }
 }

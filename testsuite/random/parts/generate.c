@@ -9,7 +9,13 @@ struct program program;
 static void choose_reduction(void) {
     static const struct {
         const char *operation, *update;
-    } reductions[] = {{"+", "@ += $"}, {"*", "@ *= $ | 1"}, {"^", "@ ^= $"}, {"|", "@ |= 1u << $ % 29"}, {"&", "@ &= ~(1u << $ % 29)"}, {"min", "if ($ < @) @ = $"}, {"max", "@ = $ > @ ? $ : @"}};
+    } reductions[] = {{"+", "@ += $"},
+                      {"*", "@ *= $ | 1"},
+                      {"^", "@ ^= $"},
+                      {"|", "@ |= 1u << $ % 29"},
+                      {"&", "@ &= ~(1u << $ % 29)"},
+                      {"min", "if ($ < @) @ = $"},
+                      {"max", "@ = $ > @ ? $ : @"}};
     unsigned which = chance(40) ? 0 : below(sizeof reductions / sizeof *reductions);
     add(LOCALS, "unsigned reduced = 0x5555555 + salt;\n");
     add(CLAUSES, " reduce(%s: reduced)", reductions[which].operation);
@@ -29,8 +35,7 @@ static void choose_features(void) {
     program.sink = 2 + 2 * below(chance(50) ? 2 : 4);
     program.is_unordered = chance(10);
     bool reduces = chance(20), only_source_jumps = reduces || program.is_unordered;
-    program.last_jumper = chance(25) ? -1 : only_source_jumps ? 0
-                                                              : program.sink;
+    program.last_jumper = chance(25) ? -1 : only_source_jumps ? 0 : program.sink;
     program.exits = !program.is_unordered && chance(20);
     program.is_endless = program.last_jumper > 0 && chance(10);
     program.uses_errno = !program.is_unordered && chance(20);
@@ -77,11 +82,13 @@ static void print_program(unsigned seed) {
     bool repeats = chance(15);
 
     printf("\n%sstruct context%u {\nint first;\n%s};\n\n", section_text(FILE_SCOPE), seed, section_text(MEMBERS));
-    printf("static unsigned loop%u(unsigned count, unsigned rarity, unsigned salt, struct context%u *pointer) {\n", seed, seed);
+    printf("static unsigned loop%u(unsigned count, unsigned rarity, unsigned salt, struct context%u *pointer) {\n",
+           seed, seed);
     printf("struct context%u context __attribute__((unused));\nunsigned i = 0;\n%s", seed, section_text(LOCALS));
     printf("errno = 0;\n%s", repeats ? "for (int round = 0; round < 2; round++, i = 0) {\n" : "");
     printf("#pragma spar stream%s\n%s", section_text(CLAUSES), section_text(LOOP));
-    printf("%ssalt = 0;\nout: __attribute__((unused));\n%sreturn i + salt;\n}\n\n", repeats ? "}\n" : "", section_text(AFTER_LOOP));
+    printf("%ssalt = 0;\nout: __attribute__((unused));\n%sreturn i + salt;\n}\n\n", repeats ? "}\n" : "",
+           section_text(AFTER_LOOP));
     printf("static unsigned program%u(unsigned count, unsigned rarity, unsigned salt) {\n", seed);
     printf("return loop%u(count, rarity, salt, &(struct context%u){0});\n}\n", seed, seed);
 }

@@ -18,13 +18,7 @@ void forget_text(void);
 /* Replaces each @ with `name`, and each $ with `value`. */
 const char *expand(const char *pattern, const char *name, const char *value);
 
-enum section { FILE_SCOPE,
-               MEMBERS,
-               LOCALS,
-               CLAUSES,
-               LOOP,
-               AFTER_LOOP,
-               SECTION_COUNT };
+enum section { FILE_SCOPE, MEMBERS, LOCALS, CLAUSES, LOOP, AFTER_LOOP, SECTION_COUNT };
 __attribute__((format(printf, 2, 3))) void add(enum section section, const char *format, ...);
 const char *section_text(enum section section);
 
@@ -41,9 +35,9 @@ const struct type *random_type(void);
 enum kind {
     CONSTANT,
     STATE, /* written by its zone; read there and, unless it is an array, later */
-    ITEM, /* assigned in its zone, and free for all later code */
+    ITEM,  /* assigned in its zone, and free for all later code */
     TALLY, /* only added to, by its zone */
-    TABLE /* its zone stores one element for each item */
+    TABLE  /* its zone stores one element for each item */
 };
 
 struct variable {
@@ -55,11 +49,11 @@ struct variable {
 
 struct program {
     unsigned seed;
-    int sink; /* the last zone */
+    int sink;        /* the last zone */
     int last_jumper; /* the last zone that may jump out, or -1 */
     bool exits, is_unordered, is_endless, uses_errno, clears_errno, has_scratch;
     const char *reduction; /* a statement's pattern, or null */
-    const char *sum; /* a variable that stages may add to, or null */
+    const char *sum;       /* a variable that stages may add to, or null */
     int names;
     int variable_count; /* those in scope */
     struct variable variables[200];

@@ -12,8 +12,7 @@
 #define STAGE(options) __attribute__((spar_stage options, unused)) static
 #define HELPER __attribute__((unused)) static
 
-enum { MOST_ITEMS = 1200,
-       LENGTH = 5 };
+enum { MOST_ITEMS = 1200, LENGTH = 5 };
 
 typedef unsigned vector __attribute__((vector_size(16)));
 typedef unsigned aligned __attribute__((aligned(128)));
@@ -127,7 +126,8 @@ HELPER void run(unsigned seed, program *loop) {
     fflush(stdout);
     if (fork() == 0) {
         alarm(60);
-        for (unsigned k = 0; k < sizeof runs / sizeof *runs; k++) printf("result %u\n", loop(runs[k][0], runs[k][1], k));
+        for (unsigned k = 0; k < sizeof runs / sizeof *runs; k++)
+            printf("result %u\n", loop(runs[k][0], runs[k][1], k));
         exit(0);
     }
     wait(&status);

@@ -10,7 +10,9 @@ static void write_statements(int zone, int depth, int most);
 
 static const char *condition(int zone) {
     const char *first = expression(zone), *second = expression(zone);
-    return expand(ONE_OF("mix(@ + i) % 3 == 0", "mix(@ + i) % 2 && mix($) % 3", "mix(@ + i) % 5 == 0 || mix($ + i) % 7 == 1"), first, second);
+    return expand(
+        ONE_OF("mix(@ + i) % 3 == 0", "mix(@ + i) % 2 && mix($) % 3", "mix(@ + i) % 5 == 0 || mix($ + i) % 7 == 1"),
+        first, second);
 }
 
 static const char *rare_condition(int zone) { return text("mix(%s + i * 77u) %% rarity == 1", expression(zone)); }
@@ -51,7 +53,10 @@ static void write_way_out(int zone) {
             write_update(WAY_OUT, expression(WAY_OUT));
     if (jumps && chance(20)) add(LOOP, "if (%s) goto out;\n", condition(WAY_OUT));
     const char *value = expression(WAY_OUT);
-    add(LOOP, "%s;\n}\n", expand(jumps ? ONE_OF("break", "break", "goto out", "return $") : ONE_OF("exit($ % 100)", "errx($ % 100, \"end\")"), "", value));
+    add(LOOP, "%s;\n}\n",
+        expand(jumps ? ONE_OF("break", "break", "goto out", "return $")
+                     : ONE_OF("exit($ % 100)", "errx($ % 100, \"end\")"),
+               "", value));
 }
 
 /* The item skips the remaining stages, with some work for this zone and then some for the sink. */
@@ -80,7 +85,8 @@ static void write_compound(int zone, int depth) {
         add(LOOP, "for (unsigned k = %s %% 4; k--;) {\n", expression(zone));
         write_statements(zone, DEEPEST, 2);
         if (chance(30)) add(LOOP, "if (%s) %s;\n", condition(zone), ONE_OF("break", "continue"));
-        if (depth == 0 && zone <= program.last_jumper && chance(30)) add(LOOP, "if (%s) goto out;\n", rare_condition(zone));
+        if (depth == 0 && zone <= program.last_jumper && chance(30))
+            add(LOOP, "if (%s) goto out;\n", rare_condition(zone));
         break;
     default:
         add(LOOP, "switch (%s %% 5) {\ncase 0:\n", expression(zone));
@@ -119,8 +125,8 @@ static void write_zone(int zone) {
 static const char *define_stage(const struct type *result, const struct type *parameter) {
     const char *name = new_name("stage");
     const char *options = ONE_OF("", "", "", "", "(\"serial\")", "(\"replicate(2)\")", "(\"replicate(6)\")");
-    add(FILE_SCOPE, "STAGE(%s) %s %s(%s in, unsigned x) {\nx = dawdle(x + %s);\nreturn %s;\n}\n", options, result->name, name,
-        parameter->name, expand(parameter->read, "in", ""), expand(result->make, "", "x"));
+    add(FILE_SCOPE, "STAGE(%s) %s %s(%s in, unsigned x) {\nx = dawdle(x + %s);\nreturn %s;\n}\n", options, result->name,
+        name, parameter->name, expand(parameter->read, "in", ""), expand(result->make, "", "x"));
     return name;
 }
 
@@ -137,7 +143,9 @@ static const char *stage_call(int zone, const char *state) {
     if (program.exits && chance(25)) return text("or_end(%s, %s)", value, rare_condition(zone - 1));
     if (program.uses_errno && chance(50)) return text("or_fail(%s)", value);
     if (program.has_scratch && chance(50)) return text("drive(&engine, %s)", value);
-    if (chance(8)) return text("(%s ? %s : %s)", condition(zone - 1), call_of_new_stage(UNSIGNED, value), chance(50) ? "x" : "inner_step(x)");
+    if (chance(8))
+        return text("(%s ? %s : %s)", condition(zone - 1), call_of_new_stage(UNSIGNED, value),
+                    chance(50) ? "x" : "inner_step(x)");
     if (chance(8)) return text("inner_step(%s)", call_of_new_stage(UNSIGNED, value));
     if (chance(4)) return text("inner_stream(%s)", value);
     return call_of_new_stage(UNSIGNED, value);

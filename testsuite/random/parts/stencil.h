@@ -4,8 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROWS = 5,
-       LONGEST = 129 };
+enum { ROWS = 5, LONGEST = 129 };
 
 typedef unsigned long cells[ROWS][LONGEST + 1];
 
@@ -16,11 +15,11 @@ struct size {
 int global_width;
 static const unsigned table[64] = {3, 1, 4, 1, 5, 9, 2, 6, [40] = 5, 3, 5};
 
-#define CLAMP(type)                                                 \
-    static inline type clamp_##type(type at, type low, type high) { \
-        if (at < low) at = low;                                     \
-        if (at > high) at = high;                                   \
-        return at;                                                  \
+#define CLAMP(type)                                                                                                    \
+    static inline type clamp_##type(type at, type low, type high) {                                                    \
+        if (at < low) at = low;                                                                                        \
+        if (at > high) at = high;                                                                                      \
+        return at;                                                                                                     \
     }
 CLAMP(int)
 CLAMP(long)
@@ -39,10 +38,10 @@ static unsigned long digest(cells out, unsigned long sum) {
     return sum;
 }
 
-#define TRY(number, start)                                                                    \
-    for (volatile int length = 0; length <= LONGEST; length += 1 + length / 9) {              \
-        cells out = {{0}};                                                                    \
-        struct size size = {global_width = length * (length % 3 + 1) / 2 + 2, length % 5};    \
-        unsigned long sum = loop_##number(start, start + length, length % 3 + 2, &size, out); \
-        printf("%d, %d from %s: %lx\n", number, length, #start, digest(out, sum));            \
+#define TRY(number, start)                                                                                             \
+    for (volatile int length = 0; length <= LONGEST; length += 1 + length / 9) {                                       \
+        cells out = {{0}};                                                                                             \
+        struct size size = {global_width = length * (length % 3 + 1) / 2 + 2, length % 5};                             \
+        unsigned long sum = loop_##number(start, start + length, length % 3 + 2, &size, out);                          \
+        printf("%d, %d from %s: %lx\n", number, length, #start, digest(out, sum));                                     \
     }

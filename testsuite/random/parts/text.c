@@ -49,5 +49,6 @@ void forget_text(void) {
 const char *expand(const char *pattern, const char *name, const char *value) {
     int plain = strcspn(pattern, "@$");
     if (!pattern[plain]) return pattern;
-    return text("%.*s%s%s", plain, pattern, pattern[plain] == '@' ? name : value, expand(pattern + plain + 1, name, value));
+    return text("%.*s%s%s", plain, pattern, pattern[plain] == '@' ? name : value,
+                expand(pattern + plain + 1, name, value));
 }

@@ -30,13 +30,15 @@ static const char *declare_outside(const char *prefix, const struct type *type, 
 }
 
 static const char *assignment(const char *name, const struct type *type, const char *value) {
-    return type == ARRAY ? text("fill(%s, %s);\n", name, value) : text("%s = %s;\n", name, expand(type->make, name, value));
+    return type == ARRAY ? text("fill(%s, %s);\n", name, value)
+                         : text("%s = %s;\n", name, expand(type->make, name, value));
 }
 
 static const struct variable *declare_outer(const char *prefix, const struct type *type, enum kind kind, int zone) {
     /* What a callee has done through a pointer stays done when a later part leaves the loop. */
     bool is_callees = zone % 2 || strstr(type->update, "&@"), may_be_ahead = program.last_jumper > 0 || program.exits;
-    const char *name = declare_outside(prefix, type, (is_callees && may_be_ahead) || chance(50) ? "context." : "pointer->");
+    const char *name =
+        declare_outside(prefix, type, (is_callees && may_be_ahead) || chance(50) ? "context." : "pointer->");
     add(LOCALS, "%s", assignment(name, type, text("(salt + %uu)", below(100))));
     if (chance(80))
         print_after_loop(expand(type->read, name, ""));
@@ -45,14 +47,17 @@ static const struct variable *declare_outer(const char *prefix, const struct typ
     return note(name, type, kind, zone);
 }
 
-const struct variable *declare_state(int zone, const struct type *type) { return declare_outer("state", type, STATE, zone); }
+const struct variable *declare_state(int zone, const struct type *type) {
+    return declare_outer("state", type, STATE, zone);
+}
 
 static void declare_table(int zone) {
     const char *name = new_name("table");
     if (chance(50)) {
         add(LOCALS, "unsigned %s[MOST_ITEMS + 2] = {0};\n", name);
     } else {
-        add(LOCALS, "__attribute__((cleanup(release))) unsigned *%s = calloc(MOST_ITEMS + 2, sizeof(unsigned));\n", name);
+        add(LOCALS, "__attribute__((cleanup(release))) unsigned *%s = calloc(MOST_ITEMS + 2, sizeof(unsigned));\n",
+            name);
     }
     print_after_loop(text("digest(%s, MOST_ITEMS + 2)", name));
     note(name, UNSIGNED, TABLE, zone);
@@ -78,7 +83,9 @@ static void declare_item_array(const char *name, const char *value) {
     switch (below(7)) {
     case 0: add(LOOP, "unsigned %s[LENGTH + %s %% 9];\n", name, value); break;
     case 1: add(LOOP, "unsigned *%s = (unsigned[LENGTH]){0};\n", name); break;
-    case 2: add(LOOP, "__attribute__((cleanup(release))) unsigned *%s = malloc(LENGTH * sizeof(unsigned));\n", name); break;
+    case 2:
+        add(LOOP, "__attribute__((cleanup(release))) unsigned *%s = malloc(LENGTH * sizeof(unsigned));\n", name);
+        break;
     case 3:
         add(chance(30) ? FILE_SCOPE : LOCALS, "unsigned %s[LENGTH];\n", name);
         add(CLAUSES, " private(%s)", name);
@@ -131,7 +138,8 @@ static const struct variable *random_variable(void) { return &program.variables[
 const struct variable *random_writable(int zone) {
     for (int tries = 0; tries < 20 && program.variable_count; tries++) {
         const struct variable *variable = random_variable();
-        if (variable->kind == ITEM || (variable->kind != CONSTANT && (variable->zone == zone || zone == WAY_OUT))) return variable;
+        if (variable->kind == ITEM || (variable->kind != CONSTANT && (variable->zone == zone || zone == WAY_OUT)))
+            return variable;
     }
     return NULL;
 }

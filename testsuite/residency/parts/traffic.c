@@ -5,8 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SIDE = 512,
-       N = SIDE * SIDE }; /* an array has a mebibyte */
+enum { SIDE = 512, N = SIDE * SIDE }; /* an array has a mebibyte */
 
 struct grid {
     int side, *cells;
@@ -101,9 +100,7 @@ static void probes(int *a) {
     }
 }
 
-static int rising(const void *first, const void *second) {
-    return *(const int *)first - *(const int *)second;
-}
+static int rising(const void *first, const void *second) { return *(const int *)first - *(const int *)second; }
 
 static void library(const int *table, int *few) {
     for (int step = 0; step < 3; step++) {
@@ -112,13 +109,11 @@ static void library(const int *table, int *few) {
 #pragma spar gpu
         for (int row = 0; row < SIDE; row++) {
             few[row] = -row;
-            for (int x = 0; x < SIDE; x++)
-                few[row] += table[row * SIDE + x] + step;
+            for (int x = 0; x < SIDE; x++) few[row] += table[row * SIDE + x] + step;
         }
         qsort(few, SIDE, sizeof *few, rising);
         snprintf(word, sizeof word, "%d", few[0]);
-        if (sscanf(word, "%2d", &digits) == 1)
-            printf("%d %ld\n", digits, strtol(word, NULL, 10));
+        if (sscanf(word, "%2d", &digits) == 1) printf("%d %ld\n", digits, strtol(word, NULL, 10));
     }
 }
 
@@ -130,8 +125,7 @@ int main(int argc, char **argv) {
     if (!strcmp(name, "unread")) unread(a);
     if (!strcmp(name, "steps")) steps(a, b);
     if (!strcmp(name, "probes")) probes(a);
-    if (!strcmp(name, "library"))
-        library(a, b);
+    if (!strcmp(name, "library")) library(a, b);
     for (int round = 0; round < 3 && !strcmp(name, "unseen"); round++) bump(a), getpid();
     free(a), free(b);
 }

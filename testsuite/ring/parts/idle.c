@@ -2,9 +2,7 @@
 
 #include "simple.h"
 
-enum { ITEMS = 50000,
-       SETTLING_MICROSECONDS = 50000,
-       WATCHED_MICROSECONDS = 100000 };
+enum { ITEMS = 50000, SETTLING_MICROSECONDS = 50000, WATCHED_MICROSECONDS = 100000 };
 
 static long sleeps(void) {
     struct rusage usage;

@@ -4,10 +4,7 @@
 
 #include "simple.h"
 
-enum { WORKERS = 4,
-       FEW = 8 * WORKERS,
-       LARGE_BYTES = 1 << 20,
-       LARGE_ITEMS = 600 };
+enum { WORKERS = 4, FEW = 8 * WORKERS, LARGE_BYTES = 1 << 20, LARGE_ITEMS = 600 };
 
 static long first_large;
 static atomic_long alive, most_alive;

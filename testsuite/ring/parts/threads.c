@@ -6,9 +6,7 @@
 
 #include "simple.h"
 
-enum { WORKERS = 3,
-       MEGABYTE = 1 << 20,
-       PAGE = 4096 };
+enum { WORKERS = 3, MEGABYTE = 1 << 20, PAGE = 4096 };
 
 static _Thread_local volatile char large_variable[8 * MEGABYTE];
 static void (*check)(void);

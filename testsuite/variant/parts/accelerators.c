@@ -26,8 +26,8 @@ static bool gives(uint32_t vendor, unsigned capability, const char *name, const 
                   const char *architecture) {
     static struct spar_device_list list = {4, {{DEVICE_IS_CPU, .rating = 9}, {DEVICE_IS_GPU, .name = "a lesser one"}}};
     struct spar_listed_device *device = &list.devices[2];
-    *device = (struct spar_listed_device){DEVICE_IS_GPU, vendor, capability, 5 << 20, 5, .driver = "535.104.05",
-                                          .platform = "OpenCL 3.0 CUDA 12.2.138"};
+    *device = (struct spar_listed_device){
+        DEVICE_IS_GPU, vendor, capability, 5 << 20, 5, .driver = "535.104.05", .platform = "OpenCL 3.0 CUDA 12.2.138"};
     strcpy(device->name, name), strcpy(device->board, board);
     list.devices[3] = *device;
     platform = (struct platform){0};
@@ -47,10 +47,10 @@ int main(void) {
     assert(gives(0x8086, 0, "Intel(R) Arc(TM) A770 Graphics", "", "a770", "xe-hpg"));
     assert(gives(0x13b5, 0, "Mali T4", "", "", ""));
 
-#define WORD(name, spelling, below, sets, simd)                                  \
-    assert(!*below || find_word(NAME_##name, below) != NO_WORD);                 \
-    assert(!*sets || word_set_by(find_word(NAME_##name, spelling)) != NO_WORD);  \
-    assert(!*simd || simd_used_by(find_word(NAME_##name, spelling)) != NO_WORD); \
+#define WORD(name, spelling, below, sets, simd)                                                                        \
+    assert(!*below || find_word(NAME_##name, below) != NO_WORD);                                                       \
+    assert(!*sets || word_set_by(find_word(NAME_##name, spelling)) != NO_WORD);                                        \
+    assert(!*simd || simd_used_by(find_word(NAME_##name, spelling)) != NO_WORD);                                       \
     assert(strcmp(spelling_of_word(find_word(NAME_##name, spelling)), spelling) == 0);
 #include "assumptions/words.def"
 #define X86(maker, family, first, last, stepping, word) assert(find_word(NAME_CPU_MICROARCHITECTURE, word) != NO_WORD);

@@ -12,8 +12,26 @@ static const char *const samples[] = {
     "\xef\xbb\xbf# a\r\ncpu_count = 1_0\r\nmem_size = '1.5 GiB' # b\nacc_model = \"H100\"\nx_a = \"q\\\"\\\\\"\n",
     "acc_cudadriver = \"535.1.05\"\racc_cudacc = 9.0\n'x_b' = -2\ncpu_simd = avx2\ncpu_L1_latency = 1.5",
     "cpu_simd>=avx2, mem_size<=4G, x_a=b, acc_model>=a100, acc_cudatoolkit=12.4, acc_architecture<=hopper"};
-static const char *const pieces[] = {"\"", "'", "\\", "=", ">=", ",", "#", "\n", "\r", "_", ".", "-", "[", "0", "G", " ", "x_",
-                                     "99999999999999999999", "acc_manufacturer = amd\n", ", acc_count=0"};
+static const char *const pieces[] = {"\"",
+                                     "'",
+                                     "\\",
+                                     "=",
+                                     ">=",
+                                     ",",
+                                     "#",
+                                     "\n",
+                                     "\r",
+                                     "_",
+                                     ".",
+                                     "-",
+                                     "[",
+                                     "0",
+                                     "G",
+                                     " ",
+                                     "x_",
+                                     "99999999999999999999",
+                                     "acc_manufacturer = amd\n",
+                                     ", acc_count=0"};
 
 #define ANY(array) array[(size_t)rand() % (sizeof array / sizeof *array)]
 

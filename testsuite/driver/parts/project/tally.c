@@ -46,8 +46,7 @@ long sum_of_cubes(int count) {
     SPAR_GPU
     for (i = 0; i < count; i++) cubes[i] = (long)i * i * i;
 #ifdef _OPENMP
-#pragma omp parallel for reduction(+ \
-                                   : sum)
+#pragma omp parallel for reduction(+ : sum)
 #endif
     for (i = 0; i < count; i++) sum += cubes[i];
     free(cubes);
