@@ -152,12 +152,14 @@ static bool is_worth_merging_on_pool(const struct run *run, unsigned count) {
 
 void copies_tear_down(struct run *run) {
     const struct spar_stream *stream = run->stream;
-    void *ready[run->limits.worker_slots];
+    void *ready[run->limits.worker_slots + 1];
     unsigned count = 0;
     int64_t start = start_timing();
     for (unsigned i = 0; i < run->limits.worker_slots; i++)
         if (!run->has_lazy_copies || (i < run->worker_slots_used && !run->worker_slots[i].lacks_copies))
             ready[count++] = copies_of_worker(run, i);
+    if (run->turns.has_relief_slot && !relief_slot(run)->lacks_copies)
+        ready[count++] = relief_slot(run)->cursor.copies;
     if (is_worth_merging_on_pool(run, count)) {
         merge_on_pool(run, ready, count);
         count = 1;

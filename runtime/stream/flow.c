@@ -8,6 +8,7 @@
 #include "stream/copies.h"
 #include "stream/pace.h"
 #include "stream/tally.h"
+#include "stream/turn.h"
 
 /* The watchdog cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
@@ -17,6 +18,7 @@ enum { MOST_UNWATCHED_SLOTS = 64 };
 
 static void open_call(struct run *run, struct call *call, struct span span, bool hides, int64_t now, int64_t patience) {
     call->span = span;
+    call->item_of_first_slot = span.first - span.slot;
     call->passed = 0;
     call->looks = hides ? LOOKS : 0;
     run->hiding += hides;
@@ -48,8 +50,10 @@ void call_pass_on(struct run *run, struct call *call) {
     } else if (call->part < sink_index(run)) {
         queue_add(&run->part_states[call->part + 1].queue, done);
     } else {
-        run->retired += done.count;
+        __atomic_store_n(&run->retired, run->retired + done.count, __ATOMIC_RELEASE);
         free_slots(run, done);
+        if (done.count)
+            wake_waiting_items(run);
     }
 }
 
@@ -57,17 +61,45 @@ void call_cut_short(struct call *call) {
     __atomic_store_n(&call->cursor.end, NULL, __ATOMIC_SEQ_CST);
 }
 
-/* A call stores its next frame and then loads its end.  After the fence, either we see the first or it sees the cut. */
-void call_take_back(struct run *run, struct call *call) {
-    assert(lock_is_held(&run->lock));
-    if (call == &run->source || run->stream->parts[call->part].serial || call->span.count < 2)
-        return;
-    if (!fence_all_threads())
-        return;
-    call_pass_on(run, call);
+static bool has_items_to_spare(const struct run *run, const struct call *call) {
+    return call != &run->source && !run->stream->parts[call->part].serial && call->span.count > 1;
+}
+
+static void queue_unstarted_items(struct run *run, struct call *call) {
     struct span unstarted = call->span;
     call->span = span_cut(&unstarted, MIN(unstarted.count, 1));
     queue_add(&run->part_states[call->part].queue, unstarted);
+}
+
+/* A call stores its next frame and then loads its end.  After the fence, either we see the first or it sees the cut. */
+void call_take_back(struct run *run, struct call *call) {
+    assert(lock_is_held(&run->lock));
+    if (!has_items_to_spare(run, call) || !fence_all_threads())
+        return;
+    call_pass_on(run, call);
+    queue_unstarted_items(run, call);
+}
+
+void call_keep_item_in_hand(struct run *run, struct call *call) {
+    assert(lock_is_held(&run->lock));
+    call_cut_short(call);
+    call_pass_on(run, call);
+    if (has_items_to_spare(run, call))
+        queue_unstarted_items(run, call);
+}
+
+uint64_t oldest_item(const struct run *run) {
+    if (!run->stream->unordered || (run->executor && run->executor->calls))
+        return run->stream->unordered ? 0 : run->retired;
+    uint64_t oldest = run->produced;
+    for (size_t i = 0; i < run->stream->part_count; i++)
+        if (run->part_states[i].queue.length)
+            oldest = MIN(oldest, run->part_states[i].queue.spans[0].first);
+    for (unsigned i = 0; i < run->worker_slots_used; i++)
+        if (run->worker_slots[i].span.count)
+            oldest = MIN(oldest, run->worker_slots[i].span.first);
+    const struct call *relief = &run->worker_slots[run->limits.worker_slots];
+    return run->turns.has_relief_slot && relief->span.count ? MIN(oldest, relief->span.first) : oldest;
 }
 
 /* The source */
@@ -240,12 +272,42 @@ bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now)
     return false;
 }
 
+/* The part for which it is queued, or part_count. */
+static unsigned part_of_oldest_item(const struct run *run) {
+    uint64_t oldest = oldest_item(run);
+    unsigned i = 0;
+    for (; i < run->stream->part_count; i++) {
+        bool must_travel = run->executor && run->executor->takes_all && run->executor->travels[i];
+        const struct spar_part *part = &run->stream->parts[i];
+        bool is_taken = run->stream->unordered && part->serial && !vacancies(run, part);
+        if (!must_travel && !is_taken && ready_items(run, i, false) &&
+            run->part_states[i].queue.spans[0].first == oldest)
+            break;
+    }
+    return i;
+}
+
+bool oldest_item_is_queued(const struct run *run) {
+    return part_of_oldest_item(run) < run->stream->part_count;
+}
+
+bool call_start_oldest(struct run *run, struct call *worker, int64_t now) {
+    worker->part = part_of_oldest_item(run);
+    if (worker->part == run->stream->part_count)
+        return false;
+    open_call(run, worker, queue_take(&run->part_states[worker->part].queue, 0, 1), false, now, 0);
+    count_call(run, worker, 1);
+    return true;
+}
+
 int call_run(const struct run *run, struct call *worker) {
     char *frame = worker->cursor.frame;
     if (worker->lacks_copies && copies_set_up_worker(run, worker) == CALLED_EXIT)
         return CALLED_EXIT;
+    current_call = worker;
     int outcome =
         call_catching_exit(run->stream->parts[worker->part].run, run->context, &worker->cursor, &worker->exit);
+    current_call = NULL;
     size_t offset = run->stream->attachments_offset;
     if (offset && worker->part == sink_index(run))
         for (; frame < worker->cursor.frame; frame += run->stride)
@@ -318,6 +380,7 @@ void item_leaves(struct run *run, struct span item, unsigned part, int outcome, 
         exit_cancel(&run->leaving.exit);
     run->leaving = (struct leaving_item){
         .item = item.first, .frame = frame_at(run, item.slot), .part = part, .outcome = outcome, .exit = *exit};
+    wake_waiting_items(run);
     if (run->source_state == SOURCE_RUNS)
         call_cut_short(&run->source);
     for (struct call *worker = callers_slot(run); worker < run->worker_slots + run->worker_slots_used; worker++)

@@ -31,6 +31,10 @@ enum { TAKE_PATIENTLY = 1, TAKE_ONE_ITEM = 2, TAKE_SERIAL_ONLY = 4 };
 
 /* Starts a call on the work that is furthest downstream.  False if there is none. */
 bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now);
+/* Starts a call on the oldest item, past the limits on calls.  False unless that item is queued. */
+bool oldest_item_is_queued(const struct run *run);
+bool call_start_oldest(struct run *run, struct call *worker, int64_t now);
+
 int call_run(const struct run *run, struct call *worker);
 void call_finish(struct run *run, struct call *worker, int outcome, int64_t now);
 
@@ -45,6 +49,12 @@ void call_cut_short(struct call *call);
 
 /* Queues again the items behind the one in hand, if other calls could take them.  The call has been cut short. */
 void call_take_back(struct run *run, struct call *call);
+
+/* Lets go of all other items of a call that stands still: the finished ones, and those that other calls could take. */
+void call_keep_item_in_hand(struct run *run, struct call *call);
+
+/* The first item that has not passed the sink. */
+uint64_t oldest_item(const struct run *run);
 
 /* Takes ready items of a part for the remote executor, and queues them again: the first `done` for the next part.
    Unless the outcome is SPAR_DONE, the one after those leaves the loop. */

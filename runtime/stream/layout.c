@@ -88,8 +88,9 @@ static void allocate(struct run *run) {
     const struct spar_stream *stream = run->stream;
     size_t alignment = MAX(MAX(stream->frame_alignment, stream->copies_alignment), _Alignof(struct call)), bytes = 0;
     size_t part_states = reserve(&bytes, stream->part_count, sizeof(struct part_state), alignment);
-    size_t worker_slots = reserve(&bytes, run->limits.worker_slots, sizeof(struct call), alignment);
-    size_t copies = reserve(&bytes, run->limits.worker_slots, run->copies_stride, alignment);
+    size_t slots = run->limits.worker_slots + (run->limits.worker_slots > 1); /* the last is the relief's */
+    size_t worker_slots = reserve(&bytes, slots, sizeof(struct call), alignment);
+    size_t copies = reserve(&bytes, slots, run->copies_stride, alignment);
     size_t ring = reserve(&bytes, run->limits.most_window, run->stride, alignment);
     reserve(&bytes, 1, alignment, 1);
     run->memory = bytes <= PTRDIFF_MAX ? malloc(bytes) : NULL;
@@ -124,6 +125,7 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     queue_init(&run->free_slots);
     queue_add(&run->free_slots, (struct span){.count = run->limits.most_window});
     run->source.cursor = worker_slot_take(run)->cursor;
+    run->source.run = run;
 }
 
 void run_destroy(struct run *run) {
@@ -146,6 +148,7 @@ struct call *worker_slot_take(struct run *run) {
     assert(run->worker_slots_used < run->limits.worker_slots);
     worker = &run->worker_slots[run->worker_slots_used];
     *worker = (struct call){.cursor = {.stride = run->stride, .copies = copies_of_worker(run, run->worker_slots_used)},
+                            .run = run,
                             .lacks_copies = run->has_lazy_copies};
     run->worker_slots_used++;
     return worker;
@@ -154,4 +157,15 @@ struct call *worker_slot_take(struct run *run) {
 void worker_slot_release(struct run *run, struct call *worker) {
     worker->next_free = run->free_worker_slots;
     run->free_worker_slots = worker;
+}
+
+struct call *relief_slot(struct run *run) {
+    unsigned index = run->limits.worker_slots;
+    if (!run->turns.has_relief_slot)
+        run->worker_slots[index] =
+            (struct call){.cursor = {.stride = run->stride, .copies = copies_of_worker(run, index)},
+                          .run = run,
+                          .lacks_copies = true};
+    run->turns.has_relief_slot = true;
+    return &run->worker_slots[index];
 }

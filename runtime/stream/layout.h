@@ -17,4 +17,7 @@ void *copies_of_worker(const struct run *run, unsigned worker);
 struct call *worker_slot_take(struct run *run);
 void worker_slot_release(struct run *run, struct call *worker);
 
+/* One more slot, for the thread that turn.c brings in.  Its copies are set up when it first needs them. */
+struct call *relief_slot(struct run *run);
+
 #endif

@@ -31,6 +31,9 @@ enum { LAST_SPAN_DIVISOR = 8 };
 
 enum { MOST_LEAD_ITEMS = 256 };
 
+/* For so many items after one that waited for its turn, others are expected to. */
+enum { ITEMS_AFTER_WAIT = 256 };
+
 /* A serial call is brief if it takes at most this fraction of an expensive item. */
 enum { BRIEF_DIVISOR = 16 };
 
@@ -167,10 +170,21 @@ static void spare_memory(struct run *run, const struct costs *costs) {
     pace->brief_call = is_expensive ? replicated / BRIEF_DIVISOR : 0;
 }
 
+/* An item that waits for its turn holds up the rest of its span.  If most do, cheap ones are quicker one by one. */
+static void allow_for_waits(struct run *run, const struct costs *costs) {
+    struct pace *pace = &run->pace;
+    if (!run->turns.last_item || run->retired > run->turns.last_item + ITEMS_AFTER_WAIT)
+        return;
+    pace->span = pace->last_span = pace->batch = 1;
+    if (run->turns.are_frequent && costs->evidence > 1 && costs->item < SLEEPING_ITEM)
+        pace->window = 1;
+}
+
 void pace_update(struct run *run) {
     struct costs costs = add_up_costs(run);
     choose_threads(run, &costs);
     choose_sizes(run, &costs);
+    allow_for_waits(run, &costs);
     spare_memory(run, &costs);
 }
 

@@ -2,6 +2,7 @@
 
    layout.c sizes and allocates a run; flow.c moves its items between queues; pace.c sizes the calls and the window;
    team.c decides which thread works; watchdog.c rescues items from calls that take too long; ending.c leaves the loop;
+   turn.c makes an item wait for the earlier ones;
    copies.c starts and ends the workers' variables; history.c carries costs from one run to the next; tally.c adds them
    up for the user. */
 #ifndef SPAR_STREAM_RUN_H
@@ -57,7 +58,10 @@ struct call {
     unsigned part;
     unsigned passed; /* items of this call that have been passed on */
     unsigned looks;  /* that the watchdog still owes it, because it may hide finished items */
+    struct run *run;
+    uint64_t item_of_first_slot; /* the number that the item in slot 0 would have, if the span reached that far */
     bool is_overdue;
+    bool is_waiting;  /* for its item's turn */
     bool keeps_place; /* it is brief and serial, and its thread will go on with the next expensive item */
     int64_t began, deadline;
     bool lacks_copies;          /* they are set up before its first call */
@@ -100,6 +104,18 @@ struct leaving_item {
     struct exit_call exit;
 };
 
+/* The items that wait for their turn; see turn.c. */
+struct turns {
+    unsigned waiting;
+    atomic_uint progress; /* they sleep on this */
+    uint64_t last_item;   /* the newest that has waited, or 0 */
+    bool are_frequent;
+    bool is_relieved, has_relief_slot;
+    struct job relief;
+    int64_t nanoseconds; /* of all waits */
+    const char *reason;  /* of the last */
+};
+
 enum source_state { SOURCE_RUNS, SOURCE_WAITS, SOURCE_ENDED };
 
 enum watchdog_state { NO_WATCHDOG, WATCHDOG_TICKS, WATCHDOG_SLEEPS, WATCHDOG_CALLED };
@@ -109,6 +125,7 @@ struct run {
     const struct spar_stream *stream;
     void *context;
     struct remote_executor *executor; /* or null */
+    struct call *enclosing;           /* of another stream, in whose item this one runs; or null */
     struct limits limits;
     void *memory;
     struct part_state *part_states;
@@ -147,7 +164,7 @@ struct run {
     unsigned helpers;          /* invited and not gone */
     unsigned arriving;         /* those that have not yet looked for work */
     unsigned worker_slots_used;
-    uint64_t produced, retired;
+    uint64_t produced, retired;  /* the second is also read without the lock */
     struct pool_thread *standby; /* an arriving helper that sleeps until the run is late */
     struct call *free_worker_slots;
     struct pace pace;
@@ -156,6 +173,7 @@ struct run {
     int64_t tick;
     struct span_queue free_slots; /* numbered by slot */
     struct leaving_item leaving;
+    struct turns turns;
     struct call source;
 };
 

@@ -11,6 +11,7 @@
 #include "stream/pace.h"
 #include "stream/tally.h"
 #include "stream/team.h"
+#include "stream/turn.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
@@ -70,11 +71,13 @@ void *spar_stream_advance(struct spar_cursor *source) {
     int saved_errno = errno;
     struct exit_catcher *catcher = exit_catcher;
     exit_catcher = NULL; /* a signal handler's exit must not unwind the scheduler */
+    current_call = NULL;
     if (!run->has_helpers && run->lockstep_items++ % LOCKSTEP_ITEMS_PER_REQUEST == 0) {
         run->has_helpers = team_gather(run);
         open_executor(run);
     }
     char *frame = run->has_helpers ? advance_with_helpers(run) : advance_in_lockstep(run);
+    current_call = &run->source;
     exit_catcher = catcher;
     errno = saved_errno;
     return frame;
@@ -120,9 +123,15 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     struct exit_catcher *enclosing = exit_catcher;
     run.is_nested = enclosing;
     exit_catcher = NULL;
+    run.enclosing = current_call;
+    current_call = NULL;
     start(&run);
     errno = caller_errno;
-    drain(&run, call_catching_exit(stream->source, context, &run.source.cursor, &run.source.exit));
+    current_call = &run.source;
+    int outcome = call_catching_exit(stream->source, context, &run.source.cursor, &run.source.exit);
+    current_call = NULL;
+    drain(&run, outcome);
+    current_call = run.enclosing;
     exit_catcher = enclosing;
     return run_conclude(&run);
 }

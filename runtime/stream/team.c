@@ -381,4 +381,6 @@ void team_dismiss(struct run *run) {
     lock_release(&run->lock);
     event_set(&run->watchdog_event);
     pool_dismiss(&run->job);
+    if (run->turns.relief.help)
+        pool_dismiss(&run->turns.relief);
 }
