@@ -111,6 +111,7 @@ const char *atomic_effect(writer &w, gcall *call) {
         tree expected = gimple_call_arg(call, operation->expected);
         if (POINTER_TYPE_P(TREE_TYPE(expected))) {
             memory_place place = pointed_at(w, expected, true);
+            add_origins(w, expected, w.read_origins);
             expected_at = format("*(%s spar_%s *)%s", place.space, type, tight(place.pointer));
         }
         out.add("%s expected = %s; ", type, expected_at ? expected_at : operand(w, expected));

@@ -119,6 +119,19 @@ bool is_short_body() {
     return statements <= most_statements && stores <= most_stores && !mark_dfs_back_edges();
 }
 
+/* Whether the iteration is written with no branch and no choice.  The loop that copies a variable length is a branch.  */
+bool is_straight_body() {
+    for (gimple *statement : statements_of(cfun)) {
+        if (is_a<gcond *>(statement) || is_a<gswitch *>(statement))
+            return false;
+        if (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == COND_EXPR)
+            return false;
+        if (is_gimple_call(statement) && call_has_effect(as_a<gcall *>(statement)))
+            return false;
+    }
+    return true;
+}
+
 static void declare_variables(writer &w, text &out) {
     unsigned version;
     tree name;

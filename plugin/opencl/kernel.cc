@@ -23,6 +23,7 @@ struct frame {
         return first_equal.is_empty() ? index : first_equal[index];
     }
     bool is_storage(unsigned index) const;
+    bool may_merge_loads() const;
     void choose_needs();
     void print_parameters();
     void print_owner();
@@ -47,8 +48,10 @@ frame::frame(const vec<const written_step *> &steps, const vec<int> &first_equal
             if (argument.name && steps.length() > 1)
                 argument.name = format("loop%u_%s", n + 1, argument.name);
             arguments.safe_push(argument);
-            arguments[first_of(arguments.length() - 1)].is_written |= argument.is_written;
-            arguments[first_of(arguments.length() - 1)].is_chosen |= argument.is_chosen;
+            step_argument &first = arguments[first_of(arguments.length() - 1)];
+            first.is_read |= argument.is_read;
+            first.is_written |= argument.is_written;
+            first.is_chosen |= argument.is_chosen;
         }
     }
 }
@@ -74,8 +77,22 @@ void frame::choose_needs() {
                                   : 0;
 }
 
-/* NVIDIA's compiler may judge a chosen pointer by just one of the buffers that it leads to, so those promise nothing.  */
+/* Whether a compiler could make one load of two, of which one reads a buffer that the kernel writes:
+       out[i] = 1; ... x = c ? in[i] : out[i];    becomes    x = *(c ? &in[i] : &out[i]);  */
+bool frame::may_merge_loads() const {
+    bool is_straight = storage.is_empty(), reads_written = false;
+    for (const written_step *step : steps)
+        is_straight &= step->is_straight;
+    for (const step_argument &argument : arguments)
+        reads_written |= argument.is_read && argument.is_written;
+    return reads_written && !is_straight;
+}
+
+/* NVIDIA's compiler judges a pointer into one of two buffers by just one of them.  If that one is restrict and only read,
+   the load goes through a cache that does not see the kernel's stores.  So a buffer promises nothing if the source
+   chooses between it and another, or if it is only read and the compiler may make such a choice itself.  */
 void frame::print_parameters() {
+    bool merges_loads = may_merge_loads();
     bool has_tiles = !(needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES));
     for (unsigned d = 0; d < dimensions; d++)
         parameters.add(has_tiles ? "%sulong start%u, uint size%u" : "%sulong count%u, uint unused%u",
@@ -93,9 +110,10 @@ void frame::print_parameters() {
             body.add("    ulong %shost = 0x5%03x000000000000UL;\n", name,
                      i); /* no pointer of the host's can equal it */
         } else {
+            bool is_plain = argument.is_chosen || (merges_loads && !argument.is_written);
             parameters.add(",\n    __global %suchar *%s%sbuffer, long %soffset, ulong %shost",
-                           argument.is_written || argument.is_chosen ? "" : "const ",
-                           argument.is_chosen ? "" : "SPAR_RESTRICT ", name, name, name);
+                           argument.is_written || is_plain ? "" : "const ", is_plain ? "" : "SPAR_RESTRICT ", name,
+                           name, name);
             body.add("    __global uchar *%s = (__global uchar *)%sbuffer + SPAR_OFFSET(%soffset);\n", name, name,
                      name);
         }

@@ -44,8 +44,7 @@ const char *address_of(writer &w, tree reference, view wanted) {
 }
 
 static const char *accessed_space(writer &w, tree pointer, bool written) {
-    if (written)
-        add_origins(w, pointer, w.written_origins);
+    add_origins(w, pointer, written ? w.written_origins : w.read_origins);
     w.writes_common |= written && !may_derive_from(w, pointer, FROM_PRIVATE);
     if (written && may_derive_from(w, pointer, FROM_CONSTANT))
         impossible(w, "write to a string or a constant table");
@@ -147,9 +146,10 @@ const char *store(writer &w, tree reference, const char *value) {
     tree type = TREE_TYPE(reference);
     reference_parts parts = take_apart(w, reference);
     memory_place place = place_of(w, reference, parts, true);
-    if (is_bit_field(parts, type))
-        return store_bits(place, parts, bits_of(w, type, value));
-    return format("%s = %s;", scalar_at(w, place, type), value);
+    if (!is_bit_field(parts, type))
+        return format("%s = %s;", scalar_at(w, place, type), value);
+    place_of(w, reference, parts, false); /* the bits beside it are read */
+    return store_bits(place, parts, bits_of(w, type, value));
 }
 
 /* The widest word that suits a size and an alignment.  */

@@ -61,6 +61,8 @@ static step_argument describe_argument(writer &w, unsigned index, text &paramete
     return {.name = xstrdup(name),
             .type = type,
             .is_pointer = is_pointer,
+            .is_read = bitmap_bit_p(w.read_origins, FROM_ARGUMENT + index) &&
+                       (argument.source != SPAR_FROM_STORAGE || strcmp(space, "__global") == 0),
             .is_written =
                 argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index),
             .is_chosen = is_chosen(w, index)};
@@ -146,6 +148,7 @@ const written_step *write_step(const kernel_plan &plan) {
     w.step_name = step->name = xstrdup(format("%s_loop%u", safe_identifier(plan.function_name), ++steps));
     step->dimensions = plan.dimensions;
     step->is_short = is_short_body();
+    step->is_straight = is_straight_body();
     translate_body(w);
     if (!w.failed)
         describe_step(w, step);

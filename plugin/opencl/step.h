@@ -7,7 +7,7 @@
 
 struct step_argument {
     const char *name, *type; /* null if it is not passed */
-    bool is_pointer, is_written;
+    bool is_pointer, is_read, is_written;
     bool is_chosen; /* one pointer of the step's leads either here or into another argument */
 };
 
@@ -25,7 +25,7 @@ struct written_step {
     const char *name, *text;
     const char *line; /* a directive */
     unsigned dimensions, members;
-    bool is_short, uses_room;
+    bool is_short, is_straight, uses_room;
     const char *local_objects, *extra_arguments;
     auto_vec<step_argument> arguments;
     auto_vec<step_storage> storage;

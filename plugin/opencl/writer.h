@@ -69,7 +69,7 @@ struct writer {
     auto_vec<edge_copy> copies;
     hash_map<gimple *, const char *> effects; /* stores and calls */
     hash_map<edge, const char *> conditions;
-    auto_bitmap written_origins;
+    auto_bitmap read_origins, written_origins;
 
     hash_map<tree, const char *> identifiers;
     hash_set<nofree_string_hash> taken_identifiers;
@@ -160,6 +160,7 @@ const char *by_one_member(writer &w, gimple *statement, const char *effect);
 /* body.cc */
 void translate_body(writer &w);
 bool is_short_body();
+bool is_straight_body();
 void print_body(writer &w, text &out);
 
 } // namespace opencl

@@ -35,7 +35,7 @@ static uint64_t hash(const void *bytes, size_t size) {
 
 static struct header header_for(const char *key, const unsigned char *binary, size_t size) {
     return (struct header){
-        .format = "SPar-1", .key_size = strlen(key), .binary_size = size, .checksum = hash(binary, size)};
+        .format = "SPar-2", .key_size = strlen(key), .binary_size = size, .checksum = hash(binary, size)};
 }
 
 /* A binary is code, so the folder must be one that nobody else can write to.  */

@@ -3,6 +3,8 @@
 
 #include "opencl/opencl.h"
 
+enum { NVIDIA_VENDOR_ID = 0x10de };
+
 struct opencl_device opencl_device;
 
 static bool query(cl_device_info what, size_t size, void *value, struct spar_fault *fault) {
@@ -11,17 +13,20 @@ static bool query(cl_device_info what, size_t size, void *value, struct spar_fau
 
 static bool read_limits(struct spar_fault *fault) {
     cl_device_fp_config floats;
+    cl_uint vendor;
     size_t sizes[16]; /* one for each of the device's dimensions: at least 3 */
     if (!query(CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &opencl_device.largest_buffer, fault) ||
         !query(CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &opencl_device.memory, fault) ||
         !query(CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), &opencl_device.local_memory, fault) ||
         !query(CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), &opencl_device.shares_host_memory, fault) ||
         !query(CL_DEVICE_TYPE, sizeof(cl_device_type), &opencl_device.type, fault) ||
+        !query(CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, fault) ||
         !query(CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &opencl_device.units, fault) ||
         !query(CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, fault) ||
         !query(CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, fault))
         return false;
     memcpy(opencl_device.largest_group, sizes, sizeof opencl_device.largest_group);
+    opencl_device.is_nvidia = vendor == NVIDIA_VENDOR_ID;
     opencl_device.has_subnormals = floats & CL_FP_DENORM;
     opencl_device.rounds_correctly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     return true;

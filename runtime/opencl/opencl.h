@@ -35,6 +35,7 @@ struct opencl_device {
     cl_context context;
     cl_command_queue service_queue; /* for commands that belong to no thread */
     cl_device_type type;
+    bool is_nvidia;
     cl_uint units;
     cl_bool shares_host_memory;
     cl_ulong memory, largest_buffer, local_memory;

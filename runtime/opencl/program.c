@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "opencl/opencl.h"
+#include "opencl/ptx.h"
 
 /* Quotes the build log's first error.  */
 static void explain_build(cl_program program, struct spar_fault *fault) {
@@ -52,39 +53,83 @@ static char *cache_key(const char *source, const char *options) {
     return asprintf(&key, "%s\n%s\n%s\n%s\n%s", texts[0], texts[1], texts[2], options, source) < 0 ? NULL : key;
 }
 
-/* Whatever goes wrong here, the source still serves.  */
-static cl_program from_cache(const char *key, const char *options) {
-    size_t size;
-    unsigned char *binary = opencl_load_binary(key, &size);
-    if (!binary)
-        return NULL;
+static cl_program from_binary(const void *binary, size_t size, const char *options, struct spar_fault *fault) {
     cl_int status;
     cl_program program = clCreateProgramWithBinary(opencl_device.context, 1, &opencl_device.id, &size,
                                                    &(const unsigned char *){binary}, NULL, &status);
-    free(binary);
-    if (status != CL_SUCCESS)
+    if (!opencl_check(status, "clCreateProgramWithBinary", fault))
         return NULL;
-    if (compile(program, options, &(struct spar_fault){0}))
+    if (compile(program, options, fault))
         return program;
     clReleaseProgram(program);
     return NULL;
 }
 
+/* Whatever goes wrong here, the source still serves.  */
+static cl_program from_cache(const char *key, const char *options) {
+    size_t size;
+    unsigned char *binary = opencl_load_binary(key, &size);
+    cl_program program = binary ? from_binary(binary, size, options, &(struct spar_fault){0}) : NULL;
+    free(binary);
+    return program;
+}
+
+/* A null byte follows its *SIZE bytes, of which a driver may give none.  The caller frees it.  */
+static char *binary_of(cl_program program, size_t *size, struct spar_fault *fault) {
+    if (!OPENCL_CALL(fault, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof *size, size, NULL))
+        return NULL;
+    char *binary = calloc(*size + 1, 1);
+    if (!binary) {
+        fault_out_of_memory(fault);
+        return NULL;
+    }
+    if (*size == 0 || OPENCL_CALL(fault, clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+        return binary;
+    free(binary);
+    return NULL;
+}
+
 static void add_to_cache(const char *key, cl_program program) {
     size_t size;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS || size == 0)
-        return;
-    unsigned char *binary = malloc(size);
-    if (binary && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
-        opencl_save_binary(key, binary, size);
+    char *binary = binary_of(program, &size, &(struct spar_fault){0});
+    if (binary && size > 0)
+        opencl_save_binary(key, (const unsigned char *)binary, size);
     free(binary);
+}
+
+static cl_program from_widened_ptx(const char *ptx, const char *options, struct spar_fault *fault) {
+    char *widened = ptx_widen(ptx);
+    if (!widened) {
+        fault_out_of_memory(fault);
+        return NULL;
+    }
+    cl_program program = from_binary(widened, strlen(widened) + 1, options, fault);
+    free(widened);
+    return program;
+}
+
+/* Takes PROGRAM, and returns one that NVIDIA's assembler gets right; ptx.c says what it does not.  */
+static cl_program mend_for_nvidia(cl_program program, const char *options, struct spar_fault *fault) {
+    size_t size;
+    char *binary = binary_of(program, &size, fault);
+    if (!binary || ptx_needs_widening(binary)) {
+        clReleaseProgram(program);
+        program = binary ? from_widened_ptx(binary, options, fault) : NULL;
+    }
+    free(binary);
+    return program;
 }
 
 cl_program opencl_build_program(const char *source, const char *options, struct spar_fault *fault) {
     char *key = cache_key(source, options);
     cl_program program = key ? from_cache(key, options) : NULL;
-    if (!program && (program = from_source(source, options, fault)) && key)
-        add_to_cache(key, program);
+    if (!program) {
+        program = from_source(source, options, fault);
+        if (program && opencl_device.is_nvidia)
+            program = mend_for_nvidia(program, options, fault);
+        if (program && key)
+            add_to_cache(key, program);
+    }
     free(key);
     return program;
 }
