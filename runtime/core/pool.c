@@ -17,6 +17,9 @@
 /* Set in a job's `helpers` while its owner sleeps on that word. */
 #define OWNER_WAITS 0x80000000u
 
+/* Once no thread that has used the pool is left, its idle threads end after this long. */
+enum { LINGER_NANOSECONDS = 50000000 };
+
 /* A thread that dozes has set a timer. */
 enum { AWAKE, DOZING, ASLEEP };
 
@@ -33,13 +36,17 @@ struct pool_thread {
 /* The calling thread, while it helps a job and is not yet on the idle list. */
 static _Thread_local struct pool_thread *busy_self;
 
+static _Thread_local bool is_spent, has_had_job;
+static pthread_key_t user_key;
+
 static struct {
     light_lock lock; /* guards all but the atomic members, which it guards against writes */
     TAILQ_HEAD(idle_list, pool_thread) idle;
     atomic_uint idle_count;
     atomic_uint size;
     atomic_bool refused;
-    struct pool_thread *threads[SPAR_MOST_WORKERS];
+    atomic_uint users; /* the program's threads that have had a job, and still run */
+    struct pool_thread *threads[SPAR_MOST_WORKERS]; /* past `size`: null, or of a thread that has ended */
 } pool = {.idle = TAILQ_HEAD_INITIALIZER(pool.idle)};
 
 /* The caller holds the lock. */
@@ -63,7 +70,27 @@ static bool doze(struct pool_thread *self) {
     return true;
 }
 
-/* Spins for `*spin` nanoseconds before it sleeps, and for longer next time if that would have saved the sleep. */
+/* A process ends with its last thread, which must not be an idle one of ours.  False if this one is not idle. */
+static bool leave_pool(struct pool_thread *self) {
+    lock_acquire(&pool.lock);
+    struct pool_thread *idle = TAILQ_FIRST(&pool.idle);
+    while (idle && idle != self)
+        idle = TAILQ_NEXT(idle, idle_link);
+    if (idle) {
+        TAILQ_REMOVE(&pool.idle, self, idle_link);
+        pool.idle_count--;
+        unsigned index = 0;
+        while (pool.threads[index] != self)
+            index++;
+        pool.threads[index] = pool.threads[--pool.size];
+        pool.threads[pool.size] = self;
+    }
+    lock_release(&pool.lock);
+    return idle;
+}
+
+/* Spins for `*spin` nanoseconds before it sleeps, and for longer next time if that would have saved the sleep.  Null if
+   the thread has left the pool. */
 static struct job *await_invitation(struct pool_thread *self, int64_t *spin) {
     for (int64_t start = now_nanoseconds();;) {
         bool is_invited = self->invitation;
@@ -75,10 +102,13 @@ static struct job *await_invitation(struct pool_thread *self, int64_t *spin) {
         if (keep_spinning(start, *spin))
             continue;
         self->state = ASLEEP;
+        bool lingers = !pool.users;
         if (!self->invitation)
-            sleep_while_equal(&self->state, ASLEEP, FOREVER);
+            sleep_while_equal(&self->state, ASLEEP, lingers ? LINGER_NANOSECONDS : FOREVER);
         self->state = AWAKE;
         int64_t now = now_nanoseconds();
+        if (lingers && !pool.users && now - start >= LINGER_NANOSECONDS && leave_pool(self))
+            return NULL;
         *spin = now - start < LONG_SPIN_NANOSECONDS ? LONG_SPIN_NANOSECONDS : SPIN_NANOSECONDS;
         start = now;
     }
@@ -88,13 +118,16 @@ static void serve(void *argument) {
     struct pool_thread *self = argument;
     for (int64_t spin = SPIN_NANOSECONDS;;) {
         struct job *job = await_invitation(self, &spin);
+        if (!job)
+            return;
         atomic_store_explicit(&self->not_before, 0, memory_order_relaxed);
         announce_acquire(&self->invitation);
-        load_float_environment(&job->environment);
+        act_as_caller(&job->caller);
         int inherited = fetestexcept(FE_ALL_EXCEPT);
         bool is_in_gang = self->gang_index != 0;
         busy_self = self;
         job->help(job);
+        stop_acting_as_caller();
         int raised = fetestexcept(FE_ALL_EXCEPT) & ~inherited;
         if (raised)
             job->raised |= (unsigned)raised;
@@ -110,7 +143,13 @@ static void serve(void *argument) {
             lock_release(&pool.lock);
         if (before & OWNER_WAITS)
             wake_sleepers(&job->helpers); /* the job may be gone, but a wake reads nothing */
+        if (is_spent && start_thread(serve, self))
+            return;
     }
+}
+
+void pool_replace_self(void) {
+    is_spent = true;
 }
 
 struct pool_thread *pool_self(void) {
@@ -134,14 +173,15 @@ static bool grow(void) {
     assert(lock_is_held(&pool.lock));
     assert(pool.size < SPAR_MOST_WORKERS);
     int saved_errno = errno;
-    struct pool_thread *thread = aligned_alloc(CACHE_LINE, sizeof *thread);
+    struct pool_thread *thread = pool.threads[pool.size];
+    if (!thread)
+        thread = pool.threads[pool.size] = aligned_alloc(CACHE_LINE, sizeof *thread);
     if (thread)
         *thread = (struct pool_thread){0};
     if (thread && start_thread(serve, thread)) {
-        pool.threads[pool.size++] = thread;
+        pool.size++;
         push_idle(thread);
     } else {
-        free(thread);
         pool.refused = true;
     }
     errno = saved_errno;
@@ -153,15 +193,33 @@ static void forget_threads_in_child(void) {
     TAILQ_INIT(&pool.idle);
     pool.idle_count = pool.size = 0;
     pool.refused = false;
+    pool.users = pthread_getspecific(user_key) != NULL;
 }
 
-__attribute__((constructor)) static void watch_forks(void) {
+static void end_user(void *unused) {
+    (void)unused;
+    has_had_job = false;
+    if (--pool.users)
+        return;
+    lock_acquire(&pool.lock);
+    for (unsigned i = 0; i < pool.size; i++)
+        pool_wake(pool.threads[i]);
+    lock_release(&pool.lock);
+}
+
+__attribute__((constructor)) static void watch_forks_and_users(void) {
+    pthread_key_create(&user_key, end_user);
     pthread_atfork(NULL, NULL, forget_threads_in_child);
 }
 
 void pool_prepare(struct job *job, void (*help)(struct job *job)) {
     job->help = help;
-    save_float_environment(&job->environment);
+    save_caller(&job->caller);
+    if (!has_had_job) {
+        has_had_job = true;
+        if (!is_own_thread() && pthread_setspecific(user_key, &pool) == 0)
+            pool.users++;
+    }
     atomic_init(&job->helpers, 0);
     atomic_init(&job->raised, 0);
 }

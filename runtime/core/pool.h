@@ -10,16 +10,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/float-environment.h"
+#include "core/caller.h"
 
 struct job {
     void (*help)(struct job *job); /* runs on each helper, which returns when it finds no more work */
-    struct float_environment environment;
+    struct caller caller;
     atomic_uint helpers; /* invited and not yet gone */
     atomic_uint raised;  /* floating-point exceptions on the helpers */
 };
 
-/* Call on the owner: helpers take over its floating-point environment. */
+/* Call on the owner: helpers will be like it. */
 void pool_prepare(struct job *job, void (*help)(struct job *job));
 
 /* Invites idle threads until `helpers` are in the job or on their way, and returns how many are.
@@ -51,6 +51,9 @@ struct pool_thread *pool_self(void);
 
 /* Call on a helper that is about to return: it can be invited again from now on. */
 void pool_become_idle(void);
+
+/* Call on a helper that has been cancelled, which cannot be undone: a new thread takes its place after the job. */
+void pool_replace_self(void);
 
 /* Withdraws the invitations that no thread has taken up, and waits for every helper to return. */
 void pool_dismiss(struct job *job);

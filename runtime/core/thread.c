@@ -2,9 +2,11 @@
 
 #include <link.h>
 #include <pthread.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+
+#include "core/signal-mask.h"
 
 /* What a thread gets when the main thread's stack has no limit. */
 #define UNLIMITED_STACK_BYTES ((size_t)256 << 20)
@@ -12,11 +14,10 @@
 struct start {
     void (*run)(void *argument);
     void *argument;
-    sigset_t program_mask; /* the signals that the program itself had blocked */
+    struct signal_state signals;
 };
 
-/* Null on the program's own threads. */
-static _Thread_local const struct start *own_start;
+static atomic_uint thread_count;
 
 /* glibc takes a thread's variables out of its stack, but not the main thread's. */
 static size_t thread_variable_bytes;
@@ -30,16 +31,13 @@ static int count_thread_variables(struct dl_phdr_info *object, size_t size, void
     return 0;
 }
 
-/* A program that a stage forks and executes must still hear SIGTERM. */
-static void unblock_signals_in_child(void) {
-    if (own_start)
-        pthread_sigmask(SIG_SETMASK, &own_start->program_mask, NULL);
-    own_start = NULL;
+static void forget_threads_in_child(void) {
+    thread_count = 0;
 }
 
 __attribute__((constructor)) static void prepare_threads(void) {
     dl_iterate_phdr(count_thread_variables, NULL);
-    pthread_atfork(NULL, NULL, unblock_signals_in_child);
+    pthread_atfork(NULL, NULL, forget_threads_in_child);
 }
 
 static size_t stack_bytes(void) {
@@ -48,21 +46,13 @@ static size_t stack_bytes(void) {
     return (is_limited ? limit.rlim_cur : UNLIMITED_STACK_BYTES) + thread_variable_bytes;
 }
 
-/* A thread starts with its creator's mask.  Faults and SIGPIPE belong to the thread that causes them. */
-static void block_asynchronous_signals(sigset_t *previous) {
-    static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPIPE, SIGXFSZ};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
-        sigdelset(&blocked, synchronous[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, previous);
-}
-
-static void *begin(void *start) {
-    own_start = start;
-    own_start->run(own_start->argument);
-    own_start = NULL;
-    free(start);
+static void *begin(void *argument) {
+    struct start start = *(struct start *)argument;
+    free(argument);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    adopt_signal_state(start.signals);
+    start.run(start.argument);
+    thread_count--;
     return NULL;
 }
 
@@ -82,13 +72,17 @@ bool start_thread(void (*run)(void *argument), void *argument) {
     struct start *start = malloc(sizeof *start);
     if (!start)
         return false;
-    sigset_t mask;
-    block_asynchronous_signals(&mask);
-    *start =
-        (struct start){.run = run, .argument = argument, .program_mask = own_start ? own_start->program_mask : mask};
+    *start = (struct start){.run = run, .argument = argument, .signals = program_signal_state()};
+    /* A thread starts with its creator's mask. */
+    signal_bits mask = change_real_mask(SIG_SETMASK, asynchronous_signals());
     bool started = create_detached(start);
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    change_real_mask(SIG_SETMASK, mask);
+    thread_count += started;
     if (!started)
         free(start);
     return started;
+}
+
+unsigned own_threads(void) {
+    return thread_count;
 }

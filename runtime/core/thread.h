@@ -7,4 +7,7 @@
    system refuses.  May change errno. */
 bool start_thread(void (*run)(void *argument), void *argument);
 
+/* How many of those are running. */
+unsigned own_threads(void);
+
 #endif

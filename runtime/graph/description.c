@@ -36,7 +36,7 @@ static void number_port(const struct port *port, uint32_t numbers[static 2]) {
 
 void write_description(const struct spar_graph *graph, struct message *message) {
     MESSAGE_PUT(message, struct wire_graph, .nodes = graph->nodes.count, .edges = graph->edges.count,
-                .most_items = graph->most_items, .environment = graph->job.environment);
+                .most_items = graph->most_items, .environment = graph->job.caller.environment);
     message_add_text(message, graph->name);
     LIST_EACH (each, &graph->nodes) {
         struct node *node = *each;
@@ -104,6 +104,6 @@ struct spar_graph *read_description(struct message *message) {
         (*node)->unit->rank = ranks[(*node)->number];
     free(ranks);
     graph->most_items = sent->most_items;
-    graph->job.environment = sent->environment;
+    graph->job.caller.environment = sent->environment;
     return graph;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/file-locks.h"
 #include "core/interposers.h"
 #include "core/settings.h"
 #include "graph/edges.h"
@@ -138,6 +139,7 @@ static void block(struct spar_graph *graph, bool is_first) {
     graph->hosts_doze = dozes && (graph->hosts_doze || !graph->blocked_hosts);
     graph->blocked_hosts++;
     lock_release(&graph->lock);
+    enum file_locks file_locks = release_file_locks(!exit_catcher);
     if (graph->relay) {
         int64_t nap = exchange_with_ranks();
         if (nap)
@@ -148,6 +150,8 @@ static void block(struct spar_graph *graph, bool is_first) {
         if (graph->wakeups == seen)
             sleep_while_equal(&graph->wakeups, seen, dozes ? DOZE_NANOSECONDS : FOREVER);
     }
+    if (file_locks == FILE_LOCKS_RELEASED)
+        retake_file_locks();
     lock_acquire(&graph->lock);
     if (graph->wakeups == seen)
         graph->blocked_hosts--;

@@ -27,9 +27,9 @@ static void open_graph(struct message *message, event *wake) {
     graph->relay_event = wake;
     graph->relay = allocate_zeroed(sizeof *graph->relay);
     graph->relay->wave.exiting_unit = -1;
-    struct float_environment root_environment = graph->job.environment;
+    struct float_environment root_environment = graph->job.caller.environment;
     prepare_schedule(graph);
-    graph->job.environment = root_environment;
+    graph->job.caller.environment = root_environment;
     send_and_free(new_graph_request((struct graph_message){.subject = GRAPH_OPENED}), 0);
     flush_requests();
 }

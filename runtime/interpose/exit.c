@@ -1,6 +1,5 @@
 /* exit, and the functions that call it from inside the C library.  In a stream or a graph they hand the call to
    stream/exits.h, which carries it out in item order. */
-#include <dlfcn.h>
 #include <err.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -9,7 +8,6 @@
 #include <string.h>
 
 #include "interpose/hooks.h"
-#include "interpose/next.h"
 #include "interpose/rebind.h"
 
 /* <error.h> would define these inline. */
@@ -20,33 +18,7 @@ enum { SHORT_MESSAGE_BYTES = 512 };
 
 #define FUNCTIONS(X) X(exit) X(err) X(errx) X(verr) X(verrx) X(error) X(error_at_line)
 DEFINE_NEXT(FUNCTIONS)
-
-static struct binding bindings[sizeof next / sizeof next.exit];
-static size_t binding_count;
-
-static void rebind_callers(void) {
-    int saved_errno = errno;
-    rebind(bindings, binding_count);
-    errno = saved_errno;
-}
-
-/* A program's own `error` or `err` is some other function, and keeps its callers. */
-static void add_binding(const char *name, void *own) {
-    void *found = dlsym(RTLD_DEFAULT, name);
-    if (found == libc_definition(name) || own == exit)
-        bindings[binding_count++] = (struct binding){.name = name, .found = found, .own = own};
-}
-
-#define ADD_BINDING(function) add_binding(#function, function);
-
-__attribute__((constructor)) static void load(void) {
-    find_next();
-    if (!is_loaded_after_libc())
-        return;
-    FUNCTIONS(ADD_BINDING)
-    rebind_callers();
-    spar_hooks.interposers->rebind_exit = rebind_callers;
-}
+DEFINE_REBINDING(FUNCTIONS)
 
 /* Null if there is no format, or no memory. */
 static char *format_message(const char *format, va_list arguments) {

@@ -1,7 +1,7 @@
 /* SPar stands in front of some functions of the C library.  Their definitions are in three small libraries, so that a
    program loads only those that it needs:
 
-       libspar-libc-exit.so     streams and graphs    exit.c, rebind.c
+       libspar-libc-exit.so     streams and graphs    exit.c, signals.c, locks.c, rebind.c
        libspar-libc-driver.so   OpenCL devices        driver.c
        libspar-libc-mpi.so      MPI                   allocator.c, immediate-exit.c
 
@@ -9,7 +9,9 @@
 #ifndef SPAR_INTERPOSE_HOOKS_H
 #define SPAR_INTERPOSE_HOOKS_H
 
+#include "core/file-locks.h"
 #include "core/interposers.h"
+#include "core/signal-mask.h"
 #include "marshal/heap.h"
 #include "stream/exits.h"
 
@@ -20,6 +22,14 @@ struct spar_hooks {
     bool (*exit_is_caught)(void);
     __attribute__((noreturn)) void (*exit_resume)(struct exit_call call);
     void (*run_exit_hook)(void);
+
+    bool (*is_own_thread)(void);
+    bool (*change_program_mask)(int how, const sigset_t *signals, sigset_t *old);
+    void (*apply_program_mask)(void);
+    void (*restore_own_mask)(void);
+    pid_t (*thread_for_raise)(int number);
+    void (*note_file_lock)(FILE *file);
+    bool (*note_file_unlock)(FILE *file);
 
     bool (*is_in_driver)(void);
 

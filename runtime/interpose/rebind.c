@@ -1,21 +1,35 @@
 #include "interpose/rebind.h"
 
+#include <assert.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/elf.h"
-#include "interpose/next.h"
+#include "interpose/hooks.h"
 
 #if __ELF_NATIVE_CLASS == 64
 #define SYMBOL_INDEX ELF64_R_SYM
 #else
 #define SYMBOL_INDEX ELF32_R_SYM
 #endif
+
+enum { MOST_BINDINGS = 256 };
+
+struct binding {
+    const char *name;
+    void *found; /* what the loader binds the name to */
+    void *own;
+};
+
+static struct binding bindings[MOST_BINDINGS];
+static size_t binding_count;
 
 struct rebinding {
     const struct binding *bindings;
@@ -29,12 +43,27 @@ static const struct link_map *object_at(const void *address) {
     return dladdr1(address, &symbol, &object, RTLD_DL_LINKMAP) ? object : NULL;
 }
 
-bool is_loaded_after_libc(void) {
+static bool follows_libc(void) {
     const struct link_map *libc = object_at(libc_definition("exit"));
     for (const struct link_map *object = object_at(__func__); object; object = object->l_prev)
         if (object == libc)
             return true;
     return false;
+}
+
+bool is_loaded_after_libc(void) {
+    static enum { UNKNOWN, BEFORE, AFTER } place;
+    if (place == UNKNOWN)
+        place = follows_libc() ? AFTER : BEFORE;
+    return place == AFTER;
+}
+
+/* A program's own `error` or `err` is some other function, and keeps its callers. */
+void add_binding(const char *name, void *own) {
+    assert(binding_count < MOST_BINDINGS);
+    void *found = dlsym(RTLD_DEFAULT, name);
+    if (found == libc_definition(name) || own == exit)
+        bindings[binding_count++] = (struct binding){.name = name, .found = found, .own = own};
 }
 
 static void write_slot(const struct dl_phdr_info *object, uintptr_t slot, void *value) {
@@ -94,9 +123,9 @@ static int count_loads(struct dl_phdr_info *object, size_t size, void *loads) {
 
 /* The loader lists an object before it has relocated it.  So each pass first waits for a dlopen in progress, and
    starts again if another has begun since.  dl_iterate_phdr holds a lock, which keeps two passes apart. */
-void rebind(const struct binding *bindings, size_t count) {
+static void rebind(void) {
     static atomic_ullong rebound_loads;
-    struct rebinding pass = {.bindings = bindings, .count = count};
+    struct rebinding pass = {.bindings = bindings, .count = binding_count};
     do {
         dl_iterate_phdr(count_loads, &pass.loads);
         if (pass.loads == rebound_loads)
@@ -104,4 +133,18 @@ void rebind(const struct binding *bindings, size_t count) {
         object_at(__func__); /* takes the lock that dlopen holds */
     } while (dl_iterate_phdr(rebind_object, &pass) != 0);
     rebound_loads = pass.loads;
+}
+
+/* Quick if nothing was loaded since the last call. */
+static void rebind_callers(void) {
+    int saved_errno = errno;
+    rebind();
+    errno = saved_errno;
+}
+
+__attribute__((constructor)) static void start_rebinding(void) {
+    if (!binding_count)
+        return;
+    rebind_callers();
+    spar_hooks.interposers->rebind_exit = rebind_callers;
 }

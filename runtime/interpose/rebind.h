@@ -4,18 +4,23 @@
 #define SPAR_INTERPOSE_REBIND_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
-struct binding {
-    const char *name;
-    void *found; /* what the loader binds the name to */
-    void *own;
-};
+#include "interpose/next.h"
 
 /* Of the library that this code is in. */
 __attribute__((visibility("hidden"))) bool is_loaded_after_libc(void);
 
-/* Quick if nothing was loaded since the last call, which must have had the same bindings. */
-__attribute__((visibility("hidden"))) void rebind(const struct binding *bindings, size_t count);
+__attribute__((visibility("hidden"))) void add_binding(const char *name, void *own);
+
+#define ADD_BINDING(function) add_binding(#function, function);
+
+/* After DEFINE_NEXT: defines the file's constructor.  It runs before rebind.c's own, which makes the first pass. */
+#define DEFINE_REBINDING(FUNCTIONS)                                                                                    \
+    __attribute__((constructor(101))) static void load(void) {                                                         \
+        find_next();                                                                                                   \
+        if (is_loaded_after_libc()) {                                                                                  \
+            FUNCTIONS(ADD_BINDING)                                                                                     \
+        }                                                                                                              \
+    }
 
 #endif

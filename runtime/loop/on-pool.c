@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/file-locks.h"
 #include "core/pool.h"
 #include "core/settings.h"
 #include "core/wait.h"
@@ -204,6 +205,8 @@ void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iteration
 void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterations, unsigned workers) {
     if (workers > iterations)
         workers = iterations;
+    if (holds_file_lock(stderr)) /* a helper that printed would wait for ever */
+        workers = 1;
     if (workers == 1 && loop->copy_count == 0) {
         run_in_order(loop, context, iterations);
         return;

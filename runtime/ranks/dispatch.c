@@ -71,7 +71,7 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     struct request *request = new_request();
     MESSAGE_PUT(&request->message, struct open_run, .kind = OPEN_RUN, .offload = place.reference,
                 .frame_bytes = frame_bytes(), .tracks_writes = dispatch.offload_plan->writes_state,
-                .environment = dispatch.run->job.environment);
+                .environment = dispatch.run->job.caller.environment);
     const struct spar_type whole = {.size = offload->context_bytes};
     serialize_begin(&dispatch.serializer, true, frame, frame_bytes(), dispatch.run->context);
     serialize_variable(&dispatch.serializer,

@@ -140,6 +140,7 @@ struct run {
 
     /* Only the caller's. */
     bool has_helpers;
+    bool goes_alone; /* it holds locks that helpers may need */
     unsigned lockstep_items;
     int result;                          /* of the epilogue */
     int64_t created, copies_nanoseconds; /* if the process is observed */

@@ -1,6 +1,7 @@
 /* The calling thread's side of a stream. */
 #include <errno.h>
 
+#include "core/file-locks.h"
 #include "core/interposers.h"
 #include "core/stale.h"
 #include "stream/copies.h"
@@ -122,6 +123,9 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
 
     struct exit_catcher *enclosing = exit_catcher;
     run.is_nested = enclosing;
+    enum file_locks file_locks = release_file_locks(!run.is_nested);
+    if (file_locks == FILE_LOCKS_KEPT)
+        run.goes_alone = true;
     exit_catcher = NULL;
     run.enclosing = current_call;
     current_call = NULL;
@@ -133,6 +137,8 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     drain(&run, outcome);
     current_call = run.enclosing;
     exit_catcher = enclosing;
+    if (file_locks == FILE_LOCKS_RELEASED)
+        retake_file_locks();
     return run_conclude(&run);
 }
 

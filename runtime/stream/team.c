@@ -344,7 +344,7 @@ static void help(struct job *job) {
 }
 
 bool team_gather(struct run *run) {
-    if (run->limits.worker_slots == 1)
+    if (run->limits.worker_slots == 1 || run->goes_alone)
         return false;
     pool_prepare(&run->job, help);
     run->began = now_nanoseconds();
@@ -360,7 +360,7 @@ bool team_gather(struct run *run) {
 }
 
 bool team_gather_later(struct run *run, int64_t now, int64_t expected_duration) {
-    if (run->limits.worker_slots == 1)
+    if (run->limits.worker_slots == 1 || run->goes_alone)
         return false;
     pool_prepare(&run->job, help);
     run->began = now;

@@ -2,6 +2,7 @@
 #include <fenv.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "simple.h"
@@ -47,7 +48,7 @@ static void check_rounding(int mode) {
 
 static bool is_blocked(int signal) {
     sigset_t mask;
-    pthread_sigmask(SIG_SETMASK, NULL, &mask);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, NULL, &mask, _NSIG / 8); /* libc's call would give the program's mask */
     return sigismember(&mask, signal);
 }
 
