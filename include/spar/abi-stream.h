@@ -33,9 +33,10 @@ typedef int spar_part_function(void *context, struct spar_cursor *cursor);
 struct spar_part {
     spar_part_function *run;
     const char *name;
-    unsigned serial;   /* one call at a time, in order unless the stream is unordered */
-    unsigned replicas; /* the most calls at once, or 0 for one per worker */
-    unsigned group;    /* the index of the first part that calls the same stage: they share that limit */
+    unsigned serial;           /* one call at a time, in order unless the stream is unordered */
+    unsigned replicas;         /* the most calls at once, or 0 for one per worker */
+    unsigned group;            /* the index of the first part that calls the same stage: they share that limit */
+    unsigned may_be_abandoned; /* an item that is not needed can stop anywhere, and leave nothing half changed */
 };
 
 enum spar_copies_flag {

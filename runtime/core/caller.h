@@ -7,6 +7,9 @@
 #include "core/float-environment.h"
 #include "core/signal-mask.h"
 
+/* The call of a stream's part or source that this thread is in; null in the scheduler, and outside streams. */
+extern _Thread_local struct call *current_call __attribute__((tls_model("initial-exec")));
+
 struct caller {
     struct float_environment environment;
     locale_t locale;

@@ -1,14 +1,17 @@
 /* An invitation is handed straight to one idle thread, which spins briefly and then sleeps on its own word.
    The most recently idle thread is invited first, since it is the likeliest to be awake; an invitation for later
    goes to the other end of the list. */
+#undef _FORTIFY_SOURCE /* it renames _longjmp to a function that ThreadSanitizer does not follow */
 #include "core/pool.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <sys/queue.h>
 
+#include "core/fault-handlers.h"
 #include "core/sanitizer.h"
 #include "core/thread.h"
 #include "core/wait.h"
@@ -36,6 +39,19 @@ struct pool_thread {
 /* The calling thread, while it helps a job and is not yet on the idle list. */
 static _Thread_local struct pool_thread *busy_self;
 
+_Thread_local struct call *current_call;
+
+/* A helper's work in a gang that serves a stream's item. */
+struct share {
+    struct call *served_call;
+    jmp_buf abandoned;
+};
+
+static _Thread_local struct share *own_share __attribute__((tls_model("initial-exec")));
+
+/* The innermost job of this thread's whose gang serves a stream's item. */
+static _Thread_local struct job *own_gang;
+
 static _Thread_local bool is_spent, has_had_job;
 static pthread_key_t user_key;
 
@@ -45,7 +61,7 @@ static struct {
     atomic_uint idle_count;
     atomic_uint size;
     atomic_bool refused;
-    atomic_uint users; /* the program's threads that have had a job, and still run */
+    atomic_uint users;                              /* the program's threads that have had a job, and still run */
     struct pool_thread *threads[SPAR_MOST_WORKERS]; /* past `size`: null, or of a thread that has ended */
 } pool = {.idle = TAILQ_HEAD_INITIALIZER(pool.idle)};
 
@@ -114,6 +130,29 @@ static struct job *await_invitation(struct pool_thread *self, int64_t *spin) {
     }
 }
 
+static void help_item(struct job *job) {
+    struct share share;
+    share.served_call = job->served_call;
+    own_share = &share;
+    if (!_setjmp(share.abandoned))
+        job->help(job);
+    own_share = NULL;
+}
+
+struct call *pool_served_call(void) {
+    return own_share ? own_share->served_call : NULL;
+}
+
+void pool_abandon_share(void) {
+    pool_abandon_gangs_below(own_share);
+    _longjmp(own_share->abandoned, 1);
+}
+
+void pool_abandon_gangs_below(const void *frame) {
+    while (own_gang && (uintptr_t)own_gang < (uintptr_t)frame)
+        pool_disband(own_gang, own_gang->gang, own_gang->gang_size);
+}
+
 static void serve(void *argument) {
     struct pool_thread *self = argument;
     for (int64_t spin = SPIN_NANOSECONDS;;) {
@@ -126,7 +165,11 @@ static void serve(void *argument) {
         int inherited = fetestexcept(FE_ALL_EXCEPT);
         bool is_in_gang = self->gang_index != 0;
         busy_self = self;
-        job->help(job);
+        provide_signal_stack();
+        if (is_in_gang && job->served_call)
+            help_item(job);
+        else
+            job->help(job);
         stop_acting_as_caller();
         int raised = fetestexcept(FE_ALL_EXCEPT) & ~inherited;
         if (raised)
@@ -193,6 +236,8 @@ static void forget_threads_in_child(void) {
     TAILQ_INIT(&pool.idle);
     pool.idle_count = pool.size = 0;
     pool.refused = false;
+    own_share = NULL;
+    own_gang = NULL;
     pool.users = pthread_getspecific(user_key) != NULL;
 }
 
@@ -321,6 +366,13 @@ unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted
     }
     lock_release(&pool.lock);
     atomic_store_explicit(&job->helpers, size, memory_order_relaxed);
+    job->served_call = current_call ? current_call : pool_served_call();
+    if (size && job->served_call) {
+        job->outer = own_gang;
+        job->gang = gang;
+        job->gang_size = size;
+        own_gang = job;
+    }
     for (unsigned i = 0; i < size; i++)
         __builtin_prefetch(gang[i], 1);
     for (unsigned i = 0; i < size; i++) {
@@ -346,6 +398,8 @@ void pool_disband(struct job *job, struct pool_thread *const *gang, unsigned siz
     await_helpers(job);
     if (size == 0)
         return;
+    if (job->served_call)
+        own_gang = job->outer;
     lock_acquire(&pool.lock);
     for (unsigned i = size; i--;)
         TAILQ_INSERT_HEAD(&pool.idle, gang[i], idle_link);

@@ -17,6 +17,12 @@ struct job {
     struct caller caller;
     atomic_uint helpers; /* invited and not yet gone */
     atomic_uint raised;  /* floating-point exceptions on the helpers */
+
+    /* Only with a gang. */
+    struct call *served_call; /* of the stream in whose item the job runs, or null */
+    struct job *outer;        /* the owner's gang before this one, in that item */
+    struct pool_thread *const *gang;
+    unsigned gang_size;
 };
 
 /* Call on the owner: helpers will be like it. */
@@ -42,6 +48,12 @@ void pool_hurry(struct pool_thread *thread); /* before pool_wake */
    it has put in `gang`.  They are busy until pool_disband, which takes the place of pool_dismiss. */
 unsigned pool_gather(struct job *job, struct pool_thread **gang, unsigned wanted);
 void pool_disband(struct job *job, struct pool_thread *const *gang, unsigned size);
+
+/* For a stream's item that does not return.  Its thread first waits for its gangs whose jobs lie deeper in its stack than
+   `frame`.  A helper in such a gang knows the stream's call, and can drop its work at once. */
+void pool_abandon_gangs_below(const void *frame);
+struct call *pool_served_call(void);
+_Noreturn void pool_abandon_share(void);
 
 /* The calling helper's place in its gang, from 1.  It tends to be the same from one job to the next. */
 unsigned pool_gang_index(void);

@@ -10,6 +10,8 @@
 #include "graph/tally.h"
 #include "graph/task.h"
 #include "stream/pace.h"
+#include "core/fatal.h"
+#include "core/file-locks.h"
 
 enum {
     TASK_NANOSECONDS = 50000, /* for the lock to cost little */
@@ -332,6 +334,9 @@ void prepare_schedule(struct spar_graph *graph) {
     LIST_EACH (unit, &graph->units)
         (*unit)->successor = find_successor(*unit);
     pool_prepare(&graph->job, help);
+    locale_t *locale = &graph->job.caller.locale; /* the host may free its own while the graph runs */
+    if (*locale != LC_GLOBAL_LOCALE && !(*locale = duplocale(*locale)))
+        fatal("out of memory for a graph's locale");
     if (is_observed)
         tally_graph_start(graph);
 }
@@ -349,7 +354,12 @@ void end_work(struct spar_graph *graph) {
     lock_acquire(&graph->lock);
     graph->is_stopping = true;
     lock_release(&graph->lock);
+    enum file_locks file_locks = release_file_locks(!exit_catcher);
     pool_dismiss(&graph->job);
+    if (file_locks == FILE_LOCKS_RELEASED)
+        retake_file_locks();
+    if (graph->job.caller.locale != LC_GLOBAL_LOCALE)
+        freelocale(graph->job.caller.locale);
     assert(!graph->running);
     LIST_EACH (unit, &graph->units) {
         while ((*unit)->continuations)

@@ -16,12 +16,9 @@ __attribute__((constructor)) static void load(void) {
     spar_hooks.interposers->own_rand = rand;
 }
 
-/* glibc's other name for it needs no look-up, which a sanitizer's start could not bear. */
-int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
-
 __attribute__((no_sanitize("address", "thread"))) int sigaction(int number, const struct sigaction *action,
                                                                 struct sigaction *old) {
-    return __sigaction(number, spar_hooks.is_in_driver() ? NULL : action, old);
+    return spar_hooks.set_signal_action(number, action, old);
 }
 
 int rand(void) {

@@ -5,6 +5,20 @@
 #include "marshal/allocator.h"
 #include "memory/driver-state.h"
 #include "ranks/session.h"
+#include "stream/cancellation.h"
+#include "stream/faults.h"
+
+/* glibc's other name for sigaction needs no look-up, which a sanitizer's start could not bear. */
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
+
+/* Two libraries define sigaction, and either may come first.  A driver's handlers are dropped. */
+__attribute__((no_sanitize("address", "thread"))) static int
+set_signal_action(int number, const struct sigaction *action, struct sigaction *old) {
+    struct action_change change = begin_action_change(number);
+    int result = __sigaction(number, is_in_driver() ? NULL : action, old);
+    end_action_change(number, change);
+    return result;
+}
 
 const struct spar_hooks spar_hooks = {
     .interposers = &interposers,
@@ -12,6 +26,16 @@ const struct spar_hooks spar_hooks = {
     .exit_is_caught = exit_is_caught,
     .exit_resume = exit_resume,
     .run_exit_hook = run_exit_hook,
+    .catch_jump = catch_jump,
+    .prepare_thread_exit = prepare_thread_exit,
+    .cancel_with_helpers = cancel_with_helpers,
+    .hold_item = hold_item,
+    .hold_assertion = hold_assertion,
+    .set_signal_action = set_signal_action,
+    .begin_action_change = begin_action_change,
+    .end_action_change = end_action_change,
+    .note_lock = note_lock,
+    .note_unlock = note_unlock,
     .is_own_thread = is_own_thread,
     .change_program_mask = change_program_mask,
     .apply_program_mask = apply_program_mask,

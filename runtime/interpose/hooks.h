@@ -1,7 +1,7 @@
 /* SPar stands in front of some functions of the C library.  Their definitions are in three small libraries, so that a
    program loads only those that it needs:
 
-       libspar-libc-exit.so     streams and graphs    exit.c, signals.c, locks.c, rebind.c
+       libspar-libc-exit.so     streams and graphs    exit.c, jumps.c, actions.c, signals.c, locks.c, rebind.c
        libspar-libc-driver.so   OpenCL devices        driver.c
        libspar-libc-mpi.so      MPI                   allocator.c, immediate-exit.c
 
@@ -9,11 +9,13 @@
 #ifndef SPAR_INTERPOSE_HOOKS_H
 #define SPAR_INTERPOSE_HOOKS_H
 
+#include "core/fault-handlers.h"
 #include "core/file-locks.h"
 #include "core/interposers.h"
 #include "core/signal-mask.h"
 #include "marshal/heap.h"
 #include "stream/exits.h"
+#include "stream/held-locks.h"
 
 struct spar_hooks {
     struct interposers *interposers;
@@ -22,6 +24,17 @@ struct spar_hooks {
     bool (*exit_is_caught)(void);
     __attribute__((noreturn)) void (*exit_resume)(struct exit_call call);
     void (*run_exit_hook)(void);
+
+    void (*catch_jump)(jmp_buf target, int value);
+    void (*prepare_thread_exit)(void *result);
+    int (*cancel_with_helpers)(pthread_t thread, int (*cancel)(pthread_t));
+    void (*hold_item)(void);
+    void (*hold_assertion)(const char *text, const char *file, unsigned line, const char *function);
+    int (*set_signal_action)(int number, const struct sigaction *action, struct sigaction *old);
+    struct action_change (*begin_action_change)(int number);
+    void (*end_action_change)(int number, struct action_change change);
+    void (*note_lock)(void *object, enum lock_kind kind);
+    void (*note_unlock)(const void *object);
 
     bool (*is_own_thread)(void);
     bool (*change_program_mask)(int how, const sigset_t *signals, sigset_t *old);

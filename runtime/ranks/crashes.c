@@ -7,6 +7,7 @@
 
 #include "ranks/cluster.h"
 #include "ranks/remote-run.h"
+#include "stream/faults.h"
 
 static struct crash {
     int number;
@@ -40,7 +41,24 @@ static void report(int number, siginfo_t *information, void *unused) {
         raise(number); /* a fault comes again by itself */
 }
 
+static bool is_in_stage(void) {
+    return running_stage();
+}
+
+static char *describe_crash(int number) {
+    const char *name = "a signal\n";
+    for (size_t i = 0; i < CRASH_COUNT; i++)
+        if (crashes[i].number == number)
+            name = crashes[i].name;
+    char *text;
+    return asprintf(&text, "%s%s%.*s", running_stage(), place, (int)strlen(name) - 1, name) < 0 ? NULL : text;
+}
+
+/* A stage's own fault goes to the root, which knows whether its item is needed.  `report` gets the others. */
 void watch_for_crashes(void) {
+    static const struct remote_faults for_root = {.is_in_item = is_in_stage, .describe = describe_crash};
+    remote_faults = &for_root;
+    prepare_to_hold_faults();
     snprintf(place, sizeof place, " crashed on rank %d with ", cluster.self.label);
     struct sigaction action = {.sa_sigaction = report, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t i = 0; i < CRASH_COUNT; i++)

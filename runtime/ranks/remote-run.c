@@ -80,7 +80,7 @@ static void perform(struct remote_run *remote, struct worker_slot *worker, struc
         struct spar_cursor cursor = {
             .frame = archive->frame, .end = NULL, .stride = archive->frame_bytes, .copies = worker->copies};
         results.outcome = call_catching_exit(part->run, archive->context, &cursor, &exit);
-        results.count++;
+        results.count += results.outcome != CALLED_EXIT || exit.function != BY_SIGNAL; /* its data may be broken */
         if (results.outcome != SPAR_DONE)
             results.stopped_at = archive->wire.frame;
         if (results.stopped_at)
@@ -104,6 +104,12 @@ static void perform(struct remote_run *remote, struct worker_slot *worker, struc
                                      .extra_count = 0};
     for (size_t i = 0; i < results.count; i++)
         write_back(&worker->writer, log, &log->archives.items[i], &how, reply);
+    if (results.outcome == CALLED_EXIT && is_jump(&exit) &&
+        asprintf(&exit.message,
+                 "%s leaves the loop by longjmp or pthread_exit on another rank; mark it as "
+                 "spar_stage(\"local\")",
+                 part->name) < 0)
+        fatal("out of memory");
     if (results.outcome == CALLED_EXIT)
         add_exit(reply, &exit);
     stage_name = NULL;

@@ -9,6 +9,9 @@
 #include "stream/layout.h"
 #include "stream/tally.h"
 
+/* How long a process that is about to die waits for later items to stop. */
+enum { DYING_NANOSECONDS = 200000000, DYING_LOOK_NANOSECONDS = 1000000 };
+
 static void **attachments_of(const struct run *run, char *frame) {
     return (void **)(frame + run->stream->attachments_offset);
 }
@@ -46,11 +49,11 @@ static int finish_leaving_item(void *argument, struct spar_cursor *unused) {
     struct run *run = argument;
     const struct spar_stream *stream = run->stream;
     const struct leaving_item *leaving = &run->leaving;
-    if (leaving->outcome == SPAR_JUMPS && stream->tear_down)
+    if (leaves_by_jump(leaving) && stream->tear_down)
         copies_tear_down(run);
-    if (run->executor)
-        run->executor->conclude(run, leaving->outcome == SPAR_JUMPS);
-    if (is_observed)
+    if (run->executor && !run->has_run_epilogue)
+        run->executor->conclude(run, leaves_by_jump(leaving));
+    if (is_observed && !run->has_run_epilogue)
         tally_run(run);
     errno = run->caller_errno;
     run->result = stream->epilogue(run->context, leaving->frame, leaving->part, leaving->outcome == CALLED_EXIT);
@@ -61,14 +64,19 @@ int run_conclude(struct run *run) {
     undo_later_items(run);
     /* An exit in a nested epilogue is the enclosing item's, which may yet be cancelled: it must not leak this run. */
     int outcome = run->is_nested ? call_catching_exit(finish_leaving_item, run, NULL, &run->leaving.exit)
-                                 : finish_leaving_item(run, NULL);
+                                 : call_catching_jump(finish_leaving_item, run, &run->leaving.exit);
     /* The run stays, since exit handlers may use the item's variables. */
-    if (outcome == CALLED_EXIT && !run->is_nested)
+    if (outcome == CALLED_EXIT && !run->is_nested && !is_jump(&run->leaving.exit))
         exit_resume(run->leaving.exit);
     int saved_errno = errno;
     if (run->stream->attachments_offset)
         attachments_free(attachments_of(run, run->leaving.frame));
     run_destroy(run);
+    pthread_setcanceltype(run->cancel_type, NULL);
+    /* The caller was cancelled in an item that was not needed.  It cannot be cancelled again. */
+    bool must_end = thread_exits_caught != run->thread_exits_before;
+    if (must_end && (outcome != CALLED_EXIT || run->leaving.exit.function == BY_LONGJMP))
+        pthread_exit(PTHREAD_CANCELED);
     if (outcome == CALLED_EXIT)
         exit_resume(run->leaving.exit);
     errno = saved_errno;
@@ -79,7 +87,32 @@ void exit_past_source(struct run *run) {
     call_pass_on(run, &run->source);
     undo_later_items(run);
     disown_blocked_files();
-    if (finish_leaving_item(run, NULL) == CALLED_EXIT)
-        exit_resume(run->leaving.exit);
+    if (call_catching_jump(finish_leaving_item, run, &run->leaving.exit) == CALLED_EXIT) {
+        if (!is_jump(&run->leaving.exit))
+            exit_resume(run->leaving.exit);
+        run->leaving.outcome = CALLED_EXIT;
+        run->has_run_epilogue = true;
+        return;
+    }
     fatal("%s: a function that is declared not to return has returned", run->stream->where);
+}
+
+void end_stream_at(struct call *call) {
+    struct run *run = call->run;
+    if (!run->has_helpers)
+        return;
+    lock_acquire(&run->lock);
+    call_keep_item_in_hand(run, call);
+    item_leaves(run, call->span, call == &run->source ? 0 : call->part + 1, SPAR_JUMPS, &call->exit);
+    unsigned own_calls = call != &run->source;
+    for (int64_t start = now_nanoseconds(); now_nanoseconds() - start < DYING_NANOSECONDS;) {
+        if (run->calls <= own_calls && (call == &run->source || run->source_state != SOURCE_RUNS))
+            break;
+        lock_release(&run->lock);
+        sleep_for(DYING_LOOK_NANOSECONDS);
+        lock_acquire(&run->lock);
+    }
+    if (run->source.span.count)
+        call_pass_on(run, &run->source);
+    undo_later_items(run);
 }

@@ -1,6 +1,8 @@
 #undef _FORTIFY_SOURCE /* it renames _longjmp to a function that ThreadSanitizer does not follow */
+#undef NDEBUG
 #include "stream/exits.h"
 
+#include <assert.h>
 #include <err.h>
 #include <errno.h>
 #include <error.h>
@@ -9,23 +11,40 @@
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+#include "core/fatal.h"
+#include "core/pool.h"
+#include "core/stacks.h"
+#include "stream/cancellation.h"
+#include "stream/catcher.h"
+#include "stream/faults.h"
+
+/* What pthread_cleanup_push and pthread_cleanup_pop call; <pthread.h> hides them under -fexceptions. */
+void __pthread_register_cancel(__pthread_unwind_buf_t *buffer) __cleanup_fct_attribute;
+void __pthread_unregister_cancel(__pthread_unwind_buf_t *buffer) __cleanup_fct_attribute;
+
+/* What setjmp returns in a catcher. */
+enum { CALLING, UNWOUND_BY_LIBC, UNWOUND_BY_US };
 
 /* glibc's list of open files. */
 extern FILE *_IO_list_all;
 
-struct exit_catcher {
-    jmp_buf resume;
-    struct exit_call *caught;
-};
-
 _Thread_local struct exit_catcher *exit_catcher;
+_Thread_local unsigned thread_exits_caught;
+
+/* Of an epilogue, in which exits go straight on. */
+static _Thread_local struct exit_catcher *jump_catcher __attribute__((tls_model("initial-exec")));
+
+/* What pthread_exit was last given. */
+static _Thread_local void *thread_result = PTHREAD_CANCELED;
 
 static pid_t process;
 
 static void start_process(void) {
     process = getpid();
-    exit_catcher = NULL;
+    exit_catcher = jump_catcher = NULL;
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
@@ -38,29 +57,115 @@ bool exit_is_caught(void) {
     return exit_catcher && getpid() == process;
 }
 
-int call_catching_exit(spar_part_function *function, void *context, struct spar_cursor *cursor,
-                       struct exit_call *caught) {
-    struct exit_catcher catcher, *outer = exit_catcher;
-    catcher.caught = caught;
-    if (_setjmp(catcher.resume)) {
-        exit_catcher = outer;
-        return CALLED_EXIT;
-    }
-    exit_catcher = &catcher;
-    int outcome = function(context, cursor);
+/* The item may have been in a handler of a signal. */
+static void clean_up_after(struct exit_catcher *catcher) {
+    restore_own_mask();
+    struct exit_catcher *outer = exit_catcher;
+    exit_catcher = catcher;
+    release_item_locks();
     exit_catcher = outer;
+}
+
+static int call_catching(struct exit_catcher **current, spar_part_function *function, void *context,
+                         struct spar_cursor *cursor, struct exit_call *caught) {
+    struct exit_catcher catcher, *outer = *current;
+    catcher.caught = caught;
+    catcher.held.count = 0;
+    int outcome;
+    switch (_setjmp(catcher.resume)) {
+    case CALLING:
+        __pthread_register_cancel(&catcher.unwinding);
+        *current = &catcher;
+        outcome = function(context, cursor);
+        break;
+    case UNWOUND_BY_LIBC:
+        *caught = (struct exit_call){.function = BY_THREAD_EXIT, .target = thread_result};
+        thread_result = PTHREAD_CANCELED;
+        thread_exits_caught++;
+        __attribute__((fallthrough));
+    default:
+        outcome = CALLED_EXIT;
+        clean_up_after(&catcher);
+    }
+    *current = outer;
+    __pthread_unregister_cancel(&catcher.unwinding);
     return outcome;
 }
 
-void exit_resume(struct exit_call call) {
-    if (exit_is_caught()) {
-        *exit_catcher->caught = call;
-        _longjmp(exit_catcher->resume, 1);
+int call_catching_exit(spar_part_function *function, void *context, struct spar_cursor *cursor,
+                       struct exit_call *caught) {
+    return call_catching(&exit_catcher, function, context, cursor, caught);
+}
+
+int call_catching_jump(spar_part_function *function, void *context, struct exit_call *caught) {
+    return call_catching(&jump_catcher, function, context, NULL, caught);
+}
+
+static _Noreturn void unwind_to(struct exit_catcher *catcher, struct exit_call call) {
+    pool_abandon_gangs_below(catcher);
+    *catcher->caught = call;
+    _longjmp(catcher->resume, UNWOUND_BY_US);
+}
+
+void catch_jump(jmp_buf target, int value) {
+    if (target->__mask_was_saved && !is_own_thread())
+        change_program_mask(SIG_BLOCK, &target->__saved_mask, NULL); /* which then is read again */
+    struct exit_catcher *catcher = exit_catcher ? exit_catcher : jump_catcher;
+    if (!catcher || target == catcher->resume || jump_stays_below(target, catcher) || getpid() != process)
+        return;
+    unwind_to(catcher,
+              (struct exit_call){.function = BY_LONGJMP, .status = value, .error_number = errno, .target = target});
+}
+
+/* libc cannot take back the end of a thread, so it waits for the item's turn. */
+void prepare_thread_exit(void *result) {
+    hold_item();
+    thread_result = result;
+}
+
+static _Noreturn void resume_jump(struct exit_call call) {
+    if (call.message) /* it comes from another rank */
+        fatal("%s", call.message);
+    errno = call.error_number;
+    if (call.function == BY_LONGJMP) {
+        catch_jump(call.target, call.status);
+        siglongjmp(call.target, call.status);
     }
+    await_canceller();
+    pthread_exit(call.target);
+}
+
+static _Noreturn void fail_assertion(struct exit_call call) {
+    char *text = strchr(call.message, '\n');
+    *text++ = '\0';
+    __assert_fail(text, call.file, call.line, *call.message ? call.message : NULL);
+}
+
+/* The stage cannot go on from the place of its fault, even if the program's handler returns. */
+static _Noreturn void end_by_signal(struct exit_call call) {
+    notice("%s", call.message ? call.message : strsignal(call.status));
+    raise(call.status);
+    signal(call.status, SIG_DFL);
+    change_real_mask(SIG_UNBLOCK, SIGNAL_BIT(call.status));
+    raise(call.status);
+    abort();
+}
+
+void exit_resume(struct exit_call call) {
+    if (is_jump(&call))
+        resume_jump(call);
+    if (exit_is_caught())
+        unwind_to(exit_catcher, call);
     const char *format = call.message ? "%s" : NULL, *message = call.message ? call.message : "";
     errno = call.error_number;
     switch (call.function) {
+    case BY_ASSERTION:
+        fail_assertion(call);
+    case BY_SIGNAL:
+        end_by_signal(call);
     case BY_EXIT:
+    case BY_LONGJMP:
+    case BY_THREAD_EXIT:
         break;
     case BY_ERR:
         warn(format, message);

@@ -9,6 +9,7 @@
 #include "stream/pace.h"
 #include "stream/tally.h"
 #include "stream/turn.h"
+#include "stream/forks.h"
 
 /* The watchdog cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
@@ -300,13 +301,31 @@ bool call_start_oldest(struct run *run, struct call *worker, int64_t now) {
     return true;
 }
 
+/* A helper can be cancelled only in the program's code.  An asynchronous cancellation acts between calls. */
+static int call_part(const struct run *run, struct call *worker) {
+    if (run->cancel_type == PTHREAD_CANCEL_ASYNCHRONOUS && run->cancellation && run->cancellation->is_requested) {
+        worker->exit = (struct exit_call){.function = BY_THREAD_EXIT, .target = PTHREAD_CANCELED};
+        return CALLED_EXIT;
+    }
+    bool enables = run->cancellation && worker != callers_slot(run);
+    int state;
+    if (enables)
+        pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &state);
+    int outcome =
+        call_catching_exit(run->stream->parts[worker->part].run, run->context, &worker->cursor, &worker->exit);
+    if (enables)
+        pthread_setcancelstate(state, NULL);
+    if (run->is_forked)
+        resume_in_child(worker, outcome);
+    return outcome;
+}
+
 int call_run(const struct run *run, struct call *worker) {
     char *frame = worker->cursor.frame;
     if (worker->lacks_copies && copies_set_up_worker(run, worker) == CALLED_EXIT)
         return CALLED_EXIT;
     current_call = worker;
-    int outcome =
-        call_catching_exit(run->stream->parts[worker->part].run, run->context, &worker->cursor, &worker->exit);
+    int outcome = call_part(run, worker);
     current_call = NULL;
     size_t offset = run->stream->attachments_offset;
     if (offset && worker->part == sink_index(run))

@@ -15,6 +15,7 @@
 #include "core/pool.h"
 #include "core/wait.h"
 #include "spar/abi-stream.h"
+#include "stream/cancellation.h"
 #include "stream/exits.h"
 #include "stream/remote-executor.h"
 #include "stream/spans.h"
@@ -59,6 +60,7 @@ struct call {
     unsigned passed; /* items of this call that have been passed on */
     unsigned looks;  /* that the watchdog still owes it, because it may hide finished items */
     struct run *run;
+    pthread_t thread;            /* of the latest call */
     uint64_t item_of_first_slot; /* the number that the item in slot 0 would have, if the span reached that far */
     bool is_overdue;
     bool is_waiting;  /* for its item's turn */
@@ -124,8 +126,10 @@ struct run {
     /* Constant once the run has started. */
     const struct spar_stream *stream;
     void *context;
-    struct remote_executor *executor; /* or null */
-    struct call *enclosing;           /* of another stream, in whose item this one runs; or null */
+    struct remote_executor *executor;  /* or null */
+    struct call *enclosing;            /* of another stream, in whose item this one runs; or null */
+    struct cancellation *cancellation; /* of the program's thread; null if that is disabled */
+    int cancel_type;                   /* the caller's; in the run it is deferred */
     struct limits limits;
     void *memory;
     struct part_state *part_states;
@@ -140,7 +144,10 @@ struct run {
 
     /* Only the caller's. */
     bool has_helpers;
-    bool goes_alone; /* it holds locks that helpers may need */
+    bool goes_alone;                     /* it holds locks that helpers may need, or has been cancelled */
+    bool is_forked, child_is_stranded;   /* see forks.c */
+    struct exit_catcher *forked_catcher; /* which the child takes up again */
+    unsigned thread_exits_before;        /* thread_exits_caught at the start */
     unsigned lockstep_items;
     int result;                          /* of the epilogue */
     int64_t created, copies_nanoseconds; /* if the process is observed */
@@ -174,6 +181,9 @@ struct run {
     int64_t tick;
     struct span_queue free_slots; /* numbered by slot */
     struct leaving_item leaving;
+    bool has_run_epilogue; /* on a helper, where it ended in a jump */
+    int64_t stragglers_since;
+    uintptr_t own_code, own_code_bytes; /* the segment that has the stream, once a straggler needs that */
     struct turns turns;
     struct call source;
 };
@@ -189,6 +199,11 @@ static inline struct call *callers_slot(const struct run *run) {
 
 static inline unsigned sink_index(const struct run *run) {
     return (unsigned)run->stream->part_count - 1;
+}
+
+/* Whether the program goes on after the loop, on the calling thread. */
+static inline bool leaves_by_jump(const struct leaving_item *leaving) {
+    return leaving->outcome == SPAR_JUMPS || (leaving->outcome == CALLED_EXIT && is_jump(&leaving->exit));
 }
 
 static inline bool is_leaving(const struct run *run) {

@@ -13,6 +13,8 @@
 #include "stream/tally.h"
 #include "stream/team.h"
 #include "stream/turn.h"
+#include "stream/faults.h"
+#include "stream/forks.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
@@ -71,6 +73,10 @@ void *spar_stream_advance(struct spar_cursor *source) {
     struct run *run = (struct run *)((char *)source - offsetof(struct run, source.cursor));
     int saved_errno = errno;
     struct exit_catcher *catcher = exit_catcher;
+    if (run->is_forked) {
+        resume_in_child(&run->source, SPAR_DONE);
+        catcher = catcher ? catcher : run->forked_catcher;
+    }
     exit_catcher = NULL; /* a signal handler's exit must not unwind the scheduler */
     current_call = NULL;
     if (!run->has_helpers && run->lockstep_items++ % LOCKSTEP_ITEMS_PER_REQUEST == 0) {
@@ -98,6 +104,8 @@ static void start(struct run *run) {
 }
 
 static void drain(struct run *run, int source_outcome) {
+    if (run->is_forked)
+        resume_in_child(&run->source, source_outcome);
     int64_t now = now_nanoseconds();
     lock_acquire(&run->lock);
     source_end(run, source_outcome, now);
@@ -108,6 +116,15 @@ static void drain(struct run *run, int source_outcome) {
     team_dismiss(run);
     if (run->executor)
         run->executor->close();
+}
+
+/* A thread that has been cancelled already is left to libc, since it may be in its clean-up handlers. */
+static void prepare_for_cancellation(struct run *run) {
+    pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &run->cancel_type);
+    run->cancellation = cancellation_for_run(run->enclosing ? run->enclosing->run->cancellation : NULL);
+    run->thread_exits_before = thread_exits_caught;
+    if (run->cancellation && run->cancellation->is_requested)
+        run->goes_alone = true;
 }
 
 int stream_run(const struct spar_stream *stream, void *context, struct remote_executor *executor) {
@@ -129,6 +146,9 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     exit_catcher = NULL;
     run.enclosing = current_call;
     current_call = NULL;
+    prepare_for_cancellation(&run);
+    prepare_to_hold_faults();
+    signal_bits blocked_faults = unblock_faults();
     start(&run);
     errno = caller_errno;
     current_call = &run.source;
@@ -137,6 +157,8 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     drain(&run, outcome);
     current_call = run.enclosing;
     exit_catcher = enclosing;
+    if (blocked_faults)
+        change_real_mask(SIG_BLOCK, blocked_faults);
     if (file_locks == FILE_LOCKS_RELEASED)
         retake_file_locks();
     return run_conclude(&run);

@@ -7,6 +7,7 @@
 #include "stream/layout.h"
 #include "stream/pace.h"
 #include "stream/watchdog.h"
+#include "stream/stragglers.h"
 
 /* Each thread that is woken wakes more in turn. */
 enum { MOST_WAKES = 3 };
@@ -64,6 +65,10 @@ static unsigned helper_vacancies(const struct run *run) {
     return most - MIN(run->helper_calls, most);
 }
 
+static bool needs_looks(const struct run *run) {
+    return run->hiding || may_have_stragglers(run);
+}
+
 static bool is_watched(const struct run *run) {
     return run->watchdog != NO_WATCHDOG || run->arriving;
 }
@@ -118,7 +123,7 @@ static void choose_wakes(struct run *run, struct wakes *wakes) {
     unsigned calls = startable_calls(run, is_patient(run));
     if (run->caller_waits) {
         bool is_needed = caller_is_needed(run), takes_a_call = !is_needed && calls && caller_helps(run);
-        bool must_watch = run->hiding && !run->caller_watches && !is_watched(run) && !enlist(run, wakes);
+        bool must_watch = needs_looks(run) && !run->caller_watches && !is_watched(run) && !enlist(run, wakes);
         wakes->caller = is_needed || takes_a_call || must_watch;
         run->caller_waits = !wakes->caller;
         calls -= takes_a_call;
@@ -164,6 +169,7 @@ int64_t team_unlock(struct run *run, int64_t now) {
 
 /* Runs the call that was started on a worker slot. */
 static int64_t work(struct run *run, struct call *worker, struct wakes *wakes, int64_t now) {
+    worker->thread = pthread_self();
     worker->began = unlock_and_wake(run, wakes, now);
     int outcome = call_run(run, worker);
     now = now_nanoseconds();
@@ -215,7 +221,10 @@ static int64_t exchange(struct run *run, int64_t *now) {
     if (!executor_has_work(run))
         return FOREVER;
     team_unlock(run, *now);
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state); /* MPI has cancellation points */
     int64_t patience = run->executor->exchange();
+    pthread_setcancelstate(cancel_state, NULL);
     lock_acquire(&run->lock);
     *now = now_nanoseconds();
     return patience;
@@ -235,7 +244,7 @@ static int64_t shorter_wait(int64_t a, int64_t b) {
 int64_t team_help_or_wait(struct run *run, int64_t now) {
     struct wakes wakes = {0};
     int64_t patience = exchange(run, &now);
-    bool watches = run->hiding && !is_watched(run) && !enlist(run, &wakes);
+    bool watches = needs_looks(run) && !is_watched(run) && !enlist(run, &wakes);
     if (watches)
         look_at_calls(run, now);
     bool relieves = run->overdue_calls && !is_watched(run);
@@ -269,7 +278,7 @@ static bool helper_starts_call(struct run *run, struct call *worker, struct wake
 
 /* An enclosing stream's item can be made to exit only on its own thread. */
 static bool exit_awaits_source(const struct run *run) {
-    return run->source_state == SOURCE_RUNS && !run->is_nested && is_drained(run) && run->leaving.outcome != SPAR_JUMPS;
+    return run->source_state == SOURCE_RUNS && !run->is_nested && is_drained(run) && !leaves_by_jump(&run->leaving);
 }
 
 static int64_t await_source_or_exit(struct run *run, int64_t now) {
@@ -282,7 +291,8 @@ static int64_t await_source_or_exit(struct run *run, int64_t now) {
     for (int64_t deadline = now + SOURCE_GRACE_NANOSECONDS; exit_awaits_source(run);) {
         if (now >= deadline)
             exit_past_source(run);
-        now = await(run, &run->watchdog_event, 0, deadline - now, &(struct wakes){0}, now);
+        else
+            now = await(run, &run->watchdog_event, 0, deadline - now, &(struct wakes){0}, now);
     }
     run->watchdog = NO_WATCHDOG;
     return now;
@@ -327,6 +337,8 @@ static void serve(struct run *run, struct call *worker, struct wakes *wakes) {
 static void help(struct job *job) {
     struct run *run = (struct run *)((char *)job - offsetof(struct run, job));
     struct wakes wakes = {0};
+    struct cancellable_helper self;
+    join_cancellation(run->cancellation, &self);
     lock_acquire(&run->lock);
     run->arriving--;
     if (run->standby == pool_self())
@@ -337,10 +349,11 @@ static void help(struct job *job) {
     run->helpers--;
     if (run->is_over) {
         lock_release(&run->lock);
-        return;
+    } else {
+        pool_become_idle();
+        unlock_and_wake(run, &wakes, 0);
     }
-    pool_become_idle();
-    unlock_and_wake(run, &wakes, 0);
+    leave_cancellation(run->cancellation, &self);
 }
 
 bool team_gather(struct run *run) {

@@ -18,8 +18,6 @@ enum { FIRST_LOOK_NANOSECONDS = 50000, LAST_LOOK_NANOSECONDS = 4000000 };
 /* Waits that are at most this many items apart are frequent. */
 enum { FREQUENT_WAIT_ITEMS = 2 };
 
-_Thread_local struct call *current_call;
-
 static bool is_in_ordered_sink(const struct call *call) {
     const struct run *run = call->run;
     return call != &run->source && call->part == sink_index(run) && !run->stream->unordered;

@@ -5,9 +5,6 @@
 
 #include "stream/run.h"
 
-/* The call of a part or of a source that this thread is in; null in the scheduler, and outside streams. */
-extern _Thread_local struct call *current_call __attribute__((tls_model("initial-exec")));
-
 enum turn {
     TURN_PENDING,
     TURN_HAS_COME,

@@ -2,6 +2,7 @@
 
 #include "stream/flow.h"
 #include "stream/pace.h"
+#include "stream/stragglers.h"
 
 enum { SHORTEST_TICK_NANOSECONDS = 5000, LONGEST_TICK_NANOSECONDS = 1000000 };
 
@@ -10,7 +11,7 @@ enum { SHORTEST_TICK_NANOSECONDS = 5000, LONGEST_TICK_NANOSECONDS = 1000000 };
 enum { CALM_TICK_NANOSECONDS = 4000000 };
 
 bool needs_watching(const struct run *run) {
-    return run->hiding || run->kept_places || startable_calls(run, false);
+    return run->hiding || run->kept_places || startable_calls(run, false) || may_have_stragglers(run);
 }
 
 static void rescue_items(struct run *run, struct call *call) {
@@ -44,6 +45,7 @@ void look_at_calls(struct run *run, int64_t now) {
         run->overdue_calls += look_at(run, &run->worker_slots[i], now);
     if (was_on_time && run->overdue_calls && run->has_elastic_window)
         pace_update(run);
+    interrupt_stragglers(run, now);
 }
 
 static bool is_calm(const struct run *run) {

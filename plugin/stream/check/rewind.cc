@@ -191,9 +191,9 @@ bool check_rewinding(stream_plan *plan) {
     rewinder state;
     state.plan = plan;
     for (unsigned part = 0; part < epilogue_of(plan); part++) {
-        if (plan->parts[part]->jumps)
+        if (plan->parts[part]->jumps || plan->parts[part]->unwinds)
             state.last_jumper = part;
-        if (plan->parts[part]->leaves || (plan->parts[part]->flags & EFFECT_EXITS))
+        if (plan->parts[part]->leaves || plan->parts[part]->unwinds || (plan->parts[part]->flags & EFFECT_EXITS))
             state.last_leaver = part;
     }
     if (state.last_leaver == SOURCE)

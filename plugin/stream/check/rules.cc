@@ -4,21 +4,6 @@
 #include "spar/limits.h"
 #include "stream/check/check.h"
 
-static bool check_unwinding(stream_plan *plan) {
-    bool is_right = true;
-    for (basic_block block : plan->blocks->blocks)
-        for_each_statement(block, [&](gimple *statement) {
-            if (!(effects_of(plan->analysis, statement).flags & EFFECT_UNWINDS))
-                return;
-            if (reports_fault(plan, statement))
-                error_at(gimple_location(statement),
-                         "this call may leave the stream by %<longjmp%> or %<pthread_exit%>; "
-                         "return a status, %<break%>, and jump after the loop");
-            is_right = false;
-        });
-    return is_right;
-}
-
 static bool check_frame_size(const stream_plan *plan) {
     HOST_WIDE_INT total = 0;
     for (const stream_variable *variable : plan->variables) {
@@ -64,7 +49,6 @@ bool check_variables(stream_plan *plan) {
 
 bool check_rules(stream_plan *plan) {
     bool is_right = check_thread_locals(plan);
-    is_right &= check_unwinding(plan);
     is_right &= check_copy_clauses(plan);
     is_right &= check_frame_size(plan);
     return is_right;

@@ -47,6 +47,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
             {&spar_part::serial, small_number(plan->parts[part]->is_serial)},
             {&spar_part::replicas, small_number(plan->parts[part]->replicas)},
             {&spar_part::group, small_number(group_of(plan, part))},
+            {&spar_part::may_be_abandoned, small_number(plan->parts[part]->may_be_abandoned)},
         }));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);

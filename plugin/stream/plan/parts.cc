@@ -226,6 +226,9 @@ static void place_ways_out(stream_plan *plan) {
             needs_drain.add(made.where->block);
             plan->waits.add(made.where->block);
         }
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->segment == way_out_segment(plan) && facts_of(plan, block)->flags & EFFECT_UNWINDS)
+            plan->waits.add(block);
     if (is_unordered(plan))
         return; /* there an earlier item may yet overrule the sink */
     for (basic_block block : plan->blocks->blocks) {
@@ -344,9 +347,17 @@ static void join_segments(stream_plan *plan, vec<unsigned> *part_by_segment) {
     }
 }
 
+/* A library's longjmp is not seen, but a setjmp beside the loop is a sign of it. */
+static bool may_unwind(const block_facts *facts) {
+    return facts->flags & EFFECT_UNWINDS || (facts->flags & EFFECT_UNSEEN && cfun->calls_setjmp);
+}
+
 /* An exit that needs the calling thread's variables, or a reduction's total, is as demanding as a jump. */
 static void note_leaving(stream_plan *plan, const block_facts *facts, hash_set<basic_block> *demanding) {
     stream_part *part = plan->parts[facts->part];
+    part->unwinds |= may_unwind(facts);
+    part->is_local |= remote_parts && facts->flags & EFFECT_UNWINDS;
+    part->jumps |= (facts->flags & EFFECT_UNWINDS) != 0;
     for (edge step : successors(facts->block)) {
         if (region_has(plan->blocks, step->dest) && facts_of(plan, step->dest)->part != epilogue_of(plan))
             continue;
@@ -398,6 +409,9 @@ void assign_parts(stream_plan *plan) {
     for (const use &made : plan->uses)
         if (needs_calling_thread(plan, made))
             demanding.add(made.where->block);
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->flags & EFFECT_UNWINDS)
+            demanding.add(block);
     for (basic_block block : plan->blocks->blocks)
         if (facts_of(plan, block)->part != epilogue_of(plan))
             note_leaving(plan, facts_of(plan, block), &demanding);

@@ -12,10 +12,24 @@ stream_plan::~stream_plan() {
         remote_parts->release(offload);
 }
 
+/* What the part changes must be the item's own, or be put back: not a shared object, or a copy that a function ends. */
+static bool may_be_abandoned(stream_plan *plan, unsigned part) {
+    for (const use &made : plan->uses)
+        if (made.where->part == part && made.is_exempt && is_write(made) && !is_file(plan, made))
+            return false;
+    for (const stream_variable *variable : plan->variables)
+        if (variable->role == ROLE_COPY && bitmap_bit_p(variable->parts, part) &&
+            (variable->given->fini || variable->given->merge))
+            return false;
+    return !plan->parts[part]->is_serial;
+}
+
 void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     list_variables(plan, mentions);
     collect_uses(plan);
     assign_parts(plan);
     gcc_assert(plan->parts.length() >= 3 && plan->parts[SOURCE]->is_serial); /* the source, the sink and the epilogue */
     settle_variables(plan);
+    for (unsigned part = 0; part < plan->parts.length(); part++)
+        plan->parts[part]->may_be_abandoned = may_be_abandoned(plan, part);
 }

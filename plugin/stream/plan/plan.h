@@ -44,7 +44,9 @@ struct stream_part {
     unsigned replicas = 0;
     unsigned flags = 0; /* effect_flag */
     bool leaves = false;
-    bool jumps = false; /* leaves, and not only for an exit */
+    bool jumps = false;   /* leaves, and not only for an exit */
+    bool unwinds = false; /* a callee may leave the loop by longjmp or pthread_exit */
+    bool may_be_abandoned = false;
 };
 
 inline bool may_travel(const stream_part *part) {
