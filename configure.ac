@@ -48,13 +48,27 @@ AC_LANG_PUSH([C++])
 AC_PROG_CXXCPP
 spar_user_cppflags=$CPPFLAGS
 CPPFLAGS="-isystem $GCC_PLUGIN_INCLUDE -I$srcdir/plugin -I$srcdir/include $CPPFLAGS"
-AC_MSG_CHECKING([for the headers that GCC's own include])
-dnl conda installs GMP and MPC beside a GCC that does not look there.
+dnl conda installs GMP, MPC and isl beside a GCC that does not look there.
 spar_beside_gcc=${GCC_PLUGIN_INCLUDE%/lib/gcc/*}/include
 AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <gmp.h>]])], [],
   [AS_IF([test -f "$spar_beside_gcc/gmp.h"], [GMP_CPPFLAGS="-idirafter $spar_beside_gcc"])])
 AC_SUBST([GMP_CPPFLAGS])
 CPPFLAGS="$CPPFLAGS $GMP_CPPFLAGS"
+AC_CHECK_TOOL([READELF], [readelf], [false])
+AC_MSG_CHECKING([for isl])
+ISL_LIBS=-lisl
+AS_IF([test -n "$GMP_CPPFLAGS"], [ISL_LIBS="-L${spar_beside_gcc%/*}/lib -Wl,-rpath,${spar_beside_gcc%/*}/lib -lisl"])
+spar_user_libs=$LIBS
+LIBS="$ISL_LIBS $LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <isl/set.h>]], [[return !isl_set_is_empty(0);]])],
+  [ISL_SONAME=`$READELF -d conftest$EXEEXT | grep -o 'libisl\.so[[.0-9]]*'`
+   AC_MSG_RESULT([${ISL_SONAME:-yes}])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([isl is missing, which the dependence test of marked loops needs; install libisl-dev (Debian, Ubuntu) or isl-devel (Fedora)])])
+AC_SUBST([ISL_LIBS])
+AC_SUBST([ISL_SONAME])
+LIBS=$spar_user_libs
+AC_MSG_CHECKING([for the headers that GCC's own include])
 AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include "gcc-compat.h"]])], [AC_MSG_RESULT([yes])],
   [AC_MSG_RESULT([no])
    sed -n '/error/{p;q;}' conftest.err >&2
@@ -64,7 +78,6 @@ AC_LANG_POP([C++])
 
 dnl SPar stands in front of some of libc's functions, and must give them the symbol versions that they have there.
 AC_CHECK_TOOL([AR], [ar], [false])
-AC_CHECK_TOOL([READELF], [readelf], [false])
 AC_MSG_CHECKING([for the C library])
 LIBC=`$CC -print-file-name=libc.so.6`
 AC_MSG_RESULT([$LIBC])

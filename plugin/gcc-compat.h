@@ -2,6 +2,9 @@
 #ifndef SPAR_GCC_COMPAT_H
 #define SPAR_GCC_COMPAT_H
 
+/* Its macros name functions that GCC's headers go on to poison. */
+#include <isl/ctx.h>
+
 #define INCLUDE_MEMORY
 #include "gcc-plugin.h"
 

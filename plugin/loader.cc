@@ -51,11 +51,18 @@ static bool built_for(const plugin_gcc_version *running) {
     return fits;
 }
 
+/* GCC uses isl too.  If it has a copy of its own, or another version, the plugin's calls must not end up in that. */
+static bool has_other_isl() {
+    Dl_info found;
+    void *function = dlsym(RTLD_DEFAULT, "isl_ctx_alloc");
+    return function && dladdr(function, &found) && strcmp(lbasename(found.dli_fname), ISL_SONAME) != 0;
+}
+
 SPAR_EXPORT int plugin_init(plugin_name_args *arguments, plugin_gcc_version *running) {
     /* A non-zero result would only add "failed to initialize" to a message that already says why. */
     if (!built_for(running))
         exit(FATAL_EXIT_CODE);
-    void *plugin = dlopen("$ORIGIN/spar-passes.so", RTLD_NOW);
+    void *plugin = dlopen("$ORIGIN/spar-passes.so", RTLD_NOW | (has_other_isl() ? RTLD_DEEPBIND : 0));
     void *init = plugin ? dlsym(plugin, "plugin_init") : NULL;
     if (!init) {
         error("cannot load SPar: %s; rebuild it with %<make clean && make install%>", dlerror());

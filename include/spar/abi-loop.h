@@ -139,7 +139,8 @@ struct spar_loop {
     void (*run)(void *context, const uint64_t *begin, const uint64_t *end, void *record);
     const struct spar_result *results;
     int64_t result_count, record_size;
-    const struct spar_kernel *kernel; /* null unless built for a device, or beside a distributed loop */
+    const struct spar_kernel *kernel;           /* null unless built for a device, or beside a distributed loop */
+    const struct spar_dependences *dependences; /* null if the compiler has proven the iterations independent */
     const struct spar_copy *copies;
     int64_t copy_count, context_size, context_alignment;
     struct spar_assumptions *assumptions; /* null if it calls nothing in another file */

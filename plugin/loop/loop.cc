@@ -115,6 +115,8 @@ static void transform_iteration(loop_plan *loop) {
     if (dump_file)
         dump_iteration_plan(dump_file, loop);
     bool is_right = check_iteration(loop);
+    if (is_right)
+        attach_open_pairs(loop);
     delete loop->found;
     loop->found = NULL;
     if (is_right && lower_iteration(loop) && options.report)

@@ -45,6 +45,16 @@ void report_loop(const loop_plan *loop) {
                    : argument.reads ? "reads and writes"
                                     : "writes",
                    argument.parameter, movement(loop, argument));
+    for (const open_pair &pair : loop->dependences.open_pairs) {
+        tree first = plan.arguments[pair.first_group / 2].parameter,
+             second = plan.arguments[pair.second_group / 2].parameter;
+        if (options.serial || loop->is_inner || pair.scope > 0)
+            continue;
+        if (pair.first_group == pair.second_group)
+            inform(plan.location, "each run first checks that its iterations stay apart in %qD", first);
+        else if (first != second)
+            inform(plan.location, "each run first checks whether %qD and %qD overlap", first, second);
+    }
     bool waits = options.gpu && !loop->is_inner;
     for (const kernel_storage &storage : plan.storage)
         if (storage.copy >= 0)

@@ -19,7 +19,7 @@ struct cell cells_joined(struct cell a, struct cell b) {
 }
 
 /* So it is if the levels can be put in an order in which each steps over all that lies within it.  */
-static bool keeps_iterations_apart(struct cell cell, const uint64_t *count) {
+bool keeps_iterations_apart(struct cell cell, const uint64_t *count) {
     if (cell.kind != CELL_REGULAR)
         return false;
     wide width = (wide)cell.end - cell.begin;

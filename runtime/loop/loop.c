@@ -11,6 +11,7 @@
 #include "core/wait.h"
 #include "loop/check.h"
 #include "loop/copies.h"
+#include "loop/dependences.h"
 #include "loop/device-module.h"
 #include "loop/fusion.h"
 #include "loop/on-pool.h"
@@ -108,7 +109,7 @@ int spar_loop_start(const struct spar_loop *loop, void *context) {
     CHECK_VERSION(loop);
     int saved_errno = errno;
     bool concerns_ranks = loop->is_distributed || own_remote_copies;
-    if (must_run_in_order(loop->assumptions))
+    if (must_run_in_order(loop->assumptions) || !has_independent_iterations(loop, context))
         run_on_caller(loop, context);
     else if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
         run_loop_here(loop, context);
@@ -145,7 +146,8 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
                                   .earlier = launches,
                                   .earlier_count = prepared};
         next += launch->loop->kernel->argument_count;
-        good = !launch_prepare(launch, iterations) && may_follow_at_once(launch);
+        good = !launch_prepare(launch, iterations) && may_follow_at_once(launch) &&
+               has_independent_iterations(launch->loop, launch->context);
     }
     struct spar_fault fault;
     good = good && device_run(&(struct kernel_run){.kernel = fusion->kernel,

@@ -11,12 +11,14 @@ struct piece_value {
     struct linear form;
 };
 
-struct walk *walk_create(const struct launch *launch) {
-    int64_t count = launch->loop->kernel->formula_count;
+struct walk *walk_create(const struct launch *launch, const struct spar_argument *arguments,
+                         const struct spar_formula *formulas, int64_t count) {
     struct walk *walk = aligned_alloc(_Alignof(struct walk), sizeof *walk + count * sizeof *walk->values);
     if (!walk)
         return NULL;
     walk->launch = launch;
+    walk->arguments = arguments;
+    walk->formulas = formulas;
     walk->values = (struct piece_value *)(walk + 1);
     walk->piece = 0;
     for (int64_t i = 0; i < count; i++)
@@ -149,8 +151,8 @@ static void mask(struct walk *walk, struct linear *result, const struct linear *
     }
 }
 
-static wide argument_value(const struct launch *launch, int64_t index, bool is_signed) {
-    const uint64_t *bytes = &launch->arguments[index].value;
+static wide argument_value(const struct walk *walk, int64_t index, bool is_signed) {
+    const uint64_t *bytes = &walk->launch->arguments[index].value;
     union {
         uint8_t u8;
         uint16_t u16;
@@ -158,7 +160,7 @@ static wide argument_value(const struct launch *launch, int64_t index, bool is_s
         uint64_t u64;
     } as;
     memcpy(&as, bytes, sizeof as);
-    int64_t size = launch->loop->kernel->arguments[index].size;
+    int64_t size = walk->arguments[index].size;
     wide value = size == 1 ? as.u8 : size == 2 ? as.u16 : size == 4 ? as.u32 : as.u64;
     wide modulus = (wide)1 << 8 * size;
     return is_signed && value >= modulus / 2 ? value - modulus : value;
@@ -211,7 +213,7 @@ static void evaluate(struct walk *walk, const struct spar_formula *formula, stru
         linear_set(result, formula->a);
         break;
     case SPAR_ARGUMENT:
-        linear_set(result, argument_value(walk->launch, formula->a, formula->b));
+        linear_set(result, argument_value(walk, formula->a, formula->b));
         break;
     case SPAR_COUNTER:
         scale(walk, result, 1, &walk->counters[formula->a], 0);
@@ -236,7 +238,7 @@ static void evaluate(struct walk *walk, const struct spar_formula *formula, stru
 const struct linear *walk_value(struct walk *walk, int64_t formula) {
     struct piece_value *value = &walk->values[formula];
     if (value->piece != walk->piece) {
-        evaluate(walk, &walk->launch->loop->kernel->formulas[formula], &value->form);
+        evaluate(walk, &walk->formulas[formula], &value->form);
         value->piece = walk->piece;
     }
     return &value->form;

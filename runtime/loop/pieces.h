@@ -11,7 +11,9 @@
 enum { MAX_CHOICES = 128 };
 
 struct walk {
-    const struct launch *launch;
+    const struct launch *launch; /* has the counts, and the values of the arguments */
+    const struct spar_argument *arguments;
+    const struct spar_formula *formulas;
     struct polyhedron set; /* its first variables are the counters of the levels with several iterations */
     struct linear counters[SPAR_LOOP_DIMENSIONS];
     struct piece_value *values; /* by formula */
@@ -21,7 +23,8 @@ struct walk {
 };
 
 /* Returns null if memory is short.  The caller frees the walk.  */
-struct walk *walk_create(const struct launch *launch);
+struct walk *walk_create(const struct launch *launch, const struct spar_argument *arguments,
+                         const struct spar_formula *formulas, int64_t count);
 
 void walk_first_piece(struct walk *walk);
 bool walk_next_piece(struct walk *walk);

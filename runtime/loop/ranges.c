@@ -24,7 +24,7 @@ static bool fits_address(wide number) {
     return number >= -INTPTR_MAX && number <= INTPTR_MAX;
 }
 
-static struct cell cell_of(struct walk *walk, const struct linear *address, const struct linear *size) {
+struct cell cell_of(struct walk *walk, const struct linear *address, const struct linear *size) {
     struct cell cell = {.kind = CELL_REGULAR};
     struct linear rest = *address;
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) {
@@ -168,7 +168,7 @@ const char *find_ranges(const struct launch *launch) {
     struct range_finder finder; /* no initializer: it would clear every unused lattice */
     finder.launch = launch;
     finder.fills.count = finder.fetches = 0;
-    if (!(finder.walk = walk_create(launch)))
+    if (!(finder.walk = walk_create(launch, kernel->arguments, kernel->formulas, kernel->formula_count)))
         return "memory is short";
     const char *trouble = NULL;
     for (int64_t i = 0; i < kernel->access_count && !trouble; i++) {

@@ -21,7 +21,7 @@ void stored_on_one_branch(int n, double *out) {
 #pragma spar gpu
     for (int i = 0; i < n; i++) {
         if (i < 1) gap.x = i;
-        out[i] = gap.x;
+        out[i] = gap.x; /* { dg-error "reads a part of .gap." } */
     }
 }
 

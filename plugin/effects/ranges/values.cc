@@ -2,6 +2,7 @@
 
 #include "effects/accesses.h"
 #include "effects/origins.h"
+#include "effects/ranges/notes.h"
 #include "effects/ranges/values.h"
 
 value_reader::value_reader(formula_table &table, hash_map<tree, formula> &parameters)
@@ -16,6 +17,30 @@ value_reader::~value_reader() {
     free_dominance_info(CDI_POST_DOMINATORS);
     scev_finalize();
     loop_optimizer_finalize();
+}
+
+/* No array has more elements, and no loop more trips.  */
+static const HOST_WIDE_INT MOST_ELEMENTS = HOST_WIDE_INT_1 << 47;
+
+void value_reader::bound_data() {
+    bounds_data = true;
+    names.empty();
+    origins.empty();
+    tests.empty();
+    entries.empty();
+    trips.empty();
+}
+
+formula value_reader::any_value(tree type) {
+    unsigned bits = TYPE_PRECISION(type);
+    if (POINTER_TYPE_P(type))
+        return table.any(HOST_WIDE_INT_MAX);
+    if (bits < HOST_BITS_PER_WIDE_INT)
+        return table.make(SPAR_ADD, table.any((HOST_WIDE_INT_1U << bits) - 1),
+                          table.constant(TYPE_UNSIGNED(type) ? 0 : -(HOST_WIDE_INT_1 << (bits - 1))));
+    /* A limit has 63 bits, so these take two.  */
+    formula high = table.make(SPAR_MULTIPLY, table.any(1), table.constant(HOST_WIDE_INT_MIN));
+    return table.make(TYPE_UNSIGNED(type) ? SPAR_SUBTRACT : SPAR_ADD, table.any(HOST_WIDE_INT_MAX), high);
 }
 
 static bool is_readable(tree type) {
@@ -47,6 +72,9 @@ value_reader::bits value_reader::read(tree expression) {
         bits got = read_name(expression);
         if (got.f == UNKNOWN_FORMULA && TREE_CODE(type) == BOOLEAN_TYPE)
             got = {.f = table.any(1), .exact = true};
+        if (got.f == UNKNOWN_FORMULA && bounds_data &&
+            (!POINTER_TYPE_P(type) || gimple_assign_load_p(SSA_NAME_DEF_STMT(expression))))
+            got = {.f = any_value(type), .exact = true};
         names.put(expression, got);
         return got;
     }
@@ -67,6 +95,8 @@ value_reader::bits value_reader::read_name(tree name) {
                                                 : bits{.f = read_phi(phi, &value_reader::value), .exact = true};
     if (gimple_call_builtin_p(definition, BUILT_IN_EXPECT))
         return read(gimple_call_arg(definition, 0));
+    if (bounds_data && is_note(definition, NOTE_ROW))
+        return read(note_operand(definition, 1));
     if (!is_gimple_assign(definition))
         return {.f = UNKNOWN_FORMULA, .exact = true};
     if (gimple_assign_single_p(definition))
@@ -99,6 +129,11 @@ value_reader::bits value_reader::read_induction(gphi *phi) {
     bool pointer = POINTER_TYPE_P(TREE_TYPE(name));
     formula moved =
         table.make(SPAR_MULTIPLY, trip(loop), pointer ? byte_offset(induction.step) : read(induction.step).f);
+    /* Data may give so many trips that the formula would wrap, which the program does not.  */
+    if (bounds_data && !pointer && TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(name))) {
+        moved = table.make(SPAR_MULTIPLY, trip(loop), value(induction.step));
+        return {.f = table.make(SPAR_ADD, value(induction.base), moved), .exact = true};
+    }
     return {.f = table.make(SPAR_ADD, read(induction.base).f, moved), .exact = pointer};
 }
 
@@ -115,11 +150,15 @@ formula value_reader::trip(class loop *loop) {
             counted_exactly.add(loop);
         formula trips_here = table.select(value(count.may_be_zero), table.constant(0), value(count.niter));
         trips_here = table.select(value(count.assumptions), trips_here, table.constant(HOST_WIDE_INT_MAX));
+        if (bounds_data && table.depends_on_data(trips_here))
+            continue;
         if (limit == UNKNOWN_FORMULA)
             limit = trips_here;
         else if (trips_here != UNKNOWN_FORMULA)
             limit = table.select(table.make(SPAR_LESS, limit, trips_here), limit, trips_here);
     }
+    if (bounds_data && limit == UNKNOWN_FORMULA)
+        limit = table.any(MOST_ELEMENTS);
     formula made = table.make(SPAR_TRIP, limit, loop->num);
     trips.put(loop, made);
     return made;
@@ -306,6 +345,16 @@ formula value_reader::byte_offset(tree offset) {
     return table.make(SPAR_WRAP, read(offset).f, TYPE_PRECISION(TREE_TYPE(offset)), true);
 }
 
+/* An index that lies outside the array's type is never used, so any other can stand for it.  */
+formula value_reader::bounded_index(tree reference, formula index) {
+    tree last = array_ref_up_bound(reference);
+    formula limit = last && !integer_zerop(last) && tree_fits_shwi_p(last) ? value(last) : UNKNOWN_FORMULA;
+    if (limit == UNKNOWN_FORMULA || table[limit].a <= 0)
+        limit = table.constant(MOST_ELEMENTS);
+    formula below = table.make(SPAR_LESS, index, table.constant(0)), above = table.make(SPAR_LESS, limit, index);
+    return table.select(table.either(below, above), table.constant(0), index);
+}
+
 /* A subscript that depends on data stays within the array's type.  An array of one element is the old way to write a
    flexible member, so its type says nothing.  */
 formula value_reader::element_offset(tree reference) {
@@ -313,6 +362,8 @@ formula value_reader::element_offset(tree reference) {
     tree last = array_ref_up_bound(reference);
     if (index == UNKNOWN_FORMULA && last && tree_fits_shwi_p(last) && tree_to_shwi(last) > 0)
         index = table.any(tree_to_shwi(last));
+    else if (bounds_data && table.depends_on_data(index))
+        index = bounded_index(reference, index);
     return table.make(SPAR_WRAP, table.make(SPAR_MULTIPLY, index, read(array_ref_element_size(reference)).f),
                       TYPE_PRECISION(sizetype), true);
 }

@@ -23,6 +23,12 @@ class value_reader {
     formula reached(basic_block block);
     /* Whether these formulas about BLOCK are the whole truth: no data decide, and each loop around it runs all its trips.  */
     bool is_exact(basic_block block, std::initializer_list<formula> formulas);
+    /* How often LOOP has gone round.  */
+    formula trip(class loop *loop);
+
+    /* From now on, what depends on data is not unknown, but a SPAR_ANY within its type.  A loaded pointer is one too.  */
+    void bound_data();
+    formula any_value(tree type);
 
   private:
     /* Unless `exact`, only the bits that the type holds are right.  Sums and products need no more, and the runtime is
@@ -46,7 +52,7 @@ class value_reader {
     formula truth(tree expression);
     formula byte_offset(tree offset);
     formula element_offset(tree reference);
-    formula trip(class loop *loop);
+    formula bounded_index(tree reference, formula index);
     bool has_only_trips_around(basic_block block, formula f, bitmap seen);
 
     formula taken(edge way);
@@ -61,6 +67,7 @@ class value_reader {
     hash_map<basic_block, formula> tests, entries;
     hash_map<class loop *, formula> trips;
     hash_set<class loop *> counted_exactly;
+    bool bounds_data = false;
 };
 
 #endif

@@ -61,13 +61,13 @@ bool check_iteration(loop_plan *loop) {
     if (is_split && !distributor->check_statements(loop))
         return false;
     iteration_accesses &found = *loop->found;
-    if (!check_rows(loop) || !check_dependences(loop, found.reader, found.all) || !check_reductions(loop, found.all))
+    if (!check_rows(loop) || !check_dependences(loop) || !check_reductions(loop, found.all))
         return false;
     if (is_split && !distributor->check_owners(loop, found.all))
         return false;
     if (!check_array_lengths(loop) || !check_extents(loop))
         return false;
     if (loop->needs_kernel())
-        find_shared_arguments(loop, found.reader, found.all);
+        find_shared_arguments(loop);
     return true;
 }

@@ -26,10 +26,10 @@ tree record_assumptions(const loop_body &body);
 bool check_assignments(const loop_body &body);
 bool check_globals(const loop_plan *loop);
 
-/* dependences.cc */
-bool check_dependences(loop_plan *loop, value_reader &reader, const vec<memory_access> &accesses);
+/* dependences.cc: fills in the open pairs.  */
+bool check_dependences(loop_plan *loop);
 /* Sets `is_own` in each argument: a guess, which tells fusion what is worth trying.  */
-void find_shared_arguments(loop_plan *loop, value_reader &reader, const vec<memory_access> &accesses);
+void find_shared_arguments(loop_plan *loop);
 
 /* advice.cc: for the memory behind ROOT, at which all iterations meet.  Returns whether a clause was offered.  */
 bool offer_copies(loop_plan *loop, tree root, const vec<memory_access> &accesses);

@@ -10,9 +10,6 @@ static tree number(HOST_WIDE_INT value) {
     return build_int_cst(long_long_integer_type_node, value);
 }
 
-/* Every member of a spar_loop has 64 bits.  */
-static const unsigned KERNEL_MEMBER = offsetof(spar_loop, kernel) / sizeof(int64_t);
-
 static tree describe_element(spar_element element) {
     return abi_constant<spar_element>({
         {&spar_element::kind, number(element.kind)},
@@ -85,6 +82,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                                {&spar_loop::result_count, number(results.length())},
                                {&spar_loop::record_size, number(int_size_in_bytes(body.record_type))},
                                {&spar_loop::kernel, null_pointer_node},
+                               {&spar_loop::dependences, null_pointer_node},
                                {&spar_loop::copies, pointer_to_structs("spar_copies", copies)},
                                {&spar_loop::copy_count, number(copies.length())},
                                {&spar_loop::context_size, number(int_size_in_bytes(body.context_type))},
@@ -101,7 +99,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
     return keep(descriptor);
 }
 
-static tree describe_argument(const kernel_argument &argument) {
+tree describe_argument(const kernel_argument &argument) {
     tree address = argument.source == SPAR_FROM_ADDRESS ? pointer_to_variable(argument.variable) : null_pointer_node;
     return abi_constant<spar_argument>({
         {&spar_argument::name, pointer_to_string(name_of(argument.parameter))},
@@ -186,15 +184,27 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
                            }));
 }
 
-void attach_kernel(const loop_plan *loop, const written_kernel &kernel) {
-    varpool_node *descriptor = varpool_node::get(loop->descriptor);
-    if (!descriptor || !descriptor->definition)
-        return; /* nothing can reach the loop */
-    tree described = describe_kernel(loop, kernel);
-    tree &member = CONSTRUCTOR_ELT(DECL_INITIAL(loop->descriptor), KERNEL_MEMBER)->value;
+static bool is_reachable(const loop_plan *loop) {
+    varpool_node *descriptor = loop->descriptor ? varpool_node::get(loop->descriptor) : NULL;
+    return descriptor && descriptor->definition;
+}
+
+/* Makes the null pointer at OFFSET in the loop's descriptor point at a constant.  Every member has 64 bits.  */
+static void attach(const loop_plan *loop, size_t offset, tree constant) {
+    tree &member = CONSTRUCTOR_ELT(DECL_INITIAL(loop->descriptor), offset / sizeof(int64_t))->value;
     gcc_assert(integer_zerop(member));
-    member = pointer_to_variable(described);
-    descriptor->create_reference(varpool_node::get(described), IPA_REF_ADDR);
+    member = pointer_to_variable(constant);
+    varpool_node::get(loop->descriptor)->create_reference(varpool_node::get(constant), IPA_REF_ADDR);
+}
+
+void attach_kernel(const loop_plan *loop, const written_kernel &kernel) {
+    if (is_reachable(loop))
+        attach(loop, offsetof(spar_loop, kernel), describe_kernel(loop, kernel));
+}
+
+void attach_open_pairs(const loop_plan *loop) {
+    if (is_reachable(loop) && !loop->is_inner && !loop->dependences.open_pairs.is_empty())
+        attach(loop, offsetof(spar_loop, dependences), describe_open_pairs(loop));
 }
 
 tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &first_equal, const written_kernel &kernel) {

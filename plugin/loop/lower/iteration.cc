@@ -24,6 +24,8 @@ static void receive_as_argument(body_copy &iteration, loop_plan *loop, const cap
     iteration.receive(captured, add_context_argument(loop, type, name, SPAR_FROM_CONTEXT, captured.field));
     if (captured.by_reference)
         loop->kernel.arguments.last().variable = keep(captured.variable);
+    else
+        loop->kernel.arguments.last().is_restricted = TYPE_RESTRICT(TREE_TYPE(captured.variable));
     if (!captured.size_field)
         return;
     loop->kernel.arguments.last().bound = loop->kernel.arguments.length();

@@ -99,8 +99,7 @@ static bool flatten(loop_plan *loop) {
         tidy();
         remove_instrumentation();
         execute_fixup_cfg();
-        if (has_ranges)
-            note_stated_lengths();
+        note_stated_lengths();
         if (is_distributed(loop->nest->mark))
             keep_unused_loads();
         simplify_iteration();

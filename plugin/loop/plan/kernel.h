@@ -30,6 +30,7 @@ struct kernel_argument {
     tree field = NULL_TREE;    /* in the context */
     int base = -1;
     HOST_WIDE_INT offset = 0;
+    bool is_restricted = false;
     int bound = -1; /* the argument that holds a pointer's declared size in bytes */
 
     /* What the iteration does through it.  */

@@ -48,4 +48,5 @@ void plan_iteration(loop_plan *loop) {
     loop->has_ranges = loop->needs_ranges() || gains_from_ranges(loop);
     if (loop->has_ranges)
         describe_accesses(loop);
+    find_touches(loop, &loop->dependences);
 }

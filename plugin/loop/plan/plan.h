@@ -7,6 +7,7 @@
 #include "effects/ranges/ranges.h"
 #include "loop/plan/kernel.h"
 #include "loop/plan/nest.h"
+#include "loop/plan/touches.h"
 #include "options.h"
 
 /* Inlining can grow a body exponentially.  */
@@ -71,6 +72,8 @@ struct loop_plan {
 
     bool has_ranges;           /* `accesses` covers all that the iteration touches */
     iteration_accesses *found; /* from planning to lowering; null if planning stopped early */
+
+    dependence_plan dependences;
 
     auto_vec<obstacle> thread_locals;   /* globals that belong to one thread */
     auto_vec<obstacle> hidden_privates; /* private globals that a callee names */

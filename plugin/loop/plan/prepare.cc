@@ -317,7 +317,7 @@ static tree start_of_body(const annotation *mark) {
             functions.safe_push(address_of(given.merge));
     append_to_statement_list_force(build_marker(MARKER_BODY, mark, functions), &statements);
     for (const clause &given : mark->clauses)
-        if (given.kind == CLAUSE_EXTENT && (options.gpu || options.mpi))
+        if (given.kind == CLAUSE_EXTENT && !options.serial)
             append_to_statement_list_force(extent_note(given), &statements);
     return statements;
 }

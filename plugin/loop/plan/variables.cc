@@ -129,8 +129,6 @@ tree copy_if_unchanged(tree *slot, int *walk_subtrees, void *data) {
 }
 
 tree sorter::declared_size(tree variable) {
-    if (!needs_ranges(body->nest->mark))
-        return NULL_TREE;
     const usage *use = usages.get(variable);
     if (use->allocated_size)
         return use->allocated_size;

@@ -42,8 +42,7 @@ const inner_loop *inner_loop_around(const vec<inner_loop> &loops, basic_block bl
     return NULL;
 }
 
-/* A loop inside one of these runs within an item.  */
-static void find_inner_loops(vec<inner_loop> *loops) {
+void find_inner_loops(vec<inner_loop> *loops) {
     calculate_dominance_info(CDI_DOMINATORS);
     for (basic_block block : get_all_dominated_blocks(CDI_DOMINATORS, single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))))
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {

@@ -10,6 +10,9 @@ struct inner_loop {
     unsigned items; /* that have work: the first so many of the group */
 };
 
+/* A loop inside one of these runs within an item.  */
+void find_inner_loops(vec<inner_loop> *loops);
+
 /* The one that holds BLOCK, or null.  Needs dominators.  */
 const inner_loop *inner_loop_around(const vec<inner_loop> &loops, basic_block block);
 

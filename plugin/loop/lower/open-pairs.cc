@@ -1,0 +1,139 @@
+/* The constant data of spar/abi-dependences.h.  */
+#include "gcc-compat.h"
+
+#include "emit/abi.h"
+#include "emit/formulas.h"
+#include "loop/lower/lower.h"
+
+namespace {
+
+tree number(HOST_WIDE_INT value) {
+    return build_int_cst(long_long_integer_type_node, value);
+}
+
+struct touch_range {
+    unsigned scope;
+    int group;
+    unsigned begin, end;
+};
+
+struct pair_writer {
+    const loop_plan *loop;
+    const dependence_plan &plan;
+    formula_writer formulas;
+    auto_bitmap needed; /* the arguments whose values it takes */
+    auto_vec<tree> touches, fetches, pairs;
+    auto_vec<touch_range> ranges;
+
+    explicit pair_writer(const loop_plan *loop) : loop(loop), plan(loop->dependences), formulas(loop->formulas) {}
+    void need_arguments_of(const touch &made);
+    void add_touch(const touch &made);
+    void add_fetches();
+    touch_range range_of(unsigned scope, int group);
+    void add_pair(const open_pair &pair);
+};
+
+void pair_writer::need_arguments_of(const touch &made) {
+    const formula_table &table = loop->formulas;
+    bitmap_set_bit(needed, made.argument);
+    auto_bitmap seen;
+    for (formula f : {made.condition, made.slot, made.offset, made.size})
+        walk_formula(table, f, seen, [&](formula each) {
+            if (table[each].operation == SPAR_ARGUMENT)
+                bitmap_set_bit(needed, table[each].a);
+            return true;
+        });
+}
+
+void pair_writer::add_touch(const touch &made) {
+    touches.safe_push(abi_constant<spar_touch>({
+        {&spar_touch::argument, number(made.argument)},
+        {&spar_touch::flags, number(made.flags)},
+        {&spar_touch::condition, formulas.place_of(made.condition)},
+        {&spar_touch::slot, formulas.place_of(made.slot)},
+        {&spar_touch::offset, formulas.place_of(made.offset)},
+        {&spar_touch::size, formulas.place_of(made.size)},
+        {&spar_touch::value, number(made.value)},
+    }));
+}
+
+/* Only of the arguments that the pairs need.  A fetch needs none that comes after it.  */
+void pair_writer::add_fetches() {
+    for (const open_pair &pair : plan.open_pairs)
+        for (const touch &made : plan.touches)
+            if (made.group() == pair.first_group || made.group() == pair.second_group)
+                need_arguments_of(made);
+    for (unsigned before = 0; before != bitmap_count_bits(needed);) {
+        before = bitmap_count_bits(needed);
+        for (const touch &made : plan.touches)
+            if (made.fetched >= 0 && bitmap_bit_p(needed, made.fetched))
+                need_arguments_of(made);
+    }
+    for (const touch &made : plan.touches)
+        if (made.fetched >= 0 && bitmap_bit_p(needed, made.fetched)) {
+            fetches.safe_push(number(made.fetched));
+            add_touch(made);
+        }
+}
+
+touch_range pair_writer::range_of(unsigned scope, int group) {
+    for (const touch_range &known : ranges)
+        if (known.scope == scope && known.group == group)
+            return known;
+    unsigned begin = touches.length();
+    for (const touch &made : plan.touches)
+        if (made.group() == group && plan.is_in_scope(made, scope))
+            add_touch(made);
+    return *ranges.safe_push({.scope = scope, .group = group, .begin = begin, .end = touches.length()});
+}
+
+void pair_writer::add_pair(const open_pair &pair) {
+    const parallel_scope &scope = plan.scopes[pair.scope];
+    touch_range first = range_of(pair.scope, pair.first_group), second = range_of(pair.scope, pair.second_group);
+    auto_vec<tree> levels;
+    for (formula level : scope.levels)
+        levels.safe_push(formulas.place_of(level));
+    pairs.safe_push(abi_constant<spar_pair>({
+        {&spar_pair::first, number(first.begin)},
+        {&spar_pair::first_end, number(first.end)},
+        {&spar_pair::second, number(second.begin)},
+        {&spar_pair::second_end, number(second.end)},
+        {&spar_pair::levels, pointer_to_structs("spar_levels", levels)},
+        {&spar_pair::fixed_count, number(scope.fixed_count)},
+        {&spar_pair::level_count, number(levels.length())},
+    }));
+}
+
+} // namespace
+
+tree describe_open_pairs(const loop_plan *loop) {
+    pair_writer writer(loop);
+    writer.add_fetches();
+    for (const open_pair &pair : loop->dependences.open_pairs)
+        writer.add_pair(pair);
+    auto_vec<tree> arguments;
+    for (const kernel_argument &argument : loop->kernel.arguments) {
+        /* To name a variable would make it addressable, and a thread-local one has no constant address.  */
+        kernel_argument described = argument;
+        if (argument.source == SPAR_FROM_ADDRESS &&
+            (!bitmap_bit_p(writer.needed, loop->index_of(argument)) ||
+             (VAR_P(argument.variable) && DECL_THREAD_LOCAL_P(argument.variable))))
+            described.source = SPAR_FROM_STORAGE;
+        arguments.safe_push(describe_argument(described));
+    }
+    return define_constant(
+        "spar_dependences",
+        abi_constant<spar_dependences>({
+            {&spar_dependences::arguments, pointer_to_structs("spar_arguments", arguments)},
+            {&spar_dependences::formulas, pointer_to_structs("spar_formulas", writer.formulas.written)},
+            {&spar_dependences::touches, pointer_to_structs("spar_touches", writer.touches)},
+            {&spar_dependences::fetches, pointer_to_structs("spar_fetches", writer.fetches)},
+            {&spar_dependences::pairs, pointer_to_structs("spar_pairs", writer.pairs)},
+            {&spar_dependences::argument_count, number(arguments.length())},
+            {&spar_dependences::formula_count, number(writer.formulas.written.length())},
+            {&spar_dependences::touch_count, number(writer.touches.length())},
+            {&spar_dependences::fetch_count, number(writer.fetches.length())},
+            {&spar_dependences::pair_count, number(writer.pairs.length())},
+            {&spar_dependences::state, pointer_to_variable(define_null_pointer("spar_state"))},
+        }));
+}

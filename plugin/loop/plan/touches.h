@@ -1,0 +1,68 @@
+/* An iteration's accesses to the program's memory, as the dependence test sees them: each has formulas, which hold more
+   than the truth where data have a say.  The plan of the test in each run is made of them too.  */
+#ifndef SPAR_LOOP_PLAN_TOUCHES_H
+#define SPAR_LOOP_PLAN_TOUCHES_H
+
+#include "effects/ranges/ranges.h"
+
+#include <spar/abi.h>
+
+struct loop_plan;
+
+/* A spar_touch.  */
+struct touch {
+    const memory_access *access; /* null if the load has become an argument; good only while the loop has `found` */
+    basic_block block;           /* likewise */
+    int argument, flags;
+    formula condition, slot, offset, size;
+    int value;
+    formula stored; /* the value, if it is known */
+    int fetched;    /* the argument that the load has become, or -1 */
+    bool is_exact;  /* it is made for every counter and trip for which the condition holds */
+
+    bool has(spar_touch_flags flag) const {
+        return flags & flag;
+    }
+    /* Touches of one group go through one argument, and have rows throughout or not at all.  */
+    int group() const {
+        return 2 * argument + has(SPAR_TOUCH_IN_ROW);
+    }
+};
+
+/* Iterations that may run at once: those of the loop, or those that a work-group shares out within one of them.  */
+struct parallel_scope {
+    basic_block start; /* dominates all that they run */
+    unsigned fixed_count;
+    vec<formula> levels; /* as in a spar_pair */
+};
+
+/* A spar_pair, by the groups of its touches.  */
+struct open_pair {
+    unsigned scope;
+    int first_group, second_group;
+};
+
+struct dependence_plan {
+    auto_vec<touch> touches;         /* the fetches come first, in their order; the rest as in the source */
+    auto_vec<parallel_scope> scopes; /* the loop's own comes first */
+    auto_vec<open_pair> open_pairs;  /* left to each run */
+
+    ~dependence_plan();
+    /* Needs the iteration as it was when the touches were found.  */
+    bool is_in_scope(const touch &made, unsigned scope) const;
+};
+
+/* Fills in the touches and the scopes.  The loop's reader bounds data from then on.  */
+void find_touches(loop_plan *loop, dependence_plan *plan);
+
+/* Calls VISIT once for F and for each formula in it, but not for those within one for which it returns false.  */
+template <typename visitor> void walk_formula(const formula_table &table, formula f, bitmap seen, visitor visit) {
+    if (!bitmap_set_bit(seen, f) || !visit(f))
+        return;
+    const spar_formula content = table[f];
+    const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
+    for (int i = 0; i < formula_operand_count(content); i++)
+        walk_formula(table, operands[i], seen, visit);
+}
+
+#endif

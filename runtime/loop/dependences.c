@@ -1,0 +1,327 @@
+/* The work has two steps, and the latest answers of each are remembered.  A run's *shape* is its counts and the arguments
+   in its formulas; from those follows what each touch reaches behind its pointer.  Its *placement* is the pointers
+   themselves; from those follows the verdict.  */
+#include "loop/dependences.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "core/sanitizer.h"
+#include "core/wait.h"
+#include "loop/fusion.h"
+#include "loop/row-overlap.h"
+
+enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20 };
+
+struct verdict {
+    enum { INDEPENDENT, DEPENDENT, DATA_DECIDE, TOO_INTRICATE } kind;
+    int64_t arguments[2];
+};
+
+struct placement {
+    struct verdict verdict;
+    struct seen_tables tables;
+    uint64_t values[];
+};
+
+struct shape {
+    uint64_t count[SPAR_LOOP_DIMENSIONS];
+    unsigned placement_count;
+    struct placement *placements[PLACEMENTS];
+    bool has_own_verdict;
+    struct verdict own_verdict; /* of the pairs through one pointer, which the placement does not change */
+    uint64_t *values;
+    struct reach reaches[];
+};
+
+enum argument_role { IN_FORMULAS = 1, IS_POINTER = 2 };
+
+struct history {
+    light_lock lock; /* guards all that changes here, and in the shapes */
+    bool has_explained, has_rows;
+    unsigned shape_count;
+    struct shape *shapes[SHAPES];
+    unsigned char roles[]; /* by argument */
+};
+
+struct run {
+    const struct spar_dependences *test;
+    struct history *history;
+    struct launch launch; /* has the context and the counts; and the arguments, once there is a walk */
+    uint64_t *values;
+    struct walk *walks[2];
+    long effort;
+};
+
+static void *allocate(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory)
+        fatal("out of memory");
+    return memory;
+}
+
+static struct history *new_history(const struct spar_dependences *test) {
+    struct history *history = allocate(sizeof *history + test->argument_count);
+    for (int64_t i = 0; i < test->formula_count; i++)
+        if (test->formulas[i].operation == SPAR_ARGUMENT)
+            history->roles[test->formulas[i].a] |= IN_FORMULAS;
+    for (int64_t i = test->fetch_count; i < test->touch_count; i++) {
+        history->roles[test->touches[i].argument] |= IS_POINTER;
+        history->has_rows |= (test->touches[i].flags & SPAR_TOUCH_IN_ROW) != 0;
+    }
+    return history;
+}
+
+static struct history *history_of(const struct spar_dependences *test) {
+    void *history = __atomic_load_n(test->state, __ATOMIC_ACQUIRE);
+    if (!history) {
+        struct history *made = new_history(test);
+        announce_release(test->state);
+        if (__atomic_compare_exchange_n(test->state, &history, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+            return made;
+        free(made);
+    }
+    announce_acquire(test->state);
+    return history;
+}
+
+/* One of two, which sees the values that the arguments have now.  */
+static struct walk *walk_of(struct run *run, int index) {
+    const struct spar_dependences *test = run->test;
+    if (!run->launch.arguments)
+        run->launch.arguments = allocate(test->argument_count * sizeof *run->launch.arguments);
+    for (int64_t i = 0; i < test->argument_count; i++)
+        run->launch.arguments[i].value = run->values[i];
+    if (!run->walks[index] &&
+        !(run->walks[index] = walk_create(&run->launch, test->arguments, test->formulas, test->formula_count)))
+        fatal("out of memory");
+    return run->walks[index];
+}
+
+/* Shapes */
+
+/* Where data decide whether the loop loads the value, its place need not exist.  */
+static void fetch(struct run *run, int64_t number, const struct reach *reach) {
+    const struct spar_touch *touch = &run->test->touches[number];
+    int64_t argument = run->test->fetches[number], size = run->test->arguments[argument].size;
+    uintptr_t pointer = run->values[touch->argument], place = pointer + (uintptr_t)reach->bytes.low;
+    if (reach->kind != REACH_BYTES || !pointer)
+        return;
+    spar_host_access(place, size, SPAR_HOST_READS);
+    if (!(touch->flags & SPAR_TOUCH_GUARDED) ||
+        (reach->bytes.low >= 0 && reach->bytes.high < run->test->arguments[touch->argument].object_size))
+        memcpy(&run->values[argument], (const void *)place, size);
+    else
+        read_if_mapped(&run->values[argument], place, size);
+}
+
+static void forget_fetched(struct run *run) {
+    for (int64_t i = 0; i < run->test->fetch_count; i++)
+        run->values[run->test->fetches[i]] = 0;
+}
+
+/* A place is good only while the values that led to it hold, so each is compared before the next is fetched.  */
+static bool has_shape(struct run *run, const struct shape *shape) {
+    const struct spar_dependences *test = run->test;
+    const unsigned char *roles = run->history->roles;
+    if (memcmp(shape->count, run->launch.count, sizeof shape->count) != 0)
+        return false;
+    for (int64_t i = 0; i < test->argument_count; i++)
+        if ((roles[i] & IN_FORMULAS) && test->arguments[i].source != SPAR_FROM_MEMORY &&
+            shape->values[i] != run->values[i])
+            return false;
+    forget_fetched(run);
+    for (int64_t i = 0; i < test->fetch_count; i++) {
+        int64_t argument = test->fetches[i];
+        fetch(run, i, &shape->reaches[i]);
+        bool is_loaded = shape->reaches[i].kind == REACH_BYTES;
+        if (is_loaded && (roles[argument] & IN_FORMULAS) && shape->values[argument] != run->values[argument])
+            return false;
+    }
+    return true;
+}
+
+static struct shape *add_shape(struct run *run) {
+    const struct spar_dependences *test = run->test;
+    struct shape **kept = &run->history->shapes[run->history->shape_count++ % SHAPES];
+    if (!*kept) {
+        *kept = allocate(sizeof **kept + test->touch_count * sizeof(struct reach) +
+                         test->argument_count * sizeof(uint64_t));
+        (*kept)->values = (uint64_t *)((*kept)->reaches + test->touch_count);
+    }
+    struct shape *shape = *kept;
+    shape->placement_count = 0;
+    shape->has_own_verdict = false;
+    forget_fetched(run);
+    for (int64_t i = 0; i < test->touch_count; i++) {
+        find_reach(i <= test->fetch_count ? walk_of(run, 0) : run->walks[0], &test->touches[i], &shape->reaches[i]);
+        if (i < test->fetch_count)
+            fetch(run, i, &shape->reaches[i]);
+    }
+    memcpy(shape->count, run->launch.count, sizeof shape->count);
+    memcpy(shape->values, run->values, test->argument_count * sizeof *run->values);
+    return shape;
+}
+
+static struct shape *shape_of(struct run *run) {
+    const struct history *history = run->history;
+    for (unsigned age = 1; age <= SHAPES && age <= history->shape_count; age++) {
+        struct shape *shape = history->shapes[(history->shape_count - age) % SHAPES];
+        if (has_shape(run, shape))
+            return shape;
+    }
+    return add_shape(run);
+}
+
+/* Verdicts */
+
+/* Whether it matters that the two may meet.  plugin/loop/check/dependences.cc has the same rules.  */
+static bool must_stay_apart(const struct spar_touch *store, const struct spar_touch *other) {
+    int64_t either = store->flags | other->flags;
+    if (!(store->flags & SPAR_TOUCH_WRITES) || (store->argument == other->argument && (either & SPAR_TOUCH_BY_CALL)))
+        return false;
+    if (other->flags & SPAR_TOUCH_READS)
+        return true;
+    return (other->flags & SPAR_TOUCH_WRITES) && !(either & SPAR_TOUCH_BY_DATA) &&
+           (!store->value || store->value != other->value);
+}
+
+/* Two pointers are taken to be in one object if one of them points at what the other reaches, or at the way there.  */
+static struct interval span_of(const struct reach *reach, bool from_pointer) {
+    if (reach->kind != REACH_BYTES)
+        return (struct interval){0, 0};
+    struct interval bytes = reach->bytes;
+    return from_pointer ? (struct interval){bytes.low < 0 ? bytes.low : 0, bytes.high > 0 ? bytes.high : 0} : bytes;
+}
+
+/* The quick answers.  */
+static bool are_plainly_apart(const struct run *run, const struct spar_pair *pair, const struct reach *first,
+                              const struct reach *second, wide distance) {
+    if (first->kind == REACH_UNKNOWN || second->kind == REACH_UNKNOWN)
+        return false;
+    bool is_unbounded = first->kind == REACH_OBJECT || second->kind == REACH_OBJECT;
+    struct interval a = span_of(first, is_unbounded), b = span_of(second, is_unbounded);
+    if (a.high < b.low + distance || b.high + distance < a.low)
+        return true;
+    struct cell moved = second->cell;
+    return pair->fixed_count == 0 && !is_unbounded && !__builtin_add_overflow(moved.begin, distance, &moved.begin) &&
+           !__builtin_add_overflow(moved.end, distance, &moved.end) &&
+           keeps_iterations_apart(cells_joined(first->cell, moved), run->launch.count);
+}
+
+static enum solutions meet(struct run *run, const struct shape *shape, const struct spar_pair *pair, int64_t i,
+                           int64_t j) {
+    const struct spar_touch *touches[] = {&run->test->touches[i], &run->test->touches[j]};
+    const struct reach *first = &shape->reaches[i], *second = &shape->reaches[j];
+    if (first->kind == REACH_NOTHING || second->kind == REACH_NOTHING ||
+        !(must_stay_apart(touches[0], touches[1]) || must_stay_apart(touches[1], touches[0])))
+        return NO_SOLUTION;
+    wide distance = (wide)run->values[touches[1]->argument] - run->values[touches[0]->argument];
+    if (touches[0]->flags & SPAR_TOUCH_IN_ROW ? distance != 0 && (first->slots.high < second->slots.low + distance ||
+                                                                  second->slots.high + distance < first->slots.low)
+                                              : are_plainly_apart(run, pair, first, second, distance))
+        return NO_SOLUTION;
+    return touches_meet((struct walk *[]){walk_of(run, 0), walk_of(run, 1)}, touches, pair, distance, &run->effort);
+}
+
+static struct verdict judge_pair(struct run *run, const struct shape *shape, const struct spar_pair *pair) {
+    const struct spar_touch *touches = run->test->touches, *first = &touches[pair->first],
+                            *second = &touches[pair->second];
+    struct verdict verdict = {.kind = INDEPENDENT, .arguments = {first->argument, second->argument}};
+    /* The loop follows no null pointer, and rows_are_apart compares rows with other memory.  */
+    if (((first->flags ^ second->flags) & SPAR_TOUCH_IN_ROW) ||
+        (first != second && (!run->values[first->argument] || !run->values[second->argument])))
+        return verdict;
+    for (int64_t i = pair->first; i < pair->first_end; i++)
+        for (int64_t j = first == second ? i : pair->second; j < pair->second_end; j++) {
+            enum solutions found = meet(run, shape, pair, i, j);
+            if (found == NO_SOLUTION)
+                continue;
+            bool has_data = (touches[i].flags | touches[j].flags) & (SPAR_TOUCH_GUARDED | SPAR_TOUCH_BY_DATA);
+            verdict.kind = has_data ? DATA_DECIDE : found == UNDECIDED ? TOO_INTRICATE : DEPENDENT;
+            return verdict;
+        }
+    return verdict;
+}
+
+static struct verdict judge_pairs(struct run *run, const struct shape *shape, bool through_one_pointer) {
+    struct verdict verdict = {.kind = INDEPENDENT};
+    const struct spar_pair *pairs = run->test->pairs;
+    for (int64_t i = 0; i < run->test->pair_count && verdict.kind == INDEPENDENT; i++)
+        if ((pairs[i].first == pairs[i].second) == through_one_pointer)
+            verdict = judge_pair(run, shape, &pairs[i]);
+    return verdict;
+}
+
+static bool has_placement(const struct run *run, const struct placement *placement) {
+    for (int64_t i = 0; i < run->test->argument_count; i++)
+        if ((run->history->roles[i] & IS_POINTER) && placement->values[i] != run->values[i])
+            return false;
+    return true;
+}
+
+static struct placement *placement_of(struct run *run, struct shape *shape) {
+    for (unsigned i = 0; i < PLACEMENTS && i < shape->placement_count; i++)
+        if (has_placement(run, shape->placements[i]))
+            return shape->placements[i];
+    size_t size = run->test->argument_count * sizeof *run->values;
+    struct placement **kept = &shape->placements[shape->placement_count++ % PLACEMENTS];
+    if (!*kept)
+        *kept = allocate(sizeof **kept + size);
+    memcpy((*kept)->values, run->values, size);
+    (*kept)->tables.is_valid = false;
+    if (!shape->has_own_verdict)
+        shape->own_verdict = judge_pairs(run, shape, true);
+    shape->has_own_verdict = true;
+    (*kept)->verdict = shape->own_verdict.kind == INDEPENDENT ? judge_pairs(run, shape, false) : shape->own_verdict;
+    return *kept;
+}
+
+static void explain(const struct spar_loop *loop, struct verdict verdict) {
+    const char *first = loop->dependences->arguments[verdict.arguments[0]].name;
+    const char *second = loop->dependences->arguments[verdict.arguments[1]].name;
+    bool is_one = verdict.arguments[0] == verdict.arguments[1];
+    const char *reason = verdict.kind == DEPENDENT     ? "one iteration touches what another writes"
+                         : verdict.kind == DATA_DECIDE ? "the data may make one iteration touch what another writes"
+                                                       : "the subscripts are too intricate to show that its iterations "
+                                                         "stay apart";
+    notice("%s:%ld: the loop runs in order, because %s, through '%s%s%s'", loop->file, (long)loop->line, reason, first,
+           is_one ? "" : "' and '", is_one ? "" : second);
+}
+
+bool check_open_pairs(const struct spar_loop *loop, void *context) {
+    const struct spar_dependences *test = loop->dependences;
+    const uint64_t *count = context;
+    for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
+        if (count[d] == 0)
+            return true;
+    uint64_t values[test->argument_count];
+    struct run run = {.test = test,
+                      .history = history_of(test),
+                      .launch = {.loop = loop, .context = context, .count = count},
+                      .values = values,
+                      .effort = MOST_EFFORT};
+    for (int64_t i = 0; i < test->argument_count; i++)
+        values[i] = given_value(&run.launch, &test->arguments[i]);
+
+    lock_acquire(&run.history->lock);
+    struct shape *shape = shape_of(&run);
+    struct placement *placement = placement_of(&run, shape);
+    struct verdict verdict = placement->verdict;
+    if (verdict.kind == INDEPENDENT && run.history->has_rows &&
+        !rows_are_apart(test, values, shape->reaches, &placement->tables, verdict.arguments))
+        verdict.kind = DEPENDENT;
+    bool explains = verdict.kind != INDEPENDENT && !run.history->has_explained;
+    run.history->has_explained |= explains;
+    lock_release(&run.history->lock);
+
+    if (run.launch.arguments) {
+        free(run.walks[0]);
+        free(run.walks[1]);
+        free(run.launch.arguments);
+    }
+    if (explains)
+        explain(loop, verdict);
+    return verdict.kind == INDEPENDENT;
+}

@@ -1,0 +1,18 @@
+/* Whether the rows that tables of pointers lead to overlap each other, or the loop's other arrays.  */
+#ifndef SPAR_LOOP_ROW_OVERLAP_H
+#define SPAR_LOOP_ROW_OVERLAP_H
+
+#include "loop/touches.h"
+
+/* Starts zeroed.  The tables as they were when their rows were last found apart.  */
+struct seen_tables {
+    bool is_valid;
+    LIST_OF(unsigned char) bytes;
+};
+
+/* Returns false, and sets the two arguments, if a row that some iteration writes overlaps what is reached through another
+   slot, or without one.  VALUES are those of the arguments; SEEN must come from a run with the same ones.  */
+bool rows_are_apart(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
+                    struct seen_tables *seen, int64_t culprits[2]);
+
+#endif

@@ -1,0 +1,35 @@
+/* Where the touches of spar/abi-dependences.h lie in one run, and whether two of them meet.  */
+#ifndef SPAR_LOOP_TOUCHES_H
+#define SPAR_LOOP_TOUCHES_H
+
+#include "loop/omega.h"
+#include "loop/pieces.h"
+
+/* What a touch reaches in all iterations, counted from its pointer.  */
+struct reach {
+    enum {
+        REACH_NOTHING,
+        REACH_BYTES,
+        REACH_OBJECT, /* data move it without bound, so it may reach all of the object that its pointer points into */
+        REACH_UNKNOWN /* the formulas are too intricate */
+    } kind;
+    struct interval bytes;
+    struct cell cell;
+
+    /* Of a touch in rows.  */
+    struct interval slots;
+    int64_t slot_step;       /* divides the distance between any two slots; 0 if there is only one */
+    struct interval in_each; /* bytes that it reaches in every row; at least one */
+};
+
+void find_reach(struct walk *walk, const struct spar_touch *touch, struct reach *reach);
+
+/* Whether two instances that PAIR sets apart touch one byte, given that the second's pointer lies DISTANCE bytes after the
+   first's.  In rows, they must use one slot.  Each touch needs a walk of its own.  */
+enum solutions touches_meet(struct walk *walks[2], const struct spar_touch *touches[2], const struct spar_pair *pair,
+                            wide distance, long *effort);
+
+/* Copies memory that may not exist.  Returns whether it does.  */
+bool read_if_mapped(void *to, uintptr_t from, size_t size);
+
+#endif
