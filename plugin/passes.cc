@@ -6,6 +6,7 @@
 #include "emit/tuning.h"
 #include "graph/graph.h"
 #include "loop/loop.h"
+#include "loop/plan/errno.h"
 #include "mpi/symbols.h"
 #include "options.h"
 #include "passes.h"
@@ -58,6 +59,7 @@ static void lower_annotations() {
         return;
     add_variant_calls();
     summarize_file();
+    announce_errno_watcher();
     if (options.mpi)
         survey_symbols();
     describe_graphs();
@@ -76,6 +78,7 @@ static void lower_annotations() {
 
 static void only_summarize() {
     summarize_file();
+    announce_errno_watcher();
     emit_summaries();
 }
 

@@ -129,22 +129,34 @@ struct spar_copy {
     struct spar_element element;
     void (*start)(void *original, void *copy, size_t size); /* null: a copy that is merged starts zeroed */
     void (*merge)(void *original, void *copy, size_t size); /* null for `private` */
+    int64_t is_inexact; /* the result may depend on where the iterations are cut, as a floating-point sum does */
+};
+
+/* Runs, in order, the iterations with begin[d] <= counter d < end[d].  The box is not empty.  */
+typedef void spar_runner(void *context, const uint64_t *begin, const uint64_t *end, void *record);
+
+struct spar_errno_use {
+    int64_t is_assigned;       /* by name, so perhaps to zero */
+    int64_t is_read_first;     /* an iteration may read it before it assigns it */
+    const void *watcher;       /* not null if the program may test what the loop leaves there */
+    const char *math_function; /* null, or one that may set it on the host, and would not in a kernel */
+    spar_runner *run;          /* null, or a slower runner whose square roots set it too */
 };
 
 struct spar_loop {
     int64_t version;
     const char *function, *file;
     int64_t line, dimensions;
-    /* Runs, in order, the iterations with begin[d] <= counter d < end[d].  The box is not empty.  */
-    void (*run)(void *context, const uint64_t *begin, const uint64_t *end, void *record);
+    spar_runner *run;
     const struct spar_result *results;
     int64_t result_count, record_size;
     const struct spar_kernel *kernel;           /* null unless built for a device, or beside a distributed loop */
     const struct spar_dependences *dependences; /* null if the compiler has proven the iterations independent */
     const struct spar_copy *copies;
     int64_t copy_count, context_size, context_alignment;
-    struct spar_assumptions *assumptions; /* null if it calls nothing in another file */
-    int64_t is_distributed;               /* this is the start of a spar_distributed_loop */
+    struct spar_assumptions *assumptions;   /* null if it calls nothing in another file */
+    const struct spar_errno_use *errno_use; /* null if it cannot set errno */
+    int64_t is_distributed;                 /* this is the start of a spar_distributed_loop */
 };
 
 /* A loop whose level 0 is split over the ranks.  A share runs as a whole loop, with its own count and first index.  The

@@ -21,8 +21,8 @@ bool is_on_command_line(size_t option) {
     return false;
 }
 
-/* The test for errno keeps a loop with sqrt from being vectorised, and a marked loop does not change errno.  Turning off
-   flag_errno_math instead would forbid inlining.  */
+/* The test for errno keeps a loop with sqrt from being vectorised.  Turning off flag_errno_math instead
+   would forbid inlining.  */
 bool drop_errno(gimple_stmt_iterator *place) {
     gcall *call = dyn_cast<gcall *>(gsi_stmt(*place));
     if (!call || !gimple_call_lhs(call) || !gimple_call_builtin_p(call, BUILT_IN_NORMAL) || stmt_ends_bb_p(call) ||
@@ -121,9 +121,10 @@ bool is_tuned(tree function) {
     return lookup_attribute(TUNED, DECL_ATTRIBUTES(function));
 }
 
-void tune_runner(tree function) {
+void tune_runner(tree function, bool keeps_errno) {
     tune(function);
-    add_mark(function, IGNORES_ERRNO);
+    if (!keeps_errno)
+        add_mark(function, IGNORES_ERRNO);
 }
 
 /* Where GCC may reorder sums or fuse products, other loop optimisations would round otherwise than the plain build.  */

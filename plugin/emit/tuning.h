@@ -2,8 +2,8 @@
 #ifndef SPAR_EMIT_TUNING_H
 #define SPAR_EMIT_TUNING_H
 
-/* The function that runs a marked loop on the pool.  */
-void tune_runner(tree function);
+/* The function that runs a marked loop on the pool.  Its square roots set errno only if it KEEPS_ERRNO.  */
+void tune_runner(tree function, bool keeps_errno);
 
 /* A part into which a stage may be inlined.  The stages that a file defines get the same by themselves.  */
 void tune_stage(tree function);

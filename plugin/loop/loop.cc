@@ -51,6 +51,8 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
     if (!is_inner)
         body.assumptions = record_assumptions(body);
     tree runner = options.serial || is_inner ? NULL_TREE : outline_runner(body);
+    if (runner)
+        body.errno_descriptor = describe_errno_use(body);
     if (!transform_inner_bodies(holder, &body))
         return false;
     lower_body(body, runner, holder->is_called);

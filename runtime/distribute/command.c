@@ -13,6 +13,7 @@ static struct {
     unsigned count;
     const struct spar_loop *loop;
     void **contexts;
+    struct share_outcome *outcomes;
 } awaited;
 
 static void add_list(struct message *message, const void *items, size_t bytes) {
@@ -33,7 +34,8 @@ static void send_order(int rank, const struct split *split, void *context, bool 
                                 .write_backs = holder->write_backs.count,
                                 .pointers = share->footprint.pointers.count,
                                 .moves = holder->moves.count,
-                                .snapshots = holder->snapshots.count};
+                                .snapshots = holder->snapshots.count,
+                                .blocks = share->blocks};
     if (!context && !order.wants_reply && !order.has_mirrors && !order.moves)
         return;
     struct static_place place;
@@ -86,6 +88,7 @@ static void parse_reply(struct request *request) {
         return;
     free(awaited.contexts[request->rank]);
     awaited.contexts[request->rank] = take_context(message, awaited.loop);
+    awaited.outcomes[request->rank] = take_outcome(message, awaited.loop, awaited.contexts[request->rank]);
 }
 
 static void complete_reply(struct request *request) {
@@ -93,10 +96,11 @@ static void complete_reply(struct request *request) {
     recycle_request(request);
 }
 
-void take_replies(const struct spar_loop *loop, void **contexts) {
+void take_replies(const struct spar_loop *loop, void **contexts, struct share_outcome *outcomes) {
     static const struct message_handler handler = {.parse = parse_reply, .complete = complete_reply};
     awaited.loop = loop;
     awaited.contexts = contexts;
+    awaited.outcomes = outcomes;
     lock_progress();
     for (int64_t start = now_nanoseconds(); awaited.count;)
         if (!poll_requests(&handler))

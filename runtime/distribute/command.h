@@ -10,7 +10,7 @@
 void send_orders(const struct split *split, void *const *contexts, bool wants_replies);
 
 /* Waits for the replies, and applies the write-backs.  With a loop, its ranks' contexts are replaced by their
-   results. */
-void take_replies(const struct spar_loop *loop, void **contexts);
+   results, and their outcomes are filled in. */
+void take_replies(const struct spar_loop *loop, void **contexts, struct share_outcome *outcomes);
 
 #endif

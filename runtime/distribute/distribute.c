@@ -9,6 +9,7 @@
 #include "distribute/command.h"
 #include "distribute/tally.h"
 #include "loop/copies.h"
+#include "loop/last-errno.h"
 #include "loop/loop.h"
 #include "marshal/heap.h"
 #include "marshal/images.h"
@@ -29,7 +30,7 @@ static void complete_orders(bool waits_for_all) {
         return;
     int saved_errno = errno;
     send_orders(NULL, NULL, waits_for_all);
-    take_replies(NULL, NULL);
+    take_replies(NULL, NULL, NULL);
     errno = saved_errno;
 }
 
@@ -101,10 +102,11 @@ static bool enter(void) {
 }
 
 /* The loop and the loops inside it must not take anything back. */
-static void run_root_share(const struct spar_loop *loop, void *context) {
+static struct share_outcome run_root_share(const struct split *split, void *context) {
     own_remote_copies = NULL;
-    run_loop_here(loop, context);
+    struct share_outcome outcome = run_share_here(split->loop, context, &split->shares.items[0].blocks);
     own_remote_copies = &owners.all;
+    return outcome;
 }
 
 static void *context_of_share(const struct spar_loop *loop, void *original, const struct share *share) {
@@ -116,8 +118,17 @@ static void *context_of_share(const struct spar_loop *loop, void *original, cons
     return context;
 }
 
-static void add_results(const struct spar_loop *loop, char *original, char *context) {
-    merge_copies(loop, original, context);
+static void add_outcome_to(const struct spar_loop *loop, void *original, struct share_outcome outcome) {
+    for (size_t block = 0; block < outcome.block_count; block++)
+        merge_copies(loop, original, outcome.blocks.memory + block * outcome.blocks.stride);
+    free(outcome.blocks.memory);
+    keep_loop_errno(outcome.error);
+}
+
+static void add_results(const struct spar_loop *loop, char *original, char *context, struct share_outcome outcome) {
+    if (!outcome.block_count)
+        merge_copies(loop, original, context);
+    add_outcome_to(loop, original, outcome);
     for (int64_t i = 0, count = loop->result_count / 2; i < count; i++) {
         int64_t offset = loop->results[i].context_offset;
         if (context[loop->results[count + i].context_offset])
@@ -129,18 +140,19 @@ static void run_on_all_ranks(const struct split *split, void *original) {
     const struct spar_loop *loop = split->loop;
     size_t ranks = split->shares.count;
     void *contexts[ranks];
+    struct share_outcome outcomes[ranks];
     bool wants_replies = loop->result_count || has_reductions(loop) || loop->kernel->assertion_count ||
-                         ++unanswered_runs >= MOST_UNANSWERED_RUNS;
+                         is_errno_watched(loop) || ++unanswered_runs >= MOST_UNANSWERED_RUNS;
     for (size_t rank = 0; rank < ranks; rank++)
         contexts[rank] =
             split->shares.items[rank].count ? context_of_share(loop, original, &split->shares.items[rank]) : NULL;
     send_orders(split, contexts, wants_replies);
     use_idle_cpus(false);
     if (contexts[0])
-        run_root_share(loop, contexts[0]);
+        outcomes[0] = run_root_share(split, contexts[0]);
     use_idle_cpus(true);
     if (wants_replies) {
-        take_replies(loop, contexts);
+        take_replies(loop, contexts, outcomes);
         unanswered_runs = 0;
     }
     LIST_EACH (conflict, &split->conflicts)
@@ -148,7 +160,7 @@ static void run_on_all_ranks(const struct split *split, void *original) {
     complete_orders(false);
     for (size_t rank = 0; rank < ranks; rank++) {
         if (contexts[rank] && wants_replies)
-            add_results(loop, original, contexts[rank]);
+            add_results(loop, original, contexts[rank], outcomes[rank]);
         free(contexts[rank]);
     }
     if (is_observed)
@@ -167,7 +179,7 @@ static void run_split(const struct split *split, void *context) {
         run_on_all_ranks(split, context);
     } else {
         send_orders(NULL, NULL, false);
-        run_root_share(loop, context);
+        add_outcome_to(loop, context, run_root_share(split, context));
     }
     owners.all.misses = 0;
 }

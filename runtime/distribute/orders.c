@@ -35,6 +35,35 @@ void *take_context(struct message *message, const struct spar_loop *loop) {
     return context;
 }
 
+void add_outcome(struct message *message, const struct spar_loop *loop, const struct share_outcome *outcome) {
+    const int64_t header[] = {outcome->error, (int64_t)outcome->block_count};
+    memcpy(message_add(message, sizeof header), header, sizeof header);
+    for (size_t block = 0; block < outcome->block_count; block++) {
+        void *context = outcome->blocks.memory + block * outcome->blocks.stride;
+        for (const struct spar_copy *copy = loop->copies; copy < loop->copies + loop->copy_count; copy++) {
+            size_t bytes = copy->merge ? copy_size(copy, context) : 0;
+            if (bytes)
+                memcpy(message_add(message, bytes), copy_address(copy, context), bytes);
+        }
+    }
+}
+
+struct share_outcome take_outcome(struct message *message, const struct spar_loop *loop, const void *context) {
+    const int64_t *header = MESSAGE_TAKE(message, int64_t, 2);
+    struct share_outcome outcome = {.error = (int)header[0], .block_count = (size_t)header[1]};
+    if (outcome.block_count)
+        outcome.blocks = allocate_contexts(loop, context, outcome.block_count);
+    for (size_t block = 0; block < outcome.block_count; block++) {
+        void *own = branch_context(loop, context, outcome.blocks, block);
+        for (const struct spar_copy *copy = loop->copies; copy < loop->copies + loop->copy_count; copy++) {
+            size_t bytes = copy->merge ? copy_size(copy, own) : 0;
+            if (bytes)
+                memcpy(copy_address(copy, own), message_take(message, 1, bytes), bytes);
+        }
+    }
+    return outcome;
+}
+
 static void list_move(struct message *message, struct byte_range place, bool is_sent) {
     take_from_device(place, is_sent ? SPAR_HOST_READS : SPAR_HOST_DISCARDS);
     if (is_sent || is_zero_copy(bytes_in(place)))

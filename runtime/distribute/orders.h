@@ -5,6 +5,7 @@
 #include "core/float-environment.h"
 #include "loop/footprint.h"
 #include "marshal/message.h"
+#include "loop/loop.h"
 
 /* A range of the root's memory that a rank has room for. */
 struct mirrored {
@@ -27,10 +28,11 @@ struct block_order {
     uint64_t pointers;    /* that the loop follows */
     uint64_t moves;       /* two ranks list those between them in one order */
     uint64_t snapshots;   /* ranges that the loop writes in part */
+    struct blocks blocks; /* of the share */
     struct float_environment environment;
 };
 
-/* The patches follow, and then the context and its reductions if there was a loop. */
+/* The patches follow, and then the context with its reductions and the outcome, if there was a loop. */
 struct block_reply {
     uint64_t kind, patches;
 };
@@ -40,6 +42,9 @@ void add_context(struct message *message, const struct spar_loop *loop, void *co
 
 /* Returns such a context, from malloc. */
 void *take_context(struct message *message, const struct spar_loop *loop);
+
+void add_outcome(struct message *message, const struct spar_loop *loop, const struct share_outcome *outcome);
+struct share_outcome take_outcome(struct message *message, const struct spar_loop *loop, const void *context);
 
 /* Carries the moves out, and waits for them.  `local` gives this rank's place for a range. */
 void make_moves(const struct move *moves, size_t count, struct byte_range (*local)(struct byte_range range));

@@ -55,8 +55,8 @@ static void set_in_memory(const struct followed_pointer *pointer, uintptr_t valu
 }
 
 /* The pointers that the loop follows lead into the mirrors only while it runs. */
-static void run_share(const struct spar_loop *loop, char *context, const struct block_order *order,
-                      const struct followed_pointer *pointers, const struct message *message) {
+static struct share_outcome run_share(const struct spar_loop *loop, char *context, const struct block_order *order,
+                                      const struct followed_pointer *pointers, const struct message *message) {
     const struct followed_pointer *end = pointers + order->pointers;
     for (const struct followed_pointer *pointer = pointers; pointer < end; pointer++) {
         uintptr_t value = pointer->value + (mirror_of(pointer->reach).begin - pointer->reach.begin);
@@ -71,11 +71,12 @@ static void run_share(const struct spar_loop *loop, char *context, const struct 
     struct float_environment own;
     save_float_environment(&own);
     load_float_environment(&order->environment);
-    run_loop_here(loop, context);
+    struct share_outcome outcome = run_share_here(loop, context, &order->blocks);
     load_float_environment(&own);
     for (const struct followed_pointer *pointer = pointers; pointer < end; pointer++)
         if (pointer->holder == POINTER_IN_MEMORY)
             set_in_memory(pointer, pointer->value);
+    return outcome;
 }
 
 static void send_reply(struct request *reply) {
@@ -116,9 +117,12 @@ static void execute_order(struct message *message, bool restores_statics) {
     memcpy(reply->message.bytes, &header, sizeof header);
     if (loop) {
         char *context = take_context(message, loop);
-        run_share(loop, context, order, pointers, message);
-        if (order->wants_reply)
+        struct share_outcome outcome = run_share(loop, context, order, pointers, message);
+        if (order->wants_reply) {
             add_context(&reply->message, loop, context);
+            add_outcome(&reply->message, loop, &outcome);
+        }
+        free(outcome.blocks.memory);
         free(context);
     } else if (order->wants_reply) {
         spar_host_waits();

@@ -39,12 +39,19 @@ void narrow_context(const struct spar_loop *loop, void *context, const struct sh
     }
 }
 
+/* A device cuts its share in a way of its own. */
+static bool is_dealt_in_blocks(const struct spar_loop *loop) {
+    return loop->is_distributed && !loop->kernel->source && has_inexact_reductions(loop);
+}
+
 static void list_values(const struct spar_loop *loop, void *context) {
     const struct launch launch = {.loop = loop, .context = context};
     const bool *is_in_formulas = kernel_record(loop->kernel)->is_in_formulas;
     values.count = 0;
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
         LIST_APPEND(&values, ((const uint64_t *)context)[d]);
+    if (is_dealt_in_blocks(loop))
+        LIST_APPEND(&values, fixed_blocks(loop, context).end);
     for (int64_t i = 0; i < loop->kernel->argument_count; i++)
         if (is_in_formulas[i])
             LIST_APPEND(&values, given_value(&launch, &loop->kernel->arguments[i]));
@@ -70,6 +77,18 @@ static void clear(struct split *split) {
     }
     split->loop = NULL;
     split->values.count = split->shares.count = split->conflicts.count = 0;
+}
+
+/* Turns shares of bands into shares of rows. */
+static void deal_blocks(struct split *split, const struct blocks *blocks) {
+    LIST_EACH (share, &split->shares) {
+        uint64_t first_band = share->first, end_band = share->first + share->count;
+        share->blocks = *blocks;
+        share->blocks.first = first_band * blocks->pieces;
+        share->blocks.end = end_band * blocks->pieces;
+        share->first = first_row_of_band(blocks, first_band);
+        share->count = first_row_of_band(blocks, end_band) - share->first;
+    }
 }
 
 /* Ranks with devices are taken to be alike. */
@@ -142,7 +161,13 @@ static void find_conflicts(struct split *split) {
 static const char *find_shares(struct split *split, const struct spar_loop *loop, const void *context) {
     const char *trouble = NULL;
     void *narrowed = allocate_contexts(loop, context, 1).memory;
-    deal_iterations(split, loop, *(const uint64_t *)context);
+    if (is_dealt_in_blocks(loop)) {
+        struct blocks blocks = fixed_blocks(loop, context);
+        deal_iterations(split, loop, blocks.bands);
+        deal_blocks(split, &blocks);
+    } else {
+        deal_iterations(split, loop, *(const uint64_t *)context);
+    }
     LIST_EACH (share, &split->shares) {
         if (!share->count || trouble)
             continue;

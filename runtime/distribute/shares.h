@@ -2,10 +2,12 @@
 #ifndef SPAR_DISTRIBUTE_SHARES_H
 #define SPAR_DISTRIBUTE_SHARES_H
 
+#include "loop/blocks.h"
 #include "loop/footprint.h"
 
 struct share {
     uint64_t first, count;      /* of the counters of level 0 */
+    struct blocks blocks;       /* none, unless the root is to merge them one by one */
     struct footprint footprint; /* without constants, and without the writes that are contested */
     state_map conflicts;
 };

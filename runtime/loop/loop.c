@@ -14,6 +14,7 @@
 #include "loop/dependences.h"
 #include "loop/device-module.h"
 #include "loop/fusion.h"
+#include "loop/last-errno.h"
 #include "loop/on-pool.h"
 #include "loop/tally.h"
 #include "memory/remote.h"
@@ -87,7 +88,7 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
     bool is_checked = checks_loops(); /* this reads the settings, wherever the loop then runs */
     int64_t start = is_observed ? now_nanoseconds() : 0;
     bool is_on_device = iterations > 0 && loop->kernel && loop->kernel->source && device_available() &&
-                        run_on_device(loop, context, iterations);
+                        !errno_needs_host(loop) && run_on_device(loop, context, iterations);
     if (iterations > 0 && !is_on_device) {
         if (is_checked)
             explain_no_check(loop);
@@ -96,6 +97,21 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
     }
     if (is_observed && iterations > 0)
         tally_loop(loop, iterations, start, is_on_device);
+}
+
+struct share_outcome run_share_here(const struct spar_loop *loop, void *context, const struct blocks *blocks) {
+    struct share_outcome outcome = {.block_count = blocks->end - blocks->first};
+    int64_t start = is_observed ? now_nanoseconds() : 0;
+    if (outcome.block_count) {
+        spar_host_access_all(SPAR_HOST_WRITES);
+        outcome.blocks = run_blocks_apart(loop, context, blocks);
+        if (is_observed)
+            tally_loop(loop, count_iterations(loop, context), start, false);
+    } else {
+        run_loop_here(loop, context);
+    }
+    outcome.error = take_loop_errno(ERRNO_NOT_SET);
+    return outcome;
 }
 
 static void run_on_caller(const struct spar_loop *loop, void *context) {
@@ -113,7 +129,7 @@ int spar_loop_start(const struct spar_loop *loop, void *context) {
         run_on_caller(loop, context);
     else if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
         run_loop_here(loop, context);
-    errno = saved_errno;
+    errno = take_loop_errno(saved_errno);
     return has_data_elsewhere();
 }
 
@@ -127,7 +143,8 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
     size_t count = fusion->loop_count, argument_count = 0, prepared = 0;
     uint64_t iterations = 0;
     for (size_t n = 0; n < count; n++) {
-        if (memcmp(contexts[n], contexts[0], sizeof(uint64_t[SPAR_LOOP_DIMENSIONS])) != 0)
+        if (memcmp(contexts[n], contexts[0], sizeof(uint64_t[SPAR_LOOP_DIMENSIONS])) != 0 ||
+            is_errno_watched(fusion->loops[n]))
             return false;
         iterations = count_iterations(fusion->loops[n], contexts[n]);
         argument_count += fusion->loops[n]->kernel->argument_count;
@@ -166,9 +183,9 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
 int spar_fusion_start(const struct spar_fusion *fusion, void *const *contexts) {
     CHECK_VERSION(fusion->loops[0]);
     int saved_errno = errno;
-    if (fusion->loops[0]->is_distributed || own_remote_copies || !run_fused(fusion, contexts))
-        for (int64_t n = 0; n < fusion->loop_count; n++)
-            spar_loop_start(fusion->loops[n], contexts[n]);
+    bool has_run = !fusion->loops[0]->is_distributed && !own_remote_copies && run_fused(fusion, contexts);
     errno = saved_errno;
+    for (int64_t n = 0; !has_run && n < fusion->loop_count; n++)
+        spar_loop_start(fusion->loops[n], contexts[n]);
     return has_data_elsewhere();
 }

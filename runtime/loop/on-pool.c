@@ -3,7 +3,7 @@
    to the next, while an uneven one, or one whose helpers are busy elsewhere, still ends together.  A loop
    that was brief last time is not worth that traffic: each takes its whole share, and only the caller takes another's.
 
-   A loop with a reduction is first cut into fixed blocks, each with its own copies, and the workers share those out.
+   A loop with a reduction is first cut into blocks, each with its own copies, and the workers share those out.
    The copies are merged in order, so the result does not depend on which worker took which.  */
 #include "loop/on-pool.h"
 
@@ -14,8 +14,9 @@
 #include "core/file-locks.h"
 #include "core/pool.h"
 #include "core/settings.h"
+#include "core/sizes.h"
 #include "core/wait.h"
-#include "loop/copies.h"
+#include "loop/last-errno.h"
 #include "loop/results.h"
 #include "loop/tally.h"
 
@@ -23,15 +24,11 @@ enum {
     MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
     LARGEST_CHUNK = 16,  /* as a fraction of a share */
     SMALLEST_CHUNK = 64, /* likewise */
-    BLOCKS_PER_WORKER = 8,
-    SPARE_COPY_BYTES = 1 << 20, /* past this, a worker has one block */
     BRIEF_NANOSECONDS = 150000,
     LATE_NANOSECONDS = 10000, /* a helper that has not begun so long after the caller's share may be asleep */
     REMEMBERED_LOOPS = 16,
     VECTOR = 64 /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
 };
-
-__extension__ typedef unsigned __int128 wide_count;
 
 struct share {
     _Alignas(CACHE_LINE) _Atomic uint64_t next;
@@ -41,26 +38,32 @@ struct share {
 struct loop_job {
     struct job job;
     _Alignas(CACHE_LINE) const struct spar_loop *loop;
+    struct span_runner *runner; /* or null */
     bool is_brief;
     void *model; /* the context, or a copy that stays as it is while results arrive */
     uint64_t iterations;
-    uint64_t block_count;     /* 0 if the shares are of iterations */
-    struct contexts contexts; /* for each block, or else for each worker, if there are copies */
+    struct blocks blocks;
+    uint64_t first_block, block_count; /* of those that are being shared out; none if the shares are of iterations */
+    uint64_t skipped;                  /* the iterations of the whole loop before those that the context has */
+    struct contexts contexts;          /* for each block, or else for each worker, if there are copies */
     unsigned share_count;
     uint64_t share_length;
-    light_lock results_lock; /* guards what the next two point to */
+    light_lock results_lock; /* guards what the next two point to, and the two after them */
     void *results;           /* the context that takes them */
     uint64_t *kept_end;      /* by result: the end of the chunk that its value in the context came from */
+    int error;
+    uint64_t error_end;
     struct share shares[MOST_SHARES];
 };
 
 static _Thread_local struct brief_run {
-    __typeof__(((struct spar_loop *)0)->run) run;
+    spar_runner *run;
     uint64_t iterations;
 } brief_runs[REMEMBERED_LOOPS];
 
-/* Runs the iterations numbered from FIRST up to END, as a few boxes: part of a row, whole rows, whole planes.  */
-static void run_span(const struct spar_loop *loop, void *context, uint64_t first, uint64_t end, void *record) {
+/* Part of a row, whole rows, whole planes.  */
+void run_boxes(spar_runner *run, const struct spar_loop *loop, void *context, uint64_t first, uint64_t end,
+               void *record) {
     const uint64_t *count = context;
     while (first < end) {
         uint64_t from[SPAR_LOOP_DIMENSIONS] = {0}, to[SPAR_LOOP_DIMENSIONS], rest = first, unit = 1;
@@ -80,9 +83,37 @@ static void run_span(const struct spar_loop *loop, void *context, uint64_t first
         to[level] = from[level] + length;
         for (int d = 0; d < level; d++)
             to[d] = from[d] + 1;
-        loop->run(context, from, to, record);
+        run(context, from, to, record);
         first += length * unit;
     }
+}
+
+static spar_runner *runner_of(const struct spar_loop *loop) {
+    return is_errno_watched(loop) && loop->errno_use->run ? loop->errno_use->run : loop->run;
+}
+
+static void keep_chunk_errno(struct loop_job *work, int error, uint64_t end) {
+    if (error == ERRNO_NOT_SET)
+        return;
+    lock_acquire(&work->results_lock);
+    if (end > work->error_end) {
+        work->error = error;
+        work->error_end = end;
+    }
+    lock_release(&work->results_lock);
+}
+
+static void run_span(struct loop_job *work, unsigned worker, void *context, uint64_t first, uint64_t end,
+                     void *record) {
+    const struct spar_loop *loop = work->loop;
+    if (loop->errno_use)
+        begin_chunk_errno(loop);
+    if (work->runner)
+        work->runner->run(work->runner, worker, context, first, end, record);
+    else
+        run_boxes(runner_of(loop), loop, context, first, end, record);
+    if (loop->errno_use)
+        keep_chunk_errno(work, end_chunk_errno(loop), end);
 }
 
 static char *new_record(const struct spar_loop *loop) {
@@ -116,29 +147,31 @@ static uint64_t chunk_length(uint64_t share_length, uint64_t left) {
 }
 
 static uint64_t block_start(const struct loop_job *work, uint64_t block) {
-    return (uint64_t)((wide_count)work->iterations * block / work->block_count);
+    return first_iteration_of_block(&work->blocks, work->first_block + block) - work->skipped;
 }
 
-static void run_blocks(const struct loop_job *work, uint64_t first, uint64_t end, char *record) {
-    for (uint64_t block = first; block < end; block++) {
+static void run_blocks(struct loop_job *work, unsigned worker, uint64_t first, uint64_t end, char *record) {
+    for (uint64_t block = first, start = block_start(work, first); block < end; block++) {
+        uint64_t stop = block_start(work, block + 1);
         void *context = branch_context(work->loop, work->model, work->contexts, block);
         start_copies(work->loop, work->model, context);
-        run_span(work->loop, context, block_start(work, block), block_start(work, block + 1), record);
+        run_span(work, worker, context, start, stop, record);
+        start = stop;
     }
 }
 
-static void drain(struct loop_job *work, struct share *share, void *context, char *record) {
+static void drain(struct loop_job *work, unsigned worker, struct share *share, void *context, char *record) {
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed);
     while (first < share->end) {
         uint64_t end = work->is_brief ? share->end : first + chunk_length(work->share_length, share->end - first);
         if (!atomic_compare_exchange_weak(&share->next, &first, end))
             continue;
         if (work->block_count)
-            run_blocks(work, first, end, record);
+            run_blocks(work, worker, first, end, record);
         else
-            run_span(work->loop, context, first, end, record);
+            run_span(work, worker, context, first, end, record);
         if (record)
-            keep_chunk_results(work, record, end);
+            keep_chunk_results(work, record, work->first_block + end);
         first = end;
     }
 }
@@ -148,13 +181,13 @@ static void work_from(struct loop_job *work, unsigned gang_index, unsigned gang_
     void *context = work->model;
     if (work->contexts.memory && !work->block_count)
         context = branch_context(work->loop, work->model, work->contexts, gang_index);
-    drain(work, &work->shares[gang_index % work->share_count], context, record);
+    drain(work, gang_index, &work->shares[gang_index % work->share_count], context, record);
     if (work->is_brief && gang_index == 0)
         for (int64_t start = now_nanoseconds(); work->job.helpers && keep_spinning(start, LATE_NANOSECONDS);) {}
     /* In a brief run only the caller steals, and only if a share has no helper or its helper is late.  */
     bool is_all_done = work->is_brief && (gang_index > 0 || (gang_size + 1 >= work->share_count && !work->job.helpers));
     for (unsigned i = 1; i < work->share_count && !is_all_done; i++)
-        drain(work, &work->shares[(gang_index + i) % work->share_count], context, record);
+        drain(work, gang_index, &work->shares[(gang_index + i) % work->share_count], context, record);
     free(record);
 }
 
@@ -168,7 +201,11 @@ static void help(struct job *job) {
 
 void run_in_order(const struct spar_loop *loop, void *context, uint64_t iterations) {
     char *record = new_record(loop);
-    run_span(loop, context, 0, iterations, record);
+    if (loop->errno_use)
+        begin_chunk_errno(loop);
+    run_boxes(runner_of(loop), loop, context, 0, iterations, record);
+    if (loop->errno_use)
+        keep_loop_errno(end_chunk_errno(loop));
     for (int64_t i = 0; i < loop->result_count; i++)
         keep_result(&loop->results[i], record, context);
     free(record);
@@ -185,17 +222,54 @@ static void cut_into_shares(struct loop_job *work, uint64_t iterations, unsigned
 }
 
 /* One more context than the workers need is their model.  */
-static void prepare_copies(struct loop_job *work, void *context, unsigned workers) {
+static void prepare_copies(struct loop_job *work, void *context, size_t count) {
+    work->contexts = allocate_contexts(work->loop, context, count + 1);
+    work->model = memcpy(work->contexts.memory + count * work->contexts.stride, context, work->loop->context_size);
+}
+
+/* KEPT_END has room for the loop's results.  */
+static void begin_job(struct loop_job *work, const struct spar_loop *loop, void *context, uint64_t iterations,
+                      uint64_t *kept_end) {
+    memset(work, 0, offsetof(struct loop_job, shares)); /* an initializer would clear every unused share */
+    work->loop = loop;
+    work->model = work->results = context;
+    work->iterations = iterations;
+    work->kept_end = memset(kept_end, 0, loop->result_count * sizeof *kept_end);
+    work->error = ERRNO_NOT_SET;
+}
+
+static void share_out(struct loop_job *work, unsigned workers) {
     const struct spar_loop *loop = work->loop;
-    if (has_reductions(loop)) {
-        size_t each = workers == 1 ? 1 : SPARE_COPY_BYTES / (context_bytes(loop, context) * workers) + 1;
-        work->block_count = workers * (each < BLOCKS_PER_WORKER ? each : BLOCKS_PER_WORKER);
-        if (work->block_count > work->iterations)
-            work->block_count = work->iterations;
+    uint64_t units = work->block_count ? work->block_count : work->iterations;
+    workers = smaller(workers, units);
+    if (holds_file_lock(stderr)) /* a helper that printed would wait for ever */
+        workers = 1;
+    cut_into_shares(work, units, workers);
+    pool_prepare(&work->job, help);
+    struct brief_run *last = &brief_runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];
+    work->is_brief = workers == 1 || (last->run == loop->run && work->iterations <= 2 * last->iterations);
+    int64_t start = now_nanoseconds();
+    struct pool_thread *gang[workers];
+    unsigned gang_size = pool_gather(&work->job, gang, workers - 1);
+    work_from(work, 0, gang_size);
+    pool_disband(&work->job, gang, gang_size);
+    *last = (struct brief_run){.run = now_nanoseconds() - start < BRIEF_NANOSECONDS ? loop->run : NULL,
+                               .iterations = work->iterations};
+}
+
+/* Large copies are not all there at once.  */
+static void share_out_blocks(struct loop_job *work, void *context, unsigned workers) {
+    const struct spar_loop *loop = work->loop;
+    work->blocks =
+        has_inexact_reductions(loop) ? fixed_blocks(loop, context) : blocks_for_workers(loop, context, workers);
+    uint64_t at_once = smaller(work->blocks.end, blocks_at_once(loop, context, workers));
+    prepare_copies(work, context, at_once);
+    for (; work->first_block < work->blocks.end; work->first_block += at_once) {
+        work->block_count = smaller(at_once, work->blocks.end - work->first_block);
+        share_out(work, workers);
+        for (uint64_t block = 0; block < work->block_count; block++)
+            merge_copies(loop, context, work->contexts.memory + block * work->contexts.stride);
     }
-    size_t count = work->block_count ? work->block_count : workers;
-    work->contexts = allocate_contexts(loop, context, count + 1);
-    work->model = memcpy(work->contexts.memory + count * work->contexts.stride, context, loop->context_size);
 }
 
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
@@ -203,36 +277,40 @@ void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iteration
 }
 
 void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterations, unsigned workers) {
-    if (workers > iterations)
-        workers = iterations;
-    if (holds_file_lock(stderr)) /* a helper that printed would wait for ever */
-        workers = 1;
-    if (workers == 1 && loop->copy_count == 0) {
+    if ((workers == 1 || iterations == 1) && loop->copy_count == 0)
         run_in_order(loop, context, iterations);
-        return;
-    }
+    else
+        run_through(NULL, loop, context, iterations, workers);
+}
+
+void run_through(struct span_runner *runner, const struct spar_loop *loop, void *context, uint64_t iterations,
+                 unsigned workers) {
+    workers = smaller(workers, iterations);
     uint64_t kept_end[loop->result_count + 1];
-    memset(kept_end, 0, sizeof kept_end);
-    struct loop_job work; /* no initializer: it would clear every unused share */
-    memset(&work, 0, offsetof(struct loop_job, shares));
-    work.loop = loop;
-    work.model = work.results = context;
-    work.iterations = iterations;
-    work.kept_end = kept_end;
-    if (loop->copy_count)
-        prepare_copies(&work, context, workers);
-    cut_into_shares(&work, work.block_count ? work.block_count : iterations, workers);
-    pool_prepare(&work.job, help);
-    struct brief_run *last = &brief_runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];
-    work.is_brief = last->run == loop->run && iterations <= 2 * last->iterations;
-    int64_t start = now_nanoseconds();
-    struct pool_thread *gang[workers];
-    unsigned gang_size = pool_gather(&work.job, gang, workers - 1);
-    work_from(&work, 0, gang_size);
-    pool_disband(&work.job, gang, gang_size);
-    *last = (struct brief_run){.run = now_nanoseconds() - start < BRIEF_NANOSECONDS ? loop->run : NULL,
-                               .iterations = iterations};
-    for (uint64_t block = 0; block < work.block_count; block++)
-        merge_copies(loop, context, work.contexts.memory + block * work.contexts.stride);
+    struct loop_job work;
+    begin_job(&work, loop, context, iterations, kept_end);
+    work.runner = runner;
+    if (has_reductions(loop)) {
+        share_out_blocks(&work, context, workers);
+    } else {
+        if (loop->copy_count)
+            prepare_copies(&work, context, workers);
+        share_out(&work, workers);
+    }
     free(work.contexts.memory);
+    keep_loop_errno(work.error);
+}
+
+struct contexts run_blocks_apart(const struct spar_loop *loop, void *context, const struct blocks *blocks) {
+    uint64_t skipped = first_iteration_of_block(blocks, blocks->first), kept_end[loop->result_count + 1];
+    struct loop_job work;
+    begin_job(&work, loop, context, first_iteration_of_block(blocks, blocks->end) - skipped, kept_end);
+    work.blocks = *blocks;
+    work.first_block = blocks->first;
+    work.block_count = blocks->end - blocks->first;
+    work.skipped = skipped;
+    prepare_copies(&work, context, work.block_count);
+    share_out(&work, default_workers());
+    keep_loop_errno(work.error);
+    return work.contexts;
 }

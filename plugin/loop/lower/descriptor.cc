@@ -3,6 +3,7 @@
 
 #include "emit/abi.h"
 #include "emit/formulas.h"
+#include "emit/reductions.h"
 #include "loop/lower/lower.h"
 #include "roots.h"
 
@@ -17,6 +18,12 @@ static tree describe_element(spar_element element) {
     });
 }
 
+static bool is_inexact(const copied_variable &copied) {
+    const clause &given = *copied.given;
+    return given.kind == CLAUSE_REDUCE &&
+           (given.merge || (FLOAT_TYPE_P(strip_array_types(copied.type)) && !is_idempotent(given.operation)));
+}
+
 static tree describe_copy(const copied_variable &copied) {
     bool in_context = copied.kind == copied_variable::IN_CONTEXT;
     unsigned alignment = MAX(TYPE_ALIGN(copied.type), DECL_ALIGN(copied.given->variable));
@@ -29,7 +36,24 @@ static tree describe_copy(const copied_variable &copied) {
                                                                    : element_of_type(copied.type))},
         {&spar_copy::start, pointer_to_function(outline_copy_start(copied))},
         {&spar_copy::merge, pointer_to_function(outline_copy_merge(copied))},
+        {&spar_copy::is_inexact, number(is_inexact(copied))},
     });
+}
+
+tree describe_errno_use(const loop_body &body) {
+    const errno_plan &use = body.errno_use;
+    if (!use.is_set)
+        return NULL_TREE;
+    bool needs_runner = use.has_square_roots && optimize >= 2 && !use.is_watched;
+    return pointer_to_variable(define_constant(
+        "spar_errno_use",
+        abi_constant<spar_errno_use>({
+            {&spar_errno_use::is_assigned, number(use.is_assigned)},
+            {&spar_errno_use::is_read_first, number(use.is_read_first)},
+            {&spar_errno_use::watcher, use.is_watched ? pointer_to_string("this file") : errno_watcher()},
+            {&spar_errno_use::math_function, pointer_to_string(use.math_function)},
+            {&spar_errno_use::run, pointer_to_function(needs_runner ? outline_errno_runner(body) : NULL_TREE)},
+        })));
 }
 
 static void add_first_index(const loop_body &body, vec<tree> *members) {
@@ -70,26 +94,27 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
     }
     expanded_location place = expand_location(body.nest->mark->location);
     auto_vec<tree> members;
-    add_members<spar_loop>(&members,
-                           {
-                               {&spar_loop::version, number(SPAR_ABI_VERSION)},
-                               {&spar_loop::function, pointer_to_string(name_of(current_function_decl))},
-                               {&spar_loop::file, pointer_to_string(place.file)},
-                               {&spar_loop::line, number(place.line)},
-                               {&spar_loop::dimensions, number(body.nest->depth)},
-                               {&spar_loop::run, pointer_to_function(runner)},
-                               {&spar_loop::results, pointer_to_structs("spar_results", results)},
-                               {&spar_loop::result_count, number(results.length())},
-                               {&spar_loop::record_size, number(int_size_in_bytes(body.record_type))},
-                               {&spar_loop::kernel, null_pointer_node},
-                               {&spar_loop::dependences, null_pointer_node},
-                               {&spar_loop::copies, pointer_to_structs("spar_copies", copies)},
-                               {&spar_loop::copy_count, number(copies.length())},
-                               {&spar_loop::context_size, number(int_size_in_bytes(body.context_type))},
-                               {&spar_loop::context_alignment, number(TYPE_ALIGN_UNIT(body.context_type))},
-                               {&spar_loop::assumptions, body.assumptions ? body.assumptions : null_pointer_node},
-                               {&spar_loop::is_distributed, number(distributes)},
-                           });
+    add_members<spar_loop>(
+        &members, {
+                      {&spar_loop::version, number(SPAR_ABI_VERSION)},
+                      {&spar_loop::function, pointer_to_string(name_of(current_function_decl))},
+                      {&spar_loop::file, pointer_to_string(place.file)},
+                      {&spar_loop::line, number(place.line)},
+                      {&spar_loop::dimensions, number(body.nest->depth)},
+                      {&spar_loop::run, pointer_to_function(runner)},
+                      {&spar_loop::results, pointer_to_structs("spar_results", results)},
+                      {&spar_loop::result_count, number(results.length())},
+                      {&spar_loop::record_size, number(int_size_in_bytes(body.record_type))},
+                      {&spar_loop::kernel, null_pointer_node},
+                      {&spar_loop::dependences, null_pointer_node},
+                      {&spar_loop::copies, pointer_to_structs("spar_copies", copies)},
+                      {&spar_loop::copy_count, number(copies.length())},
+                      {&spar_loop::context_size, number(int_size_in_bytes(body.context_type))},
+                      {&spar_loop::context_alignment, number(TYPE_ALIGN_UNIT(body.context_type))},
+                      {&spar_loop::assumptions, body.assumptions ? body.assumptions : null_pointer_node},
+                      {&spar_loop::errno_use, body.errno_descriptor ? body.errno_descriptor : null_pointer_node},
+                      {&spar_loop::is_distributed, number(distributes)},
+                  });
     if (distributes)
         add_first_index(body, &members);
     tree descriptor = define_constant("spar_loop", build_struct_constant(members));

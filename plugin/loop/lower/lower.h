@@ -14,6 +14,8 @@ bool lower_iteration(loop_plan *loop);
 
 /* runner.cc: spar_loop.run, a loop nest over a box of counters.  */
 tree outline_runner(const loop_body &body);
+/* The same, but its square roots set errno even if this file does not look.  */
+tree outline_errno_runner(const loop_body &body);
 
 /* iteration.cc: fills in loop->kernel.  */
 void outline_iteration(const loop_body &body, loop_plan *loop);
@@ -29,6 +31,7 @@ tree outline_copy_merge(const copied_variable &copied);
 void replace_loop(const loop_body &body, tree descriptor);
 
 /* descriptor.cc */
+tree describe_errno_use(const loop_body &body);
 tree build_loop_descriptor(const loop_body &body, tree runner);
 void attach_kernel(const loop_plan *loop, const written_kernel &kernel);
 void attach_open_pairs(const loop_plan *loop);

@@ -41,11 +41,10 @@ void close_level(body_copy &runner, const loop_level &level, const running_level
     runner.block = running.done;
 }
 
-} // namespace
-
-tree outline_runner(const loop_body &body) {
+/* Leaves the function open.  */
+outline *begin_runner(const loop_body &body, const char *suffix) {
     const loop_nest *nest = body.nest;
-    outline *copy = begin_outline(current_function_decl, "loop", void_type_node,
+    outline *copy = begin_outline(current_function_decl, suffix, void_type_node,
                                   {{"context", build_pointer_type(body.context_type)},
                                    {"begin", ptr_type_node},
                                    {"end", ptr_type_node},
@@ -80,7 +79,24 @@ tree outline_runner(const loop_body &body) {
             emit_assign(runner.block, member_of(context, copied.field), runner.local(copied.variable));
     emit_return(runner.block);
     remove_notes(NOTE_EXTENT);
+    return copy;
+}
+
+} // namespace
+
+tree outline_runner(const loop_body &body) {
+    const errno_plan &use = body.errno_use;
+    tree function = finish_outline(begin_runner(body, "loop"));
+    tune_runner(function, use.is_watched || use.is_read_first || use.is_assigned);
+    return function;
+}
+
+tree outline_errno_runner(const loop_body &body) {
+    outline *copy = begin_runner(body, "errno_loop");
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        silence(block);
     tree function = finish_outline(copy);
-    tune_runner(function);
+    tune_runner(function, true);
     return function;
 }

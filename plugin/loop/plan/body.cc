@@ -29,6 +29,8 @@ bool plan_body(loop_body *body, function_analysis *analysis, const annotation *m
         return false;
     sort_variables(body, analysis);
     lay_out_records(body);
+    if (!is_inner)
+        body->errno_use = plan_errno(analysis, body->blocks, body->after);
     return true;
 }
 

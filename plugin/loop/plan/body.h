@@ -4,6 +4,7 @@
 #define SPAR_LOOP_PLAN_BODY_H
 
 #include "effects/points-to/effects.h"
+#include "loop/plan/errno.h"
 #include "loop/plan/nest.h"
 
 /* Something that the host hands to every iteration.  */
@@ -58,8 +59,10 @@ struct loop_body {
     auto_vec<last_value> last_values;
     auto_vec<copied_variable> copies;
     auto_vec<bad_assignment> bad_assignments;
+    errno_plan errno_use;
 
-    tree assumptions = NULL_TREE; /* an inner loop has none of its own */
+    tree assumptions = NULL_TREE;      /* an inner loop has none of its own */
+    tree errno_descriptor = NULL_TREE; /* likewise */
     tree context_type, record_type;
     tree count_fields[SPAR_LOOP_DIMENSIONS];
 };
