@@ -44,7 +44,7 @@ struct spar_node {
     const struct spar_state *states;
     size_t state_count;
     struct spar_assumptions *assumptions;
-    uint64_t file; /* these three are for a node that travels */
+    uint64_t file; /* these three are for mpi */
     const struct spar_fact *facts;
     size_t fact_count;
 };

@@ -41,7 +41,8 @@ enum spar_slot_flag {
     SPAR_SLOT_MEMBER = 2,  /* followed only if some code loads it */
     SPAR_SLOT_AT_MOST = 4, /* `count` may overstate */
     SPAR_SLOT_VIEW = 8,    /* `count` is a call's, and says nothing after that call */
-    SPAR_SLOT_CLASS = 16   /* is unknown because it is a C++ object */
+    SPAR_SLOT_CLASS = 16,  /* is unknown because it is a C++ object */
+    SPAR_SLOT_STEADY = 32  /* points outside the item, to memory that no other part changes or awaits */
 };
 
 /* A place in a type that takes more than a copy of its bytes. */
@@ -80,7 +81,37 @@ enum spar_use {
     SPAR_USE_SENT = 2048,    /* or in an item */
     SPAR_USE_SCANNED = 4096, /* looks for the end of the string there */
     SPAR_USE_STORED = 8192,  /* writes characters there */
-    SPAR_USE_SET = 16384     /* stores a pointer in the member */
+    SPAR_USE_SET = 16384,    /* stores a pointer in the member */
+
+    SPAR_USE_UNBOUNDED = 1 << 15, /* is not proven to stay within the first element, or within the string */
+    SPAR_USE_MEASURED = 1 << 16,  /* takes its distance from another pointer, or their order */
+    SPAR_USE_COMPARED = 1 << 17,  /* asks whether it equals another pointer */
+    SPAR_USE_RETYPED = 1 << 18,   /* takes the bytes there for a struct that holds pointers */
+
+    /* Of a number. */
+    SPAR_USE_DESCRIPTOR = 1 << 19,     /* takes it for a file descriptor */
+    SPAR_USE_ADDRESS = 1 << 20,        /* or for an address */
+    SPAR_USE_NEW_DESCRIPTOR = 1 << 21, /* stores one there that it has opened */
+    SPAR_USE_NEW_ADDRESS = 1 << 22,    /* or an address */
+    SPAR_USE_CARRIED = 1 << 23,        /* it lies in memory that travels */
+
+    SPAR_USE_NEEDED = 1 << 24, /* of a spar_need; or of a library's function or global that only the root can use */
+
+    /* Unlike the others, these pass from a fact's key to its source. */
+    SPAR_USE_NEW_ANY = SPAR_USE_NEW_DESCRIPTOR | SPAR_USE_NEW_ADDRESS
+};
+
+/* Keys for what code needs of its process. */
+enum spar_need {
+    SPAR_NEEDS_FOLDER = 2,
+    SPAR_NEEDS_UMASK,
+    SPAR_NEEDS_ENVIRONMENT,
+    SPAR_NEEDS_LOCALE,
+    SPAR_NEEDS_OUTPUT,  /* stdout or stderr */
+    SPAR_NEEDS_LIBRARY, /* which may use any of the above */
+    SPAR_NEEDS_DESCRIPTORS,
+    SPAR_NEEDS_ROOT,
+    SPAR_CHANGES_SURROUNDINGS /* one of the first four */
 };
 
 /* `key` has `uses`, unless the function `library` is in some file's table.  It also has those of `source`'s uses that
@@ -110,10 +141,11 @@ struct spar_file {
 enum spar_live_flag {
     SPAR_LIVE_IN_CONTEXT = 1, /* rather than in the frame, or the copies */
     SPAR_LIVE_WRITTEN = 2,
-    SPAR_LIVE_UNSET = 4,    /* holds nothing before the part runs */
-    SPAR_LIVE_STATE = 8,    /* is in the context, and leads to the same for every item */
-    SPAR_LIVE_SAMPLED = 16, /* goes with each item, but what it leads to for the first is likely to serve all */
-    SPAR_LIVE_ORIGINAL = 32 /* state from which a reduction's copies start; the part itself never sees it */
+    SPAR_LIVE_UNSET = 4,     /* holds nothing before the part runs */
+    SPAR_LIVE_STATE = 8,     /* is in the context, and leads to the same for every item */
+    SPAR_LIVE_SAMPLED = 16,  /* goes with each item, but what it leads to for the first is likely to serve all */
+    SPAR_LIVE_ORIGINAL = 32, /* state from which a reduction's copies start; the part itself never sees it */
+    SPAR_LIVE_UNWRITTEN = 64 /* is an item's pointer into an outer object that no part writes */
 };
 
 /* A variable that a part uses. */

@@ -105,5 +105,5 @@ bool plan_node(node_plan *plan) {
     plan->options = options_of_stage(plan->function);
     if (!list_ports(plan) || !list_states(plan))
         return false;
-    return !remote_nodes || plan->options.serial || plan->options.local || remote_nodes->plan(plan);
+    return !remote_nodes || remote_nodes->plan(plan);
 }

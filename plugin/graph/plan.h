@@ -19,7 +19,7 @@ struct node_plan {
     auto_vec<node_port> ports;
     auto_vec<spar_state> states;
     bool travels = false;
-    tree facts = null_pointer_node; /* of a node that travels: an array of spar_fact */
+    tree facts = null_pointer_node; /* under mpi: an array of spar_fact */
     unsigned fact_count = 0;
 };
 

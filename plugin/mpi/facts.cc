@@ -26,13 +26,6 @@ tree describe_facts(const fact_list &list) {
     return pointer_to_words("spar_facts", table);
 }
 
-name_key opening_key() {
-    return key_with(1, "opens a descriptor");
-}
-name_key descriptor_key() {
-    return key_with(1, "uses a descriptor");
-}
-
 static bool add_entry(usage *result, name_key key, unsigned uses, location_t location) {
     if (!uses)
         return false;
@@ -45,14 +38,15 @@ static bool add_entry(usage *result, name_key key, unsigned uses, location_t loc
     return added;
 }
 
-/* A function that the file does not show may be another file's, of which only libspar can tell. */
+/* A function that the file does not show may be another file's, of which only libspar can tell.  It also
+   follows the numbers. */
 static void add_list(usage *result, const fact_list &list) {
     for (const fact &each : list.facts) {
         unsigned uses = each.uses;
         if (each.library)
             uses = (uses & SPAR_USE_HANDED) | (uses & SPAR_USE_OPENED ? USE_PERHAPS_OPENED : 0);
         add_entry(result, each.key, uses, each.location);
-        if (each.source)
+        if (each.source && !(each.inherited & SPAR_USE_NEW_ANY))
             result->flows.safe_push(&each);
     }
 }

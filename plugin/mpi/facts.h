@@ -25,10 +25,6 @@ inline void add_uses(fact_list *list, name_key key, unsigned uses, location_t lo
 /* A pointer to their array of spar_fact. */
 tree describe_facts(const fact_list &list);
 
-/* Named by code that opens a file descriptor, and by code that uses one. */
-name_key opening_key();
-name_key descriptor_key();
-
 /* A part of a stream has no parameters; its variables have keys instead. */
 struct part_scope {
     hash_map<tree, name_key> variables;

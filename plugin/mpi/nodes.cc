@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "graph/offload.h"
+#include "mpi/handles.h"
 #include "mpi/mpi.h"
 #include "mpi/obstacles.h"
 #include "mpi/symbols.h"
@@ -11,8 +12,25 @@
 static bool plan_remote_node(node_plan *plan) {
     fact_list facts;
     name_symbol(plan->function, &facts, plan->location);
-    for (const node_port &port : plan->ports)
+    name_key function = symbol_key(plan->function);
+    for (unsigned i = 0; i < plan->ports.length(); i++) {
+        const node_port &port = plan->ports[i];
         name_type_needs(port.type, &facts);
+        carry_numbers(port.type, port.is_output ? 0 : parameter_key(function, i), &facts);
+        if (POINTER_TYPE_P(port.type) && !port.is_output)
+            add_fact(&facts,
+                     {.key = element_key(port.type),
+                      .uses = 0,
+                      .library = 0,
+                      .source = parameter_key(function, i),
+                      .inherited = SPAR_USE_UNBOUNDED | SPAR_USE_MEASURED},
+                     plan->location);
+    }
+    carry_numbers(TREE_TYPE(TREE_TYPE(plan->function)), result_key(function), &facts);
+    plan->facts = describe_facts(facts);
+    plan->fact_count = facts.facts.length();
+    if (plan->options.serial || plan->options.local)
+        return true;
     usage used;
     add_to_usage(&used, facts);
     spread_usage(&used);
@@ -24,7 +42,7 @@ static bool plan_remote_node(node_plan *plan) {
         const node_port &port = plan->ports[i];
         look.is_output = port.is_output;
         /* What the node does with an output's parameter is not done to its items. */
-        name_key parameter = parameter_key(symbol_key(plan->function), i);
+        name_key parameter = parameter_key(function, i);
         if (POINTER_TYPE_P(port.type))
             inspect_pointer(&look, port.type, port.decl, port.is_output ? key_with(parameter, "items") : parameter,
                             false);
@@ -33,14 +51,13 @@ static bool plan_remote_node(node_plan *plan) {
     }
     inspect_globals(&look);
     plan->travels = !look.has_obstacle;
-    plan->facts = describe_facts(facts);
-    plan->fact_count = facts.facts.length();
     return plan->travels;
 }
 
 static tree describe_port(const node_port &port) {
-    return POINTER_TYPE_P(port.type) ? describe_lone_slot(describe_pointer(port.type, 0, port.name, null_pointer_node))
-                                     : describe_type(port.type);
+    return POINTER_TYPE_P(port.type)
+               ? describe_lone_slot(describe_pointer(port.type, element_key(port.type), port.name, null_pointer_node))
+               : describe_type(port.type);
 }
 
 void register_node_offloader() {

@@ -92,7 +92,10 @@ static void inspect_uses(inspection *look, tree type, tree decl, name_key key, s
     unsigned uses = uses_in(scope, key);
     location_t evidence = uses ? scope->entries.get(key)->location : UNKNOWN_LOCATION;
     bool is_row = key == element_key(type) && TREE_CODE(decl) != FUNCTION_DECL;
-    if (kind == SPAR_SLOT_POINTER && uses & SPAR_USE_INDEXED)
+    /* Elements without pointers take their enclosing object along.  For code between stages that does not pay. */
+    if (look->stage && is_plain(TREE_TYPE(type)) && !look->is_node)
+        uses &= uses & SPAR_USE_RETYPED ? SPAR_USE_OUTSIDE : 0;
+    if (kind == SPAR_SLOT_POINTER && uses & (look->stage ? SPAR_USE_INDEXED : SPAR_USE_INDEXED | SPAR_USE_UNBOUNDED))
         refuse(look, decl,
                is_row ? "leads to rows that are used as arrays, which only a struct for each row could give a length"
                       : "is used as an array of no known length",
@@ -162,19 +165,6 @@ void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *membe
     });
 }
 
-static void inspect_descriptors(inspection *look) {
-    if (!uses_in(look->used, descriptor_key()) || uses_in(look->used, opening_key()))
-        return;
-    look->has_obstacle = true;
-    if (!look->stage)
-        return;
-    auto_diagnostic_group group;
-    error_at(look->used->entries.get(descriptor_key())->location,
-             "this file descriptor means nothing on another rank; open the file in the stage, or "
-             "make the stage %<local%>");
-    point_at_stage(look);
-}
-
 /* The first _Atomic member of a struct, or else the thing itself. */
 static tree atomic_part(tree decl) {
     tree type = strip_array_types(TREE_TYPE(decl));
@@ -202,5 +192,4 @@ void inspect_globals(inspection *look) {
         else if (!DECL_EXTERNAL(decl) || !look->stage || stated_length(decl))
             inspect_pointer(look, type, decl, key, stated_length(decl));
     }
-    inspect_descriptors(look);
 }

@@ -22,7 +22,7 @@ struct inspection {
 void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool has_length);
 void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *members = NULL);
 
-/* Those that the code names, and its use of file descriptors. */
+/* Those that the code names. */
 void inspect_globals(inspection *look);
 
 /* For a variable that threads could share, and that is used at `place`. */

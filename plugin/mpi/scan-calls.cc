@@ -3,6 +3,7 @@
 
 #include "effects/calls.h"
 #include "syntax/shapes.h"
+#include "mpi/needs.h"
 #include "mpi/scanner.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
@@ -50,6 +51,32 @@ static bool takes_string(const call_description &description, const argument_use
            (!(description.flags & CALL_EXTERNAL) || use.file || description.arguments[0].is_descriptor);
 }
 
+static bool has_integer_argument(const gcall *call) {
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        if (INTEGRAL_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))))
+            return true;
+    return false;
+}
+
+/* Whether the callee may go past the element or the string that it is given.  A struct with no count beside it is
+   taken to be one. */
+static bool may_pass_first(const gcall *call, const call_description &description, unsigned index) {
+    const argument_use &use = description.arguments[index];
+    tree pointer_type = TREE_TYPE(gimple_call_arg(call, index));
+    if (!POINTER_TYPE_P(pointer_type) || is_stage(description.callee) || use.file)
+        return false;
+    bool is_struct = RECORD_OR_UNION_TYPE_P(TREE_TYPE(pointer_type));
+    if (description.kind != CALL_KNOWN)
+        return !is_struct || has_integer_argument(call);
+    if (use.frees && description.result.is_fresh)
+        return true;
+    if ((!use.reads && !use.writes) || use.is_string)
+        return false;
+    if (!use.size)
+        return !is_struct || has_integer_argument(call);
+    return !tree_fits_shwi_p(use.size) || passes_first(pointer_type, tree_to_shwi(use.size));
+}
+
 static unsigned uses_by_library(const gcall *call, const call_description &description, unsigned index,
                                 bool is_system) {
     const argument_use &use = description.arguments[index];
@@ -57,6 +84,8 @@ static unsigned uses_by_library(const gcall *call, const call_description &descr
     if (use.is_atomic && description.kind == CALL_KNOWN)
         return SPAR_USE_ATOMIC;
     unsigned uses = use.writes || use.frees ? SPAR_USE_WRITTEN : 0;
+    if (may_pass_first(call, description, index))
+        uses |= SPAR_USE_UNBOUNDED;
     bool lengthens = is_system && may_lengthen_string(call, description, index);
     if (!type || !POINTER_TYPE_P(type))
         return uses | (lengthens ? SPAR_USE_GROWN : SPAR_USE_SCANNED);
@@ -84,14 +113,6 @@ static void open_type(scanner *scan, tree type, name_key library) {
     });
 }
 
-static void note_descriptors(scanner *scan, const gcall *call, const call_description &description) {
-    if (description.flags & CALL_OPENS)
-        add_uses(scan->result, opening_key(), SPAR_USE_NAMED, scan->location);
-    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-        if (description.arguments[i].is_descriptor && !CONSTANT_CLASS_P(gimple_call_arg(call, i)))
-            add_uses(scan->result, descriptor_key(), SPAR_USE_NAMED, scan->location);
-}
-
 /* Whether the library may look at any member of a struct that it is given. */
 static bool may_open(const call_description &description, const argument_use &use) {
     if (description.kind != CALL_KNOWN)
@@ -101,7 +122,7 @@ static bool may_open(const call_description &description, const argument_use &us
 
 static void scan_library_call(scanner *scan, gcall *call, const call_description &description, vec<origin> *result) {
     if (scan->records)
-        note_descriptors(scan, call, description);
+        note_needs_of_library_call(call, description, scan->result, scan->location);
     const pointer_outcome &returned = description.result;
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree argument = gimple_call_arg(call, i);
@@ -159,6 +180,8 @@ void scan_call(scanner *scan, gcall *call, vec<origin> *result) {
     if (!scan->records)
         return;
     add_uses(scan->result, key, SPAR_USE_NAMED, scan->location);
+    if (description.kind != CALL_BODY)
+        note_needs_of_unseen_call(callee ? key : 0, scan->result, scan->location);
     if (gimple_call_lhs(call) && !(callee && gimple_has_body_p(callee)))
         open_type(scan, TREE_TYPE(gimple_call_lhs(call)), key);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)

@@ -4,12 +4,13 @@
 #include "effects/origins.h"
 #include "effects/region.h"
 #include "syntax/shapes.h"
+#include "mpi/handles.h"
 #include "mpi/scanner.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "syntax/markers.h"
 
-static bool add_origin(vec<origin> *set, origin added) {
+bool add_origin(vec<origin> *set, origin added) {
     if (!added.passes)
         return false;
     for (origin &known : *set)
@@ -70,21 +71,45 @@ static void add_value(scanner *scan, tree value, unsigned passes, vec<origin> *r
     add_place(scan, value, passes & DEEP_USES, result);
 }
 
+static void record_use(scanner *scan, tree pointer, unsigned uses) {
+    origins from;
+    add_value(scan, pointer, POINTER_USES, &from);
+    record_flow(scan, from, {.key = 0, .uses = uses, .library = 0, .source = 0, .inherited = 0});
+}
+
+/* Of a pointer to a struct that is taken for part of a larger `type`. */
+static unsigned widening_uses(tree type) {
+    return SPAR_USE_OUTSIDE | SPAR_USE_UNBOUNDED | (is_plain(type) ? 0 : SPAR_USE_RETYPED);
+}
+
+/* For a pointer to numbers that is taken to point to a larger `type`.  One to void has come from somewhere else. */
+static void record_retyping(scanner *scan, tree pointer, tree type) {
+    tree own = TREE_TYPE(TREE_TYPE(pointer));
+    if (RECORD_OR_UNION_TYPE_P(own) || !is_plain(own))
+        return;
+    if (!is_plain(type))
+        record_use(scan, pointer, SPAR_USE_RETYPED);
+    else if (!VOID_TYPE_P(own) && passes_first(TREE_TYPE(pointer), int_size_in_bytes(type)))
+        record_use(scan, pointer, SPAR_USE_UNBOUNDED);
+}
+
 /* Code that walks over the bytes of a struct is not indexing an array of them, and a pointer to its first member may be
    turned back. */
 void find_origins(scanner *scan, tree value, tree type, vec<origin> *result) {
     tree from = POINTER_TYPE_P(TREE_TYPE(value)) && POINTER_TYPE_P(type) ? TREE_TYPE(TREE_TYPE(value)) : NULL_TREE;
+    if (from && scan->records)
+        record_retyping(scan, value, TREE_TYPE(type));
     if (!from || !RECORD_OR_UNION_TYPE_P(from))
         return add_value(scan, value, POINTER_USES, result);
     tree to = strip_array_types(TREE_TYPE(type));
     HOST_WIDE_INT growth = COMPLETE_TYPE_P(from) ? int_size_in_bytes(to) - int_size_in_bytes(from) : 0;
     unsigned lost = !RECORD_OR_UNION_TYPE_P(to) ? SPAR_USE_INDEXED
-                    : growth < 0                ? SPAR_USE_INDEXED | SPAR_USE_OUTSIDE
+                    : growth < 0                ? SPAR_USE_INDEXED | SPAR_USE_OUTSIDE | SPAR_USE_UNBOUNDED
                                                 : 0;
     origins found;
     add_value(scan, value, POINTER_USES & ~lost, &found);
     if (RECORD_OR_UNION_TYPE_P(to) && growth > 0)
-        record_flow(scan, found, {.key = 0, .uses = SPAR_USE_OUTSIDE, .library = 0, .source = 0, .inherited = 0});
+        record_flow(scan, found, {.key = 0, .uses = widening_uses(to), .library = 0, .source = 0, .inherited = 0});
     for (const origin &each : found)
         add_origin(result, each);
 }
@@ -109,12 +134,6 @@ bool passes_first(const_tree pointer_type, HOST_WIDE_INT bytes) {
     return bytes > MAX(int_size_in_bytes(TREE_TYPE(pointer_type)), 1);
 }
 
-static void record_use(scanner *scan, tree pointer, unsigned uses) {
-    origins from;
-    add_value(scan, pointer, POINTER_USES, &from);
-    record_flow(scan, from, {.key = 0, .uses = uses, .library = 0, .source = 0, .inherited = 0});
-}
-
 static bool is_character(const_tree type) {
     return INTEGRAL_TYPE_P(type) && int_size_in_bytes(type) == 1;
 }
@@ -131,12 +150,13 @@ static bool is_larger_struct(const_tree reference) {
            int_size_in_bytes(TREE_TYPE(reference)) > int_size_in_bytes(own);
 }
 
-static void record_step(scanner *scan, tree pointer, tree offset) {
+static void record_step(scanner *scan, tree pointer, tree offset, const gassign *sum = NULL) {
     bool is_constant = TREE_CODE(offset) == INTEGER_CST;
     HOST_WIDE_INT bytes = is_constant ? int_cst_value(offset) : 0;
-    if (is_constant && bytes >= 0 && !passes_first(TREE_TYPE(pointer), bytes + 1))
+    if (!scan->records || (is_constant && bytes >= 0 && !passes_first(TREE_TYPE(pointer), bytes + 1)))
         return;
-    record_use(scan, pointer, bytes < 0 ? SPAR_USE_OUTSIDE : SPAR_USE_INDEXED);
+    bool is_proven = sum && is_character(TREE_TYPE(TREE_TYPE(pointer))) && scan->walks->stays_in_string(sum);
+    record_use(scan, pointer, (bytes < 0 ? SPAR_USE_OUTSIDE : SPAR_USE_INDEXED) | (is_proven ? 0 : SPAR_USE_UNBOUNDED));
 }
 
 static bool is_pointer_member(const_tree node) {
@@ -154,14 +174,15 @@ static tree record_operand(tree *slot, int *walk_subtrees, void *data) {
         add_uses(scan->result, slot_key(scan, node), SPAR_USE_NAMED, scan->location);
     } else if (TREE_CODE(node) == MEM_REF) {
         record_step(scan, TREE_OPERAND(node, 0), TREE_OPERAND(node, 1));
+        record_retyping(scan, TREE_OPERAND(node, 0), TREE_TYPE(node));
         if (is_larger_struct(node))
-            record_use(scan, TREE_OPERAND(node, 0), SPAR_USE_OUTSIDE);
+            record_use(scan, TREE_OPERAND(node, 0), widening_uses(TREE_TYPE(node)));
     } else if (TREE_CODE(node) == ARRAY_REF && integer_zerop(TREE_OPERAND(node, 1)) &&
                is_stretched_array(TREE_OPERAND(node, 0))) {
         *walk_subtrees = false;
         walk_tree(&TREE_OPERAND(TREE_OPERAND(node, 0), 0), record_operand, scan, NULL);
     } else if (is_stretched_array(node)) {
-        record_use(scan, base_pointer(node), SPAR_USE_OUTSIDE);
+        record_use(scan, base_pointer(node), widening_uses(TREE_TYPE(node)));
     } else if (TREE_CODE(node) == ADDR_EXPR && is_pointer_member(TREE_OPERAND(node, 0))) {
         tree member = TREE_OPERAND(node, 0);
         name_key own = slot_key(scan, member), element = element_key(TREE_TYPE(member));
@@ -245,14 +266,37 @@ static void follow_integer(scanner *scan, gassign *assignment) {
         add_integer(scan, gimple_assign_rhs1(assignment), SPAR_USE_SCANNED, &from);
     if (may_hold_pointer(TREE_TYPE(target)))
         for (const origin_step &step : origins_of(assignment)) {
-            add_value(scan, step.operand, DEEP_USES, &from);
-            add_integer(scan, step.operand, DEEP_USES, &from);
+            unsigned passes = DEEP_USES | (step.kind == ORIGIN_SAME ? PLACE_USES : 0);
+            add_value(scan, step.operand, passes, &from);
+            add_integer(scan, step.operand, passes, &from);
         }
     for (const origin &each : from)
         scan->changed |= add_origin(&scan->locals.get_or_insert(target), each);
 }
 
+static void find_places(scanner *scan, tree value, vec<origin> *result) {
+    origins found;
+    add_value(scan, value, PLACE_USES, &found);
+    add_integer(scan, value, PLACE_USES, &found);
+    result->safe_splice(found);
+}
+
+/* Two pointers that come from just one, as `end` and `start` in `end = start + n`, lie in one copy anyway. */
+static void record_comparison(scanner *scan, tree_code code, tree first, tree second) {
+    bool is_difference = code == POINTER_DIFF_EXPR || code == MINUS_EXPR;
+    if (!scan->records || (!is_difference && TREE_CODE_CLASS(code) != tcc_comparison) || CONSTANT_CLASS_P(second))
+        return;
+    origins from;
+    find_places(scan, first, &from);
+    find_places(scan, second, &from);
+    bool have_one_origin = from.length() == 2 && from[0].key == from[1].key && scan->parameters.contains(from[0].key);
+    unsigned use = code == EQ_EXPR || code == NE_EXPR ? SPAR_USE_COMPARED : SPAR_USE_MEASURED;
+    if (!have_one_origin)
+        record_flow(scan, from, {.key = 0, .uses = use, .library = 0, .source = 0, .inherited = 0});
+}
+
 static void scan_test(scanner *scan, gcond *test) {
+    record_comparison(scan, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
     bool ends_loop = false;
     for (edge step : successors(gimple_bb(test)))
         ends_loop |= bb_loop_depth(step->dest) < bb_loop_depth(step->src);
@@ -265,12 +309,15 @@ static void scan_test(scanner *scan, gcond *test) {
 
 static void scan_assignment(scanner *scan, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
+    if (gimple_assign_rhs_class(assignment) == GIMPLE_BINARY_RHS)
+        record_comparison(scan, gimple_assign_rhs_code(assignment), gimple_assign_rhs1(assignment),
+                          gimple_assign_rhs2(assignment));
     if (!POINTER_TYPE_P(TREE_TYPE(target)))
         return follow_integer(scan, assignment);
     origins from;
     for (const origin_step &step : origins_of(assignment)) {
         if (step.kind == ORIGIN_MOVED)
-            record_step(scan, step.operand, step.offset);
+            record_step(scan, step.operand, step.offset, assignment);
         find_origins(scan, step.operand, TREE_TYPE(target), &from);
         add_integer(scan, step.operand, DEEP_USES, &from);
     }
@@ -301,17 +348,26 @@ static void scan_statement(scanner *scan, gimple *statement) {
     }
 }
 
-static void scan_all(scanner *scan, const vec<gimple *> &statements) {
+void scan_until_settled(scanner *scan, const vec<gimple *> &statements,
+                        void (*visit)(scanner *scan, gimple *statement)) {
     do {
         scan->changed = false;
         for (gimple *statement : statements)
-            scan_statement(scan, statement);
+            visit(scan, statement);
     } while (scan->changed);
     scan->records = true;
     for (gimple *statement : statements)
-        scan_statement(scan, statement);
+        visit(scan, statement);
     for (auto entry : scan->locals)
         entry.second.release();
+}
+
+static void scan_all(scanner *scan, const vec<gimple *> &statements, tree function) {
+    string_walks walks(statements);
+    scan->walks = &walks;
+    scan_until_settled(scan, statements, scan_statement);
+    scan->walks = NULL;
+    scan_handles(statements, function, scan->scope, scan->result);
 }
 
 void scan_function(tree function, fact_list *result) {
@@ -320,15 +376,18 @@ void scan_function(tree function, fact_list *result) {
     scan.function = symbol_key(function);
     scan.location = DECL_SOURCE_LOCATION(function);
     unsigned index = 0;
-    for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter), index++)
-        scan.locals.get_or_insert(parameter).safe_push(
-            {.key = parameter_key(scan.function, index), .passes = POINTER_USES});
-    scan_all(&scan, statements_of(DECL_STRUCT_FUNCTION(function)));
+    for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter), index++) {
+        name_key key = parameter_key(scan.function, index);
+        scan.parameters.add(key);
+        unsigned passes = POINTER_TYPE_P(TREE_TYPE(parameter)) ? POINTER_USES : POINTER_USES & ~PLACE_USES;
+        scan.locals.get_or_insert(parameter).safe_push({.key = key, .passes = passes});
+    }
+    scan_all(&scan, statements_of(DECL_STRUCT_FUNCTION(function)), function);
 }
 
 void scan_statements(const vec<gimple *> &statements, part_scope *scope, fact_list *result) {
     scanner scan;
     scan.result = result;
     scan.scope = scope;
-    scan_all(&scan, statements);
+    scan_all(&scan, statements, NULL_TREE);
 }

@@ -4,8 +4,11 @@
 #include "emit/abi.h"
 #include "emit/code.h"
 #include "emit/interposers.h"
+#include "mpi/handles.h"
 #include "mpi/hooks.h"
+#include "mpi/needs.h"
 #include "mpi/obstacles.h"
+#include "mpi/scanner.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "roots.h"
@@ -29,6 +32,17 @@ static symbol *add_symbol(name_key key, tree decl) {
     known->decl = decl ? keep(decl) : NULL_TREE;
     symbols.safe_push(known);
     return known;
+}
+
+fact_list *facts_of_group(name_key key) {
+    return &add_symbol(key, NULL_TREE)->facts;
+}
+
+void name_roots_own(tree decl, fact_list *facts, location_t location) {
+    name_key key = key_with(symbol_key(decl), "on the root");
+    add_symbol(key, decl);
+    add_uses(facts, key, SPAR_USE_NAMED | SPAR_USE_NEEDED, location);
+    add_uses(facts, SPAR_NEEDS_ROOT, SPAR_USE_NEEDED, location);
 }
 
 bool is_library_function(tree function) {
@@ -59,9 +73,12 @@ static void add_variable(tree variable) {
     }
     name_lengths(stated_length(variable), &added->facts);
     name_type_needs(TREE_TYPE(variable), &added->facts);
+    carry_numbers(TREE_TYPE(variable), added->key, &added->facts);
 }
 
 void name_symbol(tree decl, fact_list *facts, location_t location) {
+    if (VAR_P(decl) && DECL_EXTERNAL(decl) && DECL_IN_SYSTEM_HEADER(decl) && is_ranks_own(decl))
+        note_needs_of_variable(decl, facts, location);
     if (VAR_P(decl) ? !is_global_var(decl) || is_ranks_own(decl) : is_library_function(decl))
         return;
     add_uses(facts, symbol_key(decl), SPAR_USE_NAMED, location);
@@ -74,15 +91,13 @@ static void stand_for(symbol *other, tree function) {
     name_key key = symbol_key(function);
     location_t location = DECL_SOURCE_LOCATION(function);
     add_uses(&other->facts, key, SPAR_USE_NAMED, location);
+    auto pass_on = [&](name_key from, name_key to, const_tree type) {
+        uint64_t passes = may_be_handle(type) ? HANDLE_USES : POINTER_TYPE_P(type) ? POINTER_USES : 0;
+        add_fact(&other->facts, {.key = from, .uses = 0, .library = 0, .source = to, .inherited = passes}, location);
+    };
     for (int i = 0; i < type_num_arguments(TREE_TYPE(function)); i++)
-        if (POINTER_TYPE_P(type_argument_type(TREE_TYPE(function), i + 1)))
-            add_fact(&other->facts,
-                     {.key = parameter_key(other->key, i),
-                      .uses = 0,
-                      .library = 0,
-                      .source = parameter_key(key, i),
-                      .inherited = ~uint64_t(SPAR_USE_NAMED)},
-                     location);
+        pass_on(parameter_key(other->key, i), parameter_key(key, i), type_argument_type(TREE_TYPE(function), i + 1));
+    pass_on(result_key(key), result_key(other->key), TREE_TYPE(TREE_TYPE(function)));
 }
 
 static void add_function(cgraph_node *node) {
@@ -142,7 +157,9 @@ static void write_symbol(const symbol *each, vec<tree> *words) {
     add_members<spar_symbol>(words,
                              {
                                  {&spar_symbol::key, word(each->key)},
-                                 {&spar_symbol::name, pointer_to_string(decl ? name_of(decl) : "a function pointer")},
+                                 {&spar_symbol::name, pointer_to_string(!decl         ? "a function pointer"
+                                                                        : VAR_P(decl) ? name_of(decl)
+                                                                                      : called_name(decl))},
                                  {&spar_symbol::address, each->is_sent ? pointer_to_variable(decl) : null_pointer_node},
                                  {&spar_symbol::type, each->is_sent ? describe_global(decl) : null_pointer_node},
                                  {&spar_symbol::is_definition, word(decl && !DECL_EXTERNAL(decl))},

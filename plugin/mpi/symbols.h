@@ -7,7 +7,7 @@
 
 struct symbol {
     name_key key;
-    tree decl;            /* null for a signature */
+    tree decl;            /* null for a signature, or another group of facts */
     bool is_sent = false; /* a global whose value travels */
     fact_list facts;
 };
@@ -23,6 +23,12 @@ usage *usage_of_file();
 
 /* Adds the fact that some code names a function or a global, unless that is a library's or a rank's own. */
 void name_symbol(tree decl, fact_list *facts, location_t location);
+
+/* The same for a library's function or global that works only on the root. */
+void name_roots_own(tree decl, fact_list *facts, location_t location);
+
+/* The facts that hold for code that names this key. */
+fact_list *facts_of_group(name_key key);
 
 bool is_library_function(tree function);
 

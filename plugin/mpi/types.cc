@@ -31,9 +31,7 @@ spar_slot_kind kind_of_pointer(const_tree type, bool has_length) {
         return SPAR_SLOT_STUCK;
     if (has_length)
         return SPAR_SLOT_POINTER;
-    if (TYPE_MAIN_VARIANT(target) == char_type_node)
-        return SPAR_SLOT_STRING;
-    return TREE_CODE(target) == INTEGER_TYPE && int_size_in_bytes(target) == 1 ? SPAR_SLOT_STUCK : SPAR_SLOT_POINTER;
+    return TYPE_MAIN_VARIANT(target) == char_type_node ? SPAR_SLOT_STRING : SPAR_SLOT_POINTER;
 }
 
 slot_description describe_pointer(tree type, name_key key, const char *name, tree count) {

@@ -5,7 +5,7 @@
 #include "marshal/images.h"
 
 struct wire_graph {
-    uint64_t nodes, edges, most_items;
+    uint64_t nodes, edges, most_items, takes_objects;
     struct float_environment environment;
 };
 
@@ -36,7 +36,8 @@ static void number_port(const struct port *port, uint32_t numbers[static 2]) {
 
 void write_description(const struct spar_graph *graph, struct message *message) {
     MESSAGE_PUT(message, struct wire_graph, .nodes = graph->nodes.count, .edges = graph->edges.count,
-                .most_items = graph->most_items, .environment = graph->job.caller.environment);
+                .most_items = graph->most_items, .takes_objects = graph->relay->takes_objects,
+                .environment = graph->job.caller.environment);
     message_add_text(message, graph->name);
     LIST_EACH (each, &graph->nodes) {
         struct node *node = *each;
@@ -105,5 +106,6 @@ struct spar_graph *read_description(struct message *message) {
     free(ranks);
     graph->most_items = sent->most_items;
     graph->job.caller.environment = sent->environment;
+    graph->relay = new_relay(sent->takes_objects);
     return graph;
 }

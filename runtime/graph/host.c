@@ -231,7 +231,10 @@ static struct edge *find_edge(struct spar_graph *graph, const char *name, bool i
 
 enum spar_status spar_graph_send_(struct spar_graph *graph, const char *entrance, const void *item,
                                   const struct spar_item_type *type, int waits) {
-    int saved_errno;
+    int saved_errno = errno;
+    if (graph && graph->relay)
+        update_ranks(graph);
+    errno = saved_errno;
     if (!enter(graph, &saved_errno))
         return SPAR_ERROR;
     struct edge *edge = find_edge(graph, entrance, false, type);

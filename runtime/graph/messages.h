@@ -7,6 +7,7 @@
 #include "marshal/deserialize.h"
 #include "marshal/serialize.h"
 #include "ranks/requests.h"
+#include "ranks/surroundings.h"
 
 enum graph_subject {
     /* From the root. */
@@ -31,7 +32,7 @@ struct graph_message {
     double highest_cost;
 };
 
-/* The stall's text follows, and then those of any exit. */
+/* The stall's text follows, then those of any exit, and the output. */
 struct graph_answer {
     uint64_t sent, received, is_finished, may_grow;
     int64_t exiting_unit;
@@ -53,10 +54,12 @@ struct relay {
     struct serializer serializer;
     LIST_OF(struct outgoing_items) leaving;
     LIST_OF(struct arrival *) constants; /* whose memory init-once ports use */
+    bool takes_objects;                  /* their pointers go with their enclosing objects */
     bool has_reported_failure, is_polled;
 
     /* On the root. */
-    int ranks; /* those below this number have parts */
+    int ranks;      /* those below this number have parts */
+    need_set needs; /* of the nodes on other ranks */
     unsigned unopened, unanswered;
     bool wants_wave, has_balance;
     uint64_t balance, balance_epoch; /* the messages sent and received, when the last wave found those equal */
@@ -65,6 +68,7 @@ struct relay {
 };
 
 /* relay.c */
+struct relay *new_relay(bool takes_objects);
 struct request *new_graph_request(struct graph_message header);
 const struct graph_message *header_of(const struct request *request);
 

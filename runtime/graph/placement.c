@@ -6,6 +6,7 @@
 #include "ranks/claim.h"
 #include "ranks/closure.h"
 #include "ranks/cluster.h"
+#include "ranks/handles.h"
 
 static void explain(const struct spar_graph *graph, const struct node *node, const char *name, const char *reason) {
     static struct map explained;
@@ -14,26 +15,84 @@ static void explain(const struct spar_graph *graph, const struct node *node, con
                cluster.self.label, name, reason);
 }
 
+/* What the nodes ask of the ranks. */
+struct demands {
+    need_set needs;
+    bool takes_objects; /* for init-once ports */
+    bool needs_one_process;
+};
+
+/* A pointer in an item of this type, with all these flags, that the node may follow beyond what its type says. */
+static const struct spar_slot *find_unbounded(const struct closure *closure, const struct spar_type *type,
+                                              unsigned flags, struct map *seen) {
+    if (!type || (*map_at(seen, (uintptr_t)type, flags))++)
+        return NULL;
+    for (const struct spar_slot *slot = type->slots; slot < type->slots + type->slot_count; slot++) {
+        size_t uses = uses_of(closure, slot->key);
+        bool is_loose = is_unbounded(slot, uses) || (uses & SPAR_USE_MEASURED && !slot->count);
+        if (is_loose && (slot->flags & flags) == flags && slot->element && is_plain(slot->element))
+            return slot;
+        const struct spar_slot *inner = find_unbounded(closure, slot->element, flags, seen);
+        if (inner)
+            return inner;
+    }
+    return NULL;
+}
+
+/* What an item owns goes whole, and an init-once port's can take its enclosing object along.  But nobody would free
+   such a copy behind a const pointer, and the item may pass any rank on its way to the node. */
+static void check_pointers(const struct spar_graph *graph, struct node *node, const struct closure *closure,
+                           struct demands *demands) {
+    struct map seen = {0};
+    EACH_PORT (port, node) {
+        unsigned flags = port->is_once ? 0 : SPAR_SLOT_CONST;
+        const struct spar_slot *slot =
+            port->described->is_output ? NULL : find_unbounded(closure, port->described->type->layout, flags, &seen);
+        if (slot && port->is_once)
+            demands->takes_objects = true;
+        if (slot && !port->is_once) {
+            demands->needs_one_process = true;
+            notice("graph '%s' stays on rank %d, since '%s' may read beyond what '%s' points to; give that a spar_len",
+                   graph->name, cluster.self.label, node->name, slot->name);
+        }
+    }
+    map_release(&seen);
+}
+
 /* The host or a serial node may change a global while the graph runs. */
-static bool may_travel(const struct spar_graph *graph, const struct node *node) {
+static bool may_travel(const struct spar_graph *graph, struct node *node, struct demands *demands) {
     const struct spar_node *code = node->code;
-    if (!(code->flags & SPAR_NODE_TRAVELS))
-        return false;
     struct closure closure = {0};
-    const struct spar_symbol *global = NULL;
+    const char *name = node->name;
     lock_files();
     close_over(&closure, &(struct spar_remote_stage){.facts = code->facts, .fact_count = code->fact_count}, code->file);
-    LIST_EACH (key, &closure.named)
-        if (!global)
-            global = describe_global(*key);
-    const struct spar_symbol *absent = closure.absent;
+    const char *reason = why_bound_to_root(&closure, &name);
+    LIST_EACH (key, &closure.named) {
+        const struct spar_symbol *global = reason ? NULL : describe_global(*key);
+        if (global) {
+            name = global->name;
+            reason = "is a global that may change; make it const, send it to an init-once port";
+        }
+    }
+    if (closure.absent) {
+        name = closure.absent->name;
+        reason = "is in a library that not every rank has loaded; link the program with it";
+    }
     unlock_files();
+    need_set needs = needs_of(&closure);
+    check_pointers(graph, node, &closure, demands);
     closure_release(&closure);
-    if (global)
-        explain(graph, node, global->name, "is a global that may change; make it const, send it to an init-once port");
-    if (absent)
-        explain(graph, node, absent->name, "is in a library that not every rank has loaded; link the program with it");
-    return !global && !absent;
+    if (!(code->flags & SPAR_NODE_TRAVELS))
+        return false;
+    if (!reason) {
+        share_surroundings(needs);
+        reason = why_surroundings_differ(needs);
+    }
+    if (reason)
+        explain(graph, node, name, reason);
+    else
+        demands->needs |= needs;
+    return !reason;
 }
 
 static bool is_known_everywhere(const struct spar_graph *graph) {
@@ -60,20 +119,24 @@ bool place_units(struct spar_graph *graph) {
     int placed = 0;
     /* Messages must move while the host is away. */
     bool may_leave = cluster.self.any_thread_may_call && is_known_everywhere(graph);
+    struct demands demands = {0};
     LIST_EACH (unit, &graph->units) {
         bool travels = may_leave;
         LIST_EACH (node, &(*unit)->nodes)
-            travels = travels && may_travel(graph, *node);
+            travels &= may_leave && may_travel(graph, *node, &demands);
         if (travels)
             (*unit)->rank = ++placed % cluster.self.size;
     }
-    if (!placed) {
+    if (!placed || demands.needs_one_process) {
+        LIST_EACH (unit, &graph->units)
+            (*unit)->rank = 0;
         release_ranks();
         return false;
     }
-    graph->relay = allocate_zeroed(sizeof *graph->relay);
+    graph->relay = new_relay(demands.takes_objects);
+    NOTE_CALLERS_STACK(&graph->relay->serializer.objects);
+    graph->relay->needs = demands.needs;
     graph->relay->ranks = MIN(placed + 1, cluster.self.size);
-    graph->relay->wave.exiting_unit = -1;
     use_idle_cpus(false);
     return true;
 }

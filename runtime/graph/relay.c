@@ -8,6 +8,7 @@
 #include "graph/messages.h"
 #include "graph/schedule.h"
 #include "ranks/cluster.h"
+#include "ranks/files.h"
 #include "ranks/protocol.h"
 
 /* Of what another rank has said of its pace, with each message. */
@@ -23,6 +24,14 @@ struct arrival {
     struct item_queue items;
     struct write_back_log log;
 };
+
+struct relay *new_relay(bool takes_objects) {
+    struct relay *relay = allocate_zeroed(sizeof *relay);
+    relay->wave.exiting_unit = -1;
+    relay->takes_objects = takes_objects;
+    relay->serializer.objects.find_static = find_global_at;
+    return relay;
+}
 
 struct request *new_graph_request(struct graph_message header) {
     struct request *request = new_request();
@@ -89,6 +98,7 @@ static void send_items(struct spar_graph *graph, const struct edge *edge, struct
     int64_t start = keeps_trace ? now_nanoseconds() : 0;
     struct outgoing_items outgoing = {.request = new_graph_request(header), .items = items.bytes};
     bool is_packed = true;
+    relay->serializer.takes_objects = relay->takes_objects && is_constant(edge);
     if (!items.type->has_pointers && header.count)
         message_add_buffer(&outgoing.request->message, item_at(&items, 0), header.count * items.type->size);
     for (size_t i = 0; items.type->has_pointers && i < header.count && is_packed; i++)

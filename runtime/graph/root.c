@@ -11,7 +11,9 @@
 #include "graph/edges.h"
 #include "graph/schedule.h"
 #include "ranks/claim.h"
+#include "ranks/output.h"
 #include "ranks/progress.h"
+#include "ranks/protocol.h"
 
 /* All in nanoseconds. */
 enum { CALM_BEFORE_WAVE = 200000, LONGEST_NAP = 1000000, BETWEEN_EXCHANGES = 20000 };
@@ -92,6 +94,7 @@ static void count_answer(struct spar_graph *graph, struct message *message) {
                              .message = NULL};
     call.file = message_take_text(message);
     call.message = message_take_text(message);
+    take_output(message);
     if (!stall || !graph->relay->unanswered)
         message_is_damaged(message);
     wave->sent += answer->sent;
@@ -133,7 +136,15 @@ static void take_failure(struct spar_graph *graph, struct message *message) {
     free(cause);
 }
 
+static bool is_about_surroundings(const struct request *request) {
+    return *(const uint64_t *)request->message.bytes == SURROUNDINGS;
+}
+
 static void parse_message(struct request *request) {
+    if (is_about_surroundings(request)) {
+        take_surroundings_answer(&request->message);
+        return;
+    }
     uint64_t subject = header_of(request)->subject;
     if (subject == GRAPH_ITEMS || subject == GRAPH_CREDIT)
         parse_delivery(current, request);
@@ -142,7 +153,8 @@ static void parse_message(struct request *request) {
 }
 
 static void complete_message(struct request *request) {
-    uint64_t subject = header_of(request)->subject;
+    /* A rank that has new surroundings is ready for items again. */
+    uint64_t subject = is_about_surroundings(request) ? GRAPH_OPENED : header_of(request)->subject;
     if (subject == GRAPH_ITEMS || subject == GRAPH_CREDIT) {
         complete_delivery(current, request);
         return;
@@ -228,6 +240,25 @@ void open_ranks(struct spar_graph *graph) {
     lock_and_announce(GRAPH_GO);
 }
 
+void update_ranks(struct spar_graph *graph) {
+    if (!graph->relay->needs)
+        return;
+    lock_progress();
+    unsigned answers = announce_surroundings(graph->relay->needs);
+    lock_acquire(&graph->lock);
+    graph->relay->unopened += answers;
+    lock_release(&graph->lock);
+    unlock_progress();
+    exchange_until(graph, are_all_open);
+    const char *reason = why_surroundings_differ(graph->relay->needs);
+    if (!reason)
+        return;
+    lock_acquire(&graph->lock);
+    set_error(graph, "a node on another rank %s, or make the stage local", reason);
+    graph->has_failed = true;
+    lock_release(&graph->lock);
+}
+
 void close_ranks(struct spar_graph *graph) {
     lock_progress();
     announce(GRAPH_STOP);
@@ -244,6 +275,7 @@ void close_ranks(struct spar_graph *graph) {
     free_relay(graph->relay);
     current = NULL;
     unlock_progress();
+    write_waiting_output();
     use_idle_cpus(true);
     release_ranks();
 }

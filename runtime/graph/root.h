@@ -9,6 +9,10 @@ bool place_units(struct spar_graph *graph);
 
 /* These four take the lock themselves. */
 void open_ranks(struct spar_graph *graph);
+
+/* Before the host sends an item, with no lock: it may have changed its folder, environment or locale. */
+void update_ranks(struct spar_graph *graph);
+
 void close_ranks(struct spar_graph *graph); /* ends the work here too */
 
 /* Passes messages on, and returns how many nanoseconds may go by before the next call. */

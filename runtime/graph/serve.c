@@ -1,10 +1,9 @@
 /* A serving rank's side of a graph. */
-#include <stdio.h>
-
 #include "graph/messages.h"
 #include "graph/schedule.h"
 #include "graph/stalls.h"
 #include "ranks/cluster.h"
+#include "ranks/output.h"
 #include "ranks/services.h"
 
 static struct spar_graph *graph;
@@ -25,8 +24,6 @@ static void open_graph(struct message *message, event *wake) {
     graph = read_description(message);
     graph->rank = cluster.self.rank;
     graph->relay_event = wake;
-    graph->relay = allocate_zeroed(sizeof *graph->relay);
-    graph->relay->wave.exiting_unit = -1;
     struct float_environment root_environment = graph->job.caller.environment;
     prepare_schedule(graph);
     graph->job.caller.environment = root_environment;
@@ -39,7 +36,6 @@ static void close_graph(void) {
     free_relay(graph->relay);
     free_graph(graph);
     graph = NULL;
-    fflush(stdout);
 }
 
 static void handle_command(struct request *request) {
@@ -98,6 +94,7 @@ static struct request *write_answer(void) {
     message_add_text(&request->message, stall);
     message_add_text(&request->message, call.file);
     message_add_text(&request->message, call.message);
+    add_output(&request->message);
     return request;
 }
 

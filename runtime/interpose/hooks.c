@@ -5,6 +5,7 @@
 #include "marshal/allocator.h"
 #include "memory/driver-state.h"
 #include "ranks/session.h"
+#include "ranks/surroundings.h"
 #include "stream/cancellation.h"
 #include "stream/faults.h"
 
@@ -49,5 +50,6 @@ const struct spar_hooks spar_hooks = {
     .heap_note = heap_note,
     .heap_forget = heap_forget,
     .heap_find = heap_find,
-    .end_launch = end_launch,
+    .end_launch_now = end_launch_now,
+    .note_umask = note_umask,
 };

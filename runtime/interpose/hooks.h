@@ -3,7 +3,7 @@
 
        libspar-libc-exit.so     streams and graphs    exit.c, jumps.c, actions.c, signals.c, locks.c, rebind.c
        libspar-libc-driver.so   OpenCL devices        driver.c
-       libspar-libc-mpi.so      MPI                   allocator.c, immediate-exit.c
+       libspar-libc-mpi.so      MPI                   allocator.c, immediate-exit.c, umask.c
 
    link.c says how a program comes to need one.  This table is all that they see of libspar. */
 #ifndef SPAR_INTERPOSE_HOOKS_H
@@ -51,7 +51,8 @@ struct spar_hooks {
     void (*heap_note)(void *start, size_t size, unsigned flags);
     bool (*heap_forget)(void *start, bool can_stay);
     bool (*heap_find)(const void *address, struct heap_block *found);
-    void (*end_launch)(void);
+    void (*end_launch_now)(int status);
+    void (*note_umask)(unsigned mask);
 };
 
 extern const struct spar_hooks spar_hooks;

@@ -6,8 +6,7 @@
 #include "interpose/hooks.h"
 
 void _exit(int status) {
-    if (status == 0)
-        spar_hooks.end_launch();
+    spar_hooks.end_launch_now(status);
     for (;;)
         syscall(SYS_exit_group, status);
 }

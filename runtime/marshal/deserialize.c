@@ -5,11 +5,6 @@
 
 #include "marshal/codecs.h"
 
-/* Memory in the middle of an allocation keeps its place in a word.  Nobody frees that. */
-static size_t lead_of(const struct wire_block *wire) {
-    return wire->root_address % WORD_BYTES;
-}
-
 static char *within(const struct message *message, char *start, size_t size, uint64_t offset, uint64_t bytes) {
     if (!start || offset > size || bytes > size - offset)
         message_is_damaged(message);
@@ -27,7 +22,8 @@ static char *find_room(const struct message *message, const struct wire_block *w
     case PLACE_STATIC:
         return within(message, image_address(wire->detail, wire->bytes), 0, 0, 0);
     default:
-        if (wire->place != PLACE_HEAP || wire->bytes > wire->detail || wire->detail > MOST_BYTES)
+        if (wire->place != PLACE_HEAP || wire->bytes > wire->detail || wire->detail > MOST_BYTES ||
+            __builtin_popcount(wire->alignment) != 1)
             message_is_damaged(message);
         char *start = heap_allocate(lead_of(wire) + wire->detail, wire->alignment);
         heap_hold(start);

@@ -33,10 +33,15 @@ size_t slot_count(const struct spar_slot *slot, const struct scope *scope) {
           count < 0 ? "is negative" : "overflows the address space");
 }
 
-size_t element_bytes(const struct spar_type *type, char *start, const struct scope *scope) {
+bool is_flexible(const struct spar_type *type) {
     const struct spar_slot *last = type->slot_count ? &type->slots[type->slot_count - 1] : NULL;
-    if (!last || last->kind != SPAR_SLOT_INLINE || last->bound)
+    return last && last->kind == SPAR_SLOT_INLINE && !last->bound;
+}
+
+size_t element_bytes(const struct spar_type *type, char *start, const struct scope *scope) {
+    if (!is_flexible(type))
         return type->size;
+    const struct spar_slot *last = &type->slots[type->slot_count - 1];
     size_t count = slot_count(last, &(struct scope){.holder = start, .frame = scope->frame, .context = scope->context});
     return larger(type->size, last->offset + count * last->element->size);
 }

@@ -3,6 +3,7 @@
 #include "marshal/serialize.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "core/fatal.h"
 #include "marshal/codecs.h"
@@ -12,6 +13,9 @@ enum { MOST_SORTED_BY_INSERTION = 16, STRING_SLACK_BYTES = 1024 };
 /* Sending this much of a frame for nothing costs less than another block. */
 enum { NEGLIGIBLE_BYTES = 32 };
 
+/* An item takes no larger object along for a pointer into the middle of it. */
+enum { MOST_ENCLOSING_BYTES = 64 << 20 };
+
 /* The holder of constants, which every rank has. */
 enum { UNSENT = -1 };
 
@@ -19,6 +23,9 @@ struct region {
     struct visit visit;
     struct wire_block extent;
     bool starts_allocation;
+    bool is_loose;     /* the bytes around another region, which may not all be meant for the part */
+    bool is_measured;  /* its distance from other such regions counts */
+    bool may_be_freed; /* a pointer leads to it, and it may be the start of a block from malloc */
     int block;
     const struct spar_slot *slot; /* that leads here, or null */
 };
@@ -43,6 +50,7 @@ static int add_region(struct serializer *serializer, struct visit visit, struct 
     region->visit = visit;
     region->extent = extent;
     region->starts_allocation = starts_allocation;
+    region->is_loose = region->is_measured = region->may_be_freed = false;
     region->slot = NULL;
     if (!extent.is_unset)
         traversal_add(&serializer->traversal, visit);
@@ -56,15 +64,21 @@ static int compare_with_block(const void *key, const void *element) {
                : wanted->root_address + wanted->bytes > block->root_address + block->bytes;
 }
 
+static const struct wire_block *find_block(const struct wire_block *blocks, size_t count, const char *start,
+                                           size_t bytes) {
+    struct wire_block wanted = {.root_address = (uintptr_t)start, .bytes = bytes};
+    return count ? bsearch(&wanted, blocks, count, sizeof wanted, compare_with_block) : NULL;
+}
+
 /* Nobody looks for changes in a block of the state that is only read. */
+static bool may_serve(const struct serializer *serializer, const struct wire_block *block,
+                      const struct spar_slot *slot) {
+    return block && (block->is_writable || slot->flags & SPAR_SLOT_CONST || !serializer->state_may_change);
+}
+
 static bool is_in_state(const struct serializer *serializer, const struct spar_slot *slot, const char *start,
                         size_t bytes) {
-    if (!serializer->state.count)
-        return false;
-    struct wire_block wanted = {.root_address = (uintptr_t)start, .bytes = bytes};
-    const struct wire_block *found =
-        bsearch(&wanted, serializer->state.items, serializer->state.count, sizeof wanted, compare_with_block);
-    return found && (found->is_writable || slot->flags & SPAR_SLOT_CONST || !serializer->state_may_change);
+    return may_serve(serializer, find_block(serializer->state.items, serializer->state.count, start, bytes), slot);
 }
 
 static struct wire_block describe_target(const struct serializer *serializer, const struct spar_slot *slot, char *start,
@@ -84,19 +98,139 @@ static struct wire_block describe_target(const struct serializer *serializer, co
     return extent;
 }
 
-/* Code that indexes a `char *` and never looks for its end takes it for an array, which may be all that is there.  Code
-   that stores in a string may lengthen it. */
-static struct reach measure_characters(struct serializer *serializer, const struct spar_slot *slot, char *start,
-                                       const struct memory *memory) {
-    size_t uses = slot->key && serializer->uses ? map_get(serializer->uses, slot->key, 0) : 0;
-    struct spar_slot taken = *slot;
-    if (uses & SPAR_USE_INDEXED && !(uses & SPAR_USE_SCANNED))
-        taken.kind = SPAR_SLOT_REST;
-    struct reach reach = measure(&serializer->traversal, &taken, start, memory, false);
-    if (uses & SPAR_USE_STORED)
+/* Code that stores in a string may lengthen it. */
+static struct reach measure_target(struct serializer *serializer, const struct spar_slot *slot, size_t uses,
+                                   char *start, const struct memory *memory) {
+    struct reach reach = measure(&serializer->traversal, slot, start, memory, false);
+    if (slot->kind == SPAR_SLOT_STRING && uses & SPAR_USE_STORED)
         reach.count = reach.bytes =
             readable_bytes(&serializer->traversal, start, reach.bytes + STRING_SLACK_BYTES, memory);
     return reach;
+}
+
+/* Enclosing objects */
+
+bool is_unbounded(const struct spar_slot *slot, size_t uses) {
+    bool has_no_length = !slot->count && (slot->kind == SPAR_SLOT_POINTER || slot->kind == SPAR_SLOT_STRING);
+    return has_no_length && uses & (slot->kind == SPAR_SLOT_STRING ? SPAR_USE_UNBOUNDED | SPAR_USE_GROWN
+                                                                   : SPAR_USE_UNBOUNDED | SPAR_USE_INDEXED);
+}
+
+static struct object_bounds bounds_of(const struct region *region) {
+    return (struct object_bounds){.start = region->visit.start, .end = region->visit.start + region->extent.bytes};
+}
+
+/* The variable that the address lies in, or else all between its neighbours. */
+static struct object_bounds find_in_frame(const struct serializer *serializer, const char *address) {
+    char *frame = serializer->traversal.scope.frame;
+    struct object_bounds found = {.start = frame, .end = frame + serializer->traversal.frame_bytes};
+    LIST_EACH (region, &serializer->regions) {
+        if (region->slot || region->is_loose)
+            break; /* the variables come first */
+        if (region->extent.place != PLACE_FRAME)
+            continue;
+        struct object_bounds variable = bounds_of(region);
+        if (address >= variable.start && address < variable.end)
+            return variable;
+        leave_out(&found, address, variable);
+    }
+    return found;
+}
+
+static bool find_object(struct serializer *serializer, char *address, const struct memory *memory,
+                        struct object_bounds *found) {
+    if (memory->kind == MEMORY_FRAME) {
+        *found = find_in_frame(serializer, address);
+        return true;
+    }
+    if (!find_enclosing_object(&serializer->objects, address, memory, found))
+        return false;
+    char *context = serializer->traversal.scope.context;
+    leave_out(found, address, (struct object_bounds){.start = context, .end = context + serializer->context_bytes});
+    return true;
+}
+
+/* Adds the bytes around the region with this number, which keep its place among them. */
+static void add_loose_region(struct serializer *serializer, int inner, struct object_bounds bounds) {
+    static const struct spar_type byte = {.size = 1};
+    const struct region *region = &serializer->regions.items[inner];
+    size_t bytes = (size_t)(bounds.end - bounds.start), lead = (size_t)(region->visit.start - bounds.start);
+    struct wire_block extent = region->extent;
+    extent.bytes = bytes;
+    struct memory any = {.kind = MEMORY_OTHER};
+    extent.alignment = (uint32_t)larger(alignment_for_copy(bounds.start, bytes, &any),
+                                        alignment_for_copy(region->visit.start, bytes, &any));
+    extent.detail = extent.place == PLACE_STATIC ? extent.detail - lead : bytes;
+    if (!serializer->is_for_state && lead && bytes > MOST_ENCLOSING_BYTES)
+        serializer->obstacle = region->slot->name;
+    bool starts_allocation = region->starts_allocation && !lead;
+    int number = add_region(serializer, (struct visit){.start = bounds.start, .type = &byte, .count = bytes}, extent,
+                            starts_allocation);
+    serializer->regions.items[number].is_loose = true;
+}
+
+/* Elements with pointers cannot be taken along, since nothing says which of them are in use.  So there must be just
+   the one. */
+static bool may_hold_more(const struct spar_slot *slot, const char *start, const struct memory *memory,
+                          struct object_bounds object) {
+    size_t size = slot->element->size;
+    return !is_flexible(slot->element) && memory->kind != MEMORY_OTHER && memory->kind != MEMORY_FRAME &&
+           (size_t)(object.end - start) >= 2 * size && (size_t)(object.end - object.start) % size == 0;
+}
+
+static const struct wire_block *loose_block_at(const struct serializer *serializer, const char *start, size_t bytes) {
+    return find_block(serializer->loose_state.items, serializer->loose_state.count, start, bytes);
+}
+
+/* An item's pointer into an enclosing object of the state may use that copy only if no other part needs the memory
+   meanwhile. */
+static bool is_in_loose_state(const struct serializer *serializer, const struct spar_slot *slot, const char *start,
+                              size_t bytes) {
+    return slot->flags & SPAR_SLOT_STEADY && is_plain(slot->element) &&
+           may_serve(serializer, loose_block_at(serializer, start, bytes), slot);
+}
+
+/* With a copy of its own, it has lost its distance from the state's pointers, and they do not see its writes. */
+static bool needs_loose_state(const struct serializer *serializer, const struct spar_slot *slot, size_t uses,
+                              const char *start, size_t bytes) {
+    const struct wire_block *block = loose_block_at(serializer, start, bytes);
+    bool may_be_written = serializer->state_may_change && !(slot->flags & SPAR_SLOT_CONST);
+    return block && ((may_be_written && block->is_writable) || uses & (SPAR_USE_MEASURED | SPAR_USE_COMPARED));
+}
+
+/* Fills the gaps between pointers into one object whose distance counts.  The state's have their whole objects, since
+   any item may point there. */
+static void join_measured_regions(struct serializer *serializer) {
+    size_t count = serializer->regions.count, measured = 0;
+    LIST_EACH (region, &serializer->regions)
+        measured += region->is_measured;
+    if (measured < (serializer->is_for_state ? 1 : 2))
+        return;
+    struct map first_in_object = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct region *region = &serializer->regions.items[i];
+        if (!region->is_measured || region->extent.place == PLACE_FRAME)
+            continue;
+        struct memory memory;
+        struct object_bounds object, own = bounds_of(region);
+        locate(&serializer->traversal, own.start, &memory);
+        if (!find_object(serializer, own.start, &memory, &object)) {
+            if (!region->slot->count)
+                serializer->obstacle = region->slot->name;
+            continue;
+        }
+        size_t *first = map_at(&first_in_object, (uintptr_t)object.start, 0);
+        if (*first && !serializer->is_for_state) {
+            char *other = serializer->regions.items[*first - 1].visit.start;
+            add_loose_region(serializer, (int)i,
+                             (struct object_bounds){.start = MIN(own.start, other), .end = MAX(own.start, other)});
+        } else if (!*first && serializer->is_for_state) {
+            add_loose_region(serializer, (int)i, object);
+        }
+        if (!*first)
+            *first = i + 1;
+    }
+    map_release(&first_in_object);
 }
 
 /* Nothing shows what later nodes do with a pointer that has no length, so its whole block goes. */
@@ -107,6 +241,55 @@ static void reach_whole_block(struct serializer *serializer, const struct spar_s
         *reach = (struct reach){.count = count, .bytes = bytes, .is_unknown = false};
     else if (count > 1 && reach->bytes == slot->element->size)
         serializer->obstacle = slot->name;
+}
+
+/* Pointers */
+
+static size_t uses_of_slot(const struct serializer *serializer, const struct spar_slot *slot) {
+    if (!serializer->uses)
+        return serializer->takes_objects && is_plain(slot->element) ? SPAR_USE_UNBOUNDED : 0;
+    return slot->key ? map_get(serializer->uses, slot->key, 0) : 0;
+}
+
+/* One from before the process joined the others. */
+static bool may_be_unseen_block(struct serializer *serializer, const char *start, const struct memory *memory) {
+    return memory->kind == MEMORY_OTHER && (uintptr_t)start % MALLOC_ALIGNMENT == 0 &&
+           !is_on_callers_stack(&serializer->objects, start);
+}
+
+/* Adds the memory that a pointer leads to, unless the state has it.  Returns the link's target. */
+static int add_target(struct serializer *serializer, const struct spar_slot *slot, size_t uses, struct visit visit,
+                      size_t bytes, const struct memory *memory) {
+    bool takes_object = is_unbounded(slot, uses);
+    if (is_in_loose_state(serializer, slot, visit.start, bytes))
+        return IN_STATE;
+    struct object_bounds object = {0};
+    if (takes_object && !is_plain(slot->element)) {
+        if (find_object(serializer, visit.start, memory, &object) && may_hold_more(slot, visit.start, memory, object))
+            serializer->obstacle = slot->name;
+        takes_object = false;
+    } else if (takes_object && !find_object(serializer, visit.start, memory, &object)) {
+        serializer->obstacle = slot->name;
+        takes_object = false;
+    }
+    if (takes_object ? is_in_state(serializer, slot, object.start, (size_t)(object.end - object.start))
+                     : is_in_state(serializer, slot, visit.start, bytes))
+        return IN_STATE;
+    if (needs_loose_state(serializer, slot, uses, visit.start, bytes))
+        serializer->obstacle = slot->name;
+    if (takes_object)
+        bytes = smaller(bytes, (size_t)(object.end - visit.start));
+
+    bool starts_allocation = memory->kind == MEMORY_HEAP && visit.start == memory->block.start;
+    int number =
+        add_region(serializer, visit, describe_target(serializer, slot, visit.start, bytes, memory), starts_allocation);
+    struct region *region = &serializer->regions.items[number];
+    region->slot = slot;
+    region->is_measured = uses & SPAR_USE_MEASURED;
+    region->may_be_freed = starts_allocation || may_be_unseen_block(serializer, visit.start, memory);
+    if (takes_object)
+        add_loose_region(serializer, number, object);
+    return number;
 }
 
 /* Returns the link's target, and may change its value. */
@@ -124,8 +307,8 @@ static int follow(struct serializer *serializer, const struct spar_slot *slot, s
     if (is_constant && is_plain(slot->element))
         return IN_IMAGE;
 
-    struct reach reach = slot->kind == SPAR_SLOT_STRING ? measure_characters(serializer, slot, start, &memory)
-                                                        : measure(&serializer->traversal, slot, start, &memory, false);
+    size_t uses = uses_of_slot(serializer, slot);
+    struct reach reach = measure_target(serializer, slot, uses, start, &memory);
     bool starts_allocation = memory.kind == MEMORY_HEAP && start == memory.block.start;
     if (!serializer->uses && starts_allocation && !slot->count && slot->kind == SPAR_SLOT_POINTER)
         reach_whole_block(serializer, slot, memory.block.size, &reach);
@@ -134,14 +317,11 @@ static int follow(struct serializer *serializer, const struct spar_slot *slot, s
         traversal_add(&serializer->traversal, visit);
         return IN_IMAGE;
     }
-    if (is_in_state(serializer, slot, start, reach.bytes))
-        return IN_STATE;
-    struct wire_block extent = describe_target(serializer, slot, start, reach.bytes, &memory);
-    if (reach.is_unknown || (link->holder == UNSENT && extent.place != PLACE_STATIC))
+    int target = add_target(serializer, slot, uses, visit, reach.bytes, &memory);
+    if (target != IN_STATE && (reach.is_unknown || (link->holder == UNSENT &&
+                                                    serializer->regions.items[target].extent.place != PLACE_STATIC)))
         serializer->obstacle = slot->name;
-    int number = add_region(serializer, visit, extent, starts_allocation);
-    serializer->regions.items[number].slot = slot;
-    return number;
+    return target;
 }
 
 static void meet_pointer(struct traversal *traversal, const struct spar_type *type, const struct spar_slot *slot,
@@ -178,7 +358,7 @@ void serialize_begin(struct serializer *serializer, bool is_for_state, char *fra
     serializer->regions.count = serializer->sorted.count = serializer->links.count = serializer->coded.count =
         serializer->blocks.count = 0;
     if (is_for_state)
-        serializer->state.count = serializer->traversal.mapped_high = 0;
+        serializer->state.count = serializer->loose_state.count = serializer->traversal.mapped_high = 0;
 }
 
 void serialize_variable(struct serializer *serializer, const struct spar_live_variable *variable) {
@@ -260,6 +440,38 @@ static void form_blocks(struct serializer *serializer) {
         }
         (*each)->block = (int)serializer->blocks.count - 1;
     }
+    /* A copy that may be freed must start its own allocation. */
+    LIST_EACH (region, &serializer->regions) {
+        block = &serializer->blocks.items[region->block];
+        if (region->may_be_freed && region->extent.root_address == block->root_address)
+            block->alignment = (uint32_t)smaller(block->alignment, alignment_of_address(block->root_address));
+    }
+}
+
+/* Lists what later archives may lead into. */
+static void list_state(struct serializer *serializer) {
+    int last_block = -1, last_loose_block = -1;
+    for (size_t i = 0; i < serializer->sorted.count; i++) {
+        const struct region *region = serializer->sorted.items[i];
+        struct wire_block block = serializer->blocks.items[region->block];
+        if (block.place != PLACE_HEAP && block.place != PLACE_STATIC)
+            continue;
+        if (region->is_loose) {
+            if (region->block != last_loose_block)
+                LIST_APPEND(&serializer->loose_state, block);
+            last_loose_block = region->block;
+            continue;
+        }
+        struct wire_block *last =
+            region->block == last_block ? &serializer->state.items[serializer->state.count - 1] : NULL;
+        block.root_address = region->extent.root_address;
+        block.bytes = region->extent.bytes;
+        if (last && block.root_address <= last->root_address + last->bytes)
+            last->bytes = larger(last->bytes, block.root_address + block.bytes - last->root_address);
+        else
+            LIST_APPEND(&serializer->state, block);
+        last_block = region->block;
+    }
 }
 
 static int block_of(const struct serializer *serializer, int region) {
@@ -304,15 +516,15 @@ bool serialize_again(const struct serializer *serializer, const char *frame, str
 
 bool serialize_end(struct serializer *serializer, struct message *message) {
     traversal_walk(&serializer->traversal);
+    if (serializer->links.count)
+        join_measured_regions(serializer);
     if (serializer->obstacle)
         return false;
     form_blocks(serializer);
     size_t header = message->size;
     write_blocks(serializer, 0, message);
     if (serializer->is_for_state)
-        LIST_EACH (block, &serializer->blocks)
-            if (block->place == PLACE_HEAP || block->place == PLACE_STATIC)
-                LIST_APPEND(&serializer->state, *block);
+        list_state(serializer);
     LIST_EACH (link, &serializer->links) {
         int holder = block_of(serializer, link->holder);
         MESSAGE_PUT(message, struct wire_link, .holder = holder, .target = block_of(serializer, link->target),
@@ -369,6 +581,7 @@ bool transfer_ownership(struct serializer *serializer, block_list *given) {
 void serializer_release(struct serializer *serializer) {
     traversal_release(&serializer->traversal);
     free(serializer->state.items);
+    free(serializer->loose_state.items);
     free(serializer->regions.items);
     free(serializer->sorted.items);
     free(serializer->links.items);

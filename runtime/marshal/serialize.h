@@ -2,6 +2,7 @@
 #ifndef SPAR_MARSHAL_SERIALIZE_H
 #define SPAR_MARSHAL_SERIALIZE_H
 
+#include "marshal/enclosing.h"
 #include "marshal/message.h"
 #include "marshal/traversal.h"
 #include "marshal/wire.h"
@@ -14,7 +15,11 @@ struct serializer {
     bool state_may_change;  /* the parts may write outside their items */
     bool is_flat;           /* the last archive was of plain variables in the frame alone */
     const char *obstacle;   /* the name of a pointer that kept the last archive from being made */
-    LIST_OF(struct wire_block) state;
+    bool takes_objects;     /* without `uses`: every pointer that has no length takes its enclosing object along */
+    struct object_finder objects;
+    size_t context_bytes;
+    LIST_OF(struct wire_block) state;       /* what the compiler has checked the parts' use of */
+    LIST_OF(struct wire_block) loose_state; /* the blocks that hold more than that: some enclosing object */
     LIST_OF(struct region) regions;
     LIST_OF(struct region *) sorted;
     LIST_OF(struct wire_link) links;
@@ -24,6 +29,9 @@ struct serializer {
 
 /* Whether the parts that travel may use a pointer. */
 bool is_followed(const struct map *uses, const struct spar_type *type, const struct spar_slot *slot);
+
+/* Whether code with these uses of a pointer may go beyond what its type says. */
+bool is_unbounded(const struct spar_slot *slot, size_t uses);
 
 /* Later archives lead into the state's, rather than holding the same memory again. */
 void serialize_begin(struct serializer *serializer, bool is_for_state, char *frame, size_t frame_bytes, char *context);

@@ -1,5 +1,6 @@
 #include "marshal/traversal.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -8,8 +9,8 @@
 #include "core/sizes.h"
 #include "core/wait.h"
 
-/* The widest that an instruction asks for, and that a program is likely to. */
-enum { VECTOR_ALIGNMENT = CACHE_LINE, MOST_ALIGNMENT = 4096 };
+/* The widest that an instruction asks for, that a device does, and that a type can. */
+enum { VECTOR_ALIGNMENT = CACHE_LINE, PAGE_ALIGNMENT = 4096, MOST_ALIGNMENT = 1 << 28 };
 
 void traversal_begin(struct traversal *traversal, char *frame, size_t frame_bytes, char *context) {
     traversal->scope = (struct scope){.holder = NULL, .frame = frame, .context = context};
@@ -176,9 +177,15 @@ struct reach measure(struct traversal *traversal, const struct spar_slot *slot, 
     return (struct reach){.count = present / size, .bytes = present, .is_unknown = false};
 }
 
+/* A type's alignment divides its size, so a small object that lies at a round address does so by chance. */
 size_t alignment_for_copy(const char *start, size_t bytes, const struct memory *memory) {
-    size_t own = (uintptr_t)start & -(uintptr_t)start;
-    if (memory->kind == MEMORY_HEAP && start == memory->block.start)
-        return memory->block.flags & HEAP_ALIGNED ? smaller(own, MOST_ALIGNMENT) : 1;
-    return bytes >= VECTOR_ALIGNMENT / 2 ? smaller(own, VECTOR_ALIGNMENT) : 1;
+    size_t own = smaller(alignment_of_address((uintptr_t)start), MOST_ALIGNMENT);
+    bool is_allocation = memory->kind == MEMORY_HEAP && start == memory->block.start;
+    if (is_allocation && !(memory->block.flags & HEAP_ALIGNED))
+        return MALLOC_ALIGNMENT;
+    size_t fitting = (size_t)1 << (sizeof(long) * CHAR_BIT - 1 - (size_t)__builtin_clzl(bytes | 1));
+    if (is_allocation)
+        return smaller(own, larger(fitting, PAGE_ALIGNMENT));
+    return larger(smaller(own, larger(fitting, VECTOR_ALIGNMENT)),
+                  fitting < VECTOR_ALIGNMENT / 2 ? MALLOC_ALIGNMENT : VECTOR_ALIGNMENT);
 }

@@ -77,7 +77,13 @@ struct reach {
 struct reach measure(struct traversal *traversal, const struct spar_slot *slot, char *start,
                      const struct memory *memory, bool may_cut);
 
-/* What a copy of this memory must be aligned to. */
+enum { MALLOC_ALIGNMENT = 16 };
+
+static inline size_t alignment_of_address(uintptr_t address) {
+    return address & -address;
+}
+
+/* A copy of this memory must have the same address, modulo the result. */
 size_t alignment_for_copy(const char *start, size_t bytes, const struct memory *memory);
 
 #endif

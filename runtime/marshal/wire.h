@@ -33,6 +33,12 @@ struct wire_block {
     uint64_t is_writable : 1, is_unset : 1; /* an unset block's bytes travel only on the way back */
 };
 
+/* How far into its allocation the copy of a block in the heap lies, so that it keeps its alignment.  Nobody frees a block
+   that has such a lead. */
+static inline size_t lead_of(const struct wire_block *block) {
+    return block->root_address & (block->alignment - 1);
+}
+
 /* In place of a block's number. */
 enum { ON_ROOT = -1, IN_STATE = -2, IN_IMAGE = -3, UNFOLLOWED = -4 };
 

@@ -47,8 +47,7 @@ static size_t room_of(const struct local_block *block) {
 }
 
 static bool is_freed(const struct local_block *block) {
-    return block->wire.place == PLACE_HEAP && block->wire.root_address % WORD_BYTES == 0 &&
-           heap_was_freed(block->local);
+    return block->wire.place == PLACE_HEAP && !lead_of(&block->wire) && heap_was_freed(block->local);
 }
 
 static int compare_blocks(const void *first, const void *second) {
@@ -132,6 +131,12 @@ static void enter_fresh(struct write_back_writer *writer, const struct spar_slot
     link->value = (uint64_t)(start - base);
     struct wire_fresh *sent = &writer->fresh.items[link->target].sent;
     struct reach reach = measure(&writer->traversal, slot, start, memory, slot->flags & SPAR_SLOT_VIEW);
+    bool has_no_length = !slot->count && slot->kind == SPAR_SLOT_POINTER && is_plain(slot->element);
+    if (has_no_length && memory->kind == MEMORY_HEAP)
+        reach.bytes = (size_t)(memory->end - start);
+    else if (has_no_length && slot->element->size == 1)
+        fatal("a stage has set '%s' to bytes that are not from malloc; give it a spar_len, or make the stage local",
+              slot->name);
     bool is_stated = slot->count && !(slot->flags & SPAR_SLOT_VIEW);
     sent->bytes = larger(sent->bytes, is_given && !is_stated ? sent->room : link->value + reach.bytes);
     sent->room = larger(sent->room, sent->bytes);

@@ -1,4 +1,5 @@
 /* ranks/transport.h on OpenMPI, whose handles are pointers. */
+#include <dlfcn.h>
 #include <mpi.h>
 #include <stdint.h>
 #include <time.h>
@@ -38,6 +39,14 @@ static void start(void) {
 
 static void finish(void) {
     check(MPI_Finalize(), "MPI_Finalize");
+}
+
+/* MPI_Abort would also print that the program has failed.  PMIx is loaded already, unless OpenMPI has its own copy. */
+static void end_job(int status) {
+    void *library = dlopen("libpmix.so.2", RTLD_LAZY | RTLD_NOLOAD);
+    int (*abort_job)(int, const char *, void *, size_t) = library ? dlsym(library, "PMIx_Abort") : NULL;
+    if (!abort_job || abort_job(status, "", NULL, 0) != 0)
+        MPI_Abort(MPI_COMM_WORLD, status);
 }
 
 /* A blocking collective spins, and the ranks that serve may come long before the one that attaches. */
@@ -161,6 +170,7 @@ const struct spar_transport spar_transport = {.version = SPAR_ABI_VERSION,
                                               .prepare = prepare,
                                               .start = start,
                                               .finish = finish,
+                                              .end_job = end_job,
                                               .join = join,
                                               .leave = leave,
                                               .before_finalize = before_finalize,

@@ -11,9 +11,19 @@ void add_uses(struct closure *closure, uint64_t key, size_t uses) {
     *known |= uses;
     if (added & SPAR_USE_NAMED && first_symbol(key))
         LIST_APPEND(&closure->named, key);
+    if (added & SPAR_USE_CARRIED)
+        LIST_APPEND(&closure->carried, key);
 }
 
-static void add_facts(struct closure *closure, const struct spar_fact *facts, size_t count, bool is_elsewhere) {
+need_set needs_of(const struct closure *closure) {
+    need_set needs = 0;
+    for (unsigned need = SPAR_NEEDS_FOLDER; need <= SPAR_NEEDS_LIBRARY; need++)
+        if (uses_of(closure, need))
+            needs |= 1u << need;
+    return needs;
+}
+
+void add_facts(struct closure *closure, const struct spar_fact *facts, size_t count, bool is_elsewhere) {
     for (size_t i = 0; i < count; i++) {
         const struct spar_fact *fact = &facts[i];
         size_t uses = fact->library && first_symbol(fact->library) ? 0 : fact->uses;
@@ -30,9 +40,12 @@ void spread_uses(struct closure *closure) {
         changed = false;
         for (size_t i = closure->flows.count; i--;) {
             const struct spar_fact *flow = closure->flows.items[i];
-            size_t added = uses_of(closure, flow->source) & flow->inherited & ~uses_of(closure, flow->key);
-            add_uses(closure, flow->key, added);
-            changed |= added != 0;
+            size_t of_key = uses_of(closure, flow->key), of_source = uses_of(closure, flow->source);
+            size_t backward = of_source & ~of_key & flow->inherited & ~(size_t)SPAR_USE_NEW_ANY;
+            size_t forward = of_key & ~of_source & flow->inherited & SPAR_USE_NEW_ANY;
+            add_uses(closure, flow->key, backward);
+            add_uses(closure, flow->source, forward);
+            changed |= backward || forward;
         }
     }
 }
@@ -53,6 +66,7 @@ void closure_release(struct closure *closure) {
     map_release(&closure->uses);
     free(closure->flows.items);
     free(closure->named.items);
+    free(closure->carried.items);
 }
 
 /* Only one of a pointer's declarations may have its spar_len, and only an array's definition its size. */

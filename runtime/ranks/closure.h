@@ -5,6 +5,7 @@
 #include "core/lists.h"
 #include "core/map.h"
 #include "ranks/files.h"
+#include "ranks/surroundings.h"
 
 /* Beside enum spar_use: a file other than the stream's names it. */
 enum { USED_ELSEWHERE = 1 << 30 };
@@ -13,7 +14,7 @@ enum { USED_ELSEWHERE = 1 << 30 };
 struct closure {
     struct map uses;
     LIST_OF(const struct spar_fact *) flows;
-    LIST_OF(uint64_t) named;
+    LIST_OF(uint64_t) named, carried;
     const struct spar_symbol *absent; /* one that not every rank has loaded */
 };
 
@@ -24,8 +25,11 @@ static inline size_t uses_of(const struct closure *closure, uint64_t key) {
 }
 
 void add_uses(struct closure *closure, uint64_t key, size_t uses);
+void add_facts(struct closure *closure, const struct spar_fact *facts, size_t count, bool is_elsewhere);
 
-/* Passes uses on to the pointers that values come from. */
+need_set needs_of(const struct closure *closure);
+
+/* Passes uses on to the pointers that values come from, and new handles to the numbers that they go to. */
 void spread_uses(struct closure *closure);
 void closure_release(struct closure *closure);
 

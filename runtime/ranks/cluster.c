@@ -14,6 +14,7 @@
 #include "marshal/allocator.h"
 #include "marshal/images.h"
 #include "ranks/files.h"
+#include "ranks/output.h"
 #include "ranks/tally.h"
 
 #define MODULE_FILE "libspar-mpi.so"
@@ -150,6 +151,7 @@ void cluster_join(void *communicator, bool is_root) {
     free(identities.items);
     if (is_root && !communicator)
         warn_of_binding();
+    note_first_stderr();
     share_observation_settings();
     cluster.generation++;
 }

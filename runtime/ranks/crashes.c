@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "ranks/cluster.h"
+#include "ranks/output.h"
 #include "ranks/remote-run.h"
 #include "stream/faults.h"
 
@@ -32,6 +33,7 @@ static void report(int number, siginfo_t *information, void *unused) {
     const struct crash *crash = crashes;
     while (crash->number != number)
         crash++;
+    release_output();
     if (running_stage()) {
         struct iovec line[] = {piece("spar: "), piece(running_stage()), piece(place), piece(crash->name)};
         (void)!writev(STDERR_FILENO, line, sizeof line / sizeof *line);

@@ -9,6 +9,8 @@
 #include "marshal/codecs.h"
 #include "ranks/claim.h"
 #include "ranks/cluster.h"
+#include "ranks/files.h"
+#include "ranks/output.h"
 #include "ranks/progress.h"
 #include "ranks/tally.h"
 #include "stream/flow.h"
@@ -43,6 +45,11 @@ static size_t frame_bytes(void) {
     return ((const struct spar_stream_sizes *)dispatch.run->context)->frame_bytes;
 }
 
+/* No less than its type's, which divides both its address and its size. */
+static size_t context_alignment(void) {
+    return alignment_of_address((uintptr_t)dispatch.run->context | dispatch.offload->context_bytes);
+}
+
 static size_t bytes_in(const struct message *message) {
     size_t bytes = message->size;
     LIST_EACH (payload, &message->payloads)
@@ -58,7 +65,7 @@ static void serialize_state_variables(unsigned part, bool has_sample) {
     for (const struct spar_live_variable *variable = stage->variables;
          variable < stage->variables + stage->variable_count; variable++)
         if (is_state_variable(plan, variable) ||
-            (variable->flags & SPAR_LIVE_SAMPLED && has_sample && !plan->state_is_unsafe))
+            (has_sample && is_sampled_variable(dispatch.offload_plan, plan, variable)))
             serialize_variable(&dispatch.serializer, variable);
 }
 
@@ -70,7 +77,8 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     image_find(offload, &place);
     struct request *request = new_request();
     MESSAGE_PUT(&request->message, struct open_run, .kind = OPEN_RUN, .offload = place.reference,
-                .frame_bytes = frame_bytes(), .tracks_writes = dispatch.offload_plan->writes_state,
+                .frame_bytes = frame_bytes(), .context_alignment = context_alignment(),
+                .tracks_writes = dispatch.offload_plan->writes_state,
                 .environment = dispatch.run->job.caller.environment);
     const struct spar_type whole = {.size = offload->context_bytes};
     serialize_begin(&dispatch.serializer, true, frame, frame_bytes(), dispatch.run->context);
@@ -116,7 +124,8 @@ static void cancel_order(const struct order *order, bool is_blocked) {
     lock_acquire(&run->lock);
     if (is_blocked)
         keep_on_root(dispatch.offload_plan, dispatch.offload, part,
-                     "leads to memory whose extent is unknown; give it a spar_len", dispatch.serializer.obstacle);
+                     "leads to memory whose extent is unknown or too large; give it a spar_len",
+                     dispatch.serializer.obstacle);
     note_results(&dispatch, order->peer, &(struct results){.ticket = order->ticket}, 0);
     return_items(run, part, order->ticket.span, is_blocked ? 0 : order->ticket.span.count, SPAR_DONE, NULL);
     team_unlock(run, 0);
@@ -235,12 +244,14 @@ static void parse_message(struct request *request) {
     if (kind == RUN_CLOSED && dispatch.is_closing && peer->is_open) {
         while (!is_complete(dispatch.state) && dispatch.offload_plan->writes_state) {}
         read_write_back(&reply->write_backs, message);
+        take_output(message);
         return;
     }
     if (kind != RESULTS)
         message_is_damaged(message);
     message->position = 0;
     parse_results(message, peer, reply);
+    take_output(message);
     reply->nanoseconds = now_nanoseconds() - start;
 }
 
@@ -442,8 +453,18 @@ static void conclude(const struct run *run, bool merges) {
         free(peer->copies);
         peer->copies = NULL;
     }
+    write_waiting_output();
     use_idle_cpus(true);
     release_ranks();
+}
+
+static void make_ranks_alike(const struct spar_offload *offload, struct offload_plan *offload_plan) {
+    share_surroundings(offload_plan->needs);
+    for (unsigned part = 0; offload_plan->needs && part < offload->stream->part_count; part++) {
+        const char *reason = why_surroundings_differ(offload_plan->stages[part].needs);
+        if (reason && offload_plan->travels[part])
+            keep_on_root(offload_plan, offload, part, reason, offload->stream->parts[part].name);
+    }
 }
 
 static void list_peers(void) {
@@ -462,6 +483,7 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
     int saved_errno = errno;
     dispatch.offload = offload;
     dispatch.offload_plan = offload_plan_of(offload);
+    make_ranks_alike(offload, dispatch.offload_plan);
     errno = saved_errno;
     if (!dispatch.offload_plan->any_travels) {
         release_ranks();
@@ -485,6 +507,9 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
     dispatch.is_closing = false;
     dispatch.serializer.uses = &dispatch.offload_plan->uses;
     dispatch.serializer.state_may_change = dispatch.offload_plan->writes_state;
+    dispatch.serializer.context_bytes = offload->context_bytes;
+    dispatch.serializer.objects.find_static = find_global_at;
+    NOTE_CALLERS_STACK(&dispatch.serializer.objects);
     prepare_demand(&dispatch);
     return stream_run(offload->stream, context, &dispatch.executor);
 }

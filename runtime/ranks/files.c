@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "core/fatal.h"
 #include "core/lists.h"
@@ -17,6 +18,7 @@ static atomic_bool has_main;
 
 /* Made when it is first needed. */
 static LIST_OF(struct known_symbol) symbols;
+static LIST_OF(struct object_bounds) globals;
 static struct map first_by_key;
 static unsigned indexed_generation;
 
@@ -64,13 +66,17 @@ void lock_files(void) {
     if (indexed_generation == generation)
         return;
     indexed_generation = generation;
-    symbols.count = 0;
+    symbols.count = globals.count = 0;
     map_clear(&first_by_key);
     LIST_EACH (file, &files)
         for (size_t i = 0; i < (*file)->symbol_count; i++) {
             size_t *first = map_at(&first_by_key, (*file)->symbols[i].key, 0);
             LIST_APPEND(&symbols, (struct known_symbol){.symbol = &(*file)->symbols[i], .file = *file, .next = *first});
             *first = symbols.count;
+            const struct spar_symbol *symbol = &(*file)->symbols[i];
+            char *start = symbol->address;
+            if (start && symbol->type)
+                LIST_APPEND(&globals, (struct object_bounds){.start = start, .end = start + symbol->type->size});
         }
 }
 
@@ -89,4 +95,23 @@ const struct known_symbol *first_symbol(uint64_t key) {
 
 const struct known_symbol *next_symbol(const struct known_symbol *known) {
     return numbered(known->next);
+}
+
+size_t list_symbols(const struct known_symbol **all) {
+    assert(lock_is_held(&lock));
+    *all = symbols.items;
+    return symbols.count;
+}
+
+bool find_global_at(const char *address, struct object_bounds *found) {
+    *found = (struct object_bounds){0};
+    lock_files();
+    LIST_EACH (each, &globals) {
+        if (address < each->start || address > each->end)
+            continue;
+        found->start = found->start ? MIN(found->start, each->start) : each->start;
+        found->end = MAX(found->end, each->end);
+    }
+    unlock_files();
+    return found->start;
 }

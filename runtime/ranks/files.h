@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "marshal/enclosing.h"
 #include "spar/abi-ranks.h"
 
 struct known_symbol {
@@ -25,5 +26,9 @@ void lock_files(void);
 void unlock_files(void);
 const struct known_symbol *first_symbol(uint64_t key);
 const struct known_symbol *next_symbol(const struct known_symbol *known);
+size_t list_symbols(const struct known_symbol **all);
+
+/* Finds the globals that an address lies in or just past.  Takes the lock. */
+bool find_global_at(const char *address, struct object_bounds *found);
 
 #endif

@@ -8,6 +8,7 @@
 #include "marshal/serialize.h"
 #include "ranks/closure.h"
 #include "ranks/cluster.h"
+#include "ranks/handles.h"
 
 #define NOT_LOADED "is in a library that not every rank has loaded; link the program with it"
 #define NO_LENGTH "is used as an array in another file; give it a spar_len"
@@ -17,6 +18,8 @@
 #define WRITTEN "is written by its stage in another file; make it scratch, reduce or part of the item"
 #define ATOMIC "is used atomically, which ranks cannot share; use reduce"
 #define CHANGING "changes during the loop; pass the item's share of it to the stage"
+#define RETYPED "is taken to point to a struct that holds pointers; declare it with that type"
+#define UNSETTLED "depends on the folder, environment or locale, which the loop changes; change them before the loop"
 #define KEPT "may be shared by an item and a reduction; copy what it points to"
 
 /* The pointers that some types lead to. */
@@ -75,15 +78,23 @@ static void check_stuck_slots(const struct inspection *inspection, struct verdic
     }
 }
 
-static void check_slots(const struct inspection *inspection, struct verdict *verdict) {
+/* Returns whether a pointer may take along more than its type says. */
+static bool check_slots(const struct inspection *inspection, struct verdict *verdict) {
+    bool takes_more = false;
     LIST_EACH (each, &inspection->slots) {
         const struct spar_slot *slot = *each;
         size_t uses = uses_of(inspection->closure, slot->key);
-        size_t harmful = slot->kind == SPAR_SLOT_STRING ? SPAR_USE_GROWN : SPAR_USE_INDEXED | SPAR_USE_OUTSIDE;
-        if (!slot->count && (slot->kind == SPAR_SLOT_POINTER || slot->kind == SPAR_SLOT_STRING) && uses & harmful)
+        if (!slot->element)
+            continue;
+        bool is_plain_target = is_plain(slot->element);
+        if (!slot->count && !is_plain_target && uses & (SPAR_USE_INDEXED | SPAR_USE_OUTSIDE))
             *verdict = (struct verdict){.reason = NO_LENGTH, .name = slot->name};
+        if (is_plain_target && uses & SPAR_USE_RETYPED)
+            *verdict = (struct verdict){.reason = RETYPED, .name = slot->name};
+        takes_more |= is_unbounded(slot, uses) || uses & SPAR_USE_MEASURED;
     }
     check_stuck_slots(inspection, verdict);
+    return takes_more;
 }
 
 /* What a stage allocates comes back whole, and so needs no length. */
@@ -145,6 +156,15 @@ bool is_state_variable(const struct stage_plan *plan, const struct spar_live_var
     return variable->flags & SPAR_LIVE_STATE && (!plan->state_is_unsafe || variable->flags & SPAR_LIVE_ORIGINAL);
 }
 
+bool is_sampled_variable(const struct offload_plan *offload_plan, const struct stage_plan *plan,
+                         const struct spar_live_variable *variable) {
+    if (!(variable->flags & SPAR_LIVE_UNWRITTEN))
+        return variable->flags & SPAR_LIVE_SAMPLED && !plan->state_is_unsafe;
+    const struct spar_slot *slot = variable->type->slots;
+    size_t uses = map_get(&offload_plan->uses, slot->key, 0);
+    return is_unbounded(slot, uses) && is_plain(slot->element) && !(uses & SPAR_USE_WRITTEN);
+}
+
 /* A write through any pointer that a live variable leads to counts as one through the live variable. */
 static bool is_state_written(const struct spar_remote_stage *stage, const struct closure *closure) {
     for (const struct spar_live_variable *variable = stage->variables;
@@ -179,13 +199,20 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
         if (global && global->type)
             inspect(&state, global->type);
     }
-    check_slots(&items, &verdict);
+    bool takes_others_bytes = check_slots(&items, &verdict);
     check_slots(&state, &verdict);
     check_replies(offload, stage, closure, &verdict);
     check_reductions(offload, &items, &verdict);
     inspection_release(&items);
     inspection_release(&state);
-    plan->is_exact = stage->writes_outside || plan->state_is_unsafe;
+    plan->is_exact = stage->writes_outside || plan->state_is_unsafe || takes_others_bytes;
+    plan->needs = needs_of(closure);
+    const char *name = offload->stream->parts[number - 1].name, *reason = why_bound_to_root(closure, &name);
+    for (size_t other = 0; !reason && plan->needs && other <= offload->stream->part_count; other++)
+        if (uses_of(&closures[other], SPAR_CHANGES_SURROUNDINGS) && plan->needs & ~NEED(OUTPUT))
+            reason = UNSETTLED;
+    if (reason)
+        verdict = (struct verdict){.reason = reason, .name = name};
     if (closure->absent)
         verdict = (struct verdict){.reason = NOT_LOADED, .name = closure->absent->name};
     if (!image_identity(offload))
@@ -196,6 +223,7 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
 static void adopt_stage(struct offload_plan *offload_plan, const struct spar_offload *offload,
                         const struct closure *closure, size_t number) {
     offload_plan->any_travels = true;
+    offload_plan->needs |= offload_plan->stages[number - 1].needs;
     offload_plan->writes_state |= offload->stages[number].writes_outside;
     LIST_EACH (key, &closure->named) {
         const struct spar_symbol *global = describe_global(*key);
@@ -216,6 +244,7 @@ static void plan(struct offload_plan *offload_plan, const struct spar_offload *o
     size_t parts = offload->stream->part_count;
     struct closure *closures = zeroed(parts + 1, sizeof *closures);
     offload_plan->any_travels = offload_plan->writes_state = false;
+    offload_plan->needs = 0;
     offload_plan->globals.count = 0;
     map_clear(&offload_plan->uses);
     lock_files();

@@ -7,12 +7,14 @@
 
 #include "core/lists.h"
 #include "core/map.h"
+#include "ranks/surroundings.h"
 #include "spar/abi-ranks.h"
 
 struct stage_plan {
     bool is_exact;        /* see marshal/patches.h */
     bool state_is_unsafe; /* another file may write it, so all live variables go with each item */
     bool has_own_context;
+    need_set needs;
     float cost;          /* of an item, in nanoseconds, when a run last measured it */
     float shipping;      /* what an item costs the root if it travels */
     float receiving;     /* the share of that which taking it back has */
@@ -23,7 +25,8 @@ struct stage_plan {
 struct offload_plan {
     unsigned files, cluster; /* their generations */
     bool any_travels, writes_state;
-    bool *travels; /* by part */
+    need_set needs; /* of the parts that travel */
+    bool *travels;  /* by part */
     struct stage_plan *stages;
     struct map uses;
     LIST_OF(const struct spar_symbol *) globals;
@@ -35,6 +38,10 @@ struct offload_plan *offload_plan_of(const struct spar_offload *offload);
 
 /* Whether a live variable is sent once for the run, rather than with each item. */
 bool is_state_variable(const struct stage_plan *plan, const struct spar_live_variable *variable);
+
+/* Whether the state should have what the first item's variable leads to. */
+bool is_sampled_variable(const struct offload_plan *offload_plan, const struct stage_plan *plan,
+                         const struct spar_live_variable *variable);
 
 /* Tells the user that `name` and the reason, which is the rest of a sentence about it, are why. */
 void keep_on_root(struct offload_plan *offload_plan, const struct spar_offload *offload, unsigned part,

@@ -18,7 +18,7 @@ enum {
 static light_lock lock;
 static event progress_event, task_event;
 static void (*_Atomic task)(void);
-static atomic_bool is_last_task, is_asleep;
+static atomic_bool is_last_task, has_begun_last_task, is_asleep;
 
 /* The lock guards these. */
 static int64_t (*current_poll)(bool is_caller);
@@ -30,13 +30,6 @@ void lock_progress(void) {
 }
 void unlock_progress(void) {
     lock_release(&lock);
-}
-
-static bool await_lock(void) {
-    for (int64_t start = now_nanoseconds(); !lock_try(&lock); sleep_for(LEAST_NAP))
-        if (now_nanoseconds() - start > LOCK_PATIENCE)
-            return false;
-    return true;
 }
 
 /* Returns how long to sleep. */
@@ -71,10 +64,14 @@ static void run_progress_thread(void *unused) {
         event_reset_before_check(&progress_event);
         void (*given)(void) = atomic_exchange(&task, NULL);
         bool is_last = given && is_last_task;
-        if (given && (!is_last || await_lock()))
+        if (is_last) {
+            lock_acquire(&lock);
+            has_begun_last_task = true;
+        }
+        if (given) {
             given();
-        if (given)
             event_set(&task_event);
+        }
         if (is_last)
             return;
         int64_t nap = take_turn();
@@ -100,11 +97,16 @@ bool progress_thread_start(void (*first)(void)) {
     return has_started;
 }
 
-void progress_thread_end(void (*last)(void)) {
+bool progress_thread_end(void (*last)(void), int64_t patience) {
     is_last_task = true;
     task = last;
     event_set(&progress_event);
-    await_task();
+    for (int64_t start = now_nanoseconds(); !event_is_set(&task_event); event_wait(&task_event, IDLE_NAP)) {
+        int64_t limit = has_begun_last_task ? patience : LOCK_PATIENCE;
+        if (limit != FOREVER && now_nanoseconds() - start > limit)
+            return false;
+    }
+    return true;
 }
 
 void set_progress_callback(int64_t (*poll)(bool is_caller)) {

@@ -11,8 +11,9 @@
 /* Runs `first` on the progress thread, and waits for it.  False if the system refuses the thread. */
 bool progress_thread_start(void (*first)(void));
 
-/* The same for a last task, after which nobody calls MPI.  Gives up if it cannot have the lock soon. */
-void progress_thread_end(void (*last)(void));
+/* The same for a last task, after which nobody calls MPI.  False if the task has not begun soon, or not ended in
+   `patience` nanoseconds, which may be FOREVER.  Safe in a signal handler. */
+bool progress_thread_end(void (*last)(void), int64_t patience);
 
 /* `poll` is called with the progress lock.  It returns how many nanoseconds may pass before the next call, or 0 if it
    has more to do.  Null ends the polling. */

@@ -16,6 +16,8 @@ enum message_kind {
     /* To the root. */
     RESULTS,
     RUN_CLOSED,
+    /* From the root, and in answer. */
+    SURROUNDINGS,
     /* The rest of these messages is known only to their services; see ranks/services.h. */
     FIRST_SERVICE_KIND,
     ABOUT_BLOCKS = FIRST_SERVICE_KIND,
@@ -23,10 +25,15 @@ enum message_kind {
     MESSAGE_KINDS
 };
 
+/* From the root, a description follows for each of `needs`.  The answer has those that the rank cannot meet. */
+struct surroundings {
+    uint64_t kind, needs;
+};
+
 /* Comes before a rank's first batch of a run.  The state's archive follows. */
 struct open_run {
     uint64_t kind, offload;
-    uint64_t frame_bytes, tracks_writes;
+    uint64_t frame_bytes, context_alignment, tracks_writes;
     struct float_environment environment;
 };
 
@@ -47,7 +54,7 @@ struct batch {
     int64_t expected;           /* nanoseconds; 0 if unknown */
 };
 
-/* A write-back for each item follows, and then any exit_record with its two texts. */
+/* A write-back for each item follows, then any exit_record with its two texts, and the output. */
 struct results {
     uint64_t kind;
     struct ticket ticket;
@@ -63,7 +70,7 @@ struct exit_record {
     uint32_t line;
 };
 
-/* RUN_CLOSED has the write-back of the state and the reductions. */
+/* RUN_CLOSED has the write-back of the state and the reductions, and the output. */
 struct close_run {
     uint64_t kind, wants_reply;
     uint64_t copies; /* where the root takes the reductions */

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <stdio.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
@@ -227,8 +226,6 @@ void remote_run_end(struct remote_run *remote, uint64_t root_copies, struct mess
     if (unread.bytes)
         message_release(&unread);
     load_float_environment(&remote->own_environment);
-    if (__fpending(stdout))
-        fflush(stdout);
 }
 
 void remote_run_clear(struct remote_run *remote) {

@@ -8,14 +8,16 @@
 #include "core/fatal.h"
 #include "ranks/cluster.h"
 #include "ranks/crashes.h"
+#include "ranks/output.h"
 #include "ranks/remote-run.h"
 #include "ranks/services.h"
+#include "ranks/surroundings.h"
 #include "ranks/tally.h"
 
 /* All in nanoseconds. */
 enum { SHORT_BATCH = 1000000, LEAST_NAP = 50000, NAP_IN_RUN = 1000000, NAP_BETWEEN_RUNS = 4000000 };
 
-enum { LOOKS_PER_BATCH = 4, MOST_KEPT_FRAME_BYTES = 1 << 20, LEAST_ALIGNMENT = 16 };
+enum { LOOKS_PER_BATCH = 4, MOST_KEPT_FRAME_BYTES = 1 << 20 };
 
 static struct {
     struct remote_run remote;
@@ -34,11 +36,12 @@ static void open_run(struct request *request) {
     const struct spar_offload *offload = image_address(remote->opening.offload, sizeof *offload);
     size_t frame_bytes = remote->opening.frame_bytes;
     bool is_known = offload && offload->version == SPAR_ABI_VERSION;
-    if (remote->offload || !is_known || frame_bytes > MOST_BYTES)
+    if (remote->offload || !is_known || frame_bytes > MOST_BYTES ||
+        __builtin_popcountl(remote->opening.context_alignment) != 1)
         message_is_damaged(&request->message);
     remote->offload = offload;
-    remote->context = heap_allocate(offload->context_bytes, LEAST_ALIGNMENT);
-    remote->sample = heap_allocate(frame_bytes, LEAST_ALIGNMENT);
+    remote->context = heap_allocate(offload->context_bytes, remote->opening.context_alignment);
+    remote->sample = heap_allocate(frame_bytes, offload->stream->frame_alignment);
     remote->state.message = &request->message;
     remote->state.tracks_writes = remote->opening.tracks_writes;
     deserialize(&remote->state, (struct destination){.frame = remote->sample,
@@ -56,7 +59,7 @@ static void parse_batch(struct request *request) {
     if (!remote->offload || task->batch.ticket.part >= remote->offload->stream->part_count ||
         task->batch.count > request->message.size / sizeof(struct wire_archive))
         message_is_damaged(&request->message);
-    size_t alignment = larger(remote->offload->stream->frame_alignment, LEAST_ALIGNMENT);
+    size_t alignment = larger(remote->offload->stream->frame_alignment, remote->opening.context_alignment);
     size_t frame_bytes = remote->opening.frame_bytes, context_bytes = remote->offload->context_bytes;
     size_t context_offset = round_up(frame_bytes + 1, alignment);
     size_t stride = context_offset + (task->batch.has_own_context ? round_up(context_bytes, alignment) : 0);
@@ -92,6 +95,9 @@ static void parse_message(struct request *request) {
     case CLOSE_RUN:
         message_take(&request->message, 1, server.remote.offload ? sizeof(struct close_run) : SIZE_MAX);
         break;
+    case SURROUNDINGS:
+        adopt_surroundings(&request->message);
+        break;
     case STOP:
         message_take(&request->message, 1, sizeof(uint64_t));
         break;
@@ -116,6 +122,7 @@ static void finish_run(void) {
         MESSAGE_PUT(&reply->message, uint64_t, RUN_CLOSED);
     remote_run_end(&server.remote, server.closing.copies, reply ? &reply->message : NULL);
     if (reply) {
+        add_output(&reply->message);
         send_request(reply, 0);
         flush_requests();
         for (int64_t start = now_nanoseconds(); !is_complete(reply);)
@@ -147,6 +154,8 @@ static void complete_message(struct request *request) {
     case CLOSE_RUN:
         server.closing = *(const struct close_run *)request->message.bytes;
         break;
+    case SURROUNDINGS:
+        break;
     case STOP:
         server.is_stopped = true;
         break;
@@ -168,6 +177,7 @@ static bool send_results(void) {
     lock_release(&remote->lock);
     bool has_any = finished.first;
     for (struct task *task; (task = pop_task(&finished)); server.tasks--) {
+        add_output(&task->reply->message);
         send_request(task->reply, 0);
         push_task(&server.leaving, task);
     }
@@ -246,6 +256,9 @@ bool serve_root(bool goes_on) {
     }
     stop_watching_for_crashes();
     stop_services();
+    if (goes_on)
+        restore_surroundings();
+    release_output();
     while (!remote->offload && server.leaving.first)
         retire_tasks();
     close_requests();

@@ -3,6 +3,7 @@
 #include "ranks/session.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,16 +11,24 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "core/thread.h"
+#include "core/wait.h"
 #include "memory/remote.h"
 #include "ranks/claim.h"
 #include "ranks/cluster.h"
 #include "ranks/dispatch.h"
 #include "ranks/files.h"
+#include "ranks/output.h"
 #include "ranks/progress.h"
 #include "ranks/server.h"
 
 /* A program that a rank starts inherits the launcher's variables, but is no rank. */
 #define CHILD_MARK "SPAR_STARTED_BY_RANK"
+
+#define NO_THREAD "the system refuses a thread, which MPI needs; raise the limit on processes"
+
+/* How many nanoseconds _exit waits for each way to end the job. */
+#define PATIENCE INT64_C(5000000000)
 
 /* The most that glibc allows. */
 enum { LARGEST_KEPT_BLOCK = 32 << 20 };
@@ -27,7 +36,7 @@ enum { LARGEST_KEPT_BLOCK = 32 << 20 };
 __attribute__((weak)) void __lsan_do_leak_check(void);
 
 static atomic_bool is_launch_checked;
-static _Atomic pid_t launched_root;
+static _Atomic pid_t launched_root, serving_process;
 static atomic_bool has_joined, is_attached;
 
 static const char *launchers_rank(void) {
@@ -54,12 +63,61 @@ static void part_as_root(void) {
     cluster.transport->finish();
 }
 
-void end_launch(void) {
+/* True just once, and only on the root of a job that a launcher started. */
+static bool begins_ending(void) {
     pid_t self = getpid();
     if (launched_root != self || !atomic_compare_exchange_strong(&launched_root, &self, 0))
-        return;
+        return false;
     withdraw_ranks();
-    progress_thread_end(part_as_root);
+    return true;
+}
+
+/* A signal handler may end the process while its thread is in MPI or malloc, or holds a lock that the progress thread
+   needs.  Then MPI cannot be finished, and a thread that is kept for this asks the launcher to end the job. */
+static struct { event is_wanted, is_done; } last_resort;
+
+static void run_last_resort(void *unused) {
+    (void)unused;
+    while (!event_is_set(&last_resort.is_wanted))
+        event_wait(&last_resort.is_wanted, FOREVER);
+    cluster.transport->end_job(EXIT_SUCCESS);
+    event_set(&last_resort.is_done);
+}
+
+static void end_launch(int status, int64_t patience) {
+    if (progress_thread_end(part_as_root, patience) || status != EXIT_SUCCESS)
+        return; /* the launcher reports a failure anyway */
+    event_set(&last_resort.is_wanted);
+    for (int64_t start = now_nanoseconds();
+         !event_is_set(&last_resort.is_done) && now_nanoseconds() - start < PATIENCE;)
+        event_wait(&last_resort.is_done, PATIENCE);
+}
+
+static void end_launch_at_exit(int status, void *unused) {
+    (void)unused;
+    if (begins_ending())
+        end_launch(status, FOREVER);
+}
+
+static void end_launch_at_quick_exit(void) {
+    if (begins_ending())
+        progress_thread_end(part_as_root, FOREVER);
+}
+
+/* Other threads may go on with their items meanwhile, and what they print must not show. */
+static void discard_output(void) {
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0)
+        dup2(nowhere, STDOUT_FILENO);
+}
+
+void end_launch_now(int status) {
+    if (getpid() == serving_process)
+        release_output();
+    if (status != EXIT_SUCCESS || !begins_ending())
+        return;
+    discard_output();
+    end_launch(status, PATIENCE);
 }
 
 /* Every item's buffers come and go here, and would otherwise be faulted in afresh each time.  Whatever main tells
@@ -72,6 +130,7 @@ static void keep_freed_memory(void) {
 /* The program's exit handlers and destructors are for the root alone. */
 static _Noreturn void serve_and_end(void) {
     keep_freed_memory();
+    serving_process = getpid();
     cluster.transport->start();
     cluster_join(NULL, false);
     setenv(CHILD_MARK, "1", true);
@@ -86,7 +145,7 @@ static _Noreturn void serve_and_end(void) {
 
 static void start_progress_thread(void (*first)(void)) {
     if (!progress_thread_start(first))
-        fatal("the system refuses a thread, which MPI needs; raise the limit on processes");
+        fatal(NO_THREAD);
 }
 
 /* The progress thread starts MPI, so that it can finish it whichever thread exits, and so that MPI's own threads take
@@ -102,9 +161,11 @@ void spar_main_begins(void) {
         if (atoi(rank) != 0)
             serve_and_end();
         start_progress_thread(join_as_root);
+        if (!start_thread(run_last_resort, NULL))
+            fatal(NO_THREAD);
         setenv(CHILD_MARK, "1", true);
         launched_root = getpid();
-        if (atexit(end_launch) != 0 || at_quick_exit(end_launch) != 0)
+        if (on_exit(end_launch_at_exit, NULL) != 0 || at_quick_exit(end_launch_at_quick_exit) != 0)
             fatal("out of memory");
         offer_ranks();
     }
@@ -133,6 +194,7 @@ static void join_given(void *communicator, bool is_root) {
 void spar_mpi_serve(void *communicator) {
     int saved_errno = errno;
     join_given(communicator, false);
+    serving_process = getpid();
     serve_root(true);
     cluster_leave();
     has_joined = false;

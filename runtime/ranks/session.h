@@ -1,8 +1,8 @@
 #ifndef SPAR_RANKS_SESSION_H
 #define SPAR_RANKS_SESSION_H
 
-/* On the root of a job that a launcher started, dismisses the other ranks and finishes MPI.  Elsewhere, or a second
-   time, it does nothing. */
-void end_launch(void);
+/* For _exit, and so safe in a signal handler.  On the root of a job that a launcher started, it sees to it that the job
+   ends with this status. */
+void end_launch_now(int status);
 
 #endif

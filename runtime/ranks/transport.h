@@ -40,6 +40,9 @@ struct spar_transport {
     void (*start)(void);
     void (*finish)(void);
 
+    /* Asks the launcher to end the job with this status.  Any thread may call it, even while another is stuck in MPI. */
+    void (*end_job)(int status);
+
     /* Collective; null stands for the world after `start`.  False if the program's MPI is not running. */
     bool (*join)(void *communicator, bool is_root, struct spar_membership *result);
     void (*leave)(void);

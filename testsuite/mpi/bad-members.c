@@ -18,23 +18,26 @@ SPAR_STAGE static int use_opaque(struct opaque *o) {
     return *(int *)o->context + fileno(o->input) + o->callback(1) + open_hidden(o->handle);
 }
 
-struct unsized {
-    int *indexed;       /* { dg-error {indexed.*spar_len} } */
-    double *stepped;    /* { dg-error {stepped.*spar_len} } */
-    long *in_callee;    /* { dg-error {in_callee.*spar_len} } */
-    unsigned char *raw; /* { dg-error {raw.*spar_len} } */
-    char *growing;      /* { dg-error {growing.*spar_len} } */
-    char *handed;       /* { dg-error {handed.*spar_len} } */
-    int *single;
-    char *string;
+/* Nothing says which of these are in use, and so which pointers to follow. */
+struct box {
+    int *value;
 };
 
-static long third(const long *values) { return values[2]; }
+struct unsized {
+    struct box *indexed;   /* { dg-error {indexed.*spar_len} } */
+    struct box *stepped;   /* { dg-error {stepped.*spar_len} } */
+    struct box *in_callee; /* { dg-error {in_callee.*spar_len} } */
+    struct box *single;
+    unsigned char *raw;
+    char *growing, *handed, *string;
+};
+
+static int third(const struct box *boxes) { return *boxes[2].value; }
 
 SPAR_STAGE static int use_unsized(struct unsized *u, int k) {
     strcat(u->growing, u->string);
     unseen(u->handed);
-    return u->indexed[k] + *(u->stepped + k) + third(u->in_callee) + *u->raw + *u->single;
+    return *u->indexed[k].value + *(u->stepped + k)->value + third(u->in_callee) + u->raw[k] + *u->single->value;
 }
 
 struct flexible {
@@ -59,9 +62,8 @@ SPAR_STAGE static int use_shapes(struct flexible *f, struct tagged t, struct out
     return f->tail[f->count - 1] + *t.either.boxed + *(int *)o.inner->deep;
 }
 
-SPAR_STAGE static int use_parameter(const float *samples, int k) {
-    return samples[k];
-} /* { dg-error {samples.*spar_len} } */
+/* { dg-error {samples.*spar_len} .+1 } */
+SPAR_STAGE static int use_parameter(const struct box *samples, int k) { return *samples[k].value; }
 
 struct made {
     void *product; /* { dg-error {product.*spar_len} } */
@@ -69,9 +71,9 @@ struct made {
 
 SPAR_STAGE static struct made make(int size) { return (struct made){malloc(size)}; }
 
-static short *lookup; /* { dg-error {lookup.*spar_len} } */
+static struct box *lookup; /* { dg-error {lookup.*spar_len} } */
 
-SPAR_STAGE static int use_global(int k) { return lookup[k]; }
+SPAR_STAGE static int use_global(int k) { return *lookup[k].value; }
 
 struct opaque *next_opaque(void);
 struct unsized *next_unsized(void);
@@ -79,7 +81,7 @@ struct flexible *next_flexible(void);
 struct tagged next_tagged(void);
 struct outer next_outer(void);
 
-void run(const float *samples, short *table) {
+void run(const struct box *samples, struct box *table) {
     lookup = table;
 #pragma spar stream
     for (int i = 0; i < 9; i++) use_opaque(next_opaque());

@@ -1,7 +1,6 @@
-/* A stage that is seen to go beyond what a type describes. */
+/* A stage that is seen to go beyond what a type describes, where there are pointers. */
 /* { dg-options "-fspar-backend=mpi" } */
 #include <spar.h>
-#include <string.h>
 
 struct shape {
     int kind;
@@ -9,39 +8,32 @@ struct shape {
 
 struct circle {
     struct shape shape;
-    double radius;
+    double *radius;
 };
 
 struct text {
     int length;
+    const char *language;
     char letters[1];
 };
 
-struct note {
-    char *words; /* { dg-error "words.*may grow.*spar_len" } */
-};
-
 SPAR_STAGE static double area(const struct shape *shape) { /* { dg-error "shape.*beyond the type" } */
-    return ((const struct circle *)shape)->radius;
+    return *((const struct circle *)shape)->radius;
 }
 
 SPAR_STAGE static int last(const struct text *text) { /* { dg-error "text.*beyond the type" } */
     return text->letters[text->length - 1];
 }
 
-SPAR_STAGE static void sign(struct note *note) { strcat(note->words, " -- signed"); }
-
-SPAR_STAGE static double corner(int n, double *const rows[n]) { /* { dg-error "rows.*leads to rows" } */
-    return rows[n - 1][n - 1];
+SPAR_STAGE static int corner(int n, struct circle *const rows[n]) { /* { dg-error "rows.*leads to rows" } */
+    return rows[n - 1][n - 1].shape.kind;
 }
 
-void run(struct shape **shapes, struct text **texts, struct note *notes, double **rows) {
+void run(struct shape **shapes, struct text **texts, struct circle **rows) {
 #pragma spar stream
     for (int i = 0; i < 9; i++) area(shapes[i]);
 #pragma spar stream
     for (int i = 0; i < 9; i++) last(texts[i]);
-#pragma spar stream
-    for (int i = 0; i < 9; i++) sign(&notes[i]);
 #pragma spar stream
     for (int i = 0; i < 9; i++) corner(i + 1, rows);
 }

@@ -17,3 +17,9 @@ for way in exit errx err sink return; do
     cmp expected printed || fail "$way: the output differs"
     [ "$(grep -E '^(exits|spar):' errors)" = "$(cat expected-errors)" ] || fail "$way: the messages differ"
 done
+
+# Where the signal lands is chance: in MPI, in malloc, or under a lock.
+build interrupted "$tests/parts/interrupted.c"
+for microseconds in 20000 50000 90000; do
+    expect_output started on_ranks 2 ./interrupted $microseconds
+done

@@ -3,18 +3,22 @@
 #include <spar.h>
 #include <stdio.h>
 
+struct number {
+    int *value;
+};
+
 struct series {
     int count;
     /* { dg-error "'values' is used as an array.*give it a 'spar_len'" .+2 } */
     /* { dg-spar-rewrite {*values;} {*values SPAR_LEN("count");} } */
-    int *values;
+    struct number *values;
 };
 
-SPAR_STAGE static int last_of(const struct series *series) { return series->values[series->count - 1]; }
+SPAR_STAGE static int last_of(const struct series *series) { return *series->values[series->count - 1].value; }
 
 /* { dg-error "'samples' is used as an array.*give it a 'spar_len'" .+2 } */
 /* { dg-spar-rewrite {*samples)} {*samples SPAR_LEN("n"))} } */
-SPAR_STAGE static int middle(int n, const int *samples) { return samples[n / 2]; }
+SPAR_STAGE static int middle(int n, const struct number *samples) { return *samples[n / 2].value; }
 
 /* { dg-error "'apply' points to a function.*rank; use a struct with a 'spar_codec'" .+2 } */
 /* { dg-spar-rewrite {SPAR_STAGE static int call} {SPAR_STAGE_WITH("local") static int call} } */
@@ -26,7 +30,8 @@ int main(int argc, char **argv) {
     int (*apply)(int) = twice;
 #pragma spar stream
     for (int i = 0; i < 20; i++) {
-        int numbers[3] = {i, i * i, 7 - i}, *start = numbers + argc - 1;
+        int numbers[3] = {i, i * i, 7 - i};
+        struct number boxes[3] = {{&numbers[0]}, {&numbers[1]}, {&numbers[2]}}, *start = boxes + argc - 1;
         struct series series = {3, start};
         printf("%d\n", last_of(&series) + middle(3, start));
     }

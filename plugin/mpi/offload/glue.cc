@@ -126,6 +126,8 @@ bool glue_may_travel(stream_plan *plan, unsigned segment) {
     scan_statements(glue, &scope, &own_facts);
     scan_statements(with_stage, &scope, &all_facts);
     add_to_usage(&own, own_facts);
+    if (uses_in(&own, SPAR_NEEDS_DESCRIPTORS) || uses_in(&own, SPAR_NEEDS_ROOT))
+        return false;
     add_to_usage(&all, all_facts);
     spread_usage(&all);
     all.named.truncate(0);

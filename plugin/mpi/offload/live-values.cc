@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/points-to/pointers.h"
+#include "mpi/handles.h"
 #include "mpi/obstacles.h"
 #include "mpi/lengths.h"
 #include "mpi/types.h"
@@ -288,14 +289,45 @@ static bool holds_others_pointers(const live_value *live) {
     return has_array;
 }
 
+static bool may_touch(const use &made, hash_set<object *> *objects) {
+    for (object *each : *objects)
+        if (may_be_one_block(made.base, each))
+            return true;
+    return false;
+}
+
+/* In `parse(text + offsets[i])`, all of `text` may have to travel.  If nobody writes it, it goes once. */
+static void classify_items_pointer(packer *state, live_value *live) {
+    tree decl = live->variable->decl;
+    hash_set<object *> targets;
+    collect_targets(state->plan->analysis, decl, first_reader(state, decl), &targets);
+    bool is_outer = !targets.is_empty();
+    for (object *target : targets)
+        is_outer &= !is_per_item(state->plan, root_of(target));
+    if (!is_outer || use_behind(state, decl, state->crossings))
+        return;
+    bool is_written = false;
+    for (const use &made : state->plan->uses) {
+        if (!is_write(made) || made.where->part == epilogue_of(state->plan) || !may_touch(made, &targets))
+            continue;
+        if (made.where->part != state->part)
+            return;
+        is_written = true;
+    }
+    for (pointer_view &view : live->views)
+        view.flags |= SPAR_SLOT_STEADY;
+    if (!is_written && !live->views.is_empty())
+        live->flags |= SPAR_LIVE_UNWRITTEN;
+}
+
 /* Memory that all items see goes once, unless other parts use what this one does: then each item takes a copy. */
 static void classify(packer *state, live_value *live, bool length_uses_frame) {
     const stream_variable *variable = live->variable;
     gimple *reader = first_reader(state, variable->decl);
     bool in_context = is_in_context(state, variable);
-    if (!in_context && !is_invariant(state->plan, variable, reader))
-        return;
     name_key key = *state->plan->offload->scope.variables.get(variable->decl);
+    if (!in_context && !is_invariant(state->plan, variable, reader))
+        return classify_items_pointer(state, live);
     if (uses_in(state->look->used, key) & SPAR_USE_ATOMIC && !state->look->has_obstacle)
         refuse_shared(state->look, DECL_ARTIFICIAL(variable->decl) ? "this memory" : name_of(variable->decl),
                       "_Atomic, or used as if it were", state->look->used->entries.get(key)->location);
@@ -303,8 +335,11 @@ static void classify(packer *state, live_value *live, bool length_uses_frame) {
         for (pointer_view &view : live->views)
             view.flags &= ~SPAR_SLOT_CONST;
     const use *crossing = use_behind(state, variable->decl, state->crossings);
-    if (!crossing)
+    if (!crossing) {
         live->flags |= in_context && !length_uses_frame ? SPAR_LIVE_STATE : SPAR_LIVE_SAMPLED;
+        for (pointer_view &view : live->views)
+            view.flags |= SPAR_SLOT_STEADY;
+    }
     if (!crossing || !holds_others_pointers(live) || !state->own->travels)
         return;
     warning_at(
@@ -380,6 +415,18 @@ static bool pack(packer *state, live_value *live) {
     return true;
 }
 
+/* `is_sent` is false for a number in the context, all of which travels. */
+static void note_carried_numbers(packer *state, const live_value *live, bool is_sent) {
+    const stream_variable *variable = live->variable;
+    if ((!is_sent && variable->role != ROLE_OUTER) ||
+        (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_SCRATCH))
+        return;
+    name_key key = *state->plan->offload->scope.variables.get(variable->decl);
+    carry_numbers(TREE_TYPE(variable->decl), key, &state->own->facts);
+    for (const pointer_view &view : live->views)
+        carry_numbers(view.type, 0, &state->own->facts);
+}
+
 void list_live_values(stream_plan *plan, unsigned part, inspection *look) {
     packer state = {.plan = plan,
                     .part = part,
@@ -404,15 +451,23 @@ void list_live_values(stream_plan *plan, unsigned part, inspection *look) {
         const gcall *call = facts_of(plan, block)->stage_call;
         for_each_statement(block, [&](gimple *statement) { note_statement(&state, statement, statement == call); });
     }
-    for (unsigned i = 0; i < state.own->live_values.length();)
-        if (pack(&state, state.own->live_values[i]))
+    for (unsigned i = 0; i < state.own->live_values.length();) {
+        live_value *live = state.own->live_values[i];
+        bool is_sent = pack(&state, live);
+        note_carried_numbers(&state, live, is_sent);
+        if (is_sent) {
             i++;
-        else {
-            delete state.own->live_values[i];
+        } else {
+            delete live;
             state.own->live_values.ordered_remove(i);
         }
+    }
     look->is_strict = true;
     for (const snapshot &taken : plan->snapshots)
-        if (facts_of(plan, gimple_bb(taken.reader))->part == part)
-            inspect_type(look, TREE_TYPE(taken.reference), look->stage);
+        if (facts_of(plan, gimple_bb(taken.reader))->part == part) {
+            tree reference = taken.reference;
+            name_key key = TREE_CODE(reference) == COMPONENT_REF ? member_key(TREE_OPERAND(reference, 1)) : 0;
+            inspect_type(look, TREE_TYPE(reference), look->stage);
+            carry_numbers(TREE_TYPE(reference), key, &state.own->facts);
+        }
 }

@@ -1,0 +1,83 @@
+#include "gcc-compat.h"
+
+#include "mpi/needs.h"
+#include "mpi/symbols.h"
+
+/* The states of the libc table that the root sends to the other ranks. */
+static const struct {
+    const char *state;
+    spar_need need;
+} SENT_STATES[] = {{.state = "chdir", .need = SPAR_NEEDS_FOLDER},
+                   {.state = "umask", .need = SPAR_NEEDS_UMASK},
+                   {.state = "getenv", .need = SPAR_NEEDS_ENVIRONMENT},
+                   {.state = "setlocale", .need = SPAR_NEEDS_LOCALE},
+                   {.state = "textdomain", .need = SPAR_NEEDS_LOCALE}};
+
+static void add_need(fact_list *facts, spar_need need, location_t location) {
+    add_uses(facts, need, SPAR_USE_NEEDED, location);
+}
+
+/* These return false if only the root will do. */
+
+static bool note_standard_stream(const char *name, fact_list *facts, location_t location) {
+    add_need(facts, SPAR_NEEDS_OUTPUT, location);
+    return strcmp(name, "stdin") != 0;
+}
+
+static bool note_state(const state_use &state, fact_list *facts, location_t location) {
+    bool is_file_name = *state.name == '"';
+    if (state.is_variable || is_file_name)
+        return true;
+    if (!strcmp(state.name, "stdout"))
+        return note_standard_stream(state.name, facts, location);
+    for (const auto &sent : SENT_STATES)
+        if (!strcmp(state.name, sent.state)) {
+            add_need(facts, state.writes ? SPAR_CHANGES_SURROUNDINGS : sent.need, location);
+            return !state.writes;
+        }
+    return false;
+}
+
+/* A negative one stands for none, or for the working folder. */
+static bool note_descriptor(tree descriptor, fact_list *facts, location_t location) {
+    if (const char *name = standard_stream(descriptor))
+        return note_standard_stream(name, facts, location);
+    if (TREE_CODE(descriptor) == INTEGER_CST)
+        return tree_int_cst_sgn(descriptor) < 0;
+    add_need(facts, SPAR_NEEDS_DESCRIPTORS, location);
+    return true;
+}
+
+void note_needs_of_library_call(const gcall *call, const call_description &description, fact_list *facts,
+                                location_t location) {
+    if (description.kind != CALL_KNOWN)
+        return add_need(facts, SPAR_NEEDS_LIBRARY, location);
+    bool may_travel = true;
+    for (const state_use &state : description.states)
+        may_travel &= note_state(state, facts, location);
+    for (unsigned i = 0; i < description.arguments.length(); i++)
+        if (description.arguments[i].is_descriptor)
+            may_travel &= note_descriptor(gimple_call_arg(call, i), facts, location);
+    if (description.flags & CALL_OPENS)
+        add_need(facts, SPAR_NEEDS_DESCRIPTORS, location);
+    if (description.flags & (CALL_EXTERNAL | CALL_EXITS)) { /* such as perror and error */
+        add_need(facts, SPAR_NEEDS_OUTPUT, location);
+        add_need(facts, SPAR_NEEDS_LOCALE, location);
+    }
+    if (!may_travel)
+        name_roots_own(description.callee, facts, location);
+}
+
+void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t location) {
+    add_fact(facts,
+             {.key = SPAR_NEEDS_LIBRARY, .uses = SPAR_USE_NEEDED, .library = callee, .source = 0, .inherited = 0},
+             location);
+}
+
+void note_needs_of_variable(tree variable, fact_list *facts, location_t location) {
+    const char *stream = standard_stream(variable);
+    if (!stream)
+        add_need(facts, SPAR_NEEDS_LIBRARY, location);
+    else if (!note_standard_stream(stream, facts, location))
+        name_roots_own(variable, facts, location);
+}

@@ -1,0 +1,9 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+int byte_at(int descriptor, long offset) {
+    char byte;
+    return pread(descriptor, &byte, 1, offset) == 1 ? byte : -1;
+}
+
+int open_letters(void) { return open("letters", O_RDONLY); }
