@@ -33,6 +33,7 @@ struct spar_pair {
     int64_t first, first_end, second, second_end;
     const int64_t *levels;
     int64_t fixed_count, level_count;
+    int64_t may_share_object; /* so a touch that data move without bound may reach the other range, however far it is */
 };
 
 struct spar_dependences {

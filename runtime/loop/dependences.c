@@ -12,11 +12,12 @@
 #include "loop/fusion.h"
 #include "loop/row-overlap.h"
 
-enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20 };
+enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20, BYTES_WORTH_STEPS = 1 << 18 };
 
 struct verdict {
     enum { INDEPENDENT, DEPENDENT, DATA_DECIDE, TOO_INTRICATE } kind;
     int64_t arguments[2];
+    struct steps steps;
 };
 
 struct placement {
@@ -51,6 +52,8 @@ struct run {
     struct launch launch; /* has the context and the counts; and the arguments, once there is a walk */
     uint64_t *values;
     struct walk *walks[2];
+    const struct shape *shape;
+    struct interval counters; /* of the iterations that are being judged */
     long effort;
 };
 
@@ -201,6 +204,8 @@ static bool are_plainly_apart(const struct run *run, const struct spar_pair *pai
     if (first->kind == REACH_UNKNOWN || second->kind == REACH_UNKNOWN)
         return false;
     bool is_unbounded = first->kind == REACH_OBJECT || second->kind == REACH_OBJECT;
+    if (is_unbounded && pair->may_share_object)
+        return false;
     struct interval a = span_of(first, is_unbounded), b = span_of(second, is_unbounded);
     if (a.high < b.low + distance || b.high + distance < a.low)
         return true;
@@ -210,10 +215,9 @@ static bool are_plainly_apart(const struct run *run, const struct spar_pair *pai
            keeps_iterations_apart(cells_joined(first->cell, moved), run->launch.count);
 }
 
-static enum solutions meet(struct run *run, const struct shape *shape, const struct spar_pair *pair, int64_t i,
-                           int64_t j) {
+static enum solutions meet(struct run *run, const struct spar_pair *pair, int64_t i, int64_t j) {
     const struct spar_touch *touches[] = {&run->test->touches[i], &run->test->touches[j]};
-    const struct reach *first = &shape->reaches[i], *second = &shape->reaches[j];
+    const struct reach *first = &run->shape->reaches[i], *second = &run->shape->reaches[j];
     if (first->kind == REACH_NOTHING || second->kind == REACH_NOTHING ||
         !(must_stay_apart(touches[0], touches[1]) || must_stay_apart(touches[1], touches[0])))
         return NO_SOLUTION;
@@ -222,10 +226,11 @@ static enum solutions meet(struct run *run, const struct shape *shape, const str
                                                                   second->slots.high + distance < first->slots.low)
                                               : are_plainly_apart(run, pair, first, second, distance))
         return NO_SOLUTION;
-    return touches_meet((struct walk *[]){walk_of(run, 0), walk_of(run, 1)}, touches, pair, distance, &run->effort);
+    struct question question = {.pair = pair, .distance = distance, .counters = run->counters};
+    return touches_meet((struct walk *[]){walk_of(run, 0), walk_of(run, 1)}, touches, &question, &run->effort);
 }
 
-static struct verdict judge_pair(struct run *run, const struct shape *shape, const struct spar_pair *pair) {
+static struct verdict judge_pair(struct run *run, const struct spar_pair *pair) {
     const struct spar_touch *touches = run->test->touches, *first = &touches[pair->first],
                             *second = &touches[pair->second];
     struct verdict verdict = {.kind = INDEPENDENT, .arguments = {first->argument, second->argument}};
@@ -235,7 +240,7 @@ static struct verdict judge_pair(struct run *run, const struct shape *shape, con
         return verdict;
     for (int64_t i = pair->first; i < pair->first_end; i++)
         for (int64_t j = first == second ? i : pair->second; j < pair->second_end; j++) {
-            enum solutions found = meet(run, shape, pair, i, j);
+            enum solutions found = meet(run, pair, i, j);
             if (found == NO_SOLUTION)
                 continue;
             bool has_data = (touches[i].flags | touches[j].flags) & (SPAR_TOUCH_GUARDED | SPAR_TOUCH_BY_DATA);
@@ -245,13 +250,30 @@ static struct verdict judge_pair(struct run *run, const struct shape *shape, con
     return verdict;
 }
 
-static struct verdict judge_pairs(struct run *run, const struct shape *shape, bool through_one_pointer) {
+static struct verdict judge_pairs(struct run *run, bool through_one_pointer) {
     struct verdict verdict = {.kind = INDEPENDENT};
     const struct spar_pair *pairs = run->test->pairs;
     for (int64_t i = 0; i < run->test->pair_count && verdict.kind == INDEPENDENT; i++)
         if ((pairs[i].first == pairs[i].second) == through_one_pointer)
-            verdict = judge_pair(run, shape, &pairs[i]);
+            verdict = judge_pair(run, &pairs[i]);
     return verdict;
+}
+
+static bool are_independent(void *data, uint64_t first, uint64_t end) {
+    struct run *run = data;
+    run->counters = (struct interval){first, end - 1};
+    return judge_pairs(run, true).kind == INDEPENDENT && judge_pairs(run, false).kind == INDEPENDENT;
+}
+
+/* Looking for them takes some tens of microseconds.  */
+static bool is_worth_steps(const struct run *run) {
+    for (int64_t i = 0; i < run->test->touch_count && can_run_in_steps(run->launch.loop); i++) {
+        const struct reach *reach = &run->shape->reaches[i];
+        wide rows = (reach->slots.high - reach->slots.low) / (reach->slot_step > 0 ? reach->slot_step : 1) + 1;
+        if (reach->kind == REACH_BYTES && reach->bytes.high - reach->bytes.low >= BYTES_WORTH_STEPS / rows)
+            return true;
+    }
+    return false;
 }
 
 static bool has_placement(const struct run *run, const struct placement *placement) {
@@ -272,9 +294,11 @@ static struct placement *placement_of(struct run *run, struct shape *shape) {
     memcpy((*kept)->values, run->values, size);
     (*kept)->tables.is_valid = false;
     if (!shape->has_own_verdict)
-        shape->own_verdict = judge_pairs(run, shape, true);
+        shape->own_verdict = judge_pairs(run, true);
     shape->has_own_verdict = true;
-    (*kept)->verdict = shape->own_verdict.kind == INDEPENDENT ? judge_pairs(run, shape, false) : shape->own_verdict;
+    (*kept)->verdict = shape->own_verdict.kind == INDEPENDENT ? judge_pairs(run, false) : shape->own_verdict;
+    if ((*kept)->verdict.kind != INDEPENDENT && is_worth_steps(run))
+        (*kept)->verdict.steps = find_steps(run->launch.count[0], are_independent, run);
     return *kept;
 }
 
@@ -286,11 +310,12 @@ static void explain(const struct spar_loop *loop, struct verdict verdict) {
                          : verdict.kind == DATA_DECIDE ? "the data may make one iteration touch what another writes"
                                                        : "the subscripts are too intricate to show that its iterations "
                                                          "stay apart";
-    notice("%s:%ld: the loop runs in order, because %s, through '%s%s%s'", loop->file, (long)loop->line, reason, first,
-           is_one ? "" : "' and '", is_one ? "" : second);
+    notice("%s:%ld: the loop runs in order%s, because %s, through '%s%s%s'", loop->file, (long)loop->line,
+           verdict.steps.count ? " of a few parallel steps" : "", reason, first, is_one ? "" : "' and '",
+           is_one ? "" : second);
 }
 
-bool check_open_pairs(const struct spar_loop *loop, void *context) {
+bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps *steps) {
     const struct spar_dependences *test = loop->dependences;
     const uint64_t *count = context;
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
@@ -301,17 +326,21 @@ bool check_open_pairs(const struct spar_loop *loop, void *context) {
                       .history = history_of(test),
                       .launch = {.loop = loop, .context = context, .count = count},
                       .values = values,
+                      .counters = {0, count[0] - 1},
                       .effort = MOST_EFFORT};
     for (int64_t i = 0; i < test->argument_count; i++)
         values[i] = given_value(&run.launch, &test->arguments[i]);
 
     lock_acquire(&run.history->lock);
     struct shape *shape = shape_of(&run);
+    run.shape = shape;
     struct placement *placement = placement_of(&run, shape);
     struct verdict verdict = placement->verdict;
-    if (verdict.kind == INDEPENDENT && run.history->has_rows &&
-        !rows_are_apart(test, values, shape->reaches, &placement->tables, verdict.arguments))
+    if ((verdict.kind == INDEPENDENT || verdict.steps.count) && run.history->has_rows &&
+        !rows_are_apart(test, values, shape->reaches, &placement->tables, verdict.arguments)) {
         verdict.kind = DEPENDENT;
+        verdict.steps.count = 0;
+    }
     bool explains = verdict.kind != INDEPENDENT && !run.history->has_explained;
     run.history->has_explained |= explains;
     lock_release(&run.history->lock);
@@ -323,5 +352,7 @@ bool check_open_pairs(const struct spar_loop *loop, void *context) {
     }
     if (explains)
         explain(loop, verdict);
+    if (steps)
+        *steps = verdict.steps;
     return verdict.kind == INDEPENDENT;
 }

@@ -2,14 +2,14 @@
 #ifndef SPAR_LOOP_DEPENDENCES_H
 #define SPAR_LOOP_DEPENDENCES_H
 
-#include <spar/abi.h>
-#include <stdbool.h>
+#include "loop/steps.h"
 
-bool check_open_pairs(const struct spar_loop *loop, void *context);
+bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps *steps);
 
-/* Whether the iterations of this run may overlap.  If not, one line on stderr says why, once for each loop.  */
-static inline bool has_independent_iterations(const struct spar_loop *loop, void *context) {
-    return !loop->dependences || check_open_pairs(loop, context);
+/* Whether the iterations of this run may overlap.  If not, one line on stderr says why, once for each loop, and
+   STEPS is set unless it is null.  */
+static inline bool has_independent_iterations(const struct spar_loop *loop, void *context, struct steps *steps) {
+    return !loop->dependences || check_open_pairs(loop, context, steps);
 }
 
 #endif

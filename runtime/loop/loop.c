@@ -125,8 +125,9 @@ int spar_loop_start(const struct spar_loop *loop, void *context) {
     CHECK_VERSION(loop);
     int saved_errno = errno;
     bool concerns_ranks = loop->is_distributed || own_remote_copies;
-    if (must_run_in_order(loop->assumptions) || !has_independent_iterations(loop, context))
-        run_on_caller(loop, context);
+    struct steps steps = {.count = 0};
+    if (must_run_in_order(loop->assumptions) || !has_independent_iterations(loop, context, &steps))
+        steps.count ? run_in_steps(loop, context, &steps) : run_on_caller(loop, context);
     else if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
         run_loop_here(loop, context);
     errno = take_loop_errno(saved_errno);
@@ -164,7 +165,7 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
                                   .earlier_count = prepared};
         next += launch->loop->kernel->argument_count;
         good = !launch_prepare(launch, iterations) && may_follow_at_once(launch) &&
-               has_independent_iterations(launch->loop, launch->context);
+               has_independent_iterations(launch->loop, launch->context, NULL);
     }
     struct spar_fault fault;
     good = good && device_run(&(struct kernel_run){.kernel = fusion->kernel,

@@ -6,7 +6,7 @@
 /* A table with wider gaps, or whose slots data choose, is not gone through.  */
 enum { LONGEST_TABLE_BITS = 31 };
 
-/* Bytes that are reached through one slot, or through none.  */
+/* Bytes that are reached through one slot.  */
 struct stretch_of_row {
     uintptr_t begin, end, slot;
     int32_t argument;
@@ -95,17 +95,35 @@ static void list_stretches(const struct spar_dependences *test, const uint64_t *
             if (bytes_in(slots))
                 add_rows(list, &test->touches[i], &reaches[i], slots, copy + (slots.begin - table.begin));
         }
+}
+
+/* Whether a touch that uses no slot may reach a part of the stretch.  One member of an array's structs misses the others.  */
+static bool reaches_into(const struct reach *reach, uintptr_t pointer, const struct stretch_of_row *row) {
+    struct interval bytes = reach->kind == REACH_BYTES ? reach->bytes : (struct interval){0, 0};
+    wide begin = (wide)row->begin - pointer, end = (wide)row->end - pointer;
+    if (reach->kind == REACH_NOTHING || !pointer || end <= bytes.low || begin > bytes.high)
+        return false;
+    if (reach->kind != REACH_BYTES || reach->step <= reach->size)
+        return true;
+    wide latest = bytes.low + floor_divide(end - 1 - bytes.low, reach->step) * reach->step;
+    return latest + reach->size > begin;
+}
+
+static bool meets_other_arrays(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
+                               const stretch_list *list, int64_t culprits[2]) {
     for (int64_t i = test->fetch_count; i < test->touch_count; i++) {
         const struct spar_touch *touch = &test->touches[i];
-        uintptr_t pointer = values[touch->argument];
-        struct interval bytes = reaches[i].kind == REACH_BYTES ? reaches[i].bytes : (struct interval){0, 0};
-        if (!(touch->flags & SPAR_TOUCH_IN_ROW) && reaches[i].kind != REACH_NOTHING && pointer)
-            LIST_APPEND(list, (struct stretch_of_row){.begin = pointer + (uintptr_t)bytes.low,
-                                                      .end = pointer + (uintptr_t)bytes.high + 1,
-                                                      .slot = 0,
-                                                      .argument = (int32_t)touch->argument,
-                                                      .is_written = touch->flags & SPAR_TOUCH_WRITES});
+        if ((touch->flags & SPAR_TOUCH_IN_ROW) || !(touch->flags & (SPAR_TOUCH_READS | SPAR_TOUCH_WRITES)))
+            continue;
+        LIST_EACH (row, list)
+            if ((row->is_written || (touch->flags & SPAR_TOUCH_WRITES)) &&
+                reaches_into(&reaches[i], values[touch->argument], row)) {
+                culprits[0] = row->argument;
+                culprits[1] = touch->argument;
+                return true;
+            }
     }
+    return false;
 }
 
 static int by_address(const void *a, const void *b) {
@@ -128,30 +146,41 @@ static void advance(struct frontier *frontier, const struct stretch_of_row *next
     }
 }
 
-bool rows_are_apart(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
-                    struct seen_tables *seen, int64_t culprits[2]) {
-    if (read_tables(test, values, reaches, seen))
-        return true;
-    stretch_list list = {0};
-    list_stretches(test, values, reaches, seen->bytes.items, &list);
-    if (list.count)
-        qsort(list.items, list.count, sizeof *list.items, by_address);
+static bool meet_one_another(stretch_list *list, int64_t culprits[2]) {
+    bool is_any_written = false;
+    LIST_EACH (row, list)
+        is_any_written |= row->is_written;
+    if (!is_any_written)
+        return false;
+    qsort(list->items, list->count, sizeof *list->items, by_address);
     struct frontier touched = {0}, written = {0};
-    seen->is_valid = true;
-    LIST_EACH (next, &list) {
+    LIST_EACH (next, list) {
         const struct frontier *before = next->is_written ? &touched : &written;
         const struct stretch_of_row *rival =
             before->last && before->last->slot == next->slot ? before->other : before->last;
         if (rival && rival->end > next->begin) {
             culprits[0] = rival->argument;
             culprits[1] = next->argument;
-            seen->is_valid = false;
-            break;
+            return true;
         }
         advance(&touched, next);
         if (next->is_written)
             advance(&written, next);
     }
-    free(list.items);
-    return seen->is_valid;
+    return false;
+}
+
+bool rows_are_apart(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
+                    struct seen_tables *seen, int64_t culprits[2]) {
+    if (!read_tables(test, values, reaches, seen)) {
+        stretch_list list = {0};
+        list_stretches(test, values, reaches, seen->bytes.items, &list);
+        seen->are_apart = !meets_other_arrays(test, values, reaches, &list, seen->culprits) &&
+                          !meet_one_another(&list, seen->culprits);
+        seen->is_valid = true;
+        free(list.items);
+    }
+    if (!seen->are_apart)
+        memcpy(culprits, seen->culprits, sizeof seen->culprits);
+    return seen->are_apart;
 }

@@ -4,9 +4,10 @@
 
 #include "loop/touches.h"
 
-/* Starts zeroed.  The tables as they were when their rows were last found apart.  */
+/* Starts zeroed.  The tables as they were when their rows were last compared, and the outcome.  */
 struct seen_tables {
-    bool is_valid;
+    bool is_valid, are_apart;
+    int64_t culprits[2];
     LIST_OF(unsigned char) bytes;
 };
 

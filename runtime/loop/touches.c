@@ -72,6 +72,12 @@ static void add_piece(const struct piece *piece, const struct spar_touch *touch,
         wide start = touch->flags & SPAR_TOUCH_BY_DATA ? 0 : bytes.low;
         reach->in_each = is_rectangular(piece, touch, cell) ? bytes : (struct interval){start, start};
     }
+    reach->step = common_factor(reach->step, piece->offset->constant - reach->bytes.low);
+    for (int v = 0; v < piece->offset->width; v++)
+        reach->step = common_factor(reach->step, piece->offset->coefficient[v]);
+    wide size = polyhedron_estimate(set, piece->size).high;
+    if (size > reach->size)
+        reach->size = size < INT64_MAX ? (int64_t)size : INT64_MAX;
     reach->slot_step = common_factor(reach->slot_step, piece->slot->constant - reach->slots.low);
     for (int v = 0; v < piece->slot->width; v++)
         reach->slot_step = common_factor(reach->slot_step, piece->slot->coefficient[v]);
@@ -148,18 +154,19 @@ static void add_level(struct meeting *meeting, int sign, int64_t level, wide con
                    walk_value(meeting->pieces[1].walk, level), constant);
 }
 
-static enum solutions pieces_meet(struct meeting *meeting, const struct spar_pair *pair, bool has_rows, wide distance,
+static enum solutions pieces_meet(struct meeting *meeting, const struct question *question, bool has_rows,
                                   long *effort) {
+    const struct spar_pair *pair = question->pair;
     const struct piece *first = &meeting->pieces[0], *second = &meeting->pieces[1];
     meeting->system.rows.count = 0;
     meeting->system.unknown_count = first->walk->set.variable_count + second->walk->set.variable_count;
     add_instances(meeting, 0);
     add_instances(meeting, 1);
-    wide in_row = has_rows ? 0 : distance;
+    wide in_row = has_rows ? 0 : question->distance;
     add_form(meeting, add_difference(meeting, 1, first->offset, second->offset, -in_row - 1), 1, 0, first->size);
     add_form(meeting, add_difference(meeting, -1, first->offset, second->offset, in_row - 1), 1, 1, second->size);
     for (int sign = -1; sign <= 1 && has_rows; sign += 2)
-        add_difference(meeting, sign, first->slot, second->slot, -sign * distance);
+        add_difference(meeting, sign, first->slot, second->slot, -sign * question->distance);
     for (int64_t i = 0; i < pair->level_count; i++) {
         for (int sign = -1; sign <= 1 && i >= pair->fixed_count; sign += 2) {
             add_level(meeting, sign, pair->levels[i], -1);
@@ -176,25 +183,27 @@ static enum solutions pieces_meet(struct meeting *meeting, const struct spar_pai
 
 /* The levels may cut the piece further, and add unknowns.  */
 static bool enter_instance(struct piece *piece, struct walk *walk, const struct spar_touch *touch,
-                           const struct spar_pair *pair) {
+                           const struct question *question) {
+    polyhedron_require(&walk->set, 1, &walk->counters[0], -question->counters.low);
+    polyhedron_require(&walk->set, -1, &walk->counters[0], question->counters.high);
     if (!enter_piece(piece, walk, touch))
         return false;
-    for (int64_t i = 0; i < pair->level_count; i++)
-        walk_value(walk, pair->levels[i]);
+    for (int64_t i = 0; i < question->pair->level_count; i++)
+        walk_value(walk, question->pair->levels[i]);
     return !walk->set.empty && !walk->set.too_hard;
 }
 
-enum solutions touches_meet(struct walk *walks[2], const struct spar_touch *touches[2], const struct spar_pair *pair,
-                            wide distance, long *effort) {
+enum solutions touches_meet(struct walk *walks[2], const struct spar_touch *touches[2], const struct question *question,
+                            long *effort) {
     struct meeting meeting = {.system = {.unknown_count = 0}};
     enum solutions found = NO_SOLUTION;
     walk_first_piece(walks[0]);
     do {
-        bool is_made = enter_instance(&meeting.pieces[0], walks[0], touches[0], pair);
+        bool is_made = enter_instance(&meeting.pieces[0], walks[0], touches[0], question);
         walk_first_piece(walks[1]);
         do {
-            if (is_made && enter_instance(&meeting.pieces[1], walks[1], touches[1], pair))
-                found = pieces_meet(&meeting, pair, touches[0]->flags & SPAR_TOUCH_IN_ROW, distance, effort);
+            if (is_made && enter_instance(&meeting.pieces[1], walks[1], touches[1], question))
+                found = pieces_meet(&meeting, question, touches[0]->flags & SPAR_TOUCH_IN_ROW, effort);
             *effort -= COST_OF_PIECE;
             if (found == NO_SOLUTION && (walks[0]->set.too_hard || walks[1]->set.too_hard || *effort < 0))
                 found = UNDECIDED;

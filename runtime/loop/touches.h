@@ -14,6 +14,7 @@ struct reach {
         REACH_UNKNOWN /* the formulas are too intricate */
     } kind;
     struct interval bytes;
+    int64_t step, size; /* each access starts a multiple of `step` after the first, and is no longer than `size` */
     struct cell cell;
 
     /* Of a touch in rows.  */
@@ -24,10 +25,16 @@ struct reach {
 
 void find_reach(struct walk *walk, const struct spar_touch *touch, struct reach *reach);
 
-/* Whether two instances that PAIR sets apart touch one byte, given that the second's pointer lies DISTANCE bytes after the
-   first's.  In rows, they must use one slot.  Each touch needs a walk of its own.  */
-enum solutions touches_meet(struct walk *walks[2], const struct spar_touch *touches[2], const struct spar_pair *pair,
-                            wide distance, long *effort);
+/* Which instances of two touches are compared.  */
+struct question {
+    const struct spar_pair *pair;
+    wide distance;            /* from the first's pointer to the second's */
+    struct interval counters; /* of the outermost level */
+};
+
+/* Whether two of them touch one byte.  In rows, they must use one slot.  Each touch needs a walk of its own.  */
+enum solutions touches_meet(struct walk *walks[2], const struct spar_touch *touches[2], const struct question *question,
+                            long *effort);
 
 /* Copies memory that may not exist.  Returns whether it does.  */
 bool read_if_mapped(void *to, uintptr_t from, size_t size);

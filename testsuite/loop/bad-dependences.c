@@ -45,3 +45,26 @@ void refused(int n, int *a, float m[n][n], int *total) {
 #pragma spar gpu
     for (int i = 0; i < n; i++) scratch = i, a[i] = peek();
 }
+
+enum { N = 4096 };
+
+void far_apart(int n, int first, int a[2 * N], int **rows, int grid[N][N]) {
+#pragma spar gpu
+    for (int i = 1000; i < N; i++) a[i] += a[i - 1000]; /* { dg-error "reads a part of .a." } */
+#pragma spar gpu
+    for (int i = 0; i < N; i++) a[i] += a[N - 1 - i]; /* { dg-error "reads a part of .a." } */
+#pragma spar gpu
+    for (int i = 1; i < n; i++) a[2 * i] = a[i] + 1; /* { dg-error "reads a part of .a." } */
+#pragma spar gpu
+    for (int i = 0; i < N; i++)
+        if (i % 100 == 7) a[i] = a[i + 300]; /* { dg-error "reads a part of .a." } */
+#pragma spar gpu
+    for (int i = 0; i < N; i++)
+        if (i >= first) a[0] += i; /* { dg-error "reads a part of .a." } */
+#pragma spar gpu
+    for (int i = 0; i < N - 50; i++)
+        for (int j = 0; j < n; j++) grid[i][j] = grid[i + 50][j]; /* { dg-error "reads a part of .grid." } */
+#pragma spar gpu
+    for (int i = 1; i < n; i++)
+        for (int j = 0; j < n; j++) rows[i][j] = rows[i - 1][j]; /* { dg-error "reads a part of .rows." } */
+}

@@ -41,4 +41,12 @@ void accepted(int n, int k, int width, float *a, float m[n][n], int *flag, const
         if (!*flag && a[i] < 0) *flag = 1;
 #pragma spar gpu
     for (int i = 0; i < n; i++) a[i / k * k + i % k] += 1;
+#pragma spar gpu
+    for (int i = 0; i < n; i++)
+        if (i >= n - 1) a[0] += 1;
+#pragma spar gpu
+    for (int i = 0; i < 4096; i++)
+        if (i % 100 == 7) a[i] = a[i + 250];
+#pragma spar gpu
+    for (int i = 0; i < 4096; i++) a[4 * i] = a[6 * i + 1];
 }

@@ -47,21 +47,11 @@ static tree context_of(const gimple *call) {
     return TREE_OPERAND(gimple_call_arg(call, 1), 0);
 }
 
-/* What an argument is, if the compiler can tell.  A context is filled in the block of its call.  */
+/* What an argument is, if the compiler can tell.  */
 static tree value_of(gimple *call, const kernel_argument &argument) {
     if (argument.source == SPAR_FROM_ADDRESS)
         return argument.variable;
-    gimple_stmt_iterator at = gsi_for_stmt(call);
-    for (; argument.source == SPAR_FROM_CONTEXT && !gsi_end_p(at); gsi_prev(&at)) {
-        tree target = gimple_assign_single_p(gsi_stmt(at)) ? gimple_assign_lhs(gsi_stmt(at)) : NULL_TREE;
-        if (!target || TREE_CODE(target) != COMPONENT_REF || TREE_OPERAND(target, 1) != argument.field)
-            continue;
-        tree value = gimple_assign_rhs1(gsi_stmt(at));
-        while (TREE_CODE(value) == SSA_NAME && gimple_assign_ssa_name_copy_p(SSA_NAME_DEF_STMT(value)))
-            value = gimple_assign_rhs1(SSA_NAME_DEF_STMT(value));
-        return value;
-    }
-    return NULL_TREE;
+    return argument.source == SPAR_FROM_CONTEXT ? value_in_context(call, argument.field) : NULL_TREE;
 }
 
 namespace {

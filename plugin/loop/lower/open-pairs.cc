@@ -101,6 +101,7 @@ void pair_writer::add_pair(const open_pair &pair) {
         {&spar_pair::levels, pointer_to_structs("spar_levels", levels)},
         {&spar_pair::fixed_count, number(scope.fixed_count)},
         {&spar_pair::level_count, number(levels.length())},
+        {&spar_pair::may_share_object, number(pair.may_share_object)},
     }));
 }
 

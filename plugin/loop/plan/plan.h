@@ -162,6 +162,11 @@ gcall *find_row_extent(tree root);
 /* Fills in loop->accesses, and loop->found->unbounded.  */
 void describe_accesses(loop_plan *loop);
 
+/* common-objects.cc: what the function that makes CALL has just stored in a field of the context, or null.  */
+tree value_in_context(const gimple *call, tree field);
+/* Whether this file shows a run in which the two pointers may derive from one, as in `f(buffer, buffer + n)`.  */
+bool are_seen_in_one_object(const loop_plan *loop, const kernel_argument &first, const kernel_argument &second);
+
 /* dump.cc */
 void dump_iteration_plan(FILE *file, const loop_plan *loop);
 

@@ -40,6 +40,7 @@ struct parallel_scope {
 struct open_pair {
     unsigned scope;
     int first_group, second_group;
+    bool may_share_object;
 };
 
 struct dependence_plan {
