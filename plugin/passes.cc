@@ -1,6 +1,7 @@
 /* Where SPar runs among GCC's passes. */
 #include "gcc-compat.h"
 
+#include "emit/checks.h"
 #include "emit/interposers.h"
 #include "effects/summaries/summaries.h"
 #include "emit/tuning.h"
@@ -15,6 +16,7 @@
 #include "stream/stream.h"
 #include "syntax/annotation.h"
 #include "syntax/codecs.h"
+#include "twins/twins.h"
 #include "variant/variant.h"
 
 static bool lowers_annotations;
@@ -74,6 +76,8 @@ static void lower_annotations() {
         emit_interposer_needs();
     if (!seen_error())
         emit_summaries();
+    if (!seen_error())
+        mark_iteration_starts();
 }
 
 static void only_summarize() {
@@ -114,6 +118,8 @@ void register_passes(const char *plugin) {
     /* Here scalar evolution works, even at -O0. */
     add_pass(plugin, new whole_file_pass("spar_kernels", finish_annotations), PASS_POS_INSERT_AFTER,
              "build_ssa_passes");
+    add_pass(plugin, new whole_file_pass("spar_twins", add_twins, [] { return !checked_loops().is_empty(); }),
+             PASS_POS_INSERT_AFTER, "opt_local_passes");
     add_pass(plugin, make_tuning_pass(), PASS_POS_INSERT_BEFORE, "cdce");
     add_pass(plugin, make_taps_pass(), PASS_POS_INSERT_BEFORE, "cunrolli");
     add_pass(plugin, make_interior_pass(), PASS_POS_INSERT_BEFORE, FIRST_THREADING_PASS);

@@ -147,6 +147,7 @@ struct spar_loop {
     int64_t version;
     const char *function, *file;
     int64_t line, dimensions;
+    const struct spar_twins *const *twins; /* for SPAR_CHECK; what it points at may be null */
     spar_runner *run;
     const struct spar_result *results;
     int64_t result_count, record_size;

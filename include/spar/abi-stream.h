@@ -48,7 +48,8 @@ enum spar_copies_flag {
 struct spar_stream {
     unsigned version;
     unsigned unordered;
-    const char *where; /* file:line */
+    const char *where;                     /* file:line */
+    const struct spar_twins *const *twins; /* for SPAR_CHECK; what it points at may be null */
     spar_part_function *source;
     const struct spar_part *parts;
     size_t part_count;

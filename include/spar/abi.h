@@ -3,6 +3,7 @@
 #define SPAR_ABI_H
 
 #include "abi-assumptions.h"
+#include "abi-check.h"
 #include "abi-dependences.h"
 #include "abi-formula.h"
 #include "abi-graph.h"

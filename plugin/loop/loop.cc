@@ -2,6 +2,7 @@
    body where it stands, and outlines one iteration.  The second works on that, in SSA form, and then throws it away. */
 #include "gcc-compat.h"
 
+#include "emit/checks.h"
 #include "emit/code.h"
 #include "emit/interposers.h"
 #include "emit/normalize.h"
@@ -48,6 +49,7 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
         dump_body_plan(dump_file, body);
     if (!check_body(holder->analysis, body))
         return false;
+    note_worker_memory(holder->analysis, mark, body.blocks);
     if (!is_inner)
         body.assumptions = record_assumptions(body);
     tree runner = options.serial || is_inner ? NULL_TREE : outline_runner(body);

@@ -2,6 +2,7 @@
    another, so all are cut before any is planned, and all are checked before any is lowered. */
 #include "gcc-compat.h"
 
+#include "emit/checks.h"
 #include "emit/code.h"
 #include "emit/normalize.h"
 #include "options.h"
@@ -47,6 +48,8 @@ static void plan_and_check(stream_plan *plan, hash_map<tree, mention_counts> *me
     bool is_right = check_stream(plan);
     if (dump_file)
         dump_stream_plan(dump_file, plan);
+    if (is_right)
+        note_worker_memory(plan->analysis, plan->mark, *plan->blocks);
     if (is_right && options.report)
         report_stream(plan);
 }

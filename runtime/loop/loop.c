@@ -10,6 +10,7 @@
 #include "core/stale.h"
 #include "core/wait.h"
 #include "loop/check.h"
+#include "loop/checked-run.h"
 #include "loop/copies.h"
 #include "loop/dependences.h"
 #include "loop/device-module.h"
@@ -76,13 +77,6 @@ static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t 
     return false;
 }
 
-static void explain_no_check(const struct spar_loop *loop) {
-    static atomic_flag explained = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&explained))
-        notice("%s:%ld: SPAR_CHECK has nothing to compare, since the loop does not run on a device", loop->file,
-               (long)loop->line);
-}
-
 void run_loop_here(const struct spar_loop *loop, void *context) {
     uint64_t iterations = count_iterations(loop, context);
     bool is_checked = checks_loops(); /* this reads the settings, wherever the loop then runs */
@@ -90,10 +84,9 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
     bool is_on_device = iterations > 0 && loop->kernel && loop->kernel->source && device_available() &&
                         !errno_needs_host(loop) && run_on_device(loop, context, iterations);
     if (iterations > 0 && !is_on_device) {
-        if (is_checked)
-            explain_no_check(loop);
         spar_host_access_all(SPAR_HOST_WRITES);
-        run_on_pool(loop, context, iterations);
+        if (!is_checked || !run_and_seek_clash(loop, context, iterations))
+            run_on_pool(loop, context, iterations);
     }
     if (is_observed && iterations > 0)
         tally_loop(loop, iterations, start, is_on_device);

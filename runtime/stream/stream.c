@@ -3,7 +3,9 @@
 
 #include "core/file-locks.h"
 #include "core/interposers.h"
+#include "core/settings.h"
 #include "core/stale.h"
+#include "stream/checked-run.h"
 #include "stream/copies.h"
 #include "stream/ending.h"
 #include "stream/flow.h"
@@ -166,5 +168,8 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
 
 int spar_stream_run(const struct spar_stream *stream, void *context) {
     CHECK_VERSION(stream);
+    int way_out;
+    if (checks_loops() && stream_run_checked(stream, context, &way_out))
+        return way_out;
     return stream_run(stream, context, NULL);
 }

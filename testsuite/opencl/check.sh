@@ -41,7 +41,7 @@ LC_ALL=C sed 's/\([ (]\)1000;/\11001;/' members >wrong
 ./wrong 2>&1 | grep -q 'byte 4 of element 17 of v is 233 on the device, but 232' || fail "a struct got: $(./wrong 2>&1)"
 
 expect_output '119800 595 1203 2000' env SPAR_DEVICE=host ./right 2>messages
-[ "$(grep -c 'SPAR_CHECK has nothing to compare' messages)" = 1 ] || fail "with no device: $(cat messages)"
+[ ! -s messages ] || fail "with no device: $(cat messages)"
 expect_failure '^spar: SPAR_CHECK is "yes"' env SPAR_CHECK=yes ./right
 
 for test in rows reduce private; do

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "emit/abi.h"
+#include "emit/checks.h"
 #include "emit/formulas.h"
 #include "emit/reductions.h"
 #include "loop/lower/lower.h"
@@ -68,6 +69,14 @@ static void add_first_index(const loop_body &body, vec<tree> *members) {
                  });
 }
 
+static tree describe_twins(const loop_body &body, tree runner) {
+    if (!runner)
+        return null_pointer_node;
+    auto_vec<tree> functions;
+    functions.safe_push(runner);
+    return add_checked_loop(body.nest->mark, functions);
+}
+
 /* Without a runner, it only gives a name to an inner loop.  */
 tree build_loop_descriptor(const loop_body &body, tree runner) {
     auto_vec<tree> results, copies;
@@ -101,6 +110,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::file, pointer_to_string(place.file)},
                       {&spar_loop::line, number(place.line)},
                       {&spar_loop::dimensions, number(body.nest->depth)},
+                      {&spar_loop::twins, describe_twins(body, runner)},
                       {&spar_loop::run, pointer_to_function(runner)},
                       {&spar_loop::results, pointer_to_structs("spar_results", results)},
                       {&spar_loop::result_count, number(results.length())},

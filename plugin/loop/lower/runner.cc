@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
+#include "emit/checks.h"
 #include "emit/tuning.h"
 #include "loop/lower/body-copy.h"
 #include "loop/lower/lower.h"
@@ -69,6 +70,7 @@ outline *begin_runner(const loop_body &body, const char *suffix) {
         open_level(runner, nest->levels[d], &running[d]);
     for (unsigned d = 0; d < nest->depth; d++)
         emit_assign(runner.block, runner.local(nest->levels[d].index), running[d].current);
+    note_iteration_start(runner.block);
     runner.emit_body();
     for (unsigned d = nest->depth; d--;)
         close_level(runner, nest->levels[d], running[d]);

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "emit/abi.h"
+#include "emit/checks.h"
 #include "emit/interposers.h"
 #include "spar/abi-stream.h"
 #include "stream/lower/lower.h"
@@ -38,11 +39,12 @@ static unsigned alignment_of(const stream_plan *plan, tree record, variable_role
 }
 
 static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
-    tree source = outline_part(plan, layout, SOURCE);
-    auto_vec<tree> parts;
+    auto_vec<tree> functions, parts;
+    for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
+        functions.safe_push(outline_part(plan, layout, part));
     for (unsigned part = SOURCE + 1; part < epilogue_of(plan); part++)
         parts.safe_push(abi_constant<spar_part>({
-            {&spar_part::run, pointer_to_function(outline_part(plan, layout, part))},
+            {&spar_part::run, pointer_to_function(functions[part])},
             {&spar_part::name, pointer_to_string(name_of_part(plan, part))},
             {&spar_part::serial, small_number(plan->parts[part]->is_serial)},
             {&spar_part::replicas, small_number(plan->parts[part]->replicas)},
@@ -55,7 +57,8 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::version, small_number(SPAR_ABI_VERSION)},
         {&spar_stream::unordered, small_number(is_unordered(plan))},
         {&spar_stream::where, pointer_to_string(where)},
-        {&spar_stream::source, pointer_to_function(source)},
+        {&spar_stream::twins, add_checked_loop(plan->mark, functions)},
+        {&spar_stream::source, pointer_to_function(functions[SOURCE])},
         {&spar_stream::parts, pointer_to_structs("spar_parts", parts)},
         {&spar_stream::part_count, size_number(parts.length())},
         {&spar_stream::frame_alignment, size_number(alignment_of(plan, layout->frame, ROLE_BUFFER))},

@@ -1,0 +1,30 @@
+/* What lowering leaves for twins/, which serves SPAR_CHECK=1 once the early optimisers have run. */
+#ifndef SPAR_EMIT_CHECKS_H
+#define SPAR_EMIT_CHECKS_H
+
+#include "effects/points-to/effects.h"
+
+struct checked_loop {
+    tree slot;           /* a null pointer variable, which is to lead to the spar_twins */
+    vec<tree> functions; /* that the runtime calls with the context, and then with pointers to its own records */
+    bool has_shared;
+};
+
+/* Returns the descriptor's member `twins`. */
+tree add_checked_loop(const annotation *mark, const vec<tree> &functions);
+const vec<checked_loop> &checked_loops();
+
+/* Each iteration of the current function begins at this block. */
+void note_iteration_start(basic_block block);
+
+/* Once no analysis is left to see them: puts a call in each such block, which hinders no optimiser. */
+void mark_iteration_starts();
+bool is_iteration_start(const gimple *statement);
+void remove_iteration_starts();
+
+/* Notes the statements of a loop and its callees that may touch what a worker has to itself: all that a thread-local or
+   a clause's copy leads to.  A run on one thread cannot tell that from shared memory. */
+void note_worker_memory(function_analysis *analysis, const annotation *mark, const region &blocks);
+bool touches_worker_memory(const gimple *statement);
+
+#endif

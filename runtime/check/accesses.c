@@ -1,0 +1,305 @@
+/* The hooks that twins call for their accesses, and the rule for a clash. */
+#include <errno.h>
+#include <malloc.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "check/check.h"
+
+/* atoi and its kin read only the start of what may be a whole file. */
+enum { LONGEST_STRING_READ = 256 };
+
+struct access {
+    cell site; /* as in a cell, with CELL_WRITES */
+    bool is_steady, differs;
+    bool also_reads; /* a write that is an update */
+};
+
+static inline struct access describe(const struct check *innermost, unsigned site, bool is_write, bool differs) {
+    return (struct access){.site = innermost->first_site + (site & ~SPAR_SITE_IS_STEADY) + is_write,
+                           .is_steady = site & SPAR_SITE_IS_STEADY,
+                           .differs = differs};
+}
+
+static inline bool is_foreign(const struct check *check, cell earlier) {
+    return earlier >= check->first && earlier < check->item;
+}
+
+static inline unsigned released_since(cell earlier) {
+    return (earlier >> RELEASED_SHIFT) % (1 << OBJECT_BITS);
+}
+
+static inline bool is_in_ordered_part(const struct check *check, cell earlier) {
+    return check->ordered_parts >> (earlier >> PART_SHIFT) % MOST_PARTS & 1;
+}
+
+/* Whether an access of another item could overlap what the current one does now. */
+static inline bool may_overlap(const struct check *check, cell earlier, struct access access) {
+    if (!is_foreign(check, earlier) || is_in_ordered_part(check, earlier))
+        return false;
+    return !(released_since(earlier) & check->acquired & ~(access.is_steady << LIBRARY_MEMORY));
+}
+
+static void log_granule(struct check *check, uintptr_t address, size_t size) {
+    struct byte_span *last = check->log.count > check->sealed ? &check->log.items[check->log.count - 1] : NULL;
+    if (last && last->address + last->size == address && address % PAGE_BYTES) {
+        last->size += size;
+        return;
+    }
+    int saved_errno = errno;
+    LIST_APPEND(&check->log, (struct byte_span){.address = address, .size = size});
+    errno = saved_errno;
+}
+
+static inline bool is_current(const struct check *check, cell earlier) {
+    return (earlier ^ check->tag) >> RELEASED_SHIFT == 0;
+}
+
+static inline void set_cell(struct check *check, cell *place, uintptr_t address, size_t size, struct access access) {
+    *place = check->tag | access.site;
+    if (check->keeps_log)
+        log_granule(check, address, size);
+}
+
+/* Of two reads that may overlap, the earlier is kept: the later one's item may go on to write. */
+static void read_granule(struct check *check, const struct shadow_page *page, uintptr_t address, struct access access) {
+    size_t index = cell_index(page, address);
+    cell written = page->writes[index], read = page->reads[index];
+    if (may_overlap(check, written, access))
+        report_clash(check, address, written, check->tag | access.site);
+    if (!is_current(check, read) && (released_since(read) || !may_overlap(check, read, access)))
+        set_cell(check, &page->reads[index], address, page->granule, access);
+}
+
+/* A store that changes nothing clashes with nothing.  The write that it repeats then counts as a read. */
+static void write_granule(struct check *check, uintptr_t address, size_t size, struct access access) {
+    const struct shadow_page *page = recent_page(&check->shadow, address);
+    size_t index = cell_index(page, address);
+    cell written = page->writes[index], read = page->reads[index];
+    bool meets_write = may_overlap(check, written, access), meets_read = may_overlap(check, read, access);
+    if (access.differs ? meets_write || meets_read : meets_write && access.also_reads)
+        report_clash(check, address, meets_write ? written : read, check->tag | access.site);
+    else if (meets_write && !meets_read)
+        shadow_prepare(&check->shadow, address, size, false)->reads[index] = written;
+    if (!is_current(check, written))
+        set_cell(check, &page->writes[index], address, size, access);
+}
+
+static size_t bytes_in_page(uintptr_t address, size_t size) {
+    return MIN(size, PAGE_BYTES - address % PAGE_BYTES);
+}
+
+/* Whether some of the bytes differ from those that spar_check_will_write saw.  Unsaved ones do. */
+static bool differs_from_saved(const struct check *innermost, uintptr_t address, size_t size) {
+    size_t offset = address - (uintptr_t)innermost->saved_from;
+    return offset >= innermost->saved.count || size > innermost->saved.count - offset ||
+           memcmp((const void *)address, innermost->saved.items + offset, size) != 0;
+}
+
+static void follow_in_page(struct check *check, uintptr_t address, size_t size, struct access access,
+                           const struct check *saver) {
+    const struct shadow_page *page = shadow_prepare(&check->shadow, address, size, access.site & CELL_WRITES);
+    for (uintptr_t end = address + size; address < end; address += page->granule) {
+        if (saver)
+            access.differs = differs_from_saved(saver, address, page->granule);
+        if (access.site & CELL_WRITES)
+            write_granule(check, address, page->granule, access);
+        else
+            read_granule(check, page, address, access);
+    }
+}
+
+/* An access is one of each run around it too.  With a `saver`, its saved bytes say whether a write differs. */
+static __attribute__((noinline)) void follow(uintptr_t address, size_t size, struct access access,
+                                             const struct check *saver) {
+    for (struct check *check = innermost_check; check && address && !is_own(check, address); check = check->outer)
+        for (size_t done = 0, piece; done < size; done += piece) {
+            piece = bytes_in_page(address + done, size - done);
+            follow_in_page(check, address + done, piece, access, saver);
+        }
+}
+
+/* The page, if the access is to one granule of a recent page, and concerns one run. */
+static inline const struct shadow_page *page_for_shortcut(struct check *check, uintptr_t address, size_t size) {
+    const struct shadow_page *page = recent_page(&check->shadow, address);
+    bool fits = page->number == address >> PAGE_SHIFT && page->granule == size && !(address & (size - 1));
+    return fits && !check->outer ? page : NULL;
+}
+
+static __attribute__((noinline)) void read_slowly(uintptr_t address, size_t size, unsigned site) {
+    follow(address, size, describe(innermost_check, site, false, false), NULL);
+}
+
+static __attribute__((noinline)) void write_slowly(uintptr_t address, size_t size, unsigned site, int differs,
+                                                   bool also_reads) {
+    struct access access = describe(innermost_check, site, true, differs);
+    access.also_reads = also_reads;
+    follow(address, size, access, NULL);
+}
+
+void spar_check_read(uintptr_t address, size_t size, unsigned site) {
+    struct check *check = innermost_check;
+    const struct shadow_page *page = page_for_shortcut(check, address, size);
+    if (page && !is_foreign(check, page->writes[cell_index(page, address)])) {
+        cell *read = &page->reads[cell_index(page, address)];
+        if (*read >= check->first) {
+            if (check->is_simple || is_current(check, *read))
+                return;
+            if (*read < check->item && !released_since(*read) && !is_in_ordered_part(check, *read))
+                return;
+        } else if (page->reads != no_cells && !check->keeps_log) {
+            *read = check->tag | describe(check, site, false, false).site;
+            return;
+        }
+    }
+    read_slowly(address, size, site);
+}
+
+static inline __attribute__((always_inline)) void check_write(uintptr_t address, size_t size, unsigned site,
+                                                              int differs, bool also_reads) {
+    struct check *check = innermost_check;
+    const struct shadow_page *page = page_for_shortcut(check, address, size);
+    if (page && !is_foreign(check, page->reads[cell_index(page, address)])) {
+        cell *written = &page->writes[cell_index(page, address)];
+        if (is_current(check, *written))
+            return;
+        if (*written < check->first && page->writes != no_cells && !check->keeps_log) {
+            *written = check->tag | describe(check, site, true, differs).site;
+            return;
+        }
+    }
+    write_slowly(address, size, site, differs, also_reads);
+}
+
+void spar_check_write(uintptr_t address, size_t size, unsigned site, int differs) {
+    check_write(address, size, site, differs, false);
+}
+
+void spar_check_update(uintptr_t address, size_t size, unsigned site, int differs) {
+    check_write(address, size, site, differs, true);
+}
+
+static size_t string_size(const char *string, size_t most) {
+    return string ? MIN(strnlen(string, most) + 1, most) : 0;
+}
+
+void spar_check_read_string(const char *string, size_t size, unsigned site) {
+    if (!is_own(innermost_check, (uintptr_t)string))
+        read_slowly((uintptr_t)string, string_size(string, MIN(size, LONGEST_STRING_READ)), site);
+}
+
+/* Whether the run has touched this byte in another item, which also shows that the byte exists. */
+static bool is_touched(struct check *check, uintptr_t address) {
+    for (; check; check = check->outer) {
+        const struct shadow_page *page = shadow_find(&check->shadow, address);
+        if (page && (is_foreign(check, page->writes[cell_index(page, address)]) ||
+                     is_foreign(check, page->reads[cell_index(page, address)])))
+            return true;
+    }
+    return false;
+}
+
+void spar_check_will_write(const void *address, size_t size, int is_whole) {
+    struct check *check = innermost_check;
+    check->saved_from = address;
+    check->saved.count = 0;
+    if (!address || is_own(check, (uintptr_t)address))
+        return;
+    size_t count = is_whole ? size : 0;
+    while (count < size && is_touched(check, (uintptr_t)address + count) && ((const char *)address)[count++]) {}
+    if (count == 0)
+        return;
+    int saved_errno = errno;
+    LIST_SPLICE(&check->saved, 0, 0, count);
+    errno = saved_errno;
+    memcpy(check->saved.items, address, count);
+}
+
+void spar_check_written(const void *address, size_t size, unsigned site) {
+    struct check *check = innermost_check;
+    follow((uintptr_t)address, size, describe(check, site, true, true), check);
+    check->saved.count = 0;
+}
+
+void spar_check_written_string(const char *string, size_t size, unsigned site) {
+    if (!is_own(innermost_check, (uintptr_t)string))
+        spar_check_written(string, string_size(string, size), site);
+}
+
+void spar_check_forget(void *address, size_t size) {
+    for (struct check *check = innermost_check; check; check = check->outer)
+        for (size_t done = 0, piece; done < size; done += piece) {
+            piece = bytes_in_page((uintptr_t)address + done, size - done);
+            shadow_forget(&check->shadow, (uintptr_t)address + done, piece);
+        }
+}
+
+void spar_check_allocated(void *block) {
+    if (block)
+        spar_check_forget(block, malloc_usable_size(block));
+}
+
+static void free_in_page(struct check *check, uintptr_t address, size_t size, struct access access) {
+    const struct shadow_page *page = shadow_find(&check->shadow, address);
+    for (size_t done = 0; page && done < size; done += page->granule) {
+        size_t index = cell_index(page, address + done);
+        cell earlier = may_overlap(check, page->writes[index], access) ? page->writes[index] : page->reads[index];
+        if (may_overlap(check, earlier, access))
+            report_clash(check, address + done, earlier, check->tag | access.site);
+    }
+}
+
+void spar_check_will_free(void *block, unsigned site) {
+    size_t size = block ? malloc_usable_size(block) : 0;
+    struct access access = describe(innermost_check, site, true, true);
+    for (struct check *check = innermost_check; check; check = check->outer)
+        for (size_t done = 0, piece; done < size; done += piece) {
+            piece = bytes_in_page((uintptr_t)block + done, size - done);
+            free_in_page(check, (uintptr_t)block + done, piece, access);
+        }
+    spar_check_forget(block, size);
+}
+
+static unsigned bit_of_object(struct check *check, const void *object) {
+    unsigned bit = 0;
+    while (bit < check->object_count && check->objects[bit] != object)
+        bit++;
+    if (bit == check->object_count && bit < DISTINCT_OBJECTS)
+        check->objects[check->object_count++] = object;
+    return MIN(bit, DISTINCT_OBJECTS - 1);
+}
+
+static void mark_released(struct check *check, cell *access, unsigned bit) {
+    if (*access >= check->item)
+        *access |= (cell)1 << (RELEASED_SHIFT + bit);
+}
+
+/* What the item has done so far comes before whatever a later item does after acquiring the same object. */
+static void release(struct check *check, unsigned bit) {
+    for (size_t i = check->released[bit]; i < check->log.count; i++) {
+        struct byte_span span = check->log.items[i];
+        const struct shadow_page *page = shadow_find(&check->shadow, span.address);
+        for (size_t done = 0; page && done < span.size; done += page->granule) {
+            mark_released(check, &page->reads[cell_index(page, span.address + done)], bit);
+            mark_released(check, &page->writes[cell_index(page, span.address + done)], bit);
+        }
+    }
+    check->sealed = check->released[bit] = check->log.count;
+}
+
+static void synchronize(struct check *check, unsigned bit, bool acquires, bool releases) {
+    check->acquired |= (unsigned)acquires << bit;
+    if (releases)
+        release(check, bit);
+}
+
+/* Without `shared`, nothing that the loop names is under a lock that the twins do not see. */
+void spar_check_synchronize(const void *object, unsigned how) {
+    for (struct check *check = innermost_check; check; check = check->outer) {
+        if (how & (SPAR_ACQUIRES | SPAR_RELEASES))
+            synchronize(check, bit_of_object(check, object), how & SPAR_ACQUIRES, how & SPAR_RELEASES);
+        synchronize(check, LIBRARY_MEMORY, how & SPAR_TAKES_MEMORY, how & SPAR_GIVES_MEMORY);
+        if ((how & SPAR_MAY_LOCK) && check->loop->twins->has_shared)
+            synchronize(check, UNSEEN_LOCK, true, true);
+    }
+}
