@@ -74,6 +74,9 @@ struct spar_stream {
 
     size_t has_light_items;               /* they seem to own no memory but their frames, so many may be in flight */
     struct spar_assumptions *assumptions; /* null if it calls nothing in another file */
+
+    /* If items make claims: the first part that must wait for them, and the last that they are for.  Otherwise 0. */
+    size_t first_claimed_part, last_claimed_part;
 };
 
 /* The values of one run's clauses, at the start of its context. */
@@ -82,6 +85,8 @@ struct spar_stream_sizes {
     long window;        /* SPAR_NO_WINDOW without the clause */
     size_t frame_bytes; /* with the buffers that follow; SIZE_MAX if a clause gave a negative or absurd count */
     size_t copies_bytes;
+    size_t most_in_flight; /* these two are 0 for no limit; see spar_stream_compare */
+    size_t in_order_from;  /* the first item that must not overlap an earlier one */
 };
 
 #define SPAR_NO_WINDOW (-__LONG_MAX__ - 1)

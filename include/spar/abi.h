@@ -5,6 +5,7 @@
 #include "abi-assumptions.h"
 #include "abi-check.h"
 #include "abi-dependences.h"
+#include "abi-claims.h"
 #include "abi-formula.h"
 #include "abi-graph.h"
 #include "abi-host.h"

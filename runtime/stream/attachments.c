@@ -7,11 +7,18 @@
 
 #include "core/fatal.h"
 #include "spar/abi-stream.h"
+#include "core/sizes.h"
+#include "spar/abi-claims.h"
+#include "stream/peek.h"
+#include "stream/regions.h"
+#include "stream/turn.h"
 
 struct attachment {
     struct attachment *older;
     void *address; /* where remembered bytes belong, or null */
     size_t bytes;
+    const struct region *runs; /* if they do not lie together; it follows them in `data` */
+    bool is_in_doubt;          /* the call that may write them has yet to return */
     char data[];
 };
 
@@ -37,10 +44,86 @@ void spar_item_remember(void **attachments, void *address, size_t bytes) {
         memcpy(attach(attachments, address, bytes, 0)->data, address, bytes);
 }
 
+/* Calls `visit` for each run of the bytes and their copy, until one returns false.  Returns whether none did. */
+static bool for_each_run(struct attachment *block, bool (*visit)(char *place, char *copy, size_t bytes)) {
+    if (!block->runs)
+        return visit(block->address, block->data, block->bytes);
+    size_t width = block->runs->gaps[0].width;
+    for (size_t i = 0; i < block->bytes / width; i++)
+        if (!visit((char *)start_of_run(block->runs, i), block->data + i * width, width))
+            return false;
+    return true;
+}
+
+static bool save(char *place, char *copy, size_t bytes) {
+    memcpy(copy, place, bytes);
+    return true;
+}
+
+static bool save_what_exists(char *place, char *copy, size_t bytes) {
+    return mapped_bytes((uintptr_t)place, bytes) == bytes && save(place, copy, bytes);
+}
+
+static bool is_unchanged(char *place, char *copy, size_t bytes) {
+    return !memcmp(place, copy, bytes);
+}
+
+/* What nobody has changed may be read-only. */
+static bool restore(char *place, char *copy, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        if (place[i] != copy[i])
+            place[i] = copy[i];
+    return true;
+}
+
+void spar_item_remember_pattern(void **attachments, size_t start, ptrdiff_t bytes, const struct spar_step *steps,
+                                size_t is_sure) {
+    struct region region;
+    if (!current_call || is_oldest(current_call) || !region_of(start, bytes, steps, &region))
+        return;
+    size_t size = region.gap_count ? run_count(&region) * region.gaps[0].width : region.high - region.low;
+    if (!is_sure && !region.gap_count)
+        size = mapped_bytes(region.low, size);
+    if (!size)
+        return;
+    struct attachment *block = attach(attachments, (void *)region.low, size, region.gap_count ? 2 * sizeof region : 0);
+    if (region.gap_count)
+        block->runs = memcpy((void *)round_up((uintptr_t)block->data + size, _Alignof(struct region)), &region, sizeof region);
+    block->is_in_doubt = !is_sure;
+    if (!for_each_run(block, is_sure || !region.gap_count ? save : save_what_exists))
+        block->address = NULL;
+}
+
+static void trim(struct attachment *block) {
+    const char *place = block->address;
+    size_t first = 0;
+    while (place[first] == block->data[first])
+        first++;
+    while (place[block->bytes - 1] == block->data[block->bytes - 1])
+        block->bytes--;
+    block->bytes -= first;
+    block->address = (char *)block->address + first;
+    memmove(block->data, block->data + first, block->bytes);
+}
+
+void spar_item_forget_unchanged(void **attachments) {
+    if (!current_call)
+        return;
+    for (struct attachment *block = *attachments; block; block = block->older) {
+        if (!block->is_in_doubt || !block->address)
+            continue;
+        block->is_in_doubt = false;
+        if (for_each_run(block, is_unchanged))
+            block->address = NULL;
+        else if (!block->runs)
+            trim(block);
+    }
+}
+
 void attachments_undo(void *const *attachments) {
-    for (const struct attachment *block = *attachments; block; block = block->older)
+    for (struct attachment *block = *attachments; block; block = block->older)
         if (block->address)
-            memcpy(block->address, block->data, block->bytes);
+            for_each_run(block, restore);
 }
 
 void attachments_free(void **attachments) {

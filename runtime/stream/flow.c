@@ -10,12 +10,16 @@
 #include "stream/tally.h"
 #include "stream/turn.h"
 #include "stream/forks.h"
+#include "stream/claims.h"
 
 /* The watchdog cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
 
 /* With nobody to cut it short, a source whose items turn large gets no further than this. */
 enum { MOST_UNWATCHED_SLOTS = 64 };
+
+/* How many items that claims hold back a worker steps over, in search of one that is free. */
+enum { MOST_ITEMS_PASSED = 64 };
 
 static void open_call(struct run *run, struct call *call, struct span span, bool hides, int64_t now, int64_t patience) {
     call->span = span;
@@ -39,12 +43,19 @@ static void free_slots(struct run *run, struct span span) {
     queue_add(&run->free_slots, (struct span){.first = span.slot, .slot = span.slot, .count = span.count});
 }
 
+static void release_claims(struct run *run, unsigned part, struct span done) {
+    if (run->claims && part + 1 == run->stream->last_claimed_part)
+        claims_release(run->claims, done);
+}
+
 void call_pass_on(struct run *run, struct call *call) {
     const char *frame = __atomic_load_n(&call->cursor.frame, __ATOMIC_ACQUIRE);
     announce_acquire(&call->cursor.frame);
     struct span done =
         span_cut(&call->span, (unsigned)((size_t)(frame - frame_at(run, call->span.slot)) / run->stride));
     call->passed += done.count;
+    if (call != &run->source)
+        release_claims(run, call->part, done);
     if (call == &run->source) {
         run->produced += done.count;
         queue_add(&run->part_states[0].queue, done);
@@ -107,7 +118,9 @@ uint64_t oldest_item(const struct run *run) {
 
 static unsigned room(const struct run *run) {
     uint64_t in_flight = run->produced - run->retired;
-    return in_flight < run->pace.window ? run->pace.window - (unsigned)in_flight : 0;
+    uint64_t overlapping = run->limits.in_order_from - MIN(run->retired, run->limits.in_order_from - 1);
+    uint64_t most = MIN(run->pace.window, MIN(run->limits.most_in_flight, overlapping));
+    return in_flight < most ? (unsigned)(most - in_flight) : 0;
 }
 
 bool source_has_room(const struct run *run) {
@@ -191,20 +204,54 @@ unsigned vacancies(const struct run *run, const struct spar_part *part) {
     return part->serial ? replicas && !group->group_is_serving : replicas;
 }
 
-unsigned ready_items(const struct run *run, unsigned index, bool patient) {
-    const struct part_state *part_state = &run->part_states[index];
-    if (!part_state->queue.length)
-        return 0;
-    if (patient && index == 0 && part_state->queue.items < run->pace.batch)
-        return 0;
-    struct span head = part_state->queue.spans[0];
-    uint64_t end = MIN(head.first + head.count, run->leaving.item);
-    if (!run->stream->unordered) {
-        if (run->stream->parts[index].serial && head.first != part_state->next_item)
-            return 0;
+static bool awaits_claims(const struct run *run, unsigned index) {
+    return run->claims && index + 1 == run->stream->first_claimed_part;
+}
+
+/* The items of a queued span that may enter the part now, as far as its order and the window go. */
+static struct span admitted_items(const struct run *run, unsigned index, struct span span) {
+    uint64_t end = MIN(span.first + span.count, run->leaving.item);
+    bool is_ordered = !run->stream->unordered || awaits_claims(run, index + 1); /* claims are made in order */
+    if (is_ordered && run->stream->parts[index].serial && span.first != run->part_states[index].next_item)
+        end = 0;
+    if (!run->stream->unordered)
         end = MIN(end, run->retired + run->pace.window); /* the window may have shrunk since they were read */
+    span.count = end > span.first ? (unsigned)(end - span.first) : 0;
+    return span;
+}
+
+static bool has_items(const struct run *run, unsigned index, bool patient) {
+    const struct span_queue *queue = &run->part_states[index].queue;
+    return queue->length && !(patient && index == 0 && queue->items < run->pace.batch);
+}
+
+unsigned ready_items(const struct run *run, unsigned index, bool patient) {
+    if (!has_items(run, index, patient))
+        return 0;
+    struct span head = admitted_items(run, index, run->part_states[index].queue.spans[0]);
+    return awaits_claims(run, index) ? claims_allow(run, head, false) : head.count;
+}
+
+/* At most `most` items for a call on this rank.  They may lie behind others that claims hold back. */
+static struct span next_items(const struct run *run, unsigned index, bool patient, unsigned most) {
+    if (!has_items(run, index, patient))
+        return (struct span){0};
+    const struct span_queue *queue = &run->part_states[index].queue;
+    if (!awaits_claims(run, index)) {
+        struct span head = admitted_items(run, index, queue->spans[0]);
+        return span_cut(&head, MIN(head.count, most));
     }
-    return end > head.first ? (unsigned)(end - head.first) : 0;
+    bool may_pass = !run->stream->parts[index].serial || run->stream->unordered;
+    unsigned looks = may_pass ? MOST_ITEMS_PASSED : 1;
+    for (unsigned i = 0; i < queue->length && looks; i++)
+        for (struct span rest = admitted_items(run, index, queue->spans[i]); rest.count && looks; looks--) {
+            struct span items = {.first = rest.first, .slot = rest.slot, .count = MIN(rest.count, most)};
+            items.count = claims_allow(run, items, true);
+            if (items.count)
+                return items;
+            span_cut(&rest, 1);
+        }
+    return (struct span){0};
 }
 
 static unsigned span_limit(const struct run *run, unsigned index) {
@@ -220,7 +267,7 @@ static unsigned span_limit(const struct run *run, unsigned index) {
 unsigned startable_calls(const struct run *run, bool patient) {
     unsigned calls = 0;
     for (unsigned i = 0; i < run->stream->part_count; i++) {
-        if (!ready_items(run, i, patient))
+        if (!next_items(run, i, patient, 1).count)
             continue;
         unsigned spans = howmany(run->part_states[i].queue.items, span_limit(run, i));
         calls += MIN(spans, vacancies(run, &run->stream->parts[i]));
@@ -256,14 +303,18 @@ void call_give_up_place(struct run *run, struct call *call) {
 bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now) {
     for (unsigned i = (unsigned)run->stream->part_count; i--;) {
         const struct spar_part *part = &run->stream->parts[i];
-        unsigned count = ready_items(run, i, how & TAKE_PATIENTLY);
-        if (!count || !vacancies(run, part) || (how & TAKE_SERIAL_ONLY && !part->serial))
+        struct part_state *part_state = &run->part_states[i];
+        if (!part_state->queue.length || !vacancies(run, part) || (how & TAKE_SERIAL_ONLY && !part->serial))
             continue;
         bool is_sink = i == sink_index(run);
-        count = how & TAKE_ONE_ITEM && !is_sink ? 1 : MIN(count, span_limit(run, i));
-        struct part_state *part_state = &run->part_states[i];
+        struct span items =
+            next_items(run, i, how & TAKE_PATIENTLY, how & TAKE_ONE_ITEM && !is_sink ? 1 : span_limit(run, i));
+        unsigned count = items.count;
+        if (!count)
+            continue;
+        queue_remove(&part_state->queue, items);
         worker->part = i;
-        open_call(run, worker, queue_take(&part_state->queue, 0, count), count > 1 && !is_sink, now,
+        open_call(run, worker, items, count > 1 && !is_sink, now,
                   pace_patience(run, &part_state->meter, count));
         count_call(run, worker, 1);
         if (part->serial && item_cost(&part_state->meter) * (float)count < run->pace.brief_call)
@@ -370,7 +421,9 @@ void return_items(struct run *run, unsigned part, struct span items, unsigned do
     assert(run->executor->calls > 0 && done <= items.count);
     run->executor->calls--;
     run->part_states[run->stream->parts[part].group].group_away--;
-    queue_add(&run->part_states[part + 1].queue, span_cut(&items, done));
+    struct span finished = span_cut(&items, done);
+    release_claims(run, part, finished);
+    queue_add(&run->part_states[part + 1].queue, finished);
     queue_add(&run->part_states[part].queue, items);
     if (outcome != SPAR_DONE)
         item_leaves(run, items, part + 1, outcome, exit);

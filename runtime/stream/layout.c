@@ -9,6 +9,7 @@
 #include "spar/limits.h"
 #include "stream/pace.h"
 #include "summaries/loaded.h"
+#include "stream/claims.h"
 
 /* The ring is touched only as far as the window reaches, so these bound what a run can use, not what it does. */
 #define CHEAP_RING_BYTES_PER_CPU ((size_t)512 << 10)
@@ -52,7 +53,11 @@ void run_use_cpus(struct run *run, unsigned cpus) {
 
 static void limit_threads(struct limits *limits, const struct spar_stream *stream,
                           const struct spar_stream_sizes *sizes) {
-    bool is_in_order = sizes->window == 1 || must_run_in_order(stream->assumptions);
+    limits->most_in_flight = sizes->most_in_flight ? sizes->most_in_flight : UINT64_MAX;
+    limits->in_order_from = sizes->in_order_from ? sizes->in_order_from : UINT64_MAX;
+    if (stream->unordered) /* its items in flight need not be neighbours */
+        limits->in_order_from = MIN(limits->in_order_from, limits->most_in_flight);
+    bool is_in_order = sizes->window == 1 || MIN(limits->most_in_flight, limits->in_order_from) == 1 || must_run_in_order(stream->assumptions);
     /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
     limits->worker_slots = is_in_order ? 1 : 1 + limits->threads + !stream->set_up;
     /* Replicas wait rather than compute, so they do not make do with what other streams leave. */
@@ -118,6 +123,8 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     run->has_elastic_window = stream->has_light_items && !executor;
     limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
     allocate(run);
+    if (stream->first_claimed_part && run->limits.worker_slots > 1)
+        run->claims = claims_create(run);
     for (size_t i = 0; i < stream->part_count; i++) {
         run->part_states[i] = (struct part_state){0};
         queue_init(&run->part_states[i].queue);
@@ -132,6 +139,7 @@ void run_destroy(struct run *run) {
     for (size_t i = 0; i < run->stream->part_count; i++)
         queue_release(&run->part_states[i].queue);
     queue_release(&run->free_slots);
+    claims_destroy(run->claims);
     free(run->memory);
 }
 

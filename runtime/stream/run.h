@@ -80,6 +80,7 @@ struct limits {
     unsigned worker_slots; /* the caller's, and one for each helper */
     unsigned pool_size;    /* to which this run may grow the pool */
     unsigned least_window, most_window;
+    uint64_t most_in_flight, in_order_from; /* as in spar_stream_sizes */
 };
 
 /* What pace.c derives from the meters. */
@@ -131,6 +132,7 @@ struct run {
     struct cancellation *cancellation; /* of the program's thread; null if that is disabled */
     int cancel_type;                   /* the caller's; in the run it is deferred */
     struct limits limits;
+    struct claims *claims; /* or null */
     void *memory;
     struct part_state *part_states;
     struct call *worker_slots;

@@ -69,3 +69,12 @@ struct span queue_take(struct span_queue *queue, unsigned index, unsigned count)
         remove_at(queue, index);
     return taken;
 }
+
+void queue_remove(struct span_queue *queue, struct span items) {
+    unsigned index = 0;
+    while (queue->spans[index].first + queue->spans[index].count <= items.first)
+        index++;
+    unsigned before = (unsigned)(items.first - queue->spans[index].first);
+    struct span taken = queue_take(queue, index, before + items.count);
+    queue_add(queue, span_cut(&taken, before));
+}

@@ -36,4 +36,7 @@ void queue_add(struct span_queue *queue, struct span span);
 /* Removes the first `count` items of the span at `index`. */
 struct span queue_take(struct span_queue *queue, unsigned index, unsigned count);
 
+/* Removes items that lie together in one of its spans. */
+void queue_remove(struct span_queue *queue, struct span items);
+
 #endif

@@ -17,6 +17,7 @@
 #include "stream/turn.h"
 #include "stream/faults.h"
 #include "stream/forks.h"
+#include "stream/claims.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
@@ -46,6 +47,8 @@ static char *advance_in_lockstep(struct run *run) {
         item_leaves(run, (struct span){0}, worker->part + 1, outcome, &worker->exit);
         return NULL;
     }
+    if (run->claims)
+        claims_clear(run->claims);
     return run->source.cursor.frame = run->ring;
 }
 

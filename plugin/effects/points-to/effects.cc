@@ -194,7 +194,7 @@ static void solve(function_analysis *analysis) {
     analyze_statements(analysis, order, true);
 }
 
-static void prepare_cfg() {
+void prepare_cfg() {
     calculate_dominance_info(CDI_DOMINATORS);
     if (loops_state_satisfies_p(LOOPS_NEED_FIXUP))
         fix_loop_structure(NULL);

@@ -116,6 +116,8 @@ template <typename receiver> void for_each_pointer_in(function_analysis *analysi
 }
 
 /* effects.cc */
+/* Gives the current function its dominators, and repairs its loops. */
+void prepare_cfg();
 function_analysis *analyze_callee(tree counter);
 /* Buffers that trade places between two runs of a stream are as distinct in each run as they were at first. */
 bool is_swap_outside_streams(function_analysis *analysis, gimple *statement);

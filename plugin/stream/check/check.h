@@ -32,4 +32,7 @@ bool check_rewinding(stream_plan *plan);
 /* assumptions.cc: what is left for the link to check. */
 void record_assumptions(stream_plan *plan);
 
+/* undo.cc: plans to put back what a callee writes.  Returns whether that is all of it. */
+bool undo_call(stream_plan *plan, const use &write);
+
 #endif

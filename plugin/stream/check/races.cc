@@ -3,6 +3,7 @@
 
 #include "stream/check/check.h"
 #include "stream/check/race-messages.h"
+#include "stream/plan/addresses.h"
 
 static unsigned part_of(const use *made) {
     return made->where->part;
@@ -26,6 +27,8 @@ bool keeps_order(const stream_plan *plan, const conflict &found) {
         return true;
     if (is_thread_local(*found.write))
         return true; /* thread-locals.cc has the say */
+    if (is_claimed(plan, found))
+        return true;
     if (found.is_always)
         return false;
     return found.distance > 0 ? has_ordered_part(plan, writer, other) : has_ordered_part(plan, other, writer);

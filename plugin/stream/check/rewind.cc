@@ -5,8 +5,8 @@
 #include "stream/check/check.h"
 #include "stream/check/race-messages.h"
 
-/* Up to the first size, bytes are saved with every item; up to the second, they are logged when a callee writes them. */
-static const HOST_WIDE_INT MOST_SAVED_BYTES = 256, MOST_LOGGED_BYTES = 64 << 10;
+/* Up to this size, bytes are saved with every item.  More are logged when they are written. */
+static const HOST_WIDE_INT MOST_SAVED_BYTES = 256;
 
 namespace {
 
@@ -16,7 +16,6 @@ struct rewinder {
     hash_set<const use *> rewound, read_late;
     auto_vec<const use *> frees;        /* by any part but the epilogue */
     hash_set<gimple *> writes_to_freed; /* statements whose target may be gone when the loop is left */
-    hash_set<tree> warned;
 };
 
 } // namespace
@@ -107,18 +106,6 @@ static bool log_write(stream_plan *plan, const use &write, tree place) {
     return true;
 }
 
-static void warn_too_large(rewinder *state, const use &write, tree variable) {
-    const stream_variable *named = variable_of(state->plan, variable);
-    if (!named || is_global_var(variable) || !named->is_named_outside || state->warned.add(variable))
-        return;
-    if (!state->plan->trial_faults)
-        warning_at(
-            statement_location(state->plan, write), 0,
-            "if %s jumps out of the loop, %qD keeps what this call wrote for later items: at most %d KiB are put "
-            "back; name it in %<shared%> if that is fine",
-            describe_part(state->plan, state->last_jumper), variable, int(MOST_LOGGED_BYTES >> 10));
-}
-
 /* Whether code that runs after a part has left the loop could see what later items wrote here. */
 static bool may_be_seen(rewinder *state, const use &write) {
     unsigned part = write.where->part;
@@ -152,19 +139,16 @@ static bool rewind_variable(rewinder *state, const use &write, tree variable) {
         return false;
     if (write.reference)
         return log_write(plan, write, write.reference);
-    if (!is_whole_known)
-        return false;
-    if (size <= MOST_LOGGED_BYTES)
-        return log_write(plan, write, variable);
-    warn_too_large(state, write, variable);
-    return false;
+    return undo_call(plan, write) || (is_whole_known && log_write(plan, write, variable));
 }
 
-/* A store in the body through a pointer that the loop leaves alone, as in `context->count++` or `lengths[i] = n`. */
+/* A store through a pointer, as in `context->count++` or `lengths[i] = n`. */
 static bool rewind_store(rewinder *state, const use &write) {
     object *root = root_of(write.base);
-    if (!write.reference || !may_be_seen(state, write))
+    if (!may_be_seen(state, write))
         return false;
+    if (!write.reference)
+        return undo_call(state->plan, write);
     if (root->kind == OBJECT_COPY || stream_creating(state->plan->analysis, root) == state->plan->mark)
         return false;
     const stream_variable *leading = root->kind == OBJECT_VARIABLE ? variable_of(state->plan, root->decl) : NULL;

@@ -9,6 +9,7 @@
 #include "stream/lower/writer.h"
 #include "stream/plan/offload.h"
 #include "stream/plan/prepare.h"
+#include "stream/lower/addresses.h"
 
 /* No address space holds more, and sums of such sizes cannot wrap. */
 static const unsigned HOST_WIDE_INT MOST_BUFFER_BYTES = HOST_WIDE_INT_1U << 46;
@@ -72,6 +73,8 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::combine, pointer_to_function(outline_copies(plan, layout, COMBINE))},
         {&spar_stream::has_light_items, size_number(has_light_items(plan, layout))},
         {&spar_stream::assumptions, plan->assumptions},
+        {&spar_stream::first_claimed_part, size_number(plan->addresses->first_claimed_part)},
+        {&spar_stream::last_claimed_part, size_number(plan->addresses->last_claimed_part)},
     });
     free(where);
     need_interposer(RUNTIME_NEEDS_EXIT);
@@ -129,6 +132,9 @@ static void fill_context(basic_block block, stream_plan *plan, const stream_layo
                 place_buffers(block, plan, context, layout->frame, ROLE_BUFFER));
     emit_assign(block, member_of(context, layout->copies_bytes),
                 place_buffers(block, plan, context, layout->copies, ROLE_COPY));
+    emit_assign(block, member_of(context, layout->most_in_flight), size_number(0));
+    emit_assign(block, member_of(context, layout->in_order_from), size_number(0));
+    emit_comparisons(block, plan, context);
     if (layout->carried_errno)
         emit_assign(block, member_of(context, layout->carried_errno),
                     object_at(emit_value(block, build_call_to(runtime_function(RUNTIME_ERRNO_LOCATION), {})),

@@ -3,6 +3,7 @@
 
 #include "emit/code.h"
 #include "stream/lower/layout.h"
+#include "stream/lower/addresses.h"
 
 static tree stand_in_for(stream_layout *layout, tree field) {
     for (const stand_in &known : layout->stand_ins)
@@ -90,6 +91,7 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
     }
     for (const snapshot &taken : plan->snapshots)
         read_snapshot(layout, taken);
+    insert_claims(plan);
     if (!layout->attachments)
         return;
     tree attachments = address_of(stand_in_for(layout, layout->attachments));
@@ -97,6 +99,7 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
         insert_before(write.writer, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER),
                                                   {attachments, address_of(unshare_expr(write.place)),
                                                    TYPE_SIZE_UNIT(TREE_TYPE(write.place))}));
+    insert_undoing(plan, attachments);
     for (gcall *allocation : plan->lasting_arrays)
         attach_array(allocation, attachments);
 }

@@ -3,6 +3,7 @@
 #include "emit/records.h"
 #include "spar/abi-stream.h"
 #include "stream/lower/layout.h"
+#include "stream/plan/addresses.h"
 
 unsigned part_running(stream_plan *plan, basic_block block) {
     if (block == plan->next)
@@ -130,9 +131,11 @@ void lay_out_stream(stream_plan *plan, stream_layout *layout) {
     layout->window = add_field(context, "window", long_integer_type_node);
     layout->frame_bytes = add_field(context, "frame_bytes", size_type_node);
     layout->copies_bytes = add_field(context, "copies_bytes", size_type_node);
+    layout->most_in_flight = add_field(context, "most_in_flight", size_type_node);
+    layout->in_order_from = add_field(context, "in_order_from", size_type_node);
     layout->resume = add_field(frame, "resume", integer_type_node);
     place_errno(plan, layout);
-    if (!plan->logged.is_empty() || !plan->lasting_arrays.is_empty())
+    if (!plan->logged.is_empty() || !plan->addresses->undone.is_empty() || !plan->lasting_arrays.is_empty())
         layout->attachments = add_field(frame, "attachments", ptr_type_node);
     for (stream_variable *variable : plan->variables)
         place_variable(plan, layout, variable);

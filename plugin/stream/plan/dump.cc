@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "stream/plan/plan.h"
+#include "stream/plan/addresses.h"
 
 static void dump_part(FILE *file, const stream_plan *plan, unsigned number) {
     const stream_part *part = plan->parts[number];
@@ -78,6 +79,34 @@ static void dump_remedies(FILE *file, const stream_plan *plan) {
         fprintf(file, "  logged: the write in line %d\n", LOCATION_LINE(gimple_location(logged.writer)));
 }
 
+static void dump_pattern(FILE *file, const char *heading, const pattern &bytes) {
+    fprintf(file, "  %s: ", heading);
+    print_generic_expr(file, bytes.bytes, dump_flags);
+    fputs(bytes.is_open ? " bytes or more at " : " bytes at ", file);
+    print_generic_expr(file, bytes.start, dump_flags);
+    fprintf(file, " + %ld", long(bytes.offset));
+    for (unsigned i = 0; i < bytes.step_count; i++) {
+        fputs(", ", file);
+        print_generic_expr(file, bytes.steps[i].count, dump_flags);
+        fputs(" times every ", file);
+        print_generic_expr(file, bytes.steps[i].stride, dump_flags);
+    }
+    if (!integer_zerop(bytes.item_stride)) {
+        fputs(", for each item ", file);
+        print_generic_expr(file, bytes.item_stride, dump_flags);
+    }
+    fputc('\n', file);
+}
+
+static void dump_address_checks(FILE *file, const address_plan *checks) {
+    for (const pattern &bytes : checks->compared)
+        dump_pattern(file, "compared", bytes);
+    for (const pattern_call &claim : checks->claims)
+        dump_pattern(file, claim.flags & SPAR_CLAIM_AT_ONCE ? "awaited" : claim.flags & SPAR_CLAIM_WRITES ? "claimed to write" : "claimed to read", claim.bytes);
+    for (const pattern_call &undo : checks->undone)
+        dump_pattern(file, "remembered", undo.bytes);
+}
+
 void dump_stream_plan(FILE *file, stream_plan *plan) {
     fprintf(file, ";; Plan of the stream in %s, line %d\n", name_of(plan->mark->function),
             LOCATION_LINE(plan->mark->location));
@@ -88,5 +117,6 @@ void dump_stream_plan(FILE *file, stream_plan *plan) {
             dump_variable(file, variable);
     dump_conflicts(file, plan);
     dump_remedies(file, plan);
+    dump_address_checks(file, plan->addresses);
     fputc('\n', file);
 }

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "stream/plan/offload.h"
+#include "stream/plan/addresses.h"
 
 static unsigned way_out_segment(const stream_plan *plan) {
     return sink_segment(plan) + 1;
@@ -271,6 +272,7 @@ struct glue {
 
 static void examine_glue(stream_plan *plan, vec<glue> *segments) {
     segments->safe_grow_cleared(way_out_segment(plan) + 1);
+    (*segments)[plan->addresses->claiming_segment].needs_order = true;
     for (basic_block block : plan->blocks->blocks)
         if (facts_of(plan, block)->flags & EFFECT_EXTERNAL)
             (*segments)[facts_of(plan, block)->segment].needs_order = true;
@@ -395,6 +397,7 @@ void assign_parts(stream_plan *plan) {
         keep_branches_in_source(plan);
     keep_tests_in_source(plan);
     place_ways_out(plan);
+    plan_address_checks(plan);
     auto_vec<unsigned> part_by_segment;
     join_segments(plan, &part_by_segment);
     gcc_assert(part_by_segment.length() == way_out_segment(plan) + 1);
@@ -416,4 +419,5 @@ void assign_parts(stream_plan *plan) {
         if (facts_of(plan, block)->part != epilogue_of(plan))
             note_leaving(plan, facts_of(plan, block), &demanding);
     note_leavers(plan);
+    place_claims(plan);
 }

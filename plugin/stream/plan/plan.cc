@@ -2,10 +2,12 @@
 
 #include "stream/plan/offload.h"
 #include "stream/plan/plan.h"
+#include "stream/plan/addresses.h"
 
 const stream_offloader *remote_parts;
 
 stream_plan::~stream_plan() {
+    delete addresses;
     delete live;
     delete blocks;
     if (offload)

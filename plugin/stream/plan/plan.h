@@ -104,6 +104,7 @@ struct logged_write {
     tree place;
 };
 
+struct address_plan;
 struct offload_plan;
 
 /* Two operands that each give a FILE or a descriptor.  If they give the same, the stream must run in order. */
@@ -135,6 +136,7 @@ struct stream_plan {
     auto_vec<gcall *> lasting_arrays; /* allocations of variable-length arrays that a part cannot keep on its stack */
     tree assumptions = NULL_TREE;     /* a pointer for the descriptor */
     bool host_names_errno = false;
+    address_plan *addresses = NULL;
     offload_plan *offload = NULL;           /* under mpi */
     vec<const void *> *trial_faults = NULL; /* while a fix is tried: what each error would be about */
 

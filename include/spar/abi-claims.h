@@ -1,0 +1,54 @@
+/* Checks at run time of the memory that a stream's items touch.
+
+   Addresses that step with the item's number are compared once for each run.  Any others an item *claims*, in item order,
+   before its stages run.  The scheduler then holds it back until the earlier items with a claim that clashes are done. */
+#ifndef SPAR_ABI_CLAIMS_H
+#define SPAR_ABI_CLAIMS_H
+
+#include <stddef.h>
+
+enum { SPAR_PATTERN_STEPS = 3 };
+
+/* The accesses of a loop come `stride` bytes apart.  A pattern always has SPAR_PATTERN_STEPS of these, or none. */
+struct spar_step {
+    ptrdiff_t stride, count;
+};
+
+/* What item n touches is this, moved by n times `item_stride`. */
+struct spar_pattern {
+    size_t start;
+    ptrdiff_t bytes;
+    struct spar_step steps[SPAR_PATTERN_STEPS];
+    ptrdiff_t item_stride;
+};
+
+/* Two patterns, by number, that must not meet in an earlier item and a later one that are in flight together. */
+struct spar_pattern_pair {
+    unsigned earlier, later;
+};
+
+struct spar_stream_sizes;
+
+/* Before a run: lowers the limits in `sizes` as far as the pairs need. */
+void spar_stream_compare(struct spar_stream_sizes *sizes, const struct spar_pattern *patterns,
+                         const struct spar_pattern_pair *pairs, size_t count);
+
+enum spar_claim_flag {
+    SPAR_CLAIM_WRITES = 1,
+    SPAR_CLAIM_AT_ONCE = 2 /* the source is about to make the access itself, so it waits now and holds nothing */
+};
+
+/* For the item in hand.  Only one serial part of a stream makes claims. */
+void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags);
+
+/* Loads an integer or a pointer that an address depends on, ahead of the program.  It gives 0 for a null pointer's
+   member, and unless the program `is_sure` to load it too, for any address that cannot be read. */
+size_t spar_peek(size_t address, size_t bytes, size_t is_sure);
+
+/* Around a call that may write a pattern's bytes: the first saves them as spar_item_remember does.  Unless the call
+   `is_sure` to write them they may not exist, and the second then forgets those that it has left alone. */
+void spar_item_remember_pattern(void **attachments, size_t start, ptrdiff_t bytes, const struct spar_step *steps,
+                                size_t is_sure);
+void spar_item_forget_unchanged(void **attachments);
+
+#endif

@@ -1,0 +1,155 @@
+#include "gcc-compat.h"
+
+#include "effects/accesses.h"
+#include "effects/footprints/footprints.h"
+#include "effects/points-to/pointers.h"
+#include "roots.h"
+
+/* A function with more is judged by its prototype. */
+static const unsigned MOST_ACCESSES = 1024, MOST_BLOCKS = 2000;
+
+/* The type that the argument had before it became a pointer to void. */
+static tree target_type(tree address) {
+    while (CONVERT_EXPR_P(address) && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(address))) &&
+           POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(address, 0))))
+        address = TREE_OPERAND(address, 0);
+    return strip_array_types(TREE_TYPE(TREE_TYPE(address)));
+}
+
+/* A pointer to a struct is for that struct.  Any other may lead to an array of any length. */
+static tree size_behind(tree type) {
+    bool is_struct = RECORD_OR_UNION_TYPE_P(type) && int_size_in_bytes(type) > 0;
+    return is_struct ? TYPE_SIZE_UNIT(type) : unknown_value(sizetype);
+}
+
+static void add_access(expression_reader *reader, gimple *statement, const statement_access &access,
+                       vec<footprint> *result) {
+    if (access.kind == ACCESS_ESCAPE || access.is_atomic || access.is_inner ||
+        (!access.reference && !POINTER_TYPE_P(TREE_TYPE(access.pointer))))
+        return;
+    footprint made = {};
+    made.writes = access.kind != ACCESS_READ;
+    made.is_certain = access.reference || access.is_whole;
+    made.location = gimple_location(statement);
+    if (access.reference) {
+        made.address = reader->address_of(access.reference, statement);
+        made.type = strip_array_types(TREE_TYPE(access.reference));
+        made.field = innermost_field(access.reference);
+    } else {
+        made.address = reader->value_of(access.pointer, statement);
+        made.type = target_type(made.address);
+        made.field = TREE_CODE(access.pointer) == ADDR_EXPR ? innermost_field(TREE_OPERAND(access.pointer, 0)) : NULL_TREE;
+    }
+    if (access.size)
+        made.size = reader->value_of(access.size, statement);
+    else
+        made.size = access.reference ? unknown_value(sizetype) : size_behind(TREE_TYPE(TREE_TYPE(access.pointer)));
+    result->safe_push(made);
+}
+
+void collect_footprints(expression_reader *reader, gimple *statement, vec<footprint> *result) {
+    gcall *call = dyn_cast<gcall *>(statement);
+    if (!call || is_marker(call)) {
+        for (const statement_access &access : accesses_of(statement))
+            add_access(reader, statement, access, result);
+        return;
+    }
+    call_description description(call);
+    const function_footprints *callee = description.kind == CALL_BODY ? footprints_of(description.callee) : NULL;
+    if (description.kind == CALL_BODY && !callee)
+        description.use_prototype(call);
+    for (const statement_access &access : accesses_of(statement, &description))
+        add_access(reader, statement, access, result);
+    for (unsigned i = 0; callee && i < callee->accesses.length(); i++) {
+        footprint made = callee->accesses[i];
+        made.address = reader->as_called(made.address, callee->function, call);
+        made.size = reader->as_called(made.size, callee->function, call);
+        result->safe_push(made);
+    }
+}
+
+static bool takes_lock(gimple *statement) {
+    gcall *call = dyn_cast<gcall *>(statement);
+    if (!call || is_marker(call))
+        return false;
+    call_description description(call);
+    const function_footprints *callee = description.kind == CALL_BODY ? footprints_of(description.callee) : NULL;
+    for (const argument_use &use : description.arguments)
+        if (use.is_atomic && gimple_call_lhs(call) && bb_loop_depth(gimple_bb(call)))
+            return true; /* a spin lock */
+    return callee ? callee->takes_lock : description.flags & CALL_LOCKS;
+}
+
+/* Nothing else can change a constant, or reach a variable whose address nobody takes. */
+static bool may_matter_outside(const footprint &made) {
+    tree base = base_of(made.address);
+    tree variable = TREE_CODE(base) == ADDR_EXPR ? TREE_OPERAND(base, 0) : NULL_TREE;
+    if (variable && (!VAR_P(variable) || TREE_READONLY(variable) || !may_be_aliased(variable)))
+        return false;
+    return !is_local_address(made.address);
+}
+
+static void read_result(expression_reader *reader, function_footprints *result) {
+    basic_block last = EXIT_BLOCK_PTR_FOR_FN(cfun);
+    greturn *exit = single_pred_p(last) ? safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(single_pred(last)))) : NULL;
+    tree value = exit && gimple_return_retval(exit) ? reader->value_of(gimple_return_retval(exit), exit) : NULL_TREE;
+    auto is_inner = [](tree node) {
+        return TREE_CODE(node) == RANGE_EXPR || (TREE_CODE(node) == ADDR_EXPR && VAR_P(TREE_OPERAND(node, 0)) &&
+                                                 auto_var_p(TREE_OPERAND(node, 0)));
+    };
+    if (value && !has_node(value, is_inner))
+        result->result = keep(value);
+}
+
+static bool read_body(function_footprints *result) {
+    definitions flow(cfun);
+    expression_reader reader(&flow);
+    auto_vec<basic_block> locking;
+    for (gimple *statement : statements_of(cfun))
+        if (takes_lock(statement))
+            locking.safe_push(gimple_bb(statement));
+    result->takes_lock = !locking.is_empty();
+    for (gimple *statement : statements_of(cfun)) {
+        auto_vec<footprint> found;
+        collect_footprints(&reader, statement, &found);
+        for (footprint made : found) {
+            if (!may_matter_outside(made))
+                continue;
+            made.is_certain &= reader.is_certain(gimple_bb(statement));
+            for (basic_block block : locking)
+                made.is_locked |= dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), block);
+            keep(made.address);
+            keep(made.size);
+            result->accesses.safe_push(made);
+        }
+        if (result->accesses.length() > MOST_ACCESSES)
+            return false;
+    }
+    read_result(&reader, result);
+    return true;
+}
+
+const function_footprints *footprints_of(tree function) {
+    static hash_map<tree, function_footprints *> known;
+    const summary *seen = summary_of(function);
+    function = seen ? cgraph_node::get(function)->ultimate_alias_target()->decl : function;
+    if (function_footprints **found = known.get(function))
+        return *found;
+    known.put(function, NULL);
+    if (!seen || seen->is_coarse || unsigned(n_basic_blocks_for_fn(DECL_STRUCT_FUNCTION(function))) > MOST_BLOCKS)
+        return NULL;
+    function_footprints *result = new function_footprints;
+    result->function = function;
+    push_cfun(DECL_STRUCT_FUNCTION(function));
+    bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
+    prepare_cfg();
+    bool fits = read_body(result);
+    if (!had_dominators)
+        free_dominance_info(CDI_DOMINATORS);
+    pop_cfun();
+    if (fits)
+        known.put(function, result);
+    else
+        delete result;
+    return *known.get(function);
+}

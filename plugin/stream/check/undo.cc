@@ -1,0 +1,58 @@
+/* What a callee writes for an item that should not have run is put back, where its addresses are known before the call. */
+#include "gcc-compat.h"
+
+#include "effects/points-to/pointers.h"
+#include "stream/check/check.h"
+#include "stream/plan/addresses.h"
+#include "effects/points-to/copies.h"
+
+/* Half of a library's state is worse than all of it, and an old pointer may lead to memory that is gone. */
+static bool is_safe_to_restore(stream_plan *plan, const shared_access &access) {
+    bool holds_pointers = VOID_TYPE_P(access.made.type) || has_pointers(access.made.type);
+    for (const use *write : access.uses) {
+        bool is_unseen = write->callee && effects_of(plan->analysis, write->statement).trusted.contains(write->callee);
+        if (write->kind == ACCESS_FREE || write->is_on_file || (is_unseen && holds_pointers))
+            return false;
+        for (const use &freeing : plan->uses) {
+            if (freeing.kind != ACCESS_FREE || freeing.where->part == epilogue_of(plan))
+                continue;
+            if (may_be_one_block(freeing.base, write->base) ||
+                (holds_pointers && freeing.statement == write->statement && !is_items_own(plan, freeing)))
+                return false;
+        }
+    }
+    return !access.made.is_locked;
+}
+
+static void add_undo(stream_plan *plan, const pattern_call &added) {
+    for (pattern_call &known : plan->addresses->undone)
+        if (known.place == added.place && are_parallel(known.bytes, added.bytes) &&
+            known.bytes.offset == added.bytes.offset && operand_equal_p(known.bytes.bytes, added.bytes.bytes, 0)) {
+            known.flags |= added.flags;
+            return;
+        }
+    plan->addresses->undone.safe_push(added);
+    note_variables(plan, added);
+}
+
+bool undo_call(stream_plan *plan, const use &write) {
+    auto_vec<pattern_call> wanted;
+    bool is_whole = true;
+    for (const shared_access *access : plan->addresses->accesses) {
+        /* A reader's position is no use without its buffer. */
+        bool goes_with_it = access->statement == write.statement && access->made.writes && !access->uses[0]->is_on_file &&
+                            plan->parts[write.where->part]->is_serial;
+        if (!goes_with_it && !access->uses.contains(&write))
+            continue;
+        pattern bytes = pattern_at(plan, *access, access->statement, access->where->segment);
+        bool is_known = !bytes.is_lost && !bytes.is_open && !bytes.may_overrun && is_safe_to_restore(plan, *access);
+        if (!is_known && goes_with_it)
+            return false;
+        is_whole &= is_known;
+        if (is_known && access->uses.contains(&write))
+            wanted.safe_push({.place = access->statement, .bytes = bytes, .flags = access->made.is_certain});
+    }
+    for (const pattern_call &each : wanted)
+        add_undo(plan, each);
+    return is_whole && !wanted.is_empty();
+}

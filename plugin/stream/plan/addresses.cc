@@ -1,0 +1,275 @@
+#include "gcc-compat.h"
+
+#include "stream/plan/addresses.h"
+#include "effects/points-to/pointers.h"
+
+/* Whether the stream may change what a load finds */
+
+static bool is_scratch(const stream_plan *plan, const use &made) {
+    const object *root = root_of(made.base);
+    return root->kind == OBJECT_COPY && clause_naming(plan->mark, root->decl)->kind != CLAUSE_PRIVATE;
+}
+
+template <typename test> static bool has_writer(stream_plan *plan, const use &read, test counts) {
+    HOST_WIDE_INT distance;
+    for (const use &made : plan->uses)
+        if (is_write(made) && made.kind != ACCESS_FREE && counts(made) &&
+            may_share(made.base, made.bytes, read.base, read.bytes, false, &distance))
+            return true;
+    return false;
+}
+
+/* `counts` says which of the stream's writes matter.  A load that the summaries have left out is judged by its type. */
+template <typename test> static bool may_change(stream_plan *plan, tree load, test counts) {
+    tree base = base_of(TREE_OPERAND(load, 0));
+    tree variable = TREE_CODE(base) == ADDR_EXPR ? TREE_OPERAND(base, 0) : NULL_TREE;
+    if (variable && VAR_P(variable) && DECL_THREAD_LOCAL_P(variable))
+        return true;
+    bool is_found = false;
+    for (const use &made : plan->uses) {
+        if (is_write(made) || made.location != EXPR_LOCATION(load))
+            continue;
+        if (is_scratch(plan, made) || has_writer(plan, made, counts))
+            return true;
+        is_found = true;
+    }
+    for (const use &made : plan->uses)
+        if (!is_found && variable && is_write(made) && variable_used(made) == variable && counts(made))
+            return true;
+    footprint read = {};
+    read.type = TREE_TYPE(load);
+    read.field = loaded_field(load);
+    for (const footprint &write : plan->addresses->writes)
+        if (!is_found && !variable && types_may_meet(write, read))
+            return true;
+    return false;
+}
+
+namespace {
+
+class stream_reader : public expression_reader {
+  public:
+    explicit stream_reader(stream_plan *plan) : expression_reader(&plan->analysis->flow), plan(plan) {}
+
+    bool is_certain(basic_block) override {
+        return true;
+    }
+
+  protected:
+    bool can_load(tree) override {
+        return true;
+    }
+
+    bool is_inside(const definition &source) {
+        return stream_of(flow, source.statement) == plan->mark;
+    }
+
+    stream_plan *plan;
+};
+
+/* Goes back to the values from before the loop, and to the item's number. */
+class whole_reader : public stream_reader {
+  public:
+    explicit whole_reader(stream_plan *plan) : stream_reader(plan) {
+        item_loop = plan->next ? plan->next->loop_father : NULL;
+    }
+
+  protected:
+    tree given(tree variable, gimple *) override {
+        for (gimple *assignment : assignments_of(flow, variable))
+            if (stream_of(flow, assignment) == plan->mark)
+                return NULL_TREE;
+        return variable;
+    }
+
+    tree opaque(tree variable, gimple *use) override {
+        if (gimple_bb(use)->loop_father != item_loop && is_in_inner_loop(plan, gimple_bb(use)))
+            for (gimple *assignment : assignments_of(flow, variable))
+                if (gimple_bb(assignment)->loop_father == gimple_bb(use)->loop_father)
+                    return expression_reader::opaque(variable, use);
+        return build1(SAVE_EXPR, TREE_TYPE(variable), variable);
+    }
+};
+
+/* Stops at the variables that have the same value at `place`. */
+class local_reader : public stream_reader {
+  public:
+    local_reader(stream_plan *plan, gimple *place, unsigned segment)
+        : stream_reader(plan), place(place), segment(segment) {}
+
+  protected:
+    tree given(tree variable, gimple *use) override {
+        if (use == place)
+            return variable;
+        auto_vec<definition, 4> here, there;
+        reaching_definitions(flow, variable, use, &here);
+        for (const definition &source : here)
+            if (is_inside(source) && !is_before_place(source.statement))
+                return NULL_TREE;
+        reaching_definitions(flow, variable, place, &there);
+        for (const definition &source : here)
+            if (!has_definition(there, source))
+                return NULL_TREE;
+        return here.length() == there.length() ? variable : NULL_TREE;
+    }
+
+  private:
+    gimple *place;
+    unsigned segment;
+
+    bool is_before_place(gimple *statement) {
+        basic_block block = gimple_bb(statement);
+        bool is_temporary = DECL_P(gimple_get_lhs(statement)) ? DECL_ARTIFICIAL(gimple_get_lhs(statement)) : true;
+        return facts_of(plan, block)->segment <= segment &&
+               (!is_temporary || block == gimple_bb(place) || !dominated_by_p(CDI_DOMINATORS, block, gimple_bb(place)));
+    }
+
+    static bool has_definition(const vec<definition> &all, const definition &wanted) {
+        for (const definition &source : all)
+            if (source.statement == wanted.statement && source.carried == wanted.carried)
+                return true;
+        return false;
+    }
+};
+
+} // namespace
+
+static bool has_inner_counter(tree expression) {
+    return has_node(expression, [](tree node) { return TREE_CODE(node) == RANGE_EXPR && !is_item_counter(node); });
+}
+
+static pattern pattern_by_item(stream_plan *plan, footprint made) {
+    auto settle = [&](tree node) {
+        if (TREE_CODE(node) != MEM_REF || has_inner_counter(node))
+            return node;
+        if (may_change(plan, node, [](const use &) { return true; }))
+            return build1(SAVE_EXPR, TREE_TYPE(node), integer_zero_node);
+        /* Before the loop it is not known whether any item will come to it. */
+        node = copy_node(node);
+        TREE_THIS_NOTRAP(node) = false;
+        return node;
+    };
+    made.address = rewritten(made.address, settle);
+    made.size = rewritten(made.size, settle);
+    return pattern_of(made);
+}
+
+pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment) {
+    local_reader reader(plan, place, segment);
+    auto_vec<footprint> found;
+    collect_footprints(&reader, access.statement, &found);
+    footprint made = found[access.number];
+    bool is_ahead = place != access.statement;
+    auto comes_between = [&](const use &write) {
+        return is_ahead ? write.where->segment > segment && write.where->segment <= sink_segment(plan)
+                        : write.statement == place;
+    };
+    bool is_sure = !is_ahead || (single_succ_p(gimple_bb(place)) && single_succ(gimple_bb(place)) == access.where->block);
+    auto settle = [&](tree node) {
+        if (TREE_CODE(node) != MEM_REF)
+            return node;
+        if (may_change(plan, node, comes_between))
+            return unknown_value(TREE_TYPE(node));
+        node = copy_node(node);
+        TREE_THIS_NOTRAP(node) &= is_sure;
+        return node;
+    };
+    made.address = rewritten(made.address, settle);
+    made.size = rewritten(made.size, settle);
+    return pattern_of(made);
+}
+
+static bool may_be_shared(stream_plan *plan, const use &made) {
+    if (made.is_exempt || is_items_own(plan, made) || is_thread_local(made) || root_of(made.base)->kind == OBJECT_LIBRARY)
+        return false;
+    return !made.reference || !is_gimple_reg(made.reference);
+}
+
+/* A stream that only assigns variables by name has nothing to check. */
+static bool writes_shared_memory(stream_plan *plan) {
+    for (const use &made : plan->uses) {
+        bool is_plain = made.reference && made.base->kind == OBJECT_VARIABLE && DECL_P(made.reference);
+        if (is_write(made) && may_be_shared(plan, made) && !is_plain &&
+            (!made.is_on_file || made.where->segment % 2))
+            return true;
+    }
+    return false;
+}
+
+/* `uses` are the statement's. */
+static void find_uses(const vec<const use *> &uses, shared_access *access) {
+    const footprint &sought = access->made;
+    bool is_statements_own = sought.location == gimple_location(access->statement);
+    for (const use *made : uses)
+        if (is_write(*made) == sought.writes && (made->location == sought.location || (is_statements_own && made->reference)))
+            access->uses.safe_push(made);
+}
+
+/* A summary keeps only a few places for each object.  An access that it has left out is to the same as its like. */
+static void borrow_uses(shared_access *access, const vec<shared_access *> &others) {
+    for (const shared_access *other : others)
+        if (access->uses.is_empty() && other->made.writes == access->made.writes &&
+            !is_unknown(base_of(access->made.address)) &&
+            operand_equal_p(base_of(other->made.address), base_of(access->made.address), 0))
+            access->uses.safe_splice(other->uses);
+}
+
+static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {
+    auto_vec<footprint> found;
+    collect_footprints(reader, statement, &found);
+    auto_vec<shared_access *> accesses;
+    for (unsigned i = 0; i < found.length(); i++) {
+        shared_access *access = new shared_access;
+        access->made = found[i];
+        access->statement = statement;
+        access->number = i;
+        access->where = facts_of(plan, gimple_bb(statement));
+        find_uses(uses, access);
+        accesses.safe_push(access);
+        if (found[i].writes)
+            plan->addresses->writes.safe_push(found[i]);
+    }
+    for (shared_access *access : accesses)
+        borrow_uses(access, accesses);
+    for (shared_access *access : accesses) {
+        for (unsigned i = access->uses.length(); i--;)
+            if (!may_be_shared(plan, *access->uses[i]))
+                access->uses.ordered_remove(i);
+        if (access->uses.is_empty())
+            delete access;
+        else
+            plan->addresses->accesses.safe_push(access);
+    }
+}
+
+void find_shared_accesses(stream_plan *plan) {
+    if (!writes_shared_memory(plan))
+        return;
+    whole_reader reader(plan);
+    auto_vec<const use *> uses;
+    for (const use &made : plan->uses) {
+        uses.safe_push(&made);
+        if (&made != &plan->uses.last() && (&made)[1].statement == made.statement)
+            continue;
+        if (made.where->segment <= sink_segment(plan))
+            add_accesses(plan, &reader, made.statement, uses);
+        uses.truncate(0);
+    }
+    for (shared_access *access : plan->addresses->accesses)
+        access->by_item = pattern_by_item(plan, access->made);
+}
+
+void note_variables(stream_plan *plan, const pattern_call &call) {
+    auto note = [&](tree node) {
+        tree named = TREE_CODE(node) == ADDR_EXPR ? TREE_OPERAND(node, 0) : node;
+        if (stream_variable *variable = DECL_P(named) || TREE_CODE(named) == SSA_NAME ? variable_of(plan, named) : NULL)
+            bitmap_set_bit(variable->parts, facts_of(plan, gimple_bb(call.place))->part);
+        return false;
+    };
+    has_node(call.bytes.start, note);
+    has_node(call.bytes.bytes, note);
+    for (unsigned i = 0; i < call.bytes.step_count; i++) {
+        has_node(call.bytes.steps[i].stride, note);
+        has_node(call.bytes.steps[i].count, note);
+    }
+}

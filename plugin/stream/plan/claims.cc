@@ -1,0 +1,256 @@
+/* Decides for each two accesses that may meet whether that is ruled out, checked once for each run, or claimed by each
+   item.
+
+       out[i] = blur(&in[i]);             both step with the item, so one comparison tells how far apart they stay
+       pay(&accounts[entries[i].who]);    each item claims its account */
+#include "gcc-compat.h"
+
+#include "stream/plan/addresses.h"
+
+/* Members of one struct that lie at most this far apart share a claim. */
+static const HOST_WIDE_INT WIDEST_GAP = 256;
+
+static bool is_serial_segment(const stream_plan *plan, unsigned segment) {
+    if (segment % 2)
+        return options_of_stage(gimple_call_fndecl(plan->stages[segment / 2]->stage_call)).serial;
+    return segment == SOURCE || segment == sink_segment(plan);
+}
+
+/* Whether an item has always made the one access when a later item makes the other. */
+static bool is_in_order(const stream_plan *plan, const shared_access &earlier, const shared_access &later) {
+    unsigned first = earlier.where->segment, last = later.where->segment;
+    if (first == last && is_serial_segment(plan, first))
+        return true;
+    for (unsigned segment = first; segment <= last; segment++)
+        if (segment == SOURCE || (is_serial_segment(plan, segment) && !is_unordered(plan)))
+            return true;
+    return false;
+}
+
+static bool is_fixed(const pattern &bytes) {
+    return !bytes.varies && integer_zerop(bytes.item_stride);
+}
+
+/* The bytes that a pattern spans, counted from its `start`; false if they are not known now. */
+static bool find_span(const pattern &bytes, byte_range *span) {
+    const HOST_WIDE_INT LARGEST = HOST_WIDE_INT_1 << 30;
+    auto is_small = [&](tree value) { return CONSTANT_CLASS_P(value) && absu_hwi(int_cst_value(value)) < LARGEST; };
+    if (!is_small(bytes.bytes) || absu_hwi(bytes.offset) >= LARGEST)
+        return false;
+    *span = {bytes.offset, bytes.offset + int_cst_value(bytes.bytes)};
+    for (unsigned i = 0; i < bytes.step_count; i++) {
+        if (!is_small(bytes.steps[i].stride) || !is_small(bytes.steps[i].count))
+            return false;
+        HOST_WIDE_INT reach = int_cst_value(bytes.steps[i].stride) * MAX(int_cst_value(bytes.steps[i].count) - 1, 0);
+        (reach < 0 ? span->low : span->high) += reach;
+    }
+    return true;
+}
+
+/* The next item's access starts past the end of this one's, and each later one further off. */
+static bool is_proven_apart(const pattern &earlier, const pattern &later) {
+    byte_range first, second;
+    if (!CONSTANT_CLASS_P(later.item_stride) || !operand_equal_p(earlier.item_stride, later.item_stride, 0) ||
+        !operand_equal_p(earlier.start, later.start, 0) || !find_span(earlier, &first) || !find_span(later, &second))
+        return false;
+    HOST_WIDE_INT stride = int_cst_value(later.item_stride);
+    return stride > 0 ? second.low + stride >= first.high : stride < 0 && second.high + stride <= first.low;
+}
+
+static bool is_alike(const pattern &first, const pattern &second) {
+    return are_parallel(first, second) && first.offset == second.offset && operand_equal_p(first.bytes, second.bytes, 0);
+}
+
+static unsigned number_for_comparing(address_plan *checks, shared_access *access) {
+    for (unsigned i = 0; access->compared < 0 && i < checks->compared.length(); i++)
+        if (is_alike(checks->compared[i], access->by_item))
+            access->compared = i;
+    if (access->compared < 0) {
+        access->compared = checks->compared.length();
+        checks->compared.safe_push(access->by_item);
+    }
+    return access->compared;
+}
+
+static void compare_in_each_run(address_plan *checks, shared_access *earlier, shared_access *later) {
+    spar_pattern_pair pair = {.earlier = number_for_comparing(checks, earlier),
+                              .later = number_for_comparing(checks, later)};
+    for (const spar_pattern_pair &known : checks->pairs)
+        if (known.earlier == pair.earlier && known.later == pair.later)
+            return;
+    checks->pairs.safe_push(pair);
+}
+
+static void plan_pair(stream_plan *plan, shared_access *earlier, shared_access *later) {
+    const pattern &first = earlier->by_item, &second = later->by_item;
+    if (is_in_order(plan, *earlier, *later) || !may_alias(*earlier, *later))
+        return;
+    bool is_one_object = is_same_memory(*earlier, *later);
+    if (!first.varies && !second.varies) {
+        /* The compiler has judged the conflicts that it can see. */
+        if (!(is_one_object && is_fixed(first) && is_fixed(second)) && !is_proven_apart(first, second))
+            compare_in_each_run(plan->addresses, earlier, later);
+    } else if (is_one_object || (!is_fixed(first) && !is_fixed(second))) {
+        earlier->needs_claim = true;
+        later->needs_claim = true;
+    }
+}
+
+/* A program that takes a lock has its own idea of the order. */
+static bool can_be_checked(const shared_access &access) {
+    return !access.by_item.is_lost && !access.made.is_locked;
+}
+
+static void plan_pairs(stream_plan *plan) {
+    for (shared_access *write : plan->addresses->accesses) {
+        if (!write->made.writes || !can_be_checked(*write))
+            continue;
+        for (shared_access *other : plan->addresses->accesses) {
+            if (!can_be_checked(*other))
+                continue;
+            plan_pair(plan, write, other);
+            if (!other->made.writes)
+                plan_pair(plan, other, write);
+        }
+    }
+}
+
+/* Claims */
+
+/* A statement at the end of the last block of `segment` that the item runs on its way to the access; or null. */
+static gimple *claiming_place(stream_plan *plan, const shared_access &access, unsigned segment) {
+    basic_block block = access.where->block;
+    while (region_has(plan->blocks, block) && facts_of(plan, block)->segment > segment)
+        block = get_immediate_dominator(CDI_DOMINATORS, block);
+    if (!region_has(plan->blocks, block) || facts_of(plan, block)->segment != segment || marker_in(block))
+        return NULL;
+    gimple_stmt_iterator last = gsi_last_bb(block);
+    if (gsi_end_p(last) || (!stmt_ends_bb_p(gsi_stmt(last)) && !gimple_nop_p(gsi_stmt(last))))
+        gsi_insert_after(&last, gimple_build_nop(), GSI_NEW_STMT);
+    return gsi_stmt(last);
+}
+
+/* False if the address is not known by the end of that segment. */
+static bool find_claim(stream_plan *plan, const shared_access &access, unsigned segment, pattern_call *claim) {
+    bool is_at_once = access.where->segment == SOURCE && segment == SOURCE;
+    if (access.where->segment <= segment && !is_at_once)
+        return false;
+    claim->place = is_at_once ? access.statement : claiming_place(plan, access, segment);
+    if (!claim->place)
+        return false;
+    claim->bytes = pattern_at(plan, access, claim->place, segment);
+    claim->flags = (access.made.writes ? SPAR_CLAIM_WRITES : 0) | (is_at_once ? SPAR_CLAIM_AT_ONCE : 0);
+    return !claim->bytes.is_lost && claim->bytes.is_open == access.by_item.is_open;
+}
+
+/* The earliest that knows where the stages write. */
+static unsigned choose_claiming_segment(stream_plan *plan) {
+    unsigned chosen = SOURCE;
+    pattern_call claim;
+    for (const shared_access *access : plan->addresses->accesses) {
+        unsigned own = access->where->segment, segment = chosen;
+        if (!access->needs_claim || !access->made.writes || own == SOURCE)
+            continue;
+        while (segment < own && segment < sink_segment(plan) && !find_claim(plan, *access, segment, &claim))
+            segment += 2;
+        if (segment < own && segment < sink_segment(plan))
+            chosen = segment;
+    }
+    return chosen;
+}
+
+/* Makes `known` take in the other, if the two lie close together. */
+static bool absorb(pattern_call *known, const pattern_call &added, bool are_members) {
+    pattern *whole = &known->bytes;
+    const pattern &part = added.bytes;
+    bool is_weaker = known->flags == (added.flags | SPAR_CLAIM_WRITES);
+    if (known->place != added.place || (known->flags != added.flags && !is_weaker) || !are_parallel(*whole, part))
+        return false;
+    if (!tree_fits_shwi_p(whole->bytes) || !tree_fits_shwi_p(part.bytes))
+        return is_alike(*whole, part);
+    HOST_WIDE_INT low = MIN(whole->offset, part.offset);
+    HOST_WIDE_INT high = MAX(whole->offset + tree_to_shwi(whole->bytes), part.offset + tree_to_shwi(part.bytes));
+    HOST_WIDE_INT growth = high - low - tree_to_shwi(whole->bytes);
+    if (growth > (known->flags != added.flags ? 0 : tree_to_shwi(part.bytes) + are_members * WIDEST_GAP))
+        return false;
+    whole->offset = low;
+    whole->bytes = size_int(high - low);
+    return true;
+}
+
+static void add_claim(stream_plan *plan, shared_access *access) {
+    address_plan *checks = plan->addresses;
+    pattern_call claim;
+    if (!find_claim(plan, *access, checks->claiming_segment, &claim))
+        return;
+    access->is_claimed = true;
+    checks->last_claimed_segment = MAX(checks->last_claimed_segment, access->where->segment);
+    for (pattern_call &known : checks->claims)
+        if (absorb(&known, claim, access->made.field))
+            return;
+    checks->claims.safe_push(claim);
+}
+
+static void plan_claims(stream_plan *plan) {
+    address_plan *checks = plan->addresses;
+    checks->claiming_segment = choose_claiming_segment(plan);
+    for (bool writes : {true, false})
+        for (shared_access *access : checks->accesses)
+            if (access->needs_claim && access->made.writes == writes)
+                add_claim(plan, access);
+    bool has_write = false;
+    for (const pattern_call &claim : checks->claims)
+        has_write |= claim.flags & SPAR_CLAIM_WRITES;
+    if (has_write && checks->last_claimed_segment != SOURCE)
+        return;
+    checks->claims.truncate(0);
+    checks->claiming_segment = SOURCE;
+    for (shared_access *access : checks->accesses)
+        access->is_claimed = false;
+}
+
+void plan_address_checks(stream_plan *plan) {
+    plan->addresses = new address_plan;
+    find_shared_accesses(plan);
+    plan_pairs(plan);
+    plan_claims(plan);
+}
+
+void place_claims(stream_plan *plan) {
+    address_plan *checks = plan->addresses;
+    if (checks->claims.is_empty())
+        return;
+    unsigned claiming_part = facts_of(plan, gimple_bb(checks->claims[0].place))->part;
+    gcc_assert(plan->parts[claiming_part]->is_serial);
+    checks->first_claimed_part = claiming_part + 1;
+    checks->last_claimed_part = claiming_part + 1;
+    for (const shared_access *access : checks->accesses)
+        if (access->is_claimed)
+            checks->last_claimed_part = MAX(checks->last_claimed_part, access->where->part);
+    for (const pattern_call &claim : checks->claims)
+        note_variables(plan, claim);
+}
+
+/* Whether all that the use stands for is claimed.  *is_data says that the items' data chooses some of it. */
+static bool is_covered(const stream_plan *plan, const use &made, bool *is_data) {
+    bool is_found = false;
+    for (const shared_access *access : plan->addresses->accesses) {
+        bool is_akin = false;
+        for (const use *known : access->uses)
+            is_akin |= known->statement == made.statement && known->base == made.base && known->kind == made.kind;
+        if (!is_akin)
+            continue;
+        if (!access->is_claimed || access->by_item.is_open || (access->made.writes && is_fixed(access->by_item)))
+            return false;
+        is_found |= access->uses.contains(&made);
+        *is_data |= access->by_item.is_data;
+    }
+    return is_found;
+}
+
+/* Places that the loop's counter alone picks, as in `buffers[i % 2]`, are sure to clash, and that stays an error. */
+bool is_claimed(const stream_plan *plan, const conflict &found) {
+    bool is_data = false;
+    return found.write->where->segment != SOURCE && is_covered(plan, *found.write, &is_data) &&
+           is_covered(plan, *found.other, &is_data) && is_data;
+}

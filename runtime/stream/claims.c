@@ -1,0 +1,310 @@
+#include "stream/claims.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "core/sanitizer.h"
+#include "stream/regions.h"
+#include "stream/turn.h"
+
+/* An item with more blockers waits for every earlier one. */
+enum { MOST_BLOCKERS = 3 };
+
+/* A claim is filed under the cell in which it starts.  Cells of level n have 2^n bytes, and a claim takes the lowest
+   level whose cells are as large as itself, so it ends in that cell or the next. */
+enum { LOWEST_LEVEL = 4, LEVEL_STEP = 2, LEVELS = 64, MOST_CELLS_SEARCHED = 16, FIRST_CAPACITY = 64 };
+
+struct item {
+    uint64_t number; /* from 1 */
+    unsigned slot;
+};
+
+/* For each slot of the ring. */
+struct holder {
+    _Atomic uint64_t number; /* of the item, while it holds claims; otherwise 0 */
+    unsigned blocker_count;
+    unsigned blocker_slots[MOST_BLOCKERS];
+    uint64_t blocker_numbers[MOST_BLOCKERS];
+};
+
+struct claim {
+    uint64_t previous; /* the serial number of the claim before it in its bucket */
+    struct item item;
+    bool writes;
+    struct region region;
+};
+
+struct level {
+    uintptr_t low, high; /* around all its claims so far */
+};
+
+struct claims {
+    struct holder *holders;
+
+    /* Claims are numbered from 1 as they come, and kept in a ring. */
+    struct claim *log;
+    uint64_t oldest, next;
+    size_t capacity;   /* a power of two */
+    uint64_t *buckets; /* the newest claim in each: `capacity` for reads, then as many for writes */
+    uint64_t used_levels[2];
+    struct level levels[2][LEVELS];
+};
+
+static void *zeroed(size_t count, size_t size) {
+    int saved_errno = errno;
+    void *block = calloc(count, size);
+    if (!block)
+        fatal("out of memory for the addresses that a stream's items use; lower its window");
+    errno = saved_errno;
+    return block;
+}
+
+struct claims *claims_create(const struct run *run) {
+    struct claims *claims = zeroed(1, sizeof *claims);
+    claims->holders = zeroed(run->limits.most_window, sizeof *claims->holders);
+    claims->oldest = 1;
+    claims->next = 1;
+    return claims;
+}
+
+void claims_destroy(struct claims *claims) {
+    if (!claims)
+        return;
+    free(claims->holders);
+    free(claims->log);
+    free(claims->buckets);
+    free(claims);
+}
+
+/* If it does not, all that it did is visible. */
+static bool holds_claims(const struct claims *claims, struct item item) {
+    bool holds = atomic_load_explicit(&claims->holders[item.slot].number, memory_order_acquire) == item.number;
+    if (!holds)
+        announce_acquire(&claims->holders[item.slot].number);
+    return holds;
+}
+
+/* The log */
+
+static struct claim *claim_at(const struct claims *claims, uint64_t serial) {
+    return &claims->log[serial & (claims->capacity - 1)];
+}
+
+static unsigned level_of(const struct region *region) {
+    size_t last = (region->high - region->low - 1) | ((1 << LOWEST_LEVEL) - 1);
+    unsigned bits = 8 * sizeof(long) - (unsigned)__builtin_clzl(last);
+    return MIN(roundup(bits, LEVEL_STEP), 8 * sizeof(uintptr_t) - LEVEL_STEP);
+}
+
+static uint64_t *bucket_of(const struct claims *claims, bool writes, unsigned level, uintptr_t cell) {
+    uint64_t hash = (cell + ((uint64_t)level << 56)) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    return &claims->buckets[writes * claims->capacity + (hash & (claims->capacity - 1))];
+}
+
+static void file_claim(struct claims *claims, uint64_t serial) {
+    struct claim *claim = claim_at(claims, serial);
+    unsigned level = level_of(&claim->region);
+    uint64_t *bucket = bucket_of(claims, claim->writes, level, claim->region.low >> level);
+    claim->previous = *bucket;
+    *bucket = serial;
+    struct level *filed = &claims->levels[claim->writes][level];
+    filed->low = filed->high ? MIN(filed->low, claim->region.low) : claim->region.low;
+    filed->high = MAX(filed->high, claim->region.high);
+    claims->used_levels[claim->writes] |= UINT64_C(1) << level;
+}
+
+static void grow_log(struct claims *claims) {
+    struct claim *old_log = claims->log;
+    size_t old_capacity = claims->capacity;
+    claims->capacity = MAX(2 * old_capacity, FIRST_CAPACITY);
+    claims->log = zeroed(claims->capacity, sizeof *claims->log);
+    free(claims->buckets);
+    claims->buckets = zeroed(2 * claims->capacity, sizeof *claims->buckets);
+    for (uint64_t serial = claims->oldest; serial < claims->next; serial++) {
+        *claim_at(claims, serial) = old_log[serial & (old_capacity - 1)];
+        file_claim(claims, serial);
+    }
+    free(old_log);
+}
+
+/* Behind a slow item of an unordered stream, the claims that are over must not pile up. */
+static void drop_released_claims(struct claims *claims) {
+    uint64_t end = claims->next;
+    for (uint64_t serial = claims->oldest; serial < end; serial++)
+        if (holds_claims(claims, claim_at(claims, serial)->item)) {
+            *claim_at(claims, claims->next) = *claim_at(claims, serial);
+            file_claim(claims, claims->next++);
+        }
+    claims->oldest = end;
+}
+
+static void make_room(struct claims *claims, const struct run *run) {
+    uint64_t retired = run->stream->unordered ? 0 : __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE);
+    while (claims->oldest < claims->next && claim_at(claims, claims->oldest)->item.number <= retired)
+        claims->oldest++;
+    if (claims->next - claims->oldest >= claims->capacity / 2)
+        drop_released_claims(claims);
+    if (claims->next - claims->oldest >= claims->capacity / 2)
+        grow_log(claims);
+}
+
+/* Finding the blockers */
+
+struct search {
+    const struct claims *claims;
+    const struct region *region;
+    bool writes;
+    uint64_t own_number, newest_blocker;
+    struct holder *holder; /* null if the item waits at once */
+};
+
+static void add_blocker(struct search *search, struct item blocker) {
+    search->newest_blocker = MAX(search->newest_blocker, blocker.number);
+    struct holder *holder = search->holder;
+    if (!holder || holder->blocker_count > MOST_BLOCKERS)
+        return;
+    for (unsigned i = 0; i < holder->blocker_count; i++)
+        if (holder->blocker_numbers[i] == blocker.number)
+            return;
+    if (holder->blocker_count < MOST_BLOCKERS) {
+        holder->blocker_slots[holder->blocker_count] = blocker.slot;
+        holder->blocker_numbers[holder->blocker_count] = blocker.number;
+    }
+    holder->blocker_count++;
+}
+
+/* Returns whether older claims can still matter.  A write of all these bytes has itself waited for them. */
+static bool examine(struct search *search, const struct claim *claim) {
+    const struct region *region = &claim->region;
+    if (region->high <= search->region->low || !regions_meet(region, search->region) ||
+        claim->item.number == search->own_number)
+        return true;
+    if (holds_claims(search->claims, claim->item))
+        add_blocker(search, claim->item);
+    if (search->holder && search->holder->blocker_count > MOST_BLOCKERS)
+        return false;
+    return !claim->writes || region->gap_count || region->low > search->region->low || region->high < search->region->high;
+}
+
+static void search_log(struct search *search) {
+    const struct claims *claims = search->claims;
+    for (uint64_t serial = claims->next; serial-- > claims->oldest;) {
+        const struct claim *claim = claim_at(claims, serial);
+        if ((claim->writes || search->writes) && !examine(search, claim))
+            return;
+    }
+}
+
+/* Returns false if the region has too many cells at some level. */
+static bool search_cells(struct search *search, bool among_writes) {
+    const struct claims *claims = search->claims;
+    for (uint64_t left = claims->used_levels[among_writes]; left; left &= left - 1) {
+        unsigned level = (unsigned)__builtin_ctzll(left);
+        const struct level *filed = &claims->levels[among_writes][level];
+        if (search->region->high <= filed->low || search->region->low >= filed->high)
+            continue;
+        uintptr_t first = MAX(search->region->low >> level, 1) - 1, last = (search->region->high - 1) >> level;
+        if (last - first >= MOST_CELLS_SEARCHED)
+            return false;
+        for (uintptr_t cell = first; cell <= last; cell++) {
+            uint64_t serial = *bucket_of(claims, among_writes, level, cell);
+            while (serial >= claims->oldest && examine(search, claim_at(claims, serial)))
+                serial = claim_at(claims, serial)->previous;
+        }
+    }
+    return true;
+}
+
+static void find_blockers(struct search *search) {
+    if (!search_cells(search, true) || (search->writes && !search_cells(search, false)))
+        search_log(search);
+}
+
+void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags) {
+    struct call *call = current_call;
+    struct claims *claims = call->run->claims;
+    if (!claims)
+        return;
+    if (claims->next - claims->oldest == claims->capacity)
+        make_room(claims, call->run);
+    struct claim *claim = claim_at(claims, claims->next);
+    if (!region_of(start, bytes, steps, &claim->region))
+        return;
+    uint64_t number = item_in_hand(call);
+    claim->item = (struct item){.number = number + 1, .slot = (unsigned)(number - call->item_of_first_slot)};
+    claim->writes = flags & SPAR_CLAIM_WRITES;
+    struct search search = {
+        .claims = claims, .region = &claim->region, .writes = claim->writes, .own_number = claim->item.number};
+    if (flags & SPAR_CLAIM_AT_ONCE) {
+        find_blockers(&search);
+        if (search.newest_blocker &&
+            wait_for_items(call, search.newest_blocker, "memory that they use", FOREVER) == TURN_NEVER_COMES)
+            abandon_item();
+        return;
+    }
+    search.holder = &claims->holders[claim->item.slot];
+    if (atomic_load_explicit(&search.holder->number, memory_order_relaxed) != claim->item.number) {
+        search.holder->blocker_count = 0;
+        atomic_store_explicit(&search.holder->number, claim->item.number, memory_order_relaxed);
+    }
+    find_blockers(&search);
+    file_claim(claims, claims->next++);
+}
+
+/* The scheduler */
+
+/* The first item that has not passed the last part with claims; or 0, if that is not known. */
+static uint64_t oldest_holder(const struct run *run) {
+    if (run->executor && run->executor->calls)
+        return 0;
+    uint64_t oldest = run->produced;
+    for (size_t i = 0; i < run->stream->last_claimed_part; i++)
+        if (run->part_states[i].queue.length)
+            oldest = MIN(oldest, run->part_states[i].queue.spans[0].first);
+    for (unsigned i = 0; i <= run->worker_slots_used; i++) {
+        bool is_relief = i == run->worker_slots_used;
+        const struct call *call = &run->worker_slots[is_relief ? run->limits.worker_slots : i];
+        if ((!is_relief || run->turns.has_relief_slot) && call->span.count && call->part < run->stream->last_claimed_part)
+            oldest = MIN(oldest, call->span.first);
+    }
+    return oldest;
+}
+
+/* Whether the item waits for any that is before number `first`. */
+static bool is_blocked(const struct run *run, const struct holder *holder, uint64_t first) {
+    if (!atomic_load_explicit(&holder->number, memory_order_relaxed))
+        return false;
+    if (holder->blocker_count > MOST_BLOCKERS)
+        return first > run->retired * !run->stream->unordered && oldest_holder(run) < first;
+    for (unsigned i = 0; i < holder->blocker_count; i++) {
+        struct item blocker = {.number = holder->blocker_numbers[i], .slot = holder->blocker_slots[i]};
+        if (blocker.number <= first && holds_claims(run->claims, blocker))
+            return true;
+    }
+    return false;
+}
+
+unsigned claims_allow(const struct run *run, struct span items, bool in_order) {
+    assert(lock_is_held(&run->lock));
+    in_order &= run->stream->first_claimed_part == run->stream->last_claimed_part;
+    const struct holder *holders = &run->claims->holders[items.slot];
+    unsigned count = 0;
+    while (count < items.count && !is_blocked(run, &holders[count], items.first + (in_order ? 0 : count)))
+        count++;
+    return count;
+}
+
+void claims_release(struct claims *claims, struct span items) {
+    for (struct holder *holder = &claims->holders[items.slot]; items.count--; holder++) {
+        announce_release(&holder->number);
+        atomic_store_explicit(&holder->number, 0, memory_order_release);
+    }
+}
+
+void claims_clear(struct claims *claims) {
+    claims_release(claims, (struct span){.count = 1});
+    claims->oldest = claims->next;
+}
