@@ -41,6 +41,9 @@ enum spar_claim_flag {
 /* For the item in hand.  Only one serial part of a stream makes claims. */
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags);
 
+/* Waits until the earlier items that hold back this thread's item are done.  Outside an item it does nothing. */
+void spar_item_await_claims(void);
+
 /* Loads an integer or a pointer that an address depends on, ahead of the program.  It gives 0 for a null pointer's
    member, and unless the program `is_sure` to load it too, for any address that cannot be read. */
 size_t spar_peek(size_t address, size_t bytes, size_t is_sure);

@@ -3,6 +3,7 @@
 
 #include "stream/plan/offload.h"
 #include "stream/report.h"
+#include "stream/plan/addresses.h"
 
 static location_t first_location(const stream_plan *plan, unsigned part) {
     for (const block_facts *facts : plan->stages)
@@ -100,6 +101,19 @@ static void report_unseen(stream_plan *plan) {
         });
 }
 
+static void report_address_checks(stream_plan *plan) {
+    hash_set<tree> reported;
+    for (const shared_access *access : plan->addresses->accesses) {
+        const char *name = name_of_memory(plan, *access->uses[0]);
+        if (!access->made.writes || (!access->is_claimed && access->compared < 0) || reported.add(get_identifier(name)))
+            continue;
+        if (access->is_claimed)
+            inform(access->made.location, "each item claims its place in %qs, and waits for earlier items with the same", name);
+        else
+            inform(access->made.location, "each run checks that the items stay apart in %qs", name);
+    }
+}
+
 void report_stream(stream_plan *plan) {
     auto_diagnostic_group group;
     inform(plan->mark->location, "stream of %u parts", epilogue_of(plan));
@@ -107,5 +121,6 @@ void report_stream(stream_plan *plan) {
         report_part(plan, part);
     for (const stream_variable *variable : plan->variables)
         report_variable(plan, variable);
+    report_address_checks(plan);
     report_unseen(plan);
 }

@@ -9,6 +9,7 @@
 #include "core/sanitizer.h"
 #include "stream/regions.h"
 #include "stream/turn.h"
+#include "stream/pace.h"
 
 /* An item with more blockers waits for every earlier one. */
 enum { MOST_BLOCKERS = 3 };
@@ -16,6 +17,9 @@ enum { MOST_BLOCKERS = 3 };
 /* A claim is filed under the cell in which it starts.  Cells of level n have 2^n bytes, and a claim takes the lowest
    level whose cells are as large as itself, so it ends in that cell or the next. */
 enum { LOWEST_LEVEL = 4, LEVEL_STEP = 2, LEVELS = 64, MOST_CELLS_SEARCHED = 16, FIRST_CAPACITY = 64 };
+
+/* To wait in the middle of a stage takes a thread, and about this long.  It pays if few items must, or if they are slow. */
+enum { WAIT_NANOSECONDS = 50000 };
 
 struct item {
     uint64_t number; /* from 1 */
@@ -26,6 +30,7 @@ struct item {
 struct holder {
     _Atomic uint64_t number; /* of the item, while it holds claims; otherwise 0 */
     unsigned blocker_count;
+    bool has_waited;
     unsigned blocker_slots[MOST_BLOCKERS];
     uint64_t blocker_numbers[MOST_BLOCKERS];
 };
@@ -43,6 +48,7 @@ struct level {
 
 struct claims {
     struct holder *holders;
+    _Atomic uint64_t late_waits; /* items with blockers that have come to spar_item_await_claims */
 
     /* Claims are numbered from 1 as they come, and kept in a ring. */
     struct claim *log;
@@ -223,6 +229,37 @@ static void find_blockers(struct search *search) {
         search_log(search);
 }
 
+static void await_items(struct call *call, uint64_t count) {
+    if (count && wait_for_items(call, count, "memory that items share", FOREVER) == TURN_NEVER_COMES)
+        abandon_item();
+}
+
+static void await_blockers(struct call *call) {
+    struct claims *claims = call->run->claims;
+    uint64_t number = item_in_hand(call), newest = 0;
+    struct holder *holder = &claims->holders[number - call->item_of_first_slot];
+    if (!atomic_load_explicit(&holder->number, memory_order_relaxed) || !holder->blocker_count || holder->has_waited)
+        return;
+    holder->has_waited = true;
+    atomic_fetch_add_explicit(&claims->late_waits, 1, memory_order_relaxed);
+    uint64_t first_in_call = call->first_item;
+    if (holder->blocker_count > MOST_BLOCKERS)
+        newest = first_in_call;
+    for (unsigned i = 0; i < holder->blocker_count && i < MOST_BLOCKERS; i++) {
+        struct item blocker = {.number = holder->blocker_numbers[i], .slot = holder->blocker_slots[i]};
+        if (blocker.number <= first_in_call && holds_claims(claims, blocker))
+            newest = MAX(newest, blocker.number);
+    }
+    if (call->may_be_blocked)
+        await_items(call, newest);
+}
+
+void spar_item_await_claims(void) {
+    for (struct call *call = current_call; call; call = call->run->enclosing)
+        if (call->run->claims && call != &call->run->source && call->part + 1 == call->run->stream->first_claimed_part)
+            await_blockers(call);
+}
+
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags) {
     struct call *call = current_call;
     struct claims *claims = call->run->claims;
@@ -240,14 +277,13 @@ void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *step
         .claims = claims, .region = &claim->region, .writes = claim->writes, .own_number = claim->item.number};
     if (flags & SPAR_CLAIM_AT_ONCE) {
         find_blockers(&search);
-        if (search.newest_blocker &&
-            wait_for_items(call, search.newest_blocker, "memory that they use", FOREVER) == TURN_NEVER_COMES)
-            abandon_item();
+        await_items(call, search.newest_blocker);
         return;
     }
     search.holder = &claims->holders[claim->item.slot];
     if (atomic_load_explicit(&search.holder->number, memory_order_relaxed) != claim->item.number) {
         search.holder->blocker_count = 0;
+        search.holder->has_waited = false;
         atomic_store_explicit(&search.holder->number, claim->item.number, memory_order_relaxed);
     }
     find_blockers(&search);
@@ -285,6 +321,14 @@ static bool is_blocked(const struct run *run, const struct holder *holder, uint6
             return true;
     }
     return false;
+}
+
+bool claims_can_wait(const struct run *run) {
+    if (!run->stream->awaits_claims_itself)
+        return false;
+    const struct meter *meter = &run->part_states[run->stream->first_claimed_part - 1].meter;
+    float waits = (float)atomic_load_explicit(&run->claims->late_waits, memory_order_relaxed);
+    return !meter->items || waits * WAIT_NANOSECONDS <= item_cost(meter) * (float)(run->retired + run->pace.threads);
 }
 
 unsigned claims_allow(const struct run *run, struct span items, bool in_order) {

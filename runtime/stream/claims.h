@@ -8,6 +8,9 @@
 struct claims *claims_create(const struct run *run);
 void claims_destroy(struct claims *claims); /* which may be null */
 
+/* Whether items should start at once, and wait in spar_item_await_claims if they come to it. */
+bool claims_can_wait(const struct run *run);
+
 /* How many of these items, from the first, no earlier one holds back.  If one thread will take them `in_order`, they
    do not hold back one another. */
 unsigned claims_allow(const struct run *run, struct span items, bool in_order);

@@ -23,6 +23,8 @@ enum { MOST_ITEMS_PASSED = 64 };
 
 static void open_call(struct run *run, struct call *call, struct span span, bool hides, int64_t now, int64_t patience) {
     call->span = span;
+    call->first_item = span.first;
+    call->may_be_blocked = false;
     call->item_of_first_slot = span.first - span.slot;
     call->passed = 0;
     call->looks = hides ? LOOKS : 0;
@@ -208,6 +210,10 @@ static bool awaits_claims(const struct run *run, unsigned index) {
     return run->claims && index + 1 == run->stream->first_claimed_part;
 }
 
+static bool is_held_by_claims(const struct run *run, unsigned index) {
+    return awaits_claims(run, index) && !claims_can_wait(run);
+}
+
 /* The items of a queued span that may enter the part now, as far as its order and the window go. */
 static struct span admitted_items(const struct run *run, unsigned index, struct span span) {
     uint64_t end = MIN(span.first + span.count, run->leaving.item);
@@ -233,11 +239,11 @@ unsigned ready_items(const struct run *run, unsigned index, bool patient) {
 }
 
 /* At most `most` items for a call on this rank.  They may lie behind others that claims hold back. */
-static struct span next_items(const struct run *run, unsigned index, bool patient, unsigned most) {
+static struct span next_items(const struct run *run, unsigned index, bool patient, unsigned most, bool heeds_claims) {
     if (!has_items(run, index, patient))
         return (struct span){0};
     const struct span_queue *queue = &run->part_states[index].queue;
-    if (!awaits_claims(run, index)) {
+    if (!heeds_claims) {
         struct span head = admitted_items(run, index, queue->spans[0]);
         return span_cut(&head, MIN(head.count, most));
     }
@@ -267,7 +273,7 @@ static unsigned span_limit(const struct run *run, unsigned index) {
 unsigned startable_calls(const struct run *run, bool patient) {
     unsigned calls = 0;
     for (unsigned i = 0; i < run->stream->part_count; i++) {
-        if (!next_items(run, i, patient, 1).count)
+        if (!next_items(run, i, patient, 1, is_held_by_claims(run, i)).count)
             continue;
         unsigned spans = howmany(run->part_states[i].queue.items, span_limit(run, i));
         calls += MIN(spans, vacancies(run, &run->stream->parts[i]));
@@ -307,8 +313,9 @@ bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now)
         if (!part_state->queue.length || !vacancies(run, part) || (how & TAKE_SERIAL_ONLY && !part->serial))
             continue;
         bool is_sink = i == sink_index(run);
-        struct span items =
-            next_items(run, i, how & TAKE_PATIENTLY, how & TAKE_ONE_ITEM && !is_sink ? 1 : span_limit(run, i));
+        bool is_held = is_held_by_claims(run, i);
+        unsigned most = how & TAKE_ONE_ITEM && !is_sink ? 1 : span_limit(run, i);
+        struct span items = next_items(run, i, how & TAKE_PATIENTLY, most, is_held);
         unsigned count = items.count;
         if (!count)
             continue;
@@ -316,6 +323,7 @@ bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now)
         worker->part = i;
         open_call(run, worker, items, count > 1 && !is_sink, now,
                   pace_patience(run, &part_state->meter, count));
+        worker->may_be_blocked = !is_held;
         count_call(run, worker, 1);
         if (part->serial && item_cost(&part_state->meter) * (float)count < run->pace.brief_call)
             keep_place(run, worker);

@@ -56,6 +56,8 @@ struct call {
              CACHE_LINE) struct spar_cursor cursor; /* written for each item, so alone in a prefetched pair of lines */
     struct exit_call exit;
     _Alignas(CACHE_LINE) struct span span; /* what has not been passed on; empty between calls */
+    uint64_t first_item;
+    bool may_be_blocked; /* its items have started without regard to their claims */
     unsigned part;
     unsigned passed; /* items of this call that have been passed on */
     unsigned looks;  /* that the watchdog still owes it, because it may hide finished items */

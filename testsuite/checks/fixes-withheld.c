@@ -47,7 +47,8 @@ void filled_now_and_then(void) {
 }
 
 STAGE static void scatter(int *out, const int *places, int i) {
-    out[places[i]] = i; /* { dg-error "'out' is changed" } { dg-spar-fixes shared(out) serial } */
+    for (int j = 0; j < 2; j++)
+        out[places[2 * i + j]] = i; /* { dg-error "'out' is changed" } { dg-spar-fixes shared(out) serial } */
 }
 
 void output_for_caller(int *out, const int *places) {

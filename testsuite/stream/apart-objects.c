@@ -43,10 +43,16 @@ SPAR_STAGE static void count(struct job *job) {
     pthread_mutex_unlock(&job->totals->lock);
 }
 
+/* All items claim one counter, but only wait when they come to it. */
+SPAR_STAGE static void count_last(struct job *job) {
+    observe_meet(6, 2);
+    job->totals->count = job->totals->count * 2 + job->left;
+}
+
 /* The first two items have one key.  The second waits, and the third goes ahead of it. */
 SPAR_STAGE static void bump(int *cell, int item) {
-    if (item != 1) observe_meet(5, 2);
     *cell = *cell * 2 + item;
+    if (item != 1) observe_meet(5, 2);
 }
 
 static void run(struct job *jobs, int *pixels, const int *other, int width, const int *keys) {
@@ -60,6 +66,8 @@ static void run(struct job *jobs, int *pixels, const int *other, int width, cons
     for (int y = 0; y < SIDE; y++) copy_row(pixels + y * width, pixels + y * width, width, 3);
 #pragma spar stream
     for (int i = 0; i < width / TILE; i++) count(&jobs[i]);
+#pragma spar stream
+    for (int i = 0; i < width / TILE; i++) count_last(&jobs[i]);
 #pragma spar stream
     for (int i = 0; i < 3; i++) bump(&pixels[keys[i]], i);
 }

@@ -102,6 +102,15 @@ SPAR_STAGE static void charge_previous(const struct job *job) {
     if (job->length) update(&job->previous->owner->balance, job->amount);
 }
 
+SPAR_STAGE static void charge_some(const struct job *job, int rarity) {
+    if (job->amount % rarity == 0) job->owner->balance = job->owner->balance * 3 % 1000003 + job->amount;
+}
+
+static void many_cheap_items(const struct job *jobs, const int *order, int count, int rarity) {
+#pragma spar stream
+    for (int i = 0; i < count; i++) charge_some(&jobs[order[i]], rarity);
+}
+
 static void through_members(struct job *jobs) {
 #pragma spar stream
     for (int i = 0; i < ITEMS; i++) charge(&jobs[i]);
@@ -152,6 +161,10 @@ int main(void) {
         jobs[i] = (struct job){i, i % 3, &accounts[keys[i]], i ? &jobs[i - 1] : NULL, i + 1 < ITEMS ? &jobs[i + 1] : NULL, 0, cells + keys[i]};
     }
     per_key();
+    static int order[100000];
+    for (int i = 0; i < 100000; i++) order[i] = (i * 37 + i / 100) % ITEMS;
+    many_cheap_items(jobs, order, 100000, 2);
+    many_cheap_items(jobs, order, 20000, ITEMS);
     through_members(jobs);
     for (int shift = 0; shift < 12; shift += 5) through_parameters(cells + 1, cells + shift, 3);
     for (int i = 0; i < 200; i++) printf("%ld ", cells[i]);

@@ -127,6 +127,8 @@ class expression_reader {
     tree count_by_test(edge exit, tree counter);
 };
 
+bool is_in_each_iteration(basic_block block, class loop *loop);
+
 /* `base` plus an integer, in the type of `base`. */
 tree build_offset(tree base, tree offset);
 tree build_conversion(tree type, tree value);

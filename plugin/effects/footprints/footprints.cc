@@ -30,6 +30,8 @@ static void add_access(expression_reader *reader, gimple *statement, const state
     footprint made = {};
     made.writes = access.kind != ACCESS_READ;
     made.is_certain = access.reference || access.is_whole;
+    made.origin = statement;
+    made.holder = current_function_decl;
     made.location = gimple_location(statement);
     if (access.reference) {
         made.address = reader->address_of(access.reference, statement);
@@ -101,6 +103,32 @@ static void read_result(expression_reader *reader, function_footprints *result) 
         result->result = keep(value);
 }
 
+static bool is_work(gimple *statement) {
+    return is_gimple_call(statement) && !gimple_inexpensive_call_p(as_a<gcall *>(statement));
+}
+
+static bool follows_work(gimple *statement) {
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_prev(&at);
+    for (basic_block block = gimple_bb(statement); block; block = get_immediate_dominator(CDI_DOMINATORS, block)) {
+        if (!flow_bb_inside_loop_p(block->loop_father, gimple_bb(statement)))
+            return true;
+        for (at = block == gimple_bb(statement) ? at : gsi_last_bb(block); !gsi_end_p(at); gsi_prev(&at))
+            if (is_work(gsi_stmt(at)))
+                return true;
+    }
+    return false;
+}
+
+/* Adds to `made` what the place of its statement says about when it is made. */
+static void note_timing(expression_reader *reader, gimple *statement, footprint *made) {
+    basic_block block = gimple_bb(statement);
+    bool is_certain = reader->is_certain(block);
+    made->is_certain &= is_certain;
+    made->is_repeated |= !made->is_late && bb_loop_depth(block) && is_in_each_iteration(block, block->loop_father);
+    made->is_late = !made->is_repeated && (made->is_late || !is_certain || follows_work(statement));
+}
+
 static bool read_body(function_footprints *result) {
     definitions flow(cfun);
     expression_reader reader(&flow);
@@ -115,7 +143,7 @@ static bool read_body(function_footprints *result) {
         for (footprint made : found) {
             if (!may_matter_outside(made))
                 continue;
-            made.is_certain &= reader.is_certain(gimple_bb(statement));
+            note_timing(&reader, statement, &made);
             for (basic_block block : locking)
                 made.is_locked |= dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), block);
             keep(made.address);

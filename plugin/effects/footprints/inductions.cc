@@ -189,7 +189,7 @@ static bool is_fatal(basic_block block) {
     return block->index != EXIT_BLOCK && !EDGE_COUNT(block->succs);
 }
 
-static bool is_in_each_iteration(basic_block block, class loop *loop) {
+bool is_in_each_iteration(basic_block block, class loop *loop) {
     for (edge step : predecessors(loop->header))
         if (flow_bb_inside_loop_p(loop, step->src) && !dominated_by_p(CDI_DOMINATORS, step->src, block))
             return false;

@@ -4,6 +4,7 @@
 #include "effects/points-to/pointers.h"
 #include "stream/check/check.h"
 #include "stream/check/race-messages.h"
+#include "stream/plan/addresses.h"
 
 /* Up to this size, bytes are saved with every item.  More are logged when they are written. */
 static const HOST_WIDE_INT MOST_SAVED_BYTES = 256;
@@ -190,6 +191,9 @@ bool check_rewinding(stream_plan *plan) {
     for (const use &made : plan->uses)
         if (rewind_write(&state, made))
             state.rewound.add(&made);
+
+    if (!plan->addresses->undone.is_empty())
+        plan->addresses->late.truncate(0); /* what is saved must be what the earlier items have left */
 
     auto_vec<const conflict *> races;
     for (const conflict &found : plan->late_reads) {

@@ -129,7 +129,23 @@ static void insert_before(gimple *place, gimple_seq code) {
     gsi_insert_seq_before(&at, quiet(code), GSI_SAME_STMT);
 }
 
+/* The callee keeps the call wherever else it is used, and there it returns at once. */
+static void insert_wait(const footprint &late) {
+    static hash_set<gimple *> guarded;
+    if (guarded.add(late.origin))
+        return;
+    push_cfun(DECL_STRUCT_FUNCTION(late.holder));
+    gcall *wait = gimple_build_call(runtime_function(RUNTIME_ITEM_AWAIT_CLAIMS), 0);
+    gimple_set_location(wait, late.location);
+    gimple_stmt_iterator at = gsi_for_stmt(late.origin);
+    gsi_insert_before(&at, wait, GSI_SAME_STMT);
+    cgraph_edge::rebuild_edges();
+    pop_cfun();
+}
+
 void insert_claims(const stream_plan *plan) {
+    for (const footprint *late : plan->addresses->late)
+        insert_wait(*late);
     for (const pattern_call &claim : plan->addresses->claims) {
         gimple_seq code = NULL;
         tree steps = steps_of(&code, claim.bytes);

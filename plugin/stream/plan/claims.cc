@@ -6,6 +6,7 @@
 #include "gcc-compat.h"
 
 #include "stream/plan/addresses.h"
+#include "options.h"
 
 /* Members of one struct that lie at most this far apart share a claim. */
 static const HOST_WIDE_INT WIDEST_GAP = 256;
@@ -216,6 +217,20 @@ void plan_address_checks(stream_plan *plan) {
     plan_claims(plan);
 }
 
+/* `if (failed) job->totals->errors++` should not hold back the whole stage.  A kernel could not call a function that waits. */
+static void find_late_accesses(stream_plan *plan) {
+    address_plan *checks = plan->addresses;
+    bool are_all_late = !options.gpu && !options.mpi && checks->first_claimed_part == checks->last_claimed_part;
+    for (const shared_access *access : checks->accesses) {
+        if (!access->is_claimed || access->where->segment == SOURCE)
+            continue;
+        are_all_late &= access->made.is_late;
+        checks->late.safe_push(&access->made);
+    }
+    if (!are_all_late || plan->parts[checks->first_claimed_part]->is_serial)
+        checks->late.truncate(0);
+}
+
 void place_claims(stream_plan *plan) {
     address_plan *checks = plan->addresses;
     if (checks->claims.is_empty())
@@ -229,6 +244,7 @@ void place_claims(stream_plan *plan) {
             checks->last_claimed_part = MAX(checks->last_claimed_part, access->where->part);
     for (const pattern_call &claim : checks->claims)
         note_variables(plan, claim);
+    find_late_accesses(plan);
 }
 
 /* Whether all that the use stands for is claimed.  *is_data says that the items' data chooses some of it. */
