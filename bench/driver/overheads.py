@@ -12,6 +12,7 @@ EMPTY_ITEMS = 5_000_000
 SHORT_STREAMS, SHORT_ITEMS = 100_000, 8
 SLEEPERS, SLEEP_ITEMS, SLEEP_MICROSECONDS = 64, 3_200, 10_000
 SCALE_ITEMS = 2_000_000
+KEYS = 1000
 
 # The mean cost of an item, in nanoseconds.
 SWEEP = {"10ns": 10, "100ns": 100, "1us": 10**3, "10us": 10**4, "100us": 10**5, "1ms": 10**6, "10ms": 10**7}
@@ -128,6 +129,32 @@ def sleepers(_machine: Machine) -> Benchmark:
     )
 
 
+def per_key(nanoseconds: int, machine: Machine) -> Benchmark:
+    items, steps = sweep_items(machine, nanoseconds), steps_for(machine, nanoseconds)
+    ideal = items * nanoseconds / 1e9 / machine.threads
+    return Benchmark(
+        f"{items:,} items of {nanoseconds:,} ns that update one of {KEYS:,} accounts",
+        Contender("sequential", "accounts-plain", [Setting([items, KEYS, 1])]),  # the same output sooner
+        Contender("spar", "accounts-threads", [Setting([items, KEYS, steps])]),
+        time_themselves=True,
+        times_sequential=False,
+        figure=lambda seconds: f"{ideal / seconds:.3f}x the ideal speed-up   {verdict(ideal / seconds, 0.8)}",
+    )
+
+
+def claims(machine: Machine) -> Benchmark:
+    arguments = [sweep_items(machine, 1000), 0, steps_for(machine, 1000)]
+    unchecked = Contender("proven apart", "accounts-threads", [Setting([*arguments, "proven"])], target=0.95)
+    return Benchmark(
+        "items of 1 us that each claim an account of their own",
+        Contender("sequential", "accounts-plain", [Setting([*arguments[:2], 1])]),
+        Contender("spar", "accounts-threads", [Setting(arguments)]),
+        [unchecked],
+        time_themselves=True,
+        times_sequential=False,
+    )
+
+
 def scale(factor: int, machine: Machine) -> Benchmark:
     items = factor * SCALE_ITEMS
     return uneven(f"{items:,} uneven items of 100 ns", 1, items, steps_for(machine, 100), weighs=True)
@@ -149,6 +176,8 @@ OVERHEAD_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     "short-streams": short_streams,
     "crowded": crowded,
     "sleepers": sleepers,
+    "per-key": partial(per_key, 10**4),
+    "claims": claims,
     "scale-1": partial(scale, 1),
     "scale-10": partial(scale, 10),
     "observed": observed,

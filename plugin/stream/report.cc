@@ -108,7 +108,8 @@ static void report_address_checks(stream_plan *plan) {
         if (!access->made.writes || (!access->is_claimed && access->compared < 0) || reported.add(get_identifier(name)))
             continue;
         if (access->is_claimed)
-            inform(access->made.location, "each item claims its place in %qs, and waits for earlier items with the same", name);
+            inform(access->made.location,
+                   "each item claims its place in %qs, and waits for earlier items with the same", name);
         else
             inform(access->made.location, "each run checks that the items stay apart in %qs", name);
     }

@@ -88,7 +88,8 @@ void spar_item_remember_pattern(void **attachments, size_t start, ptrdiff_t byte
         return;
     struct attachment *block = attach(attachments, (void *)region.low, size, region.gap_count ? 2 * sizeof region : 0);
     if (region.gap_count)
-        block->runs = memcpy((void *)round_up((uintptr_t)block->data + size, _Alignof(struct region)), &region, sizeof region);
+        block->runs =
+            memcpy((void *)round_up((uintptr_t)block->data + size, _Alignof(struct region)), &region, sizeof region);
     block->is_in_doubt = !is_sure;
     if (!for_each_run(block, is_sure || !region.gap_count ? save : save_what_exists))
         block->address = NULL;

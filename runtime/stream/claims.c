@@ -11,7 +11,7 @@
 #include "stream/turn.h"
 #include "stream/pace.h"
 
-/* An item with more blockers waits for every earlier one. */
+/* An item with more blockers waits for every item up to the further ones. */
 enum { MOST_BLOCKERS = 3 };
 
 /* A claim is filed under the cell in which it starts.  Cells of level n have 2^n bytes, and a claim takes the lowest
@@ -20,6 +20,7 @@ enum { LOWEST_LEVEL = 4, LEVEL_STEP = 2, LEVELS = 64, MOST_CELLS_SEARCHED = 16, 
 
 /* To wait in the middle of a stage takes a thread, and about this long.  It pays if few items must, or if they are slow. */
 enum { WAIT_NANOSECONDS = 50000 };
+#define MOST_WAITING_SHARE 0.05f
 
 struct item {
     uint64_t number; /* from 1 */
@@ -29,8 +30,9 @@ struct item {
 /* For each slot of the ring. */
 struct holder {
     _Atomic uint64_t number; /* of the item, while it holds claims; otherwise 0 */
-    unsigned blocker_count;
+    uint64_t awaited;        /* all items up to this number hold it back */
     bool has_waited;
+    unsigned blocker_count; /* and so do these */
     unsigned blocker_slots[MOST_BLOCKERS];
     uint64_t blocker_numbers[MOST_BLOCKERS];
 };
@@ -48,7 +50,9 @@ struct level {
 
 struct claims {
     struct holder *holders;
-    _Atomic uint64_t late_waits; /* items with blockers that have come to spar_item_await_claims */
+
+    /* An item that never comes to spar_item_await_claims ends before those that hold it back, so it cannot stand for them. */
+    bool may_skip_waits;
 
     /* Claims are numbered from 1 as they come, and kept in a ring. */
     struct claim *log;
@@ -57,6 +61,8 @@ struct claims {
     uint64_t *buckets; /* the newest claim in each: `capacity` for reads, then as many for writes */
     uint64_t used_levels[2];
     struct level levels[2][LEVELS];
+
+    _Atomic uint64_t late_waits; /* items that something held back when they came there */
 };
 
 static void *zeroed(size_t count, size_t size) {
@@ -71,6 +77,7 @@ static void *zeroed(size_t count, size_t size) {
 struct claims *claims_create(const struct run *run) {
     struct claims *claims = zeroed(1, sizeof *claims);
     claims->holders = zeroed(run->limits.most_window, sizeof *claims->holders);
+    claims->may_skip_waits = run->stream->awaits_claims_itself;
     claims->oldest = 1;
     claims->next = 1;
     return claims;
@@ -151,7 +158,7 @@ static void make_room(struct claims *claims, const struct run *run) {
     uint64_t retired = run->stream->unordered ? 0 : __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE);
     while (claims->oldest < claims->next && claim_at(claims, claims->oldest)->item.number <= retired)
         claims->oldest++;
-    if (claims->next - claims->oldest >= claims->capacity / 2)
+    if (run->stream->unordered)
         drop_released_claims(claims);
     if (claims->next - claims->oldest >= claims->capacity / 2)
         grow_log(claims);
@@ -163,36 +170,38 @@ struct search {
     const struct claims *claims;
     const struct region *region;
     bool writes;
-    uint64_t own_number, newest_blocker;
+    uint64_t own_number, awaited;
     struct holder *holder; /* null if the item waits at once */
 };
 
 static void add_blocker(struct search *search, struct item blocker) {
-    search->newest_blocker = MAX(search->newest_blocker, blocker.number);
     struct holder *holder = search->holder;
-    if (!holder || holder->blocker_count > MOST_BLOCKERS)
-        return;
-    for (unsigned i = 0; i < holder->blocker_count; i++)
+    for (unsigned i = 0; holder && i < holder->blocker_count; i++)
         if (holder->blocker_numbers[i] == blocker.number)
             return;
-    if (holder->blocker_count < MOST_BLOCKERS) {
-        holder->blocker_slots[holder->blocker_count] = blocker.slot;
-        holder->blocker_numbers[holder->blocker_count] = blocker.number;
+    if (!holder || holder->blocker_count == MOST_BLOCKERS) {
+        search->awaited = MAX(search->awaited, blocker.number);
+        return;
     }
+    holder->blocker_slots[holder->blocker_count] = blocker.slot;
+    holder->blocker_numbers[holder->blocker_count] = blocker.number;
     holder->blocker_count++;
 }
 
 /* Returns whether older claims can still matter.  A write of all these bytes has itself waited for them. */
 static bool examine(struct search *search, const struct claim *claim) {
     const struct region *region = &claim->region;
+    if (claim->item.number <= search->awaited)
+        return false;
     if (region->high <= search->region->low || !regions_meet(region, search->region) ||
         claim->item.number == search->own_number)
         return true;
-    if (holds_claims(search->claims, claim->item))
+    if (search->claims->may_skip_waits)
+        search->awaited = claim->item.number;
+    else if (holds_claims(search->claims, claim->item))
         add_blocker(search, claim->item);
-    if (search->holder && search->holder->blocker_count > MOST_BLOCKERS)
-        return false;
-    return !claim->writes || region->gap_count || region->low > search->region->low || region->high < search->region->high;
+    return !claim->writes || region->gap_count || region->low > search->region->low ||
+           region->high < search->region->high;
 }
 
 static void search_log(struct search *search) {
@@ -236,22 +245,13 @@ static void await_items(struct call *call, uint64_t count) {
 
 static void await_blockers(struct call *call) {
     struct claims *claims = call->run->claims;
-    uint64_t number = item_in_hand(call), newest = 0;
-    struct holder *holder = &claims->holders[number - call->item_of_first_slot];
-    if (!atomic_load_explicit(&holder->number, memory_order_relaxed) || !holder->blocker_count || holder->has_waited)
+    struct holder *holder = &claims->holders[item_in_hand(call) - call->item_of_first_slot];
+    if (!atomic_load_explicit(&holder->number, memory_order_relaxed) || !holder->awaited || holder->has_waited)
         return;
     holder->has_waited = true;
     atomic_fetch_add_explicit(&claims->late_waits, 1, memory_order_relaxed);
-    uint64_t first_in_call = call->first_item;
-    if (holder->blocker_count > MOST_BLOCKERS)
-        newest = first_in_call;
-    for (unsigned i = 0; i < holder->blocker_count && i < MOST_BLOCKERS; i++) {
-        struct item blocker = {.number = holder->blocker_numbers[i], .slot = holder->blocker_slots[i]};
-        if (blocker.number <= first_in_call && holds_claims(claims, blocker))
-            newest = MAX(newest, blocker.number);
-    }
     if (call->may_be_blocked)
-        await_items(call, newest);
+        await_items(call, MIN(holder->awaited, call->first_item));
 }
 
 void spar_item_await_claims(void) {
@@ -277,16 +277,18 @@ void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *step
         .claims = claims, .region = &claim->region, .writes = claim->writes, .own_number = claim->item.number};
     if (flags & SPAR_CLAIM_AT_ONCE) {
         find_blockers(&search);
-        await_items(call, search.newest_blocker);
+        await_items(call, search.awaited);
         return;
     }
     search.holder = &claims->holders[claim->item.slot];
     if (atomic_load_explicit(&search.holder->number, memory_order_relaxed) != claim->item.number) {
+        search.holder->awaited = 0;
         search.holder->blocker_count = 0;
         search.holder->has_waited = false;
         atomic_store_explicit(&search.holder->number, claim->item.number, memory_order_relaxed);
     }
     find_blockers(&search);
+    search.holder->awaited = MAX(search.holder->awaited, search.awaited);
     file_claim(claims, claims->next++);
 }
 
@@ -303,7 +305,8 @@ static uint64_t oldest_holder(const struct run *run) {
     for (unsigned i = 0; i <= run->worker_slots_used; i++) {
         bool is_relief = i == run->worker_slots_used;
         const struct call *call = &run->worker_slots[is_relief ? run->limits.worker_slots : i];
-        if ((!is_relief || run->turns.has_relief_slot) && call->span.count && call->part < run->stream->last_claimed_part)
+        if ((!is_relief || run->turns.has_relief_slot) && call->span.count &&
+            call->part < run->stream->last_claimed_part)
             oldest = MIN(oldest, call->span.first);
     }
     return oldest;
@@ -313,8 +316,9 @@ static uint64_t oldest_holder(const struct run *run) {
 static bool is_blocked(const struct run *run, const struct holder *holder, uint64_t first) {
     if (!atomic_load_explicit(&holder->number, memory_order_relaxed))
         return false;
-    if (holder->blocker_count > MOST_BLOCKERS)
-        return first > run->retired * !run->stream->unordered && oldest_holder(run) < first;
+    uint64_t awaited = MIN(holder->awaited, first);
+    if (awaited > (run->stream->unordered ? 0 : run->retired) && oldest_holder(run) < awaited)
+        return true;
     for (unsigned i = 0; i < holder->blocker_count; i++) {
         struct item blocker = {.number = holder->blocker_numbers[i], .slot = holder->blocker_slots[i]};
         if (blocker.number <= first && holds_claims(run->claims, blocker))
@@ -328,7 +332,9 @@ bool claims_can_wait(const struct run *run) {
         return false;
     const struct meter *meter = &run->part_states[run->stream->first_claimed_part - 1].meter;
     float waits = (float)atomic_load_explicit(&run->claims->late_waits, memory_order_relaxed);
-    return !meter->items || waits * WAIT_NANOSECONDS <= item_cost(meter) * (float)(run->retired + run->pace.threads);
+    if (!meter->items || item_cost(meter) >= WAIT_NANOSECONDS)
+        return true;
+    return waits * WAIT_NANOSECONDS <= MOST_WAITING_SHARE * item_cost(meter) * (float)run->retired;
 }
 
 unsigned claims_allow(const struct run *run, struct span items, bool in_order) {

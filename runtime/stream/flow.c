@@ -321,8 +321,7 @@ bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now)
             continue;
         queue_remove(&part_state->queue, items);
         worker->part = i;
-        open_call(run, worker, items, count > 1 && !is_sink, now,
-                  pace_patience(run, &part_state->meter, count));
+        open_call(run, worker, items, count > 1 && !is_sink, now, pace_patience(run, &part_state->meter, count));
         worker->may_be_blocked = !is_held;
         count_call(run, worker, 1);
         if (part->serial && item_cost(&part_state->meter) * (float)count < run->pace.brief_call)

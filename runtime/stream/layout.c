@@ -57,7 +57,8 @@ static void limit_threads(struct limits *limits, const struct spar_stream *strea
     limits->in_order_from = sizes->in_order_from ? sizes->in_order_from : UINT64_MAX;
     if (stream->unordered) /* its items in flight need not be neighbours */
         limits->in_order_from = MIN(limits->in_order_from, limits->most_in_flight);
-    bool is_in_order = sizes->window == 1 || MIN(limits->most_in_flight, limits->in_order_from) == 1 || must_run_in_order(stream->assumptions);
+    bool is_in_order = sizes->window == 1 || MIN(limits->most_in_flight, limits->in_order_from) == 1 ||
+                       must_run_in_order(stream->assumptions);
     /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
     limits->worker_slots = is_in_order ? 1 : 1 + limits->threads + !stream->set_up;
     /* Replicas wait rather than compute, so they do not make do with what other streams leave. */

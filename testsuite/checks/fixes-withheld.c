@@ -46,9 +46,10 @@ void filled_now_and_then(void) {
     }
 }
 
+int place_of(const int *places, int i);
+
 STAGE static void scatter(int *out, const int *places, int i) {
-    for (int j = 0; j < 2; j++)
-        out[places[2 * i + j]] = i; /* { dg-error "'out' is changed" } { dg-spar-fixes shared(out) serial } */
+    out[place_of(places, i)] = i; /* { dg-error "'out' is changed" } { dg-spar-fixes shared(out) serial } */
 }
 
 void output_for_caller(int *out, const int *places) {

@@ -158,7 +158,9 @@ int main(void) {
     static long cells[200];
     for (int i = 0; i < ITEMS; i++) {
         keys[i] = i * i / 5 % KEYS;
-        jobs[i] = (struct job){i, i % 3, &accounts[keys[i]], i ? &jobs[i - 1] : NULL, i + 1 < ITEMS ? &jobs[i + 1] : NULL, 0, cells + keys[i]};
+        jobs[i] = (struct job){
+            i, i % 3,          &accounts[keys[i]], i ? &jobs[i - 1] : NULL, i + 1 < ITEMS ? &jobs[i + 1] : NULL,
+            0, cells + keys[i]};
     }
     per_key();
     static int order[100000];

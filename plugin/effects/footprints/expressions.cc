@@ -184,7 +184,8 @@ tree expression_reader::address_of(tree reference, gimple *use) {
         tree offset = size_zero_node;
         if (TREE_CODE(reference) == COMPONENT_REF) {
             tree field = accessed_field(reference);
-            offset = TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST ? byte_position(field) : unknown_value(sizetype);
+            offset =
+                TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST ? byte_position(field) : unknown_value(sizetype);
         } else if (TREE_CODE(reference) == ARRAY_REF) {
             tree index = build_conversion(ssizetype, value_of(TREE_OPERAND(reference, 1), use));
             tree size = build_conversion(ssizetype, value_of(array_ref_element_size(reference), use));

@@ -40,7 +40,8 @@ static void add_access(expression_reader *reader, gimple *statement, const state
     } else {
         made.address = reader->value_of(access.pointer, statement);
         made.type = target_type(made.address);
-        made.field = TREE_CODE(access.pointer) == ADDR_EXPR ? innermost_field(TREE_OPERAND(access.pointer, 0)) : NULL_TREE;
+        made.field =
+            TREE_CODE(access.pointer) == ADDR_EXPR ? innermost_field(TREE_OPERAND(access.pointer, 0)) : NULL_TREE;
     }
     if (access.size)
         made.size = reader->value_of(access.size, statement);
@@ -96,8 +97,8 @@ static void read_result(expression_reader *reader, function_footprints *result) 
     greturn *exit = single_pred_p(last) ? safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(single_pred(last)))) : NULL;
     tree value = exit && gimple_return_retval(exit) ? reader->value_of(gimple_return_retval(exit), exit) : NULL_TREE;
     auto is_inner = [](tree node) {
-        return TREE_CODE(node) == RANGE_EXPR || (TREE_CODE(node) == ADDR_EXPR && VAR_P(TREE_OPERAND(node, 0)) &&
-                                                 auto_var_p(TREE_OPERAND(node, 0)));
+        return TREE_CODE(node) == RANGE_EXPR ||
+               (TREE_CODE(node) == ADDR_EXPR && VAR_P(TREE_OPERAND(node, 0)) && auto_var_p(TREE_OPERAND(node, 0)));
     };
     if (value && !has_node(value, is_inner))
         result->result = keep(value);

@@ -8,11 +8,11 @@
 struct footprint {
     tree address, size;
     bool writes;
-    bool is_certain;     /* the statement cannot end without making the access */
-    bool is_locked;      /* the program has taken a lock of its own */
-    bool is_late;        /* it is only made on some paths, or after other work; and not each time round a loop */
-    bool is_repeated;    /* it is made each time round a loop */
-    gimple *origin;      /* the statement that makes it, in `holder` */
+    bool is_certain;  /* the statement cannot end without making the access */
+    bool is_locked;   /* the program has taken a lock of its own */
+    bool is_late;     /* it is only made on some paths, or after other work; and not each time round a loop */
+    bool is_repeated; /* it is made each time round a loop */
+    gimple *origin;   /* the statement that makes it, in `holder` */
     tree holder;
     tree type;           /* of what is accessed; void if that is not known */
     tree field;          /* the innermost member that holds it; or null */

@@ -146,9 +146,9 @@ static tree slope_of(tree expression, tree counter) {
         return sum_of(TREE_CODE(expression) == MINUS_EXPR ? MINUS_EXPR : PLUS_EXPR, slope_of(first, counter),
                       slope_of(TREE_OPERAND(expression, 1), counter));
     case MULT_EXPR:
-        return counts(TREE_OPERAND(expression, 1))
-                   ? NULL_TREE
-                   : sum_of(MULT_EXPR, slope_of(first, counter), build_conversion(ssizetype, TREE_OPERAND(expression, 1)));
+        return counts(TREE_OPERAND(expression, 1)) ? NULL_TREE
+                                                   : sum_of(MULT_EXPR, slope_of(first, counter),
+                                                            build_conversion(ssizetype, TREE_OPERAND(expression, 1)));
     default:
         return NULL_TREE;
     }
@@ -172,15 +172,17 @@ tree expression_reader::count_by_test(edge exit, tree counter) {
         std::swap(low, high);
         slope = sum_of(MINUS_EXPR, ssize_int(0), slope);
     }
-    tree distance = rewritten(build2(MINUS_EXPR, ssizetype, high, low),
-                              [&](tree node) { return is_same_counter(node, counter) ? ssize_int(0) : simplified(node); });
+    tree distance = rewritten(build2(MINUS_EXPR, ssizetype, high, low), [&](tree node) {
+        return is_same_counter(node, counter) ? ssize_int(0) : simplified(node);
+    });
     if ((CONSTANT_CLASS_P(slope) && tree_int_cst_sgn(slope) < 0) || has_node(distance, is_unknown))
         return NULL_TREE;
     if (stays == LE_EXPR || stays == GE_EXPR)
         distance = sum_of(PLUS_EXPR, distance, ssize_int(1));
     if (integer_onep(slope))
         return distance;
-    return build2(TRUNC_DIV_EXPR, ssizetype, sum_of(PLUS_EXPR, distance, sum_of(MINUS_EXPR, slope, ssize_int(1))), slope);
+    return build2(TRUNC_DIV_EXPR, ssizetype, sum_of(PLUS_EXPR, distance, sum_of(MINUS_EXPR, slope, ssize_int(1))),
+                  slope);
 }
 
 static bool is_fatal(basic_block block) {

@@ -30,7 +30,8 @@ struct linear {
 } // namespace
 
 static tree signed_operation(tree_code code, tree first, tree second) {
-    return fold_convert(sizetype, fold_build2(code, ssizetype, fold_convert(ssizetype, first), fold_convert(ssizetype, second)));
+    return fold_convert(sizetype,
+                        fold_build2(code, ssizetype, fold_convert(ssizetype, first), fold_convert(ssizetype, second)));
 }
 
 /* How far the term goes past its start; `side` is MAX_EXPR, or MIN_EXPR for how far before it. */
@@ -188,15 +189,18 @@ static linear linear_of(tree expression) {
     case POINTER_PLUS_EXPR:
         return sum_of(linear_of(TREE_OPERAND(expression, 0)), linear_of(TREE_OPERAND(expression, 1)));
     case MINUS_EXPR:
-        return sum_of(linear_of(TREE_OPERAND(expression, 0)), scaled(linear_of(TREE_OPERAND(expression, 1)), size_int(-1)));
+        return sum_of(linear_of(TREE_OPERAND(expression, 0)),
+                      scaled(linear_of(TREE_OPERAND(expression, 1)), size_int(-1)));
     case NEGATE_EXPR:
         return scaled(linear_of(TREE_OPERAND(expression, 0)), size_int(-1));
     case MULT_EXPR:
         return product_of(expression);
     case LSHIFT_EXPR:
-        if (!tree_fits_uhwi_p(TREE_OPERAND(expression, 1)) || tree_to_uhwi(TREE_OPERAND(expression, 1)) >= INT_TYPE_SIZE)
+        if (!tree_fits_uhwi_p(TREE_OPERAND(expression, 1)) ||
+            tree_to_uhwi(TREE_OPERAND(expression, 1)) >= INT_TYPE_SIZE)
             return atom(expression);
-        return scaled(linear_of(TREE_OPERAND(expression, 0)), size_int(1l << tree_to_uhwi(TREE_OPERAND(expression, 1))));
+        return scaled(linear_of(TREE_OPERAND(expression, 0)),
+                      size_int(1l << tree_to_uhwi(TREE_OPERAND(expression, 1))));
     default:
         return atom(expression);
     }

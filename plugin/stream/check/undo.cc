@@ -40,8 +40,8 @@ bool undo_call(stream_plan *plan, const use &write) {
     bool is_whole = true;
     for (const shared_access *access : plan->addresses->accesses) {
         /* A reader's position is no use without its buffer. */
-        bool goes_with_it = access->statement == write.statement && access->made.writes && !access->uses[0]->is_on_file &&
-                            plan->parts[write.where->part]->is_serial;
+        bool goes_with_it = access->statement == write.statement && access->made.writes &&
+                            !access->uses[0]->is_on_file && plan->parts[write.where->part]->is_serial;
         if (!goes_with_it && !access->uses.contains(&write))
             continue;
         pattern bytes = pattern_at(plan, *access, access->statement, access->where->segment);

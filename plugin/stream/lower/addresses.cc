@@ -12,7 +12,8 @@ static tree integer_type_for(tree type) {
 
 /* A pointer that the loop was given is tested for null.  One that was itself loaded may be anything. */
 static tree peek(tree load, tree address) {
-    bool is_sure = TREE_THIS_NOTRAP(load) || !has_node(TREE_OPERAND(load, 0), [](tree node) { return TREE_CODE(node) == MEM_REF; });
+    bool is_sure = TREE_THIS_NOTRAP(load) ||
+                   !has_node(TREE_OPERAND(load, 0), [](tree node) { return TREE_CODE(node) == MEM_REF; });
     return build_call_to(runtime_function(RUNTIME_PEEK), {address, TYPE_SIZE_UNIT(TREE_TYPE(load)), size_int(is_sure)});
 }
 
@@ -42,7 +43,8 @@ static tree harmless(tree expression) {
     if (code == POINTER_PLUS_EXPR || code == POINTER_DIFF_EXPR)
         code = code == POINTER_PLUS_EXPR ? PLUS_EXPR : MINUS_EXPR;
     if (code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR)
-        return fold_convert(type, build2(code, wrapping, fold_convert(wrapping, first), fold_convert(wrapping, second)));
+        return fold_convert(type,
+                            build2(code, wrapping, fold_convert(wrapping, first), fold_convert(wrapping, second)));
     bool divides = code == TRUNC_DIV_EXPR || code == EXACT_DIV_EXPR || code == TRUNC_MOD_EXPR;
     if (divides && !CONSTANT_CLASS_P(second)) {
         tree is_zero = build2(EQ_EXPR, boolean_type_node, unshare_expr(second), build_zero_cst(TREE_TYPE(second)));
@@ -149,8 +151,9 @@ void insert_claims(const stream_plan *plan) {
     for (const pattern_call &claim : plan->addresses->claims) {
         gimple_seq code = NULL;
         tree steps = steps_of(&code, claim.bytes);
-        append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM),
-                                    {start_of(claim.bytes), harmless(claim.bytes.bytes), steps, size_int(claim.flags)}));
+        append(&code,
+               build_call_to(runtime_function(RUNTIME_ITEM_CLAIM),
+                             {start_of(claim.bytes), harmless(claim.bytes.bytes), steps, size_int(claim.flags)}));
         insert_before(claim.place, code);
     }
 }

@@ -164,7 +164,8 @@ pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place
         return is_ahead ? write.where->segment > segment && write.where->segment <= sink_segment(plan)
                         : write.statement == place;
     };
-    bool is_sure = !is_ahead || (single_succ_p(gimple_bb(place)) && single_succ(gimple_bb(place)) == access.where->block);
+    bool is_sure =
+        !is_ahead || (single_succ_p(gimple_bb(place)) && single_succ(gimple_bb(place)) == access.where->block);
     auto settle = [&](tree node) {
         if (TREE_CODE(node) != MEM_REF)
             return node;
@@ -180,7 +181,8 @@ pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place
 }
 
 static bool may_be_shared(stream_plan *plan, const use &made) {
-    if (made.is_exempt || is_items_own(plan, made) || is_thread_local(made) || root_of(made.base)->kind == OBJECT_LIBRARY)
+    if (made.is_exempt || is_items_own(plan, made) || is_thread_local(made) ||
+        root_of(made.base)->kind == OBJECT_LIBRARY)
         return false;
     return !made.reference || !is_gimple_reg(made.reference);
 }
@@ -189,8 +191,7 @@ static bool may_be_shared(stream_plan *plan, const use &made) {
 static bool writes_shared_memory(stream_plan *plan) {
     for (const use &made : plan->uses) {
         bool is_plain = made.reference && made.base->kind == OBJECT_VARIABLE && DECL_P(made.reference);
-        if (is_write(made) && may_be_shared(plan, made) && !is_plain &&
-            (!made.is_on_file || made.where->segment % 2))
+        if (is_write(made) && may_be_shared(plan, made) && !is_plain && (!made.is_on_file || made.where->segment % 2))
             return true;
     }
     return false;
@@ -201,7 +202,8 @@ static void find_uses(const vec<const use *> &uses, shared_access *access) {
     const footprint &sought = access->made;
     bool is_statements_own = sought.location == gimple_location(access->statement);
     for (const use *made : uses)
-        if (is_write(*made) == sought.writes && (made->location == sought.location || (is_statements_own && made->reference)))
+        if (is_write(*made) == sought.writes &&
+            (made->location == sought.location || (is_statements_own && made->reference)))
             access->uses.safe_push(made);
 }
 

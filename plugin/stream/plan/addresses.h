@@ -36,7 +36,8 @@ struct address_plan {
     unsigned claiming_segment = SOURCE, last_claimed_segment = SOURCE;
     unsigned first_claimed_part = 0, last_claimed_part = 0; /* as in spar_stream */
 
-    auto_vec<const footprint *> late; /* if all that the first such part claims is late: where an item may wait instead */
+    auto_vec<const footprint *>
+        late; /* if all that the first such part claims is late: where an item may wait instead */
 
     auto_vec<pattern_call> undone;
 };

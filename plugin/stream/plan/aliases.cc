@@ -88,8 +88,8 @@ bool may_alias(const shared_access &first, const shared_access &second) {
     for (const use *one : first.uses)
         for (const use *other : second.uses) {
             const object *here = whole_of(one->base), *there = whole_of(other->base);
-            if (may_be_pointed_at(here) && may_be_pointed_at(there) && (is_from_outside(here) || is_from_outside(there)) &&
-                one->is_on_file == other->is_on_file)
+            if (may_be_pointed_at(here) && may_be_pointed_at(there) &&
+                (is_from_outside(here) || is_from_outside(there)) && one->is_on_file == other->is_on_file)
                 return true;
         }
     return false;

@@ -59,7 +59,8 @@ static bool is_proven_apart(const pattern &earlier, const pattern &later) {
 }
 
 static bool is_alike(const pattern &first, const pattern &second) {
-    return are_parallel(first, second) && first.offset == second.offset && operand_equal_p(first.bytes, second.bytes, 0);
+    return are_parallel(first, second) && first.offset == second.offset &&
+           operand_equal_p(first.bytes, second.bytes, 0);
 }
 
 static unsigned number_for_comparing(address_plan *checks, shared_access *access) {
@@ -227,7 +228,7 @@ static void find_late_accesses(stream_plan *plan) {
         are_all_late &= access->made.is_late;
         checks->late.safe_push(&access->made);
     }
-    if (!are_all_late || plan->parts[checks->first_claimed_part]->is_serial)
+    if (!are_all_late || is_unordered(plan) || plan->parts[checks->first_claimed_part]->is_serial)
         checks->late.truncate(0);
 }
 

@@ -102,7 +102,11 @@ static void dump_address_checks(FILE *file, const address_plan *checks) {
     for (const pattern &bytes : checks->compared)
         dump_pattern(file, "compared", bytes);
     for (const pattern_call &claim : checks->claims)
-        dump_pattern(file, claim.flags & SPAR_CLAIM_AT_ONCE ? "awaited" : claim.flags & SPAR_CLAIM_WRITES ? "claimed to write" : "claimed to read", claim.bytes);
+        dump_pattern(file,
+                     claim.flags & SPAR_CLAIM_AT_ONCE  ? "awaited"
+                     : claim.flags & SPAR_CLAIM_WRITES ? "claimed to write"
+                                                       : "claimed to read",
+                     claim.bytes);
     for (const pattern_call &undo : checks->undone)
         dump_pattern(file, "remembered", undo.bytes);
 }
