@@ -24,6 +24,7 @@ enum spar_touch_flags {
 struct spar_touch {
     int64_t argument, flags, condition, slot, offset, size;
     int64_t value; /* stores that share a number other than 0 all store the same */
+    int64_t update; /* touches that share a number other than 0 may meet; see abi-updates.h */
 };
 
 /* The touches from `first` up to `first_end` must not clash with those from `second` up to `second_end`, in two instances

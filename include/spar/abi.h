@@ -12,6 +12,7 @@
 #include "abi-loop.h"
 #include "abi-ranks.h"
 #include "abi-stream.h"
+#include "abi-updates.h"
 #include "abi-variant.h"
 #include "abi-version.h"
 #include "limits.h"

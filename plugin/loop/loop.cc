@@ -52,12 +52,12 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
     note_worker_memory(holder->analysis, mark, body.blocks);
     if (!is_inner)
         body.assumptions = record_assumptions(body);
-    tree runner = options.serial || is_inner ? NULL_TREE : outline_runner(body);
-    if (runner)
+    outlined_runners runners = outline_runners(body);
+    if (runners.plain)
         body.errno_descriptor = describe_errno_use(body);
     if (!transform_inner_bodies(holder, &body))
         return false;
-    lower_body(body, runner, holder->is_called);
+    lower_body(body, runners, holder->is_called);
     return true;
 }
 
@@ -123,8 +123,9 @@ static void transform_iteration(loop_plan *loop) {
         attach_open_pairs(loop);
     delete loop->found;
     loop->found = NULL;
-    if (is_right && lower_iteration(loop) && options.report)
+    if (is_right && lower_updates(loop) && lower_iteration(loop) && options.report)
         report_loop(loop);
+    discard_spares(loop);
 }
 
 /* The iteration is never compiled.  The kernel must not depend on -g, nor on the host's atomic instructions.  */

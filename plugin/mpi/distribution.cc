@@ -169,7 +169,7 @@ static bool has_owner(const loop_plan *loop, const kernel_argument &argument, co
 static bool check_owners(loop_plan *loop, const vec<memory_access> &accesses) {
     hash_set<tree> reported;
     for (const memory_access &access : accesses) {
-        if (!access.root || !access.writes)
+        if (!access.root || !access.writes || loop->updates.group_of(access))
             continue;
         const kernel_argument &argument = loop->argument_for(access.root);
         if (is_programs_memory(argument) && !has_owner(loop, argument, access) && !reported.add(access.root))

@@ -184,6 +184,8 @@ static bool must_stay_apart(const struct spar_touch *store, const struct spar_to
     int64_t either = store->flags | other->flags;
     if (!(store->flags & SPAR_TOUCH_WRITES) || (store->argument == other->argument && (either & SPAR_TOUCH_BY_CALL)))
         return false;
+    if (store->update && store->update == other->update)
+        return false;
     if (other->flags & SPAR_TOUCH_READS)
         return true;
     return (other->flags & SPAR_TOUCH_WRITES) && !(either & SPAR_TOUCH_BY_DATA) &&

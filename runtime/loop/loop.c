@@ -18,6 +18,7 @@
 #include "loop/last-errno.h"
 #include "loop/on-pool.h"
 #include "loop/tally.h"
+#include "loop/updates.h"
 #include "memory/remote.h"
 #include "summaries/loaded.h"
 
@@ -86,7 +87,7 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
     if (iterations > 0 && !is_on_device) {
         spar_host_access_all(SPAR_HOST_WRITES);
         if (!is_checked || !run_and_seek_clash(loop, context, iterations))
-            run_on_pool(loop, context, iterations);
+            (loop->updates ? run_updates_on_pool : run_on_pool)(loop, context, iterations);
     }
     if (is_observed && iterations > 0)
         tally_loop(loop, iterations, start, is_on_device);
@@ -114,15 +115,35 @@ static void run_on_caller(const struct spar_loop *loop, void *context) {
         run_on_workers(loop, context, iterations, 1);
 }
 
+/* Returns whether the loop had to run in order, or on the pool, and has done so.  */
+static bool is_held_back_by_updates(const struct spar_loop *loop, void *context) {
+    uint64_t iterations = count_iterations(loop, context);
+    enum update_route route = route_updates(loop, context, iterations);
+    if (route == RUNS_IN_ORDER)
+        run_on_caller(loop, context);
+    if (route == RUNS_ON_POOL) {
+        spar_host_access_all(SPAR_HOST_WRITES);
+        run_updates_on_pool(loop, context, iterations);
+    }
+    return route != RUNS_ANYWHERE;
+}
+
+static void run_anywhere(const struct spar_loop *loop, void *context) {
+    if (loop->updates && is_held_back_by_updates(loop, context))
+        return;
+    bool concerns_ranks = loop->is_distributed || own_remote_copies;
+    if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
+        run_loop_here(loop, context);
+}
+
 int spar_loop_start(const struct spar_loop *loop, void *context) {
     CHECK_VERSION(loop);
     int saved_errno = errno;
-    bool concerns_ranks = loop->is_distributed || own_remote_copies;
     struct steps steps = {.count = 0};
     if (must_run_in_order(loop->assumptions) || !has_independent_iterations(loop, context, &steps))
-        steps.count ? run_in_steps(loop, context, &steps) : run_on_caller(loop, context);
-    else if (!concerns_ranks || (count_iterations(loop, context) > 0 && !distributor->run(loop, context)))
-        run_loop_here(loop, context);
+        steps.count && !loop->updates ? run_in_steps(loop, context, &steps) : run_on_caller(loop, context);
+    else
+        run_anywhere(loop, context);
     errno = take_loop_errno(saved_errno);
     return has_data_elsewhere();
 }

@@ -34,6 +34,12 @@ gcall *build_note_statement(note_kind kind, std::initializer_list<tree> operands
     return note;
 }
 
+gcall *build_value_note(note_kind kind, std::initializer_list<tree> operands, tree result) {
+    gcall *note = build_note_statement(kind, operands, result);
+    DECL_LOOPING_CONST_OR_PURE_P(gimple_call_fndecl(note)) = false;
+    return note;
+}
+
 bool is_note(const gimple *statement) {
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
     return callee && !strcmp(name_of(callee), NOTE_NAME);

@@ -14,7 +14,10 @@ enum note_kind {
     NOTE_SHARE,   /* (counter, count, level, levels): starts the body of a loop that a work-group's items share out */
     NOTE_MEMBER,  /* (): returns a work-item's number in its group */
     NOTE_FOLD,    /* (value, tree code): returns the values of all the group's items, combined */
-    NOTE_BARRIER
+    NOTE_BARRIER,
+    NOTE_ITERATION, /* (): starts an iteration in an inspector */
+    NOTE_PLACE,     /* see loop/lower/inspector.cc */
+    NOTE_UNKNOWN    /* (number): returns a value that an inspector cannot work out */
 };
 
 /* A GENERIC call.  */
@@ -22,6 +25,9 @@ tree build_note(note_kind kind, std::initializer_list<tree> operands, tree resul
 
 /* The same for a function in SSA form; a result gets a new name.  */
 gcall *build_note_statement(note_kind kind, std::initializer_list<tree> operands, tree result = void_type_node);
+
+/* The same, but it is dropped if nothing uses its result.  */
+gcall *build_value_note(note_kind kind, std::initializer_list<tree> operands, tree result);
 
 bool is_note(const gimple *statement);
 bool is_note(const gimple *statement, note_kind kind);

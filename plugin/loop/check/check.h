@@ -34,6 +34,11 @@ void find_shared_arguments(loop_plan *loop);
 /* advice.cc: for the memory behind ROOT, at which all iterations meet.  Returns whether a clause was offered.  */
 bool offer_copies(loop_plan *loop, tree root, const vec<memory_access> &accesses);
 
+/* updates.cc: gives each update_group to the dependence test, if that can do better, or else takes its touches from it.  */
+void divide_updates(loop_plan *loop);
+/* Once it has turned out that no inspector can be made, perhaps because of OBSTACLE.  */
+bool check_uninspected_updates(loop_plan *loop, location_t obstacle);
+
 /* reductions.cc */
 bool check_reductions(loop_plan *loop, const vec<memory_access> &accesses);
 

@@ -7,8 +7,8 @@
 #include "loop/check/conflicts.h"
 
 /* Whether it matters that the two may meet.  runtime/loop/dependences.c has the same rules.  */
-static bool must_stay_apart(const touch &store, const touch &other) {
-    if (!store.has(SPAR_TOUCH_WRITES))
+static bool must_stay_apart(const touch &store, const touch &other, unsigned scope) {
+    if (!store.has(SPAR_TOUCH_WRITES) || (store.update_in(scope) && store.update == other.update))
         return false;
     if (store.argument == other.argument && (store.has(SPAR_TOUCH_BY_CALL) || other.has(SPAR_TOUCH_BY_CALL)))
         return false;
@@ -109,7 +109,7 @@ void dependence_test::sort_pairs() {
     for (const touch *store : touches) {
         for (unsigned i = 0; i < touches.length() && store->has(SPAR_TOUCH_WRITES); i++) {
             const touch *other = touches[i];
-            if (!must_stay_apart(*store, *other) || (other < store && must_stay_apart(*other, *store)))
+            if (!must_stay_apart(*store, *other, scope) || (other < store && must_stay_apart(*other, *store, scope)))
                 continue;
             bool is_one_group = store->group() == other->group();
             if (is_one_group && !bitmap_bit_p(open_groups, store->group()) && !finder.are_apart(*store, *other))
@@ -142,7 +142,7 @@ void dependence_test::report(const touch &store, const touch &other, witness_kin
 
 /* Data may keep `a[i] = a[i - 1]` apart, but a guarded `*sum += x` is there to be run more than once.  */
 bool dependence_test::has_witness(const touch &store, const touch &other, witness_kind kind) {
-    if (!other.access || !must_stay_apart(store, other) || are_different_fields(store, other))
+    if (!other.access || !must_stay_apart(store, other, scope) || are_different_fields(store, other))
         return false;
     bool is_certain = !store.has(SPAR_TOUCH_GUARDED) && !other.has(SPAR_TOUCH_GUARDED);
     if (!other.has(SPAR_TOUCH_READS))
@@ -167,6 +167,7 @@ void dependence_test::seek_conflict(int group) {
 } // namespace
 
 bool check_dependences(loop_plan *loop) {
+    divide_updates(loop);
     if (only_raises_flag(loop))
         return true;
     dependence_test own(loop, 0);

@@ -122,6 +122,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::context_size, number(int_size_in_bytes(body.context_type))},
                       {&spar_loop::context_alignment, number(TYPE_ALIGN_UNIT(body.context_type))},
                       {&spar_loop::assumptions, body.assumptions ? body.assumptions : null_pointer_node},
+                      {&spar_loop::updates, null_pointer_node},
                       {&spar_loop::errno_use, body.errno_descriptor ? body.errno_descriptor : null_pointer_node},
                       {&spar_loop::is_distributed, number(distributes)},
                   });
@@ -235,6 +236,11 @@ static void attach(const loop_plan *loop, size_t offset, tree constant) {
 void attach_kernel(const loop_plan *loop, const written_kernel &kernel) {
     if (is_reachable(loop))
         attach(loop, offsetof(spar_loop, kernel), describe_kernel(loop, kernel));
+}
+
+void attach_updates(const loop_plan *loop, tree updates) {
+    if (is_reachable(loop))
+        attach(loop, offsetof(spar_loop, updates), updates);
 }
 
 void attach_open_pairs(const loop_plan *loop) {

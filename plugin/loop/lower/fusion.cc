@@ -17,7 +17,7 @@ enum { MOST_LOOPS = 8, MOST_PASSED = 40 };
 
 static bool can_fuse(const loop_plan *loop) {
     if (!loop->step || is_distributed(loop->nest->mark) || loop->kernel.members || loop->has_results ||
-        !loop->rows.is_empty() || !loop->assertions.is_empty())
+        !loop->updates.groups.is_empty() || !loop->rows.is_empty() || !loop->assertions.is_empty())
         return false;
     for (const kernel_storage &storage : loop->kernel.storage)
         if (storage.copy >= 0 && (!storage.is_in_context || storage.operation == CALL_EXPR))

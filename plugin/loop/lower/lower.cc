@@ -4,17 +4,19 @@
 #include "loop/plan/backends.h"
 #include "loop/lower/lower.h"
 
-void lower_body(const loop_body &body, tree runner, bool is_called) {
+void lower_body(const loop_body &body, const outlined_runners &runners, bool is_called) {
     gcc_assert(body.bad_assignments.is_empty());
     loop_plan *loop = new loop_plan();
     loop->nest = body.nest;
     loop->is_inner = body.is_inner;
     loop->vouched = new shared_calls(body.nest->mark);
+    loop->updates.inspector = runners.inspector;
+    loop->updates.deferrer = runners.deferrer;
     outline_iteration(body, loop);
-    if (options.gpu && (body.is_inner || is_called))
+    if (options.gpu ? body.is_inner || is_called : runners.plain && is_called)
         loop->member = outline_member(body, loop);
-    if (runner || options.gpu) {
-        loop->descriptor = build_loop_descriptor(body, runner);
+    if (runners.plain || options.gpu) {
+        loop->descriptor = build_loop_descriptor(body, runners.plain);
         replace_loop(body, loop->descriptor);
     }
     add_loop(loop);
@@ -35,6 +37,7 @@ static void choose_passing(kernel_plan *plan) {
 }
 
 static bool write_own_kernel(loop_plan *loop) {
+    make_updates_atomic(loop);
     for (note_kind kind : {NOTE_EXTENT, NOTE_LENGTH, NOTE_STORAGE, NOTE_UNSEEN, NOTE_LOADED})
         remove_notes(kind);
     simplify_iteration();

@@ -5,16 +5,20 @@
 #include "loop/plan/plan.h"
 #include "loop/plan/body.h"
 
-/* lower.cc, before SSA form: replaces the loop, and leaves its iteration for the second pass.  RUNNER is null for a loop
-   that the pool does not run.  Another marked loop may reach this one if IS_CALLED.  */
-void lower_body(const loop_body &body, tree runner, bool is_called);
+/* The first and the last are null for a loop that the pool does not run.  The last two are spares.  */
+struct outlined_runners {
+    tree plain, inspector, deferrer;
+};
+
+/* lower.cc, before SSA form: replaces the loop, and leaves its iteration for the second pass.  Another marked loop may reach this one if IS_CALLED.  */
+void lower_body(const loop_body &body, const outlined_runners &runners, bool is_called);
 
 /* lower.cc, in the iteration: completes the descriptor.  False after an error.  */
 bool lower_iteration(loop_plan *loop);
 
-/* runner.cc: spar_loop.run, a loop nest over a box of counters.  */
-tree outline_runner(const loop_body &body);
-/* The same, but its square roots set errno even if this file does not look.  */
+/* runner.cc: each is a loop nest over a box of counters.  */
+outlined_runners outline_runners(const loop_body &body);
+/* One whose square roots set errno even if this file does not look.  */
 tree outline_errno_runner(const loop_body &body);
 
 /* iteration.cc: fills in loop->kernel.  */
@@ -27,12 +31,20 @@ tree outline_member(const loop_body &body, loop_plan *loop);
 tree outline_copy_start(const copied_variable &copied);
 tree outline_copy_merge(const copied_variable &copied);
 
+/* updates.cc, in the iteration.  The first returns false after an error; the second ends every loop.  */
+bool lower_updates(loop_plan *loop);
+void discard_spares(loop_plan *loop);
+
+/* atomic-updates.cc */
+void make_updates_atomic(loop_plan *loop);
+
 /* host.cc */
 void replace_loop(const loop_body &body, tree descriptor);
 
 /* descriptor.cc */
 tree describe_errno_use(const loop_body &body);
 tree build_loop_descriptor(const loop_body &body, tree runner);
+void attach_updates(const loop_plan *loop, tree updates);
 void attach_kernel(const loop_plan *loop, const written_kernel &kernel);
 void attach_open_pairs(const loop_plan *loop);
 tree describe_argument(const kernel_argument &argument);

@@ -27,7 +27,7 @@ struct pair_writer {
 
     explicit pair_writer(const loop_plan *loop) : loop(loop), plan(loop->dependences), formulas(loop->formulas) {}
     void need_arguments_of(const touch &made);
-    void add_touch(const touch &made);
+    void add_touch(const touch &made, unsigned scope = 0);
     void add_fetches();
     touch_range range_of(unsigned scope, int group);
     void add_pair(const open_pair &pair);
@@ -45,7 +45,7 @@ void pair_writer::need_arguments_of(const touch &made) {
         });
 }
 
-void pair_writer::add_touch(const touch &made) {
+void pair_writer::add_touch(const touch &made, unsigned scope) {
     touches.safe_push(abi_constant<spar_touch>({
         {&spar_touch::argument, number(made.argument)},
         {&spar_touch::flags, number(made.flags)},
@@ -54,6 +54,7 @@ void pair_writer::add_touch(const touch &made) {
         {&spar_touch::offset, formulas.place_of(made.offset)},
         {&spar_touch::size, formulas.place_of(made.size)},
         {&spar_touch::value, number(made.value)},
+        {&spar_touch::update, number(made.update_in(scope))},
     }));
 }
 
@@ -83,7 +84,7 @@ touch_range pair_writer::range_of(unsigned scope, int group) {
     unsigned begin = touches.length();
     for (const touch &made : plan.touches)
         if (made.group() == group && plan.is_in_scope(made, scope))
-            add_touch(made);
+            add_touch(made, scope);
     return *ranges.safe_push({.scope = scope, .group = group, .begin = begin, .end = touches.length()});
 }
 

@@ -42,10 +42,13 @@ void close_level(body_copy &runner, const loop_level &level, const running_level
     runner.block = running.done;
 }
 
+enum runner_kind { PLAIN, WITH_ERRNO, INSPECTOR, DEFERRER };
+
 /* Leaves the function open.  */
-outline *begin_runner(const loop_body &body, const char *suffix) {
+outline *begin_runner(const loop_body &body, runner_kind kind) {
+    static const char *const suffixes[] = {"loop", "errno_loop", "inspector", "deferring"};
     const loop_nest *nest = body.nest;
-    outline *copy = begin_outline(current_function_decl, suffix, void_type_node,
+    outline *copy = begin_outline(current_function_decl, suffixes[kind], void_type_node,
                                   {{"context", build_pointer_type(body.context_type)},
                                    {"begin", ptr_type_node},
                                    {"end", ptr_type_node},
@@ -70,7 +73,10 @@ outline *begin_runner(const loop_body &body, const char *suffix) {
         open_level(runner, nest->levels[d], &running[d]);
     for (unsigned d = 0; d < nest->depth; d++)
         emit_assign(runner.block, runner.local(nest->levels[d].index), running[d].current);
-    note_iteration_start(runner.block);
+    if (kind == INSPECTOR)
+        emit_statement(runner.block, build_note(NOTE_ITERATION, {}));
+    if (kind == PLAIN)
+        note_iteration_start(runner.block);
     runner.emit_body();
     for (unsigned d = nest->depth; d--;)
         close_level(runner, nest->levels[d], running[d]);
@@ -84,17 +90,36 @@ outline *begin_runner(const loop_body &body, const char *suffix) {
     return copy;
 }
 
-} // namespace
+tree outline_spare(const loop_body &body, runner_kind kind) {
+    tree function = finish_unused_outline(begin_runner(body, kind));
+    tune_runner(function, true);
+    return function;
+}
 
-tree outline_runner(const loop_body &body) {
+tree outline_plain_runner(const loop_body &body) {
     const errno_plan &use = body.errno_use;
-    tree function = finish_outline(begin_runner(body, "loop"));
+    tree function = finish_outline(begin_runner(body, PLAIN));
     tune_runner(function, use.is_watched || use.is_read_first || use.is_assigned);
     return function;
 }
 
+} // namespace
+
+/* Under `serial` an inspector is still tried, since every back end makes the same checks.  */
+outlined_runners outline_runners(const loop_body &body) {
+    outlined_runners runners = {};
+    if (body.is_inner)
+        return runners;
+    if (!options.serial) {
+        runners.plain = outline_plain_runner(body);
+        runners.deferrer = outline_spare(body, DEFERRER);
+    }
+    runners.inspector = outline_spare(body, INSPECTOR);
+    return runners;
+}
+
 tree outline_errno_runner(const loop_body &body) {
-    outline *copy = begin_runner(body, "errno_loop");
+    outline *copy = begin_runner(body, WITH_ERRNO);
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)
         silence(block);

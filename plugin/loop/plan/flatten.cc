@@ -2,6 +2,8 @@
    ranges, address spaces and function pointers need no reasoning across calls.  */
 #include "gcc-compat.h"
 
+#include "effects/ranges/notes.h"
+#include "emit/ssa.h"
 #include "loop/plan/plan.h"
 #include "options.h"
 
@@ -47,6 +49,14 @@ static bool can_inline(const gcall *call, cgraph_node *callee) {
            !DECL_STATIC_CHAIN(decl) && !copy_forbidden(body) && !is_inlined_from(call, decl);
 }
 
+/* What alloca takes would pile up in the runner's loop.  */
+static bool can_run_inlined(tree callee) {
+    for (gimple *statement : statements_of(DECL_STRUCT_FUNCTION(callee)))
+        if (gimple_alloca_call_p(statement) && !gimple_call_alloca_for_var_p(as_a<gcall *>(statement)))
+            return false;
+    return targetm.target_option.can_inline_p(current_function_decl, callee);
+}
+
 static unsigned count_statements(function *body) {
     unsigned count = 0;
     basic_block block;
@@ -63,7 +73,7 @@ static void excuse_calls(cgraph_node *caller) {
 }
 
 /* Inlines one level of calls, and returns whether there were any.  *TOO_LARGE says whether some did not fit.  */
-static bool inline_calls(bool *too_large) {
+static bool inline_calls(bool *too_large, bool will_run = false) {
     cgraph_edge::rebuild_edges();
     cgraph_node *node = cgraph_node::get(current_function_decl);
     excuse_calls(node);
@@ -71,7 +81,7 @@ static bool inline_calls(bool *too_large) {
     bool any = false;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
         cgraph_node *callee = call->callee->ultimate_alias_target();
-        if (!can_inline(call->call_stmt, callee))
+        if (!can_inline(call->call_stmt, callee) || (will_run && !can_run_inlined(callee->decl)))
             continue;
         size += count_statements(DECL_STRUCT_FUNCTION(callee->decl));
         *too_large = size > MOST_INLINED_STATEMENTS;
@@ -92,6 +102,44 @@ static bool inline_calls(bool *too_large) {
     return any;
 }
 
+/* Makes each call of a marked loop one of its member function, and each inlined member the sequential loop.  Returns whether
+   there were any.  */
+static bool run_inner_loops_in_order() {
+    bool any = false;
+    for (gimple *statement : statements_of(cfun)) {
+        const loop_plan *inner = loop_run_by(statement);
+        bool is_fold = is_note(statement, NOTE_FOLD);
+        tree result = is_fold || is_note(statement, NOTE_MEMBER) ? gimple_call_lhs(statement) : NULL_TREE;
+        if (inner && inner->member && !is_inlined_from(statement, inner->member))
+            insert_before(statement, gimple_build_call(inner->member, 1, gimple_call_arg(statement, 1)));
+        else if (result)
+            insert_before(statement, gimple_build_assign(result, is_fold ? note_operand(statement, 0)
+                                                                         : build_zero_cst(TREE_TYPE(result))));
+        else if (!is_fold && !is_note(statement, NOTE_MEMBER) && !is_note(statement, NOTE_SHARE))
+            continue;
+        remove_statement(statement);
+        any = true;
+    }
+    repair_ssa();
+    return any;
+}
+
+bool inline_calls_for_host() {
+    bool too_large = false;
+    do {
+        tidy();
+        remove_instrumentation();
+        execute_fixup_cfg();
+        simplify_iteration();
+    } while (!too_large && (inline_calls(&too_large, true) || run_inner_loops_in_order()));
+    remove_notes(NOTE_EXTENT);
+    for (gimple *statement : statements_of(cfun))
+        for (const loop_plan *loop : all_loops())
+            if (loop->member && is_gimple_call(statement) && gimple_call_fndecl(statement) == loop->member)
+                return false;
+    return !too_large;
+}
+
 /* Returns false if some calls did not fit.  */
 static bool flatten(loop_plan *loop) {
     bool has_ranges = needs_ranges(loop->nest->mark), too_large = false, changed;
@@ -104,7 +152,8 @@ static bool flatten(loop_plan *loop) {
             keep_unused_loads();
         simplify_iteration();
         changed = !too_large && (inline_calls(&too_large) || (has_ranges && unroll_short_loops()) ||
-                                 (options.gpu && (spread_pointer_tables() || call_known_targets(loop))));
+                                 (options.gpu && (spread_pointer_tables() || call_known_targets(loop))) ||
+                                 (!has_ranges && run_inner_loops_in_order()));
     } while (changed);
     return !too_large;
 }

@@ -43,6 +43,7 @@ void plan_iteration(loop_plan *loop) {
 
     loop->found = new iteration_accesses(loop->formulas, loop->parameters);
     summarise(loop, loop->found->all);
+    plan_updates(loop);
     if (loop->needs_ranges())
         size_variable_length_arrays(loop, loop->found->reader);
     loop->has_ranges = loop->needs_ranges() || gains_from_ranges(loop);

@@ -8,6 +8,7 @@
 #include "loop/plan/kernel.h"
 #include "loop/plan/nest.h"
 #include "loop/plan/touches.h"
+#include "loop/plan/updates.h"
 #include "options.h"
 
 /* Inlining can grow a body exponentially.  */
@@ -75,6 +76,8 @@ struct loop_plan {
 
     dependence_plan dependences;
 
+    update_plan updates;
+
     auto_vec<obstacle> thread_locals;   /* globals that belong to one thread */
     auto_vec<obstacle> hidden_privates; /* private globals that a callee names */
     auto_vec<obstacle> changed_rows;    /* stores to pointers that the loop follows */
@@ -114,6 +117,9 @@ void plan_iteration(loop_plan *loop);
 
 /* flatten.cc: sets `is_flat`.  */
 void inline_all_calls(loop_plan *loop);
+/* For a function that is to run on the host.  A marked loop that it calls runs in order within it.  Returns false
+   if some calls did not fit, and the function is then of no use.  */
+bool inline_calls_for_host();
 void simplify_iteration();
 void run_pass(gimple_opt_pass *pass);
 

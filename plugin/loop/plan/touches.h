@@ -20,6 +20,13 @@ struct touch {
     int fetched;    /* the argument that the load has become, or -1 */
     bool is_exact;  /* it is made for every counter and trip for which the condition holds */
 
+    int update; /* numbers the update_group that answers for it, from 1 */
+    bool is_atomic_in_kernel;
+
+    /* An inspector tells only the loop's own iterations apart.  */
+    int update_in(unsigned scope) const {
+        return scope == 0 || is_atomic_in_kernel ? update : 0;
+    }
     bool has(spar_touch_flags flag) const {
         return flags & flag;
     }

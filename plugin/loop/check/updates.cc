@@ -1,0 +1,129 @@
+/* Which updates need no inspector, and the error for those that need one and cannot have it.  */
+#include "gcc-compat.h"
+
+#include "effects/updates.h"
+#include "loop/check/check.h"
+#include "loop/check/conflicts.h"
+
+/* Of a larger group, a proof is not worth seeking.  */
+static const unsigned MOST_TOUCHES = 8;
+
+static bool is_in(const update_group &group, const touch &made) {
+    return made.access && group.holds(*made.access);
+}
+
+/* Returns false if some access has none, because a run cannot know its pointer.  Equal accesses share one.  */
+static bool find_touches_of(const loop_plan *loop, const update_group &group, vec<const touch *> *touches) {
+    for (const touch &each : loop->dependences.touches)
+        if (is_in(group, each))
+            touches->safe_push(&each);
+    for (const memory_access &access : group.accesses) {
+        bool has_touch = false;
+        for (const touch *each : *touches)
+            has_touch |= each->access->statement == access.statement ||
+                         (access.reference && are_computed_alike(each->access->reference, access.reference));
+        if (!has_touch)
+            return false;
+    }
+    return true;
+}
+
+static bool goes_along_row(const loop_plan *loop, const touch &made) {
+    bool has_trip = false;
+    auto_bitmap seen;
+    walk_formula(loop->formulas, made.offset, seen, [&](formula each) {
+        has_trip |= loop->formulas[each].operation == SPAR_TRIP;
+        return true;
+    });
+    return has_trip;
+}
+
+/* The dependence test may prove `counts[256 * i + byte]++` apart.  It decides `row[i][j] += x` and `c[i / n][i % n] += x`
+   for a run without going through the iterations, and remembers the answer.  */
+static bool suits_dependence_test(loop_plan *loop, const update_group &group, conflict_finder *finder) {
+    auto_vec<const touch *> touches;
+    if (!find_touches_of(loop, group, &touches))
+        return false;
+    bool has_rows = false, are_plain_rows = true, are_exact = true;
+    for (const touch *each : touches) {
+        has_rows |= each->has(SPAR_TOUCH_IN_ROW) || each->argument != touches[0]->argument;
+        are_plain_rows &= each->has(SPAR_TOUCH_IN_ROW) && !each->has(SPAR_TOUCH_BY_DATA) &&
+                          !each->has(SPAR_TOUCH_NEW_ROW) && (group.kind == UPDATE_ORDERED || goes_along_row(loop, *each));
+        are_exact &= !each->has(SPAR_TOUCH_BY_DATA) && !each->has(SPAR_TOUCH_GUARDED);
+    }
+    if (has_rows || touches.length() > MOST_TOUCHES)
+        return are_plain_rows;
+    bool are_apart = true, can_decide = are_exact && group.kind == UPDATE_ORDERED;
+    for (const touch *store : touches)
+        for (const touch *other : touches) {
+            if (!store->has(SPAR_TOUCH_WRITES))
+                continue;
+            are_apart = are_apart && finder->are_apart(*store, *other);
+            can_decide = can_decide && !finder->has_witness(*store, *other, AT_ONE_PLACE) &&
+                         !finder->has_witness(*store, *other, ELSEWHERE);
+        }
+    return are_apart || can_decide;
+}
+
+/* Touches in rows go altogether, since the runtime compares each of those with all the others.  */
+static void take_touches(dependence_plan *plan, const update_group &group, int number) {
+    for (unsigned i = plan->touches.length(); i--;) {
+        touch &each = plan->touches[i];
+        if (!is_in(group, each))
+            continue;
+        each.update = number;
+        each.is_atomic_in_kernel = group.kind == UPDATE_COMMUTES;
+        if (each.has(SPAR_TOUCH_IN_ROW) && (each.is_atomic_in_kernel || plan->scopes.length() == 1))
+            plan->touches.ordered_remove(i);
+    }
+}
+
+void divide_updates(loop_plan *loop) {
+    update_plan &plan = loop->updates;
+    if (!plan.groups.is_empty()) {
+        conflict_finder finder(loop, loop->dependences.scopes[0]);
+        for (unsigned i = plan.groups.length(); i--;)
+            if (suits_dependence_test(loop, *plan.groups[i], &finder)) {
+                delete plan.groups[i];
+                plan.groups.ordered_remove(i);
+            }
+    }
+    finish_update_plan(loop);
+    int number = 0;
+    for (const update_group *group : plan.groups)
+        take_touches(&loop->dependences, *group, ++number);
+    for (const update_group *group : plan.harmless)
+        take_touches(&loop->dependences, *group, ++number);
+}
+
+static bool only_accumulates(const update_group &group) {
+    update_list updates;
+    for (const memory_access &access : group.accesses)
+        if (access.writes)
+            updates.add_write(cfun, access.statement);
+        else
+            updates.add_read(access.statement);
+    return updates.operation() != ERROR_MARK;
+}
+
+/* No clause could mend any other group, so its loop runs in order instead.  */
+bool check_uninspected_updates(loop_plan *loop, location_t obstacle) {
+    for (const update_group *group : loop->updates.groups) {
+        if (group->kind != UPDATE_ORDERED || !only_accumulates(*group))
+            continue;
+        auto_diagnostic_group messages;
+        error_at(loop->location_of(group->accesses[0].statement),
+                 "several iterations of a marked loop may update one part of %qD, and which parts cannot be known "
+                 "before the loop runs",
+                 group->root);
+        if (obstacle != UNKNOWN_LOCATION)
+            inform(obstacle, "they depend on this, which cannot be done ahead of the loop");
+        bool has_offered = group->accesses[0].root && offer_copies(loop, group->root, loop->updates.all);
+        inform(loop->kernel.location, "%s",
+               has_offered ? "or work the places out into an array, in an earlier loop"
+                           : "work the places out into an array in an earlier loop, or update an array that a reduce "
+                             "clause names");
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,87 @@
+#include "gcc-compat.h"
+
+#include "emit/code.h"
+#include "emit/ssa.h"
+#include "loop/lower/spares.h"
+#include "summaries/format.h"
+
+/* A call that the plugin has made itself is in one copy and not in another.  */
+static access_key key_at(const gimple *statement, tree reference, bool writes) {
+    access_key key = mix_key(LOCATION_LOCUS(gimple_location(statement)), writes);
+    key = mix_key(key, reference ? 1 + POINTER_TYPE_P(TREE_TYPE(reference)) : 0);
+    for (tree scope = gimple_block(statement); scope && TREE_CODE(scope) == BLOCK; scope = BLOCK_SUPERCONTEXT(scope)) {
+        tree origin = inlined_function_outer_scope_p(scope) ? BLOCK_ABSTRACT_ORIGIN(scope) : NULL_TREE;
+        if (origin && DECL_P(origin) && !DECL_ARTIFICIAL(origin))
+            key = mix_key(key, LOCATION_LOCUS(BLOCK_SOURCE_LOCATION(scope)));
+    }
+    return key | 2;
+}
+
+access_key key_of(const memory_access &access) {
+    return key_at(access.statement, access.reference, access.writes);
+}
+
+access_key key_of(const gimple *statement, const statement_access &access) {
+    return key_at(statement, access.reference, access.kind != ACCESS_READ);
+}
+
+/* A change of function brings that one's flags, in place of those that the iteration is worked on with.  */
+open_spare::open_spare(tree spare) : tracked_before(flag_var_tracking_assignments), inlined_atomics(flag_inline_atomics) {
+    push_cfun(DECL_STRUCT_FUNCTION(spare));
+    tracks = flag_var_tracking_assignments;
+    flag_var_tracking_assignments = false;
+    is_flat = inline_calls_for_host();
+}
+
+open_spare::~open_spare() {
+    free_dominance_info(CDI_POST_DOMINATORS);
+    repair_function();
+    repair_ssa();
+    if (flag_checking)
+        verify_ssa(true, true);
+    if (dump_file)
+        dump_function_to_file(current_function_decl, dump_file, dump_flags);
+    free_dominance_info(CDI_DOMINATORS);
+    flag_var_tracking_assignments = tracks;
+    pop_cfun();
+    flag_var_tracking_assignments = tracked_before;
+    flag_inline_atomics = inlined_atomics;
+}
+
+tree open_spare::record() const {
+    const int record_parameter = 3;
+    return get_or_create_ssa_default_def(cfun, chain_index(record_parameter, DECL_ARGUMENTS(current_function_decl)));
+}
+
+void discard_spare(tree spare) {
+    if (spare)
+        cgraph_node::get(spare)->remove();
+}
+
+described_accesses::described_accesses(gimple *statement) {
+    if (gcall *call = dyn_cast<gcall *>(statement)) {
+        callee.reset(new call_description(call));
+        if (callee->kind == CALL_BODY)
+            callee->use_prototype(call);
+    }
+    for (const statement_access &access : accesses_of(statement, callee.get()))
+        if (access.kind != ACCESS_ESCAPE && (access.reference || POINTER_TYPE_P(TREE_TYPE(access.pointer))))
+            all.safe_push(access);
+}
+
+tree address_before(gimple *statement, tree reference) {
+    if (TREE_CODE(reference) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1)))
+        reference = member_of(TREE_OPERAND(reference, 0), accessed_field(reference));
+    poly_int64 size, position;
+    tree offset;
+    machine_mode mode;
+    int is_unsigned, is_reversed, is_volatile = false;
+    tree base = get_inner_reference(reference, &size, &position, &offset, &mode, &is_unsigned, &is_reversed, &is_volatile);
+    tree distance = size_int(bits_to_bytes_round_down(position));
+    if (TREE_CODE(base) == MEM_REF)
+        distance = size_binop(PLUS_EXPR, distance, fold_convert(sizetype, TREE_OPERAND(base, 1)));
+    if (offset)
+        distance = size_binop(PLUS_EXPR, fold_convert(sizetype, offset), distance);
+    tree start = TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : address_of(base);
+    return value_before(statement, fold_build_pointer_plus(fold_convert(ptr_type_node, start), distance));
+}

@@ -1,0 +1,66 @@
+/* Gives a loop its spar_updates, or throws its spares away.  */
+#include "gcc-compat.h"
+
+#include "emit/abi.h"
+#include "loop/check/check.h"
+#include "loop/lower/lower.h"
+#include "loop/lower/spares.h"
+
+static tree number(HOST_WIDE_INT value) {
+    return build_int_cst(long_long_integer_type_node, value);
+}
+
+static tree keep_if(bool is_used, tree *spare) {
+    tree kept = is_used ? *spare : NULL_TREE;
+    if (is_used)
+        *spare = NULL_TREE;
+    return pointer_to_function(kept);
+}
+
+bool lower_updates(loop_plan *loop) {
+    update_plan &plan = loop->updates;
+    if (plan.groups.is_empty() || !plan.inspector)
+        return true;
+    auto_vec<tree> updates;
+    bool can_defer = plan.has(UPDATE_COMMUTES) || plan.has(UPDATE_LAST_STORE);
+    bool defers = can_defer && plan.deferrer && build_deferrer(loop, &updates);
+    bool is_ordered_by_source = plan.has(UPDATE_ORDERED);
+    if (can_defer && plan.deferrer && !defers)
+        for (update_group *group : plan.groups)
+            group->kind = UPDATE_ORDERED;
+    built_inspector inspector = build_inspector(loop);
+    if (!inspector.grain && is_ordered_by_source && !check_uninspected_updates(loop, inspector.obstacle))
+        return false;
+    if (!loop->descriptor)
+        return true;
+
+    const update_group *const *first = plan.groups.begin();
+    while (!plan.is_inspected(*first))
+        first++;
+    expanded_location place = expand_location(loop->location_of((*first)->accesses[0].statement));
+    int flags = (plan.has(UPDATE_ORDERED) ? SPAR_NEEDS_ORDER : 0) | (plan.has(UPDATE_LAST_STORE) ? SPAR_HAS_LAST_STORES : 0) |
+                (inspector.grain && inspector.has_sweeps ? SPAR_HAS_SWEEPS : 0);
+    /* A few bins on the pool, or on a device, need no inspector.  */
+    bool inspects = inspector.grain && (flags || is_distributed(loop->nest->mark));
+    attach_updates(loop,                         define_constant("spar_updates",
+                                         abi_constant<spar_updates>({
+                                             {&spar_updates::name, pointer_to_string(name_of((*first)->root))},
+                                             {&spar_updates::file, pointer_to_string(place.file)},
+                                             {&spar_updates::line, number(place.line)},
+                                             {&spar_updates::flags, number(flags)},
+                                             {&spar_updates::inspect, keep_if(inspects, &plan.inspector)},
+                                             {&spar_updates::grain, number(inspector.grain)},
+                                             {&spar_updates::inputs, number(inspector.inputs)},
+                                             {&spar_updates::defer, keep_if(defers, &plan.deferrer)},
+                                             {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
+                                             {&spar_updates::update_count, number(updates.length())},
+                                             {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
+                                         })));
+    return true;
+}
+
+void discard_spares(loop_plan *loop) {
+    discard_spare(loop->updates.inspector);
+    discard_spare(loop->updates.deferrer);
+    loop->updates.inspector = loop->updates.deferrer = NULL_TREE;
+}
