@@ -64,6 +64,10 @@ launch := $(here)/launch/main.c $(here)/launch/launch.h $(SRCDIR)/examples/count
 $(call program,launch,gpu,$(launch) $(here)/launch/launch.c)
 $(call opencl_peer,launch,$(launch) $(here)/launch/opencl.c)
 
+histogram := $(here)/histogram/main.c $(here)/histogram/histogram.h $(SRCDIR)/examples/count.h
+$(call program,histogram,threads,$(histogram) $(here)/histogram/histogram.c)
+$(call openmp_peer,histogram,openmp,$(histogram) $(here)/histogram/openmp.c,-foffload=disable)
+
 items := $(here)/items/items.h $(SRCDIR)/examples/count.h
 $(call program,items,threads,$(items) $(here)/items/main.c)
 $(call tbb_peer,items,$(items) $(here)/items/tbb.cc)

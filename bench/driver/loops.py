@@ -107,6 +107,7 @@ POOL_PROBLEMS = {
     "pool-jacobi": Problem("4,000 steps of side 1,024", "jacobi", [1024, 2000]),
     "pool-dot-product": Problem("4,000 products of 2^20 doubles", "dot-product", [1 << 20, 4000]),
     "pool-sparse": Problem("1,000 products with 2^18 rows", "sparse", [1 << 18, 500]),
+    "pool-histogram": Problem("1,000 histograms of 2^22 bytes, with no clause", "histogram", [1 << 22, 1000]),
 }
 
 DEVICE_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {

@@ -23,7 +23,7 @@ enum spar_touch_flags {
    `slot` are formulas.  */
 struct spar_touch {
     int64_t argument, flags, condition, slot, offset, size;
-    int64_t value; /* stores that share a number other than 0 all store the same */
+    int64_t value;  /* stores that share a number other than 0 all store the same */
     int64_t update; /* touches that share a number other than 0 may meet; see abi-updates.h */
 };
 

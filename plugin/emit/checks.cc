@@ -101,6 +101,12 @@ void note_worker_memory(function_analysis *analysis, const annotation *mark, con
             }
 }
 
+void note_worker_statement(const gimple *statement) {
+    location_t position = LOCATION_LOCUS(gimple_location(statement));
+    if (!RESERVED_LOCATION_P(position))
+        worker_statements->add(position);
+}
+
 bool touches_worker_memory(const gimple *statement) {
     location_t position = LOCATION_LOCUS(gimple_location(statement));
     return worker_statements && !RESERVED_LOCATION_P(position) && worker_statements->contains(position);

@@ -25,6 +25,8 @@ void remove_iteration_starts();
 /* Notes the statements of a loop and its callees that may touch what a worker has to itself: all that a thread-local or
    a clause's copy leads to.  A run on one thread cannot tell that from shared memory. */
 void note_worker_memory(function_analysis *analysis, const annotation *mark, const region &blocks);
+/* An update that a worker makes in its own copy, or whose order is known not to matter. */
+void note_worker_statement(const gimple *statement);
 bool touches_worker_memory(const gimple *statement);
 
 #endif

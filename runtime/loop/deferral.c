@@ -192,7 +192,8 @@ void spar_defer_update(struct spar_deferral *deferral, int index, uintptr_t addr
 void *spar_defer_all(struct spar_deferral *deferral, int index, uintptr_t address, size_t size) {
     struct spar_window *window = &deferral->windows[index];
     if (!window->copy)
-        grow(window, &((struct deferral *)deferral)->updates->updates[index], (struct byte_range){address, address + size});
+        grow(window, &((struct deferral *)deferral)->updates->updates[index],
+             (struct byte_range){address, address + size});
     return window->copy;
 }
 
@@ -219,7 +220,8 @@ static void run_span(struct span_runner *runner, unsigned worker, void *context,
     struct deferral *own = &run->deferrals[worker];
     if (!own->misses) {
         size_t count = own->updates->update_count;
-        own->shown.windows = memset(allocate(count * sizeof(struct spar_window)), 0, count * sizeof(struct spar_window));
+        own->shown.windows =
+            memset(allocate(count * sizeof(struct spar_window)), 0, count * sizeof(struct spar_window));
         own->misses = memset(allocate(count * sizeof *own->misses), 0, count * sizeof *own->misses);
     }
     own->shown.record = record;
@@ -272,8 +274,9 @@ void run_deferring(const struct spar_loop *loop, void *context, uint64_t iterati
     struct deferring_run run = {
         .runner = {.run = run_span}, .loop = loop, .deferrals = allocate(workers * sizeof *run.deferrals)};
     for (unsigned worker = 0; worker < workers; worker++)
-        run.deferrals[worker] = (struct deferral){
-            .updates = loop->updates, .elements_per_miss = larger(ELEMENTS_PER_MISS / workers, FEWEST_ELEMENTS_PER_MISS)};
+        run.deferrals[worker] =
+            (struct deferral){.updates = loop->updates,
+                              .elements_per_miss = larger(ELEMENTS_PER_MISS / workers, FEWEST_ELEMENTS_PER_MISS)};
     run_through(&run.runner, loop, context, iterations, workers);
     store_list stores = {0};
     for (unsigned worker = 0; worker < workers; worker++)

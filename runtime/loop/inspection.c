@@ -117,7 +117,8 @@ int spar_inspect_places(struct spar_inspector *inspector, int writes, uintptr_t 
     if (size == 0 || count == 0)
         return false;
     if (distance <= size)
-        return touch(self, kind, stride < 0 ? address - (count - 1) * distance : address, (count - 1) * distance + size);
+        return touch(self, kind, stride < 0 ? address - (count - 1) * distance : address,
+                     (count - 1) * distance + size);
     for (; count > 0; count--, address += (uintptr_t)stride)
         if (touch(self, kind, address, size))
             return true;

@@ -141,7 +141,7 @@ int spar_loop_start(const struct spar_loop *loop, void *context) {
     int saved_errno = errno;
     struct steps steps = {.count = 0};
     if (must_run_in_order(loop->assumptions) || !has_independent_iterations(loop, context, &steps))
-        steps.count && !loop->updates ? run_in_steps(loop, context, &steps) : run_on_caller(loop, context);
+        steps.count ? run_in_steps(loop, context, &steps) : run_on_caller(loop, context);
     else
         run_anywhere(loop, context);
     errno = take_loop_errno(saved_errno);

@@ -5,7 +5,7 @@
 
 /* A reduction's blocks follow from the whole count, and the others have runners of their own.  */
 bool can_run_in_steps(const struct spar_loop *loop) {
-    return loop->dimensions == 1 && !has_reductions(loop) && !loop->errno_use;
+    return loop->dimensions == 1 && !has_reductions(loop) && !loop->errno_use && !loop->updates;
 }
 
 struct steps find_steps(uint64_t iterations, bool (*are_independent)(void *data, uint64_t first, uint64_t end),

@@ -48,7 +48,8 @@ static bool suits_dependence_test(loop_plan *loop, const update_group &group, co
     for (const touch *each : touches) {
         has_rows |= each->has(SPAR_TOUCH_IN_ROW) || each->argument != touches[0]->argument;
         are_plain_rows &= each->has(SPAR_TOUCH_IN_ROW) && !each->has(SPAR_TOUCH_BY_DATA) &&
-                          !each->has(SPAR_TOUCH_NEW_ROW) && (group.kind == UPDATE_ORDERED || goes_along_row(loop, *each));
+                          !each->has(SPAR_TOUCH_NEW_ROW) &&
+                          (group.kind == UPDATE_ORDERED || goes_along_row(loop, *each));
         are_exact &= !each->has(SPAR_TOUCH_BY_DATA) && !each->has(SPAR_TOUCH_GUARDED);
     }
     if (has_rows || touches.length() > MOST_TOUCHES)

@@ -96,9 +96,9 @@ static bool is_irregular(tree value, basic_block start, hash_set<tree> *seen) {
             return true;
     use_operand_p use;
     ssa_op_iter operands;
-    FOR_EACH_PHI_OR_STMT_USE (use, definition, operands, SSA_OP_USE)
-        if (is_irregular(USE_FROM_PTR(use), start, seen))
-            return true;
+    FOR_EACH_PHI_OR_STMT_USE(use, definition, operands, SSA_OP_USE)
+    if (is_irregular(USE_FROM_PTR(use), start, seen))
+        return true;
     return false;
 }
 

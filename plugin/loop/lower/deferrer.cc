@@ -58,7 +58,8 @@ struct fixed_window {
 
 bool is_known_at_entry(tree pointer) {
     return is_gimple_min_invariant(pointer) ||
-           (TREE_CODE(pointer) == SSA_NAME && gimple_bb(SSA_NAME_DEF_STMT(pointer)) == single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
+           (TREE_CODE(pointer) == SSA_NAME &&
+            gimple_bb(SSA_NAME_DEF_STMT(pointer)) == single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
 }
 
 fixed_window window_around(tree pointer, HOST_WIDE_INT size) {
@@ -68,7 +69,8 @@ fixed_window window_around(tree pointer, HOST_WIDE_INT size) {
         if (!step || gimple_assign_rhs_code(step) != POINTER_PLUS_EXPR)
             return {.base = NULL_TREE, .begin = 0, .end = 0};
         bounds offset = bounds_of(gimple_assign_rhs2(step), DEEPEST_VALUE);
-        window = {.base = gimple_assign_rhs1(step), .begin = window.begin + offset.low, .end = window.end + offset.high};
+        window = {
+            .base = gimple_assign_rhs1(step), .begin = window.begin + offset.low, .end = window.end + offset.high};
     }
     return window;
 }
@@ -82,7 +84,8 @@ fixed_window find_fixed_window(tree reference, tree address) {
     fixed_window window = window_around(address, int_size_in_bytes(TREE_TYPE(reference)));
     tree whole = get_base_address(reference);
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(whole));
-    if (is_short(window) || TREE_CODE(TREE_TYPE(whole)) != ARRAY_TYPE || size <= 0 || (DECL_P(whole) && DECL_EXTERNAL(whole)))
+    if (is_short(window) || TREE_CODE(TREE_TYPE(whole)) != ARRAY_TYPE || size <= 0 ||
+        (DECL_P(whole) && DECL_EXTERNAL(whole)))
         return window;
     if (DECL_P(whole))
         return window_around(address_of(whole), size);
@@ -146,14 +149,16 @@ void deferrer_writer::receive_record(tree record) {
         update_stmt(user);
     }
     at = gsi_after_labels(entry);
-    gsi_insert_before(&at, gimple_build_assign(own, object_at(deferral, ptr_type_node, offsetof(spar_deferral, record))),
+    gsi_insert_before(&at,
+                      gimple_build_assign(own, object_at(deferral, ptr_type_node, offsetof(spar_deferral, record))),
                       GSI_SAME_STMT);
 }
 
 void deferrer_writer::load_window(gimple *before, const window_variables &window, unsigned index) {
     tree windows = value_before(before, object_at(deferral, ptr_type_node, offsetof(spar_deferral, windows)));
     auto load = [&](tree variable, size_t offset) {
-        insert_before(before, gimple_build_assign(variable, object_at(windows, TREE_TYPE(variable), index * sizeof(spar_window) + offset)));
+        insert_before(before, gimple_build_assign(variable, object_at(windows, TREE_TYPE(variable),
+                                                                      index * sizeof(spar_window) + offset)));
     };
     load(window.begin, offsetof(spar_window, begin));
     load(window.length, offsetof(spar_window, length));
@@ -180,7 +185,8 @@ void deferrer_writer::defer_update(const commuting_update &update) {
     tree address = address_before(store, reference);
     fixed_window fixed = find_fixed_window(reference, address);
     if (is_short(fixed)) {
-        tree begin = value_before(prologue_end, as_number(fold_build_pointer_plus_hwi(fixed.base, fixed.begin.to_shwi())));
+        tree begin =
+            value_before(prologue_end, as_number(fold_build_pointer_plus_hwi(fixed.base, fixed.begin.to_shwi())));
         gcall *cover = gimple_build_call(runtime_function(RUNTIME_DEFER_ALL), 4, deferral, index, begin,
                                          wide_int_to_tree(size_type_node, fixed.end - fixed.begin));
         gimple_call_set_lhs(cover, make_ssa_name(ptr_type_node, cover));
@@ -216,8 +222,9 @@ void deferrer_writer::defer_update(const commuting_update &update) {
 void deferrer_writer::defer_store(gassign *store) {
     tree reference = gimple_assign_lhs(store), value = create_tmp_var(TYPE_MAIN_VARIANT(TREE_TYPE(reference)), "value");
     tree address = value_before(store, as_number(address_before(store, reference)));
-    insert_after(store, gimple_build_call(runtime_function(RUNTIME_DEFER_STORE), 4, deferral, address, address_of(value),
-                                          fold_convert(size_type_node, TYPE_SIZE_UNIT(TREE_TYPE(value)))));
+    insert_after(store,
+                 gimple_build_call(runtime_function(RUNTIME_DEFER_STORE), 4, deferral, address, address_of(value),
+                                   fold_convert(size_type_node, TYPE_SIZE_UNIT(TREE_TYPE(value)))));
     gimple_assign_set_lhs(store, value);
     update_stmt(store);
 }

@@ -23,9 +23,11 @@ struct found_place {
 struct inspector_writer {
     loop_plan *loop;
     hash_set<access_key, false, access_key_hash> inspected;
-    hash_map<access_key_hash, access_key> renewed; /* by read: the store that may come before it, or 0 if there are several */
+    hash_map<access_key_hash, access_key>
+        renewed; /* by read: the store that may come before it, or 0 if there are several */
     hash_map<access_key_hash, int> arguments; /* through which a read goes; -1 if its range is not the argument's */
-    built_inspector result = {.grain = MAX_FIXED_MODE_SIZE / BITS_PER_UNIT, .inputs = 0, .has_sweeps = false, .obstacle = UNKNOWN_LOCATION};
+    built_inspector result = {
+        .grain = MAX_FIXED_MODE_SIZE / BITS_PER_UNIT, .inputs = 0, .has_sweeps = false, .obstacle = UNKNOWN_LOCATION};
     auto_vec<gcall *> notes;
     hash_set<tree> spoiled;
     tree inspector = NULL_TREE;
@@ -103,7 +105,8 @@ void inspector_writer::forward_stores() {
             stores.put(key, stores.get(key) ? NULL : statement);
         }
     for (gimple *load : statements) {
-        if (!gimple_assign_load_p(load) || TREE_CODE(gimple_assign_lhs(load)) != SSA_NAME || gimple_has_volatile_ops(load))
+        if (!gimple_assign_load_p(load) || TREE_CODE(gimple_assign_lhs(load)) != SSA_NAME ||
+            gimple_has_volatile_ops(load))
             continue;
         access_key key = key_of(load, access_to(ACCESS_READ, gimple_assign_rhs1(load)));
         access_key *source = inspected.contains(key) ? NULL : renewed.get(key);
@@ -119,7 +122,8 @@ void inspector_writer::forward_stores() {
 
 void inspector_writer::measure_grain(const statement_access &access) {
     bool is_plain = access.reference && access.is_whole && access.size && tree_fits_shwi_p(access.size);
-    HOST_WIDE_INT bits = is_plain ? tree_to_shwi(access.size) | get_object_alignment(access.reference) / BITS_PER_UNIT : 1;
+    HOST_WIDE_INT bits =
+        is_plain ? tree_to_shwi(access.size) | get_object_alignment(access.reference) / BITS_PER_UNIT : 1;
     result.grain = MIN(result.grain, HOST_WIDE_INT(least_bit_hwi(bits)));
 }
 
@@ -154,9 +158,10 @@ void inspector_writer::turn_notes_into_calls() {
     auto_vec<gcall *> left;
     find_notes(NOTE_PLACE, &left);
     for (gcall *note : left)
-        insert_before(note, gimple_build_call(runtime_function(RUNTIME_INSPECT_PLACES), 6, inspector, note_operand(note, WRITES),
-                                              note_operand(note, ADDRESS), note_operand(note, SIZE),
-                                              build_zero_cst(long_integer_type_node), build_one_cst(size_type_node)));
+        insert_before(note, gimple_build_call(runtime_function(RUNTIME_INSPECT_PLACES), 6, inspector,
+                                              note_operand(note, WRITES), note_operand(note, ADDRESS),
+                                              note_operand(note, SIZE), build_zero_cst(long_integer_type_node),
+                                              build_one_cst(size_type_node)));
     remove_dead_code();
 }
 
@@ -171,7 +176,8 @@ bool inspector_writer::check_inputs() {
                 continue;
             access_key key = key_of(statement, access);
             auto_vec<tree> objects;
-            bool is_own = is_own_place(access.reference ? access.reference : access.pointer, access.reference, &objects);
+            bool is_own =
+                is_own_place(access.reference ? access.reference : access.pointer, access.reference, &objects);
             bool is_wrong = !is_own && (renewed.get(key) || (inspected.contains(key) && !access.size));
             for (tree object : objects)
                 is_wrong |= spoiled.contains(object);
@@ -184,9 +190,10 @@ bool inspector_writer::check_inputs() {
             if (!inspected.contains(key))
                 continue;
             tree address = access.reference ? address_before(statement, access.reference) : access.pointer;
-            insert_before(statement, gimple_build_call(runtime_function(RUNTIME_INSPECT_INPUT), 3, inspector,
-                                                       value_before(statement, fold_convert(size_type_node, address)),
-                                                       value_before(statement, fold_convert(size_type_node, access.size))));
+            insert_before(statement,
+                          gimple_build_call(runtime_function(RUNTIME_INSPECT_INPUT), 3, inspector,
+                                            value_before(statement, fold_convert(size_type_node, address)),
+                                            value_before(statement, fold_convert(size_type_node, access.size))));
         }
     }
     return true;
@@ -203,7 +210,8 @@ void inspector_writer::add_ways_out() {
     for (gimple *statement : statements_of(cfun)) {
         tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
         if (is_note(statement, NOTE_ITERATION)) {
-            tree next = value_before(statement, build2(PLUS_EXPR, uint64_type_node, count, build_one_cst(uint64_type_node)));
+            tree next =
+                value_before(statement, build2(PLUS_EXPR, uint64_type_node, count, build_one_cst(uint64_type_node)));
             insert_before(statement, gimple_build_assign(unshare_expr(count), next));
             remove_statement(statement);
         } else if (is_note(statement, NOTE_UNSEEN)) {
@@ -213,7 +221,8 @@ void inspector_writer::add_ways_out() {
             gimple *last = gsi_stmt(gsi_last_bb(block));
             end_with_return(block, last);
             remove_statement(last);
-        } else if (callee == runtime_function(RUNTIME_INSPECT_PLACES) || callee == runtime_function(RUNTIME_INSPECT_INPUT)) {
+        } else if (callee == runtime_function(RUNTIME_INSPECT_PLACES) ||
+                   callee == runtime_function(RUNTIME_INSPECT_INPUT)) {
             tree is_settled = make_ssa_name(integer_type_node, statement);
             gimple_call_set_lhs(statement, is_settled);
             update_stmt(statement);
@@ -256,6 +265,9 @@ bool inspector_writer::write(const open_spare &spare) {
 } // namespace
 
 built_inspector build_inspector(loop_plan *loop) {
+    for (const update_group *group : loop->updates.groups)
+        if (group->hidden_call)
+            return {.grain = 0, .inputs = 0, .has_sweeps = false, .obstacle = gimple_location(group->hidden_call)};
     inspector_writer writer;
     writer.loop = loop;
     writer.read_plan();

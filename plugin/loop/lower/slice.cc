@@ -31,11 +31,13 @@ bool is_own_place(tree place, bool is_reference, vec<tree> *objects) {
 }
 
 static bool is_own(const statement_access &access, vec<tree> *objects) {
-    return is_own_place(access.reference ? access.reference : access.pointer, access.reference, objects) && !access.is_inner;
+    return is_own_place(access.reference ? access.reference : access.pointer, access.reference, objects) &&
+           !access.is_inner;
 }
 
 static bool can_run_early(gimple *statement) {
-    if (is_note(statement) || gimple_alloca_call_p(statement) || gimple_call_builtin_p(statement, BUILT_IN_STACK_SAVE) ||
+    if (is_note(statement) || gimple_alloca_call_p(statement) ||
+        gimple_call_builtin_p(statement, BUILT_IN_STACK_SAVE) ||
         gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE))
         return true;
     if (is_a<gasm *>(statement) || gimple_has_volatile_ops(statement))
@@ -102,8 +104,9 @@ static void take_out(gimple *statement, hash_set<tree> *spoiled) {
 static bool remove_unused_calls() {
     bool any = false;
     for (gimple *statement : statements_of(cfun)) {
-        if (!is_gimple_call(statement) || !is_in_libc_table(gimple_call_fndecl(statement)) || stmt_ends_bb_p(statement) ||
-            !gimple_vdef(statement) || gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE))
+        if (!is_gimple_call(statement) || !is_in_libc_table(gimple_call_fndecl(statement)) ||
+            stmt_ends_bb_p(statement) || !gimple_vdef(statement) ||
+            gimple_call_builtin_p(statement, BUILT_IN_STACK_RESTORE))
             continue;
         tree result = gimple_call_lhs(statement);
         bool is_used = result && (TREE_CODE(result) != SSA_NAME || !has_zero_uses(result));
@@ -136,9 +139,9 @@ static bool needs_unknown(tree value, hash_set<tree> *seen) {
     gimple *definition = SSA_NAME_DEF_STMT(value);
     use_operand_p use;
     ssa_op_iter operands;
-    FOR_EACH_PHI_OR_STMT_USE (use, definition, operands, SSA_OP_USE)
-        if (needs_unknown(USE_FROM_PTR(use), seen))
-            return true;
+    FOR_EACH_PHI_OR_STMT_USE(use, definition, operands, SSA_OP_USE)
+    if (needs_unknown(USE_FROM_PTR(use), seen))
+        return true;
     return is_note(definition, NOTE_UNKNOWN);
 }
 

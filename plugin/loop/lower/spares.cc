@@ -26,7 +26,8 @@ access_key key_of(const gimple *statement, const statement_access &access) {
 }
 
 /* A change of function brings that one's flags, in place of those that the iteration is worked on with.  */
-open_spare::open_spare(tree spare) : tracked_before(flag_var_tracking_assignments), inlined_atomics(flag_inline_atomics) {
+open_spare::open_spare(tree spare)
+    : tracked_before(flag_var_tracking_assignments), inlined_atomics(flag_inline_atomics) {
     push_cfun(DECL_STRUCT_FUNCTION(spare));
     tracks = flag_var_tracking_assignments;
     flag_var_tracking_assignments = false;
@@ -76,7 +77,8 @@ tree address_before(gimple *statement, tree reference) {
     tree offset;
     machine_mode mode;
     int is_unsigned, is_reversed, is_volatile = false;
-    tree base = get_inner_reference(reference, &size, &position, &offset, &mode, &is_unsigned, &is_reversed, &is_volatile);
+    tree base =
+        get_inner_reference(reference, &size, &position, &offset, &mode, &is_unsigned, &is_reversed, &is_volatile);
     tree distance = size_int(bits_to_bytes_round_down(position));
     if (TREE_CODE(base) == MEM_REF)
         distance = size_binop(PLUS_EXPR, distance, fold_convert(sizetype, TREE_OPERAND(base, 1)));

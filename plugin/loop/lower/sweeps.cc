@@ -19,7 +19,8 @@ static bool is_fixed_in(class loop *loop, tree value) {
 static bool is_regular(class loop *loop, gcall *call, affine_iv *place) {
     basic_block block = gimple_bb(call);
     tree address = gimple_call_arg(call, ADDRESS);
-    if (!dominated_by_p(CDI_DOMINATORS, single_exit(loop)->src, block) || !dominated_by_p(CDI_DOMINATORS, loop->latch, block))
+    if (!dominated_by_p(CDI_DOMINATORS, single_exit(loop)->src, block) ||
+        !dominated_by_p(CDI_DOMINATORS, loop->latch, block))
         return false;
     for (int operand : {SIZE, STRIDE, COUNT})
         if (!is_fixed_in(loop, gimple_call_arg(call, operand)))
@@ -59,7 +60,8 @@ static bool hoist_from(class loop *loop) {
         gsi_insert_on_edge_immediate(loop_preheader_edge(loop), end);
         auto set = [&](int operand, tree value) {
             tree type = TREE_TYPE(gimple_call_arg(call, operand));
-            gimple_call_set_arg(call, operand, value_before(end, fold_convert(type, rewrite_to_non_trapping_overflow(value))));
+            gimple_call_set_arg(call, operand,
+                                value_before(end, fold_convert(type, rewrite_to_non_trapping_overflow(value))));
         };
         set(ADDRESS, place.base);
         if (!integer_zerop(place.step)) {

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "emit/abi.h"
+#include "emit/checks.h"
 #include "loop/check/check.h"
 #include "loop/lower/lower.h"
 #include "loop/lower/spares.h"
@@ -17,8 +18,18 @@ static tree keep_if(bool is_used, tree *spare) {
     return pointer_to_function(kept);
 }
 
+/* SPAR_CHECK has no conflict to report in these.  */
+static void excuse_from_check(const update_plan &plan) {
+    for (const auto *groups : {&plan.groups, &plan.harmless})
+        for (const update_group *group : *groups)
+            for (const memory_access &access : group->accesses)
+                if (group->kind != UPDATE_ORDERED || group->stores_one_value)
+                    note_worker_statement(access.statement);
+}
+
 bool lower_updates(loop_plan *loop) {
     update_plan &plan = loop->updates;
+    excuse_from_check(plan);
     if (plan.groups.is_empty() || !plan.inspector)
         return true;
     auto_vec<tree> updates;
@@ -38,24 +49,26 @@ bool lower_updates(loop_plan *loop) {
     while (!plan.is_inspected(*first))
         first++;
     expanded_location place = expand_location(loop->location_of((*first)->accesses[0].statement));
-    int flags = (plan.has(UPDATE_ORDERED) ? SPAR_NEEDS_ORDER : 0) | (plan.has(UPDATE_LAST_STORE) ? SPAR_HAS_LAST_STORES : 0) |
+    int flags = (plan.has(UPDATE_ORDERED) ? SPAR_NEEDS_ORDER : 0) |
+                (plan.has(UPDATE_LAST_STORE) ? SPAR_HAS_LAST_STORES : 0) |
                 (inspector.grain && inspector.has_sweeps ? SPAR_HAS_SWEEPS : 0);
     /* A few bins on the pool, or on a device, need no inspector.  */
     bool inspects = inspector.grain && (flags || is_distributed(loop->nest->mark));
-    attach_updates(loop,                         define_constant("spar_updates",
-                                         abi_constant<spar_updates>({
-                                             {&spar_updates::name, pointer_to_string(name_of((*first)->root))},
-                                             {&spar_updates::file, pointer_to_string(place.file)},
-                                             {&spar_updates::line, number(place.line)},
-                                             {&spar_updates::flags, number(flags)},
-                                             {&spar_updates::inspect, keep_if(inspects, &plan.inspector)},
-                                             {&spar_updates::grain, number(inspector.grain)},
-                                             {&spar_updates::inputs, number(inspector.inputs)},
-                                             {&spar_updates::defer, keep_if(defers, &plan.deferrer)},
-                                             {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
-                                             {&spar_updates::update_count, number(updates.length())},
-                                             {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
-                                         })));
+    attach_updates(loop,
+                   define_constant("spar_updates",
+                                   abi_constant<spar_updates>({
+                                       {&spar_updates::name, pointer_to_string(name_of((*first)->root))},
+                                       {&spar_updates::file, pointer_to_string(place.file)},
+                                       {&spar_updates::line, number(place.line)},
+                                       {&spar_updates::flags, number(flags)},
+                                       {&spar_updates::inspect, keep_if(inspects, &plan.inspector)},
+                                       {&spar_updates::grain, number(inspector.grain)},
+                                       {&spar_updates::inputs, number(inspector.inputs)},
+                                       {&spar_updates::defer, keep_if(defers, &plan.deferrer)},
+                                       {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
+                                       {&spar_updates::update_count, number(updates.length())},
+                                       {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
+                                   })));
     return true;
 }
 

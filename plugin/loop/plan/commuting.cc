@@ -32,7 +32,8 @@ static bool are_alike(tree a, tree b, int depth) {
             tree state = gimple_vuse(later);
             for (int steps = 0; state != gimple_vuse(earlier); steps++) {
                 gimple *store = SSA_NAME_DEF_STMT(state);
-                if (steps == DEEPEST_VALUE || !gimple_vuse(store) || stmt_may_clobber_ref_p(store, gimple_assign_rhs1(later)))
+                if (steps == DEEPEST_VALUE || !gimple_vuse(store) ||
+                    stmt_may_clobber_ref_p(store, gimple_assign_rhs1(later)))
                     return false;
                 state = gimple_vuse(store);
             }
@@ -85,7 +86,8 @@ static gassign *find_old_value(tree value, tree_code operation, tree target, int
         return NULL;
     tree first = gimple_assign_rhs1(step);
     if (gimple_assign_load_p(step))
-        return types_compatible_p(TREE_TYPE(first), TREE_TYPE(target)) && are_computed_alike(first, target) ? step : NULL;
+        return types_compatible_p(TREE_TYPE(first), TREE_TYPE(target)) && are_computed_alike(first, target) ? step
+                                                                                                            : NULL;
     tree_code code = gimple_assign_rhs_code(step);
     if (CONVERT_EXPR_CODE_P(code) || (operation == PLUS_EXPR && code == MINUS_EXPR) ||
         (operation == BIT_XOR_EXPR && code == BIT_NOT_EXPR) || (operation == MULT_EXPR && code == NEGATE_EXPR))
@@ -131,8 +133,8 @@ static commuting_update read_guarded_update(gassign *store) {
     bool raises = test == LT_EXPR || test == LE_EXPR, lowers = test == GT_EXPR || test == GE_EXPR;
     gassign *load = private_definition(old);
     if ((!raises && !lowers) || !load || !gimple_assign_load_p(load) ||
-        !types_compatible_p(TREE_TYPE(old), TREE_TYPE(target)) || !are_computed_alike(gimple_assign_rhs1(load), target) ||
-        !are_computed_alike(given, gimple_assign_rhs1(store)))
+        !types_compatible_p(TREE_TYPE(old), TREE_TYPE(target)) ||
+        !are_computed_alike(gimple_assign_rhs1(load), target) || !are_computed_alike(given, gimple_assign_rhs1(store)))
         return update;
     update.operation = raises ? MAX_EXPR : MIN_EXPR;
     update.load = load;
@@ -143,7 +145,8 @@ static commuting_update read_guarded_update(gassign *store) {
 
 commuting_update read_commuting_update(gimple *statement) {
     commuting_update update;
-    if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) || !is_whole_integer(gimple_assign_lhs(statement)))
+    if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) ||
+        !is_whole_integer(gimple_assign_lhs(statement)))
         return update;
     gassign *store = as_a<gassign *>(statement);
     tree target = gimple_assign_lhs(store);
@@ -160,7 +163,8 @@ commuting_update read_commuting_update(gimple *statement) {
 
 tree type_for_update(const commuting_update &update) {
     tree type = TREE_TYPE(gimple_assign_lhs(update.store));
-    return build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), !is_order(update.operation) || TYPE_UNSIGNED(type));
+    return build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)),
+                                          !is_order(update.operation) || TYPE_UNSIGNED(type));
 }
 
 static tree identity_for(tree_code operation, tree type) {

@@ -110,8 +110,9 @@ bool planner::is_invariant(tree value) {
 bool planner::stores_one_value(const update_group &group) {
     gimple *first = group.accesses[0].statement;
     for (const memory_access &access : group.accesses)
-        if (access.writes && (!gimple_assign_single_p(access.statement) || !is_invariant(gimple_assign_rhs1(access.statement)) ||
-                              !are_computed_alike(gimple_assign_rhs1(access.statement), gimple_assign_rhs1(first))))
+        if (access.writes &&
+            (!gimple_assign_single_p(access.statement) || !is_invariant(gimple_assign_rhs1(access.statement)) ||
+             !are_computed_alike(gimple_assign_rhs1(access.statement), gimple_assign_rhs1(first))))
             return false;
     return true;
 }
@@ -178,12 +179,14 @@ bool planner::only_guards_stores(const memory_access &load, const update_group &
     for (gphi_iterator at = gsi_start_phis(single_succ(store_block)); !gsi_end_p(at); gsi_next(&at))
         if (!virtual_operand_p(gimple_phi_result(at.phi())))
             return false;
-    for (gimple_stmt_iterator at = gsi_start_nondebug_after_labels_bb(store_block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
+    for (gimple_stmt_iterator at = gsi_start_nondebug_after_labels_bb(store_block); !gsi_end_p(at);
+         gsi_next_nondebug(&at)) {
         gimple *statement = gsi_stmt(at);
         if (!is_gimple_assign(statement))
             return false;
         if (gimple_vdef(statement) && statement != group.accesses[0].statement &&
-            (!is_invariant(gimple_assign_rhs1(statement)) || loop->formulas.varies(reader.address(gimple_assign_lhs(statement)))))
+            (!is_invariant(gimple_assign_rhs1(statement)) ||
+             loop->formulas.varies(reader.address(gimple_assign_lhs(statement)))))
             return false;
     }
     return true;
@@ -208,7 +211,8 @@ bool planner::commutes(const update_group &group) const {
         if (!access.writes)
             continue;
         commuting_update update = read_commuting_update(access.statement);
-        if (update.operation == ERROR_MARK || update.operation != first.operation || is_written_between(update, group) ||
+        if (update.operation == ERROR_MARK || update.operation != first.operation ||
+            is_written_between(update, group) ||
             !types_compatible_p(TREE_TYPE(access.reference), TREE_TYPE(group.accesses[0].reference)))
             return false;
         loads.add(update.load);
@@ -229,6 +233,21 @@ bool planner::stores_to_fixed_places(const update_group &group) const {
     return true;
 }
 
+/* The first round of a recursive function has been inlined, and the rest is still a call.  */
+gimple *find_hidden_call(const update_group &group) {
+    hash_set<tree> inlined;
+    for (const memory_access &access : group.accesses)
+        for (tree scope = gimple_block(access.statement); access.writes && scope && TREE_CODE(scope) == BLOCK;
+             scope = BLOCK_SUPERCONTEXT(scope))
+            if (inlined_function_outer_scope_p(scope) && BLOCK_ABSTRACT_ORIGIN(scope))
+                inlined.add(BLOCK_ABSTRACT_ORIGIN(scope));
+    for (gimple *statement : statements_of(cfun))
+        if (is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+            inlined.contains(DECL_ORIGIN(gimple_call_fndecl(statement))))
+            return statement;
+    return NULL;
+}
+
 /* Plain stores at scattered places are the programmer's word, and a fixed place that is read is for the dependence test to
    refuse.  */
 void planner::classify(update_group *group) {
@@ -239,12 +258,14 @@ void planner::classify(update_group *group) {
         guards_only &= !access.reads || (access.reference && only_guards_stores(access, *group));
     }
     group->kind = UPDATE_ORDERED;
-    if (is_fixed ? reads || stores_one_value(*group) : !reads) {
+    group->stores_one_value = guards_only && stores_one_value(*group);
+    group->hidden_call = find_hidden_call(*group);
+    if (is_fixed ? reads || group->stores_one_value : !reads) {
         delete group;
-    } else if (!is_fixed && (stays_in_own_parts(*group) || (guards_only && stores_one_value(*group)))) {
+    } else if (!is_fixed && (stays_in_own_parts(*group) || group->stores_one_value)) {
         plan.harmless.safe_push(group);
     } else {
-        if (is_fixed ? stores_to_fixed_places(*group) : commutes(*group))
+        if (!group->hidden_call && (is_fixed ? stores_to_fixed_places(*group) : commutes(*group)))
             group->kind = is_fixed ? UPDATE_LAST_STORE : UPDATE_COMMUTES;
         plan.groups.safe_push(group);
     }
@@ -272,8 +293,8 @@ update_group *planner::gather(unsigned first, bitmap taken) const {
 }
 
 bool may_precede(const vec<memory_access> &all, unsigned store, unsigned load) {
-    return store < load ||
-           loop_outer(find_common_loop(gimple_bb(all[store].statement)->loop_father, gimple_bb(all[load].statement)->loop_father));
+    return store < load || loop_outer(find_common_loop(gimple_bb(all[store].statement)->loop_father,
+                                                       gimple_bb(all[load].statement)->loop_father));
 }
 
 /* A call by its prototype, and a store to a private copy, count here too.  */

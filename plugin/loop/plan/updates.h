@@ -21,6 +21,8 @@ struct update_group {
     update_kind kind;
     tree root;                        /* the parameter that leads to the memory, perhaps through pointers in it */
     auto_vec<memory_access> accesses; /* the first is a write */
+    bool stores_one_value = false;    /* and reads only to learn whether it need */
+    gimple *hidden_call = NULL;       /* one that could not be inlined, and that makes more such accesses */
 
     bool holds(const memory_access &access) const;
 };
@@ -33,8 +35,8 @@ struct renewed_read {
 struct update_plan {
     auto_delete_vec<update_group> groups;
     auto_delete_vec<update_group> harmless; /* each iteration stays in its own row, or all store one value */
-    auto_vec<tree> roots; /* see find_owners */
-    auto_vec<memory_access> all;     /* the iteration's accesses, if it has a group */
+    auto_vec<tree> roots;                   /* see find_owners */
+    auto_vec<memory_access> all;            /* the iteration's accesses, if it has a group */
     auto_vec<renewed_read> renewed;
 
     /* Copies of the runner, from the first pass.  They become the two of spar_updates, or are thrown away.  */
