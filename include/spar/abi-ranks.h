@@ -111,6 +111,8 @@ enum spar_need {
     SPAR_NEEDS_LIBRARY, /* which may use any of the above */
     SPAR_NEEDS_DESCRIPTORS,
     SPAR_NEEDS_ROOT,
+    SPAR_NEEDS_JUMP_TARGET, /* it may call longjmp, or end its thread */
+    SPAR_SETS_JUMP_TARGET,
     SPAR_CHANGES_SURROUNDINGS /* one of the first four */
 };
 

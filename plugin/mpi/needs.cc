@@ -58,6 +58,10 @@ void note_needs_of_library_call(const gcall *call, const call_description &descr
     for (unsigned i = 0; i < description.arguments.length(); i++)
         if (description.arguments[i].is_descriptor)
             may_travel &= note_descriptor(gimple_call_arg(call, i), facts, location);
+    if (description.flags & CALL_UNWINDS)
+        add_need(facts, SPAR_NEEDS_JUMP_TARGET, location);
+    if (gimple_call_flags(call) & ECF_RETURNS_TWICE)
+        add_need(facts, SPAR_SETS_JUMP_TARGET, location);
     if (description.flags & CALL_OPENS)
         add_need(facts, SPAR_NEEDS_DESCRIPTORS, location);
     if (description.flags & (CALL_EXTERNAL | CALL_EXITS)) { /* such as perror and error */

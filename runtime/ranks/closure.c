@@ -17,7 +17,7 @@ void add_uses(struct closure *closure, uint64_t key, size_t uses) {
 
 need_set needs_of(const struct closure *closure) {
     need_set needs = 0;
-    for (unsigned need = SPAR_NEEDS_FOLDER; need <= SPAR_NEEDS_LIBRARY; need++)
+    for (unsigned need = SPAR_NEEDS_FOLDER; need <= SPAR_NEEDS_DESCRIPTORS; need++)
         if (uses_of(closure, need))
             needs |= 1u << need;
     return needs;

@@ -4,6 +4,7 @@
 #define ESCAPING_DESCRIPTOR "passes on a file descriptor that it has opened; pass on the file's name"
 #define FOREIGN_ADDRESS "uses an address that is kept in an integer; keep it in a pointer"
 #define ESCAPING_ADDRESS "passes on an address in an integer; keep it in a pointer"
+#define JUMPS "may leave the loop by longjmp or pthread_exit; return a status"
 #define ROOTS_OWN "belongs to that rank's process; use it outside the stage"
 
 /* What any code of the program does with the thing that a key names. */
@@ -50,6 +51,8 @@ const char *why_bound_to_root(const struct closure *closure, const char **name) 
             *name = first_symbol(*key)->symbol->name;
             return ROOTS_OWN;
         }
+    if (uses_of(closure, SPAR_NEEDS_JUMP_TARGET) && !uses_of(closure, SPAR_SETS_JUMP_TARGET))
+        return JUMPS;
     LIST_EACH (key, &closure->carried) {
         size_t uses = uses_of(closure, *key);
         if (uses & (SPAR_USE_DESCRIPTOR | SPAR_USE_NEW_DESCRIPTOR))

@@ -209,7 +209,7 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
     plan->needs = needs_of(closure);
     const char *name = offload->stream->parts[number - 1].name, *reason = why_bound_to_root(closure, &name);
     for (size_t other = 0; !reason && plan->needs && other <= offload->stream->part_count; other++)
-        if (uses_of(&closures[other], SPAR_CHANGES_SURROUNDINGS) && plan->needs & ~NEED(OUTPUT))
+        if (uses_of(&closures[other], SPAR_CHANGES_SURROUNDINGS) && plan->needs & ~(NEED(OUTPUT) | NEED(DESCRIPTORS)))
             reason = UNSETTLED;
     if (reason)
         verdict = (struct verdict){.reason = reason, .name = name};

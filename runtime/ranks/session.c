@@ -20,7 +20,9 @@
 #include "ranks/files.h"
 #include "ranks/output.h"
 #include "ranks/progress.h"
+#include "ranks/remote-run.h"
 #include "ranks/server.h"
+#include "stream/exits.h"
 
 /* A program that a rank starts inherits the launcher's variables, but is no rank. */
 #define CHILD_MARK "SPAR_STARTED_BY_RANK"
@@ -112,6 +114,8 @@ static void discard_output(void) {
 }
 
 void end_launch_now(int status) {
+    if (running_stage() && exit_is_caught())
+        exit_resume((struct exit_call){.function = BY_IMMEDIATE_EXIT, .status = status});
     if (getpid() == serving_process)
         release_output();
     if (status != EXIT_SUCCESS || !begins_ending())

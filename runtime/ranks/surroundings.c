@@ -4,6 +4,7 @@
 #include <libintl.h>
 #include <limits.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -154,6 +155,31 @@ static bool adopt_output(struct message *description) {
     return capture_output(*MESSAGE_TAKE(description, uint64_t, 1));
 }
 
+/* Signals that a stage's own calls cause */
+
+static const int OWN_SIGNALS[] = {SIGPIPE, SIGXFSZ, SIGCHLD};
+
+/* A handler cannot run on another rank, but there too the call must fail and the process go on. */
+static void describe_signals(struct message *description) {
+    for (size_t i = 0; i < sizeof OWN_SIGNALS / sizeof *OWN_SIGNALS; i++) {
+        struct sigaction action = {0};
+        sigaction(OWN_SIGNALS[i], NULL, &action);
+        bool is_ignored = OWN_SIGNALS[i] == SIGCHLD ? action.sa_handler == SIG_IGN : action.sa_handler != SIG_DFL;
+        MESSAGE_PUT(description, uint64_t, is_ignored);
+    }
+}
+
+static bool adopt_signals(struct message *description) {
+    for (size_t i = 0; i < sizeof OWN_SIGNALS / sizeof *OWN_SIGNALS; i++) {
+        bool is_ignored = *MESSAGE_TAKE(description, uint64_t, 1);
+        struct sigaction action = {0};
+        sigaction(OWN_SIGNALS[i], NULL, &action);
+        if (action.sa_handler == SIG_IGN || action.sa_handler == SIG_DFL)
+            signal(OWN_SIGNALS[i], is_ignored ? SIG_IGN : SIG_DFL);
+    }
+    return true;
+}
+
 /* In the order in which they are adopted: LOCPATH may say where a locale is. */
 static const struct aspect ASPECTS[] = {
     {.need = SPAR_NEEDS_FOLDER,
@@ -166,6 +192,7 @@ static const struct aspect ASPECTS[] = {
      .describe = describe_locale,
      .adopt = adopt_locale,
      .trouble = "may depend on the locale, which not every rank has; install it on all hosts"},
+    {.need = SPAR_NEEDS_DESCRIPTORS, .describe = describe_signals, .adopt = adopt_signals},
     {.need = SPAR_NEEDS_OUTPUT,
      .describe = describe_output,
      .adopt = adopt_output,

@@ -1,4 +1,4 @@
-/* What a process keeps beside its memory: the working folder, umask, environment and locale, and where stdout and
+/* What a process keeps beside its memory: the working folder, umask, environment, locale and ignored signals, and where stdout and
    stderr lead.  The root compares what a run needs of those with what it last sent, and sends what has changed. */
 #ifndef SPAR_RANKS_SURROUNDINGS_H
 #define SPAR_RANKS_SURROUNDINGS_H

@@ -163,6 +163,8 @@ void exit_resume(struct exit_call call) {
         fail_assertion(call);
     case BY_SIGNAL:
         end_by_signal(call);
+    case BY_IMMEDIATE_EXIT:
+        _exit(call.status);
     case BY_EXIT:
     case BY_LONGJMP:
     case BY_THREAD_EXIT:

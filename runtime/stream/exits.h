@@ -18,8 +18,9 @@ struct exit_call {
         BY_ERRX,
         BY_ERROR,
         BY_ERROR_AT_LINE,
-        BY_ASSERTION, /* on another rank; the message has the function, a newline and the text */
-        BY_SIGNAL,    /* on another rank */
+        BY_ASSERTION,      /* on another rank; the message has the function, a newline and the text */
+        BY_SIGNAL,         /* on another rank */
+        BY_IMMEDIATE_EXIT, /* _exit, on another rank */
         BY_LONGJMP,
         BY_THREAD_EXIT /* or cancellation */
     } function;

@@ -7,7 +7,7 @@ mkdir plain
 build_plain plain/exits "$tests/parts/exits.c"
 build exits "$tests/parts/exits.c"
 
-for way in exit errx err sink return; do
+for way in exit errx err _exit sink return; do
     expected_status=0
     plain/exits $way >expected 2>expected-errors || expected_status=$?
     status=0

@@ -3,9 +3,11 @@
 /* { dg-additional-sources "parts/descriptors.c" } */
 /* { dg-output {by_argument stays[^\n]*has not opened.*by_member stays[^\n]*has not opened.*} } */
 /* { dg-output {by_global stays[^\n]*has not opened.*opens_for_sink stays[^\n]*passes on a file descriptor.*} } */
-/* { dg-output {by_address stays[^\n]*kept in an integer.*draws stays[^\n]*'rand'} } */
+/* { dg-output {by_address stays[^\n]*kept in an integer.*draws stays[^\n]*'rand'.*} } */
+/* { dg-output {is_same_process stays[^\n]*'getpid'.*gives_up stays[^\n]*longjmp} } */
 #include "parts/common.h"
 #include <fcntl.h>
+#include <setjmp.h>
 #include <stdint.h>
 #include <unistd.h>
 
@@ -36,6 +38,28 @@ SPAR_STAGE static void opens_for_sink(struct request *request) { request->descri
 SPAR_STAGE static int by_address(uintptr_t tagged) { return *(const int *)(tagged & ~(uintptr_t)1); }
 
 SPAR_STAGE static int draws(void) { return rand() % 1000; }
+
+SPAR_STAGE static int is_same_process(pid_t process) { return getpid() == process; }
+
+extern jmp_buf recovery;
+void give_up(void);
+
+SPAR_STAGE static int gives_up(int i) {
+    if (i == 6) give_up();
+    return i;
+}
+
+static void count_until_jump(void) {
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++) printf("%d ", gives_up(i));
+}
+
+static void in_this_process(void) {
+    pid_t process = getpid();
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++) printf("%d ", is_same_process(process));
+    if (!setjmp(recovery)) count_until_jump();
+}
 
 SPAR_STAGE static int by_own(int i) {
     observe_remote();
@@ -81,5 +105,6 @@ int main(void) {
     for (int i = 0; i < ITEMS; i++) printf("%d ", by_own(i));
 #pragma spar stream scratch(copy : open_copy, close_copy)
     for (int i = 0; i < ITEMS; i++) printf("%d ", by_scratch(copy, i));
+    in_this_process();
     printf("%ld\n", sum);
 }

@@ -40,6 +40,8 @@ static void scan_part(stream_plan *plan, unsigned part, remote_part *result) {
     for (basic_block block : plan->parts[part]->blocks)
         for_each_statement(block, [&](gimple *statement) { statements.safe_push(statement); });
     scan_statements(statements, &plan->offload->scope, &result->facts);
+    if (plan->parts[part]->unwinds)
+        add_uses(&result->facts, SPAR_NEEDS_JUMP_TARGET, SPAR_USE_NEEDED, plan->mark->location);
     for (const use &made : plan->uses) {
         if (made.where->part != part || !is_write(made) || !is_outside(plan, made))
             continue;

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <setjmp.h>
 #include <unistd.h>
 
 int byte_at(int descriptor, long offset) {
@@ -7,3 +8,7 @@ int byte_at(int descriptor, long offset) {
 }
 
 int open_letters(void) { return open("letters", O_RDONLY); }
+
+jmp_buf recovery;
+
+void give_up(void) { longjmp(recovery, 1); }
