@@ -37,6 +37,7 @@ struct spar_part {
     unsigned replicas;         /* the most calls at once, or 0 for one per worker */
     unsigned group;            /* the index of the first part that calls the same stage: they share that limit */
     unsigned may_be_abandoned; /* an item that is not needed can stop anywhere, and leave nothing half changed */
+    unsigned orders_children;  /* posix_spawn waits for the item's turn, since the child may print */
 };
 
 enum spar_copies_flag {
@@ -72,6 +73,7 @@ struct spar_stream {
     /* Null, or does what tear_down does, but merges into another worker's copies.  Calls may overlap. */
     void (*combine)(void *context, void *into, void *from);
 
+    size_t children_stay_out; /* no child that the source forks goes on with the loop */
     size_t has_light_items;               /* they seem to own no memory but their frames, so many may be in flight */
     struct spar_assumptions *assumptions; /* null if it calls nothing in another file */
 

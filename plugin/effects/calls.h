@@ -68,6 +68,7 @@ enum call_flag {
     CALL_HEAP = 1 << 13,       /* the memory that it returns or frees is malloc's, and holds no pointer at first */
     CALL_FLUSHES = 1 << 14,    /* only writes out what a FILE has buffered */
     CALL_FORKS = 1 << 15,
+    CALL_SPAWNS = 1 << 22,         /* libspar can make it wait for an item's turn */
     CALL_ABORTS = 1 << 16,         /* raises SIGABRT */
     CALL_FAILS_ASSERTION = 1 << 17 /* given the text, the file, the line and the function */
 };

@@ -84,6 +84,8 @@ static void report_variable(stream_plan *plan, const stream_variable *variable) 
     case ROLE_BUFFER:
         return inform(place, "the elements of %qD are the item%'s own", decl);
     case ROLE_COPY:
+        if (variable->is_folded)
+            return inform(place, "%qD has a copy for each item, and the sink folds those in order", decl);
         return inform(place, "%qD has a copy for each worker", decl);
     }
 }

@@ -8,6 +8,7 @@
 #include "ranks/surroundings.h"
 #include "stream/cancellation.h"
 #include "stream/faults.h"
+#include "stream/forks.h"
 
 /* glibc's other name for sigaction needs no look-up, which a sanitizer's start could not bear. */
 int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
@@ -30,6 +31,7 @@ const struct spar_hooks spar_hooks = {
     .catch_jump = catch_jump,
     .prepare_thread_exit = prepare_thread_exit,
     .cancel_with_helpers = cancel_with_helpers,
+    .order_child = order_child,
     .hold_item = hold_item,
     .hold_assertion = hold_assertion,
     .set_signal_action = set_signal_action,

@@ -28,6 +28,7 @@ struct spar_hooks {
     void (*catch_jump)(jmp_buf target, int value);
     void (*prepare_thread_exit)(void *result);
     int (*cancel_with_helpers)(pthread_t thread, int (*cancel)(pthread_t));
+    void (*order_child)(void);
     void (*hold_item)(void);
     void (*hold_assertion)(const char *text, const char *file, unsigned line, const char *function);
     int (*set_signal_action)(int number, const struct sigaction *action, struct sigaction *old);

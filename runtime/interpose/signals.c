@@ -69,11 +69,13 @@ int kill(pid_t process, int number) {
 
 int posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
                 const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) {
+    spar_hooks.order_child();
     RETURN_UNDER_PROGRAM_MASK(NEXT(posix_spawn)(child, path, actions, attributes, arguments, environment));
 }
 
 int posix_spawnp(pid_t *child, const char *name, const posix_spawn_file_actions_t *actions,
                  const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) {
+    spar_hooks.order_child();
     RETURN_UNDER_PROGRAM_MASK(NEXT(posix_spawnp)(child, name, actions, attributes, arguments, environment));
 }
 

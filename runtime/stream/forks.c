@@ -7,10 +7,12 @@
 #include "stream/layout.h"
 #include "stream/turn.h"
 
-/* The outer runs of a stream that runs alone may still have helpers. */
 #define EACH_CALL(call) for (struct call *call = current_call; call; call = call->run->enclosing)
 
-static void lock_runs(void) {
+/* The child of a source must find no earlier item in flight.  This is no place to abandon an item from. */
+static void prepare_for_fork(void) {
+    if (current_call && current_call == &current_call->run->source && !current_call->run->stream->children_stay_out)
+        wait_for_turn("fork", FOREVER);
     EACH_CALL (call)
         lock_acquire(&call->run->lock);
     if (current_call)
@@ -49,7 +51,7 @@ static void detach_child(void) {
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
-    pthread_atfork(lock_runs, unlock_runs, detach_child);
+    pthread_atfork(prepare_for_fork, unlock_runs, detach_child);
 }
 
 /* The plugin has put the child's way to exec or _exit into the epilogue, like any other way out. */
@@ -62,7 +64,15 @@ void resume_in_child(struct call *call, int outcome) {
     }
     if (run->child_is_stranded)
         fatal("%s: a child of fork goes on with the loop, but the other items in flight are its parent's; fork in the "
-              "source and without 'eager', or add window(1)",
+              "source, or add window(1)",
               run->stream->where);
     run->is_forked = false;
+}
+
+void order_child(void) {
+    bool waits = false;
+    EACH_CALL (call)
+        waits |= call != &call->run->source && call->run->stream->parts[call->part].orders_children;
+    if (waits)
+        await_turn("posix_spawn");
 }

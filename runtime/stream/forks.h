@@ -8,4 +8,7 @@
 /* When the call that forked comes back to the scheduler in the child.  Returns only if the loop can go on. */
 void resume_in_child(struct call *call, int outcome);
 
+/* For the interposer, before posix_spawn: waits for the turn if the part asks for that. */
+void order_child(void);
+
 #endif

@@ -1,6 +1,7 @@
 /* longjmp, pthread_exit and cancellation leave the loop in item order, and a child of fork goes on with it. */
 /* { dg-spar-compare threads } */
 /* { dg-require unsanitized } */
+#include "observe.h"
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
@@ -117,6 +118,23 @@ static void fork_in_source(void) {
     if (children) exit(0);
 }
 
+/* The children that only exit do not make the source wait. */
+__attribute__((spar_stage)) static int reap(pid_t child) {
+    int status;
+    observe_meet(0, 2);
+    waitpid(child, &status, 0);
+    return WEXITSTATUS(status);
+}
+
+static void fork_for_each_item(void) {
+#pragma spar stream
+    for (int i = 0; i < 6; i++) {
+        pid_t child = fork();
+        if (child == 0) _exit(i);
+        printf("%d ", reap(child));
+    }
+}
+
 int main(void) {
     jump(BAD, ITEMS, ITEMS);
     jump(BAD + 2, BAD, ITEMS);
@@ -125,5 +143,6 @@ int main(void) {
     run_thread(sleep_long, 1);
     run_thread(resist, 1);
     fork_in_source();
+    fork_for_each_item();
     pthread_exit(NULL); /* the idle workers must end too */
 }

@@ -145,6 +145,8 @@ static void add_live_value(root_writer *writer, const live_value *live) {
     const vec<tree> *members = live->is_whole ? NULL : &live->members;
     if (variable->role == ROLE_BUFFER) {
         add_elements(&writer->words, SPAR_LIVE_WRITTEN, variable);
+    } else if (variable->is_folded) {
+        add_field_root(writer, variable->share_field);
     } else if (variable->role == ROLE_COPY) {
         const clause *given = variable->given;
         if (given->kind == CLAUSE_REDUCE && !given->merge && is_idempotent(given->operation))
@@ -208,7 +210,8 @@ tree describe_offload(stream_plan *plan, const stream_layout *layout, tree strea
     for (unsigned part = 0; part < epilogue_of(plan); part++)
         write_remote_part(plan, layout, part, &parts);
     for (const stream_variable *variable : plan->variables)
-        if (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE && variable->is_sent)
+        if (variable->role == ROLE_COPY && variable->given->kind == CLAUSE_REDUCE && variable->is_sent &&
+            !variable->is_folded)
             add_elements(&reductions, 0, variable);
     add_members<spar_offload>(
         &words,

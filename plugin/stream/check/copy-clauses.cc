@@ -99,7 +99,12 @@ static bool check_partial_reads(const stream_plan *plan, const stream_variable *
 }
 
 static bool check_jumps_with_reduce(stream_plan *plan) {
-    const clause *reduce = find_clause(plan->mark, CLAUSE_REDUCE);
+    const clause *reduce = NULL;
+    for (const clause &given : plan->mark->clauses) {
+        const stream_variable *variable = given.variable ? variable_of(plan, given.variable) : NULL;
+        if (!reduce && given.kind == CLAUSE_REDUCE && !(variable && variable->is_folded))
+            reduce = &given;
+    }
     for (unsigned part = SOURCE + 1; reduce && part < epilogue_of(plan); part++) {
         if (!plan->parts[part]->jumps)
             continue;

@@ -4,6 +4,8 @@
 #include "stream/check/check.h"
 #include "stream/check/race-messages.h"
 #include "stream/plan/addresses.h"
+#include "effects/calls.h"
+#include "stream/plan/offload.h"
 
 static unsigned part_of(const use *made) {
     return made->where->part;
@@ -15,6 +17,26 @@ static bool has_ordered_part(const stream_plan *plan, unsigned first, unsigned l
         if (part == SOURCE || (plan->parts[part]->is_serial && !is_unordered(plan)))
             return true;
     return false;
+}
+
+static bool is_output_of_child(const use *made) {
+    return made->callee && libc_flags(made->callee) & CALL_SPAWNS && made->base == library_object("stdout");
+}
+
+/* A child that starts at its item's turn prints after all earlier items, and before any later one gets further. */
+static bool turn_keeps_order(const stream_plan *plan, const conflict &found) {
+    bool is_write_first = part_of(found.write) <= part_of(found.other);
+    const use *first = is_write_first ? found.write : found.other, *last = is_write_first ? found.other : found.write;
+    return !is_unordered(plan) && is_output_of_child(first) &&
+           (is_output_of_child(last) || plan->parts[part_of(last)]->is_serial);
+}
+
+static void order_children(stream_plan *plan, const conflict &found) {
+    for (const use *made : {found.write, found.other}) {
+        stream_part *part = plan->parts[part_of(made)];
+        part->orders_children |= is_output_of_child(made);
+        part->is_local |= remote_parts && part->orders_children;
+    }
 }
 
 bool keeps_order(const stream_plan *plan, const conflict &found) {
@@ -83,7 +105,11 @@ static void find_snapshot_parts(stream_plan *plan, const vec<const conflict *> &
 bool check_races(stream_plan *plan) {
     auto_vec<const conflict *> open, races;
     for (const conflict &found : plan->conflicts)
-        if (!keeps_order(plan, found))
+        if (keeps_order(plan, found))
+            continue;
+        else if (part_of(found.write) != SOURCE && part_of(found.other) != SOURCE && turn_keeps_order(plan, found))
+            order_children(plan, found);
+        else
             open.safe_push(&found);
     hash_map<const use *, unsigned> snapshot_parts;
     find_snapshot_parts(plan, open, &snapshot_parts);

@@ -20,7 +20,7 @@ static bool is_start(copies_work work) {
 
 static bool has_work(const stream_variable *variable, copies_work work) {
     const clause *given = variable->given;
-    if (variable->role != ROLE_COPY || (work >= SET_UP_ON_RANKS && !variable->is_sent))
+    if (variable->role != ROLE_COPY || variable->is_folded || (work >= SET_UP_ON_RANKS && !variable->is_sent))
         return false;
     if (given->kind == CLAUSE_SCRATCH)
         return work != MERGE_FROM_RANKS && (is_start(work) ? given->init : given->fini);
@@ -64,7 +64,7 @@ static bool has_final_function(const stream_variable *variable) {
 unsigned copies_flags(const stream_plan *plan) {
     unsigned flags = SPAR_SETS_UP_ON_WORKERS | SPAR_COMBINES_BY_OPERATORS;
     for (const stream_variable *variable : plan->variables) {
-        if (variable->role != ROLE_COPY)
+        if (variable->role != ROLE_COPY || variable->is_folded)
             continue;
         const clause *given = variable->given;
         if (given->init && !may_overlap(given->init))

@@ -51,6 +51,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
             {&spar_part::replicas, small_number(plan->parts[part]->replicas)},
             {&spar_part::group, small_number(group_of(plan, part))},
             {&spar_part::may_be_abandoned, small_number(plan->parts[part]->may_be_abandoned)},
+            {&spar_part::orders_children, small_number(plan->parts[part]->orders_children)},
         }));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);
@@ -71,6 +72,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::epilogue, pointer_to_function(outline_part(plan, layout, epilogue_of(plan)))},
         {&spar_stream::copies_flags, size_number(copies_flags(plan))},
         {&spar_stream::combine, pointer_to_function(outline_copies(plan, layout, COMBINE))},
+        {&spar_stream::children_stay_out, size_number(plan->children_stay_out)},
         {&spar_stream::has_light_items, size_number(has_light_items(plan, layout))},
         {&spar_stream::assumptions, plan->assumptions},
         {&spar_stream::first_claimed_part, size_number(plan->addresses->first_claimed_part)},
@@ -168,6 +170,7 @@ void lower_stream(stream_plan *plan) {
     stream_layout layout;
     lay_out_stream(plan, &layout);
     instrument_blocks(plan, &layout);
+    keep_terms(plan);
     tree descriptor = build_descriptor(plan, &layout), context = create_tmp_var(layout.context, "context");
     descriptor = plan->offload ? remote_parts->describe(plan, &layout, descriptor) : address_of(descriptor);
 

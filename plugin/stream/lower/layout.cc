@@ -104,6 +104,10 @@ static void place_variable(stream_plan *plan, stream_layout *layout, stream_vari
         add_field(layout->context, name_of(decl), is_held_by_value(variable) ? TREE_TYPE(decl) : ptr_type_node);
     if (variable->role != ROLE_BUFFER && variable->role != ROLE_COPY)
         return;
+    if (variable->is_folded) {
+        variable->share_field = add_field(layout->frame, name_of(decl), share_type(variable));
+        return;
+    }
     if (!variable->has_elements) {
         variable->copies_field = add_field_for(layout->copies, decl);
         return;

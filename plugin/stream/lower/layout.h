@@ -53,6 +53,10 @@ unsigned elements_alignment(const stream_variable *variable);
 /* instrument.cc: changes the host's blocks so that their copies keep the frame up to date. */
 void instrument_blocks(stream_plan *plan, stream_layout *layout);
 
+/* folds.cc: the type of an item's share of a folded reduction; and the change to the host's blocks and their callees. */
+tree share_type(const stream_variable *variable);
+void keep_terms(stream_plan *plan);
+
 /* part.cc: the spar_part_function of the source or a later part, or the epilogue. */
 tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part);
 

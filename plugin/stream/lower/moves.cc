@@ -54,6 +54,9 @@ static void receive_copy(part_writer *writer, const stream_variable *variable) {
         replace_pointer(writer, variable->decl);
     if (writer->is_epilogue())
         receive_original(writer, variable, variable->has_elements);
+    else if (variable->is_folded)
+        writer->frame_pointers.safe_push(
+            {.pointer = outline_redirect(writer->copy, variable->decl), .field = variable->share_field});
     else if (variable->has_elements)
         emit_assign(writer->block, writer->local(variable->decl), offset_pointer(writer, writer->copies, variable));
     else

@@ -60,8 +60,10 @@ static void open_loop(part_writer *writer, frame_loop *loop) {
 
 static void close_loop(part_writer *writer, const frame_loop &loop) {
     writer->block = loop.passed;
-    if (writer->is_sink())
+    if (writer->is_sink()) {
         commit_survivors(writer);
+        fold_shares(writer);
+    }
     publish_state(writer);
     if (loop.stack)
         emit_statement(writer->block, build_call_to(builtin_decl_explicit(BUILT_IN_STACK_RESTORE), {loop.stack}));
@@ -85,6 +87,9 @@ static void close_loop(part_writer *writer, const frame_loop &loop) {
 static void drop_if_room(part_writer *writer, const frame_loop &loop) {
     if (writer->layout->attachments || loop.stack)
         return;
+    for (const stream_variable *variable : writer->plan->variables)
+        if (variable->is_folded && bitmap_bit_p(variable->parts, SOURCE))
+            return;
     basic_block full = new_block();
     emit_branch(writer->block, has_room(writer, loop), outline_copy_of(writer->copy, writer->plan->next), full);
     writer->block = full;
@@ -156,6 +161,8 @@ static void dispatch(part_writer *writer, basic_block otherwise) {
 static void begin_item(part_writer *writer) {
     bind_frame(writer);
     begin_item_errno(writer);
+    if (writer->part == SOURCE)
+        clear_shares(writer);
 }
 
 static void write_looping_part(part_writer *writer) {
@@ -185,6 +192,7 @@ static void write_epilogue(part_writer *writer) {
     bind_frame(writer);
     rewind_state(writer, outline_argument(writer->copy, 2));
     commit_survivors(writer);
+    fold_shares(writer);
     basic_block has_exited = new_block(), goes_on = new_block();
     emit_return(has_exited, number(0));
     emit_branch(writer->block, outline_argument(writer->copy, 3), has_exited, goes_on);

@@ -57,6 +57,10 @@ void commit_survivors(part_writer *writer);
 /* In the epilogue, for an item that left from the part whose number `leaver` holds. */
 void rewind_state(part_writer *writer, tree leaver);
 
+/* folds.cc: as the source begins an item, and as the sink or the epilogue ends it. */
+void clear_shares(part_writer *writer);
+void fold_shares(part_writer *writer);
+
 /* same-files.cc: `window`, or 1 if two of the stream's handles are one file. */
 tree emit_window(basic_block block, const stream_plan *plan, tree window);
 

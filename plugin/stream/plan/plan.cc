@@ -3,6 +3,8 @@
 #include "stream/plan/offload.h"
 #include "stream/plan/plan.h"
 #include "stream/plan/addresses.h"
+#include "stream/plan/terms.h"
+#include "stream/plan/forks.h"
 
 const stream_offloader *remote_parts;
 
@@ -32,6 +34,9 @@ void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     assign_parts(plan);
     gcc_assert(plan->parts.length() >= 3 && plan->parts[SOURCE]->is_serial); /* the source, the sink and the epilogue */
     settle_variables(plan);
+    for (stream_variable *variable : plan->variables)
+        plan_fold(plan, variable);
+    plan->children_stay_out = children_stay_out(plan);
     for (unsigned part = 0; part < plan->parts.length(); part++)
         plan->parts[part]->may_be_abandoned = may_be_abandoned(plan, part);
 }

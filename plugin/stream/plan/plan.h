@@ -47,6 +47,7 @@ struct stream_part {
     bool jumps = false;   /* leaves, and not only for an exit */
     bool unwinds = false; /* a callee may leave the loop by longjmp or pthread_exit */
     bool may_be_abandoned = false;
+    bool orders_children = false; /* those that it spawns may print, so each waits for its item's turn */
 };
 
 inline bool may_travel(const stream_part *part) {
@@ -74,11 +75,14 @@ struct stream_variable {
     unsigned owner = NO_PART;             /* of an outer register that a part assigns */
     tree first_value = NULL_TREE;         /* of a register, if a constant, which helps GCC's optimisers and warnings */
     bool is_rewound = false;              /* a later part's jump restores this register */
+    bool is_folded = false;               /* a reduction whose copy is the item's; see terms.h */
+    unsigned most_terms = 0;
+    tree term_type = NULL_TREE;
 
     tree context_field = NULL_TREE; /* a register's value, or else the address */
     tree frame_field = NULL_TREE, assigned_field = NULL_TREE;
     tree newest_field = NULL_TREE; /* in an unordered stream's context: the item whose value has survived so far */
-    tree copies_field = NULL_TREE;
+    tree copies_field = NULL_TREE, share_field = NULL_TREE;
     tree unit_field = NULL_TREE, bytes_field = NULL_TREE, offset_field = NULL_TREE; /* in the context */
 };
 
@@ -137,6 +141,7 @@ struct stream_plan {
     tree assumptions = NULL_TREE;     /* a pointer for the descriptor */
     bool host_names_errno = false;
     address_plan *addresses = NULL;
+    bool children_stay_out = false;
     offload_plan *offload = NULL;           /* under mpi */
     vec<const void *> *trial_faults = NULL; /* while a fix is tried: what each error would be about */
 
