@@ -79,6 +79,8 @@ int run_conclude(struct run *run) {
         pthread_exit(PTHREAD_CANCELED);
     if (outcome == CALLED_EXIT)
         exit_resume(run->leaving.exit);
+    if (run->is_interrupted)
+        exit_resume(run->interruption);
     errno = saved_errno;
     return run->result;
 }

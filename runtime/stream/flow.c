@@ -126,6 +126,8 @@ static unsigned room(const struct run *run) {
 }
 
 bool source_has_room(const struct run *run) {
+    if (run->is_interrupted && run->produced > run->retired)
+        return false;
     const struct pace *pace = &run->pace;
     unsigned slots = room(run), worthwhile = pace->window / 4;
     if (pace->read_ahead)
@@ -363,6 +365,10 @@ bool call_start_oldest(struct run *run, struct call *worker, int64_t now) {
 static int call_part(const struct run *run, struct call *worker) {
     if (run->cancel_type == PTHREAD_CANCEL_ASYNCHRONOUS && run->cancellation && run->cancellation->is_requested) {
         worker->exit = (struct exit_call){.function = BY_THREAD_EXIT, .target = PTHREAD_CANCELED};
+        return CALLED_EXIT;
+    }
+    if (run->is_interrupted && worker->part == sink_index(run)) {
+        worker->exit = run->interruption;
         return CALLED_EXIT;
     }
     bool enables = run->cancellation && worker != callers_slot(run);

@@ -185,6 +185,9 @@ struct run {
     int64_t tick;
     struct span_queue free_slots; /* numbered by slot */
     struct leaving_item leaving;
+    /* A signal's handler has left the caller's wait by longjmp.  The oldest item makes that jump. */
+    atomic_bool is_interrupted;
+    struct exit_call interruption;
     bool has_run_epilogue; /* on a helper, where it ended in a jump */
     int64_t stragglers_since;
     uintptr_t own_code, own_code_bytes; /* the segment that has the stream, once a straggler needs that */

@@ -21,6 +21,8 @@ static bool is_past_leaving_item(const struct run *run, const struct call *call)
 }
 
 bool may_have_stragglers(const struct run *run) {
+    if (run->is_interrupted && run->calls)
+        return true;
     for (unsigned i = 0; run->leaving.part && i < run->worker_slots_used; i++)
         if (is_past_leaving_item(run, &run->worker_slots[i]))
             return true;
@@ -49,8 +51,10 @@ static void interrupt(struct run *run, const struct call *call) {
 }
 
 void interrupt_stragglers(struct run *run, int64_t now) {
-    for (unsigned i = 0; run->leaving.part && i < run->worker_slots_used; i++) {
+    for (unsigned i = 0; (run->leaving.part || run->is_interrupted) && i < run->worker_slots_used; i++) {
         const struct call *call = &run->worker_slots[i];
+        if (run->is_interrupted && call->span.count && run->stream->parts[call->part].may_be_abandoned)
+            interrupt(run, call);
         if (!is_past_leaving_item(run, call))
             continue;
         if (!run->stragglers_since)
@@ -71,10 +75,13 @@ void abandon_if_safe(const ucontext_t *context) {
     if (!call || call == &call->run->source || !exit_catcher || exit_catcher->held.count)
         return;
     const struct run *run = call->run;
-    if (item_in_hand(call) <= __atomic_load_n(&run->leaving.item, __ATOMIC_RELAXED))
-        return;
     size_t bytes = __atomic_load_n(&run->own_code_bytes, __ATOMIC_ACQUIRE);
     bool is_in_own_code = program_counter_of(context) - __atomic_load_n(&run->own_code, __ATOMIC_RELAXED) < bytes;
-    if (run->stream->parts[call->part].may_be_abandoned && !call->is_waiting && (is_in_own_code || was_asleep(context)))
+    if (!run->stream->parts[call->part].may_be_abandoned || call->is_waiting || !(is_in_own_code || was_asleep(context)))
+        return;
+    if (item_in_hand(call) > __atomic_load_n(&run->leaving.item, __ATOMIC_RELAXED))
         abandon_item();
+    /* In its own code a call that is on time may be between two items. */
+    if (run->is_interrupted && (!is_in_own_code || call->is_overdue))
+        exit_resume(run->interruption);
 }

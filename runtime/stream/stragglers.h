@@ -1,5 +1,6 @@
 /* A straggler is a call on an item past the one that leaves, which goes on and on: it may be in an endless loop over data
-   that the sequential program never saw.  A signal makes it abandon its item, at a place where that is safe. */
+   that the sequential program never saw.  A signal makes it abandon its item, at a place where that is safe.  All calls are
+   stragglers once a signal's handler has jumped out of the caller's wait. */
 #ifndef SPAR_STREAM_STRAGGLERS_H
 #define SPAR_STREAM_STRAGGLERS_H
 

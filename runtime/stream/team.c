@@ -178,17 +178,36 @@ static int64_t work(struct run *run, struct call *worker, struct wakes *wakes, i
     return now;
 }
 
+struct wait {
+    event *event;
+    int64_t start, spin, nanoseconds;
+};
+
+static int wait_for_event(void *argument, struct spar_cursor *unused) {
+    (void)unused;
+    const struct wait *wait = argument;
+    bool is_due = false;
+    while (wait->spin && !event_is_set(wait->event) && !is_due && keep_spinning(wait->start, wait->spin))
+        is_due = wait->nanoseconds != FOREVER && now_nanoseconds() - wait->start >= wait->nanoseconds;
+    if (!is_due)
+        event_wait(wait->event, wait->nanoseconds);
+    return SPAR_DONE;
+}
+
 /* Waits without the lock for an event, for at most `nanoseconds`, the first `spin` of them awake. */
 static int64_t await(struct run *run, event *event, int64_t spin, int64_t nanoseconds, struct wakes *wakes,
                      int64_t now) {
     event_reset(event);
-    int64_t start = unlock_and_wake(run, wakes, now);
-    bool is_due = false;
-    while (spin && !event_is_set(event) && !is_due && keep_spinning(start, spin))
-        is_due = nanoseconds != FOREVER && now_nanoseconds() - start >= nanoseconds;
-    if (!is_due)
-        event_wait(event, nanoseconds);
+    struct wait wait = {.event = event, .spin = spin, .nanoseconds = nanoseconds};
+    wait.start = unlock_and_wake(run, wakes, now);
+    struct exit_call jump;
+    int outcome =
+        event == &run->caller_event ? call_catching_jump(wait_for_event, &wait, &jump) : wait_for_event(&wait, NULL);
     lock_acquire(&run->lock);
+    if (outcome == CALLED_EXIT && !run->is_interrupted) {
+        run->interruption = jump;
+        run->is_interrupted = true;
+    }
     return now_nanoseconds();
 }
 

@@ -4,6 +4,7 @@
 #include "observe.h"
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -21,7 +22,7 @@ static int read_item(int i, int last) {
 }
 
 /* The later items jump first. */
-__attribute__((spar_stage)) static int parse(int i, int bad) {
+__attribute__((spar_stage)) static int parse(int i) {
     jmp_buf own;
     if (!setjmp(own)) longjmp(own, 1);
     usleep(i <= BAD ? 2000 : 0);
@@ -42,7 +43,7 @@ static void jump(int last_read, int bad, int last_printed) {
     }
 #pragma spar stream
     for (int i = 0; i < ITEMS; i++) {
-        int item = validate(parse(read_item(i, last_read), bad), bad);
+        int item = validate(parse(read_item(i, last_read)), bad);
         printf("%d ", item);
         if (item == last_printed) longjmp(failure, 200);
     }
@@ -99,6 +100,26 @@ static void run_thread(void *(*function)(void *), int cancels) {
     printf("result %ld\n", (long)result);
 }
 
+__attribute__((spar_stage)) static int hang(int i) {
+    pause();
+    return i;
+}
+
+static sigjmp_buf timeout;
+
+static void time_out(int number) { siglongjmp(timeout, number); }
+
+static void run_out_of_time(void) {
+    signal(SIGALRM, time_out);
+    if (sigsetjmp(timeout, 1)) {
+        puts("timed out");
+        return;
+    }
+    ualarm(30000, 0);
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++) printf("%d ", hang(i));
+}
+
 static int is_parent(void) {
     pid_t child = fork();
     if (child) waitpid(child, NULL, 0);
@@ -142,6 +163,7 @@ int main(void) {
     run_thread(end_thread, 0);
     run_thread(sleep_long, 1);
     run_thread(resist, 1);
+    run_out_of_time();
     fork_in_source();
     fork_for_each_item();
     pthread_exit(NULL); /* the idle workers must end too */

@@ -58,7 +58,7 @@ static tree outline_term_keeper(const stream_variable *variable) {
     emit_return(is_full);
     tree function = finish_outline(copy);
     DECL_UNINLINABLE(function) = false;
-    DECL_DECLARED_INLINE_P(function) = true;
+    DECL_DECLARED_INLINE_P(function) = DECL_IGNORED_P(function) = true;
     for (const char *name : {"noipa", "noinline"})
         DECL_ATTRIBUTES(function) = remove_attribute(name, DECL_ATTRIBUTES(function));
     return function;
