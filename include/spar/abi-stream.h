@@ -73,7 +73,7 @@ struct spar_stream {
     /* Null, or does what tear_down does, but merges into another worker's copies.  Calls may overlap. */
     void (*combine)(void *context, void *into, void *from);
 
-    size_t children_stay_out; /* no child that the source forks goes on with the loop */
+    size_t children_stay_out;             /* no child that the source forks goes on with the loop */
     size_t has_light_items;               /* they seem to own no memory but their frames, so many may be in flight */
     struct spar_assumptions *assumptions; /* null if it calls nothing in another file */
 

@@ -17,8 +17,10 @@
 
 #define FUNCTIONS(X)                                                                                                   \
     X(sigprocmask)                                                                                                     \
-    X(pthread_sigmask) X(raise) X(pthread_kill) X(kill) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(wordexp)   \
-        X(execve) X(execv) X(execvp) X(execvpe) X(fexecve) X(execl) X(execlp) X(execle)
+    X(pthread_sigmask)                                                                                                 \
+    X(raise)                                                                                                           \
+    X(pthread_kill) X(kill) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(wordexp) X(execve) X(execv) X(execvp)  \
+        X(execvpe) X(fexecve) X(execl) X(execlp) X(execle)
 DEFINE_NEXT(FUNCTIONS)
 DEFINE_REBINDING(FUNCTIONS)
 

@@ -77,7 +77,8 @@ void abandon_if_safe(const ucontext_t *context) {
     const struct run *run = call->run;
     size_t bytes = __atomic_load_n(&run->own_code_bytes, __ATOMIC_ACQUIRE);
     bool is_in_own_code = program_counter_of(context) - __atomic_load_n(&run->own_code, __ATOMIC_RELAXED) < bytes;
-    if (!run->stream->parts[call->part].may_be_abandoned || call->is_waiting || !(is_in_own_code || was_asleep(context)))
+    if (!run->stream->parts[call->part].may_be_abandoned || call->is_waiting ||
+        !(is_in_own_code || was_asleep(context)))
         return;
     if (item_in_hand(call) > __atomic_load_n(&run->leaving.item, __ATOMIC_RELAXED))
         abandon_item();

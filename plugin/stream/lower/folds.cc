@@ -35,7 +35,8 @@ static tree term_at(tree share, tree index) {
 /* In the term's type, and rounded to the total's. */
 static tree with_term(const stream_variable *variable, tree total, tree term) {
     tree type = TREE_TYPE(term);
-    return build1(NOP_EXPR, TREE_TYPE(total), build2(variable->given->operation, type, fold_convert(type, total), term));
+    return build1(NOP_EXPR, TREE_TYPE(total),
+                  build2(variable->given->operation, type, fold_convert(type, total), term));
 }
 
 static tree successor(tree index) {

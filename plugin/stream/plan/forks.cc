@@ -36,8 +36,8 @@ static edge edge_of_child(basic_block block, hash_set<tree> *zeros) {
     if (!test || !zeros->contains(gimple_cond_lhs(test)) || TREE_CODE(gimple_cond_rhs(test)) != INTEGER_CST)
         return single_succ_p(block) ? single_succ_edge(block) : NULL;
     tree bound = gimple_cond_rhs(test);
-    return find_taken_edge(block,
-                           fold_build2(gimple_cond_code(test), boolean_type_node, build_zero_cst(TREE_TYPE(bound)), bound));
+    return find_taken_edge(
+        block, fold_build2(gimple_cond_code(test), boolean_type_node, build_zero_cst(TREE_TYPE(bound)), bound));
 }
 
 /* The first block past the tests of fork's result. */

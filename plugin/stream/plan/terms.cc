@@ -31,8 +31,8 @@ struct term_count {
 } // namespace
 
 static bool is_temporary(tree operand) {
-    return operand && (TREE_CODE(operand) == SSA_NAME ||
-                       (VAR_P(operand) && DECL_ARTIFICIAL(operand) && is_gimple_reg(operand)));
+    return operand &&
+           (TREE_CODE(operand) == SSA_NAME || (VAR_P(operand) && DECL_ARTIFICIAL(operand) && is_gimple_reg(operand)));
 }
 
 static bool is_variable(const update_finder *finder, tree reference) {
