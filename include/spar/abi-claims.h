@@ -6,6 +6,7 @@
 #define SPAR_ABI_CLAIMS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { SPAR_PATTERN_STEPS = 3 };
 
@@ -41,6 +42,21 @@ enum spar_claim_flag {
 /* For the item in hand.  Only one serial part of a stream makes claims. */
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags);
 
+struct spar_byte_range {
+    ptrdiff_t low, high;
+};
+
+/* What a function in another file touches behind an argument, or behind the pointer at offset `member` there.  The
+   ranges start as its prototype suggests, and the first claim replaces them by those of its summary. */
+struct spar_callee_reach {
+    uint64_t key; /* of its name */
+    ptrdiff_t argument, member /* or -1 */, type_size;
+    struct spar_byte_range read, written;
+    size_t state; /* the runtime's; starts as 0 */
+};
+
+void spar_item_claim_for(struct spar_callee_reach *callee, size_t start, size_t flags);
+
 /* Waits until the earlier items that hold back this thread's item are done.  Outside an item it does nothing. */
 void spar_item_await_claims(void);
 
@@ -53,5 +69,9 @@ size_t spar_peek(size_t address, size_t bytes, size_t is_sure);
 void spar_item_remember_pattern(void **attachments, size_t start, ptrdiff_t bytes, const struct spar_step *steps,
                                 size_t is_sure);
 void spar_item_forget_unchanged(void **attachments);
+
+/* Before a callee's store whose place cannot be told ahead: remembers the bytes, if this thread is in that part of a
+   stream whose `log_key` this is. */
+void spar_item_log_store(const void *log_key, size_t part, void *address, size_t bytes);
 
 #endif

@@ -80,6 +80,7 @@ struct spar_stream {
     /* If items make claims: the first part that must wait for them, and the last that they are for.  Otherwise 0. */
     size_t first_claimed_part, last_claimed_part;
     size_t awaits_claims_itself; /* that part calls spar_item_await_claims, so it may start without waiting */
+    const void *log_key;         /* see spar_item_log_store; or null */
 };
 
 /* The values of one run's clauses, at the start of its context. */

@@ -81,6 +81,10 @@ tree define_constant(const char *name, tree value) {
     return finish_static(variable, value);
 }
 
+tree define_variable(const char *name, tree value) {
+    return finish_static(declare_static(name, TREE_TYPE(value)), value);
+}
+
 tree declare_pointer(const char *name) {
     return declare_static(name, ptr_type_node);
 }

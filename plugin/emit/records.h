@@ -19,6 +19,9 @@ tree build_struct_constant(std::initializer_list<tree> members);
 /* A read-only static variable that holds `value`. */
 tree define_constant(const char *name, tree value);
 
+/* The same, which the runtime may change. */
+tree define_variable(const char *name, tree value);
+
 /* A static variable of type void * for the runtime's use. */
 tree define_null_pointer(const char *name);
 

@@ -13,10 +13,13 @@
 #include "stream/regions.h"
 #include "stream/turn.h"
 
+enum { FIRST_LOG_BYTES = 32 };
+
 struct attachment {
     struct attachment *older;
     void *address; /* where remembered bytes belong, or null */
     size_t bytes;
+    size_t room;               /* in `data`, for the stores that follow on from these bytes */
     const struct region *runs; /* if they do not lie together; it follows them in `data` */
     bool is_in_doubt;          /* the call that may write them has yet to return */
     char data[];
@@ -42,6 +45,25 @@ void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment) {
 void spar_item_remember(void **attachments, void *address, size_t bytes) {
     if (bytes)
         memcpy(attach(attachments, address, bytes, 0)->data, address, bytes);
+}
+
+/* Most such stores go one after another, so a block has room for more, and the next block for twice as many. */
+void spar_item_log_store(const void *log_key, size_t part, void *address, size_t bytes) {
+    const struct call *call = current_call;
+    if (!call || call->run->stream->log_key != log_key || (call == &call->run->source ? 0 : call->part + 1) != part)
+        return;
+    void **attachments = (void **)(call->cursor.frame + call->run->stream->attachments_offset);
+    struct attachment *block = *attachments;
+    bool follows = block && block->room && (char *)block->address + block->bytes == address;
+    if (!follows || block->bytes + bytes > block->room) {
+        if (is_oldest(call))
+            return;
+        size_t room = MAX(follows ? 2 * block->room : FIRST_LOG_BYTES, bytes);
+        block = attach(attachments, address, 0, room);
+        block->room = room;
+    }
+    memcpy(block->data + block->bytes, address, bytes);
+    block->bytes += bytes;
 }
 
 /* Calls `visit` for each run of the bytes and their copy, until one returns false.  Returns whether none did. */

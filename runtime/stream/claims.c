@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@
 #include "stream/regions.h"
 #include "stream/turn.h"
 #include "stream/pace.h"
+#include "summaries/loaded.h"
 
 /* An item with more blockers waits for every item up to the further ones. */
 enum { MOST_BLOCKERS = 3 };
@@ -290,6 +292,31 @@ void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *step
     find_blockers(&search);
     search.holder->awaited = MAX(search.holder->awaited, search.awaited);
     file_claim(claims, claims->next++);
+}
+
+enum reach_state { REACH_UNKNOWN, REACH_SOUGHT, REACH_KNOWN };
+
+void spar_item_claim_for(struct spar_callee_reach *callee, size_t start, size_t flags) {
+    if (!current_call->run->claims)
+        return;
+    /* Of the threads that come at once, one finds the answer. */
+    if (__atomic_load_n(&callee->state, __ATOMIC_ACQUIRE) != REACH_KNOWN) {
+        size_t state = REACH_UNKNOWN;
+        bool is_first = __atomic_compare_exchange_n(&callee->state, &state, REACH_SOUGHT, false, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE);
+        while (!is_first && __atomic_load_n(&callee->state, __ATOMIC_ACQUIRE) != REACH_KNOWN)
+            sched_yield();
+        if (is_first) {
+            find_loaded_reach(callee);
+            __atomic_store_n(&callee->state, REACH_KNOWN, __ATOMIC_RELEASE);
+        }
+    }
+    struct spar_byte_range read = callee->read, written = callee->written;
+    if (start < LOWEST_ADDRESS)
+        return;
+    if (written.low < written.high)
+        spar_item_claim(start + (size_t)written.low, written.high - written.low, NULL, flags | SPAR_CLAIM_WRITES);
+    if (read.low < read.high && (read.low < written.low || read.high > written.high))
+        spar_item_claim(start + (size_t)read.low, read.high - read.low, NULL, flags & ~(size_t)SPAR_CLAIM_WRITES);
 }
 
 /* The scheduler */

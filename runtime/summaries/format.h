@@ -96,7 +96,8 @@ enum operation_flag {
     OP_IS_NUMBER = 1 << 16,      /* ARGUMENT: an integer, so at most a descriptor */
     OP_IS_INPUT = 1 << 17,       /* READ, WRITE: of a file that is read */
     OP_IS_OUTPUT = 1 << 18,
-    OP_IS_LASTING = 1 << 19 /* LOCAL: it is declared outside the loop */
+    OP_IS_LASTING = 1 << 19, /* LOCAL: it is declared outside the loop */
+    OP_IS_LOCKED = 1 << 20 /* READ, WRITE, CALL: the function holds a lock */
 };
 
 /* `rows[y]` is another row for each value of y.  A mask of picks has bit n for the integer parameter n, and PICKS_NEXT

@@ -6,6 +6,7 @@
 
 #include "core/fatal.h"
 #include "summaries/races.h"
+#include "summaries/reach.h"
 
 /* Finds the notes of every loaded object. */
 struct search {
@@ -88,6 +89,15 @@ enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
     free(verdict.races.items);
     errno = saved_errno;
     return result;
+}
+
+void find_loaded_reach(struct spar_callee_reach *asked) {
+    int saved_errno = errno;
+    struct search search = {.visit = add_note};
+    dl_iterate_phdr(search_object, &search);
+    find_reach(&search.program, asked);
+    release_program(&search.program);
+    errno = saved_errno;
 }
 
 /* The first node remembers the last graph that it began, with the verdict in the lowest bit. */

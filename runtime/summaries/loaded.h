@@ -16,7 +16,10 @@ static inline bool must_run_in_order(struct spar_assumptions *assumptions) {
     return (verdict == SPAR_UNSETTLED ? settle_loaded(assumptions) : verdict) == SPAR_RACES;
 }
 
-/* The same for the nodes of a graph, which the link only saw one by one. */
+/* As find_reach, for the loaded program. */
+void find_loaded_reach(struct spar_callee_reach *asked);
+
+/* must_run_in_order for the nodes of a graph, which the link only saw one by one. */
 bool must_fire_in_order(const char *graph, struct spar_assumptions *const *nodes, size_t count);
 
 #endif

@@ -233,6 +233,8 @@ void record_access(struct frame *frame, struct access access) {
         (frame->body->kind == BODY_REGION && !frame->operation->part))
         return;
     access.statement = frame->operation;
+    if (frame->operation->flags & OP_IS_LOCKED)
+        access.place.flags |= IS_LOCKED;
     struct contents *contents = add_contents(frame, access.place.base);
     struct bytes bytes = access.place.bounds;
     unsigned alike = 0;

@@ -56,7 +56,8 @@ enum address_flag {
     WAS_STORED_CONST = 16,  /* in a pointer to const */
     IS_CONSTANT_STORE = 32, /* of an access; see OP_SETS_CONSTANT */
     MAY_BE_REPLACED = 64,   /* found in a pointer that the function may have set by then */
-    IS_FROM_SAME_CALL = 128 /* under IS_ANY_ITEMS: the call that finds it has stored it, for the earlier item */
+    IS_FROM_SAME_CALL = 128, /* under IS_ANY_ITEMS: the call that finds it has stored it, for the earlier item */
+    IS_LOCKED = 256 /* of an access; see OP_IS_LOCKED */
 };
 
 struct address {

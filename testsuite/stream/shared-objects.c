@@ -111,6 +111,29 @@ static void many_cheap_items(const struct job *jobs, const int *order, int count
     for (int i = 0; i < count; i++) charge_some(&jobs[order[i]], rarity);
 }
 
+struct entry {
+    int key;
+    long total;
+    struct entry *next;
+};
+
+static struct entry *find_or_add(struct entry **list, int key) {
+    for (struct entry *entry = *list; entry; entry = entry->next)
+        if (entry->key == key) return entry;
+    struct entry *added = malloc(sizeof *added);
+    *added = (struct entry){key, 0, *list};
+    return *list = added;
+}
+
+SPAR_STAGE static void enter(struct entry *entry, int amount) { update(&entry->total, amount); }
+
+static void through_list(void) {
+    static struct entry *list;
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++) enter(find_or_add(&list, keys[i]), i);
+    for (struct entry *entry = list; entry; entry = entry->next) printf("%ld\n", entry->total);
+}
+
 static void through_members(struct job *jobs) {
 #pragma spar stream
     for (int i = 0; i < ITEMS; i++) charge(&jobs[i]);
@@ -163,6 +186,7 @@ int main(void) {
             0, cells + keys[i]};
     }
     per_key();
+    through_list();
     static int order[100000];
     for (int i = 0; i < 100000; i++) order[i] = (i * 37 + i / 100) % ITEMS;
     many_cheap_items(jobs, order, 100000, 2);

@@ -48,6 +48,11 @@ SPAR_STAGE static int clear(int *row, int y) {
     return is_last(y);
 }
 
+SPAR_STAGE static int capitalize(char *text, int item) {
+    for (char *at = text; *at; at++) *at += 'A' - 'a';
+    return is_last(item);
+}
+
 SPAR_STAGE static int check(int item) { return is_last(item); }
 
 static void print_digest(const void *memory, size_t bytes) {
@@ -78,6 +83,16 @@ static void run(struct record *records, int *image, const int *keys) {
     for (int y = 0; y < ROWS; y++)
         if (clear(image + 500 + y * WIDTH, y)) break;
     print_digest(image, ROWS * WIDTH * sizeof *image);
+
+    char *words[ROWS];
+    for (int i = 0; i < ROWS; i++) words[i] = memset(calloc(1, 10 * i + 2), 'a' + i, 10 * i + 1);
+#pragma spar stream
+    for (int i = 0; i < ROWS; i++)
+        if (capitalize(words[i], i)) break;
+    for (int i = 0; i < ROWS; i++) {
+        puts(words[i]);
+        free(words[i]);
+    }
 
     int table[30011] = {0};
 #pragma spar stream

@@ -155,6 +155,7 @@ tree expression_reader::load(tree reference, gimple *use) {
     if (!can_load(address))
         return unknown_value(type);
     tree result = build2_loc(gimple_location(use), MEM_REF, type, address, null_pointer_node);
+    TREE_READONLY(result) = false;
     TREE_THIS_NOTRAP(result) = is_certain(gimple_bb(use));
     if (LOCATION_LOCUS(gimple_location(use)) > BUILTINS_LOCATION)
         loaded_fields().put(gimple_location(use), innermost_field(reference));

@@ -5,7 +5,8 @@
    the store's address is `*(job + 8) + counter<*job> * 4`.  Beside GENERIC's arithmetic, an expression has these nodes:
 
        RANGE_EXPR      a loop's counter, which runs from 0 up to below operand 1; or an unknown value
-       MEM_REF         a load, with its location.  TREE_THIS_NOTRAP says that the function is sure to make it
+       MEM_REF         a load, with its location.  TREE_THIS_NOTRAP says that the function is sure to make it,
+                       and TREE_READONLY that its value before the call is what counts
        WITH_SIZE_EXPR  the address of an array of so many bytes
        SAVE_EXPR       a variable that has another value for each of a stream's items
 

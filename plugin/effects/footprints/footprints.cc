@@ -37,6 +37,7 @@ static void add_access(expression_reader *reader, gimple *statement, const state
         made.address = reader->address_of(access.reference, statement);
         made.type = strip_array_types(TREE_TYPE(access.reference));
         made.field = innermost_field(access.reference);
+        made.stored = made.writes ? access.reference : NULL_TREE;
     } else {
         made.address = reader->value_of(access.pointer, statement);
         made.type = target_type(made.address);
@@ -50,6 +51,45 @@ static void add_access(expression_reader *reader, gimple *statement, const state
     result->safe_push(made);
 }
 
+/* What is behind an argument of a function in another file, and behind each pointer there. */
+static void add_unseen_accesses(expression_reader *reader, gcall *call, const call_description &description, unsigned index,
+                                vec<footprint> *result) {
+    const argument_use &use = description.arguments[index];
+    tree argument = gimple_call_arg(call, index);
+    if (!POINTER_TYPE_P(TREE_TYPE(argument)) || (!use.reads && !use.writes) || use.is_atomic)
+        return;
+    tree type = TREE_TYPE(TREE_TYPE(argument));
+    footprint made = {};
+    made.address = reader->value_of(argument, call);
+    made.size = size_behind(type);
+    made.writes = use.writes;
+    made.origin = call;
+    made.holder = current_function_decl;
+    made.unseen_callee = description.callee;
+    made.argument = index;
+    made.member = -1;
+    made.type = target_type(made.address);
+    made.location = gimple_location(call);
+    result->safe_push(made);
+    auto_vec<pointer_member> members;
+    if (RECORD_OR_UNION_TYPE_P(type) && !is_file_type(type))
+        collect_pointer_members(type, &members);
+    for (const pointer_member &member : members) {
+        tree target = TREE_TYPE(member.type);
+        if (member.offset == UNKNOWN_OFFSET || FUNC_OR_METHOD_TYPE_P(target))
+            continue;
+        footprint inner = made;
+        inner.address = build2(MEM_REF, member.type, rewritten(build_offset(made.address, size_int(member.offset)), without_size),
+                               null_pointer_node);
+        TREE_READONLY(inner.address) = true;
+        inner.size = size_behind(target);
+        inner.writes = !member.is_only_read;
+        inner.member = member.offset;
+        inner.type = strip_array_types(target);
+        result->safe_push(inner);
+    }
+}
+
 void collect_footprints(expression_reader *reader, gimple *statement, vec<footprint> *result) {
     gcall *call = dyn_cast<gcall *>(statement);
     if (!call || is_marker(call)) {
@@ -61,14 +101,22 @@ void collect_footprints(expression_reader *reader, gimple *statement, vec<footpr
     const function_footprints *callee = description.kind == CALL_BODY ? footprints_of(description.callee) : NULL;
     if (description.kind == CALL_BODY && !callee)
         description.use_prototype(call);
-    for (const statement_access &access : accesses_of(statement, &description))
+    bool has_summary = description.kind == CALL_PROTOTYPE && !DECL_IN_SYSTEM_HEADER(description.callee);
+    for (const statement_access &access : accesses_of(statement, has_summary ? NULL : &description))
         add_access(reader, statement, access, result);
+    for (unsigned i = 0; has_summary && i < description.arguments.length(); i++)
+        add_unseen_accesses(reader, call, description, i, result);
     for (unsigned i = 0; callee && i < callee->accesses.length(); i++) {
         footprint made = callee->accesses[i];
         made.address = reader->as_called(made.address, callee->function, call);
         made.size = reader->as_called(made.size, callee->function, call);
         result->safe_push(made);
     }
+}
+
+const function_footprints *footprints_of_callee(gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return callee && !is_in_libc_table(callee) ? footprints_of(callee) : NULL;
 }
 
 static bool takes_lock(gimple *statement) {
@@ -140,10 +188,17 @@ static bool read_body(function_footprints *result) {
     result->takes_lock = !locking.is_empty();
     for (gimple *statement : statements_of(cfun)) {
         auto_vec<footprint> found;
+        if (const function_footprints *callee = footprints_of_callee(statement))
+            for (gimple *origin : callee->private_stores)
+                if (!result->private_stores.contains(origin))
+                    result->private_stores.safe_push(origin);
         collect_footprints(&reader, statement, &found);
         for (footprint made : found) {
-            if (!may_matter_outside(made))
+            if (!may_matter_outside(made)) {
+                if (made.stored)
+result->private_stores.safe_push(made.origin);
                 continue;
+            }
             note_timing(&reader, statement, &made);
             for (basic_block block : locking)
                 made.is_locked |= dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), block);

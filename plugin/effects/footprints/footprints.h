@@ -14,6 +14,13 @@ struct footprint {
     bool is_repeated; /* it is made each time round a loop */
     gimple *origin;   /* the statement that makes it, in `holder` */
     tree holder;
+    tree stored;         /* what that statement assigns, if the access is that store; or null */
+
+    /* For a function in another file, whose summary knows more than its prototype: the argument behind which it is, and
+       the offset of a pointer there that it is through, or -1. */
+    tree unseen_callee;
+    int argument, member;
+
     tree type;           /* of what is accessed; void if that is not known */
     tree field;          /* the innermost member that holds it; or null */
     location_t location; /* of the load, store or library call itself */
@@ -22,12 +29,14 @@ struct footprint {
 struct function_footprints {
     tree function;
     auto_vec<footprint> accesses; /* to memory that outlives the call */
+    auto_vec<gimple *> private_stores; /* the origins that, by some way of calling them, write other memory */
     tree result = NULL_TREE;
     bool takes_lock = false;
 };
 
 /* Null for a function that is too large, or that is being read. */
 const function_footprints *footprints_of(tree function);
+const function_footprints *footprints_of_callee(gimple *statement);
 
 /* Appends the same accesses, in the same order, whichever reader it is given. */
 void collect_footprints(expression_reader *reader, gimple *statement, vec<footprint> *result);

@@ -18,6 +18,8 @@ static void write_access(body_writer *writer, const statement_access &access) {
     if (writer->region && code == OP_READ && writer->region->snapshots.contains(writer->statement))
         return;
     unsigned flags = writer->lock == LOCKED && is_tally(writer->statement) ? OP_IS_TALLY : 0;
+    if (writer->lock == LOCKED)
+        flags |= OP_IS_LOCKED;
     if (code == OP_WRITE && gimple_assign_single_p(writer->statement) &&
         CONSTANT_CLASS_P(gimple_assign_rhs1(writer->statement)))
         flags |= OP_SETS_CONSTANT;

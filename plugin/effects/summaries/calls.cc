@@ -98,7 +98,7 @@ static int write_summarized_call(body_writer *writer, const gcall *call, tree ca
     }
     operation made = {};
     made.code = OP_CALL;
-    made.flags = writer->lock == RUNS_ONCE ? OP_IS_QUIET : 0;
+    made.flags = writer->lock == RUNS_ONCE ? OP_IS_QUIET : writer->lock == LOCKED ? OP_IS_LOCKED : 0;
     name_callee(writer, call, callee, &made);
     tree target = gimple_call_lhs(call), type = target ? TREE_TYPE(target) : void_type_node;
     if (AGGREGATE_TYPE_P(type) && may_contain_pointers(type)) {

@@ -21,6 +21,7 @@ struct described_call {
     }
 
     void touch(operation_code code, const memory_place &place, tree size = NULL_TREE, unsigned flags = 0) const {
+        flags |= writer->lock == LOCKED ? OP_IS_LOCKED : 0;
         access_place(writer, code, place, size, flags, is_guess ? NULL_TREE : description.callee);
     }
 

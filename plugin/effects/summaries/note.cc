@@ -59,9 +59,7 @@ int decl_symbol(tree decl) {
     unsigned flags = TREE_PUBLIC(decl) ? 0 : SYMBOL_IS_STATIC;
     if (VAR_P(decl) && may_contain_pointers(TREE_TYPE(decl)))
         flags |= SYMBOL_HOLDS_POINTERS;
-    uint64_t key = 0;
-    if (TREE_PUBLIC(decl))
-        key = key_of_name(targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl))));
+    uint64_t key = TREE_PUBLIC(decl) ? key_of_symbol(decl) : 0;
     /* C++ constructors and destructors have names such as "__ct_comp ". */
     bool is_special = TREE_CODE(decl) == FUNCTION_DECL && (DECL_CXX_CONSTRUCTOR_P(decl) || DECL_CXX_DESTRUCTOR_P(decl));
     const char *name = is_special ? lang_hooks.decl_printable_name(decl, 0) : called_name(decl);
@@ -78,6 +76,10 @@ static int keyed_symbol(uint64_t key, symbol_kind kind, const char *name) {
     if (!existed)
         number = add_symbol(is_label ? 0 : key, kind, is_label ? SYMBOL_IS_STATIC : 0, name, NULL_TREE);
     return number;
+}
+
+uint64_t key_of_symbol(tree decl) {
+    return key_of_name(targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl))));
 }
 
 int variable_symbol(const char *name) {

@@ -14,6 +14,9 @@ int label_symbol(const char *text);
 /* Null for a symbol of another kind. */
 tree decl_of_symbol(int number);
 
+/* By which other files know a public function or variable. */
+uint64_t key_of_symbol(tree decl);
+
 void add_pair(pair_kind kind, int first, int second);
 
 /* Sets the operation's `file` and `line`. */

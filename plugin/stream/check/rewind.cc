@@ -192,7 +192,7 @@ bool check_rewinding(stream_plan *plan) {
         if (rewind_write(&state, made))
             state.rewound.add(&made);
 
-    if (!plan->addresses->undone.is_empty())
+    if (!plan->addresses->undone.is_empty() || !plan->addresses->logged.is_empty())
         plan->addresses->late.truncate(0); /* what is saved must be what the earlier items have left */
 
     auto_vec<const conflict *> races;

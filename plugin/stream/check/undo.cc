@@ -5,6 +5,7 @@
 #include "stream/check/check.h"
 #include "stream/plan/addresses.h"
 #include "effects/points-to/copies.h"
+#include "options.h"
 
 /* Half of a library's state is worse than all of it, and an old pointer may lead to memory that is gone. */
 static bool is_safe_to_restore(stream_plan *plan, const shared_access &access) {
@@ -35,8 +36,23 @@ static void add_undo(stream_plan *plan, const pattern_call &added) {
     note_variables(plan, added);
 }
 
+/* Each way to the store must lead it into memory that outlives the item.  A kernel could not call a function that logs. */
+static bool can_log(stream_plan *plan, const shared_access &access) {
+    const footprint &store = access.made;
+    if (!store.stored || store.holder == current_function_decl || options.gpu ||
+        int_size_in_bytes(TREE_TYPE(store.stored)) <= 0 || !access_to(ACCESS_WRITE, store.stored).is_whole ||
+        plan->addresses->private_stores.contains(store.origin))
+        return false;
+    for (const shared_access *other : plan->addresses->accesses)
+        if (other->made.origin == store.origin && other->made.writes && other->where->part == access.where->part &&
+            (other->by_item.is_lost || !is_safe_to_restore(plan, *other)))
+            return false;
+    return true;
+}
+
 bool undo_call(stream_plan *plan, const use &write) {
     auto_vec<pattern_call> wanted;
+    auto_vec<const shared_access *> logged;
     bool is_whole = true;
     for (const shared_access *access : plan->addresses->accesses) {
         /* A reader's position is no use without its buffer. */
@@ -44,15 +60,22 @@ bool undo_call(stream_plan *plan, const use &write) {
                             !access->uses[0]->is_on_file && plan->parts[write.where->part]->is_serial;
         if (!goes_with_it && !access->uses.contains(&write))
             continue;
+        if (access->made.unseen_callee && (access->made.member >= 0 || !access->made.writes))
+            continue;
         pattern bytes = pattern_at(plan, *access, access->statement, access->where->segment);
         bool is_known = !bytes.is_lost && !bytes.is_open && !bytes.may_overrun && is_safe_to_restore(plan, *access);
+        if (!is_known && can_log(plan, *access)) {
+            logged.safe_push(access);
+            continue;
+        }
         if (!is_known && goes_with_it)
             return false;
         is_whole &= is_known;
         if (is_known && access->uses.contains(&write))
-            wanted.safe_push({.place = access->statement, .bytes = bytes, .flags = access->made.is_certain});
+            wanted.safe_push({.place = access->statement, .bytes = bytes, .flags = access->made.is_certain, .unseen = NULL});
     }
     for (const pattern_call &each : wanted)
         add_undo(plan, each);
-    return is_whole && !wanted.is_empty();
+    plan->addresses->logged.safe_splice(logged);
+    return is_whole && (!wanted.is_empty() || !logged.is_empty());
 }

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/summaries/note.h"
 #include "emit/abi.h"
 #include "emit/code.h"
 #include "stream/lower/addresses.h"
@@ -132,33 +133,78 @@ static void insert_before(gimple *place, gimple_seq code) {
 }
 
 /* The callee keeps the call wherever else it is used, and there it returns at once. */
-static void insert_wait(const footprint &late) {
-    static hash_set<gimple *> guarded;
-    if (guarded.add(late.origin))
-        return;
-    push_cfun(DECL_STRUCT_FUNCTION(late.holder));
-    gcall *wait = gimple_build_call(runtime_function(RUNTIME_ITEM_AWAIT_CLAIMS), 0);
-    gimple_set_location(wait, late.location);
-    gimple_stmt_iterator at = gsi_for_stmt(late.origin);
-    gsi_insert_before(&at, wait, GSI_SAME_STMT);
+template <typename builder> static void insert_in_callee(const footprint &access, builder build_call) {
+    push_cfun(DECL_STRUCT_FUNCTION(access.holder));
+    gimple_seq code = lower_statement(build_call());
+    annotate_all_with_location(code, access.location);
+    gimple_stmt_iterator at = gsi_for_stmt(access.origin);
+    gsi_insert_seq_before(&at, code, GSI_SAME_STMT);
     cgraph_edge::rebuild_edges();
     pop_cfun();
 }
 
+static tree signed_word(HOST_WIDE_INT value) {
+    return build_int_cst(ptrdiff_type_node, value);
+}
+
+static tree byte_range_of(HOST_WIDE_INT size) {
+    return abi_constant<spar_byte_range>(
+        {{&spar_byte_range::low, signed_word(0)}, {&spar_byte_range::high, signed_word(size)}});
+}
+
+/* With no summary, what is behind the argument itself is used as declared, and the pointers there are not followed. */
+static tree define_reach(const footprint &access) {
+    HOST_WIDE_INT size = tree_fits_shwi_p(access.size) ? tree_to_shwi(access.size) : 1;
+    HOST_WIDE_INT declared = access.member < 0 ? size : 0;
+    tree value = abi_constant<spar_callee_reach>({
+        {&spar_callee_reach::key, build_int_cstu(uint64_type_node, key_of_symbol(access.unseen_callee))},
+        {&spar_callee_reach::argument, signed_word(access.argument)},
+        {&spar_callee_reach::member, signed_word(access.member)},
+        {&spar_callee_reach::type_size, signed_word(size)},
+        {&spar_callee_reach::read, byte_range_of(declared)},
+        {&spar_callee_reach::written, byte_range_of(access.writes ? declared : 0)},
+        {&spar_callee_reach::state, size_zero_node},
+    });
+    return address_of(define_variable("spar_reach", value));
+}
+
 void insert_claims(const stream_plan *plan) {
+    static hash_set<gimple *> waiting;
     for (const footprint *late : plan->addresses->late)
-        insert_wait(*late);
+        if (!waiting.add(late->origin))
+            insert_in_callee(*late, [] { return build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_CLAIMS), {}); });
     for (const pattern_call &claim : plan->addresses->claims) {
         gimple_seq code = NULL;
-        tree steps = steps_of(&code, claim.bytes);
-        append(&code,
-               build_call_to(runtime_function(RUNTIME_ITEM_CLAIM),
-                             {start_of(claim.bytes), harmless(claim.bytes.bytes), steps, size_int(claim.flags)}));
+        tree steps = steps_of(&code, claim.bytes), start = start_of(claim.bytes), flags = size_int(claim.flags);
+        if (claim.unseen)
+            append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_FOR), {define_reach(*claim.unseen), start, flags}));
+        else
+            append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM), {start, harmless(claim.bytes.bytes), steps, flags}));
         insert_before(claim.place, code);
     }
 }
 
+static void insert_logging(address_plan *checks) {
+    for (unsigned i = 0; i < checks->logged.length(); i++) {
+        const shared_access *store = checks->logged[i];
+        bool is_done = false;
+        for (unsigned j = 0; j < i; j++)
+            is_done |= checks->logged[j]->made.origin == store->made.origin && checks->logged[j]->where->part == store->where->part;
+        if (is_done)
+            continue;
+        if (!checks->log_key)
+            checks->log_key = define_null_pointer("spar_log_key");
+        tree place = store->made.stored;
+        insert_in_callee(store->made, [&] {
+            return build_call_to(runtime_function(RUNTIME_ITEM_LOG_STORE),
+                                 {address_of(checks->log_key), size_int(store->where->part),
+                                  address_of(unshare_expr(place)), TYPE_SIZE_UNIT(TREE_TYPE(place))});
+        });
+    }
+}
+
 void insert_undoing(const stream_plan *plan, tree attachments) {
+    insert_logging(plan->addresses);
     hash_set<gimple *> in_doubt;
     for (const pattern_call &undo : plan->addresses->undone) {
         gimple_seq code = NULL;

@@ -21,6 +21,8 @@ template <typename test> static bool has_writer(stream_plan *plan, const use &re
 
 /* `counts` says which of the stream's writes matter.  A load that the summaries have left out is judged by its type. */
 template <typename test> static bool may_change(stream_plan *plan, tree load, test counts) {
+    if (TREE_READONLY(load))
+        return false;
     tree base = base_of(TREE_OPERAND(load, 0));
     tree variable = TREE_CODE(base) == ADDR_EXPR ? TREE_OPERAND(base, 0) : NULL_TREE;
     if (variable && VAR_P(variable) && DECL_THREAD_LOCAL_P(variable))
@@ -191,7 +193,8 @@ static bool may_be_shared(stream_plan *plan, const use &made) {
 static bool writes_shared_memory(stream_plan *plan) {
     for (const use &made : plan->uses) {
         bool is_plain = made.reference && made.base->kind == OBJECT_VARIABLE && DECL_P(made.reference);
-        if (is_write(made) && may_be_shared(plan, made) && !is_plain && (!made.is_on_file || made.where->segment % 2))
+        bool may_write_further = made.callee && !DECL_IN_SYSTEM_HEADER(made.callee) && made.where->segment % 2;
+        if ((is_write(made) || may_write_further) && may_be_shared(plan, made) && !is_plain && (!made.is_on_file || made.where->segment % 2))
             return true;
     }
     return false;
@@ -202,7 +205,7 @@ static void find_uses(const vec<const use *> &uses, shared_access *access) {
     const footprint &sought = access->made;
     bool is_statements_own = sought.location == gimple_location(access->statement);
     for (const use *made : uses)
-        if (is_write(*made) == sought.writes &&
+        if ((is_write(*made) == sought.writes || sought.unseen_callee) &&
             (made->location == sought.location || (is_statements_own && made->reference)))
             access->uses.safe_push(made);
 }
@@ -219,6 +222,9 @@ static void borrow_uses(shared_access *access, const vec<shared_access *> &other
 static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {
     auto_vec<footprint> found;
     collect_footprints(reader, statement, &found);
+    if (const function_footprints *callee = footprints_of_callee(statement))
+        for (gimple *origin : callee->private_stores)
+            plan->addresses->private_stores.add(origin);
     auto_vec<shared_access *> accesses;
     for (unsigned i = 0; i < found.length(); i++) {
         shared_access *access = new shared_access;
@@ -234,9 +240,12 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
     for (shared_access *access : accesses)
         borrow_uses(access, accesses);
     for (shared_access *access : accesses) {
+        access->all_uses.safe_splice(access->uses);
         for (unsigned i = access->uses.length(); i--;)
             if (!may_be_shared(plan, *access->uses[i]))
                 access->uses.ordered_remove(i);
+        if (access->made.stored && access->uses.length() < MAX(access->all_uses.length(), 1))
+            plan->addresses->private_stores.add(access->made.origin);
         if (access->uses.is_empty())
             delete access;
         else
@@ -249,14 +258,15 @@ void find_shared_accesses(stream_plan *plan) {
         return;
     whole_reader reader(plan);
     auto_vec<const use *> uses;
-    for (const use &made : plan->uses) {
-        uses.safe_push(&made);
-        if (&made != &plan->uses.last() && (&made)[1].statement == made.statement)
-            continue;
-        if (made.where->segment <= sink_segment(plan))
-            add_accesses(plan, &reader, made.statement, uses);
-        uses.truncate(0);
-    }
+    unsigned next = 0; /* the uses are in the order of the statements */
+    for (basic_block block : plan->blocks->blocks)
+        for_each_statement(block, [&](gimple *statement) {
+            for (uses.truncate(0); next < plan->uses.length() && plan->uses[next].statement == statement; next++)
+                uses.safe_push(&plan->uses[next]);
+            if (facts_of(plan, block)->segment <= sink_segment(plan))
+                add_accesses(plan, &reader, statement, uses);
+        });
+    gcc_assert(next == plan->uses.length());
     for (shared_access *access : plan->addresses->accesses)
         access->by_item = pattern_by_item(plan, access->made);
 }

@@ -12,6 +12,7 @@ struct shared_access {
     unsigned number; /* among the statement's footprints */
     block_facts *where;
     auto_vec<const use *, 2> uses; /* what the points-to analysis makes of it */
+    auto_vec<const use *, 2> all_uses; /* those, and the ones to the item's own memory */
     pattern by_item;               /* in terms of the values from before the loop */
     int compared = -1;             /* its place in address_plan::compared */
     bool needs_claim = false;
@@ -23,6 +24,7 @@ struct pattern_call {
     gimple *place;
     pattern bytes;
     unsigned flags; /* spar_claim_flag; or for an undo, whether the call is sure to write */
+    const footprint *unseen; /* if the callee's summary is to give the bytes */
 };
 
 struct address_plan {
@@ -40,6 +42,9 @@ struct address_plan {
         late; /* if all that the first such part claims is late: where an item may wait instead */
 
     auto_vec<pattern_call> undone;
+    auto_vec<const shared_access *> logged; /* stores in callees that log what they overwrite */
+    hash_set<gimple *> private_stores;      /* those that cannot, since they also write memory that ends with the item */
+    tree log_key = NULL_TREE;
 };
 
 /* addresses.cc */

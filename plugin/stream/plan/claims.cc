@@ -83,12 +83,22 @@ static void compare_in_each_run(address_plan *checks, shared_access *earlier, sh
     checks->pairs.safe_push(pair);
 }
 
+/* Of the pointers in an argument, a prototype does not say which are followed. */
+static bool is_only_guessed(const shared_access &access) {
+    return access.made.unseen_callee && access.made.member >= 0;
+}
+
 static void plan_pair(stream_plan *plan, shared_access *earlier, shared_access *later) {
     const pattern &first = earlier->by_item, &second = later->by_item;
     if (is_in_order(plan, *earlier, *later) || !may_alias(*earlier, *later))
         return;
-    bool is_one_object = is_same_memory(*earlier, *later);
+    bool is_guess = is_only_guessed(*earlier) || is_only_guessed(*later);
+    if (is_guess && !types_may_meet(earlier->made, later->made))
+        return;
+    bool is_one_object = !is_guess && is_same_memory(*earlier, *later);
     if (!first.varies && !second.varies) {
+        if (is_guess)
+            return;
         /* The compiler has judged the conflicts that it can see. */
         if (!(is_one_object && is_fixed(first) && is_fixed(second)) && !is_proven_apart(first, second))
             compare_in_each_run(plan->addresses, earlier, later);
@@ -142,6 +152,7 @@ static bool find_claim(stream_plan *plan, const shared_access &access, unsigned 
         return false;
     claim->bytes = pattern_at(plan, access, claim->place, segment);
     claim->flags = (access.made.writes ? SPAR_CLAIM_WRITES : 0) | (is_at_once ? SPAR_CLAIM_AT_ONCE : 0);
+    claim->unseen = access.made.unseen_callee && !claim->bytes.step_count ? &access.made : NULL;
     return !claim->bytes.is_lost && claim->bytes.is_open == access.by_item.is_open;
 }
 
@@ -163,6 +174,8 @@ static unsigned choose_claiming_segment(stream_plan *plan) {
 
 /* Makes `known` take in the other, if the two lie close together. */
 static bool absorb(pattern_call *known, const pattern_call &added, bool are_members) {
+    if (known->unseen || added.unseen)
+        return false;
     pattern *whole = &known->bytes;
     const pattern &part = added.bytes;
     bool is_weaker = known->flags == (added.flags | SPAR_CLAIM_WRITES);
@@ -253,13 +266,13 @@ static bool is_covered(const stream_plan *plan, const use &made, bool *is_data) 
     bool is_found = false;
     for (const shared_access *access : plan->addresses->accesses) {
         bool is_akin = false;
-        for (const use *known : access->uses)
+        for (const use *known : access->all_uses)
             is_akin |= known->statement == made.statement && known->base == made.base && known->kind == made.kind;
-        if (!is_akin)
+        if (!is_akin || is_only_guessed(*access))
             continue;
         if (!access->is_claimed || access->by_item.is_open || (access->made.writes && is_fixed(access->by_item)))
             return false;
-        is_found |= access->uses.contains(&made);
+        is_found |= access->all_uses.contains(&made);
         *is_data |= access->by_item.is_data;
     }
     return is_found;

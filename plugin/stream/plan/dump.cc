@@ -109,6 +109,8 @@ static void dump_address_checks(FILE *file, const address_plan *checks) {
                      claim.bytes);
     for (const pattern_call &undo : checks->undone)
         dump_pattern(file, "remembered", undo.bytes);
+    for (const shared_access *store : checks->logged)
+        fprintf(file, "  logged: the write in line %d\n", LOCATION_LINE(store->made.location));
 }
 
 void dump_stream_plan(FILE *file, stream_plan *plan) {
