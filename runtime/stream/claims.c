@@ -302,7 +302,8 @@ void spar_item_claim_for(struct spar_callee_reach *callee, size_t start, size_t 
     /* Of the threads that come at once, one finds the answer. */
     if (__atomic_load_n(&callee->state, __ATOMIC_ACQUIRE) != REACH_KNOWN) {
         size_t state = REACH_UNKNOWN;
-        bool is_first = __atomic_compare_exchange_n(&callee->state, &state, REACH_SOUGHT, false, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE);
+        bool is_first = __atomic_compare_exchange_n(&callee->state, &state, REACH_SOUGHT, false, __ATOMIC_ACQUIRE,
+                                                    __ATOMIC_ACQUIRE);
         while (!is_first && __atomic_load_n(&callee->state, __ATOMIC_ACQUIRE) != REACH_KNOWN)
             sched_yield();
         if (is_first) {

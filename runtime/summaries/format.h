@@ -97,7 +97,7 @@ enum operation_flag {
     OP_IS_INPUT = 1 << 17,       /* READ, WRITE: of a file that is read */
     OP_IS_OUTPUT = 1 << 18,
     OP_IS_LASTING = 1 << 19, /* LOCAL: it is declared outside the loop */
-    OP_IS_LOCKED = 1 << 20 /* READ, WRITE, CALL: the function holds a lock */
+    OP_IS_LOCKED = 1 << 20   /* READ, WRITE, CALL: the function holds a lock */
 };
 
 /* `rows[y]` is another row for each value of y.  A mask of picks has bit n for the integer parameter n, and PICKS_NEXT

@@ -95,7 +95,7 @@ void find_loaded_reach(struct spar_callee_reach *asked) {
     int saved_errno = errno;
     struct search search = {.visit = add_note};
     dl_iterate_phdr(search_object, &search);
-    find_reach(&search.program, asked);
+    read_callee_reach(&search.program, asked);
     release_program(&search.program);
     errno = saved_errno;
 }

@@ -16,7 +16,7 @@ static inline bool must_run_in_order(struct spar_assumptions *assumptions) {
     return (verdict == SPAR_UNSETTLED ? settle_loaded(assumptions) : verdict) == SPAR_RACES;
 }
 
-/* As find_reach, for the loaded program. */
+/* As read_callee_reach, for the loaded program. */
 void find_loaded_reach(struct spar_callee_reach *asked);
 
 /* must_run_in_order for the nodes of a graph, which the link only saw one by one. */

@@ -24,7 +24,7 @@ static void widen(struct spar_byte_range *range, struct bytes bytes, ptrdiff_t t
     range->high = is_empty || high > range->high ? high : range->high;
 }
 
-void find_reach(struct program *program, struct spar_callee_reach *asked) {
+void read_callee_reach(struct program *program, struct spar_callee_reach *asked) {
     struct symbol *function = find_symbol(program, asked->key);
     const struct body *body = function ? body_of(function) : NULL;
     if (!body || body->kind != BODY_FUNCTION)

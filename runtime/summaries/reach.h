@@ -5,6 +5,6 @@
 #include "summaries/program.h"
 
 /* Replaces the ranges in `asked` by those of the function's summary, if it has a fine one. */
-void find_reach(struct program *program, struct spar_callee_reach *asked);
+void read_callee_reach(struct program *program, struct spar_callee_reach *asked);
 
 #endif

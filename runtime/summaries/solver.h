@@ -52,12 +52,12 @@ enum address_flag {
     IS_UNCHECKED = 1, /* it owes something to code that the caller's compiler did not see */
     IS_ANY_ITEMS = 2, /* made for one item, but found again in memory that all the items share */
     IS_CONST = 4,
-    IS_TALLY = 8,           /* of an access; see OP_IS_TALLY */
-    WAS_STORED_CONST = 16,  /* in a pointer to const */
-    IS_CONSTANT_STORE = 32, /* of an access; see OP_SETS_CONSTANT */
-    MAY_BE_REPLACED = 64,   /* found in a pointer that the function may have set by then */
+    IS_TALLY = 8,            /* of an access; see OP_IS_TALLY */
+    WAS_STORED_CONST = 16,   /* in a pointer to const */
+    IS_CONSTANT_STORE = 32,  /* of an access; see OP_SETS_CONSTANT */
+    MAY_BE_REPLACED = 64,    /* found in a pointer that the function may have set by then */
     IS_FROM_SAME_CALL = 128, /* under IS_ANY_ITEMS: the call that finds it has stored it, for the earlier item */
-    IS_LOCKED = 256 /* of an access; see OP_IS_LOCKED */
+    IS_LOCKED = 256          /* of an access; see OP_IS_LOCKED */
 };
 
 struct address {

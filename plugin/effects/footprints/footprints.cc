@@ -52,8 +52,8 @@ static void add_access(expression_reader *reader, gimple *statement, const state
 }
 
 /* What is behind an argument of a function in another file, and behind each pointer there. */
-static void add_unseen_accesses(expression_reader *reader, gcall *call, const call_description &description, unsigned index,
-                                vec<footprint> *result) {
+static void add_unseen_accesses(expression_reader *reader, gcall *call, const call_description &description,
+                                unsigned index, vec<footprint> *result) {
     const argument_use &use = description.arguments[index];
     tree argument = gimple_call_arg(call, index);
     if (!POINTER_TYPE_P(TREE_TYPE(argument)) || (!use.reads && !use.writes) || use.is_atomic)
@@ -79,8 +79,9 @@ static void add_unseen_accesses(expression_reader *reader, gcall *call, const ca
         if (member.offset == UNKNOWN_OFFSET || FUNC_OR_METHOD_TYPE_P(target))
             continue;
         footprint inner = made;
-        inner.address = build2(MEM_REF, member.type, rewritten(build_offset(made.address, size_int(member.offset)), without_size),
-                               null_pointer_node);
+        inner.address =
+            build2(MEM_REF, member.type, rewritten(build_offset(made.address, size_int(member.offset)), without_size),
+                   null_pointer_node);
         TREE_READONLY(inner.address) = true;
         inner.size = size_behind(target);
         inner.writes = !member.is_only_read;
@@ -196,7 +197,7 @@ static bool read_body(function_footprints *result) {
         for (footprint made : found) {
             if (!may_matter_outside(made)) {
                 if (made.stored)
-result->private_stores.safe_push(made.origin);
+                    result->private_stores.safe_push(made.origin);
                 continue;
             }
             note_timing(&reader, statement, &made);

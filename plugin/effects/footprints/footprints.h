@@ -14,7 +14,7 @@ struct footprint {
     bool is_repeated; /* it is made each time round a loop */
     gimple *origin;   /* the statement that makes it, in `holder` */
     tree holder;
-    tree stored;         /* what that statement assigns, if the access is that store; or null */
+    tree stored; /* what that statement assigns, if the access is that store; or null */
 
     /* For a function in another file, whose summary knows more than its prototype: the argument behind which it is, and
        the offset of a pointer there that it is through, or -1. */
@@ -28,7 +28,7 @@ struct footprint {
 
 struct function_footprints {
     tree function;
-    auto_vec<footprint> accesses; /* to memory that outlives the call */
+    auto_vec<footprint> accesses;      /* to memory that outlives the call */
     auto_vec<gimple *> private_stores; /* the origins that, by some way of calling them, write other memory */
     tree result = NULL_TREE;
     bool takes_lock = false;

@@ -72,7 +72,8 @@ bool undo_call(stream_plan *plan, const use &write) {
             return false;
         is_whole &= is_known;
         if (is_known && access->uses.contains(&write))
-            wanted.safe_push({.place = access->statement, .bytes = bytes, .flags = access->made.is_certain, .unseen = NULL});
+            wanted.safe_push(
+                {.place = access->statement, .bytes = bytes, .flags = access->made.is_certain, .unseen = NULL});
     }
     for (const pattern_call &each : wanted)
         add_undo(plan, each);

@@ -177,9 +177,11 @@ void insert_claims(const stream_plan *plan) {
         gimple_seq code = NULL;
         tree steps = steps_of(&code, claim.bytes), start = start_of(claim.bytes), flags = size_int(claim.flags);
         if (claim.unseen)
-            append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_FOR), {define_reach(*claim.unseen), start, flags}));
+            append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_FOR),
+                                        {define_reach(*claim.unseen), start, flags}));
         else
-            append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM), {start, harmless(claim.bytes.bytes), steps, flags}));
+            append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM),
+                                        {start, harmless(claim.bytes.bytes), steps, flags}));
         insert_before(claim.place, code);
     }
 }
@@ -189,7 +191,8 @@ static void insert_logging(address_plan *checks) {
         const shared_access *store = checks->logged[i];
         bool is_done = false;
         for (unsigned j = 0; j < i; j++)
-            is_done |= checks->logged[j]->made.origin == store->made.origin && checks->logged[j]->where->part == store->where->part;
+            is_done |= checks->logged[j]->made.origin == store->made.origin &&
+                       checks->logged[j]->where->part == store->where->part;
         if (is_done)
             continue;
         if (!checks->log_key)

@@ -78,7 +78,8 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::first_claimed_part, size_number(plan->addresses->first_claimed_part)},
         {&spar_stream::last_claimed_part, size_number(plan->addresses->last_claimed_part)},
         {&spar_stream::awaits_claims_itself, size_number(!plan->addresses->late.is_empty())},
-        {&spar_stream::log_key, plan->addresses->log_key ? pointer_to_variable(plan->addresses->log_key) : null_pointer_node},
+        {&spar_stream::log_key,
+         plan->addresses->log_key ? pointer_to_variable(plan->addresses->log_key) : null_pointer_node},
     });
     free(where);
     need_interposer(RUNTIME_NEEDS_EXIT);

@@ -194,7 +194,8 @@ static bool writes_shared_memory(stream_plan *plan) {
     for (const use &made : plan->uses) {
         bool is_plain = made.reference && made.base->kind == OBJECT_VARIABLE && DECL_P(made.reference);
         bool may_write_further = made.callee && !DECL_IN_SYSTEM_HEADER(made.callee) && made.where->segment % 2;
-        if ((is_write(made) || may_write_further) && may_be_shared(plan, made) && !is_plain && (!made.is_on_file || made.where->segment % 2))
+        if ((is_write(made) || may_write_further) && may_be_shared(plan, made) && !is_plain &&
+            (!made.is_on_file || made.where->segment % 2))
             return true;
     }
     return false;

@@ -11,10 +11,10 @@ struct shared_access {
     gimple *statement;
     unsigned number; /* among the statement's footprints */
     block_facts *where;
-    auto_vec<const use *, 2> uses; /* what the points-to analysis makes of it */
+    auto_vec<const use *, 2> uses;     /* what the points-to analysis makes of it */
     auto_vec<const use *, 2> all_uses; /* those, and the ones to the item's own memory */
-    pattern by_item;               /* in terms of the values from before the loop */
-    int compared = -1;             /* its place in address_plan::compared */
+    pattern by_item;                   /* in terms of the values from before the loop */
+    int compared = -1;                 /* its place in address_plan::compared */
     bool needs_claim = false;
     bool is_claimed = false;
 };
@@ -23,7 +23,7 @@ struct shared_access {
 struct pattern_call {
     gimple *place;
     pattern bytes;
-    unsigned flags; /* spar_claim_flag; or for an undo, whether the call is sure to write */
+    unsigned flags;          /* spar_claim_flag; or for an undo, whether the call is sure to write */
     const footprint *unseen; /* if the callee's summary is to give the bytes */
 };
 
@@ -43,7 +43,7 @@ struct address_plan {
 
     auto_vec<pattern_call> undone;
     auto_vec<const shared_access *> logged; /* stores in callees that log what they overwrite */
-    hash_set<gimple *> private_stores;      /* those that cannot, since they also write memory that ends with the item */
+    hash_set<gimple *> private_stores; /* those that cannot, since they also write memory that ends with the item */
     tree log_key = NULL_TREE;
 };
 
