@@ -41,6 +41,7 @@ enum argument_role { IN_FORMULAS = 1, IS_POINTER = 2 };
 struct history {
     light_lock lock; /* guards all that changes here, and in the shapes */
     bool has_explained, has_rows;
+    struct steps steps; /* the latest that were sought */
     unsigned shape_count;
     struct shape *shapes[SHAPES];
     unsigned char roles[]; /* by argument */
@@ -300,7 +301,8 @@ static struct placement *placement_of(struct run *run, struct shape *shape) {
     shape->has_own_verdict = true;
     (*kept)->verdict = shape->own_verdict.kind == INDEPENDENT ? judge_pairs(run, false) : shape->own_verdict;
     if ((*kept)->verdict.kind != INDEPENDENT && is_worth_steps(run))
-        (*kept)->verdict.steps = find_steps(run->launch.count[0], are_independent, run);
+        (*kept)->verdict.steps = run->history->steps =
+            find_steps(run->launch.count[0], run->history->steps, are_independent, run);
     return *kept;
 }
 

@@ -8,8 +8,20 @@ bool can_run_in_steps(const struct spar_loop *loop) {
     return loop->dimensions == 1 && !has_reductions(loop) && !loop->errno_use && !loop->updates;
 }
 
-struct steps find_steps(uint64_t iterations, bool (*are_independent)(void *data, uint64_t first, uint64_t end),
-                        void *data) {
+/* A pivot usually moves on by one from run to run.  Returns whether that gives good STEPS.  */
+static bool move_on(struct steps *steps, uint64_t iterations, independence_test *are_independent, void *data) {
+    uint64_t first = 0;
+    for (int i = 0; i < steps->count; first = steps->ends[i++]) {
+        uint64_t end = steps->ends[i] = i == steps->count - 1 ? iterations : steps->ends[i] + 1;
+        if (end <= first || end > iterations || (end > first + 1 && !are_independent(data, first, end)))
+            return false;
+    }
+    return steps->count > 0;
+}
+
+struct steps find_steps(uint64_t iterations, struct steps latest, independence_test *are_independent, void *data) {
+    if (move_on(&latest, iterations, are_independent, data))
+        return latest;
     struct steps steps = {.count = 0};
     for (uint64_t first = 0; steps.count < MOST_STEPS; first = steps.ends[steps.count++]) {
         if (first > 0 && are_independent(data, first, iterations)) {

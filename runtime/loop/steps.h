@@ -19,9 +19,11 @@ struct steps {
 
 bool can_run_in_steps(const struct spar_loop *loop);
 
-/* ARE_INDEPENDENT judges the iterations from FIRST up to END.  It is false for all ITERATIONS.  */
-struct steps find_steps(uint64_t iterations, bool (*are_independent)(void *data, uint64_t first, uint64_t end),
-                        void *data);
+/* Judges the iterations from FIRST up to END.  */
+typedef bool independence_test(void *data, uint64_t first, uint64_t end);
+
+/* The test fails for all ITERATIONS together.  LATEST are the steps of an earlier run, if it had any.  */
+struct steps find_steps(uint64_t iterations, struct steps latest, independence_test *are_independent, void *data);
 
 void run_in_steps(const struct spar_loop *loop, void *context, const struct steps *steps);
 

@@ -17,6 +17,6 @@ void proven(int n, int k, float *a, float (*m)[500], const float *restrict in, f
         for (int j = 1; j < 500; j++) m[i][j] += m[i][j - 1];
 #pragma spar gpu /* { dg-message "each run first checks that its iterations stay apart in .a." } */
     for (int i = 0; i < n; i++) a[i] += a[i + k];
-#pragma spar gpu /* { dg-message "each run first checks whether .a. and .in. overlap" } */
+#pragma spar gpu /* { dg-message "each run first checks whether .(a|in). and .(a|in). overlap" } */
     for (int i = 0; i < n; i++) a[i] = in[i + 1];
 }

@@ -95,8 +95,7 @@ conflict_finder::model *conflict_finder::model_of(const touch &made, purpose wan
     model *result = new model(table, made, wanted);
     models[wanted].put(&made, result);
     if (wanted == FOR_PROOF)
-        for (const subscript &part : subscripts(table, made.size, MAY_WRAP))
-            result->size = table.make(SPAR_ADD, result->size, table.make(SPAR_MULTIPLY, part.index, part.stride));
+        result->size = subscripts(table, made.size, MAY_WRAP).sum(table);
     else /* a length has nothing to do with the strides, so only the first byte counts */
         result->size = table.is_constant(made.size) ? made.size : table.constant(1);
     auto_vec<formula> formulas;

@@ -243,7 +243,7 @@ void attach_updates(const loop_plan *loop, tree updates) {
         attach(loop, offsetof(spar_loop, updates), updates);
 }
 
-void attach_open_pairs(const loop_plan *loop) {
+void attach_open_pairs(loop_plan *loop) {
     if (is_reachable(loop) && !loop->is_inner && !loop->dependences.open_pairs.is_empty())
         attach(loop, offsetof(spar_loop, dependences), describe_open_pairs(loop));
 }

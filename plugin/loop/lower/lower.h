@@ -46,12 +46,12 @@ tree describe_errno_use(const loop_body &body);
 tree build_loop_descriptor(const loop_body &body, tree runner);
 void attach_updates(const loop_plan *loop, tree updates);
 void attach_kernel(const loop_plan *loop, const written_kernel &kernel);
-void attach_open_pairs(const loop_plan *loop);
+void attach_open_pairs(loop_plan *loop);
 tree describe_argument(const kernel_argument &argument);
 tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &first_equal, const written_kernel &kernel);
 
 /* open-pairs.cc: a spar_dependences, while the loop has `found`.  */
-tree describe_open_pairs(const loop_plan *loop);
+tree describe_open_pairs(loop_plan *loop);
 
 /* fusion.cc: works on every function that runs loops, once all have their kernels.  */
 void fuse_adjacent_loops();

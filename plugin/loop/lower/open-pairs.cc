@@ -4,6 +4,7 @@
 #include "emit/abi.h"
 #include "emit/formulas.h"
 #include "loop/lower/lower.h"
+#include "loop/plan/subscripts.h"
 
 namespace {
 
@@ -18,20 +19,49 @@ struct touch_range {
 };
 
 struct pair_writer {
-    const loop_plan *loop;
+    loop_plan *loop;
     const dependence_plan &plan;
     formula_writer formulas;
     auto_bitmap needed; /* the arguments whose values it takes */
     auto_vec<tree> touches, fetches, pairs;
     auto_vec<touch_range> ranges;
+    hash_map<int_hash<formula, -1, -2>, formula> shortened;
 
-    explicit pair_writer(const loop_plan *loop) : loop(loop), plan(loop->dependences), formulas(loop->formulas) {}
+    explicit pair_writer(loop_plan *loop) : loop(loop), plan(loop->dependences), formulas(loop->formulas) {}
+    formula without_idle_wraps(formula f);
+    tree place_of(formula f) {
+        return formulas.place_of(without_idle_wraps(f));
+    }
+    tree place_of_offset(formula offset);
     void need_arguments_of(const touch &made);
     void add_touch(const touch &made, unsigned scope = 0);
     void add_fetches();
     touch_range range_of(unsigned scope, int group);
     void add_pair(const open_pair &pair);
 };
+
+/* Each wrap costs the runtime a division.  */
+formula pair_writer::without_idle_wraps(formula f) {
+    formula_table &table = loop->formulas;
+    if (formula *known = shortened.get(f))
+        return *known;
+    const spar_formula content = table[f];
+    HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
+    for (int i = 0; i < formula_operand_count(content); i++)
+        operands[i] = without_idle_wraps(operands[i]);
+    formula result = content.operation == SPAR_WRAP && is_idle_wrap(table, f)
+                         ? formula(operands[0])
+                         : table.make(spar_operation(content.operation), operands[0], operands[1], operands[2]);
+    shortened.put(f, result);
+    return result;
+}
+
+/* Multiplied out, it needs just one wrap, for a `size_t` that stands for a step backwards.  */
+tree pair_writer::place_of_offset(formula offset) {
+    formula_table &table = loop->formulas;
+    formula sum = without_idle_wraps(subscripts(table, offset, MAY_WRAP).sum(table));
+    return formulas.place_of(table.make(SPAR_WRAP, sum, TYPE_PRECISION(sizetype), true));
+}
 
 void pair_writer::need_arguments_of(const touch &made) {
     const formula_table &table = loop->formulas;
@@ -49,10 +79,10 @@ void pair_writer::add_touch(const touch &made, unsigned scope) {
     touches.safe_push(abi_constant<spar_touch>({
         {&spar_touch::argument, number(made.argument)},
         {&spar_touch::flags, number(made.flags)},
-        {&spar_touch::condition, formulas.place_of(made.condition)},
-        {&spar_touch::slot, formulas.place_of(made.slot)},
-        {&spar_touch::offset, formulas.place_of(made.offset)},
-        {&spar_touch::size, formulas.place_of(made.size)},
+        {&spar_touch::condition, place_of(made.condition)},
+        {&spar_touch::slot, place_of_offset(made.slot)},
+        {&spar_touch::offset, place_of_offset(made.offset)},
+        {&spar_touch::size, place_of(made.size)},
         {&spar_touch::value, number(made.value)},
         {&spar_touch::update, number(made.update_in(scope))},
     }));
@@ -93,7 +123,7 @@ void pair_writer::add_pair(const open_pair &pair) {
     touch_range first = range_of(pair.scope, pair.first_group), second = range_of(pair.scope, pair.second_group);
     auto_vec<tree> levels;
     for (formula level : scope.levels)
-        levels.safe_push(formulas.place_of(level));
+        levels.safe_push(place_of(level));
     pairs.safe_push(abi_constant<spar_pair>({
         {&spar_pair::first, number(first.begin)},
         {&spar_pair::first_end, number(first.end)},
@@ -108,7 +138,7 @@ void pair_writer::add_pair(const open_pair &pair) {
 
 } // namespace
 
-tree describe_open_pairs(const loop_plan *loop) {
+tree describe_open_pairs(loop_plan *loop) {
     pair_writer writer(loop);
     writer.add_fetches();
     for (const open_pair &pair : loop->dependences.open_pairs)

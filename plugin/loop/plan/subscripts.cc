@@ -205,3 +205,10 @@ const subscript *subscripts::find(formula stride) const {
             return &each;
     return NULL;
 }
+
+formula subscripts::sum(formula_table &table) const {
+    formula total = table.constant(0);
+    for (const subscript &each : *this)
+        total = table.make(SPAR_ADD, total, table.make(SPAR_MULTIPLY, each.index, each.stride));
+    return total;
+}

@@ -22,6 +22,7 @@ struct subscripts : auto_vec<subscript, 4> {
 
     /* The subscript with this stride, or null.  */
     const subscript *find(formula stride) const;
+    formula sum(formula_table &table) const;
 };
 
 /* Whether a SPAR_WRAP leaves its operand as it is, in a program that does not overflow a signed integer.  */
