@@ -26,7 +26,8 @@ struct spar_update {
 enum spar_update_flags {
     SPAR_NEEDS_ORDER = 1,     /* some updates cannot be deferred, and the inspector covers just those */
     SPAR_HAS_LAST_STORES = 2, /* see spar_defer_store; a kernel cannot defer these */
-    SPAR_HAS_SWEEPS = 4       /* the inspector takes whole inner loops at once, so it is cheaper than deferring */
+    SPAR_HAS_SWEEPS = 4,      /* the inspector takes whole inner loops at once, so it is cheaper than deferring */
+    SPAR_IS_FOR_DOUBTS = 8    /* there are no updates: the inspector covers the touches that are SPAR_TOUCH_INSPECTED */
 };
 
 struct spar_updates {

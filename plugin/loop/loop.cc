@@ -119,8 +119,10 @@ static void transform_iteration(loop_plan *loop) {
     if (dump_file)
         dump_iteration_plan(dump_file, loop);
     bool is_right = check_iteration(loop);
-    if (is_right)
+    if (is_right) {
+        plan_inspection_of_doubts(loop);
         attach_open_pairs(loop);
+    }
     delete loop->found;
     loop->found = NULL;
     if (is_right && lower_updates(loop) && lower_iteration(loop) && options.report)

@@ -46,8 +46,8 @@ void report_loop(const loop_plan *loop) {
                                     : "writes",
                    argument.parameter, movement(loop, argument));
     for (const open_pair &pair : loop->dependences.open_pairs) {
-        tree first = plan.arguments[pair.first_group / 2].parameter,
-             second = plan.arguments[pair.second_group / 2].parameter;
+        tree first = plan.arguments[argument_of_group(pair.first_group)].parameter,
+             second = plan.arguments[argument_of_group(pair.second_group)].parameter;
         if (options.serial || loop->is_inner || pair.scope > 0)
             continue;
         if (pair.first_group == pair.second_group)

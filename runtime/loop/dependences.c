@@ -9,16 +9,20 @@
 #include "core/fatal.h"
 #include "core/sanitizer.h"
 #include "core/wait.h"
+#include "loop/estimates.h"
 #include "loop/fusion.h"
 #include "loop/row-overlap.h"
+#include "loop/updates.h"
 
 enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20, BYTES_WORTH_STEPS = 1 << 18 };
 
 struct verdict {
-    enum { INDEPENDENT, DEPENDENT, DATA_DECIDE, TOO_INTRICATE } kind;
+    enum { INDEPENDENT, NEEDS_INSPECTION, DEPENDENT, DATA_DECIDE, TOO_INTRICATE } kind;
     int64_t arguments[2];
     struct steps steps;
 };
+
+static const struct verdict no_conflict = {.kind = INDEPENDENT};
 
 struct placement {
     struct verdict verdict;
@@ -40,10 +44,12 @@ enum argument_role { IN_FORMULAS = 1, IS_POINTER = 2 };
 
 struct history {
     light_lock lock; /* guards all that changes here, and in the shapes */
-    bool has_explained, has_rows;
+    atomic_bool has_explained;
+    bool has_rows;
     struct steps steps; /* the latest that were sought */
     unsigned shape_count;
     struct shape *shapes[SHAPES];
+    struct estimate *estimates;
     unsigned char roles[]; /* by argument */
 };
 
@@ -53,7 +59,7 @@ struct run {
     struct launch launch; /* has the context and the counts; and the arguments, once there is a walk */
     uint64_t *values;
     struct walk *walks[2];
-    const struct shape *shape;
+    struct shape *shape;
     struct interval counters; /* of the iterations that are being judged */
     long effort;
 };
@@ -67,6 +73,7 @@ static void *allocate(size_t size) {
 
 static struct history *new_history(const struct spar_dependences *test) {
     struct history *history = allocate(sizeof *history + test->argument_count);
+    history->estimates = allocate(test->formula_count * sizeof *history->estimates);
     for (int64_t i = 0; i < test->formula_count; i++)
         if (test->formulas[i].operation == SPAR_ARGUMENT)
             history->roles[test->formulas[i].a] |= IN_FORMULAS;
@@ -84,6 +91,7 @@ static struct history *history_of(const struct spar_dependences *test) {
         announce_release(test->state);
         if (__atomic_compare_exchange_n(test->state, &history, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
             return made;
+        free(made->estimates);
         free(made);
     }
     announce_acquire(test->state);
@@ -158,10 +166,17 @@ static struct shape *add_shape(struct run *run) {
     shape->placement_count = 0;
     shape->has_own_verdict = false;
     forget_fetched(run);
+    struct estimator estimator = {
+        .test = test, .count = run->launch.count, .values = run->values, .estimates = run->history->estimates};
     for (int64_t i = 0; i < test->touch_count; i++) {
-        find_reach(i <= test->fetch_count ? walk_of(run, 0) : run->walks[0], &test->touches[i], &shape->reaches[i]);
-        if (i < test->fetch_count)
-            fetch(run, i, &shape->reaches[i]);
+        const struct spar_touch *touch = &test->touches[i];
+        struct reach *reach = &shape->reaches[i];
+        bool is_fetch = i < test->fetch_count;
+        if (run->history->has_rows || !estimate_reach(&estimator, touch, reach) || (is_fetch && reach->is_estimate) ||
+            spreads_without_bound(touch, reach))
+            find_reach(walk_of(run, 0), touch, reach);
+        if (is_fetch)
+            fetch(run, i, reach);
     }
     memcpy(shape->count, run->launch.count, sizeof shape->count);
     memcpy(shape->values, run->values, test->argument_count * sizeof *run->values);
@@ -206,14 +221,14 @@ static bool are_plainly_apart(const struct run *run, const struct spar_pair *pai
                               const struct reach *second, wide distance) {
     if (first->kind == REACH_UNKNOWN || second->kind == REACH_UNKNOWN)
         return false;
-    bool is_unbounded = first->kind == REACH_OBJECT || second->kind == REACH_OBJECT;
-    if (is_unbounded && pair->may_share_object)
+    bool has_object = first->kind == REACH_OBJECT || second->kind == REACH_OBJECT;
+    if (has_object && pair->may_share_object)
         return false;
-    struct interval a = span_of(first, is_unbounded), b = span_of(second, is_unbounded);
+    struct interval a = span_of(first, has_object), b = span_of(second, has_object);
     if (a.high < b.low + distance || b.high + distance < a.low)
         return true;
     struct cell moved = second->cell;
-    return pair->fixed_count == 0 && !is_unbounded && !__builtin_add_overflow(moved.begin, distance, &moved.begin) &&
+    return pair->fixed_count == 0 && !has_object && !__builtin_add_overflow(moved.begin, distance, &moved.begin) &&
            !__builtin_add_overflow(moved.end, distance, &moved.end) &&
            keeps_iterations_apart(cells_joined(first->cell, moved), run->launch.count);
 }
@@ -229,6 +244,11 @@ static enum solutions meet(struct run *run, const struct spar_pair *pair, int64_
                                                                   second->slots.high + distance < first->slots.low)
                                               : are_plainly_apart(run, pair, first, second, distance))
         return NO_SOLUTION;
+    if (first->is_estimate || second->is_estimate) {
+        int64_t rough = first->is_estimate ? i : j;
+        find_reach(walk_of(run, 0), &run->test->touches[rough], &run->shape->reaches[rough]);
+        return meet(run, pair, i, j);
+    }
     struct question question = {.pair = pair, .distance = distance, .counters = run->counters};
     return touches_meet((struct walk *[]){walk_of(run, 0), walk_of(run, 1)}, touches, &question, &run->effort);
 }
@@ -243,29 +263,38 @@ static struct verdict judge_pair(struct run *run, const struct spar_pair *pair) 
         return verdict;
     for (int64_t i = pair->first; i < pair->first_end; i++)
         for (int64_t j = first == second ? i : pair->second; j < pair->second_end; j++) {
-            enum solutions found = meet(run, pair, i, j);
-            if (found == NO_SOLUTION)
-                continue;
             bool has_data = (touches[i].flags | touches[j].flags) & (SPAR_TOUCH_GUARDED | SPAR_TOUCH_BY_DATA);
+            bool is_inspected =
+                has_data && pair->fixed_count == 0 && (touches[i].flags & touches[j].flags & SPAR_TOUCH_INSPECTED);
+            enum solutions found =
+                is_inspected && verdict.kind == NEEDS_INSPECTION ? NO_SOLUTION : meet(run, pair, i, j);
+            if (found != NO_SOLUTION && is_inspected)
+                verdict.kind = NEEDS_INSPECTION;
+            if (found == NO_SOLUTION || is_inspected)
+                continue;
             verdict.kind = has_data ? DATA_DECIDE : found == UNDECIDED ? TOO_INTRICATE : DEPENDENT;
             return verdict;
         }
     return verdict;
 }
 
-static struct verdict judge_pairs(struct run *run, bool through_one_pointer) {
-    struct verdict verdict = {.kind = INDEPENDENT};
+/* Returns the VERDICT so far, unless there is a worse one.  */
+static struct verdict judge_pairs(struct run *run, bool through_one_pointer, struct verdict verdict) {
     const struct spar_pair *pairs = run->test->pairs;
-    for (int64_t i = 0; i < run->test->pair_count && verdict.kind == INDEPENDENT; i++)
-        if ((pairs[i].first == pairs[i].second) == through_one_pointer)
-            verdict = judge_pair(run, &pairs[i]);
+    for (int64_t i = 0; i < run->test->pair_count && verdict.kind <= NEEDS_INSPECTION; i++) {
+        if ((pairs[i].first == pairs[i].second) != through_one_pointer)
+            continue;
+        struct verdict next = judge_pair(run, &pairs[i]);
+        if (next.kind > verdict.kind)
+            verdict = next;
+    }
     return verdict;
 }
 
 static bool are_independent(void *data, uint64_t first, uint64_t end) {
     struct run *run = data;
     run->counters = (struct interval){first, end - 1};
-    return judge_pairs(run, true).kind == INDEPENDENT && judge_pairs(run, false).kind == INDEPENDENT;
+    return judge_pairs(run, false, judge_pairs(run, true, no_conflict)).kind == INDEPENDENT;
 }
 
 /* Looking for them takes some tens of microseconds.  */
@@ -297,9 +326,9 @@ static struct placement *placement_of(struct run *run, struct shape *shape) {
     memcpy((*kept)->values, run->values, size);
     (*kept)->tables.is_valid = false;
     if (!shape->has_own_verdict)
-        shape->own_verdict = judge_pairs(run, true);
+        shape->own_verdict = judge_pairs(run, true, no_conflict);
     shape->has_own_verdict = true;
-    (*kept)->verdict = shape->own_verdict.kind == INDEPENDENT ? judge_pairs(run, false) : shape->own_verdict;
+    (*kept)->verdict = judge_pairs(run, false, shape->own_verdict);
     if ((*kept)->verdict.kind != INDEPENDENT && is_worth_steps(run))
         (*kept)->verdict.steps = run->history->steps =
             find_steps(run->launch.count[0], run->history->steps, are_independent, run);
@@ -340,13 +369,11 @@ bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps 
     run.shape = shape;
     struct placement *placement = placement_of(&run, shape);
     struct verdict verdict = placement->verdict;
-    if ((verdict.kind == INDEPENDENT || verdict.steps.count) && run.history->has_rows &&
+    if ((verdict.kind <= NEEDS_INSPECTION || verdict.steps.count) && run.history->has_rows &&
         !rows_are_apart(test, values, shape->reaches, &placement->tables, verdict.arguments)) {
         verdict.kind = DEPENDENT;
         verdict.steps.count = 0;
     }
-    bool explains = verdict.kind != INDEPENDENT && !run.history->has_explained;
-    run.history->has_explained |= explains;
     lock_release(&run.history->lock);
 
     if (run.launch.arguments) {
@@ -354,7 +381,15 @@ bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps 
         free(run.walks[1]);
         free(run.launch.arguments);
     }
-    if (explains)
+    if (verdict.kind == NEEDS_INSPECTION) {
+        /* Fused loops cannot be inspected: the earlier ones have yet to run.  */
+        if (!steps)
+            return false;
+        enum inspection_verdict found =
+            verdict.steps.count ? PLACES_UNKNOWN : inspect_run(loop, context, count[0] * count[1] * count[2]);
+        verdict.kind = found == PLACES_APART ? INDEPENDENT : found == PLACES_SHARED ? DEPENDENT : DATA_DECIDE;
+    }
+    if (verdict.kind != INDEPENDENT && !atomic_exchange(&run.history->has_explained, true))
         explain(loop, verdict);
     if (steps)
         *steps = verdict.steps;

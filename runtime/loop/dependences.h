@@ -7,7 +7,7 @@
 bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps *steps);
 
 /* Whether the iterations of this run may overlap.  If not, one line on stderr says why, once for each loop, and
-   STEPS is set unless it is null.  */
+   STEPS is set.  It is null for a loop that is to be fused.  */
 static inline bool has_independent_iterations(const struct spar_loop *loop, void *context, struct steps *steps) {
     return !loop->dependences || check_open_pairs(loop, context, steps);
 }

@@ -5,7 +5,8 @@
 
 /* A reduction's blocks follow from the whole count, and the others have runners of their own.  */
 bool can_run_in_steps(const struct spar_loop *loop) {
-    return loop->dimensions == 1 && !has_reductions(loop) && !loop->errno_use && !loop->updates;
+    return loop->dimensions == 1 && !has_reductions(loop) && !loop->errno_use &&
+           (!loop->updates || (loop->updates->flags & SPAR_IS_FOR_DOUBTS));
 }
 
 /* A pivot usually moves on by one from run to run.  Returns whether that gives good STEPS.  */

@@ -86,6 +86,11 @@ static void add_piece(const struct piece *piece, const struct spar_touch *touch,
     reach->cell = cells_joined(reach->cell, cell);
 }
 
+bool spreads_without_bound(const struct spar_touch *touch, const struct reach *reach) {
+    return reach->kind == REACH_BYTES && (touch->flags & SPAR_TOUCH_BY_DATA) &&
+           (reach->bytes.high - reach->bytes.low + 1) >> UNBOUNDED_BITS;
+}
+
 void find_reach(struct walk *walk, const struct spar_touch *touch, struct reach *reach) {
     *reach = (struct reach){.kind = REACH_NOTHING};
     int pieces = 0;
@@ -101,8 +106,7 @@ void find_reach(struct walk *walk, const struct spar_touch *touch, struct reach 
             return;
         }
     } while (walk_next_piece(walk));
-    if (reach->kind == REACH_BYTES && (touch->flags & SPAR_TOUCH_BY_DATA) &&
-        (reach->bytes.high - reach->bytes.low + 1) >> UNBOUNDED_BITS)
+    if (spreads_without_bound(touch, reach))
         reach->kind = REACH_OBJECT;
 }
 

@@ -13,6 +13,7 @@ struct reach {
         REACH_OBJECT, /* data move it without bound, so it may reach all of the object that its pointer points into */
         REACH_UNKNOWN /* the formulas are too intricate */
     } kind;
+    bool is_estimate; /* only `bytes` and `cell` are set, and find_reach may narrow them */
     struct interval bytes;
     int64_t step, size; /* each access starts a multiple of `step` after the first, and is no longer than `size` */
     struct cell cell;
@@ -22,6 +23,9 @@ struct reach {
     int64_t slot_step;       /* divides the distance between any two slots; 0 if there is only one */
     struct interval in_each; /* bytes that it reaches in every row; at least one */
 };
+
+/* Whether the bytes are so many that they only say how wide a subscript is.  */
+bool spreads_without_bound(const struct spar_touch *touch, const struct reach *reach);
 
 void find_reach(struct walk *walk, const struct spar_touch *touch, struct reach *reach);
 

@@ -38,7 +38,7 @@ static bool fetch_inputs(const struct spar_loop *loop, void *context, uint64_t i
     return is_known;
 }
 
-static enum inspection_verdict inspect(const struct spar_loop *loop, void *context, uint64_t iterations) {
+enum inspection_verdict inspect_run(const struct spar_loop *loop, void *context, uint64_t iterations) {
     if (has_data_elsewhere() && !fetch_inputs(loop, context, iterations))
         spar_host_access_all(SPAR_HOST_READS);
     return inspect_places(loop, context, iterations);
@@ -60,14 +60,14 @@ static void explain(const struct spar_loop *loop, const char *where, enum inspec
 
 enum update_route route_updates(const struct spar_loop *loop, void *context, uint64_t iterations) {
     int64_t flags = loop->updates->flags;
-    if (iterations <= 1)
+    if (iterations <= 1 || (flags & SPAR_IS_FOR_DOUBTS))
         return RUNS_ANYWHERE;
     bool has_device = loop->kernel && loop->kernel->source && device_available();
     if (!has_device && !loop->is_distributed && default_workers() == 1)
         return RUNS_IN_ORDER;
     if (!(flags & SPAR_NEEDS_ORDER) && !loop->is_distributed && !(has_device && (flags & SPAR_HAS_LAST_STORES)))
         return RUNS_ANYWHERE;
-    enum inspection_verdict verdict = inspect(loop, context, iterations);
+    enum inspection_verdict verdict = inspect_run(loop, context, iterations);
     if (verdict == PLACES_APART)
         return RUNS_ANYWHERE;
     explain(loop, flags & SPAR_NEEDS_ORDER ? "in order" : "on this process's threads", verdict);

@@ -2,7 +2,7 @@
 #ifndef SPAR_LOOP_UPDATES_H
 #define SPAR_LOOP_UPDATES_H
 
-#include <spar/abi.h>
+#include "loop/inspection.h"
 
 enum update_route { RUNS_ANYWHERE, RUNS_ON_POOL, RUNS_IN_ORDER };
 
@@ -11,5 +11,8 @@ enum update_route route_updates(const struct spar_loop *loop, void *context, uin
 
 /* In place of run_on_pool, unless the route is in order.  */
 void run_updates_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations);
+
+/* Calls the inspector, once the host has what that reads.  */
+enum inspection_verdict inspect_run(const struct spar_loop *loop, void *context, uint64_t iterations);
 
 #endif

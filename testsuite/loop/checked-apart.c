@@ -1,6 +1,6 @@
 /* Runs that the compiler cannot prove independent, and that are.  None may say that it goes in order.  */
 /* { dg-spar-compare threads gpu } */
-/* { dg-spar-kernels 12 } */
+/* { dg-spar-kernels 14 } */
 /* { dg-output {^[0-9]+\n$} } */
 #include <stdio.h>
 
@@ -63,10 +63,25 @@ static void look_up(int n, unsigned *p, const unsigned *table) {
     for (int i = 0; i < n; i++) p[i] = table[p[i] % N];
 }
 
+static void fill_border(int n, unsigned *p, const int *source) {
+#pragma spar gpu extent(p[2 * n])
+    for (int i = 0; i < n; i++) p[i] = p[source[i]] + 1;
+}
+
+static void paint(int n, unsigned *p, const int *source) {
+#pragma spar gpu
+    for (int i = 1; i < n; i++)
+        if (source[i] % 2) p[i] += p[i - 1];
+}
+
 int main(void) {
     unsigned *rows[N], hash = 0;
     for (int i = 0; i < 4 * N * N; i++) v[i] = i * 2654435761u >> 8;
     for (int i = 0; i < N; i++) rows[i] = v + (i * 5 % N) * N;
+    int source[N];
+    for (int i = 0; i < N; i++) source[i] = 2 * N - 1 - i;
+    fill_border(N, v, source);
+    paint(N, v, source);
     add(N, v, v, v);
     add(N, v, v + N, v + N);
     every_other(N, v + 1, v);

@@ -31,6 +31,9 @@ bool check_dependences(loop_plan *loop);
 /* Sets `is_own` in each argument: a guess, which tells fusion what is worth trying.  */
 void find_shared_arguments(loop_plan *loop);
 
+/* doubts.cc: comes after every check, and before the open pairs are described.  */
+void plan_inspection_of_doubts(loop_plan *loop);
+
 /* advice.cc: for the memory behind ROOT, at which all iterations meet.  Returns whether a clause was offered.  */
 bool offer_copies(loop_plan *loop, tree root, const vec<memory_access> &accesses);
 

@@ -35,7 +35,7 @@ bool lower_updates(loop_plan *loop) {
     auto_vec<tree> updates;
     bool can_defer = plan.has(UPDATE_COMMUTES) || plan.has(UPDATE_LAST_STORE);
     bool defers = can_defer && plan.deferrer && build_deferrer(loop, &updates);
-    bool is_ordered_by_source = plan.has(UPDATE_ORDERED);
+    bool is_ordered_by_source = plan.has(UPDATE_ORDERED) && !plan.is_for_doubts;
     if (can_defer && plan.deferrer && !defers)
         for (update_group *group : plan.groups)
             group->kind = UPDATE_ORDERED;
@@ -52,6 +52,8 @@ bool lower_updates(loop_plan *loop) {
     int flags = (plan.has(UPDATE_ORDERED) ? SPAR_NEEDS_ORDER : 0) |
                 (plan.has(UPDATE_LAST_STORE) ? SPAR_HAS_LAST_STORES : 0) |
                 (inspector.grain && inspector.has_sweeps ? SPAR_HAS_SWEEPS : 0);
+    if (plan.is_for_doubts)
+        flags = SPAR_IS_FOR_DOUBTS;
     /* A few bins on the pool, or on a device, need no inspector.  */
     bool inspects = inspector.grain && (flags || is_distributed(loop->nest->mark));
     attach_updates(loop,
@@ -69,6 +71,8 @@ bool lower_updates(loop_plan *loop) {
                                        {&spar_updates::update_count, number(updates.length())},
                                        {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
                                    })));
+    if (plan.is_for_doubts)
+        delete plan.groups.pop();
     return true;
 }
 

@@ -9,6 +9,15 @@
 
 struct loop_plan;
 
+/* Touches of one group go through one argument, and have rows throughout or not at all.  */
+inline int group_of_argument(int argument, bool has_rows = false) {
+    return 2 * argument + has_rows;
+}
+
+inline int argument_of_group(int group) {
+    return group / 2;
+}
+
 /* A spar_touch.  */
 struct touch {
     const memory_access *access; /* null if the load has become an argument; good only while the loop has `found` */
@@ -30,9 +39,8 @@ struct touch {
     bool has(spar_touch_flags flag) const {
         return flags & flag;
     }
-    /* Touches of one group go through one argument, and have rows throughout or not at all.  */
     int group() const {
-        return 2 * argument + has(SPAR_TOUCH_IN_ROW);
+        return group_of_argument(argument, has(SPAR_TOUCH_IN_ROW));
     }
 };
 

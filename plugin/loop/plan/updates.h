@@ -42,6 +42,8 @@ struct update_plan {
     /* Copies of the runner, from the first pass.  They become the two of spar_updates, or are thrown away.  */
     tree inspector = NULL_TREE, deferrer = NULL_TREE;
 
+    bool is_for_doubts = false; /* its one group is no update; see check/doubts.cc */
+
     /* The group that has this access, or null.  */
     const update_group *group_of(const memory_access &access) const;
     bool has(update_kind kind) const;
