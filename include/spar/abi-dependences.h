@@ -13,8 +13,9 @@ enum spar_touch_flags {
     SPAR_TOUCH_WRITES = 2,
     SPAR_TOUCH_GUARDED = 4, /* data decide whether it is made, so the condition says only where it may be */
     SPAR_TOUCH_BY_DATA = 8, /* data decide its place, so the formulas say only where it may be */
-    SPAR_TOUCH_BY_CALL =
-        16, /* only a prototype says that it is made; the link compares it with others through its pointer */
+    /* One byte stands for what a call, or a chain of pointers, reaches from there.  The link, or an inspector, compares it with
+       the other touches of its own argument.  */
+    SPAR_TOUCH_STANDS_IN = 16,
     SPAR_TOUCH_IN_ROW = 32,    /* it goes through the pointer that lies `slot` bytes behind the argument */
     SPAR_TOUCH_NEW_ROW = 64,   /* the loop may store that pointer itself */
     SPAR_TOUCH_INSPECTED = 128 /* the inspector of abi-updates.h can tell whether it meets another such touch */

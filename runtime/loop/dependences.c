@@ -14,7 +14,7 @@
 #include "loop/row-overlap.h"
 #include "loop/updates.h"
 
-enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20, BYTES_WORTH_STEPS = 1 << 18 };
+enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20, BYTES_WORTH_STEPS = 1 << 20 };
 
 struct verdict {
     enum { INDEPENDENT, NEEDS_INSPECTION, DEPENDENT, DATA_DECIDE, TOO_INTRICATE } kind;
@@ -198,7 +198,7 @@ static struct shape *shape_of(struct run *run) {
 /* Whether it matters that the two may meet.  plugin/loop/check/dependences.cc has the same rules.  */
 static bool must_stay_apart(const struct spar_touch *store, const struct spar_touch *other) {
     int64_t either = store->flags | other->flags;
-    if (!(store->flags & SPAR_TOUCH_WRITES) || (store->argument == other->argument && (either & SPAR_TOUCH_BY_CALL)))
+    if (!(store->flags & SPAR_TOUCH_WRITES) || (store->argument == other->argument && (either & SPAR_TOUCH_STANDS_IN)))
         return false;
     if (store->update && store->update == other->update)
         return false;

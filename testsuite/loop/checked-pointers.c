@@ -1,12 +1,14 @@
 /* What only the pool runs: pointers and subscripts that have no stated length.  */
 /* { dg-spar-compare threads } */
 /* { dg-output {^[0-9 ]+\nspar: [^\n]*in order, because[^\n]*'nodes'\n} } */
+/* { dg-output {spar: [^\n]*in order, because[^\n]*'nodes'\n} } */
+/* { dg-output {spar: [^\n]*in order, because[^\n]*'(old|new)'\n} } */
 /* { dg-output {spar: [^\n]*in order[^\n]*'(from|to)'[^\n]*\n} } */
 /* { dg-output {spar: [^\n]*in order of a few parallel steps, because[^\n]*'d'\n$} } */
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 1 << 16, SIDE = 300 };
+enum { N = 1 << 18, SIDE = 520 };
 
 static struct node {
     const struct node *parent;
@@ -18,6 +20,13 @@ static void walk_up(void) {
     for (int i = 1; i < N; i++) nodes[i].inherited = nodes[i].parent->weight;
 #pragma spar gpu
     for (int i = 1; i < N; i++) nodes[i].depth = nodes[i].parent->depth + 1;
+#pragma spar gpu
+    for (int i = 1; i < N; i++) nodes[i].weight += nodes[i].parent->parent->weight;
+}
+
+static void shift_planes(int n, unsigned ***old, unsigned ***new) {
+#pragma spar gpu
+    for (int z = 1; z < n; z++) new[z][0][0] = old[z - 1][0][0] + 1;
 }
 
 static void gather(int n, const unsigned *from, unsigned *to, const int *index) {
@@ -47,10 +56,13 @@ int main(void) {
     }
     mark_none(N, v, v + N, (const int *)64);
     walk_up();
+    static unsigned *lines[N], **planes[N];
+    for (int i = 0; i < N; i++) lines[i] = &v[i], planes[i] = &lines[i];
+    shift_planes(N, planes, planes);
     for (int round = 0; round < 2; round++) gather(N, v, v + N, index);
     for (int k = 0; k < SIDE; k += SIDE / 4) relax(SIDE, k, v);
     relax(SIDE, SIDE - 1, v);
     for (int i = 0; i < 2 * N; i++) hash = hash * 31 + v[i];
-    printf("%u %u %u\n", hash, nodes[N - 1].inherited, nodes[N - 1].depth);
+    printf("%u %u %u %u\n", hash, nodes[N - 1].weight, nodes[N - 1].inherited, nodes[N - 1].depth);
     free(v);
 }

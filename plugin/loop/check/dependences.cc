@@ -10,7 +10,7 @@
 static bool must_stay_apart(const touch &store, const touch &other, unsigned scope) {
     if (!store.has(SPAR_TOUCH_WRITES) || (store.update_in(scope) && store.update == other.update))
         return false;
-    if (store.argument == other.argument && (store.has(SPAR_TOUCH_BY_CALL) || other.has(SPAR_TOUCH_BY_CALL)))
+    if (store.argument == other.argument && (store.has(SPAR_TOUCH_STANDS_IN) || other.has(SPAR_TOUCH_STANDS_IN)))
         return false;
     if (other.has(SPAR_TOUCH_READS))
         return true;
@@ -170,6 +170,7 @@ bool check_dependences(loop_plan *loop) {
     divide_updates(loop);
     if (only_raises_flag(loop))
         return true;
+    add_deep_touches(loop);
     dependence_test own(loop, 0);
     own.sort_pairs();
     for (const touch *store : own.touches)

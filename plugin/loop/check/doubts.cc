@@ -40,6 +40,9 @@ void plan_inspection_of_doubts(loop_plan *loop) {
                 return;
             group->accesses.safe_push(access);
         }
+    for (const touch &each : loop->dependences.touches)
+        if (each.access && !each.access->root && each.has(SPAR_TOUCH_BY_DATA) && bitmap_bit_p(groups, each.group()))
+            group->accesses.safe_push(*each.access);
     if (group->accesses.is_empty() || !group->accesses[0].writes)
         return;
     group->kind = UPDATE_ORDERED;
@@ -50,6 +53,6 @@ void plan_inspection_of_doubts(loop_plan *loop) {
     find_owners(loop, loop->found->all, &plan.roots);
     finish_update_plan(loop);
     for (touch &each : loop->dependences.touches)
-        if (each.access && bitmap_bit_p(groups, each.group()))
+        if (each.access && plan.groups[0]->holds(*each.access))
             each.flags |= SPAR_TOUCH_INSPECTED;
 }

@@ -15,6 +15,14 @@ bool dependence_plan::is_in_scope(const touch &made, unsigned scope) const {
     return scope == 0 || (made.block && dominated_by_p(CDI_DOMINATORS, made.block, scopes[scope].start));
 }
 
+touch new_touch(formula_table &table) {
+    touch made = {};
+    made.slot = table.constant(0);
+    made.stored = UNKNOWN_FORMULA;
+    made.fetched = -1;
+    return made;
+}
+
 namespace {
 
 enum { DEEPEST_SUM = 32, DEEPEST_VALUE = 8 };
@@ -151,7 +159,7 @@ bool touch_finder::measure_call(const memory_access &access, touch *made) {
     made->size = table.constant(1);
     if (is_in_libc_table(callee))
         return true;
-    made->flags |= SPAR_TOUCH_BY_CALL;
+    made->flags |= SPAR_TOUCH_STANDS_IN;
     /* A table that every iteration hands over is only read, or else the link refuses the loop.  */
     if (!table.varies(made->offset) && !table.varies(made->slot))
         made->flags = (made->flags & ~SPAR_TOUCH_WRITES) | SPAR_TOUCH_READS;
@@ -259,14 +267,6 @@ void touch_finder::finish(touch made) {
             same.stored == made.stored)
             return;
     plan->touches.safe_push(made);
-}
-
-touch new_touch(formula_table &table) {
-    touch made = {};
-    made.slot = table.constant(0);
-    made.stored = UNKNOWN_FORMULA;
-    made.fetched = -1;
-    return made;
 }
 
 /* The access as the reader saw it before it bounded data, and since.  */

@@ -68,8 +68,14 @@ struct dependence_plan {
     bool is_in_scope(const touch &made, unsigned scope) const;
 };
 
+/* With no slot, no value, and nothing else yet.  */
+touch new_touch(formula_table &table);
+
 /* Fills in the touches and the scopes.  The loop's reader bounds data from then on.  */
 void find_touches(loop_plan *loop, dependence_plan *plan);
+
+/* deep-touches.cc: adds some more, once the updates have taken theirs.  */
+void add_deep_touches(loop_plan *loop);
 
 /* Calls VISIT once for F and for each formula in it, but not for those within one for which it returns false.  */
 template <typename visitor> void walk_formula(const formula_table &table, formula f, bitmap seen, visitor visit) {
