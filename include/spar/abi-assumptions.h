@@ -10,6 +10,7 @@ struct spar_assumptions {
     uint64_t key;        /* of the region in the note */
     uint64_t verdict;    /* atomic */
     uint64_t last_graph; /* the runtime's; starts as 0 */
+    uint64_t outside_effects; /* likewise */
 };
 
 #endif

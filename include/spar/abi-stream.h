@@ -46,6 +46,11 @@ enum spar_copies_flag {
     SPAR_COMBINES_BY_OPERATORS = 4 /* combine calls no function of the user's, so its time follows the copies' size */
 };
 
+enum spar_effect_flag {
+    SPAR_IS_EAGER = 1,
+    SPAR_DEFERS_EFFECTS = 2 /* some part calls spar_item_defers_effects */
+};
+
 struct spar_stream {
     unsigned version;
     unsigned unordered;
@@ -81,6 +86,11 @@ struct spar_stream {
     size_t first_claimed_part, last_claimed_part;
     size_t awaits_claims_itself; /* that part calls spar_item_await_claims, so it may start without waiting */
     const void *log_key;         /* see spar_item_log_store; or null */
+
+    /* The last part that may jump out of the loop; that is seen to leave it in any way; and that may do so for all that
+       the compiler knows.  The source is 0. */
+    size_t last_jumper, last_leaver, last_possible_leaver;
+    size_t effect_flags;
 };
 
 /* The values of one run's clauses, at the start of its context. */
@@ -104,6 +114,9 @@ long spar_stream_window(long window, size_t first, size_t second, const char *na
 
 /* Waits for room.  Returns the source's next frame, or null if a later part has left the loop. */
 void *spar_stream_advance(struct spar_cursor *source);
+
+/* The item in hand takes a branch that skips a stage and then changes files; or may, in a call that was not seen. */
+void spar_item_defers_effects(struct spar_cursor *cursor, unsigned is_seen);
 
 /* Memory that lives as long as the item whose attachments these are. */
 void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment);

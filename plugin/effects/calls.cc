@@ -107,3 +107,34 @@ void call_description::use_prototype(const gcall *call) {
     arguments.safe_grow_cleared(gimple_call_num_args(call));
     describe_by_prototype(call, gimple_call_flags(call), this);
 }
+
+bool may_leave(const call_description &description) {
+    if (description.flags & (CALL_EXITS | CALL_UNWINDS | CALL_ABORTS | CALL_FAILS_ASSERTION))
+        return true;
+    return description.kind == CALL_KNOWN && (description.flags & CALL_IRREVERSIBLE) &&
+           (flags_from_decl_or_type(description.callee) & ECF_NORETURN);
+}
+
+bool may_change_files(const call_description &description) {
+    if (description.kind != CALL_KNOWN)
+        return description.flags & CALL_EXTERNAL;
+    for (const argument_use &use : description.arguments)
+        if (use.changes_path || use.is_command || (use.is_path && (description.flags & CALL_IRREVERSIBLE)))
+            return true;
+    return description.flags & (CALL_MAKES_FILE | CALL_FORKS);
+}
+
+static bool uses_buffer_itself(tree function) {
+    return function && DECL_EXTERNAL(function) && DECL_DECLARED_INLINE_P(function) &&
+           strstr(name_of(function), "_unlocked") && !lookup_attribute("always_inline", DECL_ATTRIBUTES(function));
+}
+
+file_use inline_file_use(const call_description &description) {
+    if (description.kind != CALL_KNOWN || !(description.flags & CALL_EXTERNAL) ||
+        !uses_buffer_itself(description.callee))
+        return FILE_NONE;
+    for (const argument_use &use : description.arguments)
+        if (use.file)
+            return use.file;
+    return description.arguments.is_empty() ? FILE_INPUT : FILE_OUTPUT;
+}

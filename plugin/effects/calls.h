@@ -68,7 +68,8 @@ enum call_flag {
     CALL_HEAP = 1 << 13,       /* the memory that it returns or frees is malloc's, and holds no pointer at first */
     CALL_FLUSHES = 1 << 14,    /* only writes out what a FILE has buffered */
     CALL_FORKS = 1 << 15,
-    CALL_SPAWNS = 1 << 22,         /* libspar can make it wait for an item's turn */
+    CALL_SPAWNS = 1 << 22, /* libspar can make it wait for an item's turn */
+    CALL_MAKES_FILE = 1 << 24,
     CALL_ABORTS = 1 << 16,         /* raises SIGABRT */
     CALL_FAILS_ASSERTION = 1 << 17 /* given the text, the file, the line and the function */
 };
@@ -99,6 +100,15 @@ struct call_description {
     /* Turns a CALL_BODY into a CALL_PROTOTYPE, for a user that cannot look into the body. */
     void forget_body(const gcall *call);
 };
+
+/* Whether the call may end the process, or leave through its caller's frames. */
+bool may_leave(const call_description &description);
+
+/* Whether it may make, change or remove a file by its name, or start a process that does. */
+bool may_change_files(const call_description &description);
+
+/* For a call that glibc's headers turn into code that takes from a FILE's buffer, or adds to it: which of the two. */
+file_use inline_file_use(const call_description &description);
 
 /* Whether the libc table describes the function, even if a system header gives it a body.  It may be null. */
 bool is_in_libc_table(tree function);

@@ -69,8 +69,7 @@ void flow_graph::add_flow(carrier *from, carrier *to) {
     to->sources.safe_push(from);
 }
 
-/* A prototype cannot say that it releases its argument, but libraries agree on the words for that. */
-static bool is_named_as_release(tree function) {
+bool is_named_as_release(tree function) {
     for (const char *verb : {"free", "destroy", "release", "delete", "dispose", "unref", "decref", "close", "finalize",
                              "cleanup", "dealloc"})
         if (strcasestr(name_of(function), verb))

@@ -3,6 +3,9 @@
 #ifndef SPAR_EFFECTS_FLOWS_H
 #define SPAR_EFFECTS_FLOWS_H
 
+/* A prototype cannot say that it releases its argument, but libraries agree on the words for that. */
+bool is_named_as_release(tree function);
+
 /* Whether the pointer in a variable, a member or a memory reference is seen to reach something that releases it. */
 bool is_released(tree holder);
 

@@ -25,8 +25,8 @@ bool any_annotation() {
 }
 
 const char *clause_name(clause_kind kind) {
-    static const char *const names[] = {"unordered", "workers", "window",   "private", "scratch",
-                                        "shared",    "reduce",  "collapse", "extent",  "distribute"};
+    static const char *const names[] = {"unordered", "eager",  "workers",  "window", "private",   "scratch",
+                                        "shared",    "reduce", "collapse", "extent", "distribute"};
     return names[kind];
 }
 

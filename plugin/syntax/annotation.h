@@ -8,6 +8,7 @@ enum annotation_kind { ANNOTATION_STREAM, ANNOTATION_LOOP };
 
 enum clause_kind {
     CLAUSE_UNORDERED,
+    CLAUSE_EAGER,
     CLAUSE_WORKERS,
     CLAUSE_WINDOW,
     CLAUSE_PRIVATE,

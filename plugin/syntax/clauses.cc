@@ -195,7 +195,7 @@ static void parse_value(token_reader *reader, clause *result) {
 }
 
 static void parse_arguments(token_reader *reader, annotation *mark, clause result) {
-    bool is_flag = result.kind == CLAUSE_UNORDERED || result.kind == CLAUSE_DISTRIBUTE;
+    bool is_flag = result.kind == CLAUSE_UNORDERED || result.kind == CLAUSE_EAGER || result.kind == CLAUSE_DISTRIBUTE;
     bool has_value = result.kind == CLAUSE_WORKERS || result.kind == CLAUSE_WINDOW || result.kind == CLAUSE_COLLAPSE;
     if ((is_flag || has_value) && find_clause(mark, result.kind) && first_failure(reader))
         error_at(result.location, "%qs is given twice; keep one", clause_name(result.kind));

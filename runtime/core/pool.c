@@ -221,7 +221,7 @@ static bool grow(void) {
         thread = pool.threads[pool.size] = aligned_alloc(CACHE_LINE, sizeof *thread);
     if (thread)
         *thread = (struct pool_thread){0};
-    if (thread && start_thread(serve, thread)) {
+    if (thread && make_room_for_thread() && start_thread(serve, thread)) {
         pool.size++;
         push_idle(thread);
     } else {

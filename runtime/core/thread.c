@@ -1,15 +1,25 @@
 #include "core/thread.h"
 
 #include <link.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "core/address-space.h"
 #include "core/signal-mask.h"
+#include "core/sizes.h"
 
 /* What a thread gets when the main thread's stack has no limit. */
 #define UNLIMITED_STACK_BYTES ((size_t)256 << 20)
+
+/* The address space that malloc reserves for each thread's arena, and the most arenas that a limit on it is applied to. */
+#define ARENA_BYTES ((size_t)64 << 20)
+enum { MOST_ARENAS = 64 };
+
+/* So many threads may start under any limit on address space. */
+enum { LEAST_THREADS = 2 };
 
 struct start {
     void (*run)(void *argument);
@@ -43,7 +53,16 @@ __attribute__((constructor)) static void prepare_threads(void) {
 static size_t stack_bytes(void) {
     struct rlimit limit;
     bool is_limited = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return (is_limited ? limit.rlim_cur : UNLIMITED_STACK_BYTES) + thread_variable_bytes;
+    size_t share = address_space_limit() / ADDRESS_SPACE_DIVISOR / (2 * LEAST_THREADS);
+    size_t otherwise = share ? smaller(share, UNLIMITED_STACK_BYTES) : UNLIMITED_STACK_BYTES;
+    return (is_limited ? limit.rlim_cur : otherwise) + thread_variable_bytes;
+}
+
+bool make_room_for_thread(void) {
+    size_t share = address_space_limit() / ADDRESS_SPACE_DIVISOR;
+    if (share && share / ARENA_BYTES < MOST_ARENAS && !getenv("MALLOC_ARENA_MAX"))
+        mallopt(M_ARENA_MAX, 1 + (int)(share / ARENA_BYTES));
+    return !share || thread_count < LEAST_THREADS || thread_count < share / stack_bytes();
 }
 
 static void *begin(void *argument) {

@@ -10,4 +10,8 @@ bool start_thread(void (*run)(void *argument), void *argument);
 /* How many of those are running. */
 unsigned own_threads(void);
 
+/* Under a limit on address space: keeps malloc's arenas to a small share of it, and says whether one more stack keeps the
+   stacks to theirs.  A smaller stack would fail where the program's does not. */
+bool make_room_for_thread(void);
+
 #endif

@@ -1,6 +1,7 @@
 /* Reads a stream's figures as an experienced user would. */
 #include "core/statistics.h"
 #include "stream/totals.h"
+#include "stream/turn.h"
 
 /* A part or a pool with less load than this is mostly waiting for something else. */
 #define HIGH_LOAD 0.7
@@ -74,13 +75,30 @@ static void advise_on_idle_workers(FILE *out, const struct stream_totals *totals
         fprintf(out, "if items are uneven, give a wider window%s", totals->is_unordered ? "" : " or unordered");
 }
 
+static void advise_on_waits(FILE *out, const struct stream_totals *totals) {
+    const char *reason = totals->wait_reason, *time = TIME_TEXT(totals->waited_nanoseconds);
+    if (reason == WAIT_FOR_DESCRIPTORS || reason == WAIT_FOR_MEMORY)
+        fprintf(out, "items waited %s for the %s of earlier ones; raise ulimit %s", time, reason,
+                reason == WAIT_FOR_MEMORY ? "-v" : "-n");
+    else if (reason == WAIT_FOR_BRANCH)
+        fprintf(out, "items waited %s for earlier ones that skipped a stage to change files; do that before the loop",
+                time);
+    else
+        fprintf(out,
+                "items waited %s for their turn at %s, since an earlier one may leave the loop; add eager if "
+                "later items may do that all the same",
+                time, reason);
+}
+
 void write_bottleneck(FILE *out, const struct stream_totals *totals) {
     struct diagnosis found = diagnose(totals);
     double item = found.nanoseconds / (double)totals->parts[0].done.items;
     double cpus_load =
         found.nanoseconds / (double)MAX(totals->nanoseconds, 1) / (totals->cpus + totals->remote_workers);
     fputs("  bottleneck: ", out);
-    if (item < CHEAP_ITEM_NANOSECONDS)
+    if ((double)totals->waited_nanoseconds > found.nanoseconds / 2)
+        advise_on_waits(out, totals);
+    else if (item < CHEAP_ITEM_NANOSECONDS)
         fprintf(out, "%s, but an item takes only %s in all; give each more work", found.heaviest->name,
                 TIME_TEXT(item));
     else if (found.nanoseconds / (double)totals->runs < SHORT_RUN_NANOSECONDS)

@@ -8,6 +8,7 @@
 #include "stream/flow.h"
 #include "stream/layout.h"
 #include "stream/tally.h"
+#include "stream/speculation.h"
 
 /* How long a process that is about to die waits for later items to stop. */
 enum { DYING_NANOSECONDS = 200000000, DYING_LOOK_NANOSECONDS = 1000000 };
@@ -32,6 +33,7 @@ static struct span_queue *newest_queue(struct run *run) {
 }
 
 static void undo_later_items(struct run *run) {
+    speculation_end(run);
     if (!run->stream->attachments_offset)
         return;
     for (struct span_queue *queue; (queue = newest_queue(run));) {

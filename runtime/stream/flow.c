@@ -11,6 +11,7 @@
 #include "stream/turn.h"
 #include "stream/forks.h"
 #include "stream/claims.h"
+#include "stream/journal.h"
 
 /* The watchdog cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
@@ -391,6 +392,8 @@ int call_run(const struct run *run, struct call *worker) {
     current_call = worker;
     int outcome = call_part(run, worker);
     current_call = NULL;
+    if (run->speculation.id && worker->part == sink_index(run) && run->has_helpers && !run->stream->unordered)
+        journal_commit(worker->run, item_in_hand(worker));
     size_t offset = run->stream->attachments_offset;
     if (offset && worker->part == sink_index(run))
         for (; frame < worker->cursor.frame; frame += run->stride)

@@ -10,6 +10,8 @@
 #include "stream/pace.h"
 #include "summaries/loaded.h"
 #include "stream/claims.h"
+#include "core/address-space.h"
+#include "stream/speculation.h"
 
 /* The ring is touched only as far as the window reaches, so these bound what a run can use, not what it does. */
 #define CHEAP_RING_BYTES_PER_CPU ((size_t)512 << 10)
@@ -58,7 +60,7 @@ static void limit_threads(struct limits *limits, const struct spar_stream *strea
     if (stream->unordered) /* its items in flight need not be neighbours */
         limits->in_order_from = MIN(limits->in_order_from, limits->most_in_flight);
     bool is_in_order = sizes->window == 1 || MIN(limits->most_in_flight, limits->in_order_from) == 1 ||
-                       must_run_in_order(stream->assumptions);
+                       must_run_in_order(stream->assumptions) || hides_speculation(stream);
     /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
     limits->worker_slots = is_in_order ? 1 : 1 + limits->threads + !stream->set_up;
     /* Replicas wait rather than compute, so they do not make do with what other streams leave. */
@@ -79,6 +81,14 @@ static void limit_window(struct limits *limits, long chosen, size_t stride, bool
     limits->least_window = (unsigned)MIN(usual, MAX(DEFAULT_RING_BYTES / stride, busy));
     size_t useful = stretches ? MOST_WINDOW : cpus * SPANS_PER_THREAD * MOST_SPAN;
     limits->most_window = (unsigned)MAX(limits->least_window, MIN(cheap, useful));
+}
+
+static void fit_address_space(struct limits *limits, size_t stride) {
+    size_t limit = limits->most_window * stride > CHEAP_RING_BYTES ? address_space_limit() : 0;
+    if (!limit)
+        return;
+    limits->most_window = (unsigned)MIN(limits->most_window, MAX(limit / ADDRESS_SPACE_DIVISOR / stride, 1));
+    limits->least_window = MIN(limits->least_window, limits->most_window);
 }
 
 /* Adds `count` elements to a block of `*bytes`, and returns their offset.  A sum that overflows sticks at SIZE_MAX. */
@@ -123,6 +133,7 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
         run_use_cpus(run, MIN(cpu_count(), executor->host_cpus));
     run->has_elastic_window = stream->has_light_items && !executor;
     limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
+    fit_address_space(&run->limits, run->stride);
     allocate(run);
     if (stream->first_claimed_part && run->limits.worker_slots > 1)
         run->claims = claims_create(run);

@@ -185,6 +185,9 @@ void pace_update(struct run *run) {
     choose_threads(run, &costs);
     choose_sizes(run, &costs);
     allow_for_waits(run, &costs);
+    unsigned most_window = run->speculation.resources.most_window;
+    if (most_window)
+        run->pace.window = MIN(run->pace.window, most_window);
     spare_memory(run, &costs);
 }
 

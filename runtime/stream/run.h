@@ -19,6 +19,7 @@
 #include "stream/exits.h"
 #include "stream/remote-executor.h"
 #include "stream/spans.h"
+#include "stream/speculation-state.h"
 
 #define NO_ITEM UINT64_MAX
 
@@ -64,6 +65,8 @@ struct call {
     struct run *run;
     pthread_t thread;            /* of the latest call */
     uint64_t item_of_first_slot; /* the number that the item in slot 0 would have, if the span reached that far */
+    uint64_t locking_item;
+    int locks; /* that the program holds for that item */
     bool is_overdue;
     bool is_waiting;  /* for its item's turn */
     bool keeps_place; /* it is brief and serial, and its thread will go on with the next expensive item */
@@ -159,6 +162,8 @@ struct run {
     _Alignas(CACHE_LINE) struct job job;
     _Alignas(CACHE_LINE) event caller_event;
     _Alignas(CACHE_LINE) event watchdog_event;
+
+    _Alignas(CACHE_LINE) struct speculation speculation;
 
     /* The lock guards all that follows, the part states, and the worker slots but for their cursors. */
     _Alignas(CACHE_LINE) light_lock lock;

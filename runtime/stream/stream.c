@@ -18,6 +18,7 @@
 #include "stream/faults.h"
 #include "stream/forks.h"
 #include "stream/claims.h"
+#include "stream/speculation.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
@@ -154,6 +155,7 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     prepare_for_cancellation(&run);
     prepare_to_hold_faults();
     signal_bits blocked_faults = unblock_faults();
+    speculation_begin(&run, enclosing);
     start(&run);
     errno = caller_errno;
     current_call = &run.source;

@@ -102,6 +102,9 @@ void tally_run(const struct run *run) {
     totals->runs++;
     totals->nanoseconds += nanoseconds;
     totals->copies_nanoseconds += run->copies_nanoseconds;
+    totals->waited_nanoseconds += run->turns.nanoseconds;
+    if (run->turns.reason)
+        totals->wait_reason = run->turns.reason;
     totals->workers = run->limits.workers;
     totals->remote_workers = run->limits.remote;
     totals->cpus = run->limits.cpus;

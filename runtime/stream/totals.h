@@ -19,6 +19,8 @@ struct stream_totals {
     uint64_t runs;
     int64_t nanoseconds;
     int64_t copies_nanoseconds; /* of those, in starting and ending the scratch and reduce variables */
+    int64_t waited_nanoseconds; /* by items, for their turns */
+    const char *wait_reason;    /* of the last such wait */
     unsigned workers, remote_workers, cpus;
     long window; /* or SPAR_NO_WINDOW; these four are the last run's */
     bool is_unordered, do_copies_overlap;

@@ -18,6 +18,8 @@ enum { FIRST_LOOK_NANOSECONDS = 50000, LAST_LOOK_NANOSECONDS = 4000000 };
 /* Waits that are at most this many items apart are frequent. */
 enum { FREQUENT_WAIT_ITEMS = 2 };
 
+const char WAIT_FOR_DESCRIPTORS[] = "descriptors", WAIT_FOR_MEMORY[] = "memory", WAIT_FOR_BRANCH[] = "a branch";
+
 static bool is_in_ordered_sink(const struct call *call) {
     const struct run *run = call->run;
     return call != &run->source && call->part == sink_index(run) && !run->stream->unordered;

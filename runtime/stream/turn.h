@@ -11,6 +11,9 @@ enum turn {
     TURN_NEVER_COMES /* an earlier item leaves the loop */
 };
 
+/* The reasons that `eager` does not lift. */
+extern const char WAIT_FOR_DESCRIPTORS[], WAIT_FOR_MEMORY[], WAIT_FOR_BRANCH[];
+
 /* Waits for the turn of this thread's item, if it has one, or else abandons the item.  `reason` is a constant for
    SPAR_STATS, such as "unlink".  Keeps errno. */
 void await_turn(const char *reason);

@@ -25,7 +25,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 1 };
+enum { SUMMARY_VERSION = 2 };
 
 enum symbol_kind {
     SYMBOL_FUNCTION,
@@ -54,7 +54,11 @@ enum body_kind {
 enum body_flag {
     BODY_IS_WEAK = 1,
     BODY_IS_FROM_SYSTEM = 2, /* a prototype in a system header, which the compiler's own checks have applied */
-    BODY_IS_VARIADIC = 4     /* the last parameter stands for all the extra arguments */
+    BODY_IS_VARIADIC = 4,    /* the last parameter stands for all the extra arguments */
+    BODY_MAY_LEAVE = 8,      /* it may exit, abort or longjmp, other than through its OP_CALLs */
+    BODY_CHANGES_FILES = 16, /* likewise, it may make or remove one, or start a process */
+    BODY_READS_INLINE = 32,  /* it takes from a FILE's buffer with no call, as getc_unlocked does */
+    BODY_PRINTS_INLINE = 64
 };
 
 enum operation_code {

@@ -1,10 +1,12 @@
 #include "summaries/loaded.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
+#include "summaries/outside.h"
 #include "summaries/races.h"
 #include "summaries/reach.h"
 
@@ -98,6 +100,33 @@ void find_loaded_reach(struct spar_callee_reach *asked) {
     read_callee_reach(&search.program, asked);
     release_program(&search.program);
     errno = saved_errno;
+}
+
+/* Threads that come at once each do the work. */
+static struct outside_effects look_for_outside_effects(uint64_t key) {
+    int saved_errno = errno;
+    struct search search = {.visit = add_note};
+    dl_iterate_phdr(search_object, &search);
+    struct body *region = find_region(&search.program, key);
+    struct outside_effects effects =
+        region ? outside_effects_in(region) : (struct outside_effects){.last_leaver = INT_MAX, .changes_files = true};
+    release_program(&search.program);
+    errno = saved_errno;
+    return effects;
+}
+
+struct outside_effects outside_effects_of(struct spar_assumptions *assumptions) {
+    union {
+        uint64_t word;
+        struct outside_effects effects;
+    } cached = {.word = assumptions ? __atomic_load_n(&assumptions->outside_effects, __ATOMIC_RELAXED) : 0};
+    _Static_assert(sizeof cached == sizeof cached.word, "they are cached in one word");
+    if (!assumptions || cached.effects.is_known)
+        return cached.effects;
+    cached.effects = look_for_outside_effects(assumptions->key);
+    cached.effects.is_known = true;
+    __atomic_store_n(&assumptions->outside_effects, cached.word, __ATOMIC_RELAXED);
+    return cached.effects;
 }
 
 /* The first node remembers the last graph that it began, with the verdict in the lowest bit. */

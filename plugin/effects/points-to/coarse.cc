@@ -156,6 +156,7 @@ static unsigned library_flags(cgraph_node *node) {
     unsigned &flags = known.get_or_insert(node, &existed);
     for (cgraph_edge *call = existed ? NULL : node->callees; call; call = call->next_callee) {
         call_description description(call->call_stmt);
+        flags |= outside_flags(description);
         if (description.flags & CALL_UNWINDS)
             flags |= EFFECT_UNWINDS;
         if (description.flags & CALL_READS_ERRNO)

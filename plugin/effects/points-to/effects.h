@@ -34,11 +34,17 @@ enum effect_flag {
     EFFECT_READS_ERRNO = 2,
     EFFECT_NAMES_ERRNO = 4, /* reads it other than through perror and the like */
     EFFECT_EXITS = 8,
-    EFFECT_UNSEEN = 16,        /* calls code that we know nothing about */
-    EFFECT_UNWINDS = 32,       /* longjmp or pthread_exit */
-    EFFECT_ASSIGNS_ERRNO = 64, /* by name, so perhaps to zero */
-    EFFECT_EXTERNAL = 128      /* does something whose order may matter, and that no access stands for */
+    EFFECT_UNSEEN = 16,                /* calls code that we know nothing about */
+    EFFECT_UNWINDS = 32,               /* longjmp or pthread_exit */
+    EFFECT_ASSIGNS_ERRNO = 64,         /* by name, so perhaps to zero */
+    EFFECT_SEEN_TO_LEAVE = 1 << 16,    /* by a function of libc's that exits, aborts or unwinds */
+    EFFECT_CHANGES_FILES = 1 << 17,    /* likewise by one of libc's; see may_change_files */
+    EFFECT_MAY_CHANGE_FILES = 1 << 18, /* by any other */
+    EFFECT_EXTERNAL = 128              /* does something whose order may matter, and that no access stands for */
 };
+
+/* The effect_flags for a call's ways out and for what it does to files. */
+unsigned outside_flags(const call_description &description);
 
 struct effects {
     auto_vec<effect> accesses;

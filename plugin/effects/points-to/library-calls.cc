@@ -191,8 +191,16 @@ static bool has_access_for_order(const call_description &description) {
     return false;
 }
 
+unsigned outside_flags(const call_description &description) {
+    bool is_known = description.kind == CALL_KNOWN;
+    unsigned result = is_known && may_leave(description) ? EFFECT_SEEN_TO_LEAVE : 0;
+    if (may_change_files(description))
+        result |= is_known ? EFFECT_CHANGES_FILES : EFFECT_MAY_CHANGE_FILES;
+    return result;
+}
+
 static unsigned effect_flags(const call_description &description) {
-    unsigned flags = description.flags, result = 0;
+    unsigned flags = description.flags, result = outside_flags(description);
     if ((flags & CALL_EXTERNAL) && !has_access_for_order(description))
         result |= EFFECT_EXTERNAL;
     if (flags & CALL_EXITS)

@@ -135,9 +135,35 @@ static void note_taken_elsewhere(const vec<basic_block> &written) {
             note_taken(build_fold_addr_expr(reference->referred->decl), NULL_TREE);
 }
 
+unsigned outside_body_flags(const call_description &description) {
+    file_use direction = inline_file_use(description);
+    return (may_leave(description) ? BODY_MAY_LEAVE : 0) | (may_change_files(description) ? BODY_CHANGES_FILES : 0) |
+           (direction == FILE_INPUT ? BODY_READS_INLINE : 0) | (direction == FILE_OUTPUT ? BODY_PRINTS_INLINE : 0);
+}
+
+/* Of the calls for which there is no OP_CALL. */
+static unsigned outside_body_flags(const vec<basic_block> &written) {
+    auto_sbitmap is_written(last_basic_block_for_fn(cfun));
+    bitmap_clear(is_written);
+    for (basic_block block : written)
+        bitmap_set_bit(is_written, block->index);
+    unsigned flags = 0;
+    for (gimple *statement : statements_of(cfun)) {
+        if (!is_gimple_call(statement))
+            continue;
+        call_description description(as_a<gcall *>(statement));
+        if (description.kind == CALL_KNOWN)
+            flags |= outside_body_flags(description);
+        else if (!bitmap_bit_p(is_written, gimple_bb(statement)->index))
+            flags |= BODY_MAY_LEAVE;
+    }
+    return flags;
+}
+
 void write_statements(body_writer *writer, body_heading *heading) {
     auto_vec<basic_block, 32> blocks;
     list_blocks(writer, &blocks);
+    heading->flags |= outside_body_flags(blocks);
     index_assignments(writer, blocks);
     declare_parameters(writer, heading);
     auto_vec<lock_state, 32> locks; /* at the end of each block */

@@ -91,6 +91,7 @@ static void write_prototype(const wanted_body &body) {
         bool is_followed = POINTER_TYPE_P(type) || AGGREGATE_TYPE_P(type) || description.arguments[i].is_descriptor;
         values.safe_push(is_followed ? parameter_value(&writer, i, type) : 0);
     }
+    heading.flags |= outside_body_flags(description);
     int value = write_described_call(&writer, call, description, values, description.kind != CALL_KNOWN);
     tree result = TREE_TYPE(body.type);
     if (!VOID_TYPE_P(result) && (may_contain_pointers(result) || TYPE_MAIN_VARIANT(result) == integer_type_node)) {

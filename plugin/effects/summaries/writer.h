@@ -167,6 +167,9 @@ int write_described_call(body_writer *writer, const gcall *call, const call_desc
                          const vec<int> &values, bool is_prototype);
 
 /* bodies.cc */
+/* The body_flags for a call that has no summary. */
+unsigned outside_body_flags(const call_description &description);
+
 void write_statements(body_writer *writer, body_heading *heading);
 
 /* summaries.cc: each makes sure that the note has a body for the function, and returns its symbol. */

@@ -8,6 +8,7 @@ bool check_stream(stream_plan *plan) {
         return false;
     bool is_right = check_races(plan);
     is_right &= check_rules(plan);
+    is_right &= check_readers(plan);
     find_handles_to_compare(plan);
     is_right = is_right && check_rewinding(plan) && (!remote_parts || remote_parts->check(plan));
     if (is_right)

@@ -29,6 +29,9 @@ bool check_copy_clauses(stream_plan *plan);
 /* rewind.cc: adds what a jump out of the loop puts back. */
 bool check_rewinding(stream_plan *plan);
 
+/* readers.cc: what it cannot put back. */
+bool check_readers(stream_plan *plan);
+
 /* assumptions.cc: what is left for the link to check. */
 void record_assumptions(stream_plan *plan);
 

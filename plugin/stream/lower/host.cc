@@ -39,7 +39,18 @@ static unsigned alignment_of(const stream_plan *plan, tree record, variable_role
     return alignment;
 }
 
+static unsigned effect_flags(stream_plan *plan) {
+    unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
+    for (basic_block block : plan->blocks->blocks)
+        for (edge step : successors(block))
+            flags |= deferred_file_effects(plan, step) ? SPAR_DEFERS_EFFECTS : 0;
+    return flags;
+}
+
 static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
+    leaving_parts last = find_leaving_parts(plan);
+    unsigned flags = effect_flags(plan);
+    keep_file_calls(plan, last);
     auto_vec<tree> functions, parts;
     for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
         functions.safe_push(outline_part(plan, layout, part));
@@ -80,6 +91,10 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::awaits_claims_itself, size_number(!plan->addresses->late.is_empty())},
         {&spar_stream::log_key,
          plan->addresses->log_key ? pointer_to_variable(plan->addresses->log_key) : null_pointer_node},
+        {&spar_stream::last_jumper, size_number(last.jumper)},
+        {&spar_stream::last_leaver, size_number(last.leaver)},
+        {&spar_stream::last_possible_leaver, size_number(last.possible_leaver)},
+        {&spar_stream::effect_flags, size_number(flags)},
     });
     free(where);
     need_interposer(RUNTIME_NEEDS_EXIT);

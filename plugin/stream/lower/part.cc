@@ -95,6 +95,12 @@ static void drop_if_room(part_writer *writer, const frame_loop &loop) {
     writer->block = full;
 }
 
+static void announce_deferred_effects(part_writer *writer, const frame_loop &loop, edge step) {
+    if (unsigned flags = deferred_file_effects(writer->plan, step))
+        emit_statement(writer->block, build_call_to(runtime_function(RUNTIME_ITEM_DEFERS_EFFECTS),
+                                                    {loop.cursor, number((flags & EFFECT_CHANGES_FILES) != 0)}));
+}
+
 static void leave_part(part_writer *writer, const frame_loop &loop, basic_block target) {
     stream_plan *plan = writer->plan;
     const stream_layout *layout = writer->layout;
@@ -117,14 +123,14 @@ static void leave_part(part_writer *writer, const frame_loop &loop, basic_block 
     emit_goto(writer->block, loop.done);
 }
 
-/* Calls `visit` with the far end of each edge that leaves the part's blocks, and `writer` at that edge. */
+/* Calls `visit` with each edge that leaves the part's blocks, and `writer` at that edge. */
 template <typename visitor> static void for_each_exit(part_writer *writer, visitor visit) {
     for (basic_block block : writer->plan->parts[writer->part]->blocks)
         for (edge step : successors(block)) {
             if (region_has(writer->plan->blocks, step->dest) && part_running(writer->plan, step->dest) == writer->part)
                 continue;
             writer->block = outline_exit(writer->copy, step);
-            visit(step->dest);
+            visit(step);
         }
 }
 
@@ -181,7 +187,10 @@ static void write_looping_part(part_writer *writer) {
         dispatch(writer, loop.passed);
     else /* without `next`, the only item is on its way out in a later part */
         emit_goto(writer->block, plan->next ? outline_copy_of(writer->copy, plan->next) : loop.done);
-    for_each_exit(writer, [&](basic_block target) { leave_part(writer, loop, target); });
+    for_each_exit(writer, [&](edge step) {
+        announce_deferred_effects(writer, loop, step);
+        leave_part(writer, loop, step->dest);
+    });
     close_loop(writer, loop);
 }
 
@@ -200,7 +209,7 @@ static void write_epilogue(part_writer *writer) {
     receive_errno(writer);
     begin_item_errno(writer);
     dispatch(writer, has_exited);
-    for_each_exit(writer, [&](basic_block target) { return_way_out(writer, target); });
+    for_each_exit(writer, [&](edge step) { return_way_out(writer, step->dest); });
 }
 
 static outline *begin_part(const stream_plan *plan, unsigned part) {

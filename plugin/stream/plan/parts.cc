@@ -276,6 +276,11 @@ static void examine_glue(stream_plan *plan, vec<glue> *segments) {
     for (basic_block block : plan->blocks->blocks)
         if (facts_of(plan, block)->flags & EFFECT_EXTERNAL)
             (*segments)[facts_of(plan, block)->segment].needs_order = true;
+    /* Later items must learn of such a branch before they come to the stage. */
+    for (basic_block block : plan->blocks->blocks)
+        for (edge step : successors(block))
+            if (deferred_file_effects(plan, step) & EFFECT_CHANGES_FILES)
+                (*segments)[facts_of(plan, block)->segment].needs_order = true;
     for (const use &made : plan->uses)
         if (is_thread_local(made))
             (*segments)[made.where->segment].needs_order = true;

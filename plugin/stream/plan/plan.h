@@ -225,6 +225,19 @@ void assign_parts(stream_plan *plan);
 /* Whether an item that steps into the epilogue's `block` can only end the process, whatever the source is doing. */
 bool only_exits(stream_plan *plan, basic_block block);
 
+/* speculation.cc.  The last part that may jump; that is seen to leave the loop in any way; and that may, in a call. */
+struct leaving_parts {
+    unsigned jumper, leaver, possible_leaver;
+};
+
+leaving_parts find_leaving_parts(const stream_plan *plan);
+
+/* Keeps getc_unlocked and its like from being inlined, if a speculative item may call them: the runtime must see that. */
+void keep_file_calls(const stream_plan *plan, const leaving_parts &last);
+
+/* If this step skips a stage: the effect_flags for what the item then does to files, in a later part. */
+unsigned deferred_file_effects(stream_plan *plan, edge step);
+
 /* names.cc: what a use touches, and a part, as the user would say.  Each result lives until the next collection. */
 const char *name_of_memory(stream_plan *plan, const use &made);
 tree leading_variable(stream_plan *plan, const use &made); /* through which the memory is reached; or null */

@@ -1,0 +1,75 @@
+/* Which parts may leave the loop behind items that work ahead, and which branches keep their effects on files for later. */
+#include "gcc-compat.h"
+
+#include "effects/origins.h"
+#include "stream/plan/plan.h"
+
+/* A library's longjmp is not seen, but a setjmp in the file is a sign of it. */
+static bool file_calls_setjmp() {
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (node->get_fun()->calls_setjmp)
+            return true;
+    return false;
+}
+
+leaving_parts find_leaving_parts(const stream_plan *plan) {
+    leaving_parts last = {};
+    bool may_be_jumped_to = file_calls_setjmp();
+    for (unsigned number = SOURCE; number < epilogue_of(plan); number++) {
+        const stream_part *part = plan->parts[number];
+        bool unwinds = part->unwinds || (may_be_jumped_to && (part->flags & EFFECT_EXITS));
+        if (part->jumps || unwinds)
+            last.jumper = number;
+        if (part->leaves || unwinds || (part->flags & EFFECT_SEEN_TO_LEAVE))
+            last.leaver = number;
+        if (last.leaver == number || (part->flags & EFFECT_EXITS))
+            last.possible_leaver = number;
+    }
+    return last;
+}
+
+static void keep_file_calls(gimple *statement, bool keeps_input, hash_set<tree> *visited) {
+    if (!is_gimple_call(statement))
+        return;
+    call_description description(as_a<gcall *>(statement));
+    file_use direction = inline_file_use(description);
+    if (direction == FILE_OUTPUT || (direction == FILE_INPUT && keeps_input))
+        DECL_UNINLINABLE(description.callee) = true;
+    if (description.kind != CALL_BODY || visited->add(description.callee))
+        return;
+    for (gimple *inner : statements_of(cgraph_node::get(description.callee)->ultimate_alias_target()->get_fun()))
+        keep_file_calls(inner, keeps_input, visited);
+}
+
+void keep_file_calls(const stream_plan *plan, const leaving_parts &last) {
+    hash_set<tree> visited;
+    for (unsigned part = SOURCE; part < last.possible_leaver + !plan->parts[last.possible_leaver]->is_serial; part++)
+        for (basic_block block : plan->parts[part]->blocks)
+            for_each_statement(block,
+                               [&](gimple *statement) { keep_file_calls(statement, part < last.jumper, &visited); });
+}
+
+static unsigned file_effects_from(stream_plan *plan, basic_block branch) {
+    if (is_unordered(plan))
+        return 0;
+    unsigned flags = 0;
+    auto_bitmap visited;
+    auto_vec<basic_block> pending;
+    for (pending.safe_push(branch); !pending.is_empty();) {
+        const block_facts *facts = facts_of(plan, pending.pop());
+        if (!facts || !facts->floats || !bitmap_set_bit(visited, facts->block->index))
+            continue;
+        flags |= facts->flags & (EFFECT_CHANGES_FILES | EFFECT_MAY_CHANGE_FILES);
+        for (edge step : successors(facts->block))
+            if (is_inside_item(plan, step))
+                pending.safe_push(step->dest);
+    }
+    return flags;
+}
+
+unsigned deferred_file_effects(stream_plan *plan, edge step) {
+    const block_facts *from = facts_of(plan, step->src), *to = facts_of(plan, step->dest);
+    bool skips_stage = is_inside_item(plan, step) && to->segment > from->segment + 1;
+    return skips_stage ? file_effects_from(plan, step->dest) : 0;
+}

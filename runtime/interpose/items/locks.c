@@ -1,0 +1,36 @@
+/* What keeps other items out as a lock does.  An earlier item may need it, so its holder does not wait for its turn. */
+#include "interpose/items/hooks.h"
+
+static int counted(int failure, int change) {
+    if (current_call && !failure)
+        count_lock(current_call, change);
+    return failure;
+}
+
+/* Each of these takes up to three pointers or integers, and returns 0 if it succeeds. */
+#define DEFINE_COUNTER(name, change)                                                                                   \
+    extern int libc_##name(long, long, long) __asm__(#name) __attribute__((weak));                                     \
+    static int hook_##name(long a, long b, long c) {                                                                   \
+        return current_call ? counted(libc_##name(a, b, c), change) : libc_##name(a, b, c);                            \
+    }
+#define BIND_COUNTER(name, change) BIND(name, hook_##name)
+
+#define LOCKS(X) X(sem_wait, 1) X(sem_trywait, 1) X(sem_timedwait, 1) X(sem_post, -1)
+LOCKS(DEFINE_COUNTER)
+
+/* These cannot fail.  Other items wait for the function that is called once. */
+#define DEFINE_BRACKET(name)                                                                                           \
+    extern int libc_##name(long, long) __asm__(#name) __attribute__((weak));                                           \
+    static int hook_##name(long a, long b) {                                                                           \
+        counted(0, 1);                                                                                                 \
+        int result = libc_##name(a, b);                                                                                \
+        counted(0, -1);                                                                                                \
+        return result;                                                                                                 \
+    }
+#define BIND_BRACKET(name) BIND(name, hook_##name)
+
+#define BRACKETS(X) X(pthread_once) X(call_once)
+BRACKETS(DEFINE_BRACKET)
+
+static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET)};
+const struct hook_table lock_hooks = {bindings, sizeof bindings / sizeof *bindings};

@@ -1,0 +1,131 @@
+#include "stream/speculation.h"
+
+#include "core/fatal.h"
+#include "core/interposers.h"
+#include "stream/catcher.h"
+#include "stream/deferred-effects.h"
+#include "stream/history.h"
+#include "stream/input-log.h"
+#include "stream/journal.h"
+#include "stream/resources.h"
+#include "summaries/outside.h"
+
+static bool is_ahead_of(const struct call *call, size_t leaver) {
+    unsigned part = part_number(call);
+    return part < leaver || (part == leaver && !is_in_serial_part(call));
+}
+
+/* In an unordered stream, later items may have passed the sink already. */
+bool may_speculate(const struct call *call) {
+    const struct spar_stream *stream = call->run->stream;
+    if (!is_ahead_of(call, stream->last_possible_leaver) || stream->unordered || !call->run->has_helpers)
+        return false;
+    return is_ahead_of(call, stream->last_leaver) || is_ahead_of(call, outside_effects_of(stream->assumptions).last_leaver);
+}
+
+struct call *speculative_call(void) {
+    for (struct call *call = current_call; call; call = call->run->enclosing) {
+        if (!call->run->speculation.id)
+            continue;
+        if (!is_oldest(call) && may_speculate(call))
+            return call;
+        if (call->run->speculation.journal.bytes && is_oldest(call))
+            journal_commit(call->run, item_in_hand(call));
+    }
+    return NULL;
+}
+
+/* A semaphore may never be given back, so the count ends with the item. */
+void count_lock(struct call *call, int change) {
+    uint64_t item = item_in_hand(call);
+    if (call->locking_item != item)
+        call->locks = 0;
+    call->locking_item = item;
+    call->locks = MAX(call->locks + change, 0);
+}
+
+bool holds_lock(void) {
+    for (const struct call *call = current_call; call; call = call->run->enclosing)
+        if (call->run->speculation.is_under_lock || (call->locks && call->locking_item == item_in_hand(call)))
+            return true;
+    return exit_catcher && exit_catcher->held.count;
+}
+
+bool await_certainty(struct call *call, const char *reason) {
+    if (call->run->stream->effect_flags & SPAR_IS_EAGER || holds_lock()) {
+        for (; call; call = call->run->enclosing)
+            if (may_speculate(call))
+                journal_keep(call);
+        return false;
+    }
+    if (wait_for_items(call, item_in_hand(call), reason, FOREVER) == TURN_NEVER_COMES)
+        abandon_item();
+    return true;
+}
+
+void before_irreversible(const char *reason) {
+    await_deferred_effects();
+    for (struct call *call; (call = speculative_call()) && await_certainty(call, reason);) {}
+}
+
+void before_process_ends(const char *reason) {
+    before_irreversible(reason);
+    for (struct call *call = current_call; call; call = call->run->enclosing)
+        if (call->run->speculation.id)
+            journal_roll_back(call->run, item_in_hand(call));
+}
+
+bool hides_speculation(const struct spar_stream *stream) {
+    if (!stream->last_possible_leaver || !stream->assumptions)
+        return false;
+    struct outside_effects effects = outside_effects_of(stream->assumptions);
+    bool reads = effects.inline_reader && effects.inline_reader <= stream->last_jumper;
+    bool prints = effects.inline_printer && effects.inline_printer <= MAX(stream->last_leaver, effects.last_leaver);
+    if (!reads && (!prints || stream->unordered || stream->effect_flags & SPAR_IS_EAGER))
+        return false;
+    /* A loop around the stream would repeat the notice. */
+    static const char *_Atomic last_noticed;
+    const char *function = reads ? "getc" : "putc";
+    if (atomic_exchange(&last_noticed, stream->where) != stream->where)
+        notice("%s: the stream runs in order, because a later part may leave it, and what %s_unlocked does in another "
+               "file cannot be undone; call %s there",
+               stream->where, function, function);
+    return true;
+}
+
+static unsigned hooks_needed(const struct run *run) {
+    const struct spar_stream *stream = run->stream;
+    unsigned groups = HOOKS_FOR_ALL;
+    if (stream->last_possible_leaver)
+        groups |= HOOKS_FOR_LEAVING;
+    if (stream->last_jumper)
+        groups |= HOOKS_FOR_JUMPS;
+    if (stream->effect_flags & SPAR_DEFERS_EFFECTS)
+        groups |= HOOKS_FOR_LEAVING | HOOKS_FOR_ORDER;
+    if (run->speculation.resources.address_limit)
+        groups |= HOOKS_FOR_MEMORY;
+    return groups;
+}
+
+void speculation_begin(struct run *run, const struct exit_catcher *enclosing) {
+    static _Atomic uint64_t runs;
+    struct speculation *speculation = &run->speculation;
+    if (run->stream->last_possible_leaver || run->enclosing)
+        speculation->id = ++runs;
+    speculation->is_under_lock = enclosing && enclosing->held.count;
+    input_logs_begin(run);
+    resources_begin(run, history_duration(run->stream) != 0);
+    if (run->limits.worker_slots > 1)
+        interposers.hook_items(hooks_needed(run));
+}
+
+void speculation_end(struct run *run) {
+    if (run->speculation.input_logs && run->source_state == SOURCE_ENDED)
+        input_logs_end(run);
+    if (run->speculation.id) {
+        journal_roll_back(run, run->leaving.item);
+        journal_commit(run, run->leaving.item);
+    }
+    if (run->source_state == SOURCE_ENDED)
+        deferred_effects_end(run);
+}

@@ -1,0 +1,49 @@
+/* An item is speculative while an earlier one may still leave the loop.  interpose/items/ catches what such an item does
+   outside the process, and has it logged (input-log.h), made undoable or deferred (journal.h), or made to wait. */
+#ifndef SPAR_STREAM_SPECULATION_H
+#define SPAR_STREAM_SPECULATION_H
+
+#include "stream/turn.h"
+
+/* The source is 0. */
+static inline unsigned part_number(const struct call *call) {
+    return call == &call->run->source ? 0 : call->part + 1;
+}
+
+static inline bool is_in_serial_part(const struct call *call) {
+    return call == &call->run->source || call->run->stream->parts[call->part].serial;
+}
+
+/* Whether the call's items may be ahead of one that leaves the loop. */
+bool may_speculate(const struct call *call);
+
+/* The innermost of this thread's calls whose item is speculative now; or null.  First commits what the item has
+   deferred in the streams in which it no longer is. */
+struct call *speculative_call(void);
+
+/* Comes before what cannot be undone.  Waits until the item of `call` is not speculative in that stream, or abandons it.
+   False if it must not wait; what the item has done then stays, whatever happens. */
+bool await_certainty(struct call *call, const char *reason);
+
+/* The same for every stream. */
+void before_irreversible(const char *reason);
+
+/* The same before the process ends, or becomes another program: also undoes the later items. */
+void before_process_ends(const char *reason);
+
+/* An earlier item may need a lock that this one holds, so it must not wait.  The first counts those that
+   held-locks.h does not follow; `change` is 1 or -1. */
+void count_lock(struct call *call, int change);
+bool holds_lock(void);
+
+/* Whether items must not overlap, since no hook would see what they do.  One line on stderr says why, once. */
+bool hides_speculation(const struct spar_stream *stream);
+
+/* On the caller, before the first item.  `enclosing` is the catcher of the item that runs the stream, or null. */
+void speculation_begin(struct run *run, const struct exit_catcher *enclosing);
+
+/* Once no call is running: undoes the items behind the one that leaves, and commits the others.  Input is left alone if
+   the source is still at work. */
+void speculation_end(struct run *run);
+
+#endif
