@@ -20,7 +20,8 @@ bool may_speculate(const struct call *call) {
     const struct spar_stream *stream = call->run->stream;
     if (!is_ahead_of(call, stream->last_possible_leaver) || stream->unordered || !call->run->has_helpers)
         return false;
-    return is_ahead_of(call, stream->last_leaver) || is_ahead_of(call, outside_effects_of(stream->assumptions).last_leaver);
+    return is_ahead_of(call, stream->last_leaver) ||
+           is_ahead_of(call, outside_effects_of(stream->assumptions).last_leaver);
 }
 
 struct call *speculative_call(void) {

@@ -101,6 +101,20 @@ static void close_ahead(void) {
     print_rest(in);
 }
 
+/* It has gone on to the next file, too. */
+static void change_file_ahead(void) {
+    FILE *in = fdopen(open_records(REGULAR), "r");
+#pragma spar stream
+    for (int i = 0; i < RECORDS; i++) {
+        if (i == LAST + 2) {
+            fclose(in);
+            in = fopen("records", "r");
+        }
+        if (is_last(next_record(in, FGETS))) break;
+    }
+    print_rest(in);
+}
+
 /* The writer is still there, so the source blocks in the middle of a number. */
 static void jump_past_blocked_source(enum way way) {
     int ends[2];
@@ -171,6 +185,7 @@ int main(void) {
     }
     for (enum way way = 0; way < WAYS; way++) jump_past_blocked_source(way);
     close_ahead();
+    change_file_ahead();
     list_folder();
     draw();
     static char states[4][256];

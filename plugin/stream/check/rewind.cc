@@ -51,9 +51,14 @@ static bool overwrites_freed(rewinder *state, const use &write) {
     return false;
 }
 
+/* The runtime closes another item's FILE only once the closing item is certain. */
+static bool is_put_off(const stream_plan *plan, const use &freeing) {
+    return freeing.is_on_file && !is_unordered(plan) && !find_clause(plan->mark, CLAUSE_EAGER);
+}
+
 static void find_frees(rewinder *state) {
     for (const use &made : state->plan->uses)
-        if (made.kind == ACCESS_FREE && made.where->part != epilogue_of(state->plan))
+        if (made.kind == ACCESS_FREE && made.where->part != epilogue_of(state->plan) && !is_put_off(state->plan, made))
             state->frees.safe_push(&made);
     for (const use &made : state->plan->uses)
         for (const use *freeing : state->frees)
