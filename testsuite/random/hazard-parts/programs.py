@@ -1,0 +1,235 @@
+"""Random streams and marked loops whose iterations may depend on one another, or do what a later one must not.
+
+None does what the documentation leaves to the programmer: an item uses no other item's file, and a marked loop's plain stores at
+places that depend on data hit different places, or store equal values.  In the templates, @ is the seed.
+"""
+import random
+
+
+class Program:
+    """`here` is the text for the file with the loop, and `elsewhere` that for a second file."""
+
+    def __init__(self, seed):
+        self.seed = seed
+        self.random = random.Random(seed)
+        self.here, self.elsewhere = [], []
+        self.set_up, self.after = [], []
+        self.function_count = 0
+        self.statics = []
+
+    def chance(self, percent):
+        return self.random.randrange(100) < percent
+
+    def one_of(self, *choices):
+        return self.random.choice(choices)
+
+    def define(self, result, parameters, body, attribute=""):
+        """Defines a function in either file, and returns its name."""
+        self.function_count += 1
+        name = f"f@_{self.function_count}"
+        head = f"{result} {name}({parameters})"
+        if self.chance(30) and not any(callee in body for callee in self.statics):
+            self.here.append(f"{attribute} {head};")
+            self.elsewhere.append(f"{head} {{\n{body}\n}}")
+        else:
+            self.statics.append(name + "(")
+            self.here.append(f"{attribute} static {head} {{\n{body}\n}}")
+        return name
+
+    def give_each_item_a_file(self):
+        self.set_up = ['for (int i = 0; i < ITEMS; i++) { char name[16]; sprintf(name, "old%d", i); '
+                       'FILE *file = fopen(name, "w"); fprintf(file, "was %d\\n", i); fclose(file); }']
+
+    def finish(self, function, stop, fault):
+        """`a` and `b` are apart, the same, or a few elements from one another."""
+        distance = self.one_of(250, 250, 250, 0, 1, -1, 2, -3, 7, 30)
+        count, width = self.random.randrange(20, 49), self.one_of(0, 1, 2, 5, 48, 48)
+        self.here += [
+            "__attribute__((noinline)) static unsigned loop@(int n, unsigned *a, unsigned *b, int width, int stop, int fault) {",
+            *function, "}",
+            "static void trial@(void) {", *self.set_up,
+            f'printf("result %u\\n", loop@({count}, cells + ROOM, cells + ROOM + {distance}, {width}, {stop}, {fault}));',
+            *self.after, "}"]
+
+    def text(self, lines):
+        return f'#line 1 "seed-{self.seed}.c"\n' + "\n".join(lines).replace("@", str(self.seed)) + "\n"
+
+
+class Stream(Program):
+    """The item's number is `i`, and its value `x`."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.before, self.body, self.epilogue = [], [], []
+        self.uses_files = self.chance(25)
+        self.has_nodes = self.chance(20)
+        stage_count = self.one_of(1, 1, 2)
+        leaving_part = self.random.randrange(2 * stage_count + 1) if self.chance(70) else None
+        if leaving_part == 0 and self.chance(70):
+            leaving_part = 2 * stage_count
+        faulting_stage = self.random.randrange(stage_count) if self.chance(35) else None
+        self.write_source()
+        for part in range(2 * stage_count + 1):
+            if part % 2:
+                self.write_stage(exits=part == leaving_part, faults=part // 2 == faulting_stage)
+                continue
+            if part == leaving_part:
+                self.body.append("if (i == stop) " + self.one_of("break;", "break;", "goto out;", "return x;", "exit(3);"))
+            if part == 2 * stage_count or self.chance(25):
+                self.write_serial_code(is_sink=part == 2 * stage_count)
+        stop = self.random.randrange(1, 18)
+        head = "for (struct node *node = nodes; node && i < n; node = node->next, i++) {" if self.has_nodes else "for (; i < n; i++) {"
+        self.set_up.append("atexit(print_memory);")
+        self.finish(["unsigned sum = 0;", "int i = 0;", *self.before, "#pragma spar stream" + self.one_of("", "", "", " window(3)", " workers(7)"),
+                     head, *self.body, "}", "out:", *self.epilogue, "return sum + i;"],
+                    stop, stop + self.one_of(1, 1, 2, 5, -1))
+
+    def write_source(self):
+        kind = self.random.randrange(8)
+        if kind < 3:
+            self.body.append(f"unsigned x = {self.one_of('i', 'i', 'b[i]', 'b[i + 1]', 'node->value' if self.has_nodes else 'i')};")
+        elif kind == 3:
+            self.body.append("unsigned x = " + self.one_of("rand();", "random();", self.define("int", "void", "return rand();") + "();"))
+            self.epilogue.append("sum += rand();")
+        elif kind == 4:
+            self.before.append('int input = open("input", O_RDONLY);')
+            self.body += ["char text[8];", "if (read(input, text, 8) != 8) break;", "unsigned x = text[5] * 10 + text[6];"]
+            self.epilogue.append("sum += lseek(input, 0, SEEK_CUR);")
+        else:
+            reading = self.one_of('unsigned x = 0; if (fscanf(input, "%u", &x) != 1) x = 1;', "unsigned x = getc(input);",
+                                  "char line[16]; unsigned x = fgets(line, sizeof line, input) ? atoi(line) : 1;",
+                                  "unsigned x = 0; if (fread(&x, 3, 1, input) != 1) x = 1;")
+            if self.chance(35):
+                reading = f"unsigned x = {self.define('unsigned', 'FILE *input', reading + ' return x;')}(input);"
+            self.before.append('FILE *input = fopen("input", "r");')
+            self.body.append(reading)
+            self.epilogue.append("sum += ftell(input) * 256 + getc(input);")
+
+    def memory_work(self):
+        """A stage's parameters, its arguments and its statements."""
+        works = [
+            ("struct account *to", "&accounts[keys[i]]", "x = to->balance = linger(to->balance + x); to->visits++;"),
+            ("unsigned *to", self.one_of("&bins[keys[i]]", "&bins[permutation[i]]", "&a[keys[i]]", "&a[i]", "a + i * width / 48"),
+             self.one_of("*to = linger(*to + x);", "*to = linger(x);", "x += linger(*to); *to += 1;")),
+            ("unsigned *to, const unsigned *from", f"&a[i], &b[{self.one_of('i', 'i + 1', 'keys[i]')}]", "x += *to = linger(*from + x);"),
+            ("unsigned *to, const unsigned *from", "&a[i], &a[i - width]", "x += *to = linger(*from);"),
+            ("unsigned *to, const unsigned *from", "a, b", "x += to[i] = linger(from[i] + x);"),
+            ("unsigned *row", self.one_of("rows[i]", "grid[keys[i]]", "grid[i]", "a + 2 * i"),
+             "for (int k = 0; k < 4; k++) row[k] = linger(row[k] + x);"),
+            ("unsigned *row", self.one_of("rows[i]", "a + 3 * i"), "unsigned from[3] = {linger(x), row[1]}; memcpy(row, from, sizeof from);"),
+            ("int key", "keys[i]", "x = bins[key] = linger(bins[key] + x);"),
+        ]
+        if self.has_nodes:
+            works = [("struct node *node", "node", work) for work in (
+                "node->value = linger(node->value + x);", "x += node->value = linger(node->previous->value);",
+                "x += node->owner->balance = linger(node->owner->balance + x);")] + works[:2]
+        return self.one_of(*works)
+
+    def file_work(self):
+        name = 'char name[16]; sprintf(name, "%s%%d", i); '
+        write = 'FILE *file = fopen(name, "%s"); if (file) { fprintf(file, "%%u\\n", x); fclose(file); }'
+        if self.chance(50):
+            return name % f"new{self.function_count}-" + self.one_of(
+                write % "w", "x += mkdir(name, 0777);", "int file = open(name, O_WRONLY | O_CREAT, 0666); x += write(file, &x, 4); close(file);")
+        self.give_each_item_a_file()
+        return name % "old" + self.one_of(
+            write % "w", write % "a", write % "r+", "x += remove(name);", "x += unlink(name);", "x += truncate(name, 2);",
+            'char moved[16]; sprintf(moved, "moved%d", i); x += rename(name, moved);')
+
+    def write_stage(self, exits, faults):
+        parameters, arguments, work = ["int i", "unsigned x"], ["i", "x"], ["x = linger(x);"]
+        if self.chance(60):
+            parameter, argument, statements = self.memory_work()
+            parameters.append(parameter)
+            arguments.append(argument)
+            work.append(statements)
+        if self.uses_files and self.chance(70):
+            work.append("{ " + self.file_work() + " }")
+        if faults:
+            parameters.append("int fault")
+            arguments.append("fault")
+            work.insert(0, self.one_of("if (i == fault) x += *nowhere;", "if (i >= fault) abort();", "assert(i != fault);",
+                                       "x += (x | 64) / (unsigned)(i - fault);", "if (i == fault) __builtin_trap();"))
+        if exits:
+            parameters.append("int stop")
+            arguments.append("stop")
+            work.append("if (i == stop) exit(4);")
+        body, declared = "\n".join(work + ["return x;"]), ", ".join(parameters)
+        if self.chance(30):
+            names = ", ".join(parameter.split()[-1].lstrip("*") for parameter in declared.split(","))
+            body = f"return {self.define('unsigned', declared, body)}({names});"
+        attribute = '__attribute__((spar_stage("serial")))' if self.chance(10) else "STAGE"
+        self.body.append(f"x = {self.define('unsigned', declared, body, attribute)}({', '.join(arguments)});")
+
+    def write_serial_code(self, is_sink):
+        if is_sink:
+            self.body.append(self.one_of("sum = sum * 31 + x;", 'printf("%d %u\\n", i, x);'))
+        kind = self.random.randrange(10)
+        if kind == 0:
+            self.body.append("if (x % 4 == 0) continue;")
+        elif kind == 1:
+            self.body.append(self.one_of("scattered[keys[i]] += x;", "scattered[i] = x;", "a[i] += x;", "x += b[i + 2];"))
+        elif kind == 2 and not any("output" in line for line in self.before):
+            self.before.append('FILE *output = fopen("output", "w");')
+            self.body.append('fprintf(output, "%u\\n", x);')
+        elif kind < 6 and self.uses_files:
+            self.body.append("{ " + self.file_work() + " }")
+
+
+class Loop(Program):
+    """The iteration's number is `i`, and `x` is a value that only it has."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.after = ["print_memory();"]
+        body = ["unsigned x = linger(i + @);"]
+        if self.chance(15):
+            body.append("if (x % 5 == 0) continue;")
+        kinds = [self.subscripts, self.subscripts, self.update, self.update, self.store, self.rows]
+        if self.chance(15):
+            kinds += [self.one_of(self.leaving, self.files)] * 2
+        for kind in self.random.sample(kinds, self.one_of(1, 1, 2, 3)):
+            body.append(self.perhaps_in_function(kind()))
+        head = self.one_of("for (int i = 0; i < n; i++) {", "for (int i = 0; i < n; i++) {", "for (int i = n - 1; i >= 0; i--) {",
+                           "for (int i = 1; i < n; i += 2) {")
+        self.finish(["#pragma spar gpu", head, *body, "}", "return 0;"], self.random.randrange(60), 0)
+
+    def perhaps_in_function(self, statement):
+        if "break" in statement or self.chance(65):
+            return statement
+        parameters = "int i, unsigned x, unsigned *a, unsigned *b, int width, int stop"
+        return f"{self.define('void', parameters, statement)}(i, x, a, b, width, stop);"
+
+    def subscripts(self):
+        def affine():
+            return f"{self.one_of(1, 1, 2, 3)} * i + {self.one_of(0, 0, 1, 2, 17, 40)}"
+        return self.one_of(
+            "a[i] = linger(b[i]) + x;", "a[i] = b[i - 1] + b[i + 1] + x;", f"a[{affine()}] = linger(b[{affine()}]);",
+            f"a[{affine()}] = linger(a[{affine()}]);", "a[i] = linger(a[i - width]);", "a[i] += linger(a[width]);",
+            "a[i] = linger(b[keys[i]]);", "a[i] = x; b[i] = x + 1;", "if (x & 1) a[i] = linger(b[i + 1]);",
+            "a[i * width / 48] = x;", "memcpy(&a[2 * i], &bins[i / 2], 2 * sizeof *a);",
+            "for (int k = 0; k < 3; k++) { if (x >> k & 1) break; a[i * (width % 4) + k] += x; }")
+
+    def update(self):
+        place = self.one_of("bins[keys[i]]", "bins[keys[i]]", "bins[x % KEYS]", "bins[i % (width + 1) % ITEMS]", "bins[permutation[i]]",
+                            "accounts[keys[i]].balance", "nodes[i].owner->balance", "a[keys[i]]")
+        if self.chance(25):
+            return f"{self.define('void', 'unsigned *to, unsigned x', self.one_of('*to += x;', '*to = linger(*to) + x;'))}(&{place}, x);"
+        return self.one_of(f"{place}++;", f"{place} += x;", f"{place} ^= x;", f"{place} = linger({place}) + x;",
+                           f"if (x % 2000 > {place}) {place} = x % 2000;", "reals[keys[i] % KEYS] += x / 3.0;",
+                           f"grid[i][0] = {place}++;", "nodes[i].value = linger(nodes[i].previous->value);")
+
+    def store(self):
+        return self.one_of("scattered[permutation[i]] = x;", "scattered[keys[i]] = 1;", "scattered[keys[i]] = keys[i] + 5;",
+                           "if (x % 3 == 0) scattered[0] = i;", "if (x % 3 == 0) scattered[width % 8] = x;")
+
+    def rows(self):
+        row = self.one_of("rows[i]", "grid[keys[i]]", "grid[i]")
+        return f"for (int k = 0; k < 4; k++) {row}[k] {self.one_of('+= x + k', f'= linger({row}[k]) + x')};"
+
+    def leaving(self):
+        return self.one_of("if (i == stop) exit(3);", "if (i == stop) exit(3);", "assert(i != stop);", "if (i == stop) break;")
+
+    def files(self):
+        return ('{ char name[16]; sprintf(name, "new%d", i); FILE *file = fopen(name, "w"); fprintf(file, "%u\\n", x); fclose(file); }'
+                if self.chance(80) else 'printf("%u\\n", x);')
