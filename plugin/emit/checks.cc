@@ -25,12 +25,17 @@ tree add_checked_loop(const annotation *mark, const vec<tree> &functions) {
     for (tree function : functions)
         keep(function);
     all_loops.safe_push(
-        {.slot = slot, .functions = functions.copy(), .has_shared = !!find_clause(mark, CLAUSE_SHARED)});
+        {.slot = slot, .functions = functions.copy(), .mark = mark, .is_settled = false});
     return pointer_to_variable(slot);
 }
 
 const vec<checked_loop> &checked_loops() {
     return all_loops;
+}
+
+void note_settled_loop(const annotation *mark) {
+    for (checked_loop &loop : all_loops)
+        loop.is_settled |= loop.mark == mark;
 }
 
 void note_iteration_start(basic_block block) {

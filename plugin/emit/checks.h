@@ -7,12 +7,14 @@
 struct checked_loop {
     tree slot;           /* a null pointer variable, which is to lead to the spar_twins */
     vec<tree> functions; /* that the runtime calls with the context, and then with pointers to its own records */
-    bool has_shared;
+    const annotation *mark;
+    bool is_settled; /* other checks answer for all its accesses */
 };
 
 /* Returns the descriptor's member `twins`. */
 tree add_checked_loop(const annotation *mark, const vec<tree> &functions);
 const vec<checked_loop> &checked_loops();
+void note_settled_loop(const annotation *mark);
 
 /* Each iteration of the current function begins at this block. */
 void note_iteration_start(basic_block block);

@@ -240,7 +240,7 @@ static void describe_twins(const survey *all, const checked_loop &loop, const cl
                           {&spar_twins::sites, sites},
                           {&spar_twins::site_count, size_number(all->sites.length())},
                           {&spar_twins::synchronizes, size_number(reached.any(&reached_function::synchronizes))},
-                          {&spar_twins::has_shared, size_number(loop.has_shared)},
+                          {&spar_twins::has_shared, size_number(find_clause(loop.mark, CLAUSE_SHARED) != NULL)},
                           {&spar_twins::state, pointer_to_variable(define_null_pointer("spar_state"))},
                       }));
     DECL_INITIAL(loop.slot) = pointer_to_variable(twins);
@@ -267,7 +267,7 @@ void add_twins() {
     for (const checked_loop &loop : checked_loops()) {
         closure reached;
         find_closure(&all, loop, &reached);
-        if (reached.any(&reached_function::writes))
+        if (!loop.is_settled && reached.any(&reached_function::writes))
             for (reached_function *function : reached)
                 if (function->is_root || function->is_called_indirectly)
                     make_twins(&all, function, &made);

@@ -95,6 +95,7 @@ static void pop_check(void) {
 
 static void forget_synchronization(struct check *check) {
     check->acquired = 0;
+    check->claims.count = 0;
     check->log.count = check->sealed = 0;
     memset(check->released, 0, sizeof check->released);
 }
@@ -125,7 +126,7 @@ struct check *check_begin(struct checked_loop *loop, void *stack_top, bool is_st
     check->counts = NULL;
     check->stamp_of_first = check->stamp + 1;
     check->first = (check->stamp + 1) << STAMP_SHIFT;
-    check->window = 0;
+    check->window = check->in_order_from = UINT64_MAX;
     check->ordered_parts = 0;
     check->stack_top = (uintptr_t)stack_top;
     check->own.count = 0;
@@ -154,7 +155,9 @@ void check_next_item(struct check *check) {
     check->tag = check->item = ++check->stamp << STAMP_SHIFT;
     if (check->is_simple)
         return;
-    if (check->window && check->stamp - (check->first >> STAMP_SHIFT) >= check->window)
+    if (check->stamp - check->stamp_of_first >= check->in_order_from)
+        check->first = check->item;
+    else if (check->stamp - (check->first >> STAMP_SHIFT) >= check->window)
         check->first += (cell)1 << STAMP_SHIFT;
     forget_synchronization(check);
 }
@@ -174,6 +177,12 @@ void check_enter_part(struct check *check, unsigned part, uint64_t ordered_parts
     assert(part < MOST_PARTS);
     check->tag = check->item | (cell)part << PART_SHIFT;
     check->ordered_parts = ordered_parts;
+}
+
+void check_add_claim(struct check *check, uintptr_t address, size_t size) {
+    int saved_errno = errno;
+    LIST_APPEND(&check->claims, (struct byte_span){.address = address, .size = size});
+    errno = saved_errno;
 }
 
 void check_add_own(struct check *check, const void *address, size_t size) {

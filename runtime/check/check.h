@@ -56,12 +56,14 @@ struct check {
     unsigned dimensions;
     uint64_t stamp;
     int64_t stamp_of_first; /* of iteration 0 */
-    uint64_t window;        /* items that are so far apart do not overlap; or 0 */
+    uint64_t window;        /* items that are so far apart do not overlap */
+    uint64_t in_order_from; /* nor does an item from this number on */
     uint64_t ordered_parts; /* those of earlier items that cannot overlap the current part */
     void *owner;            /* for the use of whoever began the run */
 
     uintptr_t stack_top;
     LIST_OF(struct byte_span) own; /* memory of which a parallel run has one for each item or worker */
+    LIST_OF(struct byte_span) claims; /* the current item's; see spar/abi-claims.h */
 
     const void *objects[DISTINCT_OBJECTS];
     unsigned object_count;
@@ -88,9 +90,10 @@ void check_end(struct check *check);
 
 void check_next_item(struct check *check);
 void check_enter_part(struct check *check, unsigned part, uint64_t ordered_parts);
+void check_add_claim(struct check *check, uintptr_t address, size_t size);
 void check_add_own(struct check *check, const void *address, size_t size);
 
-/* report.c: unless the memory is the thread's own, names the clash if it is the loop's first. */
+/* report.c: unless the memory is the thread's own or claimed, names the clash if it is the loop's first. */
 void report_clash(struct check *check, uintptr_t address, cell earlier, cell later);
 
 /* check.c: the line of `sites` for a cell. */

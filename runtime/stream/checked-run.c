@@ -4,9 +4,11 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "check/check.h"
 #include "core/fatal.h"
+#include "stream/regions.h"
 #include "stream/remote-executor.h"
 #include "summaries/loaded.h"
 
@@ -98,6 +100,25 @@ static struct checked_stream *find_checked_stream(const struct spar_stream *stre
     return known;
 }
 
+void note_checked_claim(const struct spar_stream *stream, size_t start, ptrdiff_t bytes, const struct spar_step *steps) {
+    struct check *check = innermost_check;
+    struct region region;
+    if (check && !check->counts && stream == &((struct checked_stream *)check->owner)->followed &&
+        region_of(start, bytes, steps, &region))
+        check_add_claim(check, region.low, region.high - region.low);
+}
+
+/* The window and the comparison of addresses before the run keep some items apart. */
+static void limit_overlap(struct check *check, const struct spar_stream *stream, const struct spar_stream_sizes *sizes) {
+    uint64_t window = sizes->window == SPAR_NO_WINDOW ? UINT64_MAX : (uint64_t)sizes->window;
+    uint64_t in_flight = sizes->most_in_flight ? sizes->most_in_flight : UINT64_MAX;
+    check->in_order_from = sizes->in_order_from ? sizes->in_order_from : UINT64_MAX;
+    if (stream->unordered)
+        check->in_order_from = MIN(check->in_order_from, in_flight);
+    else
+        check->window = MIN(window, in_flight);
+}
+
 bool stream_run_checked(const struct spar_stream *stream, void *context, int *way_out) {
     struct spar_stream_sizes *sizes = context;
     struct checked_loop *loop = find_checked_loop(stream->twins);
@@ -112,7 +133,7 @@ bool stream_run_checked(const struct spar_stream *stream, void *context, int *wa
     struct check *check = check_begin(loop, __builtin_frame_address(0), true);
     check->owner = checked;
     check->file = stream->where;
-    check->window = sizes->window == SPAR_NO_WINDOW || stream->unordered ? 0 : sizes->window;
+    limit_overlap(check, stream, sizes);
     sizes->window = 1;
     *way_out = stream_run(&checked->followed, context, NULL);
     check_end(check);

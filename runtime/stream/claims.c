@@ -8,6 +8,7 @@
 
 #include "core/fatal.h"
 #include "core/sanitizer.h"
+#include "stream/checked-run.h"
 #include "stream/regions.h"
 #include "stream/turn.h"
 #include "stream/pace.h"
@@ -265,8 +266,10 @@ void spar_item_await_claims(void) {
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags) {
     struct call *call = current_call;
     struct claims *claims = call->run->claims;
-    if (!claims)
+    if (!claims) {
+        note_checked_claim(call->run->stream, start, bytes, steps);
         return;
+    }
     if (claims->next - claims->oldest == claims->capacity)
         make_room(claims, call->run);
     struct claim *claim = claim_at(claims, claims->next);

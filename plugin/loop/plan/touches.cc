@@ -281,7 +281,14 @@ void touch_finder::add(const memory_access &exact, const memory_access &bounded)
     made.condition = best.condition;
     made.size = best.size;
     made.is_exact = exact.certain;
-    if (is_left_out(exact) || !place(best, &made) || (made.size == UNKNOWN_FORMULA && !measure_call(exact, &made)))
+    if (is_left_out(exact))
+        return;
+    if (!place(best, &made)) {
+        plan->is_complete = false;
+        return;
+    }
+    plan->is_complete &= !exact.writes || made.size != UNKNOWN_FORMULA;
+    if (made.size == UNKNOWN_FORMULA && !measure_call(exact, &made))
         return;
     describe_value(exact, &made);
     finish(made);
