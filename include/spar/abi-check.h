@@ -25,11 +25,20 @@ struct spar_twins {
 /* A hook's `site` is twice the number of a line in `sites`, plus this bit if the memory is older than the run. */
 #define SPAR_SITE_IS_STEADY 1
 
-/* An address may be a number with its top bit set, which stands for a variable that no pointer can reach.  `differs` says
-   whether the store changes what is there. */
+enum spar_store {
+    SPAR_STORE_DIFFERS = 1, /* it changes what is there */
+    SPAR_STORE_UPDATES = 2  /* it stands for the load in `x += v` too */
+};
+
+/* An address may be a number with its top bit set, which stands for a variable that no pointer can reach. */
 void spar_check_read(uintptr_t address, size_t size, unsigned site);
-void spar_check_write(uintptr_t address, size_t size, unsigned site, int differs);
-void spar_check_update(uintptr_t address, size_t size, unsigned site, int differs); /* both */
+void spar_check_write(uintptr_t address, size_t size, unsigned site, unsigned how);
+
+/* The same for one size, and faster. */
+typedef void spar_read_hook(uintptr_t address, unsigned site);
+typedef void spar_write_hook(uintptr_t address, unsigned site, unsigned how);
+spar_read_hook spar_check_read_1, spar_check_read_2, spar_check_read_4, spar_check_read_8;
+spar_write_hook spar_check_write_1, spar_check_write_2, spar_check_write_4, spar_check_write_8;
 
 /* What a library call or the copy of a struct does.  A string has at most `size` bytes.  Before a write comes
    spar_check_will_write, which saves the old bytes if they may be needed; all `size` exist if `is_whole`. */

@@ -25,7 +25,7 @@ tree add_checked_loop(const annotation *mark, const vec<tree> &functions) {
     for (tree function : functions)
         keep(function);
     all_loops.safe_push(
-        {.slot = slot, .functions = functions.copy(), .mark = mark, .is_settled = false});
+        {.slot = slot, .functions = functions.copy(), .mark = mark, .open = OPEN_ALL});
     return pointer_to_variable(slot);
 }
 
@@ -33,9 +33,10 @@ const vec<checked_loop> &checked_loops() {
     return all_loops;
 }
 
-void note_settled_loop(const annotation *mark) {
+void note_open_clashes(const annotation *mark, open_clashes open) {
     for (checked_loop &loop : all_loops)
-        loop.is_settled |= loop.mark == mark;
+        if (loop.mark == mark)
+            loop.open = open;
 }
 
 void note_iteration_start(basic_block block) {

@@ -4,17 +4,20 @@
 
 #include "effects/points-to/effects.h"
 
+/* The clashes that neither a proof nor a test in each run rules out. */
+enum open_clashes { OPEN_NOTHING, OPEN_STORES, OPEN_ALL };
+
 struct checked_loop {
     tree slot;           /* a null pointer variable, which is to lead to the spar_twins */
     vec<tree> functions; /* that the runtime calls with the context, and then with pointers to its own records */
     const annotation *mark;
-    bool is_settled; /* other checks answer for all its accesses */
+    open_clashes open;
 };
 
 /* Returns the descriptor's member `twins`. */
 tree add_checked_loop(const annotation *mark, const vec<tree> &functions);
 const vec<checked_loop> &checked_loops();
-void note_settled_loop(const annotation *mark);
+void note_open_clashes(const annotation *mark, open_clashes open);
 
 /* Each iteration of the current function begins at this block. */
 void note_iteration_start(basic_block block);

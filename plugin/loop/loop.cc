@@ -8,6 +8,7 @@
 #include "emit/normalize.h"
 #include "loop/plan/backends.h"
 #include "loop/check/check.h"
+#include "loop/check/open-clashes.h"
 #include "loop/loop.h"
 #include "loop/lower/lower.h"
 #include "loop/report.h"
@@ -114,24 +115,6 @@ void lower_marked_loops() {
 
 /* The second pass */
 
-/* Whether the proofs and the tests in each run leave nothing to the programmer, and so nothing for SPAR_CHECK to find.  */
-static bool is_settled(const loop_plan *loop) {
-    if (!loop->is_flat || !loop->dependences.is_complete || find_clause(loop->nest->mark, CLAUSE_SHARED))
-        return false;
-    for (const touch &made : loop->dependences.touches)
-        if (made.has(SPAR_TOUCH_WRITES) && !made.update && (made.has(SPAR_TOUCH_BY_DATA) || made.has(SPAR_TOUCH_NEW_ROW)))
-            return false;
-    for (gimple *statement : statements_of(cfun)) {
-        gcall *call = dyn_cast<gcall *>(statement);
-        if (!call)
-            continue;
-        call_description description(call);
-        if (description.kind == CALL_BODY || description.kind == CALL_INDIRECT || description.loop_body)
-            return false;
-    }
-    return true;
-}
-
 static void transform_iteration(loop_plan *loop) {
     plan_iteration(loop);
     if (dump_file)
@@ -140,9 +123,8 @@ static void transform_iteration(loop_plan *loop) {
     if (is_right) {
         plan_inspection_of_doubts(loop);
         attach_open_pairs(loop);
+        note_open_clashes(loop->nest->mark, find_open_clashes(loop));
     }
-    if (is_right && is_settled(loop))
-        note_settled_loop(loop->nest->mark);
     delete loop->found;
     loop->found = NULL;
     if (is_right && lower_updates(loop) && lower_iteration(loop) && options.report)

@@ -35,6 +35,9 @@ struct hook_writer {
     void call_before(runtime_call hook, std::initializer_list<tree> arguments);
     void call_after(runtime_call hook, std::initializer_list<tree> arguments);
     bool only_notes(bool writes);
+    bool follows_reads() const {
+ return all->find(current_function_decl)->has_open_reads;
+ }
     void write_block(tree pointer, tree size, place where, bool is_whole, bool is_string);
     void write_operand(const statement_access &access);
     void write_argument(const statement_access &access, const call_description &description);
@@ -190,21 +193,29 @@ void hook_writer::write_operand(const statement_access &access) {
     tree value = writes ? stored_scalar(statement) : NULL_TREE;
     if (surveyed && writes && !value)
         all->copied_variables.add(get_base_address(access.reference));
-    if (only_notes(writes))
+    if (only_notes(writes) || (!writes && !follows_reads()))
         return;
     if (gimple *store = writes ? NULL : store_of_update(statement, access.reference)) {
         updates->add(store);
         return;
     }
     tree at = address(access.reference);
+    int size_log = tree_fits_uhwi_p(access.size) && tree_to_uhwi(access.size) <= 8 ? tree_log2(access.size) : -1;
+    if (!writes && size_log >= 0)
+        return call_before(runtime_call(RUNTIME_CHECK_READ_1 + size_log), {at, site(where)});
     if (!writes)
         return call_before(RUNTIME_CHECK_READ, {at, access.size, site(where)});
     if (!value)
         return write_block(at, access.size, where, true, false);
     tree old_value = value_before(statement, access.reference);
     tree differs = value_before(statement, compare(NE_EXPR, comparable(old_value), comparable(value)));
-    call_before(updates->contains(statement) ? RUNTIME_CHECK_UPDATE : RUNTIME_CHECK_WRITE,
-                {at, access.size, site(where), differs});
+    static_assert(SPAR_STORE_DIFFERS == true, "the comparison gives the flag");
+    tree how = fold_build2(BIT_IOR_EXPR, integer_type_node, fold_convert(integer_type_node, differs),
+                           build_int_cst(integer_type_node, updates->contains(statement) ? SPAR_STORE_UPDATES : 0));
+    if (size_log >= 0)
+        call_before(runtime_call(RUNTIME_CHECK_WRITE_1 + size_log), {at, site(where), how});
+    else
+        call_before(RUNTIME_CHECK_WRITE, {at, access.size, site(where), how});
 }
 
 /* Such a call, like memchr or strtol, stops at a place that depends on the data. */
@@ -228,6 +239,8 @@ void hook_writer::write_argument(const statement_access &access, const call_desc
     bool writes = access.kind == ACCESS_WRITE, is_string = is_text && (use.is_string || (!writes && !use.is_whole));
     place where = place_of_target(all, access.pointer);
     if ((!use.size && !(is_string && use.is_string)) || !where.is_followed() || only_notes(writes))
+        return;
+    if (!writes && !follows_reads())
         return;
     tree size = use.size ? number(use.size) : TYPE_MAX_VALUE(ssizetype);
     if (writes)

@@ -28,6 +28,7 @@ struct reached_function {
     auto_vec<gcall *> callers; /* in reached functions */
     auto_vec<reached_function *> callees;
     bool has_hooks = false, writes = false, synchronizes = false; /* its own statements */
+    bool has_open_reads = false; /* some loop that reaches it leaves those to SPAR_CHECK */
     tree twin = NULL_TREE;
 };
 

@@ -267,10 +267,13 @@ void add_twins() {
     for (const checked_loop &loop : checked_loops()) {
         closure reached;
         find_closure(&all, loop, &reached);
-        if (!loop.is_settled && reached.any(&reached_function::writes))
-            for (reached_function *function : reached)
-                if (function->is_root || function->is_called_indirectly)
-                    make_twins(&all, function, &made);
+        if (loop.open == OPEN_NOTHING || !reached.any(&reached_function::writes))
+            continue;
+        for (reached_function *function : reached)
+            function->has_open_reads |= loop.open == OPEN_ALL;
+        for (reached_function *function : reached)
+            if (function->is_root || function->is_called_indirectly)
+                make_twins(&all, function, &made);
     }
     for (const reached_function *function : made)
         finish_twin(&all, function->twin);

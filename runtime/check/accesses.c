@@ -9,6 +9,9 @@
 /* atoi and its kin read only the start of what may be a whole file. */
 enum { LONGEST_STRING_READ = 256 };
 
+/* Before a longer access it pays to ask whether the memory is the item's own. */
+enum { LONGEST_SHORTCUT = 32 };
+
 struct access {
     cell site; /* as in a cell, with CELL_WRITES */
     bool is_steady, differs;
@@ -62,7 +65,7 @@ static inline void set_cell(struct check *check, cell *place, uintptr_t address,
 }
 
 /* Of two reads that may overlap, the earlier is kept: the later one's item may go on to write. */
-static void read_granule(struct check *check, const struct shadow_page *page, uintptr_t address, struct access access) {
+static inline void read_granule(struct check *check, const struct shadow_page *page, uintptr_t address, struct access access) {
     size_t index = cell_index(page, address);
     cell written = page->writes[index], read = page->reads[index];
     if (may_overlap(check, written, access))
@@ -73,7 +76,7 @@ static void read_granule(struct check *check, const struct shadow_page *page, ui
 
 /* A store that changes nothing clashes with nothing.  The write that it repeats then counts as a read. */
 static void write_granule(struct check *check, uintptr_t address, size_t size, struct access access) {
-    const struct shadow_page *page = recent_page(&check->shadow, address);
+    const struct shadow_page *page = recent_page(check->shadow.recent, address);
     size_t index = cell_index(page, address);
     cell written = page->writes[index], read = page->reads[index];
     bool meets_write = may_overlap(check, written, access), meets_read = may_overlap(check, read, access);
@@ -83,6 +86,23 @@ static void write_granule(struct check *check, uintptr_t address, size_t size, s
         shadow_prepare(&check->shadow, address, size, false)->reads[index] = written;
     if (!is_current(check, written))
         set_cell(check, &page->writes[index], address, size, access);
+}
+
+static inline void write_granules(struct check *check, const struct shadow_page *page, uintptr_t address, size_t size,
+                                  struct access access) {
+    cell *written = page->writes + cell_index(page, address), newest = 0;
+    const cell *read = page->reads + cell_index(page, address);
+    size_t count = size >> page->shift;
+    for (size_t i = 0; i < count; i++)
+        newest = MAX(newest, MAX(written[i], read[i]));
+    if (newest >= check->first || check->keeps_log) {
+        for (size_t i = 0; i < count; i++)
+            write_granule(check, address + (i << page->shift), page->granule, access);
+        return;
+    }
+    cell value = check->tag | access.site;
+    for (size_t i = 0; i < count; i++)
+        written[i] = value;
 }
 
 static size_t bytes_in_page(uintptr_t address, size_t size) {
@@ -119,65 +139,76 @@ static __attribute__((noinline)) void follow(uintptr_t address, size_t size, str
         }
 }
 
-/* The page, if the access is to one granule of a recent page, and concerns one run. */
-static inline const struct shadow_page *page_for_shortcut(struct check *check, uintptr_t address, size_t size) {
-    const struct shadow_page *page = recent_page(&check->shadow, address);
-    bool fits = page->number == address >> PAGE_SHIFT && page->granule == size && !(address & (size - 1));
-    return fits && !check->outer ? page : NULL;
-}
-
-static __attribute__((noinline)) void read_slowly(uintptr_t address, size_t size, unsigned site) {
-    follow(address, size, describe(innermost_check, site, false, false), NULL);
-}
-
-static __attribute__((noinline)) void write_slowly(uintptr_t address, size_t size, unsigned site, int differs,
-                                                   bool also_reads) {
-    struct access access = describe(innermost_check, site, true, differs);
-    access.also_reads = also_reads;
-    follow(address, size, access, NULL);
+/* An access to whole granules of a recent page, in one run, needs no preparation. */
+static inline __attribute__((always_inline)) void check_access(uintptr_t address, size_t size, struct access access) {
+    struct check *check = innermost_check;
+    const struct shadow_page *page = recent_page(check->shortcuts, address);
+    bool writes = access.site & CELL_WRITES;
+    if (!has_address(page, address) || ((address | size) & (page->granule - 1)) || size > bytes_in_page(address, size) ||
+        (writes ? page->writes : page->reads) == no_cells || size > LONGEST_SHORTCUT)
+        follow(address, size, access, NULL);
+    else if (writes)
+        write_granules(check, page, address, size, access);
+    else
+        for (uintptr_t end = address + size; address < end; address += page->granule)
+            read_granule(check, page, address, access);
 }
 
 void spar_check_read(uintptr_t address, size_t size, unsigned site) {
-    struct check *check = innermost_check;
-    const struct shadow_page *page = page_for_shortcut(check, address, size);
-    if (page && !is_foreign(check, page->writes[cell_index(page, address)])) {
-        cell *read = &page->reads[cell_index(page, address)];
-        if (*read >= check->first) {
-            if (check->is_simple || is_current(check, *read))
-                return;
-            if (*read < check->item && !released_since(*read) && !is_in_ordered_part(check, *read))
-                return;
-        } else if (page->reads != no_cells && !check->keeps_log) {
-            *read = check->tag | describe(check, site, false, false).site;
+    check_access(address, size, describe(innermost_check, site, false, false));
+}
+
+void spar_check_write(uintptr_t address, size_t size, unsigned site, unsigned how) {
+    struct access access = describe(innermost_check, site, true, how & SPAR_STORE_DIFFERS);
+    access.also_reads = how & SPAR_STORE_UPDATES;
+    check_access(address, size, access);
+}
+
+/* The common cases of an access to one granule.  They set the speed of a checked run. */
+
+static inline __attribute__((always_inline)) void read_one_granule(uintptr_t address, size_t size, unsigned site) {
+    const struct check *check = innermost_check;
+    const struct shadow_page *page = recent_page(check->shortcuts, address);
+    size_t index = address % PAGE_BYTES / size;
+    if (is_granule_of(page, address, size) && (page->writes[index] < check->first || page->writes[index] >= check->item)) {
+        cell read = page->reads[index];
+        if (read >= check->first && !((read ^ check->tag) & check->read_mask))
+            return;
+        if (read < check->first && page->reads != no_cells && !check->keeps_log) {
+            page->reads[index] = check->tag | describe(check, site, false, false).site;
             return;
         }
     }
-    read_slowly(address, size, site);
+    spar_check_read(address, size, site);
 }
 
-static inline __attribute__((always_inline)) void check_write(uintptr_t address, size_t size, unsigned site,
-                                                              int differs, bool also_reads) {
-    struct check *check = innermost_check;
-    const struct shadow_page *page = page_for_shortcut(check, address, size);
-    if (page && !is_foreign(check, page->reads[cell_index(page, address)])) {
-        cell *written = &page->writes[cell_index(page, address)];
-        if (is_current(check, *written))
-            return;
-        if (*written < check->first && page->writes != no_cells && !check->keeps_log) {
-            *written = check->tag | describe(check, site, true, differs).site;
+static inline __attribute__((always_inline)) void write_one_granule(uintptr_t address, size_t size, unsigned site, unsigned how) {
+    const struct check *check = innermost_check;
+    const struct shadow_page *page = recent_page(check->shortcuts, address);
+    size_t index = address % PAGE_BYTES / size;
+    if (is_granule_of(page, address, size) && !is_foreign(check, page->reads[index])) {
+        if (page->writes[index] < check->first && page->writes != no_cells && !check->keeps_log) {
+            page->writes[index] = check->tag | describe(check, site, true, false).site;
             return;
         }
+        if (is_current(check, page->writes[index]))
+            return;
     }
-    write_slowly(address, size, site, differs, also_reads);
+    spar_check_write(address, size, site, how);
 }
 
-void spar_check_write(uintptr_t address, size_t size, unsigned site, int differs) {
-    check_write(address, size, site, differs, false);
-}
+#define DEFINE_HOOKS(size) \
+    void spar_check_read_##size(uintptr_t address, unsigned site) { \
+        read_one_granule(address, size, site); \
+    } \
+    void spar_check_write_##size(uintptr_t address, unsigned site, unsigned how) { \
+        write_one_granule(address, size, site, how); \
+    }
 
-void spar_check_update(uintptr_t address, size_t size, unsigned site, int differs) {
-    check_write(address, size, site, differs, true);
-}
+DEFINE_HOOKS(1)
+DEFINE_HOOKS(2)
+DEFINE_HOOKS(4)
+DEFINE_HOOKS(8)
 
 static size_t string_size(const char *string, size_t most) {
     return string ? MIN(strnlen(string, most) + 1, most) : 0;
@@ -185,7 +216,7 @@ static size_t string_size(const char *string, size_t most) {
 
 void spar_check_read_string(const char *string, size_t size, unsigned site) {
     if (!is_own(innermost_check, (uintptr_t)string))
-        read_slowly((uintptr_t)string, string_size(string, MIN(size, LONGEST_STRING_READ)), site);
+        spar_check_read((uintptr_t)string, string_size(string, MIN(size, LONGEST_STRING_READ)), site);
 }
 
 /* Whether the run has touched this byte in another item, which also shows that the byte exists. */

@@ -9,6 +9,10 @@
 #include "core/wait.h"
 
 #define LAST_STAMP (UINT64_MAX >> STAMP_SHIFT)
+#define BITS_FROM(shift) (UINT64_MAX << (shift))
+#define OBJECT_MASK (BITS_FROM(RELEASED_SHIFT) & ~BITS_FROM(PART_SHIFT))
+
+static struct shadow_page no_pages[RECENT_PAGES];
 
 _Thread_local struct check *innermost_check;
 
@@ -123,6 +127,8 @@ struct check *check_begin(struct checked_loop *loop, void *stack_top, bool is_st
         outer->keeps_log = true;
         outer->is_simple = false;
     }
+    check->read_mask = OBJECT_MASK;
+    check->shortcuts = check->outer ? no_pages : check->shadow.recent;
     check->counts = NULL;
     check->stamp_of_first = check->stamp + 1;
     check->first = (check->stamp + 1) << STAMP_SHIFT;
@@ -153,8 +159,6 @@ void check_next_item(struct check *check) {
     if (check->stamp == LAST_STAMP)
         restart_stamps(check);
     check->tag = check->item = ++check->stamp << STAMP_SHIFT;
-    if (check->is_simple)
-        return;
     if (check->stamp - check->stamp_of_first >= check->in_order_from)
         check->first = check->item;
     else if (check->stamp - (check->first >> STAMP_SHIFT) >= check->window)
@@ -163,7 +167,11 @@ void check_next_item(struct check *check) {
 }
 
 void spar_check_iteration(void) {
-    check_next_item(innermost_check);
+    struct check *check = innermost_check;
+    if (check->is_simple && check->stamp < LAST_STAMP)
+        check->tag = check->item = ++check->stamp << STAMP_SHIFT;
+    else
+        check_next_item(check);
 }
 
 any_function *spar_check_callee(any_function *function, unsigned how) {
@@ -177,6 +185,7 @@ void check_enter_part(struct check *check, unsigned part, uint64_t ordered_parts
     assert(part < MOST_PARTS);
     check->tag = check->item | (cell)part << PART_SHIFT;
     check->ordered_parts = ordered_parts;
+    check->read_mask = BITS_FROM(RELEASED_SHIFT) & ~(ordered_parts >> part & 1 ? 0 : BITS_FROM(STAMP_SHIFT));
 }
 
 void check_add_claim(struct check *check, uintptr_t address, size_t size) {

@@ -44,6 +44,8 @@ struct check {
     cell first;          /* cells below this are of earlier runs, or of items that have left the window */
     cell item;           /* and those from this up are the current item's */
     cell tag;            /* what an access by the current part stores, less its site */
+    cell read_mask; /* a read's cell stands for the current read too, if it agrees with `tag` in these bits */
+    struct shadow_page *shortcuts; /* the shadow's recent pages; or, inside another run, a table with none */
     unsigned first_site; /* the loop's, shifted as in a cell */
     bool is_simple;      /* a marked loop in which nothing synchronises */
     bool keeps_log;

@@ -67,16 +67,16 @@ static struct shadow_page *known_page(struct shadow *shadow, uintptr_t address) 
 
 static struct shadow_page *add_page(struct shadow *shadow, uintptr_t address) {
     struct shadow_page *page = LIST_GROW(&shadow->pages);
-    *page = (struct shadow_page){.number = address >> PAGE_SHIFT, .reads = no_cells, .writes = no_cells};
-    *map_at(&shadow->places, page->number + 1, 0) = shadow->pages.count;
+    *page = (struct shadow_page){.reads = no_cells, .writes = no_cells};
+    *map_at(&shadow->places, (address >> PAGE_SHIFT) + 1, 0) = shadow->pages.count;
     return page;
 }
 
 const struct shadow_page *shadow_prepare(struct shadow *shadow, uintptr_t address, size_t size, int is_write) {
     assert(size > 0 && address % PAGE_BYTES + size <= PAGE_BYTES);
     unsigned shift = __builtin_ctzl(address | size | 1 << LARGEST_SHIFT);
-    struct shadow_page *recent = recent_page(shadow, address);
-    if (recent->number == address >> PAGE_SHIFT && recent->granule && recent->shift <= shift &&
+    struct shadow_page *recent = recent_page(shadow->recent, address);
+    if (has_address(recent, address) && recent->shift <= shift &&
         (is_write ? recent->writes : recent->reads) != no_cells)
         return recent;
 
@@ -89,6 +89,7 @@ const struct shadow_page *shadow_prepare(struct shadow *shadow, uintptr_t addres
         page->writes = split_cells(shadow, page->writes, page->shift, shift);
         page->shift = shift;
         page->granule = 1u << shift;
+        page->key = address - address % PAGE_BYTES + 16 * page->granule;
     }
     cell **cells = is_write ? &page->writes : &page->reads;
     if (*cells == no_cells)
@@ -99,8 +100,8 @@ const struct shadow_page *shadow_prepare(struct shadow *shadow, uintptr_t addres
 }
 
 const struct shadow_page *shadow_find(struct shadow *shadow, uintptr_t address) {
-    const struct shadow_page *page = recent_page(shadow, address);
-    if (page->number != address >> PAGE_SHIFT || !page->granule)
+    const struct shadow_page *page = recent_page(shadow->recent, address);
+    if (!has_address(page, address))
         page = known_page(shadow, address);
     return page && page->granule ? page : NULL;
 }
@@ -112,8 +113,8 @@ void shadow_forget(struct shadow *shadow, uintptr_t address, size_t size) {
     if (size == PAGE_BYTES) {
         free_cells(shadow, page->reads, page->shift);
         free_cells(shadow, page->writes, page->shift);
-        *page = (struct shadow_page){.number = page->number, .reads = no_cells, .writes = no_cells};
-        *recent_page(shadow, address) = *page;
+        *page = (struct shadow_page){.reads = no_cells, .writes = no_cells};
+        *recent_page(shadow->recent, address) = *page;
         return;
     }
     size_t first = cell_index(page, address), count = cell_index(page, address + size - 1) + 1 - first;

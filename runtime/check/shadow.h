@@ -2,6 +2,8 @@
 #ifndef SPAR_CHECK_SHADOW_H
 #define SPAR_CHECK_SHADOW_H
 
+#include <stdbool.h>
+
 #include "core/lists.h"
 #include "core/map.h"
 
@@ -11,7 +13,7 @@ typedef uint64_t cell;
 
 /* A page's granules are as large as its accesses so far allow, up to 8 bytes. */
 struct shadow_page {
-    uintptr_t number; /* its address >> PAGE_SHIFT */
+    uintptr_t key; /* its address plus 16 times its granule; 0 if it has no cells */
     unsigned granule, shift;
     cell *reads, *writes; /* `no_cells` until there is such an access */
 };
@@ -21,7 +23,7 @@ extern __attribute__((visibility("hidden"))) cell no_cells[PAGE_BYTES];
 
 /* Starts zeroed. */
 struct shadow {
-    struct shadow_page recent[RECENT_PAGES]; /* copies; an unused one has no granule */
+    struct shadow_page recent[RECENT_PAGES]; /* copies */
     struct map places;                       /* from a page's number + 1 to its index + 1 */
     LIST_OF(struct shadow_page) pages;
     LIST_OF(char *) chunks; /* of memory for cells */
@@ -29,9 +31,17 @@ struct shadow {
     cell *free_cells[LARGEST_SHIFT + 1];
 };
 
-static inline struct shadow_page *recent_page(struct shadow *shadow, uintptr_t address) {
-    uintptr_t number = address >> PAGE_SHIFT;
-    return &shadow->recent[(number + (number >> 14)) % RECENT_PAGES];
+static inline struct shadow_page *recent_page(struct shadow_page *recent, uintptr_t address) {
+    return &recent[((address >> PAGE_SHIFT) + (address >> 26)) % RECENT_PAGES];
+}
+
+static inline bool has_address(const struct shadow_page *page, uintptr_t address) {
+    return (page->key ^ address) < PAGE_BYTES && page->key;
+}
+
+/* One comparison covers the page, the granule and the alignment. */
+static inline bool is_granule_of(const struct shadow_page *page, uintptr_t address, size_t size) {
+    return (address & (-(uintptr_t)PAGE_BYTES | (size - 1))) + 16 * size == page->key;
 }
 
 static inline size_t cell_index(const struct shadow_page *page, uintptr_t address) {
