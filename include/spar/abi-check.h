@@ -17,7 +17,7 @@ struct spar_twins {
     size_t pair_count;
     const char *sites; /* a line for each site of the file: what is accessed, a tab, and file:line */
     size_t site_count;
-    size_t synchronizes; /* some twin calls spar_check_synchronize */
+    size_t synchronizes; /* a call of spar_check_synchronize may release something */
     size_t has_shared;   /* the loop has a `shared` clause */
     void **state;        /* a null pointer, for the runtime's own use */
 };

@@ -24,8 +24,7 @@ tree add_checked_loop(const annotation *mark, const vec<tree> &functions) {
     tree slot = keep(define_null_pointer("spar_twins"));
     for (tree function : functions)
         keep(function);
-    all_loops.safe_push(
-        {.slot = slot, .functions = functions.copy(), .mark = mark, .open = OPEN_ALL});
+    all_loops.safe_push({.slot = slot, .functions = functions.copy(), .mark = mark, .open = OPEN_ALL});
     return pointer_to_variable(slot);
 }
 

@@ -36,12 +36,13 @@ struct hook_writer {
     void call_after(runtime_call hook, std::initializer_list<tree> arguments);
     bool only_notes(bool writes);
     bool follows_reads() const {
- return all->find(current_function_decl)->has_open_reads;
- }
+        return all->find(current_function_decl)->has_open_reads;
+    }
     void write_block(tree pointer, tree size, place where, bool is_whole, bool is_string);
     void write_operand(const statement_access &access);
     void write_argument(const statement_access &access, const call_description &description);
     void write_allocations(gcall *call, const call_description &description);
+    void note_synchronization(unsigned how);
     void write_synchronization(tree object, unsigned how);
     void write_call(gcall *call);
     void write_indirect_call(gcall *call, unsigned how);
@@ -262,9 +263,17 @@ void hook_writer::write_allocations(gcall *call, const call_description &descrip
         call_after(RUNTIME_CHECK_ALLOCATED, {gimple_call_lhs(call)});
 }
 
+void hook_writer::note_synchronization(unsigned how) {
+    if (!surveyed)
+        return;
+    surveyed->releases |= (how & (SPAR_RELEASES | SPAR_GIVES_MEMORY)) != 0;
+    surveyed->may_lock |= (how & SPAR_MAY_LOCK) != 0;
+}
+
 void hook_writer::write_synchronization(tree object, unsigned how) {
-    if (surveyed)
-        surveyed->synchronizes |= how;
+    if (!integer_zerop(object) && !place_of_target(all, object).is_followed())
+        return;
+    note_synchronization(how);
     if (how && !only_notes(false))
         call_before(RUNTIME_CHECK_SYNCHRONIZE, {object, size_int(how)});
 }
@@ -343,8 +352,7 @@ void hook_writer::write_call(gcall *call) {
 
 /* Only a callee with no twin is unseen. */
 void hook_writer::write_indirect_call(gcall *call, unsigned how) {
-    if (surveyed)
-        surveyed->synchronizes |= how;
+    note_synchronization(how);
     if (only_notes(false))
         return;
     gcall *look_up = build_hook(call, RUNTIME_CHECK_CALLEE, {gimple_call_fn(call), size_int(how)});

@@ -27,7 +27,7 @@ struct reached_function {
     bool is_called_indirectly = false;
     auto_vec<gcall *> callers; /* in reached functions */
     auto_vec<reached_function *> callees;
-    bool has_hooks = false, writes = false, synchronizes = false; /* its own statements */
+    bool has_hooks = false, writes = false, releases = false, may_lock = false; /* its own statements */
     bool has_open_reads = false; /* some loop that reaches it leaves those to SPAR_CHECK */
     tree twin = NULL_TREE;
 };

@@ -65,7 +65,8 @@ static inline void set_cell(struct check *check, cell *place, uintptr_t address,
 }
 
 /* Of two reads that may overlap, the earlier is kept: the later one's item may go on to write. */
-static inline void read_granule(struct check *check, const struct shadow_page *page, uintptr_t address, struct access access) {
+static inline void read_granule(struct check *check, const struct shadow_page *page, uintptr_t address,
+                                struct access access) {
     size_t index = cell_index(page, address);
     cell written = page->writes[index], read = page->reads[index];
     if (may_overlap(check, written, access))
@@ -144,8 +145,9 @@ static inline __attribute__((always_inline)) void check_access(uintptr_t address
     struct check *check = innermost_check;
     const struct shadow_page *page = recent_page(check->shortcuts, address);
     bool writes = access.site & CELL_WRITES;
-    if (!has_address(page, address) || ((address | size) & (page->granule - 1)) || size > bytes_in_page(address, size) ||
-        (writes ? page->writes : page->reads) == no_cells || size > LONGEST_SHORTCUT)
+    if (!has_address(page, address) || ((address | size) & (page->granule - 1)) ||
+        size > bytes_in_page(address, size) || (writes ? page->writes : page->reads) == no_cells ||
+        size > LONGEST_SHORTCUT)
         follow(address, size, access, NULL);
     else if (writes)
         write_granules(check, page, address, size, access);
@@ -170,7 +172,8 @@ static inline __attribute__((always_inline)) void read_one_granule(uintptr_t add
     const struct check *check = innermost_check;
     const struct shadow_page *page = recent_page(check->shortcuts, address);
     size_t index = address % PAGE_BYTES / size;
-    if (is_granule_of(page, address, size) && (page->writes[index] < check->first || page->writes[index] >= check->item)) {
+    if (is_granule_of(page, address, size) &&
+        (page->writes[index] < check->first || page->writes[index] >= check->item)) {
         cell read = page->reads[index];
         if (read >= check->first && !((read ^ check->tag) & check->read_mask))
             return;
@@ -182,7 +185,8 @@ static inline __attribute__((always_inline)) void read_one_granule(uintptr_t add
     spar_check_read(address, size, site);
 }
 
-static inline __attribute__((always_inline)) void write_one_granule(uintptr_t address, size_t size, unsigned site, unsigned how) {
+static inline __attribute__((always_inline)) void write_one_granule(uintptr_t address, size_t size, unsigned site,
+                                                                    unsigned how) {
     const struct check *check = innermost_check;
     const struct shadow_page *page = recent_page(check->shortcuts, address);
     size_t index = address % PAGE_BYTES / size;
@@ -197,12 +201,12 @@ static inline __attribute__((always_inline)) void write_one_granule(uintptr_t ad
     spar_check_write(address, size, site, how);
 }
 
-#define DEFINE_HOOKS(size) \
-    void spar_check_read_##size(uintptr_t address, unsigned site) { \
-        read_one_granule(address, size, site); \
-    } \
-    void spar_check_write_##size(uintptr_t address, unsigned site, unsigned how) { \
-        write_one_granule(address, size, site, how); \
+#define DEFINE_HOOKS(size)                                                                                             \
+    void spar_check_read_##size(uintptr_t address, unsigned site) {                                                    \
+        read_one_granule(address, size, site);                                                                         \
+    }                                                                                                                  \
+    void spar_check_write_##size(uintptr_t address, unsigned site, unsigned how) {                                     \
+        write_one_granule(address, size, site, how);                                                                   \
     }
 
 DEFINE_HOOKS(1)

@@ -41,13 +41,13 @@ struct checked_loop {
 };
 
 struct check {
-    cell first;          /* cells below this are of earlier runs, or of items that have left the window */
-    cell item;           /* and those from this up are the current item's */
-    cell tag;            /* what an access by the current part stores, less its site */
+    cell first;     /* cells below this are of earlier runs, or of items that have left the window */
+    cell item;      /* and those from this up are the current item's */
+    cell tag;       /* what an access by the current part stores, less its site */
     cell read_mask; /* a read's cell stands for the current read too, if it agrees with `tag` in these bits */
     struct shadow_page *shortcuts; /* the shadow's recent pages; or, inside another run, a table with none */
-    unsigned first_site; /* the loop's, shifted as in a cell */
-    bool is_simple;      /* a marked loop in which nothing synchronises */
+    unsigned first_site;           /* the loop's, shifted as in a cell */
+    bool is_simple;                /* a marked loop in which nothing synchronises */
     bool keeps_log;
     struct check *outer; /* the run in which this one's thread called it; or the next spare */
 
@@ -64,7 +64,7 @@ struct check {
     void *owner;            /* for the use of whoever began the run */
 
     uintptr_t stack_top;
-    LIST_OF(struct byte_span) own; /* memory of which a parallel run has one for each item or worker */
+    LIST_OF(struct byte_span) own;    /* memory of which a parallel run has one for each item or worker */
     LIST_OF(struct byte_span) claims; /* the current item's; see spar/abi-claims.h */
 
     const void *objects[DISTINCT_OBJECTS];

@@ -67,7 +67,7 @@ static void write_message(const struct check *check, cell earlier, cell later) {
 void report_clash(struct check *check, uintptr_t address, cell earlier, cell later) {
     if (atomic_load_explicit(&check->loop->has_clashed, memory_order_relaxed) || is_own(check, address))
         return;
-    LIST_EACH(claim, &check->claims)
+    LIST_EACH (claim, &check->claims)
         if (address - claim->address < claim->size)
             return;
     int saved_errno = errno;

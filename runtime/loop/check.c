@@ -8,6 +8,7 @@
 
 #include "core/fatal.h"
 #include "loop/builds.h"
+#include "loop/checked-run.h"
 #include "loop/copies.h"
 #include "loop/on-pool.h"
 
@@ -170,7 +171,7 @@ bool run_and_check(const struct spar_loop *loop, void *context, uint64_t iterati
     bool ran = !*trouble && device_run(&check.run, fault);
     if (ran) {
         keep_variables(&check, loop, context, launch.context);
-        run_in_order(loop, context, iterations);
+        run_in_order_and_seek_clash(loop, context, iterations);
     }
     atomic_bool *has_differed = &kernel_record(loop->kernel)->has_differed;
     for (size_t i = 0; i < check.outcomes.count; i++) {

@@ -15,7 +15,7 @@ static void run_twin(void *context, const uint64_t *begin, const uint64_t *end, 
     twin(context, begin, end, record);
 }
 
-bool run_and_seek_clash(const struct spar_loop *loop, void *context, uint64_t iterations) {
+static bool run_checked(const struct spar_loop *loop, void *context, uint64_t iterations, bool makes_copies) {
     struct checked_loop *checked = find_checked_loop(loop->twins);
     if (!checked)
         return false;
@@ -33,7 +33,19 @@ bool run_and_seek_clash(const struct spar_loop *loop, void *context, uint64_t it
         errno_use.run = NULL; /* a twin's square roots set errno anyway */
         followed.errno_use = &errno_use;
     }
-    run_on_workers(&followed, context, iterations, 1);
+    if (makes_copies)
+        run_on_workers(&followed, context, iterations, 1);
+    else
+        run_in_order(&followed, context, iterations);
     check_end(check);
     return true;
+}
+
+bool run_and_seek_clash(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    return run_checked(loop, context, iterations, true);
+}
+
+void run_in_order_and_seek_clash(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    if (!run_checked(loop, context, iterations, false))
+        run_in_order(loop, context, iterations);
 }

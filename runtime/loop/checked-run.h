@@ -9,4 +9,7 @@
    writes nothing that two iterations could share.  */
 bool run_and_seek_clash(const struct spar_loop *loop, void *context, uint64_t iterations);
 
+/* The same on the variables themselves, as run_in_order does it.  This one always runs the loop.  */
+void run_in_order_and_seek_clash(const struct spar_loop *loop, void *context, uint64_t iterations);
+
 #endif

@@ -100,7 +100,8 @@ static struct checked_stream *find_checked_stream(const struct spar_stream *stre
     return known;
 }
 
-void note_checked_claim(const struct spar_stream *stream, size_t start, ptrdiff_t bytes, const struct spar_step *steps) {
+void note_checked_claim(const struct spar_stream *stream, size_t start, ptrdiff_t bytes,
+                        const struct spar_step *steps) {
     struct check *check = innermost_check;
     struct region region;
     if (check && !check->counts && stream == &((struct checked_stream *)check->owner)->followed &&
@@ -109,7 +110,8 @@ void note_checked_claim(const struct spar_stream *stream, size_t start, ptrdiff_
 }
 
 /* The window and the comparison of addresses before the run keep some items apart. */
-static void limit_overlap(struct check *check, const struct spar_stream *stream, const struct spar_stream_sizes *sizes) {
+static void limit_overlap(struct check *check, const struct spar_stream *stream,
+                          const struct spar_stream_sizes *sizes) {
     uint64_t window = sizes->window == SPAR_NO_WINDOW ? UINT64_MAX : (uint64_t)sizes->window;
     uint64_t in_flight = sizes->most_in_flight ? sizes->most_in_flight : UINT64_MAX;
     check->in_order_from = sizes->in_order_from ? sizes->in_order_from : UINT64_MAX;

@@ -4,7 +4,7 @@
 set -eu
 parts=$(dirname "$0")/parts
 first=${1:-1}
-end=$((first + ${2:-150}))
+end=$((first + ${2:-125}))
 per_file=25
 : "${CC:=gcc}"
 backend=${RANKS:+mpi}

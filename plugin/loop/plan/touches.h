@@ -62,7 +62,7 @@ struct dependence_plan {
     auto_vec<touch> touches;         /* the fetches come first, in their order; the rest as in the source */
     auto_vec<parallel_scope> scopes; /* the loop's own comes first */
     auto_vec<open_pair> open_pairs;  /* left to each run */
-    bool is_complete = true; /* each access that matters has a touch */
+    bool is_complete = true;         /* each access that matters has a touch */
 
     ~dependence_plan();
     /* Needs the iteration as it was when the touches were found.  */

@@ -111,7 +111,8 @@ int run_trials(const struct trial *trials, int count) {
         }
         int status;
         if (wait(&status) < 0) return perror("wait"), 1;
-        printf("%s %d\n", WIFEXITED(status) ? "status" : "signal", WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
+        printf("%s %d\n", WIFEXITED(status) ? "status" : "signal",
+               WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
         print_and_remove_files();
     }
     return chdir("..") || rmdir(folder);
