@@ -201,12 +201,30 @@ static bool writes_shared_memory(stream_plan *plan) {
     return false;
 }
 
+/* One call uses all its arguments at one location, so their variables must tell them apart. */
+static bool may_be_at(const use &made, tree address) {
+    tree base = base_of(address);
+    if (TREE_CODE(base) != ADDR_EXPR)
+        return true;
+    const object *whole = whole_of(made.base);
+    return (whole->kind == OBJECT_VARIABLE || whole->kind == OBJECT_COPY) && whole->decl == TREE_OPERAND(base, 0);
+}
+
+/* A copy that a clause makes, or a pointer in one, is no concern of the other parts. */
+static bool is_in_copy(const stream_plan *plan, tree address) {
+    tree base = base_of(address);
+    while (TREE_CODE(base) == MEM_REF)
+        base = base_of(TREE_OPERAND(base, 0));
+    const clause *given = clause_naming(plan->mark, TREE_CODE(base) == ADDR_EXPR ? TREE_OPERAND(base, 0) : base);
+    return given && (given->kind != CLAUSE_PRIVATE || base == base_of(address));
+}
+
 /* `uses` are the statement's. */
 static void find_uses(const vec<const use *> &uses, shared_access *access) {
     const footprint &sought = access->made;
     bool is_statements_own = sought.location == gimple_location(access->statement);
     for (const use *made : uses)
-        if ((is_write(*made) == sought.writes || sought.unseen_callee) &&
+        if ((is_write(*made) == sought.writes || sought.unseen_callee) && may_be_at(*made, sought.address) &&
             (made->location == sought.location || (is_statements_own && made->reference)))
             access->uses.safe_push(made);
 }
@@ -243,7 +261,7 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
     for (shared_access *access : accesses) {
         access->all_uses.safe_splice(access->uses);
         for (unsigned i = access->uses.length(); i--;)
-            if (!may_be_shared(plan, *access->uses[i]))
+            if (!may_be_shared(plan, *access->uses[i]) || is_in_copy(plan, access->made.address))
                 access->uses.ordered_remove(i);
         if (access->made.stored && access->uses.length() < MAX(access->all_uses.length(), 1))
             plan->addresses->private_stores.add(access->made.origin);

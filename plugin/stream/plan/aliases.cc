@@ -2,9 +2,13 @@
    allows that different pointers from outside lead to one place. */
 #include "gcc-compat.h"
 
+#include "effects/flows.h"
 #include "stream/plan/addresses.h"
 
 static bool is_freed(stream_plan *plan, const object *block) {
+    tree result = gimple_get_lhs(block->site);
+    if (result && POINTER_TYPE_P(TREE_TYPE(result)) && is_released(result))
+        return true;
     for (const use &made : plan->uses)
         if (made.kind == ACCESS_FREE && root_of(made.base) == block)
             return true;
