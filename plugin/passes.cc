@@ -9,6 +9,7 @@
 #include "loop/loop.h"
 #include "loop/plan/errno.h"
 #include "mpi/symbols.h"
+#include "opencl/float-flags.h"
 #include "options.h"
 #include "passes.h"
 #include "residency/residency.h"
@@ -60,6 +61,7 @@ static void lower_annotations() {
     if (!check_codecs())
         return;
     add_variant_calls();
+    note_use_of_float_flags();
     summarize_file();
     announce_errno_watcher();
     if (options.mpi)
@@ -81,6 +83,7 @@ static void lower_annotations() {
 }
 
 static void only_summarize() {
+    note_use_of_float_flags();
     summarize_file();
     announce_errno_watcher();
     emit_summaries();

@@ -27,6 +27,9 @@ int spar_host_access_block(uintptr_t block, int use);
 /* Says that only guarded code will touch a new block from malloc, so spar_host_access_all may leave it on other ranks.  */
 void spar_host_guards_block(uintptr_t block);
 
+/* A FILE that the host reads from, with SPAR_HOST_READS, or else writes to.  Null stands for the standard ones.  */
+int spar_host_uses_stream(uintptr_t stream, int use);
+
 /* Waits for the thread's kernels, so that a clock that is read next includes them.  */
 int spar_host_waits(void);
 

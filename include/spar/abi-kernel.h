@@ -24,8 +24,15 @@ enum {
     /* It runs on one dimension of any size: each work-item takes one stretch of the iterations, in order.  */
     SPAR_NEEDS_STRETCHES = 4,
     /* With SPAR_NEEDS_STRIDES: an iteration belongs to a work-group, whose items all lie along dimension 0.  */
-    SPAR_NEEDS_MEMBERS = 8
+    SPAR_NEEDS_MEMBERS = 8,
+    /* It has floating-point values, and so needs a caller that rounds to nearest and traps nothing, as a device does.  */
+    SPAR_NEEDS_DEFAULT_ROUNDING = 16,
+    /* With that, unless under -ffast-math: a caller that flushes no subnormals, in a program that reads no flags.  */
+    SPAR_NEEDS_EXACT_FLOATS = 32
 };
+
+/* Any file that reads the floating-point flags defines this.  */
+extern void *const spar_reads_float_flags __attribute__((weak));
 
 /* The most iterations of dimension D in one launch.  It keeps work-item numbers in 32 bits, and the groups along the
    slower dimensions within NVIDIA's 65535.  */

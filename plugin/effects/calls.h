@@ -70,6 +70,7 @@ enum call_flag {
     CALL_FORKS = 1 << 15,
     CALL_SPAWNS = 1 << 22, /* libspar can make it wait for an item's turn */
     CALL_MAKES_FILE = 1 << 24,
+    CALL_READS_FLOAT_FLAGS = 1 << 27,
     CALL_ABORTS = 1 << 16,         /* raises SIGABRT */
     CALL_FAILS_ASSERTION = 1 << 17 /* given the text, the file, the line and the function */
 };

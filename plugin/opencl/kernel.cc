@@ -75,6 +75,9 @@ void frame::choose_needs() {
             : !storage.is_empty() ? SPAR_NEEDS_STRIDES
             : is_short            ? SPAR_NEEDS_ROWS
                                   : 0;
+    for (const written_step *step : steps)
+        if (step->uses_floats)
+            needs |= SPAR_NEEDS_DEFAULT_ROUNDING | (flag_unsafe_math_optimizations ? 0 : SPAR_NEEDS_EXACT_FLOATS);
 }
 
 /* Whether a compiler could make one load of two, of which one reads a buffer that the kernel writes:

@@ -128,6 +128,7 @@ static void describe_step(writer &w, written_step *step) {
     declare_objects(w, FROM_CONSTANT, out);
     out.add("%s__attribute__((always_inline)) static void %s_step(%s)\n{\n%s}\n", step->line, step->name,
             parameters.string(), body.string());
+    step->uses_floats = w.uses_float || w.uses_double;
     step->text = xstrdup(out.string());
 }
 

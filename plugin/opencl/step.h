@@ -25,7 +25,7 @@ struct written_step {
     const char *name, *text;
     const char *line; /* a directive */
     unsigned dimensions, members;
-    bool is_short, is_straight, uses_room;
+    bool is_short, is_straight, uses_room, uses_floats;
     const char *local_objects, *extra_arguments;
     auto_vec<step_argument> arguments;
     auto_vec<step_storage> storage;

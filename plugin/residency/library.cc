@@ -32,8 +32,7 @@ static bool is_standard_file(tree stream) {
            standard_stream(gimple_assign_rhs1(SSA_NAME_DEF_STMT(stream)));
 }
 
-/* Other input and output may show what a mapped file holds.  So may flushing a stream that is not a standard one, which
-   can also lie in the program's memory.  */
+/* Other input and output may change any mapped file.  So may flushing a stream that is not a standard one.  */
 static bool only_moves_through_stream(const gcall *call, const call_description &description) {
     for (unsigned i = 0; i < description.arguments.length(); i++) {
         const argument_use &use = description.arguments[i];
@@ -156,6 +155,19 @@ static guard guard_on_argument(gcall *call, const call_description &description,
     return guard_on_everything(call, host_use);
 }
 
+/* The FILE may stand for memory, or for a file that is mapped.  */
+static guard guard_on_stream(gcall *call, const call_description &description) {
+    for (unsigned i = 0; i < description.arguments.length(); i++)
+        if (file_use file = description.arguments[i].file)
+            return guard_on_pointer(call, RUNTIME_HOST_USES_STREAM,
+                                    file == FILE_INPUT ? SPAR_HOST_READS : SPAR_HOST_WRITES, gimple_call_arg(call, i));
+    spar_host_use use = SPAR_HOST_WRITES;
+    for (const state_use &state : description.states)
+        if (!strcmp(state.name, "stdin"))
+            use = SPAR_HOST_READS;
+    return guard_on_pointer(call, RUNTIME_HOST_USES_STREAM, use, null_pointer_node);
+}
+
 void add_call_guards(gcall *call, vec<guard> *guards) {
     call_description description(call);
     reach widest = reach_of_call(call, description, false);
@@ -173,4 +185,6 @@ void add_call_guards(gcall *call, vec<guard> *guards) {
         }
     if (description.flags & CALL_READS_CLOCK)
         guards->safe_push(guard_on_pointer(call, RUNTIME_HOST_WAITS, SPAR_HOST_READS, NULL_TREE));
+    else if ((description.flags & CALL_EXTERNAL) && only_moves_through_stream(call, description))
+        guards->safe_push(guard_on_stream(call, description));
 }

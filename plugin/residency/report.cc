@@ -53,7 +53,7 @@ void report_guard(const guard &g) {
     location_t location = gimple_has_location(g.statement) ? gimple_location(g.statement) : cfun->function_end_locus;
     if (g.call == RUNTIME_HOST_ACCESS_ALL)
         return report_everything(g, location);
-    if (!g.address || g.ends_lifetime)
+    if (!g.address || g.ends_lifetime || g.call == RUNTIME_HOST_USES_STREAM)
         return;
     /* A scalar by its own name is seldom a kernel's.  */
     tree object = TREE_CODE(g.address) == ADDR_EXPR ? TREE_OPERAND(g.address, 0) : NULL_TREE;

@@ -16,6 +16,7 @@ struct interposers {
     void (*hook_items)(unsigned groups);        /* never null, since it is part of libspar */
     void (*_Atomic rebind_exit)(void);          /* also null if that library stands before libc */
     void *_Atomic own_rand;                     /* the definition in the library for drivers */
+    _Atomic unsigned long mapping_changes;      /* which that library counts */
     void *_Atomic own_free, *_Atomic next_free; /* the one in the library for MPI, and the one that it calls */
 };
 

@@ -2,7 +2,7 @@
    program loads only those that it needs:
 
        libspar-libc-exit.so     streams and graphs    exit.c, jumps.c, actions.c, signals.c, locks.c, rebind.c
-       libspar-libc-driver.so   OpenCL devices        driver.c
+       libspar-libc-driver.so   OpenCL devices        driver.c, mappings.c
        libspar-libc-mpi.so      MPI                   allocator.c, immediate-exit.c, umask.c
 
    link.c says how a program comes to need one.  This table is all that they see of libspar. */

@@ -167,7 +167,7 @@ bool run_and_check(const struct spar_loop *loop, void *context, uint64_t iterati
     struct launch launch = {.loop = loop, .context = trial_context(loop, context, &room), .arguments = arguments};
     struct checked_run check = {
         .run = {.kernel = loop->kernel, .launches = &launch, .launch_count = 1, .inspect = keep_written}};
-    *trouble = launch_prepare(&launch, iterations);
+    *trouble = device_prepare_launch(&launch, iterations);
     bool ran = !*trouble && device_run(&check.run, fault);
     if (ran) {
         keep_variables(&check, loop, context, launch.context);

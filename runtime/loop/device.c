@@ -1,6 +1,6 @@
 #include "loop/device.h"
 
-#include <fenv.h>
+#include <spar/abi-kernel.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
@@ -11,6 +11,8 @@
 #include "loop/storage.h"
 #include "memory/atomic-sync.h"
 #include "memory/driver-state.h"
+#include "memory/mapped-data.h"
+#include "memory/mappings.h"
 #include "memory/traffic.h"
 
 _Static_assert(SPAR_LOOP_DIMENSIONS <= SPAR_GRID_RANK, "each collapsed level is a dimension of the grid");
@@ -148,6 +150,8 @@ static void collect(struct attempt *attempt) {
     }
     if (run->inspect)
         host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_DISCARDS);
+    else
+        publish_mapped_data(bindings->table, bindings->uses, bindings->use_count);
 }
 
 static bool start_and_collect(struct attempt *attempt, struct spar_fault *fault) {
@@ -193,7 +197,34 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
     return ran;
 }
 
-/* A kernel always rounds to nearest.  */
-bool device_available(void) {
-    return fegetround() == FE_TONEAREST && device_module();
+bool device_available(const struct spar_kernel *kernel) {
+    if ((kernel->needs & SPAR_NEEDS_DEFAULT_ROUNDING) && !has_default_rounding())
+        return false;
+    if ((kernel->needs & SPAR_NEEDS_EXACT_FLOATS) && flushes_subnormals())
+        return false;
+    return device_module();
+}
+
+static bool has_aliases(const struct launch *writer, const struct launch *other) {
+    for (int64_t i = 0; i < writer->loop->kernel->argument_count; i++)
+        for (int64_t j = 0; j < other->loop->kernel->argument_count; j++)
+            if (ranges_alias(writer->arguments[i].use.written, use_reach(&other->arguments[j].use)))
+                return true;
+    return false;
+}
+
+static const char *find_aliases(const struct launch *launch) {
+    if (!mappings_update(!own_table || own_table->regions.count == 0))
+        return NULL;
+    bool found = has_aliases(launch, launch);
+    for (size_t n = 0; n < launch->earlier_count; n++)
+        found |= has_aliases(launch, &launch->earlier[n]) || has_aliases(&launch->earlier[n], launch);
+    return found ? "it reaches what it writes through two mappings of one file" : NULL;
+}
+
+const char *device_prepare_launch(struct launch *launch, uint64_t iterations) {
+    if ((launch->loop->kernel->needs & SPAR_NEEDS_EXACT_FLOATS) && &spar_reads_float_flags)
+        return "the program reads the floating-point flags, which a device does not raise";
+    const char *trouble = launch_prepare(launch, iterations);
+    return trouble ? trouble : find_aliases(launch);
 }

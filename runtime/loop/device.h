@@ -16,8 +16,12 @@ struct kernel_run {
     void (*inspect)(struct kernel_run *run, struct copy_table *table, const struct memory_use *use, int64_t argument);
 };
 
-/* Whether marked loops should be offered to a device.  Ends the program if SPAR_DEVICE names one that is missing.  */
-bool device_available(void);
+/* Whether there is a device that computes as the calling thread does.  Ends the program if SPAR_DEVICE names one that is
+   missing.  */
+bool device_available(const struct spar_kernel *kernel);
+
+/* launch_prepare, for a launch that goes to device_run.  */
+const char *device_prepare_launch(struct launch *launch, uint64_t iterations);
 
 /* Queues the kernel, and waits for it only if the contexts need its results.  Returns false, with all data back on the
    host and unchanged, if the loops must run elsewhere.  */

@@ -58,7 +58,7 @@ static bool run_unchecked(const struct spar_loop *loop, void *context, uint64_t 
                           struct spar_fault *fault) {
     struct launch_argument arguments[loop->kernel->argument_count + 1];
     struct launch launch = {.loop = loop, .context = context, .arguments = arguments};
-    *trouble = launch_prepare(&launch, iterations);
+    *trouble = device_prepare_launch(&launch, iterations);
     bool ran = !*trouble &&
                device_run(&(struct kernel_run){.kernel = loop->kernel, .launches = &launch, .launch_count = 1}, fault);
     launch_release(&launch);
@@ -82,7 +82,7 @@ void run_loop_here(const struct spar_loop *loop, void *context) {
     uint64_t iterations = count_iterations(loop, context);
     bool is_checked = checks_loops(); /* this reads the settings, wherever the loop then runs */
     int64_t start = is_observed ? now_nanoseconds() : 0;
-    bool is_on_device = iterations > 0 && loop->kernel && loop->kernel->source && device_available() &&
+    bool is_on_device = iterations > 0 && loop->kernel && loop->kernel->source && device_available(loop->kernel) &&
                         !errno_needs_host(loop) && run_on_device(loop, context, iterations);
     if (iterations > 0 && !is_on_device) {
         spar_host_access_all(SPAR_HOST_WRITES);
@@ -164,7 +164,7 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
         iterations = count_iterations(fusion->loops[n], contexts[n]);
         argument_count += fusion->loops[n]->kernel->argument_count;
     }
-    if (iterations == 0 || checks_loops() || !device_available())
+    if (iterations == 0 || checks_loops() || !device_available(fusion->kernel))
         return false;
     int64_t start = is_observed ? now_nanoseconds() : 0;
     struct launch launches[count];
@@ -178,7 +178,7 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
                                   .earlier = launches,
                                   .earlier_count = prepared};
         next += launch->loop->kernel->argument_count;
-        good = !launch_prepare(launch, iterations) && may_follow_at_once(launch) &&
+        good = !device_prepare_launch(launch, iterations) && may_follow_at_once(launch) &&
                has_independent_iterations(launch->loop, launch->context, NULL);
     }
     struct spar_fault fault;

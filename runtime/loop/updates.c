@@ -62,7 +62,7 @@ enum update_route route_updates(const struct spar_loop *loop, void *context, uin
     int64_t flags = loop->updates->flags;
     if (iterations <= 1 || (flags & SPAR_IS_FOR_DOUBTS))
         return RUNS_ANYWHERE;
-    bool has_device = loop->kernel && loop->kernel->source && device_available();
+    bool has_device = loop->kernel && loop->kernel->source && device_available(loop->kernel);
     if (!has_device && !loop->is_distributed && default_workers() == 1 && !checks_loops())
         return RUNS_IN_ORDER;
     if (!(flags & SPAR_NEEDS_ORDER) && !loop->is_distributed && !(has_device && (flags & SPAR_HAS_LAST_STORES)))

@@ -26,8 +26,9 @@ void enter_driver(struct thread_state *state) {
     state->error = errno;
     state->raised = fetestexcept(FE_ALL_EXCEPT);
     save_float_environment(&state->floating_point);
-    if (fegetexcept() > 0)
-        fedisableexcept(FE_ALL_EXCEPT);
+    /* A driver's compiler and threads would inherit the program's modes.  */
+    if (fegetexcept() > 0 || !has_default_rounding() || flushes_subnormals())
+        fesetenv(FE_DFL_ENV);
     state->was_in_driver = shield_program(true);
 }
 

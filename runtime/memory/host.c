@@ -1,5 +1,6 @@
 /* The calls of spar/abi-host.h.  */
 #include <dlfcn.h>
+#include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 #include "core/sizes.h"
 #include "memory/coherence.h"
 #include "memory/driver-state.h"
+#include "memory/mapped-data.h"
 #include "memory/remote.h"
 
 enum {
@@ -166,6 +168,28 @@ int spar_host_access_block(uintptr_t block, int use) {
     struct byte_range range = {block, block + malloc_usable_size((void *)block)};
     take_from_ranks(range, use);
     take_from_device(range, use);
+    return has_data_elsewhere();
+}
+
+/* One with no descriptor, such as fmemopen's or fopencookie's, works on the program's memory.  */
+static void prepare_for_stream(FILE *stream, bool is_input) {
+    if (fileno(stream) < 0)
+        take_everything();
+    else if (table_in_use())
+        forget_mapped_data(own_table, stream, is_input);
+}
+
+int spar_host_uses_stream(uintptr_t stream, int use) {
+    int saved_errno = errno;
+    if (stream) {
+        prepare_for_stream((FILE *)stream, use == SPAR_HOST_READS);
+    } else if (use == SPAR_HOST_READS) {
+        prepare_for_stream(stdin, true);
+    } else {
+        prepare_for_stream(stdout, false);
+        prepare_for_stream(stderr, false);
+    }
+    errno = saved_errno;
     return has_data_elsewhere();
 }
 
