@@ -47,6 +47,7 @@ cg_extras := $(SRCDIR)/examples/text.c
 words_extras := $(SRCDIR)/examples/text.c
 faces_extras := cascade.o
 bzip2_libraries := -lbz2
+kmeans_libraries := -lcsv
 sobel_libraries := -ljpeg -lpng
 filters_libraries := -ljpeg -lpng
 faces_libraries := -lopencv_objdetect -lopencv_core -lstdc++

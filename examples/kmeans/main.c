@@ -10,6 +10,7 @@ enum { MOST_CLUSTERS = 100000 };
 static const char help[] = "Usage: %s [-k CLUSTERS] [-i ITERATIONS] [FILE]\n"
                            "Group the rows of a table, and print each cluster's size and centre.\n"
                            "Commas, semicolons, tabs or spaces part the columns; columns of text are left out.\n"
+                           "Headings may stand above the numbers, and '# ' starts a line of comment.\n"
                            "\n"
                            "  -k, --clusters COUNT    how many to find (default: 8)\n"
                            "  -i, --iterations COUNT  the most to take (default: 300)\n"

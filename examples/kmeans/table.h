@@ -11,8 +11,8 @@ struct table {
     float *values; /* from malloc */
 };
 
-/* Commas, semicolons, tabs or spaces part the columns.  Those of text are left out, as are headings, empty lines and
-   lines that start with #.  Ends the program with a message at anything doubtful. */
+/* CSV, with commas, semicolons, tabs or spaces.  Columns with no number are left out, as are headings, empty rows and
+   lines that start with "# ".  Any other cell must be a number, or the program ends with its line and column. */
 struct table parse_table(const struct text *text);
 
 #endif
