@@ -24,6 +24,7 @@ struct frame {
     }
     bool is_storage(unsigned index) const;
     bool may_merge_loads() const;
+    bool may_restrict(const step_argument &argument) const;
     void choose_needs();
     void print_parameters();
     void print_owner();
@@ -52,6 +53,7 @@ frame::frame(const vec<const written_step *> &steps, const vec<int> &first_equal
             first.is_read |= argument.is_read;
             first.is_written |= argument.is_written;
             first.is_chosen |= argument.is_chosen;
+            first.is_joined |= argument.is_joined;
         }
     }
 }
@@ -91,11 +93,20 @@ bool frame::may_merge_loads() const {
     return reads_written && !is_straight;
 }
 
-/* NVIDIA's compiler judges a pointer into one of two buffers by just one of them.  If that one is restrict and only read,
-   the load goes through a cache that does not see the kernel's stores.  So a buffer promises nothing if the source
-   chooses between it and another, or if it is only read and the compiler may make such a choice itself.  */
+/* NVIDIA's compiler mistakes what `restrict` says about a pointer that has several sources, in two ways.
+
+   If it leads into either of two buffers, it is judged by one.  If that one is only read, the load goes through a cache
+   that does not see the kernel's stores.
+
+   If it leads to either of two places in one buffer, it may be taken for apart from a third, and a store is lost:
+       p = c ? &a[i] : &a[j];  a[k] = 1;  x = *p;  a[k] = x;  */
+bool frame::may_restrict(const step_argument &argument) const {
+    if (argument.is_chosen)
+        return false;
+    return argument.is_written ? !(argument.is_joined && argument.is_read) : !may_merge_loads();
+}
+
 void frame::print_parameters() {
-    bool merges_loads = may_merge_loads();
     bool has_tiles = !(needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES));
     for (unsigned d = 0; d < dimensions; d++)
         parameters.add(has_tiles ? "%sulong start%u, uint size%u" : "%sulong count%u, uint unused%u",
@@ -109,11 +120,11 @@ void frame::print_parameters() {
             parameters.add(",\n    %s %s", argument.type, name);
         } else if (is_storage(i)) {
             parameters.add(",\n    __global uchar *%s%sbuffer, long %sstride, ulong %ssize",
-                           argument.is_chosen ? "" : "restrict ", name, name, name);
+                           may_restrict(argument) ? "restrict " : "", name, name, name);
             body.add("    ulong %shost = 0x5%03x000000000000UL;\n", name,
                      i); /* no pointer of the host's can equal it */
         } else {
-            bool is_plain = argument.is_chosen || (merges_loads && !argument.is_written);
+            bool is_plain = !may_restrict(argument);
             parameters.add(",\n    __global %suchar *%s%sbuffer, long %soffset, ulong %shost",
                            argument.is_written || is_plain ? "" : "const ", is_plain ? "" : "SPAR_RESTRICT ", name,
                            name, name);

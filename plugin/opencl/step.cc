@@ -46,6 +46,24 @@ static bool is_chosen(const writer &w, unsigned index) {
     return false;
 }
 
+static bool joins_values(const gimple *definition) {
+    if (is_a<const gphi *>(definition))
+        return gimple_phi_num_args(definition) > 1;
+    tree_code code = is_gimple_assign(definition) ? gimple_assign_rhs_code(definition) : ERROR_MARK;
+    return code == COND_EXPR || code == MIN_EXPR || code == MAX_EXPR;
+}
+
+static bool is_joined(const writer &w, unsigned index) {
+    unsigned version;
+    tree name;
+    FOR_EACH_SSA_NAME (version, name, cfun) {
+        bitmap origins = w.names[version].origins;
+        if (origins && bitmap_bit_p(origins, FROM_ARGUMENT + index) && joins_values(SSA_NAME_DEF_STMT(name)))
+            return true;
+    }
+    return false;
+}
+
 static step_argument describe_argument(writer &w, unsigned index, text &parameters) {
     const kernel_argument &argument = w.plan.arguments[index];
     if (argument.passing == SPAR_PASS_NOTHING)
@@ -65,7 +83,8 @@ static step_argument describe_argument(writer &w, unsigned index, text &paramete
                        (argument.source != SPAR_FROM_STORAGE || strcmp(space, "__global") == 0),
             .is_written =
                 argument.source == SPAR_FROM_STORAGE || bitmap_bit_p(w.written_origins, FROM_ARGUMENT + index),
-            .is_chosen = is_chosen(w, index)};
+            .is_chosen = is_chosen(w, index),
+            .is_joined = is_joined(w, index)};
 }
 
 static step_storage describe_storage(writer &w, const kernel_storage &storage) {

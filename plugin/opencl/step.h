@@ -9,6 +9,7 @@ struct step_argument {
     const char *name, *type; /* null if it is not passed */
     bool is_pointer, is_read, is_written;
     bool is_chosen; /* one pointer of the step's leads either here or into another argument */
+    bool is_joined; /* one pointer into it gets its value along several paths */
 };
 
 struct step_storage {

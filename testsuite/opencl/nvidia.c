@@ -1,7 +1,9 @@
-/* What NVIDIA's compilers get wrong if they are given it: loads that merge into one, and narrow negations that wrap.  */
+/* What NVIDIA's compilers get wrong if they are given it: loads that merge into one, a pointer with two sources,
+   and narrow negations that wrap.  */
 /* { dg-spar-compare gpu } */
-/* { dg-spar-kernels 4 4 } */
+/* { dg-spar-kernels 5 5 } */
 /* { dg-final { scan-cl "__global uchar \\*merged_buffer" } } */
+/* { dg-final { scan-cl "__global uchar \\*lists_buffer" } } */
 /* { dg-final { scan-cl "__global const uchar \\*SPAR_RESTRICT straight_buffer" } } */
 /* { dg-final { scan-cl "__global const uchar \\*SPAR_RESTRICT narrow_buffer" } } */
 #include <stdio.h>
@@ -44,6 +46,28 @@ static void merge_stores(void) {
     }
 }
 
+static void join_pointers(int lists[N][8]) {
+#pragma spar gpu
+    for (int i = 0; i < N; i++) {
+        int *list = lists[i], *cursor = list + 2 + (merged[i].first & 3), fresh = i, old;
+        if (merged[i].first & 4) {
+            cursor = list + 2 + (merged[i].second & 3);
+            list[0] &= 0xf8;
+            fresh += *cursor;
+        }
+        if (merged[i].first & 8) {
+            old = list[4];
+            list[4] = fresh;
+            int kept = *cursor;
+            *cursor = list[4];
+            list[4] = kept;
+        } else {
+            old = list[4];
+        }
+        list[7] = old;
+    }
+}
+
 static void add(void) {
 #pragma spar gpu
     for (int i = 0; i < N; i++) right[i] += straight[i];
@@ -69,6 +93,10 @@ int main(void) {
         straight[i] = i * i;
         narrow[i] = (short)((i - N / 2) * 256);
     }
+    static int lists[N][8];
+    for (int i = 0; i < N; i++) lists[i][4] = -i;
+    join_pointers(lists);
+    for (int i = 0; i < N; i++) printf("%d %d\n", lists[i][4], lists[i][7]);
     merge_loads();
     for (int i = 0; i < N; i++) printf("%ld\n", left[i]);
     merge_stores();
