@@ -48,7 +48,9 @@ static bool create_context(struct spar_fault *fault) {
 bool opencl_open(const char *choice, struct spar_fault *fault) {
     struct opencl_signals signals;
     opencl_save_signals(&signals);
+    opencl_hide_generator();
     bool opened = opencl_choose(choice, &opencl_device.id, fault) && read_limits(fault) && create_context(fault);
+    opencl_restore_generator();
     opencl_restore_signals(&signals);
     return opened;
 }

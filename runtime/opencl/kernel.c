@@ -64,7 +64,9 @@ static struct spar_built_kernel *build(const char *source, const char *name, uns
     *kernel = (struct spar_built_kernel){.form = form, .lock = PTHREAD_MUTEX_INITIALIZER};
     struct opencl_signals signals;
     opencl_save_signals(&signals);
+    opencl_hide_generator();
     bool built = build_into(kernel, source, name, form, fault);
+    opencl_restore_generator();
     opencl_restore_signals(&signals);
     if (built)
         return kernel;

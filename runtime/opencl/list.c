@@ -50,6 +50,7 @@ void opencl_list(struct spar_device_list *list) {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint platform_count = 0;
     opencl_save_signals(&signals);
+    opencl_hide_generator();
     if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
         platform_count = 0;
     for (cl_uint p = 0; p < smaller(platform_count, MOST_PLATFORMS); p++) {
@@ -60,5 +61,6 @@ void opencl_list(struct spar_device_list *list) {
         for (cl_uint i = 0; i < smaller(count, MOST_LISTED_DEVICES) && list->count < MOST_LISTED_DEVICES; i++)
             list->count += describe(platforms[p], ids[i], &list->devices[list->count]);
     }
+    opencl_restore_generator();
     opencl_restore_signals(&signals);
 }

@@ -145,4 +145,8 @@ struct opencl_signals {
 void opencl_save_signals(struct opencl_signals *saved);
 void opencl_restore_signals(const struct opencl_signals *saved);
 
+/* generator.c.  These bracket the same calls.  */
+void opencl_hide_generator(void);
+void opencl_restore_generator(void);
+
 #endif

@@ -12,3 +12,12 @@ for test in grid process; do
 done
 grep -q 'SPAR_ROWS=8.*SPAR_TILED' options || fail "no tiled kernel ran in rows"
 grep SPAR_ROWS=8 options | grep -qv SPAR_TILED || fail "no kernel of one tile ran in rows"
+
+# Nothing stands in front of rand for a library that comes through dlopen.
+cat >load.c <<'END'
+#include <dlfcn.h>
+int main(void) { ((int (*)(void))dlsym(dlopen("./process.so", RTLD_NOW), "run"))(); }
+END
+"$CC" -O2 -frounding-math -fplugin=spar.so -fspar-backend=gpu -fPIC -shared -Dmain=run "$here/process.c" -o process.so -lm
+"$CC" load.c -o load -ldl
+expect_output "$(./plain)" env LD_PRELOAD=./faulty.so SPAR_DEVICE=gpu ./load

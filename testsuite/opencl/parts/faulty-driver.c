@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
 
@@ -24,6 +25,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
     if (value && what == CL_DEVICE_MAX_COMPUTE_UNITS) *(cl_uint *)value = 1;
     if (value && what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && fails("limit")) *(cl_ulong *)value = 5000;
     return status;
+}
+
+int access(const char *path, int mode) {
+    return strcmp(path, "/dev/nvidiactl") == 0 ? 0 : REAL(access)(path, mode);
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
