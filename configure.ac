@@ -139,6 +139,28 @@ AS_CASE([$HAVE_HWLOC,$with_hwloc],
   [spar_hwloc="no: for variants that ask about processors or memory, install libhwloc-dev"])
 AC_SUBST([HAVE_HWLOC])
 
+AC_ARG_WITH([toml],
+  [AS_HELP_STRING([--without-toml], [do not build the module that reads Platform.toml (default: build it if toml++ is found)])],
+  [], [with_toml=check])
+HAVE_TOML=0
+AS_IF([test "$with_toml" != no],
+  [AC_LANG_PUSH([C++])
+   AC_MSG_CHECKING([for toml++])
+   spar_user_cppflags=$CPPFLAGS
+   CPPFLAGS="-std=gnu++17 $CPPFLAGS"
+   AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <toml++/toml.h>
+#if TOML_LIB_MAJOR < 3
+#error too old
+#endif]])], [HAVE_TOML=1; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+   CPPFLAGS=$spar_user_cppflags
+   AC_LANG_POP([C++])])
+AS_CASE([$HAVE_TOML,$with_toml],
+  [1,*], [spar_toml=yes],
+  [0,no], [spar_toml="no (--without-toml): variants cannot use a platform file"],
+  [0,yes], [AC_MSG_ERROR([--with-toml was given, but toml++ 3 is missing; install libtomlplusplus-dev])],
+  [spar_toml="no: to use a platform file, install libtomlplusplus-dev"])
+AC_SUBST([HAVE_TOML])
+
 AC_ARG_VAR([WERROR], [set to -Werror to make warnings in SPar's own code fatal])
 AC_ARG_VAR([RUNTIME_CFLAGS], [more flags to compile and link the runtime with, such as -fsanitize=thread])
 AC_ARG_VAR([PLUGIN_CXXFLAGS], [more flags to compile and link the plugin with])
@@ -151,4 +173,5 @@ AC_MSG_NOTICE([$PACKAGE_STRING
   prefix:   $prefix
   OpenCL:   $spar_opencl
   OpenMPI:  $spar_mpi
-  hwloc:    $spar_hwloc])
+  hwloc:    $spar_hwloc
+  toml++:   $spar_toml])

@@ -14,7 +14,7 @@ GLIBC = re.compile(r"lib(c|m|dl|rt|pthread|mvec)\.so|ld-linux")
 # The other machine's OpenCL driver may need its own, newer versions of these, so they serve only where it has none.
 FALLBACK = re.compile(r"lib(OpenCL|hwloc|udev|stdc\+\+|gcc_s|z)\.so")
 MPI = re.compile(r"libmpi\.so")
-MODULES = ("libspar-opencl.so*", "libspar-mpi.so*", "libspar-platform.so*")
+MODULES = ("libspar-opencl.so*", "libspar-mpi.so*", "libspar-platform.so*", "libspar-toml.so*")
 MARKER = ".spar-bench-pack"
 RUN_SCRIPT = """#!/bin/sh
 here=$(dirname "$0")

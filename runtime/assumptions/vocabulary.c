@@ -105,6 +105,22 @@ bool parse_key(const char *text, struct key *key, struct complaint *complaint) {
     return true;
 }
 
+bool is_nearly_name(const char *text) {
+    const size_t two_letters = 4;
+    for (enum name name = 0; name < USERS_NAME; name++)
+        if (distance(text, names[name].spelling) <= two_letters)
+            return true;
+    return small(text[0]) == USERS_PREFIX[0] && text[1] == USERS_PREFIX[1];
+}
+
+bool starts_as_name(const char *text) {
+    for (enum name name = 0; name < USERS_NAME; name++)
+        for (size_t i = 0; small(text[i]) == names[name].spelling[i] && text[i]; i++)
+            if (text[i] == '_')
+                return true;
+    return false;
+}
+
 bool is_same_key(const struct key *a, const struct key *b) {
     return a->name == b->name && (a->name != USERS_NAME || is_same_text(a->spelling, b->spelling));
 }

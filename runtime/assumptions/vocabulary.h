@@ -32,6 +32,8 @@ struct complaint {
 bool complain(struct complaint *complaint, const char *format, ...) __attribute__((format(__printf__, 2, 3)));
 
 bool parse_key(const char *text, struct key *key, struct complaint *complaint);
+bool is_nearly_name(const char *text); /* it is one, or is about two letters from one */
+bool starts_as_name(const char *text); /* up to its first _ */
 bool is_same_key(const struct key *a, const struct key *b);
 struct key key_of_name(enum name name);
 enum value_kind kind_of_name(enum name name);

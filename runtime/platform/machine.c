@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/fatal.h"
 #include "core/modules.h"
@@ -11,33 +12,64 @@
 #include "core/settings.h"
 #include "platform/accelerators.h"
 #include "platform/detect-ops.h"
-#include "platform/toml.h"
+#include "platform/file.h"
 
-#define MODULE_FILE "libspar-platform.so"
+#define DETECT_MODULE_FILE "libspar-platform.so"
+#define TOML_MODULE_FILE "libspar-toml.so"
 #define DEFAULT_FILE "Platform.toml"
 
 static struct platform from_file, detected;
 
-/* Returns false if the default file is not there. */
-static bool read_file(const char *path, bool is_named) {
-    static char bytes[LARGEST_PLATFORM_FILE + 1];
-    FILE *file = fopen(path, "rbe");
-    if (!file && !is_named && errno == ENOENT)
-        return false;
-    size_t size = file ? fread(bytes, 1, sizeof bytes, file) : 0;
-    if ((!file || ferror(file)) && is_named)
-        fatal("SPAR_PLATFORM is \"%s\", which cannot be read (%m); name a platform file, or unset it", path);
-    if (!file || ferror(file))
-        fatal("cannot read %s (%m); mend or remove it, or name another in SPAR_PLATFORM", path);
-    fclose(file);
+/* Returns the table of a module, which starts with its version; or null, with the reason in *WHY. */
+static const void *load_module(const char *file, const char *symbol, const char **why) {
+    void *library = open_module(file, RTLD_NOW | RTLD_LOCAL);
+    const int *version = library ? dlsym(library, symbol) : NULL;
+    if (version && *version == SPAR_ABI_VERSION)
+        return version;
+    *why = version ? "it belongs to another version of SPar" : dlerror();
+    return NULL;
+}
+
+/* Fills from_file.  A complaint is about the line that it leaves in *LINE, if that is not 0. */
+static bool parse_file(const char *bytes, size_t size, int *line, struct complaint *complaint) {
     if (size > LARGEST_PLATFORM_FILE)
-        fatal("%s is over the limit of %d KiB for a platform file; shorten it%s", path, LARGEST_PLATFORM_FILE >> 10,
-              is_named ? ", or check SPAR_PLATFORM" : "");
+        return complain(complaint, "is over the limit of %d KiB for a platform file; shorten it, or check SPAR_PLATFORM",
+                        LARGEST_PLATFORM_FILE >> 10);
+    const char *why;
+    const struct spar_toml_ops *toml = load_module(TOML_MODULE_FILE, SPAR_TOML_OPS_SYMBOL, &why);
+    if (!toml)
+        return complain(complaint, "needs " TOML_MODULE_FILE " (%s); install toml++, then SPar again", why);
+    *line = parse_platform(toml, bytes, size, &from_file, complaint);
+    return *line == 0;
+}
+
+/* Returns whether the file counts.  One that was only found in the working folder may be another tool's. */
+static bool read_file(const char *path, bool is_named) {
+    static char bytes[LARGEST_PLATFORM_FILE + 2];
+    FILE *file = fopen(path, "rbe");
+    size_t size = file ? fread(bytes, 1, sizeof bytes - 1, file) : 0;
+    bool is_read = file && !ferror(file);
+    if (!is_read && is_named)
+        fatal("SPAR_PLATFORM is \"%s\", which cannot be read (%m); name a platform file, or unset it", path);
+    if (!is_read && errno != ENOENT && errno != EISDIR)
+        notice("%s is ignored, since it cannot be read (%m)", path);
+    if (file)
+        fclose(file);
+    enum author author = is_named ? FOR_SPAR : guess_author(bytes, size);
+    if (!is_read || author == FOR_ANOTHER_TOOL)
+        return false;
+    int line = 0;
     struct complaint complaint;
-    int line = parse_platform(bytes, size, &from_file, &complaint);
+    if (parse_file(bytes, size, &line, &complaint))
+        return true;
+    char place[sizeof ":-2147483648:"] = "";
     if (line)
-        fatal("%s:%d: %s", path, line, complaint.text);
-    return true;
+        snprintf(place, sizeof place, ":%d:", line);
+    if (author == FOR_SPAR)
+        fatal("%s%s %s", path, place, complaint.text);
+    notice("%s may be another tool's, and is ignored.  If it is SPar's: %s%s %s", path, path, place, complaint.text);
+    memset(&from_file, 0, sizeof from_file);
+    return false;
 }
 
 const struct platform *platform_file(const char **path) {
@@ -56,13 +88,9 @@ const struct platform *platform_file(const char **path) {
 
 static const struct spar_detect_ops *detector(void) {
     static const struct spar_detect_ops *ops;
-    if (ops)
-        return ops;
-    void *library = open_module(MODULE_FILE, RTLD_NOW | RTLD_LOCAL);
-    ops = library ? dlsym(library, SPAR_DETECT_OPS_SYMBOL) : NULL;
-    if (!ops || ops->version != SPAR_ABI_VERSION)
-        fatal("cannot load " MODULE_FILE " (%s); install hwloc, then SPar again",
-              ops ? "it belongs to another version of SPar" : dlerror());
+    const char *why;
+    if (!ops && !(ops = load_module(DETECT_MODULE_FILE, SPAR_DETECT_OPS_SYMBOL, &why)))
+        fatal("cannot load " DETECT_MODULE_FILE " (%s); install hwloc, then SPar again", why);
     return ops;
 }
 

@@ -1,7 +1,7 @@
 #include "platform/print.h"
 
+#include "platform/file.h"
 #include "platform/machine.h"
-#include "platform/toml.h"
 
 void spar_platform_print(FILE *out, bool ignores_file) {
     static const char *const types[] = {[DEVICE_IS_CPU] = "cpu", [DEVICE_IS_GPU] = "gpu", [DEVICE_IS_OTHER] = "other"};

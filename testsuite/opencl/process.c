@@ -47,7 +47,7 @@ int main(void) {
 
     if (fork() == 0) {
         thirds();
-        return 3;
+        exit(3);
     }
     int status;
     wait(&status);

@@ -47,4 +47,6 @@ loads platform
 program 'acc_count>=1'
 loads opencl
 echo 'acc_count = 0' >Platform.toml
-loads ''
+loads toml
+printf '[board]\nname = "other"\n' >Platform.toml
+loads opencl

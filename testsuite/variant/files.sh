@@ -16,16 +16,37 @@ refuses "Platform.toml:1: 'cpu_count' takes a whole number" 'cpu_count = -1'
 refuses "Platform.toml:1: 'mem_size' takes a size" 'mem_size = "99999999999999999999G"'
 refuses "Platform.toml:3: 'cpu_count' is also set on line 1" 'cpu_count = 1\n\nCPU_COUNT = 1'
 refuses "Platform.toml:2: 'amd' contradicts line 1" 'acc_model = "h100"\nacc_manufacturer = "amd"'
-refuses 'Platform.toml:1: tables are not used' '[cpu]\ncount = 1'
-refuses 'Platform.toml:1: the closing " is missing' 'x_a = "b'
-refuses 'Platform.toml:1: = must follow' 'cpu_count: 1'
-refuses 'Platform.toml:1: the value is missing' 'cpu_count = # later'
-refuses 'Platform.toml:1: more follows the value' 'cpu_count = 1,000'
-refuses 'Platform.toml:1: .* straight quotes' 'x_a = \0342\0200\0234b\0342\0200\0235'
+refuses 'Platform.toml:1: tables are not used' 'x_a.b = 1'
+refuses "Platform.toml:2: .*'cpu_count'; write each name once" 'cpu_count = 1\ncpu_count = 1'
+refuses "Platform.toml:1: 'x_a' takes one text or number" 'x_a = [1, 2]'
+refuses "Platform.toml:1: 'x_a' is beyond the limits" 'x_a = 1e20'
+refuses "Platform.toml:1: the value of 'x_a' has a line break" 'x_a = "b\\nc"'
+refuses 'Platform.toml:1: the limit is 200 dots' "x_a$(seq 20000 | sed 's/.*/.a/' | tr -d '\n') = 1"
+for line in 'x_a = "b' 'cpu_count: 1' 'cpu_count = # later' 'cpu_count = 1,000' 'x_a = \0342\0200\0234b\0342\0200\0235'; do
+    refuses 'Platform.toml:2: .*name = value, with text in straight quotes' "cpu_simd = avx2\n$line"
+done
 refuses 'Platform.toml:1: the file is UTF-16' '\0377\0376x\0000_\0000'
 refuses 'Platform.toml:65: the limit is 64' "$(seq 65 | sed 's/.*/x_& = 1/')"
 
-echo 'not read' >Platform.toml
+# ignores TEXT MESSAGES: another tool's file, and how many lines are said of it.
+ignores() {
+    picks 0 "$1" 2>said
+    [ "$(wc -l <said)" = "$2" ] || fail "of $1: $(cat said)"
+}
+fitting='cpu_core_count = 1000\nmem_size = "2G"\nacc_model = "h100"\nacc_cudacc = 90\nx_link = "fast"\n'
+ignores '[board]\nname = "rpi4"\npins = [\n  1, 2,\n]\n' 0
+ignores 'not TOML at all \0001' 0
+ignores "$(seq 20000 | sed 's/.*/key& = 1/')" 0
+ignores 'cpu_arch = "arm"' 1
+ignores "[board]\n$fitting" 1
+ignores "${fitting}vendor = 1" 1
+grep -q "another tool's.* Platform.toml:6: unknown name 'vendor'" said || fail "the doubtful file's mistake is not named"
+expect_failure "^spar: Platform.toml:6: unknown name 'vendor'" env SPAR_PLATFORM=Platform.toml ./pick
+rm Platform.toml && mkdir Platform.toml
+expect_output 0 ./pick
+rmdir Platform.toml
+
+echo 'cpu_count = "not read"' >Platform.toml
 : >empty.toml
 expect_output 0 env SPAR_PLATFORM=empty.toml ./pick
 expect_failure '^spar: SPAR_PLATFORM is "missing.toml", .*No such file' env SPAR_PLATFORM=missing.toml ./pick
@@ -36,6 +57,13 @@ program 'acc_cudadriver=535' 'acc_cudatoolkit>=12.10' 'x_n<=-1'
 picks 1 'acc_cudadriver = "535.104.05"\nacc_cudatoolkit = 12.9\nx_n = 0'
 picks 2 'acc_cudatoolkit = "12.10"'
 picks 3 'x_n = -2'
+
+program 'x_n=1000' 'x_n=0.0015' 'x_t=caf\303\251' 'x_t=true'
+for number in 1e3 +1_0.0E+2 0x3_E8 0o1750 0b1111101000; do picks 1 "x_n = $number"; done
+picks 2 'x_n = 15e-4'
+picks 3 'x_t = "caf\\u00e9"'
+picks 3 'x_t = """\ncaf\\\n  \0303\0251"""'
+picks 4 'x_u = """a"""\nx_t = true'
 
 program 'x_a>=1, x_b>=1' 'x_c=1' 'x_a>=1' 'x_a>=5' 'x_d=1'
 printf 'x_a = 1\nx_b = 1\nx_c = 1\n' >Platform.toml

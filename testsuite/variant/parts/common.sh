@@ -2,6 +2,7 @@
 . "$SRCDIR/testsuite/lib/script.sh"
 parts=$SRCDIR/testsuite/variant/parts
 [ -e "$SPAR_PREFIX/lib/libspar-platform.so" ] || unsupported "built without hwloc; install libhwloc-dev"
+[ -e "$SPAR_PREFIX/lib/libspar-toml.so" ] || unsupported "built without toml++; install libtomlplusplus-dev"
 
 # program ASSUMPTIONS...: builds ./pick, which prints the number of the variant that runs, or 0.
 program() {

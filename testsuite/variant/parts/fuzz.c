@@ -4,13 +4,16 @@
 #include <string.h>
 
 #include "assumptions/assumptions.h"
-#include "platform/toml.h"
+#include "platform/file.h"
+
+extern const struct spar_toml_ops spar_toml_ops;
 
 enum { ROOM = 1000 };
 
 static const char *const samples[] = {
     "\xef\xbb\xbf# a\r\ncpu_count = 1_0\r\nmem_size = '1.5 GiB' # b\nacc_model = \"H100\"\nx_a = \"q\\\"\\\\\"\n",
     "acc_cudadriver = \"535.1.05\"\racc_cudacc = 9.0\n'x_b' = -2\ncpu_simd = avx2\ncpu_L1_latency = 1.5",
+    "x_c = 1e3\nx_d = \"\\u00e9\"\nx_e = '''\nlong'''\ncpu_count = 0x10\n",
     "cpu_simd>=avx2, mem_size<=4G, x_a=b, acc_model>=a100, acc_cudatoolkit=12.4, acc_architecture<=hopper"};
 static const char *const pieces[] = {"\"",
                                      "'",
@@ -66,13 +69,15 @@ static char *written(const struct platform *platform) {
 static bool try_as_file(const char *text, size_t size) {
     struct platform first = {0}, second = {0};
     struct complaint complaint = {0};
-    char *exact = memcpy(malloc(size + !size), text, size);
-    int line = parse_platform(exact, size, &first, &complaint);
+    char *exact = memcpy(malloc(size + 1), text, size + 1);
+    enum author author = guess_author(exact, size);
+    int line = parse_platform(&spar_toml_ops, exact, size, &first, &complaint);
     free(exact);
-    assert(line >= 0 && (size_t)line <= size && !line == !*complaint.text);
+    assert(line >= 0 && (size_t)line <= size + 1 && !line == !*complaint.text);
     if (line) return false;
     char *once = written(&first);
-    assert(parse_platform(once, strlen(once), &second, &complaint) == 0);
+    assert(author != FOR_ANOTHER_TOOL || !*once);
+    assert(parse_platform(&spar_toml_ops, once, strlen(once), &second, &complaint) == 0);
     char *twice = written(&second);
     assert(strcmp(once, twice) == 0);
     free(once), free(twice);
