@@ -88,7 +88,9 @@ static bool parse_number(struct reader *reader, char *field, float *value) {
     reader->has_comma |= comma != NULL;
     reader->has_point |= strchr(field, '.') != NULL;
     if (reader->has_comma && reader->has_point)
-        REFUSE_CELL(reader, "has '%s', so numbers have both points and commas; use one for decimals, and none for thousands", field);
+        REFUSE_CELL(reader,
+                    "has '%s', so numbers have both points and commas; use one for decimals, and none for thousands",
+                    field);
     if (!(fabsf(*value) <= LARGEST_VALUE))
         REFUSE_CELL(reader, "has '%s', which is beyond the limit of %g", field, LARGEST_VALUE);
     return true;
@@ -96,7 +98,8 @@ static bool parse_number(struct reader *reader, char *field, float *value) {
 
 /* What spreadsheets and statistics programs write for a value that is missing, or could not be computed. */
 static bool is_no_value(const char *field) {
-    static const char *const marks[] = {"#N/A", "N/A", "NA", "NaN", "nan", "-nan", "Inf", "inf", "-Inf", "-inf", "NULL", "null", "?"};
+    static const char *const marks[] = {"#N/A", "N/A",  "NA",   "NaN",  "nan",  "-nan", "Inf",
+                                        "inf",  "-Inf", "-inf", "NULL", "null", "?"};
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
         if (strcmp(field, marks[i]) == 0) return true;
     return field[0] == '#' && field[1] && strchr("!?#", field[strlen(field) - 1]);
@@ -208,8 +211,9 @@ static void refuse_first_bad_cell(const struct reader *reader) {
     }
     if (!bad) return;
     const struct column *column = &reader->columns[index];
-    REFUSE(reader, bad->line, index, "has '%s', but line %ld has %s number there; mend the cell, or put '# ' before the row",
-           bad->text, bad->kind == NUMBER ? column->first_other.line : column->first_number.line,
+    REFUSE(reader, bad->line, index,
+           "has '%s', but line %ld has %s number there; mend the cell, or put '# ' before the row", bad->text,
+           bad->kind == NUMBER ? column->first_other.line : column->first_number.line,
            bad->kind == NUMBER ? "no" : "a");
 }
 
@@ -228,7 +232,8 @@ struct table parse_table(const struct text *text) {
         const struct cell *other = &reader->columns[i].first_other;
         table.columns += !other->line;
         if (other->line && (other->kind == NO_VALUE || starts_as_number(other->text)))
-            warnx("%s:%ld: column %d is left out, since '%s' is no plain number", text->name, other->line, i + 1, other->text);
+            warnx("%s:%ld: column %d is left out, since '%s' is no plain number", text->name, other->line, i + 1,
+                  other->text);
     }
     free(reader);
     if (!table.columns) errx(EXIT_FAILURE, "%s has no row of numbers; see --help", text->name);

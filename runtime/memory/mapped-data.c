@@ -7,7 +7,7 @@
 
 void publish_mapped_data(struct copy_table *table, const struct memory_use *uses, size_t count) {
     for (const struct memory_use *use = uses; use < uses + count; use++) {
-        EACH_MAPPING(mapping, use_reach(use)) {
+        EACH_MAPPING (mapping, use_reach(use)) {
             struct byte_range written = bytes_common(mapping.range, use->written);
             if (mapping.has_alias)
                 host_takes(table, mapping.range, SPAR_HOST_WRITES);
@@ -48,10 +48,10 @@ void forget_mapped_data(struct copy_table *table, FILE *stream, bool is_input) {
 }
 
 bool ranges_alias(struct byte_range written, struct byte_range reached) {
-    EACH_MAPPING(target, written) {
+    EACH_MAPPING (target, written) {
         if (!target.has_alias || !target.is_shared)
             continue;
-        EACH_MAPPING(other, reached) {
+        EACH_MAPPING (other, reached) {
             if (mappings_alias(&target, &other))
                 return true;
         }

@@ -9,7 +9,7 @@ struct mapping {
     struct byte_range range;
     uint64_t device, inode, offset; /* of the file; the offset is that of the range's first byte */
     bool is_shared;                 /* stores reach the file */
-    bool has_alias; /* a store at another address of this process may change it, or the reverse */
+    bool has_alias;                 /* a store at another address of this process may change it, or the reverse */
 };
 
 /* Call before a kernel runs.  IS_FIRST: the thread has no data on the device.  Returns whether there are any mappings.  */

@@ -97,14 +97,14 @@ static void add_to_cache(const char *key, cl_program program) {
     free(binary);
 }
 
-static cl_program from_widened_ptx(const char *ptx, const char *options, struct spar_fault *fault) {
-    char *widened = ptx_widen(ptx);
-    if (!widened) {
+static cl_program from_mended_ptx(const char *ptx, const char *options, struct spar_fault *fault) {
+    char *mended = ptx_mend(ptx);
+    if (!mended) {
         fault_out_of_memory(fault);
         return NULL;
     }
-    cl_program program = from_binary(widened, strlen(widened) + 1, options, fault);
-    free(widened);
+    cl_program program = from_binary(mended, strlen(mended) + 1, options, fault);
+    free(mended);
     return program;
 }
 
@@ -112,9 +112,9 @@ static cl_program from_widened_ptx(const char *ptx, const char *options, struct 
 static cl_program mend_for_nvidia(cl_program program, const char *options, struct spar_fault *fault) {
     size_t size;
     char *binary = binary_of(program, &size, fault);
-    if (!binary || ptx_needs_widening(binary)) {
+    if (!binary || ptx_needs_mending(binary)) {
         clReleaseProgram(program);
-        program = binary ? from_widened_ptx(binary, options, fault) : NULL;
+        program = binary ? from_mended_ptx(binary, options, fault) : NULL;
     }
     free(binary);
     return program;

@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 /* Whether BINARY, which ends with a null byte, is PTX with an instruction that NVIDIA's assembler may get wrong.  */
-bool ptx_needs_widening(const char *binary);
+bool ptx_needs_mending(const char *binary);
 
 /* The same program without those instructions, for the caller to free; null if memory is short.  */
-char *ptx_widen(const char *ptx);
+char *ptx_mend(const char *ptx);
 
 #endif

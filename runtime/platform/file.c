@@ -79,10 +79,12 @@ static bool parse_entry(const struct toml_entry *entry, const struct key *key, s
     if (entry->kind == TOML_OTHER)
         return complain(complaint, "'%s' takes one text or number, not an array or a time", key->spelling);
     if (has_control_character(entry->text, entry->text_size))
-        return complain(complaint, "the value of '%s' has a line break or a control character; remove it", key->spelling);
+        return complain(complaint, "the value of '%s' has a line break or a control character; remove it",
+                        key->spelling);
     enum value_kind kind = kind_of_name(key->name);
     if (entry->kind == TOML_NUMBER && kind == KIND_VERSION && strchr(entry->text, '.'))
-        return complain(complaint, "put the value of '%s' in quotes, since 12.10 and 12.1 are one number", key->spelling);
+        return complain(complaint, "put the value of '%s' in quotes, since 12.10 and 12.1 are one number",
+                        key->spelling);
     char *text = strdup(entry->text);
     if (!text)
         return complain(complaint, "out of memory");
@@ -97,7 +99,8 @@ static bool parse_entry(const struct toml_entry *entry, const struct key *key, s
 
 static bool add_entry(const struct toml_entry *entry, struct platform *platform, struct complaint *complaint) {
     if (entry->kind == TOML_ERROR)
-        return complain(complaint, "%s; write each name once, as name = value, with text in straight quotes", entry->text);
+        return complain(complaint, "%s; write each name once, as name = value, with text in straight quotes",
+                        entry->text);
     if (entry->kind == TOML_TABLE)
         return complain(complaint, "tables are not used; write each key at the top level");
     if (has_control_character(entry->key, entry->key_size))

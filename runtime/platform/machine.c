@@ -33,7 +33,8 @@ static const void *load_module(const char *file, const char *symbol, const char 
 /* Fills from_file.  A complaint is about the line that it leaves in *LINE, if that is not 0. */
 static bool parse_file(const char *bytes, size_t size, int *line, struct complaint *complaint) {
     if (size > LARGEST_PLATFORM_FILE)
-        return complain(complaint, "is over the limit of %d KiB for a platform file; shorten it, or check SPAR_PLATFORM",
+        return complain(complaint,
+                        "is over the limit of %d KiB for a platform file; shorten it, or check SPAR_PLATFORM",
                         LARGEST_PLATFORM_FILE >> 10);
     const char *why;
     const struct spar_toml_ops *toml = load_module(TOML_MODULE_FILE, SPAR_TOML_OPS_SYMBOL, &why);

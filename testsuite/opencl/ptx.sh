@@ -1,8 +1,8 @@
 #!/bin/sh
-# In NVIDIA's PTX, the instructions that may negate 16 bits become ones of 32, and no others change.
+# In NVIDIA's PTX, negations of 16 bits and moves of an integer's halves are replaced, and nothing else changes.
 . "$SRCDIR/testsuite/lib/script.sh"
 
-"$CC" -D_GNU_SOURCE -I"$SRCDIR/runtime" "$SRCDIR/testsuite/opencl/parts/widen.c" "$SRCDIR/runtime/opencl/ptx.c" -o widen
+"$CC" -D_GNU_SOURCE -I"$SRCDIR/runtime" "$SRCDIR/testsuite/opencl/parts/mend.c" "$SRCDIR/runtime/opencl/ptx.c" -o mend
 
 cat >harmless <<'END'
 .version 9.0
@@ -10,20 +10,26 @@ cat >harmless <<'END'
 	neg.s32 	%r2, %r1;
 	add.s16 	%rs3, %rs2, -1;
 	cvt.s32.s16 	%r3, %rs3;
+	mov.b64 	{%r8, %r9}, %fd1;
+	mov.b64 	%rd2, %rd1;
 	// neg.s16 	%rs2, %rs1;
 END
-cat >narrow <<'END'
+cat >unsafe <<'END'
 	neg.s16 	%rs22, %rs21;
 	abs.s16 	%rs5, %rs5;
 	sub.s16 	%rs7, 5, %rs6;
+	mov.b64 	{%r1, %r2}, %rd10;
+	mov.b64 	%rd10, {%r3, %r2};
 	ret;
 END
 cat harmless - >expected <<'END'
 	{ .reg .b32 %wide<2>; cvt.s32.s16 %wide0, %rs21; neg.s32 %wide0, %wide0; cvt.u16.u32 %rs22, %wide0; }
 	{ .reg .b32 %wide<2>; cvt.s32.s16 %wide0, %rs5; abs.s32 %wide0, %wide0; cvt.u16.u32 %rs5, %wide0; }
 	{ .reg .b32 %wide<2>; cvt.s32.s16 %wide0, 5; cvt.s32.s16 %wide1, %rs6; sub.s32 %wide0, %wide0, %wide1; cvt.u16.u32 %rs7, %wide0; }
+	{ .reg .b64 %wide<2>; cvt.u32.u64 %r1, %rd10; shr.u64 %wide0, %rd10, 32; cvt.u32.u64 %r2, %wide0; }
+	{ .reg .b64 %wide<2>; cvt.u64.u32 %wide0, %r3; cvt.u64.u32 %wide1, %r2; shl.b64 %wide1, %wide1, 32; or.b64 %rd10, %wide0, %wide1; }
 	ret;
 END
-expect_output unchanged ./widen <harmless
-expect_output unchanged ./widen <narrow
-cat harmless narrow | ./widen | diff expected -
+expect_output unchanged ./mend <harmless
+expect_output unchanged ./mend <unsafe
+cat harmless unsafe | ./mend | diff expected -

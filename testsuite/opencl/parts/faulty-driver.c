@@ -27,9 +27,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
     return status;
 }
 
-int access(const char *path, int mode) {
-    return strcmp(path, "/dev/nvidiactl") == 0 ? 0 : REAL(access)(path, mode);
-}
+int access(const char *path, int mode) { return strcmp(path, "/dev/nvidiactl") == 0 ? 0 : REAL(access)(path, mode); }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                       void(CL_CALLBACK *notify)(cl_program, void *), void *data) {

@@ -7,11 +7,11 @@
 int main(void) {
     static char binary[1 << 16];
     if (fread(binary, 1, sizeof binary - 1, stdin) == 0) return 1;
-    if (!ptx_needs_widening(binary)) {
+    if (!ptx_needs_mending(binary)) {
         puts("unchanged");
         return 0;
     }
-    char *widened = ptx_widen(binary);
-    fputs(widened, stdout);
-    free(widened);
+    char *mended = ptx_mend(binary);
+    fputs(mended, stdout);
+    free(mended);
 }
