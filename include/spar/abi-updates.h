@@ -6,6 +6,7 @@
 #ifndef SPAR_ABI_UPDATES_H
 #define SPAR_ABI_UPDATES_H
 
+#include "abi-claims.h"
 #include "abi-loop.h"
 
 enum spar_update_operation {
@@ -40,15 +41,22 @@ struct spar_updates {
     const struct spar_update *updates;
     int64_t update_count;
     void **state; /* a null pointer, for the runtime's own use */
+    /* The arguments through which functions of other files may update scattered places.  Their ranges are empty.  */
+    const struct spar_callee_reach *callees;
+    int64_t callee_count, is_only_for_callees; /* the second: order is not needed unless one of them does update */
+    void **callee_state;
 };
+
+/* The last is followed by one value for each further callee.  The place is then a pointer that it is given.  */
+enum spar_place_use { SPAR_PLACE_IS_READ, SPAR_PLACE_IS_WRITTEN, SPAR_PLACE_IS_HANDED_OVER };
 
 struct spar_inspector {
     uint64_t iteration; /* the inspector adds 1 as each begins */
 };
 
-/* The current iteration reads, or writes, COUNT places that are STRIDE bytes apart.  The inspector returns at once if the
+/* The current iteration uses COUNT places that are STRIDE bytes apart.  The inspector returns at once if the
    result of one of these is not 0.  */
-int spar_inspect_places(struct spar_inspector *inspector, int writes, uintptr_t address, size_t size, long stride,
+int spar_inspect_places(struct spar_inspector *inspector, int use, uintptr_t address, size_t size, long stride,
                         size_t count);
 
 /* The inspector is about to load these bytes, which would be wrong if the current iteration has written them.  */

@@ -56,7 +56,7 @@ void report_loop(const loop_plan *loop) {
             inform(plan.location, "each run first checks whether %qD and %qD overlap", first, second);
     }
     for (const update_group *group : loop->updates.groups)
-        if (!options.serial && !loop->is_inner)
+        if (!options.serial && !loop->is_inner && group->argument < 0)
             inform(plan.location, "iterations may meet in %qD, so %s", group->root,
                    group->kind == UPDATE_ORDERED ? "each run first inspects their places, and goes in order if they do"
                    : group->kind == UPDATE_LAST_STORE ? "the store of the last is kept"

@@ -9,6 +9,7 @@ enum {
     USUAL_BLOCKS = 96,
     MOST_BLOCKS = 768,
     LONG_BLOCK = 8192, /* so many iterations outweigh a block's own cost */
+    SHORT_BLOCK = 512, /* and so many brief ones do not */
     BLOCKS_PER_WORKER = 8,
     SPARE_COPY_BYTES = 1 << 20,
     COPY_BYTES_PER_ITERATION = 4, /* starting and merging more would show in a cheap loop */
@@ -42,6 +43,8 @@ struct blocks fixed_blocks(const struct spar_loop *loop, const void *context) {
     uint64_t iterations = count[0] * count[1] * count[2], wanted = USUAL_BLOCKS;
     while (wanted < MOST_BLOCKS && iterations / (2 * wanted) >= LONG_BLOCK)
         wanted *= 2;
+    while (loop->has_brief_iterations && wanted > 1 && iterations / wanted < SHORT_BLOCK)
+        wanted /= 2;
     size_t bytes = reduced_bytes(loop, context);
     uint64_t fewest = bytes > LARGEST_USUAL_COPY ? FEWEST_BLOCKS : 2 * FEWEST_BLOCKS;
     while (wanted > fewest && wanted * bytes > SPARE_COPY_BYTES &&

@@ -15,7 +15,7 @@ struct blocks {
 /* Whether the result depends on where the loop is cut, as that of a floating-point sum does.  */
 bool has_inexact_reductions(const struct spar_loop *loop);
 
-/* All the blocks of such a loop.  They follow from its counts and the size of its copies, and nothing else.  */
+/* All the blocks of such a loop.  They follow from its counts, its source and the size of its copies, and nothing else.  */
 struct blocks fixed_blocks(const struct spar_loop *loop, const void *context);
 
 /* Those of any other loop with a reduction.  */

@@ -10,6 +10,7 @@
 #include "core/settings.h"
 #include "core/sizes.h"
 #include "core/wait.h"
+#include "loop/callee-updates.h"
 #include "loop/on-pool.h"
 
 enum { WORD_BITS = 64, PAGE_WORDS = 64, CACHED_PAGES = 4096 };
@@ -41,6 +42,7 @@ struct inspector {
 struct inspection {
     struct span_runner runner;
     const struct spar_loop *loop;
+    const struct spar_byte_range *updated; /* by callee */
     _Atomic enum inspection_verdict verdict;
     struct inspector **inspectors; /* by worker; null until it has begun */
 };
@@ -86,43 +88,58 @@ static bool conflict(struct marks a, struct marks b) {
 
 enum touch { READS, WRITES, IS_INPUT };
 
-/* Returns whether that settles the verdict.  */
-static inline bool touch(struct inspector *self, enum touch kind, uintptr_t address, size_t size) {
-    uint64_t first = address >> self->grain_bits, last = (address + size - 1) >> self->grain_bits;
-    for (uint64_t index = first / WORD_BITS; index <= last / WORD_BITS; index++) {
-        uint64_t bits = UINT64_MAX;
-        if (index == first / WORD_BITS)
-            bits &= UINT64_MAX << first % WORD_BITS;
-        if (index == last / WORD_BITS)
-            bits &= UINT64_MAX >> (WORD_BITS - 1 - last % WORD_BITS);
-        struct word *word = current_word(self, index);
-        if (kind == IS_INPUT && (word->latest.written & bits)) {
-            self->inspection->verdict = PLACES_UNKNOWN;
-            return true;
-        }
-        *(kind == WRITES ? &word->latest.written : &word->latest.read) |= bits;
-        if (conflict(word->latest, word->earlier)) {
-            self->inspection->verdict = PLACES_SHARED;
-            return true;
-        }
+/* These return whether the verdict is settled.  */
+
+static inline bool touch_word(struct inspector *self, enum touch kind, uint64_t index, uint64_t bits) {
+    struct word *word = current_word(self, index);
+    if (kind == IS_INPUT && (word->latest.written & bits)) {
+        self->inspection->verdict = PLACES_UNKNOWN;
+        return true;
     }
+    if (bits & (kind == WRITES ? word->earlier.written | word->earlier.read : word->earlier.written)) {
+        self->inspection->verdict = PLACES_SHARED;
+        return true;
+    }
+    *(kind == WRITES ? &word->latest.written : &word->latest.read) |= bits;
     return false;
 }
 
-int spar_inspect_places(struct spar_inspector *inspector, int writes, uintptr_t address, size_t size, long stride,
-                        size_t count) {
-    struct inspector *self = (struct inspector *)inspector;
-    enum touch kind = writes ? WRITES : READS;
+static bool touch(struct inspector *self, enum touch kind, uintptr_t address, size_t size) {
+    uint64_t first = address >> self->grain_bits, last = (address + size - 1) >> self->grain_bits;
+    uint64_t bits = UINT64_MAX << first % WORD_BITS;
+    for (uint64_t index = first / WORD_BITS; index < last / WORD_BITS; index++, bits = UINT64_MAX)
+        if (touch_word(self, kind, index, bits))
+            return true;
+    return touch_word(self, kind, last / WORD_BITS, bits & UINT64_MAX >> (WORD_BITS - 1 - last % WORD_BITS));
+}
+
+__attribute__((noinline)) static bool touch_places(struct inspector *self, int use, uintptr_t address, size_t size,
+                                                   long stride, size_t count) {
+    enum touch kind = use == SPAR_PLACE_IS_READ ? READS : WRITES;
+    if (use >= SPAR_PLACE_IS_HANDED_OVER) {
+        struct spar_byte_range updated = self->inspection->updated[use - SPAR_PLACE_IS_HANDED_OVER];
+        address += (uintptr_t)updated.low;
+        size = (size_t)(updated.high - updated.low);
+    }
     size_t distance = stride < 0 ? -(size_t)stride : (size_t)stride;
     if (size == 0 || count == 0)
         return false;
     if (distance <= size)
-        return touch(self, kind, stride < 0 ? address - (count - 1) * distance : address,
-                     (count - 1) * distance + size);
+        return touch(self, kind, stride < 0 ? address - (count - 1) * distance : address, (count - 1) * distance + size);
     for (; count > 0; count--, address += (uintptr_t)stride)
         if (touch(self, kind, address, size))
             return true;
     return false;
+}
+
+/* Most places are one element that is written.  */
+int spar_inspect_places(struct spar_inspector *inspector, int use, uintptr_t address, size_t size, long stride,
+                        size_t count) {
+    struct inspector *self = (struct inspector *)inspector;
+    if (use != SPAR_PLACE_IS_WRITTEN || count != 1 || size >> self->grain_bits != 1)
+        return touch_places(self, use, address, size, stride, count);
+    uint64_t grain = address >> self->grain_bits;
+    return touch_word(self, WRITES, grain / WORD_BITS, UINT64_C(1) << grain % WORD_BITS);
 }
 
 int spar_inspect_input(struct spar_inspector *inspector, uintptr_t address, size_t size) {
@@ -200,7 +217,7 @@ enum inspection_verdict inspect_places(const struct spar_loop *loop, void *conte
     for (unsigned worker = 0; worker < workers; worker++)
         inspectors[worker] = NULL;
     struct inspection inspection = {
-        .runner = {.run = inspect_span}, .loop = loop, .verdict = PLACES_APART, .inspectors = inspectors};
+        .runner = {.run = inspect_span}, .loop = loop, .updated = updated_by_callees(loop->updates), .verdict = PLACES_APART, .inspectors = inspectors};
     run_through(&inspection.runner, &bare, context, iterations, workers);
     if (inspection.verdict == PLACES_APART && !workers_are_apart(inspectors, workers))
         inspection.verdict = PLACES_SHARED;

@@ -2,6 +2,7 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "loop/callee-updates.h"
 #include "loop/deferral.h"
 #include "loop/device.h"
 #include "loop/inspection.h"
@@ -61,6 +62,8 @@ static void explain(const struct spar_loop *loop, const char *where, enum inspec
 enum update_route route_updates(const struct spar_loop *loop, void *context, uint64_t iterations) {
     int64_t flags = loop->updates->flags;
     if (iterations <= 1 || (flags & SPAR_IS_FOR_DOUBTS))
+        return RUNS_ANYWHERE;
+    if (loop->updates->is_only_for_callees && !some_callee_updates(loop->updates))
         return RUNS_ANYWHERE;
     bool has_device = loop->kernel && loop->kernel->source && device_available(loop->kernel);
     if (!has_device && !loop->is_distributed && default_workers() == 1 && !checks_loops())

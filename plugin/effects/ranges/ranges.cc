@@ -72,6 +72,7 @@ void access_finder::add_argument(gimple *statement, const statement_access &made
         return;
     memory_access access = {};
     access.statement = statement;
+    access.pointer = made.pointer;
     access.atomic = made.is_atomic && atomic_size(as_a<gcall *>(statement)) > 0;
     access.reads = !is_write || !made.use || made.use->reads || made.is_atomic;
     access.writes = is_write;

@@ -84,7 +84,7 @@ void divide_updates(loop_plan *loop) {
     if (!plan.groups.is_empty()) {
         conflict_finder finder(loop, loop->dependences.scopes[0]);
         for (unsigned i = plan.groups.length(); i--;)
-            if (suits_dependence_test(loop, *plan.groups[i], &finder)) {
+            if (plan.groups[i]->argument < 0 && suits_dependence_test(loop, *plan.groups[i], &finder)) {
                 delete plan.groups[i];
                 plan.groups.ordered_remove(i);
             }
@@ -92,6 +92,7 @@ void divide_updates(loop_plan *loop) {
     finish_update_plan(loop);
     int number = 0;
     for (const update_group *group : plan.groups)
+        if (group->argument < 0)
         take_touches(&loop->dependences, *group, ++number);
     for (const update_group *group : plan.harmless)
         take_touches(&loop->dependences, *group, ++number);
@@ -110,7 +111,7 @@ static bool only_accumulates(const update_group &group) {
 /* No clause could mend any other group, so its loop runs in order instead.  */
 bool check_uninspected_updates(loop_plan *loop, location_t obstacle) {
     for (const update_group *group : loop->updates.groups) {
-        if (group->kind != UPDATE_ORDERED || !only_accumulates(*group))
+        if (group->kind != UPDATE_ORDERED || group->argument >= 0 || group->hidden_call || !group->accesses[0].root || !only_accumulates(*group))
             continue;
         auto_diagnostic_group messages;
         error_at(loop->location_of(group->accesses[0].statement),
@@ -119,7 +120,7 @@ bool check_uninspected_updates(loop_plan *loop, location_t obstacle) {
                  group->root);
         if (obstacle != UNKNOWN_LOCATION)
             inform(obstacle, "they depend on this, which cannot be done ahead of the loop");
-        bool has_offered = group->accesses[0].root && offer_copies(loop, group->root, loop->updates.all);
+        bool has_offered = offer_copies(loop, group->root, loop->updates.all);
         inform(loop->kernel.location, "%s",
                has_offered ? "or work the places out into an array, in an earlier loop"
                            : "work the places out into an array in an earlier loop, or update an array that a reduce "

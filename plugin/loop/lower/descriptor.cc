@@ -1,6 +1,7 @@
 /* The constant data of spar/abi-loop.h.  */
 #include "gcc-compat.h"
 
+#include "effects/ranges/notes.h"
 #include "emit/abi.h"
 #include "emit/checks.h"
 #include "emit/formulas.h"
@@ -77,6 +78,27 @@ static tree describe_twins(const loop_body &body, tree runner) {
     return add_checked_loop(body.nest->mark, functions);
 }
 
+/* It decides the order of a sum, so it must not depend on -g, or on the back end.  */
+static bool has_brief_iterations(const loop_body &body) {
+    const unsigned most_operations = 24;
+    unsigned operations = 0;
+    hash_set<basic_block> earlier;
+    for (basic_block block : body.blocks.blocks) {
+        earlier.add(block);
+        for (edge out : successors(block))
+            if (earlier.contains(out->dest))
+                return false;
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            gimple *statement = gsi_stmt(at);
+            if (is_gimple_call(statement) && !is_marker(statement) && !is_note(statement) &&
+                !gimple_call_internal_p(statement) && !gimple_call_noreturn_p(statement))
+                return false;
+            operations += is_gimple_assign(statement) && gimple_assign_rhs_class(statement) == GIMPLE_BINARY_RHS;
+        }
+    }
+    return operations <= most_operations;
+}
+
 /* Without a runner, it only gives a name to an inner loop.  */
 tree build_loop_descriptor(const loop_body &body, tree runner) {
     auto_vec<tree> results, copies;
@@ -124,6 +146,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::assumptions, body.assumptions ? body.assumptions : null_pointer_node},
                       {&spar_loop::updates, null_pointer_node},
                       {&spar_loop::errno_use, body.errno_descriptor ? body.errno_descriptor : null_pointer_node},
+                      {&spar_loop::has_brief_iterations, number(has_brief_iterations(body))},
                       {&spar_loop::is_distributed, number(distributes)},
                   });
     if (distributes)

@@ -12,12 +12,12 @@
 
 namespace {
 
-enum { CHAIN, WRITES, ADDRESS, SIZE }; /* the operands of NOTE_PLACE */
+enum { CHAIN, USE, ADDRESS, SIZE }; /* the operands of NOTE_PLACE */
 
 struct found_place {
     gimple *statement;
     statement_access access;
-    bool writes;
+    int use; /* a spar_place_use */
 };
 
 struct inspector_writer {
@@ -28,11 +28,13 @@ struct inspector_writer {
     hash_map<access_key_hash, int> arguments; /* through which a read goes; -1 if its range is not the argument's */
     built_inspector result = {
         .grain = MAX_FIXED_MODE_SIZE / BITS_PER_UNIT, .inputs = 0, .has_sweeps = false, .obstacle = UNKNOWN_LOCATION};
+    auto_vec<std::pair<access_key, int>> handed; /* by callee: its call, and the argument */
     auto_vec<gcall *> notes;
     hash_set<tree> spoiled;
     tree inspector = NULL_TREE;
 
     void read_plan();
+    bool add_handed(gimple *call, const statement_access &access, vec<found_place> *places);
     bool find_places(vec<found_place> *places);
     void forward_stores();
     void measure_grain(const statement_access &access);
@@ -49,6 +51,9 @@ void inspector_writer::read_plan() {
         for (const memory_access &access : group->accesses)
             if (plan.is_inspected(group))
                 inspected.add(key_of(access));
+    for (const update_group *group : plan.groups)
+        if (group->argument >= 0)
+            handed.safe_push({key_of(group->accesses[0]), group->argument});
     for (const renewed_read &read : plan.renewed) {
         access_key *known = renewed.get(key_of(read.load));
         renewed.put(key_of(read.load), known && *known != key_of(read.store) ? 0 : key_of(read.store));
@@ -66,6 +71,19 @@ bool comes_first(const gimple *a, const gimple *b) {
                                         : dominated_by_p(CDI_DOMINATORS, gimple_bb(b), gimple_bb(a));
 }
 
+/* Returns whether the access is one of such a call's, handed over or not.  */
+bool inspector_writer::add_handed(gimple *call, const statement_access &access, vec<found_place> *places) {
+    bool is_such = false;
+    for (unsigned i = 0; i < handed.length(); i++) {
+        if (handed[i].first != key_of(call, access))
+            continue;
+        is_such = true;
+        if (gimple_call_arg(call, handed[i].second) == access.pointer)
+            places->safe_push({.statement = call, .access = access, .use = SPAR_PLACE_IS_HANDED_OVER + int(i)});
+    }
+    return is_such;
+}
+
 /* In `if (a[k] > 0) a[k] -= x` the test stands for the store, so that no value of `a` is needed.  Returns false if the spare
    lacks an access, as it does one that is reached through a pointer to a function.  */
 bool inspector_writer::find_places(vec<found_place> *places) {
@@ -79,13 +97,15 @@ bool inspector_writer::find_places(vec<found_place> *places) {
                 if (!inspected.contains(key_of(gsi_stmt(at), access)) || access.is_inner)
                     continue;
                 found.add(key_of(gsi_stmt(at), access));
-                found_place place = {.statement = gsi_stmt(at), .access = access, .writes = access.kind != ACCESS_READ};
+                if (add_handed(gsi_stmt(at), access, places))
+                    continue;
+                found_place place = {.statement = gsi_stmt(at), .access = access, .use = access.kind == ACCESS_READ ? SPAR_PLACE_IS_READ : SPAR_PLACE_IS_WRITTEN};
                 bool is_covered = false;
                 for (found_place &earlier : *places)
                     if (!is_covered && access.reference && comes_first(earlier.statement, place.statement) &&
                         are_computed_alike(earlier.access.reference, access.reference) &&
                         are_computed_alike(earlier.access.size, access.size)) {
-                        earlier.writes |= place.writes;
+                        earlier.use = MAX(earlier.use, place.use);
                         is_covered = true;
                     }
                 if (!is_covered)
@@ -136,7 +156,7 @@ void inspector_writer::add_notes(const vec<found_place> &places) {
         tree address = access.reference ? address_before(place.statement, access.reference) : access.pointer;
         tree size = access.size ? fold_convert(size_type_node, access.size) : build_one_cst(size_type_node);
         gcall *note = build_value_note(NOTE_PLACE,
-                                       {chain, build_int_cst(integer_type_node, place.writes),
+                                       {chain, build_int_cst(integer_type_node, place.use),
                                         value_before(place.statement, fold_convert(size_type_node, address)),
                                         value_before(place.statement, size)},
                                        size_type_node);
@@ -159,7 +179,7 @@ void inspector_writer::turn_notes_into_calls() {
     find_notes(NOTE_PLACE, &left);
     for (gcall *note : left)
         insert_before(note, gimple_build_call(runtime_function(RUNTIME_INSPECT_PLACES), 6, inspector,
-                                              note_operand(note, WRITES), note_operand(note, ADDRESS),
+                                              note_operand(note, USE), note_operand(note, ADDRESS),
                                               note_operand(note, SIZE), build_zero_cst(long_integer_type_node),
                                               build_one_cst(size_type_node)));
     remove_dead_code();

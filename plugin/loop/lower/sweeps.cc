@@ -42,15 +42,12 @@ static bool hoist_from(class loop *loop) {
                 calls.safe_push(as_a<gcall *>(gsi_stmt(at)));
         }
     free(blocks);
-    tree trips = holds_iterations || !single_exit(loop) ? chrec_dont_know : number_of_latch_executions(loop);
-    if (chrec_contains_undetermined(trips))
+    tree_niter_desc trips;
+    if (holds_iterations || calls.is_empty() || !single_exit(loop) ||
+        !number_of_iterations_exit(loop, single_exit(loop), &trips, false))
         return false;
-    /* A choice would need a branch, which only GIMPLE's own form of it does not.  */
-    tree none = TREE_CODE(trips) == COND_EXPR ? TREE_OPERAND(trips, 0) : boolean_false_node;
-    if (TREE_CODE(trips) == COND_EXPR && !integer_zerop(TREE_OPERAND(trips, 1)))
-        return false;
-    tree latches = fold_convert(size_type_node, TREE_CODE(trips) == COND_EXPR ? TREE_OPERAND(trips, 2) : trips);
-    latches = fold_build2(MULT_EXPR, size_type_node, latches, fold_convert(size_type_node, invert_truthvalue(none)));
+    tree latches = fold_build2(MULT_EXPR, size_type_node, fold_convert(size_type_node, trips.niter),
+                               build1(NOP_EXPR, size_type_node, invert_truthvalue(trips.may_be_zero)));
     bool any = false;
     for (gcall *call : calls) {
         affine_iv place;

@@ -1,6 +1,7 @@
 /* Gives a loop its spar_updates, or throws its spares away.  */
 #include "gcc-compat.h"
 
+#include "effects/summaries/note.h"
 #include "emit/abi.h"
 #include "emit/checks.h"
 #include "loop/check/check.h"
@@ -16,6 +17,21 @@ static tree keep_if(bool is_used, tree *spare) {
     if (is_used)
         *spare = NULL_TREE;
     return pointer_to_function(kept);
+}
+
+static tree describe_callee(const update_group &group) {
+    gimple *call = group.accesses[0].statement;
+    tree callee = gimple_call_fndecl(call), type = declared_type(as_a<gcall *>(call), callee, group.argument);
+    auto empty = [] { return abi_constant<spar_byte_range>({{&spar_byte_range::low, number(0)}, {&spar_byte_range::high, number(0)}}); };
+    return abi_constant<spar_callee_reach>({
+        {&spar_callee_reach::key, number(key_of_symbol(callee))},
+        {&spar_callee_reach::argument, number(group.argument)},
+        {&spar_callee_reach::member, number(-1)},
+        {&spar_callee_reach::type_size, number(POINTER_TYPE_P(type) ? MAX(int_size_in_bytes(TREE_TYPE(type)), 1) : 1)},
+        {&spar_callee_reach::read, empty()},
+        {&spar_callee_reach::written, empty()},
+        {&spar_callee_reach::state, number(0)},
+    });
 }
 
 /* SPAR_CHECK has no conflict to report in these.  */
@@ -54,6 +70,13 @@ bool lower_updates(loop_plan *loop) {
                 (inspector.grain && inspector.has_sweeps ? SPAR_HAS_SWEEPS : 0);
     if (plan.is_for_doubts)
         flags = SPAR_IS_FOR_DOUBTS;
+    auto_vec<tree> callees;
+    bool is_only_for_callees = plan.has(UPDATE_ORDERED);
+    for (const update_group *group : plan.groups)
+        if (group->argument >= 0)
+            callees.safe_push(describe_callee(*group));
+        else
+            is_only_for_callees &= group->kind != UPDATE_ORDERED;
     /* A few bins on the pool, or on a device, need no inspector.  */
     bool inspects = inspector.grain && (flags || is_distributed(loop->nest->mark));
     attach_updates(loop,
@@ -70,6 +93,10 @@ bool lower_updates(loop_plan *loop) {
                                        {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
                                        {&spar_updates::update_count, number(updates.length())},
                                        {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
+{&spar_updates::callees, pointer_to_structs("spar_callees", callees)},
+{&spar_updates::callee_count, number(callees.length())},
+{&spar_updates::is_only_for_callees, number(is_only_for_callees)},
+{&spar_updates::callee_state, pointer_to_variable(define_null_pointer("spar_state"))},
                                    })));
     if (plan.is_for_doubts)
         delete plan.groups.pop();

@@ -1,6 +1,7 @@
 /* Recognises the updates of an integer whose order does not matter.  */
 #include "gcc-compat.h"
 
+#include "effects/ranges/notes.h"
 #include "effects/region.h"
 #include "emit/ssa.h"
 #include "loop/plan/updates.h"
@@ -63,7 +64,14 @@ static bool is_whole_integer(tree reference) {
 
 /* The assignment that gives VALUE to its only user, or null.  */
 static gassign *private_definition(tree value) {
-    return TREE_CODE(value) == SSA_NAME && has_single_use(value) ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : NULL;
+    if (TREE_CODE(value) != SSA_NAME)
+        return NULL;
+    unsigned users = 0;
+    imm_use_iterator uses;
+    use_operand_p use;
+    FOR_EACH_IMM_USE_FAST (use, uses, value)
+        users += !is_gimple_debug(USE_STMT(use)) && !is_note(USE_STMT(use), NOTE_LOADED);
+    return users == 1 ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : NULL;
 }
 
 static bool is_order(tree_code operation) {

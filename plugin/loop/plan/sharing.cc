@@ -19,11 +19,23 @@ struct root_finder {
     auto_vec<gassign *> stores; /* that may put a pointer in memory */
     hash_set<tree> seen;
 
+    explicit root_finder(loop_plan *loop);
     tree root_of(tree pointer);
     tree root_of_loaded(tree reference, gimple *load);
     tree root_of_result(gcall *call);
     tree root_of_stored(gassign *store);
 };
+
+root_finder::root_finder(loop_plan *loop) : loop(loop) {
+    renumber_gimple_stmt_uids(cfun);
+    for (gimple *statement : statements_of(cfun)) {
+        tree type = gimple_assign_single_p(statement) && gimple_store_p(statement) && !gimple_clobber_p(statement)
+                        ? TREE_TYPE(gimple_assign_lhs(statement))
+                        : NULL_TREE;
+        if (type && (POINTER_TYPE_P(type) || AGGREGATE_TYPE_P(type)))
+            stores.safe_push(as_a<gassign *>(statement));
+    }
+}
 
 tree root_finder::root_of_stored(gassign *store) {
     tree value = gimple_assign_rhs1(store);
@@ -102,16 +114,7 @@ bool only_computes(gimple *statement) {
 } // namespace
 
 void find_owners(loop_plan *loop, const vec<memory_access> &accesses, vec<tree> *roots) {
-    root_finder finder;
-    finder.loop = loop;
-    renumber_gimple_stmt_uids(cfun);
-    for (gimple *statement : statements_of(cfun)) {
-        tree type = gimple_assign_single_p(statement) && gimple_store_p(statement) && !gimple_clobber_p(statement)
-                        ? TREE_TYPE(gimple_assign_lhs(statement))
-                        : NULL_TREE;
-        if (type && (POINTER_TYPE_P(type) || AGGREGATE_TYPE_P(type)))
-            finder.stores.safe_push(as_a<gassign *>(statement));
-    }
+    root_finder finder(loop);
     hash_map<tree, tree> known;
     for (const memory_access &access : accesses) {
         tree root = NULL_TREE;
@@ -129,6 +132,18 @@ void find_owners(loop_plan *loop, const vec<memory_access> &accesses, vec<tree> 
         }
         roots->safe_push(root);
     }
+}
+
+int find_handed_pointer(loop_plan *loop, const memory_access &access, tree *root) {
+    gcall *call = access.pointer ? dyn_cast<gcall *>(access.statement) : NULL;
+    tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
+    if (!callee || !TREE_PUBLIC(callee) || call_description(call).kind != CALL_PROTOTYPE || loop_run_by(call) ||
+        is_shared_function(loop->nest->mark, callee) || !(*root = root_finder(loop).root_of(access.pointer)))
+        return -1;
+    int argument = 0;
+    while (gimple_call_arg(call, argument) != access.pointer)
+        argument++;
+    return argument;
 }
 
 static bool are_different_members(tree a, tree b) {

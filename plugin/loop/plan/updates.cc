@@ -312,6 +312,20 @@ void find_renewed(update_plan *plan) {
     }
 }
 
+/* The link takes `&sums[key[i]]` and `item[i]` for another element in each iteration.  */
+void add_handed_pointer(loop_plan *loop, const memory_access &access) {
+    tree root;
+    int argument = find_handed_pointer(loop, access, &root);
+    if (argument < 0)
+        return;
+    update_group *group = new update_group();
+    group->kind = UPDATE_ORDERED;
+    group->root = root;
+    group->argument = argument;
+    group->accesses.safe_push(access);
+    loop->updates.groups.safe_push(group);
+}
+
 } // namespace
 
 void plan_updates(loop_plan *loop) {
@@ -332,6 +346,9 @@ void plan_updates(loop_plan *loop) {
                 continue;
             state.classify(state.gather(i, taken));
         }
+    for (const memory_access &access : state.all)
+        if (access.writes && state.is_scattered(access))
+            add_handed_pointer(loop, access);
 }
 
 void finish_update_plan(loop_plan *loop) {

@@ -23,6 +23,7 @@ struct update_group {
     auto_vec<memory_access> accesses; /* the first is a write */
     bool stores_one_value = false;    /* and reads only to learn whether it need */
     gimple *hidden_call = NULL;       /* one that could not be inlined, and that makes more such accesses */
+    int argument = -1; /* if its one access is a call into another file: the pointer that it is handed */
 
     bool holds(const memory_access &access) const;
 };
@@ -62,6 +63,10 @@ void finish_update_plan(loop_plan *loop);
 
 /* For each access, the parameter that leads to its memory; null if that is the iteration's own, or no concern of ours.  */
 void find_owners(loop_plan *loop, const vec<memory_access> &accesses, vec<tree> *roots);
+
+/* For a call of a function that the file does not show: the argument that is this access's pointer, and the parameter that
+   leads to it.  Returns -1 if it is any other access.  */
+int find_handed_pointer(loop_plan *loop, const memory_access &access, tree *root);
 
 /* Whether two accesses, perhaps of different iterations, may touch the same element of one data structure.  */
 bool may_meet(const memory_access &a, tree root_of_a, const memory_access &b, tree root_of_b);

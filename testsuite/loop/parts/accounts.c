@@ -1,0 +1,2 @@
+void deposit(double *account, double amount) { *account += amount; }
+double interest(double *rate, int days) { return *rate * days; }
