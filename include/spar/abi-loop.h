@@ -158,7 +158,7 @@ struct spar_loop {
     struct spar_assumptions *assumptions;   /* null if it calls nothing in another file */
     const struct spar_updates *updates;     /* null unless iterations may update one place */
     const struct spar_errno_use *errno_use; /* null if it cannot set errno */
-    int64_t has_brief_iterations; /* a few statements, with no call and no loop */
+    int64_t has_brief_iterations;           /* a few statements, with no call and no loop */
     int64_t is_distributed;                 /* this is the start of a spar_distributed_loop */
 };
 

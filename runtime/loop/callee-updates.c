@@ -13,7 +13,8 @@ static struct spar_byte_range *read_summaries(const struct spar_updates *updates
     for (int64_t i = 0; i < updates->callee_count; i++) {
         struct spar_callee_reach reach = updates->callees[i];
         find_loaded_reach(&reach);
-        if (reach.read.low < reach.read.high && reach.read.low < reach.written.high && reach.written.low < reach.read.high)
+        if (reach.read.low < reach.read.high && reach.read.low < reach.written.high &&
+            reach.written.low < reach.read.high)
             updated[i] = reach.written;
     }
     return updated;
@@ -26,7 +27,8 @@ const struct spar_byte_range *updated_by_callees(const struct spar_updates *upda
     if (!known) {
         struct spar_byte_range *found = read_summaries(updates);
         announce_release(updates->callee_state);
-        if (__atomic_compare_exchange_n(updates->callee_state, &known, found, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        if (__atomic_compare_exchange_n(updates->callee_state, &known, found, false, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_ACQUIRE))
             return found;
         free(found);
     }

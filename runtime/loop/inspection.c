@@ -125,7 +125,8 @@ __attribute__((noinline)) static bool touch_places(struct inspector *self, int u
     if (size == 0 || count == 0)
         return false;
     if (distance <= size)
-        return touch(self, kind, stride < 0 ? address - (count - 1) * distance : address, (count - 1) * distance + size);
+        return touch(self, kind, stride < 0 ? address - (count - 1) * distance : address,
+                     (count - 1) * distance + size);
     for (; count > 0; count--, address += (uintptr_t)stride)
         if (touch(self, kind, address, size))
             return true;
@@ -216,8 +217,11 @@ enum inspection_verdict inspect_places(const struct spar_loop *loop, void *conte
     struct inspector *inspectors[workers];
     for (unsigned worker = 0; worker < workers; worker++)
         inspectors[worker] = NULL;
-    struct inspection inspection = {
-        .runner = {.run = inspect_span}, .loop = loop, .updated = updated_by_callees(loop->updates), .verdict = PLACES_APART, .inspectors = inspectors};
+    struct inspection inspection = {.runner = {.run = inspect_span},
+                                    .loop = loop,
+                                    .updated = updated_by_callees(loop->updates),
+                                    .verdict = PLACES_APART,
+                                    .inspectors = inspectors};
     run_through(&inspection.runner, &bare, context, iterations, workers);
     if (inspection.verdict == PLACES_APART && !workers_are_apart(inspectors, workers))
         inspection.verdict = PLACES_SHARED;

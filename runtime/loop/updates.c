@@ -2,6 +2,7 @@
 
 #include "core/fatal.h"
 #include "core/settings.h"
+#include "core/wait.h"
 #include "loop/callee-updates.h"
 #include "loop/deferral.h"
 #include "loop/device.h"
@@ -11,6 +12,46 @@
 
 /* The bits of a loop's state.  */
 enum { HAS_EXPLAINED = 1, HAS_SHARED_PLACES = 2 };
+
+enum { REMEMBERED_LOOPS = 16, LOSSES_IN_A_ROW = 3, RUNS_BETWEEN_TRIALS = 32 };
+
+/* A cheap loop on few workers can take longer to inspect than to run in order.  */
+static _Thread_local struct trial {
+    const struct spar_updates *updates;
+    uint64_t iterations;
+    int64_t inspection_nanoseconds;
+    unsigned losses;
+    unsigned runs_in_order; /* that are left before the next trial */
+} trials[REMEMBERED_LOOPS];
+
+static struct trial *trial_of(const struct spar_updates *updates) {
+    return &trials[(uintptr_t)updates / sizeof *updates % REMEMBERED_LOOPS];
+}
+
+static bool is_faster_in_order(const struct spar_updates *updates, uint64_t iterations) {
+    struct trial *trial = trial_of(updates);
+    if (trial->updates != updates || iterations > 2 * trial->iterations || trial->runs_in_order == 0)
+        return false;
+    trial->runs_in_order--;
+    return true;
+}
+
+static void begin_trial(const struct spar_updates *updates, uint64_t iterations, int64_t inspection_nanoseconds) {
+    struct trial *trial = trial_of(updates);
+    *trial = (struct trial){.updates = updates,
+                            .iterations = iterations,
+                            .inspection_nanoseconds = inspection_nanoseconds,
+                            .losses = trial->updates == updates ? trial->losses : 0};
+}
+
+static void end_trial(const struct spar_updates *updates, int64_t run_nanoseconds) {
+    struct trial *trial = trial_of(updates);
+    if (trial->updates != updates)
+        return;
+    bool has_lost = trial->inspection_nanoseconds > run_nanoseconds * (default_workers() - 1);
+    trial->losses = has_lost ? trial->losses + 1 : 0;
+    trial->runs_in_order = trial->losses >= LOSSES_IN_A_ROW ? RUNS_BETWEEN_TRIALS : 0;
+}
 
 /* Returns whether it was set before.  */
 static bool set_state(const struct spar_updates *updates, uintptr_t bit) {
@@ -66,11 +107,15 @@ enum update_route route_updates(const struct spar_loop *loop, void *context, uin
     if (loop->updates->is_only_for_callees && !some_callee_updates(loop->updates))
         return RUNS_ANYWHERE;
     bool has_device = loop->kernel && loop->kernel->source && device_available(loop->kernel);
-    if (!has_device && !loop->is_distributed && default_workers() == 1 && !checks_loops())
+    bool is_for_pool = !has_device && !loop->is_distributed;
+    if (is_for_pool && !checks_loops() && (default_workers() == 1 || is_faster_in_order(loop->updates, iterations)))
         return RUNS_IN_ORDER;
     if (!(flags & SPAR_NEEDS_ORDER) && !loop->is_distributed && !(has_device && (flags & SPAR_HAS_LAST_STORES)))
         return RUNS_ANYWHERE;
+    int64_t start = now_nanoseconds();
     enum inspection_verdict verdict = inspect_run(loop, context, iterations);
+    if (verdict == PLACES_APART && is_for_pool)
+        begin_trial(loop->updates, iterations, now_nanoseconds() - start);
     if (verdict == PLACES_APART)
         return RUNS_ANYWHERE;
     explain(loop, flags & SPAR_NEEDS_ORDER ? "in order" : "on this process's threads", verdict);
@@ -89,8 +134,10 @@ static bool is_shown_apart(const struct spar_loop *loop, void *context, uint64_t
 }
 
 void run_updates_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    int64_t start = now_nanoseconds();
     if (!loop->updates->defer || iterations == 1 || is_shown_apart(loop, context, iterations))
         run_on_pool(loop, context, iterations);
     else
         run_deferring(loop, context, iterations);
+    end_trial(loop->updates, now_nanoseconds() - start);
 }

@@ -15,7 +15,7 @@ static void update(int modulus) {
 #pragma spar gpu distribute extent(bins[N])
     for (int i = 0; i < N; i++) bins[keys[i]] += i;
 
-    /* The first loop has left the keys on the ranks.  */
+        /* The first loop has left the keys on the ranks.  */
 #pragma spar gpu distribute
     for (int i = 0; i < N; i++) keys[i] = i * 11 % modulus;
 #pragma spar gpu distribute

@@ -10,7 +10,7 @@ struct memory_access {
     tree reference; /* null if a call makes the access through one of its arguments */
     tree root;      /* the PARM_DECL that the address derives from, or null if the pointer cannot be traced */
     tree untraced;  /* then: the value where the trace ends */
-    tree pointer; /* the argument, if a call makes it */
+    tree pointer;   /* the argument, if a call makes it */
     bool reads, writes;
     bool atomic;
     bool certain;          /* it is made, in full, for every counter and trip for which the condition holds */

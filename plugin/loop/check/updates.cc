@@ -93,7 +93,7 @@ void divide_updates(loop_plan *loop) {
     int number = 0;
     for (const update_group *group : plan.groups)
         if (group->argument < 0)
-        take_touches(&loop->dependences, *group, ++number);
+            take_touches(&loop->dependences, *group, ++number);
     for (const update_group *group : plan.harmless)
         take_touches(&loop->dependences, *group, ++number);
 }
@@ -111,7 +111,8 @@ static bool only_accumulates(const update_group &group) {
 /* No clause could mend any other group, so its loop runs in order instead.  */
 bool check_uninspected_updates(loop_plan *loop, location_t obstacle) {
     for (const update_group *group : loop->updates.groups) {
-        if (group->kind != UPDATE_ORDERED || group->argument >= 0 || group->hidden_call || !group->accesses[0].root || !only_accumulates(*group))
+        if (group->kind != UPDATE_ORDERED || group->argument >= 0 || group->hidden_call || !group->accesses[0].root ||
+            !only_accumulates(*group))
             continue;
         auto_diagnostic_group messages;
         error_at(loop->location_of(group->accesses[0].statement),

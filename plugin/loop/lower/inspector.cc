@@ -99,7 +99,9 @@ bool inspector_writer::find_places(vec<found_place> *places) {
                 found.add(key_of(gsi_stmt(at), access));
                 if (add_handed(gsi_stmt(at), access, places))
                     continue;
-                found_place place = {.statement = gsi_stmt(at), .access = access, .use = access.kind == ACCESS_READ ? SPAR_PLACE_IS_READ : SPAR_PLACE_IS_WRITTEN};
+                found_place place = {.statement = gsi_stmt(at),
+                                     .access = access,
+                                     .use = access.kind == ACCESS_READ ? SPAR_PLACE_IS_READ : SPAR_PLACE_IS_WRITTEN};
                 bool is_covered = false;
                 for (found_place &earlier : *places)
                     if (!is_covered && access.reference && comes_first(earlier.statement, place.statement) &&
@@ -178,10 +180,10 @@ void inspector_writer::turn_notes_into_calls() {
     auto_vec<gcall *> left;
     find_notes(NOTE_PLACE, &left);
     for (gcall *note : left)
-        insert_before(note, gimple_build_call(runtime_function(RUNTIME_INSPECT_PLACES), 6, inspector,
-                                              note_operand(note, USE), note_operand(note, ADDRESS),
-                                              note_operand(note, SIZE), build_zero_cst(long_integer_type_node),
-                                              build_one_cst(size_type_node)));
+        insert_before(note,
+                      gimple_build_call(runtime_function(RUNTIME_INSPECT_PLACES), 6, inspector, note_operand(note, USE),
+                                        note_operand(note, ADDRESS), note_operand(note, SIZE),
+                                        build_zero_cst(long_integer_type_node), build_one_cst(size_type_node)));
     remove_dead_code();
 }
 

@@ -9,6 +9,9 @@
 static access_key key_at(const gimple *statement, tree reference, bool writes) {
     access_key key = mix_key(LOCATION_LOCUS(gimple_location(statement)), writes);
     key = mix_key(key, reference ? 1 + POINTER_TYPE_P(TREE_TYPE(reference)) : 0);
+    /* A call that is another's argument has that one's location.  */
+    if (is_gimple_call(statement) && gimple_call_fndecl(statement))
+        key = mix_key(key, DECL_UID(gimple_call_fndecl(statement)));
     for (tree scope = gimple_block(statement); scope && TREE_CODE(scope) == BLOCK; scope = BLOCK_SUPERCONTEXT(scope)) {
         tree origin = inlined_function_outer_scope_p(scope) ? BLOCK_ABSTRACT_ORIGIN(scope) : NULL_TREE;
         if (origin && DECL_P(origin) && !DECL_ARTIFICIAL(origin))

@@ -22,7 +22,9 @@ static tree keep_if(bool is_used, tree *spare) {
 static tree describe_callee(const update_group &group) {
     gimple *call = group.accesses[0].statement;
     tree callee = gimple_call_fndecl(call), type = declared_type(as_a<gcall *>(call), callee, group.argument);
-    auto empty = [] { return abi_constant<spar_byte_range>({{&spar_byte_range::low, number(0)}, {&spar_byte_range::high, number(0)}}); };
+    auto empty = [] {
+        return abi_constant<spar_byte_range>({{&spar_byte_range::low, number(0)}, {&spar_byte_range::high, number(0)}});
+    };
     return abi_constant<spar_callee_reach>({
         {&spar_callee_reach::key, number(key_of_symbol(callee))},
         {&spar_callee_reach::argument, number(group.argument)},
@@ -79,25 +81,25 @@ bool lower_updates(loop_plan *loop) {
             is_only_for_callees &= group->kind != UPDATE_ORDERED;
     /* A few bins on the pool, or on a device, need no inspector.  */
     bool inspects = inspector.grain && (flags || is_distributed(loop->nest->mark));
-    attach_updates(loop,
-                   define_constant("spar_updates",
-                                   abi_constant<spar_updates>({
-                                       {&spar_updates::name, pointer_to_string(name_of((*first)->root))},
-                                       {&spar_updates::file, pointer_to_string(place.file)},
-                                       {&spar_updates::line, number(place.line)},
-                                       {&spar_updates::flags, number(flags)},
-                                       {&spar_updates::inspect, keep_if(inspects, &plan.inspector)},
-                                       {&spar_updates::grain, number(inspector.grain)},
-                                       {&spar_updates::inputs, number(inspector.inputs)},
-                                       {&spar_updates::defer, keep_if(defers, &plan.deferrer)},
-                                       {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
-                                       {&spar_updates::update_count, number(updates.length())},
-                                       {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
-{&spar_updates::callees, pointer_to_structs("spar_callees", callees)},
-{&spar_updates::callee_count, number(callees.length())},
-{&spar_updates::is_only_for_callees, number(is_only_for_callees)},
-{&spar_updates::callee_state, pointer_to_variable(define_null_pointer("spar_state"))},
-                                   })));
+    attach_updates(
+        loop, define_constant("spar_updates",
+                              abi_constant<spar_updates>({
+                                  {&spar_updates::name, pointer_to_string(name_of((*first)->root))},
+                                  {&spar_updates::file, pointer_to_string(place.file)},
+                                  {&spar_updates::line, number(place.line)},
+                                  {&spar_updates::flags, number(flags)},
+                                  {&spar_updates::inspect, keep_if(inspects, &plan.inspector)},
+                                  {&spar_updates::grain, number(inspector.grain)},
+                                  {&spar_updates::inputs, number(inspector.inputs)},
+                                  {&spar_updates::defer, keep_if(defers, &plan.deferrer)},
+                                  {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
+                                  {&spar_updates::update_count, number(updates.length())},
+                                  {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
+                                  {&spar_updates::callees, pointer_to_structs("spar_callees", callees)},
+                                  {&spar_updates::callee_count, number(callees.length())},
+                                  {&spar_updates::is_only_for_callees, number(is_only_for_callees)},
+                                  {&spar_updates::callee_state, pointer_to_variable(define_null_pointer("spar_state"))},
+                              })));
     if (plan.is_for_doubts)
         delete plan.groups.pop();
     return true;

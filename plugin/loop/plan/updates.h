@@ -23,7 +23,7 @@ struct update_group {
     auto_vec<memory_access> accesses; /* the first is a write */
     bool stores_one_value = false;    /* and reads only to learn whether it need */
     gimple *hidden_call = NULL;       /* one that could not be inlined, and that makes more such accesses */
-    int argument = -1; /* if its one access is a call into another file: the pointer that it is handed */
+    int argument = -1;                /* if its one access is a call into another file: the pointer that it is handed */
 
     bool holds(const memory_access &access) const;
 };
