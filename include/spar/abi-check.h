@@ -17,9 +17,10 @@ struct spar_twins {
     size_t pair_count;
     const char *sites; /* a line for each site of the file: what is accessed, a tab, and file:line */
     size_t site_count;
-    size_t synchronizes; /* a call of spar_check_synchronize may release something */
-    size_t has_shared;   /* the loop has a `shared` clause */
-    void **state;        /* a null pointer, for the runtime's own use */
+    size_t synchronizes;  /* a call of spar_check_synchronize may release something */
+    size_t follows_reads; /* otherwise the dependence test answers for them */
+    size_t has_shared;    /* the loop has a `shared` clause */
+    void **state;         /* a null pointer, for the runtime's own use */
 };
 
 /* A hook's `site` is twice the number of a line in `sites`, plus this bit if the memory is older than the run. */

@@ -236,16 +236,17 @@ static void describe_twins(const survey *all, const checked_loop &loop, const cl
     bool has_shared = find_clause(loop.mark, CLAUSE_SHARED);
     bool synchronizes =
         reached.any(&reached_function::releases) || (has_shared && reached.any(&reached_function::may_lock));
-    tree twins =
-        define_constant("spar_twins", abi_constant<spar_twins>({
-                                          {&spar_twins::pairs, pointer_to_structs("spar_pairs", pairs)},
-                                          {&spar_twins::pair_count, size_number(pairs.length())},
-                                          {&spar_twins::sites, sites},
-                                          {&spar_twins::site_count, size_number(all->sites.length())},
-                                          {&spar_twins::synchronizes, size_number(synchronizes)},
-                                          {&spar_twins::has_shared, size_number(has_shared)},
-                                          {&spar_twins::state, pointer_to_variable(define_null_pointer("spar_state"))},
-                                      }));
+    tree twins = define_constant(
+        "spar_twins", abi_constant<spar_twins>({
+                          {&spar_twins::pairs, pointer_to_structs("spar_pairs", pairs)},
+                          {&spar_twins::pair_count, size_number(pairs.length())},
+                          {&spar_twins::sites, sites},
+                          {&spar_twins::site_count, size_number(all->sites.length())},
+                          {&spar_twins::synchronizes, size_number(synchronizes)},
+                          {&spar_twins::follows_reads, size_number(reached.any(&reached_function::has_open_reads))},
+                          {&spar_twins::has_shared, size_number(has_shared)},
+                          {&spar_twins::state, pointer_to_variable(define_null_pointer("spar_state"))},
+                      }));
     DECL_INITIAL(loop.slot) = pointer_to_variable(twins);
     varpool_node::get(loop.slot)->create_reference(varpool_node::get(twins), IPA_REF_ADDR);
 }

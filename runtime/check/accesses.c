@@ -106,6 +106,42 @@ static inline void write_granules(struct check *check, const struct shadow_page 
         written[i] = value;
 }
 
+/* Judges it as of its own iteration. */
+static __attribute__((noinline)) void settle_slowly(struct check *check, const struct pending_store *store) {
+    cell current = check->item;
+    check->tag = check->item = store->value >> STAMP_SHIFT << STAMP_SHIFT;
+    shadow_prepare(&check->shadow, store->address, store->size, true);
+    write_granule(check, store->address, store->size,
+                  (struct access){.site = store->value - check->item,
+                                  .differs = store->how & SPAR_STORE_DIFFERS,
+                                  .also_reads = store->how & SPAR_STORE_UPDATES});
+    check->tag = check->item = current;
+}
+
+static inline void settle(struct check *check, const struct pending_store *store) {
+    if (store->place && *store->place < check->first)
+        *store->place = store->value;
+    else if (store->place)
+        settle_slowly(check, store);
+}
+
+void settle_pending_stores(struct check *check) {
+    for (unsigned i = 0; check->has_pending && i < PENDING_STORES; i++) {
+        struct pending_store *store = &check->pending[(check->oldest_pending + i) % PENDING_STORES];
+        settle(check, store);
+        store->place = NULL;
+    }
+    check->has_pending = false;
+}
+
+static inline void put_off(struct check *check, struct pending_store store) {
+    __builtin_prefetch(store.place, true);
+    struct pending_store *oldest = &check->pending[check->oldest_pending++ % PENDING_STORES];
+    settle(check, oldest);
+    *oldest = store;
+    check->has_pending = true;
+}
+
 static size_t bytes_in_page(uintptr_t address, size_t size) {
     return MIN(size, PAGE_BYTES - address % PAGE_BYTES);
 }
@@ -145,6 +181,8 @@ static inline __attribute__((always_inline)) void check_access(uintptr_t address
     struct check *check = innermost_check;
     const struct shadow_page *page = recent_page(check->shortcuts, address);
     bool writes = access.site & CELL_WRITES;
+    if (check->has_pending)
+        settle_pending_stores(check);
     if (!has_address(page, address) || ((address | size) & (page->granule - 1)) ||
         size > bytes_in_page(address, size) || (writes ? page->writes : page->reads) == no_cells ||
         size > LONGEST_SHORTCUT)
@@ -187,9 +225,17 @@ static inline __attribute__((always_inline)) void read_one_granule(uintptr_t add
 
 static inline __attribute__((always_inline)) void write_one_granule(uintptr_t address, size_t size, unsigned site,
                                                                     unsigned how) {
-    const struct check *check = innermost_check;
+    struct check *check = innermost_check;
     const struct shadow_page *page = recent_page(check->shortcuts, address);
     size_t index = address % PAGE_BYTES / size;
+    if (is_granule_of(page, address, size) && check->only_stores && page->writes != no_cells) {
+        put_off(check, (struct pending_store){.place = &page->writes[index],
+                                              .value = check->tag | describe(check, site, true, false).site,
+                                              .address = address,
+                                              .size = size,
+                                              .how = how});
+        return;
+    }
     if (is_granule_of(page, address, size) && !is_foreign(check, page->reads[index])) {
         if (page->writes[index] < check->first && page->writes != no_cells && !check->keeps_log) {
             page->writes[index] = check->tag | describe(check, site, true, false).site;
@@ -236,6 +282,7 @@ static bool is_touched(struct check *check, uintptr_t address) {
 
 void spar_check_will_write(const void *address, size_t size, int is_whole) {
     struct check *check = innermost_check;
+    settle_pending_stores(check);
     check->saved_from = address;
     check->saved.count = 0;
     if (!address || is_own(check, (uintptr_t)address))
@@ -262,6 +309,7 @@ void spar_check_written_string(const char *string, size_t size, unsigned site) {
 }
 
 void spar_check_forget(void *address, size_t size) {
+    settle_pending_stores(innermost_check);
     for (struct check *check = innermost_check; check; check = check->outer)
         for (size_t done = 0, piece; done < size; done += piece) {
             piece = bytes_in_page((uintptr_t)address + done, size - done);
@@ -285,6 +333,7 @@ static void free_in_page(struct check *check, uintptr_t address, size_t size, st
 }
 
 void spar_check_will_free(void *block, unsigned site) {
+    settle_pending_stores(innermost_check);
     size_t size = block ? malloc_usable_size(block) : 0;
     struct access access = describe(innermost_check, site, true, true);
     for (struct check *check = innermost_check; check; check = check->outer)

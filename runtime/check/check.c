@@ -90,6 +90,7 @@ const char *site_of(cell access) {
 
 static void pop_check(void) {
     struct check *check = innermost_check;
+    settle_pending_stores(check);
     innermost_check = check->outer;
     lock_acquire(&lock);
     check->outer = spares;
@@ -119,13 +120,16 @@ struct check *check_begin(struct checked_loop *loop, void *stack_top, bool is_st
     errno = saved_errno;
 
     check->outer = innermost_check;
+    if (check->outer)
+        settle_pending_stores(check->outer);
     check->loop = loop;
     check->first_site = loop->first_site << SITE_SHIFT;
     check->keeps_log = loop->twins->synchronizes;
     check->is_simple = !is_stream && !check->keeps_log;
+    check->only_stores = check->is_simple && !loop->twins->follows_reads;
     for (struct check *outer = check->outer; outer && check->keeps_log; outer = outer->outer) {
         outer->keeps_log = true;
-        outer->is_simple = false;
+        outer->is_simple = outer->only_stores = false;
     }
     check->read_mask = OBJECT_MASK;
     check->shortcuts = check->outer ? no_pages : check->shadow.recent;
@@ -149,6 +153,7 @@ void check_end(struct check *check) {
 
 /* Clashes across this point go unseen. */
 static void restart_stamps(struct check *check) {
+    settle_pending_stores(check);
     shadow_clear(&check->shadow);
     check->stamp_of_first -= check->stamp;
     check->stamp = 0;

@@ -29,6 +29,15 @@ struct byte_span {
     size_t size;
 };
 
+/* A store whose cell is on its way from memory.  Scattered stores would otherwise wait for their cells one by one. */
+struct pending_store {
+    cell *place, value; /* `place` is null if there is none */
+    uintptr_t address;
+    unsigned size, how;
+};
+
+enum { PENDING_STORES = 16 };
+
 /* What lasts from one run of a loop to the next. */
 struct checked_loop {
     const struct spar_twins *twins;
@@ -48,6 +57,7 @@ struct check {
     struct shadow_page *shortcuts; /* the shadow's recent pages; or, inside another run, a table with none */
     unsigned first_site;           /* the loop's, shifted as in a cell */
     bool is_simple;                /* a marked loop in which nothing synchronises */
+    bool only_stores;              /* a simple one that follows no reads; see pending_store */
     bool keeps_log;
     struct check *outer; /* the run in which this one's thread called it; or the next spare */
 
@@ -76,6 +86,9 @@ struct check {
 
     const void *saved_from; /* see spar_check_will_write */
     LIST_OF(char) saved;
+    bool has_pending;
+    unsigned oldest_pending;
+    struct pending_store pending[PENDING_STORES];
     struct shadow shadow;
 };
 
@@ -95,6 +108,9 @@ void check_enter_part(struct check *check, unsigned part, uint64_t ordered_parts
 void check_add_claim(struct check *check, uintptr_t address, size_t size);
 void check_add_own(struct check *check, const void *address, size_t size);
 
+/* accesses.c: must come before any other use of the shadow. */
+void settle_pending_stores(struct check *check);
+
 /* report.c: unless the memory is the thread's own or claimed, names the clash if it is the loop's first. */
 void report_clash(struct check *check, uintptr_t address, cell earlier, cell later);
 
@@ -102,7 +118,9 @@ void report_clash(struct check *check, uintptr_t address, cell earlier, cell lat
 const char *site_of(cell access);
 
 static inline bool is_own(const struct check *check, uintptr_t address) {
-    if (address < check->stack_top && address > (uintptr_t)__builtin_frame_address(0))
+    /* A pending store's frame may be gone, but only the stack's top page has cells. */
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    if (address < check->stack_top && (address > frame || check->stack_top - address <= PAGE_BYTES))
         return true;
     for (size_t i = 0; i < check->own.count; i++)
         if (address - check->own.items[i].address < check->own.items[i].size)

@@ -13,6 +13,7 @@ static void run_twin(void *context, const uint64_t *begin, const uint64_t *end, 
         check_add_own(check, copy_address(&loop->copies[i], context), copy_size(&loop->copies[i], context));
     spar_runner *twin = (spar_runner *)twin_of(check->loop, (any_function *)loop->run);
     twin(context, begin, end, record);
+    settle_pending_stores(check);
 }
 
 static bool run_checked(const struct spar_loop *loop, void *context, uint64_t iterations, bool makes_copies) {
