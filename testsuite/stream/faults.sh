@@ -30,5 +30,7 @@ SPAR_WORKERS=1 compare leave null assert
 if command -v gdb >/dev/null; then
     DEBUGINFOD_URLS='' gdb -q -nx -batch -ex run -ex 'handle SIGSEGV nostop noprint' -ex continue --args spar/app null leave \
         >session 2>&1
-    grep -q 'the place' session && grep -q 'exited normally' session || fail "under gdb: $(cat session)"
+    for text in 'the place' 'exited normally'; do
+        grep -q "$text" session || fail "gdb did not show '$text', but: $(cat session)"
+    done
 fi

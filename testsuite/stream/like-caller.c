@@ -73,11 +73,36 @@ static void *print_locked(void *unused) {
     return unused;
 }
 
+static void measure_in_loop(void) {
+    int widths[4000], sum = 0;
+#pragma spar gpu
+    for (int i = 0; i < 4000; i++) widths[i] = (int)mbstowcs(NULL, "\xc3\xa9t\xc3\xa9", 0);
+    for (int i = 0; i < 4000; i++) sum += widths[i];
+    printf("%d\n", sum);
+}
+
+/* These children share stdout, so they start in item order. */
+__attribute__((spar_stage)) static void echo(int i) {
+    char text[] = {(char)('a' + i), '\0'};
+    pid_t child;
+    usleep(1000 * (4 - i));
+    posix_spawnp(&child, "echo", NULL, NULL, (char *[]){"echo", text, NULL}, environ);
+    waitpid(child, NULL, 0);
+}
+
+static void echo_all(void) {
+    fflush(stdout);
+#pragma spar stream
+    for (int i = 0; i < 4; i++) echo(i);
+}
+
 int main(void) {
+    echo_all();
     print_measures();
     locale_t locale = newlocale(LC_ALL_MASK, "C.UTF-8", (locale_t)0);
     if (locale) uselocale(locale);
     print_measures();
+    measure_in_loop();
     uselocale(LC_GLOBAL_LOCALE);
 
     print_locked(NULL);
