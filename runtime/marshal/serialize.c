@@ -292,6 +292,12 @@ static int add_target(struct serializer *serializer, const struct spar_slot *slo
     return number;
 }
 
+/* Each rank has its own copy of the state, where an item does not see what earlier ones have written elsewhere. */
+static bool is_forbidden_alias(const struct serializer *serializer, const struct spar_slot *slot) {
+    return serializer->forbids_aliases && serializer->state_may_change && slot->key &&
+           !map_get(&serializer->state_keys, slot->key, 0);
+}
+
 /* Returns the link's target, and may change its value. */
 static int follow(struct serializer *serializer, const struct spar_slot *slot, struct wire_link *link) {
     char *start = (char *)(uintptr_t)link->value;
@@ -318,6 +324,8 @@ static int follow(struct serializer *serializer, const struct spar_slot *slot, s
         return IN_IMAGE;
     }
     int target = add_target(serializer, slot, uses, visit, reach.bytes, &memory);
+    if (target == IN_STATE && is_forbidden_alias(serializer, slot))
+        serializer->obstacle = slot->name;
     if (target != IN_STATE && (reach.is_unknown || (link->holder == UNSENT &&
                                                     serializer->regions.items[target].extent.place != PLACE_STATIC)))
         serializer->obstacle = slot->name;
@@ -448,6 +456,29 @@ static void form_blocks(struct serializer *serializer) {
     }
 }
 
+/* The same for two pointers of the state.  A loose region follows the one that it encloses. */
+static void check_state_for_aliases(struct serializer *serializer) {
+    const struct spar_slot *furthest = NULL;
+    uint64_t end = 0;
+    map_clear(&serializer->state_keys);
+    for (size_t i = 0; i < serializer->sorted.count; i++) {
+        const struct region *region = serializer->sorted.items[i], *pointed = region;
+        while (pointed->is_loose)
+            pointed--;
+        const struct spar_slot *slot = pointed->slot;
+        if (!slot || !slot->key)
+            continue;
+        *map_at(&serializer->state_keys, slot->key, 0) = true;
+        bool is_writable = serializer->blocks.items[region->block].is_writable;
+        if (region->extent.root_address < end && slot->key != furthest->key && is_writable)
+            serializer->obstacle = slot->name;
+        if (region->extent.root_address + region->extent.bytes > end) {
+            end = region->extent.root_address + region->extent.bytes;
+            furthest = slot;
+        }
+    }
+}
+
 /* Lists what later archives may lead into. */
 static void list_state(struct serializer *serializer) {
     int last_block = -1, last_loose_block = -1;
@@ -521,6 +552,10 @@ bool serialize_end(struct serializer *serializer, struct message *message) {
     if (serializer->obstacle)
         return false;
     form_blocks(serializer);
+    if (serializer->is_for_state && serializer->forbids_aliases && serializer->state_may_change)
+        check_state_for_aliases(serializer);
+    if (serializer->obstacle)
+        return false;
     size_t header = message->size;
     write_blocks(serializer, 0, message);
     if (serializer->is_for_state)
@@ -582,6 +617,7 @@ void serializer_release(struct serializer *serializer) {
     traversal_release(&serializer->traversal);
     free(serializer->state.items);
     free(serializer->loose_state.items);
+    map_release(&serializer->state_keys);
     free(serializer->regions.items);
     free(serializer->sorted.items);
     free(serializer->links.items);

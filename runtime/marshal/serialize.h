@@ -16,10 +16,12 @@ struct serializer {
     bool is_flat;           /* the last archive was of plain variables in the frame alone */
     const char *obstacle;   /* the name of a pointer that kept the last archive from being made */
     bool takes_objects;     /* without `uses`: every pointer that has no length takes its enclosing object along */
+    bool forbids_aliases;   /* items may depend on each other through two pointers to one array */
     struct object_finder objects;
     size_t context_bytes;
     LIST_OF(struct wire_block) state;       /* what the compiler has checked the parts' use of */
     LIST_OF(struct wire_block) loose_state; /* the blocks that hold more than that: some enclosing object */
+    struct map state_keys;                  /* of the pointers that led to those */
     LIST_OF(struct region) regions;
     LIST_OF(struct region *) sorted;
     LIST_OF(struct wire_link) links;

@@ -5,6 +5,7 @@
 #include "core/settings.h"
 #include "ranks/cluster.h"
 #include "ranks/dispatch.h"
+#include "ranks/turns.h"
 #include "stream/flow.h"
 #include "stream/layout.h"
 #include "stream/pace.h"
@@ -177,12 +178,28 @@ static unsigned batch_size(struct dispatch *dispatch, unsigned part, const struc
     return takes_all || (float)count * cost >= MESSAGE_COST ? MIN(count, ready_items(run, part, false)) : 0;
 }
 
+static void place_order(struct dispatch *dispatch, struct peer *peer, unsigned part, unsigned count, int64_t now,
+                        struct order *order) {
+    dispatch->next_peer = (unsigned)(peer - dispatch->peers.items) + 1;
+    peer->calls++;
+    peer->items += count;
+    *order = (struct order){.peer = peer,
+                            .ticket = {.span = send_items(dispatch->run, part, count), .part = part, .sent = now},
+                            .news = latest_news(dispatch),
+                            .expected = dispatch->batch_time};
+}
+
 bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
     struct run *run = dispatch->run;
     struct peer *peer = NULL;
     for (unsigned part = (unsigned)run->stream->part_count; part-- && !dispatch->is_closing;) {
         if (!dispatch->executor.travels[part] || !ready_items(run, part, false))
             continue;
+        if (needs_relief(dispatch, part)) {
+            place_order(dispatch, &dispatch->peers.items[dispatch->next_peer % dispatch->peers.count], part, 1, now,
+                        order);
+            return true;
+        }
         float cost = cost_of(dispatch, part, now);
         bool pays = dispatch->executor.takes_all || is_worth_sending(dispatch, part, cost, now);
         if (!pays && !dispatch->executor.calls)
@@ -190,15 +207,11 @@ bool choose_batch(struct dispatch *dispatch, int64_t now, struct order *order) {
         if (!pays || (!peer && !(peer = least_loaded(dispatch, now))))
             continue;
         unsigned count = has_replica(dispatch, part, peer) ? batch_size(dispatch, part, peer, cost) : 0;
+        count = items_free_to_leave(dispatch, part, count);
         if (!count)
             continue;
         dispatch->batch_time = (int64_t)ceilf(cost * (float)count);
-        dispatch->next_peer = (unsigned)(peer - dispatch->peers.items) + 1;
-        peer->calls++;
-        peer->items += count;
-        *order = (struct order){.peer = peer,
-                                .ticket = {.span = send_items(run, part, count), .part = part, .sent = now},
-                                .expected = dispatch->batch_time};
+        place_order(dispatch, peer, part, count, now, order);
         return true;
     }
     return false;
@@ -243,6 +256,8 @@ static bool is_root_share(const struct dispatch *dispatch, unsigned part) {
 
 bool has_nothing_left(const struct dispatch *dispatch) {
     const struct run *run = dispatch->run;
+    if (!may_close_ranks(dispatch))
+        return false;
     unsigned last = (unsigned)run->stream->part_count;
     while (last && !dispatch->executor.travels[--last]) {}
     for (unsigned part = 0; part <= last; part++) {
@@ -254,7 +269,8 @@ bool has_nothing_left(const struct dispatch *dispatch) {
             return false;
     }
     for (unsigned i = 0; i < run->worker_slots_used; i++)
-        if (run->worker_slots[i].span.count && run->worker_slots[i].part < last)
+        if (run->worker_slots[i].span.count && run->worker_slots[i].part < last &&
+            run->worker_slots[i].span.first < run->leaving.item)
             return false;
     return is_leaving(run) && (!run->source.span.count || run->source.span.first > run->leaving.item);
 }

@@ -13,7 +13,11 @@
 #include "ranks/output.h"
 #include "ranks/progress.h"
 #include "ranks/tally.h"
+#include "ranks/turns.h"
+#include "ranks/undo-ranges.h"
 #include "stream/flow.h"
+#include "stream/leftover-folders.h"
+#include "stream/speculation.h"
 #include "stream/team.h"
 
 /* All in nanoseconds. */
@@ -30,6 +34,7 @@ struct reply {
     struct results results;
     struct exit_call exit;
     struct write_back_list write_backs;
+    saved_bytes_list saved;
     int64_t nanoseconds; /* spent on it */
     struct reply *next;
 };
@@ -78,7 +83,7 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     struct request *request = new_request();
     MESSAGE_PUT(&request->message, struct open_run, .kind = OPEN_RUN, .offload = place.reference,
                 .frame_bytes = frame_bytes(), .context_alignment = context_alignment(),
-                .tracks_writes = dispatch.offload_plan->writes_state,
+                .tracks_writes = dispatch.offload_plan->writes_state, .has_effects = dispatch.has_effects_away,
                 .environment = dispatch.run->job.caller.environment);
     const struct spar_type whole = {.size = offload->context_bytes};
     serialize_begin(&dispatch.serializer, true, frame, frame_bytes(), dispatch.run->context);
@@ -123,9 +128,10 @@ static void cancel_order(const struct order *order, bool is_blocked) {
     unsigned part = (unsigned)order->ticket.part;
     lock_acquire(&run->lock);
     if (is_blocked)
-        keep_on_root(dispatch.offload_plan, dispatch.offload, part,
-                     "leads to memory whose extent is unknown or too large; give it a spar_len",
-                     dispatch.serializer.obstacle);
+        keep_on_root(
+            dispatch.offload_plan, dispatch.offload, part,
+            "leads to memory whose extent is unknown, too large, or shared with another pointer; give it a spar_len",
+            dispatch.serializer.obstacle);
     note_results(&dispatch, order->peer, &(struct results){.ticket = order->ticket}, 0);
     return_items(run, part, order->ticket.span, is_blocked ? 0 : order->ticket.span.count, SPAR_DONE, NULL);
     team_unlock(run, 0);
@@ -151,14 +157,17 @@ static bool send_batch(const struct order *order) {
         cancel_order(order, is_blocked);
         return false;
     }
-    *(struct batch *)request->message.bytes = (struct batch){.kind = BATCH,
-                                                             .ticket = order->ticket,
-                                                             .count = count,
-                                                             .is_exact = plan->is_exact,
-                                                             .has_own_context = plan->has_own_context,
-                                                             .may_be_cut = !sends_all_items(),
+    *(struct batch *)request->message.bytes =
+        (struct batch){.kind = BATCH,
+                       .ticket = order->ticket,
+                       .news = order->news,
+                       .first_frame = (uintptr_t)frame_at(dispatch.run, order->ticket.span.slot),
+                       .count = count,
+                       .is_exact = plan->is_exact,
+                       .has_own_context = plan->has_own_context,
+                       .may_be_cut = !sends_all_items(),
 
-                                                             .expected = order->expected};
+                       .expected = order->expected};
     bool opens = !order->peer->is_open;
     if (opens)
         send_request(dispatch.state, rank_of(order->peer));
@@ -178,9 +187,10 @@ static bool send_batch(const struct order *order) {
 }
 
 /* Returns how many ranks owe no answer. */
-static unsigned close_ranks(void) {
+static unsigned close_ranks(struct turn_news news) {
     const struct spar_offload *offload = dispatch.offload;
-    bool wants_reply = offload->merge || offload->finish_scratch || dispatch.offload_plan->writes_state;
+    bool wants_reply =
+        offload->merge || offload->finish_scratch || dispatch.offload_plan->writes_state || dispatch.has_effects_away;
     size_t copies_bytes = dispatch.run->copies_stride;
     unsigned settled = 0;
     LIST_EACH (peer, &dispatch.peers) {
@@ -189,7 +199,7 @@ static unsigned close_ranks(void) {
         if (offload->merge)
             peer->copies = heap_allocate(copies_bytes, MAX(offload->stream->copies_alignment, 1));
         struct request *request = new_request();
-        MESSAGE_PUT(&request->message, struct close_run, .kind = CLOSE_RUN, .wants_reply = wants_reply,
+        MESSAGE_PUT(&request->message, struct close_run, .kind = CLOSE_RUN, .wants_reply = wants_reply, .news = news,
                     .copies = (uintptr_t)peer->copies);
         send_and_free(request, rank_of(peer));
         peer->is_open = wants_reply;
@@ -206,6 +216,7 @@ static void check_results(const struct message *message, const struct peer *peer
     uint64_t stop = results->stopped_at - (uintptr_t)frame_at(run, span.slot);
     if (!peer->calls || span.count > peer->items || results->count > span.count ||
         (uint64_t)span.slot + span.count > run->limits.most_window || results->ticket.part >= sink_index(run) ||
+        (results->is_interim && (!results->stopped_at || results->outcome != SPAR_DONE)) ||
         (results->stopped_at ? stop >= span.count * run->stride : results->outcome != SPAR_DONE))
         message_is_damaged(message);
 }
@@ -216,6 +227,7 @@ static void parse_results(struct message *message, const struct peer *peer, stru
     /* MPI forbids a write to a buffer until its send is seen to be over. */
     await_sends(frame_at(dispatch.run, results->ticket.span.slot));
     reply->results = *results;
+    take_undo_ranges(&reply->saved, message, dispatch.run, results->ticket.span);
     for (uint32_t i = 0; i < results->count; i++)
         read_write_back(&reply->write_backs, message);
     if (results->outcome != CALLED_EXIT)
@@ -245,6 +257,8 @@ static void parse_message(struct request *request) {
         while (!is_complete(dispatch.state) && dispatch.offload_plan->writes_state) {}
         read_write_back(&reply->write_backs, message);
         take_output(message);
+        for (char *path; (path = message_take_text(message)); free(path))
+            note_leftover_folder(path);
         return;
     }
     if (kind != RESULTS)
@@ -264,8 +278,12 @@ static void finish_batch(struct peer *peer, const struct reply *reply, int64_t n
         done = (unsigned)((results->stopped_at - (uintptr_t)frame_at(run, span.slot)) / run->stride);
     if (results->raised)
         run->job.raised |= (unsigned)results->raised & FE_ALL_EXCEPT;
-    return_items(run, (unsigned)results->ticket.part, span, done, results->outcome, &reply->exit);
-    note_results(&dispatch, peer, results, now);
+    if (results->is_interim) {
+        keep_item_away(&dispatch, peer, &results->ticket, done);
+    } else {
+        return_items(run, (unsigned)results->ticket.part, span, done, results->outcome, &reply->exit);
+        note_results(&dispatch, peer, results, now);
+    }
     if (!is_observed)
         return;
     tally_add(&run->part_states[results->ticket.part].away, results->nanoseconds, done);
@@ -277,6 +295,7 @@ static void complete_message(struct request *request) {
     struct peer *peer = &dispatch.peers.items[request->rank - 1];
     int64_t start = is_observed ? now_nanoseconds() : 0;
     apply_write_backs(&reply->write_backs, &request->message);
+    attach_saved_bytes(&reply->saved);
     if (is_observed)
         tally_message(request->rank, false, bytes_in(&request->message), start);
     int64_t now = now_nanoseconds();
@@ -352,6 +371,8 @@ static bool send_what_is_due(int64_t now) {
         now = send_order(&order);
         has_changed = true;
     }
+    has_changed |= send_news(&dispatch);
+    struct turn_news news = latest_news(&dispatch);
     bool closes = executor->pending_replies && !dispatch.is_closing && has_nothing_left(&dispatch);
     if (closes) {
         begin_closing();
@@ -359,7 +380,7 @@ static bool send_what_is_due(int64_t now) {
     }
     if (has_changed || has_pending_sends()) {
         lock_release(&run->lock);
-        unsigned settled = closes ? close_ranks() : 0;
+        unsigned settled = closes ? close_ranks(news) : 0;
         flush_requests();
         lock_acquire(&run->lock);
         assert(settled <= executor->pending_replies);
@@ -453,6 +474,7 @@ static void conclude(const struct run *run, bool merges) {
         free(peer->copies);
         peer->copies = NULL;
     }
+    dispatch.has_effects_away = false;
     write_waiting_output();
     use_idle_cpus(true);
     release_ranks();
@@ -477,6 +499,12 @@ static void list_peers(void) {
         LIST_APPEND(&dispatch.peers, (struct peer){.slowness = 1});
 }
 
+/* Whether spar_stream_compare has found that items may reach each other's memory. */
+static bool has_limits_on_overlap(const struct spar_stream_sizes *sizes) {
+    return (sizes->most_in_flight && sizes->most_in_flight != SIZE_MAX) ||
+           (sizes->in_order_from && sizes->in_order_from != SIZE_MAX);
+}
+
 int run_with_ranks(const struct spar_offload *offload, void *context) {
     if (!claim_ranks())
         return stream_run(offload->stream, context, NULL);
@@ -485,7 +513,9 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
     dispatch.offload_plan = offload_plan_of(offload);
     make_ranks_alike(offload, dispatch.offload_plan);
     errno = saved_errno;
-    if (!dispatch.offload_plan->any_travels) {
+    /* An enclosing item could not undo what is done there. */
+    bool has_lasting_effects = dispatch.offload_plan->needs & NEEDS_OF_EFFECTS && speculative_call();
+    if (!dispatch.offload_plan->any_travels || has_lasting_effects) {
         release_ranks();
         return stream_run(offload->stream, context, NULL);
     }
@@ -510,14 +540,22 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
     dispatch.serializer.context_bytes = offload->context_bytes;
     dispatch.serializer.objects.find_static = find_global_at;
     NOTE_CALLERS_STACK(&dispatch.serializer.objects);
+    dispatch.serializer.forbids_aliases = has_limits_on_overlap(context);
+    dispatch.run = NULL;
     prepare_demand(&dispatch);
+    prepare_turns(&dispatch);
+    errno = saved_errno;
     return stream_run(offload->stream, context, &dispatch.executor);
+}
+
+bool ranks_have_effects(void) {
+    return note_last_item(&dispatch);
 }
 
 void dismiss_ranks(void) {
     for (int rank = 1; rank < cluster.self.size; rank++) {
         struct request *request = new_request();
-        MESSAGE_PUT(&request->message, uint64_t, STOP);
+        MESSAGE_PUT(&request->message, struct news_message, .kind = STOP, .news = last_news(&dispatch));
         send_and_free(request, rank);
     }
     close_requests();

@@ -14,8 +14,10 @@ struct peer {
     bool is_open;
     unsigned late_batches; /* in a row */
     int64_t rests_until;
-    float slowness; /* its time for an item, over the usual */
-    char *copies;   /* of the reductions, once it has sent them */
+    float slowness;                  /* its time for an item, over the usual */
+    LIST_OF(uint64_t) waiting_items; /* for their turn */
+    uint64_t known_leaving_item;
+    char *copies; /* of the reductions, once it has sent them */
 };
 
 /* The progress lock guards this. */
@@ -29,7 +31,10 @@ struct dispatch {
     unsigned own_cpus;
     float margin; /* an item travels if it costs this many times its shipping */
     bool is_closing, has_free_cpu;
-    int64_t batch_time; /* expected of the latest */
+    bool has_waiting_items;       /* on other ranks, at some time in this run */
+    atomic_bool has_effects_away; /* that may have to be undone there */
+    _Atomic uint64_t last_item;   /* that is ending the process; or NO_ITEM */
+    int64_t batch_time;           /* expected of the latest */
     int64_t last_event;
     struct request *state;
     struct serializer serializer;
@@ -38,6 +43,7 @@ struct dispatch {
 struct order {
     struct peer *peer;
     struct ticket ticket;
+    struct turn_news news;
     int64_t expected;
 };
 
@@ -55,6 +61,9 @@ bool has_nothing_left(const struct dispatch *dispatch);
 /* These do not. */
 void note_shipping(struct stage_plan *plan, int64_t nanoseconds, unsigned items, size_t bytes, int64_t now);
 void prepare_demand(struct dispatch *dispatch);
+
+/* On the thread that ends the process: whether the other ranks must be told, so that they can undo later items. */
+bool ranks_have_effects(void);
 
 /* With the progress lock: tells the other ranks to stop serving. */
 void dismiss_ranks(void);

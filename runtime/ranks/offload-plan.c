@@ -141,7 +141,7 @@ static const char *check_global(const struct spar_offload *offload, const struct
         return ATOMIC;
     if (own & SPAR_USE_WRITTEN)
         return WRITTEN;
-    if (own & SPAR_USE_CROSSING)
+    if (own & SPAR_USE_CROSSING || (own & SPAR_USE_CHECKED && offload->stream->first_claimed_part))
         return CHANGING;
     for (size_t other = 0; other <= offload->stream->part_count; other++) {
         size_t its = other == stage ? 0 : uses_of(&closures[other], global->key);
@@ -162,7 +162,7 @@ bool is_sampled_variable(const struct offload_plan *offload_plan, const struct s
         return variable->flags & SPAR_LIVE_SAMPLED && !plan->state_is_unsafe;
     const struct spar_slot *slot = variable->type->slots;
     size_t uses = map_get(&offload_plan->uses, slot->key, 0);
-    return is_unbounded(slot, uses) && is_plain(slot->element) && !(uses & SPAR_USE_WRITTEN);
+    return is_unbounded(slot, uses) && is_plain(slot->element) && !(uses & SPAR_USE_WRITTEN) && !plan->state_is_unsafe;
 }
 
 /* A write through any pointer that a live variable leads to counts as one through the live variable. */
@@ -183,7 +183,7 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
     struct closure *closure = &closures[number];
     struct verdict verdict = {0};
     struct inspection items = {.closure = closure}, state = {.closure = closure};
-    plan->state_is_unsafe = is_state_written(stage, closure);
+    plan->state_is_unsafe = is_state_written(stage, closure) || offload->stream->first_claimed_part;
     for (const struct spar_live_variable *variable = stage->variables;
          variable < stage->variables + stage->variable_count; variable++) {
         bool is_state = is_state_variable(plan, variable);

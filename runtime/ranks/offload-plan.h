@@ -12,7 +12,7 @@
 
 struct stage_plan {
     bool is_exact;        /* see marshal/patches.h */
-    bool state_is_unsafe; /* another file may write it, so all live variables go with each item */
+    bool state_is_unsafe; /* another file or item may write it, so all live variables go with each item */
     bool has_own_context;
     need_set needs;
     float cost;          /* of an item, in nanoseconds, when a run last measured it */

@@ -11,6 +11,7 @@ enum message_kind {
     /* From the root. */
     OPEN_RUN = 1,
     BATCH,
+    TURN_NEWS,
     CLOSE_RUN,
     STOP,
     /* To the root. */
@@ -34,7 +35,19 @@ struct surroundings {
 struct open_run {
     uint64_t kind, offload;
     uint64_t frame_bytes, context_alignment, tracks_writes;
+    uint64_t has_effects; /* outside the process, of items that may be speculative */
     struct float_environment environment;
+};
+
+/* All items before the first have passed the sink.  The second may be NO_ITEM. */
+struct turn_news {
+    uint64_t oldest_item, leaving_item;
+};
+
+/* TURN_NEWS and STOP. */
+struct news_message {
+    uint64_t kind;
+    struct turn_news news;
 };
 
 /* Goes out with a batch, and comes back with its results. */
@@ -48,19 +61,22 @@ struct ticket {
 struct batch {
     uint64_t kind;
     struct ticket ticket;
+    struct turn_news news;
+    uint64_t first_frame; /* of the span */
     uint32_t count;
     uint8_t is_exact, has_own_context;
     uint8_t may_be_cut, unused; /* if it takes far longer than expected */
     int64_t expected;           /* nanoseconds; 0 if unknown */
 };
 
-/* A write-back for each item follows, then any exit_record with its two texts, and the output. */
+/* The ranges to undo follow, a write-back for each item, then any exit_record with its two texts, and the output. */
 struct results {
     uint64_t kind;
     struct ticket ticket;
     uint32_t count;
     int32_t outcome;
     uint64_t stopped_at; /* the frame of the item that leaves, or of the first that was not started; or 0 */
+    uint64_t is_interim; /* that item waits for its turn, and further results will be for it alone */
     int64_t nanoseconds;
     uint64_t raised; /* floating-point exceptions */
 };
@@ -70,9 +86,10 @@ struct exit_record {
     uint32_t line;
 };
 
-/* RUN_CLOSED has the write-back of the state and the reductions, and the output. */
+/* RUN_CLOSED has the write-back of the state and the reductions, the output, and a list of leftover folders. */
 struct close_run {
     uint64_t kind, wants_reply;
+    struct turn_news news;
     uint64_t copies; /* where the root takes the reductions */
 };
 

@@ -12,6 +12,7 @@
 struct task {
     struct batch batch;
     struct request *request, *reply;
+    struct request *interim; /* for the results so far, if an item waits for its turn; null if none can */
     struct write_back_log log;
     char *frames; /* each followed by a context, if the batch has them */
     size_t frames_room;
@@ -52,9 +53,21 @@ struct remote_run {
 
     light_lock lock; /* guards the rest */
     struct task_queue waiting, finished;
-    unsigned active;
+    LIST_OF(struct task *) held; /* whose interim results are ready */
+    unsigned active, held_workers;
     struct worker_slot *worker_slots, *free_worker_slots;
 };
+
+/* Whether items must be able to wait, or to remember what they write.  The serving thread runs no batch then. */
+static inline bool follows_turns(const struct remote_run *remote) {
+    const struct spar_stream *stream = remote->offload->stream;
+    return remote->opening.has_effects || (stream->attachments_offset && stream->last_possible_leaver);
+}
+
+/* Whether some item may be speculative. */
+static inline bool may_hold_items(const struct remote_run *remote) {
+    return remote->offload->stream->last_possible_leaver && !remote->offload->stream->unordered;
+}
 
 /* Once the state is open. */
 void remote_run_begin(struct remote_run *remote);

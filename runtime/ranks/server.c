@@ -9,10 +9,12 @@
 #include "ranks/cluster.h"
 #include "ranks/crashes.h"
 #include "ranks/output.h"
+#include "ranks/proxy.h"
 #include "ranks/remote-run.h"
 #include "ranks/services.h"
 #include "ranks/surroundings.h"
 #include "ranks/tally.h"
+#include "stream/leftover-folders.h"
 
 /* All in nanoseconds. */
 enum { SHORT_BATCH = 1000000, LEAST_NAP = 50000, NAP_IN_RUN = 1000000, NAP_BETWEEN_RUNS = 4000000 };
@@ -98,8 +100,9 @@ static void parse_message(struct request *request) {
     case SURROUNDINGS:
         adopt_surroundings(&request->message);
         break;
+    case TURN_NEWS:
     case STOP:
-        message_take(&request->message, 1, sizeof(uint64_t));
+        message_take(&request->message, 1, sizeof(struct news_message));
         break;
     default:
         service_for(kind_of(request), &request->message)->parse(request);
@@ -109,6 +112,8 @@ static void parse_message(struct request *request) {
 static void queue_task(struct task *task) {
     struct remote_run *remote = &server.remote;
     task->reply = new_request();
+    task->interim = may_hold_items(remote) ? new_request() : NULL;
+    proxy_learn(task->batch.news);
     server.tasks++;
     server.expected = task->batch.expected;
     lock_acquire(&remote->lock);
@@ -123,6 +128,9 @@ static void finish_run(void) {
     remote_run_end(&server.remote, server.closing.copies, reply ? &reply->message : NULL);
     if (reply) {
         add_output(&reply->message);
+        for (char *path; (path = take_leftover_folder()); free(path))
+            message_add_text(&reply->message, path);
+        message_add_text(&reply->message, NULL);
         send_request(reply, 0);
         flush_requests();
         for (int64_t start = now_nanoseconds(); !is_complete(reply);)
@@ -153,10 +161,16 @@ static void complete_message(struct request *request) {
         return;
     case CLOSE_RUN:
         server.closing = *(const struct close_run *)request->message.bytes;
+        proxy_learn(server.closing.news);
+        break;
+    case TURN_NEWS:
+        proxy_learn(((const struct news_message *)request->message.bytes)->news);
         break;
     case SURROUNDINGS:
         break;
     case STOP:
+        proxy_learn(((const struct news_message *)request->message.bytes)->news);
+        proxy_end();
         server.is_stopped = true;
         break;
     default:
@@ -174,8 +188,13 @@ static bool send_results(void) {
     lock_acquire(&remote->lock);
     struct task_queue finished = remote->finished;
     remote->finished.first = NULL;
+    bool has_any = finished.first || remote->held.count;
+    LIST_EACH (task, &remote->held) {
+        add_output(&(*task)->interim->message);
+        send_request((*task)->interim, 0);
+    }
+    remote->held.count = 0;
     lock_release(&remote->lock);
-    bool has_any = finished.first;
     for (struct task *task; (task = pop_task(&finished)); server.tasks--) {
         add_output(&task->reply->message);
         send_request(task->reply, 0);
@@ -186,12 +205,18 @@ static bool send_results(void) {
     return has_any;
 }
 
+static bool has_left(const struct task *task) {
+    return is_complete(task->reply) && (!task->interim || is_complete(task->interim));
+}
+
 static void retire_tasks(void) {
-    while (server.leaving.first && is_complete(server.leaving.first->reply)) {
+    while (server.leaving.first && has_left(server.leaving.first)) {
         struct task *task = pop_task(&server.leaving);
         write_back_log_clear(&task->log);
         recycle_request(task->request);
         recycle_request(task->reply);
+        if (task->interim)
+            recycle_request(task->interim);
         if (task->frames_room > MOST_KEPT_FRAME_BYTES) {
             free(task->frames);
             task->frames = NULL;
@@ -241,9 +266,11 @@ bool serve_root(bool goes_on) {
     server.is_stopped = false;
     for (int64_t last_event = now_nanoseconds(); !server.is_stopped;) {
         bool has_moved = poll_requests(&handler);
-        if (server.tasks)
-            remote_run_work(remote, should_run_batch_here());
         event_reset_before_check(&remote->finished_event);
+        if (server.tasks) {
+            remote_run_work(remote, should_run_batch_here());
+            proxy_interrupt_stragglers();
+        }
         has_moved |= send_results();
         has_moved |= poll_services();
         if (has_pending_sends())

@@ -118,7 +118,7 @@ void end_launch_now(int status) {
         exit_resume((struct exit_call){.function = BY_IMMEDIATE_EXIT, .status = status});
     if (getpid() == serving_process)
         release_output();
-    if (status != EXIT_SUCCESS || !begins_ending())
+    if ((!ranks_have_effects() && status != EXIT_SUCCESS) || !begins_ending())
         return;
     discard_output();
     end_launch(status, PATIENCE);

@@ -11,6 +11,9 @@ typedef unsigned need_set;
 
 #define NEED(name) (1u << SPAR_NEEDS_##name)
 
+/* Code that has none of these does nothing outside the process. */
+#define NEEDS_OF_EFFECTS (NEED(OUTPUT) | NEED(LIBRARY))
+
 /* On the root.  The thread whose locale counts calls these, and has claimed the ranks. */
 
 /* With the progress lock.  Returns how many ranks will answer, which is 0 if nothing has changed. */

@@ -149,6 +149,15 @@ void attachments_undo(void *const *attachments) {
             for_each_run(block, restore);
 }
 
+void attachments_list(void *const *attachments, void (*visit)(const char *start, size_t bytes, void *argument),
+                      void *argument) {
+    for (const struct attachment *block = *attachments; block; block = block->older) {
+        size_t width = block->runs ? block->runs->gaps[0].width : block->bytes;
+        for (size_t i = 0; block->address && i * width < block->bytes; i++)
+            visit(block->runs ? (const char *)start_of_run(block->runs, i) : block->address, width, argument);
+    }
+}
+
 void attachments_free(void **attachments) {
     while (*attachments) {
         struct attachment *block = *attachments;

@@ -2,8 +2,14 @@
 #ifndef SPAR_STREAM_ATTACHMENTS_H
 #define SPAR_STREAM_ATTACHMENTS_H
 
+#include <stddef.h>
+
 /* Puts back the remembered bytes, newest first. */
 void attachments_undo(void *const *attachments);
+
+/* Calls `visit` for each stretch of bytes that would be put back. */
+void attachments_list(void *const *attachments, void (*visit)(const char *start, size_t bytes, void *argument),
+                      void *argument);
 
 void attachments_free(void **attachments);
 

@@ -58,6 +58,14 @@ void await_deferred_effects(void) {
     }
 }
 
+uint64_t first_deferring_item(const struct run *run) {
+    const struct span_queue *queue = run->speculation.deferring_items;
+    for (unsigned i = 0; queue && i < queue->length; i++)
+        if (queue->spans[i].first + queue->spans[i].count > run->retired)
+            return MAX(queue->spans[i].first, run->retired);
+    return NO_ITEM;
+}
+
 void deferred_effects_end(struct run *run) {
     if (run->speculation.deferring_items)
         queue_release(run->speculation.deferring_items);

@@ -12,6 +12,9 @@
 /* Waits until the earlier items that took such a branch are done, or abandons this thread's item. */
 void await_deferred_effects(void);
 
+/* With the run's lock: the oldest item in flight that has taken such a branch, or NO_ITEM. */
+uint64_t first_deferring_item(const struct run *run);
+
 void deferred_effects_end(struct run *run);
 
 #endif

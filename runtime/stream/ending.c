@@ -110,7 +110,8 @@ void end_stream_at(struct call *call) {
     item_leaves(run, call->span, call == &run->source ? 0 : call->part + 1, SPAR_JUMPS, &call->exit);
     unsigned own_calls = call != &run->source;
     for (int64_t start = now_nanoseconds(); now_nanoseconds() - start < DYING_NANOSECONDS;) {
-        if (run->calls <= own_calls && (call == &run->source || run->source_state != SOURCE_RUNS))
+        bool has_ranks = run->executor && !run->executor->needs_caller && run->executor->pending_replies;
+        if (run->calls <= own_calls && (call == &run->source || (run->source_state != SOURCE_RUNS && !has_ranks)))
             break;
         lock_release(&run->lock);
         sleep_for(DYING_LOOK_NANOSECONDS);

@@ -35,7 +35,8 @@ static void shrink_window(struct call *call) {
 static void make_way(struct call *call, const char *reason) {
     if (!call->run->has_helpers || is_oldest(call) || holds_lock())
         return;
-    shrink_window(call);
+    if (!call->run->await_remote_turn)
+        shrink_window(call);
     if (wait_for_items(call, item_in_hand(call), reason, FOREVER) == TURN_NEVER_COMES)
         abandon_item();
     speculative_call(); /* earlier items may have deferred their closes */

@@ -124,6 +124,15 @@ struct turns {
     const char *reason;  /* of the last */
 };
 
+enum turn {
+    TURN_PENDING,
+    TURN_HAS_COME,
+    TURN_NEVER_COMES /* an earlier item leaves the loop */
+};
+
+/* As wait_for_items, for all earlier items. */
+typedef enum turn turn_waiter(struct call *call, int64_t nanoseconds);
+
 enum source_state { SOURCE_RUNS, SOURCE_WAITS, SOURCE_ENDED };
 
 enum watchdog_state { NO_WATCHDOG, WATCHDOG_TICKS, WATCHDOG_SLEEPS, WATCHDOG_CALLED };
@@ -136,6 +145,7 @@ struct run {
     struct call *enclosing;            /* of another stream, in whose item this one runs; or null */
     struct cancellation *cancellation; /* of the program's thread; null if that is disabled */
     int cancel_type;                   /* the caller's; in the run it is deferred */
+    turn_waiter *await_remote_turn;    /* null, unless this stands in for a run on another rank; see ranks/proxy.h */
     struct limits limits;
     struct claims *claims; /* or null */
     void *memory;

@@ -7,21 +7,24 @@
 #include "stream/history.h"
 #include "stream/input-log.h"
 #include "stream/journal.h"
+#include "stream/leftover-folders.h"
 #include "stream/resources.h"
 #include "summaries/outside.h"
 
-static bool is_ahead_of(const struct call *call, size_t leaver) {
-    unsigned part = part_number(call);
-    return part < leaver || (part == leaver && !is_in_serial_part(call));
+static bool is_ahead_of(const struct spar_stream *stream, unsigned part, size_t leaver) {
+    return part < leaver || (part == leaver && part && !stream->parts[part - 1].serial);
 }
 
 /* In an unordered stream, later items may have passed the sink already. */
-bool may_speculate(const struct call *call) {
-    const struct spar_stream *stream = call->run->stream;
-    if (!is_ahead_of(call, stream->last_possible_leaver) || stream->unordered || !call->run->has_helpers)
+bool part_may_speculate(const struct spar_stream *stream, unsigned part) {
+    if (!is_ahead_of(stream, part, stream->last_possible_leaver) || stream->unordered)
         return false;
-    return is_ahead_of(call, stream->last_leaver) ||
-           is_ahead_of(call, outside_effects_of(stream->assumptions).last_leaver);
+    return is_ahead_of(stream, part, stream->last_leaver) ||
+           is_ahead_of(stream, part, outside_effects_of(stream->assumptions).last_leaver);
+}
+
+bool may_speculate(const struct call *call) {
+    return call->run->has_helpers && part_may_speculate(call->run->stream, part_number(call));
 }
 
 struct call *speculative_call(void) {
@@ -126,6 +129,8 @@ void speculation_end(struct run *run) {
     if (run->speculation.id) {
         journal_roll_back(run, run->leaving.item);
         journal_commit(run, run->leaving.item);
+        if (!run->await_remote_turn)
+            remove_leftover_folders();
     }
     if (run->source_state == SOURCE_ENDED)
         deferred_effects_end(run);

@@ -17,6 +17,9 @@ static inline bool is_in_serial_part(const struct call *call) {
 /* Whether the call's items may be ahead of one that leaves the loop. */
 bool may_speculate(const struct call *call);
 
+/* The same for any run of the stream.  The source is part 0. */
+bool part_may_speculate(const struct spar_stream *stream, unsigned part);
+
 /* The innermost of this thread's calls whose item is speculative now; or null.  First commits what the item has
    deferred in the streams in which it no longer is. */
 struct call *speculative_call(void);

@@ -143,6 +143,18 @@ static enum turn wait_with_lock(struct call *call, uint64_t item, const char *re
     return turn_of(call, item);
 }
 
+static enum turn wait_here(struct call *call, uint64_t item, const char *reason, int64_t nanoseconds) {
+    struct run *run = call->run;
+    lock_acquire(&run->lock);
+    if (nanoseconds)
+        call_keep_item_in_hand(run, call);
+    enum turn turn = turn_of(call, item);
+    if (turn == TURN_PENDING && nanoseconds)
+        turn = wait_with_lock(call, item, reason, nanoseconds);
+    team_unlock(run, 0);
+    return turn;
+}
+
 enum turn wait_for_items(struct call *call, uint64_t item, const char *reason, int64_t nanoseconds) {
     struct run *run = call->run;
     if (!run->has_helpers || is_oldest(call))
@@ -152,13 +164,8 @@ enum turn wait_for_items(struct call *call, uint64_t item, const char *reason, i
     struct exit_catcher *catcher = exit_catcher;
     current_call = NULL; /* a signal handler must not come in here again, or unwind the scheduler */
     exit_catcher = NULL;
-    lock_acquire(&run->lock);
-    if (nanoseconds)
-        call_keep_item_in_hand(run, call);
-    enum turn turn = turn_of(call, item);
-    if (turn == TURN_PENDING && nanoseconds)
-        turn = wait_with_lock(call, item, reason, nanoseconds);
-    team_unlock(run, 0);
+    enum turn turn =
+        run->await_remote_turn ? run->await_remote_turn(call, nanoseconds) : wait_here(call, item, reason, nanoseconds);
     exit_catcher = catcher;
     current_call = own_call;
     errno = saved_errno;
@@ -184,7 +191,7 @@ static bool is_quiet(const struct run *run, const struct call *call) {
 
 void await_quiet(struct call *call) {
     struct run *run = call->run;
-    if (!run->has_helpers)
+    if (!run->has_helpers || run->await_remote_turn)
         return;
     lock_acquire(&run->lock);
     for (int64_t now = now_nanoseconds(); !is_quiet(run, call);)

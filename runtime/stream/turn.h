@@ -5,12 +5,6 @@
 
 #include "stream/run.h"
 
-enum turn {
-    TURN_PENDING,
-    TURN_HAS_COME,
-    TURN_NEVER_COMES /* an earlier item leaves the loop */
-};
-
 /* The reasons that `eager` does not lift. */
 extern const char WAIT_FOR_DESCRIPTORS[], WAIT_FOR_MEMORY[], WAIT_FOR_BRANCH[];
 

@@ -23,3 +23,10 @@ build interrupted "$tests/parts/interrupted.c"
 for microseconds in 20000 50000 90000; do
     expect_output started on_ranks 2 ./interrupted $microseconds
 done
+
+build last-file "$tests/parts/last-file.c"
+for way in exit _exit abort; do
+    if on_ranks 3 ./last-file $way; then fail "$way: the job succeeded"; fi
+    [ "$(echo made-*)" = 'made-0 made-1 made-2 made-3 made-4 made-5' ] || fail "$way left $(echo made-*)"
+    rm made-*
+done

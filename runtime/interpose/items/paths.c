@@ -15,6 +15,7 @@
 #include "interpose/items/hooks.h"
 #include "interpose/items/output.h"
 #include "stream/deferred-effects.h"
+#include "stream/leftover-folders.h"
 
 /* Larger old contents are kept in a file with no name. */
 enum { MOST_BYTES_IN_MEMORY = 1 << 20 };
@@ -32,7 +33,9 @@ static struct path_record *as_path_record(struct record *record) {
 }
 
 static void remove_created(struct record *record) {
-    remove(as_path_record(record)->path);
+    const char *path = as_path_record(record)->path;
+    if (remove(path) != 0 && errno == ENOTEMPTY)
+        note_leftover_folder(path);
 }
 
 static void restore(struct record *record) {
