@@ -52,6 +52,10 @@ struct signal_state program_signal_state(void) {
     return self.program;
 }
 
+bool is_in_signal_handler(void) {
+    return !self.is_own_thread && self.is_known && change_real_mask(SIG_BLOCK, 0) & ~self.program.mask & ~FAULT_SIGNALS;
+}
+
 /* A SIGPIPE that an earlier job left pending here is not for this one. */
 static void drop_pending(signal_bits signals) {
     int saved_errno = errno;

@@ -37,6 +37,9 @@ bool change_program_mask(int how, const sigset_t *signals, sigset_t *old);
 void apply_program_mask(void);
 void restore_own_mask(void);
 
+/* Whether one of the program's threads has more signals blocked than it asked for, as it has in a handler. */
+bool is_in_signal_handler(void);
+
 /* The thread that a signal which this one raises must go to: itself, unless the signal has to stay pending. */
 pid_t thread_for_raise(int number);
 

@@ -2,6 +2,7 @@
 
 #include "core/fatal.h"
 #include "core/interposers.h"
+#include "core/signal-mask.h"
 #include "stream/catcher.h"
 #include "stream/deferred-effects.h"
 #include "stream/history.h"
@@ -55,7 +56,10 @@ bool holds_lock(void) {
     return exit_catcher && exit_catcher->held.count;
 }
 
+/* What a signal's handler does is not the doing of the item that it has interrupted. */
 bool await_certainty(struct call *call, const char *reason) {
+    if (is_in_signal_handler())
+        return false;
     if (call->run->stream->effect_flags & SPAR_IS_EAGER || holds_lock()) {
         for (; call; call = call->run->enclosing)
             if (may_speculate(call))
@@ -74,9 +78,13 @@ void before_irreversible(const char *reason) {
 
 void before_process_ends(const char *reason) {
     before_irreversible(reason);
-    for (struct call *call = current_call; call; call = call->run->enclosing)
-        if (call->run->speculation.id)
-            journal_roll_back(call->run, item_in_hand(call));
+    for (struct call *call = current_call; call; call = call->run->enclosing) {
+        if (!call->run->speculation.id)
+            continue;
+        journal_roll_back(call->run, item_in_hand(call));
+        if (is_oldest(call) || is_in_signal_handler())
+            journal_commit(call->run, item_in_hand(call));
+    }
 }
 
 bool hides_speculation(const struct spar_stream *stream) {

@@ -25,7 +25,7 @@ bool part_may_speculate(const struct spar_stream *stream, unsigned part);
 struct call *speculative_call(void);
 
 /* Comes before what cannot be undone.  Waits until the item of `call` is not speculative in that stream, or abandons it.
-   False if it must not wait; what the item has done then stays, whatever happens. */
+   False if it must not wait; unless a signal's handler asks, what the item has done then stays, whatever happens. */
 bool await_certainty(struct call *call, const char *reason);
 
 /* The same for every stream. */

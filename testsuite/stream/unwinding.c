@@ -147,8 +147,9 @@ __attribute__((spar_stage)) static int reap(pid_t child) {
     return WEXITSTATUS(status);
 }
 
+/* observe_meet may exit, so without the clause each fork would wait for its turn. */
 static void fork_for_each_item(void) {
-#pragma spar stream
+#pragma spar stream eager
     for (int i = 0; i < 6; i++) {
         pid_t child = fork();
         if (child == 0) _exit(i);

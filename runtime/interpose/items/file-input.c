@@ -47,7 +47,8 @@ static void seek_back(const struct input_entry *entry) {
 static struct input_entry *add_entry(struct call *call, input_undo *undo, FILE *file) {
     struct input_entry *entry = input_entry_add(call, undo, (uintptr_t)file);
     entry->flags = (unsigned)(file->_flags & INDICATORS);
-    note_locality(call, entry, file->_fileno);
+    if (call->run->speculation.keeps_input_logs)
+        note_locality(call, entry, file->_fileno);
     return entry;
 }
 
@@ -83,18 +84,33 @@ static void adopt_unread(FILE *file) {
     free(data);
 }
 
-static struct call *begin_logging(struct call *call, FILE *file) {
-    if (input_entry_in_hand(call, seek_back, (uintptr_t)file) || is_in_driver())
+/* How reads of the FILE are undone; null if they need not be.  Most items read the FILE that the last one did. */
+static input_undo *undo_for(struct call *call, FILE *file) {
+    static _Thread_local struct {
+        FILE *file;
+        uint64_t run, closings;
+        input_undo *undo;
+    } last __attribute__((tls_model("initial-exec")));
+    uint64_t run = call->run->speculation.id, closed = closings;
+    if (last.file == file && last.run == run && last.closings == closed)
+        return last.undo;
+    if (is_in_driver() || is_own_file(call, file))
         return NULL;
-    if (!input_entry_in_hand(call, give_back, (uintptr_t)file)) {
-        if (is_own_file(call, file))
-            return NULL;
-        if (kind_of(call, descriptor_of(file)) == FILE_SEEKABLE) {
-            note_position(call, file);
-            return NULL;
-        }
+    last.file = file;
+    last.run = run;
+    last.closings = closed;
+    return last.undo = kind_of(call, descriptor_of(file)) == FILE_SEEKABLE ? seek_back : give_back;
+}
+
+static struct call *begin_logging(struct call *call, FILE *file) {
+    input_undo *undo = undo_for(call, file);
+    bool is_new = undo && !input_entry_in_hand(call, undo, (uintptr_t)file);
+    if (is_new && undo == seek_back)
+        note_position(call, file);
+    if (undo != give_back)
+        return NULL;
+    if (is_new)
         add_entry(call, give_back, file);
-    }
     abandon_if_insistent();
     return call;
 }

@@ -34,6 +34,8 @@ struct open_record {
     uint64_t serial;
 };
 
+_Atomic uint64_t closings;
+
 static struct handle *_Atomic chunks[CHUNKS];
 
 /* Where descriptors are opened that their own item closes.  Others may be kept in a static, so they stay open. */
@@ -148,6 +150,7 @@ static struct record *find_memory_file(const struct call *call, const FILE *file
 }
 
 void note_closed(int descriptor, FILE *file) {
+    closings++;
     struct handle *handle = find_handle(descriptor);
     if (handle && current_call && is_own(current_call, descriptor))
         add_closed_site(handle->site);

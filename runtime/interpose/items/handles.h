@@ -24,6 +24,9 @@ void note_file(FILE *file);
 /* Comes before the close, on any thread. */
 void note_closed(int descriptor, FILE *file);
 
+/* Grows with each close.  While it stands still, a FILE or a descriptor stays the same file. */
+extern _Atomic uint64_t closings;
+
 /* Negative for a FILE in memory. */
 int descriptor_of(FILE *file);
 
