@@ -177,6 +177,24 @@ static bool rewind_write(rewinder *state, const use &write) {
     return variable ? rewind_variable(state, write, variable) : rewind_store(state, write);
 }
 
+/* Whether this file has a destructor, or leaves a function with libc as atexit does. */
+static bool may_have_exit_handlers() {
+    cgraph_node *node;
+    FOR_EACH_FUNCTION (node) {
+        if (DECL_STATIC_DESTRUCTOR(node->decl))
+            return true;
+        if (!node->callers || !node->callers->call_stmt || !is_in_libc_table(node->decl))
+            continue;
+        call_description description(node->callers->call_stmt);
+        for (unsigned i = 0; i < description.arguments.length(); i++) {
+            tree type = declared_type(node->callers->call_stmt, node->decl, i);
+            if (description.arguments[i].escapes && FUNCTION_POINTER_TYPE_P(type))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool check_rewinding(stream_plan *plan) {
     rewinder state;
     state.plan = plan;
@@ -188,6 +206,8 @@ bool check_rewinding(stream_plan *plan) {
     }
     if (state.last_leaver == SOURCE)
         return true;
+    if (state.last_jumper < state.last_leaver && may_have_exit_handlers())
+        state.last_jumper = state.last_leaver;
     find_frees(&state);
     for (const conflict &found : plan->late_reads)
         state.read_late.add(found.write);
