@@ -71,13 +71,15 @@ def build_accepted(folder, batch, flags, problems):
 def try_batch(kind, seeds):
     """Returns how many were refused, how many ran in order, and what was wrong with each seed."""
     batch, problems = [kind(seed) for seed in seeds], {}
-    level = "-O2" if seeds[0] // SEEDS_IN_A_BUILD % 2 else "-O0"
+    level = "-O2" if seeds[0] // SEEDS_IN_A_BUILD % 4 == 1 else "-O0"
     with tempfile.TemporaryDirectory(dir=".") as name:
         folder = pathlib.Path(name)
         if errors := build(folder, batch, []):
             sys.exit(f"the generator is wrong:\n{errors}")
         expected, _ = run(folder)
-        accepted = build_accepted(folder, batch, ["-fplugin=spar.so", level], problems)
+        accepted = batch
+        for each in sorted({"-O0", level}):  # a refusal costs less at -O0
+            accepted = build_accepted(folder, accepted, ["-fplugin=spar.so", each], problems)
         refused, in_order = len(batch) - len(accepted) - len(problems), 0
         for check in "01" if accepted else "":
             outputs, messages = run(folder, SPAR_CHECK=check)
