@@ -139,7 +139,7 @@ static void fork_in_source(void) {
     if (children) exit(0);
 }
 
-/* The children that only exit do not make the source wait. */
+/* The children that only exit do not make the source wait.  Without `eager` it would, since the stage may exit. */
 __attribute__((spar_stage)) static int reap(pid_t child) {
     int status;
     observe_meet(0, 2);
