@@ -80,12 +80,11 @@ static void hook_items(unsigned groups) {
     errno = saved_errno;
 }
 
-static void leave_item_in_child(void) {
-    current_call = NULL;
+static void unlock_in_child(void) {
     hooked.lock = 0;
 }
 
 __attribute__((constructor)) static void offer_hooks(void) {
     interposers.hook_items = hook_items;
-    pthread_atfork(NULL, NULL, leave_item_in_child);
+    pthread_atfork(NULL, NULL, unlock_in_child);
 }
