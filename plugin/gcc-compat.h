@@ -2,8 +2,9 @@
 #ifndef SPAR_GCC_COMPAT_H
 #define SPAR_GCC_COMPAT_H
 
-/* Its macros name functions that GCC's headers go on to poison. */
+/* These name functions that GCC's headers go on to poison.  GCC 11 has no INCLUDE_MEMORY. */
 #include <isl/ctx.h>
+#include <memory>
 
 #define INCLUDE_MEMORY
 #include "gcc-plugin.h"

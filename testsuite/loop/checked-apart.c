@@ -1,6 +1,6 @@
 /* Runs that the compiler cannot prove independent, and that are.  None may say that it goes in order.  */
 /* { dg-spar-compare threads gpu } */
-/* { dg-spar-kernels 14 } */
+/* { dg-spar-kernels 15 } */
 /* { dg-output {^[0-9]+\n$} } */
 #include <stdio.h>
 
@@ -74,6 +74,14 @@ static void paint(int n, unsigned *p, const int *source) {
         if (source[i] % 2) p[i] += p[i - 1];
 }
 
+static void deposit(int n, unsigned *low, unsigned *high, const int *source) {
+#pragma spar gpu extent(low[2 * n], high[2 * n])
+    for (int i = 0; i < n; i++) {
+        low[source[i]] = low[source[i]] / 2 + 1;
+        high[source[i]] = high[source[i]] / 3 + 1;
+    }
+}
+
 int main(void) {
     unsigned *rows[N], hash = 0;
     for (int i = 0; i < 4 * N * N; i++) v[i] = i * 2654435761u >> 8;
@@ -82,6 +90,7 @@ int main(void) {
     for (int i = 0; i < N; i++) source[i] = 2 * N - 1 - i;
     fill_border(N, v, source);
     paint(N, v, source);
+    deposit(N, v, v + N, source);
     add(N, v, v, v);
     add(N, v, v + N, v + N);
     every_other(N, v + 1, v);

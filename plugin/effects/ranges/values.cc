@@ -371,6 +371,11 @@ formula value_reader::element_offset(tree reference) {
 formula value_reader::address(tree reference) {
     if (TREE_CODE(reference) == MEM_REF)
         return table.make(SPAR_ADD, value(TREE_OPERAND(reference, 0)), byte_offset(TREE_OPERAND(reference, 1)));
+    if (bounds_data && DECL_P(reference)) {
+        if (!origins.get(reference))
+            origins.put(reference, any_value(ptr_type_node));
+        return *origins.get(reference);
+    }
     if (!handled_component_p(reference))
         return UNKNOWN_FORMULA;
     formula offset = UNKNOWN_FORMULA;

@@ -260,6 +260,17 @@ bool conflict_finder::are_apart(const touch &first, const touch &second) {
     return is_empty(both_of(both_of(meet, builder.points), instances)) == isl_bool_true;
 }
 
+bool conflict_finder::are_all_apart(const vec<const touch *> &touches) {
+    touch envelope;
+    if (!find_envelope(loop->formulas, touches, &envelope))
+        return false;
+    bool is_apart = are_apart(envelope, envelope);
+    if (model **made = models[FOR_PROOF].get(&envelope))
+        delete *made;
+    models[FOR_PROOF].remove(&envelope);
+    return is_apart;
+}
+
 /* Witnesses */
 
 static bool moves(const formula_table &table, formula counter, const touch &made) {

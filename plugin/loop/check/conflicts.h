@@ -19,6 +19,9 @@ class conflict_finder {
        if that is too hard to tell.  */
     bool are_apart(const touch &first, const touch &second);
 
+    /* The same for all pairs of these at once.  It is quick, and heeds no condition.  */
+    bool are_all_apart(const vec<const touch *> &touches);
+
     /* Whether the source shows two iterations in which they meet: the subscripts agree whatever the arguments.  A count
        that is not a constant may be small, and then only iterations near each other will do.  */
     bool has_witness(const touch &first, const touch &second, witness_kind kind);

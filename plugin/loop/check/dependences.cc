@@ -78,6 +78,7 @@ struct dependence_test {
 
     dependence_test(loop_plan *loop, unsigned scope);
     void leave_open(const touch &store, const touch &other);
+    bool is_plainly_apart(int group);
     void sort_pairs();
     void report(const touch &store, const touch &other, witness_kind kind);
     bool has_witness(const touch &store, const touch &other, witness_kind kind);
@@ -105,14 +106,28 @@ void dependence_test::leave_open(const touch &store, const touch &other) {
     loop->dependences.open_pairs.safe_push(pair);
 }
 
+/* Only a shortcut, for a group with many pairs.  */
+bool dependence_test::is_plainly_apart(int group) {
+    const unsigned many = 4;
+    auto_vec<const touch *> members;
+    for (const touch *each : touches)
+        if (each->group() == group)
+            members.safe_push(each);
+    return members.length() >= many && finder.are_all_apart(members);
+}
+
 void dependence_test::sort_pairs() {
+    auto_bitmap tried, proven;
     for (const touch *store : touches) {
         for (unsigned i = 0; i < touches.length() && store->has(SPAR_TOUCH_WRITES); i++) {
             const touch *other = touches[i];
             if (!must_stay_apart(*store, *other, scope) || (other < store && must_stay_apart(*other, *store, scope)))
                 continue;
             bool is_one_group = store->group() == other->group();
-            if (is_one_group && !bitmap_bit_p(open_groups, store->group()) && !finder.are_apart(*store, *other))
+            if (is_one_group && bitmap_set_bit(tried, store->group()) && is_plainly_apart(store->group()))
+                bitmap_set_bit(proven, store->group());
+            if (is_one_group && !bitmap_bit_p(proven, store->group()) && !bitmap_bit_p(open_groups, store->group()) &&
+                !finder.are_apart(*store, *other))
                 bitmap_set_bit(open_groups, store->group());
             /* Two rows of a table may be the same memory.  */
             if (is_one_group ? bitmap_bit_p(open_groups, store->group()) || store->has(SPAR_TOUCH_IN_ROW)

@@ -44,6 +44,8 @@ static bool suits_dependence_test(loop_plan *loop, const update_group &group, co
     auto_vec<const touch *> touches;
     if (!find_touches_of(loop, group, &touches))
         return false;
+    if (finder->are_all_apart(touches))
+        return true;
     bool has_rows = false, are_plain_rows = true, are_exact = true;
     for (const touch *each : touches) {
         has_rows |= each->has(SPAR_TOUCH_IN_ROW) || each->argument != touches[0]->argument;
@@ -90,10 +92,12 @@ void divide_updates(loop_plan *loop) {
             }
     }
     finish_update_plan(loop);
-    int number = 0;
+    /* One inspection covers all the ordered groups, so their arrays may overlap.  */
+    const int ordered = 1;
+    int number = ordered;
     for (const update_group *group : plan.groups)
         if (group->argument < 0)
-            take_touches(&loop->dependences, *group, ++number);
+            take_touches(&loop->dependences, *group, group->kind == UPDATE_ORDERED ? ordered : ++number);
     for (const update_group *group : plan.harmless)
         take_touches(&loop->dependences, *group, ++number);
 }

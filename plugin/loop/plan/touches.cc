@@ -103,6 +103,38 @@ bool is_invariant(loop_plan *loop, tree value, int depth = DEEPEST_VALUE) {
     return true;
 }
 
+/* Finds where a pointer that loops and jumps pass along may lie behind ROOT, if it is only ever set, and never stepped.  */
+struct cursor_tracer {
+    value_reader &reader;
+    formula root;
+    hash_map<tree, formula> seen; /* by PHI: the offset that was still to be added */
+    formula found = UNKNOWN_FORMULA;
+
+    cursor_tracer(value_reader &reader, formula root) : reader(reader), root(root) {}
+    bool follow(tree pointer, formula added);
+};
+
+bool cursor_tracer::follow(tree pointer, formula added) {
+    formula_table &table = reader.table;
+    formula value = reader.value(pointer), offset = table.make(SPAR_ADD, offset_from(table, value, root), added);
+    if (offset != UNKNOWN_FORMULA)
+        found = found == UNKNOWN_FORMULA ? offset : table.select(table.any(1), found, offset);
+    pointer_trace trace(pointer);
+    if (offset != UNKNOWN_FORMULA || (trace.roots.is_empty() && !trace.untraced))
+        return true;
+    if (TREE_CODE(pointer) != SSA_NAME || added == UNKNOWN_FORMULA)
+        return false;
+    if (formula *earlier = seen.get(pointer))
+        return *earlier == added;
+    seen.put(pointer, added);
+    for (const origin_step &step : origins_of(SSA_NAME_DEF_STMT(pointer))) {
+        formula moved = step.kind == ORIGIN_MOVED ? table.make(SPAR_ADD, added, reader.value(step.offset)) : added;
+        if ((step.kind != ORIGIN_SAME && step.kind != ORIGIN_MOVED) || !follow(step.operand, moved))
+            return false;
+    }
+    return true;
+}
+
 /* A pointer that an iteration loads from a table.  */
 struct row_pointer {
     formula pointer;
@@ -127,6 +159,7 @@ struct touch_finder {
     bool measure_call(const memory_access &access, touch *made);
     void describe_value(const memory_access &access, touch *made);
     void note_row_pointer(const memory_access &load);
+    bool place_by_cursor(const memory_access &access, touch *made);
     bool place(const memory_access &access, touch *made);
     void keep_within_extent(touch *made);
     void finish(touch made);
@@ -198,12 +231,27 @@ void touch_finder::note_row_pointer(const memory_access &load) {
         rows.safe_push({.pointer = reader.value(pointer), .argument = argument, .slot = slot, .is_stored = is_stored});
 }
 
+/* The pointer may have been set in an earlier trip, of which the condition says nothing.  */
+bool touch_finder::place_by_cursor(const memory_access &access, touch *made) {
+    poly_int64 offset;
+    tree base = access.reference ? get_addr_base_and_unit_offset(access.reference, &offset) : NULL_TREE;
+    if (!base || TREE_CODE(base) != MEM_REF)
+        return false;
+    cursor_tracer tracer(reader, pointer_of(made->argument));
+    formula added = table.constant(offset.to_constant() + int_cst_value(TREE_OPERAND(base, 1)));
+    if (!tracer.follow(TREE_OPERAND(base, 0), added) || tracer.found == UNKNOWN_FORMULA)
+        return false;
+    made->offset = tracer.found;
+    made->condition = table.any(1);
+    return true;
+}
+
 /* Sets the argument, the slot and the offset.  Returns false if the pointer comes from nothing that a run can know.  */
 bool touch_finder::place(const memory_access &access, touch *made) {
     if (access.root && loop->argument_for(access.root).source != SPAR_FROM_ROWS) {
         made->argument = loop->index_of(loop->argument_for(access.root));
         made->offset = offset_from(table, access.address, pointer_of(made->argument));
-        if (made->offset == UNKNOWN_FORMULA)
+        if (made->offset == UNKNOWN_FORMULA && !place_by_cursor(access, made))
             made->offset = reader.any_value(ptrdiff_type_node);
         return true;
     }

@@ -75,6 +75,9 @@ touch new_touch(formula_table &table);
 /* Fills in the touches and the scopes.  The loop's reader bounds data from then on.  */
 void find_touches(loop_plan *loop, dependence_plan *plan);
 
+/* envelope.cc: returns false unless the touches differ only by a bounded number of bytes.  */
+bool find_envelope(formula_table &table, const vec<const touch *> &touches, touch *envelope);
+
 /* deep-touches.cc: adds some more, once the updates have taken theirs.  */
 void add_deep_touches(loop_plan *loop);
 
