@@ -42,10 +42,14 @@ static bool goes_along_row(const loop_plan *loop, const touch &made) {
    for a run without going through the iterations, and remembers the answer.  */
 static bool suits_dependence_test(loop_plan *loop, const update_group &group, conflict_finder *finder) {
     auto_vec<const touch *> touches;
-    if (!find_touches_of(loop, group, &touches))
-        return false;
-    if (finder->are_all_apart(touches))
+    bool has_all = find_touches_of(loop, group, &touches), have_roots = true;
+    /* An access with a root has no touch only where an equal one has.  */
+    for (const memory_access &access : group.accesses)
+        have_roots &= access.root && loop->argument_for(access.root).source != SPAR_FROM_ROWS;
+    if ((has_all || have_roots) && finder->are_all_apart(touches))
         return true;
+    if (!has_all)
+        return false;
     bool has_rows = false, are_plain_rows = true, are_exact = true;
     for (const touch *each : touches) {
         has_rows |= each->has(SPAR_TOUCH_IN_ROW) || each->argument != touches[0]->argument;

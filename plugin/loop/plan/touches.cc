@@ -106,11 +106,13 @@ bool is_invariant(loop_plan *loop, tree value, int depth = DEEPEST_VALUE) {
 /* Finds where a pointer that loops and jumps pass along may lie behind ROOT, if it is only ever set, and never stepped.  */
 struct cursor_tracer {
     value_reader &reader;
+    tree parameter;
     formula root;
     hash_map<tree, formula> seen; /* by PHI: the offset that was still to be added */
     formula found = UNKNOWN_FORMULA;
 
-    cursor_tracer(value_reader &reader, formula root) : reader(reader), root(root) {}
+    cursor_tracer(value_reader &reader, tree parameter, formula root)
+        : reader(reader), parameter(parameter), root(root) {}
     bool follow(tree pointer, formula added);
 };
 
@@ -120,7 +122,7 @@ bool cursor_tracer::follow(tree pointer, formula added) {
     if (offset != UNKNOWN_FORMULA)
         found = found == UNKNOWN_FORMULA ? offset : table.select(table.any(1), found, offset);
     pointer_trace trace(pointer);
-    if (offset != UNKNOWN_FORMULA || (trace.roots.is_empty() && !trace.untraced))
+    if (offset != UNKNOWN_FORMULA || (!trace.roots.contains(parameter) && !trace.untraced))
         return true;
     if (TREE_CODE(pointer) != SSA_NAME || added == UNKNOWN_FORMULA)
         return false;
@@ -237,7 +239,7 @@ bool touch_finder::place_by_cursor(const memory_access &access, touch *made) {
     tree base = access.reference ? get_addr_base_and_unit_offset(access.reference, &offset) : NULL_TREE;
     if (!base || TREE_CODE(base) != MEM_REF)
         return false;
-    cursor_tracer tracer(reader, pointer_of(made->argument));
+    cursor_tracer tracer(reader, access.root, pointer_of(made->argument));
     formula added = table.constant(offset.to_constant() + int_cst_value(TREE_OPERAND(base, 1)));
     if (!tracer.follow(TREE_OPERAND(base, 0), added) || tracer.found == UNKNOWN_FORMULA)
         return false;
