@@ -17,6 +17,15 @@ static void add_need(fact_list *facts, spar_need need, location_t location) {
     add_uses(facts, need, SPAR_USE_NEEDED, location);
 }
 
+/* No handler sees the first, and the others go to the root as the item's faults. */
+static bool raises_fault(const gcall *call, const state_use &state) {
+    tree number = !strcmp(state.name, "signal") && gimple_call_num_args(call) ? gimple_call_arg(call, 0) : NULL_TREE;
+    for (int fault : {SIGKILL, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+        if (number && TREE_CODE(number) == INTEGER_CST && !compare_tree_int(number, fault))
+            return true;
+    return false;
+}
+
 /* These return false if only the root will do. */
 
 static bool note_standard_stream(const char *name, fact_list *facts, location_t location) {
@@ -54,7 +63,7 @@ void note_needs_of_library_call(const gcall *call, const call_description &descr
         return add_need(facts, SPAR_NEEDS_LIBRARY, location);
     bool may_travel = true;
     for (const state_use &state : description.states)
-        may_travel &= note_state(state, facts, location);
+        may_travel &= raises_fault(call, state) || note_state(state, facts, location);
     for (unsigned i = 0; i < description.arguments.length(); i++)
         if (description.arguments[i].is_descriptor)
             may_travel &= note_descriptor(gimple_call_arg(call, i), facts, location);

@@ -1,8 +1,6 @@
 /* A stream that meets the fault named by the argument, if any.  It would go on for minutes after one. */
 #include "common.h"
 #include <signal.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #ifndef SALT
 #define SALT 1
@@ -20,14 +18,11 @@ static const char *fault;
 
 static bool meets(const char *name, int item) { return item >= FAULTY_ITEM && strcmp(fault, name) == 0; }
 
-/* A stage that calls raise would stay on rank 0. */
-static void signal_thread(int number) { syscall(SYS_tkill, syscall(SYS_gettid), number); }
-
 SPAR_STAGE static void recalculate(struct sheet *sheet, int item) {
     observe_remote();
     observe_sleep(1000);
-    if (meets("killed", item) && observe_rank() == observe_rank_count() - 1) signal_thread(SIGKILL);
-    if (meets("segfault", item)) signal_thread(SIGSEGV);
+    if (meets("killed", item) && observe_rank() == observe_rank_count() - 1) raise(SIGKILL);
+    if (meets("segfault", item)) raise(SIGSEGV);
     if (meets("abort", item)) abort();
     sheet->cells[0] += SALT, sheet->margin[item % 200] = item;
     if (!strcmp(fault, "large")) memset(sheet->cells, 1, sheet->rows * sheet->columns * sizeof(double));
