@@ -40,6 +40,9 @@ span span_of(const formula_table &table, formula f, int depth = DEEPEST) {
                     (content.b >= 32 || MAX(value.high, -value.low) >> (content.b - 1) == 0);
         return fits ? value : ENDLESS;
     }
+    case SPAR_LESS:
+    case SPAR_EQUAL:
+        return {.low = 0, .high = 1};
     case SPAR_SELECT: {
         span yes = operand(content.b), no = operand(content.c);
         return {.low = MIN(yes.low, no.low), .high = MAX(yes.high, no.high)};
@@ -76,8 +79,10 @@ formula take_small_terms(formula_table &table, formula index, span *nearby) {
 formula take_nearby(formula_table &table, formula offset, span *nearby, int depth = DEEPEST) {
     formula rest = table.constant(0);
     for (const subscript &part : subscripts(table, offset, MAY_WRAP)) {
-        formula index = table.is_constant(part.stride) ? take_small_terms(table, part.index, nearby) : part.index;
-        rest = table.make(SPAR_ADD, rest, table.make(SPAR_MULTIPLY, index, part.stride));
+        formula term = table.make(SPAR_MULTIPLY, part.index, part.stride);
+        if (table.is_constant(part.index) && !table.is_constant(part.stride))
+            term = table.make(SPAR_MULTIPLY, part.stride, part.index); /* as span_of takes it */
+        rest = table.make(SPAR_ADD, rest, take_small_terms(table, term, nearby));
     }
     const spar_formula content = table[rest];
     if (content.operation != SPAR_SELECT || depth == 0)

@@ -27,6 +27,12 @@ namespace {
 
 enum { DEEPEST_SUM = 32, DEEPEST_VALUE = 8 };
 
+bool may_derive_from(const formula_table &table, formula address, formula pointer) {
+    auto_bitmap seen;
+    walk_formula(table, address, seen, [](formula) { return true; });
+    return bitmap_bit_p(seen, pointer);
+}
+
 /* ADDRESS less POINTER, if that is one of its terms; otherwise unknown.  Of a choice between pointers, only this one's
    side is kept: each has a touch of its own.  */
 formula offset_from(formula_table &table, formula address, formula pointer, int depth = DEEPEST_SUM) {
@@ -41,6 +47,9 @@ formula offset_from(formula_table &table, formula address, formula pointer, int 
         return UNKNOWN_FORMULA;
     formula yes = offset_from(table, content.b, pointer, depth / 2),
             no = offset_from(table, content.c, pointer, depth / 2);
+    if ((yes == UNKNOWN_FORMULA && may_derive_from(table, content.b, pointer)) ||
+        (no == UNKNOWN_FORMULA && may_derive_from(table, content.c, pointer)))
+        return UNKNOWN_FORMULA;
     return yes == UNKNOWN_FORMULA ? no : no == UNKNOWN_FORMULA ? yes : table.select(content.a, yes, no);
 }
 
