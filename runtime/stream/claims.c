@@ -30,10 +30,13 @@ struct item {
     unsigned slot;
 };
 
-/* For each slot of the ring. */
-struct holder {
-    _Atomic uint64_t number; /* of the item, while it holds claims; otherwise 0 */
-    uint64_t awaited;        /* all items up to this number hold it back */
+/* A slot's state is the number of its item while that holds claims, and otherwise 0.  Most items wait for nothing, so
+   their states alone go from core to core. */
+#define HAS_WAITS (UINT64_C(1) << 63)
+
+/* Of an item whose state says HAS_WAITS. */
+struct waits {
+    uint64_t awaited; /* all items up to this number hold it back */
     bool has_waited;
     unsigned blocker_count; /* and so do these */
     unsigned blocker_slots[MOST_BLOCKERS];
@@ -52,10 +55,16 @@ struct level {
 };
 
 struct claims {
-    struct holder *holders;
+    _Atomic uint64_t *states; /* these two by slot */
+    struct waits *waits;
 
     /* An item that never comes to spar_item_await_claims ends before those that hold it back, so it cannot stand for them. */
     bool may_skip_waits;
+
+    char padding[2 * CACHE_LINE]; /* the scheduler reads what comes before */
+    struct item last_item;
+    const char *last_frame;
+    uint64_t last_holder; /* the number of the last item whose state was set */
 
     /* Claims are numbered from 1 as they come, and kept in a ring. */
     struct claim *log;
@@ -79,7 +88,8 @@ static void *zeroed(size_t count, size_t size) {
 
 struct claims *claims_create(const struct run *run) {
     struct claims *claims = zeroed(1, sizeof *claims);
-    claims->holders = zeroed(run->limits.most_window, sizeof *claims->holders);
+    claims->states = zeroed(run->limits.most_window, sizeof *claims->states);
+    claims->waits = zeroed(run->limits.most_window, sizeof *claims->waits);
     claims->may_skip_waits = run->stream->awaits_claims_itself;
     claims->oldest = 1;
     claims->next = 1;
@@ -89,7 +99,8 @@ struct claims *claims_create(const struct run *run) {
 void claims_destroy(struct claims *claims) {
     if (!claims)
         return;
-    free(claims->holders);
+    free(claims->states);
+    free(claims->waits);
     free(claims->log);
     free(claims->buckets);
     free(claims);
@@ -97,10 +108,14 @@ void claims_destroy(struct claims *claims) {
 
 /* If it does not, all that it did is visible. */
 static bool holds_claims(const struct claims *claims, struct item item) {
-    bool holds = atomic_load_explicit(&claims->holders[item.slot].number, memory_order_acquire) == item.number;
+    bool holds = (atomic_load_explicit(&claims->states[item.slot], memory_order_acquire) & ~HAS_WAITS) == item.number;
     if (!holds)
-        announce_acquire(&claims->holders[item.slot].number);
+        announce_acquire(&claims->states[item.slot]);
     return holds;
+}
+
+static struct waits *waits_of(const struct claims *claims, unsigned slot) {
+    return atomic_load_explicit(&claims->states[slot], memory_order_relaxed) & HAS_WAITS ? &claims->waits[slot] : NULL;
 }
 
 /* The log */
@@ -159,8 +174,10 @@ static void drop_released_claims(struct claims *claims) {
 
 static void make_room(struct claims *claims, const struct run *run) {
     uint64_t retired = run->stream->unordered ? 0 : __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE);
-    while (claims->oldest < claims->next && claim_at(claims, claims->oldest)->item.number <= retired)
-        claims->oldest++;
+    for (size_t step = claims->capacity; step; step /= 2)
+        if (claims->oldest + step <= claims->next &&
+            claim_at(claims, claims->oldest + step - 1)->item.number <= retired)
+            claims->oldest += step;
     if (run->stream->unordered)
         drop_released_claims(claims);
     if (claims->next - claims->oldest >= claims->capacity / 2)
@@ -172,23 +189,31 @@ static void make_room(struct claims *claims, const struct run *run) {
 struct search {
     const struct claims *claims;
     const struct region *region;
-    bool writes;
-    uint64_t own_number, awaited;
-    struct holder *holder; /* null if the item waits at once */
+    bool writes, waits_at_once;
+    struct item own;
+    uint64_t awaited;
 };
 
+static struct waits *begin_waits(const struct claims *claims, struct item item) {
+    if (!waits_of(claims, item.slot)) {
+        claims->waits[item.slot] = (struct waits){0};
+        atomic_store_explicit(&claims->states[item.slot], item.number | HAS_WAITS, memory_order_relaxed);
+    }
+    return &claims->waits[item.slot];
+}
+
 static void add_blocker(struct search *search, struct item blocker) {
-    struct holder *holder = search->holder;
-    for (unsigned i = 0; holder && i < holder->blocker_count; i++)
-        if (holder->blocker_numbers[i] == blocker.number)
+    struct waits *waits = search->waits_at_once ? NULL : begin_waits(search->claims, search->own);
+    for (unsigned i = 0; waits && i < waits->blocker_count; i++)
+        if (waits->blocker_numbers[i] == blocker.number)
             return;
-    if (!holder || holder->blocker_count == MOST_BLOCKERS) {
+    if (!waits || waits->blocker_count == MOST_BLOCKERS) {
         search->awaited = MAX(search->awaited, blocker.number);
         return;
     }
-    holder->blocker_slots[holder->blocker_count] = blocker.slot;
-    holder->blocker_numbers[holder->blocker_count] = blocker.number;
-    holder->blocker_count++;
+    waits->blocker_slots[waits->blocker_count] = blocker.slot;
+    waits->blocker_numbers[waits->blocker_count] = blocker.number;
+    waits->blocker_count++;
 }
 
 /* Returns whether older claims can still matter.  A write of all these bytes has itself waited for them. */
@@ -197,7 +222,7 @@ static bool examine(struct search *search, const struct claim *claim) {
     if (claim->item.number <= search->awaited)
         return false;
     if (region->high <= search->region->low || !regions_meet(region, search->region) ||
-        claim->item.number == search->own_number)
+        claim->item.number == search->own.number)
         return true;
     if (search->claims->may_skip_waits)
         search->awaited = claim->item.number;
@@ -248,13 +273,13 @@ static void await_items(struct call *call, uint64_t count) {
 
 static void await_blockers(struct call *call) {
     struct claims *claims = call->run->claims;
-    struct holder *holder = &claims->holders[item_in_hand(call) - call->item_of_first_slot];
-    if (!atomic_load_explicit(&holder->number, memory_order_relaxed) || !holder->awaited || holder->has_waited)
+    struct waits *waits = waits_of(claims, (unsigned)(item_in_hand(call) - call->item_of_first_slot));
+    if (!waits || waits->has_waited)
         return;
-    holder->has_waited = true;
+    waits->has_waited = true;
     atomic_fetch_add_explicit(&claims->late_waits, 1, memory_order_relaxed);
     if (call->may_be_blocked)
-        await_items(call, MIN(holder->awaited, call->first_item));
+        await_items(call, MIN(waits->awaited, call->first_item));
 }
 
 void spar_item_await_claims(void) {
@@ -263,37 +288,49 @@ void spar_item_await_claims(void) {
             await_blockers(call);
 }
 
+/* It is mostly the last one or the next, which saves a division. */
+static struct item claiming_item(struct claims *claims, const struct call *call) {
+    const char *frame = __atomic_load_n(&call->cursor.frame, __ATOMIC_RELAXED);
+    unsigned slot = claims->last_item.slot;
+    if (claims->last_frame && frame == claims->last_frame + call->run->stride)
+        slot++;
+    else if (frame != claims->last_frame)
+        slot = (unsigned)(item_in_hand(call) - call->item_of_first_slot);
+    claims->last_frame = frame;
+    claims->last_item = (struct item){.number = call->item_of_first_slot + slot + 1, .slot = slot};
+    return claims->last_item;
+}
+
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags) {
     struct call *call = current_call;
     struct claims *claims = call->run->claims;
-    if (!claims) {
-        note_checked_claim(call->run->stream, start, bytes, steps);
+    if (!claims)
         return;
-    }
     if (claims->next - claims->oldest == claims->capacity)
         make_room(claims, call->run);
     struct claim *claim = claim_at(claims, claims->next);
     if (!region_of(start, bytes, steps, &claim->region))
         return;
-    uint64_t number = item_in_hand(call);
-    claim->item = (struct item){.number = number + 1, .slot = (unsigned)(number - call->item_of_first_slot)};
+    claim->item = claiming_item(claims, call);
     claim->writes = flags & SPAR_CLAIM_WRITES;
-    struct search search = {
-        .claims = claims, .region = &claim->region, .writes = claim->writes, .own_number = claim->item.number};
-    if (flags & SPAR_CLAIM_AT_ONCE) {
-        find_blockers(&search);
+    struct search search = {.claims = claims,
+                            .region = &claim->region,
+                            .writes = claim->writes,
+                            .waits_at_once = flags & SPAR_CLAIM_AT_ONCE,
+                            .own = claim->item};
+    if (!search.waits_at_once && claims->last_holder != search.own.number) {
+        claims->last_holder = search.own.number;
+        atomic_store_explicit(&claims->states[search.own.slot], search.own.number, memory_order_relaxed);
+    }
+    find_blockers(&search);
+    if (search.waits_at_once) {
         await_items(call, search.awaited);
         return;
     }
-    search.holder = &claims->holders[claim->item.slot];
-    if (atomic_load_explicit(&search.holder->number, memory_order_relaxed) != claim->item.number) {
-        search.holder->awaited = 0;
-        search.holder->blocker_count = 0;
-        search.holder->has_waited = false;
-        atomic_store_explicit(&search.holder->number, claim->item.number, memory_order_relaxed);
+    if (search.awaited) {
+        struct waits *waits = begin_waits(claims, search.own);
+        waits->awaited = MAX(waits->awaited, search.awaited);
     }
-    find_blockers(&search);
-    search.holder->awaited = MAX(search.holder->awaited, search.awaited);
     file_claim(claims, claims->next++);
 }
 
@@ -344,14 +381,15 @@ static uint64_t oldest_holder(const struct run *run) {
 }
 
 /* Whether the item waits for any that is before number `first`. */
-static bool is_blocked(const struct run *run, const struct holder *holder, uint64_t first) {
-    if (!atomic_load_explicit(&holder->number, memory_order_relaxed))
+static bool is_blocked(const struct run *run, unsigned slot, uint64_t first) {
+    const struct waits *waits = waits_of(run->claims, slot);
+    if (!waits)
         return false;
-    uint64_t awaited = MIN(holder->awaited, first);
+    uint64_t awaited = MIN(waits->awaited, first);
     if (awaited > (run->stream->unordered ? 0 : run->retired) && oldest_holder(run) < awaited)
         return true;
-    for (unsigned i = 0; i < holder->blocker_count; i++) {
-        struct item blocker = {.number = holder->blocker_numbers[i], .slot = holder->blocker_slots[i]};
+    for (unsigned i = 0; i < waits->blocker_count; i++) {
+        struct item blocker = {.number = waits->blocker_numbers[i], .slot = waits->blocker_slots[i]};
         if (blocker.number <= first && holds_claims(run->claims, blocker))
             return true;
     }
@@ -371,21 +409,21 @@ bool claims_can_wait(const struct run *run) {
 unsigned claims_allow(const struct run *run, struct span items, bool in_order) {
     assert(lock_is_held(&run->lock));
     in_order &= run->stream->first_claimed_part == run->stream->last_claimed_part;
-    const struct holder *holders = &run->claims->holders[items.slot];
     unsigned count = 0;
-    while (count < items.count && !is_blocked(run, &holders[count], items.first + (in_order ? 0 : count)))
+    while (count < items.count && !is_blocked(run, items.slot + count, items.first + (in_order ? 0 : count)))
         count++;
     return count;
 }
 
 void claims_release(struct claims *claims, struct span items) {
-    for (struct holder *holder = &claims->holders[items.slot]; items.count--; holder++) {
-        announce_release(&holder->number);
-        atomic_store_explicit(&holder->number, 0, memory_order_release);
+    for (_Atomic uint64_t *state = &claims->states[items.slot]; items.count--; state++) {
+        announce_release(state);
+        atomic_store_explicit(state, 0, memory_order_release);
     }
 }
 
 void claims_clear(struct claims *claims) {
     claims_release(claims, (struct span){.count = 1});
     claims->oldest = claims->next;
+    claims->last_holder = 0;
 }

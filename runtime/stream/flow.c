@@ -218,7 +218,7 @@ static bool is_held_by_claims(const struct run *run, unsigned index) {
 }
 
 /* The items of a queued span that may enter the part now, as far as its order and the window go. */
-static struct span admitted_items(const struct run *run, unsigned index, struct span span) {
+static inline struct span admitted_items(const struct run *run, unsigned index, struct span span) {
     uint64_t end = MIN(span.first + span.count, run->leaving.item);
     bool is_ordered = !run->stream->unordered || awaits_claims(run, index + 1); /* claims are made in order */
     if (is_ordered && run->stream->parts[index].serial && span.first != run->part_states[index].next_item)
@@ -241,15 +241,9 @@ unsigned ready_items(const struct run *run, unsigned index, bool patient) {
     return awaits_claims(run, index) ? claims_allow(run, head, false) : head.count;
 }
 
-/* At most `most` items for a call on this rank.  They may lie behind others that claims hold back. */
-static struct span next_items(const struct run *run, unsigned index, bool patient, unsigned most, bool heeds_claims) {
-    if (!has_items(run, index, patient))
-        return (struct span){0};
+/* They may lie behind others that claims hold back. */
+__attribute__((noinline)) static struct span unblocked_items(const struct run *run, unsigned index, unsigned most) {
     const struct span_queue *queue = &run->part_states[index].queue;
-    if (!heeds_claims) {
-        struct span head = admitted_items(run, index, queue->spans[0]);
-        return span_cut(&head, MIN(head.count, most));
-    }
     bool may_pass = !run->stream->parts[index].serial || run->stream->unordered;
     unsigned looks = may_pass ? MOST_ITEMS_PASSED : 1;
     for (unsigned i = 0; i < queue->length && looks; i++)
@@ -261,6 +255,15 @@ static struct span next_items(const struct run *run, unsigned index, bool patien
             span_cut(&rest, 1);
         }
     return (struct span){0};
+}
+
+/* At most `most` items of a part that has some, for a call on this rank. */
+static inline struct span next_items(const struct run *run, unsigned index, unsigned most, bool heeds_claims) {
+    if (heeds_claims)
+        return unblocked_items(run, index, most);
+    struct span head = admitted_items(run, index, run->part_states[index].queue.spans[0]);
+    head.count = MIN(head.count, most);
+    return head;
 }
 
 static unsigned span_limit(const struct run *run, unsigned index) {
@@ -276,7 +279,7 @@ static unsigned span_limit(const struct run *run, unsigned index) {
 unsigned startable_calls(const struct run *run, bool patient) {
     unsigned calls = 0;
     for (unsigned i = 0; i < run->stream->part_count; i++) {
-        if (!next_items(run, i, patient, 1, is_held_by_claims(run, i)).count)
+        if (!has_items(run, i, patient) || !next_items(run, i, 1, is_held_by_claims(run, i)).count)
             continue;
         unsigned spans = howmany(run->part_states[i].queue.items, span_limit(run, i));
         calls += MIN(spans, vacancies(run, &run->stream->parts[i]));
@@ -313,12 +316,13 @@ bool call_start(struct run *run, struct call *worker, unsigned how, int64_t now)
     for (unsigned i = (unsigned)run->stream->part_count; i--;) {
         const struct spar_part *part = &run->stream->parts[i];
         struct part_state *part_state = &run->part_states[i];
-        if (!part_state->queue.length || !vacancies(run, part) || (how & TAKE_SERIAL_ONLY && !part->serial))
+        if (!has_items(run, i, how & TAKE_PATIENTLY) || !vacancies(run, part) ||
+            (how & TAKE_SERIAL_ONLY && !part->serial))
             continue;
         bool is_sink = i == sink_index(run);
         bool is_held = is_held_by_claims(run, i);
         unsigned most = how & TAKE_ONE_ITEM && !is_sink ? 1 : span_limit(run, i);
-        struct span items = next_items(run, i, how & TAKE_PATIENTLY, most, is_held);
+        struct span items = next_items(run, i, most, is_held);
         unsigned count = items.count;
         if (!count)
             continue;

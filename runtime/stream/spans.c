@@ -76,5 +76,6 @@ void queue_remove(struct span_queue *queue, struct span items) {
         index++;
     unsigned before = (unsigned)(items.first - queue->spans[index].first);
     struct span taken = queue_take(queue, index, before + items.count);
-    queue_add(queue, span_cut(&taken, before));
+    if (before)
+        queue_add(queue, span_cut(&taken, before));
 }
