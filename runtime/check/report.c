@@ -35,7 +35,7 @@ struct side {
 /* An iteration of collapsed loops has a number for each, as in (2, 7). */
 static void write_number(const struct check *check, uint64_t number, char *text) {
     unsigned levels = check->counts ? check->dimensions : 1;
-    uint64_t counters[SPAR_LOOP_DIMENSIONS];
+    uint64_t counters[SPAR_LOOP_DIMENSIONS] = {0};
     for (unsigned d = levels - 1; d > 0; d--) {
         counters[d] = number % check->counts[d];
         number /= check->counts[d];

@@ -14,6 +14,7 @@ cell no_cells[PAGE_BYTES];
 
 /* Scattered accesses would miss the TLB at each cell, so cells come in huge pages where the system has those. */
 static void add_chunk(struct shadow *shadow) {
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 */
     char *chunk = mmap(NULL, 2 * CHUNK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (chunk == MAP_FAILED)
         fatal("out of memory for SPAR_CHECK; check the program with a smaller input");

@@ -149,6 +149,7 @@ void provide_signal_stack(void) {
     stack_t stack;
     if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE) {
         stack = (stack_t){.ss_size = SIGNAL_STACK_BYTES};
+        /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 */
         stack.ss_sp = mmap(NULL, stack.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
         if (stack.ss_sp != MAP_FAILED) {
             mprotect(stack.ss_sp, (size_t)getpagesize(), PROT_NONE);

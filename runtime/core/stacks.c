@@ -19,9 +19,10 @@ __attribute__((constructor, noinline)) static void learn_secret(void) {
 static uintptr_t end_of_own_stack(void) {
     static _Thread_local void *end;
     pthread_attr_t attributes;
-    size_t bytes;
+    size_t bytes = 0;
     if (!end && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &end, &bytes);
+        if (pthread_attr_getstack(&attributes, &end, &bytes) != 0)
+            end = NULL;
         pthread_attr_destroy(&attributes);
     }
     return (uintptr_t)end;

@@ -11,10 +11,11 @@
 
 _Noreturn void __longjmp_chk(jmp_buf target, int value);
 
+// clang-format off
 #define FUNCTIONS(X)                                                                                                   \
-    X(longjmp)                                                                                                         \
-    X(_longjmp) X(siglongjmp) X(__longjmp_chk) X(pthread_exit) X(thrd_exit) X(pthread_cancel) X(__assert_fail)         \
-        X(__assert_perror_fail) X(__assert)
+    X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk) X(pthread_exit) X(thrd_exit) X(pthread_cancel)               \
+    X(__assert_fail) X(__assert_perror_fail) X(__assert)
+// clang-format on
 DEFINE_NEXT(FUNCTIONS)
 DEFINE_REBINDING(FUNCTIONS)
 

@@ -15,11 +15,12 @@
     X(pthread_spin_lock, pthread_spinlock_t, LOCK_SPINNING)                                                            \
     X(mtx_lock, mtx_t, LOCK_C11_MUTEX)
 
+// clang-format off
 #define FUNCTIONS(X)                                                                                                   \
-    X(pthread_mutex_unlock)                                                                                            \
-    X(pthread_rwlock_unlock) X(pthread_spin_unlock) X(mtx_unlock) X(pthread_mutex_lock) X(pthread_mutex_trylock)       \
-        X(pthread_rwlock_rdlock) X(pthread_rwlock_wrlock) X(pthread_spin_lock) X(mtx_lock) X(flockfile)                \
-            X(ftrylockfile) X(funlockfile)
+    X(pthread_mutex_unlock) X(pthread_rwlock_unlock) X(pthread_spin_unlock) X(mtx_unlock) X(pthread_mutex_lock)        \
+    X(pthread_mutex_trylock) X(pthread_rwlock_rdlock) X(pthread_rwlock_wrlock) X(pthread_spin_lock) X(mtx_lock)        \
+    X(flockfile) X(ftrylockfile) X(funlockfile)
+// clang-format on
 DEFINE_NEXT(FUNCTIONS)
 DEFINE_REBINDING(FUNCTIONS)
 

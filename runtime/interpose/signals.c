@@ -15,12 +15,11 @@
 #include "interpose/hooks.h"
 #include "interpose/rebind.h"
 
+// clang-format off
 #define FUNCTIONS(X)                                                                                                   \
-    X(sigprocmask)                                                                                                     \
-    X(pthread_sigmask)                                                                                                 \
-    X(raise)                                                                                                           \
-    X(pthread_kill) X(kill) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(wordexp) X(execve) X(execv) X(execvp)  \
-        X(execvpe) X(fexecve) X(execl) X(execlp) X(execle)
+    X(sigprocmask) X(pthread_sigmask) X(raise) X(pthread_kill) X(kill) X(posix_spawn) X(posix_spawnp) X(system)        \
+    X(popen) X(wordexp) X(execve) X(execv) X(execvp) X(execvpe) X(fexecve) X(execl) X(execlp) X(execle)
+// clang-format on
 DEFINE_NEXT(FUNCTIONS)
 DEFINE_REBINDING(FUNCTIONS)
 
@@ -124,7 +123,7 @@ static int execute_list(__typeof__(&execve) execute, const char *file, const cha
     while (va_arg(counted, char *))
         count++;
     va_end(counted);
-    char **arguments = alloca((count + 1) * sizeof *arguments);
+    char *arguments[count + 1];
     arguments[0] = (char *)first;
     for (size_t i = 1; i <= count; i++)
         arguments[i] = va_arg(rest, char *);

@@ -116,8 +116,17 @@ static const int CATEGORIES[] = {LC_CTYPE, LC_NUMERIC, LC_TIME,    LC_COLLATE,  
 
 enum { CATEGORY_COUNT = sizeof CATEGORIES / sizeof *CATEGORIES };
 
+/* There gettext translates nothing, so its settings do not matter. */
+static bool is_in_c_locale(void) {
+    return uselocale((locale_t)0) == LC_GLOBAL_LOCALE && !strcmp(setlocale(LC_ALL, NULL), "C");
+}
+
 /* nl_langinfo heeds uselocale too.  The other ranks take that locale for all their threads. */
 static void describe_locale(struct message *description) {
+    bool is_c = is_in_c_locale();
+    MESSAGE_PUT(description, uint64_t, is_c);
+    if (is_c)
+        return;
     for (size_t i = 0; i < CATEGORY_COUNT; i++)
         message_add_text(description, nl_langinfo(_NL_LOCALE_NAME(CATEGORIES[i])));
     const char *domain = textdomain(NULL);
@@ -127,6 +136,8 @@ static void describe_locale(struct message *description) {
 }
 
 static bool adopt_locale(struct message *description) {
+    if (*MESSAGE_TAKE(description, uint64_t, 1))
+        return setlocale(LC_ALL, "C");
     bool has_all = true;
     for (size_t i = 0; i < CATEGORY_COUNT; i++) {
         char *name = message_take_text(description);
@@ -231,7 +242,7 @@ unsigned announce_surroundings(need_set needs) {
     need_set changed = 0;
     for (const struct aspect *aspect = ASPECTS; aspect < ASPECTS + ASPECT_COUNT; aspect++) {
         bool is_needed = needs & (set_of(aspect) | NEED(LIBRARY));
-        if (aspect->need == SPAR_NEEDS_ENVIRONMENT && needs & NEED(LOCALE))
+        if (aspect->need == SPAR_NEEDS_ENVIRONMENT && needs & NEED(LOCALE) && !is_in_c_locale())
             is_needed |= getenv("LOCPATH") || getenv("LANGUAGE");
         if (is_needed && has_changed(aspect))
             changed |= set_of(aspect);

@@ -53,8 +53,7 @@ int cancel_with_helpers(pthread_t thread, int (*cancel)(pthread_t)) {
     lock_acquire(&lock);
     libc_cancel = cancel;
     target->is_requested = true;
-    struct cancellable_helper *helper;
-    LIST_FOREACH (helper, &target->helpers, link)
+    for (struct cancellable_helper *helper = LIST_FIRST(&target->helpers); helper; helper = LIST_NEXT(helper, link))
         cancel(helper->thread);
     int failure = cancel(thread);
     lock_release(&lock);

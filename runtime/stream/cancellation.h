@@ -11,7 +11,7 @@
 /* Each of the program's threads has one. */
 struct cancellation {
     atomic_bool is_requested;
-    LIST_HEAD(, cancellable_helper) helpers;
+    LIST_HEAD(cancellable_helpers, cancellable_helper) helpers;
 };
 
 /* On a helper's stack, for its stay. */

@@ -78,6 +78,7 @@ static struct checked_stream *describe(const struct spar_stream *stream, const s
     checked->followed.parts = checked->parts;
     for (unsigned part = 0; part <= stream->part_count; part++) {
         spar_part_function *function = part ? stream->parts[part - 1].run : stream->source;
+        /* cppcheck-suppress AssignmentAddressToInteger ; it takes the function type for its result */
         checked->twins[part] = (spar_part_function *)twin_of(loop, (any_function *)function);
         checked->ordered_parts[part] = parts_ordered_before(stream, part);
     }

@@ -9,12 +9,12 @@
 
 static struct span_queue *queue_of(struct run *run) {
     struct span_queue **queue = &run->speculation.deferring_items;
-    if (*queue)
-        return *queue;
-    *queue = malloc(sizeof **queue);
-    if (!*queue)
-        fatal("out of memory");
-    queue_init(*queue);
+    if (!*queue) {
+        *queue = malloc(sizeof **queue);
+        if (!*queue)
+            fatal("out of memory");
+        queue_init(*queue);
+    }
     return *queue;
 }
 

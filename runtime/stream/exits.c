@@ -75,6 +75,7 @@ static int call_catching(struct exit_catcher **current, spar_part_function *func
     switch (_setjmp(catcher.resume)) {
     case CALLING:
         __pthread_register_cancel(&catcher.unwinding);
+        /* cppcheck-suppress autoVariables ; it is taken back below */
         *current = &catcher;
         outcome = function(context, cursor);
         break;

@@ -198,6 +198,22 @@ static void put_quoted(vec<unsigned char> *text, const unsigned char *bytes, siz
     put_text(text, "\"\n");
 }
 
+static vec<const char *> labels;
+
+void define_in_note(const char *symbol) {
+    labels.safe_push(symbol);
+}
+
+/* LTO may put the notes of several files in one assembly file. */
+static void put_labels(vec<unsigned char> *text) {
+    for (const char *label : labels) {
+        char *lines =
+            xasprintf(".ifndef %1$s\n\t.weak %1$s\n\t.type %1$s, %%object\n\t.size %1$s, 1\n%1$s:\n.endif\n", label);
+        put_text(text, lines);
+        free(lines);
+    }
+}
+
 void emit_note() {
     const unsigned BYTES_PER_LINE = 256;
     if (!bodies.count && !pairs.count)
@@ -209,6 +225,7 @@ void emit_note() {
              "\t.pushsection %s,\"a\",%%note\n\t.balign 4\n\t.long %d, %u, %d\n\t.asciz \"%s\"\n\t.balign 4\n",
              SUMMARY_SECTION, int(sizeof SUMMARY_OWNER), bytes.length(), SUMMARY_VERSION, SUMMARY_OWNER);
     put_text(&text, heading);
+    put_labels(&text);
     for (unsigned start = 0; start < bytes.length(); start += BYTES_PER_LINE)
         put_quoted(&text, &bytes[start], MIN(BYTES_PER_LINE, bytes.length() - start));
     put_text(&text, "\t.balign 4\n\t.popsection");

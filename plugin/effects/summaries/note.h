@@ -36,6 +36,9 @@ uint64_t add_body(const body_heading &heading, const vec<operation> &operations)
 /* The note's contents so far. */
 void write_note(vec<unsigned char> *bytes);
 
+/* Gives the object a weak symbol without adding to its code or data.  The name must last until emit_note. */
+void define_in_note(const char *symbol);
+
 /* Puts the note in the object file.  It has no relocations and no code, and survives LTO and --gc-sections. */
 void emit_note();
 

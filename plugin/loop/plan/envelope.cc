@@ -87,7 +87,8 @@ formula take_nearby(formula_table &table, formula offset, span *nearby, int dept
     const spar_formula content = table[rest];
     if (content.operation != SPAR_SELECT || depth == 0)
         return rest;
-    span yes = *nearby, no = *nearby;
+    span yes = *nearby;
+    span no = yes;
     formula common = take_nearby(table, content.b, &yes, depth - 1);
     if (common != take_nearby(table, content.c, &no, depth - 1))
         return rest;

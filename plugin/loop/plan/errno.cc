@@ -6,6 +6,7 @@
 #include "gcc-compat.h"
 
 #include "effects/origins.h"
+#include "effects/summaries/note.h"
 #include "emit/records.h"
 #include "loop/plan/errno.h"
 #include "roots.h"
@@ -192,11 +193,13 @@ bool gives_errno(const cgraph_edge *call) {
     return state && !strcmp(state, "errno");
 }
 
+const char WATCHER_NAME[] = "spar_errno_is_watched";
+
 tree watcher_symbol() {
     static tree symbol;
     if (symbol)
         return symbol;
-    symbol = keep(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("spar_errno_is_watched"), char_type_node));
+    symbol = keep(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(WATCHER_NAME), char_type_node));
     SET_DECL_ASSEMBLER_NAME(symbol, DECL_NAME(symbol));
     TREE_PUBLIC(symbol) = DECL_EXTERNAL(symbol) = TREE_READONLY(symbol) = true;
     DECL_ARTIFICIAL(symbol) = DECL_IGNORED_P(symbol) = DECL_VISIBILITY_SPECIFIED(symbol) = true;
@@ -239,12 +242,6 @@ void announce_errno_watcher() {
         for (cgraph_edge *call = gives_errno(node->callers) ? node->callers : NULL; call && !watches;
              call = call->next_caller)
             watches = !tried.add(call->caller) && watches_other_files(call->caller->get_fun());
-    if (!watches)
-        return;
-    tree symbol = watcher_symbol();
-    DECL_EXTERNAL(symbol) = false;
-    TREE_STATIC(symbol) = DECL_PRESERVE_P(symbol) = true;
-    DECL_INITIAL(symbol) = build_one_cst(char_type_node);
-    varpool_node::finalize_decl(symbol);
-    varpool_node::get(symbol)->analyze();
+    if (watches)
+        define_in_note(WATCHER_NAME);
 }

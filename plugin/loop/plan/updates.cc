@@ -257,7 +257,6 @@ void planner::classify(update_group *group) {
         reads |= access.reads;
         guards_only &= !access.reads || (access.reference && only_guards_stores(access, *group));
     }
-    group->kind = UPDATE_ORDERED;
     group->stores_one_value = guards_only && stores_one_value(*group);
     group->hidden_call = find_hidden_call(*group);
     if (is_fixed ? reads || group->stores_one_value : !reads) {
@@ -319,7 +318,6 @@ void add_handed_pointer(loop_plan *loop, const memory_access &access) {
     if (argument < 0)
         return;
     update_group *group = new update_group();
-    group->kind = UPDATE_ORDERED;
     group->root = root;
     group->argument = argument;
     group->accesses.safe_push(access);

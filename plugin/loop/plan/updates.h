@@ -18,7 +18,7 @@ enum update_kind {
 
 /* Accesses that may meet one another.  */
 struct update_group {
-    update_kind kind;
+    update_kind kind = UPDATE_ORDERED;
     tree root;                        /* the parameter that leads to the memory, perhaps through pointers in it */
     auto_vec<memory_access> accesses; /* the first is a write */
     bool stores_one_value = false;    /* and reads only to learn whether it need */

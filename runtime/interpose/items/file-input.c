@@ -262,6 +262,7 @@ static bool make_room(char **line, size_t *capacity, size_t bytes) {
 static ssize_t hook_getdelim(char **line, size_t *capacity, int delimiter, FILE *file) {
     struct call *call = begin_reading(file);
     if (!call || !line || !capacity || ferror_unlocked(file))
+        /* cppcheck-suppress nullPointerRedundantCheck ; libc answers that with EINVAL */
         return getdelim(line, capacity, delimiter, file);
     size_t length = 0, count;
     do {
@@ -358,7 +359,8 @@ DEFINE_SCANNERS(__isoc23_)
     X(fread_unlocked, hook_fread) X(__fread_chk, hook_fread_chk) X(__fread_unlocked_chk, hook_fread_chk)               \
     X(fgets, hook_fgets) X(fgets_unlocked, hook_fgets) X(__fgets_chk, hook_fgets_chk)                                  \
     X(__fgets_unlocked_chk, hook_fgets_chk) X(getdelim, hook_getdelim) X(__getdelim, hook_getdelim)                    \
-    X(getline, hook_getline) SCANNERS(X, ) SCANNERS(X, __isoc99_) SCANNERS(X, __isoc23_)
+    X(getline, hook_getline) X(vfscanf, hook_vfscanf) X(vscanf, hook_vscanf) X(fscanf, hook_fscanf)                   \
+    X(scanf, hook_scanf) SCANNERS(X, __isoc99_) SCANNERS(X, __isoc23_)
 // clang-format on
 DEFINE_HOOKS(file_input_hooks, READING)
 

@@ -111,8 +111,8 @@ static void to_pieces(uint64_t value, unsigned short *pieces) {
 /* The library shows a and c only by what it makes of 0 and 1. */
 static void get_factors(uint64_t *multiplier, uint64_t *increment) {
     unsigned short zero[PIECES] = {0}, one[PIECES] = {1};
-    jrand48(zero);
-    jrand48(one);
+    (void)jrand48(zero);
+    (void)jrand48(one);
     *increment = from_pieces(zero);
     *multiplier = from_pieces(one) - *increment;
 }

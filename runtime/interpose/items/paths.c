@@ -162,6 +162,7 @@ static void *copy_to_disk(int file, const char *path, size_t size) {
 }
 
 static void *copy_to_memory(int file, size_t size) {
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 */
     void *contents = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (contents == MAP_FAILED || read(file, contents, size) == (ssize_t)size)
         return contents;
