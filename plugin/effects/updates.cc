@@ -26,6 +26,7 @@ struct update_reader {
     tree_code operator_of_short_circuit(tree result);
     tree_code operator_of(gimple *statement, unsigned depth);
     tree_code operator_of_choice(gcond *test, gassign *if_true, gassign *if_false);
+    tree_code operator_of_both_arms(gcond *test);
     tree_code operator_of_branches(gimple *store);
 };
 
@@ -218,6 +219,18 @@ static bool is_true_arm(basic_block arm) {
     return single_pred_edge(arm)->flags & EDGE_TRUE_VALUE;
 }
 
+/* For a choice whose arms both assign the target. */
+tree_code update_reader::operator_of_both_arms(gcond *test) {
+    edge branches[2];
+    gassign *stores[2];
+    extract_true_false_edges_from_block(gimple_bb(test), &branches[0], &branches[1]);
+    for (int arm : {0, 1})
+        if (test_before(branches[arm]->dest, &stores[arm]) != test ||
+            !are_equal(gimple_assign_lhs(stores[arm]), target, 0))
+            return ERROR_MARK;
+    return operator_of_choice(test, stores[0], stores[1]);
+}
+
 tree_code update_reader::operator_of_branches(gimple *store) {
     if (!is_gimple_assign(store))
         return ERROR_MARK;
@@ -225,10 +238,14 @@ tree_code update_reader::operator_of_branches(gimple *store) {
     tree value = gimple_assign_rhs1(store);
     gassign *first;
     gassign *second;
-    if (gcond *test = test_before(block, &first))
-        return first == store && is_true_arm(block) ? operator_of_choice(test, first, NULL) : ERROR_MARK;
+    if (gcond *test = test_before(block, &first)) {
+        if (first != store)
+            return ERROR_MARK;
+        tree_code operation = operator_of_both_arms(test);
+        return operation == ERROR_MARK && is_true_arm(block) ? operator_of_choice(test, first, NULL) : operation;
+    }
 
-    /* Each arm of `x = v > x ? v : x` assigns a temporary. */
+    /* Before GCC 16, each arm of `x = v > x ? v : x` assigns a temporary. */
     if (!gimple_assign_single_p(store) || EDGE_COUNT(block->preds) != 2 || !is_temporary(value) || !is_used_once(value))
         return ERROR_MARK;
     gcond *test = test_before(EDGE_PRED(block, 0)->src, &first);
