@@ -3,6 +3,7 @@
 #include "gcc-compat.h"
 
 #include "effects/calls/describe.h"
+#include "effects/summaries/types.h"
 
 static tree function_type(const gcall *call, tree callee) {
     return callee ? TREE_TYPE(callee) : gimple_call_fntype(call);
@@ -24,29 +25,16 @@ void use_as_declared(tree type, argument_use *use) {
     use->writes = !use->is_called && !TYPE_READONLY(target);
 }
 
-/* An incomplete type or void may hide them. */
-static bool may_hold_pointers(tree type) {
-    type = strip_array_types(type);
-    if (POINTER_TYPE_P(type) || !COMPLETE_TYPE_P(type))
-        return true;
-    if (!RECORD_OR_UNION_TYPE_P(type))
-        return false;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL && may_hold_pointers(TREE_TYPE(field)))
-            return true;
-    return false;
-}
-
 static void describe_argument(tree type, bool may_write, argument_use *use) {
     if (POINTER_TYPE_P(type)) {
         use_as_declared(type, use);
         use->writes &= may_write;
-        use->reads_inner = use->reads && may_hold_pointers(TREE_TYPE(type));
+        use->reads_inner = use->reads && may_contain_pointers(TREE_TYPE(type));
         use->writes_inner = use->writes && use->reads_inner;
         if (is_file_type(TREE_TYPE(type)))
             use->file = FILE_EITHER;
     } else if (AGGREGATE_TYPE_P(type)) {
-        use->reads_inner = may_hold_pointers(type);
+        use->reads_inner = may_contain_pointers(type);
         use->writes_inner = may_write && use->reads_inner;
     }
     use->escapes = may_write && (POINTER_TYPE_P(type) || use->reads_inner);
@@ -179,7 +167,7 @@ static bool returns_new_memory(const gcall *call, int ecf_flags, tree callee) {
 
 void describe_by_prototype(const gcall *call, int ecf_flags, call_description *result) {
     tree type = function_type(call, result->callee);
-    bool returns_pointers = !VOID_TYPE_P(TREE_TYPE(type)) && may_hold_pointers(TREE_TYPE(type));
+    bool returns_pointers = !VOID_TYPE_P(TREE_TYPE(type)) && may_contain_pointers(TREE_TYPE(type));
     bool may_write = !(ecf_flags & (ECF_CONST | ECF_PURE));
     result->kind = result->callee ? CALL_PROTOTYPE : CALL_INDIRECT;
     if (ecf_flags & ECF_CONST) {
@@ -205,7 +193,7 @@ void describe_by_prototype(const gcall *call, int ecf_flags, call_description *r
     }
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree declared = declared_type(call, result->callee, i);
-        if (result->arguments[i].writes && POINTER_TYPE_P(declared) && may_hold_pointers(TREE_TYPE(declared)))
+        if (result->arguments[i].writes && POINTER_TYPE_P(declared) && may_contain_pointers(TREE_TYPE(declared)))
             result->arguments[i].stored = stored;
     }
     if (returns_pointers && !returns_new_memory(call, ecf_flags, result->callee))
