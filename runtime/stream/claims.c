@@ -13,6 +13,7 @@
 #include "stream/turn.h"
 #include "stream/pace.h"
 #include "summaries/loaded.h"
+#include "core/settings.h"
 
 /* An item with more blockers waits for every item up to the further ones. */
 enum { MOST_BLOCKERS = 3 };
@@ -304,8 +305,10 @@ static struct item claiming_item(struct claims *claims, const struct call *call)
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags) {
     struct call *call = current_call;
     struct claims *claims = call->run->claims;
-    if (!claims)
+    if (!claims) {
+        note_checked_claim(call->run->stream, start, bytes, steps);
         return;
+    }
     if (claims->next - claims->oldest == claims->capacity)
         make_room(claims, call->run);
     struct claim *claim = claim_at(claims, claims->next);
@@ -337,7 +340,7 @@ void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *step
 enum reach_state { REACH_UNKNOWN, REACH_SOUGHT, REACH_KNOWN };
 
 void spar_item_claim_for(struct spar_callee_reach *callee, size_t start, size_t flags) {
-    if (!current_call->run->claims)
+    if (!current_call->run->claims && !checks_loops())
         return;
     /* Of the threads that come at once, one finds the answer. */
     if (__atomic_load_n(&callee->state, __ATOMIC_ACQUIRE) != REACH_KNOWN) {
