@@ -108,14 +108,25 @@ static _Noreturn void unwind_to(struct exit_catcher *catcher, struct exit_call c
     _longjmp(catcher->resume, UNWOUND_BY_US);
 }
 
+/* A handler runs with its signal blocked.  The pool's threads never run these handlers. */
+static bool may_be_in_asynchronous_handler(void) {
+    const signal_bits asynchronous = SIGNAL_BIT(SIGALRM) | SIGNAL_BIT(SIGVTALRM) | SIGNAL_BIT(SIGPROF) |
+                                     SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGQUIT) | SIGNAL_BIT(SIGTERM) |
+                                     SIGNAL_BIT(SIGHUP);
+    return !is_own_thread() && change_real_mask(SIG_BLOCK, 0) & asynchronous;
+}
+
 void catch_jump(jmp_buf target, int value) {
     if (target->__mask_was_saved && !is_own_thread())
         change_program_mask(SIG_BLOCK, &target->__saved_mask, NULL); /* which then is read again */
     struct exit_catcher *catcher = exit_catcher ? exit_catcher : jump_catcher;
     if (!catcher || target == catcher->resume || jump_stays_below(target, catcher) || getpid() != process)
         return;
-    unwind_to(catcher,
-              (struct exit_call){.function = BY_LONGJMP, .status = value, .error_number = errno, .target = target});
+    unwind_to(catcher, (struct exit_call){.function = BY_LONGJMP,
+                                          .status = value,
+                                          .error_number = errno,
+                                          .may_be_interruption = may_be_in_asynchronous_handler(),
+                                          .target = target});
 }
 
 /* libc cannot take back the end of a thread, so it waits for the item's turn. */

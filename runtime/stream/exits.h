@@ -27,8 +27,9 @@ struct exit_call {
     int status; /* or the signal, or the value for setjmp */
     int error_number;
     unsigned line;
-    char *file, *message; /* from malloc, or null */
-    void *target;         /* the jmp_buf, or the thread's result */
+    char *file, *message;     /* from malloc, or null */
+    bool may_be_interruption; /* a longjmp, perhaps from the handler of a signal that no item has caused */
+    void *target;             /* the jmp_buf, or the thread's result */
 };
 
 /* Such a call must be carried on by the thread that started the stream, and the process outlives it. */

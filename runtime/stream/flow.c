@@ -463,6 +463,12 @@ static bool is_executor_busy(const struct run *run) {
 /* Leaving */
 
 void item_leaves(struct run *run, struct span item, unsigned part, int outcome, const struct exit_call *exit) {
+    /* The jump that ends a timeout must not wait for earlier items, which may be what hangs. */
+    if (outcome == CALLED_EXIT && exit->may_be_interruption && part > run->stream->last_possible_leaver &&
+        !run->is_interrupted) {
+        run->interruption = *exit;
+        run->is_interrupted = true;
+    }
     if (item.first > run->leaving.item) {
         if (outcome == CALLED_EXIT)
             exit_cancel(exit);
