@@ -85,8 +85,3 @@ void apply_write_backs(struct write_back_list *write_backs, struct message *mess
         apply_one(write_backs, pending, message);
     write_backs->write_backs.count = write_backs->fresh.count = 0;
 }
-
-void write_backs_release(struct write_back_list *write_backs) {
-    free(write_backs->write_backs.items);
-    free(write_backs->fresh.items);
-}

@@ -98,6 +98,5 @@ struct write_back_options {
 /* The copies are of no more use afterwards. */
 void write_back(struct write_back_writer *writer, struct write_back_log *log, const struct archive *archive,
                 const struct write_back_options *how, struct message *reply);
-void writer_release(struct write_back_writer *writer);
 
 #endif

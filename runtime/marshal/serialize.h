@@ -64,6 +64,5 @@ void read_write_back(struct write_back_list *write_backs, struct message *messag
 
 /* Once the payloads are there: sets pointers, and frees what the receiver did. */
 void apply_write_backs(struct write_back_list *write_backs, struct message *message);
-void write_backs_release(struct write_back_list *write_backs);
 
 #endif

@@ -367,13 +367,3 @@ void write_back(struct write_back_writer *writer, struct write_back_log *log, co
         }
     memcpy(reply->bytes + header, &counts, sizeof counts);
 }
-
-void writer_release(struct write_back_writer *writer) {
-    traversal_release(&writer->traversal);
-    map_release(&writer->fresh_numbers);
-    free(writer->own.items);
-    free(writer->fresh.items);
-    free(writer->links.items);
-    free(writer->rewrites.items);
-    free(writer->values.items);
-}
