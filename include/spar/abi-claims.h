@@ -57,12 +57,30 @@ struct spar_callee_reach {
 
 void spar_item_claim_for(struct spar_callee_reach *callee, size_t start, size_t flags);
 
+/* Accesses and calls into other files, as formulas of some values.  They lie in the file's note, under this key. */
+struct spar_footprints {
+    uint64_t key;
+    void *state; /* a null pointer, for the runtime's own use */
+};
+
+/* As spar_stream_compare, for what the callees touch.  Value 0 stands for the item's number.  Where that is not enough,
+   it sets `needs_claims`. */
+void spar_stream_compare_calls(struct spar_stream_sizes *sizes, struct spar_footprints *calls, const size_t *values);
+
+void spar_item_claim_call(struct spar_footprints *call, const size_t *values, size_t flags);
+
+/* As spar_item_remember_pattern, for all that the callee may write. */
+void spar_item_remember_call(void **attachments, struct spar_footprints *call, const size_t *values);
+
 /* Waits until the earlier items that hold back this thread's item are done.  Outside an item it does nothing. */
 void spar_item_await_claims(void);
 
 /* Loads an integer or a pointer that an address depends on, ahead of the program.  It gives 0 for a null pointer's
    member, and unless the program `is_sure` to load it too, for any address that cannot be read. */
 size_t spar_peek(size_t address, size_t bytes, size_t is_sure);
+
+/* The last node of the list that starts at `node`, and is linked at `offset`.  Of a ring it gives the lowest. */
+size_t spar_peek_last(size_t node, size_t offset);
 
 /* Around a call that may write a pattern's bytes: the first saves them as spar_item_remember does.  Unless the call
    `is_sure` to write them they may not exist, and the second then forgets those that it has left alone. */

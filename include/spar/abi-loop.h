@@ -156,6 +156,7 @@ struct spar_loop {
     const struct spar_copy *copies;
     int64_t copy_count, context_size, context_alignment;
     struct spar_assumptions *assumptions;   /* null if it calls nothing in another file */
+    struct spar_footprints *footprints;     /* likewise; of the context's address and the counters */
     const struct spar_updates *updates;     /* null unless iterations may update one place */
     const struct spar_errno_use *errno_use; /* null if it cannot set errno */
     int64_t has_brief_iterations;           /* a few statements, with no call and no loop */

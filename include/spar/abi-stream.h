@@ -101,6 +101,7 @@ struct spar_stream_sizes {
     size_t copies_bytes;
     size_t most_in_flight; /* these two are 0 for no limit; see spar_stream_compare */
     size_t in_order_from;  /* the first item that must not overlap an earlier one */
+    size_t needs_claims;   /* if not, the stream's calls that make claims do nothing */
 };
 
 #define SPAR_NO_WINDOW (-__LONG_MAX__ - 1)

@@ -111,6 +111,8 @@ void call_description::use_prototype(const gcall *call) {
 bool may_leave(const call_description &description) {
     if (description.flags & (CALL_EXITS | CALL_UNWINDS | CALL_ABORTS | CALL_FAILS_ASSERTION))
         return true;
+    if (description.callee && fndecl_built_in_p(description.callee, BUILT_IN_TRAP))
+        return true;
     return description.kind == CALL_KNOWN && (description.flags & CALL_IRREVERSIBLE) &&
            (flags_from_decl_or_type(description.callee) & ECF_NORETURN);
 }

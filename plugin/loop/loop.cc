@@ -12,6 +12,7 @@
 #include "loop/loop.h"
 #include "loop/lower/lower.h"
 #include "loop/report.h"
+#include "effects/footprints/footprints.h"
 
 /* The first pass */
 
@@ -53,6 +54,8 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
     note_worker_memory(holder->analysis, mark, body.blocks);
     if (!is_inner)
         body.assumptions = record_assumptions(body);
+    if (!is_inner && !options.serial && !integer_zerop(body.assumptions))
+        body.footprints = describe_footprints(body);
     outlined_runners runners = outline_runners(body);
     if (runners.plain)
         body.errno_descriptor = describe_errno_use(body);
@@ -67,6 +70,8 @@ static void transform_bodies(const vec<const annotation *> &marks) {
     cgraph_node *node = cgraph_node::get(current_function_decl);
     host holder;
     holder.is_called = node->callers || node->address_taken || node->has_aliases_p();
+    if (holder.is_called && any_stream())
+        keep_footprints_of_function();
     holder.analysis = analyze_calls(marks);
     for (const annotation *mark : marks)
         if (!transform_body(&holder, mark, false))

@@ -20,6 +20,13 @@ annotation *annotation_by_id(unsigned id) {
     return annotations[id];
 }
 
+bool any_stream() {
+    for (const annotation *mark : annotations)
+        if (mark->kind == ANNOTATION_STREAM)
+            return true;
+    return false;
+}
+
 bool any_annotation() {
     return !annotations.is_empty();
 }

@@ -46,6 +46,7 @@ struct annotation {
 annotation *new_annotation(annotation_kind kind, location_t location);
 annotation *annotation_by_id(unsigned id);
 bool any_annotation();
+bool any_stream();
 
 const char *clause_name(clause_kind kind);
 const clause *find_clause(const annotation *mark, clause_kind kind);

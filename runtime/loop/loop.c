@@ -21,6 +21,8 @@
 #include "loop/updates.h"
 #include "memory/remote.h"
 #include "summaries/loaded.h"
+#include "loop/callees.h"
+#include "loop/trials.h"
 
 static const struct loop_distributor *distributor;
 
@@ -136,12 +138,22 @@ static void run_anywhere(const struct spar_loop *loop, void *context) {
         run_loop_here(loop, context);
 }
 
+static void run_with_callees(const struct spar_loop *loop, void *context) {
+    int64_t start = now_nanoseconds();
+    run_anywhere(loop, context);
+    end_trial(loop->footprints, now_nanoseconds() - start);
+}
+
 int spar_loop_start(const struct spar_loop *loop, void *context) {
     CHECK_VERSION(loop);
     int saved_errno = errno;
     struct steps steps = {.count = 0};
-    if (must_run_in_order(loop->assumptions) || !has_independent_iterations(loop, context, &steps))
+    if (must_run_in_order(loop->assumptions) ||
+        (loop->footprints && !callees_stay_apart(loop, context, count_iterations(loop, context))) ||
+        !has_independent_iterations(loop, context, &steps))
         steps.count ? run_in_steps(loop, context, &steps) : run_on_caller(loop, context);
+    else if (loop->footprints)
+        run_with_callees(loop, context);
     else
         run_anywhere(loop, context);
     errno = take_loop_errno(saved_errno);

@@ -9,49 +9,10 @@
 #include "loop/inspection.h"
 #include "loop/on-pool.h"
 #include "memory/remote.h"
+#include "loop/trials.h"
 
 /* The bits of a loop's state.  */
 enum { HAS_EXPLAINED = 1, HAS_SHARED_PLACES = 2 };
-
-enum { REMEMBERED_LOOPS = 16, LOSSES_IN_A_ROW = 3, RUNS_BETWEEN_TRIALS = 32 };
-
-/* A cheap loop on few workers can take longer to inspect than to run in order.  */
-static _Thread_local struct trial {
-    const struct spar_updates *updates;
-    uint64_t iterations;
-    int64_t inspection_nanoseconds;
-    unsigned losses;
-    unsigned runs_in_order; /* that are left before the next trial */
-} trials[REMEMBERED_LOOPS];
-
-static struct trial *trial_of(const struct spar_updates *updates) {
-    return &trials[(uintptr_t)updates / sizeof *updates % REMEMBERED_LOOPS];
-}
-
-static bool is_faster_in_order(const struct spar_updates *updates, uint64_t iterations) {
-    struct trial *trial = trial_of(updates);
-    if (trial->updates != updates || iterations > 2 * trial->iterations || trial->runs_in_order == 0)
-        return false;
-    trial->runs_in_order--;
-    return true;
-}
-
-static void begin_trial(const struct spar_updates *updates, uint64_t iterations, int64_t inspection_nanoseconds) {
-    struct trial *trial = trial_of(updates);
-    *trial = (struct trial){.updates = updates,
-                            .iterations = iterations,
-                            .inspection_nanoseconds = inspection_nanoseconds,
-                            .losses = trial->updates == updates ? trial->losses : 0};
-}
-
-static void end_trial(const struct spar_updates *updates, int64_t run_nanoseconds) {
-    struct trial *trial = trial_of(updates);
-    if (trial->updates != updates)
-        return;
-    bool has_lost = trial->inspection_nanoseconds > run_nanoseconds * (default_workers() - 1);
-    trial->losses = has_lost ? trial->losses + 1 : 0;
-    trial->runs_in_order = trial->losses >= LOSSES_IN_A_ROW ? RUNS_BETWEEN_TRIALS : 0;
-}
 
 /* Returns whether it was set before.  */
 static bool set_state(const struct spar_updates *updates, uintptr_t bit) {

@@ -58,9 +58,12 @@ bool open_image(struct image *image, const char *path) {
     return true;
 }
 
-void mark_settled(const struct image *image, const struct unit *unit) {
-    off_t offset = unit->note - (const unsigned char *)elf_rawfile(image->elf, NULL);
-    if (pwrite(image->descriptor, "\1", 1, offset) != 1)
+off_t offset_in_image(const struct image *image, const unsigned char *byte) {
+    return byte - (const unsigned char *)elf_rawfile(image->elf, NULL);
+}
+
+void patch_image(const struct image *image, const unsigned char *place, const void *bytes, size_t size) {
+    if (pwrite(image->descriptor, bytes, size, offset_in_image(image, place)) != (ssize_t)size)
         fatal("cannot write to '%s': %s", image->path, strerror(errno));
 }
 

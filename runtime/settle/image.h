@@ -15,7 +15,8 @@ struct image {
 
 /* False if there is nothing to settle, as when the output is /dev/null.  Ends the process if the file is damaged. */
 bool open_image(struct image *image, const char *path);
-void mark_settled(const struct image *image, const struct unit *unit);
+off_t offset_in_image(const struct image *image, const unsigned char *byte);
+void patch_image(const struct image *image, const unsigned char *place, const void *bytes, size_t size);
 void close_image(struct image *image);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "settle/image.h"
 #include "settle/report.h"
+#include "settle/places.h"
 
 /* Returns whether the unit has no race. */
 static bool settle_unit(struct image *image, struct unit *unit) {
@@ -23,7 +24,7 @@ static bool settle_unit(struct image *image, struct unit *unit) {
         free(verdict.races.items);
     }
     if (has_regions && is_right && is_complete)
-        mark_settled(image, unit);
+        patch_image(image, unit->note, "\1", 1);
     return is_right;
 }
 
@@ -41,6 +42,8 @@ int main(int argc, char **argv) {
     else
         LIST_EACH (unit, &image.program.units)
             is_right &= settle_unit(&image, *unit);
+    if (is_right)
+        fill_in_places(&image);
     close_image(&image);
     if (!is_right)
         unlink(path);

@@ -9,8 +9,8 @@
 #include "spar/abi-stream.h"
 #include "core/sizes.h"
 #include "spar/abi-claims.h"
-#include "stream/peek.h"
-#include "stream/regions.h"
+#include "core/peek.h"
+#include "core/regions.h"
 #include "stream/turn.h"
 
 enum { FIRST_LOG_BYTES = 32 };

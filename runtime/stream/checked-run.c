@@ -8,7 +8,7 @@
 
 #include "check/check.h"
 #include "core/fatal.h"
-#include "stream/regions.h"
+#include "core/regions.h"
 #include "stream/remote-executor.h"
 #include "summaries/loaded.h"
 

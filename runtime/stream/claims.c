@@ -9,7 +9,7 @@
 #include "core/fatal.h"
 #include "core/sanitizer.h"
 #include "stream/checked-run.h"
-#include "stream/regions.h"
+#include "core/regions.h"
 #include "stream/turn.h"
 #include "stream/pace.h"
 #include "summaries/loaded.h"

@@ -135,7 +135,7 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
     fit_address_space(&run->limits, run->stride);
     allocate(run);
-    if (stream->first_claimed_part && run->limits.worker_slots > 1)
+    if (stream->first_claimed_part && sizes->needs_claims && run->limits.worker_slots > 1)
         run->claims = claims_create(run);
     for (size_t i = 0; i < stream->part_count; i++) {
         run->part_states[i] = (struct part_state){0};

@@ -5,7 +5,7 @@
 
        PARAMETER v1 = number 0;  LOAD v2 = v1 + 0;  WRITE v2 + 0, 1 byte
 
-   The note holds one byte that the link sets once it has settled the file's regions, and then five lists.  Each starts
+   The note holds one byte that the link sets once it has settled the file's regions, and then six lists.  Each starts
    with its length, numbers are LEB128, and strings end with a null character.
 
        regions   key
@@ -13,6 +13,7 @@
        symbols   key, kind, flags, name
        pairs     kind, symbol, symbol
        bodies    kind, flags, symbol, parameters, mask of the const parameters, values, bytes, operations
+       places    symbol, size, name in the object file, and 8 bytes that the link sets to the variable's distance from the note
 
    An operation is a mask of its fields that are not zero, and those fields in zigzag form.  Files, symbols and values
    are counted from 1, so that 0 means none. */
@@ -25,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 2 };
+enum { SUMMARY_VERSION = 3 };
 
 enum symbol_kind {
     SYMBOL_FUNCTION,
@@ -48,7 +49,8 @@ enum body_kind {
     BODY_FUNCTION,
     BODY_PROTOTYPE,   /* all that a declaration allows; it counts only if no file has the function */
     BODY_INITIALIZER, /* a STORE for each pointer that a variable starts with; `other` is a symbol here */
-    BODY_REGION       /* the function around an annotated loop or a graph's node; in the order of the keys */
+    BODY_REGION,      /* the function around an annotated loop or a graph's node; in the order of the keys */
+    BODY_FOOTPRINTS   /* see footprints.h */
 };
 
 enum body_flag {
@@ -58,7 +60,8 @@ enum body_flag {
     BODY_MAY_LEAVE = 8,      /* it may exit, abort or longjmp, other than through its OP_CALLs */
     BODY_CHANGES_FILES = 16, /* likewise, it may make or remove one, or start a process */
     BODY_READS_INLINE = 32,  /* it takes from a FILE's buffer with no call, as getc_unlocked does */
-    BODY_PRINTS_INLINE = 64
+    BODY_PRINTS_INLINE = 64,
+    BODY_IS_UNDONE = 128 /* footprints of a call whose writes are put back after a jump */
 };
 
 enum operation_code {
@@ -118,6 +121,9 @@ struct operation {
 };
 
 enum { OPERATION_FIELDS = sizeof(struct operation) / sizeof(int32_t) };
+
+/* A place's 8 bytes are 0 if the linked file has no symbol table, and this if the variable is not in it. */
+enum { PLACE_IS_GONE = 1 };
 
 /* Offsets and sizes past this are unknown. */
 enum { FARTHEST_BYTE = 1 << 28 };

@@ -93,12 +93,17 @@ enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
     return result;
 }
 
-void find_loaded_reach(struct spar_callee_reach *asked) {
-    int saved_errno = errno;
+struct program read_loaded_program(void) {
     struct search search = {.visit = add_note};
     dl_iterate_phdr(search_object, &search);
-    read_callee_reach(&search.program, asked);
-    release_program(&search.program);
+    return search.program;
+}
+
+void find_loaded_reach(struct spar_callee_reach *asked) {
+    int saved_errno = errno;
+    struct program program = read_loaded_program();
+    read_callee_reach(&program, asked);
+    release_program(&program);
     errno = saved_errno;
 }
 

@@ -16,6 +16,9 @@ static inline bool must_run_in_order(struct spar_assumptions *assumptions) {
     return (verdict == SPAR_UNSETTLED ? settle_loaded(assumptions) : verdict) == SPAR_RACES;
 }
 
+/* The notes of every loaded object.  The caller releases it. */
+struct program read_loaded_program(void);
+
 /* As read_callee_reach, for the loaded program. */
 void find_loaded_reach(struct spar_callee_reach *asked);
 

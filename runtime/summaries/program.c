@@ -97,7 +97,9 @@ static void read_pair(struct program *program, const struct unit *unit, struct r
 
 /* As in the linker, the first definition that is not weak wins. */
 static void define(struct body *body) {
-    struct body **slot = body->kind == BODY_PROTOTYPE ? &body->symbol->prototype : &body->symbol->body;
+    struct body **slot = body->kind == BODY_PROTOTYPE    ? &body->symbol->prototype
+                         : body->kind == BODY_FOOTPRINTS ? &body->symbol->footprints
+                                                         : &body->symbol->body;
     if (!*slot || ((*slot)->flags & ~body->flags & BODY_IS_WEAK))
         *slot = body;
 }
@@ -122,6 +124,29 @@ static void read_body(struct unit *unit, struct reader *reader, struct reader *k
         define(body);
 }
 
+int64_t distance_of(const struct place *place) {
+    int64_t distance;
+    memcpy(&distance, place->distance, sizeof distance);
+    return distance;
+}
+
+static void read_places(struct unit *unit, struct reader *reader) {
+    size_t count = read_length(reader);
+    LIST_SPLICE(&unit->places, 0, 0, count);
+    LIST_EACH (place, &unit->places) {
+        struct symbol *symbol = read_reference(unit, reader);
+        *place = (struct place){.unit = unit, .symbol = symbol, .size = read_number(reader)};
+        place->name = read_string(reader);
+        place->distance = reader->at;
+        reader->is_damaged |= reader->end - reader->at < (ptrdiff_t)sizeof(int64_t);
+        if (reader->is_damaged)
+            return;
+        reader->at += sizeof(int64_t);
+        if (!symbol->place || (uint64_t)distance_of(symbol->place) <= PLACE_IS_GONE)
+            symbol->place = place;
+    }
+}
+
 bool add_unit(struct program *program, const unsigned char *note, size_t size) {
     if (!size)
         return false;
@@ -141,6 +166,7 @@ bool add_unit(struct program *program, const unsigned char *note, size_t size) {
         read_pair(program, unit, &reader);
     for (size_t left = read_length(&reader); left && !reader.is_damaged; left--)
         read_body(unit, &reader, &keys);
+    read_places(unit, &reader);
     return !reader.is_damaged;
 }
 
@@ -216,6 +242,7 @@ static void release_unit(struct unit *unit) {
         free(*body);
     }
     free(unit->bodies.items);
+    free(unit->places.items);
     free(unit->symbols.items);
     free(unit->files.items);
     free(unit);

@@ -14,8 +14,10 @@ struct symbol {
     unsigned number; /* in the program, from 1 */
     uint64_t key;
     const char *name;
-    struct body *body;      /* a function's definition, or a variable's initializer */
-    struct body *prototype; /* or null */
+    struct body *body;         /* a function's definition, or a variable's initializer */
+    struct body *prototype;    /* or null */
+    struct body *footprints;   /* likewise */
+    const struct place *place; /* of a variable; the one that the link has found, if any has been */
     struct symbol *alias_of;
     LIST_OF(struct symbol *) targets; /* of a signature */
     bool is_imported;                 /* its definition is in a shared library that is not at hand */
@@ -33,12 +35,22 @@ struct body {
     LIST_OF(struct operation) operations; /* decode_body fills this in */
 };
 
+/* Where a variable that footprints name lies. */
+struct place {
+    const struct unit *unit;
+    const struct symbol *symbol;
+    const char *name;
+    uint64_t size;
+    const unsigned char *distance; /* 8 bytes in the note */
+};
+
 /* One compiled file. */
 struct unit {
     const unsigned char *note; /* its first byte says that it is settled */
     LIST_OF(const char *) files;
     LIST_OF(struct symbol *) symbols;
     LIST_OF(struct body *) bodies;
+    LIST_OF(struct place) places;
 };
 
 /* Starts zeroed, and points into the notes that it is given. */
@@ -63,6 +75,8 @@ void release_program(struct program *program);
 
 /* Only of one that other files can name; or null. */
 struct symbol *find_symbol(const struct program *program, uint64_t key);
+
+int64_t distance_of(const struct place *place);
 
 void decode_body(struct body *body);
 

@@ -1,7 +1,7 @@
 /* Which bytes behind an argument a function of the loaded program reads and writes. */
 #include "summaries/reach.h"
 
-#include "summaries/solver.h"
+#include "summaries/objects.h"
 
 /* A small share of what a link allows. */
 static const struct budget BUDGET = {.component = 2 << 20, .total = 16 << 20};
@@ -40,4 +40,16 @@ void read_callee_reach(struct program *program, struct spar_callee_reach *asked)
         if (!summary->is_coarse && !(access->place.flags & IS_LOCKED) && is_asked_for(access->place.base, asked))
             widen(access->kind == OP_READ ? &asked->read : &asked->written, access->place.bounds, asked->type_size);
     release_solver(&solver);
+}
+
+bool may_free_lasting_memory(struct program *program, struct symbol *function) {
+    struct solver solver;
+    start_solver(&solver, program, BUDGET);
+    bool frees = false;
+    LIST_EACH (access, &summary_of(&solver, function)->accesses) {
+        enum object_kind root = root_of(access->place.base)->kind;
+        frees |= access->kind == OP_FREE && (root == OBJECT_PARAMETER || root == OBJECT_SYMBOL);
+    }
+    release_solver(&solver);
+    return frees;
 }

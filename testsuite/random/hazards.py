@@ -21,11 +21,6 @@ import programs
 
 SEEDS_IN_A_BUILD = 100
 COMPILER = os.environ.get("CC", "gcc").split() + ["-w", f"-I{PARTS}"]
-# Faults that docs/streams.md and docs/loops.md state as limits.  They depend on timing, so they may not show in a run.
-KNOWN_WRONG = {
-    ("loops", 117): "a helper in another file writes through two arguments that overlap",
-    ("streams", 127): "later items' files stay after a fault, in a stream that has no other way out",
-}
 HARNESS = pathlib.Path("harness.o").resolve()
 
 
@@ -118,10 +113,7 @@ def main():
             for seed, problem in problems.items():
                 print(f"seed-{seed}.c {problem}", file=sys.stderr)
     print(f"{count} {name}: {refused / count:.1%} refused, {in_order / count:.1%} ran in order, {len(wrong)} wrong")
-    known = {seed for kind, seed in KNOWN_WRONG if kind == name and first <= seed < first + count}
-    for seed in sorted(known):
-        print(f"seed {seed} is {'known to be wrong' if seed in wrong else 'not wrong here'}: {KNOWN_WRONG[name, seed]}")
-    return 1 if wrong - known or refused == count else 0
+    return 1 if wrong or refused == count else 0
 
 
 sys.exit(main())

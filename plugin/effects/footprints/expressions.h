@@ -8,6 +8,7 @@
        MEM_REF         a load, with its location.  TREE_THIS_NOTRAP says that the function is sure to make it,
                        and TREE_READONLY that its value before the call is what counts
        WITH_SIZE_EXPR  the address of an array of so many bytes
+       LIST_EXPR       any node of the list that starts at operand 0, and is linked at the offset in operand 1
        SAVE_EXPR       a variable that has another value for each of a stream's items
 
    Memory that the function allocates lies at a null pointer.  The user must check that nothing changes a load's value. */
@@ -15,6 +16,9 @@
 #define SPAR_EFFECTS_FOOTPRINTS_EXPRESSIONS_H
 
 #include "effects/points-to/definitions.h"
+
+/* A code with two operands that GCC does not fold. */
+const tree_code LIST_EXPR = FDESC_EXPR;
 
 tree unknown_value(tree type);
 tree item_counter();
@@ -123,6 +127,7 @@ class expression_reader {
     bool is_copy_of(tree operand, tree variable, gimple *use);
     tree step_of(tree variable, gimple *statement);
     tree induction_at(tree variable, gimple *use, const vec<definition> &found);
+    tree link_followed_by(tree variable, gimple *statement);
     tree moved_from_start(tree variable);
     tree counter_of(class loop *loop, gimple *use);
     tree count_by_test(edge exit, tree counter);

@@ -8,6 +8,32 @@
 /* A function with more is judged by its prototype. */
 static const unsigned MOST_ACCESSES = 1024, MOST_BLOCKS = 2000;
 
+/* The same for the note; and the blocks of a callee, with those of its own, that is read as part of its caller there. */
+static const unsigned MOST_PORTABLE_ACCESSES = 256, MOST_PORTABLE_BLOCKS = 200, MOST_INLINED_BLOCKS = 40;
+
+namespace {
+
+struct footprint_cache {
+    hash_map<tree, function_footprints *> functions;
+    hash_map<tree, unsigned> sizes;
+};
+
+} // namespace
+
+static footprint_cache *portable;
+
+portable_footprints::portable_footprints() {
+    gcc_assert(!portable);
+    portable = new footprint_cache;
+}
+
+portable_footprints::~portable_footprints() {
+    for (auto entry : portable->functions)
+        delete entry.second;
+    delete portable;
+    portable = NULL;
+}
+
 /* The type that the argument had before it became a pointer to void. */
 static tree target_type(tree address) {
     while (CONVERT_EXPR_P(address) && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(address))) &&
@@ -20,6 +46,11 @@ static tree target_type(tree address) {
 static tree size_behind(tree type) {
     bool is_struct = RECORD_OR_UNION_TYPE_P(type) && int_size_in_bytes(type) > 0;
     return is_struct ? TYPE_SIZE_UNIT(type) : unknown_value(sizetype);
+}
+
+/* GCC turns a short memcpy into an assignment, whose type is not that of the memory. */
+static bool is_folded_copy(tree reference) {
+    return TREE_CODE(reference) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(reference, 1)));
 }
 
 static void add_access(expression_reader *reader, gimple *statement, const statement_access &access,
@@ -35,7 +66,8 @@ static void add_access(expression_reader *reader, gimple *statement, const state
     made.location = gimple_location(statement);
     if (access.reference) {
         made.address = reader->address_of(access.reference, statement);
-        made.type = strip_array_types(TREE_TYPE(access.reference));
+        made.type = is_folded_copy(access.reference) ? target_type(made.address)
+                                                     : strip_array_types(TREE_TYPE(access.reference));
         made.field = innermost_field(access.reference);
         made.stored = made.writes ? access.reference : NULL_TREE;
     } else {
@@ -91,6 +123,20 @@ static void add_unseen_accesses(expression_reader *reader, gcall *call, const ca
     }
 }
 
+static void add_whole_call(expression_reader *reader, gcall *call, tree callee, vec<footprint> *result) {
+    footprint made = {};
+    made.address = made.size = unknown_value(ptr_type_node);
+    made.arguments = make_tree_vec(gimple_call_num_args(call));
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        TREE_VEC_ELT(made.arguments, i) = reader->value_of(gimple_call_arg(call, i), call);
+    made.origin = call;
+    made.holder = current_function_decl;
+    made.unseen_callee = callee;
+    made.type = void_type_node;
+    made.location = gimple_location(call);
+    result->safe_push(made);
+}
+
 void collect_footprints(expression_reader *reader, gimple *statement, vec<footprint> *result) {
     gcall *call = dyn_cast<gcall *>(statement);
     if (!call || is_marker(call)) {
@@ -100,19 +146,21 @@ void collect_footprints(expression_reader *reader, gimple *statement, vec<footpr
     }
     call_description description(call);
     const function_footprints *callee = description.kind == CALL_BODY ? footprints_of(description.callee) : NULL;
+    bool is_left_whole = portable && description.kind == CALL_BODY && !callee;
     if (description.kind == CALL_BODY && !callee)
         description.use_prototype(call);
-    bool has_summary = description.kind == CALL_PROTOTYPE && !DECL_IN_SYSTEM_HEADER(description.callee);
+    bool has_summary =
+        is_left_whole || (description.kind == CALL_PROTOTYPE && !DECL_IN_SYSTEM_HEADER(description.callee));
     for (const statement_access &access : accesses_of(statement, has_summary ? NULL : &description))
         add_access(reader, statement, access, result);
-    for (unsigned i = 0; has_summary && i < description.arguments.length(); i++)
+    for (unsigned i = 0; has_summary && !portable && i < description.arguments.length(); i++)
         add_unseen_accesses(reader, call, description, i, result);
-    for (unsigned i = 0; callee && i < callee->accesses.length(); i++) {
-        footprint made = callee->accesses[i];
-        made.address = reader->as_called(made.address, callee->function, call);
-        made.size = reader->as_called(made.size, callee->function, call);
-        result->safe_push(made);
-    }
+    if (has_summary)
+        add_whole_call(reader, call, description.callee, result);
+    for (unsigned i = 0; callee && i < callee->accesses.length(); i++)
+        result->safe_push(with_expressions(callee->accesses[i], [&](tree expression) {
+            return reader->as_called(expression, callee->function, call);
+        }));
 }
 
 const function_footprints *footprints_of_callee(gimple *statement) {
@@ -136,7 +184,7 @@ static bool takes_lock(gimple *statement) {
 static bool may_matter_outside(const footprint &made) {
     tree base = base_of(made.address);
     tree variable = TREE_CODE(base) == ADDR_EXPR ? TREE_OPERAND(base, 0) : NULL_TREE;
-    if (variable && (!VAR_P(variable) || TREE_READONLY(variable) || !may_be_aliased(variable)))
+    if (variable && (!VAR_P(variable) || TREE_READONLY(variable) || !(portable || may_be_aliased(variable))))
         return false;
     return !is_local_address(made.address);
 }
@@ -150,7 +198,7 @@ static void read_result(expression_reader *reader, function_footprints *result) 
                (TREE_CODE(node) == ADDR_EXPR && VAR_P(TREE_OPERAND(node, 0)) && auto_var_p(TREE_OPERAND(node, 0)));
     };
     if (value && !has_node(value, is_inner))
-        result->result = keep(value);
+        result->result = portable ? value : keep(value);
 }
 
 static bool is_work(gimple *statement) {
@@ -189,7 +237,7 @@ static bool read_body(function_footprints *result) {
     result->takes_lock = !locking.is_empty();
     for (gimple *statement : statements_of(cfun)) {
         auto_vec<footprint> found;
-        if (const function_footprints *callee = footprints_of_callee(statement))
+        if (const function_footprints *callee = portable ? NULL : footprints_of_callee(statement))
             for (gimple *origin : callee->private_stores)
                 if (!result->private_stores.contains(origin))
                     result->private_stores.safe_push(origin);
@@ -200,28 +248,59 @@ static bool read_body(function_footprints *result) {
                     result->private_stores.safe_push(made.origin);
                 continue;
             }
-            note_timing(&reader, statement, &made);
+            if (!portable)
+                note_timing(&reader, statement, &made);
             for (basic_block block : locking)
                 made.is_locked |= dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), block);
-            keep(made.address);
-            keep(made.size);
+            for (tree expression : {made.address, made.size, made.arguments})
+                keep(portable ? NULL_TREE : expression);
             result->accesses.safe_push(made);
         }
-        if (result->accesses.length() > MOST_ACCESSES)
+        if (result->accesses.length() > (portable ? MOST_PORTABLE_ACCESSES : MOST_ACCESSES))
             return false;
     }
     read_result(&reader, result);
     return true;
 }
 
-const function_footprints *footprints_of(tree function) {
-    static hash_map<tree, function_footprints *> known;
+static tree definition_of(tree function) {
+    cgraph_node *node = cgraph_node::get(function);
+    node = node ? node->ultimate_alias_target() : NULL;
+    return node && node->has_gimple_body_p() && node->get_fun() && node->get_fun()->cfg ? node->decl : NULL_TREE;
+}
+
+static unsigned block_count(tree function) {
+    return n_basic_blocks_for_fn(DECL_STRUCT_FUNCTION(function)) - NUM_FIXED_BLOCKS;
+}
+
+/* With those of its callees, up to a little past the limit. */
+static unsigned inlined_size(tree function) {
+    if (unsigned *known = portable->sizes.get(function))
+        return *known;
+    portable->sizes.put(function, MOST_INLINED_BLOCKS + 1);
+    unsigned size = block_count(function);
+    for (cgraph_edge *call = cgraph_node::get(function)->callees; call && size <= MOST_INLINED_BLOCKS;
+         call = call->next_callee)
+        if (tree callee = definition_of(call->callee->decl))
+            size += inlined_size(callee);
+    portable->sizes.put(function, size);
+    return size;
+}
+
+static bool is_readable(tree function) {
+    if (portable)
+        return block_count(function) <= MOST_PORTABLE_BLOCKS;
     const summary *seen = summary_of(function);
-    function = seen ? cgraph_node::get(function)->ultimate_alias_target()->decl : function;
+    return seen && !seen->is_coarse && block_count(function) <= MOST_BLOCKS;
+}
+
+static function_footprints *read_function(tree function) {
+    static footprint_cache lasting;
+    hash_map<tree, function_footprints *> &known = (portable ? portable : &lasting)->functions;
     if (function_footprints **found = known.get(function))
         return *found;
     known.put(function, NULL);
-    if (!seen || seen->is_coarse || unsigned(n_basic_blocks_for_fn(DECL_STRUCT_FUNCTION(function))) > MOST_BLOCKS)
+    if (!is_readable(function))
         return NULL;
     function_footprints *result = new function_footprints;
     result->function = function;
@@ -237,4 +316,23 @@ const function_footprints *footprints_of(tree function) {
     else
         delete result;
     return *known.get(function);
+}
+
+const function_footprints *own_footprints_of(tree function) {
+    function = definition_of(function);
+    return function ? read_function(function) : NULL;
+}
+
+const function_footprints *footprints_of(tree function) {
+    function = definition_of(function);
+    return function && (!portable || inlined_size(function) <= MOST_INLINED_BLOCKS) ? read_function(function) : NULL;
+}
+
+/* Its statements are about to move, so nothing may be put in front of them. */
+void keep_footprints_of_function() {
+    function_footprints *found = read_function(current_function_decl);
+    for (unsigned i = 0; found && i < found->accesses.length(); i++) {
+        found->accesses[i].stored = NULL_TREE;
+        found->accesses[i].is_late = false;
+    }
 }

@@ -20,6 +20,7 @@ struct footprint {
        the offset of a pointer there that it is through, or -1. */
     tree unseen_callee;
     int argument, member;
+    tree arguments; /* a TREE_VEC, if this is no access but stands for the whole of that call */
 
     tree type;           /* of what is accessed; void if that is not known */
     tree field;          /* the innermost member that holds it; or null */
@@ -37,6 +38,29 @@ struct function_footprints {
 /* Null for a function that is too large, or that is being read. */
 const function_footprints *footprints_of(tree function);
 const function_footprints *footprints_of_callee(gimple *statement);
+
+/* The same for one that is not to be read as part of its callers. */
+const function_footprints *own_footprints_of(tree function);
+
+/* While one of these lives, footprints are read for the note: with no points-to analysis, and with all but small callees
+   left as calls. */
+struct portable_footprints {
+    portable_footprints();
+    ~portable_footprints();
+};
+
+/* Call before the current function's marked loops are lowered, which hides their accesses. */
+void keep_footprints_of_function();
+
+/* `replace` gets each of the footprint's expressions, and returns what is to take its place. */
+template <typename rewriter> footprint with_expressions(footprint made, rewriter replace) {
+    made.address = replace(made.address);
+    made.size = replace(made.size);
+    made.arguments = made.arguments ? copy_node(made.arguments) : NULL_TREE;
+    for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
+        TREE_VEC_ELT(made.arguments, i) = replace(TREE_VEC_ELT(made.arguments, i));
+    return made;
+}
 
 /* Appends the same accesses, in the same order, whichever reader it is given. */
 void collect_footprints(expression_reader *reader, gimple *statement, vec<footprint> *result);

@@ -95,20 +95,39 @@ tree expression_reader::induction_at(tree variable, gimple *use, const vec<defin
     return build_offset(start, integer_onep(step) ? counter : build2(MULT_EXPR, ssizetype, counter, step));
 }
 
+/* For `node = node->parent`, the offset of that member; otherwise null. */
+tree expression_reader::link_followed_by(tree variable, gimple *statement) {
+    for (unsigned length = 0; length < LONGEST_COPY && is_copy(statement); length++)
+        statement = single_definition(flow, gimple_assign_rhs1(statement), statement);
+    tree link = statement && gimple_assign_load_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE;
+    tree node = link && TREE_CODE(link) == COMPONENT_REF ? TREE_OPERAND(link, 0) : NULL_TREE;
+    if (!node || TREE_CODE(node) != MEM_REF || !integer_zerop(TREE_OPERAND(node, 1)) ||
+        !is_copy_of(TREE_OPERAND(node, 0), variable, statement))
+        return NULL_TREE;
+    tree offset = byte_position(TREE_OPERAND(link, 1));
+    return TREE_CODE(offset) == INTEGER_CST ? offset : NULL_TREE;
+}
+
 /* A pointer that is only ever moved on, as in `if (wanted) *out++ = c`, stays near its start. */
 tree expression_reader::moved_from_start(tree variable) {
     tree unknown = unknown_value(TREE_TYPE(variable));
     if (!POINTER_TYPE_P(TREE_TYPE(variable)))
         return unknown;
     tree start = TREE_CODE(variable) == PARM_DECL ? variable : NULL_TREE;
+    tree link = NULL_TREE;
     for (gimple *assignment : assignments_of(flow, variable)) {
         if (step_of(variable, assignment))
             continue;
-        if (start)
+        tree followed = link_followed_by(variable, assignment);
+        if (followed ? link && !tree_int_cst_equal(link, followed) : start != NULL_TREE)
             return unknown;
-        start = assigned_by(assignment);
+        link = followed ? followed : link;
+        start = followed ? start : assigned_by(assignment);
     }
-    return start ? build_offset(build_conversion(TREE_TYPE(variable), start), unknown_value(sizetype)) : unknown;
+    if (!start)
+        return unknown;
+    start = build_conversion(TREE_TYPE(variable), start);
+    return link ? build2(LIST_EXPR, TREE_TYPE(variable), start, link) : build_offset(start, unknown_value(sizetype));
 }
 
 /* The number of iterations */

@@ -249,6 +249,12 @@ static pattern build_pattern(linear place, const linear &size) {
 
 pattern pattern_of(const footprint &made) {
     pattern result = build_pattern(linear_of(made.address), linear_of(made.size));
+    result.is_in_list = has_node(made.address, [](tree node) { return TREE_CODE(node) == LIST_EXPR; });
+    if (result.is_in_list) {
+        result.is_open = true;
+        result.is_lost |= TREE_CODE(base_of(made.address)) != LIST_EXPR;
+        return result;
+    }
     tree array = result.is_open || result.may_overrun ? enclosing_array(made.address) : NULL_TREE;
     return array ? build_pattern(linear_of(array), linear_of(TREE_OPERAND(array, 1))) : result;
 }

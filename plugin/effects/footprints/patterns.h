@@ -18,6 +18,7 @@ struct pattern {
 
     bool is_lost;     /* not even the pointer that it starts from is known */
     bool is_open;     /* it goes on for an unknown length, or lies an unknown way off */
+    bool is_in_list;  /* it is open, and stands for every node of a list; two lists that meet have one last node */
     bool may_overrun; /* its loop may end early, so the last steps may lie outside the object */
     bool varies;      /* with the item, and not by a stride; the expressions are then of no use */
     bool is_data;     /* that is because of what the item loads or computes, rather than its number */

@@ -17,7 +17,7 @@ struct note_list {
 
 } // namespace
 
-static note_list regions, files, symbols, pairs, bodies;
+static note_list regions, files, symbols, pairs, bodies, places;
 static vec<tree> decls; /* by symbol, from 0 */
 
 static void put_number(vec<unsigned char> *bytes, uint64_t number) {
@@ -67,6 +67,23 @@ int decl_symbol(tree decl) {
     return number;
 }
 
+int placed_symbol(tree variable) {
+    static hash_set<tree> placed;
+    int number = decl_symbol(variable);
+    if (placed.add(variable))
+        return number;
+    const char *name = TREE_PUBLIC(variable)
+                           ? targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)))
+                           : ACONCAT((lbasename(main_input_filename), "/", name_of(variable), NULL));
+    const int64_t distance = 0;
+    put_number(&places.bytes, number);
+    put_number(&places.bytes, MAX(int_size_in_bytes(TREE_TYPE(variable)), 0));
+    put_bytes(&places.bytes, name, strlen(name) + 1);
+    put_bytes(&places.bytes, &distance, sizeof distance);
+    places.count++;
+    return number;
+}
+
 /* For a symbol that its key alone tells from the others. */
 static int keyed_symbol(uint64_t key, symbol_kind kind, const char *name) {
     static hash_map<int_hash<uint64_t, 0, 2>, int> numbers;
@@ -96,6 +113,10 @@ int signature_symbol(uint64_t signature) {
 
 int label_symbol(const char *text) {
     return keyed_symbol(key_of_name(ACONCAT(("label ", text, NULL))), SYMBOL_LABEL, text);
+}
+
+int site_symbol(uint64_t key) {
+    return keyed_symbol(key, SYMBOL_FUNCTION, "a loop");
 }
 
 tree decl_of_symbol(int number) {
@@ -153,6 +174,14 @@ static uint64_t region_key(const vec<unsigned char> &code) {
     return key;
 }
 
+uint64_t site_key(const vec<operation> &operations) {
+    auto_vec<unsigned char, 1024> code;
+    for (const operation &made : operations)
+        put_operation(&code, made);
+    code.safe_splice(symbols.bytes);
+    return mix_key(region_key(code), bodies.count) | 1;
+}
+
 uint64_t add_body(const body_heading &heading, const vec<operation> &operations) {
     auto_vec<unsigned char, 1024> code;
     for (const operation &made : operations)
@@ -173,7 +202,7 @@ uint64_t add_body(const body_heading &heading, const vec<operation> &operations)
 
 void write_note(vec<unsigned char> *bytes) {
     bytes->safe_push(false); /* not settled */
-    for (note_list *list : {&regions, &files, &symbols, &pairs, &bodies}) {
+    for (note_list *list : {&regions, &files, &symbols, &pairs, &bodies, &places}) {
         put_number(bytes, list->count);
         put_bytes(bytes, list->bytes.address(), list->bytes.length());
     }

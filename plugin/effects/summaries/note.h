@@ -6,6 +6,8 @@
 
 /* Each gives a symbol's number, and adds the symbol if it is new. */
 int decl_symbol(tree decl);            /* a function, or a variable with static storage */
+int placed_symbol(tree variable);      /* the same, and the link says where it lies */
+int site_symbol(uint64_t key);         /* stands for the footprints of a loop or a stream */
 int variable_symbol(const char *name); /* a global of the C library, which need not be declared here */
 int state_symbol(const char *name);
 int signature_symbol(uint64_t signature);
@@ -32,6 +34,9 @@ struct body_heading {
 
 /* Returns the key of a region, and 0 for another body. */
 uint64_t add_body(const body_heading &heading, const vec<operation> &operations);
+
+/* A key that no other body in the program has. */
+uint64_t site_key(const vec<operation> &operations);
 
 /* The note's contents so far. */
 void write_note(vec<unsigned char> *bytes);

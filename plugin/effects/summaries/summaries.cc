@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/summaries/writer.h"
+#include "effects/summaries/footprints.h"
 
 /* A table with more pointers than this is taken to hold anything. */
 static const unsigned MOST_INITIAL_POINTERS = 32;
@@ -195,6 +196,7 @@ void summarize_file() {
     varpool_node *variable;
     FOR_EACH_DEFINED_VARIABLE (variable)
         write_initializer(variable);
+    write_footprints_of_file();
     write_wanted_bodies();
 }
 

@@ -20,7 +20,7 @@ bool points_to_const(tree pointer_type) {
 }
 
 /* C gives no name to `typedef struct {...} point`, and C++ does, so a struct is known by its tag or its first member. */
-static uint64_t record_key(tree type) {
+uint64_t record_key(tree type) {
     tree name = TYPE_IDENTIFIER(type);
     tree first = COMPLETE_TYPE_P(type) ? first_field(type) : NULL_TREE;
     tree declaration = TYPE_NAME(type);

@@ -10,6 +10,8 @@ bool points_to_const(tree pointer_type);
 /* An operation's `type`, for a value of this type: 0 if it is no pointer. */
 int type_number(tree type);
 
+uint64_t record_key(tree type);
+
 /* Equal for a function's type and that of any call through a pointer that may reach it. */
 uint64_t signature_of(tree function_type);
 

@@ -144,6 +144,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::context_size, number(int_size_in_bytes(body.context_type))},
                       {&spar_loop::context_alignment, number(TYPE_ALIGN_UNIT(body.context_type))},
                       {&spar_loop::assumptions, body.assumptions ? body.assumptions : null_pointer_node},
+                      {&spar_loop::footprints, body.footprints ? body.footprints : null_pointer_node},
                       {&spar_loop::updates, null_pointer_node},
                       {&spar_loop::errno_use, body.errno_descriptor ? body.errno_descriptor : null_pointer_node},
                       {&spar_loop::has_brief_iterations, number(has_brief_iterations(body))},

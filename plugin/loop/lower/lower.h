@@ -56,4 +56,7 @@ tree describe_open_pairs(loop_plan *loop);
 /* fusion.cc: works on every function that runs loops, once all have their kernels.  */
 void fuse_adjacent_loops();
 
+/* footprints.cc: returns a pointer to a struct spar_footprints.  */
+tree describe_footprints(const loop_body &body);
+
 #endif

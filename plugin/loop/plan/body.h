@@ -62,6 +62,7 @@ struct loop_body {
     errno_plan errno_use;
 
     tree assumptions = NULL_TREE;      /* an inner loop has none of its own */
+    tree footprints = NULL_TREE;       /* likewise */
     tree errno_descriptor = NULL_TREE; /* likewise */
     tree context_type, record_type;
     tree count_fields[SPAR_LOOP_DIMENSIONS];

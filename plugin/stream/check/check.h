@@ -38,4 +38,7 @@ void record_assumptions(stream_plan *plan);
 /* undo.cc: plans to put back what a callee writes.  Returns whether that is all of it. */
 bool undo_call(stream_plan *plan, const use &write);
 
+/* Has libspar save what the callee's footprints say that it writes. */
+void undo_unseen_call(stream_plan *plan, unseen_call *call);
+
 #endif

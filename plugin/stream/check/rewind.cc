@@ -113,9 +113,22 @@ static bool log_write(stream_plan *plan, const use &write, tree place) {
 }
 
 /* Whether code that runs after a part has left the loop could see what later items wrote here. */
+static bool may_be_seen(rewinder *state, unsigned part) {
+    return part < state->last_jumper + !state->plan->parts[part]->is_serial;
+}
+
 static bool may_be_seen(rewinder *state, const use &write) {
-    unsigned part = write.where->part;
-    return part < state->last_jumper + !state->plan->parts[part]->is_serial || state->read_late.contains(&write);
+    return may_be_seen(state, write.where->part) || state->read_late.contains(&write);
+}
+
+/* Claims allow that.  A copy that one part took would then hold some of the other's work. */
+static bool is_written_by_other_part(stream_plan *plan, const use &write, byte_range bytes) {
+    for (const use &other : plan->uses)
+        if (other.kind == ACCESS_WRITE && other.where->part != write.where->part &&
+            other.where->part != epilogue_of(plan) && whole_of(other.base) == whole_of(write.base) &&
+            (other.base->kind != OBJECT_VARIABLE || ranges_overlap(other.bytes, bytes)))
+            return true;
+    return false;
 }
 
 static bool rewind_variable(rewinder *state, const use &write, tree variable) {
@@ -138,7 +151,8 @@ static bool rewind_variable(rewinder *state, const use &write, tree variable) {
     if (holds_pointer(TREE_TYPE(variable), bytes) &&
         (is_exact ? overwrites_freed(state, write) : write.callee || leads_to_freed(state, variable, part)))
         return false;
-    bool is_whole_known = plan->parts[part]->is_serial && bytes.low < bytes.high;
+    bool is_whole_known = plan->parts[part]->is_serial && bytes.low < bytes.high &&
+                          !(plan->addresses->always_claims && is_written_by_other_part(plan, write, bytes));
     if (is_whole_known && bytes.high - bytes.low <= MOST_SAVED_BYTES)
         return save_bytes(plan, variable, bytes, part), true;
     if (!is_seen)
@@ -216,8 +230,11 @@ bool check_rewinding(stream_plan *plan) {
     for (const use &made : plan->uses)
         if (rewind_write(&state, made))
             state.rewound.add(&made);
+    for (unseen_call *call : plan->addresses->calls)
+        if (may_be_seen(&state, call->where->part) && (call->where->part == SOURCE || !is_unordered(plan)))
+            undo_unseen_call(plan, call);
 
-    if (!plan->addresses->undone.is_empty() || !plan->addresses->logged.is_empty())
+    if (undoes_callees(plan))
         plan->addresses->late.truncate(0); /* what is saved must be what the earlier items have left */
 
     auto_vec<const conflict *> races;

@@ -6,10 +6,10 @@
 #include "stream/plan/addresses.h"
 #include "effects/points-to/copies.h"
 #include "options.h"
+#include "summaries/footprints.h"
 
 /* Half of a library's state is worse than all of it, and an old pointer may lead to memory that is gone. */
-static bool is_safe_to_restore(stream_plan *plan, const shared_access &access) {
-    bool holds_pointers = VOID_TYPE_P(access.made.type) || has_pointers(access.made.type);
+static bool is_safe_to_restore(stream_plan *plan, const shared_access &access, bool holds_pointers) {
     for (const use *write : access.uses) {
         bool is_unseen = write->callee && effects_of(plan->analysis, write->statement).trusted.contains(write->callee);
         if (write->kind == ACCESS_FREE || write->is_on_file || (is_unseen && holds_pointers))
@@ -23,6 +23,23 @@ static bool is_safe_to_restore(stream_plan *plan, const shared_access &access) {
         }
     }
     return !access.made.is_locked;
+}
+
+static bool is_safe_to_restore(stream_plan *plan, const shared_access &access) {
+    return is_safe_to_restore(plan, access, VOID_TYPE_P(access.made.type) || has_pointers(access.made.type));
+}
+
+/* A write of unknown length stays in its member; or else, since the items stay apart, it ends where the next item's starts.
+   Null if neither is so. */
+static tree room_for(const shared_access &access) {
+    const pattern &bytes = access.by_item;
+    if (bytes.is_in_list)
+        return NULL_TREE;
+    if (access.made.field)
+        return DECL_SIZE_UNIT(access.made.field);
+    if (bytes.varies || bytes.is_lost || bytes.step_count || integer_zerop(bytes.item_stride) || bytes.offset < 0)
+        return NULL_TREE;
+    return fold_build2(MINUS_EXPR, sizetype, bytes.item_stride, size_int(bytes.offset));
 }
 
 static void add_undo(stream_plan *plan, const pattern_call &added) {
@@ -68,6 +85,10 @@ bool undo_call(stream_plan *plan, const use &write) {
             logged.safe_push(access);
             continue;
         }
+        if (!is_known && bytes.is_open && !bytes.is_lost && room_for(*access) && is_safe_to_restore(plan, *access)) {
+            bytes.bytes = room_for(*access);
+            is_known = true;
+        }
         if (!is_known && goes_with_it)
             return false;
         is_whole &= is_known;
@@ -79,4 +100,32 @@ bool undo_call(stream_plan *plan, const use &write) {
         add_undo(plan, each);
     plan->addresses->logged.safe_splice(logged);
     return is_whole && (!wanted.is_empty() || !logged.is_empty());
+}
+
+/* Memory that a later part frees must not be written again.  A pointer that the item came by in some unknown way may lead
+   to such memory of its own. */
+static bool may_be_gone(stream_plan *plan, const shared_access &access) {
+    if (!is_safe_to_restore(plan, access, false))
+        return true;
+    if (TREE_CODE(base_of(access.made.address)) != SAVE_EXPR)
+        return false;
+    for (const use *made : access.all_uses)
+        if (is_items_own(plan, *made) && root_of(made->base)->kind != OBJECT_VARIABLE)
+            return true;
+    return false;
+}
+
+void undo_unseen_call(stream_plan *plan, unseen_call *call) {
+    call_site *site = &call->undo;
+    find_site(plan, *call, call->statement, call->where->segment, site);
+    auto_vec<shared_access *> accesses;
+    accesses_of_call(plan, *call, &accesses);
+    for (const shared_access *access : accesses) {
+        tree &argument = TREE_VEC_ELT(site->made.arguments, access->made.argument);
+        if (may_be_gone(plan, *access))
+            site->flags[access->made.argument] |= FOOT_LEADS_TO_OWN | (access->made.member < 0 ? FOOT_IS_OWN : 0);
+        else if (access->made.member < 0 && TREE_CODE(argument) != WITH_SIZE_EXPR && room_for(*access))
+            argument = build2(WITH_SIZE_EXPR, ptr_type_node, argument, room_for(*access));
+    }
+    note_variables(plan, *site);
 }

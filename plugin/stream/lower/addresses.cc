@@ -4,74 +4,12 @@
 #include "emit/abi.h"
 #include "emit/code.h"
 #include "stream/lower/addresses.h"
+#include "stream/lower/words.h"
 
 static const unsigned PATTERN_WORDS = sizeof(spar_pattern) / sizeof(size_t);
 
-static tree integer_type_for(tree type) {
-    return build_nonstandard_integer_type(TYPE_PRECISION(type), TYPE_UNSIGNED(type));
-}
-
-/* A pointer that the loop was given is tested for null.  One that was itself loaded may be anything. */
-static tree peek(tree load, tree address) {
-    bool is_sure = TREE_THIS_NOTRAP(load) ||
-                   !has_node(TREE_OPERAND(load, 0), [](tree node) { return TREE_CODE(node) == MEM_REF; });
-    return build_call_to(runtime_function(RUNTIME_PEEK), {address, TYPE_SIZE_UNIT(TREE_TYPE(load)), size_int(is_sure)});
-}
-
-/* The program may never work this out, so it must neither trap nor upset a sanitizer. */
-static tree harmless(tree expression) {
-    tree_code code = TREE_CODE(expression);
-    tree type = integer_type_for(TREE_TYPE(expression));
-    if (code == ADDR_EXPR)
-        return fold_convert(type, address_of(TREE_OPERAND(expression, 0)));
-    if (!EXPR_P(expression))
-        return fold_convert(type, expression);
-    gcc_assert(code != RANGE_EXPR && code != SAVE_EXPR);
-    tree first = harmless(TREE_OPERAND(expression, 0));
-    if (code == MEM_REF)
-        return fold_convert(type, peek(expression, first));
-    if (CONVERT_EXPR_CODE_P(code) || code == NON_LVALUE_EXPR || code == WITH_SIZE_EXPR)
-        return fold_convert(type, first);
-    tree wrapping = unsigned_type_for(type);
-    if (code == NEGATE_EXPR || code == ABS_EXPR)
-        return fold_convert(type, code == ABS_EXPR ? build1(ABSU_EXPR, wrapping, first)
-                                                   : build1(code, wrapping, fold_convert(wrapping, first)));
-    if (TREE_CODE_LENGTH(code) == 1)
-        return build1(code, type, first);
-    tree second = harmless(TREE_OPERAND(expression, 1));
-    if (TREE_CODE_CLASS(code) == tcc_comparison)
-        return fold_convert(type, build2(code, boolean_type_node, first, fold_convert(TREE_TYPE(first), second)));
-    if (code == POINTER_PLUS_EXPR || code == POINTER_DIFF_EXPR)
-        code = code == POINTER_PLUS_EXPR ? PLUS_EXPR : MINUS_EXPR;
-    if (code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR)
-        return fold_convert(type,
-                            build2(code, wrapping, fold_convert(wrapping, first), fold_convert(wrapping, second)));
-    bool divides = code == TRUNC_DIV_EXPR || code == EXACT_DIV_EXPR || code == TRUNC_MOD_EXPR;
-    if (divides && !CONSTANT_CLASS_P(second)) {
-        tree is_zero = build2(EQ_EXPR, boolean_type_node, unshare_expr(second), build_zero_cst(TREE_TYPE(second)));
-        second = build2(BIT_IOR_EXPR, TREE_TYPE(second), second, fold_convert(TREE_TYPE(second), is_zero));
-    }
-    bool shifts = code == LSHIFT_EXPR || code == RSHIFT_EXPR || code == LROTATE_EXPR || code == RROTATE_EXPR;
-    return build2(code, type, first, shifts ? second : fold_convert(type, second));
-}
-
 static tree start_of(const pattern &bytes) {
     return harmless(build2(PLUS_EXPR, sizetype, bytes.start, size_int(bytes.offset)));
-}
-
-static tree new_words(unsigned count) {
-    tree words = create_tmp_var(build_array_type_nelts(size_type_node, count), "pattern");
-    TREE_ADDRESSABLE(words) = true;
-    return words;
-}
-
-static void append(gimple_seq *code, tree statement) {
-    gimple_seq_add_seq(code, lower_statement(statement));
-}
-
-static void store_word(gimple_seq *code, tree words, unsigned index, tree value) {
-    tree place = build4(ARRAY_REF, size_type_node, words, size_int(index), NULL_TREE, NULL_TREE);
-    append(code, build2(MODIFY_EXPR, size_type_node, place, fold_convert(size_type_node, value)));
 }
 
 static void store_steps(gimple_seq *code, tree words, unsigned first, const pattern &bytes) {
@@ -90,19 +28,7 @@ static tree steps_of(gimple_seq *code, const pattern &bytes) {
     return address_of(words);
 }
 
-/* It may name variables that have no value on this path. */
-static gimple_seq quiet(gimple_seq code) {
-    for (gimple_stmt_iterator at = gsi_start(code); !gsi_end_p(at); gsi_next(&at)) {
-        gimple_set_location(gsi_stmt(at), input_location);
-        gimple_set_no_warning(gsi_stmt(at), true);
-    }
-    return code;
-}
-
-void emit_comparisons(basic_block block, const stream_plan *plan, tree context) {
-    const address_plan *checks = plan->addresses;
-    if (checks->pairs.is_empty())
-        return;
+static gimple_seq compare_patterns(const address_plan *checks, tree context) {
     gimple_seq code = NULL;
     tree words = new_words(checks->compared.length() * PATTERN_WORDS);
     unsigned first = 0;
@@ -123,13 +49,14 @@ void emit_comparisons(basic_block block, const stream_plan *plan, tree context) 
     append(&code, build_call_to(runtime_function(RUNTIME_STREAM_COMPARE),
                                 {address_of(context), address_of(words), pointer_to_structs("spar_pairs", pairs),
                                  size_int(pairs.length())}));
-    gimple_stmt_iterator end = gsi_last_bb(block);
-    gsi_insert_seq_after(&end, quiet(code), GSI_NEW_STMT);
+    return code;
 }
 
-static void insert_before(gimple *place, gimple_seq code) {
-    gimple_stmt_iterator at = gsi_for_stmt(place);
-    gsi_insert_seq_before(&at, quiet(code), GSI_SAME_STMT);
+void emit_comparisons(basic_block block, const stream_plan *plan, tree context) {
+    gimple_seq code = plan->addresses->pairs.is_empty() ? NULL : compare_patterns(plan->addresses, context);
+    emit_call_comparisons(&code, plan, context);
+    gimple_stmt_iterator end = gsi_last_bb(block);
+    gsi_insert_seq_after(&end, quiet(code), GSI_NEW_STMT);
 }
 
 /* The callee keeps the call wherever else it is used, and there it returns at once. */
@@ -182,8 +109,9 @@ void insert_claims(const stream_plan *plan) {
         else
             append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM),
                                         {start, harmless(claim.bytes.bytes), steps, flags}));
-        insert_before(claim.place, code);
+        insert_quietly(claim.place, code);
     }
+    insert_call_claims(plan);
 }
 
 static void insert_logging(address_plan *checks) {
@@ -206,6 +134,14 @@ static void insert_logging(address_plan *checks) {
     }
 }
 
+static void forget_unchanged_after(gimple *call, tree attachments) {
+    if (stmt_ends_bb_p(call))
+        return;
+    tree forget = build_call_to(runtime_function(RUNTIME_ITEM_FORGET_UNCHANGED), {unshare_expr(attachments)});
+    gimple_stmt_iterator at = gsi_for_stmt(call);
+    gsi_insert_seq_after(&at, quiet(lower_statement(forget)), GSI_SAME_STMT);
+}
+
 void insert_undoing(const stream_plan *plan, tree attachments) {
     insert_logging(plan->addresses);
     hash_set<gimple *> in_doubt;
@@ -215,11 +151,15 @@ void insert_undoing(const stream_plan *plan, tree attachments) {
         append(&code, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER_PATTERN),
                                     {unshare_expr(attachments), start_of(undo.bytes), harmless(undo.bytes.bytes), steps,
                                      size_int(undo.flags)}));
-        insert_before(undo.place, code);
-        if (undo.flags || stmt_ends_bb_p(undo.place) || in_doubt.add(undo.place))
+        insert_quietly(undo.place, code);
+        if (!undo.flags && !in_doubt.add(undo.place))
+            forget_unchanged_after(undo.place, attachments);
+    }
+    for (const unseen_call *call : plan->addresses->calls) {
+        if (!call->undo.place)
             continue;
-        tree forget = build_call_to(runtime_function(RUNTIME_ITEM_FORGET_UNCHANGED), {unshare_expr(attachments)});
-        gimple_stmt_iterator at = gsi_for_stmt(undo.place);
-        gsi_insert_seq_after(&at, quiet(lower_statement(forget)), GSI_SAME_STMT);
+        insert_call_undoing(plan, *call, attachments);
+        if (!in_doubt.add(call->statement))
+            forget_unchanged_after(call->statement, attachments);
     }
 }

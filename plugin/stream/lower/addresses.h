@@ -11,4 +11,9 @@ void emit_comparisons(basic_block block, const stream_plan *plan, tree context);
 void insert_claims(const stream_plan *plan);
 void insert_undoing(const stream_plan *plan, tree attachments);
 
+/* calls.cc: the same three, for calls into other files. */
+void emit_call_comparisons(gimple_seq *code, const stream_plan *plan, tree context);
+void insert_call_claims(const stream_plan *plan);
+void insert_call_undoing(const stream_plan *plan, const unseen_call &call, tree attachments);
+
 #endif

@@ -154,6 +154,7 @@ static void fill_context(basic_block block, stream_plan *plan, const stream_layo
                 place_buffers(block, plan, context, layout->copies, ROLE_COPY));
     emit_assign(block, member_of(context, layout->most_in_flight), size_number(0));
     emit_assign(block, member_of(context, layout->in_order_from), size_number(0));
+    emit_assign(block, member_of(context, layout->needs_claims), size_number(plan->addresses->always_claims));
     emit_comparisons(block, plan, context);
     if (layout->carried_errno)
         emit_assign(block, member_of(context, layout->carried_errno),

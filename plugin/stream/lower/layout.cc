@@ -137,10 +137,10 @@ void lay_out_stream(stream_plan *plan, stream_layout *layout) {
     layout->copies_bytes = add_field(context, "copies_bytes", size_type_node);
     layout->most_in_flight = add_field(context, "most_in_flight", size_type_node);
     layout->in_order_from = add_field(context, "in_order_from", size_type_node);
+    layout->needs_claims = add_field(context, "needs_claims", size_type_node);
     layout->resume = add_field(frame, "resume", integer_type_node);
     place_errno(plan, layout);
-    if (!plan->logged.is_empty() || !plan->addresses->undone.is_empty() || !plan->addresses->logged.is_empty() ||
-        !plan->lasting_arrays.is_empty())
+    if (!plan->logged.is_empty() || undoes_callees(plan) || !plan->lasting_arrays.is_empty())
         layout->attachments = add_field(frame, "attachments", ptr_type_node);
     for (stream_variable *variable : plan->variables)
         place_variable(plan, layout, variable);

@@ -14,7 +14,7 @@ const int ITEM_FINISHED = 0;
 
 struct stream_layout {
     tree context, frame, copies; /* record types */
-    tree workers, window, frame_bytes, copies_bytes, most_in_flight, in_order_from;
+    tree workers, window, frame_bytes, copies_bytes, most_in_flight, in_order_from, needs_claims;
     tree carried_errno = NULL_TREE; /* in the context: as the last finished item left it */
 
     tree resume;

@@ -2,6 +2,7 @@
 
 #include "stream/plan/addresses.h"
 #include "effects/points-to/pointers.h"
+#include "summaries/footprints.h"
 
 /* Whether the stream may change what a load finds */
 
@@ -140,7 +141,7 @@ static bool has_inner_counter(tree expression) {
     return has_node(expression, [](tree node) { return TREE_CODE(node) == RANGE_EXPR && !is_item_counter(node); });
 }
 
-static pattern pattern_by_item(stream_plan *plan, footprint made) {
+static footprint settled_by_item(stream_plan *plan, const footprint &made) {
     auto settle = [&](tree node) {
         if (TREE_CODE(node) != MEM_REF || has_inner_counter(node))
             return node;
@@ -151,23 +152,20 @@ static pattern pattern_by_item(stream_plan *plan, footprint made) {
         TREE_THIS_NOTRAP(node) = false;
         return node;
     };
-    made.address = rewritten(made.address, settle);
-    made.size = rewritten(made.size, settle);
-    return pattern_of(made);
+    return with_expressions(made, [&](tree expression) { return rewritten(expression, settle); });
 }
 
-pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment) {
+static footprint footprint_at(stream_plan *plan, gimple *statement, unsigned number, gimple *place, unsigned segment) {
     local_reader reader(plan, place, segment);
     auto_vec<footprint> found;
-    collect_footprints(&reader, access.statement, &found);
-    footprint made = found[access.number];
-    bool is_ahead = place != access.statement;
+    collect_footprints(&reader, statement, &found);
+    bool is_ahead = place != statement;
     auto comes_between = [&](const use &write) {
         return is_ahead ? write.where->segment > segment && write.where->segment <= sink_segment(plan)
                         : write.statement == place;
     };
     bool is_sure =
-        !is_ahead || (single_succ_p(gimple_bb(place)) && single_succ(gimple_bb(place)) == access.where->block);
+        !is_ahead || (single_succ_p(gimple_bb(place)) && single_succ(gimple_bb(place)) == gimple_bb(statement));
     auto settle = [&](tree node) {
         if (TREE_CODE(node) != MEM_REF)
             return node;
@@ -177,9 +175,31 @@ pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place
         TREE_THIS_NOTRAP(node) &= is_sure;
         return node;
     };
-    made.address = rewritten(made.address, settle);
-    made.size = rewritten(made.size, settle);
-    return pattern_of(made);
+    return with_expressions(found[number], [&](tree expression) { return rewritten(expression, settle); });
+}
+
+pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment) {
+    return pattern_of(footprint_at(plan, access.statement, access.number, place, segment));
+}
+
+/* Whether the item fills in what the call is given only after that segment. */
+static bool is_filled_later(stream_plan *plan, const unseen_call &call, unsigned segment) {
+    auto comes_between = [&](const use &write) {
+        return write.where->segment > segment && write.where->segment < call.where->segment;
+    };
+    for (const use &made : plan->uses)
+        if (made.statement == call.statement && is_items_own(plan, made) && has_writer(plan, made, comes_between))
+            return true;
+    return false;
+}
+
+void find_site(stream_plan *plan, const unseen_call &call, gimple *place, unsigned segment, call_site *site) {
+    site->place = place;
+    site->made = footprint_at(plan, call.statement, call.number, place, segment);
+    bool is_unsettled = is_filled_later(plan, call, segment);
+    site->flags.truncate(0);
+    for (unsigned flags : call.flags)
+        site->flags.safe_push(flags | (is_unsettled && flags & FOOT_IS_OWN ? FOOT_IS_UNSETTLED : 0));
 }
 
 static bool may_be_shared(stream_plan *plan, const use &made) {
@@ -187,6 +207,16 @@ static bool may_be_shared(stream_plan *plan, const use &made) {
         root_of(made.base)->kind == OBJECT_LIBRARY)
         return false;
     return !made.reference || !is_gimple_reg(made.reference);
+}
+
+static bool calls_other_files(stream_plan *plan) {
+    bool calls = false;
+    for (basic_block block : plan->blocks->blocks)
+        for_each_statement(block, [&](gimple *statement) {
+            for (tree callee : effects_of(plan->analysis, statement).trusted)
+                calls |= !DECL_IN_SYSTEM_HEADER(callee);
+        });
+    return calls;
 }
 
 /* A stream that only assigns variables by name has nothing to check. */
@@ -238,6 +268,15 @@ static void borrow_uses(shared_access *access, const vec<shared_access *> &other
             access->uses.safe_splice(other->uses);
 }
 
+static void add_call(stream_plan *plan, gimple *statement, const footprint &made, unsigned number) {
+    unseen_call *call = new unseen_call;
+    call->made = made;
+    call->statement = statement;
+    call->number = number;
+    call->where = facts_of(plan, gimple_bb(statement));
+    plan->addresses->calls.safe_push(call);
+}
+
 static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {
     auto_vec<footprint> found;
     collect_footprints(reader, statement, &found);
@@ -246,6 +285,10 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
             plan->addresses->private_stores.add(origin);
     auto_vec<shared_access *> accesses;
     for (unsigned i = 0; i < found.length(); i++) {
+        if (found[i].arguments) {
+            add_call(plan, statement, found[i], i);
+            continue;
+        }
         shared_access *access = new shared_access;
         access->made = found[i];
         access->statement = statement;
@@ -273,7 +316,7 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
 }
 
 void find_shared_accesses(stream_plan *plan) {
-    if (!writes_shared_memory(plan))
+    if (!writes_shared_memory(plan) && !calls_other_files(plan))
         return;
     whole_reader reader(plan);
     auto_vec<const use *> uses;
@@ -286,21 +329,49 @@ void find_shared_accesses(stream_plan *plan) {
                 add_accesses(plan, &reader, statement, uses);
         });
     gcc_assert(next == plan->uses.length());
-    for (shared_access *access : plan->addresses->accesses)
-        access->by_item = pattern_by_item(plan, access->made);
+    for (shared_access *access : plan->addresses->accesses) {
+        access->settled = settled_by_item(plan, access->made);
+        access->by_item = pattern_of(access->settled);
+    }
+    for (unseen_call *call : plan->addresses->calls) {
+        call->by_item = settled_by_item(plan, call->made);
+        note_own_arguments(plan, call);
+    }
+}
+
+bool is_host_variable(tree variable) {
+    return auto_var_in_fn_p(variable, current_function_decl);
+}
+
+bool has_address(const stream_plan *plan, tree variable, bool is_before_loop) {
+    const stream_variable *named = variable_of(const_cast<stream_plan *>(plan), variable);
+    if (named && named->role != ROLE_OUTER)
+        return !is_before_loop && named->role != ROLE_COPY;
+    if (!VAR_P(variable) && TREE_CODE(variable) != PARM_DECL)
+        return false;
+    return is_global_var(variable) ? !DECL_THREAD_LOCAL_P(variable) : is_host_variable(variable);
+}
+
+static void note_variables(stream_plan *plan, tree expression, gimple *place) {
+    has_node(expression, [&](tree node) {
+        tree named = TREE_CODE(node) == ADDR_EXPR ? TREE_OPERAND(node, 0) : node;
+        stream_variable *variable = DECL_P(named) || TREE_CODE(named) == SSA_NAME ? variable_of(plan, named) : NULL;
+        if (variable && (named == node || variable->role != ROLE_COPY))
+            bitmap_set_bit(variable->parts, facts_of(plan, gimple_bb(place))->part);
+        return false;
+    });
 }
 
 void note_variables(stream_plan *plan, const pattern_call &call) {
-    auto note = [&](tree node) {
-        tree named = TREE_CODE(node) == ADDR_EXPR ? TREE_OPERAND(node, 0) : node;
-        if (stream_variable *variable = DECL_P(named) || TREE_CODE(named) == SSA_NAME ? variable_of(plan, named) : NULL)
-            bitmap_set_bit(variable->parts, facts_of(plan, gimple_bb(call.place))->part);
-        return false;
-    };
-    has_node(call.bytes.start, note);
-    has_node(call.bytes.bytes, note);
+    note_variables(plan, call.bytes.start, call.place);
+    note_variables(plan, call.bytes.bytes, call.place);
     for (unsigned i = 0; i < call.bytes.step_count; i++) {
-        has_node(call.bytes.steps[i].stride, note);
-        has_node(call.bytes.steps[i].count, note);
+        note_variables(plan, call.bytes.steps[i].stride, call.place);
+        note_variables(plan, call.bytes.steps[i].count, call.place);
     }
+}
+
+void note_variables(stream_plan *plan, const call_site &site) {
+    for (int i = 0; i < TREE_VEC_LENGTH(site.made.arguments); i++)
+        note_variables(plan, TREE_VEC_ELT(site.made.arguments, i), site.place);
 }

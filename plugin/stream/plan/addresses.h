@@ -13,7 +13,8 @@ struct shared_access {
     block_facts *where;
     auto_vec<const use *, 2> uses;     /* what the points-to analysis makes of it */
     auto_vec<const use *, 2> all_uses; /* those, and the ones to the item's own memory */
-    pattern by_item;                   /* in terms of the values from before the loop */
+    footprint settled;                 /* in terms of the values from before the loop */
+    pattern by_item;                   /* likewise */
     int compared = -1;                 /* its place in address_plan::compared */
     bool needs_claim = false;
     bool is_claimed = false;
@@ -27,14 +28,33 @@ struct pattern_call {
     const footprint *unseen; /* if the callee's summary is to give the bytes */
 };
 
+/* A call into another file, in terms of what `place` can see. */
+struct call_site {
+    gimple *place = NULL;
+    footprint made;
+    auto_vec<unsigned> flags; /* a footprint_flag for each argument */
+};
+
+struct unseen_call {
+    footprint made, by_item;
+    gimple *statement;
+    unsigned number; /* among the statement's footprints */
+    block_facts *where;
+    auto_vec<unsigned> flags;
+    bool needs_claim = false;
+    call_site claim, undo;
+};
+
 struct address_plan {
     auto_delete_vec<shared_access> accesses;
+    auto_delete_vec<unseen_call> calls;
     auto_vec<footprint> writes; /* all of the stream's, to its items' own memory too */
 
     auto_vec<pattern> compared;
     auto_vec<spar_pattern_pair> pairs;
 
     auto_vec<pattern_call> claims;
+    bool always_claims = false; /* otherwise a run decides, by what the calls touch */
     unsigned claiming_segment = SOURCE, last_claimed_segment = SOURCE;
     unsigned first_claimed_part = 0, last_claimed_part = 0; /* as in spar_stream */
 
@@ -47,20 +67,50 @@ struct address_plan {
     tree log_key = NULL_TREE;
 };
 
+inline bool undoes_callees(const stream_plan *plan) {
+    bool undoes = !plan->addresses->undone.is_empty() || !plan->addresses->logged.is_empty();
+    for (const unseen_call *call : plan->addresses->calls)
+        undoes |= call->undo.place != NULL;
+    return undoes;
+}
+
 /* addresses.cc */
 void find_shared_accesses(stream_plan *plan);
 
 /* The access in terms of what `place` can see: the end of a block of `segment`, or the access's own statement. */
 pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment);
 
+void find_site(stream_plan *plan, const unseen_call &call, gimple *place, unsigned segment, call_site *site);
+
 /* Lets the part of `call` see the variables of its pattern. */
 void note_variables(stream_plan *plan, const pattern_call &call);
+void note_variables(stream_plan *plan, const call_site &site);
+
+bool is_host_variable(tree variable);
+bool has_address(const stream_plan *plan, tree variable, bool is_before_loop);
+
+/* calls.cc */
+void note_own_arguments(stream_plan *plan, unseen_call *call);
+void accesses_of_call(const stream_plan *plan, const unseen_call &call, vec<shared_access *> *result);
+void prepare_claims_for_calls(stream_plan *plan);
 
 /* aliases.cc */
 bool is_items_own(stream_plan *plan, const use &made);
 bool types_may_meet(const footprint &first, const footprint &second);
 bool is_same_memory(const shared_access &first, const shared_access &second);
 bool may_alias(const shared_access &first, const shared_access &second);
+
+/* Whether an item has always left the one segment when a later item is in the other. */
+bool is_in_order(const stream_plan *plan, unsigned earlier, unsigned later);
+
+inline bool is_fixed(const pattern &bytes) {
+    return !bytes.varies && integer_zerop(bytes.item_stride);
+}
+
+/* A program that takes a lock has its own idea of the order. */
+inline bool can_be_checked(const shared_access &access) {
+    return !access.by_item.is_lost && !access.made.is_locked;
+}
 
 /* claims.cc: once the blocks have their segments; and once they have their parts. */
 void plan_address_checks(stream_plan *plan);

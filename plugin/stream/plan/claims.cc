@@ -17,19 +17,13 @@ static bool is_serial_segment(const stream_plan *plan, unsigned segment) {
     return segment == SOURCE || segment == sink_segment(plan);
 }
 
-/* Whether an item has always made the one access when a later item makes the other. */
-static bool is_in_order(const stream_plan *plan, const shared_access &earlier, const shared_access &later) {
-    unsigned first = earlier.where->segment, last = later.where->segment;
+bool is_in_order(const stream_plan *plan, unsigned first, unsigned last) {
     if (first == last && is_serial_segment(plan, first))
         return true;
     for (unsigned segment = first; segment <= last; segment++)
         if (segment == SOURCE || (is_serial_segment(plan, segment) && !is_unordered(plan)))
             return true;
     return false;
-}
-
-static bool is_fixed(const pattern &bytes) {
-    return !bytes.varies && integer_zerop(bytes.item_stride);
 }
 
 /* The bytes that a pattern spans, counted from its `start`; false if they are not known now. */
@@ -90,7 +84,7 @@ static bool is_only_guessed(const shared_access &access) {
 
 static void plan_pair(stream_plan *plan, shared_access *earlier, shared_access *later) {
     const pattern &first = earlier->by_item, &second = later->by_item;
-    if (is_in_order(plan, *earlier, *later) || !may_alias(*earlier, *later))
+    if (is_in_order(plan, earlier->where->segment, later->where->segment) || !may_alias(*earlier, *later))
         return;
     bool is_guess = is_only_guessed(*earlier) || is_only_guessed(*later);
     if (is_guess && !types_may_meet(earlier->made, later->made))
@@ -105,12 +99,8 @@ static void plan_pair(stream_plan *plan, shared_access *earlier, shared_access *
     } else if (is_one_object || (!is_fixed(first) && !is_fixed(second))) {
         earlier->needs_claim = true;
         later->needs_claim = true;
+        plan->addresses->always_claims = true;
     }
-}
-
-/* A program that takes a lock has its own idea of the order. */
-static bool can_be_checked(const shared_access &access) {
-    return !access.by_item.is_lost && !access.made.is_locked;
 }
 
 static void plan_pairs(stream_plan *plan) {
@@ -130,8 +120,7 @@ static void plan_pairs(stream_plan *plan) {
 /* Claims */
 
 /* A statement at the end of the last block of `segment` that the item runs on its way to the access; or null. */
-static gimple *claiming_place(stream_plan *plan, const shared_access &access, unsigned segment) {
-    basic_block block = access.where->block;
+static gimple *claiming_place(stream_plan *plan, basic_block block, unsigned segment) {
     while (region_has(plan->blocks, block) && facts_of(plan, block)->segment > segment)
         block = get_immediate_dominator(CDI_DOMINATORS, block);
     if (!region_has(plan->blocks, block) || facts_of(plan, block)->segment != segment || marker_in(block))
@@ -147,7 +136,7 @@ static bool find_claim(stream_plan *plan, const shared_access &access, unsigned 
     bool is_at_once = access.where->segment == SOURCE && segment == SOURCE;
     if (access.where->segment <= segment && !is_at_once)
         return false;
-    claim->place = is_at_once ? access.statement : claiming_place(plan, access, segment);
+    claim->place = is_at_once ? access.statement : claiming_place(plan, access.where->block, segment);
     if (!claim->place)
         return false;
     claim->bytes = pattern_at(plan, access, claim->place, segment);
@@ -206,6 +195,19 @@ static void add_claim(stream_plan *plan, shared_access *access) {
     checks->claims.safe_push(claim);
 }
 
+static bool add_claim(stream_plan *plan, unseen_call *call) {
+    address_plan *checks = plan->addresses;
+    unsigned own = call->where->segment, segment = checks->claiming_segment;
+    gimple *place = own == SOURCE && segment == SOURCE ? call->statement
+                    : own > segment                    ? claiming_place(plan, call->where->block, segment)
+                                                       : NULL;
+    if (!place)
+        return false;
+    find_site(plan, *call, place, segment, &call->claim);
+    checks->last_claimed_segment = MAX(checks->last_claimed_segment, own);
+    return true;
+}
+
 static void plan_claims(stream_plan *plan) {
     address_plan *checks = plan->addresses;
     checks->claiming_segment = choose_claiming_segment(plan);
@@ -216,9 +218,14 @@ static void plan_claims(stream_plan *plan) {
     bool has_write = false;
     for (const pattern_call &claim : checks->claims)
         has_write |= claim.flags & SPAR_CLAIM_WRITES;
+    for (unseen_call *call : checks->calls)
+        has_write |= call->needs_claim && add_claim(plan, call);
     if (has_write && checks->last_claimed_segment != SOURCE)
         return;
     checks->claims.truncate(0);
+    checks->last_claimed_segment = SOURCE;
+    for (unseen_call *call : checks->calls)
+        call->claim.place = NULL;
     checks->claiming_segment = SOURCE;
     for (shared_access *access : checks->accesses)
         access->is_claimed = false;
@@ -228,6 +235,7 @@ void plan_address_checks(stream_plan *plan) {
     plan->addresses = new address_plan;
     find_shared_accesses(plan);
     plan_pairs(plan);
+    prepare_claims_for_calls(plan);
     plan_claims(plan);
 }
 
@@ -241,15 +249,20 @@ static void find_late_accesses(stream_plan *plan) {
         are_all_late &= access->made.is_late;
         checks->late.safe_push(&access->made);
     }
+    for (const unseen_call *call : checks->calls)
+        are_all_late &= !call->claim.place;
     if (!are_all_late || is_unordered(plan) || plan->parts[checks->first_claimed_part]->is_serial)
         checks->late.truncate(0);
 }
 
 void place_claims(stream_plan *plan) {
     address_plan *checks = plan->addresses;
-    if (checks->claims.is_empty())
+    gimple *place = checks->claims.is_empty() ? NULL : checks->claims[0].place;
+    for (const unseen_call *call : checks->calls)
+        place = place ? place : call->claim.place;
+    if (!place)
         return;
-    unsigned claiming_part = facts_of(plan, gimple_bb(checks->claims[0].place))->part;
+    unsigned claiming_part = facts_of(plan, gimple_bb(place))->part;
     gcc_assert(plan->parts[claiming_part]->is_serial);
     checks->first_claimed_part = claiming_part + 1;
     checks->last_claimed_part = claiming_part + 1;
@@ -258,6 +271,12 @@ void place_claims(stream_plan *plan) {
             checks->last_claimed_part = MAX(checks->last_claimed_part, access->where->part);
     for (const pattern_call &claim : checks->claims)
         note_variables(plan, claim);
+    for (const unseen_call *call : checks->calls) {
+        if (!call->claim.place)
+            continue;
+        checks->last_claimed_part = MAX(checks->last_claimed_part, call->where->part);
+        note_variables(plan, call->claim);
+    }
     find_late_accesses(plan);
 }
 
@@ -281,6 +300,6 @@ static bool is_covered(const stream_plan *plan, const use &made, bool *is_data) 
 /* Places that the loop's counter alone picks, as in `buffers[i % 2]`, are sure to clash, and that stays an error. */
 bool is_claimed(const stream_plan *plan, const conflict &found) {
     bool is_data = false;
-    return found.write->where->segment != SOURCE && is_covered(plan, *found.write, &is_data) &&
-           is_covered(plan, *found.other, &is_data) && is_data;
+    return plan->addresses->always_claims && found.write->where->segment != SOURCE &&
+           is_covered(plan, *found.write, &is_data) && is_covered(plan, *found.other, &is_data) && is_data;
 }

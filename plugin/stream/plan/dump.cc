@@ -109,6 +109,9 @@ static void dump_address_checks(FILE *file, const address_plan *checks) {
                      claim.bytes);
     for (const pattern_call &undo : checks->undone)
         dump_pattern(file, "remembered", undo.bytes);
+    for (const unseen_call *call : checks->calls)
+        fprintf(file, "  call of %s: compared%s%s\n", name_of(call->made.unseen_callee),
+                call->claim.place ? ", claimed" : "", call->undo.place ? ", remembered" : "");
     for (const shared_access *store : checks->logged)
         fprintf(file, "  logged: the write in line %d\n", LOCATION_LINE(store->made.location));
 }

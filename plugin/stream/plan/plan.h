@@ -109,6 +109,7 @@ struct logged_write {
 };
 
 struct address_plan;
+struct unseen_call;
 struct offload_plan;
 
 /* Two operands that each give a FILE or a descriptor.  If they give the same, the stream must run in order. */

@@ -68,6 +68,10 @@ class Stream(Program):
         if leaving_part == 0 and self.chance(70):
             leaving_part = 2 * stage_count
         faulting_stage = self.random.randrange(stage_count) if self.chance(35) else None
+        stop = self.random.randrange(1, 18)
+        fault = stop + self.one_of(1, 1, 2, 5, -1)
+        # What C leaves undefined has no sequential result, unless the loop ends before it.
+        self.may_be_undefined = leaving_part is not None or not self.uses_files
         self.write_source()
         for part in range(2 * stage_count + 1):
             if part % 2:
@@ -77,12 +81,11 @@ class Stream(Program):
                 self.body.append("if (i == stop) " + self.one_of("break;", "break;", "goto out;", "return x;", "exit(3);"))
             if part == 2 * stage_count or self.chance(25):
                 self.write_serial_code(is_sink=part == 2 * stage_count)
-        stop = self.random.randrange(1, 18)
         head = "for (struct node *node = nodes; node && i < n; node = node->next, i++) {" if self.has_nodes else "for (; i < n; i++) {"
         self.set_up.append("atexit(print_memory);")
         self.finish(["unsigned sum = 0;", "int i = 0;", *self.before, "#pragma spar stream" + self.one_of("", "", "", " window(3)", " workers(7)"),
                      head, *self.body, "}", "out:", *self.epilogue, "return sum + i;"],
-                    stop, stop + self.one_of(1, 1, 2, 5, -1))
+                    stop, fault)
 
     def write_source(self):
         kind = self.random.randrange(8)
@@ -148,8 +151,8 @@ class Stream(Program):
         if faults:
             parameters.append("int fault")
             arguments.append("fault")
-            work.insert(0, self.one_of("if (i == fault) x += *nowhere;", "if (i >= fault) abort();", "assert(i != fault);",
-                                       "x += (x | 64) / (unsigned)(i - fault);", "if (i == fault) __builtin_trap();"))
+            undefined = ["if (i == fault) x += *nowhere;", "x += (x | 64) / (unsigned)(i - fault);"] * self.may_be_undefined
+            work.insert(0, self.one_of("if (i >= fault) abort();", "assert(i != fault);", "if (i == fault) __builtin_trap();", *undefined))
         if exits:
             parameters.append("int stop")
             arguments.append("stop")

@@ -1,6 +1,6 @@
 /* The bytes of a spar_pattern, in a form that is quick to compare. */
-#ifndef SPAR_STREAM_REGIONS_H
-#define SPAR_STREAM_REGIONS_H
+#ifndef SPAR_CORE_REGIONS_H
+#define SPAR_CORE_REGIONS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Looks at memory that the program itself may never touch. */
-#ifndef SPAR_STREAM_PEEK_H
-#define SPAR_STREAM_PEEK_H
+#ifndef SPAR_CORE_PEEK_H
+#define SPAR_CORE_PEEK_H
 
 #include <stddef.h>
 #include <stdint.h>

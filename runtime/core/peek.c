@@ -1,4 +1,4 @@
-#include "stream/peek.h"
+#include "core/peek.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -6,10 +6,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "stream/regions.h"
+#include "core/regions.h"
 
 /* No system's pages are smaller. */
 enum { PAGE = 4096, KNOWN_PAGES = 4096 };
+
+/* The items' claims are made in order, so a long list must not hold them up. */
+enum { LONGEST_WALK = 256 };
 
 /* The kernel reads the mask before it refuses the operation, so the error tells whether it could. */
 static bool kernel_can_read(uintptr_t address) {
@@ -48,4 +51,21 @@ __attribute__((no_sanitize("address", "thread"))) size_t spar_peek(size_t addres
     } integer;
     const integer *place = (const integer *)address;
     return bytes == sizeof(size_t) ? place->word : bytes == 4 ? place->four : bytes == 2 ? place->two : place->one;
+}
+
+/* Brent's method finds a ring. */
+size_t spar_peek_last(size_t node, size_t offset) {
+    size_t mark = node, lowest = node;
+    for (size_t steps = 1; steps < LONGEST_WALK; steps++) {
+        size_t next = spar_peek(node + offset, sizeof next, false);
+        if (!next)
+            break;
+        if (next == mark)
+            return lowest;
+        node = next;
+        lowest = node < lowest ? node : lowest;
+        if (!(steps & (steps - 1)))
+            mark = lowest = node;
+    }
+    return node;
 }

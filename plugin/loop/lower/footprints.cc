@@ -1,0 +1,100 @@
+/* Gives libspar the footprints of an iteration that calls into other files.  Their parameters are the counters, and then
+   the context's address.  */
+#include "gcc-compat.h"
+
+#include "effects/points-to/pointers.h"
+#include "effects/summaries/footprints.h"
+#include "emit/footprints.h"
+#include "loop/lower/lower.h"
+
+namespace {
+
+class iteration_reader : public expression_reader {
+  public:
+    iteration_reader(definitions *flow, const loop_body &body) : expression_reader(flow), body(body) {}
+
+  protected:
+    tree given(tree variable, gimple *) override {
+        for (unsigned level = 0; level < body.nest->depth; level++)
+            if (variable == body.nest->levels[level].index)
+                return variable;
+        for (gimple *assignment : assignments_of(flow, variable))
+            if (region_has(&body.blocks, gimple_bb(assignment)))
+                return NULL_TREE;
+        return variable;
+    }
+
+    bool can_load(tree) override {
+        return true;
+    }
+
+  private:
+    const loop_body &body;
+};
+
+class iteration_writer : public footprint_writer {
+  public:
+    explicit iteration_writer(const loop_body &body) : body(body) {}
+
+  protected:
+    int leaf(tree node) override {
+        bool is_address = TREE_CODE(node) == ADDR_EXPR;
+        tree variable = is_address ? TREE_OPERAND(node, 0) : node;
+        for (unsigned level = 0; level < body.nest->depth && !is_address; level++)
+            if (variable == body.nest->levels[level].index)
+                return add_index(level);
+        if (is_exempt(variable))
+            return value_of(null_pointer_node);
+        for (const capture &captured : body.captures)
+            if (captured.variable == variable)
+                return add_capture(captured, is_address);
+        return is_address ? add_address(variable) : 0;
+    }
+
+  private:
+    const loop_body &body;
+
+    bool is_exempt(tree variable) {
+        for (const copied_variable &copied : body.copies)
+            if (copied.variable == variable)
+                return true;
+        return body.privates.contains(variable) && !is_gimple_reg(variable);
+    }
+
+    int add_capture(const capture &captured, bool is_address) {
+        int context = add_parameter(SPAR_LOOP_DIMENSIONS, ptr_type_node);
+        int field = add_value(FOOT_OFFSET, ptr_type_node, context, value_of(byte_position(captured.field)));
+        if (is_address && !captured.by_reference)
+            return field;
+        return add_value(FOOT_LOAD, TREE_TYPE(captured.field), field);
+    }
+
+    int add_index(unsigned level) {
+        const loop_level &counted = body.nest->levels[level];
+        int steps = add_value(FOOT_MULTIPLY, ssizetype, add_parameter(level, ssizetype),
+                              value_of(ssize_int(int_cst_value(counted.step))));
+        int first = add_value(FOOT_CONVERT, ssizetype, value_of(counted.first));
+        return add_value(FOOT_ADD, ssizetype, first, steps);
+    }
+};
+
+} // namespace
+
+tree describe_footprints(const loop_body &body) {
+    portable_footprints scope;
+    bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
+    prepare_cfg();
+    definitions flow(cfun);
+    iteration_reader reader(&flow, body);
+    iteration_writer writer(body);
+    writer.add_shared_clauses(body.nest->mark);
+    auto_vec<footprint> found;
+    for (basic_block block : body.blocks.blocks)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            collect_footprints(&reader, gsi_stmt(at), &found);
+    for (const footprint &made : found)
+        writer.add(made);
+    if (!had_dominators)
+        free_dominance_info(CDI_DOMINATORS);
+    return pointer_to_footprints(writer.finish_site());
+}

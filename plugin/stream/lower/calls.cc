@@ -1,0 +1,102 @@
+/* Has libspar compare, claim and save what a stream's calls into other files touch. */
+#include "gcc-compat.h"
+
+#include "effects/summaries/footprints.h"
+#include "emit/code.h"
+#include "emit/footprints.h"
+#include "stream/lower/addresses.h"
+#include "stream/lower/words.h"
+
+namespace {
+
+/* Each variable becomes a parameter, after the item's number. */
+class site_writer : public footprint_writer {
+  public:
+    /* Before the loop, the item's own variables have no address. */
+    site_writer(const stream_plan *plan, bool is_before_loop) : plan(plan), is_before_loop(is_before_loop) {
+        add_shared_clauses(plan->mark);
+    }
+
+    tree emit_values(gimple_seq *code) {
+        tree words = new_words(leaves.length() + 1);
+        for (unsigned i = 0; i < leaves.length(); i++)
+            store_word(code, words, i + 1, harmless(leaves[i]));
+        return address_of(words);
+    }
+
+  protected:
+    int leaf(tree node) override {
+        if (is_item_counter(node))
+            return add_parameter(0, ssizetype);
+        tree variable = TREE_CODE(node) == ADDR_EXPR ? TREE_OPERAND(node, 0) : node;
+        if (variable != node && !has_address(plan, variable, is_before_loop))
+            return is_before_loop && is_host_variable(variable) ? add_value(FOOT_VARYING, ptr_type_node)
+                                                                : value_of(null_pointer_node);
+        unsigned index = 0;
+        while (index < leaves.length() && !operand_equal_p(leaves[index], node, 0))
+            index++;
+        if (index == leaves.length())
+            leaves.safe_push(node);
+        return add_parameter(index + 1, TREE_TYPE(node));
+    }
+
+  private:
+    const stream_plan *plan;
+    bool is_before_loop;
+    auto_vec<tree> leaves;
+};
+
+} // namespace
+
+static void set_parts(site_writer *writer, const stream_plan *plan, unsigned segment) {
+    const unsigned LAST = 30; /* it stands for all the later ones */
+    writer->part = MIN(segment, LAST);
+    writer->overlapping_parts = 0;
+    for (unsigned later = SOURCE; later <= sink_segment(plan); later++)
+        writer->overlapping_parts |= !is_in_order(plan, segment, later) << MIN(later, LAST);
+}
+
+void emit_call_comparisons(gimple_seq *code, const stream_plan *plan, tree context) {
+    const address_plan *checks = plan->addresses;
+    if (checks->calls.is_empty())
+        return;
+    site_writer writer(plan, true);
+    for (const unseen_call *call : checks->calls) {
+        set_parts(&writer, plan, call->where->segment);
+        writer.add(call->by_item, call->flags.address(),
+                   call->needs_claim && !call->claim.place ? FOOT_IS_UNCLAIMED : 0);
+    }
+    for (const shared_access *access : checks->accesses) {
+        set_parts(&writer, plan, access->where->segment);
+        writer.add(access->settled);
+    }
+    tree values = writer.emit_values(code);
+    append(code, build_call_to(runtime_function(RUNTIME_STREAM_COMPARE_CALLS),
+                               {address_of(context), pointer_to_footprints(writer.finish_site()), values}));
+}
+
+void insert_call_claims(const stream_plan *plan) {
+    for (const unseen_call *call : plan->addresses->calls) {
+        if (!call->claim.place)
+            continue;
+        site_writer writer(plan, false);
+        writer.add(call->claim.made, call->claim.flags.address());
+        gimple_seq code = NULL;
+        tree values = writer.emit_values(&code);
+        tree flags = size_int(call->where->segment == SOURCE ? SPAR_CLAIM_AT_ONCE : 0);
+        append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_CALL),
+                                    {pointer_to_footprints(writer.finish_site()), values, flags}));
+        insert_quietly(call->claim.place, code);
+    }
+}
+
+void insert_call_undoing(const stream_plan *plan, const unseen_call &call, tree attachments) {
+    site_writer writer(plan, false);
+    writer.add(call.undo.made, call.undo.flags.address());
+    gimple_seq code = NULL;
+    tree values = writer.emit_values(&code);
+    tree footprints = pointer_to_footprints(writer.finish_site(BODY_IS_UNDONE));
+    append(&code, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER_CALL),
+                                {unshare_expr(attachments), footprints, values}));
+    insert_quietly(call.statement, code);
+}

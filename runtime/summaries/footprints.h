@@ -1,0 +1,61 @@
+/* A body of the kind BODY_FOOTPRINTS: the addresses that a function touches, as formulas of its parameters.
+
+   Operations are counted from 1, and `value` and `other` name earlier ones.  For
+   `void clear(int *row, long n) { for (long x = 0; x < n; x++) row[x] = 0; }` they are
+
+       1 PARAMETER 0;  2 PARAMETER 1;  3 COUNTER below 2;  4 CONSTANT 4;  5 MULTIPLY 3, 4;  6 OFFSET 1, 5;  WRITE at 6, size 4
+
+   Conditions are left out, so a function may touch less.  The `size` of a value is its bits, negative if it is
+   signed, and 0 for a pointer or a size_t. */
+#ifndef SPAR_SUMMARIES_FOOTPRINTS_H
+#define SPAR_SUMMARIES_FOOTPRINTS_H
+
+enum footprint_code {
+    FOOT_UNKNOWN = 32, /* the first code, past those of operation_code */
+    FOOT_VARYING,      /* known to each of a stream's items, but not before the run */
+    FOOT_CONSTANT,     /* the low half is `offset`, and the high half `shift` */
+    FOOT_PARAMETER,    /* number `offset` */
+    FOOT_ADDRESS,      /* of `symbol` */
+    FOOT_COUNTER,      /* from 0 up to below `value` */
+    FOOT_LOAD,         /* from `value`, of memory with the tag `type` */
+    FOOT_ARRAY,        /* `value`, which is the address of an array of `other` bytes */
+    FOOT_CONVERT,
+    FOOT_OFFSET, /* the pointer `value`, plus `other` bytes */
+    FOOT_ADD,
+    FOOT_SUBTRACT,
+    FOOT_MULTIPLY,
+    FOOT_SHIFT_LEFT,
+    FOOT_SHIFT_RIGHT,
+    FOOT_DIVIDE,
+    FOOT_REMAINDER,
+    FOOT_MINIMUM,
+    FOOT_MAXIMUM,
+    FOOT_AND,
+    FOOT_OR,
+    FOOT_XOR,
+
+    /* These have no value.  In a stream, the item makes them in `part`, and `picks` has a bit for each part that a later
+       item may be in by then. */
+    FOOT_READ, /* `other` bytes at `value`, with the tag `type` */
+    FOOT_WRITE,
+    FOOT_ARGUMENT, /* the next call's next one is `value` */
+    FOOT_CALL,     /* of `symbol` */
+    FOOT_SHARE     /* a clause vouches for the function or the variable `symbol` */
+};
+
+enum footprint_flag {
+    FOOT_IS_OWN = 1,         /* ARGUMENT: no other item has what it points to */
+    FOOT_LEADS_TO_OWN = 2,   /* ARGUMENT: nor what the pointers there lead to */
+    FOOT_IS_UNSETTLED = 4,   /* ARGUMENT: what it points to may change before the call */
+    FOOT_SETS_CONSTANT = 8,  /* WRITE: as in `failed = 1` */
+    FOOT_SETS_POINTERS = 16, /* WRITE */
+    FOOT_IS_UNCLAIMED = 32   /* CALL: it comes before the part in which items make their claims */
+};
+
+/* Memory with one tag is taken not to be that with another.  This one may be any; those of members are odd. */
+enum { ANY_TAG = 0 };
+
+/* What a function, or a call with all its callees, may have. */
+enum { MOST_FOOTPRINT_OPERATIONS = 2048 };
+
+#endif
