@@ -5,7 +5,8 @@
    So it does for abs, and for a subtraction from what it finds to be 0.
 
    When an integer of 64 bits is taken apart and put together again, it may reuse the register of the unchanged half:
-       mov.b64 {%r1, %r2}, %rd1;  ...  mov.b64 %rd1, {%r3, %r2};  */
+       mov.b64 {%r1, %r2}, %rd1;  ...  mov.b64 %rd1, {%r3, %r2};
+   It finds that pattern in shifts too, so each half is first combined with a zero that it cannot see through.  */
 #include "opencl/ptx.h"
 
 #include <stdio.h>
@@ -66,7 +67,9 @@ static void write_replacement(FILE *out, const struct instruction *unsafe) {
         fprintf(out, " shr.u64 %%wide0, %%rd%u, 32; cvt.u32.u64 %%r%u, %%wide0;", unsafe->whole, unsafe->high);
         break;
     case PACK:
-        fprintf(out, " cvt.u64.u32 %%wide0, %%r%u; cvt.u64.u32 %%wide1, %%r%u;", unsafe->low, unsafe->high);
+        fputs(" .reg .b32 %half<2>; mov.u32 %half0, %dynamic_smem_size; shr.u32 %half0, %half0, 30;", out);
+        fprintf(out, " xor.b32 %%half1, %%half0, %%r%u; xor.b32 %%half0, %%half0, %%r%u;", unsafe->high, unsafe->low);
+        fputs(" cvt.u64.u32 %wide0, %half0; cvt.u64.u32 %wide1, %half1;", out);
         fprintf(out, " shl.b64 %%wide1, %%wide1, 32; or.b64 %%rd%u, %%wide0, %%wide1;", unsafe->whole);
         break;
     }

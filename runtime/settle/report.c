@@ -31,7 +31,11 @@ static void note_call(const struct race_side *side) {
 
 static void note_fix(const struct race *race) {
     begin(race->region, "note");
-    if (race->kind == REGION_LOOP)
+    if (race->kind == REGION_LOOP && race->variable)
+        fprintf(stderr,
+                "if each iteration fills '%s' before it reads it, hand it down as an argument, and add 'private(%s)'",
+                race->variable, race->variable);
+    else if (race->kind == REGION_LOOP)
         fprintf(stderr, "give each iteration memory of its own, or make that call before or after the loop");
     else if (race->is_in_one_part)
         fprintf(stderr, "make %s 'serial', or give each call memory of its own", race->write.part);

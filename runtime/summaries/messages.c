@@ -48,6 +48,12 @@ static void name_memory(const struct use *use, struct race *race) {
     else
         snprintf(race->memory, sizeof race->memory, "memory that the items share");
     race->is_in_global = root->kind == OBJECT_SYMBOL;
+    bool is_variable = object == root && race->is_in_global && root->symbol->kind == SYMBOL_VARIABLE;
+    const struct unit *unit = use->region->frame.body->unit;
+    race->variable = NULL;
+    LIST_EACH (symbol, &unit->symbols)
+        if (is_variable && *symbol == root->symbol)
+            race->variable = name;
 }
 
 static struct source_line line_of(const struct body *body, const struct operation *operation) {

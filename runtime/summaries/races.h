@@ -28,6 +28,7 @@ struct race {
     struct race_side write, other;
     bool is_in_one_part; /* so it is gone if that part is serial */
     bool is_in_global;
+    const char *variable; /* that is the memory itself, and that a clause on the region could name; or null */
 };
 
 struct verdict {

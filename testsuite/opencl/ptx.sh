@@ -27,7 +27,7 @@ cat harmless - >expected <<'END'
 	{ .reg .b32 %wide<2>; cvt.s32.s16 %wide0, %rs5; abs.s32 %wide0, %wide0; cvt.u16.u32 %rs5, %wide0; }
 	{ .reg .b32 %wide<2>; cvt.s32.s16 %wide0, 5; cvt.s32.s16 %wide1, %rs6; sub.s32 %wide0, %wide0, %wide1; cvt.u16.u32 %rs7, %wide0; }
 	{ .reg .b64 %wide<2>; cvt.u32.u64 %r1, %rd10; shr.u64 %wide0, %rd10, 32; cvt.u32.u64 %r2, %wide0; }
-	{ .reg .b64 %wide<2>; cvt.u64.u32 %wide0, %r3; cvt.u64.u32 %wide1, %r2; shl.b64 %wide1, %wide1, 32; or.b64 %rd10, %wide0, %wide1; }
+	{ .reg .b64 %wide<2>; .reg .b32 %half<2>; mov.u32 %half0, %dynamic_smem_size; shr.u32 %half0, %half0, 30; xor.b32 %half1, %half0, %r2; xor.b32 %half0, %half0, %r3; cvt.u64.u32 %wide0, %half0; cvt.u64.u32 %wide1, %half1; shl.b64 %wide1, %wide1, 32; or.b64 %rd10, %wide0, %wide1; }
 	ret;
 END
 expect_output unchanged ./mend <harmless

@@ -155,12 +155,16 @@ static footprint settled_by_item(stream_plan *plan, const footprint &made) {
     return with_expressions(made, [&](tree expression) { return rewritten(expression, settle); });
 }
 
-static footprint footprint_at(stream_plan *plan, gimple *statement, unsigned number, gimple *place, unsigned segment) {
+static footprint footprint_at(stream_plan *plan, gimple *statement, unsigned number, gimple *place, unsigned segment,
+                              bool ignores_guesses = false) {
     local_reader reader(plan, place, segment);
     auto_vec<footprint> found;
     collect_footprints(&reader, statement, &found);
     bool is_ahead = place != statement;
     auto comes_between = [&](const use &write) {
+        if (ignores_guesses && write.callee &&
+            effects_of(plan->analysis, write.statement).trusted.contains(write.callee))
+            return false;
         return is_ahead ? write.where->segment > segment && write.where->segment <= sink_segment(plan)
                         : write.statement == place;
     };
@@ -178,8 +182,9 @@ static footprint footprint_at(stream_plan *plan, gimple *statement, unsigned num
     return with_expressions(found[number], [&](tree expression) { return rewritten(expression, settle); });
 }
 
-pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment) {
-    return pattern_of(footprint_at(plan, access.statement, access.number, place, segment));
+pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment,
+                   bool ignores_guesses) {
+    return pattern_of(footprint_at(plan, access.statement, access.number, place, segment, ignores_guesses));
 }
 
 /* Whether the item fills in what the call is given only after that segment. */

@@ -18,6 +18,7 @@ struct shared_access {
     int compared = -1;                 /* its place in address_plan::compared */
     bool needs_claim = false;
     bool is_claimed = false;
+    bool is_guessed = false; /* the claim ignores what prototypes allow, so it excuses no conflict */
 };
 
 /* A call of the runtime, to be put before a statement. */
@@ -77,8 +78,10 @@ inline bool undoes_callees(const stream_plan *plan) {
 /* addresses.cc */
 void find_shared_accesses(stream_plan *plan);
 
-/* The access in terms of what `place` can see: the end of a block of `segment`, or the access's own statement. */
-pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment);
+/* The access in terms of what `place` can see: the end of a block of `segment`, or the access's own statement.  With
+   `ignores_guesses`, a function that is known by its prototype alone is taken not to change the pointers on the way. */
+pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment,
+                   bool ignores_guesses = false);
 
 void find_site(stream_plan *plan, const unseen_call &call, gimple *place, unsigned segment, call_site *site);
 

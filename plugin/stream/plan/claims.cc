@@ -132,14 +132,15 @@ static gimple *claiming_place(stream_plan *plan, basic_block block, unsigned seg
 }
 
 /* False if the address is not known by the end of that segment. */
-static bool find_claim(stream_plan *plan, const shared_access &access, unsigned segment, pattern_call *claim) {
+static bool find_claim(stream_plan *plan, const shared_access &access, unsigned segment, pattern_call *claim,
+                       bool ignores_guesses = false) {
     bool is_at_once = access.where->segment == SOURCE && segment == SOURCE;
     if (access.where->segment <= segment && !is_at_once)
         return false;
     claim->place = is_at_once ? access.statement : claiming_place(plan, access.where->block, segment);
     if (!claim->place)
         return false;
-    claim->bytes = pattern_at(plan, access, claim->place, segment);
+    claim->bytes = pattern_at(plan, access, claim->place, segment, ignores_guesses);
     claim->flags = (access.made.writes ? SPAR_CLAIM_WRITES : 0) | (is_at_once ? SPAR_CLAIM_AT_ONCE : 0);
     claim->unseen = access.made.unseen_callee && !claim->bytes.step_count ? &access.made : NULL;
     return !claim->bytes.is_lost && claim->bytes.is_open == access.by_item.is_open;
@@ -185,7 +186,8 @@ static bool absorb(pattern_call *known, const pattern_call &added, bool are_memb
 static void add_claim(stream_plan *plan, shared_access *access) {
     address_plan *checks = plan->addresses;
     pattern_call claim;
-    if (!find_claim(plan, *access, checks->claiming_segment, &claim))
+    access->is_guessed = !find_claim(plan, *access, checks->claiming_segment, &claim);
+    if (access->is_guessed && !find_claim(plan, *access, checks->claiming_segment, &claim, true))
         return;
     access->is_claimed = true;
     checks->last_claimed_segment = MAX(checks->last_claimed_segment, access->where->segment);
@@ -289,7 +291,8 @@ static bool is_covered(const stream_plan *plan, const use &made, bool *is_data) 
             is_akin |= known->statement == made.statement && known->base == made.base && known->kind == made.kind;
         if (!is_akin || is_only_guessed(*access))
             continue;
-        if (!access->is_claimed || access->by_item.is_open || (access->made.writes && is_fixed(access->by_item)))
+        if (!access->is_claimed || access->is_guessed || access->by_item.is_open ||
+            (access->made.writes && is_fixed(access->by_item)))
             return false;
         is_found |= access->all_uses.contains(&made);
         *is_data |= access->by_item.is_data;
