@@ -98,6 +98,18 @@ inline bool initializes_to_zero(const gimple *) {
 }
 #endif
 
+#if BUILDING_GCC_VERSION >= 12000
+inline void forbid_warnings(tree node) {
+    suppress_warning(node);
+}
+#else
+inline void forbid_warnings(tree node) {
+    TREE_NO_WARNING(node) = true;
+}
+#endif
+
+#define MASKED_LOADS_TAKE_ELSE (BUILDING_GCC_VERSION >= 15000)
+
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
 #define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)
 

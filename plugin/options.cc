@@ -23,8 +23,10 @@ bool read_options(const plugin_name_args *arguments) {
                 return false;
         } else if (!strcmp(argument.key, "report") && !argument.value) {
             options.report = true;
+        } else if (!strcmp(argument.key, "no") && argument.value && !strcmp(argument.value, "tune")) {
+            options.tunes = false;
         } else {
-            error("unknown SPar option %qs; the options are %<-fspar-backend=%> and %<-fspar-report%>", argument.key);
+            error("unknown SPar option %qs; the options are %<-fspar-backend=%>, %<-fspar-report%> and %<-fno-spar-tune%>", argument.key);
             return false;
         }
     }

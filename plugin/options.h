@@ -7,6 +7,7 @@ struct spar_options {
     bool gpu;    /* marked loops also become OpenCL kernels */
     bool mpi;    /* replicated stages may run on other ranks */
     bool report; /* -fspar-report */
+    bool tunes = true; /* unless -fno-spar-tune */
 };
 
 extern spar_options options;

@@ -10,6 +10,7 @@
 #include "roots.h"
 #include "stream/stream.h"
 #include "syntax/syntax.h"
+#include "simd/simd.h"
 
 /* As if by -D, so that the front end picks the moment: never in a preprocessed file, and in time for -g3 and -dD.  It
    keeps room for one such option for each word of the command line, and -fplugin has not used its own. */
@@ -21,7 +22,7 @@ static void define_macro() {
 }
 
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args *arguments, plugin_gcc_version *) {
-    static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|mpi|mpi,gpu|serial, -fspar-report"};
+    static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|mpi|mpi,gpu|serial, -fspar-report, -fno-spar-tune"};
     const char *name = arguments->base_name;
 
     /* A non-zero result would only add "failed to initialize" to a message that already says why. */
@@ -41,6 +42,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
         register_opencl();
     if (options.mpi)
         register_mpi();
+    register_simd();
     register_passes(name);
     return 0;
 }

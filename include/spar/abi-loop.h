@@ -149,6 +149,7 @@ struct spar_loop {
     int64_t line, dimensions;
     const struct spar_twins *const *twins; /* for SPAR_CHECK; what it points at may be null */
     spar_runner *run;
+    const struct spar_forms *forms; /* null if `run` is the only one */
     const struct spar_result *results;
     int64_t result_count, record_size;
     const struct spar_kernel *kernel;           /* null unless built for a device, or beside a distributed loop */

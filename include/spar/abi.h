@@ -8,6 +8,7 @@
 #include "abi-claims.h"
 #include "abi-formula.h"
 #include "abi-graph.h"
+#include "abi-forms.h"
 #include "abi-host.h"
 #include "abi-loop.h"
 #include "abi-ranks.h"

@@ -42,6 +42,10 @@ void note_iteration_start(basic_block block) {
     starts.safe_push({.function = keep(current_function_decl), .block = block});
 }
 
+void note_copy_of_runner(tree function) {
+    starts.safe_push({.function = keep(function), .block = NULL});
+}
+
 void mark_iteration_starts() {
     if (starts.is_empty())
         return;

@@ -24,6 +24,7 @@ void note_iteration_start(basic_block block);
 
 /* Once no analysis is left to see them: puts a call in each such block, which hinders no optimiser. */
 void mark_iteration_starts();
+void note_copy_of_runner(tree function); /* that was made after that */
 bool is_iteration_start(const gimple *statement);
 void remove_iteration_starts();
 

@@ -94,7 +94,7 @@ void add_mark(tree function, const char *mark) {
 void tune(tree function) {
     gcc_options chosen = global_options, given = global_options_set;
     cl_optimization_restore(&chosen, &given, opts_for_fn(function));
-    if (chosen.x_optimize < 2 || chosen.x_optimize_size)
+    if (!options.tunes || chosen.x_optimize < 2 || chosen.x_optimize_size)
         return;
 #define UNLESS_GIVEN(option, value) (chosen.x_##option = given.x_##option ? chosen.x_##option : (value))
     if (!is_on_command_line(OPT_ftree_vectorize))
@@ -119,6 +119,14 @@ void tune(tree function) {
 
 bool is_tuned(tree function) {
     return lookup_attribute(TUNED, DECL_ATTRIBUTES(function));
+}
+
+bool is_tunable(tree function) {
+    bool is_instrumented = flag_sanitize || flag_sanitize_coverage || profile_arc_flag || flag_test_coverage || profile_flag ||
+                           flag_instrument_function_entry_exit;
+    return is_tuned(function) && !is_instrumented && opt_for_fn(function, flag_tree_loop_vectorize) &&
+           !opt_for_fn(function, flag_trapv) && !opt_for_fn(function, flag_non_call_exceptions) &&
+           !opt_for_fn(function, flag_rounding_math) && !opt_for_fn(function, flag_signaling_nans);
 }
 
 void tune_runner(tree function, bool keeps_errno) {

@@ -10,6 +10,9 @@ void tune_stage(tree function);
 
 bool is_tuned(tree function);
 
+/* Whether it may get other forms as well.  Sanitizers and profilers must see the code as it is written.  */
+bool is_tunable(tree function);
+
 /* The pass goes after inlining.  */
 opt_pass *make_tuning_pass();
 void register_tuning(const char *plugin);

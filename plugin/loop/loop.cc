@@ -132,8 +132,11 @@ static void transform_iteration(loop_plan *loop) {
     }
     delete loop->found;
     loop->found = NULL;
-    if (is_right && lower_updates(loop) && lower_iteration(loop) && options.report)
+    is_right = is_right && lower_updates(loop) && lower_iteration(loop);
+    if (is_right && options.report)
         report_loop(loop);
+    if (is_right && loop->tuning.runner && is_reachable(loop))
+        tuner->add_forms(loop);
     discard_spares(loop);
 }
 

@@ -26,6 +26,13 @@ void use_idle_cpus(bool uses_them);
 /* SPAR_SEND=all */
 bool sends_all_items(void);
 
+/* A spar_instructions: the widest that the processor has, and SPAR_SIMD allows. */
+int widest_instructions(void);
+
+/* SPAR_FORM */
+enum form_setting { ANY_FORM, ONLY_PLAIN_FORM, ONLY_REARRANGED_FORM };
+enum form_setting wanted_form(void);
+
 /* SPAR_CHECK */
 bool checks_loops(void);
 

@@ -6,7 +6,7 @@
 enum { MOST_SLOPES = 7 };
 
 /* It tells one item's place in an array from another's. */
-enum { IS_FROM_PARAMETER = 2 * AREA_IS_DATA };
+enum { IS_FROM_PARAMETER = 2 * AREA_IS_LOOKED_UP };
 
 /* `start`, plus each slope's stride times its counter.  Arithmetic wraps, but a value that has slopes is taken not to. */
 struct linear {
@@ -118,7 +118,7 @@ static int64_t largest(const struct evaluation *state, const struct linear *valu
 
 static void load(const struct term *term, const struct linear *address, struct linear *result) {
     if (!is_number(address))
-        set(result, 0, flags_of_function(address) | AREA_IS_DATA);
+        set(result, 0, flags_of_function(address) | AREA_IS_DATA | (address->slope_count ? AREA_IS_LOOKED_UP : 0));
     else if (address->start >= FIRST_MADE_UP_ADDRESS || !address->start)
         set(result, 0, AREA_IS_OPEN | AREA_IS_LOST);
     else

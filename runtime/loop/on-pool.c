@@ -19,6 +19,7 @@
 #include "loop/last-errno.h"
 #include "loop/results.h"
 #include "loop/tally.h"
+#include "loop/forms.h"
 
 enum {
     MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
@@ -26,6 +27,8 @@ enum {
     SMALLEST_CHUNK = 64, /* likewise */
     BRIEF_NANOSECONDS = 150000,
     LATE_NANOSECONDS = 10000, /* a helper that has not begun so long after the caller's share may be asleep */
+    FEWEST_TILES = 4, /* in a chunk, for a form that packs data once for each */
+    MOST_TILES = 32,
     REMEMBERED_LOOPS = 16,
     VECTOR = 64 /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
 };
@@ -39,7 +42,9 @@ struct loop_job {
     struct job job;
     _Alignas(CACHE_LINE) const struct spar_loop *loop;
     struct span_runner *runner; /* or null */
-    bool is_brief;
+    spar_runner *run;
+    uint64_t grain; /* shares and chunks are multiples of this; or 0 */
+    bool likes_long_runs, is_brief;
     void *model; /* the context, or a copy that stays as it is while results arrive */
     uint64_t iterations;
     struct blocks blocks;
@@ -111,7 +116,7 @@ static void run_span(struct loop_job *work, unsigned worker, void *context, uint
     if (work->runner)
         work->runner->run(work->runner, worker, context, first, end, record);
     else
-        run_boxes(runner_of(loop), loop, context, first, end, record);
+        run_boxes(work->run, loop, context, first, end, record);
     if (loop->errno_use)
         keep_chunk_errno(work, end_chunk_errno(loop), end);
 }
@@ -135,14 +140,20 @@ static void keep_chunk_results(struct loop_job *work, char *record, uint64_t end
     memset(record, 0, loop->record_size);
 }
 
-static uint64_t chunk_length(uint64_t share_length, uint64_t left) {
-    uint64_t length = left / 2;
+static uint64_t round_up_to(uint64_t count, uint64_t unit) {
+    return (count + unit - 1) / unit * unit;
+}
+
+static uint64_t chunk_length(const struct loop_job *work, uint64_t left) {
+    uint64_t length = left / 2, share_length = work->share_length;
+    if (work->likes_long_runs)
+        return smaller(round_up_to(smaller(larger(length, FEWEST_TILES * work->grain), MOST_TILES * work->grain), work->grain), left);
     if (length > share_length / LARGEST_CHUNK)
         length = share_length / LARGEST_CHUNK;
     if (length <= share_length / SMALLEST_CHUNK)
         length = share_length / SMALLEST_CHUNK + 1;
-    if (share_length >= LARGEST_CHUNK * VECTOR)
-        length = (length + VECTOR - 1) / VECTOR * VECTOR;
+    if (work->grain || share_length >= LARGEST_CHUNK * VECTOR)
+        length = round_up_to(length, work->grain ? work->grain : VECTOR);
     return length < left ? length : left;
 }
 
@@ -163,7 +174,7 @@ static void run_blocks(struct loop_job *work, unsigned worker, uint64_t first, u
 static void drain(struct loop_job *work, unsigned worker, struct share *share, void *context, char *record) {
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed);
     while (first < share->end) {
-        uint64_t end = work->is_brief ? share->end : first + chunk_length(work->share_length, share->end - first);
+        uint64_t end = work->is_brief ? share->end : first + chunk_length(work, share->end - first);
         if (!atomic_compare_exchange_weak(&share->next, &first, end))
             continue;
         if (work->block_count)
@@ -214,10 +225,11 @@ void run_in_order(const struct spar_loop *loop, void *context, uint64_t iteratio
 static void cut_into_shares(struct loop_job *work, uint64_t iterations, unsigned workers) {
     work->share_count = workers < MOST_SHARES ? workers : MOST_SHARES;
     work->share_length = iterations / work->share_count;
-    uint64_t longer = iterations % work->share_count, first = 0;
+    uint64_t grain = larger(work->grain, 1), grains = (iterations - 1) / grain + 1, first = 0;
     for (unsigned i = 0; i < work->share_count; i++) {
+        uint64_t length = grain * (grains / work->share_count + (i < grains % work->share_count));
         atomic_init(&work->shares[i].next, first);
-        first = work->shares[i].end = first + work->share_length + (i < longer);
+        first = work->shares[i].end = first + smaller(length, iterations - first);
     }
 }
 
@@ -232,6 +244,7 @@ static void begin_job(struct loop_job *work, const struct spar_loop *loop, void 
                       uint64_t *kept_end) {
     memset(work, 0, offsetof(struct loop_job, shares)); /* an initializer would clear every unused share */
     work->loop = loop;
+    work->run = runner_of(loop);
     work->model = work->results = context;
     work->iterations = iterations;
     work->kept_end = memset(kept_end, 0, loop->result_count * sizeof *kept_end);
@@ -272,24 +285,29 @@ static void share_out_blocks(struct loop_job *work, void *context, unsigned work
     }
 }
 
-void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    run_on_workers(loop, context, iterations, default_workers());
+/* A grain that would leave workers idle gives way to a smaller one.  */
+static void use_form(struct loop_job *work, const struct spar_form *form, unsigned workers) {
+    const uint64_t *count = work->model;
+    uint64_t inner = 1;
+    for (int64_t level = form->level + 1; level < SPAR_LOOP_DIMENSIONS; level++)
+        inner *= count[level];
+    work->run = form->run;
+    if (has_reductions(work->loop))
+        return;
+    uint64_t share = work->iterations / inner / workers;
+    work->grain = inner * (share >= (uint64_t)form->grain ? form->grain : share >= (uint64_t)form->lanes && !form->likes_long_runs ? form->lanes : 0);
+    work->likes_long_runs = form->likes_long_runs && work->grain;
 }
 
-void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterations, unsigned workers) {
-    if ((workers == 1 || iterations == 1) && loop->copy_count == 0)
-        run_in_order(loop, context, iterations);
-    else
-        run_through(NULL, loop, context, iterations, workers);
-}
-
-void run_through(struct span_runner *runner, const struct spar_loop *loop, void *context, uint64_t iterations,
-                 unsigned workers) {
+static void run_job(struct span_runner *runner, const struct spar_form *form, const struct spar_loop *loop, void *context,
+                    uint64_t iterations, unsigned workers) {
     workers = smaller(workers, iterations);
     uint64_t kept_end[loop->result_count + 1];
     struct loop_job work;
     begin_job(&work, loop, context, iterations, kept_end);
     work.runner = runner;
+    if (form)
+        use_form(&work, form, workers);
     if (has_reductions(loop)) {
         share_out_blocks(&work, context, workers);
     } else {
@@ -301,6 +319,28 @@ void run_through(struct span_runner *runner, const struct spar_loop *loop, void 
     keep_loop_errno(work.error);
 }
 
+void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    struct form_choice choice = loop->forms ? choose_form(loop, context, iterations) : (struct form_choice){0};
+    if (!choice.form)
+        run_on_workers(loop, context, iterations, default_workers());
+    else
+        run_job(NULL, choice.form, loop, context, iterations, default_workers());
+    if (choice.start)
+        note_time_of_form(loop, &choice);
+}
+
+void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterations, unsigned workers) {
+    if ((workers == 1 || iterations == 1) && loop->copy_count == 0)
+        run_in_order(loop, context, iterations);
+    else
+        run_through(NULL, loop, context, iterations, workers);
+}
+
+void run_through(struct span_runner *runner, const struct spar_loop *loop, void *context, uint64_t iterations,
+                 unsigned workers) {
+    run_job(runner, NULL, loop, context, iterations, workers);
+}
+
 struct contexts run_blocks_apart(const struct spar_loop *loop, void *context, const struct blocks *blocks) {
     uint64_t skipped = first_iteration_of_block(blocks, blocks->first), kept_end[loop->result_count + 1];
     struct loop_job work;
@@ -309,6 +349,9 @@ struct contexts run_blocks_apart(const struct spar_loop *loop, void *context, co
     work.first_block = blocks->first;
     work.block_count = blocks->end - blocks->first;
     work.skipped = skipped;
+    const struct spar_form *form = loop->forms ? choose_form(loop, context, work.iterations).form : NULL;
+    if (form)
+        use_form(&work, form, default_workers());
     prepare_copies(&work, context, work.block_count);
     share_out(&work, default_workers());
     keep_loop_errno(work.error);

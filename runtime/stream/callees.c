@@ -16,7 +16,7 @@ static void compare_by_data(struct spar_stream_sizes *sizes, const struct touch 
     sizes->needs_claims = true;
     bool is_unclaimed = (earlier->flags & FOOT_IS_UNCLAIMED && first->flags & AREA_VARIES) ||
                         (later->flags & FOOT_IS_UNCLAIMED && second->flags & AREA_VARIES);
-    if (is_unclaimed && earlier->address != later->address)
+    if (is_unclaimed && (earlier->address != later->address || first->flags & AREA_IS_LOOKED_UP))
         sizes->most_in_flight = 1;
 }
 

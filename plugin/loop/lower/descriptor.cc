@@ -134,6 +134,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::dimensions, number(body.nest->depth)},
                       {&spar_loop::twins, describe_twins(body, runner)},
                       {&spar_loop::run, pointer_to_function(runner)},
+                      {&spar_loop::forms, null_pointer_node},
                       {&spar_loop::results, pointer_to_structs("spar_results", results)},
                       {&spar_loop::result_count, number(results.length())},
                       {&spar_loop::record_size, number(int_size_in_bytes(body.record_type))},
@@ -244,7 +245,7 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
                            }));
 }
 
-static bool is_reachable(const loop_plan *loop) {
+bool is_reachable(const loop_plan *loop) {
     varpool_node *descriptor = loop->descriptor ? varpool_node::get(loop->descriptor) : NULL;
     return descriptor && descriptor->definition;
 }
@@ -265,6 +266,10 @@ void attach_kernel(const loop_plan *loop, const written_kernel &kernel) {
 void attach_updates(const loop_plan *loop, tree updates) {
     if (is_reachable(loop))
         attach(loop, offsetof(spar_loop, updates), updates);
+}
+
+void attach_forms(const loop_plan *loop, tree forms) {
+    attach(loop, offsetof(spar_loop, forms), forms);
 }
 
 void attach_open_pairs(loop_plan *loop) {

@@ -3,6 +3,7 @@
 #include "effects/ranges/notes.h"
 #include "loop/plan/backends.h"
 #include "loop/lower/lower.h"
+#include "emit/tuning.h"
 
 void lower_body(const loop_body &body, const outlined_runners &runners, bool is_called) {
     gcc_assert(body.bad_assignments.is_empty());
@@ -12,6 +13,12 @@ void lower_body(const loop_body &body, const outlined_runners &runners, bool is_
     loop->vouched = new shared_calls(body.nest->mark);
     loop->updates.inspector = runners.inspector;
     loop->updates.deferrer = runners.deferrer;
+    if (runners.plain && is_tunable(runners.plain))
+        loop->tuning.runner = runners.plain;
+    loop->tuning.spare = runners.tunable;
+    for (const copied_variable &copied : body.copies)
+        if (copied.kind != copied_variable::IN_CONTEXT)
+            loop->tuning.copy_offsets.safe_push(int_byte_position(copied.field));
     outline_iteration(body, loop);
     if (options.gpu ? body.is_inner || is_called : runners.plain && is_called)
         loop->member = outline_member(body, loop);

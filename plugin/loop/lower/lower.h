@@ -7,7 +7,7 @@
 
 /* The first and the last are null for a loop that the pool does not run.  The last two are spares.  */
 struct outlined_runners {
-    tree plain, inspector, deferrer;
+    tree plain, inspector, deferrer, tunable;
 };
 
 /* lower.cc, before SSA form: replaces the loop, and leaves its iteration for the second pass.  Another marked loop may reach this one if IS_CALLED.  */
@@ -44,6 +44,8 @@ void replace_loop(const loop_body &body, tree descriptor);
 /* descriptor.cc */
 tree describe_errno_use(const loop_body &body);
 tree build_loop_descriptor(const loop_body &body, tree runner);
+bool is_reachable(const loop_plan *loop);
+void attach_forms(const loop_plan *loop, tree forms);
 void attach_updates(const loop_plan *loop, tree updates);
 void attach_kernel(const loop_plan *loop, const written_kernel &kernel);
 void attach_open_pairs(loop_plan *loop);

@@ -6,8 +6,11 @@
 #include "emit/tuning.h"
 #include "loop/lower/body-copy.h"
 #include "loop/lower/lower.h"
+#include "loop/plan/backends.h"
 
 namespace {
+
+enum runner_kind { PLAIN, WITH_ERRNO, INSPECTOR, DEFERRER, TUNABLE };
 
 tree counter_in(tree box, unsigned level) {
     return object_at(box, uint64_type_node, level * sizeof(uint64_t));
@@ -17,6 +20,7 @@ tree counter_in(tree box, unsigned level) {
 struct running_level {
     tree start, stop, current;
     basic_block top, done;
+    basic_block test; /* null unless that comes before each trip */
 };
 
 tree goes_on(const loop_level &level, const running_level &running) {
@@ -24,10 +28,15 @@ tree goes_on(const loop_level &level, const running_level &running) {
 }
 
 /* The box is never empty, but the first test tells GCC that an unsigned index does not wrap.  */
-void open_level(body_copy &runner, const loop_level &level, running_level *running) {
+void open_level(body_copy &runner, const loop_level &level, running_level *running, bool tests_first) {
     running->top = new_block();
     running->done = new_block();
     emit_assign(runner.block, running->current, running->start);
+    running->test = tests_first ? new_block() : NULL;
+    if (tests_first) {
+        emit_goto(runner.block, running->test);
+        runner.block = running->test;
+    }
     emit_branch(runner.block, goes_on(level, *running), running->top, running->done);
     runner.block = running->top;
 }
@@ -38,15 +47,16 @@ void close_level(body_copy &runner, const loop_level &level, const running_level
     tree next = is_narrow ? index_after(level, running.current, integer_one_node)
                           : build2(PLUS_EXPR, type, running.current, fold_convert(type, level.step));
     emit_assign(runner.block, running.current, next);
-    emit_branch(runner.block, goes_on(level, running), running.top, running.done);
+    if (running.test)
+        emit_goto(runner.block, running.test);
+    else
+        emit_branch(runner.block, goes_on(level, running), running.top, running.done);
     runner.block = running.done;
 }
 
-enum runner_kind { PLAIN, WITH_ERRNO, INSPECTOR, DEFERRER };
-
 /* Leaves the function open.  */
 outline *begin_runner(const loop_body &body, runner_kind kind) {
-    static const char *const suffixes[] = {"loop", "errno_loop", "inspector", "deferring"};
+    static const char *const suffixes[] = {"loop", "errno_loop", "inspector", "deferring", "tunable"};
     const loop_nest *nest = body.nest;
     outline *copy = begin_outline(current_function_decl, suffixes[kind], void_type_node,
                                   {{"context", build_pointer_type(body.context_type)},
@@ -67,10 +77,10 @@ outline *begin_runner(const loop_body &body, runner_kind kind) {
         running[d].start =
             emit_value(runner.block, index_after(level, first, counter_in(outline_argument(copy, 1), d)));
         running[d].stop = emit_value(runner.block, index_after(level, first, counter_in(outline_argument(copy, 2), d)));
-        running[d].current = new_variable(TREE_TYPE(level.index), NULL);
+        running[d].current = new_variable(TREE_TYPE(level.index), kind == TUNABLE ? LEVEL_NAME : NULL);
     }
     for (unsigned d = 0; d < nest->depth; d++)
-        open_level(runner, nest->levels[d], &running[d]);
+        open_level(runner, nest->levels[d], &running[d], kind == TUNABLE);
     for (unsigned d = 0; d < nest->depth; d++)
         emit_assign(runner.block, runner.local(nest->levels[d].index), running[d].current);
     if (kind == INSPECTOR)
@@ -96,10 +106,13 @@ tree outline_spare(const loop_body &body, runner_kind kind) {
     return function;
 }
 
+bool keeps_errno(const errno_plan &use) {
+    return use.is_watched || use.is_read_first || use.is_assigned;
+}
+
 tree outline_plain_runner(const loop_body &body) {
-    const errno_plan &use = body.errno_use;
     tree function = finish_outline(begin_runner(body, PLAIN));
-    tune_runner(function, use.is_watched || use.is_read_first || use.is_assigned);
+    tune_runner(function, keeps_errno(body.errno_use));
     return function;
 }
 
@@ -113,6 +126,8 @@ outlined_runners outline_runners(const loop_body &body) {
     if (!options.serial) {
         runners.plain = outline_plain_runner(body);
         runners.deferrer = outline_spare(body, DEFERRER);
+        if (is_tunable(runners.plain) && !keeps_errno(body.errno_use))
+            runners.tunable = outline_spare(body, TUNABLE);
     }
     runners.inspector = outline_spare(body, INSPECTOR);
     return runners;

@@ -108,5 +108,6 @@ bool lower_updates(loop_plan *loop) {
 void discard_spares(loop_plan *loop) {
     discard_spare(loop->updates.inspector);
     discard_spare(loop->updates.deferrer);
+    discard_spare(loop->tuning.spare);
     loop->updates.inspector = loop->updates.deferrer = NULL_TREE;
 }

@@ -6,6 +6,7 @@
 
 const kernel_writer *kernels;
 const loop_distributor *distributor;
+const loop_tuner *tuner;
 
 static void summarise(loop_plan *loop, const vec<memory_access> &accesses) {
     for (const memory_access &access : accesses) {

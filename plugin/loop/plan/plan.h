@@ -52,6 +52,13 @@ struct iteration_accesses {
     }
 };
 
+/* What the pool's other forms are made from.  */
+struct tuning_plan {
+    tree runner = NULL_TREE; /* null if there are to be none */
+    tree spare = NULL_TREE;  /* whose loops test before their first trip; null if the order of its work must stay */
+    auto_vec<HOST_WIDE_INT> copy_offsets; /* of the context's pointers to the copies of clauses */
+};
+
 struct loop_plan {
     const loop_nest *nest;
     bool is_inner; /* it stands in another marked loop, and gets no kernel of its own */
@@ -77,6 +84,7 @@ struct loop_plan {
     dependence_plan dependences;
 
     update_plan updates;
+    tuning_plan tuning;
 
     auto_vec<obstacle> thread_locals;   /* globals that belong to one thread */
     auto_vec<obstacle> hidden_privates; /* private globals that a callee names */

@@ -147,18 +147,27 @@ static bool find_claim(stream_plan *plan, const shared_access &access, unsigned 
 }
 
 /* The earliest that knows where the stages write. */
-static unsigned choose_claiming_segment(stream_plan *plan) {
+static unsigned first_knowing_segment(stream_plan *plan, bool ignores_guesses) {
     unsigned chosen = SOURCE;
     pattern_call claim;
     for (const shared_access *access : plan->addresses->accesses) {
         unsigned own = access->where->segment, segment = chosen;
         if (!access->needs_claim || !access->made.writes || own == SOURCE)
             continue;
-        while (segment < own && segment < sink_segment(plan) && !find_claim(plan, *access, segment, &claim))
+        while (segment < own && segment < sink_segment(plan) && !find_claim(plan, *access, segment, &claim, ignores_guesses))
             segment += 2;
         if (segment < own && segment < sink_segment(plan))
             chosen = segment;
     }
+    return chosen;
+}
+
+/* An earlier stage's claims matter more than what a prototype allows. */
+static unsigned choose_claiming_segment(stream_plan *plan) {
+    unsigned chosen = first_knowing_segment(plan, false);
+    for (const shared_access *access : plan->addresses->accesses)
+        if (access->needs_claim && access->where->segment != SOURCE && access->where->segment < chosen)
+            return first_knowing_segment(plan, true);
     return chosen;
 }
 

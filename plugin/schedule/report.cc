@@ -1,0 +1,36 @@
+/* What -fspar-report says of a schedule.  */
+#include "gcc-compat.h"
+
+#include "schedule/schedule.h"
+
+static location_t location_of(const nest_loop *loop) {
+    gimple *test = gsi_stmt(gsi_last_bb(loop->original->header));
+    return test && gimple_has_location(test) ? gimple_location(test) : DECL_SOURCE_LOCATION(current_function_decl);
+}
+
+static void report_routes(lane_region *lanes) {
+    for_each_place(lanes->nest, lanes->head, [&](const memory_use *access) {
+        const route &way = lanes->route_of(access);
+        const char *treatment = way.kind == ROUTE_SCATTERED                      ? "is made lane by lane"
+                                : way.kind == ROUTE_ACCUMULATOR && access->writes ? "waits in a register until its loop ends"
+                                : way.kind != ROUTE_WINDOW                        ? NULL
+                                : way.buffer->filled_before == way.buffer->loop   ? "goes through a transposed buffer"
+                                                                                  : "reads from a packed copy, which is used many times";
+        if (treatment && gimple_has_location(access->statement))
+            inform(gimple_location(access->statement), "this %s %s", access->writes ? "store" : "load", treatment);
+    });
+}
+
+void report_schedule(const schedule &plan) {
+    for (lane_region *lanes : plan.regions) {
+        inform(location_of(lanes->lanes), "this loop runs in vector lanes%s%s",
+               lanes->masked.elements() ? ", under masks" : "",
+               lanes->tail.is_empty() ? "" : "; what depends on the trip before runs in order after them");
+        if (lanes->rows)
+            inform(location_of(lanes->rows), "this loop is %stiled with it, and unrolled and jammed",
+                   plan.is_distributed ? "distributed, " : "");
+        if (lanes->sunk)
+            inform(location_of(lanes->sunk), "this loop is interchanged with it");
+        report_routes(lanes);
+    }
+}

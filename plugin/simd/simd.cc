@@ -1,0 +1,171 @@
+#include "gcc-compat.h"
+
+#include "emit/abi.h"
+#include "emit/ssa.h"
+#include "emit/tuning.h"
+#include "loop/lower/lower.h"
+#include "loop/lower/spares.h"
+#include "loop/plan/backends.h"
+#include "simd/emitter.h"
+#include "simd/guard.h"
+#include "simd/simd.h"
+
+/* From this gain up, the model is trusted, and nothing is timed.  */
+static const double CLEAR_GAIN = 2.5;
+
+/* A plain loop with fewer operations for each access waits for memory, and GCC's own vectors serve it as well.  */
+static const unsigned OPERATIONS_PER_ACCESS = 2;
+
+static tree number(int64_t value) {
+    return build_int_cst(long_long_integer_type_node, value);
+}
+
+static tree describe_form(tree function, const instruction_set *set, lane_region *lanes) {
+    tile_shape shape = lanes ? shape_for(*lanes, *set) : tile_shape{1, 1, 1};
+    const nest_loop *shared = !lanes ? NULL : lanes->rows && lanes->rows->is_marked ? lanes->rows : lanes->lanes->is_marked ? lanes->lanes : NULL;
+    return abi_constant<spar_form>({
+        {&spar_form::run, pointer_to_function(function)},
+        {&spar_form::instructions, number(set ? set->level : SPAR_BASELINE)},
+        {&spar_form::is_rearranged, number(lanes != NULL)},
+        {&spar_form::level, number(shared ? shared->depth - 1 : 0)},
+        {&spar_form::grain, number(!shared ? 0 : shared == lanes->rows ? shape.rows : shape.lanes * shape.parts)},
+        {&spar_form::lanes, number(shape.lanes)},
+        {&spar_form::likes_long_runs, number(shared && shared == lanes->rows)},
+    });
+}
+
+static tree write_form(const schedule &plan, tree model, const instruction_set &set) {
+    function *source = cfun;
+    tree made = begin_function(model, ACONCAT((set.name, "_lanes", NULL)), &set, 4);
+    emitter out(plan.nest, source, &set);
+    out.location = DECL_SOURCE_LOCATION(model);
+    out.emit_invariants();
+    out.emit_nodes(plan.root);
+    finish_function(out.code);
+    return made;
+}
+
+static void prepare_nest() {
+    FILE *dump = dump_file;
+    set_dump_file(NULL);
+    lower_switches();
+    repair_ssa();
+    split_aggregate_moves();
+    simplify_iteration();
+    run_pass(make_pass_fre(g));
+    run_pass(make_pass_dce(g));
+    loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+    rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
+    calculate_dominance_info(CDI_DOMINATORS);
+    set_dump_file(dump);
+}
+
+static bool only_moves_data(const schedule &plan) {
+    for (lane_region *lanes : plan.regions) {
+        unsigned accesses = 0;
+        for_each_place(plan.nest, lanes->head, [&](const memory_use *) { accesses++; });
+        if (!lanes->is_plain || lanes->operations > OPERATIONS_PER_ACCESS * accesses)
+            return false;
+    }
+    return true;
+}
+
+/* Whether a wider set could help the loop as it is written.  */
+static bool may_gain_from_width(const loop_tree &nest) {
+    for (const nest_loop *loop : nest.loops) {
+        bool is_free = loop->is_regular();
+        for (gphi *carried : loop->carried)
+            is_free &= !SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_phi_result(carried)));
+        if (is_free && (!loop->original->inner || loop->original->inner->inner == NULL))
+            return true;
+    }
+    return nest.loops.is_empty();
+}
+
+/* The answer depends on more than whether two arrays overlap.  */
+static bool has_doubtful_question(const schedule &plan) {
+    for (const question &asked : plan.questions)
+        if (asked.first->base == asked.second->base)
+            return true;
+    return false;
+}
+
+namespace {
+
+struct built_forms {
+    auto_vec<tree> forms;
+    written_guard guard;
+    double gain = 0;
+    bool wants_clone = true;
+};
+
+} // namespace
+
+static void report_hindrance(const loop_plan *loop, const hindrance &why_not) {
+    if (why_not.location == UNKNOWN_LOCATION)
+        inform(loop->kernel.location, "its loops stay as written: %s", why_not.reason);
+    else
+        inform(why_not.location, "the loops stay as written, because this %s", why_not.reason);
+}
+
+static void rearrange(loop_plan *loop, const vec<const instruction_set *> &sets, built_forms *built) {
+    DECL_NAME(loop->tuning.spare) = get_identifier(loop->kernel.function_name); /* for "In function ..." */
+    open_spare spare(loop->tuning.spare);
+    loop_tree nest;
+    schedule plan;
+    if (spare.is_flat)
+        prepare_nest();
+    bool is_found = (spare.is_flat || nest.why_not.note("its calls are too many to inline")) &&
+                    read_nest(&nest, loop->tuning.copy_offsets) && find_schedule(&nest, &plan) &&
+                    (!only_moves_data(plan) || nest.why_not.note("GCC vectorises them by itself"));
+    built->wants_clone = may_gain_from_width(nest);
+    if (is_found) {
+        lane_region *dearest = plan.regions[0];
+        for (lane_region *lanes : plan.regions)
+            dearest = lanes->cost > dearest->cost ? lanes : dearest;
+        for (const instruction_set *set : sets)
+            built->forms.safe_push(describe_form(write_form(plan, loop->tuning.runner, *set), set, dearest));
+        write_guard(plan, loop->tuning.runner, &built->guard);
+        built->gain = plan.cost_as_written / plan.cost;
+        built->wants_clone &= built->gain < CLEAR_GAIN || has_doubtful_question(plan);
+    }
+    if (options.report)
+        is_found ? report_schedule(plan) : report_hindrance(loop, nest.why_not);
+    if (spare.is_flat)
+        loop_optimizer_finalize();
+}
+
+static void add_forms(loop_plan *loop) {
+    tree runner = loop->tuning.runner;
+    auto_vec<const instruction_set *> sets;
+    list_instruction_sets(runner, &sets);
+    if (sets.is_empty())
+        return;
+    built_forms built;
+    if (loop->tuning.spare && loop->updates.groups.is_empty())
+        rearrange(loop, sets, &built);
+    else if (options.report)
+        inform(loop->kernel.location, "its loops stay as written: %s", loop->tuning.spare ? "its iterations may update one place" : "it uses errno");
+    bool clones = built.wants_clone && !is_built_for(*sets[0]) && !may_round_otherwise(runner);
+    if (tree clone = clones ? clone_for(runner, *sets[0]) : NULL_TREE)
+        built.forms.safe_push(describe_form(clone, sets[0], NULL));
+    if (built.forms.is_empty())
+        return;
+    built.forms.safe_push(describe_form(NULL_TREE, NULL, NULL));
+    attach_forms(loop, define_constant("spar_forms", abi_constant<spar_forms>({
+        {&spar_forms::forms, pointer_to_structs("spar_form", built.forms)},
+        {&spar_forms::gain, number(100 * built.gain)},
+        {&spar_forms::may_be_timed, number(built.gain < CLEAR_GAIN && !may_round_otherwise(runner))},
+        {&spar_forms::describe, pointer_to_function(built.guard.describe)},
+        {&spar_forms::rows, pointer_to_structs("spar_rows", built.guard.rows)},
+        {&spar_forms::questions, pointer_to_structs("spar_questions", built.guard.questions)},
+        {&spar_forms::row_count, number(built.guard.rows.length())},
+        {&spar_forms::question_count, number(built.guard.questions.length())},
+        {&spar_forms::state, pointer_to_variable(define_null_pointer("spar_state"))},
+    })));
+}
+
+void register_simd() {
+    static const loop_tuner table = {.add_forms = add_forms};
+    tuner = &table;
+}

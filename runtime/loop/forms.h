@@ -1,0 +1,18 @@
+/* Which form of a loop a run takes; see spar/abi-forms.h.  */
+#ifndef SPAR_LOOP_FORMS_H
+#define SPAR_LOOP_FORMS_H
+
+#include <spar/abi.h>
+#include <stdbool.h>
+
+struct form_choice {
+    const struct spar_form *form; /* null for the loop's own runner */
+    int64_t start;                /* the time, if the run is to be timed; or 0 */
+    double work;                  /* about how many trips its loops make */
+};
+
+/* The run's iterations are independent.  */
+struct form_choice choose_form(const struct spar_loop *loop, void *context, uint64_t iterations);
+void note_time_of_form(const struct spar_loop *loop, const struct form_choice *choice);
+
+#endif

@@ -1,0 +1,21 @@
+/* Answers the questions of spar/abi-forms.h for one run.  */
+#ifndef SPAR_LOOP_QUESTIONS_H
+#define SPAR_LOOP_QUESTIONS_H
+
+#include <spar/abi.h>
+#include <stdbool.h>
+
+struct described_run {
+    const struct spar_forms *forms;
+    int64_t (*numbers)[SPAR_ROW_LENGTH];
+};
+
+/* Of its busiest loop, at most.  */
+double trips_in_all(const struct described_run *run);
+
+bool fills_lanes(const struct described_run *run, int64_t lanes);
+
+/* To all the other questions.  */
+bool has_good_answers(const struct described_run *run);
+
+#endif
