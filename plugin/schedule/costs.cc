@@ -6,8 +6,8 @@
 static const double UNKNOWN_TRIPS = 64;
 static const double OPERATION = 0.4, DIVISION = 5, CALL = 25, BRANCH = 1.5, LOAD = 0.5, STORE = 1;
 static const double FAR_STRIDE = 1.5;   /* more, for an access that each trip makes in another cache line */
-static const double CHAIN = 3;          /* a trip that adds to what the last one left takes at least this */
-static const double LANE_BY_LANE = 2.5, TRANSPOSITION = 0.35;
+static const double CHAIN = 3;          /* the latency of a sum or a product */
+static const double LANE_BY_LANE = 2.5, GATHER = 1.3, TRANSPOSITION = 0.35;
 static const double UNEVEN = 1.5;       /* lanes wait for the slowest */
 static const double VECTOR_BITS = 384, VECTOR_OPERATION = 0.7, VECTOR_DIVISION = 8, ROWS = 4;
 
@@ -71,12 +71,46 @@ template <typename visitor> static void for_each_implied(loop_tree *nest, const 
             follow(operand);
 }
 
-static bool has_chain(loop_tree *nest, const node *loop) {
-    bool has = !loop->loop->carried.is_empty();
+/* How long a value takes to follow from what the trip before has left; negative if it does not.  */
+static double latency_of(loop_tree *nest, const node *loop, tree name, hash_map<tree, double> *known) {
+    if (TREE_CODE(name) != SSA_NAME || is_fixed_in(nest, name, loop->loop) || nest->inductions.get(name))
+        return -1;
+    if (double *found = known->get(name))
+        return *found;
+    gimple *source = SSA_NAME_DEF_STMT(name);
+    double latest = -1;
+    if (gphi *join = dyn_cast<gphi *>(source))
+        return loop->loop->carried.contains(join) ? 0 : -1;
+    if (const memory_use *load = nest->load_of(source)) {
+        polynomial earlier = load->address + load->address.slope(loop->loop->counter);
+        for_each_place(nest, loop->body, [&](const memory_use *store) { latest = store->writes && store->address == earlier ? 0 : latest; });
+        return latest;
+    }
+    ssa_op_iter iterator;
+    tree operand;
+    FOR_EACH_SSA_TREE_OPERAND (operand, source, iterator, SSA_OP_USE) {
+        double own = latency_of(nest, loop, operand, known);
+        latest = MAX(latest, own);
+    }
+    if (latest >= 0)
+        latest += is_slow(source) ? 3 * DIVISION : SCALAR_FLOAT_TYPE_P(TREE_TYPE(name)) ? CHAIN : 1;
+    known->put(name, latest);
+    return latest;
+}
+
+static double chain_of(loop_tree *nest, const node *loop) {
+    hash_map<tree, double> known;
+    double longest = 0;
+    for (gphi *join : loop->loop->carried) {
+        double latency = latency_of(nest, loop, PHI_ARG_DEF_FROM_EDGE(join, loop->loop->back), &known);
+        longest = MAX(longest, MAX(latency, 1));
+    }
     for (const node *step : loop->body)
-        if (const memory_use *store = nest->store_of(step->statement))
-            has |= is_fixed_in(nest, store->address, loop->loop);
-    return has;
+        if (nest->store_of(step->statement)) {
+            double latency = latency_of(nest, loop, gimple_assign_rhs1(step->statement), &known);
+            longest = MAX(longest, latency);
+        }
+    return longest;
 }
 
 double scalar_cost(loop_tree *nest, const node *step) {
@@ -92,7 +126,8 @@ double scalar_cost(loop_tree *nest, const node *step) {
         inside += scalar_cost(nest, inner);
     if (step->kind != NODE_LOOP)
         return cost + inside;
-    return cost + trips_of(step->loop) * MAX(inside + OPERATION, has_chain(nest, step) ? CHAIN : 0);
+    double chain = chain_of(nest, step);
+    return cost + trips_of(step->loop) * MAX(inside + OPERATION, chain);
 }
 
 namespace {
@@ -134,7 +169,14 @@ void meter::add_access(const memory_use *access, route_kind kind, double weight)
         note_value(TREE_TYPE(access->reference), kind == ROUTE_UNIFORM ? 0 : BY_LANE);
     lanes->is_plain &= kind == ROUTE_ADJACENT || (kind == ROUTE_UNIFORM && !access->writes);
     weight /= lanes->rows && !(axes_of(lanes, way.address) & BY_ROW) ? ROWS : 1;
-    if (kind == ROUTE_UNIFORM)
+    lanes->walks_down |= kind == ROUTE_ADJACENT && way.walks_down;
+    lanes->row_operands += axes_of(lanes, way.address) == BY_ROW && access->loop != lanes->rows;
+    if (kind == ROUTE_SCATTERED && way.index) {
+        total.each_lane += weight * GATHER;
+        note_value(TREE_TYPE(way.index), BY_LANE);
+        hash_set<tree> seen;
+        for_each_implied(nest, way.index, &seen, [&](tree name) { add_operation(TREE_TYPE(name), axes_of(lanes, name), weight); });
+    } else if (kind == ROUTE_UNIFORM)
         total.uniform += weight * access_cost(access);
     else if (kind == ROUTE_SCATTERED)
         total.each_lane += weight * (LANE_BY_LANE + access_cost(access));

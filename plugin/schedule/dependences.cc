@@ -48,7 +48,7 @@ static bool is_variable(tree base) {
     return base && TREE_CODE(base) != SSA_NAME;
 }
 
-static bool may_alias(const memory_use *first, const memory_use *second) {
+static bool may_alias(loop_tree *nest, const memory_use *first, const memory_use *second) {
     if (first->base && first->base == second->base)
         return true;
     if (is_variable(first->base) && is_variable(second->base))
@@ -58,7 +58,9 @@ static bool may_alias(const memory_use *first, const memory_use *second) {
         if (access->local ? !access->local->escapes : is_variable(base) && (!VAR_P(base) || !may_be_aliased(base)))
             return false;
     }
-    return first->is_in_copy == second->is_in_copy &&
+    bool is_known = first->base && second->base && is_invariant(nest, first->base) && is_invariant(nest, second->base);
+    return !(is_known && (first->is_in_copy || second->is_in_copy) &&
+             !(first->local && first->local->escapes) && !(second->local && second->local->escapes)) &&
            alias_sets_conflict_p(get_alias_set(first->reference), get_alias_set(second->reference));
 }
 
@@ -116,7 +118,7 @@ static bool is_seen_to_meet(const question &asked, const polynomial &distance) {
 
 static verdict judge(loop_tree *nest, const question &asked) {
     const memory_use *first = asked.first, *second = asked.second;
-    if (!(first->writes || second->writes) || !may_alias(first, second))
+    if (!(first->writes || second->writes) || !may_alias(nest, first, second))
         return APART;
     if (first->base == second->base) {
         polynomial distance = second->address - first->address;
@@ -126,7 +128,10 @@ static verdict judge(loop_tree *nest, const question &asked) {
             return MEET;
     }
     bounded_address one, other;
-    if (!bound_address(nest, first, &one) || !bound_address(nest, second, &other) || first->is_in_copy != second->is_in_copy)
+    if (!bound_address(nest, first, &one) || !bound_address(nest, second, &other))
+        return MEET;
+    /* The describer has other copies than the workers, so only places in one copy can be compared.  */
+    if (first->base != second->base && (first->is_in_copy || second->is_in_copy))
         return MEET;
     if (first->base == second->base && (one.low != one.high || other.low != other.high))
         return MEET;

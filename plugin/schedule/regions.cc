@@ -48,9 +48,10 @@ static conduct conduct_of(lane_region *lanes, const sequence &nodes, hash_set<tr
     });
     for_each_place(nest, nodes, [&](const memory_use *access) {
         bool fills_own = access->writes && lanes->has_own_copy(access->local);
-        result.is_serial |= access->is_in_copy || (access->is_aggregate() && !fills_own);
-        result.touches |= !access->is_in_copy;
-        result.is_seen |= !access->is_in_copy;
+        bool is_taken_in_turn = access->is_in_copy && lanes->lanes->is_marked;
+        result.is_serial |= is_taken_in_turn || (access->is_aggregate() && !fills_own);
+        result.touches |= !is_taken_in_turn;
+        result.is_seen |= !is_taken_in_turn;
     });
     for (tree name : used)
         result.is_serial |= late->contains(name);

@@ -186,6 +186,41 @@ route_kind direct_route(lane_region *lanes, const memory_use *access, const poly
     return is_adjacent ? ROUTE_ADJACENT : ROUTE_SCATTERED;
 }
 
+/* The outermost operand that is not made of a narrower one by conversions, sums with what the lanes share, and constant
+   factors.  */
+tree index_in(lane_region *lanes, tree operand) {
+    tree varying = NULL_TREE;
+    auto consider = [&](tree part) { varying = part && !varying && !is_gimple_min_invariant(part) ? index_in(lanes, part) : varying; };
+    if (TREE_CODE(operand) != SSA_NAME) {
+        for (int i = 0; EXPR_P(operand) && i < MIN(TREE_OPERAND_LENGTH(operand), 2); i++)
+            consider(TREE_OPERAND(operand, i));
+        return varying;
+    }
+    gimple *source = SSA_NAME_DEF_STMT(operand);
+    if (!(axes_of(lanes, operand) & BY_LANE))
+        return NULL_TREE;
+    if (TYPE_PRECISION(TREE_TYPE(operand)) <= 32 || !is_gimple_assign(source) || gimple_assign_load_p(source) ||
+        !is_on_demand(lanes->nest, operand))
+        return operand;
+    consider(gimple_assign_rhs1(source));
+    consider(gimple_assign_rhs2(source));
+    return varying;
+}
+
+void find_index(lane_region *lanes, const memory_use *load, route *way) {
+    tree index = load->size >= 4 && !load->local && !load->is_aggregate() ? index_in(lanes, load->reference) : NULL_TREE;
+    for (int64_t scale = 1; index && TREE_CODE(TREE_TYPE(index)) != BOOLEAN_TYPE && scale <= 8; scale *= 2)
+        if (!(axes_of(lanes, way->address - skewed(lanes, polynomial_of(lanes->nest, index)) * scale) & BY_LANE)) {
+            way->index = index;
+            way->scale = scale;
+        }
+}
+
+bool walks_down(lane_region *lanes, const memory_use *access) {
+    polynomial stride = access->loop && access->loop != lanes->lanes ? access->address.slope(access->loop->counter) : polynomial();
+    return !axes_of(lanes, stride) && (!stride.is_constant() || absu_hwi(stride.constant_part()) >= 1024);
+}
+
 } // namespace
 
 void choose_routes(lane_region *lanes) {
@@ -193,7 +228,13 @@ void choose_routes(lane_region *lanes) {
     for (const memory_use *access : nest->places) {
         polynomial address = skewed(lanes, access->address);
         route_kind kind = direct_route(lanes, access, address);
-        lanes->routes.put(access, {.kind = kind, .direct = kind, .address = address, .buffer = NULL, .offset = 0, .held = NULL, .loop = NULL});
+        route way = {};
+        way.kind = way.direct = kind;
+        way.address = address;
+        way.walks_down = walks_down(lanes, access);
+        if (kind == ROUTE_SCATTERED && !access->writes && lanes->lanes->encloses(access->loop))
+            find_index(lanes, access, &way);
+        lanes->routes.put(access, way);
     }
     router state;
     state.lanes = lanes;

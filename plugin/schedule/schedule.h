@@ -56,6 +56,9 @@ struct route {
     int64_t offset; /* in that */
     accumulator *held;
     node *loop;
+    bool walks_down; /* each trip of an inner loop takes it to another cache line */
+    tree index;      /* null, or an integer that alone differs by lane, and counts `scale` bytes */
+    int64_t scale;
 };
 
 struct lane_region {
@@ -79,8 +82,9 @@ struct lane_region {
     unsigned widest = 32;   /* the bits of the widest value that differs by lane */
     unsigned operations = 0; /* that differ by lane */
     unsigned carried = 0;   /* the most such values that pass from one trip of an inner loop to the next */
+    unsigned row_operands = 0; /* loads in inner loops that differ by row alone */
     bool is_plain = true;   /* one loop over neighbours, such as GCC vectorises by itself */
-    bool has_uneven_loops = false, has_inner_loops = false;
+    bool has_uneven_loops = false, has_inner_loops = false, walks_down = false;
     double cost = 0;
 
     const route &route_of(const memory_use *access) {
@@ -128,6 +132,7 @@ void measure_region(lane_region *lanes);
 internal_fn vector_function_of(gimple *statement);
 
 /* report.cc */
+void dump_schedule(FILE *file, const schedule &plan);
 void report_schedule(const schedule &plan);
 
 #endif

@@ -176,6 +176,7 @@ struct emitter : vector_writer {
     tree address_for(const memory_use *access, unsigned row = 0);
     tree scalar_load(const memory_use *access);
     bundle load_directly(const memory_use *access, route_kind kind);
+    void prefetch(const memory_use *access, tree address);
     bundle load_adjacent(const memory_use *access, unsigned axes);
     bundle load_remembered(const memory_use *access);
     bundle emit_load(const memory_use *access);
@@ -183,6 +184,12 @@ struct emitter : vector_writer {
     void store_adjacent(const memory_use *access, const bundle &value);
     void emit_aggregate_store(const memory_use *access);
     void emit_store(const memory_use *access);
+
+    /* gathers.cc */
+    tree gather_function(const memory_use *access);
+    tree mask_argument(tree type, tree mask);
+    tree index_argument(tree type, tree indices);
+    bundle gather(const memory_use *access, tree function);
 
     /* windows.cc */
     tree window_element(const route &way);

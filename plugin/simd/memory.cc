@@ -27,15 +27,27 @@ tree emitter::address_for(const memory_use *access, unsigned row) {
 /* What is loaded before the loop may be behind a pointer that the loop never follows.  */
 tree emitter::scalar_load(const memory_use *access) {
     tree name = gimple_assign_lhs(access->statement), address = address_for(access);
-    if (!access->loop || !is_invariant(nest, name) || (access->base && DECL_P(access->base) && (access->address.without(access->base)).is_constant()))
+    if (!access->loop || access->writes || !is_invariant(nest, name) || (access->base && DECL_P(access->base) && (access->address.without(access->base)).is_constant()))
         return load(type_of(access), address, 0, alias_type_of(access));
     return convert(type_of(access), call(runtime_function(RUNTIME_PEEK), {address, size_int(access->size), size_zero_node}));
+}
+
+/* The processor does not follow a walk down a column.  */
+void emitter::prefetch(const memory_use *access, tree address) {
+    const int64_t TRIPS_AHEAD = 12, LINE = 64;
+    const route &way = plan->route_of(access);
+    if (!way.walks_down || way.kind != ROUTE_ADJACENT || plan->rows)
+        return;
+    tree ahead = plus(address, times(scalar_of(way.address.slope(access->loop->counter)), TRIPS_AHEAD));
+    for (int64_t offset = 0; offset < width() * access->size; offset += LINE)
+        add(gimple_build_call(builtin_decl_explicit(BUILT_IN_PREFETCH), 1, pointer_to(plus(ahead, size_int(offset)))));
 }
 
 bundle emitter::load_adjacent(const memory_use *access, unsigned axes) {
     tree type = type_of(access), stored = memory_type(type), alias = alias_type_of(access);
     int64_t bytes = int_size_in_bytes(stored);
     bundle addresses = make_bundle(axes & BY_ROW, [&](unsigned row, unsigned) { return address_for(access, row); });
+    prefetch(access, addresses.pieces[0]);
     auto load_whole = [&](unsigned row, unsigned part) { return widened(type, load(stored, piece(addresses, row, 0), part * bytes, alias)); };
     if (state == ALL_LANES || plan->has_own_copy(access->local))
         return make_bundle(axes, load_whole);
@@ -58,6 +70,8 @@ bundle emitter::load_adjacent(const memory_use *access, unsigned axes) {
 
 bundle emitter::load_directly(const memory_use *access, route_kind kind) {
     unsigned axes = axes_of(plan, plan->route_of(access).address);
+    if (tree function = kind == ROUTE_SCATTERED ? gather_function(access) : NULL_TREE)
+        return gather(access, function);
     if (kind == ROUTE_SCATTERED)
         return lane_by_lane(type_of(access), axes, [&] { return scalar_load(access); });
     if (kind != ROUTE_UNIFORM)

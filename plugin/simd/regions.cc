@@ -13,8 +13,8 @@ tile_shape shape_for(const lane_region &lanes, const instruction_set &set) {
         has_strips |= buffer->filled_before == buffer->loop;
     if (lanes.rows) {
         shape.parts = set.registers >= 32 && lanes.widest == 64 && lanes.operations < LONG_BODY ? 4 : 2;
-        unsigned spare = set.registers - MIN(shape.parts * lanes.windows.length() + 3, set.registers / 2);
-        shape.rows = MAX(MIN(spare / (shape.parts * carried), lanes.operations < LONG_BODY ? MOST_ROWS : 2), 1);
+        unsigned spare = set.registers - MIN(shape.parts * MAX(lanes.windows.length(), 1) + 2, set.registers / 2);
+        shape.rows = MAX(MIN(spare / (shape.parts * carried + lanes.row_operands), lanes.operations < LONG_BODY ? MOST_ROWS : 2), 1);
         return shape;
     }
     if (!lanes.has_inner_loops || has_strips || lanes.has_uneven_loops || lanes.operations > LONG_BODY || 4 * (carried + 2) > set.registers)
@@ -22,6 +22,8 @@ tile_shape shape_for(const lane_region &lanes, const instruction_set &set) {
     if (lanes.operations > VERY_LONG_BODY || (!lanes.has_inner_loops && (lanes.operations < LONG_BODY || !lanes.tail.is_empty())) ||
         (has_strips && shape.lanes >= 16))
         shape.parts = 1;
+    if (lanes.walks_down && shape.parts == 4 && 8 * (carried + 1) <= set.registers)
+        shape.parts = 8;
     while (shape.parts > 1 && trips_of(lanes.lanes) < shape.lanes * shape.parts)
         shape.parts /= 2;
     return shape;

@@ -1,7 +1,6 @@
 #include "gcc-compat.h"
 
 #include "emit/abi.h"
-#include "emit/ssa.h"
 #include "emit/tuning.h"
 #include "loop/lower/lower.h"
 #include "loop/lower/spares.h"
@@ -11,10 +10,7 @@
 #include "simd/simd.h"
 
 /* From this gain up, the model is trusted, and nothing is timed.  */
-static const double CLEAR_GAIN = 2.5;
-
-/* A plain loop with fewer operations for each access waits for memory, and GCC's own vectors serve it as well.  */
-static const unsigned OPERATIONS_PER_ACCESS = 2;
+static const double CLEAR_GAIN = 2.5, CLEAR_GAIN_OF_TILE = 1.5;
 
 static tree number(int64_t value) {
     return build_int_cst(long_long_integer_type_node, value);
@@ -45,26 +41,15 @@ static tree write_form(const schedule &plan, tree model, const instruction_set &
     return made;
 }
 
-static void prepare_nest() {
-    FILE *dump = dump_file;
-    set_dump_file(NULL);
-    lower_switches();
-    repair_ssa();
-    split_aggregate_moves();
-    simplify_iteration();
-    run_pass(make_pass_fre(g));
-    run_pass(make_pass_dce(g));
-    loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
-    rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
-    calculate_dominance_info(CDI_DOMINATORS);
-    set_dump_file(dump);
-}
-
-static bool only_moves_data(const schedule &plan) {
+/* GCC's own vectors hold more bytes or halves than lanes do.  */
+static bool is_clearly_best(const schedule &plan, const lane_region &dearest) {
+    double gain = plan.cost_as_written / plan.cost;
+    if (gain >= CLEAR_GAIN || (dearest.rows && gain >= CLEAR_GAIN_OF_TILE))
+        return true;
     for (lane_region *lanes : plan.regions) {
-        unsigned accesses = 0;
-        for_each_place(plan.nest, lanes->head, [&](const memory_use *) { accesses++; });
-        if (!lanes->is_plain || lanes->operations > OPERATIONS_PER_ACCESS * accesses)
+        bool is_wide = true;
+        for_each_place(plan.nest, lanes->head, [&](const memory_use *access) { is_wide &= access->size >= 4; });
+        if (!lanes->is_plain || !is_wide)
             return false;
     }
     return true;
@@ -96,7 +81,7 @@ struct built_forms {
     auto_vec<tree> forms;
     written_guard guard;
     double gain = 0;
-    bool wants_clone = true;
+    bool is_clear = false, wants_clone = true;
 };
 
 } // namespace
@@ -116,8 +101,9 @@ static void rearrange(loop_plan *loop, const vec<const instruction_set *> &sets,
     if (spare.is_flat)
         prepare_nest();
     bool is_found = (spare.is_flat || nest.why_not.note("its calls are too many to inline")) &&
-                    read_nest(&nest, loop->tuning.copy_offsets) && find_schedule(&nest, &plan) &&
-                    (!only_moves_data(plan) || nest.why_not.note("GCC vectorises them by itself"));
+                    read_nest(&nest, loop->tuning.copy_offsets) && find_schedule(&nest, &plan);
+    if (dump_file && !plan.root.is_empty())
+        dump_schedule(dump_file, plan);
     built->wants_clone = may_gain_from_width(nest);
     if (is_found) {
         lane_region *dearest = plan.regions[0];
@@ -127,7 +113,8 @@ static void rearrange(loop_plan *loop, const vec<const instruction_set *> &sets,
             built->forms.safe_push(describe_form(write_form(plan, loop->tuning.runner, *set), set, dearest));
         write_guard(plan, loop->tuning.runner, &built->guard);
         built->gain = plan.cost_as_written / plan.cost;
-        built->wants_clone &= built->gain < CLEAR_GAIN || has_doubtful_question(plan);
+        built->is_clear = is_clearly_best(plan, *dearest);
+        built->wants_clone &= !built->is_clear || has_doubtful_question(plan);
     }
     if (options.report)
         is_found ? report_schedule(plan) : report_hindrance(loop, nest.why_not);
@@ -154,8 +141,8 @@ static void add_forms(loop_plan *loop) {
     built.forms.safe_push(describe_form(NULL_TREE, NULL, NULL));
     attach_forms(loop, define_constant("spar_forms", abi_constant<spar_forms>({
         {&spar_forms::forms, pointer_to_structs("spar_form", built.forms)},
-        {&spar_forms::gain, number(100 * built.gain)},
-        {&spar_forms::may_be_timed, number(built.gain < CLEAR_GAIN && !may_round_otherwise(runner))},
+        {&spar_forms::gain, number(MAX(100 * built.gain + 0.5, 100 * built.is_clear))},
+        {&spar_forms::may_be_timed, number(!built.is_clear && !may_round_otherwise(runner))},
         {&spar_forms::describe, pointer_to_function(built.guard.describe)},
         {&spar_forms::rows, pointer_to_structs("spar_rows", built.guard.rows)},
         {&spar_forms::questions, pointer_to_structs("spar_questions", built.guard.questions)},

@@ -13,8 +13,9 @@
 #include "loop/questions.h"
 #include "summaries/format.h"
 
-/* Each form has so many timed runs, in turns, and again after a while.  The fastest of them counts.  */
-enum { TRIALS = 3, FIRST_RETRIAL = 256 };
+/* In runs.  A form's fastest run in a trial counts.  */
+enum { FIRST_RUNS = 4, TRIAL_RUNS = 12, FIRST_RETRIAL = 128 };
+#define CLEAR_RATIO 1.4
 
 /* A run with fewer trips in all would be over before its questions were.  */
 enum { TRIPS_PER_QUESTION = 400 };
@@ -24,7 +25,8 @@ extern const void *spar_reads_float_flags __attribute__((weak));
 /* Threads that run one loop at once may lose one another's figures.  */
 struct form_state {
     _Atomic uint64_t last_proof; /* a digest of the last numbers whose answers were all yes */
-    _Atomic uint64_t runs, retrial;
+    _Atomic uint64_t runs, trial_start;
+    atomic_bool prefers_rearranged;
     _Atomic double least_time[2]; /* for a trip, by whether the form is rearranged */
 };
 
@@ -74,18 +76,23 @@ static bool suits_run(const struct spar_forms *forms, const struct spar_form *fo
     return true;
 }
 
-/* The compiler's guess goes first.  */
+/* A trial starts with the form that is thought best, so that a loop which runs only a few times loses nothing.  The other then
+   gets one run, and more if that was close.  */
 static bool is_turn_of_rearranged(const struct spar_forms *forms, bool *is_trial) {
     struct form_state *state = state_of(forms);
-    uint64_t run = atomic_fetch_add_explicit(&state->runs, 1, memory_order_relaxed), retrial = state->retrial;
-    if (run >= (retrial ? 4 * retrial : FIRST_RETRIAL)) {
-        state->retrial = retrial = run;
+    uint64_t run = atomic_fetch_add_explicit(&state->runs, 1, memory_order_relaxed), began = state->trial_start;
+    if (run == 0 || run >= (began ? 4 * began : FIRST_RETRIAL)) {
+        state->prefers_rearranged = run ? state->least_time[true] < state->least_time[false] : forms->gain >= 100;
+        state->trial_start = began = run;
         state->least_time[false] = state->least_time[true] = 0;
     }
-    double plain = state->least_time[false], rearranged = state->least_time[true];
-    bool is_clear = run - retrial >= 4 && (plain > 1.5 * rearranged || rearranged > 1.5 * plain);
-    *is_trial = run - retrial < 2 * TRIALS && !is_clear;
-    return *is_trial ? (forms->gain >= 100) == ((run - retrial + 1) / 2 % 2 == 0) : rearranged < plain;
+    bool favourite = state->prefers_rearranged;
+    double own = state->least_time[favourite], other = state->least_time[!favourite];
+    bool is_close = other < CLEAR_RATIO * own && own < CLEAR_RATIO * other;
+    *is_trial = run - began <= FIRST_RUNS || (run - began < TRIAL_RUNS && is_close);
+    if (*is_trial)
+        return favourite != (run - began >= FIRST_RUNS && (run - began - FIRST_RUNS) % 2 == 0);
+    return favourite != (other < own);
 }
 
 struct form_choice choose_form(const struct spar_loop *loop, void *context, uint64_t iterations) {

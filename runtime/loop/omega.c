@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROWS = 512, LARGEST_BITS = 120 };
+enum { MOST_ROWS = 512, LARGEST_BITS = 120, NARROWEST_ROW = 8 };
 
 struct solver {
     long effort;
@@ -129,6 +129,67 @@ static void solve_equality(struct solver *solver, struct system *system, size_t 
     }
 }
 
+static struct constraint opposite(struct constraint row, int count) {
+    row.constant = -row.constant;
+    for (int v = 0; v < count; v++)
+        row.coefficient[v] = -row.coefficient[v];
+    return row;
+}
+
+/* Whether the rows other than an equality's two let ROW be LEAST or more.  */
+static bool may_reach(struct solver *solver, const struct system *system, const struct constraint *equality,
+                      struct constraint row, wide least) {
+    struct system rest = {.unknown_count = system->unknown_count};
+    LIST_EACH (other, &system->rows)
+        if (!is_multiple(other, equality, 1, rest.unknown_count) && !is_multiple(other, equality, -1, rest.unknown_count))
+            LIST_APPEND(&rest.rows, *other);
+    row.constant -= least;
+    LIST_APPEND(&rest.rows, row);
+    solver->effort -= rest.rows.count;
+    return solve(solver, &rest) != NO_SOLUTION;
+}
+
+/* In `1200 * (i - k) + (j - l) = 0`, where j and l are columns, both brackets are 0.  Euclid's algorithm would lose sight of
+   that.  Returns whether it has so replaced the equality.  */
+static bool split_into_subscripts(struct solver *solver, struct system *system, size_t index) {
+    const struct constraint equality = system->rows.items[index];
+    int count = system->unknown_count;
+    for (int pivot = 0; pivot < count; pivot++) {
+        wide width = magnitude(equality.coefficient[pivot]);
+        if (width < NARROWEST_ROW)
+            continue;
+        struct constraint row = {.constant = floor_divide(equality.constant + width / 2, width)}, column = equality;
+        column.constant -= width * row.constant;
+        for (int v = 0; v < count; v++) {
+            row.coefficient[v] = floor_divide(equality.coefficient[v] + width / 2, width);
+            column.coefficient[v] -= width * row.coefficient[v];
+        }
+        if (may_reach(solver, system, &equality, column, width) || may_reach(solver, system, &equality, opposite(column, count), width))
+            continue;
+        size_t kept = 0;
+        LIST_EACH (other, &system->rows)
+            if (!is_multiple(other, &equality, 1, count) && !is_multiple(other, &equality, -1, count))
+                system->rows.items[kept++] = *other;
+        system->rows.count = kept;
+        LIST_APPEND(&system->rows, row);
+        LIST_APPEND(&system->rows, opposite(row, count));
+        LIST_APPEND(&system->rows, column);
+        LIST_APPEND(&system->rows, opposite(column, count));
+        return true;
+    }
+    return false;
+}
+
+/* Whether Euclid's algorithm would give the other rows large coefficients.  */
+static bool has_rows_and_columns(const struct constraint *equality, int count) {
+    int large = 0, small = 0;
+    for (int v = 0; v < count; v++) {
+        large += magnitude(equality->coefficient[v]) >= NARROWEST_ROW;
+        small += equality->coefficient[v] != 0 && magnitude(equality->coefficient[v]) < NARROWEST_ROW;
+    }
+    return large > 1 && small > 0;
+}
+
 struct elimination {
     int unknown; /* -1 if none is left */
     size_t new_rows;
@@ -231,7 +292,9 @@ static enum solutions solve_in_place(struct solver *solver, struct system *syste
         if (!normalize(system, &thinnest))
             return NO_SOLUTION;
         if (thinnest.width == 0) {
-            solve_equality(solver, system, thinnest.row);
+            if (!has_rows_and_columns(&system->rows.items[thinnest.row], system->unknown_count) ||
+                !split_into_subscripts(solver, system, thinnest.row))
+                solve_equality(solver, system, thinnest.row);
             continue;
         }
         struct elimination step = choose_unknown(system);

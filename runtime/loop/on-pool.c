@@ -2,6 +2,7 @@
    its own share, and then from the others'.  An even loop thus keeps each thread on one stretch of memory, from one run
    to the next, while an uneven one, or one whose helpers are busy elsewhere, still ends together.  A loop
    that was brief last time is not worth that traffic: each takes its whole share, and only the caller takes another's.
+   Every other run takes its chunks from the back, where the last run has left its data in the cache.
 
    A loop with a reduction is first cut into blocks, each with its own copies, and the workers share those out.
    The copies are merged in order, so the result does not depend on which worker took which.  */
@@ -29,13 +30,15 @@ enum {
     LATE_NANOSECONDS = 10000, /* a helper that has not begun so long after the caller's share may be asleep */
     FEWEST_TILES = 4, /* in a chunk, for a form that packs data once for each */
     MOST_TILES = 32,
-    REMEMBERED_LOOPS = 16,
+    TINY_NANOSECONDS = 3000, /* of work in all, which is less than it takes to hand some out */
+    SAMPLED_FRACTION = 8,
+    REMEMBERED_LOOPS = 31,
     VECTOR = 64 /* long chunks are multiples of this, so that vectorised loops need no scalar tail */
 };
 
 struct share {
     _Alignas(CACHE_LINE) _Atomic uint64_t next;
-    uint64_t end;
+    uint64_t first, end;
 };
 
 struct loop_job {
@@ -44,7 +47,7 @@ struct loop_job {
     struct span_runner *runner; /* or null */
     spar_runner *run;
     uint64_t grain; /* shares and chunks are multiples of this; or 0 */
-    bool likes_long_runs, is_brief;
+    bool likes_long_runs, is_brief, goes_backwards;
     void *model; /* the context, or a copy that stays as it is while results arrive */
     uint64_t iterations;
     struct blocks blocks;
@@ -61,10 +64,14 @@ struct loop_job {
     struct share shares[MOST_SHARES];
 };
 
-static _Thread_local struct brief_run {
+static _Thread_local struct last_run {
     spar_runner *run;
     uint64_t iterations;
-} brief_runs[REMEMBERED_LOOPS];
+    int64_t nanoseconds;
+    bool is_tiny;
+} last_runs[REMEMBERED_LOOPS];
+
+static _Thread_local bool is_odd_run;
 
 /* Part of a row, whole rows, whole planes.  */
 void run_boxes(spar_runner *run, const struct spar_loop *loop, void *context, uint64_t first, uint64_t end,
@@ -171,35 +178,46 @@ static void run_blocks(struct loop_job *work, unsigned worker, uint64_t first, u
     }
 }
 
+static void run_chunk(struct loop_job *work, unsigned worker, void *context, char *record, uint64_t first, uint64_t end) {
+    if (work->block_count)
+        run_blocks(work, worker, first, end, record);
+    else
+        run_span(work, worker, context, first, end, record);
+    if (record)
+        keep_chunk_results(work, record, work->first_block + end);
+}
+
 static void drain(struct loop_job *work, unsigned worker, struct share *share, void *context, char *record) {
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed);
     while (first < share->end) {
         uint64_t end = work->is_brief ? share->end : first + chunk_length(work, share->end - first);
         if (!atomic_compare_exchange_weak(&share->next, &first, end))
             continue;
-        if (work->block_count)
-            run_blocks(work, worker, first, end, record);
-        else
-            run_span(work, worker, context, first, end, record);
-        if (record)
-            keep_chunk_results(work, record, work->first_block + end);
+        uint64_t start = work->goes_backwards ? share->first + (share->end - end) : first;
+        run_chunk(work, worker, context, record, start, start + (end - first));
         first = end;
     }
 }
 
-static void work_from(struct loop_job *work, unsigned gang_index, unsigned gang_size) {
+static void *context_for(struct loop_job *work, unsigned worker) {
+    return work->contexts.memory && !work->block_count ? branch_context(work->loop, work->model, work->contexts, worker) : work->model;
+}
+
+/* In a brief run, the caller gets the time that its own share took.  */
+static int64_t work_from(struct loop_job *work, unsigned gang_index, unsigned gang_size) {
     char *record = new_record(work->loop);
-    void *context = work->model;
-    if (work->contexts.memory && !work->block_count)
-        context = branch_context(work->loop, work->model, work->contexts, gang_index);
+    void *context = context_for(work, gang_index);
+    bool is_timed = work->is_brief && gang_index == 0;
+    int64_t start = is_timed ? now_nanoseconds() : 0;
     drain(work, gang_index, &work->shares[gang_index % work->share_count], context, record);
-    if (work->is_brief && gang_index == 0)
-        for (int64_t start = now_nanoseconds(); work->job.helpers && keep_spinning(start, LATE_NANOSECONDS);) {}
+    int64_t end = is_timed ? now_nanoseconds() : 0;
+    while (is_timed && work->job.helpers && keep_spinning(end, LATE_NANOSECONDS)) {}
     /* In a brief run only the caller steals, and only if a share has no helper or its helper is late.  */
     bool is_all_done = work->is_brief && (gang_index > 0 || (gang_size + 1 >= work->share_count && !work->job.helpers));
     for (unsigned i = 1; i < work->share_count && !is_all_done; i++)
         drain(work, gang_index, &work->shares[(gang_index + i) % work->share_count], context, record);
     free(record);
+    return end - start;
 }
 
 static void help(struct job *job) {
@@ -222,14 +240,16 @@ void run_in_order(const struct spar_loop *loop, void *context, uint64_t iteratio
     free(record);
 }
 
-static void cut_into_shares(struct loop_job *work, uint64_t iterations, unsigned workers) {
+static void cut_into_shares(struct loop_job *work, uint64_t first, uint64_t end, unsigned workers) {
+    uint64_t iterations = end - first;
     work->share_count = workers < MOST_SHARES ? workers : MOST_SHARES;
     work->share_length = iterations / work->share_count;
-    uint64_t grain = larger(work->grain, 1), grains = (iterations - 1) / grain + 1, first = 0;
+    uint64_t grain = larger(work->grain, 1), grains = (iterations - 1) / grain + 1;
     for (unsigned i = 0; i < work->share_count; i++) {
         uint64_t length = grain * (grains / work->share_count + (i < grains % work->share_count));
         atomic_init(&work->shares[i].next, first);
-        first = work->shares[i].end = first + smaller(length, iterations - first);
+        work->shares[i].first = first;
+        first = work->shares[i].end = first + smaller(length, end - first);
     }
 }
 
@@ -251,23 +271,43 @@ static void begin_job(struct loop_job *work, const struct spar_loop *loop, void 
     work->error = ERRNO_NOT_SET;
 }
 
+/* The caller starts alone if the last run was too short to share.  Returns how many units it has done: all, unless this run
+   turns out longer.  */
+static uint64_t try_alone(struct loop_job *work, uint64_t units, int64_t start) {
+    uint64_t done = 0, sample = smaller(round_up_to(units / SAMPLED_FRACTION + 1, larger(work->grain, 1)), units);
+    char *record = new_record(work->loop);
+    void *context = context_for(work, 0);
+    run_chunk(work, 0, context, record, 0, done = sample);
+    if (done < units && (double)(now_nanoseconds() - start) * (double)units < 4.0 * TINY_NANOSECONDS * (double)sample)
+        run_chunk(work, 0, context, record, sample, done = units);
+    free(record);
+    return done;
+}
+
 static void share_out(struct loop_job *work, unsigned workers) {
     const struct spar_loop *loop = work->loop;
     uint64_t units = work->block_count ? work->block_count : work->iterations;
-    workers = smaller(workers, units);
-    if (holds_file_lock(stderr)) /* a helper that printed would wait for ever */
-        workers = 1;
-    cut_into_shares(work, units, workers);
-    pool_prepare(&work->job, help);
-    struct brief_run *last = &brief_runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];
-    work->is_brief = workers == 1 || (last->run == loop->run && work->iterations <= 2 * last->iterations);
+    struct last_run *last = &last_runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];
+    bool is_alike = last->run == loop->run && work->iterations <= 2 * last->iterations;
     int64_t start = now_nanoseconds();
-    struct pool_thread *gang[workers];
-    unsigned gang_size = pool_gather(&work->job, gang, workers - 1);
-    work_from(work, 0, gang_size);
-    pool_disband(&work->job, gang, gang_size);
-    *last = (struct brief_run){.run = now_nanoseconds() - start < BRIEF_NANOSECONDS ? loop->run : NULL,
-                               .iterations = work->iterations};
+    uint64_t done = is_alike && last->is_tiny && workers > 1 ? try_alone(work, units, start) : 0;
+    int64_t own_time = 0;
+    if (done < units) {
+        workers = holds_file_lock(stderr) ? 1 : smaller(workers, units - done); /* a helper that printed would wait for ever */
+        cut_into_shares(work, done, units, workers);
+        pool_prepare(&work->job, help);
+        work->is_brief = workers == 1 || (is_alike && last->nanoseconds < BRIEF_NANOSECONDS);
+        work->goes_backwards = !work->is_brief && !work->runner && !work->likes_long_runs && is_alike && (is_odd_run = !is_odd_run);
+        struct pool_thread *gang[workers];
+        unsigned gang_size = pool_gather(&work->job, gang, workers - 1);
+        own_time = work_from(work, 0, gang_size) * workers;
+        pool_disband(&work->job, gang, gang_size);
+    }
+    int64_t time = now_nanoseconds() - start;
+    *last = (struct last_run){.run = loop->run,
+                              .iterations = work->iterations,
+                              .nanoseconds = time,
+                              .is_tiny = done == units ? time < TINY_NANOSECONDS : own_time < TINY_NANOSECONDS && work->is_brief};
 }
 
 /* Large copies are not all there at once.  */

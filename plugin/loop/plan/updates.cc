@@ -90,6 +90,7 @@ struct planner {
     formula own_part_of(const memory_access &access);
     bool stays_in_own_parts(const update_group &group);
     bool only_guards_stores(const memory_access &load, const update_group &group);
+    bool may_have_other_name(const update_group &group) const;
     bool commutes(const update_group &group) const;
     bool stores_to_fixed_places(const update_group &group) const;
     void classify(update_group *group);
@@ -204,7 +205,23 @@ bool is_written_between(const commuting_update &update, const update_group &grou
     return false;
 }
 
+/* No run checks that two tables lead to different rows, and an iteration must see its own updates through either.  */
+bool planner::may_have_other_name(const update_group &group) const {
+    auto is_in_row = [](const memory_access &access) {
+        return !access.root && access.reference && TREE_CODE(access.reference) != COMPONENT_REF;
+    };
+    const memory_access &update = group.accesses[0];
+    for (unsigned i = 0; i < all.length() && is_in_row(update); i++)
+        if (roots[i] && is_in_row(all[i]) && !group.holds(all[i]) &&
+            TYPE_MODE(TREE_TYPE(all[i].reference)) == TYPE_MODE(TREE_TYPE(update.reference)) &&
+            !POINTER_TYPE_P(TREE_TYPE(all[i].reference)))
+            return true;
+    return false;
+}
+
 bool planner::commutes(const update_group &group) const {
+    if (may_have_other_name(group))
+        return false;
     commuting_update first = read_commuting_update(group.accesses[0].statement);
     hash_set<gimple *> loads;
     for (const memory_access &access : group.accesses) {

@@ -176,9 +176,11 @@ struct loop_tree {
    those of the context's pointers to copies.  False if the nest has something that cannot be rearranged.  */
 bool read_nest(loop_tree *nest, const vec<HOST_WIDE_INT> &copy_offsets);
 
+/* prepare.cc: comes first.  The caller ends with loop_optimizer_finalize.  */
+void prepare_nest();
+
 /* statements.cc */
-void split_aggregate_moves();
-void lower_switches();
+bool is_plain_scalar(tree type);
 bool check_statements(loop_tree *nest);
 /* By something that may be 0.  */
 bool divides_integers(const gimple *statement);
