@@ -78,6 +78,22 @@ $(call opencl_peer,sobel-kernel,$(sobel_kernel) $(here)/sobel/opencl.c,$(call li
 
 include $(here)/applications.mk
 
+# The peers of the lanes get all that does not change a result.  NATIVE names the processor that is to run them.
+NATIVE ?= native
+ISPC ?= $(shell command -v ispc)
+ISPC_TARGETS ?= $(if $(shell grep -lw avx512dq /proc/cpuinfo),avx512skx-i32x16 avx512skx-i16x32,avx2-i32x8 avx2-i32x16)
+CLANG ?= $(shell command -v clang)
+expert := -O3 -march=$(NATIVE) -ffp-contract=off -fno-math-errno -fno-trapping-math -lm
+lanes := $(here)/timer.h $(addprefix $(here)/lanes/,lanes.h main.c matrices.c numbers.c pictures.c)
+$(call program,lanes,threads,$(lanes) $(here)/lanes/classics.c,-lm)
+$(call peer,lanes-openmp,$(lanes) $(here)/lanes/classics.c,$(OPENMP) $(expert))
+$(if $(CLANG),$(call peer,lanes-polly,$(lanes) $(here)/lanes/classics.c, \
+    $(expert) -mllvm -polly -mllvm -polly-parallel -lgomp,$(CLANG)))
+$(if $(ISPC),$(call peer,lanes-ispc,$(lanes) $(here)/lanes/ispc.c bin/ispc-$(word 1,$(ISPC_TARGETS)).o,$(OPENMP) $(expert)))
+$(if $(ISPC),$(call peer,lanes-ispc-wide,$(lanes) $(here)/lanes/ispc.c bin/ispc-$(word 2,$(ISPC_TARGETS)).o,$(OPENMP) $(expert)))
+bin/ispc-%.o: $(here)/lanes/classics.ispc | bin
+	$(ISPC) -O3 --pic --woff --opt=disable-fma --target=$* $< -o $@
+
 self_timed := $(here)/timer.h $(SRCDIR)/examples/count.h
 uneven := $(self_timed) $(addprefix $(here)/uneven/,main.c uneven.h)
 $(call program,uneven,threads,$(uneven) $(here)/uneven/stream.c)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from applications import ON_RANKS, ON_THREADS
 from distributed import DISTRIBUTED_BENCHMARKS
 from graphs import GRAPH_BENCHMARKS
+from lanes import LANE_BENCHMARKS
 from loops import DEVICE_BENCHMARKS, LOOP_GROUPS, OTHER_BENCHMARKS
 from model import Benchmark, Machine
 from overheads import OVERHEAD_BENCHMARKS, SWEEP_BENCHMARKS
@@ -17,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     **OVERHEAD_BENCHMARKS,
     **DEVICE_BENCHMARKS,
     **OTHER_BENCHMARKS,
+    **LANE_BENCHMARKS,
     **VARIANT_BENCHMARKS,
     **GRAPH_BENCHMARKS,
     **ON_RANKS,
@@ -31,6 +33,7 @@ GROUPS = {
     "graphs": list(GRAPH_BENCHMARKS),
     "distributed": list(DISTRIBUTED_BENCHMARKS),
     **LOOP_GROUPS,
+    "lanes": list(LANE_BENCHMARKS),
     "mpi": [*ON_RANKS, *MPI_BENCHMARKS],
     "mpi-applications": list(ON_RANKS),
     **MPI_GROUPS,

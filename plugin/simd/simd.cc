@@ -141,7 +141,7 @@ static void add_forms(loop_plan *loop) {
     built.forms.safe_push(describe_form(NULL_TREE, NULL, NULL));
     attach_forms(loop, define_constant("spar_forms", abi_constant<spar_forms>({
         {&spar_forms::forms, pointer_to_structs("spar_form", built.forms)},
-        {&spar_forms::gain, number(MAX(100 * built.gain + 0.5, 100 * built.is_clear))},
+        {&spar_forms::gain, number(100 * (built.is_clear ? MAX(built.gain, CLEAR_GAIN) : built.gain))},
         {&spar_forms::may_be_timed, number(!built.is_clear && !may_round_otherwise(runner))},
         {&spar_forms::describe, pointer_to_function(built.guard.describe)},
         {&spar_forms::rows, pointer_to_structs("spar_rows", built.guard.rows)},

@@ -76,11 +76,17 @@ template <typename changer> static void set_flags(tree function, tree model, con
 tree clone_for(tree function, const instruction_set &set) {
     tree attributes = DECL_ATTRIBUTES(function);
     DECL_ATTRIBUTES(function) = NULL_TREE; /* they forbid GCC's own clones */
+    bool was_ignored = DECL_IGNORED_P(function);
+    DECL_IGNORED_P(function) = true; /* it came too late to have debug information that a clone could refer to */
     cgraph_node *copy = cgraph_node::get(function)->create_version_clone_with_body(vNULL, NULL, NULL, NULL, NULL, set.name);
     DECL_ATTRIBUTES(function) = attributes;
+    DECL_IGNORED_P(function) = was_ignored;
     if (!copy)
         return NULL_TREE;
     DECL_ATTRIBUTES(copy->decl) = attributes;
+    DECL_IGNORED_P(copy->decl) = was_ignored;
+    DECL_ABSTRACT_ORIGIN(copy->decl) = NULL_TREE;
+    BLOCK_ABSTRACT_ORIGIN(DECL_INITIAL(copy->decl)) = NULL_TREE;
     note_copy_of_runner(copy->decl);
     copy->local = false;
     copy->force_output = true;

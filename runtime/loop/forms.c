@@ -17,6 +17,9 @@
 enum { FIRST_RUNS = 4, TRIAL_RUNS = 12, FIRST_RETRIAL = 128 };
 #define CLEAR_RATIO 1.4
 
+/* In percent.  A smaller guess may well be a loss.  */
+enum { TRUSTED_GAIN = 160 };
+
 /* A run with fewer trips in all would be over before its questions were.  */
 enum { TRIPS_PER_QUESTION = 400 };
 
@@ -82,7 +85,7 @@ static bool is_turn_of_rearranged(const struct spar_forms *forms, bool *is_trial
     struct form_state *state = state_of(forms);
     uint64_t run = atomic_fetch_add_explicit(&state->runs, 1, memory_order_relaxed), began = state->trial_start;
     if (run == 0 || run >= (began ? 4 * began : FIRST_RETRIAL)) {
-        state->prefers_rearranged = run ? state->least_time[true] < state->least_time[false] : forms->gain >= 100;
+        state->prefers_rearranged = run ? state->least_time[true] < state->least_time[false] : forms->gain >= TRUSTED_GAIN;
         state->trial_start = began = run;
         state->least_time[false] = state->least_time[true] = 0;
     }
@@ -107,7 +110,7 @@ struct form_choice choose_form(const struct spar_loop *loop, void *context, uint
         !has_default_rounding() || !suits_run(forms, rearranged, context, &choice.work))
         return choice;
     bool is_trial = false;
-    if (wanted_form() != ANY_FORM || (forms->may_be_timed ? is_turn_of_rearranged(forms, &is_trial) : forms->gain >= 100))
+    if (wanted_form() != ANY_FORM || (forms->may_be_timed ? is_turn_of_rearranged(forms, &is_trial) : forms->gain >= TRUSTED_GAIN))
         choice.form = rearranged;
     choice.start = is_trial ? now_nanoseconds() : 0;
     return choice;
