@@ -108,6 +108,9 @@ inline void forbid_warnings(tree node) {
 }
 #endif
 
+/* optabs-tree.h has this, but needs a header that is not installed.  */
+bool supportable_convert_operation(tree_code code, tree to, tree from, tree_code *used);
+
 #define MASKED_LOADS_TAKE_ELSE (BUILDING_GCC_VERSION >= 15000)
 
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */

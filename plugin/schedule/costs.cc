@@ -176,7 +176,9 @@ void meter::add_access(const memory_use *access, route_kind kind, double weight)
         note_value(TREE_TYPE(way.index), BY_LANE);
         hash_set<tree> seen;
         for_each_implied(nest, way.index, &seen, [&](tree name) { add_operation(TREE_TYPE(name), axes_of(lanes, name), weight); });
-    } else if (kind == ROUTE_UNIFORM)
+    } else if (kind == ROUTE_SCATTERED && way.spacing)
+        total.vector += weight * way.spacing * (LOAD + VECTOR_OPERATION);
+    else if (kind == ROUTE_UNIFORM)
         total.uniform += weight * access_cost(access);
     else if (kind == ROUTE_SCATTERED)
         total.each_lane += weight * (LANE_BY_LANE + access_cost(access));

@@ -216,6 +216,16 @@ void find_index(lane_region *lanes, const memory_use *load, route *way) {
         }
 }
 
+/* Of a member in an array of small structs, and its like.  */
+unsigned spacing_of(lane_region *lanes, const memory_use *load, const polynomial &address) {
+    const int WIDEST_SPACING = 6;
+    tree lane = lanes->lanes->counter;
+    for (int spacing = 2; spacing <= WIDEST_SPACING && !load->local && !load->is_aggregate(); spacing++)
+        if (address.slope(lane).equals(spacing * load->size) && !(axes_of(lanes, address.without(lane)) & BY_LANE))
+            return spacing;
+    return 0;
+}
+
 bool walks_down(lane_region *lanes, const memory_use *access) {
     polynomial stride = access->loop && access->loop != lanes->lanes ? access->address.slope(access->loop->counter) : polynomial();
     return !axes_of(lanes, stride) && (!stride.is_constant() || absu_hwi(stride.constant_part()) >= 1024);
@@ -232,7 +242,9 @@ void choose_routes(lane_region *lanes) {
         way.kind = way.direct = kind;
         way.address = address;
         way.walks_down = walks_down(lanes, access);
-        if (kind == ROUTE_SCATTERED && !access->writes && lanes->lanes->encloses(access->loop))
+        bool is_scattered_load = kind == ROUTE_SCATTERED && !access->writes && lanes->lanes->encloses(access->loop);
+        way.spacing = is_scattered_load ? spacing_of(lanes, access, address) : 0;
+        if (is_scattered_load && !way.spacing)
             find_index(lanes, access, &way);
         lanes->routes.put(access, way);
     }

@@ -59,6 +59,7 @@ struct route {
     bool walks_down; /* each trip of an inner loop takes it to another cache line */
     tree index;      /* null, or an integer that alone differs by lane, and counts `scale` bytes */
     int64_t scale;
+    unsigned spacing; /* 0, or how many elements lie from one lane's to the next, if that is only a few */
 };
 
 struct lane_region {

@@ -45,13 +45,16 @@ void emitter::prefetch(const memory_use *access, tree address) {
 
 bundle emitter::load_adjacent(const memory_use *access, unsigned axes) {
     tree type = type_of(access), stored = memory_type(type), alias = alias_type_of(access);
+    unsigned spacing = MAX(plan->route_of(access).spacing, 1);
     int64_t bytes = int_size_in_bytes(stored);
     bundle addresses = make_bundle(axes & BY_ROW, [&](unsigned row, unsigned) { return address_for(access, row); });
     prefetch(access, addresses.pieces[0]);
-    auto load_whole = [&](unsigned row, unsigned part) { return widened(type, load(stored, piece(addresses, row, 0), part * bytes, alias)); };
+    auto load_whole = [&](unsigned row, unsigned part) {
+        return load_spaced(type, plus(piece(addresses, row, 0), size_int(part * bytes * spacing)), spacing, alias);
+    };
     if (state == ALL_LANES || plan->has_own_copy(access->local))
         return make_bundle(axes, load_whole);
-    if (has_masked_access(type)) {
+    if (has_masked_access(type) && spacing == 1) {
         bundle mask = mask_for_axes(axes);
         return make_bundle(axes, [&](unsigned row, unsigned part) {
             return widened(type, masked_load(type, plus(piece(addresses, row, 0), size_int(part * bytes)), piece(mask, row, part), alias));
@@ -72,7 +75,7 @@ bundle emitter::load_directly(const memory_use *access, route_kind kind) {
     unsigned axes = axes_of(plan, plan->route_of(access).address);
     if (tree function = kind == ROUTE_SCATTERED ? gather_function(access) : NULL_TREE)
         return gather(access, function);
-    if (kind == ROUTE_SCATTERED)
+    if (kind == ROUTE_SCATTERED && !plan->route_of(access).spacing)
         return lane_by_lane(type_of(access), axes, [&] { return scalar_load(access); });
     if (kind != ROUTE_UNIFORM)
         return load_adjacent(access, axes | BY_LANE);

@@ -44,15 +44,12 @@ static tree write_form(const schedule &plan, tree model, const instruction_set &
 /* GCC's own vectors hold more bytes or halves than lanes do.  */
 static bool is_clearly_best(const schedule &plan, const lane_region &dearest) {
     double gain = plan.cost_as_written / plan.cost;
-    if (gain >= CLEAR_GAIN || (dearest.rows && gain >= CLEAR_GAIN_OF_TILE))
-        return true;
+    bool is_plain = true, is_wide = true;
     for (lane_region *lanes : plan.regions) {
-        bool is_wide = true;
-        for_each_place(plan.nest, lanes->head, [&](const memory_use *access) { is_wide &= access->size >= 4; });
-        if (!lanes->is_plain || !is_wide)
-            return false;
+        is_plain &= lanes->is_plain;
+        for_each_place(plan.nest, lanes->head, [&](const memory_use *access) { is_wide &= access->size >= 4 || lanes->has_inner_loops; });
     }
-    return true;
+    return is_wide && (is_plain || gain >= (dearest.rows ? CLEAR_GAIN_OF_TILE : CLEAR_GAIN));
 }
 
 /* Whether a wider set could help the loop as it is written.  */

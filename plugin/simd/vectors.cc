@@ -57,8 +57,17 @@ tree vector_writer::change_elements(tree element, tree value) {
     tree type = vector_of(element), from = TREE_TYPE(value);
     if (INTEGRAL_TYPE_P(element) == INTEGRAL_TYPE_P(TREE_TYPE(from)) && bits_of(type) == bits_of(from))
         return reinterpret(type, value);
+    if (CONSTANT_CLASS_P(value))
+        value = copy_of(value);
+    /* GCC's general conversion goes by halves, or by elements, even where one instruction would do.  */
+    bool is_of_a_kind = INTEGRAL_TYPE_P(element) == INTEGRAL_TYPE_P(TREE_TYPE(from));
+    tree_code code = is_of_a_kind ? NOP_EXPR : INTEGRAL_TYPE_P(element) ? FIX_TRUNC_EXPR : FLOAT_EXPR;
+    if (VECTOR_MODE_P(TYPE_MODE(type)) && VECTOR_MODE_P(TYPE_MODE(from)) && supportable_convert_operation(code, type, from, &code))
+        return operate(code, type, value);
+    if (is_of_a_kind && bits_of(type) > 2 * bits_of(from))
+        return change_elements(element, change_elements(integer_of(2 * bits_of(from), TYPE_UNSIGNED(from)), value));
     auto_vec<tree, 1> arguments;
-    arguments.quick_push(CONSTANT_CLASS_P(value) ? copy_of(value) : value);
+    arguments.quick_push(value);
     return call_internal(IFN_VEC_CONVERT, type, arguments);
 }
 
@@ -268,6 +277,21 @@ tree vector_writer::narrowed(tree type, tree value) {
         picks.quick_push(build_int_cst(integer_of(bits_of(stored), true), i % lanes * ratio));
     tree spread = reinterpret(pieces, numbers), gathered = operate(VEC_PERM_EXPR, pieces, spread, spread, picks.build());
     return copy_of(build3(BIT_FIELD_REF, stored, gathered, TYPE_SIZE(stored), bitsize_zero_node));
+}
+
+/* Reads nothing before the first lane's element, or after the last one's.  */
+tree vector_writer::load_spaced(tree type, tree address, unsigned spacing, tree alias) {
+    tree stored = memory_type(type), found = load(stored, address, 0, alias), number = integer_of(bits_of(stored), true);
+    for (unsigned next = 1; next < spacing; next++) {
+        unsigned start = MIN(next * lanes, (lanes - 1) * spacing + 1 - lanes);
+        tree_vector_builder picks(vector_of(number), lanes, 1);
+        for (unsigned lane = 0; lane < lanes; lane++) {
+            unsigned wanted = lane * spacing, kept = next == 1 && wanted < lanes ? wanted : lane;
+            picks.quick_push(build_int_cst(number, wanted >= start && wanted < start + lanes ? lanes + wanted - start : kept));
+        }
+        found = operate(VEC_PERM_EXPR, stored, found, load(stored, address, start * bits_of(stored) / BITS_PER_UNIT, alias), picks.build());
+    }
+    return widened(type, found);
 }
 
 bool vector_writer::has_masked_access(tree type) {

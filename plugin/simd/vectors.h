@@ -37,6 +37,7 @@ struct vector_writer : code_writer {
     tree memory_type(tree type);
     tree widened(tree type, tree stored);
     tree narrowed(tree type, tree value);
+    tree load_spaced(tree type, tree address, unsigned spacing, tree alias);
     bool has_masked_access(tree type);
     tree masked_load(tree type, tree address, tree mask, tree alias);
     void masked_store(tree stored, tree address, tree mask, tree alias);
