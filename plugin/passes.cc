@@ -14,6 +14,7 @@
 #include "passes.h"
 #include "residency/residency.h"
 #include "schedule/interior.h"
+#include "simd/simd.h"
 #include "stream/stream.h"
 #include "syntax/annotation.h"
 #include "syntax/codecs.h"
@@ -93,6 +94,7 @@ static void finish_annotations() {
     if (!any_annotation())
         return;
     bool leaves_data = loops_leave_data(), has_ranks = any_loop_is_distributed();
+    add_forms_of_stages(leaves_data);
     finish_marked_loops();
     if (leaves_data && !seen_error())
         keep_data_resident(has_ranks);

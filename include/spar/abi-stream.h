@@ -6,6 +6,7 @@
 #define SPAR_ABI_STREAM_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "abi-version.h"
 
@@ -30,6 +31,14 @@ enum spar_outcome {
    but the source calls spar_stream_advance: it is called only once. */
 typedef int spar_part_function(void *context, struct spar_cursor *cursor);
 
+/* The context of a part's forms, which take its items as the iterations of a marked loop; see abi-forms.h.  They write
+   nothing but those items' frames. */
+struct spar_items {
+    uint64_t count[3];
+    void *context;
+    char *frames;
+};
+
 struct spar_part {
     spar_part_function *run;
     const char *name;
@@ -38,6 +47,7 @@ struct spar_part {
     unsigned group;            /* the index of the first part that calls the same stage: they share that limit */
     unsigned may_be_abandoned; /* an item that is not needed can stop anywhere, and leave nothing half changed */
     unsigned orders_children;  /* posix_spawn waits for the item's turn, since the child may print */
+    const struct spar_forms *const *forms; /* it, or what it points at, may be null */
 };
 
 enum spar_copies_flag {

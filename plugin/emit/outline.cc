@@ -2,6 +2,7 @@
 
 #include "emit/outline.h"
 #include "syntax/markers.h"
+#include "roots.h"
 
 struct outline {
     copy_body_data inliner; /* lets GCC remap variable-length types */
@@ -349,5 +350,20 @@ tree finish_outline(outline *copy) {
         dump_function_to_file(function, dump_file, dump_flags);
     pop_cfun();
     delete copy;
+    return function;
+}
+
+void silence(basic_block block) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        gimple_set_no_warning(gsi_stmt(at), true);
+}
+
+tree finish_unused_outline(outline *copy) {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        silence(block);
+    tree function = keep(finish_outline(copy));
+    DECL_IGNORED_P(function) = true; /* inlining it must not ask for its debug information */
+    cgraph_node::get(function)->force_output = true;
     return function;
 }

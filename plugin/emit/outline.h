@@ -46,4 +46,10 @@ basic_block outline_exit(outline *copy, edge leaving);
 /* Adds the function to the call graph, makes the previous function current again, and frees `copy`. */
 tree finish_outline(outline *copy);
 
+/* GCC cannot always tell that a flag implies a value, nor should it warn twice about the copies of a body.  */
+void silence(basic_block block);
+
+/* Ends a function that is only analysed, and must last until the second pass although nothing calls it.  */
+tree finish_unused_outline(outline *copy);
+
 #endif

@@ -17,4 +17,7 @@ bool is_tunable(tree function);
 opt_pass *make_tuning_pass();
 void register_tuning(const char *plugin);
 
+/* The variables with which a spare counts the levels whose trips are independent have this name. */
+const char LEVEL_NAME[] = "spar_level";
+
 #endif

@@ -11,7 +11,7 @@ static location_t location_of(const nest_loop *loop) {
 static void report_routes(lane_region *lanes) {
     for_each_place(lanes->nest, lanes->head, [&](const memory_use *access) {
         const route &way = lanes->route_of(access);
-        const char *treatment = way.kind == ROUTE_SCATTERED ? (way.index ? "is a gather" : "is made lane by lane")
+        const char *treatment = way.kind == ROUTE_SCATTERED ? (way.index ? "is a gather" : way.spacing ? "picks its elements from whole vectors" : "is made lane by lane")
                                 : way.kind == ROUTE_ACCUMULATOR && access->writes ? "waits in a register until its loop ends"
                                 : way.kind != ROUTE_WINDOW                        ? NULL
                                 : way.buffer->filled_before == way.buffer->loop   ? "goes through a transposed buffer"

@@ -8,6 +8,7 @@
 #include "simd/emitter.h"
 #include "simd/guard.h"
 #include "simd/simd.h"
+#include "stream/lower/spares.h"
 
 /* From this gain up, the model is trusted, and nothing is timed.  */
 static const double CLEAR_GAIN = 2.5, CLEAR_GAIN_OF_TILE = 1.5;
@@ -77,76 +78,132 @@ namespace {
 struct built_forms {
     auto_vec<tree> forms;
     written_guard guard;
+    hindrance why_not;
     double gain = 0;
     bool is_clear = false, wants_clone = true;
 };
 
 } // namespace
 
-static void report_hindrance(const loop_plan *loop, const hindrance &why_not) {
-    if (why_not.location == UNKNOWN_LOCATION)
-        inform(loop->kernel.location, "its loops stay as written: %s", why_not.reason);
-    else
-        inform(why_not.location, "the loops stay as written, because this %s", why_not.reason);
-}
-
-static void rearrange(loop_plan *loop, const vec<const instruction_set *> &sets, built_forms *built) {
-    DECL_NAME(loop->tuning.spare) = get_identifier(loop->kernel.function_name); /* for "In function ..." */
-    open_spare spare(loop->tuning.spare);
+/* `vet` may refuse a nest.  */
+template <typename vetter>
+static void rearrange(tree spare_function, tree model, const vec<HOST_WIDE_INT> &copy_offsets, const vec<const instruction_set *> &sets,
+                      built_forms *built, vetter vet) {
+    open_spare spare(spare_function);
     loop_tree nest;
     schedule plan;
     if (spare.is_flat)
         prepare_nest();
     bool is_found = (spare.is_flat || nest.why_not.note("its calls are too many to inline")) &&
-                    read_nest(&nest, loop->tuning.copy_offsets) && find_schedule(&nest, &plan);
+                    read_nest(&nest, copy_offsets) && vet(&nest) && find_schedule(&nest, &plan);
     if (dump_file && !plan.root.is_empty())
         dump_schedule(dump_file, plan);
     built->wants_clone = may_gain_from_width(nest);
+    built->why_not = nest.why_not;
     if (is_found) {
         lane_region *dearest = plan.regions[0];
         for (lane_region *lanes : plan.regions)
             dearest = lanes->cost > dearest->cost ? lanes : dearest;
         for (const instruction_set *set : sets)
-            built->forms.safe_push(describe_form(write_form(plan, loop->tuning.runner, *set), set, dearest));
-        write_guard(plan, loop->tuning.runner, &built->guard);
+            built->forms.safe_push(describe_form(write_form(plan, model, *set), set, dearest));
+        write_guard(plan, model, &built->guard);
         built->gain = plan.cost_as_written / plan.cost;
         built->is_clear = is_clearly_best(plan, *dearest);
         built->wants_clone &= !built->is_clear || has_doubtful_question(plan);
+        if (options.report)
+            report_schedule(plan);
     }
-    if (options.report)
-        is_found ? report_schedule(plan) : report_hindrance(loop, nest.why_not);
     if (spare.is_flat)
         loop_optimizer_finalize();
 }
 
+static tree describe_forms(built_forms *built, tree model) {
+    built->forms.safe_push(describe_form(NULL_TREE, NULL, NULL));
+    return define_constant("spar_forms", abi_constant<spar_forms>({
+        {&spar_forms::forms, pointer_to_structs("spar_form", built->forms)},
+        {&spar_forms::gain, number(100 * (built->is_clear ? MAX(built->gain, CLEAR_GAIN) : built->gain))},
+        {&spar_forms::may_be_timed, number(!built->is_clear && !may_round_otherwise(model))},
+        {&spar_forms::describe, pointer_to_function(built->guard.describe)},
+        {&spar_forms::rows, pointer_to_structs("spar_rows", built->guard.rows)},
+        {&spar_forms::questions, pointer_to_structs("spar_questions", built->guard.questions)},
+        {&spar_forms::row_count, number(built->guard.rows.length())},
+        {&spar_forms::question_count, number(built->guard.questions.length())},
+        {&spar_forms::state, pointer_to_variable(define_null_pointer("spar_state"))},
+    }));
+}
+
+static void report_hindrance(location_t location, const char *outcome, const hindrance &why_not) {
+    if (why_not.location == UNKNOWN_LOCATION)
+        inform(location, "%s: %s", outcome, why_not.reason);
+    else
+        inform(why_not.location, "%s, because this %s", outcome, why_not.reason);
+}
+
 static void add_forms(loop_plan *loop) {
-    tree runner = loop->tuning.runner;
+    tree runner = loop->tuning.runner, spare = loop->tuning.spare;
     auto_vec<const instruction_set *> sets;
     list_instruction_sets(runner, &sets);
     if (sets.is_empty())
         return;
     built_forms built;
-    if (loop->tuning.spare && loop->updates.groups.is_empty())
-        rearrange(loop, sets, &built);
-    else if (options.report)
-        inform(loop->kernel.location, "its loops stay as written: %s", loop->tuning.spare ? "its iterations may update one place" : "it uses errno");
+    if (spare && loop->updates.groups.is_empty()) {
+        DECL_NAME(spare) = get_identifier(loop->kernel.function_name); /* for "In function ..." */
+        rearrange(spare, runner, loop->tuning.copy_offsets, sets, &built, [](loop_tree *) { return true; });
+    } else {
+        built.why_not.note(spare ? "its iterations may update one place" : "it uses errno");
+    }
+    if (options.report && built.forms.is_empty())
+        report_hindrance(loop->kernel.location, "the marked loop stays as written", built.why_not);
     bool clones = built.wants_clone && !is_built_for(*sets[0]) && !may_round_otherwise(runner);
     if (tree clone = clones ? clone_for(runner, *sets[0]) : NULL_TREE)
         built.forms.safe_push(describe_form(clone, sets[0], NULL));
-    if (built.forms.is_empty())
+    if (!built.forms.is_empty())
+        attach_forms(loop, describe_forms(&built, runner));
+}
+
+static bool is_in_frames(loop_tree *nest, const memory_use *access) {
+    tree items = get_or_create_ssa_default_def(cfun, DECL_ARGUMENTS(current_function_decl));
+    const memory_use *source = access->base && TREE_CODE(access->base) == SSA_NAME ? nest->load_of(SSA_NAME_DEF_STMT(access->base)) : NULL;
+    return source && source->address == polynomial::of_atom(items) + offsetof(spar_items, frames);
+}
+
+/* The runtime can then put a group of items back as it was, and do them one by one.  */
+static bool can_start_again(loop_tree *nest) {
+    if (nest->has_unknown_calls || !bitmap_empty_p(nest->fatal_blocks))
+        return nest->why_not.note("it calls a function that has effects, or may end the process");
+    for (const memory_use *access : nest->places)
+        if (access->writes && !access->local && !is_in_frames(nest, access))
+            return nest->why_not.note("writes memory that is not among the item's variables", access->statement);
+    return true;
+}
+
+/* What an item costs beside its stage weighs much, and the model does not see it.  So its forms are always timed.  */
+static void add_forms(const part_spare &each) {
+    auto_vec<const instruction_set *> sets;
+    list_instruction_sets(each.part, &sets);
+    varpool_node *slot = varpool_node::get(each.slot);
+    if (sets.is_empty() || !slot || !slot->definition)
         return;
-    built.forms.safe_push(describe_form(NULL_TREE, NULL, NULL));
-    attach_forms(loop, define_constant("spar_forms", abi_constant<spar_forms>({
-        {&spar_forms::forms, pointer_to_structs("spar_form", built.forms)},
-        {&spar_forms::gain, number(100 * (built.is_clear ? MAX(built.gain, CLEAR_GAIN) : built.gain))},
-        {&spar_forms::may_be_timed, number(!built.is_clear && !may_round_otherwise(runner))},
-        {&spar_forms::describe, pointer_to_function(built.guard.describe)},
-        {&spar_forms::rows, pointer_to_structs("spar_rows", built.guard.rows)},
-        {&spar_forms::questions, pointer_to_structs("spar_questions", built.guard.questions)},
-        {&spar_forms::row_count, number(built.guard.rows.length())},
-        {&spar_forms::question_count, number(built.guard.questions.length())},
-        {&spar_forms::state, pointer_to_variable(define_null_pointer("spar_state"))},
-    })));
+    built_forms built;
+    DECL_NAME(each.spare) = get_identifier(each.function_name);
+    rearrange(each.spare, each.part, vNULL, sets, &built, can_start_again);
+    if (built.forms.is_empty()) {
+        if (options.report)
+            report_hindrance(each.location, "the stage takes its items one by one", built.why_not);
+        return;
+    }
+    built.is_clear = false;
+    tree forms = describe_forms(&built, each.part);
+    DECL_INITIAL(each.slot) = pointer_to_variable(forms);
+    slot->create_reference(varpool_node::get(forms), IPA_REF_ADDR);
+}
+
+void add_forms_of_stages(bool needs_guards) {
+    for (const part_spare &each : part_spares()) {
+        if (!needs_guards)
+            add_forms(each);
+        discard_spare(each.spare);
+    }
 }
 
 void register_simd() {

@@ -1,7 +1,10 @@
-/* Gives marked loops their other forms for the pool.  */
+/* Gives marked loops and stages their other forms for the pool.  */
 #ifndef SPAR_SIMD_SIMD_H
 #define SPAR_SIMD_SIMD_H
 
 void register_simd();
+
+/* In the second pass.  There are none if host code `needs_guards` against data that is on a device or on other ranks.  */
+void add_forms_of_stages(bool needs_guards);
 
 #endif

@@ -10,7 +10,7 @@
 #include "core/settings.h"
 #include "core/wait.h"
 #include "footprints/evaluate.h"
-#include "loop/omega.h"
+#include "integers/omega.h"
 #include "loop/trials.h"
 #include "summaries/format.h"
 

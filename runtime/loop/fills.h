@@ -2,7 +2,7 @@
 #ifndef SPAR_LOOP_FILLS_H
 #define SPAR_LOOP_FILLS_H
 
-#include "loop/polyhedron.h"
+#include "integers/polyhedron.h"
 #include "memory/range.h"
 
 enum { MOST_STEPS = 6, MOST_LATTICES = 64 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "loop/polyhedron.h"
+#include "integers/polyhedron.h"
 
 struct cell cells_joined(struct cell a, struct cell b) {
     if (a.kind == CELL_UNUSED || b.kind == CELL_IRREGULAR)

@@ -20,7 +20,7 @@
 #include "loop/last-errno.h"
 #include "loop/results.h"
 #include "loop/tally.h"
-#include "loop/forms.h"
+#include "forms/choice.h"
 
 enum {
     MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
@@ -359,14 +359,18 @@ static void run_job(struct span_runner *runner, const struct spar_form *form, co
     keep_loop_errno(work.error);
 }
 
+static struct form_choice form_for(const struct spar_loop *loop, void *context, uint64_t iterations) {
+    return loop->forms && !is_errno_watched(loop) ? choose_form(loop->forms, context, iterations) : (struct form_choice){0};
+}
+
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    struct form_choice choice = loop->forms ? choose_form(loop, context, iterations) : (struct form_choice){0};
+    struct form_choice choice = form_for(loop, context, iterations);
     if (!choice.form)
         run_on_workers(loop, context, iterations, default_workers());
     else
         run_job(NULL, choice.form, loop, context, iterations, default_workers());
     if (choice.start)
-        note_time_of_form(loop, &choice);
+        note_time_of_form(loop->forms, &choice);
 }
 
 void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterations, unsigned workers) {
@@ -389,7 +393,7 @@ struct contexts run_blocks_apart(const struct spar_loop *loop, void *context, co
     work.first_block = blocks->first;
     work.block_count = blocks->end - blocks->first;
     work.skipped = skipped;
-    const struct spar_form *form = loop->forms ? choose_form(loop, context, work.iterations).form : NULL;
+    const struct spar_form *form = form_for(loop, context, work.iterations).form;
     if (form)
         use_form(&work, form, default_workers());
     prepare_copies(&work, context, work.block_count);

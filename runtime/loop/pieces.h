@@ -6,7 +6,7 @@
 #define SPAR_LOOP_PIECES_H
 
 #include "loop/launch.h"
-#include "loop/polyhedron.h"
+#include "integers/polyhedron.h"
 
 enum { MAX_CHOICES = 128 };
 

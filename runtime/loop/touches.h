@@ -2,7 +2,7 @@
 #ifndef SPAR_LOOP_TOUCHES_H
 #define SPAR_LOOP_TOUCHES_H
 
-#include "loop/omega.h"
+#include "integers/omega.h"
 #include "loop/pieces.h"
 
 /* What a touch reaches in all iterations, counted from its pointer.  */

@@ -85,6 +85,7 @@ static struct checked_stream *describe(const struct spar_stream *stream, const s
     for (unsigned i = 0; i < stream->part_count; i++) {
         checked->parts[i] = stream->parts[i];
         checked->parts[i].run = run_part;
+        checked->parts[i].forms = NULL;
     }
     return checked;
 }

@@ -15,6 +15,7 @@
 #include "stream/ending.h"
 #include "stream/stragglers.h"
 #include "stream/turn.h"
+#include "stream/lanes.h"
 
 #define BLOCKABLE_FAULTS (SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGILL))
 
@@ -130,6 +131,8 @@ static void handle_fault(int number, siginfo_t *information, void *context) {
         abandon_if_safe(context);
         return;
     }
+    if (information->si_code > 0)
+        give_up_lanes();
     if (is_caused_here(information))
         hold_fault(&fault);
     errno = saved_errno;

@@ -12,6 +12,7 @@
 #include "stream/forks.h"
 #include "stream/claims.h"
 #include "stream/journal.h"
+#include "stream/lanes.h"
 
 /* The watchdog cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
@@ -28,6 +29,7 @@ static void open_call(struct run *run, struct call *call, struct span span, bool
     call->may_be_blocked = false;
     call->item_of_first_slot = span.first - span.slot;
     call->passed = 0;
+    call->items_at_once = 1;
     call->looks = hides ? LOOKS : 0;
     run->hiding += hides;
     call->began = now;
@@ -82,7 +84,7 @@ static bool has_items_to_spare(const struct run *run, const struct call *call) {
 
 static void queue_unstarted_items(struct run *run, struct call *call) {
     struct span unstarted = call->span;
-    call->span = span_cut(&unstarted, MIN(unstarted.count, 1));
+    call->span = span_cut(&unstarted, MIN(unstarted.count, __atomic_load_n(&call->items_at_once, __ATOMIC_SEQ_CST)));
     queue_add(&run->part_states[call->part].queue, unstarted);
 }
 
@@ -380,8 +382,9 @@ static int call_part(const struct run *run, struct call *worker) {
     int state;
     if (enables)
         pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &state);
-    int outcome =
-        call_catching_exit(run->stream->parts[worker->part].run, run->context, &worker->cursor, &worker->exit);
+    const struct spar_part *part = &run->stream->parts[worker->part];
+    int outcome = call_catching_exit(has_lanes(part) ? run_in_lanes : part->run, run->context, &worker->cursor, &worker->exit);
+    worker->lanes_fault = NULL;
     if (enables)
         pthread_setcancelstate(state, NULL);
     if (run->is_forked)

@@ -56,11 +56,13 @@ struct call {
     _Alignas(2 *
              CACHE_LINE) struct spar_cursor cursor; /* written for each item, so alone in a prefetched pair of lines */
     struct exit_call exit;
+    jmp_buf *lanes_fault; /* where a fault leads, while its items run in lanes */
     _Alignas(CACHE_LINE) struct span span; /* what has not been passed on; empty between calls */
     uint64_t first_item;
     bool may_be_blocked; /* its items have started without regard to their claims */
     unsigned part;
     unsigned passed; /* items of this call that have been passed on */
+    unsigned items_at_once; /* that it may have started; changes without the lock */
     unsigned looks;  /* that the watchdog still owes it, because it may hide finished items */
     struct run *run;
     pthread_t thread;            /* of the latest call */

@@ -59,11 +59,6 @@ bool is_word(tree type) {
     return (INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type) || POINTER_TYPE_P(type)) && int_size_in_bytes(type) <= 8;
 }
 
-void silence(basic_block block) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-        gimple_set_no_warning(gsi_stmt(at), true);
-}
-
 void body_copy::emit_result(unsigned index, tree record) {
     const last_value &result = body.last_values[index];
     basic_block store = emit_if(&block, assigned[index]);
@@ -71,14 +66,4 @@ void body_copy::emit_result(unsigned index, tree record) {
     emit_assign(store, member_of(object, result.value_field), local(result.reference));
     emit_assign(store, member_of(object, result.assigned_field), integer_one_node);
     silence(store);
-}
-
-tree finish_unused_outline(outline *copy) {
-    basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
-        silence(block);
-    tree function = keep(finish_outline(copy));
-    DECL_IGNORED_P(function) = true; /* inlining it must not ask for its debug information */
-    cgraph_node::get(function)->force_output = true;
-    return function;
 }

@@ -26,10 +26,4 @@ struct body_copy {
 /* Whether a kernel can take or fold such a value as one scalar.  */
 bool is_word(tree type);
 
-/* GCC cannot always tell that a flag implies a value, nor should it warn twice about the copies of a body.  */
-void silence(basic_block block);
-
-/* Ends a function that is only analysed, and must last until the second pass although nothing calls it.  */
-tree finish_unused_outline(outline *copy);
-
 #endif

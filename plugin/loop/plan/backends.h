@@ -26,9 +26,6 @@ struct loop_distributor {
     bool (*has_plain_ranges)(const vec<memory_access> &accesses);
 };
 
-/* The variables with which a tuning_plan's spare counts the marked levels have this name. */
-const char LEVEL_NAME[] = "spar_level";
-
 struct loop_tuner {
     void (*add_forms)(loop_plan *loop);
 };

@@ -2,7 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/region.h"
-#include "loop/plan/backends.h"
+#include "emit/tuning.h"
 #include "schedule/nest/nest.h"
 
 static bool counts_a_level(class loop *loop) {

@@ -10,6 +10,7 @@
 #include "stream/plan/offload.h"
 #include "stream/plan/prepare.h"
 #include "stream/lower/addresses.h"
+#include "stream/lower/spares.h"
 
 /* No address space holds more, and sums of such sizes cannot wrap. */
 static const unsigned HOST_WIDE_INT MOST_BUFFER_BYTES = HOST_WIDE_INT_1U << 46;
@@ -63,6 +64,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
             {&spar_part::group, small_number(group_of(plan, part))},
             {&spar_part::may_be_abandoned, small_number(plan->parts[part]->may_be_abandoned)},
             {&spar_part::orders_children, small_number(plan->parts[part]->orders_children)},
+            {&spar_part::forms, add_part_spare(plan, layout, part, functions[part])},
         }));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);

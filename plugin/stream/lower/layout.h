@@ -60,6 +60,9 @@ void keep_terms(stream_plan *plan);
 /* part.cc: the spar_part_function of the source or a later part, or the epilogue. */
 tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part);
 
+/* The same as a counted loop; see spares.h. */
+tree outline_part_spare(stream_plan *plan, const stream_layout *layout, unsigned part);
+
 /* The last three are for the variables of parts that travel. */
 enum copies_work { SET_UP, TEAR_DOWN, COMBINE, SET_UP_ON_RANKS, FINISH_SCRATCH_ON_RANKS, MERGE_FROM_RANKS };
 

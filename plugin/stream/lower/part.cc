@@ -244,3 +244,45 @@ tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part)
         tune_stage(function);
     return function;
 }
+
+tree outline_part_spare(stream_plan *plan, const stream_layout *layout, unsigned part) {
+    part_writer writer;
+    writer.plan = plan;
+    writer.layout = layout;
+    writer.part = part;
+    writer.copy = begin_outline(current_function_decl, "items", void_type_node,
+                                {{"items", ptr_type_node}, {"begin", ptr_type_node}, {"end", ptr_type_node}, {"record", ptr_type_node}});
+    writer.block = outline_entry(writer.copy);
+    auto given = [&](unsigned argument, tree type, size_t offset) {
+        return emit_value(writer.block, object_at(outline_argument(writer.copy, argument), type, offset));
+    };
+    writer.context = given(0, ptr_type_node, offsetof(spar_items, context));
+    writer.frame = new_variable(ptr_type_node, "frame");
+    tree frames = given(0, ptr_type_node, offsetof(spar_items, frames)), end = given(2, ssizetype, 0);
+    tree item = new_variable(ssizetype, LEVEL_NAME);
+    emit_assign(writer.block, item, given(1, ssizetype, 0));
+    receive_variables(&writer);
+
+    frame_loop loop = {};
+    loop.stride = TYPE_SIZE_UNIT(layout->frame);
+    basic_block test = new_block();
+    loop.top = new_block();
+    loop.passed = new_block();
+    loop.done = new_block();
+    emit_goto(writer.block, test);
+    emit_branch(test, compare(LT_EXPR, item, end), loop.top, loop.done);
+    emit_return(loop.done);
+    outline_blocks(writer.copy, plan->parts[part]->blocks, plan->next);
+    writer.block = loop.top;
+    emit_assign(writer.block, writer.frame, fold_build_pointer_plus(frames, size_binop(MULT_EXPR, fold_convert(sizetype, item), loop.stride)));
+    bind_frame(&writer);
+    dispatch(&writer, loop.passed);
+    for_each_exit(&writer, [&](edge step) { leave_part(&writer, loop, step->dest); });
+    writer.block = loop.passed;
+    publish_state(&writer);
+    emit_assign(writer.block, item, build2(PLUS_EXPR, ssizetype, item, ssize_int(1)));
+    emit_goto(writer.block, test);
+    tree function = finish_unused_outline(writer.copy);
+    tune_stage(function);
+    return function;
+}

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "loop/omega.h"
+#include "integers/omega.h"
 
 enum { SYSTEMS = 20000, UNKNOWNS = 3, SIDE = 7, LARGEST_COEFFICIENT = 12 };
 

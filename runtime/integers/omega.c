@@ -1,7 +1,7 @@
 /* Pugh's Omega test.  Equalities are solved, and other unknowns are eliminated as by Fourier and Motzkin.  Where that could
    skip from one integer to the next, the real shadow says no, the dark shadow says yes, or else the planes near the lower
    bounds are tried one by one.  */
-#include "loop/omega.h"
+#include "integers/omega.h"
 
 #include <stdlib.h>
 #include <string.h>

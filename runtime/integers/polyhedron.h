@@ -1,6 +1,6 @@
 /* Sets of integer points given by linear inequalities, and the range of a linear form over such a set.  */
-#ifndef SPAR_LOOP_POLYHEDRON_H
-#define SPAR_LOOP_POLYHEDRON_H
+#ifndef SPAR_INTEGERS_POLYHEDRON_H
+#define SPAR_INTEGERS_POLYHEDRON_H
 
 #include <stdbool.h>
 

@@ -1,9 +1,9 @@
 /* Most answers follow from the least and greatest values of a row.  The Omega test gives the others.  */
-#include "loop/questions.h"
+#include "forms/questions.h"
 
 #include <stdlib.h>
 
-#include "loop/omega.h"
+#include "integers/omega.h"
 
 enum { OMEGA_EFFORT = 20000, GUESSED_TRIPS = 64, LONGEST_TABLE = 1 << 20 };
 

@@ -1,6 +1,6 @@
 /* Which form of a loop a run takes; see spar/abi-forms.h.  */
-#ifndef SPAR_LOOP_FORMS_H
-#define SPAR_LOOP_FORMS_H
+#ifndef SPAR_FORMS_CHOICE_H
+#define SPAR_FORMS_CHOICE_H
 
 #include <spar/abi.h>
 #include <stdbool.h>
@@ -12,7 +12,7 @@ struct form_choice {
 };
 
 /* The run's iterations are independent.  */
-struct form_choice choose_form(const struct spar_loop *loop, void *context, uint64_t iterations);
-void note_time_of_form(const struct spar_loop *loop, const struct form_choice *choice);
+struct form_choice choose_form(const struct spar_forms *forms, void *context, uint64_t iterations);
+void note_time_of_form(const struct spar_forms *forms, const struct form_choice *choice);
 
 #endif

@@ -1,4 +1,4 @@
-#include "loop/forms.h"
+#include "forms/choice.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -9,8 +9,7 @@
 #include "core/sanitizer.h"
 #include "core/settings.h"
 #include "core/wait.h"
-#include "loop/last-errno.h"
-#include "loop/questions.h"
+#include "forms/questions.h"
 #include "summaries/format.h"
 
 /* In runs.  A form's fastest run in a trial counts.  */
@@ -98,12 +97,8 @@ static bool is_turn_of_rearranged(const struct spar_forms *forms, bool *is_trial
     return favourite != (other < own);
 }
 
-struct form_choice choose_form(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    const struct spar_forms *forms = loop->forms;
-    struct form_choice choice = {0};
-    if (is_errno_watched(loop))
-        return choice;
-    choice.form = widest_form(forms, false);
+struct form_choice choose_form(const struct spar_forms *forms, void *context, uint64_t iterations) {
+    struct form_choice choice = {.form = widest_form(forms, false)};
     /* Lanes that are not in use work out things that the program would not, and raise their flags.  */
     const struct spar_form *rearranged = widest_form(forms, true);
     if (!rearranged || iterations < 2 || wanted_form() == ONLY_PLAIN_FORM || &spar_reads_float_flags ||
@@ -116,8 +111,8 @@ struct form_choice choose_form(const struct spar_loop *loop, void *context, uint
     return choice;
 }
 
-void note_time_of_form(const struct spar_loop *loop, const struct form_choice *choice) {
-    _Atomic double *least = &state_of(loop->forms)->least_time[choice->form && choice->form->is_rearranged];
+void note_time_of_form(const struct spar_forms *forms, const struct form_choice *choice) {
+    _Atomic double *least = &state_of(forms)->least_time[choice->form && choice->form->is_rearranged];
     double time = (double)(now_nanoseconds() - choice->start) / choice->work;
     if (*least == 0 || time < *least)
         *least = time;

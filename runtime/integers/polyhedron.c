@@ -1,6 +1,6 @@
 /* Most loops give a plain box.  Guards and triangular loops add inequalities, which Fourier-Motzkin elimination solves.
     */
-#include "loop/polyhedron.h"
+#include "integers/polyhedron.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Whether linear inequalities have a solution in integers.  */
-#ifndef SPAR_LOOP_OMEGA_H
-#define SPAR_LOOP_OMEGA_H
+#ifndef SPAR_INTEGERS_OMEGA_H
+#define SPAR_INTEGERS_OMEGA_H
 
 #include "core/lists.h"
-#include "loop/polyhedron.h"
+#include "integers/polyhedron.h"
 
 enum { MOST_UNKNOWNS = 2 * MAX_VARIABLES };
 

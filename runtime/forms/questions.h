@@ -1,6 +1,6 @@
 /* Answers the questions of spar/abi-forms.h for one run.  */
-#ifndef SPAR_LOOP_QUESTIONS_H
-#define SPAR_LOOP_QUESTIONS_H
+#ifndef SPAR_FORMS_QUESTIONS_H
+#define SPAR_FORMS_QUESTIONS_H
 
 #include <spar/abi.h>
 #include <stdbool.h>
