@@ -165,9 +165,9 @@ void finish_marked_loops() {
     for (loop_plan *loop : all_loops())
         if (loop->member)
             cgraph_node::get(loop->member)->remove();
-    if (options.gpu && !seen_error()) {
+    if ((options.gpu || !any_loop_is_distributed()) && !seen_error())
         fuse_adjacent_loops();
+    if (options.gpu && !seen_error())
         kernels->finish_file();
-    }
     forget_loops();
 }

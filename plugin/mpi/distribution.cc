@@ -38,21 +38,6 @@ static bool check_clauses(const annotation *mark) {
     return true;
 }
 
-static bool touches_only_arguments(gcall *call) {
-    if (gimple_call_internal_p(call) || (gimple_call_flags(call) & ECF_CONST))
-        return true;
-    call_description description(call);
-    if (description.kind != CALL_KNOWN || (description.flags & ~CALL_SETS_ERRNO) || description.result.is_fresh)
-        return false;
-    for (const state_use &state : description.states)
-        if (!state.is_variable)
-            return false;
-    for (const argument_use &use : description.arguments)
-        if (use.reads_inner || use.frees || use.frees_inner || use.is_called || use.file)
-            return false;
-    return true;
-}
-
 static bool have_one_origin(tree first, tree second) {
     if (integer_zerop(first) || integer_zerop(second))
         return true;
@@ -181,20 +166,9 @@ static bool check_owners(loop_plan *loop, const vec<memory_access> &accesses) {
     return reported.is_empty();
 }
 
-static bool has_plain_ranges(const vec<memory_access> &accesses) {
-    for (const memory_access &access : accesses)
-        if (!access.root || access.address == UNKNOWN_FORMULA || access.size == UNKNOWN_FORMULA)
-            return false;
-    for (gimple *statement : statements_of(cfun))
-        if (is_a<gasm *>(statement) || (is_gimple_call(statement) && !touches_only_arguments(as_a<gcall *>(statement))))
-            return false;
-    return true;
-}
-
 void register_loop_distributor() {
     static const loop_distributor table = {.check_clauses = check_clauses,
                                            .check_statements = check_statements,
-                                           .check_owners = check_owners,
-                                           .has_plain_ranges = has_plain_ranges};
+                                           .check_owners = check_owners};
     distributor = &table;
 }

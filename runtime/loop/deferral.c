@@ -277,7 +277,7 @@ void run_deferring(const struct spar_loop *loop, void *context, uint64_t iterati
         run.deferrals[worker] =
             (struct deferral){.updates = loop->updates,
                               .elements_per_miss = larger(ELEMENTS_PER_MISS / workers, FEWEST_ELEMENTS_PER_MISS)};
-    run_through(&run.runner, loop, context, iterations, workers);
+    run_job(&run.runner, NULL, loop, context, iterations, workers);
     store_list stores = {0};
     for (unsigned worker = 0; worker < workers; worker++)
         finish_deferral(&run.deferrals[worker], &stores);

@@ -222,7 +222,7 @@ enum inspection_verdict inspect_places(const struct spar_loop *loop, void *conte
                                     .updated = updated_by_callees(loop->updates),
                                     .verdict = PLACES_APART,
                                     .inspectors = inspectors};
-    run_through(&inspection.runner, &bare, context, iterations, workers);
+    run_job(&inspection.runner, NULL, &bare, context, iterations, workers);
     if (inspection.verdict == PLACES_APART && !workers_are_apart(inspectors, workers))
         inspection.verdict = PLACES_SHARED;
     for (unsigned worker = 0; worker < workers; worker++)

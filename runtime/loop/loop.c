@@ -23,6 +23,7 @@
 #include "summaries/loaded.h"
 #include "loop/callees.h"
 #include "loop/trials.h"
+#include "loop/fused-on-pool.h"
 
 static const struct loop_distributor *distributor;
 
@@ -166,7 +167,7 @@ void spar_loop_run(const struct spar_loop *loop, void *context) {
 }
 
 /* Whatever is wrong here, the loops then meet one by one, and report.  */
-static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
+static bool run_fused_on_device(const struct spar_fusion *fusion, void *const *contexts) {
     size_t count = fusion->loop_count, argument_count = 0, prepared = 0;
     uint64_t iterations = 0;
     for (size_t n = 0; n < count; n++) {
@@ -176,7 +177,7 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
         iterations = count_iterations(fusion->loops[n], contexts[n]);
         argument_count += fusion->loops[n]->kernel->argument_count;
     }
-    if (iterations == 0 || checks_loops() || !device_available(fusion->kernel))
+    if (iterations == 0)
         return false;
     int64_t start = is_observed ? now_nanoseconds() : 0;
     struct launch launches[count];
@@ -210,9 +211,19 @@ static bool run_fused(const struct spar_fusion *fusion, void *const *contexts) {
 int spar_fusion_start(const struct spar_fusion *fusion, void *const *contexts) {
     CHECK_VERSION(fusion->loops[0]);
     int saved_errno = errno;
-    bool has_run = !fusion->loops[0]->is_distributed && !own_remote_copies && run_fused(fusion, contexts);
+    bool may_fuse = !fusion->loops[0]->is_distributed && !own_remote_copies && !checks_loops();
+    bool has_device = may_fuse && fusion->kernel->source && device_available(fusion->kernel);
+    bool has_run = has_device && run_fused_on_device(fusion, contexts);
     errno = saved_errno;
-    for (int64_t n = 0; !has_run && n < fusion->loop_count; n++)
-        spar_loop_start(fusion->loops[n], contexts[n]);
+    for (int64_t n = 0; !has_run && n < fusion->loop_count;) {
+        bool tries_pool = may_fuse && !has_device && n + 1 < fusion->loop_count && !has_data_elsewhere();
+        uint64_t iterations = tries_pool ? count_iterations(fusion->loops[n], contexts[n]) : 0;
+        saved_errno = errno;
+        int64_t fused = iterations > 1 ? run_fused_on_pool(fusion, contexts, n, iterations) : 0;
+        errno = saved_errno;
+        if (!fused)
+            spar_loop_start(fusion->loops[n], contexts[n]);
+        n += fused ? fused : 1;
+    }
     return has_data_elsewhere();
 }

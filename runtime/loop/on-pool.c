@@ -325,12 +325,20 @@ static void share_out_blocks(struct loop_job *work, void *context, unsigned work
     }
 }
 
-/* A grain that would leave workers idle gives way to a smaller one.  */
-static void use_form(struct loop_job *work, const struct spar_form *form, unsigned workers) {
-    const uint64_t *count = work->model;
+static uint64_t iterations_inside(const struct spar_form *form, const uint64_t *count) {
     uint64_t inner = 1;
     for (int64_t level = form->level + 1; level < SPAR_LOOP_DIMENSIONS; level++)
         inner *= count[level];
+    return inner;
+}
+
+uint64_t iterations_in_grain(const struct spar_form *form, const uint64_t *count) {
+    return (uint64_t)form->grain * iterations_inside(form, count);
+}
+
+/* A grain that would leave workers idle gives way to a smaller one.  */
+static void use_form(struct loop_job *work, const struct spar_form *form, unsigned workers) {
+    uint64_t inner = iterations_inside(form, work->model);
     work->run = form->run;
     if (has_reductions(work->loop))
         return;
@@ -339,7 +347,7 @@ static void use_form(struct loop_job *work, const struct spar_form *form, unsign
     work->likes_long_runs = form->likes_long_runs && work->grain;
 }
 
-static void run_job(struct span_runner *runner, const struct spar_form *form, const struct spar_loop *loop, void *context,
+void run_job(struct span_runner *runner, const struct spar_form *form, const struct spar_loop *loop, void *context,
                     uint64_t iterations, unsigned workers) {
     workers = smaller(workers, iterations);
     uint64_t kept_end[loop->result_count + 1];
@@ -377,12 +385,7 @@ void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterat
     if ((workers == 1 || iterations == 1) && loop->copy_count == 0)
         run_in_order(loop, context, iterations);
     else
-        run_through(NULL, loop, context, iterations, workers);
-}
-
-void run_through(struct span_runner *runner, const struct spar_loop *loop, void *context, uint64_t iterations,
-                 unsigned workers) {
-    run_job(runner, NULL, loop, context, iterations, workers);
+        run_job(NULL, NULL, loop, context, iterations, workers);
 }
 
 struct contexts run_blocks_apart(const struct spar_loop *loop, void *context, const struct blocks *blocks) {

@@ -17,8 +17,10 @@ struct span_runner {
     void (*run)(struct span_runner *self, unsigned worker, void *context, uint64_t first, uint64_t end, void *record);
 };
 
-void run_through(struct span_runner *runner, const struct spar_loop *loop, void *context, uint64_t iterations,
-                 unsigned workers);
+/* RUNNER and FORM may be null.  With both, the form only says in what multiples the iterations are handed out.  */
+void run_job(struct span_runner *runner, const struct spar_form *form, const struct spar_loop *loop, void *context,
+             uint64_t iterations, unsigned workers);
+uint64_t iterations_in_grain(const struct spar_form *form, const uint64_t *count);
 
 /* Calls RUN for those iterations, as a few boxes.  */
 void run_boxes(spar_runner *run, const struct spar_loop *loop, void *context, uint64_t first, uint64_t end,

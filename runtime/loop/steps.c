@@ -54,5 +54,5 @@ void run_in_steps(const struct spar_loop *loop, void *context, const struct step
     struct step_runner step = {.runner = {.run = run_span_of_step}, .loop = loop, .first = 0};
     spar_host_access_all(SPAR_HOST_WRITES);
     for (int i = 0; i < steps->count; step.first = steps->ends[i++])
-        run_through(&step.runner, loop, context, steps->ends[i] - step.first, default_workers());
+        run_job(&step.runner, NULL, loop, context, steps->ends[i] - step.first, default_workers());
 }

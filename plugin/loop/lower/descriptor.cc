@@ -283,11 +283,13 @@ tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &firs
         descriptors.safe_push(pointer_to_variable(loop->descriptor));
     for (int first : first_equal)
         firsts.safe_push(number(first));
+    tree rests = build_constructor(build_array_type_nelts(pointer_sized_int_node, loops.length()), NULL);
     return define_constant("spar_fusion",
                            abi_constant<spar_fusion>({
                                {&spar_fusion::loops, pointer_to_structs("spar_loops", descriptors)},
                                {&spar_fusion::loop_count, number(loops.length())},
                                {&spar_fusion::first_equal, pointer_to_structs("spar_equals", firsts)},
                                {&spar_fusion::kernel, pointer_to_variable(describe_kernel(NULL, kernel))},
+                               {&spar_fusion::rests, pointer_to_variable(define_variable("spar_rests", rests))},
                            }));
 }

@@ -1,4 +1,4 @@
-/* Finds runs of adjacent loops over one range, and gives each run one kernel.  That each iteration depends only on those
+/* Finds runs of adjacent loops over one range, and gives each run one kernel, or one job on the pool.  That each iteration depends only on those
    of the same number is a guess here; the runtime checks it against the real addresses, and else runs them one by one.  */
 #include "gcc-compat.h"
 
@@ -16,7 +16,7 @@
 enum { MOST_LOOPS = 8, MOST_PASSED = 40 };
 
 static bool can_fuse(const loop_plan *loop) {
-    if (!loop->step || is_distributed(loop->nest->mark) || loop->kernel.members || loop->has_results ||
+    if (!(options.gpu ? loop->step != NULL : loop->has_ranges && loop->tuning.runner) || is_distributed(loop->nest->mark) || loop->kernel.members || loop->has_results ||
         !loop->updates.groups.is_empty() || !loop->rows.is_empty() || !loop->assertions.is_empty())
         return false;
     for (const kernel_storage &storage : loop->kernel.storage)
@@ -230,11 +230,11 @@ void chain::fuse() {
         steps.safe_push(loop->step);
         fields.safe_push(add_field(record, NULL, ptr_type_node));
         if (options.report && loop != loops[0])
-            inform(loop->kernel.location,
-                   "it shares a kernel with the loop before it, unless their arrays overlap askew");
+            inform(loop->kernel.location, "it %s the loop before it, unless their arrays overlap askew",
+                   options.gpu ? "shares a kernel with" : "is fused with");
     }
     finish_context_record(record);
-    tree descriptor = build_fusion_descriptor(loops, first_equal, kernels->write_kernel(steps, first_equal));
+    tree descriptor = build_fusion_descriptor(loops, first_equal, options.gpu ? kernels->write_kernel(steps, first_equal) : written_kernel{});
     tree contexts = create_tmp_var(record, "contexts");
     gimple *last = calls.last();
     for (unsigned i = 0; i < calls.length(); i++)

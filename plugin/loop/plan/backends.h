@@ -22,8 +22,6 @@ struct loop_distributor {
     bool (*check_clauses)(const annotation *mark);
     bool (*check_statements)(const loop_plan *loop);
     bool (*check_owners)(loop_plan *loop, const vec<memory_access> &accesses);
-    /* Whether the accesses of a loop that need not have ranges all do. */
-    bool (*has_plain_ranges)(const vec<memory_access> &accesses);
 };
 
 struct loop_tuner {

@@ -181,6 +181,9 @@ tree value_in_context(const gimple *call, tree field);
 /* Whether this file shows a run in which the two pointers may derive from one, as in `f(buffer, buffer + n)`.  */
 bool are_seen_in_one_object(const loop_plan *loop, const kernel_argument &first, const kernel_argument &second);
 
+/* plan.cc: whether a call's accesses say all that it does.  */
+bool touches_only_arguments(gcall *call);
+
 /* dump.cc */
 void dump_iteration_plan(FILE *file, const loop_plan *loop);
 
