@@ -26,7 +26,9 @@ bool read_options(const plugin_name_args *arguments) {
         } else if (!strcmp(argument.key, "no") && argument.value && !strcmp(argument.value, "tune")) {
             options.tunes = false;
         } else {
-            error("unknown SPar option %qs; the options are %<-fspar-backend=%>, %<-fspar-report%> and %<-fno-spar-tune%>", argument.key);
+            error("unknown SPar option %qs; the options are %<-fspar-backend=%>, %<-fspar-report%> and "
+                  "%<-fno-spar-tune%>",
+                  argument.key);
             return false;
         }
     }

@@ -22,7 +22,8 @@ static void define_macro() {
 }
 
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args *arguments, plugin_gcc_version *) {
-    static plugin_info info = {SPAR_VERSION, "-fspar-backend=threads|gpu|mpi|mpi,gpu|serial, -fspar-report, -fno-spar-tune"};
+    static plugin_info info = {SPAR_VERSION,
+                               "-fspar-backend=threads|gpu|mpi|mpi,gpu|serial, -fspar-report, -fno-spar-tune"};
     const char *name = arguments->base_name;
 
     /* A non-zero result would only add "failed to initialize" to a message that already says why. */

@@ -3,18 +3,17 @@
 #include "lanes.h"
 
 void mandelbrot(int side, int limit, int *turns) {
-    MARK for (int row = 0; row < side; row++)
-        for (int column = 0; column < side; column++) {
-            float c_re = 2.5f * column / side - 2, c_im = 2.5f * row / side - 1.25f, re = 0, im = 0;
-            int turn = 0;
-            while (turn < limit && re * re + im * im <= 4) {
-                float next = re * re - im * im + c_re;
-                im = 2 * re * im + c_im;
-                re = next;
-                turn++;
-            }
-            turns[row * side + column] = turn;
+    MARK for (int row = 0; row < side; row++) for (int column = 0; column < side; column++) {
+        float c_re = 2.5f * column / side - 2, c_im = 2.5f * row / side - 1.25f, re = 0, im = 0;
+        int turn = 0;
+        while (turn < limit && re * re + im * im <= 4) {
+            float next = re * re - im * im + c_re;
+            im = 2 * re * im + c_im;
+            re = next;
+            turn++;
         }
+        turns[row * side + column] = turn;
+    }
 }
 
 void gravity(int count, const struct body *bodies, struct body *forces) {
@@ -22,7 +21,8 @@ void gravity(int count, const struct body *bodies, struct body *forces) {
         float x = 0, y = 0, z = 0;
         for (int other = 0; other < count; other++)
             if (other != own) {
-                float dx = bodies[other].x - bodies[own].x, dy = bodies[other].y - bodies[own].y, dz = bodies[other].z - bodies[own].z;
+                float dx = bodies[other].x - bodies[own].x, dy = bodies[other].y - bodies[own].y,
+                      dz = bodies[other].z - bodies[own].z;
                 float square = dx * dx + dy * dy + dz * dz, strength = 1 / (square * sqrtf(square));
                 x += dx * strength;
                 y += dy * strength;
@@ -52,12 +52,11 @@ void nearest(int count, int means, int dimensions, const float *points, const fl
 }
 
 void convolve(int side, int reach, const float *picture, const float *weights, float *result) {
-    MARK for (int row = 0; row < side - reach + 1; row++)
-        for (int column = 0; column < side - reach + 1; column++) {
-            float total = 0;
-            for (int down = 0; down < reach; down++)
-                for (int across = 0; across < reach; across++)
-                    total += picture[(row + down) * side + column + across] * weights[down * reach + across];
-            result[row * side + column] = total;
-        }
+    MARK for (int row = 0; row < side - reach + 1; row++) for (int column = 0; column < side - reach + 1; column++) {
+        float total = 0;
+        for (int down = 0; down < reach; down++)
+            for (int across = 0; across < reach; across++)
+                total += picture[(row + down) * side + column + across] * weights[down * reach + across];
+        result[row * side + column] = total;
+    }
 }

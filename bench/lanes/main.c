@@ -53,18 +53,20 @@ static double **rows_of(double *cells, double **rows) {
 static int run(const char *name, int repeats) {
     static double *rows[3][SIDE];
     const struct body *bodies = (const struct body *)in.floats[0];
-    struct matrix left = {SIDE, SIDE, in.reals[0]}, right = {SIDE, SIDE, in.reals[1]}, result = {SIDE, SIDE, out.reals[0]};
-#define LOOP(its_name, call)                        \
-    if (!strcmp(name, its_name)) {                  \
-        for (int i = 0; i < repeats; i++) call;     \
-        return 1;                                   \
+    struct matrix left = {SIDE, SIDE, in.reals[0]}, right = {SIDE, SIDE, in.reals[1]},
+                  result = {SIDE, SIDE, out.reals[0]};
+#define LOOP(its_name, call)                                                                                           \
+    if (!strcmp(name, its_name)) {                                                                                     \
+        for (int i = 0; i < repeats; i++) call;                                                                        \
+        return 1;                                                                                                      \
     }
     LOOP("mandelbrot", mandelbrot(1200, 250, out.numbers))
     LOOP("gravity", gravity(8192, bodies, (struct body *)out.floats))
     LOOP("nearest", nearest(100000, 50, 20, in.floats[0], in.floats[1], out.numbers))
     LOOP("convolve", convolve(1400, 9, in.floats[0], in.floats[1], out.floats))
     LOOP("multiply-structs", multiply_structs(&left, &right, &result))
-    LOOP("multiply-rows", multiply_rows(SIDE, rows_of(left.cells, rows[0]), rows_of(right.cells, rows[1]), rows_of(result.cells, rows[2])))
+    LOOP("multiply-rows", multiply_rows(SIDE, rows_of(left.cells, rows[0]), rows_of(right.cells, rows[1]),
+                                        rows_of(result.cells, rows[2])))
     LOOP("shortest-pairs", shortest_pairs(SIDE, in.floats[0], out.floats))
     LOOP("distances", distances(1400, 100, in.floats[0], out.floats))
     LOOP("layer", layer(512, 768, 500, in.floats[0], in.floats[1], out.floats))

@@ -3,33 +3,31 @@
 #include "lanes.h"
 
 void multiply_structs(const struct matrix *left, const struct matrix *right, struct matrix *result) {
-    MARK for (size_t i = 0; i < left->rows; i++)
-        for (size_t j = 0; j < right->columns; j++) {
-            result->cells[i * result->columns + j] = 0;
-            for (size_t k = 0; k < left->columns; k++)
-                result->cells[i * result->columns + j] += left->cells[i * left->columns + k] * right->cells[k * right->columns + j];
-        }
+    MARK for (size_t i = 0; i < left->rows; i++) for (size_t j = 0; j < right->columns; j++) {
+        result->cells[i * result->columns + j] = 0;
+        for (size_t k = 0; k < left->columns; k++)
+            result->cells[i * result->columns + j] +=
+                left->cells[i * left->columns + k] * right->cells[k * right->columns + j];
+    }
 }
 
 void multiply_rows(int n, double **left, double **right, double **result) {
-    MARK for (int i = 0; i < n; i++)
-        for (int j = 0; j < n; j++) {
-            double total = 0;
-            for (int k = 0; k < n; k++) total += left[i][k] * right[k][j];
-            result[i][j] = total;
-        }
+    MARK for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) {
+        double total = 0;
+        for (int k = 0; k < n; k++) total += left[i][k] * right[k][j];
+        result[i][j] = total;
+    }
 }
 
 void shortest_pairs(unsigned n, const float *edges, float *paths) {
-    MARK for (unsigned from = 0; from < n; from++)
-        for (unsigned to = 0; to < n; to++) {
-            float best = INFINITY;
-            for (unsigned by = 0; by < n; by++) {
-                float length = edges[from * n + by] + edges[by * n + to];
-                if (length < best) best = length;
-            }
-            paths[from * n + to] = best;
+    MARK for (unsigned from = 0; from < n; from++) for (unsigned to = 0; to < n; to++) {
+        float best = INFINITY;
+        for (unsigned by = 0; by < n; by++) {
+            float length = edges[from * n + by] + edges[by * n + to];
+            if (length < best) best = length;
         }
+        paths[from * n + to] = best;
+    }
 }
 
 static float distance(int dimensions, const float *first, const float *second) {
@@ -39,8 +37,8 @@ static float distance(int dimensions, const float *first, const float *second) {
 }
 
 void distances(int n, int dimensions, const float *points, float *table) {
-    MARK for (int i = 0; i < n; i++)
-        for (int j = i + 1; j < n; j++) table[i * n + j] = distance(dimensions, points + i * dimensions, points + j * dimensions);
+    MARK for (int i = 0; i < n; i++) for (int j = i + 1; j < n; j++) table[i * n + j] =
+        distance(dimensions, points + i * dimensions, points + j * dimensions);
 }
 
 void layer(int batch, int inputs, int outputs, const float *in, const float *weights, float *out) {

@@ -14,8 +14,8 @@ struct spar_form {
     spar_runner *run; /* null ends the list */
     int64_t instructions;
     int64_t is_rearranged;
-    int64_t level, grain;   /* it is best to hand it multiples of so many values of that level's counter */
-    int64_t lanes;          /* of one vector */
+    int64_t level, grain;    /* it is best to hand it multiples of so many values of that level's counter */
+    int64_t lanes;           /* of one vector */
     int64_t likes_long_runs; /* it packs data once for all the iterations that it is given */
 };
 
@@ -23,15 +23,16 @@ enum { SPAR_DEEPEST_LOOP = 7, SPAR_ROW_LENGTH = SPAR_DEEPEST_LOOP + 1, SPAR_NO_R
 
 struct spar_row {
     int64_t is_loop;
-    int64_t loop;  /* the row of the innermost loop around it */
-    int64_t size;  /* an access's bytes.  A loop runs while its counter times this is less than its row; 0 if that is unknown */
+    int64_t loop; /* the row of the innermost loop around it */
+    int64_t
+        size; /* an access's bytes.  A loop runs while its counter times this is less than its row; 0 if that is unknown */
     int64_t table; /* the row of an access that loads a pointer, to which this row is added */
 };
 
 enum spar_question_kind {
-    SPAR_ASK_APART,   /* do two accesses stay apart, if the first `low` counters agree, and number `high` from 1 differs? */
-    SPAR_ASK_WITHIN,  /* does `first` stay from `low` to `high`? */
-    SPAR_ASK_REACHES  /* does the loop `first` ever make enough trips for its lanes? */
+    SPAR_ASK_APART, /* do two accesses stay apart, if the first `low` counters agree, and number `high` from 1 differs? */
+    SPAR_ASK_WITHIN, /* does `first` stay from `low` to `high`? */
+    SPAR_ASK_REACHES /* does the loop `first` ever make enough trips for its lanes? */
 };
 
 struct spar_question {

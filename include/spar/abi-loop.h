@@ -176,9 +176,10 @@ struct spar_distributed_loop {
 struct spar_fusion {
     const struct spar_loop *const *loops;
     int64_t loop_count;
-    const int64_t *first_equal;       /* for the arguments of all the loops in turn: the first with the same value */
-    const struct spar_kernel *kernel; /* only its name, source, needs and state are set; without a device, just the last */
-    uintptr_t *rests;                 /* one for each loop, zeroed, for the runtime's own use */
+    const int64_t *first_equal; /* for the arguments of all the loops in turn: the first with the same value */
+    const struct spar_kernel
+        *kernel;      /* only its name, source, needs and state are set; without a device, just the last */
+    uintptr_t *rests; /* one for each loop, zeroed, for the runtime's own use */
 };
 
 /* Runs every iteration, on a device or on the pool.  Any thread may call it, from inside another loop too.  */

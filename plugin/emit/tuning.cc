@@ -122,8 +122,8 @@ bool is_tuned(tree function) {
 }
 
 bool is_tunable(tree function) {
-    bool is_instrumented = flag_sanitize || flag_sanitize_coverage || profile_arc_flag || flag_test_coverage || profile_flag ||
-                           flag_instrument_function_entry_exit;
+    bool is_instrumented = flag_sanitize || flag_sanitize_coverage || profile_arc_flag || flag_test_coverage ||
+                           profile_flag || flag_instrument_function_entry_exit;
     return is_tuned(function) && !is_instrumented && opt_for_fn(function, flag_tree_loop_vectorize) &&
            !opt_for_fn(function, flag_trapv) && !opt_for_fn(function, flag_non_call_exceptions) &&
            !opt_for_fn(function, flag_rounding_math) && !opt_for_fn(function, flag_signaling_nans);

@@ -167,8 +167,7 @@ static bool check_owners(loop_plan *loop, const vec<memory_access> &accesses) {
 }
 
 void register_loop_distributor() {
-    static const loop_distributor table = {.check_clauses = check_clauses,
-                                           .check_statements = check_statements,
-                                           .check_owners = check_owners};
+    static const loop_distributor table = {
+        .check_clauses = check_clauses, .check_statements = check_statements, .check_owners = check_owners};
     distributor = &table;
 }

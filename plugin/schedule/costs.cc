@@ -5,10 +5,10 @@
 
 static const double UNKNOWN_TRIPS = 64;
 static const double OPERATION = 0.4, DIVISION = 5, CALL = 25, BRANCH = 1.5, LOAD = 0.5, STORE = 1;
-static const double FAR_STRIDE = 1.5;   /* more, for an access that each trip makes in another cache line */
-static const double CHAIN = 3;          /* the latency of a sum or a product */
+static const double FAR_STRIDE = 1.5; /* more, for an access that each trip makes in another cache line */
+static const double CHAIN = 3;        /* the latency of a sum or a product */
 static const double LANE_BY_LANE = 2.5, GATHER = 1.3, TRANSPOSITION = 0.35;
-static const double UNEVEN = 1.5;       /* lanes wait for the slowest */
+static const double UNEVEN = 1.5; /* lanes wait for the slowest */
 static const double VECTOR_BITS = 384, VECTOR_OPERATION = 0.7, VECTOR_DIVISION = 8, ROWS = 4;
 
 double trips_of(const nest_loop *loop) {
@@ -17,8 +17,11 @@ double trips_of(const nest_loop *loop) {
 }
 
 internal_fn vector_function_of(gimple *statement) {
-    internal_fn function = gimple_call_builtin_p(statement, BUILT_IN_NORMAL) ? associated_internal_fn(gimple_call_fndecl(statement)) : IFN_LAST;
-    for (internal_fn known : {IFN_SQRT, IFN_FLOOR, IFN_CEIL, IFN_TRUNC, IFN_RINT, IFN_NEARBYINT, IFN_COPYSIGN, IFN_FMA, IFN_FMIN, IFN_FMAX})
+    internal_fn function = gimple_call_builtin_p(statement, BUILT_IN_NORMAL)
+                               ? associated_internal_fn(gimple_call_fndecl(statement))
+                               : IFN_LAST;
+    for (internal_fn known :
+         {IFN_SQRT, IFN_FLOOR, IFN_CEIL, IFN_TRUNC, IFN_RINT, IFN_NEARBYINT, IFN_COPYSIGN, IFN_FMA, IFN_FMIN, IFN_FMAX})
         if (function == known)
             return function;
     return IFN_LAST;
@@ -41,7 +44,8 @@ static double access_cost(const memory_use *access) {
 }
 
 /* The integer operations that give a value, and have no nodes.  Subscripts cost little.  */
-template <typename visitor> static void for_each_implied(loop_tree *nest, tree name, hash_set<tree> *seen, visitor visit) {
+template <typename visitor>
+static void for_each_implied(loop_tree *nest, tree name, hash_set<tree> *seen, visitor visit) {
     if (TREE_CODE(name) != SSA_NAME || is_invariant(nest, name) || !is_on_demand(nest, name) || seen->add(name))
         return;
     visit(name);
@@ -60,8 +64,7 @@ template <typename visitor> static void for_each_implied(loop_tree *nest, const 
     hash_set<tree> seen;
     auto follow = [&](tree name) { for_each_implied(nest, name, &seen, visit); };
     if (step->kind == NODE_COPIES || step->kind == NODE_LOOP)
-        for_each_copy(nest, step->loop ? step->loop->entry : step->path,
-                      [&](tree, tree value) { follow(value); });
+        for_each_copy(nest, step->loop ? step->loop->entry : step->path, [&](tree, tree value) { follow(value); });
     if (nest->store_of(step->statement))
         return follow(gimple_assign_rhs1(step->statement));
     ssa_op_iter iterator;
@@ -83,7 +86,9 @@ static double latency_of(loop_tree *nest, const node *loop, tree name, hash_map<
         return loop->loop->carried.contains(join) ? 0 : -1;
     if (const memory_use *load = nest->load_of(source)) {
         polynomial earlier = load->address + load->address.slope(loop->loop->counter);
-        for_each_place(nest, loop->body, [&](const memory_use *store) { latest = store->writes && store->address == earlier ? 0 : latest; });
+        for_each_place(nest, loop->body, [&](const memory_use *store) {
+            latest = store->writes && store->address == earlier ? 0 : latest;
+        });
         return latest;
     }
     ssa_op_iter iterator;
@@ -175,7 +180,8 @@ void meter::add_access(const memory_use *access, route_kind kind, double weight)
         total.each_lane += weight * GATHER;
         note_value(TREE_TYPE(way.index), BY_LANE);
         hash_set<tree> seen;
-        for_each_implied(nest, way.index, &seen, [&](tree name) { add_operation(TREE_TYPE(name), axes_of(lanes, name), weight); });
+        for_each_implied(nest, way.index, &seen,
+                         [&](tree name) { add_operation(TREE_TYPE(name), axes_of(lanes, name), weight); });
     } else if (kind == ROUTE_SCATTERED && way.spacing)
         total.vector += weight * way.spacing * (LOAD + VECTOR_OPERATION);
     else if (kind == ROUTE_UNIFORM)
@@ -183,7 +189,8 @@ void meter::add_access(const memory_use *access, route_kind kind, double weight)
     else if (kind == ROUTE_SCATTERED)
         total.each_lane += weight * (LANE_BY_LANE + access_cost(access));
     else if (kind != ROUTE_ACCUMULATOR)
-        total.vector += weight * 2 * (kind == ROUTE_ADJACENT && access->loop != lanes->lanes ? access_cost(access) : LOAD);
+        total.vector +=
+            weight * 2 * (kind == ROUTE_ADJACENT && access->loop != lanes->lanes ? access_cost(access) : LOAD);
 }
 
 void meter::add_statement(gimple *statement, double weight) {
@@ -199,13 +206,15 @@ void meter::add_statement(gimple *statement, double weight) {
     if (result)
         add_operation(TREE_TYPE(result), axes, weight, is_slow(statement));
     /* These go through a wider type.  */
-    if (divides_integers(statement) || (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == FIX_TRUNC_EXPR &&
-                                        TYPE_UNSIGNED(TREE_TYPE(result)) && TYPE_PRECISION(TREE_TYPE(result)) == 32))
+    if (divides_integers(statement) ||
+        (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == FIX_TRUNC_EXPR &&
+         TYPE_UNSIGNED(TREE_TYPE(result)) && TYPE_PRECISION(TREE_TYPE(result)) == 32))
         note_value(double_type_node, axes);
 }
 
 void meter::add_loop(node *loop, double weight) {
-    bool is_uneven = axes_of_count(lanes, loop->loop) || (!loop->body.is_empty() && lanes->masked.contains(loop->body[0]) && !loop->loop->is_regular());
+    bool is_uneven = axes_of_count(lanes, loop->loop) ||
+                     (!loop->body.is_empty() && lanes->masked.contains(loop->body[0]) && !loop->loop->is_regular());
     double trips = trips_of(loop->loop);
     lanes->has_inner_loops = true;
     lanes->has_uneven_loops |= is_uneven;
@@ -223,8 +232,13 @@ void meter::add_loop(node *loop, double weight) {
     }
     lanes->carried = MAX(lanes->carried, carried);
     for (const window *buffer : lanes->windows) {
-        double fills = buffer->loop != loop ? 0 : buffer->filled_before == loop ? buffer->is_read + buffer->is_written : 1 / UNKNOWN_TRIPS;
-        total.each_lane += weight * trips * fills * TRANSPOSITION * absu_hwi(buffer->pace) * (buffer->size == 4 ? 1 : buffer->size == 8 ? 2 : 6);
+        double fills = buffer->loop != loop            ? 0
+                       : buffer->filled_before == loop ? buffer->is_read + buffer->is_written
+                                                       : 1 / UNKNOWN_TRIPS;
+        total.each_lane += weight * trips * fills * TRANSPOSITION * absu_hwi(buffer->pace) *
+                           (buffer->size == 4   ? 1
+                            : buffer->size == 8 ? 2
+                                                : 6);
     }
     add(loop->body, weight * trips * (is_uneven ? UNEVEN : 1));
 }

@@ -14,7 +14,8 @@ static int64_t count_values(tree atom) {
     if (!source || !INTEGRAL_TYPE_P(type))
         return 0;
     tree_code code = is_gimple_assign(source) ? gimple_assign_rhs_code(source) : ERROR_MARK;
-    tree limit = code == BIT_AND_EXPR || code == RSHIFT_EXPR || code == TRUNC_MOD_EXPR ? gimple_assign_rhs2(source) : NULL_TREE;
+    tree limit =
+        code == BIT_AND_EXPR || code == RSHIFT_EXPR || code == TRUNC_MOD_EXPR ? gimple_assign_rhs2(source) : NULL_TREE;
     int64_t number = limit && tree_fits_uhwi_p(limit) && tree_to_uhwi(limit) < 1 << 24 ? tree_to_uhwi(limit) : -1;
     if (number >= 0 && code == BIT_AND_EXPR)
         return number + 1;
@@ -59,8 +60,8 @@ static bool may_alias(loop_tree *nest, const memory_use *first, const memory_use
             return false;
     }
     bool is_known = first->base && second->base && is_invariant(nest, first->base) && is_invariant(nest, second->base);
-    return !(is_known && (first->is_in_copy || second->is_in_copy) &&
-             !(first->local && first->local->escapes) && !(second->local && second->local->escapes)) &&
+    return !(is_known && (first->is_in_copy || second->is_in_copy) && !(first->local && first->local->escapes) &&
+             !(second->local && second->local->escapes)) &&
            alias_sets_conflict_p(get_alias_set(first->reference), get_alias_set(second->reference));
 }
 
@@ -87,7 +88,8 @@ static bool is_apart_by_stride(loop_tree *nest, const question &asked, const pol
             stride = rest.slope(loop->counter);
         rest = rest.without(loop->counter);
     });
-    if (!distance.is_constant() || !stride.is_constant() || strides > 1 || (outermost && !is_fixed_in(nest, rest, outermost)))
+    if (!distance.is_constant() || !stride.is_constant() || strides > 1 ||
+        (outermost && !is_fixed_in(nest, rest, outermost)))
         return false;
     int64_t gap = distance.constant_part(), width = absu_hwi(stride.constant_part());
     bool is_within = MAX(gap + asked.second->size, asked.first->size) - MIN(gap, 0) <= width;
@@ -180,10 +182,12 @@ bool ask_if_unchanged(loop_tree *nest, const memory_use *load, question_list *qu
     return !nest->has_unknown_calls;
 }
 
-bool ask_if_read_only(loop_tree *nest, const memory_use *load, const sequence &nodes, const nest_loop *fixed, question_list *questions) {
+bool ask_if_read_only(loop_tree *nest, const memory_use *load, const sequence &nodes, const nest_loop *fixed,
+                      question_list *questions) {
     bool holds = !nest->has_unknown_calls && !load->is_in_copy;
     for_each_place(nest, nodes, [&](const memory_use *store) {
-        holds = holds && ask_if_apart(nest, {.first = load, .second = store, .fixed = fixed, .differing = NULL}, questions);
+        holds =
+            holds && ask_if_apart(nest, {.first = load, .second = store, .fixed = fixed, .differing = NULL}, questions);
     });
     return holds;
 }
@@ -208,7 +212,8 @@ bool ask_if_independent(loop_tree *nest, const nest_loop *loop, const nest_loop 
             if (ask_if_apart(nest, asked, questions))
                 continue;
             if (why_not)
-                why_not->note("may touch what another trip of its loop writes", places[places[i]->writes ? j : i]->statement);
+                why_not->note("may touch what another trip of its loop writes",
+                              places[places[i]->writes ? j : i]->statement);
             return false;
         }
     return true;

@@ -21,7 +21,8 @@ bool ask_if_apart(loop_tree *nest, const question &asked, question_list *questio
 bool ask_if_unchanged(loop_tree *nest, const memory_use *load, question_list *questions);
 
 /* Nothing in `nodes` does, in the same trip of `fixed`.  */
-bool ask_if_read_only(loop_tree *nest, const memory_use *load, const sequence &nodes, const nest_loop *fixed, question_list *questions);
+bool ask_if_read_only(loop_tree *nest, const memory_use *load, const sequence &nodes, const nest_loop *fixed,
+                      question_list *questions);
 
 /* The trips of `loop` do not meet in `nodes`, nor do those meet `others`.  `why_not` may be null.  */
 bool ask_if_independent(loop_tree *nest, const nest_loop *loop, const nest_loop *fixed, const sequence &nodes,

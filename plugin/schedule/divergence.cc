@@ -36,8 +36,8 @@ static unsigned find_axes(lane_region *lanes, tree name) {
     if (const nest_loop *counted = nest->loop_counted_by(name))
         return axes_of_counter(lanes, counted);
     if (const induction *stepping = nest->inductions.get(name))
-        return axes_of(lanes, stepping->start) | axes_of(lanes, stepping->step) | axes_of_counter(lanes, stepping->loop) |
-               (stepping->loop == lanes->lanes && lanes->skew ? BY_ROW : 0);
+        return axes_of(lanes, stepping->start) | axes_of(lanes, stepping->step) |
+               axes_of_counter(lanes, stepping->loop) | (stepping->loop == lanes->lanes && lanes->skew ? BY_ROW : 0);
     gimple *source = SSA_NAME_DEF_STMT(name);
     if (is_a<gphi *>(source))
         return lanes->variable_axes.get_or_insert(name);

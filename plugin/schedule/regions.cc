@@ -44,7 +44,8 @@ static conduct conduct_of(lane_region *lanes, const sequence &nodes, hash_set<tr
         bool is_statement = step->kind == NODE_STATEMENT;
         result.is_serial |= is_unknown_call(nest, step) || step->path == lanes->lanes->back;
         result.is_seen |= is_unknown_call(nest, step) || (is_statement && nest->is_fatal(step->statement));
-        result.touches |= step->kind == NODE_LOOP || (is_statement && (is_gimple_call(step->statement) || divides_integers(step->statement)));
+        result.touches |= step->kind == NODE_LOOP ||
+                          (is_statement && (is_gimple_call(step->statement) || divides_integers(step->statement)));
     });
     for_each_place(nest, nodes, [&](const memory_use *access) {
         bool fills_own = access->writes && lanes->has_own_copy(access->local);
@@ -102,10 +103,12 @@ lane_region *plan_lanes(schedule *plan, node *loop) {
     bool has_call = false;
     for_each_node(lanes->tail, [&](node *step) {
         if (is_unknown_call(nest, step))
-            has_call = !nest->why_not.note("calls a function that is not inlined, and that may have effects", step->statement);
+            has_call =
+                !nest->why_not.note("calls a function that is not inlined, and that may have effects", step->statement);
     });
     if (lanes->head.is_empty() || (has_call && !loop->loop->is_marked) ||
-        !ask_if_independent(nest, loop->loop, loop->loop->outer, lanes->head, lanes->tail, &lanes->questions, &nest->why_not))
+        !ask_if_independent(nest, loop->loop, loop->loop->outer, lanes->head, lanes->tail, &lanes->questions,
+                            &nest->why_not))
         return NULL;
     find_divergence(lanes);
     if (!has_room_for_arrays(lanes))
@@ -117,7 +120,8 @@ lane_region *plan_lanes(schedule *plan, node *loop) {
 
 /* The loop that ends a body, if all before it only gives values.  Those go into `values`.  */
 static node *only_loop_in(loop_tree *nest, node *loop, sequence *values) {
-    if (loop->body.is_empty() || loop->body.last()->kind != NODE_LOOP || !loop->loop->is_regular() || !loop->loop->carried.is_empty())
+    if (loop->body.is_empty() || loop->body.last()->kind != NODE_LOOP || !loop->loop->is_regular() ||
+        !loop->loop->carried.is_empty())
         return NULL;
     for (node *step : loop->body) {
         if (step != loop->body.last() &&
@@ -166,8 +170,8 @@ static bool shares_loads(lane_region *tile) {
     return shares;
 }
 
-static lane_region *plan_rows_and_lanes(schedule *plan, node *rows, node *sunk, node *lanes, const sequence &outer_values,
-                                   const sequence &inner_values) {
+static lane_region *plan_rows_and_lanes(schedule *plan, node *rows, node *sunk, node *lanes,
+                                        const sequence &outer_values, const sequence &inner_values) {
     loop_tree *nest = plan->nest;
     lane_region *tile = new_region(plan, lanes->loop);
     tile->rows = rows->loop;
@@ -202,6 +206,7 @@ lane_region *plan_tile(schedule *plan, node *loop) {
         return NULL;
     lane_region *direct = plan_rows_and_lanes(plan, loop, NULL, second, outer_values, vNULL);
     node *third = second->loop->is_marked ? NULL : only_loop_in(plan->nest, second, &inner_values);
-    lane_region *interchanged = third ? plan_rows_and_lanes(plan, loop, second, third, outer_values, inner_values) : NULL;
+    lane_region *interchanged =
+        third ? plan_rows_and_lanes(plan, loop, second, third, outer_values, inner_values) : NULL;
     return !direct || (interchanged && interchanged->cost < direct->cost) ? interchanged : direct;
 }

@@ -11,11 +11,14 @@ static location_t location_of(const nest_loop *loop) {
 static void report_routes(lane_region *lanes) {
     for_each_place(lanes->nest, lanes->head, [&](const memory_use *access) {
         const route &way = lanes->route_of(access);
-        const char *treatment = way.kind == ROUTE_SCATTERED ? (way.index ? "is a gather" : way.spacing ? "picks its elements from whole vectors" : "is made lane by lane")
-                                : way.kind == ROUTE_ACCUMULATOR && access->writes ? "waits in a register until its loop ends"
-                                : way.kind != ROUTE_WINDOW                        ? NULL
-                                : way.buffer->filled_before == way.buffer->loop   ? "goes through a transposed buffer"
-                                                                                  : "reads from a packed copy, which is used many times";
+        const char *treatment =
+            way.kind == ROUTE_SCATTERED                       ? (way.index     ? "is a gather"
+                                                                 : way.spacing ? "picks its elements from whole vectors"
+                                                                               : "is made lane by lane")
+            : way.kind == ROUTE_ACCUMULATOR && access->writes ? "waits in a register until its loop ends"
+            : way.kind != ROUTE_WINDOW                        ? NULL
+            : way.buffer->filled_before == way.buffer->loop   ? "goes through a transposed buffer"
+                                                              : "reads from a packed copy, which is used many times";
         if (treatment && gimple_has_location(access->statement))
             inform(gimple_location(access->statement), "this %s %s", access->writes ? "store" : "load", treatment);
     });
@@ -36,10 +39,13 @@ void report_schedule(const schedule &plan) {
 }
 
 void dump_schedule(FILE *file, const schedule &plan) {
-    fprintf(file, ";; Schedule: cost %.0f against %.0f as written, %u questions\n", plan.cost, plan.cost_as_written, plan.questions.length());
+    fprintf(file, ";; Schedule: cost %.0f against %.0f as written, %u questions\n", plan.cost, plan.cost_as_written,
+            plan.questions.length());
     for (lane_region *lanes : plan.candidates)
         if (lanes->cost)
-            fprintf(file, "  %s: lanes in line %d, rows in line %d, cost %.0f, %u windows, %u accumulators, %u nodes in the tail\n",
+            fprintf(file,
+                    "  %s: lanes in line %d, rows in line %d, cost %.0f, %u windows, %u accumulators, %u nodes in the "
+                    "tail\n",
                     plan.regions.contains(lanes) ? "chosen" : "considered", LOCATION_LINE(location_of(lanes->lanes)),
                     lanes->rows ? LOCATION_LINE(location_of(lanes->rows)) : 0, lanes->cost, lanes->windows.length(),
                     lanes->accumulators.length(), lanes->tail.length());

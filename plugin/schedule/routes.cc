@@ -41,7 +41,8 @@ bool router::is_alone(const vec<const memory_use *> &members, const sequence &no
     for (const memory_use *member : members)
         for_each_place(nest, nodes, [&](const memory_use *other) {
             holds = holds && (members.contains(other) ||
-                              ask_if_apart(nest, {.first = member, .second = other, .fixed = fixed, .differing = NULL}, &questions));
+                              ask_if_apart(nest, {.first = member, .second = other, .fixed = fixed, .differing = NULL},
+                                           &questions));
         });
     if (holds)
         lanes->questions.safe_splice(questions);
@@ -49,7 +50,8 @@ bool router::is_alone(const vec<const memory_use *> &members, const sequence &no
 }
 
 bool is_alike(const memory_use *first, const memory_use *second) {
-    return first->size == second->size && TYPE_MODE(TREE_TYPE(first->reference)) == TYPE_MODE(TREE_TYPE(second->reference)) &&
+    return first->size == second->size &&
+           TYPE_MODE(TREE_TYPE(first->reference)) == TYPE_MODE(TREE_TYPE(second->reference)) &&
            TYPE_UNSIGNED(TREE_TYPE(first->reference)) == TYPE_UNSIGNED(TREE_TYPE(second->reference)) &&
            TREE_CODE(TREE_TYPE(first->reference)) == TREE_CODE(TREE_TYPE(second->reference));
 }
@@ -71,7 +73,8 @@ void router::hold_in_register(node *loop, const vec<const memory_use *> &places,
 /* As far out as its contents stay the same.  */
 bool router::place_window(window *buffer, const vec<const memory_use *> &members) {
     auto suits = [&](node *loop) {
-        return is_fixed(buffer->start, loop) && is_fixed(buffer->stride, loop) && is_fixed(buffer->loop->loop->distance, loop);
+        return is_fixed(buffer->start, loop) && is_fixed(buffer->stride, loop) &&
+               is_fixed(buffer->loop->loop->distance, loop);
     };
     unsigned kept = around.length();
     bool can_stay = !buffer->is_written && is_affine(nest, buffer->loop->loop->distance);
@@ -119,8 +122,8 @@ void router::open_window(node *loop, const vec<const memory_use *> &places, cons
     for (const memory_use *other : places) {
         polynomial distance = route_of(other).address - address;
         int64_t offset = distance.constant_part() / first->size;
-        if (route_of(other).kind > ROUTE_SCATTERED || other->size != first->size || !distance.equals(offset * first->size) ||
-            absu_hwi(offset) > uint64_t(walks ? WIDEST_LOOK : 0))
+        if (route_of(other).kind > ROUTE_SCATTERED || other->size != first->size ||
+            !distance.equals(offset * first->size) || absu_hwi(offset) > uint64_t(walks ? WIDEST_LOOK : 0))
             continue;
         if (other->writes && ((buffer->is_written && buffer->written != offset) || absu_hwi(buffer->pace) != 1))
             return;
@@ -180,7 +183,8 @@ route_kind direct_route(lane_region *lanes, const memory_use *access, const poly
     if (lanes->has_own_copy(access->local))
         return axes ? ROUTE_SCATTERED : ROUTE_PRIVATE;
     if (!(axes & BY_LANE))
-        return access->writes && axes_of(lanes, gimple_assign_rhs1(access->statement)) & BY_LANE ? ROUTE_SCATTERED : ROUTE_UNIFORM;
+        return access->writes && axes_of(lanes, gimple_assign_rhs1(access->statement)) & BY_LANE ? ROUTE_SCATTERED
+                                                                                                 : ROUTE_UNIFORM;
     tree lane = lanes->lanes->counter;
     bool is_adjacent = address.slope(lane).equals(access->size) && !(axes_of(lanes, address.without(lane)) & BY_LANE);
     return is_adjacent ? ROUTE_ADJACENT : ROUTE_SCATTERED;
@@ -190,7 +194,9 @@ route_kind direct_route(lane_region *lanes, const memory_use *access, const poly
    factors.  */
 tree index_in(lane_region *lanes, tree operand) {
     tree varying = NULL_TREE;
-    auto consider = [&](tree part) { varying = part && !varying && !is_gimple_min_invariant(part) ? index_in(lanes, part) : varying; };
+    auto consider = [&](tree part) {
+        varying = part && !varying && !is_gimple_min_invariant(part) ? index_in(lanes, part) : varying;
+    };
     if (TREE_CODE(operand) != SSA_NAME) {
         for (int i = 0; EXPR_P(operand) && i < MIN(TREE_OPERAND_LENGTH(operand), 2); i++)
             consider(TREE_OPERAND(operand, i));
@@ -208,7 +214,8 @@ tree index_in(lane_region *lanes, tree operand) {
 }
 
 void find_index(lane_region *lanes, const memory_use *load, route *way) {
-    tree index = load->size >= 4 && !load->local && !load->is_aggregate() ? index_in(lanes, load->reference) : NULL_TREE;
+    tree index =
+        load->size >= 4 && !load->local && !load->is_aggregate() ? index_in(lanes, load->reference) : NULL_TREE;
     for (int64_t scale = 1; index && TREE_CODE(TREE_TYPE(index)) != BOOLEAN_TYPE && scale <= 8; scale *= 2)
         if (!(axes_of(lanes, way->address - skewed(lanes, polynomial_of(lanes->nest, index)) * scale) & BY_LANE)) {
             way->index = index;
@@ -227,7 +234,8 @@ unsigned spacing_of(lane_region *lanes, const memory_use *load, const polynomial
 }
 
 bool walks_down(lane_region *lanes, const memory_use *access) {
-    polynomial stride = access->loop && access->loop != lanes->lanes ? access->address.slope(access->loop->counter) : polynomial();
+    polynomial stride =
+        access->loop && access->loop != lanes->lanes ? access->address.slope(access->loop->counter) : polynomial();
     return !axes_of(lanes, stride) && (!stride.is_constant() || absu_hwi(stride.constant_part()) >= 1024);
 }
 

@@ -24,11 +24,12 @@ const int64_t LONGEST_WINDOW = 1 << 15;
    elements from `pace * t + low` to `pace * t + high`, and element e lies at `start + e * stride`.  */
 struct window {
     node *loop;
-    node *filled_before = NULL; /* `loop` itself, which then runs in strips; a loop around it; or null, for once in each panel */
+    node *filled_before =
+        NULL; /* `loop` itself, which then runs in strips; a loop around it; or null, for once in each panel */
     polynomial start, stride;
     int64_t pace = 1, low = 0, high = 0, size;
     bool is_read = false, is_written = false;
-    int64_t written = 0; /* the one offset that is */
+    int64_t written = 0;      /* the one offset that is */
     auto_vec<node *> repeats; /* the loops from `filled_before` inwards that must have a trip for it to be used */
 };
 
@@ -40,11 +41,11 @@ struct accumulator {
 };
 
 enum route_kind {
-    ROUTE_UNIFORM,     /* one place for all lanes */
-    ROUTE_ADJACENT,    /* the lanes' places are neighbours */
-    ROUTE_SCATTERED,   /* lane by lane */
-    ROUTE_PRIVATE,     /* to an array of which each lane has its own, interleaved with the others' */
-    ROUTE_WINDOW,      /* these three stand in for one of the above */
+    ROUTE_UNIFORM,   /* one place for all lanes */
+    ROUTE_ADJACENT,  /* the lanes' places are neighbours */
+    ROUTE_SCATTERED, /* lane by lane */
+    ROUTE_PRIVATE,   /* to an array of which each lane has its own, interleaved with the others' */
+    ROUTE_WINDOW,    /* these three stand in for one of the above */
     ROUTE_ACCUMULATOR,
     ROUTE_REMEMBERED /* each lane loads it only once in `loop` */
 };
@@ -80,11 +81,11 @@ struct lane_region {
     auto_delete_vec<accumulator> accumulators;
     auto_vec<question> questions;
 
-    unsigned widest = 32;   /* the bits of the widest value that differs by lane */
-    unsigned operations = 0; /* that differ by lane */
-    unsigned carried = 0;   /* the most such values that pass from one trip of an inner loop to the next */
+    unsigned widest = 32;      /* the bits of the widest value that differs by lane */
+    unsigned operations = 0;   /* that differ by lane */
+    unsigned carried = 0;      /* the most such values that pass from one trip of an inner loop to the next */
     unsigned row_operands = 0; /* loads in inner loops that differ by row alone */
-    bool is_plain = true;   /* one loop over neighbours, such as GCC vectorises by itself */
+    bool is_plain = true;      /* one loop over neighbours, such as GCC vectorises by itself */
     bool has_uneven_loops = false, has_inner_loops = false, walks_down = false;
     double cost = 0;
 

@@ -69,7 +69,8 @@ static node *split_off(loop_tree *nest, const node *loop, unsigned first, unsign
         const memory_use *load = nest->load_of(earlier->statement);
         if (!is_needed)
             continue;
-        if (earlier->kind != NODE_STATEMENT || (load && !ask_if_read_only(nest, load, loop->body, loop->loop, questions)))
+        if (earlier->kind != NODE_STATEMENT ||
+            (load && !ask_if_read_only(nest, load, loop->body, loop->loop, questions)))
             return NULL;
         part->body.safe_insert(0, earlier);
         names_used_by(nest, earlier, &seen, &needed);

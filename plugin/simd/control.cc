@@ -8,7 +8,9 @@ static const double WORTH_A_TEST = 12;
 
 tree emitter::any_of(const bundle &mask) {
     tree any = NULL_TREE;
-    for_each_piece(mask.axes, [&](unsigned row, unsigned part) { any = any ? either(any, piece(mask, row, part)) : piece(mask, row, part); });
+    for_each_piece(mask.axes, [&](unsigned row, unsigned part) {
+        any = any ? either(any, piece(mask, row, part)) : piece(mask, row, part);
+    });
     return any;
 }
 
@@ -16,7 +18,9 @@ void emitter::jump_unless_full(tree label) {
     if (state == FIRST_LANES)
         return jump_if(NE_EXPR, lane_count, ssize_int(width()), label);
     tree all = NULL_TREE;
-    for_each_piece(active.axes, [&](unsigned row, unsigned part) { all = all ? both(all, piece(active, row, part)) : piece(active, row, part); });
+    for_each_piece(active.axes, [&](unsigned row, unsigned part) {
+        all = all ? both(all, piece(active, row, part)) : piece(active, row, part);
+    });
     jump_if_any(inverse(all), true, label);
 }
 
@@ -50,14 +54,17 @@ void emitter::emit_statement(gimple *statement) {
 void emitter::emit_copies(edge path, bool is_blended) {
     auto_vec<bundle, 4> values;
     for_each_copy(nest, path, [&](tree name, tree operand) {
-        bundle targets = variables_of(name), value = spread(value_of(operand), plain_type(TREE_TYPE(name)), targets.axes);
+        bundle targets = variables_of(name),
+               value = spread(value_of(operand), plain_type(TREE_TYPE(name)), targets.axes);
         values.safe_push(make_bundle(targets.axes, [&](unsigned row, unsigned part) {
             tree taken = piece(value, row, part);
             return is_blended ? select(piece(active, row, part), taken, piece(targets, row, part)) : copy_of(taken);
         }));
     });
     unsigned next = 0;
-    for_each_copy(nest, path, [&](tree name, tree) { assign_all(variables_of(name), values[next++], plain_type(TREE_TYPE(name))); });
+    for_each_copy(nest, path, [&](tree name, tree) {
+        assign_all(variables_of(name), values[next++], plain_type(TREE_TYPE(name)));
+    });
 }
 
 void emitter::emit_jump(const node *step) {
@@ -66,7 +73,9 @@ void emitter::emit_jump(const node *step) {
         index--;
     if (!blocks[index].arrived)
         return jump(blocks[index].end);
-    assign_all(*blocks[index].arrived, apply(BIT_IOR_EXPR, boolean_type_node, boolean_type_node, *blocks[index].arrived, active), boolean_type_node);
+    assign_all(*blocks[index].arrived,
+               apply(BIT_IOR_EXPR, boolean_type_node, boolean_type_node, *blocks[index].arrived, active),
+               boolean_type_node);
     jump(skip_label);
 }
 
@@ -96,7 +105,8 @@ void emitter::emit_if(const node *step) {
     mask_state outer_state = state;
     start_masking();
     bundle taken = apply(BIT_AND_EXPR, boolean_type_node, boolean_type_node, active, holds);
-    bundle left = apply(BIT_AND_EXPR, boolean_type_node, boolean_type_node, active, apply(BIT_NOT_EXPR, boolean_type_node, boolean_type_node, holds));
+    bundle left = apply(BIT_AND_EXPR, boolean_type_node, boolean_type_node, active,
+                        apply(BIT_NOT_EXPR, boolean_type_node, boolean_type_node, holds));
     assign_all(active, taken, boolean_type_node);
     may_be_empty = true;
     skip_label = done;
@@ -110,13 +120,15 @@ void emitter::emit_if(const node *step) {
 }
 
 void emitter::emit_block(const node *step) {
-    bool is_divergent = diverges(step->follower), loses_lanes = has_way_out(step->body, step), was_maybe_empty = may_be_empty;
+    bool is_divergent = diverges(step->follower), loses_lanes = has_way_out(step->body, step),
+         was_maybe_empty = may_be_empty;
     mask_state outer_state = state;
     tree end = new_label(), outer_skip = skip_label;
     bundle arrived, entered;
     if (is_divergent) {
         start_masking();
-        entered = make_bundle(active.axes, [&](unsigned row, unsigned part) { return copy_of(piece(active, row, part)); });
+        entered =
+            make_bundle(active.axes, [&](unsigned row, unsigned part) { return copy_of(piece(active, row, part)); });
         arrived = new_variables(boolean_type_node, active.axes);
         assign_all(arrived, boolean_false_node, boolean_type_node);
         skip_label = end;
@@ -125,7 +137,8 @@ void emitter::emit_block(const node *step) {
     in_scope([&] { emit_nodes(step->body); });
     blocks.pop();
     if (is_divergent)
-        assign_all(arrived, apply(BIT_IOR_EXPR, boolean_type_node, boolean_type_node, arrived, active), boolean_type_node);
+        assign_all(arrived, apply(BIT_IOR_EXPR, boolean_type_node, boolean_type_node, arrived, active),
+                   boolean_type_node);
     put_label(end);
     skip_label = outer_skip;
     if (!is_vector_code())
@@ -139,7 +152,8 @@ void emitter::emit_block(const node *step) {
 tree emitter::trip_count(const nest_loop *loop, unsigned row) {
     tree distance = convert(ssizetype, scalar_of(plan ? skewed(plan, loop->distance) : loop->distance, row));
     if (loop->step > 1)
-        distance = operate(TRUNC_DIV_EXPR, ssizetype, convert(ssizetype, plus(distance, ssize_int(loop->step - 1))), ssize_int(loop->step));
+        distance = operate(TRUNC_DIV_EXPR, ssizetype, convert(ssizetype, plus(distance, ssize_int(loop->step - 1))),
+                           ssize_int(loop->step));
     if (!loop->needs_entry_test)
         return distance;
     gcond *test = as_a<gcond *>(gsi_stmt(gsi_last_bb(loop->exit->src)));
@@ -148,7 +162,8 @@ tree emitter::trip_count(const nest_loop *loop, unsigned row) {
         return scalar_of(plan ? skewed(plan, value) : value, row);
     };
     tree holds = this->test(gimple_cond_code(test), at_start(gimple_cond_lhs(test)), at_start(gimple_cond_rhs(test)));
-    return loop->exit->flags & EDGE_TRUE_VALUE ? choose(holds, ssize_int(0), distance) : choose(holds, distance, ssize_int(0));
+    return loop->exit->flags & EDGE_TRUE_VALUE ? choose(holds, ssize_int(0), distance)
+                                               : choose(holds, distance, ssize_int(0));
 }
 
 void emitter::emit_trip(const node *loop, tree counter) {
@@ -168,7 +183,8 @@ void emitter::emit_counted_loop(const node *loop) {
     auto for_each_accumulator = [&](auto visit) {
         for (const accumulator *held : plan->accumulators)
             if (held->loop == loop)
-                in_scope([&] { visit(held, plain_type(TREE_TYPE(held->store->reference)), plan->route_of(held->store)); });
+                in_scope(
+                    [&] { visit(held, plain_type(TREE_TYPE(held->store->reference)), plan->route_of(held->store)); });
     };
     only_if(GT_EXPR, trips, size_zero_node, [&] {
         for_each_accumulator([&](const accumulator *held, tree type, const route &way) {
@@ -200,11 +216,13 @@ void emitter::emit_open_loop(const node *loop) {
     if (exit)
         in_scope([&] {
             implied.add(loop->loop->counter, counter);
-            bundle stays = spread(test_of(gsi_stmt(gsi_last_bb(exit->src)), exit->flags & EDGE_TRUE_VALUE), boolean_type_node, BY_LANE);
+            bundle stays = spread(test_of(gsi_stmt(gsi_last_bb(exit->src)), exit->flags & EDGE_TRUE_VALUE),
+                                  boolean_type_node, BY_LANE);
             auto masks = [&](tree_code code, const bundle &first, const bundle &second = {}) {
                 return apply(code, boolean_type_node, boolean_type_node, first, second);
             };
-            assign_all(finished, masks(BIT_IOR_EXPR, finished, masks(BIT_AND_EXPR, active, masks(BIT_NOT_EXPR, stays))), boolean_type_node);
+            assign_all(finished, masks(BIT_IOR_EXPR, finished, masks(BIT_AND_EXPR, active, masks(BIT_NOT_EXPR, stays))),
+                       boolean_type_node);
             assign_all(active, masks(BIT_AND_EXPR, active, stays), boolean_type_node);
             may_be_empty = true;
             need_lanes();
@@ -252,7 +270,8 @@ void emitter::emit_nodes(const sequence &nodes) {
         if (step->kind == NODE_STATEMENT)
             emit_statement(step->statement);
         else if (step->kind == NODE_COPIES)
-            emit_copies(step->path, diverges(step->path->dest) || (is_vector_code() && goes_round_unevenly(plan, step)));
+            emit_copies(step->path,
+                        diverges(step->path->dest) || (is_vector_code() && goes_round_unevenly(plan, step)));
         else if (step->kind == NODE_JUMP)
             emit_jump(step);
         else if (step->kind == NODE_IF)

@@ -138,7 +138,8 @@ struct emitter : vector_writer {
     template <typename maker> bundle make_bundle(unsigned axes, maker make) {
         bundle made;
         made.axes = axes;
-        for_each_piece(axes, [&](unsigned row, unsigned part) { made.pieces[index_in(axes, row, part)] = make(row, part); });
+        for_each_piece(axes,
+                       [&](unsigned row, unsigned part) { made.pieces[index_in(axes, row, part)] = make(row, part); });
         return made;
     }
     template <typename writer> void in_scope(writer write) {
@@ -153,7 +154,8 @@ struct emitter : vector_writer {
     bundle new_variables(tree type, unsigned axes);
     bundle variables_of(tree name);
     void assign_all(const bundle &variables, const bundle &value, tree type);
-    bundle apply(tree_code code, tree type, tree from, const bundle &first, const bundle &second = {}, const bundle &third = {});
+    bundle apply(tree_code code, tree type, tree from, const bundle &first, const bundle &second = {},
+                 const bundle &third = {});
     bundle evaluate(gimple *statement);
     bundle evaluate_induction(tree name);
     bundle evaluate_division(gimple *statement);
@@ -252,8 +254,10 @@ template <typename writer> bundle emitter::lane_by_lane(tree type, unsigned axes
     for_each_piece(axes & BY_ROW, [&](unsigned row, unsigned) {
         tree values = spill(spread(build_zero_cst(type), type, BY_LANE), type, 0);
         tree element = type == boolean_type_node ? integer_type_node : TREE_TYPE(vector_type(type));
-        for_each_lane(axes, row, [&] { store(convert(element, write()), plus(values, times(turn->lane, int_size_in_bytes(element)))); },
-                      only_first);
+        for_each_lane(
+            axes, row,
+            [&] { store(convert(element, write()), plus(values, times(turn->lane, int_size_in_bytes(element)))); },
+            only_first);
         bundle found = reload(values, type);
         for (unsigned part = 0; part < shape.parts; part++)
             result.pieces[index_in(result.axes, row, part)] = found.pieces[part];

@@ -15,14 +15,16 @@ tree emitter::gather_function(const memory_use *access) {
     tree data = vector_type(plain_type(TREE_TYPE(access->reference)));
     tree index = TYPE_PRECISION(TREE_TYPE(way.index)) > 32 ? ssizetype : integer_type_node;
     tree function = targetm.vectorize.builtin_gather(data, index, way.scale);
-    return function && known_eq(TYPE_VECTOR_SUBPARTS(TREE_TYPE(TREE_TYPE(function))), shape.lanes) ? function : NULL_TREE;
+    return function && known_eq(TYPE_VECTOR_SUBPARTS(TREE_TYPE(TREE_TYPE(function))), shape.lanes) ? function
+                                                                                                   : NULL_TREE;
 }
 
 tree emitter::mask_argument(tree type, tree mask) {
     if (!VECTOR_TYPE_P(type))
         return convert(type, reinterpret(plain_type(build_nonstandard_integer_type(shape.lanes, true)), mask));
     tree number = plain_type(build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(TREE_TYPE(type))), false));
-    return reinterpret(type, select(mask, broadcast(number, integer_minus_one_node), broadcast(number, integer_zero_node)));
+    return reinterpret(type,
+                       select(mask, broadcast(number, integer_minus_one_node), broadcast(number, integer_zero_node)));
 }
 
 /* Only the first half may be in use.  */
@@ -30,7 +32,8 @@ tree emitter::index_argument(tree type, tree indices) {
     if (known_eq(TYPE_VECTOR_SUBPARTS(type), shape.lanes))
         return reinterpret(type, indices);
     tree half = TREE_TYPE(indices), whole = build_vector_type(TREE_TYPE(half), 2 * shape.lanes);
-    return reinterpret(type, copy_of(build_constructor_va(whole, 2, NULL_TREE, indices, NULL_TREE, copy_of(build_zero_cst(half)))));
+    return reinterpret(
+        type, copy_of(build_constructor_va(whole, 2, NULL_TREE, indices, NULL_TREE, copy_of(build_zero_cst(half)))));
 }
 
 /* The instruction takes an index to be signed, so an unsigned one is moved down by half its range, and the base up.  */
@@ -47,9 +50,10 @@ bundle emitter::gather(const memory_use *access, tree function) {
     unsigned axes = indices.axes | bases.axes;
     bundle mask = state == ALL_LANES ? spread(boolean_true_node, boolean_type_node, BY_LANE) : mask_for_axes(axes);
     return make_bundle(axes, [&](unsigned row, unsigned part) {
-        tree found = call(function, {build_zero_cst(parameter_type(function, 0)), piece(bases, row, 0),
-                                     index_argument(parameter_type(function, 2), piece(indices, row, part)),
-                                     mask_argument(parameter_type(function, 3), piece(mask, row, part)), size_int(way.scale)});
+        tree found =
+            call(function, {build_zero_cst(parameter_type(function, 0)), piece(bases, row, 0),
+                            index_argument(parameter_type(function, 2), piece(indices, row, part)),
+                            mask_argument(parameter_type(function, 3), piece(mask, row, part)), size_int(way.scale)});
         return reinterpret(vector_type(type), found);
     });
 }

@@ -33,7 +33,12 @@ int64_t guard_writer::row_of(const nest_loop *loop) {
         return *known;
     bool is_known = loop->is_counted() && is_affine(nest, loop->distance);
     int64_t outer = row_of(loop->outer);
-    rows.safe_push({.value = is_known ? loop->distance : 0, .loop = loop->outer, .outer = outer, .size = is_known ? loop->step : 0, .table = SPAR_NO_ROW, .is_loop = true});
+    rows.safe_push({.value = is_known ? loop->distance : 0,
+                    .loop = loop->outer,
+                    .outer = outer,
+                    .size = is_known ? loop->step : 0,
+                    .table = SPAR_NO_ROW,
+                    .is_loop = true});
     loop_rows.put(loop, rows.length() - 1);
     return rows.length() - 1;
 }
@@ -41,7 +46,8 @@ int64_t guard_writer::row_of(const nest_loop *loop) {
 int64_t guard_writer::add_row(const polynomial &value, const nest_loop *loop, int64_t size, int64_t table) {
     row made = {.value = value, .loop = loop, .outer = row_of(loop), .size = size, .table = table, .is_loop = false};
     for (unsigned i = 0; i < rows.length(); i++)
-        if (!rows[i].is_loop && rows[i].loop == loop && rows[i].size == size && rows[i].table == table && rows[i].value == value)
+        if (!rows[i].is_loop && rows[i].loop == loop && rows[i].size == size && rows[i].table == table &&
+            rows[i].value == value)
             return i;
     rows.safe_push(made);
     return rows.length() - 1;
@@ -56,7 +62,8 @@ int64_t guard_writer::row_of(const memory_use *access) {
 }
 
 void guard_writer::ask(spar_question_kind kind, int64_t first, int64_t second, int64_t low, int64_t high) {
-    spar_question asked = {.kind = kind, .first = MAX(first, second), .second = MIN(first, second), .low = low, .high = high};
+    spar_question asked = {
+        .kind = kind, .first = MAX(first, second), .second = MIN(first, second), .low = low, .high = high};
     for (const spar_question &known : questions)
         if (!memcmp(&known, &asked, sizeof asked))
             return;
@@ -67,7 +74,8 @@ void guard_writer::ask_about_region(lane_region *lanes) {
     for (const window *buffer : lanes->windows) {
         const nest_loop *loop = buffer->loop->loop;
         if (buffer->filled_before != buffer->loop)
-            ask(SPAR_ASK_WITHIN, add_row(loop->distance, loop->outer, 0), SPAR_NO_ROW, INT64_MIN, LONGEST_WINDOW * loop->step);
+            ask(SPAR_ASK_WITHIN, add_row(loop->distance, loop->outer, 0), SPAR_NO_ROW, INT64_MIN,
+                LONGEST_WINDOW * loop->step);
     }
 }
 
@@ -107,16 +115,18 @@ void write_guard(const schedule &plan, tree model, written_guard *result) {
     }
     guard.ask(SPAR_ASK_REACHES, guard.row_of(dearest->lanes), SPAR_NO_ROW, 0, 0);
     for (const question &asked : plan.questions)
-        guard.ask(SPAR_ASK_APART, guard.row_of(asked.first), guard.row_of(asked.second), asked.fixed ? asked.fixed->depth : 0,
-                  asked.differing ? asked.differing->depth : 0);
+        guard.ask(SPAR_ASK_APART, guard.row_of(asked.first), guard.row_of(asked.second),
+                  asked.fixed ? asked.fixed->depth : 0, asked.differing ? asked.differing->depth : 0);
     for (const assumed_range &range : nest->ranges)
         guard.ask(SPAR_ASK_WITHIN, guard.add_row(range.value, range.loop, 0), SPAR_NO_ROW, range.low, range.high);
     for (const nest_loop *loop : nest->loops)
         guard.row_of(loop);
     result->describe = write_describer(guard, model);
     for (const row &each : guard.rows)
-        result->rows.safe_push(abi_constant<spar_row>(
-            {{&spar_row::is_loop, number(each.is_loop)}, {&spar_row::loop, number(each.outer)}, {&spar_row::size, number(each.size)}, {&spar_row::table, number(each.table)}}));
+        result->rows.safe_push(abi_constant<spar_row>({{&spar_row::is_loop, number(each.is_loop)},
+                                                       {&spar_row::loop, number(each.outer)},
+                                                       {&spar_row::size, number(each.size)},
+                                                       {&spar_row::table, number(each.table)}}));
     for (const spar_question &asked : guard.questions)
         result->questions.safe_push(abi_constant<spar_question>({
             {&spar_question::kind, number(asked.kind)},

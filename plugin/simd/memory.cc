@@ -27,9 +27,11 @@ tree emitter::address_for(const memory_use *access, unsigned row) {
 /* What is loaded before the loop may be behind a pointer that the loop never follows.  */
 tree emitter::scalar_load(const memory_use *access) {
     tree name = gimple_assign_lhs(access->statement), address = address_for(access);
-    if (!access->loop || access->writes || !is_invariant(nest, name) || (access->base && DECL_P(access->base) && (access->address.without(access->base)).is_constant()))
+    if (!access->loop || access->writes || !is_invariant(nest, name) ||
+        (access->base && DECL_P(access->base) && (access->address.without(access->base)).is_constant()))
         return load(type_of(access), address, 0, alias_type_of(access));
-    return convert(type_of(access), call(runtime_function(RUNTIME_PEEK), {address, size_int(access->size), size_zero_node}));
+    return convert(type_of(access),
+                   call(runtime_function(RUNTIME_PEEK), {address, size_int(access->size), size_zero_node}));
 }
 
 /* The processor does not follow a walk down a column.  */
@@ -57,7 +59,8 @@ bundle emitter::load_adjacent(const memory_use *access, unsigned axes) {
     if (has_masked_access(type) && spacing == 1) {
         bundle mask = mask_for_axes(axes);
         return make_bundle(axes, [&](unsigned row, unsigned part) {
-            return widened(type, masked_load(type, plus(piece(addresses, row, 0), size_int(part * bytes)), piece(mask, row, part), alias));
+            return widened(type, masked_load(type, plus(piece(addresses, row, 0), size_int(part * bytes)),
+                                             piece(mask, row, part), alias));
         });
     }
     bundle result = new_variables(type, axes);
@@ -80,7 +83,9 @@ bundle emitter::load_directly(const memory_use *access, route_kind kind) {
     if (kind != ROUTE_UNIFORM)
         return load_adjacent(access, axes | BY_LANE);
     need_lanes();
-    return make_bundle(axes, [&](unsigned row, unsigned) { return load(type_of(access), address_for(access, row), 0, alias_type_of(access)); });
+    return make_bundle(axes, [&](unsigned row, unsigned) {
+        return load(type_of(access), address_for(access, row), 0, alias_type_of(access));
+    });
 }
 
 bundle emitter::load_remembered(const memory_use *access) {
@@ -92,7 +97,8 @@ bundle emitter::load_remembered(const memory_use *access) {
             tree flag = plus(known.flags, times(turn->lane, 4));
             only_if(EQ_EXPR, load(integer_type_node, flag), integer_zero_node, [&] {
                 store(integer_one_node, flag);
-                store(convert(element, scalar_load(access)), plus(known.values, times(turn->lane, int_size_in_bytes(element))));
+                store(convert(element, scalar_load(access)),
+                      plus(known.values, times(turn->lane, int_size_in_bytes(element))));
                 assign(known.missing, minus(known.missing, size_one_node));
             });
         });
@@ -114,21 +120,27 @@ bundle emitter::emit_load(const memory_use *access) {
     if (way.kind != ROUTE_WINDOW)
         return load_directly(access, way.kind);
     tree address = window_element(way), stored = memory_type(type);
-    return make_bundle(BY_LANE, [&](unsigned, unsigned part) { return widened(type, load(stored, address, part * int_size_in_bytes(stored))); });
+    return make_bundle(BY_LANE, [&](unsigned, unsigned part) {
+        return widened(type, load(stored, address, part * int_size_in_bytes(stored)));
+    });
 }
 
 /* Without mask registers a masked store is slow, so it is kept for when a lane is missing.  */
 void emitter::store_adjacent(const memory_use *access, const bundle &value) {
     tree type = type_of(access), alias = alias_type_of(access);
     int64_t bytes = int_size_in_bytes(memory_type(type));
-    bundle addresses = make_bundle(value.axes & BY_ROW, [&](unsigned row, unsigned) { return address_for(access, row); });
-    bundle stored = make_bundle(value.axes, [&](unsigned row, unsigned part) { return narrowed(type, piece(value, row, part)); });
+    bundle addresses =
+        make_bundle(value.axes & BY_ROW, [&](unsigned row, unsigned) { return address_for(access, row); });
+    bundle stored =
+        make_bundle(value.axes, [&](unsigned row, unsigned part) { return narrowed(type, piece(value, row, part)); });
     bool is_full = state == ALL_LANES || (state == FIRST_LANES && plan->has_own_copy(access->local));
     tree ragged = new_label(), done = new_label();
     if (is_full || !set->has_mask_registers || !has_masked_access(type)) {
         if (!is_full)
             jump_unless_full(ragged);
-        for_each_piece(value.axes, [&](unsigned row, unsigned part) { store(piece(stored, row, part), piece(addresses, row, 0), part * bytes, alias); });
+        for_each_piece(value.axes, [&](unsigned row, unsigned part) {
+            store(piece(stored, row, part), piece(addresses, row, 0), part * bytes, alias);
+        });
         if (is_full)
             return;
         jump(done);
@@ -136,7 +148,8 @@ void emitter::store_adjacent(const memory_use *access, const bundle &value) {
     put_label(ragged);
     if (has_masked_access(type))
         for_each_piece(value.axes, [&](unsigned row, unsigned part) {
-            masked_store(piece(stored, row, part), plus(piece(addresses, row, 0), size_int(part * bytes)), piece(active, row, part), alias);
+            masked_store(piece(stored, row, part), plus(piece(addresses, row, 0), size_int(part * bytes)),
+                         piece(active, row, part), alias);
         });
     else
         store_directly(access, ROUTE_SCATTERED, value);
@@ -153,7 +166,9 @@ void emitter::store_directly(const memory_use *access, route_kind kind, const bu
     if (kind != ROUTE_SCATTERED)
         return store_adjacent(access, spread(value, type, axes | BY_LANE));
     for_each_piece(axes & BY_ROW, [&](unsigned row, unsigned) {
-        for_each_lane(axes, row, [&] { store(value_in_turn(access->reference, value), address_for(access), 0, alias_type_of(access)); });
+        for_each_lane(axes, row, [&] {
+            store(value_in_turn(access->reference, value), address_for(access), 0, alias_type_of(access));
+        });
     });
 }
 
@@ -163,7 +178,8 @@ void emitter::emit_aggregate_store(const memory_use *access) {
         int size = access->local->element_size;
         tree zero = build_zero_cst(build_nonstandard_integer_type(size * BITS_PER_UNIT, true));
         tree first = plus(address_of_atom(access->base), times(turn->lane, size));
-        return repeat(size_zero_node, size_int(access->size), size, [&](tree offset) { store(zero, plus(first, times(offset, width()))); });
+        return repeat(size_zero_node, size_int(access->size), size,
+                      [&](tree offset) { store(zero, plus(first, times(offset, width()))); });
     }
     tree target = address_for(access), bytes = size_int(access->size * (is_spaced ? width() : 1));
     if (const memory_use *from = nest->load_of(access->statement))

@@ -14,12 +14,15 @@ tile_shape shape_for(const lane_region &lanes, const instruction_set &set) {
     if (lanes.rows) {
         shape.parts = set.registers >= 32 && lanes.widest == 64 && lanes.operations < LONG_BODY ? 4 : 2;
         unsigned spare = set.registers - MIN(shape.parts * MAX(lanes.windows.length(), 1) + 2, set.registers / 2);
-        shape.rows = MAX(MIN(spare / (shape.parts * carried + lanes.row_operands), lanes.operations < LONG_BODY ? MOST_ROWS : 2), 1);
+        shape.rows = MAX(
+            MIN(spare / (shape.parts * carried + lanes.row_operands), lanes.operations < LONG_BODY ? MOST_ROWS : 2), 1);
         return shape;
     }
-    if (!lanes.has_inner_loops || has_strips || lanes.has_uneven_loops || lanes.operations > LONG_BODY || 4 * (carried + 2) > set.registers)
+    if (!lanes.has_inner_loops || has_strips || lanes.has_uneven_loops || lanes.operations > LONG_BODY ||
+        4 * (carried + 2) > set.registers)
         shape.parts = 2;
-    if (lanes.operations > VERY_LONG_BODY || (!lanes.has_inner_loops && (lanes.operations < LONG_BODY || !lanes.tail.is_empty())) ||
+    if (lanes.operations > VERY_LONG_BODY ||
+        (!lanes.has_inner_loops && (lanes.operations < LONG_BODY || !lanes.tail.is_empty())) ||
         (has_strips && shape.lanes >= 16))
         shape.parts = 1;
     if (lanes.walks_down && shape.parts == 4 && 8 * (carried + 1) <= set.registers)
@@ -36,7 +39,8 @@ bundle emitter::mask_of_range(tree low, tree high) {
     bundle below = apply(LT_EXPR, boolean_type_node, type, numbers, convert(type, high));
     if (!low)
         return below;
-    return apply(BIT_AND_EXPR, boolean_type_node, boolean_type_node, below, apply(GE_EXPR, boolean_type_node, type, numbers, convert(type, low)));
+    return apply(BIT_AND_EXPR, boolean_type_node, boolean_type_node, below,
+                 apply(GE_EXPR, boolean_type_node, type, numbers, convert(type, low)));
 }
 
 /* `count` is null if all lanes are in use.  */
@@ -75,7 +79,8 @@ void emitter::emit_lanes() {
         whole = operate(BIT_AND_EXPR, ssizetype, trips, ssize_int(-int64_t(width())));
         repeat(size_zero_node, whole, width(), [&](tree first) { emit_group(first, NULL_TREE, shape.parts); });
     }
-    repeat(whole, trips, shape.lanes, [&](tree first) { emit_group(first, least(minus(trips, first), ssize_int(shape.lanes)), 1); });
+    repeat(whole, trips, shape.lanes,
+           [&](tree first) { emit_group(first, least(minus(trips, first), ssize_int(shape.lanes)), 1); });
 }
 
 void emitter::find_row_range(tree row, tree *low, tree *high) {
@@ -91,9 +96,12 @@ void emitter::find_row_range(tree row, tree *low, tree *high) {
 
 /* One register tile.  If there are too few rows, the last is done several times over, which changes nothing.  */
 void emitter::emit_rows(tree rows, tree row_count) {
-    bool is_rectangle = !plan->skew && !plan->lanes->distance.holds(plan->rows->counter) && !plan->lanes->needs_entry_test;
+    bool is_rectangle =
+        !plan->skew && !plan->lanes->distance.holds(plan->rows->counter) && !plan->lanes->needs_entry_test;
     tree last = minus(row_count, size_one_node);
-    bundle counters = make_bundle(BY_ROW, [&](unsigned row, unsigned) { return load(ssizetype, plus(rows, times(least(ssize_int(row), last), 8))); });
+    bundle counters = make_bundle(BY_ROW, [&](unsigned row, unsigned) {
+        return load(ssizetype, plus(rows, times(least(ssize_int(row), last), 8)));
+    });
     active = new_variables(boolean_type_node, BY_LANE | BY_ROW);
     state = is_rectangle ? FIRST_LANES : SOME_LANES;
     may_be_empty = false;
@@ -102,7 +110,8 @@ void emitter::emit_rows(tree rows, tree row_count) {
     for (unsigned row = 0; row < shape.rows && !is_rectangle; row++) {
         tree low, high;
         find_row_range(counters.pieces[row], &low, &high);
-        bundle mask = mask_of_range(most(minus(low, first_lane), ssize_int(0)), least(minus(high, first_lane), lane_count));
+        bundle mask =
+            mask_of_range(most(minus(low, first_lane), ssize_int(0)), least(minus(high, first_lane), lane_count));
         for (unsigned part = 0; part < shape.parts; part++)
             assign(piece(active, row, part), mask.pieces[part]);
     }
@@ -120,7 +129,8 @@ void emitter::emit_rows(tree rows, tree row_count) {
 void emitter::emit_tile() {
     lane_region *tile = plan;
     plan = NULL;
-    tree row_count = trip_count(tile->rows), lowest = copy_of(TYPE_MAX_VALUE(ssizetype)), highest = copy_of(TYPE_MIN_VALUE(ssizetype));
+    tree row_count = trip_count(tile->rows), lowest = copy_of(TYPE_MAX_VALUE(ssizetype)),
+         highest = copy_of(TYPE_MIN_VALUE(ssizetype));
     plan = tile;
     repeat(size_zero_node, row_count, 1, [&](tree row) {
         tree low, high;
@@ -133,7 +143,8 @@ void emitter::emit_tile() {
     repeat(lowest, highest, width(), [&](tree panel) {
         first_lane = panel;
         lane_count = least(minus(highest, panel), ssize_int(width()));
-        tree rows = array(8 * shape.rows), found = copy_of(ssize_int(0)), last = convert(ssizetype, minus(row_count, size_one_node));
+        tree rows = array(8 * shape.rows), found = copy_of(ssize_int(0)),
+             last = convert(ssizetype, minus(row_count, size_one_node));
         in_scope([&] {
             for (const window *buffer : plan->windows)
                 fill_long_window(buffer);

@@ -19,13 +19,18 @@ static tree number(int64_t value) {
 
 static tree describe_form(tree function, const instruction_set *set, lane_region *lanes) {
     tile_shape shape = lanes ? shape_for(*lanes, *set) : tile_shape{1, 1, 1};
-    const nest_loop *shared = !lanes ? NULL : lanes->rows && lanes->rows->is_marked ? lanes->rows : lanes->lanes->is_marked ? lanes->lanes : NULL;
+    const nest_loop *shared = !lanes                                  ? NULL
+                              : lanes->rows && lanes->rows->is_marked ? lanes->rows
+                              : lanes->lanes->is_marked               ? lanes->lanes
+                                                                      : NULL;
     return abi_constant<spar_form>({
         {&spar_form::run, pointer_to_function(function)},
         {&spar_form::instructions, number(set ? set->level : SPAR_BASELINE)},
         {&spar_form::is_rearranged, number(lanes != NULL)},
         {&spar_form::level, number(shared ? shared->depth - 1 : 0)},
-        {&spar_form::grain, number(!shared ? 0 : shared == lanes->rows ? shape.rows : shape.lanes * shape.parts)},
+        {&spar_form::grain, number(!shared                 ? 0
+                                   : shared == lanes->rows ? shape.rows
+                                                           : shape.lanes * shape.parts)},
         {&spar_form::lanes, number(shape.lanes)},
         {&spar_form::likes_long_runs, number(shared && shared == lanes->rows)},
     });
@@ -48,7 +53,8 @@ static bool is_clearly_best(const schedule &plan, const lane_region &dearest) {
     bool is_plain = true, is_wide = true;
     for (lane_region *lanes : plan.regions) {
         is_plain &= lanes->is_plain;
-        for_each_place(plan.nest, lanes->head, [&](const memory_use *access) { is_wide &= access->size >= 4 || lanes->has_inner_loops; });
+        for_each_place(plan.nest, lanes->head,
+                       [&](const memory_use *access) { is_wide &= access->size >= 4 || lanes->has_inner_loops; });
     }
     return is_wide && (is_plain || gain >= (dearest.rows ? CLEAR_GAIN_OF_TILE : CLEAR_GAIN));
 }
@@ -87,8 +93,8 @@ struct built_forms {
 
 /* `vet` may refuse a nest.  */
 template <typename vetter>
-static void rearrange(tree spare_function, tree model, const vec<HOST_WIDE_INT> &copy_offsets, const vec<const instruction_set *> &sets,
-                      built_forms *built, vetter vet) {
+static void rearrange(tree spare_function, tree model, const vec<HOST_WIDE_INT> &copy_offsets,
+                      const vec<const instruction_set *> &sets, built_forms *built, vetter vet) {
     open_spare spare(spare_function);
     loop_tree nest;
     schedule plan;
@@ -119,17 +125,19 @@ static void rearrange(tree spare_function, tree model, const vec<HOST_WIDE_INT> 
 
 static tree describe_forms(built_forms *built, tree model) {
     built->forms.safe_push(describe_form(NULL_TREE, NULL, NULL));
-    return define_constant("spar_forms", abi_constant<spar_forms>({
-        {&spar_forms::forms, pointer_to_structs("spar_form", built->forms)},
-        {&spar_forms::gain, number(100 * (built->is_clear ? MAX(built->gain, CLEAR_GAIN) : built->gain))},
-        {&spar_forms::may_be_timed, number(!built->is_clear && !may_round_otherwise(model))},
-        {&spar_forms::describe, pointer_to_function(built->guard.describe)},
-        {&spar_forms::rows, pointer_to_structs("spar_rows", built->guard.rows)},
-        {&spar_forms::questions, pointer_to_structs("spar_questions", built->guard.questions)},
-        {&spar_forms::row_count, number(built->guard.rows.length())},
-        {&spar_forms::question_count, number(built->guard.questions.length())},
-        {&spar_forms::state, pointer_to_variable(define_null_pointer("spar_state"))},
-    }));
+    return define_constant(
+        "spar_forms",
+        abi_constant<spar_forms>({
+            {&spar_forms::forms, pointer_to_structs("spar_form", built->forms)},
+            {&spar_forms::gain, number(100 * (built->is_clear ? MAX(built->gain, CLEAR_GAIN) : built->gain))},
+            {&spar_forms::may_be_timed, number(!built->is_clear && !may_round_otherwise(model))},
+            {&spar_forms::describe, pointer_to_function(built->guard.describe)},
+            {&spar_forms::rows, pointer_to_structs("spar_rows", built->guard.rows)},
+            {&spar_forms::questions, pointer_to_structs("spar_questions", built->guard.questions)},
+            {&spar_forms::row_count, number(built->guard.rows.length())},
+            {&spar_forms::question_count, number(built->guard.questions.length())},
+            {&spar_forms::state, pointer_to_variable(define_null_pointer("spar_state"))},
+        }));
 }
 
 static void report_hindrance(location_t location, const char *outcome, const hindrance &why_not) {
@@ -163,7 +171,8 @@ static void add_forms(loop_plan *loop) {
 
 static bool is_in_frames(loop_tree *nest, const memory_use *access) {
     tree items = get_or_create_ssa_default_def(cfun, DECL_ARGUMENTS(current_function_decl));
-    const memory_use *source = access->base && TREE_CODE(access->base) == SSA_NAME ? nest->load_of(SSA_NAME_DEF_STMT(access->base)) : NULL;
+    const memory_use *source =
+        access->base && TREE_CODE(access->base) == SSA_NAME ? nest->load_of(SSA_NAME_DEF_STMT(access->base)) : NULL;
     return source && source->address == polynomial::of_atom(items) + offsetof(spar_items, frames);
 }
 

@@ -6,7 +6,8 @@
 #if defined TARGET_AVX512F
 static const instruction_set SETS[] = {
     {SPAR_AVX2, "avx2", "avx2,fma,bmi,bmi2", 256, 16, false, true},
-    {SPAR_AVX512, "avx512", "avx512f,avx512vl,avx512bw,avx512dq,fma,bmi,bmi2,prefer-vector-width=512", 512, 32, true, true},
+    {SPAR_AVX512, "avx512", "avx512f,avx512vl,avx512bw,avx512dq,fma,bmi,bmi2,prefer-vector-width=512", 512, 32, true,
+     true},
 };
 
 static bool has_vectors() {
@@ -56,7 +57,8 @@ bool may_round_otherwise(tree function) {
 }
 
 /* A set may have fused instructions that the plain build lacks.  */
-template <typename changer> static void set_flags(tree function, tree model, const instruction_set *set, changer change) {
+template <typename changer>
+static void set_flags(tree function, tree model, const instruction_set *set, changer change) {
     gcc_options chosen = global_options, given = global_options_set;
     cl_optimization_restore(&chosen, &given, opts_for_fn(model));
     if (!direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_SPEED))
@@ -78,7 +80,8 @@ tree clone_for(tree function, const instruction_set &set) {
     DECL_ATTRIBUTES(function) = NULL_TREE; /* they forbid GCC's own clones */
     bool was_ignored = DECL_IGNORED_P(function);
     DECL_IGNORED_P(function) = true; /* it came too late to have debug information that a clone could refer to */
-    cgraph_node *copy = cgraph_node::get(function)->create_version_clone_with_body(vNULL, NULL, NULL, NULL, NULL, set.name);
+    cgraph_node *copy =
+        cgraph_node::get(function)->create_version_clone_with_body(vNULL, NULL, NULL, NULL, NULL, set.name);
     DECL_ATTRIBUTES(function) = attributes;
     DECL_IGNORED_P(function) = was_ignored;
     if (!copy)
@@ -97,15 +100,21 @@ tree clone_for(tree function, const instruction_set &set) {
 static void spare_effort(gcc_options &flags) {
     flags.x_flag_trapping_math = false;
     flags.x_flag_tree_loop_vectorize = flags.x_flag_tree_slp_vectorize = false;
-    flags.x_flag_peel_loops = flags.x_flag_cunroll_grow_size = flags.x_flag_unswitch_loops = flags.x_flag_split_loops = false;
-    flags.x_flag_tree_pre = flags.x_flag_tree_partial_pre = flags.x_flag_code_hoisting = flags.x_flag_predictive_commoning = false;
+    flags.x_flag_peel_loops = flags.x_flag_cunroll_grow_size = flags.x_flag_unswitch_loops = flags.x_flag_split_loops =
+        false;
+    flags.x_flag_tree_pre = flags.x_flag_tree_partial_pre = flags.x_flag_code_hoisting =
+        flags.x_flag_predictive_commoning = false;
     flags.x_flag_tree_vrp = flags.x_flag_thread_jumps = flags.x_flag_tree_dom = flags.x_flag_tree_reassoc = false;
-    flags.x_flag_version_loops_for_strides = flags.x_flag_tree_loop_distribute_patterns = flags.x_flag_tree_loop_distribution = false;
-    flags.x_flag_loop_interchange = flags.x_flag_unroll_jam = flags.x_flag_tree_sink = flags.x_flag_tree_loop_ivcanon = false;
-    flags.x_flag_gcse = flags.x_flag_cse_follow_jumps = flags.x_flag_rerun_cse_after_loop = flags.x_flag_tree_tail_merge = false;
+    flags.x_flag_version_loops_for_strides = flags.x_flag_tree_loop_distribute_patterns =
+        flags.x_flag_tree_loop_distribution = false;
+    flags.x_flag_loop_interchange = flags.x_flag_unroll_jam = flags.x_flag_tree_sink = flags.x_flag_tree_loop_ivcanon =
+        false;
+    flags.x_flag_gcse = flags.x_flag_cse_follow_jumps = flags.x_flag_rerun_cse_after_loop =
+        flags.x_flag_tree_tail_merge = false;
     flags.x_flag_schedule_insns_after_reload = flags.x_flag_store_merging = flags.x_flag_tree_bit_ccp = false;
     flags.x_flag_var_tracking_assignments = flags.x_flag_crossjumping = flags.x_flag_ipa_icf_functions = false;
-    flags.x_flag_tree_dse = flags.x_flag_dse = flags.x_flag_ipa_modref = flags.x_flag_ipa_sra = flags.x_flag_optimize_strlen = false;
+    flags.x_flag_tree_dse = flags.x_flag_dse = flags.x_flag_ipa_modref = flags.x_flag_ipa_sra =
+        flags.x_flag_optimize_strlen = false;
 }
 
 tree begin_function(tree model, const char *suffix, const instruction_set *set, unsigned parameter_count) {
@@ -120,7 +129,8 @@ tree begin_function(tree model, const char *suffix, const instruction_set *set, 
     DECL_CONTEXT(DECL_RESULT(function)) = function;
     DECL_INITIAL(function) = make_node(BLOCK);
     BLOCK_SUPERCONTEXT(DECL_INITIAL(function)) = function;
-    DECL_ATTRIBUTES(function) = make_attribute("noipa", "", make_attribute("noinline", "", make_attribute("noclone", "", NULL_TREE)));
+    DECL_ATTRIBUTES(function) =
+        make_attribute("noipa", "", make_attribute("noinline", "", make_attribute("noclone", "", NULL_TREE)));
     for (unsigned i = 0; i < parameter_count; i++) {
         tree parameter = build_decl(location, PARM_DECL, NULL_TREE, ptr_type_node);
         DECL_ARG_TYPE(parameter) = ptr_type_node;

@@ -51,7 +51,8 @@ tree emitter::address_of_atom(tree atom) {
 bundle emitter::spread(const bundle &value, tree type, unsigned axes) {
     bundle wide = value;
     if (axes & BY_LANE && !(value.axes & BY_LANE)) {
-        bundle each = make_bundle(value.axes, [&](unsigned row, unsigned) { return broadcast(type, piece(value, row, 0)); });
+        bundle each =
+            make_bundle(value.axes, [&](unsigned row, unsigned) { return broadcast(type, piece(value, row, 0)); });
         wide = make_bundle(value.axes | BY_LANE, [&](unsigned row, unsigned) { return piece(each, row, 0); });
     }
     return make_bundle(axes | wide.axes, [&](unsigned row, unsigned part) { return piece(wide, row, part); });
@@ -70,10 +71,12 @@ bundle emitter::variables_of(tree name) {
 void emitter::assign_all(const bundle &targets, const bundle &value, tree type) {
     gcc_assert(!(value.axes & ~targets.axes));
     bundle wide = spread(value, type, targets.axes);
-    for_each_piece(targets.axes, [&](unsigned row, unsigned part) { assign(piece(targets, row, part), piece(wide, row, part)); });
+    for_each_piece(targets.axes,
+                   [&](unsigned row, unsigned part) { assign(piece(targets, row, part), piece(wide, row, part)); });
 }
 
-bundle emitter::apply(tree_code code, tree type, tree from, const bundle &first, const bundle &second, const bundle &third) {
+bundle emitter::apply(tree_code code, tree type, tree from, const bundle &first, const bundle &second,
+                      const bundle &third) {
     unsigned axes = first.axes | second.axes | third.axes;
     if (!(axes & BY_LANE))
         return make_bundle(axes, [&](unsigned row, unsigned) {
@@ -81,7 +84,9 @@ bundle emitter::apply(tree_code code, tree type, tree from, const bundle &first,
         });
     bool shifts = code == LSHIFT_EXPR || code == RSHIFT_EXPR || code == LROTATE_EXPR || code == RROTATE_EXPR;
     auto widen = [&](const bundle &value) {
-        return value.pieces[0] && !(value.axes & BY_LANE) ? spread(value, plain_type(TREE_TYPE(value.pieces[0])), BY_LANE) : value;
+        return value.pieces[0] && !(value.axes & BY_LANE)
+                   ? spread(value, plain_type(TREE_TYPE(value.pieces[0])), BY_LANE)
+                   : value;
     };
     bundle a = widen(first), b = shifts ? second : widen(second), c = widen(third);
     return make_bundle(axes, [&](unsigned row, unsigned part) {
@@ -102,9 +107,12 @@ bundle emitter::value_of(const polynomial &value) {
         for (tree atom : term.factors) {
             if (!atom)
                 break;
-            bundle factor = TREE_CODE(atom) == SSA_NAME ? apply(NOP_EXPR, sizetype, plain_type(TREE_TYPE(atom)), value_of(atom))
-                                                        : address_of_atom(atom);
-            product = !product.axes && integer_onep(product.pieces[0]) ? factor : apply(MULT_EXPR, sizetype, sizetype, factor, product);
+            bundle factor = TREE_CODE(atom) == SSA_NAME
+                                ? apply(NOP_EXPR, sizetype, plain_type(TREE_TYPE(atom)), value_of(atom))
+                                : address_of_atom(atom);
+            product = !product.axes && integer_onep(product.pieces[0])
+                          ? factor
+                          : apply(MULT_EXPR, sizetype, sizetype, factor, product);
         }
         sum = !sum.axes && integer_zerop(sum.pieces[0]) ? product : apply(PLUS_EXPR, sizetype, sizetype, sum, product);
     }
@@ -116,7 +124,8 @@ static unsigned depth_of(loop_tree *nest, const monomial &term) {
     unsigned depth = 0;
     for (tree atom : term.factors)
         if (atom && !is_invariant(nest, atom))
-            depth = MAX(depth, nest->loop_counted_by(atom) ? nest->loop_counted_by(atom)->depth : unsigned(SPAR_DEEPEST_LOOP));
+            depth = MAX(depth,
+                        nest->loop_counted_by(atom) ? nest->loop_counted_by(atom)->depth : unsigned(SPAR_DEEPEST_LOOP));
     return depth;
 }
 
@@ -147,11 +156,14 @@ tree emitter::scalar_of(const polynomial &value, unsigned row) {
 bundle emitter::evaluate_induction(tree name) {
     induction stepping = *nest->inductions.get(name);
     tree type = plain_type(TREE_TYPE(name));
-    auto as_type = [&](tree operand) { return apply(NOP_EXPR, type, plain_type(TREE_TYPE(operand)), value_of(operand)); };
+    auto as_type = [&](tree operand) {
+        return apply(NOP_EXPR, type, plain_type(TREE_TYPE(operand)), value_of(operand));
+    };
     bool is_lanes = plan && stepping.loop == plan->lanes;
     bundle trips = is_lanes && !turn ? lane_numbers(type) : as_type(stepping.loop->counter);
     if (is_lanes && plan->skew)
-        trips = apply(MINUS_EXPR, type, type, trips, apply(MULT_EXPR, type, type, as_type(plan->rows->counter), build_int_cst(type, plan->skew)));
+        trips = apply(MINUS_EXPR, type, type, trips,
+                      apply(MULT_EXPR, type, type, as_type(plan->rows->counter), build_int_cst(type, plan->skew)));
     bundle moved = integer_onep(stepping.step) ? trips : apply(MULT_EXPR, type, type, trips, as_type(stepping.step));
     return apply(stepping.falls ? MINUS_EXPR : PLUS_EXPR, type, type, value_of(stepping.start), moved);
 }
@@ -160,13 +172,18 @@ bundle emitter::evaluate_induction(tree name) {
 bundle emitter::evaluate_division(gimple *statement) {
     tree name = gimple_assign_lhs(statement), type = plain_type(TREE_TYPE(name));
     tree_code code = gimple_assign_rhs_code(statement);
-    auto divide = [&] { return apply(code, type, type, value_of(gimple_assign_rhs1(statement)), value_of(gimple_assign_rhs2(statement))); };
+    auto divide = [&] {
+        return apply(code, type, type, value_of(gimple_assign_rhs1(statement)),
+                     value_of(gimple_assign_rhs2(statement)));
+    };
     if (is_invariant(nest, name)) {
-        tree first = value_of(gimple_assign_rhs1(statement)).pieces[0], second = value_of(gimple_assign_rhs2(statement)).pieces[0];
+        tree first = value_of(gimple_assign_rhs1(statement)).pieces[0],
+             second = value_of(gimple_assign_rhs2(statement)).pieces[0];
         tree traps = test(EQ_EXPR, second, integer_zero_node);
         if (!TYPE_UNSIGNED(type))
             traps = operate(BIT_IOR_EXPR, boolean_type_node, traps,
-                            operate(BIT_AND_EXPR, boolean_type_node, test(EQ_EXPR, second, integer_minus_one_node), test(EQ_EXPR, first, TYPE_MIN_VALUE(type))));
+                            operate(BIT_AND_EXPR, boolean_type_node, test(EQ_EXPR, second, integer_minus_one_node),
+                                    test(EQ_EXPR, first, TYPE_MIN_VALUE(type))));
         return operate(code, type, first, choose(traps, build_one_cst(type), second));
     }
     unsigned axes = axes_for(name);
@@ -184,12 +201,14 @@ static tree type_for_call(tree type) {
 tree emitter::scalar_call(gcall *call) {
     auto_vec<tree, 8> arguments;
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-        arguments.safe_push(convert(type_for_call(TREE_TYPE(gimple_call_arg(call, i))), value_of(gimple_call_arg(call, i)).pieces[0]));
+        arguments.safe_push(
+            convert(type_for_call(TREE_TYPE(gimple_call_arg(call, i))), value_of(gimple_call_arg(call, i)).pieces[0]));
     tree result = gimple_call_lhs(call), callee = gimple_call_fndecl(call);
     if (result && vector_function_of(call) == IFN_SQRT)
         return call_internal(IFN_SQRT, plain_type(TREE_TYPE(result)), arguments);
     if (!callee)
-        callee = copy_of(convert(build_pointer_type(gimple_call_fntype(call)), value_of(gimple_call_fn(call)).pieces[0]));
+        callee =
+            copy_of(convert(build_pointer_type(gimple_call_fntype(call)), value_of(gimple_call_fn(call)).pieces[0]));
     gcall *copy = gimple_build_call_vec(callee, arguments);
     gimple_call_set_fntype(copy, gimple_call_fntype(call));
     gimple_call_set_lhs(copy, result ? variable(type_for_call(TREE_TYPE(result))) : NULL_TREE);
@@ -216,7 +235,8 @@ bundle emitter::evaluate_call(gcall *call) {
     }
     need_lanes();
     if (axes & BY_LANE)
-        return lane_by_lane(type, axes, [&] { return scalar_call(call); }, nest->is_fatal(call));
+        return lane_by_lane(
+            type, axes, [&] { return scalar_call(call); }, nest->is_fatal(call));
     if (!axes)
         return scalar_call(call);
     return make_bundle(BY_ROW, [&](unsigned row, unsigned) {
@@ -232,7 +252,8 @@ bundle emitter::evaluate(gimple *statement) {
         return emit_load(access);
     if (divides_integers(statement))
         return evaluate_division(statement);
-    tree first = gimple_assign_rhs1(statement), second = gimple_assign_rhs2(statement), third = gimple_assign_rhs3(statement);
+    tree first = gimple_assign_rhs1(statement), second = gimple_assign_rhs2(statement),
+         third = gimple_assign_rhs3(statement);
     tree_code code = gimple_assign_rhs_code(statement);
     if (code == VIEW_CONVERT_EXPR)
         first = TREE_OPERAND(first, 0);
@@ -263,7 +284,9 @@ bundle emitter::value_of(tree operand) {
     gimple *statement = SSA_NAME_DEF_STMT(operand);
     if (is_a<gphi *>(statement) && !nest->inductions.get(operand))
         return variables_of(operand);
-    bundle value = nest->loop_counted_by(operand) ? lane_numbers(type) : is_a<gphi *>(statement) ? evaluate_induction(operand) : evaluate(statement);
+    bundle value = nest->loop_counted_by(operand) ? lane_numbers(type)
+                   : is_a<gphi *>(statement)      ? evaluate_induction(operand)
+                                                  : evaluate(statement);
     implied.add(operand, value);
     return value;
 }
@@ -275,6 +298,7 @@ bundle emitter::test_of(gimple *test, bool is_inverted) {
     if (is_inverted && !SCALAR_FLOAT_TYPE_P(type))
         return apply(invert_tree_comparison(code, false), boolean_type_node, type, first, second);
     bundle holds = type == boolean_type_node && code == NE_EXPR && integer_zerop(gimple_cond_rhs(test))
-                       ? first : apply(code, boolean_type_node, type, first, second);
+                       ? first
+                       : apply(code, boolean_type_node, type, first, second);
     return is_inverted ? apply(BIT_NOT_EXPR, boolean_type_node, boolean_type_node, holds) : holds;
 }

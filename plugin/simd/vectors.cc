@@ -62,7 +62,8 @@ tree vector_writer::change_elements(tree element, tree value) {
     /* GCC's general conversion goes by halves, or by elements, even where one instruction would do.  */
     bool is_of_a_kind = INTEGRAL_TYPE_P(element) == INTEGRAL_TYPE_P(TREE_TYPE(from));
     tree_code code = is_of_a_kind ? NOP_EXPR : INTEGRAL_TYPE_P(element) ? FIX_TRUNC_EXPR : FLOAT_EXPR;
-    if (VECTOR_MODE_P(TYPE_MODE(type)) && VECTOR_MODE_P(TYPE_MODE(from)) && supportable_convert_operation(code, type, from, &code))
+    if (VECTOR_MODE_P(TYPE_MODE(type)) && VECTOR_MODE_P(TYPE_MODE(from)) &&
+        supportable_convert_operation(code, type, from, &code))
         return operate(code, type, value);
     if (is_of_a_kind && bits_of(type) > 2 * bits_of(from))
         return change_elements(element, change_elements(integer_of(2 * bits_of(from), TYPE_UNSIGNED(from)), value));
@@ -77,8 +78,9 @@ tree vector_writer::mask_for(tree vector, tree mask) {
     if (TYPE_MODE(wanted) == TYPE_MODE(given))
         return reinterpret(wanted, mask);
     tree numbers = vector_of(integer_of(bits_of(given)));
-    tree changed = change_elements(integer_of(bits_of(vector)),
-                                   operate(VEC_COND_EXPR, numbers, mask, build_all_ones_cst(numbers), build_zero_cst(numbers)));
+    tree changed =
+        change_elements(integer_of(bits_of(vector)),
+                        operate(VEC_COND_EXPR, numbers, mask, build_all_ones_cst(numbers), build_zero_cst(numbers)));
     return operate(LT_EXPR, wanted, changed, build_zero_cst(TREE_TYPE(changed)));
 }
 
@@ -112,7 +114,9 @@ void vector_writer::jump_if_any(tree mask, bool is_any, tree label) {
         whole = reinterpret(integer_of(lanes, true), mask);
     } else if (!set->tests_masks) {
         tree halves = reinterpret(build_vector_type(sizetype, 2), mask);
-        auto half = [&](int which) { return copy_of(build3(BIT_FIELD_REF, sizetype, halves, bitsize_int(64), bitsize_int(64 * which))); };
+        auto half = [&](int which) {
+            return copy_of(build3(BIT_FIELD_REF, sizetype, halves, bitsize_int(64), bitsize_int(64 * which)));
+        };
         whole = operate(BIT_IOR_EXPR, sizetype, half(0), half(1));
     }
     jump_if(is_any ? NE_EXPR : EQ_EXPR, whole, build_zero_cst(TREE_TYPE(whole)), label);
@@ -146,7 +150,8 @@ tree vector_writer::scalar_operation(tree_code code, tree type, tree first, tree
     if (!may_overflow(code) || !INTEGRAL_TYPE_P(type))
         return operate(code, type, first, second, third);
     tree wrapping = integer_of(TYPE_PRECISION(type), true);
-    return convert(type, operate(code, wrapping, convert(wrapping, first), second && !is_shift(code) ? convert(wrapping, second) : second));
+    return convert(type, operate(code, wrapping, convert(wrapping, first),
+                                 second && !is_shift(code) ? convert(wrapping, second) : second));
 }
 
 tree vector_writer::normalized(tree type, tree value) {
@@ -157,7 +162,8 @@ tree vector_writer::normalized(tree type, tree value) {
     if (TYPE_UNSIGNED(type))
         return operate(BIT_AND_EXPR, held, value, broadcast(type, TYPE_MAX_VALUE(type)));
     tree wrapping = vector_of(integer_of(32, true));
-    return operate(RSHIFT_EXPR, held, reinterpret(held, operate(LSHIFT_EXPR, wrapping, reinterpret(wrapping, value), unused)), unused);
+    return operate(RSHIFT_EXPR, held,
+                   reinterpret(held, operate(LSHIFT_EXPR, wrapping, reinterpret(wrapping, value), unused)), unused);
 }
 
 tree vector_writer::vector_conversion(tree type, tree from, tree value) {
@@ -166,12 +172,14 @@ tree vector_writer::vector_conversion(tree type, tree from, tree value) {
     if (is_truth(from))
         return select(value, broadcast(type, build_one_cst(type)), broadcast(type, build_zero_cst(type)));
     if (is_truth(type))
-        return compare(NE_EXPR, operate(BIT_AND_EXPR, TREE_TYPE(value), value, build_one_cst(TREE_TYPE(value))), build_zero_cst(TREE_TYPE(value)));
+        return compare(NE_EXPR, operate(BIT_AND_EXPR, TREE_TYPE(value), value, build_one_cst(TREE_TYPE(value))),
+                       build_zero_cst(TREE_TYPE(value)));
     tree element = TREE_TYPE(vector_type(type));
     /* As a scalar does, so that a negative number wraps.  */
     if (SCALAR_FLOAT_TYPE_P(from) && element == integer_of(32, true))
         value = change_elements(ssizetype, value);
-    bool fits = INTEGRAL_TYPE_P(from) && TYPE_PRECISION(from) < TYPE_PRECISION(type) && (TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(type));
+    bool fits = INTEGRAL_TYPE_P(from) && TYPE_PRECISION(from) < TYPE_PRECISION(type) &&
+                (TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(type));
     value = change_elements(element, value);
     return fits ? value : normalized(type, value);
 }
@@ -180,7 +188,8 @@ tree vector_writer::vector_conversion(tree type, tree from, tree value) {
 tree vector_writer::shift(tree_code code, tree type, tree value, tree count) {
     tree held = TREE_TYPE(value), counts = TREE_TYPE(count);
     auto constant = [&](int number) {
-        return VECTOR_TYPE_P(counts) ? build_vector_from_val(counts, build_int_cst(TREE_TYPE(counts), number)) : build_int_cst(counts, number);
+        return VECTOR_TYPE_P(counts) ? build_vector_from_val(counts, build_int_cst(TREE_TYPE(counts), number))
+                                     : build_int_cst(counts, number);
     };
     if (code == LSHIFT_EXPR || code == RSHIFT_EXPR)
         return operate(code, held, value, operate(BIT_AND_EXPR, counts, count, constant(bits_of(held) - 1)));
@@ -200,7 +209,9 @@ tree vector_writer::divide(tree_code code, tree type, tree first, tree second) {
     tree real = operate(RDIV_EXPR, vector_of(double_type_node), change_elements(double_type_node, first),
                         change_elements(double_type_node, second));
     tree quotient = vector_conversion(type, double_type_node, real);
-    return code == TRUNC_MOD_EXPR ? integer_operation(MINUS_EXPR, type, first, integer_operation(MULT_EXPR, type, quotient, second)) : quotient;
+    return code == TRUNC_MOD_EXPR
+               ? integer_operation(MINUS_EXPR, type, first, integer_operation(MULT_EXPR, type, quotient, second))
+               : quotient;
 }
 
 tree vector_writer::integer_operation(tree_code code, tree type, tree first, tree second) {
@@ -225,9 +236,11 @@ tree vector_writer::vector_operation(tree_code code, tree type, tree from, tree 
         return vector_conversion(type, from, first);
     if (code == VIEW_CONVERT_EXPR)
         return reinterpret(vector_type(type), first);
-    if (is_truth(from) && code != BIT_AND_EXPR && code != BIT_IOR_EXPR && code != BIT_XOR_EXPR && code != BIT_NOT_EXPR) {
+    if (is_truth(from) && code != BIT_AND_EXPR && code != BIT_IOR_EXPR && code != BIT_XOR_EXPR &&
+        code != BIT_NOT_EXPR) {
         tree number = integer_of(32);
-        tree result = vector_operation(code, TREE_CODE_CLASS(code) == tcc_comparison ? type : number, number, vector_conversion(number, from, first),
+        tree result = vector_operation(code, TREE_CODE_CLASS(code) == tcc_comparison ? type : number, number,
+                                       vector_conversion(number, from, first),
                                        second ? vector_conversion(number, from, second) : NULL_TREE, NULL_TREE);
         return TREE_CODE_CLASS(code) == tcc_comparison ? result : vector_conversion(type, number, result);
     }
@@ -275,21 +288,25 @@ tree vector_writer::narrowed(tree type, tree value) {
     tree_vector_builder picks(build_vector_type(integer_of(bits_of(stored), true), count), count, 1);
     for (unsigned i = 0; i < count; i++)
         picks.quick_push(build_int_cst(integer_of(bits_of(stored), true), i % lanes * ratio));
-    tree spread = reinterpret(pieces, numbers), gathered = operate(VEC_PERM_EXPR, pieces, spread, spread, picks.build());
+    tree spread = reinterpret(pieces, numbers),
+         gathered = operate(VEC_PERM_EXPR, pieces, spread, spread, picks.build());
     return copy_of(build3(BIT_FIELD_REF, stored, gathered, TYPE_SIZE(stored), bitsize_zero_node));
 }
 
 /* Reads nothing before the first lane's element, or after the last one's.  */
 tree vector_writer::load_spaced(tree type, tree address, unsigned spacing, tree alias) {
-    tree stored = memory_type(type), found = load(stored, address, 0, alias), number = integer_of(bits_of(stored), true);
+    tree stored = memory_type(type), found = load(stored, address, 0, alias),
+         number = integer_of(bits_of(stored), true);
     for (unsigned next = 1; next < spacing; next++) {
         unsigned start = MIN(next * lanes, (lanes - 1) * spacing + 1 - lanes);
         tree_vector_builder picks(vector_of(number), lanes, 1);
         for (unsigned lane = 0; lane < lanes; lane++) {
             unsigned wanted = lane * spacing, kept = next == 1 && wanted < lanes ? wanted : lane;
-            picks.quick_push(build_int_cst(number, wanted >= start && wanted < start + lanes ? lanes + wanted - start : kept));
+            picks.quick_push(
+                build_int_cst(number, wanted >= start && wanted < start + lanes ? lanes + wanted - start : kept));
         }
-        found = operate(VEC_PERM_EXPR, stored, found, load(stored, address, start * bits_of(stored) / BITS_PER_UNIT, alias), picks.build());
+        found = operate(VEC_PERM_EXPR, stored, found,
+                        load(stored, address, start * bits_of(stored) / BITS_PER_UNIT, alias), picks.build());
     }
     return widened(type, found);
 }
@@ -313,7 +330,8 @@ tree vector_writer::masked_load(tree type, tree address, tree mask, tree alias) 
 
 void vector_writer::masked_store(tree stored, tree address, tree mask, tree alias) {
     auto_vec<tree, 4> arguments;
-    for (tree argument : {pointer_to(address), build_int_cst(alias, BITS_PER_UNIT), mask_for(TREE_TYPE(stored), mask), stored})
+    for (tree argument :
+         {pointer_to(address), build_int_cst(alias, BITS_PER_UNIT), mask_for(TREE_TYPE(stored), mask), stored})
         arguments.quick_push(argument);
     call_internal(IFN_MASK_STORE, NULL_TREE, arguments);
 }

@@ -37,7 +37,8 @@ void emitter::move_window(const window *buffer, tree first_trip, tree trips, boo
                      size_int(width()),
                      plus(span, ssize_int(high - low + 1)),
                      size_int(buffer->size)};
-    static_assert(sizeof fields / sizeof *fields * sizeof(size_t) == sizeof(spar_window_shape), "each member has its value");
+    static_assert(sizeof fields / sizeof *fields * sizeof(size_t) == sizeof(spar_window_shape),
+                  "each member has its value");
     for (unsigned i = 0; i < ARRAY_SIZE(fields); i++)
         store(convert(sizetype, fields[i]), shape_address, i * sizeof(size_t));
     call(runtime_function(is_back ? RUNTIME_LANES_UNPACK : RUNTIME_LANES_PACK),
@@ -55,7 +56,8 @@ void emitter::fill_long_window(const window *buffer) {
         number++;
     only_if(GT_EXPR, fewest, size_zero_node, [&] {
         tree elements = plus(times(trips, absu_hwi(buffer->pace)), ssize_int(buffer->high - buffer->low));
-        tree room = call(runtime_function(RUNTIME_LANES_ROOM), {size_int(number), times(elements, width() * buffer->size)});
+        tree room =
+            call(runtime_function(RUNTIME_LANES_ROOM), {size_int(number), times(elements, width() * buffer->size)});
         assign(open.address, convert(sizetype, room));
         in_scope([&] { move_window(buffer, size_zero_node, trips, false); });
     });
@@ -87,8 +89,9 @@ void emitter::emit_in_strips(const node *loop, tree trips) {
     if (strips.is_empty())
         return repeat(size_zero_node, trips, 1, [&](tree counter) { emit_trip(loop, counter); });
     for (const window *buffer : strips)
-        windows.put(buffer, {.address = convert(sizetype, array(element_count(buffer, length) * width() * buffer->size)),
-                             .first_element = variable(sizetype)});
+        windows.put(buffer,
+                    {.address = convert(sizetype, array(element_count(buffer, length) * width() * buffer->size)),
+                     .first_element = variable(sizetype)});
     repeat(size_zero_node, trips, length, [&](tree first) {
         tree count = least(minus(trips, first), ssize_int(length));
         in_scope([&] {

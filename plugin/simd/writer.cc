@@ -96,7 +96,8 @@ tree code_writer::plus(tree first, tree second) {
 }
 
 tree code_writer::minus(tree first, tree second) {
-    return integer_zerop(second) ? convert(sizetype, first) : operate(MINUS_EXPR, sizetype, convert(sizetype, first), convert(sizetype, second));
+    return integer_zerop(second) ? convert(sizetype, first)
+                                 : operate(MINUS_EXPR, sizetype, convert(sizetype, first), convert(sizetype, second));
 }
 
 tree code_writer::times(tree first, tree second) {
@@ -124,7 +125,8 @@ tree code_writer::test(tree_code code, tree first, tree second) {
 }
 
 tree code_writer::pointer_to(tree address) {
-    return TREE_CODE(address) == INTEGER_CST ? copy_of(convert(ptr_type_node, address)) : convert(ptr_type_node, address);
+    return TREE_CODE(address) == INTEGER_CST ? copy_of(convert(ptr_type_node, address))
+                                             : convert(ptr_type_node, address);
 }
 
 tree code_writer::memory_at(tree type, tree address, int64_t offset, tree alias) {
@@ -154,7 +156,8 @@ void code_writer::jump(tree label) {
 
 void code_writer::jump_if(tree_code code, tree first, tree second, tree label) {
     tree next = new_label();
-    add(gimple_build_cond(code, first, VECTOR_TYPE_P(TREE_TYPE(first)) ? second : convert(TREE_TYPE(first), second), label, next));
+    add(gimple_build_cond(code, first, VECTOR_TYPE_P(TREE_TYPE(first)) ? second : convert(TREE_TYPE(first), second),
+                          label, next));
     put_label(next);
 }
 

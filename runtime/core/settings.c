@@ -51,10 +51,11 @@ static bool read_sending(void) {
 static int instructions_of_processor(void) {
 #ifdef __x86_64__
     __builtin_cpu_init();
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
         return SPAR_BASELINE;
-    bool has_all = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-                   __builtin_cpu_supports("avx512dq");
+    bool has_all = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                   __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
     return has_all ? SPAR_AVX512 : SPAR_AVX2;
 #else
     return SPAR_BASELINE;
@@ -63,10 +64,10 @@ static int instructions_of_processor(void) {
 
 static int read_instructions(void) {
     const char *value = setting_text("SPAR_SIMD");
-    int most = !value || !strcmp(value, "avx512")                  ? SPAR_AVX512
-               : !strcmp(value, "avx2")                            ? SPAR_AVX2
+    int most = !value || !strcmp(value, "avx512")                 ? SPAR_AVX512
+               : !strcmp(value, "avx2")                           ? SPAR_AVX2
                : !strcmp(value, "sse2") || !strcmp(value, "neon") ? SPAR_BASELINE
-                                                                   : -1;
+                                                                  : -1;
     if (most < 0)
         fatal("SPAR_SIMD is \"%s\"; set it to sse2, avx2, avx512 or neon", value);
     int present = instructions_of_processor();

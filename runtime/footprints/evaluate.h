@@ -5,11 +5,11 @@
 #include "footprints/link.h"
 
 enum area_flag {
-    AREA_IS_LOST = 1,  /* not even its start is known */
-    AREA_IS_OPEN = 2,  /* it goes on for an unknown length, or lies an unknown way off */
-    AREA_IS_ARRAY = 4, /* it lies somewhere in these bytes */
-    AREA_VARIES = 8,   /* with a level, and not by a stride; the pattern is then of no use */
-    AREA_IS_DATA = 16, /* that is because of what is loaded */
+    AREA_IS_LOST = 1,      /* not even its start is known */
+    AREA_IS_OPEN = 2,      /* it goes on for an unknown length, or lies an unknown way off */
+    AREA_IS_ARRAY = 4,     /* it lies somewhere in these bytes */
+    AREA_VARIES = 8,       /* with a level, and not by a stride; the pattern is then of no use */
+    AREA_IS_DATA = 16,     /* that is because of what is loaded */
     AREA_IS_LOOKED_UP = 32 /* from a table, in which a value may well come twice */
 };
 

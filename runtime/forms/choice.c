@@ -60,7 +60,8 @@ static bool suits_run(const struct spar_forms *forms, const struct spar_form *fo
     forms->describe(context, origin, context, &numbers[0][0]);
     struct described_run run = {.forms = forms, .numbers = numbers};
     *work = trips_in_all(&run);
-    if (wanted_form() == ANY_FORM && (*work < TRIPS_PER_QUESTION * forms->question_count || !fills_lanes(&run, form->lanes)))
+    if (wanted_form() == ANY_FORM &&
+        (*work < TRIPS_PER_QUESTION * forms->question_count || !fills_lanes(&run, form->lanes)))
         return false;
     uint64_t digest = 1;
     for (int64_t row = 0; row < forms->row_count; row++) {
@@ -84,7 +85,8 @@ static bool is_turn_of_rearranged(const struct spar_forms *forms, bool *is_trial
     struct form_state *state = state_of(forms);
     uint64_t run = atomic_fetch_add_explicit(&state->runs, 1, memory_order_relaxed), began = state->trial_start;
     if (run == 0 || run >= (began ? 4 * began : FIRST_RETRIAL)) {
-        state->prefers_rearranged = run ? state->least_time[true] < state->least_time[false] : forms->gain >= TRUSTED_GAIN;
+        state->prefers_rearranged =
+            run ? state->least_time[true] < state->least_time[false] : forms->gain >= TRUSTED_GAIN;
         state->trial_start = began = run;
         state->least_time[false] = state->least_time[true] = 0;
     }
@@ -105,7 +107,8 @@ struct form_choice choose_form(const struct spar_forms *forms, void *context, ui
         !has_default_rounding() || !suits_run(forms, rearranged, context, &choice.work))
         return choice;
     bool is_trial = false;
-    if (wanted_form() != ANY_FORM || (forms->may_be_timed ? is_turn_of_rearranged(forms, &is_trial) : forms->gain >= TRUSTED_GAIN))
+    if (wanted_form() != ANY_FORM ||
+        (forms->may_be_timed ? is_turn_of_rearranged(forms, &is_trial) : forms->gain >= TRUSTED_GAIN))
         choice.form = rearranged;
     choice.start = is_trial ? now_nanoseconds() : 0;
     return choice;

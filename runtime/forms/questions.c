@@ -24,8 +24,11 @@ static struct interval range_with_trips(const struct described_run *run, int64_t
     if (depth) {
         int64_t step = run->forms->rows[loop].size;
         struct interval distance = range_with_trips(run, loop, trips);
-        trips[depth] = distance.low > distance.high ? 0 : !step || distance.high > MOST_TRIPS ? MOST_TRIPS
-                       : distance.high <= 0 ? 0 : step == 1 ? distance.high : ((int64_t)distance.high + step - 1) / step;
+        trips[depth] = distance.low > distance.high          ? 0
+                       : !step || distance.high > MOST_TRIPS ? MOST_TRIPS
+                       : distance.high <= 0                  ? 0
+                       : step == 1                           ? distance.high
+                                                             : ((int64_t)distance.high + step - 1) / step;
     }
     struct interval range = {run->numbers[row][0], run->numbers[row][0]};
     for (int level = 1; level <= depth; level++) {
@@ -59,7 +62,8 @@ double trips_in_all(const struct described_run *run) {
 }
 
 bool fills_lanes(const struct described_run *run, int64_t lanes) {
-    for (const struct spar_question *asked = run->forms->questions; asked < run->forms->questions + run->forms->question_count; asked++) {
+    for (const struct spar_question *asked = run->forms->questions;
+         asked < run->forms->questions + run->forms->question_count; asked++) {
         int64_t step = run->forms->rows[asked->first].size;
         if (asked->kind == SPAR_ASK_REACHES && step && 2 * range_of(run, asked->first).high < (wide)lanes * step)
             return false;
@@ -133,7 +137,8 @@ static bool may_meet(const struct described_run *run, const struct spar_question
             last.coefficient[i] = other.coefficient[i];
         LIST_APPEND(&system.rows, last);
     }
-    bool meets = asked->high ? allows(&system, difference_at((int)asked->high, 1, 1)) || allows(&system, difference_at((int)asked->high, -1, 1))
+    bool meets = asked->high ? allows(&system, difference_at((int)asked->high, 1, 1)) ||
+                                   allows(&system, difference_at((int)asked->high, -1, 1))
                              : allows(&system, last);
     free(system.rows.items);
     return meets;
@@ -154,14 +159,17 @@ static bool add_stretches(const struct described_run *run, int64_t row, bool is_
     if (access->table != SPAR_NO_ROW) {
         slots = range_of(run, access->table);
         for (int level = 1; level < SPAR_ROW_LENGTH; level++)
-            stride = !run->numbers[access->table][level] ? stride : stride ? (int64_t)sizeof(void *) : llabs(run->numbers[access->table][level]);
+            stride = !run->numbers[access->table][level] ? stride
+                     : stride                            ? (int64_t)sizeof(void *)
+                                                         : llabs(run->numbers[access->table][level]);
     }
     if (slots.high - slots.low > (wide)stride * LONGEST_TABLE || offsets.high - offsets.low > MOST_TRIPS)
         return false;
     for (wide slot = slots.low; slot <= slots.high; slot += stride ? stride : 1) {
         uintptr_t start = access->table == SPAR_NO_ROW ? 0 : spar_peek((size_t)slot, sizeof start, false);
         if (start || access->table == SPAR_NO_ROW)
-            LIST_APPEND(all, (struct stretch){start + (uintptr_t)offsets.low, start + (uintptr_t)(offsets.high + access->size), is_second});
+            LIST_APPEND(all, (struct stretch){start + (uintptr_t)offsets.low,
+                                              start + (uintptr_t)(offsets.high + access->size), is_second});
     }
     return true;
 }
@@ -196,8 +204,10 @@ static bool stay_apart(const struct described_run *run, const struct spar_questi
 }
 
 bool has_good_answers(const struct described_run *run) {
-    for (const struct spar_question *asked = run->forms->questions; asked < run->forms->questions + run->forms->question_count; asked++)
-        if ((asked->kind == SPAR_ASK_APART && !stay_apart(run, asked)) || (asked->kind == SPAR_ASK_WITHIN && !stays_within(run, asked)))
+    for (const struct spar_question *asked = run->forms->questions;
+         asked < run->forms->questions + run->forms->question_count; asked++)
+        if ((asked->kind == SPAR_ASK_APART && !stay_apart(run, asked)) ||
+            (asked->kind == SPAR_ASK_WITHIN && !stays_within(run, asked)))
             return false;
     return true;
 }

@@ -52,19 +52,22 @@ typedef void square_transposer(char *to, ptrdiff_t to_pitch, const char *from, p
 
 #define INLINED __attribute__((always_inline)) static inline
 
-INLINED void move_elements(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch, size_t rows, size_t columns, size_t size) {
+INLINED void move_elements(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch, size_t rows,
+                           size_t columns, size_t size) {
     for (size_t row = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++)
-            memcpy(to + (ptrdiff_t)column * to_pitch + row * size, from + (ptrdiff_t)row * from_pitch + column * size, size);
+            memcpy(to + (ptrdiff_t)column * to_pitch + row * size, from + (ptrdiff_t)row * from_pitch + column * size,
+                   size);
 }
 
 /* The last square of a row or a column overlaps the one before it.  */
-INLINED void transpose_by_squares(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch, size_t rows, size_t columns,
-                                  size_t size, size_t side, square_transposer *transpose) {
+INLINED void transpose_by_squares(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch, size_t rows,
+                                  size_t columns, size_t size, size_t side, square_transposer *transpose) {
     for (size_t next_row = 0; next_row < rows; next_row += side)
         for (size_t next_column = 0; next_column < columns; next_column += side) {
             size_t row = smaller(next_row, rows - side), column = smaller(next_column, columns - side);
-            transpose(to + (ptrdiff_t)column * to_pitch + row * size, to_pitch, from + (ptrdiff_t)row * from_pitch + column * size, from_pitch);
+            transpose(to + (ptrdiff_t)column * to_pitch + row * size, to_pitch,
+                      from + (ptrdiff_t)row * from_pitch + column * size, from_pitch);
         }
 }
 
@@ -76,8 +79,10 @@ typedef uint64_t two_longs __attribute__((vector_size(16), aligned(1), may_alias
 
 INLINED void transpose_4_words(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch) {
     const four_words low = {0, 4, 1, 5}, high = {2, 6, 3, 7};
-    four_words a = __builtin_shuffle(ROW(four_words, 0), ROW(four_words, 2), low), b = __builtin_shuffle(ROW(four_words, 1), ROW(four_words, 3), low);
-    four_words c = __builtin_shuffle(ROW(four_words, 0), ROW(four_words, 2), high), d = __builtin_shuffle(ROW(four_words, 1), ROW(four_words, 3), high);
+    four_words a = __builtin_shuffle(ROW(four_words, 0), ROW(four_words, 2), low),
+               b = __builtin_shuffle(ROW(four_words, 1), ROW(four_words, 3), low);
+    four_words c = __builtin_shuffle(ROW(four_words, 0), ROW(four_words, 2), high),
+               d = __builtin_shuffle(ROW(four_words, 1), ROW(four_words, 3), high);
     COLUMN(four_words, 0) = __builtin_shuffle(a, b, low);
     COLUMN(four_words, 1) = __builtin_shuffle(a, b, high);
     COLUMN(four_words, 2) = __builtin_shuffle(c, d, low);
@@ -97,15 +102,18 @@ INLINED void transpose_2_longs(char *to, ptrdiff_t to_pitch, const char *from, p
 
 /* Loading the halves from two rows saves the shuffles across them.  */
 FOR_AVX2 INLINED __m256 two_rows(const char *first, const char *second) {
-    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps((const float *)first)), _mm_loadu_ps((const float *)second), 1);
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps((const float *)first)),
+                                _mm_loadu_ps((const float *)second), 1);
 }
 
 FOR_AVX2 INLINED void transpose_8_words(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch) {
 #pragma GCC unroll 2
     for (int half = 0; half < 2; half++, from += 16, to += 4 * to_pitch) {
         __m256 r0 = two_rows(from, from + 4 * from_pitch), r1 = two_rows(from + from_pitch, from + 5 * from_pitch);
-        __m256 r2 = two_rows(from + 2 * from_pitch, from + 6 * from_pitch), r3 = two_rows(from + 3 * from_pitch, from + 7 * from_pitch);
-        __m256 a = _mm256_unpacklo_ps(r0, r1), b = _mm256_unpacklo_ps(r2, r3), c = _mm256_unpackhi_ps(r0, r1), d = _mm256_unpackhi_ps(r2, r3);
+        __m256 r2 = two_rows(from + 2 * from_pitch, from + 6 * from_pitch),
+               r3 = two_rows(from + 3 * from_pitch, from + 7 * from_pitch);
+        __m256 a = _mm256_unpacklo_ps(r0, r1), b = _mm256_unpacklo_ps(r2, r3), c = _mm256_unpackhi_ps(r0, r1),
+               d = _mm256_unpackhi_ps(r2, r3);
         _mm256_storeu_ps((float *)to, _mm256_shuffle_ps(a, b, 0x44));
         _mm256_storeu_ps((float *)(to + to_pitch), _mm256_shuffle_ps(a, b, 0xee));
         _mm256_storeu_ps((float *)(to + 2 * to_pitch), _mm256_shuffle_ps(c, d, 0x44));
@@ -123,7 +131,8 @@ FOR_AVX2 INLINED void transpose_4_longs(char *to, ptrdiff_t to_pitch, const char
     }
 }
 
-FOR_AVX2 static void transpose_with_avx2(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch, size_t rows, size_t columns, size_t size) {
+FOR_AVX2 static void transpose_with_avx2(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch,
+                                         size_t rows, size_t columns, size_t size) {
     if (size == 4)
         transpose_by_squares(to, to_pitch, from, from_pitch, rows, columns, 4, 8, transpose_8_words);
     else
@@ -131,7 +140,8 @@ FOR_AVX2 static void transpose_with_avx2(char *to, ptrdiff_t to_pitch, const cha
 }
 #endif
 
-static void transpose(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch, size_t rows, size_t columns, size_t size) {
+static void transpose(char *to, ptrdiff_t to_pitch, const char *from, ptrdiff_t from_pitch, size_t rows, size_t columns,
+                      size_t size) {
     size_t shortest = smaller(rows, columns) * size;
 #ifdef __x86_64__
     if (size >= 4 && shortest >= 32 && widest_instructions() >= SPAR_AVX2)
@@ -172,5 +182,6 @@ void spar_lanes_pack(void *window, const struct spar_window_shape *shape) {
 
 /* Only a window that walks along memory is written.  */
 void spar_lanes_unpack(void *window, const struct spar_window_shape *shape) {
-    transpose(shape->start, shape->gap, window, (ptrdiff_t)(shape->width * shape->size), shape->elements, shape->lanes, shape->size);
+    transpose(shape->start, shape->gap, window, (ptrdiff_t)(shape->width * shape->size), shape->elements, shape->lanes,
+              shape->size);
 }

@@ -141,7 +141,8 @@ static bool may_reach(struct solver *solver, const struct system *system, const 
                       struct constraint row, wide least) {
     struct system rest = {.unknown_count = system->unknown_count};
     LIST_EACH (other, &system->rows)
-        if (!is_multiple(other, equality, 1, rest.unknown_count) && !is_multiple(other, equality, -1, rest.unknown_count))
+        if (!is_multiple(other, equality, 1, rest.unknown_count) &&
+            !is_multiple(other, equality, -1, rest.unknown_count))
             LIST_APPEND(&rest.rows, *other);
     row.constant -= least;
     LIST_APPEND(&rest.rows, row);
@@ -164,7 +165,8 @@ static bool split_into_subscripts(struct solver *solver, struct system *system, 
             row.coefficient[v] = floor_divide(equality.coefficient[v] + width / 2, width);
             column.coefficient[v] -= width * row.coefficient[v];
         }
-        if (may_reach(solver, system, &equality, column, width) || may_reach(solver, system, &equality, opposite(column, count), width))
+        if (may_reach(solver, system, &equality, column, width) ||
+            may_reach(solver, system, &equality, opposite(column, count), width))
             continue;
         size_t kept = 0;
         LIST_EACH (other, &system->rows)

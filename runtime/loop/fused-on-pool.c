@@ -26,7 +26,8 @@ struct fused_runner {
 };
 
 /* CONTEXT is that of the last loop, which alone may have copies.  */
-static void run_strips(struct span_runner *self, unsigned worker, void *context, uint64_t first, uint64_t end, void *record) {
+static void run_strips(struct span_runner *self, unsigned worker, void *context, uint64_t first, uint64_t end,
+                       void *record) {
     (void)worker;
     const struct fused_runner *fused = (const struct fused_runner *)self;
     while (first < end) {
@@ -34,21 +35,24 @@ static void run_strips(struct span_runner *self, unsigned worker, void *context,
         for (int64_t n = 0; n < fused->count; n++) {
             const struct launch *launch = &fused->launches[n];
             const struct spar_form *form = fused->choices[n].form;
-            run_boxes(form ? form->run : launch->loop->run, launch->loop, n + 1 < fused->count ? launch->context : context, first, stop, record);
+            run_boxes(form ? form->run : launch->loop->run, launch->loop,
+                      n + 1 < fused->count ? launch->context : context, first, stop, record);
         }
         first = stop;
     }
 }
 
 static bool takes_strips(const struct spar_loop *loop) {
-    return !loop->errno_use && !loop->footprints && !loop->assumptions && !(loop->forms && loop->forms->forms[0].likes_long_runs);
+    return !loop->errno_use && !loop->footprints && !loop->assumptions &&
+           !(loop->forms && loop->forms->forms[0].likes_long_runs);
 }
 
 /* Returns how many loops can be fused.  Their launches hold nothing that must be released.  */
-static int64_t prepare_launches(const struct spar_loop *const *loops, void *const *contexts, int64_t most, uint64_t iterations,
-                                struct launch *launches, struct launch_argument *arguments) {
+static int64_t prepare_launches(const struct spar_loop *const *loops, void *const *contexts, int64_t most,
+                                uint64_t iterations, struct launch *launches, struct launch_argument *arguments) {
     for (int64_t n = 0; n < most; n++) {
-        launches[n] = (struct launch){.loop = loops[n], .context = contexts[n], .arguments = arguments, .earlier = launches, .earlier_count = n};
+        launches[n] = (struct launch){
+            .loop = loops[n], .context = contexts[n], .arguments = arguments, .earlier = launches, .earlier_count = n};
         arguments += loops[n]->kernel->argument_count;
         if (memcmp(contexts[n], contexts[0], sizeof(uint64_t[SPAR_LOOP_DIMENSIONS])) != 0 || !takes_strips(loops[n]) ||
             launch_prepare(&launches[n], iterations) || !may_follow_at_once(&launches[n]) ||
@@ -83,9 +87,13 @@ static void run_launches(const struct launch *launches, int64_t count, uint64_t 
             grain = iterations_in_grain(coarsest, launches[n].count);
         }
     }
-    struct fused_runner runner = {.base.run = run_strips, .launches = launches, .choices = choices, .count = count,
+    struct fused_runner runner = {.base.run = run_strips,
+                                  .launches = launches,
+                                  .choices = choices,
+                                  .count = count,
                                   .strip = strip_length(launches, count, iterations, grain)};
-    run_job(&runner.base, coarsest, launches[count - 1].loop, launches[count - 1].context, iterations, default_workers());
+    run_job(&runner.base, coarsest, launches[count - 1].loop, launches[count - 1].context, iterations,
+            default_workers());
     for (int64_t n = 0; n < count; n++)
         if (choices[n].start)
             note_time_of_form(launches[n].loop->forms, &choices[n]);

@@ -28,7 +28,7 @@ enum {
     SMALLEST_CHUNK = 64, /* likewise */
     BRIEF_NANOSECONDS = 150000,
     LATE_NANOSECONDS = 10000, /* a helper that has not begun so long after the caller's share may be asleep */
-    FEWEST_TILES = 4, /* in a chunk, for a form that packs data once for each */
+    FEWEST_TILES = 4,         /* in a chunk, for a form that packs data once for each */
     MOST_TILES = 32,
     TINY_NANOSECONDS = 3000, /* of work in all, which is less than it takes to hand some out */
     SAMPLED_FRACTION = 8,
@@ -154,7 +154,9 @@ static uint64_t round_up_to(uint64_t count, uint64_t unit) {
 static uint64_t chunk_length(const struct loop_job *work, uint64_t left) {
     uint64_t length = left / 2, share_length = work->share_length;
     if (work->likes_long_runs)
-        return smaller(round_up_to(smaller(larger(length, FEWEST_TILES * work->grain), MOST_TILES * work->grain), work->grain), left);
+        return smaller(
+            round_up_to(smaller(larger(length, FEWEST_TILES * work->grain), MOST_TILES * work->grain), work->grain),
+            left);
     if (length > share_length / LARGEST_CHUNK)
         length = share_length / LARGEST_CHUNK;
     if (length <= share_length / SMALLEST_CHUNK)
@@ -178,7 +180,8 @@ static void run_blocks(struct loop_job *work, unsigned worker, uint64_t first, u
     }
 }
 
-static void run_chunk(struct loop_job *work, unsigned worker, void *context, char *record, uint64_t first, uint64_t end) {
+static void run_chunk(struct loop_job *work, unsigned worker, void *context, char *record, uint64_t first,
+                      uint64_t end) {
     if (work->block_count)
         run_blocks(work, worker, first, end, record);
     else
@@ -200,7 +203,8 @@ static void drain(struct loop_job *work, unsigned worker, struct share *share, v
 }
 
 static void *context_for(struct loop_job *work, unsigned worker) {
-    return work->contexts.memory && !work->block_count ? branch_context(work->loop, work->model, work->contexts, worker) : work->model;
+    return work->contexts.memory && !work->block_count ? branch_context(work->loop, work->model, work->contexts, worker)
+                                                       : work->model;
 }
 
 /* In a brief run, the caller gets the time that its own share took.  */
@@ -293,11 +297,14 @@ static void share_out(struct loop_job *work, unsigned workers) {
     uint64_t done = is_alike && last->is_tiny && workers > 1 ? try_alone(work, units, start) : 0;
     int64_t own_time = 0;
     if (done < units) {
-        workers = holds_file_lock(stderr) ? 1 : smaller(workers, units - done); /* a helper that printed would wait for ever */
+        workers = holds_file_lock(stderr)
+                      ? 1
+                      : smaller(workers, units - done); /* a helper that printed would wait for ever */
         cut_into_shares(work, done, units, workers);
         pool_prepare(&work->job, help);
         work->is_brief = workers == 1 || (is_alike && last->nanoseconds < BRIEF_NANOSECONDS);
-        work->goes_backwards = !work->is_brief && !work->runner && !work->likes_long_runs && is_alike && (is_odd_run = !is_odd_run);
+        work->goes_backwards =
+            !work->is_brief && !work->runner && !work->likes_long_runs && is_alike && (is_odd_run = !is_odd_run);
         struct pool_thread *gang[workers];
         unsigned gang_size = pool_gather(&work->job, gang, workers - 1);
         own_time = work_from(work, 0, gang_size) * workers;
@@ -307,7 +314,8 @@ static void share_out(struct loop_job *work, unsigned workers) {
     *last = (struct last_run){.run = loop->run,
                               .iterations = work->iterations,
                               .nanoseconds = time,
-                              .is_tiny = done == units ? time < TINY_NANOSECONDS : own_time < TINY_NANOSECONDS && work->is_brief};
+                              .is_tiny = done == units ? time < TINY_NANOSECONDS
+                                                       : own_time < TINY_NANOSECONDS && work->is_brief};
 }
 
 /* Large copies are not all there at once.  */
@@ -343,12 +351,14 @@ static void use_form(struct loop_job *work, const struct spar_form *form, unsign
     if (has_reductions(work->loop))
         return;
     uint64_t share = work->iterations / inner / workers;
-    work->grain = inner * (share >= (uint64_t)form->grain ? form->grain : share >= (uint64_t)form->lanes && !form->likes_long_runs ? form->lanes : 0);
+    work->grain = inner * (share >= (uint64_t)form->grain                             ? form->grain
+                           : share >= (uint64_t)form->lanes && !form->likes_long_runs ? form->lanes
+                                                                                      : 0);
     work->likes_long_runs = form->likes_long_runs && work->grain;
 }
 
 void run_job(struct span_runner *runner, const struct spar_form *form, const struct spar_loop *loop, void *context,
-                    uint64_t iterations, unsigned workers) {
+             uint64_t iterations, unsigned workers) {
     workers = smaller(workers, iterations);
     uint64_t kept_end[loop->result_count + 1];
     struct loop_job work;
@@ -368,7 +378,8 @@ void run_job(struct span_runner *runner, const struct spar_form *form, const str
 }
 
 static struct form_choice form_for(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    return loop->forms && !is_errno_watched(loop) ? choose_form(loop->forms, context, iterations) : (struct form_choice){0};
+    return loop->forms && !is_errno_watched(loop) ? choose_form(loop->forms, context, iterations)
+                                                  : (struct form_choice){0};
 }
 
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {

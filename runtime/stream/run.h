@@ -56,14 +56,14 @@ struct call {
     _Alignas(2 *
              CACHE_LINE) struct spar_cursor cursor; /* written for each item, so alone in a prefetched pair of lines */
     struct exit_call exit;
-    jmp_buf *lanes_fault; /* where a fault leads, while its items run in lanes */
+    jmp_buf *lanes_fault;                  /* where a fault leads, while its items run in lanes */
     _Alignas(CACHE_LINE) struct span span; /* what has not been passed on; empty between calls */
     uint64_t first_item;
     bool may_be_blocked; /* its items have started without regard to their claims */
     unsigned part;
-    unsigned passed; /* items of this call that have been passed on */
+    unsigned passed;        /* items of this call that have been passed on */
     unsigned items_at_once; /* that it may have started; changes without the lock */
-    unsigned looks;  /* that the watchdog still owes it, because it may hide finished items */
+    unsigned looks;         /* that the watchdog still owes it, because it may hide finished items */
     struct run *run;
     pthread_t thread;            /* of the latest call */
     uint64_t item_of_first_slot; /* the number that the item in slot 0 would have, if the span reached that far */

@@ -16,7 +16,8 @@
 enum { MOST_LOOPS = 8, MOST_PASSED = 40 };
 
 static bool can_fuse(const loop_plan *loop) {
-    if (!(options.gpu ? loop->step != NULL : loop->has_ranges && loop->tuning.runner) || is_distributed(loop->nest->mark) || loop->kernel.members || loop->has_results ||
+    if (!(options.gpu ? loop->step != NULL : loop->has_ranges && loop->tuning.runner) ||
+        is_distributed(loop->nest->mark) || loop->kernel.members || loop->has_results ||
         !loop->updates.groups.is_empty() || !loop->rows.is_empty() || !loop->assertions.is_empty())
         return false;
     for (const kernel_storage &storage : loop->kernel.storage)
@@ -234,7 +235,8 @@ void chain::fuse() {
                    options.gpu ? "shares a kernel with" : "is fused with");
     }
     finish_context_record(record);
-    tree descriptor = build_fusion_descriptor(loops, first_equal, options.gpu ? kernels->write_kernel(steps, first_equal) : written_kernel{});
+    tree descriptor = build_fusion_descriptor(
+        loops, first_equal, options.gpu ? kernels->write_kernel(steps, first_equal) : written_kernel{});
     tree contexts = create_tmp_var(record, "contexts");
     gimple *last = calls.last();
     for (unsigned i = 0; i < calls.length(); i++)

@@ -113,7 +113,8 @@ static void count_trips(loop_tree *nest, nest_loop *loop, edge exit) {
     tree low = gimple_cond_lhs(test), high = gimple_cond_rhs(test), type = TREE_TYPE(low);
     if (SCALAR_FLOAT_TYPE_P(type) || !leaves_only_carried_values(loop, exit))
         return;
-    tree_code stays = exit->flags & EDGE_TRUE_VALUE ? invert_tree_comparison(gimple_cond_code(test), false) : gimple_cond_code(test);
+    tree_code stays =
+        exit->flags & EDGE_TRUE_VALUE ? invert_tree_comparison(gimple_cond_code(test), false) : gimple_cond_code(test);
     note_exact_index(nest, loop, low, stays);
     note_exact_index(nest, loop, high, swap_tree_comparison(stays));
     bool is_wide = TYPE_PRECISION(type) == 64, is_size = is_wide && INTEGRAL_TYPE_P(type) && TYPE_UNSIGNED(type);

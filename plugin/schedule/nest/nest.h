@@ -89,10 +89,10 @@ typedef vec<node *> sequence;
 
 struct node {
     node_kind kind;
-    gimple *statement = NULL; /* of an IF, its test */
-    bool is_inverted = false; /* the IF's body runs if the test fails.  That body ends in a jump, or never ends */
-    edge path = NULL;         /* along which the COPIES give the PHI nodes their values */
-    node *target = NULL;      /* the BLOCK that a JUMP leaves */
+    gimple *statement = NULL;    /* of an IF, its test */
+    bool is_inverted = false;    /* the IF's body runs if the test fails.  That body ends in a jump, or never ends */
+    edge path = NULL;            /* along which the COPIES give the PHI nodes their values */
+    node *target = NULL;         /* the BLOCK that a JUMP leaves */
     basic_block follower = NULL; /* of a BLOCK */
     nest_loop *loop = NULL;
     auto_vec<node *> body;

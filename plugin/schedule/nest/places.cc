@@ -28,7 +28,8 @@ static tree base_atom(const polynomial &address) {
 
 static void note_local_access(loop_tree *nest, memory_use *access) {
     local_array *local = access->local = local_for(nest, access->base);
-    bool fills = access->is_aggregate() && access->writes && TREE_CODE(gimple_assign_rhs1(access->statement)) == CONSTRUCTOR &&
+    bool fills = access->is_aggregate() && access->writes &&
+                 TREE_CODE(gimple_assign_rhs1(access->statement)) == CONSTRUCTOR &&
                  access->size == int_size_in_bytes(TREE_TYPE(local->decl));
     if (!access->loop && !nest->is_fatal(access->statement))
         local->scope = NULL;
@@ -42,14 +43,14 @@ static void note_local_access(loop_tree *nest, memory_use *access) {
 
 static memory_use *add_place(loop_tree *nest, gimple *statement, tree reference, bool writes) {
     memory_use *access = new memory_use{.statement = statement,
-                              .reference = reference,
-                              .writes = writes,
-                              .size = int_size_in_bytes(TREE_TYPE(reference)),
-                              .address = address_polynomial(nest, reference),
-                              .base = NULL_TREE,
-                              .loop = nest->loop_of(gimple_bb(statement)),
-                              .local = NULL,
-                              .is_in_copy = false};
+                                        .reference = reference,
+                                        .writes = writes,
+                                        .size = int_size_in_bytes(TREE_TYPE(reference)),
+                                        .address = address_polynomial(nest, reference),
+                                        .base = NULL_TREE,
+                                        .loop = nest->loop_of(gimple_bb(statement)),
+                                        .local = NULL,
+                                        .is_in_copy = false};
     access->base = base_atom(access->address);
     if (access->base && is_local(access->base))
         note_local_access(nest, access);
@@ -65,7 +66,9 @@ template <typename visitor> static void follow_pointer(tree name, hash_set<tree>
     use_operand_p use;
     FOR_EACH_IMM_USE_FAST (use, iterator, name) {
         gimple *user = USE_STMT(use);
-        tree result = is_a<gphi *>(user) ? gimple_phi_result(user) : is_gimple_assign(user) ? gimple_assign_lhs(user) : NULL_TREE;
+        tree result = is_a<gphi *>(user)       ? gimple_phi_result(user)
+                      : is_gimple_assign(user) ? gimple_assign_lhs(user)
+                                               : NULL_TREE;
         if (result && TREE_CODE(result) == SSA_NAME && !gimple_assign_load_p(user))
             follow_pointer(result, derived, visit);
         else if (!is_gimple_debug(user))
@@ -126,7 +129,8 @@ static void find_scope(loop_tree *nest, local_array *local) {
 
 /* Returns whether a pointer to a copy is handed on.  */
 static bool find_copy_accesses(loop_tree *nest, const vec<HOST_WIDE_INT> &copy_offsets) {
-    polynomial context = polynomial::of_atom(get_or_create_ssa_default_def(cfun, DECL_ARGUMENTS(current_function_decl)));
+    polynomial context =
+        polynomial::of_atom(get_or_create_ssa_default_def(cfun, DECL_ARGUMENTS(current_function_decl)));
     bool escapes = false;
     hash_set<tree> derived;
     for (const memory_use *load : nest->places) {

@@ -87,7 +87,8 @@ polynomial operator-(const polynomial &first, const polynomial &second) {
 }
 
 static uint64_t rank_of(tree atom) {
-    return TREE_CODE(atom) == SSA_NAME ? SSA_NAME_VERSION(atom) : (uint64_t(1) << 32) + (DECL_P(atom) ? DECL_UID(atom) : 0);
+    return TREE_CODE(atom) == SSA_NAME ? SSA_NAME_VERSION(atom)
+                                       : (uint64_t(1) << 32) + (DECL_P(atom) ? DECL_UID(atom) : 0);
 }
 
 /* False if there is no room.  */

@@ -22,7 +22,8 @@ static bool list_members(tree type, HOST_WIDE_INT offset, vec<scalar_member> *me
         return members->length() <= MOST_SPLIT_MEMBERS;
     }
     HOST_WIDE_INT size = int_size_in_bytes(type);
-    if (size <= 0 || (TREE_CODE(type) != ARRAY_TYPE && TREE_CODE(type) != RECORD_TYPE) || TYPE_REVERSE_STORAGE_ORDER(type))
+    if (size <= 0 || (TREE_CODE(type) != ARRAY_TYPE && TREE_CODE(type) != RECORD_TYPE) ||
+        TYPE_REVERSE_STORAGE_ORDER(type))
         return false;
     bool fits = true;
     if (TREE_CODE(type) == ARRAY_TYPE)
@@ -31,13 +32,15 @@ static bool list_members(tree type, HOST_WIDE_INT offset, vec<scalar_member> *me
     else
         for (tree field = TYPE_FIELDS(type); field && fits; field = DECL_CHAIN(field))
             fits = TREE_CODE(field) != FIELD_DECL ||
-                   (!DECL_BIT_FIELD_TYPE(field) && list_members(TREE_TYPE(field), offset + int_byte_position(field), members));
+                   (!DECL_BIT_FIELD_TYPE(field) &&
+                    list_members(TREE_TYPE(field), offset + int_byte_position(field), members));
     return fits;
 }
 
 static tree member_at(gimple *statement, tree whole, const scalar_member &member) {
     tree alias_type = reference_alias_ptr_type(whole);
-    tree type = build_aligned_type(TYPE_MAIN_VARIANT(member.type), MIN(get_object_alignment(whole), TYPE_ALIGN(member.type)));
+    tree type =
+        build_aligned_type(TYPE_MAIN_VARIANT(member.type), MIN(get_object_alignment(whole), TYPE_ALIGN(member.type)));
     poly_int64 offset;
     tree base = get_addr_base_and_unit_offset(whole, &offset);
     tree address = base && DECL_P(base) ? build_fold_addr_expr(base)
@@ -122,15 +125,18 @@ static void lower_switches() {
 static bool may_be_written_in(class loop *loop, tree reference) {
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); flow_bb_inside_loop_p(loop, block) && !gsi_end_p(at); gsi_next(&at))
-            if (gimple_vdef(gsi_stmt(at)) && (!gimple_store_p(gsi_stmt(at)) || is_gimple_call(gsi_stmt(at)) ||
-                                              alias_sets_conflict_p(get_alias_set(reference), get_alias_set(gimple_get_lhs(gsi_stmt(at))))))
+        for (gimple_stmt_iterator at = gsi_start_bb(block); flow_bb_inside_loop_p(loop, block) && !gsi_end_p(at);
+             gsi_next(&at))
+            if (gimple_vdef(gsi_stmt(at)) &&
+                (!gimple_store_p(gsi_stmt(at)) || is_gimple_call(gsi_stmt(at)) ||
+                 alias_sets_conflict_p(get_alias_set(reference), get_alias_set(gimple_get_lhs(gsi_stmt(at))))))
                 return true;
     return false;
 }
 
 static bool stays_the_same(class loop *loop, gimple *statement) {
-    if (!is_gimple_assign(statement) || gimple_vdef(statement) || gimple_has_volatile_ops(statement) || divides_integers(statement))
+    if (!is_gimple_assign(statement) || gimple_vdef(statement) || gimple_has_volatile_ops(statement) ||
+        divides_integers(statement))
         return false;
     ssa_op_iter iterator;
     tree operand;

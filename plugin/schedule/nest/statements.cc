@@ -35,13 +35,16 @@ bool is_function_of_arguments(const gimple *statement) {
 
 static bool is_plain_reference(tree reference) {
     for (tree part = reference; handled_component_p(part); part = TREE_OPERAND(part, 0))
-        if (TREE_CODE(part) == BIT_FIELD_REF || (TREE_CODE(part) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(part, 1))))
+        if (TREE_CODE(part) == BIT_FIELD_REF ||
+            (TREE_CODE(part) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(part, 1))))
             return false;
     tree base = get_base_address(reference);
-    bool is_in_memory = base && (TREE_CODE(base) == MEM_REF || TREE_CODE(base) == STRING_CST || VAR_OR_FUNCTION_DECL_P(base));
+    bool is_in_memory =
+        base && (TREE_CODE(base) == MEM_REF || TREE_CODE(base) == STRING_CST || VAR_OR_FUNCTION_DECL_P(base));
     return is_in_memory && !reverse_storage_order_for_component_p(reference) &&
            ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))) && !(VAR_P(base) && DECL_HARD_REGISTER(base)) &&
-           !(DECL_P(base) && !is_global_var(base) && TREE_CODE(base) != FUNCTION_DECL && int_size_in_bytes(TREE_TYPE(base)) <= 0);
+           !(DECL_P(base) && !is_global_var(base) && TREE_CODE(base) != FUNCTION_DECL &&
+             int_size_in_bytes(TREE_TYPE(base)) <= 0);
 }
 
 static const char *fault_of_operand(gimple *statement, tree operand) {

@@ -17,7 +17,8 @@ struct tree_builder {
     }
     bool is_follower(basic_block block);
     basic_block owner_of(basic_block follower, bool *is_around_loop);
-    template <typename writer> void add_with_followers(sequence *out, basic_block owner, bool around_loop, writer add_inside);
+    template <typename writer>
+    void add_with_followers(sequence *out, basic_block owner, bool around_loop, writer add_inside);
     void add_path(sequence *out, edge path);
     void add_ending(sequence *out, basic_block block);
     void add_statements(sequence *out, basic_block block);
@@ -43,8 +44,8 @@ basic_block tree_builder::owner_of(basic_block follower, bool *is_around_loop) {
     if (follower == follower->loop_father->latch)
         return follower->loop_father->header;
     basic_block owner = get_immediate_dominator(CDI_DOMINATORS, follower);
-    for (class loop *loop = owner->loop_father; !is_fatal(follower) && loop_outer(loop) && !flow_bb_inside_loop_p(loop, follower);
-         loop = loop_outer(loop)) {
+    for (class loop *loop = owner->loop_father;
+         !is_fatal(follower) && loop_outer(loop) && !flow_bb_inside_loop_p(loop, follower); loop = loop_outer(loop)) {
         owner = loop->header;
         *is_around_loop = true;
     }
@@ -100,7 +101,8 @@ void tree_builder::add_path(sequence *out, edge path) {
     basic_block target = path->dest;
     if (target->index == EXIT_BLOCK)
         return;
-    bool is_header = target == target->loop_father->header, goes_round = path == (is_header ? loop_latch_edge(target->loop_father) : NULL);
+    bool is_header = target == target->loop_father->header,
+         goes_round = path == (is_header ? loop_latch_edge(target->loop_father) : NULL);
     bool has_copies = false;
     for_each_copy(nest, path, [&](tree, tree) { has_copies = true; });
     if (has_copies && is_header == goes_round) {
@@ -128,7 +130,8 @@ void tree_builder::add_ending(sequence *out, basic_block block) {
     edge inside, rest;
     extract_true_false_edges_from_block(block, &inside, &rest);
     auto rank = [&](edge path) {
-        return 4 * is_fatal(path->dest) + 2 * (loop && loop_exit_edge_p(loop->original, path)) + is_follower(path->dest);
+        return 4 * is_fatal(path->dest) + 2 * (loop && loop_exit_edge_p(loop->original, path)) +
+               is_follower(path->dest);
     };
     node *choice = nest->new_node(NODE_IF);
     choice->statement = gsi_stmt(gsi_last_bb(block));

@@ -59,8 +59,9 @@ static bool is_pointer_to_row(loop_tree *nest, tree name) {
     gimple *load = SSA_NAME_DEF_STMT(name);
     if (nest->hoisted.contains(load))
         return true;
-    bool is_row = POINTER_TYPE_P(TREE_TYPE(name)) && can_hoist(nest, load) && !nest->is_fatal(load) &&
-                  all_operands(load, [&](tree operand) { return is_invariant(nest, operand) || is_on_demand(nest, operand); });
+    bool is_row =
+        POINTER_TYPE_P(TREE_TYPE(name)) && can_hoist(nest, load) && !nest->is_fatal(load) &&
+        all_operands(load, [&](tree operand) { return is_invariant(nest, operand) || is_on_demand(nest, operand); });
     if (is_row)
         nest->hoisted.safe_push(load);
     return is_row;
@@ -86,7 +87,8 @@ bool is_on_demand(loop_tree *nest, tree name) {
     case SSA_NAME:
         return true;
     default:
-        return gimple_assign_load_p(source) && loop_defining(nest, name) && (is_invariant(nest, name) || is_pointer_to_row(nest, name));
+        return gimple_assign_load_p(source) && loop_defining(nest, name) &&
+               (is_invariant(nest, name) || is_pointer_to_row(nest, name));
     }
 }
 
@@ -178,7 +180,8 @@ static known_polynomial read_operation(loop_tree *nest, tree_code code, tree typ
 static known_polynomial read_name(loop_tree *nest, tree name) {
     if (const induction *stepping = nest->inductions.get(name)) {
         induction found = *stepping;
-        polynomial step = TREE_CODE(found.step) == INTEGER_CST ? int_cst_value(found.step) : polynomial_of(nest, found.step);
+        polynomial step =
+            TREE_CODE(found.step) == INTEGER_CST ? int_cst_value(found.step) : polynomial_of(nest, found.step);
         polynomial moved = step * polynomial::of_atom(found.loop->counter);
         polynomial start = polynomial_of(nest, found.start);
         return {.value = found.falls ? start - moved : start + moved, .is_exact = found.is_exact};
@@ -241,8 +244,9 @@ polynomial address_polynomial(loop_tree *nest, tree reference) {
         return polynomial::of_atom(reference);
     polynomial whole = address_polynomial(nest, TREE_OPERAND(reference, 0));
     if (code == ARRAY_REF)
-        return whole + (polynomial_of(nest, TREE_OPERAND(reference, 1)) - polynomial_of(nest, array_ref_low_bound(reference))) *
-                           polynomial_of(nest, array_ref_element_size(reference));
+        return whole +
+               (polynomial_of(nest, TREE_OPERAND(reference, 1)) - polynomial_of(nest, array_ref_low_bound(reference))) *
+                   polynomial_of(nest, array_ref_element_size(reference));
     if (code == COMPONENT_REF)
         return whole + polynomial_of(nest, component_ref_field_offset(reference)) +
                int_cst_value(DECL_FIELD_BIT_OFFSET(TREE_OPERAND(reference, 1))) / BITS_PER_UNIT;

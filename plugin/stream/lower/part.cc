@@ -250,8 +250,9 @@ tree outline_part_spare(stream_plan *plan, const stream_layout *layout, unsigned
     writer.plan = plan;
     writer.layout = layout;
     writer.part = part;
-    writer.copy = begin_outline(current_function_decl, "items", void_type_node,
-                                {{"items", ptr_type_node}, {"begin", ptr_type_node}, {"end", ptr_type_node}, {"record", ptr_type_node}});
+    writer.copy = begin_outline(
+        current_function_decl, "items", void_type_node,
+        {{"items", ptr_type_node}, {"begin", ptr_type_node}, {"end", ptr_type_node}, {"record", ptr_type_node}});
     writer.block = outline_entry(writer.copy);
     auto given = [&](unsigned argument, tree type, size_t offset) {
         return emit_value(writer.block, object_at(outline_argument(writer.copy, argument), type, offset));
@@ -274,7 +275,8 @@ tree outline_part_spare(stream_plan *plan, const stream_layout *layout, unsigned
     emit_return(loop.done);
     outline_blocks(writer.copy, plan->parts[part]->blocks, plan->next);
     writer.block = loop.top;
-    emit_assign(writer.block, writer.frame, fold_build_pointer_plus(frames, size_binop(MULT_EXPR, fold_convert(sizetype, item), loop.stride)));
+    emit_assign(writer.block, writer.frame,
+                fold_build_pointer_plus(frames, size_binop(MULT_EXPR, fold_convert(sizetype, item), loop.stride)));
     bind_frame(&writer);
     dispatch(&writer, loop.passed);
     for_each_exit(&writer, [&](edge step) { leave_part(&writer, loop, step->dest); });

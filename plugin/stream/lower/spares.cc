@@ -44,7 +44,8 @@ static const char *hindrance_of(stream_plan *plan, unsigned part, tree function)
     if (plan->addresses->first_claimed_part)
         return "they claim memory";
     for (const stream_variable *variable : plan->variables)
-        if (variable->role == ROLE_BUFFER || (variable->role == ROLE_COPY && !variable->is_folded && bitmap_bit_p(variable->parts, part)))
+        if (variable->role == ROLE_BUFFER ||
+            (variable->role == ROLE_COPY && !variable->is_folded && bitmap_bit_p(variable->parts, part)))
             return "a clause gives them memory of their own";
     hash_set<tree> visited;
     unsigned statements = 0;
@@ -68,7 +69,7 @@ tree add_part_spare(stream_plan *plan, const stream_layout *layout, unsigned par
                       .spare = outline_part_spare(plan, layout, part),
                       .slot = keep(define_null_pointer("spar_lanes")),
                       .location = location,
- .function_name = xstrdup(name_of(current_function_decl))});
+                      .function_name = xstrdup(name_of(current_function_decl))});
     return pointer_to_variable(spares.last().slot);
 }
 

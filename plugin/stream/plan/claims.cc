@@ -154,7 +154,8 @@ static unsigned first_knowing_segment(stream_plan *plan, bool ignores_guesses) {
         unsigned own = access->where->segment, segment = chosen;
         if (!access->needs_claim || !access->made.writes || own == SOURCE)
             continue;
-        while (segment < own && segment < sink_segment(plan) && !find_claim(plan, *access, segment, &claim, ignores_guesses))
+        while (segment < own && segment < sink_segment(plan) &&
+               !find_claim(plan, *access, segment, &claim, ignores_guesses))
             segment += 2;
         if (segment < own && segment < sink_segment(plan))
             chosen = segment;
