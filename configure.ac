@@ -32,7 +32,9 @@ AS_IF([test ! -f "$GCC_PLUGIN_INCLUDE/gcc-plugin.h"],
 AC_MSG_RESULT([$GCC_PLUGIN_INCLUDE])
 AC_SUBST([GCC_PLUGIN_INCLUDE])
 
-dnl A plugin is built by the C++ compiler of the GCC that loads it.
+dnl A plugin is built by the C++ compiler of the GCC that loads it; that of a cross compiler, by this machine's own.
+AC_ARG_VAR([CC_FOR_BUILD], [with --host, the C compiler for the plugin and spar-settle (default: gcc)])
+AS_IF([test "$cross_compiling" = yes], [: ${CXX=g++} ${CC_FOR_BUILD=gcc}], [CC_FOR_BUILD=$CC])
 AS_IF([test -z "$CXX"],
   [CXX=`echo "$CC" | sed -e 's,gcc\([[^/]]*\)$,g++\1,;t' -e 's,cc\([[^/]]*\)$,c++\1,'`])
 AS_IF([$CXX --version >/dev/null 2>&1], [],
@@ -122,7 +124,10 @@ AC_SUBST([HAVE_MPI])
 AC_SUBST([MPI_CPPFLAGS])
 AC_SUBST([MPI_LIBS])
 
+dnl CXX is the compiler that is sure to be for this machine, where spar-settle runs.
+AC_LANG_PUSH([C++])
 AC_CHECK_HEADER([gelf.h], [AC_CHECK_LIB([elf], [elf_begin], [spar_libelf=yes])])
+AC_LANG_POP([C++])
 AS_IF([test "$spar_libelf" != yes],
   [AC_MSG_ERROR([libelf is missing, which the check of a linked program needs; install libelf-dev])])
 

@@ -141,6 +141,7 @@ tree begin_function(tree model, const char *suffix, const instruction_set *set, 
     set_flags(function, model, set, spare_effort);
     push_struct_function(function);
     init_tree_ssa(cfun);
+    cfun->debug_nonbind_markers = false; /* or a debugger would find no line to stop at */
     cfun->function_start_locus = cfun->function_end_locus = location;
     return function;
 }

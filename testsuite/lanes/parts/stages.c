@@ -16,11 +16,13 @@ __attribute__((spar_stage)) static int collatz_steps(unsigned n) {
 
 /* It changes the item in place, so doing it twice would show.  */
 __attribute__((spar_stage)) static void fly(struct particle *particle, const float *pull) {
+    struct particle now = *particle;
     for (int step = 0; step < 30; step++) {
-        particle->speed -= 0.1f;
-        particle->place += particle->speed;
-        if (particle->place < 0) particle->speed *= -0.9f, particle->place = 0, particle->bounces++;
+        now.speed -= 0.1f;
+        now.place += now.speed;
+        if (now.place < 0) now.speed *= -0.9f, now.place = 0, now.bounces++;
     }
+    *particle = now;
     particle->speed += *pull;
 }
 
