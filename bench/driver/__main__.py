@@ -40,7 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--ranks", type=positive, help="MPI ranks, all on this host (default: the threads)")
     parser.add_argument("--tcp", action="store_true", help="connect the ranks by TCP on loopback, not shared memory")
-    parser.add_argument("--chart", type=Path, help="where to draw the sweep (default: sweep.svg in the folder)")
+    parser.add_argument("--charts", type=Path, help="the folder for sweep.svg and lanes.svg (default: that of the programs)")
     arguments = parser.parse_intermixed_args()
     arguments.names = [name for given in arguments.names for name in GROUPS.get(given, [given])]
     for name in arguments.names:
@@ -83,7 +83,7 @@ def main() -> int:
         names = arguments.names or [name for name in BENCHMARKS if name not in DEVICE_PROBLEMS or has_gpu(machine)]
         results: dict[str, Result] = {}
         succeeded = [run_benchmark(machine, name, arguments.runs, results) for name in names]
-    summarise(results, arguments.threads, arguments.chart or folder / "sweep.svg")
+    summarise(results, arguments.threads, arguments.charts or folder)
     return 0 if all(succeeded) else 1
 
 

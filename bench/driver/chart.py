@@ -1,4 +1,4 @@
-"""Draws speed-up against the cost of an item, as SVG."""
+"""Draws the documentation's charts, as SVG."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -38,4 +38,29 @@ def draw(costs: Sequence[str], speed_ups: Mapping[str, Sequence[float]], threads
         y = BOTTOM - 70 + 22 * place
         parts += [f'<polyline points="{points}" {pen}/>', f'<path d="M{RIGHT - 40} {y}h30" {pen}/>']
         parts.append(text(RIGHT, y + 5, name, "start", colour))
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def draw_bars(title: str, ratios: Mapping[str, float]) -> str:
+    """One bar for each ratio, from the line of 1, on a logarithmic scale."""
+    left, row = 140, 19
+    low, high = min(math.floor(math.log2(min(ratios.values()))), -1), max(math.ceil(math.log2(max(ratios.values()))), 1)
+    bottom = TOP + row * len(ratios)
+
+    def x_of(ratio: float) -> float:
+        return left + (WIDTH - 50 - left) * (math.log2(ratio) - low) / (high - low)
+
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 30}" font-family="sans-serif" font-size="13">',
+        f'<rect width="{WIDTH}" height="{bottom + 30}" fill="white"/>',
+        text(10, TOP - 18, title, "start"),
+    ]
+    for tick in (2.0**power for power in range(low, high + 1)):
+        parts.append(f'<path d="M{x_of(tick):.0f} {TOP}V{bottom}" stroke="{"#222" if tick == 1 else "#ddd"}"/>')
+        parts.append(text(x_of(tick), bottom + 18, f"{tick:g}\u00d7"))
+    for place, (name, ratio) in enumerate(sorted(ratios.items(), key=lambda entry: -entry[1])):
+        y, colour = TOP + row * (place + 0.5), STYLES["SPar" if ratio >= 1 else "oneTBB"][0]
+        parts.append(f'<path d="M{x_of(1):.0f} {y:.0f}H{x_of(ratio):.0f}" stroke="{colour}" stroke-width="13"/>')
+        parts.append(text(left - 10, y + 4, name, "end"))
+        parts.append(text(x_of(max(ratio, 1)) + 6, y + 4, f"{ratio:.{2 if ratio < 2 else 1}f}\u00d7", "start"))
     return "\n".join([*parts, "</svg>\n"])

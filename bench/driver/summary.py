@@ -4,8 +4,9 @@ import statistics
 from collections.abc import Mapping
 from pathlib import Path
 
+import lanes
 from applications import MEAN_TARGET, ON_THREADS
-from chart import draw
+from chart import draw, draw_bars
 from loops import DEVICE_BENCHMARKS
 from model import Result, verdict
 from overheads import SWEEP, SWEEP_BENCHMARKS
@@ -48,7 +49,22 @@ def draw_sweep(results: Results, threads: int, path: Path) -> None:
     print(f"\nthe sweep is drawn in {path}")
 
 
-def summarise(results: Results, threads: int, chart: Path) -> None:
+def compare_lanes(results: Results, threads: int, path: Path) -> None:
+    for label, peers, target in (("OpenMP", ["OpenMP"], lanes.MEAN_TARGET), ("the better of OpenMP and Polly", ["OpenMP", "Polly"], 1)):
+        if all(peer in results[name].seconds for name in lanes.LANE_BENCHMARKS for peer in peers):
+            mean = statistics.geometric_mean(min(results[name].ratio(peer) for peer in peers) for name in lanes.LANE_BENCHMARKS)
+            print(f"\nloops against {label}: geometric mean {mean:.2f}x   {verdict(mean, target)}")
+    classics = [results[f"lanes-{name}"] for name in lanes.CLASSICS]
+    if all("ISPC" in result.seconds for result in classics):
+        mean = statistics.geometric_mean(min(result.ratio("ISPC"), result.ratio("ISPC, wide")) for result in classics)
+        print(f"\nloops against ISPC: geometric mean {mean:.2f}x   {verdict(mean, lanes.ISPC_MEAN_TARGET)}")
+    ratios = {name: results[f"lanes-{name}"].ratio("OpenMP") for name in lanes.REPEATS}
+    title = f"SPar at -O2 against OpenMP at -O3 -march=native: the same source, the same bits, {threads} threads"
+    path.write_text(draw_bars(title, ratios), encoding="utf-8")
+    print(f"\nthe loops are drawn in {path}")
+
+
+def summarise(results: Results, threads: int, charts: Path) -> None:
     if results.keys() >= DEVICE_BENCHMARKS.keys():
         compare_with_twins(results)
     if results.keys() >= ON_THREADS.keys():
@@ -56,4 +72,6 @@ def summarise(results: Results, threads: int, chart: Path) -> None:
     if results.keys() >= {"scale-1", "scale-10"}:
         compare_scales(results["scale-1"], results["scale-10"])
     if results.keys() >= SWEEP_BENCHMARKS.keys():
-        draw_sweep(results, threads, chart)
+        draw_sweep(results, threads, charts / "sweep.svg")
+    if results.keys() >= lanes.LANE_BENCHMARKS.keys():
+        compare_lanes(results, threads, charts / "lanes.svg")
