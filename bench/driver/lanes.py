@@ -9,7 +9,7 @@ EACH_TARGET, MEAN_TARGET = 0.95, 3
 ISPC_TARGET, ISPC_MEAN_TARGET = 0.7, 0.9
 POLLY_TARGET = 0.5
 
-# How often each runs on two threads.
+# How often each runs on up to four threads.
 CLASSICS = {"mandelbrot": 1, "gravity": 1, "nearest": 2, "convolve": 2}
 REPEATS = {
     **CLASSICS,
@@ -20,7 +20,7 @@ REPEATS = {
 
 
 def one_loop(name: str, machine: Machine) -> Benchmark:
-    arguments = [name, REPEATS[name] * max(machine.threads // 2, 1)]
+    arguments = [name, REPEATS[name] * max(machine.threads // 4, 1)]
     schedules = [Setting(arguments, schedule, {"OMP_SCHEDULE": schedule}) for schedule in ("static", "guided")]
     peers = [
         Contender("OpenMP", "lanes-openmp", schedules, EACH_TARGET),

@@ -8,7 +8,7 @@
 
 #include "abi-loop.h"
 
-enum spar_instructions { SPAR_BASELINE, SPAR_AVX2, SPAR_AVX512 };
+enum spar_instructions { SPAR_BASELINE, SPAR_AVX2, SPAR_AVX512, SPAR_AVX512_VBMI };
 
 struct spar_form {
     spar_runner *run; /* null ends the list */

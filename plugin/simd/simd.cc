@@ -86,7 +86,7 @@ struct built_forms {
     written_guard guard;
     hindrance why_not;
     double gain = 0;
-    bool is_clear = false, wants_clone = true;
+    bool is_clear = false, wants_clone = true, has_bytes = false;
 };
 
 } // namespace
@@ -105,6 +105,8 @@ static void rearrange(tree spare_function, tree model, const vec<HOST_WIDE_INT> 
     if (dump_file && !plan.root.is_empty())
         dump_schedule(dump_file, plan);
     built->wants_clone = may_gain_from_width(nest);
+    for (const memory_use *access : nest.places)
+        built->has_bytes |= access->loop && access->size < 4;
     built->why_not = nest.why_not;
     if (is_found) {
         lane_region *dearest = plan.regions[0];
@@ -163,8 +165,9 @@ static void add_forms(loop_plan *loop) {
     if (options.report && built.forms.is_empty())
         report_hindrance(loop->kernel.location, "the marked loop stays as written", built.why_not);
     bool clones = built.wants_clone && !is_built_for(*sets[0]) && !may_round_otherwise(runner);
-    if (tree clone = clones ? clone_for(runner, *sets[0]) : NULL_TREE)
-        built.forms.safe_push(describe_form(clone, sets[0], NULL));
+    for (const instruction_set *set : {sets[0], built.has_bytes ? set_for_bytes() : NULL})
+        if (tree clone = clones && set ? clone_for(runner, *set) : NULL_TREE)
+            built.forms.safe_push(describe_form(clone, set, NULL));
     if (!built.forms.is_empty())
         attach_forms(loop, describe_forms(&built, runner));
 }

@@ -10,6 +10,18 @@ static const instruction_set SETS[] = {
      true},
 };
 
+const instruction_set *set_for_bytes() {
+    static const instruction_set set = {
+        SPAR_AVX512_VBMI,
+        "vbmi",
+        "avx512f,avx512vl,avx512bw,avx512dq,avx512vbmi,fma,bmi,bmi2,prefer-vector-width=512",
+        512,
+        32,
+        true,
+        true};
+    return &set;
+}
+
 static bool has_vectors() {
     return TARGET_64BIT && TARGET_SSE2 && TARGET_SSE_MATH && !TARGET_X32;
 }
@@ -24,6 +36,10 @@ static bool can_use(const instruction_set &set) {
 }
 #else
 static const instruction_set SETS[] = {{SPAR_BASELINE, "lanes", NULL, 128, 32, false, false}};
+
+const instruction_set *set_for_bytes() {
+    return NULL;
+}
 
 static bool has_vectors() {
 #ifdef AARCH64_FL_SIMD

@@ -16,6 +16,9 @@ struct instruction_set {
 /* The narrowest first.  None if the flags or the function rule vectors out.  */
 void list_instruction_sets(tree function, vec<const instruction_set *> *sets);
 
+/* One that is better than those at moving bytes about, for GCC's own vectors; or null.  */
+const instruction_set *set_for_bytes();
+
 /* Whether the function is built for that set already.  */
 bool is_built_for(const instruction_set &set);
 

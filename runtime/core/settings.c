@@ -56,7 +56,7 @@ static int instructions_of_processor(void) {
         return SPAR_BASELINE;
     bool has_all = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                    __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
-    return has_all ? SPAR_AVX512 : SPAR_AVX2;
+    return !has_all ? SPAR_AVX2 : __builtin_cpu_supports("avx512vbmi") ? SPAR_AVX512_VBMI : SPAR_AVX512;
 #else
     return SPAR_BASELINE;
 #endif
@@ -64,7 +64,7 @@ static int instructions_of_processor(void) {
 
 static int read_instructions(void) {
     const char *value = setting_text("SPAR_SIMD");
-    int most = !value || !strcmp(value, "avx512")                 ? SPAR_AVX512
+    int most = !value || !strcmp(value, "avx512")                 ? SPAR_AVX512_VBMI
                : !strcmp(value, "avx2")                           ? SPAR_AVX2
                : !strcmp(value, "sse2") || !strcmp(value, "neon") ? SPAR_BASELINE
                                                                   : -1;

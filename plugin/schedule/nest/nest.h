@@ -179,6 +179,9 @@ bool read_nest(loop_tree *nest, const vec<HOST_WIDE_INT> &copy_offsets);
 /* prepare.cc: comes first.  The caller ends with loop_optimizer_finalize.  */
 void prepare_nest();
 
+/* totals.cc: for a loop, those after it, and those inside them.  */
+void separate_totals(class loop *first);
+
 /* statements.cc */
 bool is_plain_scalar(tree type);
 bool check_statements(loop_tree *nest);

@@ -178,6 +178,7 @@ void prepare_nest() {
     run_pass(make_pass_dce(g));
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
     hoist_bounds();
+    separate_totals(current_loops->tree_root->inner);
     rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
     calculate_dominance_info(CDI_DOMINATORS);
     set_dump_file(dump);
