@@ -12,6 +12,7 @@ from pathlib import Path
 
 GROWTH = 10
 LINEAR = 1.5  # the most that the time for each stream or statement may grow
+LOOP_FILES, MOST_COST_OF_FORMS = ("classics", "matrices", "numbers", "pictures"), 3
 HEADER = """
 struct item { long key, cells[8]; };
 __attribute__((spar_stage)) long work(struct item *item, long seed);
@@ -84,17 +85,32 @@ def measure(name: str, level: str, runs: int, folder: Path) -> None:
         print(line, flush=True)
 
 
+def measure_loops(runs: int, folder: Path) -> None:
+    """Files that hold nothing but marked loops, with all their forms, against a plain -O3."""
+    sources = [str(Path(__file__).resolve().parent / "lanes" / f"{name}.c") for name in LOOP_FILES]
+    compiler = [*shlex.split(os.environ.get("CC", "gcc")), "-w", "-c", "-o", str(folder / "out.o")]
+    builds = (["-O2", "-fplugin=spar.so"], ["-O3"])
+    samples = [[sum(seconds([*compiler, *flags, source]) for source in sources) for flags in builds] for _ in range(runs)]
+    ours, plain = map(statistics.median, zip(*samples))
+    verdict = "holds" if ours / plain <= MOST_COST_OF_FORMS else "MISSED"
+    print(f"\nloops: {ours:.2f} s, {ours / plain:.1f}x the {plain:.2f} s of -O3   target {MOST_COST_OF_FORMS}x {verdict}")
+
+
 def main() -> None:
+    names = [*SHAPES, "loops"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(SHAPES)} (default: all)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each compilation (default: 3)")
     parser.add_argument("-O", dest="levels", action="append", help="an optimisation level (default: 0 and 2)")
     arguments = parser.parse_intermixed_args()
-    if arguments.runs < 1 or not set(arguments.names) <= set(SHAPES):
-        parser.error(f"--runs must be positive, and each NAME one of {', '.join(SHAPES)}")
+    if arguments.runs < 1 or not set(arguments.names) <= set(names):
+        parser.error(f"--runs must be positive, and each NAME one of {', '.join(names)}")
     print(f"processor time; medians of {arguments.runs} interleaved runs")
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as folder:
-        for name in arguments.names or SHAPES:
+        for name in arguments.names or names:
+            if name == "loops":
+                measure_loops(arguments.runs, Path(folder))
+                continue
             for level in arguments.levels or "02":
                 measure(name, f"-O{level}", arguments.runs, Path(folder))
 
