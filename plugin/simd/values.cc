@@ -39,8 +39,10 @@ void emitter::emit_invariants() {
 }
 
 tree emitter::address_of_atom(tree atom) {
-    if (!VAR_P(atom) || is_global_var(atom))
+    if (!VAR_P(atom) || is_global_var(atom)) {
+        mark_addressable(atom);
         return convert(sizetype, copy_of(build_fold_addr_expr(atom)));
+    }
     bool existed;
     tree &address = local_addresses.get_or_insert(atom, &existed);
     if (!existed)

@@ -1,6 +1,5 @@
 /* Moves data between the program's arrays and the windows in which lanes lie side by side; see spar/abi-forms.h.  */
 #include <errno.h>
-#include <pthread.h>
 #include <spar/abi.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -9,35 +8,26 @@
 #include "core/fatal.h"
 #include "core/settings.h"
 #include "core/sizes.h"
+#include "core/thread-blocks.h"
 
 enum { ALIGNMENT = 64, PREFETCHED_ROWS = 8 };
 
-static _Thread_local struct room {
+struct room {
     void *start;
     size_t bytes;
-} rooms[SPAR_MOST_ROOMS];
-
-static pthread_key_t rooms_key;
+};
 
 static void free_rooms(void *all) {
-    for (struct room *room = all; room < (struct room *)all + SPAR_MOST_ROOMS; room++) {
+    for (struct room *room = all; room < (struct room *)all + SPAR_MOST_ROOMS; room++)
         free(room->start);
-        *room = (struct room){0};
-    }
-}
-
-static void make_key(void) {
-    pthread_key_create(&rooms_key, free_rooms);
 }
 
 void *spar_lanes_room(size_t number, size_t bytes) {
-    static pthread_once_t has_key = PTHREAD_ONCE_INIT;
-    struct room *room = &rooms[number];
+    static _Thread_local void *rooms;
+    struct room *room = (struct room *)thread_block(&rooms, SPAR_MOST_ROOMS * sizeof *room, free_rooms) + number;
     if (bytes <= room->bytes)
         return room->start;
     int saved_errno = errno;
-    pthread_once(&has_key, make_key);
-    pthread_setspecific(rooms_key, rooms);
     free(room->start);
     room->bytes = round_up(bytes + bytes / 4, ALIGNMENT);
     room->start = aligned_alloc(ALIGNMENT, room->bytes);

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/thread-blocks.h"
 #include "core/file-locks.h"
 #include "core/pool.h"
 #include "core/settings.h"
@@ -64,12 +65,18 @@ struct loop_job {
     struct share shares[MOST_SHARES];
 };
 
-static _Thread_local struct last_run {
+struct last_run {
     spar_runner *run;
     uint64_t iterations;
     int64_t nanoseconds;
     bool is_tiny;
-} last_runs[REMEMBERED_LOOPS];
+};
+
+static struct last_run *last_run_of(const struct spar_loop *loop) {
+    static _Thread_local void *block;
+    struct last_run *runs = thread_block(&block, REMEMBERED_LOOPS * sizeof *runs, NULL);
+    return &runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];
+}
 
 static _Thread_local bool is_odd_run;
 
@@ -291,7 +298,7 @@ static uint64_t try_alone(struct loop_job *work, uint64_t units, int64_t start) 
 static void share_out(struct loop_job *work, unsigned workers) {
     const struct spar_loop *loop = work->loop;
     uint64_t units = work->block_count ? work->block_count : work->iterations;
-    struct last_run *last = &last_runs[(uintptr_t)loop->run / 16 % REMEMBERED_LOOPS];
+    struct last_run *last = last_run_of(loop);
     bool is_alike = last->run == loop->run && work->iterations <= 2 * last->iterations;
     int64_t start = now_nanoseconds();
     uint64_t done = is_alike && last->is_tiny && workers > 1 ? try_alone(work, units, start) : 0;

@@ -3,18 +3,21 @@
 #include <spar/abi.h>
 
 #include "core/settings.h"
+#include "core/thread-blocks.h"
 
 enum { REMEMBERED_LOOPS = 31, LOSSES_IN_A_ROW = 3, RUNS_BETWEEN_TRIALS = 32 };
 
-static _Thread_local struct trial {
+struct trial {
     const void *key;
     uint64_t iterations;
     int64_t inspection_nanoseconds;
     unsigned losses;
     unsigned runs_in_order; /* that are left before the next trial */
-} trials[REMEMBERED_LOOPS];
+};
 
 static struct trial *trial_of(const void *key) {
+    static _Thread_local void *block;
+    struct trial *trials = thread_block(&block, REMEMBERED_LOOPS * sizeof *trials, NULL);
     return &trials[(uintptr_t)key / sizeof(struct spar_footprints) % REMEMBERED_LOOPS];
 }
 

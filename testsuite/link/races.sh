@@ -11,7 +11,7 @@ for level in -O0 -O2; do
 
     # A message ends with its fix, which stands at the annotation.
     awk '{ message = message " " $0 }
-        / note: (make|leave|give) / { split($0, place, ":"); print place[2] ":" message; message = "" }' errors >by-line
+        / note: (make|leave|give|if each) / { split($0, place, ":"); print place[2] ":" message; message = "" }' errors >by-line
     grep -n '/\* race: ' racing.c | sed 's|:.*/\* race: | |; s| \*/$||' >expected
     [ "$(wc -l <expected)" -gt 30 ] || fail "the expectations were not found"
     while read -r line words; do

@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
     for (int row = 0; row < 8; row++) {
         int own[8];
 #pragma spar gpu
-        for (int i = 0; i < 8; i++) own[i] = look_up(row * i == 15 ? nested : 1);
+        for (int i = 0; i < 8; i++) own[i] = look_up(row * i == 15 && row < FAILING_ROWS ? nested : 1);
 #pragma spar gpu
         for (int i = 0; i < 8; i++) out[row * 8 + i] += own[7 - i];
     }
@@ -34,9 +34,10 @@ int main(int argc, char **argv) {
 }
 END
 mkdir plain
-"$CC" -w asserts.c -o plain/asserts
+"$CC" -w -DFAILING_ROWS=8 asserts.c -o plain/asserts
 outcome() { ("$@" || echo "status $?") 2>&1 | grep -v Aborted; }
-for flags in '-O0 -fspar-backend=gpu' '-O2 -fspar-backend=gpu' '-O2 -fspar-backend=threads'; do
+# On the pool, two threads that fail at the same moment each print their message.
+for flags in '-O0 -fspar-backend=gpu -DFAILING_ROWS=8' '-O2 -fspar-backend=gpu -DFAILING_ROWS=8' '-O2 -DFAILING_ROWS=4'; do
     # shellcheck disable=SC2086
     "$CC" -fplugin=spar.so -fchecking $flags asserts.c -o asserts
     for arguments in '2 2' '-100000000 2' '100000000 2' '2 -1' '2 10'; do

@@ -284,8 +284,9 @@ tree expression_reader::result_of_call(gcall *call) {
 
 static tree argument_for(tree parameter, tree callee, gcall *call) {
     unsigned index = 0;
-    for (tree each = DECL_ARGUMENTS(callee); each != parameter; each = DECL_CHAIN(each))
-        index++;
+    for (tree each = DECL_ARGUMENTS(callee); each != parameter; each = DECL_CHAIN(each), index++)
+        if (!each)
+            return gimple_call_chain(call); /* that of a nested function is in no list */
     return index < gimple_call_num_args(call) ? gimple_call_arg(call, index) : NULL_TREE;
 }
 

@@ -67,6 +67,9 @@ static const char *fault_of_call(loop_tree *nest, gcall *call) {
     if (gimple_call_internal_p(call) || gimple_alloca_call_p(call) || gimple_call_flags(call) & ECF_RETURNS_TWICE ||
         gimple_call_chain(call) || gimple_call_builtin_p(call, BUILT_IN_STACK_SAVE))
         return "calls a built-in function that lanes do not take";
+    tree callee = gimple_call_fndecl(call);
+    if (callee && lookup_attribute("always_inline", DECL_ATTRIBUTES(callee))) /* as under _FORTIFY_SOURCE */
+        return "calls a function that only GCC can inline";
     if (nest->is_fatal(call) || is_function_of_arguments(call))
         return NULL;
     nest->has_unknown_calls = true;
