@@ -8,6 +8,12 @@
 /* To save more for each item, where only a few bytes may be written, would take longer than most items do. */
 enum { LARGEST_SAVED_ARRAY = 1 << 20 };
 
+/* The data is then an index or a table's entry, rather than a pointer that the item has brought with it. */
+static bool may_come_twice(const struct area *area) {
+    const uintptr_t LOWEST_ADDRESS = 1 << 16;
+    return area->flags & AREA_IS_LOOKED_UP || (area->flags & AREA_IS_DATA && area->pattern.start >= LOWEST_ADDRESS);
+}
+
 /* What stays in one place for all items is left to the compiler, beside data of the items' own. */
 static void compare_by_data(struct spar_stream_sizes *sizes, const struct touch *earlier, const struct area *first,
                             const struct touch *later, const struct area *second) {
@@ -16,7 +22,7 @@ static void compare_by_data(struct spar_stream_sizes *sizes, const struct touch 
     sizes->needs_claims = true;
     bool is_unclaimed = (earlier->flags & FOOT_IS_UNCLAIMED && first->flags & AREA_VARIES) ||
                         (later->flags & FOOT_IS_UNCLAIMED && second->flags & AREA_VARIES);
-    if (is_unclaimed && (earlier->address != later->address || first->flags & AREA_IS_LOOKED_UP))
+    if (is_unclaimed && (earlier->address != later->address || may_come_twice(first)))
         sizes->most_in_flight = 1;
 }
 
