@@ -18,21 +18,25 @@ static tree number(int64_t value) {
 }
 
 static tree describe_form(tree function, const instruction_set *set, lane_region *lanes) {
-    tile_shape shape = lanes ? shape_for(*lanes, *set) : tile_shape{1, 1, 1};
-    const nest_loop *shared = !lanes                                  ? NULL
-                              : lanes->rows && lanes->rows->is_marked ? lanes->rows
-                              : lanes->lanes->is_marked               ? lanes->lanes
-                                                                      : NULL;
+    tile_shape shape = {1, 1, 1};
+    unsigned level = 0, grain = 0;
+    bool shares_rows = false;
+    if (lanes) {
+        shape = shape_for(*lanes, *set);
+        shares_rows = lanes->rows && lanes->rows->is_marked;
+        if (shares_rows || lanes->lanes->is_marked) {
+            level = (shares_rows ? lanes->rows : lanes->lanes)->depth - 1;
+            grain = shares_rows ? shape.rows : shape.lanes * shape.parts;
+        }
+    }
     return abi_constant<spar_form>({
         {&spar_form::run, pointer_to_function(function)},
         {&spar_form::instructions, number(set ? set->level : SPAR_BASELINE)},
         {&spar_form::is_rearranged, number(lanes != NULL)},
-        {&spar_form::level, number(shared ? shared->depth - 1 : 0)},
-        {&spar_form::grain, number(!shared                 ? 0
-                                   : shared == lanes->rows ? shape.rows
-                                                           : shape.lanes * shape.parts)},
+        {&spar_form::level, number(level)},
+        {&spar_form::grain, number(grain)},
         {&spar_form::lanes, number(shape.lanes)},
-        {&spar_form::likes_long_runs, number(shared && shared == lanes->rows)},
+        {&spar_form::likes_long_runs, number(shares_rows)},
     });
 }
 

@@ -29,10 +29,8 @@ static void make_key(void) {
     pthread_key_create(&blocks_key, free_blocks);
 }
 
-void *thread_block(void **slot, size_t bytes, void (*release)(void *block)) {
+static void *new_block(void **slot, size_t bytes, void (*release)(void *block)) {
     static pthread_once_t has_key = PTHREAD_ONCE_INIT;
-    if (*slot)
-        return *slot;
     int saved_errno = errno;
     pthread_once(&has_key, make_key);
     struct block *made = calloc(1, sizeof *made + bytes);
@@ -43,5 +41,11 @@ void *thread_block(void **slot, size_t bytes, void (*release)(void *block)) {
     made->release = release;
     pthread_setspecific(blocks_key, made);
     errno = saved_errno;
-    return *slot = made->contents;
+    return made->contents;
+}
+
+void *thread_block(void **slot, size_t bytes, void (*release)(void *block)) {
+    if (!*slot)
+        *slot = new_block(slot, bytes, release);
+    return *slot;
 }

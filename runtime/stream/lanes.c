@@ -15,9 +15,9 @@ void give_up_lanes(void) {
 }
 
 /* Returns false after a fault, which only the part's own function can lay to the right item. */
-static bool run_groups(const struct spar_form *form, struct spar_items *items, struct call *call, uint64_t group) {
+static bool run_groups(const struct spar_form *form, struct spar_items *items, struct call *call, uint64_t group,
+                       char *saved) {
     struct spar_cursor *cursor = &call->cursor;
-    char saved[MOST_GROUP_BYTES];
     volatile size_t saved_bytes = 0;
     jmp_buf fault;
     if (_setjmp(fault)) {
@@ -57,7 +57,8 @@ int run_in_lanes(void *context, struct spar_cursor *cursor) {
         group = group > choice.form->grain && choice.form->grain ? group - group % choice.form->grain : group;
         __atomic_store_n(&call->items_at_once, group, __ATOMIC_SEQ_CST);
     }
-    bool is_done = choice.form && items_left(cursor) > 1 && run_groups(choice.form, &items, call, group);
+    char saved[MOST_GROUP_BYTES];
+    bool is_done = choice.form && items_left(cursor) > 1 && run_groups(choice.form, &items, call, group, saved);
     int outcome = is_done ? SPAR_DONE : part->run(context, cursor);
     if (choice.start && cursor->frame == items.frames + items.count[0] * cursor->stride)
         note_time_of_form(*part->forms, &choice);
