@@ -36,7 +36,7 @@ def run(program, settings):
 
 
 def try_seeds(seeds):
-    """Returns how many run in lanes, how many in tiles, and what is wrong with each seed."""
+    """Returns how many run in lanes, how many in tiles, how many are refused for their updates, and what is wrong with each seed."""
     with tempfile.TemporaryDirectory(dir=".") as name:
         source, program = pathlib.Path(name, "nests.c"), pathlib.Path(name, "nests")
         source.write_text(source_of(seeds))
@@ -54,10 +54,12 @@ def try_seeds(seeds):
         named = [seed for seed in seeds if re.search(rf"seed.{seed}\b", problem)][-1:] or seeds[:len(seeds) // 2]
         first, second = try_seeds(named), try_seeds([seed for seed in seeds if seed not in named])
         return [one + other for one, other in zip(first, second)]
+    if problem and "which parts cannot be known before the loop runs" in built.stderr:
+        return [0, 0, 1, []]
     if problem:
         pathlib.Path(f"seed-{seeds[0]}.c").write_text(source_of(seeds))
-        return [0, 0, [f"seed-{seeds[0]}.c {problem}"]]
-    return [len(set(re.findall(rf"^(seed-\d+)\.c.*{words}", built.stderr, flags=re.M))) for words in ("in vector lanes", "tiled")] + [[]]
+        return [0, 0, 0, [f"seed-{seeds[0]}.c {problem}"]]
+    return [len(set(re.findall(rf"^(seed-\d+)\.c.*{words}", built.stderr, flags=re.M))) for words in ("in vector lanes", "tiled")] + [0, []]
 
 
 def main():
@@ -65,13 +67,14 @@ def main():
         sys.exit("usage: nests.py FIRST-SEED COUNT")
     seeds = list(range(int(sys.argv[1]), int(sys.argv[1]) + int(sys.argv[2])))
     batches = [seeds[first:first + SEEDS_IN_A_BUILD] for first in range(0, len(seeds), SEEDS_IN_A_BUILD)]
-    in_lanes = tiled = wrong = 0
+    totals = [0, 0, 0, []]
     with concurrent.futures.ThreadPoolExecutor(int(os.environ.get("JOBS", len(os.sched_getaffinity(0))))) as pool:
-        for batch_in_lanes, batch_tiled, problems in pool.map(try_seeds, batches):
-            in_lanes, tiled, wrong = in_lanes + batch_in_lanes, tiled + batch_tiled, wrong + len(problems)
-            for problem in problems:
+        for found in pool.map(try_seeds, batches):
+            totals = [total + more for total, more in zip(totals, found)]
+            for problem in found[-1]:
                 print(problem, file=sys.stderr, flush=True)
-    print(f"{len(seeds)} nests: {in_lanes} in lanes, {tiled} of them in tiles, {wrong} wrong")
+    in_lanes, tiled, refused, wrong = totals
+    print(f"{len(seeds)} nests: {in_lanes} in lanes, {tiled} of them in tiles, {refused} refused, {len(wrong)} wrong")
     return 1 if wrong or not in_lanes else 0
 
 
