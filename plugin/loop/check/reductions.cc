@@ -70,6 +70,19 @@ bool leads_to_failure(basic_block block) {
     return false;
 }
 
+/* The end of a branch may also be that of one around it, which alone chooses some of its values.  */
+bool differs_by_way(gphi *join, hash_set<basic_block> *ways) {
+    tree first = NULL_TREE;
+    for (unsigned i = 0; i < gimple_phi_num_args(join); i++) {
+        if (!ways->contains(gimple_phi_arg_edge(join, i)->src))
+            continue;
+        if (first && !operand_equal_p(first, gimple_phi_arg_def(join, i), 0))
+            return true;
+        first = gimple_phi_arg_def(join, i);
+    }
+    return false;
+}
+
 void follower::follow_branch(gimple *branch) {
     basic_block from = gimple_bb(branch), join = get_immediate_dominator(CDI_POST_DOMINATORS, from);
     if (leads_to_failure(from))
@@ -80,17 +93,21 @@ void follower::follow_branch(gimple *branch) {
         blocks.safe_push(out->dest);
     while (!blocks.is_empty()) {
         basic_block block = blocks.pop();
-        if (block->index == EXIT_BLOCK || reached.add(block))
+        if (block->index == EXIT_BLOCK || block == join || reached.add(block))
             continue;
         for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
             add(gimple_phi_result(at.phi()), CHOSEN);
-        if (block == join)
-            continue;
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             follow_store(gsi_stmt(at), NULL_TREE, CHOSEN);
         for (edge out : successors(block))
             blocks.safe_push(out->dest);
     }
+    if (!join || join->index == EXIT_BLOCK)
+        return;
+    reached.add(from);
+    for (gphi_iterator at = gsi_start_phis(join); !gsi_end_p(at); gsi_next(&at))
+        if (differs_by_way(at.phi(), &reached))
+            add(gimple_phi_result(at.phi()), CHOSEN);
 }
 
 void follower::follow_store(gimple *statement, tree value, share kind) {
