@@ -30,6 +30,11 @@ template <typename record> void add_members(vec<tree> *values, std::initializer_
     gcc_assert(ROUND_UP(end, alignof(record)) == sizeof(record));
 }
 
+/* The value of a member of type int64_t. */
+inline tree abi_number(HOST_WIDE_INT value) {
+    return build_int_cst(long_long_integer_type_node, value);
+}
+
 template <typename record> tree abi_constant(std::initializer_list<abi_member<record>> members) {
     auto_vec<tree> values;
     add_members(&values, members);

@@ -79,10 +79,6 @@ void guard_writer::ask_about_region(lane_region *lanes) {
     }
 }
 
-tree number(int64_t value) {
-    return build_int_cst(long_long_integer_type_node, value);
-}
-
 tree write_describer(const guard_writer &guard, tree model) {
     function *source = cfun;
     tree made = begin_function(model, "describe", NULL, 4), numbers = chain_index(3, DECL_ARGUMENTS(made));
@@ -123,16 +119,16 @@ void write_guard(const schedule &plan, tree model, written_guard *result) {
         guard.row_of(loop);
     result->describe = write_describer(guard, model);
     for (const row &each : guard.rows)
-        result->rows.safe_push(abi_constant<spar_row>({{&spar_row::is_loop, number(each.is_loop)},
-                                                       {&spar_row::loop, number(each.outer)},
-                                                       {&spar_row::size, number(each.size)},
-                                                       {&spar_row::table, number(each.table)}}));
+        result->rows.safe_push(abi_constant<spar_row>({{&spar_row::is_loop, abi_number(each.is_loop)},
+                                                       {&spar_row::loop, abi_number(each.outer)},
+                                                       {&spar_row::size, abi_number(each.size)},
+                                                       {&spar_row::table, abi_number(each.table)}}));
     for (const spar_question &asked : guard.questions)
         result->questions.safe_push(abi_constant<spar_question>({
-            {&spar_question::kind, number(asked.kind)},
-            {&spar_question::first, number(asked.first)},
-            {&spar_question::second, number(asked.second)},
-            {&spar_question::low, number(asked.low)},
-            {&spar_question::high, number(asked.high)},
+            {&spar_question::kind, abi_number(asked.kind)},
+            {&spar_question::first, abi_number(asked.first)},
+            {&spar_question::second, abi_number(asked.second)},
+            {&spar_question::low, abi_number(asked.low)},
+            {&spar_question::high, abi_number(asked.high)},
         }));
 }

@@ -13,10 +13,6 @@
 /* From this gain up, the model is trusted, and nothing is timed.  */
 static const double CLEAR_GAIN = 2.5, CLEAR_GAIN_OF_TILE = 1.5;
 
-static tree number(int64_t value) {
-    return build_int_cst(long_long_integer_type_node, value);
-}
-
 static tree describe_form(tree function, const instruction_set *set, lane_region *lanes) {
     tile_shape shape = {1, 1, 1};
     unsigned level = 0, grain = 0;
@@ -31,12 +27,12 @@ static tree describe_form(tree function, const instruction_set *set, lane_region
     }
     return abi_constant<spar_form>({
         {&spar_form::run, pointer_to_function(function)},
-        {&spar_form::instructions, number(set ? set->level : SPAR_BASELINE)},
-        {&spar_form::is_rearranged, number(lanes != NULL)},
-        {&spar_form::level, number(level)},
-        {&spar_form::grain, number(grain)},
-        {&spar_form::lanes, number(shape.lanes)},
-        {&spar_form::likes_long_runs, number(shares_rows)},
+        {&spar_form::instructions, abi_number(set ? set->level : SPAR_BASELINE)},
+        {&spar_form::is_rearranged, abi_number(lanes != NULL)},
+        {&spar_form::level, abi_number(level)},
+        {&spar_form::grain, abi_number(grain)},
+        {&spar_form::lanes, abi_number(shape.lanes)},
+        {&spar_form::likes_long_runs, abi_number(shares_rows)},
     });
 }
 
@@ -135,13 +131,13 @@ static tree describe_forms(built_forms *built, tree model) {
         "spar_forms",
         abi_constant<spar_forms>({
             {&spar_forms::forms, pointer_to_structs("spar_form", built->forms)},
-            {&spar_forms::gain, number(100 * (built->is_clear ? MAX(built->gain, CLEAR_GAIN) : built->gain))},
-            {&spar_forms::may_be_timed, number(!built->is_clear && !may_round_otherwise(model))},
+            {&spar_forms::gain, abi_number(100 * (built->is_clear ? MAX(built->gain, CLEAR_GAIN) : built->gain))},
+            {&spar_forms::may_be_timed, abi_number(!built->is_clear && !may_round_otherwise(model))},
             {&spar_forms::describe, pointer_to_function(built->guard.describe)},
             {&spar_forms::rows, pointer_to_structs("spar_rows", built->guard.rows)},
             {&spar_forms::questions, pointer_to_structs("spar_questions", built->guard.questions)},
-            {&spar_forms::row_count, number(built->guard.rows.length())},
-            {&spar_forms::question_count, number(built->guard.questions.length())},
+            {&spar_forms::row_count, abi_number(built->guard.rows.length())},
+            {&spar_forms::question_count, abi_number(built->guard.questions.length())},
             {&spar_forms::state, pointer_to_variable(define_null_pointer("spar_state"))},
         }));
 }

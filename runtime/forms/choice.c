@@ -6,7 +6,6 @@
 
 #include "core/fatal.h"
 #include "core/float-environment.h"
-#include "core/sanitizer.h"
 #include "core/settings.h"
 #include "core/wait.h"
 #include "forms/questions.h"

@@ -9,14 +9,10 @@
 #include "loop/lower/lower.h"
 #include "roots.h"
 
-static tree number(HOST_WIDE_INT value) {
-    return build_int_cst(long_long_integer_type_node, value);
-}
-
 static tree describe_element(spar_element element) {
     return abi_constant<spar_element>({
-        {&spar_element::kind, number(element.kind)},
-        {&spar_element::size, number(MAX(element.size, 1))},
+        {&spar_element::kind, abi_number(element.kind)},
+        {&spar_element::size, abi_number(MAX(element.size, 1))},
     });
 }
 
@@ -31,14 +27,14 @@ static tree describe_copy(const copied_variable &copied) {
     unsigned alignment = MAX(TYPE_ALIGN(copied.type), DECL_ALIGN(copied.given->variable));
     return abi_constant<spar_copy>({
         {&spar_copy::name, pointer_to_string(name_of(copied.given->variable))},
-        {&spar_copy::offset, number(int_byte_position(copied.field))},
-        {&spar_copy::size, number(in_context ? int_size_in_bytes(copied.type) : 0)},
-        {&spar_copy::alignment, number(alignment / BITS_PER_UNIT)},
+        {&spar_copy::offset, abi_number(int_byte_position(copied.field))},
+        {&spar_copy::size, abi_number(in_context ? int_size_in_bytes(copied.type) : 0)},
+        {&spar_copy::alignment, abi_number(alignment / BITS_PER_UNIT)},
         {&spar_copy::element, describe_element(copied.given->merge ? spar_element{.kind = SPAR_BYTES, .size = 1}
                                                                    : element_of_type(copied.type))},
         {&spar_copy::start, pointer_to_function(outline_copy_start(copied))},
         {&spar_copy::merge, pointer_to_function(outline_copy_merge(copied))},
-        {&spar_copy::is_inexact, number(is_inexact(copied))},
+        {&spar_copy::is_inexact, abi_number(is_inexact(copied))},
     });
 }
 
@@ -50,8 +46,8 @@ tree describe_errno_use(const loop_body &body) {
     return pointer_to_variable(define_constant(
         "spar_errno_use",
         abi_constant<spar_errno_use>({
-            {&spar_errno_use::is_assigned, number(use.is_assigned)},
-            {&spar_errno_use::is_read_first, number(use.is_read_first)},
+            {&spar_errno_use::is_assigned, abi_number(use.is_assigned)},
+            {&spar_errno_use::is_read_first, abi_number(use.is_read_first)},
             {&spar_errno_use::watcher, use.is_watched ? pointer_to_string("this file") : errno_watcher()},
             {&spar_errno_use::math_function, pointer_to_string(use.math_function)},
             {&spar_errno_use::run, pointer_to_function(needs_runner ? outline_errno_runner(body) : NULL_TREE)},
@@ -64,9 +60,9 @@ static void add_first_index(const loop_body &body, vec<tree> *members) {
     gcc_assert(first->variable == level.first); /* sort_variables captures it before all else */
     add_members<spar_distributed_loop>(
         members, {
-                     {&spar_distributed_loop::first_offset, number(int_byte_position(first->field))},
-                     {&spar_distributed_loop::first_size, number(int_size_in_bytes(TREE_TYPE(level.first)))},
-                     {&spar_distributed_loop::step, number(wi::to_wide(level.step).to_shwi())},
+                     {&spar_distributed_loop::first_offset, abi_number(int_byte_position(first->field))},
+                     {&spar_distributed_loop::first_size, abi_number(int_size_in_bytes(TREE_TYPE(level.first)))},
+                     {&spar_distributed_loop::step, abi_number(wi::to_wide(level.step).to_shwi())},
                  });
 }
 
@@ -107,49 +103,49 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
             copies.safe_push(describe_copy(copied));
     for (const last_value &result : body.last_values)
         results.safe_push(abi_constant<spar_result>({
-            {&spar_result::size, number(int_size_in_bytes(TREE_TYPE(result.field)))},
-            {&spar_result::value, number(int_byte_position(result.value_field))},
-            {&spar_result::assigned, number(int_byte_position(result.assigned_field))},
-            {&spar_result::context_offset, number(int_byte_position(result.field))},
+            {&spar_result::size, abi_number(int_size_in_bytes(TREE_TYPE(result.field)))},
+            {&spar_result::value, abi_number(int_byte_position(result.value_field))},
+            {&spar_result::assigned, abi_number(int_byte_position(result.assigned_field))},
+            {&spar_result::context_offset, abi_number(int_byte_position(result.field))},
         }));
     bool distributes = is_distributed(body.nest->mark);
     for (const last_value &result : body.last_values) {
-        tree assigned = number(int_byte_position(result.assigned_field));
+        tree assigned = abi_number(int_byte_position(result.assigned_field));
         if (distributes)
             results.safe_push(abi_constant<spar_result>({
-                {&spar_result::size, number(1)},
+                {&spar_result::size, abi_number(1)},
                 {&spar_result::value, assigned},
                 {&spar_result::assigned, assigned},
-                {&spar_result::context_offset, number(int_byte_position(result.flag_field))},
+                {&spar_result::context_offset, abi_number(int_byte_position(result.flag_field))},
             }));
     }
     expanded_location place = expand_location(body.nest->mark->location);
     auto_vec<tree> members;
     add_members<spar_loop>(
         &members, {
-                      {&spar_loop::version, number(SPAR_ABI_VERSION)},
+                      {&spar_loop::version, abi_number(SPAR_ABI_VERSION)},
                       {&spar_loop::function, pointer_to_string(name_of(current_function_decl))},
                       {&spar_loop::file, pointer_to_string(place.file)},
-                      {&spar_loop::line, number(place.line)},
-                      {&spar_loop::dimensions, number(body.nest->depth)},
+                      {&spar_loop::line, abi_number(place.line)},
+                      {&spar_loop::dimensions, abi_number(body.nest->depth)},
                       {&spar_loop::twins, describe_twins(body, runner)},
                       {&spar_loop::run, pointer_to_function(runner)},
                       {&spar_loop::forms, null_pointer_node},
                       {&spar_loop::results, pointer_to_structs("spar_results", results)},
-                      {&spar_loop::result_count, number(results.length())},
-                      {&spar_loop::record_size, number(int_size_in_bytes(body.record_type))},
+                      {&spar_loop::result_count, abi_number(results.length())},
+                      {&spar_loop::record_size, abi_number(int_size_in_bytes(body.record_type))},
                       {&spar_loop::kernel, null_pointer_node},
                       {&spar_loop::dependences, null_pointer_node},
                       {&spar_loop::copies, pointer_to_structs("spar_copies", copies)},
-                      {&spar_loop::copy_count, number(copies.length())},
-                      {&spar_loop::context_size, number(int_size_in_bytes(body.context_type))},
-                      {&spar_loop::context_alignment, number(TYPE_ALIGN_UNIT(body.context_type))},
+                      {&spar_loop::copy_count, abi_number(copies.length())},
+                      {&spar_loop::context_size, abi_number(int_size_in_bytes(body.context_type))},
+                      {&spar_loop::context_alignment, abi_number(TYPE_ALIGN_UNIT(body.context_type))},
                       {&spar_loop::assumptions, body.assumptions ? body.assumptions : null_pointer_node},
                       {&spar_loop::footprints, body.footprints ? body.footprints : null_pointer_node},
                       {&spar_loop::updates, null_pointer_node},
                       {&spar_loop::errno_use, body.errno_descriptor ? body.errno_descriptor : null_pointer_node},
-                      {&spar_loop::has_brief_iterations, number(has_brief_iterations(body))},
-                      {&spar_loop::is_distributed, number(distributes)},
+                      {&spar_loop::has_brief_iterations, abi_number(has_brief_iterations(body))},
+                      {&spar_loop::is_distributed, abi_number(distributes)},
                   });
     if (distributes)
         add_first_index(body, &members);
@@ -165,12 +161,12 @@ tree describe_argument(const kernel_argument &argument) {
     return abi_constant<spar_argument>({
         {&spar_argument::name, pointer_to_string(name_of(argument.parameter))},
         {&spar_argument::address, address},
-        {&spar_argument::source, number(argument.source)},
-        {&spar_argument::passing, number(argument.passing)},
-        {&spar_argument::size, number(int_size_in_bytes(TREE_TYPE(argument.parameter)))},
-        {&spar_argument::base, number(argument.base)},
-        {&spar_argument::offset, number(argument.offset)},
-        {&spar_argument::object_size, number(object_size(argument))},
+        {&spar_argument::source, abi_number(argument.source)},
+        {&spar_argument::passing, abi_number(argument.passing)},
+        {&spar_argument::size, abi_number(int_size_in_bytes(TREE_TYPE(argument.parameter)))},
+        {&spar_argument::base, abi_number(argument.base)},
+        {&spar_argument::offset, abi_number(argument.offset)},
+        {&spar_argument::object_size, abi_number(object_size(argument))},
     });
 }
 
@@ -179,7 +175,7 @@ static tree describe_assertion(const described_assertion &assertion) {
     return abi_constant<spar_assertion>({
         {&spar_assertion::text, text(assertion.text)},
         {&spar_assertion::file, text(assertion.file)},
-        {&spar_assertion::line, number(assertion.line ? tree_to_shwi(assertion.line) : 0)},
+        {&spar_assertion::line, abi_number(assertion.line ? tree_to_shwi(assertion.line) : 0)},
         {&spar_assertion::function, text(assertion.function)},
     });
 }
@@ -197,25 +193,25 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
     }
     for (const described_access &access : loop->accesses)
         accesses.safe_push(abi_constant<spar_access>({
-            {&spar_access::argument, number(access.argument)},
-            {&spar_access::flags, number(access.flags)},
+            {&spar_access::argument, abi_number(access.argument)},
+            {&spar_access::flags, abi_number(access.flags)},
             {&spar_access::condition, formulas.place_of(access.condition)},
             {&spar_access::address, formulas.place_of(access.address)},
             {&spar_access::size, formulas.place_of(access.size)},
         }));
     for (const kernel_storage &each : loop->kernel.storage)
         storage.safe_push(abi_constant<spar_storage>({
-            {&spar_storage::argument, number(each.argument)},
-            {&spar_storage::kind, number(storage_kind(loop->kernel, each))},
+            {&spar_storage::argument, abi_number(each.argument)},
+            {&spar_storage::kind, abi_number(storage_kind(loop->kernel, each))},
             {&spar_storage::size, formulas.place_of(each.size_formula)},
-            {&spar_storage::copy, number(each.copy)},
+            {&spar_storage::copy, abi_number(each.copy)},
         }));
     for (const described_rows &each : loop->rows)
         rows.safe_push(abi_constant<spar_rows>({
-            {&spar_rows::argument, number(each.argument)},
-            {&spar_rows::places, number(each.places)},
-            {&spar_rows::flags, number(loop->kernel.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ)},
-            {&spar_rows::stride, number(each.stride)},
+            {&spar_rows::argument, abi_number(each.argument)},
+            {&spar_rows::places, abi_number(each.places)},
+            {&spar_rows::flags, abi_number(loop->kernel.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ)},
+            {&spar_rows::stride, abi_number(each.stride)},
             {&spar_rows::size, formulas.place_of(each.size)},
             {&spar_rows::size_of, pointer_to_function(each.size_function)},
         }));
@@ -228,20 +224,20 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
                                {&spar_kernel::arguments, pointer_to_structs("spar_arguments", arguments)},
                                {&spar_kernel::formulas, pointer_to_structs("spar_formulas", formulas.written)},
                                {&spar_kernel::accesses, pointer_to_structs("spar_accesses", accesses)},
-                               {&spar_kernel::argument_count, number(arguments.length())},
-                               {&spar_kernel::formula_count, number(formulas.written.length())},
-                               {&spar_kernel::access_count, number(accesses.length())},
-                               {&spar_kernel::needs, number(kernel.needs)},
-                               {&spar_kernel::record_per_iteration, number(loop->record_per_iteration)},
+                               {&spar_kernel::argument_count, abi_number(arguments.length())},
+                               {&spar_kernel::formula_count, abi_number(formulas.written.length())},
+                               {&spar_kernel::access_count, abi_number(accesses.length())},
+                               {&spar_kernel::needs, abi_number(kernel.needs)},
+                               {&spar_kernel::record_per_iteration, abi_number(loop->record_per_iteration)},
                                {&spar_kernel::state, pointer_to_variable(define_null_pointer("spar_state"))},
-                               {&spar_kernel::members, number(loop->kernel.members)},
+                               {&spar_kernel::members, abi_number(loop->kernel.members)},
                                {&spar_kernel::elements, pointer_to_structs("spar_elements", elements)},
                                {&spar_kernel::storage, pointer_to_structs("spar_storage", storage)},
                                {&spar_kernel::rows, pointer_to_structs("spar_rows", rows)},
                                {&spar_kernel::assertions, pointer_to_structs("spar_assertions", assertions)},
-                               {&spar_kernel::storage_count, number(storage.length())},
-                               {&spar_kernel::rows_count, number(rows.length())},
-                               {&spar_kernel::assertion_count, number(assertions.length())},
+                               {&spar_kernel::storage_count, abi_number(storage.length())},
+                               {&spar_kernel::rows_count, abi_number(rows.length())},
+                               {&spar_kernel::assertion_count, abi_number(assertions.length())},
                            }));
 }
 
@@ -282,12 +278,12 @@ tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &firs
     for (const loop_plan *loop : loops)
         descriptors.safe_push(pointer_to_variable(loop->descriptor));
     for (int first : first_equal)
-        firsts.safe_push(number(first));
+        firsts.safe_push(abi_number(first));
     tree rests = build_constructor(build_array_type_nelts(pointer_sized_int_node, loops.length()), NULL);
     return define_constant("spar_fusion",
                            abi_constant<spar_fusion>({
                                {&spar_fusion::loops, pointer_to_structs("spar_loops", descriptors)},
-                               {&spar_fusion::loop_count, number(loops.length())},
+                               {&spar_fusion::loop_count, abi_number(loops.length())},
                                {&spar_fusion::first_equal, pointer_to_structs("spar_equals", firsts)},
                                {&spar_fusion::kernel, pointer_to_variable(describe_kernel(NULL, kernel))},
                                {&spar_fusion::rests, pointer_to_variable(define_variable("spar_rests", rests))},

@@ -8,10 +8,6 @@
 
 namespace {
 
-tree number(HOST_WIDE_INT value) {
-    return build_int_cst(long_long_integer_type_node, value);
-}
-
 struct touch_range {
     unsigned scope;
     int group;
@@ -77,14 +73,14 @@ void pair_writer::need_arguments_of(const touch &made) {
 
 void pair_writer::add_touch(const touch &made, unsigned scope) {
     touches.safe_push(abi_constant<spar_touch>({
-        {&spar_touch::argument, number(made.argument)},
-        {&spar_touch::flags, number(made.flags)},
+        {&spar_touch::argument, abi_number(made.argument)},
+        {&spar_touch::flags, abi_number(made.flags)},
         {&spar_touch::condition, place_of(made.condition)},
         {&spar_touch::slot, place_of_offset(made.slot)},
         {&spar_touch::offset, place_of_offset(made.offset)},
         {&spar_touch::size, place_of(made.size)},
-        {&spar_touch::value, number(made.value)},
-        {&spar_touch::update, number(made.update_in(scope))},
+        {&spar_touch::value, abi_number(made.value)},
+        {&spar_touch::update, abi_number(made.update_in(scope))},
     }));
 }
 
@@ -102,7 +98,7 @@ void pair_writer::add_fetches() {
     }
     for (const touch &made : plan.touches)
         if (made.fetched >= 0 && bitmap_bit_p(needed, made.fetched)) {
-            fetches.safe_push(number(made.fetched));
+            fetches.safe_push(abi_number(made.fetched));
             add_touch(made);
         }
 }
@@ -125,14 +121,14 @@ void pair_writer::add_pair(const open_pair &pair) {
     for (formula level : scope.levels)
         levels.safe_push(place_of(level));
     pairs.safe_push(abi_constant<spar_pair>({
-        {&spar_pair::first, number(first.begin)},
-        {&spar_pair::first_end, number(first.end)},
-        {&spar_pair::second, number(second.begin)},
-        {&spar_pair::second_end, number(second.end)},
+        {&spar_pair::first, abi_number(first.begin)},
+        {&spar_pair::first_end, abi_number(first.end)},
+        {&spar_pair::second, abi_number(second.begin)},
+        {&spar_pair::second_end, abi_number(second.end)},
         {&spar_pair::levels, pointer_to_structs("spar_levels", levels)},
-        {&spar_pair::fixed_count, number(scope.fixed_count)},
-        {&spar_pair::level_count, number(levels.length())},
-        {&spar_pair::may_share_object, number(pair.may_share_object)},
+        {&spar_pair::fixed_count, abi_number(scope.fixed_count)},
+        {&spar_pair::level_count, abi_number(levels.length())},
+        {&spar_pair::may_share_object, abi_number(pair.may_share_object)},
     }));
 }
 
@@ -161,11 +157,11 @@ tree describe_open_pairs(loop_plan *loop) {
             {&spar_dependences::touches, pointer_to_structs("spar_touches", writer.touches)},
             {&spar_dependences::fetches, pointer_to_structs("spar_fetches", writer.fetches)},
             {&spar_dependences::pairs, pointer_to_structs("spar_pairs", writer.pairs)},
-            {&spar_dependences::argument_count, number(arguments.length())},
-            {&spar_dependences::formula_count, number(writer.formulas.written.length())},
-            {&spar_dependences::touch_count, number(writer.touches.length())},
-            {&spar_dependences::fetch_count, number(writer.fetches.length())},
-            {&spar_dependences::pair_count, number(writer.pairs.length())},
+            {&spar_dependences::argument_count, abi_number(arguments.length())},
+            {&spar_dependences::formula_count, abi_number(writer.formulas.written.length())},
+            {&spar_dependences::touch_count, abi_number(writer.touches.length())},
+            {&spar_dependences::fetch_count, abi_number(writer.fetches.length())},
+            {&spar_dependences::pair_count, abi_number(writer.pairs.length())},
             {&spar_dependences::state, pointer_to_variable(define_null_pointer("spar_state"))},
         }));
 }

@@ -8,10 +8,6 @@
 #include "loop/lower/lower.h"
 #include "loop/lower/spares.h"
 
-static tree number(HOST_WIDE_INT value) {
-    return build_int_cst(long_long_integer_type_node, value);
-}
-
 static tree keep_if(bool is_used, tree *spare) {
     tree kept = is_used ? *spare : NULL_TREE;
     if (is_used)
@@ -23,16 +19,18 @@ static tree describe_callee(const update_group &group) {
     gimple *call = group.accesses[0].statement;
     tree callee = gimple_call_fndecl(call), type = declared_type(as_a<gcall *>(call), callee, group.argument);
     auto empty = [] {
-        return abi_constant<spar_byte_range>({{&spar_byte_range::low, number(0)}, {&spar_byte_range::high, number(0)}});
+        return abi_constant<spar_byte_range>(
+            {{&spar_byte_range::low, abi_number(0)}, {&spar_byte_range::high, abi_number(0)}});
     };
     return abi_constant<spar_callee_reach>({
-        {&spar_callee_reach::key, number(key_of_symbol(callee))},
-        {&spar_callee_reach::argument, number(group.argument)},
-        {&spar_callee_reach::member, number(-1)},
-        {&spar_callee_reach::type_size, number(POINTER_TYPE_P(type) ? MAX(int_size_in_bytes(TREE_TYPE(type)), 1) : 1)},
+        {&spar_callee_reach::key, abi_number(key_of_symbol(callee))},
+        {&spar_callee_reach::argument, abi_number(group.argument)},
+        {&spar_callee_reach::member, abi_number(-1)},
+        {&spar_callee_reach::type_size,
+         abi_number(POINTER_TYPE_P(type) ? MAX(int_size_in_bytes(TREE_TYPE(type)), 1) : 1)},
         {&spar_callee_reach::read, empty()},
         {&spar_callee_reach::written, empty()},
-        {&spar_callee_reach::state, number(0)},
+        {&spar_callee_reach::state, abi_number(0)},
     });
 }
 
@@ -86,18 +84,18 @@ bool lower_updates(loop_plan *loop) {
                               abi_constant<spar_updates>({
                                   {&spar_updates::name, pointer_to_string(name_of((*first)->root))},
                                   {&spar_updates::file, pointer_to_string(place.file)},
-                                  {&spar_updates::line, number(place.line)},
-                                  {&spar_updates::flags, number(flags)},
+                                  {&spar_updates::line, abi_number(place.line)},
+                                  {&spar_updates::flags, abi_number(flags)},
                                   {&spar_updates::inspect, keep_if(inspects, &plan.inspector)},
-                                  {&spar_updates::grain, number(inspector.grain)},
-                                  {&spar_updates::inputs, number(inspector.inputs)},
+                                  {&spar_updates::grain, abi_number(inspector.grain)},
+                                  {&spar_updates::inputs, abi_number(inspector.inputs)},
                                   {&spar_updates::defer, keep_if(defers, &plan.deferrer)},
                                   {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
-                                  {&spar_updates::update_count, number(updates.length())},
+                                  {&spar_updates::update_count, abi_number(updates.length())},
                                   {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},
                                   {&spar_updates::callees, pointer_to_structs("spar_callees", callees)},
-                                  {&spar_updates::callee_count, number(callees.length())},
-                                  {&spar_updates::is_only_for_callees, number(is_only_for_callees)},
+                                  {&spar_updates::callee_count, abi_number(callees.length())},
+                                  {&spar_updates::is_only_for_callees, abi_number(is_only_for_callees)},
                                   {&spar_updates::callee_state, pointer_to_variable(define_null_pointer("spar_state"))},
                               })));
     if (plan.is_for_doubts)
