@@ -67,6 +67,8 @@ struct spar_footprints {
    it sets `needs_claims`. */
 void spar_stream_compare_calls(struct spar_stream_sizes *sizes, struct spar_footprints *calls, const size_t *values);
 
+/* A constructor calls the first of these, for the same call. */
+void spar_stream_prepare_claims(struct spar_footprints *call);
 void spar_item_claim_call(struct spar_footprints *call, const size_t *values, size_t flags);
 
 /* As spar_item_remember_pattern, for all that the callee may write. */

@@ -22,7 +22,7 @@ enum spar_source {
     SPAR_FROM_ADDRESS, /* `address` itself: a variable with static storage */
     SPAR_FROM_MEMORY, /* what a SPAR_FETCH access finds through pointer `base`, which the loop does not use to change it */
     SPAR_FROM_RESULTS,   /* the address of the result records */
-    SPAR_FROM_FAILURES,  /* the address of a byte for each assertion, which the kernel sets if that one fails */
+    SPAR_FROM_FAILURES,  /* the address of a uint32_t for each assertion: 0, or the more the earlier it has failed */
     SPAR_FROM_STORAGE,   /* see spar_storage */
     SPAR_FROM_ROWS,      /* see spar_rows */
     SPAR_FROM_ROW_PLACES /* likewise */
@@ -143,6 +143,14 @@ struct spar_errno_use {
     spar_runner *run;          /* null, or a slower runner whose square roots set it too */
 };
 
+enum spar_loop_effect { SPAR_LOOP_LEAVES = 1, SPAR_LOOP_PRINTS = 2, SPAR_LOOP_CHECKS_OUTPUT = 4 };
+
+/* What the iterations are seen to do that must come in their order.  */
+struct spar_loop_effects {
+    int64_t flags;
+    void *state; /* a null pointer, for the runtime's own use */
+};
+
 struct spar_loop {
     int64_t version;
     const char *function, *file;
@@ -160,6 +168,7 @@ struct spar_loop {
     struct spar_footprints *footprints;     /* likewise; of the context's address and the counters */
     const struct spar_updates *updates;     /* null unless iterations may update one place */
     const struct spar_errno_use *errno_use; /* null if it cannot set errno */
+    struct spar_loop_effects *effects;      /* null if it is sure to have none */
     int64_t has_brief_iterations;           /* a few statements, with no call and no loop */
     int64_t is_distributed;                 /* this is the start of a spar_distributed_loop */
 };

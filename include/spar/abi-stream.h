@@ -61,6 +61,9 @@ enum spar_effect_flag {
     SPAR_DEFERS_EFFECTS = 2 /* some part calls spar_item_defers_effects */
 };
 
+/* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */
+#define SPAR_PART_BIT(part) ((uint64_t)1 << ((part) < 63 ? (part) : 63))
+
 struct spar_stream {
     unsigned version;
     unsigned unordered;
@@ -101,6 +104,8 @@ struct spar_stream {
        the compiler knows.  The source is 0. */
     size_t last_jumper, last_leaver, last_possible_leaver;
     size_t effect_flags;
+    /* The parts that are seen to print; and those that test whether that has succeeded, on a FILE of the loop's. */
+    uint64_t printing_parts, checking_parts;
 };
 
 /* The values of one run's clauses, at the start of its context. */
@@ -128,6 +133,9 @@ void *spar_stream_advance(struct spar_cursor *source);
 
 /* The item in hand takes a branch that skips a stage and then changes files; or may, in a call that was not seen. */
 void spar_item_defers_effects(struct spar_cursor *cursor, unsigned is_seen);
+
+/* Comes before a change to memory that cannot be undone.  `reason` is for SPAR_STATS. */
+void spar_item_await_turn(const char *reason);
 
 /* Memory that lives as long as the item whose attachments these are. */
 void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment);

@@ -22,6 +22,6 @@
    functions; see runtime/interpose/link.c. */
 void spar_needs_exit(void);
 void spar_needs_driver(void);
-void spar_needs_mpi(void);
+void spar_needs_heap(void);
 
 #endif

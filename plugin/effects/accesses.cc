@@ -150,3 +150,32 @@ void collect_accesses(gimple *statement, const call_description *call, vec<state
         return;
     }
 }
+
+static bool block_ends_loop(basic_block block) {
+    edge step;
+    edge_iterator iterator;
+    FOR_EACH_EDGE (step, iterator, block->succs)
+        if (block->loop_father && loop_exit_edge_p(block->loop_father, step))
+            return true;
+    return false;
+}
+
+bool is_string_access(gimple *statement, const statement_access &access) {
+    if (!access.reference)
+        return access.use && access.use->is_string && !access.is_inner;
+    tree value = gimple_assign_load_p(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
+    if (!value || !INTEGRAL_TYPE_P(TREE_TYPE(value)) || TYPE_PRECISION(TREE_TYPE(value)) != CHAR_TYPE_SIZE ||
+        TREE_CODE(access.reference) != MEM_REF)
+        return false;
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    for (gsi_next_nondebug(&at); !gsi_end_p(at); gsi_next_nondebug(&at)) {
+        gimple *user = gsi_stmt(at);
+        if (is_a<gcond *>(user))
+            return gimple_cond_lhs(user) == value && integer_zerop(gimple_cond_rhs(user)) &&
+                   block_ends_loop(gimple_bb(user));
+        if (is_gimple_assign(user) && gimple_num_ops(user) == 2 && gimple_assign_rhs1(user) == value &&
+            is_gimple_reg(gimple_assign_lhs(user)))
+            value = gimple_assign_lhs(user);
+    }
+    return false;
+}

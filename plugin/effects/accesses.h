@@ -40,6 +40,9 @@ bool is_memory(tree operand);
 /* Describes an access to such an operand. */
 statement_access access_to(access_kind kind, tree operand);
 
+/* Whether the memory is used as a string: by a function of libc, or in a test for the null character. */
+bool is_string_access(gimple *statement, const statement_access &access);
+
 /* The member that a COMPONENT_REF touches.  For a bit-field that is its representative, which holds its neighbours too. */
 tree accessed_field(tree component);
 

@@ -126,6 +126,14 @@ bool may_change_files(const call_description &description) {
     return description.flags & (CALL_MAKES_FILE | CALL_FORKS);
 }
 
+bool may_print(const call_description &description) {
+    return description.flags & CALL_PRINTS;
+}
+
+bool checks_output(const gcall *call, const call_description &description) {
+    return may_print(description) && gimple_call_lhs(call);
+}
+
 static bool uses_buffer_itself(tree function) {
     return function && DECL_EXTERNAL(function) && DECL_DECLARED_INLINE_P(function) &&
            strstr(name_of(function), "_unlocked") && !lookup_attribute("always_inline", DECL_ATTRIBUTES(function));

@@ -68,6 +68,7 @@ enum call_flag {
     CALL_HEAP = 1 << 13,       /* the memory that it returns or frees is malloc's, and holds no pointer at first */
     CALL_FLUSHES = 1 << 14,    /* only writes out what a FILE has buffered */
     CALL_FORKS = 1 << 15,
+    CALL_PRINTS = 1 << 18, /* through stdio, or asks whether that has failed; libspar can put it in order */
     CALL_SPAWNS = 1 << 22, /* libspar can make it wait for an item's turn */
     CALL_MAKES_FILE = 1 << 24,
     CALL_READS_FLOAT_FLAGS = 1 << 27,
@@ -107,6 +108,10 @@ bool may_leave(const call_description &description);
 
 /* Whether it may make, change or remove a file by its name, or start a process that does. */
 bool may_change_files(const call_description &description);
+
+/* Whether it is one of CALL_PRINTS; and whether the program then uses its result. */
+bool may_print(const call_description &description);
+bool checks_output(const gcall *call, const call_description &description);
 
 /* For a call that glibc's headers turn into code that takes from a FILE's buffer, or adds to it: which of the two. */
 file_use inline_file_use(const call_description &description);

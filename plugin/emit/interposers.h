@@ -10,4 +10,10 @@ void need_interposer(runtime_call marker);
 /* Adds a constructor that makes those calls, if there are any. */
 void emit_interposer_needs();
 
+/* Adds a call to that constructor. */
+void run_at_start(tree call);
+
+/* Keeps putc_unlocked and its like from being inlined in what the statement calls, so that libspar's hooks see them. */
+void keep_stdio_calls(gimple *statement, bool keeps_input, hash_set<tree> *visited);
+
 #endif

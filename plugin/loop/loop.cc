@@ -52,8 +52,10 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
     if (!check_body(holder->analysis, body))
         return false;
     note_worker_memory(holder->analysis, mark, body.blocks);
-    if (!is_inner)
+    if (!is_inner) {
         body.assumptions = record_assumptions(body);
+        body.ordered_effects = find_ordered_effects(holder->analysis, body);
+    }
     if (!is_inner && !options.serial && !integer_zerop(body.assumptions))
         body.footprints = describe_footprints(body);
     outlined_runners runners = outline_runners(body);

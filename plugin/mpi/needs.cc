@@ -73,8 +73,8 @@ void note_needs_of_library_call(const gcall *call, const call_description &descr
         add_need(facts, SPAR_SETS_JUMP_TARGET, location);
     if (description.flags & CALL_OPENS)
         add_need(facts, SPAR_NEEDS_DESCRIPTORS, location);
-    bool may_print = description.flags & (CALL_EXTERNAL | CALL_EXITS) && !(description.flags & CALL_READS_CLOCK);
-    if (may_print) { /* such as perror and error */
+    bool acts_outside = description.flags & (CALL_EXTERNAL | CALL_EXITS) && !(description.flags & CALL_READS_CLOCK);
+    if (acts_outside) { /* such as perror and error */
         add_need(facts, SPAR_NEEDS_OUTPUT, location);
         add_need(facts, SPAR_NEEDS_LOCALE, location);
     }

@@ -186,7 +186,7 @@ void emit_symbols() {
                                       {&spar_file::symbol_count, word(symbols.length())},
                                   });
     tree address = pointer_to_words("spar_file", file);
-    need_interposer(RUNTIME_NEEDS_MPI);
+    need_interposer(RUNTIME_NEEDS_HEAP);
     cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_FILE_ADD), {address}), DEFAULT_INIT_PRIORITY);
     cgraph_build_static_cdtor('D', build_call_to(runtime_function(RUNTIME_FILE_REMOVE), {unshare_expr(address)}),
                               DEFAULT_INIT_PRIORITY);

@@ -125,5 +125,8 @@ void report_stream(stream_plan *plan) {
     for (const stream_variable *variable : plan->variables)
         report_variable(plan, variable);
     report_address_checks(plan);
+    for (const awaited_turn &turn : plan->awaited)
+        inform(gimple_location(turn.statement),
+               "an item waits for its turn here, since a jump could not undo the change to %qs", turn.memory);
     report_unseen(plan);
 }

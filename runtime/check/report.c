@@ -8,6 +8,7 @@
 #include "check/check.h"
 #include "core/fatal.h"
 #include "spar/abi-loop.h"
+#include "core/loader.h"
 
 struct search {
     struct check *check;
@@ -72,7 +73,7 @@ void report_clash(struct check *check, uintptr_t address, cell earlier, cell lat
             return;
     int saved_errno = errno;
     struct search search = {.check = check, .address = address};
-    if (!dl_iterate_phdr(claim_thread_locals, &search) && !atomic_exchange(&check->loop->has_clashed, true))
+    if (!each_loaded_object(claim_thread_locals, &search) && !atomic_exchange(&check->loop->has_clashed, true))
         write_message(check, earlier, later);
     errno = saved_errno;
 }

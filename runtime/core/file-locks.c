@@ -30,7 +30,7 @@ static struct {
     unsigned capacity;
 } released;
 
-__attribute__((no_sanitize("thread"))) bool holds_file_lock(FILE *file) {
+__attribute__((no_sanitize("thread"))) static bool holds_file_lock(FILE *file) {
     struct file_lock *lock = (struct file_lock *)file->_lock;
     return lock && __atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == (void *)pthread_self();
 }

@@ -11,8 +11,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-bool holds_file_lock(FILE *file);
-
 enum file_locks {
     FILE_LOCKS_HARMLESS, /* none, or only of files that are read */
     FILE_LOCKS_RELEASED, /* until retake_file_locks */

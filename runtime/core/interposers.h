@@ -3,6 +3,8 @@
 #ifndef SPAR_CORE_INTERPOSERS_H
 #define SPAR_CORE_INTERPOSERS_H
 
+#include <stdbool.h>
+
 /* The groups of hooks in interpose/items/, by the streams that need them. */
 enum hook_group {
     HOOKS_FOR_ALL = 1,
@@ -12,8 +14,12 @@ enum hook_group {
     HOOKS_FOR_MEMORY = 16  /* the address space is limited */
 };
 
+struct call;
+struct output;
+
 struct interposers {
-    void (*hook_items)(unsigned groups);        /* never null, since it is part of libspar */
+    void (*hook_items)(unsigned groups);                                  /* never null, since it is part of libspar */
+    bool (*defer_output)(struct call *call, const struct output *output); /* likewise; false if it is due now */
     void (*_Atomic rebind_exit)(void);          /* also null if that library stands before libc */
     void *_Atomic own_rand;                     /* the definition in the library for drivers */
     _Atomic unsigned long mapping_changes;      /* which that library counts */

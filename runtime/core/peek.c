@@ -11,9 +11,6 @@
 /* No system's pages are smaller. */
 enum { PAGE = 4096, KNOWN_PAGES = 4096 };
 
-/* The items' claims are made in order, so a long list must not hold them up. */
-enum { LONGEST_WALK = 256 };
-
 /* The kernel reads the mask before it refuses the operation, so the error tells whether it could. */
 static bool kernel_can_read(uintptr_t address) {
     int saved_errno = errno;
@@ -56,7 +53,7 @@ __attribute__((no_sanitize("address", "thread"))) size_t spar_peek(size_t addres
 /* Brent's method finds a ring. */
 size_t spar_peek_last(size_t node, size_t offset) {
     size_t mark = node, lowest = node;
-    for (size_t steps = 1; steps < LONGEST_WALK; steps++) {
+    for (size_t steps = 1;; steps++) {
         size_t next = spar_peek(node + offset, sizeof next, false);
         if (!next)
             break;

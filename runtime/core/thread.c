@@ -10,6 +10,7 @@
 #include "core/address-space.h"
 #include "core/signal-mask.h"
 #include "core/sizes.h"
+#include "core/loader.h"
 
 /* What a thread gets when the main thread's stack has no limit. */
 #define UNLIMITED_STACK_BYTES ((size_t)256 << 20)
@@ -46,7 +47,7 @@ static void forget_threads_in_child(void) {
 }
 
 __attribute__((constructor)) static void prepare_threads(void) {
-    dl_iterate_phdr(count_thread_variables, NULL);
+    each_loaded_object(count_thread_variables, NULL);
     pthread_atfork(NULL, NULL, forget_threads_in_child);
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/param.h>
+#include <dlfcn.h>
 
 enum { MOST_SLOPES = 7 };
 
@@ -248,8 +249,26 @@ void evaluate_footprints(const struct linked_footprints *footprints, const size_
             *areas = area_of(&state, &results[array], &results[state.terms[array].second]);
             areas->flags |= AREA_IS_ARRAY;
         }
+        areas->base = results[touch->base].start;
         if (!levels && areas->flags & AREA_VARIES)
             areas->flags |= AREA_IS_LOST;
         areas++;
     }
+    LIST_EACH (root, &footprints->roots)
+        *areas++ = area_of(&state, &results[root->address], &(struct linear){.start = 1});
+}
+
+static bool is_unplaced(const struct area *area) {
+    return !(area->flags & AREA_IS_LOST) && area->pattern.start >= FIRST_MADE_UP_ADDRESS / 2;
+}
+
+static bool may_be_static(const struct area *area) {
+    return !is_unplaced(area) &&
+           (area->flags & AREA_VARIES || dladdr((const void *)area->pattern.start, &(Dl_info){0}));
+}
+
+bool may_be_unplaced_global(const struct linked_footprints *footprints, const struct area *first,
+                            const struct area *second) {
+    return footprints->has_unplaced_globals &&
+           ((is_unplaced(first) && may_be_static(second)) || (is_unplaced(second) && may_be_static(first)));
 }

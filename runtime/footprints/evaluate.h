@@ -17,12 +17,21 @@ enum area_flag {
 struct area {
     struct spar_pattern pattern;
     ptrdiff_t strides[SPAR_LOOP_DIMENSIONS];
+    uintptr_t base;
     unsigned flags;
 };
 
-/* Gives an area for each touch.  The first `levels` parameters stand for any count from 0 up. */
+/* Gives an area for each touch, and then one for the start of each territory.  The first `levels` parameters stand for any count from 0 up. */
 void evaluate_footprints(const struct linked_footprints *footprints, const size_t *values, int levels,
                          struct area *areas);
+
+static inline size_t area_count(const struct linked_footprints *footprints) {
+    return footprints->touches.count + footprints->roots.count;
+}
+
+/* Whether the one may lie in a global of unknown place, as after a link with -s, and the other is that global. */
+bool may_be_unplaced_global(const struct linked_footprints *footprints, const struct area *first,
+                            const struct area *second);
 
 static inline bool is_fixed(const struct area *area) {
     return !(area->flags & AREA_VARIES) && !area->strides[0] && !area->strides[1] && !area->strides[2];

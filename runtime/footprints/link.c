@@ -9,9 +9,13 @@
 #include "core/regions.h"
 #include "core/sanitizer.h"
 #include "summaries/loaded.h"
-#include "summaries/reach.h"
 
-enum { DEEPEST_CALL = 8, MOST_ARGUMENTS = 32, MOST_TOUCHES = 256, MOST_WORK = 32 * MOST_FOOTPRINT_OPERATIONS };
+enum {
+    DEEPEST_CALL = 8,
+    MOST_ARGUMENTS = MOST_TERRITORY_ARGUMENTS,
+    MOST_TOUCHES = 256,
+    MOST_WORK = 32 * MOST_FOOTPRINT_OPERATIONS
+};
 
 enum { MADE_UP_SIZE_BITS = 36 };
 
@@ -19,6 +23,23 @@ enum { MADE_UP_SIZE_BITS = 36 };
 struct value {
     int32_t term, root;
     unsigned flags; /* those of an argument */
+    const char *name;
+};
+
+/* A small share of what a link allows. */
+static const struct budget BUDGET = {.component = 2 << 20, .total = 16 << 20};
+
+/* A FOOT_VARYING term with this number is a pointer that the call itself may replace. */
+enum { IS_REPLACED = 1 };
+
+/* The first stands for the site. */
+struct linked_call {
+    struct symbol *callee;
+    size_t caller;
+    const struct operation *statement;
+    struct value arguments[MOST_ARGUMENTS];
+    bool is_followed, is_vouched_for;
+    bool is_loose; /* some of its accesses have no formula */
 };
 
 struct linker {
@@ -30,7 +51,9 @@ struct linker {
     LIST_OF(int32_t) tags; /* by term, for loads */
     const struct operation *statement;
     unsigned work;
-    bool asks_about_frees;
+    LIST_OF(struct linked_call) calls;
+    struct solver solver;
+    struct map territories; /* by symbol number: one more than the place in the result */
 };
 
 struct call_frame {
@@ -38,6 +61,7 @@ struct call_frame {
     struct body *body;
     const struct value *arguments; /* null for the outermost, whose parameters stay */
     unsigned argument_count, depth;
+    size_t call;
     bool is_vouched_for;
 };
 
@@ -67,8 +91,12 @@ static struct value link_address(struct linker *linker, const struct call_frame 
     if (!variable)
         return (struct value){0};
     bool is_exempt = frame->is_vouched_for || map_get(&linker->shared, variable->number, 0);
-    int32_t term = add_term(linker, (struct term){.code = FOOT_ADDRESS, .number = address_of(variable)}, 0);
-    return (struct value){.term = term, .root = term, .flags = is_exempt ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0};
+    uint64_t address = address_of(variable);
+    linker->result->has_unplaced_globals |=
+        address >= FIRST_MADE_UP_ADDRESS && (!variable->place || !distance_of(variable->place));
+    int32_t term = add_term(linker, (struct term){.code = FOOT_ADDRESS, .number = address}, 0);
+    return (struct value){
+        .term = term, .root = term, .name = variable->name, .flags = is_exempt ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0};
 }
 
 static bool is_constant(const struct linker *linker, struct value value) {
@@ -78,7 +106,7 @@ static bool is_constant(const struct linker *linker, struct value value) {
 static struct value link_value(struct linker *linker, const struct call_frame *frame, const struct operation *operation,
                                struct value first, struct value second) {
     struct term term = {.code = operation->code, .bits = operation->size, .first = first.term, .second = second.term};
-    struct value result = {.root = first.root, .flags = first.flags};
+    struct value result = {.root = first.root, .flags = first.flags, .name = first.name};
     switch (term.code) {
     case FOOT_ADDRESS:
         return link_address(linker, frame, symbol_in(frame->body, operation->symbol));
@@ -114,10 +142,43 @@ static struct value link_value(struct linker *linker, const struct call_frame *f
     return result;
 }
 
-static bool is_in_variable(const struct linker *linker, int32_t address) {
+/* The pointer to which an address adds its offsets. */
+static int32_t base_of(const struct linker *linker, int32_t address) {
     const struct term *term = &linker->result->terms.items[address];
     bool has_base = term->code == FOOT_OFFSET || term->code == FOOT_ARRAY || term->code == FOOT_CONVERT;
-    return has_base ? is_in_variable(linker, term->first) : term->code == FOOT_ADDRESS;
+    return has_base ? base_of(linker, term->first) : address;
+}
+
+static enum footprint_code code_of_base(const struct linker *linker, int32_t address) {
+    return linker->result->terms.items[base_of(linker, address)].code;
+}
+
+/* Whether a term has no one value for the whole call. */
+static bool is_inner(const struct linker *linker, int32_t number) {
+    const struct term *term = &linker->result->terms.items[number];
+    if (term->code == FOOT_UNKNOWN || term->code == FOOT_COUNTER || term->code == FOOT_VARYING)
+        return term->code != FOOT_VARYING || term->number == IS_REPLACED;
+    bool has_operands = term->code > FOOT_COUNTER;
+    return has_operands &&
+           (is_inner(linker, term->first) || (term->code > FOOT_CONVERT && is_inner(linker, term->second)));
+}
+
+static bool is_lost(const struct linker *linker, int32_t address) {
+    return is_inner(linker, base_of(linker, address));
+}
+
+static bool is_from_global(const struct linker *linker, int32_t address) {
+    const struct term *base = &linker->result->terms.items[base_of(linker, address)];
+    return base->code == FOOT_LOAD ? is_from_global(linker, base->first) : base->code == FOOT_ADDRESS;
+}
+
+/* Whether it is more than a sum of counters with known bounds, and of values that stay the same in the call. */
+static bool has_unknown(const struct linker *linker, int32_t number) {
+    const struct term *term = &linker->result->terms.items[number];
+    bool is_linear = term->code >= FOOT_CONVERT && term->code <= FOOT_MULTIPLY;
+    if (term->code == FOOT_COUNTER || term->code == FOOT_ARRAY || term->code == FOOT_CONVERT)
+        return has_unknown(linker, term->first);
+    return is_linear ? has_unknown(linker, term->first) || has_unknown(linker, term->second) : is_inner(linker, number);
 }
 
 static void add_touch(struct linker *linker, const struct call_frame *frame, const struct operation *operation,
@@ -125,27 +186,33 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
     struct touch touch = {.address = address.term,
                           .size = size.term,
                           .tag = operation->type,
-                          .flags = operation->flags | (linker->statement->flags & FOOT_IS_UNCLAIMED),
+                          .flags = operation->flags | (linker->statement->flags & (FOOT_IS_UNCLAIMED | FOOT_IS_SEEN)),
+                          .frame = frame->call,
                           .root = address.root,
                           .part = linker->statement->part,
                           .overlapping_parts = linker->statement->picks,
                           .writes = operation->code == FOOT_WRITE,
                           .is_foreign = frame->body->unit != linker->home,
                           .file = file_in(frame->body, operation->file),
-                          .line = operation->line};
-    touch.is_in_variable = is_in_variable(linker, address.term);
+                          .line = operation->line,
+                          .name = address.name ? address.name : "?"};
+    touch.is_in_variable = code_of_base(linker, address.term) == FOOT_ADDRESS;
     touch.is_global = touch.is_in_variable && touch.root;
-    if (address.flags & FOOT_IS_OWN || is_constant(linker, address))
+    touch.base = base_of(linker, address.term);
+    touch.is_from_global = is_from_global(linker, address.term);
+    touch.may_be_open = !size.term || has_unknown(linker, address.term);
+    if (address.flags & FOOT_IS_OWN || code_of_base(linker, address.term) == FOOT_CONSTANT)
         return;
     LIST_EACH (known, &linker->result->touches)
         if (known->address == touch.address && known->size == touch.size && known->part == touch.part &&
             known->writes == touch.writes && known->is_foreign == touch.is_foreign && known->flags == touch.flags &&
+            (touch.address || (known->frame == touch.frame && known->tag == touch.tag)) &&
             !(touch.flags & FOOT_SETS_CONSTANT))
             return;
     if (linker->result->touches.count < MOST_TOUCHES)
         LIST_APPEND(&linker->result->touches, touch);
     else
-        linker->result->is_whole = false;
+        linker->calls.items[frame->call].is_followed = false;
 }
 
 static void link_body(struct linker *linker, const struct call_frame *frame);
@@ -158,19 +225,24 @@ static void link_call(struct linker *linker, const struct call_frame *caller, st
                       (!callee->body || callee->body->unit == body->unit);
     for (const struct call_frame *frame = caller; frame; frame = frame->caller)
         can_follow &= frame->body != body;
-    if (!can_follow) {
-        linker->result->is_whole = false;
+    if (!callee)
         return;
-    }
-    if (!caller->depth && linker->asks_about_frees)
-        linker->result->may_free |= may_free_lasting_memory(&linker->program, callee);
-    link_body(linker, &(struct call_frame){.caller = caller,
-                                           .body = body,
-                                           .arguments = arguments,
-                                           .argument_count = count,
-                                           .depth = caller->depth + 1,
-                                           .is_vouched_for =
-                                               caller->is_vouched_for || map_get(&linker->shared, callee->number, 0)});
+    struct linked_call call = {.callee = callee,
+                               .caller = caller->call,
+                               .statement = linker->statement,
+                               .is_followed = can_follow,
+                               .is_vouched_for = caller->is_vouched_for || map_get(&linker->shared, callee->number, 0)};
+    for (unsigned i = 0; i < MOST_ARGUMENTS; i++)
+        call.arguments[i] = i < count ? arguments[i] : (struct value){.flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN};
+    LIST_APPEND(&linker->calls, call);
+    if (can_follow)
+        link_body(linker, &(struct call_frame){.caller = caller,
+                                               .body = body,
+                                               .arguments = arguments,
+                                               .argument_count = count,
+                                               .depth = caller->depth + 1,
+                                               .call = linker->calls.count - 1,
+                                               .is_vouched_for = call.is_vouched_for});
 }
 
 static void link_body(struct linker *linker, const struct call_frame *frame) {
@@ -194,6 +266,7 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             add_touch(linker, frame, operation, first, second);
         } else if (operation->code == FOOT_ARGUMENT && argument_count < MOST_ARGUMENTS) {
             first.flags |= operation->flags;
+            first.name = named ? named->name : first.name;
             arguments[argument_count++] = first;
         } else if (operation->code == FOOT_CALL) {
             link_call(linker, frame, named, arguments, argument_count);
@@ -214,7 +287,7 @@ static void forget_changed_loads(struct linker *linker) {
         LIST_EACH (touch, &result->touches)
             if (load->code == FOOT_LOAD && touch->writes &&
                 (touch->address == load->first || (tag & 1 && touch->tag == tag)))
-                *load = (struct term){.code = FOOT_VARYING};
+                *load = (struct term){.code = FOOT_VARYING, .number = IS_REPLACED};
     }
 }
 
@@ -225,6 +298,8 @@ static void drop_unused_terms(struct linked_footprints *result) {
         fatal("out of memory");
     LIST_EACH (touch, &result->touches)
         numbers[touch->address] = numbers[touch->size] = 1;
+    LIST_EACH (root, &result->roots)
+        numbers[root->address] = 1;
     for (size_t i = result->terms.count; i--;)
         if (numbers[i])
             numbers[terms[i].first] = numbers[terms[i].second] = 1;
@@ -243,17 +318,108 @@ static void drop_unused_terms(struct linked_footprints *result) {
     LIST_EACH (touch, &result->touches) {
         touch->address = numbers[touch->address];
         touch->size = numbers[touch->size];
+        touch->base = numbers[touch->base];
     }
+    LIST_EACH (root, &result->roots)
+        root->address = numbers[root->address];
     free(numbers);
 }
 
-static void finish(struct linker *linker) {
+static void compare_touches(struct linker *linker, struct touch *touch, const struct touch *other) {
+    struct linked_call *calls = linker->calls.items;
+    if (calls[touch->frame].statement != calls[other->frame].statement || !tags_may_meet(touch, other))
+        return;
+    if (is_lost(linker, touch->address)) {
+        calls[touch->frame].is_loose |= other->writes;
+    } else if (touch->base == other->base) {
+        touch->is_updated |= touch->writes != other->writes;
+        touch->is_in_string |= other->flags & FOOT_IS_STRING;
+    }
+}
+
+static const struct territory *territory_of(struct linker *linker, struct symbol *function) {
     struct linked_footprints *result = linker->result;
-    bool has_foreign = false;
-    LIST_EACH (touch, &result->touches)
-        has_foreign |= touch->is_foreign;
+    if (!map_get(&linker->territories, function->number, 0)) {
+        LIST_APPEND(&result->territories, find_territory(&linker->solver, function));
+        *map_at(&linker->territories, function->number, 0) = result->territories.count;
+    }
+    return result->territories.items[map_get(&linker->territories, function->number, 0) - 1];
+}
+
+static void add_root(struct linker *linker, const struct linked_call *call, const struct territory *territory,
+                     int32_t argument) {
+    struct territory_root root = {.territory = territory,
+                                  .argument = argument,
+                                  .address = territory ? call->arguments[argument].term : 0,
+                                  .part = call->statement->part,
+                                  .overlapping_parts = call->statement->picks,
+                                  .flags = call->statement->flags | call->arguments[argument].flags,
+                                  .has_formulas = call->is_followed,
+                                  .function = call->callee->name,
+                                  .name = call->arguments[argument].name ? call->arguments[argument].name
+                                                                         : call->callee->name};
+    LIST_APPEND(&linker->result->roots, root);
+}
+
+static bool is_out_of_reach(const struct linker *linker, struct value argument) {
+    const unsigned all_own = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
+    return (argument.flags & all_own) == all_own || argument.flags & FOOT_IS_UNSETTLED ||
+           code_of_base(linker, argument.term) == FOOT_CONSTANT;
+}
+
+/* Where an argument has no formula either, the caller's territory takes it in. */
+static void add_roots(struct linker *linker, const struct linked_call *call) {
+    struct linked_footprints *result = linker->result;
+    const struct territory *territory = territory_of(linker, call->callee);
+    for (int32_t i = 0; i < MOST_ARGUMENTS; i++) {
+        if (is_out_of_reach(linker, call->arguments[i]) ||
+            (territory && !(territory->states.items[i].flags & STATE_MATTERS)))
+            continue;
+        if (!territory) {
+            const struct body *prototype = call->callee->prototype;
+            result->hides_argument_writes |= prototype && !(prototype->const_parameters >> i & 1) &&
+                                             linker->result->terms.items[call->arguments[i].term].bits == 0;
+        } else if (!is_lost(linker, call->arguments[i].term)) {
+            add_root(linker, call, territory, i);
+        } else if (call->caller) {
+            linker->calls.items[call->caller].is_loose = true;
+        } else {
+            add_root(linker, call, NULL, i);
+        }
+    }
+    if (!territory || call->is_vouched_for)
+        return;
+    result->hides_global_writes |= territory->writes_globals && !call->is_followed;
+    if (territory->updates_globals)
+        add_root(linker, call, NULL, 0);
+}
+
+static void find_roots(struct linker *linker, bool asks_about_frees) {
+    LIST_EACH (touch, &linker->result->touches)
+        LIST_EACH (other, &linker->result->touches)
+            compare_touches(linker, touch, other);
+    for (size_t i = linker->calls.count; --i;) {
+        const struct linked_call *call = &linker->calls.items[i];
+        if (call->is_loose || !call->is_followed)
+            add_roots(linker, call);
+        const struct territory *territory =
+            asks_about_frees && !call->caller ? territory_of(linker, call->callee) : NULL;
+        linker->result->frees |= territory && territory->frees;
+        linker->result->flags |= call->statement->flags;
+    }
+}
+
+static void finish(struct linker *linker, const struct body *site) {
+    struct linked_footprints *result = linker->result;
+    bool is_needed = false;
     forget_changed_loads(linker);
-    if (!has_foreign)
+    start_solver(&linker->solver, &linker->program, BUDGET);
+    if (site && !(site->flags & BODY_IS_OF_LOOP))
+        find_roots(linker, site->flags & BODY_IS_UNDONE);
+    release_solver(&linker->solver);
+    LIST_EACH (touch, &result->touches)
+        is_needed |= touch->is_foreign || (touch->flags & FOOT_IS_SEEN && touch->is_updated);
+    if (!is_needed)
         result->touches.count = 0;
     drop_unused_terms(result);
 }
@@ -263,19 +429,31 @@ static struct linked_footprints *link_loaded(uint64_t key) {
     if (!linker.result)
         fatal("out of memory");
     add_term(&linker, (struct term){.code = FOOT_UNKNOWN}, 0);
+    LIST_APPEND(&linker.calls, (struct linked_call){0});
     const struct symbol *symbol = find_symbol(&linker.program, key);
-    if (symbol && symbol->footprints) {
-        linker.result->is_whole = true;
-        linker.home = symbol->footprints->unit;
-        linker.asks_about_frees = symbol->footprints->flags & BODY_IS_UNDONE;
-        link_body(&linker, &(struct call_frame){.body = symbol->footprints});
+    struct body *site = symbol ? symbol->footprints : NULL;
+    if (site) {
+        linker.home = site->unit;
+        link_body(&linker, &(struct call_frame){.body = site});
     }
-    finish(&linker);
+    finish(&linker, site);
     free(linker.tags.items);
+    free(linker.calls.items);
     map_release(&linker.numbers);
     map_release(&linker.shared);
+    map_release(&linker.territories);
     release_program(&linker.program);
     return linker.result;
+}
+
+static void release_footprints(struct linked_footprints *footprints) {
+    LIST_EACH (territory, &footprints->territories)
+        release_territory(*territory);
+    free(footprints->territories.items);
+    free(footprints->roots.items);
+    free(footprints->terms.items);
+    free(footprints->touches.items);
+    free(footprints);
 }
 
 /* Threads that come at once each do the work. */
@@ -288,9 +466,7 @@ struct linked_footprints *link_footprints(struct spar_footprints *footprints) {
         announce_release(&footprints->state);
         if (__atomic_compare_exchange_n(&footprints->state, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
             return made;
-        free(made->terms.items);
-        free(made->touches.items);
-        free(made);
+        release_footprints(made);
     }
     announce_acquire(&footprints->state);
     return known;

@@ -93,6 +93,7 @@ __attribute__((nonnull(3))) static void report_error(struct exit_call call, cons
         spar_hooks.exit_resume(call);
     }
     const char *text = call.message ? call.message : start;
+    spar_hooks.before_message();
     if (call.function == BY_ERROR)
         NEXT(error)(call.status, call.error_number, "%s", text);
     else

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/elf.h"
+#include "core/loader.h"
 
 #if __ELF_NATIVE_CLASS == 64
 #define SYMBOL_INDEX ELF64_R_SYM
@@ -91,7 +92,7 @@ static int read_loads(struct dl_phdr_info *object, size_t size, void *loads) {
 
 unsigned long long count_loads(void) {
     unsigned long long loads = 0;
-    dl_iterate_phdr(read_loads, &loads);
+    each_loaded_object(read_loads, &loads);
     return loads;
 }
 
@@ -102,6 +103,6 @@ unsigned long long rebind_slots(const struct rebinding *rebinding) {
     do {
         pass.loads = count_loads();
         dladdr(&pass, &(Dl_info){0}); /* takes the lock that dlopen holds */
-    } while (dl_iterate_phdr(rebind_object, &pass) != 0);
+    } while (each_loaded_object(rebind_object, &pass) != 0);
     return pass.loads;
 }

@@ -9,6 +9,7 @@
 #include "stream/cancellation.h"
 #include "stream/faults.h"
 #include "stream/forks.h"
+#include "interpose/items/output.h"
 
 /* glibc's other name for sigaction needs no look-up, which a sanitizer's start could not bear. */
 int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
@@ -32,6 +33,7 @@ const struct spar_hooks spar_hooks = {
     .prepare_thread_exit = prepare_thread_exit,
     .cancel_with_helpers = cancel_with_helpers,
     .order_child = order_child,
+    .before_message = before_message,
     .hold_item = hold_item,
     .hold_assertion = hold_assertion,
     .set_signal_action = set_signal_action,

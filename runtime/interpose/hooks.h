@@ -3,7 +3,7 @@
 
        libspar-libc-exit.so     streams and graphs    exit.c, jumps.c, actions.c, signals.c, locks.c, rebind.c
        libspar-libc-driver.so   OpenCL devices        driver.c, mappings.c
-       libspar-libc-mpi.so      MPI                   allocator.c, immediate-exit.c, umask.c
+       libspar-libc-heap.so     MPI, territories      allocator.c, immediate-exit.c, umask.c
 
    link.c says how a program comes to need one.  This table is all that they see of libspar. */
 #ifndef SPAR_INTERPOSE_HOOKS_H
@@ -29,6 +29,7 @@ struct spar_hooks {
     void (*prepare_thread_exit)(void *result);
     int (*cancel_with_helpers)(pthread_t thread, int (*cancel)(pthread_t));
     void (*order_child)(void);
+    void (*before_message)(void);
     void (*hold_item)(void);
     void (*hold_assertion)(const char *text, const char *file, unsigned line, const char *function);
     int (*set_signal_action)(int number, const struct sigaction *action, struct sigaction *old);

@@ -163,9 +163,10 @@ static void explain(const struct check *check, const struct listed *first, const
     if (!write->writes)
         explain(check, second, first);
     else if (!atomic_exchange(&check->linked->has_explained, true))
-        notice("%s:%ld: the loop runs in order, because one iteration %s at %s:%d what another writes at %s:%d",
+        notice("%s:%ld: the loop runs in order, because one iteration %s at %s:%d what another writes at %s:%d, "
+               "through '%s'",
                check->loop->file, (long)check->loop->line, other->writes ? "writes" : "reads", other->file, other->line,
-               write->file, write->line);
+               write->file, write->line, write->name);
 }
 
 /* Each entry of `open` starts before the one in hand.  Those that end before it are dropped.  */
@@ -232,6 +233,17 @@ static uint64_t digest_of(const struct check *check) {
     return digest;
 }
 
+static bool may_meet_unplaced(const struct check *check) {
+    const struct touch *touches = check->linked->touches.items;
+    for (size_t i = 0; check->linked->has_unplaced_globals && i < check->linked->touches.count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (matters(check, i, j) && may_be_alias(&touches[i], &touches[j]) &&
+                tags_may_meet(&touches[i], &touches[j]) &&
+                may_be_unplaced_global(check->linked, &check->areas[i], &check->areas[j]))
+                return true;
+    return false;
+}
+
 bool callees_stay_apart(const struct spar_loop *loop, const void *context, uint64_t iterations) {
     struct linked_footprints *linked = link_footprints(loop->footprints);
     size_t count = linked->touches.count;
@@ -243,6 +255,8 @@ bool callees_stay_apart(const struct spar_loop *loop, const void *context, uint6
     struct check check = {.loop = loop, .linked = linked, .counts = context, .areas = areas, .is_listed = is_listed};
     check.values[LEVELS] = (size_t)context;
     evaluate_footprints(linked, check.values, LEVELS, areas);
+    if (may_meet_unplaced(&check))
+        return false;
     uint64_t digest = digest_of(&check);
     if (atomic_load_explicit(&linked->last_proof, memory_order_relaxed) == digest)
         return true;

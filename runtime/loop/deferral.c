@@ -270,16 +270,16 @@ static void finish_deferral(struct deferral *self, store_list *stores) {
 }
 
 void run_deferring(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    unsigned workers = smaller(default_workers(), iterations);
+    unsigned workers = smaller(default_workers(), iterations), threads = threads_for(loop, workers);
     struct deferring_run run = {
-        .runner = {.run = run_span}, .loop = loop, .deferrals = allocate(workers * sizeof *run.deferrals)};
-    for (unsigned worker = 0; worker < workers; worker++)
+        .runner = {.run = run_span}, .loop = loop, .deferrals = allocate(threads * sizeof *run.deferrals)};
+    for (unsigned worker = 0; worker < threads; worker++)
         run.deferrals[worker] =
             (struct deferral){.updates = loop->updates,
                               .elements_per_miss = larger(ELEMENTS_PER_MISS / workers, FEWEST_ELEMENTS_PER_MISS)};
     run_job(&run.runner, NULL, loop, context, iterations, workers);
     store_list stores = {0};
-    for (unsigned worker = 0; worker < workers; worker++)
+    for (unsigned worker = 0; worker < threads; worker++)
         finish_deferral(&run.deferrals[worker], &stores);
     if (stores.count)
         qsort(stores.items, stores.count, sizeof *stores.items, in_order);

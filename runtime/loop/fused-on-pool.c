@@ -43,7 +43,7 @@ static void run_strips(struct span_runner *self, unsigned worker, void *context,
 }
 
 static bool takes_strips(const struct spar_loop *loop) {
-    return !loop->errno_use && !loop->footprints && !loop->assumptions &&
+    return !loop->errno_use && !loop->footprints && !loop->assumptions && !loop->effects &&
            !(loop->forms && loop->forms->forms[0].likes_long_runs);
 }
 

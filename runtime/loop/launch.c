@@ -33,7 +33,7 @@ const char *launch_prepare(struct launch *launch, uint64_t iterations) {
     launch->count = launch->context;
     launch->record_count = kernel->record_per_iteration ? iterations : 1;
     if ((loop->result_count && !(launch->records = allocate_records(loop, launch->record_count))) ||
-        (kernel->assertion_count && !(launch->failures = calloc(kernel->assertion_count, 1))))
+        (kernel->assertion_count && !(launch->failures = calloc(kernel->assertion_count, sizeof *launch->failures))))
         return "memory is short";
 
     uint64_t values[kernel->argument_count + 1];

@@ -33,7 +33,7 @@ struct launch {
     struct launch_argument *arguments; /* one for each of loop->kernel->arguments */
     char *records;                     /* see results.h */
     size_t record_count;
-    unsigned char *failures;
+    uint32_t *failures;
     /* Loops that are fused with this one, and run first.  */
     const struct launch *earlier;
     size_t earlier_count;

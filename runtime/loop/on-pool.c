@@ -13,7 +13,6 @@
 
 #include "core/fatal.h"
 #include "core/thread-blocks.h"
-#include "core/file-locks.h"
 #include "core/pool.h"
 #include "core/settings.h"
 #include "core/sizes.h"
@@ -22,6 +21,8 @@
 #include "loop/results.h"
 #include "loop/tally.h"
 #include "forms/choice.h"
+#include "loop/as-stream.h"
+#include "summaries/outside.h"
 
 enum {
     MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
@@ -295,18 +296,45 @@ static uint64_t try_alone(struct loop_job *work, uint64_t units, int64_t start) 
     return done;
 }
 
+struct streamed_job {
+    struct chunked_work base;
+    struct loop_job *work;
+    void **contexts; /* by thread; null until it has worked */
+};
+
+static void run_streamed_chunk(struct chunked_work *self, unsigned thread, uint64_t first, uint64_t end) {
+    struct streamed_job *streamed = (struct streamed_job *)self;
+    if (!streamed->contexts[thread])
+        streamed->contexts[thread] = context_for(streamed->work, thread);
+    char *record = new_record(streamed->work->loop);
+    run_chunk(streamed->work, thread, streamed->contexts[thread], record, first, end);
+    free(record);
+}
+
+static void stream_out(struct loop_job *work, uint64_t units, unsigned workers) {
+    void *contexts[workers + SPARE_THREADS];
+    uint64_t length = round_up_to(units / workers / SMALLEST_CHUNK + 1, larger(work->grain, 1));
+    struct streamed_job streamed = {
+        .base = {.run = run_streamed_chunk, .units = units, .chunk_length = length, .workers = workers},
+        .work = work,
+        .contexts = memset(contexts, 0, sizeof contexts)};
+    run_as_stream(work->loop, &streamed.base);
+}
+
 static void share_out(struct loop_job *work, unsigned workers) {
     const struct spar_loop *loop = work->loop;
     uint64_t units = work->block_count ? work->block_count : work->iterations;
+    if (workers > 1 && effects_of_loop(loop)) {
+        stream_out(work, units, workers);
+        return;
+    }
     struct last_run *last = last_run_of(loop);
     bool is_alike = last->run == loop->run && work->iterations <= 2 * last->iterations;
     int64_t start = now_nanoseconds();
     uint64_t done = is_alike && last->is_tiny && workers > 1 ? try_alone(work, units, start) : 0;
     int64_t own_time = 0;
     if (done < units) {
-        workers = holds_file_lock(stderr)
-                      ? 1
-                      : smaller(workers, units - done); /* a helper that printed would wait for ever */
+        workers = smaller(workers, units - done);
         cut_into_shares(work, done, units, workers);
         pool_prepare(&work->job, help);
         work->is_brief = workers == 1 || (is_alike && last->nanoseconds < BRIEF_NANOSECONDS);
@@ -364,6 +392,10 @@ static void use_form(struct loop_job *work, const struct spar_form *form, unsign
     work->likes_long_runs = form->likes_long_runs && work->grain;
 }
 
+unsigned threads_for(const struct spar_loop *loop, unsigned workers) {
+    return workers + (effects_of_loop(loop) ? SPARE_THREADS : 0);
+}
+
 void run_job(struct span_runner *runner, const struct spar_form *form, const struct spar_loop *loop, void *context,
              uint64_t iterations, unsigned workers) {
     workers = smaller(workers, iterations);
@@ -377,7 +409,7 @@ void run_job(struct span_runner *runner, const struct spar_form *form, const str
         share_out_blocks(&work, context, workers);
     } else {
         if (loop->copy_count)
-            prepare_copies(&work, context, workers);
+            prepare_copies(&work, context, threads_for(loop, workers));
         share_out(&work, workers);
     }
     free(work.contexts.memory);
@@ -385,8 +417,11 @@ void run_job(struct span_runner *runner, const struct spar_form *form, const str
 }
 
 static struct form_choice form_for(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    return loop->forms && !is_errno_watched(loop) ? choose_form(loop->forms, context, iterations)
-                                                  : (struct form_choice){0};
+    unsigned effects = effects_of_loop(loop);
+    bool shows_order = effects & SPAR_LOOP_PRINTS ||
+                       (effects && loop->assumptions && outside_effects_of(loop->assumptions)->leaving_parts);
+    return loop->forms && !is_errno_watched(loop) && !shows_order ? choose_form(loop->forms, context, iterations)
+                                                                  : (struct form_choice){0};
 }
 
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {

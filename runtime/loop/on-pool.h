@@ -13,9 +13,11 @@ struct contexts run_blocks_apart(const struct spar_loop *loop, void *context, co
 
 /* Stands between the pool and a runner that needs more than a context.  */
 struct span_runner {
-    /* Runs the iterations numbered from FIRST up to END.  WORKER is less than the number of workers.  */
+    /* Runs the iterations numbered from FIRST up to END.  WORKER is less than threads_for.  */
     void (*run)(struct span_runner *self, unsigned worker, void *context, uint64_t first, uint64_t end, void *record);
 };
+
+unsigned threads_for(const struct spar_loop *loop, unsigned workers);
 
 /* RUNNER and FORM may be null.  With both, the form only says in what multiples the iterations are handed out.  */
 void run_job(struct span_runner *runner, const struct spar_form *form, const struct spar_loop *loop, void *context,

@@ -27,15 +27,16 @@ void keep_last_results(const struct spar_loop *loop, const char *records, size_t
         for (size_t n = count; n-- && !keep_result(&loop->results[i], records + n * loop->record_size, context);) {}
 }
 
-void report_failures(const struct spar_kernel *kernel, const unsigned char *failures) {
-    for (int64_t i = 0; i < kernel->assertion_count; i++) {
-        if (!failures[i])
-            continue;
-        const struct spar_assertion *failed = &kernel->assertions[i];
-        spar_host_access_all(SPAR_HOST_WRITES); /* for the program's handler, and for a debugger */
-        shield_program(false);
-        if (!failed->text)
-            abort();
-        __assert_fail(failed->text, failed->file, (unsigned)failed->line, failed->function);
-    }
+void report_failures(const struct spar_kernel *kernel, const uint32_t *failures) {
+    int64_t first = 0;
+    for (int64_t i = 0; i < kernel->assertion_count; i++)
+        first = failures[i] > failures[first] ? i : first;
+    if (!failures[first])
+        return;
+    const struct spar_assertion *failed = &kernel->assertions[first];
+    spar_host_access_all(SPAR_HOST_WRITES); /* for the program's handler, and for a debugger */
+    shield_program(false);
+    if (!failed->text)
+        abort();
+    __assert_fail(failed->text, failed->file, (unsigned)failed->line, failed->function);
 }

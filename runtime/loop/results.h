@@ -16,6 +16,6 @@ bool keep_result(const struct spar_result *result, const char *record, void *con
 void keep_last_results(const struct spar_loop *loop, const char *records, size_t count, void *context);
 
 /* If one of a kernel's assertions has failed, fails as it would have on the host.  */
-void report_failures(const struct spar_kernel *kernel, const unsigned char *failures);
+void report_failures(const struct spar_kernel *kernel, const uint32_t *failures);
 
 #endif

@@ -14,8 +14,11 @@ enum { CLEARED_BYTES = 1024 };
 __attribute__((weak)) int __sanitizer_install_malloc_and_free_hooks(void (*allocated)(const volatile void *, size_t),
                                                                     void (*freed)(const volatile void *));
 
+static atomic_bool clears;
+
 void heap_note_new(void *start, size_t size, unsigned flags) {
-    memset(start, 0, smaller(size, CLEARED_BYTES));
+    if (clears)
+        memset(start, 0, smaller(size, CLEARED_BYTES));
     heap_note(start, size, flags);
 }
 
@@ -29,8 +32,9 @@ static void forget_sanitized(const volatile void *start) {
         heap_forget((void *)start, false);
 }
 
-bool watch_allocator(void) {
+bool watch_allocator(bool clears_new_blocks) {
     static bool has_hooks;
+    clears |= clears_new_blocks;
     heap_watch();
     if (!has_hooks && __sanitizer_install_malloc_and_free_hooks)
         has_hooks = __sanitizer_install_malloc_and_free_hooks(note_sanitized, forget_sanitized);

@@ -6,6 +6,7 @@
 
 #include "core/elf.h"
 #include "core/sizes.h"
+#include "core/loader.h"
 
 enum { OFFSET_BITS = 48 };
 
@@ -87,7 +88,7 @@ static struct image *image_around(const void *address) {
 
 void images_list(identity_list *identities) {
     by_address.count = by_number.count = 0;
-    dl_iterate_phdr(add_image, identities);
+    each_loaded_object(add_image, identities);
     qsort(by_address.items, by_address.count, sizeof *by_address.items, compare_images);
 }
 
@@ -157,5 +158,5 @@ static int find_import(struct dl_phdr_info *object, size_t size, void *prefix) {
 }
 
 bool any_image_imports(const char *prefix) {
-    return dl_iterate_phdr(find_import, (void *)prefix);
+    return each_loaded_object(find_import, (void *)prefix);
 }

@@ -132,9 +132,9 @@ static void warn_of_binding(void) {
 void cluster_join(void *communicator, bool is_root) {
     if (!is_root)
         observe_for_root();
-    if (!watch_allocator())
+    if (!watch_allocator(true))
         fatal("this program's malloc comes before SPar's, which must see it under MPI; link the program with "
-              "-fplugin=spar.so -Wl,-u,spar_needs_mpi -lspar, ahead of any allocator of its own");
+              "-fplugin=spar.so -Wl,-u,spar_needs_heap -lspar, ahead of any allocator of its own");
     if (!cluster.transport->join(communicator, is_root, &cluster.self))
         fatal("MPI is not running; call spar_mpi_%s between MPI_Init and MPI_Finalize", is_root ? "attach" : "serve");
     identity_list identities = {0};

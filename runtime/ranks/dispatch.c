@@ -261,10 +261,15 @@ static void parse_message(struct request *request) {
             note_leftover_folder(path);
         return;
     }
+    if (kind == OUTPUT && peer->calls) {
+        take_items_output(message, dispatch.run);
+        return;
+    }
     if (kind != RESULTS)
         message_is_damaged(message);
     message->position = 0;
     parse_results(message, peer, reply);
+    take_items_output(message, dispatch.run);
     take_output(message);
     reply->nanoseconds = now_nanoseconds() - start;
 }
@@ -306,7 +311,7 @@ static void complete_message(struct request *request) {
         float nanoseconds = (float)(reply->nanoseconds + (int64_t)payload_bytes / RECEIVED_BYTES_PER_NANOSECOND);
         plan->receiving = nanoseconds / (float)reply->results.ticket.span.count;
         finish_batch(peer, reply, now);
-    } else {
+    } else if (reply->results.kind == RUN_CLOSED) {
         peer->is_open = false;
         dispatch.executor.pending_replies--;
     }
@@ -510,7 +515,8 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
         return stream_run(offload->stream, context, NULL);
     int saved_errno = errno;
     dispatch.offload = offload;
-    dispatch.offload_plan = offload_plan_of(offload);
+    dispatch.offload_plan = offload_plan_of(offload, offload->stream->first_claimed_part &&
+                                                         ((const struct spar_stream_sizes *)context)->needs_claims);
     make_ranks_alike(offload, dispatch.offload_plan);
     errno = saved_errno;
     /* An enclosing item could not undo what is done there. */

@@ -9,6 +9,7 @@
 #include "ranks/closure.h"
 #include "ranks/cluster.h"
 #include "ranks/handles.h"
+#include "stream/speculation.h"
 
 #define NOT_LOADED "is in a library that not every rank has loaded; link the program with it"
 #define NO_LENGTH "is used as an array in another file; give it a spar_len"
@@ -133,7 +134,7 @@ static void check_reductions(const struct spar_offload *offload, const struct in
 }
 
 static const char *check_global(const struct spar_offload *offload, const struct closure *closures, size_t stage,
-                                const struct spar_symbol *global) {
+                                const struct spar_symbol *global, bool makes_claims) {
     size_t own = uses_of(&closures[stage], global->key);
     if (!global->type)
         return NO_SIZE;
@@ -141,7 +142,7 @@ static const char *check_global(const struct spar_offload *offload, const struct
         return ATOMIC;
     if (own & SPAR_USE_WRITTEN)
         return WRITTEN;
-    if (own & SPAR_USE_CROSSING || (own & SPAR_USE_CHECKED && offload->stream->first_claimed_part))
+    if (own & SPAR_USE_CROSSING || (own & SPAR_USE_CHECKED && makes_claims))
         return CHANGING;
     for (size_t other = 0; other <= offload->stream->part_count; other++) {
         size_t its = other == stage ? 0 : uses_of(&closures[other], global->key);
@@ -178,12 +179,12 @@ static bool is_state_written(const struct spar_remote_stage *stage, const struct
 }
 
 static struct verdict check_stage(const struct spar_offload *offload, struct closure *closures, size_t number,
-                                  struct stage_plan *plan) {
+                                  struct stage_plan *plan, bool makes_claims) {
     const struct spar_remote_stage *stage = &offload->stages[number];
     struct closure *closure = &closures[number];
     struct verdict verdict = {0};
     struct inspection items = {.closure = closure}, state = {.closure = closure};
-    plan->state_is_unsafe = is_state_written(stage, closure) || offload->stream->first_claimed_part;
+    plan->state_is_unsafe = is_state_written(stage, closure) || makes_claims;
     for (const struct spar_live_variable *variable = stage->variables;
          variable < stage->variables + stage->variable_count; variable++) {
         bool is_state = is_state_variable(plan, variable);
@@ -193,7 +194,7 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
     }
     LIST_EACH (key, &closure->named) {
         const struct spar_symbol *global = describe_global(*key);
-        const char *reason = global ? check_global(offload, closures, number, global) : NULL;
+        const char *reason = global ? check_global(offload, closures, number, global, makes_claims) : NULL;
         if (reason)
             verdict = (struct verdict){.reason = reason, .name = global->name};
         if (global && global->type)
@@ -256,7 +257,12 @@ static void plan(struct offload_plan *offload_plan, const struct spar_offload *o
         offload_plan->stages[part] = (struct stage_plan){0};
         if (!(offload_plan->travels[part] = offload->stages[part + 1].travels))
             continue;
-        struct verdict verdict = check_stage(offload, closures, part + 1, &offload_plan->stages[part]);
+        struct verdict verdict =
+            check_stage(offload, closures, part + 1, &offload_plan->stages[part], offload_plan->makes_claims);
+        if (!verdict.reason && parts_that_check_output(offload->stream) & SPAR_PART_BIT(part + 1))
+            verdict = (struct verdict){
+                .reason = "tests whether it has printed, which only rank 0 can tell; print in the sink",
+                .name = offload->stream->parts[part].name};
         if (verdict.reason)
             keep_on_root(offload_plan, offload, part, verdict.reason, verdict.name);
         else
@@ -268,7 +274,7 @@ static void plan(struct offload_plan *offload_plan, const struct spar_offload *o
     free(closures);
 }
 
-struct offload_plan *offload_plan_of(const struct spar_offload *offload) {
+struct offload_plan *offload_plan_of(const struct spar_offload *offload, bool makes_claims) {
     struct offload_plan *offload_plan = *offload->memo;
     if (!offload_plan) {
         offload_plan = *offload->memo = zeroed(1, sizeof *offload_plan);
@@ -277,7 +283,10 @@ struct offload_plan *offload_plan_of(const struct spar_offload *offload) {
         offload_plan->older = newest;
         newest = offload_plan;
     }
-    if (offload_plan->files != files_generation() || offload_plan->cluster != cluster.generation)
+    if (offload_plan->files != files_generation() || offload_plan->cluster != cluster.generation ||
+        makes_claims != offload_plan->makes_claims) {
+        offload_plan->makes_claims = makes_claims;
         plan(offload_plan, offload);
+    }
     return offload_plan;
 }

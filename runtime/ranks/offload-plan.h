@@ -24,7 +24,7 @@ struct stage_plan {
 
 struct offload_plan {
     unsigned files, cluster; /* their generations */
-    bool any_travels, writes_state;
+    bool any_travels, writes_state, makes_claims;
     need_set needs; /* of the parts that travel */
     bool *travels;  /* by part */
     struct stage_plan *stages;
@@ -34,7 +34,7 @@ struct offload_plan {
     struct offload_plan *older;
 };
 
-struct offload_plan *offload_plan_of(const struct spar_offload *offload);
+struct offload_plan *offload_plan_of(const struct spar_offload *offload, bool makes_claims);
 
 /* Whether a live variable is sent once for the run, rather than with each item. */
 bool is_state_variable(const struct stage_plan *plan, const struct spar_live_variable *variable);

@@ -10,6 +10,7 @@
 
 #include "core/fatal.h"
 #include "ranks/progress.h"
+#include "ranks/protocol.h"
 
 enum { CHANNELS = 2, PIECE_BYTES = 4096 };
 
@@ -68,6 +69,19 @@ void write_waiting_output(void) {
         lock_progress();
         write_channel(channel);
         unlock_progress();
+    }
+}
+
+void take_items_output(struct message *message, struct run *run) {
+    for (uint64_t count = *MESSAGE_TAKE(message, uint64_t, 1); count; count--) {
+        struct output_record record = *MESSAGE_TAKE(message, struct output_record, 1);
+        if (record.descriptor > STDERR_FILENO || record.kind > OUTPUT_FLUSH)
+            message_is_damaged(message);
+        struct output output = {.file = record.descriptor ? file_of(record.descriptor == STDERR_FILENO) : NULL,
+                                .kind = record.kind,
+                                .text = MESSAGE_TAKE(message, char, record.bytes),
+                                .bytes = record.bytes};
+        output_log_add(run, record.item, &output);
     }
 }
 
@@ -143,4 +157,20 @@ void add_output(struct message *message) {
                 fatal("a stage has closed or replaced this rank's standard output; make the stage local");
         fallocate(descriptor_of(channel), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, *sent);
     }
+}
+
+void collect_output(const struct output *output, void *argument) {
+    struct items_output *list = argument;
+    MESSAGE_PUT(&list->records, struct output_record, .item = list->item, .bytes = output->bytes,
+                .descriptor = output->file ? descriptor_of(output->file == stderr) : 0, .kind = output->kind);
+    memcpy(message_add(&list->records, output->bytes), output->text, output->bytes);
+    list->count++;
+}
+
+void add_items_output(struct message *message, struct items_output *list) {
+    MESSAGE_PUT(message, uint64_t, list->count);
+    if (list->count)
+        memcpy(message_add(message, list->records.size), list->records.bytes, list->records.size);
+    list->records.size = 0;
+    list->count = 0;
 }

@@ -5,6 +5,7 @@
 #define SPAR_RANKS_OUTPUT_H
 
 #include "marshal/message.h"
+#include "stream/output-log.h"
 
 /* On the root. */
 
@@ -17,6 +18,9 @@ bool is_stderr_redirected(void);
 void take_output(struct message *message);
 void write_waiting_output(void);
 
+/* Reads what add_items_output wrote, into the log of the run. */
+void take_items_output(struct message *message, struct run *run);
+
 /* On a serving rank. */
 
 /* Collects what goes to the descriptors, also from libraries and child processes.  False if the system refuses. */
@@ -24,6 +28,19 @@ bool capture_output(bool with_stderr);
 
 /* Adds what has been printed since the last call.  Only the serving thread calls it. */
 void add_output(struct message *message);
+
+/* What items have printed through stdio, until it is sent.  Starts zeroed. */
+struct items_output {
+    struct message records;
+    uint64_t count;
+    uint64_t item; /* the one in hand */
+};
+
+/* An output_visitor for such a list. */
+void collect_output(const struct output *output, void *list);
+
+/* Empties the list. */
+void add_items_output(struct message *message, struct items_output *list);
 
 /* Gives the descriptors back, and writes there what has not been sent.  Safe in a signal handler. */
 void release_output(void);

@@ -16,6 +16,7 @@ enum message_kind {
     STOP,
     /* To the root. */
     RESULTS,
+    OUTPUT,
     RUN_CLOSED,
     /* From the root, and in answer. */
     SURROUNDINGS,
@@ -79,6 +80,13 @@ struct results {
     uint64_t is_interim; /* that item waits for its turn, and further results will be for it alone */
     int64_t nanoseconds;
     uint64_t raised; /* floating-point exceptions */
+};
+
+/* Its text follows.  A list of these, after their count, comes last before the output of the rank as a whole.  It is
+   also all of the message OUTPUT, which has the output of an item whose turn has come. */
+struct output_record {
+    uint64_t item, bytes;
+    uint32_t descriptor, kind; /* the first is 0 for fflush(NULL) */
 };
 
 struct exit_record {

@@ -10,6 +10,7 @@
 #include "stream/journal.h"
 #include "stream/speculation.h"
 #include "stream/stragglers.h"
+#include "stream/output-log.h"
 
 /* The pool's threads, and the serving thread. */
 enum { MOST_CALLS = SPAR_MOST_WORKERS + 1 };
@@ -18,13 +19,15 @@ static struct run proxy;
 static struct call calls[MOST_CALLS];
 static atomic_uint call_count;
 
-void proxy_begin(const struct spar_stream *stream, void *context, turn_waiter *await_turn) {
+void proxy_begin(const struct spar_stream *stream, void *context, turn_waiter *await_turn, output_sender *send_output) {
+    output_log_release(&proxy);
     free(proxy.part_states);
     size_t bytes = stream->part_count * sizeof *proxy.part_states;
     /* With this stride, a call's item_of_first_slot is the number of the item in hand. */
     proxy = (struct run){.stream = stream,
                          .context = context,
                          .await_remote_turn = await_turn,
+                         .send_output = send_output,
                          .limits = {.worker_slots = MOST_CALLS, .most_window = MOST_CALLS},
                          .part_states = aligned_alloc(_Alignof(struct part_state), bytes),
                          .worker_slots = calls,

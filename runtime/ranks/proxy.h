@@ -7,7 +7,7 @@
 #include "stream/turn.h"
 
 /* The serving thread calls these four.  `await_turn` takes the place of wait_for_items. */
-void proxy_begin(const struct spar_stream *stream, void *context, turn_waiter *await_turn);
+void proxy_begin(const struct spar_stream *stream, void *context, turn_waiter *await_turn, output_sender *send_output);
 void proxy_learn(struct turn_news news);
 
 /* See stream/stragglers.h. */

@@ -10,9 +10,12 @@
 #include "ranks/proxy.h"
 #include "ranks/undo-ranges.h"
 #include "stream/exits.h"
+#include "ranks/output.h"
 
 /* A batch that is this late gives its unstarted items back. */
 enum { LATE_FACTOR = 4, LATE_NANOSECONDS = 2000000, ITEMS_BETWEEN_LOOKS = 8 };
+
+enum { OUTPUT_PIECE_BYTES = 4 << 20, OUTPUT_NAP_NANOSECONDS = 100000 };
 
 /* What a worker keeps from one task to the next. */
 struct worker_slot {
@@ -28,6 +31,7 @@ struct worker_slot {
     size_t first_archive;   /* of those */
     int64_t start;
     undo_range_list undo_ranges;
+    struct items_output output;
     atomic_bool has_waited; /* an item has, and is all that is left of the task */
     bool is_serving_thread;
 };
@@ -69,6 +73,11 @@ static bool is_late(const struct batch *batch, size_t done, int64_t start) {
     return now_nanoseconds() - start > LATE_FACTOR * batch->expected + LATE_NANOSECONDS;
 }
 
+static void take_output_of_item(struct worker_slot *worker) {
+    worker->output.item = worker->call->item_of_first_slot;
+    output_log_take(worker->call->run, output_key(worker->call), collect_output, &worker->output);
+}
+
 /* Adds the results so far to a message, and starts them afresh. */
 static void report(struct remote_run *remote, struct worker_slot *worker, struct message *reply) {
     struct task *task = worker->task;
@@ -103,6 +112,8 @@ static void report_wait(struct remote_run *remote, struct worker_slot *worker, u
     worker->results.is_interim = true;
     worker->results.stopped_at = task->log.archives.items[worker->results.count].wire.frame;
     report(remote, worker, &task->interim->message);
+    take_output_of_item(worker);
+    add_items_output(&task->interim->message, &worker->output);
     struct span *span = &worker->results.ticket.span;
     *span = (struct span){.first = item, .slot = span->slot + (unsigned)(item - span->first), .count = 1};
     lock_acquire(&remote->lock);
@@ -148,6 +159,25 @@ static enum turn await_remote_turn(struct call *call, int64_t nanoseconds) {
     return turn;
 }
 
+/* The item's turn has come.  Its worker waits until each piece has left, so that they do not pile up. */
+static void send_output(struct call *call, const struct output *output) {
+    struct remote_run *remote = current_run;
+    struct worker_slot *worker = worker_of(remote, call);
+    take_output_of_item(worker);
+    for (size_t sent = 0; sent < output->bytes || worker->output.count; sent += OUTPUT_PIECE_BYTES) {
+        struct output piece = *output;
+        piece.text = (const char *)output->text + sent;
+        piece.bytes = smaller(output->bytes - sent, OUTPUT_PIECE_BYTES);
+        collect_output(&piece, &worker->output);
+        lock_acquire(&remote->lock);
+        remote->urgent_output = &worker->output;
+        lock_release(&remote->lock);
+        event_set(&remote->finished_event);
+        while (remote->urgent_output)
+            sleep_for(OUTPUT_NAP_NANOSECONDS);
+    }
+}
+
 /* Running */
 
 /* The root's frames lie this far apart. */
@@ -187,6 +217,7 @@ static void run_items(struct remote_run *remote, struct worker_slot *worker) {
             break;
         }
         int outcome = run_item(remote, worker, archive);
+        take_output_of_item(worker);
         /* After a fault, or if it was abandoned, its data may be broken. */
         bool is_broken =
             outcome == CALLED_EXIT && (call->exit.function == BY_SIGNAL ||
@@ -230,6 +261,7 @@ static void perform(struct remote_run *remote, struct worker_slot *worker, struc
         fatal("out of memory");
     if (has_exited)
         add_exit(reply, exit);
+    add_items_output(reply, &worker->output);
     stage_name = NULL;
 }
 
@@ -286,7 +318,8 @@ void remote_run_begin(struct remote_run *remote) {
     remote->inherited_exceptions = fetestexcept(FE_ALL_EXCEPT);
     pool_prepare(&remote->job, help);
     current_run = remote;
-    proxy_begin(remote->offload->stream, remote->context, may_hold_items(remote) ? await_remote_turn : NULL);
+    proxy_begin(remote->offload->stream, remote->context, may_hold_items(remote) ? await_remote_turn : NULL,
+                send_output);
 }
 
 void remote_run_work(struct remote_run *remote, bool may_work) {

@@ -53,7 +53,8 @@ struct remote_run {
 
     light_lock lock; /* guards the rest */
     struct task_queue waiting, finished;
-    LIST_OF(struct task *) held; /* whose interim results are ready */
+    LIST_OF(struct task *) held;                /* whose interim results are ready */
+    struct items_output *_Atomic urgent_output; /* that is to be sent after those; null again once it has left */
     unsigned active, held_workers;
     struct worker_slot *worker_slots, *free_worker_slots;
 };
@@ -64,9 +65,10 @@ static inline bool follows_turns(const struct remote_run *remote) {
     return remote->opening.has_effects || (stream->attachments_offset && stream->last_possible_leaver);
 }
 
-/* Whether some item may be speculative. */
+/* Whether some item may be speculative, or have output to put in order. */
 static inline bool may_hold_items(const struct remote_run *remote) {
-    return remote->offload->stream->last_possible_leaver && !remote->offload->stream->unordered;
+    const struct spar_stream *stream = remote->offload->stream;
+    return (stream->last_possible_leaver || remote->opening.has_effects) && !stream->unordered;
 }
 
 /* Once the state is open. */

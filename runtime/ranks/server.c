@@ -23,7 +23,7 @@ enum { LOOKS_PER_BATCH = 4, MOST_KEPT_FRAME_BYTES = 1 << 20 };
 
 static struct {
     struct remote_run remote;
-    struct request *state_request;
+    struct request *state_request, *output_request;
     struct close_run closing; /* its kind is 0 until the root has said so */
     unsigned tasks;           /* whose results have not been sent */
     struct task_queue leaving, spare;
@@ -181,6 +181,19 @@ static void complete_message(struct request *request) {
     finish_run_if_due();
 }
 
+static void send_urgent_output(struct remote_run *remote) {
+    if (server.output_request && is_complete(server.output_request)) {
+        recycle_request(server.output_request);
+        server.output_request = NULL;
+        remote->urgent_output = NULL;
+    } else if (remote->urgent_output && !server.output_request) {
+        server.output_request = new_request();
+        MESSAGE_PUT(&server.output_request->message, uint64_t, OUTPUT);
+        add_items_output(&server.output_request->message, remote->urgent_output);
+        send_request(server.output_request, 0);
+    }
+}
+
 static bool send_results(void) {
     struct remote_run *remote = &server.remote;
     if (!server.tasks)
@@ -194,6 +207,7 @@ static bool send_results(void) {
         send_request((*task)->interim, 0);
     }
     remote->held.count = 0;
+    send_urgent_output(remote);
     lock_release(&remote->lock);
     for (struct task *task; (task = pop_task(&finished)); server.tasks--) {
         add_output(&task->reply->message);
@@ -227,7 +241,7 @@ static void retire_tasks(void) {
 }
 
 static bool has_transfers(void) {
-    return has_pending_receives() || has_pending_sends() || server.leaving.first;
+    return has_pending_receives() || has_pending_sends() || server.leaving.first || server.output_request;
 }
 
 /* Spins only on a CPU that a worker is not using. */

@@ -14,7 +14,8 @@ void prepare_turns(struct dispatch *dispatch) {
     dispatch->last_item = NO_ITEM;
     for (unsigned part = 0; part < stream->part_count; part++)
         if (dispatch->offload_plan->travels[part] && acts_outside(dispatch, part) &&
-            part_may_speculate(stream, part + 1))
+            (part_may_speculate(stream, part + 1) ||
+             (!stream->unordered && parts_that_order_output(stream) & SPAR_PART_BIT(part + 1))))
             dispatch->has_effects_away = true;
     LIST_EACH (peer, &dispatch->peers) {
         peer->known_leaving_item = NO_ITEM;

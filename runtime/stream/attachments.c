@@ -158,10 +158,14 @@ void attachments_list(void *const *attachments, void (*visit)(const char *start,
     }
 }
 
-void attachments_free(void **attachments) {
-    while (*attachments) {
+void attachments_free_since(void **attachments, const void *kept) {
+    while (*attachments != kept) {
         struct attachment *block = *attachments;
         *attachments = block->older;
         free(block);
     }
+}
+
+void attachments_free(void **attachments) {
+    attachments_free_since(attachments, NULL);
 }

@@ -12,5 +12,6 @@ void attachments_list(void *const *attachments, void (*visit)(const char *start,
                       void *argument);
 
 void attachments_free(void **attachments);
+void attachments_free_since(void **attachments, const void *kept); /* which was the first at that time */
 
 #endif

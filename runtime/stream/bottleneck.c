@@ -80,6 +80,10 @@ static void advise_on_waits(FILE *out, const struct stream_totals *totals) {
     if (reason == WAIT_FOR_DESCRIPTORS || reason == WAIT_FOR_MEMORY)
         fprintf(out, "items waited %s for the %s of earlier ones; raise ulimit %s", time, reason,
                 reason == WAIT_FOR_MEMORY ? "-v" : "-n");
+    else if (reason == WAIT_FOR_OUTPUT)
+        fprintf(out,
+                "items waited %s for their turn to print, since they print much or test the result; print in the sink",
+                time);
     else if (reason == WAIT_FOR_BRANCH)
         fprintf(out, "items waited %s for earlier ones that skipped a stage to change files; do that before the loop",
                 time);

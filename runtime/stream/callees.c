@@ -4,6 +4,11 @@
 #include "footprints/evaluate.h"
 #include "stream/speculation.h"
 #include "stream/strides.h"
+#include "stream/territories.h"
+#include "marshal/allocator.h"
+#include "core/fatal.h"
+#include "stream/attachments.h"
+#include "stream/turn.h"
 
 /* To save more for each item, where only a few bytes may be written, would take longer than most items do. */
 enum { LARGEST_SAVED_ARRAY = 1 << 20 };
@@ -26,43 +31,136 @@ static void compare_by_data(struct spar_stream_sizes *sizes, const struct touch 
         sizes->most_in_flight = 1;
 }
 
-void spar_stream_compare_calls(struct spar_stream_sizes *sizes, struct spar_footprints *calls, const size_t *values) {
-    const struct linked_footprints *linked = link_footprints(calls);
-    size_t count = linked->touches.count;
-    if (!count)
-        return;
-    struct area areas[count];
-    evaluate_footprints(linked, values, 1, areas);
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < count; j++) {
+static bool overlaps_itself(uint32_t part, uint32_t overlapping_parts) {
+    return overlapping_parts >> part & 1;
+}
+
+/* Plain stores whose places depend on data are the programmer's word. */
+static bool is_open_update(const struct touch *touch, const struct area *area) {
+    return touch->is_updated && (area->flags & (AREA_IS_OPEN | AREA_IS_LOST)) == AREA_IS_OPEN &&
+           overlaps_itself(touch->part, touch->overlapping_parts);
+}
+
+static bool is_first_notice(struct linked_footprints *linked) {
+    return !atomic_exchange(&linked->has_explained, true);
+}
+
+static void explain_touch(struct linked_footprints *linked, const struct touch *touch) {
+    if (is_first_notice(linked))
+        notice("%s: items run in order, because only their data says how far %s:%d goes in '%s', which they also "
+               "change; if they stay apart there, add shared(%s)",
+               current_call->run->stream->where, touch->file, touch->line, touch->name, touch->name);
+}
+
+static void explain_root(struct linked_footprints *linked, const struct territory_root *root) {
+    if (is_first_notice(linked))
+        notice("%s: items run in order, because what '%s' may change through '%s' is too large or cannot be told; if "
+               "they stay apart there, add shared(%s)",
+               current_call->run->stream->where, root->function, root->name, root->name);
+}
+
+static void compare_touches(struct spar_stream_sizes *sizes, const struct linked_footprints *linked,
+                            const struct area *areas) {
+    for (size_t i = 0; i < linked->touches.count; i++)
+        for (size_t j = 0; j < linked->touches.count; j++) {
             const struct touch *earlier = &linked->touches.items[i], *later = &linked->touches.items[j];
             unsigned flags = areas[i].flags | areas[j].flags;
             if (!(earlier->overlapping_parts >> later->part & 1) || !must_be_compared(earlier, later) ||
                 flags & AREA_IS_LOST)
                 continue;
-            if (flags & AREA_VARIES)
+            if (may_be_alias(earlier, later) && tags_may_meet(earlier, later) &&
+                may_be_unplaced_global(linked, &areas[i], &areas[j]))
+                sizes->most_in_flight = 1;
+            else if (flags & AREA_VARIES)
                 compare_by_data(sizes, earlier, &areas[i], later, &areas[j]);
             else
                 keep_apart(sizes, &areas[i].pattern, &areas[j].pattern);
         }
 }
 
+static void need_claims(struct spar_stream_sizes *sizes, int32_t flags) {
+    sizes->needs_claims = true;
+    if (flags & FOOT_IS_UNCLAIMED)
+        sizes->most_in_flight = 1;
+}
+
+void spar_stream_compare_calls(struct spar_stream_sizes *sizes, struct spar_footprints *calls, const size_t *values) {
+    const struct linked_footprints *linked = link_footprints(calls);
+    if (!area_count(linked))
+        return;
+    struct area areas[area_count(linked)];
+    evaluate_footprints(linked, values, 1, areas);
+    compare_touches(sizes, linked, areas);
+    for (size_t i = 0; i < linked->touches.count; i++)
+        if (is_open_update(&linked->touches.items[i], &areas[i]))
+            need_claims(sizes, linked->touches.items[i].flags);
+    LIST_EACH (root, &linked->roots)
+        if (overlaps_itself(root->part, root->overlapping_parts))
+            need_claims(sizes, root->flags);
+}
+
+/* The heap must be watched from the start, so this goes by the formulas alone. */
+void spar_stream_prepare_claims(struct spar_footprints *call) {
+    const struct linked_footprints *linked = link_footprints(call);
+    bool needs = false;
+    LIST_EACH (touch, &linked->touches)
+        needs |= touch->is_updated && touch->may_be_open;
+    LIST_EACH (root, &linked->roots)
+        needs |= needs_blocks(root);
+    if (needs)
+        watch_allocator(false);
+}
+
+static void claim_everything(size_t flags) {
+    spar_item_claim(LOWEST_ADDRESS, PTRDIFF_MAX, NULL, flags | SPAR_CLAIM_WRITES);
+}
+
+static void claim_touch(struct linked_footprints *linked, const struct touch *touch, const struct area *area,
+                        size_t flags) {
+    const struct spar_pattern *bytes = &area->pattern;
+    if (area->flags & AREA_IS_LOST || touch->is_global || (touch->flags & FOOT_SETS_CONSTANT && touch->root))
+        return;
+    flags |= touch->writes ? SPAR_CLAIM_WRITES : 0;
+    if (!is_open_update(touch, area) || !current_call->run->claims) {
+        spar_item_claim(bytes->start, bytes->bytes, bytes->steps, flags);
+    } else if (touch->is_in_string) {
+        if (touch->flags & FOOT_IS_STRING)
+            claim_enclosing(bytes->start, true, flags | SPAR_CLAIM_WRITES);
+    } else if (!claim_enclosing(area->base, false, flags)) {
+        explain_touch(linked, touch);
+        claim_everything(flags);
+    }
+}
+
+/* After a walk that has given up, so many items do without one. */
+enum { ITEMS_AFTER_LONG_WALK = 16 };
+
+static void claim_root(struct linked_footprints *linked, const struct territory_root *root, const struct area *area,
+                       size_t flags) {
+    if (!overlaps_itself(root->part, root->overlapping_parts) || (root->territory && area->flags & AREA_VARIES))
+        return;
+    uint64_t item = item_in_hand(current_call), resting_from = linked->last_long_walk;
+    bool rests = resting_from && item + 1 - resting_from < ITEMS_AFTER_LONG_WALK;
+    if (!rests && claim_territory(root, area->pattern.start, flags))
+        return;
+    if (!rests)
+        linked->last_long_walk = item + 1;
+    explain_root(linked, root);
+    claim_everything(flags);
+}
+
 void spar_item_claim_call(struct spar_footprints *call, const size_t *values, size_t flags) {
     if (!current_call->run->claims && !checks_loops())
         return;
-    const struct linked_footprints *linked = link_footprints(call);
-    size_t count = linked->touches.count;
-    if (!count)
+    struct linked_footprints *linked = link_footprints(call);
+    if (!area_count(linked))
         return;
-    struct area areas[count];
+    struct area areas[area_count(linked)], *area = areas;
     evaluate_footprints(linked, values, 0, areas);
-    for (size_t i = 0; i < count; i++) {
-        const struct touch *touch = &linked->touches.items[i];
-        const struct spar_pattern *bytes = &areas[i].pattern;
-        if (!(areas[i].flags & AREA_IS_LOST) && !touch->is_global &&
-            !(touch->flags & FOOT_SETS_CONSTANT && touch->root))
-            spar_item_claim(bytes->start, bytes->bytes, bytes->steps, flags | (touch->writes ? SPAR_CLAIM_WRITES : 0));
-    }
+    LIST_EACH (touch, &linked->touches)
+        claim_touch(linked, touch, area++, flags);
+    LIST_EACH (root, &linked->roots)
+        claim_root(linked, root, area++, flags);
 }
 
 static bool can_restore(const struct linked_footprints *linked, const struct touch *touch, const struct area *area) {
@@ -70,27 +168,52 @@ static bool can_restore(const struct linked_footprints *linked, const struct tou
         return false;
     if (area->flags & AREA_IS_ARRAY && area->pattern.bytes > LARGEST_SAVED_ARRAY && is_in_serial_part(current_call))
         return false;
-    return !linked->may_free || (touch->is_in_variable && !(touch->flags & FOOT_SETS_POINTERS));
+    return !linked->frees || (touch->is_in_variable && !(touch->flags & FOOT_SETS_POINTERS));
 }
 
-/* Half of the state that a serial part keeps is worse than all of it. */
+/* A replicated stage has no globals but flags, which any item may have set. */
+static bool must_restore(const struct touch *touch) {
+    return touch->writes && (!touch->is_global || is_in_serial_part(current_call));
+}
+
+/* Of FOOT_SHOWS_ARGUMENTS and FOOT_SHOWS_GLOBALS: where the call writes what cannot be saved.  A lost address is left to the territories. */
+static int32_t find_lasting_writes(const struct linked_footprints *linked, const struct area *area) {
+    int32_t lasting = linked->hides_global_writes && is_in_serial_part(current_call) ? FOOT_SHOWS_GLOBALS : 0;
+    if (linked->hides_argument_writes || (linked->frees && linked->roots.count))
+        lasting |= FOOT_SHOWS_ARGUMENTS;
+    LIST_EACH (touch, &linked->touches) {
+        bool is_in_territory = area->flags & AREA_IS_LOST && linked->roots.count;
+        if (must_restore(touch) && !can_restore(linked, touch, area) && !is_in_territory)
+            lasting |= touch->is_from_global ? FOOT_SHOWS_GLOBALS : FOOT_SHOWS_ARGUMENTS;
+        area++;
+    }
+    return lasting;
+}
+
+/* What cannot be put back waits for its turn, if the program could tell.  If not, half of the state that a serial part
+   keeps would be worse than all of it. */
 void spar_item_remember_call(void **attachments, struct spar_footprints *call, const size_t *values) {
     if (!current_call || is_oldest(current_call))
         return;
     const struct linked_footprints *linked = link_footprints(call);
-    size_t count = linked->touches.count;
-    if (!count || (is_in_serial_part(current_call) && !linked->is_whole))
-        return;
-    struct area areas[count];
+    struct area areas[area_count(linked) + 1], *area = areas + linked->touches.count;
     evaluate_footprints(linked, values, 0, areas);
-    const struct touch *touches = linked->touches.items;
-    for (size_t i = 0; i < count; i++)
-        if (touches[i].writes && !can_restore(linked, &touches[i], &areas[i]) && is_in_serial_part(current_call))
-            return;
-    for (size_t i = 0; i < count; i++) {
-        const struct spar_pattern *bytes = &areas[i].pattern;
-        if (touches[i].writes && can_restore(linked, &touches[i], &areas[i]) &&
-            (!touches[i].is_global || is_in_serial_part(current_call)))
-            spar_item_remember_pattern(attachments, bytes->start, bytes->bytes, bytes->steps, false);
+    int32_t lasting = find_lasting_writes(linked, areas);
+    void *first = *attachments;
+    LIST_EACH (root, &linked->roots)
+        if (!linked->frees && !remember_territory(attachments, root, area++->pattern.start))
+            lasting |= FOOT_SHOWS_ARGUMENTS;
+    if (lasting & linked->flags || (lasting && is_in_serial_part(current_call))) {
+        attachments_free_since(attachments, first);
+        if (lasting & linked->flags)
+            spar_item_await_turn("a call whose writes cannot be undone");
+        return;
+    }
+    area = areas;
+    LIST_EACH (touch, &linked->touches) {
+        if (must_restore(touch) && can_restore(linked, touch, area))
+            spar_item_remember_pattern(attachments, area->pattern.start, area->pattern.bytes, area->pattern.steps,
+                                       false);
+        area++;
     }
 }

@@ -21,7 +21,7 @@ static struct span_queue *queue_of(struct run *run) {
 void spar_item_defers_effects(struct spar_cursor *cursor, unsigned is_seen) {
     struct call *call = (struct call *)((char *)cursor - offsetof(struct call, cursor));
     struct run *run = call->run;
-    if (!run->has_helpers || (!is_seen && !outside_effects_of(run->stream->assumptions).changes_files))
+    if (!run->has_helpers || (!is_seen && !outside_effects_of(run->stream->assumptions)->changes_files))
         return;
     int saved_errno = errno;
     uint64_t item = item_in_hand(call);

@@ -13,6 +13,7 @@
 #include "stream/claims.h"
 #include "stream/journal.h"
 #include "stream/lanes.h"
+#include "stream/speculation.h"
 
 /* The watchdog cuts a late call short and looks again, in case the call read its end just before. */
 enum { LOOKS = 2 };
@@ -26,6 +27,7 @@ enum { MOST_ITEMS_PASSED = 64 };
 static void open_call(struct run *run, struct call *call, struct span span, bool hides, int64_t now, int64_t patience) {
     call->span = span;
     call->first_item = span.first;
+    call->first_unwritten = span.first;
     call->may_be_blocked = false;
     call->item_of_first_slot = span.first - span.slot;
     call->passed = 0;
@@ -400,8 +402,8 @@ int call_run(const struct run *run, struct call *worker) {
     current_call = worker;
     int outcome = call_part(run, worker);
     current_call = NULL;
-    if (run->speculation.id && worker->part == sink_index(run) && run->has_helpers && !run->stream->unordered)
-        journal_commit(worker->run, item_in_hand(worker));
+    if (run->speculation.id && worker->part == sink_index(run) && run->has_helpers)
+        speculation_pass(worker);
     size_t offset = run->stream->attachments_offset;
     if (offset && worker->part == sink_index(run))
         for (; frame < worker->cursor.frame; frame += run->stride)

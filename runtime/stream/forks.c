@@ -6,6 +6,7 @@
 #include "stream/flow.h"
 #include "stream/layout.h"
 #include "stream/turn.h"
+#include "stream/speculation.h"
 
 #define EACH_CALL(call) for (struct call *call = current_call; call; call = call->run->enclosing)
 
@@ -13,6 +14,7 @@
 static void prepare_for_fork(void) {
     if (current_call && current_call == &current_call->run->source && !current_call->run->stream->children_stay_out)
         wait_for_turn("fork", FOREVER);
+    speculative_call();
     EACH_CALL (call)
         lock_acquire(&call->run->lock);
     if (current_call)
@@ -73,6 +75,8 @@ void order_child(void) {
     bool waits = false;
     EACH_CALL (call)
         waits |= call != &call->run->source && call->run->stream->parts[call->part].orders_children;
-    if (waits)
-        await_turn("posix_spawn");
+    if (!waits)
+        return;
+    await_turn("posix_spawn");
+    speculative_call();
 }

@@ -12,7 +12,7 @@ enum { HISTORY_ITEMS = 4 };
 
 /* Threads may write a record at once, and streams may share one. */
 static struct record {
-    _Alignas(CACHE_LINE) _Atomic(spar_part_function *) source;
+    _Alignas(CACHE_LINE) const struct spar_stream *_Atomic stream;
     atomic_uint items, nanoseconds;
     _Atomic float source_cost, costs[MOST_PARTS];
 } records[1 << RECORD_BITS];
@@ -21,12 +21,12 @@ static struct record {
 #define STORE(member, value) atomic_store_explicit(&(member), value, memory_order_relaxed)
 
 static struct record *record_of(const struct spar_stream *stream) {
-    return &records[(uintptr_t)stream->source * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECORD_BITS)];
+    return &records[(uintptr_t)stream * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECORD_BITS)];
 }
 
 int64_t history_duration(const struct spar_stream *stream) {
     struct record *record = record_of(stream);
-    return stream->part_count <= MOST_PARTS && LOAD(record->source) == stream->source ? LOAD(record->nanoseconds) : 0;
+    return stream->part_count <= MOST_PARTS && LOAD(record->stream) == stream ? LOAD(record->nanoseconds) : 0;
 }
 
 static struct meter meter_of(float cost) {
@@ -47,7 +47,7 @@ void history_record(const struct run *run, int64_t now) {
     struct record *record = record_of(run->stream);
     if (now - run->began > SHORT_RUN_NANOSECONDS) {
         if (history_duration(run->stream))
-            STORE(record->source, NULL);
+            STORE(record->stream, NULL);
         return;
     }
     STORE(record->nanoseconds, (unsigned)(now - run->began));
@@ -55,5 +55,5 @@ void history_record(const struct run *run, int64_t now) {
     STORE(record->source_cost, item_cost(&run->source_meter));
     for (size_t i = 0; i < run->stream->part_count; i++)
         STORE(record->costs[i], item_cost(&run->part_states[i].meter));
-    STORE(record->source, run->stream->source);
+    STORE(record->stream, run->stream);
 }

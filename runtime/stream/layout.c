@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <limits.h>
 
 #include "core/fatal.h"
 #include "core/settings.h"
@@ -12,6 +13,7 @@
 #include "stream/claims.h"
 #include "core/address-space.h"
 #include "stream/speculation.h"
+#include "stream/output-log.h"
 
 /* The ring is touched only as far as the window reaches, so these bound what a run can use, not what it does. */
 #define CHEAP_RING_BYTES_PER_CPU ((size_t)512 << 10)
@@ -133,6 +135,12 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
         run_use_cpus(run, MIN(cpu_count(), executor->host_cpus));
     run->has_elastic_window = stream->has_light_items && !executor;
     limit_window(&run->limits, sizes->window, run->stride, run->has_elastic_window);
+    if (executor) { /* what comes home from other ranks cannot wait for a place in the log */
+        run->limits.most_window =
+            MIN(run->limits.most_window,
+                stream->last_possible_leaver || parts_that_order_output(stream) ? MOST_LOGGED_ITEMS : UINT_MAX);
+        run->limits.least_window = MIN(run->limits.least_window, run->limits.most_window);
+    }
     fit_address_space(&run->limits, run->stride);
     allocate(run);
     if (stream->first_claimed_part && sizes->needs_claims && run->limits.worker_slots > 1)
@@ -152,6 +160,7 @@ void run_destroy(struct run *run) {
         queue_release(&run->part_states[i].queue);
     queue_release(&run->free_slots);
     claims_destroy(run->claims);
+    output_log_release(run);
     free(run->memory);
 }
 

@@ -59,7 +59,8 @@ struct call {
     jmp_buf *lanes_fault;                  /* where a fault leads, while its items run in lanes */
     _Alignas(CACHE_LINE) struct span span; /* what has not been passed on; empty between calls */
     uint64_t first_item;
-    bool may_be_blocked; /* its items have started without regard to their claims */
+    uint64_t first_unwritten; /* in the sink: the first item whose output may still be in the log */
+    bool may_be_blocked;      /* its items have started without regard to their claims */
     unsigned part;
     unsigned passed;        /* items of this call that have been passed on */
     unsigned items_at_once; /* that it may have started; changes without the lock */
@@ -132,6 +133,9 @@ enum turn {
     TURN_NEVER_COMES /* an earlier item leaves the loop */
 };
 
+struct output;
+typedef void output_sender(struct call *call, const struct output *output);
+
 /* As wait_for_items, for all earlier items. */
 typedef enum turn turn_waiter(struct call *call, int64_t nanoseconds);
 
@@ -148,6 +152,7 @@ struct run {
     struct cancellation *cancellation; /* of the program's thread; null if that is disabled */
     int cancel_type;                   /* the caller's; in the run it is deferred */
     turn_waiter *await_remote_turn;    /* null, unless this stands in for a run on another rank; see ranks/proxy.h */
+    output_sender *send_output;        /* likewise; after what the log has */
     struct limits limits;
     struct claims *claims; /* or null */
     void *memory;
@@ -223,6 +228,10 @@ static inline struct call *callers_slot(const struct run *run) {
 
 static inline unsigned sink_index(const struct run *run) {
     return (unsigned)run->stream->part_count - 1;
+}
+
+static inline bool is_in_sink(const struct call *call) {
+    return call != &call->run->source && call->part == sink_index(call->run);
 }
 
 /* Whether the program goes on after the loop, on the calling thread. */

@@ -18,6 +18,14 @@ struct journal {
     bool is_closed;      /* it has been rolled back */
 };
 
+/* See output-log.h. */
+struct output_log {
+    struct item_output *_Atomic items; /* null until one prints */
+    _Atomic uint64_t turn;             /* one more than the item that the sink takes next; or 0 */
+    atomic_size_t bytes;
+    uint64_t ordered_parts; /* a bit for each part whose output waits for the earlier items', as in spar_stream */
+};
+
 /* See resources.h.  These are hints, which any thread may change. */
 struct resources {
     atomic_uint most_window; /* 0 until something has run short */
@@ -28,8 +36,9 @@ struct resources {
 };
 
 struct speculation {
-    uint64_t id; /* of the run, from 1; 0 if only its source can leave the loop */
+    uint64_t id; /* of the run, from 1; 0 if only its source can leave the loop, and no output must be put in order */
     struct journal journal;
+    struct output_log output;
     struct input_log *input_logs; /* by the part's number; null if no input is ever put back */
     bool keeps_input_logs;        /* for the enclosing item, which is speculative too */
     bool is_under_lock;           /* that item holds one */

@@ -11,21 +11,54 @@
 #include "stream/leftover-folders.h"
 #include "stream/resources.h"
 #include "summaries/outside.h"
+#include "stream/output-log.h"
 
 static bool is_ahead_of(const struct spar_stream *stream, unsigned part, size_t leaver) {
     return part < leaver || (part == leaver && part && !stream->parts[part - 1].serial);
+}
+
+static size_t last_part_in(const struct spar_stream *stream, uint64_t parts) {
+    return parts & SPAR_PART_BIT(SIZE_MAX) ? stream->part_count : parts ? 63 - (size_t)__builtin_clzll(parts) : 0;
 }
 
 /* In an unordered stream, later items may have passed the sink already. */
 bool part_may_speculate(const struct spar_stream *stream, unsigned part) {
     if (!is_ahead_of(stream, part, stream->last_possible_leaver) || stream->unordered)
         return false;
-    return is_ahead_of(stream, part, stream->last_leaver) ||
-           is_ahead_of(stream, part, outside_effects_of(stream->assumptions).last_leaver);
+    uint64_t leavers = outside_effects_of(stream->assumptions)->leaving_parts;
+    return is_ahead_of(stream, part, stream->last_leaver) || is_ahead_of(stream, part, last_part_in(stream, leavers));
 }
 
 bool may_speculate(const struct call *call) {
     return call->run->has_helpers && part_may_speculate(call->run->stream, part_number(call));
+}
+
+uint64_t parts_that_order_output(const struct spar_stream *stream) {
+    uint64_t parts = stream->printing_parts | outside_effects_of(stream->assumptions)->printing_parts;
+    bool may_overtake = __builtin_popcountll(parts) > 1 || parts & SPAR_PART_BIT(SIZE_MAX);
+    for (size_t i = 0; i < stream->part_count; i++)
+        may_overtake |= parts & SPAR_PART_BIT(i + 1) && !stream->parts[i].serial;
+    return may_overtake ? parts : 0;
+}
+
+uint64_t parts_that_check_output(const struct spar_stream *stream) {
+    return stream->checking_parts | outside_effects_of(stream->assumptions)->checking_parts;
+}
+
+bool checks_output(const struct call *call) {
+    return parts_that_check_output(call->run->stream) & SPAR_PART_BIT(part_number(call));
+}
+
+void commit_item(struct call *call) {
+    output_log_write(call);
+    if (call->run->speculation.journal.bytes && !call->run->stream->unordered)
+        journal_commit(call->run, item_in_hand(call));
+}
+
+void speculation_pass(struct call *sink) {
+    output_log_pass(sink);
+    if (!sink->run->stream->unordered)
+        journal_commit(sink->run, item_in_hand(sink));
 }
 
 struct call *speculative_call(void) {
@@ -34,8 +67,8 @@ struct call *speculative_call(void) {
             continue;
         if (!is_oldest(call) && may_speculate(call))
             return call;
-        if (call->run->speculation.journal.bytes && is_oldest(call))
-            journal_commit(call->run, item_in_hand(call));
+        if (is_oldest(call) || is_in_sink(call))
+            commit_item(call);
     }
     return NULL;
 }
@@ -83,24 +116,29 @@ void before_process_ends(const char *reason) {
             continue;
         journal_roll_back(call->run, item_in_hand(call));
         if (is_oldest(call) || is_in_signal_handler())
-            journal_commit(call->run, item_in_hand(call));
+            commit_item(call);
     }
 }
 
 bool hides_speculation(const struct spar_stream *stream) {
-    if (!stream->last_possible_leaver || !stream->assumptions)
+    const struct outside_effects *effects = outside_effects_of(stream->assumptions);
+    if (!effects->inline_readers && !effects->inline_printers)
         return false;
-    struct outside_effects effects = outside_effects_of(stream->assumptions);
-    bool reads = effects.inline_reader && effects.inline_reader <= stream->last_jumper;
-    bool prints = effects.inline_printer && effects.inline_printer <= MAX(stream->last_leaver, effects.last_leaver);
-    if (!reads && (!prints || stream->unordered || stream->effect_flags & SPAR_IS_EAGER))
+    uint64_t deferring = parts_that_order_output(stream), undone = 0;
+    for (unsigned part = 0; part <= stream->part_count; part++) {
+        deferring |=
+            part_may_speculate(stream, part) && !(stream->effect_flags & SPAR_IS_EAGER) ? SPAR_PART_BIT(part) : 0;
+        undone |= part < stream->last_jumper && (!part || stream->parts[part - 1].serial) ? SPAR_PART_BIT(part) : 0;
+    }
+    bool reads = effects->inline_readers & undone;
+    if (!reads && !(effects->inline_printers & deferring))
         return false;
     /* A loop around the stream would repeat the notice. */
     static const char *_Atomic last_noticed;
     const char *function = reads ? "getc" : "putc";
     if (atomic_exchange(&last_noticed, stream->where) != stream->where)
-        notice("%s: the stream runs in order, because a later part may leave it, and what %s_unlocked does in another "
-               "file cannot be undone; call %s there",
+        notice("%s: the stream runs in order, because what %s_unlocked does in another file cannot be undone or put "
+               "in order; call %s there",
                stream->where, function, function);
     return true;
 }
@@ -108,7 +146,7 @@ bool hides_speculation(const struct spar_stream *stream) {
 static unsigned hooks_needed(const struct run *run) {
     const struct spar_stream *stream = run->stream;
     unsigned groups = HOOKS_FOR_ALL;
-    if (stream->last_possible_leaver)
+    if (stream->last_possible_leaver || run->speculation.output.ordered_parts)
         groups |= HOOKS_FOR_LEAVING;
     if (stream->last_jumper)
         groups |= HOOKS_FOR_JUMPS;
@@ -122,7 +160,9 @@ static unsigned hooks_needed(const struct run *run) {
 void speculation_begin(struct run *run, const struct exit_catcher *enclosing) {
     static _Atomic uint64_t runs;
     struct speculation *speculation = &run->speculation;
-    if (run->stream->last_possible_leaver || run->enclosing)
+    if (run->limits.worker_slots > 1)
+        speculation->output.ordered_parts = parts_that_order_output(run->stream);
+    if (run->stream->last_possible_leaver || speculation->output.ordered_parts || run->enclosing)
         speculation->id = ++runs;
     speculation->is_under_lock = enclosing && enclosing->held.count;
     input_logs_begin(run);
@@ -136,10 +176,16 @@ void speculation_end(struct run *run) {
         input_logs_end(run);
     if (run->speculation.id) {
         journal_roll_back(run, run->leaving.item);
+        output_log_end(run);
         journal_commit(run, run->leaving.item);
         if (!run->await_remote_turn)
             remove_leftover_folders();
     }
     if (run->source_state == SOURCE_ENDED)
         deferred_effects_end(run);
+}
+
+void spar_item_await_turn(const char *reason) {
+    if (current_call && may_speculate(current_call) && !is_oldest(current_call))
+        await_certainty(current_call, reason);
 }

@@ -24,6 +24,23 @@ bool part_may_speculate(const struct spar_stream *stream, unsigned part);
    deferred in the streams in which it no longer is. */
 struct call *speculative_call(void);
 
+/* Whether what the call prints must come after what earlier items do; and whether it tests that printing succeeds. */
+static inline bool orders_output(const struct call *call) {
+    return call->run->has_helpers && call->run->speculation.output.ordered_parts & SPAR_PART_BIT(part_number(call));
+}
+
+bool checks_output(const struct call *call);
+
+/* The parts that print beside another part, or for several items at once. */
+uint64_t parts_that_order_output(const struct spar_stream *stream);
+uint64_t parts_that_check_output(const struct spar_stream *stream);
+
+/* Carries out what the call's item has put off.  Its turn has come. */
+void commit_item(struct call *call);
+
+/* The same after a call of the sink, for its items and for the next one. */
+void speculation_pass(struct call *sink);
+
 /* Comes before what cannot be undone.  Waits until the item of `call` is not speculative in that stream, or abandons it.
    False if it must not wait; unless a signal's handler asks, what the item has done then stays, whatever happens. */
 bool await_certainty(struct call *call, const char *reason);

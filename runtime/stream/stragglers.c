@@ -7,6 +7,7 @@
 #include "stream/catcher.h"
 #include "stream/pace.h"
 #include "stream/turn.h"
+#include "core/loader.h"
 
 /* One whose handler is libspar's already. */
 enum { STRAGGLER_SIGNAL = SIGILL };
@@ -45,7 +46,7 @@ static int find_own_code(struct dl_phdr_info *object, size_t size, void *argumen
 
 static void interrupt(struct run *run, const struct call *call) {
     if (!run->own_code_bytes)
-        dl_iterate_phdr(find_own_code, run);
+        each_loaded_object(find_own_code, run);
     if (is_signal_handled(STRAGGLER_SIGNAL))
         pthread_sigqueue(call->thread, STRAGGLER_SIGNAL, (union sigval){.sival_ptr = (void *)&signal_mark});
 }

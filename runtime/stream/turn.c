@@ -19,15 +19,11 @@ enum { FIRST_LOOK_NANOSECONDS = 50000, LAST_LOOK_NANOSECONDS = 4000000 };
 enum { FREQUENT_WAIT_ITEMS = 2 };
 
 const char WAIT_FOR_DESCRIPTORS[] = "descriptors", WAIT_FOR_MEMORY[] = "memory", WAIT_FOR_BRANCH[] = "a branch";
-
-static bool is_in_ordered_sink(const struct call *call) {
-    const struct run *run = call->run;
-    return call != &run->source && call->part == sink_index(run) && !run->stream->unordered;
-}
+const char WAIT_FOR_OUTPUT[] = "output";
 
 bool is_oldest(const struct call *call) {
     const struct run *run = call->run;
-    if (is_in_ordered_sink(call))
+    if (is_in_sink(call) && !run->stream->unordered)
         return true;
     return !run->stream->unordered && item_in_hand(call) <= __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE);
 }

@@ -67,6 +67,8 @@ static void evaluate_access(struct frame *frame, struct address place) {
         place.flags |= IS_TALLY;
     if (operation->flags & OP_SETS_CONSTANT)
         place.flags |= IS_CONSTANT_STORE;
+    place.flags |=
+        (operation->flags & OP_IS_PRINT ? IS_PRINT : 0) | (operation->flags & OP_IS_CHECKED ? IS_CHECKED : 0);
     record_access(
         frame, (struct access){.kind = operation->code, .place = place, .body = frame->body, .operation = operation});
 }

@@ -38,18 +38,22 @@ enum footprint_code {
        item may be in by then. */
     FOOT_READ, /* `other` bytes at `value`, with the tag `type` */
     FOOT_WRITE,
-    FOOT_ARGUMENT, /* the next call's next one is `value` */
+    FOOT_ARGUMENT, /* the next call's next one is `value`; `symbol` may name it */
     FOOT_CALL,     /* of `symbol` */
     FOOT_SHARE     /* a clause vouches for the function or the variable `symbol` */
 };
 
 enum footprint_flag {
-    FOOT_IS_OWN = 1,         /* ARGUMENT: no other item has what it points to */
-    FOOT_LEADS_TO_OWN = 2,   /* ARGUMENT: nor what the pointers there lead to */
-    FOOT_IS_UNSETTLED = 4,   /* ARGUMENT: what it points to may change before the call */
-    FOOT_SETS_CONSTANT = 8,  /* WRITE: as in `failed = 1` */
-    FOOT_SETS_POINTERS = 16, /* WRITE */
-    FOOT_IS_UNCLAIMED = 32   /* CALL: it comes before the part in which items make their claims */
+    FOOT_IS_OWN = 1,            /* ARGUMENT: no other item has what it points to */
+    FOOT_LEADS_TO_OWN = 2,      /* ARGUMENT: nor what the pointers there lead to */
+    FOOT_IS_UNSETTLED = 4,      /* ARGUMENT: what it points to may change before the call */
+    FOOT_SETS_CONSTANT = 8,     /* WRITE: as in `failed = 1` */
+    FOOT_SETS_POINTERS = 16,    /* WRITE */
+    FOOT_IS_UNCLAIMED = 32,     /* CALL: it comes before the part in which items make their claims */
+    FOOT_IS_STRING = 64,        /* READ, WRITE: as OP_IS_STRING */
+    FOOT_IS_SEEN = 128,         /* CALL: of the same file, so only what has no formula is left to libspar */
+    FOOT_SHOWS_ARGUMENTS = 256, /* CALL: after a jump, the program may look at what its arguments lead to */
+    FOOT_SHOWS_GLOBALS = 512    /* CALL: or at the globals of other files */
 };
 
 /* Memory with one tag is taken not to be that with another.  This one may be any; those of members are odd. */

@@ -26,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 3 };
+enum { SUMMARY_VERSION = 4 };
 
 enum symbol_kind {
     SYMBOL_FUNCTION,
@@ -61,7 +61,10 @@ enum body_flag {
     BODY_CHANGES_FILES = 16, /* likewise, it may make or remove one, or start a process */
     BODY_READS_INLINE = 32,  /* it takes from a FILE's buffer with no call, as getc_unlocked does */
     BODY_PRINTS_INLINE = 64,
-    BODY_IS_UNDONE = 128 /* footprints of a call whose writes are put back after a jump */
+    BODY_IS_UNDONE = 128,   /* footprints of a call whose writes are put back after a jump */
+    BODY_IS_OF_LOOP = 1024, /* footprints of a marked loop */
+    BODY_PRINTS = 256,
+    BODY_CHECKS_OUTPUT = 512 /* it uses the result of a call that prints */
 };
 
 enum operation_code {
@@ -104,7 +107,10 @@ enum operation_flag {
     OP_IS_INPUT = 1 << 17,       /* READ, WRITE: of a file that is read */
     OP_IS_OUTPUT = 1 << 18,
     OP_IS_LASTING = 1 << 19, /* LOCAL: it is declared outside the loop */
-    OP_IS_LOCKED = 1 << 20   /* READ, WRITE, CALL: the function holds a lock */
+    OP_IS_LOCKED = 1 << 20,  /* READ, WRITE, CALL: the function holds a lock */
+    OP_IS_PRINT = 1 << 21,   /* READ, WRITE: by one of stdio's writers, which libspar puts in order */
+    OP_IS_CHECKED = 1 << 22, /* and whose result is used */
+    OP_IS_STRING = 1 << 23   /* READ, WRITE: it ends at a null character, or looks for one */
 };
 
 /* `rows[y]` is another row for each value of y.  A mask of picks has bit n for the integer parameter n, and PICKS_NEXT

@@ -9,6 +9,8 @@
 #include "summaries/outside.h"
 #include "summaries/races.h"
 #include "summaries/reach.h"
+#include "core/sanitizer.h"
+#include "core/loader.h"
 
 /* Finds the notes of every loaded object. */
 struct search {
@@ -64,7 +66,7 @@ static void explain(const struct race *race, const char *graph) {
 /* The caller frees the verdict's races. */
 static struct verdict settle(struct spar_assumptions *const *regions, size_t count) {
     struct search search = {.visit = add_note};
-    dl_iterate_phdr(search_object, &search);
+    each_loaded_object(search_object, &search);
     LIST_OF(struct body *) bodies = {0};
     for (size_t i = 0; i < count; i++) {
         struct body *body = find_region(&search.program, regions[i]->key);
@@ -83,7 +85,7 @@ static struct verdict settle(struct spar_assumptions *const *regions, size_t cou
 enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
     int saved_errno = errno;
     struct search search = {.visit = look_for_key, .key = assumptions->key};
-    dl_iterate_phdr(search_object, &search);
+    each_loaded_object(search_object, &search);
     struct verdict verdict = search.is_open ? settle(&assumptions, 1) : (struct verdict){0};
     enum spar_verdict result = verdict.races.count ? SPAR_RACES : SPAR_HOLDS;
     if (__atomic_exchange_n(&assumptions->verdict, result, __ATOMIC_RELAXED) == SPAR_UNSETTLED && result == SPAR_RACES)
@@ -95,7 +97,7 @@ enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
 
 struct program read_loaded_program(void) {
     struct search search = {.visit = add_note};
-    dl_iterate_phdr(search_object, &search);
+    each_loaded_object(search_object, &search);
     return search.program;
 }
 
@@ -108,30 +110,36 @@ void find_loaded_reach(struct spar_callee_reach *asked) {
 }
 
 /* Threads that come at once each do the work. */
-static struct outside_effects look_for_outside_effects(uint64_t key) {
+static struct outside_effects *look_for_outside_effects(uint64_t key) {
     int saved_errno = errno;
-    struct search search = {.visit = add_note};
-    dl_iterate_phdr(search_object, &search);
-    struct body *region = find_region(&search.program, key);
-    struct outside_effects effects =
-        region ? outside_effects_in(region) : (struct outside_effects){.last_leaver = INT_MAX, .changes_files = true};
-    release_program(&search.program);
+    struct outside_effects *effects = malloc(sizeof *effects);
+    if (!effects)
+        fatal("out of memory");
+    struct program program = read_loaded_program();
+    struct body *region = find_region(&program, key);
+    *effects = region ? outside_effects_in(&program, region)
+                      : (struct outside_effects){
+                            .leaving_parts = UINT64_MAX, .printing_parts = UINT64_MAX, .changes_files = true};
+    release_program(&program);
     errno = saved_errno;
     return effects;
 }
 
-struct outside_effects outside_effects_of(struct spar_assumptions *assumptions) {
-    union {
-        uint64_t word;
-        struct outside_effects effects;
-    } cached = {.word = assumptions ? __atomic_load_n(&assumptions->outside_effects, __ATOMIC_RELAXED) : 0};
-    _Static_assert(sizeof cached == sizeof cached.word, "they are cached in one word");
-    if (!assumptions || cached.effects.is_known)
-        return cached.effects;
-    cached.effects = look_for_outside_effects(assumptions->key);
-    cached.effects.is_known = true;
-    __atomic_store_n(&assumptions->outside_effects, cached.word, __ATOMIC_RELAXED);
-    return cached.effects;
+const struct outside_effects *outside_effects_of(struct spar_assumptions *assumptions) {
+    static const struct outside_effects none;
+    if (!assumptions)
+        return &none;
+    void *known = __atomic_load_n(&assumptions->outside_effects, __ATOMIC_ACQUIRE);
+    if (!known) {
+        struct outside_effects *found = look_for_outside_effects(assumptions->key);
+        announce_release(&assumptions->outside_effects);
+        if (__atomic_compare_exchange_n(&assumptions->outside_effects, &known, found, false, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_ACQUIRE))
+            return found;
+        free(found);
+    }
+    announce_acquire(&assumptions->outside_effects);
+    return known;
 }
 
 /* The first node remembers the last graph that it began, with the verdict in the lowest bit. */

@@ -1,4 +1,5 @@
 #include "summaries/outside.h"
+#include "summaries/races.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -46,10 +47,11 @@ static unsigned flags_of_part(const struct body *region, int32_t part) {
     return flags;
 }
 
-struct outside_effects outside_effects_in(struct body *region) {
+struct outside_effects outside_effects_in(struct program *program, struct body *region) {
     struct outside_effects effects = {0};
     decode_body(region);
     int32_t parts = 0, part = 0;
+    bool may_check = false;
     LIST_EACH (operation, &region->operations)
         parts += operation->code == OP_PART;
     LIST_EACH (operation, &region->operations) {
@@ -57,15 +59,15 @@ struct outside_effects outside_effects_in(struct body *region) {
         if (operation->code != OP_PART || ++part == parts)
             continue;
         unsigned flags = flags_of_part(region, part);
-        if (flags & BODY_MAY_LEAVE)
-            effects.last_leaver = (unsigned)part - 1;
-        if (!(operation->flags & OP_IS_SERIAL))
-            continue;
-        effects.changes_files |= part > 1 && flags & BODY_CHANGES_FILES;
-        if (!effects.inline_reader && flags & BODY_READS_INLINE)
-            effects.inline_reader = (uint8_t)MIN(part, UINT8_MAX);
-        if (!effects.inline_printer && flags & BODY_PRINTS_INLINE)
-            effects.inline_printer = (uint8_t)MIN(part, UINT8_MAX);
+        uint64_t bit = SPAR_PART_BIT(part - 1);
+        bool is_sink = part == parts - 1 && operation->flags & OP_IS_SERIAL;
+        effects.leaving_parts |= flags & BODY_MAY_LEAVE ? bit : 0;
+        effects.printing_parts |= flags & BODY_PRINTS ? bit : 0;
+        effects.inline_readers |= flags & BODY_READS_INLINE ? bit : 0;
+        effects.inline_printers |= flags & BODY_PRINTS_INLINE && !is_sink ? bit : 0;
+        effects.changes_files |= operation->flags & OP_IS_SERIAL && part > 1 && flags & BODY_CHANGES_FILES;
+        may_check |= flags & BODY_CHECKS_OUTPUT && !is_sink;
     }
+    effects.checking_parts = may_check ? find_checking_parts(program, region) : 0;
     return effects;
 }

@@ -9,19 +9,17 @@
 
 #include "summaries/program.h"
 
+/* Sets of parts, as in spar_stream.  A marked loop has only part 0. */
 struct outside_effects {
-    unsigned last_leaver; /* the last part with a call that may never return; the source is 0 */
-    bool changes_files;   /* a call in a serial part behind the source may */
-
-    /* One more than the first serial part that uses a FILE's buffer inline, in another file; or 0. */
-    uint8_t inline_reader, inline_printer;
-
-    bool is_known;
+    uint64_t leaving_parts; /* with a call that may never return */
+    uint64_t printing_parts, checking_parts;
+    uint64_t inline_readers, inline_printers; /* that use a FILE's buffer with no call, in another file */
+    bool changes_files;                       /* a call in a serial part behind the source may */
 };
 
-struct outside_effects outside_effects_in(struct body *region);
+struct outside_effects outside_effects_in(struct program *program, struct body *region);
 
 /* loaded.c.  `assumptions` may be null. */
-struct outside_effects outside_effects_of(struct spar_assumptions *assumptions);
+const struct outside_effects *outside_effects_of(struct spar_assumptions *assumptions);
 
 #endif

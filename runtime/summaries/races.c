@@ -2,6 +2,7 @@
    in order.  Pairs that owe nothing to another file are left out: the compiler has judged those, and knew more. */
 #include <stdlib.h>
 #include <string.h>
+#include <spar/abi.h>
 
 #include "core/fatal.h"
 #include "summaries/region.h"
@@ -153,11 +154,21 @@ static bool items_collide(const struct use *write, const struct use *other) {
     return distance < 0 && !has_ordered_part(write->region, other->part, write->part);
 }
 
+/* libspar writes an item's output just before the sink takes the item. */
+static bool is_ordered_output(const struct use *print, const struct use *other) {
+    const struct region *region = print->region;
+    bool is_sink = other->part + 2 == region->parts.count && is_serial(other);
+    return print->access->place.flags & IS_PRINT && !(region->heading->flags & OP_IS_NODE) &&
+           (other->access->place.flags & IS_PRINT || is_sink);
+}
+
 static bool is_race(const struct use *write, const struct use *other) {
     const struct address *written = &write->access->place, *used = &other->access->place;
     if (write->access->kind == OP_READ || !((written->flags | used->flags) & IS_UNCHECKED))
         return false;
     if (!may_overlap(written->base, written->bounds, used->base, used->bounds) || commute(write->access, other->access))
+        return false;
+    if (is_ordered_output(write, other) || is_ordered_output(other, write))
         return false;
     if (write->region == other->region)
         return items_collide(write, other);
@@ -233,4 +244,22 @@ struct verdict settle_regions(struct program *program, struct body *const *bodie
     free(regions);
     release_solver(&solver);
     return verdict;
+}
+
+uint64_t find_checking_parts(struct program *program, struct body *body) {
+    struct solver solver;
+    start_solver(&solver, program, BUDGET);
+    struct region region = {0};
+    use_list uses = {0};
+    evaluate_region(&solver, &region, body);
+    collect_uses(&region, &uses);
+    uint64_t parts = 0;
+    LIST_EACH (use, &uses)
+        if (use->access->place.flags & IS_CHECKED && (use->access->kind != OP_READ || !is_serial(use)) &&
+            !is_items_own(root_of(use->access->place.base)) && !use->access->place.pick.mask)
+            parts |= SPAR_PART_BIT(use->part);
+    free(uses.items);
+    release_region(&region);
+    release_solver(&solver);
+    return parts;
 }

@@ -39,4 +39,7 @@ struct verdict {
 /* Several regions are the nodes of one graph.  While linking, what a shared library defines is taken to do nothing. */
 struct verdict settle_regions(struct program *program, struct body *const *regions, size_t count, bool is_linking);
 
+/* Those of a region's parts that test whether they have printed, to a FILE that is not the item's own. */
+uint64_t find_checking_parts(struct program *program, struct body *region);
+
 #endif

@@ -41,15 +41,3 @@ void read_callee_reach(struct program *program, struct spar_callee_reach *asked)
             widen(access->kind == OP_READ ? &asked->read : &asked->written, access->place.bounds, asked->type_size);
     release_solver(&solver);
 }
-
-bool may_free_lasting_memory(struct program *program, struct symbol *function) {
-    struct solver solver;
-    start_solver(&solver, program, BUDGET);
-    bool frees = false;
-    LIST_EACH (access, &summary_of(&solver, function)->accesses) {
-        enum object_kind root = root_of(access->place.base)->kind;
-        frees |= access->kind == OP_FREE && (root == OBJECT_PARAMETER || root == OBJECT_SYMBOL);
-    }
-    release_solver(&solver);
-    return frees;
-}

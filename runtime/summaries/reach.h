@@ -7,7 +7,4 @@
 /* Replaces the ranges in `asked` by those of the function's summary, if it has a fine one. */
 void read_callee_reach(struct program *program, struct spar_callee_reach *asked);
 
-/* Whether it may free what its arguments or the globals lead to. */
-bool may_free_lasting_memory(struct program *program, struct symbol *function);
-
 #endif

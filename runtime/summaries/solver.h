@@ -57,7 +57,9 @@ enum address_flag {
     IS_CONSTANT_STORE = 32,  /* of an access; see OP_SETS_CONSTANT */
     MAY_BE_REPLACED = 64,    /* found in a pointer that the function may have set by then */
     IS_FROM_SAME_CALL = 128, /* under IS_ANY_ITEMS: the call that finds it has stored it, for the earlier item */
-    IS_LOCKED = 256          /* of an access; see OP_IS_LOCKED */
+    IS_LOCKED = 256,         /* of an access; see OP_IS_LOCKED */
+    IS_PRINT = 512,          /* likewise */
+    IS_CHECKED = 1024
 };
 
 struct address {

@@ -45,7 +45,7 @@ for linker in bfd gold lld; do
             spar -shared -Wl,-z,defs "$object" "$@" -o libwork.so
             gets "${case#*:}" -L. -lwork -Wl,-rpath,"$PWD" "$@"
         done
-        gets '30 rand malloc' plain.o -Wl,-u,spar_needs_driver,-u,spar_needs_mpi "$@"
+        gets '30 rand malloc' plain.o -Wl,-u,spar_needs_driver,-u,spar_needs_heap "$@"
     done
     [ $linker != lld ] || continue # it cannot read GCC's objects for -flto
     gets '30 errx malloc' -flto -fuse-ld=$linker -DSTREAM -fspar-backend=mpi "$parts/work.c"

@@ -1,7 +1,7 @@
 /* A function of another file may be what updates a scattered place.  One that only reads it keeps the loop parallel.  */
 /* { dg-spar-compare threads } */
 /* { dg-additional-sources "parts/accounts.c" } */
-/* { dg-output {^[^:]*spar: [^\n]*updates-elsewhere.c:20: the loop runs in order[^\n]*writes at [^\n]*accounts.c:1\n$} } */
+/* { dg-output {^[^:]*spar: [^\n]*updates-elsewhere.c:20: the loop runs in order[^\n]*writes at [^\n]*accounts.c:1, through 'accounts'\n$} } */
 #include <stdio.h>
 
 void deposit(double *account, double amount);

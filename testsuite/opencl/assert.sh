@@ -20,13 +20,13 @@ int main(int argc, char **argv) {
     int flat = atoi(argv[argc - 2]), nested = atoi(argv[argc - 1]);
     setbuf(stdout, NULL);
 #pragma spar gpu
-    for (int i = 0; i < 64; i++) out[i] = look_up(i == 40 ? flat : i % 3);
+    for (int i = 0; i < 64; i++) out[i] = look_up(i == 40 ? flat : i == 50 && flat > 2 ? -1 : i % 3);
     puts("flat");
 #pragma spar gpu
     for (int row = 0; row < 8; row++) {
         int own[8];
 #pragma spar gpu
-        for (int i = 0; i < 8; i++) own[i] = look_up(row * i == 15 && row < FAILING_ROWS ? nested : 1);
+        for (int i = 0; i < 8; i++) own[i] = look_up(row * i == 15 ? nested : 1);
 #pragma spar gpu
         for (int i = 0; i < 8; i++) out[row * 8 + i] += own[7 - i];
     }
@@ -34,10 +34,9 @@ int main(int argc, char **argv) {
 }
 END
 mkdir plain
-"$CC" -w -DFAILING_ROWS=8 asserts.c -o plain/asserts
+"$CC" -w asserts.c -o plain/asserts
 outcome() { ("$@" || echo "status $?") 2>&1 | grep -v Aborted; }
-# On the pool, two threads that fail at the same moment each print their message.
-for flags in '-O0 -fspar-backend=gpu -DFAILING_ROWS=8' '-O2 -fspar-backend=gpu -DFAILING_ROWS=8' '-O2 -DFAILING_ROWS=4'; do
+for flags in '-O0 -fspar-backend=gpu' '-O2 -fspar-backend=gpu' '-O2'; do
     # shellcheck disable=SC2086
     "$CC" -fplugin=spar.so -fchecking $flags asserts.c -o asserts
     for arguments in '2 2' '-100000000 2' '100000000 2' '2 -1' '2 10'; do

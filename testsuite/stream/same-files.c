@@ -1,6 +1,7 @@
-/* Two parts may use handles that turn out to be one file.  That run goes in order, and any other overlaps. */
+/* Two parts may use handles that turn out to be one file.  That run goes in order, and any other overlaps.  So does
+   one that only prints. */
 /* { dg-spar-compare threads } */
-/* { dg-output {spar: [^\n]*'stdout' and 'out' are the same file.*spar: [^\n]*'job->log' and 'job->results'.*spar: [^\n]*'first' and 'second'} } */
+/* { dg-output {spar: [^\n]*'job->log' and 'job->results' are the same file.*spar: [^\n]*'first' and 'second'} } */
 #include "observe.h"
 #include <spar.h>
 #include <stdio.h>
@@ -27,7 +28,7 @@ static void to_parameter(FILE *out, int overlap) {
 static void to_members(const struct job *job, int count) {
 #pragma spar stream
     for (int i = 0; i < count; i++) {
-        fprintf(job->log, "item %d\n", i);
+        fprintf(job->log, "item %d at %d\n", i, fseek(job->log, 0, SEEK_CUR) * 0);
         int result = square(i, 1);
         fprintf(job->results, "%d\n", result);
     }
@@ -45,7 +46,7 @@ int main(void) {
     FILE *elsewhere = fopen("/dev/null", "w");
     to_parameter(elsewhere, 2);
     fclose(elsewhere);
-    to_parameter(stdout, 1);
+    to_parameter(stdout, 2);
     to_members(NULL, 0);
     to_members(&(struct job){stdout, stdout}, 20);
     fflush(stdout);

@@ -61,6 +61,7 @@ static void add_access(expression_reader *reader, gimple *statement, const state
     footprint made = {};
     made.writes = access.kind != ACCESS_READ;
     made.is_certain = access.reference || access.is_whole;
+    made.is_string = is_string_access(statement, access);
     made.origin = statement;
     made.holder = current_function_decl;
     made.location = gimple_location(statement);
@@ -146,13 +147,16 @@ void collect_footprints(expression_reader *reader, gimple *statement, vec<footpr
     }
     call_description description(call);
     const function_footprints *callee = description.kind == CALL_BODY ? footprints_of(description.callee) : NULL;
-    bool is_left_whole = portable && description.kind == CALL_BODY && !callee;
-    if (description.kind == CALL_BODY && !callee)
+    bool is_unfollowed = description.kind == CALL_BODY && !callee, is_left_whole = portable && is_unfollowed;
+    if (is_unfollowed)
         description.use_prototype(call);
     bool has_summary =
         is_left_whole || (description.kind == CALL_PROTOTYPE && !DECL_IN_SYSTEM_HEADER(description.callee));
+    unsigned first = result->length();
     for (const statement_access &access : accesses_of(statement, has_summary ? NULL : &description))
         add_access(reader, statement, access, result);
+    for (unsigned i = first; is_unfollowed && i < result->length(); i++)
+        (*result)[i].is_unfollowed = true;
     for (unsigned i = 0; has_summary && !portable && i < description.arguments.length(); i++)
         add_unseen_accesses(reader, call, description, i, result);
     if (has_summary)
@@ -161,6 +165,12 @@ void collect_footprints(expression_reader *reader, gimple *statement, vec<footpr
         result->safe_push(with_expressions(callee->accesses[i], [&](tree expression) {
             return reader->as_called(expression, callee->function, call);
         }));
+}
+
+void add_seen_call(expression_reader *reader, gimple *statement, vec<footprint> *result) {
+    gcall *call = dyn_cast<gcall *>(statement);
+    if (call && !is_marker(call) && call_description(call).kind == CALL_BODY)
+        add_whole_call(reader, call, gimple_call_fndecl(call), result);
 }
 
 const function_footprints *footprints_of_callee(gimple *statement) {

@@ -8,11 +8,13 @@
 struct footprint {
     tree address, size;
     bool writes;
-    bool is_certain;  /* the statement cannot end without making the access */
-    bool is_locked;   /* the program has taken a lock of its own */
-    bool is_late;     /* it is only made on some paths, or after other work; and not each time round a loop */
-    bool is_repeated; /* it is made each time round a loop */
-    gimple *origin;   /* the statement that makes it, in `holder` */
+    bool is_certain;    /* the statement cannot end without making the access */
+    bool is_locked;     /* the program has taken a lock of its own */
+    bool is_late;       /* it is only made on some paths, or after other work; and not each time round a loop */
+    bool is_repeated;   /* it is made each time round a loop */
+    bool is_string;     /* see is_string_access */
+    bool is_unfollowed; /* it is what a prototype says of a function that has a body, but no footprints */
+    gimple *origin;     /* the statement that makes it, in `holder` */
     tree holder;
     tree stored; /* what that statement assigns, if the access is that store; or null */
 
@@ -61,6 +63,9 @@ template <typename rewriter> footprint with_expressions(footprint made, rewriter
         TREE_VEC_ELT(made.arguments, i) = replace(TREE_VEC_ELT(made.arguments, i));
     return made;
 }
+
+/* Appends one that stands for the whole of a call, if its callee has a body. */
+void add_seen_call(expression_reader *reader, gimple *statement, vec<footprint> *result);
 
 /* Appends the same accesses, in the same order, whichever reader it is given. */
 void collect_footprints(expression_reader *reader, gimple *statement, vec<footprint> *result);

@@ -119,6 +119,8 @@ static void add_accesses(translation *names, const linked::access &inner, summar
     made.is_indexed = inner.place.pick.mask;
     made.location = DECL_SOURCE_LOCATION(holder ? *holder : names->function);
     made.callee = names->function;
+    if (inner.place.flags & linked::IS_PRINT)
+        made.print = inner.place.flags & linked::IS_CHECKED ? CHECKED_PRINT : PRINT;
     for (object *base : names->objects_of(inner.place.base)) {
         made.base = base;
         if (base->kind != OBJECT_VARIABLE || !auto_var_p(base->decl))

@@ -9,16 +9,19 @@
 #include "effects/points-to/objects.h"
 #include "effects/region.h"
 
+enum print_kind { NO_PRINT, PRINT, CHECKED_PRINT /* its result is used */ };
+
 struct effect {
     access_kind kind;
     object *base;
     byte_range bytes;
-    bool is_indexed;         /* as in `address` */
-    location_t location;     /* of the load, store or library call itself, however deep in the callees */
-    tree callee;             /* that library or unseen function, or null */
-    gimple *statement;       /* of the analysed function */
-    tree reference;          /* the operand of `statement` that makes the access; null if a callee does */
-    bool is_on_file = false; /* through a descriptor, a FILE or a DIR */
+    bool is_indexed;             /* as in `address` */
+    location_t location;         /* of the load, store or library call itself, however deep in the callees */
+    tree callee;                 /* that library or unseen function, or null */
+    gimple *statement;           /* of the analysed function */
+    tree reference;              /* the operand of `statement` that makes the access; null if a callee does */
+    bool is_on_file = false;     /* through a descriptor, a FILE or a DIR */
+    print_kind print = NO_PRINT; /* see CALL_PRINTS */
 };
 
 /* The variable that the memory is part of, or null if it lies behind a pointer. */
@@ -40,7 +43,8 @@ enum effect_flag {
     EFFECT_SEEN_TO_LEAVE = 1 << 16,    /* by a function of libc's that exits, aborts or unwinds */
     EFFECT_CHANGES_FILES = 1 << 17,    /* likewise by one of libc's; see may_change_files */
     EFFECT_MAY_CHANGE_FILES = 1 << 18, /* by any other */
-    EFFECT_EXTERNAL = 128              /* does something whose order may matter, and that no access stands for */
+    EFFECT_PRINTS = 1 << 19,
+    EFFECT_EXTERNAL = 128 /* does something whose order may matter, and that no access stands for */
 };
 
 /* The effect_flags for a call's ways out and for what it does to files. */

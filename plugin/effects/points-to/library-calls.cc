@@ -194,6 +194,8 @@ static bool has_access_for_order(const call_description &description) {
 unsigned outside_flags(const call_description &description) {
     bool is_known = description.kind == CALL_KNOWN;
     unsigned result = is_known && may_leave(description) ? EFFECT_SEEN_TO_LEAVE : 0;
+    if (may_print(description))
+        result |= EFFECT_PRINTS;
     if (may_change_files(description))
         result |= is_known ? EFFECT_CHANGES_FILES : EFFECT_MAY_CHANGE_FILES;
     return result;
@@ -224,11 +226,18 @@ static bool changes_process(const call_description &description) {
 void apply_description(function_analysis *analysis, gcall *call, const call_description &description) {
     described_call in = {analysis, call, description};
     add_flags(analysis, effect_flags(description));
+    unsigned first = analysis->recorded ? analysis->recorded->accesses.length() : 0;
     if (!changes_process(description) || !is_in_child(call)) {
         for (unsigned i = 0; i < description.arguments.length(); i++)
             use_argument(in, i);
         if (analysis->recorded)
             use_states(in);
+    }
+    for (unsigned i = first;
+         analysis->recorded && description.flags & CALL_PRINTS && i < analysis->recorded->accesses.length(); i++) {
+        effect &made = analysis->recorded->accesses[i];
+        if (made.is_on_file || made.base == library_object("stdout"))
+            made.print = checks_output(call, description) ? CHECKED_PRINT : PRINT;
     }
     /* An atomic load or exchange is how threads hand memory over, so what it yields is the taker's own. */
     addresses result;

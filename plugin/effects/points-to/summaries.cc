@@ -23,7 +23,7 @@ static void summarize_access(summary *result, hash_map<object *, vec<unsigned>> 
     work_done += indices.length();
     for (unsigned index : indices) {
         const effect &known = result->visible.accesses[index];
-        if (known.kind != made.kind || known.is_indexed != made.is_indexed)
+        if (known.kind != made.kind || known.is_indexed != made.is_indexed || known.print != made.print)
             continue;
         if (known.bytes.low > made.bytes.low || known.bytes.high < made.bytes.high)
             continue;

@@ -20,6 +20,8 @@ static void write_access(body_writer *writer, const statement_access &access) {
     unsigned flags = writer->lock == LOCKED && is_tally(writer->statement) ? OP_IS_TALLY : 0;
     if (writer->lock == LOCKED)
         flags |= OP_IS_LOCKED;
+    if (is_string_access(writer->statement, access))
+        flags |= OP_IS_STRING;
     if (code == OP_WRITE && gimple_assign_single_p(writer->statement) &&
         CONSTANT_CLASS_P(gimple_assign_rhs1(writer->statement)))
         flags |= OP_SETS_CONSTANT;
@@ -138,7 +140,8 @@ static void note_taken_elsewhere(const vec<basic_block> &written) {
 unsigned outside_body_flags(const call_description &description) {
     file_use direction = inline_file_use(description);
     return (may_leave(description) ? BODY_MAY_LEAVE : 0) | (may_change_files(description) ? BODY_CHANGES_FILES : 0) |
-           (direction == FILE_INPUT ? BODY_READS_INLINE : 0) | (direction == FILE_OUTPUT ? BODY_PRINTS_INLINE : 0);
+           (direction == FILE_INPUT ? BODY_READS_INLINE : 0) | (direction == FILE_OUTPUT ? BODY_PRINTS_INLINE : 0) |
+           (may_print(description) ? BODY_PRINTS : 0);
 }
 
 /* Of the calls for which there is no OP_CALL. */
@@ -153,7 +156,8 @@ static unsigned outside_body_flags(const vec<basic_block> &written) {
             continue;
         call_description description(as_a<gcall *>(statement));
         if (description.kind == CALL_KNOWN)
-            flags |= outside_body_flags(description);
+            flags |= outside_body_flags(description) |
+                     (checks_output(as_a<gcall *>(statement), description) ? BODY_CHECKS_OUTPUT : 0);
         else if (!bitmap_bit_p(is_written, gimple_bb(statement)->index))
             flags |= BODY_MAY_LEAVE;
     }

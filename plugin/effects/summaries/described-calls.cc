@@ -25,6 +25,10 @@ struct described_call {
         access_place(writer, code, place, size, flags, is_guess ? NULL_TREE : description.callee);
     }
 
+    unsigned print_flags() const {
+        return (description.flags & CALL_PRINTS ? OP_IS_PRINT : 0) |
+               (checks_output(call, description) ? OP_IS_CHECKED : 0);
+    }
     int loaded_through(unsigned index) const;
     int outcome_value(const pointer_outcome &outcome, tree type, int except) const;
     void access_inner(int value, tree type, const argument_use &use, bool writes, unsigned depth) const;
@@ -124,7 +128,7 @@ void described_call::use_file(unsigned index) const {
     memory_place place = place_at(values[index], use.is_descriptor && use.file == FILE_OUTPUT);
     tree size = use.is_descriptor ? size_int(use.file == FILE_EITHER ? 2 : 1) : NULL_TREE;
     if (use.reads || use.writes || use.frees)
-        touch(use.writes || use.frees ? OP_WRITE : OP_READ, place, size, flags);
+        touch(use.writes || use.frees ? OP_WRITE : OP_READ, place, size, flags | print_flags());
 }
 
 static bool is_bytes(tree type) {
@@ -192,7 +196,7 @@ void described_call::use_argument(unsigned index) const {
     if (!AGGREGATE_TYPE_P(type_of(index)) && !use.is_atomic) {
         tree size = is_guess ? NULL_TREE : use.size;
         if (use.reads)
-            touch(OP_READ, place_at(values[index]), size);
+            touch(OP_READ, place_at(values[index]), size, use.is_string ? OP_IS_STRING : 0);
         if (use.writes)
             touch(OP_WRITE, place_at(values[index]), size);
         if (use.frees)
@@ -207,7 +211,8 @@ void described_call::use_argument(unsigned index) const {
 
 static void use_state(const described_call &made, const state_use &state) {
     if (!state.is_variable)
-        return made.touch(state.writes ? OP_WRITE : OP_READ, place_at(state_address(made.writer, state.name)));
+        return made.touch(state.writes ? OP_WRITE : OP_READ, place_at(state_address(made.writer, state.name)),
+                          NULL_TREE, strcmp(state.name, "stdout") ? 0 : made.print_flags());
     /* Calls of lgamma only race with code that looks at signgam. */
     operation address = {};
     address.code = OP_ADDRESS;

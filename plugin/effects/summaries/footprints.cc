@@ -144,6 +144,14 @@ static bool sets_constant(const footprint &made) {
     return made.stored && gimple_assign_single_p(made.origin) && CONSTANT_CLASS_P(gimple_assign_rhs1(made.origin));
 }
 
+/* Of the variable that an address lies in, or behind; or 0. */
+static int label_of(tree address) {
+    tree base = base_of(address);
+    while (TREE_CODE(base) == MEM_REF || TREE_CODE(base) == ADDR_EXPR || TREE_CODE(base) == SAVE_EXPR)
+        base = base_of(TREE_OPERAND(base, 0));
+    return DECL_P(base) && DECL_NAME(base) && !DECL_ARTIFICIAL(base) ? label_symbol(name_of(base)) : 0;
+}
+
 /* A program that takes a lock has its own idea of the order. */
 void footprint_writer::add(const footprint &made, const unsigned *argument_flags, unsigned call_flags) {
     if (made.is_locked || (made.unseen_callee && !made.arguments) || is_file_type(made.type))
@@ -158,6 +166,7 @@ void footprint_writer::add(const footprint &made, const unsigned *argument_flags
             argument.code = FOOT_ARGUMENT;
             argument.value = value_of(TREE_VEC_ELT(made.arguments, i));
             argument.flags = argument_flags ? argument_flags[i] : 0;
+            argument.symbol = names_arguments ? label_of(TREE_VEC_ELT(made.arguments, i)) : 0;
             arguments.safe_push(argument);
         }
         operations.safe_splice(arguments);
@@ -174,9 +183,10 @@ void footprint_writer::add(const footprint &made, const unsigned *argument_flags
     if (made.writes)
         effect.flags =
             (sets_constant(made) ? FOOT_SETS_CONSTANT : 0) | (may_contain_pointers(made.type) ? FOOT_SETS_POINTERS : 0);
+    effect.flags |= made.is_string ? FOOT_IS_STRING : 0;
     locate(&effect, made.location);
-    if (effect.value || made.writes)
-        add_once(effect, effect.flags & FOOT_SETS_CONSTANT ? operations.length() : 0);
+    add_once(effect,
+             effect.flags & FOOT_SETS_CONSTANT ? operations.length() : uint64_t(effect.type) << 32 | effect.flags);
 }
 
 void footprint_writer::add_shared_clauses(const annotation *mark) {

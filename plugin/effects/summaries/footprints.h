@@ -17,6 +17,8 @@ class footprint_writer {
     /* Both are for the accesses and calls that are added from now on. */
     int part = 0, overlapping_parts = 0;
 
+    bool names_arguments = false; /* for notices */
+
     void finish_function(tree function);
 
     /* For a loop or a stream.  Returns the key. */

@@ -5,6 +5,7 @@
 #include "effects/points-to/pointers.h"
 #include "effects/points-to/shared-calls.h"
 #include "loop/check/check.h"
+#include "emit/interposers.h"
 
 /* What the bodies call gets the larger budget.  They have not been checked yet, so they may have any shape. */
 static void summarize_bodies_callees(const vec<const annotation *> &marks) {
@@ -121,7 +122,7 @@ static bool is_library_variable(const object *thing) {
 }
 
 static bool depends_on_order(const loop_body &body, const effect &access) {
-    if (access.kind != ACCESS_WRITE || !access.callee)
+    if (access.kind != ACCESS_WRITE || !access.callee || (access.print && !needs_ranges(body.nest->mark)))
         return false;
     if (access.base->kind == OBJECT_LIBRARY)
         return access.base != library_object("stderr");
@@ -189,4 +190,23 @@ bool check_body_calls(function_analysis *analysis, const loop_body &body) {
             }
         }
     return reported.is_empty();
+}
+
+unsigned find_ordered_effects(function_analysis *analysis, const loop_body &body) {
+    unsigned result = 0;
+    hash_set<tree> visited;
+    for (basic_block block : body.blocks.blocks)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            const effects &made = effects_of(analysis, gsi_stmt(at));
+            result |= (made.flags & EFFECT_SEEN_TO_LEAVE ? SPAR_LOOP_LEAVES : 0) |
+                      (made.flags & EFFECT_PRINTS ? SPAR_LOOP_PRINTS : 0);
+            for (tree callee : made.trusted)
+                result |= DECL_IN_SYSTEM_HEADER(callee) ? SPAR_LOOP_LEAVES | SPAR_LOOP_PRINTS : 0;
+            for (const effect &access : made.accesses)
+                if (access.print == CHECKED_PRINT && access.base != library_object("stderr") &&
+                    !is_iterations_own(body, access.base))
+                    result |= SPAR_LOOP_CHECKS_OUTPUT;
+            keep_stdio_calls(gsi_stmt(at), false, &visited);
+        }
+    return result;
 }

@@ -17,6 +17,7 @@ function_analysis *analyze_calls(const vec<const annotation *> &marks);
 bool check_range_calls(function_analysis *analysis, const loop_nest *nest);
 
 /* Iterations run in no order, so they must not share a file or a library's state.  */
+unsigned find_ordered_effects(function_analysis *analysis, const loop_body &body); /* of spar_loop_effect */
 bool check_body_calls(function_analysis *analysis, const loop_body &body);
 
 /* assumptions.cc: what is left for the link to check.  Returns a pointer for the descriptor.  */

@@ -150,6 +150,39 @@ static void add_group_updates(loop_plan *loop, vec<commuting_update> *updates) {
     updates->safe_splice(found);
 }
 
+/* The iteration's number, counted down from the largest integer.  The iterations past 2^32 share the last.  */
+static tree earliness(loop_plan *loop, gimple *before) {
+    tree number = size_zero_node, most = fold_convert(sizetype, TYPE_MAX_VALUE(uint32_type_node));
+    for (unsigned d = 0; d < loop->kernel.dimensions; d++) {
+        if (d)
+            number = size_binop(MULT_EXPR, number, loop->value_of_argument(loop->count_arguments[d]));
+        number = size_binop(PLUS_EXPR, number,
+                            fold_convert(sizetype, get_or_create_ssa_default_def(cfun, loop->kernel.counters[d])));
+    }
+    number = size_binop(MIN_EXPR, number, size_binop(MINUS_EXPR, most, size_one_node));
+    return value_before(before, fold_convert(uint32_type_node, size_binop(MINUS_EXPR, most, number)));
+}
+
+/* Of several assertions, the one that fails in the earliest iteration counts.  */
+static bool rank_failures(loop_plan *loop) {
+    if (loop->assertions.length() < 2)
+        return false;
+    for (gimple *statement : statements_of(cfun)) {
+        tree pointer = gimple_store_p(statement) && gimple_assign_single_p(statement)
+                           ? base_pointer(gimple_assign_lhs(statement))
+                           : NULL_TREE;
+        if (!pointer)
+            continue;
+        pointer_trace trace(pointer);
+        if (trace.roots.length() != 1 || loop->argument_for(trace.roots[0]).source != SPAR_FROM_FAILURES)
+            continue;
+        tree address = address_before(statement, gimple_assign_lhs(statement));
+        swap_until_done(statement, address, MAX_EXPR, earliness(loop, statement));
+        remove_statement(statement);
+    }
+    return true;
+}
+
 void make_updates_atomic(loop_plan *loop) {
     auto_vec<commuting_update> updates;
     hash_set<gimple *> seen;
@@ -159,7 +192,7 @@ void make_updates_atomic(loop_plan *loop) {
                 updates.safe_push(read_commuting_update(access.statement));
     add_group_updates(loop, &updates);
     free_dominance_info(CDI_DOMINATORS);
-    if (updates.is_empty())
+    if (!rank_failures(loop) && updates.is_empty())
         return;
     for (const commuting_update &update : updates)
         make_atomic(update);

@@ -8,6 +8,7 @@
 #include "emit/reductions.h"
 #include "loop/lower/lower.h"
 #include "roots.h"
+#include "emit/interposers.h"
 
 static tree describe_element(spar_element element) {
     return abi_constant<spar_element>({
@@ -95,6 +96,17 @@ static bool has_brief_iterations(const loop_body &body) {
     return operations <= most_operations;
 }
 
+static tree describe_effects(const loop_body &body) {
+    if (!body.ordered_effects && integer_zerop(body.assumptions))
+        return null_pointer_node;
+    need_interposer(RUNTIME_NEEDS_EXIT);
+    return pointer_to_variable(
+        define_variable("spar_effects", abi_constant<spar_loop_effects>({
+                                            {&spar_loop_effects::flags, abi_number(body.ordered_effects)},
+                                            {&spar_loop_effects::state, null_pointer_node},
+                                        })));
+}
+
 /* Without a runner, it only gives a name to an inner loop.  */
 tree build_loop_descriptor(const loop_body &body, tree runner) {
     auto_vec<tree> results, copies;
@@ -144,6 +156,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::footprints, body.footprints ? body.footprints : null_pointer_node},
                       {&spar_loop::updates, null_pointer_node},
                       {&spar_loop::errno_use, body.errno_descriptor ? body.errno_descriptor : null_pointer_node},
+                      {&spar_loop::effects, runner ? describe_effects(body) : null_pointer_node},
                       {&spar_loop::has_brief_iterations, abi_number(has_brief_iterations(body))},
                       {&spar_loop::is_distributed, abi_number(distributes)},
                   });

@@ -87,6 +87,7 @@ tree describe_footprints(const loop_body &body) {
     definitions flow(cfun);
     iteration_reader reader(&flow, body);
     iteration_writer writer(body);
+    writer.names_arguments = true;
     writer.add_shared_clauses(body.nest->mark);
     auto_vec<footprint> found;
     for (basic_block block : body.blocks.blocks)
@@ -96,5 +97,5 @@ tree describe_footprints(const loop_body &body) {
         writer.add(made);
     if (!had_dominators)
         free_dominance_info(CDI_DOMINATORS);
-    return pointer_to_footprints(writer.finish_site());
+    return pointer_to_footprints(writer.finish_site(BODY_IS_OF_LOOP));
 }

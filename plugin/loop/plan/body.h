@@ -64,6 +64,7 @@ struct loop_body {
     tree assumptions = NULL_TREE;      /* an inner loop has none of its own */
     tree footprints = NULL_TREE;       /* likewise */
     tree errno_descriptor = NULL_TREE; /* likewise */
+    unsigned ordered_effects = 0;      /* likewise; of spar_loop_effect */
     tree context_type, record_type;
     tree count_fields[SPAR_LOOP_DIMENSIONS];
 };

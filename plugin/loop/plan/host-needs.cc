@@ -34,13 +34,18 @@ static void replace_assertions(loop_plan *loop) {
             continue;
         if (failures < 0)
             failures = add_argument(loop, ptr_type_node, "failures", SPAR_FROM_FAILURES);
-        tree flag = object_at(loop->value_of_argument(failures), unsigned_char_type_node, loop->assertions.length());
-        insert_before(statement, gimple_build_assign(flag, build_one_cst(unsigned_char_type_node)));
+        tree flag = object_at(loop->value_of_argument(failures), uint32_type_node,
+                              loop->assertions.length() * sizeof(uint32_t));
+        insert_before(statement, gimple_build_assign(flag, build_one_cst(uint32_type_node)));
         gcall *end = gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0);
         gimple_call_set_ctrl_altering(end, true);
         insert_before(statement, end);
         remove_statement(statement);
         loop->assertions.safe_push(assertion);
+    }
+    for (unsigned d = 1; loop->assertions.length() > 1 && d < loop->kernel.dimensions; d++) {
+        loop->count_arguments[d] = add_argument(loop, sizetype, "count", SPAR_FROM_CONTEXT);
+        loop->kernel.arguments.last().offset = d * sizeof(uint64_t);
     }
 }
 

@@ -77,6 +77,7 @@ struct loop_plan {
     auto_vec<described_access> accesses;
     auto_vec<described_rows> rows;
     auto_vec<described_assertion> assertions;
+    int count_arguments[SPAR_LOOP_DIMENSIONS]; /* of the inner levels, if there are several assertions */
 
     bool has_ranges;           /* `accesses` covers all that the iteration touches */
     iteration_accesses *found; /* from planning to lowering; null if planning stopped early */

@@ -96,8 +96,18 @@ static const char *fault_of(loop_tree *nest, gimple *statement) {
     return fault;
 }
 
+/* Lanes meet their checks in another order than the iterations would, so it must not matter which one fails.  */
+static bool fails_alike(gimple *call, gimple *first) {
+    bool is_alike = gimple_call_same_target_p(call, first) && gimple_call_num_args(call) == gimple_call_num_args(first);
+    for (unsigned i = 0; is_alike && i < gimple_call_num_args(call); i++)
+        is_alike = is_gimple_ip_invariant(gimple_call_arg(call, i)) &&
+                   operand_equal_p(gimple_call_arg(call, i), gimple_call_arg(first, i), 0);
+    return is_alike;
+}
+
 bool check_statements(loop_tree *nest) {
     unsigned count = 0;
+    gimple *first_failure = NULL;
     for (gimple *statement : statements_of(cfun)) {
         if (is_gimple_debug(statement))
             continue;
@@ -105,6 +115,13 @@ bool check_statements(loop_tree *nest) {
             return nest->why_not.note("with its calls inlined it has over 1,500 statements");
         if (const char *fault = fault_of(nest, statement))
             return nest->why_not.note(fault, statement);
+        if (!is_gimple_call(statement) || !nest->is_fatal(statement) ||
+            gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE))
+            continue;
+        first_failure = first_failure ? first_failure : statement;
+        if (!fails_alike(statement, first_failure))
+            return nest->why_not.note("ends the process in a way that depends on which iteration comes first",
+                                      statement);
     }
     basic_block block;
     FOR_EACH_BB_FN (block, cfun) {

@@ -39,13 +39,20 @@ static void order_children(stream_plan *plan, const conflict &found) {
     }
 }
 
+/* libspar writes an item's output just before the sink takes the item. */
+static bool is_ordered_output(const stream_plan *plan, const use *print, const use *other) {
+    return print->print && (other->print || part_of(other) == sink_of(plan));
+}
+
 bool keeps_order(const stream_plan *plan, const conflict &found) {
     unsigned writer = part_of(found.write), other = part_of(found.other);
     if (found.write->is_exempt || found.other->is_exempt || writer == epilogue_of(plan))
         return true;
     if (other == epilogue_of(plan))
-        return is_write(*found.other) || found.other->where->last_leaver <= writer;
+        return found.write->print || is_write(*found.other) || found.other->where->last_leaver <= writer;
     if (writer == other && plan->parts[writer]->is_serial)
+        return true;
+    if (is_ordered_output(plan, found.write, found.other) || is_ordered_output(plan, found.other, found.write))
         return true;
     if (is_thread_local(*found.write))
         return true; /* thread-locals.cc has the say */

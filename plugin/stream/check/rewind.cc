@@ -5,6 +5,9 @@
 #include "stream/check/check.h"
 #include "stream/check/race-messages.h"
 #include "stream/plan/addresses.h"
+#include "stream/check/later-uses.h"
+#include "stream/check/reuse.h"
+#include "summaries/footprints.h"
 
 /* Up to this size, bytes are saved with every item.  More are logged when they are written. */
 static const HOST_WIDE_INT MOST_SAVED_BYTES = 256;
@@ -191,6 +194,36 @@ static bool rewind_write(rewinder *state, const use &write) {
     return variable ? rewind_variable(state, write, variable) : rewind_store(state, write);
 }
 
+/* Files have a journal, and libspar finds what another file's function writes. */
+static bool is_lasting(rewinder *state, const use &made) {
+    stream_plan *plan = state->plan;
+    unsigned part = made.where->part;
+    if (!is_write(made) || part >= sink_of(plan) || !may_be_seen(state, part) || state->rewound.contains(&made))
+        return false;
+    return may_be_shared(plan, made) && !made.is_on_file && (part == SOURCE || !is_unordered(plan)) &&
+           !(is_by_unseen_call(plan, made) && !DECL_IN_SYSTEM_HEADER(made.callee));
+}
+
+/* What cannot be put back waits for its item's turn, if the program could tell. */
+static void await_lasting_writes(rewinder *state) {
+    stream_plan *plan = state->plan;
+    hash_set<gimple *> waiting;
+    for (const use &made : plan->uses)
+        if (is_lasting(state, made) && !waiting.contains(made.statement) && find_later_use(plan, made).is_possible()) {
+            waiting.add(made.statement);
+            plan->awaited.safe_push({.statement = made.statement, .memory = xstrdup(name_of_memory(plan, made))});
+        }
+}
+
+static unsigned what_shows_later(stream_plan *plan, const unseen_call &call) {
+    unsigned flags = may_use_other_files_later(plan, call.where->part) ? FOOT_SHOWS_GLOBALS : 0;
+    for (const use &made : plan->uses)
+        if (made.statement == call.statement && !(flags & FOOT_SHOWS_ARGUMENTS) && is_write(made) &&
+            may_be_shared(plan, made) && !made.is_on_file && find_later_use(plan, made).is_possible())
+            flags |= FOOT_SHOWS_ARGUMENTS;
+    return flags;
+}
+
 /* Whether this file has a destructor, or leaves a function with libc as atexit does. */
 static bool may_have_exit_handlers() {
     cgraph_node *node;
@@ -230,10 +263,14 @@ bool check_rewinding(stream_plan *plan) {
     for (const use &made : plan->uses)
         if (rewind_write(&state, made))
             state.rewound.add(&made);
-    for (unseen_call *call : plan->addresses->calls)
-        if (may_be_seen(&state, call->where->part) && (call->where->part == SOURCE || !is_unordered(plan)))
-            undo_unseen_call(plan, call);
-
+    await_lasting_writes(&state);
+    for (unseen_call *call : plan->addresses->calls) {
+        if (call->is_seen || !may_be_seen(&state, call->where->part) ||
+            (call->where->part != SOURCE && is_unordered(plan)))
+            continue;
+        undo_unseen_call(plan, call);
+        call->undo_flags = what_shows_later(plan, *call);
+    }
     if (undoes_callees(plan))
         plan->addresses->late.truncate(0); /* what is saved must be what the earlier items have left */
 

@@ -80,12 +80,15 @@ bool undo_call(stream_plan *plan, const use &write) {
         if (access->made.unseen_callee && (access->made.member >= 0 || !access->made.writes))
             continue;
         pattern bytes = pattern_at(plan, *access, access->statement, access->where->segment);
-        bool is_known = !bytes.is_lost && !bytes.is_open && !bytes.may_overrun && is_safe_to_restore(plan, *access);
+        bool is_followed = !plan->addresses->unfollowed.contains(write.statement) || variable_used(write);
+        bool is_known =
+            is_followed && !bytes.is_lost && !bytes.is_open && !bytes.may_overrun && is_safe_to_restore(plan, *access);
         if (!is_known && can_log(plan, *access)) {
             logged.safe_push(access);
             continue;
         }
-        if (!is_known && bytes.is_open && !bytes.is_lost && room_for(*access) && is_safe_to_restore(plan, *access)) {
+        if (!is_known && is_followed && bytes.is_open && !bytes.is_lost && room_for(*access) &&
+            is_safe_to_restore(plan, *access)) {
             bytes.bytes = room_for(*access);
             is_known = true;
         }

@@ -6,6 +6,8 @@
 #include "emit/footprints.h"
 #include "stream/lower/addresses.h"
 #include "stream/lower/words.h"
+#include "emit/interposers.h"
+#include "effects/calls.h"
 
 namespace {
 
@@ -14,6 +16,7 @@ class site_writer : public footprint_writer {
   public:
     /* Before the loop, the item's own variables have no address. */
     site_writer(const stream_plan *plan, bool is_before_loop) : plan(plan), is_before_loop(is_before_loop) {
+        names_arguments = true;
         add_shared_clauses(plan->mark);
     }
 
@@ -56,6 +59,18 @@ static void set_parts(site_writer *writer, const stream_plan *plan, unsigned seg
         writer->overlapping_parts |= !is_in_order(plan, segment, later) << MIN(later, LAST);
 }
 
+static unsigned flags_of(const unseen_call &call) {
+    return call.is_seen ? FOOT_IS_SEEN : 0;
+}
+
+static bool is_given_shared_memory(const unseen_call &call) {
+    for (unsigned i = 0; i < call.flags.length(); i++)
+        if (POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call.made.arguments, i))) && !(call.flags[i] & FOOT_LEADS_TO_OWN) &&
+            !TYPE_READONLY(TREE_TYPE(declared_type(as_a<gcall *>(call.made.origin), call.made.unseen_callee, i))))
+            return true;
+    return call.is_seen;
+}
+
 void emit_call_comparisons(gimple_seq *code, const stream_plan *plan, tree context) {
     const address_plan *checks = plan->addresses;
     if (checks->calls.is_empty())
@@ -64,7 +79,7 @@ void emit_call_comparisons(gimple_seq *code, const stream_plan *plan, tree conte
     for (const unseen_call *call : checks->calls) {
         set_parts(&writer, plan, call->where->segment);
         writer.add(call->by_item, call->flags.address(),
-                   call->needs_claim && !call->claim.place ? FOOT_IS_UNCLAIMED : 0);
+                   flags_of(*call) | (call->needs_claim && !call->claim.place ? FOOT_IS_UNCLAIMED : 0));
     }
     for (const shared_access *access : checks->accesses) {
         set_parts(&writer, plan, access->where->segment);
@@ -80,19 +95,24 @@ void insert_call_claims(const stream_plan *plan) {
         if (!call->claim.place)
             continue;
         site_writer writer(plan, false);
-        writer.add(call->claim.made, call->claim.flags.address());
+        set_parts(&writer, plan, call->where->segment);
+        writer.add(call->claim.made, call->claim.flags.address(), flags_of(*call));
         gimple_seq code = NULL;
         tree values = writer.emit_values(&code);
         tree flags = size_int(call->where->segment == SOURCE ? SPAR_CLAIM_AT_ONCE : 0);
-        append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_CALL),
-                                    {pointer_to_footprints(writer.finish_site()), values, flags}));
+        tree footprints = pointer_to_footprints(writer.finish_site());
+        append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_CALL), {footprints, values, flags}));
+        if (is_given_shared_memory(*call)) {
+            need_interposer(RUNTIME_NEEDS_HEAP);
+            run_at_start(build_call_to(runtime_function(RUNTIME_STREAM_PREPARE_CLAIMS), {unshare_expr(footprints)}));
+        }
         insert_quietly(call->claim.place, code);
     }
 }
 
 void insert_call_undoing(const stream_plan *plan, const unseen_call &call, tree attachments) {
     site_writer writer(plan, false);
-    writer.add(call.undo.made, call.undo.flags.address());
+    writer.add(call.undo.made, call.undo.flags.address(), call.undo_flags);
     gimple_seq code = NULL;
     tree values = writer.emit_values(&code);
     tree footprints = pointer_to_footprints(writer.finish_site(BODY_IS_UNDONE));

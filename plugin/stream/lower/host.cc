@@ -97,6 +97,8 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::last_leaver, size_number(last.leaver)},
         {&spar_stream::last_possible_leaver, size_number(last.possible_leaver)},
         {&spar_stream::effect_flags, size_number(flags)},
+        {&spar_stream::printing_parts, build_int_cstu(uint64_type_node, plan->printing_parts)},
+        {&spar_stream::checking_parts, build_int_cstu(uint64_type_node, plan->checking_parts)},
     });
     free(where);
     need_interposer(RUNTIME_NEEDS_EXIT);

@@ -4,6 +4,7 @@
 #include "emit/code.h"
 #include "stream/lower/layout.h"
 #include "stream/lower/addresses.h"
+#include "emit/records.h"
 
 static tree stand_in_for(stream_layout *layout, tree field) {
     for (const stand_in &known : layout->stand_ins)
@@ -92,6 +93,10 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
     for (const snapshot &taken : plan->snapshots)
         read_snapshot(layout, taken);
     insert_claims(plan);
+    for (const awaited_turn &turn : plan->awaited)
+        insert_before(turn.statement,
+                      build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_TURN),
+                                    {pointer_to_string(ACONCAT(("the change to '", turn.memory, "'", NULL)))}));
     if (!layout->attachments)
         return;
     tree attachments = address_of(stand_in_for(layout, layout->attachments));

@@ -160,6 +160,7 @@ static footprint footprint_at(stream_plan *plan, gimple *statement, unsigned num
     local_reader reader(plan, place, segment);
     auto_vec<footprint> found;
     collect_footprints(&reader, statement, &found);
+    add_seen_call(&reader, statement, &found);
     bool is_ahead = place != statement;
     auto comes_between = [&](const use &write) {
         if (ignores_guesses && write.callee &&
@@ -207,8 +208,8 @@ void find_site(stream_plan *plan, const unseen_call &call, gimple *place, unsign
         site->flags.safe_push(flags | (is_unsettled && flags & FOOT_IS_OWN ? FOOT_IS_UNSETTLED : 0));
 }
 
-static bool may_be_shared(stream_plan *plan, const use &made) {
-    if (made.is_exempt || is_items_own(plan, made) || is_thread_local(made) ||
+bool may_be_shared(stream_plan *plan, const use &made) {
+    if (made.is_exempt || made.print || is_items_own(plan, made) || is_thread_local(made) ||
         root_of(made.base)->kind == OBJECT_LIBRARY)
         return false;
     return !made.reference || !is_gimple_reg(made.reference);
@@ -278,6 +279,7 @@ static void add_call(stream_plan *plan, gimple *statement, const footprint &made
     call->made = made;
     call->statement = statement;
     call->number = number;
+    call->is_seen = gimple_has_body_p(made.unseen_callee);
     call->where = facts_of(plan, gimple_bb(statement));
     plan->addresses->calls.safe_push(call);
 }
@@ -285,6 +287,15 @@ static void add_call(stream_plan *plan, gimple *statement, const footprint &made
 static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {
     auto_vec<footprint> found;
     collect_footprints(reader, statement, &found);
+    bool writes_shared = false;
+    for (const use *made : uses)
+        writes_shared |= is_write(*made) && !made->reference && may_be_shared(plan, *made);
+    for (const footprint &made : found)
+        if (made.is_unfollowed)
+            plan->addresses->unfollowed.add(statement);
+    unsigned segment = facts_of(plan, gimple_bb(statement))->segment;
+    if (writes_shared && !is_in_order(plan, segment, segment) && has_loose_update(found))
+        add_seen_call(reader, statement, &found);
     if (const function_footprints *callee = footprints_of_callee(statement))
         for (gimple *origin : callee->private_stores)
             plan->addresses->private_stores.add(origin);

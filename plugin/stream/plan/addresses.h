@@ -42,6 +42,8 @@ struct unseen_call {
     unsigned number; /* among the statement's footprints */
     block_facts *where;
     auto_vec<unsigned> flags;
+    bool is_seen = false;    /* the callee is in this file, but has accesses that no pattern bounds */
+    unsigned undo_flags = 0; /* footprint_flag */
     bool needs_claim = false;
     call_site claim, undo;
 };
@@ -65,6 +67,7 @@ struct address_plan {
     auto_vec<pattern_call> undone;
     auto_vec<const shared_access *> logged; /* stores in callees that log what they overwrite */
     hash_set<gimple *> private_stores; /* those that cannot, since they also write memory that ends with the item */
+    hash_set<gimple *> unfollowed;     /* statements whose footprints stop short of some callee */
     tree log_key = NULL_TREE;
 };
 
@@ -89,11 +92,13 @@ void find_site(stream_plan *plan, const unseen_call &call, gimple *place, unsign
 void note_variables(stream_plan *plan, const pattern_call &call);
 void note_variables(stream_plan *plan, const call_site &site);
 
+bool may_be_shared(stream_plan *plan, const use &made);
 bool is_host_variable(tree variable);
 bool has_address(const stream_plan *plan, tree variable, bool is_before_loop);
 
 /* calls.cc */
 void note_own_arguments(stream_plan *plan, unseen_call *call);
+bool has_loose_update(const vec<footprint> &found);
 void accesses_of_call(const stream_plan *plan, const unseen_call &call, vec<shared_access *> *result);
 void prepare_claims_for_calls(stream_plan *plan);
 

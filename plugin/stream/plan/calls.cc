@@ -5,20 +5,69 @@
 #include "stream/plan/addresses.h"
 #include "summaries/footprints.h"
 #include "options.h"
+#include "effects/points-to/pointers.h"
 
 static bool is_from(const shared_access &access, const unseen_call &call) {
     return access.statement == call.statement && access.made.origin == call.made.origin && access.made.unseen_callee;
 }
 
+static bool is_loose(const footprint &made) {
+    pattern bytes = pattern_of(made);
+    return made.is_unfollowed || bytes.is_lost || (bytes.is_open && !bytes.is_in_list);
+}
+
+/* Whether an access with no bounds may meet one of the other direction, or a write has no known start. */
+bool has_loose_update(const vec<footprint> &found) {
+    for (const footprint &made : found) {
+        if (made.arguments || made.unseen_callee || made.is_locked || is_local_address(made.address) || !is_loose(made))
+            continue;
+        bool is_lost = made.is_unfollowed || pattern_of(made).is_lost;
+        for (const footprint &other : found) {
+            if (other.arguments || !types_may_meet(made, other))
+                continue;
+            if (is_lost
+                    ? other.writes
+                    : made.writes != other.writes && operand_equal_p(base_of(made.address), base_of(other.address), 0))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The points-to analysis does not tell a call's arguments apart, but memory that the item allocates shows in its address. */
+static unsigned flags_by_address(stream_plan *plan, const unseen_call &call, int index) {
+    tree argument = TREE_VEC_ELT(call.made.arguments, index);
+    unsigned flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
+    for (const shared_access *access : plan->addresses->accesses)
+        if (is_from(*access, call) && access->made.argument == index)
+            flags &= access->made.member < 0 && !CONSTANT_CLASS_P(base_of(argument)) ? 0 : FOOT_IS_OWN;
+    return flags;
+}
+
+static unsigned flags_by_targets(stream_plan *plan, const unseen_call &call, int index) {
+    tree argument = gimple_call_arg(call.statement, index);
+    addresses targets;
+    plan->analysis->statement = call.statement;
+    value_of(plan->analysis, argument, &targets);
+    hash_set<object *> reached;
+    tree variable = TREE_CODE(argument) == ADDR_EXPR ? get_base_address(TREE_OPERAND(argument, 0)) : argument;
+    if (DECL_P(variable))
+        collect_reachable(plan->analysis, variable, call.statement, &reached);
+    unsigned flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
+    for (const use &made : plan->uses) {
+        if (made.statement != call.statement || !may_be_shared(plan, made))
+            continue;
+        for (const address &target : targets)
+            flags &= whole_of(target.base) == whole_of(made.base) ? 0 : ~0u;
+        flags &= is_within(made.base, &reached) ? unsigned(FOOT_IS_OWN) : ~0u;
+    }
+    return flags;
+}
+
 void note_own_arguments(stream_plan *plan, unseen_call *call) {
     for (int i = 0; i < TREE_VEC_LENGTH(call->made.arguments); i++) {
-        tree argument = TREE_VEC_ELT(call->made.arguments, i);
-        unsigned flags = POINTER_TYPE_P(TREE_TYPE(argument)) ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
-        for (const shared_access *access : plan->addresses->accesses)
-            if (is_from(*access, *call) && access->made.argument == i)
-                flags &= access->made.member < 0 && !CONSTANT_CLASS_P(base_of(argument)) ? 0 : FOOT_IS_OWN;
-        call->flags.safe_push(flags);
+        bool is_pointer = POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call->made.arguments, i)));
+        call->flags.safe_push(!is_pointer ? 0 : (call->is_seen ? flags_by_targets : flags_by_address)(plan, *call, i));
     }
 }
 
@@ -33,14 +82,15 @@ static bool may_overlap(const stream_plan *plan, const shared_access &first, con
            !is_in_order(plan, second.where->segment, first.where->segment);
 }
 
-/* Under MPI, claims would keep a stage's state from travelling. */
 void prepare_claims_for_calls(stream_plan *plan) {
     address_plan *checks = plan->addresses;
-    if (options.mpi && !checks->always_claims)
-        return;
     for (unseen_call *call : checks->calls) {
         auto_vec<shared_access *> own;
         accesses_of_call(plan, *call, &own);
+        call->needs_claim = !is_in_order(plan, call->where->segment, call->where->segment);
+        for (shared_access *access : checks->accesses)
+            if (call->is_seen && access->statement == call->statement)
+                own.safe_push(access);
         for (shared_access *access : own)
             for (shared_access *other : checks->accesses) {
                 if (!(access->made.writes || other->made.writes) || !may_overlap(plan, *access, *other) ||

@@ -36,6 +36,7 @@ void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     settle_variables(plan);
     for (stream_variable *variable : plan->variables)
         plan_fold(plan, variable);
+    find_printing_parts(plan);
     plan->children_stay_out = children_stay_out(plan);
     for (unsigned part = 0; part < plan->parts.length(); part++)
         plan->parts[part]->may_be_abandoned = may_be_abandoned(plan, part);

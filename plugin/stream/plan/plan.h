@@ -108,6 +108,12 @@ struct logged_write {
     tree place;
 };
 
+/* A statement that waits for its item's turn, since what it does to that memory cannot be undone. */
+struct awaited_turn {
+    gimple *statement;
+    const char *memory;
+};
+
 struct address_plan;
 struct unseen_call;
 struct offload_plan;
@@ -142,6 +148,8 @@ struct stream_plan {
     tree assumptions = NULL_TREE;     /* a pointer for the descriptor */
     bool host_names_errno = false;
     address_plan *addresses = NULL;
+    uint64_t printing_parts = 0, checking_parts = 0; /* as in spar_stream */
+    auto_vec<awaited_turn> awaited;
     bool children_stay_out = false;
     offload_plan *offload = NULL;           /* under mpi */
     vec<const void *> *trial_faults = NULL; /* while a fix is tried: what each error would be about */
@@ -207,6 +215,7 @@ void collect_uses(stream_plan *plan);
 void find_conflicts(stream_plan *plan);
 bool is_thread_local(const use &made);
 bool is_by_name(const effect &made);
+bool has_element(const object *thing); /* on the way to it, one that the item picks */
 
 /* Whether each item, or each worker, has its own of this root. */
 bool is_per_item(stream_plan *plan, object *root);
@@ -233,8 +242,10 @@ struct leaving_parts {
 
 leaving_parts find_leaving_parts(const stream_plan *plan);
 
-/* Keeps getc_unlocked and its like from being inlined, if a speculative item may call them: the runtime must see that. */
+/* Keeps getc_unlocked and its like from being inlined, if an item may call them before its turn: the runtime must see that. */
 void keep_file_calls(const stream_plan *plan, const leaving_parts &last);
+
+void find_printing_parts(stream_plan *plan);
 
 /* If this step skips a stage: the effect_flags for what the item then does to files, in a later part. */
 unsigned deferred_file_effects(stream_plan *plan, edge step);

@@ -1,8 +1,12 @@
 /* Which parts may leave the loop behind items that work ahead, and which branches keep their effects on files for later. */
 #include "gcc-compat.h"
 
+#include <spar/abi.h>
+
 #include "effects/origins.h"
 #include "stream/plan/plan.h"
+#include "stream/plan/addresses.h"
+#include "emit/interposers.h"
 
 /* A library's longjmp is not seen, but a setjmp in the file is a sign of it. */
 static bool file_calls_setjmp() {
@@ -29,25 +33,33 @@ leaving_parts find_leaving_parts(const stream_plan *plan) {
     return last;
 }
 
-static void keep_file_calls(gimple *statement, bool keeps_input, hash_set<tree> *visited) {
-    if (!is_gimple_call(statement))
-        return;
-    call_description description(as_a<gcall *>(statement));
-    file_use direction = inline_file_use(description);
-    if (direction == FILE_OUTPUT || (direction == FILE_INPUT && keeps_input))
-        DECL_UNINLINABLE(description.callee) = true;
-    if (description.kind != CALL_BODY || visited->add(description.callee))
-        return;
-    for (gimple *inner : statements_of(cgraph_node::get(description.callee)->ultimate_alias_target()->get_fun()))
-        keep_file_calls(inner, keeps_input, visited);
+/* The sink prints after what the item has deferred, so its calls must be seen too. */
+static bool may_defer_output(const stream_plan *plan, const leaving_parts &last) {
+    unsigned printers = 0;
+    for (const stream_part *part : plan->parts)
+        if (part != plan->parts[epilogue_of(plan)] && part->flags & (EFFECT_PRINTS | EFFECT_UNSEEN))
+            printers += part->is_serial ? 1 : 2;
+    return printers > 1 || last.possible_leaver != SOURCE;
 }
 
 void keep_file_calls(const stream_plan *plan, const leaving_parts &last) {
     hash_set<tree> visited;
-    for (unsigned part = SOURCE; part < last.possible_leaver + !plan->parts[last.possible_leaver]->is_serial; part++)
+    for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
         for (basic_block block : plan->parts[part]->blocks)
-            for_each_statement(block,
-                               [&](gimple *statement) { keep_file_calls(statement, part < last.jumper, &visited); });
+            if (may_defer_output(plan, last))
+                for_each_statement(
+                    block, [&](gimple *statement) { keep_stdio_calls(statement, part < last.jumper, &visited); });
+}
+
+void find_printing_parts(stream_plan *plan) {
+    for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
+        plan->printing_parts |= plan->parts[part]->flags & EFFECT_PRINTS ? SPAR_PART_BIT(part) : 0;
+    for (const use &made : plan->uses) {
+        bool is_own = is_items_own(plan, made) || has_element(made.base);
+        bool only_asks = !is_write(made) && plan->parts[made.where->part]->is_serial; /* ferror waits by itself */
+        if (made.print == CHECKED_PRINT && !only_asks && !made.is_exempt && !is_own && made.where->part < sink_of(plan))
+            plan->checking_parts |= SPAR_PART_BIT(made.where->part);
+    }
 }
 
 static unsigned file_effects_from(stream_plan *plan, basic_block branch) {

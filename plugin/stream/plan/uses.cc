@@ -123,7 +123,7 @@ bool is_per_item(stream_plan *plan, object *root) {
     return variable && (variable->role == ROLE_ITEM || variable->role == ROLE_SURVIVOR);
 }
 
-static bool has_element(const object *thing) {
+bool has_element(const object *thing) {
     while (thing->kind == OBJECT_POINTEE)
         thing = thing->parent;
     return thing->kind == OBJECT_ELEMENT;

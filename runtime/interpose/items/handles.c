@@ -120,12 +120,19 @@ static uint64_t give_to_item(struct handle *handle, struct opened opened) {
     return handle->serial = ++openings;
 }
 
+/* Only a record says whose a FILE in memory is. */
+static struct call *recording_call(int descriptor) {
+    struct call *call = speculative_call();
+    bool is_ahead = descriptor < 0 && current_call && orders_output(current_call) && !is_in_sink(current_call);
+    return call || !is_ahead ? call : current_call;
+}
+
 void note_opened(struct opened opened) {
     if (!current_call->run->speculation.id)
         return;
     struct handle *handle = make_handle(opened.descriptor);
     uint64_t serial = handle ? give_to_item(handle, opened) : 0;
-    struct call *call = speculative_call();
+    struct call *call = recording_call(opened.descriptor);
     if (!call)
         return;
     struct open_record *record = (struct open_record *)record_create(&opens, sizeof *record);
@@ -156,7 +163,7 @@ void note_closed(int descriptor, FILE *file) {
         add_closed_site(handle->site);
     if (handle)
         handle->serial = handle->kind_run = 0;
-    struct call *call = descriptor < 0 && file ? speculative_call() : NULL;
+    struct call *call = descriptor < 0 && file ? recording_call(descriptor) : NULL;
     if (!call)
         return;
     journal_lock(call);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/interposers.h"
+#include "interpose/items/output.h"
 
 enum { MOST_BINDINGS = 512 };
 
@@ -86,5 +87,6 @@ static void unlock_in_child(void) {
 
 __attribute__((constructor)) static void offer_hooks(void) {
     interposers.hook_items = hook_items;
+    interposers.defer_output = defer_for_enclosing_item;
     pthread_atfork(NULL, NULL, unlock_in_child);
 }

@@ -11,13 +11,18 @@
 #include "interpose/items/paths.h"
 
 static void wait_always(const char *reason) {
-    if (is_in_item())
-        before_irreversible(reason);
+    if (!is_in_item())
+        return;
+    before_irreversible(reason);
+    if (is_in_serial_part(current_call)) /* a child of a replicated stage prints nothing, or has waited */
+        await_all_output();
 }
 
 static void wait_to_end(const char *reason) {
-    if (is_in_item())
-        before_process_ends(reason);
+    if (!is_in_item())
+        return;
+    await_all_output();
+    before_process_ends(reason);
 }
 
 void before_writing(int descriptor, const char *reason) {
@@ -26,6 +31,8 @@ void before_writing(int descriptor, const char *reason) {
     for (struct call *call; (call = speculative_call()) && !is_private(call, descriptor);)
         if (!await_certainty(call, reason))
             break;
+    if (!is_own(current_call, descriptor))
+        await_all_output();
 }
 
 #define ALWAYS(X, name) X(name, wait_always(#name))

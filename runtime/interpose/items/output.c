@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <wchar.h>
+#include <stdlib.h>
 
 #include "core/sizes.h"
 #include "interpose/items/handles.h"
@@ -15,106 +16,105 @@
 #include "interpose/items/input.h"
 #include "stream/journal.h"
 
-/* Past the second, an item waits instead. */
-enum { LEAST_RECORD_BYTES = 128, MOST_DEFERRED_BYTES = 16 << 20 };
+enum { SHORT_TEXT_BYTES = 1024 };
 
-struct output_record {
-    struct record record;
-    FILE *file; /* null for fflush(NULL) */
-    bool flushes;
-    size_t length;
-    char text[];
-};
-
-/* The real functions print into an unbuffered FILE of the thread's, which hands the text to defer_text. */
-static _Thread_local struct {
-    FILE *file, *target;
-    struct call *call;
-} diversion;
-
-static void write_record(struct record *record) {
-    const struct output_record *output = (const struct output_record *)record;
-    if (output->length)
-        fwrite(output->text, 1, output->length, output->file);
-    if (output->flushes)
-        fflush(output->file);
+/* Whether the call's item must keep what it prints there to itself, for now.  A proxy keeps it for the root. */
+static bool holds_back(struct call *call, FILE *file) {
+    bool is_speculative = may_speculate(call) && !(call->run->stream->effect_flags & SPAR_IS_EAGER);
+    if (!is_speculative && !orders_output(call))
+        return false;
+    if (!file)
+        return true;
+    int descriptor = descriptor_of(file);
+    return descriptor < 0   ? !is_own_file(call, file)
+           : is_speculative ? !is_private(call, descriptor)
+                            : !is_own(call, descriptor);
 }
 
-static bool prints_privately(const struct record *record, struct call *call) {
-    FILE *file = ((const struct output_record *)record)->file;
-    return file && is_private(call, descriptor_of(file));
+static bool is_due(const struct call *call) {
+    return is_oldest(call) || is_in_sink(call);
 }
 
-static const struct record_kind prints = {.commit = write_record, .is_harmless_for = prints_privately};
-
-static struct output_record *as_output(struct record *record) {
-    return record && record->kind == &prints ? (struct output_record *)record : NULL;
+/* Returns false if the item cannot wait.  In an unordered stream it need not. */
+static bool await_turn_to_print(struct call *call, const char *reason) {
+    if (!orders_output(call))
+        return await_certainty(call, reason);
+    if (is_in_signal_handler() || holds_lock())
+        return false;
+    if (!call->run->stream->unordered &&
+        wait_for_items(call, item_in_hand(call), WAIT_FOR_OUTPUT, FOREVER) == TURN_NEVER_COMES)
+        abandon_item();
+    return true;
 }
 
-static void defer(struct call *call, FILE *file, const char *text, size_t length, bool flushes) {
-    journal_lock(call);
-    struct output_record *output = as_output(journal_newest(call));
-    bool goes_on = output && output->record.item == item_in_hand(call) && output->file == file && !output->flushes;
-    if (!goes_on || sizeof *output + output->length + length > output->record.bytes) {
-        size_t room = larger(length, goes_on ? smaller(2 * output->length, BUFSIZ) : LEAST_RECORD_BYTES);
-        output = (struct output_record *)record_create(&prints, sizeof *output + room);
-        output->file = file;
-        output->length = 0;
-        journal_insert(call, &output->record);
+/* The program can look at a FILE in memory without any call.  It can tell a deferred call from one that fails by its
+   result, but messages are written for better or worse. */
+static bool can_defer(struct call *call, FILE *file, size_t bytes) {
+    bool is_remote = call->run->await_remote_turn;
+    if (file && (descriptor_of(file) < 0 || !__fwritable(file) || (is_remote && file != stdout && file != stderr)))
+        return false;
+    if (!output_log_reaches(call)) {
+        call->run->speculation.resources.most_window = MOST_LOGGED_ITEMS;
+        return false;
     }
-    memcpy(output->text + output->length, text, length);
-    output->length += length;
-    output->flushes = flushes;
-    journal_unlock(call);
+    return (output_log_has_room(call, bytes) && (file == stderr || !checks_output(call))) || holds_lock();
 }
 
-static ssize_t defer_text(void *unused, const char *text, size_t length) {
-    (void)unused;
-    defer(diversion.call, diversion.target, text, length, false);
-    return (ssize_t)length;
-}
-
-static bool open_diversion(void) {
-    int saved_errno = errno;
-    diversion.file = fopencookie(NULL, "w", (cookie_io_functions_t){.write = defer_text});
-    if (diversion.file) {
-        setvbuf(diversion.file, NULL, _IONBF, 0);
-        __fsetlocking(diversion.file, FSETLOCKING_BYCALLER);
-    }
-    errno = saved_errno;
-    return diversion.file;
-}
-
-/* The program can look at a FILE in memory without any call. */
-static bool can_defer(const struct call *call, FILE *file, size_t length) {
-    bool fits = call->run->speculation.journal.bytes + length < MOST_DEFERRED_BYTES || holds_lock();
-    return fits && descriptor_of(file) >= 0 && __fwritable(file) && (diversion.file || open_diversion());
-}
-
-/* The call in whose journal the output belongs; or null if it may be written now. */
-static struct call *deferring_call(FILE *file, size_t length) {
-    for (struct call *call; (call = speculative_call());) {
-        int descriptor = descriptor_of(file);
-        if (descriptor < 0 ? is_own_file(call, file) : is_private(call, descriptor))
-            return NULL;
-        if (call->run->stream->effect_flags & SPAR_IS_EAGER)
-            return NULL;
-        if (can_defer(call, file, length))
-            return call;
-        if (!await_certainty(call, "output"))
-            return NULL;
+/* The call in whose log the output belongs; or null if it may be written now.  `file` is null for all files. */
+static struct call *deferring_call(FILE *file, size_t bytes) {
+    for (struct call *call = is_in_item() ? current_call : NULL; call; call = call->run->enclosing) {
+        if (!call->run->speculation.id)
+            continue;
+        bool is_remote = call->run->await_remote_turn;
+        if ((is_remote || !is_due(call)) && holds_back(call, file)) {
+            if (can_defer(call, file, bytes))
+                return call;
+            bool has_turn = await_turn_to_print(call, "output");
+            if (is_remote && (file == stdout || file == stderr))
+                return call;
+            if (has_turn)
+                commit_item(call);
+        } else if (is_due(call)) {
+            commit_item(call);
+        }
     }
     return NULL;
 }
 
-/* Where output for `file` goes.  `length` is 0 if it is not known. */
-static FILE *divert(FILE *file, size_t length) {
-    struct call *call = is_in_item() ? deferring_call(file, length) : NULL;
-    if (!call)
-        return file;
-    diversion.call = call;
-    diversion.target = file;
-    return diversion.file;
+/* On a serving rank, the root writes what does not fit. */
+static void add_to_log(struct call *call, struct output output) {
+    struct run *run = call->run;
+    if (run->send_output && !output_log_has_room(call, output.bytes) && !holds_lock())
+        run->send_output(call, &output);
+    else
+        output_log_add(run, output_key(call), &output);
+}
+
+/* Returns false if the caller is to write it. */
+static bool defer(FILE *file, enum output_kind kind, const void *text, size_t bytes) {
+    struct call *call = deferring_call(file, bytes);
+    if (call)
+        add_to_log(call, (struct output){.file = file, .kind = kind, .text = text, .bytes = bytes});
+    return call;
+}
+
+static bool defer_text(FILE *file, const char *text) {
+    return is_in_item() && defer(file, OUTPUT_BYTES, text, strlen(text));
+}
+
+bool defer_for_enclosing_item(struct call *call, const struct output *output) {
+    for (; call; call = call->run->enclosing) {
+        bool is_held = call->run->speculation.id && !is_due(call) && holds_back(call, output->file);
+        if (is_held && output_log_reaches(call)) {
+            output_log_add(call->run, output_key(call), output);
+            return true;
+        }
+        if (is_held)
+            wait_for_items(call, item_in_hand(call), WAIT_FOR_OUTPUT, FOREVER);
+        if (call->run->speculation.id && is_due(call))
+            output_log_write(call);
+    }
+    return false;
 }
 
 static bool is_same_file(FILE *file, const struct stat *status) {
@@ -123,68 +123,102 @@ static bool is_same_file(FILE *file, const struct stat *status) {
            own.st_ino == status->st_ino;
 }
 
-/* With a null `file`, looks for output to the file with this name. */
-static bool find_output(struct record *newest, FILE *file, int folder, const char *path) {
+static bool is_that_file(FILE *file, void *wanted) {
+    return file == wanted;
+}
+
+struct named_file {
+    int folder;
+    const char *path;
+    const FILE *compared;
+};
+
+static bool has_name(FILE *file, void *argument) {
+    struct named_file *wanted = argument;
     struct stat status;
-    const FILE *compared = NULL;
-    for (struct record *record = newest; record; record = record->older) {
-        const struct output_record *output = as_output(record);
-        if (output && file && output->file == file)
-            return true;
-        if (!output || file || output->file == stderr || output->file == compared)
-            continue;
-        if (!compared && fstatat(folder, path, &status, 0) != 0)
-            return false;
-        if (is_same_file(output->file, &status))
-            return true;
-        compared = output->file;
-    }
-    return false;
-}
-
-/* A record that is being written has left the list, so this waits for that. */
-static bool has_deferred(struct call *call, FILE *file, int folder, const char *path) {
-    struct journal *journal = &call->run->speculation.journal;
-    if (!journal->bytes)
+    if (file == stderr || file == wanted->compared)
         return false;
-    lock_acquire(&journal->commit_lock);
-    lock_acquire(&journal->lock);
-    bool is_found = find_output(journal_newest(call), file, folder, path);
-    lock_release(&journal->lock);
-    lock_release(&journal->commit_lock);
-    return is_found;
+    wanted->compared = file;
+    return fstatat(wanted->folder, wanted->path, &status, 0) == 0 && is_same_file(file, &status);
 }
 
-static void await_output(FILE *file, int folder, const char *path, const char *reason) {
-    speculative_call();
+static void await_output(bool (*is_wanted)(FILE *file, void *argument), void *argument, const char *reason) {
     for (struct call *call = current_call; call; call = call->run->enclosing) {
-        if (is_oldest(call) || !has_deferred(call, file, folder, path))
+        if (!call->run->speculation.id)
             continue;
-        if (!await_certainty(call, reason))
-            return;
-        speculative_call();
+        if (is_due(call) || (output_log_holds(call, is_wanted, argument) && await_turn_to_print(call, reason)))
+            commit_item(call);
     }
 }
 
 void await_output_of(FILE *file, const char *reason) {
     if (__fwritable(file))
-        await_output(file, 0, NULL, reason);
+        await_output(is_that_file, file, reason);
 }
 
 void await_output_to(int folder, const char *path) {
-    await_output(NULL, folder, path, "open");
+    await_output(has_name, &(struct named_file){.folder = folder, .path = path}, "open");
+}
+
+void await_all_output(void) {
+    await_output(NULL, NULL, "output");
+}
+
+/* For what cannot be deferred, or looks at the FILE: all earlier items may yet print there. */
+static void await_turn_with(FILE *file, const char *reason) {
+    for (struct call *call = is_in_item() ? current_call : NULL; call; call = call->run->enclosing) {
+        if (!call->run->speculation.id)
+            continue;
+        if (is_due(call) || (holds_back(call, file) && await_turn_to_print(call, reason)))
+            commit_item(call);
+    }
 }
 
 /* The hooks */
 
 int __vfprintf_chk(FILE *file, int level, const char *format, va_list arguments);
+int __vsnprintf_chk(char *text, size_t room, int level, size_t object_size, const char *format, va_list arguments);
+int __vfwprintf_chk(FILE *file, int level, const wchar_t *format, va_list arguments);
+
+static int format_text(char *text, size_t room, int level, const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    int length = level ? __vsnprintf_chk(text, room, level, room, format, copy) : vsnprintf(text, room, format, copy);
+    va_end(copy);
+    return length;
+}
+
+/* Returns the length of the text, or -1 if the caller is to print it. */
+static int defer_formatted(FILE *file, int level, const char *format, va_list arguments) {
+    struct call *call = deferring_call(file, 0);
+    if (!call)
+        return -1;
+    char start[SHORT_TEXT_BYTES], *text = start;
+    int length = format_text(start, sizeof start, level, format, arguments);
+    if (length >= SHORT_TEXT_BYTES) {
+        int saved_errno = errno;
+        call = deferring_call(file, (size_t)length);
+        text = call ? malloc((size_t)length + 1) : NULL;
+        errno = saved_errno;
+        length = text ? format_text(text, (size_t)length + 1, level, format, arguments) : -1;
+    }
+    if (length >= 0)
+        add_to_log(call, (struct output){.file = file, .kind = OUTPUT_BYTES, .text = text, .bytes = (size_t)length});
+    else
+        await_turn_with(file, "output");
+    if (text != start)
+        free(text);
+    return length;
+}
 
 static int hook_vfprintf(FILE *file, const char *format, va_list arguments) {
-    return vfprintf(divert(file, 0), format, arguments);
+    int length = defer_formatted(file, 0, format, arguments);
+    return length >= 0 ? length : vfprintf(file, format, arguments);
 }
 
 static int hook_vfprintf_chk(FILE *file, int level, const char *format, va_list arguments) {
-    return __vfprintf_chk(divert(file, 0), level, format, arguments);
+    int length = defer_formatted(file, level, format, arguments);
+    return length >= 0 ? length : __vfprintf_chk(file, level, format, arguments);
 }
 
 static int hook_vprintf(const char *format, va_list arguments) {
@@ -212,20 +246,25 @@ static int hook_printf_chk(int level, const char *format, ...) {
 }
 
 static int hook_fputs(const char *text, FILE *file) {
-    return fputs(text, divert(file, 0));
+    return defer_text(file, text) ? 1 : fputs(text, file);
 }
 
 static int hook_puts(const char *text) {
-    FILE *file = divert(stdout, 0);
-    return file == stdout ? puts(text) : fprintf(file, "%s\n", text);
+    return is_in_item() && deferring_call(stdout, 0) ? hook_printf("%s\n", text) : puts(text);
 }
 
 static int hook_fputc(int character, FILE *file) {
-    return putc(character, divert(file, 1));
+    unsigned char byte = (unsigned char)character;
+    return defer(file, OUTPUT_BYTES, &byte, 1) ? byte : putc(character, file);
 }
 
 static int hook_fputc_unlocked(int character, FILE *file) {
-    return putc_unlocked(character, divert(file, 1));
+    unsigned char byte = (unsigned char)character;
+    return defer(file, OUTPUT_BYTES, &byte, 1) ? byte : putc_unlocked(character, file);
+}
+
+static int hook_putw(int word, FILE *file) {
+    return defer(file, OUTPUT_BYTES, &word, sizeof word) ? 0 : putw(word, file);
 }
 
 static int hook_putchar(int character) {
@@ -237,45 +276,37 @@ static int hook_putchar_unlocked(int character) {
 }
 
 static size_t hook_fwrite(const void *data, size_t size, size_t count, FILE *file) {
-    return fwrite(data, size, count, divert(file, size * count));
+    return size && defer(file, OUTPUT_BYTES, data, size * count) ? count : fwrite(data, size, count, file);
 }
 
 static size_t hook_fwrite_unlocked(const void *data, size_t size, size_t count, FILE *file) {
-    return (fwrite_unlocked)(data, size, count, divert(file, size * count));
+    return size && defer(file, OUTPUT_BYTES, data, size * count) ? count : (fwrite_unlocked)(data, size, count, file);
 }
 
 static int hook_fflush(FILE *file) {
-    struct call *call = NULL;
-    if (is_in_item())
-        call = !file ? speculative_call() : __fwritable(file) ? deferring_call(file, 0) : NULL;
-    if (call)
-        defer(call, file, "", 0, true);
-    return call && file ? 0 : fflush(file);
+    bool is_deferred = (!file || __fwritable(file)) && defer(file, OUTPUT_FLUSH, "", 0);
+    return is_deferred && file ? 0 : fflush(file);
 }
 
 /* These print inside the C library, where no hook is. */
 
 static void hook_perror(const char *text) {
-    FILE *file = divert(stderr, 0);
-    if (file == stderr)
-        perror(text);
+    if (deferring_call(stderr, 0))
+        hook_fprintf(stderr, "%s%s%m\n", text ? text : "", text && *text ? ": " : "");
     else
-        fprintf(file, "%s%s%m\n", text ? text : "", text && *text ? ": " : "");
+        perror(text);
 }
 
 static int print_warning(bool has_error, const char *format, va_list arguments) {
     int error = errno;
-    FILE *file = divert(stderr, 0);
-    if (file == stderr && has_error)
-        vwarn(format, arguments);
-    else if (file == stderr)
-        vwarnx(format, arguments);
-    if (file == stderr)
+    if (!deferring_call(stderr, 0)) {
+        (has_error ? vwarn : vwarnx)(format, arguments);
         return 0;
-    fprintf(file, "%s: ", program_invocation_short_name);
+    }
+    hook_fprintf(stderr, "%s: ", program_invocation_short_name);
     if (format)
-        vfprintf(file, format, arguments);
-    return fprintf(file, "%s%s\n", format && has_error ? ": " : "", has_error ? strerror(error) : "");
+        hook_vfprintf(stderr, format, arguments);
+    return hook_fprintf(stderr, "%s%s\n", format && has_error ? ": " : "", has_error ? strerror(error) : "");
 }
 
 static int hook_vwarn(const char *format, va_list arguments) {
@@ -294,19 +325,63 @@ static int hook_warnx(const char *format, ...) {
     RETURN_WITH_ARGUMENTS(format, print_warning(false, format, arguments));
 }
 
-/* Wide characters are not diverted. */
-static FILE *before_printing(FILE *file, const char *reason) {
-    if (is_in_item() && !(current_call->run->speculation.id && is_own_file(current_call, file)))
-        before_irreversible(reason);
-    return file;
+static int hook_vfwprintf_chk(FILE *file, int level, const wchar_t *format, va_list arguments) {
+    int saved_errno = errno;
+    wchar_t *text;
+    size_t length;
+    FILE *memory = deferring_call(file, 0) ? open_wmemstream(&text, &length) : NULL;
+    errno = saved_errno;
+    if (!memory) {
+        await_turn_with(file, "output");
+        return __vfwprintf_chk(file, level, format, arguments);
+    }
+    int result = __vfwprintf_chk(memory, level, format, arguments);
+    fclose(memory);
+    struct output output = {.file = file, .kind = OUTPUT_WIDE, .text = text, .bytes = length * sizeof *text};
+    if (!defer(file, OUTPUT_WIDE, text, output.bytes))
+        write_output(&output);
+    free(text);
+    return result;
+}
+
+static int hook_vfwprintf(FILE *file, const wchar_t *format, va_list arguments) {
+    return hook_vfwprintf_chk(file, 0, format, arguments);
+}
+
+static int hook_vwprintf(const wchar_t *format, va_list arguments) {
+    return hook_vfwprintf_chk(stdout, 0, format, arguments);
+}
+
+static int hook_vwprintf_chk(int level, const wchar_t *format, va_list arguments) {
+    return hook_vfwprintf_chk(stdout, level, format, arguments);
 }
 
 static int hook_fwprintf(FILE *file, const wchar_t *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vfwprintf(before_printing(file, "fwprintf"), format, arguments));
+    RETURN_WITH_ARGUMENTS(format, hook_vfwprintf_chk(file, 0, format, arguments));
+}
+
+static int hook_fwprintf_chk(FILE *file, int level, const wchar_t *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, hook_vfwprintf_chk(file, level, format, arguments));
 }
 
 static int hook_wprintf(const wchar_t *format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vfwprintf(before_printing(stdout, "wprintf"), format, arguments));
+    RETURN_WITH_ARGUMENTS(format, hook_vfwprintf_chk(stdout, 0, format, arguments));
+}
+
+static int hook_wprintf_chk(int level, const wchar_t *format, ...) {
+    RETURN_WITH_ARGUMENTS(format, hook_vfwprintf_chk(stdout, level, format, arguments));
+}
+
+static int hook_fputws(const wchar_t *text, FILE *file) {
+    return defer(file, OUTPUT_WIDE, text, wcslen(text) * sizeof *text) ? 1 : fputws(text, file);
+}
+
+static wint_t hook_fputwc(wchar_t character, FILE *file) {
+    return defer(file, OUTPUT_WIDE, &character, sizeof character) ? (wint_t)character : fputwc(character, file);
+}
+
+static wint_t hook_putwchar(wchar_t character) {
+    return hook_fputwc(character, stdout);
 }
 
 // clang-format off
@@ -319,7 +394,11 @@ static int hook_wprintf(const wchar_t *format, ...) {
     X(putchar_unlocked, hook_putchar_unlocked) X(fwrite, hook_fwrite) X(fwrite_unlocked, hook_fwrite_unlocked)         \
     X(fflush, hook_fflush) X(fflush_unlocked, hook_fflush) X(perror, hook_perror) X(warn, hook_warn)                   \
     X(warnx, hook_warnx) X(vwarn, hook_vwarn) X(vwarnx, hook_vwarnx) X(wprintf, hook_wprintf)                          \
-    X(fwprintf, hook_fwprintf)
+    X(fwprintf, hook_fwprintf) X(__wprintf_chk, hook_wprintf_chk) X(__fwprintf_chk, hook_fwprintf_chk)                 \
+    X(vwprintf, hook_vwprintf) X(vfwprintf, hook_vfwprintf) X(__vwprintf_chk, hook_vwprintf_chk)                       \
+    X(__vfwprintf_chk, hook_vfwprintf_chk) X(fputws, hook_fputws) X(fputws_unlocked, hook_fputws)                      \
+    X(fputwc, hook_fputwc) X(putwc, hook_fputwc) X(fputwc_unlocked, hook_fputwc) X(putwc_unlocked, hook_fputwc)        \
+    X(putwchar, hook_putwchar) X(putwchar_unlocked, hook_putwchar) X(putw, hook_putw)
 // clang-format on
 DEFINE_HOOKS(output_hooks, OUTPUT)
 
@@ -331,14 +410,19 @@ static void before_positioning(long file, bool moves, const char *reason) {
         before_seeking((FILE *)file, reason);
 }
 
+void before_message(void) {
+    await_turn_with(stderr, "error");
+}
+
 #define TELLS(X, name) X(name, before_positioning(a, false, #name))
 #define SEEKS(X, name) X(name, before_positioning(a, true, #name))
-#define PRINTS(X, name, file) X(name, before_printing((FILE *)file, #name))
+#define PRINTS(X, name, file) X(name, await_turn_with((FILE *)file, #name))
+#define ASKS(X, name) X(name, if (__fwriting((FILE *)a)) await_turn_with((FILE *)a, #name))
 // clang-format off
 #define POSITIONING(X)                                                                                                 \
     TELLS(X, ftell) TELLS(X, ftello) TELLS(X, ftello64) TELLS(X, fgetpos) TELLS(X, fgetpos64) SEEKS(X, fseek)          \
     SEEKS(X, fseeko) SEEKS(X, fseeko64) SEEKS(X, fsetpos) SEEKS(X, fsetpos64) SEEKS(X, rewind)                         \
-    PRINTS(X, __overflow, a) PRINTS(X, putw, b) PRINTS(X, fputwc, b) PRINTS(X, putwc, b) PRINTS(X, fputws, b)          \
-    PRINTS(X, putwchar, stdout) PRINTS(X, vfwprintf, a) PRINTS(X, vwprintf, stdout)
+    PRINTS(X, __overflow, a) PRINTS(X, psignal, stderr) PRINTS(X, psiginfo, stderr) ASKS(X, ferror)                    \
+    ASKS(X, ferror_unlocked)
 // clang-format on
 DEFINE_GUARDS(position_guards, POSITIONING)

@@ -1,0 +1,24 @@
+/* Whether the program may go on with memory that items have changed ahead of a jump out of the loop. */
+#ifndef SPAR_STREAM_CHECK_LATER_USES_H
+#define SPAR_STREAM_CHECK_LATER_USES_H
+
+#include "stream/plan/plan.h"
+
+struct later_use {
+    gimple *user = NULL;  /* that this file shows */
+    bool escapes = false; /* or else code that it does not show gets the memory as the loop left it */
+
+    bool is_possible() const {
+        return user || escapes;
+    }
+};
+
+/* Only to release or reset the memory is no use of it, unless the items ahead may have freed it. */
+later_use find_later_use(stream_plan *plan, const use &ahead);
+
+/* The same for the globals of other files, which items have changed in that part. */
+bool may_use_other_files_later(stream_plan *plan, unsigned part);
+
+bool is_foreign_function(tree callee);
+
+#endif

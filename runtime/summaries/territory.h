@@ -1,0 +1,52 @@
+/* The *territory* of a call is all the memory that it may reach from an argument, as far as its summary tells.  It
+   stands in where no formula gives the addresses: in a tree, a graph, or an array that is indexed by its own data.
+
+   A territory is a graph of states.  Each stands for some objects, and each link for a pointer in them.  All structs
+   of one type behind an argument share a state, so a recursive type makes a cycle. */
+#ifndef SPAR_SUMMARIES_TERRITORY_H
+#define SPAR_SUMMARIES_TERRITORY_H
+
+#include "summaries/solver.h"
+
+enum { MOST_TERRITORY_ARGUMENTS = 32 };
+
+enum state_flag {
+    STATE_IS_READ = 1,
+    STATE_IS_WRITTEN = 2,
+    STATE_IS_OPEN = 4,   /* some access has no bound */
+    STATE_IS_STRING = 8, /* some access ends at a null character */
+    STATE_IS_FREED = 16,
+    STATE_IS_ENDLESS = 32, /* it stands for all that lies further on too */
+    STATE_IS_PICKED = 64,  /* an argument chooses among its elements */
+    STATE_MATTERS = 128    /* it leads to what the call writes, or to memory of such a type */
+};
+
+struct territory_state {
+    struct bytes read, written; /* by the accesses that have bounds */
+    unsigned flags;
+    int32_t argument, type;
+};
+
+struct territory_link {
+    size_t from, to;
+    struct bytes place; /* of one pointer, or of an array of them */
+};
+
+struct territory {
+    LIST_OF(struct territory_state) states; /* the first are those of the arguments */
+    LIST_OF(struct territory_link) links;
+    bool frees;           /* what its arguments or the globals lead to */
+    bool writes_globals;  /* or what they lead to */
+    bool updates_globals; /* it reads and writes a linked structure or a row that they lead to */
+};
+
+/* Null for a function that was built without the plugin. */
+struct territory *find_territory(struct solver *solver, struct symbol *function);
+
+void release_territory(struct territory *territory);
+
+static inline bool is_updated(const struct territory_state *state) {
+    return state->flags & STATE_IS_READ && state->flags & STATE_IS_WRITTEN;
+}
+
+#endif

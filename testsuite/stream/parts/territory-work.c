@@ -1,0 +1,2 @@
+#define DEFINES_WORK
+#include "territory-work.h"
