@@ -9,6 +9,7 @@
 #include "core/fatal.h"
 #include "stream/attachments.h"
 #include "stream/turn.h"
+#include "stream/claims.h"
 
 /* To save more for each item, where only a few bytes may be written, would take longer than most items do. */
 enum { LARGEST_SAVED_ARRAY = 1 << 20 };
@@ -155,6 +156,7 @@ void spar_item_claim_call(struct spar_footprints *call, const size_t *values, si
     struct linked_footprints *linked = link_footprints(call);
     if (!area_count(linked))
         return;
+    claims_are_due_at_start(current_call->run->claims);
     struct area areas[area_count(linked)], *area = areas;
     evaluate_footprints(linked, values, 0, areas);
     LIST_EACH (touch, &linked->touches)

@@ -61,6 +61,7 @@ struct claims {
 
     /* An item that never comes to spar_item_await_claims ends before those that hold it back, so it cannot stand for them. */
     bool may_skip_waits;
+    atomic_bool are_due_at_start; /* of the part, since some are for a call that does not wait by itself */
 
     char padding[2 * CACHE_LINE]; /* the scheduler reads what comes before */
     struct item last_item;
@@ -399,8 +400,13 @@ static bool is_blocked(const struct run *run, unsigned slot, uint64_t first) {
     return false;
 }
 
+void claims_are_due_at_start(struct claims *claims) {
+    if (claims && !claims->are_due_at_start)
+        claims->are_due_at_start = true;
+}
+
 bool claims_can_wait(const struct run *run) {
-    if (!run->stream->awaits_claims_itself)
+    if (!run->stream->awaits_claims_itself || run->claims->are_due_at_start)
         return false;
     const struct meter *meter = &run->part_states[run->stream->first_claimed_part - 1].meter;
     float waits = (float)atomic_load_explicit(&run->claims->late_waits, memory_order_relaxed);

@@ -10,6 +10,7 @@ void claims_destroy(struct claims *claims); /* which may be null */
 
 /* Whether items should start at once, and wait in spar_item_await_claims if they come to it. */
 bool claims_can_wait(const struct run *run);
+void claims_are_due_at_start(struct claims *claims); /* which may be null; so from now on they should not */
 
 /* How many of these items, from the first, no earlier one holds back.  If one thread will take them `in_order`, they
    do not hold back one another. */

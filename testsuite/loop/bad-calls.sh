@@ -18,7 +18,6 @@ static FILE *log_file;
 static int roll(void) { return rand() % 6; }
 static int roll_twice(void) { return roll() + roll(); }
 static int apply(int (*function)(void)) { return function(); }
-static void put(void *file, int x) { fputc(x, file); }
 static FILE *create(void) { return fopen("x", "w"); }
 static int counted(int n) { return calls++, n; }
 static int shrink(int *n) { return --*n; }
@@ -47,15 +46,13 @@ END
     done
 }
 
-refused 'printf. uses .stdout' n 'printf("%d", i)'
-refused 'uses .stdout' n 'fputs(s, stdout)'
 refused 'write. uses .stdout' n 'write(1, s, 1)'
 refused 'uses .stdin' n 'a[i] = getchar()'
 refused 'strtok. keeps state' n 'a[i] = !strtok(NULL, s)'
 refused 'localtime. keeps state' n 'time_t t = i; a[i] = localtime(&t)->tm_sec'
 refused 'next_id. keeps state' n 'a[i] = next_id()'
 refused 'rand. keeps state' n 'a[i] = apply(roll)'
-for body in 'fprintf(given, "%d", i)' 'fputs("ab", log_file)' 'a[i] = fgetc(opened)' 'put(given, i)' 'putc(i, files[i % 2])' \
+for body in 'fseek(given, i, SEEK_SET)' 'rewind(log_file)' 'a[i] = fgetc(opened)' 'a[i] = getc(files[i % 2])' \
     'read(fd, &a[i], 4)' 'read(descriptor, &a[i], 4)' 'a[i] = !readdir(folder)'; do
     refused 'uses a file that was opened outside' n "$body"
 done

@@ -152,11 +152,10 @@ void collect_footprints(expression_reader *reader, gimple *statement, vec<footpr
         description.use_prototype(call);
     bool has_summary =
         is_left_whole || (description.kind == CALL_PROTOTYPE && !DECL_IN_SYSTEM_HEADER(description.callee));
-    unsigned first = result->length();
+
     for (const statement_access &access : accesses_of(statement, has_summary ? NULL : &description))
         add_access(reader, statement, access, result);
-    for (unsigned i = first; is_unfollowed && i < result->length(); i++)
-        (*result)[i].is_unfollowed = true;
+
     for (unsigned i = 0; has_summary && !portable && i < description.arguments.length(); i++)
         add_unseen_accesses(reader, call, description, i, result);
     if (has_summary)

@@ -8,13 +8,12 @@
 struct footprint {
     tree address, size;
     bool writes;
-    bool is_certain;    /* the statement cannot end without making the access */
-    bool is_locked;     /* the program has taken a lock of its own */
-    bool is_late;       /* it is only made on some paths, or after other work; and not each time round a loop */
-    bool is_repeated;   /* it is made each time round a loop */
-    bool is_string;     /* see is_string_access */
-    bool is_unfollowed; /* it is what a prototype says of a function that has a body, but no footprints */
-    gimple *origin;     /* the statement that makes it, in `holder` */
+    bool is_certain;  /* the statement cannot end without making the access */
+    bool is_locked;   /* the program has taken a lock of its own */
+    bool is_late;     /* it is only made on some paths, or after other work; and not each time round a loop */
+    bool is_repeated; /* it is made each time round a loop */
+    bool is_string;   /* see is_string_access */
+    gimple *origin;   /* the statement that makes it, in `holder` */
     tree holder;
     tree stored; /* what that statement assigns, if the access is that store; or null */
 

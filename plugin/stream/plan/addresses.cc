@@ -291,9 +291,10 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
     for (const use *made : uses)
         writes_shared |= is_write(*made) && !made->reference && may_be_shared(plan, *made);
     for (const footprint &made : found)
-        if (made.is_unfollowed)
+        if (made.arguments && gimple_has_body_p(made.unseen_callee))
             plan->addresses->unfollowed.add(statement);
     unsigned segment = facts_of(plan, gimple_bb(statement))->segment;
+    unsigned own_count = found.length();
     if (writes_shared && !is_in_order(plan, segment, segment) && has_loose_update(found))
         add_seen_call(reader, statement, &found);
     if (const function_footprints *callee = footprints_of_callee(statement))
@@ -303,6 +304,7 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
     for (unsigned i = 0; i < found.length(); i++) {
         if (found[i].arguments) {
             add_call(plan, statement, found[i], i);
+            plan->addresses->calls.last()->has_footprints = i == own_count;
             continue;
         }
         shared_access *access = new shared_access;

@@ -13,7 +13,7 @@ static bool is_from(const shared_access &access, const unseen_call &call) {
 
 static bool is_loose(const footprint &made) {
     pattern bytes = pattern_of(made);
-    return made.is_unfollowed || bytes.is_lost || (bytes.is_open && !bytes.is_in_list);
+    return bytes.is_lost || (bytes.is_open && !bytes.is_in_list);
 }
 
 /* Whether an access with no bounds may meet one of the other direction, or a write has no known start. */
@@ -21,7 +21,7 @@ bool has_loose_update(const vec<footprint> &found) {
     for (const footprint &made : found) {
         if (made.arguments || made.unseen_callee || made.is_locked || is_local_address(made.address) || !is_loose(made))
             continue;
-        bool is_lost = made.is_unfollowed || pattern_of(made).is_lost;
+        bool is_lost = pattern_of(made).is_lost;
         for (const footprint &other : found) {
             if (other.arguments || !types_may_meet(made, other))
                 continue;
@@ -67,7 +67,8 @@ static unsigned flags_by_targets(stream_plan *plan, const unseen_call &call, int
 void note_own_arguments(stream_plan *plan, unseen_call *call) {
     for (int i = 0; i < TREE_VEC_LENGTH(call->made.arguments); i++) {
         bool is_pointer = POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call->made.arguments, i)));
-        call->flags.safe_push(!is_pointer ? 0 : (call->is_seen ? flags_by_targets : flags_by_address)(plan, *call, i));
+        call->flags.safe_push(
+            !is_pointer ? 0 : (call->has_footprints ? flags_by_targets : flags_by_address)(plan, *call, i));
     }
 }
 
@@ -89,7 +90,7 @@ void prepare_claims_for_calls(stream_plan *plan) {
         accesses_of_call(plan, *call, &own);
         call->needs_claim = !is_in_order(plan, call->where->segment, call->where->segment);
         for (shared_access *access : checks->accesses)
-            if (call->is_seen && access->statement == call->statement)
+            if (call->has_footprints && access->statement == call->statement)
                 own.safe_push(access);
         for (shared_access *access : own)
             for (shared_access *other : checks->accesses) {
@@ -97,6 +98,7 @@ void prepare_claims_for_calls(stream_plan *plan) {
                     !can_be_checked(*other) || !may_alias(*access, *other))
                     continue;
                 call->needs_claim = true;
+                call->may_clash = true;
                 other->needs_claim |= !other->made.unseen_callee && !is_fixed(other->by_item);
             }
     }

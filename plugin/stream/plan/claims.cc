@@ -262,7 +262,7 @@ static void find_late_accesses(stream_plan *plan) {
         checks->late.safe_push(&access->made);
     }
     for (const unseen_call *call : checks->calls)
-        are_all_late &= !call->claim.place;
+        are_all_late &= !call->claim.place || !call->may_clash;
     if (!are_all_late || is_unordered(plan) || plan->parts[checks->first_claimed_part]->is_serial)
         checks->late.truncate(0);
 }

@@ -55,11 +55,11 @@ int next_random(void) {
 
 int draw(void) { return rand(); }
 
-int report(int id) { return printf("%d\n", id); }
+int report(int id) { return dprintf(1, "%d\n", id); }
 
 int write_log(int id) {
     static FILE *journal;
-    return journal ? fprintf(journal, "%d\n", id) : 0;
+    return journal ? fseek(journal, id, SEEK_CUR) : 0;
 }
 
 static int put_byte(int descriptor, char byte) { return write(descriptor, &byte, 1); }
