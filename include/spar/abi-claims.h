@@ -42,6 +42,10 @@ enum spar_claim_flag {
 /* For the item in hand.  Only one serial part of a stream makes claims. */
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags);
 
+/* The same at `offset` in each node of a list, whose pointers lie at `link`. */
+void spar_item_claim_list(size_t node, size_t link, size_t offset, ptrdiff_t bytes, const struct spar_step *steps,
+                          size_t flags);
+
 struct spar_byte_range {
     ptrdiff_t low, high;
 };
@@ -60,7 +64,8 @@ void spar_item_claim_for(struct spar_callee_reach *callee, size_t start, size_t 
 /* Accesses and calls into other files, as formulas of some values.  They lie in the file's note, under this key. */
 struct spar_footprints {
     uint64_t key;
-    void *state; /* a null pointer, for the runtime's own use */
+    struct spar_footprints *stream; /* of all the stream's statements, if these are one call's claims */
+    void *state;                    /* a null pointer, for the runtime's own use */
 };
 
 /* As spar_stream_compare, for what the callees touch.  Value 0 stands for the item's number.  Where that is not enough,

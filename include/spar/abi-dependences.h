@@ -29,6 +29,9 @@ struct spar_touch {
     int64_t update; /* touches that share a number other than 0 may meet; see abi-updates.h */
 };
 
+/* Whether two pointers lead into one array.  If so, a touch that data move without bound may reach from one to the other. */
+enum spar_objects { SPAR_OBJECTS_DIFFER, SPAR_OBJECTS_UNKNOWN, SPAR_OBJECTS_SAME };
+
 /* The touches from `first` up to `first_end` must not clash with those from `second` up to `second_end`, in two instances
    of the body.  Those agree in the first `fixed_count` formulas of `levels`, and differ in one of the others.  Each
    range goes through one argument, and has rows throughout or not at all.  */
@@ -36,7 +39,7 @@ struct spar_pair {
     int64_t first, first_end, second, second_end;
     const int64_t *levels;
     int64_t fixed_count, level_count;
-    int64_t may_share_object; /* so a touch that data move without bound may reach the other range, however far it is */
+    int64_t objects; /* a spar_objects */
 };
 
 struct spar_dependences {
@@ -48,5 +51,8 @@ struct spar_dependences {
     int64_t argument_count, formula_count, touch_count, fetch_count, pair_count;
     void **state; /* a null pointer, for the runtime's own use */
 };
+
+/* A constructor calls this if a run may have to find the objects. */
+void spar_loop_prepare_objects(void);
 
 #endif

@@ -148,3 +148,7 @@ file_use inline_file_use(const call_description &description) {
             return use.file;
     return description.arguments.is_empty() ? FILE_INPUT : FILE_OUTPUT;
 }
+
+bool has_unseen_callers(tree function) {
+    return !MAIN_NAME_P(DECL_NAME(function)) && (TREE_PUBLIC(function) || cgraph_node::get(function)->address_taken);
+}

@@ -140,4 +140,6 @@ const char *named_file(tree path);
 /* FILE or DIR. */
 bool is_file_type(const_tree type);
 
+bool has_unseen_callers(tree function);
+
 #endif

@@ -12,6 +12,14 @@ gimple *marker_in(basic_block block, const annotation *mark, marker_kind kind) {
     return marker && marker_annotation(marker, kind) == mark ? marker : NULL;
 }
 
+basic_block find_marker(const annotation *mark, marker_kind kind) {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        if (marker_in(block, mark, kind))
+            return block;
+    return NULL;
+}
+
 static bool remove_exception_edges(basic_block block) {
     gimple *last = gsi_stmt(gsi_last_bb(block));
     return last && remove_stmt_from_eh_lp(last) && gimple_purge_dead_eh_edges(block);

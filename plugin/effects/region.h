@@ -34,6 +34,9 @@ gimple *marker_in(basic_block block);
 /* The marker of this annotation and kind that `block` holds, or null. */
 gimple *marker_in(basic_block block, const annotation *mark, marker_kind kind);
 
+/* The block of the current function that holds it, or null. */
+basic_block find_marker(const annotation *mark, marker_kind kind);
+
 enum mention_kind {
     MENTION_READ,
     MENTION_ASSIGN, /* the whole variable is given a value */

@@ -5,9 +5,10 @@
 #include "emit/abi.h"
 #include "spar/abi-claims.h"
 
-inline tree pointer_to_footprints(uint64_t key) {
-    tree value = abi_constant<spar_footprints>(
-        {{&spar_footprints::key, build_int_cstu(uint64_type_node, key)}, {&spar_footprints::state, null_pointer_node}});
+inline tree pointer_to_footprints(uint64_t key, tree stream = null_pointer_node) {
+    tree value = abi_constant<spar_footprints>({{&spar_footprints::key, build_int_cstu(uint64_type_node, key)},
+                                                {&spar_footprints::stream, stream},
+                                                {&spar_footprints::state, null_pointer_node}});
     return pointer_to_variable(define_variable("spar_footprints", value));
 }
 

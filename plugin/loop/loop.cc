@@ -13,6 +13,7 @@
 #include "loop/lower/lower.h"
 #include "loop/report.h"
 #include "effects/footprints/footprints.h"
+#include "loop/plan/stepping.h"
 
 /* The first pass */
 
@@ -69,6 +70,8 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
 
 static void transform_bodies(const vec<const annotation *> &marks) {
     normalize_function();
+    for (const annotation *mark : marks)
+        compute_stepping_variables(mark);
     cgraph_node *node = cgraph_node::get(current_function_decl);
     host holder;
     holder.is_called = node->callers || node->address_taken || node->has_aliases_p();

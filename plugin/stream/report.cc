@@ -107,6 +107,11 @@ static void report_address_checks(stream_plan *plan) {
     hash_set<tree> reported;
     for (const shared_access *access : plan->addresses->accesses) {
         const char *name = name_of_memory(plan, *access->uses[0]);
+        if (access->claims_everything && !reported.add(get_identifier(name)))
+            inform(access->made.location,
+                   "items run in order, since this loop may come to any part of %qs; move it into a function, or if "
+                   "the items stay apart there, add %<shared%>",
+                   name);
         if (!access->made.writes || (!access->is_claimed && access->compared < 0) || reported.add(get_identifier(name)))
             continue;
         if (access->is_claimed)

@@ -39,13 +39,16 @@ struct linked_call {
     const struct operation *statement;
     struct value arguments[MOST_ARGUMENTS];
     bool is_followed, is_vouched_for;
-    bool is_loose; /* some of its accesses have no formula */
+    bool is_loose; /* some of its accesses have no formula, and it may write what those use */
+    bool walks;    /* it has such accesses, or a callee has */
+    bool is_contested;
 };
 
 struct linker {
     struct program program;
     struct linked_footprints *result;
     const struct unit *home;
+    const member_uses *stream_members;
     struct map numbers;    /* of the terms so far, plus 1 */
     struct map shared;     /* by symbol number */
     LIST_OF(int32_t) tags; /* by term, for loads */
@@ -215,6 +218,16 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
         linker->calls.items[frame->call].is_followed = false;
 }
 
+static void add_member_use(struct linker *linker, const struct operation *statement, int32_t type,
+                           struct members members, bool is_walked) {
+    struct member_use use = {.type = type,
+                             .members = members,
+                             .part = statement->part,
+                             .overlapping_parts = statement->picks,
+                             .is_walked = is_walked};
+    LIST_APPEND(&linker->result->members, use);
+}
+
 static void link_body(struct linker *linker, const struct call_frame *frame);
 
 static void link_call(struct linker *linker, const struct call_frame *caller, struct symbol *callee,
@@ -273,6 +286,11 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             argument_count = 0;
         } else if (operation->code == FOOT_SHARE && named) {
             *map_at(&linker->shared, named->number, 0) = true;
+        } else if (operation->code == FOOT_MEMBER) {
+            uint64_t bits = members_in((struct bytes){operation->offset, operation->offset + operation->size});
+            add_member_use(linker, operation, operation->type,
+                           operation->flags ? (struct members){.written = bits} : (struct members){.read = bits},
+                           false);
         }
     }
     free(values);
@@ -337,7 +355,7 @@ static void compare_touches(struct linker *linker, struct touch *touch, const st
     }
 }
 
-static const struct territory *territory_of(struct linker *linker, struct symbol *function) {
+static struct territory *territory_of(struct linker *linker, struct symbol *function) {
     struct linked_footprints *result = linker->result;
     if (!map_get(&linker->territories, function->number, 0)) {
         LIST_APPEND(&result->territories, find_territory(&linker->solver, function));
@@ -355,6 +373,7 @@ static void add_root(struct linker *linker, const struct linked_call *call, cons
                                   .overlapping_parts = call->statement->picks,
                                   .flags = call->statement->flags | call->arguments[argument].flags,
                                   .has_formulas = call->is_followed,
+                                  .is_contested = call->is_contested,
                                   .function = call->callee->name,
                                   .name = call->arguments[argument].name ? call->arguments[argument].name
                                                                          : call->callee->name};
@@ -394,13 +413,73 @@ static void add_roots(struct linker *linker, const struct linked_call *call) {
         add_root(linker, call, NULL, 0);
 }
 
+static bool reaches_shared_memory(const struct linker *linker, const struct linked_call *call) {
+    bool reaches = false;
+    for (int32_t i = 0; i < MOST_ARGUMENTS; i++)
+        reaches |=
+            !is_out_of_reach(linker, call->arguments[i]) && !linker->result->terms.items[call->arguments[i].term].bits;
+    return reaches && !call->caller;
+}
+
+static bool find_walks(struct linker *linker) {
+    struct linked_call *calls = linker->calls.items;
+    bool has_walk = false;
+    LIST_EACH (touch, &linker->result->touches)
+        calls[touch->frame].walks |= is_lost(linker, touch->address);
+    for (size_t i = linker->calls.count; --i;) {
+        calls[i].walks |= !calls[i].is_followed && calls[i].callee->body;
+        calls[calls[i].caller].walks |= calls[i].walks;
+        has_walk |= calls[i].walks && reaches_shared_memory(linker, &calls[i]);
+    }
+    return has_walk;
+}
+
+/* All rows are of one type, so they count only where the compiler has seen a common origin. */
+static bool may_be_contested(const struct linker *linker, const struct linked_call *call,
+                             const struct territory_state *state) {
+    struct value argument = call->arguments[state->argument];
+    return !is_out_of_reach(linker, argument) &&
+           (state->type > UNTYPED || (state->type == ROW_TYPE && argument.flags & FOOT_SHARES_ROOT));
+}
+
+static void add_members_of_call(struct linker *linker, const struct linked_call *call) {
+    const struct territory *territory = reaches_shared_memory(linker, call) ? territory_of(linker, call->callee) : NULL;
+    for (size_t i = 0; territory && i < territory->states.count; i++) {
+        const struct territory_state *state = &territory->states.items[i];
+        if (may_be_contested(linker, call, state))
+            add_member_use(linker, call->statement, state->type, state->members, call->walks);
+    }
+}
+
+static void find_contests(struct linker *linker) {
+    if (!find_walks(linker))
+        return;
+    for (size_t i = 1; i < linker->calls.count && !linker->stream_members; i++)
+        add_members_of_call(linker, &linker->calls.items[i]);
+    const member_uses *uses = linker->stream_members ? linker->stream_members : &linker->result->members;
+    for (size_t i = 1; i < linker->calls.count; i++) {
+        struct linked_call *call = &linker->calls.items[i];
+        struct territory *territory =
+            call->walks && reaches_shared_memory(linker, call) ? territory_of(linker, call->callee) : NULL;
+        for (size_t j = 0; territory && j < territory->states.count; j++) {
+            const struct territory_state *state = &territory->states.items[j];
+            if (!may_be_contested(linker, call, state) || !is_contested(uses, call->statement->part, state->type))
+                continue;
+            contest(territory, j);
+            call->is_contested = true;
+        }
+    }
+}
+
 static void find_roots(struct linker *linker, bool asks_about_frees) {
     LIST_EACH (touch, &linker->result->touches)
         LIST_EACH (other, &linker->result->touches)
             compare_touches(linker, touch, other);
+    if (!asks_about_frees)
+        find_contests(linker);
     for (size_t i = linker->calls.count; --i;) {
         const struct linked_call *call = &linker->calls.items[i];
-        if (call->is_loose || !call->is_followed)
+        if (call->is_loose || call->is_contested || !call->is_followed)
             add_roots(linker, call);
         const struct territory *territory =
             asks_about_frees && !call->caller ? territory_of(linker, call->callee) : NULL;
@@ -424,8 +503,9 @@ static void finish(struct linker *linker, const struct body *site) {
     drop_unused_terms(result);
 }
 
-static struct linked_footprints *link_loaded(uint64_t key) {
-    struct linker linker = {.program = read_loaded_program(), .result = calloc(1, sizeof *linker.result)};
+static struct linked_footprints *link_loaded(uint64_t key, const member_uses *stream_members) {
+    struct linker linker = {
+        .program = read_loaded_program(), .result = calloc(1, sizeof *linker.result), .stream_members = stream_members};
     if (!linker.result)
         fatal("out of memory");
     add_term(&linker, (struct term){.code = FOOT_UNKNOWN}, 0);
@@ -451,6 +531,7 @@ static void release_footprints(struct linked_footprints *footprints) {
         release_territory(*territory);
     free(footprints->territories.items);
     free(footprints->roots.items);
+    free(footprints->members.items);
     free(footprints->terms.items);
     free(footprints->touches.items);
     free(footprints);
@@ -461,7 +542,8 @@ struct linked_footprints *link_footprints(struct spar_footprints *footprints) {
     void *known = __atomic_load_n(&footprints->state, __ATOMIC_ACQUIRE);
     if (!known) {
         int saved_errno = errno;
-        struct linked_footprints *made = link_loaded(footprints->key);
+        struct linked_footprints *made =
+            link_loaded(footprints->key, footprints->stream ? &link_footprints(footprints->stream)->members : NULL);
         errno = saved_errno;
         announce_release(&footprints->state);
         if (__atomic_compare_exchange_n(&footprints->state, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))

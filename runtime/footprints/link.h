@@ -9,6 +9,7 @@
 #include "core/lists.h"
 #include "summaries/footprints.h"
 #include "summaries/territory.h"
+#include "footprints/contests.h"
 
 /* A variable whose place is not known gets an address from here up, which is good for comparing. */
 #define FIRST_MADE_UP_ADDRESS (UINT64_C(1) << 58)
@@ -46,6 +47,7 @@ struct territory_root {
     uint32_t part, overlapping_parts;
     int32_t flags;
     bool has_formulas; /* for most of the accesses */
+    bool is_contested;
     const char *function, *name;
 };
 
@@ -54,6 +56,7 @@ struct linked_footprints {
     LIST_OF(struct touch) touches; /* none, unless some are foreign or have no bounds */
     LIST_OF(struct territory_root) roots;
     LIST_OF(struct territory *) territories;
+    member_uses members;
     int32_t flags;              /* of all the calls together */
     bool frees;                 /* a callee may free what outlives the call */
     bool hides_global_writes;   /* it writes some that have no touch */

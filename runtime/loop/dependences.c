@@ -13,6 +13,7 @@
 #include "loop/fusion.h"
 #include "loop/row-overlap.h"
 #include "loop/updates.h"
+#include "loop/objects.h"
 
 enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20, BYTES_WORTH_STEPS = 1 << 20 };
 
@@ -216,13 +217,22 @@ static struct interval span_of(const struct reach *reach, bool from_pointer) {
     return from_pointer ? (struct interval){bytes.low < 0 ? bytes.low : 0, bytes.high > 0 ? bytes.high : 0} : bytes;
 }
 
+static bool may_share_object(const struct run *run, const struct spar_pair *pair, const struct reach *first,
+                             const struct reach *second) {
+    if (pair->objects != SPAR_OBJECTS_UNKNOWN)
+        return pair->objects == SPAR_OBJECTS_SAME;
+    const struct spar_touch *touches = run->test->touches;
+    return may_lie_in_one_object(run->values[touches[pair->first].argument] + (uint64_t)span_of(first, false).low,
+                                 run->values[touches[pair->second].argument] + (uint64_t)span_of(second, false).low);
+}
+
 /* The quick answers.  */
 static bool are_plainly_apart(const struct run *run, const struct spar_pair *pair, const struct reach *first,
                               const struct reach *second, wide distance) {
     if (first->kind == REACH_UNKNOWN || second->kind == REACH_UNKNOWN)
         return false;
     bool has_object = first->kind == REACH_OBJECT || second->kind == REACH_OBJECT;
-    if (has_object && pair->may_share_object)
+    if (has_object && may_share_object(run, pair, first, second))
         return false;
     struct interval a = span_of(first, has_object), b = span_of(second, has_object);
     if (a.high < b.low + distance || b.high + distance < a.low)

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "core/lists.h"
 
@@ -28,6 +29,10 @@ void heap_watch(void);
 
 /* Finds the live block that `address` lies in or just past, or else a freed block that started there. */
 bool heap_find(const void *address, struct heap_block *found);
+
+static inline bool find_live_block(uintptr_t address, struct heap_block *block) {
+    return heap_is_watched && heap_find((const void *)address, block) && !(block->flags & HEAP_FREED);
+}
 
 /* For the allocator.  heap_forget returns false if the block is held, and so must stay. */
 void heap_note(void *start, size_t size, unsigned flags);

@@ -160,3 +160,12 @@ static int find_import(struct dl_phdr_info *object, size_t size, void *prefix) {
 bool any_image_imports(const char *prefix) {
     return each_loaded_object(find_import, (void *)prefix);
 }
+
+/* The program comes first. */
+static int find_in_program(struct dl_phdr_info *object, size_t size, void *prefix) {
+    return find_import(object, size, prefix) ? 1 : -1;
+}
+
+bool program_imports(const char *prefix) {
+    return each_loaded_object(find_in_program, (void *)prefix) > 0;
+}

@@ -36,5 +36,6 @@ void *image_address(uint64_t reference, size_t bytes);
 
 /* Whether the program or one of its libraries calls a function from elsewhere whose name starts so. */
 bool any_image_imports(const char *prefix);
+bool program_imports(const char *prefix); /* itself */
 
 #endif

@@ -36,6 +36,10 @@ static bool overlaps_itself(uint32_t part, uint32_t overlapping_parts) {
     return overlapping_parts >> part & 1;
 }
 
+static bool must_be_claimed(const struct territory_root *root) {
+    return root->is_contested || overlaps_itself(root->part, root->overlapping_parts);
+}
+
 /* Plain stores whose places depend on data are the programmer's word. */
 static bool is_open_update(const struct touch *touch, const struct area *area) {
     return touch->is_updated && (area->flags & (AREA_IS_OPEN | AREA_IS_LOST)) == AREA_IS_OPEN &&
@@ -96,7 +100,7 @@ void spar_stream_compare_calls(struct spar_stream_sizes *sizes, struct spar_foot
         if (is_open_update(&linked->touches.items[i], &areas[i]))
             need_claims(sizes, linked->touches.items[i].flags);
     LIST_EACH (root, &linked->roots)
-        if (overlaps_itself(root->part, root->overlapping_parts))
+        if (must_be_claimed(root))
             need_claims(sizes, root->flags);
 }
 
@@ -110,10 +114,6 @@ void spar_stream_prepare_claims(struct spar_footprints *call) {
         needs |= needs_blocks(root);
     if (needs)
         watch_allocator(false);
-}
-
-static void claim_everything(size_t flags) {
-    spar_item_claim(LOWEST_ADDRESS, PTRDIFF_MAX, NULL, flags | SPAR_CLAIM_WRITES);
 }
 
 static void claim_touch(struct linked_footprints *linked, const struct touch *touch, const struct area *area,
@@ -138,7 +138,7 @@ enum { ITEMS_AFTER_LONG_WALK = 16 };
 
 static void claim_root(struct linked_footprints *linked, const struct territory_root *root, const struct area *area,
                        size_t flags) {
-    if (!overlaps_itself(root->part, root->overlapping_parts) || (root->territory && area->flags & AREA_VARIES))
+    if (!must_be_claimed(root) || (root->territory && area->flags & AREA_VARIES))
         return;
     uint64_t item = item_in_hand(current_call), resting_from = linked->last_long_walk;
     bool rests = resting_from && item + 1 - resting_from < ITEMS_AFTER_LONG_WALK;

@@ -5,6 +5,7 @@
 #include "marshal/heap.h"
 #include "stream/pace.h"
 #include "stream/run.h"
+#include "core/settings.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -28,10 +29,6 @@ struct walk {
     LIST_OF(struct visit) pending;
 };
 
-static bool find_block(uintptr_t address, struct heap_block *block) {
-    return heap_is_watched && heap_find((const void *)address, block) && !(block->flags & HEAP_FREED);
-}
-
 static size_t string_bytes(uintptr_t start) {
     enum { PIECE = 256 };
     for (size_t length = 0, readable;; length += readable) {
@@ -47,7 +44,7 @@ bool claim_enclosing(uintptr_t address, bool is_string, size_t flags) {
     struct heap_block block;
     if (address < LOWEST_ADDRESS)
         return true;
-    if (find_block(address, &block) && (!is_string || (uintptr_t)block.start == address)) {
+    if (find_live_block(address, &block) && (!is_string || (uintptr_t)block.start == address)) {
         spar_item_claim((uintptr_t)block.start, (ptrdiff_t)MAX(block.size, 1), NULL, flags);
         return true;
     }
@@ -75,7 +72,7 @@ static bool follow(struct walk *walk, const struct territory_link *link, uintptr
               end = object + (uintptr_t)(intptr_t)link->place.high;
     if (!is_bounded(link->place)) {
         struct heap_block block;
-        if (!find_block(object, &block))
+        if (!find_live_block(object, &block))
             return false;
         first = (uintptr_t)block.start;
         end = first + block.size;
@@ -83,7 +80,7 @@ static bool follow(struct walk *walk, const struct territory_link *link, uintptr
     if ((end - first) / sizeof(void *) > most)
         return false;
     const struct territory_state *holder = &walk->root->territory->states.items[link->from];
-    if (!walk->attachments && holder->flags & STATE_IS_WRITTEN)
+    if (!walk->attachments && holder->flags & (STATE_IS_WRITTEN | STATE_IS_CONTESTED))
         spar_item_claim(first, (ptrdiff_t)(end - first), NULL, SPAR_CLAIM_AT_ONCE);
     for (uintptr_t place = first; place + sizeof(void *) <= end; place += sizeof(void *))
         add_pending(walk, link->to, spar_peek(place, sizeof(void *), false));
@@ -122,12 +119,14 @@ static void claim_bytes(uintptr_t object, struct bytes bytes, size_t flags) {
 }
 
 static bool is_open_update(const struct territory_root *root, const struct territory_state *state) {
-    return state->flags & STATE_IS_OPEN && is_updated(state) && !has_formula(root, state);
+    return state->flags & STATE_IS_OPEN && (is_updated(state) || state->flags & STATE_IS_CONTESTED) &&
+           !has_formula(root, state);
 }
 
 static bool claim_object(struct walk *walk, const struct territory_state *state, uintptr_t object) {
     if (is_open_update(walk->root, state))
-        return claim_enclosing(object, state->flags & STATE_IS_STRING, walk->flags | SPAR_CLAIM_WRITES);
+        return claim_enclosing(object, state->flags & STATE_IS_STRING,
+                               walk->flags | (state->flags & STATE_IS_WRITTEN ? SPAR_CLAIM_WRITES : 0));
     claim_bytes(object, state->written, walk->flags | SPAR_CLAIM_WRITES);
     if (state->read.low < state->written.low || state->read.high > state->written.high)
         claim_bytes(object, state->read, walk->flags | (state->flags & STATE_IS_FREED ? SPAR_CLAIM_WRITES : 0));
@@ -146,6 +145,30 @@ bool claim_territory(const struct territory_root *root, uintptr_t start, size_t 
     struct walk walk = {.root = root, .visit = claim_object, .flags = flags};
     return root->territory &&
            walk_from(&walk, start, root->territory->links.count ? most_objects(current_call->run) : 1);
+}
+
+void claim_everything(size_t flags) {
+    spar_item_claim(LOWEST_ADDRESS, PTRDIFF_MAX, NULL, flags | SPAR_CLAIM_WRITES);
+}
+
+/* Brent's method finds a ring. */
+void spar_item_claim_list(size_t node, size_t link, size_t offset, ptrdiff_t bytes, const struct spar_step *steps,
+                          size_t flags) {
+    if (!current_call->run->claims && !checks_loops())
+        return;
+    size_t most = most_objects(current_call->run), mark = node;
+    for (size_t count = 1; node; count++) {
+        if (count > most) {
+            claim_everything(flags);
+            return;
+        }
+        spar_item_claim(node + offset, bytes, steps, flags);
+        node = spar_peek(node + link, sizeof node, false);
+        if (node == mark)
+            return;
+        if (!(count & (count - 1)))
+            mark = node;
+    }
 }
 
 static bool remember_object(struct walk *walk, const struct territory_state *state, uintptr_t object) {

@@ -4,6 +4,8 @@
 
 #include "footprints/link.h"
 
+void claim_everything(size_t flags);
+
 /* Each returns false if it cannot be told how far the call may go. */
 
 /* Claims the string, or else the block of the heap, that an access of unknown length stays in. */

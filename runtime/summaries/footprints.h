@@ -40,7 +40,8 @@ enum footprint_code {
     FOOT_WRITE,
     FOOT_ARGUMENT, /* the next call's next one is `value`; `symbol` may name it */
     FOOT_CALL,     /* of `symbol` */
-    FOOT_SHARE     /* a clause vouches for the function or the variable `symbol` */
+    FOOT_SHARE,    /* a clause vouches for the function or the variable `symbol` */
+    FOOT_MEMBER /* the stream's own code reads `size` bytes at `offset` in a struct of `type`; or writes them, if `flags` */
 };
 
 enum footprint_flag {
@@ -53,11 +54,15 @@ enum footprint_flag {
     FOOT_IS_STRING = 64,        /* READ, WRITE: as OP_IS_STRING */
     FOOT_IS_SEEN = 128,         /* CALL: of the same file, so only what has no formula is left to libspar */
     FOOT_SHOWS_ARGUMENTS = 256, /* CALL: after a jump, the program may look at what its arguments lead to */
-    FOOT_SHOWS_GLOBALS = 512    /* CALL: or at the globals of other files */
+    FOOT_SHOWS_GLOBALS = 512,   /* CALL: or at the globals of other files */
+    FOOT_SHARES_ROOT = 1024     /* ARGUMENT: another part starts from the same variable */
 };
 
 /* Memory with one tag is taken not to be that with another.  This one may be any; those of members are odd. */
 enum { ANY_TAG = 0 };
+
+/* As the type of a FOOT_MEMBER or of a territory's state: a row, to which a table of pointers leads. */
+enum { ROW_TYPE = -1 };
 
 /* What a function, or a call with all its callees, may have. */
 enum { MOST_FOOTPRINT_OPERATIONS = 2048 };

@@ -2,6 +2,7 @@
 
 #include "core/fatal.h"
 #include "summaries/objects.h"
+#include "summaries/footprints.h"
 
 #include <stdlib.h>
 
@@ -22,8 +23,10 @@ static size_t state_behind(struct territory *territory, size_t holder, const str
         if (is_struct(object->type) && state->type == object->type && state->argument == argument)
             break;
     }
+    bool is_row = !is_struct(object->type) && (int64_t)object->bytes.high - object->bytes.low > (int64_t)sizeof(void *);
     if (found == territory->states.count)
-        LIST_APPEND(&territory->states, (struct territory_state){.argument = argument, .type = object->type});
+        LIST_APPEND(&territory->states,
+                    (struct territory_state){.argument = argument, .type = is_row ? ROW_TYPE : object->type});
     LIST_APPEND(&territory->links, (struct territory_link){.from = holder, .to = found, .place = object->bytes});
     return found;
 }
@@ -62,6 +65,7 @@ static void add_access(struct territory_state *state, const struct access *acces
             widen(writes ? &state->written : &state->read, is_open(bytes) ? (struct bytes){0, 1} : bytes);
         return;
     }
+    *(writes ? &state->members.written : &state->members.read) |= members_in(bytes);
     state->flags |= (writes ? STATE_IS_WRITTEN : STATE_IS_READ) | (access->place.pick.mask ? STATE_IS_PICKED : 0);
     if (is_open(bytes))
         state->flags |= STATE_IS_OPEN | (access->operation->flags & OP_IS_STRING ? STATE_IS_STRING : 0);
@@ -95,7 +99,7 @@ static bool has_written_type(const struct territory *territory, const struct ter
 static void find_what_matters(struct territory *territory) {
     struct territory_state *states = territory->states.items;
     LIST_EACH (state, &territory->states)
-        state->flags |= has_written_type(territory, state) ? STATE_MATTERS : 0;
+        state->flags |= has_written_type(territory, state) || state->flags & STATE_IS_CONTESTED ? STATE_MATTERS : 0;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         LIST_EACH (link, &territory->links) {
@@ -129,6 +133,11 @@ struct territory *find_territory(struct solver *solver, struct symbol *function)
     }
     find_what_matters(territory);
     return territory;
+}
+
+void contest(struct territory *territory, size_t state) {
+    territory->states.items[state].flags |= STATE_IS_CONTESTED;
+    find_what_matters(territory);
 }
 
 void release_territory(struct territory *territory) {

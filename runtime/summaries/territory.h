@@ -18,11 +18,26 @@ enum state_flag {
     STATE_IS_FREED = 16,
     STATE_IS_ENDLESS = 32, /* it stands for all that lies further on too */
     STATE_IS_PICKED = 64,  /* an argument chooses among its elements */
-    STATE_MATTERS = 128    /* it leads to what the call writes, or to memory of such a type */
+    STATE_MATTERS = 128,   /* it leads to what the call writes, to memory of such a type, or to what is contested */
+    STATE_IS_CONTESTED =
+        256 /* another part of the stream uses the same members of such structs, and one of the two writes */
 };
+
+/* Of a struct: a bit for each four bytes, modulo 256. */
+struct members {
+    uint64_t read, written;
+};
+
+static inline uint64_t members_in(struct bytes bytes) {
+    uint64_t bits = 0;
+    for (int64_t at = bytes.low; bits != UINT64_MAX && at < bytes.high; at++)
+        bits |= UINT64_C(1) << (at >> 2 & 63);
+    return bits;
+}
 
 struct territory_state {
     struct bytes read, written; /* by the accesses that have bounds */
+    struct members members;
     unsigned flags;
     int32_t argument, type;
 };
@@ -42,6 +57,8 @@ struct territory {
 
 /* Null for a function that was built without the plugin. */
 struct territory *find_territory(struct solver *solver, struct symbol *function);
+
+void contest(struct territory *territory, size_t state);
 
 void release_territory(struct territory *territory);
 

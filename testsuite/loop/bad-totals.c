@@ -3,8 +3,8 @@ void carried(int n, const int *v, int *out) {
     int count = 0, hash = 0, best = 0, at = 0, last = 0;
 #pragma spar gpu
     for (int i = 0; i < n; i++) {
-        out[count++] = i;        /* { dg-error "'count' carries" } { dg-spar-fixes } */
-        hash = hash * 31 + v[i]; /* { dg-error "'hash' carries" } { dg-spar-fixes } */
+        if (v[i]) out[count++] = i; /* { dg-error "'count' carries" } { dg-spar-fixes } */
+        hash = hash * 31 + v[i];    /* { dg-error "'hash' carries" } { dg-spar-fixes } */
         if (v[i] > best) {
             best = v[i]; /* { dg-error "'best' carries" } { dg-spar-fixes } */
             at = i;

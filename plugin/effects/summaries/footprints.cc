@@ -189,6 +189,36 @@ void footprint_writer::add(const footprint &made, const unsigned *argument_flags
              effect.flags & FOOT_SETS_CONSTANT ? operations.length() : uint64_t(effect.type) << 32 | effect.flags);
 }
 
+/* As in the summaries, a struct inside another counts as part of that. */
+void footprint_writer::add_member(const footprint &made) {
+    if (!made.field || made.unseen_callee || made.is_locked || !tree_fits_shwi_p(byte_position(made.field)))
+        return;
+    tree holder = DECL_CONTEXT(made.field);
+    poly_int64 offset = int_byte_position(made.field), in_base;
+    tree reference = !gimple_assign_single_p(made.origin) ? NULL_TREE
+                     : made.writes                        ? gimple_assign_lhs(made.origin)
+                                                          : gimple_assign_rhs1(made.origin);
+    tree base = reference ? get_addr_base_and_unit_offset(reference, &in_base) : NULL_TREE;
+    if (base && RECORD_OR_UNION_TYPE_P(TREE_TYPE(base))) {
+        holder = TREE_TYPE(base);
+        offset = in_base;
+    }
+    add_member(type_number(build_pointer_type(holder)), offset.to_constant(),
+               MAX(int_size_in_bytes(TREE_TYPE(made.field)), 1), made.writes);
+}
+
+void footprint_writer::add_member(int type, int offset, int size, bool writes) {
+    operation member = {};
+    member.code = FOOT_MEMBER;
+    member.type = type;
+    member.offset = offset;
+    member.size = size;
+    member.flags = writes;
+    member.part = part;
+    member.picks = overlapping_parts;
+    add_once(member, uint64_t(type) << 1 | writes);
+}
+
 void footprint_writer::add_shared_clauses(const annotation *mark) {
     for (const clause &given : mark->clauses) {
         if (given.kind != CLAUSE_SHARED ||

@@ -13,6 +13,8 @@ class footprint_writer {
     /* `argument_flags` has a footprint_flag for each argument of a call, or is null. */
     void add(const footprint &made, const unsigned *argument_flags = NULL, unsigned call_flags = 0);
     void add_shared_clauses(const annotation *mark);
+    void add_member(const footprint &made);
+    void add_member(int type, int offset, int size, bool writes);
 
     /* Both are for the accesses and calls that are added from now on. */
     int part = 0, overlapping_parts = 0;

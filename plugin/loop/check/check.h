@@ -33,6 +33,7 @@ bool check_dependences(loop_plan *loop);
 void find_shared_arguments(loop_plan *loop);
 
 /* doubts.cc: comes after every check, and before the open pairs are described.  */
+bool data_decide(const dependence_plan &plan, const open_pair &pair);
 void plan_inspection_of_doubts(loop_plan *loop);
 
 /* advice.cc: for the memory behind ROOT, at which all iterations meet.  Returns whether a clause was offered.  */

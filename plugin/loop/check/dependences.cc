@@ -96,13 +96,13 @@ void dependence_test::leave_open(const touch &store, const touch &other) {
     open_pair pair = {.scope = scope,
                       .first_group = MIN(store.group(), other.group()),
                       .second_group = MAX(store.group(), other.group()),
-                      .may_share_object = false};
+                      .objects = SPAR_OBJECTS_SAME};
     for (const open_pair &known : loop->dependences.open_pairs)
         if (known.scope == scope && known.first_group == pair.first_group && known.second_group == pair.second_group)
             return;
     const vec<kernel_argument> &arguments = loop->kernel.arguments;
-    pair.may_share_object = store.argument == other.argument ||
-                            are_seen_in_one_object(loop, arguments[store.argument], arguments[other.argument]);
+    if (store.argument != other.argument)
+        pair.objects = compare_objects(loop, arguments[store.argument], arguments[other.argument]);
     loop->dependences.open_pairs.safe_push(pair);
 }
 

@@ -4,18 +4,20 @@
 
 #include "loop/check/check.h"
 
-static bool has_data(const dependence_plan &plan, const open_pair &pair) {
+bool data_decide(const dependence_plan &plan, const open_pair &pair) {
+    int flags = pair.objects == SPAR_OBJECTS_SAME      ? SPAR_TOUCH_BY_DATA | SPAR_TOUCH_GUARDED
+                : pair.objects == SPAR_OBJECTS_UNKNOWN ? SPAR_TOUCH_BY_DATA
+                                                       : 0;
     for (const touch &each : plan.touches)
         if ((each.group() == pair.first_group || each.group() == pair.second_group) && each.access &&
-            (each.has(SPAR_TOUCH_BY_DATA) || each.has(SPAR_TOUCH_GUARDED)))
+            each.flags & flags)
             return true;
     return false;
 }
 
-/* Arguments that the file does not show in one object are seldom in one, and not worth an inspector.  */
 static void find_doubtful_groups(const dependence_plan &plan, bitmap groups) {
     for (const open_pair &pair : plan.open_pairs)
-        if (pair.scope == 0 && pair.may_share_object && has_data(plan, pair)) {
+        if (pair.scope == 0 && data_decide(plan, pair)) {
             bitmap_set_bit(groups, pair.first_group);
             bitmap_set_bit(groups, pair.second_group);
         }

@@ -5,6 +5,8 @@
 #include "emit/formulas.h"
 #include "loop/lower/lower.h"
 #include "loop/plan/subscripts.h"
+#include "emit/interposers.h"
+#include "loop/check/check.h"
 
 namespace {
 
@@ -128,7 +130,7 @@ void pair_writer::add_pair(const open_pair &pair) {
         {&spar_pair::levels, pointer_to_structs("spar_levels", levels)},
         {&spar_pair::fixed_count, abi_number(scope.fixed_count)},
         {&spar_pair::level_count, abi_number(levels.length())},
-        {&spar_pair::may_share_object, abi_number(pair.may_share_object)},
+        {&spar_pair::objects, abi_number(pair.objects)},
     }));
 }
 
@@ -137,8 +139,15 @@ void pair_writer::add_pair(const open_pair &pair) {
 tree describe_open_pairs(loop_plan *loop) {
     pair_writer writer(loop);
     writer.add_fetches();
-    for (const open_pair &pair : loop->dependences.open_pairs)
+    bool finds_objects = false;
+    for (const open_pair &pair : loop->dependences.open_pairs) {
         writer.add_pair(pair);
+        finds_objects |= pair.objects == SPAR_OBJECTS_UNKNOWN && data_decide(loop->dependences, pair);
+    }
+    if (finds_objects) {
+        need_interposer(RUNTIME_NEEDS_HEAP);
+        run_at_start(build_call_expr(runtime_function(RUNTIME_LOOP_PREPARE_OBJECTS), 0));
+    }
     auto_vec<tree> arguments;
     for (const kernel_argument &argument : loop->kernel.arguments) {
         /* To name a variable would make it addressable, and a thread-local one has no constant address.  */

@@ -2,14 +2,6 @@
 
 #include "loop/plan/body.h"
 
-static basic_block find_marker(const annotation *mark, marker_kind kind) {
-    basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
-        if (marker_in(block, mark, kind))
-            return block;
-    return NULL;
-}
-
 static const annotation *marked_loop_in(basic_block block) {
     const annotation *mark = marker_in(block) ? marker_annotation(marker_in(block), MARKER_BEGIN) : NULL;
     return mark && mark->kind == ANNOTATION_LOOP ? mark : NULL;

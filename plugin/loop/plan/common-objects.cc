@@ -3,6 +3,7 @@
 
 #include "loop/plan/plan.h"
 #include "loop/plan/registry.h"
+#include "effects/calls.h"
 
 namespace {
 
@@ -41,25 +42,39 @@ void find_in_caller(const pointer_trace &trace, tree callee, const gcall *call, 
             pointers->safe_push(build1(ADDR_EXPR, ptr_type_node, object));
 }
 
-bool share_origin(cgraph_node *holder, tree first, tree second, int depth) {
+/* Whether it is a variable's address, a new block, or a parameter that all callers are seen to give.  */
+bool has_known_origins(cgraph_node *holder, tree pointer, const pointer_trace &trace) {
+    if (!trace.untraced)
+        return trace.roots.is_empty() || !has_unseen_callers(holder->decl);
+    gimple *definition =
+        pointer == trace.untraced && TREE_CODE(pointer) == SSA_NAME ? SSA_NAME_DEF_STMT(pointer) : NULL;
+    return definition && is_gimple_call(definition) && gimple_call_flags(definition) & ECF_MALLOC;
+}
+
+spar_objects compare_origins(cgraph_node *holder, tree first, tree second, int depth) {
     pointer_trace a(first), b(second);
     if (have_one_origin(a, b))
-        return true;
-    if (depth == 0 || (a.roots.is_empty() && b.roots.is_empty()))
-        return false;
-    for (cgraph_edge *call = holder->callers; call; call = call->next_caller) {
+        return SPAR_OBJECTS_SAME;
+    bool has_roots = !a.roots.is_empty() || !b.roots.is_empty();
+    if (depth == 0 && has_roots)
+        return SPAR_OBJECTS_UNKNOWN;
+    spar_objects result = has_known_origins(holder, first, a) && has_known_origins(holder, second, b)
+                              ? SPAR_OBJECTS_DIFFER
+                              : SPAR_OBJECTS_UNKNOWN;
+    for (cgraph_edge *call = holder->callers; call && has_roots; call = call->next_caller) {
         function *body = DECL_STRUCT_FUNCTION(call->caller->decl);
-        if (!call->call_stmt || !body || !gimple_in_ssa_p(body))
+        if (!call->call_stmt || !body || !gimple_in_ssa_p(body)) {
+            result = std::max(result, SPAR_OBJECTS_UNKNOWN);
             continue;
+        }
         auto_vec<tree> firsts, seconds;
         find_in_caller(a, holder->decl, call->call_stmt, &firsts);
         find_in_caller(b, holder->decl, call->call_stmt, &seconds);
         for (tree one : firsts)
             for (tree other : seconds)
-                if (share_origin(call->caller, one, other, depth - 1))
-                    return true;
+                result = std::max(result, compare_origins(call->caller, one, other, depth - 1));
     }
-    return false;
+    return result;
 }
 
 } // namespace
@@ -77,9 +92,11 @@ tree value_in_context(const gimple *call, tree field) {
     return NULL_TREE;
 }
 
-bool are_seen_in_one_object(const loop_plan *loop, const kernel_argument &first, const kernel_argument &second) {
+spar_objects compare_objects(const loop_plan *loop, const kernel_argument &first, const kernel_argument &second) {
     varpool_node *descriptor = loop->descriptor ? varpool_node::get(loop->descriptor) : NULL;
     ipa_ref *reference;
+    spar_objects result = SPAR_OBJECTS_DIFFER;
+    bool has_run = false;
     for (unsigned i = 0; descriptor && descriptor->iterate_referring(i, reference); i++) {
         cgraph_node *holder = dyn_cast<cgraph_node *>(reference->referring);
         function *body = holder ? DECL_STRUCT_FUNCTION(holder->decl) : NULL;
@@ -89,9 +106,9 @@ bool are_seen_in_one_object(const loop_plan *loop, const kernel_argument &first,
             if (loop_run_by(statement) != loop)
                 continue;
             tree a = value_for(statement, first), b = value_for(statement, second);
-            if (a && b && share_origin(holder, a, b, DEEPEST_CALLER))
-                return true;
+            has_run = true;
+            result = std::max(result, a && b ? compare_origins(holder, a, b, DEEPEST_CALLER) : SPAR_OBJECTS_UNKNOWN);
         }
     }
-    return false;
+    return has_run ? result : SPAR_OBJECTS_UNKNOWN;
 }

@@ -179,8 +179,8 @@ void describe_accesses(loop_plan *loop);
 
 /* common-objects.cc: what the function that makes CALL has just stored in a field of the context, or null.  */
 tree value_in_context(const gimple *call, tree field);
-/* Whether this file shows a run in which the two pointers may derive from one, as in `f(buffer, buffer + n)`.  */
-bool are_seen_in_one_object(const loop_plan *loop, const kernel_argument &first, const kernel_argument &second);
+/* The same if this file shows a run in which the two pointers may derive from one, as in `f(buffer, buffer + n)`.  */
+spar_objects compare_objects(const loop_plan *loop, const kernel_argument &first, const kernel_argument &second);
 
 /* plan.cc: whether a call's accesses say all that it does.  */
 bool touches_only_arguments(gcall *call);

@@ -55,7 +55,7 @@ struct parallel_scope {
 struct open_pair {
     unsigned scope;
     int first_group, second_group;
-    bool may_share_object;
+    spar_objects objects;
 };
 
 struct dependence_plan {

@@ -137,10 +137,6 @@ static tree holder_in_caller(tree variable, tree function, gcall *call) {
     return is_global_var(variable) ? variable : NULL_TREE;
 }
 
-static bool has_unseen_callers(tree function) {
-    return !MAIN_NAME_P(DECL_NAME(function)) && (TREE_PUBLIC(function) || cgraph_node::get(function)->address_taken);
-}
-
 /* `variable` is a parameter of the function, or a global.  */
 static later_use use_among_callers(tree function, tree variable, bool is_freed, unsigned depth) {
     later_use result;

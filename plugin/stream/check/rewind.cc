@@ -8,6 +8,7 @@
 #include "stream/check/later-uses.h"
 #include "stream/check/reuse.h"
 #include "summaries/footprints.h"
+#include "syntax/stages.h"
 
 /* Up to this size, bytes are saved with every item.  More are logged when they are written. */
 static const HOST_WIDE_INT MOST_SAVED_BYTES = 256;
@@ -120,8 +121,39 @@ static bool may_be_seen(rewinder *state, unsigned part) {
     return part < state->last_jumper + !state->plan->parts[part]->is_serial;
 }
 
+/* Whether the file has main, and calls nothing but libraries. */
+static bool is_whole_program() {
+    bool has_main = false;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION (node) {
+        has_main |= node->definition && MAIN_NAME_P(DECL_NAME(node->decl));
+        if (!node->definition && node->callers && !DECL_IN_SYSTEM_HEADER(node->decl) && !DECL_ARTIFICIAL(node->decl) &&
+            !is_in_libc_table(node->decl))
+            return false;
+    }
+    return has_main;
+}
+
+/* By an exit handler there: through its name, or through a public function that the stream does not use. */
+static bool may_be_read_by_other_files(const use &write) {
+    const object *root = root_of(write.base);
+    varpool_node *global = root->kind == OBJECT_VARIABLE && VAR_P(root->decl) ? varpool_node::get(root->decl) : NULL;
+    if (!global || is_whole_program())
+        return false;
+    ipa_ref *reference;
+    for (unsigned i = 0; global->iterate_referring(i, reference); i++) {
+        tree user = reference->referring->decl;
+        if (TREE_PUBLIC(user) && user != current_function_decl && !is_stage(user) && !MAIN_NAME_P(DECL_NAME(user)))
+            return true;
+    }
+    return TREE_PUBLIC(root->decl);
+}
+
 static bool may_be_seen(rewinder *state, const use &write) {
-    return may_be_seen(state, write.where->part) || state->read_late.contains(&write);
+    unsigned part = write.where->part;
+    bool precedes_exit = part < state->last_leaver + !state->plan->parts[part]->is_serial;
+    return may_be_seen(state, part) || state->read_late.contains(&write) ||
+           (precedes_exit && may_be_read_by_other_files(write));
 }
 
 /* Claims allow that.  A copy that one part took would then hold some of the other's work. */

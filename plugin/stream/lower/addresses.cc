@@ -95,6 +95,20 @@ static tree define_reach(const footprint &access) {
     return address_of(define_variable("spar_reach", value));
 }
 
+static tree claim_of_list(const pattern_call &claim, tree steps) {
+    tree list = NULL_TREE;
+    pattern in_node = claim.bytes;
+    in_node.start = rewritten(claim.bytes.start, [&](tree node) {
+        if (TREE_CODE(node) != LIST_EXPR)
+            return node;
+        list = node;
+        return build_zero_cst(TREE_TYPE(node));
+    });
+    return build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_LIST),
+                         {harmless(TREE_OPERAND(list, 0)), TREE_OPERAND(list, 1), start_of(in_node),
+                          harmless(in_node.bytes), steps, size_int(claim.flags)});
+}
+
 void insert_claims(const stream_plan *plan) {
     static hash_set<gimple *> waiting;
     for (const footprint *late : plan->addresses->late)
@@ -106,6 +120,8 @@ void insert_claims(const stream_plan *plan) {
         if (claim.unseen)
             append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_FOR),
                                         {define_reach(*claim.unseen), start, flags}));
+        else if (claim.bytes.is_in_list)
+            append(&code, claim_of_list(claim, steps));
         else
             append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM),
                                         {start, harmless(claim.bytes.bytes), steps, flags}));

@@ -20,12 +20,7 @@ class site_writer : public footprint_writer {
         add_shared_clauses(plan->mark);
     }
 
-    tree emit_values(gimple_seq *code) {
-        tree words = new_words(leaves.length() + 1);
-        for (unsigned i = 0; i < leaves.length(); i++)
-            store_word(code, words, i + 1, harmless(leaves[i]));
-        return address_of(words);
-    }
+    auto_vec<tree> leaves;
 
   protected:
     int leaf(tree node) override {
@@ -46,10 +41,16 @@ class site_writer : public footprint_writer {
   private:
     const stream_plan *plan;
     bool is_before_loop;
-    auto_vec<tree> leaves;
 };
 
 } // namespace
+
+static tree emit_values(gimple_seq *code, const vec<tree> &leaves) {
+    tree words = new_words(leaves.length() + 1);
+    for (unsigned i = 0; i < leaves.length(); i++)
+        store_word(code, words, i + 1, harmless(leaves[i]));
+    return address_of(words);
+}
 
 static void set_parts(site_writer *writer, const stream_plan *plan, unsigned segment) {
     const unsigned LAST = 30; /* it stands for all the later ones */
@@ -71,10 +72,10 @@ static bool is_given_shared_memory(const unseen_call &call) {
     return call.is_seen;
 }
 
-void emit_call_comparisons(gimple_seq *code, const stream_plan *plan, tree context) {
-    const address_plan *checks = plan->addresses;
-    if (checks->calls.is_empty())
-        return;
+static tree site_of_stream(const stream_plan *plan) {
+    address_plan *checks = plan->addresses;
+    if (checks->site)
+        return unshare_expr(checks->site);
     site_writer writer(plan, true);
     for (const unseen_call *call : checks->calls) {
         set_parts(&writer, plan, call->where->segment);
@@ -84,10 +85,21 @@ void emit_call_comparisons(gimple_seq *code, const stream_plan *plan, tree conte
     for (const shared_access *access : checks->accesses) {
         set_parts(&writer, plan, access->where->segment);
         writer.add(access->settled);
+        if (access->is_claimed)
+            writer.add_member(access->made);
+        if (access->is_claimed && access->is_in_shared_row)
+            writer.add_member(ROW_TYPE, 0, FARTHEST_BYTE, access->made.writes);
     }
-    tree values = writer.emit_values(code);
-    append(code, build_call_to(runtime_function(RUNTIME_STREAM_COMPARE_CALLS),
-                               {address_of(context), pointer_to_footprints(writer.finish_site()), values}));
+    checks->site_values.safe_splice(writer.leaves);
+    return checks->site = pointer_to_footprints(writer.finish_site());
+}
+
+void emit_call_comparisons(gimple_seq *code, const stream_plan *plan, tree context) {
+    if (plan->addresses->calls.is_empty())
+        return;
+    tree site = site_of_stream(plan);
+    tree values = emit_values(code, plan->addresses->site_values);
+    append(code, build_call_to(runtime_function(RUNTIME_STREAM_COMPARE_CALLS), {address_of(context), site, values}));
 }
 
 void insert_call_claims(const stream_plan *plan) {
@@ -98,9 +110,10 @@ void insert_call_claims(const stream_plan *plan) {
         set_parts(&writer, plan, call->where->segment);
         writer.add(call->claim.made, call->claim.flags.address(), flags_of(*call));
         gimple_seq code = NULL;
-        tree values = writer.emit_values(&code);
+        tree values = emit_values(&code, writer.leaves);
         tree flags = size_int(call->where->segment == SOURCE ? SPAR_CLAIM_AT_ONCE : 0);
-        tree footprints = pointer_to_footprints(writer.finish_site());
+        uint64_t key = writer.finish_site();
+        tree footprints = pointer_to_footprints(key, site_of_stream(plan));
         append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_CALL), {footprints, values, flags}));
         if (is_given_shared_memory(*call)) {
             need_interposer(RUNTIME_NEEDS_HEAP);
@@ -114,7 +127,7 @@ void insert_call_undoing(const stream_plan *plan, const unseen_call &call, tree 
     site_writer writer(plan, false);
     writer.add(call.undo.made, call.undo.flags.address(), call.undo_flags);
     gimple_seq code = NULL;
-    tree values = writer.emit_values(&code);
+    tree values = emit_values(&code, writer.leaves);
     tree footprints = pointer_to_footprints(writer.finish_site(BODY_IS_UNDONE));
     append(&code, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER_CALL),
                                 {unshare_expr(attachments), footprints, values}));

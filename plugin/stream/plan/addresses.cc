@@ -333,6 +333,24 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
     }
 }
 
+static void add_walking_calls(stream_plan *plan, whole_reader *reader) {
+    hash_set<gimple *> added;
+    for (const unseen_call *call : plan->addresses->calls)
+        if (call->has_footprints)
+            added.add(call->statement);
+    for (const shared_access *access : plan->addresses->accesses) {
+        gimple *statement = access->statement;
+        if (added.contains(statement) || !footprints_of_callee(statement) || !walks_into_rival(plan, *access))
+            continue;
+        added.add(statement);
+        auto_vec<footprint> found;
+        collect_footprints(reader, statement, &found);
+        add_seen_call(reader, statement, &found);
+        add_call(plan, statement, found.last(), found.length() - 1);
+        plan->addresses->calls.last()->has_footprints = true;
+    }
+}
+
 void find_shared_accesses(stream_plan *plan) {
     if (!writes_shared_memory(plan) && !calls_other_files(plan))
         return;
@@ -351,6 +369,7 @@ void find_shared_accesses(stream_plan *plan) {
         access->settled = settled_by_item(plan, access->made);
         access->by_item = pattern_of(access->settled);
     }
+    add_walking_calls(plan, &reader);
     for (unseen_call *call : plan->addresses->calls) {
         call->by_item = settled_by_item(plan, call->made);
         note_own_arguments(plan, call);

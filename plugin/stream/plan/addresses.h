@@ -17,6 +17,8 @@ struct shared_access {
     pattern by_item;                   /* likewise */
     int compared = -1;                 /* its place in address_plan::compared */
     bool needs_claim = false;
+    bool claims_everything = false;
+    bool is_in_shared_row = false; /* a call in another part may come to it through a table */
     bool is_claimed = false;
     bool is_guessed = false; /* the claim ignores what prototypes allow, so it excuses no conflict */
 };
@@ -66,6 +68,9 @@ struct address_plan {
     auto_vec<const footprint *>
         late; /* if all that the first such part claims is late: where an item may wait instead */
 
+    tree site = NULL_TREE; /* a pointer to the spar_footprints of all the accesses and calls */
+    auto_vec<tree> site_values;
+
     auto_vec<pattern_call> undone;
     auto_vec<const shared_access *> logged; /* stores in callees that log what they overwrite */
     hash_set<gimple *> private_stores; /* those that cannot, since they also write memory that ends with the item */
@@ -103,6 +108,9 @@ void note_own_arguments(stream_plan *plan, unseen_call *call);
 bool has_loose_update(const vec<footprint> &found);
 void accesses_of_call(const stream_plan *plan, const unseen_call &call, vec<shared_access *> *result);
 void prepare_claims_for_calls(stream_plan *plan);
+
+/* Whether an access that has no formula may meet another part's, in one member of a struct. */
+bool walks_into_rival(const stream_plan *plan, const shared_access &walk);
 
 /* aliases.cc */
 bool is_items_own(stream_plan *plan, const use &made);

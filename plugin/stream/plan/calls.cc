@@ -78,9 +78,90 @@ void accesses_of_call(const stream_plan *plan, const unseen_call &call, vec<shar
             result->safe_push(access);
 }
 
+static bool may_overlap(const stream_plan *plan, unsigned first, unsigned second) {
+    return !is_in_order(plan, first, second) || !is_in_order(plan, second, first);
+}
+
 static bool may_overlap(const stream_plan *plan, const shared_access &first, const shared_access &second) {
-    return !is_in_order(plan, first.where->segment, second.where->segment) ||
-           !is_in_order(plan, second.where->segment, first.where->segment);
+    return may_overlap(plan, first.where->segment, second.where->segment);
+}
+
+static bool have_one_root(const shared_access &first, const shared_access &second) {
+    for (const use *one : first.uses)
+        for (const use *other : second.uses)
+            if (root_of(one->base) == root_of(other->base))
+                return true;
+    return false;
+}
+
+static bool is_in_row(const shared_access &access) {
+    tree base = base_of(access.made.address);
+    return !access.made.field && TREE_CODE(base) == MEM_REF && !loaded_field(base);
+}
+
+static bool are_rivals(const stream_plan *plan, const shared_access &walk, const shared_access &other) {
+    return (walk.made.writes || other.made.writes) && walk.where->segment != other.where->segment &&
+           may_overlap(plan, walk, other) && !other.made.is_locked &&
+           (walk.made.field
+                ? (walk.made.field == other.made.field || other.made.unseen_callee) && may_alias(walk, other)
+                : have_one_root(walk, other) &&
+                      (other.made.unseen_callee || (is_in_row(other) && types_may_meet(walk.made, other.made))));
+}
+
+bool walks_into_rival(const stream_plan *plan, const shared_access &walk) {
+    if (!walk.by_item.is_lost || walk.made.is_locked || walk.made.unseen_callee)
+        return false;
+    for (const shared_access *other : plan->addresses->accesses)
+        if (are_rivals(plan, walk, *other))
+            return true;
+    return false;
+}
+
+static bool may_reach_shared_memory(const unseen_call &call) {
+    for (unsigned i = 0; i < call.flags.length(); i++)
+        if (POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call.made.arguments, i))) && !(call.flags[i] & FOOT_LEADS_TO_OWN))
+            return !DECL_IN_SYSTEM_HEADER(call.made.unseen_callee);
+    return false;
+}
+
+/* Only libspar can tell which members a walk through pointers comes to; see runtime/footprints/contests.h. */
+static void prepare_for_contests(stream_plan *plan, unseen_call *call) {
+    unsigned own = call->where->segment;
+    for (shared_access *other : plan->addresses->accesses)
+        if (other->where->segment != own && may_overlap(plan, own, other->where->segment) && other->made.field &&
+            !other->made.unseen_callee && can_be_checked(*other) && !is_fixed(other->by_item)) {
+            other->needs_claim = true;
+            call->needs_claim = true;
+        }
+    for (const unseen_call *other : plan->addresses->calls)
+        call->needs_claim |= other->where->segment != own && may_overlap(plan, own, other->where->segment) &&
+                             may_reach_shared_memory(*other);
+}
+
+static void prepare_for_rows(stream_plan *plan, unseen_call *call, const shared_access &own) {
+    for (shared_access *other : plan->addresses->accesses) {
+        if (other->where->segment == own.where->segment || !may_overlap(plan, own, *other) ||
+            !have_one_root(own, *other))
+            continue;
+        for (unsigned i = 0; i < call->flags.length(); i++)
+            call->flags[i] |= !own.made.unseen_callee || own.made.argument == int(i) ? FOOT_SHARES_ROOT : 0;
+        if (!is_in_row(*other) || !can_be_checked(*other) || is_fixed(other->by_item))
+            continue;
+        other->is_in_shared_row = true;
+        other->needs_claim = true;
+        call->needs_claim = true;
+    }
+}
+
+/* The body's own inner loop has no summary by which to follow it. */
+static void prepare_own_walk(stream_plan *plan, shared_access *walk) {
+    walk->needs_claim = true;
+    walk->claims_everything = true;
+    plan->addresses->always_claims = true;
+    for (shared_access *other : plan->addresses->accesses)
+        other->needs_claim |= are_rivals(plan, *walk, *other) && can_be_checked(*other);
+    for (unseen_call *call : plan->addresses->calls)
+        call->needs_claim |= may_reach_shared_memory(*call);
 }
 
 void prepare_claims_for_calls(stream_plan *plan) {
@@ -101,5 +182,13 @@ void prepare_claims_for_calls(stream_plan *plan) {
                 call->may_clash = true;
                 other->needs_claim |= !other->made.unseen_callee && !is_fixed(other->by_item);
             }
+        if (!may_reach_shared_memory(*call))
+            continue;
+        prepare_for_contests(plan, call);
+        for (const shared_access *access : own)
+            prepare_for_rows(plan, call, *access);
     }
+    for (shared_access *access : checks->accesses)
+        if (!is_gimple_call(access->statement) && walks_into_rival(plan, *access))
+            prepare_own_walk(plan, access);
 }

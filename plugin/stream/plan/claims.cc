@@ -131,6 +131,15 @@ static gimple *claiming_place(stream_plan *plan, basic_block block, unsigned seg
     return gsi_stmt(last);
 }
 
+static pattern all_memory() {
+    const HOST_WIDE_INT FIRST_PAGE = 4096;
+    pattern all = {};
+    all.start = size_int(FIRST_PAGE);
+    all.bytes = size_int(HOST_WIDE_INT_MAX / 2);
+    all.item_stride = size_zero_node;
+    return all;
+}
+
 /* False if the address is not known by the end of that segment. */
 static bool find_claim(stream_plan *plan, const shared_access &access, unsigned segment, pattern_call *claim,
                        bool ignores_guesses = false) {
@@ -140,10 +149,11 @@ static bool find_claim(stream_plan *plan, const shared_access &access, unsigned 
     claim->place = is_at_once ? access.statement : claiming_place(plan, access.where->block, segment);
     if (!claim->place)
         return false;
-    claim->bytes = pattern_at(plan, access, claim->place, segment, ignores_guesses);
+    claim->bytes =
+        access.claims_everything ? all_memory() : pattern_at(plan, access, claim->place, segment, ignores_guesses);
     claim->flags = (access.made.writes ? SPAR_CLAIM_WRITES : 0) | (is_at_once ? SPAR_CLAIM_AT_ONCE : 0);
     claim->unseen = access.made.unseen_callee && !claim->bytes.step_count ? &access.made : NULL;
-    return !claim->bytes.is_lost && claim->bytes.is_open == access.by_item.is_open;
+    return access.claims_everything || (!claim->bytes.is_lost && claim->bytes.is_open == access.by_item.is_open);
 }
 
 /* The earliest that knows where the stages write. */

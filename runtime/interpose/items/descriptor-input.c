@@ -12,6 +12,7 @@
 #include "interpose/items/handles.h"
 #include "interpose/items/hooks.h"
 #include "interpose/items/input.h"
+#include "marshal/images.h"
 
 /* How long a jump may wait for a source that waits for input; it grows from the first to the second. */
 enum { FIRST_POLL_MILLISECONDS = 1, LAST_POLL_MILLISECONDS = 16 };
@@ -124,6 +125,16 @@ static ssize_t read_logged(struct call *call, int descriptor, char *data, size_t
     return count;
 }
 
+/* Bytes that are given back to a pipe are there only for the calls that have hooks. */
+static bool may_bypass_hooks(void) {
+    static const char *const names[] = {"fork",        "vfork",  "exec",   "system",  "popen",
+                                        "posix_spawn", "epoll_", "splice", "sendfile"};
+    static atomic_int answer; /* 0 until it is known */
+    for (size_t i = 0; !answer && i <= sizeof names / sizeof *names; i++)
+        answer = i == sizeof names / sizeof *names ? -1 : program_imports(names[i]);
+    return answer > 0;
+}
+
 static ssize_t receive(int descriptor, char *data, size_t size, int flags) {
     struct call *call = reading_call(descriptor);
     enum file_kind kind = call ? kind_of(call, descriptor) : FILE_OF_MESSAGES;
@@ -131,6 +142,8 @@ static ssize_t receive(int descriptor, char *data, size_t size, int flags) {
         before_taking(descriptor, "read");
     if (kind == FILE_OF_MESSAGES)
         return read_unread_first(descriptor, data, size, flags);
+    if (kind == FILE_OF_BYTES && may_bypass_hooks())
+        before_irreversible("read");
     if (kind == FILE_SEEKABLE) {
         ssize_t count = read_rest(descriptor, data, size, flags);
         if (count > 0)

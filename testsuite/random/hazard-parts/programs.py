@@ -125,7 +125,9 @@ class Stream(Program):
         if self.has_nodes:
             works = [("struct node *node", "node", work) for work in (
                 "node->value = linger(node->value + x);", "x += node->value = linger(node->previous->value);",
-                "x += node->owner->balance = linger(node->owner->balance + x);")] + works[:2]
+                "x += node->owner->balance = linger(node->owner->balance + x);",
+                "for (int k = x % 4; node && k >= 0; k--, node = node->next) x += node->value = linger(node->value + x);",
+                "for (int k = 0; node && k < 3; k++) { x += node->value++; node = linger(x) & 1 ? node->next : node->previous; }")] + works[:2]
         return self.one_of(*works)
 
     def file_work(self):
@@ -148,6 +150,8 @@ class Stream(Program):
             work.append(statements)
         if self.uses_files and self.chance(70):
             work.append("{ " + self.file_work() + " }")
+        if self.chance(20):
+            work.append(self.one_of('printf("stage %u\\n", x);', "if (x & 1) putchar('a' + i % 26);", 'x += printf("%u,", x);'))
         if faults:
             parameters.append("int fault")
             arguments.append("fault")
@@ -193,9 +197,11 @@ class Loop(Program):
             kinds += [self.one_of(self.leaving, self.files)] * 2
         for kind in self.random.sample(kinds, self.one_of(1, 1, 2, 3)):
             body.append(self.perhaps_in_function(kind()))
+        if self.chance(10):
+            body.append(self.one_of("*out++ = x;", "for (int k = 0; k < width % 4; k++) *out++ += x;", "if (x & 1) *out++ = x;"))
         head = self.one_of("for (int i = 0; i < n; i++) {", "for (int i = 0; i < n; i++) {", "for (int i = n - 1; i >= 0; i--) {",
                            "for (int i = 1; i < n; i += 2) {")
-        self.finish(["#pragma spar gpu", head, *body, "}", "return 0;"], self.random.randrange(60), 0)
+        self.finish(["unsigned *out = b;", "#pragma spar gpu", head, *body, "}", "return out - b;"], self.random.randrange(60), 0)
 
     def perhaps_in_function(self, statement):
         if "break" in statement or self.chance(65):

@@ -5,7 +5,9 @@ struct reader {
     int count, *values;
 };
 
-struct reader *open_reader(void) { return calloc(1, sizeof(struct reader)); }
+struct reader *open_reader(void) {
+    return calloc(1, sizeof(struct reader));
+}
 
 int next_value(struct reader *reader) {
     reader->values = realloc(reader->values, ++reader->count * sizeof(int));

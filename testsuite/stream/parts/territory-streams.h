@@ -12,7 +12,9 @@ static struct tree *grow(int depth, struct tree *leaf) {
     return tree;
 }
 
-static unsigned digest(const struct tree *tree) { return tree ? digest(tree->left) * 7 + tree->value + digest(tree->right) * 3 : 1; }
+static unsigned digest(const struct tree *tree) {
+    return tree ? digest(tree->left) * 7 + tree->value + digest(tree->right) * 3 : 1;
+}
 
 static void stir_forest(struct tree **trees, int meets) {
 #pragma spar stream
