@@ -95,6 +95,8 @@ static void finish_annotations() {
         return;
     bool leaves_data = loops_leave_data(), has_ranks = any_loop_is_distributed();
     add_forms_of_stages(leaves_data);
+    if (!leaves_data)
+        add_wide_stages();
     finish_marked_loops();
     if (leaves_data && !seen_error())
         keep_data_resident(has_ranks);

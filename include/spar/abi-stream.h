@@ -48,6 +48,7 @@ struct spar_part {
     unsigned may_be_abandoned; /* an item that is not needed can stop anywhere, and leave nothing half changed */
     unsigned orders_children;  /* posix_spawn waits for the item's turn, since the child may print */
     const struct spar_forms *const *forms; /* it, or what it points at, may be null */
+    spar_part_function *const *wide;       /* likewise; `run` for AVX2 */
 };
 
 enum spar_copies_flag {

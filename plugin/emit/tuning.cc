@@ -121,6 +121,10 @@ bool is_tuned(tree function) {
     return lookup_attribute(TUNED, DECL_ATTRIBUTES(function));
 }
 
+void mark_as_tuned(tree function) {
+    add_mark(function, TUNED);
+}
+
 bool is_tunable(tree function) {
     bool is_instrumented = flag_sanitize || flag_sanitize_coverage || profile_arc_flag || flag_test_coverage ||
                            profile_flag || flag_instrument_function_entry_exit;

@@ -9,6 +9,7 @@ void tune_runner(tree function, bool keeps_errno);
 void tune_stage(tree function);
 
 bool is_tuned(tree function);
+void mark_as_tuned(tree function);
 
 /* Whether it may get other forms as well.  Sanitizers and profilers must see the code as it is written.  */
 bool is_tunable(tree function);

@@ -2,6 +2,8 @@
 #ifndef SPAR_SIMD_SIMD_H
 #define SPAR_SIMD_SIMD_H
 
+void add_wide_stages();
+
 void register_simd();
 
 /* In the second pass.  There are none if host code `needs_guards` against data that is on a device or on other ranks.  */

@@ -2,6 +2,7 @@
 
 #include "simd/targets.h"
 #include "emit/checks.h"
+#include "emit/tuning.h"
 
 #if defined TARGET_AVX512F
 static const instruction_set SETS[] = {
@@ -91,26 +92,40 @@ static void set_flags(tree function, tree model, const instruction_set *set, cha
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = flags;
 }
 
-tree clone_for(tree function, const instruction_set &set) {
+static cgraph_node *copy_for(tree function, tree model, const instruction_set &set) {
     tree attributes = DECL_ATTRIBUTES(function);
     DECL_ATTRIBUTES(function) = NULL_TREE; /* they forbid GCC's own clones */
-    bool was_ignored = DECL_IGNORED_P(function);
-    DECL_IGNORED_P(function) = true; /* it came too late to have debug information that a clone could refer to */
     cgraph_node *copy =
         cgraph_node::get(function)->create_version_clone_with_body(vNULL, NULL, NULL, NULL, NULL, set.name);
     DECL_ATTRIBUTES(function) = attributes;
+    if (!copy)
+        return NULL;
+    DECL_ATTRIBUTES(copy->decl) = attributes;
+    set_flags(copy->decl, model, &set, [](gcc_options &) {});
+    return copy;
+}
+
+tree clone_for(tree function, const instruction_set &set) {
+    bool was_ignored = DECL_IGNORED_P(function);
+    DECL_IGNORED_P(function) = true; /* it came too late to have debug information that a clone could refer to */
+    cgraph_node *copy = copy_for(function, function, set);
     DECL_IGNORED_P(function) = was_ignored;
     if (!copy)
         return NULL_TREE;
-    DECL_ATTRIBUTES(copy->decl) = attributes;
     DECL_IGNORED_P(copy->decl) = was_ignored;
     DECL_ABSTRACT_ORIGIN(copy->decl) = NULL_TREE;
     BLOCK_ABSTRACT_ORIGIN(DECL_INITIAL(copy->decl)) = NULL_TREE;
     note_copy_of_runner(copy->decl);
     copy->local = false;
     copy->force_output = true;
-    set_flags(copy->decl, function, &set, [](gcc_options &) {});
     return copy->decl;
+}
+
+tree clone_callee_for(tree function, tree caller, const instruction_set &set) {
+    cgraph_node *copy = copy_for(function, caller, set);
+    if (copy && !is_tuned(copy->decl))
+        mark_as_tuned(copy->decl);
+    return copy ? copy->decl : NULL_TREE;
 }
 
 static void spare_effort(gcc_options &flags) {

@@ -28,6 +28,9 @@ bool may_round_otherwise(tree function);
 /* A copy of a function in SSA form, for the set; or null, if GCC cannot copy it.  */
 tree clone_for(tree function, const instruction_set &set);
 
+/* The same with the flags of a caller, for such a copy of that.  */
+tree clone_callee_for(tree function, tree caller, const instruction_set &set);
+
 /* Starts a function with the flags of `model` and these pointer parameters, and makes it the current one.  Its code is
    vectorised already, so GCC spends little time on it.  `set` may be null.  */
 tree begin_function(tree model, const char *suffix, const instruction_set *set, unsigned parameter_count);

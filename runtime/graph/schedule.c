@@ -97,7 +97,7 @@ static struct unit *find_work(const struct spar_graph *graph) {
 }
 
 static size_t rounds_per_task(const struct spar_graph *graph, const struct unit *unit) {
-    float cost = item_cost(&unit->meter), rounds = MIN(MOST_SPAN, unit->meter.items * GROWTH);
+    float cost = item_cost(&unit->meter), rounds = MIN(MOST_BATCH, unit->meter.items * GROWTH);
     if (rounds * cost > TASK_NANOSECONDS)
         rounds = TASK_NANOSECONDS / cost;
     return larger(smaller((size_t)rounds, least_room(graph, unit) / 2), 1);

@@ -92,7 +92,7 @@ bool choose_root_cpus(struct dispatch *dispatch) {
 
 static unsigned full_batch(const struct dispatch *dispatch, unsigned part, float cost) {
     const struct run *run = dispatch->run;
-    float items = MIN(MOST_SPAN, MAX(run->part_states[part].meter.items * GROWTH, (float)run->expected_items));
+    float items = MIN(MOST_BATCH, MAX(run->part_states[part].meter.items * GROWTH, (float)run->expected_items));
     items = MIN(items, BATCH_TIME / MAX(cost, 1));
     items = MIN(items, BATCH_BYTES / MAX(dispatch->offload_plan->stages[part].bytes, (float)run->stride));
     return MAX((unsigned)items, 1);
@@ -147,7 +147,7 @@ static float level_of(const struct dispatch *dispatch, unsigned part, unsigned w
     if (run->source_state != SOURCE_ENDED && run->expected_items > run->produced)
         items += run->expected_items - run->produced;
     else if (run->source_state == SOURCE_RUNS)
-        return MOST_SPAN * LEAD_BATCHES;
+        return MOST_BATCH * LEAD_BATCHES;
     LIST_EACH (peer, &dispatch->peers)
         items += peer->items;
     return (float)items / (float)workers;

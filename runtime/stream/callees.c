@@ -150,9 +150,7 @@ static void claim_root(struct linked_footprints *linked, const struct territory_
     claim_everything(flags);
 }
 
-void spar_item_claim_call(struct spar_footprints *call, const size_t *values, size_t flags) {
-    if (!current_call->run->claims && !checks_loops())
-        return;
+__attribute__((noinline)) static void claim_call(struct spar_footprints *call, const size_t *values, size_t flags) {
     struct linked_footprints *linked = link_footprints(call);
     if (!area_count(linked))
         return;
@@ -163,6 +161,12 @@ void spar_item_claim_call(struct spar_footprints *call, const size_t *values, si
         claim_touch(linked, touch, area++, flags);
     LIST_EACH (root, &linked->roots)
         claim_root(linked, root, area++, flags);
+}
+
+/* Most runs need no claims, and then this is all that an item pays. */
+void spar_item_claim_call(struct spar_footprints *call, const size_t *values, size_t flags) {
+    if (current_call->run->notes_claims)
+        claim_call(call, values, flags);
 }
 
 static bool can_restore(const struct linked_footprints *linked, const struct touch *touch, const struct area *area) {

@@ -86,6 +86,7 @@ static struct checked_stream *describe(const struct spar_stream *stream, const s
         checked->parts[i] = stream->parts[i];
         checked->parts[i].run = run_part;
         checked->parts[i].forms = NULL;
+        checked->parts[i].wide = NULL;
     }
     return checked;
 }

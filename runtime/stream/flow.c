@@ -385,8 +385,8 @@ static int call_part(const struct run *run, struct call *worker) {
     if (enables)
         pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &state);
     const struct spar_part *part = &run->stream->parts[worker->part];
-    int outcome =
-        call_catching_exit(has_lanes(part) ? run_in_lanes : part->run, run->context, &worker->cursor, &worker->exit);
+    int outcome = call_catching_exit(has_lanes(part) ? run_in_lanes : function_of(part), run->context, &worker->cursor,
+                                     &worker->exit);
     worker->lanes_fault = NULL;
     if (enables)
         pthread_setcancelstate(state, NULL);

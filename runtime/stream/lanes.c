@@ -51,7 +51,7 @@ int run_in_lanes(void *context, struct spar_cursor *cursor) {
     struct spar_items items = {.count = {items_left(cursor), 1, 1}, .context = context, .frames = cursor->frame};
     unsigned group = (unsigned)MIN(MOST_GROUP_ITEMS, MOST_GROUP_BYTES / cursor->stride);
     if (MIN(group, items.count[0]) < FEWEST_GROUP_ITEMS)
-        return part->run(context, cursor);
+        return function_of(part)(context, cursor);
     struct form_choice choice = choose_form(*part->forms, &items, items.count[0]);
     if (choice.form) {
         group = group > choice.form->grain && choice.form->grain ? group - group % choice.form->grain : group;
@@ -59,7 +59,7 @@ int run_in_lanes(void *context, struct spar_cursor *cursor) {
     }
     char saved[MOST_GROUP_BYTES];
     bool is_done = choice.form && items_left(cursor) > 1 && run_groups(choice.form, &items, call, group, saved);
-    int outcome = is_done ? SPAR_DONE : part->run(context, cursor);
+    int outcome = is_done ? SPAR_DONE : function_of(part)(context, cursor);
     if (choice.start && cursor->frame == items.frames + items.count[0] * cursor->stride)
         note_time_of_form(*part->forms, &choice);
     return outcome;

@@ -145,6 +145,7 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     allocate(run);
     if (stream->first_claimed_part && sizes->needs_claims && run->limits.worker_slots > 1)
         run->claims = claims_create(run);
+    run->notes_claims = run->claims || checks_loops();
     for (size_t i = 0; i < stream->part_count; i++) {
         run->part_states[i] = (struct part_state){0};
         queue_init(&run->part_states[i].queue);

@@ -4,7 +4,7 @@
 
 #include "stream/run.h"
 
-enum { SPANS_PER_THREAD = 8, MOST_SPAN = 1024 };
+enum { SPANS_PER_THREAD = 8, MOST_SPAN = 8192, MOST_BATCH = 1024 /* for another rank, or a graph */ };
 
 void meter_add(struct meter *meter, int64_t nanoseconds, unsigned items);
 

@@ -155,6 +155,7 @@ struct run {
     output_sender *send_output;        /* likewise; after what the log has */
     struct limits limits;
     struct claims *claims; /* or null */
+    bool notes_claims;     /* there, or for SPAR_CHECK */
     void *memory;
     struct part_state *part_states;
     struct call *worker_slots;

@@ -5,7 +5,6 @@
 #include "marshal/heap.h"
 #include "stream/pace.h"
 #include "stream/run.h"
-#include "core/settings.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -154,7 +153,7 @@ void claim_everything(size_t flags) {
 /* Brent's method finds a ring. */
 void spar_item_claim_list(size_t node, size_t link, size_t offset, ptrdiff_t bytes, const struct spar_step *steps,
                           size_t flags) {
-    if (!current_call->run->claims && !checks_loops())
+    if (!current_call->run->notes_claims)
         return;
     size_t most = most_objects(current_call->run), mark = node;
     for (size_t count = 1; node; count++) {

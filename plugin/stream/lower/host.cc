@@ -65,6 +65,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
             {&spar_part::may_be_abandoned, small_number(plan->parts[part]->may_be_abandoned)},
             {&spar_part::orders_children, small_number(plan->parts[part]->orders_children)},
             {&spar_part::forms, add_part_spare(plan, layout, part, functions[part])},
+            {&spar_part::wide, add_wide_part(plan, part, functions[part])},
         }));
     expanded_location place = expand_location(plan->mark->location);
     char *where = xasprintf("%s:%d", place.file, place.line);

@@ -58,6 +58,29 @@ static void open_loop(part_writer *writer, frame_loop *loop) {
     receive_errno(writer);
 }
 
+/* x86 compilers have the instruction only under -mprfchw, though all processors with 64 bits accept it. */
+static void prefetch(basic_block block, tree address, bool for_writing) {
+#ifdef TARGET_PRFCHW
+    if (for_writing && TARGET_64BIT) {
+        vec<tree, va_gc> *inputs = NULL;
+        tree constraint = build_tree_list(NULL_TREE, build_string(sizeof "r", "r"));
+        vec_safe_push(inputs, build_tree_list(constraint, emit_value(block, fold_convert(size_type_node, address))));
+        gasm *instruction = gimple_build_asm_vec("prefetchw {(%q0)|[%q0]}", inputs, NULL, NULL, NULL);
+        gimple_asm_set_volatile(instruction, true);
+        gimple_stmt_iterator end = gsi_last_bb(block);
+        return gsi_insert_after(&end, instruction, GSI_NEW_STMT);
+    }
+#endif
+    emit_statement(block, build_call_to(builtin_decl_explicit(BUILT_IN_PREFETCH), {address, number(for_writing)}));
+}
+
+/* Other cores have last had the frames, and a cheap item takes less time than a line needs to come from there. */
+static void prefetch_frames(part_writer *writer) {
+    const HOST_WIDE_INT LARGEST_FRAME = 128, DISTANCE = 2048;
+    if ((writer->part == SOURCE || writer->is_sink()) && int_size_in_bytes(writer->layout->frame) <= LARGEST_FRAME)
+        prefetch(writer->block, fold_build_pointer_plus_hwi(writer->frame, DISTANCE), writer->part == SOURCE);
+}
+
 static void close_loop(part_writer *writer, const frame_loop &loop) {
     writer->block = loop.passed;
     if (writer->is_sink()) {
@@ -67,6 +90,7 @@ static void close_loop(part_writer *writer, const frame_loop &loop) {
     publish_state(writer);
     if (loop.stack)
         emit_statement(writer->block, build_call_to(builtin_decl_explicit(BUILT_IN_STACK_RESTORE), {loop.stack}));
+    prefetch_frames(writer);
     emit_assign(writer->block, writer->frame, fold_build_pointer_plus(writer->frame, loop.stride));
     emit_statement(writer->block, build_call_to(pointer_sized_builtin(BUILT_IN_ATOMIC_STORE_1),
                                                 {cursor_member(loop, offsetof(spar_cursor, frame)), writer->frame,

@@ -12,6 +12,7 @@
 static const unsigned MOST_STATEMENTS = 3000;
 
 static vec<part_spare> spares;
+static vec<wide_part> wides;
 
 /* Whether all that the statement calls can be inlined, or is a function of its arguments. */
 static bool is_self_contained(gimple *statement, hash_set<tree> *visited, unsigned *statements) {
@@ -75,4 +76,16 @@ tree add_part_spare(stream_plan *plan, const stream_layout *layout, unsigned par
 
 const vec<part_spare> &part_spares() {
     return spares;
+}
+
+tree add_wide_part(const stream_plan *plan, unsigned part, tree function) {
+    if (plan->parts[part]->stages.is_empty() || !is_tunable(function))
+        return null_pointer_node;
+    wides.safe_push(
+        {.part = keep(function), .slot = keep(define_null_pointer("spar_wide")), .location = plan->mark->location});
+    return pointer_to_variable(wides.last().slot);
+}
+
+const vec<wide_part> &wide_parts() {
+    return wides;
 }

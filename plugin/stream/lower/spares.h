@@ -17,4 +17,15 @@ tree add_part_spare(stream_plan *plan, const stream_layout *layout, unsigned par
 
 const vec<part_spare> &part_spares();
 
+/* A replicated part, of which the second pass may make a copy for wider vectors. */
+struct wide_part {
+    tree part, slot;
+    location_t location;
+};
+
+/* Returns the value of spar_part::wide. */
+tree add_wide_part(const stream_plan *plan, unsigned part, tree function);
+
+const vec<wide_part> &wide_parts();
+
 #endif
