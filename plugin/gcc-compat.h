@@ -68,6 +68,7 @@
 extern enum cpp_ttype pragma_lex(tree *, location_t *) SPAR_WEAK;
 extern void c_register_pragma_with_expansion(const char *, const char *, pragma_handler_1arg) SPAR_WEAK;
 extern tree lookup_name(tree) SPAR_WEAK;
+extern void keep_next_level() SPAR_WEAK;
 extern tree add_stmt(tree) SPAR_WEAK;
 extern stmt_tree current_stmt_tree(void) SPAR_WEAK;
 extern cpp_reader *parse_in SPAR_WEAK;

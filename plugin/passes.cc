@@ -20,6 +20,7 @@
 #include "syntax/codecs.h"
 #include "twins/twins.h"
 #include "variant/variant.h"
+#include "emit/clause-globals.h"
 
 static bool lowers_annotations;
 
@@ -60,6 +61,9 @@ class whole_file_pass : public simple_ipa_opt_pass {
 /* Loops go first: a stream then sees a marked loop as a call, and may copy it into any part. */
 static void lower_annotations() {
     if (!check_codecs())
+        return;
+    pass_clause_globals();
+    if (seen_error())
         return;
     add_variant_calls();
     note_use_of_float_flags();

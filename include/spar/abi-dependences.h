@@ -52,7 +52,4 @@ struct spar_dependences {
     void **state; /* a null pointer, for the runtime's own use */
 };
 
-/* A constructor calls this if a run may have to find the objects. */
-void spar_loop_prepare_objects(void);
-
 #endif

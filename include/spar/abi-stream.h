@@ -59,7 +59,8 @@ enum spar_copies_flag {
 
 enum spar_effect_flag {
     SPAR_IS_EAGER = 1,
-    SPAR_DEFERS_EFFECTS = 2 /* some part calls spar_item_defers_effects */
+    SPAR_DEFERS_EFFECTS = 2, /* some part calls spar_item_defers_effects */
+    SPAR_IS_AUTOMATIC = 4    /* the compiler has chosen the stages, so nobody has vouched for what they call */
 };
 
 /* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */
@@ -138,8 +139,27 @@ void spar_item_defers_effects(struct spar_cursor *cursor, unsigned is_seen);
 /* Comes before a change to memory that cannot be undone.  `reason` is for SPAR_STATS. */
 void spar_item_await_turn(const char *reason);
 
+/* Comes before code that can only end the process.  If an item calls it, it waits for its turn, and the stream ends there. */
+void spar_item_will_exit(void);
+
 /* Memory that lives as long as the item whose attachments these are. */
 void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment);
+
+/* A constructor calls this if libspar may have to find the block that a pointer leads into. */
+void spar_watch_heap(void);
+
+enum spar_copy_flag {
+    SPAR_COPIES_LINE = 1,      /* only the bytes up to the first newline, and one more, have a meaning */
+    SPAR_COPY_IS_WRITTEN = 2,  /* so it needs all the room of the original */
+    SPAR_COPY_IS_UNFILLED = 4, /* the item fills it after the source */
+    SPAR_MAY_BE_CONSTANT = 8   /* the pointer may lead to a literal, which needs no copy */
+};
+
+/* For the source.  Each returns the pointer into the item's copy of what lies there, which lasts as long as the item.  If `bytes` is
+   SIZE_MAX, that is the enclosing object.  The second is for the pointer at `offset` in `holder`, which it replaces; `holder` may be null. */
+void *spar_item_copy(void *pointer, size_t bytes, size_t flags, const char *name);
+void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t flags, const char *name);
+void spar_item_copy_variable(void *copy, void *original, size_t bytes, size_t flags);
 
 /* Saves what lies at `address`, to be put back if an earlier item leaves the loop. */
 void spar_item_remember(void **attachments, void *address, size_t bytes);

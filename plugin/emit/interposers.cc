@@ -16,6 +16,11 @@ void run_at_start(tree call) {
     first_calls.safe_push(keep(call));
 }
 
+void watch_heap() {
+    need_interposer(RUNTIME_NEEDS_HEAP);
+    need_interposer(RUNTIME_WATCH_HEAP);
+}
+
 void emit_interposer_needs() {
     tree body = NULL_TREE;
     for (runtime_call marker : markers)

@@ -13,6 +13,9 @@ void emit_interposer_needs();
 /* Adds a call to that constructor. */
 void run_at_start(tree call);
 
+/* Lets libspar find the block that a pointer leads into. */
+void watch_heap();
+
 /* Keeps putc_unlocked and its like from being inlined in what the statement calls, so that libspar's hooks see them. */
 void keep_stdio_calls(gimple *statement, bool keeps_input, hash_set<tree> *visited);
 

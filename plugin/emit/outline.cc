@@ -47,7 +47,7 @@ static tree inherited_attributes(tree host) {
 }
 
 static tree declare_function(tree host, const char *suffix, tree result,
-                             std::initializer_list<outline_parameter> parameters) {
+                             array_slice<const outline_parameter> parameters) {
     location_t location = LOCATION_LOCUS(input_location);
     auto_vec<tree> types;
     for (const outline_parameter &parameter : parameters)
@@ -74,8 +74,7 @@ static tree declare_function(tree host, const char *suffix, tree result,
     return function;
 }
 
-outline *begin_outline(tree host, const char *suffix, tree result,
-                       std::initializer_list<outline_parameter> parameters) {
+outline *begin_outline(tree host, const char *suffix, tree result, array_slice<const outline_parameter> parameters) {
     tree function = declare_function(host, suffix, result, parameters);
     struct function *source = DECL_STRUCT_FUNCTION(host);
     outline *copy = new outline();

@@ -15,7 +15,12 @@ struct outline_parameter {
 };
 
 /* The new function is called `host.suffix.N`, and has the host's optimisation and target options. */
-outline *begin_outline(tree host, const char *suffix, tree result, std::initializer_list<outline_parameter> parameters);
+outline *begin_outline(tree host, const char *suffix, tree result, array_slice<const outline_parameter> parameters);
+inline outline *begin_outline(tree host, const char *suffix, tree result,
+                              std::initializer_list<outline_parameter> parameters) {
+    return begin_outline(host, suffix, result,
+                         array_slice<const outline_parameter>(parameters.begin(), parameters.size()));
+}
 tree outline_argument(const outline *copy, unsigned index);
 
 /* The first block: empty, with no successor yet. */

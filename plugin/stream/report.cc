@@ -122,6 +122,36 @@ static void report_address_checks(stream_plan *plan) {
     }
 }
 
+/* The first line of each stretch that one part runs. */
+static void report_lines(stream_plan *plan) {
+    unsigned last_part = NO_PART;
+    for (basic_block block : plan->blocks->blocks)
+        for_each_statement(block, [&](gimple *statement) {
+            const block_facts *facts = facts_of(plan, block);
+            location_t location = gimple_location(statement);
+            if (!gimple_has_location(statement) || is_marker(statement) || gimple_clobber_p(statement) ||
+                is_gimple_debug(statement) || !facts->in_body || !facts->continues ||
+                LOCATION_LOCUS(location) == LOCATION_LOCUS(plan->mark->location))
+                return;
+            if (facts->part != last_part)
+                inform(location, "from here, part %u", facts->part + 1);
+            last_part = facts->part;
+        });
+}
+
+static void report_shape(stream_plan *plan) {
+    if (plan->shape->is_automatic)
+        report_lines(plan);
+    for (location_t location : plan->shape->moved)
+        inform(location, "this moves into the source");
+    hash_set<tree> reported;
+    for (const copied_memory &copied : plan->shape->copied)
+        if (!reported.add(get_identifier(copied.name)))
+            inform(copied.location,
+                   copied.is_filled_by_source ? "the source copies %qs for each item" : "each item fills its own %qs",
+                   copied.name);
+}
+
 void report_stream(stream_plan *plan) {
     auto_diagnostic_group group;
     inform(plan->mark->location, "stream of %u parts", epilogue_of(plan));
@@ -129,6 +159,7 @@ void report_stream(stream_plan *plan) {
         report_part(plan, part);
     for (const stream_variable *variable : plan->variables)
         report_variable(plan, variable);
+    report_shape(plan);
     report_address_checks(plan);
     for (const awaited_turn &turn : plan->awaited)
         inform(gimple_location(turn.statement),

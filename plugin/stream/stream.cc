@@ -12,12 +12,14 @@
 #include "stream/plan/plan.h"
 #include "stream/report.h"
 #include "stream/stream.h"
+#include "stream/shape/shape.h"
 
 namespace {
 
 struct host {
     tree function;
     auto_delete_vec<stream_plan> plans;
+    auto_delete_vec<stream_shape> shapes;
 };
 
 } // namespace
@@ -33,19 +35,19 @@ static void cut_streams(host *holder) {
         stream_plan *plan = new stream_plan;
         plan->mark = marker_annotation(marker_in(begin), MARKER_BEGIN);
         plan->begin = begin;
+        plan->shape = *holder->shapes.safe_push(new stream_shape);
         if (!cut_stream(plan)) {
             delete plan;
             continue;
         }
-        if (remote_parts)
+        if (remote_parts && !plan->stages.is_empty())
             remote_parts->prepare(plan);
         holder->plans.safe_push(plan);
     }
 }
 
-static void plan_and_check(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
-    plan_stream(plan, mentions);
-    bool is_right = check_stream(plan);
+static void check_and_report(stream_plan *plan) {
+    bool is_right = check_copies(plan) && check_stream(plan);
     if (dump_file)
         dump_stream_plan(dump_file, plan);
     if (is_right)
@@ -54,7 +56,28 @@ static void plan_and_check(stream_plan *plan, hash_map<tree, mention_counts> *me
         report_stream(plan);
 }
 
-static void plan_and_check_streams(host *holder) {
+static shape_outcome plan_and_shape(stream_plan *plan, hash_map<tree, mention_counts> *mentions, bool may_move) {
+    if (!plan->stages.is_empty()) {
+        plan_stream(plan, mentions);
+        return plan->shape->is_automatic ? SHAPE_KEPT : mend_stream(plan, may_move);
+    }
+    list_variables(plan, mentions);
+    collect_uses(plan);
+    return choose_stages(plan, may_move);
+}
+
+static stream_plan *start_again(stream_plan *old) {
+    stream_plan *plan = new stream_plan;
+    plan->mark = old->mark;
+    plan->begin = old->begin;
+    plan->shape = old->shape;
+    delete old;
+    survey(plan);
+    return plan;
+}
+
+/* One analysis serves all of a function's streams, so they are all planned again if one has changed.  Returns whether they are done. */
+static bool try_plans(host *holder, bool may_move) {
     auto_vec<stream_blocks> streams;
     for (const stream_plan *plan : holder->plans)
         streams.safe_push({.mark = plan->mark, .blocks = plan->blocks});
@@ -66,14 +89,37 @@ static void plan_and_check_streams(host *holder) {
         count_mentions(analysis, block, &mentions);
         for_each_statement(block, [&](gimple *statement) { flags |= effects_of(analysis, statement).flags; });
     }
-    for (stream_plan *plan : holder->plans) {
+    bool has_changed = false;
+    for (unsigned i = 0; i < holder->plans.length() && !has_changed;) {
+        stream_plan *plan = holder->plans[i];
         plan->analysis = analysis;
         plan->host_names_errno = flags & EFFECT_NAMES_ERRNO;
-        plan_and_check(plan, &mentions);
+        shape_outcome outcome = plan_and_shape(plan, &mentions, may_move);
+        has_changed = outcome == SHAPE_CHANGED;
+        if (outcome != SHAPE_REFUSED) {
+            i++;
+            continue;
+        }
+        delete plan;
+        holder->plans.ordered_remove(i);
+    }
+    for (stream_plan *plan : holder->plans) {
+        if (!has_changed)
+            check_and_report(plan);
         plan->analysis = NULL;
     }
     free_analysis(analysis);
     free_dominance_info(CDI_DOMINATORS);
+    return !has_changed;
+}
+
+static void plan_and_check_streams(host *holder) {
+    const unsigned MOST_MOVES = 8;
+    for (unsigned attempt = 0; !try_plans(holder, attempt < MOST_MOVES * holder->plans.length()); attempt++) {
+        repair_function();
+        for (stream_plan *&plan : holder->plans)
+            plan = start_again(plan);
+    }
 }
 
 static void replace_streams(host *holder) {
@@ -81,6 +127,7 @@ static void replace_streams(host *holder) {
         for (stream_plan *plan : holder->plans)
             lower_stream(plan);
     remove_markers(ANNOTATION_STREAM);
+    remove_markers(ANNOTATION_STAGE);
     repair_function();
 }
 
@@ -89,7 +136,7 @@ void lower_streams() {
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
         if (holds_markers(node))
-            hosts.safe_push(new host{.function = node->decl, .plans = {}});
+            hosts.safe_push(new host{.function = node->decl, .plans = {}, .shapes = {}});
     hosts.reverse(); /* into the order of the source */
     location_t saved = input_location;
     for (auto phase : {cut_streams, plan_and_check_streams, replace_streams})

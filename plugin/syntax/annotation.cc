@@ -32,8 +32,8 @@ bool any_annotation() {
 }
 
 const char *clause_name(clause_kind kind) {
-    static const char *const names[] = {"unordered", "eager",  "workers",  "window", "private",   "scratch",
-                                        "shared",    "reduce", "collapse", "extent", "distribute"};
+    static const char *const names[] = {"unordered", "eager",  "workers", "window",   "stage",  "copy",      "private",
+                                        "scratch",   "shared", "reduce",  "collapse", "extent", "distribute"};
     return names[kind];
 }
 

@@ -4,13 +4,15 @@
 
 #include "syntax/shapes.h"
 
-enum annotation_kind { ANNOTATION_STREAM, ANNOTATION_LOOP };
+enum annotation_kind { ANNOTATION_STREAM, ANNOTATION_LOOP, ANNOTATION_STAGE /* a statement in a stream */ };
 
 enum clause_kind {
     CLAUSE_UNORDERED,
     CLAUSE_EAGER,
     CLAUSE_WORKERS,
     CLAUSE_WINDOW,
+    CLAUSE_STAGE,
+    CLAUSE_COPY,
     CLAUSE_PRIVATE,
     CLAUSE_SCRATCH,
     CLAUSE_SHARED,
@@ -25,12 +27,14 @@ struct clause {
     clause_kind kind;
     location_t location;
     tree variable;       /* private, scratch, shared, reduce, extent: the declaration; shared: or a function */
-    tree member;         /* extent: `variable` followed by . and ->, or `variable` itself */
+    tree member;         /* `variable` followed by . and ->, or `variable` itself; see members.h */
     shape elements;      /* the brackets after the variable */
     tree value;          /* workers, window: an expression of type long; collapse: a constant */
     tree_code operation; /* reduce: PLUS_EXPR, MIN_EXPR, TRUTH_ORIF_EXPR..., or CALL_EXPR for `merge` */
     tree merge;          /* reduce(f: x) */
     tree init, fini;     /* scratch(x: init, fini) */
+    tree initial;        /* scratch(x = initial: fini), where `fini` takes the value */
+    tree static_name;    /* of `f::name`, until it is found; `variable` is then f */
 };
 
 struct annotation {
@@ -41,6 +45,11 @@ struct annotation {
     tree function;          /* that holds the loop */
     vec<clause> clauses;    /* in the order written */
     hash_set<tree> *locals; /* declared inside the loop, not by its for-init */
+    vec<tree>
+        stages; /* a stream's `stage(f, g)`; or the function with no body that has a statement's name and options */
+    vec<clause> copies;  /* `copy(p[n])` */
+    vec<clause> statics; /* those about `f::name`, since f may be defined further on */
+    vec<clause> members; /* those about a member, if the loop hands on what holds it */
 };
 
 annotation *new_annotation(annotation_kind kind, location_t location);

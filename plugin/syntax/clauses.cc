@@ -4,9 +4,11 @@
 #include "roots.h"
 #include "syntax/clauses.h"
 #include "syntax/expression.h"
+#include "syntax/members.h"
+#include "syntax/values.h"
 
 static bool belongs_to(clause_kind kind, annotation_kind owner) {
-    if (kind == CLAUSE_PRIVATE || kind == CLAUSE_SHARED || kind == CLAUSE_REDUCE)
+    if (kind == CLAUSE_PRIVATE || kind == CLAUSE_SHARED || kind == CLAUSE_REDUCE || kind == CLAUSE_COLLAPSE)
         return true;
     return (kind >= CLAUSE_COLLAPSE) == (owner == ANNOTATION_LOOP);
 }
@@ -101,6 +103,14 @@ static bool check_callback(const clause *given, tree function, unsigned count, t
     return false;
 }
 
+static bool check_release(const clause *given, tree type) {
+    tree parameters = given->fini ? TYPE_ARG_TYPES(TREE_TYPE(given->fini)) : NULL_TREE;
+    if (!parameters || (TREE_CHAIN(parameters) == void_list_node && can_pass_as(type, TREE_VALUE(parameters))))
+        return true;
+    error_at(given->location, "%qD must take one %qT, the type of %qE", given->fini, type, given->member);
+    return false;
+}
+
 static bool check_operation(const clause *given, tree element) {
     if (given->merge)
         return check_callback(given, given->merge, 2, element);
@@ -134,6 +144,9 @@ static bool check_variable(const clause *given, const annotation *mark) {
         return false;
     }
     const clause *earlier = given->kind == CLAUSE_EXTENT ? NULL : clause_naming(mark, variable);
+    if (earlier && earlier->member != variable && given->member != variable &&
+        !is_same_member(earlier->member, given->member))
+        earlier = NULL;
     if (earlier) {
         error_at(given->location, "%qD is already named by %qs; keep one clause", variable, clause_name(earlier->kind));
         return false;
@@ -151,7 +164,39 @@ static bool check_variable(const clause *given, const annotation *mark) {
     }
     if (given->kind == CLAUSE_REDUCE)
         return check_operation(given, element);
+    if (given->initial)
+        return check_release(given, type);
     return check_callback(given, given->init, 1, type) && check_callback(given, given->fini, 1, type);
+}
+
+static tree parse_static_name(token_reader *reader, tree function) {
+    bool has_colons = peek(reader).type == CPP_COLON && peek(reader, 1).type == CPP_COLON;
+    if (has_colons)
+        take(reader);
+    if (!accept(reader, has_colons ? CPP_COLON : CPP_SCOPE))
+        return NULL_TREE;
+    token name = peek(reader);
+    if (function != error_mark_node && TREE_CODE(function) != FUNCTION_DECL && first_failure(reader))
+        error_at(name.location, "%qD is not a function, so it has no static variable", function);
+    return expect(reader, CPP_NAME, "the name of a static variable") ? name.value : NULL_TREE;
+}
+
+void find_static_variables(annotation *mark) {
+    for (clause next : mark->statics) {
+        tree function = next.variable;
+        varpool_node *node;
+        next.variable = NULL_TREE;
+        FOR_EACH_VARIABLE (node)
+            if (DECL_CONTEXT(node->decl) == function && DECL_NAME(node->decl) == next.static_name)
+                next.member = next.variable = keep(node->decl);
+        if (!next.variable) {
+            error_at(next.location, "this file has no %qD that uses a static variable %qE", function, next.static_name);
+        } else if (check_variable(&next, mark)) {
+            TREE_ADDRESSABLE(next.variable) = true;
+            mark->clauses.safe_push(next);
+        }
+    }
+    mark->statics.release();
 }
 
 static void parse_variables(token_reader *reader, annotation *mark, clause pattern) {
@@ -163,15 +208,18 @@ static void parse_variables(token_reader *reader, annotation *mark, clause patte
     do {
         clause next = pattern;
         next.location = peek(reader).location;
-        next.member = next.variable = keep(parse_name(reader));
-        if (pattern.kind == CLAUSE_EXTENT)
-            next.member = keep(parse_members(reader, next.variable));
-        parse_shape(reader, &next);
+        next.variable = keep(parse_name(reader));
+        next.static_name = parse_static_name(reader, next.variable);
+        next.member = keep(parse_members(reader, next.variable));
+        if (!next.static_name)
+            parse_shape(reader, &next);
+        if (pattern.kind == CLAUSE_SCRATCH && accept(reader, CPP_EQ))
+            next.initial = keep(parse_value_for(reader, next.member));
         listed.safe_push(next);
     } while (accept(reader, CPP_COMMA));
     if (pattern.kind == CLAUSE_SCRATCH && accept(reader, CPP_COLON)) {
-        pattern.init = parse_function(reader);
-        if (accept(reader, CPP_COMMA))
+        (listed.last().initial ? pattern.fini : pattern.init) = parse_function(reader);
+        if (!listed.last().initial && accept(reader, CPP_COMMA))
             pattern.fini = parse_function(reader);
     }
     for (clause &next : listed) {
@@ -179,9 +227,35 @@ static void parse_variables(token_reader *reader, annotation *mark, clause patte
             return;
         next.init = pattern.init;
         next.fini = pattern.fini;
-        reader->failed = !check_variable(&next, mark);
-        mark->clauses.safe_push(next);
+        if (!next.initial != !listed.last().initial && first_failure(reader))
+            return error_at(next.location, "give a variable with a value a %<scratch%> clause of its own");
+        reader->failed = !next.static_name && !check_variable(&next, mark);
+        (next.static_name ? mark->statics : mark->clauses).safe_push(next);
     }
+}
+
+static void parse_stages(token_reader *reader, annotation *mark) {
+    do
+        mark->stages.safe_push(parse_function(reader));
+    while (accept(reader, CPP_COMMA));
+}
+
+static void parse_copies(token_reader *reader, annotation *mark, clause next) {
+    do {
+        next.location = peek(reader).location;
+        next.variable = keep(parse_name(reader));
+        next.member = keep(parse_members(reader, next.variable));
+        expect(reader, CPP_OPEN_SQUARE, "'[' and a length");
+        next.elements.count = parse_count(reader);
+        expect(reader, CPP_CLOSE_SQUARE, "']'");
+        if (reader->failed)
+            return;
+        bool is_variable = VAR_P(next.variable) || TREE_CODE(next.variable) == PARM_DECL;
+        if ((!is_variable || !POINTER_TYPE_P(TREE_TYPE(next.member))) && first_failure(reader))
+            error_at(next.location, "%<copy%> needs a pointer, and %qE is not one; an array is copied with no clause",
+                     next.member);
+        mark->copies.safe_push(next);
+    } while (accept(reader, CPP_COMMA));
 }
 
 static void parse_value(token_reader *reader, clause *result) {
@@ -203,6 +277,10 @@ static void parse_arguments(token_reader *reader, annotation *mark, clause resul
         expect(reader, CPP_OPEN_PAREN, "'('");
         if (has_value)
             parse_value(reader, &result);
+        else if (result.kind == CLAUSE_STAGE)
+            parse_stages(reader, mark);
+        else if (result.kind == CLAUSE_COPY)
+            parse_copies(reader, mark, result);
         else
             parse_variables(reader, mark, result);
         expect(reader, CPP_CLOSE_PAREN, "')'");

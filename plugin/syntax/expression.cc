@@ -58,6 +58,23 @@ tree parse_members(token_reader *reader, tree object) {
     return object;
 }
 
+/* Of a one-word type, or of a name with its members, perhaps behind a star. */
+static tree parse_size(token_reader *reader) {
+    bool has_parentheses = accept(reader, CPP_OPEN_PAREN), is_target = accept(reader, CPP_MULT);
+    token name = peek(reader);
+    tree object = accept_word(reader, "long")       ? TYPE_NAME(long_integer_type_node)
+                  : accept_word(reader, "unsigned") ? TYPE_NAME(unsigned_type_node)
+                                                    : parse_members(reader, parse_name(reader));
+    if ((has_parentheses && !expect(reader, CPP_CLOSE_PAREN, "')'")) || object == error_mark_node)
+        return error_mark_node;
+    tree type = is_target ? TREE_TYPE(TREE_TYPE(object)) : TREE_TYPE(object);
+    if (type && int_size_in_bytes(type) >= 0)
+        return build_int_cst(long_integer_type_node, int_size_in_bytes(type));
+    if (first_failure(reader))
+        error_at(name.location, "this size is not a constant; compute it in a variable first");
+    return error_mark_node;
+}
+
 static tree parse_operand(token_reader *reader, unsigned depth) {
     token first = peek(reader);
     if (depth > DEEPEST_NESTING) {
@@ -71,6 +88,8 @@ static tree parse_operand(token_reader *reader, unsigned depth) {
         value = parse_sum(reader, depth + 1);
         return expect(reader, CPP_CLOSE_PAREN, "')'") ? value : error_mark_node;
     }
+    if (accept_word(reader, "sizeof"))
+        return parse_size(reader);
     if (accept(reader, CPP_MINUS)) {
         value = parse_operand(reader, depth + 1);
         return value == error_mark_node ? value : fold_build1(NEGATE_EXPR, long_integer_type_node, value);

@@ -10,8 +10,15 @@ enum marker_kind {
     MARKER_BEGIN,  /* before the loop */
     MARKER_BODY,   /* at the start of an iteration */
     MARKER_NEXT,   /* at the end of an iteration, before the increment */
-    MARKER_END     /* on every way out */
+    MARKER_END,    /* on every way out */
+    MARKER_INNER,  /* under collapse: before an inner loop, and before its increment */
+    MARKER_STAGE,  /* where an item enters statements that are a stage, and where it leaves them */
+    MARKER_STAGE_END
 };
+
+inline bool is_loop(const_tree statement) {
+    return TREE_CODE(statement) == FOR_STMT || TREE_CODE(statement) == WHILE_STMT || TREE_CODE(statement) == DO_STMT;
+}
 
 tree build_marker(marker_kind kind, const annotation *mark, const vec<tree> &operands = vNULL);
 

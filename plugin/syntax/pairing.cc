@@ -5,6 +5,7 @@
 #include "syntax/markers.h"
 #include "syntax/stages.h"
 #include "syntax/syntax.h"
+#include "syntax/members.h"
 
 namespace {
 
@@ -19,10 +20,6 @@ struct pairing {
 };
 
 } // namespace
-
-static bool is_loop(const_tree statement) {
-    return TREE_CODE(statement) == FOR_STMT || TREE_CODE(statement) == WHILE_STMT || TREE_CODE(statement) == DO_STMT;
-}
 
 static bool comes_before(location_t first, location_t second) {
     return first != second &&
@@ -55,6 +52,8 @@ static tree loop_starting_at(tree_stmt_iterator at, const annotation *mark) {
 }
 
 static void report_missing_loop(const annotation *mark, bool stands_alone) {
+    if (mark->kind == ANNOTATION_STAGE)
+        return error_at(mark->location, "%<#pragma spar stage%> must stand directly before a statement, within braces");
     const char *loops = mark->kind == ANNOTATION_STREAM ? "'for', 'while' or 'do'" : "'for'";
     auto_diagnostic_group group;
     error_at(mark->location, "%<#pragma spar %s%> must stand directly before a %s loop",
@@ -67,6 +66,27 @@ static tree nested_function_in(const_tree statement) {
     if (TREE_CODE(statement) != DECL_EXPR || TREE_CODE(DECL_EXPR_DECL(statement)) != FUNCTION_DECL)
         return NULL_TREE;
     return DECL_SAVED_TREE(DECL_EXPR_DECL(statement)) ? DECL_EXPR_DECL(statement) : NULL_TREE;
+}
+
+/* Puts the statement at `at` between markers, with the pragma and the for-init that a loop may have. */
+static void enclose_stage(tree_stmt_iterator *at, const annotation *mark) {
+    tree statements = NULL_TREE;
+    append_to_statement_list(build_marker(MARKER_STAGE, mark), &statements);
+    while (!tsi_end_p(*at) &&
+           (TREE_CODE(tsi_stmt(*at)) == DEBUG_BEGIN_STMT || marker_annotation(tsi_stmt(*at), MARKER_PRAGMA))) {
+        append_to_statement_list_force(tsi_stmt(*at), &statements);
+        tsi_delink(at);
+    }
+    if (tsi_end_p(*at))
+        return report_missing_loop(mark, true);
+    tree loop = TREE_CODE(tsi_stmt(*at)) == BIND_EXPR ? NULL_TREE : loop_starting_at(*at, mark);
+    for (bool is_last = false; !is_last && !tsi_end_p(*at); tsi_delink(at)) {
+        is_last = !loop || tsi_stmt(*at) == loop || TREE_CODE(tsi_stmt(*at)) == BIND_EXPR;
+        append_to_statement_list_force(tsi_stmt(*at), &statements);
+    }
+    tree whole = build2(TRY_FINALLY_EXPR, void_type_node, statements, build_marker(MARKER_STAGE_END, mark));
+    TREE_SIDE_EFFECTS(whole) = true;
+    tsi_link_before(at, whole, TSI_SAME_STMT);
 }
 
 static tree find_pragmas(tree *slot, int *, void *data) {
@@ -84,6 +104,10 @@ static tree find_pragmas(tree *slot, int *, void *data) {
             continue;
         }
         tsi_delink(&at);
+        if (mark->kind == ANNOTATION_STAGE) {
+            enclose_stage(&at, mark);
+            continue;
+        }
         tree loop = loop_starting_at(at, mark);
         if (!loop || (mark->kind == ANNOTATION_LOOP && TREE_CODE(loop) != FOR_STMT) || state->marks.put(loop, mark))
             report_missing_loop(mark, tsi_end_p(at));
@@ -146,6 +170,7 @@ static void prepare_loop(pairing *state, tree *slot) {
         *slot = loop = preparers.as_stream_loop(loop);
     state->marks.put(loop, NULL); /* preparing wraps the loop, and the walk then meets it again */
     if (mark && may_nest(mark, outer) && !seen_error()) {
+        slot = replace_members(slot, mark);
         walk_tree_without_duplicates(slot, collect_locals, mark);
         if (mark->kind == ANNOTATION_STREAM)
             preparers.prepare_stream(slot, mark);
@@ -173,6 +198,10 @@ static tree prepare_loops(tree *slot, int *walk_subtrees, void *data) {
         *walk_subtrees = false;
     } else if (TREE_CODE(*slot) == DECL_EXPR && VAR_P(DECL_EXPR_DECL(*slot))) {
         walk_tree(&DECL_INITIAL(DECL_EXPR_DECL(*slot)), prepare_loops, state, NULL);
+    } else if (const annotation *stage = marker_annotation(*slot, MARKER_STAGE)) {
+        if (!state->enclosing || state->enclosing->kind != ANNOTATION_STREAM)
+            error_at(stage->location, "%<#pragma spar stage%> must stand in the body of a stream; for a function, use "
+                                      "%<__attribute__((spar_stage))%>");
     } else if (is_loop(*slot)) {
         prepare_loop(state, slot);
         *walk_subtrees = false;

@@ -4,6 +4,7 @@
 #include "syntax/clauses.h"
 #include "syntax/markers.h"
 #include "syntax/syntax.h"
+#include "syntax/stages.h"
 
 static tree look_up_in_parser(tree name, void *) {
     return lookup_name(name);
@@ -20,6 +21,15 @@ static void parse_clauses(token_reader *reader, annotation *mark) {
     }
 }
 
+/* The parser would merge a block that declares nothing with the statements around it. */
+static void handle_stage(token_reader *reader, location_t location) {
+    annotation *mark = parse_stage(reader, location);
+    if (!mark)
+        return;
+    add_stmt(build_marker(MARKER_PRAGMA, mark));
+    keep_next_level();
+}
+
 static void handle_pragma(cpp_reader *) {
     token_reader reader;
     read_pragma_tokens(&reader);
@@ -29,9 +39,11 @@ static void handle_pragma(cpp_reader *) {
         return;
 
     bool is_stream = accept_word(&reader, "stream");
-    if (!is_stream && !accept_word(&reader, "gpu")) {
+    bool is_stage = !is_stream && accept_word(&reader, "stage");
+    if (!is_stream && !is_stage && !accept_word(&reader, "gpu")) {
         auto_vec<const char *> directives;
         directives.safe_push("stream");
+        directives.safe_push("stage");
         directives.safe_push("gpu");
         return report_unknown_word(&reader, "SPar directive", directives);
     }
@@ -39,6 +51,8 @@ static void handle_pragma(cpp_reader *) {
         error_at(location, "%<#pragma spar%> must stand before a loop, inside a function");
         return;
     }
+    if (is_stage)
+        return handle_stage(&reader, location);
     annotation *mark = new_annotation(is_stream ? ANNOTATION_STREAM : ANNOTATION_LOOP, location);
     parse_clauses(&reader, mark);
     if (reader.failed)

@@ -5,8 +5,9 @@
 #include "syntax/syntax.h"
 
 #include "spar/limits.h"
+#include "roots.h"
 
-static const char STAGE[] = "spar_stage";
+static const char STAGE[] = "spar_stage", UNVOUCHED[] = "spar unvouched";
 
 static void parse_replicas(token_reader *reader, stage_options *result) {
     expect(reader, CPP_OPEN_PAREN, "'('");
@@ -88,7 +89,47 @@ bool is_stage(const_tree function) {
 stage_options options_of_stage(const_tree function) {
     stage_options result = {};
     parse_attributes(function, &result);
+    result.is_unvouched = lookup_attribute(UNVOUCHED, DECL_ATTRIBUTES(function));
     return result;
+}
+
+void copy_stage_options(const_tree from, tree to) {
+    for (tree attribute = DECL_ATTRIBUTES(from); (attribute = lookup_attribute(STAGE, attribute));
+         attribute = TREE_CHAIN(attribute))
+        DECL_ATTRIBUTES(to) = tree_cons(TREE_PURPOSE(attribute), TREE_VALUE(attribute), DECL_ATTRIBUTES(to));
+}
+
+bool is_stage_of(const annotation *stream, const_tree function) {
+    return is_stage(function) || (function && stream->stages.contains(const_cast<tree>(function)));
+}
+
+annotation *new_stage(location_t location, stage_options given, const char *name) {
+    char text[64];
+    snprintf(text, sizeof text, "line %d", expand_location(location).line);
+    tree function = build_decl(location, FUNCTION_DECL, get_identifier(name ? name : text),
+                               build_function_type_list(void_type_node, NULL_TREE));
+    DECL_ARTIFICIAL(function) = DECL_EXTERNAL(function) = true;
+    snprintf(text, sizeof text, "replicate(%u)", given.replicas);
+    for (const char *option : {given.serial ? "serial" : "", given.local ? "local" : "", given.replicas ? text : ""})
+        DECL_ATTRIBUTES(function) =
+            tree_cons(get_identifier(STAGE), build_tree_list(NULL_TREE, build_string(strlen(option) + 1, option)),
+                      DECL_ATTRIBUTES(function));
+    if (given.is_unvouched)
+        DECL_ATTRIBUTES(function) = tree_cons(get_identifier(UNVOUCHED), NULL_TREE, DECL_ATTRIBUTES(function));
+    annotation *mark = new_annotation(ANNOTATION_STAGE, location);
+    mark->stages.safe_push(keep(function));
+    return mark;
+}
+
+annotation *parse_stage(token_reader *reader, location_t location) {
+    stage_options given = {};
+    annotation dropped = {};
+    dropped.kind = ANNOTATION_LOOP;
+    parse_options(reader, &given, &dropped);
+    dropped.clauses.release();
+    if (given.gpu && first_failure(reader))
+        error_at(location, "a statement cannot have the option %<gpu%>; put %<#pragma spar gpu%> before its loop");
+    return reader->failed ? NULL : new_stage(location, given);
 }
 
 bool read_stage_clauses(tree function, annotation *mark, name_lookup *lookup, void *scope) {

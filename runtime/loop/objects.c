@@ -1,13 +1,7 @@
 #include "loop/objects.h"
 
-#include "marshal/allocator.h"
 #include "marshal/heap.h"
 #include "marshal/statics.h"
-#include "spar/abi-dependences.h"
-
-void spar_loop_prepare_objects(void) {
-    watch_allocator(false);
-}
 
 /* Zero if it is not known. */
 static uintptr_t start_of_object(uintptr_t address) {

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <spar/abi.h>
 
 #include "core/sizes.h"
 #include "marshal/heap.h"
@@ -43,4 +44,8 @@ bool watch_allocator(bool clears_new_blocks) {
     bool is_seen = trial && heap_find(trial, &found) && !(found.flags & HEAP_FREED);
     free(trial);
     return is_seen;
+}
+
+void spar_watch_heap(void) {
+    watch_allocator(false);
 }

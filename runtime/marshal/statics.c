@@ -9,10 +9,6 @@
 #include "core/loader.h"
 #include "core/wait.h"
 
-struct variable {
-    uintptr_t start, end;
-};
-
 struct loaded_file {
     uintptr_t base;
     const ElfW(Phdr) * segments;
@@ -65,29 +61,31 @@ static const struct loaded_file *file_of(const struct dl_phdr_info *object) {
     return &files.items[files.count - 1];
 }
 
-static int move_to_start(struct dl_phdr_info *object, size_t size, void *data) {
+static int find_in_file(struct dl_phdr_info *object, size_t size, void *data) {
     (void)size;
-    uintptr_t *address = data;
+    struct variable *result = data;
+    uintptr_t address = result->start;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        if (segment->p_type != PT_LOAD || *address - object->dlpi_addr - segment->p_vaddr >= segment->p_memsz)
+        if (segment->p_type != PT_LOAD || address - object->dlpi_addr - segment->p_vaddr >= segment->p_memsz)
             continue;
         lock_acquire(&lock);
         const struct loaded_file *file = file_of(object);
-        struct variable key = {.start = *address, .end = *address + 1};
+        struct variable key = {.start = address, .end = address + 1};
         const struct variable *found =
             file->variables.count
                 ? bsearch(&key, file->variables.items, file->variables.count, sizeof key, compare_variables)
                 : NULL;
-        *address = found ? found->start : (uintptr_t)object->dlpi_phdr;
+        *result = found ? *found : (struct variable){.start = (uintptr_t)object->dlpi_phdr};
         lock_release(&lock);
         return 1;
     }
     return 0;
 }
 
-uintptr_t start_of_static(uintptr_t address) {
+bool find_static_variable(uintptr_t address, struct variable *found) {
     int saved_errno = errno;
-    bool is_found = each_loaded_object(move_to_start, &address);
+    found->start = address;
+    bool is_found = each_loaded_object(find_in_file, found);
     errno = saved_errno;
-    return is_found ? address : 0;
+    return is_found;
 }

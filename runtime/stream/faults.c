@@ -93,6 +93,20 @@ static void hold_loop_helper(void) {
         pool_abandon_share();
 }
 
+/* This thread is then in no stream. */
+static void end_streams(bool rewinds) {
+    struct call *call = current_call;
+    current_call = NULL;
+    exit_catcher = NULL;
+    for (; call; call = call->run->enclosing) {
+        const struct run *run = call->run;
+        char *frame = call->cursor.frame;
+        end_stream_at(call);
+        if (rewinds && run->has_helpers)
+            run->stream->epilogue(run->context, frame, call == &run->source ? 0 : call->part + 1, true);
+    }
+}
+
 static void hold_fault(const struct fault *fault) {
     bool is_loop_helper = !exit_catcher && pool_served_call();
     bool is_in_stream = current_call && exit_is_caught();
@@ -113,11 +127,17 @@ static void hold_fault(const struct fault *fault) {
     if (!is_fatal(fault))
         return;
     release_item_locks();
-    struct call *call = current_call;
-    current_call = NULL;
-    exit_catcher = NULL;
-    for (; call; call = call->run->enclosing)
-        end_stream_at(call);
+    end_streams(false);
+}
+
+void spar_item_will_exit(void) {
+    if (!current_call || !exit_is_caught() || is_remote_item())
+        return;
+    int saved_errno = errno;
+    hold_item();
+    end_streams(true);
+    disown_blocked_files();
+    errno = saved_errno;
 }
 
 static void handle_fault(int number, siginfo_t *information, void *context) {

@@ -14,6 +14,7 @@
 #include "core/address-space.h"
 #include "stream/speculation.h"
 #include "stream/output-log.h"
+#include "stream/refills.h"
 
 /* The ring is touched only as far as the window reaches, so these bound what a run can use, not what it does. */
 #define CHEAP_RING_BYTES_PER_CPU ((size_t)512 << 10)
@@ -161,6 +162,7 @@ void run_destroy(struct run *run) {
         queue_release(&run->part_states[i].queue);
     queue_release(&run->free_slots);
     claims_destroy(run->claims);
+    refills_destroy(run->refills);
     output_log_release(run);
     free(run->memory);
 }

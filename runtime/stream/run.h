@@ -168,6 +168,7 @@ struct run {
     unsigned expected_items; /* from history, or 0 */
 
     /* Only the caller's. */
+    struct refills *refills; /* or null */
     bool has_helpers;
     bool goes_alone;                     /* it holds locks that helpers may need, or has been cancelled */
     bool is_forked, child_is_stranded;   /* see forks.c */

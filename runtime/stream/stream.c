@@ -19,6 +19,7 @@
 #include "stream/forks.h"
 #include "stream/claims.h"
 #include "stream/speculation.h"
+#include "stream/unvouched.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
@@ -173,6 +174,7 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
 
 int spar_stream_run(const struct spar_stream *stream, void *context) {
     CHECK_VERSION(stream);
+    stream = with_serial_parts(stream, context);
     int way_out;
     if (checks_loops() && stream_run_checked(stream, context, &way_out))
         return way_out;

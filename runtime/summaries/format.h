@@ -110,7 +110,9 @@ enum operation_flag {
     OP_IS_LOCKED = 1 << 20,  /* READ, WRITE, CALL: the function holds a lock */
     OP_IS_PRINT = 1 << 21,   /* READ, WRITE: by one of stdio's writers, which libspar puts in order */
     OP_IS_CHECKED = 1 << 22, /* and whose result is used */
-    OP_IS_STRING = 1 << 23   /* READ, WRITE: it ends at a null character, or looks for one */
+    OP_IS_UNVOUCHED =
+        1 << 24,           /* PART: it may turn serial.  REGION: the compiler has cut it.  SHARE: it is only a stage */
+    OP_IS_STRING = 1 << 23 /* READ, WRITE: it ends at a null character, or looks for one */
 };
 
 /* `rows[y]` is another row for each value of y.  A mask of picks has bit n for the integer parameter n, and PICKS_NEXT

@@ -118,8 +118,10 @@ static struct outside_effects *look_for_outside_effects(uint64_t key) {
     struct program program = read_loaded_program();
     struct body *region = find_region(&program, key);
     *effects = region ? outside_effects_in(&program, region)
-                      : (struct outside_effects){
-                            .leaving_parts = UINT64_MAX, .printing_parts = UINT64_MAX, .changes_files = true};
+                      : (struct outside_effects){.leaving_parts = UINT64_MAX,
+                                                 .printing_parts = UINT64_MAX,
+                                                 .serial_parts = UINT64_MAX,
+                                                 .changes_files = true};
     release_program(&program);
     errno = saved_errno;
     return effects;

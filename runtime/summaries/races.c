@@ -21,9 +21,10 @@ static void read_heading(struct solver *solver, struct region *region, struct bo
         if (operation->code == OP_REGION)
             region->heading = operation;
         else if (operation->code == OP_PART)
-            LIST_APPEND(&region->parts,
-                        (struct part){.name = named->name, .is_serial = operation->flags & OP_IS_SERIAL});
-        else if (operation->code == OP_SHARE && named)
+            LIST_APPEND(&region->parts, (struct part){.name = named->name,
+                                                      .is_serial = operation->flags & OP_IS_SERIAL,
+                                                      .is_unvouched = operation->flags & OP_IS_UNVOUCHED});
+        else if (operation->code == OP_SHARE && named && !(operation->flags & OP_IS_UNVOUCHED))
             LIST_APPEND(&solver->shared, named);
     }
     if (!region->heading)
@@ -140,7 +141,9 @@ static bool items_collide(const struct use *write, const struct use *other) {
     const struct object *root = root_of(written->base);
     bool is_one_part = write->part == other->part;
     bool is_thread_local = root->kind == OBJECT_SYMBOL && root->symbol->kind == SYMBOL_THREAD_LOCAL;
-    if (is_one_part && (is_serial(write) || is_thread_local))
+    bool may_turn_serial =
+        write->region->parts.items[write->part].is_unvouched && !write->region->asks_for_serial_parts;
+    if (is_one_part && (is_serial(write) || is_thread_local || may_turn_serial))
         return false;
     if (is_items_own(root) && !may_be_in_use(write, other) && !may_be_in_use(other, write))
         return false;
@@ -246,20 +249,44 @@ struct verdict settle_regions(struct program *program, struct body *const *bodie
     return verdict;
 }
 
-uint64_t find_checking_parts(struct program *program, struct body *body) {
+static uint64_t find_parts(struct program *program, struct body *body,
+                           bool (*counts)(const use_list *uses, const struct use *use)) {
     struct solver solver;
     start_solver(&solver, program, BUDGET);
-    struct region region = {0};
+    struct region region = {.asks_for_serial_parts = true};
     use_list uses = {0};
     evaluate_region(&solver, &region, body);
     collect_uses(&region, &uses);
     uint64_t parts = 0;
     LIST_EACH (use, &uses)
-        if (use->access->place.flags & IS_CHECKED && (use->access->kind != OP_READ || !is_serial(use)) &&
-            !is_items_own(root_of(use->access->place.base)) && !use->access->place.pick.mask)
+        if (!(parts & SPAR_PART_BIT(use->part)) && counts(&uses, use))
             parts |= SPAR_PART_BIT(use->part);
     free(uses.items);
     release_region(&region);
     release_solver(&solver);
     return parts;
+}
+
+static bool checks_output(const use_list *uses, const struct use *use) {
+    (void)uses;
+    return use->access->place.flags & IS_CHECKED && (use->access->kind != OP_READ || !is_serial(use)) &&
+           !is_items_own(root_of(use->access->place.base)) && !use->access->place.pick.mask;
+}
+
+uint64_t find_checking_parts(struct program *program, struct body *body) {
+    return find_parts(program, body, checks_output);
+}
+
+static bool races_in_part(const use_list *uses, const struct use *write) {
+    if (write->access->kind == OP_READ || !write->region->parts.items[write->part].is_unvouched)
+        return false;
+    LIST_EACH (other, uses)
+        if (other->part == write->part && root_of(other->access->place.base) == root_of(write->access->place.base) &&
+            is_race(write, other))
+            return true;
+    return false;
+}
+
+uint64_t find_racing_parts(struct program *program, struct body *body) {
+    return find_parts(program, body, races_in_part);
 }

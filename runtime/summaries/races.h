@@ -42,4 +42,7 @@ struct verdict settle_regions(struct program *program, struct body *const *regio
 /* Those of a region's parts that test whether they have printed, to a FILE that is not the item's own. */
 uint64_t find_checking_parts(struct program *program, struct body *region);
 
+/* Those with OP_IS_UNVOUCHED whose calls race with one another. */
+uint64_t find_racing_parts(struct program *program, struct body *region);
+
 #endif

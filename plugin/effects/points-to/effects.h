@@ -11,17 +11,24 @@
 
 enum print_kind { NO_PRINT, PRINT, CHECKED_PRINT /* its result is used */ };
 
+/* A statement in a callee from which the process can only end. */
+struct fatal_path {
+    gimple *statement;
+    tree function;
+};
+
 struct effect {
     access_kind kind;
     object *base;
     byte_range bytes;
-    bool is_indexed;             /* as in `address` */
-    location_t location;         /* of the load, store or library call itself, however deep in the callees */
-    tree callee;                 /* that library or unseen function, or null */
-    gimple *statement;           /* of the analysed function */
-    tree reference;              /* the operand of `statement` that makes the access; null if a callee does */
-    bool is_on_file = false;     /* through a descriptor, a FILE or a DIR */
-    print_kind print = NO_PRINT; /* see CALL_PRINTS */
+    bool is_indexed;                      /* as in `address` */
+    location_t location;                  /* of the load, store or library call itself, however deep in the callees */
+    tree callee;                          /* that library or unseen function, or null */
+    gimple *statement;                    /* of the analysed function */
+    tree reference;                       /* the operand of `statement` that makes the access; null if a callee does */
+    bool is_on_file = false;              /* through a descriptor, a FILE or a DIR */
+    print_kind print = NO_PRINT;          /* see CALL_PRINTS */
+    fatal_path fatal = {NULL, NULL_TREE}; /* that leads to the access, if any */
 };
 
 /* The variable that the memory is part of, or null if it lies behind a pointer. */

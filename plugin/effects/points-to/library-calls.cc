@@ -223,6 +223,22 @@ static bool changes_process(const call_description &description) {
     return description.flags & CALL_OPENS;
 }
 
+/* The link knows what such a function does with a FILE, and refuses anything but printing. */
+static bool may_be_programs(const call_description &description) {
+    return description.kind != CALL_KNOWN && description.callee && !DECL_IN_SYSTEM_HEADER(description.callee);
+}
+
+static bool is_for_output(const object *file) {
+    if (file == library_object("stdout"))
+        return true;
+    gcall *opening = is_created(file) && !file->parent ? safe_dyn_cast<gcall *>(file->site) : NULL;
+    if (!opening || gimple_call_num_args(opening) != 2 || !(libc_flags(gimple_call_fndecl(opening)) & CALL_OPENS) ||
+        !POINTER_TYPE_P(gimple_call_return_type(opening)))
+        return false;
+    const char *mode = c_getstr(gimple_call_arg(opening, 1));
+    return mode && mode[0] != 'r' && !strchr(mode, '+');
+}
+
 void apply_description(function_analysis *analysis, gcall *call, const call_description &description) {
     described_call in = {analysis, call, description};
     add_flags(analysis, effect_flags(description));
@@ -233,10 +249,10 @@ void apply_description(function_analysis *analysis, gcall *call, const call_desc
         if (analysis->recorded)
             use_states(in);
     }
-    for (unsigned i = first;
-         analysis->recorded && description.flags & CALL_PRINTS && i < analysis->recorded->accesses.length(); i++) {
+    for (unsigned i = first; analysis->recorded && i < analysis->recorded->accesses.length(); i++) {
         effect &made = analysis->recorded->accesses[i];
-        if (made.is_on_file || made.base == library_object("stdout"))
+        if (description.flags & CALL_PRINTS ? made.is_on_file || made.base == library_object("stdout")
+                                            : may_be_programs(description) && is_for_output(made.base))
             made.print = checks_output(call, description) ? CHECKED_PRINT : PRINT;
     }
     /* An atomic load or exchange is how threads hand memory over, so what it yields is the taker's own. */

@@ -25,7 +25,8 @@ static void summarize_access(summary *result, hash_map<object *, vec<unsigned>> 
         const effect &known = result->visible.accesses[index];
         if (known.kind != made.kind || known.is_indexed != made.is_indexed || known.print != made.print)
             continue;
-        if (known.bytes.low > made.bytes.low || known.bytes.high < made.bytes.high)
+        if ((known.fatal.statement && known.fatal.statement != made.fatal.statement) ||
+            known.bytes.low > made.bytes.low || known.bytes.high < made.bytes.high)
             continue;
         if (known.location == made.location || ++alike == MOST_PLACES)
             return;
@@ -35,11 +36,14 @@ static void summarize_access(summary *result, hash_map<object *, vec<unsigned>> 
 }
 
 static void summarize_statement(summary *result, function_analysis *analysis, gimple *statement,
-                                hash_map<object *, vec<unsigned>> *by_object) {
+                                hash_map<object *, vec<unsigned>> *by_object, bool is_fatal) {
     const effects &made = effects_of(analysis, statement);
     result->visible.flags |= made.flags;
-    for (const effect &each : made.accesses)
+    for (effect each : made.accesses) {
+        if (is_fatal && !each.print)
+            each.fatal = {statement, analysis->function};
         summarize_access(result, by_object, each);
+    }
     for (tree trusted : made.trusted)
         if (!result->visible.trusted.contains(trusted))
             result->visible.trusted.safe_push(trusted);
@@ -72,6 +76,24 @@ static void summarize_stores(summary *result, function_analysis *analysis) {
     }
 }
 
+/* Those from which the function may be left in some other way than by the end of the process. */
+static void find_returning_blocks(function_analysis *analysis, bitmap returning) {
+    auto_vec<basic_block> pending;
+    pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun));
+    for (gimple *statement : statements_of(cfun)) {
+        basic_block block = gimple_bb(statement);
+        unsigned flags = is_gimple_call(statement) && !is_over_budget() ? effects_of(analysis, statement).flags : 0;
+        bool is_unknown_end =
+            !EDGE_COUNT(block->succs) && statement == gsi_stmt(gsi_last_bb(block)) && !(flags & EFFECT_SEEN_TO_LEAVE);
+        if ((flags & EFFECT_UNWINDS || is_unknown_end) && bitmap_set_bit(returning, block->index))
+            pending.safe_push(block);
+    }
+    while (!pending.is_empty())
+        for (edge step : predecessors(pending.pop()))
+            if (bitmap_set_bit(returning, step->src->index))
+                pending.safe_push(step->src);
+}
+
 static void summarize(tree function, summary *result, tree counter = NULL_TREE) {
     push_cfun(DECL_STRUCT_FUNCTION(function));
     bool had_dominators = dom_info_available_p(CDI_DOMINATORS); /* a recursive caller's analysis still needs them */
@@ -79,10 +101,12 @@ static void summarize(tree function, summary *result, tree counter = NULL_TREE) 
     result->visible.accesses.truncate(0);
     result->stores.truncate(0);
     hash_map<object *, vec<unsigned>> by_object;
+    auto_bitmap returning;
+    find_returning_blocks(analysis, returning);
     basic_block block;
     FOR_EACH_BB_FN (block, cfun) {
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at) && !is_over_budget(); gsi_next(&at))
-            summarize_statement(result, analysis, gsi_stmt(at), &by_object);
+            summarize_statement(result, analysis, gsi_stmt(at), &by_object, !bitmap_bit_p(returning, block->index));
     }
     if (!is_over_budget())
         summarize_stores(result, analysis);

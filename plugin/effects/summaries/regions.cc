@@ -4,6 +4,7 @@
 #include "effects/summaries/writer.h"
 #include "roots.h"
 #include "spar/abi.h"
+#include "syntax/stages.h"
 
 /* Whether the function may lead to a call whose callee this file does not show.  One whose address it takes may. */
 static bool may_call_unseen(tree function, hash_set<tree> *visited);
@@ -56,7 +57,7 @@ static void write_part(body_writer *writer, const region_part &part) {
     operation made = {};
     made.code = OP_PART;
     made.symbol = label_symbol(part.name);
-    made.flags = part.is_serial ? OP_IS_SERIAL : 0;
+    made.flags = (part.is_serial ? OP_IS_SERIAL : 0) | (part.is_unvouched ? OP_IS_UNVOUCHED : 0);
     append(writer, made);
 }
 
@@ -70,6 +71,20 @@ static void write_shared_clause(body_writer *writer, tree named) {
     else
         made.value = is_gimple_reg(named) ? value_of(writer, named) : address_of_place(writer, place_of(writer, named));
     append(writer, made);
+}
+
+/* The programmer has vouched for these, wherever they are called. */
+static void write_stages(body_writer *writer, const annotation *mark) {
+    cgraph_node *node;
+    FOR_EACH_FUNCTION (node) {
+        if (!is_stage_of(mark, node->decl))
+            continue;
+        operation made = {};
+        made.code = OP_SHARE;
+        made.flags = OP_IS_UNVOUCHED;
+        made.symbol = need_function(node->decl);
+        append(writer, made);
+    }
 }
 
 /* What `init` allocates is the worker's own, but it may also point the copy at memory that all share. */
@@ -136,7 +151,7 @@ tree summarize_region(const region_outline &outline) {
     unsigned flags = mark->kind == ANNOTATION_LOOP         ? OP_IS_LOOP
                      : find_clause(mark, CLAUSE_UNORDERED) ? OP_IS_UNORDERED
                                                            : 0;
-    write_heading(&writer, flags, mark->location);
+    write_heading(&writer, flags | (outline.is_automatic ? OP_IS_UNVOUCHED : 0), mark->location);
     for (const region_part &part : outline.parts)
         write_part(&writer, part);
     write_part(&writer, {.name = "the loop, which keeps a copy for each item or worker,", .is_serial = false});
@@ -151,6 +166,8 @@ tree summarize_region(const region_outline &outline) {
             write_shared_clause(&writer, given.variable);
         else if (given.kind == CLAUSE_SCRATCH && given.init && !is_gimple_reg(given.variable))
             write_scratch_setup(&writer, given);
+    if (outline.is_automatic)
+        write_stages(&writer, mark);
     for (tree global : outline.copied_globals)
         write_copied_global(&writer, global);
     return finish_region(&writer, &heading, current_function_decl, SPAR_UNSETTLED);

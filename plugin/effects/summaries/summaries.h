@@ -12,6 +12,7 @@ void emit_summaries();
 struct region_part {
     const char *name; /* as in "the sink" */
     bool is_serial;
+    bool is_unvouched = false;
 };
 
 /* The part of a stream's epilogue, which can race with nothing. */
@@ -20,6 +21,7 @@ const int RUNS_ALONE = INT_MAX;
 /* What the link needs to know of a stream or a marked loop in the current function. */
 struct region_outline {
     const annotation *mark;
+    bool is_automatic = false;
     auto_vec<region_part> parts;
     mutable hash_map<basic_block, int> parts_by_block; /* from 1; or RUNS_ALONE */
     auto_vec<tree> copied_globals;                     /* those of `own` and `own_elements` that are global */

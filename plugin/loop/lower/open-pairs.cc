@@ -144,10 +144,8 @@ tree describe_open_pairs(loop_plan *loop) {
         writer.add_pair(pair);
         finds_objects |= pair.objects == SPAR_OBJECTS_UNKNOWN && data_decide(loop->dependences, pair);
     }
-    if (finds_objects) {
-        need_interposer(RUNTIME_NEEDS_HEAP);
-        run_at_start(build_call_expr(runtime_function(RUNTIME_LOOP_PREPARE_OBJECTS), 0));
-    }
+    if (finds_objects)
+        watch_heap();
     auto_vec<tree> arguments;
     for (const kernel_argument &argument : loop->kernel.arguments) {
         /* To name a variable would make it addressable, and a thread-local one has no constant address.  */

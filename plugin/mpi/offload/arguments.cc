@@ -117,7 +117,7 @@ void hoist_arguments(stream_plan *plan) {
     calculate_dominance_info(CDI_DOMINATORS);
     hash_set<tree> tried;
     for (const block_facts *stage : plan->stages) {
-        stage_options given = options_of_stage(gimple_call_fndecl(stage->stage_call));
+        stage_options given = options_of_stage(stage->function);
         for (unsigned i = 0; i < gimple_call_num_args(stage->stage_call) && !given.serial && !given.local; i++)
             hoist(&state, gimple_call_arg(stage->stage_call, i), &tried);
     }

@@ -17,7 +17,7 @@ void give_keys(stream_plan *plan, part_scope *scope) {
 }
 
 static bool is_stage_that_travels(const block_facts *facts) {
-    stage_options given = facts->stage_call ? options_of_stage(gimple_call_fndecl(facts->stage_call)) : stage_options{};
+    stage_options given = facts->stage_call ? options_of_stage(facts->function) : stage_options{};
     return facts->stage_call && !given.serial && !given.local;
 }
 

@@ -178,7 +178,7 @@ static bool has_length(const pointer_view &view) {
 }
 
 static void aim_at(packer *state, const block_facts *stage) {
-    state->look->stage = gimple_call_fndecl(stage->stage_call);
+    state->look->stage = stage->function;
     state->look->location = gimple_location(stage->stage_call);
 }
 
@@ -202,7 +202,7 @@ static bool find_views(packer *state, live_value *live, name_key key) {
         pointer_view view = view_of_argument(state, stage, index, &uses_frame);
         if (any_has_length && !has_length(view))
             return;
-        tree parameter = parameter_of(gimple_call_fndecl(stage->stage_call), index).decl;
+        tree parameter = parameter_of(stage->function, index).decl;
         aim_at(state, stage);
         inspect_pointer(state->look, view.type, parameter ? parameter : decl, key, has_length(view));
         live->views.safe_push(view);
@@ -357,7 +357,7 @@ static void pack_result(packer *state, const live_value *live, name_key key) {
     for (const block_facts *stage : state->plan->stages)
         if (stage->part == state->part && gimple_call_lhs(stage->stage_call) == decl) {
             aim_at(state, stage);
-            named = gimple_call_fndecl(stage->stage_call);
+            named = stage->function;
         }
     inspection *look = state->look;
     look->is_output = true;

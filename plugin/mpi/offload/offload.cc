@@ -67,7 +67,7 @@ static void name_needs(stream_plan *plan, unsigned part, fact_list *facts) {
     }
     for (const block_facts *stage : plan->stages)
         for (unsigned i = 0; stage->part == part && i < gimple_call_num_args(stage->stage_call); i++)
-            if (tree parameter = parameter_of(gimple_call_fndecl(stage->stage_call), i).decl)
+            if (tree parameter = parameter_of(stage->function, i).decl)
                 name_type_needs(TREE_TYPE(parameter), facts);
 }
 
@@ -109,7 +109,7 @@ static bool plan_remote_part(stream_plan *plan, unsigned part, remote_part *own)
     usage used;
     add_to_usage(&used, settled);
     spread_usage(&used);
-    inspection look(&used, gimple_call_fndecl(first->stage_call), gimple_location(first->stage_call));
+    inspection look(&used, first->function, gimple_location(first->stage_call));
     own->travels = true;
     refuse_shared_uses(plan, part, &look);
     if (!look.has_obstacle)

@@ -96,7 +96,7 @@ static name_key key_of(const root_writer *writer, const stream_variable *variabl
 static const char *name_for(const root_writer *writer, const stream_variable *variable) {
     for (const block_facts *stage : writer->plan->stages)
         for (unsigned i = 0; stage->part == writer->part && i < gimple_call_num_args(stage->stage_call); i++) {
-            tree parameter = parameter_of(gimple_call_fndecl(stage->stage_call), i).decl;
+            tree parameter = parameter_of(stage->function, i).decl;
             if (parameter && DECL_NAME(parameter) && gimple_call_arg(stage->stage_call, i) == variable->decl)
                 return name_of(parameter);
         }

@@ -30,8 +30,11 @@ static const char *name_for_link(const stream_plan *plan, unsigned part) {
 void record_assumptions(stream_plan *plan) {
     region_outline outline;
     outline.mark = plan->mark;
+    outline.is_automatic = plan->shape->is_automatic;
     for (unsigned part = 0; part < epilogue_of(plan); part++)
-        outline.parts.safe_push({.name = name_for_link(plan, part), .is_serial = plan->parts[part]->is_serial});
+        outline.parts.safe_push({.name = name_for_link(plan, part),
+                                 .is_serial = plan->parts[part]->is_serial,
+                                 .is_unvouched = plan->parts[part]->is_unvouched});
     for (basic_block block : plan->blocks->blocks) {
         unsigned part = facts_of(plan, block)->part;
         outline.parts_by_block.put(block, part == epilogue_of(plan) ? RUNS_ALONE : part + 1);

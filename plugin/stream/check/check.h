@@ -11,6 +11,8 @@ bool check_stream(stream_plan *plan);
 bool check_variables(stream_plan *plan);
 
 /* races.cc: adds the snapshots that mend conflicts. */
+/* Those, and the reads on the way out of the loop that may be too late; changes nothing. */
+void list_races(stream_plan *plan, vec<const conflict *> *races);
 bool check_races(stream_plan *plan);
 
 /* Whether the parts make the two accesses of a conflict in their sequential order. */

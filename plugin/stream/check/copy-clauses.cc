@@ -167,7 +167,7 @@ static location_t find_read_of_first_value(stream_plan *plan, const stream_varia
 /* `scratch(engine)`, where the stage is given the pointer and cannot set it, would give every call a null pointer. */
 static bool check_value_is_given(stream_plan *plan, const stream_variable *variable) {
     const clause &given = *variable->given;
-    if (variable->has_elements || given.init)
+    if (variable->has_elements || given.init || given.initial)
         return true;
     location_t read = find_read_of_first_value(plan, variable);
     if (read == UNKNOWN_LOCATION)

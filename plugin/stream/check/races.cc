@@ -109,17 +109,34 @@ static void find_snapshot_parts(stream_plan *plan, const vec<const conflict *> &
                     parts->put(late->other, NO_PART);
 }
 
-bool check_races(stream_plan *plan) {
-    auto_vec<const conflict *> open, races;
+static bool child_keeps_order(const stream_plan *plan, const conflict &found) {
+    return part_of(found.write) != SOURCE && part_of(found.other) != SOURCE && turn_keeps_order(plan, found);
+}
+
+static void find_open_conflicts(stream_plan *plan, vec<const conflict *> *open,
+                                hash_map<const use *, unsigned> *snapshot_parts) {
     for (const conflict &found : plan->conflicts)
-        if (keeps_order(plan, found))
-            continue;
-        else if (part_of(found.write) != SOURCE && part_of(found.other) != SOURCE && turn_keeps_order(plan, found))
-            order_children(plan, found);
-        else
-            open.safe_push(&found);
+        if (!keeps_order(plan, found) && !child_keeps_order(plan, found))
+            open->safe_push(&found);
+    find_snapshot_parts(plan, *open, snapshot_parts);
+}
+
+void list_races(stream_plan *plan, vec<const conflict *> *races) {
+    auto_vec<const conflict *> open;
     hash_map<const use *, unsigned> snapshot_parts;
-    find_snapshot_parts(plan, open, &snapshot_parts);
+    find_open_conflicts(plan, &open, &snapshot_parts);
+    for (const conflict *found : open)
+        if (*snapshot_parts.get(found->other) == NO_PART)
+            races->safe_push(found);
+}
+
+bool check_races(stream_plan *plan) {
+    for (const conflict &found : plan->conflicts)
+        if (!keeps_order(plan, found) && child_keeps_order(plan, found))
+            order_children(plan, found);
+    auto_vec<const conflict *> open, races;
+    hash_map<const use *, unsigned> snapshot_parts;
+    find_open_conflicts(plan, &open, &snapshot_parts);
     hash_set<const use *> mended;
     for (const conflict *found : open) {
         unsigned part = *snapshot_parts.get(found->other);

@@ -89,22 +89,36 @@ static bool writes_varying_part(const access_path &write) {
     return false;
 }
 
+/* getline may move its buffer, which is all that the analysis says of it. */
+static bool refills(const access_path &path) {
+    gcall *call = path.made.kind == ACCESS_FREE ? dyn_cast<gcall *>(path.innermost()) : NULL;
+    if (!call)
+        return false;
+    call_description description(call);
+    for (const argument_use &argument : description.arguments)
+        if (argument.frees_inner && argument.writes_inner)
+            return description.kind == CALL_KNOWN;
+    return false;
+}
+
 /* Whether `read` may get what the stream's `write` left there, in spite of the writes among `paths`. */
 bool reuse::may_get(const flow_range &range, const access_path &read, const effect &write,
                     const vec<access_path *> &paths) const {
     auto_vec<const access_path *> fills;
     for (const access_path *path : paths)
-        if (path->made.kind == ACCESS_WRITE && overlap(path->made, read.made) && overlap(path->made, write) &&
-            (is_repeated(plan, *path) || !writes_varying_part(*path)))
+        if ((path->made.kind == ACCESS_WRITE || refills(*path)) && overlap(path->made, read.made) &&
+            overlap(path->made, write) && (is_repeated(plan, *path) || !writes_varying_part(*path)))
             fills.safe_push(path);
     return is_exposed(range, read, fills);
 }
 
-bool reuse::is_exposed_in(const flow_range &range, const access_path &read, const vec<access_path *> &paths) const {
+bool reuse::is_exposed_in(const flow_range &range, const access_path &read, const vec<access_path *> &paths,
+                          bool skips_source) const {
     auto_vec<byte_range> tried;
     for (const access_path *write : inside) {
         byte_range bytes = bytes_in_whole(write->made);
-        bool is_new = is_write(write->made) && overlap(write->made, read.made);
+        bool is_new = is_write(write->made) && overlap(write->made, read.made) &&
+                      !(skips_source && static_cast<const use &>(write->made).where->segment == SOURCE);
         for (byte_range known : tried)
             is_new &= known.low != bytes.low || known.high != bytes.high;
         if (!is_new)
@@ -123,15 +137,28 @@ bool reuse::is_read() const {
     return false;
 }
 
+static void start_with_item(const stream_plan *plan, flow_range *item) {
+    item->starts.safe_push(gsi_start_bb(plan->begin));
+    item->stop = plan->next;
+    if (plan->next)
+        item->starts.safe_push(gsi_start_bb(plan->next));
+}
+
 bool reuse::is_carried() const {
     flow_range item;
-    item.starts.safe_push(gsi_start_bb(plan->begin));
-    item.stop = plan->next;
-    if (plan->next)
-        item.starts.safe_push(gsi_start_bb(plan->next));
+    start_with_item(plan, &item);
     for (const access_path *read : inside)
         if (!is_write(read->made) && !(is_by_unseen_call(plan, read->made) && is_opaque()) &&
             is_exposed_in(item, *read, inside))
+            return true;
+    return false;
+}
+
+bool reuse::is_carried_from_later_parts() const {
+    flow_range item;
+    start_with_item(plan, &item);
+    for (const access_path *read : inside)
+        if (!is_write(read->made) && is_exposed_in(item, *read, inside, true))
             return true;
     return false;
 }

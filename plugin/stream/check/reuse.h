@@ -17,6 +17,9 @@ struct reuse {
     /* Whether an item is seen to read what it has not written, and an earlier item may have. */
     bool is_carried() const;
 
+    /* The same, of what an item writes after the source.  A library is taken to read all that it is given. */
+    bool is_carried_from_later_parts() const;
+
     /* Whether the items read a member that only the code before the loop sets. */
     bool needs_setup() const;
 
@@ -50,7 +53,8 @@ struct reuse {
     stream_plan *plan;
     bool may_get(const flow_range &range, const access_path &read, const effect &write,
                  const vec<access_path *> &paths) const;
-    bool is_exposed_in(const flow_range &range, const access_path &read, const vec<access_path *> &paths) const;
+    bool is_exposed_in(const flow_range &range, const access_path &read, const vec<access_path *> &paths,
+                       bool skips_source = false) const;
     bool is_written(const object *whole, byte_range bytes) const;
     bool needs_setup(const effect &read, tree type, HOST_WIDE_INT offset) const;
 };

@@ -6,6 +6,7 @@
 #include "effects/points-to/pointers.h"
 #include "stream/check/check.h"
 #include "stream/check/reuse.h"
+#include "stream/plan/offload.h"
 
 static bool is_written_by(const stream_plan *plan, const object *root, unsigned part) {
     for (const use &made : plan->uses)
@@ -161,10 +162,29 @@ static bool check_written_by_workers(stream_plan *plan, const use &write) {
     return false;
 }
 
+/* While a thread runs a part, its own copy of one that the stream only reads has the caller's value. */
+static bool lend_to_workers(stream_plan *plan, const use &read) {
+    const HOST_WIDE_INT LARGEST_LENT = 4096;
+    const object *root = root_of(read.base);
+    for (unsigned part = 0; part < epilogue_of(plan); part++)
+        if (is_written_by(plan, root, part))
+            return false;
+    if (!IN_RANGE(int_size_in_bytes(TREE_TYPE(root->decl)), 1, LARGEST_LENT))
+        return false;
+    for (lent_variable &known : plan->lent)
+        if (known.decl == root->decl && known.part == read.where->part)
+            return true;
+    plan->lent.safe_push({.decl = root->decl, .part = read.where->part, .field = NULL_TREE});
+    plan->parts[read.where->part]->is_local |= remote_parts != NULL;
+    return true;
+}
+
 static bool check_thread_local(stream_plan *plan, const use &made) {
     unsigned part = made.where->part;
     tree variable = root_of(made.base)->decl;
     if (!plan->parts[part]->is_serial && is_written_by_workers(plan, root_of(made.base)))
+        return true;
+    if (lend_to_workers(plan, made))
         return true;
     if (!reports_fault(plan, variable))
         return false;

@@ -9,6 +9,7 @@ static const unsigned MOST_RUNS = 100;
 
 static void copy_cuts(stream_plan *from, stream_plan *to) {
     to->mark = from->mark;
+    to->shape = from->shape;
     to->begin = from->begin;
     to->next = from->next;
     to->blocks = from->blocks;

@@ -114,6 +114,15 @@ void insert_claims(const stream_plan *plan) {
     for (const footprint *late : plan->addresses->late)
         if (!waiting.add(late->origin))
             insert_in_callee(*late, [] { return build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_CLAIMS), {}); });
+    static hash_set<gimple *> ending;
+    for (const fatal_path &path : plan->fatal_paths) {
+        footprint place = {};
+        place.origin = path.statement;
+        place.holder = path.function;
+        place.location = gimple_location(path.statement);
+        if (!ending.add(path.statement))
+            insert_in_callee(place, [] { return build_call_to(runtime_function(RUNTIME_ITEM_WILL_EXIT), {}); });
+    }
     for (const pattern_call &claim : plan->addresses->claims) {
         gimple_seq code = NULL;
         tree steps = steps_of(&code, claim.bytes), start = start_of(claim.bytes), flags = size_int(claim.flags);

@@ -6,6 +6,7 @@
 #include "spar/abi-stream.h"
 #include "stream/lower/layout.h"
 #include "syntax/stages.h"
+#include "stream/plan/prepare.h"
 
 static void call_back(basic_block block, const clause *given, bool starts, copy_pair pair) {
     if (given->merge)
@@ -23,7 +24,7 @@ static bool has_work(const stream_variable *variable, copies_work work) {
     if (variable->role != ROLE_COPY || variable->is_folded || (work >= SET_UP_ON_RANKS && !variable->is_sent))
         return false;
     if (given->kind == CLAUSE_SCRATCH)
-        return work != MERGE_FROM_RANKS && (is_start(work) ? given->init : given->fini);
+        return work != MERGE_FROM_RANKS && (is_start(work) ? given->init || given->initial : given->fini != NULL_TREE);
     return work != FINISH_SCRATCH_ON_RANKS && (!is_start(work) || !given->merge);
 }
 
@@ -41,6 +42,10 @@ static void write_variable(outline *copy, basic_block *block, const stream_layou
                                     : fold_convert(ptr_type_node, member_of(context, variable->context_field));
     copy_pair whole = {.original = emit_value(*block, original),
                        .copy = emit_value(*block, fold_build_pointer_plus(copies, offset))};
+    if (given->initial && starts)
+        return emit_assign(*block, object_at(whole.copy, type), outline_expression(copy, given->initial));
+    if (given->initial)
+        return emit_statement(*block, build_call_to(given->fini, {object_at(whole.copy, type)}));
     if (given->kind == CLAUSE_SCRATCH || given->merge) {
         if (!given->elements.count)
             return call_back(*block, given, starts, whole);
@@ -67,7 +72,7 @@ unsigned copies_flags(const stream_plan *plan) {
         if (variable->role != ROLE_COPY || variable->is_folded)
             continue;
         const clause *given = variable->given;
-        if (given->init && !may_overlap(given->init))
+        if (given->initial || (given->init && !may_overlap(given->init)))
             flags &= ~SPAR_SETS_UP_ON_WORKERS;
         if (has_final_function(variable))
             flags &= ~SPAR_COMBINES_BY_OPERATORS;
@@ -99,6 +104,21 @@ static outline *begin_function(copies_work work) {
                          {{"spar_context", ptr_type_node}, {"spar_copies", ptr_type_node}});
 }
 
+/* Of the expressions in `scratch(x = expression)`. */
+static void receive_operands(outline *copy, basic_block block, stream_plan *plan, const stream_layout *layout,
+                             const vec<const stream_variable *> &variables) {
+    auto_vec<tree> names;
+    for (const stream_variable *variable : variables)
+        list_names(variable->given->initial, &names);
+    for (tree decl : names) {
+        const stream_variable *named = variable_of(plan, decl);
+        if (!named || !named->context_field || is_global_var(decl))
+            continue;
+        emit_assign(block, named->is_register ? outline_variable(copy, decl) : outline_redirect(copy, decl),
+                    member_of(object_at(outline_argument(copy, 0), layout->context), named->context_field));
+    }
+}
+
 tree outline_copies(stream_plan *plan, const stream_layout *layout, copies_work work) {
     auto_vec<const stream_variable *> variables;
     for (const stream_variable *variable : plan->variables)
@@ -108,6 +128,8 @@ tree outline_copies(stream_plan *plan, const stream_layout *layout, copies_work 
         return NULL_TREE;
     outline *copy = begin_function(work);
     basic_block block = outline_entry(copy);
+    if (is_start(work))
+        receive_operands(copy, block, plan, layout, variables);
     for (const stream_variable *variable : variables)
         write_variable(copy, &block, layout, variable, work);
     emit_return(block);

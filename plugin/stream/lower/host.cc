@@ -42,6 +42,7 @@ static unsigned alignment_of(const stream_plan *plan, tree record, variable_role
 
 static unsigned effect_flags(stream_plan *plan) {
     unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
+    flags |= plan->shape->is_automatic ? SPAR_IS_AUTOMATIC : 0;
     for (basic_block block : plan->blocks->blocks)
         for (edge step : successors(block))
             flags |= deferred_file_effects(plan, step) ? SPAR_DEFERS_EFFECTS : 0;
@@ -160,6 +161,8 @@ static void fill_context(basic_block block, stream_plan *plan, const stream_layo
     emit_assign(block, member_of(context, layout->most_in_flight), size_number(0));
     emit_assign(block, member_of(context, layout->in_order_from), size_number(0));
     emit_assign(block, member_of(context, layout->needs_claims), size_number(plan->addresses->always_claims));
+    for (const lent_variable &lent : plan->lent)
+        emit_assign(block, member_of(context, lent.field), lent.decl);
     emit_comparisons(block, plan, context);
     if (layout->carried_errno)
         emit_assign(block, member_of(context, layout->carried_errno),

@@ -78,6 +78,25 @@ static void attach_array(gcall *allocation, tree attachments) {
     remove_statement(allocation);
 }
 
+static void keep_attachments(stream_plan *plan, stream_layout *layout) {
+    tree attachments = address_of(stand_in_for(layout, layout->attachments));
+    for (const logged_write &write : plan->logged)
+        insert_before(write.writer, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER),
+                                                  {attachments, address_of(unshare_expr(write.place)),
+                                                   TYPE_SIZE_UNIT(TREE_TYPE(write.place))}));
+    insert_undoing(plan, attachments);
+    for (gcall *allocation : plan->lasting_arrays)
+        attach_array(allocation, attachments);
+}
+
+static void make_copies(const refill &copies) {
+    gimple_stmt_iterator at = gsi_for_stmt(copies.stand_ins[copies.stand_ins.length() - 1]);
+    annotate_all_with_location(copies.code, input_location);
+    gsi_insert_seq_after(&at, copies.code, GSI_SAME_STMT);
+    for (gimple *statement : copies.stand_ins)
+        remove_statement(statement);
+}
+
 void instrument_blocks(stream_plan *plan, stream_layout *layout) {
     for (basic_block block : plan->blocks->blocks) {
         auto_vec<gimple *> statements;
@@ -97,14 +116,9 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
         insert_before(turn.statement,
                       build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_TURN),
                                     {pointer_to_string(ACONCAT(("the change to '", turn.memory, "'", NULL)))}));
-    if (!layout->attachments)
-        return;
-    tree attachments = address_of(stand_in_for(layout, layout->attachments));
-    for (const logged_write &write : plan->logged)
-        insert_before(write.writer, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER),
-                                                  {attachments, address_of(unshare_expr(write.place)),
-                                                   TYPE_SIZE_UNIT(TREE_TYPE(write.place))}));
-    insert_undoing(plan, attachments);
-    for (gcall *allocation : plan->lasting_arrays)
-        attach_array(allocation, attachments);
+    if (layout->attachments)
+        keep_attachments(plan, layout);
+    for (const refill &copies : plan->shape->refills)
+        if (!copies.stand_ins.is_empty())
+            make_copies(copies);
 }

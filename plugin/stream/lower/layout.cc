@@ -144,6 +144,8 @@ void lay_out_stream(stream_plan *plan, stream_layout *layout) {
         layout->attachments = add_field(frame, "attachments", ptr_type_node);
     for (stream_variable *variable : plan->variables)
         place_variable(plan, layout, variable);
+    for (lent_variable &lent : plan->lent)
+        lent.field = add_field(context, "lent", TYPE_MAIN_VARIANT(TREE_TYPE(lent.decl)));
     for (snapshot &taken : plan->snapshots)
         taken.field = add_field(frame, "snapshot", TREE_TYPE(taken.reference));
     for (saved_bytes &saved : plan->saved)

@@ -10,9 +10,10 @@ namespace {
 /* What the source and the later parts have beyond the epilogue. */
 struct frame_loop {
     tree cursor, stride, outcome;
-    tree stack = NULL_TREE;   /* restored after each item */
-    basic_block top;          /* has `frame` */
-    basic_block passed, done; /* the item is ready for the next part; the call ends */
+    tree stack = NULL_TREE;              /* restored after each item */
+    auto_vec<tree> borrowed, own_values; /* the thread-locals that have the caller's values, and what they had */
+    basic_block top;                     /* has `frame` */
+    basic_block passed, done;            /* the item is ready for the next part; the call ends */
 };
 
 } // namespace
@@ -54,6 +55,13 @@ static void open_loop(part_writer *writer, frame_loop *loop) {
     loop->top = new_block();
     loop->passed = new_block();
     loop->done = new_block();
+    for (const lent_variable &lent : writer->plan->lent)
+        if (lent.part == writer->part && !TREE_READONLY(lent.decl)) {
+            tree own = *loop->own_values.safe_push(new_variable(TREE_TYPE(lent.field), "own"));
+            emit_assign(writer->block, own, lent.decl);
+            emit_assign(writer->block, lent.decl, writer->in_context(lent.field));
+            loop->borrowed.safe_push(lent.decl);
+        }
     receive_variables(writer);
     receive_errno(writer);
 }
@@ -102,6 +110,8 @@ static void close_loop(part_writer *writer, const frame_loop &loop) {
         emit_branch(full, writer->frame, loop.top, loop.done);
     }
     writer->block = loop.done;
+    for (unsigned i = 0; i < loop.borrowed.length(); i++)
+        emit_assign(writer->block, loop.borrowed[i], loop.own_values[i]);
     return_variables(writer);
     return_errno(writer);
     emit_return(writer->block, loop.outcome);

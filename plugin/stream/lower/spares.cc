@@ -42,6 +42,8 @@ static const char *hindrance_of(stream_plan *plan, unsigned part, tree function)
         for (edge step : successors(block))
             if (deferred_file_effects(plan, step))
                 return "an item may skip a stage, and then change files";
+    if (!plan->lent.is_empty())
+        return "it reads a thread-local variable";
     if (plan->addresses->first_claimed_part)
         return "they claim memory";
     for (const stream_variable *variable : plan->variables)

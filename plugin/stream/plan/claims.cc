@@ -13,7 +13,7 @@ static const HOST_WIDE_INT WIDEST_GAP = 256;
 
 static bool is_serial_segment(const stream_plan *plan, unsigned segment) {
     if (segment % 2)
-        return options_of_stage(gimple_call_fndecl(plan->stages[segment / 2]->stage_call)).serial;
+        return options_of_stage(plan->stages[segment / 2]->function).serial;
     return segment == SOURCE || segment == sink_segment(plan);
 }
 

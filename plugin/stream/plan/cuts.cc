@@ -4,6 +4,7 @@
 #include "stream/plan/isolate.h"
 #include "stream/plan/plan.h"
 #include "stream/plan/whole-stores.h"
+#include "emit/code.h"
 
 bool is_inside_item(const stream_plan *plan, edge step) {
     return step->dest != plan->next && region_has(plan->blocks, step->src) && region_has(plan->blocks, step->dest);
@@ -23,12 +24,19 @@ bool is_in_inner_loop(stream_plan *plan, basic_block block) {
     return leads_to(plan, block, block);
 }
 
-static gcall *as_stage_call(gimple *statement) {
-    return is_gimple_call(statement) && is_stage(gimple_call_fndecl(statement)) ? as_a<gcall *>(statement) : NULL;
+static gcall *as_stage_call(const stream_plan *plan, gimple *statement) {
+    return is_gimple_call(statement) && is_stage_of(plan->mark, gimple_call_fndecl(statement))
+               ? as_a<gcall *>(statement)
+               : NULL;
+}
+
+static const annotation *stage_marked_in(basic_block block, marker_kind kind) {
+    return marker_in(block) ? marker_annotation(marker_in(block), kind) : NULL;
 }
 
 static bool spread_forwards(const block_facts *from, block_facts *to) {
-    unsigned stages_behind = MAX(from->stage_call ? from->stage + 1 : 0, from->stages_behind);
+    unsigned stages_behind =
+        MAX(from->stage != NO_STAGE && from->stage != to->stage ? from->stage + 1 : 0, from->stages_behind);
     bool changed = stages_behind > to->stages_behind || (from->in_body && !to->in_body);
     to->stages_behind = MAX(to->stages_behind, stages_behind);
     to->in_body |= from->in_body;
@@ -36,7 +44,7 @@ static bool spread_forwards(const block_facts *from, block_facts *to) {
 }
 
 static bool spread_backwards(block_facts *from, const block_facts *to) {
-    unsigned next_stage = MIN(to->stage, to->next_stage);
+    unsigned next_stage = MIN(to->stage == from->stage ? NO_STAGE : to->stage, to->next_stage);
     bool changed = next_stage < from->next_stage || (to->continues && !from->continues);
     from->next_stage = MIN(from->next_stage, next_stage);
     from->continues |= to->continues;
@@ -64,28 +72,70 @@ static bool may_precede(const stream_plan *plan, const block_facts *stage, const
            !leads_to(plan, other->block, stage->block);
 }
 
-/* Stages are in the order of the text, where the control flow allows.
-   A stage that is called in the loop's test or increment is a plain call of the source's. */
+/* A stage within the statements is part of them.  What only leads out of the loop is not. */
+static void claim_blocks(stream_plan *plan, block_facts *first, const annotation *stage) {
+    auto_vec<block_facts *> pending;
+    for (pending.safe_push(first); !pending.is_empty();) {
+        block_facts *facts = pending.pop();
+        if (facts->function)
+            continue;
+        facts->function = stage->stages[0];
+        for (edge step : successors(facts->block))
+            if (stage_marked_in(facts->block, MARKER_STAGE_END) != stage && is_inside_item(plan, step) &&
+                facts_of(plan, step->dest)->continues)
+                pending.safe_push(facts_of(plan, step->dest));
+    }
+}
+
+/* A stage that is called in the loop's test or increment is a plain call of the source's. */
+static void find_stage(stream_plan *plan, block_facts *facts, hash_set<const annotation *> *entered) {
+    if (!facts->in_body || facts->function)
+        return;
+    if (const annotation *stage = stage_marked_in(facts->block, MARKER_STAGE)) {
+        facts->stage_call = entered->add(stage) ? NULL : as_a<gcall *>(marker_in(facts->block));
+        return claim_blocks(plan, facts, stage);
+    }
+    for_each_statement(facts->block, [&](gimple *statement) {
+        if (!as_stage_call(plan, statement) || plan->shape->is_automatic)
+            return;
+        facts->stage_call = as_stage_call(plan, statement);
+        facts->function = gimple_call_fndecl(statement);
+    });
+}
+
+static bool comes_first(const stream_plan *plan, const block_facts *stage, const block_facts *other) {
+    if (!plan->shape->is_automatic)
+        return may_precede(plan, stage, other);
+    return stage_marked_in(stage->block, MARKER_STAGE)->id < stage_marked_in(other->block, MARKER_STAGE)->id;
+}
+
+/* Stages are in the order of the text, where the control flow allows. */
 static void number_stages(stream_plan *plan) {
     plan->stages.truncate(0);
+    hash_set<const annotation *> entered;
     for (basic_block block : plan->blocks->blocks) {
         block_facts *facts = facts_of(plan, block);
-        for_each_statement(block, [&](gimple *statement) {
-            if (facts->in_body && as_stage_call(statement))
-                facts->stage_call = as_stage_call(statement);
-        });
+        find_stage(plan, facts, &entered);
         if (!facts->stage_call)
             continue;
         unsigned place = plan->stages.length();
-        while (place && may_precede(plan, facts, plan->stages[place - 1]))
+        while (place && comes_first(plan, facts, plan->stages[place - 1]))
             place--;
         plan->stages.safe_insert(place, facts);
     }
-    for (unsigned stage = 0; stage < plan->stages.length(); stage++)
+    hash_map<tree, unsigned> numbers;
+    for (unsigned stage = 0; stage < plan->stages.length(); stage++) {
         plan->stages[stage]->stage = stage;
+        numbers.put(plan->stages[stage]->function, stage);
+    }
+    for (basic_block block : plan->blocks->blocks) {
+        block_facts *facts = facts_of(plan, block);
+        if (facts->function && !facts->stage_call)
+            facts->stage = *numbers.get(facts->function);
+    }
 }
 
-static bool survey(stream_plan *plan) {
+bool survey(stream_plan *plan) {
     delete plan->blocks;
     plan->blocks = new region;
     if (!find_region(plan->blocks, plan->begin, plan->mark))
@@ -107,7 +157,7 @@ static bool survey(stream_plan *plan) {
     follow_flow(plan);
     for (basic_block block : plan->blocks->blocks) {
         block_facts *facts = facts_of(plan, block);
-        facts->floats = facts->in_body && !facts->stage_call && (facts->continues || facts->next_stage != NO_STAGE) &&
+        facts->floats = facts->in_body && !facts->function && (facts->continues || facts->next_stage != NO_STAGE) &&
                         facts->stages_behind < MIN(facts->next_stage, plan->stages.length());
     }
     return true;
@@ -117,7 +167,7 @@ static bool survey(stream_plan *plan) {
    `i++` stays in the source, and `puts` goes to the sink:
 
        if (is_escape(a[i])) { i++; puts("escape"); continue; } */
-static void split_floating(basic_block block) {
+void split_statements(basic_block block) {
     auto_vec<gimple *> ends;
     for_each_statement(block, [&](gimple *statement) {
         tree target = gimple_get_lhs(statement);
@@ -131,24 +181,61 @@ static void split_floating(basic_block block) {
         split_block(block, ends.pop());
 }
 
-static bool check_stage_calls(stream_plan *plan) {
-    if (plan->stages.is_empty()) {
-        error_at(plan->mark->location, "this stream calls no stage in its body; give a function that it calls "
-                                       "%<__attribute__((spar_stage))%>, or remove the pragma");
-        return false;
-    }
-    bool is_right = true;
-    for (const block_facts *facts : plan->stages) {
-        if (facts->next_stage > facts->stage)
+static void insert_marker(edge step, marker_kind kind, const annotation *stage) {
+    gimple_stmt_iterator at = gsi_start_bb(split_edge(step));
+    gsi_insert_seq_after(&at, lower_statement(build_marker(kind, stage)), GSI_NEW_STMT);
+}
+
+void enclose_stage(stream_plan *plan, hash_set<basic_block> *blocks, const annotation *stage) {
+    auto_vec<edge> entries, exits;
+    for (basic_block block : plan->blocks->blocks) {
+        if (!blocks->contains(block))
             continue;
-        auto_diagnostic_group group;
-        error_at(gimple_location(facts->stage_call),
-                 "the stage %qD is called in an inner loop; make that loop the stream, or move it into a stage",
-                 gimple_call_fndecl(facts->stage_call));
-        inform(plan->mark->location, "the stream is here");
-        is_right = false;
+        for (edge step : predecessors(block))
+            if (!blocks->contains(step->src))
+                entries.safe_push(step);
+        for (edge step : successors(block))
+            if (!blocks->contains(step->dest) && region_has(plan->blocks, step->dest) &&
+                (step->dest == plan->next || facts_of(plan, step->dest)->continues))
+                exits.safe_push(step);
     }
-    return is_right;
+    for (edge step : entries)
+        insert_marker(step, MARKER_STAGE, stage);
+    for (edge step : exits)
+        insert_marker(step, MARKER_STAGE_END, stage);
+}
+
+void find_inner_loop(stream_plan *plan, basic_block member, hash_set<basic_block> *blocks) {
+    auto_bitmap ahead;
+    auto_vec<basic_block> pending;
+    for (pending.safe_push(member); !pending.is_empty();)
+        for (edge step : successors(pending.pop()))
+            if (is_inside_item(plan, step) && bitmap_set_bit(ahead, step->dest->index))
+                pending.safe_push(step->dest);
+    for (pending.safe_push(member); !pending.is_empty();)
+        for (edge step : predecessors(pending.pop()))
+            if (is_inside_item(plan, step) && bitmap_bit_p(ahead, step->src->index) && !blocks->add(step->src))
+                pending.safe_push(step->src);
+}
+
+/* An inner loop that holds a stage is a stage as a whole.  Returns whether there was one. */
+static bool enclose_inner_loop(stream_plan *plan) {
+    for (const block_facts *first : plan->stages) {
+        hash_set<basic_block> blocks;
+        find_inner_loop(plan, first->block, &blocks);
+        if (blocks.is_empty())
+            continue;
+        stage_options given = options_of_stage(first->function);
+        for (const block_facts *other : plan->stages) {
+            given.serial |= blocks.contains(other->block) && options_of_stage(other->function).serial;
+            given.local |= blocks.contains(other->block) && options_of_stage(other->function).local;
+        }
+        given.replicas = given.serial ? 0 : given.replicas;
+        enclose_stage(plan, &blocks, new_stage(gimple_location(first->stage_call), given, name_of(first->function)));
+        plan->shape->has_inner_stage = true;
+        return true;
+    }
+    return false;
 }
 
 bool cut_stream(stream_plan *plan) {
@@ -158,23 +245,30 @@ bool cut_stream(stream_plan *plan) {
     }
     if (!survey(plan))
         return false;
+    if (find_clause(plan->mark, CLAUSE_COLLAPSE)) {
+        collapse_loops(plan);
+        survey(plan);
+    }
+    while (enclose_inner_loop(plan))
+        survey(plan);
     auto_vec<gcall *> calls;
     for (basic_block block : plan->blocks->blocks) {
         if (!facts_of(plan, block)->stage_call)
             continue;
         for_each_statement(block, [&](gimple *statement) {
-            if (as_stage_call(statement))
-                calls.safe_push(as_stage_call(statement));
+            if (as_stage_call(plan, statement))
+                calls.safe_push(as_stage_call(plan, statement));
         });
     }
     for (gcall *call : calls)
         isolate_stage_call(plan->mark, call);
-    if (!survey(plan) || !check_stage_calls(plan))
+    if (!survey(plan))
         return false;
     for (basic_block block : plan->blocks->blocks) {
         mark_whole_stores(plan->mark, block);
-        if (facts_of(plan, block)->floats)
-            split_floating(block);
+        if (facts_of(plan, block)->floats ||
+            (plan->stages.is_empty() && facts_of(plan, block)->in_body && !is_in_inner_loop(plan, block)))
+            split_statements(block);
     }
     return survey(plan);
 }

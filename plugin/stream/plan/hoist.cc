@@ -7,6 +7,7 @@
 namespace {
 
 struct hoisting {
+    const annotation *stream;
     tree late_stage;
     hash_map<tree, bool> sequences; /* those seen, which may be shared, and whether they hold a stage call */
 };
@@ -18,7 +19,7 @@ static bool order_whole(hoisting *state, tree *slot);
 
 static bool is_stage_call(const hoisting *state, const_tree node) {
     tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
-    return callee && (callee == state->late_stage || is_stage(callee));
+    return callee && (callee == state->late_stage || is_stage_of(state->stream, callee));
 }
 
 /* Its operands are evaluated in a set order, or perhaps not at all. */
@@ -106,8 +107,9 @@ static bool order_whole(hoisting *state, tree *slot) {
     return found || is_stage_call(state, node);
 }
 
-void hoist_stage_calls(tree *body, tree late_stage) {
+void hoist_stage_calls(const annotation *stream, tree *body, tree late_stage) {
     hoisting state;
+    state.stream = stream;
     state.late_stage = late_stage;
     order_whole(&state, body);
 }

@@ -15,8 +15,10 @@ static unsigned way_out_segment(const stream_plan *plan) {
        else y = decode(x) - 1;
        pack(y); */
 static unsigned first_segment(const stream_plan *plan, const block_facts *facts) {
-    if (facts->stage_call)
+    if (facts->function)
         return 2 * facts->stage + 1;
+    if (const unsigned *chosen = plan->shape->segments.get(facts->block))
+        return *chosen;
     if (facts->next_stage != NO_STAGE)
         return facts->stages_behind ? 2 * facts->next_stage : SOURCE;
     if (facts->block == plan->begin || facts->block == plan->next)
@@ -25,7 +27,7 @@ static unsigned first_segment(const stream_plan *plan, const block_facts *facts)
 }
 
 static tree stage_function(const stream_plan *plan, unsigned stage) {
-    return gimple_call_fndecl(plan->stages[stage]->stage_call);
+    return plan->stages[stage]->function;
 }
 
 /* Moves a block to an earlier segment, and with it whatever must run first. */
@@ -75,7 +77,7 @@ template <typename visitor> static void for_each_floating_side(stream_plan *plan
 }
 
 static bool is_past_source(const block_facts *facts) {
-    return facts->stages_behind || facts->stage_call;
+    return facts->stages_behind || facts->function;
 }
 
 /* A branch that skips the first stages leaves the source if the code after them needs that.  Here the first increment
@@ -201,6 +203,14 @@ static void keep_tests_in_source(stream_plan *plan) {
     }
 }
 
+static void place_floating_blocks(stream_plan *plan) {
+    delay_floating_blocks(plan);
+    advance_floating_blocks(plan);
+    if (is_unordered(plan))
+        keep_branches_in_source(plan);
+    keep_tests_in_source(plan);
+}
+
 static bool needs_calling_thread(stream_plan *plan, const use &made) {
     const object *root = root_of(made.base);
     return is_thread_local(made) ||
@@ -303,7 +313,7 @@ static stream_part *start_part(stream_plan *plan, bool is_serial, unsigned repli
 }
 
 static bool is_unlimited(const stream_part *part) {
-    return !part->is_serial && !part->replicas;
+    return !part->is_serial && !part->replicas && !part->is_unvouched;
 }
 
 /* Neighbours fuse if neither has a limit, or if they have the same one because they are the same function. */
@@ -311,10 +321,12 @@ static void add_stage(stream_plan *plan, tree function, bool joins_glue) {
     stage_options given = options_of_stage(function);
     stream_part *last = plan->parts.last();
     bool is_local = remote_parts && given.local;
-    bool fuses = given.serial || given.replicas ? !last->stages.is_empty() && last->stages.last() == function
-                                                : is_unlimited(last) && last->is_local == is_local;
+    bool fuses = given.serial || given.replicas
+                     ? !last->stages.is_empty() && last->stages.last() == function
+                     : is_unlimited(last) && last->is_local == is_local && !given.is_unvouched;
     if (!fuses && !joins_glue)
         (last = start_part(plan, given.serial, given.replicas))->is_local = is_local;
+    last->is_unvouched |= given.is_unvouched;
     if (!last->stages.contains(function))
         last->stages.safe_push(function);
 }
@@ -324,7 +336,7 @@ static bool add_glue(stream_plan *plan, const glue &code, unsigned stage) {
     stage_options next = options_of_stage(stage_function(plan, stage));
     const stream_part *last = plan->parts.last();
     if (!code.needs_order) {
-        bool joins_next = !is_unlimited(last) && !next.serial && !next.replicas;
+        bool joins_next = !is_unlimited(last) && !next.serial && !next.replicas && !next.is_unvouched;
         bool may_go = remote_parts && (joins_next ? !next.local : may_travel(last));
         bool stays_on_root = may_go && !remote_parts->glue_may_travel(plan, 2 * stage);
         if (joins_next || stays_on_root)
@@ -396,11 +408,8 @@ void assign_parts(stream_plan *plan) {
     for (basic_block block : plan->blocks->blocks)
         facts_of(plan, block)->segment = first_segment(plan, facts_of(plan, block));
     find_conflicts(plan);
-    delay_floating_blocks(plan);
-    advance_floating_blocks(plan);
-    if (is_unordered(plan))
-        keep_branches_in_source(plan);
-    keep_tests_in_source(plan);
+    if (!plan->shape->is_automatic)
+        place_floating_blocks(plan);
     place_ways_out(plan);
     plan_address_checks(plan);
     auto_vec<unsigned> part_by_segment;

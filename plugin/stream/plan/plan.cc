@@ -19,7 +19,8 @@ stream_plan::~stream_plan() {
 /* What the part changes must be the item's own, or be put back: not a shared object, or a copy that a function ends. */
 static bool may_be_abandoned(stream_plan *plan, unsigned part) {
     for (const use &made : plan->uses)
-        if (made.where->part == part && made.is_exempt && is_write(made) && !is_file(plan, made))
+        if (made.where->part == part && made.is_exempt && !made.fatal.statement && is_write(made) &&
+            !is_file(plan, made))
             return false;
     for (const stream_variable *variable : plan->variables)
         if (variable->role == ROLE_COPY && bitmap_bit_p(variable->parts, part) &&
@@ -37,6 +38,7 @@ void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     for (stream_variable *variable : plan->variables)
         plan_fold(plan, variable);
     find_printing_parts(plan);
+    find_fatal_paths(plan);
     plan->children_stay_out = children_stay_out(plan);
     for (unsigned part = 0; part < plan->parts.length(); part++)
         plan->parts[part]->may_be_abandoned = may_be_abandoned(plan, part);

@@ -10,8 +10,10 @@ const unsigned SOURCE = 0, NO_PART = UINT_MAX, NO_STAGE = UINT_MAX;
 
 struct block_facts {
     basic_block block;
-    gcall *stage_call;      /* the block holds this cut, and little else */
-    unsigned stage;         /* its number, in an order that the control flow respects */
+    gcall
+        *stage_call; /* the block holds this cut, and little else; or the first marker of statements that are a stage */
+    tree function;   /* of the stage that the block is in */
+    unsigned stage;  /* its number, in an order that the control flow respects */
     unsigned next_stage;    /* the lowest that the item may still come to */
     unsigned stages_behind; /* one more than the highest that the item may have passed */
     bool in_body;
@@ -26,7 +28,8 @@ struct block_facts {
 /* An access to memory, or to a register variable that outlives the item. */
 struct use : effect {
     block_facts *where;
-    bool is_exempt; /* vouched for by `shared`, or stderr */
+    bool is_vouched_for; /* by `shared` on the memory, or it is stderr */
+    bool is_exempt;      /* by that, by `shared` on a function, or because it is on a fatal path */
 };
 
 /* Two uses that must keep their sequential order, though different items make them. */
@@ -40,7 +43,8 @@ struct stream_part {
     auto_vec<basic_block> blocks;
     auto_vec<tree> stages;
     bool is_serial = false;
-    bool is_local = false; /* under mpi, though it is replicated, it stays on the root rank */
+    bool is_local = false;     /* under mpi, though it is replicated, it stays on the root rank */
+    bool is_unvouched = false; /* it turns serial if what it calls in other files needs that */
     unsigned replicas = 0;
     unsigned flags = 0; /* effect_flag */
     bool leaves = false;
@@ -114,6 +118,35 @@ struct awaited_turn {
     const char *memory;
 };
 
+/* A thread-local whose value a part takes from the caller. */
+struct lent_variable {
+    tree decl;
+    unsigned part;
+    tree field; /* in the context */
+};
+
+/* Memory that the source copies for each item.  The analyses see `stand_ins`, and the program runs `code`. */
+struct refill {
+    vec<gimple *> stand_ins;
+    gimple_seq code;
+};
+
+struct copied_memory {
+    object *original;
+    const char *name;
+    location_t location;
+    bool is_filled_by_source;
+};
+
+/* What stream/shape/ has decided.  It outlasts each attempt at a plan. */
+struct stream_shape {
+    bool is_automatic = false, has_inner_stage = false;
+    hash_map<basic_block, unsigned> segments; /* where it has placed a block itself */
+    auto_vec<refill> refills;
+    auto_vec<copied_memory> copied;
+    auto_vec<location_t> moved; /* into the source */
+};
+
 struct address_plan;
 struct unseen_call;
 struct offload_plan;
@@ -129,6 +162,7 @@ struct stream_plan {
     region *blocks = NULL;
     hash_map<basic_block, block_facts> facts;
     auto_vec<block_facts *> stages;
+    stream_shape *shape = NULL;
 
     function_analysis *analysis = NULL; /* only while planning */
     liveness *live = NULL;
@@ -150,6 +184,8 @@ struct stream_plan {
     address_plan *addresses = NULL;
     uint64_t printing_parts = 0, checking_parts = 0; /* as in spar_stream */
     auto_vec<awaited_turn> awaited;
+    auto_vec<lent_variable> lent;
+    auto_vec<fatal_path> fatal_paths; /* that first end the stream, since they touch what other parts use */
     bool children_stay_out = false;
     offload_plan *offload = NULL;           /* under mpi */
     vec<const void *> *trial_faults = NULL; /* while a fix is tried: what each error would be about */
@@ -195,9 +231,30 @@ template <typename visitor> void for_each_statement(basic_block block, visitor v
 
 /* cuts.cc: finds the blocks, and gives each stage call its own.  False after an error in the form of the loop. */
 bool cut_stream(stream_plan *plan);
+
+/* Finds the blocks and the stages again, after a change. */
+bool survey(stream_plan *plan);
+
+/* Makes each statement that does something end a block. */
+void split_statements(basic_block block);
+
+/* Puts markers on the edges into and out of the blocks. */
+void enclose_stage(stream_plan *plan, hash_set<basic_block> *blocks, const annotation *stage);
+
+/* collapse.cc: makes each iteration of the inner loops an item, and the code between them too. */
+void collapse_loops(stream_plan *plan);
+
+/* A register that each item starts with as 0.  The next item can read it in `*reader`, an empty block after the increment's marker. */
+tree new_item_flag(stream_plan *plan, const char *name, basic_block *reader);
+
+/* The first block from which an item that does not leave the loop is sure to come to `block`. */
+basic_block earliest_certain(stream_plan *plan, basic_block block);
+void assign_at_start(basic_block block, tree flag, int value);
+
 bool is_inside_item(const stream_plan *plan, edge step);
 bool leads_to(const stream_plan *plan, basic_block block, basic_block target);
 bool is_in_inner_loop(stream_plan *plan, basic_block block);
+void find_inner_loop(stream_plan *plan, basic_block member, hash_set<basic_block> *blocks); /* the outermost */
 
 /* variables.cc */
 struct mention_counts {
@@ -246,6 +303,7 @@ leaving_parts find_leaving_parts(const stream_plan *plan);
 void keep_file_calls(const stream_plan *plan, const leaving_parts &last);
 
 void find_printing_parts(stream_plan *plan);
+void find_fatal_paths(stream_plan *plan);
 
 /* If this step skips a stage: the effect_flags for what the item then does to files, in a later part. */
 unsigned deferred_file_effects(stream_plan *plan, edge step);

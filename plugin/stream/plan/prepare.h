@@ -23,4 +23,7 @@ bool keeps_in_memory(const clause &given);
 tree clause_value(const gimple *begin, unsigned clause);
 tree clause_unit(const gimple *begin, unsigned clause);
 
+/* The variables and functions in an expression, which may be null. */
+void list_names(tree expression, vec<tree> *names);
+
 #endif

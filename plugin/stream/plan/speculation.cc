@@ -7,6 +7,7 @@
 #include "stream/plan/plan.h"
 #include "stream/plan/addresses.h"
 #include "emit/interposers.h"
+#include "stream/plan/offload.h"
 
 /* A library's longjmp is not seen, but a setjmp in the file is a sign of it. */
 static bool file_calls_setjmp() {
@@ -49,6 +50,23 @@ void keep_file_calls(const stream_plan *plan, const leaving_parts &last) {
             if (may_defer_output(plan, last))
                 for_each_statement(
                     block, [&](gimple *statement) { keep_stdio_calls(statement, part < last.jumper, &visited); });
+}
+
+/* What the path reads must have its sequential value, as after a jump. */
+void find_fatal_paths(stream_plan *plan) {
+    for (const conflict &found : plan->conflicts)
+        for (const use *made : {found.write, found.other}) {
+            const use *other = made == found.write ? found.other : found.write;
+            stream_part *part = plan->parts[made->where->part];
+            bool is_alone = made->where->part == epilogue_of(plan) || other->where->part == epilogue_of(plan) ||
+                            (part->is_serial && made->where->part == other->where->part);
+            if (!made->fatal.statement || other->fatal.statement || made->is_vouched_for || is_alone)
+                continue;
+            part->jumps |= !is_write(*made) && made->where->part != SOURCE;
+            part->leaves |= part->jumps;
+            part->is_local |= remote_parts != NULL;
+            plan->fatal_paths.safe_push(made->fatal);
+        }
 }
 
 void find_printing_parts(stream_plan *plan) {

@@ -58,7 +58,8 @@ static void add_use(stream_plan *plan, const effect &made, block_facts *where, h
     added.where = where;
     if (made.is_on_file && has_one_position(made.base))
         added.bytes = ALL_BYTES;
-    added.is_exempt = is_within(made.base, shared);
+    added.is_vouched_for = is_within(made.base, shared);
+    added.is_exempt = added.is_vouched_for || made.fatal.statement;
     if (LOCATION_LOCUS(added.location) <= BUILTINS_LOCATION)
         added.location = plan->mark->location;
     plan->uses.safe_push(added);

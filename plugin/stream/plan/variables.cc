@@ -4,6 +4,7 @@
 #include "effects/points-to/pointers.h"
 #include "stream/plan/plan.h"
 #include "stream/plan/prepare.h"
+#include "stream/plan/addresses.h"
 
 void count_mentions(function_analysis *analysis, basic_block block, hash_map<tree, mention_counts> *counts) {
     auto_vec<mention> names;
@@ -72,6 +73,12 @@ void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_functi
     for (const clause &given : plan->mark->clauses)
         if (given.variable && !is_about_function(given))
             add_clause_variable(plan, given);
+    auto_vec<tree> in_clauses;
+    for (const clause &given : plan->mark->clauses)
+        list_names(given.initial, &in_clauses);
+    for (tree decl : in_clauses)
+        if (is_host_variable(decl))
+            add_variable(plan, decl);
     hash_map<tree, mention_counts> inside;
     auto_vec<mention> names;
     for (basic_block block : plan->blocks->blocks) {
@@ -87,7 +94,7 @@ void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_functi
         tree decl = variable->decl;
         mention_counts here = inside.get_or_insert(decl), everywhere = in_function->get_or_insert(decl);
         variable->is_named_outside = is_global_var(decl) || TREE_CODE(decl) == RESULT_DECL || everywhere.all > here.all;
-        if (variable->given)
+        if (variable->given || in_clauses.contains(decl))
             continue;
         bool is_temporary = VAR_P(decl) && DECL_ARTIFICIAL(decl) && !variable->is_named_outside;
         bool has_alias = aliased.contains(decl) && (is_global_var(decl) || everywhere.addresses > here.addresses);

@@ -1,0 +1,434 @@
+/* Gives each item its own copy of some buffers as it leaves the source, and of the pointers on the way to them.
+
+       while (advance(r)) print(r->text);      r.copy = copy(r); r.copy->text = copy(r->text); print(r.copy->text);
+
+   libspar makes one copy of each object, so pointers into one buffer keep their distance. */
+#include "gcc-compat.h"
+
+#include "effects/points-to/pointers.h"
+#include "emit/code.h"
+#include "emit/interposers.h"
+#include "spar/abi-stream.h"
+#include "stream/shape/refills.h"
+#include "roots.h"
+#include "emit/abi.h"
+
+static const unsigned DEEPEST_POINTER = 4;
+
+namespace {
+
+/* A pointer that is to lead to a copy: in a register, or at `offset` in what holds it. */
+struct slot {
+    HOST_WIDE_INT offset = 0;
+    tree type = NULL_TREE;
+    tree bytes = NULL_TREE; /* null: libspar finds the enclosing object */
+    unsigned flags = 0;     /* spar_copy_flag */
+    const char *name = "";
+    auto_delete_vec<slot> members;
+};
+
+/* A variable that the later parts know by another. */
+struct root {
+    tree original, copy = NULL_TREE;
+    slot top;
+};
+
+struct copier {
+    stream_plan *plan;
+    hash_set<object *> wanted, reached;
+    auto_vec<object *> copied;
+    auto_vec<basic_block> later; /* with the ways out that only they lead to */
+    auto_vec<edge> cuts;
+    auto_delete_vec<root> roots;
+    bool is_possible = true;
+
+    void find_blocks();
+    const clause *clause_for(tree variable, tree path) const;
+    bool examine_members(tree variable, tree path, tree type, const vec<address> &places, unsigned depth, slot *holder);
+    bool examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result);
+    void examine_variable(tree variable);
+    void emit(edge cut);
+    void rename();
+};
+
+} // namespace
+
+static bool frees_or_jumps(stream_plan *plan, basic_block block) {
+    bool frees = false;
+    for (const use &made : plan->uses)
+        frees |= made.where->block == block && made.kind == ACCESS_FREE;
+    return frees || marker_in(block);
+}
+
+void copier::find_blocks() {
+    hash_set<basic_block> members;
+    for (basic_block block : plan->blocks->blocks) {
+        const block_facts *facts = facts_of(plan, block);
+        bool is_later = is_in_later_part(plan, facts),
+             follows = facts->segment != SOURCE && !is_later && !frees_or_jumps(plan, block);
+        for (edge step : predecessors(block)) {
+            follows &= members.contains(step->src);
+            if (is_later && facts_of(plan, step->src)->segment == SOURCE)
+                cuts.safe_push(step);
+        }
+        if (!is_later && !follows)
+            continue;
+        members.add(block);
+        later.safe_push(block);
+    }
+}
+
+/* The member of `holder` that lies at `offset`, down to a pointer; or null. */
+static tree member_at(tree holder, HOST_WIDE_INT offset) {
+    tree type = TREE_TYPE(holder);
+    if (POINTER_TYPE_P(type))
+        return offset ? NULL_TREE : holder;
+    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+        if (TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) && tree_fits_shwi_p(byte_position(field)) &&
+            IN_RANGE(offset - int_byte_position(field), 0, int_size_in_bytes(TREE_TYPE(field)) - 1))
+            return member_at(member_of(holder, field), offset - int_byte_position(field));
+    return NULL_TREE;
+}
+
+/* Tells `r->name.text` from `r->body.text`. */
+static tree innermost_holder(tree member) {
+    tree holder = TREE_OPERAND(member, 0);
+    return TREE_CODE(holder) == COMPONENT_REF ? TREE_OPERAND(holder, 1) : integer_zero_node;
+}
+
+const clause *copier::clause_for(tree variable, tree path) const {
+    for (const clause &given : plan->mark->copies)
+        if (given.variable == variable &&
+            (DECL_P(path) ? DECL_P(given.member)
+                          : TREE_CODE(path) == COMPONENT_REF && TREE_CODE(given.member) == COMPONENT_REF &&
+                                TREE_OPERAND(path, 1) == TREE_OPERAND(given.member, 1) &&
+                                operand_equal_p(innermost_holder(path), innermost_holder(given.member), 0)))
+            return &given;
+    return NULL;
+}
+
+bool copier::examine_members(tree variable, tree path, tree type, const vec<address> &places, unsigned depth,
+                             slot *holder) {
+    auto_vec<pointer_member> members;
+    collect_pointer_members(type, &members);
+    for (const pointer_member &member : members) {
+        addresses values;
+        for (const address &place : places)
+            load_pointer(plan->analysis, member_address(place, member), member.type, false, &values);
+        tree pointer = member.offset == UNKNOWN_OFFSET ? NULL_TREE : member_at(path, member.offset);
+        if (!pointer) {
+            for (const address &value : values)
+                is_possible &= !wanted.contains(whole_of(value.base));
+            continue;
+        }
+        std::unique_ptr<slot> found(new slot);
+        found->offset = member.offset;
+        if (examine_pointer(variable, pointer, values, depth, found.get()))
+            holder->members.safe_push(found.release());
+    }
+    return !holder->members.is_empty();
+}
+
+static bool is_constant(const object *whole) {
+    return whole->kind == OBJECT_VARIABLE ? !DECL_P(whole->decl) || TREE_READONLY(whole->decl) : false;
+}
+
+bool copier::examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result) {
+    tree target = TREE_TYPE(TREE_TYPE(path));
+    const clause *given = clause_for(variable, path);
+    bool is_wanted = given, is_used = given, is_one_element = RECORD_OR_UNION_TYPE_P(target) && size_of(target) > 0;
+    result->type = TREE_TYPE(path);
+    result->name = DECL_P(path) ? name_of(path) : name_of(TREE_OPERAND(path, 1));
+    result->flags = SPAR_COPIES_LINE | SPAR_COPY_IS_UNFILLED;
+    for (const address &value : values) {
+        buffer_use uses(plan, whole_of(value.base));
+        is_wanted |= wanted.contains(whole_of(value.base));
+        is_used |= uses.is_used_later;
+        is_one_element &= value.offset != UNKNOWN_OFFSET &&
+                          (!uses.is_used_later ||
+                           (uses.bytes.low >= value.offset && uses.bytes.high <= value.offset + size_of(target)));
+        result->flags &=
+            ~((uses.holds_line ? 0 : SPAR_COPIES_LINE) | (uses.is_written_by_source ? SPAR_COPY_IS_UNFILLED : 0));
+        result->flags |= (uses.is_written_later ? SPAR_COPY_IS_WRITTEN : 0) |
+                         (is_constant(whole_of(value.base)) ? SPAR_MAY_BE_CONSTANT : 0);
+    }
+    if (!is_used)
+        return false;
+    if (depth < DEEPEST_POINTER && size_of(target) > 0 &&
+        examine_members(variable, build_simple_mem_ref(path), target, values, depth + 1, result)) {
+        is_wanted = true;
+        is_possible &= is_one_element || POINTER_TYPE_P(target);
+    }
+    if (!is_wanted)
+        return false;
+    if (result->flags & SPAR_COPY_IS_UNFILLED)
+        result->flags &= ~SPAR_COPIES_LINE;
+    if (given) {
+        result->bytes = bytes_in_elements(result->type, given->elements.count);
+        result->flags &= ~(SPAR_COPIES_LINE | SPAR_COPY_IS_UNFILLED);
+    } else if (is_one_element || !result->members.is_empty()) {
+        result->bytes = TYPE_SIZE_UNIT(target);
+    }
+    for (const address &value : values) {
+        object *whole = whole_of(value.base);
+        if (is_constant(whole) || reached.add(whole))
+            continue;
+        copied.safe_push(whole);
+        is_possible &= given || !buffer_use(plan, whole).is_used_later || can_copy(plan, whole);
+    }
+    return true;
+}
+
+/* Where the analysis has the values that a variable has as the item leaves the source. */
+static gimple *first_statement(basic_block block) {
+    while (gsi_end_p(gsi_after_labels(block)) && single_succ_p(block))
+        block = single_succ(block);
+    return gsi_stmt(gsi_after_labels(block));
+}
+
+static bool outlives_item(stream_plan *plan, tree variable) {
+    bool is_read = plan->next && is_live_at(plan->live, variable, plan->next);
+    for (gimple *statement : statements_of(cfun)) {
+        if (region_has(plan->blocks, gimple_bb(statement)) || !statement_names(statement, variable) ||
+            gimple_get_lhs(statement) == variable)
+            continue;
+        auto_vec<definition, 4> sources;
+        reaching_definitions(&plan->analysis->flow, variable, statement, &sources);
+        for (const definition &source : sources)
+            is_read |= source.statement && region_has(plan->blocks, gimple_bb(source.statement));
+    }
+    return is_read;
+}
+
+void copier::examine_variable(tree variable) {
+    std::unique_ptr<root> found(new root);
+    found->original = variable;
+    addresses values;
+    if (is_gimple_reg(variable)) {
+        for (edge cut : cuts)
+            if (POINTER_TYPE_P(TREE_TYPE(variable)) && is_live_at(plan->live, variable, cut->dest) &&
+                (plan->analysis->statement = first_statement(cut->dest)))
+                value_of(plan->analysis, variable, &values);
+        if (values.is_empty() || !examine_pointer(variable, variable, values, 0, &found->top))
+            return;
+        bool is_assigned = false;
+        for (basic_block block : later)
+            for_each_statement(block, [&](gimple *statement) { is_assigned |= gimple_get_lhs(statement) == variable; });
+        is_possible &= !is_assigned || !outlives_item(plan, variable);
+    } else {
+        object *whole = variable_object(variable);
+        buffer_use uses(plan, whole);
+        if (!uses.is_used_later || cuts.is_empty() || !(plan->analysis->statement = first_statement(cuts[0]->dest)))
+            return;
+        values.safe_push(start_of(whole));
+        bool is_own = is_per_item(plan, whole);
+        bool leads_on = (!is_own || uses.is_written_by_source) &&
+                        examine_members(variable, variable, TREE_TYPE(variable), values, 0, &found->top);
+        if (!leads_on && !wanted.contains(whole))
+            return;
+        is_possible &= is_own || can_copy(plan, whole);
+        found->top.flags = !uses.is_written_by_source                                        ? SPAR_COPY_IS_UNFILLED
+                           : uses.holds_line && TREE_CODE(TREE_TYPE(variable)) == ARRAY_TYPE ? SPAR_COPIES_LINE
+                                                                                             : 0;
+        if (!reached.add(whole))
+            copied.safe_push(whole);
+    }
+    roots.safe_push(found.release());
+}
+
+/* Writing the code */
+
+namespace {
+
+struct refill_writer {
+    basic_block block;
+    refill made = {vNULL, NULL};
+
+    void stand_in(tree statement) {
+        gimple_stmt_iterator at = gsi_last_bb(block);
+        emit_statement(block, statement);
+        if (gsi_end_p(at))
+            at = gsi_start_bb(block);
+        else
+            gsi_next(&at);
+        for (; !gsi_end_p(at); gsi_next(&at)) {
+            gimple_set_no_warning(gsi_stmt(at), true);
+            made.stand_ins.safe_push(gsi_stmt(at));
+        }
+    }
+    void run(tree statement) {
+        gimple_seq_add_seq(&made.code, lower_statement(statement));
+    }
+    tree allocate_like(const slot &pointer, tree original, tree bytes);
+    void copy_members(const slot &holder, tree original, tree copy, tree address);
+};
+
+} // namespace
+
+static tree assignment(tree target, tree value) {
+    return build2(MODIFY_EXPR, TREE_TYPE(target), unshare_expr(target),
+                  fold_convert(TREE_TYPE(target), unshare_expr(value)));
+}
+
+static tree bytes_of(basic_block block, const slot &pointer) {
+    return pointer.bytes ? emit_value(block, fold_convert(size_type_node, unshare_expr(pointer.bytes)))
+                         : build_all_ones_cst(size_type_node);
+}
+
+tree refill_writer::allocate_like(const slot &pointer, tree original, tree bytes) {
+    tree copy = new_variable(pointer.type, NULL), from = new_variable(pointer.type, NULL);
+    stand_in(assignment(from, original));
+    stand_in(assignment(copy, build_call_to(builtin_decl_explicit(BUILT_IN_MALLOC), {bytes})));
+    tree target = TYPE_MAIN_VARIANT(TREE_TYPE(pointer.type));
+    if (pointer.members.is_empty())
+        stand_in(build_call_to(builtin_decl_explicit(BUILT_IN_MEMMOVE), {copy, from, bytes}));
+    else
+        stand_in(build2(MODIFY_EXPR, target, object_at(copy, target), object_at(from, target)));
+    return copy;
+}
+
+/* `address` is that of `copy` when the program runs. */
+void refill_writer::copy_members(const slot &holder, tree original, tree copy, tree address) {
+    for (const slot *member : holder.members) {
+        tree bytes = bytes_of(block, *member), from = member_at(original, member->offset),
+             to = member_at(copy, member->offset);
+        tree inner = allocate_like(*member, from, bytes), real = new_variable(ptr_type_node, NULL);
+        stand_in(assignment(to, inner));
+        run(assignment(real, build_call_to(runtime_function(RUNTIME_ITEM_COPY_MEMBER),
+                                           {unshare_expr(address), size_int(member->offset), bytes,
+                                            size_int(member->flags), pointer_to_string(member->name)})));
+        tree target = TYPE_MAIN_VARIANT(TREE_TYPE(member->type));
+        if (!member->members.is_empty())
+            copy_members(*member, build_simple_mem_ref(unshare_expr(from)), object_at(inner, target), real);
+    }
+}
+
+static bool needs_blocks(const slot &pointer) {
+    bool needs = pointer.type && !pointer.bytes;
+    for (const slot *member : pointer.members)
+        needs |= needs_blocks(*member);
+    return needs;
+}
+
+/* The variables come first, since pointers may lead into them. */
+void copier::emit(edge cut) {
+    basic_block first = cut->dest;
+    refill_writer writer = {.block = split_edge(cut)};
+    plan->shape->segments.put(writer.block, SOURCE);
+    for (const root *each : roots) {
+        if (is_gimple_reg(each->original))
+            continue;
+        tree whole = build2(MODIFY_EXPR, TREE_TYPE(each->copy), each->copy, each->original);
+        writer.stand_in(whole);
+        if (!TREE_ADDRESSABLE(each->original) && !is_global_var(each->original) &&
+            TREE_CODE(TREE_TYPE(each->copy)) != ARRAY_TYPE)
+            writer.run(unshare_expr(whole));
+        else
+            writer.run(build_call_to(runtime_function(RUNTIME_ITEM_COPY_VARIABLE),
+                                     {address_of(each->copy), address_of(each->original),
+                                      TYPE_SIZE_UNIT(TREE_TYPE(each->copy)), size_int(each->top.flags)}));
+    }
+    for (const root *each : roots) {
+        if (!is_gimple_reg(each->original)) {
+            writer.copy_members(each->top, each->original, each->copy, address_of(each->copy));
+        } else if (is_live_at(plan->live, each->original, first)) {
+            tree bytes = bytes_of(writer.block, each->top),
+                 copy = writer.allocate_like(each->top, each->original, bytes);
+            writer.stand_in(assignment(each->copy, copy));
+            writer.run(assignment(each->copy, build_call_to(runtime_function(RUNTIME_ITEM_COPY),
+                                                            {each->original, bytes, size_int(each->top.flags),
+                                                             pointer_to_string(each->top.name)})));
+            if (!each->top.members.is_empty())
+                writer.copy_members(each->top, build_simple_mem_ref(each->original),
+                                    object_at(copy, TYPE_MAIN_VARIANT(TREE_TYPE(each->top.type))), each->copy);
+        }
+    }
+    plan->shape->refills.safe_push(writer.made);
+}
+
+static tree rename_operand(tree *slot, int *walk_subtrees, void *data) {
+    hash_map<tree, tree> *copies = static_cast<hash_map<tree, tree> *>(data);
+    if (tree *copy = DECL_P(*slot) ? copies->get(*slot) : NULL)
+        *slot = *copy;
+    if (TREE_CODE(*slot) != ADDR_EXPR)
+        return NULL_TREE;
+    *slot = build1(ADDR_EXPR, TREE_TYPE(*slot), unshare_expr(TREE_OPERAND(*slot, 0)));
+    walk_tree(&TREE_OPERAND(*slot, 0), rename_operand, data, NULL);
+    recompute_tree_invariant_for_addr_expr(*slot);
+    *walk_subtrees = false;
+    return NULL_TREE;
+}
+
+void copier::rename() {
+    hash_map<tree, tree> copies;
+    for (root *each : roots) {
+        tree copy = each->copy = create_tmp_var(TYPE_MAIN_VARIANT(TREE_TYPE(each->original)));
+        DECL_NAME(copy) = DECL_NAME(each->original);
+        DECL_SOURCE_LOCATION(copy) = DECL_SOURCE_LOCATION(each->original);
+        SET_DECL_ALIGN(copy, DECL_ALIGN(each->original));
+        TREE_ADDRESSABLE(copy) = !is_gimple_reg(each->original);
+        TREE_ADDRESSABLE(each->original) |= TREE_CODE(TREE_TYPE(copy)) == ARRAY_TYPE;
+        plan->mark->locals->add(keep(copy));
+        copies.put(each->original, copy);
+    }
+    for (basic_block block : later)
+        for_each_statement(block, [&](gimple *statement) {
+            for (unsigned i = 0; i < gimple_num_ops(statement) && !gimple_clobber_p(statement) && !is_marker(statement);
+                 i++)
+                walk_tree(gimple_op_ptr(statement, i), rename_operand, &copies, NULL);
+        });
+}
+
+static void note_copy(stream_plan *plan, object *whole) {
+    for (const use &made : plan->uses)
+        if (whole_of(made.base) == whole && is_in_later_part(plan, made.where) && !is_per_item(plan, root_of(whole))) {
+            use all = made;
+            all.bytes = ALL_BYTES;
+            plan->shape->copied.safe_push({.original = whole,
+                                           .name = xstrdup(name_of_memory(plan, all)),
+                                           .location = statement_location(plan, made),
+                                           .is_filled_by_source = buffer_use(plan, whole).is_written_by_source});
+            return;
+        }
+}
+
+bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_trial) {
+    copier work;
+    work.plan = plan;
+    for (object *whole : wholes)
+        work.wanted.add(whole);
+    work.find_blocks();
+    for (const stream_variable *variable : plan->variables)
+        if (!variable->given && (VAR_P(variable->decl) || TREE_CODE(variable->decl) == PARM_DECL))
+            work.examine_variable(variable->decl);
+    for (object *whole : wholes)
+        work.is_possible &= work.reached.contains(whole);
+    if (!work.is_possible || work.roots.is_empty() || is_trial)
+        return work.is_possible && !work.roots.is_empty();
+    input_location = plan->mark->location;
+    for (object *whole : work.copied)
+        note_copy(plan, whole);
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->segment == SOURCE)
+            plan->shape->segments.put(block, SOURCE);
+    work.rename();
+    for (edge cut : work.cuts)
+        work.emit(cut);
+    for (const root *each : work.roots)
+        if (needs_blocks(each->top))
+            watch_heap();
+    return true;
+}
+
+bool check_copies(stream_plan *plan) {
+    for (const copied_memory &copied : plan->shape->copied)
+        for (const use &made : plan->uses) {
+            if (whole_of(made.base) != copied.original || !is_in_later_part(plan, made.where))
+                continue;
+            auto_diagnostic_group group;
+            error_at(made.location, "each item needs its own copy of %qs, but this reaches the original", copied.name);
+            inform(statement_location(plan, made), "pass it as an argument, or declare it in the loop%'s body");
+            return false;
+        }
+    return true;
+}

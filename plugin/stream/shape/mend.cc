@@ -1,0 +1,90 @@
+/* Tries to remove the races of a stream whose stages the programmer has marked. */
+#include "gcc-compat.h"
+
+#include "stream/check/check.h"
+#include "stream/shape/shape.h"
+
+static bool copies_mend(stream_plan *plan, object *whole) {
+    auto_vec<object *> alone;
+    alone.safe_push(whole);
+    return can_copy(plan, whole) && copy_for_items(plan, alone, true);
+}
+
+static bool is_branch_in_source(const block_facts *facts) {
+    return facts->floats && facts->segment == SOURCE && facts->next_stage == NO_STAGE;
+}
+
+/* A branch that skips the stages is in the source up to its last statement that must be.  Those that follow one which
+   should be in the sink may move instead: in `total = 0; record = 0;` the second does. */
+static bool free_branches(stream_plan *plan, const vec<const conflict *> &races) {
+    hash_set<gimple *> victims, anchors;
+    for (const conflict *race : races)
+        for (const use *made : {race->write, race->other})
+            if (is_branch_in_source(made->where))
+                victims.add(made->statement);
+    for (const conflict &found : plan->conflicts)
+        for (const use *made : {found.write, found.other}) {
+            const use *other = made == found.write ? found.other : found.write;
+            if (is_branch_in_source(made->where) && other->where->segment == SOURCE &&
+                !is_branch_in_source(other->where) && !(made->print && other->print) &&
+                (is_write(*made) || !may_snapshot(plan, *made)) && !victims.contains(made->statement))
+                anchors.add(made->statement);
+        }
+    auto_vec<gimple *> strays;
+    auto_vec<block_facts *> behind;
+    for (basic_block block : plan->blocks->blocks) {
+        block_facts *facts = facts_of(plan, block);
+        bool is_behind = false;
+        for (edge step : predecessors(block))
+            is_behind |= behind.contains(facts_of(plan, step->src));
+        for_each_statement(block, [&](gimple *statement) {
+            is_behind |= victims.contains(statement);
+            if (is_behind && anchors.contains(statement))
+                strays.safe_push(statement);
+        });
+        if (is_behind && is_branch_in_source(facts))
+            behind.safe_push(facts);
+    }
+    for (block_facts *facts : behind)
+        facts->segment = sink_segment(plan);
+    bool has_moved = move_into_source(plan, strays);
+    for (block_facts *facts : behind)
+        facts->segment = SOURCE;
+    return has_moved;
+}
+
+shape_outcome mend_stream(stream_plan *plan, bool may_move) {
+    auto_vec<const conflict *> races;
+    list_races(plan, &races);
+    auto_vec<object *> tried, buffers;
+    hash_set<gimple *> strays;
+    for (const conflict *race : races) {
+        object *whole = whole_of(race->write->base);
+        bool is_later = is_in_later_part(plan, race->write->where) || is_in_later_part(plan, race->other->where);
+        for (object *each : {whole, whole_of(race->other->base)})
+            if (!tried.contains(each) && plan->shape->refills.is_empty() &&
+                (is_later || race->other->where->segment != SOURCE)) {
+                tried.safe_push(each);
+                if (copies_mend(plan, each))
+                    buffers.safe_push(each);
+            }
+        if (buffers.contains(whole) || buffers.contains(whole_of(race->other->base)))
+            continue;
+        if (race->other->where->segment == SOURCE)
+            strays.add(race->write->statement);
+        if (race->write->where->segment == SOURCE)
+            strays.add(race->other->statement);
+    }
+    if (may_move && plan->shape->refills.is_empty() && free_branches(plan, races))
+        return SHAPE_CHANGED;
+    auto_vec<gimple *> in_order;
+    for (basic_block block : plan->blocks->blocks)
+        for_each_statement(block, [&](gimple *statement) {
+            if (strays.contains(statement))
+                in_order.safe_push(statement);
+        });
+    if (may_move && plan->shape->refills.is_empty() && move_into_source(plan, in_order))
+        return SHAPE_CHANGED;
+    bool copies = plan->shape->refills.is_empty() && (!buffers.is_empty() || !plan->mark->copies.is_empty());
+    return copies && copy_for_items(plan, buffers) ? SHAPE_CHANGED : SHAPE_KEPT;
+}

@@ -1,0 +1,238 @@
+/* Parallel-stage decoupled software pipelining: the components that carry nothing from item to item become stages. */
+#include "gcc-compat.h"
+
+#include "effects/calls.h"
+#include "graphds.h"
+#include "stream/shape/partition.h"
+
+/* A component of this weight starts a stage, which must reach the second in all. */
+static const unsigned STARTING_WEIGHT = 8, STAGE_WEIGHT = 30;
+
+namespace {
+
+struct dependence_graph {
+    stream_plan *plan;
+    auto_vec<block_facts *> nodes;
+    hash_map<basic_block, int> numbers;
+    graph *edges;
+    hash_set<basic_block> serial;
+    auto_vec<const conflict *> carriers;
+    auto_vec<gimple *> library_calls;
+
+    explicit dependence_graph(stream_plan *plan);
+    ~dependence_graph() {
+        free_graph(edges);
+    }
+    bool has(const block_facts *facts) {
+        return numbers.get(facts->block);
+    }
+    void order(basic_block first, basic_block second) {
+        add_edge(edges, *numbers.get(first), *numbers.get(second));
+    }
+    void tie(basic_block first, basic_block second);
+    void add_flow();
+    void add_conflict(const conflict &found);
+    void add_library_calls();
+    void keep_end_in_source();
+};
+
+} // namespace
+
+dependence_graph::dependence_graph(stream_plan *plan) : plan(plan) {
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->continues || block == plan->begin) {
+            numbers.put(block, nodes.length());
+            nodes.safe_push(facts_of(plan, block));
+        }
+    edges = new_graph(nodes.length());
+}
+
+void dependence_graph::tie(basic_block first, basic_block second) {
+    order(first, second);
+    order(second, first);
+    serial.add(first);
+}
+
+void dependence_graph::add_flow() {
+    for (const block_facts *node : nodes) {
+        if (!node->in_body)
+            tie(plan->begin, node->block);
+        for (edge step : successors(node->block))
+            if (is_inside_item(plan, step) && has(facts_of(plan, step->dest)))
+                order(node->block, step->dest);
+    }
+}
+
+/* A later part can be given the value that a scalar had for its item. */
+void dependence_graph::add_conflict(const conflict &found) {
+    const use &write = *found.write, &other = *found.other;
+    if (!has(write.where) || !has(other.where) || write.is_exempt || other.is_exempt || (write.print && other.print))
+        return;
+    carriers.safe_push(&found);
+    if (write.kind == ACCESS_WRITE && may_snapshot(plan, other)) {
+        serial.add(write.where->block);
+        order(write.where->block, other.where->block);
+    } else {
+        tie(write.where->block, other.where->block);
+    }
+}
+
+static bool is_vouched_for(const stream_plan *plan, tree function) {
+    return is_stage_of(plan->mark, function) || is_shared_function(plan->mark, function) ||
+           flags_from_decl_or_type(function) & ECF_CONST;
+}
+
+static tree unvouched_callee(const stream_plan *plan, gimple *statement, bool is_library) {
+    if (is_marker(statement) || (is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+                                 is_vouched_for(plan, gimple_call_fndecl(statement))))
+        return NULL_TREE;
+    for (tree callee : effects_of(plan->analysis, statement).trusted)
+        if (bool(DECL_IN_SYSTEM_HEADER(callee)) == is_library && !is_vouched_for(plan, callee))
+            return callee;
+    return NULL_TREE;
+}
+
+static bool takes_handle(tree function) {
+    for (tree type = TYPE_ARG_TYPES(TREE_TYPE(function)); type; type = TREE_CHAIN(type))
+        if (POINTER_TYPE_P(TREE_VALUE(type)) && RECORD_OR_UNION_TYPE_P(TREE_TYPE(TREE_VALUE(type))))
+            return true;
+    return false;
+}
+
+/* A library that is given no handle must keep its state itself. */
+static bool may_share_state(tree first, tree second) {
+    return !filename_cmp(DECL_SOURCE_FILE(first), DECL_SOURCE_FILE(second)) &&
+           (!takes_handle(first) || !takes_handle(second));
+}
+
+/* What waits for its turn anyway, or reads the clock, gains nothing in a stage. */
+static bool acts_on_process(gimple *statement) {
+    gcall *call = dyn_cast<gcall *>(statement);
+    return is_a<gasm *>(statement) || (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement)) ||
+           (call && libc_flags(gimple_call_fndecl(call)) & (CALL_FORKS | CALL_READS_CLOCK | CALL_LOCKS | CALL_UNLOCKS));
+}
+
+void dependence_graph::add_library_calls() {
+    basic_block last_actor = NULL;
+    for (const block_facts *node : nodes)
+        for_each_statement(node->block, [&](gimple *statement) {
+            if (acts_on_process(statement)) {
+                tie(last_actor ? last_actor : node->block, node->block);
+                last_actor = node->block;
+            }
+            tree callee = unvouched_callee(plan, statement, true);
+            if (!callee)
+                return;
+            serial.add(node->block);
+            for (gimple *earlier : library_calls)
+                if (may_share_state(callee, unvouched_callee(plan, earlier, true)))
+                    tie(gimple_bb(earlier), node->block);
+            library_calls.safe_push(statement);
+        });
+}
+
+/* In `for (;;)`, the source would have no end without the first test that leaves. */
+void dependence_graph::keep_end_in_source() {
+    for (const block_facts *node : nodes)
+        for (edge step : successors(node->block))
+            if (!region_has(plan->blocks, step->dest) ||
+                (step->dest != plan->next && !has(facts_of(plan, step->dest)) && !only_exits(plan, step->dest)))
+                return tie(plan->begin, node->block);
+}
+
+static void add_node(stream_plan *plan, component *into, block_facts *node) {
+    into->nodes.safe_push(node);
+    into->is_source |= node->block == plan->begin;
+    unsigned most = into->heaviest ? weight_of(into->heaviest) : 0;
+    for_each_statement(node->block, [&](gimple *statement) {
+        unsigned weight = weight_of(statement);
+        into->weight += weight;
+        into->is_unvouched |= unvouched_callee(plan, statement, false) != NULL_TREE ||
+                              (is_gimple_call(statement) && !gimple_call_fndecl(statement) &&
+                               effects_of(plan->analysis, statement).flags & EFFECT_UNSEEN);
+        if (weight > most && gimple_has_location(statement)) {
+            most = weight;
+            into->heaviest = statement;
+        }
+    });
+    if (into->weight < HEAVY && node->in_body && is_in_inner_loop(plan, node->block))
+        into->weight += HEAVY;
+}
+
+static bool is_replicated(unsigned segment) {
+    return segment % 2;
+}
+
+/* Each goes to the first segment of its kind.  One that calls into another file has a stage to itself, if it can. */
+static void place_components(partition *parts, dependence_graph *graph) {
+    enum stage_kind { EMPTY, SEEN, UNVOUCHED };
+    auto_vec<stage_kind> kinds; /* by segment */
+    kinds.safe_grow_cleared(2 * parts->components.length() + 2);
+    for (component *each : parts->components) {
+        unsigned segment = SOURCE;
+        for (const block_facts *node : each->nodes)
+            for (graph_edge *before = graph->edges->vertices[*graph->numbers.get(node->block)].pred; before;
+                 before = before->pred_next) {
+                const component *earlier = *parts->by_block.get(graph->nodes[before->src]->block);
+                segment = earlier == each ? segment : MAX(segment, earlier->segment);
+            }
+        bool starts_stage = !each->is_serial && each->may_start_stage && each->weight >= STARTING_WEIGHT;
+        if (each->is_serial || (each->is_unvouched && !starts_stage))
+            segment += is_replicated(segment);
+        if (starts_stage)
+            segment += !is_replicated(segment);
+        while (starts_stage && kinds[segment] != EMPTY && (each->is_unvouched || kinds[segment] == UNVOUCHED))
+            segment += 2;
+        if (starts_stage)
+            kinds[segment] = each->is_unvouched ? UNVOUCHED : SEEN;
+        each->segment = segment;
+        parts->stage_count = MAX(parts->stage_count, (segment + 1) / 2);
+    }
+}
+
+/* Returns whether one was too light. */
+static bool drop_light_stage(partition *parts) {
+    for (unsigned segment = 1; segment < 2 * parts->stage_count; segment += 2) {
+        unsigned weight = 0;
+        for (const component *each : parts->components)
+            weight += each->segment == segment ? each->weight : 0;
+        if (weight >= STAGE_WEIGHT)
+            continue;
+        for (component *each : parts->components)
+            each->may_start_stage &= each->segment != segment;
+        parts->stage_count = 0;
+        return true;
+    }
+    return false;
+}
+
+partition::partition(stream_plan *plan, hash_set<object *> *copied) : plan(plan) {
+    dependence_graph graph(plan);
+    graph.add_flow();
+    for (const conflict &found : plan->conflicts)
+        if (!copied->contains(whole_of(found.write->base)) || !copied->contains(whole_of(found.other->base)))
+            graph.add_conflict(found);
+    graph.add_library_calls();
+    graph.keep_end_in_source();
+    for (int count = graphds_scc(graph.edges, NULL); count--;)
+        components.safe_push(new component);
+    for (unsigned i = 0; i < graph.nodes.length(); i++) {
+        component *own = components[components.length() - 1 - graph.edges->vertices[i].component];
+        by_block.put(graph.nodes[i]->block, own);
+        add_node(plan, own, graph.nodes[i]);
+        own->is_serial |= graph.serial.contains(graph.nodes[i]->block);
+    }
+    for (const conflict *found : graph.carriers)
+        (*by_block.get(found->write->where->block))->carriers.safe_push(found);
+    for (gimple *call : graph.library_calls) {
+        component *own = *by_block.get(gimple_bb(call));
+        own->library_call = own->library_call && own->heaviest != call ? own->library_call : call;
+    }
+    do
+        place_components(this, &graph);
+    while (drop_light_stage(this));
+    for (basic_block block : plan->blocks->blocks)
+        facts_of(plan, block)->segment = by_block.get(block)   ? (*by_block.get(block))->segment
+                                         : block == plan->next ? SOURCE
+                                                               : 2 * stage_count + 1;
+}

@@ -1,0 +1,149 @@
+/* Decides whether a buffer may be copied for each item.  It may if the later parts only read it; or if no item reads what
+   an earlier one has written there after the source. */
+#include "gcc-compat.h"
+
+#include "effects/calls.h"
+#include "effects/points-to/pointers.h"
+#include "stream/check/reuse.h"
+#include "stream/shape/refills.h"
+
+/* A larger variable would not leave room in the frame for others. */
+static const HOST_WIDE_INT LARGEST_VARIABLE = 64 << 20;
+
+static bool has_constant_count(const class loop *inner) {
+    gcond *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(inner->header)));
+    return test && CONSTANT_CLASS_P(gimple_cond_rhs(test)) && !integer_zerop(gimple_cond_rhs(test));
+}
+
+/* Whether the access takes in many bytes, and as many whatever the item. */
+static bool has_constant_length(stream_plan *plan, const access_path &path) {
+    if (path.reference)
+        return AGGREGATE_TYPE_P(TREE_TYPE(path.reference)) ||
+               (!has_fixed_place(path) && is_repeated(plan, path) &&
+                has_constant_count(gimple_bb(path.innermost())->loop_father));
+    gcall *call = dyn_cast<gcall *>(path.innermost());
+    if (!call)
+        return false;
+    call_description description(call);
+    for (const argument_use &argument : description.arguments)
+        if (argument.size && CONSTANT_CLASS_P(argument.size) && !argument.is_string &&
+            (is_write(path.made) ? argument.writes && argument.is_whole : argument.reads && !argument.writes))
+            return true;
+    return false;
+}
+
+static bool reads_line(const access_path &write) {
+    gcall *call = dyn_cast<gcall *>(write.innermost());
+    if (!call)
+        return write.reference && stores_zeros(write);
+    call_description description(call);
+    const unsigned GETLINE_ARGUMENTS = 3;
+    bool takes_line = false, has_input = false;
+    for (const argument_use &argument : description.arguments) {
+        takes_line |= (argument.writes && argument.is_string) ||
+                      (argument.frees_inner && description.arguments.length() == GETLINE_ARGUMENTS);
+        has_input |= argument.file == FILE_INPUT;
+    }
+    return description.kind == CALL_KNOWN && takes_line && has_input &&
+           !(description.callee && stdarg_p(TREE_TYPE(description.callee)));
+}
+
+buffer_use::buffer_use(stream_plan *plan, const object *whole) {
+    for (const use &made : plan->uses) {
+        if (whole_of(made.base) != whole)
+            continue;
+        if (made.where->segment == SOURCE) {
+            is_written_by_source |= is_write(made);
+            holds_line &= !is_write(made) || reads_line(access_path(made));
+        } else if (is_in_later_part(plan, made.where)) {
+            bytes = is_used_later ? byte_range{MIN(bytes.low, made.bytes.low), MAX(bytes.high, made.bytes.high)}
+                                  : made.bytes;
+            is_used_later = true;
+            is_written_later |= is_write(made);
+            holds_line &= is_write(made) || !has_constant_length(plan, access_path(made));
+        }
+    }
+}
+
+/* As in `sprintf(out, ...); fwrite(out, sizeof out, ...)`, which shows what longer items have left. */
+static bool reads_past_fill(stream_plan *plan, const reuse &uses) {
+    bool reads_all = false, fills_all = false;
+    for (const access_path *path : uses.inside)
+        (is_write(path->made) ? fills_all : reads_all) |= has_constant_length(plan, *path);
+    return reads_all && !fills_all;
+}
+
+static bool is_named_elsewhere(tree global) {
+    varpool_node *node = varpool_node::get(global);
+    ipa_ref *reference;
+    for (unsigned i = 0; node && node->iterate_referring(i, reference); i++)
+        if (reference->referring->decl != current_function_decl)
+            return true;
+    return DECL_EXTERNAL(global) || (!MAIN_NAME_P(DECL_NAME(current_function_decl)) && TREE_PUBLIC(global));
+}
+
+static bool may_be_read_after(const reuse &uses, object *whole) {
+    const object *root = root_of(whole);
+    if (root->kind == OBJECT_VARIABLE &&
+        (is_global_var(root->decl) ? is_named_elsewhere(root->decl)
+                                   : whole != root && TREE_CODE(root->decl) == PARM_DECL))
+        return true;
+    return uses.is_read_after();
+}
+
+static bool is_fit_variable(tree variable) {
+    return (VAR_P(variable) || TREE_CODE(variable) == PARM_DECL) && !is_gimple_reg(variable) &&
+           !TREE_THIS_VOLATILE(variable) && IN_RANGE(int_size_in_bytes(TREE_TYPE(variable)), 1, LARGEST_VARIABLE);
+}
+
+/* A library's handle may be known by its address, or point into itself. */
+static bool is_handle(stream_plan *plan, const use &made) {
+    const object *whole = whole_of(made.base);
+    tree type = whole->kind == OBJECT_VARIABLE ? TREE_TYPE(whole->decl) : whole->type;
+    return made.is_on_file ||
+           (is_by_unseen_call(plan, made) &&
+            (is_write(made) || (type && RECORD_OR_UNION_TYPE_P(type) && DECL_IN_SYSTEM_HEADER(made.callee))));
+}
+
+static bool is_kept_by_later_part(stream_plan *plan, const object *whole) {
+    for (object *holder : plan->analysis->holders)
+        for (const stored_pointer &store : *plan->analysis->stores.get(holder)) {
+            const block_facts *where = store.statement ? facts_of(plan, gimple_bb(store.statement)) : NULL;
+            if (where && where->segment != SOURCE && whole_of(store.value.base) == whole &&
+                !is_per_item(plan, root_of(holder)))
+                return true;
+        }
+    return false;
+}
+
+bool can_copy(stream_plan *plan, object *whole) {
+    if (whole->kind == OBJECT_VARIABLE ? !is_fit_variable(whole->decl) : root_of(whole)->kind == OBJECT_COPY)
+        return false;
+    tree global = root_of(whole)->kind == OBJECT_VARIABLE && is_global_var(root_of(whole)->decl) ? root_of(whole)->decl
+                                                                                                 : NULL_TREE;
+    bool has_whole_write = false, has_write = false;
+    for (const use &made : plan->uses) {
+        if (whole_of(made.base) != whole)
+            continue;
+        has_write |= is_write(made);
+        if (made.is_exempt)
+            return false;
+        has_whole_write |= is_write(made) && made.base == whole;
+        if (!is_in_later_part(plan, made.where))
+            continue;
+        if (made.kind == ACCESS_FREE || is_handle(plan, made) ||
+            (global && is_gimple_call(made.statement) && callee_names(made.statement, global)))
+            return false;
+        if (root_of(whole)->kind == OBJECT_LIBRARY && (is_write(made) || !variable_leading_to(plan->analysis, whole)))
+            return false;
+    }
+    /* An array with an element for each item is no buffer. */
+    if ((has_write && !has_whole_write && !is_created(whole)) || is_kept_by_later_part(plan, whole))
+        return false;
+    if (!buffer_use(plan, whole).is_written_later)
+        return true;
+    hash_set<object *> memory;
+    memory.add(whole);
+    reuse uses(plan, &memory);
+    return !uses.is_carried_from_later_parts() && !reads_past_fill(plan, uses) && !may_be_read_after(uses, whole);
+}

@@ -1,0 +1,15 @@
+/* How the items use a buffer, as far as a copy is concerned. */
+#ifndef SPAR_STREAM_SHAPE_REFILLS_H
+#define SPAR_STREAM_SHAPE_REFILLS_H
+
+#include "stream/shape/shape.h"
+
+struct buffer_use {
+    bool is_used_later = false, is_written_later = false, is_written_by_source = false;
+    bool holds_line = true;    /* the source only reads a line into it, and nothing looks past that */
+    byte_range bytes = {0, 0}; /* that later parts use */
+
+    buffer_use(stream_plan *plan, const object *whole);
+};
+
+#endif

@@ -1,0 +1,203 @@
+/* Copies lie one after another in *chunks*.  Items end in about the order in which they start, so the oldest chunk is the next
+   to be free.  Only the source comes here. */
+#include "stream/refills.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+
+#include "core/fatal.h"
+#include "core/peek.h"
+#include "core/settings.h"
+#include "core/sizes.h"
+#include "marshal/heap.h"
+#include "marshal/statics.h"
+#include "stream/flow.h"
+#include "stream/turn.h"
+
+enum { CHUNK_BYTES = 32 << 10, LARGEST_ALIGNMENT = 64 };
+
+struct chunk {
+    STAILQ_ENTRY(chunk) link;
+    uint64_t last_item;
+    size_t size, used;
+    char *bytes;
+};
+
+struct copy {
+    char *original, *copy;
+    size_t bytes;
+};
+
+struct refills {
+    STAILQ_HEAD(, chunk) chunks; /* the oldest first */
+    struct chunk *newest;
+    uint64_t item;
+    LIST_OF(struct copy) copies; /* of that item */
+};
+
+static struct refills *refills_for_item(struct call *source) {
+    struct run *run = source->run;
+    if (!run->refills) {
+        run->refills = calloc(1, sizeof *run->refills);
+        if (!run->refills)
+            fatal("out of memory");
+        STAILQ_INIT(&run->refills->chunks);
+    }
+    uint64_t item = item_in_hand(source);
+    if (run->refills->item != item)
+        run->refills->copies.count = 0;
+    run->refills->item = item;
+    return run->refills;
+}
+
+static bool is_free(struct run *run, const struct chunk *chunk) {
+    if (!run->stream->unordered)
+        return chunk->last_item < __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE);
+    lock_acquire(&run->lock);
+    bool has_ended = chunk->last_item < oldest_item(run);
+    lock_release(&run->lock);
+    return has_ended;
+}
+
+static void free_chunk(struct chunk *chunk) {
+    free(chunk->bytes);
+    free(chunk);
+}
+
+static struct chunk *take_chunk(struct run *run, size_t size) {
+    struct refills *refills = run->refills;
+    for (struct chunk *oldest; (oldest = STAILQ_FIRST(&refills->chunks)) && is_free(run, oldest);) {
+        STAILQ_REMOVE_HEAD(&refills->chunks, link);
+        if (oldest->size >= size && oldest->size / 2 <= size)
+            return oldest;
+        free_chunk(oldest);
+    }
+    int saved_errno = errno;
+    struct chunk *chunk = malloc(sizeof *chunk);
+    if (!chunk || !(chunk->bytes = malloc(size)))
+        fatal("%s: out of memory for an item's copy of %zu bytes", run->stream->where, size);
+    chunk->size = size;
+    errno = saved_errno;
+    return chunk;
+}
+
+/* The copy is aligned as the original is.  What goes to another rank takes its whole chunk along. */
+static char *allocate(struct run *run, const char *original, size_t bytes) {
+    struct refills *refills = run->refills;
+    struct chunk *chunk = refills->newest;
+    size_t room = bytes + LARGEST_ALIGNMENT;
+    if (!chunk || chunk->size - chunk->used < room || run->executor) {
+        chunk = refills->newest = take_chunk(run, run->executor ? room : larger(room, CHUNK_BYTES));
+        chunk->used = 0;
+        STAILQ_INSERT_TAIL(&refills->chunks, chunk, link);
+    }
+    char *start = chunk->bytes + chunk->used;
+    start += (size_t)(original - start) % LARGEST_ALIGNMENT;
+    chunk->used = (size_t)(start - chunk->bytes) + bytes;
+    chunk->last_item = refills->item;
+    return start;
+}
+
+static size_t meaningful_bytes(const char *start, size_t bytes, size_t flags) {
+    const char *newline = flags & SPAR_COPIES_LINE ? memchr(start, '\n', bytes) : NULL;
+    return newline ? smaller(bytes, (size_t)(newline - start) + 2) : bytes;
+}
+
+static void fill(struct refills *refills, struct copy made, size_t filled) {
+    memcpy(made.copy, made.original, filled);
+    LIST_APPEND(&refills->copies, made);
+}
+
+void spar_item_copy_variable(void *copy, void *original, size_t bytes, size_t flags) {
+    fill(refills_for_item(current_call), (struct copy){.original = original, .copy = copy, .bytes = bytes},
+         meaningful_bytes(original, bytes, flags));
+}
+
+static bool find_object(const char *pointer, struct copy *found) {
+    struct heap_block block;
+    if (find_live_block((uintptr_t)pointer, &block)) {
+        *found = (struct copy){.original = block.start, .bytes = block.size};
+        return true;
+    }
+    struct variable variable;
+    if (!find_static_variable((uintptr_t)pointer, &variable))
+        return false;
+    *found = (struct copy){.original = (char *)variable.start, .bytes = variable.end - variable.start};
+    return variable.end;
+}
+
+/* The item keeps the original, so no other may start before it has ended. */
+static void go_in_order(struct call *source, const char *name) {
+    struct run *run = source->run;
+    lock_acquire(&run->lock);
+    bool is_news = run->limits.most_in_flight > 1;
+    run->limits.most_in_flight = 1;
+    __atomic_store_n(&source->cursor.end, NULL, __ATOMIC_RELAXED);
+    lock_release(&run->lock);
+    static atomic_bool has_explained;
+    if (is_news && !atomic_exchange(&has_explained, true))
+        notice("%s: items run in order, because nothing says how long the buffer behind '%s' is; add copy(%s[COUNT])",
+               run->stream->where, name, name);
+}
+
+/* A pointer just past one object may be the start of another. */
+static char *find_copy(const struct refills *refills, char *place, size_t bytes) {
+    char *at_end = NULL;
+    LIST_EACH (known, &refills->copies) {
+        if (place >= known->copy && place < known->copy + known->bytes)
+            return place;
+        if (place < known->original || place + bytes > known->original + known->bytes)
+            continue;
+        at_end = known->copy + (place - known->original);
+        if (place < known->original + known->bytes)
+            break;
+    }
+    return at_end;
+}
+
+void *spar_item_copy(void *pointer, size_t bytes, size_t flags, const char *name) {
+    struct call *source = current_call;
+    struct refills *refills = refills_for_item(source);
+    char *place = pointer;
+    if (!place)
+        return NULL;
+    char *known = find_copy(refills, place, bytes == SIZE_MAX ? 0 : bytes);
+    if (known)
+        return known;
+    struct copy made = {.original = place, .bytes = bytes};
+    if (bytes > PTRDIFF_MAX && bytes != SIZE_MAX)
+        fatal("%s: the length of '%s' in the clause copy is negative", source->run->stream->where, name);
+    if (bytes == SIZE_MAX && !find_object(place, &made)) {
+        if (!(flags & SPAR_MAY_BE_CONSTANT && start_of_static((uintptr_t)place)))
+            go_in_order(source, name);
+        return place;
+    }
+    size_t filled = bytes == SIZE_MAX ? meaningful_bytes(made.original, made.bytes, flags) : made.bytes;
+    made.copy = allocate(source->run, made.original, flags & SPAR_COPY_IS_WRITTEN ? made.bytes : filled);
+    made.bytes = flags & SPAR_COPY_IS_WRITTEN ? made.bytes : filled;
+    fill(refills, made, filled);
+    return made.copy + (place - made.original);
+}
+
+void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t flags, const char *name) {
+    if (!holder)
+        return NULL;
+    void *pointer;
+    memcpy(&pointer, (char *)holder + offset, sizeof pointer);
+    pointer = spar_item_copy(pointer, bytes, flags, name);
+    memcpy((char *)holder + offset, &pointer, sizeof pointer);
+    return pointer;
+}
+
+void refills_destroy(struct refills *refills) {
+    if (!refills)
+        return;
+    for (struct chunk *oldest; (oldest = STAILQ_FIRST(&refills->chunks));) {
+        STAILQ_REMOVE_HEAD(&refills->chunks, link);
+        free_chunk(oldest);
+    }
+    free(refills->copies.items);
+    free(refills);
+}
