@@ -7,10 +7,10 @@
 enum spar_verdict { SPAR_UNSETTLED, SPAR_HOLDS, SPAR_RACES };
 
 struct spar_assumptions {
-    uint64_t key;          /* of the region in the note */
-    uint64_t verdict;      /* atomic */
-    uint64_t last_graph;   /* the runtime's; starts as 0 */
-    void *outside_effects; /* likewise */
+    uint64_t key;                           /* of the region in the note */
+    uint64_t verdict;                       /* atomic */
+    uint64_t last_graph;                    /* the runtime's; starts as 0 */
+    void *outside_effects, *adapted_stream; /* likewise */
 };
 
 #endif

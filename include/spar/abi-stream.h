@@ -142,6 +142,9 @@ void spar_item_await_turn(const char *reason);
 /* Comes before code that can only end the process.  If an item calls it, it waits for its turn, and the stream ends there. */
 void spar_item_will_exit(void);
 
+/* Under SPAR_IS_AUTOMATIC, as an item starts on its work in a part before the sink.  It may have to wait for its turn. */
+void spar_item_enters(size_t part);
+
 /* Memory that lives as long as the item whose attachments these are. */
 void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment);
 

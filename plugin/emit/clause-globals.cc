@@ -94,6 +94,8 @@ tree redirection::copy_function(tree function) {
         emit_assign(outline_entry(copy), outline_variable(copy, parameter), outline_argument(copy, index++));
     for (tree global : globals)
         emit_assign(outline_entry(copy), outline_redirect(copy, global), outline_argument(copy, index++));
+    if (AGGREGATE_TYPE_P(TREE_TYPE(DECL_RESULT(function))))
+        outline_replace(copy, DECL_RESULT(function), DECL_RESULT(current_function_decl));
     outline_blocks(copy, blocks);
     emit_goto(outline_entry(copy), outline_copy_of(copy, start));
     for (edge step : predecessors(end))

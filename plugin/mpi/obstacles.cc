@@ -6,8 +6,21 @@
 #include "mpi/types.h"
 #include "syntax/codecs.h"
 
+/* A stream's stage can stay on the root rank.  A graph's node may have to be on another. */
+template <typename... types>
+static void complain(const inspection *look, location_t place, const char *format, types... values) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+    if (look->is_node)
+        error_at(place, format, values...);
+    else
+        warning_at(place, 0, format, values...);
+#pragma GCC diagnostic pop
+}
+
 static void point_at_stage(const inspection *look) {
-    inform(look->location, "under %<mpi%>, %qD may run on another rank", look->stage);
+    inform(look->location, look->is_node ? "under %<mpi%>, %qD may run on another rank" : "so %qD stays on rank 0",
+           look->stage);
 }
 
 /* 2 for `char **` and for `char *[4]`.  A spar_len counts only the outermost level. */
@@ -45,10 +58,7 @@ static void refuse(inspection *look, tree decl, const char *cause, tree counted 
                                                            : "a value for %qD ",
                           cause, ", so it cannot travel to another rank; ", how_to_give_length(look, decl, counted),
                           codec, ", or make the stage %<local%>", NULL);
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral"
-    error_at(place, format, is_named ? decl : look->stage);
-#pragma GCC diagnostic pop
+    complain(look, place, format, is_named ? decl : look->stage);
     free(format);
     if (evidence != UNKNOWN_LOCATION)
         inform(evidence, "it is used so here");
@@ -60,7 +70,7 @@ void refuse_shared(inspection *look, const char *name, const char *how, location
     if (!look->stage)
         return;
     auto_diagnostic_group group;
-    error_at(place, "%qs is %s, and ranks share no memory; make the stage %<local%> or %<serial%>", name, how);
+    complain(look, place, "%qs is %s, and ranks share no memory; make the stage %<local%> or %<serial%>", name, how);
     if (!look->is_node)
         inform(look->location,
                "or, for a total, pass the stage a pointer to an ordinary variable, and name that in %<reduce%>");
@@ -74,8 +84,7 @@ static bool lacks_only_length(tree type) {
 
 static const char *why_stuck(const_tree type) {
     tree target = TREE_TYPE(type);
-    if (FUNC_OR_METHOD_TYPE_P(target))
-        return "points to a function";
+
     if (VOID_TYPE_P(target))
         return "points to memory of no known type or length";
     if (INTEGRAL_TYPE_P(target) || TREE_CODE(target) == ARRAY_TYPE)
@@ -110,9 +119,9 @@ static void inspect_uses(inspection *look, tree type, tree decl, name_key key, s
 
 void inspect_pointer(inspection *look, tree type, tree decl, name_key key, bool has_length) {
     spar_slot_kind kind = kind_of_pointer(type, has_length);
-    if (kind == SPAR_SLOT_CODE && !look->is_strict)
+    if (kind == SPAR_SLOT_CODE)
         return;
-    if (kind == SPAR_SLOT_CODE || kind == SPAR_SLOT_STUCK)
+    if (kind == SPAR_SLOT_STUCK)
         return refuse(look, decl, why_stuck(type), lacks_only_length(type) ? type : NULL_TREE);
     if (!has_length)
         inspect_uses(look, type, decl, key, kind);

@@ -9,6 +9,8 @@
 #include "core/regions.h"
 #include "core/sanitizer.h"
 #include "summaries/loaded.h"
+#include "summaries/outside.h"
+#include "footprints/territories.h"
 
 enum {
     DEEPEST_CALL = 8,
@@ -49,6 +51,7 @@ struct linker {
     struct linked_footprints *result;
     const struct unit *home;
     const member_uses *stream_members;
+    bool is_undone;
     struct map numbers;    /* of the terms so far, plus 1 */
     struct map shared;     /* by symbol number */
     LIST_OF(int32_t) tags; /* by term, for loads */
@@ -358,7 +361,7 @@ static void compare_touches(struct linker *linker, struct touch *touch, const st
 static struct territory *territory_of(struct linker *linker, struct symbol *function) {
     struct linked_footprints *result = linker->result;
     if (!map_get(&linker->territories, function->number, 0)) {
-        LIST_APPEND(&result->territories, find_territory(&linker->solver, function));
+        LIST_APPEND(&result->territories, lasting_territory(&linker->solver, function));
         *map_at(&linker->territories, function->number, 0) = result->territories.count;
     }
     return result->territories.items[map_get(&linker->territories, function->number, 0) - 1];
@@ -386,9 +389,19 @@ static bool is_out_of_reach(const struct linker *linker, struct value argument) 
            code_of_base(linker, argument.term) == FOOT_CONSTANT;
 }
 
+static bool has_argument_in_reach(const struct linker *linker, const struct linked_call *call) {
+    bool reaches = false;
+    for (int32_t i = 0; i < MOST_ARGUMENTS; i++)
+        reaches |=
+            !is_out_of_reach(linker, call->arguments[i]) && !linker->result->terms.items[call->arguments[i].term].bits;
+    return reaches;
+}
+
 /* Where an argument has no formula either, the caller's territory takes it in. */
 static void add_roots(struct linker *linker, const struct linked_call *call) {
     struct linked_footprints *result = linker->result;
+    if (!linker->is_undone && !has_argument_in_reach(linker, call) && !may_follow_globals(call->callee))
+        return;
     const struct territory *territory = territory_of(linker, call->callee);
     for (int32_t i = 0; i < MOST_ARGUMENTS; i++) {
         if (is_out_of_reach(linker, call->arguments[i]) ||
@@ -414,11 +427,7 @@ static void add_roots(struct linker *linker, const struct linked_call *call) {
 }
 
 static bool reaches_shared_memory(const struct linker *linker, const struct linked_call *call) {
-    bool reaches = false;
-    for (int32_t i = 0; i < MOST_ARGUMENTS; i++)
-        reaches |=
-            !is_out_of_reach(linker, call->arguments[i]) && !linker->result->terms.items[call->arguments[i].term].bits;
-    return reaches && !call->caller;
+    return !call->caller && has_argument_in_reach(linker, call);
 }
 
 static bool find_walks(struct linker *linker) {
@@ -471,18 +480,18 @@ static void find_contests(struct linker *linker) {
     }
 }
 
-static void find_roots(struct linker *linker, bool asks_about_frees) {
+static void find_roots(struct linker *linker) {
     LIST_EACH (touch, &linker->result->touches)
         LIST_EACH (other, &linker->result->touches)
             compare_touches(linker, touch, other);
-    if (!asks_about_frees)
+    if (!linker->is_undone)
         find_contests(linker);
     for (size_t i = linker->calls.count; --i;) {
         const struct linked_call *call = &linker->calls.items[i];
         if (call->is_loose || call->is_contested || !call->is_followed)
             add_roots(linker, call);
         const struct territory *territory =
-            asks_about_frees && !call->caller ? territory_of(linker, call->callee) : NULL;
+            linker->is_undone && !call->caller ? territory_of(linker, call->callee) : NULL;
         linker->result->frees |= territory && territory->frees;
         linker->result->flags |= call->statement->flags;
     }
@@ -493,8 +502,9 @@ static void finish(struct linker *linker, const struct body *site) {
     bool is_needed = false;
     forget_changed_loads(linker);
     start_solver(&linker->solver, &linker->program, BUDGET);
+    linker->is_undone = site && site->flags & BODY_IS_UNDONE;
     if (site && !(site->flags & BODY_IS_OF_LOOP))
-        find_roots(linker, site->flags & BODY_IS_UNDONE);
+        find_roots(linker);
     release_solver(&linker->solver);
     LIST_EACH (touch, &result->touches)
         is_needed |= touch->is_foreign || (touch->flags & FOOT_IS_SEEN && touch->is_updated);

@@ -114,15 +114,19 @@ static bool find_large(const char *address, bool removes, struct heap_block *res
     return node;
 }
 
-static void stop_watching(void) {
-    heap_is_watched = false;
+static void before_fork(void) {
+    lock_acquire(&large_lock);
+}
+
+static void after_fork(void) {
+    lock_release(&large_lock);
 }
 
 void heap_watch(void) {
     if (leaves)
         return;
     leaves = reserve(sizeof *leaves << (ADDRESS_BITS - LEAF_BITS));
-    pthread_atfork(NULL, NULL, stop_watching);
+    pthread_atfork(before_fork, after_fork, after_fork);
     heap_is_watched = true;
 }
 

@@ -19,6 +19,7 @@
 #include "stream/leftover-folders.h"
 #include "stream/speculation.h"
 #include "stream/team.h"
+#include "stream/unvouched.h"
 
 /* All in nanoseconds. */
 enum { LEAST_NAP = 50000, LONGEST_NAP = 1000000, UNUSED_NAP = 2000000 };
@@ -511,19 +512,22 @@ static bool has_limits_on_overlap(const struct spar_stream_sizes *sizes) {
 }
 
 int run_with_ranks(const struct spar_offload *offload, void *context) {
+    const struct spar_stream *stream = with_serial_parts(offload->stream, context);
     if (!claim_ranks())
-        return stream_run(offload->stream, context, NULL);
+        return stream_run(stream, context, NULL);
     int saved_errno = errno;
     dispatch.offload = offload;
     dispatch.offload_plan = offload_plan_of(offload, offload->stream->first_claimed_part &&
                                                          ((const struct spar_stream_sizes *)context)->needs_claims);
+    for (size_t i = 0; i < stream->part_count; i++)
+        dispatch.offload_plan->travels[i] &= !stream->parts[i].serial;
     make_ranks_alike(offload, dispatch.offload_plan);
     errno = saved_errno;
     /* An enclosing item could not undo what is done there. */
     bool has_lasting_effects = dispatch.offload_plan->needs & NEEDS_OF_EFFECTS && speculative_call();
     if (!dispatch.offload_plan->any_travels || has_lasting_effects) {
         release_ranks();
-        return stream_run(offload->stream, context, NULL);
+        return stream_run(stream, context, NULL);
     }
     list_peers();
     unsigned host_cpus = cpu_count();
@@ -551,7 +555,7 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
     prepare_demand(&dispatch);
     prepare_turns(&dispatch);
     errno = saved_errno;
-    return stream_run(offload->stream, context, &dispatch.executor);
+    return stream_run(stream, context, &dispatch.executor);
 }
 
 bool ranks_have_effects(void) {

@@ -1,5 +1,5 @@
 /* spar-settle [-o FILE]: GCC's driver runs this after the linker.  It settles each region of the program or library,
-   and marks the files whose regions need no second look when they are loaded.  A race is an error, and removes FILE. */
+   and leaves the answer in the note.  A race is an error, and removes FILE. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,23 +8,34 @@
 #include "settle/image.h"
 #include "settle/report.h"
 #include "settle/places.h"
+#include "summaries/races.h"
+
+/* With shared libraries taken at their prototypes' word.  Returns whether it has no race then. */
+static bool leave_answer(struct image *image, struct body *region) {
+    struct verdict verdict =
+        is_cut_by_compiler(region) ? (struct verdict){0} : settle_regions(&image->program, &region, 1, false);
+    free(verdict.races.items);
+    if (verdict.races.count)
+        return false;
+    struct outside_effects answer = outside_effects_in(&image->program, region);
+    answer.is_settled = true;
+    patch_image(image, region->answer, &answer,
+                offsetof(struct outside_effects, is_settled) + sizeof answer.is_settled);
+    return true;
+}
 
 /* Returns whether the unit has no race. */
 static bool settle_unit(struct image *image, struct unit *unit) {
-    bool is_right = true, is_complete = true, has_regions = false;
+    bool is_right = true;
     LIST_EACH (body, &unit->bodies) {
-        if ((*body)->kind != BODY_REGION)
+        if ((*body)->kind != BODY_REGION || leave_answer(image, *body))
             continue;
         struct verdict verdict = settle_regions(&image->program, body, 1, true);
         LIST_EACH (race, &verdict.races)
             report_race(race);
-        has_regions = true;
         is_right &= !verdict.races.count;
-        is_complete &= !verdict.is_incomplete;
         free(verdict.races.items);
     }
-    if (has_regions && is_right && is_complete)
-        patch_image(image, unit->note, "\1", 1);
     return is_right;
 }
 

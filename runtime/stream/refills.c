@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/queue.h>
 
+#include "check/check.h"
 #include "core/fatal.h"
 #include "core/peek.h"
 #include "core/settings.h"
@@ -106,6 +107,8 @@ static size_t meaningful_bytes(const char *start, size_t bytes, size_t flags) {
 }
 
 static void fill(struct refills *refills, struct copy made, size_t filled) {
+    if (innermost_check)
+        spar_check_forget(made.copy, made.bytes);
     memcpy(made.copy, made.original, filled);
     LIST_APPEND(&refills->copies, made);
 }
@@ -189,6 +192,16 @@ void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t fl
     pointer = spar_item_copy(pointer, bytes, flags, name);
     memcpy((char *)holder + offset, &pointer, sizeof pointer);
     return pointer;
+}
+
+void refills_reuse(struct refills *refills) {
+    refills->copies.count = 0;
+    for (struct chunk *oldest; (oldest = STAILQ_FIRST(&refills->chunks)) != refills->newest;) {
+        STAILQ_REMOVE_HEAD(&refills->chunks, link);
+        free_chunk(oldest);
+    }
+    if (refills->newest)
+        refills->newest->used = 0;
 }
 
 void refills_destroy(struct refills *refills) {

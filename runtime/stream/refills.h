@@ -4,6 +4,8 @@
 
 struct refills;
 
+/* No item is in flight, and the next one has the number of the last. */
+void refills_reuse(struct refills *refills);
 void refills_destroy(struct refills *refills);
 
 #endif

@@ -51,6 +51,8 @@ struct part_state {
     struct tally here, away; /* the second on other ranks */
 };
 
+enum { MISSING_PATHS = 61 };
+
 /* Generated code at work on a span: a part, or the source filling the slots that it was granted. */
 struct call {
     _Alignas(2 *
@@ -77,6 +79,7 @@ struct call {
     bool lacks_copies;          /* they are set up before its first call */
     int64_t set_up_nanoseconds; /* the part of this call that their set-up took */
     struct call *next_free;
+    uint64_t missing_paths[MISSING_PATHS]; /* digests; see interpose/items/names.c */
 };
 
 /* What layout.c fixes for the run.  Only under MPI do the first three change, with the lock. */

@@ -20,6 +20,7 @@
 #include "stream/claims.h"
 #include "stream/speculation.h"
 #include "stream/unvouched.h"
+#include "stream/refills.h"
 
 /* A run in lockstep asks the pool for a helper once in so many items. */
 enum { LOCKSTEP_ITEMS_PER_REQUEST = 16 };
@@ -51,6 +52,8 @@ static char *advance_in_lockstep(struct run *run) {
     }
     if (run->claims)
         claims_clear(run->claims);
+    if (run->refills)
+        refills_reuse(run->refills);
     return run->source.cursor.frame = run->ring;
 }
 

@@ -1,10 +1,11 @@
 #include "stream/unvouched.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "core/fatal.h"
 #include "summaries/outside.h"
+#include "core/sanitizer.h"
+#include "stream/turn.h"
 
 struct adapted_stream {
     struct spar_stream stream;
@@ -30,39 +31,46 @@ static struct adapted_stream *adapt(const struct spar_stream *stream, uint64_t s
     return adapted;
 }
 
-static void explain(const struct spar_stream *stream, const char *library) {
-    bool has_replicas = false;
-    const char *name = NULL;
-    for (size_t i = 0; i < stream->part_count; i++) {
-        has_replicas |= !stream->parts[i].serial;
-        name = name ? name : stream->parts[i].name;
-    }
-    if (library)
-        notice("%s: items run in order, because several parts call a library that was built without the plugin, such "
-               "as '%s'; if its calls may overlap, add stage(%s)",
-               stream->where, library, library);
-    else if (!has_replicas)
-        notice("%s: nothing is replicated, because '%s' keeps state or calls a library; if its calls may overlap, add "
-               "stage(%s)",
-               stream->where, name, name);
+static void explain(const struct spar_stream *stream, uint64_t waiting_parts) {
+    bool overlaps = false;
+    const char *name = stream->parts[0].name;
+    for (size_t i = 0; i < stream->part_count; i++)
+        overlaps |= !stream->parts[i].serial && !(waiting_parts & SPAR_PART_BIT(i + 1));
+    if (!overlaps || waiting_parts & SPAR_PART_BIT(0))
+        notice("%s: items run in order, because what '%s' or another part calls in other files keeps state, or leads "
+               "to a library; name the functions whose calls may overlap in stage(...), and the link will check them",
+               stream->where, name);
 }
 
 const struct spar_stream *with_serial_parts(const struct spar_stream *stream, struct spar_stream_sizes *sizes) {
     if (!(stream->effect_flags & SPAR_IS_AUTOMATIC) || !stream->assumptions)
         return stream;
-    struct outside_effects *effects = (struct outside_effects *)outside_effects_of(stream->assumptions);
-    if (effects->library_in_two_parts)
+    const struct outside_effects *effects = outside_effects_of(stream->assumptions);
+    if (effects->waiting_parts & (stream->unordered ? UINT64_MAX : SPAR_PART_BIT(0)))
         sizes->window = 1;
-    if (!effects->serial_parts && !effects->library_in_two_parts)
+    if (!effects->serial_parts && !effects->waiting_parts)
         return stream;
-    const struct spar_stream *known = effects->adapted;
+    void *known = __atomic_load_n(&stream->assumptions->adapted_stream, __ATOMIC_ACQUIRE);
+    announce_acquire(&stream->assumptions->adapted_stream);
     if (known)
         return known;
-    struct adapted_stream *made = adapt(stream, effects->serial_parts);
-    if (!atomic_compare_exchange_strong(&effects->adapted, &known, &made->stream)) {
+    struct adapted_stream *made = adapt(stream, effects->serial_parts | effects->waiting_parts);
+    announce_release(&stream->assumptions->adapted_stream);
+    if (!__atomic_compare_exchange_n(&stream->assumptions->adapted_stream, &known, made, false, __ATOMIC_ACQ_REL,
+                                     __ATOMIC_ACQUIRE)) {
         free(made);
         return known;
     }
-    explain(&made->stream, effects->library_in_two_parts);
+    explain(&made->stream, effects->waiting_parts);
     return &made->stream;
+}
+
+void spar_item_enters(size_t part) {
+    const struct spar_stream *stream = current_call ? current_call->run->stream : NULL;
+    if (!stream || current_call->run->await_remote_turn || !stream->parts[part - 1].serial || is_oldest(current_call))
+        return;
+    if (outside_effects_of(stream->assumptions)->waiting_parts & SPAR_PART_BIT(part) && !stream->unordered &&
+        wait_for_items(current_call, item_in_hand(current_call), "a call that would race with another part", FOREVER) ==
+            TURN_NEVER_COMES)
+        abandon_item();
 }

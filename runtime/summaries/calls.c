@@ -205,7 +205,6 @@ void evaluate_call(struct frame *frame) {
             apply_callee(frame, pointer->items[i].base->symbol);
     if (has_known_targets(pointer))
         return;
-    frame->solver->is_incomplete |= callee->kind == SYMBOL_SIGNATURE;
     LIST_EACH (target, &callee->targets)
         apply_callee(frame, *target);
     if (!callee->targets.count)

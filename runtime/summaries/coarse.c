@@ -79,7 +79,6 @@ static void scan_operation(struct search *search, const struct body *body, const
 static void scan_function(struct search *search, struct symbol *function) {
     if (is_shared_function(search->solver, function))
         return;
-    search->solver->is_incomplete |= function->is_imported || function->kind == SYMBOL_SIGNATURE;
     LIST_EACH (target, &function->targets)
         note_use(search, *target, 0, NULL, NULL);
     const struct body *body = body_of(function);

@@ -5,10 +5,10 @@
 
        PARAMETER v1 = number 0;  LOAD v2 = v1 + 0;  WRITE v2 + 0, 1 byte
 
-   The note holds one byte that the link sets once it has settled the file's regions, and then six lists.  Each starts
+   The note holds six lists.  Each starts
    with its length, numbers are LEB128, and strings end with a null character.
 
-       regions   key
+       regions   key, and REGION_ANSWER_BYTES in which the link leaves what it has found out; see outside.h
        files     name
        symbols   key, kind, flags, name
        pairs     kind, symbol, symbol
@@ -27,6 +27,8 @@
 
 /* The note's type.  It changes with the format. */
 enum { SUMMARY_VERSION = 4 };
+
+enum { REGION_ANSWER_BYTES = 64 };
 
 enum symbol_kind {
     SYMBOL_FUNCTION,

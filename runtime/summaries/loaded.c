@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <link.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/fatal.h"
 #include "summaries/outside.h"
@@ -17,12 +18,14 @@ struct search {
     void (*visit)(void *data, uint32_t version, const unsigned char *note, size_t size);
     struct program program;
     uint64_t key;
-    bool is_open; /* the link has not settled some region with that key */
+    const unsigned char *answer; /* of the region with that key */
+    unsigned objects, notes;     /* that have summaries; in the last of those */
 };
 
 static int search_object(struct dl_phdr_info *object, size_t size, void *data) {
     (void)size;
     struct search *search = data;
+    search->notes = 0;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
         if (segment->p_type == PT_NOTE)
             for_each_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
@@ -32,7 +35,20 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *data) {
 
 static void look_for_key(void *data, uint32_t version, const unsigned char *note, size_t size) {
     struct search *search = data;
-    search->is_open |= version == SUMMARY_VERSION && size && !note[0] && note_has_region(note, size, search->key);
+    if (version != SUMMARY_VERSION)
+        return;
+    search->objects += !search->notes++;
+    search->answer = search->answer ? search->answer : answer_in_note(note, size, search->key);
+}
+
+/* Returns whether the link's answer holds. */
+static bool read_answer(uint64_t key, struct outside_effects *answer) {
+    struct search search = {.visit = look_for_key, .key = key};
+    each_loaded_object(search_object, &search);
+    if (!search.answer || search.objects != 1)
+        return false;
+    memcpy(answer, search.answer, sizeof *answer);
+    return answer->is_settled;
 }
 
 /* The functions of a library that another release built are known by their prototypes alone. */
@@ -70,7 +86,7 @@ static struct verdict settle(struct spar_assumptions *const *regions, size_t cou
     LIST_OF(struct body *) bodies = {0};
     for (size_t i = 0; i < count; i++) {
         struct body *body = find_region(&search.program, regions[i]->key);
-        if (body)
+        if (body && !is_cut_by_compiler(body))
             LIST_APPEND(&bodies, body);
     }
     struct verdict verdict = {0};
@@ -84,9 +100,8 @@ static struct verdict settle(struct spar_assumptions *const *regions, size_t cou
 /* Threads that come at once each do the work, so that no lock is held across a fork; only one speaks. */
 enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
     int saved_errno = errno;
-    struct search search = {.visit = look_for_key, .key = assumptions->key};
-    each_loaded_object(search_object, &search);
-    struct verdict verdict = search.is_open ? settle(&assumptions, 1) : (struct verdict){0};
+    struct outside_effects answer;
+    struct verdict verdict = read_answer(assumptions->key, &answer) ? (struct verdict){0} : settle(&assumptions, 1);
     enum spar_verdict result = verdict.races.count ? SPAR_RACES : SPAR_HOLDS;
     if (__atomic_exchange_n(&assumptions->verdict, result, __ATOMIC_RELAXED) == SPAR_UNSETTLED && result == SPAR_RACES)
         explain(verdict.races.items, NULL);
@@ -115,12 +130,14 @@ static struct outside_effects *look_for_outside_effects(uint64_t key) {
     struct outside_effects *effects = malloc(sizeof *effects);
     if (!effects)
         fatal("out of memory");
+    if (read_answer(key, effects))
+        return effects;
     struct program program = read_loaded_program();
     struct body *region = find_region(&program, key);
     *effects = region ? outside_effects_in(&program, region)
                       : (struct outside_effects){.leaving_parts = UINT64_MAX,
                                                  .printing_parts = UINT64_MAX,
-                                                 .serial_parts = UINT64_MAX,
+                                                 .waiting_parts = UINT64_MAX,
                                                  .changes_files = true};
     release_program(&program);
     errno = saved_errno;

@@ -76,11 +76,20 @@ static bool is_one_pointer(struct bytes bytes) {
     return bytes.high - (int64_t)bytes.low <= (int64_t)sizeof(void *);
 }
 
+static void note_position(const struct object *object, uint64_t stamp, size_t position) {
+    ((struct object *)object)->stamp = stamp;
+    ((struct object *)object)->position = position;
+}
+
 static void load_stored(struct frame *frame, const struct address *holder, struct bytes bytes, bool is_fresh,
                         address_set *result) {
     const struct contents *contents = contents_of(frame, holder->base);
     if (!contents)
         return;
+    uint64_t stamp = ++frame->solver->stamps;
+    frame->solver->work += result->count;
+    for (size_t i = 0; i < result->count; i++)
+        note_position(result->items[i].base, stamp, i);
     LIST_EACH (store, &contents->stores) {
         frame->solver->work++;
         if (!bytes_overlap(store->bytes, bytes))
@@ -102,8 +111,12 @@ static void load_stored(struct frame *frame, const struct address *holder, struc
             value.flags |= store->first == frame->operation ? IS_FROM_SAME_CALL : 0;
             value.pick = (struct pick){0};
         }
-        frame->solver->work += result->count;
-        add_address(result, value);
+        if (value.base->stamp == stamp) {
+            widen_address(&result->items[value.base->position], &value);
+            continue;
+        }
+        note_position(value.base, stamp, result->count);
+        LIST_APPEND(result, value);
     }
 }
 

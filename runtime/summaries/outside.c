@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <sys/param.h>
-#include <string.h>
 
 enum { WORST = BODY_MAY_LEAVE | BODY_CHANGES_FILES, INLINE_USES = BODY_READS_INLINE | BODY_PRINTS_INLINE };
 
@@ -25,16 +24,25 @@ static void visit_calls(struct search *search, const struct body *body, int32_t 
             visit(search, symbol_in(body, operation->symbol));
 }
 
+/* Null for a function that nothing describes.  A signature stands for its targets, and has no effects of its own. */
+static const struct body *take_pending(struct search *search) {
+    static const struct body nothing = {.kind = BODY_FUNCTION};
+    struct symbol *function = search->pending.items[--search->pending.count];
+    LIST_EACH (target, &function->targets)
+        visit(search, *target);
+    return function->targets.count ? &nothing : body_of(function);
+}
+
+static void release_search(struct search *search) {
+    free(search->pending.items);
+    map_release(&search->visited);
+}
+
 /* Of the functions that the search has not seen before. */
 static unsigned flags_of_pending(struct search *search) {
     unsigned flags = 0;
     while (search->pending.count) {
-        struct symbol *function = search->pending.items[--search->pending.count];
-        LIST_EACH (target, &function->targets)
-            visit(search, *target);
-        if (function->targets.count)
-            continue;
-        struct body *body = body_of(function);
+        const struct body *body = take_pending(search);
         flags |= !body ? WORST : body->unit == search->own_unit ? body->flags & ~INLINE_USES : body->flags;
         if (body)
             visit_calls(search, body, 0);
@@ -47,49 +55,65 @@ static unsigned flags_of_part(const struct body *region, int32_t part) {
     struct search search = {.own_unit = region->unit};
     visit_calls(&search, region, part);
     unsigned flags = flags_of_pending(&search);
-    free(search.pending.items);
-    map_release(&search.visited);
+    release_search(&search);
     return flags;
 }
 
-/* The first function without a summary that a part may call, other than through one that a clause names. */
-static const struct symbol *library_called_by(const struct body *region, int32_t part, bool counts_system) {
+/* Whether a part may call a function without a summary, other than through one that a clause names. */
+static bool calls_library(const struct body *region, int32_t part, bool counts_system) {
     struct search search = {0};
     LIST_EACH (operation, &region->operations)
         if (operation->code == OP_SHARE && operation->symbol)
             *map_at(&search.visited, symbol_in(region, operation->symbol)->number, 0) = true;
     visit_calls(&search, region, part);
-    const struct symbol *found = NULL;
+    bool found = false;
     while (search.pending.count && !found) {
-        struct symbol *function = search.pending.items[--search.pending.count];
-        LIST_EACH (target, &function->targets)
-            visit(&search, *target);
-        const struct body *body = function->targets.count ? NULL : body_of(function);
+        const struct body *body = take_pending(&search);
         if (body && body->kind == BODY_FUNCTION)
             visit_calls(&search, body, 0);
-        else if (!function->targets.count && (counts_system || !body || !(body->flags & BODY_IS_FROM_SYSTEM)))
-            found = function;
+        else
+            found = counts_system || !body || !(body->flags & BODY_IS_FROM_SYSTEM);
     }
-    free(search.pending.items);
-    map_release(&search.visited);
+    release_search(&search);
     return found;
 }
 
-static void find_serial_parts(struct program *program, struct body *region, struct outside_effects *effects) {
-    int32_t part = 0, callers = 0;
-    uint64_t in_doubt = 0;
+/* Such a library may keep state of its own, so the parts that call it must not overlap. */
+static void find_library_callers(struct body *region, struct outside_effects *effects) {
+    int32_t part = 0;
+    uint64_t callers = 0;
     LIST_EACH (operation, &region->operations) {
         if (operation->code != OP_PART)
             continue;
-        const struct symbol *library = library_called_by(region, ++part, false);
-        if (library && ++callers == 2)
-            effects->library_in_two_parts = strdup(library->name);
-        if (operation->flags & OP_IS_UNVOUCHED)
-            *(library || library_called_by(region, part, true) ? &effects->serial_parts : &in_doubt) |=
-                SPAR_PART_BIT(part - 1);
+        uint64_t bit = SPAR_PART_BIT(part);
+        callers |= calls_library(region, ++part, false) ? bit : 0;
+        effects->serial_parts |= operation->flags & OP_IS_UNVOUCHED && calls_library(region, part, true) ? bit : 0;
     }
-    if (in_doubt)
-        effects->serial_parts |= find_racing_parts(program, region);
+    effects->waiting_parts = callers & (callers - 1) ? callers : 0;
+}
+
+bool may_follow_globals(struct symbol *function) {
+    struct search search = {0};
+    bool found = false;
+    for (visit(&search, function); search.pending.count && !found;) {
+        const struct body *body = take_pending(&search);
+        for (size_t i = 0; body && i < body->operations.count; i++) {
+            const struct symbol *named = symbol_in(body, body->operations.items[i].symbol);
+            found |= named && named->kind == SYMBOL_VARIABLE && named->flags & SYMBOL_HOLDS_POINTERS;
+        }
+        if (body)
+            visit_calls(&search, body, 0);
+    }
+    release_search(&search);
+    return found;
+}
+
+bool is_cut_by_compiler(struct body *region) {
+    decode_body(region);
+    LIST_EACH (operation, &region->operations)
+        if (operation->code == OP_REGION)
+            return operation->flags & OP_IS_UNVOUCHED;
+    return false;
 }
 
 struct outside_effects outside_effects_in(struct program *program, struct body *region) {
@@ -113,9 +137,10 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
         effects.changes_files |= operation->flags & OP_IS_SERIAL && part > 1 && flags & BODY_CHANGES_FILES;
         may_check |= flags & BODY_CHECKS_OUTPUT && !is_sink;
     }
-    effects.checking_parts = may_check ? find_checking_parts(program, region) : 0;
-    LIST_EACH (operation, &region->operations)
-        if (operation->code == OP_REGION && operation->flags & OP_IS_UNVOUCHED)
-            find_serial_parts(program, region, &effects);
+    if (is_cut_by_compiler(region))
+        find_library_callers(region, &effects);
+    if (may_check || is_cut_by_compiler(region))
+        judge_parts(program, region, &effects);
+    effects.checking_parts = may_check ? effects.checking_parts : 0;
     return effects;
 }

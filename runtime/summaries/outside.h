@@ -14,14 +14,20 @@ struct outside_effects {
     uint64_t leaving_parts; /* with a call that may never return */
     uint64_t printing_parts, checking_parts;
     uint64_t inline_readers, inline_printers; /* that use a FILE's buffer with no call, in another file */
-    uint64_t serial_parts; /* that the compiler has replicated, though they keep state or call a library */
-    const char
-        *library_in_two_parts; /* a function of one that nobody has vouched for, if several parts call such; or null */
-    _Atomic(const struct spar_stream *) adapted; /* see stream/unvouched.h */
-    bool changes_files;                          /* a call in a serial part behind the source may */
+    /* Where the compiler has cut the stream: the replicated parts that keep state or call a library, and those that would race with another. */
+    uint64_t serial_parts, waiting_parts;
+    bool changes_files; /* a call in a serial part behind the source may */
+    bool is_settled;    /* by the link, which has found no race.  That holds unless another loaded file has summaries */
 };
 
+_Static_assert(sizeof(struct outside_effects) == REGION_ANSWER_BYTES, "the link leaves one in the note");
+
 struct outside_effects outside_effects_in(struct program *program, struct body *region);
+
+/* Whether it, or a callee, names a variable that holds pointers.  This takes no solving. */
+bool may_follow_globals(struct symbol *function);
+
+bool is_cut_by_compiler(struct body *region);
 
 /* loaded.c.  `assumptions` may be null. */
 const struct outside_effects *outside_effects_of(struct spar_assumptions *assumptions);

@@ -31,6 +31,13 @@ static size_t read_length(struct reader *reader) {
     return reader->is_damaged ? 0 : length;
 }
 
+static const unsigned char *take_answer(struct reader *reader) {
+    const unsigned char *answer = reader->at;
+    reader->is_damaged |= reader->end - reader->at < REGION_ANSWER_BYTES;
+    reader->at = reader->is_damaged ? reader->end : reader->at + REGION_ANSWER_BYTES;
+    return reader->is_damaged ? NULL : answer;
+}
+
 static const char *read_string(struct reader *reader) {
     const unsigned char *start = reader->at, *end = memchr(start, 0, reader->end - start);
     reader->is_damaged |= !end;
@@ -118,10 +125,12 @@ static void read_body(struct unit *unit, struct reader *reader, struct reader *k
     body->code = reader->at;
     reader->at += bytes;
     body->code_end = reader->at;
-    if (body->kind == BODY_REGION)
+    if (body->kind == BODY_REGION) {
         body->key = read_number(keys);
-    else if (!reader->is_damaged)
+        body->answer = take_answer(keys);
+    } else if (!reader->is_damaged) {
         define(body);
+    }
 }
 
 int64_t distance_of(const struct place *place) {
@@ -153,11 +162,13 @@ bool add_unit(struct program *program, const unsigned char *note, size_t size) {
     struct unit *unit = allocate(sizeof *unit);
     LIST_APPEND(&program->units, unit);
     unit->note = note;
-    struct reader reader = {.at = note + 1, .end = note + size};
+    struct reader reader = {.at = note, .end = note + size};
     size_t regions = read_length(&reader);
     struct reader keys = reader;
-    while (regions--)
+    while (regions--) {
         read_number(&reader);
+        take_answer(&reader);
+    }
     for (size_t left = read_length(&reader); left; left--)
         LIST_APPEND(&unit->files, read_string(&reader));
     for (size_t left = read_length(&reader); left; left--)
@@ -170,12 +181,15 @@ bool add_unit(struct program *program, const unsigned char *note, size_t size) {
     return !reader.is_damaged;
 }
 
-bool note_has_region(const unsigned char *note, size_t size, uint64_t key) {
-    struct reader reader = {.at = note + (size > 0), .end = note + size};
-    for (size_t left = read_length(&reader); left; left--)
-        if (read_number(&reader) == key)
-            return true;
-    return false;
+const unsigned char *answer_in_note(const unsigned char *note, size_t size, uint64_t key) {
+    struct reader reader = {.at = note, .end = note + size};
+    for (size_t left = read_length(&reader); left; left--) {
+        bool is_found = read_number(&reader) == key;
+        const unsigned char *answer = take_answer(&reader);
+        if (is_found)
+            return answer;
+    }
+    return NULL;
 }
 
 void for_each_note(const unsigned char *segment, size_t size, size_t alignment,

@@ -24,6 +24,7 @@ struct symbol {
 };
 
 struct body {
+    const unsigned char *answer; /* a region's, in the note */
     enum body_kind kind;
     unsigned flags;
     struct unit *unit;
@@ -46,7 +47,7 @@ struct place {
 
 /* One compiled file. */
 struct unit {
-    const unsigned char *note; /* its first byte says that it is settled */
+    const unsigned char *note;
     LIST_OF(const char *) files;
     LIST_OF(struct symbol *) symbols;
     LIST_OF(struct body *) bodies;
@@ -68,8 +69,8 @@ bool add_unit(struct program *program, const unsigned char *note, size_t size);
 void for_each_note(const unsigned char *segment, size_t size, size_t alignment,
                    void (*visit)(void *data, uint32_t version, const unsigned char *note, size_t size), void *data);
 
-/* Whether the note has the region, without reading all of it. */
-bool note_has_region(const unsigned char *note, size_t size, uint64_t key);
+/* Null if the note lacks that region. */
+const unsigned char *answer_in_note(const unsigned char *note, size_t size, uint64_t key);
 
 void release_program(struct program *program);
 

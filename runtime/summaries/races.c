@@ -21,9 +21,8 @@ static void read_heading(struct solver *solver, struct region *region, struct bo
         if (operation->code == OP_REGION)
             region->heading = operation;
         else if (operation->code == OP_PART)
-            LIST_APPEND(&region->parts, (struct part){.name = named->name,
-                                                      .is_serial = operation->flags & OP_IS_SERIAL,
-                                                      .is_unvouched = operation->flags & OP_IS_UNVOUCHED});
+            LIST_APPEND(&region->parts,
+                        (struct part){.name = named->name, .is_serial = operation->flags & OP_IS_SERIAL});
         else if (operation->code == OP_SHARE && named && !(operation->flags & OP_IS_UNVOUCHED))
             LIST_APPEND(&solver->shared, named);
     }
@@ -141,9 +140,7 @@ static bool items_collide(const struct use *write, const struct use *other) {
     const struct object *root = root_of(written->base);
     bool is_one_part = write->part == other->part;
     bool is_thread_local = root->kind == OBJECT_SYMBOL && root->symbol->kind == SYMBOL_THREAD_LOCAL;
-    bool may_turn_serial =
-        write->region->parts.items[write->part].is_unvouched && !write->region->asks_for_serial_parts;
-    if (is_one_part && (is_serial(write) || is_thread_local || may_turn_serial))
+    if (is_one_part && (is_serial(write) || is_thread_local))
         return false;
     if (is_items_own(root) && !may_be_in_use(write, other) && !may_be_in_use(other, write))
         return false;
@@ -239,7 +236,7 @@ struct verdict settle_regions(struct program *program, struct body *const *bodie
         evaluate_region(&solver, &regions[i], bodies[i]);
         collect_uses(&regions[i], &uses);
     }
-    struct verdict verdict = {.is_incomplete = solver.is_incomplete};
+    struct verdict verdict = {0};
     find_races(&uses, &verdict);
     free(uses.items);
     for (size_t i = 0; i < count; i++)
@@ -249,44 +246,34 @@ struct verdict settle_regions(struct program *program, struct body *const *bodie
     return verdict;
 }
 
-static uint64_t find_parts(struct program *program, struct body *body,
-                           bool (*counts)(const use_list *uses, const struct use *use)) {
-    struct solver solver;
-    start_solver(&solver, program, BUDGET);
-    struct region region = {.asks_for_serial_parts = true};
-    use_list uses = {0};
-    evaluate_region(&solver, &region, body);
-    collect_uses(&region, &uses);
-    uint64_t parts = 0;
-    LIST_EACH (use, &uses)
-        if (!(parts & SPAR_PART_BIT(use->part)) && counts(&uses, use))
-            parts |= SPAR_PART_BIT(use->part);
-    free(uses.items);
-    release_region(&region);
-    release_solver(&solver);
-    return parts;
-}
-
-static bool checks_output(const use_list *uses, const struct use *use) {
-    (void)uses;
+static bool checks_output(const struct use *use) {
     return use->access->place.flags & IS_CHECKED && (use->access->kind != OP_READ || !is_serial(use)) &&
            !is_items_own(root_of(use->access->place.base)) && !use->access->place.pick.mask;
 }
 
-uint64_t find_checking_parts(struct program *program, struct body *body) {
-    return find_parts(program, body, checks_output);
-}
-
-static bool races_in_part(const use_list *uses, const struct use *write) {
-    if (write->access->kind == OP_READ || !write->region->parts.items[write->part].is_unvouched)
-        return false;
-    LIST_EACH (other, uses)
-        if (other->part == write->part && root_of(other->access->place.base) == root_of(write->access->place.base) &&
+static void judge_write(const use_list *uses, const struct use *write, struct outside_effects *effects) {
+    LIST_EACH (other, uses) {
+        uint64_t parts = SPAR_PART_BIT(write->part) | SPAR_PART_BIT(other->part);
+        uint64_t *set = write->part == other->part ? &effects->serial_parts : &effects->waiting_parts;
+        if (parts & ~*set && root_of(other->access->place.base) == root_of(write->access->place.base) &&
             is_race(write, other))
-            return true;
-    return false;
+            *set |= parts;
+    }
 }
 
-uint64_t find_racing_parts(struct program *program, struct body *body) {
-    return find_parts(program, body, races_in_part);
+void judge_parts(struct program *program, struct body *body, struct outside_effects *effects) {
+    struct solver solver;
+    start_solver(&solver, program, BUDGET);
+    struct region region = {0};
+    use_list uses = {0};
+    evaluate_region(&solver, &region, body);
+    collect_uses(&region, &uses);
+    LIST_EACH (use, &uses) {
+        effects->checking_parts |= checks_output(use) ? SPAR_PART_BIT(use->part) : 0;
+        if (region.heading->flags & OP_IS_UNVOUCHED && use->access->kind != OP_READ)
+            judge_write(&uses, use, effects);
+    }
+    free(uses.items);
+    release_region(&region);
+    release_solver(&solver);
 }

@@ -2,7 +2,7 @@
 #ifndef SPAR_SUMMARIES_RACES_H
 #define SPAR_SUMMARIES_RACES_H
 
-#include "summaries/program.h"
+#include "summaries/outside.h"
 
 struct source_line {
     const char *file;
@@ -33,16 +33,13 @@ struct race {
 
 struct verdict {
     LIST_OF(struct race) races; /* one for each variable or block; the caller frees `items` */
-    bool is_incomplete;         /* what is loaded later could show more */
 };
 
 /* Several regions are the nodes of one graph.  While linking, what a shared library defines is taken to do nothing. */
 struct verdict settle_regions(struct program *program, struct body *const *regions, size_t count, bool is_linking);
 
-/* Those of a region's parts that test whether they have printed, to a FILE that is not the item's own. */
-uint64_t find_checking_parts(struct program *program, struct body *region);
-
-/* Those with OP_IS_UNVOUCHED whose calls race with one another. */
-uint64_t find_racing_parts(struct program *program, struct body *region);
+/* Finds the parts that test whether they have printed, to a FILE that is not the item's own.  If the compiler has cut the
+   stream, a race is no error: this adds its parts to those that are serial or wait. */
+void judge_parts(struct program *program, struct body *region, struct outside_effects *effects);
 
 #endif

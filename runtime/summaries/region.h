@@ -8,11 +8,9 @@
 struct part {
     const char *name;
     bool is_serial;
-    bool is_unvouched; /* so a race within it only makes it serial */
 };
 
 struct region {
-    bool asks_for_serial_parts;
     const struct operation *heading; /* its OP_REGION */
     LIST_OF(struct part) parts;      /* the source first; the epilogue, which runs alone, is not among them */
     struct frame frame;

@@ -141,8 +141,6 @@ static void solve(struct solver *solver, struct function *first) {
 
 const struct summary *summary_of(struct solver *solver, struct symbol *symbol) {
     bool may_come_later = !symbol->body && (symbol->is_imported || symbol->kind == SYMBOL_SIGNATURE);
-    if (solver->is_linking && may_come_later)
-        solver->is_incomplete = true;
     if ((solver->is_linking && may_come_later) || !body_of(symbol))
         return NULL;
     struct function *function = function_of(solver, symbol);

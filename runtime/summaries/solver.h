@@ -28,6 +28,8 @@ enum object_kind {
 
 /* Objects are interned: equal ones are the same pointer. */
 struct object {
+    uint64_t stamp; /* of the last set that was indexed with it; it then had this position there */
+    size_t position;
     enum object_kind kind;
     struct object *parent, *inner;
     struct symbol *symbol; /* also a local's name */
@@ -116,10 +118,8 @@ struct solver {
     struct budget budget;
     LIST_OF(const struct symbol *) shared; /* functions whose own state cannot race */
     bool is_linking;                       /* more of the program may be loaded later */
-    bool is_incomplete;                    /* and that could change an answer given so far */
-
-    enum detail detail; /* of the function in hand */
-    uint64_t work, calls;
+    enum detail detail;                    /* of the function in hand */
+    uint64_t work, calls, stamps;
     struct function *functions; /* by symbol number */
     LIST_OF(struct function *) stack;
     unsigned visits;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""hazards.py streams|loops FIRST-SEED COUNT: each random program gives the sequential result, or is refused.
+"""hazards.py streams|ordinary|loops FIRST-SEED COUNT: each random program gives the sequential result, or is refused.
 
 Many programs share one build.  A diagnostic names its seed as its file, so those that are refused are dropped, and the rest
 built again.  Each program also runs under SPAR_CHECK=1, which must find nothing.  The two files of a seed that differs are
@@ -95,9 +95,9 @@ def try_batch(kind, seeds):
 
 
 def main():
-    kinds = {"streams": programs.Stream, "loops": programs.Loop}
+    kinds = {"streams": programs.Stream, "ordinary": programs.Ordinary, "loops": programs.Loop}
     if len(sys.argv) != 4 or sys.argv[1] not in kinds or not sys.argv[2].isdigit() or not sys.argv[3].isdigit() or not int(sys.argv[3]):
-        sys.exit("usage: hazards.py streams|loops FIRST-SEED COUNT")
+        sys.exit("usage: hazards.py streams|ordinary|loops FIRST-SEED COUNT")
     name, first, count = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
     subprocess.run(COMPILER + ["-O1", "-c", PARTS / "harness.c", "-o", HARNESS], check=True)
     batches = {}

@@ -12,6 +12,8 @@ static const uint64_t FIRST_HOST_BUDGET = 8 << 20;
 static const unsigned LONGEST_SWAP = 8; /* copies, with those into temporaries */
 
 bool is_harmless(access_kind kind, const object *thing, tree callee) {
+    if (!callee && thing == library_object("stdin"))
+        return true; /* with no prototype, a null pointer looks like its descriptor */
     if (thing->kind != OBJECT_VARIABLE)
         return false;
     if (kind == ACCESS_FREE && (libc_flags(callee) & CALL_HEAP))

@@ -196,12 +196,12 @@ uint64_t add_body(const body_heading &heading, const vec<operation> &operations)
         return 0;
     uint64_t key = region_key(code);
     put_number(&regions.bytes, key);
+    regions.bytes.safe_grow_cleared(regions.bytes.length() + REGION_ANSWER_BYTES);
     regions.count++;
     return key;
 }
 
 void write_note(vec<unsigned char> *bytes) {
-    bytes->safe_push(false); /* not settled */
     for (note_list *list : {&regions, &files, &symbols, &pairs, &bodies, &places}) {
         put_number(bytes, list->count);
         put_bytes(bytes, list->bytes.address(), list->bytes.length());

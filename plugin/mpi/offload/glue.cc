@@ -150,3 +150,24 @@ bool glue_may_travel(stream_plan *plan, unsigned segment) {
     inspect_globals(&look);
     return !look.has_obstacle;
 }
+
+bool statements_may_travel(stream_plan *plan, unsigned part) {
+    for (basic_block block : plan->parts[part]->blocks) {
+        const block_facts *facts = facts_of(plan, block);
+        gimple *hindrance = NULL;
+        for_each_statement(block, [&](gimple *statement) {
+            if (is_in_statement_stage(facts) && needs_root(statement))
+                hindrance = statement;
+        });
+        for (const logged_write &write : plan->logged)
+            if (gimple_bb(write.writer) == block && is_in_statement_stage(facts))
+                hindrance = write.writer;
+        if (!hindrance)
+            continue;
+        warning_at(gimple_location(hindrance), 0,
+                   "%s stays on rank 0, since only that can run this statement; move it into a function",
+                   describe_part(plan, part));
+        return false;
+    }
+    return true;
+}

@@ -97,7 +97,8 @@ static void note_members(packer *state, tree operand) {
         live->is_whole = true;
 }
 
-static void note_statement(packer *state, gimple *statement, bool is_stage_call) {
+static void note_statement(packer *state, gimple *statement, const block_facts *facts) {
+    bool is_stage_call = statement == facts->stage_call;
     part_scope &scope = state->plan->offload->scope;
     auto_vec<mention> names;
     collect_mentions(statement, &names);
@@ -119,7 +120,8 @@ static void note_statement(packer *state, gimple *statement, bool is_stage_call)
         live_value *live = live_value_for(state, variable_of(state->plan, named.variable));
         if (named.kind != MENTION_READ)
             live->flags |= SPAR_LIVE_WRITTEN;
-        live->is_argument |= is_stage_call;
+        live->is_argument |= is_stage_call || is_in_statement_stage(facts);
+        live->is_used_by_statements |= is_in_statement_stage(facts);
         live->is_used_by_glue |= !is_stage_call && named.kind != MENTION_ASSIGN;
     }
 }
@@ -207,6 +209,8 @@ static bool find_views(packer *state, live_value *live, name_key key) {
         inspect_pointer(state->look, view.type, parameter ? parameter : decl, key, has_length(view));
         live->views.safe_push(view);
     });
+    if (live->is_used_by_statements && !any_has_length)
+        inspect_pointer(state->look, TREE_TYPE(decl), decl, key, false);
     if (live->is_used_by_glue && !any_has_length && kind_of_pointer(TREE_TYPE(decl), false) != SPAR_SLOT_STUCK)
         live->views.safe_push({.type = TREE_TYPE(decl),
                                .count = NULL_TREE,
@@ -448,8 +452,7 @@ void list_live_values(stream_plan *plan, unsigned part, inspection *look) {
             if (region_has(plan->blocks, step->dest) && facts_of(plan, step->dest)->part != part &&
                 step->dest != plan->next)
                 state.exits.safe_push(step->dest);
-        const gcall *call = facts_of(plan, block)->stage_call;
-        for_each_statement(block, [&](gimple *statement) { note_statement(&state, statement, statement == call); });
+        for_each_statement(block, [&](gimple *statement) { note_statement(&state, statement, facts_of(plan, block)); });
     }
     for (unsigned i = 0; i < state.own->live_values.length();) {
         live_value *live = state.own->live_values[i];

@@ -6,6 +6,7 @@
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "stream/plan/offload.h"
+#include "stream/plan/prepare.h"
 
 static bool is_outside(stream_plan *plan, const use &made) {
     object *root = root_of(made.base);
@@ -64,6 +65,11 @@ static void name_needs(stream_plan *plan, unsigned part, fact_list *facts) {
         for (tree function : {given->merge, given->init, given->fini})
             if (function)
                 name_symbol(function, facts, given->location);
+        auto_vec<tree> names;
+        list_names(given->initial, &names);
+        for (tree decl : names)
+            if (is_global_var(decl))
+                name_symbol(decl, facts, given->location);
     }
     for (const block_facts *stage : plan->stages)
         for (unsigned i = 0; stage->part == part && i < gimple_call_num_args(stage->stage_call); i++)
@@ -74,8 +80,8 @@ static void name_needs(stream_plan *plan, unsigned part, fact_list *facts) {
 static void refuse_shared_uses(stream_plan *plan, unsigned part, inspection *look) {
     hash_set<object *> refused;
     for (const use &made : plan->uses)
-        if (made.where->part == part && made.is_exempt && root_of(made.base)->kind != OBJECT_LIBRARY &&
-            !refused.add(root_of(made.base)))
+        if (made.where->part == part && made.is_exempt && !made.fatal.statement &&
+            root_of(made.base)->kind != OBJECT_LIBRARY && !refused.add(root_of(made.base)))
             refuse_shared(look, name_of_memory(plan, made), "shared", made.location);
 }
 
@@ -98,7 +104,26 @@ static bool check_globals(stream_plan *plan, unsigned part, usage *used, remote_
     return true;
 }
 
-static bool plan_remote_part(stream_plan *plan, unsigned part, remote_part *own) {
+/* Each rank makes its workers' values from the context, in which only numbers keep their meaning. */
+static bool copies_may_travel(stream_plan *plan, unsigned part) {
+    for (const stream_variable *variable : plan->variables) {
+        auto_vec<tree> names;
+        if (variable->given && bitmap_bit_p(variable->parts, part))
+            list_names(variable->given->initial, &names);
+        for (tree decl : names) {
+            if (is_global_var(decl) || (is_gimple_reg(decl) && is_plain(TREE_TYPE(decl))))
+                continue;
+            warning_at(variable->given->location, 0,
+                       "%s stays on rank 0, since the value of %qD depends on %qD, which is no number; make that a "
+                       "global, or the stage %<local%>",
+                       describe_part(plan, part), variable->decl, decl);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void plan_remote_part(stream_plan *plan, unsigned part, remote_part *own) {
     const block_facts *first = NULL;
     for (const block_facts *stage : plan->stages)
         if (!first && stage->part == part)
@@ -110,15 +135,16 @@ static bool plan_remote_part(stream_plan *plan, unsigned part, remote_part *own)
     add_to_usage(&used, settled);
     spread_usage(&used);
     inspection look(&used, first->function, gimple_location(first->stage_call));
-    own->travels = true;
-    refuse_shared_uses(plan, part, &look);
-    if (!look.has_obstacle)
+    own->travels = statements_may_travel(plan, part) && copies_may_travel(plan, part);
+    if (own->travels)
+        refuse_shared_uses(plan, part, &look);
+    if (!look.has_obstacle && own->travels)
         own->travels = check_globals(plan, part, &used, own);
     if (!look.has_obstacle && own->travels)
         list_live_values(plan, part, &look);
     if (own->travels)
         inspect_globals(&look);
-    return !look.has_obstacle;
+    own->travels &= !look.has_obstacle;
 }
 
 static void note_sent_variables(stream_plan *plan) {
@@ -132,15 +158,14 @@ static bool plan_offload(stream_plan *plan) {
     give_keys(plan, &offload->scope);
     for (const snapshot &taken : plan->snapshots)
         offload->scope.snapshots.safe_push({taken.reader, taken.reference});
-    bool is_right = true;
     for (unsigned part = 0; part < epilogue_of(plan); part++) {
         offload->parts.safe_push(new remote_part);
         scan_part(plan, part, offload->parts[part]);
         if (may_travel(plan->parts[part]))
-            is_right &= plan_remote_part(plan, part, offload->parts[part]);
+            plan_remote_part(plan, part, offload->parts[part]);
     }
     note_sent_variables(plan);
-    return is_right;
+    return true;
 }
 
 static void report_part(const stream_plan *plan, unsigned number, location_t place) {

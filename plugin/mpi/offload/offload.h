@@ -21,7 +21,7 @@ struct live_value {
     auto_vec<tree> members;       /* that the part names, unless it names the whole */
     bool is_whole = false;
     bool is_argument = false; /* or result, of a stage */
-    bool is_used_by_glue = false;
+    bool is_used_by_glue = false, is_used_by_statements = false;
 };
 
 struct remote_part {
@@ -41,6 +41,9 @@ void hoist_arguments(stream_plan *plan);
 
 /* glue.cc: whether the code between two stages may run where they do. */
 bool glue_may_travel(stream_plan *plan, unsigned segment);
+
+/* The same for those of a part's stages that are statements, with a warning if not. */
+bool statements_may_travel(stream_plan *plan, unsigned part);
 void give_keys(stream_plan *plan, part_scope *scope);
 
 /* live-values.cc: lists and checks what one part needs. */

@@ -189,6 +189,10 @@ static void dispatch(part_writer *writer, basic_block otherwise) {
             return_way_out(writer, target);
             continue;
         }
+        if (writer->plan->shape->is_automatic && !integer_zerop(writer->plan->assumptions) &&
+            writer->part < sink_of(writer->plan))
+            emit_statement(writer->block,
+                           build_call_to(runtime_function(RUNTIME_ITEM_ENTERS), {size_int(writer->part)}));
         load_crossing(writer, target);
         emit_goto(writer->block, outline_copy_of(writer->copy, target));
     }

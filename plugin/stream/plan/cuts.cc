@@ -232,7 +232,6 @@ static bool enclose_inner_loop(stream_plan *plan) {
         }
         given.replicas = given.serial ? 0 : given.replicas;
         enclose_stage(plan, &blocks, new_stage(gimple_location(first->stage_call), given, name_of(first->function)));
-        plan->shape->has_inner_stage = true;
         return true;
     }
     return false;

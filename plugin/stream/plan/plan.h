@@ -140,7 +140,7 @@ struct copied_memory {
 
 /* What stream/shape/ has decided.  It outlasts each attempt at a plan. */
 struct stream_shape {
-    bool is_automatic = false, has_inner_stage = false;
+    bool is_automatic = false;
     hash_map<basic_block, unsigned> segments; /* where it has placed a block itself */
     auto_vec<refill> refills;
     auto_vec<copied_memory> copied;
@@ -207,6 +207,9 @@ inline unsigned sink_of(const stream_plan *plan) {
 }
 inline bool is_unordered(const stream_plan *plan) {
     return find_clause(plan->mark, CLAUSE_UNORDERED);
+}
+inline bool is_in_statement_stage(const block_facts *facts) {
+    return facts->function && (!facts->stage_call || is_marker(facts->stage_call));
 }
 inline bool is_write(const effect &made) {
     return made.kind != ACCESS_READ;

@@ -95,7 +95,7 @@ static tree build_begin_marker(const annotation *mark) {
         auto_vec<tree> named;
         list_names(given.initial, &named);
         for (tree decl : named)
-            if (TREE_CODE(decl) == FUNCTION_DECL || is_global_var(decl))
+            if (is_global_var(decl))
                 operands.safe_push(build_fold_addr_expr(decl));
     }
     return build_marker(MARKER_BEGIN, mark, operands);

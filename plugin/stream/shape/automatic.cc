@@ -29,36 +29,30 @@ static void list_buffers(stream_plan *plan, vec<object *> *buffers) {
 
 /* Leaves in `buffers` those that the result relies on. */
 static std::unique_ptr<partition> find_partition(stream_plan *plan, vec<object *> *buffers) {
-    auto_vec<object *> hoped;
-    list_buffers(plan, &hoped);
+    auto_vec<object *> all;
+    list_buffers(plan, &all);
+    hash_map<object *, copy_hope> hopes;
+    for (object *whole : all)
+        hopes.put(whole, COPY_TO_WRITE);
     for (;;) {
-        hash_set<object *> copied;
-        for (object *whole : hoped)
-            copied.add(whole);
-        std::unique_ptr<partition> parts(new partition(plan, &copied));
+        std::unique_ptr<partition> parts(new partition(plan, &hopes));
+        auto_vec<object *> failed;
         buffers->truncate(0);
-        unsigned before = hoped.length();
-        for (unsigned i = hoped.length(); i--;) {
-            if (!needs_copy(plan, hoped[i]))
-                continue;
-            if (can_copy(plan, hoped[i]))
-                buffers->safe_push(hoped[i]);
-            else
-                hoped.ordered_remove(i);
-        }
-        if (hoped.length() == before && (buffers->is_empty() || copy_for_items(plan, *buffers, true)))
+        for (object *whole : all)
+            if (*hopes.get(whole) != NO_COPY && needs_copy(plan, whole))
+                (can_copy(plan, whole) ? buffers : &failed)->safe_push(whole);
+        if (failed.is_empty() && (buffers->is_empty() || copy_for_items(plan, *buffers, true)))
             return parts;
-        if (hoped.length() < before)
-            continue;
-        for (object *whole : *buffers) {
-            auto_vec<object *> alone;
-            alone.safe_push(whole);
-            for (unsigned i = hoped.length(); i--;)
-                if (hoped[i] == whole && !copy_for_items(plan, alone, true))
-                    hoped.ordered_remove(i);
-        }
-        if (hoped.length() == before)
-            hoped.truncate(0);
+        for (unsigned i = 0; failed.is_empty() && i < buffers->length(); i++)
+            if (!can_copy_alone(plan, (*buffers)[i]))
+                failed.safe_push((*buffers)[i]);
+        if (failed.is_empty())
+            failed.safe_splice(*buffers);
+        bool has_writer = false;
+        for (object *whole : failed)
+            has_writer |= *hopes.get(whole) == COPY_TO_WRITE;
+        for (object *whole : failed)
+            hopes.put(whole, has_writer ? COPY_TO_READ : NO_COPY);
     }
 }
 
@@ -125,6 +119,7 @@ shape_outcome choose_stages(stream_plan *plan, bool may_move) {
         return SHAPE_REFUSED;
     }
     plan->shape->is_automatic = true;
+    add_lent_buffers(plan, &buffers);
     if (!buffers.is_empty() || !plan->mark->copies.is_empty())
         copy_for_items(plan, buffers);
     for (unsigned segment = SOURCE; segment <= 2 * parts->stage_count; segment++) {

@@ -60,6 +60,11 @@ void report_no_overlap(const partition &parts) {
     }
     if (work->library_call)
         report_library(plan, work->library_call);
+    bool is_in_loop =
+        !links.is_empty() && links[0]->write->where->in_body && is_in_inner_loop(plan, links[0]->write->where->block);
+    if (is_in_loop && !find_clause(plan->mark, CLAUSE_COLLAPSE))
+        inform(plan->mark->location, "if the inner loop has work that does not depend on it, %<collapse(2)%> makes "
+                                     "each of its iterations an item");
     if (!links.is_empty())
         inform(plan->mark->location,
                "if that is only working space, name it in %<private%> or %<scratch%>; if it is a total, in %<reduce%>");

@@ -12,6 +12,7 @@
 #include "stream/shape/refills.h"
 #include "roots.h"
 #include "emit/abi.h"
+#include "effects/points-to/copies.h"
 
 static const unsigned DEEPEST_POINTER = 4;
 
@@ -24,6 +25,7 @@ struct slot {
     tree bytes = NULL_TREE; /* null: libspar finds the enclosing object */
     unsigned flags = 0;     /* spar_copy_flag */
     const char *name = "";
+    bool holds_pointers = false;
     auto_delete_vec<slot> members;
 };
 
@@ -138,12 +140,15 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
     const clause *given = clause_for(variable, path);
     bool is_wanted = given, is_used = given, is_one_element = RECORD_OR_UNION_TYPE_P(target) && size_of(target) > 0;
     result->type = TREE_TYPE(path);
-    result->name = DECL_P(path) ? name_of(path) : name_of(TREE_OPERAND(path, 1));
+    result->holds_pointers = has_pointers(target);
+    result->name = name_of(TREE_CODE(path) == COMPONENT_REF ? TREE_OPERAND(path, 1) : variable);
     result->flags = SPAR_COPIES_LINE | SPAR_COPY_IS_UNFILLED;
     for (const address &value : values) {
         buffer_use uses(plan, whole_of(value.base));
         is_wanted |= wanted.contains(whole_of(value.base));
         is_used |= uses.is_used_later;
+        result->holds_pointers |= plan->analysis->stores.get(whole_of(value.base)) &&
+                                  value.base->kind != OBJECT_POINTEE && value.base->kind != OBJECT_RESULT;
         is_one_element &= value.offset != UNKNOWN_OFFSET &&
                           (!uses.is_used_later ||
                            (uses.bytes.low >= value.offset && uses.bytes.high <= value.offset + size_of(target)));
@@ -280,7 +285,10 @@ tree refill_writer::allocate_like(const slot &pointer, tree original, tree bytes
     stand_in(assignment(from, original));
     stand_in(assignment(copy, build_call_to(builtin_decl_explicit(BUILT_IN_MALLOC), {bytes})));
     tree target = TYPE_MAIN_VARIANT(TREE_TYPE(pointer.type));
-    if (pointer.members.is_empty())
+    if (!pointer.holds_pointers)
+        stand_in(assignment(new_variable(ptr_type_node, NULL),
+                            build_call_to(builtin_decl_explicit(BUILT_IN_MEMCHR), {from, integer_zero_node, bytes})));
+    else if (pointer.members.is_empty())
         stand_in(build_call_to(builtin_decl_explicit(BUILT_IN_MEMMOVE), {copy, from, bytes}));
     else
         stand_in(build2(MODIFY_EXPR, target, object_at(copy, target), object_at(from, target)));
@@ -381,7 +389,8 @@ void copier::rename() {
 
 static void note_copy(stream_plan *plan, object *whole) {
     for (const use &made : plan->uses)
-        if (whole_of(made.base) == whole && is_in_later_part(plan, made.where) && !is_per_item(plan, root_of(whole))) {
+        if (whole_of(made.base) == whole && is_in_later_part(plan, made.where) &&
+            (!is_per_item(plan, root_of(whole)) || root_of(whole)->kind == OBJECT_RESULT)) {
             use all = made;
             all.bytes = ALL_BYTES;
             plan->shape->copied.safe_push({.original = whole,
@@ -407,7 +416,9 @@ bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_tria
         return work.is_possible && !work.roots.is_empty();
     input_location = plan->mark->location;
     for (object *whole : work.copied)
-        note_copy(plan, whole);
+        if (work.wanted.contains(whole) || buffer_use(plan, whole).is_written_later ||
+            (!plan->mark->copies.is_empty() && wholes.is_empty()))
+            note_copy(plan, whole);
     for (basic_block block : plan->blocks->blocks)
         if (facts_of(plan, block)->segment == SOURCE)
             plan->shape->segments.put(block, SOURCE);
@@ -420,10 +431,16 @@ bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_tria
     return true;
 }
 
+bool can_copy_alone(stream_plan *plan, object *whole) {
+    auto_vec<object *> alone;
+    alone.safe_push(whole);
+    return can_copy(plan, whole) && copy_for_items(plan, alone, true);
+}
+
 bool check_copies(stream_plan *plan) {
     for (const copied_memory &copied : plan->shape->copied)
         for (const use &made : plan->uses) {
-            if (whole_of(made.base) != copied.original || !is_in_later_part(plan, made.where))
+            if (whole_of(made.base) != copied.original || made.fatal.statement || !is_in_later_part(plan, made.where))
                 continue;
             auto_diagnostic_group group;
             error_at(made.location, "each item needs its own copy of %qs, but this reaches the original", copied.name);

@@ -4,12 +4,6 @@
 #include "stream/check/check.h"
 #include "stream/shape/shape.h"
 
-static bool copies_mend(stream_plan *plan, object *whole) {
-    auto_vec<object *> alone;
-    alone.safe_push(whole);
-    return can_copy(plan, whole) && copy_for_items(plan, alone, true);
-}
-
 static bool is_branch_in_source(const block_facts *facts) {
     return facts->floats && facts->segment == SOURCE && facts->next_stage == NO_STAGE;
 }
@@ -65,7 +59,7 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
             if (!tried.contains(each) && plan->shape->refills.is_empty() &&
                 (is_later || race->other->where->segment != SOURCE)) {
                 tried.safe_push(each);
-                if (copies_mend(plan, each))
+                if (can_copy_alone(plan, each))
                     buffers.safe_push(each);
             }
         if (buffers.contains(whole) || buffers.contains(whole_of(race->other->base)))
@@ -85,6 +79,8 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
         });
     if (may_move && plan->shape->refills.is_empty() && move_into_source(plan, in_order))
         return SHAPE_CHANGED;
+    if (plan->shape->refills.is_empty() && !plan->mark->stages.is_empty())
+        add_lent_buffers(plan, &buffers);
     bool copies = plan->shape->refills.is_empty() && (!buffers.is_empty() || !plan->mark->copies.is_empty());
     return copies && copy_for_items(plan, buffers) ? SHAPE_CHANGED : SHAPE_KEPT;
 }

@@ -4,6 +4,7 @@
 #include "effects/calls.h"
 #include "graphds.h"
 #include "stream/shape/partition.h"
+#include "stream/shape/refills.h"
 
 /* A component of this weight starts a stage, which must reach the second in all. */
 static const unsigned STARTING_WEIGHT = 8, STAGE_WEIGHT = 30;
@@ -15,7 +16,7 @@ struct dependence_graph {
     auto_vec<block_facts *> nodes;
     hash_map<basic_block, int> numbers;
     graph *edges;
-    hash_set<basic_block> serial;
+    hash_set<basic_block> serial, with_scratch;
     auto_vec<const conflict *> carriers;
     auto_vec<gimple *> library_calls;
 
@@ -31,9 +32,10 @@ struct dependence_graph {
     }
     void tie(basic_block first, basic_block second);
     void add_flow();
-    void add_conflict(const conflict &found);
+    void add_conflict(const conflict &found, bool has_copy);
     void add_library_calls();
     void keep_end_in_source();
+    void join_users_of_scratch();
 };
 
 } // namespace
@@ -64,12 +66,12 @@ void dependence_graph::add_flow() {
 }
 
 /* A later part can be given the value that a scalar had for its item. */
-void dependence_graph::add_conflict(const conflict &found) {
+void dependence_graph::add_conflict(const conflict &found, bool has_copy) {
     const use &write = *found.write, &other = *found.other;
     if (!has(write.where) || !has(other.where) || write.is_exempt || other.is_exempt || (write.print && other.print))
         return;
     carriers.safe_push(&found);
-    if (write.kind == ACCESS_WRITE && may_snapshot(plan, other)) {
+    if (has_copy ? !is_write(other) : write.kind == ACCESS_WRITE && may_snapshot(plan, other)) {
         serial.add(write.where->block);
         order(write.where->block, other.where->block);
     } else {
@@ -92,17 +94,10 @@ static tree unvouched_callee(const stream_plan *plan, gimple *statement, bool is
     return NULL_TREE;
 }
 
-static bool takes_handle(tree function) {
-    for (tree type = TYPE_ARG_TYPES(TREE_TYPE(function)); type; type = TREE_CHAIN(type))
-        if (POINTER_TYPE_P(TREE_VALUE(type)) && RECORD_OR_UNION_TYPE_P(TREE_TYPE(TREE_VALUE(type))))
-            return true;
-    return false;
-}
-
 /* A library that is given no handle must keep its state itself. */
 static bool may_share_state(tree first, tree second) {
     return !filename_cmp(DECL_SOURCE_FILE(first), DECL_SOURCE_FILE(second)) &&
-           (!takes_handle(first) || !takes_handle(second));
+           (!takes_struct(first) || !takes_struct(second));
 }
 
 /* What waits for its turn anyway, or reads the clock, gains nothing in a stage. */
@@ -138,6 +133,21 @@ void dependence_graph::keep_end_in_source() {
             if (!region_has(plan->blocks, step->dest) ||
                 (step->dest != plan->next && !has(facts_of(plan, step->dest)) && !only_exits(plan, step->dest)))
                 return tie(plan->begin, node->block);
+}
+
+/* One worker must run all of them for an item. */
+void dependence_graph::join_users_of_scratch() {
+    basic_block first = NULL;
+    for (const use &made : plan->uses) {
+        const object *root = root_of(made.base);
+        if (root->kind != OBJECT_COPY || clause_naming(plan->mark, root->decl)->kind != CLAUSE_SCRATCH ||
+            !has(made.where))
+            continue;
+        first = first ? first : made.where->block;
+        order(first, made.where->block);
+        order(made.where->block, first);
+        with_scratch.add(first);
+    }
 }
 
 static void add_node(stream_plan *plan, component *into, block_facts *node) {
@@ -190,6 +200,33 @@ static void place_components(partition *parts, dependence_graph *graph) {
     }
 }
 
+static bool only_writes_bytes(gimple *statement, bool *formats) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    bool prints = callee && libc_flags(callee) & CALL_PRINTS;
+    *formats |= prints && stdarg_p(TREE_TYPE(callee));
+    return prints && !stdarg_p(TREE_TYPE(callee));
+}
+
+/* To keep such output for later costs more than to write it.  Formatting is work that is worth sharing. */
+static void leave_last_output_to_sink(partition *parts) {
+    auto_vec<component *> writers;
+    bool formats = false;
+    for (component *each : parts->components) {
+        bool writes = false;
+        if (each->weight >= STAGE_WEIGHT && !each->is_source) {
+            writers.truncate(0);
+            continue;
+        }
+        for (const block_facts *node : each->nodes)
+            for_each_statement(node->block,
+                               [&](gimple *statement) { writes |= only_writes_bytes(statement, &formats); });
+        if (writes)
+            writers.safe_push(each);
+    }
+    for (component *each : writers)
+        each->is_serial |= !formats;
+}
+
 /* Returns whether one was too light. */
 static bool drop_light_stage(partition *parts) {
     for (unsigned segment = 1; segment < 2 * parts->stage_count; segment += 2) {
@@ -206,20 +243,25 @@ static bool drop_light_stage(partition *parts) {
     return false;
 }
 
-partition::partition(stream_plan *plan, hash_set<object *> *copied) : plan(plan) {
+partition::partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes) : plan(plan) {
     dependence_graph graph(plan);
     graph.add_flow();
-    for (const conflict &found : plan->conflicts)
-        if (!copied->contains(whole_of(found.write->base)) || !copied->contains(whole_of(found.other->base)))
-            graph.add_conflict(found);
+    for (const conflict &found : plan->conflicts) {
+        copy_hope hope = hopes->get_or_insert(whole_of(found.write->base));
+        hope = MIN(hope, hopes->get_or_insert(whole_of(found.other->base)));
+        if (hope != COPY_TO_WRITE)
+            graph.add_conflict(found, hope == COPY_TO_READ);
+    }
     graph.add_library_calls();
     graph.keep_end_in_source();
+    graph.join_users_of_scratch();
     for (int count = graphds_scc(graph.edges, NULL); count--;)
         components.safe_push(new component);
     for (unsigned i = 0; i < graph.nodes.length(); i++) {
         component *own = components[components.length() - 1 - graph.edges->vertices[i].component];
         by_block.put(graph.nodes[i]->block, own);
         add_node(plan, own, graph.nodes[i]);
+        own->weight += graph.with_scratch.contains(graph.nodes[i]->block) ? HEAVY : 0;
         own->is_serial |= graph.serial.contains(graph.nodes[i]->block);
     }
     for (const conflict *found : graph.carriers)
@@ -228,6 +270,7 @@ partition::partition(stream_plan *plan, hash_set<object *> *copied) : plan(plan)
         component *own = *by_block.get(gimple_bb(call));
         own->library_call = own->library_call && own->heaviest != call ? own->library_call : call;
     }
+    leave_last_output_to_sink(this);
     do
         place_components(this, &graph);
     while (drop_light_stage(this));

@@ -18,14 +18,17 @@ struct component {
     unsigned segment = SOURCE;
 };
 
+/* What is hoped of a buffer: that each item can have a copy to change; that it can have one to read; or nothing. */
+enum copy_hope { NO_COPY, COPY_TO_READ, COPY_TO_WRITE };
+
 struct partition {
     stream_plan *plan;
     auto_delete_vec<component> components; /* in topological order */
     hash_map<basic_block, component *> by_block;
     unsigned stage_count = 0;
 
-    /* Gives each block its segment.  The conflicts on `copied` do not count after the source. */
-    partition(stream_plan *plan, hash_set<object *> *copied);
+    /* Gives each block its segment. */
+    partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes);
 };
 
 /* chains.cc: the error for a stream in which nothing of weight can be replicated. */

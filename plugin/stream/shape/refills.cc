@@ -50,7 +50,7 @@ static bool reads_line(const access_path &write) {
 
 buffer_use::buffer_use(stream_plan *plan, const object *whole) {
     for (const use &made : plan->uses) {
-        if (whole_of(made.base) != whole)
+        if (whole_of(made.base) != whole || made.fatal.statement)
             continue;
         if (made.where->segment == SOURCE) {
             is_written_by_source |= is_write(made);
@@ -96,13 +96,17 @@ static bool is_fit_variable(tree variable) {
            !TREE_THIS_VOLATILE(variable) && IN_RANGE(int_size_in_bytes(TREE_TYPE(variable)), 1, LARGEST_VARIABLE);
 }
 
+bool takes_struct(tree function) {
+    for (tree type = TYPE_ARG_TYPES(TREE_TYPE(function)); type; type = TREE_CHAIN(type))
+        if (POINTER_TYPE_P(TREE_VALUE(type)) && RECORD_OR_UNION_TYPE_P(TREE_TYPE(TREE_VALUE(type))))
+            return true;
+    return false;
+}
+
 /* A library's handle may be known by its address, or point into itself. */
 static bool is_handle(stream_plan *plan, const use &made) {
-    const object *whole = whole_of(made.base);
-    tree type = whole->kind == OBJECT_VARIABLE ? TREE_TYPE(whole->decl) : whole->type;
-    return made.is_on_file ||
-           (is_by_unseen_call(plan, made) &&
-            (is_write(made) || (type && RECORD_OR_UNION_TYPE_P(type) && DECL_IN_SYSTEM_HEADER(made.callee))));
+    return made.is_on_file || (is_by_unseen_call(plan, made) &&
+                               (is_write(made) || (DECL_IN_SYSTEM_HEADER(made.callee) && takes_struct(made.callee))));
 }
 
 static bool is_kept_by_later_part(stream_plan *plan, const object *whole) {
@@ -116,6 +120,13 @@ static bool is_kept_by_later_part(stream_plan *plan, const object *whole) {
     return false;
 }
 
+static bool names_global(stream_plan *plan, gimple *statement, tree global) {
+    bool names = false;
+    for (const effect &made : effects_of(plan->analysis, statement).accesses)
+        names |= variable_used(made) == global && !made.fatal.statement;
+    return names && is_gimple_call(statement) && callee_names(statement, global);
+}
+
 bool can_copy(stream_plan *plan, object *whole) {
     if (whole->kind == OBJECT_VARIABLE ? !is_fit_variable(whole->decl) : root_of(whole)->kind == OBJECT_COPY)
         return false;
@@ -123,7 +134,7 @@ bool can_copy(stream_plan *plan, object *whole) {
                                                                                                  : NULL_TREE;
     bool has_whole_write = false, has_write = false;
     for (const use &made : plan->uses) {
-        if (whole_of(made.base) != whole)
+        if (whole_of(made.base) != whole || made.fatal.statement)
             continue;
         has_write |= is_write(made);
         if (made.is_exempt)
@@ -131,8 +142,7 @@ bool can_copy(stream_plan *plan, object *whole) {
         has_whole_write |= is_write(made) && made.base == whole;
         if (!is_in_later_part(plan, made.where))
             continue;
-        if (made.kind == ACCESS_FREE || is_handle(plan, made) ||
-            (global && is_gimple_call(made.statement) && callee_names(made.statement, global)))
+        if (made.kind == ACCESS_FREE || is_handle(plan, made) || (global && names_global(plan, made.statement, global)))
             return false;
         if (root_of(whole)->kind == OBJECT_LIBRARY && (is_write(made) || !variable_leading_to(plan->analysis, whole)))
             return false;
@@ -146,4 +156,26 @@ bool can_copy(stream_plan *plan, object *whole) {
     memory.add(whole);
     reuse uses(plan, &memory);
     return !uses.is_carried_from_later_parts() && !reads_past_fill(plan, uses) && !may_be_read_after(uses, whole);
+}
+
+static bool is_lent_by_source(stream_plan *plan, object *root) {
+    const block_facts *where = root->kind == OBJECT_RESULT ? facts_of(plan, gimple_bb(root->site)) : NULL;
+    tree lender = where && !root->parent ? gimple_call_fndecl(root->site) : NULL_TREE;
+    if (!lender || where->segment != SOURCE || DECL_IN_SYSTEM_HEADER(lender) || !takes_struct(lender) ||
+        DECL_IS_MALLOC(lender))
+        return false;
+    for (const use &made : plan->uses)
+        if (root_of(made.base) == root && is_in_later_part(plan, made.where) && !made.fatal.statement && is_write(made))
+            return false;
+    return true;
+}
+
+void add_lent_buffers(stream_plan *plan, vec<object *> *buffers) {
+    hash_set<object *> seen;
+    for (const use &made : plan->uses) {
+        object *whole = whole_of(made.base);
+        if (is_in_later_part(plan, made.where) && !made.fatal.statement && !seen.add(whole) &&
+            !buffers->contains(whole) && is_lent_by_source(plan, root_of(whole)) && can_copy_alone(plan, whole))
+            buffers->safe_push(whole);
+    }
 }

@@ -12,4 +12,6 @@ struct buffer_use {
     buffer_use(stream_plan *plan, const object *whole);
 };
 
+bool takes_struct(tree function); /* by a pointer */
+
 #endif

@@ -22,8 +22,14 @@ bool move_into_source(stream_plan *plan, const vec<gimple *> &statements);
 /* refills.cc: whether each item may have a copy of this whole object for the parts after the source. */
 bool can_copy(stream_plan *plan, object *whole);
 
+/* What a reader in another file returns may be its own buffer.  Only the link could tell, and then it is too late to copy. */
+void add_lent_buffers(stream_plan *plan, vec<object *> *buffers);
+
 /* copying.cc: adds what `copy` clauses name.  Returns whether all of that can be copied, and unless it is a trial, has been. */
 bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_trial = false);
+
+/* With the pointers that lead there. */
+bool can_copy_alone(stream_plan *plan, object *whole);
 
 /* weights.cc: roughly in nanoseconds, with a loop or a call of unseen code counted as HEAVY. */
 const unsigned HEAVY = 100;

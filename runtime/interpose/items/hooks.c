@@ -30,6 +30,7 @@ static const struct {
     {HOOKS_FOR_JUMPS, &descriptor_input_hooks},
     {HOOKS_FOR_JUMPS, &descriptor_input_guards},
     {HOOKS_FOR_JUMPS, &generator_hooks},
+    {HOOKS_FOR_LEAVING, &probing_hooks},
     {HOOKS_FOR_ORDER, &look_up_guards},
     {HOOKS_FOR_MEMORY, &allocation_hooks},
     {HOOKS_FOR_MEMORY | HOOKS_FOR_LEAVING, &mapping_hooks},

@@ -9,6 +9,8 @@
 #include "interpose/items/hooks.h"
 #include "interpose/items/paths.h"
 #include "stream/deferred-effects.h"
+#include "stream/turn.h"
+#include "summaries/format.h"
 
 #define RETURN_CREATING(folder, path, call)                                                                            \
     struct path_change change = begin_creating(folder, path);                                                          \
@@ -16,9 +18,51 @@
     end_change(change, !failure);                                                                                      \
     return failure
 
+/* The paths that the item in hand has lately found missing. */
+static uint64_t *missing_path(const char *path, uint64_t *digest) {
+    *digest = mix_key(key_of_name(path), item_in_hand(current_call));
+    return &current_call->missing_paths[*digest % MISSING_PATHS];
+}
+
+static int note_if_missing(const char *path, int result) {
+    uint64_t digest;
+    if (result != 0 && errno == ENOENT && is_in_item() && current_call->run->has_helpers) {
+        uint64_t *known = missing_path(path, &digest);
+        *known = digest;
+    }
+    return result;
+}
+
+/* Whether the item has found the path missing since it last tried to make it. */
+static bool take_if_missing(const char *path) {
+    uint64_t digest;
+    if (!is_in_item())
+        return false;
+    uint64_t *known = missing_path(path, &digest);
+    if (*known != digest)
+        return false;
+    *known = 0;
+    return true;
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    int saved_errno = errno;
+    bool is_there = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    errno = saved_errno;
+    return is_there;
+}
+
 /* In the sequential loop, this item would have been the one to make it. */
-static int hook_mkdirat(int folder, const char *path, mode_t mode) {
+static int make_folder(int folder, const char *path, mode_t mode) {
     RETURN_CREATING(folder, path, change.was_made_ahead ? 0 : mkdirat(folder, path, mode));
+}
+
+/* If an earlier item has made the folder since this one looked, the sequential loop would not have tried. */
+static int hook_mkdirat(int folder, const char *path, mode_t mode) {
+    int failure = make_folder(folder, path, mode);
+    bool was_missing = folder == AT_FDCWD && take_if_missing(path);
+    return failure && errno == EEXIST && was_missing && is_folder(path) ? 0 : failure;
 }
 
 static int hook_mkdir(const char *path, mode_t mode) {
@@ -141,11 +185,27 @@ static void before_looking(void) {
         await_deferred_effects();
 }
 
+#define PROBE(name, type)                                                                                              \
+    static int hook_##name(const char *path, type argument) {                                                          \
+        before_looking();                                                                                              \
+        return note_if_missing(path, name(path, argument));                                                            \
+    }
+PROBE(access, int)
+PROBE(stat, struct stat *)
+PROBE(stat64, struct stat64 *)
+PROBE(lstat, struct stat *)
+PROBE(lstat64, struct stat64 *)
+
+// clang-format off
+#define PROBING(X) X(access, hook_access) X(stat, hook_stat) X(stat64, hook_stat64) X(lstat, hook_lstat) X(lstat64, hook_lstat64)
+// clang-format on
+DEFINE_HOOKS(probing_hooks, PROBING)
+
 #define LOOKS(X, name) X(name, before_looking())
 // clang-format off
 #define LOOKING(X)                                                                                                     \
-    LOOKS(X, stat) LOOKS(X, stat64) LOOKS(X, lstat) LOOKS(X, lstat64) LOOKS(X, fstatat) LOOKS(X, fstatat64)            \
-    LOOKS(X, statx) LOOKS(X, __xstat) LOOKS(X, __xstat64) LOOKS(X, __lxstat) LOOKS(X, __lxstat64) LOOKS(X, access)     \
+    LOOKS(X, fstatat) LOOKS(X, fstatat64)            \
+    LOOKS(X, statx) LOOKS(X, __xstat) LOOKS(X, __xstat64) LOOKS(X, __lxstat) LOOKS(X, __lxstat64)     \
     LOOKS(X, eaccess) LOOKS(X, euidaccess) LOOKS(X, faccessat) LOOKS(X, readlink) LOOKS(X, readlinkat)                 \
     LOOKS(X, __readlink_chk) LOOKS(X, __readlinkat_chk) LOOKS(X, realpath) LOOKS(X, __realpath_chk)                    \
     LOOKS(X, canonicalize_file_name) LOOKS(X, scandir) LOOKS(X, scandir64) LOOKS(X, scandirat) LOOKS(X, glob)          \

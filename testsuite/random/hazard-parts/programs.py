@@ -242,3 +242,83 @@ class Loop(Program):
     def files(self):
         return ('{ char name[16]; sprintf(name, "new%d", i); FILE *file = fopen(name, "w"); fprintf(file, "%u\\n", x); fclose(file); }'
                 if self.chance(80) else 'printf("%u\\n", x);')
+
+
+class Ordinary(Program):
+    """A stream as it is written with no thought of stages: its statements share variables and buffers at random."""
+
+    VALUES = ("x", "x", "x", "y", "y", "sum", "last", "count", "i", "record.length", "bins[i % 4]")
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.marks = self.one_of("none", "none", "none", "calls", "statements")
+        self.has_line = False
+        head, first, last = self.loop()
+        body = [self.statement() for _ in range(self.random.randrange(1, 7))]
+        body.insert(self.random.randrange(len(body) + 1), self.work())
+        clauses = ""
+        if self.chance(20):
+            clauses = " collapse(2)"
+            before, after = ([self.statement(leaves=False) for _ in range(self.random.randrange(3))] for _ in range(2))
+            body = [*before, f"for (int j = 0; j < {self.one_of('3', 'i % 4', 'width % 5')}; j++) {{", "unsigned x = i + j;", *body, "}", *after]
+        ending = self.random.sample(['printf("%s\\n", text);', "sum += work[0] + work[5];", "sum += record.length;", "sum += y;",
+                                     "sum += heap[3];", "sum += ftell(input);"], self.one_of(0, 0, 1, 2))
+        self.after = ["print_memory();"]
+        self.finish(["unsigned sum = 0, last = 1, count = 0, y = 0, work[8] = {0}, *heap = calloc(8, sizeof *heap);", "int i = 0;",
+                     'char text[32] = "", *line = NULL;', "size_t room = 0;", "struct node *node = nodes;",
+                     "struct { unsigned length; char *bytes; } record = {0, calloc(32, 1)};", 'FILE *input = fopen("input", "r");',
+                     "#pragma spar stream" + clauses, head, f"unsigned x = {first};", *body, last, "}", "out:", *ending,
+                     "free(heap);", "return sum + last + count + i;"], self.random.randrange(1, 60), 0)
+
+    def loop(self):
+        """The loop's head, the item's first value, and the end of its body."""
+        kind = self.random.randrange(7)
+        self.may_continue = kind not in (1, 2)
+        self.has_line = kind == 4
+        return [("for (; i < n; i++) {", "i", ""),
+                ("while (i < n) {", "b[i]", "i++;"),
+                ("while (node && i < n) {", "node->value", "node = node->next; i++;"),
+                ("for (; i < n && fgets(text, sizeof text, input); i++) {", "text[5]", ""),
+                ("for (; i < n && getline(&line, &room, input) > 0; i++) {", "line[6]", ""),
+                ("for (; i < n && (record.length = fread(record.bytes, 1, 3 + i % 9, input)); i++) {", "record.length", ""),
+                ("for (;; i++) { if (i == n || !fgets(text, 5 + i % 5, input)) break;", "i", "")][kind]
+
+    def value(self):
+        return self.one_of(*self.VALUES) + self.one_of("", "", " + x", " * 3")
+
+    def string(self):
+        return self.one_of("text", "text", "record.bytes", "line" if self.has_line else "text")
+
+    def work(self):
+        attribute = "STAGE" if self.marks == "calls" else ""
+        kind = self.random.randrange(5)
+        if kind == 0:
+            statement = f"x = {self.define('unsigned', 'unsigned x', 'return linger(x);', attribute)}({self.value()});"
+        elif kind == 1:
+            hashing = "unsigned x = 0; for (; *c; c++) x = linger(x + *c); return x;"
+            statement = f"x += {self.define('unsigned', 'const char *c', hashing, attribute)}({self.string()});"
+        elif kind == 2:
+            buffer = self.one_of("work", "heap")
+            filling = f"for (unsigned k = 0; k < {self.one_of('8', '8', '1 + x % 8')}; k++) to[k] = linger(x + k);"
+            statement = f"{self.define('void', 'unsigned *to, unsigned x', filling, attribute)}({buffer}, x); x += {buffer}[0];"
+        elif kind == 3:
+            statement = f"for (char *c = {self.string()}; *c; c++) x = linger(x + {self.one_of('*c', '*c', '(*c ^= 64)')});"
+        else:
+            statement = f"for (int k = 0; k < 3; k++) x = linger(x + {self.value()});"
+        return f"\n#pragma spar stage\n{{ {statement} }}" if self.marks == "statements" else statement
+
+    def statement(self, leaves=True):
+        kind = self.random.randrange(12)
+        if kind == 0:
+            return self.work() if leaves else "count++;"
+        if kind == 1 and leaves:
+            return self.one_of("if (i == stop) goto out;", "if (x % 61 == 0) return sum;", 'if (i == stop) { printf("%s", text); exit(2); }',
+                               *["if (x % 3 == 0) continue;", "if (x % 4 == 0) { count++; continue; }"] * self.may_continue)
+        if kind < 5:
+            return self.one_of(f'printf("%u\\n", {self.value()});', f"puts({self.string()});", "putchar('a' + x % 26);")
+        if kind == 5:
+            return self.one_of('sprintf(text, "%u", x);', "text[3] = 0;", 'if (x & 1) strcpy(text, "odd");', "x += work[x % 8];",
+                               "for (int k = 0; k < 8; k++) x += heap[k];", f"{{ char *p = strchr({self.string()}, '1'); if (p) x += linger(p[1]); }}")
+        target = self.one_of("x", "x", "y", "y", "sum", "last", "count", "bins[i % 4]", "scattered[i]")
+        statement = f"{target} {self.one_of('=', '+=', '+=')} {self.value()};"
+        return f"if ({self.value()} & 1) {statement}" if self.chance(20) else statement
