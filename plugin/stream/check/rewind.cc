@@ -156,7 +156,7 @@ static bool may_be_seen(rewinder *state, const use &write) {
            (precedes_exit && may_be_read_by_other_files(write));
 }
 
-/* Claims allow that.  A copy that one part took would then hold some of the other's work. */
+/* Claims allow that, and so do elements for each item.  A copy that one part took would then hold some of the other's work. */
 static bool is_written_by_other_part(stream_plan *plan, const use &write, byte_range bytes) {
     for (const use &other : plan->uses)
         if (other.kind == ACCESS_WRITE && other.where->part != write.where->part &&
@@ -186,8 +186,8 @@ static bool rewind_variable(rewinder *state, const use &write, tree variable) {
     if (holds_pointer(TREE_TYPE(variable), bytes) &&
         (is_exact ? overwrites_freed(state, write) : write.callee || leads_to_freed(state, variable, part)))
         return false;
-    bool is_whole_known = plan->parts[part]->is_serial && bytes.low < bytes.high &&
-                          !(plan->addresses->always_claims && is_written_by_other_part(plan, write, bytes));
+    bool is_whole_known =
+        plan->parts[part]->is_serial && bytes.low < bytes.high && !is_written_by_other_part(plan, write, bytes);
     if (is_whole_known && bytes.high - bytes.low <= MOST_SAVED_BYTES)
         return save_bytes(plan, variable, bytes, part), true;
     if (!is_seen)

@@ -65,12 +65,44 @@ buffer_use::buffer_use(stream_plan *plan, const object *whole) {
     }
 }
 
-/* As in `sprintf(out, ...); fwrite(out, sizeof out, ...)`, which shows what longer items have left. */
+/* Whether what it reads decides how far it goes, as with a string. */
+static bool seeks_end(stream_plan *plan, const access_path &read) {
+    gimple *statement = read.innermost();
+    if (gcall *call = read.reference ? NULL : dyn_cast<gcall *>(statement)) {
+        call_description description(call);
+        for (const argument_use &argument : description.arguments)
+            if (argument.reads && argument.is_string)
+                return true;
+        return false;
+    }
+    basic_block block = gimple_bb(statement);
+    return is_repeated(plan, read) && EDGE_COUNT(block->succs) > 1 && loop_exits_from_bb_p(block->loop_father, block);
+}
+
+/* As fread does. */
+static bool takes_raw_input(const access_path &write) {
+    gcall *call = dyn_cast<gcall *>(write.innermost());
+    if (!call || reads_line(write))
+        return false;
+    call_description description(call);
+    bool has_input = false, has_length = false;
+    for (const argument_use &argument : description.arguments) {
+        has_input |= argument.file == FILE_INPUT;
+        has_length |= argument.writes && argument.size && !argument.is_string;
+    }
+    return has_input && has_length;
+}
+
+/* What longer items have left shows in `sprintf(out, ...); fwrite(out, sizeof out, ...)`, and in `fread(in, ...); puts(in)`. */
 static bool reads_past_fill(stream_plan *plan, const reuse &uses) {
-    bool reads_all = false, fills_all = false;
-    for (const access_path *path : uses.inside)
+    bool reads_all = false, fills_all = false, seeks = false, is_raw = false, is_ended = false;
+    for (const access_path *path : uses.inside) {
         (is_write(path->made) ? fills_all : reads_all) |= has_constant_length(plan, *path);
-    return reads_all && !fills_all;
+        seeks |= !is_write(path->made) && seeks_end(plan, *path);
+        is_raw |= is_write(path->made) && takes_raw_input(*path);
+        is_ended |= is_write(path->made) && reads_line(*path);
+    }
+    return (reads_all && !fills_all) || (seeks && is_raw && !is_ended);
 }
 
 static bool is_named_elsewhere(tree global) {
