@@ -126,6 +126,9 @@ static void replace_streams(host *holder) {
     if (!options.serial && !seen_error())
         for (stream_plan *plan : holder->plans)
             lower_stream(plan);
+    if (options.serial && !seen_error())
+        for (stream_plan *plan : holder->plans)
+            drop_copies(plan->shape);
     remove_markers(ANNOTATION_STREAM);
     remove_markers(ANNOTATION_STAGE);
     repair_function();

@@ -177,11 +177,12 @@ void *spar_item_copy(void *pointer, size_t bytes, size_t flags, const char *name
             go_in_order(source, name);
         return place;
     }
-    size_t filled = bytes == SIZE_MAX ? meaningful_bytes(made.original, made.bytes, flags) : made.bytes;
+    size_t before = (size_t)(place - made.original);
+    size_t filled = bytes == SIZE_MAX ? before + meaningful_bytes(place, made.bytes - before, flags) : made.bytes;
     made.copy = allocate(source->run, made.original, flags & SPAR_COPY_IS_WRITTEN ? made.bytes : filled);
     made.bytes = flags & SPAR_COPY_IS_WRITTEN ? made.bytes : filled;
     fill(refills, made, filled);
-    return made.copy + (place - made.original);
+    return made.copy + before;
 }
 
 void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t flags, const char *name) {

@@ -81,15 +81,21 @@ static void note_position(const struct object *object, uint64_t stamp, size_t po
     ((struct object *)object)->position = position;
 }
 
+/* Lets each object say where it stands in the set.  Returns the stamp that they bear. */
+static uint64_t index_set(struct solver *solver, const address_set *set) {
+    uint64_t stamp = ++solver->stamps;
+    solver->work += set->count;
+    for (size_t i = 0; i < set->count; i++)
+        note_position(set->items[i].base, stamp, i);
+    return stamp;
+}
+
 static void load_stored(struct frame *frame, const struct address *holder, struct bytes bytes, bool is_fresh,
                         address_set *result) {
     const struct contents *contents = contents_of(frame, holder->base);
     if (!contents)
         return;
-    uint64_t stamp = ++frame->solver->stamps;
-    frame->solver->work += result->count;
-    for (size_t i = 0; i < result->count; i++)
-        note_position(result->items[i].base, stamp, i);
+    uint64_t stamp = 0;
     LIST_EACH (store, &contents->stores) {
         frame->solver->work++;
         if (!bytes_overlap(store->bytes, bytes))
@@ -111,6 +117,7 @@ static void load_stored(struct frame *frame, const struct address *holder, struc
             value.flags |= store->first == frame->operation ? IS_FROM_SAME_CALL : 0;
             value.pick = (struct pick){0};
         }
+        stamp = stamp ? stamp : index_set(frame->solver, result);
         if (value.base->stamp == stamp) {
             widen_address(&result->items[value.base->position], &value);
             continue;

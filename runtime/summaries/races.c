@@ -8,7 +8,7 @@
 #include "summaries/region.h"
 
 /* About a second's work in all. */
-static const struct budget BUDGET = {.component = 2 << 20, .total = 128 << 20};
+static const struct budget BUDGET = {.component = 4 << 20, .total = 128 << 20};
 
 enum { MOST_RACES = 8 };
 

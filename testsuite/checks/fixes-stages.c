@@ -6,7 +6,7 @@
 
 #define STAGE __attribute__((spar_stage))
 
-enum { bins_count = 16, list_count = 1 };
+enum { bins_count = 16, list_count = 1, work_count = 64 };
 
 STAGE static void add(long *to, int i) {
     *to += i; /* { dg-error "'sum' is changed" } { dg-spar-fixes {reduce(+: sum)} serial } */
@@ -67,7 +67,7 @@ static void container(void) {
 
 STAGE static int shuffle(int *table, int n) {
     for (int i = 0; i < 64; i++)
-        /* { dg-error "'work' is changed" .+1 } { dg-spar-fixes private(work) scratch(work) serial } */
+        /* { dg-error "'work' is changed" .+1 } { dg-spar-fixes {private(work[COUNT])} serial } */
         table[i] = n * i % 64;
     return table[table[n % 64]];
 }
@@ -120,9 +120,9 @@ static void growing_space(void) {
     arena_fini(&arena);
 }
 
-static void working_space(void) {
-    int work[64];
-    struct context context;
+struct context context;
+
+static void working_space(int *work) {
     context_init(&context);
 #pragma spar stream
     for (int i = 0; i < 200; i++) printf("%d\n", shuffle(work, i) + mix(i) + scale(&context, i));
@@ -184,7 +184,7 @@ int main(void) {
     totals(bins);
     container();
     growing_space();
-    working_space();
+    working_space((int[work_count]){0});
     handle();
     state();
 }

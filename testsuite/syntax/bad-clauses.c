@@ -13,7 +13,7 @@ void words(int n) {
 #pragma spar       /* { dg-error "expected a SPar directive" } */
 #pragma spar steam /* { dg-error "did you mean .stream." } */
     while (n--) {}
-#pragma spar parallel        /* { dg-error "use one of: stream, gpu" } */
+#pragma spar parallel        /* { dg-error "use one of: stream, stage, gpu" } */
 #pragma spar stream windw(2) /* { dg-error "unknown stream clause .windw.; did you mean .window." } */
     while (n--) {}
 #pragma spar stream collapse(2)         /* { dg-error "unknown stream clause .collapse." } */

@@ -175,7 +175,13 @@ static bool lend_to_workers(stream_plan *plan, const use &read) {
         if (known.decl == root->decl && known.part == read.where->part)
             return true;
     plan->lent.safe_push({.decl = root->decl, .part = read.where->part, .field = NULL_TREE});
-    plan->parts[read.where->part]->is_local |= remote_parts != NULL;
+    stream_part *part = plan->parts[read.where->part];
+    if (remote_parts && may_travel(part) && !plan->trial_faults)
+        warning_at(read.location, 0,
+                   "%s stays on rank 0, since it reads the thread-local %qD; pass the value as an argument, or make it "
+                   "%<local%>",
+                   describe_part(plan, read.where->part), root->decl);
+    part->is_local |= remote_parts != NULL;
     return true;
 }
 

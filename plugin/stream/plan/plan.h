@@ -143,6 +143,7 @@ struct stream_shape {
     bool is_automatic = false;
     hash_map<basic_block, unsigned> segments; /* where it has placed a block itself */
     auto_vec<refill> refills;
+    hash_map<tree, tree> originals; /* by the variable that the later parts name instead */
     auto_vec<copied_memory> copied;
     auto_vec<location_t> moved; /* into the source */
 };

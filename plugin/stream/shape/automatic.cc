@@ -89,6 +89,29 @@ static bool move_strays(partition &parts) {
     return has_moved;
 }
 
+/* Work that stands between the read and the write of what is carried is serial only for that reason. */
+static bool free_work(partition &parts) {
+    bool has_moved = false;
+    for (const component *each : parts.components) {
+        hash_set<gimple *> carriers, work;
+        for (const conflict *found : each->carriers)
+            for (const use *made : {found->write, found->other})
+                carriers.add(made->statement);
+        auto_vec<gimple *> operands;
+        for (const block_facts *node : each->nodes)
+            for_each_statement(node->block, [&](gimple *statement) {
+                if (!node->in_body || is_in_inner_loop(parts.plan, node->block))
+                    return;
+                if (is_gimple_assign(statement) && is_gimple_reg(gimple_assign_lhs(statement)))
+                    operands.safe_push(statement);
+                else if (weight_of(statement) >= HEAVY / 4 && !carriers.contains(statement))
+                    work.add(statement);
+            });
+        has_moved |= !carriers.is_empty() && !work.is_empty() && delay_operands(parts.plan, operands, &work);
+    }
+    return has_moved;
+}
+
 static void mark_stage(const partition &parts, unsigned segment, hash_set<basic_block> *blocks) {
     const component *heaviest = NULL;
     stage_options given = {};
@@ -112,7 +135,7 @@ shape_outcome choose_stages(stream_plan *plan, bool may_move) {
     find_conflicts(plan);
     auto_vec<object *> buffers;
     std::unique_ptr<partition> parts = find_partition(plan, &buffers);
-    if (may_move && move_strays(*parts))
+    if (may_move && (free_work(*parts) || move_strays(*parts)))
         return SHAPE_CHANGED;
     if (!parts->stage_count) {
         report_no_overlap(*parts);

@@ -13,6 +13,8 @@
 #include "roots.h"
 #include "emit/abi.h"
 #include "effects/points-to/copies.h"
+#include "emit/ssa.h"
+#include "options.h"
 
 static const unsigned DEEPEST_POINTER = 4;
 
@@ -367,6 +369,24 @@ static tree rename_operand(tree *slot, int *walk_subtrees, void *data) {
     return NULL_TREE;
 }
 
+static void rename_in(basic_block block, hash_map<tree, tree> *names) {
+    for_each_statement(block, [&](gimple *statement) {
+        for (unsigned i = 0; i < gimple_num_ops(statement) && !gimple_clobber_p(statement) && !is_marker(statement);
+             i++)
+            walk_tree(gimple_op_ptr(statement, i), rename_operand, names, NULL);
+    });
+}
+
+void drop_copies(stream_shape *shape) {
+    for (const refill &copies : shape->refills)
+        for (gimple *statement : copies.stand_ins)
+            remove_statement(statement);
+    basic_block block;
+    if (!shape->refills.is_empty())
+        FOR_EACH_BB_FN (block, cfun)
+            rename_in(block, &shape->originals);
+}
+
 void copier::rename() {
     hash_map<tree, tree> copies;
     for (root *each : roots) {
@@ -378,19 +398,16 @@ void copier::rename() {
         TREE_ADDRESSABLE(each->original) |= TREE_CODE(TREE_TYPE(copy)) == ARRAY_TYPE;
         plan->mark->locals->add(keep(copy));
         copies.put(each->original, copy);
+        plan->shape->originals.put(copy, each->original);
     }
     for (basic_block block : later)
-        for_each_statement(block, [&](gimple *statement) {
-            for (unsigned i = 0; i < gimple_num_ops(statement) && !gimple_clobber_p(statement) && !is_marker(statement);
-                 i++)
-                walk_tree(gimple_op_ptr(statement, i), rename_operand, &copies, NULL);
-        });
+        rename_in(block, &copies);
 }
 
-static void note_copy(stream_plan *plan, object *whole) {
+static void note_copy(stream_plan *plan, object *whole, bool is_wanted) {
     for (const use &made : plan->uses)
         if (whole_of(made.base) == whole && is_in_later_part(plan, made.where) &&
-            (!is_per_item(plan, root_of(whole)) || root_of(whole)->kind == OBJECT_RESULT)) {
+            (is_wanted || !is_per_item(plan, root_of(whole)))) {
             use all = made;
             all.bytes = ALL_BYTES;
             plan->shape->copied.safe_push({.original = whole,
@@ -418,7 +435,7 @@ bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_tria
     for (object *whole : work.copied)
         if (work.wanted.contains(whole) || buffer_use(plan, whole).is_written_later ||
             (!plan->mark->copies.is_empty() && wholes.is_empty()))
-            note_copy(plan, whole);
+            note_copy(plan, whole, work.wanted.contains(whole));
     for (basic_block block : plan->blocks->blocks)
         if (facts_of(plan, block)->segment == SOURCE)
             plan->shape->segments.put(block, SOURCE);
@@ -426,7 +443,7 @@ bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_tria
     for (edge cut : work.cuts)
         work.emit(cut);
     for (const root *each : work.roots)
-        if (needs_blocks(each->top))
+        if (needs_blocks(each->top) && !options.serial)
             watch_heap();
     return true;
 }

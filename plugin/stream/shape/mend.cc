@@ -3,6 +3,7 @@
 
 #include "stream/check/check.h"
 #include "stream/shape/shape.h"
+#include "effects/points-to/paths.h"
 
 static bool is_branch_in_source(const block_facts *facts) {
     return facts->floats && facts->segment == SOURCE && facts->next_stage == NO_STAGE;
@@ -47,6 +48,15 @@ static bool free_branches(stream_plan *plan, const vec<const conflict *> &races)
     return has_moved;
 }
 
+/* A stage's call cannot move, so it is no use moving the others. */
+static bool races_in_stage(const vec<const conflict *> &races, const use &write) {
+    for (const conflict *race : races)
+        if (race->write->base == write.base && ranges_overlap(race->write->bytes, write.bytes) &&
+            (race->write->where->function || race->other->where->function))
+            return true;
+    return false;
+}
+
 shape_outcome mend_stream(stream_plan *plan, bool may_move) {
     auto_vec<const conflict *> races;
     list_races(plan, &races);
@@ -62,7 +72,8 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
                 if (can_copy_alone(plan, each))
                     buffers.safe_push(each);
             }
-        if (buffers.contains(whole) || buffers.contains(whole_of(race->other->base)))
+        if (buffers.contains(whole) || buffers.contains(whole_of(race->other->base)) ||
+            races_in_stage(races, *race->write) || access_path(*race->write).bit_field())
             continue;
         if (race->other->where->segment == SOURCE)
             strays.add(race->write->statement);

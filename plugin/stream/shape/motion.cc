@@ -20,7 +20,9 @@ struct mover {
     bool has_operands_from_source() const;
     bool move_down();
     bool move_up();
+    bool move_past(hash_set<gimple *> *work);
     void place_before(gimple_stmt_iterator *place);
+    void place_in_source(gimple_stmt_iterator *place);
 };
 
 } // namespace
@@ -137,7 +139,6 @@ bool mover::has_operands_from_source() const {
 }
 
 void mover::place_before(gimple_stmt_iterator *place) {
-    plan->shape->moved.safe_push(gimple_location(slice.last()));
     for (gimple *own : slice) {
         gimple_stmt_iterator from = gsi_for_stmt(own);
         gsi_remove(&from, false);
@@ -147,6 +148,11 @@ void mover::place_before(gimple_stmt_iterator *place) {
         } else
             gsi_insert_before(place, own, GSI_SAME_STMT);
     }
+}
+
+void mover::place_in_source(gimple_stmt_iterator *place) {
+    plan->shape->moved.safe_push(gimple_location(slice.last()));
+    place_before(place);
 }
 
 bool mover::move_down() {
@@ -186,7 +192,7 @@ bool mover::move_down() {
         free_dominance_info(CDI_DOMINATORS);
     }
     gimple_stmt_iterator place = gsi_start_bb(target);
-    place_before(&place);
+    place_in_source(&place);
     for (gimple *own : slice) {
         auto_vec<mention> names;
         collect_mentions(own, &names);
@@ -230,8 +236,58 @@ bool mover::move_up() {
         }
     }
     if (commutes)
-        place_before(&place);
+        place_in_source(&place);
     return commutes;
+}
+
+/* Code in another file may write what is public, or what has its address taken. */
+static bool may_change_unseen(const effects &made) {
+    for (const effect &read : made.accesses) {
+        tree variable = variable_used(read);
+        if (!variable || TREE_PUBLIC(variable) || TREE_ADDRESSABLE(variable))
+            return true;
+    }
+    return false;
+}
+
+/* Goes down a straight way, to just behind the last of `work` that it can pass. */
+bool mover::move_past(hash_set<gimple *> *work) {
+    bool commutes = true, fears_unseen = false;
+    for (gimple *own : slice)
+        fears_unseen |= may_change_unseen(effects_of(plan->analysis, own));
+    basic_block target = NULL;
+    for (gimple_stmt_iterator at = gsi_for_stmt(slice[0]); commutes;) {
+        bool has_work = false;
+        basic_block block = gsi_bb(at);
+        for (; !gsi_end_p(at) && commutes; gsi_next(&at)) {
+            commutes = !is_marker(gsi_stmt(at)) && commutes_with(gsi_stmt(at)) &&
+                       !(fears_unseen && effects_of(plan->analysis, gsi_stmt(at)).flags & EFFECT_UNSEEN);
+            has_work |= work->contains(gsi_stmt(at));
+        }
+        commutes &= single_succ_p(block);
+        target = commutes && has_work ? block : target;
+        if (!commutes || !single_pred_p(single_succ(block)))
+            break;
+        at = gsi_start_bb(single_succ(block));
+    }
+    if (!target)
+        return false;
+    gimple_stmt_iterator place = gsi_start_bb(split_edge(single_succ_edge(target)));
+    place_before(&place);
+    return true;
+}
+
+bool delay_operands(stream_plan *plan, const vec<gimple *> &operands, hash_set<gimple *> *work) {
+    hash_set<gimple *> moved;
+    for (unsigned i = operands.length(); i--;) {
+        if (moved.contains(operands[i]))
+            continue;
+        mover operand(plan, operands[i]);
+        if (operand.move_past(work))
+            for (gimple *own : operand.slice)
+                moved.add(own);
+    }
+    return !moved.is_empty();
 }
 
 static bool may_move(stream_plan *plan, gimple *statement) {

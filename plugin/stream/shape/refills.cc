@@ -48,13 +48,27 @@ static bool reads_line(const access_path &write) {
            !(description.callee && stdarg_p(TREE_TYPE(description.callee)));
 }
 
+/* In a table of lines, the first newline says nothing about the others. */
+static bool fills_from_start(const access_path &write) {
+    gcall *call = dyn_cast<gcall *>(write.innermost());
+    byte_range bytes = write.made.bytes;
+    if (!call || write.made.kind == ACCESS_FREE)
+        return true;
+    call_description description(call);
+    bool is_exact = false;
+    for (const argument_use &argument : description.arguments)
+        is_exact |= argument.size && tree_fits_shwi_p(argument.size) && tree_to_shwi(argument.size) == bytes.high;
+    return bytes.low == 0 && (is_exact || bytes.high >= UNBOUNDED);
+}
+
 buffer_use::buffer_use(stream_plan *plan, const object *whole) {
     for (const use &made : plan->uses) {
         if (whole_of(made.base) != whole || made.fatal.statement)
             continue;
         if (made.where->segment == SOURCE) {
             is_written_by_source |= is_write(made);
-            holds_line &= !is_write(made) || reads_line(access_path(made));
+            holds_line &= !is_write(made) ||
+                          (reads_line(access_path(made)) && fills_from_start(access_path(made)) && made.base == whole);
         } else if (is_in_later_part(plan, made.where)) {
             bytes = is_used_later ? byte_range{MIN(bytes.low, made.bytes.low), MAX(bytes.high, made.bytes.high)}
                                   : made.bytes;

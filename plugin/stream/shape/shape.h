@@ -19,6 +19,9 @@ bool check_copies(stream_plan *plan);
 /* motion.cc: moves those that it can out of the later parts, and returns whether there were any. */
 bool move_into_source(stream_plan *plan, const vec<gimple *> &statements);
 
+/* Moves assignments to registers past `work`, as `sum * 31` in `sum = sum * 31 + f(i)`.  Returns whether any could. */
+bool delay_operands(stream_plan *plan, const vec<gimple *> &operands, hash_set<gimple *> *work);
+
 /* refills.cc: whether each item may have a copy of this whole object for the parts after the source. */
 bool can_copy(stream_plan *plan, object *whole);
 
@@ -27,6 +30,9 @@ void add_lent_buffers(stream_plan *plan, vec<object *> *buffers);
 
 /* copying.cc: adds what `copy` clauses name.  Returns whether all of that can be copied, and unless it is a trial, has been. */
 bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_trial = false);
+
+/* For a stream that stays a plain loop. */
+void drop_copies(stream_shape *shape);
 
 /* With the pointers that lead there. */
 bool can_copy_alone(stream_plan *plan, object *whole);
