@@ -6,10 +6,10 @@ struct hidden;
 void unseen(char *text);
 
 struct opaque {
-    void *context;         /* { dg-error {context.*spar_len.*spar_codec.*local} } */
-    FILE *input;           /* { dg-error {input.*spar_codec.*local} } */
-    int (*callback)(int);  /* { dg-error {callback.*spar_codec.*local} } */
-    struct hidden *handle; /* { dg-error {handle.*spar_codec} } */
+    void *context;         /* { dg-warning {context.*spar_len.*spar_codec.*local} } */
+    FILE *input;           /* { dg-warning {input.*spar_codec.*local} } */
+    int (*callback)(int);  /* travels */
+    struct hidden *handle; /* { dg-warning {handle.*spar_codec} } */
 };
 
 int open_hidden(struct hidden *handle);
@@ -24,9 +24,9 @@ struct box {
 };
 
 struct unsized {
-    struct box *indexed;   /* { dg-error {indexed.*spar_len} } */
-    struct box *stepped;   /* { dg-error {stepped.*spar_len} } */
-    struct box *in_callee; /* { dg-error {in_callee.*spar_len} } */
+    struct box *indexed;   /* { dg-warning {indexed.*spar_len} } */
+    struct box *stepped;   /* { dg-warning {stepped.*spar_len} } */
+    struct box *in_callee; /* { dg-warning {in_callee.*spar_len} } */
     struct box *single;
     unsigned char *raw;
     char *growing, *handed, *string;
@@ -42,16 +42,16 @@ SPAR_STAGE static int use_unsized(struct unsized *u, int k) {
 
 struct flexible {
     int count;
-    int tail[]; /* { dg-error {tail.*spar_len} } */
+    int tail[]; /* { dg-warning {tail.*spar_len} } */
 };
 
 /* The union and its pointer share a line, since either may be blamed. */
 /* clang-format off */
-struct tagged { union { long number; int *boxed; } either; }; /* { dg-error {(either|boxed).*spar_codec} } */
+struct tagged { union { long number; int *boxed; } either; }; /* { dg-warning {(either|boxed).*spar_codec} } */
 /* clang-format on */
 
 struct inner {
-    void *deep; /* { dg-error {deep.*spar_len} } */
+    void *deep; /* { dg-warning {deep.*spar_len} } */
 };
 
 struct outer {
@@ -62,16 +62,16 @@ SPAR_STAGE static int use_shapes(struct flexible *f, struct tagged t, struct out
     return f->tail[f->count - 1] + *t.either.boxed + *(int *)o.inner->deep;
 }
 
-/* { dg-error {samples.*spar_len} .+1 } */
+/* { dg-warning {samples.*spar_len} .+1 } */
 SPAR_STAGE static int use_parameter(const struct box *samples, int k) { return *samples[k].value; }
 
 struct made {
-    void *product; /* { dg-error {product.*spar_len} } */
+    void *product; /* { dg-warning {product.*spar_len} } */
 };
 
 SPAR_STAGE static struct made make(int size) { return (struct made){malloc(size)}; }
 
-static struct box *lookup; /* { dg-error {lookup.*spar_len} } */
+static struct box *lookup; /* { dg-warning {lookup.*spar_len} } */
 
 SPAR_STAGE static int use_global(int k) { return *lookup[k].value; }
 

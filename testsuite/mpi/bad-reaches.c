@@ -17,15 +17,15 @@ struct text {
     char letters[1];
 };
 
-SPAR_STAGE static double area(const struct shape *shape) { /* { dg-error "shape.*beyond the type" } */
+SPAR_STAGE static double area(const struct shape *shape) { /* { dg-warning "shape.*beyond the type" } */
     return *((const struct circle *)shape)->radius;
 }
 
-SPAR_STAGE static int last(const struct text *text) { /* { dg-error "text.*beyond the type" } */
+SPAR_STAGE static int last(const struct text *text) { /* { dg-warning "text.*beyond the type" } */
     return text->letters[text->length - 1];
 }
 
-SPAR_STAGE static int corner(int n, struct circle *const rows[n]) { /* { dg-error "rows.*leads to rows" } */
+SPAR_STAGE static int corner(int n, struct circle *const rows[n]) { /* { dg-warning "rows.*leads to rows" } */
     return rows[n - 1][n - 1].shape.kind;
 }
 

@@ -1,5 +1,5 @@
 /* Each fix for what cannot travel compiles, and gives the sequential output. */
-/* { dg-options "-fspar-backend=mpi" } */
+/* { dg-options "-fspar-backend=mpi -Werror" } */
 #include <spar.h>
 #include <stdio.h>
 
@@ -20,8 +20,6 @@ SPAR_STAGE static int last_of(const struct series *series) { return *series->val
 /* { dg-spar-rewrite {*samples)} {*samples SPAR_LEN("n"))} } */
 SPAR_STAGE static int middle(int n, const struct number *samples) { return *samples[n / 2].value; }
 
-/* { dg-error "'apply' points to a function.*rank; use a struct with a 'spar_codec'" .+2 } */
-/* { dg-spar-rewrite {SPAR_STAGE static int call} {SPAR_STAGE_WITH("local") static int call} } */
 SPAR_STAGE static int call(int (*apply)(int), int n) { return apply(n); }
 
 static int twice(int n) { return 2 * n; }

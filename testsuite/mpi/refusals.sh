@@ -1,8 +1,8 @@
 #!/bin/sh
-# Under mpi, a replicated stage cannot use shared or _Atomic data; and spar_codec names its misuses.
+# Under mpi, a stage that uses shared or _Atomic data stays on rank 0 with a warning; and spar_codec names its misuses.
 . "$SRCDIR/testsuite/lib/script.sh"
 
-compile() { "$CC" -fplugin=spar.so -fchecking -fspar-backend="$1" -c case.c; }
+compile() { "$CC" -fplugin=spar.so -fchecking -Werror -fspar-backend="$1" -c case.c; }
 
 # refused PATTERN: an error names the culprit.
 refused() {
