@@ -99,7 +99,8 @@ uneven := $(self_timed) $(addprefix $(here)/uneven/,main.c uneven.h)
 $(call program,uneven,threads,$(uneven) $(here)/uneven/stream.c)
 $(call peer,uneven-openmp,$(uneven) $(here)/uneven/openmp.c,$(OPENMP))
 $(if $(HAVE_TBB),$(call peer,uneven-tbb,$(uneven) $(here)/uneven/tbb.cc,$(TBB)))
-$(call program,accounts,threads,$(self_timed) $(here)/accounts/main.c)
+$(call program,accounts,threads,$(self_timed) $(here)/accounts/main.c)$(call program,lines,threads,$(self_timed) $(here)/lines/main.c)
+
 $(call program,sleep,threads $(if $(HAVE_MPI_BACKEND),mpi),$(self_timed) $(here)/sleep/main.c)
 dispatch := $(self_timed) $(addprefix $(here)/dispatch/,main.c step.c step.h)
 # Where a loop this short lies in its cache line would matter more than how it calls.

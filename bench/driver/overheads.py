@@ -155,6 +155,20 @@ def claims(machine: Machine) -> Benchmark:
     )
 
 
+def line_filter(machine: Machine) -> Benchmark:
+    arguments = [sweep_items(machine, 1000), steps_for(machine, 1000)]
+    no_lanes = {"SPAR_FORM": "written"}  # which only the version with the pragma would get
+    setting = Setting([*arguments, "by-hand"], environment=no_lanes)
+    by_hand = Contender("cut and batched by hand", "lines-threads", [setting], target=0.95)
+    return Benchmark(
+        "a filter with the pragma alone, and 1 us of work for each line",
+        Contender("sequential", "lines-plain", [Setting(arguments)]),
+        Contender("spar", "lines-threads", [Setting(arguments, environment=no_lanes)]),
+        [by_hand],
+        time_themselves=True,
+    )
+
+
 def scale(factor: int, machine: Machine) -> Benchmark:
     items = factor * SCALE_ITEMS
     return uneven(f"{items:,} uneven items of 100 ns", 1, items, steps_for(machine, 100), weighs=True)
@@ -177,7 +191,8 @@ OVERHEAD_BENCHMARKS: dict[str, Callable[[Machine], Benchmark]] = {
     "crowded": crowded,
     "sleepers": sleepers,
     "per-key": partial(per_key, 10**4),
-    "claims": claims,
+    "claims": claims,    "line-filter": line_filter,
+
     "scale-1": partial(scale, 1),
     "scale-10": partial(scale, 10),
     "observed": observed,

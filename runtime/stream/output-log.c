@@ -16,6 +16,8 @@
 /* Of all buffers together.  One that has grown past the second is not kept for the next item. */
 enum { MOST_LOGGED_BYTES = 16 << 20, MOST_KEPT_BYTES = 512, LEAST_BUFFER_BYTES = 128 };
 
+enum { GATHERED_BYTES = 4096, ITEMS_AHEAD = 2 };
+
 /* Its text follows. */
 struct segment {
     FILE *file;
@@ -43,6 +45,14 @@ static struct output_log *log_of(const struct run *run) {
 static struct item_output *find_entry(const struct run *run, uint64_t item) {
     struct item_output *items = log_of(run)->items;
     return items ? &items[item % MOST_LOGGED_ITEMS] : NULL;
+}
+
+/* Another core has used these last. */
+__attribute__((no_sanitize_thread)) static void prefetch_after(const struct run *run, uint64_t item) {
+    const char *text = find_entry(run, item + ITEMS_AHEAD)->buffer.start;
+    __builtin_prefetch(find_entry(run, item + 2 * ITEMS_AHEAD), true);
+    __builtin_prefetch(text, true);
+    __builtin_prefetch((const char *)((uintptr_t)text + LEAST_BUFFER_BYTES / 2), true);
 }
 
 static void *checked(void *memory) {
@@ -207,6 +217,7 @@ void output_log_add(struct run *run, uint64_t item, const struct output *output)
     lock_acquire(&entry->lock);
     append(log_of(run), &entry->buffer, output);
     lock_release(&entry->lock);
+    prefetch_after(run, item);
     if (log_of(run)->turn > item)
         drain(run, entry);
     step_back(aside);
@@ -216,18 +227,51 @@ static bool is_taken_by(const struct run *run, const struct item_output *entry, 
     return !run->stream->unordered || __atomic_load_n(&entry->item, __ATOMIC_RELAXED) == item + 1;
 }
 
+/* Short pieces for one FILE, which go there in one call. */
+struct gathering {
+    struct call *enclosing;
+    struct output output;
+    char text[GATHERED_BYTES];
+};
+
+static void write_gathered(struct gathering *gathered) {
+    if (gathered->output.bytes)
+        hand_on(&gathered->output, gathered->enclosing);
+    gathered->output.bytes = 0;
+}
+
+static void gather(const struct output *output, void *argument) {
+    struct gathering *gathered = argument;
+    bool is_short = output->kind == OUTPUT_BYTES && output->bytes <= GATHERED_BYTES;
+    if (!is_short || output->file != gathered->output.file || gathered->output.bytes + output->bytes > GATHERED_BYTES)
+        write_gathered(gathered);
+    if (!is_short) {
+        hand_on(output, gathered->enclosing);
+        return;
+    }
+    memcpy(gathered->text + gathered->output.bytes, output->text, output->bytes);
+    gathered->output.file = output->file;
+    gathered->output.bytes += output->bytes;
+}
+
 /* Those from the first that the sink has not written, up to `end`. */
 static void write_passing_items(struct call *sink, uint64_t end) {
     struct run *run = sink->run;
+    struct gathering gathered;
+    gathered.enclosing = run->enclosing;
+    gathered.output = (struct output){.kind = OUTPUT_BYTES, .text = gathered.text};
     for (; sink->first_unwritten < end; sink->first_unwritten++) {
         struct item_output *entry = find_entry(run, sink->first_unwritten);
+        if (sink->first_unwritten + 2 * ITEMS_AHEAD < end)
+            prefetch_after(run, sink->first_unwritten);
         if (!is_taken_by(run, entry, sink->first_unwritten) || (!entry->buffer.used && !run->stream->unordered))
             continue;
         lock_acquire(&entry->lock);
-        empty(log_of(run), &entry->buffer, hand_on, run->enclosing);
+        empty(log_of(run), &entry->buffer, gather, &gathered);
         __atomic_store_n(&entry->item, 0, __ATOMIC_RELAXED);
         lock_release(&entry->lock);
     }
+    write_gathered(&gathered);
 }
 
 void output_log_write(struct call *call) {

@@ -31,7 +31,7 @@ $CC -O2 -Wall -Werror primes.c -o sequential
 ./sequential <numbers >expected
 grep -qx '1000000007: 1000000007' expected || fail "the sequential program is wrong"
 
-edit 'the annotations'
+edit 'the pragma'
 session 1 '-O2 -fplugin=spar.so primes.c -o parallel'
 edit 'the fix'
 session 0 '-O2 -fplugin=spar.so -fspar-report primes.c -o parallel'

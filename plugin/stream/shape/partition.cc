@@ -200,31 +200,38 @@ static void place_components(partition *parts, dependence_graph *graph) {
     }
 }
 
-static bool only_writes_bytes(gimple *statement, bool *formats) {
+/* Adds the work of formatting, counted in integers. */
+static bool prints(gimple *statement, unsigned *formatting) {
+    const unsigned INTEGERS_PER_REAL = 6;
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    bool prints = callee && libc_flags(callee) & CALL_PRINTS;
-    *formats |= prints && stdarg_p(TREE_TYPE(callee));
-    return prints && !stdarg_p(TREE_TYPE(callee));
+    if (!callee || !(libc_flags(callee) & CALL_PRINTS))
+        return false;
+    for (unsigned i = 0; stdarg_p(TREE_TYPE(callee)) && i < gimple_call_num_args(statement); i++) {
+        tree type = TREE_TYPE(gimple_call_arg(statement, i));
+        *formatting += FLOAT_TYPE_P(type) ? INTEGERS_PER_REAL : INTEGRAL_TYPE_P(type);
+    }
+    return true;
 }
 
-/* To keep such output for later costs more than to write it.  Formatting is work that is worth sharing. */
+/* To keep a little output for later costs more than to write it.  Much formatting is work that is worth sharing. */
 static void leave_last_output_to_sink(partition *parts) {
+    const unsigned MOST_FORMATTING = 3;
     auto_vec<component *> writers;
-    bool formats = false;
+    unsigned formatting = 0;
     for (component *each : parts->components) {
         bool writes = false;
         if (each->weight >= STAGE_WEIGHT && !each->is_source) {
             writers.truncate(0);
+            formatting = 0;
             continue;
         }
         for (const block_facts *node : each->nodes)
-            for_each_statement(node->block,
-                               [&](gimple *statement) { writes |= only_writes_bytes(statement, &formats); });
+            for_each_statement(node->block, [&](gimple *statement) { writes |= prints(statement, &formatting); });
         if (writes)
             writers.safe_push(each);
     }
     for (component *each : writers)
-        each->is_serial |= !formats;
+        each->is_serial |= formatting <= MOST_FORMATTING;
 }
 
 /* Returns whether one was too light. */
