@@ -142,6 +142,11 @@ static void report_lines(stream_plan *plan) {
 static void report_shape(stream_plan *plan) {
     if (plan->shape->is_automatic)
         report_lines(plan);
+    for (const carried_memory &carried : plan->shape->carried)
+        inform(carried.location,
+               "this work stays in order, since %qs carries a value to the next item; %<scratch%> or %<reduce%> may "
+               "free it",
+               carried.name);
     for (location_t location : plan->shape->moved)
         inform(location, "this moves into the source");
     hash_set<tree> reported;

@@ -7,8 +7,14 @@
 #include "core/fatal.h"
 #include "summaries/region.h"
 
-/* About a second's work in all. */
-static const struct budget BUDGET = {.component = 4 << 20, .total = 128 << 20};
+/* Functions get about a second's work in all.  The more detail their summaries have, the more it costs a region to apply
+   them; so one that runs out starts again with less. */
+static const struct attempt {
+    struct budget functions;
+    uint64_t region;
+} ATTEMPTS[] = {{{.component = 4 << 20, .total = 128 << 20}, 64 << 20},
+                {{.component = 2 << 20, .total = 128 << 20}, UINT64_C(4) << 30},
+                {{.component = 0, .total = 0}, UINT64_MAX}};
 
 enum { MOST_RACES = 8 };
 
@@ -47,12 +53,17 @@ static void find_shared(struct region *region) {
     }
 }
 
-static void evaluate_region(struct solver *solver, struct region *region, struct body *body) {
+static bool evaluate_region(struct solver *solver, struct region *region, struct body *body, uint64_t work) {
+    *region = (struct region){0};
     read_heading(solver, region, body);
-    region->frame = (struct frame){.solver = solver, .body = body, .most_work = UINT64_MAX};
-    evaluate_body(&region->frame);
+    region->frame =
+        (struct frame){.solver = solver, .body = body, .most_work = work == UINT64_MAX ? work : solver->work + work};
+    if (!evaluate_body(&region->frame))
+        return false;
+    region->frame.most_work = UINT64_MAX;
     summarize(&region->frame, &region->summary);
     find_shared(region);
+    return true;
 }
 
 static void release_region(struct region *region) {
@@ -61,6 +72,24 @@ static void release_region(struct region *region) {
     free(region->summary.accesses.items);
     free(region->parts.items);
     map_release(&region->shared);
+}
+
+/* Starts the solver too. */
+static void evaluate_regions(struct solver *solver, struct program *program, bool is_linking, struct region *regions,
+                             struct body *const *bodies, size_t count) {
+    for (const struct attempt *attempt = ATTEMPTS;; attempt++) {
+        start_solver(solver, program, attempt->functions);
+        solver->is_linking = is_linking;
+        bool is_done = true;
+        size_t begun = 0;
+        for (; begun < count && is_done; begun++)
+            is_done = evaluate_region(solver, &regions[begun], bodies[begun], attempt->region);
+        if (is_done)
+            return;
+        while (begun--)
+            release_region(&regions[begun]);
+        release_solver(solver);
+    }
 }
 
 static bool is_exempt(const struct region *region, const struct object *object) {
@@ -226,16 +255,13 @@ static void find_races(const use_list *uses, struct verdict *verdict) {
 
 struct verdict settle_regions(struct program *program, struct body *const *bodies, size_t count, bool is_linking) {
     struct solver solver;
-    start_solver(&solver, program, BUDGET);
-    solver.is_linking = is_linking;
     struct region *regions = calloc(count, sizeof *regions);
     if (!regions)
         fatal("out of memory");
     use_list uses = {0};
-    for (size_t i = 0; i < count; i++) {
-        evaluate_region(&solver, &regions[i], bodies[i]);
+    evaluate_regions(&solver, program, is_linking, regions, bodies, count);
+    for (size_t i = 0; i < count; i++)
         collect_uses(&regions[i], &uses);
-    }
     struct verdict verdict = {0};
     find_races(&uses, &verdict);
     free(uses.items);
@@ -263,10 +289,9 @@ static void judge_write(const use_list *uses, const struct use *write, struct ou
 
 void judge_parts(struct program *program, struct body *body, struct outside_effects *effects) {
     struct solver solver;
-    start_solver(&solver, program, BUDGET);
-    struct region region = {0};
+    struct region region;
     use_list uses = {0};
-    evaluate_region(&solver, &region, body);
+    evaluate_regions(&solver, program, false, &region, &body, 1);
     collect_uses(&region, &uses);
     LIST_EACH (use, &uses) {
         effects->checking_parts |= checks_output(use) ? SPAR_PART_BIT(use->part) : 0;

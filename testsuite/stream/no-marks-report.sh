@@ -8,5 +8,6 @@ streams=$(grep -c 'note: stream of' report)
 grep -q 'from here, part 2' report || fail "the cut is not shown"
 grep -q "the source copies .line. for each item" report || fail "the copy is not shown"
 grep -q "each item fills its own .text." report || fail "the private buffer is not shown"
+grep -q "stays in order, since .total. carries" report || fail "the serial work is not explained"
 ./app >/dev/null 2>notices
 [ ! -s notices ] || fail "the program says $(cat notices)"

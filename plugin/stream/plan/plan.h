@@ -138,6 +138,12 @@ struct copied_memory {
     bool is_filled_by_source;
 };
 
+/* What keeps heavy work in order. */
+struct carried_memory {
+    const char *name;
+    location_t location;
+};
+
 /* What stream/shape/ has decided.  It outlasts each attempt at a plan. */
 struct stream_shape {
     bool is_automatic = false;
@@ -145,6 +151,7 @@ struct stream_shape {
     auto_vec<refill> refills;
     hash_map<tree, tree> originals; /* by the variable that the later parts name instead */
     auto_vec<copied_memory> copied;
+    auto_vec<carried_memory> carried;
     auto_vec<location_t> moved; /* into the source */
 };
 

@@ -142,6 +142,7 @@ shape_outcome choose_stages(stream_plan *plan, bool may_move) {
         return SHAPE_REFUSED;
     }
     plan->shape->is_automatic = true;
+    note_serial_work(*parts);
     add_lent_buffers(plan, &buffers);
     if (!buffers.is_empty() || !plan->mark->copies.is_empty())
         copy_for_items(plan, buffers);

@@ -1,4 +1,4 @@
-/* Says why nothing in a stream can overlap: what holds its heaviest work in order. */
+/* Says what holds a stream's heavy work in order. */
 #include "gcc-compat.h"
 
 #include "stream/shape/partition.h"
@@ -68,4 +68,16 @@ void report_no_overlap(const partition &parts) {
     if (!links.is_empty())
         inform(plan->mark->location,
                "if that is only working space, name it in %<private%> or %<scratch%>; if it is a total, in %<reduce%>");
+}
+
+void note_serial_work(const partition &parts) {
+    for (const component *each : parts.components) {
+        auto_vec<const conflict *> links;
+        if (each->weight >= HEAVY && (each->is_serial || each->is_source))
+            list_links(parts.plan, *each, &links);
+        for (unsigned i = 0; i < links.length() && i < MOST_LINKS; i++)
+            if (links[i]->write->where->in_body)
+                parts.plan->shape->carried.safe_push({.name = xstrdup(name_of_memory(parts.plan, *links[i]->write)),
+                                                      .location = links[i]->write->location});
+    }
 }

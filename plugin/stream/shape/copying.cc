@@ -16,7 +16,7 @@
 #include "emit/ssa.h"
 #include "options.h"
 
-static const unsigned DEEPEST_POINTER = 4;
+static const unsigned DEEPEST_POINTER = 4, MOST_POINTERS = 16 /* in an array */;
 
 namespace {
 
@@ -87,6 +87,8 @@ static tree member_at(tree holder, HOST_WIDE_INT offset) {
     tree type = TREE_TYPE(holder);
     if (POINTER_TYPE_P(type))
         return offset ? NULL_TREE : holder;
+    if (TREE_CODE(type) == ARRAY_TYPE && POINTER_TYPE_P(TREE_TYPE(type)))
+        return build4(ARRAY_REF, TREE_TYPE(type), holder, size_int(offset / POINTER_SIZE_UNITS), NULL_TREE, NULL_TREE);
     for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
         if (TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) && tree_fits_shwi_p(byte_position(field)) &&
             IN_RANGE(offset - int_byte_position(field), 0, int_size_in_bytes(TREE_TYPE(field)) - 1))
@@ -111,10 +113,33 @@ const clause *copier::clause_for(tree variable, tree path) const {
     return NULL;
 }
 
+/* Of an array of pointers, the elements that later parts name, as in `files[1]->name`; if they pick none as they run. */
+static void keep_named_elements(stream_plan *plan, tree array, vec<pointer_member> *members) {
+    if (!DECL_P(array) || TREE_CODE(TREE_TYPE(array)) != ARRAY_TYPE || !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(array))) ||
+        members->length() != 1 || size_of(TREE_TYPE(array)) > MOST_POINTERS * POINTER_SIZE_UNITS)
+        return;
+    auto_vec<HOST_WIDE_INT> offsets;
+    for (const use &made : plan->uses) {
+        if (whole_of(made.base) != variable_object(array) || !is_in_later_part(plan, made.where))
+            continue;
+        if (made.base != variable_object(array) || made.bytes.high - made.bytes.low != POINTER_SIZE_UNITS)
+            return;
+        if (!offsets.contains(made.bytes.low))
+            offsets.safe_push(made.bytes.low);
+    }
+    pointer_member element = members->pop();
+    for (HOST_WIDE_INT offset : offsets) {
+        element.offset = offset;
+        element.bytes = {offset, offset + POINTER_SIZE_UNITS};
+        members->safe_push(element);
+    }
+}
+
 bool copier::examine_members(tree variable, tree path, tree type, const vec<address> &places, unsigned depth,
                              slot *holder) {
     auto_vec<pointer_member> members;
     collect_pointer_members(type, &members);
+    keep_named_elements(plan, path, &members);
     for (const pointer_member &member : members) {
         addresses values;
         for (const address &place : places)
@@ -268,6 +293,7 @@ struct refill_writer {
     }
     tree allocate_like(const slot &pointer, tree original, tree bytes);
     void copy_members(const slot &holder, tree original, tree copy, tree address);
+    void copy_other_elements(const root &array);
 };
 
 } // namespace
@@ -313,6 +339,17 @@ void refill_writer::copy_members(const slot &holder, tree original, tree copy, t
     }
 }
 
+/* The analyses do not take a store to one element to replace what it held. */
+void refill_writer::copy_other_elements(const root &array) {
+    for (HOST_WIDE_INT offset = 0; offset < size_of(TREE_TYPE(array.copy)); offset += POINTER_SIZE_UNITS) {
+        bool is_replaced = false;
+        for (const slot *member : array.top.members)
+            is_replaced |= member->offset == offset;
+        if (!is_replaced)
+            stand_in(assignment(member_at(array.copy, offset), member_at(array.original, offset)));
+    }
+}
+
 static bool needs_blocks(const slot &pointer) {
     bool needs = pointer.type && !pointer.bytes;
     for (const slot *member : pointer.members)
@@ -329,7 +366,10 @@ void copier::emit(edge cut) {
         if (is_gimple_reg(each->original))
             continue;
         tree whole = build2(MODIFY_EXPR, TREE_TYPE(each->copy), each->copy, each->original);
-        writer.stand_in(whole);
+        if (!RECORD_OR_UNION_TYPE_P(TREE_TYPE(each->copy)) && !each->top.members.is_empty())
+            writer.copy_other_elements(*each);
+        else
+            writer.stand_in(whole);
         if (!TREE_ADDRESSABLE(each->original) && !is_global_var(each->original) &&
             TREE_CODE(TREE_TYPE(each->copy)) != ARRAY_TYPE)
             writer.run(unshare_expr(whole));

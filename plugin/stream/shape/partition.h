@@ -34,4 +34,7 @@ struct partition {
 /* chains.cc: the error for a stream in which nothing of weight can be replicated. */
 void report_no_overlap(const partition &parts);
 
+/* For -fspar-report, if something does overlap. */
+void note_serial_work(const partition &parts);
+
 #endif
