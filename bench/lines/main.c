@@ -31,7 +31,8 @@ struct batch {
 __attribute__((spar_stage)) static void filter_batch(struct batch *batch, uint64_t steps) {
     batch->size = 0;
     for (size_t i = 0; i < batch->count; i++)
-        batch->size += (size_t)sprintf(batch->text + batch->size, "%" PRIx64 " %s", digest(batch->lines[i], steps), batch->lines[i]);
+        batch->size += (size_t)sprintf(batch->text + batch->size, "%" PRIx64 " %s", digest(batch->lines[i], steps),
+                                       batch->lines[i]);
 }
 
 static void filter_by_hand(FILE *input, uint64_t steps) {
@@ -54,8 +55,10 @@ int main(int argc, char **argv) {
     for (uint64_t i = 0; i < lines; i++) fprintf(input, "line %" PRIu64 " of the input, with %" PRIu64 "\n", i, i * i);
     rewind(input);
     long long start = nanoseconds();
-    if (argc == 4) filter_by_hand(input, steps);
-    else filter(input, steps);
+    if (argc == 4)
+        filter_by_hand(input, steps);
+    else
+        filter(input, steps);
     fflush(stdout);
     report_time_since(start);
     fclose(input);

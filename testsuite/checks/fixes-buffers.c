@@ -58,9 +58,7 @@ static void written_at_both_ends(void) {
     }
 }
 
-STAGE static void square(int i, int *result) {
-    *result = i * i;
-}
+STAGE static void square(int i, int *result) { *result = i * i; }
 
 static void result_parameter(void) {
     int squared;

@@ -14,8 +14,8 @@ struct pair {
 };
 
 SPAR_STAGE static int weigh(const struct pair *pair) {
- observe_sleep(300);
- return *pair->key * 256 + *pair->value;
+    observe_sleep(300);
+    return *pair->key * 256 + *pair->value;
 }
 
 void one_member(void) {
@@ -115,7 +115,8 @@ void through_asm(void) {
 }
 
 int main(void) {
-    void (*const shapes[])(void) = {one_member, one_path, another_struct, read_before_replaced, bytes, bytes_of_one_pointer, through_asm};
+    void (*const shapes[])(void) = {one_member,           one_path,   another_struct, read_before_replaced, bytes,
+                                    bytes_of_one_pointer, through_asm};
     input = tmpfile();
     for (int i = 0; i < 26; i++) fprintf(input, "%c\n", 'a' + i);
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {

@@ -86,8 +86,7 @@ static void through_reader(void) {
 static void two_readers(void) {
     struct reader *readers[2] = {calloc(1, sizeof **readers), calloc(1, sizeof **readers)};
 #pragma spar stream
-    while (advance(readers[0]) && advance(readers[1]))
-        printf("%d %s", measure(readers[1]->buffer), readers[0]->buffer);
+    while (advance(readers[0]) && advance(readers[1])) printf("%d %s", measure(readers[1]->buffer), readers[0]->buffer);
     for (int i = 0; i < 2; i++) free(readers[i]->buffer), free(readers[i]);
 }
 
@@ -246,7 +245,8 @@ int main(void) {
     void (*const shapes[])(void) = {array,           on_heap,         result_of_fgets,  only_in_sink,
                                     member,          through_reader,  reallocated,      sometimes_replaced,
                                     freed_by_helper, freed_by_source, static_in_helper, rings,
-                                    records,         folder,          partly_refilled,  length_from_clause, two_readers};
+                                    records,         folder,          partly_refilled,  length_from_clause,
+                                    two_readers};
     input = tmpfile();
     for (int i = 0; i < ITEMS; i++) fprintf(input, "%d\n", i * i * (i % 3 ? 37 : 1));
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
