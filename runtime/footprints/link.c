@@ -291,9 +291,8 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             *map_at(&linker->shared, named->number, 0) = true;
         } else if (operation->code == FOOT_MEMBER) {
             uint64_t bits = members_in((struct bytes){operation->offset, operation->offset + operation->size});
-            add_member_use(linker, operation, operation->type,
-                           operation->flags ? (struct members){.written = bits} : (struct members){.read = bits},
-                           false);
+            struct members used = {.written = operation->flags ? bits : 0, .read = operation->flags ? 0 : bits};
+            add_member_use(linker, operation, operation->type, used, false);
         }
     }
     free(values);

@@ -12,8 +12,9 @@
 
 /* With shared libraries taken at their prototypes' word.  Returns whether it has no race then. */
 static bool leave_answer(struct image *image, struct body *region) {
-    struct verdict verdict =
-        is_cut_by_compiler(region) ? (struct verdict){0} : settle_regions(&image->program, &region, 1, false);
+    struct verdict verdict = {0};
+    if (!is_cut_by_compiler(region))
+        verdict = settle_regions(&image->program, &region, 1, false);
     free(verdict.races.items);
     if (verdict.races.count)
         return false;

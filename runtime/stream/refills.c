@@ -32,7 +32,7 @@ struct copy {
 };
 
 struct refills {
-    STAILQ_HEAD(, chunk) chunks; /* the oldest first */
+    STAILQ_HEAD(chunk_queue, chunk) chunks; /* the oldest first */
     struct chunk *newest;
     uint64_t item;
     LIST_OF(struct copy) copies; /* of that item */

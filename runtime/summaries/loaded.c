@@ -101,7 +101,9 @@ static struct verdict settle(struct spar_assumptions *const *regions, size_t cou
 enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
     int saved_errno = errno;
     struct outside_effects answer;
-    struct verdict verdict = read_answer(assumptions->key, &answer) ? (struct verdict){0} : settle(&assumptions, 1);
+    struct verdict verdict = {0};
+    if (!read_answer(assumptions->key, &answer))
+        verdict = settle(&assumptions, 1);
     enum spar_verdict result = verdict.races.count ? SPAR_RACES : SPAR_HOLDS;
     if (__atomic_exchange_n(&assumptions->verdict, result, __ATOMIC_RELAXED) == SPAR_UNSETTLED && result == SPAR_RACES)
         explain(verdict.races.items, NULL);
