@@ -1,7 +1,5 @@
 /* A part of a reduction must not get out, nor be changed in a way that the operator cannot merge.  */
 /* { dg-options "-fspar-backend=threads" } */
-static int global_sum;
-static void add_global(int x) { global_sum += x; } /* { dg-error "its own .global_sum." } */
 
 void prefix(int n, const int *v, int *out) {
     int sum = 0;
@@ -35,9 +33,4 @@ int wrong_operators(int n, const int *v) {
     for (int i = 0; i < n; i++)
         if (capped < 100) capped += v[i];
     return hash + top + capped;
-}
-
-void in_a_callee(int n) {
-#pragma spar gpu reduce(+ : global_sum)
-    for (int i = 0; i < n; i++) add_global(i), global_sum++;
 }

@@ -16,7 +16,7 @@ void words(int n) {
 #pragma spar parallel        /* { dg-error "use one of: stream, stage, gpu" } */
 #pragma spar stream windw(2) /* { dg-error "unknown stream clause .windw.; did you mean .window." } */
     while (n--) {}
-#pragma spar stream collapse(2)         /* { dg-error "unknown stream clause .collapse." } */
+#pragma spar stream distribute          /* { dg-error "unknown stream clause .distribute." } */
 #pragma spar gpu unordered              /* { dg-error "unknown loop clause .unordered." } */
 #pragma spar stream 4                   /* { dg-error "expected a stream clause" } */
 #pragma spar stream window              /* { dg-error {expected '\('} } */

@@ -79,6 +79,7 @@ static bool inline_calls(bool *too_large, bool will_run = false) {
     excuse_calls(node);
     unsigned size = count_statements(cfun);
     bool any = false;
+    auto_vec<tree> late; /* functions of the plugin's, which have no debug information that a copy could refer to */
     for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
         cgraph_node *callee = call->callee->ultimate_alias_target();
         if (!can_inline(call->call_stmt, callee) || (will_run && !can_run_inlined(callee->decl)))
@@ -93,10 +94,14 @@ static bool inline_calls(bool *too_large, bool will_run = false) {
         call->inline_failed = CIF_OK;
         excuse_calls(call->callee);
         any = true;
+        if (DECL_ARTIFICIAL(callee->decl) && !DECL_IGNORED_P(callee->decl))
+            DECL_IGNORED_P(*late.safe_push(callee->decl)) = true;
     }
     node->remove_all_references();
     if (any)
         optimize_inline_calls(current_function_decl);
+    for (tree function : late)
+        DECL_IGNORED_P(function) = false;
     node->remove_callees();
     node->remove_all_references();
     return any;
