@@ -36,10 +36,11 @@ void spar_stream_compare(struct spar_stream_sizes *sizes, const struct spar_patt
 
 enum spar_claim_flag {
     SPAR_CLAIM_WRITES = 1,
-    SPAR_CLAIM_AT_ONCE = 2 /* the source is about to make the access itself, so it waits now and holds nothing */
+    SPAR_CLAIM_AT_ONCE = 2, /* the source is about to make the access itself, so it waits now and holds nothing */
+    SPAR_CLAIM_EARLY = 4    /* the source makes it, for a part before the one that makes the others; it waits now */
 };
 
-/* For the item in hand.  Only one serial part of a stream makes claims. */
+/* For the item in hand.  Only one serial part of a stream makes claims, early ones aside. */
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags);
 
 /* The same at `offset` in each node of a list, whose pointers lie at `link`. */

@@ -8,8 +8,9 @@
 
 struct known_territory {
     struct known_territory *next;
-    uint64_t key;
-    size_t unit_count; /* a library that is loaded later may change the answer */
+    uint64_t key;              /* 0 for every static function */
+    const unsigned char *code; /* in the note */
+    size_t unit_count;         /* a library that is loaded later may change the answer */
     struct territory *territory;
 };
 
@@ -32,16 +33,18 @@ static struct territory *copy_of(const struct territory *original) {
 }
 
 struct territory *lasting_territory(struct solver *solver, struct symbol *function) {
+    const unsigned char *code = function->body ? function->body->code : NULL;
     const struct known_territory *first = known;
     announce_acquire(&known);
     for (const struct known_territory *each = first; each; each = each->next)
-        if (each->key == function->key && each->unit_count == solver->program->units.count)
+        if (each->key == function->key && each->code == code && each->unit_count == solver->program->units.count)
             return copy_of(each->territory);
     struct known_territory *made = malloc(sizeof *made);
     if (!made)
         fatal("out of memory");
     *made = (struct known_territory){.next = known,
                                      .key = function->key,
+                                     .code = code,
                                      .unit_count = solver->program->units.count,
                                      .territory = find_territory(solver, function)};
     do

@@ -77,6 +77,8 @@ struct claims {
     struct level levels[2][LEVELS];
 
     _Atomic uint64_t late_waits; /* items that something held back when they came there */
+
+    struct claims *early; /* the source's own; null until it makes one */
 };
 
 static void *zeroed(size_t count, size_t size) {
@@ -101,6 +103,7 @@ struct claims *claims_create(const struct run *run) {
 void claims_destroy(struct claims *claims) {
     if (!claims)
         return;
+    claims_destroy(claims->early);
     free(claims->states);
     free(claims->waits);
     free(claims->log);
@@ -303,6 +306,15 @@ static struct item claiming_item(struct claims *claims, const struct call *call)
     return claims->last_item;
 }
 
+/* Nothing releases these, so each holds until its item is done. */
+static struct claims *early_claims(const struct run *run) {
+    if (!run->claims->early) {
+        run->claims->early = claims_create(run);
+        run->claims->early->may_skip_waits = true;
+    }
+    return run->claims->early;
+}
+
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags) {
     struct call *call = current_call;
     struct claims *claims = call->run->claims;
@@ -310,6 +322,8 @@ void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *step
         note_checked_claim(call->run->stream, start, bytes, steps);
         return;
     }
+    if (flags & SPAR_CLAIM_EARLY)
+        claims = early_claims(call->run);
     if (claims->next - claims->oldest == claims->capacity)
         make_room(claims, call->run);
     struct claim *claim = claim_at(claims, claims->next);
@@ -331,7 +345,9 @@ void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *step
         await_items(call, search.awaited);
         return;
     }
-    if (search.awaited) {
+    if (flags & SPAR_CLAIM_EARLY) {
+        await_items(call, search.awaited);
+    } else if (search.awaited) {
         struct waits *waits = begin_waits(claims, search.own);
         waits->awaited = MAX(waits->awaited, search.awaited);
     }
@@ -435,4 +451,6 @@ void claims_clear(struct claims *claims) {
     claims_release(claims, (struct span){.count = 1});
     claims->oldest = claims->next;
     claims->last_holder = 0;
+    if (claims->early)
+        claims_clear(claims->early);
 }

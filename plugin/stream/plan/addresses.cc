@@ -20,6 +20,15 @@ template <typename test> static bool has_writer(stream_plan *plan, const use &re
     return false;
 }
 
+/* One call uses all its arguments at one location, so their variables must tell them apart. */
+static bool may_be_at(const use &made, tree address) {
+    tree base = base_of(address);
+    if (TREE_CODE(base) != ADDR_EXPR)
+        return true;
+    const object *whole = whole_of(made.base);
+    return (whole->kind == OBJECT_VARIABLE || whole->kind == OBJECT_COPY) && whole->decl == TREE_OPERAND(base, 0);
+}
+
 /* `counts` says which of the stream's writes matter.  A load that the summaries have left out is judged by its type. */
 template <typename test> static bool may_change(stream_plan *plan, tree load, test counts) {
     if (TREE_READONLY(load))
@@ -30,7 +39,7 @@ template <typename test> static bool may_change(stream_plan *plan, tree load, te
         return true;
     bool is_found = false;
     for (const use &made : plan->uses) {
-        if (is_write(made) || made.location != EXPR_LOCATION(load))
+        if (is_write(made) || made.location != EXPR_LOCATION(load) || !may_be_at(made, TREE_OPERAND(load, 0)))
             continue;
         if (is_scratch(plan, made) || has_writer(plan, made, counts))
             return true;
@@ -235,15 +244,6 @@ static bool writes_shared_memory(stream_plan *plan) {
             return true;
     }
     return false;
-}
-
-/* One call uses all its arguments at one location, so their variables must tell them apart. */
-static bool may_be_at(const use &made, tree address) {
-    tree base = base_of(address);
-    if (TREE_CODE(base) != ADDR_EXPR)
-        return true;
-    const object *whole = whole_of(made.base);
-    return (whole->kind == OBJECT_VARIABLE || whole->kind == OBJECT_COPY) && whole->decl == TREE_OPERAND(base, 0);
 }
 
 /* A copy that a clause makes, or a pointer in one, is no concern of the other parts. */

@@ -230,6 +230,20 @@ static bool add_claim(stream_plan *plan, unseen_call *call) {
     return true;
 }
 
+/* In `k = f(rows[i]); g(&sums[k]);` the claims wait for `k`, which is too late for `f`.  The source claims its row. */
+static void add_early_claims(stream_plan *plan) {
+    address_plan *checks = plan->addresses;
+    for (const shared_access *access : checks->accesses) {
+        unsigned own = access->where->segment;
+        pattern_call claim;
+        if (!access->needs_claim || own == SOURCE || own > checks->claiming_segment ||
+            !find_claim(plan, *access, SOURCE, &claim) || claim.unseen)
+            continue;
+        claim.flags |= SPAR_CLAIM_EARLY;
+        checks->claims.safe_push(claim);
+    }
+}
+
 static void plan_claims(stream_plan *plan) {
     address_plan *checks = plan->addresses;
     checks->claiming_segment = choose_claiming_segment(plan);
@@ -243,7 +257,7 @@ static void plan_claims(stream_plan *plan) {
     for (unseen_call *call : checks->calls)
         has_write |= call->needs_claim && add_claim(plan, call);
     if (has_write && checks->last_claimed_segment != SOURCE)
-        return;
+        return add_early_claims(plan);
     checks->claims.truncate(0);
     checks->last_claimed_segment = SOURCE;
     for (unseen_call *call : checks->calls)
@@ -279,7 +293,8 @@ static void find_late_accesses(stream_plan *plan) {
 
 void place_claims(stream_plan *plan) {
     address_plan *checks = plan->addresses;
-    gimple *place = checks->claims.is_empty() ? NULL : checks->claims[0].place;
+    gimple *place =
+        checks->claims.is_empty() || checks->claims[0].flags & SPAR_CLAIM_EARLY ? NULL : checks->claims[0].place;
     for (const unseen_call *call : checks->calls)
         place = place ? place : call->claim.place;
     if (!place)
