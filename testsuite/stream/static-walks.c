@@ -37,8 +37,9 @@ int main(void) {
         tables[i] = (struct table){{&tables[i / 2], &tables[i / 3]}, i};
         nodes[i] = (struct node){&nodes[(i + 1) % ITEMS], &nodes[(i + ITEMS - 1) % ITEMS], i};
     }
+    struct table *table = &tables[ITEMS - 1];
 #pragma spar stream
-    for (int i = 0; i < ITEMS; i++) printf("%u\n", count(&tables[i * i % ITEMS], i, 3));
+    for (int i = 0; i < ITEMS; i++, table = table->halves[0]) printf("%u\n", count(table, i, 3));
     struct node *node = nodes;
 #pragma spar stream
     for (int i = 0; i < ITEMS; i++, node = node->next) printf("%u\n", wander(3, i, node));

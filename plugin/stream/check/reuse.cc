@@ -101,13 +101,20 @@ static bool refills(const access_path &path) {
     return false;
 }
 
+/* `text[0] = 0` empties a string, and `text[3] = 0` leaves the start of the old one. */
+static bool misses_start(const access_path &write, const access_path &read) {
+    return has_fixed_place(write) && bytes_in_whole(write.made).low > MAX(bytes_in_whole(read.made).low, 0) &&
+           !has_fixed_place(read);
+}
+
 /* Whether `read` may get what the stream's `write` left there, in spite of the writes among `paths`. */
 bool reuse::may_get(const flow_range &range, const access_path &read, const effect &write,
                     const vec<access_path *> &paths) const {
     auto_vec<const access_path *> fills;
     for (const access_path *path : paths)
         if ((path->made.kind == ACCESS_WRITE || refills(*path)) && overlap(path->made, read.made) &&
-            overlap(path->made, write) && (is_repeated(plan, *path) || !writes_varying_part(*path)))
+            overlap(path->made, write) && (is_repeated(plan, *path) || !writes_varying_part(*path)) &&
+            !misses_start(*path, read))
             fills.safe_push(path);
     return is_exposed(range, read, fills);
 }

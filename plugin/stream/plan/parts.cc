@@ -21,7 +21,8 @@ static unsigned first_segment(const stream_plan *plan, const block_facts *facts)
         return *chosen;
     if (facts->next_stage != NO_STAGE)
         return facts->stages_behind ? 2 * facts->next_stage : SOURCE;
-    if (facts->block == plan->begin || facts->block == plan->next)
+    /* Under `collapse`, an item ends between the outer loop's test and the first stage. */
+    if (facts->block == plan->begin || facts->block == plan->next || (!facts->in_body && facts->continues))
         return SOURCE;
     return facts->continues ? sink_segment(plan) : way_out_segment(plan);
 }
@@ -48,9 +49,9 @@ static void delay_block(stream_plan *plan, block_facts *facts) {
     auto_vec<block_facts *> pending;
     for (pending.safe_push(facts); !pending.is_empty();) {
         facts = pending.pop();
-        if (facts->segment != SOURCE)
+        if (facts->segment != SOURCE || !facts->in_body)
             continue;
-        facts->segment = 2 * facts->next_stage;
+        facts->segment = facts->next_stage == NO_STAGE ? sink_segment(plan) : 2 * facts->next_stage;
         for (edge step : successors(facts->block))
             if (is_inside_item(plan, step))
                 pending.safe_push(facts_of(plan, step->dest));
