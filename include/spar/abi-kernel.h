@@ -7,6 +7,7 @@
      SPAR_NO_OFFSETS     every pointer is at the start of its buffer
      SPAR_TILED          the grid takes several launches, so a tile may not start at 0
      SPAR_ROWS=n         each work-item runs n neighbouring iterations of dimension 1
+     SPAR_SIZE=n         the side of an item's square with SPAR_NEEDS_SQUARES, or the members where a run chooses them
 
    A kernel's parameters start with `ulong start, uint size` for each dimension of its tile, the innermost level first.
    With SPAR_NEEDS_STRIDES or SPAR_NEEDS_STRETCHES there are no tiles, and the first of each pair is the level's count.
@@ -28,8 +29,15 @@ enum {
     /* It has floating-point values, and so needs a caller that rounds to nearest and traps nothing, as a device does.  */
     SPAR_NEEDS_DEFAULT_ROUNDING = 16,
     /* With that, unless under -ffast-math: a caller that flushes no subnormals, in a program that reads no flags.  */
-    SPAR_NEEDS_EXACT_FLOATS = 32
+    SPAR_NEEDS_EXACT_FLOATS = 32,
+    /* A work-group has SPAR_TILE_ITEMS items along dimensions 0 and 1, and each takes SPAR_SIZE iterations along both.  */
+    SPAR_NEEDS_SQUARES = 64
 };
+
+enum { SPAR_TILE_ITEMS = 16, SPAR_SMALL_SIDE = 4, SPAR_LARGE_SIDE = 8 };
+
+/* The trips of a loop that each member of a work-group starts at once, before one member ends them all in order.  */
+enum { SPAR_STRIP = 8 };
 
 /* Any file that reads the floating-point flags defines this.  */
 extern void *const spar_reads_float_flags __attribute__((weak));

@@ -161,6 +161,7 @@ struct spar_loop {
     const struct spar_result *results;
     int64_t result_count, record_size;
     const struct spar_kernel *kernel;           /* null unless built for a device, or beside a distributed loop */
+    const struct spar_mapping *mapping;         /* null if the kernel is the only one */
     const struct spar_dependences *dependences; /* null if the compiler has proven the iterations independent */
     const struct spar_copy *copies;
     int64_t copy_count, context_size, context_alignment;

@@ -3,6 +3,6 @@
 #ifndef SPAR_ABI_VERSION_H
 #define SPAR_ABI_VERSION_H
 
-#define SPAR_ABI_VERSION 21
+#define SPAR_ABI_VERSION 22
 
 #endif

@@ -11,6 +11,7 @@
 #include "abi-forms.h"
 #include "abi-host.h"
 #include "abi-loop.h"
+#include "abi-mapping.h"
 #include "abi-ranks.h"
 #include "abi-stream.h"
 #include "abi-updates.h"

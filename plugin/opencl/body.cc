@@ -5,7 +5,7 @@
 
 namespace opencl {
 
-static const char *variable_type(writer &w, tree name, view wanted) {
+const char *variable_type(writer &w, tree name, view wanted) {
     if (wanted == PLACE)
         return format("%s uchar *", address_space(w, name));
     return format("%s ", scalar_type(w, TREE_TYPE(name)));
@@ -110,25 +110,28 @@ void translate_body(writer &w) {
 /* Whether the iteration has no loop of its own, is small enough to repeat in the kernel's code, and stores too little
    to keep the device's memory busy.  */
 bool is_short_body() {
-    const int most_statements = 400, most_stores = 2;
+    const int most_statements = 400;
     int statements = 0, stores = 0;
     for (gimple *statement : statements_of(cfun)) {
         statements++;
         stores += gimple_store_p(statement) && !auto_var_p(get_base_address(gimple_get_lhs(statement)));
     }
-    return statements <= most_statements && stores <= most_stores && !mark_dfs_back_edges();
+    return statements <= most_statements && stores <= MOST_SHORT_STORES && !mark_dfs_back_edges();
 }
 
-/* Whether the iteration is written with no branch and no choice.  The loop that copies a variable length is a branch.  */
+/* Whether it is written with no branch and no choice.  The loop that copies a variable length is a branch.  */
+bool is_straight(gimple *statement) {
+    if (is_gimple_assign(statement))
+        return gimple_assign_rhs_code(statement) != COND_EXPR;
+    if (is_gimple_call(statement))
+        return !call_has_effect(as_a<gcall *>(statement));
+    return !is_a<gcond *>(statement) && !is_a<gswitch *>(statement);
+}
+
 bool is_straight_body() {
-    for (gimple *statement : statements_of(cfun)) {
-        if (is_a<gcond *>(statement) || is_a<gswitch *>(statement))
+    for (gimple *statement : statements_of(cfun))
+        if (!is_straight(statement))
             return false;
-        if (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == COND_EXPR)
-            return false;
-        if (is_gimple_call(statement) && call_has_effect(as_a<gcall *>(statement)))
-            return false;
-    }
     return true;
 }
 

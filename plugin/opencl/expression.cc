@@ -25,6 +25,8 @@ static bool belongs_in_its_use(const writer &w, tree name) {
 static const char *ssa_operand(writer &w, tree name, view wanted) {
     if (SSA_NAME_IS_DEFAULT_DEF(name) && TREE_CODE(SSA_NAME_VAR(name)) != PARM_DECL) /* never assigned */
         return wanted == PLACE ? "0" : format("(%s)0", scalar_type(w, TREE_TYPE(name)));
+    if (w.source)
+        return w.source->value_of(name, wanted);
     if (belongs_in_its_use(w, name)) {
         w.depth++;
         const char *value = assigned_value(w, as_a<gassign *>(SSA_NAME_DEF_STMT(name)), wanted);

@@ -22,6 +22,9 @@ struct frame {
     int first_of(unsigned index) const {
         return first_equal.is_empty() ? index : first_equal[index];
     }
+    const char *member_count() const {
+        return members == CHOSEN_MEMBERS ? "SPAR_SIZE" : format("%u", members ? members : SPAR_GROUP_ITEMS);
+    }
     bool is_storage(unsigned index) const;
     bool may_merge_loads() const;
     bool may_restrict(const step_argument &argument) const;
@@ -32,6 +35,7 @@ struct frame {
     void print_fold(const step_storage &slices);
     void print_calls();
     void print_tile();
+    void print_squares();
     void print_strides();
     void print_stretch();
 };
@@ -73,6 +77,7 @@ void frame::choose_needs() {
     for (const step_storage &slices : storage)
         is_in_order |= slices.scalar && !slices.combination;
     needs = members               ? SPAR_NEEDS_STRIDES | SPAR_NEEDS_MEMBERS
+            : steps[0]->has_tiles ? SPAR_NEEDS_SQUARES
             : is_in_order         ? SPAR_NEEDS_STRETCHES
             : !storage.is_empty() ? SPAR_NEEDS_STRIDES
             : is_short            ? SPAR_NEEDS_ROWS
@@ -99,9 +104,11 @@ bool frame::may_merge_loads() const {
    that does not see the kernel's stores.
 
    If it leads to either of two places in one buffer, it may be taken for apart from a third, and a store is lost:
-       p = c ? &a[i] : &a[j];  a[k] = 1;  x = *p;  a[k] = x;  */
+       p = c ? &a[i] : &a[j];  a[k] = 1;  x = *p;  a[k] = x;
+
+   Nor does a barrier order the accesses through such a pointer.  */
 bool frame::may_restrict(const step_argument &argument) const {
-    if (argument.is_chosen)
+    if (argument.is_chosen || (members && argument.is_read && argument.is_written))
         return false;
     return argument.is_written ? !(argument.is_joined && argument.is_read) : !may_merge_loads();
 }
@@ -140,9 +147,11 @@ void frame::print_owner() {
     for (const step_storage &slices : storage)
         uses_room |= slices.kind == SPAR_FOLDED;
     if (uses_room)
-        body.add("    __local ulong room[%u];\n", members ? members : SPAR_GROUP_ITEMS);
+        body.add("    __local ulong room[%s];\n", member_count());
     body.add("%s", steps[0]->local_objects);
-    if (members)
+    if (members == CHOSEN_MEMBERS)
+        body.add("    uint members = SPAR_SIZE, member = get_local_id(0) & (SPAR_SIZE - 1);\n");
+    else if (members)
         body.add("    uint members = %u, member = get_local_id(0) & %#x;\n", members, (1u << ceil_log2(members)) - 1);
     else
         body.add("    uint members = get_local_size(0) * get_local_size(1) * get_local_size(2);\n"
@@ -248,6 +257,17 @@ void frame::print_tile() {
     body.add("    }\n");
 }
 
+/* The step gets the corner of its group's tile.  */
+void frame::print_squares() {
+    body.add("%s    uint member = (get_local_id(1) * SPAR_TILE_ITEMS + get_local_id(0)) & %#x;\n",
+             steps[0]->local_objects, SPAR_TILE_ITEMS * SPAR_TILE_ITEMS - 1);
+    for (unsigned d = 0; d < dimensions; d++)
+        body.add("    ulong counter%u = SPAR_START(%u) + (uint)(get_group_id(%u)%s & %#x);\n", d, d, d,
+                 d < 2 ? " * SPAR_TILE_ITEMS * SPAR_SIZE" : "", SPAR_TILE_LIMIT(d) - 1);
+    body.add("    ulong lane_end = SPAR_START(0) + size0, row_end = SPAR_START(1) + size1;\n");
+    print_calls();
+}
+
 void frame::print_strides() {
     for (unsigned d = dimensions; d--;)
         body.add("    for (ulong counter%u = %s(%u); counter%u < count%u; counter%u += %s(%u))%s\n", d,
@@ -291,12 +311,16 @@ written_kernel write_kernel(const vec<const written_step *> &steps, const vec<in
             kernel.print_stretch();
         for (const step_storage &slices : kernel.storage)
             kernel.print_fold(slices);
+    } else if (kernel.needs & SPAR_NEEDS_SQUARES) {
+        kernel.print_squares();
     } else {
         kernel.print_tile();
     }
     const char *name = steps.length() > 1 ? format("%s_fused%u", steps[0]->name, ++fused_kernels) : steps[0]->name;
-    const char *shape =
-        kernel.members ? format("__attribute__((reqd_work_group_size(%u, 1, 1))) ", kernel.members) : "";
+    const char *sides = kernel.members        ? format("%s, 1", kernel.member_count())
+                        : steps[0]->has_tiles ? "SPAR_TILE_ITEMS, SPAR_TILE_ITEMS"
+                                              : NULL;
+    const char *shape = sides ? format("__attribute__((reqd_work_group_size(%s, 1))) ", sides) : "";
     const char *own = xstrdup(format("\n%s__kernel %svoid %s(%s)\n{\n%s}\n", steps[0]->line, shape, name,
                                      kernel.parameters.string(), kernel.body.string()));
     add_to_file(own);

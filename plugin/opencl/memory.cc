@@ -60,8 +60,9 @@ memory_place pointed_at(writer &w, tree pointer, bool written) {
 static memory_place place_of(writer &w, tree reference, const reference_parts &parts, bool written) {
     tree pointer =
         TREE_CODE(parts.base) == MEM_REF ? TREE_OPERAND(parts.base, 0) : build1(ADDR_EXPR, ptr_type_node, parts.base);
+    const char *known = w.source ? w.source->place_of(reference) : NULL;
     return {.space = accessed_space(w, pointer, written),
-            .pointer = address(w, parts, PLACE),
+            .pointer = known ? known : address(w, parts, PLACE),
             .alignment = get_object_alignment(reference) / BITS_PER_UNIT};
 }
 

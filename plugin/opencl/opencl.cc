@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "loop/plan/backends.h"
+#include "opencl/mapped/mapped.h"
 #include "opencl/opencl.h"
 #include "opencl/writer.h"
 
@@ -8,6 +9,7 @@ void register_opencl() {
     static const kernel_writer table = {.check = check_kernel,
                                         .write_step = write_step,
                                         .write_kernel = write_kernel,
+                                        .add_mapping = add_mapping,
                                         .finish_file = finish_kernel_file};
     kernels = &table;
 }

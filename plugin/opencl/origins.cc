@@ -55,14 +55,22 @@ bool may_derive_from(writer &w, tree pointer, origin source) {
     return bitmap_bit_p(origins, source);
 }
 
+bool has_one_space(writer &w, tree pointer) {
+    unsigned spaces = 0;
+    for (origin source : {FROM_GLOBAL, FROM_PRIVATE, FROM_LOCAL, FROM_CONSTANT})
+        spaces += may_derive_from(w, pointer, source);
+    return spaces <= 1 && !may_derive_from(w, pointer, FROM_ELSEWHERE);
+}
+
 const char *address_space(writer &w, tree pointer) {
-    bool in_global = may_derive_from(w, pointer, FROM_GLOBAL), in_private = may_derive_from(w, pointer, FROM_PRIVATE),
-         in_local = may_derive_from(w, pointer, FROM_LOCAL), in_constant = may_derive_from(w, pointer, FROM_CONSTANT);
     if (may_derive_from(w, pointer, FROM_ELSEWHERE))
         impossible_pointer(w, "follow a pointer that was loaded from memory or made from an integer");
-    else if (in_global + in_private + in_local + in_constant > 1)
+    else if (!has_one_space(w, pointer))
         impossible_pointer(w, "use one pointer for both a work-group's arrays or a reduction, and other memory");
-    return in_private ? "__private" : in_local ? "__local" : in_constant ? "__constant" : "__global";
+    return may_derive_from(w, pointer, FROM_PRIVATE)    ? "__private"
+           : may_derive_from(w, pointer, FROM_LOCAL)    ? "__local"
+           : may_derive_from(w, pointer, FROM_CONSTANT) ? "__constant"
+                                                        : "__global";
 }
 
 } // namespace opencl

@@ -29,7 +29,7 @@ const char *impossible(writer &w, const char *what) {
     if (location == UNKNOWN_LOCATION)
         location = w.plan.location;
     w.failed = true;
-    if (first_on_its_line(w, location)) {
+    if (!w.is_quiet && first_on_its_line(w, location)) {
         auto_diagnostic_group group;
         error_at(location, "an OpenCL kernel cannot %s", what);
         note_call_chain(w);

@@ -110,45 +110,57 @@ static step_storage describe_storage(writer &w, const kernel_storage &storage) {
     return described;
 }
 
-static void describe_group(writer &w, written_step *step, text &parameters) {
-    text objects, extra;
-    declare_objects(w, FROM_LOCAL, objects);
-    for (const object &each : w.objects)
-        if (object_origin(w, each.declaration) == FROM_LOCAL) {
-            parameters.add(",\n    __local uchar *%s", each.name);
-            extra.add(", %s", each.name);
-        }
-    if (w.plan.members) {
-        parameters.add(",\n    uint member, uint members%s", w.uses_room ? ", __local ulong *room" : "");
-        extra.add(", member, members%s", w.uses_room ? ", room" : "");
-    }
-    step->members = w.plan.members;
-    step->uses_room = w.uses_room;
-    step->local_objects = xstrdup(objects.string());
-    step->extra_arguments = xstrdup(extra.string());
+void step_parts::add_parameter(const char *type, const char *name) {
+    extra_parameters.add(",\n    %s%s", type, name);
+    extra_arguments.add(", %s", name);
 }
 
-static void describe_step(writer &w, written_step *step) {
-    text parameters, body, out;
-    for (unsigned d = 0; d < w.plan.dimensions; d++)
-        parameters.add("%s%s %s", d ? ", " : "", scalar_type(w, TREE_TYPE(w.plan.counters[d])),
-                       declaration_name(w, w.plan.counters[d]));
+void step_parts::add_local(const char *type, const char *name, const char *length) {
+    locals.add("    __local %s %s[%s] __attribute__((aligned(16)));\n", type, name, length);
+    add_parameter(format("__local %s *", type), name);
+}
+
+static void describe_group(writer &w, written_step *step, step_parts &parts) {
+    declare_objects(w, FROM_LOCAL, parts.locals);
+    for (const object &each : w.objects)
+        if (object_origin(w, each.declaration) == FROM_LOCAL)
+            parts.add_parameter("__local uchar *", each.name);
+    if (w.plan.members) {
+        parts.add_parameter("uint ", "member");
+        parts.add_parameter("uint ", "members");
+    }
+    if (w.plan.members && w.uses_room)
+        parts.add_parameter("__local ulong *", "room");
+    step->members = w.plan.members;
+    step->uses_room = w.uses_room;
+    step->local_objects = xstrdup(parts.locals.string());
+    step->extra_arguments = xstrdup(parts.extra_arguments.string());
+}
+
+written_step *finish_step(writer &w, written_step *step, step_parts &parts) {
+    if (w.failed)
+        return NULL;
+    text parameters, objects, out;
     for (unsigned i = 0; i < w.plan.arguments.length(); i++)
         step->arguments.safe_push(describe_argument(w, i, parameters));
     for (const kernel_storage &storage : w.plan.storage)
         step->storage.safe_push(describe_storage(w, storage));
-    describe_group(w, step, parameters);
-    declare_objects(w, FROM_PRIVATE, body);
-    print_body(w, body);
+    describe_group(w, step, parts);
+    declare_objects(w, FROM_PRIVATE, objects);
     expanded_location where = expand_location(w.plan.location);
     step->line = xstrdup(where.file && where.line > 0 ? format("#line %d %s\n", where.line, quoted(where.file)) : "");
-    out.add("\n");
+    out.add("\n%s", parts.macros.string());
     print_requirements(w, out);
     declare_objects(w, FROM_CONSTANT, out);
-    out.add("%s__attribute__((always_inline)) static void %s_step(%s)\n{\n%s}\n", step->line, step->name,
-            parameters.string(), body.string());
+    out.add("%s__attribute__((always_inline)) static void %s_step(%s%s%s)\n{\n%s%s}\n", step->line, step->name,
+            parts.counters.string(), parameters.string(), parts.extra_parameters.string(), objects.string(),
+            parts.body.string());
     step->uses_floats = w.uses_float || w.uses_double;
     step->text = xstrdup(out.string());
+    if (w.failed)
+        return NULL;
+    add_to_file(step->text);
+    return step;
 }
 
 } // namespace opencl
@@ -170,10 +182,12 @@ const written_step *write_step(const kernel_plan &plan) {
     step->is_short = is_short_body();
     step->is_straight = is_straight_body();
     translate_body(w);
-    if (!w.failed)
-        describe_step(w, step);
     if (w.failed)
         return NULL;
-    add_to_file(step->text);
-    return step;
+    step_parts parts;
+    for (unsigned d = 0; d < plan.dimensions; d++)
+        parts.counters.add("%s%s %s", d ? ", " : "", scalar_type(w, TREE_TYPE(plan.counters[d])),
+                           declaration_name(w, plan.counters[d]));
+    print_body(w, parts.body);
+    return finish_step(w, step, parts);
 }

@@ -26,13 +26,29 @@ struct written_step {
     const char *name, *text;
     const char *line; /* a directive */
     unsigned dimensions, members;
-    bool is_short, is_straight, uses_room, uses_floats;
+    bool has_tiles, is_short, is_straight, uses_room, uses_floats;
     const char *local_objects, *extra_arguments;
     auto_vec<step_argument> arguments;
     auto_vec<step_storage> storage;
 };
 
 namespace opencl {
+
+/* In place of a number of members: each run chooses, and builds the kernel with SPAR_SIZE.  */
+const unsigned CHOSEN_MEMBERS = UINT_MAX;
+
+struct step_parts {
+    text macros, counters, body;
+    text locals; /* in local memory, which only the kernel can declare */
+    text extra_parameters, extra_arguments;
+
+    /* The kernel has a variable of that name.  */
+    void add_parameter(const char *type, const char *name);
+    void add_local(const char *type, const char *name, const char *length);
+};
+
+/* step.cc: completes a step whose body has been written.  Null if the writer has failed.  */
+written_step *finish_step(writer &w, written_step *step, step_parts &parts);
 
 /* file.cc */
 extern const char prelude[];

@@ -49,13 +49,21 @@ struct edge_copy {
     const char *type, *to, *from;
 };
 
+/* Knows better how to write names and addresses, where a body is written in another order than the function's.  */
+struct value_source {
+    virtual const char *value_of(tree name, view wanted) = 0;
+    virtual const char *place_of(tree reference) = 0; /* null if it does not */
+};
+
 struct writer {
     writer(const kernel_plan &plan, bool checking);
     ~writer();
 
     const kernel_plan &plan;
-    bool checking; /* only calls and types are reported */
+    bool checking;         /* only calls and types are reported */
+    bool is_quiet = false; /* nothing is */
     bool failed = false;
+    value_source *source = nullptr;
     gimple *statement = nullptr; /* the one being written, for diagnostics */
     unsigned depth = 0;          /* of definitions written in the place of their use */
     const char *step_name = "";
@@ -113,6 +121,7 @@ const char *from_bits(writer &w, tree type, const char *expression);
 void find_origins(writer &w);
 void add_origins(writer &w, tree pointer, bitmap origins);
 bool may_derive_from(writer &w, tree pointer, origin source);
+bool has_one_space(writer &w, tree pointer);
 const char *address_space(writer &w, tree pointer);
 
 /* expression.cc */
@@ -158,6 +167,9 @@ const char *note_effect(writer &w, gcall *call);                    /* null if t
 const char *by_one_member(writer &w, gimple *statement, const char *effect);
 
 /* body.cc */
+enum { MOST_SHORT_STORES = 2 };
+const char *variable_type(writer &w, tree name, view wanted);
+bool is_straight(gimple *statement);
 void translate_body(writer &w);
 bool is_short_body();
 bool is_straight_body();

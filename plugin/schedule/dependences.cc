@@ -118,6 +118,11 @@ static bool is_seen_to_meet(const question &asked, const polynomial &distance) {
     return meets;
 }
 
+static bool are_two_arguments(const loop_tree *nest, tree first, tree second) {
+    auto is_argument = [](tree base) { return base && TREE_CODE(base) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(base); };
+    return nest->is_kernel && first != second && is_argument(first) && is_argument(second);
+}
+
 static verdict judge(loop_tree *nest, const question &asked) {
     const memory_use *first = asked.first, *second = asked.second;
     if (!(first->writes || second->writes) || !may_alias(nest, first, second))
@@ -131,7 +136,7 @@ static verdict judge(loop_tree *nest, const question &asked) {
     }
     bounded_address one, other;
     if (!bound_address(nest, first, &one) || !bound_address(nest, second, &other))
-        return MEET;
+        return are_two_arguments(nest, first->base, second->base) ? OPEN : MEET;
     /* The describer has other copies than the workers, so only places in one copy can be compared.  */
     if (first->base != second->base && (first->is_in_copy || second->is_in_copy))
         return MEET;
@@ -189,6 +194,21 @@ bool ask_if_read_only(loop_tree *nest, const memory_use *load, const sequence &n
         holds =
             holds && ask_if_apart(nest, {.first = load, .second = store, .fixed = fixed, .differing = NULL}, questions);
     });
+    return holds;
+}
+
+bool ask_if_alone(loop_tree *nest, const vec<const memory_use *> &members, const sequence &nodes,
+                  const nest_loop *fixed, question_list *questions) {
+    auto_vec<question> asked;
+    bool holds = !has_unknown_call(nest, nodes);
+    for (const memory_use *member : members)
+        for_each_place(nest, nodes, [&](const memory_use *other) {
+            holds = holds &&
+                    (members.contains(other) ||
+                     ask_if_apart(nest, {.first = member, .second = other, .fixed = fixed, .differing = NULL}, &asked));
+        });
+    if (holds)
+        questions->safe_splice(asked);
     return holds;
 }
 

@@ -24,6 +24,10 @@ bool ask_if_unchanged(loop_tree *nest, const memory_use *load, question_list *qu
 bool ask_if_read_only(loop_tree *nest, const memory_use *load, const sequence &nodes, const nest_loop *fixed,
                       question_list *questions);
 
+/* The other accesses in `nodes` keep clear of `members`.  It adds questions only if that may be so.  */
+bool ask_if_alone(loop_tree *nest, const vec<const memory_use *> &members, const sequence &nodes,
+                  const nest_loop *fixed, question_list *questions);
+
 /* The trips of `loop` do not meet in `nodes`, nor do those meet `others`.  `why_not` may be null.  */
 bool ask_if_independent(loop_tree *nest, const nest_loop *loop, const nest_loop *fixed, const sequence &nodes,
                         const sequence &others, question_list *questions, hindrance *why_not);

@@ -18,11 +18,6 @@ static bool can_be_divided(const nest_loop *loop) {
     return loop->is_counted() && !loop->has_breaks;
 }
 
-static bool is_unknown_call(loop_tree *nest, const node *step) {
-    return step->kind == NODE_STATEMENT && is_gimple_call(step->statement) && !nest->is_fatal(step->statement) &&
-           !is_function_of_arguments(step->statement);
-}
-
 namespace {
 
 /* What some nodes do that bears on their order.  */
@@ -48,6 +43,10 @@ static conduct conduct_of(lane_region *lanes, const sequence &nodes, hash_set<tr
                           (is_statement && (is_gimple_call(step->statement) || divides_integers(step->statement)));
     });
     for_each_place(nest, nodes, [&](const memory_use *access) {
+        if (lanes->totals.contains(access)) {
+            result.is_serial = true;
+            return;
+        }
         bool fills_own = access->writes && lanes->has_own_copy(access->local);
         bool is_taken_in_turn = access->is_in_copy && lanes->lanes->is_marked;
         result.is_serial |= is_taken_in_turn || (access->is_aggregate() && !fills_own);
@@ -59,7 +58,7 @@ static conduct conduct_of(lane_region *lanes, const sequence &nodes, hash_set<tr
     return result;
 }
 
-static void divide_body(lane_region *lanes, const sequence &body) {
+void divide_body(lane_region *lanes, const sequence &body) {
     hash_set<tree> late;
     for (gphi *carried : lanes->lanes->carried)
         late.add(gimple_phi_result(carried));

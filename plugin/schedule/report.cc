@@ -3,7 +3,7 @@
 
 #include "schedule/schedule.h"
 
-static location_t location_of(const nest_loop *loop) {
+location_t location_of(const nest_loop *loop) {
     gimple *test = gsi_stmt(gsi_last_bb(loop->original->header));
     return test && gimple_has_location(test) ? gimple_location(test) : DECL_SOURCE_LOCATION(current_function_decl);
 }
@@ -22,6 +22,13 @@ static void report_routes(lane_region *lanes) {
         if (treatment && gimple_has_location(access->statement))
             inform(gimple_location(access->statement), "this %s %s", access->writes ? "store" : "load", treatment);
     });
+}
+
+void report_hindrance(location_t location, const char *outcome, const hindrance &why_not) {
+    if (why_not.location == UNKNOWN_LOCATION)
+        inform(location, "%s: %s", outcome, why_not.reason);
+    else
+        inform(why_not.location, "%s, because this %s", outcome, why_not.reason);
 }
 
 void report_schedule(const schedule &plan) {

@@ -34,32 +34,14 @@ struct router {
     void visit(const sequence &nodes);
 };
 
-/* Whether the other accesses keep clear of these.  The questions stay only if so.  */
 bool router::is_alone(const vec<const memory_use *> &members, const sequence &nodes, const nest_loop *fixed) {
-    auto_vec<question> questions;
-    bool holds = !nest->has_unknown_calls;
-    for (const memory_use *member : members)
-        for_each_place(nest, nodes, [&](const memory_use *other) {
-            holds = holds && (members.contains(other) ||
-                              ask_if_apart(nest, {.first = member, .second = other, .fixed = fixed, .differing = NULL},
-                                           &questions));
-        });
-    if (holds)
-        lanes->questions.safe_splice(questions);
-    return holds;
-}
-
-bool is_alike(const memory_use *first, const memory_use *second) {
-    return first->size == second->size &&
-           TYPE_MODE(TREE_TYPE(first->reference)) == TYPE_MODE(TREE_TYPE(second->reference)) &&
-           TYPE_UNSIGNED(TREE_TYPE(first->reference)) == TYPE_UNSIGNED(TREE_TYPE(second->reference)) &&
-           TREE_CODE(TREE_TYPE(first->reference)) == TREE_CODE(TREE_TYPE(second->reference));
+    return !nest->has_unknown_calls && ask_if_alone(nest, members, nodes, fixed, &lanes->questions);
 }
 
 void router::hold_in_register(node *loop, const vec<const memory_use *> &places, const memory_use *store) {
     auto_vec<const memory_use *> members;
     for (const memory_use *other : places)
-        if (other->address == store->address && is_alike(other, store))
+        if (other->is_like(store))
             members.safe_push(other);
     if (!is_fixed(store->address, loop) || !is_alone(members, loop->body, outside(loop)))
         return;

@@ -71,6 +71,7 @@ struct lane_region {
 
     /* A trip of `lanes`.  The tail depends on the trips before, so the lanes take it one by one.  */
     auto_vec<node *> head, tail;
+    hash_set<const memory_use *> totals; /* that a register stands for, from trip to trip */
 
     hash_map<tree, unsigned> variable_axes, known_axes;
     hash_map<basic_block, unsigned> divergence; /* of the lanes that come to a BLOCK's follower */
@@ -109,10 +110,16 @@ struct schedule {
 
 /* search.cc: false if no loop can run in lanes, or none gains.  */
 bool find_schedule(loop_tree *nest, schedule *result);
+/* A loop with the nodes from `first` up to `end`, and the earlier statements whose values they need.  Null if those cannot
+   be run again.  */
+node *split_off(loop_tree *nest, const node *loop, unsigned first, unsigned end, question_list *questions);
+bool has_effect(loop_tree *nest, const sequence &nodes);
 
 /* regions.cc.  Each returns null if the loop cannot be so run.  */
 lane_region *plan_lanes(schedule *plan, node *loop);
 lane_region *plan_tile(schedule *plan, node *loop);
+/* Fills in the head and the tail.  */
+void divide_body(lane_region *lanes, const sequence &body);
 
 /* divergence.cc */
 void find_divergence(lane_region *lanes);
@@ -135,6 +142,8 @@ internal_fn vector_function_of(gimple *statement);
 
 /* report.cc */
 void dump_schedule(FILE *file, const schedule &plan);
+location_t location_of(const nest_loop *loop);
+void report_hindrance(location_t location, const char *outcome, const hindrance &why_not);
 void report_schedule(const schedule &plan);
 
 #endif

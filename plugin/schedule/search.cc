@@ -48,9 +48,7 @@ static void use_region(schedule *plan, const node *loop, lane_region *lanes, cho
     result->cost = lanes->cost;
 }
 
-/* A loop with the nodes from `first` up to `end`, and the earlier statements whose values they need.  Null if those cannot
-   be run again.  */
-static node *split_off(loop_tree *nest, const node *loop, unsigned first, unsigned end, question_list *questions) {
+node *split_off(loop_tree *nest, const node *loop, unsigned first, unsigned end, question_list *questions) {
     node *part = nest->new_node(NODE_LOOP);
     part->loop = loop->loop;
     hash_set<tree> seen;
@@ -78,9 +76,9 @@ static node *split_off(loop_tree *nest, const node *loop, unsigned first, unsign
     return part;
 }
 
-static bool has_effect(loop_tree *nest, const node *loop) {
-    bool writes = false;
-    for_each_place(nest, loop->body, [&](const memory_use *access) { writes |= access->writes; });
+bool has_effect(loop_tree *nest, const sequence &nodes) {
+    bool writes = has_unknown_call(nest, nodes);
+    for_each_place(nest, nodes, [&](const memory_use *access) { writes |= access->writes; });
     return writes;
 }
 
@@ -102,20 +100,15 @@ static void distribute(schedule *plan, const node *loop, unsigned index, choice 
         choice found;
         if (part == middle)
             use_region(plan, loop, tile, &found);
-        else if (has_effect(nest, part))
+        else if (has_effect(nest, part->body))
             choose(plan, part, part == after, &found);
         result->append(found);
     }
     result->is_distributed = true;
 }
 
-/* A JUMP keeps pointing to the BLOCK that is copied here, which has the same follower.  */
 static void choose_inside(schedule *plan, node *step, choice *result) {
-    node *copy = plan->nest->new_node(step->kind);
-    copy->statement = step->statement;
-    copy->is_inverted = step->is_inverted;
-    copy->follower = step->follower;
-    copy->loop = step->loop;
+    node *copy = plan->nest->copy_of(step);
     double times = step->loop ? trips_of(step->loop) : 1;
     result->cost = result->cost_as_written = scalar_cost(plan->nest, step);
     for (node *inner : step->body) {

@@ -99,7 +99,7 @@ static void rearrange(tree spare_function, tree model, const vec<HOST_WIDE_INT> 
     loop_tree nest;
     schedule plan;
     if (spare.is_flat)
-        prepare_nest();
+        prepare_nest(true);
     bool is_found = (spare.is_flat || nest.why_not.note("its calls are too many to inline")) &&
                     read_nest(&nest, copy_offsets) && vet(&nest) && find_schedule(&nest, &plan);
     if (dump_file && !plan.root.is_empty())
@@ -140,13 +140,6 @@ static tree describe_forms(built_forms *built, tree model) {
             {&spar_forms::question_count, abi_number(built->guard.questions.length())},
             {&spar_forms::state, pointer_to_variable(define_null_pointer("spar_state"))},
         }));
-}
-
-static void report_hindrance(location_t location, const char *outcome, const hindrance &why_not) {
-    if (why_not.location == UNKNOWN_LOCATION)
-        inform(location, "%s: %s", outcome, why_not.reason);
-    else
-        inform(why_not.location, "%s, because this %s", outcome, why_not.reason);
 }
 
 static void add_forms(loop_plan *loop) {

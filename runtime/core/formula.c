@@ -21,8 +21,7 @@ static int64_t load(int64_t address, int64_t bytes) {
 }
 
 static bool wrap(int64_t value, int64_t bits, bool is_signed, int64_t *result) {
-    uint64_t at_top = (uint64_t)value << (64 - bits);
-    *result = is_signed ? (int64_t)at_top >> (64 - bits) : (int64_t)(at_top >> (64 - bits));
+    *result = is_signed ? sign_extended(value, bits) : (int64_t)((uint64_t)value << (64 - bits) >> (64 - bits));
     return is_signed || *result >= 0;
 }
 
@@ -59,9 +58,7 @@ static bool evaluate_binary(int64_t operation, int64_t a, int64_t b, int64_t *re
     }
 }
 
-bool evaluate_formulas(const struct spar_formula *formulas, size_t count, const int64_t *arguments, int64_t *result) {
-
-    int64_t values[count];
+bool evaluate_formulas(const struct spar_formula *formulas, size_t count, const int64_t *arguments, int64_t *values) {
     size_t i = 0;
     do {
         const struct spar_formula *formula = &formulas[i];
@@ -88,6 +85,6 @@ bool evaluate_formulas(const struct spar_formula *formulas, size_t count, const 
                 return false;
         }
     } while (++i < count);
-    *result = values[count - 1];
+
     return true;
 }

@@ -17,19 +17,20 @@ static int depth_of(const struct described_run *run, int64_t row) {
     return depth;
 }
 
+static wide trips_for(struct interval distance, int64_t step) {
+    return distance.low > distance.high          ? 0
+           : !step || distance.high > MOST_TRIPS ? MOST_TRIPS
+           : distance.high <= 0                  ? 0
+           : step == 1                           ? distance.high
+                                                 : ((int64_t)distance.high + step - 1) / step;
+}
+
 /* Fills in the most trips of each loop around the row, by depth, and returns the row's range.  It is empty if one has none.  */
 static struct interval range_with_trips(const struct described_run *run, int64_t row, wide *trips) {
     int64_t loop = run->forms->rows[row].loop;
     int depth = depth_of(run, row);
-    if (depth) {
-        int64_t step = run->forms->rows[loop].size;
-        struct interval distance = range_with_trips(run, loop, trips);
-        trips[depth] = distance.low > distance.high          ? 0
-                       : !step || distance.high > MOST_TRIPS ? MOST_TRIPS
-                       : distance.high <= 0                  ? 0
-                       : step == 1                           ? distance.high
-                                                             : ((int64_t)distance.high + step - 1) / step;
-    }
+    if (depth)
+        trips[depth] = trips_for(range_with_trips(run, loop, trips), run->forms->rows[loop].size);
     struct interval range = {run->numbers[row][0], run->numbers[row][0]};
     for (int level = 1; level <= depth; level++) {
         if (!trips[level])
@@ -43,6 +44,10 @@ static struct interval range_with_trips(const struct described_run *run, int64_t
 static struct interval range_of(const struct described_run *run, int64_t row) {
     wide trips[SPAR_ROW_LENGTH];
     return range_with_trips(run, row, trips);
+}
+
+size_t most_trips(const struct described_run *run, int64_t row) {
+    return (size_t)trips_for(range_of(run, row), run->forms->rows[row].size);
 }
 
 double trips_in_all(const struct described_run *run) {

@@ -13,6 +13,9 @@ struct described_run {
 /* Of its busiest loop, at most.  */
 double trips_in_all(const struct described_run *run);
 
+/* Of one loop, or of a row that is like a loop's.  */
+size_t most_trips(const struct described_run *run, int64_t row);
+
 bool fills_lanes(const struct described_run *run, int64_t lanes);
 
 /* To all the other questions.  */

@@ -15,9 +15,11 @@ struct kernel_record {
     struct build *_Atomic builds[SPAR_KERNEL_FORMS];
     atomic_bool has_offsets;
     atomic_bool has_differed; /* under SPAR_CHECK */
-    light_lock runs_lock;     /* guards the next two */
-    unsigned run_count;
+    light_lock runs_lock;     /* guards the rest */
+    unsigned run_count, good_count;
     struct past_run *runs[PAST_RUNS];
+    void *good_numbers[PAST_RUNS]; /* of rows whose questions all had good answers */
+    struct tuning *tunings;
     bool is_in_formulas[]; /* by argument */
 };
 

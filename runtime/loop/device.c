@@ -1,5 +1,6 @@
 #include "loop/device.h"
 
+#include <math.h>
 #include <spar/abi-kernel.h>
 #include <stdlib.h>
 
@@ -8,6 +9,7 @@
 #include "loop/device-module.h"
 #include "loop/results.h"
 #include "loop/rows.h"
+#include "loop/shapes.h"
 #include "loop/storage.h"
 #include "memory/atomic-sync.h"
 #include "memory/driver-state.h"
@@ -19,19 +21,23 @@ _Static_assert(SPAR_LOOP_DIMENSIONS <= SPAR_GRID_RANK, "each collapsed level is 
 
 enum { PARAMETERS_PER_POINTER = 3, MOST_REGIONS = 1 << 16 };
 
-struct attempt {
-    struct kernel_run *run;
-    struct bindings bindings;
-    struct row_set rows;
-    struct spar_grid grid;
+struct ready_launch {
+    struct shaped_launch shaped;
     struct spar_layout layout;
     struct spar_built_kernel *built;
 };
 
-static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
-    struct bindings *bindings = &attempt->bindings;
-    struct command_queue *commands = &bindings->table->commands;
-    struct spar_parameter parameters[PARAMETERS_PER_POINTER * bindings->count + 1], *next = parameters;
+struct attempt {
+    struct kernel_run *run;
+    struct bindings bindings;
+    struct row_set rows;
+    struct phase *phases;
+    struct ready_launch *launches; /* one for each phase.  Only a lone phase has storage */
+    size_t phase_count;
+};
+
+static size_t list_parameters(struct bindings *bindings, struct spar_parameter *parameters) {
+    struct spar_parameter *next = parameters;
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         if (binding->is_repeat || binding->described->passing == SPAR_PASS_NOTHING)
             continue;
@@ -40,40 +46,77 @@ static bool queue_kernel(struct attempt *attempt, struct spar_fault *fault) {
                 (struct spar_parameter){.value = binding->buffer ? (uintptr_t)binding->buffer->handle : 0, .size = 0};
             *next++ = (struct spar_parameter){.value = binding->offset, .size = sizeof binding->offset};
             if (binding->buffer)
-                command_queue_will_use(commands, binding->buffer);
+                command_queue_will_use(&bindings->table->commands, binding->buffer);
         }
         *next++ = (struct spar_parameter){.value = binding->argument->value, .size = binding->described->size};
     }
-    bool has_begun;
-    bool queued = device_kernel_ops()->launch(commands->queue, attempt->built, &attempt->grid, &attempt->layout,
-                                              parameters, next - parameters, &has_begun, fault);
-    if (!queued && has_begun)
-        report_lost_data(fault);
-    if (queued && is_observed)
-        tally_launch(attempt->run->kernel->name);
-    if (queued)
-        command_queue_count_command(commands);
-    return queued;
+    return next - parameters;
 }
 
-static bool choose_kernel(struct attempt *attempt, struct spar_fault *fault) {
-    const struct spar_kernel *kernel = attempt->run->kernel;
-    const struct launch *first = attempt->run->launches;
-    struct spar_grid *grid = &attempt->grid;
-    *grid = (struct spar_grid){.rank = (unsigned)first->loop->dimensions,
-                               .needs = (unsigned)kernel->needs,
-                               .members = kernel->members,
-                               .most_owners = storage_most_owners(&attempt->bindings)};
-    for (unsigned d = 0; d < grid->rank; d++)
-        grid->size[d] = first->count[grid->rank - 1 - d];
+static bool queue_phase(struct attempt *attempt, size_t index, struct spar_fault *fault) {
+    const struct ready_launch *ready = &attempt->launches[index];
+    struct command_queue *commands = &attempt->bindings.table->commands;
+    struct spar_parameter parameters[PARAMETERS_PER_POINTER * attempt->bindings.count + 1];
+    if (ready->shaped.timed_for)
+        command_queue_finish(commands);
+    int64_t start = ready->shaped.timed_for ? now_nanoseconds() : 0;
+    bool has_begun;
+    if (!device_kernel_ops()->launch(commands->queue, ready->built, &ready->shaped.grid, &ready->layout, parameters,
+                                     list_parameters(&attempt->bindings, parameters), &has_begun, fault)) {
+        if (has_begun || index > 0)
+            report_lost_data(fault);
+        return false;
+    }
+    if (is_observed)
+        tally_launch(ready->shaped.kernel->name);
+    command_queue_count_command(commands);
+    if (ready->shaped.timed_for) {
+        command_queue_finish(commands);
+        note_shape_time(&attempt->phases[index], ready->shaped.timed_for, (double)(now_nanoseconds() - start));
+    }
+    return true;
+}
+
+static bool make_ready(struct attempt *attempt, struct ready_launch *ready, struct spar_fault *fault) {
+    const struct spar_kernel *kernel = ready->shaped.kernel;
+    struct spar_grid *grid = &ready->shaped.grid;
+    grid->most_owners = storage_most_owners(&attempt->bindings, grid);
     const struct spar_kernel_ops *ops = device_kernel_ops();
     /* A kernel that has needed offsets once keeps them, rather than be built twice.  */
     atomic_bool *has_offsets = &kernel_record(kernel)->has_offsets;
     if (!*has_offsets && bindings_have_offsets(&attempt->bindings))
         *has_offsets = true;
-    attempt->built =
+    ready->built =
         device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings), *has_offsets), fault);
-    return attempt->built && ops->lay_out(attempt->built, grid, &attempt->layout, fault);
+    return ready->built && ops->lay_out(ready->built, grid, &ready->layout, fault);
+}
+
+/* A small device may lack the local memory for tiles or groups.  */
+static bool make_phase_ready(struct attempt *attempt, size_t index, struct spar_fault *fault) {
+    const struct phase *phase = &attempt->phases[index];
+    struct ready_launch *ready = &attempt->launches[index];
+    ready->shaped = choose_shape(phase);
+    if (make_ready(attempt, ready, fault))
+        return true;
+    if (ready->shaped.timed_for)
+        note_shape_time(phase, ready->shaped.timed_for, INFINITY);
+    if (ready->shaped.kernel == phase->kernel)
+        return false;
+    ready->shaped = (struct shaped_launch){.kernel = phase->kernel, .grid = phase->grid};
+    return make_ready(attempt, ready, fault);
+}
+
+static bool choose_kernels(struct attempt *attempt, struct spar_fault *fault) {
+    const struct kernel_run *run = attempt->run;
+    attempt->phase_count = run->launch_count == 1 ? list_phases(run->launches, &attempt->bindings, attempt->phases) : 0;
+    bool is_ready = attempt->phase_count > 0;
+    for (size_t i = 0; is_ready && i < attempt->phase_count; i++)
+        is_ready = make_phase_ready(attempt, i, fault);
+    if (is_ready)
+        return true;
+    attempt->phases[0] = phase_as_written(run);
+    attempt->phase_count = 1;
+    return make_phase_ready(attempt, 0, fault);
 }
 
 static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
@@ -81,8 +124,12 @@ static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
     if (!place_bindings(bindings, fault) || !rows_place(&attempt->rows, bindings, fault))
         return false;
     locate_bindings(bindings);
-    return choose_kernel(attempt, fault) && storage_take(bindings, &attempt->grid, &attempt->layout, fault) &&
-           device_takes(bindings->table, bindings->uses, bindings->use_count, fault) && queue_kernel(attempt, fault);
+    bool good = choose_kernels(attempt, fault) &&
+                storage_take(bindings, &attempt->launches->shaped.grid, &attempt->launches->layout, fault) &&
+                device_takes(bindings->table, bindings->uses, bindings->use_count, fault);
+    for (size_t i = 0; good && i < attempt->phase_count; i++)
+        good = queue_phase(attempt, i, fault);
+    return good;
 }
 
 static void bring_all_to_host(struct bindings *bindings) {
@@ -172,9 +219,13 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
     size_t count = count_bindings(run);
     struct binding items[count + 1];
     struct memory_use uses[count + 1];
+    struct phase phases[SPAR_MOST_PHASES];
+    struct ready_launch launches[SPAR_MOST_PHASES];
     struct thread_state state;
     enter_driver(&state);
     struct attempt attempt = {.run = run,
+                              .phases = phases,
+                              .launches = launches,
                               .bindings = {.table = table_open(device_module(), fault), .items = items, .uses = uses}};
     list_bindings(run, &attempt.bindings);
     bool ran = attempt.bindings.table &&
@@ -187,7 +238,7 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
         keep_last_results(launch->loop, launch->records, launch->record_count, launch->context);
     }
     if (ran) {
-        storage_merge(&attempt.bindings, &attempt.grid, &attempt.layout);
+        storage_merge(&attempt.bindings, &launches->shaped.grid, &launches->layout);
         storage_release(&attempt.bindings);
     } else if (attempt.bindings.table) {
         bring_all_to_host(&attempt.bindings);

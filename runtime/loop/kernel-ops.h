@@ -19,10 +19,17 @@ struct spar_parameter {
     size_t size;
 };
 
+/* A 0 leaves the choice to the module.  */
+struct spar_shape {
+    unsigned size;         /* SPAR_SIZE: a power of two */
+    unsigned width, items; /* of a work-group with an item for each iteration */
+};
+
 /* The iterations of a launch, the fastest dimension first.  spar/abi-kernel.h says how a kernel receives them.  */
 struct spar_grid {
     unsigned rank, needs;
     size_t size[SPAR_GRID_RANK];
+    struct spar_shape shape;
     size_t members;     /* with SPAR_NEEDS_MEMBERS */
     size_t most_owners; /* of slices, for a kernel that runs on a grid of any size; at least 1 */
 };
@@ -33,7 +40,7 @@ struct spar_layout {
     size_t groups[SPAR_GRID_RANK]; /* set only for a kernel that runs on a grid of any size */
 };
 
-enum { SPAR_KERNEL_FORMS = 16 };
+enum { SPAR_KERNEL_FORMS = 16 * 10 };
 
 /* Is told when a kernel ran, in nanoseconds of CLOCK_MONOTONIC, by the thread that waits for its queue.  */
 typedef void spar_kernel_observer(const char *kernel, int64_t start, int64_t end);
@@ -44,6 +51,13 @@ struct spar_kernel_ops {
 
     /* Optional, before the first queue is made.  Returns the device's name.  */
     const char *(*observe)(spar_kernel_observer *observer);
+
+    unsigned (*count_units)(void);
+    bool (*is_gpu)(void);
+
+    /* A number about a kernel on this device, which is kept on disk beside its binaries.  */
+    bool (*recall)(const char *source, const char *name, unsigned *number);
+    void (*remember)(const char *source, const char *name, unsigned number);
 
     /* Which form of a kernel suits a launch.  may_overlap says that written memory is passed more than once, and
        has_offsets that some pointer is not at the start of its buffer.  */

@@ -27,6 +27,11 @@ static const struct spar_storage *storage_of(const struct binding *binding) {
     return NULL;
 }
 
+/* A work-group that takes an iteration together has one slice, whatever the loop's own kernel has.  */
+static int64_t kind_of(const struct spar_storage *storage, const struct spar_grid *grid) {
+    return grid->needs & SPAR_NEEDS_MEMBERS ? SPAR_SLICES : storage->kind;
+}
+
 /* Slices are as aligned as anything of their size can need.  */
 static size_t slice_stride(const struct binding *binding) {
     size_t size = binding->argument->size, alignment = 1;
@@ -41,16 +46,16 @@ static size_t most_folded_slices(const struct binding *binding) {
     return (FEWEST_FOLDED_BYTES + iterations * FOLDED_BYTES_PER_ITERATION) / slice_stride(binding);
 }
 
-size_t storage_most_owners(const struct bindings *bindings) {
+size_t storage_most_owners(const struct bindings *bindings, const struct spar_grid *grid) {
     size_t most = SIZE_MAX, bytes = 0;
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         const struct spar_storage *storage = storage_of(binding);
-        if (!storage || storage->kind == SPAR_FOLDED)
+        if (!storage || kind_of(storage, grid) == SPAR_FOLDED)
             continue;
         bytes += slice_stride(binding);
-        if (storage->kind == SPAR_FOLDED_SLICES)
+        if (kind_of(storage, grid) == SPAR_FOLDED_SLICES)
             most = smaller(most, most_folded_slices(binding));
-        if (storage->kind == SPAR_SLICES && storage->copy >= 0)
+        if (kind_of(storage, grid) == SPAR_SLICES && storage->copy >= 0)
             most = smaller(most, smaller(MOST_MERGED_SLICES, MOST_MERGED_BYTES / slice_stride(binding)));
     }
     if (bytes)
@@ -73,8 +78,8 @@ bool storage_take(struct bindings *bindings, const struct spar_grid *grid, const
         const struct spar_storage *storage = storage_of(binding);
         if (!storage)
             continue;
-        size_t slices = (storage->kind == SPAR_FOLDED ? 0 : count_owners(grid, layout)) +
-                        (storage->kind == SPAR_SLICES ? 0 : product(layout->groups));
+        size_t slices = (kind_of(storage, grid) == SPAR_FOLDED ? 0 : count_owners(grid, layout)) +
+                        (kind_of(storage, grid) == SPAR_SLICES ? 0 : product(layout->groups));
         binding->offset = (int64_t)slice_stride(binding);
         binding->argument->value = binding->argument->size;
         binding->buffer = command_queue_take_buffer(&bindings->table->commands, slices * slice_stride(binding), fault);
@@ -87,7 +92,7 @@ bool storage_take(struct bindings *bindings, const struct spar_grid *grid, const
 /* Where owners outnumber the iterations, the last ones have had none.  */
 static size_t count_partials(const struct spar_storage *storage, const struct spar_grid *grid,
                              const struct spar_layout *layout) {
-    if (storage->kind != SPAR_SLICES)
+    if (kind_of(storage, grid) != SPAR_SLICES)
         return product(layout->groups);
     size_t owners = count_owners(grid, layout), iterations = 1;
     for (unsigned d = 0; d < grid->rank; d++)

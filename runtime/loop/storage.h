@@ -5,7 +5,7 @@
 #include "loop/bindings.h"
 
 /* How many owners may have slices; at least 1.  */
-size_t storage_most_owners(const struct bindings *bindings);
+size_t storage_most_owners(const struct bindings *bindings, const struct spar_grid *grid);
 
 /* Gives each binding of SPAR_FROM_STORAGE a buffer.  Call storage_release whatever this returns.  */
 bool storage_take(struct bindings *bindings, const struct spar_grid *grid, const struct spar_layout *layout,

@@ -16,7 +16,11 @@ bool evaluate_length(const struct spar_length *length, const struct scope *scope
     const int64_t arguments[SPAR_LENGTH_ARGUMENTS] = {[SPAR_LENGTH_HOLDER] = (intptr_t)scope->holder,
                                                       [SPAR_LENGTH_FRAME] = (intptr_t)scope->frame,
                                                       [SPAR_LENGTH_CONTEXT] = (intptr_t)scope->context};
-    return evaluate_formulas(length->formulas, length->formula_count, arguments, result);
+    int64_t values[length->formula_count];
+    if (!evaluate_formulas(length->formulas, length->formula_count, arguments, values))
+        return false;
+    *result = values[length->formula_count - 1];
+    return true;
 }
 
 size_t slot_count(const struct spar_slot *slot, const struct scope *scope) {

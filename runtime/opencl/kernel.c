@@ -13,10 +13,10 @@ static const char *float_options(void) {
 }
 
 static cl_program compile(const char *source, unsigned form, struct spar_fault *fault) {
-    char options[160];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSPAR_ROWS=%u %s%s%s%s", rows_per_item(form, 1),
-             float_options(), form & MAY_OVERLAP ? " -DSPAR_MAY_OVERLAP" : "", form & TILED ? " -DSPAR_TILED" : "",
-             form & NO_OFFSETS ? " -DSPAR_NO_OFFSETS" : "");
+    char options[192];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DSPAR_ROWS=%u -DSPAR_SIZE=%u %s%s%s%s", rows_per_item(form, 1),
+             1u << (form >> SIZE_SHIFT), float_options(), form & MAY_OVERLAP ? " -DSPAR_MAY_OVERLAP" : "",
+             form & TILED ? " -DSPAR_TILED" : "", form & NO_OFFSETS ? " -DSPAR_NO_OFFSETS" : "");
     return opencl_build_program(source, options, fault);
 }
 
@@ -78,9 +78,21 @@ static struct spar_built_kernel *build(const char *source, const char *name, uns
     return NULL;
 }
 
+static unsigned count_units(void) {
+    return opencl_device.units;
+}
+
+static bool is_gpu(void) {
+    return opencl_device.type & CL_DEVICE_TYPE_GPU;
+}
+
 __attribute__((visibility("default"))) const struct spar_kernel_ops spar_kernel_ops = {
     .list = opencl_list,
     .observe = opencl_observe,
+    .count_units = count_units,
+    .is_gpu = is_gpu,
+    .recall = opencl_recall,
+    .remember = opencl_remember,
     .choose_form = opencl_choose_form,
     .build = build,
     .lay_out = opencl_lay_out,

@@ -56,7 +56,7 @@ static bool launch_tile(struct spar_queue *queue, struct spar_built_kernel *kern
         if (!runs_on_any_grid(grid)) {
             first = start[d];
             size = smaller(grid->size[d] - first, SPAR_TILE_LIMIT(d));
-            groups = parts_of(size, rows_per_item(kernel->form, d) * layout->group[d]);
+            groups = parts_of(size, points_per_item(grid, kernel->form, d) * layout->group[d]);
         }
         if (!set_argument(kernel, 2 * d, (struct spar_parameter){.value = first, .size = sizeof(cl_ulong)}, fault) ||
             !set_argument(kernel, 2 * d + 1, (struct spar_parameter){.value = size, .size = sizeof(cl_uint)}, fault))

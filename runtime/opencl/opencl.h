@@ -86,6 +86,8 @@ bool opencl_queue_copy(struct spar_queue *queue, struct spar_buffer *to, size_t 
 
 /* program.c.  The caller releases the program.  */
 cl_program opencl_build_program(const char *source, const char *options, struct spar_fault *fault);
+bool opencl_recall(const char *source, const char *name, unsigned *number);
+void opencl_remember(const char *source, const char *name, unsigned number);
 
 /* cache.c.  KEY is all that a binary depends on.  The caller frees a binary; null if there is no sound one.  */
 unsigned char *opencl_load_binary(const char *key, size_t *size);
@@ -104,8 +106,8 @@ struct spar_built_kernel {
     struct spar_parameter *as_set; /* the size is SIZE_MAX where nothing is */
 };
 
-/* A kernel's form: each bit stands for a macro of spar/abi-kernel.h.  */
-enum { MAY_OVERLAP = 1, TILED = 2, IN_ROWS = 4, NO_OFFSETS = 8 };
+/* A kernel's form: each bit stands for a macro of spar/abi-kernel.h, and the rest is the logarithm of SPAR_SIZE.  */
+enum { MAY_OVERLAP = 1, TILED = 2, IN_ROWS = 4, NO_OFFSETS = 8, SIZE_SHIFT = 4 };
 enum { ROWS = 8 };
 
 /* layout.c */
@@ -130,6 +132,10 @@ static inline size_t parts_of(size_t size, size_t part) {
 
 static inline unsigned rows_per_item(unsigned form, unsigned dimension) {
     return dimension == 1 && (form & IN_ROWS) ? ROWS : 1;
+}
+
+static inline size_t points_per_item(const struct spar_grid *grid, unsigned form, unsigned dimension) {
+    return dimension < 2 && (grid->needs & SPAR_NEEDS_SQUARES) ? grid->shape.size : rows_per_item(form, dimension);
 }
 
 static inline bool runs_on_any_grid(const struct spar_grid *grid) {

@@ -133,3 +133,22 @@ cl_program opencl_build_program(const char *source, const char *options, struct 
     free(key);
     return program;
 }
+
+bool opencl_recall(const char *source, const char *name, unsigned *number) {
+    char *key = cache_key(source, name);
+    size_t size;
+    unsigned char *bytes = key ? opencl_load_binary(key, &size) : NULL;
+    bool is_found = bytes && size == sizeof *number;
+    if (is_found)
+        memcpy(number, bytes, size);
+    free(bytes);
+    free(key);
+    return is_found;
+}
+
+void opencl_remember(const char *source, const char *name, unsigned number) {
+    char *key = cache_key(source, name);
+    if (key)
+        opencl_save_binary(key, (const unsigned char *)&number, sizeof number);
+    free(key);
+}

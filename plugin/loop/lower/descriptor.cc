@@ -147,6 +147,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::result_count, abi_number(results.length())},
                       {&spar_loop::record_size, abi_number(int_size_in_bytes(body.record_type))},
                       {&spar_loop::kernel, null_pointer_node},
+                      {&spar_loop::mapping, null_pointer_node},
                       {&spar_loop::dependences, null_pointer_node},
                       {&spar_loop::copies, pointer_to_structs("spar_copies", copies)},
                       {&spar_loop::copy_count, abi_number(copies.length())},
@@ -193,11 +194,7 @@ static tree describe_assertion(const described_assertion &assertion) {
     });
 }
 
-/* A fused kernel has no LOOP.  */
 static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel) {
-    static const loop_plan *const none = new loop_plan();
-    if (!loop)
-        loop = none;
     auto_vec<tree> arguments, elements, accesses, storage, rows, assertions;
     formula_writer formulas(loop->formulas);
     for (const kernel_argument &argument : loop->kernel.arguments) {
@@ -254,6 +251,11 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
                            }));
 }
 
+tree describe_bare_kernel(const written_kernel &kernel) {
+    static const loop_plan *const none = new loop_plan();
+    return describe_kernel(none, kernel);
+}
+
 bool is_reachable(const loop_plan *loop) {
     varpool_node *descriptor = loop->descriptor ? varpool_node::get(loop->descriptor) : NULL;
     return descriptor && descriptor->definition;
@@ -277,6 +279,10 @@ void attach_updates(const loop_plan *loop, tree updates) {
         attach(loop, offsetof(spar_loop, updates), updates);
 }
 
+void attach_mapping(const loop_plan *loop, tree mapping) {
+    attach(loop, offsetof(spar_loop, mapping), mapping);
+}
+
 void attach_forms(const loop_plan *loop, tree forms) {
     attach(loop, offsetof(spar_loop, forms), forms);
 }
@@ -298,7 +304,7 @@ tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &firs
                                {&spar_fusion::loops, pointer_to_structs("spar_loops", descriptors)},
                                {&spar_fusion::loop_count, abi_number(loops.length())},
                                {&spar_fusion::first_equal, pointer_to_structs("spar_equals", firsts)},
-                               {&spar_fusion::kernel, pointer_to_variable(describe_kernel(NULL, kernel))},
+                               {&spar_fusion::kernel, pointer_to_variable(describe_bare_kernel(kernel))},
                                {&spar_fusion::rests, pointer_to_variable(define_variable("spar_rests", rests))},
                            }));
 }

@@ -17,7 +17,7 @@ enum { MOST_LOOPS = 8, MOST_PASSED = 40 };
 
 static bool can_fuse(const loop_plan *loop) {
     if (!(options.gpu ? loop->step != NULL : loop->has_ranges && loop->tuning.runner) ||
-        is_distributed(loop->nest->mark) || loop->kernel.members || loop->has_results ||
+        is_distributed(loop->nest->mark) || loop->kernel.members || loop->is_mapped || loop->has_results ||
         !loop->updates.groups.is_empty() || !loop->rows.is_empty() || !loop->assertions.is_empty())
         return false;
     for (const kernel_storage &storage : loop->kernel.storage)

@@ -38,6 +38,8 @@ static void receive_as_storage(body_copy &iteration, loop_plan *loop, unsigned i
     const clause &given = *copied.given;
     const char *name = name_of(given.variable);
     bool in_context = copied.kind == copied_variable::IN_CONTEXT;
+    if (in_context && given.kind == CLAUSE_PRIVATE)
+        return; /* it is a variable of the iteration's own */
     kernel_storage storage = {add_argument(loop, ptr_type_node, name, SPAR_FROM_STORAGE)};
     storage.size = tree_fits_shwi_p(copied.size) ? tree_to_shwi(copied.size) : -1;
     storage.size_formula = storage.size >= 0 ? loop->formulas.constant(storage.size)
@@ -59,9 +61,11 @@ static void receive_as_storage(body_copy &iteration, loop_plan *loop, unsigned i
 }
 
 static void store_copies(body_copy &iteration, const loop_plan *loop) {
-    for (unsigned i = 0; i < iteration.body.copies.length(); i++) {
-        const copied_variable &copied = iteration.body.copies[i];
-        tree pointer = loop->kernel.arguments[loop->kernel.storage[i].argument].parameter;
+    for (const kernel_storage &storage : loop->kernel.storage) {
+        if (storage.copy < 0)
+            continue;
+        const copied_variable &copied = iteration.body.copies[storage.copy];
+        tree pointer = loop->kernel.arguments[storage.argument].parameter;
         if (copied.kind == copied_variable::IN_CONTEXT)
             emit_assign(iteration.block, object_at(pointer, TREE_TYPE(copied.field)), iteration.local(copied.variable));
     }

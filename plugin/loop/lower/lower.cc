@@ -56,6 +56,7 @@ static bool write_own_kernel(loop_plan *loop) {
     auto_vec<const written_step *> steps;
     steps.safe_push(loop->step);
     attach_kernel(loop, kernels->write_kernel(steps, vNULL));
+    kernels->add_mapping(loop);
     return true;
 }
 

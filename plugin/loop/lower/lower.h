@@ -24,6 +24,9 @@ tree outline_errno_runner(const loop_body &body);
 /* iteration.cc: fills in loop->kernel.  */
 void outline_iteration(const loop_body &body, loop_plan *loop);
 
+/* levels.cc, in the iteration, which is of no other use afterwards.  The counts are as in spar_mapping.  */
+void put_loops_around_iteration(loop_plan *loop);
+
 /* member.cc: `void f(context *)`, the whole loop as each item of a work-group runs it, inside another loop's kernel.  */
 tree outline_member(const loop_body &body, loop_plan *loop);
 
@@ -48,6 +51,9 @@ bool is_reachable(const loop_plan *loop);
 void attach_forms(const loop_plan *loop, tree forms);
 void attach_updates(const loop_plan *loop, tree updates);
 void attach_kernel(const loop_plan *loop, const written_kernel &kernel);
+void attach_mapping(const loop_plan *loop, tree mapping);
+/* A spar_kernel that takes the arguments of others.  */
+tree describe_bare_kernel(const written_kernel &kernel);
 void attach_open_pairs(loop_plan *loop);
 tree describe_argument(const kernel_argument &argument);
 tree build_fusion_descriptor(const vec<loop_plan *> &loops, const vec<int> &first_equal, const written_kernel &kernel);

@@ -93,6 +93,7 @@ struct loop_plan {
     auto_vec<obstacle> varying_arrays;  /* whose length differs from one iteration to the next */
 
     const written_step *step;         /* null until the loop has a kernel */
+    bool is_mapped;                   /* it has others, which share out its inner loops */
     auto_vec<alias_set_type> written; /* the alias sets of what it stores through its arguments */
 
     ~loop_plan() {

@@ -80,6 +80,12 @@ struct memory_use {
     bool is_aggregate() const {
         return AGGREGATE_TYPE_P(TREE_TYPE(reference));
     }
+    /* Whether one register could stand for both.  */
+    bool is_like(const memory_use *other) const {
+        tree type = TREE_TYPE(reference), others = TREE_TYPE(other->reference);
+        return address == other->address && size == other->size && TYPE_MODE(type) == TYPE_MODE(others) &&
+               TYPE_UNSIGNED(type) == TYPE_UNSIGNED(others) && TREE_CODE(type) == TREE_CODE(others);
+    }
 };
 
 enum node_kind { NODE_STATEMENT, NODE_COPIES, NODE_IF, NODE_JUMP, NODE_BLOCK, NODE_LOOP };
@@ -132,6 +138,10 @@ struct loop_tree {
     bool has_unknown_calls = false;
     hindrance why_not;
 
+    /* For a kernel, whose parameters are its arguments.  */
+    bool is_kernel = false;       /* a run can then be asked whether all its pointers' ranges are apart */
+    auto_vec<tree> copy_pointers; /* to the copies of clauses */
+
     hash_map<tree, induction> inductions;
     hash_map<tree, nest_loop *> counters;
     hash_map<gimple *, memory_use *> loads, stores;
@@ -153,6 +163,15 @@ struct loop_tree {
         nodes.safe_push(new node);
         nodes.last()->kind = kind;
         return nodes.last();
+    }
+    /* With an empty body.  A JUMP keeps pointing to the first BLOCK, which has the same follower.  */
+    node *copy_of(const node *step) {
+        node *copy = new_node(step->kind);
+        copy->statement = step->statement;
+        copy->is_inverted = step->is_inverted;
+        copy->follower = step->follower;
+        copy->loop = step->loop;
+        return copy;
     }
     nest_loop *loop_of(const_basic_block block) const;
     nest_loop *loop_counted_by(tree atom) {
@@ -177,7 +196,7 @@ struct loop_tree {
 bool read_nest(loop_tree *nest, const vec<HOST_WIDE_INT> &copy_offsets);
 
 /* prepare.cc: comes first.  The caller ends with loop_optimizer_finalize.  */
-void prepare_nest();
+void prepare_nest(bool is_for_lanes);
 
 /* totals.cc: for a loop, those after it, and those inside them.  */
 void separate_totals(class loop *first);
@@ -189,6 +208,9 @@ bool check_statements(loop_tree *nest);
 bool divides_integers(const gimple *statement);
 /* A call that has no effect but its result and errno.  */
 bool is_function_of_arguments(const gimple *statement);
+/* Any other that is on no fatal path, among the nodes or inside them.  */
+bool is_unknown_call(loop_tree *nest, const node *step);
+bool has_unknown_call(loop_tree *nest, const sequence &nodes);
 
 /* loops.cc */
 bool find_loops(loop_tree *nest);
@@ -210,6 +232,8 @@ bool is_on_demand(loop_tree *nest, tree name);
 
 /* places.cc */
 void find_places(loop_tree *nest, const vec<HOST_WIDE_INT> &copy_offsets);
+/* Whether the address is its base plus numbers.  */
+bool has_one_pointer(const memory_use *access);
 
 /* structure.cc */
 void build_tree(loop_tree *nest);

@@ -26,6 +26,14 @@ static tree base_atom(const polynomial &address) {
     return base;
 }
 
+bool has_one_pointer(const memory_use *access) {
+    auto is_other_pointer = [&](tree atom) {
+        return atom != access->base && (TREE_CODE(atom) != SSA_NAME || POINTER_TYPE_P(TREE_TYPE(atom)));
+    };
+    return access->base && !access->address.is_too_large && access->address.slope(access->base).equals(1) &&
+           !access->address.has_atom(is_other_pointer);
+}
+
 static void note_local_access(loop_tree *nest, memory_use *access) {
     local_array *local = access->local = local_for(nest, access->base);
     bool fills = access->is_aggregate() && access->writes &&
@@ -133,11 +141,15 @@ static bool find_copy_accesses(loop_tree *nest, const vec<HOST_WIDE_INT> &copy_o
         polynomial::of_atom(get_or_create_ssa_default_def(cfun, DECL_ARGUMENTS(current_function_decl)));
     bool escapes = false;
     hash_set<tree> derived;
+    auto_vec<tree> copies;
+    copies.safe_splice(nest->copy_pointers);
     for (const memory_use *load : nest->places) {
         polynomial offset = load->address - context;
-        if (load->writes || !offset.is_constant() || !copy_offsets.contains(offset.constant_part()))
-            continue;
-        follow_pointer(gimple_assign_lhs(load->statement), &derived, [&](gimple *user, tree pointer) {
+        if (!load->writes && offset.is_constant() && copy_offsets.contains(offset.constant_part()))
+            copies.safe_push(gimple_assign_lhs(load->statement));
+    }
+    for (tree copy : copies) {
+        follow_pointer(copy, &derived, [&](gimple *user, tree pointer) {
             escapes |= hands_on(user, pointer);
             for (memory_use *access : {nest->load_of(user), nest->store_of(user)})
                 if (access && !access->local)

@@ -167,7 +167,7 @@ static void hoist_bounds() {
     update_ssa(TODO_update_ssa_only_virtuals);
 }
 
-void prepare_nest() {
+void prepare_nest(bool is_for_lanes) {
     FILE *dump = dump_file;
     set_dump_file(NULL);
     lower_switches();
@@ -178,7 +178,8 @@ void prepare_nest() {
     run_pass(make_pass_dce(g));
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
     hoist_bounds();
-    separate_totals(current_loops->tree_root->inner);
+    if (is_for_lanes)
+        separate_totals(current_loops->tree_root->inner);
     rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
     calculate_dominance_info(CDI_DOMINATORS);
     set_dump_file(dump);

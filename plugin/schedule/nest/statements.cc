@@ -33,6 +33,17 @@ bool is_function_of_arguments(const gimple *statement) {
            gimple_call_builtin_p(call, BUILT_IN_NORMAL) && SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_lhs(call)));
 }
 
+bool is_unknown_call(loop_tree *nest, const node *step) {
+    return step->kind == NODE_STATEMENT && is_gimple_call(step->statement) && !nest->is_fatal(step->statement) &&
+           !is_function_of_arguments(step->statement);
+}
+
+bool has_unknown_call(loop_tree *nest, const sequence &nodes) {
+    bool found = false;
+    for_each_node(nodes, [&](const node *step) { found |= is_unknown_call(nest, step); });
+    return found;
+}
+
 static bool is_plain_reference(tree reference) {
     for (tree part = reference; handled_component_p(part); part = TREE_OPERAND(part, 0))
         if (TREE_CODE(part) == BIT_FIELD_REF ||
