@@ -104,6 +104,8 @@ static void finish_annotations() {
     finish_marked_loops();
     if (leaves_data && !seen_error())
         keep_data_resident(has_ranks);
+    if (!seen_error())
+        emit_interposer_needs();
 }
 
 static void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *reference) {

@@ -45,12 +45,13 @@ struct spar_argument {
 enum spar_access_flags {
     SPAR_READ = 1,
     SPAR_WRITE = 2,
-    SPAR_FETCH = 4,        /* the host reads `argument` itself from memory, on the kernel's behalf */
-    SPAR_CERTAIN = 8,      /* it is made for every value of the counters and trips for which the condition holds */
-    SPAR_ATOMIC = 16,      /* the object's size is in the bits from SPAR_ATOMIC_SIZE_SHIFT up */
-    SPAR_ADDS = 32,        /* it is an atomic sum or difference whose result is not used */
-    SPAR_POINTERS = 64,    /* see spar_rows */
-    SPAR_UNSEEN_CALL = 128 /* no access: if the condition can hold, the loop calls code that the kernel lacks */
+    SPAR_FETCH = 4,         /* the host reads `argument` itself from memory, on the kernel's behalf */
+    SPAR_CERTAIN = 8,       /* it is made for every value of the counters and trips for which the condition holds */
+    SPAR_ATOMIC = 16,       /* the object's size is in the bits from SPAR_ATOMIC_SIZE_SHIFT up */
+    SPAR_ADDS = 32,         /* it is an atomic sum or difference whose result is not used */
+    SPAR_POINTERS = 64,     /* see spar_rows */
+    SPAR_UNSEEN_CALL = 128, /* no access: if the condition can hold, the loop calls code that the kernel lacks */
+    SPAR_ENCLOSING = 256    /* it may be anywhere in the object that the pointer leads into */
 };
 
 #define SPAR_ATOMIC_SIZE_SHIFT 16
@@ -80,13 +81,19 @@ struct spar_storage {
     int64_t copy; /* the spar_copy that the first slices are merged into, or -1 */
 };
 
-/* Pointers that the kernel loads, `stride` bytes apart, each to a row of `size` bytes (a formula).  The SPAR_POINTERS
-   accesses of `argument` say where they lie, and its value becomes the address of the first.  Row i lies on the device
-   at the i'th int64_t of argument `places`, counted from `argument`.  */
+/* Pointers that the kernel loads, `stride` bytes apart, each to a row of `size` bytes (a formula), or with SPAR_ENCLOSING
+   into an object.  They lie `offset` bytes behind the pointers of `parent`, in all that those reach; a parent's rows come
+   earlier.  If that is -1, the SPAR_POINTERS accesses of `argument` say where.
+
+   A kernel's rows share one buffer, `argument`.  Its table of `places` has a count, and then so many pairs in order, and one
+   more: the first address of a stretch, and the address that the buffer's start would have in that stretch.  */
 struct spar_rows {
-    int64_t argument, places, flags, stride, size;
+    int64_t argument, places, flags, stride, size, parent, offset;
     int64_t (*size_of)(const void *pointer); /* null, or in place of `size`: from the address of a row's pointer */
 };
+
+/* In place of the line of a kernel's only assertion: it stands for all paths that end the process, which the pool must take.  */
+enum { SPAR_RETREATS = -1 };
 
 /* The arguments of __assert_fail.  A null text stands for abort.  */
 struct spar_assertion {

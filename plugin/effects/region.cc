@@ -138,3 +138,14 @@ bool find_region(region *result, basic_block entry, const annotation *mark, mark
     }
     return true;
 }
+
+void find_fatal_blocks(bitmap fatal) {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        bitmap_set_bit(fatal, block->index);
+    auto_vec<basic_block> pending;
+    for (pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun)); !pending.is_empty();)
+        for (edge step : predecessors(pending.pop()))
+            if (bitmap_clear_bit(fatal, step->src->index))
+                pending.safe_push(step->src);
+}

@@ -69,4 +69,7 @@ struct liveness {
 
 bool is_live_at(liveness *result, tree variable, basic_block block);
 
+/* Those from which the current function cannot return. */
+void find_fatal_blocks(bitmap fatal);
+
 #endif

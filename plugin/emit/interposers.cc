@@ -27,6 +27,8 @@ void emit_interposer_needs() {
         append_to_statement_list(build_call_expr(runtime_function(marker), 0), &body);
     for (tree call : first_calls)
         append_to_statement_list(call, &body);
+    markers.truncate(0);
+    first_calls.truncate(0);
     if (body)
         cgraph_build_static_cdtor('I', body, DEFAULT_INIT_PRIORITY);
 }

@@ -7,7 +7,7 @@
 /* Takes one of the RUNTIME_NEEDS_ calls. */
 void need_interposer(runtime_call marker);
 
-/* Adds a constructor that makes those calls, if there are any. */
+/* Adds a constructor that makes those calls, if there are any since the last. */
 void emit_interposer_needs();
 
 /* Adds a call to that constructor. */

@@ -103,19 +103,9 @@ static const char *misuse_in(gimple *statement) {
                  ", which may touch any memory: it is recursive, or this file does not show its body", NULL)));
 }
 
-/* `&rows[i] - rows`, which the plan has added to find a row's place; only it can name the second operand.  */
-static bool finds_row(const loop_plan *loop, const gimple *statement) {
-    if (!is_gimple_assign(statement) || gimple_assign_rhs_code(statement) != POINTER_DIFF_EXPR)
-        return false;
-    for (const described_rows &rows : loop->rows)
-        if (gimple_assign_rhs2(statement) == loop->value_of_argument(rows.argument))
-            return true;
-    return false;
-}
-
 static bool check_statements(const loop_plan *loop) {
     for (gimple *statement : statements_of(cfun))
-        if (const char *misuse = finds_row(loop, statement) ? NULL : misuse_in(statement)) {
+        if (const char *misuse = misuse_in(statement)) {
             auto_diagnostic_group group;
             error_at(loop->location_of(statement), "a loop with %<distribute%> cannot %s", misuse);
             inform(loop->kernel.location, "in this loop");

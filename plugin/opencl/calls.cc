@@ -156,7 +156,7 @@ const char *call_part(writer &w, gcall *call, bool is_real) {
 }
 
 bool call_has_effect(gcall *call) {
-    if (overflow_operation(call) != ERROR_MARK || is_sine_and_cosine(call))
+    if (overflow_operation(call) != ERROR_MARK || is_sine_and_cosine(call) || is_note(call, NOTE_ROW))
         return false;
     const builtin *known = find_builtin(call);
     tree result = gimple_call_lhs(call);
@@ -185,8 +185,11 @@ static const char *expand(writer &w, const builtin &known, gcall *call) {
 }
 
 const char *call_value(writer &w, gcall *call, view wanted) {
+    if (is_note(call, NOTE_ROW) && wanted == PLACE)
+        return format("%s + spar_locate(%s, %s)", tight(operand(w, note_operand(call, 0), PLACE)),
+                      pointed_at(w, note_operand(call, 2), false).pointer, operand(w, note_operand(call, 1)));
     if (is_note(call, NOTE_ROW))
-        return operand(w, note_operand(call, wanted == PLACE ? 0 : 1), wanted);
+        return operand(w, note_operand(call, 1));
     if (is_note(call, NOTE_MEMBER))
         return "member";
     if (is_note(call, NOTE_FOLD) || atomic_size(call))

@@ -50,6 +50,13 @@ typedef float spar_exact;
 #define SPAR_TILE_ITEMS 16
 #define SPAR_STRIP 8
 #define SPAR_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+/* Where a pointer leads in the buffer of the rows.  */
+static inline long spar_locate(__global const uchar *table, ulong pointer) {
+    __global const ulong *stretch = (__global const ulong *)table + 1;
+    for (ulong count = stretch[-1]; count > 1; count -= count / 2)
+        if (stretch[count / 2 * 2] <= pointer) stretch += count / 2 * 2;
+    return pointer - stretch[1];
+}
 /* Gives every item of a work-group the first one's VALUE.  */
 #define SPAR_BROADCAST(T, value) { \
     if (member == 0) *(__local spar_##T *)room = value; \

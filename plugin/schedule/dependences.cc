@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/origins.h"
 #include "schedule/dependences.h"
 
 /* A dependence across more trips than this is left for the run to find.  */
@@ -118,9 +119,17 @@ static bool is_seen_to_meet(const question &asked, const polynomial &distance) {
     return meets;
 }
 
-static bool are_two_arguments(const loop_tree *nest, tree first, tree second) {
-    auto is_argument = [](tree base) { return base && TREE_CODE(base) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(base); };
-    return nest->is_kernel && first != second && is_argument(first) && is_argument(second);
+/* The one argument of a kernel that an access goes through, or null.  */
+static tree argument_of(const memory_use *access) {
+    tree pointer = base_pointer(access->reference);
+    if (!pointer)
+        return NULL_TREE;
+    pointer_trace trace(pointer);
+    return trace.roots.length() == 1 && trace.objects.is_empty() && !trace.untraced ? trace.roots[0] : NULL_TREE;
+}
+
+static bool are_two_arguments(const loop_tree *nest, const memory_use *first, const memory_use *second) {
+    return nest->is_kernel && argument_of(first) && argument_of(second) && argument_of(first) != argument_of(second);
 }
 
 static verdict judge(loop_tree *nest, const question &asked) {
@@ -136,7 +145,7 @@ static verdict judge(loop_tree *nest, const question &asked) {
     }
     bounded_address one, other;
     if (!bound_address(nest, first, &one) || !bound_address(nest, second, &other))
-        return are_two_arguments(nest, first->base, second->base) ? OPEN : MEET;
+        return are_two_arguments(nest, first, second) ? OPEN : MEET;
     /* The describer has other copies than the workers, so only places in one copy can be compared.  */
     if (first->base != second->base && (first->is_in_copy || second->is_in_copy))
         return MEET;

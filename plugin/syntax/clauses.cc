@@ -81,6 +81,11 @@ static void parse_shape(token_reader *reader, clause *result) {
         return;
     result->elements.columns = parse_count(reader);
     expect(reader, CPP_CLOSE_SQUARE, "']'");
+    while (accept(reader, CPP_OPEN_SQUARE)) {
+        result->elements.deeper =
+            keep(chainon(result->elements.deeper, build_tree_list(NULL_TREE, parse_count(reader))));
+        expect(reader, CPP_CLOSE_SQUARE, "']'");
+    }
 }
 
 /* `function` must accept `count` pointers to `type`. */

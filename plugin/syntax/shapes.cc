@@ -75,7 +75,7 @@ void record_parameter_lengths(tree function) {
 
 shape parameter_shape(const_tree parameter) {
     tree *length = parameter_lengths.get(parameter);
-    return {NULL_TREE, length ? *length : NULL_TREE, NULL_TREE};
+    return {NULL_TREE, length ? *length : NULL_TREE, NULL_TREE, NULL_TREE};
 }
 
 /* By the function's name. */

@@ -7,6 +7,7 @@ struct shape {
     tree first;
     tree count;
     tree columns;
+    tree deeper; /* a TREE_LIST of any further lengths */
 };
 
 /* spar_len.  A member's count has the FIELD_DECLs of its siblings for operands, and a parameter's has those in `list`. */

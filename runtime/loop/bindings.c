@@ -39,23 +39,19 @@ bool bindings_overlap(const struct bindings *bindings) {
         for (size_t j = 0; bytes_in(bindings->items[i].written) && j < bindings->count; j++)
             if (i != j && bytes_overlap(bindings->items[i].written, bindings->items[j].reach))
                 return true;
-    return false;
-}
-
-static bool has_one_range(const struct binding *binding) {
-    return bytes_in(binding->reach) && binding->described->source != SPAR_FROM_ROWS;
+    return bindings->rows_overlap;
 }
 
 bool place_bindings(struct bindings *bindings, struct spar_fault *fault) {
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++)
-        if (has_one_range(binding) && !table_place(bindings->table, binding->reach, binding->argument->value, fault))
+        if (bytes_in(binding->reach) && !table_place(bindings->table, binding->reach, binding->argument->value, fault))
             return false;
     return true;
 }
 
 void locate_bindings(struct bindings *bindings) {
     for (struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
-        if (!has_one_range(binding))
+        if (!bytes_in(binding->reach))
             continue;
         const struct region *region = table_region(bindings->table, binding->reach);
         binding->buffer = region->buffer;
@@ -65,7 +61,7 @@ void locate_bindings(struct bindings *bindings) {
 
 bool bindings_have_offsets(const struct bindings *bindings) {
     for (size_t i = 0; i < bindings->count; i++)
-        if (has_one_range(&bindings->items[i]) && bindings->items[i].offset != 0)
+        if (bytes_in(bindings->items[i].reach) && bindings->items[i].offset != 0)
             return true;
     return false;
 }

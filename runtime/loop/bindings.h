@@ -23,6 +23,7 @@ struct bindings {
     size_t count;
     struct memory_use *uses; /* of the bindings in turn, then of rows */
     size_t use_count;
+    bool rows_overlap; /* with other arguments, of which one is written */
 };
 
 size_t count_bindings(const struct kernel_run *run);

@@ -167,8 +167,9 @@ bool run_and_check(const struct spar_loop *loop, void *context, uint64_t iterati
     struct launch launch = {.loop = loop, .context = trial_context(loop, context, &room), .arguments = arguments};
     struct checked_run check = {
         .run = {.kernel = loop->kernel, .launches = &launch, .launch_count = 1, .inspect = keep_written}};
-    *trouble = device_prepare_launch(&launch, iterations);
-    bool ran = !*trouble && device_run(&check.run, fault);
+    check.run.trouble = device_prepare_launch(&launch, iterations);
+    bool ran = !check.run.trouble && device_run(&check.run, fault);
+    *trouble = check.run.trouble;
     if (ran) {
         keep_variables(&check, loop, context, launch.context);
         run_in_order_and_seek_clash(loop, context, iterations);

@@ -8,7 +8,8 @@
 #include "loop/builds.h"
 #include "loop/device-module.h"
 #include "loop/results.h"
-#include "loop/rows.h"
+#include "loop/retreat.h"
+#include "loop/row-bindings.h"
 #include "loop/shapes.h"
 #include "loop/storage.h"
 #include "memory/atomic-sync.h"
@@ -31,6 +32,7 @@ struct attempt {
     struct kernel_run *run;
     struct bindings bindings;
     struct row_set rows;
+    struct backup backup;
     struct phase *phases;
     struct ready_launch *launches; /* one for each phase.  Only a lone phase has storage */
     size_t phase_count;
@@ -126,7 +128,8 @@ static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
     locate_bindings(bindings);
     bool good = choose_kernels(attempt, fault) &&
                 storage_take(bindings, &attempt->launches->shaped.grid, &attempt->launches->layout, fault) &&
-                device_takes(bindings->table, bindings->uses, bindings->use_count, fault);
+                device_takes(bindings->table, bindings->uses, bindings->use_count, fault) &&
+                (!may_retreat(attempt->run->kernel) || backup_take(&attempt->backup, bindings, fault));
     for (size_t i = 0; good && i < attempt->phase_count; i++)
         good = queue_phase(attempt, i, fault);
     return good;
@@ -179,7 +182,7 @@ static void commit_atomics(const struct binding *binding, struct copy_table *tab
 
 static bool lasts_one_run(const struct spar_argument *argument) {
     return argument->source == SPAR_IN_CONTEXT || argument->source == SPAR_FROM_RESULTS ||
-           argument->source == SPAR_FROM_FAILURES || argument->source == SPAR_FROM_ROW_PLACES;
+           argument->source == SPAR_FROM_FAILURES;
 }
 
 static void collect(struct attempt *attempt) {
@@ -190,11 +193,13 @@ static void collect(struct attempt *attempt) {
         if (i >= bindings->count || !lasts_one_run(bindings->items[i].described))
             run->inspect(run, bindings->table, &bindings->uses[i], rows_argument(&attempt->rows, bindings, i));
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
-        if (lasts_one_run(binding->described))
+        if (lasts_one_run(binding->described) || (binding->argument->is_on_stack && !run->inspect))
             host_takes(bindings->table, binding->reach, SPAR_HOST_WRITES);
         else if (binding->argument->atomic_size && !run->inspect)
             commit_atomics(binding, bindings->table);
     }
+    if (attempt->rows.found && bytes_in(attempt->rows.found->stack) && !run->inspect)
+        host_takes(bindings->table, attempt->rows.found->stack, SPAR_HOST_WRITES);
     if (run->inspect)
         host_takes(bindings->table, ALL_MEMORY, SPAR_HOST_DISCARDS);
     else
@@ -208,6 +213,11 @@ static bool start_and_collect(struct attempt *attempt, struct spar_fault *fault)
         refresh_atomics(&attempt->bindings);
     }
     bool started = start(attempt, fault);
+    if (started && may_retreat(attempt->run->kernel) && retreat(&attempt->backup, &attempt->bindings)) {
+        attempt->run->trouble = "";
+        started = false;
+    }
+    backup_release(&attempt->backup, attempt->bindings.table);
     if (started)
         collect(attempt);
     if (is_exclusive)
@@ -228,9 +238,9 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
                               .launches = launches,
                               .bindings = {.table = table_open(device_module(), fault), .items = items, .uses = uses}};
     list_bindings(run, &attempt.bindings);
-    bool ran = attempt.bindings.table &&
-               (!run->kernel->rows_count || rows_gather(&attempt.rows, &attempt.bindings, fault)) &&
-               start_and_collect(&attempt, fault);
+    run->trouble =
+        attempt.bindings.table && run->kernel->rows_count ? rows_gather(&attempt.rows, &attempt.bindings) : NULL;
+    bool ran = attempt.bindings.table && !run->trouble && start_and_collect(&attempt, fault);
     for (size_t n = 0; ran && n < run->launch_count; n++) {
         const struct launch *launch = &run->launches[n];
         if (launch->failures && !run->inspect)

@@ -11,6 +11,8 @@ struct kernel_run {
     struct launch *launches;
     size_t launch_count;
     const int64_t *first_equal; /* see spar_fusion; null for one loop */
+    const char
+        *trouble; /* after a failure: null, or what this run's values rule out, or "" if there is nothing to tell */
     /* Null, or what takes the kernel's writes instead of the host's memory.  It gets them while they lie on the device.
         */
     void (*inspect)(struct kernel_run *run, struct copy_table *table, const struct memory_use *use, int64_t argument);

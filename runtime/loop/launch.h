@@ -23,6 +23,8 @@ struct launch_argument {
     unsigned atomic_size;       /* of the largest object that the kernel changes atomically, or 0 */
     bool does_more_than_add;    /* to those objects */
     size_t size;                /* of a slice of SPAR_FROM_STORAGE, or a row of SPAR_FROM_ROWS */
+    struct byte_range object;   /* that encloses what the pointer reaches, if nothing else bounds that */
+    bool is_on_stack;           /* of that object */
     struct byte_range pointers; /* to those rows */
 };
 

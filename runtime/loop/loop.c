@@ -44,7 +44,7 @@ static uint64_t count_iterations(const struct spar_loop *loop, const uint64_t *c
 /* The device is there, but the values of this run's arguments rule it out.  */
 static void explain_trouble(const struct spar_loop *loop, const char *reason) {
     static atomic_flag explained = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&explained))
+    if (*reason && !atomic_flag_test_and_set(&explained))
         notice("%s:%ld: the loop runs on the host, because %s", loop->file, (long)loop->line, reason);
 }
 
@@ -61,9 +61,12 @@ static bool run_unchecked(const struct spar_loop *loop, void *context, uint64_t 
                           struct spar_fault *fault) {
     struct launch_argument arguments[loop->kernel->argument_count + 1];
     struct launch launch = {.loop = loop, .context = context, .arguments = arguments};
-    *trouble = device_prepare_launch(&launch, iterations);
-    bool ran = !*trouble &&
-               device_run(&(struct kernel_run){.kernel = loop->kernel, .launches = &launch, .launch_count = 1}, fault);
+    struct kernel_run run = {.kernel = loop->kernel,
+                             .launches = &launch,
+                             .launch_count = 1,
+                             .trouble = device_prepare_launch(&launch, iterations)};
+    bool ran = !run.trouble && device_run(&run, fault);
+    *trouble = run.trouble;
     launch_release(&launch);
     return ran;
 }

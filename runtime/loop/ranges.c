@@ -6,6 +6,7 @@
 #include "loop/fills.h"
 #include "loop/footprint.h"
 #include "loop/fusion.h"
+#include "loop/objects.h"
 #include "loop/pieces.h"
 
 /* Keeps a body with very many guards from costing more than it could gain.  */
@@ -86,6 +87,21 @@ static const char *note_piece(struct range_finder *finder, const struct spar_acc
     return NULL;
 }
 
+static const char *note_object(const struct launch *launch, const struct spar_access *access) {
+    struct launch_argument *argument = &launch->arguments[access->argument];
+    enum object_kind kind =
+        bytes_in(argument->object) ? LASTING_OBJECT : find_object(argument->value, &argument->object);
+    if (kind < LASTING_OBJECT)
+        return explain_no_object(launch->loop->kernel->arguments[access->argument].name);
+    argument->is_on_stack |= kind == STACK_OBJECT;
+    argument->cell.kind = CELL_IRREGULAR;
+    if (access->flags & SPAR_READ)
+        argument->use.read = bytes_hull(argument->use.read, argument->object);
+    if (access->flags & SPAR_WRITE)
+        argument->use.written = bytes_hull(argument->use.written, argument->object);
+    return NULL;
+}
+
 bool fetch_value(const struct launch *launch, struct launch_argument *argument) {
     if (is_written_earlier(launch, argument->fetched))
         return false;
@@ -113,6 +129,8 @@ static const char *note_access(struct range_finder *finder, const struct spar_ac
         if (walk_holds(walk, access->condition) && !walk->set.empty) {
             if (access->flags & SPAR_UNSEEN_CALL)
                 return "it calls through a pointer to a function that its kernel lacks";
+            if (access->flags & SPAR_ENCLOSING)
+                return note_object(finder->launch, access);
             const char *trouble = access->flags & SPAR_FETCH ? fetch(finder, access) : note_piece(finder, access);
             if (trouble)
                 return trouble;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "loop/builds.h"
+#include "loop/objects.h"
 #include "loop/ranges.h"
 
 struct past_run {
@@ -40,6 +41,18 @@ static bool fetch_again(struct launch *launch, const bool *is_in_formulas) {
     return true;
 }
 
+/* Another block may have come to lie where one was freed.  */
+static bool has_same_objects(const struct launch *launch) {
+    for (const struct launch_argument *each = launch->arguments;
+         each < launch->arguments + launch->loop->kernel->argument_count; each++) {
+        struct byte_range now;
+        if (bytes_in(each->object) &&
+            (find_object(each->value, &now) != LASTING_OBJECT || memcmp(&now, &each->object, sizeof now) != 0))
+            return false;
+    }
+    return true;
+}
+
 bool recall_ranges(struct launch *launch, const uint64_t *values) {
     const struct spar_kernel *kernel = launch->loop->kernel;
     struct kernel_record *record = kernel_record(kernel);
@@ -55,7 +68,7 @@ bool recall_ranges(struct launch *launch, const uint64_t *values) {
     for (int64_t i = 0; found && i < kernel->argument_count; i++)
         if (kernel->arguments[i].source != SPAR_FROM_MEMORY)
             launch->arguments[i].value = values[i];
-    return found && fetch_again(launch, record->is_in_formulas);
+    return found && fetch_again(launch, record->is_in_formulas) && has_same_objects(launch);
 }
 
 void remember_ranges(const struct launch *launch) {

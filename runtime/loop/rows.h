@@ -2,7 +2,7 @@
 #ifndef SPAR_LOOP_ROWS_H
 #define SPAR_LOOP_ROWS_H
 
-#include "loop/bindings.h"
+#include "loop/launch.h"
 
 size_t rows_within(struct byte_range pointers, const struct spar_rows *rows);
 
@@ -10,22 +10,21 @@ size_t rows_within(struct byte_range pointers, const struct spar_rows *rows);
 struct byte_range with_siblings(struct byte_range pointers, const struct spar_rows *rows);
 struct byte_range row_at(const struct launch_argument *all, const struct spar_rows *rows, size_t index);
 
-/* Starts zeroed.  */
-struct row_set {
-    LIST_OF(struct row) rows;
-    int64_t *places;
-    struct memory_use *uses;
+/* One row, or some neighbours.  */
+struct row {
+    struct byte_range range;
+    const struct spar_rows *described;
 };
 
-/* Reads the pointers, and adds the rows and their places to BINDINGS.  False if the loop may change the pointers.  */
-bool rows_gather(struct row_set *set, struct bindings *bindings, struct spar_fault *fault);
+struct found_rows {
+    const char *trouble;     /* null, or why the run cannot go to a device */
+    bool overlap;            /* what one argument writes, another reaches */
+    struct byte_range stack; /* if some lie there */
+    size_t count;
+    struct row rows[]; /* by address */
+};
 
-/* After every other range has been placed.  */
-bool rows_place(struct row_set *set, struct bindings *bindings, struct spar_fault *fault);
-
-/* The argument through which the kernel reaches the NUMBER'th use of BINDINGS.  */
-int64_t rows_argument(const struct row_set *set, const struct bindings *bindings, size_t number);
-
-void rows_release(struct row_set *set);
+/* Follows the pointers, unless the table has a memo of that.  The result is good until the next memo is made.  */
+const struct found_rows *find_rows(struct copy_table *table, const struct launch *launch);
 
 #endif

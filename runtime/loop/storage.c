@@ -132,7 +132,8 @@ void storage_merge(struct bindings *bindings, const struct spar_grid *grid, cons
 
 void storage_release(struct bindings *bindings) {
     for (struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
-        if (binding->described->source != SPAR_FROM_STORAGE || !binding->buffer)
+        int64_t source = binding->described->source;
+        if ((source != SPAR_FROM_STORAGE && source != SPAR_FROM_ROW_PLACES) || !binding->buffer)
             continue;
         command_queue_retire_buffer(&bindings->table->commands, binding->buffer);
         binding->buffer = NULL;

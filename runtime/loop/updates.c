@@ -1,5 +1,8 @@
 #include "loop/updates.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/fatal.h"
 #include "core/settings.h"
 #include "core/wait.h"
@@ -8,6 +11,7 @@
 #include "loop/device.h"
 #include "loop/inspection.h"
 #include "loop/on-pool.h"
+#include "loop/rows.h"
 #include "memory/remote.h"
 #include "loop/trials.h"
 
@@ -23,28 +27,59 @@ static bool has_state(const struct spar_updates *updates, uintptr_t bit) {
     return __atomic_load_n((uintptr_t *)updates->state, __ATOMIC_RELAXED) & bit;
 }
 
-/* The arrays that the loop computes with stay on the device.  Returns false if the ranges are not known.  */
-static bool fetch_inputs(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    const struct spar_kernel *kernel = loop->kernel;
-    if (!kernel || loop->updates->inputs == UINT64_MAX)
-        return false;
-    struct launch_argument arguments[kernel->argument_count + 1];
-    struct launch launch = {.loop = loop, .context = context, .arguments = arguments};
-    bool is_known = !launch_prepare(&launch, iterations);
-    for (int64_t i = 0; is_known && i < kernel->argument_count; i++) {
-        struct byte_range reach = use_reach(&arguments[i].use);
-        if (i < 64 && (loop->updates->inputs >> i & 1))
-            spar_host_access(reach.begin, bytes_in(reach), SPAR_HOST_READS);
-        spar_host_access(arguments[i].fetched.begin, bytes_in(arguments[i].fetched), SPAR_HOST_READS);
-    }
-    launch_release(&launch);
-    return is_known;
+/* Lists what the inspector reads, other than the arguments themselves.  */
+static bool list_inputs(const struct launch *launch, range_list *inputs) {
+    const struct spar_kernel *kernel = launch->loop->kernel;
+    uint64_t wanted = launch->loop->updates->inputs;
+    for (int64_t i = 0; i < kernel->argument_count && i < 64; i++)
+        if ((wanted >> i & 1) && bytes_in(use_reach(&launch->arguments[i].use)))
+            LIST_APPEND(inputs, use_reach(&launch->arguments[i].use));
+    const struct found_rows *found = kernel->rows_count ? find_rows(own_table, launch) : NULL;
+    for (size_t i = 0; found && i < found->count; i++)
+        if (found->rows[i].described->argument < 64 && (wanted >> found->rows[i].described->argument & 1))
+            LIST_APPEND(inputs, found->rows[i].range);
+    ranges_sort(inputs, 0);
+    return !found || !found->trouble;
+}
+
+/* The arrays that the loop computes with stay on the device, and a verdict holds until an input is written.  */
+static enum inspection_verdict inspect_launch(const struct launch *launch, uint64_t iterations) {
+    const struct spar_loop *loop = launch->loop;
+    int64_t count = loop->kernel->argument_count;
+    uint64_t key[count + SPAR_LOOP_DIMENSIONS];
+    for (int64_t i = 0; i < count; i++)
+        key[i] = loop->kernel->arguments[i].source < SPAR_FROM_RESULTS ? launch->arguments[i].value : 0;
+    memcpy(key + count, launch->count, sizeof(uint64_t[SPAR_LOOP_DIMENSIONS]));
+    bool has_memos = table_is_in_use(own_table) && !own_remote_copies && !loop->is_distributed;
+    if (has_memos && find_memo(&own_table->memos, loop->updates, key, sizeof key))
+        return PLACES_APART;
+    range_list inputs = {0};
+    bool is_listed = (has_memos || !loop->kernel->rows_count) && list_inputs(launch, &inputs);
+    if (!is_listed)
+        spar_host_access_all(SPAR_HOST_READS);
+    LIST_EACH (range, &inputs)
+        spar_host_access(range->begin, bytes_in(*range), SPAR_HOST_READS);
+    for (const struct launch_argument *each = launch->arguments; each < launch->arguments + count; each++)
+        spar_host_access(each->fetched.begin, bytes_in(each->fetched), SPAR_HOST_READS);
+    enum inspection_verdict verdict = inspect_places(loop, launch->context, iterations);
+    if (has_memos && is_listed && verdict == PLACES_APART && table_is_in_use(own_table))
+        add_memo(&own_table->memos, loop->updates, key, sizeof key)->inputs = inputs;
+    else
+        free(inputs.items);
+    return verdict;
 }
 
 enum inspection_verdict inspect_run(const struct spar_loop *loop, void *context, uint64_t iterations) {
-    if (has_data_elsewhere() && !fetch_inputs(loop, context, iterations))
+    bool has_ranges = has_data_elsewhere() && loop->kernel && loop->updates->inputs != UINT64_MAX;
+    struct launch_argument arguments[has_ranges ? loop->kernel->argument_count + 1 : 1];
+    struct launch launch = {.loop = loop, .context = context, .arguments = arguments};
+    has_ranges = has_ranges && !launch_prepare(&launch, iterations);
+    if (!has_ranges)
         spar_host_access_all(SPAR_HOST_READS);
-    return inspect_places(loop, context, iterations);
+    enum inspection_verdict verdict =
+        has_ranges ? inspect_launch(&launch, iterations) : inspect_places(loop, context, iterations);
+    launch_release(&launch);
+    return verdict;
 }
 
 static void explain(const struct spar_loop *loop, const char *where, enum inspection_verdict verdict) {

@@ -74,6 +74,7 @@ void device_changes(struct copy_table *table, const struct memory_use *uses, siz
         if (!bytes_in(uses[i].written))
             continue;
         state_map *states = &table_region(table, uses[i].written)->states;
+        outdate_memos(&table->memos, uses[i].written, false);
         states_change(states, uses[i].filled, ANY_STATE, CHANGED);
         states_change(states, uses[i].written, ON_BOTH_SEEN, CHANGED_IN_PART);
     }
@@ -108,8 +109,10 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
     struct spar_fault fault;
     if (!download_segments(&table->commands, table->segments.items, table->segments.count, &fault))
         report_lost_data(&fault);
-    if (use != SPAR_HOST_READS)
-        table_prune(table, range);
+    if (use == SPAR_HOST_READS)
+        return;
+    outdate_memos(&table->memos, range, true);
+    table_prune(table, range);
 }
 
 void device_peek(struct copy_table *table, struct byte_range range, void *to) {

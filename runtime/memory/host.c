@@ -1,13 +1,12 @@
 /* The calls of spar/abi-host.h.  */
-#include <dlfcn.h>
+
 #include <errno.h>
-#include <malloc.h>
-#include <pthread.h>
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/interposers.h"
 #include "core/sizes.h"
+#include "memory/allocator.h"
 #include "memory/coherence.h"
 #include "memory/driver-state.h"
 #include "memory/mapped-data.h"
@@ -29,6 +28,11 @@ _Thread_local struct remote_copies *own_remote_copies;
 
 static struct copy_table *table_in_use(void) {
     return table_is_in_use(own_table) ? own_table : NULL;
+}
+
+static void note_host_use(struct byte_range range, enum spar_host_use use) {
+    if (use != SPAR_HOST_READS && own_table && own_table->memos.valid)
+        outdate_memos(&own_table->memos, range, true);
 }
 
 static void take(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
@@ -60,6 +64,7 @@ static const struct region *find_miss(const struct copy_table *table, struct byt
 
 void take_from_device(struct byte_range range, enum spar_host_use use) {
     struct copy_table *table = table_in_use();
+    note_host_use(range, use);
     if (table && find_miss(table, range, use))
         take(table, range, use);
 }
@@ -94,6 +99,7 @@ static void access_on_ranks(struct byte_range range, enum spar_host_use use) {
 }
 
 static void access_on_device(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
+    note_host_use(range, use);
     const struct region *missed = find_miss(table, range, use);
     if (!missed) {
         if (is_asked_too_often(table))
@@ -128,6 +134,7 @@ int spar_host_access(uintptr_t address, size_t size, int use) {
 int spar_host_access_all(int use) {
     if (own_remote_copies)
         own_remote_copies->take_unguarded(use);
+    note_host_use(ALL_MEMORY, use);
     if (table_in_use())
         take(own_table, ALL_MEMORY, use);
     return has_data_elsewhere();
@@ -144,28 +151,12 @@ int spar_host_reads_string(uintptr_t string) {
     }
 }
 
-static bool knows_block_sizes;
-
-static const void *library_of(const void *address) {
-    Dl_info found;
-    return dladdr(address, &found) ? found.dli_fbase : NULL;
-}
-
-/* A program's own allocator need not define malloc_usable_size, and then the C library's would misread its blocks.  */
-static void examine_allocator(void) {
-    const void *first_free = dlsym(RTLD_DEFAULT, "free");
-    const void *frees = library_of(first_free == interposers.own_free ? interposers.next_free : first_free);
-    knows_block_sizes = frees && frees == library_of(dlsym(RTLD_DEFAULT, "malloc_usable_size"));
-}
-
 int spar_host_access_block(uintptr_t block, int use) {
-    static pthread_once_t examined = PTHREAD_ONCE_INIT;
+    struct byte_range range;
     if (!has_data_elsewhere() || !block)
         return has_data_elsewhere();
-    pthread_once(&examined, examine_allocator);
-    if (!knows_block_sizes)
+    if (!find_block(block, &range))
         return take_everything();
-    struct byte_range range = {block, block + malloc_usable_size((void *)block)};
     take_from_ranks(range, use);
     take_from_device(range, use);
     return has_data_elsewhere();

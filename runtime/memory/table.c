@@ -30,6 +30,7 @@ static void close_table(void *data) {
     leave_driver(&state);
     free(table->regions.items);
     free(table->segments.items);
+    release_memos(&table->memos);
     free(table);
     own_table = NULL;
 }
@@ -90,6 +91,8 @@ void table_prune(struct copy_table *table, struct byte_range range) {
             destroy_region(table, region);
     }
     LIST_SPLICE(&table->regions, kept, end - kept, 0);
+    if (table->regions.count == 0) /* the guards may stop */
+        outdate_memos(&table->memos, ALL_MEMORY, true);
 }
 
 /* Gives TO, which covers it, what FROM holds.  */

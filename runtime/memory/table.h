@@ -5,6 +5,7 @@
 #ifndef SPAR_MEMORY_TABLE_H
 #define SPAR_MEMORY_TABLE_H
 
+#include "memory/memos.h"
 #include "memory/states.h"
 #include "memory/transfer.h"
 
@@ -18,8 +19,9 @@ struct region {
 
 struct copy_table {
     struct command_queue commands;
-    LIST_OF(struct region) regions;    /* in order, and apart */
-    segment_list segments;             /* scratch space */
+    LIST_OF(struct region) regions; /* in order, and apart */
+    segment_list segments;          /* scratch space */
+    struct memos memos;
     size_t host_accesses, host_misses; /* since the last kernel */
 };
 

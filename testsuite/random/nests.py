@@ -22,6 +22,12 @@ COMPILER = shlex.split(os.environ.get("CC", "gcc")) + ["-w", "-ffp-contract=off"
 PLUGIN = ["-O2", "-fplugin=spar.so", "-fspar-report", *shlex.split(os.environ.get("CHECKS", "-fchecking"))]
 SETTINGS = [{"SPAR_SIMD": "avx512", "SPAR_FORM": "lanes", "SPAR_WORKERS": "1"}, {"SPAR_SIMD": "avx2", "SPAR_FORM": "lanes"},
             {"SPAR_SIMD": "avx2", "SPAR_FORM": "written"}, {"SPAR_SIMD": "sse2"}, {"SPAR_WORKERS": "3"}]
+SCHEDULES = ("in vector lanes", "tiled")
+ON_DEVICE = os.environ.get("BACKEND") == "gpu"
+if ON_DEVICE:
+    PLUGIN.append("-fspar-backend=gpu")
+    SETTINGS = [{"SPAR_DEVICE": os.environ.get("SPAR_DEVICE", "cpu"), "SPAR_FORM": form} for form in ("lanes", "auto")]
+    SCHEDULES = ("on a device, (?:this|a work-group)", "works on tiles")
 
 
 def source_of(seeds):
@@ -50,6 +56,9 @@ def try_seeds(seeds):
             if found != expected:
                 problem = f"with {settings}: " + next(line for line, right in zip(found, expected) if line != right) + f", {found[-1]}"
                 break
+        if os.environ.get("KEEP") and not problem:
+            pathlib.Path(f"nests-{seeds[0]}.expected").write_text("\n".join(expected[:-1]) + "\n")
+            program.rename(f"nests-{seeds[0]}")
     if problem and len(seeds) > 1:
         named = [seed for seed in seeds if re.search(rf"seed.{seed}\b", problem)][-1:] or seeds[:len(seeds) // 2]
         first, second = try_seeds(named), try_seeds([seed for seed in seeds if seed not in named])
@@ -59,7 +68,7 @@ def try_seeds(seeds):
     if problem:
         pathlib.Path(f"seed-{seeds[0]}.c").write_text(source_of(seeds))
         return [0, 0, 0, [f"seed-{seeds[0]}.c {problem}"]]
-    return [len(set(re.findall(rf"^(seed-\d+)\.c.*{words}", built.stderr, flags=re.M))) for words in ("in vector lanes", "tiled")] + [0, []]
+    return [len(set(re.findall(rf"^(seed-\d+)\.c.*{words}", built.stderr, flags=re.M))) for words in SCHEDULES] + [0, []]
 
 
 def main():
@@ -74,7 +83,7 @@ def main():
             for problem in found[-1]:
                 print(problem, file=sys.stderr, flush=True)
     in_lanes, tiled, refused, wrong = totals
-    print(f"{len(seeds)} nests: {in_lanes} in lanes, {tiled} of them in tiles, {refused} refused, {len(wrong)} wrong")
+    print(f"{len(seeds)} nests: {in_lanes} {'mapped' if ON_DEVICE else 'in lanes'}, {tiled} of them in tiles, {refused} refused, {len(wrong)} wrong")
     return 1 if wrong or not in_lanes else 0
 
 

@@ -4,16 +4,17 @@
 #define SPAR_EFFECTS_RANGES_NOTES_H
 
 enum note_kind {
-    NOTE_EXTENT,  /* (pointer, first byte, bytes, bytes in a row or -1): an `extent` clause */
-    NOTE_LENGTH,  /* (pointer, bytes): spar_len */
-    NOTE_STORAGE, /* (pointer, bytes): the size of a variable-length array */
-    NOTE_ROW,     /* (place, value): returns a loaded pointer, which lies at `place` on the device */
-    NOTE_UNSEEN,  /* (): a call of a function that the file does not show would stand here */
-    NOTE_KEEP,    /* (address): keeps an object in memory */
-    NOTE_LOADED,  /* (value): keeps a load that nothing else uses */
-    NOTE_SHARE,   /* (counter, count, level, levels): starts the body of a loop that a work-group's items share out */
-    NOTE_MEMBER,  /* (): returns a work-item's number in its group */
-    NOTE_FOLD,    /* (value, tree code): returns the values of all the group's items, combined */
+    NOTE_EXTENT,    /* (pointer, first byte, bytes, bytes in a row or -1): an `extent` clause */
+    NOTE_DEEP_ROWS, /* (pointer, n, bytes): the same clause, on the rows that lie n loads away */
+    NOTE_LENGTH,    /* (pointer, bytes): spar_len */
+    NOTE_STORAGE,   /* (pointer, bytes): the size of a variable-length array */
+    NOTE_ROW,       /* (rows, value, places): returns a loaded pointer, which leads into the rows; see spar_rows */
+    NOTE_UNSEEN,    /* (): a call of a function that the file does not show would stand here */
+    NOTE_KEEP,      /* (address): keeps an object in memory */
+    NOTE_LOADED,    /* (value): keeps a load that nothing else uses */
+    NOTE_SHARE,     /* (counter, count, level, levels): starts the body of a loop that a work-group's items share out */
+    NOTE_MEMBER,    /* (): returns a work-item's number in its group */
+    NOTE_FOLD,      /* (value, tree code): returns the values of all the group's items, combined */
     NOTE_BARRIER,
     NOTE_ITERATION, /* (): starts an iteration in an inspector */
     NOTE_PLACE,     /* see loop/lower/inspector.cc */

@@ -103,25 +103,14 @@ static void write_statement(body_writer *writer, gimple *statement) {
 
 /* What a function does on its way to ending the process is left out.  Such a path is seldom taken, and an exit waits
    for the earlier items. */
-static void find_returning_blocks(sbitmap returns) {
-    auto_vec<basic_block, 32> pending;
-    bitmap_clear(returns);
-    for (pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun)); !pending.is_empty();)
-        for (edge step : predecessors(pending.pop()))
-            if (!bitmap_bit_p(returns, step->src->index)) {
-                bitmap_set_bit(returns, step->src->index);
-                pending.safe_push(step->src);
-            }
-}
-
 static void list_blocks(const body_writer *writer, vec<basic_block> *blocks) {
     auto_vec<int, 32> order;
     order.safe_grow(n_basic_blocks_for_fn(cfun));
     order.truncate(pre_and_rev_post_order_compute_fn(cfun, NULL, order.address(), false));
-    auto_sbitmap returns(last_basic_block_for_fn(cfun));
-    find_returning_blocks(returns);
+    auto_bitmap fatal;
+    find_fatal_blocks(fatal);
     for (int index : order)
-        if (writer->region || bitmap_bit_p(returns, index))
+        if (writer->region || !bitmap_bit_p(fatal, index))
             blocks->safe_push(BASIC_BLOCK_FOR_FN(cfun, index));
 }
 

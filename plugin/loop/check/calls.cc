@@ -121,8 +121,8 @@ static bool is_library_variable(const object *thing) {
     return thing->kind == OBJECT_VARIABLE && DECL_EXTERNAL(thing->decl) && DECL_IN_SYSTEM_HEADER(thing->decl);
 }
 
-static bool depends_on_order(const loop_body &body, const effect &access) {
-    if (access.kind != ACCESS_WRITE || !access.callee || (access.print && !needs_ranges(body.nest->mark)))
+static bool depends_on_order(const loop_body &body, const effect &access, bool may_print) {
+    if (access.kind != ACCESS_WRITE || !access.callee || (access.print && may_print))
         return false;
     if (access.base->kind == OBJECT_LIBRARY)
         return access.base != library_object("stderr");
@@ -171,7 +171,17 @@ static void report_order(const loop_body &body, const effect &access) {
     note_calls(body, access);
 }
 
+/* A kernel may, on a path that ends the process.  The kernel writer refuses any other call.  */
+static bool may_print_in(function_analysis *analysis, const loop_body &body) {
+    bool may_leave = false;
+    for (basic_block block : body.blocks.blocks)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            may_leave |= effects_of(analysis, gsi_stmt(at)).flags & EFFECT_EXITS;
+    return !needs_ranges(body.nest->mark) || (may_leave && !is_distributed(body.nest->mark));
+}
+
 bool check_body_calls(function_analysis *analysis, const loop_body &body) {
+    bool may_print = may_print_in(analysis, body);
     auto_vec<location_t> reported;
     shared_calls vouched(body.nest->mark);
     for (basic_block block : body.blocks.blocks)
@@ -183,7 +193,8 @@ bool check_body_calls(function_analysis *analysis, const loop_body &body) {
                                           "flag, and test it after the loop");
             }
             for (const effect &access : made.accesses) {
-                if (!depends_on_order(body, access) || vouched.covers(access) || reported.contains(access.location))
+                if (!depends_on_order(body, access, may_print) || vouched.covers(access) ||
+                    reported.contains(access.location))
                     continue;
                 reported.safe_push(access.location);
                 report_order(body, access);

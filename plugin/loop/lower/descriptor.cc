@@ -220,9 +220,12 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
         rows.safe_push(abi_constant<spar_rows>({
             {&spar_rows::argument, abi_number(each.argument)},
             {&spar_rows::places, abi_number(each.places)},
-            {&spar_rows::flags, abi_number(loop->kernel.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ)},
+            {&spar_rows::flags, abi_number((loop->kernel.arguments[each.argument].writes ? SPAR_WRITE : SPAR_READ) |
+                                           (each.is_enclosing ? SPAR_ENCLOSING : 0))},
             {&spar_rows::stride, abi_number(each.stride)},
             {&spar_rows::size, formulas.place_of(each.size)},
+            {&spar_rows::parent, abi_number(each.parent)},
+            {&spar_rows::offset, abi_number(each.offset)},
             {&spar_rows::size_of, pointer_to_function(each.size_function)},
         }));
     for (const described_assertion &assertion : loop->assertions)

@@ -60,7 +60,7 @@ void inspector_writer::read_plan() {
     }
     for (const memory_access &access : plan.all) {
         const kernel_argument *root = access.root ? &loop->argument_for(access.root) : NULL;
-        int index = root && root->source != SPAR_FROM_ROWS ? loop->index_of(*root) : -1;
+        int index = root ? loop->index_of(*root) : -1;
         int *known = arguments.get(key_of(access));
         arguments.put(key_of(access), known && *known != index ? -1 : index);
     }

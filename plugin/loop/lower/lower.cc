@@ -45,7 +45,7 @@ static void choose_passing(kernel_plan *plan) {
 
 static bool write_own_kernel(loop_plan *loop) {
     make_updates_atomic(loop);
-    for (note_kind kind : {NOTE_EXTENT, NOTE_LENGTH, NOTE_STORAGE, NOTE_UNSEEN, NOTE_LOADED})
+    for (note_kind kind : {NOTE_EXTENT, NOTE_DEEP_ROWS, NOTE_LENGTH, NOTE_STORAGE, NOTE_UNSEEN, NOTE_LOADED})
         remove_notes(kind);
     simplify_iteration();
     share_out_inner_loops(loop);

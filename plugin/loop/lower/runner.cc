@@ -97,6 +97,7 @@ outline *begin_runner(const loop_body &body, runner_kind kind) {
             emit_assign(runner.block, member_of(context, copied.field), runner.local(copied.variable));
     emit_return(runner.block);
     remove_notes(NOTE_EXTENT);
+    remove_notes(NOTE_DEEP_ROWS);
     return copy;
 }
 

@@ -1,8 +1,9 @@
-/* Decides how much of each array a kernel reaches: what a clause says, what its subscripts say, or else what the array's
-   declaration says.  */
+/* Decides how much of each array a kernel reaches: what a clause says, what its subscripts say, what the array's
+   declaration says, or else the object that holds it.  */
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
+#include "emit/interposers.h"
 #include "emit/ssa.h"
 #include "loop/plan/plan.h"
 
@@ -30,7 +31,7 @@ void note_stated_lengths() {
     repair_ssa();
 }
 
-static bool is_about(const gimple *note, tree root) {
+bool is_about(const gimple *note, tree root) {
     return pointer_trace(note_operand(note, 0)).roots.contains(root);
 }
 
@@ -54,6 +55,7 @@ struct describer {
     void add_once(const described_access &access);
     bool add_stated(const vec<gcall *> &notes, int index, int flags);
     bool add_declared(int index, int flags);
+    bool add_enclosing(const memory_access &access, int index, int flags);
     bool follows_its_store(const memory_access &load) const;
     int flags_of(const memory_access &access) const;
     bool describe(const memory_access &access);
@@ -105,6 +107,19 @@ bool describer::add_declared(int index, int flags) {
     return true;
 }
 
+bool describer::add_enclosing(const memory_access &access, int index, int flags) {
+    if (!loop->is_for_one_device() || !is_programs_memory(loop->kernel.arguments[index]))
+        return false;
+    formula pointer = *loop->parameters.get(access.root);
+    add_once({.argument = index,
+              .flags = flags | SPAR_ENCLOSING,
+              .condition = loop->formulas.both(pointer, access.condition),
+              .address = pointer,
+              .size = loop->formulas.constant(1)});
+    watch_heap();
+    return true;
+}
+
 /* As in `c[i] = 0; c[i] += x`, which needs nothing from the host.  */
 bool describer::follows_its_store(const memory_access &load) const {
     if (load.address == UNKNOWN_FORMULA || load.size == UNKNOWN_FORMULA)
@@ -149,7 +164,7 @@ bool describer::describe(const memory_access &access) {
     if (!access.certain && add_stated(extents, index, flags))
         return true;
     if (access.address == UNKNOWN_FORMULA || access.size == UNKNOWN_FORMULA)
-        return add_stated(lengths, index, flags) || add_declared(index, flags);
+        return add_stated(lengths, index, flags) || add_declared(index, flags) || add_enclosing(access, index, flags);
     add_once({.argument = index,
               .flags = flags | (access.certain && access.writes ? SPAR_CERTAIN : 0),
               .condition = access.condition,

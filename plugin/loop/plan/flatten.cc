@@ -138,6 +138,7 @@ bool inline_calls_for_host() {
         simplify_iteration();
     } while (!too_large && (inline_calls(&too_large, true) || run_inner_loops_in_order()));
     remove_notes(NOTE_EXTENT);
+    remove_notes(NOTE_DEEP_ROWS);
     for (gimple *statement : statements_of(cfun))
         for (const loop_plan *loop : all_loops())
             if (loop->member && is_gimple_call(statement) && gimple_call_fndecl(statement) == loop->member)

@@ -3,6 +3,7 @@
 
 #include "effects/calls.h"
 #include "effects/ranges/notes.h"
+#include "effects/region.h"
 #include "emit/code.h"
 #include "emit/ssa.h"
 #include "loop/plan/plan.h"
@@ -25,6 +26,55 @@ static bool read_assertion(const gimple *call, described_assertion *assertion) {
     return true;
 }
 
+static void fail_before(loop_plan *loop, gimple *statement, int failures, unsigned number) {
+    tree flag = object_at(loop->value_of_argument(failures), uint32_type_node, number * sizeof(uint32_t));
+    insert_before(statement, gimple_build_assign(flag, build_one_cst(uint32_type_node)));
+    gcall *end = gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0);
+    gimple_call_set_ctrl_altering(end, true);
+    insert_before(statement, end);
+    remove_statement(statement);
+}
+
+static bool needs_host(const gimple *statement) {
+    described_assertion assertion;
+    return is_gimple_call(statement) && !is_note(statement) && !gimple_call_internal_p(statement) &&
+           !gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE) && !read_assertion(statement, &assertion);
+}
+
+/* Where a path that ends the process does more than assert, the iteration sets a flag at its start.  */
+static void replace_fatal_paths(loop_plan *loop) {
+    auto_bitmap fatal;
+    find_fatal_blocks(fatal);
+    auto_vec<edge> entries;
+    bool is_needed = false;
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun) {
+        if (!bitmap_bit_p(fatal, block->index))
+            continue;
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            is_needed |= needs_host(gsi_stmt(at));
+        for (edge in : predecessors(block))
+            if (!bitmap_bit_p(fatal, in->src->index) && !(in->flags & EDGE_COMPLEX))
+                entries.safe_push(in);
+    }
+    if (!is_needed || entries.is_empty())
+        return;
+    int failures = add_argument(loop, ptr_type_node, "failures", SPAR_FROM_FAILURES);
+    free_dominance_info(CDI_DOMINATORS);
+    for (edge in : entries) {
+        basic_block end = split_edge(in);
+        gimple *anchor = gimple_build_nop();
+        gimple_stmt_iterator at = gsi_last_bb(end);
+        gsi_insert_after(&at, anchor, GSI_NEW_STMT);
+        fail_before(loop, anchor, failures, 0);
+        remove_edge(single_succ_edge(end));
+    }
+    delete_unreachable_blocks();
+    loops_state_set(LOOPS_NEED_FIXUP);
+    loop->assertions.safe_push(
+        {.text = NULL_TREE, .file = NULL_TREE, .line = keep(ssize_int(SPAR_RETREATS)), .function = NULL_TREE});
+}
+
 /* The iteration sets a flag and ends; the host then fails in its place.  */
 static void replace_assertions(loop_plan *loop) {
     int failures = -1;
@@ -34,13 +84,7 @@ static void replace_assertions(loop_plan *loop) {
             continue;
         if (failures < 0)
             failures = add_argument(loop, ptr_type_node, "failures", SPAR_FROM_FAILURES);
-        tree flag = object_at(loop->value_of_argument(failures), uint32_type_node,
-                              loop->assertions.length() * sizeof(uint32_t));
-        insert_before(statement, gimple_build_assign(flag, build_one_cst(uint32_type_node)));
-        gcall *end = gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0);
-        gimple_call_set_ctrl_altering(end, true);
-        insert_before(statement, end);
-        remove_statement(statement);
+        fail_before(loop, statement, failures, loop->assertions.length());
         loop->assertions.safe_push(assertion);
     }
     for (unsigned d = 1; loop->assertions.length() > 1 && d < loop->kernel.dimensions; d++) {
@@ -70,6 +114,8 @@ static void remove_flag_keeping() {
 }
 
 void replace_host_calls(loop_plan *loop) {
+    if (loop->is_for_one_device())
+        replace_fatal_paths(loop);
     replace_assertions(loop);
     for (gimple *statement : statements_of(cfun))
         if (calls_built_in(statement, "__atomic_feraiseexcept")) {

@@ -28,6 +28,10 @@ struct described_rows {
     HOST_WIDE_INT stride;
     formula size;
     tree size_function;
+    tree target; /* the type that they point at */
+    int parent;
+    HOST_WIDE_INT offset;
+    bool is_enclosing;
 };
 
 /* The operands of __assert_fail; all null for abort.  */
@@ -102,6 +106,10 @@ struct loop_plan {
     bool needs_ranges() const {
         return ::needs_ranges(nest->mark) && !is_inner;
     }
+    /* Only then may its ranges be left to each run, and may the pool run it again.  */
+    bool is_for_one_device() const {
+        return needs_kernel() && !is_distributed(nest->mark);
+    }
     bool needs_kernel() const {
         return options.gpu && !is_inner;
     }
@@ -173,6 +181,7 @@ void pass_rows_as_arguments(loop_plan *loop);
 
 /* extents.cc */
 void note_stated_lengths();
+bool is_about(const gimple *note, tree root);
 /* The NOTE_EXTENT that gives rows to the pointers behind ROOT, or null.  */
 gcall *find_row_extent(tree root);
 /* Fills in loop->accesses, and loop->found->unbounded.  */

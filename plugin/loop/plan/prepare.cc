@@ -251,6 +251,16 @@ static bool check_extent(const clause &given) {
         error_at(given.location, "%qE has no rows; drop the second pair of brackets", given.member);
         return false;
     }
+    tree type = TREE_TYPE(TREE_TYPE(given.member));
+    for (tree length = given.elements.deeper; length; length = TREE_CHAIN(length)) {
+        type = TREE_TYPE(type);
+        if (!POINTER_TYPE_P(type) && TREE_CODE(type) != ARRAY_TYPE) {
+            error_at(given.location, "%qE has fewer levels than this clause; drop the last pair of brackets",
+                     given.member);
+            return false;
+        }
+        element = TREE_TYPE(type);
+    }
     if (COMPLETE_TYPE_P(element) || VOID_TYPE_P(element))
         return true;
     error_at(given.location, "%<extent%> needs the size of %qT, which is incomplete", element);
@@ -308,6 +318,21 @@ static tree extent_note(const clause &given) {
     return note;
 }
 
+static void add_deeper_notes(const clause &given, tree *statements) {
+    tree pointer = unshare_expr(given.member), type = TREE_TYPE(TREE_TYPE(pointer));
+    if (TREE_CODE(TREE_TYPE(pointer)) == ARRAY_TYPE)
+        pointer = address_of(pointer);
+    unsigned depth = POINTER_TYPE_P(type);
+    for (tree length = given.elements.deeper; length; length = TREE_CHAIN(length)) {
+        type = TREE_TYPE(type);
+        if (POINTER_TYPE_P(type))
+            append_to_statement_list_force(
+                build_note(NOTE_DEEP_ROWS, {pointer, size_int(++depth),
+                                            fold_convert(ssizetype, bytes_in_elements(type, TREE_VALUE(length)))}),
+                statements);
+    }
+}
+
 /* Only devices and ranks need extents.  A marker's operands keep the functions that only a clause names.  */
 static tree start_of_body(const annotation *mark) {
     tree statements = alloc_stmt_list();
@@ -317,8 +342,10 @@ static tree start_of_body(const annotation *mark) {
             functions.safe_push(address_of(given.merge));
     append_to_statement_list_force(build_marker(MARKER_BODY, mark, functions), &statements);
     for (const clause &given : mark->clauses)
-        if (given.kind == CLAUSE_EXTENT && !options.serial)
+        if (given.kind == CLAUSE_EXTENT && !options.serial) {
             append_to_statement_list_force(extent_note(given), &statements);
+            add_deeper_notes(given, &statements);
+        }
     return statements;
 }
 

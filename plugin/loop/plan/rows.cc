@@ -1,8 +1,9 @@
-/* Pointers that each iteration loads: `row[i]` under `extent(row[n][m])`, and `list[i].data` with a spar_len.  The runtime
-   gathers what they point at, and the kernel finds each on the device through a table of places.  */
+/* Pointers that each iteration loads: `row[i]`, `list[i].data`, and those behind them.  The runtime gathers what they point
+   at, by an `extent`, a spar_len or the objects that hold it.  The kernel finds each on the device through a table of places.  */
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
+#include "emit/interposers.h"
 #include "emit/outline.h"
 #include "emit/ssa.h"
 #include "loop/plan/plan.h"
@@ -31,24 +32,86 @@ static bool is_in_array_of_its_struct(const memory_access &load) {
             (TREE_CODE(element) == ARRAY_REF && TREE_CODE(TREE_OPERAND(element, 0)) == MEM_REF));
 }
 
-static described_rows &rows_for(loop_plan *loop, tree root, tree member) {
+/* WANTED says where the pointers lie, and what is known of their rows.  */
+static described_rows &rows_like(loop_plan *loop, described_rows wanted, bool has_length) {
     for (described_rows &rows : loop->rows)
-        if (rows.root == root && rows.member == member)
+        if (rows.root == wanted.root && rows.member == wanted.member && rows.parent == wanted.parent &&
+            rows.offset == wanted.offset && rows.stride == wanted.stride)
             return rows;
-    const char *name = ACONCAT((name_of(root), "[...]", member ? "." : "", member ? name_of(member) : "", NULL));
-    described_rows rows = {.argument = add_argument(loop, ptr_type_node, name, SPAR_FROM_ROWS),
-                           .places = add_argument(loop, ptr_type_node, "places", SPAR_FROM_ROW_PLACES),
-                           .root = root,
-                           .member = member,
-                           .stride = int_size_in_bytes(member ? DECL_CONTEXT(member) : ptr_type_node),
-                           .size = loop->formulas.constant(0),
-                           .size_function = member ? outline_size(member) : NULL_TREE};
-    return *loop->rows.safe_push(rows);
+    tree member = wanted.member;
+    const char *name = ACONCAT((name_of(wanted.root), "[...]", member ? "." : "", member ? name_of(member) : "", NULL));
+    wanted.argument = add_argument(loop, ptr_type_node, name, SPAR_FROM_ROWS);
+    wanted.places = loop->rows.is_empty() ? add_argument(loop, ptr_type_node, "places", SPAR_FROM_ROW_PLACES)
+                                          : loop->rows[0].places;
+    wanted.size_function = has_length ? outline_size(member) : NULL_TREE;
+    return *loop->rows.safe_push(wanted);
+}
+
+static described_rows first_rows(loop_plan *loop, tree root, tree member) {
+    described_rows rows = {};
+    rows.root = root;
+    rows.member = member;
+    rows.stride = int_size_in_bytes(member ? DECL_CONTEXT(member) : ptr_type_node);
+    rows.size = loop->formulas.constant(0);
+    rows.parent = -1;
+    return rows;
+}
+
+static described_rows &rows_for(loop_plan *loop, tree root, tree member) {
+    return rows_like(loop, first_rows(loop, root, member), member);
+}
+
+/* By a clause with three lengths or more.  */
+static formula stated_size(loop_plan *loop, value_reader &reader, tree root) {
+    unsigned depth = 1;
+    for (unsigned i = loop->rows.length(); i--;)
+        if (loop->kernel.arguments[loop->rows[i].argument].parameter == root && !loop->rows[i].member) {
+            root = loop->rows[i].root;
+            depth++;
+        }
+    auto_vec<gcall *> notes;
+    find_notes(NOTE_DEEP_ROWS, &notes);
+    for (gcall *note : notes)
+        if (tree_to_uhwi(note_operand(note, 1)) == depth && is_about(note, root))
+            return reader.value(note_operand(note, 2));
+    return UNKNOWN_FORMULA;
+}
+
+/* The type of what an argument, or the pointers to some rows, are declared to point at.  */
+static tree target_of(const loop_plan *loop, tree root) {
+    tree target = TREE_TYPE(TREE_TYPE(root));
+    for (const described_rows &rows : loop->rows)
+        if (loop->kernel.arguments[rows.argument].parameter == root)
+            target = rows.target;
+    return TYPE_MAIN_VARIANT(strip_array_types(target));
+}
+
+/* The pointers lie anywhere in what the root reaches.  If that is no array of the structs that hold them, each word is tried.  */
+static described_rows *describe_inner_rows(loop_plan *loop, value_reader &reader, const memory_access &load) {
+    if (!loop->is_for_one_device() || pointer_trace(base_pointer(load.reference)).untraced ||
+        !is_programs_memory(loop->argument_for(load.root)) || get_object_alignment(load.reference) < POINTER_SIZE)
+        return NULL;
+    tree member = TREE_CODE(load.reference) == COMPONENT_REF ? TREE_OPERAND(load.reference, 1) : NULL_TREE;
+    bool is_typed = member && is_in_array_of_its_struct(load) &&
+                    TYPE_MAIN_VARIANT(DECL_CONTEXT(member)) == target_of(loop, load.root);
+    described_rows rows = first_rows(loop, load.root, is_typed ? member : NULL_TREE);
+    rows.parent = loop->index_of(loop->argument_for(load.root));
+    rows.offset = is_typed ? int_byte_position(member) : 0;
+    formula size = member ? UNKNOWN_FORMULA : stated_size(loop, reader, load.root);
+    bool has_length = is_typed && stated_length(load.reference);
+    rows.is_enclosing = !has_length && loop->formulas.varies(size);
+    if (!loop->formulas.varies(size))
+        rows.size = size;
+    if (rows.is_enclosing)
+        watch_heap();
+    return &rows_like(loop, rows, has_length);
 }
 
 /* Returns the rows that LOAD gives a pointer to, or null if nothing says how long they are.  */
-static const described_rows *describe_rows(loop_plan *loop, value_reader &reader, const memory_access &load) {
+static described_rows *describe_rows(loop_plan *loop, value_reader &reader, const memory_access &load) {
     formula_table &table = loop->formulas;
+    if (loop->argument_for(load.root).source == SPAR_FROM_ROWS)
+        return NULL;
     if (gcall *extent = find_row_extent(load.root)) {
         formula first =
             table.make(SPAR_ADD, reader.value(note_operand(extent, 0)), reader.value(note_operand(extent, 1)));
@@ -97,17 +160,13 @@ static void note_change(loop_plan *loop, const memory_access &load, const vec<me
 }
 
 static void find_place(const loop_plan *loop, const described_rows &rows, gimple *load) {
-    tree all = loop->value_of_argument(rows.argument), pointer = gimple_assign_lhs(load);
-    tree address = fold_convert(ptr_type_node, build_fold_addr_expr(unshare_expr(gimple_assign_rhs1(load))));
-    tree distance =
-        fold_convert(sizetype, build2(POINTER_DIFF_EXPR, ptrdiff_type_node, value_before(load, address), all));
-    tree offset =
-        size_binop(MULT_EXPR, size_binop(EXACT_DIV_EXPR, distance, size_int(rows.stride)), size_int(sizeof(int64_t)));
-    tree entry = value_before(load, fold_build_pointer_plus(loop->value_of_argument(rows.places), offset));
-    tree place = value_before(load, fold_build_pointer_plus(all, object_at(entry, sizetype)));
+    tree pointer = gimple_assign_lhs(load);
     gimple_assign_set_lhs(load, make_ssa_name(TREE_TYPE(pointer)));
     update_stmt(load);
-    gcall *note = build_note_statement(NOTE_ROW, {place, gimple_assign_lhs(load)}, TREE_TYPE(pointer));
+    gcall *note = build_value_note(
+        NOTE_ROW,
+        {loop->value_of_argument(rows.argument), gimple_assign_lhs(load), loop->value_of_argument(rows.places)},
+        TREE_TYPE(pointer));
     release_ssa_name(gimple_call_lhs(note));
     gimple_call_set_lhs(note, pointer);
     insert_after(load, note);
@@ -129,10 +188,12 @@ static bool pass_some_rows(loop_plan *loop) {
                 !untraced.contains(gimple_assign_lhs(load.statement)) || !POINTER_TYPE_P(TREE_TYPE(load.reference)) ||
                 pointer_trace(TREE_OPERAND(get_base_address(load.reference), 0)).roots.length() > 1)
                 continue;
-            const described_rows *rows = describe_rows(loop, reader, load);
-            if (rows)
-                loads.safe_push({load.statement, *rows});
-            if (rows && loop->changed_rows.is_empty())
+            described_rows *rows = describe_rows(loop, reader, load);
+            if (!rows && !(rows = describe_inner_rows(loop, reader, load)))
+                continue;
+            rows->target = TREE_TYPE(TREE_TYPE(load.reference));
+            loads.safe_push({load.statement, *rows});
+            if (loop->changed_rows.is_empty())
                 note_change(loop, load, accesses);
         }
     }

@@ -23,7 +23,8 @@ struct nest_writer : value_source {
     const char *point = "";      /* the subscripts of a variable, where an item has several points */
     bool is_for_all = false;     /* every item of a work-group runs this code, with the same values */
     bool sets_constants = false; /* a statement's result lasts only to the end of the braces */
-    unsigned strip_bytes = 0;    /* that a trip passes through local memory, at most */
+    bool may_be_past_edge = false;
+    unsigned strip_bytes = 0; /* that a trip passes through local memory, at most */
 
     /* values.cc */
     const char *value_of(tree name, view wanted) override;

@@ -58,6 +58,7 @@ void tile_writer::set_counters(const char *row, const char *lane) {
 
 template <typename writer> void tile_writer::for_each_point(bool skips_edge, writer write_inside) {
     out.point = "[r][l]";
+    out.may_be_past_edge = !skips_edge;
     unrolled("r", "SPAR_SIZE", [&] {
         unrolled("l", "SPAR_SIZE", [&] {
             set_counters("ROW(r)", "LANE(l)");
@@ -71,6 +72,7 @@ template <typename writer> void tile_writer::for_each_point(bool skips_edge, wri
         });
     });
     out.point = "";
+    out.may_be_past_edge = false;
 }
 
 /* An item's share of a buffer.  Neighbouring items load neighbouring memory.  */

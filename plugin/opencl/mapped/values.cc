@@ -81,6 +81,8 @@ const char *nest_writer::value_of(tree name, view wanted) {
             return bindings[i].value;
     if (const induction *stepping = nest->inductions.get(name))
         return bind_constant(name, wanted, induction_value(name, *stepping, wanted));
+    if (is_on_demand(nest, name) && is_gimple_call(SSA_NAME_DEF_STMT(name)))
+        return bind_constant(name, wanted, call_value(w, as_a<gcall *>(SSA_NAME_DEF_STMT(name)), wanted));
     if (is_on_demand(nest, name) || is_invariant(nest, name))
         return bind_constant(name, wanted, assigned_value(w, as_a<gassign *>(SSA_NAME_DEF_STMT(name)), wanted));
     return variable(name, wanted);
@@ -106,6 +108,8 @@ const char *nest_writer::value_of(const polynomial &value) {
 
 /* As a polynomial, an address shows the driver's compiler that it moves by fixed steps.  */
 const char *nest_writer::place_of(tree reference) {
+    if (may_be_past_edge)
+        return impossible(w, "load for a point that the grid lacks");
     const memory_use **known = places.get(reference);
     if (!known || !has_one_pointer(*known))
         return NULL;

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/region.h"
 #include "loop/plan/plan.h"
 #include "schedule/dependences.h"
 
@@ -8,17 +9,6 @@ nest_loop *loop_tree::loop_of(const_basic_block block) const {
         if (loop->original == block->loop_father)
             return loop;
     return NULL;
-}
-
-static void find_fatal_blocks(loop_tree *nest) {
-    basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
-        bitmap_set_bit(nest->fatal_blocks, block->index);
-    auto_vec<basic_block> pending;
-    for (pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun)); !pending.is_empty();)
-        for (edge step : predecessors(pending.pop()))
-            if (bitmap_clear_bit(nest->fatal_blocks, step->src->index))
-                pending.safe_push(step->src);
 }
 
 static void forget_values(loop_tree *nest) {
@@ -50,7 +40,7 @@ static bool drop_doubtful_loads(loop_tree *nest) {
 }
 
 bool read_nest(loop_tree *nest, const vec<HOST_WIDE_INT> &copy_offsets) {
-    find_fatal_blocks(nest);
+    find_fatal_blocks(nest->fatal_blocks);
     if (!check_statements(nest) || !find_loops(nest))
         return false;
     do {

@@ -1,6 +1,7 @@
 /* What a nest's integers and addresses are, as polynomials.  */
 #include "gcc-compat.h"
 
+#include "effects/ranges/notes.h"
 #include "schedule/nest/nest.h"
 
 typedef loop_tree::known_polynomial known_polynomial;
@@ -69,7 +70,7 @@ static bool is_pointer_to_row(loop_tree *nest, tree name) {
 
 bool is_on_demand(loop_tree *nest, tree name) {
     gimple *source = SSA_NAME_DEF_STMT(name);
-    if (nest->inductions.get(name))
+    if (nest->inductions.get(name) || is_note(source, NOTE_ROW))
         return true;
     if (!is_gimple_assign(source) || !is_integer(TREE_TYPE(name)))
         return false;
@@ -134,8 +135,7 @@ static polynomial operand_in(loop_tree *nest, tree type, tree operand) {
 }
 
 /* Two loads of `image->width` are one atom.  */
-static tree first_like(loop_tree *nest, tree name) {
-    polynomial address = address_polynomial(nest, gimple_assign_rhs1(SSA_NAME_DEF_STMT(name)));
+static tree first_like(loop_tree *nest, tree name, const polynomial &address) {
     for (const auto &known : nest->hoisted_addresses)
         if (known.first == address && types_compatible_p(TREE_TYPE(known.second), TREE_TYPE(name)))
             return known.second;
@@ -189,8 +189,13 @@ static known_polynomial read_name(loop_tree *nest, tree name) {
     if (SSA_NAME_IS_DEFAULT_DEF(name) || !loop_defining(nest, name) || !is_on_demand(nest, name))
         return exactly(polynomial::of_atom(name));
     gimple *source = SSA_NAME_DEF_STMT(name);
+    if (is_note(source, NOTE_ROW)) { /* no load has this address */
+        polynomial both = polynomial_of(nest, note_operand(source, 0)) + polynomial_of(nest, note_operand(source, 1));
+        return exactly(polynomial::of_atom(first_like(nest, name, both)));
+    }
     if (gimple_assign_load_p(source))
-        return exactly(polynomial::of_atom(first_like(nest, name)));
+        return exactly(
+            polynomial::of_atom(first_like(nest, name, address_polynomial(nest, gimple_assign_rhs1(source)))));
     return read_operation(nest, gimple_assign_rhs_code(source), TREE_TYPE(name), gimple_assign_rhs1(source),
                           gimple_assign_rhs2(source));
 }
