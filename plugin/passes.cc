@@ -10,6 +10,7 @@
 #include "loop/plan/errno.h"
 #include "mpi/symbols.h"
 #include "opencl/float-flags.h"
+#include "opencl/opencl.h"
 #include "options.h"
 #include "passes.h"
 #include "residency/residency.h"
@@ -94,15 +95,22 @@ static void only_summarize() {
     emit_summaries();
 }
 
+/* Under -flto, a file serves the kernels of others even if it has no annotation. */
+static bool serves_kernels() {
+    return options.gpu && flag_generate_lto && lang_GNU_C();
+}
+
 static void finish_annotations() {
-    if (!any_annotation())
+    if (!any_annotation() && !serves_kernels())
         return;
     bool leaves_data = loops_leave_data(), has_ranks = any_loop_is_distributed();
     add_forms_of_stages(leaves_data);
     if (!leaves_data)
         add_wide_stages();
     finish_marked_loops();
-    if (leaves_data && !seen_error())
+    if (serves_kernels() && !seen_error())
+        export_device_functions();
+    if ((leaves_data || serves_kernels()) && !seen_error())
         keep_data_resident(has_ranks);
     if (!seen_error())
         emit_interposer_needs();
@@ -129,8 +137,9 @@ void register_passes(const char *plugin) {
     /* Here every body has a CFG and none is in SSA form. */
     add_pass(plugin, new whole_file_pass("spar", lower_annotations), PASS_POS_INSERT_BEFORE, "*free_lang_data");
     /* Here scalar evolution works, even at -O0. */
-    add_pass(plugin, new whole_file_pass("spar_kernels", finish_annotations), PASS_POS_INSERT_AFTER,
-             "build_ssa_passes");
+    add_pass(plugin,
+             new whole_file_pass("spar_kernels", finish_annotations, [] { return has_work() || serves_kernels(); }),
+             PASS_POS_INSERT_AFTER, "build_ssa_passes");
     add_pass(plugin, new whole_file_pass("spar_twins", add_twins, [] { return !checked_loops().is_empty(); }),
              PASS_POS_INSERT_AFTER, "opt_local_passes");
     add_pass(plugin, make_tuning_pass(), PASS_POS_INSERT_BEFORE, "cdce");

@@ -24,6 +24,25 @@ int spar_host_reads_string(uintptr_t string);
 /* A whole block from malloc, or null.  */
 int spar_host_access_block(uintptr_t block, int use);
 
+/* Before memset, and memcpy or memmove.  They return the size that is left for the host: 0 if the device does the work.  */
+size_t spar_host_fills(uintptr_t target, size_t size, int byte);
+size_t spar_host_copies(uintptr_t target, size_t size, uintptr_t source);
+
+enum { SPAR_SMALLEST_BULK = 256 }; /* that it may do */
+
+/* A function of another file, by the key of its summary.  */
+struct spar_host_callee {
+    uint64_t key, argument_count;
+    void *state; /* a null pointer, for the runtime's own use */
+};
+
+enum { SPAR_NO_POINTER = 1 }; /* stands for an argument of another type */
+
+int spar_host_calls(struct spar_host_callee *called, const uintptr_t *arguments);
+
+/* The source line that the thread's next calls are for, as SPAR_STATS names it.  */
+void spar_host_is_at(const char *place);
+
 /* Says that only guarded code will touch a new block from malloc, so spar_host_access_all may leave it on other ranks.  */
 void spar_host_guards_block(uintptr_t block);
 

@@ -103,8 +103,9 @@ struct spar_assertion {
 };
 
 struct spar_kernel {
-    const char *name;   /* of the __kernel function */
-    const char *source; /* an OpenCL C program that defines it; null if only the ranges are described */
+    const char *name;                  /* of the __kernel function */
+    const char *source;                /* an OpenCL C program that defines it; null if only the ranges are described */
+    const struct spar_import *imports; /* null unless that calls functions of other files */
     const struct spar_argument *arguments;
     const struct spar_formula *formulas;
     const struct spar_access *accesses;

@@ -10,6 +10,7 @@
 #include "abi-graph.h"
 #include "abi-forms.h"
 #include "abi-host.h"
+#include "abi-imports.h"
 #include "abi-loop.h"
 #include "abi-mapping.h"
 #include "abi-ranks.h"

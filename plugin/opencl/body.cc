@@ -36,6 +36,19 @@ static void translate_switch(writer &w, gswitch *branch) {
     }
 }
 
+static const char *returned(writer &w, tree value) {
+    if (!w.result_space)
+        return format("return %s;", escaping_value(w, value));
+    tree type = TREE_TYPE(value);
+    memory_place result = {.space = w.result_space, .pointer = "result", .alignment = TYPE_ALIGN_UNIT(type)};
+    return format("if (result) %s", copy_bytes(w, result, place_of(w, value, false), TYPE_SIZE_UNIT(type), false));
+}
+
+/* Where nothing else is returned.  */
+static const char *plain_return(const writer &w) {
+    return w.result_space || VOID_TYPE_P(TREE_TYPE(DECL_RESULT(current_function_decl))) ? "return;" : "return 0;";
+}
+
 static void translate_effect(writer &w, gimple *statement) {
     w.statement = statement;
     w.writes_common = false;
@@ -60,11 +73,14 @@ static void translate_effect(writer &w, gimple *statement) {
     case GIMPLE_GOTO:
         impossible(w, "hold a computed goto");
         break;
+    case GIMPLE_RETURN:
+        if (tree value = gimple_return_retval(as_a<greturn *>(statement)))
+            w.effects.put(statement, returned(w, value));
+        break;
     case GIMPLE_DEBUG:
     case GIMPLE_LABEL:
     case GIMPLE_NOP:
     case GIMPLE_PREDICT:
-    case GIMPLE_RETURN:
         break;
     default:
         impossible(w, format("hold the statement %s", gimple_code_name[gimple_code(statement)]));
@@ -209,12 +225,12 @@ static const char *edge_copies(const writer &w, edge along) {
 
 static const char *jump(const writer &w, edge along) {
     if (along->dest == EXIT_BLOCK_PTR_FOR_FN(cfun))
-        return "return;";
+        return plain_return(w);
     return format("%sgoto block%d;", edge_copies(w, along), along->dest->index);
 }
 
 static void print_jumps(writer &w, line_printer &lines, basic_block block) {
-    const char *otherwise = "return;";
+    const char *otherwise = plain_return(w);
     edge along;
     edge_iterator at;
     FOR_EACH_EDGE (along, at, block->succs) {

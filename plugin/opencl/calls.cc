@@ -104,6 +104,8 @@ static const char *refuse_call(writer &w, gcall *call) {
         return impossible(w, "call alloca, or have a variable-length array in an inner marked loop");
     if (atomic_size(call))
         return impossible(w, format("do %s on an object of this size", name));
+    if (is_of_other_file(call))
+        return impossible(w, format("call %s, whose body this file does not show; add -flto for both files", name));
     if (takes_long_double(call))
         return impossible(w, format("call %s, which takes a long double", name));
     return impossible(w, format("call %s: OpenCL has no such function, and this file does not show its body", name));
@@ -192,7 +194,7 @@ const char *call_value(writer &w, gcall *call, view wanted) {
         return operand(w, note_operand(call, 1));
     if (is_note(call, NOTE_MEMBER))
         return "member";
-    if (is_note(call, NOTE_FOLD) || atomic_size(call))
+    if (is_note(call, NOTE_FOLD) || atomic_size(call) || is_of_other_file(call))
         return NULL;
     if (tree same = returned_argument(call))
         return operand(w, same, wanted);
@@ -214,6 +216,8 @@ const char *call_effect(writer &w, gcall *call) {
         return effect;
     if (const char *effect = atomic_effect(w, call))
         return effect;
+    if (flag_generate_lto && is_of_other_file(call))
+        return import_effect(w, call);
     const builtin *known = find_builtin(call);
     if (!known)
         return refuse_call(w, call);

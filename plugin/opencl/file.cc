@@ -78,7 +78,11 @@ static inline long spar_locate(__global const uchar *table, ulong pointer) {
     for (uint other = 1; other < min(members, 16u); other++) { T b = tree[other]; a = combination; } \
     value = a; \
     barrier(CLK_LOCAL_MEM_FENCE); }
-)";
+#define SPAR_SPACE_g __global
+#define SPAR_SPACE_l __local
+#define SPAR_SPACE_p __private
+#define SPAR_SPACE_c __constant
+)" SPAR_END_OF_PRELUDE;
 
 static vec<const char *> texts;
 

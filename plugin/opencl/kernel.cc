@@ -328,8 +328,10 @@ written_kernel write_kernel(const vec<const written_step *> &steps, const vec<in
     source.add("%s", prelude);
     for (const written_step *step : steps)
         source.add("%s", step->text);
-    written_kernel written = {
-        .name = xstrdup(name), .source = concat(source.string(), own, NULL), .needs = kernel.needs};
+    written_kernel written = {.name = xstrdup(name),
+                              .source = concat(source.string(), own, NULL),
+                              .needs = kernel.needs,
+                              .imports = describe_imports(source.string())};
     release_texts();
     return written;
 }

@@ -58,6 +58,8 @@ memory_place pointed_at(writer &w, tree pointer, bool written) {
 }
 
 static memory_place place_of(writer &w, tree reference, const reference_parts &parts, bool written) {
+    if (TREE_CODE(parts.base) != MEM_REF && object_origin(w, parts.base) == FROM_ELSEWHERE)
+        object_address(w, parts.base, PLACE); /* which refuses it by its name */
     tree pointer =
         TREE_CODE(parts.base) == MEM_REF ? TREE_OPERAND(parts.base, 0) : build1(ADDR_EXPR, ptr_type_node, parts.base);
     const char *known = w.source ? w.source->place_of(reference) : NULL;
@@ -66,7 +68,7 @@ static memory_place place_of(writer &w, tree reference, const reference_parts &p
             .alignment = get_object_alignment(reference) / BITS_PER_UNIT};
 }
 
-static memory_place place_of(writer &w, tree reference, bool written) {
+memory_place place_of(writer &w, tree reference, bool written) {
     return place_of(w, reference, take_apart(w, reference), written);
 }
 

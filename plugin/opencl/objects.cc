@@ -11,6 +11,8 @@ enum { MOST_CONSTANT_BYTES = 64 << 10, MOST_PRIVATE_BYTES = 511 << 10 };
 origin object_origin(const writer &w, tree declaration) {
     if (TREE_CODE(declaration) == STRING_CST)
         return FROM_CONSTANT;
+    if (TREE_CODE(declaration) == PARM_DECL || TREE_CODE(declaration) == RESULT_DECL)
+        return FROM_PRIVATE;
     if (!VAR_P(declaration))
         return FROM_ELSEWHERE;
     if (!is_global_var(declaration))
@@ -50,7 +52,9 @@ static unsigned object_number(writer &w, tree declaration) {
 /* These objects have no host address, so each gets a value that no pointer of the host's can equal.  */
 const char *object_address(writer &w, tree declaration, view wanted) {
     if (object_origin(w, declaration) == FROM_ELSEWHERE)
-        return impossible_pointer(w, "take the address of a label");
+        return impossible_pointer(w, TREE_CODE(declaration) == LABEL_DECL
+                                         ? "take the address of a label"
+                                         : format("use %s, which is global", name_of(declaration)));
     if (object_size(declaration) < 0)
         return impossible(w, "have a variable-length array");
     unsigned number = object_number(w, declaration);

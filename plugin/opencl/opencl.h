@@ -4,4 +4,7 @@
 
 void register_opencl();
 
+/* Once every function is in SSA form.  */
+void export_device_functions();
+
 #endif

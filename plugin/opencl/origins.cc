@@ -34,7 +34,7 @@ void find_origins(writer &w) {
     unsigned version;
     tree name;
     FOR_EACH_SSA_NAME (version, name, cfun) {
-        if (!POINTER_TYPE_P(TREE_TYPE(name)))
+        if (!POINTER_TYPE_P(TREE_TYPE(name)) || w.names[version].origins)
             continue;
         w.names[version].origins = BITMAP_ALLOC(NULL);
         if (SSA_NAME_DEF_STMT(name))
@@ -63,10 +63,20 @@ bool has_one_space(writer &w, tree pointer) {
 }
 
 const char *address_space(writer &w, tree pointer) {
+    const char *given = NULL;
+    for (unsigned i = 0; i < w.spaces.length(); i++) {
+        if (!may_derive_from(w, pointer, origin(FROM_ARGUMENT + i)))
+            continue;
+        if (given)
+            impossible_pointer(w, "choose between two of the pointers that it is given");
+        given = w.spaces[i];
+    }
     if (may_derive_from(w, pointer, FROM_ELSEWHERE))
         impossible_pointer(w, "follow a pointer that was loaded from memory or made from an integer");
     else if (!has_one_space(w, pointer))
         impossible_pointer(w, "use one pointer for both a work-group's arrays or a reduction, and other memory");
+    if (given)
+        return given;
     return may_derive_from(w, pointer, FROM_PRIVATE)    ? "__private"
            : may_derive_from(w, pointer, FROM_LOCAL)    ? "__local"
            : may_derive_from(w, pointer, FROM_CONSTANT) ? "__constant"

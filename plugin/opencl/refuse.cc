@@ -28,6 +28,7 @@ const char *impossible(writer &w, const char *what) {
     location_t location = w.statement ? LOCATION_LOCUS(gimple_location(w.statement)) : UNKNOWN_LOCATION;
     if (location == UNKNOWN_LOCATION)
         location = w.plan.location;
+    w.first_refusal = w.failed ? w.first_refusal : what;
     w.failed = true;
     if (!w.is_quiet && first_on_its_line(w, location)) {
         auto_diagnostic_group group;

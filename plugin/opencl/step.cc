@@ -23,7 +23,7 @@ static bool may_contract() {
     return flag_unsafe_math_optimizations;
 }
 
-static void print_requirements(const writer &w, text &out) {
+void print_requirements(const writer &w, text &out) {
     if (w.uses_double)
         out.add("#ifndef cl_khr_fp64\n#error the device has no double precision\n#endif\n");
     if (w.uses_float && !flag_unsafe_math_optimizations)
@@ -155,7 +155,7 @@ written_step *finish_step(writer &w, written_step *step, step_parts &parts) {
     out.add("%s__attribute__((always_inline)) static void %s_step(%s%s%s)\n{\n%s%s}\n", step->line, step->name,
             parts.counters.string(), parameters.string(), parts.extra_parameters.string(), objects.string(),
             parts.body.string());
-    step->uses_floats = w.uses_float || w.uses_double;
+    step->uses_floats = w.uses_float || w.uses_double || w.has_imports;
     step->text = xstrdup(out.string());
     if (w.failed)
         return NULL;

@@ -47,7 +47,10 @@ struct step_parts {
     void add_local(const char *type, const char *name, const char *length);
 };
 
-/* step.cc: completes a step whose body has been written.  Null if the writer has failed.  */
+/* step.cc: what must come before a function that the writer has written.  */
+void print_requirements(const writer &w, text &out);
+
+/* Completes a step whose body has been written.  Null if the writer has failed.  */
 written_step *finish_step(writer &w, written_step *step, step_parts &parts);
 
 /* file.cc */

@@ -39,7 +39,7 @@ const char *tight(const char *expression) {
 const char *quoted(const char *file_name) {
     text out;
     for (const char *c = file_name; *c; c++) {
-        bool plain = ISPRINT(*c) && !strchr("\"\\?", *c);
+        bool plain = ISPRINT(*c) && !strchr("\"\\?@*", *c);
         out.add(plain ? "%c" : "\\%03o", (unsigned char)*c);
     }
     return format("\"%s\"", out.string());

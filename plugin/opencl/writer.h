@@ -24,7 +24,7 @@ namespace opencl {
 enum view { VALUE, PLACE, VIEW_COUNT };
 
 /* What a pointer may derive from: bits in a bitmap.  Argument i is bit FROM_ARGUMENT + i.  */
-enum origin { FROM_GLOBAL, FROM_PRIVATE, FROM_LOCAL, FROM_CONSTANT, FROM_ELSEWHERE, FROM_ARGUMENT };
+enum origin : unsigned { FROM_GLOBAL, FROM_PRIVATE, FROM_LOCAL, FROM_CONSTANT, FROM_ELSEWHERE, FROM_ARGUMENT };
 
 struct ssa_state {
     bitmap origins;
@@ -63,6 +63,7 @@ struct writer {
     bool checking;         /* only calls and types are reported */
     bool is_quiet = false; /* nothing is */
     bool failed = false;
+    const char *first_refusal = nullptr;
     value_source *source = nullptr;
     gimple *statement = nullptr; /* the one being written, for diagnostics */
     unsigned depth = 0;          /* of definitions written in the place of their use */
@@ -70,6 +71,12 @@ struct writer {
     bool uses_float = false, uses_double = false, uses_long_atomics = false;
     bool uses_room = false;     /* the work-group's scratch memory */
     bool writes_common = false; /* the statement writes memory that is not the work-item's own */
+
+    bool has_imports = false;
+
+    /* For a function that other files' kernels call.  */
+    auto_vec<const char *> spaces;      /* by argument */
+    const char *result_space = nullptr; /* if it returns a struct */
 
     auto_vec<ssa_state> names; /* by SSA version */
     auto_vec<demand> queue;
@@ -139,6 +146,7 @@ struct memory_place {
 };
 const char *address_of(writer &w, tree reference, view wanted);
 memory_place pointed_at(writer &w, tree pointer, bool written);
+memory_place place_of(writer &w, tree reference, bool written);
 const char *load(writer &w, tree reference);
 const char *store(writer &w, tree reference, const char *value);
 const char *assign_memory(writer &w, tree to, tree from);
@@ -157,6 +165,14 @@ const char *call_value(writer &w, gcall *call, view wanted); /* null if the effe
 const char *call_effect(writer &w, gcall *call);
 /* The real or imaginary part of what a call returns; null if it is no such built-in.  */
 const char *call_part(writer &w, gcall *call, bool is_real);
+
+/* imports.cc */
+const char *linked_name(tree function);
+bool is_of_other_file(const gcall *call);
+bool points_to_const(tree type);
+const char *import_effect(writer &w, gcall *call);
+/* Returns a pointer to the spar_imports that a text needs.  */
+tree describe_imports(const char *source);
 
 /* atomics.cc.  Null if the call is no atomic operation that a kernel can do.  */
 const char *atomic_effect(writer &w, gcall *call);

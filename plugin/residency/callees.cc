@@ -2,13 +2,17 @@
 
 #include "loop/loop.h"
 #include "residency/callees.h"
+#include "residency/far-calls.h"
 #include "residency/guards.h"
 
 /* A version of a function has the same original.  */
-static hash_set<tree> starting, touching;
+static hash_set<tree> starting, starting_here, touching;
 
 bool may_start_loops(cgraph_node *function) {
     return starting.contains(DECL_ORIGIN(function->decl));
+}
+bool only_others_start_loops(cgraph_node *function) {
+    return may_start_loops(function) && !starting_here.contains(DECL_ORIGIN(function->decl));
 }
 bool may_touch_memory(cgraph_node *function) {
     return touching.contains(DECL_ORIGIN(function->decl));
@@ -59,9 +63,13 @@ static void spread_to_callers(hash_set<tree> &marked, cgraph_node *first) {
 void survey_functions() {
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-            if (call->call_stmt && starts_kernel(call->call_stmt))
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+            bool is_here = call->call_stmt && starts_kernel(call->call_stmt);
+            if (is_here)
+                spread_to_callers(starting_here, node);
+            if (is_here || (call->call_stmt && calls_resident_twin(call->call_stmt)))
                 spread_to_callers(starting, node);
+        }
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         if (!can_guard(node) || touching.contains(node->decl))
             continue;

@@ -14,6 +14,8 @@ cgraph_node *seen_callee(const gimple *statement);
 bool can_guard(cgraph_node *function);
 
 bool may_start_loops(cgraph_node *function);
+/* It reaches no marked loop of this file.  */
+bool only_others_start_loops(cgraph_node *function);
 bool may_touch_memory(cgraph_node *function);
 
 #endif

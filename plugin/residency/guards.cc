@@ -11,6 +11,7 @@ guard guard_on_everything(gimple *statement, spar_host_use use, const char *caus
             .address = NULL_TREE,
             .size = NULL_TREE,
             .statement = statement,
+            .operand = NULL_TREE,
             .cause = cause,
             .ends_lifetime = false};
 }
@@ -21,6 +22,7 @@ guard guard_on_range(gimple *statement, spar_host_use use, tree address, tree si
             .address = address,
             .size = fold_convert(sizetype, size),
             .statement = statement,
+            .operand = NULL_TREE,
             .cause = NULL,
             .ends_lifetime = false};
 }

@@ -3,6 +3,8 @@
 
 #include "residency/guards.h"
 
+static const unsigned MOST_SPARSE_PLACES = 32, SPARSE_DISTANCE = 256;
+
 namespace {
 
 /* Of a number, as sizetype expressions that are fixed in the loop.  */
@@ -12,7 +14,10 @@ struct bounds {
 
 struct widener {
     class loop *outer;
-    basic_block block; /* of the access */
+    basic_block block;                        /* of the access */
+    mutable unsigned HOST_WIDE_INT scale = 1; /* the bytes for a step of the value in hand, up to SPARSE_DISTANCE */
+    mutable bool is_far = false;              /* they may lie far apart */
+    mutable double places = 1;                /* that it touches, at most */
 
     bool is_fixed(tree expression) const;
     tree last_trip(class loop *loop) const;
@@ -81,6 +86,8 @@ bool widener::of_evolution(tree evolution, bounds *result) const {
     bool may_wrap = TYPE_PRECISION(type) < TYPE_PRECISION(sizetype) && !TYPE_OVERFLOW_UNDEFINED(type);
     if (!last || may_wrap || !is_fixed(step) || !of_evolution(CHREC_LEFT(evolution), result))
         return false;
+    places *= tree_fits_uhwi_p(last) ? tree_to_uhwi(last) + 1.0 : MOST_SPARSE_PLACES + 1;
+    is_far |= TREE_CODE(step) != INTEGER_CST || absu_hwi(int_cst_value(step)) * scale >= SPARSE_DISTANCE;
     tree moved = fold_convert(ssizetype, size_binop(MULT_EXPR, wrapping(step), last)), none = ssize_int(0);
     add_bounds(result,
                {.low = fold_convert(sizetype, size_binop(MIN_EXPR, moved, none)),
@@ -127,8 +134,10 @@ bool widener::of_reference(tree reference, bounds *result) const {
     if (TREE_CODE(reference) == COMPONENT_REF && (!term || TREE_CODE(term) != INTEGER_CST))
         return false;
     factor = instantiate_scev(loop_preheader_edge(outer), block->loop_father, factor);
-    if (!is_fixed(factor) || !of_value(term, &offset) ||
-        !(TREE_CODE(reference) == MEM_REF ? of_value(inner, result) : of_reference(inner, result)))
+    scale = tree_fits_uhwi_p(factor) ? MIN(tree_to_uhwi(factor), SPARSE_DISTANCE) : SPARSE_DISTANCE;
+    bool is_known = is_fixed(factor) && of_value(term, &offset);
+    scale = 1;
+    if (!is_known || !(TREE_CODE(reference) == MEM_REF ? of_value(inner, result) : of_reference(inner, result)))
         return false;
     add_bounds(result, offset, wrapping(factor));
     return true;
@@ -136,7 +145,7 @@ bool widener::of_reference(tree reference, bounds *result) const {
 
 } // namespace
 
-bool widen_to_loop(guard *g, class loop *loop) {
+bool widen_to_loop(guard *g, class loop *loop, bool *is_sparse) {
     widener state = {.outer = loop, .block = gimple_bb(g->statement)};
     bounds address;
     if (g->call != RUNTIME_HOST_ACCESS || g->ends_lifetime || !state.is_fixed(g->size) ||
@@ -144,6 +153,7 @@ bool widen_to_loop(guard *g, class loop *loop) {
         return false;
     g->address = address.low;
     g->size = size_binop(PLUS_EXPR, size_binop(MINUS_EXPR, address.high, unshare_expr(address.low)), g->size);
+    *is_sparse = state.places > 1 && state.places <= MOST_SPARSE_PLACES && state.is_far;
     if (g->use == SPAR_HOST_DISCARDS)
         g->use = SPAR_HOST_WRITES;
     return true;

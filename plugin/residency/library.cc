@@ -3,6 +3,9 @@
 
 #include "effects/accesses.h"
 #include "effects/origins.h"
+#include "loop/loop.h"
+#include "options.h"
+#include "residency/far-calls.h"
 #include "residency/guards.h"
 
 namespace {
@@ -168,9 +171,21 @@ static guard guard_on_stream(gcall *call, const call_description &description) {
     return guard_on_pointer(call, RUNTIME_HOST_USES_STREAM, use, null_pointer_node);
 }
 
+static bool may_have_summary(const gcall *call) {
+    tree callee = gimple_call_fndecl(call);
+    return options.gpu && !any_loop_is_distributed() && callee && TREE_PUBLIC(callee) && DECL_EXTERNAL(callee) &&
+           !DECL_ARTIFICIAL(callee) && !gimple_call_noreturn_p(call);
+}
+
 void add_call_guards(gcall *call, vec<guard> *guards) {
+    if (calls_resident_twin(call) || add_bulk_guard(call, guards))
+        return;
     call_description description(call);
     reach widest = reach_of_call(call, description, false);
+    if (widest == REACH_ANYTHING && description.kind != CALL_KNOWN && may_have_summary(call)) {
+        guards->safe_push(guard_on_pointer(call, RUNTIME_HOST_CALLS, SPAR_HOST_WRITES, NULL_TREE));
+        return;
+    }
     if (widest != REACH_ARGUMENTS)
         guards->safe_push(guard_on_everything(call, widest == REACH_ANYTHING ? SPAR_HOST_WRITES : SPAR_HOST_READS));
     if (widest == REACH_ANYTHING || description.kind != CALL_KNOWN)

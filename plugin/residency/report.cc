@@ -51,9 +51,12 @@ static void report_everything(const guard &g, location_t location) {
 
 void report_guard(const guard &g) {
     location_t location = gimple_has_location(g.statement) ? gimple_location(g.statement) : cfun->function_end_locus;
+    if (g.call == RUNTIME_HOST_CALLS && is_new(location, gimple_call_fndecl(g.statement)))
+        inform(location, "what %qD may touch comes back from the device here: all data, unless its file has a summary",
+               gimple_call_fndecl(g.statement));
     if (g.call == RUNTIME_HOST_ACCESS_ALL)
         return report_everything(g, location);
-    if (!g.address || g.ends_lifetime || g.call == RUNTIME_HOST_USES_STREAM)
+    if (!g.address || is_bulk(g) || g.ends_lifetime || g.call == RUNTIME_HOST_USES_STREAM)
         return;
     /* A scalar by its own name is seldom a kernel's.  */
     tree object = TREE_CODE(g.address) == ADDR_EXPR ? TREE_OPERAND(g.address, 0) : NULL_TREE;

@@ -5,10 +5,15 @@
 #include "gcc-compat.h"
 
 #include "effects/region.h"
+#include "effects/summaries/note.h"
+#include "emit/abi.h"
+#include "emit/interposers.h"
 #include "emit/ssa.h"
+#include "emit/twin-symbols.h"
 #include "loop/loop.h"
 #include "options.h"
 #include "residency/callees.h"
+#include "residency/far-calls.h"
 #include "residency/guarded-blocks.h"
 #include "residency/guards.h"
 #include "residency/residency.h"
@@ -52,7 +57,7 @@ struct function_guards {
 
 bool leaves_data(const gimple *statement) {
     cgraph_node *callee = seen_callee(statement);
-    return starts_kernel(statement) || (callee && may_start_loops(callee));
+    return starts_kernel(statement) || calls_resident_twin(statement) || (callee && may_start_loops(callee));
 }
 
 void function_guards::find_guards(gimple *statement, vec<guard> *found) const {
@@ -69,15 +74,17 @@ void function_guards::find_guards(gimple *statement, vec<guard> *found) const {
 
 /* Before the outermost loop that starts no kernel, and in which its range can be told.  */
 void function_guards::place(guard g) {
-    if (options.report)
+    if (options.report && !only_others_start_loops(cgraph_node::get(current_function_decl)))
         report_guard(g);
     placed_guard best = {.what = g, .before = NULL};
     for (class loop *loop = gimple_bb(g.statement)->loop_father; loop_outer(loop) && !starting_loops.contains(loop);
          loop = loop_outer(loop)) {
         guard wide = g;
-        if ((loop_preheader_edge(loop)->flags & EDGE_COMPLEX) || !widen_to_loop(&wide, loop))
+        bool is_sparse;
+        if ((loop_preheader_edge(loop)->flags & EDGE_COMPLEX) || !widen_to_loop(&wide, loop, &is_sparse))
             break;
-        best = {.what = wide, .before = loop};
+        if (!is_sparse || !options.gpu)
+            best = {.what = wide, .before = loop};
     }
     guards.safe_push(best);
 }
@@ -95,7 +102,8 @@ bool function_guards::walk_block(basic_block block, bool may_have_data, bool is_
             may_have_data &= has_guarded_blocks || !empties_device(g);
         }
         cgraph_node *callee = seen_callee(statement);
-        if (is_final && callee && (may_start_loops(callee) || (may_have_data && may_touch_memory(callee))))
+        if (is_final && (callee ? may_start_loops(callee) || (may_have_data && may_touch_memory(callee))
+                                : calls_resident_twin(statement)))
             seen_calls.safe_push(as_a<gcall *>(statement));
         if (is_final && starts_kernel(statement))
             starts.safe_push(as_a<gcall *>(statement));
@@ -127,18 +135,68 @@ void function_guards::plan() {
         walk_block(block, bitmap_bit_p(entered_with_data, block->index), true);
 }
 
+tree place_in_source(const gimple *statement) {
+    expanded_location place =
+        expand_location(gimple_has_location(statement) ? gimple_location(statement) : cfun->function_end_locus);
+    char line[16];
+    sprintf(line, ":%d", place.line);
+    const char *text = ACONCAT((place.file ? place.file : "", line, NULL));
+    return build_string_literal(strlen(text) + 1, text);
+}
+
+/* The arguments of spar_host_calls.  */
+void describe_call(const gcall *call, gimple *before, vec<tree> *arguments) {
+    unsigned count = gimple_call_num_args(call);
+    tree values = create_tmp_var(build_array_type_nelts(size_type_node, count + 1), "arguments");
+    TREE_ADDRESSABLE(values) = true;
+    for (unsigned i = 0; i < count; i++) {
+        tree given = gimple_call_arg(call, i);
+        tree value = POINTER_TYPE_P(TREE_TYPE(given))
+                         ? value_before(before, fold_convert(size_type_node, unshare_expr(given)))
+                         : build_int_cst(size_type_node, SPAR_NO_POINTER);
+        insert_before(before, gimple_build_assign(
+                                  build4(ARRAY_REF, size_type_node, values, size_int(i), NULL_TREE, NULL_TREE), value));
+    }
+    tree callee =
+        define_variable("spar_callee", abi_constant<spar_host_callee>({
+                                           {&spar_host_callee::key, word(key_of_symbol(gimple_call_fndecl(call)))},
+                                           {&spar_host_callee::argument_count, word(count)},
+                                           {&spar_host_callee::state, null_pointer_node},
+                                       }));
+    arguments->safe_push(build_fold_addr_expr(callee));
+    arguments->safe_push(build_fold_addr_expr(values));
+    watch_heap();
+}
+
+/* The call's size becomes a variable, which the guard sets to what is left for the host.  */
+tree make_size_variable(gcall *call) {
+    tree size = create_tmp_reg(size_type_node, "left");
+    insert_before(call, gimple_build_assign(size, NOP_EXPR, gimple_call_arg(call, 2)));
+    gimple_call_set_arg(call, 2, size);
+    update_stmt(call);
+    return size;
+}
+
 void function_guards::insert(const guard &g, gimple *statement) {
+    tree result = is_bulk(g) ? make_size_variable(as_a<gcall *>(statement)) : has_data;
     basic_block taken = insert_if(statement, NE_EXPR, has_data, integer_zero_node);
     gimple *end = gimple_build_nop();
     append_statement(taken, end, g.statement);
+    if (options.gpu)
+        insert_before(end, gimple_build_call(runtime_function(RUNTIME_HOST_IS_AT), 1, place_in_source(g.statement)));
     auto_vec<tree> arguments;
-    for (tree operand : {g.address, g.size})
+    for (tree operand : {g.address, g.size, g.operand})
         if (operand)
-            arguments.safe_push(value_before(end, fold_convert(size_type_node, operand)));
-    if (g.call != RUNTIME_HOST_READS_STRING && g.call != RUNTIME_HOST_WAITS)
+            arguments.safe_push(value_before(end, fold_convert(g.call == RUNTIME_HOST_FILLS && arguments.length() == 2
+                                                                   ? integer_type_node
+                                                                   : size_type_node,
+                                                               operand)));
+    if (g.call == RUNTIME_HOST_CALLS)
+        describe_call(as_a<gcall *>(statement), end, &arguments);
+    else if (g.call != RUNTIME_HOST_READS_STRING && g.call != RUNTIME_HOST_WAITS && !is_bulk(g))
         arguments.safe_push(build_int_cst(integer_type_node, g.use));
     gcall *call = gimple_build_call_vec(runtime_function(g.call), arguments);
-    gimple_call_set_lhs(call, has_data);
+    gimple_call_set_lhs(call, result);
     insert_before(end, call);
     remove_statement(end);
 }
@@ -153,8 +211,10 @@ void function_guards::redirect_calls() {
     }
     for (gcall *call : seen_calls) {
         cgraph_node *callee = seen_callee(call);
-        if (may_start_loops(callee))
+        if (!callee || may_start_loops(callee))
             insert_before(call, gimple_build_assign(has_data, integer_one_node));
+        if (!callee)
+            continue;
         gimple_call_set_fndecl(call, keeping_version(callee)->decl);
         update_stmt(call);
     }
@@ -171,7 +231,7 @@ tree copy_name(tree *slot, int *, void *statement) {
 
 /* After a loop that gets a second version, its values have new names.  GCC puts those into statements, but not into a guard that is yet to be inserted, so the guard takes its operands from copies that stand where it will.  */
 void pin_operands(guard *g, gimple *statement) {
-    for (tree *operand : {&g->address, &g->size}) {
+    for (tree *operand : {&g->address, &g->size, &g->operand}) {
         *operand = unshare_expr(*operand);
         walk_tree(operand, copy_name, statement, NULL);
     }
@@ -216,6 +276,7 @@ void function_guards::apply() {
 void guard_function(cgraph_node *function, bool keeps_data) {
     push_cfun(function->get_fun());
     delete_unreachable_blocks();
+    call_for_large_moves();
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
     scev_initialize();
     function_guards state;
@@ -240,6 +301,8 @@ void guard_function(cgraph_node *function, bool keeps_data) {
 } // namespace
 
 void keep_data_resident(bool has_ranks) {
+    if (options.gpu)
+        test_far_calls();
     survey_functions();
     auto_vec<cgraph_node *> starters;
     cgraph_node *node;
@@ -255,6 +318,9 @@ void keep_data_resident(bool has_ranks) {
             if (callee && may_start_loops(callee))
                 keeping_version(callee);
         }
+    for (cgraph_node *starter : starters)
+        if (options.gpu && can_have_twin(starter) && !is_called_with_data(starter))
+            export_version(starter, keeping_version(starter));
     for (cgraph_node *starter : starters)
         guard_function(starter, is_called_with_data(starter));
     while (!unguarded_versions.is_empty())

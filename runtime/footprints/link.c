@@ -83,14 +83,18 @@ static int32_t add_term(struct linker *linker, struct term term, int32_t tag) {
 }
 
 /* A program may hold its own copy of a library's variable. */
-static uint64_t address_of(const struct symbol *variable) {
+uintptr_t address_of_variable(const struct symbol *variable) {
     const struct place *place = variable->place;
     void *exported = place && !(variable->flags & SYMBOL_IS_STATIC) ? dlsym(RTLD_DEFAULT, place->name) : NULL;
     if (exported)
         return (uintptr_t)exported;
-    if (place && (uint64_t)distance_of(place) > PLACE_IS_GONE)
-        return (uintptr_t)place->unit->note + distance_of(place);
-    return FIRST_MADE_UP_ADDRESS + ((uint64_t)variable->number << MADE_UP_SIZE_BITS);
+    return place && (uint64_t)distance_of(place) > PLACE_IS_GONE ? (uintptr_t)place->unit->note + distance_of(place)
+                                                                 : 0;
+}
+
+static uint64_t address_of(const struct symbol *variable) {
+    uintptr_t known = address_of_variable(variable);
+    return known ? known : FIRST_MADE_UP_ADDRESS + ((uint64_t)variable->number << MADE_UP_SIZE_BITS);
 }
 
 static struct value link_address(struct linker *linker, const struct call_frame *frame, const struct symbol *variable) {

@@ -84,4 +84,7 @@ static inline bool tags_may_meet(const struct touch *first, const struct touch *
     return first->tag == second->tag || first->tag == ANY_TAG || second->tag == ANY_TAG;
 }
 
+/* 0 if the link has not found it. */
+uintptr_t address_of_variable(const struct symbol *variable);
+
 #endif

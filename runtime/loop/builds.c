@@ -5,6 +5,7 @@
 #include "core/fatal.h"
 #include "core/sanitizer.h"
 #include "loop/device-module.h"
+#include "loop/imports.h"
 
 struct build {
     struct spar_built_kernel *kernel; /* null if the build failed */
@@ -43,7 +44,11 @@ struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsign
         if (!(build = record->builds[form])) {
             if (!(build = calloc(1, sizeof *build)))
                 fatal("out of memory");
-            build->kernel = device_kernel_ops()->build(kernel->source, kernel->name, form, &build->fault);
+            char *linked = kernel->imports ? link_kernel(kernel, &build->fault) : NULL;
+            if (linked || !kernel->imports)
+                build->kernel =
+                    device_kernel_ops()->build(linked ? linked : kernel->source, kernel->name, form, &build->fault);
+            free(linked);
             announce_release(build);
             record->builds[form] = build;
         }

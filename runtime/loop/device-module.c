@@ -143,8 +143,11 @@ bool device_is_named(void) {
     return is_named;
 }
 
-/* The driver's own handlers and destructors must not run while it starts.  */
+/* The driver's own handlers and destructors must not run while it starts.  A function that another file has called with
+   data on the device may exit, and the program's handlers then need that data.  */
 static void stop_preparing(void) {
+    if (!is_in_driver())
+        spar_host_access_all(SPAR_HOST_WRITES);
     pthread_mutex_lock(&lock);
     is_ending = true;
     pthread_mutex_unlock(&lock);

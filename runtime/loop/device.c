@@ -12,6 +12,7 @@
 #include "loop/row-bindings.h"
 #include "loop/shapes.h"
 #include "loop/storage.h"
+#include "loop/tally.h"
 #include "memory/atomic-sync.h"
 #include "memory/driver-state.h"
 #include "memory/mapped-data.h"
@@ -70,7 +71,7 @@ static bool queue_phase(struct attempt *attempt, size_t index, struct spar_fault
         return false;
     }
     if (is_observed)
-        tally_launch(ready->shaped.kernel->name);
+        tally_launch(ready->shaped.kernel->name, attempt->bindings.table->place);
     command_queue_count_command(commands);
     if (ready->shaped.timed_for) {
         command_queue_finish(commands);
@@ -237,6 +238,7 @@ bool device_run(struct kernel_run *run, struct spar_fault *fault) {
                               .phases = phases,
                               .launches = launches,
                               .bindings = {.table = table_open(device_module(), fault), .items = items, .uses = uses}};
+    tally_place(run->launches->loop);
     list_bindings(run, &attempt.bindings);
     run->trouble =
         attempt.bindings.table && run->kernel->rows_count ? rows_gather(&attempt.rows, &attempt.bindings) : NULL;

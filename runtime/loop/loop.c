@@ -50,7 +50,7 @@ static void explain_trouble(const struct spar_loop *loop, const char *reason) {
 
 static void explain_fault(const struct spar_loop *loop, const struct spar_fault *fault) {
     static atomic_flag explained = ATOMIC_FLAG_INIT;
-    if (device_is_named())
+    if (device_is_named() && !fault->is_lack_of_code)
         fatal("%s:%ld: the loop cannot run on the device that SPAR_DEVICE names: %s; with auto it runs on the host",
               loop->file, (long)loop->line, fault->text);
     if (!atomic_flag_test_and_set(&explained))
@@ -74,6 +74,7 @@ static bool run_unchecked(const struct spar_loop *loop, void *context, uint64_t 
 static bool run_on_device(const struct spar_loop *loop, void *context, uint64_t iterations) {
     const char *trouble;
     struct spar_fault fault;
+    fault.is_lack_of_code = false;
     if (checks_loops() ? run_and_check(loop, context, iterations, &trouble, &fault)
                        : run_unchecked(loop, context, iterations, &trouble, &fault))
         return true;
@@ -151,6 +152,7 @@ static void run_with_callees(const struct spar_loop *loop, void *context) {
 int spar_loop_start(const struct spar_loop *loop, void *context) {
     CHECK_VERSION(loop);
     int saved_errno = errno;
+    tally_place(loop);
     struct steps steps = {.count = 0};
     if (must_run_in_order(loop->assumptions) ||
         (loop->footprints && !callees_stay_apart(loop, context, count_iterations(loop, context))) ||

@@ -25,7 +25,7 @@ bool may_lie_in_one_object(uintptr_t first, uintptr_t second) {
 }
 
 /* A pointer to the start of one variable may as well be the end of the one before.  */
-static enum object_kind find_variable(uintptr_t pointer, struct variable own, struct byte_range *found) {
+static enum enclosure find_variable(uintptr_t pointer, struct variable own, struct byte_range *found) {
     struct variable before;
     *found = (struct byte_range){own.start, own.end};
     if (pointer == own.start && find_static_variable(pointer - 1, &before) && before.end)
@@ -63,7 +63,7 @@ static bool find_stack(uintptr_t pointer, struct byte_range *found) {
 }
 
 /* What lies just past a block may be the pointer of an array that counts from 1, into the next.  */
-enum object_kind find_object(uintptr_t pointer, struct byte_range *found) {
+enum enclosure find_object(uintptr_t pointer, struct byte_range *found) {
     struct heap_block block;
     struct variable variable;
     if (is_no_address(pointer) || pointer >> ADDRESS_BITS)

@@ -7,14 +7,14 @@
 /* Unless heap blocks or static variables tell them apart.  */
 bool may_lie_in_one_object(uintptr_t first, uintptr_t second);
 
-enum object_kind {
+enum enclosure {
     NO_OBJECT,      /* no loop can follow the pointer */
     UNKNOWN_OBJECT, /* such as a part of an anonymous mapping */
     LASTING_OBJECT, /* a heap block, a static variable or a file mapping */
     STACK_OBJECT    /* all the stack of the loop's callers, which they also write without guards */
 };
 
-enum object_kind find_object(uintptr_t pointer, struct byte_range *found);
+enum enclosure find_object(uintptr_t pointer, struct byte_range *found);
 
 /* Why a loop that follows the pointer of this name stays on the host.  */
 const char *explain_no_object(const char *name);

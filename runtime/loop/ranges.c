@@ -89,8 +89,7 @@ static const char *note_piece(struct range_finder *finder, const struct spar_acc
 
 static const char *note_object(const struct launch *launch, const struct spar_access *access) {
     struct launch_argument *argument = &launch->arguments[access->argument];
-    enum object_kind kind =
-        bytes_in(argument->object) ? LASTING_OBJECT : find_object(argument->value, &argument->object);
+    enum enclosure kind = bytes_in(argument->object) ? LASTING_OBJECT : find_object(argument->value, &argument->object);
     if (kind < LASTING_OBJECT)
         return explain_no_object(launch->loop->kernel->arguments[access->argument].name);
     argument->is_on_stack |= kind == STACK_OBJECT;

@@ -57,7 +57,7 @@ struct gathering {
 static void add_row(struct gathering *state, const struct spar_rows *rows, uintptr_t slot) {
     struct level *level = &state->levels[rows - state->launch->loop->kernel->rows];
     struct holder row = {.pointer = pointer_at(slot)};
-    enum object_kind kind = LASTING_OBJECT;
+    enum enclosure kind = LASTING_OBJECT;
     if (rows->flags & SPAR_ENCLOSING)
         kind = find_object(row.pointer, &row.range);
     else

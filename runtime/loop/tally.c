@@ -1,5 +1,7 @@
 #include "loop/tally.h"
 
+#include <spar/abi.h>
+
 #include "core/lists.h"
 #include "core/names.h"
 #include "core/statistics.h"
@@ -41,6 +43,14 @@ static struct loop_totals *totals_of(const struct spar_loop *loop, bool is_on_de
                 (struct loop_totals){
                     .file = file, .function = function, .line = (long)loop->line, .is_on_device = is_on_device});
     return &loops.items[loops.count - 1];
+}
+
+void tally_place(const struct spar_loop *loop) {
+    if (!is_observed)
+        return;
+    char place[512];
+    snprintf(place, sizeof place, "%s:%ld", loop->file, (long)loop->line);
+    spar_host_is_at(intern_name(place));
 }
 
 void tally_loop(const struct spar_loop *loop, uint64_t iterations, int64_t start, bool is_on_device) {

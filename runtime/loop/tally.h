@@ -12,4 +12,7 @@ void tally_loop(const struct spar_loop *loop, uint64_t iterations, int64_t start
 /* One worker's part of a run on the pool. */
 void trace_share_of_loop(const struct spar_loop *loop, int64_t start);
 
+/* What moves to or from the device next does so for this loop.  */
+void tally_place(const struct spar_loop *loop);
+
 #endif

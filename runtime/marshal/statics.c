@@ -77,6 +77,8 @@ static int find_in_file(struct dl_phdr_info *object, size_t size, void *data) {
                 : NULL;
         *result = found ? *found : (struct variable){.start = (uintptr_t)object->dlpi_phdr};
         lock_release(&lock);
+        result->segment_start = object->dlpi_addr + segment->p_vaddr;
+        result->segment_end = result->segment_start + segment->p_memsz;
         return 1;
     }
     return 0;

@@ -7,6 +7,7 @@
 
 struct variable {
     uintptr_t start, end;
+    uintptr_t segment_start, segment_end;
 };
 
 /* False for memory that is in no loaded file.  If no symbol covers the address, `start` stands for the file and `end` is 0. */

@@ -1,5 +1,20 @@
 #include "memory/coherence.h"
 
+#include "memory/traffic.h"
+
+static void tally_segments(const struct copy_table *table, enum movement kind) {
+    size_t bytes = 0;
+    for (size_t i = 0; is_observed && i < table->segments.count; i++)
+        bytes += table->segments.items[i].size;
+    if (bytes)
+        tally_movement(table->place, kind, bytes);
+}
+
+static void tally_drops(const struct copy_table *table, const struct region *region, struct byte_range range) {
+    EACH_STRETCH (found, &region->states, range, ON_DEVICE)
+        tally_movement(table->place, DROPS, bytes_in(found.range));
+}
+
 static struct segment segment_of(const struct copy_table *table, const struct region *region, struct byte_range range) {
     struct segment segment = {.host = (unsigned char *)range.begin,
                               .buffer = region->buffer,
@@ -59,6 +74,7 @@ bool device_takes(struct copy_table *table, const struct memory_use *uses, size_
     for (size_t i = 0; good && i < count; i++)
         good = list_uploads(table, uses[i].read, ON_HOST, ON_BOTH, fault);
     spare_gaps_in_use(table);
+    tally_segments(table, SENDS);
     if (good && upload_segments(&table->commands, table->segments.items, table->segments.count, fault))
         return true;
     for (size_t i = 0; i < table->segments.count; i++) {
@@ -99,6 +115,8 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
         struct byte_range part = bytes_common(range, region->range);
         if (use != SPAR_HOST_DISCARDS)
             list_downloads(table, region, part, use);
+        if (use == SPAR_HOST_WRITES && is_observed)
+            tally_drops(table, region, part);
         if (use != SPAR_HOST_READS) {
             states_change(&region->states, part, ANY_STATE, ON_HOST);
         } else {
@@ -106,6 +124,7 @@ void host_takes(struct copy_table *table, struct byte_range range, enum spar_hos
             states_change(&region->states, part, CHANGED_IN_PART, ON_BOTH_SEEN);
         }
     }
+    tally_segments(table, BRINGS_BACK);
     struct spar_fault fault;
     if (!download_segments(&table->commands, table->segments.items, table->segments.count, &fault))
         report_lost_data(&fault);

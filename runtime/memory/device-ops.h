@@ -16,8 +16,9 @@ struct spar_buffer;
 struct spar_queue;
 
 struct spar_fault {
-    bool no_device; /* nothing went wrong: the machine has no such device */
-    char text[512]; /* one line */
+    bool no_device;       /* nothing went wrong: the machine has no such device */
+    bool is_lack_of_code; /* nor here: the program has none for a device */
+    char text[512];       /* one line */
 };
 
 static inline bool fault_out_of_memory(struct spar_fault *fault) {
@@ -54,6 +55,9 @@ struct spar_device_ops {
                          struct spar_fault *fault);
     bool (*queue_copy)(struct spar_queue *queue, struct spar_buffer *to, size_t to_offset, struct spar_buffer *from,
                        size_t from_offset, size_t size, struct spar_fault *fault);
+
+    bool (*queue_fill)(struct spar_queue *queue, struct spar_buffer *to, size_t offset, int byte, size_t size,
+                       struct spar_fault *fault);
 
     /* Waits for the queue, and fails if anything in it did.  */
     bool (*finish)(struct spar_queue *queue, struct spar_fault *fault);

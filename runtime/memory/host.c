@@ -11,10 +11,12 @@
 #include "memory/driver-state.h"
 #include "memory/mapped-data.h"
 #include "memory/remote.h"
+#include "memory/traffic.h"
 
 enum {
     /* A host that misses again and again is walking through an array, so each miss takes more with it.  */
     EXACT_MISSES = 2,
+    SCATTERED_MISSES = 32, /* that cost about as much as moving a megabyte */
     FIRST_MARGIN = 64,
     LARGEST_MARGIN_SHIFT = 22,
     /* Once the calls since the last kernel have cost what moving all the data would, it is moved, and they stop.  */
@@ -98,6 +100,18 @@ static void access_on_ranks(struct byte_range range, enum spar_host_use use) {
         own_remote_copies->take(with_margin(range, smaller(misses, LARGEST_REMOTE_MARGIN_SHIFT)), use_of_margin(use));
 }
 
+/* Returns the margin's logarithm, or 0 for none.  */
+static size_t count_miss(struct copy_table *table, struct byte_range range) {
+    bool is_near =
+        table->host_misses++ > 0 && bytes_overlap(range, with_margin(table->last_miss, table->near_misses + 1));
+    table->near_misses = is_near ? smaller(table->near_misses + 1, LARGEST_MARGIN_SHIFT) : 0;
+    table->last_miss = range;
+    size_t shift = table->near_misses >= EXACT_MISSES ? table->near_misses : 0;
+    return table->host_misses > SCATTERED_MISSES
+               ? smaller(larger(shift, table->host_misses - SCATTERED_MISSES), LARGEST_MARGIN_SHIFT)
+               : shift;
+}
+
 static void access_on_device(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
     note_host_use(range, use);
     const struct region *missed = find_miss(table, range, use);
@@ -107,8 +121,9 @@ static void access_on_device(struct copy_table *table, struct byte_range range, 
         return;
     }
     bool is_scattered = bytes_in(range) < LARGEST_GAP && bytes_in(range) < bytes_in(missed->range) / 4;
-    if (is_scattered && ++table->host_misses > EXACT_MISSES) {
-        struct byte_range wide = with_margin(range, smaller(table->host_misses, LARGEST_MARGIN_SHIFT));
+    size_t shift = is_scattered ? count_miss(table, range) : 0;
+    if (shift) {
+        struct byte_range wide = with_margin(range, shift);
         range = bytes_hull(range, bytes_common(wide, missed->range));
         use = use_of_margin(use);
     }
@@ -182,6 +197,11 @@ int spar_host_uses_stream(uintptr_t stream, int use) {
     }
     errno = saved_errno;
     return has_data_elsewhere();
+}
+
+void spar_host_is_at(const char *place) {
+    if (is_observed && own_table)
+        own_table->place = place;
 }
 
 int spar_host_waits(void) {

@@ -23,6 +23,9 @@ struct copy_table {
     segment_list segments;          /* scratch space */
     struct memos memos;
     size_t host_accesses, host_misses; /* since the last kernel */
+    size_t near_misses;                /* in a row, each close to the one before */
+    struct byte_range last_miss;
+    const char *place; /* in the source, of what the thread is doing; only if the process is observed */
 };
 
 /* Null until the thread has used a device.  */

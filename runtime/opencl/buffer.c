@@ -83,3 +83,15 @@ bool opencl_queue_copy(struct spar_queue *queue, struct spar_buffer *to, size_t 
         clEnqueueCopyBuffer(queue->handle, (cl_mem)from, (cl_mem)to, from_offset, to_offset, size, 0, NULL, event);
     return opencl_submitted(queue, status, "clEnqueueCopyBuffer", fault);
 }
+
+/* Drivers are faster with a longer pattern.  */
+bool opencl_queue_fill(struct spar_queue *queue, struct spar_buffer *to, size_t offset, int byte, size_t size,
+                       struct spar_fault *fault) {
+    cl_event *event = opencl_next_event(queue, fault);
+    if (!event)
+        return false;
+    cl_uint pattern = (cl_uchar)byte * 0x01010101u;
+    size_t length = (offset | size) % sizeof pattern ? 1 : sizeof pattern;
+    cl_int status = clEnqueueFillBuffer(queue->handle, (cl_mem)to, &pattern, length, offset, size, 0, NULL, event);
+    return opencl_submitted(queue, status, "clEnqueueFillBuffer", fault);
+}

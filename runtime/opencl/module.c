@@ -18,5 +18,6 @@ __attribute__((visibility("default"))) const struct spar_device_ops spar_device_
     .download = opencl_download,
     .queue_upload = opencl_queue_upload,
     .queue_copy = opencl_queue_copy,
+    .queue_fill = opencl_queue_fill,
     .finish = opencl_finish,
 };

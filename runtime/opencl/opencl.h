@@ -84,6 +84,9 @@ bool opencl_queue_upload(struct spar_queue *queue, struct spar_buffer *to, size_
 bool opencl_queue_copy(struct spar_queue *queue, struct spar_buffer *to, size_t to_offset, struct spar_buffer *from,
                        size_t from_offset, size_t size, struct spar_fault *fault);
 
+bool opencl_queue_fill(struct spar_queue *queue, struct spar_buffer *to, size_t offset, int byte, size_t size,
+                       struct spar_fault *fault);
+
 /* program.c.  The caller releases the program.  */
 cl_program opencl_build_program(const char *source, const char *options, struct spar_fault *fault);
 bool opencl_recall(const char *source, const char *name, unsigned *number);

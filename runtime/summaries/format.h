@@ -26,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 4 };
+enum { SUMMARY_VERSION = 5 };
 
 enum { REGION_ANSWER_BYTES = 64 };
 
@@ -65,6 +65,8 @@ enum body_flag {
     BODY_PRINTS_INLINE = 64,
     BODY_IS_UNDONE = 128,   /* footprints of a call whose writes are put back after a jump */
     BODY_IS_OF_LOOP = 1024, /* footprints of a marked loop */
+    BODY_READS_CLOCK = 2048,
+    BODY_HAS_HIDDEN_EFFECTS = 4096, /* it may synchronise, or touch memory in a way that no operation shows */
     BODY_PRINTS = 256,
     BODY_CHECKS_OUTPUT = 512 /* it uses the result of a call that prints */
 };

@@ -108,6 +108,20 @@ bool may_follow_globals(struct symbol *function) {
     return found;
 }
 
+unsigned flags_of_callees(struct symbol *function) {
+    struct search search = {0};
+    unsigned flags = 0;
+    for (visit(&search, function); search.pending.count && !(flags & BODY_HAS_HIDDEN_EFFECTS);) {
+        bool is_direct = search.pending.items[search.pending.count - 1]->kind == SYMBOL_FUNCTION;
+        const struct body *body = take_pending(&search);
+        flags |= is_direct && body && body->kind == BODY_FUNCTION ? body->flags : BODY_HAS_HIDDEN_EFFECTS;
+        if (body)
+            visit_calls(&search, body, 0);
+    }
+    release_search(&search);
+    return flags;
+}
+
 bool is_cut_by_compiler(struct body *region) {
     decode_body(region);
     LIST_EACH (operation, &region->operations)

@@ -27,6 +27,9 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
 /* Whether it, or a callee, names a variable that holds pointers.  This takes no solving. */
 bool may_follow_globals(struct symbol *function);
 
+/* The body_flags of a function and of all that it calls.  Code without a summary has hidden effects. */
+unsigned flags_of_callees(struct symbol *function);
+
 bool is_cut_by_compiler(struct body *region);
 
 /* loaded.c.  `assumptions` may be null. */

@@ -133,6 +133,32 @@ unsigned outside_body_flags(const call_description &description) {
            (may_print(description) ? BODY_PRINTS : 0);
 }
 
+/* A statement on a path that ends the process has no operations, so it may use only constants and local variables. */
+static bool has_hidden_effects(gimple *statement, const call_description *description, bool is_written) {
+    if (is_a<gasm *>(statement) || (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement)))
+        return true;
+    unsigned flags = description && description->kind == CALL_KNOWN ? description->flags : 0;
+    bool ends = flags & (CALL_EXITS | CALL_ABORTS);
+    if (!ends &&
+        ((flags & (CALL_SYNCHRONIZES | CALL_LOCKS | CALL_UNLOCKS | CALL_UNWINDS | CALL_FORKS)) ||
+         ((flags & (CALL_EXTERNAL | CALL_IRREVERSIBLE)) && !(flags & (CALL_PRINTS | CALL_FLUSHES | CALL_READS_CLOCK)))))
+        return true;
+    if (description && description->kind != CALL_KNOWN)
+        return !is_written;
+    for (const statement_access &access : accesses_of(statement, description)) {
+        tree pointer = access.reference ? NULL_TREE : access.pointer;
+        tree base = access.reference                  ? get_base_address(access.reference)
+                    : TREE_CODE(pointer) == ADDR_EXPR ? get_base_address(TREE_OPERAND(pointer, 0))
+                                                      : NULL_TREE;
+        bool is_own = base ? auto_var_p(base) || CONSTANT_CLASS_P(base) || standard_stream(base) ||
+                                 (VAR_P(base) && TREE_READONLY(base))
+                           : POINTER_TYPE_P(TREE_TYPE(pointer)) && is_file_type(TREE_TYPE(TREE_TYPE(pointer)));
+        if (access.is_atomic || (!is_written && (!is_own || access.is_inner)))
+            return true;
+    }
+    return false;
+}
+
 /* Of the calls for which there is no OP_CALL. */
 static unsigned outside_body_flags(const vec<basic_block> &written) {
     auto_sbitmap is_written(last_basic_block_for_fn(cfun));
@@ -141,13 +167,17 @@ static unsigned outside_body_flags(const vec<basic_block> &written) {
         bitmap_set_bit(is_written, block->index);
     unsigned flags = 0;
     for (gimple *statement : statements_of(cfun)) {
-        if (!is_gimple_call(statement))
+        bool has_operations = bitmap_bit_p(is_written, gimple_bb(statement)->index);
+        if (!is_gimple_call(statement)) {
+            flags |= has_hidden_effects(statement, NULL, has_operations) ? BODY_HAS_HIDDEN_EFFECTS : 0;
             continue;
+        }
         call_description description(as_a<gcall *>(statement));
+        flags |= has_hidden_effects(statement, &description, has_operations) ? BODY_HAS_HIDDEN_EFFECTS : 0;
         if (description.kind == CALL_KNOWN)
-            flags |= outside_body_flags(description) |
+            flags |= outside_body_flags(description) | (description.flags & CALL_READS_CLOCK ? BODY_READS_CLOCK : 0) |
                      (checks_output(as_a<gcall *>(statement), description) ? BODY_CHECKS_OUTPUT : 0);
-        else if (!bitmap_bit_p(is_written, gimple_bb(statement)->index))
+        else if (!has_operations)
             flags |= BODY_MAY_LEAVE;
     }
     return flags;

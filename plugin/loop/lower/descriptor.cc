@@ -234,6 +234,7 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
                            abi_constant<spar_kernel>({
                                {&spar_kernel::name, pointer_to_string(kernel.name)},
                                {&spar_kernel::source, pointer_to_string(kernel.source)},
+                               {&spar_kernel::imports, kernel.imports ? kernel.imports : null_pointer_node},
                                {&spar_kernel::arguments, pointer_to_structs("spar_arguments", arguments)},
                                {&spar_kernel::formulas, pointer_to_structs("spar_formulas", formulas.written)},
                                {&spar_kernel::accesses, pointer_to_structs("spar_accesses", accesses)},

@@ -154,6 +154,9 @@ void find_math(gimple *statement, hash_set<function *> *seen, errno_plan *plan) 
         plan->has_square_roots |= associated_internal_fn(callee) == IFN_SQRT;
     } else if (!callee && flag_errno_math && !plan->math_function) {
         plan->math_function = "a function that it calls through a pointer";
+    } else if (flag_errno_math && !plan->math_function &&
+               call_description(as_a<gcall *>(call)).kind == CALL_PROTOTYPE) {
+        plan->math_function = called_name(callee);
     }
 }
 

@@ -41,6 +41,9 @@ static bool can_fetch(loop_plan *loop, const memory_access &load, const vec<memo
     for (const memory_access &other : accesses) {
         if (other.statement == load.statement && &other != &load)
             return false; /* it has several roots */
+        if (other.root == load.root && SCALAR_FLOAT_TYPE_P(TREE_TYPE(load.reference)) && options.gpu &&
+            loop->formulas.varies(other.address))
+            return false; /* the array has a buffer anyway, where a kernel may just have written it */
         if (other.writes && other.root == load.root &&
             (!other.reference || refs_may_alias_p(load.reference, other.reference, false)))
             return false;

@@ -75,6 +75,7 @@ struct written_step;
 struct written_kernel {
     const char *name, *source; /* for spar_kernel; the writer owns them */
     HOST_WIDE_INT needs;
+    tree imports; /* a pointer, or null */
 };
 
 /* Whether DECL stays in the iteration by name, for the kernel's text to define.  */

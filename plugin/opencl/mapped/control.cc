@@ -36,9 +36,11 @@ void nest_writer::write_statement(gimple *statement) {
             const char *value = held   ? register_of(held)
                                 : call ? call_value(w, call, wanted)
                                        : assigned_value(w, as_a<gassign *>(statement), wanted);
-            if (sets_constants)
+            if (!value && sets_constants)
+                impossible(w, "stage a call that has an effect");
+            else if (sets_constants)
                 bind_constant(result, wanted, value);
-            else
+            else if (value)
                 line("%s = %s;", variable(result, wanted), value);
         });
     else if (!call)
