@@ -10,7 +10,7 @@
      SPAR_SIZE=n         the side of an item's square with SPAR_NEEDS_SQUARES, or the members where a run chooses them
 
    A kernel's parameters start with `ulong start, uint size` for each dimension of its tile, the innermost level first.
-   With SPAR_NEEDS_STRIDES or SPAR_NEEDS_STRETCHES there are no tiles, and the first of each pair is the level's count.
+   With SPAR_NEEDS_STRIDES or SPAR_NEEDS_STRETCHES there are no tiles, and a pair is the level's count and, for strides, its start.
    The loop's arguments follow.  A pointer takes three parameters: a buffer, a long offset into it, and the pointer's
    ulong value on the host.  For SPAR_FROM_STORAGE the last two are the distance between slices, and a slice's size.  */
 #ifndef SPAR_ABI_KERNEL_H

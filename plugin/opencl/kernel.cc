@@ -116,7 +116,7 @@ bool frame::may_restrict(const step_argument &argument) const {
 void frame::print_parameters() {
     bool has_tiles = !(needs & (SPAR_NEEDS_STRIDES | SPAR_NEEDS_STRETCHES));
     for (unsigned d = 0; d < dimensions; d++)
-        parameters.add(has_tiles ? "%sulong start%u, uint size%u" : "%sulong count%u, uint unused%u",
+        parameters.add(has_tiles ? "%sulong start%u, uint size%u" : "%sulong count%u, uint first%u",
                        d ? ", " : "\n    ", d, d);
     for (unsigned i = 0; i < arguments.length(); i++) {
         const step_argument &argument = arguments[i];
@@ -270,7 +270,7 @@ void frame::print_squares() {
 
 void frame::print_strides() {
     for (unsigned d = dimensions; d--;)
-        body.add("    for (ulong counter%u = %s(%u); counter%u < count%u; counter%u += %s(%u))%s\n", d,
+        body.add("    for (ulong counter%u = first%u + %s(%u); counter%u < count%u; counter%u += %s(%u))%s\n", d, d,
                  members ? "get_group_id" : "get_global_id", d, d, d, d, members ? "get_num_groups" : "get_global_size",
                  d, d ? "" : " {");
     print_calls();

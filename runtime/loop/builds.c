@@ -7,7 +7,18 @@
 #include "loop/device-module.h"
 #include "loop/imports.h"
 
+enum { NAP_NANOSECONDS = 100000, FIRST_LAUNCH_NANOSECONDS = 2000000 };
+
+static _Atomic int64_t lost_time;
+
+int64_t time_for_first_runs(void) {
+    return lost_time;
+}
+
 struct build {
+    const struct spar_kernel *described;
+    unsigned form;
+    atomic_bool is_done;
     struct spar_built_kernel *kernel; /* null if the build failed */
     struct spar_fault fault;
 };
@@ -16,7 +27,7 @@ static struct kernel_record *new_record(const struct spar_kernel *kernel) {
     struct kernel_record *record = calloc(1, sizeof *record + kernel->argument_count * sizeof(bool));
     if (!record)
         fatal("out of memory");
-    record->build_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+
     for (int64_t i = 0; i < kernel->formula_count; i++)
         if (kernel->formulas[i].operation == SPAR_ARGUMENT)
             record->is_in_formulas[kernel->formulas[i].a] = true;
@@ -36,25 +47,51 @@ struct kernel_record *kernel_record(const struct spar_kernel *kernel) {
     return record;
 }
 
-struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsigned form, struct spar_fault *fault) {
-    struct kernel_record *record = kernel_record(kernel);
-    struct build *build = record->builds[form];
-    if (!build) {
-        pthread_mutex_lock(&record->build_lock);
-        if (!(build = record->builds[form])) {
-            if (!(build = calloc(1, sizeof *build)))
-                fatal("out of memory");
-            char *linked = kernel->imports ? link_kernel(kernel, &build->fault) : NULL;
-            if (linked || !kernel->imports)
-                build->kernel =
-                    device_kernel_ops()->build(linked ? linked : kernel->source, kernel->name, form, &build->fault);
-            free(linked);
-            announce_release(build);
-            record->builds[form] = build;
-        }
-        pthread_mutex_unlock(&record->build_lock);
+static void carry_out(void *data) {
+    struct build *build = data;
+    const struct spar_kernel *kernel = build->described;
+    char *linked = kernel->imports ? link_kernel(kernel, &build->fault) : NULL;
+    if (linked || !kernel->imports)
+        build->kernel =
+            device_kernel_ops()->build(linked ? linked : kernel->source, kernel->name, build->form, &build->fault);
+    free(linked);
+    lost_time += FIRST_LAUNCH_NANOSECONDS;
+    announce_release(&build->is_done);
+    build->is_done = true;
+}
+
+static struct build *start_build(const struct spar_kernel *kernel, unsigned form, bool is_in_background) {
+    struct build *made = calloc(1, sizeof *made), *other = NULL;
+    if (!made)
+        fatal("out of memory");
+    made->described = kernel;
+    made->form = form;
+    announce_release(made);
+    if (!atomic_compare_exchange_strong(&kernel_record(kernel)->builds[form], &other, made)) {
+        free(made);
+        return other;
+    }
+    if (!is_in_background || !call_driver_in_background(carry_out, made))
+        carry_out(made);
+    return made;
+}
+
+struct spar_built_kernel *device_kernel(const struct spar_kernel *kernel, unsigned form, int64_t patience,
+                                        struct spar_fault *fault) {
+    struct build *build = kernel_record(kernel)->builds[form];
+    if (!build || !build->is_done) {
+        int64_t start = now_nanoseconds();
+        build = build ? build : start_build(kernel, form, patience != WAITS_FOR_BUILD);
+        while (!build->is_done && (patience == WAITS_FOR_BUILD || now_nanoseconds() - start < patience))
+            sleep_for(NAP_NANOSECONDS);
+        lost_time += now_nanoseconds() - start;
     }
     announce_acquire(build);
+    if (!build->is_done) {
+        *fault = (struct spar_fault){.is_pending = true};
+        return NULL;
+    }
+    announce_acquire(&build->is_done);
     if (!build->kernel)
         *fault = build->fault;
     return build->kernel;

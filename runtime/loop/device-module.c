@@ -16,6 +16,7 @@
 #include "core/settings.h"
 #include "core/thread.h"
 #include "core/wait.h"
+#include "loop/placement.h"
 #include "memory/driver-state.h"
 #include "memory/staging.h"
 #include "memory/traffic.h"
@@ -41,7 +42,9 @@ static struct {
 
 static const struct spar_kernel_ops *kernel_ops;
 static atomic_bool is_settled; /* a loop has asked, and `opened` is for good */
-static bool is_named, is_forked_child, is_ending;
+static bool is_named, is_forked_child;
+static atomic_bool is_ending, is_starting, has_started;
+static _Atomic int64_t start_nanoseconds;
 
 static void wait_for_driver(void) {
     pthread_mutex_lock(&lock);
@@ -74,11 +77,19 @@ static const struct spar_device_ops *load_module(struct spar_fault *fault) {
     return NULL;
 }
 
+static const char *device_setting(void) {
+    const char *choice = setting_text("SPAR_DEVICE");
+    return choice ? choice : "auto";
+}
+
+static bool asks_for_timing(void) {
+    return strcmp(device_setting(), "auto") == 0 && !setting_is_on("SPAR_CHECK");
+}
+
 /* The caller holds the lock.  */
 static void open_device(void) {
-    const char *choice = setting_text("SPAR_DEVICE");
-    if (!choice)
-        choice = "auto";
+    const char *choice = device_setting();
+    int64_t start = now_nanoseconds();
     if (opened.choice && strcmp(opened.choice, choice) == 0)
         return;
     free(opened.choice);
@@ -92,6 +103,7 @@ static void open_device(void) {
     const struct spar_device_ops *loaded = load_module(&opened.fault);
     if (loaded && loaded->open(opened.choice, &opened.fault))
         opened.module = loaded;
+    start_nanoseconds = now_nanoseconds() - start;
 }
 
 static void settle(void) {
@@ -100,9 +112,10 @@ static void settle(void) {
     pthread_mutex_lock(&lock);
     if (!is_settled) {
         open_device();
-        is_named = strcmp(opened.choice, "auto") != 0 && strcmp(opened.choice, "host") != 0;
+        is_named = strcmp(opened.choice, "auto") != 0 && strcmp(opened.choice, "any") != 0 &&
+                   strcmp(opened.choice, "host") != 0;
         if (!opened.module && is_named)
-            fatal("SPAR_DEVICE is \"%s\", but %s; it takes auto, host, gpu, cpu or part of a device's name",
+            fatal("SPAR_DEVICE is \"%s\", but %s; it takes auto, any, host, gpu, cpu or part of a device's name",
                   opened.choice, opened.fault.text);
         if (!opened.module && !opened.fault.no_device)
             notice("marked loops run on the host: %s", opened.fault.text);
@@ -143,41 +156,105 @@ bool device_is_named(void) {
     return is_named;
 }
 
-/* The driver's own handlers and destructors must not run while it starts.  A function that another file has called with
+bool places_by_timing(void) {
+    static _Atomic enum { UNREAD, BY_TIMING, BY_SETTING } policy;
+    if (policy == UNREAD)
+        policy = asks_for_timing() ? BY_TIMING : BY_SETTING;
+    return policy == BY_TIMING && !is_forked_child && (!is_settled || device_module());
+}
+
+/* The driver's own handlers and destructors must not run while it is at work.  A function that another file has called with
    data on the device may exit, and the program's handlers then need that data.  */
-static void stop_preparing(void) {
+static void end_with_driver(void) {
     if (!is_in_driver())
         spar_host_access_all(SPAR_HOST_WRITES);
+    bool is_first = !atomic_exchange(&is_ending, true);
+    struct thread_state state;
+    enter_driver(&state);
     pthread_mutex_lock(&lock);
-    is_ending = true;
+    if (is_first && kernel_ops && !is_forked_child && asks_for_timing())
+        remember_placement();
     pthread_mutex_unlock(&lock);
+    leave_driver(&state);
+}
+
+struct errand {
+    void (*work)(void *data);
+    void *data;
+};
+
+static void run_errand(void *data) {
+    struct errand *errand = data;
+    struct thread_state state;
+    enter_driver(&state);
+    pthread_mutex_lock(&lock);
+    if (!is_ending)
+        errand->work(errand->data);
+    pthread_mutex_unlock(&lock);
+    free(errand);
+}
+
+static atomic_bool has_exit_hook;
+
+bool call_driver_in_background(void (*work)(void *data), void *data) {
+    struct errand *errand = has_exit_hook && !is_ending && can_shield_program() ? malloc(sizeof *errand) : NULL;
+    if (!errand)
+        return false;
+    *errand = (struct errand){.work = work, .data = data};
+    if (start_thread(run_errand, errand))
+        return true;
+    free(errand);
+    return false;
+}
+
+/* With the lock, which it lets others have between its steps.  */
+static void open_and_prepare(void *unused) {
+    (void)unused;
+    if (!opened.choice)
+        open_device();
+    unsigned slots = transfer_threads(usable_cpus());
+    while (!is_ending && opened.module && slot_prepare(opened.module, slots)) {
+        pthread_mutex_unlock(&lock);
+        sleep_for(TURN_NANOSECONDS);
+        pthread_mutex_lock(&lock);
+    }
+    has_started = true;
+}
+
+void start_device(void) {
+    if (!atomic_exchange(&is_starting, true) && !call_driver_in_background(open_and_prepare, NULL))
+        has_started = true;
+}
+
+bool device_has_started(void) {
+    return has_started;
+}
+
+int64_t time_to_start_device(void) {
+    return start_nanoseconds;
 }
 
 static void prepare(void *unused) {
-    (void)unused;
     sleep_for(HEAD_START_NANOSECONDS);
     /* This also waits for a dlopen in progress, whose constructors may need the lock.  */
     if (!can_shield_program())
         return;
     shield_program(true);
-    unsigned slots = transfer_threads(usable_cpus());
-    for (bool goes_on = true; goes_on;) {
-        pthread_mutex_lock(&lock);
-        if (!is_ending && !opened.choice)
-            open_device();
-        goes_on = !is_ending && opened.module && slot_prepare(opened.module, slots);
-        pthread_mutex_unlock(&lock);
-        sleep_for(TURN_NANOSECONDS);
-    }
+    pthread_mutex_lock(&lock);
+    bool starts = !is_ending &&
+                  (!asks_for_timing() || ((kernel_ops || load_module(&(struct spar_fault){0})) && recall_placement()));
+    if (starts && !atomic_exchange(&is_starting, true))
+        open_and_prepare(unused);
+    pthread_mutex_unlock(&lock);
 }
 
 void spar_device_prepare(void) {
-    static atomic_flag has_started = ATOMIC_FLAG_INIT;
-    if (atomic_flag_test_and_set(&has_started))
+    static atomic_flag is_prepared = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&is_prepared))
         return;
     int saved_errno = errno;
-    const char *choice = setting_text("SPAR_DEVICE");
-    if (!(choice && strcmp(choice, "host") == 0) && before_exit(stop_preparing))
+    has_exit_hook = before_exit(end_with_driver);
+    if (has_exit_hook && strcmp(device_setting(), "host") != 0)
         start_thread(prepare, NULL); /* if it is refused, the first loop opens the device */
     errno = saved_errno;
 }

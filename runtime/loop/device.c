@@ -7,6 +7,7 @@
 #include "core/fatal.h"
 #include "loop/builds.h"
 #include "loop/device-module.h"
+#include "loop/placement.h"
 #include "loop/results.h"
 #include "loop/retreat.h"
 #include "loop/row-bindings.h"
@@ -80,6 +81,10 @@ static bool queue_phase(struct attempt *attempt, size_t index, struct spar_fault
     return true;
 }
 
+static bool is_rehearsal(void) {
+    return places_by_timing() && chosen_place() == REHEARSED;
+}
+
 static bool make_ready(struct attempt *attempt, struct ready_launch *ready, struct spar_fault *fault) {
     const struct spar_kernel *kernel = ready->shaped.kernel;
     struct spar_grid *grid = &ready->shaped.grid;
@@ -89,8 +94,18 @@ static bool make_ready(struct attempt *attempt, struct ready_launch *ready, stru
     atomic_bool *has_offsets = &kernel_record(kernel)->has_offsets;
     if (!*has_offsets && bindings_have_offsets(&attempt->bindings))
         *has_offsets = true;
-    ready->built =
-        device_kernel(kernel, ops->choose_form(grid, bindings_overlap(&attempt->bindings), *has_offsets), fault);
+    atomic_bool *starts_late = &kernel_record(kernel)->starts_late;
+    if (attempt->run->launches->is_sliced)
+        *starts_late = true;
+    grid->may_start_late = *starts_late;
+    unsigned form = ops->choose_form(grid, bindings_overlap(&attempt->bindings), *has_offsets);
+    fault->is_pending = false;
+    const struct build *known = kernel_record(kernel)->builds[form];
+    int64_t patience = ready->shaped.timed_for ? 0
+                       : !places_by_timing()   ? WAITS_FOR_BUILD
+                       : known                 ? 0
+                                               : patience_for_build();
+    ready->built = device_kernel(kernel, form, patience, fault);
     return ready->built && ops->lay_out(ready->built, grid, &ready->layout, fault);
 }
 
@@ -98,12 +113,17 @@ static bool make_ready(struct attempt *attempt, struct ready_launch *ready, stru
 static bool make_phase_ready(struct attempt *attempt, size_t index, struct spar_fault *fault) {
     const struct phase *phase = &attempt->phases[index];
     struct ready_launch *ready = &attempt->launches[index];
-    ready->shaped = choose_shape(phase);
+    ready->shaped = choose_shape(phase, !is_rehearsal());
     if (make_ready(attempt, ready, fault))
         return true;
-    if (ready->shaped.timed_for)
+    if (ready->shaped.timed_for && !fault->is_pending)
         note_shape_time(phase, ready->shaped.timed_for, INFINITY);
-    if (ready->shaped.kernel == phase->kernel)
+    if (ready->shaped.timed_for) {
+        ready->shaped = choose_shape(phase, false);
+        if (make_ready(attempt, ready, fault))
+            return true;
+    }
+    if (fault->is_pending || ready->shaped.kernel == phase->kernel)
         return false;
     ready->shaped = (struct shaped_launch){.kernel = phase->kernel, .grid = phase->grid};
     return make_ready(attempt, ready, fault);
@@ -112,14 +132,33 @@ static bool make_phase_ready(struct attempt *attempt, size_t index, struct spar_
 static bool choose_kernels(struct attempt *attempt, struct spar_fault *fault) {
     const struct kernel_run *run = attempt->run;
     attempt->phase_count = run->launch_count == 1 ? list_phases(run->launches, &attempt->bindings, attempt->phases) : 0;
-    bool is_ready = attempt->phase_count > 0;
-    for (size_t i = 0; is_ready && i < attempt->phase_count; i++)
-        is_ready = make_phase_ready(attempt, i, fault);
-    if (is_ready)
-        return true;
+    bool is_sound = attempt->phase_count > 0, is_built = true;
+    for (size_t i = 0; is_sound && i < attempt->phase_count; i++) {
+        bool is_ready = make_phase_ready(attempt, i, fault);
+        is_built &= is_ready;
+        is_sound = is_ready || fault->is_pending;
+    }
+    if (is_sound) {
+        fault->is_pending = !is_built;
+        return is_built;
+    }
     attempt->phases[0] = phase_as_written(run);
     attempt->phase_count = 1;
     return make_phase_ready(attempt, 0, fault);
+}
+
+/* Returns whether the run goes on.  */
+static bool rehearse(struct attempt *attempt, struct spar_fault *fault) {
+    bool is_ready = choose_kernels(attempt, fault), is_pending = !is_ready && fault->is_pending;
+    if (is_rehearsal()) {
+        size_t bytes = 0;
+        for (size_t i = 0; i < attempt->bindings.use_count; i++)
+            bytes += bytes_in(use_reach(&attempt->bindings.uses[i]));
+        note_rehearsal(attempt->run->kernel, !is_pending, bytes);
+    }
+    if (is_pending || (is_ready && is_rehearsal()))
+        attempt->run->trouble = "";
+    return is_ready && !is_rehearsal();
 }
 
 static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
@@ -127,7 +166,7 @@ static bool send_and_queue(struct attempt *attempt, struct spar_fault *fault) {
     if (!place_bindings(bindings, fault) || !rows_place(&attempt->rows, bindings, fault))
         return false;
     locate_bindings(bindings);
-    bool good = choose_kernels(attempt, fault) &&
+    bool good = rehearse(attempt, fault) &&
                 storage_take(bindings, &attempt->launches->shaped.grid, &attempt->launches->layout, fault) &&
                 device_takes(bindings->table, bindings->uses, bindings->use_count, fault) &&
                 (!may_retreat(attempt->run->kernel) || backup_take(&attempt->backup, bindings, fault));
@@ -149,6 +188,8 @@ static bool start(struct attempt *attempt, struct spar_fault *fault) {
         bring_all_to_host(&attempt->bindings);
     if (send_and_queue(attempt, fault))
         return true;
+    if (attempt->run->trouble)
+        return false;
     bring_all_to_host(&attempt->bindings);
     return buffers_release_idle(table->commands.device) && send_and_queue(attempt, fault);
 }
@@ -265,7 +306,7 @@ bool device_available(const struct spar_kernel *kernel) {
         return false;
     if ((kernel->needs & SPAR_NEEDS_EXACT_FLOATS) && flushes_subnormals())
         return false;
-    return device_module();
+    return (!places_by_timing() || chosen_place() != ON_THE_POOL) && device_module();
 }
 
 static bool has_aliases(const struct launch *writer, const struct launch *other) {
@@ -289,5 +330,7 @@ const char *device_prepare_launch(struct launch *launch, uint64_t iterations) {
     if ((launch->loop->kernel->needs & SPAR_NEEDS_EXACT_FLOATS) && &spar_reads_float_flags)
         return "the program reads the floating-point flags, which a device does not raise";
     const char *trouble = launch_prepare(launch, iterations);
+    for (int64_t i = 0; !trouble && launch->first && i < launch->loop->kernel->argument_count; i++)
+        launch->arguments[i].use.filled = (struct byte_range){0, 0};
     return trouble ? trouble : find_aliases(launch);
 }

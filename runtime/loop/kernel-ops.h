@@ -29,6 +29,8 @@ struct spar_shape {
 struct spar_grid {
     unsigned rank, needs;
     size_t size[SPAR_GRID_RANK];
+    size_t start[SPAR_GRID_RANK]; /* the iterations before it are left out */
+    bool may_start_late;          /* in this launch or another, which should use the same form */
     struct spar_shape shape;
     size_t members;     /* with SPAR_NEEDS_MEMBERS */
     size_t most_owners; /* of slices, for a kernel that runs on a grid of any size; at least 1 */
@@ -55,7 +57,7 @@ struct spar_kernel_ops {
     unsigned (*count_units)(void);
     bool (*is_gpu)(void);
 
-    /* A number about a kernel on this device, which is kept on disk beside its binaries.  */
+    /* A number about a kernel on this device, which is kept on disk beside its binaries.  With no source, it is about none, and needs no open device.  */
     bool (*recall)(const char *source, const char *name, unsigned *number);
     void (*remember)(const char *source, const char *name, unsigned number);
 

@@ -32,6 +32,8 @@ struct launch {
     const struct spar_loop *loop; /* loop->kernel is not null */
     void *context;
     const uint64_t *count;             /* by level, outermost first; none is 0 */
+    uint64_t first;                    /* of level 0: the pool has run those before */
+    bool is_sliced;                    /* or will have, by the time that a kernel is built */
     struct launch_argument *arguments; /* one for each of loop->kernel->arguments */
     char *records;                     /* see results.h */
     size_t record_count;

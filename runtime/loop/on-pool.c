@@ -416,7 +416,7 @@ void run_job(struct span_runner *runner, const struct spar_form *form, const str
     keep_loop_errno(work.error);
 }
 
-static struct form_choice form_for(const struct spar_loop *loop, void *context, uint64_t iterations) {
+struct form_choice form_for(const struct spar_loop *loop, void *context, uint64_t iterations) {
     unsigned effects = effects_of_loop(loop);
     bool shows_order = effects & SPAR_LOOP_PRINTS ||
                        (effects && loop->assumptions && outside_effects_of(loop->assumptions)->leaving_parts);

@@ -1,6 +1,7 @@
 #ifndef SPAR_LOOP_ON_POOL_H
 #define SPAR_LOOP_ON_POOL_H
 
+#include "forms/choice.h"
 #include "loop/blocks.h"
 #include "loop/copies.h"
 
@@ -10,6 +11,9 @@ void run_on_workers(const struct spar_loop *loop, void *context, uint64_t iterat
 
 /* Runs some BLOCKS of a loop, on a context that has just their rows.  Returns the blocks' contexts, not yet merged.  */
 struct contexts run_blocks_apart(const struct spar_loop *loop, void *context, const struct blocks *blocks);
+
+/* The one that run_on_pool would take.  */
+struct form_choice form_for(const struct spar_loop *loop, void *context, uint64_t iterations);
 
 /* Stands between the pool and a runner that needs more than a context.  */
 struct span_runner {

@@ -18,6 +18,7 @@ struct phase phase_as_written(const struct kernel_run *run) {
                                   .members = run->kernel->members}};
     for (unsigned d = 0; d < only.grid.rank; d++)
         only.grid.size[d] = first->count[only.grid.rank - 1 - d];
+    only.grid.start[only.grid.rank - 1] = first->first;
     return only;
 }
 
@@ -57,10 +58,12 @@ static bool answers_well(const struct spar_kernel *kernel, const struct describe
     return true;
 }
 
-static struct spar_grid grid_of(const struct described_run *run, const struct spar_phase_kernel *way) {
+static struct spar_grid grid_of(const struct described_run *run, const struct spar_phase_kernel *way, uint64_t first) {
     struct spar_grid grid = {.rank = (unsigned)way->rank, .needs = (unsigned)way->kernel->needs};
-    for (unsigned d = 0; d < grid.rank; d++)
+    for (unsigned d = 0; d < grid.rank; d++) {
         grid.size[d] = most_trips(run, way->sides[d]);
+        grid.start[d] = run->forms->rows[way->sides[d]].loop == SPAR_NO_ROW ? first : 0;
+    }
     return grid;
 }
 
@@ -87,12 +90,13 @@ size_t list_phases(const struct launch *launch, const struct bindings *bindings,
         return 0;
     size_t count = 0;
     for (const struct spar_phase *each = mapping->phases; each < mapping->phases + mapping->phase_count; each++) {
-        struct phase made = {
-            .kernel = each->by_items->kernel, .grid = grid_of(&run, each->by_items), .shared = each->shared};
+        struct phase made = {.kernel = each->by_items->kernel,
+                             .grid = grid_of(&run, each->by_items, launch->first),
+                             .shared = each->shared};
         if (points_of(&made.grid) == 0)
             continue;
         if (each->shared) {
-            made.shared_grid = grid_of(&run, each->shared);
+            made.shared_grid = grid_of(&run, each->shared, launch->first);
             made.trips = mapping->rows[each->shared->longest].size ? (double)most_trips(&run, each->shared->longest)
                                                                    : guess_trips(bindings, &made.grid);
         }

@@ -144,7 +144,7 @@ static unsigned tuned_shape(const struct phase *phase, unsigned model, struct tu
     lock_acquire(&record->runs_lock);
     struct tuning *tuning = tuning_for(phase, model);
     unsigned shape = tuning->best;
-    bool is_open = tuning->tried < SHAPES;
+    bool is_open = timed_for && tuning->tried < SHAPES;
     if (is_open &&
         (++tuning->runs == FIRST_TIMED_RUN || (double)tuning->runs * tuning->nanoseconds >= TUNED_NANOSECONDS)) {
         *timed_for = tuning;
@@ -154,9 +154,9 @@ static unsigned tuned_shape(const struct phase *phase, unsigned model, struct tu
     return shape;
 }
 
-struct shaped_launch choose_shape(const struct phase *phase) {
+struct shaped_launch choose_shape(const struct phase *phase, bool may_try) {
     struct shaped_launch chosen = {.kernel = phase->kernel, .grid = phase->grid};
-    struct spar_shape shape = shapes[tuned_shape(phase, model_shape(phase), &chosen.timed_for)];
+    struct spar_shape shape = shapes[tuned_shape(phase, model_shape(phase), may_try ? &chosen.timed_for : NULL)];
     if (shape.size) {
         chosen.kernel = phase->shared->kernel;
         chosen.grid = phase->shared_grid;

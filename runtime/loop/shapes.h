@@ -10,7 +10,7 @@ struct shaped_launch {
     struct tuning *timed_for; /* null, or what wants to know how long it takes */
 };
 
-struct shaped_launch choose_shape(const struct phase *phase);
+struct shaped_launch choose_shape(const struct phase *phase, bool may_try);
 
 /* The time is infinite if the kernel could not be run.  */
 void note_shape_time(const struct phase *phase, struct tuning *tuning, double nanoseconds);

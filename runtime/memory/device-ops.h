@@ -18,6 +18,7 @@ struct spar_queue;
 struct spar_fault {
     bool no_device;       /* nothing went wrong: the machine has no such device */
     bool is_lack_of_code; /* nor here: the program has none for a device */
+    bool is_pending;      /* nor here: a kernel is being built */
     char text[512];       /* one line */
 };
 

@@ -4,8 +4,15 @@
 #include <errno.h>
 
 #include "core/interposers.h"
+#include "core/wait.h"
+#include "memory/table.h"
 
 static _Thread_local bool in_driver;
+static _Atomic int64_t nanoseconds;
+
+int64_t time_with_device(void) {
+    return atomic_load_explicit(&nanoseconds, memory_order_relaxed);
+}
 
 /* A sanitizer calls sigaction, and so this, before it has started.  */
 __attribute__((no_sanitize("address", "thread"))) bool is_in_driver(void) {
@@ -30,9 +37,12 @@ void enter_driver(struct thread_state *state) {
     if (fegetexcept() > 0 || !has_default_rounding() || flushes_subnormals())
         fesetenv(FE_DFL_ENV);
     state->was_in_driver = shield_program(true);
+    state->start = own_table && !state->was_in_driver ? now_nanoseconds() : 0;
 }
 
 void leave_driver(const struct thread_state *state) {
+    if (state->start)
+        atomic_fetch_add_explicit(&nanoseconds, now_nanoseconds() - state->start, memory_order_relaxed);
     shield_program(state->was_in_driver);
     load_float_environment(&state->floating_point);
     int lost = state->raised & ~fetestexcept(FE_ALL_EXCEPT);

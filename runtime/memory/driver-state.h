@@ -3,6 +3,7 @@
 #define SPAR_MEMORY_DRIVER_STATE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "core/float-environment.h"
 
@@ -10,6 +11,7 @@
 struct thread_state {
     int error, raised;
     bool was_in_driver;
+    int64_t start;
     struct float_environment floating_point;
 };
 
@@ -23,5 +25,8 @@ bool is_in_driver(void);
 
 /* It cannot if that file's library was loaded after the C library.  */
 bool can_shield_program(void);
+
+/* The nanoseconds that threads with a table have spent between the two calls.  */
+int64_t time_with_device(void);
 
 #endif

@@ -38,7 +38,7 @@ static bool describe(cl_device_id id, struct candidate *device, struct spar_faul
 }
 
 static bool fits(const struct candidate *device, const char *choice) {
-    if (!strcmp(choice, "auto") || !strcmp(choice, "gpu"))
+    if (!strcmp(choice, "auto") || !strcmp(choice, "any") || !strcmp(choice, "gpu"))
         return device->type & CL_DEVICE_TYPE_GPU;
     if (!strcmp(choice, "cpu"))
         return device->type & CL_DEVICE_TYPE_CPU;

@@ -52,7 +52,7 @@ static bool launch_tile(struct spar_queue *queue, struct spar_built_kernel *kern
                         const struct spar_layout *layout, const size_t *start, struct spar_fault *fault) {
     size_t items[SPAR_GRID_RANK];
     for (unsigned d = 0; d < grid->rank; d++) {
-        size_t first = grid->size[d], size = 0, groups = layout->groups[d];
+        size_t first = grid->size[d], size = grid->start[d], groups = layout->groups[d];
         if (!runs_on_any_grid(grid)) {
             first = start[d];
             size = smaller(grid->size[d] - first, SPAR_TILE_LIMIT(d));
@@ -72,7 +72,7 @@ static bool next_tile(const struct spar_grid *grid, size_t *start) {
             start[d] += SPAR_TILE_LIMIT(d);
             return true;
         }
-        start[d] = 0;
+        start[d] = grid->start[d];
     }
     return false;
 }
@@ -80,7 +80,7 @@ static bool next_tile(const struct spar_grid *grid, size_t *start) {
 bool opencl_launch(struct spar_queue *queue, struct spar_built_kernel *kernel, const struct spar_grid *grid,
                    const struct spar_layout *layout, const struct spar_parameter *arguments, size_t count,
                    bool *has_begun, struct spar_fault *fault) {
-    size_t start[SPAR_GRID_RANK] = {0};
+    size_t start[SPAR_GRID_RANK] = {grid->start[0], grid->start[1], grid->start[2]};
     bool good = true;
     *has_begun = false;
     pthread_mutex_lock(&kernel->lock);

@@ -20,7 +20,7 @@ unsigned opencl_choose_form(const struct spar_grid *grid, bool may_overlap, bool
     double iterations = 1;
     for (unsigned d = 0; d < grid->rank; d++) {
         iterations *= grid->size[d];
-        if (grid->size[d] > SPAR_TILE_LIMIT(d))
+        if (grid->size[d] > SPAR_TILE_LIMIT(d) || grid->may_start_late)
             form |= TILED;
     }
     if ((grid->needs & SPAR_NEEDS_ROWS) && (opencl_device.type & CL_DEVICE_TYPE_GPU) && grid->size[1] >= 4 * ROWS &&

@@ -46,6 +46,8 @@ static cl_program from_source(const char *source, const char *options, struct sp
 /* Null if the driver does not name itself, or memory is short.  */
 static char *cache_key(const char *source, const char *options) {
     static const cl_device_info facts[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
+    if (!source)
+        return strdup(options);
     char texts[sizeof facts / sizeof *facts][1024], *key;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
         if (clGetDeviceInfo(opencl_device.id, facts[i], sizeof texts[i], texts[i], NULL) != CL_SUCCESS)

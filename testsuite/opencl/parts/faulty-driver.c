@@ -1,6 +1,6 @@
 /* Preloaded, this makes an OpenCL CPU device pass for a GPU of one unit, and fails each call of the function that FAIL
    names from the FAIL_FROM'th on.  Like NVIDIA's driver, it disturbs rand.
-   FAIL=limit, memory or doubles takes away large buffers, all but 64 KiB, or double precision.  */
+   FAIL=limit, memory or doubles takes away large buffers, all but 64 KiB, or double precision.  SLOW_LAUNCHES makes each take 20 ms.  */
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -66,6 +66,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t *items, const size_t *group, cl_uint count, const cl_event *after,
                               cl_event *event) {
     if (fails(__func__)) return CL_OUT_OF_RESOURCES;
+    if (getenv("SLOW_LAUNCHES")) usleep(20000);
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, items, group, count, after, event);
 }
 
