@@ -107,9 +107,10 @@ static void finish_annotations() {
     add_forms_of_stages(leaves_data);
     if (!leaves_data)
         add_wide_stages();
-    finish_marked_loops();
-    if (serves_kernels() && !seen_error())
+    if (serves_kernels())
         export_device_functions();
+    finish_marked_loops();
+
     if ((leaves_data || serves_kernels()) && !seen_error())
         keep_data_resident(has_ranks);
     if (!seen_error())

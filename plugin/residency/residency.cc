@@ -137,7 +137,8 @@ void function_guards::plan() {
 
 tree place_in_source(const gimple *statement) {
     expanded_location place =
-        expand_location(gimple_has_location(statement) ? gimple_location(statement) : cfun->function_end_locus);
+        expand_location(LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION ? gimple_location(statement)
+                                                                                       : cfun->function_end_locus);
     char line[16];
     sprintf(line, ":%d", place.line);
     const char *text = ACONCAT((place.file ? place.file : "", line, NULL));

@@ -10,10 +10,10 @@ mkdir -m 700 cache
 run() {
     expect_output '0 wrong' env LD_PRELOAD=./faulty.so XDG_CACHE_HOME="$PWD/cache" SPAR_DEVICE=auto SPAR_STATS=1 "$@" 2>statistics
 }
-runs_on() { sed -n "s/^loop at .*: \([0-9,]*\) runs*, .* on the $1.*/\1/p" statistics | tr -d ,; }
+runs_on() { sed -n "s/^spar: loop at .*: \([0-9,]*\) runs*, .* on the $1.*/\1/p" statistics | tr -d ,; }
 
 run ./placed 0 1
-! grep -q '^device' statistics || fail "a short program started the driver"
+! grep -q '^spar: device' statistics || fail "a short program started the driver"
 
 run SLOW_LAUNCHES=1 ./placed 5000 1
 [ "$(runs_on device)" -ge 1 ] || fail "the device was not tried: $(cat statistics)"

@@ -13,7 +13,7 @@ for form in written lanes; do
     expect_output "$(./plain)" env SPAR_DEVICE=cpu SPAR_FORM=$form SPAR_STATS=1 ./parallel 2>$form
 done
 ! grep -E 'kernel .*_(items|tiles|groups):' written || fail "SPAR_FORM=written ran another kernel"
-for kernel in 'product_loop._phase1_items: 4' 'product_loop._phase2_tiles' 'triangle_loop._tiles' 'by_rows_loop._tiles' \
+for kernel in 'product_loop._phase1_items: 5' 'product_loop._phase2_tiles' 'triangle_loop._tiles' 'by_rows_loop._tiles' \
     'sparse_loop._groups' 'normalize_loop._groups' 'shift_loop._items: 1 run' 'shift_loop.: 1 run'; do
     grep -q "kernel $kernel" lanes || fail "no kernel $kernel ran: $(cat lanes)"
 done

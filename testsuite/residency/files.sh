@@ -24,8 +24,8 @@ spar -O2 main.c ./libfield.so -o parallel
 expect_traffic files 2 1
 expect_traffic helpers 2 1
 SPAR_DEVICE=cpu SPAR_STATS=1 ./parallel table 2>statistics >/dev/null
-grep -q '^  main.c:11 sent 11' statistics || fail "$(cat statistics)"
-grep -q '^  main.c:43 dropped the copy of 10' statistics || fail "$(cat statistics)"
+grep -q '^spar:   main.c:11 sent 11' statistics || fail "$(cat statistics)"
+grep -q '^spar:   main.c:43 dropped the copy of 10' statistics || fail "$(cat statistics)"
 
 # The function that takes the library's place runs, and finds its data.
 echo '#include "field.h"

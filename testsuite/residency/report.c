@@ -12,10 +12,9 @@ float simulate(int n, const float *in, float *grid, float *out) {
         /* { dg-message "writes .out., which goes to the device only if the stores leave gaps" .-1 } */
         /* { dg-message "reduces .total., whose partial results come back at once" .-2 } */
         for (int i = 0; i < n; i++) total += out[i] = grid[i];
-        float corner = out[0]; /* { dg-message "the host reads .out. here" } */
-        grid[5] = corner;      /* { dg-message "the host writes .grid. here" } */
-        if (step == 50)
-            checkpoint(); /* { dg-message "all data comes back .* since .checkpoint. may touch any of it" } */
+        float corner = out[0];        /* { dg-message "the host reads .out. here" } */
+        grid[5] = corner;             /* { dg-message "the host writes .grid. here" } */
+        if (step == 50) checkpoint(); /* { dg-message "what .checkpoint. may touch comes back" } */
     }
     return total; /* { dg-message "all data comes back .* for a return" } */
 }

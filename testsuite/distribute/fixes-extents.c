@@ -1,5 +1,5 @@
 /* Each extent that an error offers compiles, and gives the sequential output.  */
-/* { dg-options "-fspar-backend=gpu" } */
+/* { dg-options "-fspar-backend=mpi" } */
 #include <stdio.h>
 
 enum { N = 64, table_count = 8, weights_count = 8, rows_count = N, rows_columns = 8 };
@@ -9,7 +9,7 @@ struct model {
 };
 
 static void look_up(const int *index, const int *table, const struct model *model, int **rows, int *out) {
-#pragma spar gpu
+#pragma spar gpu distribute
     for (int i = 0; i < N; i++) {
         /* { dg-error "elements of 'table'" .+1 } { dg-spar-fixes {extent(table[COUNT])} } */
         out[i] = table[index[i]];
