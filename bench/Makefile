@@ -60,6 +60,10 @@ $(foreach name,vector-add matrix-product jacobi dot-product sparse, \
 $(foreach name,$(if $(HAVE_OFFLOAD),vector-add matrix-product jacobi), \
     $(call openmp_peer,$(name),offload,$(call around,$(name)) $(here)/$(name)/openmp.c,$(OFFLOAD)))
 
+nests := $(here)/nests/main.c $(here)/nests/nests.h $(SRCDIR)/examples/count.h
+$(call program,nests,threads gpu,$(nests) $(here)/nests/nests.c)
+$(call opencl_peer,nests,$(nests) $(here)/nests/opencl.c)
+
 launch := $(here)/launch/main.c $(here)/launch/launch.h $(SRCDIR)/examples/count.h
 $(call program,launch,gpu,$(launch) $(here)/launch/launch.c)
 $(call opencl_peer,launch,$(launch) $(here)/launch/opencl.c)

@@ -100,6 +100,9 @@ DEVICE_PROBLEMS = {
     "dot-product": Problem("500 products of 2^24 doubles", "dot-product", [1 << 24, 500], LINES),
     "sparse": Problem("400 products with 2^21 rows", "sparse", [1 << 21, 200], LINES),
     "lattice-boltzmann": Problem("500 steps of 2,048 by 1,024 cells", "lattice-boltzmann", [2048, 1024, 250], PLANES),
+    "nest-product": Problem("one mark: 20 products of side 4,096", "nests", ["product", 4096, 20], (), ["product", 4096, 1]),
+    "nest-stencil": Problem("one mark: 100 steps of side 512", "nests", ["stencil", 512, 50], ("32x8", "64x4", "128x2")),
+    "nest-sparse": Problem("one mark: 200 products with 150,000 long rows", "nests", ["sparse", 150_000, 200]),
 }
 POOL_PROBLEMS = {
     "pool-vector-add": Problem("20,000 sums of 2^18 floats", "vector-add", [1 << 18, 20_000]),

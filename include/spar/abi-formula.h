@@ -37,6 +37,26 @@ enum spar_operation {
     SPAR_LOAD     /* the unsigned integer of c bytes at a + b, or 0 behind a null pointer; b and c are numbers */
 };
 
+/* How many of a, b and c are formulas.  They come first.  */
+static inline int spar_operand_count(int64_t operation) {
+    switch (operation) {
+    case SPAR_CONSTANT:
+    case SPAR_ARGUMENT:
+    case SPAR_COUNTER:
+    case SPAR_ADDRESS:
+        return 0;
+    case SPAR_TRIP:
+    case SPAR_ANY:
+    case SPAR_WRAP:
+    case SPAR_LOAD:
+        return 1;
+    case SPAR_SELECT:
+        return 3;
+    default:
+        return 2;
+    }
+}
+
 struct spar_formula {
     int64_t operation, a, b, c;
 };

@@ -79,6 +79,9 @@ struct spar_storage {
     int64_t argument, kind;
     int64_t size; /* of a slice: a formula */
     int64_t copy; /* the spar_copy that the first slices are merged into, or -1 */
+    /* Null, or what merges those slices into the first: on a grid of the elements, with a buffer, a long distance between
+   slices, and their ulong number.  */
+    const struct spar_kernel *fold;
 };
 
 /* Pointers that the kernel loads, `stride` bytes apart, each to a row of `size` bytes (a formula), or with SPAR_ENCLOSING

@@ -11,7 +11,7 @@ tree formula_writer::place_of(formula f) {
     const HOST_WIDE_INT given[] = {content.a, content.b, content.c};
     tree operands[ARRAY_SIZE(given)];
     for (int i = 0; i < int(ARRAY_SIZE(given)); i++)
-        operands[i] = i < formula_operand_count(content) ? place_of(given[i]) : abi_number(given[i]);
+        operands[i] = i < spar_operand_count(content.operation) ? place_of(given[i]) : abi_number(given[i]);
     if (content.operation == SPAR_ADDRESS)
         operands[0] = pointer_to_variable(table.variable_of(f));
     places.put(f, written.length());

@@ -119,7 +119,7 @@ static bool follows_outer_index(const formula_table &table, formula f, bitmap se
         return false;
     const spar_formula &content = table[f];
     const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
-    for (int i = content.operation == SPAR_SELECT; i < formula_operand_count(content); i++)
+    for (int i = content.operation == SPAR_SELECT; i < spar_operand_count(content.operation); i++)
         if (follows_outer_index(table, operands[i], seen))
             return true;
     return content.operation == SPAR_COUNTER && content.a == 0;

@@ -335,3 +335,23 @@ written_kernel write_kernel(const vec<const written_step *> &steps, const vec<in
     release_texts();
     return written;
 }
+
+written_kernel write_fold(const written_step *step, unsigned storage) {
+    const step_storage &slices = step->storage[storage];
+    if (!slices.combination)
+        return {};
+    text source;
+    source.add("#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n"
+               "__kernel void spar_fold(ulong start, uint size, __global uchar *slices, long stride, ulong count)\n{\n"
+               "    if (get_global_id(0) >= size) return;\n    __global %s *first = (__global %s *)slices + start + "
+               "get_global_id(0);\n    %s a = *first;\n",
+               slices.scalar, slices.scalar, slices.scalar);
+    source.add("#pragma unroll 32\n    for (ulong other = 1; other < count; other++) {\n"
+               "        %s b = *(__global %s *)((__global uchar *)first + other * stride);\n        a = %s;\n    }\n   "
+               " *first = a;\n}\n",
+               slices.scalar, slices.scalar, slices.combination);
+    written_kernel written = {
+        .name = "spar_fold", .source = xstrdup(source.string()), .needs = 0, .imports = NULL_TREE};
+    release_texts();
+    return written;
+}

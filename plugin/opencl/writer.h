@@ -17,6 +17,7 @@
 bool check_kernel(const kernel_plan &plan);
 const written_step *write_step(const kernel_plan &plan);
 written_kernel write_kernel(const vec<const written_step *> &steps, const vec<int> &first_equal);
+written_kernel write_fold(const written_step *step, unsigned storage);
 void finish_kernel_file();
 
 namespace opencl {

@@ -46,14 +46,14 @@ static bool is_dealt_in_blocks(const struct spar_loop *loop) {
 
 static void list_values(const struct spar_loop *loop, void *context) {
     const struct launch launch = {.loop = loop, .context = context};
-    const bool *is_in_formulas = kernel_record(loop->kernel)->is_in_formulas;
+    const unsigned char *roles = kernel_record(loop->kernel)->roles;
     values.count = 0;
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
         LIST_APPEND(&values, ((const uint64_t *)context)[d]);
     if (is_dealt_in_blocks(loop))
         LIST_APPEND(&values, fixed_blocks(loop, context).end);
     for (int64_t i = 0; i < loop->kernel->argument_count; i++)
-        if (is_in_formulas[i])
+        if (roles[i])
             LIST_APPEND(&values, given_value(&launch, &loop->kernel->arguments[i]));
 }
 

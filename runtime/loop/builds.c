@@ -6,6 +6,7 @@
 #include "core/sanitizer.h"
 #include "loop/device-module.h"
 #include "loop/imports.h"
+#include "loop/recall.h"
 
 enum { NAP_NANOSECONDS = 100000, FIRST_LAUNCH_NANOSECONDS = 2000000 };
 
@@ -24,13 +25,11 @@ struct build {
 };
 
 static struct kernel_record *new_record(const struct spar_kernel *kernel) {
-    struct kernel_record *record = calloc(1, sizeof *record + kernel->argument_count * sizeof(bool));
+    struct kernel_record *record = calloc(1, sizeof *record + kernel->argument_count);
     if (!record)
         fatal("out of memory");
 
-    for (int64_t i = 0; i < kernel->formula_count; i++)
-        if (kernel->formulas[i].operation == SPAR_ARGUMENT)
-            record->is_in_formulas[kernel->formulas[i].a] = true;
+    find_roles(kernel, record->roles);
     return record;
 }
 

@@ -27,7 +27,7 @@ struct kernel_record {
     struct tuning *tunings;
     unsigned pool_time_count, latest_pool_time;
     struct pool_time pool_times[PAST_RUNS];
-    bool is_in_formulas[]; /* by argument */
+    unsigned char roles[]; /* by argument; see recall.h */
 };
 
 struct kernel_record *kernel_record(const struct spar_kernel *kernel);

@@ -231,6 +231,8 @@ static void collect(struct attempt *attempt) {
     struct bindings *bindings = &attempt->bindings;
     struct kernel_run *run = attempt->run;
     device_changes(bindings->table, bindings->uses, bindings->use_count);
+    if (attempt->rows.found)
+        attempt->rows.found->written_at = bindings->table->memos.additions;
     for (size_t i = 0; run->inspect && i < bindings->use_count; i++)
         if (i >= bindings->count || !lasts_one_run(bindings->items[i].described))
             run->inspect(run, bindings->table, &bindings->uses[i], rows_argument(&attempt->rows, bindings, i));

@@ -110,7 +110,7 @@ static void add_fetches(struct launch *launch) {
             struct byte_range *read = &launch->arguments[kernel->arguments[i].base].use.read;
             *read = bytes_hull(*read, arguments[i].fetched);
             footprint_add(launch->footprint, SPAR_READ, arguments[i].fetched, NULL);
-            if (kernel_record(kernel)->is_in_formulas[i])
+            if (kernel_record(kernel)->roles[i])
                 LIST_APPEND(&launch->footprint->premises,
                             (struct premise){.place = arguments[i].fetched, .value = arguments[i].value});
         }

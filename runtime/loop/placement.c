@@ -59,7 +59,7 @@ static uint64_t key_of_run(const struct spar_loop *loop, const void *context) {
     for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
         key = mix_key(key, ((const uint64_t *)context)[d]);
     for (int64_t i = 0; i < kernel->argument_count; i++)
-        if (record->is_in_formulas[i] && kernel->arguments[i].passing == SPAR_PASS_SCALAR)
+        if (record->roles[i] && kernel->arguments[i].passing == SPAR_PASS_SCALAR)
             key = mix_key(key, given_value(&launch, &kernel->arguments[i]));
     return key;
 }

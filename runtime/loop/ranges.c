@@ -168,8 +168,7 @@ static void note_sizes(struct range_finder *finder) {
         arguments[kernel->rows[i].argument].size = amount(finder->walk, kernel->rows[i].size);
 }
 
-/* A fetched value stands for the whole run only if no other pointer lets the loop change it.  */
-static bool may_overwrite_fetched(const struct launch *launch) {
+bool may_overwrite_fetched(const struct launch *launch) {
     const struct spar_kernel *kernel = launch->loop->kernel;
     for (int64_t i = 0; i < kernel->argument_count; i++) {
         struct byte_range fetched = launch->arguments[i].fetched;

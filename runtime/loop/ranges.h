@@ -11,6 +11,9 @@ const char *find_ranges(const struct launch *launch);
     */
 bool fetch_value(const struct launch *launch, struct launch_argument *argument);
 
+/* A fetched value stands for the whole run only if no other pointer lets the loop change it.  */
+bool may_overwrite_fetched(const struct launch *launch);
+
 /* Of an access in the walk's present piece.  */
 struct cell cell_of(struct walk *walk, const struct linear *address, const struct linear *size);
 

@@ -5,6 +5,11 @@
 
 #include "loop/launch.h"
 
+/* Bits, for what an argument does in the formulas.  A mere base only has numbers added, to give its own addresses.  */
+enum { IS_BASE = 1, IS_NUMBER = 2 };
+
+void find_roles(const struct spar_kernel *kernel, unsigned char *zeroed_roles);
+
 /* Does what find_ranges would for arguments with these values, if a run like this one is remembered.  */
 bool recall_ranges(struct launch *launch, const uint64_t *values);
 

@@ -17,6 +17,7 @@ const char *rows_gather(struct row_set *set, struct bindings *bindings) {
         bool is_written = row->described->flags & SPAR_WRITE;
         struct memory_use *use = &bindings->uses[bindings->use_count++];
         *(is_written ? &use->written : &use->read) = row->range;
+        use->spares_memos = found->written_at == bindings->table->memos.additions;
         for (const struct binding *other = bindings->items; other < bindings->items + bindings->count; other++) {
             bindings->rows_overlap |= bytes_overlap(row->range, is_written ? other->reach : other->written);
             if (is_written && bytes_overlap(row->range, other->argument->fetched))

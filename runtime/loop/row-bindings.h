@@ -7,7 +7,7 @@
 
 /* Starts zeroed.  */
 struct row_set {
-    const struct found_rows *found;
+    struct found_rows *found;
     LIST_OF(uint64_t) places;
     struct memory_use *uses;
 };

@@ -169,7 +169,7 @@ static void fill_memo(struct gathering *state, struct memo *memo) {
     ranges_sort(&memo->objects, 0);
 }
 
-const struct found_rows *find_rows(struct copy_table *table, const struct launch *launch) {
+struct found_rows *find_rows(struct copy_table *table, const struct launch *launch) {
     const struct spar_kernel *kernel = launch->loop->kernel;
     struct {
         struct holder first;

@@ -20,11 +20,12 @@ struct found_rows {
     const char *trouble;     /* null, or why the run cannot go to a device */
     bool overlap;            /* what one argument writes, another reaches */
     struct byte_range stack; /* if some lie there */
+    uint64_t written_at;     /* the memos' additions, when a kernel last wrote these */
     size_t count;
     struct row rows[]; /* by address */
 };
 
 /* Follows the pointers, unless the table has a memo of that.  The result is good until the next memo is made.  */
-const struct found_rows *find_rows(struct copy_table *table, const struct launch *launch);
+struct found_rows *find_rows(struct copy_table *table, const struct launch *launch);
 
 #endif

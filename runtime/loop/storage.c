@@ -5,7 +5,10 @@
 
 #include "core/fatal.h"
 #include "core/sizes.h"
+#include "loop/builds.h"
 #include "loop/copies.h"
+#include "loop/device-module.h"
+#include "memory/traffic.h"
 
 enum {
     DEVICE_SHARE = 16, /* slices take at most this part of the device's memory, */
@@ -13,6 +16,7 @@ enum {
     /* The host merges these one by one.  */
     MOST_MERGED_SLICES = 16 << 10,
     MOST_MERGED_BYTES = 16 << 20,
+    MOST_UNFOLDED_BYTES = 256 << 10,
     /* Starting and folding slices must not dwarf the loop itself.  */
     FOLDED_BYTES_PER_ITERATION = 32,
     FEWEST_FOLDED_BYTES = 16 << 20,
@@ -121,12 +125,38 @@ static void merge_partials(struct copy_table *table, const struct binding *bindi
     free(partials);
 }
 
+/* Returns how many slices are left for the host.    */
+static size_t fold_on_device(struct copy_table *table, const struct binding *binding,
+                             const struct spar_storage *storage, size_t count) {
+    if (!storage->fold || count * slice_stride(binding) <= MOST_UNFOLDED_BYTES)
+        return count;
+    const struct spar_kernel_ops *ops = device_kernel_ops();
+    size_t elements = binding->argument->size / binding->launch->loop->copies[storage->copy].element.size;
+    struct spar_grid grid = {.rank = 1, .size = {elements}, .most_owners = SIZE_MAX};
+    struct spar_fault fault;
+    struct spar_layout layout;
+    struct spar_built_kernel *built =
+        device_kernel(storage->fold, ops->choose_form(&grid, false, false), WAITS_FOR_BUILD, &fault);
+    const struct spar_parameter parameters[] = {{.value = (uintptr_t)binding->buffer->handle},
+                                                {.value = slice_stride(binding), .size = sizeof(int64_t)},
+                                                {.value = count, .size = sizeof(uint64_t)}};
+    bool has_begun;
+    if (!built || !ops->lay_out(built, &grid, &layout, &fault) ||
+        !ops->launch(table->commands.queue, built, &grid, &layout, parameters, 3, &has_begun, &fault))
+        return count;
+    command_queue_will_use(&table->commands, binding->buffer);
+    command_queue_count_command(&table->commands);
+    if (is_observed)
+        tally_launch(storage->fold->name, table->place);
+    return 1;
+}
+
 void storage_merge(struct bindings *bindings, const struct spar_grid *grid, const struct spar_layout *layout) {
     for (const struct binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++) {
         const struct spar_storage *storage = storage_of(binding);
         if (storage && storage->copy >= 0)
             merge_partials(bindings->table, binding, &binding->launch->loop->copies[storage->copy],
-                           count_partials(storage, grid, layout));
+                           fold_on_device(bindings->table, binding, storage, count_partials(storage, grid, layout)));
     }
 }
 

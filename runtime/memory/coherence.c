@@ -90,11 +90,13 @@ void device_changes(struct copy_table *table, const struct memory_use *uses, siz
         if (!bytes_in(uses[i].written))
             continue;
         state_map *states = &table_region(table, uses[i].written)->states;
-        outdate_memos(&table->memos, uses[i].written, false);
+        if (!uses[i].spares_memos)
+            outdate_memos(&table->memos, uses[i].written, false);
         states_change(states, uses[i].filled, ANY_STATE, CHANGED);
         states_change(states, uses[i].written, ON_BOTH_SEEN, CHANGED_IN_PART);
     }
     table->host_accesses = table->host_misses = 0;
+    table->kernels++;
 }
 
 static void list_downloads(struct copy_table *table, const struct region *region, struct byte_range range,

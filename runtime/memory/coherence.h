@@ -12,6 +12,7 @@
 struct memory_use {
     struct byte_range read, written;
     struct byte_range filled; /* the part of `written` of which it writes every byte */
+    bool spares_memos;        /* it is known to write none of their inputs */
 };
 
 static inline struct byte_range use_reach(const struct memory_use *use) {

@@ -18,6 +18,7 @@ enum {
     EXACT_MISSES = 2,
     SCATTERED_MISSES = 32, /* that cost about as much as moving a megabyte */
     FIRST_MARGIN = 64,
+    NEAR_MISS_SHIFT = 3,
     LARGEST_MARGIN_SHIFT = 22,
     /* Once the calls since the last kernel have cost what moving all the data would, it is moved, and they stop.  */
     CALLS_PER_TRANSFER = 20000,
@@ -32,9 +33,10 @@ static struct copy_table *table_in_use(void) {
     return table_is_in_use(own_table) ? own_table : NULL;
 }
 
+/* A host that is this busy would spend more on searching the memos than they save.  */
 static void note_host_use(struct byte_range range, enum spar_host_use use) {
     if (use != SPAR_HOST_READS && own_table && own_table->memos.valid)
-        outdate_memos(&own_table->memos, range, true);
+        outdate_memos(&own_table->memos, own_table->host_accesses < CALLS_PER_TRANSFER ? range : ALL_MEMORY, true);
 }
 
 static void take(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
@@ -56,7 +58,7 @@ static bool is_asked_too_often(struct copy_table *table) {
 }
 
 /* The first region in which the host cannot simply go ahead.  */
-static const struct region *find_miss(const struct copy_table *table, struct byte_range range, enum spar_host_use use) {
+static struct region *find_miss(const struct copy_table *table, struct byte_range range, enum spar_host_use use) {
     for (size_t i = table_first_after(table, range.begin);
          i < table->regions.count && table->regions.items[i].range.begin < range.end; i++)
         if (states_any(&table->regions.items[i].states, range, use == SPAR_HOST_READS ? NEWER_ON_DEVICE : ON_DEVICE))
@@ -101,12 +103,14 @@ static void access_on_ranks(struct byte_range range, enum spar_host_use use) {
 }
 
 /* Returns the margin's logarithm, or 0 for none.  */
-static size_t count_miss(struct copy_table *table, struct byte_range range) {
-    bool is_near =
-        table->host_misses++ > 0 && bytes_overlap(range, with_margin(table->last_miss, table->near_misses + 1));
-    table->near_misses = is_near ? smaller(table->near_misses + 1, LARGEST_MARGIN_SHIFT) : 0;
-    table->last_miss = range;
-    size_t shift = table->near_misses >= EXACT_MISSES ? table->near_misses : 0;
+static size_t count_miss(struct copy_table *table, struct region *region, struct byte_range range) {
+    bool is_near = region->kernels == table->kernels &&
+                   bytes_overlap(range, with_margin(region->last_miss, region->near_misses + 1));
+    region->near_misses = is_near ? smaller(region->near_misses + NEAR_MISS_SHIFT, LARGEST_MARGIN_SHIFT) : 0;
+    region->last_miss = range;
+    region->kernels = table->kernels;
+    table->host_misses++;
+    size_t shift = region->near_misses >= EXACT_MISSES * NEAR_MISS_SHIFT ? region->near_misses : 0;
     return table->host_misses > SCATTERED_MISSES
                ? smaller(larger(shift, table->host_misses - SCATTERED_MISSES), LARGEST_MARGIN_SHIFT)
                : shift;
@@ -114,14 +118,14 @@ static size_t count_miss(struct copy_table *table, struct byte_range range) {
 
 static void access_on_device(struct copy_table *table, struct byte_range range, enum spar_host_use use) {
     note_host_use(range, use);
-    const struct region *missed = find_miss(table, range, use);
+    struct region *missed = find_miss(table, range, use);
     if (!missed) {
         if (is_asked_too_often(table))
             take(table, ALL_MEMORY, SPAR_HOST_WRITES);
         return;
     }
     bool is_scattered = bytes_in(range) < LARGEST_GAP && bytes_in(range) < bytes_in(missed->range) / 4;
-    size_t shift = is_scattered ? count_miss(table, range) : 0;
+    size_t shift = is_scattered ? count_miss(table, missed, range) : 0;
     if (shift) {
         struct byte_range wide = with_margin(range, shift);
         range = bytes_hull(range, bytes_common(wide, missed->range));

@@ -56,6 +56,7 @@ struct memo *add_memo(struct memos *memos, const void *owner, const void *key, s
     if (memo == end)
         memo = &memos->items[memos->made++ % MOST_MEMOS];
     memos->valid += !memo->is_valid;
+    memos->additions++;
     release_memo(memo);
     *memo = (struct memo){.owner = owner, .key = malloc(size), .is_valid = true};
     if (!memo->key)

@@ -21,11 +21,12 @@ struct memo {
     range_list objects; /* likewise, but only the host's, which may free them */
 };
 
-enum { MOST_MEMOS = 64 };
+enum { MOST_MEMOS = 256 };
 
 struct memos {
     struct memo items[MOST_MEMOS];
     size_t made, valid;
+    uint64_t additions; /* those that take an old one's place too */
 };
 
 /* An owner's keys have one size.  Null if there is no valid one.  */

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/map.h"
+#include "core/sizes.h"
 #include "memory/coherence.h"
 #include "memory/driver-state.h"
 
@@ -241,19 +243,41 @@ static bool are_together(const struct copy_table *table, const struct byte_range
     return true;
 }
 
+/* The rows of other tables tend to lie next to these, and would each make them all move again.  */
+static struct byte_range with_free_margins(const struct copy_table *table, struct byte_range range) {
+    size_t end, first = find_overlapping(table, range, &end), margin = bytes_in(range) / 6;
+    uintptr_t lowest = first > 0 ? table->regions.items[first - 1].range.end : LINE;
+    uintptr_t highest = end < table->regions.count ? table->regions.items[end].range.begin : UINTPTR_MAX;
+    return (struct byte_range){range.begin - smaller(margin, range.begin - lowest),
+                               range.end + smaller(margin, highest - range.end)};
+}
+
+/* Regions that share a buffer stay together, or two kernels would move a region that both use back and forth.  */
+static range_list list_clusters(const struct copy_table *table, const struct byte_range *ranges, size_t count) {
+    range_list clusters = {0};
+    struct map moved = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t end, first = find_overlapping(table, ranges[i], &end);
+        LIST_APPEND(&clusters, ranges[i]);
+        for (; first < end; first++)
+            *map_at(&moved, (uintptr_t)table->regions.items[first].buffer, 0) = true;
+    }
+    LIST_EACH (region, &table->regions)
+        if (map_get(&moved, (uintptr_t)region->buffer, 0))
+            LIST_APPEND(&clusters, region->range);
+    map_release(&moved);
+    ranges_sort(&clusters, LARGEST_GAP);
+    LIST_EACH (cluster, &clusters)
+        *cluster = with_free_margins(table, with_overlapping(table, *cluster));
+    ranges_sort(&clusters, 0);
+    return clusters;
+}
+
 bool table_place_together(struct copy_table *table, const struct byte_range *ranges, size_t count,
                           struct spar_fault *fault) {
     if (are_together(table, ranges, count))
         return true;
-    LIST_OF(struct byte_range) clusters = {0};
-    for (size_t i = 0; i < count; i++) {
-        struct byte_range range = with_overlapping(table, ranges[i]);
-        struct byte_range *last = clusters.count ? &clusters.items[clusters.count - 1] : NULL;
-        if (last && range.begin <= last->end + LARGEST_GAP)
-            *last = bytes_hull(*last, range);
-        else
-            LIST_APPEND(&clusters, range);
-    }
+    range_list clusters = list_clusters(table, ranges, count);
     size_t size = 0;
     for (size_t i = 0; i < clusters.count; i++)
         size += bytes_in(clusters.items[i]) + 2 * LINE;

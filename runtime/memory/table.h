@@ -15,6 +15,11 @@ struct region {
     struct device_buffer *buffer;
     bool fills_buffer; /* it may grow as far as the buffer reaches */
     state_map states;
+
+    /* The host's latest miss, the table's kernels until then, and how many in a row have been close to the one before.  */
+    struct byte_range last_miss;
+    uint64_t kernels;
+    size_t near_misses;
 };
 
 struct copy_table {
@@ -23,9 +28,8 @@ struct copy_table {
     segment_list segments;          /* scratch space */
     struct memos memos;
     size_t host_accesses, host_misses; /* since the last kernel */
-    size_t near_misses;                /* in a row, each close to the one before */
-    struct byte_range last_miss;
-    const char *place; /* in the source, of what the thread is doing; only if the process is observed */
+    uint64_t kernels;                  /* that have run */
+    const char *place;                 /* in the source, of what the thread is doing; only if the process is observed */
 };
 
 /* Null until the thread has used a device.  */

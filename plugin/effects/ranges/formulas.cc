@@ -2,25 +2,6 @@
 
 #include "effects/ranges/formulas.h"
 
-int formula_operand_count(const spar_formula &content) {
-    switch (content.operation) {
-    case SPAR_CONSTANT:
-    case SPAR_ARGUMENT:
-    case SPAR_COUNTER:
-    case SPAR_ADDRESS:
-        return 0;
-    case SPAR_TRIP:
-    case SPAR_ANY:
-    case SPAR_WRAP:
-    case SPAR_LOAD:
-        return 1;
-    case SPAR_SELECT:
-        return 3;
-    default:
-        return 2;
-    }
-}
-
 /* An existing formula with the same value, or UNKNOWN_FORMULA.  */
 formula formula_table::simplified(const spar_formula &f) {
     auto is = [this](formula operand, HOST_WIDE_INT number) {
@@ -58,7 +39,7 @@ formula formula_table::make(spar_operation operation, HOST_WIDE_INT a, HOST_WIDE
                   .varies = is_data || operation == SPAR_COUNTER || operation == SPAR_TRIP,
                   .depends_on_data = is_data};
     const HOST_WIDE_INT operands[] = {a, b, c};
-    for (int i = 0; i < formula_operand_count(made.content); i++) {
+    for (int i = 0; i < spar_operand_count(made.content.operation); i++) {
         if (operands[i] == UNKNOWN_FORMULA)
             return UNKNOWN_FORMULA;
         made.varies |= varies(operands[i]);

@@ -71,7 +71,4 @@ class formula_table {
     hash_map<int_hash<hashval_t, 0, 1>, formula> by_hash;
 };
 
-/* How many of a, b and c are formulas.  They come first.  */
-int formula_operand_count(const spar_formula &content);
-
 #endif

@@ -171,7 +171,7 @@ bool value_reader::has_only_trips_around(basic_block block, formula f, bitmap se
     if (content.operation == SPAR_TRIP && !flow_bb_inside_loop_p(get_loop(cfun, content.b), block))
         return false;
     const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
-    for (int i = 0; i < formula_operand_count(content); i++)
+    for (int i = 0; i < spar_operand_count(content.operation); i++)
         if (!has_only_trips_around(block, operands[i], seen))
             return false;
     return true;

@@ -7,6 +7,7 @@
 #include "emit/formulas.h"
 #include "emit/reductions.h"
 #include "loop/lower/lower.h"
+#include "loop/plan/backends.h"
 #include "roots.h"
 #include "emit/interposers.h"
 
@@ -194,6 +195,13 @@ static tree describe_assertion(const described_assertion &assertion) {
     });
 }
 
+static tree describe_fold(const loop_plan *loop, unsigned storage) {
+    written_kernel fold = loop->step && !loop->kernel.storage[storage].is_in_context
+                              ? kernels->write_fold(loop->step, storage)
+                              : written_kernel{};
+    return fold.source ? pointer_to_variable(describe_bare_kernel(fold)) : null_pointer_node;
+}
+
 static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel) {
     auto_vec<tree> arguments, elements, accesses, storage, rows, assertions;
     formula_writer formulas(loop->formulas);
@@ -215,6 +223,7 @@ static tree describe_kernel(const loop_plan *loop, const written_kernel &kernel)
             {&spar_storage::kind, abi_number(storage_kind(loop->kernel, each))},
             {&spar_storage::size, formulas.place_of(each.size_formula)},
             {&spar_storage::copy, abi_number(each.copy)},
+            {&spar_storage::fold, describe_fold(loop, storage.length())},
         }));
     for (const described_rows &each : loop->rows)
         rows.safe_push(abi_constant<spar_rows>({

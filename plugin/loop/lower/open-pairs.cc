@@ -45,7 +45,7 @@ formula pair_writer::without_idle_wraps(formula f) {
         return *known;
     const spar_formula content = table[f];
     HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
-    for (int i = 0; i < formula_operand_count(content); i++)
+    for (int i = 0; i < spar_operand_count(content.operation); i++)
         operands[i] = without_idle_wraps(operands[i]);
     formula result = content.operation == SPAR_WRAP && is_idle_wrap(table, f)
                          ? formula(operands[0])

@@ -12,6 +12,8 @@ struct kernel_writer {
     const written_step *(*write_step)(const kernel_plan &plan);
     /* In any function.  `first_equal` is as in spar_fusion, and may be empty for one step. */
     written_kernel (*write_kernel)(const vec<const written_step *> &steps, const vec<int> &first_equal);
+    /* See spar_storage.  It has no source if only the host can merge. */
+    written_kernel (*write_fold)(const written_step *step, unsigned storage);
     /* After the loop's own kernel: those of spar/abi-mapping.h. */
     void (*add_mapping)(loop_plan *loop);
     /* Once, after the last kernel. */

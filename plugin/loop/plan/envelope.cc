@@ -23,7 +23,7 @@ span span_of(const formula_table &table, formula f, int depth = DEEPEST) {
     const spar_formula &content = table[f];
     if (content.operation == SPAR_CONSTANT)
         return {.low = content.a, .high = content.a};
-    if (depth == 0 || formula_operand_count(content) == 0)
+    if (depth == 0 || spar_operand_count(content.operation) == 0)
         return ENDLESS;
     auto operand = [&](HOST_WIDE_INT which) { return span_of(table, which, depth - 1); };
     switch (content.operation) {

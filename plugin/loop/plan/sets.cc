@@ -80,7 +80,7 @@ void instance_space::collect(formula f, bitmap seen) {
         is_exact &= has_limit(content);
     }
     const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
-    for (int i = 0; i < formula_operand_count(content) && (is_affine(table, f) || has_limit(content)); i++)
+    for (int i = 0; i < spar_operand_count(content.operation) && (is_affine(table, f) || has_limit(content)); i++)
         collect(operands[i], seen);
 }
 

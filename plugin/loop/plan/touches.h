@@ -87,7 +87,7 @@ template <typename visitor> void walk_formula(const formula_table &table, formul
         return;
     const spar_formula content = table[f];
     const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
-    for (int i = 0; i < formula_operand_count(content); i++)
+    for (int i = 0; i < spar_operand_count(content.operation); i++)
         walk_formula(table, operands[i], seen, visit);
 }
 

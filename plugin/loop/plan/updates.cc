@@ -65,7 +65,7 @@ void place_form::add(const formula_table &table, formula f, bitmap seen) {
         break;
     }
     const HOST_WIDE_INT operands[] = {content.a, content.b, content.c};
-    for (int i = 0; i < formula_operand_count(content); i++)
+    for (int i = 0; i < spar_operand_count(content.operation); i++)
         add(table, operands[i], seen);
 }
 
