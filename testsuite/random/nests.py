@@ -45,7 +45,8 @@ def try_seeds(seeds):
     """Returns how many run in lanes, how many in tiles, how many are refused for their updates, and what is wrong with each seed."""
     with tempfile.TemporaryDirectory(dir=".") as name:
         source, program = pathlib.Path(name, "nests.c"), pathlib.Path(name, "nests")
-        source.write_text(source_of(seeds))
+        text = source_of(seeds)
+        source.write_text(re.sub(r"\bsin(?=f?\()", "rint", text) if ON_DEVICE else text)  # a device's sine has other bits
         subprocess.run(COMPILER + [source, "-o", program, "-lm"], check=True)
         expected = run(program, {})
         assert expected[-1] == "status 0", f"the generator is wrong: {expected[-2:]}"
