@@ -13,7 +13,7 @@
 
 /* In nanoseconds.  */
 #define MILLISECOND 1e6
-#define WORTH_A_DRIVER (50 * MILLISECOND)
+#define WORTH_A_DRIVER (100 * MILLISECOND)
 #define COST_OF_ENDING (50 * MILLISECOND) /* a process that has a driver, at least */
 #define LARGEST_LOSS (5 * MILLISECOND)
 #define LARGEST_SAVINGS (200 * MILLISECOND)

@@ -4,13 +4,13 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <search.h>
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 #include "core/fatal.h"
-#include "core/wait.h"
+#include "marshal/large-blocks.h"
 
 enum { GRAIN_BITS = 4, LEAF_BITS = 26, ADDRESS_BITS = 48, GRAIN = 1 << GRAIN_BITS };
 
@@ -19,20 +19,9 @@ enum { SIZE_MASK = HEAP_ALIGNED - 1, LARGE = SIZE_MASK };
 
 typedef _Atomic uint16_t mark;
 
-/* Inverted, or a leak checker would take every large block to be in use. */
-struct extent {
-    uintptr_t start, end;
-};
-
-static struct extent extent_of(const char *start, size_t size) {
-    return (struct extent){.start = ~(uintptr_t)start, .end = ~(uintptr_t)start - size};
-}
-
 atomic_bool heap_is_watched;
 
 static _Atomic(mark *) *leaves;
-static void *large_blocks;
-static light_lock large_lock; /* guards large_blocks */
 static _Thread_local block_list *current_log __attribute__((tls_model("initial-exec")));
 
 static void *reserve(size_t bytes) {
@@ -74,59 +63,18 @@ static unsigned mark_of(const void *start) {
     return read_mark(find_mark((uintptr_t)start));
 }
 
-static int compare_extents(const void *first, const void *second) {
-    const struct extent *a = first, *b = second;
-    return a->end >= b->start ? -1 : a->start <= b->end;
-}
-
-/* The tree's own memory is small, so this does not nest. */
-static void add_large(char *start, size_t size) {
-    int saved_errno = errno;
-    struct extent *extent = malloc(sizeof *extent);
-    if (extent)
-        *extent = extent_of(start, size);
-    lock_acquire(&large_lock);
-    struct extent **found = NULL;
-    while (extent && (found = tsearch(extent, &large_blocks, compare_extents)) && *found != extent) {
-        struct extent *stale = *found; /* freed behind our back */
-        tdelete(stale, &large_blocks, compare_extents);
-        free(stale);
-    }
-    lock_release(&large_lock);
-    if (!found)
-        free(extent);
-    errno = saved_errno;
-}
-
 static bool find_large(const char *address, bool removes, struct heap_block *result) {
-    struct extent key = extent_of(address, 1);
-    lock_acquire(&large_lock);
-    struct extent **node = tfind(&key, &large_blocks, compare_extents), *found = node ? *node : NULL;
-    if (found)
-        *result = (struct heap_block){.start = (char *)~found->start,
-                                      .size = found->start - found->end,
-                                      .flags = mark_of((char *)~found->start) & ~SIZE_MASK};
-    if (found && removes)
-        tdelete(&key, &large_blocks, compare_extents);
-    lock_release(&large_lock);
-    if (removes)
-        free(found);
-    return node;
-}
-
-static void before_fork(void) {
-    lock_acquire(&large_lock);
-}
-
-static void after_fork(void) {
-    lock_release(&large_lock);
+    if (!find_large_block(address, removes, &result->start, &result->size))
+        return false;
+    result->flags = mark_of(result->start) & ~SIZE_MASK;
+    return true;
 }
 
 void heap_watch(void) {
     if (leaves)
         return;
     leaves = reserve(sizeof *leaves << (ADDRESS_BITS - LEAF_BITS));
-    pthread_atfork(before_fork, after_fork, after_fork);
+    pthread_atfork(lock_large_blocks, unlock_large_blocks, unlock_large_blocks);
     heap_is_watched = true;
 }
 
@@ -138,7 +86,7 @@ void heap_note(void *start, size_t size, unsigned flags) {
         return;
     current_log = NULL;
     if (is_large)
-        add_large(start, size);
+        add_large_block(start, size);
     if (log)
         LIST_APPEND(log, start);
     current_log = log;

@@ -65,6 +65,8 @@ static void set_state(state_map *map, struct byte_range range, enum byte_state s
 }
 
 void states_change(state_map *map, struct byte_range range, unsigned from, enum byte_state to) {
-    for (struct stretch found; states_next(map, &range, from & ~to, &found);)
+    if (from == ANY_STATE && states_any(map, range, from & ~to))
+        set_state(map, range, to);
+    for (struct stretch found; from != ANY_STATE && states_next(map, &range, from & ~to, &found);)
         set_state(map, found.range, to);
 }

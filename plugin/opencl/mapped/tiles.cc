@@ -33,6 +33,9 @@ struct tile_writer {
         for (tree name : along.values.passed)
             visit(name, scalar_type(out.w, TREE_TYPE(name)), ssa_variable(out.w, name, VALUE));
     }
+    unsigned run() const {
+        return shape.widest > 4 ? 2 : 4;
+    }
     void set_counters(const char *row, const char *lane);
     template <typename writer> void for_each_point(bool skips_edge, writer write_inside);
     template <typename writer> void for_each_share(const side &along, writer write_inside);
@@ -92,10 +95,10 @@ void tile_writer::declare() {
         start.add("#undef %s\n", macro);
     start.add("#define WIDTH (SPAR_TILE_ITEMS * SPAR_SIZE)\n#define DEPTH (SPAR_SIZE == %d && %u <= 16 ? 16 : 8)\n"
               "#define SHARE (DEPTH * SPAR_SIZE / SPAR_TILE_ITEMS)\n#define RUN %u\n",
-              SPAR_SMALL_SIDE, shape.staged_bytes, shape.widest > 4 ? 2 : 4);
+              SPAR_SMALL_SIDE, shape.staged_bytes, run());
     for (const char *macro : {"ROW", "LANE"})
-        start.add("#define %s(i) ((i / RUN * SPAR_TILE_ITEMS + member %c SPAR_TILE_ITEMS) * RUN + i %% RUN)\n", macro,
-                  *macro == 'R' ? '/' : '%');
+        start.add("#define %s(i) (((i) / RUN * SPAR_TILE_ITEMS + member %c SPAR_TILE_ITEMS) * RUN + (i) %% RUN)\n",
+                  macro, *macro == 'R' ? '/' : '%');
     if (grid.loops.length() > 2)
         out.parts.counters.add("%s %s, ", out.counter_type(grid.loops[0]), out.counter_of(grid.loops[0]));
     out.parts.counters.add("ulong first_row, ulong first_lane");
@@ -155,9 +158,10 @@ void tile_writer::write_trips(const char *count) {
         for (const side &along : {rows, lanes})
             for_each_passed(along, [&](tree value, const char *type, const char *name) {
                 out.line("%s %sown[SPAR_SIZE];", type, name);
-                unrolled("i", "SPAR_SIZE", [&] {
-                    out.line("%sown[i] = %sstaged[(buffer + layer) * (WIDTH + 4) + %s(i)];", name, name,
-                             along.name == rows.name ? "ROW" : "LANE");
+                unrolled("i", "SPAR_SIZE / RUN", [&] {
+                    out.line(
+                        "vstore%u(*(__local %s%u *)&%sstaged[(buffer + layer) * (WIDTH + 4) + %s(i * RUN)], i, %sown);",
+                        run(), type, run(), name, along.name == rows.name ? "ROW" : "LANE", name);
                 });
                 out.bind(value, VALUE, format("%sown[%s]", name, along.own));
             });
