@@ -84,6 +84,8 @@ const char *export_writer::write(tree function) {
 
 tree describe_export(cgraph_node *original) {
     kernel_plan plan;
+    plan.iteration = cfun;
+    plan.dimensions = 0;
     plan.location = DECL_SOURCE_LOCATION(original->decl);
     plan.function_name = linked_name(original->decl);
     for (tree parameter = DECL_ARGUMENTS(current_function_decl); parameter; parameter = DECL_CHAIN(parameter))

@@ -182,12 +182,11 @@ const written_step *write_step(const kernel_plan &plan) {
     step->is_short = is_short_body();
     step->is_straight = is_straight_body();
     translate_body(w);
-    if (w.failed)
-        return NULL;
     step_parts parts;
     for (unsigned d = 0; d < plan.dimensions; d++)
         parts.counters.add("%s%s %s", d ? ", " : "", scalar_type(w, TREE_TYPE(plan.counters[d])),
                            declaration_name(w, plan.counters[d]));
-    print_body(w, parts.body);
+    if (!w.failed)
+        print_body(w, parts.body);
     return finish_step(w, step, parts);
 }

@@ -9,6 +9,7 @@
 #include "footprints/link.h"
 #include "loop/objects.h"
 #include "marshal/statics.h"
+#include "memory/allocator.h"
 #include "memory/remote.h"
 #include "summaries/loaded.h"
 #include "summaries/solver.h"
@@ -25,7 +26,7 @@ struct touched {
     int32_t steps[MOST_STEPS]; /* the offsets of those pointers */
     unsigned step_count;
     struct bytes bytes;
-    bool writes, is_stream;
+    bool writes, frees, is_stream;
 };
 
 struct callee {
@@ -67,8 +68,9 @@ static void read_summary(struct program *program, struct symbol *function, struc
     LIST_EACH (access, &summary->accesses) {
         struct touched way = {.bytes = access->place.bounds,
                               .writes = access->kind != OP_READ,
+                              .frees = access->kind == OP_FREE,
                               .is_stream = access->operation->flags & (OP_IS_PRINT | OP_IS_OUTPUT)};
-        if (access->kind == OP_FREE)
+        if (way.frees)
             way.bytes = WHOLE_OBJECT;
         if (!trace(access->place.base, &way))
             continue;
@@ -134,6 +136,8 @@ static bool guard_touched(const struct touched *way, const uintptr_t *arguments,
             kind = LASTING_OBJECT;
         if (kind < LASTING_OBJECT)
             return kind == NO_OBJECT;
+        if (way->frees)
+            range = (struct byte_range){range.begin - bytes_between_blocks(), range.end + bytes_between_blocks()};
     }
     spar_host_access(range.begin, bytes_in(range), way->writes ? SPAR_HOST_WRITES : SPAR_HOST_READS);
     return true;

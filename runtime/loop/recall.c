@@ -16,6 +16,7 @@ enum { NO_BASE = -1 };
 
 void find_roles(const struct spar_kernel *kernel, unsigned char *roles) {
     int64_t bases[kernel->formula_count + 1]; /* the pointer to which each formula adds a number */
+    bases[kernel->formula_count] = NO_BASE;
     for (int64_t i = 0; i < kernel->formula_count; i++) {
         const struct spar_formula *each = &kernel->formulas[i];
         const int64_t operands[] = {each->a, each->b, each->c};

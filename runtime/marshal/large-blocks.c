@@ -34,9 +34,9 @@ static void release(struct node *node) {
 static struct node *new_node(void) {
     if (!spare) {
         int saved_errno = errno;
+        size_t bytes = NODES_AT_ONCE * sizeof *spare;
         /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 */
-        struct node *more =
-            mmap(NULL, NODES_AT_ONCE * sizeof *more, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        struct node *more = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         errno = saved_errno;
         for (size_t i = 0; more != MAP_FAILED && i < NODES_AT_ONCE; i++)
             release(&more[i]);

@@ -25,7 +25,7 @@ struct tile_finder {
     hash_set<tree> staged_by_row, staged_by_lane;
 
     tile_finder(loop_tree *nest, layout *kernel, const node *loop)
-        : nest(nest), kernel(kernel), result(kernel->tiles.get()), loop(loop) {}
+        : nest(nest), kernel(kernel), result(kernel->tiles.get()), loop(loop), axes() {}
 
     bool stage(node *step);
     bool divide();
