@@ -11,8 +11,9 @@
 #include "memory/traffic.h"
 
 enum {
-    DEVICE_SHARE = 16, /* slices take at most this part of the device's memory, */
-    MOST_BYTES = 1 << 30,
+    DEVICE_SHARE = 8,       /* slices take at most this part of the device's memory, */
+    MOST_BYTES = 1 << 30,   /* and at most this much, */
+    BUSY_OWNERS = 32 << 10, /* unless a GPU would be left with fewer work-items than these */
     /* The host merges these one by one.  */
     MOST_MERGED_SLICES = 16 << 10,
     MOST_MERGED_BYTES = 16 << 20,
@@ -62,9 +63,10 @@ size_t storage_most_owners(const struct bindings *bindings, const struct spar_gr
         if (kind_of(storage, grid) == SPAR_SLICES && storage->copy >= 0)
             most = smaller(most, smaller(MOST_MERGED_SLICES, MOST_MERGED_BYTES / slice_stride(binding)));
     }
-    if (bytes)
-        most =
-            smaller(most, smaller(bindings->table->commands.device->memory_size() / DEVICE_SHARE, MOST_BYTES) / bytes);
+    if (bytes) {
+        size_t share = bindings->table->commands.device->memory_size() / DEVICE_SHARE;
+        most = smaller(most, smaller(share / bytes, larger(MOST_BYTES / bytes, BUSY_OWNERS)));
+    }
     return most ? most : 1;
 }
 
