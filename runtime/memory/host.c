@@ -1,7 +1,6 @@
 /* The calls of spar/abi-host.h.  */
 
 #include <errno.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,11 +105,12 @@ static void access_on_ranks(struct byte_range range, enum spar_host_use use) {
 static size_t count_miss(struct copy_table *table, struct region *region, struct byte_range range) {
     bool is_near = region->kernels == table->kernels &&
                    bytes_overlap(range, with_margin(region->last_miss, region->near_misses + 1));
-    region->near_misses = is_near ? smaller(region->near_misses + NEAR_MISS_SHIFT, LARGEST_MARGIN_SHIFT) : 0;
+    size_t growth = region->near_misses < EXACT_MISSES ? 1 : NEAR_MISS_SHIFT;
+    region->near_misses = is_near ? smaller(region->near_misses + growth, LARGEST_MARGIN_SHIFT) : 0;
     region->last_miss = range;
     region->kernels = table->kernels;
     table->host_misses++;
-    size_t shift = region->near_misses >= EXACT_MISSES * NEAR_MISS_SHIFT ? region->near_misses : 0;
+    size_t shift = region->near_misses >= EXACT_MISSES ? region->near_misses : 0;
     return table->host_misses > SCATTERED_MISSES
                ? smaller(larger(shift, table->host_misses - SCATTERED_MISSES), LARGEST_MARGIN_SHIFT)
                : shift;
