@@ -15,7 +15,9 @@
 enum {
     /* A host that misses again and again is walking through an array, so each miss takes more with it.  */
     EXACT_MISSES = 2,
-    SCATTERED_MISSES = 32, /* that cost about as much as moving a megabyte */
+    /* Scattered misses stay exact until they have cost about as much as moving the whole array.  */
+    FEWEST_SCATTERED_MISSES = 32,
+    BYTES_PER_MISS = 128 << 10,
     FIRST_MARGIN = 64,
     NEAR_MISS_SHIFT = 3,
     LARGEST_MARGIN_SHIFT = 22,
@@ -111,9 +113,9 @@ static size_t count_miss(struct copy_table *table, struct region *region, struct
     region->kernels = table->kernels;
     table->host_misses++;
     size_t shift = region->near_misses >= EXACT_MISSES ? region->near_misses : 0;
-    return table->host_misses > SCATTERED_MISSES
-               ? smaller(larger(shift, table->host_misses - SCATTERED_MISSES), LARGEST_MARGIN_SHIFT)
-               : shift;
+    size_t exact = larger(FEWEST_SCATTERED_MISSES, bytes_in(region->range) / BYTES_PER_MISS);
+    return table->host_misses > exact ? smaller(larger(shift, table->host_misses - exact), LARGEST_MARGIN_SHIFT)
+                                      : shift;
 }
 
 static void access_on_device(struct copy_table *table, struct byte_range range, enum spar_host_use use) {

@@ -13,6 +13,7 @@ for level in -O0 '-O2 -D_FORTIFY_SOURCE=2'; do
     expect_traffic unread 1 0
     expect_traffic steps 2 1
     expect_traffic probes 1 0
+    expect_traffic samples 0 0
     expect_traffic library 1 0
     expect_traffic unseen 3 3
 done

@@ -100,6 +100,17 @@ static void probes(int *a) {
     }
 }
 
+/* Two hundred samples of a large array.  */
+static void samples(void) {
+    enum { COUNT = 8 << 20 };
+    int *large = malloc(COUNT * sizeof *large), sum = 0;
+#pragma spar gpu
+    for (int i = 0; i < COUNT; i++) large[i] = i % 1000;
+    for (int sample = 0; sample < 200; sample++) sum += large[sample * 1000003 % COUNT];
+    printf("%d\n", sum);
+    free(large);
+}
+
 static int rising(const void *first, const void *second) { return *(const int *)first - *(const int *)second; }
 
 static void library(const int *table, int *few) {
@@ -125,6 +136,7 @@ int main(int argc, char **argv) {
     if (!strcmp(name, "unread")) unread(a);
     if (!strcmp(name, "steps")) steps(a, b);
     if (!strcmp(name, "probes")) probes(a);
+    if (!strcmp(name, "samples")) samples();
     if (!strcmp(name, "library")) library(a, b);
     for (int round = 0; round < 3 && !strcmp(name, "unseen"); round++) bump(a), getpid();
     free(a), free(b);
