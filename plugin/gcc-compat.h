@@ -72,6 +72,7 @@ extern void keep_next_level() SPAR_WEAK;
 extern tree add_stmt(tree) SPAR_WEAK;
 extern stmt_tree current_stmt_tree(void) SPAR_WEAK;
 extern cpp_reader *parse_in SPAR_WEAK;
+extern const char *pch_file SPAR_WEAK;
 
 /* From libcpp's mkdeps.h, which GCC does not install. */
 extern void deps_add_dep(class mkdeps *, const char *);
@@ -124,6 +125,16 @@ struct statements_of : auto_vec<gimple *> {
         FOR_EACH_BB_FN (block, body)
             for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
                 safe_push(gsi_stmt(at));
+    }
+};
+
+/* The data members of a struct or union; none for another type.  C++ has its functions and types on the same chain. */
+struct fields_of : auto_vec<tree, 16> {
+    explicit fields_of(const_tree type) {
+        for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field;
+             field = DECL_CHAIN(field))
+            if (TREE_CODE(field) == FIELD_DECL)
+                safe_push(field);
     }
 };
 

@@ -22,11 +22,10 @@
 #include "twins/twins.h"
 #include "variant/variant.h"
 #include "emit/clause-globals.h"
-
-static bool lowers_annotations;
+#include "emit/cxx.h"
 
 static bool has_work() {
-    return lowers_annotations && (any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi);
+    return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
 }
 
 namespace {
@@ -63,6 +62,8 @@ class whole_file_pass : public simple_ipa_opt_pass {
 static void lower_annotations() {
     if (!check_codecs())
         return;
+    if (lang_GNU_CXX())
+        prepare_cxx_functions();
     pass_clause_globals();
     if (seen_error())
         return;
@@ -76,6 +77,8 @@ static void lower_annotations() {
     lower_marked_loops();
     if (!seen_error())
         lower_streams();
+    if (lang_GNU_CXX() && !seen_error())
+        watch_iostreams();
     if (!seen_error())
         add_variant_choices(loops_leave_data());
     if (options.mpi && !seen_error())
@@ -97,7 +100,7 @@ static void only_summarize() {
 
 /* Under -flto, a file serves the kernels of others even if it has no annotation. */
 static bool serves_kernels() {
-    return options.gpu && flag_generate_lto && lang_GNU_C();
+    return options.gpu && flag_generate_lto;
 }
 
 static void finish_annotations() {
@@ -129,11 +132,10 @@ static void stop_after_errors(void *gate, void *) {
 }
 
 void register_passes(const char *plugin) {
-    lowers_annotations = lang_GNU_C() || options.mpi;
+
     add_pass(plugin, new whole_file_pass("*spar_summaries", only_summarize, [] { return !has_work(); }),
              PASS_POS_INSERT_BEFORE, "*free_lang_data");
-    if (!lowers_annotations)
-        return;
+
     register_callback(plugin, PLUGIN_OVERRIDE_GATE, stop_after_errors, NULL);
     /* Here every body has a CFG and none is in SSA form. */
     add_pass(plugin, new whole_file_pass("spar", lower_annotations), PASS_POS_INSERT_BEFORE, "*free_lang_data");

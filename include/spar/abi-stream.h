@@ -61,6 +61,10 @@ enum spar_effect_flag {
     SPAR_IS_EAGER = 1,
     SPAR_DEFERS_EFFECTS = 2, /* some part calls spar_item_defers_effects */
     SPAR_IS_AUTOMATIC = 4    /* the compiler has chosen the stages, so nobody has vouched for what they call */
+    ,
+    SPAR_USES_IOSTREAMS = 8,
+    SPAR_FORMATS_OUTPUT = 16, /* items change how an ostream that they share formats, so none can do that ahead */
+    SPAR_REWINDS_ISTREAMS = 32
 };
 
 /* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */
@@ -108,6 +112,9 @@ struct spar_stream {
     size_t effect_flags;
     /* The parts that are seen to print; and those that test whether that has succeeded, on a FILE of the loop's. */
     uint64_t printing_parts, checking_parts;
+
+    /* Null, or destroys the objects of an item that is not needed. */
+    int (*abandon)(void *context, struct spar_cursor *item);
 };
 
 /* The values of one run's clauses, at the start of its context. */

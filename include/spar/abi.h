@@ -4,6 +4,7 @@
 
 #include "abi-assumptions.h"
 #include "abi-check.h"
+#include "abi-cxx.h"
 #include "abi-dependences.h"
 #include "abi-claims.h"
 #include "abi-formula.h"

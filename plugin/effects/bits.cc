@@ -23,7 +23,7 @@ void set_value_bits(bitmap set, const_tree type, HOST_WIDE_INT start) {
         for (HOST_WIDE_INT at = 0; step > 0 && at < size; at += step)
             set_value_bits(set, TREE_TYPE(type), start + at);
     } else if (RECORD_OR_UNION_TYPE_P(type)) {
-        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+        for (tree field : fields_of(type)) {
             if (!DECL_BIT_FIELD_TYPE(field))
                 set_value_bits(set, TREE_TYPE(field), start + int_bit_position(field));
             else if (DECL_NAME(field))

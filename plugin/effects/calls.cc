@@ -2,6 +2,7 @@
 
 #include "effects/calls/describe.h"
 #include "syntax/markers.h"
+#include "effects/calls/std.h"
 
 const char *called_name(const_tree function) {
     const char *name = name_of(function), prefix[] = "__builtin_";
@@ -71,7 +72,8 @@ static tree body_of_marked_loop(const gcall *call) {
 call_description::call_description(const gcall *call, tree target)
     : kind(CALL_KNOWN), callee(target ? target : gimple_call_fndecl(call)), result(), flags(0), loop_body(NULL_TREE) {
     const libc_row *row = callee ? find_libc_row(callee) : NULL;
-    if (callee && !row && has_body(callee)) {
+    model = row || (cfun && gimple_in_ssa_p(cfun)) ? NULL : find_std_function(callee);
+    if (callee && !row && !model && has_body(callee)) {
         kind = CALL_BODY;
         return;
     }
@@ -84,6 +86,8 @@ call_description::call_description(const gcall *call, tree target)
 
     if (gimple_call_internal_p(call)) {
         describe_internal_call(call, this);
+    } else if (model) {
+        describe_std_call(call, *model, this);
     } else if (row) {
         describe_by_row(call, *row, this);
     } else if (callee && fndecl_built_in_p(callee)) {
@@ -151,4 +155,16 @@ file_use inline_file_use(const call_description &description) {
 
 bool has_unseen_callers(tree function) {
     return !MAIN_NAME_P(DECL_NAME(function)) && (TREE_PUBLIC(function) || cgraph_node::get(function)->address_taken);
+}
+
+bool is_whole_program() {
+    bool has_main = false;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION (node) {
+        has_main |= node->definition && MAIN_NAME_P(DECL_NAME(node->decl));
+        if (!node->definition && node->callers && !DECL_IN_SYSTEM_HEADER(node->decl) && !DECL_ARTIFICIAL(node->decl) &&
+            !is_in_libc_table(node->decl))
+            return false;
+    }
+    return has_main;
 }

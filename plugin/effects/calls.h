@@ -84,6 +84,8 @@ struct state_use {
     bool is_variable; /* a global of that name, such as signgam.  It matters only to a program that names it */
 };
 
+struct std_function;
+
 struct call_description {
     call_kind kind;
     tree callee;                         /* null for an indirect or internal call */
@@ -92,6 +94,7 @@ struct call_description {
     pointer_outcome result;
     unsigned flags; /* call_flag */
     tree loop_body; /* of the lowered marked loop that the call runs, with its second argument; or null */
+    const std_function *model = NULL; /* of a function of the C++ library, which says more; see calls/std.h */
 
     /* `target` is a function that an indirect call may reach.  Works before SSA form and in it. */
     explicit call_description(const gcall *call, tree target = NULL_TREE);
@@ -141,5 +144,8 @@ const char *named_file(tree path);
 bool is_file_type(const_tree type);
 
 bool has_unseen_callers(tree function);
+
+/* Whether the file has main, and calls nothing but libraries. */
+bool is_whole_program();
 
 #endif

@@ -70,6 +70,8 @@ void flow_graph::add_flow(carrier *from, carrier *to) {
 }
 
 bool is_named_as_release(tree function) {
+    if (DECL_CXX_DESTRUCTOR_P(function))
+        return true;
     for (const char *verb : {"free", "destroy", "release", "delete", "dispose", "unref", "decref", "close", "finalize",
                              "cleanup", "dealloc"})
         if (strcasestr(name_of(function), verb))
@@ -89,7 +91,7 @@ void flow_graph::add_release(tree argument) {
     tree holder = TREE_CODE(argument) == ADDR_EXPR ? TREE_OPERAND(argument, 0) : argument;
     released.safe_push(carrier_of(holder));
     if (RECORD_OR_UNION_TYPE_P(TREE_TYPE(holder)))
-        for (tree field = TYPE_FIELDS(TREE_TYPE(holder)); field; field = DECL_CHAIN(field))
+        for (tree field : fields_of(TREE_TYPE(holder)))
             if (TREE_CODE(field) == FIELD_DECL)
                 released.safe_push(carrier_of(field));
 }

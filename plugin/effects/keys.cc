@@ -68,7 +68,7 @@ name_key type_key(const_tree type) {
         return key_with(key, int_size_in_bytes(type));
     if (tree tag = tag_of(type))
         return key_with(key, IDENTIFIER_POINTER(tag));
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
+    for (tree field : fields_of(type))
         if (TREE_CODE(field) == FIELD_DECL)
             key = key_with(key, name_of(field));
     return key;

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/region.h"
+#include "effects/throws.h"
 
 gimple *marker_in(basic_block block) {
     gimple *last = block->index < NUM_FIXED_BLOCKS ? NULL : gsi_stmt(gsi_last_bb(block));
@@ -22,7 +23,7 @@ basic_block find_marker(const annotation *mark, marker_kind kind) {
 
 static bool remove_exception_edges(basic_block block) {
     gimple *last = gsi_stmt(gsi_last_bb(block));
-    return last && remove_stmt_from_eh_lp(last) && gimple_purge_dead_eh_edges(block);
+    return last && !lang_GNU_CXX() && remove_stmt_from_eh_lp(last) && gimple_purge_dead_eh_edges(block);
 }
 
 /* Returns whether an exception edge was removed. */
@@ -139,11 +140,16 @@ bool find_region(region *result, basic_block entry, const annotation *mark, mark
     return true;
 }
 
-void find_fatal_blocks(bitmap fatal) {
+void find_fatal_blocks(bitmap fatal, bool counts_throws) {
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)
         bitmap_set_bit(fatal, block->index);
     auto_vec<basic_block> pending;
+    FOR_EACH_BB_FN (block, cfun) {
+        gcall *last = counts_throws ? safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_bb(block))) : NULL;
+        if (last && is_seen_to_throw(last) && bitmap_clear_bit(fatal, block->index))
+            pending.safe_push(block);
+    }
     for (pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun)); !pending.is_empty();)
         for (edge step : predecessors(pending.pop()))
             if (bitmap_clear_bit(fatal, step->src->index))

@@ -20,7 +20,7 @@ struct region {
 
 /* Needs emit/normalize.h first.
    Collects what is reachable from `entry` without passing a marker of `mark` of the kind `last` (or MARKER_END).
-   Exception edges are removed: nothing unwinds through an annotated loop.  Returns false, after an error, if the
+   In C, exception edges are removed; C++ needs emit/exceptions.h first.  Returns false, after an error, if the
    blocks cannot move to another function: a jump into them, setjmp, alloca, va_start, asm goto, computed goto. */
 bool find_region(region *result, basic_block entry, const annotation *mark, marker_kind last = MARKER_END);
 
@@ -69,7 +69,7 @@ struct liveness {
 
 bool is_live_at(liveness *result, tree variable, basic_block block);
 
-/* Those from which the current function cannot return. */
-void find_fatal_blocks(bitmap fatal);
+/* Those from which the current function cannot return; nor `throw`, if that counts as a way out. */
+void find_fatal_blocks(bitmap fatal, bool counts_throws = false);
 
 #endif

@@ -23,6 +23,7 @@ static tree type_for_letter(char letter) {
 }
 
 tree runtime_function(runtime_call which) {
+    const int RUNTIME_THROWS = 1 << 30;
     static const struct {
         const char *symbol, *signature;
         int flags;
@@ -42,7 +43,8 @@ tree runtime_function(runtime_call which) {
                                   build_function_type_array(types[0], types.length() - 1, types.address() + 1));
     DECL_VISIBILITY(function) = VISIBILITY_DEFAULT;
     DECL_VISIBILITY_SPECIFIED(function) = true;
-    set_call_expr_flags(function, calls[which].flags | ECF_NOTHROW);
+    set_call_expr_flags(function, calls[which].flags & ~RUNTIME_THROWS);
+    TREE_NOTHROW(function) = !(calls[which].flags & RUNTIME_THROWS);
     return declared[which] = keep(function);
 }
 

@@ -14,7 +14,7 @@ static tree replace_ssa_name(tree *slot, int *, void *data) {
     return NULL_TREE;
 }
 
-static void replace_ssa_names() {
+void replace_ssa_names() {
     auto_vec<tree> variables;
     variables.safe_grow_cleared(num_ssa_names);
     basic_block block;
@@ -67,7 +67,8 @@ static void copy_cleanups_after(gassign *selection) {
     gimple *last;
     do {
         edge next = normal_successor(block);
-        if (!next || next->dest->index == EXIT_BLOCK || cleanups.contains(next->dest))
+        if (!next || (lang_GNU_CXX() && !single_succ_p(block)) || next->dest->index == EXIT_BLOCK ||
+            cleanups.contains(next->dest))
             return;
         cleanups.safe_push(block = next->dest);
         last = gsi_stmt(gsi_last_bb(block));
@@ -80,8 +81,11 @@ static void copy_cleanups_after(gassign *selection) {
     gimple_stmt_iterator end = gsi_last_bb(copy);
     for (basic_block cleanup : cleanups)
         for (gimple_stmt_iterator at = gsi_after_labels(cleanup); !gsi_end_p(at); gsi_next(&at))
-            if (gsi_stmt(at) != last)
+            if (gsi_stmt(at) != last) {
                 gsi_insert_after(&end, gimple_copy(gsi_stmt(at)), GSI_NEW_STMT);
+                if (lookup_stmt_eh_lp(gsi_stmt(at)) < 0)
+                    maybe_duplicate_eh_stmt(gsi_stmt(end), gsi_stmt(at));
+            }
     emit_goto(copy, taken->dest);
     redirect_edge_succ(normal_successor(from), copy);
     gimple_stmt_iterator at = gsi_for_stmt(selection);

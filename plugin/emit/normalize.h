@@ -6,4 +6,7 @@
    variables, and gives each way out of a scope its own copy of the scope's cleanups. */
 void normalize_function();
 
+/* The second of those alone. */
+void replace_ssa_names();
+
 #endif

@@ -3,6 +3,9 @@
 #include "emit/outline.h"
 #include "syntax/markers.h"
 #include "roots.h"
+#include "emit/landing-pads.h"
+#include "except.h"
+#include "effects/calls/std.h"
 
 struct outline {
     copy_body_data inliner; /* lets GCC remap variable-length types */
@@ -15,6 +18,7 @@ struct outline {
     auto_vec<basic_block> loop_headers;
     basic_block entry;
     basic_block filling;
+    eh_region must_not_throw;
 };
 
 static tree copy_variable(tree variable, copy_body_data *inliner) {
@@ -85,6 +89,8 @@ outline *begin_outline(tree host, const char *suffix, tree result, array_slice<c
     copy->inliner.decl_map = &copy->decls;
     copy->inliner.copy_decl = copy_variable;
 
+    if (orders_streams(host))
+        order_streams_in(function);
     push_cfun(NULL);
     copy->entry = init_lowered_empty_function(function, false, profile_count::uninitialized());
     remove_edge(single_succ_edge(copy->entry));
@@ -220,6 +226,15 @@ static void copy_statement(outline *copy, gimple *original) {
     gimple_set_block(statement, copy_scope(copy, gimple_block(original)));
     gimple_stmt_iterator end = gsi_last_bb(copy->filling);
     gsi_insert_after(&end, statement, GSI_NEW_STMT);
+    int pad = lookup_stmt_eh_lp_fn(copy->inliner.src_cfun, original);
+    if (pad < 0 && !copy->must_not_throw) {
+        copy->must_not_throw = gen_eh_region_must_not_throw(NULL);
+        copy->must_not_throw->u.must_not_throw =
+            get_eh_region_from_lp_number_fn(copy->inliner.src_cfun, pad)->u.must_not_throw;
+        DECL_FUNCTION_PERSONALITY(current_function_decl) = lang_hooks.eh_personality();
+    }
+    if (pad < 0)
+        add_stmt_to_eh_lp(statement, -copy->must_not_throw->index);
 }
 
 static basic_block far_end(outline *copy, edge original, basic_block cut) {
@@ -236,6 +251,11 @@ static void copy_edges(outline *copy, basic_block original, basic_block cut) {
     edge out;
     edge_iterator iterator;
     FOR_EACH_EDGE (out, iterator, original->succs) {
+        if (out->flags & EDGE_EH) {
+            add_landing_pad(gsi_stmt(gsi_last_bb(block)), outline_variable(copy, exception_in(copy->inliner.src_fn)),
+                            far_end(copy, out, cut));
+            continue;
+        }
         edge made = make_edge(block, far_end(copy, out, cut), out->flags & ~EDGE_DFS_BACK);
         if (out->goto_locus != UNKNOWN_LOCATION)
             made->goto_locus = set_block(out->goto_locus, copy_scope(copy, LOCATION_BLOCK(out->goto_locus)));

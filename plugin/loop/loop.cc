@@ -14,6 +14,8 @@
 #include "loop/report.h"
 #include "effects/footprints/footprints.h"
 #include "loop/plan/stepping.h"
+#include "loop/plan/exceptions.h"
+#include "emit/landing-pads.h"
 
 /* The first pass */
 
@@ -68,8 +70,11 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
     return true;
 }
 
-static void transform_bodies(const vec<const annotation *> &marks) {
+static void transform_bodies(vec<const annotation *> &marks) {
     normalize_function();
+    for (unsigned i = marks.length(); lang_GNU_CXX() && i--;)
+        if (!settle_exceptions(marks[i]))
+            marks.ordered_remove(i);
     for (const annotation *mark : marks)
         compute_stepping_variables(mark);
     cgraph_node *node = cgraph_node::get(current_function_decl);
@@ -101,6 +106,10 @@ static void transform_function() {
         transform_bodies(marks);
     remove_markers(ANNOTATION_LOOP);
     repair_function();
+    if (!holds_markers(cgraph_node::get(current_function_decl))) {
+        finish_landing_pads();
+        repair_function();
+    }
 }
 
 void lower_marked_loops() {

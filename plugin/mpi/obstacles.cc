@@ -177,7 +177,7 @@ void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *membe
 /* The first _Atomic member of a struct, or else the thing itself. */
 static tree atomic_part(tree decl) {
     tree type = strip_array_types(TREE_TYPE(decl));
-    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+    for (tree field : fields_of(type))
         if (TYPE_ATOMIC(strip_array_types(TREE_TYPE(atomic_part(field)))))
             return atomic_part(field);
     return decl;

@@ -6,7 +6,16 @@
 #include "residency/guards.h"
 
 /* A version of a function has the same original.  */
-static hash_set<tree> starting, starting_here, touching;
+struct function_set {
+    hash_set<tree> originals;
+    hash_set<cgraph_node *> nodes; /* those for one C++ constructor have the same original too */
+
+    bool contains(tree original) {
+        return originals.contains(original);
+    }
+};
+
+static function_set starting, starting_here, touching;
 
 bool may_start_loops(cgraph_node *function) {
     return starting.contains(DECL_ORIGIN(function->decl));
@@ -45,13 +54,14 @@ cgraph_node *seen_callee(const gimple *statement) {
     return target && (!DECL_P(target) || may_be_aliased(target)) && may_start_loops(node) ? NULL : node;
 }
 
-static void spread_to_callers(hash_set<tree> &marked, cgraph_node *first) {
+static void spread_to_callers(function_set &marked, cgraph_node *first) {
     auto_vec<cgraph_node *> pending;
     pending.safe_push(first);
     while (!pending.is_empty()) {
         cgraph_node *node = pending.pop();
-        if (marked.add(node->decl))
+        if (marked.nodes.add(node))
             continue;
+        marked.originals.add(DECL_ORIGIN(node->decl));
         ipa_ref *alias;
         FOR_EACH_ALIAS (node, alias)
             pending.safe_push(dyn_cast<cgraph_node *>(alias->referring));
@@ -71,7 +81,7 @@ void survey_functions() {
                 spread_to_callers(starting, node);
         }
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        if (!can_guard(node) || touching.contains(node->decl))
+        if (!can_guard(node) || touching.nodes.contains(node))
             continue;
         push_cfun(node->get_fun());
         auto_vec<guard> guards;

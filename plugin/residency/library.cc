@@ -76,6 +76,15 @@ static reach reach_of_access(const statement_access &access, tree function) {
     return pointer && !access.is_inner && lies_behind_parameter(pointer) ? REACH_ARGUMENTS : REACH_READS_ANYTHING;
 }
 
+/* What C++'s operator delete is told of the block; or null.  */
+static tree size_to_delete(const gcall *call) {
+    tree callee = gimple_call_fndecl(call),
+         size = gimple_call_num_args(call) > 1 ? gimple_call_arg(call, 1) : NULL_TREE;
+    return callee && DECL_IS_OPERATOR_DELETE_P(callee) && size && TREE_CODE(TREE_TYPE(size)) == INTEGER_TYPE
+               ? size
+               : NULL_TREE;
+}
+
 static reach reach_of_call(const gcall *call, const call_description &description, bool in_callback);
 
 /* Such as qsort's comparison, which runs without guards.  */
@@ -111,14 +120,16 @@ static reach reach_of_call(const gcall *call, const call_description &descriptio
     if (description.kind != CALL_KNOWN)
         return gimple_call_flags(call) & ECF_PURE ? REACH_READS_ANYTHING : REACH_ANYTHING;
     unsigned flags = description.flags;
+    if (lang_GNU_CXX() && gimple_call_noreturn_p(call) && !(gimple_call_flags(call) & ECF_NOTHROW))
+        return REACH_ANYTHING;
     if ((flags & (CALL_SYNCHRONIZES | CALL_EXITS | CALL_UNWINDS | CALL_IRREVERSIBLE)) ||
         ((flags & CALL_EXTERNAL) && !(flags & CALL_READS_CLOCK) && !only_moves_through_stream(call, description)))
         return REACH_ANYTHING;
     reach widest = REACH_ARGUMENTS;
     for (unsigned i = 0; i < description.arguments.length(); i++) {
         const argument_use &use = description.arguments[i];
-        if (use.writes_inner || use.frees_inner || use.escapes || (use.frees && !(flags & CALL_HEAP)) ||
-            (use.is_called && in_callback))
+        if (use.writes_inner || use.frees_inner || use.escapes ||
+            (use.frees && !(flags & CALL_HEAP) && !size_to_delete(call)) || (use.is_called && in_callback))
             return REACH_ANYTHING;
         if (use.reads_inner)
             widest = std::max(widest, REACH_READS_ANYTHING);
@@ -141,6 +152,11 @@ static guard guard_on_pointer(gcall *call, runtime_call which, spar_host_use use
 static guard guard_on_argument(gcall *call, const call_description &description, unsigned index) {
     const argument_use &use = description.arguments[index];
     tree pointer = gimple_call_arg(call, index), object = object_behind(pointer);
+    if (use.frees && size_to_delete(call)) {
+        guard released = guard_on_range(call, SPAR_HOST_DISCARDS, pointer, size_to_delete(call));
+        released.ends_lifetime = true;
+        return released;
+    }
     if (use.frees) {
         bool keeps_contents = description.result.same_as & argument_bit(index);
         return guard_on_pointer(call, RUNTIME_HOST_ACCESS_BLOCK, keeps_contents ? SPAR_HOST_WRITES : SPAR_HOST_DISCARDS,

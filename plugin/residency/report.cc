@@ -3,6 +3,7 @@
 
 #include "options.h"
 #include "residency/guards.h"
+#include "cxx/classes.h"
 
 static const char *elsewhere() {
     return options.gpu ? "the device" : "the other ranks";
@@ -13,7 +14,9 @@ static tree variable_behind(tree address) {
     for (int steps = 0; steps < 16; steps++) {
         if (TREE_CODE(address) == SSA_NAME && SSA_NAME_VAR(address) && !DECL_ARTIFICIAL(SSA_NAME_VAR(address)))
             return SSA_NAME_VAR(address);
-        if (TREE_CODE(address) == COMPONENT_REF && POINTER_TYPE_P(TREE_TYPE(address)))
+        bool is_named_member = TREE_CODE(address) == COMPONENT_REF && DECL_NAME(TREE_OPERAND(address, 1)) &&
+                               !is_from_std(TREE_OPERAND(address, 1));
+        if (is_named_member && (POINTER_TYPE_P(TREE_TYPE(address)) || is_from_std(TREE_TYPE(address))))
             return TREE_OPERAND(address, 1);
         if (DECL_P(address))
             return DECL_ARTIFICIAL(address) ? NULL_TREE : address;
@@ -51,6 +54,8 @@ static void report_everything(const guard &g, location_t location) {
 
 void report_guard(const guard &g) {
     location_t location = gimple_has_location(g.statement) ? gimple_location(g.statement) : cfun->function_end_locus;
+    if (lang_GNU_CXX() && in_system_header_at(location))
+        return;
     if (g.call == RUNTIME_HOST_CALLS && is_new(location, gimple_call_fndecl(g.statement)))
         inform(location, "what %qD may touch comes back from the device here: all data, unless its file has a summary",
                gimple_call_fndecl(g.statement));

@@ -13,6 +13,8 @@
 #include "stream/report.h"
 #include "stream/stream.h"
 #include "stream/shape/shape.h"
+#include "emit/exceptions.h"
+#include "emit/landing-pads.h"
 
 namespace {
 
@@ -36,6 +38,7 @@ static void cut_streams(host *holder) {
         plan->mark = marker_annotation(marker_in(begin), MARKER_BEGIN);
         plan->begin = begin;
         plan->shape = *holder->shapes.safe_push(new stream_shape);
+        plan->shape->has_handler = lang_GNU_CXX() && flatten_exceptions_of_stream(plan->mark);
         if (!cut_stream(plan)) {
             delete plan;
             continue;
@@ -131,6 +134,8 @@ static void replace_streams(host *holder) {
             drop_copies(plan->shape);
     remove_markers(ANNOTATION_STREAM);
     remove_markers(ANNOTATION_STAGE);
+    delete_unreachable_blocks();
+    finish_landing_pads();
     repair_function();
 }
 

@@ -55,12 +55,21 @@ bool is_about_function(const clause &given) {
     return given.kind == CLAUSE_SHARED && TREE_CODE(given.variable) == FUNCTION_DECL;
 }
 
-/* By symbol, since GCC has a second declaration for each of its built-in functions. */
+bool is_named_by(const_tree function, const_tree named) {
+    return function == named ||
+           (lang_GNU_CXX() && DECL_NAME(function) == DECL_NAME(named) && DECL_CONTEXT(function) == DECL_CONTEXT(named));
+}
+
+/* By name, since GCC has a second declaration for each of its built-in functions. */
 bool is_shared_function(const annotation *mark, const_tree function) {
-    for (const clause &given : mark->clauses)
-        if (is_about_function(given) &&
-            DECL_ASSEMBLER_NAME(given.variable) == DECL_ASSEMBLER_NAME(const_cast<tree>(function)))
+    for (const clause &given : mark->clauses) {
+        if (!is_about_function(given))
+            continue;
+        bool has_symbol = lang_GNU_C() || fndecl_built_in_p(given.variable);
+        if (has_symbol ? DECL_ASSEMBLER_NAME(given.variable) == DECL_ASSEMBLER_NAME(const_cast<tree>(function))
+                       : is_named_by(function, given.variable))
             return true;
+    }
     return false;
 }
 

@@ -50,6 +50,7 @@ struct annotation {
     vec<clause> copies;  /* `copy(p[n])` */
     vec<clause> statics; /* those about `f::name`, since f may be defined further on */
     vec<clause> members; /* those about a member, if the loop hands on what holds it */
+    vec<tree> helpers;   /* the special members of classes whose objects the loop may have to make */
 };
 
 annotation *new_annotation(annotation_kind kind, location_t location);
@@ -60,6 +61,9 @@ bool any_stream();
 const char *clause_name(clause_kind kind);
 const clause *find_clause(const annotation *mark, clause_kind kind);
 const clause *clause_naming(const annotation *mark, const_tree variable);
+
+/* In C++ a clause that names a function means all its overloads and instantiations. */
+bool is_named_by(const_tree function, const_tree named);
 
 /* `shared(f)`: the programmer vouches for concurrent calls of f, and for all that it touches beyond its arguments. */
 bool is_about_function(const clause &given);

@@ -15,4 +15,12 @@ void register_attributes(void *, void *) {
         {"spar_variant", 0, -1, true, false, false, false, handle_variant_attribute, NULL}};
     for (const attribute_spec &attribute : attributes)
         register_attribute(&attribute);
+    static const attribute_spec scoped[] = {
+        {"stage", 0, -1, true, false, false, false, handle_scoped_stage_attribute, NULL},
+        {NULL, 0, 0, false, false, false, false, NULL, NULL}};
+#if BUILDING_GCC_VERSION >= 14000
+    register_scoped_attributes({"spar", {scoped, 1}});
+#else
+    register_scoped_attributes(scoped, "spar");
+#endif
 }

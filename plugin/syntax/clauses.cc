@@ -6,6 +6,7 @@
 #include "syntax/expression.h"
 #include "syntax/members.h"
 #include "syntax/values.h"
+#include "cxx/classes.h"
 
 static bool belongs_to(clause_kind kind, annotation_kind owner) {
     if (kind == CLAUSE_PRIVATE || kind == CLAUSE_SHARED || kind == CLAUSE_REDUCE || kind == CLAUSE_COLLAPSE)
@@ -92,6 +93,8 @@ static void parse_shape(token_reader *reader, clause *result) {
 static bool check_callback(const clause *given, tree function, unsigned count, tree type) {
     if (!function || !prototype_p(TREE_TYPE(function)))
         return true;
+    if (lang_GNU_CXX())
+        demand_definition(function);
     unsigned matching = 0;
     tree parameters = TYPE_ARG_TYPES(TREE_TYPE(function));
     for (; parameters && POINTER_TYPE_P(TREE_VALUE(parameters)); parameters = TREE_CHAIN(parameters)) {
@@ -135,6 +138,24 @@ static bool check_operation(const clause *given, tree element) {
     return false;
 }
 
+/* A copy of such an object starts as its default constructor leaves it. */
+static bool check_class(const clause *given, const annotation *mark, tree type) {
+    const char *name = clause_name(given->kind);
+    auto_vec<tree> unused;
+    prepare_special_members(type, &unused);
+    if (mark->kind == ANNOTATION_LOOP || given->elements.count || given->initial || given->member != given->variable ||
+        TREE_CODE(type) == ARRAY_TYPE)
+        error_at(given->location, "%qs cannot make copies of %qE here, since %qT has a constructor or a destructor; %s",
+                 name, given->member, type,
+                 mark->kind == ANNOTATION_LOOP ? "declare it in the body, or make the loop a stream"
+                                               : "name a local variable of that class, with no length and no value");
+    else if (!special_member_of(type, DEFAULT_CONSTRUCTOR) || !special_member_of(type, DESTRUCTOR))
+        error_at(given->location, "%qs needs a constructor of %qT that takes no arguments; add one", name, type);
+    else
+        return true;
+    return false;
+}
+
 static bool check_variable(const clause *given, const annotation *mark) {
     tree variable = given->variable, type = TREE_TYPE(given->member);
     const char *name = clause_name(given->kind);
@@ -167,6 +188,8 @@ static bool check_variable(const clause *given, const annotation *mark) {
         error_at(given->location, "%qs needs the size of %qD, but %qT is incomplete", name, variable, element);
         return false;
     }
+    if (has_lifetime(element) && !check_class(given, mark, element))
+        return false;
     if (given->kind == CLAUSE_REDUCE)
         return check_operation(given, element);
     if (given->initial)

@@ -52,8 +52,7 @@ tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *d
     codec added = {
         .type = *node, .location = DECL_P(*node) ? DECL_SOURCE_LOCATION(*node) : input_location, .names = {}};
     *discard = true;
-    if (!require_c(added.location, "spar_codec"))
-        return NULL_TREE;
+
     if (!TYPE_P(*node) || !RECORD_OR_UNION_TYPE_P(*node) || !(flags & ATTR_FLAG_TYPE_IN_PLACE)) {
         error_at(added.location, "%<spar_codec%> applies to the definition of a struct or union; put it after the word "
                                  "%<struct%>, or after the closing brace");
@@ -66,7 +65,7 @@ tree handle_codec_attribute(tree *node, tree, tree arguments, int flags, bool *d
         for (tree name : added.names)
             if (name) {
                 functions.get_or_insert(name);
-                note_function(lookup_name(name));
+                note_function(look_up_name(name));
             }
     }
     return NULL_TREE;

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "syntax/expression.h"
+#include "cxx/front-end.h"
 
 static const unsigned DEEPEST_NESTING = 32, MOST_TOKENS = 512;
 
@@ -11,7 +12,7 @@ tree parse_name(token_reader *reader) {
     if (!expect(reader, CPP_NAME, "a name") || !reader->lookup)
         return error_mark_node;
     tree decl = reader->lookup(name.value, reader->scope);
-    if (!decl || !DECL_P(decl) || TREE_TYPE(decl) == error_mark_node) {
+    if (!decl || !DECL_P(decl) || !TREE_TYPE(decl) || TREE_TYPE(decl) == error_mark_node) {
         if (reader->known_names && first_failure(reader))
             error_at(name.location, "%qE is not declared here; an attribute names %s", name.value, reader->known_names);
         if (first_failure(reader))
@@ -19,6 +20,8 @@ tree parse_name(token_reader *reader) {
                      name.value);
         return error_mark_node;
     }
+    if (lang_GNU_CXX() && VAR_P(decl) && call_operator_of(TREE_TYPE(decl)))
+        return call_operator_of(TREE_TYPE(decl));
     TREE_USED(decl) = true;
     if (VAR_P(decl) || TREE_CODE(decl) == PARM_DECL)
         DECL_READ_P(decl) = true;
@@ -28,8 +31,8 @@ tree parse_name(token_reader *reader) {
 static tree select_member(tree object, tree name) {
     if (!RECORD_OR_UNION_TYPE_P(TREE_TYPE(object)))
         return NULL_TREE;
-    for (tree field = TYPE_FIELDS(TREE_TYPE(object)); field; field = DECL_CHAIN(field)) {
-        if (TREE_CODE(field) != FIELD_DECL || (DECL_NAME(field) && DECL_NAME(field) != name))
+    for (tree field : fields_of(TREE_TYPE(object))) {
+        if ((DECL_NAME(field) && DECL_NAME(field) != name))
             continue;
         tree member = build3(COMPONENT_REF, TREE_TYPE(field), object, field, NULL_TREE);
         if (!DECL_NAME(field))
@@ -40,7 +43,13 @@ static tree select_member(tree object, tree name) {
     return NULL_TREE;
 }
 
+static tree referent(tree object) {
+    bool is_reference = object != error_mark_node && TREE_CODE(TREE_TYPE(object)) == REFERENCE_TYPE;
+    return is_reference ? build1(INDIRECT_REF, TREE_TYPE(TREE_TYPE(object)), object) : object;
+}
+
 tree parse_members(token_reader *reader, tree object) {
+    object = referent(object);
     while (peek(reader).type == CPP_DOT || peek(reader).type == CPP_DEREF) {
         bool arrow = take(reader).type == CPP_DEREF;
         token name = peek(reader);
@@ -53,7 +62,7 @@ tree parse_members(token_reader *reader, tree object) {
             member = select_member(arrow ? build1(INDIRECT_REF, TREE_TYPE(type), object) : object, name.value);
         if (!member && first_failure(reader))
             error_at(name.location, "%<%s%E%> is not a member of this %qT", arrow ? "->" : ".", name.value, type);
-        object = member ? member : error_mark_node;
+        object = member ? referent(member) : error_mark_node;
     }
     return object;
 }
@@ -103,6 +112,8 @@ static tree parse_operand(token_reader *reader, unsigned depth) {
         return value;
     if (TREE_CODE(value) == CONST_DECL)
         value = DECL_INITIAL(value);
+    if (lang_GNU_CXX() && VAR_P(value) && TREE_CODE(folded_expression(value)) == INTEGER_CST)
+        value = folded_expression(value);
     if (TREE_CODE(value) != TYPE_DECL && INTEGRAL_TYPE_P(TREE_TYPE(value)))
         return fold_convert(long_integer_type_node, value);
     if (first_failure(reader))

@@ -18,7 +18,7 @@ static tree look_up_beside(tree name, void *siblings) {
     for (tree sibling = static_cast<tree>(siblings); sibling; sibling = DECL_CHAIN(sibling))
         if (DECL_NAME(sibling) == name)
             return sibling;
-    tree decl = lookup_name(name);
+    tree decl = look_up_name(name);
     if (decl && VAR_P(decl) && is_global_var(decl)) {
         if (varpool_node *variable = varpool_node::get(decl))
             variable->force_output |= variable->definition;
@@ -68,7 +68,7 @@ static bool check_target(tree decl, tree arguments) {
 
 tree handle_length_attribute(tree *node, tree, tree arguments, int, bool *discard) {
     location_t location = DECL_SOURCE_LOCATION(*node);
-    *discard = !require_c(location, LENGTH) || !check_target(*node, arguments);
+    *discard = !check_target(*node, arguments);
     if (*discard)
         return NULL_TREE;
     any_has_length |= TREE_CODE(*node) == PARM_DECL;
@@ -84,7 +84,7 @@ static void finish_type(void *data, void *) {
     tree type = static_cast<tree>(data);
     if (!type || !RECORD_OR_UNION_TYPE_P(type))
         return;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+    for (tree field : fields_of(type)) {
         if (!lookup_attribute(LENGTH, DECL_ATTRIBUTES(field)) || finished.contains(field))
             continue;
         finished.add(keep(field));
@@ -129,6 +129,22 @@ static void finish_declaration(void *data, void *) {
         finish_parameters(decl, NULL);
 }
 
+/* In C++ a prototype keeps its parameters. */
+void read_parameter_lengths(tree function) {
+    tree list = DECL_ARGUMENTS(function);
+    for (tree parameter = list; parameter; parameter = DECL_CHAIN(parameter))
+        if (tree count = length_of(parameter, list))
+            state_parameter_length(function, list, parameter, count);
+    if (list && (options.mpi || is_stage(function)) && !DECL_IN_SYSTEM_HEADER(function))
+        record_signature(function, list);
+}
+
+static void finish_cxx_declaration(void *data, void *) {
+    tree decl = static_cast<tree>(data);
+    if (decl && TREE_CODE(decl) == FUNCTION_DECL)
+        read_parameter_lengths(decl);
+}
+
 static void mark_parameters(void *, void *) {
     for (tree parameter : recent_parameters)
         gt_ggc_mx(parameter);
@@ -136,6 +152,10 @@ static void mark_parameters(void *, void *) {
 
 void register_length_hooks(const char *plugin) {
     register_callback(plugin, PLUGIN_FINISH_TYPE, finish_type, NULL);
+    if (lang_GNU_CXX()) {
+        register_callback(plugin, PLUGIN_FINISH_DECL, finish_cxx_declaration, NULL);
+        return;
+    }
     register_callback(plugin, PLUGIN_FINISH_DECL, finish_declaration, NULL);
     register_callback(plugin, PLUGIN_START_PARSE_FUNCTION, finish_parameters, NULL);
     register_callback(plugin, PLUGIN_GGC_MARKING, mark_parameters, NULL);

@@ -4,6 +4,7 @@
 
 tree handle_length_attribute(tree *node, tree name, tree arguments, int flags, bool *discard);
 
+void read_parameter_lengths(tree function);
 void register_length_hooks(const char *plugin);
 
 #endif

@@ -4,7 +4,17 @@
 #include "syntax/members.h"
 #include "tree-pretty-print.h"
 
+/* C++ converts `this` and references before it follows them, and wraps a name to give it a location. */
+static const_tree unwrapped(const_tree node) {
+    while (lang_GNU_CXX() && (location_wrapper_p(node) || TREE_CODE(node) == NON_LVALUE_EXPR ||
+                              (CONVERT_EXPR_P(node) && POINTER_TYPE_P(TREE_TYPE(node)))))
+        node = TREE_OPERAND(node, 0);
+    return node;
+}
+
 bool is_same_member(const_tree first, const_tree second) {
+    first = unwrapped(first);
+    second = unwrapped(second);
     if (TREE_CODE(first) != TREE_CODE(second))
         return false;
     if (TREE_CODE(first) == COMPONENT_REF && TREE_OPERAND(first, 1) != TREE_OPERAND(second, 1))
@@ -32,7 +42,7 @@ static bool holds(const_tree holder, const_tree member) {
 
 static bool is_member_of(const_tree node, const_tree variable) {
     while (TREE_CODE(node) == COMPONENT_REF || TREE_CODE(node) == INDIRECT_REF)
-        node = TREE_OPERAND(node, 0);
+        node = unwrapped(TREE_OPERAND(node, 0));
     return node == variable;
 }
 
@@ -40,6 +50,8 @@ static tree replace_member(tree *slot, int *walk_subtrees, void *data) {
     replacement *state = static_cast<replacement *>(data);
     if (TREE_CODE(*slot) == DECL_EXPR && VAR_P(DECL_EXPR_DECL(*slot)))
         walk_tree(&DECL_INITIAL(DECL_EXPR_DECL(*slot)), replace_member, data, NULL);
+    if (unwrapped(*slot) != *slot)
+        return NULL_TREE;
     if (is_same_member(*slot, state->given->member))
         *slot = state->variable;
     else if (holds(*slot, state->given->member))
@@ -59,7 +71,8 @@ static tree assignment(tree target, tree value) {
 }
 
 static tree new_stand_in(const clause &given, tree type) {
-    char *name = print_generic_expr_to_str(given.member);
+    bool is_referent = TREE_CODE(given.member) == INDIRECT_REF && DECL_P(TREE_OPERAND(given.member, 0));
+    char *name = print_generic_expr_to_str(is_referent ? given.variable : given.member);
     tree variable = build_decl(given.location, VAR_DECL, get_identifier(name), TYPE_MAIN_VARIANT(type));
     free(name);
     DECL_CONTEXT(variable) = current_function_decl;

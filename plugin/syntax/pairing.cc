@@ -6,6 +6,10 @@
 #include "syntax/stages.h"
 #include "syntax/syntax.h"
 #include "syntax/members.h"
+#include "syntax/cxx-loops.h"
+#include "syntax/deferred.h"
+#include "syntax/lengths.h"
+#include "cxx/front-end.h"
 
 namespace {
 
@@ -26,6 +30,11 @@ static bool comes_before(location_t first, location_t second) {
            linemap_location_before_p(line_table, get_pure_location(first), get_pure_location(second));
 }
 
+/* C++'s CLEANUP_STMT: all that follows the declaration of an object with a destructor. */
+static bool is_cleanup_statement(const_tree statement) {
+    return !strcmp(get_tree_code_name(TREE_CODE(statement)), "cleanup_stmt");
+}
+
 /* The loop that starts at `at`.  A for-init precedes its FOR_STMT in the tree, but follows it in the source. */
 static tree loop_starting_at(tree_stmt_iterator at, const annotation *mark) {
     auto_vec<tree> skipped;
@@ -34,8 +43,10 @@ static tree loop_starting_at(tree_stmt_iterator at, const annotation *mark) {
         if (TREE_CODE(statement) == DEBUG_BEGIN_STMT)
             continue;
         tree inner = TREE_CODE(statement) == BIND_EXPR ? BIND_EXPR_BODY(statement) : statement;
-        if (TREE_CODE(statement) == TRY_FINALLY_EXPR)
+        if (TREE_CODE(statement) == TRY_FINALLY_EXPR || is_cleanup_statement(statement))
             inner = TREE_OPERAND(statement, 0);
+        while (is_cleanup_statement(inner))
+            inner = TREE_OPERAND(inner, 0);
         tree loop = TREE_CODE(inner) == STATEMENT_LIST ? loop_starting_at(tsi_start(inner), mark) : inner;
         if (loop && is_loop(loop)) {
             for (tree earlier : skipped)
@@ -63,7 +74,7 @@ static void report_missing_loop(const annotation *mark, bool stands_alone) {
 }
 
 static tree nested_function_in(const_tree statement) {
-    if (TREE_CODE(statement) != DECL_EXPR || TREE_CODE(DECL_EXPR_DECL(statement)) != FUNCTION_DECL)
+    if (!lang_GNU_C() || TREE_CODE(statement) != DECL_EXPR || TREE_CODE(DECL_EXPR_DECL(statement)) != FUNCTION_DECL)
         return NULL_TREE;
     return DECL_SAVED_TREE(DECL_EXPR_DECL(statement)) ? DECL_EXPR_DECL(statement) : NULL_TREE;
 }
@@ -117,19 +128,10 @@ static tree find_pragmas(tree *slot, int *, void *data) {
     return NULL_TREE;
 }
 
-static tree find_named(tree decls, tree name) {
-    while (decls && DECL_NAME(decls) != name)
-        decls = DECL_CHAIN(decls);
-    return decls;
-}
-
 static tree look_up_around_loop(tree name, void *data) {
     const pairing *state = static_cast<pairing *>(data);
-    for (unsigned i = state->scopes.length(); i--;)
-        if (tree decl = find_named(BIND_EXPR_VARS(state->scopes[i]), name))
-            return decl;
-    tree parameter = find_named(DECL_ARGUMENTS(state->function), name);
-    return parameter ? parameter : lookup_name(name);
+    tree local = find_local(state->scopes, state->function, name);
+    return local ? local : look_up_name(name);
 }
 
 static annotation *mark_of(pairing *state, tree loop) {
@@ -169,9 +171,13 @@ static void prepare_loop(pairing *state, tree *slot) {
     if (mark && mark->kind == ANNOTATION_STREAM)
         *slot = loop = preparers.as_stream_loop(loop);
     state->marks.put(loop, NULL); /* preparing wraps the loop, and the walk then meets it again */
+    if (mark && mark->kind == ANNOTATION_LOOP && lang_GNU_CXX() && !(slot = make_counted(slot)))
+        return;
     if (mark && may_nest(mark, outer) && !seen_error()) {
         slot = replace_members(slot, mark);
         walk_tree_without_duplicates(slot, collect_locals, mark);
+        if (mark->kind == ANNOTATION_STREAM && lang_GNU_CXX())
+            prepare_classes(slot, mark);
         if (mark->kind == ANNOTATION_STREAM)
             preparers.prepare_stream(slot, mark);
         else
@@ -227,8 +233,14 @@ static tree find_annotation(tree *slot, int *, void *) {
 void pair_annotations(void *data, void *) {
     tree function = static_cast<tree>(data), *body = &DECL_SAVED_TREE(function);
     bool is_gpu_stage = options_of_stage(function).gpu;
+    if (lang_GNU_CXX() && (DECL_ABSTRACT_ORIGIN(function) || !*body))
+        return;
+    if (lang_GNU_CXX()) {
+        read_parameter_lengths(function);
+        read_deferred_pragmas(function);
+    }
     record_parameter_lengths(function);
-    if (!is_gpu_stage && !walk_tree_without_duplicates(body, find_annotation, NULL))
+    if (!is_gpu_stage && (!any_annotation() || !walk_tree_without_duplicates(body, find_annotation, NULL)))
         return;
     if (tree nested = walk_tree_without_duplicates(body, find_nested_function, NULL)) {
         error_at(DECL_SOURCE_LOCATION(nested),
@@ -243,6 +255,8 @@ void pair_annotations(void *data, void *) {
     state.marks_outermost = is_gpu_stage;
     walk_tree_without_duplicates(body, find_pragmas, &state);
     walk_tree(body, prepare_loops, &state, NULL);
+    if (lang_GNU_CXX())
+        forget_folded_expressions();
     if (is_gpu_stage && !state.marked_loops && !seen_error())
         error_at(DECL_SOURCE_LOCATION(function), "the gpu stage %qD has no %<for%> loop; mark the function that has it",
                  function);

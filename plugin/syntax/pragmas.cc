@@ -5,6 +5,7 @@
 #include "syntax/markers.h"
 #include "syntax/syntax.h"
 #include "syntax/stages.h"
+#include "syntax/deferred.h"
 
 static tree look_up_in_parser(tree name, void *) {
     return lookup_name(name);
@@ -21,44 +22,48 @@ static void parse_clauses(token_reader *reader, annotation *mark) {
     }
 }
 
-/* The parser would merge a block that declares nothing with the statements around it. */
-static void handle_stage(token_reader *reader, location_t location) {
-    annotation *mark = parse_stage(reader, location);
-    if (!mark)
-        return;
-    add_stmt(build_marker(MARKER_PRAGMA, mark));
-    keep_next_level();
+tree parse_pragma(token_reader *reader) {
+    location_t location = peek(reader).location;
+    bool is_stream = accept_word(reader, "stream");
+    bool is_stage = !is_stream && accept_word(reader, "stage");
+    if (!is_stream && !is_stage && !accept_word(reader, "gpu")) {
+        auto_vec<const char *> directives;
+        directives.safe_push("stream");
+        directives.safe_push("stage");
+        directives.safe_push("gpu");
+        report_unknown_word(reader, "SPar directive", directives);
+        return NULL_TREE;
+    }
+    if (!current_function_decl || !cfun || (lang_GNU_C() && !building_stmt_list_p())) {
+        error_at(location, "%<#pragma spar%> must stand before a loop, inside a function");
+        return NULL_TREE;
+    }
+    if (is_stage) {
+        const annotation *stage = parse_stage(reader, location);
+        return stage ? build_marker(MARKER_PRAGMA, stage) : NULL_TREE;
+    }
+    annotation *mark = new_annotation(is_stream ? ANNOTATION_STREAM : ANNOTATION_LOOP, location);
+    parse_clauses(reader, mark);
+    if (reader->failed)
+        return NULL_TREE;
+    mark->end = reader->tokens[reader->tokens.length() - 2].location;
+    return build_marker(MARKER_PRAGMA, mark);
 }
 
 static void handle_pragma(cpp_reader *) {
     token_reader reader;
     read_pragma_tokens(&reader);
     reader.lookup = look_up_in_parser;
-    location_t location = peek(&reader).location;
-    if (!require_c(location, "#pragma spar"))
+    bool is_stage = peek(&reader).type == CPP_NAME && id_equal(peek(&reader).value, "stage");
+    if (lang_GNU_CXX() && current_function_decl && cfun && building_stmt_list_p())
+        defer_pragma(reader);
+    else if (tree marker = parse_pragma(&reader))
+        add_stmt(marker);
+    else
         return;
-
-    bool is_stream = accept_word(&reader, "stream");
-    bool is_stage = !is_stream && accept_word(&reader, "stage");
-    if (!is_stream && !is_stage && !accept_word(&reader, "gpu")) {
-        auto_vec<const char *> directives;
-        directives.safe_push("stream");
-        directives.safe_push("stage");
-        directives.safe_push("gpu");
-        return report_unknown_word(&reader, "SPar directive", directives);
-    }
-    if (!current_function_decl || !cfun || !building_stmt_list_p()) {
-        error_at(location, "%<#pragma spar%> must stand before a loop, inside a function");
-        return;
-    }
-    if (is_stage)
-        return handle_stage(&reader, location);
-    annotation *mark = new_annotation(is_stream ? ANNOTATION_STREAM : ANNOTATION_LOOP, location);
-    parse_clauses(&reader, mark);
-    if (reader.failed)
-        return;
-    mark->end = reader.tokens[reader.tokens.length() - 2].location;
-    add_stmt(build_marker(MARKER_PRAGMA, mark));
+    /* The parser would merge a block that declares nothing with the statements around it. */
+    if (is_stage && lang_GNU_C())
+        keep_next_level();
 }
 
 /* Registered without a namespace, so that an unknown directive reaches us and is not ignored. */

@@ -100,7 +100,10 @@ void copy_stage_options(const_tree from, tree to) {
 }
 
 bool is_stage_of(const annotation *stream, const_tree function) {
-    return is_stage(function) || (function && stream->stages.contains(const_cast<tree>(function)));
+    for (const_tree named : stream->stages)
+        if (function && is_named_by(function, named))
+            return true;
+    return is_stage(function);
 }
 
 annotation *new_stage(location_t location, stage_options given, const char *name) {
@@ -148,7 +151,7 @@ static bool check_stage(tree function, tree arguments) {
         error_at(location, "%<spar_stage%> takes one string of options, as in %<spar_stage(\"serial, local\")%>");
         return false;
     }
-    tree earlier = lookup_name(DECL_NAME(function));
+    tree earlier = lang_GNU_C() ? lookup_name(DECL_NAME(function)) : NULL_TREE;
     if (!earlier || earlier == function || TREE_CODE(earlier) != FUNCTION_DECL)
         earlier = NULL_TREE;
     stage_options combined = earlier ? options_of_stage(earlier) : stage_options();
@@ -165,6 +168,13 @@ static bool check_stage(tree function, tree arguments) {
 }
 
 tree handle_stage_attribute(tree *node, tree, tree arguments, int, bool *discard) {
-    *discard = !require_c(DECL_SOURCE_LOCATION(*node), STAGE) || !check_stage(*node, arguments);
+    *discard = !check_stage(*node, arguments);
+    return NULL_TREE;
+}
+
+tree handle_scoped_stage_attribute(tree *node, tree, tree arguments, int, bool *discard) {
+    *discard = true;
+    if (check_stage(*node, arguments))
+        DECL_ATTRIBUTES(*node) = tree_cons(get_identifier(STAGE), arguments, DECL_ATTRIBUTES(*node));
     return NULL_TREE;
 }

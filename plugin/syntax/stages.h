@@ -34,4 +34,7 @@ annotation *parse_stage(token_reader *reader, location_t location);
 
 tree handle_stage_attribute(tree *node, tree name, tree arguments, int flags, bool *discard);
 
+/* [[spar::stage]] */
+tree handle_scoped_stage_attribute(tree *node, tree name, tree arguments, int flags, bool *discard);
+
 #endif

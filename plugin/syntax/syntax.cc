@@ -4,6 +4,8 @@
 #include "syntax/lengths.h"
 #include "syntax/syntax.h"
 #include "syntax/variants.h"
+#include "cxx/front-end.h"
+#include "syntax/deferred.h"
 
 loop_preparers preparers;
 
@@ -11,18 +13,13 @@ void register_syntax(const char *plugin, const loop_preparers &given) {
     preparers = given;
     register_callback(plugin, PLUGIN_ATTRIBUTES, register_attributes, NULL);
     register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, NULL);
-    if (!lang_GNU_C())
-        return;
+    register_header_hooks(plugin);
     register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
     register_length_hooks(plugin);
     register_codec_hooks(plugin);
     register_variant_hooks(plugin);
 }
 
-bool require_c(location_t location, const char *annotation) {
-    if (lang_GNU_C())
-        return true;
-    error_at(location, "%qs is not supported in %s; move the annotated code to a C file", annotation,
-             lang_GNU_CXX() ? "C++" : lang_hooks.name);
-    return false;
+tree look_up_name(tree name) {
+    return lang_GNU_CXX() ? look_up_here(name) : lookup_name(name);
 }

@@ -3,6 +3,7 @@
 #define SPAR_SYNTAX_SYNTAX_H
 
 struct annotation;
+struct token_reader;
 
 /* What streams and marked loops do in the front end.  stream/stream.h and loop/loop.h describe each. */
 struct loop_preparers {
@@ -20,7 +21,10 @@ void register_attributes(void *, void *);
 void register_pragmas(void *, void *);
 void pair_annotations(void *function, void *);
 
-/* False, after an error, in any language but C. */
-bool require_c(location_t location, const char *annotation);
+/* Returns the marker that stands for the pragma; or null, after an error. */
+tree parse_pragma(token_reader *reader);
+
+/* What a name in an attribute means where the parser stands; or null. */
+tree look_up_name(tree name);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "syntax/expression.h"
 #include "syntax/values.h"
+#include "cxx/front-end.h"
 
 static const unsigned DEEPEST_CALL = 32;
 
@@ -55,11 +56,15 @@ static tree parse_call(token_reader *reader, tree function, unsigned depth) {
     if (reader->failed)
         return error_mark_node;
     TREE_ADDRESSABLE(function) = true;
+    if (lang_GNU_CXX())
+        demand_definition(function);
     return build_call_expr_loc_array(location, function, arguments.length(), arguments.address());
 }
 
 /* As NULL expands. */
 static bool accept_null(token_reader *reader) {
+    if (accept_word(reader, "__null") || (lang_GNU_CXX() && accept_word(reader, "nullptr")))
+        return true;
     const cpp_ttype SPELLING[] = {CPP_OPEN_PAREN,  CPP_OPEN_PAREN, CPP_NAME,       CPP_MULT,
                                   CPP_CLOSE_PAREN, CPP_NUMBER,     CPP_CLOSE_PAREN};
     for (unsigned i = 0; i < ARRAY_SIZE(SPELLING); i++)

@@ -91,13 +91,12 @@ static bool is_repeat(const declared_variant &added) {
 
 tree handle_variant_attribute(tree *node, tree, tree arguments, int, bool *discard) {
     *discard = true;
-    if (!require_c(DECL_SOURCE_LOCATION(*node), "spar_variant"))
-        return NULL_TREE;
+
     bool has_two = list_length(arguments) == 2;
     tree fallback = has_two ? TREE_VALUE(arguments) : NULL_TREE,
          text = has_two ? TREE_VALUE(TREE_CHAIN(arguments)) : NULL_TREE;
     if (fallback && TREE_CODE(fallback) == IDENTIFIER_NODE)
-        fallback = lookup_name(fallback);
+        fallback = look_up_name(fallback);
     if (fallback == error_mark_node || !check_variant(*node, fallback, text))
         return NULL_TREE;
     declared_variant added = {.name = keep(DECL_NAME(*node)),

@@ -32,6 +32,25 @@ static struct span_queue *newest_queue(struct run *run) {
     return newest;
 }
 
+/* Each counts as being in the source, so that what its destructors print or do to files is dropped with the rest. */
+static void abandon_later_items(struct run *run) {
+    struct call *enclosing = current_call, *call = &run->source;
+    for (size_t part = run->stream->part_count; part--;) {
+        const struct span_queue *queue = &run->part_states[part].queue;
+        for (const struct span *span = queue->spans; span < queue->spans + queue->length; span++)
+            for (unsigned i = 0; i < span->count; i++) {
+                if (span->first + i <= run->leaving.item)
+                    continue;
+                call->item_of_first_slot = span->first - span->slot;
+                call->cursor.frame = frame_at(run, span->slot + i);
+                current_call = call;
+                if (call_catching_exit(run->stream->abandon, run->context, &call->cursor, &call->exit) == CALLED_EXIT)
+                    exit_cancel(&call->exit);
+            }
+    }
+    current_call = enclosing;
+}
+
 static void undo_later_items(struct run *run) {
     speculation_end(run);
     if (!run->stream->attachments_offset)
@@ -63,6 +82,8 @@ static int finish_leaving_item(void *argument, struct spar_cursor *unused) {
 }
 
 int run_conclude(struct run *run) {
+    if (run->stream->abandon && leaves_by_jump(&run->leaving))
+        abandon_later_items(run);
     undo_later_items(run);
     /* An exit in a nested epilogue is the enclosing item's, which may yet be cancelled: it must not leak this run. */
     int outcome = run->is_nested ? call_catching_exit(finish_leaving_item, run, NULL, &run->leaving.exit)

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
+#include "stream/iostreams.h"
 
 /* Of all buffers together.  One that has grown past the second is not kept for the next item. */
 enum { MOST_LOGGED_BYTES = 16 << 20, MOST_KEPT_BYTES = 512, LEAST_BUFFER_BYTES = 128 };
@@ -157,7 +158,9 @@ static void empty(struct output_log *log, struct buffer *buffer, output_visitor 
 
 void write_output(const struct output *output) {
     const wchar_t *wide = output->text;
-    if (output->kind == OUTPUT_FLUSH)
+    if (output->kind >= OUTPUT_STREAM_TEXT)
+        write_to_iostream(output);
+    else if (output->kind == OUTPUT_FLUSH)
         fflush(output->file);
     else if (output->kind == OUTPUT_BYTES)
         fwrite(output->text, 1, output->bytes, output->file);
@@ -321,7 +324,8 @@ static bool entry_holds(struct item_output *entry, bool (*is_wanted)(FILE *file,
     const struct buffer *buffer = &entry->buffer;
     bool holds = entry->is_being_written;
     for (size_t offset = 0; !holds && offset < buffer->used; offset = segment_after(buffer, offset))
-        holds = !is_wanted || is_wanted(segment_at(buffer, offset)->file, argument);
+        holds = !is_wanted || (segment_at(buffer, offset)->kind < OUTPUT_STREAM_TEXT &&
+                               is_wanted(segment_at(buffer, offset)->file, argument));
     lock_release(&entry->lock);
     return holds;
 }

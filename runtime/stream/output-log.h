@@ -9,7 +9,8 @@
 /* Only so many items from the oldest on can have output in the log. */
 enum { MOST_LOGGED_ITEMS = 1 << 14 };
 
-enum output_kind { OUTPUT_BYTES, OUTPUT_WIDE, OUTPUT_FLUSH };
+/* For the last two, `file` is a C++ stream. */
+enum output_kind { OUTPUT_BYTES, OUTPUT_WIDE, OUTPUT_FLUSH, OUTPUT_STREAM_TEXT, OUTPUT_STREAM_FLUSH };
 
 /* One or more calls of stdio's writers. */
 struct output {

@@ -164,6 +164,7 @@ struct run {
     struct call *worker_slots;
     char *ring, *copies;
     size_t stride, copies_stride;
+    pthread_t caller;
     int caller_errno;
     bool is_nested, has_lazy_copies;
     bool has_elastic_window; /* it may stretch far while a call is late */

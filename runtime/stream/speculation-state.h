@@ -23,7 +23,8 @@ struct output_log {
     struct item_output *_Atomic items; /* null until one prints */
     _Atomic uint64_t turn;             /* one more than the item that the sink takes next; or 0 */
     atomic_size_t bytes;
-    uint64_t ordered_parts; /* a bit for each part whose output waits for the earlier items', as in spar_stream */
+    atomic_bool has_stream_text; /* for a C++ stream, at some time */
+    uint64_t ordered_parts;      /* a bit for each part whose output waits for the earlier items', as in spar_stream */
 };
 
 /* See resources.h.  These are hints, which any thread may change. */

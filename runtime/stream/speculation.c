@@ -162,7 +162,8 @@ void speculation_begin(struct run *run, const struct exit_catcher *enclosing) {
     struct speculation *speculation = &run->speculation;
     if (run->limits.worker_slots > 1)
         speculation->output.ordered_parts = parts_that_order_output(run->stream);
-    if (run->stream->last_possible_leaver || speculation->output.ordered_parts || run->enclosing)
+    if (run->stream->last_possible_leaver || speculation->output.ordered_parts || run->enclosing ||
+        run->stream->effect_flags & SPAR_USES_IOSTREAMS)
         speculation->id = ++runs;
     speculation->is_under_lock = enclosing && enclosing->held.count;
     input_logs_begin(run);

@@ -142,6 +142,7 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     rebind_exit();
     struct run run;
     run_create(&run, stream, context, executor);
+    run.caller = pthread_self();
     run.caller_errno = caller_errno;
     if (is_observed)
         run.created = now_nanoseconds();

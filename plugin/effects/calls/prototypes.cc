@@ -152,13 +152,6 @@ static pointer_outcome anywhere_in_arguments(const gcall *call, const call_descr
     return outcome;
 }
 
-/* std::string and the standard streams copy the characters that they are given. */
-static bool copies_its_arguments(tree callee) {
-    tree owner = callee && TREE_CODE(TREE_TYPE(callee)) == METHOD_TYPE ? TYPE_NAME(DECL_CONTEXT(callee)) : NULL_TREE;
-    return owner && DECL_P(owner) && DECL_IN_SYSTEM_HEADER(owner) &&
-           !strncmp(name_of(owner), "basic_", strlen("basic_"));
-}
-
 /* malloc(release) says that the caller must release the result, so it is the caller's own too. */
 static bool returns_new_memory(const gcall *call, int ecf_flags, tree callee) {
     return (ecf_flags & ECF_MALLOC) || (gimple_call_return_flags(call) & ERF_NOALIAS) ||
@@ -184,17 +177,11 @@ void describe_by_prototype(const gcall *call, int ecf_flags, call_description *r
         apply_access_attributes(call, type, result);
         apply_fnspec(call, result);
     }
-    pointer_outcome anywhere = anywhere_in_arguments(call, *result), stored = anywhere;
-    if (copies_its_arguments(result->callee)) {
-        anywhere.inside &= argument_bit(0);
-        anywhere.loaded_through &= argument_bit(0);
-        stored.inside = 0;
-        stored.loaded_through = 0;
-    }
+    pointer_outcome anywhere = anywhere_in_arguments(call, *result);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree declared = declared_type(call, result->callee, i);
         if (result->arguments[i].writes && POINTER_TYPE_P(declared) && may_contain_pointers(TREE_TYPE(declared)))
-            result->arguments[i].stored = stored;
+            result->arguments[i].stored = anywhere;
     }
     if (returns_pointers && !returns_new_memory(call, ecf_flags, result->callee))
         result->result = anywhere;

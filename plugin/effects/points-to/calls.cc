@@ -3,6 +3,7 @@
 
 #include "effects/points-to/calls.h"
 #include "syntax/markers.h"
+#include "effects/calls/std.h"
 
 static bool is_function(const address &value) {
     return value.base->kind == OBJECT_VARIABLE && TREE_CODE(value.base->decl) == FUNCTION_DECL;
@@ -70,6 +71,8 @@ static void apply_callee(function_analysis *analysis, gcall *call, tree target) 
         apply_body(analysis, call, description.loop_body, 1);
         return;
     }
+    if (description.model)
+        return apply_std_call(analysis, call, description);
     if ((flushes_before_exit(call, description) && !current_stream(analysis)) || apply_argument_list(analysis, call))
         return;
     if (description.kind == CALL_BODY && !apply_body(analysis, call, description.callee, 0))
@@ -87,7 +90,16 @@ void analyze_call(function_analysis *analysis, gcall *call) {
     if (gimple_call_fndecl(call) || gimple_call_internal_p(call))
         return apply_callee(analysis, call, NULL_TREE);
     addresses targets;
-    value_of(analysis, gimple_call_fn(call), &targets);
+    auto_vec<tree> overriders;
+    find_overriders(call, &overriders);
+    for (tree overrider : overriders)
+        add_address(&targets, start_of(variable_object(overrider)));
+    if (tree method = virtual_method(call)) {
+        if (find_std_function(method))
+            add_address(&targets, start_of(variable_object(method)));
+    } else {
+        value_of(analysis, gimple_call_fn(call), &targets);
+    }
     bool is_unknown = true;
     for (const address &target : targets)
         if (is_function(target)) {

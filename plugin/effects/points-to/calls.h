@@ -36,8 +36,14 @@ struct inner_use {
 
 void use_inner_pointers(function_analysis *analysis, const vec<address> &places, tree type, const inner_use &use);
 
+/* std-calls.cc */
+void apply_std_call(function_analysis *analysis, gcall *call, const call_description &description);
+
 /* seen-calls.cc: false if `callee` has no body.  For a callback, `any_argument` is what each parameter may be. */
 bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned skipped_arguments,
                 const vec<address> *any_argument = NULL);
+
+/* The same for a callback of which each parameter has its own values; for a struct, its places. */
+bool apply_callback_body(function_analysis *analysis, gcall *call, tree callee, const vec<const vec<address> *> &given);
 
 #endif

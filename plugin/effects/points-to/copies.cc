@@ -31,8 +31,8 @@ static tree reference_at(tree pointer, tree offset, tree type) {
 static tree type_at(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size) {
     if (TREE_CODE(type) != RECORD_TYPE || (!offset && size_of(type) == size))
         return type;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
-        if (TREE_CODE(field) != FIELD_DECL || TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST)
+    for (tree field : fields_of(type)) {
+        if (TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST)
             continue;
         HOST_WIDE_INT inner = offset - int_byte_position(field);
         if (inner >= 0 && inner + size <= size_of(TREE_TYPE(field)))

@@ -5,6 +5,7 @@
 #include "effects/points-to/budget.h"
 #include "effects/points-to/overwrites.h"
 #include "effects/points-to/pointers.h"
+#include "effects/calls/std.h"
 
 static const unsigned MOST_TERMS = 16;
 static const unsigned STATEMENT_WORK = 64; /* see budget.h */
@@ -109,7 +110,7 @@ static void analyze_asm(function_analysis *analysis, gasm *statement) {
 static void record_operand(function_analysis *analysis, const statement_access &made) {
     if (made.is_volatile && !auto_var_in_fn_p(get_base_address(made.reference), current_function_decl))
         analysis->recorded->flags |= EFFECT_EXTERNAL;
-    if (made.is_atomic || made.kind == ACCESS_ESCAPE)
+    if (made.is_atomic || made.kind == ACCESS_ESCAPE || is_virtual_table_pointer(made.reference))
         return;
     addresses places;
     if (made.reference)

@@ -9,7 +9,12 @@
 #include "effects/points-to/objects.h"
 #include "effects/region.h"
 
-enum print_kind { NO_PRINT, PRINT, CHECKED_PRINT /* its result is used */ };
+enum print_kind {
+    NO_PRINT,
+    PRINT,
+    CHECKED_PRINT,   /* its result is used */
+    FORMATTING_PRINT /* it may change how an ostream formats what follows */
+};
 
 /* A statement in a callee from which the process can only end. */
 struct fatal_path {
@@ -29,6 +34,7 @@ struct effect {
     bool is_on_file = false;              /* through a descriptor, a FILE or a DIR */
     print_kind print = NO_PRINT;          /* see CALL_PRINTS */
     fatal_path fatal = {NULL, NULL_TREE}; /* that leads to the access, if any */
+    bool is_on_stream = false;            /* one of C++'s */
 };
 
 /* The variable that the memory is part of, or null if it lies behind a pointer. */
@@ -56,6 +62,7 @@ enum effect_flag {
 
 /* The effect_flags for a call's ways out and for what it does to files. */
 unsigned outside_flags(const call_description &description);
+unsigned effect_flags(const call_description &description); /* all of them */
 
 struct effects {
     auto_vec<effect> accesses;

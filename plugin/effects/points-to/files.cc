@@ -54,9 +54,8 @@ static tree integer_at(const object *holder, HOST_WIDE_INT offset) {
     }
     while (type && TREE_CODE(type) == RECORD_TYPE) {
         tree member = NULL_TREE;
-        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-            if (TREE_CODE(field) == FIELD_DECL && TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST &&
-                int_byte_position(field) <= offset)
+        for (tree field : fields_of(type))
+            if (TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST && int_byte_position(field) <= offset)
                 member = field;
         if (!member)
             return NULL_TREE;

@@ -201,7 +201,7 @@ unsigned outside_flags(const call_description &description) {
     return result;
 }
 
-static unsigned effect_flags(const call_description &description) {
+unsigned effect_flags(const call_description &description) {
     unsigned flags = description.flags, result = outside_flags(description);
     if ((flags & CALL_EXTERNAL) && !has_access_for_order(description))
         result |= EFFECT_EXTERNAL;

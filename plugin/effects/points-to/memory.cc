@@ -71,17 +71,22 @@ static void load_initial_pointer(const address &from, tree type, vec<address> *r
         walk_tree_without_duplicates(&initial, collect_initial_pointer, result);
 }
 
+/* The variables that C++ makes for a range-based loop last for all of its items. */
+static bool is_outer_variable(const annotation *stream, tree decl) {
+    return !stream->locals->contains(decl) && (!DECL_ARTIFICIAL(decl) || strstr(name_of(decl), "__for_"));
+}
+
 /* Whether code that we do not see may have put a pointer there. */
 static bool has_unseen_contents(function_analysis *analysis, object *holder, tree type) {
     if (holder->kind == OBJECT_ALLOCATION)
         return false;
     if (holder->kind == OBJECT_ELEMENT)
         return has_unseen_contents(analysis, holder->parent, type);
-    if (holder->kind != OBJECT_VARIABLE || TREE_CODE(holder->decl) == PARM_DECL || is_global_var(holder->decl))
+    if (holder->kind != OBJECT_VARIABLE || is_passed_in(holder->decl) || is_global_var(holder->decl))
         return true;
     const annotation *stream = current_stream(analysis);
     /* In a stream, this stands for what an outer variable kept from earlier items. */
-    return stream ? !stream->locals->contains(holder->decl) && !DECL_ARTIFICIAL(holder->decl) : !POINTER_TYPE_P(type);
+    return stream ? is_outer_variable(stream, holder->decl) : !POINTER_TYPE_P(type);
 }
 
 /* Whether the stream moves this pointer on from its own value, as in `queue->head = queue->head->next`. */
@@ -114,8 +119,7 @@ static bool outlives_items(function_analysis *analysis, object *holder) {
         if (holder->kind == OBJECT_ELEMENT)
             return false;
     if (holder->kind == OBJECT_VARIABLE)
-        return is_global_var(holder->decl) ||
-               (!stream->locals->contains(holder->decl) && !DECL_ARTIFICIAL(holder->decl));
+        return is_global_var(holder->decl) || is_outer_variable(stream, holder->decl);
     return holder->kind != OBJECT_COPY && stream_creating(analysis, holder) != stream;
 }
 
@@ -265,6 +269,8 @@ static bool call_sets(gcall *call, tree variable) {
         if (TREE_CODE(argument) != ADDR_EXPR || TREE_OPERAND(argument, 0) != variable)
             continue;
         call_description description(call);
+        if (description.model)
+            return false;
         if (description.kind == CALL_KNOWN)
             return library_sets(call, description.arguments[i], i);
         const summary *seen = callee ? summary_of(callee) : NULL;

@@ -129,6 +129,17 @@ object *pointee_object(object *parent, HOST_WIDE_INT offset, tree type) {
     return intern(wanted);
 }
 
+address storage_of(const address &owner) {
+    object *start = pointee_object(owner.base, owner.offset, NULL_TREE);
+    if (start != owner.base) {
+        object wanted = *start;
+        wanted.key = 1;
+        wanted.indexed_by = 0;
+        start = intern(wanted);
+    }
+    return {start, 0, {0, UNBOUNDED}, false};
+}
+
 object *element_object(object *parent, const annotation *stream, hashval_t key, HOST_WIDE_INT shift,
                        byte_range within) {
     object wanted = blank(OBJECT_ELEMENT, parent, NULL_TREE);

@@ -101,6 +101,13 @@ inline address start_of(object *base) {
 inline address somewhere_in(address from) {
     return {from.base, UNKNOWN_OFFSET, from.bounds, false};
 }
+
+/* What the C++ container at that address owns.  It is a pointee that no store replaces. */
+address storage_of(const address &owner);
+inline bool is_storage(const object *thing) {
+    return thing->kind == OBJECT_POINTEE && thing->key;
+}
+
 address advanced(address from, HOST_WIDE_INT bytes);
 
 /* The bytes that an access of `size` at this address may touch; a negative size is unknown. */

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/points-to/pointers.h"
+#include "effects/calls/std.h"
 
 static const unsigned MOST_POINTER_MEMBERS = 64;
 
@@ -36,6 +37,8 @@ static object *copied_elements(function_analysis *analysis, tree variable) {
 }
 
 static object *object_named(function_analysis *analysis, tree variable) {
+    if (const char *stream = standard_iostream(variable))
+        return library_object(stream);
     if (copying_clause(analysis, variable) && !copied_elements(analysis, variable))
         return copy_object(current_stream(analysis), variable, false);
     return variable_object(variable);
@@ -105,7 +108,7 @@ static void value_of_register(function_analysis *analysis, tree variable, vec<ad
     addresses values;
     for (const definition &source : found) {
         addresses given;
-        if (!source.statement && TREE_CODE(variable) == PARM_DECL)
+        if (!source.statement && is_passed_in(variable))
             load_pointer(analysis, start_of(variable_object(variable)), TREE_TYPE(variable), false, &given);
         else if (vec<address> *known = source.statement ? analysis->values.get(source.statement) : NULL)
             add_addresses(&given, *known);
@@ -132,8 +135,15 @@ static void value_in_memory(function_analysis *analysis, tree reference, vec<add
     addresses places, values;
     place_of(analysis, reference, &places);
     bool is_fresh = was_just_stored(analysis, reference);
-    for (const address &place : places)
-        load_pointer(analysis, place, TREE_TYPE(reference), is_fresh, &values);
+    HOST_WIDE_INT in_owner = offset_in_owner(reference);
+    for (const address &place : places) {
+        if (in_owner < 0) {
+            load_pointer(analysis, place, TREE_TYPE(reference), is_fresh, &values);
+            continue;
+        }
+        address start = storage_of(advanced(place, -in_owner));
+        add_address(&values, in_owner ? somewhere_in(start) : start);
+    }
     if (tree base = get_base_address(reference))
         note_variable(analysis, base, values);
     for (const address &value : values)
@@ -143,7 +153,7 @@ static void value_in_memory(function_analysis *analysis, tree reference, vec<add
 void value_of(function_analysis *analysis, tree operand, vec<address> *result) {
     if (TREE_CODE(operand) == ADDR_EXPR)
         place_of(analysis, TREE_OPERAND(operand, 0), result);
-    else if (CONSTANT_CLASS_P(operand) || !may_hold_address(TREE_TYPE(operand)))
+    else if (CONSTANT_CLASS_P(operand) || is_virtual_table_pointer(operand) || !may_hold_address(TREE_TYPE(operand)))
         return;
     else if (is_gimple_reg(operand))
         value_of_register(analysis, operand, result);
@@ -263,8 +273,8 @@ static void collect_members(tree type, HOST_WIDE_INT offset, vec<pointer_member>
     if (POINTER_TYPE_P(type)) {
         result->safe_push(member_at(offset, {offset, offset + size}, type));
     } else if (RECORD_OR_UNION_TYPE_P(type)) {
-        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
-            if (TREE_CODE(field) != FIELD_DECL || TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST)
+        for (tree field : fields_of(type)) {
+            if (TREE_CODE(DECL_FIELD_OFFSET(field)) != INTEGER_CST || DECL_VIRTUAL_P(field))
                 continue;
             collect_members(TREE_TYPE(field), offset + int_byte_position(field), result);
             if (POINTER_TYPE_P(TREE_TYPE(field)))

@@ -60,6 +60,11 @@ inline const annotation *current_stream(function_analysis *analysis) {
     return stream_of(&analysis->flow, analysis->statement);
 }
 
+/* A parameter; or the pointer to where a C++ function is to construct its result. */
+inline bool is_passed_in(const_tree decl) {
+    return TREE_CODE(decl) == PARM_DECL || (TREE_CODE(decl) == RESULT_DECL && DECL_BY_REFERENCE(decl));
+}
+
 inline HOST_WIDE_INT floor_quotient(HOST_WIDE_INT a, HOST_WIDE_INT b) {
     return a / b - (a % b != 0 && a < 0);
 }

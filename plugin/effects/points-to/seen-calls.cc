@@ -4,6 +4,7 @@
 #include "effects/points-to/budget.h"
 #include "effects/points-to/calls.h"
 #include "effects/points-to/files.h"
+#include "cxx/classes.h"
 
 /* From a callee that stores more pointers, all that one line allocates is one object, whichever calls lead to it. */
 static const unsigned MOST_STORES = 256;
@@ -20,7 +21,8 @@ struct binding {
     auto_vec<object *> picked;        /* arrays of the caller's from which the call returns an element */
     subscript counter = {};           /* the argument that picks the elements in the summary, if it has any */
     bool merges_allocations = false;
-    hash_map<object *, vec<address>> starts{}; /* the objects that are translated so far */
+    hash_map<object *, vec<address>> starts{};     /* the objects that are translated so far */
+    const vec<const vec<address> *> *given = NULL; /* for a callback, instead of `any_argument` */
 };
 
 } // namespace
@@ -39,14 +41,39 @@ static unsigned index_of_parameter(const binding *bound, tree wanted) {
 }
 
 static bool is_behind_parameter(const object *thing) {
-    return thing->kind == OBJECT_POINTEE && thing->parent->kind == OBJECT_VARIABLE &&
-           TREE_CODE(thing->parent->decl) == PARM_DECL;
+    return thing->kind == OBJECT_POINTEE && thing->parent->kind == OBJECT_VARIABLE && is_passed_in(thing->parent->decl);
+}
+
+static void load_from_struct(binding *bound, const object *pointee, const vec<address> &places, bool is_fresh,
+                             vec<address> *result) {
+    for (const address &place : places) {
+        address member = pointee->offset == UNKNOWN_OFFSET ? somewhere_in(place) : advanced(place, pointee->offset);
+        if (is_storage(pointee))
+            add_address(result, storage_of(member));
+        else
+            load_pointer(bound->analysis, member, pointee->type ? build_pointer_type(pointee->type) : integer_type_node,
+                         is_fresh, result);
+    }
+}
+
+static void translate_given(binding *bound, const object *pointee, unsigned index, vec<address> *result) {
+    if (index >= bound->given->length())
+        return;
+    if (POINTER_TYPE_P(TREE_TYPE(pointee->parent->decl)))
+        add_addresses(result, *(*bound->given)[index]);
+    else
+        load_from_struct(bound, pointee, *(*bound->given)[index], false, result);
 }
 
 static void translate_parameter(binding *bound, const object *pointee, vec<address> *result) {
     unsigned index = index_of_parameter(bound, pointee->parent->decl);
+    if (pointee->parent->decl == DECL_RESULT(bound->callee) && !bound->any_argument && !bound->given &&
+        gimple_call_lhs(bound->call))
+        place_of(bound->analysis, gimple_call_lhs(bound->call), result);
     if (index == UINT_MAX)
         return;
+    if (bound->given)
+        return translate_given(bound, pointee, index, result);
     if (bound->any_argument)
         add_addresses(result, *bound->any_argument);
     if (index >= bound->arguments.length())
@@ -58,11 +85,7 @@ static void translate_parameter(binding *bound, const object *pointee, vec<addre
     }
     addresses places;
     place_of(bound->analysis, argument, &places);
-    bool is_fresh = was_just_stored(bound->analysis, argument);
-    for (const address &place : places)
-        load_pointer(bound->analysis,
-                     pointee->offset == UNKNOWN_OFFSET ? somewhere_in(place) : advanced(place, pointee->offset),
-                     pointee->type ? build_pointer_type(pointee->type) : integer_type_node, is_fresh, result);
+    load_from_struct(bound, pointee, places, was_just_stored(bound->analysis, argument), result);
 }
 
 static void translate_object(binding *bound, object *inner, vec<address> *result);
@@ -127,8 +150,11 @@ static void find_starts(binding *bound, object *inner, vec<address> *result) {
         translate(bound, {.base = inner->parent, .offset = inner->offset, .bounds = ALL_BYTES, .is_indexed = false},
                   &places);
         for (const address &place : places)
-            load_pointer(bound->analysis, place, inner->type ? build_pointer_type(inner->type) : integer_type_node,
-                         false, result);
+            if (is_storage(inner))
+                add_address(result, storage_of(place));
+            else
+                load_pointer(bound->analysis, place, inner->type ? build_pointer_type(inner->type) : integer_type_node,
+                             false, result);
     }
 }
 
@@ -201,6 +227,8 @@ static void find_picked_arrays(binding *bound, const summary *seen) {
 }
 
 static void apply_accesses(binding *bound, const summary *seen) {
+    /* Messages stand in the program's code, not in the headers. */
+    bool is_in_header = lang_GNU_CXX() && is_from_std(bound->callee) && !is_from_std(bound->analysis->function);
     for (const effect &inner : seen->visible.accesses) {
         if (is_over_budget())
             break;
@@ -217,6 +245,10 @@ static void apply_accesses(binding *bound, const summary *seen) {
             outer.is_indexed = place.is_indexed;
             outer.statement = bound->call;
             outer.reference = NULL_TREE;
+            if (is_in_header && in_system_header_at(inner.location)) {
+                outer.location = gimple_location(bound->call);
+                outer.callee = bound->callee;
+            }
             bound->analysis->recorded->accesses.safe_push(outer);
         }
     }
@@ -256,7 +288,7 @@ static void apply_summary(binding *bound, const summary *seen) {
         translate(bound, store.value, &values);
         while (i + 1 < seen->stores.length() && have_one_place(store, seen->stores[i + 1]))
             translate(bound, seen->stores[++i].value, &values);
-        if (!store.holder && !bound->any_argument)
+        if (!store.holder && !bound->any_argument && !bound->given)
             set_result(bound->analysis, store.bytes, values);
         if (store.holder)
             translate_object(bound, store.holder, &holders);
@@ -275,7 +307,7 @@ bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned 
         return false;
     binding bound = {.analysis = analysis,
                      .call = call,
-                     .callee = callee,
+                     .callee = cgraph_node::get(callee)->ultimate_alias_target()->decl,
                      .arguments = {},
                      .any_argument = any_argument,
                      .picked = {}};
@@ -286,5 +318,21 @@ bool apply_body(function_analysis *analysis, gcall *call, tree callee, unsigned 
     uint64_t work_before = work_done;
     apply_summary(&bound, seen);
     analysis->work_by_callee.get_or_insert(callee) += work_done - work_before;
+    return true;
+}
+
+bool apply_callback_body(function_analysis *analysis, gcall *call, tree callee,
+                         const vec<const vec<address> *> &given) {
+    const summary *seen = summary_of(callee);
+    if (!seen)
+        return false;
+    binding bound = {.analysis = analysis,
+                     .call = call,
+                     .callee = cgraph_node::get(callee)->ultimate_alias_target()->decl,
+                     .arguments = {},
+                     .any_argument = NULL,
+                     .picked = {}};
+    bound.given = &given;
+    apply_summary(&bound, seen);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "effects/points-to/budget.h"
 #include "effects/points-to/pointers.h"
+#include "effects/calls/std.h"
 
 /* A message shows at most this many places for one kind of access to the same bytes. */
 static const unsigned MOST_PLACES = 4;
@@ -11,7 +12,7 @@ static bool outlives_call(object *thing) {
     object *root = root_of(thing);
     if (root->kind != OBJECT_VARIABLE || !auto_var_p(root->decl))
         return true;
-    return thing != root && TREE_CODE(root->decl) == PARM_DECL;
+    return thing != root && is_passed_in(root->decl);
 }
 
 static void summarize_access(summary *result, hash_map<object *, vec<unsigned>> *by_object, const effect &made) {
@@ -48,7 +49,7 @@ static void summarize_statement(summary *result, function_analysis *analysis, gi
         if (!result->visible.trusted.contains(trusted))
             result->visible.trusted.safe_push(trusted);
     greturn *exit = dyn_cast<greturn *>(statement);
-    if (!exit || !gimple_return_retval(exit))
+    if (!exit || !gimple_return_retval(exit) || DECL_BY_REFERENCE(DECL_RESULT(analysis->function)))
         return;
     analysis->statement = statement;
     for_each_pointer_in(analysis, gimple_return_retval(exit), [&](byte_range bytes, const vec<address> &values) {
@@ -121,7 +122,7 @@ static void summarize(tree function, summary *result, tree counter = NULL_TREE) 
 }
 
 static cgraph_node *node_with_body(tree function) {
-    cgraph_node *node = cgraph_node::get(function);
+    cgraph_node *node = find_std_function(function) ? NULL : cgraph_node::get(function);
     if (node)
         node = node->ultimate_alias_target();
     return node && node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(node->decl)->cfg ? node : NULL;

@@ -5,9 +5,12 @@
 #include "effects/origins.h"
 #include "effects/region.h"
 #include "effects/summaries/writer.h"
+#include "effects/calls/std.h"
+#include "effects/throws.h"
 
 static void write_access(body_writer *writer, const statement_access &access) {
-    if (access.kind == ACCESS_ESCAPE || access.is_atomic || (writer->region && !writer->part))
+    if (access.kind == ACCESS_ESCAPE || access.is_atomic || is_virtual_table_pointer(access.reference) ||
+        (writer->region && !writer->part))
         return;
     operation_code code = access.kind == ACCESS_READ ? OP_READ : OP_WRITE;
     if (!access.reference)
@@ -108,7 +111,7 @@ static void list_blocks(const body_writer *writer, vec<basic_block> *blocks) {
     order.safe_grow(n_basic_blocks_for_fn(cfun));
     order.truncate(pre_and_rev_post_order_compute_fn(cfun, NULL, order.address(), false));
     auto_bitmap fatal;
-    find_fatal_blocks(fatal);
+    find_fatal_blocks(fatal, true);
     for (int index : order)
         if (writer->region || !bitmap_bit_p(fatal, index))
             blocks->safe_push(BASIC_BLOCK_FOR_FN(cfun, index));
@@ -174,6 +177,7 @@ static unsigned outside_body_flags(const vec<basic_block> &written) {
         }
         call_description description(as_a<gcall *>(statement));
         flags |= has_hidden_effects(statement, &description, has_operations) ? BODY_HAS_HIDDEN_EFFECTS : 0;
+        flags |= is_seen_to_throw(as_a<gcall *>(statement)) ? BODY_MAY_LEAVE : 0;
         if (description.kind == CALL_KNOWN)
             flags |= outside_body_flags(description) | (description.flags & CALL_READS_CLOCK ? BODY_READS_CLOCK : 0) |
                      (checks_output(as_a<gcall *>(statement), description) ? BODY_CHECKS_OUTPUT : 0);

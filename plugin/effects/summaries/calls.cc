@@ -4,6 +4,7 @@
 #include "effects/accesses.h"
 #include "effects/origins.h"
 #include "effects/summaries/writer.h"
+#include "effects/calls/std.h"
 
 static tree function_in(tree operand) {
     STRIP_NOPS(operand);
@@ -63,25 +64,15 @@ static operation describe_argument(body_writer *writer, tree argument, unsigned 
     return made;
 }
 
-/* The virtual function that a call names; or null. */
-static tree called_method(const gcall *call) {
-    tree reference = gimple_call_fn(call);
-    if (TREE_CODE(reference) != OBJ_TYPE_REF)
-        return NULL_TREE;
-    tree base = TYPE_BINFO(TYPE_MAIN_VARIANT(obj_type_ref_class(reference, true)));
-    tree entry = base ? chain_index(tree_to_shwi(OBJ_TYPE_REF_TOKEN(reference)), BINFO_VIRTUALS(base)) : NULL_TREE;
-    return entry ? TREE_VALUE(entry) : NULL_TREE;
+int need_targets(const gcall *call) {
+    tree method = virtual_method(call), type = gimple_call_fntype(call);
+    return need_signature(method ? method_signature(method) : signature_of(type), type);
 }
 
 static void name_callee(body_writer *writer, const gcall *call, tree callee, operation *made) {
-    if (callee) {
-        made->symbol = need_function(callee);
-    } else if (tree method = called_method(call)) {
-        made->symbol = need_signature(method_signature(method), gimple_call_fntype(call));
-    } else {
-        made->symbol = need_signature(signature_of(gimple_call_fntype(call)), gimple_call_fntype(call));
+    made->symbol = callee ? need_function(callee) : need_targets(call);
+    if (!callee && !virtual_method(call))
         made->value = value_of(writer, gimple_call_fn(call));
-    }
 }
 
 /* Returns the value of a result that is no struct. */
@@ -142,6 +133,8 @@ void write_call(body_writer *writer, gcall *call) {
     int result;
     if (description.loop_body)
         result = write_summarized_call(writer, call, description.loop_body, 1);
+    else if (description.model)
+        result = write_std_call(writer, call, *description.model);
     else if (description.kind == CALL_KNOWN)
         result = write_known_call(writer, call, description);
     else

@@ -5,6 +5,7 @@
 #include "roots.h"
 #include "spar/abi.h"
 #include "syntax/stages.h"
+#include "effects/calls/std.h"
 
 /* Whether the function may lead to a call whose callee this file does not show.  One whose address it takes may. */
 static bool may_call_unseen(tree function, hash_set<tree> *visited);
@@ -16,6 +17,12 @@ static bool may_call_unseen(const gimple *statement, hash_set<tree> *visited) {
     call_description description(call);
     if (description.kind == CALL_BODY || description.loop_body)
         return may_call_unseen(description.loop_body ? description.loop_body : description.callee, visited);
+    if (description.model) {
+        for (tree callback : description.model->callbacks)
+            if (may_call_unseen(callback, visited))
+                return true;
+        return !description.model->indirect_calls.is_empty();
+    }
     for (const argument_use &use : description.arguments)
         if (use.is_called)
             return true;
@@ -28,8 +35,8 @@ static bool may_call_unseen(tree function, hash_set<tree> *visited) {
         function = node->ultimate_alias_target()->decl;
     if (visited->add(function))
         return false;
-    /* The linker may prefer another file's definition to a weak one. */
-    if (!gimple_has_body_p(function) || DECL_WEAK(function))
+    /* The linker may prefer another file's definition to a weak one.  Those of an inline function are alike. */
+    if (!gimple_has_body_p(function) || (DECL_WEAK(function) && !DECL_COMDAT(function)))
         return true;
     for (gimple *statement : statements_of(DECL_STRUCT_FUNCTION(function)))
         if (may_call_unseen(statement, visited))

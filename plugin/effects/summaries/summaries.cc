@@ -3,6 +3,7 @@
 
 #include "effects/summaries/writer.h"
 #include "effects/summaries/footprints.h"
+#include "effects/calls/std.h"
 
 /* A table with more pointers than this is taken to hold anything. */
 static const unsigned MOST_INITIAL_POINTERS = 32;
@@ -188,6 +189,9 @@ void summarize_file() {
     cgraph_node *function;
     FOR_EACH_DEFINED_FUNCTION (function) {
         if (!function->alias && !function->has_gimple_body_p())
+            continue;
+        /* Each file that calls one of these has its own body, which is written if the model does not stand for it. */
+        if (DECL_COMDAT(function->decl) && !DECL_VIRTUAL_P(function->decl) && is_from_std(function->decl))
             continue;
         int symbol = need_function(function->decl);
         if (DECL_VIRTUAL_P(function->decl))

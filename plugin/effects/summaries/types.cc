@@ -9,8 +9,8 @@ bool may_contain_pointers(tree type) {
         return true;
     if (!RECORD_OR_UNION_TYPE_P(type))
         return false;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL && may_contain_pointers(TREE_TYPE(field)))
+    for (tree field : fields_of(type))
+        if (may_contain_pointers(TREE_TYPE(field)))
             return true;
     return false;
 }

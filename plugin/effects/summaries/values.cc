@@ -4,6 +4,7 @@
 #include "effects/accesses.h"
 #include "effects/origins.h"
 #include "effects/summaries/writer.h"
+#include "effects/calls/std.h"
 
 static const unsigned DEEPEST_DISGUISE = 6;
 
@@ -81,24 +82,13 @@ void declare_parameters(body_writer *writer, body_heading *heading) {
     writer->rest = parameter_value(writer, heading->parameter_count++, ptr_type_node);
 }
 
-/* The state that std::cout and its kin stand for; or null. */
-static const char *stream_object(tree variable) {
-    static const char *const streams[][2] = {
-        {"cin", "stdin"}, {"cout", "stdout"}, {"cerr", "stderr"}, {"clog", "stderr"}};
-    if (VAR_P(variable) && DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable))
-        for (const auto &stream : streams)
-            if (!strcmp(name_of(variable), stream[0]))
-                return stream[1];
-    return NULL;
-}
-
 bool is_inert(tree variable) {
     return VAR_P(variable) &&
            (DECL_VIRTUAL_P(variable) || (TREE_READONLY(variable) && !may_contain_pointers(TREE_TYPE(variable))));
 }
 
 static int global_address(body_writer *writer, tree decl) {
-    if (const char *state = stream_object(decl))
+    if (const char *state = standard_iostream(decl))
         return state_address(writer, state);
     if (is_inert(decl))
         return 0;
@@ -209,6 +199,11 @@ static int loaded_value(body_writer *writer, tree reference) {
     if (int elements = copied_elements(writer, reference))
         return elements;
     memory_place place = place_of(writer, reference);
+    if (offset_in_owner(reference) >= 0) {
+        int start =
+            load_from(writer, place_at(address_of_place(writer, place), -offset_in_owner(reference)), ptr_type_node);
+        return offset_in_owner(reference) ? moved_value(writer, start, OP_IS_SOMEWHERE) : start;
+    }
     if (!place.value || !POINTER_TYPE_P(TREE_TYPE(reference)))
         return load_from(writer, place, TREE_TYPE(reference));
     return load_from(writer, place, TREE_TYPE(reference), was_stored(writer, reference) ? OP_IS_FRESH : 0,

@@ -161,6 +161,10 @@ index_form index_of(body_writer *writer, tree operand, tree scale);
 /* calls.cc */
 void write_call(body_writer *writer, gcall *call);
 void note_taken(tree operand, tree target_type);
+int need_targets(const gcall *call); /* the symbol for all that an indirect call may reach */
+
+/* std-calls.cc: returns the value of a result that is no struct. */
+int write_std_call(body_writer *writer, const gcall *call, const std_function &model);
 
 /* described-calls.cc: a call whose description says all.  `values` has one for each argument; returns the result's. */
 int write_described_call(body_writer *writer, const gcall *call, const call_description &description,

@@ -1,6 +1,8 @@
 #include "gcc-compat.h"
 
 #include "loop/plan/counted.h"
+#include "cxx/front-end.h"
+#include "syntax/cxx-loops.h"
 
 static tree find_variable(tree *slot, int *, void *variable) {
     return *slot == variable ? *slot : NULL_TREE;
@@ -100,13 +102,21 @@ static bool read_test(tree condition, loop_level *level, loop_test *test) {
     return test->code == NE_EXPR || test->code == LT_EXPR || test->code == LE_EXPR;
 }
 
+static tree as_in_c(tree expression) {
+    return expression && lang_GNU_CXX() ? folded_expression(bare_expression(expression)) : expression;
+}
+
+tree separate_copy(tree expression) {
+    return lang_GNU_CXX() ? with_new_temporaries(expression) : unshare_expr(expression);
+}
+
 bool read_counted_loop(tree loop, loop_level *level, loop_test *test) {
-    if (!read_increment(FOR_EXPR(loop), level)) {
+    if (!read_increment(as_in_c(FOR_EXPR(loop)), level)) {
         error_at(EXPR_LOCATION(loop), "a marked loop must be counted: its increment must add a constant to one integer "
                                       "variable, as in %<i++%> or %<i -= 2%>");
         return false;
     }
-    if (!read_test(FOR_COND(loop), level, test)) {
+    if (!read_test(as_in_c(FOR_COND(loop)), level, test)) {
         error_at(
             EXPR_LOCATION(loop),
             "a marked loop must be counted: its test must compare %qD with an integer bound, using %qs, %qs or %qs",
@@ -122,7 +132,7 @@ static tree unsigned_type_of(unsigned bits) {
 
 tree count_iterations(const loop_level &level, const loop_test &test) {
     tree start = simplify_replace_tree(unshare_expr(test.side), level.index, level.first);
-    tree bound = save_expr(unshare_expr(test.bound));
+    tree bound = save_expr(separate_copy(test.bound));
     /* With != the index may wrap round on its way.  */
     tree type = unsigned_type_of(TYPE_PRECISION(TREE_TYPE(test.code == NE_EXPR ? level.index : test.side)));
     tree from = fold_convert(type, unshare_expr(start)), to = fold_convert(type, bound), one = build_one_cst(type);
@@ -145,10 +155,12 @@ tree index_after(const loop_level &level, tree first, tree counter) {
 }
 
 tree initial_value(tree statement, tree index) {
-    if (!statement)
+    if (!(statement = bare_expression(statement)))
         return NULL_TREE;
     if (TREE_CODE(statement) == DECL_EXPR && DECL_EXPR_DECL(statement) == index && !is_global_var(index))
-        return DECL_INITIAL(index);
-    return TREE_CODE(statement) == MODIFY_EXPR && TREE_OPERAND(statement, 0) == index ? TREE_OPERAND(statement, 1)
-                                                                                      : NULL_TREE;
+        return as_in_c(DECL_INITIAL(index));
+    bool assigns = TREE_CODE(statement) == MODIFY_EXPR || TREE_CODE(statement) == INIT_EXPR;
+    return assigns && tree_strip_any_location_wrapper(TREE_OPERAND(statement, 0)) == index
+               ? as_in_c(TREE_OPERAND(statement, 1))
+               : NULL_TREE;
 }

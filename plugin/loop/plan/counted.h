@@ -22,6 +22,9 @@ tree initial_value(tree statement, tree index);
 /* Conversions that keep at least BITS bits change nothing about counting.  */
 tree without_conversions(tree expression, unsigned bits);
 
+/* A copy that may be evaluated beside the original.  */
+tree separate_copy(tree expression);
+
 bool names_variable(tree expression, tree variable);
 
 #endif

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "loop/plan/plan.h"
+#include "cxx/classes.h"
 
 enum {
     MOST_ARGUMENTS = 48, /* OpenCL promises 1 KiB of arguments; past this, only pointers are fetched */
@@ -53,6 +54,15 @@ static bool can_fetch(loop_plan *loop, const memory_access &load, const vec<memo
 
 /* `image->pixels`, `image.pixels` or `width`.  */
 static const char *name_of_load(const kernel_argument &base, tree reference) {
+    bool is_in_container = TREE_CODE(reference) == COMPONENT_REF && is_from_std(TREE_OPERAND(reference, 1));
+    while (TREE_CODE(reference) == COMPONENT_REF && is_from_std(TREE_OPERAND(reference, 1)))
+        reference = TREE_OPERAND(reference, 0);
+    if (TREE_CODE(reference) != COMPONENT_REF && is_in_container)
+        return ggc_strdup(ACONCAT((name_of(base.parameter), "[...]", NULL)));
+    /* A lambda has a member __x for the variable x.  */
+    if (TREE_CODE(reference) == COMPONENT_REF && lang_GNU_CXX() &&
+        !strncmp(name_of(TREE_OPERAND(reference, 1)), "__", 2))
+        return name_of(TREE_OPERAND(reference, 1)) + 2;
     if (TREE_CODE(reference) != COMPONENT_REF) {
         bool is_whole = base.variable && !AGGREGATE_TYPE_P(TREE_TYPE(base.variable));
         return ggc_strdup(ACONCAT((name_of(base.parameter), is_whole ? "" : "[...]", NULL)));

@@ -44,7 +44,7 @@ static bool is_inlined_from(const gimple *call, const_tree function) {
 static bool can_inline(const gcall *call, cgraph_node *callee) {
     tree decl = callee->decl;
     function *body = DECL_STRUCT_FUNCTION(decl);
-    return callee->has_gimple_body_p() && body && gimple_in_ssa_p(body) && !DECL_WEAK(decl) &&
+    return callee->has_gimple_body_p() && body && gimple_in_ssa_p(body) && (!DECL_WEAK(decl) || DECL_COMDAT(decl)) &&
            !(fndecl_built_in_p(decl) && DECL_EXTERNAL(decl)) && !stdarg_p(TREE_TYPE(decl)) && !body->calls_setjmp &&
            !DECL_STATIC_CHAIN(decl) && !copy_forbidden(body) && !is_inlined_from(call, decl);
 }
@@ -129,10 +129,18 @@ static bool run_inner_loops_in_order() {
     return any;
 }
 
+static bool has_landing_pads() {
+    for (gimple *statement : statements_of(cfun))
+        if (lookup_stmt_eh_lp(statement) > 0)
+            return true;
+    return false;
+}
+
 bool inline_calls_for_host() {
     bool too_large = false;
     do {
         tidy();
+        too_large = lang_GNU_CXX() && has_landing_pads();
         remove_instrumentation();
         execute_fixup_cfg();
         simplify_iteration();
@@ -151,7 +159,7 @@ static bool flatten(loop_plan *loop) {
     bool has_ranges = needs_ranges(loop->nest->mark), too_large = false, changed;
     do {
         tidy();
-        remove_instrumentation();
+        remove_instrumentation(lang_GNU_CXX() && !has_ranges);
         execute_fixup_cfg();
         note_stated_lengths();
         if (is_distributed(loop->nest->mark))

@@ -99,9 +99,10 @@ static void expand_initialization(gimple *call) {
     remove_statement(call);
 }
 
-void remove_instrumentation() {
+void remove_instrumentation(bool keeps_handlers) {
     for (gimple *statement : statements_of(cfun)) {
-        remove_stmt_from_eh_lp(statement); /* nothing unwinds through a marked loop */
+        if (!keeps_handlers)
+            remove_stmt_from_eh_lp(statement);
         if (is_gimple_debug(statement))
             remove_statement(statement);
         else if (is_sanitizer_check(statement) && gimple_call_noreturn_p(statement))

@@ -141,8 +141,8 @@ bool inline_calls_for_host();
 void simplify_iteration();
 void run_pass(gimple_opt_pass *pass);
 
-/* instrumentation.cc */
-void remove_instrumentation();
+/* instrumentation.cc.  A kernel has no handlers: it leaves the run to the pool where it would throw.  */
+void remove_instrumentation(bool keeps_handlers = false);
 
 /* wide-moves.cc */
 void split_wide_moves();

@@ -8,6 +8,7 @@
 #include "options.h"
 #include "roots.h"
 #include "syntax/markers.h"
+#include "syntax/cxx-loops.h"
 
 static hash_map<const annotation *, loop_nest *> nests;
 static hash_set<tree> collapsed_loops;
@@ -87,6 +88,7 @@ static bool check_jumps(tree *body) {
 }
 
 static bool only_declares(tree statement) {
+    statement = bare_expression(statement);
     if (TREE_CODE(statement) != DECL_EXPR)
         return false;
     tree decl = DECL_EXPR_DECL(statement);
@@ -135,8 +137,9 @@ static tree note_range_operand(tree *slot, int *, void *data) {
             return *slot;
         nest->range_callees.safe_push(keep(get_callee_fndecl(*slot)));
         return NULL_TREE;
-    case BIND_EXPR:
     case TARGET_EXPR:
+        return lang_GNU_CXX() ? NULL_TREE : *slot;
+    case BIND_EXPR:
     case MODIFY_EXPR:
     case PREINCREMENT_EXPR:
     case PREDECREMENT_EXPR:
@@ -213,7 +216,7 @@ static bool add_level(preparation *state, tree loop, tree before) {
         return false;
     keep(level.index);
     keep(level.step);
-    level.first = evaluate_before(state, fold_convert(TREE_TYPE(level.index), unshare_expr(first)), "first");
+    level.first = evaluate_before(state, fold_convert(TREE_TYPE(level.index), separate_copy(first)), "first");
     level.count = evaluate_before(state, count_iterations(level, test), "count");
     /* Each rank starts somewhere else.  */
     if (nest->depth == 0 && is_distributed(nest->mark) && !DECL_P(level.first))
@@ -405,9 +408,14 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     if (!innermost || !check_jumps(&FOR_BODY(innermost)) || !read_clauses(&state, *loop))
         return;
     hash_set<tree> seen;
-    if (!optimize && needs_ranges(mark))
+    if (!optimize && needs_ranges(mark) && lang_GNU_C())
         walk_tree(loop, keep_inline_bodies, &seen, &seen);
 
+    if (lang_GNU_CXX() && state.prologue)
+        state.prologue = build1(CLEANUP_POINT_EXPR, void_type_node, state.prologue);
+    if (lang_GNU_CXX())
+        FOR_BODY(innermost) =
+            build2(TRY_CATCH_EXPR, void_type_node, FOR_BODY(innermost), build_marker(MARKER_UNWINDS, mark));
     FOR_BODY(innermost) = sequence({start_of_body(mark), FOR_BODY(innermost)});
     FOR_EXPR(innermost) =
         build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(innermost)), build_marker(MARKER_NEXT, mark), FOR_EXPR(innermost));

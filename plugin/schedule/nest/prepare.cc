@@ -30,10 +30,9 @@ static bool list_members(tree type, HOST_WIDE_INT offset, vec<scalar_member> *me
         for (HOST_WIDE_INT at = 0; at < size && fits; at += int_size_in_bytes(TREE_TYPE(type)))
             fits = list_members(TREE_TYPE(type), offset + at, members);
     else
-        for (tree field = TYPE_FIELDS(type); field && fits; field = DECL_CHAIN(field))
-            fits = TREE_CODE(field) != FIELD_DECL ||
-                   (!DECL_BIT_FIELD_TYPE(field) &&
-                    list_members(TREE_TYPE(field), offset + int_byte_position(field), members));
+        for (tree field : fields_of(type))
+            fits = fits && !DECL_BIT_FIELD_TYPE(field) &&
+                   list_members(TREE_TYPE(field), offset + int_byte_position(field), members);
     return fits;
 }
 

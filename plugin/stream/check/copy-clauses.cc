@@ -106,7 +106,9 @@ static bool check_jumps_with_reduce(stream_plan *plan) {
             reduce = &given;
     }
     for (unsigned part = SOURCE + 1; reduce && part < epilogue_of(plan); part++) {
-        if (!plan->parts[part]->jumps)
+        bool is_lost = plan->parts[part]->only_throws &&
+                       (!plan->parts[part]->leaves || (!plan->shape->has_handler && !is_global_var(reduce->variable)));
+        if (!plan->parts[part]->jumps || is_lost)
             continue;
         location_t place = plan->mark->location;
         for (basic_block block : plan->parts[part]->blocks) {

@@ -4,6 +4,7 @@
 #include "stream/check/later-uses.h"
 #include "effects/flows.h"
 #include "stream/check/reuse.h"
+#include "effects/calls/std.h"
 
 static const unsigned MOST_CALLER_DEPTH = 4;
 
@@ -20,7 +21,8 @@ struct search_result {
 } // namespace
 
 bool is_foreign_function(tree callee) {
-    return callee && DECL_IN_SYSTEM_HEADER(callee) && !gimple_has_body_p(callee) && !is_in_libc_table(callee);
+    return callee && DECL_IN_SYSTEM_HEADER(callee) && !gimple_has_body_p(callee) && !is_in_libc_table(callee) &&
+           !find_std_function(callee);
 }
 
 /* Libraries agree on these words as well.  A question about errors is about the loop's other way out. */
@@ -33,6 +35,12 @@ static handle_use use_by(tree function) {
         strcasestr(name, "init"))
         return STARTS_ANEW;
     return strcasestr(name, "err") ? IGNORES : GOES_ON;
+}
+
+static bool throws_to_caller(basic_block block) {
+    gimple *last = block->index < NUM_FIXED_BLOCKS || EDGE_COUNT(block->succs) ? NULL : gsi_stmt(gsi_last_bb(block));
+    return last && lang_GNU_CXX() &&
+           (is_a<gresx *>(last) || (is_gimple_call(last) && !(gimple_call_flags(last) & ECF_NOTHROW)));
 }
 
 /* Follows the control flow from each of `starts`, and in the first of them only from behind `after`. */
@@ -50,7 +58,7 @@ template <typename judge> static search_result search_from(vec<basic_block> *sta
         handle_use found = IGNORES;
         for (; !gsi_end_p(at) && (found = use_in(gsi_stmt(at))) == IGNORES; gsi_next(&at)) {}
         result.user = found == GOES_ON ? gsi_stmt(at) : NULL;
-        result.returns |= block->index == EXIT_BLOCK;
+        result.returns |= block->index == EXIT_BLOCK || (found == IGNORES && throws_to_caller(block));
         for (edge step : successors(block))
             if (found == IGNORES)
                 starts->safe_push(step->dest);
@@ -59,6 +67,8 @@ template <typename judge> static search_result search_from(vec<basic_block> *sta
 }
 
 static handle_use use_by_callee(tree callee, bool is_freed) {
+    if (callee && DECL_CXX_DESTRUCTOR_P(callee))
+        return STARTS_ANEW;
     if (!callee || is_freed)
         return GOES_ON;
     return is_foreign_function(callee) ? use_by(callee) : is_named_as_release(callee) ? STARTS_ANEW : GOES_ON;
@@ -171,7 +181,8 @@ static void find_jump_targets(stream_plan *plan, unsigned ahead, vec<basic_block
         for (edge step : successors(block)) {
             bool leaves =
                 !region_has(plan->blocks, step->dest) || facts_of(plan, step->dest)->part == epilogue_of(plan);
-            if (leaves && part + !plan->parts[part]->is_serial > ahead && part != epilogue_of(plan))
+            if (leaves && is_foreseen(plan, step) && part + !plan->parts[part]->is_serial > ahead &&
+                part != epilogue_of(plan))
                 starts->safe_push(step->dest);
         }
     }

@@ -208,9 +208,8 @@ bool reuse::is_set_before(object *whole, byte_range bytes, bool counts_zeros) co
 /* An array counts as one member. */
 bool reuse::needs_setup(const effect &read, tree type, HOST_WIDE_INT offset) const {
     if (TREE_CODE(type) == RECORD_TYPE) {
-        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-            if (TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) &&
-                tree_fits_shwi_p(byte_position(field)) &&
+        for (tree field : fields_of(type))
+            if (!DECL_BIT_FIELD_TYPE(field) && tree_fits_shwi_p(byte_position(field)) &&
                 needs_setup(read, TREE_TYPE(field), offset + int_byte_position(field)))
                 return true;
         return false;

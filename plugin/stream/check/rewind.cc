@@ -9,6 +9,7 @@
 #include "stream/check/reuse.h"
 #include "summaries/footprints.h"
 #include "syntax/stages.h"
+#include "spar/abi-stream.h"
 
 /* Up to this size, bytes are saved with every item.  More are logged when they are written. */
 static const HOST_WIDE_INT MOST_SAVED_BYTES = 256;
@@ -121,19 +122,6 @@ static bool may_be_seen(rewinder *state, unsigned part) {
     return part < state->last_jumper + !state->plan->parts[part]->is_serial;
 }
 
-/* Whether the file has main, and calls nothing but libraries. */
-static bool is_whole_program() {
-    bool has_main = false;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION (node) {
-        has_main |= node->definition && MAIN_NAME_P(DECL_NAME(node->decl));
-        if (!node->definition && node->callers && !DECL_IN_SYSTEM_HEADER(node->decl) && !DECL_ARTIFICIAL(node->decl) &&
-            !is_in_libc_table(node->decl))
-            return false;
-    }
-    return has_main;
-}
-
 /* By an exit handler there: through its name, or through a public function that the stream does not use. */
 static bool may_be_read_by_other_files(const use &write) {
     const object *root = root_of(write.base);
@@ -216,7 +204,7 @@ static bool rewind_store(rewinder *state, const use &write) {
 
 static bool rewind_write(rewinder *state, const use &write) {
     unsigned part = write.where->part;
-    if (write.kind != ACCESS_WRITE || write.is_exempt || part >= sink_of(state->plan))
+    if (write.kind != ACCESS_WRITE || write.is_exempt || write.is_on_stream || part >= sink_of(state->plan))
         return false;
     if (part != SOURCE && is_unordered(state->plan))
         return false;
@@ -280,7 +268,8 @@ bool check_rewinding(stream_plan *plan) {
     for (unsigned part = 0; part < epilogue_of(plan); part++) {
         if (plan->parts[part]->jumps || plan->parts[part]->unwinds)
             state.last_jumper = part;
-        if (plan->parts[part]->leaves || plan->parts[part]->unwinds || (plan->parts[part]->flags & EFFECT_EXITS))
+        if (plan->parts[part]->leaves || plan->parts[part]->jumps || plan->parts[part]->unwinds ||
+            (plan->parts[part]->flags & EFFECT_EXITS))
             state.last_leaver = part;
     }
     if (state.last_leaver == SOURCE)
@@ -296,6 +285,11 @@ bool check_rewinding(stream_plan *plan) {
         if (rewind_write(&state, made))
             state.rewound.add(&made);
     await_lasting_writes(&state);
+    for (const use &made : plan->uses)
+        if (made.is_on_stream && made.is_on_file && !made.print && may_be_seen(&state, made.where->part) &&
+            !is_per_item(plan, root_of(made.base)) &&
+            (root_of(made.base)->kind == OBJECT_LIBRARY || find_later_use(plan, made).is_possible()))
+            plan->iostream_flags |= SPAR_REWINDS_ISTREAMS;
     for (unseen_call *call : plan->addresses->calls) {
         if (call->is_seen || !may_be_seen(&state, call->where->part) ||
             (call->where->part != SOURCE && is_unordered(plan)))

@@ -27,8 +27,8 @@ static bool is_standard_stream(const object *file) {
 static void search_in(handle_search *search, tree reference) {
     tree type = TREE_TYPE(reference);
     if (TREE_CODE(type) == RECORD_TYPE) {
-        for (tree field = TYPE_FIELDS(type); field && !search->found; field = DECL_CHAIN(field))
-            if (TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST && !DECL_BIT_FIELD_TYPE(field))
+        for (tree field : fields_of(type))
+            if (!search->found && TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST && !DECL_BIT_FIELD_TYPE(field))
                 search_in(search, build3(COMPONENT_REF, TREE_TYPE(field), reference, field, NULL_TREE));
     } else if (is_handle_type(type)) {
         addresses values;

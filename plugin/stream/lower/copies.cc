@@ -7,12 +7,23 @@
 #include "stream/lower/layout.h"
 #include "syntax/stages.h"
 #include "stream/plan/prepare.h"
+#include "cxx/classes.h"
 
 static void call_back(basic_block block, const clause *given, bool starts, copy_pair pair) {
     if (given->merge)
         emit_statement(block, build_call_to(given->merge, {pair.original, pair.copy}));
     else
         emit_statement(block, build_call_to(starts ? given->init : given->fini, {pair.copy}));
+}
+
+static void write_object(basic_block block, const clause *given, tree type, bool starts, copy_pair pair) {
+    tree special = special_member_of(type, starts ? DEFAULT_CONSTRUCTOR : DESTRUCTOR);
+    if (starts && special != void_node)
+        emit_statement(block, build_call_to(special, {pair.copy}));
+    if (starts ? given->init : given->merge ? given->merge : given->fini)
+        call_back(block, given, starts, pair);
+    if (!starts && special != void_node)
+        emit_statement(block, build_call_to(special, {pair.copy}));
 }
 
 static bool is_start(copies_work work) {
@@ -23,6 +34,8 @@ static bool has_work(const stream_variable *variable, copies_work work) {
     const clause *given = variable->given;
     if (variable->role != ROLE_COPY || variable->is_folded || (work >= SET_UP_ON_RANKS && !variable->is_sent))
         return false;
+    if (has_lifetime(TREE_TYPE(variable->decl)))
+        return work != (given->kind == CLAUSE_SCRATCH ? MERGE_FROM_RANKS : FINISH_SCRATCH_ON_RANKS);
     if (given->kind == CLAUSE_SCRATCH)
         return work != MERGE_FROM_RANKS && (is_start(work) ? given->init || given->initial : given->fini != NULL_TREE);
     return work != FINISH_SCRATCH_ON_RANKS && (!is_start(work) || !given->merge);
@@ -42,6 +55,8 @@ static void write_variable(outline *copy, basic_block *block, const stream_layou
                                     : fold_convert(ptr_type_node, member_of(context, variable->context_field));
     copy_pair whole = {.original = emit_value(*block, original),
                        .copy = emit_value(*block, fold_build_pointer_plus(copies, offset))};
+    if (has_lifetime(type))
+        return write_object(*block, given, type, starts, whole);
     if (given->initial && starts)
         return emit_assign(*block, object_at(whole.copy, type), outline_expression(copy, given->initial));
     if (given->initial)

@@ -11,6 +11,7 @@
 #include "stream/plan/prepare.h"
 #include "stream/lower/addresses.h"
 #include "stream/lower/spares.h"
+#include "stream/lower/objects.h"
 
 /* No address space holds more, and sums of such sizes cannot wrap. */
 static const unsigned HOST_WIDE_INT MOST_BUFFER_BYTES = HOST_WIDE_INT_1U << 46;
@@ -42,6 +43,7 @@ static unsigned alignment_of(const stream_plan *plan, tree record, variable_role
 
 static unsigned effect_flags(stream_plan *plan) {
     unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
+    flags |= plan->iostream_flags;
     flags |= plan->shape->is_automatic ? SPAR_IS_AUTOMATIC : 0;
     for (basic_block block : plan->blocks->blocks)
         for (edge step : successors(block))
@@ -101,6 +103,7 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::effect_flags, size_number(flags)},
         {&spar_stream::printing_parts, build_int_cstu(uint64_type_node, plan->printing_parts)},
         {&spar_stream::checking_parts, build_int_cstu(uint64_type_node, plan->checking_parts)},
+        {&spar_stream::abandon, pointer_to_function(outline_abandonment(plan, layout))},
     });
     free(where);
     need_interposer(RUNTIME_NEEDS_EXIT);

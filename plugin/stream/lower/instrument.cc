@@ -5,8 +5,9 @@
 #include "stream/lower/layout.h"
 #include "stream/lower/addresses.h"
 #include "emit/records.h"
+#include "stream/lower/objects.h"
 
-static tree stand_in_for(stream_layout *layout, tree field) {
+tree stand_in_for(stream_layout *layout, tree field) {
     for (const stand_in &known : layout->stand_ins)
         if (known.field == field)
             return known.variable;
@@ -28,10 +29,13 @@ static void insert_before(gimple *existing, tree statement) {
     gsi_insert_seq_before(&at, gimplified(statement, existing), GSI_SAME_STMT);
 }
 
-static void assign_after(gimple *existing, tree target, tree value) {
-    gimple_stmt_iterator at = gsi_for_stmt(existing);
+void assign_after(stream_plan *plan, gimple *existing, tree target, tree value) {
     tree assignment = build2(MODIFY_EXPR, TREE_TYPE(target), target, fold_convert(TREE_TYPE(target), value));
-    gsi_insert_seq_after(&at, gimplified(assignment, existing), GSI_SAME_STMT);
+    basic_block next = stmt_ends_bb_p(existing) ? block_after(plan, existing) : gimple_bb(existing);
+    if (!next)
+        return;
+    gimple_stmt_iterator at = next == gimple_bb(existing) ? gsi_for_stmt(existing) : gsi_last_bb(next);
+    gsi_insert_seq_after(&at, gimplified(assignment, existing), GSI_NEW_STMT);
 }
 
 static void remove_statement(gimple *statement) {
@@ -44,11 +48,11 @@ static void record_survivors(stream_plan *plan, stream_layout *layout, gimple *s
     collect_mentions(statement, &names);
     for (const mention &named : names) {
         const stream_variable *variable = variable_of(plan, named.variable);
-        if (named.kind != MENTION_ASSIGN || variable->role != ROLE_SURVIVOR || stmt_ends_bb_p(statement))
+        if (named.kind != MENTION_ASSIGN || variable->role != ROLE_SURVIVOR)
             continue;
-        assign_after(statement, stand_in_for(layout, variable->assigned_field), integer_one_node);
+        assign_after(plan, statement, stand_in_for(layout, variable->assigned_field), integer_one_node);
         if (variable->is_register)
-            assign_after(statement, stand_in_for(layout, variable->frame_field), variable->decl);
+            assign_after(plan, statement, stand_in_for(layout, variable->frame_field), variable->decl);
     }
 }
 
@@ -98,7 +102,8 @@ static void make_copies(const refill &copies) {
 }
 
 void instrument_blocks(stream_plan *plan, stream_layout *layout) {
-    for (basic_block block : plan->blocks->blocks) {
+    for (unsigned i = 0, count = plan->blocks->blocks.length(); i < count; i++) {
+        basic_block block = plan->blocks->blocks[i];
         auto_vec<gimple *> statements;
         for_each_statement(block, [&](gimple *statement) { statements.safe_push(statement); });
         for (gimple *statement : statements) {
@@ -121,4 +126,5 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
     for (const refill &copies : plan->shape->refills)
         if (!copies.stand_ins.is_empty())
             make_copies(copies);
+    track_objects(plan, layout);
 }

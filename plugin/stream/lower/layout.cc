@@ -4,6 +4,7 @@
 #include "spar/abi-stream.h"
 #include "stream/lower/layout.h"
 #include "stream/plan/addresses.h"
+#include "stream/lower/objects.h"
 
 unsigned part_running(stream_plan *plan, basic_block block) {
     if (block == plan->next)
@@ -59,10 +60,11 @@ static bool crosses_a_cut(stream_plan *plan, const stream_layout *layout, tree d
        const int *p = &key;
        look_up(p); */
 static bool stays_in_one_part(const stream_plan *plan, const stream_variable *variable) {
-    if (is_global_var(variable->decl) || bitmap_count_bits(variable->parts) > 1)
+    if (is_global_var(variable->decl) || is_made_by_stream(plan, variable) || bitmap_count_bits(variable->parts) > 1)
         return false;
     return !TREE_ADDRESSABLE(variable->decl) || bitmap_bit_p(variable->parts, epilogue_of(plan)) ||
-           (bitmap_bit_p(variable->parts, sink_of(plan)) && !plan->parts[sink_of(plan)]->leaves);
+           (bitmap_bit_p(variable->parts, sink_of(plan)) && !plan->parts[sink_of(plan)]->leaves &&
+            !plan->parts[sink_of(plan)]->jumps);
 }
 
 static bool is_read_after_owner(const stream_plan *plan, const stream_variable *variable) {
@@ -140,10 +142,12 @@ void lay_out_stream(stream_plan *plan, stream_layout *layout) {
     layout->needs_claims = add_field(context, "needs_claims", size_type_node);
     layout->resume = add_field(frame, "resume", integer_type_node);
     place_errno(plan, layout);
-    if (!plan->logged.is_empty() || undoes_callees(plan) || !plan->lasting_arrays.is_empty())
+    if (!plan->logged.is_empty() || undoes_callees(plan) || !plan->lasting_arrays.is_empty() ||
+        plan->iostream_flags & SPAR_REWINDS_ISTREAMS)
         layout->attachments = add_field(frame, "attachments", ptr_type_node);
     for (stream_variable *variable : plan->variables)
         place_variable(plan, layout, variable);
+    place_objects(plan, layout);
     for (lent_variable &lent : plan->lent)
         lent.field = add_field(context, "lent", TYPE_MAIN_VARIANT(TREE_TYPE(lent.decl)));
     for (snapshot &taken : plan->snapshots)
@@ -160,7 +164,7 @@ static bool may_own_memory(tree type) {
     type = strip_array_types(type);
     if (POINTER_TYPE_P(type))
         return !TYPE_READONLY(strip_array_types(TREE_TYPE(type)));
-    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+    for (tree field : fields_of(type))
         if (may_own_memory(TREE_TYPE(field)))
             return true;
     return false;

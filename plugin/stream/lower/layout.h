@@ -9,6 +9,15 @@ struct stand_in {
     tree variable, field;
 };
 
+/* A C++ object in the frame: all of a variable, or a member that is constructed before the rest. */
+struct frame_object {
+    const stream_variable *variable;
+    HOST_WIDE_INT offset, size;
+    tree destructor;
+    gimple *destruction; /* one of the program's; null if the stream itself makes the object */
+    tree alive_field;
+};
+
 /* Values of a frame's `resume`; n + 1 stands for targets[n]. */
 const int ITEM_FINISHED = 0;
 
@@ -22,6 +31,8 @@ struct stream_layout {
     tree attachments = NULL_TREE;
     tree item_errno = NULL_TREE;
     auto_vec<stand_in> stand_ins;
+    auto_vec<frame_object> objects; /* in the order of their construction */
+    tree exceptions = NULL_TREE;    /* a spar_exceptions */
 
     auto_vec<basic_block> targets; /* at which an item may go on in another part, or outside the loop */
     auto_vec<basic_block> ways_out;
@@ -52,6 +63,8 @@ unsigned elements_alignment(const stream_variable *variable);
 
 /* instrument.cc: changes the host's blocks so that their copies keep the frame up to date. */
 void instrument_blocks(stream_plan *plan, stream_layout *layout);
+tree stand_in_for(stream_layout *layout, tree field);
+void assign_after(stream_plan *plan, gimple *existing, tree target, tree value);
 
 /* folds.cc: the type of an item's share of a folded reduction; and the change to the host's blocks and their callees. */
 tree share_type(const stream_variable *variable);

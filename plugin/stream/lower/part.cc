@@ -4,6 +4,7 @@
 #include "emit/tuning.h"
 #include "spar/abi-stream.h"
 #include "stream/lower/writer.h"
+#include "stream/lower/objects.h"
 
 namespace {
 
@@ -64,6 +65,7 @@ static void open_loop(part_writer *writer, frame_loop *loop) {
         }
     receive_variables(writer);
     receive_errno(writer);
+    note_exceptions(writer);
 }
 
 /* x86 compilers have the instruction only under -mprfchw, though all processors with 64 bits accept it. */
@@ -94,6 +96,7 @@ static void close_loop(part_writer *writer, const frame_loop &loop) {
     if (writer->is_sink()) {
         commit_survivors(writer);
         fold_shares(writer);
+        end_objects(writer);
     }
     publish_state(writer);
     if (loop.stack)
@@ -121,6 +124,9 @@ static void close_loop(part_writer *writer, const frame_loop &loop) {
 static void drop_if_room(part_writer *writer, const frame_loop &loop) {
     if (writer->layout->attachments || loop.stack)
         return;
+    for (const frame_object &made : writer->layout->objects)
+        if (!made.destruction)
+            return;
     for (const stream_variable *variable : writer->plan->variables)
         if (variable->is_folded && bitmap_bit_p(variable->parts, SOURCE))
             return;
@@ -169,6 +175,7 @@ template <typename visitor> static void for_each_exit(part_writer *writer, visit
 }
 
 static void return_way_out(part_writer *writer, basic_block target) {
+    end_objects(writer);
     commit_survivors(writer);
     return_variables(writer);
     unsigned way = 0;
@@ -185,6 +192,7 @@ static void dispatch(part_writer *writer, basic_block otherwise) {
         if (part_running(writer->plan, target) != writer->part)
             continue;
         cases.safe_push({.value = resume_value(writer->layout, target), .target = writer->block = new_block()});
+        resume_exceptions(writer, target);
         if (!region_has(writer->plan->blocks, target)) {
             return_way_out(writer, target);
             continue;
@@ -205,8 +213,10 @@ static void dispatch(part_writer *writer, basic_block otherwise) {
 static void begin_item(part_writer *writer) {
     bind_frame(writer);
     begin_item_errno(writer);
-    if (writer->part == SOURCE)
-        clear_shares(writer);
+    if (writer->part != SOURCE)
+        return;
+    clear_shares(writer);
+    begin_objects(writer);
 }
 
 static void write_looping_part(part_writer *writer) {
@@ -227,6 +237,7 @@ static void write_looping_part(part_writer *writer) {
         emit_goto(writer->block, plan->next ? outline_copy_of(writer->copy, plan->next) : loop.done);
     for_each_exit(writer, [&](edge step) {
         announce_deferred_effects(writer, loop, step);
+        park_exceptions(writer, step);
         leave_part(writer, loop, step->dest);
     });
     close_loop(writer, loop);

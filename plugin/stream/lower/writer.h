@@ -20,6 +20,7 @@ struct part_writer {
     tree context, frame; /* pointers */
     tree copies = NULL_TREE;
     tree items_begun = NULL_TREE;
+    tree exceptions = NULL_TREE; /* the thread's, when the call began */
     auto_vec<frame_pointer> frame_pointers;
     tree errno_pointer = NULL_TREE, errno_at_start = NULL_TREE;
 

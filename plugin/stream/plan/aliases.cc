@@ -34,8 +34,8 @@ static bool holds(tree outer, tree type) {
     outer = TYPE_MAIN_VARIANT(strip_array_types(outer));
     if (outer == TYPE_MAIN_VARIANT(type))
         return true;
-    for (tree field = RECORD_OR_UNION_TYPE_P(outer) ? TYPE_FIELDS(outer) : NULL_TREE; field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL && holds(TREE_TYPE(field), type))
+    for (tree field : fields_of(outer))
+        if (holds(TREE_TYPE(field), type))
             return true;
     return false;
 }

@@ -152,6 +152,7 @@ bool survey(stream_plan *plan) {
             plan->next = block;
         plan->facts.put(block, facts);
     }
+    follow_exceptions(plan);
     follow_flow(plan);
     number_stages(plan);
     follow_flow(plan);

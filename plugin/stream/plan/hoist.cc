@@ -22,6 +22,13 @@ static bool is_stage_call(const hoisting *state, const_tree node) {
     return callee && (callee == state->late_stage || is_stage_of(state->stream, callee));
 }
 
+/* C++ sets the order of most other operands. */
+static bool is_arithmetic(const_tree node) {
+    if (TREE_CODE(node) == LSHIFT_EXPR || TREE_CODE(node) == RSHIFT_EXPR)
+        return false;
+    return !EXPR_P(node) || UNARY_CLASS_P(node) || BINARY_CLASS_P(node) || COMPARISON_CLASS_P(node);
+}
+
 /* Its operands are evaluated in a set order, or perhaps not at all. */
 static bool is_sequence(const_tree node) {
     switch (TREE_CODE(node)) {
@@ -33,9 +40,11 @@ static bool is_sequence(const_tree node) {
     case COMPOUND_EXPR:
     case SAVE_EXPR:
     case TARGET_EXPR:
+    case CLEANUP_POINT_EXPR:
+    case INIT_EXPR:
         return true;
     default:
-        return STATEMENT_CLASS_P(node);
+        return STATEMENT_CLASS_P(node) || (lang_GNU_CXX() && !is_arithmetic(node));
     }
 }
 
@@ -57,7 +66,8 @@ static bool order_sequence(hoisting *state, tree node) {
 
 static void evaluate_first(tree *slot, vec<tree> *first) {
     tree type = TREE_TYPE(*slot);
-    if (!type || VOID_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE || int_size_in_bytes(type) < 0)
+    if (!type || VOID_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE || int_size_in_bytes(type) < 0 ||
+        (lang_GNU_CXX() && AGGREGATE_TYPE_P(type)))
         return;
     if (TREE_CODE(*slot) != SAVE_EXPR)
         *slot = build1_loc(EXPR_LOCATION(*slot), SAVE_EXPR, type, *slot);
@@ -71,7 +81,7 @@ static bool order_operand(hoisting *state, tree *slot, vec<tree> *first) {
     if (!*slot)
         return false;
     bool found = !is_sequence(*slot) && order_operands(state, *slot, first);
-    if (is_sequence(*slot) ? !order_sequence(state, *slot) : !is_stage_call(state, *slot))
+    if (!(is_sequence(*slot) && order_sequence(state, *slot)) && !is_stage_call(state, *slot))
         return found;
     evaluate_first(slot, first);
     return true;
@@ -97,7 +107,7 @@ static bool order_whole(hoisting *state, tree *slot) {
     if (!node)
         return false;
     if (is_sequence(node))
-        return order_sequence(state, node);
+        return order_sequence(state, node) || is_stage_call(state, node);
     if (TREE_CODE(node) == MODIFY_EXPR && DECL_P(TREE_OPERAND(node, 0)))
         return order_whole(state, &TREE_OPERAND(node, 1));
     auto_vec<tree> first;

@@ -3,6 +3,7 @@
 #include "effects/region.h"
 #include "stream/plan/isolate.h"
 #include "syntax/stages.h"
+#include "emit/landing-pads.h"
 
 static bool is_temporary(tree operand) {
     return VAR_P(operand) && DECL_ARTIFICIAL(operand) && is_gimple_reg(operand);
@@ -111,7 +112,7 @@ static gimple *pull_feeders(const vec<gimple *> &feeders, hash_set<tree> *own, g
 
 static void assign_result_later(const annotation *mark, gcall *call, basic_block after) {
     tree target = gimple_call_lhs(call);
-    if (!target || int_size_in_bytes(TREE_TYPE(target)) < 0)
+    if (!target || int_size_in_bytes(TREE_TYPE(target)) < 0 || TREE_ADDRESSABLE(TREE_TYPE(target)))
         return;
     if (VAR_P(target) && (DECL_ARTIFICIAL(target) || mark->locals->contains(target)))
         return;
@@ -143,7 +144,8 @@ void isolate_stage_call(const annotation *mark, gcall *call) {
         split_block(gimple_bb(call), gsi_stmt(before));
     if (gimple_call_noreturn_p(call))
         return;
-    basic_block after = split_block(gimple_bb(call), keeps_result ? store : call)->dest;
+    basic_block after = lookup_stmt_eh_lp(call) <= 0 ? split_block(gimple_bb(call), keeps_result ? store : call)->dest
+                                                     : split_edge(normal_edge(gimple_bb(call)));
     if (!keeps_result)
         assign_result_later(mark, call, after);
 }

@@ -4,6 +4,7 @@
 #include "effects/points-to/paths.h"
 #include "intl.h"
 #include "stream/plan/plan.h"
+#include "cxx/classes.h"
 
 static const char *joined(const char *first, const char *second, const char *third = "") {
     char *text = concat(first, second, third, NULL);
@@ -15,10 +16,11 @@ static const char *joined(const char *first, const char *second, const char *thi
 /* Extends `path` with the members of `type` in which all of `bytes` lie. */
 static const char *with_members(const char *path, const char *separator, tree type, byte_range bytes,
                                 tree bit_field = NULL_TREE) {
-    if (!type || TREE_CODE(type) != RECORD_TYPE || bytes.low < 0)
+    if (!type || TREE_CODE(type) != RECORD_TYPE || bytes.low < 0 ||
+        (is_from_std(type) && strcmp(class_name(type), "pair")))
         return path;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
-        if (TREE_CODE(field) != FIELD_DECL || !DECL_NAME(field) || !tree_fits_shwi_p(byte_position(field)))
+    for (tree field : fields_of(type)) {
+        if (!DECL_NAME(field) || !tree_fits_shwi_p(byte_position(field)))
             continue;
         if (field == bit_field)
             return joined(path, separator, name_of(field));
@@ -59,6 +61,13 @@ const char *name_of_memory(stream_plan *plan, const use &made) {
         tree name = root_of(made.base)->decl;
         return DECL_P(name) ? name_of(name) : IDENTIFIER_POINTER(name);
     }
+    if (is_storage(whole_of(made.base))) {
+        use owner = made;
+        owner.base = whole_of(made.base)->parent;
+        HOST_WIDE_INT offset = whole_of(made.base)->offset;
+        owner.bytes = offset == UNKNOWN_OFFSET ? ALL_BYTES : byte_range{offset, offset + 1};
+        return name_of_memory(plan, owner);
+    }
     if (made.base->kind == OBJECT_VARIABLE)
         return with_members(user_name(made.base->decl), ".", TREE_TYPE(made.base->decl), made.bytes,
                             access_path(made).bit_field());
@@ -71,13 +80,14 @@ const char *name_of_memory(stream_plan *plan, const use &made) {
         return with_members(user_name(variable), ".", type, member);
     if (POINTER_TYPE_P(type) && find_pointer_to(plan->analysis, made.base,
                                                 pointee_object(variable_object(variable), 0, TREE_TYPE(type)), &member))
-        return with_members(user_name(variable), "->", TREE_TYPE(type), member);
+        return with_members(user_name(variable), TREE_CODE(type) == REFERENCE_TYPE ? "." : "->", TREE_TYPE(type),
+                            member);
     if (made.base->kind == OBJECT_ELEMENT || !POINTER_TYPE_P(type) || DECL_IN_SYSTEM_HEADER(variable))
         return user_name(variable);
     bool is_direct = made.base->kind != OBJECT_POINTEE || made.base->parent->decl == variable;
-    return is_direct
-               ? with_members(user_name(variable), "->", TREE_TYPE(type), made.bytes, access_path(made).bit_field())
-               : user_name(variable);
+    return is_direct ? with_members(user_name(variable), TREE_CODE(type) == REFERENCE_TYPE ? "." : "->",
+                                    TREE_TYPE(type), made.bytes, access_path(made).bit_field())
+                     : user_name(variable);
 }
 
 const char *name_of_part(const stream_plan *plan, unsigned part) {

@@ -199,7 +199,8 @@ static void keep_tests_in_source(stream_plan *plan) {
             continue;
         only_tests.add(facts);
         for (edge step : successors(block))
-            if (!region_has(plan->blocks, step->dest) || facts_of(plan, step->dest)->segment == way_out_segment(plan))
+            if (!(step->flags & EDGE_EH) && !facts->unwinding &&
+                (!region_has(plan->blocks, step->dest) || facts_of(plan, step->dest)->segment == way_out_segment(plan)))
                 advance_block(plan, facts, SOURCE);
     }
 }
@@ -378,11 +379,17 @@ static void note_leaving(stream_plan *plan, const block_facts *facts, hash_set<b
     part->unwinds |= may_unwind(facts);
     part->is_local |= remote_parts && facts->flags & EFFECT_UNWINDS;
     part->jumps |= (facts->flags & EFFECT_UNWINDS) != 0;
+    part->only_throws &= !(facts->flags & EFFECT_UNWINDS);
     for (edge step : successors(facts->block)) {
         if (region_has(plan->blocks, step->dest) && facts_of(plan, step->dest)->part != epilogue_of(plan))
             continue;
-        part->leaves = true;
-        part->jumps = part->jumps || leads_out_or_to(plan, step->dest, demanding);
+        if (!is_foreseen(plan, step))
+            continue;
+        /* The link tells libspar whether a function in another file throws. */
+        part->leaves |= unwinding_on(plan, step) != MAY_THROW;
+        bool jumps = leads_out_or_to(plan, step->dest, demanding);
+        part->jumps |= jumps;
+        part->only_throws &= !jumps || unwinding_on(plan, step);
     }
 }
 

@@ -38,6 +38,7 @@ void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     for (stream_variable *variable : plan->variables)
         plan_fold(plan, variable);
     find_printing_parts(plan);
+    plan_iostreams(plan);
     find_fatal_paths(plan);
     plan->children_stay_out = children_stay_out(plan);
     for (unsigned part = 0; part < plan->parts.length(); part++)

@@ -5,6 +5,7 @@
 
 #include "effects/points-to/effects.h"
 #include "syntax/stages.h"
+#include "effects/throws.h"
 
 const unsigned SOURCE = 0, NO_PART = UINT_MAX, NO_STAGE = UINT_MAX;
 
@@ -17,10 +18,12 @@ struct block_facts {
     unsigned next_stage;    /* the lowest that the item may still come to */
     unsigned stages_behind; /* one more than the highest that the item may have passed */
     bool in_body;
-    bool floats;      /* the item skips a stage by coming here, so this may run before that stage or after it */
-    bool continues;   /* may reach the end of the item; otherwise it is on the way out of the loop */
-    unsigned flags;   /* effect_flag */
-    unsigned segment; /* 0: the source; 2n + 1: stage n; 2n: the code before it, or the sink; then the way out */
+    bool floats;          /* the item skips a stage by coming here, so this may run before that stage or after it */
+    bool continues;       /* may reach the end of the item; otherwise it is on the way out of the loop */
+    unsigned flags;       /* effect_flag */
+    throw_kind unwinding; /* of the exceptions for which an item comes here, if it does for nothing else */
+    bool follows_throw;   /* the item may have an exception in flight or in a handler */
+    unsigned segment;     /* 0: the source; 2n + 1: stage n; 2n: the code before it, or the sink; then the way out */
     unsigned part;
     unsigned first_leaver, last_leaver; /* of the parts from which an item may come to this block of the epilogue */
 };
@@ -48,8 +51,9 @@ struct stream_part {
     unsigned replicas = 0;
     unsigned flags = 0; /* effect_flag */
     bool leaves = false;
-    bool jumps = false;   /* leaves, and not only for an exit */
-    bool unwinds = false; /* a callee may leave the loop by longjmp or pthread_exit */
+    bool jumps = false;      /* leaves, and not only for an exit */
+    bool only_throws = true; /* it jumps by nothing but exceptions */
+    bool unwinds = false;    /* a callee may leave the loop by longjmp or pthread_exit */
     bool may_be_abandoned = false;
     bool orders_children = false; /* those that it spawns may print, so each waits for its item's turn */
 };
@@ -153,6 +157,8 @@ struct stream_shape {
     auto_vec<copied_memory> copied;
     auto_vec<carried_memory> carried;
     auto_vec<location_t> moved; /* into the source */
+    auto_vec<tree> objects;     /* the copies that have a constructor or a destructor */
+    bool has_handler = false;   /* this file shows one for what leaves the loop */
 };
 
 struct address_plan;
@@ -169,6 +175,8 @@ struct stream_plan {
     basic_block begin = NULL, next = NULL; /* the markers' blocks; a loop that never repeats has no `next` */
     region *blocks = NULL;
     hash_map<basic_block, block_facts> facts;
+    hash_map<basic_block, block_facts *> late_blocks; /* see block_after; `facts` must not move */
+    auto_delete_vec<block_facts> late_facts;
     auto_vec<block_facts *> stages;
     stream_shape *shape = NULL;
 
@@ -195,6 +203,7 @@ struct stream_plan {
     auto_vec<lent_variable> lent;
     auto_vec<fatal_path> fatal_paths; /* that first end the stream, since they touch what other parts use */
     bool children_stay_out = false;
+    unsigned iostream_flags = 0;            /* of spar_effect_flag */
     offload_plan *offload = NULL;           /* under mpi */
     vec<const void *> *trial_faults = NULL; /* while a fix is tried: what each error would be about */
 
@@ -202,7 +211,8 @@ struct stream_plan {
 };
 
 inline block_facts *facts_of(stream_plan *plan, basic_block block) {
-    return plan->facts.get(block);
+    block_facts *facts = plan->facts.get(block), **late = facts ? NULL : plan->late_blocks.get(block);
+    return late ? *late : facts;
 }
 inline unsigned sink_segment(const stream_plan *plan) {
     return 2 * plan->stages.length();
@@ -318,6 +328,21 @@ void find_fatal_paths(stream_plan *plan);
 
 /* If this step skips a stage: the effect_flags for what the item then does to files, in a later part. */
 unsigned deferred_file_effects(stream_plan *plan, edge step);
+
+/* exceptions.cc */
+void follow_exceptions(stream_plan *plan);
+
+/* What an item throws if it takes this step, or has thrown; NEVER_THROWS if it may take it without that. */
+throw_kind unwinding_on(stream_plan *plan, edge step);
+
+/* Whether the items ahead must be undone for an item that leaves the loop by this step. */
+bool is_foreseen(stream_plan *plan, edge step);
+
+/* The block that an item runs, in the same part, when a statement that ends its own has not thrown.  Null if it always does. */
+basic_block block_after(stream_plan *plan, gimple *statement);
+
+/* iostreams.cc */
+void plan_iostreams(stream_plan *plan);
 
 /* names.cc: what a use touches, and a part, as the user would say.  Each result lives until the next collection. */
 const char *name_of_memory(stream_plan *plan, const use &made);

@@ -98,6 +98,8 @@ static tree build_begin_marker(const annotation *mark) {
             if (is_global_var(decl))
                 operands.safe_push(build_fold_addr_expr(decl));
     }
+    for (tree helper : mark->helpers)
+        operands.safe_push(build_fold_addr_expr(helper));
     return build_marker(MARKER_BEGIN, mark, operands);
 }
 

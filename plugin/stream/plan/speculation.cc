@@ -28,7 +28,7 @@ leaving_parts find_leaving_parts(const stream_plan *plan) {
             last.jumper = number;
         if (part->leaves || unwinds || (part->flags & EFFECT_SEEN_TO_LEAVE))
             last.leaver = number;
-        if (last.leaver == number || (part->flags & EFFECT_EXITS))
+        if (last.leaver == number || part->jumps || (part->flags & EFFECT_EXITS))
             last.possible_leaver = number;
     }
     return last;
@@ -64,6 +64,7 @@ void find_fatal_paths(stream_plan *plan) {
                 continue;
             part->jumps |= !is_write(*made) && made->where->part != SOURCE;
             part->leaves |= part->jumps;
+            part->only_throws = false;
             part->is_local |= remote_parts != NULL;
             plan->fatal_paths.safe_push(made->fatal);
         }

@@ -5,6 +5,7 @@
 #include "stream/plan/plan.h"
 #include "stream/plan/prepare.h"
 #include "stream/plan/addresses.h"
+#include "emit/landing-pads.h"
 
 void count_mentions(function_analysis *analysis, basic_block block, hash_map<tree, mention_counts> *counts) {
     auto_vec<mention> names;
@@ -100,9 +101,10 @@ void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_functi
         bool has_alias = aliased.contains(decl) && (is_global_var(decl) || everywhere.addresses > here.addresses);
         /* A pointer that the loop makes may be used after it. */
         has_alias |= here.addresses && everywhere.unnamed > here.unnamed && !is_global_var(decl);
-        if (is_temporary || plan->mark->locals->contains(decl))
+        if (is_temporary || plan->mark->locals->contains(decl) || decl == exception_in(current_function_decl))
             variable->role = ROLE_ITEM;
-        else if (variable->is_assigned && !is_carried(plan, decl) && is_plain_object(decl) && !has_alias)
+        else if (variable->is_assigned && !is_carried(plan, decl) && is_plain_object(decl) &&
+                 !TREE_ADDRESSABLE(TREE_TYPE(decl)) && !has_alias)
             variable->role = variable->is_named_outside || !variable->is_register ? ROLE_SURVIVOR : ROLE_ITEM;
     }
 }
@@ -127,6 +129,9 @@ static void note_parts(stream_plan *plan) {
             if (!is_marker(statement))
                 collect_mentions(statement, &names);
         });
+        for (edge step : successors(block))
+            if (step->flags & EDGE_EH && variable_of(plan, exception_in(current_function_decl)))
+                names.safe_push({.variable = exception_in(current_function_decl), .kind = MENTION_ASSIGN});
         for (const mention &named : names) {
             stream_variable *variable = variable_of(plan, named.variable);
             bitmap_set_bit(variable->parts, facts_of(plan, block)->part);

@@ -15,6 +15,7 @@
 #include "effects/points-to/copies.h"
 #include "emit/ssa.h"
 #include "options.h"
+#include "cxx/classes.h"
 
 static const unsigned DEEPEST_POINTER = 4, MOST_POINTERS = 16 /* in an array */;
 
@@ -50,6 +51,7 @@ struct copier {
     const clause *clause_for(tree variable, tree path) const;
     bool examine_members(tree variable, tree path, tree type, const vec<address> &places, unsigned depth, slot *holder);
     bool examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result);
+    bool examine_object(tree variable);
     void examine_variable(tree variable);
     void emit(edge cut);
     void rename();
@@ -60,7 +62,7 @@ struct copier {
 static bool frees_or_jumps(stream_plan *plan, basic_block block) {
     bool frees = false;
     for (const use &made : plan->uses)
-        frees |= made.where->block == block && made.kind == ACCESS_FREE;
+        frees |= made.where->block == block && made.kind == ACCESS_FREE && !is_storage(whole_of(made.base));
     return frees || marker_in(block);
 }
 
@@ -89,8 +91,8 @@ static tree member_at(tree holder, HOST_WIDE_INT offset) {
         return offset ? NULL_TREE : holder;
     if (TREE_CODE(type) == ARRAY_TYPE && POINTER_TYPE_P(TREE_TYPE(type)))
         return build4(ARRAY_REF, TREE_TYPE(type), holder, size_int(offset / POINTER_SIZE_UNITS), NULL_TREE, NULL_TREE);
-    for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) && tree_fits_shwi_p(byte_position(field)) &&
+    for (tree field : fields_of(type))
+        if (!DECL_BIT_FIELD_TYPE(field) && tree_fits_shwi_p(byte_position(field)) &&
             IN_RANGE(offset - int_byte_position(field), 0, int_size_in_bytes(TREE_TYPE(field)) - 1))
             return member_at(member_of(holder, field), offset - int_byte_position(field));
     return NULL_TREE;
@@ -232,11 +234,43 @@ static bool outlives_item(stream_plan *plan, tree variable) {
     return is_read;
 }
 
+/* Its copy constructor sees to what it owns. */
+bool copier::examine_object(tree variable) {
+    object *whole = variable_object(variable);
+    if (is_per_item(plan, whole) || cuts.is_empty())
+        return false;
+    hash_set<object *> parts;
+    if (gimple *first = first_statement(cuts[0]->dest))
+        collect_reachable(plan->analysis, variable, first, &parts);
+    auto_vec<object *> own;
+    bool is_wanted = false;
+    for (const use &made : plan->uses) {
+        object *each = whole_of(made.base);
+        bool is_behind = !is_from_std(TREE_TYPE(variable)) && wanted.contains(each) && is_within(each, &parts);
+        if ((object_that_owns(each) == variable || is_behind) && !own.contains(each)) {
+            own.safe_push(each);
+            is_wanted |= wanted.contains(each);
+        }
+    }
+    if (!is_wanted)
+        return false;
+    is_possible &= can_copy(plan, whole);
+    for (object *each : own) {
+        is_possible &= !buffer_use(plan, each).is_used_later || !is_storage(each) || can_copy(plan, each);
+        if (!reached.add(each) && each == whole)
+            copied.safe_push(each);
+    }
+    return true;
+}
+
 void copier::examine_variable(tree variable) {
     std::unique_ptr<root> found(new root);
     found->original = variable;
     addresses values;
-    if (is_gimple_reg(variable)) {
+    if (has_lifetime(TREE_TYPE(variable))) {
+        if (!examine_object(variable))
+            return;
+    } else if (is_gimple_reg(variable)) {
         for (edge cut : cuts)
             if (POINTER_TYPE_P(TREE_TYPE(variable)) && is_live_at(plan->live, variable, cut->dest) &&
                 (plan->analysis->statement = first_statement(cut->dest)))
@@ -365,6 +399,17 @@ void copier::emit(edge cut) {
     for (const root *each : roots) {
         if (is_gimple_reg(each->original))
             continue;
+        tree constructor = special_member_of(TREE_TYPE(each->copy), COPY_CONSTRUCTOR);
+        if (has_lifetime(TREE_TYPE(each->copy))) {
+            tree call = constructor == void_node
+                            ? build_call_to(builtin_decl_explicit(BUILT_IN_MEMCPY),
+                                            {address_of(each->copy), address_of(each->original),
+                                             TYPE_SIZE_UNIT(TREE_TYPE(each->copy))})
+                            : build_call_to(constructor, {address_of(each->copy), address_of(each->original)});
+            writer.stand_in(call);
+            writer.run(call);
+            continue;
+        }
         tree whole = build2(MODIFY_EXPR, TREE_TYPE(each->copy), each->copy, each->original);
         if (!RECORD_OR_UNION_TYPE_P(TREE_TYPE(each->copy)) && !each->top.members.is_empty())
             writer.copy_other_elements(*each);
@@ -430,7 +475,10 @@ void drop_copies(stream_shape *shape) {
 void copier::rename() {
     hash_map<tree, tree> copies;
     for (root *each : roots) {
-        tree copy = each->copy = create_tmp_var(TYPE_MAIN_VARIANT(TREE_TYPE(each->original)));
+        tree copy = each->copy = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(each->original)));
+        gimple_add_tmp_var(copy);
+        if (has_lifetime(TREE_TYPE(copy)))
+            plan->shape->objects.safe_push(copy);
         DECL_NAME(copy) = DECL_NAME(each->original);
         DECL_SOURCE_LOCATION(copy) = DECL_SOURCE_LOCATION(each->original);
         SET_DECL_ALIGN(copy, DECL_ALIGN(each->original));

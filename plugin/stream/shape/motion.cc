@@ -155,6 +155,10 @@ void mover::place_in_source(gimple_stmt_iterator *place) {
     place_before(place);
 }
 
+static bool is_unforeseen_exit(stream_plan *plan, edge step) {
+    return step->flags & EDGE_EH && !facts_of(plan, step->dest)->continues && !is_foreseen(plan, step);
+}
+
 bool mover::move_down() {
     if (!plan->next || !has_operands_from_source())
         return false;
@@ -165,7 +169,8 @@ bool mover::move_down() {
     auto_vec<basic_block> pending;
     for (pending.safe_push(home); commutes && !pending.is_empty();)
         for (edge step : successors(pending.pop())) {
-            if (step->dest == plan->next || !bitmap_set_bit(visited, step->dest->index))
+            if (step->dest == plan->next || is_unforeseen_exit(plan, step) ||
+                !bitmap_set_bit(visited, step->dest->index))
                 continue;
             if (!region_has(plan->blocks, step->dest) || !facts_of(plan, step->dest)->continues)
                 return false;
@@ -226,7 +231,7 @@ bool mover::move_up() {
         if (EDGE_COUNT(block->succs) == 0)
             return false;
         for (edge step : successors(block)) {
-            if (step->dest == home || !bitmap_set_bit(visited, step->dest->index))
+            if (step->dest == home || is_unforeseen_exit(plan, step) || !bitmap_set_bit(visited, step->dest->index))
                 continue;
             if (step->dest == plan->next || marker_in(step->dest, plan->mark, MARKER_END) ||
                 step->dest == EXIT_BLOCK_PTR_FOR_FN(cfun))

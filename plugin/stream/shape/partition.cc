@@ -130,8 +130,9 @@ void dependence_graph::add_library_calls() {
 void dependence_graph::keep_end_in_source() {
     for (const block_facts *node : nodes)
         for (edge step : successors(node->block))
-            if (!region_has(plan->blocks, step->dest) ||
-                (step->dest != plan->next && !has(facts_of(plan, step->dest)) && !only_exits(plan, step->dest)))
+            if (!unwinding_on(plan, step) &&
+                (!region_has(plan->blocks, step->dest) ||
+                 (step->dest != plan->next && !has(facts_of(plan, step->dest)) && !only_exits(plan, step->dest))))
                 return tie(plan->begin, node->block);
 }
 
@@ -204,7 +205,7 @@ static void place_components(partition *parts, dependence_graph *graph) {
 static bool prints(gimple *statement, unsigned *formatting) {
     const unsigned INTEGERS_PER_REAL = 6;
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    if (!callee || !(libc_flags(callee) & CALL_PRINTS))
+    if (!callee || !may_print(call_description(as_a<gcall *>(statement))))
         return false;
     for (unsigned i = 0; stdarg_p(TREE_TYPE(callee)) && i < gimple_call_num_args(statement); i++) {
         tree type = TREE_TYPE(gimple_call_arg(statement, i));

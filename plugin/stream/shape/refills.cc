@@ -6,6 +6,7 @@
 #include "effects/points-to/pointers.h"
 #include "stream/check/reuse.h"
 #include "stream/shape/refills.h"
+#include "effects/calls/std.h"
 
 /* A larger variable would not leave room in the frame for others. */
 static const HOST_WIDE_INT LARGEST_VARIABLE = 64 << 20;
@@ -26,7 +27,7 @@ static bool has_constant_length(stream_plan *plan, const access_path &path) {
         return false;
     call_description description(call);
     for (const argument_use &argument : description.arguments)
-        if (argument.size && CONSTANT_CLASS_P(argument.size) && !argument.is_string &&
+        if (!description.model && argument.size && CONSTANT_CLASS_P(argument.size) && !argument.is_string &&
             (is_write(path.made) ? argument.writes && argument.is_whole : argument.reads && !argument.writes))
             return true;
     return false;
@@ -137,9 +138,38 @@ static bool may_be_read_after(const reuse &uses, object *whole) {
     return uses.is_read_after();
 }
 
+/* A library's constructor may share a buffer with the original, as cv::Mat's does. */
+static bool can_copy_object(tree type) {
+    tree constructor = special_member_of(type, COPY_CONSTRUCTOR), destructor = special_member_of(type, DESTRUCTOR);
+    for (tree function : {constructor, destructor}) {
+        if (!function)
+            return false;
+        const summary *seen = function == void_node || find_std_function(function) ? NULL : summary_of(function);
+        if (function != void_node && !find_std_function(function) &&
+            (!seen || !seen->visible.trusted.is_empty() || seen->visible.flags & EFFECT_PRINTS))
+            return false;
+        for (unsigned i = 0; seen && i < seen->visible.accesses.length(); i++) {
+            const effect &made = seen->visible.accesses[i];
+            if (is_write(made) && root_of(made.base) != variable_object(DECL_ARGUMENTS(
+                                                            cgraph_node::get(function)->ultimate_alias_target()->decl)))
+                return false;
+        }
+    }
+    return true;
+}
+
+tree object_that_owns(object *whole) {
+    while (is_storage(whole))
+        whole = whole_of(whole->parent);
+    return whole->kind == OBJECT_VARIABLE && VAR_P(whole->decl) && has_lifetime(TREE_TYPE(whole->decl)) ? whole->decl
+                                                                                                        : NULL_TREE;
+}
+
 static bool is_fit_variable(tree variable) {
     return (VAR_P(variable) || TREE_CODE(variable) == PARM_DECL) && !is_gimple_reg(variable) &&
-           !TREE_THIS_VOLATILE(variable) && IN_RANGE(int_size_in_bytes(TREE_TYPE(variable)), 1, LARGEST_VARIABLE);
+           !TREE_THIS_VOLATILE(variable) &&
+           (!has_lifetime(TREE_TYPE(variable)) || can_copy_object(TREE_TYPE(variable))) &&
+           IN_RANGE(int_size_in_bytes(TREE_TYPE(variable)), 1, LARGEST_VARIABLE);
 }
 
 bool takes_struct(tree function) {
@@ -174,6 +204,8 @@ static bool names_global(stream_plan *plan, gimple *statement, tree global) {
 }
 
 bool can_copy(stream_plan *plan, object *whole) {
+    if (is_storage(whole) && !(object_that_owns(whole) && is_fit_variable(object_that_owns(whole))))
+        return false;
     if (whole->kind == OBJECT_VARIABLE ? !is_fit_variable(whole->decl) : root_of(whole)->kind == OBJECT_COPY)
         return false;
     tree global = root_of(whole)->kind == OBJECT_VARIABLE && is_global_var(root_of(whole)->decl) ? root_of(whole)->decl
@@ -188,7 +220,8 @@ bool can_copy(stream_plan *plan, object *whole) {
         has_whole_write |= is_write(made) && made.base == whole;
         if (!is_in_later_part(plan, made.where))
             continue;
-        if (made.kind == ACCESS_FREE || is_handle(plan, made) || (global && names_global(plan, made.statement, global)))
+        if ((made.kind == ACCESS_FREE && !is_storage(whole)) || is_handle(plan, made) ||
+            (global && names_global(plan, made.statement, global)))
             return false;
         if (root_of(whole)->kind == OBJECT_LIBRARY && (is_write(made) || !variable_leading_to(plan->analysis, whole)))
             return false;

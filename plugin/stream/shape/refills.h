@@ -14,4 +14,7 @@ struct buffer_use {
 
 bool takes_struct(tree function); /* by a pointer */
 
+/* The variable of a C++ class that is this memory, or whose containers own it; or null. */
+tree object_that_owns(object *whole);
+
 #endif

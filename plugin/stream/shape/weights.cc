@@ -2,6 +2,8 @@
 
 #include "effects/calls.h"
 #include "stream/shape/shape.h"
+#include "effects/calls/std.h"
+#include "effects/points-to/pointers.h"
 
 static unsigned weight_of_function(tree function) {
     static hash_map<tree, unsigned> known;
@@ -16,6 +18,22 @@ static unsigned weight_of_function(tree function) {
     return weight;
 }
 
+static unsigned weight_of_model(const call_description &description) {
+    const unsigned BRIEF = 3, ON_ELEMENTS = 10;
+    const std_function &model = *description.model;
+    if (model.flags & STD_IS_HEAVY || model.calls_unknown)
+        return HEAVY;
+    if (!model.uses.is_empty() && model.uses[0] == STD_DESTROYS)
+        return 0;
+    if (description.flags & CALL_PRINTS)
+        return BRIEF;
+    unsigned weight =
+        !model.uses.is_empty() && model.uses[0] <= STD_STEPS && model.uses[0] != STD_READS ? BRIEF : ON_ELEMENTS;
+    for (tree callback : model.callbacks)
+        weight += summary_of(callback) ? weight_of_function(callback) : HEAVY;
+    return MIN(weight, HEAVY);
+}
+
 /* Printing is worth doing in a stage that exists, but not worth a stage. */
 unsigned weight_of(gimple *statement) {
     const unsigned BRIEF_CALL = 3, BUILTIN = 10, LIBRARY_CALL = 40;
@@ -23,6 +41,8 @@ unsigned weight_of(gimple *statement) {
     if (!call || gimple_call_internal_p(call) || is_marker(call))
         return is_gimple_assign(statement) && !gimple_clobber_p(statement);
     call_description description(call);
+    if (description.model)
+        return weight_of_model(description);
     if (description.kind == CALL_BODY)
         return weight_of_function(description.callee);
     if (description.kind != CALL_KNOWN || description.loop_body)

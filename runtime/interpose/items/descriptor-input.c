@@ -13,6 +13,7 @@
 #include "interpose/items/hooks.h"
 #include "interpose/items/input.h"
 #include "marshal/images.h"
+#include "stream/iostreams.h"
 
 /* How long a jump may wait for a source that waits for input; it grows from the first to the second. */
 enum { FIRST_POLL_MILLISECONDS = 1, LAST_POLL_MILLISECONDS = 16 };
@@ -138,6 +139,8 @@ static bool may_bypass_hooks(void) {
 static ssize_t receive(int descriptor, char *data, size_t size, int flags) {
     struct call *call = reading_call(descriptor);
     enum file_kind kind = call ? kind_of(call, descriptor) : FILE_OF_MESSAGES;
+    if (call)
+        save_watched_buffer(data, size);
     if (call && kind == FILE_OF_MESSAGES)
         before_taking(descriptor, "read");
     if (kind == FILE_OF_MESSAGES)

@@ -1,0 +1,86 @@
+/* C++: what generated code calls in libspar-cxx.a, and what that calls in libspar. */
+#ifndef SPAR_ABI_CXX_H
+#define SPAR_ABI_CXX_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Exceptions.  One that a loop's landing pad takes is still in flight, and is known by its _Unwind_Exception. */
+
+/* The first thing that a landing pad does.  It lets a thread's cancellation go on. */
+void spar_exception_caught(void *exception);
+void spar_exception_raise(void *exception);
+
+/* For one that nothing can catch. */
+void spar_exception_terminate(void *exception);
+
+/* Of those that a marked loop's iterations throw, the one with the least order. */
+struct spar_kept_exception {
+    void *exception; /* null at first */
+    size_t order;
+};
+
+void spar_exception_keep(struct spar_kept_exception *kept, void *exception, size_t order);
+void spar_exception_raise_kept(struct spar_kept_exception *kept);
+
+/* The C++ library keeps for each thread the exceptions that are being handled, and a count of those in flight. */
+struct spar_exceptions {
+    void *handled;
+    size_t in_flight;
+    void *newest; /* in flight */
+};
+
+/* An item takes its share of those from one part to the next: all that the thread has beyond what it had `before`. */
+void spar_exceptions_note(struct spar_exceptions *before);
+void spar_exceptions_park(struct spar_exceptions *item, const struct spar_exceptions *before, void *newest);
+void spar_exceptions_resume(struct spar_exceptions *item);
+void spar_exceptions_drop(struct spar_exceptions *item);
+
+/* Streams.  `is_base` says that the pointer is to an ios_base, and not to a class that inherits one. */
+
+/* The std::ostream that is to take one insertion: the same, or one that keeps the text until the item's turn. */
+void *spar_ostream_for(void *stream);
+
+/* Before any other use, except for input. */
+void spar_iostream_use(void *stream, int is_base, int is_output);
+
+/* Around input.  The second is given the result of the first. */
+void *spar_istream_begin(void *stream, int is_base);
+void spar_istream_end(void *stream, int is_base, void *tied);
+
+/* In libspar. */
+#pragma GCC visibility push(default)
+
+enum spar_text_route { SPAR_WRITES_NOW, SPAR_WRITES_LATER, SPAR_WRITES_NOTHING /* its turn never comes */ };
+
+/* If it returns SPAR_WRITES_NOW, all earlier output has been written.  *run tells one run of a stream from another. */
+enum spar_text_route spar_item_route_text(const void *stream, int may_defer, size_t *run);
+
+/* Null text is a flush. */
+typedef void spar_text_writer(void *stream, const char *text, size_t bytes);
+void spar_item_defer_text(spar_text_writer *writer, void *stream, const char *text, size_t bytes);
+
+/* Whether this thread runs an item beside others; whether output may then be waiting; and whether another part prints. */
+int spar_item_has_company(void);
+int spar_item_may_follow_text(void);
+int spar_item_precedes_printer(void);
+
+/* Ends an item whose turn never comes. */
+void spar_item_abandon(void);
+
+/* The item's attachments, if what it reads must be put back after a jump, and has not been saved yet.  If that `is_possible`
+   for the stream; otherwise it waits for its turn. */
+void **spar_item_reads_ahead(const void *stream, int (*is_possible)(const void *stream));
+
+/* For the rest of the item's call, a `read` into this buffer first saves what it has. */
+void spar_item_watch_buffer(const void *buffer);
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

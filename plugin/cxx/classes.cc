@@ -1,0 +1,76 @@
+#include "gcc-compat.h"
+
+#include "cxx/classes.h"
+#include "roots.h"
+
+bool is_from_std(const_tree node) {
+    const_tree decl = TYPE_P(node) ? TYPE_STUB_DECL(TYPE_MAIN_VARIANT(node)) : node, outermost = NULL_TREE;
+    if (!decl || !DECL_IN_SYSTEM_HEADER(decl))
+        return false;
+    for (; node && TREE_CODE(node) != TRANSLATION_UNIT_DECL; node = get_containing_scope(node))
+        if (TREE_CODE(node) == NAMESPACE_DECL && DECL_NAME(node) && !id_equal(DECL_NAME(node), "::"))
+            outermost = node;
+    return outermost && is_one_of(name_of(outermost), "std __gnu_cxx");
+}
+
+const char *class_name(const_tree type) {
+    tree name = RECORD_OR_UNION_TYPE_P(type) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+    return name ? IDENTIFIER_POINTER(name) : "";
+}
+
+tree class_of(const_tree function) {
+    tree scope = DECL_CONTEXT(function);
+    return scope && RECORD_OR_UNION_TYPE_P(scope) ? scope : NULL_TREE;
+}
+
+tree template_argument(tree type, int index) {
+    tree arguments = lang_hooks.get_innermost_generic_args(TYPE_MAIN_VARIANT(type));
+    return arguments && index < TREE_VEC_LENGTH(arguments) ? TREE_VEC_ELT(arguments, index) : NULL_TREE;
+}
+
+bool is_one_of(const char *word, const char *list) {
+    size_t length = strlen(word);
+    for (const char *at = list; length && (at = strstr(at, word)); at += length)
+        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+namespace {
+
+struct special_members {
+    tree functions[SPECIAL_MEMBERS];
+};
+
+} // namespace
+
+static hash_map<tree, special_members> prepared;
+
+void prepare_special_members(tree type, vec<tree> *functions) {
+    type = keep(TYPE_MAIN_VARIANT(type));
+    if (!prepared.get(type)) {
+        special_members found;
+        for (int which = 0; which < SPECIAL_MEMBERS; which++)
+            found.functions[which] = keep(find_special_member(type, special_member(which)));
+        prepared.put(type, found);
+    }
+    for (tree function : prepared.get(type)->functions)
+        if (function && function != void_node)
+            functions->safe_push(function);
+}
+
+tree special_member_of(tree type, special_member which) {
+    const special_members *known = prepared.get(TYPE_MAIN_VARIANT(type));
+    return known ? known->functions[which] : NULL_TREE;
+}
+
+tree pointer_in_iterator(tree iterator) {
+    tree type = TREE_TYPE(iterator);
+    if (TREE_CODE(type) == POINTER_TYPE)
+        return iterator;
+    if (strcmp(class_name(type), "__normal_iterator") || !is_from_std(type))
+        return NULL_TREE;
+    tree field = first_field(type);
+    return POINTER_TYPE_P(TREE_TYPE(field)) ? build3(COMPONENT_REF, TREE_TYPE(field), iterator, field, NULL_TREE)
+                                            : NULL_TREE;
+}

@@ -1,0 +1,153 @@
+#include "gcc-compat.h"
+
+#include "effects/calls/std.h"
+#include "effects/throws.h"
+#include "except.h"
+
+static hash_map<const gimple *, throw_kind> stated;
+static hash_map<tree, throw_kind> known;
+
+static throw_kind thrown_by(const gimple *statement, bool is_in_library, hash_set<tree> *visited);
+
+static bool catches_all(eh_region region) {
+    return region->type == ERT_TRY && region->u.eh_try.last_catch && !region->u.eh_try.last_catch->type_list;
+}
+
+static eh_region region_around(function *body, const gimple *statement) {
+    return get_eh_region_from_lp_number_fn(body, lookup_stmt_eh_lp_fn(body, statement));
+}
+
+/* The library catches only to clean up, and then throws again. */
+static bool may_escape(function *body, const gimple *statement, bool is_in_library) {
+    for (eh_region region = region_around(body, statement); region; region = region->outer)
+        if (region->type == ERT_MUST_NOT_THROW || (catches_all(region) && !is_in_library))
+            return false;
+    return true;
+}
+
+static bool is_from_c(tree function) {
+    return strncmp(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)), "_Z", strlen("_Z"));
+}
+
+static throw_kind thrown_by_function(tree callee, hash_set<tree> *visited);
+
+/* A C library throws only through a function of the program's that it has been given. */
+static throw_kind thrown_by_callbacks(hash_set<tree> *visited) {
+    cgraph_node *node;
+    FOR_EACH_FUNCTION (node)
+        if (node->address_taken && TREE_CODE(TREE_TYPE(node->decl)) == FUNCTION_TYPE &&
+            !DECL_IN_SYSTEM_HEADER(node->decl) && thrown_by_function(node->decl, visited) >= MAY_THROW)
+            return THROWS;
+    return NEVER_THROWS;
+}
+
+static throw_kind thrown_by_unseen(tree callee, hash_set<tree> *visited) {
+    if (DECL_IN_SYSTEM_HEADER(callee))
+        return is_from_c(callee) ? thrown_by_callbacks(visited) : THROWS_ON_FAILURE;
+    return is_from_c(callee) ? std::max(THROWS_ON_FAILURE, thrown_by_callbacks(visited)) : MAY_THROW;
+}
+
+static throw_kind thrown_by_function(tree callee, hash_set<tree> *visited) {
+    if (const throw_kind *found = known.get(callee))
+        return *found;
+    if (TREE_NOTHROW(callee) || visited->add(callee))
+        return NEVER_THROWS;
+    throw_kind kind = NEVER_THROWS;
+    if (const std_function *model = find_std_function(callee)) {
+        kind = model->flags & STD_THROWS ? THROWS : model->calls_unknown ? MAY_THROW : THROWS_ON_FAILURE;
+        bool only_looks =
+            !model->uses.is_empty() && model->uses[0] == STD_LOCATES && !has_lifetime(TREE_TYPE(TREE_TYPE(callee)));
+        kind = only_looks && kind == THROWS_ON_FAILURE ? NEVER_THROWS : kind;
+        for (tree callback : model->callbacks)
+            kind = std::max(kind, thrown_by_function(callback, visited));
+        return kind;
+    }
+    if (DECL_IS_REPLACEABLE_OPERATOR(callee) || id_equal(DECL_NAME(callee), "__cxa_throw_bad_array_new_length"))
+        return THROWS_ON_FAILURE;
+    if (is_in_libc_table(callee) || fndecl_built_in_p(callee))
+        return is_one_of(name_of(callee), "__cxa_throw __cxa_bad_cast __cxa_bad_typeid") ? THROWS : NEVER_THROWS;
+    cgraph_node *node = cgraph_node::get(callee);
+    function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
+    if (!body || !body->cfg)
+        return thrown_by_unseen(callee, visited);
+    bool is_in_library = is_from_std(callee);
+    for (gimple *statement : statements_of(body))
+        if (kind != THROWS && is_gimple_call(statement) && may_escape(body, statement, is_in_library))
+            kind = std::max(kind, thrown_by(statement, is_in_library, visited));
+    return kind;
+}
+
+static throw_kind thrown_by(const gimple *statement, bool is_in_library, hash_set<tree> *visited) {
+    if (const throw_kind *found = stated.get(statement))
+        return *found;
+    const gcall *call = dyn_cast<const gcall *>(statement);
+    if (!call || gimple_call_internal_p(call) || gimple_call_flags(call) & ECF_NOTHROW)
+        return NEVER_THROWS;
+    if (tree callee = gimple_call_fndecl(call)) {
+        if (id_equal(DECL_NAME(callee), "__cxa_rethrow"))
+            return is_in_library ? NEVER_THROWS : THROWS;
+        return thrown_by_function(callee, visited);
+    }
+    auto_vec<tree> overriders;
+    find_overriders(call, &overriders);
+    throw_kind kind = MAY_THROW;
+    for (tree overrider : overriders)
+        kind = std::max(kind, thrown_by_function(overrider, visited));
+    return kind;
+}
+
+/* What is found for the functions on the way may lack what lies behind a cycle, so only the first is kept. */
+throw_kind thrown_by(const gimple *statement) {
+    if (!flag_exceptions)
+        return NEVER_THROWS;
+    if (!is_gimple_call(statement))
+        return is_a<const gresx *>(statement) || stmt_could_throw_p(cfun, const_cast<gimple *>(statement))
+                   ? THROWS
+                   : NEVER_THROWS;
+    hash_set<tree> visited;
+    throw_kind kind = thrown_by(statement, false, &visited);
+    tree callee = gimple_call_fndecl(statement);
+    if (callee && visited.contains(callee))
+        known.put(callee, kind);
+    return kind;
+}
+
+void set_thrown(const gimple *statement, throw_kind kind) {
+    stated.put(statement, kind);
+}
+
+static bool has_handler(function *body) {
+    eh_region region;
+    FOR_ALL_EH_REGION_FN(region, body)
+    if (region->type == ERT_TRY)
+        return true;
+    return false;
+}
+
+static bool may_be_caught(tree function, const gimple *statement, hash_set<tree> *visited) {
+    for (eh_region region = region_around(DECL_STRUCT_FUNCTION(function), statement); region; region = region->outer)
+        if (region->type == ERT_MUST_NOT_THROW || (region->type == ERT_TRY && !is_from_std(function)))
+            return region->type == ERT_TRY;
+    if (visited->add(function))
+        return false;
+    cgraph_node *node = cgraph_node::get(function), *other;
+    if (node->address_taken || node->has_aliases_p())
+        FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (other)
+            if (!is_from_std(other->decl) && has_handler(other->get_fun()))
+                return true;
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+        if (call->call_stmt && may_be_caught(call->caller->decl, call->call_stmt, visited))
+            return true;
+    return false;
+}
+
+bool may_be_caught(tree function, const gimple *statement) {
+    hash_set<tree> visited;
+    return may_be_caught(function, statement, &visited);
+}
+
+bool is_seen_to_throw(const gcall *call) {
+    tree callee = gimple_call_fndecl(call);
+    const std_function *model = find_std_function(callee);
+    return model ? model->flags & STD_THROWS : callee && !strcmp(name_of(callee), "__cxa_throw");
+}

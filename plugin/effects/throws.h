@@ -1,0 +1,24 @@
+/* Whether a C++ statement may throw, by all that this file shows. */
+#ifndef SPAR_EFFECTS_THROWS_H
+#define SPAR_EFFECTS_THROWS_H
+
+enum throw_kind {
+    NEVER_THROWS,
+    THROWS_ON_FAILURE, /* when memory runs out, in a library, or in an `extern "C"` function of another file */
+    MAY_THROW,         /* it calls a function in another of the program's files */
+    THROWS
+};
+
+/* What the statement itself may throw, whether or not its function goes on to catch that. */
+throw_kind thrown_by(const gimple *statement);
+
+/* Says what a statement of the plugin's own making throws. */
+void set_thrown(const gimple *statement, throw_kind kind);
+
+/* Whether a handler in this file may get what a statement of the function throws. */
+bool may_be_caught(tree function, const gimple *statement);
+
+/* Whether the call is a `throw`, or one of the standard library's that throws for some arguments. */
+bool is_seen_to_throw(const gcall *call);
+
+#endif

@@ -1,0 +1,244 @@
+#include "gcc-compat.h"
+
+#include "effects/region.h"
+#include "emit/exceptions.h"
+#include "emit/landing-pads.h"
+#include "emit/outline.h"
+#include "except.h"
+#include "roots.h"
+#include "spar/abi-cxx.h"
+
+static gimple *last_in(basic_block block) {
+    return gsi_stmt(gsi_last_bb(block));
+}
+
+static edge exception_edge(basic_block block) {
+    for (edge step : successors(block))
+        if (step->flags & EDGE_EH)
+            return step;
+    return NULL;
+}
+
+/* The blocks from `entry` on, up to the loop's markers of the other kinds.  Those are the `ends`. */
+static void collect_blocks(const annotation *mark, basic_block entry, std::initializer_list<marker_kind> kinds,
+                           vec<basic_block> *blocks, vec<basic_block> *ends) {
+    auto_bitmap visited;
+    blocks->safe_push(entry);
+    for (unsigned next = 0; next < blocks->length(); next++)
+        for (edge step : successors((*blocks)[next])) {
+            if (step->flags & EDGE_ABNORMAL || step->dest->index == EXIT_BLOCK ||
+                !bitmap_set_bit(visited, step->dest->index))
+                continue;
+            bool is_end = false;
+            for (marker_kind kind : kinds)
+                is_end |= marker_in(step->dest, mark, kind) != NULL;
+            (is_end ? ends : blocks)->safe_push(step->dest);
+        }
+}
+
+/* The statement that passes an exception on, if that is all that follows the marker's block. */
+static gresx *resumption_after(basic_block block) {
+    while (single_succ_p(block) && (block = single_succ(block))->index != EXIT_BLOCK)
+        if (gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block)))
+            return dyn_cast<gresx *>(first);
+    return NULL;
+}
+
+static gcall *call_that_ends(runtime_call which, tree argument, bool throws) {
+    gcall *call = gimple_build_call(runtime_function(which), 1, argument);
+    gimple_set_location(call, input_location);
+    gimple_set_block(call, DECL_INITIAL(current_function_decl));
+    gimple_call_set_ctrl_altering(call, true);
+    set_thrown(call, throws ? THROWS : NEVER_THROWS);
+    return call;
+}
+
+static void append(basic_block block, gimple *statement) {
+    gimple_stmt_iterator end = gsi_last_bb(block);
+    gsi_insert_after(&end, statement, GSI_NEW_STMT);
+}
+
+/* Removes the statement that ends a block, with the block's edges. */
+static basic_block open_block(gimple *last) {
+    basic_block block = gimple_bb(last);
+    while (EDGE_COUNT(block->succs))
+        remove_edge(EDGE_SUCC(block, 0));
+    gimple_stmt_iterator at = gsi_for_stmt(last);
+    gsi_remove(&at, true);
+    return block;
+}
+
+static gcall *emit_raise(basic_block block, runtime_call which, tree argument, int pad, throw_kind kind) {
+    gcall *raise = call_that_ends(which, argument, true);
+    append(block, raise);
+    set_thrown(raise, kind);
+    if (pad)
+        add_stmt_to_eh_lp(raise, pad);
+    if (pad > 0)
+        make_edge(block, label_to_block(cfun, get_eh_landing_pad_from_number(pad)->post_landing_pad), EDGE_EH);
+    return raise;
+}
+
+/* Raising the exception is how the C++ library is asked, and it then knows where the handler's object lies. */
+static tree function_that_matches(tree types) {
+    outline *copy = begin_outline(current_function_decl, "matches", integer_type_node, {{"exception", ptr_type_node}});
+    gcall *raise = call_that_ends(RUNTIME_EXCEPTION_RAISE, outline_argument(copy, 0), true);
+    append(outline_entry(copy), raise);
+    basic_block matches, differs;
+    add_handlers(raise, types, &matches, &differs);
+    emit_return(matches, integer_one_node);
+    emit_return(differs, integer_zero_node);
+    return finish_outline(copy);
+}
+
+static void flatten_dispatch(geh_dispatch *dispatch, tree exception) {
+    eh_region region = get_eh_region_from_number(gimple_eh_dispatch_region(dispatch));
+    edge unmatched = find_fallthru_edge(gimple_bb(dispatch)->succs);
+    basic_block rest = unmatched ? unmatched->dest : NULL, block = open_block(dispatch);
+    gcc_assert(region->type == ERT_TRY);
+    for (eh_catch handler = region->u.eh_try.first_catch; handler; handler = handler->next_catch) {
+        basic_block start = label_to_block(cfun, handler->label);
+        if (!handler->type_list)
+            return emit_goto(block, start);
+        basic_block next = new_block();
+        emit_branch(block, build_call_to(function_that_matches(handler->type_list), {exception}), start, next);
+        block = next;
+    }
+    emit_goto(block, rest);
+}
+
+static void flatten_resumption(gresx *resumption, tree exception) {
+    edge outer = exception_edge(gimple_bb(resumption));
+    basic_block target = outer ? outer->dest : NULL;
+    int pad = lookup_stmt_eh_lp(resumption);
+    basic_block block = open_block(resumption);
+    if (target)
+        emit_goto(block, target);
+    else
+        emit_raise(block, RUNTIME_EXCEPTION_RAISE, exception, pad, NEVER_THROWS);
+}
+
+/* Returns the most that one of the statements throws. */
+static throw_kind flatten(const vec<basic_block> &blocks) {
+    throw_kind kind = NEVER_THROWS;
+    auto_bitmap pads, regions;
+    for (basic_block block : blocks) {
+        gimple *last = last_in(block);
+        edge thrown = exception_edge(block);
+        if (!thrown || has_placeholder_pad(last))
+            continue;
+        bitmap_set_bit(pads, lookup_stmt_eh_lp(last));
+        if (is_a<gresx *>(last))
+            continue;
+        kind = std::max(kind, thrown_by(last));
+        basic_block target = thrown->dest;
+        remove_edge(thrown);
+        add_placeholder_pad(last, target);
+    }
+    tree exception = exception_in(current_function_decl);
+    for (basic_block block : blocks) {
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            if (gimple_call_builtin_p(gsi_stmt(at), BUILT_IN_EH_POINTER) && gimple_call_lhs(gsi_stmt(at)))
+                gsi_replace(&at, gimple_build_assign(gimple_call_lhs(gsi_stmt(at)), exception), false);
+        if (gresx *resumption = safe_dyn_cast<gresx *>(last_in(block))) {
+            flatten_resumption(resumption, exception);
+        } else if (geh_dispatch *dispatch = safe_dyn_cast<geh_dispatch *>(last_in(block))) {
+            bitmap_set_bit(regions, gimple_eh_dispatch_region(dispatch));
+            flatten_dispatch(dispatch, exception);
+        }
+    }
+    unsigned number;
+    bitmap_iterator at;
+    EXECUTE_IF_SET_IN_BITMAP (pads, 0, number, at)
+        remove_eh_landing_pad(get_eh_landing_pad_from_number(number));
+    EXECUTE_IF_SET_IN_BITMAP (regions, 0, number, at)
+        remove_eh_handler(get_eh_region_from_number(number));
+    return kind;
+}
+
+bool flatten_exceptions_of_stream(const annotation *mark) {
+    auto_vec<basic_block> blocks, ends;
+    input_location = mark->location;
+    collect_blocks(mark, find_marker(mark, MARKER_BEGIN), {MARKER_END}, &blocks, &ends);
+    throw_kind kind = flatten(blocks);
+    bool is_caught = false;
+    for (basic_block end : ends) {
+        gresx *resumption = resumption_after(end);
+        if (!resumption)
+            continue;
+        tree leaving = new_variable(ptr_type_node, "exception");
+        split_block_after_labels(end);
+        emit_assign(end, leaving, exception_in(current_function_decl));
+        int pad = lookup_stmt_eh_lp(resumption);
+        is_caught |= may_be_caught(current_function_decl,
+                                   emit_raise(open_block(resumption), RUNTIME_EXCEPTION_RAISE, leaving, pad, kind));
+    }
+    return is_caught;
+}
+
+static gresx *collect_body(const annotation *mark, vec<basic_block> *blocks) {
+    auto_vec<basic_block> ends;
+    if (basic_block entry = find_marker(mark, MARKER_BODY))
+        collect_blocks(mark, entry, {MARKER_NEXT, MARKER_UNWINDS}, blocks, &ends);
+    for (basic_block end : ends)
+        if (marker_in(end, mark, MARKER_UNWINDS))
+            return resumption_after(end);
+    return NULL;
+}
+
+/* Whether what the statement throws may come to the end of the body's clean-ups. */
+static bool may_come_to(const gimple *statement, const gresx *resumption) {
+    for (eh_region region = get_eh_region_from_lp_number(lookup_stmt_eh_lp(statement)); region; region = region->outer)
+        if (region->index == gimple_resx_region(resumption) ||
+            (region->type == ERT_TRY && !region->u.eh_try.last_catch->type_list))
+            return region->index == gimple_resx_region(resumption);
+    return has_placeholder_pad(statement);
+}
+
+loop_exceptions find_exceptions_of_loop(const annotation *mark) {
+    auto_vec<basic_block> blocks;
+    loop_exceptions found;
+    gresx *resumption = collect_body(mark, &blocks);
+    if (!resumption)
+        return found;
+    for (basic_block block : blocks) {
+        gimple *last = last_in(block);
+        if (exception_edge(block) && !is_a<gresx *>(last) && thrown_by(last) > found.kind &&
+            may_come_to(last, resumption)) {
+            found.kind = thrown_by(last);
+            found.location = gimple_location(last);
+        }
+    }
+    found.may_be_caught = may_be_caught(current_function_decl, resumption);
+    return found;
+}
+
+static void raise_after_loop(const annotation *mark, tree kept, int pad, throw_kind kind) {
+    emit_assign(split_block_after_labels(find_marker(mark, MARKER_BEGIN))->src,
+                object_at(address_of(kept), ptr_type_node), null_pointer_node);
+    basic_block test = split_edge(single_succ_edge(find_marker(mark, MARKER_END))), after = single_succ(test),
+                raise = new_block();
+    remove_edge(single_succ_edge(test));
+    emit_branch(test, object_at(address_of(kept), ptr_type_node), raise, after);
+    emit_raise(raise, RUNTIME_EXCEPTION_RAISE_KEPT, address_of(kept), pad, kind);
+}
+
+void flatten_exceptions_of_loop(const annotation *mark, bool is_fatal, tree order) {
+    auto_vec<basic_block> blocks;
+    input_location = mark->location;
+    gresx *resumption = collect_body(mark, &blocks);
+    throw_kind kind = flatten(blocks);
+    if (!resumption)
+        return;
+    int pad = lookup_stmt_eh_lp(resumption);
+    basic_block block = open_block(resumption), next = find_marker(mark, MARKER_NEXT);
+    tree exception = exception_in(current_function_decl);
+    if (is_fatal || !next)
+        return append(block, call_that_ends(RUNTIME_EXCEPTION_TERMINATE, exception, false));
+    tree kept =
+        create_tmp_var(build_array_type_nelts(ptr_type_node, sizeof(spar_kept_exception) / sizeof(void *)), "thrown");
+    emit_statement(block,
+                   build_call_to(runtime_function(RUNTIME_EXCEPTION_KEEP), {address_of(kept), exception, order}));
+    emit_goto(block, next);
+    raise_after_loop(mark, kept, pad, kind);
+}

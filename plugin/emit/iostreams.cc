@@ -1,0 +1,88 @@
+/* Puts calls of libspar-cxx around the operations on iostreams; see spar/abi-cxx.h. */
+#include "gcc-compat.h"
+
+#include "effects/calls/std.h"
+#include "emit/code.h"
+#include "emit/cxx.h"
+#include "emit/landing-pads.h"
+#include "options.h"
+#include "emit/normalize.h"
+
+static gimple_seq located(tree statement, const gimple *beside) {
+    gimple_seq statements = lower_statement(statement);
+    for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at))
+        gimple_set_location(gsi_stmt(at), gimple_location(beside));
+    return statements;
+}
+
+static void insert_before(gcall *call, tree statement) {
+    gimple_stmt_iterator at = gsi_for_stmt(call);
+    gsi_insert_seq_before(&at, located(statement, call), GSI_SAME_STMT);
+}
+
+static void insert_after(gcall *call, tree statement) {
+    gimple_stmt_iterator at = gsi_for_stmt(call);
+    if (!stmt_ends_bb_p(call))
+        gsi_insert_seq_after(&at, located(statement, call), GSI_SAME_STMT);
+    else if (edge next = normal_edge(gimple_bb(call)))
+        gsi_insert_seq_on_edge_immediate(next, located(statement, call));
+}
+
+static tree value_before(gcall *call, tree value) {
+    tree variable = new_variable(TREE_TYPE(value), NULL);
+    insert_before(call, build2(MODIFY_EXPR, TREE_TYPE(variable), variable, value));
+    return variable;
+}
+
+/* The program never sees the stream that stands in for its own. */
+static void redirect_output(gcall *call, tree stream) {
+    gimple_call_set_arg(call, 0, value_before(call, build_call_to(runtime_function(RUNTIME_OSTREAM_FOR), {stream})));
+    if (tree result = gimple_call_lhs(call)) {
+        gimple_call_set_lhs(call, NULL_TREE);
+        insert_after(call, build2(MODIFY_EXPR, TREE_TYPE(result), result, fold_convert(TREE_TYPE(result), stream)));
+    }
+}
+
+static void watch_operation(gcall *call) {
+    stream_operation operation = stream_operation_of(call);
+    tree callee = gimple_call_fndecl(call);
+    if (operation == STREAM_NONE || DECL_CXX_CONSTRUCTOR_P(callee))
+        return;
+    tree type = TREE_TYPE(TREE_VALUE(TYPE_ARG_TYPES(TREE_TYPE(callee)))), character = template_argument(type, 0);
+    if (strstr(class_name(type), "buf"))
+        return;
+    tree stream = value_before(call, gimple_call_arg(call, 0));
+    tree is_base = build_int_cst(integer_type_node, is_one_of(class_name(type), "ios_base basic_ios"));
+    if (!strcmp(class_name(type), "basic_ostream") && operation < STREAM_EXTRACTS &&
+        TYPE_MAIN_VARIANT(character) == char_type_node) {
+        redirect_output(call, stream);
+    } else if (operation == STREAM_EXTRACTS) {
+        tree tied = value_before(call, build_call_to(runtime_function(RUNTIME_ISTREAM_BEGIN), {stream, is_base}));
+        insert_after(call, build_call_to(runtime_function(RUNTIME_ISTREAM_END), {stream, is_base, tied}));
+    } else {
+        insert_before(call,
+                      build_call_to(runtime_function(RUNTIME_IOSTREAM_USE),
+                                    {stream, is_base, build_int_cst(integer_type_node, operation == STREAM_FORMATS)}));
+    }
+}
+
+/* No other item can reach a function's own stream: the parts of a loop find their host's through pointers. */
+static bool is_on_own_stream(const gcall *call) {
+    tree first = gimple_call_num_args(call) ? gimple_call_arg(call, 0) : NULL_TREE;
+    return first && TREE_CODE(first) == ADDR_EXPR && auto_var_p(get_base_address(TREE_OPERAND(first, 0)));
+}
+
+void watch_iostreams() {
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        if (!orders_streams(node->decl) || options.serial)
+            continue;
+        push_cfun(node->get_fun());
+        replace_ssa_names();
+        for (gimple *statement : statements_of(cfun))
+            if (is_gimple_call(statement) && !is_on_own_stream(as_a<gcall *>(statement)))
+                watch_operation(as_a<gcall *>(statement));
+        repair_function();
+        pop_cfun();
+    }
+}

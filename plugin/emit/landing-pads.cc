@@ -1,0 +1,99 @@
+#include "gcc-compat.h"
+
+#include "effects/region.h"
+#include "emit/code.h"
+#include "emit/landing-pads.h"
+#include "except.h"
+#include "roots.h"
+
+namespace {
+
+struct placeholder {
+    tree variable;
+    int region;
+};
+
+} // namespace
+
+static hash_map<tree, placeholder> placeholders;
+
+tree exception_in(tree host) {
+    const placeholder *found = placeholders.get(host);
+    return found ? found->variable : NULL_TREE;
+}
+
+edge normal_edge(basic_block block) {
+    for (edge step : successors(block))
+        if (!(step->flags & EDGE_EH))
+            return step;
+    return NULL;
+}
+
+static basic_block add_pad(gimple *statement, eh_region region) {
+    eh_landing_pad pad = gen_eh_landing_pad(region);
+    basic_block block = new_block();
+    pad->post_landing_pad = gimple_block_label(block);
+    EH_LANDING_PAD_NR(pad->post_landing_pad) = pad->index;
+    remove_stmt_from_eh_lp(statement);
+    add_stmt_to_eh_lp(statement, pad->index);
+    make_edge(gimple_bb(statement), block, EDGE_EH);
+    return block;
+}
+
+void add_placeholder_pad(gimple *statement, basic_block target) {
+    if (!placeholders.get(current_function_decl))
+        placeholders.put(keep(current_function_decl), {.variable = keep(new_variable(ptr_type_node, "exception")),
+                                                       .region = gen_eh_region_cleanup(NULL)->index});
+    emit_goto(add_pad(statement, get_eh_region_from_number(placeholders.get(current_function_decl)->region)), target);
+}
+
+bool has_placeholder_pad(const gimple *statement) {
+    const placeholder *found = placeholders.get(current_function_decl);
+    int pad = found ? lookup_stmt_eh_lp(statement) : 0;
+    return pad > 0 && get_eh_region_from_lp_number(pad)->index == found->region;
+}
+
+static basic_block add_handler(eh_region region, basic_block dispatch, tree types) {
+    basic_block handler = new_block();
+    gen_eh_region_catch(region, types)->label = gimple_block_label(handler);
+    make_edge(dispatch, handler, 0);
+    return handler;
+}
+
+static basic_block add_dispatch(gimple *statement, eh_region region) {
+    DECL_FUNCTION_PERSONALITY(current_function_decl) = lang_hooks.eh_personality();
+    basic_block block = add_pad(statement, region);
+    gimple_stmt_iterator end = gsi_last_bb(block);
+    gsi_insert_after(&end, gimple_build_eh_dispatch(region->index), GSI_NEW_STMT);
+    return block;
+}
+
+void add_landing_pad(gimple *statement, tree exception, basic_block target) {
+    eh_region region = gen_eh_region_try(NULL);
+    basic_block handler = add_handler(region, add_dispatch(statement, region), NULL_TREE);
+    emit_assign(
+        handler, exception,
+        build_call_to(builtin_decl_explicit(BUILT_IN_EH_POINTER), {build_int_cst(integer_type_node, region->index)}));
+    emit_statement(handler, build_call_to(runtime_function(RUNTIME_EXCEPTION_CAUGHT), {exception}));
+    emit_goto(handler, target);
+}
+
+void add_handlers(gimple *statement, tree types, basic_block *matches, basic_block *differs) {
+    eh_region region = gen_eh_region_try(NULL);
+    basic_block dispatch = add_dispatch(statement, region);
+    *matches = add_handler(region, dispatch, types);
+    *differs = add_handler(region, dispatch, NULL_TREE);
+}
+
+void finish_landing_pads() {
+    for (gimple *statement : statements_of(cfun)) {
+        if (!has_placeholder_pad(statement))
+            continue;
+        eh_landing_pad pad = get_eh_landing_pad_from_number(lookup_stmt_eh_lp(statement));
+        edge thrown = find_edge(gimple_bb(statement), label_to_block(cfun, pad->post_landing_pad));
+        basic_block target = thrown->dest;
+        remove_edge(thrown);
+        remove_eh_landing_pad(pad);
+        add_landing_pad(statement, exception_in(current_function_decl), target);
+    }
+}

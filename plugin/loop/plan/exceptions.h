@@ -1,0 +1,10 @@
+/* What becomes of an exception that leaves an iteration of a marked loop. */
+#ifndef SPAR_LOOP_PLAN_EXCEPTIONS_H
+#define SPAR_LOOP_PLAN_EXCEPTIONS_H
+
+#include "syntax/annotation.h"
+
+/* False, after a warning, if the loop must stay as it is written.  An inner loop comes before the one around it.  */
+bool settle_exceptions(const annotation *mark);
+
+#endif

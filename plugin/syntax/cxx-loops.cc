@@ -1,0 +1,168 @@
+#include "gcc-compat.h"
+
+#include "cxx/classes.h"
+#include "syntax/cxx-loops.h"
+
+tree bare_expression(tree statement) {
+    while (statement && (TREE_CODE(statement) == CLEANUP_POINT_EXPR || TREE_CODE(statement) == EXPR_STMT ||
+                         (CONVERT_EXPR_P(statement) && VOID_TYPE_P(TREE_TYPE(statement)))))
+        statement = TREE_OPERAND(statement, 0);
+    return statement;
+}
+
+/* The call that an expression makes in the end, if it is one of an operator with such a name. */
+static tree operator_call(tree expression, const char *names) {
+    STRIP_NOPS(expression);
+    if (TREE_CODE(expression) == TARGET_EXPR)
+        return operator_call(TARGET_EXPR_INITIAL(expression), names);
+    if (TREE_CODE(expression) == INDIRECT_REF)
+        return operator_call(TREE_OPERAND(expression, 0), names);
+    tree callee = TREE_CODE(expression) == CALL_EXPR ? get_callee_fndecl(expression) : NULL_TREE;
+    return callee && is_one_of(name_of(callee), names) ? expression : NULL_TREE;
+}
+
+static tree object_behind(tree argument) {
+    tree type = TREE_TYPE(TREE_TYPE(argument));
+    STRIP_NOPS(argument);
+    return TREE_CODE(argument) == ADDR_EXPR ? tree_strip_any_location_wrapper(TREE_OPERAND(argument, 0))
+                                            : build1(INDIRECT_REF, type, argument);
+}
+
+static tree stepped_iterator(tree increment) {
+    tree call = operator_call(increment, "operator++");
+    bool steps = TREE_CODE(increment) == PREINCREMENT_EXPR || TREE_CODE(increment) == POSTINCREMENT_EXPR;
+    tree iterator = call ? object_behind(CALL_EXPR_ARG(call, 0)) : steps ? TREE_OPERAND(increment, 0) : NULL_TREE;
+    return iterator && DECL_P(iterator) && !INTEGRAL_TYPE_P(TREE_TYPE(iterator)) ? iterator : NULL_TREE;
+}
+
+/* The pointer in `end`, of `iterator != end` or `iterator < end`; or null. */
+static tree end_pointer(tree test, tree iterator) {
+    if (TREE_CODE(test) == NE_EXPR || TREE_CODE(test) == LT_EXPR)
+        return tree_strip_nop_conversions(TREE_OPERAND(test, 0)) == iterator ? TREE_OPERAND(test, 1) : NULL_TREE;
+    tree call = TREE_CODE(test) == TRUTH_NOT_EXPR ? operator_call(TREE_OPERAND(test, 0), "operator==")
+                                                  : operator_call(test, "operator!= operator<");
+    if (!call || !POINTER_TYPE_P(TREE_TYPE(CALL_EXPR_ARG(call, 0))) ||
+        object_behind(CALL_EXPR_ARG(call, 0)) != iterator)
+        return NULL_TREE;
+    return pointer_in_iterator(object_behind(CALL_EXPR_ARG(call, 1)));
+}
+
+namespace {
+
+struct renaming {
+    tree from, to;
+};
+
+} // namespace
+
+static tree changed_object(tree node) {
+    switch (TREE_CODE(node)) {
+    case MODIFY_EXPR:
+    case PREINCREMENT_EXPR:
+    case PREDECREMENT_EXPR:
+    case POSTINCREMENT_EXPR:
+    case POSTDECREMENT_EXPR:
+        return tree_strip_any_location_wrapper(TREE_OPERAND(node, 0));
+    case CALL_EXPR:
+        if (operator_call(node, "operator++ operator-- operator+= operator-= operator="))
+            return object_behind(CALL_EXPR_ARG(node, 0));
+        return NULL_TREE;
+    default:
+        return NULL_TREE;
+    }
+}
+
+/* Stops at a statement that changes the iterator. */
+static tree rename_iterator(tree *slot, int *, void *data) {
+    const renaming *names = static_cast<renaming *>(data);
+    if (*slot == names->from)
+        *slot = names->to;
+    if (TREE_CODE(*slot) == DECL_EXPR && VAR_P(DECL_EXPR_DECL(*slot)))
+        return walk_tree(&DECL_INITIAL(DECL_EXPR_DECL(*slot)), rename_iterator, data, NULL);
+    return changed_object(*slot) == names->from ? *slot : NULL_TREE;
+}
+
+static tree new_local(tree type, const char *name, tree next) {
+    tree variable = create_tmp_var_raw(TYPE_MAIN_VARIANT(type), name);
+    DECL_CONTEXT(variable) = current_function_decl;
+    DECL_CHAIN(variable) = next;
+    return variable;
+}
+
+static tree assignment(tree target, tree value) {
+    return build2(MODIFY_EXPR, TREE_TYPE(target), target, fold_convert(TREE_TYPE(target), value));
+}
+
+static tree scope_of(tree variables, std::initializer_list<tree> statements) {
+    tree list = alloc_stmt_list();
+    for (tree statement : statements)
+        append_to_statement_list_force(statement, &list);
+    tree scope = build3(BIND_EXPR, void_type_node, variables, list, NULL_TREE);
+    TREE_SIDE_EFFECTS(scope) = true;
+    return scope;
+}
+
+/* first = it; count = end - first; for (k = 0; k < count; k++) { own = first + k; body } it = first + k; */
+static tree *count_elements(tree *slot, tree iterator, tree end) {
+    tree loop = *slot, pointer = pointer_in_iterator(iterator), size = TYPE_SIZE_UNIT(TREE_TYPE(TREE_TYPE(pointer)));
+    tree first = new_local(TREE_TYPE(pointer), "range", NULL_TREE),
+         count = new_local(ptrdiff_type_node, "count", first);
+    tree index = new_local(ptrdiff_type_node, "element", count), own = new_local(TREE_TYPE(iterator), NULL, NULL_TREE);
+    TREE_ADDRESSABLE(own) = TREE_ADDRESSABLE(iterator);
+    renaming names = {.from = iterator, .to = own};
+    if (tree change = walk_tree(&FOR_BODY(loop), rename_iterator, &names, NULL)) {
+        error_at(EXPR_LOC_OR_LOC(change, EXPR_LOCATION(loop)),
+                 "the body of a marked loop cannot change its index %qD; change a copy", iterator);
+        return NULL;
+    }
+    tree bytes = build2(POINTER_DIFF_EXPR, ptrdiff_type_node, fold_convert(TREE_TYPE(first), end), first);
+    tree elements = build2(EXACT_DIV_EXPR, ptrdiff_type_node, bytes, fold_convert(ptrdiff_type_node, size));
+    tree place = fold_build_pointer_plus(first, size_binop(MULT_EXPR, fold_convert(sizetype, index), size));
+    FOR_COND(loop) = build2(LT_EXPR, boolean_type_node, index, count);
+    FOR_EXPR(loop) = build2(PREINCREMENT_EXPR, ptrdiff_type_node, index, build_one_cst(ptrdiff_type_node));
+    FOR_BODY(loop) = scope_of(own, {assignment(pointer_in_iterator(own), place), FOR_BODY(loop)});
+    *slot = scope_of(
+        index, {assignment(first, pointer), build1(CLEANUP_POINT_EXPR, void_type_node, assignment(count, elements)),
+                assignment(index, integer_zero_node), loop, assignment(unshare_expr(pointer), unshare_expr(place))});
+    tree_stmt_iterator at = tsi_last(BIND_EXPR_BODY(*slot));
+    tsi_prev(&at);
+    return tsi_stmt_ptr(at);
+}
+
+tree *make_counted(tree *slot) {
+    tree loop = *slot;
+    if (!FOR_EXPR(loop) || !FOR_COND(loop))
+        return slot;
+    tree increment = folded_expression(bare_expression(FOR_EXPR(loop))), iterator = stepped_iterator(increment);
+    if (!iterator)
+        return slot;
+    tree end = pointer_in_iterator(iterator) ? end_pointer(folded_expression(bare_expression(FOR_COND(loop))), iterator)
+                                             : NULL_TREE;
+    if (end)
+        return count_elements(slot, iterator, end);
+    error_at(EXPR_LOCATION(loop), "a marked loop must be counted: it can go from one end to the other of an array, a "
+                                  "%<vector%>, a %<string%> or a %<span%>; use an index, or make it a stream");
+    return NULL;
+}
+
+/* To instantiate the members of every container that a stream names would take long, and few are refilled. */
+static bool may_be_refilled(tree type) {
+    return !is_from_std(type) ||
+           is_one_of(class_name(type), "basic_string vector deque pair tuple optional array shared_ptr");
+}
+
+static tree prepare_named_class(tree *slot, int *, void *data) {
+    annotation *mark = static_cast<annotation *>(data);
+    tree type = VAR_P(*slot) ? TREE_TYPE(*slot) : void_type_node;
+    if (RECORD_OR_UNION_TYPE_P(type) && has_lifetime(type) && !DECL_ARTIFICIAL(*slot) && !TYPE_READONLY(type) &&
+        !mark->locals->contains(*slot) && may_be_refilled(type))
+        prepare_special_members(type, &mark->helpers);
+    return NULL_TREE;
+}
+
+void prepare_classes(tree *slot, annotation *mark) {
+    walk_tree_without_duplicates(slot, prepare_named_class, mark);
+    for (const clause &given : mark->clauses)
+        if (given.variable && given.kind != CLAUSE_SHARED && has_lifetime(TREE_TYPE(given.variable)))
+            prepare_special_members(TREE_TYPE(given.variable), &mark->helpers);
+}

@@ -1,0 +1,106 @@
+/* Carries C++ exceptions between threads, by the Itanium C++ ABI. */
+#include <cxxabi.h>
+#include <exception>
+#include <mutex>
+#include <unwind.h>
+
+#include "spar/abi-cxx.h"
+
+extern "C" void spar_item_will_exit(void);
+
+namespace {
+
+/* The start of __cxa_exception. */
+struct handled_exception {
+    void *type, *destructor, *unexpected_handler, *terminate_handler;
+    handled_exception *next;
+};
+
+/* __cxa_eh_globals. */
+struct thread_exceptions {
+    handled_exception *handled;
+    unsigned in_flight;
+};
+
+thread_exceptions *own() {
+    return reinterpret_cast<thread_exceptions *>(abi::__cxa_get_globals());
+}
+
+_Unwind_Exception *header(void *exception) {
+    return static_cast<_Unwind_Exception *>(exception);
+}
+
+} // namespace
+
+/* The unwinder keeps a forced unwinding's stop function in the first private word. */
+void spar_exception_caught(void *exception) {
+    if (header(exception)->private_1)
+        _Unwind_Resume(header(exception));
+}
+
+void spar_exception_raise(void *exception) {
+    _Unwind_RaiseException(header(exception));
+    spar_exception_terminate(exception);
+}
+
+void spar_exception_terminate(void *exception) {
+    spar_item_will_exit();
+    abi::__cxa_begin_catch(exception);
+    std::terminate();
+}
+
+void spar_exception_keep(spar_kept_exception *kept, void *exception, size_t order) {
+    static std::mutex lock;
+    own()->in_flight--;
+    {
+        std::lock_guard<std::mutex> guard(lock);
+        if (!kept->exception || order < kept->order) {
+            std::swap(kept->exception, exception);
+            kept->order = order;
+        }
+    }
+    if (exception)
+        _Unwind_DeleteException(header(exception));
+}
+
+void spar_exception_raise_kept(spar_kept_exception *kept) {
+    own()->in_flight++;
+    spar_exception_raise(kept->exception);
+}
+
+void spar_exceptions_note(spar_exceptions *before) {
+    *before = {own()->handled, own()->in_flight, nullptr};
+}
+
+/* The link that ends the list at `end`. */
+static handled_exception **last_link(handled_exception **link, const void *end) {
+    while (*link != end)
+        link = &(*link)->next;
+    return link;
+}
+
+void spar_exceptions_park(spar_exceptions *item, const spar_exceptions *before, void *newest) {
+    thread_exceptions *thread = own();
+    *last_link(&thread->handled, before->handled) = nullptr;
+    *item = {thread->handled, thread->in_flight - before->in_flight, newest};
+    *thread = {static_cast<handled_exception *>(before->handled), unsigned(before->in_flight)};
+}
+
+void spar_exceptions_resume(spar_exceptions *item) {
+    thread_exceptions *thread = own();
+    handled_exception *first = static_cast<handled_exception *>(item->handled);
+    *last_link(&first, nullptr) = thread->handled;
+    *thread = {first, unsigned(thread->in_flight + item->in_flight)};
+    *item = {};
+}
+
+void spar_exceptions_drop(spar_exceptions *item) {
+    const thread_exceptions before = *own();
+    void *newest = item->in_flight ? item->newest : nullptr;
+    spar_exceptions_resume(item);
+    while (own()->handled != before.handled)
+        abi::__cxa_end_catch();
+    if (newest)
+        _Unwind_DeleteException(header(newest));
+    own()->in_flight = before.in_flight;
+}
