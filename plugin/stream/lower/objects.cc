@@ -219,7 +219,7 @@ void resume_exceptions(part_writer *writer, basic_block target) {
 static bool find_changed_variables(stream_plan *plan, const frame_object &made, vec<tree> *variables) {
     for (const use &each : plan->uses) {
         if (each.statement != made.destruction || !is_write(each) || each.is_exempt || each.is_on_file || each.print ||
-            is_per_item(plan, root_of(each.base)))
+            each.is_own)
             continue;
         tree variable = variable_used(each);
         const stream_variable *named = variable ? variable_of(plan, variable) : NULL;

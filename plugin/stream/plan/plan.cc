@@ -37,6 +37,8 @@ void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     settle_variables(plan);
     for (stream_variable *variable : plan->variables)
         plan_fold(plan, variable);
+    for (use &made : plan->uses)
+        made.is_own = is_per_item(plan, root_of(made.base));
     find_printing_parts(plan);
     plan_iostreams(plan);
     find_fatal_paths(plan);

@@ -33,6 +33,7 @@ struct use : effect {
     block_facts *where;
     bool is_vouched_for; /* by `shared` on the memory, or it is stderr */
     bool is_exempt;      /* by that, by `shared` on a function, or because it is on a fatal path */
+    bool is_own;         /* is_per_item, for when the analysis is gone */
 };
 
 /* Two uses that must keep their sequential order, though different items make them. */
