@@ -39,6 +39,11 @@ void spar_exceptions_park(struct spar_exceptions *item, const struct spar_except
 void spar_exceptions_resume(struct spar_exceptions *item);
 void spar_exceptions_drop(struct spar_exceptions *item);
 
+/* Their codec, for an item that comes back from another rank with one in flight. */
+size_t spar_exceptions_pack(const void *item, void *bytes, size_t room);
+void spar_exceptions_unpack(void *item, const void *bytes, size_t size);
+void spar_exceptions_release(void *item);
+
 /* Streams.  `is_base` says that the pointer is to an ios_base, and not to a class that inherits one. */
 
 /* The std::ostream that is to take one insertion: the same, or one that keeps the text until the item's turn. */

@@ -31,6 +31,7 @@ enum spar_slot_kind {
     SPAR_SLOT_STRING,
     SPAR_SLOT_REST, /* a pointer to all that is left of its allocation */
     SPAR_SLOT_CODE,
+    SPAR_SLOT_BESIDE, /* a pointer that keeps its distance from the slot before, as the end of a vector does */
     SPAR_SLOT_STUCK,  /* a pointer that cannot travel, and so must not be used */
     SPAR_SLOT_INLINE, /* no pointer: `count` elements, or `bound` of them, lie here */
     SPAR_SLOT_UNKNOWN /* must not be used either: it may be a pointer, or an array of any length */
@@ -41,7 +42,7 @@ enum spar_slot_flag {
     SPAR_SLOT_MEMBER = 2,  /* followed only if some code loads it */
     SPAR_SLOT_AT_MOST = 4, /* `count` may overstate */
     SPAR_SLOT_VIEW = 8,    /* `count` is a call's, and says nothing after that call */
-    SPAR_SLOT_CLASS = 16,  /* is unknown because it is a C++ object */
+    SPAR_SLOT_CLASS = 16,  /* is unknown because it is a C++ object of a kind that cannot travel */
     SPAR_SLOT_STEADY = 32  /* points outside the item, to memory that no other part changes or awaits */
 };
 
@@ -113,7 +114,9 @@ enum spar_need {
     SPAR_NEEDS_ROOT,
     SPAR_NEEDS_JUMP_TARGET, /* it may call longjmp, or end its thread */
     SPAR_SETS_JUMP_TARGET,
-    SPAR_CHANGES_SURROUNDINGS /* one of the first four */
+    SPAR_CHANGES_SURROUNDINGS, /* one of the first four */
+    SPAR_THROWS_OWN_TYPE,      /* an exception that is not one of the standard ones */
+    SPAR_PASSES_EXCEPTIONS     /* on to a later part */
 };
 
 /* `key` has `uses`, unless the function `library` is in some file's table.  It also has those of `source`'s uses that

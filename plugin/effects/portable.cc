@@ -4,6 +4,7 @@
 #include "roots.h"
 #include "syntax/codecs.h"
 #include "syntax/shapes.h"
+#include "cxx/classes.h"
 
 /* In C++, a struct's functions and types are on the same chain. */
 static bool is_last(const_tree field) {
@@ -33,7 +34,8 @@ bool is_plain(tree type) {
     static hash_map<tree, bool> known;
     if (const bool *answer = known.get(type))
         return *answer;
-    bool result = !codec_function(type, CODEC_PACK);
+    bool hides_members = has_lifetime(type) && is_from_std(type) && !strcmp(class_name(type), "variant");
+    bool result = !codec_function(type, CODEC_PACK) && !hides_members;
     for_each_field(type,
                    [&](tree field) { result = result && !is_flexible_array(field) && is_plain(TREE_TYPE(field)); });
     known.put(keep(type), result);

@@ -2,6 +2,8 @@
 
 #include "mpi/needs.h"
 #include "mpi/symbols.h"
+#include "cxx/classes.h"
+#include "effects/calls/std.h"
 
 /* The states of the libc table that the root sends to the other ranks. */
 static const struct {
@@ -90,8 +92,31 @@ void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t loc
 
 void note_needs_of_variable(tree variable, fact_list *facts, location_t location) {
     const char *stream = standard_stream(variable);
-    if (!stream)
+    if (standard_iostream(variable)) /* only the root's has the format that the program has set */
+        name_roots_own(variable, facts, location);
+    else if (!stream)
         add_need(facts, SPAR_NEEDS_LIBRARY, location);
     else if (!note_standard_stream(stream, facts, location))
         name_roots_own(variable, facts, location);
+}
+
+static bool is_standard_exception(const_tree type) {
+    static const char names[] =
+#define WITH_TEXT(name) #name " "
+#define WITHOUT_TEXT WITH_TEXT
+#include "spar/abi-exceptions.def"
+        ;
+    return RECORD_OR_UNION_TYPE_P(type) && is_from_std(type) && is_one_of(class_name(type), names);
+}
+
+/* The front end keeps the type that a std::type_info stands for in its name. */
+void note_needs_of_throw(const gcall *call, fact_list *facts, location_t location) {
+    tree callee = gimple_call_fndecl(call);
+    if (!callee || !id_equal(DECL_NAME(callee), "__cxa_throw"))
+        return;
+    tree info = gimple_call_arg(call, 1);
+    tree type =
+        TREE_CODE(info) == ADDR_EXPR ? TREE_TYPE(DECL_NAME(get_base_address(TREE_OPERAND(info, 0)))) : NULL_TREE;
+    if (!type || !is_standard_exception(type))
+        add_need(facts, SPAR_THROWS_OWN_TYPE, location);
 }

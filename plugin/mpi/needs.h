@@ -14,4 +14,6 @@ void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t loc
 /* For a global of the C library, of which each rank has its own. */
 void note_needs_of_variable(tree variable, fact_list *facts, location_t location);
 
+void note_needs_of_throw(const gcall *call, fact_list *facts, location_t location);
+
 #endif

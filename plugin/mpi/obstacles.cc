@@ -5,6 +5,8 @@
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "syntax/codecs.h"
+#include "mpi/containers.h"
+#include "cxx/classes.h"
 
 /* A stream's stage can stay on the root rank.  A graph's node may have to be on another. */
 template <typename... types>
@@ -74,6 +76,22 @@ void refuse_shared(inspection *look, const char *name, const char *how, location
     if (!look->is_node)
         inform(look->location,
                "or, for a total, pass the stage a pointer to an ordinary variable, and name that in %<reduce%>");
+    point_at_stage(look);
+}
+
+static void refuse_class(inspection *look, tree type, tree decl) {
+    static hash_set<tree> refused;
+    look->has_obstacle = true;
+    if (!look->stage || refused.add(look->stage))
+        return;
+    auto_diagnostic_group group;
+    bool is_users = DECL_NAME(decl) && !DECL_ARTIFICIAL(decl) && !DECL_IN_SYSTEM_HEADER(decl);
+    complain(look, is_users ? DECL_SOURCE_LOCATION(decl) : look->location,
+             is_from_std(type) ? "a %<std::%s%> cannot travel to another rank; use a %<std::vector%>, a "
+                                 "%<std::unique_ptr%> or plain data, or make the stage %<local%>"
+                               : "%qs has virtual functions, so it cannot travel to another rank; give it a "
+                                 "%<spar_codec%>, or make the stage %<local%>",
+             class_name(type));
     point_at_stage(look);
 }
 
@@ -164,6 +182,10 @@ void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *membe
         return inspect_pointer(look, type, decl, element_key(type), false);
     if (!RECORD_OR_UNION_TYPE_P(type) || codec_function(type, CODEC_PACK))
         return;
+    if (is_bound_class(type))
+        return refuse_class(look, type, decl);
+    if (tree element = element_of_container(type))
+        return inspect_type(look, element, decl);
     if (TREE_CODE(type) != RECORD_TYPE)
         members = NULL;
     if (!members && look->seen[look->is_strict].add(TYPE_MAIN_VARIANT(type)))

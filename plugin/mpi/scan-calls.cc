@@ -170,6 +170,8 @@ void scan_call(scanner *scan, gcall *call, vec<origin> *result) {
         return;
     tree callee = gimple_call_fndecl(call);
     call_description description(call);
+    if (scan->records)
+        note_needs_of_throw(call, scan->result, scan->location);
     if (callee && is_library_function(callee)) {
         if (description.kind == CALL_BODY)
             description.forget_body(call);

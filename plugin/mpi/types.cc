@@ -7,6 +7,8 @@
 #include "roots.h"
 #include "syntax/codecs.h"
 #include "syntax/shapes.h"
+#include "mpi/containers.h"
+#include "cxx/classes.h"
 
 static const size_t TYPE_WORDS = sizeof(spar_type) / sizeof(uint64_t),
                     SLOT_WORDS = sizeof(spar_slot) / sizeof(uint64_t);
@@ -47,7 +49,7 @@ slot_description describe_pointer(tree type, name_key key, const char *name, tre
             .bound = 0};
 }
 
-static void add_slot(vec<tree> *slots, const slot_description &slot) {
+void add_slot(vec<tree> *slots, const slot_description &slot) {
     add_members<spar_slot>(slots, {
                                       {&spar_slot::kind, word(slot.kind)},
                                       {&spar_slot::flags, word(slot.flags)},
@@ -111,33 +113,54 @@ static void add_member(vec<tree> *slots, tree field) {
     }
 }
 
-static tree define_type(tree variable, name_key key, HOST_WIDE_INT size, const vec<tree> &slots, tree coded) {
-    auto codec = [&](codec_role role) { return pointer_to_function(coded ? codec_function(coded, role) : NULL_TREE); };
+tree declare_type() {
+    return declare_words("spar_type", TYPE_WORDS);
+}
+
+tree define_type(tree variable, HOST_WIDE_INT size, const vec<tree> &slots, name_key key,
+                 const codec_functions &codec) {
     auto_vec<tree> words;
     add_members<spar_type>(&words, {
                                        {&spar_type::key, word(key)},
                                        {&spar_type::size, word(size)},
                                        {&spar_type::slots, pointer_to_words("spar_slots", slots)},
                                        {&spar_type::slot_count, word(slots.length() / SLOT_WORDS)},
-                                       {&spar_type::pack, codec(CODEC_PACK)},
-                                       {&spar_type::unpack, codec(CODEC_UNPACK)},
-                                       {&spar_type::release, codec(CODEC_RELEASE)},
+                                       {&spar_type::pack, pointer_to_function(codec.pack)},
+                                       {&spar_type::unpack, pointer_to_function(codec.unpack)},
+                                       {&spar_type::release, pointer_to_function(codec.release)},
                                    });
     define_words(variable, words);
     return pointer_to_variable(variable);
+}
+
+static void add_bound_class(vec<tree> *slots, tree type) {
+    add_slot(slots, {.kind = SPAR_SLOT_UNKNOWN,
+                     .flags = SPAR_SLOT_CLASS,
+                     .key = 0,
+                     .name = class_name(type),
+                     .offset = 0,
+                     .element = null_pointer_node,
+                     .count = null_pointer_node,
+                     .bound = 0});
+}
+
+static codec_functions codec_of(tree type) {
+    return {.pack = codec_function(type, CODEC_PACK),
+            .unpack = codec_function(type, CODEC_UNPACK),
+            .release = codec_function(type, CODEC_RELEASE)};
 }
 
 tree describe_type(tree type, const vec<tree> *members) {
     static hash_map<tree, tree> described; /* plain types by their size */
     type = TYPE_MAIN_VARIANT(type);
     bool is_coded = RECORD_OR_UNION_TYPE_P(type) && codec_function(type, CODEC_PACK);
-    if (is_plain(type) || is_coded || TREE_CODE(type) != RECORD_TYPE)
+    if (is_plain(type) || is_coded || TREE_CODE(type) != RECORD_TYPE || element_of_container(type))
         members = NULL;
     HOST_WIDE_INT size = MAX(int_size_in_bytes(type), 0);
     tree identity = is_plain(type) ? size_int(size) : type;
     if (tree *known = members ? NULL : described.get(identity))
         return pointer_to_variable(*known);
-    tree variable = keep(declare_words("spar_type", TYPE_WORDS));
+    tree variable = keep(declare_type());
     if (!members)
         described.put(keep(identity), variable);
 
@@ -146,43 +169,27 @@ tree describe_type(tree type, const vec<tree> *members) {
         add_slot(&slots, describe_pointer(type, element_key(type), "a pointer in an array", null_pointer_node));
     else if (TREE_CODE(type) == ARRAY_TYPE && !is_plain(type))
         add_inline(&slots, type, "", 0, NULL_TREE);
+    else if (!is_coded && is_bound_class(type))
+        add_bound_class(&slots, type);
+    else if (element_of_container(type) && !is_plain(type))
+        add_container_slots(type, &slots);
     else if (!is_plain(type) && !is_coded)
         for_each_field(type, [&](tree field) {
             if (!members || members->contains(field))
                 add_member(&slots, field);
         });
-    return define_type(variable, is_plain(type) ? 0 : type_key(type), size, slots, is_coded ? type : NULL_TREE);
+    return define_type(variable, size, slots, is_plain(type) ? 0 : type_key(type),
+                       is_coded ? codec_of(type) : codec_functions{});
 }
 
 tree describe_lone_slot(const slot_description &slot) {
     auto_vec<tree> slots;
     add_slot(&slots, slot);
-    return define_type(declare_words("spar_type", TYPE_WORDS), 0, POINTER_SIZE_UNITS, slots, NULL_TREE);
-}
-
-bool leads_to_class(tree type) {
-    bool found = TREE_CODE(type) == REFERENCE_TYPE;
-    for_each_reachable_struct(type, [&](tree record) {
-        found |= TREE_ADDRESSABLE(record); /* it has a copy constructor or a destructor */
-        for_each_field(record, [&](tree field) {
-            found |= DECL_ARTIFICIAL(field); /* a base, or the pointer to the virtual functions */
-            found |= TREE_CODE(TREE_TYPE(field)) == REFERENCE_TYPE;
-        });
-    });
-    return found;
+    return define_type(declare_type(), POINTER_SIZE_UNITS, slots);
 }
 
 tree describe_global(tree variable) {
     tree type = TREE_TYPE(variable);
-    if (lang_GNU_CXX() && leads_to_class(type)) {
-        slot_description slot = {};
-        slot.kind = SPAR_SLOT_UNKNOWN;
-        slot.flags = SPAR_SLOT_CLASS;
-        slot.name = name_of(variable);
-        slot.element = null_pointer_node;
-        slot.count = null_pointer_node;
-        return describe_lone_slot(slot);
-    }
     if (POINTER_TYPE_P(type))
         return describe_lone_slot(
             describe_pointer(type, symbol_key(variable), name_of(variable), describe_length(stated_length(variable))));
@@ -199,9 +206,13 @@ void collect_reachable_structs(tree type, vec<tree> *result) {
             result->safe_push(found);
     };
     add(type);
-    for (unsigned i = 0; i < result->length(); i++)
-        if (!codec_function((*result)[i], CODEC_PACK))
-            for_each_field((*result)[i], [&](tree field) { add(TREE_TYPE(field)); });
+    for (unsigned i = 0; i < result->length(); i++) {
+        tree record = (*result)[i];
+        if (tree element = element_of_container(record))
+            add(element);
+        else if (!codec_function(record, CODEC_PACK) && !is_bound_class(record))
+            for_each_field(record, [&](tree field) { add(TREE_TYPE(field)); });
+    }
 }
 
 static tree name_length_operand(tree *slot, int *, void *facts) {

@@ -26,8 +26,15 @@ slot_description describe_pointer(tree type, name_key key, const char *name, tre
 tree describe_type(tree type, const vec<tree> *members = NULL);
 tree describe_lone_slot(const slot_description &slot);
 
-/* Whether a C++ type is, or points to, more than C's structs and pointers can describe. */
-bool leads_to_class(tree type);
+struct codec_functions {
+    tree pack, unpack, release;
+};
+
+/* For tables that no type of the program has.  One is declared first, since its slots may lead to itself. */
+void add_slot(vec<tree> *slots, const slot_description &slot);
+tree declare_type();
+tree define_type(tree variable, HOST_WIDE_INT size, const vec<tree> &slots, name_key key = 0,
+                 const codec_functions &codec = {});
 
 /* A null pointer if this file does not know its size. */
 tree describe_global(tree variable);

@@ -120,6 +120,8 @@ uint64_t link_target(const struct write_back_log *log, const struct archive *arc
     switch (link->target) {
     case UNFOLLOWED:
         return link->value | AWAY_BITS;
+    case BESIDE:
+        return link_target(log, archive, state, link - 1) + link->value;
     case IN_STATE:
         return find_in_state(log, state, link->value);
     case IN_IMAGE:

@@ -81,6 +81,7 @@ struct write_back_writer {
     struct map fresh_numbers;
     LIST_OF(struct wire_link) links;
     LIST_OF(struct rewrite) rewrites;
+    struct wire_link last_link;
     LIST_OF(struct visit) values;
 };
 

@@ -332,6 +332,21 @@ static int follow(struct serializer *serializer, const struct spar_slot *slot, s
     return target;
 }
 
+/* The copy gets room up to the pointer. */
+static void keep_distance(struct serializer *serializer, const struct spar_slot *slot, struct wire_link *link) {
+    const char *before = read_pointer(serializer->traversal.scope.holder + slot[-1].offset);
+    if (is_no_address((uintptr_t)before) || link->holder == UNSENT)
+        return;
+    const struct wire_link *first = &serializer->links.items[serializer->links.count - 1];
+    while (first->target == BESIDE)
+        first--;
+    struct wire_block *extent = first->target >= 0 ? &serializer->regions.items[first->target].extent : NULL;
+    if (extent && extent->place == PLACE_HEAP && link->value - extent->root_address <= MOST_BYTES)
+        extent->detail = larger(extent->detail, link->value - extent->root_address);
+    link->target = BESIDE;
+    link->value -= (uintptr_t)before;
+}
+
 static void meet_pointer(struct traversal *traversal, const struct spar_type *type, const struct spar_slot *slot,
                          int holder) {
     struct serializer *serializer = serializer_of(traversal);
@@ -340,7 +355,9 @@ static void meet_pointer(struct traversal *traversal, const struct spar_type *ty
         .holder = holder, .target = UNFOLLOWED, .offset = (uintptr_t)place, .value = (uintptr_t)read_pointer(place)};
     if (is_no_address(link.value))
         return;
-    if (is_followed(serializer->uses, type, slot))
+    if (slot->kind == SPAR_SLOT_BESIDE)
+        keep_distance(serializer, slot, &link);
+    else if (is_followed(serializer->uses, type, slot))
         link.target = follow(serializer, slot, &link);
     if (holder != UNSENT)
         LIST_APPEND(&serializer->links, link);

@@ -40,7 +40,13 @@ static inline size_t lead_of(const struct wire_block *block) {
 }
 
 /* In place of a block's number. */
-enum { ON_ROOT = -1, IN_STATE = -2, IN_IMAGE = -3, UNFOLLOWED = -4 };
+enum {
+    ON_ROOT = -1,
+    IN_STATE = -2,
+    IN_IMAGE = -3,
+    UNFOLLOWED = -4,
+    BESIDE = -5 /* its value is its distance from the link before */
+};
 
 /* A pointer at `offset` in the block `holder`.  Its value is an address, or a static reference.  On the way back,
    blocks are the new ones, and `offset` and `value` are offsets in them, or else addresses ON_ROOT. */

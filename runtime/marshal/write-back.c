@@ -176,6 +176,17 @@ static void trace(struct write_back_writer *writer, const struct spar_slot *slot
         fatal("a stage has set '%s', which cannot travel; give it a spar_len, or make the stage local", slot->name);
 }
 
+static void keep_distance(struct write_back_writer *writer, const struct spar_slot *slot, const char *value,
+                          struct wire_link *link) {
+    const char *before = read_pointer(writer->traversal.scope.holder + slot[-1].offset);
+    if (is_no_address((uintptr_t)before))
+        return;
+    link->target = writer->last_link.target;
+    link->value = writer->last_link.value + (uint64_t)(value - before);
+    if (link->target >= 0)
+        writer->fresh.items[link->target].sent.room = larger(writer->fresh.items[link->target].sent.room, link->value);
+}
+
 static void place_in(const struct write_back_writer *writer, int holder, const char *local, int32_t *block,
                      uint64_t *offset) {
     *block = holder < 0 ? ON_ROOT : holder;
@@ -193,8 +204,11 @@ static void meet_pointer(struct traversal *traversal, const struct spar_type *ty
         link.value &= ~AWAY_BITS;
     else if (is_no_address(link.value))
         return;
+    else if (slot->kind == SPAR_SLOT_BESIDE)
+        keep_distance(writer, slot, value, &link);
     else
         trace(writer, slot, value, &link);
+    writer->last_link = link;
     place_in(writer, holder, place, &link.holder, &link.offset);
     if (holder < 0 && link.target == ON_ROOT)
         LIST_APPEND(&writer->rewrites, (struct rewrite){.place = place, .value = link.value});

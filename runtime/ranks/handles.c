@@ -5,6 +5,7 @@
 #define FOREIGN_ADDRESS "uses an address that is kept in an integer; keep it in a pointer"
 #define ESCAPING_ADDRESS "passes on an address in an integer; keep it in a pointer"
 #define JUMPS "may leave the loop by longjmp or pthread_exit; return a status"
+#define THROWS "may throw an exception of the program's own type; throw a standard one"
 #define ROOTS_OWN "belongs to that rank's process; use it outside the stage"
 
 /* What any code of the program does with the thing that a key names. */
@@ -53,6 +54,8 @@ const char *why_bound_to_root(const struct closure *closure, const char **name) 
         }
     if (uses_of(closure, SPAR_NEEDS_JUMP_TARGET) && !uses_of(closure, SPAR_SETS_JUMP_TARGET))
         return JUMPS;
+    if (uses_of(closure, SPAR_THROWS_OWN_TYPE) && uses_of(closure, SPAR_PASSES_EXCEPTIONS))
+        return THROWS;
     LIST_EACH (key, &closure->carried) {
         size_t uses = uses_of(closure, *key);
         if (uses & (SPAR_USE_DESCRIPTOR | SPAR_USE_NEW_DESCRIPTOR))

@@ -14,7 +14,7 @@
 #define NOT_LOADED "is in a library that not every rank has loaded; link the program with it"
 #define NO_LENGTH "is used as an array in another file; give it a spar_len"
 #define STUCK "cannot travel; give it a spar_len, or its struct a spar_codec"
-#define CLASS "is a C++ object, which cannot travel; make it const or plain data"
+#define CLASS "is a C++ object that cannot travel; use plain data or a standard container"
 #define NO_SIZE "has no known size; build the file that defines it for mpi"
 #define WRITTEN "is written by its stage in another file; make it scratch, reduce or part of the item"
 #define ATOMIC "is used atomically, which ranks cannot share; use reduce"

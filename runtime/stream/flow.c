@@ -69,6 +69,7 @@ void call_pass_on(struct run *run, struct call *call) {
     } else if (call->part < sink_index(run)) {
         queue_add(&run->part_states[call->part + 1].queue, done);
     } else {
+        announce_release(&run->retired);
         __atomic_store_n(&run->retired, run->retired + done.count, __ATOMIC_RELEASE);
         free_slots(run, done);
         if (done.count)

@@ -11,6 +11,7 @@
 #include "stream/pace.h"
 #include "stream/team.h"
 #include "stream/watchdog.h"
+#include "core/sanitizer.h"
 
 /* The watchdog may be waiting too, so a waiting item looks at the other calls, at intervals that grow. */
 enum { FIRST_LOOK_NANOSECONDS = 50000, LAST_LOOK_NANOSECONDS = 4000000 };
@@ -25,7 +26,10 @@ bool is_oldest(const struct call *call) {
     const struct run *run = call->run;
     if (is_in_sink(call) && !run->stream->unordered)
         return true;
-    return !run->stream->unordered && item_in_hand(call) <= __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE);
+    if (run->stream->unordered || item_in_hand(call) > __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE))
+        return false;
+    announce_acquire(&call->run->retired);
+    return true;
 }
 
 static enum turn turn_of(const struct call *call, uint64_t item) {

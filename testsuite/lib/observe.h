@@ -3,6 +3,10 @@
 #ifndef OBSERVE_H
 #define OBSERVE_H
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A slot counts the calls that are inside it at once. */
 enum { OBSERVE_SLOTS = 8 };
 
@@ -34,5 +38,9 @@ double observe_wall_seconds(void);
 double observe_cpu_seconds(void); /* of all threads */
 long observe_peak_rss_mb(void);
 int observe_thread_count(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

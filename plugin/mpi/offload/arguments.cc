@@ -75,7 +75,7 @@ static basic_block choose_target(hoister *state, gassign *assignment) {
         const block_facts *facts = facts_of(state->plan, block);
         if (!facts || !facts->in_body || marker_in(block))
             break;
-        if (facts->stage_call || facts->stages_behind == behind)
+        if (facts->stage_call || facts->stages_behind == behind || has_abnormal_or_eh_outgoing_edge_p(block))
             continue;
         if (!may_move(state, assignment, block))
             break;

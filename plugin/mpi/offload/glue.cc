@@ -101,11 +101,14 @@ static bool may_reshape_item(stream_plan *plan, unsigned segment) {
 
 bool glue_may_travel(stream_plan *plan, unsigned segment) {
     auto_vec<gimple *> glue, with_stage;
+    bool is_handler = false;
     for (basic_block block : plan->blocks->blocks)
         for_each_statement(block, [&](gimple *statement) {
             unsigned own = facts_of(plan, block)->segment;
             if (own == segment)
                 glue.safe_push(statement);
+            is_handler |= own == segment && is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+                          id_equal(DECL_NAME(gimple_call_fndecl(statement)), "__cxa_begin_catch");
             if (own == segment || own == segment + 1)
                 with_stage.safe_push(statement);
         });
@@ -115,7 +118,7 @@ bool glue_may_travel(stream_plan *plan, unsigned segment) {
             return false;
         collect_mentions(statement, &names);
     }
-    if (has_undoable_write(plan, segment) || may_reshape_item(plan, segment))
+    if (is_handler || has_undoable_write(plan, segment) || may_reshape_item(plan, segment))
         return false;
 
     part_scope scope;

@@ -7,6 +7,7 @@
 #include "mpi/lengths.h"
 #include "mpi/types.h"
 #include "mpi/offload/offload.h"
+#include "emit/landing-pads.h"
 
 static const unsigned DEEPEST_INVARIANT = 8;
 
@@ -405,6 +406,8 @@ static void pack_memory(packer *state, live_value *live) {
 static bool pack(packer *state, live_value *live) {
     const stream_variable *variable = live->variable;
     tree type = TREE_TYPE(variable->decl);
+    if (variable->decl == exception_in(current_function_decl))
+        return false; /* it travels with the parked exceptions */
     state->look->is_strict = live->is_argument || variable->role == ROLE_COPY;
     if (variable->role == ROLE_BUFFER || variable->role == ROLE_COPY) {
         if (variable->given->kind != CLAUSE_SCRATCH)

@@ -43,6 +43,8 @@ static void scan_part(stream_plan *plan, unsigned part, remote_part *result) {
     scan_statements(statements, &plan->offload->scope, &result->facts);
     if (plan->parts[part]->unwinds)
         add_uses(&result->facts, SPAR_NEEDS_JUMP_TARGET, SPAR_USE_NEEDED, plan->mark->location);
+    if (parks_exceptions(plan, part))
+        add_uses(&result->facts, SPAR_PASSES_EXCEPTIONS, SPAR_USE_NEEDED, plan->mark->location);
     for (const use &made : plan->uses) {
         if (made.where->part != part || !is_write(made) || !is_outside(plan, made))
             continue;
@@ -123,6 +125,20 @@ static bool copies_may_travel(stream_plan *plan, unsigned part) {
     return true;
 }
 
+/* Exceptions travel only towards the root. */
+static bool exceptions_may_travel(stream_plan *plan, unsigned part, location_t place) {
+    for (basic_block block : plan->parts[part]->blocks) {
+        if (!takes_exception(plan, block))
+            continue;
+        warning_at(place, 0,
+                   "%s stays on rank 0, since an exception from earlier in the item may pass through it; end the "
+                   "%<try%> before it, or make it %<local%>",
+                   describe_part(plan, part));
+        return false;
+    }
+    return true;
+}
+
 static void plan_remote_part(stream_plan *plan, unsigned part, remote_part *own) {
     const block_facts *first = NULL;
     for (const block_facts *stage : plan->stages)
@@ -135,7 +151,8 @@ static void plan_remote_part(stream_plan *plan, unsigned part, remote_part *own)
     add_to_usage(&used, settled);
     spread_usage(&used);
     inspection look(&used, first->function, gimple_location(first->stage_call));
-    own->travels = statements_may_travel(plan, part) && copies_may_travel(plan, part);
+    own->travels = statements_may_travel(plan, part) && copies_may_travel(plan, part) &&
+                   exceptions_may_travel(plan, part, look.location);
     if (own->travels)
         refuse_shared_uses(plan, part, &look);
     if (!look.has_obstacle && own->travels)

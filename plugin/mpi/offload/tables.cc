@@ -7,6 +7,7 @@
 #include "mpi/offload/offload.h"
 #include "mpi/types.h"
 #include "stream/lower/layout.h"
+#include "emit/code.h"
 
 static const size_t ROOT_WORDS = sizeof(spar_live_variable) / sizeof(uint64_t);
 static const int LAST_ENTRY_BIT = 63;
@@ -168,6 +169,15 @@ static void add_live_value(root_writer *writer, const live_value *live) {
         add_field_root(writer, variable->assigned_field);
 }
 
+static void add_exceptions(root_writer *writer) {
+    tree field = writer->layout->exceptions;
+    codec_functions codec = {.pack = runtime_function(RUNTIME_EXCEPTIONS_PACK),
+                             .unpack = runtime_function(RUNTIME_EXCEPTIONS_UNPACK),
+                             .release = runtime_function(RUNTIME_EXCEPTIONS_RELEASE)};
+    add_root(&writer->words, SPAR_LIVE_WRITTEN, field,
+             define_type(declare_type(), int_size_in_bytes(TREE_TYPE(field)), vNULL, 0, codec));
+}
+
 static uint64_t entries_of(stream_plan *plan, const stream_layout *layout, unsigned part) {
     uint64_t entries = 0;
     for (basic_block target : layout->targets)
@@ -183,8 +193,12 @@ static void write_remote_part(stream_plan *plan, const stream_layout *layout, un
     writer.layout = layout;
     writer.part = part;
     if (own->travels) {
-        if (layout->is_routed || plan->parts[part]->leaves)
+        if (layout->is_routed || plan->parts[part]->leaves || parks_exceptions(plan, part))
             add_field_root(&writer, layout->resume);
+        if (parks_exceptions(plan, part))
+            add_exceptions(&writer);
+        for (const frame_object &made : layout->objects)
+            add_field_root(&writer, made.alive_field);
         if (plan->parts[part]->flags & (EFFECT_SETS_ERRNO | EFFECT_READS_ERRNO))
             add_field_root(&writer, layout->item_errno);
         for (const live_value *live : own->live_values)

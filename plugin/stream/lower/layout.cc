@@ -6,12 +6,6 @@
 #include "stream/plan/addresses.h"
 #include "stream/lower/objects.h"
 
-unsigned part_running(stream_plan *plan, basic_block block) {
-    if (block == plan->next)
-        return NO_PART;
-    return region_has(plan->blocks, block) ? facts_of(plan, block)->part : epilogue_of(plan);
-}
-
 int resume_value(const stream_layout *layout, basic_block target) {
     for (unsigned i = 0; i < layout->targets.length(); i++)
         if (layout->targets[i] == target)

@@ -44,8 +44,6 @@ void lay_out_stream(stream_plan *plan, stream_layout *layout);
 /* A guess that items own no memory but their frames: all that those point to is const. */
 bool has_light_items(const stream_plan *plan, const stream_layout *layout);
 
-/* The part that runs `block` next for the item; for the item's end NO_PART, and outside the loop the epilogue. */
-unsigned part_running(stream_plan *plan, basic_block block);
 int resume_value(const stream_layout *layout, basic_block target);
 
 /* Whether the frame has the variable itself, rather than the value of a register. */

@@ -77,19 +77,6 @@ static void add_object(stream_layout *layout, frame_object added) {
     layout->objects.safe_push(added);
 }
 
-static bool crosses_with_exception(stream_plan *plan, edge step) {
-    return (step->flags & EDGE_EH || facts_of(plan, step->src)->follows_throw) && step->dest != plan->next &&
-           part_running(plan, step->dest) != facts_of(plan, step->src)->part;
-}
-
-static bool parks_exceptions(stream_plan *plan, unsigned part) {
-    for (basic_block block : plan->parts[part]->blocks)
-        for (edge step : successors(block))
-            if (crosses_with_exception(plan, step))
-                return true;
-    return false;
-}
-
 static tree exceptions_type() {
     return build_array_type_nelts(ptr_type_node, sizeof(spar_exceptions) / sizeof(void *));
 }
@@ -124,12 +111,19 @@ void place_objects(stream_plan *plan, stream_layout *layout) {
             layout->exceptions = add_field(layout->frame, "exceptions", exceptions_type());
 }
 
+/* Its pointers are followed whenever the item goes to another rank. */
+static bool is_cleared_while_dead(const stream_variable *variable) {
+    return variable->is_sent && variable->role == ROLE_ITEM && lives_in_frame(variable) &&
+           has_lifetime(TREE_TYPE(variable->decl));
+}
+
 void track_objects(stream_plan *plan, stream_layout *layout) {
     struct change {
         gimple *statement;
         tree field, value;
     };
     auto_vec<change> changes;
+    auto_vec<gimple *> cleared;
     for (const frame_object &made : layout->objects) {
         auto_vec<gimple *> constructions;
         find_constructions(plan, made, &constructions);
@@ -144,6 +138,8 @@ void track_objects(stream_plan *plan, stream_layout *layout) {
     for (unsigned i = 0, count = layout->objects.is_empty() ? 0 : plan->blocks->blocks.length(); i < count; i++)
         for_each_statement(plan->blocks->blocks[i], [&](gimple *statement) {
             frame_object place = place_in_frame(plan, object_of(statement, true));
+            if (place.variable && is_cleared_while_dead(place.variable))
+                cleared.safe_push(statement);
             for (const frame_object &made : layout->objects)
                 if (place.variable && lies_in(made, place)) {
                     gimple_stmt_iterator at = gsi_for_stmt(statement);
@@ -153,6 +149,10 @@ void track_objects(stream_plan *plan, stream_layout *layout) {
         });
     for (const change &each : changes)
         assign_after(plan, each.statement, stand_in_for(layout, each.field), each.value);
+    for (gimple *destruction : cleared) {
+        tree object = unshare_expr(object_of(destruction, true));
+        assign_after(plan, destruction, object, build_constructor(TREE_TYPE(object), NULL));
+    }
 }
 
 static tree address_in_frame(const part_writer *writer, const frame_object &made) {
@@ -166,6 +166,10 @@ void begin_objects(part_writer *writer) {
             emit_assign(writer->block,
                         object_at(writer->frame, ptr_type_node, int_byte_position(layout->exceptions) + offset),
                         null_pointer_node);
+    for (const stream_variable *variable : writer->plan->variables)
+        if (is_cleared_while_dead(variable))
+            emit_assign(writer->block, writer->in_frame(variable->frame_field),
+                        build_constructor(TREE_TYPE(variable->frame_field), NULL));
     for (const frame_object &made : layout->objects) {
         bool is_private = !made.destruction && made.variable->given;
         tree constructor =
@@ -207,12 +211,16 @@ void park_exceptions(part_writer *writer, edge step) {
 }
 
 void resume_exceptions(part_writer *writer, basic_block target) {
-    bool may_have_one = false;
-    for (edge step : predecessors(target))
-        may_have_one |= region_has(writer->plan->blocks, step->src) && crosses_with_exception(writer->plan, step);
-    if (may_have_one)
-        emit_statement(writer->block, build_call_to(runtime_function(RUNTIME_EXCEPTIONS_RESUME),
-                                                    {address_of(writer->in_frame(writer->layout->exceptions))}));
+    if (!takes_exception(writer->plan, target))
+        return;
+    tree parked = writer->layout->exceptions;
+    const stream_variable *newest = variable_of(writer->plan, exception_in(writer->plan->mark->function));
+    if (writer->plan->offload && newest && newest->frame_field) /* another rank's address means nothing here */
+        emit_assign(
+            writer->block, writer->in_frame(newest->frame_field),
+            object_at(writer->frame, ptr_type_node, int_byte_position(parked) + offsetof(spar_exceptions, newest)));
+    emit_statement(writer->block,
+                   build_call_to(runtime_function(RUNTIME_EXCEPTIONS_RESUME), {address_of(writer->in_frame(parked))}));
 }
 
 /* Lists the variables that the destructor changes outside its item.  False if it changes what cannot be put back. */

@@ -60,3 +60,23 @@ basic_block block_after(stream_plan *plan, gimple *statement) {
     plan->parts[facts.part]->blocks.safe_push(facts.block);
     return facts.block;
 }
+
+bool crosses_with_exception(stream_plan *plan, edge step) {
+    return (step->flags & EDGE_EH || facts_of(plan, step->src)->follows_throw) && step->dest != plan->next &&
+           part_running(plan, step->dest) != facts_of(plan, step->src)->part;
+}
+
+bool parks_exceptions(stream_plan *plan, unsigned part) {
+    for (basic_block block : plan->parts[part]->blocks)
+        for (edge step : successors(block))
+            if (crosses_with_exception(plan, step))
+                return true;
+    return false;
+}
+
+bool takes_exception(stream_plan *plan, basic_block target) {
+    for (edge step : predecessors(target))
+        if (region_has(plan->blocks, step->src) && crosses_with_exception(plan, step))
+            return true;
+    return false;
+}

@@ -330,8 +330,20 @@ void find_fatal_paths(stream_plan *plan);
 /* If this step skips a stage: the effect_flags for what the item then does to files, in a later part. */
 unsigned deferred_file_effects(stream_plan *plan, edge step);
 
+/* The part that runs `block` next for the item; for the item's end NO_PART, and outside the loop the epilogue. */
+inline unsigned part_running(stream_plan *plan, basic_block block) {
+    if (block == plan->next)
+        return NO_PART;
+    return region_has(plan->blocks, block) ? facts_of(plan, block)->part : epilogue_of(plan);
+}
+
 /* exceptions.cc */
 void follow_exceptions(stream_plan *plan);
+
+/* Once there are parts: whether an item may leave its part, or come to a block from another, with an exception. */
+bool crosses_with_exception(stream_plan *plan, edge step);
+bool parks_exceptions(stream_plan *plan, unsigned part);
+bool takes_exception(stream_plan *plan, basic_block target);
 
 /* What an item throws if it takes this step, or has thrown; NEVER_THROWS if it may take it without that. */
 throw_kind unwinding_on(stream_plan *plan, edge step);
