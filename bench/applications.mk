@@ -25,7 +25,7 @@ endef
 
 # $(call application_peer,EXAMPLE,SUFFIX,OWN FILES,FLAGS AND LIBRARIES,COMPILER)
 peer_sources = $(addprefix $(here)/,$3) \
-    $(filter-out %/stream.c %/flow.c %/graph.c %/power.c $(if $(filter farm/%,$3),%/main.c),$(call sources_of,$1))
+    $(filter-out %/stream.c %/stream.cc %/flow.c %/graph.c %/power.c $(if $(filter farm/%,$3),%/main.c %/main.cc),$(call sources_of,$1))
 application_peer = $(call peer,$1-$2,$(peer_sources),$(call libraries_of,$1) $4,$5)$(call count_lines,$1-$2,$(peer_sources))
 
 # $(call application,EXAMPLE,FILES FOR TBB,FOR OPENMP,FOR MPI)
@@ -34,11 +34,13 @@ application = $(if $(HAVE_TBB),$(call application_peer,$1,tbb,$2 tbb.h,$(TBB))) 
     $(if $(HAVE_MPICC),$(call application_peer,$1,by-hand,$4,,OMPI_CC='$(CC)' $(MPICC))) \
     $(foreach backend,threads mpi,$(call count_lines,$1-$(backend),$(call sources_of,$1)))
 
-# $(call pipelined,EXAMPLE,FOLDER OF pipeline.c AND farm.c,MORE FILES)
-pipelined = $(call application,$1,$2/pipeline.c $3 pipeline/pipeline.h pipeline/tbb.cc, \
-    $2/pipeline.c $3 pipeline/pipeline.h pipeline/openmp.c,$2/farm.c $3 farm/farm.c farm/farm.h)
+# $(call pipelined,EXAMPLE,FOLDER OF pipeline.c AND farm.c,MORE FILES,THEIR ENDING IF NOT c)
+pipelined = $(call application,$1,$2/pipeline.$(or $4,c) $3 pipeline/pipeline.h pipeline/tbb.cc, \
+    $2/pipeline.$(or $4,c) $3 pipeline/pipeline.h pipeline/openmp.c,$2/farm.$(or $4,c) $3 farm/farm.c farm/farm.h)
 
-$(foreach name,bzip2 $(FACES),$(call pipelined,$(name),$(name)))
+$(call pipelined,bzip2,bzip2)
+$(if $(FACES),$(call pipelined,faces,faces,,cc))
+bin/faces-tbb bin/faces-openmp bin/faces-by-hand: PEER_FLAGS += $(OPENCV_CPPFLAGS)
 $(foreach name,sobel filters,$(call pipelined,$(name),photos,$(name)/work.c photos/work.h))
 $(call application,kmeans,kmeans/tbb.cc,kmeans/openmp.c,kmeans/mpi.c spmd.h)
 $(call application,words,words/tbb.cc words/range.h,words/openmp.c words/range.h,words/mpi.c words/range.h spmd.h)

@@ -21,7 +21,7 @@ def main(program: str, paths: list[Path]) -> int:
     own = [path for path in paths if BENCH in path.parents]
     shared = [path for path in paths if path not in own]
     if own:
-        replaced = [path for folder in {path.parent for path in shared} for path in folder.glob("*.c") if path not in shared]
+        replaced = [path for folder in {path.parent for path in shared} for path in folder.glob("*.c*") if path not in shared]
         return (lines_of(own) - lines_of(replaced)).total()
     marked = Counter({line: count for line, count in lines_of(shared).items() if ANNOTATION.search(line)})
     return sum(count for line, count in marked.items() if "mpi" in program or ANNOTATION.search(line.replace("spar_len", "")))

@@ -12,7 +12,8 @@ IGNORE_ANNOTATIONS := -Wno-attributes -Wno-unknown-pragmas
 PLUGIN := $(shell find -L '$(SPAR_PREFIX)/lib' -name spar.so 2>/dev/null)
 HAVE_MPI_BACKEND := $(shell test -e '$(SPAR_PREFIX)/lib/libspar-mpi.so' && echo yes)
 
-C_OPTIONS = -std=c11 $(WARNINGS) -I$(SRCDIR)/examples $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+LANGUAGE := -std=c11
+C_OPTIONS = $(LANGUAGE) $(WARNINGS) -I$(SRCDIR)/examples $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 PLAIN_CC = $(CC) $(IGNORE_ANNOTATIONS) -I$(SRCDIR)/include $(C_OPTIONS)
 SPAR_CC = . '$(SPAR_PREFIX)/share/spar/env.sh' && $(CC) -fplugin=spar.so $(C_OPTIONS)
 
@@ -26,12 +27,12 @@ spar_program = $(eval $(spar_rules))
 define plain_rules
 PROGRAMS += bin/$1-plain
 bin/$1-plain: $3 | bin
-	$$(PLAIN_CC) $$(filter %.c %.o,$$^) -o $$@ $4
+	$$(PLAIN_CC) $$(filter %.c %.cc %.o,$$^) -o $$@ $4
 endef
 define spar_rules
 PROGRAMS += $(addprefix bin/$1-,$2)
 $(addprefix bin/$1-,$2): bin/$1-%: $3 $(PLUGIN) | bin
-	$$(SPAR_CC) -fspar-backend=$$(subst -,$$(comma),$$*) $$(filter %.c %.o,$$^) -o $$@ $4
+	$$(SPAR_CC) -fspar-backend=$$(subst -,$$(comma),$$*) $$(filter %.c %.cc %.o,$$^) -o $$@ $4
 endef
 
 has_header = $(shell $(CXX) $(CPPFLAGS) $2 -E -x c++ -include $1 /dev/null >/dev/null 2>&1 && echo yes)
@@ -45,7 +46,7 @@ filters_extras := $(photos)
 kmeans_extras := $(SRCDIR)/examples/text.c
 cg_extras := $(SRCDIR)/examples/text.c
 words_extras := $(SRCDIR)/examples/text.c
-faces_extras := cascade.o
+faces_extras := $(wildcard $(SRCDIR)/examples/faces/*.cc)
 bzip2_libraries := -lbz2
 kmeans_libraries := -lcsv
 sobel_libraries := -ljpeg -lpng
@@ -68,8 +69,7 @@ $(foreach name,$(NUMERIC) cg,$(call example,$(name),threads gpu))
 $(foreach name,wavelet fibonacci, \
     $(call spar_program,$(name),serial threads $(if $(HAVE_MPI_BACKEND),mpi),$(call sources_of,$(name)),-lm))
 
-cascade.o: $(addprefix $(SRCDIR)/examples/faces/,cascade.cc cascade.h)
-	$(CXX) $(WARNINGS) $(OPENCV_CPPFLAGS) $(CPPFLAGS) $(CXXFLAGS) -c $< -o $@
+bin/faces-%: LANGUAGE := -std=c++17 $(OPENCV_CPPFLAGS)
 
 bin:
 	mkdir -p $@

@@ -68,7 +68,11 @@ void spar_mpi_detach(void);
        spar_graph_connect(graph, "split.odd", "triple.n");
 
    A port is named "node.parameter"; a function's result is the output "node.result". */
-#if defined __STDC_VERSION__ && __STDC_VERSION__ >= 199901L
+#if defined __cplusplus || (defined __STDC_VERSION__ && __STDC_VERSION__ >= 199901L)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 struct spar_graph;
 struct spar_node;
@@ -90,7 +94,7 @@ enum spar_status {
 #define spar_emit(port, ...)                                                                                           \
     do {                                                                                                               \
         __typeof__(*(*(port))(0)) spar_value_ = (__VA_ARGS__);                                                         \
-        __builtin_memcpy(spar_graph_emit_((void *)(port)), &spar_value_, sizeof spar_value_);                          \
+        __builtin_memcpy(spar_graph_emit_((struct spar_output *)(void *)(port)), &spar_value_, sizeof spar_value_);    \
     } while (0)
 
 #ifdef _SPAR
@@ -152,6 +156,10 @@ enum spar_status spar_graph_send_(struct spar_graph *graph, const char *entrance
                                   const struct spar_item_type *type, int waits);
 enum spar_status spar_graph_receive_(struct spar_graph *graph, const char *exit_port, void *item,
                                      const struct spar_item_type *type, int waits);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
 

@@ -1,20 +1,19 @@
 #ifndef FACES_H
 #define FACES_H
 
+#include <opencv2/objdetect.hpp>
+#include <string>
+
 #include "video.h"
 
-enum { LONGEST_PATH = 4095 };
-
 /* Under MPI, every rank must see the file at this path. */
-extern char cascade_path[LONGEST_PATH + 1];
+extern std::string cascade_path;
 
-__attribute__((spar_stage)) void load_detector(struct cascade **detector);
-__attribute__((spar_stage)) void free_detector(struct cascade **detector);
+/* Loads the cascade if it is empty.  Returns the faces from left to right. */
+[[spar::stage]] std::vector<cv::Rect> find_faces(cv::CascadeClassifier &detector, const frame &picture);
 
-__attribute__((spar_stage)) void find_faces(struct cascade **detector, struct frame *frame);
+void print_faces(long frame_number, const std::vector<cv::Rect> &faces);
 
-void print_faces(const struct frame *frame);
-
-void scan_video(struct video *video);
+void scan_video(video &input);
 
 #endif

@@ -2,24 +2,41 @@
 #ifndef VIDEO_H
 #define VIDEO_H
 
-#include "cascade.h"
+#include <cstdint>
+#include <cstdio>
+#include <optional>
+#include <sys/types.h>
+#include <vector>
 
 struct frame {
     long number;
-    int width, height, face_count;
-    uint8_t *gray __attribute__((spar_len("width * height")));
-    struct box *faces __attribute__((spar_len("face_count")));
+    int height;
+    std::vector<uint8_t> gray;
 };
 
-struct video;
+class video {
+  public:
+    /* Reads YUV4MPEG2 itself, from the standard input if the path is "-", and any other file through ffmpeg. */
+    explicit video(const char *path);
+    video(const video &) = delete;
+    ~video();
 
-/* Reads YUV4MPEG2 itself, from the standard input if the path is "-", and any other file through ffmpeg. */
-struct video *open_video(const char *path);
+    /* Returns nothing at the end. */
+    std::optional<frame> read_frame();
 
-/* Returns null at the end. */
-struct frame *read_frame(struct video *video);
-void free_frame(struct frame *frame);
+  private:
+    void await_decoder();
+    void start_decoder();
+    bool size_colour(const char *space);
+    int parse_side(const char *digits) const;
+    bool read_header();
 
-void close_video(struct video *video);
+    FILE *file = nullptr;
+    const char *name;
+    pid_t decoder = 0;
+    int width = 0, height = 0;
+    long frames = 0;
+    std::vector<char> colour; /* after each frame's gray */
+};
 
 #endif

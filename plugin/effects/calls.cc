@@ -3,10 +3,20 @@
 #include "effects/calls/describe.h"
 #include "syntax/markers.h"
 #include "effects/calls/std.h"
+#include "cxx/classes.h"
 
 const char *called_name(const_tree function) {
     const char *name = name_of(function), prefix[] = "__builtin_";
     return strncmp(name, prefix, strlen(prefix)) ? name : name + strlen(prefix);
+}
+
+const char *shown_name(const_tree function) {
+    tree owner = class_of(function);
+    if (!owner || DECL_LAMBDA_FUNCTION_P(const_cast<tree>(function)) || !*class_name(owner))
+        return called_name(function);
+    const char *own =
+        DECL_CXX_CONSTRUCTOR_P(function) || DECL_CXX_DESTRUCTOR_P(function) ? class_name(owner) : name_of(function);
+    return ggc_strdup(ACONCAT((class_name(owner), DECL_CXX_DESTRUCTOR_P(function) ? "::~" : "::", own, NULL)));
 }
 
 bool is_in_libc_table(tree function) {

@@ -134,6 +134,9 @@ bool may_point_into(const gcall *call, tree callee, unsigned index, tree type);
 /* The name that the program used: without __builtin_. */
 const char *called_name(const_tree function);
 
+/* For messages: the same, and a member's has its class's before it. */
+const char *shown_name(const_tree function);
+
 /* "stdin", "stdout" or "stderr" for that variable or that constant descriptor; otherwise null. */
 const char *standard_stream(const_tree operand);
 

@@ -4,6 +4,7 @@
 #include "effects/points-to/pointers.h"
 #include "effects/portable.h"
 #include "graph/offload.h"
+#include "cxx/classes.h"
 
 const node_offloader *remote_nodes;
 
@@ -58,6 +59,10 @@ static bool list_ports(node_plan *plan) {
         if (!is_item_type(port.type) || TREE_CODE(port.type) == ARRAY_TYPE)
             return refuse(plan, ACONCAT(("the items of '", port.name,
                                          "' are arrays, or have no constant size; put them in a struct", NULL)));
+    for (const node_port &port : plan->ports)
+        if (has_lifetime(port.type) || TREE_CODE(port.type) == REFERENCE_TYPE)
+            return refuse(plan, ACONCAT(("the items of '", port.name,
+                                         "' cannot be copied as bytes; pass a pointer from 'new'", NULL)));
     return true;
 }
 

@@ -7,9 +7,10 @@
 #include "emit/abi.h"
 
 /* Their members are described one by one, as a struct's are. */
-static const char TRANSPARENT_CLASSES[] = "pair tuple _Tuple_impl _Head_base array __normal_iterator reference_wrapper "
-                                          "map multimap set multiset unordered_map unordered_multimap unordered_set "
-                                          "unordered_multiset stack priority_queue";
+static const char TRANSPARENT_CLASSES[] =
+    "pair tuple _Tuple_impl _Head_base array __normal_iterator reverse_iterator reference_wrapper "
+    "map multimap set multiset unordered_map unordered_multimap unordered_set "
+    "unordered_multiset stack priority_queue";
 
 static const HOST_WIDE_INT WORD = sizeof(uint64_t);
 

@@ -159,7 +159,7 @@ static void write_symbol(const symbol *each, vec<tree> *words) {
                                  {&spar_symbol::key, word(each->key)},
                                  {&spar_symbol::name, pointer_to_string(!decl         ? "a function pointer"
                                                                         : VAR_P(decl) ? name_of(decl)
-                                                                                      : called_name(decl))},
+                                                                                      : shown_name(decl))},
                                  {&spar_symbol::address, each->is_sent ? pointer_to_variable(decl) : null_pointer_node},
                                  {&spar_symbol::type, each->is_sent ? describe_global(decl) : null_pointer_node},
                                  {&spar_symbol::is_definition, word(decl && !DECL_EXTERNAL(decl))},

@@ -29,7 +29,7 @@ const char *scalar_type(writer &w, tree type) {
     if (SCALAR_FLOAT_TYPE_P(type))
         return real_type(w, type);
     if (TREE_CODE(type) == COMPLEX_TYPE)
-        return impossible(w, "use a complex type; keep the two parts in a struct");
+        return impossible(w, "divide complex numbers, or pass them to the C library; work with their parts");
     if (VECTOR_TYPE_P(type))
         return impossible(w, "use a vector type; write the loop for single elements");
     if (!INTEGRAL_TYPE_P(type))

@@ -242,6 +242,13 @@ void pair_annotations(void *data, void *) {
     record_parameter_lengths(function);
     if (!is_gpu_stage && (!any_annotation() || !walk_tree_without_duplicates(body, find_annotation, NULL)))
         return;
+    if (lang_GNU_CXX() && is_cloned_later(function)) {
+        tree marker = walk_tree_without_duplicates(body, find_annotation, NULL);
+        error_at(marker ? marker_annotation(marker, MARKER_PRAGMA)->location : DECL_SOURCE_LOCATION(function),
+                 "a constructor or destructor cannot hold an annotated loop; move the loop into a member function or a "
+                 "lambda");
+        return;
+    }
     if (tree nested = walk_tree_without_duplicates(body, find_nested_function, NULL)) {
         error_at(DECL_SOURCE_LOCATION(nested),
                  "%qD has annotated loops, so it cannot hold the nested function %qD; "

@@ -14,4 +14,3 @@ done
 $CXX -O2 -c result.cc -o without.o
 $CXX -O2 -c result.cc -fplugin=spar.so -o with.o
 same_but_summaries without.o with.o
-expect_failure 'not supported in C\+\+' "$CXX" -fplugin=spar.so -fpermissive -fsyntax-only -x c++ tally.c

@@ -2,7 +2,7 @@
 /* { dg-spar-compare mpi } */
 /* { dg-additional-sources "parts/prices.cc" } */
 /* { dg-options "-Wl,--no-as-needed -lstdc++" } */
-/* { dg-output {spar: [^\n]*'discounts' is a C\+\+ object} } */
+/* { dg-output {spar: [^\n]*'deque' is a C\+\+ object} } */
 #include "parts/common.h"
 #include "parts/prices.h"
 

@@ -218,7 +218,7 @@ static std_function *new_model(tree function) {
     if (!is_member && !row && model->stream < 0)
         return NULL;
     model->flags = row ? *row : 0;
-    if (is_member && is_one_of(name_of(function), "at substr"))
+    if (is_member && is_one_of(name_of(function), "at _M_range_check substr"))
         model->flags |= STD_THROWS;
     for (tree type : types)
         model->uses.safe_push(is_method && model->uses.is_empty()

@@ -60,9 +60,7 @@ int decl_symbol(tree decl) {
     if (VAR_P(decl) && may_contain_pointers(TREE_TYPE(decl)))
         flags |= SYMBOL_HOLDS_POINTERS;
     uint64_t key = TREE_PUBLIC(decl) ? key_of_symbol(decl) : 0;
-    /* C++ constructors and destructors have names such as "__ct_comp ". */
-    bool is_special = TREE_CODE(decl) == FUNCTION_DECL && (DECL_CXX_CONSTRUCTOR_P(decl) || DECL_CXX_DESTRUCTOR_P(decl));
-    const char *name = is_special ? lang_hooks.decl_printable_name(decl, 0) : called_name(decl);
+    const char *name = TREE_CODE(decl) == FUNCTION_DECL ? shown_name(decl) : name_of(decl);
     number = add_symbol(key, kind_of(decl), flags, name, keep(decl));
     return number;
 }

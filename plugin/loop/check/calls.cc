@@ -141,7 +141,7 @@ static void note_calls(const loop_body &body, const effect &access) {
 }
 
 static void report_order(const loop_body &body, const effect &access) {
-    const char *name = called_name(access.callee);
+    const char *name = shown_name(access.callee);
     auto_diagnostic_group group;
     if (access.base == library_object("stdout") || access.base == library_object("stdin"))
         error_at(access.location,

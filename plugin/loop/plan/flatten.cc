@@ -169,6 +169,8 @@ static bool flatten(loop_plan *loop) {
                                  (options.gpu && (spread_pointer_tables() || call_known_targets(loop))) ||
                                  (!has_ranges && run_inner_loops_in_order()));
     } while (changed);
+    if (options.gpu)
+        split_complex_values();
     return !too_large;
 }
 

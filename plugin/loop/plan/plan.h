@@ -146,6 +146,7 @@ void remove_instrumentation(bool keeps_handlers = false);
 
 /* wide-moves.cc */
 void split_wide_moves();
+void split_complex_values();
 
 /* unused-loads.cc */
 void keep_unused_loads();

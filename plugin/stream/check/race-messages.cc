@@ -91,12 +91,6 @@ static void show_use(race_message *message, const use &made) {
                describe_part(message->plan, made.where->part));
 }
 
-static const char *callee_name(const use &made) {
-    static const char prefix[] = "__builtin_";
-    const char *name = name_of(made.callee);
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
-}
-
 /* Whether the memory is a library's own: its state, or the inside of a handle, such as the entry in a DIR. */
 static bool is_lent_by_library(stream_plan *plan, const use &write) {
     if (!write.callee || variable_used(write))
@@ -131,7 +125,7 @@ static tree find_pointer(stream_plan *plan, gimple *statement, object *memory) {
 }
 
 static void report_lent(race_message *message, location_t place) {
-    const char *function = callee_name(message->write);
+    const char *function = shown_name(message->write.callee);
     if (tree pointer = find_pointer(message->plan, message->other.statement, whole_of(message->other.base)))
         error_at(place,
                  "%qD points into memory that %qs reuses, so it is refilled by %s while %s still uses it for an "
@@ -157,11 +151,11 @@ static void start_error(race_message *message, race_kind kind) {
             !is_file(plan, message->write))
             return error_at(error_place(message, write),
                             "%qs keeps state between calls, but %s runs for several items at once",
-                            message->write.callee ? callee_name(message->write) : name, message->writer);
+                            message->write.callee ? shown_name(message->write.callee) : name, message->writer);
         if (runs_command(message->write))
             return error_at(error_place(message, write),
                             "%qs is changed by the commands that %qs runs, and %s runs for several items at once", name,
-                            callee_name(message->write), message->writer);
+                            shown_name(message->write.callee), message->writer);
         return error_at(error_place(message, write), "%qs is changed by %s, which runs for several items at once", name,
                         message->writer);
     case RACE_BACKWARD:

@@ -232,7 +232,7 @@ static bool enclose_inner_loop(stream_plan *plan) {
             given.local |= blocks.contains(other->block) && options_of_stage(other->function).local;
         }
         given.replicas = given.serial ? 0 : given.replicas;
-        enclose_stage(plan, &blocks, new_stage(gimple_location(first->stage_call), given, name_of(first->function)));
+        enclose_stage(plan, &blocks, new_stage(gimple_location(first->stage_call), given, shown_name(first->function)));
         return true;
     }
     return false;

@@ -98,10 +98,10 @@ const char *name_of_part(const stream_plan *plan, unsigned part) {
     if (part == epilogue_of(plan))
         return "the way out of the loop";
     if (plan->parts[part]->stages.is_empty())
-        return joined("the code after ", name_of(plan->parts[part - 1]->stages.last()));
+        return joined("the code after ", shown_name(plan->parts[part - 1]->stages.last()));
     const char *name = "";
     for (tree stage : plan->parts[part]->stages)
-        name = joined(name, *name ? " + " : "", name_of(stage));
+        name = joined(name, *name ? " + " : "", shown_name(stage));
     return name;
 }
 

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "stream/shape/partition.h"
+#include "cxx/classes.h"
 
 /* Whether a later part would meet another item there. */
 static bool needs_copy(stream_plan *plan, const object *whole) {
@@ -126,7 +127,8 @@ static void mark_stage(const partition &parts, unsigned segment, hash_set<basic_
     tree callee = heaviest && heaviest->nodes.length() == 1 && is_gimple_call(heaviest->heaviest)
                       ? gimple_call_fndecl(heaviest->heaviest)
                       : NULL_TREE;
-    enclose_stage(parts.plan, blocks, new_stage(location, given, callee ? name_of(callee) : NULL));
+    enclose_stage(parts.plan, blocks,
+                  new_stage(location, given, callee && !is_from_std(callee) ? shown_name(callee) : NULL));
 }
 
 shape_outcome choose_stages(stream_plan *plan, bool may_move) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <string>
+#include <deque>
 #include <vector>
 
 extern "C" {
@@ -16,7 +17,7 @@ static int rate;
 }
 
 static const std::vector<int> coins = {1, 2, 5};
-static std::vector<int> discounts;
+static std::deque<int> discounts;
 
 struct settings {
     static settings &get() {

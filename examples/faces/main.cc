@@ -1,9 +1,8 @@
 /* Finds the faces in each frame of a video. */
+#include <cstdio>
+#include <cstdlib>
 #include <err.h>
 #include <getopt.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "faces.h"
 
@@ -16,20 +15,17 @@ static const char help[] = "Usage: %s [-c CASCADE] VIDEO\n"
 
 int main(int argc, char **argv) {
     static const struct option long_options[] = {
-        {"cascade", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {0}};
-    for (int letter; (letter = getopt_long(argc, argv, "c:h", long_options, NULL)) != -1;) {
+        {"cascade", required_argument, nullptr, 'c'}, {"help", no_argument, nullptr, 'h'}, {}};
+    for (int letter; (letter = getopt_long(argc, argv, "c:h", long_options, nullptr)) != -1;) {
         if (letter == 'h') {
-            printf(help, argv[0], cascade_path);
+            printf(help, argv[0], cascade_path.c_str());
             return EXIT_SUCCESS;
         }
         if (letter != 'c') errx(EXIT_FAILURE, "see --help for the options");
-        if (strlen(optarg) > LONGEST_PATH)
-            errx(EXIT_FAILURE, "the cascade's path is over the limit of %d bytes", LONGEST_PATH);
-        strcpy(cascade_path, optarg);
+        cascade_path = optarg;
     }
     if (argc - optind != 1) errx(EXIT_FAILURE, "name one video; see --help");
-    struct video *video = open_video(argv[optind]);
-    scan_video(video);
-    close_video(video);
+    video input(argv[optind]);
+    scan_video(input);
     if (fflush(stdout) != 0 || ferror(stdout)) err(EXIT_FAILURE, "cannot write the result");
 }

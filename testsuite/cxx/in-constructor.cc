@@ -1,0 +1,10 @@
+/* GCC copies a constructor's body after the plugin has seen it. */
+struct table {
+    int cells[100];
+    table() {
+#pragma spar gpu /* { dg-error "move the loop into a member function" } */
+        for (int i = 0; i < 100; i++) cells[i] = i;
+    }
+};
+
+table made;
