@@ -45,6 +45,8 @@ void report_loop(const loop_plan *loop) {
                    : argument.reads ? "reads and writes"
                                     : "writes",
                    argument.parameter, movement(loop, argument));
+    const unsigned MOST_LISTED_PAIRS = 6;
+    unsigned pairs = 0;
     for (const open_pair &pair : loop->dependences.open_pairs) {
         tree first = plan.arguments[argument_of_group(pair.first_group)].parameter,
              second = plan.arguments[argument_of_group(pair.second_group)].parameter;
@@ -52,9 +54,11 @@ void report_loop(const loop_plan *loop) {
             continue;
         if (pair.first_group == pair.second_group)
             inform(plan.location, "each run first checks that its iterations stay apart in %qD", first);
-        else if (first != second)
+        else if (first != second && ++pairs <= MOST_LISTED_PAIRS)
             inform(plan.location, "each run first checks whether %qD and %qD overlap", first, second);
     }
+    if (pairs > MOST_LISTED_PAIRS)
+        inform(plan.location, "and so for %u more pairs", pairs - MOST_LISTED_PAIRS);
     for (const update_group *group : loop->updates.groups)
         if (!options.serial && !loop->is_inner && group->argument < 0)
             inform(plan.location, "iterations may meet in %qD, so %s", group->root,

@@ -2,14 +2,34 @@
 #include "gcc-compat.h"
 
 #include "opencl/writer.h"
+#include "cxx/classes.h"
+#include "effects/calls.h"
 
 namespace opencl {
+
+static tree callee_inlined_as(tree block) {
+    tree callee = inlined_function_outer_scope_p(block) ? block_ultimate_origin(block) : NULL_TREE;
+    return callee && TREE_CODE(callee) == FUNCTION_DECL ? callee : NULL_TREE;
+}
+
+/* The outermost call of the C++ library that the statement lies in; or null.  */
+static tree library_block(const writer &w) {
+    tree found = NULL_TREE, block = w.statement ? gimple_block(w.statement) : NULL_TREE;
+    for (; block && TREE_CODE(block) == BLOCK; block = BLOCK_SUPERCONTEXT(block)) {
+        tree callee = callee_inlined_as(block);
+        if (callee && !is_from_std(callee))
+            break;
+        found = callee ? block : found;
+    }
+    return found;
+}
 
 static void note_call_chain(const writer &w) {
     tree block = w.statement ? gimple_block(w.statement) : NULL_TREE;
     for (; block && TREE_CODE(block) == BLOCK; block = BLOCK_SUPERCONTEXT(block)) {
-        tree callee = inlined_function_outer_scope_p(block) ? block_ultimate_origin(block) : NULL_TREE;
-        if (callee && TREE_CODE(callee) == FUNCTION_DECL && !DECL_ARTIFICIAL(callee))
+        tree callee = callee_inlined_as(block);
+        if (callee && !DECL_ARTIFICIAL(callee) && !in_system_header_at(BLOCK_SOURCE_LOCATION(block)) &&
+            !is_from_std(callee))
             inform(LOCATION_LOCUS(BLOCK_SOURCE_LOCATION(block)), "in %qD, called here", callee);
     }
     inform(w.plan.location, "in this marked loop; %<-fspar-backend=threads%> would run it on the host");
@@ -26,6 +46,13 @@ static bool first_on_its_line(writer &w, location_t location) {
 
 const char *impossible(writer &w, const char *what) {
     location_t location = w.statement ? LOCATION_LOCUS(gimple_location(w.statement)) : UNKNOWN_LOCATION;
+    tree callee = w.statement && is_gimple_call(w.statement) ? gimple_call_fndecl(w.statement) : NULL_TREE;
+    if (tree block = library_block(w)) {
+        location = LOCATION_LOCUS(BLOCK_SOURCE_LOCATION(block));
+        callee = callee_inlined_as(block);
+    }
+    if (callee && is_from_std(callee))
+        what = format("call std::%s, which allocates memory or needs the C++ library", shown_name(callee));
     if (location == UNKNOWN_LOCATION)
         location = w.plan.location;
     w.first_refusal = w.failed ? w.first_refusal : what;

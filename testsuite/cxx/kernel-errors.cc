@@ -6,5 +6,5 @@
 void allocate_in_kernel(std::vector<int> &sizes) {
 #pragma spar gpu
     for (size_t i = 0; i < sizes.size(); i++)
-        sizes[i] = int(std::to_string(i).size()); /* { dg-error "OpenCL kernel" } */
+        sizes[i] = int(std::to_string(i).size()); /* { dg-error "cannot call std::to_string" } */
 }
