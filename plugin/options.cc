@@ -23,10 +23,13 @@ bool read_options(const plugin_name_args *arguments) {
                 return false;
         } else if (!strcmp(argument.key, "report") && !argument.value) {
             options.report = true;
+        } else if (!strcmp(argument.key, "openmp") && !argument.value) {
+            options.openmp = true;
         } else if (!strcmp(argument.key, "no") && argument.value && !strcmp(argument.value, "tune")) {
             options.tunes = false;
         } else {
-            error("unknown SPar option %qs; the options are %<-fspar-backend=%>, %<-fspar-report%> and "
+            error("unknown SPar option %qs; the options are %<-fspar-backend=%>, %<-fspar-openmp%>, "
+                  "%<-fspar-suggest%>, %<-fspar-report%> and "
                   "%<-fno-spar-tune%>",
                   argument.key);
             return false;

@@ -23,6 +23,7 @@
 #include "variant/variant.h"
 #include "emit/clause-globals.h"
 #include "emit/cxx.h"
+#include "openmp/trials.h"
 
 static bool has_work() {
     return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
@@ -92,6 +93,7 @@ static void lower_annotations() {
 }
 
 static void only_summarize() {
+    end_trial();
     note_use_of_float_flags();
     summarize_file();
     announce_errno_watcher();
@@ -104,6 +106,8 @@ static bool serves_kernels() {
 }
 
 static void finish_annotations() {
+    if (!any_annotation())
+        end_trial();
     if (!any_annotation() && !serves_kernels())
         return;
     bool leaves_data = loops_leave_data(), has_ranks = any_loop_is_distributed();

@@ -11,6 +11,8 @@
 #include "stream/stream.h"
 #include "syntax/syntax.h"
 #include "simd/simd.h"
+#include "openmp/openmp.h"
+#include "openmp/trials.h"
 
 /* As if by -D, so that the front end picks the moment: never in a preprocessed file, and in time for -g3 and -dD.  It
    keeps room for one such option for each word of the command line, and -fplugin has not used its own. */
@@ -22,8 +24,9 @@ static void define_macro() {
 }
 
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args *arguments, plugin_gcc_version *) {
-    static plugin_info info = {SPAR_VERSION,
-                               "-fspar-backend=threads|gpu|mpi|mpi,gpu|serial, -fspar-report, -fno-spar-tune"};
+    static plugin_info info = {
+        SPAR_VERSION,
+        "-fspar-backend=threads|gpu|mpi|mpi,gpu|serial, -fspar-openmp, -fspar-suggest, -fspar-report, -fno-spar-tune"};
     const char *name = arguments->base_name;
 
     /* A non-zero result would only add "failed to initialize" to a message that already says why. */
@@ -35,7 +38,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
     define_macro();
     register_dependency(name);
     register_roots(name);
-    register_syntax(name, {.as_stream_loop = as_stream_loop,
+    register_syntax(name, {.take_openmp_regions = take_openmp_regions,
+                           .as_stream_loop = as_stream_loop,
                            .prepare_stream = prepare_stream,
                            .note_late_stage = note_late_stage,
                            .prepare_marked_loop = prepare_marked_loop});
@@ -43,6 +47,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
         register_opencl();
     if (options.mpi)
         register_mpi();
+    register_trials(name);
     register_simd();
     register_passes(name);
     return 0;

@@ -162,6 +162,15 @@ struct spar_loop_effects {
     void *state; /* a null pointer, for the runtime's own use */
 };
 
+/* Functions of libgomp.  A loop that was OpenMP's runs on its threads, so that two pools do not compete.  */
+struct spar_openmp {
+    void (*parallel)(void (*run)(void *), void *argument, unsigned threads, unsigned flags);
+    int (*thread_number)(void), (*most_threads)(void);
+};
+
+/* From now on the pool has as many workers as this function says, unless SPAR_WORKERS is set.  */
+void spar_size_pool_by(int (*most_threads)(void));
+
 struct spar_loop {
     int64_t version;
     const char *function, *file;
@@ -181,6 +190,7 @@ struct spar_loop {
     const struct spar_updates *updates;     /* null unless iterations may update one place */
     const struct spar_errno_use *errno_use; /* null if it cannot set errno */
     struct spar_loop_effects *effects;      /* null if it is sure to have none */
+    const struct spar_openmp *openmp;       /* or null */
     int64_t has_brief_iterations;           /* a few statements, with no call and no loop */
     int64_t is_distributed;                 /* this is the start of a spar_distributed_loop */
 };

@@ -3,6 +3,6 @@
 #ifndef SPAR_ABI_VERSION_H
 #define SPAR_ABI_VERSION_H
 
-#define SPAR_ABI_VERSION 22
+#define SPAR_ABI_VERSION 23
 
 #endif

@@ -16,6 +16,8 @@
 #include "loop/plan/stepping.h"
 #include "loop/plan/exceptions.h"
 #include "emit/landing-pads.h"
+#include "openmp/trials.h"
+#include "openmp/openmp.h"
 
 /* The first pass */
 
@@ -47,8 +49,9 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
     if (holder->done.add(mark))
         return true;
     input_location = mark->location;
+    trial_step step(mark);
     loop_body body;
-    if (!plan_body(&body, holder->analysis, mark, is_inner))
+    if (!plan_body(&body, holder->analysis, mark, is_inner) || (mark->openmp && !check_openmp_calls(body)))
         return false;
     if (dump_file)
         dump_body_plan(dump_file, body);
@@ -84,7 +87,7 @@ static void transform_bodies(vec<const annotation *> &marks) {
         keep_footprints_of_function();
     holder.analysis = analyze_calls(marks);
     for (const annotation *mark : marks)
-        if (!transform_body(&holder, mark, false))
+        if (!transform_body(&holder, mark, false) && seen_error())
             break;
     free_analysis(holder.analysis);
 }
@@ -112,6 +115,21 @@ static void transform_function() {
     }
 }
 
+/* The regions that libgomp keeps must find their data where ours do: on the host. */
+static void join_libgomp() {
+    tree asks = build_function_type_list(integer_type_node, NULL_TREE), statements = NULL_TREE;
+    append_to_statement_list(build_call_to(runtime_function(RUNTIME_SIZE_POOL_BY),
+                                           {address_of(libgomp_function("omp_get_max_threads", asks))}),
+                             &statements);
+    if (takes_target_regions()) {
+        tree set = libgomp_function("omp_set_default_device",
+                                    build_function_type_list(void_type_node, integer_type_node, NULL_TREE));
+        append_to_statement_list(
+            build_call_to(set, {build_call_to(libgomp_function("omp_get_initial_device", asks), {})}), &statements);
+    }
+    cgraph_build_static_cdtor('I', statements, DEFAULT_INIT_PRIORITY);
+}
+
 void lower_marked_loops() {
     auto_vec<cgraph_node *> hosts;
     cgraph_node *node;
@@ -129,6 +147,8 @@ void lower_marked_loops() {
         cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_DEVICE_PREPARE), {}),
                                   DEFAULT_INIT_PRIORITY);
     }
+    if (options.openmp && !options.serial && any_annotation() && !seen_error())
+        join_libgomp();
     input_location = saved;
 }
 
@@ -158,6 +178,7 @@ static void transform_iteration(loop_plan *loop) {
 static void finish_iteration(loop_plan *loop) {
     tree iteration = loop->kernel.iteration->decl;
     DECL_NAME(iteration) = get_identifier(loop->kernel.function_name); /* for "In function ..." */
+    trial_step step(loop->nest->mark);
     push_cfun(loop->kernel.iteration);
     int tracks_variables = flag_var_tracking_assignments, inlines_atomics = flag_inline_atomics;
     flag_var_tracking_assignments = flag_inline_atomics = false;
@@ -176,6 +197,7 @@ void finish_marked_loops() {
         for (loop_plan *loop : all_loops())
             if (loop->is_inner == inner && !(inner && seen_error()))
                 finish_iteration(loop);
+    end_trial();
     for (loop_plan *loop : all_loops())
         if (loop->member)
             cgraph_node::get(loop->member)->remove();

@@ -37,12 +37,21 @@ struct clause {
     tree static_name;    /* of `f::name`, until it is found; `variable` is then f */
 };
 
+/* The OpenMP region that a marked loop has come from. */
+struct openmp_region {
+    unsigned number;
+    hash_set<tree> thread_variables; /* each thread would have its own, so a dependence through one is no race */
+    bool has_thread_memory = false;  /* the loops use such an array, with no `private` */
+    bool has_one_thread = false;
+};
+
 struct annotation {
     annotation_kind kind;
     unsigned id;
     location_t location;
     location_t end;         /* of the last token, where a fix-it hint adds a clause; unknown for a stage */
     tree function;          /* that holds the loop */
+    openmp_region *openmp;  /* or null */
     vec<clause> clauses;    /* in the order written */
     hash_set<tree> *locals; /* declared inside the loop, not by its for-init */
     vec<tree>

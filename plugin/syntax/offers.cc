@@ -10,12 +10,20 @@ clause clause_about(clause_kind kind, tree variable) {
     return result;
 }
 
+const char *loop_words(const annotation *mark) {
+    return mark->openmp ? "an OpenMP loop" : "a marked loop";
+}
+
+const char *clause_word_for(const annotation *mark, clause_kind kind) {
+    return mark && mark->openmp && kind == CLAUSE_REDUCE ? "reduction" : clause_name(kind);
+}
+
 const char *operator_name(tree_code operation) {
     return operation == MIN_EXPR ? "min" : operation == MAX_EXPR ? "max" : op_symbol_code(operation);
 }
 
-static void print_clause(pretty_printer *text, const clause &wanted) {
-    pp_string(text, clause_name(wanted.kind));
+static void print_clause(pretty_printer *text, const clause &wanted, const annotation *mark = NULL) {
+    pp_string(text, clause_word_for(mark, wanted.kind));
     pp_left_paren(text);
     if (wanted.kind == CLAUSE_REDUCE) {
         pp_string(text, wanted.merge ? "MERGE" : operator_name(wanted.operation));
@@ -23,7 +31,7 @@ static void print_clause(pretty_printer *text, const clause &wanted) {
     }
     pp_string(text, name_of(wanted.variable));
     if (wanted.elements.count)
-        pp_string(text, "[COUNT]");
+        pp_string(text, mark && mark->openmp ? "[:COUNT]" : "[COUNT]");
     if (wanted.elements.columns)
         pp_string(text, "[COLUMNS]");
     if (wanted.init)
@@ -44,7 +52,7 @@ static const char *legend_of(const clause &wanted) {
 void offer_clause(const annotation *mark, const clause &wanted, const char *condition) {
     pretty_printer text;
     pp_space(&text);
-    print_clause(&text, wanted);
+    print_clause(&text, wanted, mark);
     const char *spelled = pp_formatted_text(&text) + 1;
     const char *legend = legend_of(wanted);
     bool is_pragma = mark->end != UNKNOWN_LOCATION;
@@ -52,7 +60,7 @@ void offer_clause(const annotation *mark, const clause &wanted, const char *cond
     if (!condition && !*legend && is_pragma)
         place.add_fixit_insert_after(mark->end, pp_formatted_text(&text));
     inform(&place, "%s%sadd %qs%s%s", condition ? condition : "", condition ? ", " : "", spelled,
-           is_pragma ? "" : " to the options of the stage", legend);
+           is_pragma || mark->openmp ? "" : " to the options of the stage", legend);
 }
 
 void report_copies_without_value(const clause &given, location_t read) {

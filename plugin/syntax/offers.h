@@ -9,6 +9,10 @@
 
 clause clause_about(clause_kind kind, tree variable);
 
+/* In OpenMP's words, if the loop has come from there. */
+const char *loop_words(const annotation *mark);
+const char *clause_word_for(const annotation *mark, clause_kind kind);
+
 /* As a `reduce` clause spells it. */
 const char *operator_name(tree_code operation);
 

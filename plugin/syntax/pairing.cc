@@ -240,6 +240,8 @@ void pair_annotations(void *data, void *) {
         read_deferred_pragmas(function);
     }
     record_parameter_lengths(function);
+    if (!is_gpu_stage)
+        preparers.take_openmp_regions(function);
     if (!is_gpu_stage && (!any_annotation() || !walk_tree_without_duplicates(body, find_annotation, NULL)))
         return;
     if (lang_GNU_CXX() && is_cloned_later(function)) {

@@ -7,6 +7,7 @@ struct token_reader;
 
 /* What streams and marked loops do in the front end.  stream/stream.h and loop/loop.h describe each. */
 struct loop_preparers {
+    void (*take_openmp_regions)(tree function);
     tree (*as_stream_loop)(tree loop);
     void (*prepare_stream)(tree *loop, annotation *mark);
     void (*note_late_stage)(tree function);

@@ -11,6 +11,7 @@
 #include "core/observation.h"
 #include "spar/limits.h"
 #include "spar/abi-forms.h"
+#include "spar/abi.h"
 
 static unsigned chosen_workers, all_cpus, own_cpus; /* the first is 0 unless SPAR_WORKERS is set */
 static atomic_bool has_all_cpus;
@@ -97,12 +98,20 @@ static void read_settings(void) {
 
 static pthread_once_t settings_read = PTHREAD_ONCE_INIT;
 
+static int (*_Atomic openmp_threads)(void);
+
+void spar_size_pool_by(int (*most_threads)(void)) {
+    openmp_threads = most_threads;
+}
+
 unsigned default_workers(void) {
     return workers_for(cpu_count());
 }
 
 unsigned workers_for(unsigned cpus) {
     pthread_once(&settings_read, read_settings);
+    int (*ask)(void) = openmp_threads;
+    cpus = ask ? (unsigned)ask() : cpus;
     return chosen_workers ? chosen_workers : cpus < SPAR_MOST_WORKERS ? cpus : SPAR_MOST_WORKERS;
 }
 

@@ -63,6 +63,7 @@ struct loop_job {
     uint64_t *kept_end;      /* by result: the end of the chunk that its value in the context came from */
     int error;
     uint64_t error_end;
+    int64_t own_time; /* of the first thread of a team */
     struct share shares[MOST_SHARES];
 };
 
@@ -240,6 +241,32 @@ static void help(struct job *job) {
         trace_share_of_loop(work->loop, start);
 }
 
+/* The team may be smaller than was asked for, as in another team.  */
+static void join_team(void *argument) {
+    struct loop_job *work = argument;
+    unsigned index = (unsigned)work->loop->openmp->thread_number();
+    int64_t start = keeps_trace ? now_nanoseconds() : 0, own_time = work_from(work, index, 0);
+    if (index == 0)
+        work->own_time = own_time;
+    else if (keeps_trace)
+        trace_share_of_loop(work->loop, start);
+}
+
+/* Returns as work_from does.  */
+static int64_t work_together(struct loop_job *work, unsigned workers) {
+    const struct spar_openmp *openmp = work->loop->openmp;
+    if (openmp && workers > 1 && !current_call) {
+        openmp->parallel(join_team, work, workers, 0);
+        return work->own_time;
+    }
+    pool_prepare(&work->job, help);
+    struct pool_thread *gang[workers];
+    unsigned gang_size = pool_gather(&work->job, gang, workers - 1);
+    int64_t own_time = work_from(work, 0, gang_size);
+    pool_disband(&work->job, gang, gang_size);
+    return own_time;
+}
+
 void run_in_order(const struct spar_loop *loop, void *context, uint64_t iterations) {
     char *record = new_record(loop);
     if (loop->errno_use)
@@ -324,6 +351,8 @@ static void stream_out(struct loop_job *work, uint64_t units, unsigned workers) 
 static void share_out(struct loop_job *work, unsigned workers) {
     const struct spar_loop *loop = work->loop;
     uint64_t units = work->block_count ? work->block_count : work->iterations;
+    if (loop->openmp)
+        workers = smaller(workers, (unsigned)loop->openmp->most_threads());
     if (workers > 1 && effects_of_loop(loop)) {
         stream_out(work, units, workers);
         return;
@@ -336,14 +365,10 @@ static void share_out(struct loop_job *work, unsigned workers) {
     if (done < units) {
         workers = smaller(workers, units - done);
         cut_into_shares(work, done, units, workers);
-        pool_prepare(&work->job, help);
         work->is_brief = workers == 1 || (is_alike && last->nanoseconds < BRIEF_NANOSECONDS);
         work->goes_backwards =
             !work->is_brief && !work->runner && !work->likes_long_runs && is_alike && (is_odd_run = !is_odd_run);
-        struct pool_thread *gang[workers];
-        unsigned gang_size = pool_gather(&work->job, gang, workers - 1);
-        own_time = work_from(work, 0, gang_size) * workers;
-        pool_disband(&work->job, gang, gang_size);
+        own_time = work_together(work, workers) * workers;
     }
     int64_t time = now_nanoseconds() - start;
     *last = (struct last_run){.run = loop->run,

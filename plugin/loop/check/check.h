@@ -24,6 +24,7 @@ bool check_body_calls(function_analysis *analysis, const loop_body &body);
 tree record_assumptions(const loop_body &body);
 
 /* variables.cc */
+bool check_openmp_calls(const loop_body &body);
 bool check_assignments(const loop_body &body);
 bool check_globals(const loop_plan *loop);
 

@@ -5,6 +5,8 @@
 #include "effects/ranges/notes.h"
 #include "loop/check/check.h"
 #include "loop/check/conflicts.h"
+#include "openmp/trials.h"
+#include "syntax/offers.h"
 
 /* Whether it matters that the two may meet.  runtime/loop/dependences.c has the same rules.  */
 static bool must_stay_apart(const touch &store, const touch &other, unsigned scope) {
@@ -140,11 +142,13 @@ void dependence_test::sort_pairs() {
 void dependence_test::report(const touch &store, const touch &other, witness_kind kind) {
     tree root = loop->kernel.arguments[store.argument].parameter;
     location_t location = loop->location_of(other.access->statement);
+    const annotation *mark = loop->nest->mark;
+    note_race(mark, NULL_TREE);
     auto_diagnostic_group group;
     if (other.has(SPAR_TOUCH_READS))
-        error_at(location, "one iteration of a marked loop reads a part of %qD that another writes", root);
+        error_at(location, "one iteration of %s reads a part of %qD that another writes", loop_words(mark), root);
     else
-        error_at(location, "iterations of a marked loop store different values in one part of %qD", root);
+        error_at(location, "iterations of %s store different values in one part of %qD", loop_words(mark), root);
     if (&other != &store)
         inform(loop->location_of(store.access->statement), "%qD is written here", root);
     bool has_offered =

@@ -4,6 +4,7 @@
 #include "effects/updates.h"
 #include "loop/check/check.h"
 #include "syntax/offers.h"
+#include "openmp/trials.h"
 
 /* The operator that `reduce` would need for the variable, or ERROR_MARK if the body does more than update it.  */
 static tree_code total_operator(const loop_body &body, tree variable) {
@@ -28,16 +29,18 @@ static void report_carried(const loop_body &body, const bad_assignment &bad) {
     auto_diagnostic_group group;
     clause wanted = clause_about(CLAUSE_REDUCE, bad.variable);
     wanted.operation = total_operator(body, bad.variable);
+    const annotation *mark = body.nest->mark;
+    note_race(mark, bad.variable);
     if (wanted.operation != ERROR_MARK) {
         error_at(gimple_location(bad.statement),
-                 "%qD carries a value from one iteration of a marked loop to the next; such a total needs %<reduce%>",
-                 bad.variable);
+                 "%qD carries a value from one iteration of %s to the next; such a total needs %qs", bad.variable,
+                 loop_words(mark), clause_word_for(mark, CLAUSE_REDUCE));
         return offer_clause(body.nest->mark, wanted, NULL);
     }
     error_at(gimple_location(bad.statement),
-             "%qD carries a value from one iteration of a marked loop to the next; "
+             "%qD carries a value from one iteration of %s to the next; "
              "assign it before each use, or work it out from the index",
-             bad.variable);
+             bad.variable, loop_words(mark));
     if (!bad.is_named_outside && VAR_P(bad.variable) && !is_global_var(bad.variable))
         offer_clause(body.nest->mark, clause_about(CLAUSE_PRIVATE, bad.variable),
                      "if each iteration that uses it has assigned it");

@@ -10,6 +10,7 @@
 #include "loop/plan/backends.h"
 #include "roots.h"
 #include "emit/interposers.h"
+#include "openmp/openmp.h"
 
 static tree describe_element(spar_element element) {
     return abi_constant<spar_element>({
@@ -108,6 +109,19 @@ static tree describe_effects(const loop_body &body) {
                                         })));
 }
 
+static tree describe_libgomp() {
+    tree asks = build_function_type_list(integer_type_node, NULL_TREE);
+    auto_vec<tree> members;
+    add_members<spar_openmp>(
+        &members,
+        {
+            {&spar_openmp::parallel, pointer_to_function(builtin_decl_explicit(BUILT_IN_GOMP_PARALLEL))},
+            {&spar_openmp::thread_number, pointer_to_function(builtin_decl_explicit(BUILT_IN_OMP_GET_THREAD_NUM))},
+            {&spar_openmp::most_threads, pointer_to_function(libgomp_function("omp_get_max_threads", asks))},
+        });
+    return pointer_to_words("spar_openmp", members);
+}
+
 /* Without a runner, it only gives a name to an inner loop.  */
 tree build_loop_descriptor(const loop_body &body, tree runner) {
     auto_vec<tree> results, copies;
@@ -159,6 +173,7 @@ tree build_loop_descriptor(const loop_body &body, tree runner) {
                       {&spar_loop::updates, null_pointer_node},
                       {&spar_loop::errno_use, body.errno_descriptor ? body.errno_descriptor : null_pointer_node},
                       {&spar_loop::effects, runner ? describe_effects(body) : null_pointer_node},
+                      {&spar_loop::openmp, body.nest->mark->openmp ? describe_libgomp() : null_pointer_node},
                       {&spar_loop::has_brief_iterations, abi_number(has_brief_iterations(body))},
                       {&spar_loop::is_distributed, abi_number(distributes)},
                   });

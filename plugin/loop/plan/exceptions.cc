@@ -34,6 +34,10 @@ static void unmark(const annotation *mark) {
 
 bool settle_exceptions(const annotation *mark) {
     loop_exceptions found = find_exceptions_of_loop(mark);
+    if (mark->openmp) { /* none may leave a region */
+        flatten_exceptions_of_loop(mark, true, iteration_number(nest_of(mark)));
+        return true;
+    }
     bool is_fatal = !found.may_be_caught && is_whole_program();
     if (found.kind == THROWS ? is_fatal : found.kind != MAY_THROW || !found.may_be_caught) {
         flatten_exceptions_of_loop(mark, found.kind == THROWS, iteration_number(nest_of(mark)));

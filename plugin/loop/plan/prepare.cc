@@ -9,6 +9,7 @@
 #include "roots.h"
 #include "syntax/markers.h"
 #include "syntax/cxx-loops.h"
+#include "openmp/trials.h"
 
 static hash_map<const annotation *, loop_nest *> nests;
 static hash_set<tree> collapsed_loops;
@@ -395,6 +396,7 @@ static tree read_nest(preparation *state, tree loop) {
 }
 
 void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
+    trial_step step(mark);
     if (collapsed_loops.contains(*loop)) {
         error_at(mark->location, "the mark around this loop collapses it already; remove this mark, or lower the "
                                  "%<collapse%> count");
