@@ -25,6 +25,8 @@ bool read_options(const plugin_name_args *arguments) {
             options.report = true;
         } else if (!strcmp(argument.key, "openmp") && !argument.value) {
             options.openmp = true;
+        } else if (!strcmp(argument.key, "suggest") && !argument.value) {
+            options.suggests = true;
         } else if (!strcmp(argument.key, "no") && argument.value && !strcmp(argument.value, "tune")) {
             options.tunes = false;
         } else {

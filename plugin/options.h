@@ -3,10 +3,11 @@
 #define SPAR_OPTIONS_H
 
 struct spar_options {
-    bool serial; /* check the annotations, then leave the code as written */
-    bool gpu;    /* marked loops also become OpenCL kernels */
-    bool mpi;    /* replicated stages may run on other ranks */
-    bool openmp = false;
+    bool serial;       /* check the annotations, then leave the code as written */
+    bool gpu;          /* marked loops also become OpenCL kernels */
+    bool mpi;          /* replicated stages may run on other ranks */
+    bool openmp;       /* -fspar-openmp */
+    bool suggests;     /* -fspar-suggest */
     bool report;       /* -fspar-report */
     bool tunes = true; /* unless -fno-spar-tune */
 };

@@ -24,6 +24,7 @@
 #include "emit/clause-globals.h"
 #include "emit/cxx.h"
 #include "openmp/trials.h"
+#include "profile/profile.h"
 
 static bool has_work() {
     return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
@@ -149,6 +150,10 @@ void register_passes(const char *plugin) {
              PASS_POS_INSERT_AFTER, "build_ssa_passes");
     add_pass(plugin, new whole_file_pass("spar_twins", add_twins, [] { return !checked_loops().is_empty(); }),
              PASS_POS_INSERT_AFTER, "opt_local_passes");
+    add_pass(plugin, new whole_file_pass("spar_profile", profile_loops, [] { return options.suggests; }),
+             PASS_POS_INSERT_BEFORE, "opt_local_passes");
+    if (options.suggests)
+        register_callback(plugin, PLUGIN_PRE_GENERICIZE, label_loops, NULL);
     add_pass(plugin, make_tuning_pass(), PASS_POS_INSERT_BEFORE, "cdce");
     add_pass(plugin, make_taps_pass(), PASS_POS_INSERT_BEFORE, "cunrolli");
     add_pass(plugin, make_interior_pass(), PASS_POS_INSERT_BEFORE, FIRST_THREADING_PASS);

@@ -2,6 +2,7 @@
 
 #include "loop/report.h"
 #include "options.h"
+#include "emit/reductions.h"
 
 static const char *movement(const loop_plan *loop, const kernel_argument &argument) {
     bool is_needed = argument.source == SPAR_FROM_ROWS, is_atomic = false;
@@ -23,6 +24,25 @@ static const char *movement(const loop_plan *loop, const kernel_argument &argume
     return is_needed
                ? ", which goes to the device unless it is there, and comes back when the host needs it"
                : ", which goes to the device only if the stores leave gaps, and comes back when the host needs it";
+}
+
+/* What no check can show; spar-suggest looks for these words.  */
+static void report_promises(const loop_plan *loop) {
+    const kernel_plan &plan = loop->kernel;
+    for (const clause &given : loop->nest->mark->clauses) {
+        tree type = given.kind == CLAUSE_REDUCE ? TREE_TYPE(given.member) : NULL_TREE;
+        type = type && POINTER_TYPE_P(type) ? TREE_TYPE(type) : type;
+        if (type && FLOAT_TYPE_P(strip_array_types(type)) && !is_idempotent(given.operation))
+            inform(plan.location, "it rests on your word that %qE may round differently", given.member);
+    }
+    hash_set<tree> reported;
+    for (const touch &made : loop->dependences.touches) {
+        tree root = plan.arguments[made.argument].parameter;
+        if (made.has(SPAR_TOUCH_WRITES) && made.has(SPAR_TOUCH_BY_DATA) && !made.update &&
+            !made.has(SPAR_TOUCH_INSPECTED) && is_programs_memory(plan.arguments[made.argument]) && !reported.add(root))
+            inform(plan.location,
+                   "it rests on your word that iterations store to different places in %qD, or equal values", root);
+    }
 }
 
 void report_loop(const loop_plan *loop) {
@@ -66,6 +86,7 @@ void report_loop(const loop_plan *loop) {
                    : group->kind == UPDATE_LAST_STORE ? "the store of the last is kept"
                    : options.gpu                      ? "its updates are atomic, or on the pool go to copies"
                                                       : "its updates go to copies, or are atomic");
+    report_promises(loop);
     bool waits = options.gpu && !loop->is_inner;
     for (const kernel_storage &storage : plan.storage)
         if (storage.copy >= 0)

@@ -36,6 +36,9 @@ tree variable_in_clause(tree given) {
     if (TREE_CODE(named) == MEM_REF && integer_zerop(TREE_OPERAND(named, 1))) {
         named = tree_strip_nop_conversions(TREE_OPERAND(named, 0));
         named = TREE_CODE(named) == ADDR_EXPR ? TREE_OPERAND(named, 0) : named;
+        tree element = TREE_TYPE(TREE_TYPE(named));
+        if (!element || TREE_CODE(element) == ARRAY_TYPE) /* the section counts the elements of its rows */
+            return NULL_TREE;
     }
     return VAR_P(named) || TREE_CODE(named) == PARM_DECL ? named : NULL_TREE;
 }

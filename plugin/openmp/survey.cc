@@ -3,6 +3,7 @@
 #include "cxx/classes.h"
 #include "openmp/constructs.h"
 #include "openmp/survey.h"
+#include "syntax/cxx-loops.h"
 
 /* Clauses that change nothing about the result. */
 static const char HINTS[] =
@@ -109,6 +110,18 @@ static void survey_level(survey *state, tree loop, int level) {
         survey_part(state, part);
 }
 
+static bool never_ends(tree statement) {
+    statement = bare_expression(statement);
+    if (statement && TREE_CODE(statement) == BIND_EXPR)
+        return never_ends(BIND_EXPR_BODY(statement));
+    if (!statement || TREE_CODE(statement) != STATEMENT_LIST)
+        return statement && TREE_CODE(statement) == CALL_EXPR && call_expr_flags(statement) & ECF_NORETURN;
+    for (tree_stmt_iterator at = tsi_start(statement); !tsi_end_p(at); tsi_next(&at))
+        if (never_ends(tsi_stmt(at)))
+            return true;
+    return false;
+}
+
 /* In a combined construct only the innermost loop has a range. */
 static void survey_loop(survey *state, tree loop, bool is_combined) {
     if (state->run_by == ONE_THREAD || (TREE_CODE(loop) == OMP_SIMD && state->run_by == EACH_THREAD && !is_combined))
@@ -116,6 +129,8 @@ static void survey_loop(survey *state, tree loop, bool is_combined) {
     survey_part(state, OMP_FOR_PRE_BODY(loop));
     if (!OMP_FOR_INIT(loop))
         return;
+    if (never_ends(OMP_FOR_BODY(loop)))
+        refuse(state, "no iteration of its loop returns");
     state->loops++;
     state->run_by = ITERATION;
     for (int level = 0; level < TREE_VEC_LENGTH(OMP_FOR_INIT(loop)); level++)

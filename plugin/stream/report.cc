@@ -170,4 +170,7 @@ void report_stream(stream_plan *plan) {
         inform(gimple_location(turn.statement),
                "an item waits for its turn here, since a jump could not undo the change to %qs", turn.memory);
     report_unseen(plan);
+    for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
+        if (plan->parts[part]->flags & EFFECT_CHANGES_FILES)
+            return inform(plan->mark->location, "it rests on your word that no item reads a file that another writes");
 }

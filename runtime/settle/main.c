@@ -1,5 +1,5 @@
-/* spar-settle [-o FILE]: GCC's driver runs this after the linker.  It settles each region of the program or library,
-   and leaves the answer in the note.  A race is an error, and removes FILE. */
+/* spar-settle [-r] [-o FILE]: GCC's driver runs this after the linker.  It settles each region of the program or library,
+   and leaves the answer in the note.  A race is an error, and removes FILE.  -r is for -fspar-report. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +10,8 @@
 #include "settle/places.h"
 #include "summaries/races.h"
 
+static bool reports;
+
 /* With shared libraries taken at their prototypes' word.  Returns whether it has no race then. */
 static bool leave_answer(struct image *image, struct body *region) {
     struct verdict verdict = {0};
@@ -19,6 +21,8 @@ static bool leave_answer(struct image *image, struct body *region) {
     if (verdict.races.count)
         return false;
     struct outside_effects answer = outside_effects_in(&image->program, region);
+    if (reports)
+        report_region(region, &answer);
     answer.is_settled = true;
     patch_image(image, region->answer, &answer,
                 offsetof(struct outside_effects, is_settled) + sizeof answer.is_settled);
@@ -42,9 +46,12 @@ static bool settle_unit(struct image *image, struct unit *unit) {
 
 int main(int argc, char **argv) {
     const char *path = "a.out";
-    for (int option; (option = getopt(argc, argv, "o:")) != -1; path = optarg)
-        if (option != 'o')
+    for (int option; (option = getopt(argc, argv, "ro:")) != -1;) {
+        if (option == '?')
             return EXIT_FAILURE;
+        reports |= option == 'r';
+        path = option == 'o' ? optarg : path;
+    }
     struct image image;
     if (!open_image(&image, path))
         return EXIT_SUCCESS;

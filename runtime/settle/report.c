@@ -82,3 +82,25 @@ void report_stale_object(const char *path) {
             "spar: error: '%s' has an object that another release of SPar compiled; rebuild all of its objects\n",
             path);
 }
+
+void report_region(struct body *region, const struct outside_effects *answer) {
+    const struct operation *heading = region->operations.items;
+    struct source_line line = {.file = file_in(region, heading->file), .number = heading->line};
+    struct promises promised = promises_of(region);
+    for (unsigned part = 0; part < 64; part++) {
+        if (!((answer->serial_parts | answer->waiting_parts) >> part & 1))
+            continue;
+        begin(line, "note");
+        fprintf(stderr,
+                "part %u runs in order, because what it calls in other files keeps state, or leads to a library\n",
+                part + 1);
+    }
+    if (promised.calls_library) {
+        begin(line, "note");
+        fputs("it rests on your word that the libraries that it calls are thread-safe\n", stderr);
+    }
+    if (promised.changes_files && !(heading->flags & OP_IS_LOOP)) {
+        begin(line, "note");
+        fputs("it rests on your word that no item reads a file that another writes\n", stderr);
+    }
+}

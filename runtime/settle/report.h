@@ -5,6 +5,9 @@
 #include "summaries/races.h"
 
 void report_race(const struct race *race);
+
+/* For -fspar-report: what only the link can know of a region that has no race. */
+void report_region(struct body *region, const struct outside_effects *answer);
 void report_stale_object(const char *path);
 
 #endif

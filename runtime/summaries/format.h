@@ -67,6 +67,7 @@ enum body_flag {
     BODY_IS_OF_LOOP = 1024, /* footprints of a marked loop */
     BODY_READS_CLOCK = 2048,
     BODY_HAS_HIDDEN_EFFECTS = 4096, /* it may synchronise, or touch memory in a way that no operation shows */
+    BODY_NAMES_FILES = 8192,        /* it changes files through libc, and not only for all that a prototype says */
     BODY_PRINTS = 256,
     BODY_CHECKS_OUTPUT = 512 /* it uses the result of a call that prints */
 };

@@ -158,3 +158,17 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
     effects.checking_parts = may_check ? effects.checking_parts : 0;
     return effects;
 }
+
+struct promises promises_of(struct body *region) {
+    decode_body(region);
+    struct promises found = {0};
+    int32_t part = 0;
+    LIST_EACH (operation, &region->operations) {
+        if (operation->code != OP_PART)
+            continue;
+        part++;
+        found.calls_library |= !is_cut_by_compiler(region) && calls_library(region, part, true);
+        found.changes_files |= flags_of_part(region, part) & BODY_NAMES_FILES;
+    }
+    return found;
+}

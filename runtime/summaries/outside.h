@@ -32,6 +32,13 @@ unsigned flags_of_callees(struct symbol *function);
 
 bool is_cut_by_compiler(struct body *region);
 
+/* What a region's calls lead to that only the programmer can vouch for. */
+struct promises {
+    bool calls_library, changes_files;
+};
+
+struct promises promises_of(struct body *region);
+
 /* loaded.c.  `assumptions` may be null. */
 const struct outside_effects *outside_effects_of(struct spar_assumptions *assumptions);
 

@@ -132,6 +132,7 @@ static void note_taken_elsewhere(const vec<basic_block> &written) {
 unsigned outside_body_flags(const call_description &description) {
     file_use direction = inline_file_use(description);
     return (may_leave(description) ? BODY_MAY_LEAVE : 0) | (may_change_files(description) ? BODY_CHANGES_FILES : 0) |
+           (description.kind == CALL_KNOWN && may_change_files(description) ? BODY_NAMES_FILES : 0) |
            (direction == FILE_INPUT ? BODY_READS_INLINE : 0) | (direction == FILE_OUTPUT ? BODY_PRINTS_INLINE : 0) |
            (may_print(description) ? BODY_PRINTS : 0);
 }

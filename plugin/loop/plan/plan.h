@@ -148,6 +148,9 @@ void remove_instrumentation(bool keeps_handlers = false);
 void split_wide_moves();
 void split_complex_values();
 
+/* Whether the argument is a static variable that any iteration may be the first to set, to one value.  */
+bool is_set_lazily(const loop_plan *loop, const kernel_argument &argument);
+
 /* unused-loads.cc */
 void keep_unused_loads();
 bool is_through_pointer(tree reference);

@@ -183,6 +183,7 @@ struct touch_finder {
 
 bool touch_finder::is_left_out(const memory_access &access) const {
     return access.atomic || (access.root && !is_programs_memory(loop->argument_for(access.root))) ||
+           (access.root && is_set_lazily(loop, loop->argument_for(access.root))) ||
            loop->vouched->covers(gimple_location(access.statement));
 }
 

@@ -1,0 +1,1 @@
+"""spar-suggest: which loops of a profiled program to annotate."""
