@@ -13,6 +13,7 @@
 #include "roots.h"
 #include "spar/abi-profile.h"
 #include "syntax/markers.h"
+#include "effects/region.h"
 
 /* A prediction is a statement that has a location and no effect.  No front end makes this one. */
 static const br_predictor LABEL = PRED_COMBINED;

@@ -90,13 +90,13 @@ class Chooser:
 
     def try_marked_loop(self, loop: Loop) -> Finding:
         finding, outcome = self.try_pragma(loop, MARKED)
-        in_order = outcome.notes(".*runs in order")
-        if in_order and finding.annotation and not finding.has_lanes:
+        in_order = outcome.notes("(it|the marked loop) runs in order")
+        if in_order and finding.annotation:
             return Finding(loop, obstacle=[in_order[0][0]])
         if finding.annotation:
             seconds = loop.seconds / max(loop.runs, 1)
             finding.speed_up = max(1, seconds / (seconds / self.width(loop) + LOOP_COST))
-            finding.is_doubtful = bool(outcome.notes(".*(stay apart|inspects their places)"))
+            finding.is_doubtful = bool(outcome.notes(".*inspects their places"))
             for flag in {self.builder.rounds_freely(self.builder.units[source]) for source in loop.units} - {None}:
                 finding.conditions.append(f"results may round differently, unless the build has {flag}")
         return finding
@@ -143,7 +143,7 @@ class Chooser:
         lines = source_lines(loop)
         keyword = re.match(r"\s*(for|while|do)\b", lines[loop.line - 1])
         before = lines[loop.line - 2] if loop.line > 1 else ""
-        if re.match(r"\s*(#\s*pragma|SPAR_)", before):
+        if re.match(r"\s*(#\s*pragma\s+(spar|omp|acc|GCC\s+(ivdep|unroll))|SPAR_)", before):
             return Finding(loop, obstacle=[Diagnostic(loop.file, loop.line - 1, "note", "it has a pragma already")])
         first_column = min(other.column for other in self.profile.loops.values() if (other.file, other.line) == (loop.file, loop.line))
         if not keyword or loop.column != first_column or before.rstrip().endswith("\\"):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Dict, List, Optional, Set, Tuple
 
 FORMAT = 1
-FEWEST_SAMPLES = 5
+FEWEST_SAMPLES = 2
 
 
 class Problem(Exception):

@@ -7,6 +7,7 @@
 #include "loop/check/conflicts.h"
 #include "openmp/trials.h"
 #include "syntax/offers.h"
+#include "options.h"
 
 /* Whether it matters that the two may meet.  runtime/loop/dependences.c has the same rules.  */
 static bool must_stay_apart(const touch &store, const touch &other, unsigned scope) {
@@ -85,6 +86,7 @@ struct dependence_test {
     void report(const touch &store, const touch &other, witness_kind kind);
     bool has_witness(const touch &store, const touch &other, witness_kind kind);
     void seek_conflict(int group);
+    bool has_guarded_conflict(int group);
 };
 
 dependence_test::dependence_test(loop_plan *loop, unsigned scope)
@@ -183,6 +185,17 @@ void dependence_test::seek_conflict(int group) {
         }
 }
 
+/* The same where only data could keep the iterations apart.  */
+bool dependence_test::has_guarded_conflict(int group) {
+    for (const touch *store : touches)
+        for (const touch *other : touches)
+            if (store->group() == group && other->group() == group && store->has(SPAR_TOUCH_WRITES) &&
+                other->has(SPAR_TOUCH_READS) && other->access && must_stay_apart(*store, *other, scope) &&
+                finder.has_witness(*store, *other, ELSEWHERE))
+                return true;
+    return false;
+}
+
 } // namespace
 
 bool check_dependences(loop_plan *loop) {
@@ -192,9 +205,14 @@ bool check_dependences(loop_plan *loop) {
     add_deep_touches(loop);
     dependence_test own(loop, 0);
     own.sort_pairs();
-    for (const touch *store : own.touches)
-        if (store->has(SPAR_TOUCH_WRITES) && bitmap_clear_bit(own.open_groups, store->group()))
-            own.seek_conflict(store->group());
+    for (const touch *store : own.touches) {
+        if (!store->has(SPAR_TOUCH_WRITES) || !bitmap_clear_bit(own.open_groups, store->group()))
+            continue;
+        own.seek_conflict(store->group());
+        if (options.report && own.is_right && own.has_guarded_conflict(store->group()))
+            inform(loop->kernel.location, "it runs in order unless its data keep the iterations apart in %qD",
+                   loop->kernel.arguments[store->argument].parameter);
+    }
     /* An inner loop has a plan of its own, for its errors.  */
     for (unsigned scope = 1; scope < loop->dependences.scopes.length(); scope++)
         dependence_test(loop, scope).sort_pairs();
