@@ -172,5 +172,6 @@ void report_stream(stream_plan *plan) {
     report_unseen(plan);
     for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
         if (plan->parts[part]->flags & EFFECT_CHANGES_FILES)
-            return inform(plan->mark->location, "it rests on your word that no item reads a file that another writes");
+            return inform(plan->mark->location,
+                          "it rests on your word that no iteration uses a file that another writes");
 }

@@ -358,6 +358,15 @@ static void explain(const struct spar_loop *loop, struct verdict verdict) {
            is_one ? "" : second);
 }
 
+/* Rows, and what lies behind a call, are compared only roughly.  */
+static bool is_certain_conflict(const struct spar_dependences *test, struct verdict verdict) {
+    for (const struct spar_touch *touch = test->touches; touch < test->touches + test->touch_count; touch++)
+        if (touch->flags & (SPAR_TOUCH_IN_ROW | SPAR_TOUCH_STANDS_IN) &&
+            (touch->argument == verdict.arguments[0] || touch->argument == verdict.arguments[1]))
+            return false;
+    return verdict.kind == DEPENDENT;
+}
+
 bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps *steps) {
     const struct spar_dependences *test = loop->dependences;
     const uint64_t *count = context;
@@ -395,10 +404,14 @@ bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps 
         /* Fused loops cannot be inspected: the earlier ones have yet to run.  */
         if (!steps)
             return false;
-        enum inspection_verdict found =
-            verdict.steps.count ? PLACES_UNKNOWN : inspect_run(loop, context, count[0] * count[1] * count[2]);
+        enum inspection_verdict found = verdict.steps.count || (loop->openmp && run.history->has_rows)
+                                            ? PLACES_UNKNOWN
+                                            : inspect_run(loop, context, count[0] * count[1] * count[2]);
         verdict.kind = found == PLACES_APART ? INDEPENDENT : found == PLACES_SHARED ? DEPENDENT : DATA_DECIDE;
     }
+    /* OpenMP's pragma says that there is no race, and that stands unless one is found.  */
+    if (loop->openmp && steps && verdict.kind != INDEPENDENT && !is_certain_conflict(test, verdict))
+        verdict = no_conflict;
     if (verdict.kind != INDEPENDENT && !atomic_exchange(&run.history->has_explained, true))
         explain(loop, verdict);
     if (steps)

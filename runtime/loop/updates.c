@@ -16,7 +16,7 @@
 #include "loop/trials.h"
 
 /* The bits of a loop's state.  */
-enum { HAS_EXPLAINED = 1, HAS_SHARED_PLACES = 2 };
+enum { HAS_EXPLAINED = 1, HAS_SHARED_PLACES = 2, HAS_PASSED = 4 };
 
 /* Returns whether it was set before.  */
 static bool set_state(const struct spar_updates *updates, uintptr_t bit) {
@@ -104,12 +104,20 @@ enum update_route route_updates(const struct spar_loop *loop, void *context, uin
         return RUNS_ANYWHERE;
     bool has_device = loop->kernel && loop->kernel->source && device_available(loop->kernel);
     bool is_for_pool = !has_device && !loop->is_distributed;
+    /* OpenMP's pragma says that there is no race, so one inspection that finds none is enough.  */
+    bool is_trusted = loop->openmp && flags & SPAR_NEEDS_ORDER && !checks_loops();
+    if (is_trusted && has_state(loop->updates, HAS_PASSED))
+        return RUNS_ANYWHERE;
     if (is_for_pool && !checks_loops() && (default_workers() == 1 || is_faster_in_order(loop->updates, iterations)))
         return RUNS_IN_ORDER;
     if (!(flags & SPAR_NEEDS_ORDER) && !loop->is_distributed && !(has_device && (flags & SPAR_HAS_LAST_STORES)))
         return RUNS_ANYWHERE;
     int64_t start = now_nanoseconds();
     enum inspection_verdict verdict = inspect_run(loop, context, iterations);
+    if (is_trusted && verdict != PLACES_SHARED) {
+        set_state(loop->updates, HAS_PASSED);
+        return RUNS_ANYWHERE;
+    }
     if (verdict == PLACES_APART && is_for_pool)
         begin_trial(loop->updates, iterations, now_nanoseconds() - start);
     if (verdict == PLACES_APART)

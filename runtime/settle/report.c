@@ -99,8 +99,8 @@ void report_region(struct body *region, const struct outside_effects *answer) {
         begin(line, "note");
         fputs("it rests on your word that the libraries that it calls are thread-safe\n", stderr);
     }
-    if (promised.changes_files && !(heading->flags & OP_IS_LOOP)) {
+    if (promised.changes_files) {
         begin(line, "note");
-        fputs("it rests on your word that no item reads a file that another writes\n", stderr);
+        fputs("it rests on your word that no iteration uses a file that another writes\n", stderr);
     }
 }

@@ -49,8 +49,7 @@ static std::map<std::string, int> bonus;
         r.by_length[int(word.size())] += word;
         r.seen.insert(weights[word.size() % weights.size()]);
         r.odd.push_back(word.size() % 2);
-        if (!r.longest || word.size() > r.longest->size())
-            r.longest = word;
+        if (!r.longest || word.size() > r.longest->size()) r.longest = word;
         r.root.reset(new tree{word, std::move(r.root)});
     }
     r.places.erase("gone");
@@ -65,8 +64,7 @@ static std::map<std::string, int> bonus;
     std::vector<std::string> lines{r.name, *r.longest, std::get<1>(r.last), r.ends[0] + r.ends[1]};
     for (const auto &[word, places] : r.places)
         lines.push_back(word + ':' + std::to_string(std::accumulate(places.begin(), places.end(), 0)));
-    for (const tree *node = r.root.get(); node; node = node->left.get())
-        lines.push_back(node->name);
+    for (const tree *node = r.root.get(); node; node = node->left.get()) lines.push_back(node->name);
     return lines;
 }
 
@@ -80,14 +78,12 @@ int main() {
         record r;
         r.name = "item " + std::to_string(i);
         r.words.reserve(i % 9);
-        for (int k = 0; k < i % 7; k++)
-            r.words.push_back(std::string(size_t(k * i % 40), char('a' + k)));
+        for (int k = 0; k < i % 7; k++) r.words.push_back(std::string(size_t(k * i % 40), char('a' + k)));
         r.places["gone"] = {1, 2, 3};
         r.by_length[100 + i] = "there before";
         index(r, std::string_view(extras).substr(size_t(i) % 20));
         std::cout << r.words.size() << ' ' << r.odd.size() << '\n';
-        for (const std::string &line : describe(r))
-            std::cout << line << '\n';
+        for (const std::string &line : describe(r)) std::cout << line << '\n';
         kept.push_back(std::move(r));
     }
     for (record &r : kept) {

@@ -10,8 +10,7 @@
 [[spar::stage]] static std::string check(const std::string &text, int first_bad) {
     observe_remote();
     const int number = std::stoi(text);
-    if (number >= first_bad)
-        throw std::range_error("item " + text + " is past what the table holds");
+    if (number >= first_bad) throw std::range_error("item " + text + " is past what the table holds");
     return text + std::string(size_t(number), '.');
 }
 

@@ -6,6 +6,7 @@
 #include "effects/points-to/shared-calls.h"
 #include "loop/check/check.h"
 #include "emit/interposers.h"
+#include "options.h"
 
 /* What the bodies call gets the larger budget.  They have not been checked yet, so they may have any shape. */
 static void summarize_bodies_callees(const vec<const annotation *> &marks) {
@@ -204,13 +205,14 @@ bool check_body_calls(function_analysis *analysis, const loop_body &body) {
 }
 
 unsigned find_ordered_effects(function_analysis *analysis, const loop_body &body) {
-    unsigned result = 0;
+    unsigned result = 0, flags = 0;
     hash_set<tree> visited;
     for (basic_block block : body.blocks.blocks)
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             const effects &made = effects_of(analysis, gsi_stmt(at));
             result |= (made.flags & EFFECT_SEEN_TO_LEAVE ? SPAR_LOOP_LEAVES : 0) |
                       (made.flags & EFFECT_PRINTS ? SPAR_LOOP_PRINTS : 0);
+            flags |= made.flags;
             for (tree callee : made.trusted)
                 result |= DECL_IN_SYSTEM_HEADER(callee) ? SPAR_LOOP_LEAVES | SPAR_LOOP_PRINTS : 0;
             for (const effect &access : made.accesses)
@@ -219,5 +221,7 @@ unsigned find_ordered_effects(function_analysis *analysis, const loop_body &body
                     result |= SPAR_LOOP_CHECKS_OUTPUT;
             keep_stdio_calls(gsi_stmt(at), false, &visited);
         }
+    if (options.report && flags & EFFECT_CHANGES_FILES)
+        inform(body.nest->mark->location, "it rests on your word that no iteration uses a file that another writes");
     return result;
 }

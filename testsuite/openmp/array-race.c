@@ -1,0 +1,9 @@
+/* So is a conflict in an array, unless the team has one thread. */
+/* { dg-options "-fspar-openmp" } */
+void accumulate(int n, double *values) {
+#pragma omp parallel for
+    for (int i = 1; i < n; i++)
+        values[i] += values[i - 1]; /* { dg-error "iteration of an OpenMP loop reads a part of 'values'" } */
+#pragma omp parallel for num_threads(1)
+    for (int i = 1; i < n; i++) values[i] += values[i - 1];
+}
