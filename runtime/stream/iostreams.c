@@ -29,9 +29,9 @@ static bool is_on_callers_stack(const struct run *run, const void *address) {
     size_t bytes = 0;
     if (pthread_getattr_np(run->caller, &attributes) != 0)
         return false;
-    pthread_attr_getstack(&attributes, &low, &bytes);
+    bool is_known = pthread_attr_getstack(&attributes, &low, &bytes) == 0;
     pthread_attr_destroy(&attributes);
-    return is_between(address, run, (char *)low + bytes);
+    return is_known && is_between(address, run, (char *)low + bytes);
 }
 
 static bool is_items_own(const struct call *call, const void *stream) {

@@ -24,7 +24,8 @@ END
 $CC -O2 -fplugin=spar.so -DVALUE='2.0 / width' app.c -o same
 [ "$(./same 2>&1)" = '0.25 999.75' ] || fail "one value for all: $(./same 2>&1)"
 if $CC -O2 -fplugin=spar.so -DVALUE='x + 2' app.c -o own 2>errors; then
-    [ "$(./own 2>said)" = '2 7998' ] && grep -q 'in order' said || fail "a value for each: $(./own 2>&1)"
+    [ "$(./own 2>said)" = '2 7998' ] || fail "a value for each: $(./own 2>&1)"
+    grep -q 'in order' said || fail "the loop did not run in order"
 else
     grep -q "error: .*scale" errors || fail "$(cat errors)"
 fi

@@ -69,5 +69,6 @@ expect_failure 'stale, since .* has changed' spar-suggest --profile whole 'my ap
 $CXX -O2 -fplugin=spar.so "$folder/main file.cc" -o 'my app'
 expect_failure 'stale, since the program has been built again' spar-suggest --profile whole 'my app'
 SPAR_STATS=1 './my app' <input 2>stats | cmp - expected
-grep -q 'stream at .*main file.cc:10' stats && grep -q 'loop at .*work.h:8' stats || fail "the patch did not take: $(cat stats)"
+grep -q 'stream at .*main file.cc:10' stats || fail "the patch has no stream: $(cat stats)"
+grep -q 'loop at .*work.h:8' stats || fail "the patch has no marked loop: $(cat stats)"
 spar-suggest --help | grep -q -e --patch
