@@ -133,7 +133,7 @@ static void size_team(rewriting *state, replacement *made, tree parallel) {
             count = OMP_CLAUSE_NUM_THREADS_EXPR(given);
     if (!condition && !count)
         return;
-    state->region->has_one_thread |= (condition && integer_zerop(condition)) || (count && integer_onep(count));
+    state->region->may_keep_order |= (condition && integer_zerop(condition)) || (count && integer_onep(count));
     tree get = libgomp_function("omp_get_max_threads", build_function_type_list(integer_type_node, NULL_TREE));
     tree set =
         libgomp_function("omp_set_num_threads", build_function_type_list(void_type_node, integer_type_node, NULL_TREE));
@@ -200,8 +200,7 @@ static tree rewrite_node(tree *slot, int *walk_subtrees, void *data);
 static tree rewrite_loop(rewriting *state, replacement *made, tree loop) {
     for (int level = 0; level < TREE_VEC_LENGTH(OMP_FOR_INIT(loop)); level++) {
         tree index = TREE_OPERAND(TREE_VEC_ELT(OMP_FOR_INIT(loop), level), 0);
-        if (TREE_CODE(loop) != OMP_SIMD && !state->survivors.contains(index) &&
-            !state->region->thread_variables.contains(index))
+        if (TREE_CODE(loop) != OMP_SIMD && !state->survivors.contains(index))
             privatize(state, made, loop, index);
     }
     tree statements = NULL_TREE;

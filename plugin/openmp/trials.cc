@@ -92,7 +92,7 @@ trial_step::~trial_step() {
 
 void note_race(const annotation *mark, tree variable) {
     openmp_region *region = mark->openmp;
-    if (is_trial() && region && !region->has_one_thread &&
+    if (is_trial() && region && !region->may_keep_order &&
         !(variable ? region->thread_variables.contains(variable) : region->has_thread_memory))
         tell(RACES, region->number);
 }

@@ -39,6 +39,14 @@ int main(void) {
             last = k > last ? k : last;
         }
     }
+#pragma omp parallel
+    {
+#pragma omp for lastprivate(j)
+        for (j = 0; j < 10; j++) sums[j] += 1;
+#pragma omp for
+        for (j = 0; j < 20; j++) sums[j] += 1;
+    }
+    printf("%d\n", j);
     printf("%d %d %d %d\n", shift, odd, last, bins[3]);
 #pragma omp parallel for simd if (odd > 1000) num_threads(3)
     for (i = 0; i < N; i++) sums[i] += 1;

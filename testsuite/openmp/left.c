@@ -2,6 +2,7 @@
 /* { dg-spar-compare threads } */
 /* { dg-options "-fopenmp -foffload=disable -fspar-openmp -fspar-report" } */
 #include <omp.h>
+#include <pthread.h>
 #include <stdio.h>
 
 static long values[900], parts[3];
@@ -44,5 +45,12 @@ int main(void) {
     for (int i = 0; i < 900; i += step + entered) values[i]++;
 #pragma omp target teams distribute /* { dg-message "'lost', which is not mapped" } */
     for (int i = 0; i < 1; i++) lost = 1;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+#pragma omp parallel for /* { dg-message "may wait for one another" } */
+    for (int i = 0; i < 900; i++) {
+        pthread_mutex_lock(&lock);
+        entered += i;
+        pthread_mutex_unlock(&lock);
+    }
     printf("%ld %ld %ld %ld %d %d %d\n", parts[0], parts[2], values[300], values[899], seen, entered, lost);
 }
