@@ -202,6 +202,8 @@ static tree rewrite_loop(rewriting *state, replacement *made, tree loop) {
         tree index = TREE_OPERAND(TREE_VEC_ELT(OMP_FOR_INIT(loop), level), 0);
         if (TREE_CODE(loop) != OMP_SIMD && !state->survivors.contains(index))
             privatize(state, made, loop, index);
+        else
+            state->region->thread_variables.add(keep(index));
     }
     tree statements = NULL_TREE;
     append(&statements, OMP_FOR_PRE_BODY(loop));
@@ -248,6 +250,17 @@ static tree rewrite_construct(rewriting *state, tree construct) {
     return scope;
 }
 
+/* As in `if (threads > 1) ... else ...`, where one way may be only for a lone thread. */
+static bool is_fixed_branch(rewriting *state, tree node) {
+    if (!is_one_of(get_tree_code_name(TREE_CODE(node)), "cond_expr if_stmt switch_stmt"))
+        return false;
+    auto find_own = [](tree *slot, int *, void *region) {
+        return DECL_P(*slot) && static_cast<openmp_region *>(region)->thread_variables.contains(*slot) ? *slot
+                                                                                                       : NULL_TREE;
+    };
+    return !walk_tree_without_duplicates(&TREE_OPERAND(node, 0), find_own, state->region);
+}
+
 static void walk_operands(rewriting *state, tree node) {
     for (int i = 0; i < TREE_OPERAND_LENGTH(node); i++)
         walk_tree(&TREE_OPERAND(node, i), rewrite_node, state, NULL);
@@ -256,12 +269,15 @@ static void walk_operands(rewriting *state, tree node) {
 static tree rewrite_node(tree *slot, int *walk_subtrees, void *data) {
     rewriting *state = static_cast<rewriting *>(data);
     construct_kind kind = kind_of_construct(*slot);
-    if (TREE_CODE(*slot) == BIND_EXPR && !state->is_in_iteration)
-        for (tree variable = BIND_EXPR_VARS(*slot); variable; variable = DECL_CHAIN(variable))
-            if (VAR_P(variable) && !is_global_var(variable)) {
-                state->privates.safe_push({variable, *slot, state->repeats});
-                state->region->thread_variables.add(keep(variable));
-            }
+    for (tree variable = TREE_CODE(*slot) == BIND_EXPR ? BIND_EXPR_VARS(*slot) : NULL_TREE; variable;
+         variable = DECL_CHAIN(variable)) {
+        if (!VAR_P(variable) || is_global_var(variable))
+            continue;
+        state->region->thread_variables.add(keep(variable));
+        if (!state->is_in_iteration)
+            state->privates.safe_push({variable, *slot, state->repeats});
+    }
+    state->region->may_keep_order |= state->is_in_iteration && is_fixed_branch(state, *slot);
     if (is_barrier(*slot)) {
         *slot = build_empty_stmt(EXPR_LOCATION(*slot));
     } else if (is_loop(*slot)) {

@@ -42,7 +42,7 @@ struct openmp_region {
     unsigned number;
     hash_set<tree> thread_variables; /* each thread would have its own, so a dependence through one is no race */
     bool has_thread_memory = false;  /* the loops use such an array, with no `private` */
-    bool may_keep_order = false;     /* it has one thread, or atomics that may be a lock */
+    bool may_keep_order = false;     /* by having one thread, a branch for that, or atomics for a lock */
 };
 
 struct annotation {
