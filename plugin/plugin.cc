@@ -42,7 +42,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
                            .as_stream_loop = as_stream_loop,
                            .prepare_stream = prepare_stream,
                            .note_late_stage = note_late_stage,
-                           .prepare_marked_loop = prepare_marked_loop});
+                           .prepare_marked_loop = prepare_marked_loop,
+                           .rebind_marked_loop = rebind_marked_loop});
     if (options.gpu)
         register_opencl();
     if (options.mpi)

@@ -10,6 +10,7 @@
 #include "syntax/deferred.h"
 #include "syntax/lengths.h"
 #include "cxx/front-end.h"
+#include "syntax/clones.h"
 
 namespace {
 
@@ -233,6 +234,8 @@ static tree find_annotation(tree *slot, int *, void *) {
 void pair_annotations(void *data, void *) {
     tree function = static_cast<tree>(data), *body = &DECL_SAVED_TREE(function);
     bool is_gpu_stage = options_of_stage(function).gpu;
+    if (lang_GNU_CXX() && DECL_ABSTRACT_ORIGIN(function) && any_annotation())
+        rebind_annotations(function);
     if (lang_GNU_CXX() && (DECL_ABSTRACT_ORIGIN(function) || !*body))
         return;
     if (lang_GNU_CXX()) {
@@ -244,13 +247,6 @@ void pair_annotations(void *data, void *) {
         preparers.take_openmp_regions(function);
     if (!is_gpu_stage && (!any_annotation() || !walk_tree_without_duplicates(body, find_annotation, NULL)))
         return;
-    if (lang_GNU_CXX() && is_cloned_later(function)) {
-        tree marker = walk_tree_without_duplicates(body, find_annotation, NULL);
-        error_at(marker ? marker_annotation(marker, MARKER_PRAGMA)->location : DECL_SOURCE_LOCATION(function),
-                 "a constructor or destructor cannot hold an annotated loop; move the loop into a member function or a "
-                 "lambda");
-        return;
-    }
     if (tree nested = walk_tree_without_duplicates(body, find_nested_function, NULL)) {
         error_at(DECL_SOURCE_LOCATION(nested),
                  "%qD has annotated loops, so it cannot hold the nested function %qD; "

@@ -3,6 +3,7 @@
 #define SPAR_SYNTAX_SYNTAX_H
 
 struct annotation;
+struct clone_map;
 struct token_reader;
 
 /* What streams and marked loops do in the front end.  stream/stream.h and loop/loop.h describe each. */
@@ -12,6 +13,7 @@ struct loop_preparers {
     void (*prepare_stream)(tree *loop, annotation *mark);
     void (*note_late_stage)(tree function);
     void (*prepare_marked_loop)(tree function, tree *loop, annotation *mark);
+    void (*rebind_marked_loop)(const annotation *mark, clone_map *map);
 };
 
 extern loop_preparers preparers;

@@ -10,6 +10,7 @@
 #include "syntax/markers.h"
 #include "syntax/cxx-loops.h"
 #include "openmp/trials.h"
+#include "syntax/clones.h"
 
 static hash_map<const annotation *, loop_nest *> nests;
 static hash_set<tree> collapsed_loops;
@@ -424,4 +425,16 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     tree all = sequence({state.prologue, build_marker(MARKER_BEGIN, mark), *loop, build_marker(MARKER_END, mark)});
     *loop = build3(BIND_EXPR, void_type_node, state.variables, all, NULL_TREE);
     TREE_SIDE_EFFECTS(*loop) = true;
+}
+
+void rebind_marked_loop(const annotation *mark, clone_map *map) {
+    loop_nest *nest = nest_of(mark);
+    for (unsigned d = 0; d < nest->depth; d++) {
+        loop_level &level = nest->levels[d];
+        for (tree *node : {&level.index, &level.first, &level.count, &level.written_first, &level.written_bound})
+            map->apply(node);
+    }
+    for (vec<tree> *nodes : {&nest->range_variables, &nest->copy_sizes})
+        for (tree &node : *nodes)
+            map->apply(&node);
 }

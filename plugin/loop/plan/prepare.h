@@ -7,4 +7,7 @@
 /* In the front end, outermost loop first.  May replace *loop. */
 void prepare_marked_loop(tree function, tree *loop, annotation *mark);
 
+/* Moves what that has noted to the clone of a constructor.  */
+void rebind_marked_loop(const annotation *mark, struct clone_map *map);
+
 #endif
