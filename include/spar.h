@@ -60,7 +60,7 @@ void spar_mpi_detach(void);
 #define spar_mpi_detach() ((void)0)
 #endif
 
-/* Graphs of stage functions.  They need C99 and the plugin, on any back end; docs/graphs.md is their manual.
+/* Graphs of stage functions.  They need C99 or C++11, and the plugin, on any back end; docs/graphs.md is their manual.
 
        SPAR_STAGE static void split(long n, SPAR_OUT(long) even, SPAR_OUT(long) odd) { spar_emit(n % 2 ? odd : even, n); }
 
@@ -68,7 +68,7 @@ void spar_mpi_detach(void);
        spar_graph_connect(graph, "split.odd", "triple.n");
 
    A port is named "node.parameter"; a function's result is the output "node.result". */
-#if defined __cplusplus || (defined __STDC_VERSION__ && __STDC_VERSION__ >= 199901L)
+#if (defined __cplusplus && __cplusplus >= 201103L) || (defined __STDC_VERSION__ && __STDC_VERSION__ >= 199901L)
 
 #ifdef __cplusplus
 extern "C" {

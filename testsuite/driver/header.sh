@@ -57,7 +57,7 @@ for standard in c++98 c++20; do
     $CXX -I"$SPAR_PREFIX/include" -std=$standard $strict -fsyntax-only -x c++ loops.c others.c
     $CXX -fplugin=spar.so -std=$standard $strict -fsyntax-only empty.cc
 done
-expect_failure 'not supported in C\+\+' "$CXX" -fplugin=spar.so -fsyntax-only -x c++ loops.c
+$CXX -fplugin=spar.so -c -x c++ loops.c -o as-cxx.o
 
 $CC -fplugin=spar.so -E others.c >others.i
 grep -qx '#pragma spar stream *' others.i || fail "SPAR_STREAM is not the pragma"
