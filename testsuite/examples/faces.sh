@@ -15,7 +15,8 @@ for variant in $(variants threads); do
     cmp plain.txt "$variant.txt"
 done
 [ "$(grep -Ec '^frame [0-9]+: [0-9]+x[0-9]+\+' plain.txt)" -ge 10 ] || fail "too few faces: $(cat plain.txt)"
-bin/faces-threads - <odd.y4m | cmp - plain.txt
+bin/faces-threads - <odd.y4m 2>said | cmp - plain.txt
+[ ! -s said ] || fail "the frames did not overlap: $(cat said)"
 [ "$(bin/faces-threads 'a: clip.mkv' | wc -l)" = 14 ] || fail "the frames of another format were not all read"
 
 head -c 500000 odd.y4m >short.y4m

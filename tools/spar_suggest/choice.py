@@ -12,6 +12,7 @@ MOST_LOOPS, MOST_CLAUSES = 40, 8
 
 # Seconds that it costs to share out one run of a marked loop, to start a stream, and to hand over an item.
 LOOP_COST, STREAM_COST, ITEM_COST = 2e-6, 2e-5, 3e-8
+COPY_COST = 1.5e-6  # for each item, of the buffers that the source refills
 LEAST_GAIN = 1.05
 
 # How much of its saving is counted on, for a loop that some runs may find to conflict.
@@ -121,6 +122,7 @@ class Chooser:
             return finding
         shared, serial = self.serial_seconds(loop, outcome)
         cost = loop.runs * STREAM_COST + loop.iterations * ITEM_COST
+        cost += loop.iterations * COPY_COST / self.width(loop) if outcome.notes("the source copies") else 0
         finding.speed_up = loop.seconds / (max(loop.seconds / self.width(loop), loop.seconds - shared if len(serial) < 2 else 0,
                                                *serial.values()) + cost)
         finding.has_lanes = False

@@ -6,6 +6,8 @@
 #include "summaries/footprints.h"
 #include "options.h"
 #include "effects/points-to/pointers.h"
+#include "effects/calls/std.h"
+#include "effects/portable.h"
 
 static bool is_from(const shared_access &access, const unseen_call &call) {
     return access.statement == call.statement && access.made.origin == call.made.origin && access.made.unseen_callee;
@@ -34,6 +36,30 @@ bool has_loose_update(const vec<footprint> &found) {
     return false;
 }
 
+/* Whether all that an object leads to belongs to it, as a vector's elements do. */
+static bool is_self_contained(tree type, hash_set<tree> *seen) {
+    type = TYPE_MAIN_VARIANT(strip_array_types(type));
+    if (is_plain(type) || seen->add(type))
+        return !RECORD_OR_UNION_TYPE_P(type) || COMPLETE_TYPE_P(type);
+    bool is_contained = RECORD_OR_UNION_TYPE_P(type);
+    if (is_contained && std_class_of(type) == STD_OWNER) {
+        for (int i = 0; tree argument = template_argument(type, i); i++)
+            is_contained &= !TYPE_P(argument) || is_self_contained(argument, seen);
+        return is_contained;
+    }
+    for (tree field : fields_of(type))
+        is_contained &= is_self_contained(TREE_TYPE(field), seen);
+    return is_contained;
+}
+
+static unsigned with_ownership(unsigned flags, const unseen_call &call, int index) {
+    tree type = TREE_TYPE(TREE_VEC_ELT(call.made.arguments, index));
+    hash_set<tree> seen;
+    bool is_owner = flags & FOOT_IS_OWN && POINTER_TYPE_P(type) && has_lifetime(TREE_TYPE(type)) &&
+                    !is_plain(TREE_TYPE(type)) && is_self_contained(TREE_TYPE(type), &seen);
+    return flags | (is_owner ? FOOT_LEADS_TO_OWN : 0);
+}
+
 /* The points-to analysis does not tell a call's arguments apart, but memory that the item allocates shows in its address. */
 static unsigned flags_by_address(stream_plan *plan, const unseen_call &call, int index) {
     tree argument = TREE_VEC_ELT(call.made.arguments, index);
@@ -41,7 +67,7 @@ static unsigned flags_by_address(stream_plan *plan, const unseen_call &call, int
     for (const shared_access *access : plan->addresses->accesses)
         if (is_from(*access, call) && access->made.argument == index)
             flags &= access->made.member < 0 && !CONSTANT_CLASS_P(base_of(argument)) ? 0 : FOOT_IS_OWN;
-    return flags;
+    return with_ownership(flags, call, index);
 }
 
 static unsigned flags_by_targets(stream_plan *plan, const unseen_call &call, int index) {
@@ -61,7 +87,7 @@ static unsigned flags_by_targets(stream_plan *plan, const unseen_call &call, int
             flags &= whole_of(target.base) == whole_of(made.base) ? 0 : ~0u;
         flags &= is_within(made.base, &reached) ? unsigned(FOOT_IS_OWN) : ~0u;
     }
-    return flags;
+    return with_ownership(flags, call, index);
 }
 
 void note_own_arguments(stream_plan *plan, unseen_call *call) {
