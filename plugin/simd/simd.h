@@ -4,9 +4,6 @@
 
 void add_wide_stages();
 
-/* Makes the copy of a runner call copies of its callees, if their loops may gain from that.  */
-void widen_callees(tree wide, tree runner, const struct instruction_set &set);
-
 void register_simd();
 
 /* In the second pass.  There are none if host code `needs_guards` against data that is on a device or on other ranks.  */

@@ -1,4 +1,4 @@
-/* A copy of a replicated part or of a runner, and of what it calls in this file, for wider vectors than the build's own.  */
+/* A copy of a replicated part, and of what it calls in this file, for wider vectors than the build's own.  */
 #include "gcc-compat.h"
 
 #include "emit/abi.h"
@@ -75,30 +75,6 @@ static void redirect_calls(tree copy, hash_map<tree, tree> *copies) {
     pop_cfun();
 }
 
-/* `wide` is the copy of the first function.  */
-static void copy_callees(tree wide, const vec<tree> &functions, const instruction_set &set) {
-    hash_map<tree, tree> copies;
-    for (unsigned i = 1; i < functions.length(); i++)
-        copies.put(functions[i], clone_callee_for(functions[i], functions[0], set));
-    redirect_calls(wide, &copies);
-    for (unsigned i = 1; i < functions.length(); i++)
-        if (tree copy = *copies.get(functions[i]))
-            redirect_calls(copy, &copies);
-}
-
-static bool may_gain(const vec<tree> &functions) {
-    for (unsigned i = 1; i < functions.length(); i++)
-        if (has_vector_loop(functions[i]))
-            return true;
-    return false;
-}
-
-void widen_callees(tree wide, tree runner, const instruction_set &set) {
-    auto_vec<tree> functions;
-    if (find_callees(runner, &functions) && may_gain(functions))
-        copy_callees(wide, functions, set);
-}
-
 static void add_wide_copy(const wide_part &each) {
     auto_vec<const instruction_set *> sets;
     auto_vec<tree> functions;
@@ -106,10 +82,19 @@ static void add_wide_copy(const wide_part &each) {
     list_instruction_sets(each.part, &sets);
     if (sets.is_empty() || is_built_for(*sets[0]) || !slot || !slot->definition || !find_callees(each.part, &functions))
         return;
-    tree wide = may_gain(functions) ? clone_for(each.part, *sets[0]) : NULL_TREE;
+    bool may_gain = false;
+    for (unsigned i = 1; i < functions.length(); i++)
+        may_gain = may_gain || has_vector_loop(functions[i]);
+    tree wide = may_gain ? clone_for(each.part, *sets[0]) : NULL_TREE;
     if (!wide)
         return;
-    copy_callees(wide, functions, *sets[0]);
+    hash_map<tree, tree> copies;
+    for (unsigned i = 1; i < functions.length(); i++)
+        copies.put(functions[i], clone_callee_for(functions[i], each.part, *sets[0]));
+    redirect_calls(wide, &copies);
+    for (unsigned i = 1; i < functions.length(); i++)
+        if (tree copy = *copies.get(functions[i]))
+            redirect_calls(copy, &copies);
     DECL_INITIAL(each.slot) = pointer_to_function(wide);
     slot->create_reference(cgraph_node::get(wide), IPA_REF_ADDR);
     cgraph_node::get(wide)->mark_address_taken();
