@@ -25,6 +25,9 @@ static void explain_build(cl_program program, struct spar_fault *fault) {
 
 static bool compile(cl_program program, const char *options, struct spar_fault *fault) {
     cl_int status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
+    /* A build may fail for once where several ranks fill the driver's own cache together. */
+    if (status == CL_BUILD_PROGRAM_FAILURE)
+        status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
     if (opencl_check(status, "clBuildProgram", fault))
         return true;
     if (status == CL_BUILD_PROGRAM_FAILURE)
