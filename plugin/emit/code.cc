@@ -190,3 +190,10 @@ void repair_function() {
         verify_flow_info();
     }
 }
+
+gimple_seq lower_statement_at(tree statement, const gimple *beside) {
+    gimple_seq statements = lower_statement(statement);
+    for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at))
+        gimple_set_location(gsi_stmt(at), gimple_location(beside));
+    return statements;
+}

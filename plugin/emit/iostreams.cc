@@ -8,24 +8,17 @@
 #include "options.h"
 #include "emit/normalize.h"
 
-static gimple_seq located(tree statement, const gimple *beside) {
-    gimple_seq statements = lower_statement(statement);
-    for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at))
-        gimple_set_location(gsi_stmt(at), gimple_location(beside));
-    return statements;
-}
-
 static void insert_before(gcall *call, tree statement) {
     gimple_stmt_iterator at = gsi_for_stmt(call);
-    gsi_insert_seq_before(&at, located(statement, call), GSI_SAME_STMT);
+    gsi_insert_seq_before(&at, lower_statement_at(statement, call), GSI_SAME_STMT);
 }
 
 static void insert_after(gcall *call, tree statement) {
     gimple_stmt_iterator at = gsi_for_stmt(call);
     if (!stmt_ends_bb_p(call))
-        gsi_insert_seq_after(&at, located(statement, call), GSI_SAME_STMT);
+        gsi_insert_seq_after(&at, lower_statement_at(statement, call), GSI_SAME_STMT);
     else if (edge next = normal_edge(gimple_bb(call)))
-        gsi_insert_seq_on_edge_immediate(next, located(statement, call));
+        gsi_insert_seq_on_edge_immediate(next, lower_statement_at(statement, call));
 }
 
 static tree value_before(gcall *call, tree value) {

@@ -17,16 +17,9 @@ tree stand_in_for(stream_layout *layout, tree field) {
     return variable;
 }
 
-static gimple_seq gimplified(tree statement, const gimple *beside) {
-    gimple_seq statements = lower_statement(statement);
-    for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at))
-        gimple_set_location(gsi_stmt(at), gimple_location(beside));
-    return statements;
-}
-
 static void insert_before(gimple *existing, tree statement) {
     gimple_stmt_iterator at = gsi_for_stmt(existing);
-    gsi_insert_seq_before(&at, gimplified(statement, existing), GSI_SAME_STMT);
+    gsi_insert_seq_before(&at, lower_statement_at(statement, existing), GSI_SAME_STMT);
 }
 
 void assign_after(stream_plan *plan, gimple *existing, tree target, tree value) {
@@ -35,7 +28,7 @@ void assign_after(stream_plan *plan, gimple *existing, tree target, tree value) 
     if (!next)
         return;
     gimple_stmt_iterator at = next == gimple_bb(existing) ? gsi_for_stmt(existing) : gsi_last_bb(next);
-    gsi_insert_seq_after(&at, gimplified(assignment, existing), GSI_NEW_STMT);
+    gsi_insert_seq_after(&at, lower_statement_at(assignment, existing), GSI_NEW_STMT);
 }
 
 static void remove_statement(gimple *statement) {
