@@ -25,6 +25,7 @@
 #include "emit/cxx.h"
 #include "openmp/trials.h"
 #include "profile/profile.h"
+#include "loop/plan/as-stream.h"
 
 static bool has_work() {
     return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
@@ -79,6 +80,7 @@ static void lower_annotations() {
     lower_marked_loops();
     if (!seen_error())
         lower_streams();
+    end_rehearsal();
     if (lang_GNU_CXX() && !seen_error())
         watch_iostreams();
     if (!seen_error())

@@ -10,6 +10,12 @@ extern "C" {
 
 /* Exceptions.  One that a loop's landing pad takes is still in flight, and is known by its _Unwind_Exception. */
 
+/* Whether a function on this thread's stack has a `catch`. */
+int spar_has_handler(void);
+
+/* A landing pad may name one of two std::type_info objects, spar_passes_all and spar_passes_if_unhandled.  They match only in
+   an item that is not needed; or, for the second, where the stream's caller has a handler. */
+
 /* The first thing that a landing pad does.  It lets a thread's cancellation go on. */
 void spar_exception_caught(void *exception);
 void spar_exception_raise(void *exception);
@@ -72,6 +78,10 @@ void spar_item_defer_text(spar_text_writer *writer, void *stream, const char *te
 int spar_item_has_company(void);
 int spar_item_may_follow_text(void);
 int spar_item_precedes_printer(void);
+
+/* An exception is about to leave the item.  If nothing catches it, which is known or `is_sure`, this waits for the item's
+   turn, and returns whether that has come. */
+int spar_item_ends_process(int is_sure);
 
 /* Ends an item whose turn never comes. */
 void spar_item_abandon(void);

@@ -116,7 +116,9 @@ enum spar_need {
     SPAR_SETS_JUMP_TARGET,
     SPAR_CHANGES_SURROUNDINGS, /* one of the first four */
     SPAR_THROWS_OWN_TYPE,      /* an exception that is not one of the standard ones */
-    SPAR_PASSES_EXCEPTIONS     /* on to a later part */
+    SPAR_PASSES_EXCEPTIONS,    /* on to a later part */
+    SPAR_LIBRARY_MAY_THROW,    /* a class of its own */
+    SPAR_HAS_HANDLER           /* in the loop, or around it */
 };
 
 /* `key` has `uses`, unless the function `library` is in some file's table.  It also has those of `source`'s uses that

@@ -109,6 +109,9 @@ struct spar_stream {
     /* The last part that may jump out of the loop; that is seen to leave it in any way; and that may do so for all that
        the compiler knows.  The source is 0. */
     size_t last_jumper, last_leaver, last_possible_leaver;
+    /* The last part that may throw.  That counts if the calling thread `has_handler`, which is null if it is sure to. */
+    size_t last_thrower;
+    int (*has_handler)(void);
     size_t effect_flags;
     /* The parts that are seen to print; and those that test whether that has succeeded, on a FILE of the loop's. */
     uint64_t printing_parts, checking_parts;

@@ -3,6 +3,6 @@
 #ifndef SPAR_ABI_VERSION_H
 #define SPAR_ABI_VERSION_H
 
-#define SPAR_ABI_VERSION 23
+#define SPAR_ABI_VERSION 24
 
 #endif

@@ -3,6 +3,7 @@
 #include "effects/calls/std.h"
 #include "effects/throws.h"
 #include "except.h"
+#include "effects/calls.h"
 
 static hash_map<const gimple *, throw_kind> stated;
 static hash_map<tree, throw_kind> known;
@@ -124,26 +125,37 @@ static bool has_handler(function *body) {
     return false;
 }
 
-static bool may_be_caught(tree function, const gimple *statement, hash_set<tree> *visited) {
+static handler_place find_handler(tree function, const gimple *statement, hash_set<tree> *visited) {
     for (eh_region region = region_around(DECL_STRUCT_FUNCTION(function), statement); region; region = region->outer)
         if (region->type == ERT_MUST_NOT_THROW || (region->type == ERT_TRY && !is_from_std(function)))
-            return region->type == ERT_TRY;
+            return region->type == ERT_TRY ? HANDLER_IN_FILE : NO_HANDLER;
     if (visited->add(function))
-        return false;
+        return NO_HANDLER;
     cgraph_node *node = cgraph_node::get(function), *other;
-    if (node->address_taken || node->has_aliases_p())
+    bool is_passed_on = node->address_taken || node->has_aliases_p();
+    if (is_passed_on)
         FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (other)
             if (!is_from_std(other->decl) && has_handler(other->get_fun()))
-                return true;
-    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
-        if (call->call_stmt && may_be_caught(call->caller->decl, call->call_stmt, visited))
-            return true;
-    return false;
+                return HANDLER_IN_FILE;
+    bool is_open = is_passed_on || (has_unseen_callers(function) && !is_whole_program());
+    handler_place place = is_open ? HANDLER_ELSEWHERE : NO_HANDLER;
+    for (cgraph_edge *call = node->callers; call && place != HANDLER_IN_FILE; call = call->next_caller)
+        if (call->call_stmt)
+            place = std::max(place, find_handler(call->caller->decl, call->call_stmt, visited));
+    return place;
 }
 
-bool may_be_caught(tree function, const gimple *statement) {
+handler_place find_handler(tree function, const gimple *statement) {
     hash_set<tree> visited;
-    return may_be_caught(function, statement, &visited);
+    return find_handler(function, statement, &visited);
+}
+
+bool may_throw_library_type(tree function) {
+    if (!flag_exceptions || TREE_NOTHROW(function) || !DECL_IN_SYSTEM_HEADER(function) || is_from_c(function) ||
+        DECL_IS_REPLACEABLE_OPERATOR(function))
+        return false;
+    const char *symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
+    return !is_from_std(function) || strstr(symbol, "filesystem") || strstr(symbol, "regex");
 }
 
 bool is_seen_to_throw(const gcall *call) {

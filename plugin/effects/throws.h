@@ -15,10 +15,15 @@ throw_kind thrown_by(const gimple *statement);
 /* Says what a statement of the plugin's own making throws. */
 void set_thrown(const gimple *statement, throw_kind kind);
 
-/* Whether a handler in this file may get what a statement of the function throws. */
-bool may_be_caught(tree function, const gimple *statement);
+enum handler_place { NO_HANDLER, HANDLER_ELSEWHERE /* only callers in other files may have one */, HANDLER_IN_FILE };
+
+/* Where a handler may get what a statement of the function throws. */
+handler_place find_handler(tree function, const gimple *statement);
 
 /* Whether the call is a `throw`, or one of the standard library's that throws for some arguments. */
 bool is_seen_to_throw(const gcall *call);
+
+/* Whether the function is from a C++ library that may throw classes of its own. */
+bool may_throw_library_type(tree function);
 
 #endif

@@ -156,12 +156,20 @@ static throw_kind flatten(const vec<basic_block> &blocks) {
     return kind;
 }
 
-bool flatten_exceptions_of_stream(const annotation *mark) {
+static bool has_handler(const vec<basic_block> &blocks) {
+    for (basic_block block : blocks)
+        if (safe_dyn_cast<geh_dispatch *>(last_in(block)))
+            return true;
+    return false;
+}
+
+stream_handlers flatten_exceptions_of_stream(const annotation *mark) {
     auto_vec<basic_block> blocks, ends;
     input_location = mark->location;
     collect_blocks(mark, find_marker(mark, MARKER_BEGIN), {MARKER_END}, &blocks, &ends);
+    stream_handlers handlers;
+    handlers.is_in_loop = has_handler(blocks);
     throw_kind kind = flatten(blocks);
-    bool is_caught = false;
     for (basic_block end : ends) {
         gresx *resumption = resumption_after(end);
         if (!resumption)
@@ -170,10 +178,10 @@ bool flatten_exceptions_of_stream(const annotation *mark) {
         split_block_after_labels(end);
         emit_assign(end, leaving, exception_in(current_function_decl));
         int pad = lookup_stmt_eh_lp(resumption);
-        is_caught |= may_be_caught(current_function_decl,
-                                   emit_raise(open_block(resumption), RUNTIME_EXCEPTION_RAISE, leaving, pad, kind));
+        gcall *raise = emit_raise(open_block(resumption), RUNTIME_EXCEPTION_RAISE, leaving, pad, kind);
+        handlers.outside = std::max(handlers.outside, find_handler(current_function_decl, raise));
     }
-    return is_caught;
+    return handlers;
 }
 
 static gresx *collect_body(const annotation *mark, vec<basic_block> *blocks) {
@@ -209,7 +217,8 @@ loop_exceptions find_exceptions_of_loop(const annotation *mark) {
             found.location = gimple_location(last);
         }
     }
-    found.may_be_caught = may_be_caught(current_function_decl, resumption);
+    found.handler = find_handler(current_function_decl, resumption);
+    found.has_inner_handler = has_handler(blocks);
     return found;
 }
 

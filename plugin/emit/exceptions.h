@@ -7,12 +7,17 @@
 #include "effects/throws.h"
 #include "syntax/annotation.h"
 
-/* Returns whether this file shows a handler for what leaves the loop. */
-bool flatten_exceptions_of_stream(const annotation *mark);
+struct stream_handlers {
+    handler_place outside = NO_HANDLER; /* for what leaves the loop */
+    bool is_in_loop = false;
+};
+
+stream_handlers flatten_exceptions_of_stream(const annotation *mark);
 
 struct loop_exceptions {
     throw_kind kind = NEVER_THROWS; /* of what may leave the body */
-    bool may_be_caught = false;
+    handler_place handler = NO_HANDLER;
+    bool has_inner_handler = false;
     location_t location = UNKNOWN_LOCATION;
 };
 

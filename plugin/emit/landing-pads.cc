@@ -68,9 +68,28 @@ static basic_block add_dispatch(gimple *statement, eh_region region) {
     return block;
 }
 
-void add_landing_pad(gimple *statement, tree exception, basic_block target) {
+/* GCC takes a conversion for a type that is already the address of its std::type_info. */
+static tree type_of_filter(exception_filter filter) {
+    static tree types[PASSES_ALL + 1];
+    if (filter == PASSES_NONE || types[filter])
+        return types[filter];
+    const char *symbol = filter == PASSES_ALL ? "spar_passes_all" : "spar_passes_if_unhandled";
+    tree object = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(symbol), char_type_node);
+    TREE_PUBLIC(object) = DECL_EXTERNAL(object) = DECL_ARTIFICIAL(object) = TREE_ADDRESSABLE(object) = true;
+    SET_DECL_ASSEMBLER_NAME(object, DECL_NAME(object));
+    return types[filter] = keep(build1(NOP_EXPR, ptr_type_node, build_fold_addr_expr(object)));
+}
+
+void add_landing_pad(gimple *statement, tree exception, basic_block target, exception_filter filter) {
     eh_region region = gen_eh_region_try(NULL);
-    basic_block handler = add_handler(region, add_dispatch(statement, region), NULL_TREE);
+    basic_block dispatch = add_dispatch(statement, region);
+    basic_block handler = add_handler(region, dispatch, type_of_filter(filter));
+    if (filter != PASSES_NONE) {
+        basic_block never = new_block();
+        make_edge(dispatch, never, EDGE_FALLTHRU);
+        emit_statement(never, build_call_to(builtin_decl_explicit(BUILT_IN_UNREACHABLE), {}));
+        gimple_call_set_ctrl_altering(gsi_stmt(gsi_last_bb(never)), true);
+    }
     emit_assign(
         handler, exception,
         build_call_to(builtin_decl_explicit(BUILT_IN_EH_POINTER), {build_int_cst(integer_type_node, region->index)}));

@@ -10,8 +10,11 @@ tree exception_in(tree host);
 void add_placeholder_pad(gimple *statement, basic_block target);
 bool has_placeholder_pad(const gimple *statement);
 
-/* Gives a statement a real one, which catches all, assigns `exception`, and goes on to `target`. */
-void add_landing_pad(gimple *statement, tree exception, basic_block target);
+/* What a real one lets pass, so that std::terminate comes with nothing unwound; see abi-cxx.h. */
+enum exception_filter { PASSES_NONE, PASSES_IF_UNHANDLED, PASSES_ALL };
+
+/* Gives a statement a real one, which assigns `exception` and goes on to `target`. */
+void add_landing_pad(gimple *statement, tree exception, basic_block target, exception_filter filter = PASSES_NONE);
 
 /* Does that for the placeholders that have stayed in the current function. */
 void finish_landing_pads();

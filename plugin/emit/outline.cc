@@ -19,6 +19,7 @@ struct outline {
     basic_block entry;
     basic_block filling;
     eh_region must_not_throw;
+    exception_filter filter;
 };
 
 static tree copy_variable(tree variable, copy_body_data *inliner) {
@@ -246,6 +247,10 @@ static basic_block far_end(outline *copy, edge original, basic_block cut) {
     return existed ? exit : exit = new_block();
 }
 
+void outline_filter(outline *copy, exception_filter filter) {
+    copy->filter = filter;
+}
+
 static void copy_edges(outline *copy, basic_block original, basic_block cut) {
     basic_block block = outline_copy_of(copy, original);
     edge out;
@@ -253,7 +258,7 @@ static void copy_edges(outline *copy, basic_block original, basic_block cut) {
     FOR_EACH_EDGE (out, iterator, original->succs) {
         if (out->flags & EDGE_EH) {
             add_landing_pad(gsi_stmt(gsi_last_bb(block)), outline_variable(copy, exception_in(copy->inliner.src_fn)),
-                            far_end(copy, out, cut));
+                            far_end(copy, out, cut), copy->filter);
             continue;
         }
         edge made = make_edge(block, far_end(copy, out, cut), out->flags & ~EDGE_DFS_BACK);

@@ -6,6 +6,7 @@
 #define SPAR_EMIT_OUTLINE_H
 
 #include "emit/code.h"
+#include "emit/landing-pads.h"
 
 struct outline;
 
@@ -39,6 +40,9 @@ tree outline_redirect(outline *copy, tree variable);
 
 /* A host expression in terms of the new function's variables. */
 tree outline_expression(outline *copy, tree expression);
+
+/* For the landing pads of the statements that are copied from now on. */
+void outline_filter(outline *copy, exception_filter filter);
 
 /* Copies `blocks`, without their markers, and the edges between them.  They must have been through
    effects/region.h.  Edges into `cut` count as leaving, so that the caller decides what closes a loop. */

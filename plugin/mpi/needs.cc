@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/throws.h"
 #include "mpi/needs.h"
 #include "mpi/symbols.h"
 #include "cxx/classes.h"
@@ -112,6 +113,8 @@ static bool is_standard_exception(const_tree type) {
 /* The front end keeps the type that a std::type_info stands for in its name. */
 void note_needs_of_throw(const gcall *call, fact_list *facts, location_t location) {
     tree callee = gimple_call_fndecl(call);
+    if (callee && may_throw_library_type(callee) && (!gimple_has_body_p(callee) || is_from_std(callee)))
+        add_need(facts, SPAR_LIBRARY_MAY_THROW, location);
     if (!callee || !id_equal(DECL_NAME(callee), "__cxa_throw"))
         return;
     tree info = gimple_call_arg(call, 1);

@@ -1,8 +1,6 @@
 #include "gcc-compat.h"
 
-#include <sys/wait.h>
-
-#include "output.h"
+#include "child.h"
 
 #include "openmp/trials.h"
 #include "syntax/annotation.h"
@@ -36,15 +34,6 @@ static void tell(event what, unsigned region, const char *reason = "") {
     record made = {.what = what, .region = region, .reason = {}};
     snprintf(made.reason, sizeof made.reason, "%s", reason);
     if (fwrite(&made, sizeof made, 1, records) != 1 || fflush(records))
-        _exit(FATAL_EXIT_CODE);
-}
-
-/* The child must leave the parent's output alone.  Its diagnostics go to a file of its own. */
-static void become_trial(FILE *told, FILE *diagnostics) {
-    records = told;
-    int nowhere = open("/dev/null", O_WRONLY);
-    if (nowhere < 0 || dup2(fileno(diagnostics), STDERR_FILENO) < 0 || dup2(nowhere, STDOUT_FILENO) < 0 ||
-        (asm_out_file && dup2(nowhere, fileno(asm_out_file)) < 0))
         _exit(FATAL_EXIT_CODE);
 }
 
@@ -154,13 +143,11 @@ static bool read_verdicts(FILE *told) {
 static void run_trials() {
     for (unsigned count = 0; count < MOST_TRIALS; count++) {
         FILE *told = tmpfile(), *diagnostics = tmpfile();
-        fflush(NULL);
-        pid_t child = told && diagnostics ? fork() : -1;
-        if (child < 0)
-            fatal_error(input_location, "%<-fspar-openmp%> needs a process and two temporary files: %m");
-        if (child == 0)
-            return become_trial(told, diagnostics);
-        waitpid(child, NULL, 0);
+        bool has_succeeded;
+        if (fork_is_child(told ? diagnostics : NULL, &has_succeeded)) {
+            records = told;
+            return;
+        }
         bool needs_more = read_verdicts(told);
         fclose(told);
         fclose(diagnostics);

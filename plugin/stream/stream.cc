@@ -38,7 +38,8 @@ static void cut_streams(host *holder) {
         plan->mark = marker_annotation(marker_in(begin), MARKER_BEGIN);
         plan->begin = begin;
         plan->shape = *holder->shapes.safe_push(new stream_shape);
-        plan->shape->has_handler = lang_GNU_CXX() && flatten_exceptions_of_stream(plan->mark);
+        if (lang_GNU_CXX())
+            plan->shape->handlers = flatten_exceptions_of_stream(plan->mark);
         if (!cut_stream(plan)) {
             delete plan;
             continue;
@@ -127,8 +128,10 @@ static void plan_and_check_streams(host *holder) {
 
 static void replace_streams(host *holder) {
     if (!options.serial && !seen_error())
-        for (stream_plan *plan : holder->plans)
+        for (stream_plan *plan : holder->plans) {
             lower_stream(plan);
+            delete_unreachable_blocks(); /* the next one needs dominators */
+        }
     if (options.serial && !seen_error())
         for (stream_plan *plan : holder->plans)
             drop_copies(plan->shape);

@@ -49,11 +49,12 @@ struct annotation {
     annotation_kind kind;
     unsigned id;
     location_t location;
-    location_t end;         /* of the last token, where a fix-it hint adds a clause; unknown for a stage */
-    tree function;          /* that holds the loop */
-    openmp_region *openmp;  /* or null */
-    vec<clause> clauses;    /* in the order written */
-    hash_set<tree> *locals; /* declared inside the loop, not by its for-init */
+    location_t end;              /* of the last token, where a fix-it hint adds a clause; unknown for a stage */
+    tree function;               /* that holds the loop */
+    const annotation *enclosing; /* another loop of that function, or null */
+    openmp_region *openmp;       /* or null */
+    vec<clause> clauses;         /* in the order written */
+    hash_set<tree> *locals;      /* declared inside the loop, not by its for-init */
     vec<tree>
         stages; /* a stream's `stage(f, g)`; or the function with no body that has a statement's name and options */
     vec<clause> copies;  /* `copy(p[n])` */

@@ -6,14 +6,16 @@
 #include "syntax/annotation.h"
 
 enum marker_kind {
-    MARKER_PRAGMA,  /* where the pragma stood; gone once it is paired with its loop */
-    MARKER_BEGIN,   /* before the loop */
-    MARKER_BODY,    /* at the start of an iteration */
-    MARKER_NEXT,    /* at the end of an iteration, before the increment */
-    MARKER_END,     /* on every way out */
-    MARKER_UNWINDS, /* where an exception leaves the body of a marked loop */
-    MARKER_INNER,   /* under collapse: before an inner loop, and before its increment */
-    MARKER_STAGE,   /* where an item enters statements that are a stage, and where it leaves them */
+    MARKER_PRAGMA,     /* where the pragma stood; gone once it is paired with its loop */
+    MARKER_BEGIN,      /* before the loop */
+    MARKER_BODY,       /* at the start of an iteration */
+    MARKER_NEXT,       /* at the end of an iteration, before the increment */
+    MARKER_END,        /* on every way out */
+    MARKER_UNWINDS,    /* where an exception leaves the body of a marked loop */
+    MARKER_OUTER_BODY, /* like BODY and NEXT, for the outermost level of a collapsed marked loop in C++ */
+    MARKER_OUTER_NEXT,
+    MARKER_INNER, /* under collapse: before an inner loop, and before its increment */
+    MARKER_STAGE, /* where an item enters statements that are a stage, and where it leaves them */
     MARKER_STAGE_END
 };
 

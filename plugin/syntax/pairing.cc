@@ -184,8 +184,10 @@ static void prepare_loop(pairing *state, tree *slot) {
         else
             preparers.prepare_marked_loop(state->function, slot, mark);
     }
-    if (mark)
+    if (mark) {
+        mark->enclosing = outer;
         state->enclosing = mark;
+    }
     state->loop_depth += counts_as_depth;
     for (int i = 0; i < TREE_OPERAND_LENGTH(*slot); i++)
         walk_tree(&TREE_OPERAND(*slot, i), prepare_loops, state, NULL);

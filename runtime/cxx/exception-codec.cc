@@ -1,6 +1,5 @@
-/* An exception travels between ranks as the number of its type in abi-exceptions.def, and its text. */
-#include <cstdio>
-#include <cstdlib>
+/* An exception travels between ranks as the number of its type in abi-exceptions.def, and its text.  A stage that may throw
+   another type to a handler stays at home.  So such a one only has to end the process, with its name and text. */
 #include <cstring>
 #include <cxxabi.h>
 #include <functional>
@@ -36,10 +35,9 @@ template <typename kind> void destroy(void *object) {
 }
 
 /* All that `throw` does before it unwinds. */
-template <typename kind> void *prepare(const kind &value) {
+template <typename kind> void *prepare(const kind &value, const std::type_info &type = typeid(kind)) {
     void *object = new (abi::__cxa_allocate_exception(sizeof value)) kind(value);
-    void *counted =
-        abi::__cxa_init_primary_exception(object, const_cast<std::type_info *>(&typeid(kind)), destroy<kind>);
+    void *counted = abi::__cxa_init_primary_exception(object, const_cast<std::type_info *>(&type), destroy<kind>);
     *static_cast<int *>(counted) = 1; /* the count of references */
     return static_cast<_Unwind_Exception *>(object) - 1;
 }
@@ -53,14 +51,23 @@ const struct {
 #include "spar/abi-exceptions.def"
 };
 
-/* The plugin keeps a stage at home if it sees such a `throw`, but it cannot see into libraries. */
-[[noreturn]] void refuse(const std::type_info *type) {
-    std::fprintf(
-        stderr,
-        "spar: a library has thrown '%s' on another rank, and only standard exceptions travel; catch it in the "
-        "stage, or make the stage local\n",
-        abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr));
-    std::abort();
+enum { OTHER_WITH_TEXT = std::size(KINDS), OTHER };
+
+/* The name ends with a null byte, and the text follows.  The star makes the type differ from the real one. */
+void *make_stand_in(const std::string &packed, bool has_text) {
+    const char *name = strdup(('*' + packed).c_str());
+    const auto *base = static_cast<const abi::__class_type_info *>(&typeid(std::runtime_error));
+    const std::runtime_error value(packed.substr(packed.find('\0') + 1));
+    return prepare(value, *(has_text ? new abi::__si_class_type_info(name, base) : new abi::__class_type_info(name)));
+}
+
+std::string describe(const std::type_info *type, void *object) {
+    const bool has_text = typeid(std::exception).__do_catch(type, &object, 1);
+    const std::string text = has_text ? static_cast<const std::exception *>(object)->what() : "";
+    for (size_t number = 0; number < std::size(KINDS); number++)
+        if (*KINDS[number].type == *type)
+            return char(number) + text;
+    return char(has_text ? OTHER_WITH_TEXT : OTHER) + std::string(type->name()) + '\0' + text;
 }
 
 } // namespace
@@ -70,21 +77,19 @@ size_t spar_exceptions_pack(const void *item, void *bytes, size_t room) {
     if (!parked->in_flight)
         return 0;
     const void *object = object_of(static_cast<const _Unwind_Exception *>(parked->newest));
-    const std::type_info *type = static_cast<const std::type_info *>(header_of(object)->type_or_primary);
-    for (size_t number = 0; number < std::size(KINDS); number++) {
-        if (*KINDS[number].type != *type)
-            continue;
-        const std::string packed = char(number) + std::string(static_cast<const std::exception *>(object)->what());
-        packed.copy(static_cast<char *>(bytes), room);
-        return packed.size();
-    }
-    refuse(type);
+    const std::string packed =
+        describe(static_cast<const std::type_info *>(header_of(object)->type_or_primary), const_cast<void *>(object));
+    packed.copy(static_cast<char *>(bytes), room);
+    return packed.size();
 }
 
 void spar_exceptions_unpack(void *item, const void *bytes, size_t size) {
-    const char *packed = static_cast<const char *>(bytes);
-    if (size)
-        *static_cast<spar_exceptions *>(item) = {nullptr, 1, KINDS[size_t(packed[0])].make({packed + 1, size - 1})};
+    if (!size)
+        return;
+    const size_t number = *static_cast<const unsigned char *>(bytes);
+    const std::string rest(static_cast<const char *>(bytes) + 1, size - 1);
+    void *made = number < std::size(KINDS) ? KINDS[number].make(rest) : make_stand_in(rest, number == OTHER_WITH_TEXT);
+    *static_cast<spar_exceptions *>(item) = {nullptr, 1, made};
 }
 
 void spar_exceptions_release(void *item) {

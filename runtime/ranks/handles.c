@@ -5,7 +5,7 @@
 #define FOREIGN_ADDRESS "uses an address that is kept in an integer; keep it in a pointer"
 #define ESCAPING_ADDRESS "passes on an address in an integer; keep it in a pointer"
 #define JUMPS "may leave the loop by longjmp or pthread_exit; return a status"
-#define THROWS "may throw an exception of the program's own type; throw a standard one"
+#define THROWS "may throw an exception of the program's or a library's own type; only standard ones travel"
 #define ROOTS_OWN "belongs to that rank's process; use it outside the stage"
 
 /* What any code of the program does with the thing that a key names. */
@@ -54,7 +54,9 @@ const char *why_bound_to_root(const struct closure *closure, const char **name) 
         }
     if (uses_of(closure, SPAR_NEEDS_JUMP_TARGET) && !uses_of(closure, SPAR_SETS_JUMP_TARGET))
         return JUMPS;
-    if (uses_of(closure, SPAR_THROWS_OWN_TYPE) && uses_of(closure, SPAR_PASSES_EXCEPTIONS))
+    bool needs_own_type = uses_of(closure, SPAR_THROWS_OWN_TYPE) ||
+                          (uses_of(closure, SPAR_LIBRARY_MAY_THROW) && uses_of(closure, SPAR_HAS_HANDLER));
+    if (needs_own_type && uses_of(closure, SPAR_PASSES_EXCEPTIONS))
         return THROWS;
     LIST_EACH (key, &closure->carried) {
         size_t uses = uses_of(closure, *key);

@@ -25,6 +25,7 @@ void proxy_begin(const struct spar_stream *stream, void *context, turn_waiter *a
     size_t bytes = stream->part_count * sizeof *proxy.part_states;
     /* With this stride, a call's item_of_first_slot is the number of the item in hand. */
     proxy = (struct run){.stream = stream,
+                         .has_handler = true,
                          .context = context,
                          .await_remote_turn = await_turn,
                          .send_output = send_output,

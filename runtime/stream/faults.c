@@ -16,6 +16,7 @@
 #include "stream/stragglers.h"
 #include "stream/turn.h"
 #include "stream/lanes.h"
+#include "spar/abi-cxx.h"
 
 #define BLOCKABLE_FAULTS (SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGILL))
 
@@ -138,6 +139,20 @@ void spar_item_will_exit(void) {
     end_streams(true);
     disown_blocked_files();
     errno = saved_errno;
+}
+
+int spar_item_ends_process(int is_sure) {
+    if (!is_sure && (!current_call || current_call->run->has_handler))
+        return false;
+    if (current_call && exit_is_caught()) {
+        struct held_locks held = release_item_locks();
+        enum turn turn = wait_for_turn(NULL, FOREVER);
+        retake_item_locks(&held);
+        if (turn == TURN_NEVER_COMES)
+            return false;
+    }
+    spar_item_will_exit();
+    return true;
 }
 
 static void handle_fault(int number, siginfo_t *information, void *context) {

@@ -167,6 +167,7 @@ struct run {
     pthread_t caller;
     int caller_errno;
     bool is_nested, has_lazy_copies;
+    bool has_handler;        /* an exception that leaves the loop may be caught */
     bool has_elastic_window; /* it may stretch far while a call is late */
     int64_t began;
     unsigned expected_items; /* from history, or 0 */

@@ -22,15 +22,21 @@ static size_t last_part_in(const struct spar_stream *stream, uint64_t parts) {
 }
 
 /* In an unordered stream, later items may have passed the sink already. */
-bool part_may_speculate(const struct spar_stream *stream, unsigned part) {
+static bool precedes_leaver(const struct spar_stream *stream, unsigned part) {
     if (!is_ahead_of(stream, part, stream->last_possible_leaver) || stream->unordered)
         return false;
     uint64_t leavers = outside_effects_of(stream->assumptions)->leaving_parts;
     return is_ahead_of(stream, part, stream->last_leaver) || is_ahead_of(stream, part, last_part_in(stream, leavers));
 }
 
+bool part_may_speculate(const struct spar_stream *stream, unsigned part) {
+    return precedes_leaver(stream, part) || (is_ahead_of(stream, part, stream->last_thrower) && !stream->unordered);
+}
+
 bool may_speculate(const struct call *call) {
-    return call->run->has_helpers && part_may_speculate(call->run->stream, part_number(call));
+    const struct run *run = call->run;
+    return run->has_helpers &&
+           (run->has_handler ? part_may_speculate : precedes_leaver)(run->stream, part_number(call));
 }
 
 uint64_t parts_that_order_output(const struct spar_stream *stream) {
@@ -126,8 +132,7 @@ bool hides_speculation(const struct spar_stream *stream) {
         return false;
     uint64_t deferring = parts_that_order_output(stream), undone = 0;
     for (unsigned part = 0; part <= stream->part_count; part++) {
-        deferring |=
-            part_may_speculate(stream, part) && !(stream->effect_flags & SPAR_IS_EAGER) ? SPAR_PART_BIT(part) : 0;
+        deferring |= precedes_leaver(stream, part) && !(stream->effect_flags & SPAR_IS_EAGER) ? SPAR_PART_BIT(part) : 0;
         undone |= part < stream->last_jumper && (!part || stream->parts[part - 1].serial) ? SPAR_PART_BIT(part) : 0;
     }
     bool reads = effects->inline_readers & undone;
@@ -187,6 +192,7 @@ void speculation_end(struct run *run) {
 }
 
 void spar_item_await_turn(const char *reason) {
-    if (current_call && may_speculate(current_call) && !is_oldest(current_call))
-        await_certainty(current_call, reason);
+    struct call *call = current_call;
+    if (call && call->run->has_helpers && precedes_leaver(call->run->stream, part_number(call)) && !is_oldest(call))
+        await_certainty(call, reason);
 }

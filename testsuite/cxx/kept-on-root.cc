@@ -1,6 +1,6 @@
 /* What cannot travel keeps its stage on rank 0. */
 /* { dg-spar-compare mpi } */
-/* { dg-output {spar: [^\n]*exception of the program's own type} } */
+/* { dg-output {spar: [^\n]*exception of the program's or a library's own type} } */
 #include <cstdio>
 #include <list>
 

@@ -64,6 +64,7 @@ outline *begin_runner(const loop_body &body, runner_kind kind) {
                                    {"end", ptr_type_node},
                                    {"record", ptr_type_node}});
     body_copy runner(body, copy);
+    outline_filter(copy, nest->is_uncaught ? PASSES_ALL : PASSES_NONE);
     tree context = object_at(outline_argument(copy, 0), body.context_type);
     for (const capture &captured : body.captures)
         runner.receive(captured, member_of(context, captured.field));

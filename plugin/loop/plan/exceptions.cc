@@ -6,6 +6,9 @@
 #include "loop/plan/exceptions.h"
 #include "loop/plan/nest.h"
 #include "syntax/markers.h"
+#include "loop/plan/as-stream.h"
+#include "effects/region.h"
+#include "options.h"
 
 /* The number of the iteration in hand.  */
 static tree iteration_number(const loop_nest *nest) {
@@ -23,30 +26,38 @@ static tree iteration_number(const loop_nest *nest) {
     return number;
 }
 
-static void unmark(const annotation *mark) {
-    for (gimple *statement : statements_of(cfun))
-        for (marker_kind kind : {MARKER_BEGIN, MARKER_BODY, MARKER_NEXT, MARKER_END, MARKER_UNWINDS})
-            if (gimple_bb(statement) && marker_annotation(statement, kind) == mark) {
-                gimple_stmt_iterator at = gsi_for_stmt(statement);
-                gsi_remove(&at, true);
-            }
+/* What runs as a kernel or on ranks has no library to call, and no memory to allocate. */
+static bool needs_undoing(const annotation *mark, const loop_exceptions &found) {
+    if (found.kind == NEVER_THROWS || found.handler == NO_HANDLER)
+        return false;
+    return !needs_ranges(mark) || found.kind == THROWS || (found.kind == MAY_THROW && found.handler == HANDLER_IN_FILE);
 }
 
 bool settle_exceptions(const annotation *mark) {
     loop_exceptions found = find_exceptions_of_loop(mark);
+    bool is_kept = mark->openmp || !needs_undoing(mark, found);
+    if (is_kept)
+        keep_as_marked_loop(mark);
     if (mark->openmp) { /* none may leave a region */
         flatten_exceptions_of_loop(mark, true, iteration_number(nest_of(mark)));
         return true;
     }
-    bool is_fatal = !found.may_be_caught && is_whole_program();
-    if (found.kind == THROWS ? is_fatal : found.kind != MAY_THROW || !found.may_be_caught) {
-        flatten_exceptions_of_loop(mark, found.kind == THROWS, iteration_number(nest_of(mark)));
+    if (is_kept) {
+        bool is_uncaught = found.kind != NEVER_THROWS && found.handler == NO_HANDLER;
+        /* The link tells libspar whether a function in another file throws. */
+        bool is_fatal = is_uncaught && (found.kind == THROWS || (found.kind != MAY_THROW && !needs_ranges(mark)));
+        nest_of(mark)->is_uncaught = is_uncaught && !found.has_inner_handler;
+        flatten_exceptions_of_loop(mark, is_fatal, iteration_number(nest_of(mark)));
         return true;
     }
+    if (mark->enclosing) { /* that one is parallel, or says why not */
+        unmark_loop(mark);
+        return false;
+    }
+    if (turn_into_stream(mark))
+        return false;
     auto_diagnostic_group group;
     if (warning_at(found.location, 0, "the marked loop runs in order, because an exception from here may leave it"))
-        inform(mark->location, "catch it in the body, declare %qD %<noexcept%>, or make the loop a stream",
-               current_function_decl);
-    unmark(mark);
+        inform(mark->location, "catch it in the body, or declare %qD %<noexcept%>", current_function_decl);
     return false;
 }

@@ -4,7 +4,7 @@
 
 #include "syntax/annotation.h"
 
-/* False, after a warning, if the loop must stay as it is written.  An inner loop comes before the one around it.  */
+/* False if it is no marked loop any more, but a stream or a plain one.  An inner loop comes before the one around it.  */
 bool settle_exceptions(const annotation *mark);
 
 #endif

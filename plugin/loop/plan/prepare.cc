@@ -396,6 +396,11 @@ static tree read_nest(preparation *state, tree loop) {
     return innermost;
 }
 
+static void mark_level(tree loop, tree start, tree end) {
+    FOR_BODY(loop) = sequence({start, FOR_BODY(loop)});
+    FOR_EXPR(loop) = build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(loop)), end, FOR_EXPR(loop));
+}
+
 void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     trial_step step(mark);
     if (collapsed_loops.contains(*loop)) {
@@ -419,9 +424,9 @@ void prepare_marked_loop(tree function, tree *loop, annotation *mark) {
     if (lang_GNU_CXX())
         FOR_BODY(innermost) =
             build2(TRY_CATCH_EXPR, void_type_node, FOR_BODY(innermost), build_marker(MARKER_UNWINDS, mark));
-    FOR_BODY(innermost) = sequence({start_of_body(mark), FOR_BODY(innermost)});
-    FOR_EXPR(innermost) =
-        build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(innermost)), build_marker(MARKER_NEXT, mark), FOR_EXPR(innermost));
+    mark_level(innermost, start_of_body(mark), build_marker(MARKER_NEXT, mark));
+    if (lang_GNU_CXX() && innermost != *loop)
+        mark_level(*loop, build_marker(MARKER_OUTER_BODY, mark), build_marker(MARKER_OUTER_NEXT, mark));
     tree all = sequence({state.prologue, build_marker(MARKER_BEGIN, mark), *loop, build_marker(MARKER_END, mark)});
     *loop = build3(BIND_EXPR, void_type_node, state.variables, all, NULL_TREE);
     TREE_SIDE_EFFECTS(*loop) = true;

@@ -45,6 +45,8 @@ static void scan_part(stream_plan *plan, unsigned part, remote_part *result) {
         add_uses(&result->facts, SPAR_NEEDS_JUMP_TARGET, SPAR_USE_NEEDED, plan->mark->location);
     if (parks_exceptions(plan, part))
         add_uses(&result->facts, SPAR_PASSES_EXCEPTIONS, SPAR_USE_NEEDED, plan->mark->location);
+    if (plan->shape->handlers.is_in_loop || plan->shape->handlers.outside != NO_HANDLER)
+        add_uses(&result->facts, SPAR_HAS_HANDLER, SPAR_USE_NEEDED, plan->mark->location);
     for (const use &made : plan->uses) {
         if (made.where->part != part || !is_write(made) || !is_outside(plan, made))
             continue;

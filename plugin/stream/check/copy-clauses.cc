@@ -4,6 +4,7 @@
 #include "stream/check/check.h"
 #include "stream/check/reuse.h"
 #include "syntax/offers.h"
+#include "stream/check/later-uses.h"
 
 static bool is_copy_of(const use &made, const stream_variable *variable) {
     const object *root = root_of(made.base);
@@ -98,6 +99,15 @@ static bool check_partial_reads(const stream_plan *plan, const stream_variable *
     return true;
 }
 
+/* Whether code that runs after the part has thrown may look at the variable. */
+static bool may_handler_read(stream_plan *plan, unsigned part, const clause &reduce) {
+    if (plan->shape->handlers.outside != HANDLER_IN_FILE && !plan->parts[part]->leaves)
+        return false;
+    if (is_global_var(reduce.variable) || POINTER_TYPE_P(TREE_TYPE(reduce.variable)))
+        return plan->shape->handlers.outside != NO_HANDLER;
+    return is_named_after_throw(plan, part, reduce.variable);
+}
+
 static bool check_jumps_with_reduce(stream_plan *plan) {
     const clause *reduce = NULL;
     for (const clause &given : plan->mark->clauses) {
@@ -106,8 +116,7 @@ static bool check_jumps_with_reduce(stream_plan *plan) {
             reduce = &given;
     }
     for (unsigned part = SOURCE + 1; reduce && part < epilogue_of(plan); part++) {
-        bool is_lost = plan->parts[part]->only_throws &&
-                       (!plan->parts[part]->leaves || (!plan->shape->has_handler && !is_global_var(reduce->variable)));
+        bool is_lost = plan->parts[part]->only_throws && !may_handler_read(plan, part, *reduce);
         if (!plan->parts[part]->jumps || is_lost)
             continue;
         location_t place = plan->mark->location;

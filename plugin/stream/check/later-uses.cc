@@ -218,3 +218,13 @@ bool may_use_other_files_later(stream_plan *plan, unsigned part) {
     });
     return found.user || (found.returns && !MAIN_NAME_P(DECL_NAME(current_function_decl)));
 }
+
+bool is_named_after_throw(stream_plan *plan, unsigned part, tree variable) {
+    auto_vec<basic_block> starts;
+    for (basic_block block : plan->parts[part]->blocks)
+        for (edge step : successors(block))
+            if (unwinding_on(plan, step) && part_running(plan, step->dest) == epilogue_of(plan))
+                starts.safe_push(step->dest);
+    auto names = [&](gimple *statement) { return statement_names(statement, variable) ? GOES_ON : IGNORES; };
+    return search_from(&starts, NULL, names).user;
+}

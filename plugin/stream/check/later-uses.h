@@ -21,4 +21,7 @@ bool may_use_other_files_later(stream_plan *plan, unsigned part);
 
 bool is_foreign_function(tree callee);
 
+/* Whether the function may name a variable once an exception from this part has left the loop. */
+bool is_named_after_throw(stream_plan *plan, unsigned part, tree variable);
+
 #endif

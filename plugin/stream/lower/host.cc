@@ -54,6 +54,7 @@ static unsigned effect_flags(stream_plan *plan) {
 static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
     leaving_parts last = find_leaving_parts(plan);
     unsigned flags = effect_flags(plan);
+    bool is_open = plan->shape->handlers.outside == HANDLER_ELSEWHERE;
     keep_file_calls(plan, last);
     auto_vec<tree> functions, parts;
     for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
@@ -100,6 +101,8 @@ static tree build_descriptor(stream_plan *plan, const stream_layout *layout) {
         {&spar_stream::last_jumper, size_number(last.jumper)},
         {&spar_stream::last_leaver, size_number(last.leaver)},
         {&spar_stream::last_possible_leaver, size_number(last.possible_leaver)},
+        {&spar_stream::last_thrower, size_number(last.thrower)},
+        {&spar_stream::has_handler, pointer_to_function(is_open ? runtime_function(RUNTIME_HAS_HANDLER) : NULL_TREE)},
         {&spar_stream::effect_flags, size_number(flags)},
         {&spar_stream::printing_parts, build_int_cstu(uint64_type_node, plan->printing_parts)},
         {&spar_stream::checking_parts, build_int_cstu(uint64_type_node, plan->checking_parts)},

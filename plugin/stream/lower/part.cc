@@ -276,12 +276,21 @@ static outline *begin_part(const stream_plan *plan, unsigned part) {
                          integer_type_node, {{"spar_context", ptr_type_node}, {"spar_cursor", ptr_type_node}});
 }
 
+/* An exception on another rank must come home. */
+static exception_filter filter_of(const stream_plan *plan, unsigned part) {
+    const stream_handlers &handlers = plan->shape->handlers;
+    if (part == epilogue_of(plan) || plan->offload || handlers.is_in_loop || handlers.outside == HANDLER_IN_FILE)
+        return PASSES_NONE;
+    return handlers.outside == NO_HANDLER ? PASSES_ALL : PASSES_IF_UNHANDLED;
+}
+
 tree outline_part(stream_plan *plan, const stream_layout *layout, unsigned part) {
     part_writer writer;
     writer.plan = plan;
     writer.layout = layout;
     writer.part = part;
     writer.copy = begin_part(plan, part);
+    outline_filter(writer.copy, filter_of(plan, part));
     writer.block = outline_entry(writer.copy);
     writer.context = outline_argument(writer.copy, 0);
     if (writer.is_epilogue())

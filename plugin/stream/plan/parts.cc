@@ -383,10 +383,12 @@ static void note_leaving(stream_plan *plan, const block_facts *facts, hash_set<b
     for (edge step : successors(facts->block)) {
         if (region_has(plan->blocks, step->dest) && facts_of(plan, step->dest)->part != epilogue_of(plan))
             continue;
-        if (!is_foreseen(plan, step))
+        bool throws = unwinding_on(plan, step) && plan->shape->handlers.outside != NO_HANDLER;
+        if (!throws && !is_foreseen(plan, step))
             continue;
+        part->throws |= throws;
         /* The link tells libspar whether a function in another file throws. */
-        part->leaves |= unwinding_on(plan, step) != MAY_THROW;
+        part->leaves |= is_foreseen(plan, step) && unwinding_on(plan, step) != MAY_THROW;
         bool jumps = leads_out_or_to(plan, step->dest, demanding);
         part->jumps |= jumps;
         part->only_throws &= !jumps || unwinding_on(plan, step);

@@ -6,6 +6,7 @@
 #include "effects/points-to/effects.h"
 #include "syntax/stages.h"
 #include "effects/throws.h"
+#include "emit/exceptions.h"
 
 const unsigned SOURCE = 0, NO_PART = UINT_MAX, NO_STAGE = UINT_MAX;
 
@@ -52,6 +53,7 @@ struct stream_part {
     unsigned replicas = 0;
     unsigned flags = 0; /* effect_flag */
     bool leaves = false;
+    bool throws = false;     /* or may, to a handler that may be there */
     bool jumps = false;      /* leaves, and not only for an exit */
     bool only_throws = true; /* it jumps by nothing but exceptions */
     bool unwinds = false;    /* a callee may leave the loop by longjmp or pthread_exit */
@@ -159,7 +161,7 @@ struct stream_shape {
     auto_vec<carried_memory> carried;
     auto_vec<location_t> moved; /* into the source */
     auto_vec<tree> objects;     /* the copies that have a constructor or a destructor */
-    bool has_handler = false;   /* this file shows one for what leaves the loop */
+    stream_handlers handlers;
 };
 
 struct address_plan;
@@ -316,7 +318,7 @@ bool only_exits(stream_plan *plan, basic_block block);
 
 /* speculation.cc.  The last part that may jump; that is seen to leave the loop in any way; and that may, in a call. */
 struct leaving_parts {
-    unsigned jumper, leaver, possible_leaver;
+    unsigned jumper, leaver, possible_leaver, thrower;
 };
 
 leaving_parts find_leaving_parts(const stream_plan *plan);

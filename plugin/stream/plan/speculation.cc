@@ -28,6 +28,8 @@ leaving_parts find_leaving_parts(const stream_plan *plan) {
             last.jumper = number;
         if (part->leaves || unwinds || (part->flags & EFFECT_SEEN_TO_LEAVE))
             last.leaver = number;
+        if (part->throws)
+            last.thrower = number;
         if (last.leaver == number || part->jumps || (part->flags & EFFECT_EXITS))
             last.possible_leaver = number;
     }
