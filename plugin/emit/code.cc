@@ -197,3 +197,8 @@ gimple_seq lower_statement_at(tree statement, const gimple *beside) {
         gimple_set_location(gsi_stmt(at), gimple_location(beside));
     return statements;
 }
+
+void emit_before(gimple *existing, tree statement) {
+    gimple_stmt_iterator at = gsi_for_stmt(existing);
+    gsi_insert_seq_before(&at, lower_statement_at(statement, existing), GSI_SAME_STMT);
+}

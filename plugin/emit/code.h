@@ -21,6 +21,7 @@ tree compare(tree_code code, tree left, tree right);
 /* For a caller that places the GIMPLE itself. */
 gimple_seq lower_statement(tree statement);
 gimple_seq lower_statement_at(tree statement, const gimple *beside); /* with the location of that */
+void emit_before(gimple *existing, tree statement);
 
 /* Statements get `input_location`. */
 basic_block new_block();

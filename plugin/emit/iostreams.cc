@@ -8,11 +8,6 @@
 #include "options.h"
 #include "emit/normalize.h"
 
-static void insert_before(gcall *call, tree statement) {
-    gimple_stmt_iterator at = gsi_for_stmt(call);
-    gsi_insert_seq_before(&at, lower_statement_at(statement, call), GSI_SAME_STMT);
-}
-
 static void insert_after(gcall *call, tree statement) {
     gimple_stmt_iterator at = gsi_for_stmt(call);
     if (!stmt_ends_bb_p(call))
@@ -23,7 +18,7 @@ static void insert_after(gcall *call, tree statement) {
 
 static tree value_before(gcall *call, tree value) {
     tree variable = new_variable(TREE_TYPE(value), NULL);
-    insert_before(call, build2(MODIFY_EXPR, TREE_TYPE(variable), variable, value));
+    emit_before(call, build2(MODIFY_EXPR, TREE_TYPE(variable), variable, value));
     return variable;
 }
 
@@ -53,9 +48,9 @@ static void watch_operation(gcall *call) {
         tree tied = value_before(call, build_call_to(runtime_function(RUNTIME_ISTREAM_BEGIN), {stream, is_base}));
         insert_after(call, build_call_to(runtime_function(RUNTIME_ISTREAM_END), {stream, is_base, tied}));
     } else {
-        insert_before(call,
-                      build_call_to(runtime_function(RUNTIME_IOSTREAM_USE),
-                                    {stream, is_base, build_int_cst(integer_type_node, operation == STREAM_FORMATS)}));
+        emit_before(call,
+                    build_call_to(runtime_function(RUNTIME_IOSTREAM_USE),
+                                  {stream, is_base, build_int_cst(integer_type_node, operation == STREAM_FORMATS)}));
     }
 }
 

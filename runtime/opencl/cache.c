@@ -4,6 +4,7 @@
    sees all of one writer's work or none.  One that is damaged, or is for another key, counts as missing.  Nothing that
    goes wrong here is an error.  */
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -12,11 +13,12 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "opencl/opencl.h"
 
-enum { MOST_BYTES = 256 << 20, LARGEST_ENTRY = 32 << 20 };
+enum { MOST_BYTES = 256 << 20, LARGEST_ENTRY = 32 << 20, MOST_WAITED_MILLISECONDS = 20000 };
 
 #define ENTRY_PREFIX "kernel-"
 
@@ -62,6 +64,30 @@ static int open_folder(void) {
 
 static void name_entry(char name[static NAME_MAX], const char *key) {
     snprintf(name, NAME_MAX, ENTRY_PREFIX "%016" PRIx64, hash(key, strlen(key)));
+}
+
+/* A byte of one file stands for each key.  The wait has an end, since the holder may have been stopped.  */
+int opencl_lock_entry(const char *key) {
+    int folder = open_folder();
+    if (folder < 0)
+        return -1;
+    int file = openat(folder, ".locks", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    close(folder);
+    struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(hash(key, strlen(key)) % INT32_MAX), .l_len = 1};
+    for (int waited = 0; waited < MOST_WAITED_MILLISECONDS; waited++) {
+        if (fcntl(file, F_OFD_SETLK, &byte) == 0 || errno != EAGAIN)
+            break;
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    return file;
+}
+
+/* A child of fork may have the file open still.  */
+void opencl_unlock_entry(int lock) {
+    if (lock < 0)
+        return;
+    fcntl(lock, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
+    close(lock);
 }
 
 static unsigned char *read_entry(int file, const char *key, size_t *size) {

@@ -96,6 +96,11 @@ void opencl_remember(const char *source, const char *name, unsigned number);
 unsigned char *opencl_load_binary(const char *key, size_t *size);
 void opencl_save_binary(const char *key, const unsigned char *binary, size_t size);
 
+/* Processes take turns to build one program: all but the first then find it here, and PoCL's own cache breaks if two fill it at
+   once.  The lock is -1 if there is none to be had.  */
+int opencl_lock_entry(const char *key);
+void opencl_unlock_entry(int lock);
+
 /* kernel.c */
 struct spar_built_kernel {
     cl_kernel handle;

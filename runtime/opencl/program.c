@@ -25,9 +25,6 @@ static void explain_build(cl_program program, struct spar_fault *fault) {
 
 static bool compile(cl_program program, const char *options, struct spar_fault *fault) {
     cl_int status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
-    /* A build may fail for once where several ranks fill the driver's own cache together. */
-    if (status == CL_BUILD_PROGRAM_FAILURE)
-        status = clBuildProgram(program, 1, &opencl_device.id, options, NULL, NULL);
     if (opencl_check(status, "clBuildProgram", fault))
         return true;
     if (status == CL_BUILD_PROGRAM_FAILURE)
@@ -127,6 +124,7 @@ static cl_program mend_for_nvidia(cl_program program, const char *options, struc
 
 cl_program opencl_build_program(const char *source, const char *options, struct spar_fault *fault) {
     char *key = cache_key(source, options);
+    int lock = key ? opencl_lock_entry(key) : -1;
     cl_program program = key ? from_cache(key, options) : NULL;
     if (!program) {
         program = from_source(source, options, fault);
@@ -135,6 +133,7 @@ cl_program opencl_build_program(const char *source, const char *options, struct 
         if (program && key)
             add_to_cache(key, program);
     }
+    opencl_unlock_entry(lock);
     free(key);
     return program;
 }

@@ -65,21 +65,13 @@ static tree outline_term_keeper(const stream_variable *variable) {
     return function;
 }
 
-static void insert_before(gimple *existing, tree statement) {
-    gimple_seq statements = lower_statement(statement);
-    for (gimple_stmt_iterator at = gsi_start(statements); !gsi_end_p(at); gsi_next(&at))
-        gimple_set_location(gsi_stmt(at), gimple_location(existing));
-    gimple_stmt_iterator at = gsi_for_stmt(existing);
-    gsi_insert_seq_before(&at, statements, GSI_SAME_STMT);
-}
-
 /* The arithmetic stays, with no user. */
 static void replace_store(gassign *store, const term *terms, unsigned count, tree address, tree keeper) {
     for (const term *each = terms; each < terms + count; each++) {
         tree type = TREE_TYPE(each->operand), value = create_tmp_reg(type, "term");
         tree signed_operand = each->is_subtracted ? build1(NEGATE_EXPR, type, each->operand) : each->operand;
-        insert_before(each->operation, build2(MODIFY_EXPR, type, value, signed_operand));
-        insert_before(store, build_call_to(keeper, {address, value}));
+        emit_before(each->operation, build2(MODIFY_EXPR, type, value, signed_operand));
+        emit_before(store, build_call_to(keeper, {address, value}));
     }
     gimple_stmt_iterator at = gsi_for_stmt(store);
     gsi_remove(&at, true);

@@ -17,11 +17,6 @@ tree stand_in_for(stream_layout *layout, tree field) {
     return variable;
 }
 
-static void insert_before(gimple *existing, tree statement) {
-    gimple_stmt_iterator at = gsi_for_stmt(existing);
-    gsi_insert_seq_before(&at, lower_statement_at(statement, existing), GSI_SAME_STMT);
-}
-
 void assign_after(stream_plan *plan, gimple *existing, tree target, tree value) {
     tree assignment = build2(MODIFY_EXPR, TREE_TYPE(target), target, fold_convert(TREE_TYPE(target), value));
     basic_block next = stmt_ends_bb_p(existing) ? block_after(plan, existing) : gimple_bb(existing);
@@ -71,16 +66,16 @@ static void attach_array(gcall *allocation, tree attachments) {
     tree call = build_call_to(runtime_function(RUNTIME_ITEM_ALLOCATE), {attachments, gimple_call_arg(allocation, 0),
                                                                         size_int(tree_to_uhwi(bits) / BITS_PER_UNIT)});
     if (pointer)
-        insert_before(allocation, build2(MODIFY_EXPR, TREE_TYPE(pointer), pointer, call));
+        emit_before(allocation, build2(MODIFY_EXPR, TREE_TYPE(pointer), pointer, call));
     remove_statement(allocation);
 }
 
 static void keep_attachments(stream_plan *plan, stream_layout *layout) {
     tree attachments = address_of(stand_in_for(layout, layout->attachments));
     for (const logged_write &write : plan->logged)
-        insert_before(write.writer, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER),
-                                                  {attachments, address_of(unshare_expr(write.place)),
-                                                   TYPE_SIZE_UNIT(TREE_TYPE(write.place))}));
+        emit_before(write.writer, build_call_to(runtime_function(RUNTIME_ITEM_REMEMBER),
+                                                {attachments, address_of(unshare_expr(write.place)),
+                                                 TYPE_SIZE_UNIT(TREE_TYPE(write.place))}));
     insert_undoing(plan, attachments);
     for (gcall *allocation : plan->lasting_arrays)
         attach_array(allocation, attachments);
@@ -111,9 +106,9 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
         read_snapshot(layout, taken);
     insert_claims(plan);
     for (const awaited_turn &turn : plan->awaited)
-        insert_before(turn.statement,
-                      build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_TURN),
-                                    {pointer_to_string(ACONCAT(("the change to '", turn.memory, "'", NULL)))}));
+        emit_before(turn.statement,
+                    build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_TURN),
+                                  {pointer_to_string(ACONCAT(("the change to '", turn.memory, "'", NULL)))}));
     if (layout->attachments)
         keep_attachments(plan, layout);
     for (const refill &copies : plan->shape->refills)

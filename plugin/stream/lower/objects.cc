@@ -8,9 +8,6 @@
 #include "stream/lower/objects.h"
 #include "stream/plan/addresses.h"
 
-/* What a destructor changes outside its item is put back, up to this size. */
-static const HOST_WIDE_INT MOST_RESTORED_BYTES = 4096;
-
 bool is_made_by_stream(const stream_plan *plan, const stream_variable *variable) {
     return has_lifetime(TREE_TYPE(variable->decl)) && (plan->shape->objects.contains(variable->decl) ||
                                                        (variable->given && variable->given->kind == CLAUSE_PRIVATE));
@@ -123,10 +120,12 @@ void track_objects(stream_plan *plan, stream_layout *layout) {
         tree field, value;
     };
     auto_vec<change> changes;
-    auto_vec<gimple *> cleared;
+    auto_vec<gimple *> cleared, awaiting;
     for (const frame_object &made : layout->objects) {
         auto_vec<gimple *> constructions;
         find_constructions(plan, made, &constructions);
+        if (must_await_construction(plan, made))
+            awaiting.safe_splice(constructions);
         for (gimple *statement : constructions) {
             changes.safe_push({statement, made.alive_field, integer_one_node});
             for (const frame_object &member : layout->objects)
@@ -147,6 +146,9 @@ void track_objects(stream_plan *plan, stream_layout *layout) {
                     gsi_insert_before(&at, gimple_build_assign(flag, build_zero_cst(TREE_TYPE(flag))), GSI_SAME_STMT);
                 }
         });
+    for (gimple *construction : awaiting)
+        emit_before(construction, build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_TURN),
+                                                {pointer_to_string("an object whose destructor cannot be undone")}));
     for (const change &each : changes)
         assign_after(plan, each.statement, stand_in_for(layout, each.field), each.value);
     for (gimple *destruction : cleared) {
@@ -155,7 +157,7 @@ void track_objects(stream_plan *plan, stream_layout *layout) {
     }
 }
 
-static tree address_in_frame(const part_writer *writer, const frame_object &made) {
+tree address_in_frame(const part_writer *writer, const frame_object &made) {
     return fold_build_pointer_plus_hwi(writer->frame, int_byte_position(made.variable->frame_field) + made.offset);
 }
 
@@ -181,7 +183,7 @@ void begin_objects(part_writer *writer) {
     }
 }
 
-static void destroy_if_alive(part_writer *writer, const frame_object &made) {
+void destroy_if_alive(part_writer *writer, const frame_object &made) {
     basic_block alive = emit_if(&writer->block, writer->in_frame(made.alive_field));
     emit_assign(alive, writer->in_frame(made.alive_field), integer_zero_node);
     if (made.destructor != void_node)
@@ -221,60 +223,4 @@ void resume_exceptions(part_writer *writer, basic_block target) {
             object_at(writer->frame, ptr_type_node, int_byte_position(parked) + offsetof(spar_exceptions, newest)));
     emit_statement(writer->block,
                    build_call_to(runtime_function(RUNTIME_EXCEPTIONS_RESUME), {address_of(writer->in_frame(parked))}));
-}
-
-/* Lists the variables that the destructor changes outside its item.  False if it changes what cannot be put back. */
-static bool find_changed_variables(stream_plan *plan, const frame_object &made, vec<tree> *variables) {
-    for (const use &each : plan->uses) {
-        if (each.statement != made.destruction || !is_write(each) || each.is_exempt || each.is_on_file || each.print ||
-            each.is_own)
-            continue;
-        tree variable = variable_used(each);
-        const stream_variable *named = variable ? variable_of(plan, variable) : NULL;
-        if (!variable || (!is_global_var(variable) && !(named && named->context_field)) ||
-            has_lifetime(TREE_TYPE(variable)) ||
-            !IN_RANGE(int_size_in_bytes(TREE_TYPE(variable)), 1, MOST_RESTORED_BYTES))
-            return false;
-        if (!variables->contains(variable))
-            variables->safe_push(variable);
-    }
-    return true;
-}
-
-static void abandon_object(part_writer *writer, const frame_object &made) {
-    auto_vec<tree> variables, places, values;
-    if (!find_changed_variables(writer->plan, made, &variables))
-        return;
-    for (tree variable : variables) {
-        tree address = is_global_var(variable) ? address_of(variable)
-                                               : writer->in_context(variable_of(writer->plan, variable)->context_field);
-        tree type = build_array_type_nelts(char_type_node, int_size_in_bytes(TREE_TYPE(variable)));
-        places.safe_push(build2(MEM_REF, type, emit_value(writer->block, address), null_pointer_node));
-        emit_assign(writer->block, *values.safe_push(create_tmp_var(type)), places.last());
-    }
-    destroy_if_alive(writer, made);
-    for (unsigned i = 0; i < places.length(); i++)
-        emit_assign(writer->block, places[i], values[i]);
-}
-
-tree outline_abandonment(stream_plan *plan, const stream_layout *layout) {
-    if (layout->objects.is_empty() && !layout->exceptions)
-        return NULL_TREE;
-    part_writer writer;
-    writer.plan = plan;
-    writer.layout = layout;
-    writer.part = NO_PART;
-    writer.copy = begin_outline(current_function_decl, "abandon", integer_type_node,
-                                {{"spar_context", ptr_type_node}, {"spar_cursor", ptr_type_node}});
-    writer.block = outline_entry(writer.copy);
-    writer.context = outline_argument(writer.copy, 0);
-    writer.frame = emit_value(writer.block,
-                              object_at(outline_argument(writer.copy, 1), ptr_type_node, offsetof(spar_cursor, frame)));
-    for (unsigned i = layout->objects.length(); i--;)
-        abandon_object(&writer, layout->objects[i]);
-    if (layout->exceptions)
-        emit_statement(writer.block, build_call_to(runtime_function(RUNTIME_EXCEPTIONS_DROP),
-                                                   {address_of(writer.in_frame(layout->exceptions))}));
-    emit_return(writer.block, integer_zero_node);
-    return finish_outline(writer.copy);
 }

@@ -23,4 +23,10 @@ void resume_exceptions(part_writer *writer, basic_block target);
 /* For spar_stream::abandon; null if there is nothing to do. */
 tree outline_abandonment(stream_plan *plan, const stream_layout *layout);
 
+tree address_in_frame(const part_writer *writer, const frame_object &made);
+void destroy_if_alive(part_writer *writer, const frame_object &made);
+
+/* abandonment.cc.  Whether the destructor can neither be left out, as it has shared effects, nor be undone. */
+bool must_await_construction(stream_plan *plan, const frame_object &made);
+
 #endif

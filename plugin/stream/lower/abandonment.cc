@@ -1,0 +1,141 @@
+/* Destroys the objects of an item that the sequential loop would never have begun. */
+#include "gcc-compat.h"
+
+#include "cxx/classes.h"
+#include "effects/calls/std.h"
+#include "emit/records.h"
+#include "spar/abi-stream.h"
+#include "stream/lower/objects.h"
+#include "stream/plan/addresses.h"
+#include "effects/accesses.h"
+
+/* What a destructor changes outside its item is put back, up to this size. */
+static const HOST_WIDE_INT MOST_RESTORED_BYTES = 4096;
+
+/* Lists the variables that the destructor changes outside its item.  False if it changes what cannot be put back. */
+static bool find_changed_variables(stream_plan *plan, const frame_object &made, vec<tree> *variables) {
+    for (const use &each : plan->uses) {
+        if (each.statement != made.destruction || !is_write(each) || each.is_exempt || each.is_on_file || each.print ||
+            each.is_own)
+            continue;
+        tree variable = variable_used(each);
+        const stream_variable *named = variable ? variable_of(plan, variable) : NULL;
+        if (!variable || (!is_global_var(variable) && !(named && named->context_field)) ||
+            has_lifetime(TREE_TYPE(variable)) ||
+            !IN_RANGE(int_size_in_bytes(TREE_TYPE(variable)), 1, MOST_RESTORED_BYTES))
+            return false;
+        if (!variables->contains(variable))
+            variables->safe_push(variable);
+    }
+    return true;
+}
+
+static function *body_of(tree callee) {
+    cgraph_node *node = callee ? cgraph_node::get(callee) : NULL;
+    function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
+    return body && body->cfg ? body : NULL;
+}
+
+/* The standard library's own counts are left out, as the model has no body for them. */
+static bool writes_atomically(gimple *statement, hash_set<tree> *visited) {
+    gcall *call = dyn_cast<gcall *>(statement);
+    if (!call)
+        return false;
+    call_description description(call);
+    for (const statement_access &access : accesses_of(call, &description))
+        if (access.is_atomic && access.kind == ACCESS_WRITE)
+            return true;
+    function *body = body_of(gimple_call_fndecl(call));
+    if (body && !find_std_function(body->decl) && !visited->add(body->decl))
+        for (gimple *inner : statements_of(body))
+            if (writes_atomically(inner, visited))
+                return true;
+    return false;
+}
+
+bool must_await_construction(stream_plan *plan, const frame_object &made) {
+    auto_vec<tree> variables;
+    if (!made.destruction || find_changed_variables(plan, made, &variables))
+        return false;
+    for (const use &each : plan->uses)
+        if (each.statement == made.destruction && is_write(each) && each.is_exempt && !each.is_own)
+            return true;
+    hash_set<tree> visited;
+    return writes_atomically(made.destruction, &visited);
+}
+
+/* Where the member or base lies whose address a destructor hands to this call; or -1. */
+static HOST_WIDE_INT offset_of_member(gimple *call, tree destructor) {
+    tree address = gimple_call_arg(call, 0), self = DECL_ARGUMENTS(destructor);
+    if (address == self)
+        return 0;
+    gimple_stmt_iterator before = gsi_for_stmt(call);
+    gsi_prev_nondebug(&before);
+    const gassign *definition = safe_dyn_cast<gassign *>(gsi_stmt(before));
+    if (!definition || gimple_assign_lhs(definition) != address || gimple_assign_rhs_code(definition) != ADDR_EXPR)
+        return -1;
+    poly_int64 offset;
+    tree base = get_addr_base_and_unit_offset(TREE_OPERAND(gimple_assign_rhs1(definition), 0), &offset);
+    bool is_member = base && TREE_CODE(base) == MEM_REF && TREE_OPERAND(base, 0) == self;
+    return is_member ? offset.to_constant() + mem_ref_offset(base).force_shwi().to_constant() : -1;
+}
+
+/* In place of a destructor that must not run: those of the library's containers in its object, which only free memory. */
+static void release_members(basic_block block, tree destructor, tree address) {
+    function *body = body_of(destructor);
+    if (!body)
+        return;
+    auto_vec<std::pair<tree, HOST_WIDE_INT>> released;
+    for (gimple *statement : statements_of(body)) {
+        tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+        HOST_WIDE_INT offset = callee && DECL_CXX_DESTRUCTOR_P(callee) ? offset_of_member(statement, body->decl) : -1;
+        if (offset < 0 || released.contains({callee, offset}))
+            continue;
+        released.safe_push({callee, offset});
+        const std_function *model = find_std_function(callee);
+        tree member = fold_build_pointer_plus_hwi(address, offset);
+        if (!is_from_std(callee))
+            release_members(block, callee, member);
+        else if (model && model->callbacks.is_empty() && !model->calls_unknown)
+            emit_statement(block, build_call_to(callee, {member}));
+    }
+}
+
+static void abandon_object(part_writer *writer, const frame_object &made) {
+    auto_vec<tree> variables, places, values;
+    if (!find_changed_variables(writer->plan, made, &variables))
+        return release_members(emit_if(&writer->block, writer->in_frame(made.alive_field)), made.destructor,
+                               address_in_frame(writer, made));
+    for (tree variable : variables) {
+        tree address = is_global_var(variable) ? address_of(variable)
+                                               : writer->in_context(variable_of(writer->plan, variable)->context_field);
+        tree type = build_array_type_nelts(char_type_node, int_size_in_bytes(TREE_TYPE(variable)));
+        places.safe_push(build2(MEM_REF, type, emit_value(writer->block, address), null_pointer_node));
+        emit_assign(writer->block, *values.safe_push(create_tmp_var(type)), places.last());
+    }
+    destroy_if_alive(writer, made);
+    for (unsigned i = 0; i < places.length(); i++)
+        emit_assign(writer->block, places[i], values[i]);
+}
+
+tree outline_abandonment(stream_plan *plan, const stream_layout *layout) {
+    if (layout->objects.is_empty() && !layout->exceptions)
+        return NULL_TREE;
+    part_writer writer;
+    writer.plan = plan;
+    writer.layout = layout;
+    writer.part = NO_PART;
+    writer.copy = begin_outline(current_function_decl, "abandon", integer_type_node,
+                                {{"spar_context", ptr_type_node}, {"spar_cursor", ptr_type_node}});
+    writer.block = outline_entry(writer.copy);
+    writer.context = outline_argument(writer.copy, 0);
+    writer.frame = emit_value(writer.block,
+                              object_at(outline_argument(writer.copy, 1), ptr_type_node, offsetof(spar_cursor, frame)));
+    for (unsigned i = layout->objects.length(); i--;)
+        abandon_object(&writer, layout->objects[i]);
+    if (layout->exceptions)
+        emit_statement(writer.block, build_call_to(runtime_function(RUNTIME_EXCEPTIONS_DROP),
+                                                   {address_of(writer.in_frame(layout->exceptions))}));
+    emit_return(writer.block, integer_zero_node);
+    return finish_outline(writer.copy);
+}

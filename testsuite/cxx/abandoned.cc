@@ -1,0 +1,59 @@
+/* An item that is not needed leaves no trace and no memory behind, though its destructors change what cannot be put back. */
+/* { dg-spar-compare threads } */
+#include <atomic>
+#include <cstdio>
+#include <malloc.h>
+#include <string>
+#include <unistd.h>
+#include <vector>
+
+static std::atomic<long> alive;
+static std::vector<int> finished;
+
+enum { LARGE = 5000 };
+
+struct named {
+    std::string name = std::string(LARGE, 'x');
+};
+
+struct job : named {
+    int number;
+    std::vector<char> data;
+    explicit job(int given) : number(given), data(LARGE) {}
+    ~job() { finished.push_back(number); }
+};
+
+struct counted {
+    int number;
+    explicit counted(int given) : number(given) { alive++; }
+    ~counted() {
+        alive--;
+        finished.push_back(number);
+    }
+};
+
+[[spar::stage]] static int slowly(int number) {
+    usleep(number == 30 ? 20000 : 100);
+    return number;
+}
+
+static void run_jobs() {
+#pragma spar stream
+    for (int i = 0; i < 1000; i++) {
+        job made(i);
+        if (slowly(made.number) == 30) break;
+    }
+}
+
+int main() {
+    run_jobs();
+    size_t before = mallinfo2().uordblks;
+    for (int round = 0; round < 20; round++) run_jobs();
+    std::printf("%s\n", mallinfo2().uordblks < before + 40 * LARGE ? "freed" : "leaked");
+#pragma spar stream
+    for (int i = 0; i < 1000; i++) {
+        counted made(i);
+        if (slowly(made.number) == 30) break;
+    }
+    std::printf("%zu %d %ld\n", finished.size(), finished.back(), alive.load());
+}
