@@ -197,8 +197,10 @@ static tree survey_change(survey *state, tree node, tree object) {
     bool is_temporary = DECL_P(object) && DECL_ARTIFICIAL(object) && !is_global_var(object);
     if (!is_temporary && is_lost_with_target(state, object))
         return refuse(state, "it changes '%s', which is not mapped", name);
-    if (state->run_by == EACH_THREAD && TREE_CODE(node) != ADDR_EXPR && !is_temporary && !state->own.contains(object))
-        return refuse(state, "each thread writes '%s' outside its loops", name);
+    /* Any other store that each thread makes is to its own variable, or is a race, for which once is as good as any count. */
+    if (state->run_by == EACH_THREAD && TREE_CODE(node) != ADDR_EXPR && TREE_THIS_VOLATILE(object) &&
+        !state->own.contains(object))
+        return refuse(state, "each thread writes the volatile '%s' outside its loops", name);
     return NULL_TREE;
 }
 

@@ -47,16 +47,18 @@ static tree write_form(const schedule &plan, tree model, const instruction_set &
     return made;
 }
 
-/* GCC's own vectors hold more bytes or halves than lanes do.  */
+/* GCC's own vectors hold more bytes or halves than lanes do, and it does better to unroll a loop of a few trips.  */
 static bool is_clearly_best(const schedule &plan, const lane_region &dearest) {
     double gain = plan.cost_as_written / plan.cost;
-    bool is_plain = true, is_wide = true;
+    const double FEW_TRIPS = 8;
+    bool is_plain = true, is_wide = true, is_short = true;
     for (lane_region *lanes : plan.regions) {
         is_plain &= lanes->is_plain;
+        is_short &= trips_of(lanes->lanes) < FEW_TRIPS;
         for_each_place(plan.nest, lanes->head,
                        [&](const memory_use *access) { is_wide &= access->size >= 4 || lanes->has_inner_loops; });
     }
-    return is_wide && (is_plain || gain >= (dearest.rows ? CLEAR_GAIN_OF_TILE : CLEAR_GAIN));
+    return is_wide && ((is_plain && !is_short) || gain >= (dearest.rows ? CLEAR_GAIN_OF_TILE : CLEAR_GAIN));
 }
 
 /* Whether a wider set could help the loop as it is written.  */

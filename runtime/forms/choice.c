@@ -106,9 +106,13 @@ struct form_choice choose_form(const struct spar_forms *forms, void *context, ui
         !has_default_rounding() || !suits_run(forms, rearranged, context, &choice.work))
         return choice;
     bool is_trial = false;
+    choice.rival = rearranged;
     if (wanted_form() != ANY_FORM ||
-        (forms->may_be_timed ? is_turn_of_rearranged(forms, &is_trial) : forms->gain >= TRUSTED_GAIN))
+        (forms->may_be_timed ? is_turn_of_rearranged(forms, &is_trial) : forms->gain >= TRUSTED_GAIN)) {
+        choice.rival = choice.form;
         choice.form = rearranged;
+    }
+    choice.is_first = is_trial && state_of(forms)->runs == 1 && !rearranged->likes_long_runs;
     choice.start = is_trial ? now_nanoseconds() : 0;
     return choice;
 }
@@ -118,4 +122,9 @@ void note_time_of_form(const struct spar_forms *forms, const struct form_choice 
     double time = (double)(now_nanoseconds() - choice->start) / choice->work;
     if (*least == 0 || time < *least)
         *least = time;
+}
+
+void prefer_rival(const struct spar_forms *forms) {
+    struct form_state *state = state_of(forms);
+    state->prefers_rearranged = !state->prefers_rearranged;
 }

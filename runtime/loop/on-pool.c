@@ -23,6 +23,7 @@
 #include "forms/choice.h"
 #include "loop/as-stream.h"
 #include "summaries/outside.h"
+#include "loop/heats.h"
 
 enum {
     MOST_SHARES = 128,   /* they lie on the caller's stack; further workers join a share */
@@ -451,11 +452,16 @@ struct form_choice form_for(const struct spar_loop *loop, void *context, uint64_
 
 void run_on_pool(const struct spar_loop *loop, void *context, uint64_t iterations) {
     struct form_choice choice = form_for(loop, context, iterations);
-    if (!choice.form)
+    bool has_switched = false;
+    if (choice.is_first)
+        has_switched = run_with_heats(loop, &choice, context, iterations);
+    else if (!choice.form)
         run_on_workers(loop, context, iterations, default_workers());
     else
         run_job(NULL, choice.form, loop, context, iterations, default_workers());
-    if (choice.start)
+    if (has_switched)
+        prefer_rival(loop->forms);
+    else if (choice.start)
         note_time_of_form(loop->forms, &choice);
 }
 
