@@ -2,7 +2,7 @@
 
    Such a loop has up to two more runners.  The *inspector* only works out the places, so that the runtime can tell whether any
    two iterations meet.  The *deferring* runner makes its updates in the worker's own memory, which the runtime applies
-   afterwards.  */
+      afterwards.  If all updates are floating-point sums, whose order matters, the *logging* runner takes its place.  */
 #ifndef SPAR_ABI_UPDATES_H
 #define SPAR_ABI_UPDATES_H
 
@@ -38,6 +38,7 @@ struct spar_updates {
     int64_t grain;        /* every place and size that it gives is a multiple of this power of two */
     uint64_t inputs;      /* bit n: it reads through the kernel's argument n.  All bits: it may read anything */
     spar_runner *defer;   /* its record is a spar_deferral; or null */
+    spar_runner *log;     /* its record is a spar_sum_log; or null */
     const struct spar_update *updates;
     int64_t update_count;
     void **state; /* a null pointer, for the runtime's own use */
@@ -85,5 +86,21 @@ void *spar_defer_all(struct spar_deferral *deferral, int update, uintptr_t addre
 
 /* A store that no iteration reads, as in `if (hit) *last = i`.  */
 void spar_defer_store(struct spar_deferral *deferral, uintptr_t address, const void *value, size_t size);
+
+enum spar_term_flags { SPAR_TERM_SUBTRACTS = 1, SPAR_SUM_IS_FLOAT = 2, SPAR_TERM_IS_FLOAT = 4, SPAR_TERM_FLAGS = 7 };
+
+/* `*place += value`.  */
+struct spar_term {
+    uint64_t place; /* twice the address, plus the flags */
+    double value;
+};
+
+struct spar_sum_log {
+    void *record;        /* what the loop's own runner would get */
+    uintptr_t next, end; /* of the room for spar_terms */
+};
+
+/* Empties a full log, once all earlier iterations' terms have been added.  */
+void spar_flush_sums(struct spar_sum_log *log);
 
 #endif

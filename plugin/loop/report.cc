@@ -82,7 +82,9 @@ void report_loop(const loop_plan *loop) {
     for (const update_group *group : loop->updates.groups)
         if (!options.serial && !loop->is_inner && group->argument < 0)
             inform(plan.location, "iterations may meet in %qD, so %s", group->root,
-                   group->kind == UPDATE_ORDERED ? "each run first inspects their places, and goes in order if they do"
+                   loop->updates.is_logged ? "if they do, the pool works out the terms, and they are added in order"
+                   : group->kind == UPDATE_ORDERED
+                       ? "each run first inspects their places, and goes in order if they do"
                    : group->kind == UPDATE_LAST_STORE ? "the store of the last is kept"
                    : options.gpu                      ? "its updates are atomic, or on the pool go to copies"
                                                       : "its updates go to copies, or are atomic");

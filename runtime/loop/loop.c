@@ -26,6 +26,7 @@
 #include "loop/callees.h"
 #include "loop/trials.h"
 #include "loop/fused-on-pool.h"
+#include "loop/ordered-sums.h"
 
 static const struct loop_distributor *distributor;
 
@@ -178,9 +179,9 @@ static bool is_held_back_by_updates(const struct spar_loop *loop, void *context)
     enum update_route route = route_updates(loop, context, iterations);
     if (route == RUNS_IN_ORDER)
         run_on_caller(loop, context);
-    if (route == RUNS_ON_POOL) {
+    if (route == RUNS_ON_POOL || route == RUNS_WITH_LOGS) {
         spar_host_access_all(SPAR_HOST_WRITES);
-        run_updates_on_pool(loop, context, iterations);
+        (route == RUNS_ON_POOL ? run_updates_on_pool : run_logging_sums)(loop, context, iterations);
     }
     return route != RUNS_ANYWHERE;
 }

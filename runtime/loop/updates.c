@@ -14,6 +14,7 @@
 #include "loop/rows.h"
 #include "memory/remote.h"
 #include "loop/trials.h"
+#include "loop/ordered-sums.h"
 
 /* The bits of a loop's state.  */
 enum { HAS_EXPLAINED = 1, HAS_SHARED_PLACES = 2, HAS_PASSED = 4 };
@@ -108,6 +109,11 @@ enum update_route route_updates(const struct spar_loop *loop, void *context, uin
     bool is_trusted = loop->openmp && flags & SPAR_NEEDS_ORDER && !checks_loops();
     if (is_trusted && has_state(loop->updates, HAS_PASSED))
         return RUNS_ANYWHERE;
+    /* Places that have met once will meet again, and logging costs less than an inspection.  */
+    bool logs = can_log_sums(loop);
+    if (logs &&
+        (has_state(loop->updates, HAS_SHARED_PLACES) || (is_for_pool && is_faster_in_order(loop->updates, iterations))))
+        return RUNS_WITH_LOGS;
     if (is_for_pool && !checks_loops() && (default_workers() == 1 || is_faster_in_order(loop->updates, iterations)))
         return RUNS_IN_ORDER;
     if (!(flags & SPAR_NEEDS_ORDER) && !loop->is_distributed && !(has_device && (flags & SPAR_HAS_LAST_STORES)))
@@ -122,6 +128,10 @@ enum update_route route_updates(const struct spar_loop *loop, void *context, uin
         begin_trial(loop->updates, iterations, now_nanoseconds() - start);
     if (verdict == PLACES_APART)
         return RUNS_ANYWHERE;
+    if (logs) {
+        set_state(loop->updates, HAS_SHARED_PLACES);
+        return RUNS_WITH_LOGS;
+    }
     explain(loop, flags & SPAR_NEEDS_ORDER ? "in order" : "on this process's threads", verdict);
     return flags & SPAR_NEEDS_ORDER ? RUNS_IN_ORDER : RUNS_ON_POOL;
 }

@@ -4,7 +4,7 @@
 
 #include "loop/inspection.h"
 
-enum update_route { RUNS_ANYWHERE, RUNS_ON_POOL, RUNS_IN_ORDER };
+enum update_route { RUNS_ANYWHERE, RUNS_ON_POOL, RUNS_WITH_LOGS, RUNS_IN_ORDER };
 
 /* Inspects the places where that decides.  If the run is held back, one line on stderr says why, once for each loop.  */
 enum update_route route_updates(const struct spar_loop *loop, void *context, uint64_t iterations);

@@ -139,19 +139,6 @@ void deferrer_writer::receive_record(tree record) {
     else
         gsi_insert_after(&at, prologue_end, GSI_NEW_STMT);
     deferral = record;
-    tree own = make_ssa_name(ptr_type_node);
-    imm_use_iterator uses;
-    use_operand_p use;
-    gimple *user;
-    FOR_EACH_IMM_USE_STMT (user, uses, record) {
-        FOR_EACH_IMM_USE_ON_STMT (use, uses)
-            SET_USE(use, own);
-        update_stmt(user);
-    }
-    at = gsi_after_labels(entry);
-    gsi_insert_before(&at,
-                      gimple_build_assign(own, object_at(deferral, ptr_type_node, offsetof(spar_deferral, record))),
-                      GSI_SAME_STMT);
 }
 
 void deferrer_writer::load_window(gimple *before, const window_variables &window, unsigned index) {
@@ -257,6 +244,7 @@ bool build_deferrer(loop_plan *loop, vec<tree> *updates) {
     if (!spare.is_flat || found.elements() != wanted.elements())
         return false;
     deferrer_writer writer = {.described = updates};
+    spare.wrap_record();
     writer.receive_record(spare.record());
     for (const commuting_update &update : commuting)
         writer.defer_update(update);

@@ -57,6 +57,20 @@ tree open_spare::record() const {
     return get_or_create_ssa_default_def(cfun, chain_index(record_parameter, DECL_ARGUMENTS(current_function_decl)));
 }
 
+void open_spare::wrap_record() {
+    tree own = make_ssa_name(ptr_type_node);
+    imm_use_iterator uses;
+    use_operand_p use;
+    gimple *user;
+    FOR_EACH_IMM_USE_STMT (user, uses, record()) {
+        FOR_EACH_IMM_USE_ON_STMT (use, uses)
+            SET_USE(use, own);
+        update_stmt(user);
+    }
+    gimple_stmt_iterator at = gsi_after_labels(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
+    gsi_insert_before(&at, gimple_build_assign(own, object_at(record(), ptr_type_node)), GSI_SAME_STMT);
+}
+
 void discard_spare(tree spare) {
     if (spare)
         cgraph_node::get(spare)->remove();

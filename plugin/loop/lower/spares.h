@@ -22,6 +22,9 @@ struct open_spare {
     /* The value of the runner's last parameter.  */
     tree record() const;
 
+    /* For a record that starts with a pointer to the loop's own: the code now finds that there.  */
+    void wrap_record();
+
   private:
     int tracked_before, tracks;
     int inlined_atomics;
@@ -61,5 +64,8 @@ bool hoist_sweeps();
 
 /* deferrer.cc: appends a spar_update for each window.  False if the spare does not show the updates as the iteration does.  */
 bool build_deferrer(loop_plan *loop, vec<tree> *updates);
+
+/* logger.cc: makes the same spare into the logging runner.  False if the updates are not all sums, or are most of the work.  */
+bool build_logger(loop_plan *loop);
 
 #endif

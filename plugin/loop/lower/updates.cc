@@ -51,6 +51,7 @@ bool lower_updates(loop_plan *loop) {
     auto_vec<tree> updates;
     bool can_defer = plan.has(UPDATE_COMMUTES) || plan.has(UPDATE_LAST_STORE);
     bool defers = can_defer && plan.deferrer && build_deferrer(loop, &updates);
+    plan.is_logged = !can_defer && plan.deferrer && loop->descriptor && build_logger(loop);
     bool is_ordered_by_source = plan.has(UPDATE_ORDERED) && !plan.is_for_doubts;
     if (can_defer && plan.deferrer && !defers)
         for (update_group *group : plan.groups)
@@ -90,6 +91,7 @@ bool lower_updates(loop_plan *loop) {
                                   {&spar_updates::grain, abi_number(inspector.grain)},
                                   {&spar_updates::inputs, abi_number(inspector.inputs)},
                                   {&spar_updates::defer, keep_if(defers, &plan.deferrer)},
+                                  {&spar_updates::log, keep_if(plan.is_logged, &plan.deferrer)},
                                   {&spar_updates::updates, pointer_to_structs("spar_update", updates)},
                                   {&spar_updates::update_count, abi_number(updates.length())},
                                   {&spar_updates::state, pointer_to_variable(define_null_pointer("spar_state"))},

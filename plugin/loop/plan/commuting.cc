@@ -1,4 +1,4 @@
-/* Recognises the updates of an integer whose order does not matter.  */
+/* Recognises the updates that can be made later: those of an integer whose order does not matter, and sums.  */
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
@@ -192,4 +192,39 @@ tree isolate_operand(const commuting_update &update) {
         update_stmt(update.guard);
     }
     return gimple_assign_rhs1(update.store);
+}
+
+static bool is_float_or_double(tree type) {
+    return TYPE_MAIN_VARIANT(type) == float_type_node || TYPE_MAIN_VARIANT(type) == double_type_node;
+}
+
+/* Looks through a conversion between those two.  */
+static gassign *unconverted_definition(tree value) {
+    gassign *step = private_definition(value);
+    bool converts = step && gimple_assign_cast_p(step) && is_float_or_double(TREE_TYPE(gimple_assign_rhs1(step)));
+    return converts ? private_definition(gimple_assign_rhs1(step)) : step;
+}
+
+ordered_sum read_ordered_sum(gimple *store) {
+    ordered_sum sum;
+    tree target = gimple_assign_single_p(store) && gimple_store_p(store) ? gimple_assign_lhs(store) : NULL_TREE;
+    if (!target || !is_float_or_double(TREE_TYPE(target)) || TREE_THIS_VOLATILE(target) ||
+        reverse_storage_order_for_component_p(target) || get_object_alignment(target) < TYPE_ALIGN(float_type_node))
+        return sum;
+    gassign *step = unconverted_definition(gimple_assign_rhs1(store));
+    tree_code code = step ? gimple_assign_rhs_code(step) : ERROR_MARK;
+    if ((code != PLUS_EXPR && code != MINUS_EXPR) ||
+        TYPE_PRECISION(TREE_TYPE(gimple_assign_lhs(step))) < TYPE_PRECISION(TREE_TYPE(target)))
+        return sum;
+    sum.subtracts = code == MINUS_EXPR;
+    for (unsigned old = 1; old <= (sum.subtracts ? 1 : 2) && !sum.load; old++) {
+        gassign *load = unconverted_definition(gimple_op(step, old));
+        if (!load || !gimple_assign_load_p(load) || !are_computed_alike(gimple_assign_rhs1(load), target) ||
+            !types_compatible_p(TREE_TYPE(gimple_assign_rhs1(load)), TREE_TYPE(target)))
+            continue;
+        sum.load = load;
+        sum.store = as_a<gassign *>(store);
+        sum.term = gimple_op(step, 3 - old);
+    }
+    return sum;
 }

@@ -92,6 +92,7 @@ struct planner {
     bool only_guards_stores(const memory_access &load, const update_group &group);
     bool may_have_other_name(const update_group &group) const;
     bool commutes(const update_group &group) const;
+    bool is_sum(const update_group &group) const;
     bool stores_to_fixed_places(const update_group &group) const;
     void classify(update_group *group);
     update_group *gather(unsigned first, bitmap taken) const;
@@ -193,8 +194,8 @@ bool planner::only_guards_stores(const memory_access &load, const update_group &
     return true;
 }
 
-bool is_written_between(const commuting_update &update, const update_group &group) {
-    for (tree state = gimple_vuse(update.store); state != gimple_vuse(update.load);) {
+bool is_written_between(gimple *load, gimple *store, const update_group &group) {
+    for (tree state = gimple_vuse(store); state != gimple_vuse(load);) {
         gimple *earlier = SSA_NAME_DEF_STMT(state);
         if (!(state = gimple_vuse(earlier)))
             return true;
@@ -219,6 +220,13 @@ bool planner::may_have_other_name(const update_group &group) const {
     return false;
 }
 
+bool reads_only_by(const update_group &group, hash_set<gimple *> &loads) {
+    for (const memory_access &access : group.accesses)
+        if (!access.writes && !loads.contains(access.statement))
+            return false;
+    return true;
+}
+
 bool planner::commutes(const update_group &group) const {
     if (may_have_other_name(group))
         return false;
@@ -229,15 +237,25 @@ bool planner::commutes(const update_group &group) const {
             continue;
         commuting_update update = read_commuting_update(access.statement);
         if (update.operation == ERROR_MARK || update.operation != first.operation ||
-            is_written_between(update, group) ||
+            is_written_between(update.load, update.store, group) ||
             !types_compatible_p(TREE_TYPE(access.reference), TREE_TYPE(group.accesses[0].reference)))
             return false;
         loads.add(update.load);
     }
-    for (const memory_access &access : group.accesses)
-        if (!access.writes && !loads.contains(access.statement))
+    return reads_only_by(group, loads);
+}
+
+bool planner::is_sum(const update_group &group) const {
+    hash_set<gimple *> loads;
+    for (const memory_access &access : group.accesses) {
+        if (!access.writes)
+            continue;
+        ordered_sum sum = read_ordered_sum(access.statement);
+        if (!sum.load || is_written_between(sum.load, sum.store, group))
             return false;
-    return true;
+        loads.add(sum.load);
+    }
+    return reads_only_by(group, loads) && !may_have_other_name(group);
 }
 
 bool planner::stores_to_fixed_places(const update_group &group) const {
@@ -283,6 +301,7 @@ void planner::classify(update_group *group) {
     } else {
         if (!group->hidden_call && (is_fixed ? stores_to_fixed_places(*group) : commutes(*group)))
             group->kind = is_fixed ? UPDATE_LAST_STORE : UPDATE_COMMUTES;
+        group->is_sum = !group->hidden_call && !is_fixed && is_sum(*group);
         plan.groups.safe_push(group);
     }
 }

@@ -22,6 +22,7 @@ struct update_group {
     tree root;                        /* the parameter that leads to the memory, perhaps through pointers in it */
     auto_vec<memory_access> accesses; /* the first is a write */
     bool stores_one_value = false;    /* and reads only to learn whether it need */
+    bool is_sum = false;              /* it only adds to floating-point numbers */
     gimple *hidden_call = NULL;       /* one that could not be inlined, and that makes more such accesses */
     int argument = -1;                /* if its one access is a call into another file: the pointer that it is handed */
 
@@ -44,6 +45,7 @@ struct update_plan {
     tree inspector = NULL_TREE, deferrer = NULL_TREE;
 
     bool is_for_doubts = false; /* its one group is no update; see check/doubts.cc */
+    bool is_logged = false;     /* the second spare has become the logging runner */
 
     /* The group that has this access, or null.  */
     const update_group *group_of(const memory_access &access) const;
@@ -91,5 +93,14 @@ tree type_for_update(const commuting_update &update);
 
 /* Takes the load and the guard away, and returns the operand.  The store is left for the caller to replace.  */
 tree isolate_operand(const commuting_update &update);
+
+/* `x += term` or `x -= term` on a float or a double in memory.  The term may be a double where x is a float.  */
+struct ordered_sum {
+    gassign *load = NULL, *store = NULL; /* null if it is no such update */
+    tree term = NULL_TREE;
+    bool subtracts = false;
+};
+
+ordered_sum read_ordered_sum(gimple *store);
 
 #endif
