@@ -10,6 +10,7 @@
 #include "simd/vectors.h"
 
 const unsigned MOST_VECTORS = 32;
+const unsigned MOST_ASSEMBLED_LANES = 16; /* code for each costs time to compile */
 
 /* How many of each a region has on a set.  */
 struct tile_shape {
@@ -170,6 +171,8 @@ struct emitter : vector_writer {
     bundle mask_for_axes(unsigned axes);
     tree spill(const bundle &value, tree type, unsigned row);
     bundle reload(tree address, tree type);
+    tree assemble(tree type, const tree *elements);
+    bundle reload_elements(tree address, tree type);
     tree value_in_turn(tree name, const bundle &value);
     template <typename writer> void for_each_lane(unsigned axes, unsigned row, writer write, bool only_first = false);
     template <typename writer> bundle lane_by_lane(tree type, unsigned axes, writer write, bool only_first = false);
@@ -181,6 +184,7 @@ struct emitter : vector_writer {
     void prefetch(const memory_use *access, tree address);
     bundle load_adjacent(const memory_use *access, unsigned axes);
     bundle load_remembered(const memory_use *access);
+    bundle load_scattered(const memory_use *access, unsigned axes);
     bundle emit_load(const memory_use *access);
     void store_directly(const memory_use *access, route_kind kind, const bundle &value);
     void store_adjacent(const memory_use *access, const bundle &value);
@@ -258,7 +262,7 @@ template <typename writer> bundle emitter::lane_by_lane(tree type, unsigned axes
             axes, row,
             [&] { store(convert(element, write()), plus(values, times(turn->lane, int_size_in_bytes(element)))); },
             only_first);
-        bundle found = reload(values, type);
+        bundle found = reload_elements(values, type);
         for (unsigned part = 0; part < shape.parts; part++)
             result.pieces[index_in(result.axes, row, part)] = found.pieces[part];
     });

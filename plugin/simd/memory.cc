@@ -74,12 +74,29 @@ bundle emitter::load_adjacent(const memory_use *access, unsigned axes) {
     return result;
 }
 
+bundle emitter::load_scattered(const memory_use *access, unsigned axes) {
+    if (state != ALL_LANES || axes & BY_ROW || width() > MOST_ASSEMBLED_LANES)
+        return lane_by_lane(type_of(access), axes, [&] { return scalar_load(access); });
+    tree elements[MOST_ASSEMBLED_LANES];
+    {
+        lane_turn each(this, 0);
+        for (unsigned lane = 0; lane < width(); lane++)
+            in_scope([&] {
+                each.lane = size_int(lane);
+                implied.add(plan->lanes->counter, convert(ssizetype, plus(first_lane, each.lane)));
+                elements[lane] = scalar_load(access);
+            });
+    }
+    return make_bundle(
+        BY_LANE, [&](unsigned, unsigned part) { return assemble(type_of(access), elements + part * shape.lanes); });
+}
+
 bundle emitter::load_directly(const memory_use *access, route_kind kind) {
     unsigned axes = axes_of(plan, plan->route_of(access).address);
     if (tree function = kind == ROUTE_SCATTERED ? gather_function(access) : NULL_TREE)
         return gather(access, function);
     if (kind == ROUTE_SCATTERED && !plan->route_of(access).spacing)
-        return lane_by_lane(type_of(access), axes, [&] { return scalar_load(access); });
+        return load_scattered(access, axes);
     if (kind != ROUTE_UNIFORM)
         return load_adjacent(access, axes | BY_LANE);
     need_lanes();

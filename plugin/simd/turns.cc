@@ -34,6 +34,27 @@ bundle emitter::reload(tree address, tree type) {
     });
 }
 
+tree emitter::assemble(tree type, const tree *elements) {
+    tree held = vector_type(spilled_type(type));
+    vec<constructor_elt, va_gc> *members = NULL;
+    for (unsigned lane = 0; lane < shape.lanes; lane++)
+        CONSTRUCTOR_APPEND_ELT(members, NULL_TREE, convert(TREE_TYPE(held), elements[lane]));
+    return vector_conversion(type, spilled_type(type), copy_of(build_constructor(held, members)));
+}
+
+/* A vector's load would have to wait until the lanes' own stores, just before it, have reached the cache.  */
+bundle emitter::reload_elements(tree address, tree type) {
+    tree element = TREE_TYPE(vector_type(spilled_type(type)));
+    if (width() > MOST_ASSEMBLED_LANES)
+        return reload(address, type);
+    return make_bundle(BY_LANE, [&](unsigned, unsigned part) {
+        tree elements[MOST_ASSEMBLED_LANES];
+        for (unsigned lane = 0; lane < shape.lanes; lane++)
+            elements[lane] = load(element, address, (part * shape.lanes + lane) * int_size_in_bytes(element));
+        return assemble(type, elements);
+    });
+}
+
 tree emitter::value_in_turn(tree name, const bundle &value) {
     if (!(value.axes & BY_LANE))
         return piece(value, turn->row, 0);
