@@ -353,9 +353,8 @@ static void explain(const struct spar_loop *loop, struct verdict verdict) {
                          : verdict.kind == DATA_DECIDE ? "the data may make one iteration touch what another writes"
                                                        : "the subscripts are too intricate to show that its iterations "
                                                          "stay apart";
-    notice("%s:%ld: the loop runs in order%s, because %s, through '%s%s%s'", loop->file, (long)loop->line,
-           verdict.steps.count ? " of a few parallel steps" : "", reason, first, is_one ? "" : "' and '",
-           is_one ? "" : second);
+    notice("%s:%ld: the loop runs in order, because %s, through '%s%s%s'", loop->file, (long)loop->line, reason, first,
+           is_one ? "" : "' and '", is_one ? "" : second);
 }
 
 /* Rows, and what lies behind a call, are compared only roughly.  */
@@ -412,7 +411,7 @@ bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps 
     /* OpenMP's pragma says that there is no race, and that stands unless one is found.  */
     if (loop->openmp && steps && verdict.kind != INDEPENDENT && !is_certain_conflict(test, verdict))
         verdict = no_conflict;
-    if (verdict.kind != INDEPENDENT && !atomic_exchange(&run.history->has_explained, true))
+    if (verdict.kind != INDEPENDENT && !verdict.steps.count && !atomic_exchange(&run.history->has_explained, true))
         explain(loop, verdict);
     if (steps)
         *steps = verdict.steps;

@@ -3,8 +3,7 @@
 /* { dg-output {^[0-9 ]+\nspar: [^\n]*in order, because[^\n]*'nodes'\n} } */
 /* { dg-output {spar: [^\n]*in order, because[^\n]*'nodes'\n} } */
 /* { dg-output {spar: [^\n]*in order, because[^\n]*'(old|new)'\n} } */
-/* { dg-output {spar: [^\n]*in order[^\n]*'(from|to)'[^\n]*\n} } */
-/* { dg-output {spar: [^\n]*in order of a few parallel steps, because[^\n]*'d'\n$} } */
+/* { dg-output {spar: [^\n]*in order[^\n]*'(from|to)'[^\n]*\n$} } */
 #include <stdio.h>
 #include <stdlib.h>
 

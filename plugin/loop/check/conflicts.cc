@@ -334,7 +334,7 @@ isl_set *conflict_finder::witnesses(const instance_pair &both, model *first, mod
         else if (kind == AT_ONE_PLACE)
             points = both_of(points, is_near(both, level, 0));
         /* The limit may be what the count comes from, and `i >= n - 1` then holds once: look only far below it.  */
-        if (has_limits && !is_counted && TREE_CODE(loop->nest->levels[d].first) != INTEGER_CST)
+        if (has_limits && !is_counted && TREE_CODE(loop->nest->levels[d].first) != INTEGER_CST && !may_guess)
             points = both_of(points, isl_set_empty(both.space()));
         else if (has_limits && !is_counted)
             points = both_of(points, isl_pw_aff_lt_set(both.of_first(level), both.constant(FIRST_ITERATIONS)));

@@ -29,6 +29,8 @@ class conflict_finder {
     /* The same for a store and itself, with different values.  */
     bool stores_different_values(const touch &store, witness_kind kind);
 
+    bool may_guess = false; /* a witness need only be likely, as it is for no error */
+
   private:
     enum purpose { FOR_PROOF, FOR_WITNESS, FOR_VALUES, PURPOSES };
     struct model;

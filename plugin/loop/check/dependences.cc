@@ -187,11 +187,13 @@ void dependence_test::seek_conflict(int group) {
 
 /* The same where only data could keep the iterations apart.  */
 bool dependence_test::has_guarded_conflict(int group) {
+    conflict_finder guesser(loop, loop->dependences.scopes[scope]);
+    guesser.may_guess = true;
     for (const touch *store : touches)
         for (const touch *other : touches)
             if (store->group() == group && other->group() == group && store->has(SPAR_TOUCH_WRITES) &&
                 other->has(SPAR_TOUCH_READS) && other->access && must_stay_apart(*store, *other, scope) &&
-                finder.has_witness(*store, *other, ELSEWHERE))
+                guesser.has_witness(*store, *other, ELSEWHERE))
                 return true;
     return false;
 }
