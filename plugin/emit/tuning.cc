@@ -89,6 +89,15 @@ void add_mark(tree function, const char *mark) {
     DECL_ATTRIBUTES(function) = tree_cons(get_identifier(mark), NULL_TREE, DECL_ATTRIBUTES(function));
 }
 
+/* Where GCC may reorder sums or fuse products, other optimisations would round otherwise than the plain build.  */
+bool rounds_freely(tree function) {
+    bool may_fuse = opt_for_fn(function, flag_fp_contract_mode) == FP_CONTRACT_FAST &&
+                    (direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_SPEED) ||
+                     lookup_attribute("target", DECL_ATTRIBUTES(function)) ||
+                     lookup_attribute("target_clones", DECL_ATTRIBUTES(function)));
+    return may_fuse || opt_for_fn(function, flag_associative_math);
+}
+
 /* These are the loop optimisations of -O3, unless the user has chosen.  At -O2, GCC vectorises only where no trip is left
    over and no overlap test is needed, and does not unroll a short inner loop over a constant table.  */
 void tune(tree function) {
@@ -107,8 +116,10 @@ void tune(tree function) {
     UNLESS_GIVEN(flag_tree_partial_pre, true);
     UNLESS_GIVEN(flag_predictive_commoning, true);
     UNLESS_GIVEN(flag_version_loops_for_strides, true);
-    UNLESS_GIVEN(param_max_inline_insns_auto, INLINED_INSTRUCTIONS);
-    UNLESS_GIVEN(param_max_inline_insns_single, INLINED_INSTRUCTIONS);
+    if (!rounds_freely(function)) {
+        UNLESS_GIVEN(param_max_inline_insns_auto, INLINED_INSTRUCTIONS);
+        UNLESS_GIVEN(param_max_inline_insns_single, INLINED_INSTRUCTIONS);
+    }
     UNLESS_GIVEN(param_vect_max_version_for_alias_checks, OVERLAP_TESTS);
 #undef UNLESS_GIVEN
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
@@ -139,14 +150,8 @@ void tune_runner(tree function, bool keeps_errno) {
         add_mark(function, IGNORES_ERRNO);
 }
 
-/* Where GCC may reorder sums or fuse products, other loop optimisations would round otherwise than the plain build.  */
 void tune_stage(tree function) {
-    bool may_fuse = opt_for_fn(function, flag_fp_contract_mode) == FP_CONTRACT_FAST &&
-                    (direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_SPEED) ||
-                     lookup_attribute("target", DECL_ATTRIBUTES(function)) ||
-                     lookup_attribute("target_clones", DECL_ATTRIBUTES(function)));
-    if (!may_fuse && !opt_for_fn(function, flag_associative_math) &&
-        !lookup_attribute("optimize", DECL_ATTRIBUTES(function)))
+    if (!rounds_freely(function) && !lookup_attribute("optimize", DECL_ATTRIBUTES(function)))
         tune(function);
 }
 

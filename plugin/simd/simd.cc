@@ -161,8 +161,11 @@ static void add_forms(loop_plan *loop) {
         report_hindrance(loop->kernel.location, "the marked loop stays as written", built.why_not);
     bool clones = built.wants_clone && !is_built_for(*sets[0]) && !may_round_otherwise(runner);
     for (const instruction_set *set : {sets[0], built.has_bytes ? set_for_bytes() : NULL})
-        if (tree clone = clones && set ? clone_for(runner, *set) : NULL_TREE)
+        if (tree clone = clones && set ? clone_for(runner, *set) : NULL_TREE) {
+            if (!options.gpu)
+                widen_callees(clone, runner, *set, loop->is_flat);
             built.forms.safe_push(describe_form(clone, set, NULL));
+        }
     if (!built.forms.is_empty())
         attach_forms(loop, describe_forms(&built, runner));
 }

@@ -4,6 +4,9 @@
 
 void add_wide_stages();
 
+/* Makes the copy of a runner call copies of its callees, if they cannot all be inlined, and their loops may gain.  */
+void widen_callees(tree wide, tree runner, const struct instruction_set &set, bool is_flat);
+
 void register_simd();
 
 /* In the second pass.  There are none if host code `needs_guards` against data that is on a device or on other ranks.  */

@@ -59,6 +59,9 @@ tree vector_writer::change_elements(tree element, tree value) {
         return reinterpret(type, value);
     if (CONSTANT_CLASS_P(value))
         value = copy_of(value);
+    /* GCC 12 takes a vector that goes from double to float and back for unchanged.  */
+    if (SCALAR_FLOAT_TYPE_P(element) && SCALAR_FLOAT_TYPE_P(TREE_TYPE(from)) && bits_of(type) > bits_of(from))
+        value = operate(PAREN_EXPR, from, value);
     /* GCC's general conversion goes by halves, or by elements, even where one instruction would do.  */
     bool is_of_a_kind = INTEGRAL_TYPE_P(element) == INTEGRAL_TYPE_P(TREE_TYPE(from));
     tree_code code = is_of_a_kind ? NOP_EXPR : INTEGRAL_TYPE_P(element) ? FIX_TRUNC_EXPR : FLOAT_EXPR;

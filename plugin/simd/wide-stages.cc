@@ -1,4 +1,4 @@
-/* A copy of a replicated part, and of what it calls in this file, for wider vectors than the build's own.  */
+/* A copy of a replicated part or of a runner, and of what it calls in this file, for wider vectors than the build's own.  */
 #include "gcc-compat.h"
 
 #include "emit/abi.h"
@@ -75,6 +75,68 @@ static void redirect_calls(tree copy, hash_map<tree, tree> *copies) {
     pop_cfun();
 }
 
+/* `wide` is the copy of the first function.  */
+static void copy_callees(tree wide, const vec<tree> &functions, const instruction_set &set) {
+    hash_map<tree, tree> copies;
+    for (unsigned i = 1; i < functions.length(); i++)
+        copies.put(functions[i], clone_callee_for(functions[i], functions[0], set));
+    redirect_calls(wide, &copies);
+    for (unsigned i = 1; i < functions.length(); i++)
+        if (tree copy = *copies.get(functions[i]))
+            redirect_calls(copy, &copies);
+}
+
+static bool may_gain(const vec<tree> &functions) {
+    for (unsigned i = 1; i < functions.length(); i++)
+        if (has_vector_loop(functions[i]))
+            return true;
+    return false;
+}
+
+static bool has_loop(tree function) {
+    return number_of_loops(DECL_STRUCT_FUNCTION(function)) > 1;
+}
+
+/* Keeps those that lead to a loop of their own, or that such a one calls.  The others have little of an iteration's time.  */
+static void drop_brief_callees(vec<tree> *functions) {
+    hash_set<tree> kept;
+    for (unsigned i = 1; i < functions->length(); i++) {
+        auto_vec<tree> reached;
+        find_callees((*functions)[i], &reached);
+        bool leads_to_loop = false;
+        for (tree each : reached)
+            leads_to_loop |= has_loop(each);
+        for (unsigned k = 0; leads_to_loop && k < reached.length(); k++)
+            kept.add(reached[k]);
+    }
+    for (unsigned i = functions->length(); --i;)
+        if (!kept.contains((*functions)[i]))
+            functions->ordered_remove(i);
+}
+
+static bool has_recursion(const vec<tree> &functions) {
+    for (tree function : functions) {
+        auto_vec<tree> reached;
+        find_callees(function, &reached);
+        for (cgraph_edge *call = cgraph_node::get(function)->callers; call; call = call->next_caller)
+            if (reached.contains(call->caller->decl))
+                return true;
+    }
+    return false;
+}
+
+void widen_callees(tree wide, tree runner, const instruction_set &set, bool is_flat) {
+    auto_vec<tree> functions;
+    if (!find_callees(runner, &functions) || (is_flat && !has_recursion(functions)) || !may_gain(functions))
+        return;
+    drop_brief_callees(&functions);
+    copy_callees(wide, functions, set);
+    /* The body itself is then optimised as in the other forms.  */
+    for (cgraph_edge *call = cgraph_node::get(wide)->callees; call; call = call->next_callee)
+        if (DECL_FUNCTION_SPECIFIC_TARGET(call->callee->decl) == DECL_FUNCTION_SPECIFIC_TARGET(wide))
+            DECL_UNINLINABLE(call->callee->decl) = true;
+}
+
 static void add_wide_copy(const wide_part &each) {
     auto_vec<const instruction_set *> sets;
     auto_vec<tree> functions;
@@ -82,19 +144,10 @@ static void add_wide_copy(const wide_part &each) {
     list_instruction_sets(each.part, &sets);
     if (sets.is_empty() || is_built_for(*sets[0]) || !slot || !slot->definition || !find_callees(each.part, &functions))
         return;
-    bool may_gain = false;
-    for (unsigned i = 1; i < functions.length(); i++)
-        may_gain = may_gain || has_vector_loop(functions[i]);
-    tree wide = may_gain ? clone_for(each.part, *sets[0]) : NULL_TREE;
+    tree wide = may_gain(functions) ? clone_for(each.part, *sets[0]) : NULL_TREE;
     if (!wide)
         return;
-    hash_map<tree, tree> copies;
-    for (unsigned i = 1; i < functions.length(); i++)
-        copies.put(functions[i], clone_callee_for(functions[i], each.part, *sets[0]));
-    redirect_calls(wide, &copies);
-    for (unsigned i = 1; i < functions.length(); i++)
-        if (tree copy = *copies.get(functions[i]))
-            redirect_calls(copy, &copies);
+    copy_callees(wide, functions, *sets[0]);
     DECL_INITIAL(each.slot) = pointer_to_function(wide);
     slot->create_reference(cgraph_node::get(wide), IPA_REF_ADDR);
     cgraph_node::get(wide)->mark_address_taken();

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Dict, List, Optional, Tuple
 
 from .profile import Loop, Profile
-from .trials import Builder, Diagnostic, Outcome
+from .trials import Builder, Diagnostic, Outcome, is_fully_optimised
 
 MARKED, STREAM = "#pragma spar gpu", "#pragma spar stream"
 MOST_LOOPS, MOST_CLAUSES = 40, 8
@@ -98,7 +98,9 @@ class Chooser:
             seconds = loop.seconds / max(loop.runs, 1)
             finding.speed_up = max(1, seconds / (seconds / self.width(loop) + LOOP_COST))
             finding.is_doubtful = bool(outcome.notes(".*inspects their places"))
-            for flag in {self.builder.rounds_freely(self.builder.units[source]) for source in loop.units} - {None}:
+            units = [self.builder.units[source] for source in loop.units]
+            is_rearranged = finding.has_lanes or not all(map(is_fully_optimised, units))
+            for flag in {self.builder.rounds_freely(unit) for unit in units if is_rearranged} - {None}:
                 finding.conditions.append(f"results may round differently, unless the build has {flag}")
         return finding
 

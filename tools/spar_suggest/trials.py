@@ -50,6 +50,11 @@ def options_of(unit: Unit) -> List[str]:
     return kept
 
 
+def is_fully_optimised(unit: Unit) -> bool:
+    """A marked loop without lanes then has no optimisation that the plain one lacks."""
+    return [option for option in options_of(unit) if option.startswith("-O")][-1:] in (["-O3"], ["-Ofast"])
+
+
 def run(unit: Unit, arguments: List[str]) -> "subprocess.CompletedProcess[bytes]":
     return subprocess.run([unit.compiler, *arguments], cwd=unit.folder, stdin=subprocess.DEVNULL, capture_output=True,
                           env={**os.environ, "LC_ALL": "C"}, check=False)
