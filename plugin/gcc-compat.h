@@ -142,4 +142,8 @@ inline const char *name_of(const_tree decl) {
     return DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
 }
 
+#if BUILDING_GCC_VERSION < 14000
+#define make_eh_edge make_eh_edges
+#endif
+
 #endif

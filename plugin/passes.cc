@@ -144,6 +144,7 @@ void register_passes(const char *plugin) {
              PASS_POS_INSERT_BEFORE, "*free_lang_data");
 
     register_callback(plugin, PLUGIN_OVERRIDE_GATE, stop_after_errors, NULL);
+    register_callback(plugin, PLUGIN_OVERRIDE_GATE, skip_warnings_in_twins, NULL);
     /* Here every body has a CFG and none is in SSA form. */
     add_pass(plugin, new whole_file_pass("spar", lower_annotations), PASS_POS_INSERT_BEFORE, "*free_lang_data");
     /* Here scalar evolution works, even at -O0. */

@@ -16,6 +16,7 @@ extern tree lookup_member(tree, tree, int, bool, tsubst_flags_t, access_failure_
 extern decltype(get_copy_ctor) get_copy_ctor WEAK;
 extern decltype(locate_ctor) locate_ctor WEAK;
 extern decltype(get_dtor) get_dtor WEAK;
+extern decltype(retrofit_lang_decl) retrofit_lang_decl WEAK;
 extern decltype(lambda_function) lambda_function WEAK;
 extern tree break_out_target_exprs(tree, bool) WEAK;
 extern decltype(get_template_info) get_template_info WEAK;
@@ -72,6 +73,14 @@ tree instantiated_name(tree decl, tree function) {
 
 tree call_operator_of(tree type) {
     return LAMBDA_TYPE_P(type) ? lambda_function(type) : NULL_TREE;
+}
+
+tree declare_function(const char *symbol, tree type) {
+    tree function = build_fn_decl(symbol, type);
+    SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
+    if (lang_GNU_CXX())
+        retrofit_lang_decl(function);
+    return function;
 }
 
 void demand_definition(tree function) {

@@ -31,22 +31,46 @@ static bool is_left_out(const gimple *statement) {
            gimple_call_internal_p(statement, IFN_ASAN_MARK);
 }
 
+/* Under _GLIBCXX_ASSERTIONS.  A call of such an accessor stays beside its inlined copy, to make the checks. */
+static hash_set<tree> asserting_accessors;
+
+static bool fails_assertion(basic_block block) {
+    gimple *last = EDGE_COUNT(block->succs) ? NULL : gsi_stmt(gsi_last_bb(block));
+    tree callee = last && is_gimple_call(last) ? gimple_call_fndecl(last) : NULL_TREE;
+    return callee && is_from_std(callee) && is_one_of(name_of(callee), "__glibcxx_assert_fail __replacement_assert");
+}
+
+/* The block that follows, if the assertions hold; or null. */
+static basic_block next_block(basic_block block) {
+    if (EDGE_COUNT(block->succs) != 2)
+        return single_succ_p(block) ? single_succ(block) : NULL;
+    for (unsigned i = 0; i < 2; i++)
+        if (fails_assertion(EDGE_SUCC(block, i)->dest))
+            return EDGE_SUCC(block, 1 - i)->dest;
+    return NULL;
+}
+
 /* Lists the statements, if they follow one another with no branch and call nothing but the library. */
 static bool list_statements(tree function, vec<gimple *> *statements) {
     struct function *body = DECL_STRUCT_FUNCTION(function);
     unsigned blocks = 0;
-    for (basic_block block = ENTRY_BLOCK_PTR_FOR_FN(body); block->index != EXIT_BLOCK; block = single_succ(block)) {
-        if (!single_succ_p(block) || ++blocks > MOST_STATEMENTS)
+    for (basic_block block = ENTRY_BLOCK_PTR_FOR_FN(body); block->index != EXIT_BLOCK; block = next_block(block)) {
+        if (!next_block(block) || ++blocks > MOST_STATEMENTS)
             return false;
         for (gimple_stmt_iterator at = gsi_start_bb(block); block->index != ENTRY_BLOCK && !gsi_end_p(at);
              gsi_next(&at)) {
             gimple *statement = gsi_stmt(at);
             tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-            if (is_left_out(statement))
+            bool asserts = is_a<gcond *>(statement) ||
+                           (callee && asserting_accessors.contains(callee) && !gimple_call_lhs(statement));
+            if (asserts)
+                asserting_accessors.add(function);
+            if (asserts || is_left_out(statement))
                 continue;
             bool only_checks = callee && is_from_std(callee) && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(callee))) &&
                                id_equal(DECL_NAME(callee), "_M_range_check");
-            if ((!is_gimple_assign(statement) && !is_a<greturn *>(statement) && !only_checks) ||
+            if ((!is_gimple_assign(statement) && !is_a<greturn *>(statement) && !only_checks &&
+                 !gimple_call_builtin_p(statement, BUILT_IN_EXPECT)) ||
                 lookup_stmt_eh_lp_fn(body, statement))
                 return false;
             statements->safe_push(statement);
@@ -105,7 +129,7 @@ static void insert_before(gcall *call, gimple *statement) {
     add_stmt_to_eh_lp(statement, pad);
     if (pad > 0) {
         split_block(gimple_bb(statement), statement);
-        make_eh_edges(statement);
+        make_eh_edge(statement);
     }
 }
 
@@ -132,6 +156,11 @@ static bool fits(const gcall *call, tree callee) {
 static void inline_call(gcall *call, tree callee, const vec<gimple *> &statements) {
     inlining state;
     state.callee = callee;
+    if (asserting_accessors.contains(callee)) {
+        gcall *check = as_a<gcall *>(gimple_copy(call));
+        gimple_call_set_lhs(check, NULL_TREE);
+        insert_before(call, check);
+    }
     unsigned index = 0;
     for (tree parameter = DECL_ARGUMENTS(callee); parameter; parameter = DECL_CHAIN(parameter))
         assign_before(call, copied(&state, parameter), gimple_call_arg(call, index++));
@@ -270,13 +299,31 @@ static void forward_addresses() {
     }
 }
 
+/* As in vector::size: `if (size < 0) __builtin_unreachable()`.  */
+static bool drop_hints() {
+    bool has_changed = false;
+    for (gimple *statement : statements_of(cfun)) {
+        basic_block block = gimple_bb(statement);
+        for (unsigned i = 0; is_a<gcond *>(statement) && EDGE_COUNT(block->succs) == 2 && i < 2; i++) {
+            if (!gimple_seq_unreachable_p(bb_seq(EDGE_SUCC(block, i)->dest)))
+                continue;
+            remove_edge(EDGE_SUCC(block, i));
+            single_succ_edge(block)->flags = EDGE_FALLTHRU;
+            gimple_stmt_iterator at = gsi_for_stmt(statement);
+            gsi_remove(&at, true);
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
 void inline_accessors(tree function) {
     static hash_set<tree> done;
     if (done.add(function))
         return;
     push_cfun(DECL_STRUCT_FUNCTION(function));
     replace_ssa_names();
-    bool has_changed = false;
+    bool has_changed = is_from_std(function) && drop_hints();
     for (gimple *statement : statements_of(cfun)) {
         tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
         cgraph_node *node = callee ? cgraph_node::get(callee) : NULL;

@@ -175,6 +175,7 @@ stream_handlers flatten_exceptions_of_stream(const annotation *mark) {
         if (!resumption)
             continue;
         tree leaving = new_variable(ptr_type_node, "exception");
+forbid_warnings(leaving);
         split_block_after_labels(end);
         emit_assign(end, leaving, exception_in(current_function_decl));
         int pad = lookup_stmt_eh_lp(resumption);

@@ -41,9 +41,12 @@ static basic_block add_pad(gimple *statement, eh_region region) {
 }
 
 void add_placeholder_pad(gimple *statement, basic_block target) {
-    if (!placeholders.get(current_function_decl))
-        placeholders.put(keep(current_function_decl), {.variable = keep(new_variable(ptr_type_node, "exception")),
-                                                       .region = gen_eh_region_cleanup(NULL)->index});
+    if (!placeholders.get(current_function_decl)) {
+        tree variable = keep(new_variable(ptr_type_node, "exception"));
+        forbid_warnings(variable); /* an item carries it whether or not it has thrown */
+        placeholders.put(keep(current_function_decl),
+                         {.variable = variable, .region = gen_eh_region_cleanup(NULL)->index});
+    }
     emit_goto(add_pad(statement, get_eh_region_from_number(placeholders.get(current_function_decl)->region)), target);
 }
 

@@ -19,10 +19,8 @@ bool takes_target_regions() {
 tree libgomp_function(const char *name, tree type) {
     static hash_map<tree, tree> declared;
     tree &function = declared.get_or_insert(get_identifier(name));
-    if (!function) {
-        function = keep(build_fn_decl(name, type));
-        SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
-    }
+    if (!function)
+        function = keep(declare_function(name, type));
     return function;
 }
 

@@ -2,6 +2,7 @@
 
 #include "roots.h"
 #include "syntax/markers.h"
+#include "cxx/front-end.h"
 
 enum { KIND_ARGUMENT, ID_ARGUMENT, FIRST_OPERAND };
 
@@ -10,7 +11,7 @@ static tree marker_function;
 tree build_marker(marker_kind kind, const annotation *mark, const vec<tree> &operands) {
     if (!marker_function) {
         tree type = build_varargs_function_type_list(void_type_node, integer_type_node, integer_type_node, NULL_TREE);
-        marker_function = keep(build_fn_decl("__spar_marker", type));
+        marker_function = keep(declare_function("__spar_marker", type));
         set_call_expr_flags(marker_function, ECF_LEAF | ECF_NOTHROW);
     }
     auto_vec<tree> arguments;

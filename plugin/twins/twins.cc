@@ -6,6 +6,7 @@
 #include "spar/abi-check.h"
 #include "twins/survey.h"
 #include "twins/twins.h"
+#include "cxx/classes.h"
 
 /* What the loops reach */
 
@@ -106,6 +107,8 @@ struct closure : auto_vec<reached_function *> {
 
 /* The twins */
 
+static const char TWIN[] = "spar twin";
+
 /* A twin is seldom run, so it gets the quick optimisers of -Og, and they aim at size. */
 static tree light_optimization(tree function) {
     gcc_options chosen = global_options, given = global_options_set;
@@ -151,7 +154,7 @@ static tree twin_attributes(tree function) {
     for (const char *name : {"target", "no_sanitize", "no_stack_protector", "stack_protect"})
         if (tree attribute = lookup_attribute(name, DECL_ATTRIBUTES(function)))
             attributes = tree_cons(TREE_PURPOSE(attribute), TREE_VALUE(attribute), attributes);
-    for (const char *name : {"noipa", "noinline", "no_icf", "cold", "no_profile_instrument_function"})
+    for (const char *name : {"noipa", "noinline", "no_icf", "cold", "no_profile_instrument_function", TWIN})
         attributes = tree_cons(get_identifier(name), NULL_TREE, attributes);
     return attributes;
 }
@@ -289,4 +292,11 @@ void add_twins() {
         if (has_twins(&all, loop))
             describe_twins(&all, loop, reached, sites);
     }
+}
+
+/* What is inlined into a twin would be warned of, wrongly, as it is hardly optimised. */
+void skip_warnings_in_twins(void *gate, void *) {
+    if (cfun && current_pass->name && is_one_of(current_pass->name, "uninit waccess wrestrict") &&
+        lookup_attribute(TWIN, DECL_ATTRIBUTES(cfun->decl)))
+        *static_cast<bool *>(gate) = false;
 }

@@ -5,4 +5,7 @@
 /* Runs after the early optimisers, so that a twin starts small and their work is done once. */
 void add_twins();
 
+/* For PLUGIN_OVERRIDE_GATE. */
+void skip_warnings_in_twins(void *gate, void *);
+
 #endif

@@ -47,6 +47,7 @@ struct reader {
         while (std::getline(in, line)) {
             std::string turned(line.rbegin(), line.rend());
             if (turned == "dne") break;
+            std::rotate(turned.begin(), std::min_element(turned.begin(), turned.end()), turned.end());
             letters += turned.size();
             std::cout << turned << std::endl;
         }

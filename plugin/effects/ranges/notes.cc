@@ -1,13 +1,14 @@
 #include "gcc-compat.h"
 
 #include "effects/ranges/notes.h"
+#include "cxx/front-end.h"
 
 /* No C identifier has a space.  */
 static const char NOTE_NAME[] = "spar note";
 
 /* A function that may not return is never dropped, even if it is const.  */
 static tree note_function(tree result) {
-    tree function = build_fn_decl(NOTE_NAME, build_varargs_function_type_list(result, integer_type_node, NULL_TREE));
+    tree function = declare_function(NOTE_NAME, build_varargs_function_type_list(result, integer_type_node, NULL_TREE));
     set_call_expr_flags(function, ECF_CONST | ECF_LEAF | ECF_NOTHROW);
     DECL_LOOPING_CONST_OR_PURE_P(function) = true;
     return function;

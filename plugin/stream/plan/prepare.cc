@@ -17,7 +17,34 @@ void note_late_stage(tree function) {
         hoist_stage_calls(body.first, &BIND_EXPR_BODY(body.second), function);
 }
 
+#ifdef FOR_COND_PREP
+/* What `while (T x = f())` declares is an item's own, so it goes into the body, with the test.  `depth` counts its destructors. */
+static void move_test_into_body(tree *declaration, tree *depth, tree *test, tree *body) {
+    if (!*declaration)
+        return;
+    tree *rest = TREE_CODE(*declaration) == BIND_EXPR ? &BIND_EXPR_BODY(*declaration) : declaration;
+    for (unsigned left = *depth ? tree_to_uhwi(*depth) : 0; left; left--)
+        rest = &TREE_OPERAND(expr_last(*rest), 0);
+    tree statements = NULL_TREE, leave = make_node(BREAK_STMT);
+    TREE_TYPE(leave) = void_type_node;
+    TREE_SIDE_EFFECTS(leave) = true;
+    for (tree statement :
+         {*rest, build3(COND_EXPR, void_type_node, *test, build_empty_stmt(UNKNOWN_LOCATION), leave), *body})
+        append_to_statement_list_force(statement, &statements);
+    *rest = statements;
+    *body = *declaration;
+    *test = boolean_true_node;
+    *declaration = *depth = NULL_TREE;
+}
+#endif
+
 tree as_stream_loop(tree loop) {
+#ifdef FOR_COND_PREP
+    if (TREE_CODE(loop) == WHILE_STMT)
+        move_test_into_body(&WHILE_COND_PREP(loop), &WHILE_COND_CLEANUP(loop), &WHILE_COND(loop), &WHILE_BODY(loop));
+    else if (TREE_CODE(loop) == FOR_STMT && !FOR_EXPR(loop))
+        move_test_into_body(&FOR_COND_PREP(loop), &FOR_COND_CLEANUP(loop), &FOR_COND(loop), &FOR_BODY(loop));
+#endif
     if (TREE_CODE(loop) != WHILE_STMT)
         return loop;
     tree result = make_node(FOR_STMT);
