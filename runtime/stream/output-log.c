@@ -15,7 +15,7 @@
 #include "stream/iostreams.h"
 
 /* Of all buffers together.  One that has grown past the second is not kept for the next item. */
-enum { MOST_LOGGED_BYTES = 16 << 20, MOST_KEPT_BYTES = 512, LEAST_BUFFER_BYTES = 128 };
+enum { MOST_LOGGED_BYTES = 16 << 20, MOST_KEPT_BYTES = 1024, LEAST_BUFFER_BYTES = 128 };
 
 enum { GATHERED_BYTES = 4096, ITEMS_AHEAD = 2 };
 

@@ -5,6 +5,7 @@
 #include "loop/plan/plan.h"
 #include "loop/plan/touches.h"
 #include "loop/plan/work-groups.h"
+#include "emit/checks.h"
 
 dependence_plan::~dependence_plan() {
     for (parallel_scope &scope : scopes)
@@ -182,8 +183,11 @@ struct touch_finder {
 };
 
 bool touch_finder::is_left_out(const memory_access &access) const {
+    if (access.root && is_set_lazily(loop, loop->argument_for(access.root))) {
+        note_worker_statement(access.statement);
+        return true;
+    }
     return access.atomic || (access.root && !is_programs_memory(loop->argument_for(access.root))) ||
-           (access.root && is_set_lazily(loop, loop->argument_for(access.root))) ||
            loop->vouched->covers(gimple_location(access.statement));
 }
 
