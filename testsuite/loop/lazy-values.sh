@@ -23,6 +23,7 @@ int main(void) {
 END
 $CC -O2 -fplugin=spar.so -DVALUE='2.0 / width' app.c -o same
 [ "$(./same 2>&1)" = '0.25 999.75' ] || fail "one value for all: $(./same 2>&1)"
+[ "$(SPAR_CHECK=1 ./same 2>&1)" = '0.25 999.75' ] || fail "SPAR_CHECK has found a clash"
 if $CC -O2 -fplugin=spar.so -DVALUE='x + 2' app.c -o own 2>errors; then
     [ "$(./own 2>said)" = '2 7998' ] || fail "a value for each: $(./own 2>&1)"
     grep -q 'in order' said || fail "the loop did not run in order"

@@ -60,7 +60,7 @@ int main(void) {
             counter++;
         }
     }
-#pragma omp target teams distribute parallel for map(tofrom : sums) reduction(+ : odd)
+#pragma omp target teams distribute parallel for map(tofrom : sums, odd) reduction(+ : odd)
     for (int k = 0; k < N; k++) odd += (int)(sums[k] *= 2);
 #pragma omp target data map(tofrom : sums)
     for (int step = 0; step < 2; step++) {
