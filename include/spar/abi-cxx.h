@@ -30,6 +30,7 @@ struct spar_kept_exception {
 };
 
 void spar_exception_keep(struct spar_kept_exception *kept, void *exception, size_t order);
+int spar_exception_precedes(const struct spar_kept_exception *kept, size_t order);
 void spar_exception_raise_kept(struct spar_kept_exception *kept);
 
 /* The C++ library keeps for each thread the exceptions that are being handled, and a count of those in flight. */

@@ -190,6 +190,7 @@ struct spar_loop {
     const struct spar_updates *updates;     /* null unless iterations may update one place */
     const struct spar_errno_use *errno_use; /* null if it cannot set errno */
     struct spar_loop_effects *effects;      /* null if it is sure to have none */
+    int (*has_handler)(void);               /* null unless a function in another file may throw to one */
     const struct spar_openmp *openmp;       /* or null */
     int64_t has_brief_iterations;           /* a few statements, with no call and no loop */
     int64_t is_distributed;                 /* this is the start of a spar_distributed_loop */

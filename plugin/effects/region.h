@@ -12,6 +12,11 @@ inline array_slice<edge> predecessors(basic_block block) {
     return {vec_safe_address(block->preds), EDGE_COUNT(block->preds)};
 }
 
+template <typename visitor> void for_each_statement(basic_block block, visitor visit) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        visit(gsi_stmt(at));
+}
+
 struct region {
     auto_vec<basic_block> blocks; /* in reverse postorder, the entry first */
     mutable auto_bitmap members;  /* by block index */

@@ -45,7 +45,7 @@ static throw_kind thrown_by_callbacks(hash_set<tree> *visited) {
 static throw_kind thrown_by_unseen(tree callee, hash_set<tree> *visited) {
     if (DECL_IN_SYSTEM_HEADER(callee))
         return is_from_c(callee) ? thrown_by_callbacks(visited) : THROWS_ON_FAILURE;
-    return is_from_c(callee) ? std::max(THROWS_ON_FAILURE, thrown_by_callbacks(visited)) : MAY_THROW;
+    return is_from_c(callee) ? std::max(THROWS_IF_CXX, thrown_by_callbacks(visited)) : MAY_THROW;
 }
 
 static throw_kind thrown_by_function(tree callee, hash_set<tree> *visited) {

@@ -4,10 +4,15 @@
 
 enum throw_kind {
     NEVER_THROWS,
-    THROWS_ON_FAILURE, /* when memory runs out, in a library, or in an `extern "C"` function of another file */
+    THROWS_IF_CXX,     /* it calls an `extern "C"` function in another of the program's files */
+    THROWS_ON_FAILURE, /* when memory runs out, or in a library */
     MAY_THROW,         /* it calls a function in another of the program's files */
     THROWS
 };
+
+inline bool is_unlikely(throw_kind kind) {
+    return kind == THROWS_IF_CXX || kind == THROWS_ON_FAILURE;
+}
 
 /* What the statement itself may throw, whether or not its function goes on to catch that. */
 throw_kind thrown_by(const gimple *statement);

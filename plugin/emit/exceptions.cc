@@ -7,6 +7,7 @@
 #include "except.h"
 #include "roots.h"
 #include "spar/abi-cxx.h"
+#include "effects/calls/std.h"
 
 static gimple *last_in(basic_block block) {
     return gsi_stmt(gsi_last_bb(block));
@@ -175,7 +176,7 @@ stream_handlers flatten_exceptions_of_stream(const annotation *mark) {
         if (!resumption)
             continue;
         tree leaving = new_variable(ptr_type_node, "exception");
-forbid_warnings(leaving);
+        forbid_warnings(leaving);
         split_block_after_labels(end);
         emit_assign(end, leaving, exception_in(current_function_decl));
         int pad = lookup_stmt_eh_lp(resumption);
@@ -204,6 +205,49 @@ static bool may_come_to(const gimple *statement, const gresx *resumption) {
     return has_placeholder_pad(statement);
 }
 
+static bool is_brief(const vec<basic_block> &blocks) {
+    auto_bitmap fatal;
+    find_fatal_blocks(fatal, true);
+    bool is_found = true;
+    for (basic_block block : blocks) {
+        if (bitmap_bit_p(fatal, block->index))
+            continue;
+        is_found &= bb_loop_depth(block) <= bb_loop_depth(blocks[0]);
+        for_each_statement(block, [&](gimple *statement) {
+            tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+            const std_function *model = find_std_function(callee);
+            bool only_looks = model && !model->uses.is_empty() && model->uses[0] <= STD_READS;
+            is_found &= !is_gimple_call(statement) || is_marker(statement) || only_looks ||
+                        gimple_call_flags(statement) & (ECF_CONST | ECF_NORETURN) ||
+                        (callee && fndecl_built_in_p(callee));
+        });
+    }
+    return is_found;
+}
+
+/* The registers that the loop assigns, its indices too. */
+static bool shows_progress(const annotation *mark, const gresx *resumption) {
+    auto_vec<basic_block> in_loop, later, ends;
+    collect_blocks(mark, find_marker(mark, MARKER_BEGIN), {MARKER_END, MARKER_UNWINDS}, &in_loop, &ends);
+    collect_blocks(mark, gimple_bb(resumption), {MARKER_BEGIN}, &later, &ends);
+    hash_set<tree> assigned;
+    bool is_named = false;
+    for (basic_block block : in_loop)
+        for_each_statement(block, [&](gimple *statement) {
+            tree target = gimple_get_lhs(statement);
+            if (target && DECL_P(target) && !DECL_ARTIFICIAL(target) && !clause_naming(mark, target))
+                assigned.add(target);
+        });
+    for (basic_block block : later)
+        for_each_statement(block, [&](gimple *statement) {
+            auto_vec<mention> names;
+            collect_mentions(statement, &names);
+            for (const mention &named : names)
+                is_named |= named.kind != MENTION_ASSIGN && assigned.contains(named.variable);
+        });
+    return is_named;
+}
+
 loop_exceptions find_exceptions_of_loop(const annotation *mark) {
     auto_vec<basic_block> blocks;
     loop_exceptions found;
@@ -212,12 +256,15 @@ loop_exceptions find_exceptions_of_loop(const annotation *mark) {
         return found;
     for (basic_block block : blocks) {
         gimple *last = last_in(block);
-        if (exception_edge(block) && !is_a<gresx *>(last) && thrown_by(last) > found.kind &&
-            may_come_to(last, resumption)) {
-            found.kind = thrown_by(last);
-            found.location = gimple_location(last);
-        }
+        if (!exception_edge(block) || is_a<gresx *>(last) || !may_come_to(last, resumption))
+            continue;
+        throw_kind kind = thrown_by(last);
+        found.is_from_other_files &= kind != THROWS && kind != THROWS_ON_FAILURE;
+        found.location = kind > found.kind ? gimple_location(last) : found.location;
+        found.kind = std::max(found.kind, kind);
     }
+    found.is_brief = is_brief(blocks);
+    found.shows_progress = shows_progress(mark, resumption);
     found.handler = find_handler(current_function_decl, resumption);
     found.has_inner_handler = has_handler(blocks);
     return found;
@@ -233,7 +280,30 @@ static void raise_after_loop(const annotation *mark, tree kept, int pad, throw_k
     emit_raise(raise, RUNTIME_EXCEPTION_RAISE_KEPT, address_of(kept), pad, kind);
 }
 
-void flatten_exceptions_of_loop(const annotation *mark, bool is_fatal, tree order) {
+static bool calls(basic_block block, runtime_call which) {
+    bool is_found = false;
+    for_each_statement(block, [&](gimple *statement) {
+        is_found |= is_gimple_call(statement) && gimple_call_fndecl(statement) == runtime_function(which);
+    });
+    return is_found;
+}
+
+bool ends_iteration_early(basic_block block) {
+    bool is_skip = single_pred_p(block) && single_pred_edge(block)->flags & EDGE_TRUE_VALUE &&
+                   calls(single_pred(block), RUNTIME_EXCEPTION_PRECEDES);
+    return is_skip || calls(block, RUNTIME_EXCEPTION_KEEP);
+}
+
+static void skip_after_throw(const annotation *mark, tree kept, tree order) {
+    basic_block test = split_edge(single_succ_edge(find_marker(mark, MARKER_BODY))), body = single_succ(test),
+                skip = new_block();
+    remove_edge(single_succ_edge(test));
+    emit_branch(test, build_call_to(runtime_function(RUNTIME_EXCEPTION_PRECEDES), {address_of(kept), order}), skip,
+                body);
+    emit_goto(skip, find_marker(mark, MARKER_NEXT));
+}
+
+void flatten_exceptions_of_loop(const annotation *mark, after_throw what, tree order) {
     auto_vec<basic_block> blocks;
     input_location = mark->location;
     gresx *resumption = collect_body(mark, &blocks);
@@ -243,12 +313,14 @@ void flatten_exceptions_of_loop(const annotation *mark, bool is_fatal, tree orde
     int pad = lookup_stmt_eh_lp(resumption);
     basic_block block = open_block(resumption), next = find_marker(mark, MARKER_NEXT);
     tree exception = exception_in(current_function_decl);
-    if (is_fatal || !next)
+    if (what == ENDS_PROCESS || !next)
         return append(block, call_that_ends(RUNTIME_EXCEPTION_TERMINATE, exception, false));
     tree kept =
         create_tmp_var(build_array_type_nelts(ptr_type_node, sizeof(spar_kept_exception) / sizeof(void *)), "thrown");
     emit_statement(block,
                    build_call_to(runtime_function(RUNTIME_EXCEPTION_KEEP), {address_of(kept), exception, order}));
     emit_goto(block, next);
+    if (what == SKIPS_LATER)
+        skip_after_throw(mark, kept, unshare_expr(order));
     raise_after_loop(mark, kept, pad, kind);
 }

@@ -18,13 +18,24 @@ struct loop_exceptions {
     throw_kind kind = NEVER_THROWS; /* of what may leave the body */
     handler_place handler = NO_HANDLER;
     bool has_inner_handler = false;
+    bool is_from_other_files = true; /* all of it, so that the link can tell whether there is any */
+    bool is_brief = true;            /* an iteration has no loop, and calls only accessors */
+    bool shows_progress =
+        false; /* what runs after a throw in this function names the index, or a scalar that the loop steps */
     location_t location = UNKNOWN_LOCATION;
 };
 
 loop_exceptions find_exceptions_of_loop(const annotation *mark);
 
-/* If what leaves an iteration `is_fatal`, it ends the process.  Otherwise the other iterations go on, and the exception with the
-   least `order` is raised after the loop. */
-void flatten_exceptions_of_loop(const annotation *mark, bool is_fatal, tree order);
+enum after_throw {
+    ENDS_PROCESS,
+    RUNS_OTHERS, /* the exception with the least `order` is raised after the loop */
+    SKIPS_LATER  /* the same, but iterations of a greater order that have not begun do nothing */
+};
+
+void flatten_exceptions_of_loop(const annotation *mark, after_throw what, tree order);
+
+/* Whether the block only leads an iteration that has thrown, or is skipped, to its end. */
+bool ends_iteration_early(basic_block block);
 
 #endif

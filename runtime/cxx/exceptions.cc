@@ -22,6 +22,8 @@ struct thread_exceptions {
     unsigned in_flight;
 };
 
+std::mutex kept_lock;
+
 thread_exceptions *own() {
     return reinterpret_cast<thread_exceptions *>(abi::__cxa_get_globals());
 }
@@ -50,17 +52,23 @@ void spar_exception_terminate(void *exception) {
 }
 
 void spar_exception_keep(spar_kept_exception *kept, void *exception, size_t order) {
-    static std::mutex lock;
     own()->in_flight--;
     {
-        std::lock_guard<std::mutex> guard(lock);
+        std::lock_guard<std::mutex> guard(kept_lock);
         if (!kept->exception || order < kept->order) {
-            std::swap(kept->exception, exception);
+            exception = __atomic_exchange_n(&kept->exception, exception, __ATOMIC_RELAXED);
             kept->order = order;
         }
     }
     if (exception)
         _Unwind_DeleteException(header(exception));
+}
+
+int spar_exception_precedes(const spar_kept_exception *kept, size_t order) {
+    if (!__atomic_load_n(&kept->exception, __ATOMIC_RELAXED))
+        return false;
+    std::lock_guard<std::mutex> guard(kept_lock);
+    return kept->order < order;
 }
 
 void spar_exception_raise_kept(spar_kept_exception *kept) {

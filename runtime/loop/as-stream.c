@@ -76,6 +76,18 @@ unsigned effects_of_loop(const struct spar_loop *loop) {
            (outside->printing_parts ? SPAR_LOOP_PRINTS : 0) | (outside->checking_parts ? SPAR_LOOP_CHECKS_OUTPUT : 0);
 }
 
+bool may_throw_to_handler(const struct spar_loop *loop) {
+    if (!loop->has_handler || !outside_effects_of(loop->assumptions)->throws || !loop->has_handler())
+        return false;
+    static const struct spar_loop *_Atomic last_noticed;
+    if (atomic_exchange(&last_noticed, loop) != loop)
+        notice("%s:%ld: the loop runs in order, because a function in another file may throw to a handler; make it a "
+               "stream, or "
+               "declare the loop's function noexcept",
+               loop->file, (long)loop->line);
+    return true;
+}
+
 /* It is kept, because the history and the statistics know a stream by its descriptor.  */
 static const struct spar_stream *stream_of(const struct spar_loop *loop) {
     void *known = __atomic_load_n(&loop->effects->state, __ATOMIC_ACQUIRE);

@@ -21,4 +21,7 @@ unsigned effects_of_loop(const struct spar_loop *loop);
 
 void run_as_stream(const struct spar_loop *loop, struct chunked_work *work);
 
+/* If so it must run in order, and says that: nothing could undo the iterations after one that throws.  */
+bool may_throw_to_handler(const struct spar_loop *loop);
+
 #endif

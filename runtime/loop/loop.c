@@ -27,6 +27,7 @@
 #include "loop/trials.h"
 #include "loop/fused-on-pool.h"
 #include "loop/ordered-sums.h"
+#include "loop/as-stream.h"
 
 static const struct loop_distributor *distributor;
 
@@ -206,7 +207,7 @@ static void start_loop(const struct spar_loop *loop, void *context, bool has_pla
         choose_place();
     tally_place(loop);
     struct steps steps = {.count = 0};
-    if (must_run_in_order(loop->assumptions) ||
+    if (must_run_in_order(loop->assumptions) || may_throw_to_handler(loop) ||
         (loop->footprints && !callees_stay_apart(loop, context, count_iterations(loop, context))) ||
         !has_independent_iterations(loop, context, &steps))
         steps.count ? run_in_steps(loop, context, &steps) : run_on_caller(loop, context);

@@ -42,28 +42,38 @@ void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment) {
     return data + (-(uintptr_t)data & mask);
 }
 
-void spar_item_remember(void **attachments, void *address, size_t bytes) {
-    if (bytes)
-        memcpy(attach(attachments, address, bytes, 0)->data, address, bytes);
+static bool is_never_undone(const struct call *call) {
+    return call->run->stream->effect_flags & SPAR_ONLY_THROWS && !call->run->has_handler;
 }
 
-/* Most such stores go one after another, so a block has room for more, and the next block for twice as many. */
-void spar_item_log_store(const void *log_key, size_t part, void *address, size_t bytes) {
-    const struct call *call = current_call;
-    if (!call || call->run->stream->log_key != log_key || (call == &call->run->source ? 0 : call->part + 1) != part)
-        return;
-    void **attachments = (void **)(call->cursor.frame + call->run->stream->attachments_offset);
+static bool has_room_for(const struct attachment *block, const void *address, size_t bytes) {
+    return block && (char *)block->address + block->bytes == address && block->bytes + bytes <= block->room;
+}
+
+/* Most stores go one after another, so a block has room for more, and the next block for twice as many. */
+static void log_bytes(void **attachments, void *address, size_t bytes) {
     struct attachment *block = *attachments;
-    bool follows = block && block->room && (char *)block->address + block->bytes == address;
-    if (!follows || block->bytes + bytes > block->room) {
-        if (is_oldest(call))
-            return;
-        size_t room = MAX(follows ? 2 * block->room : FIRST_LOG_BYTES, bytes);
+    if (!has_room_for(block, address, bytes)) {
+        size_t room = MAX(has_room_for(block, address, 0) ? 2 * block->room : FIRST_LOG_BYTES, bytes);
         block = attach(attachments, address, 0, room);
         block->room = room;
     }
     memcpy(block->data + block->bytes, address, bytes);
     block->bytes += bytes;
+}
+
+void spar_item_remember(void **attachments, void *address, size_t bytes) {
+    if (bytes && !(current_call && is_never_undone(current_call)))
+        log_bytes(attachments, address, bytes);
+}
+
+void spar_item_log_store(const void *log_key, size_t part, void *address, size_t bytes) {
+    const struct call *call = current_call;
+    if (!call || call->run->stream->log_key != log_key || (call == &call->run->source ? 0 : call->part + 1) != part)
+        return;
+    void **attachments = (void **)(call->cursor.frame + call->run->stream->attachments_offset);
+    if (has_room_for(*attachments, address, bytes) || !(is_oldest(call) || is_never_undone(call)))
+        log_bytes(attachments, address, bytes);
 }
 
 /* Calls `visit` for each run of the bytes and their copy, until one returns false.  Returns whether none did. */
@@ -101,7 +111,8 @@ static bool restore(char *place, char *copy, size_t bytes) {
 void spar_item_remember_pattern(void **attachments, size_t start, ptrdiff_t bytes, const struct spar_step *steps,
                                 size_t is_sure) {
     struct region region;
-    if (!current_call || is_oldest(current_call) || !region_of(start, bytes, steps, &region))
+    if (!current_call || is_oldest(current_call) || is_never_undone(current_call) ||
+        !region_of(start, bytes, steps, &region))
         return;
     size_t size = region.gap_count ? run_count(&region) * region.gaps[0].width : region.high - region.low;
     if (!is_sure && !region.gap_count)

@@ -26,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 5 };
+enum { SUMMARY_VERSION = 6 };
 
 enum { REGION_ANSWER_BYTES = 64 };
 
@@ -68,6 +68,7 @@ enum body_flag {
     BODY_READS_CLOCK = 2048,
     BODY_HAS_HIDDEN_EFFECTS = 4096, /* it may synchronise, or touch memory in a way that no operation shows */
     BODY_NAMES_FILES = 8192,        /* it changes files through libc, and not only for all that a prototype says */
+    BODY_THROWS = 16384,            /* or calls a C++ library, which may */
     BODY_PRINTS = 256,
     BODY_CHECKS_OUTPUT = 512 /* it uses the result of a call that prints */
 };

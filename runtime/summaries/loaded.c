@@ -140,7 +140,8 @@ static struct outside_effects *look_for_outside_effects(uint64_t key) {
                       : (struct outside_effects){.leaving_parts = UINT64_MAX,
                                                  .printing_parts = UINT64_MAX,
                                                  .waiting_parts = UINT64_MAX,
-                                                 .changes_files = true};
+                                                 .changes_files = true,
+                                                 .throws = true};
     release_program(&program);
     errno = saved_errno;
     return effects;

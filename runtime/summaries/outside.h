@@ -17,7 +17,8 @@ struct outside_effects {
     /* Where the compiler has cut the stream: the replicated parts that keep state or call a library, and those that would race with another. */
     uint64_t serial_parts, waiting_parts;
     bool changes_files; /* a call in a serial part behind the source may */
-    bool is_settled;    /* by the link, which has found no race.  That holds unless another loaded file has summaries */
+    bool throws;
+    bool is_settled; /* by the link, which has found no race.  That holds unless another loaded file has summaries */
 };
 
 _Static_assert(sizeof(struct outside_effects) == REGION_ANSWER_BYTES, "the link leaves one in the note");

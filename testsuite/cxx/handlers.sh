@@ -98,6 +98,25 @@ for sources in 'work.cc caught.cc' 'work.cc uncaught.cc' whole.cc; do
     done
 done
 
+# The link tells whether a helper in another file throws.
+cat >stepping.cc <<'END'
+extern long squares[100];
+long position, helper(long);
+void run_stream() {}
+void run_loop() {
+    long *next = squares;
+#pragma spar gpu
+    for (long i = 0; i < 100; i++) *next++ = helper(i);
+}
+END
+printf '#include <library.h>\nlong squares[100];\nlong helper(long i) { return BODY; }\n' >helper.cc
+for body in 'i+1' 'library::weigh(i)'; do
+    $CXX -w "$@" -DBODY="$body" stepping.cc helper.cc caught.cc library.o -o plain
+    $CXX -fplugin=spar.so -Werror "$@" -DBODY="$body" stepping.cc helper.cc caught.cc library.o -o parallel
+    expect_output "$(./plain loop)" ./parallel loop 2>said
+    if [ "$body" = 'i+1' ]; then [ ! -s said ] || fail "$(cat said)"; else grep -q 'may throw to a handler' said; fi
+done
+
 $CXX -w "$@" work.cc caught.cc library.o -o plain
 $CXX -fplugin=spar.so -fspar-backend=mpi "$@" work.cc caught.cc library.o -o ranks
 expect_output "$(./plain)" on_ranks 3 ./ranks

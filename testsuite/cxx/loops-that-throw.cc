@@ -38,7 +38,8 @@ int main() {
     show("none", sums);
     try {
 #pragma spar gpu
-        for (size_t i = 0; i < sums.size(); i++) sums[i] *= table.at(i == 100 ? 999 : i % 300);
+        for (size_t i = 0; i < sums.size(); i++)
+            sums[i] *= table.at(i == 100 ? 999 : i % 300); /* { dg-warning "in order" } */
     } catch (const std::out_of_range &e) {
         show(e.what(), sums);
     }

@@ -178,7 +178,9 @@ static unsigned outside_body_flags(const vec<basic_block> &written) {
         }
         call_description description(as_a<gcall *>(statement));
         flags |= has_hidden_effects(statement, &description, has_operations) ? BODY_HAS_HIDDEN_EFFECTS : 0;
-        flags |= is_seen_to_throw(as_a<gcall *>(statement)) ? BODY_MAY_LEAVE : 0;
+        flags |= is_seen_to_throw(as_a<gcall *>(statement)) ? BODY_MAY_LEAVE | BODY_THROWS : 0;
+        tree callee = gimple_call_fndecl(statement);
+        flags |= callee && !gimple_has_body_p(callee) && may_throw_library_type(callee) ? BODY_THROWS : 0;
         if (description.kind == CALL_KNOWN)
             flags |= outside_body_flags(description) | (description.flags & CALL_READS_CLOCK ? BODY_READS_CLOCK : 0) |
                      (checks_output(as_a<gcall *>(statement), description) ? BODY_CHECKS_OUTPUT : 0);

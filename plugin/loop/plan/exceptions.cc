@@ -26,35 +26,45 @@ static tree iteration_number(const loop_nest *nest) {
     return number;
 }
 
-/* What runs as a kernel or on ranks has no library to call, and no memory to allocate. */
+/* Otherwise it stays a marked loop.  What runs as a kernel or on ranks has no library to call, and no memory to allocate. */
 static bool needs_undoing(const annotation *mark, const loop_exceptions &found) {
-    if (found.kind == NEVER_THROWS || found.handler == NO_HANDLER)
+    if (mark->openmp || found.kind == NEVER_THROWS || found.handler == NO_HANDLER)
         return false;
-    return !needs_ranges(mark) || found.kind == THROWS || (found.kind == MAY_THROW && found.handler == HANDLER_IN_FILE);
+    if (needs_ranges(mark))
+        return found.kind == THROWS || (found.kind == MAY_THROW && found.handler == HANDLER_IN_FILE);
+    return !found.is_from_other_files || found.shows_progress;
+}
+
+static after_throw what_follows(const annotation *mark, const loop_exceptions &found) {
+    if (mark->openmp) /* none may leave a region */
+        return ENDS_PROCESS;
+    if (found.kind == NEVER_THROWS)
+        return RUNS_OTHERS;
+    if (found.handler != NO_HANDLER)
+        return needs_ranges(mark) ? RUNS_OTHERS : SKIPS_LATER;
+    return found.kind == THROWS || (!found.is_from_other_files && !needs_ranges(mark)) ? ENDS_PROCESS : RUNS_OTHERS;
+}
+
+static void keep_marked(const annotation *mark, const loop_exceptions &found) {
+    loop_nest *nest = nest_of(mark);
+    after_throw what = what_follows(mark, found);
+    nest->is_uncaught =
+        !mark->openmp && found.kind != NEVER_THROWS && found.handler == NO_HANDLER && !found.has_inner_handler;
+    nest->may_meet_handler = what == SKIPS_LATER;
+    keep_as_marked_loop(mark);
+    flatten_exceptions_of_loop(mark, what, iteration_number(nest));
 }
 
 bool settle_exceptions(const annotation *mark) {
     loop_exceptions found = find_exceptions_of_loop(mark);
-    bool is_kept = mark->openmp || !needs_undoing(mark, found);
-    if (is_kept)
-        keep_as_marked_loop(mark);
-    if (mark->openmp) { /* none may leave a region */
-        flatten_exceptions_of_loop(mark, true, iteration_number(nest_of(mark)));
+    if (!needs_undoing(mark, found)) {
+        keep_marked(mark, found);
         return true;
     }
-    if (is_kept) {
-        bool is_uncaught = found.kind != NEVER_THROWS && found.handler == NO_HANDLER;
-        /* The link tells libspar whether a function in another file throws. */
-        bool is_fatal = is_uncaught && (found.kind == THROWS || (found.kind != MAY_THROW && !needs_ranges(mark)));
-        nest_of(mark)->is_uncaught = is_uncaught && !found.has_inner_handler;
-        flatten_exceptions_of_loop(mark, is_fatal, iteration_number(nest_of(mark)));
-        return true;
-    }
-    if (mark->enclosing) { /* that one is parallel, or says why not */
+    /* A loop around it is parallel, or says why not.  To undo a brief iteration costs more than to run it. */
+    if (mark->enclosing || found.is_brief)
         unmark_loop(mark);
-        return false;
-    }
-    if (turn_into_stream(mark))
+    if (mark->enclosing || (!found.is_brief && turn_into_stream(mark)))
         return false;
     auto_diagnostic_group group;
     if (warning_at(found.location, 0, "the marked loop runs in order, because an exception from here may leave it"))

@@ -21,7 +21,8 @@ struct loop_level {
 struct loop_nest {
     annotation *mark;
     unsigned depth;
-    bool is_uncaught; /* no handler, in the body or around the loop, can take an exception */
+    bool is_uncaught;      /* no handler, in the body or around the loop, can take an exception */
+    bool may_meet_handler; /* with what a function in another file throws */
     loop_level levels[SPAR_LOOP_DIMENSIONS];
     auto_vec<tree> range_variables; /* what the bounds were worked out from */
     auto_vec<tree> range_callees;   /* what they call, unless it is declared pure */

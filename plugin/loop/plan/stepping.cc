@@ -6,6 +6,7 @@
 #include "loop/plan/body.h"
 #include "loop/plan/stepping.h"
 #include "syntax/markers.h"
+#include "emit/exceptions.h"
 
 static const unsigned DEEPEST_EXPRESSION = 16;
 
@@ -186,7 +187,7 @@ tree distances::at(basic_block block) {
     known.put(block, NULL_TREE);
     tree result = NULL_TREE;
     for (edge step : predecessors(block)) {
-        if (dominated_by_p(CDI_DOMINATORS, step->src, block))
+        if (dominated_by_p(CDI_DOMINATORS, step->src, block) || (lang_GNU_CXX() && ends_iteration_early(step->src)))
             continue;
         tree distance = along(step);
         if (!distance || (result && !operand_equal_p(result, distance, 0)))

@@ -306,7 +306,7 @@ bool check_rewinding(stream_plan *plan) {
         /* A pointer that is not put back is still good for freeing, and reads through it are conflicts of their own. */
         if (state.rewound.contains(found.write) || is_pointer)
             continue;
-        if (found.other->where->unwinding == THROWS_ON_FAILURE && plan->shape->handlers.outside != HANDLER_IN_FILE)
+        if (is_unlikely(found.other->where->unwinding) && plan->shape->handlers.outside != HANDLER_IN_FILE)
             continue;
         races.safe_push(&found);
     }

@@ -41,9 +41,19 @@ static unsigned alignment_of(const stream_plan *plan, tree record, variable_role
     return alignment;
 }
 
+static bool only_throws(const stream_plan *plan) {
+    for (unsigned number = SOURCE + 1; number < epilogue_of(plan); number++) {
+        const stream_part *part = plan->parts[number];
+        if (!part->only_throws || part->leaves || part->unwinds || part->flags & (EFFECT_SEEN_TO_LEAVE | EFFECT_EXITS))
+            return false;
+    }
+    return true;
+}
+
 static unsigned effect_flags(stream_plan *plan) {
     unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
     flags |= plan->iostream_flags;
+    flags |= only_throws(plan) ? SPAR_ONLY_THROWS : 0;
     flags |= plan->shape->is_automatic ? SPAR_IS_AUTOMATIC : 0;
     for (basic_block block : plan->blocks->blocks)
         for (edge step : successors(block))

@@ -43,7 +43,7 @@ void follow_exceptions(stream_plan *plan) {
 }
 
 bool is_foreseen(stream_plan *plan, edge step) {
-    return unwinding_on(plan, step) != THROWS_ON_FAILURE || plan->shape->handlers.outside == HANDLER_IN_FILE;
+    return !is_unlikely(unwinding_on(plan, step)) || plan->shape->handlers.outside == HANDLER_IN_FILE;
 }
 
 basic_block block_after(stream_plan *plan, gimple *statement) {

@@ -248,11 +248,6 @@ inline bool reports_fault(const stream_plan *plan, const void *subject) {
     return !plan->trial_faults;
 }
 
-template <typename visitor> void for_each_statement(basic_block block, visitor visit) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-        visit(gsi_stmt(at));
-}
-
 /* cuts.cc: finds the blocks, and gives each stage call its own.  False after an error in the form of the loop. */
 bool cut_stream(stream_plan *plan);
 
