@@ -65,7 +65,8 @@ enum spar_effect_flag {
     SPAR_USES_IOSTREAMS = 8,
     SPAR_FORMATS_OUTPUT = 16, /* items change how an ostream that they share formats, so none can do that ahead */
     SPAR_REWINDS_ISTREAMS = 32,
-    SPAR_ONLY_THROWS = 64 /* no part after the source leaves the loop in any other way */
+    SPAR_ONLY_THROWS = 64, /* no part after the source leaves the loop in any other way */
+    SPAR_WAS_MARKED = 128  /* the plugin has made it of a marked loop */
 };
 
 /* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */

@@ -196,6 +196,10 @@ static gresx *collect_body(const annotation *mark, vec<basic_block> *blocks) {
     return NULL;
 }
 
+void find_body_of_loop(const annotation *mark, vec<basic_block> *blocks) {
+    collect_body(mark, blocks);
+}
+
 /* Whether what the statement throws may come to the end of the body's clean-ups. */
 static bool may_come_to(const gimple *statement, const gresx *resumption) {
     for (eh_region region = get_eh_region_from_lp_number(lookup_stmt_eh_lp(statement)); region; region = region->outer)

@@ -25,6 +25,9 @@ struct loop_exceptions {
     location_t location = UNKNOWN_LOCATION;
 };
 
+/* With its clean-ups and handlers. */
+void find_body_of_loop(const annotation *mark, vec<basic_block> *blocks);
+
 loop_exceptions find_exceptions_of_loop(const annotation *mark);
 
 enum after_throw {

@@ -52,6 +52,7 @@ struct annotation {
     location_t end;              /* of the last token, where a fix-it hint adds a clause; unknown for a stage */
     tree function;               /* that holds the loop */
     const annotation *enclosing; /* another loop of that function, or null */
+    bool was_marked_loop;        /* of a stream */
     openmp_region *openmp;       /* or null */
     vec<clause> clauses;         /* in the order written */
     hash_set<tree> *locals;      /* declared inside the loop, not by its for-init */

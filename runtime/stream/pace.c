@@ -14,6 +14,7 @@ enum {
     EXPENSIVE_ITEM = 250000,         /* the source must not be stuck behind one */
     LEAST_CALL = 50000,              /* what a call should take, for the lock to cost little */
     CALL_PER_THREAD = 12000,         /* the same, when many threads share the lock */
+    CALL_OF_MARKED_LOOP = 400000,    /* its neighbours share cache lines, and nobody waits for one item */
     LEAD_PER_THREAD = 2000000,       /* how far the others may run ahead of a slow item */
     LONG_LEAD_PER_THREAD = 16000000, /* the same if the source makes nothing large; it then wakes less often */
     READ_AHEAD = 32000000,           /* of work for each thread; the source may wait some milliseconds for a CPU */
@@ -75,6 +76,8 @@ static struct costs add_up_costs(const struct run *run) {
 }
 
 static float call_time(const struct run *run) {
+    if (run->stream->effect_flags & SPAR_WAS_MARKED)
+        return CALL_OF_MARKED_LOOP;
     return (float)MAX(LEAST_CALL, CALL_PER_THREAD * MIN(run->limits.threads, run->limits.cpus));
 }
 

@@ -106,7 +106,9 @@ void run_stream() {}
 void run_loop() {
     long *next = squares;
 #pragma spar gpu
-    for (long i = 0; i < 100; i++) *next++ = helper(i);
+    for (long i = 0; i < 30; i++) *next++ = helper(i);
+#pragma spar gpu
+    for (long i = 0; i < 100; i++) squares[helper(i) % 7]++;
 }
 END
 printf '#include <library.h>\nlong squares[100];\nlong helper(long i) { return BODY; }\n' >helper.cc

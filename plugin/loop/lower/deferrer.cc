@@ -224,7 +224,7 @@ bool build_deferrer(loop_plan *loop, vec<tree> *updates) {
         for (const memory_access &access : group->accesses)
             if (access.writes && group->kind != UPDATE_ORDERED)
                 wanted.put(key_of(access), group->kind);
-    open_spare spare(loop->updates.deferrer);
+    open_spare spare(loop->updates.deferrer, true);
     hash_set<access_key, false, access_key_hash> found;
     auto_vec<commuting_update> commuting;
     auto_vec<gassign *> last_stores;

@@ -69,7 +69,7 @@ bool build_logger(loop_plan *loop) {
     }
     if (!is_worth_logging(loop->updates))
         return false;
-    open_spare spare(loop->updates.deferrer);
+    open_spare spare(loop->updates.deferrer, true);
     auto_vec<ordered_sum> sums;
     for (gimple *statement : statements_of(cfun)) {
         if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) || gimple_clobber_p(statement))

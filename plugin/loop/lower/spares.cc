@@ -29,12 +29,12 @@ access_key key_of(const gimple *statement, const statement_access &access) {
 }
 
 /* A change of function brings that one's flags, in place of those that the iteration is worked on with.  */
-open_spare::open_spare(tree spare)
+open_spare::open_spare(tree spare, bool keeps_handlers)
     : tracked_before(flag_var_tracking_assignments), inlined_atomics(flag_inline_atomics) {
     push_cfun(DECL_STRUCT_FUNCTION(spare));
     tracks = flag_var_tracking_assignments;
     flag_var_tracking_assignments = false;
-    is_flat = inline_calls_for_host();
+    is_flat = inline_calls_for_host(keeps_handlers);
 }
 
 open_spare::~open_spare() {

@@ -16,7 +16,7 @@ access_key key_of(const gimple *statement, const statement_access &access);
 struct open_spare {
     bool is_flat;
 
-    explicit open_spare(tree spare);
+    explicit open_spare(tree spare, bool keeps_handlers = false);
     ~open_spare();
 
     /* The value of the runner's last parameter.  */

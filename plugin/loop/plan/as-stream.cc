@@ -8,6 +8,8 @@
 #include "loop/plan/as-stream.h"
 #include "loop/plan/nest.h"
 #include "syntax/stages.h"
+#include "effects/calls/std.h"
+#include "emit/exceptions.h"
 
 enum stream_form {
     NO_STREAM,
@@ -73,6 +75,7 @@ static void add_clauses(annotation *stream, const loop_nest *nest, stream_form f
 static void convert(const annotation *mark, stream_form form) {
     annotation *stream = new_annotation(ANNOTATION_STREAM, mark->location);
     stream->locals = mark->locals;
+    stream->was_marked_loop = true;
     auto_vec<tree> operands;
     add_clauses(stream, nest_of(mark), form, &operands);
     bool is_collapsed = nest_of(mark)->depth > 1;
@@ -111,21 +114,42 @@ static bool rehearse(stream_form for_later_loops) {
 }
 
 /* One child answers for all of the file's loops, unless one of them is refused. */
-static stream_form choose_form() {
+static stream_form choose_form(bool may_cut) {
     if (is_rehearsal)
         return form_of_later_loops;
     static const bool suits_all = rehearse(ONE_STAGE);
     if (suits_all || rehearse(NO_STREAM))
         return ONE_STAGE;
-    return rehearse(NO_STREAM) ? CUT_BY_DEPENDENCES : NO_STREAM;
+    return may_cut && rehearse(NO_STREAM) ? CUT_BY_DEPENDENCES : NO_STREAM;
 }
 
 bool turn_into_stream(const annotation *mark) {
-    stream_form form = choose_form();
+    stream_form form = choose_form(true);
     if (form != NO_STREAM)
         convert(mark, form);
     unmark_loop(mark);
     return form != NO_STREAM;
+}
+
+/* As in `names[i] = text` and `rows[i].push_back(x)`. */
+static bool changes_outer_container(gimple *statement) {
+    const std_function *model = is_gimple_call(statement) ? find_std_function(gimple_call_fndecl(statement)) : NULL;
+    return model && std_class_of(class_of(model->decl)) == STD_OWNER && !model->uses.is_empty() &&
+           (model->uses[0] == STD_UPDATES || model->uses[0] == STD_FILLS) &&
+           TREE_CODE(gimple_call_arg(statement, 0)) != ADDR_EXPR;
+}
+
+bool turn_into_stream_for_containers(const annotation *mark) {
+    auto_vec<basic_block> blocks;
+    find_body_of_loop(mark, &blocks);
+    bool is_wanted = false;
+    for (basic_block block : blocks)
+        for_each_statement(block, [&](gimple *statement) { is_wanted |= changes_outer_container(statement); });
+    if (!is_wanted || choose_form(false) != ONE_STAGE)
+        return false;
+    convert(mark, ONE_STAGE);
+    unmark_loop(mark);
+    return true;
 }
 
 void end_rehearsal() {

@@ -1,5 +1,5 @@
 /* Nothing undoes a marked loop's later iterations, but a stream's are undone.  So a loop that may throw to a handler becomes
-   a stream, if the checks of a stream accept it.  A child of the compiler finds that out. */
+   a stream, if the checks of a stream accept it.  So does one that changes containers, as those checks know their owners.  A child of the compiler finds that out. */
 #ifndef SPAR_LOOP_PLAN_AS_STREAM_H
 #define SPAR_LOOP_PLAN_AS_STREAM_H
 
@@ -7,6 +7,9 @@
 
 /* Removes the loop's own markers either way.  Returns whether it has become a stream. */
 bool turn_into_stream(const annotation *mark);
+
+/* The same, for a loop that changes containers other than its own.  If that fails, it is left as it is. */
+bool turn_into_stream_for_containers(const annotation *mark);
 
 void unmark_loop(const annotation *mark);
 

@@ -58,6 +58,8 @@ static void keep_marked(const annotation *mark, const loop_exceptions &found) {
 bool settle_exceptions(const annotation *mark) {
     loop_exceptions found = find_exceptions_of_loop(mark);
     if (!needs_undoing(mark, found)) {
+        if (!mark->openmp && !mark->enclosing && !needs_ranges(mark) && turn_into_stream_for_containers(mark))
+            return false;
         keep_marked(mark, found);
         return true;
     }

@@ -136,12 +136,12 @@ static bool has_landing_pads() {
     return false;
 }
 
-bool inline_calls_for_host() {
+bool inline_calls_for_host(bool keeps_handlers) {
     bool too_large = false;
     do {
         tidy();
-        too_large = lang_GNU_CXX() && has_landing_pads();
-        remove_instrumentation();
+        too_large = lang_GNU_CXX() && !keeps_handlers && has_landing_pads();
+        remove_instrumentation(lang_GNU_CXX() && keeps_handlers);
         execute_fixup_cfg();
         simplify_iteration();
     } while (!too_large && (inline_calls(&too_large, true) || run_inner_loops_in_order()));

@@ -136,8 +136,8 @@ void plan_iteration(loop_plan *loop);
 /* flatten.cc: sets `is_flat`.  */
 void inline_all_calls(loop_plan *loop);
 /* For a function that is to run on the host.  A marked loop that it calls runs in order within it.  Returns false
-   if some calls did not fit, and the function is then of no use.  */
-bool inline_calls_for_host();
+   if some calls did not fit, and the function is then of no use.  So is one with handlers, unless it `keeps_handlers`.  */
+bool inline_calls_for_host(bool keeps_handlers = false);
 void simplify_iteration();
 void run_pass(gimple_opt_pass *pass);
 

@@ -53,6 +53,7 @@ static bool only_throws(const stream_plan *plan) {
 static unsigned effect_flags(stream_plan *plan) {
     unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
     flags |= plan->iostream_flags;
+    flags |= plan->mark->was_marked_loop ? SPAR_WAS_MARKED : 0;
     flags |= only_throws(plan) ? SPAR_ONLY_THROWS : 0;
     flags |= plan->shape->is_automatic ? SPAR_IS_AUTOMATIC : 0;
     for (basic_block block : plan->blocks->blocks)
