@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdio>
 #include <malloc.h>
+#include <memory>
 #include <string>
 #include <unistd.h>
 #include <vector>
@@ -45,10 +46,30 @@ static void run_jobs() {
     }
 }
 
+struct refusing {
+    char room[20 * LARGE];
+    explicit refusing(int number) {
+        if (number == 31) throw number;
+    }
+};
+
+/* The item after the one that leaves has thrown in the middle of `new`. */
+static void run_refusals() {
+#pragma spar stream
+    for (int i = 0; i < 1000; i++) {
+        std::unique_ptr<refusing> made(new refusing(i));
+        if (slowly(i) == 30) break;
+    }
+}
+
 int main() {
     run_jobs();
+    run_refusals();
     size_t before = mallinfo2().uordblks;
-    for (int round = 0; round < 20; round++) run_jobs();
+    for (int round = 0; round < 20; round++) {
+        run_jobs();
+        run_refusals();
+    }
     std::printf("%s\n", mallinfo2().uordblks < before + 40 * LARGE ? "freed" : "leaked");
 #pragma spar stream
     for (int i = 0; i < 1000; i++) {

@@ -387,6 +387,11 @@ void plan_updates(loop_plan *loop) {
 
 void finish_update_plan(loop_plan *loop) {
     update_plan *plan = &loop->updates;
+    /* A callee that is handed the place must find the iteration's own updates there.  */
+    for (const update_group *handed : plan->groups)
+        for (update_group *group : plan->groups)
+            if (handed->argument >= 0 && group->root == handed->root)
+                group->kind = UPDATE_ORDERED;
     /* One inspection must clear all that a device, or the ranks, cannot defer.  */
     if (plan->has(UPDATE_ORDERED))
         for (update_group *group : plan->groups)

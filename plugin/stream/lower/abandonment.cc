@@ -101,6 +101,48 @@ static void release_members(basic_block block, tree destructor, tree address) {
     }
 }
 
+/* The call in `if (flag) operator delete(block)`, which the front end has made. */
+static gcall *guarded_release(basic_block test) {
+    gcond *guard = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(test)));
+    if (!guard || !VAR_P(gimple_cond_lhs(guard)) || !DECL_ARTIFICIAL(gimple_cond_lhs(guard)))
+        return NULL;
+    edge taken, skipped;
+    extract_true_false_edges_from_block(test, &taken, &skipped);
+    gcall *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_start_nondebug_after_labels_bb(taken->dest)));
+    const char *name = call && gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "";
+    bool deletes = !strcmp(name, "operator delete") && DECL_IS_REPLACEABLE_OPERATOR(gimple_call_fndecl(call));
+    return deletes || !strcmp(name, "__cxa_free_exception") ? call : NULL;
+}
+
+static bool is_named_in_part(const part_writer *writer, tree variable) {
+    const stream_variable *found = DECL_P(variable) ? variable_of(writer->plan, variable) : NULL;
+    return found && bitmap_bit_p(found->parts, writer->part);
+}
+
+void free_unconstructed(part_writer *writer, edge step) {
+    stream_plan *plan = writer->plan;
+    for (basic_block block = step->dest; region_has(plan->blocks, block) && facts_of(plan, block)->unwinding;) {
+        gcall *release = guarded_release(block);
+        if (!release && !single_succ_p(block))
+            return;
+        if (!release) {
+            block = single_succ(block);
+            continue;
+        }
+        tree flag = gimple_cond_lhs(gsi_stmt(gsi_last_bb(block))), memory = gimple_call_arg(release, 0);
+        if (!is_named_in_part(writer, flag) || !is_named_in_part(writer, memory) || !single_succ_p(gimple_bb(release)))
+            return;
+        basic_block is_held = emit_if(&writer->block, writer->local(flag));
+        auto_vec<tree> arguments;
+        for (unsigned i = 0; i < gimple_call_num_args(release); i++)
+            arguments.safe_push(i ? gimple_call_arg(release, i) : writer->local(memory));
+        emit_statement(is_held, build_call_expr_loc_array(UNKNOWN_LOCATION, gimple_call_fndecl(release),
+                                                          arguments.length(), arguments.address()));
+        emit_assign(is_held, writer->local(flag), boolean_false_node);
+        block = single_succ(gimple_bb(release));
+    }
+}
+
 static void abandon_object(part_writer *writer, const frame_object &made) {
     auto_vec<tree> variables, places, values;
     if (!find_changed_variables(writer->plan, made, &variables))

@@ -29,4 +29,7 @@ void destroy_if_alive(part_writer *writer, const frame_object &made);
 /* abandonment.cc.  Whether the destructor can neither be left out, as it has shared effects, nor be undone. */
 bool must_await_construction(stream_plan *plan, const frame_object &made);
 
+/* Where an item leaves its part because a constructor has thrown in `new`.  The epilogue, which would free the block, may never run. */
+void free_unconstructed(part_writer *writer, edge step);
+
 #endif

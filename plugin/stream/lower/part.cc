@@ -237,6 +237,7 @@ static void write_looping_part(part_writer *writer) {
         emit_goto(writer->block, plan->next ? outline_copy_of(writer->copy, plan->next) : loop.done);
     for_each_exit(writer, [&](edge step) {
         announce_deferred_effects(writer, loop, step);
+        free_unconstructed(writer, step);
         park_exceptions(writer, step);
         leave_part(writer, loop, step->dest);
     });

@@ -1,0 +1,1 @@
+void triple(unsigned *place) { *place *= 3; }
