@@ -23,7 +23,7 @@ unsupported() {
 expect_output() {
     expected=$1
     shift
-    actual=$("$@") || fail "$* failed"
+    actual=$("$@") || fail "$* failed with status $?"
     [ "$actual" = "$expected" ] || fail "$* printed '$actual', not '$expected'"
 }
 
