@@ -8,7 +8,20 @@
 static hash_map<const gimple *, throw_kind> stated;
 static hash_map<tree, throw_kind> known;
 
-static throw_kind thrown_by(const gimple *statement, bool is_in_library, hash_set<tree> *visited);
+namespace {
+
+struct throw_search {
+    hash_set<tree> visited;
+    bool trusts_other_files = false;
+
+    throw_kind from_other_file(throw_kind kind) const {
+        return trusts_other_files ? NEVER_THROWS : kind;
+    }
+};
+
+} // namespace
+
+static throw_kind thrown_by(const gimple *statement, bool is_in_library, throw_search *search);
 
 static bool catches_all(eh_region region) {
     return region->type == ERT_TRY && region->u.eh_try.last_catch && !region->u.eh_try.last_catch->type_list;
@@ -30,28 +43,29 @@ static bool is_from_c(tree function) {
     return strncmp(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)), "_Z", strlen("_Z"));
 }
 
-static throw_kind thrown_by_function(tree callee, hash_set<tree> *visited);
+static throw_kind thrown_by_function(tree callee, throw_search *search);
 
 /* A C library throws only through a function of the program's that it has been given. */
-static throw_kind thrown_by_callbacks(hash_set<tree> *visited) {
+static throw_kind thrown_by_callbacks(throw_search *search) {
     cgraph_node *node;
     FOR_EACH_FUNCTION (node)
         if (node->address_taken && TREE_CODE(TREE_TYPE(node->decl)) == FUNCTION_TYPE &&
-            !DECL_IN_SYSTEM_HEADER(node->decl) && thrown_by_function(node->decl, visited) >= MAY_THROW)
+            !DECL_IN_SYSTEM_HEADER(node->decl) && thrown_by_function(node->decl, search) >= MAY_THROW)
             return THROWS;
     return NEVER_THROWS;
 }
 
-static throw_kind thrown_by_unseen(tree callee, hash_set<tree> *visited) {
+static throw_kind thrown_by_unseen(tree callee, throw_search *search) {
     if (DECL_IN_SYSTEM_HEADER(callee))
-        return is_from_c(callee) ? thrown_by_callbacks(visited) : THROWS_ON_FAILURE;
-    return is_from_c(callee) ? std::max(THROWS_IF_CXX, thrown_by_callbacks(visited)) : MAY_THROW;
+        return is_from_c(callee) ? thrown_by_callbacks(search) : THROWS_ON_FAILURE;
+    return is_from_c(callee) ? std::max(search->from_other_file(THROWS_IF_CXX), thrown_by_callbacks(search))
+                             : search->from_other_file(MAY_THROW);
 }
 
-static throw_kind thrown_by_function(tree callee, hash_set<tree> *visited) {
-    if (const throw_kind *found = known.get(callee))
+static throw_kind thrown_by_function(tree callee, throw_search *search) {
+    if (const throw_kind *found = search->trusts_other_files ? NULL : known.get(callee))
         return *found;
-    if (TREE_NOTHROW(callee) || visited->add(callee))
+    if (TREE_NOTHROW(callee) || search->visited.add(callee))
         return NEVER_THROWS;
     throw_kind kind = NEVER_THROWS;
     if (const std_function *model = find_std_function(callee)) {
@@ -60,7 +74,7 @@ static throw_kind thrown_by_function(tree callee, hash_set<tree> *visited) {
             !model->uses.is_empty() && model->uses[0] == STD_LOCATES && !has_lifetime(TREE_TYPE(TREE_TYPE(callee)));
         kind = only_looks && kind == THROWS_ON_FAILURE ? NEVER_THROWS : kind;
         for (tree callback : model->callbacks)
-            kind = std::max(kind, thrown_by_function(callback, visited));
+            kind = std::max(kind, thrown_by_function(callback, search));
         return kind;
     }
     if (DECL_IS_REPLACEABLE_OPERATOR(callee) || id_equal(DECL_NAME(callee), "__cxa_throw_bad_array_new_length"))
@@ -70,15 +84,15 @@ static throw_kind thrown_by_function(tree callee, hash_set<tree> *visited) {
     cgraph_node *node = cgraph_node::get(callee);
     function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
     if (!body || !body->cfg)
-        return thrown_by_unseen(callee, visited);
+        return thrown_by_unseen(callee, search);
     bool is_in_library = is_from_std(callee);
     for (gimple *statement : statements_of(body))
         if (kind != THROWS && is_gimple_call(statement) && may_escape(body, statement, is_in_library))
-            kind = std::max(kind, thrown_by(statement, is_in_library, visited));
+            kind = std::max(kind, thrown_by(statement, is_in_library, search));
     return kind;
 }
 
-static throw_kind thrown_by(const gimple *statement, bool is_in_library, hash_set<tree> *visited) {
+static throw_kind thrown_by(const gimple *statement, bool is_in_library, throw_search *search) {
     if (const throw_kind *found = stated.get(statement))
         return *found;
     const gcall *call = dyn_cast<const gcall *>(statement);
@@ -87,13 +101,13 @@ static throw_kind thrown_by(const gimple *statement, bool is_in_library, hash_se
     if (tree callee = gimple_call_fndecl(call)) {
         if (id_equal(DECL_NAME(callee), "__cxa_rethrow"))
             return is_in_library ? NEVER_THROWS : THROWS;
-        return thrown_by_function(callee, visited);
+        return thrown_by_function(callee, search);
     }
     auto_vec<tree> overriders;
     find_overriders(call, &overriders);
-    throw_kind kind = MAY_THROW;
+    throw_kind kind = search->from_other_file(MAY_THROW);
     for (tree overrider : overriders)
-        kind = std::max(kind, thrown_by_function(overrider, visited));
+        kind = std::max(kind, thrown_by_function(overrider, search));
     return kind;
 }
 
@@ -105,12 +119,18 @@ throw_kind thrown_by(const gimple *statement) {
         return is_a<const gresx *>(statement) || stmt_could_throw_p(cfun, const_cast<gimple *>(statement))
                    ? THROWS
                    : NEVER_THROWS;
-    hash_set<tree> visited;
-    throw_kind kind = thrown_by(statement, false, &visited);
+    throw_search search;
+    throw_kind kind = thrown_by(statement, false, &search);
     tree callee = gimple_call_fndecl(statement);
-    if (callee && visited.contains(callee))
+    if (callee && search.visited.contains(callee))
         known.put(callee, kind);
     return kind;
+}
+
+bool throws_within_file(const gimple *statement) {
+    throw_search search;
+    search.trusts_other_files = true;
+    return is_gimple_call(statement) ? thrown_by(statement, false, &search) : thrown_by(statement);
 }
 
 void set_thrown(const gimple *statement, throw_kind kind) {

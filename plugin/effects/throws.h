@@ -17,6 +17,9 @@ inline bool is_unlikely(throw_kind kind) {
 /* What the statement itself may throw, whether or not its function goes on to catch that. */
 throw_kind thrown_by(const gimple *statement);
 
+/* Whether it may throw even if the functions of the program's other files never do. */
+bool throws_within_file(const gimple *statement);
+
 /* Says what a statement of the plugin's own making throws. */
 void set_thrown(const gimple *statement, throw_kind kind);
 

@@ -220,7 +220,8 @@ static bool is_brief(const vec<basic_block> &blocks) {
         for_each_statement(block, [&](gimple *statement) {
             tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
             const std_function *model = find_std_function(callee);
-            bool only_looks = model && !model->uses.is_empty() && model->uses[0] <= STD_READS;
+            bool only_looks = model && !model->uses.is_empty() &&
+                              (model->uses[0] == STD_LOCATES || id_equal(DECL_NAME(callee), "_M_range_check"));
             is_found &= !is_gimple_call(statement) || is_marker(statement) || only_looks ||
                         gimple_call_flags(statement) & (ECF_CONST | ECF_NORETURN) ||
                         (callee && fndecl_built_in_p(callee));
@@ -263,7 +264,7 @@ loop_exceptions find_exceptions_of_loop(const annotation *mark) {
         if (!exception_edge(block) || is_a<gresx *>(last) || !may_come_to(last, resumption))
             continue;
         throw_kind kind = thrown_by(last);
-        found.is_from_other_files &= kind != THROWS && kind != THROWS_ON_FAILURE;
+        found.is_from_other_files &= !throws_within_file(last);
         found.location = kind > found.kind ? gimple_location(last) : found.location;
         found.kind = std::max(found.kind, kind);
     }

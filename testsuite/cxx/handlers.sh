@@ -119,6 +119,22 @@ for body in 'i+1' 'library::weigh(i)'; do
     if [ "$body" = 'i+1' ]; then [ ! -s said ] || fail "$(cat said)"; else grep -q 'may throw to a handler' said; fi
 done
 
+# A helper in the same file calls both.
+cat >mixed.cc <<'END'
+#include <library.h>
+extern long squares[100];
+long position, helper(long);
+static long both(long i) { return helper(i) + library::weigh(i); }
+void run_stream() {}
+void run_loop() {
+#pragma spar gpu
+    for (long i = 0; i < 100; i++) squares[i] = both(i);
+}
+END
+$CXX -w "$@" -DBODY=i mixed.cc helper.cc caught.cc library.o -o plain
+$CXX -fplugin=spar.so -Werror "$@" -DBODY=i mixed.cc helper.cc caught.cc library.o -o parallel
+expect_output "$(./plain loop)" ./parallel loop
+
 $CXX -w "$@" work.cc caught.cc library.o -o plain
 $CXX -fplugin=spar.so -fspar-backend=mpi "$@" work.cc caught.cc library.o -o ranks
 expect_output "$(./plain)" on_ranks 3 ./ranks
