@@ -64,6 +64,7 @@ static void read_summary(struct program *program, struct symbol *function, struc
     struct solver solver;
     start_solver(&solver, program, BUDGET);
     const struct summary *summary = summary_of(&solver, function);
+    const struct body *body = body_of(function);
     callee->flags |= summary->is_coarse ? BODY_HAS_HIDDEN_EFFECTS : 0;
     LIST_EACH (access, &summary->accesses) {
         struct touched way = {.bytes = access->place.bounds,
@@ -74,7 +75,7 @@ static void read_summary(struct program *program, struct symbol *function, struc
             way.bytes = WHOLE_OBJECT;
         if (!trace(access->place.base, &way))
             continue;
-        if ((function->body->flags & BODY_IS_VARIADIC) && way.argument + 1 >= (int)function->body->parameter_count)
+        if ((body->flags & BODY_IS_VARIADIC) && way.argument + 1 >= (int)body->parameter_count)
             way.argument = IS_ANYWHERE;
         LIST_APPEND(&callee->touched, way);
     }

@@ -1,0 +1,3 @@
+#include "tally.h"
+
+tally::~tally() { *total += values[0] + values[COUNT - 1]; }
