@@ -82,8 +82,7 @@ bool may_throw_to_handler(const struct spar_loop *loop) {
     static const struct spar_loop *_Atomic last_noticed;
     if (atomic_exchange(&last_noticed, loop) != loop)
         notice("%s:%ld: the loop runs in order, because a function in another file may throw to a handler; make it a "
-               "stream, or "
-               "declare the loop's function noexcept",
+               "stream, or declare the loop's function noexcept",
                loop->file, (long)loop->line);
     return true;
 }

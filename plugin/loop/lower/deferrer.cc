@@ -219,30 +219,18 @@ void deferrer_writer::defer_store(gassign *store) {
 } // namespace
 
 bool build_deferrer(loop_plan *loop, vec<tree> *updates) {
-    hash_map<access_key_hash, update_kind> wanted;
-    for (const update_group *group : loop->updates.groups)
-        for (const memory_access &access : group->accesses)
-            if (access.writes && group->kind != UPDATE_ORDERED)
-                wanted.put(key_of(access), group->kind);
     open_spare spare(loop->updates.deferrer, true);
-    hash_set<access_key, false, access_key_hash> found;
+    auto_vec<update_store> stores;
+    if (!spare.is_flat || !find_update_stores(loop, /*with_ordered=*/false, &stores))
+        return false;
     auto_vec<commuting_update> commuting;
     auto_vec<gassign *> last_stores;
-    for (gimple *statement : statements_of(cfun)) {
-        if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) || gimple_clobber_p(statement))
-            continue;
-        access_key key = key_of(statement, access_to(ACCESS_WRITE, gimple_assign_lhs(statement)));
-        update_kind *kind = wanted.get(key);
-        if (!kind)
-            continue;
-        found.add(key);
-        if (*kind == UPDATE_LAST_STORE)
-            last_stores.safe_push(as_a<gassign *>(statement));
-        else if (commuting.safe_push(read_commuting_update(statement))->operation == ERROR_MARK)
+    for (const update_store &store : stores) {
+        if (store.kind == UPDATE_LAST_STORE)
+            last_stores.safe_push(store.statement);
+        else if (commuting.safe_push(read_commuting_update(store.statement))->operation == ERROR_MARK)
             return false;
     }
-    if (!spare.is_flat || found.elements() != wanted.elements())
-        return false;
     deferrer_writer writer = {.described = updates};
     spare.wrap_record();
     writer.receive_record(spare.record());

@@ -59,30 +59,19 @@ static void log_term(tree log, const ordered_sum &sum) {
 }
 
 bool build_logger(loop_plan *loop) {
-    hash_set<access_key, false, access_key_hash> wanted, found;
-    for (const update_group *group : loop->updates.groups) {
+    for (const update_group *group : loop->updates.groups)
         if (!group->is_sum)
             return false;
-        for (const memory_access &access : group->accesses)
-            if (access.writes)
-                wanted.add(key_of(access));
-    }
     if (!is_worth_logging(loop->updates))
         return false;
     open_spare spare(loop->updates.deferrer, true);
-    auto_vec<ordered_sum> sums;
-    for (gimple *statement : statements_of(cfun)) {
-        if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) || gimple_clobber_p(statement))
-            continue;
-        access_key key = key_of(statement, access_to(ACCESS_WRITE, gimple_assign_lhs(statement)));
-        if (!wanted.contains(key))
-            continue;
-        found.add(key);
-        if (!sums.safe_push(read_ordered_sum(statement))->load || may_be_fused(sums.last()))
-            return false;
-    }
-    if (!spare.is_flat || found.elements() != wanted.elements())
+    auto_vec<update_store> stores;
+    if (!spare.is_flat || !find_update_stores(loop, /*with_ordered=*/true, &stores))
         return false;
+    auto_vec<ordered_sum> sums;
+    for (const update_store &store : stores)
+        if (!sums.safe_push(read_ordered_sum(store.statement))->load || may_be_fused(sums.last()))
+            return false;
     spare.wrap_record();
     for (const ordered_sum &sum : sums)
         log_term(spare.record(), sum);

@@ -28,6 +28,25 @@ access_key key_of(const gimple *statement, const statement_access &access) {
     return key_at(statement, access.reference, access.kind != ACCESS_READ);
 }
 
+bool find_update_stores(const loop_plan *loop, bool with_ordered, vec<update_store> *stores) {
+    hash_map<access_key_hash, update_kind> wanted;
+    for (const update_group *group : loop->updates.groups)
+        for (const memory_access &access : group->accesses)
+            if (access.writes && (with_ordered || group->kind != UPDATE_ORDERED))
+                wanted.put(key_of(access), group->kind);
+    hash_set<access_key, false, access_key_hash> found;
+    for (gimple *statement : statements_of(cfun)) {
+        if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) || gimple_clobber_p(statement))
+            continue;
+        access_key key = key_of(statement, access_to(ACCESS_WRITE, gimple_assign_lhs(statement)));
+        if (const update_kind *kind = wanted.get(key)) {
+            found.add(key);
+            stores->safe_push({.statement = as_a<gassign *>(statement), .kind = *kind});
+        }
+    }
+    return found.elements() == wanted.elements();
+}
+
 /* A change of function brings that one's flags, in place of those that the iteration is worked on with.  */
 open_spare::open_spare(tree spare, bool keeps_handlers)
     : tracked_before(flag_var_tracking_assignments), inlined_atomics(flag_inline_atomics) {

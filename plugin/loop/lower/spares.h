@@ -32,6 +32,14 @@ struct open_spare {
 
 void discard_spare(tree spare);
 
+struct update_store {
+    gassign *statement;
+    update_kind kind;
+};
+
+/* Finds the stores of the loop's updates in the open spare.  False if it does not show them all.  */
+bool find_update_stores(const loop_plan *loop, bool with_ordered, vec<update_store> *stores);
+
 /* The accesses of a statement, with those that a callee makes through its arguments.  */
 struct described_accesses {
     std::unique_ptr<call_description> callee;

@@ -1,5 +1,6 @@
-/* Nothing undoes a marked loop's later iterations, but a stream's are undone.  So a loop that may throw to a handler becomes
-   a stream, if the checks of a stream accept it.  So does one that changes containers, as those checks know their owners.  A child of the compiler finds that out. */
+/* Nothing undoes a marked loop's later iterations, but a stream's are undone.  So a loop that may throw to a handler
+   becomes a stream, if the checks of a stream accept it; a child of the compiler finds that out.  A loop that changes
+   containers becomes one too, as those checks know the containers' owners.  */
 #ifndef SPAR_LOOP_PLAN_AS_STREAM_H
 #define SPAR_LOOP_PLAN_AS_STREAM_H
 
