@@ -6,7 +6,7 @@ const char result_suffix[] = "filtered",
 
 struct photo *process_photo(const char *path) {
     struct photo *photo = load_photo(path, RGB);
-    if (is_usable(photo)) {
+    if (photo) {
         saturate(photo->width, photo->height, (void *)photo->pixels);
         emboss(photo->width, photo->height, (const void *)photo->pixels, (void *)photo->result);
         correct_gamma(photo->width, photo->height, (void *)photo->result);

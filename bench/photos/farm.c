@@ -26,21 +26,16 @@ static bool read_path(struct message *task) {
 
 static struct message process(struct message *task) {
     struct photo *photo = process_photo(task->bytes);
+    if (!photo) return (struct message){.failed = true};
     struct message result = {.bytes = photo->png, .size = photo->png_size};
-    if (is_usable(photo)) {
-        photo->png = NULL;
-    } else {
-        result = copy_text(photo->problem);
-        result.failed = true;
-    }
+    photo->png = NULL;
     free_photo(photo);
     return result;
 }
 
 static void save(struct message task, struct message result) {
     struct photo photo = {.png = result.bytes, .png_size = result.size};
-    if (result.failed) snprintf(photo.problem, sizeof photo.problem, "%s", (const char *)result.bytes);
-    if (!save_result(&photo, task.bytes, ".")) failures++;
+    if (result.failed || !save_result(&photo, task.bytes, ".")) failures++;
     free(task.bytes);
     free(result.bytes);
 }

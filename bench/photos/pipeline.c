@@ -22,8 +22,8 @@ static void process(void *argument) {
 
 static void save(void *argument) {
     struct item *item = argument;
-    if (!save_result(item->photo, item->path, output_folder)) failures++;
-    free_photo(item->photo);
+    if (!item->photo || !save_result(item->photo, item->path, output_folder)) failures++;
+    if (item->photo) free_photo(item->photo);
 }
 
 int process_photos(int count, char *const paths[], const char *folder) {

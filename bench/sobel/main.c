@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
     int repeats = parse_count(argv[1]);
     for (int i = 2; i < argc; i++) {
         struct photo *photo = load_photo(argv[i], GRAY);
-        if (!is_usable(photo)) errx(EXIT_FAILURE, "%s: %s", argv[i], photo->problem);
+        if (!photo) return EXIT_FAILURE;
         for (int repeat = 0; repeat < repeats; repeat++)
             sobel(photo->width, photo->height, (const void *)photo->pixels, (void *)photo->result);
         fwrite(photo->result, photo->width, photo->height, stdout);

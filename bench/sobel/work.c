@@ -5,7 +5,7 @@ const char result_suffix[] = "edges", result_description[] = "its edges, by the 
 
 struct photo *process_photo(const char *path) {
     struct photo *photo = load_photo(path, GRAY);
-    if (is_usable(photo)) {
+    if (photo) {
         sobel(photo->width, photo->height, (const void *)photo->pixels, (void *)photo->result);
         encode_result(photo);
     }

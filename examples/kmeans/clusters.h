@@ -11,8 +11,8 @@ enum { BLOCK_POINTS = 64 };
 
 struct clusters {
     int count, dimensions;
-    float *centres __attribute__((spar_len("count * dimensions")));
-    double *scales __attribute__((spar_len("dimensions"))); /* from a coordinate to fixed point */
+    float *centres;
+    double *scales; /* from a coordinate to fixed point */
 };
 
 /* The sums have, for each cluster, those of its points' coordinates and then their number. */
@@ -22,8 +22,8 @@ static inline int sum_count(const struct clusters *clusters) { return clusters->
 struct clusters start_clusters(const struct table *table, int count);
 
 /* Adds each point to the sums of the cluster whose centre is nearest. */
-__attribute__((spar_stage)) void assign_points(const struct clusters *clusters, int values,
-                                               const float *points __attribute__((spar_len("values"))), int64_t *sums);
+void assign_points(const struct clusters *clusters, int values, const float *points __attribute__((spar_len("values"))),
+                   int64_t *sums);
 
 /* Returns whether any centre has moved.  A cluster without points stays where it is. */
 bool move_centres(struct clusters *clusters, const int64_t *sums);

@@ -9,17 +9,15 @@
 enum { GRAY = 1, RGB = 3 };
 
 struct photo {
-    char problem[256]; /* empty, or why this photograph has no result */
+
     int width, height, channels;
-    uint8_t *pixels __attribute__((spar_len("width * height * channels")));
-    uint8_t *result __attribute__((spar_len("width * height * channels"))); /* starts black */
+    uint8_t *pixels;
+    uint8_t *result; /* starts black */
     size_t png_size;
-    uint8_t *png __attribute__((spar_len("png_size")));
+    uint8_t *png __attribute__((spar_len("png_size"))); /* less than was allocated */
 };
 
-static inline bool is_usable(const struct photo *photo) { return photo->problem[0] == '\0'; }
-
-/* Under MPI, every rank must see the file at this path. */
+/* Returns null after printing the problem.  Under MPI, every rank must see the file at this path. */
 __attribute__((spar_stage)) struct photo *load_photo(const char *path, int channels);
 
 /* Encodes the gray picture at the start of `result`.  Frees the pixels, so that only the PNG file waits for its turn, or
@@ -27,7 +25,7 @@ __attribute__((spar_stage)) struct photo *load_photo(const char *path, int chann
 __attribute__((spar_stage)) void encode_result(struct photo *photo);
 
 /* Writes NAME-SUFFIX.png in the folder for the photograph at NAME.EXT, never replacing a file.  Returns false after
-   printing the problem, whichever step met it. */
+   printing the problem. */
 bool save_result(const struct photo *photo, const char *path, const char *folder);
 
 void free_photo(struct photo *photo);

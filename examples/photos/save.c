@@ -16,11 +16,10 @@ void encode_result(struct photo *photo) {
                        .flags = PNG_IMAGE_FLAG_FAST};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     photo->png = malloc(size);
-    if (photo->png && png_image_write_to_memory(&image, photo->png, &size, 0, photo->result, 0, NULL))
-        photo->png_size = size;
-    else
-        snprintf(photo->problem, sizeof photo->problem, "cannot encode: %s",
-                 photo->png ? image.message : "out of memory");
+    if (!photo->png) errx(EXIT_FAILURE, "out of memory");
+    if (!png_image_write_to_memory(&image, photo->png, &size, 0, photo->result, 0, NULL))
+        errx(EXIT_FAILURE, "cannot encode a PNG file: %s", image.message);
+    photo->png_size = size;
     free(photo->pixels);
     free(photo->result);
     photo->pixels = photo->result = NULL;
@@ -43,10 +42,6 @@ static bool write_new_file(const char *path, const uint8_t *bytes, size_t size) 
 }
 
 bool save_result(const struct photo *photo, const char *path, const char *folder) {
-    if (!is_usable(photo)) {
-        warnx("%s: %s", path, photo->problem);
-        return false;
-    }
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');

@@ -7,13 +7,14 @@ int process_photos(int count, char *const paths[], const char *folder) {
     int failures = 0;
 #pragma spar stream
     for (int i = 0; i < count; i++) {
-        const char *path = paths[i];
-        struct photo *photo = load_photo(path, GRAY);
-        if (is_usable(photo)) {
-            sobel(photo->width, photo->height, (const void *)photo->pixels, (void *)photo->result);
-            encode_result(photo);
+        struct photo *photo = load_photo(paths[i], GRAY);
+        if (!photo) {
+            failures++;
+            continue;
         }
-        if (!save_result(photo, path, folder)) failures++;
+        sobel(photo->width, photo->height, (const void *)photo->pixels, (void *)photo->result);
+        encode_result(photo);
+        if (!save_result(photo, paths[i], folder)) failures++;
         free_photo(photo);
     }
     return failures;

@@ -16,9 +16,9 @@ struct entry {
 /* A hash table, which starts zeroed. */
 struct counts {
     size_t words, room;
-    struct entry *entries __attribute__((spar_len("room")));
+    struct entry *entries;
     size_t spellings_size, spellings_room;
-    char *spellings __attribute__((spar_len("spellings_room")));
+    char *spellings;
 };
 
 __attribute__((spar_stage)) void count_line(struct counts *counts, const char *line __attribute__((spar_len("length"))),
