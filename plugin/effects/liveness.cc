@@ -119,3 +119,41 @@ bool is_live_at(liveness *result, tree variable, basic_block block) {
     bitmap *live = result->live.get(block);
     return number && live && bitmap_bit_p(*live, *number);
 }
+
+/* How the block first names the variable.  An assignment that may throw instead does not count. */
+static bool find_first_mention(basic_block block, tree variable, mention_kind *kind) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+        auto_vec<mention> names;
+        collect_mentions(gsi_stmt(at), &names);
+        for (const mention &named : names)
+            if (named.variable == variable && (named.kind != MENTION_ASSIGN || !stmt_ends_bb_p(gsi_stmt(at)))) {
+                *kind = named.kind;
+                return true;
+            }
+    }
+    return false;
+}
+
+bool is_live_after(const region *blocks, tree variable) {
+    if (!is_gimple_reg(variable) || TREE_CODE(variable) == RESULT_DECL || cfun->calls_setjmp ||
+        cfun->has_nonlocal_label)
+        return true;
+    auto_vec<basic_block> pending;
+    auto_bitmap seen;
+    for (basic_block block : blocks->blocks)
+        for (edge step : successors(block))
+            if (!region_has(blocks, step->dest))
+                pending.safe_push(step->dest);
+    while (!pending.is_empty()) {
+        basic_block block = pending.pop();
+        mention_kind kind;
+        if (block == EXIT_BLOCK_PTR_FOR_FN(cfun) || !bitmap_set_bit(seen, block->index))
+            continue;
+        if (!find_first_mention(block, variable, &kind))
+            for (edge step : successors(block))
+                pending.safe_push(step->dest);
+        else if (kind != MENTION_ASSIGN)
+            return true;
+    }
+    return false;
+}

@@ -74,6 +74,9 @@ struct liveness {
 
 bool is_live_at(liveness *result, tree variable, basic_block block);
 
+/* Whether the current function may read the value that the region leaves in a variable. */
+bool is_live_after(const region *blocks, tree variable);
+
 /* Those from which the current function cannot return; nor `throw`, if that counts as a way out. */
 void find_fatal_blocks(bitmap fatal, bool counts_throws = false);
 

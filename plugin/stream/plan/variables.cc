@@ -105,7 +105,7 @@ void list_variables(stream_plan *plan, hash_map<tree, mention_counts> *in_functi
             variable->role = ROLE_ITEM;
         else if (variable->is_assigned && !is_carried(plan, decl) && is_plain_object(decl) &&
                  !TREE_ADDRESSABLE(TREE_TYPE(decl)) && !has_alias)
-            variable->role = variable->is_named_outside || !variable->is_register ? ROLE_SURVIVOR : ROLE_ITEM;
+            variable->role = is_live_after(plan->blocks, decl) ? ROLE_SURVIVOR : ROLE_ITEM;
     }
 }
 
