@@ -167,7 +167,8 @@ enum spar_copy_flag {
     SPAR_COPIES_LINE = 1,      /* only the bytes up to the first newline, and one more, have a meaning */
     SPAR_COPY_IS_WRITTEN = 2,  /* so it needs all the room of the original */
     SPAR_COPY_IS_UNFILLED = 4, /* the item fills it after the source */
-    SPAR_MAY_BE_CONSTANT = 8   /* the pointer may lead to a literal, which needs no copy */
+    SPAR_MAY_BE_CONSTANT = 8,  /* the pointer may lead to a literal, which needs no copy */
+    SPAR_COPY_HAS_MEMBERS = 16 /* pointers in it will be replaced */
 };
 
 /* For the source.  Each returns the pointer into the item's copy of what lies there, which lasts as long as the item.  If `bytes` is

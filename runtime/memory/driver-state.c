@@ -7,7 +7,7 @@
 #include "core/wait.h"
 #include "memory/table.h"
 
-static _Thread_local bool in_driver;
+static _Thread_local bool in_driver __attribute__((tls_model("initial-exec")));
 static _Atomic int64_t nanoseconds;
 
 int64_t time_with_device(void) {

@@ -81,7 +81,7 @@ void take_items_output(struct message *message, struct run *run) {
                                 .kind = record.kind,
                                 .text = MESSAGE_TAKE(message, char, record.bytes),
                                 .bytes = record.bytes};
-        output_log_add(run, record.item, &output);
+        output_log_receive(run, record.item, &output);
     }
 }
 

@@ -31,6 +31,7 @@ static void open_call(struct run *run, struct call *call, struct span span, bool
     call->may_be_blocked = false;
     call->item_of_first_slot = span.first - span.slot;
     call->passed = 0;
+    call->printing.buffer = NULL;
     call->items_at_once = 1;
     call->looks = hides ? LOOKS : 0;
     run->hiding += hides;
@@ -126,6 +127,8 @@ uint64_t oldest_item(const struct run *run) {
 
 static unsigned room(const struct run *run) {
     uint64_t in_flight = run->produced - run->retired;
+    if (run->has_lent_buffer && in_flight)
+        return 0;
     uint64_t overlapping = run->limits.in_order_from - MIN(run->retired, run->limits.in_order_from - 1);
     uint64_t most = MIN(run->pace.window, MIN(run->limits.most_in_flight, overlapping));
     return in_flight < most ? (unsigned)(most - in_flight) : 0;
@@ -154,6 +157,7 @@ static unsigned choose_free_span(const struct run *run) {
 
 void source_resume(struct run *run, int64_t now) {
     assert(lock_is_held(&run->lock));
+    run->has_lent_buffer = false;
     unsigned index = choose_free_span(run), count = MIN(room(run), run->pace.batch);
     struct span free = run->free_slots.spans[index];
     count = MIN(count, MIN(free.count, run->pace.window - free.slot));

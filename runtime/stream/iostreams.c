@@ -125,7 +125,7 @@ void spar_item_defer_text(spar_text_writer *writer, void *stream, const char *te
         call->run->speculation.output.has_stream_text = true;
     size_t run;
     if (!call->run->enclosing && output_log_reaches(call) && (output_log_has_room(call, bytes) || holds_lock()))
-        output_log_add(call->run, output_key(call), &output);
+        output_log_add(call, &output);
     else if (text && spar_item_route_text(stream, false, &run) == SPAR_WRITES_NOW)
         write_to_iostream(&output);
 }

@@ -1,18 +1,21 @@
 /* The sink writes its items' output, before any of its own.  An item's buffer is then no other thread's concern.  Only
-   the item that comes next may still be adding to its buffer while the sink empties it. */
+   the item that comes next may still be adding to its buffer while the sink empties it, and only if that is urgent.  So
+   an item lengthens the last segment of a buffer that is not urgent without the lock. */
 #include "stream/output-log.h"
 
 #include "core/fatal.h"
 #include "core/interposers.h"
+#include "core/prefetch.h"
 #include "core/sizes.h"
-#include "stream/turn.h"
+#include "stream/iostreams.h"
+#include "stream/speculation.h"
 
 #include <errno.h>
 #include <sched.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
-#include "stream/iostreams.h"
 
 /* Of all buffers together.  One that has grown past the second is not kept for the next item. */
 enum { MOST_LOGGED_BYTES = 16 << 20, MOST_KEPT_BYTES = 1024, LEAST_BUFFER_BYTES = 128 };
@@ -26,17 +29,20 @@ struct segment {
     size_t bytes;
 };
 
-struct buffer {
+struct output_buffer {
     char *start;
     size_t used, room;
     size_t last; /* the offset of the last segment */
+    bool has_segments;
+    bool is_urgent; /* stdio would not have kept all of it in the FILE's buffer */
 };
 
 struct item_output {
     light_lock lock;
     bool is_being_written;
+
     uint64_t item; /* in an unordered stream, one more than the number of the item that has it; or 0 */
-    struct buffer buffer;
+    struct output_buffer buffer;
 };
 
 static struct output_log *log_of(const struct run *run) {
@@ -50,10 +56,11 @@ static struct item_output *find_entry(const struct run *run, uint64_t item) {
 
 /* Another core has used these last. */
 __attribute__((no_sanitize_thread)) static void prefetch_after(const struct run *run, uint64_t item) {
-    const char *text = find_entry(run, item + ITEMS_AHEAD)->buffer.start;
-    __builtin_prefetch(find_entry(run, item + 2 * ITEMS_AHEAD), true);
-    __builtin_prefetch(text, true);
-    __builtin_prefetch((const char *)((uintptr_t)text + LEAST_BUFFER_BYTES / 2), true);
+    const struct output_buffer *buffer = &find_entry(run, item + ITEMS_AHEAD)->buffer;
+    uintptr_t text = (uintptr_t)buffer->start;
+    prefetch_for_writing(find_entry(run, item + 2 * ITEMS_AHEAD));
+    for (size_t offset = 0, room = smaller(buffer->room, MOST_KEPT_BYTES); offset < room; offset += CACHE_LINE)
+        prefetch_for_writing((const char *)(text + offset));
 }
 
 static void *checked(void *memory) {
@@ -106,7 +113,7 @@ static size_t weight_of(size_t room) {
     return room > MOST_KEPT_BYTES ? room : 0;
 }
 
-static void reserve(struct output_log *log, struct buffer *buffer, size_t bytes) {
+static void reserve(struct output_log *log, struct output_buffer *buffer, size_t bytes) {
     if (bytes <= buffer->room)
         return;
     size_t room = larger(larger(bytes, buffer->room + buffer->room / 2), LEAST_BUFFER_BYTES);
@@ -116,40 +123,56 @@ static void reserve(struct output_log *log, struct buffer *buffer, size_t bytes)
     buffer->room = room;
 }
 
-static void release(struct output_log *log, struct buffer *buffer) {
+static void release(struct output_log *log, struct output_buffer *buffer) {
     log->bytes -= weight_of(buffer->room);
     free(buffer->start);
-    *buffer = (struct buffer){0};
+    *buffer = (struct output_buffer){0};
 }
 
-static struct segment *segment_at(const struct buffer *buffer, size_t offset) {
+static struct segment *segment_at(const struct output_buffer *buffer, size_t offset) {
     return (struct segment *)(buffer->start + offset);
 }
 
-static size_t segment_after(const struct buffer *buffer, size_t offset) {
+static size_t segment_after(const struct output_buffer *buffer, size_t offset) {
     return round_up(offset + sizeof(struct segment) + segment_at(buffer, offset)->bytes, _Alignof(struct segment));
 }
 
-static void append(struct output_log *log, struct buffer *buffer, const struct output *output) {
-    const struct segment *last = buffer->used ? segment_at(buffer, buffer->last) : NULL;
-    bool goes_on = last && last->file == output->file && last->kind == output->kind;
-    size_t offset = !last ? 0 : goes_on ? buffer->last : segment_after(buffer, buffer->last);
-    size_t end = goes_on ? buffer->used : offset + sizeof *last;
-    reserve(log, buffer, end + output->bytes);
-    if (!goes_on)
-        *segment_at(buffer, offset) = (struct segment){.file = output->file, .kind = output->kind};
-    memcpy(buffer->start + end, output->text, output->bytes);
-    segment_at(buffer, offset)->bytes += output->bytes;
-    buffer->last = offset;
-    buffer->used = end + output->bytes;
+static bool stays_in_file_buffer(const struct output *output) {
+    return output->kind == OUTPUT_BYTES && !__flbf(output->file) && __fbufsize(output->file) > MOST_KEPT_BYTES;
 }
 
-static void empty(struct output_log *log, struct buffer *buffer, output_visitor *visit, void *argument) {
+static bool continues(const struct output_buffer *buffer, const struct output *output) {
+    const struct segment *last = buffer->has_segments ? segment_at(buffer, buffer->last) : NULL;
+    return last && last->file == output->file && last->kind == output->kind;
+}
+
+static void lengthen(struct output_buffer *buffer, const struct output *output) {
+    memcpy(buffer->start + buffer->used, output->text, output->bytes);
+    segment_at(buffer, buffer->last)->bytes += output->bytes;
+    buffer->used += output->bytes;
+}
+
+static void append(struct output_log *log, struct output_buffer *buffer, const struct output *output) {
+    if (!continues(buffer, output)) {
+        buffer->last = buffer->has_segments ? segment_after(buffer, buffer->last) : 0;
+        buffer->used = buffer->last + sizeof(struct segment);
+        buffer->has_segments = true;
+        reserve(log, buffer, buffer->used + output->bytes);
+        *segment_at(buffer, buffer->last) = (struct segment){.file = output->file, .kind = output->kind};
+    }
+    reserve(log, buffer, buffer->used + output->bytes);
+    lengthen(buffer, output);
+    if (weight_of(buffer->room) || !stays_in_file_buffer(output))
+        buffer->is_urgent = true;
+}
+
+static void empty(struct output_log *log, struct output_buffer *buffer, output_visitor *visit, void *argument) {
     for (size_t offset = 0; offset < buffer->used; offset = segment_after(buffer, offset)) {
         const struct segment *segment = segment_at(buffer, offset);
         visit(&(struct output){segment->file, segment->kind, segment + 1, segment->bytes}, argument);
     }
     buffer->used = 0;
+    buffer->has_segments = buffer->is_urgent = false;
     if (weight_of(buffer->room))
         release(log, buffer);
 }
@@ -197,9 +220,9 @@ static void step_back(struct aside aside) {
 static bool drain(struct run *run, struct item_output *entry) {
     lock_acquire(&entry->lock);
     bool is_free = !entry->is_being_written;
-    while (is_free && entry->buffer.used) {
-        struct buffer taken = entry->buffer;
-        entry->buffer = (struct buffer){0};
+    while (is_free && entry->buffer.has_segments) {
+        struct output_buffer taken = entry->buffer;
+        entry->buffer = (struct output_buffer){0};
         entry->is_being_written = true;
         lock_release(&entry->lock);
         empty(log_of(run), &taken, hand_on, run->enclosing);
@@ -214,16 +237,41 @@ static bool drain(struct run *run, struct item_output *entry) {
     return is_free;
 }
 
-void output_log_add(struct run *run, uint64_t item, const struct output *output) {
+/* Returns the item's buffer if the sink will leave that alone until the item has come to it. */
+static struct output_buffer *add(struct run *run, uint64_t item, const struct output *output) {
     struct aside aside = step_aside();
     struct item_output *entry = make_entry(run, item);
     lock_acquire(&entry->lock);
     append(log_of(run), &entry->buffer, output);
+    bool is_left_alone = !entry->buffer.is_urgent && log_of(run)->turn <= item;
     lock_release(&entry->lock);
     prefetch_after(run, item);
-    if (log_of(run)->turn > item)
+    if (!is_left_alone && log_of(run)->turn > item)
         drain(run, entry);
     step_back(aside);
+    return is_left_alone ? &entry->buffer : NULL;
+}
+
+void output_log_receive(struct run *run, uint64_t item, const struct output *output) {
+    add(run, item, output);
+}
+
+void output_log_add(struct call *call, const struct output *output) {
+    struct output_buffer *buffer = add(call->run, output_key(call), output);
+    if (call != current_call || call->run->await_remote_turn || checks_output(call))
+        buffer = NULL;
+    __atomic_store_n(&call->printing.buffer, buffer, __ATOMIC_RELAXED); /* an inner stream's threads come here too */
+    if (buffer)
+        call->printing.frame = call->cursor.frame;
+}
+
+bool output_log_lengthen(struct call *call, const struct output *output) {
+    struct output_buffer *buffer = call->printing.buffer;
+    if (!buffer || call->printing.frame != call->cursor.frame || !continues(buffer, output) ||
+        output->bytes > buffer->room - buffer->used)
+        return false;
+    lengthen(buffer, output);
+    return true;
 }
 
 static bool is_taken_by(const struct run *run, const struct item_output *entry, uint64_t item) {
@@ -291,6 +339,13 @@ void output_log_write(struct call *call) {
     step_back(aside);
 }
 
+static bool has_urgent_output(struct item_output *entry) {
+    lock_acquire(&entry->lock);
+    bool is_urgent = entry->buffer.is_urgent;
+    lock_release(&entry->lock);
+    return is_urgent;
+}
+
 void output_log_pass(struct call *sink) {
     struct run *run = sink->run;
     uint64_t next = item_in_hand(sink);
@@ -299,7 +354,7 @@ void output_log_pass(struct call *sink) {
         write_passing_items(sink, next);
     if (!run->stream->unordered) {
         log_of(run)->turn = next + 1;
-        if (log_of(run)->items)
+        if (log_of(run)->items && has_urgent_output(find_entry(run, next)))
             drain(run, find_entry(run, next));
     }
     step_back(aside);
@@ -321,11 +376,14 @@ void output_log_take(struct run *run, uint64_t item, output_visitor *visit, void
 
 static bool entry_holds(struct item_output *entry, bool (*is_wanted)(FILE *file, void *argument), void *argument) {
     lock_acquire(&entry->lock);
-    const struct buffer *buffer = &entry->buffer;
+    const struct output_buffer *buffer = &entry->buffer;
     bool holds = entry->is_being_written;
-    for (size_t offset = 0; !holds && offset < buffer->used; offset = segment_after(buffer, offset))
-        holds = !is_wanted || (segment_at(buffer, offset)->kind < OUTPUT_STREAM_TEXT &&
-                               is_wanted(segment_at(buffer, offset)->file, argument));
+    for (size_t offset = 0; !holds && buffer->has_segments; offset = segment_after(buffer, offset)) {
+        const struct segment *segment = segment_at(buffer, offset);
+        holds = !is_wanted || (segment->kind < OUTPUT_STREAM_TEXT && is_wanted(segment->file, argument));
+        if (offset == buffer->last) /* its length may be changing */
+            break;
+    }
     lock_release(&entry->lock);
     return holds;
 }

@@ -30,7 +30,13 @@ bool output_log_has_room(const struct call *call, size_t bytes);
 uint64_t output_key(const struct call *call);
 
 /* Keeps the output, and writes it at once if the item's turn has come meanwhile. */
-void output_log_add(struct run *run, uint64_t item, const struct output *output);
+void output_log_add(struct call *call, const struct output *output);
+
+/* The same for what an item has printed on another rank. */
+void output_log_receive(struct run *run, uint64_t item, const struct output *output);
+
+/* A quick way to add to what the call's item has last printed.  False if it takes output_log_add. */
+bool output_log_lengthen(struct call *call, const struct output *output);
 
 /* Whether the call's item or an earlier one has output in the log: to a wanted FILE, unless the test is null. */
 bool output_log_holds(const struct call *call, bool (*is_wanted)(FILE *file, void *argument), void *argument);

@@ -75,6 +75,11 @@ static struct costs add_up_costs(const struct run *run) {
     return costs;
 }
 
+float pace_cost_after_source(const struct run *run) {
+    struct costs costs = add_up_costs(run);
+    return costs.item - costs.source;
+}
+
 static float call_time(const struct run *run) {
     if (run->stream->effect_flags & SPAR_WAS_MARKED)
         return CALL_OF_MARKED_LOOP;

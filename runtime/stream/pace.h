@@ -16,6 +16,9 @@ static inline float item_cost(const struct meter *meter) {
 /* Sets run->pace. */
 void pace_update(struct run *run);
 
+/* In nanoseconds, of a recent item. */
+float pace_cost_after_source(const struct run *run);
+
 /* How long a call on `count` items may take before others should step in. */
 int64_t pace_patience(const struct run *run, const struct meter *meter, unsigned count);
 

@@ -10,14 +10,19 @@
 #include "check/check.h"
 #include "core/fatal.h"
 #include "core/peek.h"
+#include "core/prefetch.h"
 #include "core/settings.h"
 #include "core/sizes.h"
 #include "marshal/heap.h"
 #include "marshal/statics.h"
 #include "stream/flow.h"
+#include "stream/pace.h"
 #include "stream/turn.h"
 
-enum { CHUNK_BYTES = 32 << 10, LARGEST_ALIGNMENT = 64 };
+enum { CHUNK_BYTES = 32 << 10, LARGEST_ALIGNMENT = 64, PREFETCH_BYTES = 2 << 10 };
+
+/* Less than the first is copied sooner than the source could wait for an item. */
+enum { LEAST_LENT_BYTES = 256 << 10, COPIED_BYTES_PER_NANOSECOND = 16 };
 
 struct chunk {
     STAILQ_ENTRY(chunk) link;
@@ -36,6 +41,7 @@ struct refills {
     struct chunk *newest;
     uint64_t item;
     LIST_OF(struct copy) copies; /* of that item */
+    bool keeps_original;         /* some item has got no copy of an object */
 };
 
 static struct refills *refills_for_item(struct call *source) {
@@ -84,6 +90,13 @@ static struct chunk *take_chunk(struct run *run, size_t size) {
     return chunk;
 }
 
+/* Another core has read these bytes last, and a store that waits for it holds up all later ones. */
+static void prefetch_ahead(const struct chunk *chunk, size_t bytes) {
+    size_t first = chunk->used + PREFETCH_BYTES - smaller(bytes, PREFETCH_BYTES);
+    for (size_t offset = first; offset < smaller(chunk->used + PREFETCH_BYTES, chunk->size); offset += CACHE_LINE)
+        prefetch_for_writing(chunk->bytes + offset);
+}
+
 /* The copy is aligned as the original is.  What goes to another rank takes its whole chunk along. */
 static char *allocate(struct run *run, const char *original, size_t bytes) {
     struct refills *refills = run->refills;
@@ -98,6 +111,7 @@ static char *allocate(struct run *run, const char *original, size_t bytes) {
     start += (size_t)(original - start) % LARGEST_ALIGNMENT;
     chunk->used = (size_t)(start - chunk->bytes) + bytes;
     chunk->last_item = refills->item;
+    prefetch_ahead(chunk, room);
     return start;
 }
 
@@ -106,16 +120,15 @@ static size_t meaningful_bytes(const char *start, size_t bytes, size_t flags) {
     return newline ? smaller(bytes, (size_t)(newline - start) + 2) : bytes;
 }
 
-static void fill(struct refills *refills, struct copy made, size_t filled) {
+static void fill(struct refills *refills, char *copy, char *original, size_t bytes, size_t filled) {
     if (innermost_check)
-        spar_check_forget(made.copy, made.bytes);
-    memcpy(made.copy, made.original, filled);
-    LIST_APPEND(&refills->copies, made);
+        spar_check_forget(copy, bytes);
+    LIST_APPEND(&refills->copies, ((struct copy){.original = original, .copy = copy, .bytes = bytes}));
+    memcpy(copy, original, filled);
 }
 
 void spar_item_copy_variable(void *copy, void *original, size_t bytes, size_t flags) {
-    fill(refills_for_item(current_call), (struct copy){.original = original, .copy = copy, .bytes = bytes},
-         meaningful_bytes(original, bytes, flags));
+    fill(refills_for_item(current_call), copy, original, bytes, meaningful_bytes(original, bytes, flags));
 }
 
 static bool find_object(const char *pointer, struct copy *found) {
@@ -143,6 +156,23 @@ static void go_in_order(struct call *source, const char *name) {
     if (is_news && !atomic_exchange(&has_explained, true))
         notice("%s: items run in order, because nothing says how long the buffer behind '%s' is; add copy(%s[COUNT])",
                run->stream->where, name, name);
+}
+
+/* A buffer that has grown for one large item stays large.  If copying it would take longer than the item's work, the item
+   gets the original, and the source waits for it. */
+static bool lend(struct call *source, size_t bytes) {
+    struct run *run = source->run;
+    if (bytes < LEAST_LENT_BYTES || run->executor)
+        return false;
+    lock_acquire(&run->lock);
+    if (run->limits.worker_slots == 1 ||
+        (run->retired && (float)bytes / COPIED_BYTES_PER_NANOSECOND > pace_cost_after_source(run))) {
+        run->has_lent_buffer = true;
+        __atomic_store_n(&source->cursor.end, NULL, __ATOMIC_RELAXED);
+    }
+    bool lends = run->has_lent_buffer;
+    lock_release(&run->lock);
+    return lends;
 }
 
 /* A pointer just past one object may be the start of another. */
@@ -173,16 +203,27 @@ void *spar_item_copy(void *pointer, size_t bytes, size_t flags, const char *name
     if (bytes > PTRDIFF_MAX && bytes != SIZE_MAX)
         fatal("%s: the length of '%s' in the clause copy is negative", source->run->stream->where, name);
     if (bytes == SIZE_MAX && !find_object(place, &made)) {
-        if (!(flags & SPAR_MAY_BE_CONSTANT && start_of_static((uintptr_t)place)))
+        if (!(flags & SPAR_MAY_BE_CONSTANT && start_of_static((uintptr_t)place))) {
             go_in_order(source, name);
+            refills->keeps_original = true;
+        }
         return place;
     }
     size_t before = (size_t)(place - made.original);
     size_t filled = bytes == SIZE_MAX ? before + meaningful_bytes(place, made.bytes - before, flags) : made.bytes;
-    made.copy = allocate(source->run, made.original, flags & SPAR_COPY_IS_WRITTEN ? made.bytes : filled);
-    made.bytes = flags & SPAR_COPY_IS_WRITTEN ? made.bytes : filled;
-    fill(refills, made, filled);
-    return made.copy + before;
+    if (!(flags & SPAR_COPY_HAS_MEMBERS) && lend(source, filled))
+        return place;
+    size_t room = flags & SPAR_COPY_IS_WRITTEN ? made.bytes : filled;
+    char *copy = allocate(source->run, made.original, room);
+    fill(refills, copy, made.original, room, filled);
+    return copy + before;
+}
+
+static bool is_in_copy(const struct refills *refills, const char *place) {
+    LIST_EACH (known, &refills->copies)
+        if (place >= known->copy && place < known->copy + known->bytes)
+            return true;
+    return false;
 }
 
 void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t flags, const char *name) {
@@ -190,6 +231,9 @@ void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t fl
         return NULL;
     void *pointer;
     memcpy(&pointer, (char *)holder + offset, sizeof pointer);
+    struct refills *refills = refills_for_item(current_call);
+    if (refills->keeps_original && !is_in_copy(refills, holder))
+        return pointer; /* the source goes on with this holder */
     pointer = spar_item_copy(pointer, bytes, flags, name);
     memcpy((char *)holder + offset, &pointer, sizeof pointer);
     return pointer;

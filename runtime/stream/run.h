@@ -53,6 +53,12 @@ struct part_state {
 
 enum { MISSING_PATHS = 61 };
 
+/* The buffer to which the item in that frame has last printed; see output_log_lengthen. */
+struct printing {
+    const char *frame;
+    struct output_buffer *buffer; /* or null */
+};
+
 /* Generated code at work on a span: a part, or the source filling the slots that it was granted. */
 struct call {
     _Alignas(2 *
@@ -76,6 +82,7 @@ struct call {
     bool is_waiting;  /* for its item's turn */
     bool keeps_place; /* it is brief and serial, and its thread will go on with the next expensive item */
     int64_t began, deadline;
+    struct printing printing;
     bool lacks_copies;          /* they are set up before its first call */
     int64_t set_up_nanoseconds; /* the part of this call that their set-up took */
     struct call *next_free;
@@ -196,6 +203,7 @@ struct run {
     bool caller_waits;
     bool caller_watches; /* while it waits, for want of an idle helper */
     bool is_over;
+    bool has_lent_buffer;      /* to the newest item; see refills.c */
     unsigned calls;            /* of parts, running now */
     unsigned helper_calls;     /* those on helpers */
     unsigned replicated_calls; /* those that count against limits.workers */

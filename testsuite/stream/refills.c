@@ -241,12 +241,30 @@ static void length_from_clause(void) {
     }
 }
 
+static void next_digits(char *digits) {
+    int length = 0;
+    for (int c; (c = getc(input)) != '\n';) digits[length++] = c;
+    digits[length] = 0;
+}
+
+/* The items get the buffer itself while copying it would take longer than their work. */
+static void outsized(void) {
+    char *digits = calloc(48 << 20, 1);
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++) {
+        next_digits(digits);
+        printf("%d\n", measure(digits));
+    }
+    printf("last: %s\n", digits);
+    free(digits);
+}
+
 int main(void) {
     void (*const shapes[])(void) = {array,           on_heap,         result_of_fgets,  only_in_sink,
                                     member,          through_reader,  reallocated,      sometimes_replaced,
                                     freed_by_helper, freed_by_source, static_in_helper, rings,
                                     records,         folder,          partly_refilled,  length_from_clause,
-                                    two_readers};
+                                    two_readers,     outsized};
     input = tmpfile();
     for (int i = 0; i < ITEMS; i++) fprintf(input, "%d\n", i * i * (i % 3 ? 37 : 1));
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {

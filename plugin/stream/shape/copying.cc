@@ -342,6 +342,10 @@ static tree bytes_of(basic_block block, const slot &pointer) {
                          : build_all_ones_cst(size_type_node);
 }
 
+static tree flags_of(const slot &pointer) {
+    return size_int(pointer.flags | (pointer.members.is_empty() ? 0 : SPAR_COPY_HAS_MEMBERS));
+}
+
 tree refill_writer::allocate_like(const slot &pointer, tree original, tree bytes) {
     tree copy = new_variable(pointer.type, NULL), from = new_variable(pointer.type, NULL);
     stand_in(assignment(from, original));
@@ -365,8 +369,8 @@ void refill_writer::copy_members(const slot &holder, tree original, tree copy, t
         tree inner = allocate_like(*member, from, bytes), real = new_variable(ptr_type_node, NULL);
         stand_in(assignment(to, inner));
         run(assignment(real, build_call_to(runtime_function(RUNTIME_ITEM_COPY_MEMBER),
-                                           {unshare_expr(address), size_int(member->offset), bytes,
-                                            size_int(member->flags), pointer_to_string(member->name)})));
+                                           {unshare_expr(address), size_int(member->offset), bytes, flags_of(*member),
+                                            pointer_to_string(member->name)})));
         tree target = TYPE_MAIN_VARIANT(TREE_TYPE(member->type));
         if (!member->members.is_empty())
             copy_members(*member, build_simple_mem_ref(unshare_expr(from)), object_at(inner, target), real);
@@ -431,7 +435,7 @@ void copier::emit(edge cut) {
                  copy = writer.allocate_like(each->top, each->original, bytes);
             writer.stand_in(assignment(each->copy, copy));
             writer.run(assignment(each->copy, build_call_to(runtime_function(RUNTIME_ITEM_COPY),
-                                                            {each->original, bytes, size_int(each->top.flags),
+                                                            {each->original, bytes, flags_of(each->top),
                                                              pointer_to_string(each->top.name)})));
             if (!each->top.members.is_empty())
                 writer.copy_members(each->top, build_simple_mem_ref(each->original),

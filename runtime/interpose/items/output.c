@@ -2,6 +2,7 @@
 
 #include <err.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio_ext.h>
 #include <string.h>
@@ -87,14 +88,17 @@ static void add_to_log(struct call *call, struct output output) {
     if (run->send_output && !output_log_has_room(call, output.bytes) && !holds_lock())
         run->send_output(call, &output);
     else
-        output_log_add(run, output_key(call), &output);
+        output_log_add(call, &output);
 }
 
 /* Returns false if the caller is to write it. */
 static bool defer(FILE *file, enum output_kind kind, const void *text, size_t bytes) {
+    struct output output = {.file = file, .kind = kind, .text = text, .bytes = bytes};
+    if (is_in_item() && output_log_lengthen(current_call, &output))
+        return true;
     struct call *call = deferring_call(file, bytes);
     if (call)
-        add_to_log(call, (struct output){.file = file, .kind = kind, .text = text, .bytes = bytes});
+        add_to_log(call, output);
     return call;
 }
 
@@ -106,7 +110,7 @@ bool defer_for_enclosing_item(struct call *call, const struct output *output) {
     for (; call; call = call->run->enclosing) {
         bool is_held = call->run->speculation.id && !is_due(call) && holds_back(call, output->file);
         if (is_held && output_log_reaches(call)) {
-            output_log_add(call->run, output_key(call), output);
+            output_log_add(call, output);
             return true;
         }
         if (is_held)
@@ -190,22 +194,21 @@ static int format_text(char *text, size_t room, int level, const char *format, v
 
 /* Returns the length of the text, or -1 if the caller is to print it. */
 static int defer_formatted(FILE *file, int level, const char *format, va_list arguments) {
-    struct call *call = deferring_call(file, 0);
-    if (!call)
+    struct output output = {.file = file, .kind = OUTPUT_BYTES, .text = "", .bytes = 0};
+    if (!(is_in_item() && output_log_lengthen(current_call, &output)) && !deferring_call(file, 0))
         return -1;
     char start[SHORT_TEXT_BYTES], *text = start;
     int length = format_text(start, sizeof start, level, format, arguments);
     if (length >= SHORT_TEXT_BYTES) {
         int saved_errno = errno;
-        call = deferring_call(file, (size_t)length);
-        text = call ? malloc((size_t)length + 1) : NULL;
+        text = deferring_call(file, (size_t)length) ? malloc((size_t)length + 1) : NULL;
         errno = saved_errno;
         length = text ? format_text(text, (size_t)length + 1, level, format, arguments) : -1;
     }
-    if (length >= 0)
-        add_to_log(call, (struct output){.file = file, .kind = OUTPUT_BYTES, .text = text, .bytes = (size_t)length});
-    else
+    if (length < 0)
         await_turn_with(file, "output");
+    else if (!defer(file, OUTPUT_BYTES, text, (size_t)length))
+        length = -1;
     if (text != start)
         free(text);
     return length;
@@ -245,17 +248,19 @@ static int hook_printf_chk(int level, const char *format, ...) {
     RETURN_WITH_ARGUMENTS(format, hook_vfprintf_chk(stdout, level, format, arguments));
 }
 
+static int hook_fputc(int character, FILE *file) {
+    unsigned char byte = (unsigned char)character;
+    return defer(file, OUTPUT_BYTES, &byte, 1) ? byte : putc(character, file);
+}
+
 static int hook_fputs(const char *text, FILE *file) {
     return defer_text(file, text) ? 1 : fputs(text, file);
 }
 
 static int hook_puts(const char *text) {
-    return is_in_item() && deferring_call(stdout, 0) ? hook_printf("%s\n", text) : puts(text);
-}
-
-static int hook_fputc(int character, FILE *file) {
-    unsigned char byte = (unsigned char)character;
-    return defer(file, OUTPUT_BYTES, &byte, 1) ? byte : putc(character, file);
+    if (!defer_text(stdout, text))
+        return puts(text);
+    return hook_fputc('\n', stdout) == EOF ? EOF : (int)smaller(strlen(text) + 1, INT_MAX);
 }
 
 static int hook_fputc_unlocked(int character, FILE *file) {
