@@ -26,6 +26,7 @@
 #include "openmp/trials.h"
 #include "profile/profile.h"
 #include "loop/plan/as-stream.h"
+#include "cxx/reporting-main.h"
 
 static bool has_work() {
     return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
@@ -65,8 +66,10 @@ class whole_file_pass : public simple_ipa_opt_pass {
 static void lower_annotations() {
     if (!check_codecs())
         return;
-    if (lang_GNU_CXX())
+    if (lang_GNU_CXX()) {
+        mark_reporting_main();
         prepare_cxx_functions();
+    }
     pass_clause_globals();
     if (seen_error())
         return;
@@ -97,6 +100,8 @@ static void lower_annotations() {
 
 static void only_summarize() {
     end_trial();
+    if (lang_GNU_CXX())
+        mark_reporting_main();
     note_use_of_float_flags();
     summarize_file();
     announce_errno_watcher();

@@ -22,8 +22,8 @@ static inline int sum_count(const struct clusters *clusters) { return clusters->
 struct clusters start_clusters(const struct table *table, int count);
 
 /* Adds each point to the sums of the cluster whose centre is nearest. */
-void assign_points(const struct clusters *clusters, int values, const float *points __attribute__((spar_len("values"))),
-                   int64_t *sums);
+__attribute__((spar_stage)) void assign_points(const struct clusters *clusters, int values,
+                                               const float *points __attribute__((spar_len("values"))), int64_t *sums);
 
 /* Returns whether any centre has moved.  A cluster without points stays where it is. */
 bool move_centres(struct clusters *clusters, const int64_t *sums);

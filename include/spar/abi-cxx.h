@@ -10,7 +10,10 @@ extern "C" {
 
 /* Exceptions.  One that a loop's landing pad takes is still in flight, and is known by its _Unwind_Exception. */
 
-/* Whether a function on this thread's stack has a `catch`. */
+/* The functions on a stack that have a `catch`.  A reporting one only prints, and ends the program. */
+enum spar_handlers { SPAR_NO_HANDLER, SPAR_REPORTING_HANDLER, SPAR_HANDLER };
+
+/* The spar_handlers on this thread's stack. */
 int spar_has_handler(void);
 
 /* A landing pad may name one of two std::type_info objects, spar_passes_all and spar_passes_if_unhandled.  They match only in

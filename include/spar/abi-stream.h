@@ -66,7 +66,10 @@ enum spar_effect_flag {
     SPAR_FORMATS_OUTPUT = 16, /* items change how an ostream that they share formats, so none can do that ahead */
     SPAR_REWINDS_ISTREAMS = 32,
     SPAR_ONLY_THROWS = 64, /* no part after the source leaves the loop in any other way */
-    SPAR_WAS_MARKED = 128  /* the plugin has made it of a marked loop */
+    SPAR_WAS_MARKED = 128, /* the plugin has made it of a marked loop */
+    SPAR_MAY_FAIL = 256,   /* a part after the source uses `new` or a C++ library, which may throw */
+    SPAR_FAILURE_SHOWS_ITEMS =
+        512 /* a handler could then find later items' work in a reduction, or in what clean-ups read */
 };
 
 /* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */
@@ -150,6 +153,9 @@ void spar_item_defers_effects(struct spar_cursor *cursor, unsigned is_seen);
 
 /* Comes before a change to memory that cannot be undone.  `reason` is for SPAR_STATS. */
 void spar_item_await_turn(const char *reason);
+
+/* The same if only a *failure* could show the change: an exception from `new` or a library, to a handler in another file. */
+void spar_item_await_failures(const char *reason);
 
 /* Comes before code that can only end the process.  If an item calls it, it waits for its turn, and the stream ends there. */
 void spar_item_will_exit(void);

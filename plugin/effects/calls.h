@@ -151,4 +151,11 @@ bool has_unseen_callers(tree function);
 /* Whether the file has main, and calls nothing but libraries. */
 bool is_whole_program();
 
+/* Through any alias; null if this file has none, or `callee` is null. */
+inline function *body_of(tree callee) {
+    cgraph_node *node = callee ? cgraph_node::get(callee) : NULL;
+    function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
+    return body && body->cfg ? body : NULL;
+}
+
 #endif

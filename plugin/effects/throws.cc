@@ -81,9 +81,8 @@ static throw_kind thrown_by_function(tree callee, throw_search *search) {
         return THROWS_ON_FAILURE;
     if (is_in_libc_table(callee) || fndecl_built_in_p(callee))
         return is_one_of(name_of(callee), "__cxa_throw __cxa_bad_cast __cxa_bad_typeid") ? THROWS : NEVER_THROWS;
-    cgraph_node *node = cgraph_node::get(callee);
-    function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
-    if (!body || !body->cfg)
+    function *body = body_of(callee);
+    if (!body)
         return thrown_by_unseen(callee, search);
     bool is_in_library = is_from_std(callee);
     for (gimple *statement : statements_of(body))
@@ -137,7 +136,7 @@ void set_thrown(const gimple *statement, throw_kind kind) {
     stated.put(statement, kind);
 }
 
-static bool has_handler(function *body) {
+bool has_handler(function *body) {
     eh_region region;
     FOR_ALL_EH_REGION_FN(region, body)
     if (region->type == ERT_TRY)
@@ -182,4 +181,12 @@ bool is_seen_to_throw(const gcall *call) {
     tree callee = gimple_call_fndecl(call);
     const std_function *model = find_std_function(callee);
     return model ? model->flags & STD_THROWS : callee && !strcmp(name_of(callee), "__cxa_throw");
+}
+
+bool may_run_out_of_memory(const gcall *call) {
+    tree callee = gimple_call_fndecl(call);
+    return callee &&
+           (DECL_IS_REPLACEABLE_OPERATOR(callee) || find_std_function(callee) ||
+            (is_from_std(callee) && !body_of(callee))) &&
+           thrown_by(call) >= THROWS_ON_FAILURE && may_escape(cfun, call, false);
 }

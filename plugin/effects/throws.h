@@ -31,6 +31,12 @@ handler_place find_handler(tree function, const gimple *statement);
 /* Whether the call is a `throw`, or one of the standard library's that throws for some arguments. */
 bool is_seen_to_throw(const gcall *call);
 
+/* Whether the call is to `new` or the standard library, and a std::bad_alloc from it would leave the current function. */
+bool may_run_out_of_memory(const gcall *call);
+
+/* Whether it has a `catch`. */
+bool has_handler(function *body);
+
 /* Whether the function is from a C++ library that may throw classes of its own. */
 bool may_throw_library_type(tree function);
 

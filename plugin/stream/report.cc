@@ -168,7 +168,10 @@ void report_stream(stream_plan *plan) {
     report_address_checks(plan);
     for (const awaited_turn &turn : plan->awaited)
         inform(gimple_location(turn.statement),
-               "an item waits for its turn here, since a jump could not undo the change to %qs", turn.memory);
+               turn.is_for_failures
+                   ? "an item waits for its turn here if a caller has a handler, which could see the change to %qs"
+                   : "an item waits for its turn here, since a jump could not undo the change to %qs",
+               turn.memory);
     report_unseen(plan);
     for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
         if (plan->parts[part]->flags & EFFECT_CHANGES_FILES)

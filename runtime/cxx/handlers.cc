@@ -16,13 +16,17 @@ struct spar_filter : std::type_info {
     }
 };
 
+/* See plugin/cxx/reporting-main.h. */
+extern "C" __attribute__((weak)) int spar_reporting_main();
+
 /* A function's table starts with two encodings: of the base of its landing pads, and of the types that it catches. */
 static _Unwind_Reason_Code look_at_frame(_Unwind_Context *frame, void *found) {
     const unsigned char OMITTED = 0xff;
     const unsigned char *table = static_cast<const unsigned char *>(_Unwind_GetLanguageSpecificData(frame));
     if (!table || (table[0] == OMITTED && table[1] == OMITTED))
         return _URC_NO_REASON;
-    *static_cast<bool *>(found) = true;
+    bool only_reports = _Unwind_GetRegionStart(frame) == reinterpret_cast<_Unwind_Ptr>(spar_reporting_main);
+    *static_cast<spar_handlers *>(found) = only_reports ? SPAR_REPORTING_HANDLER : SPAR_HANDLER;
     return _URC_NORMAL_STOP;
 }
 
@@ -32,7 +36,7 @@ __attribute__((init_priority(101))) spar_filter spar_passes_if_unhandled(false);
 }
 
 int spar_has_handler() {
-    bool found = false;
+    spar_handlers found = SPAR_NO_HANDLER;
     _Unwind_Backtrace(look_at_frame, &found);
     return found;
 }

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include "spar/abi-cxx.h"
 
 enum { ITERATIONS = 1 }; /* the number of the part that runs them */
 
@@ -77,7 +78,10 @@ unsigned effects_of_loop(const struct spar_loop *loop) {
 }
 
 bool may_throw_to_handler(const struct spar_loop *loop) {
-    if (!loop->has_handler || !outside_effects_of(loop->assumptions)->throws || !loop->has_handler())
+    if (!loop->has_handler || !outside_effects_of(loop->assumptions)->may_fail)
+        return false;
+    bool shows_to_any = outside_effects_of(loop->assumptions)->throws || effects_of_loop(loop) & SPAR_LOOP_PRINTS;
+    if (loop->has_handler() < (shows_to_any ? SPAR_REPORTING_HANDLER : SPAR_HANDLER))
         return false;
     static const struct spar_loop *_Atomic last_noticed;
     if (atomic_exchange(&last_noticed, loop) != loop)

@@ -209,9 +209,10 @@ void spar_item_remember_call(void **attachments, struct spar_footprints *call, c
     LIST_EACH (root, &linked->roots)
         if (!linked->frees && !remember_territory(attachments, root, area++->pattern.start))
             lasting |= FOOT_SHOWS_ARGUMENTS;
-    if (lasting & linked->flags || (lasting && is_in_serial_part(current_call))) {
+    int32_t shown = linked->flags | (precedes_failure(current_call) ? linked->flags >> FOOT_FAILURE_SHIFT : 0);
+    if (lasting & shown || (lasting && is_in_serial_part(current_call))) {
         attachments_free_since(attachments, first);
-        if (lasting & linked->flags)
+        if (lasting & shown)
             spar_item_await_turn("a call whose writes cannot be undone");
         return;
     }

@@ -56,13 +56,15 @@ void run_use_cpus(struct run *run, unsigned cpus) {
     run->limits.cpus = cpus;
 }
 
-static void limit_threads(struct limits *limits, const struct spar_stream *stream,
-                          const struct spar_stream_sizes *sizes) {
+static void limit_threads(struct run *run, const struct spar_stream_sizes *sizes) {
+    struct limits *limits = &run->limits;
+    const struct spar_stream *stream = run->stream;
     limits->most_in_flight = sizes->most_in_flight ? sizes->most_in_flight : UINT64_MAX;
     limits->in_order_from = sizes->in_order_from ? sizes->in_order_from : UINT64_MAX;
     if (stream->unordered) /* its items in flight need not be neighbours */
         limits->in_order_from = MIN(limits->in_order_from, limits->most_in_flight);
-    bool is_in_order = sizes->window == 1 || MIN(limits->most_in_flight, limits->in_order_from) == 1 ||
+    bool is_in_order = look_for_handlers(run) || sizes->window == 1 ||
+                       MIN(limits->most_in_flight, limits->in_order_from) == 1 ||
                        must_run_in_order(stream->assumptions) || hides_speculation(stream);
     /* A spare helper keeps finished items moving while all others block, but is not worth a set of copies. */
     limits->worker_slots = is_in_order ? 1 : 1 + limits->threads + !stream->set_up;
@@ -131,7 +133,7 @@ void run_create(struct run *run, const struct spar_stream *stream, void *context
     run->stride = round_up(MAX(sizes->frame_bytes, 1), MAX(stream->frame_alignment, 1));
     run->copies_stride = round_up(sizes->copies_bytes, MAX(stream->copies_alignment, 2 * CACHE_LINE));
     run_use_cpus(run, executor ? executor->host_cpus : cpu_count());
-    limit_threads(&run->limits, stream, sizes);
+    limit_threads(run, sizes);
     if (executor)
         run_use_cpus(run, MIN(cpu_count(), executor->host_cpus));
     run->has_elastic_window = stream->has_light_items && !executor;

@@ -12,6 +12,7 @@
 #include "stream/resources.h"
 #include "summaries/outside.h"
 #include "stream/output-log.h"
+#include "spar/abi-cxx.h"
 
 static bool is_ahead_of(const struct spar_stream *stream, unsigned part, size_t leaver) {
     return part < leaver || (part == leaver && part && !stream->parts[part - 1].serial);
@@ -148,6 +149,24 @@ bool hides_speculation(const struct spar_stream *stream) {
     return true;
 }
 
+bool look_for_handlers(struct run *run) {
+    const struct spar_stream *stream = run->stream;
+    int handlers = stream->has_handler ? stream->has_handler() : SPAR_HANDLER;
+    run->has_handler = handlers != SPAR_NO_HANDLER;
+    run->heeds_failures = handlers == SPAR_HANDLER && stream->last_thrower &&
+                          (stream->effect_flags & SPAR_MAY_FAIL || outside_effects_of(stream->assumptions)->may_fail);
+    if (!run->heeds_failures || !(stream->effect_flags & SPAR_FAILURE_SHOWS_ITEMS) ||
+        stream->effect_flags & SPAR_IS_EAGER)
+        return false;
+    static const char *_Atomic last_noticed;
+    if (atomic_exchange(&last_noticed, stream->where) != stream->where)
+        notice(
+            "%s: the stream runs in order, because a handler could see later items' work if 'new' or a library throws; "
+            "reduce into a local variable, or declare the stream's function noexcept",
+            stream->where);
+    return true;
+}
+
 static unsigned hooks_needed(const struct run *run) {
     const struct spar_stream *stream = run->stream;
     unsigned groups = HOOKS_FOR_ALL;
@@ -191,8 +210,21 @@ void speculation_end(struct run *run) {
         deferred_effects_end(run);
 }
 
+bool precedes_failure(const struct call *call) {
+    const struct spar_stream *stream = call->run->stream;
+    return call->run->heeds_failures && !stream->unordered &&
+           is_ahead_of(stream, part_number(call), stream->last_thrower);
+}
+
+void spar_item_await_failures(const char *reason) {
+    struct call *call = current_call;
+    if (call && call->run->has_helpers && precedes_failure(call) && !is_oldest(call))
+        await_certainty(call, reason);
+}
+
 void spar_item_await_turn(const char *reason) {
     struct call *call = current_call;
-    if (call && call->run->has_helpers && precedes_leaver(call->run->stream, part_number(call)) && !is_oldest(call))
+    if (call && call->run->has_helpers && !is_oldest(call) &&
+        (precedes_leaver(call->run->stream, part_number(call)) || precedes_failure(call)))
         await_certainty(call, reason);
 }

@@ -59,6 +59,12 @@ bool holds_lock(void);
 /* Whether items must not overlap, since no hook would see what they do.  One line on stderr says why, once. */
 bool hides_speculation(const struct spar_stream *stream);
 
+/* Notes what would catch an exception from the run.  Returns whether items must not overlap for that, and then says so, once. */
+bool look_for_handlers(struct run *run);
+
+/* Whether an earlier item may yet fail, and a handler see what the call's item has done. */
+bool precedes_failure(const struct call *call);
+
 /* On the caller, before the first item.  `enclosing` is the catcher of the item that runs the stream, or null. */
 void speculation_begin(struct run *run, const struct exit_catcher *enclosing);
 

@@ -144,7 +144,7 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     run_create(&run, stream, context, executor);
     run.caller = pthread_self();
     run.caller_errno = caller_errno;
-    run.has_handler = !stream->has_handler || stream->has_handler();
+
     if (is_observed)
         run.created = now_nanoseconds();
     if (run.copies_stride || stream->set_up || stream->tear_down)

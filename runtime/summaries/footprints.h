@@ -58,6 +58,9 @@ enum footprint_flag {
     FOOT_SHARES_ROOT = 1024     /* ARGUMENT: another part starts from the same variable */
 };
 
+/* The two FOOT_SHOWS flags, shifted left by this, say the same of a failure; see spar_item_await_failures. */
+enum { FOOT_FAILURE_SHIFT = 3 };
+
 /* Memory with one tag is taken not to be that with another.  This one may be any; those of members are odd. */
 enum { ANY_TAG = 0 };
 

@@ -69,6 +69,7 @@ enum body_flag {
     BODY_HAS_HIDDEN_EFFECTS = 4096, /* it may synchronise, or touch memory in a way that no operation shows */
     BODY_NAMES_FILES = 8192,        /* it changes files through libc, and not only for all that a prototype says */
     BODY_THROWS = 16384,            /* or calls a C++ library, which may */
+    BODY_MAY_RUN_OUT = 32768,       /* of memory, and throw */
     BODY_PRINTS = 256,
     BODY_CHECKS_OUTPUT = 512 /* it uses the result of a call that prints */
 };

@@ -141,7 +141,8 @@ static struct outside_effects *look_for_outside_effects(uint64_t key) {
                                                  .printing_parts = UINT64_MAX,
                                                  .waiting_parts = UINT64_MAX,
                                                  .changes_files = true,
-                                                 .throws = true};
+                                                 .throws = true,
+                                                 .may_fail = true};
     release_program(&program);
     errno = saved_errno;
     return effects;

@@ -146,6 +146,7 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
         bool is_sink = part == parts - 1 && operation->flags & OP_IS_SERIAL;
         effects.leaving_parts |= flags & BODY_MAY_LEAVE ? bit : 0;
         effects.throws |= (flags & BODY_THROWS) != 0;
+        effects.may_fail |= (flags & (BODY_THROWS | BODY_MAY_RUN_OUT)) != 0;
         effects.printing_parts |= flags & BODY_PRINTS ? bit : 0;
         effects.inline_readers |= flags & BODY_READS_INLINE ? bit : 0;
         effects.inline_printers |= flags & BODY_PRINTS_INLINE && !is_sink ? bit : 0;

@@ -16,8 +16,8 @@ struct outside_effects {
     uint64_t inline_readers, inline_printers; /* that use a FILE's buffer with no call, in another file */
     /* Where the compiler has cut the stream: the replicated parts that keep state or call a library, and those that would race with another. */
     uint64_t serial_parts, waiting_parts;
-    bool changes_files; /* a call in a serial part behind the source may */
-    bool throws;
+    bool changes_files;    /* a call in a serial part behind the source may */
+    bool throws, may_fail; /* the second also counts std::bad_alloc */
     bool is_settled; /* by the link, which has found no race.  That holds unless another loaded file has summaries */
 };
 

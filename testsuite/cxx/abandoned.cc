@@ -24,6 +24,23 @@ struct job : named {
     ~job() { finished.push_back(number); }
 };
 
+struct by_hand {
+    int number;
+    char *data;
+    explicit by_hand(int given) : number(given), data(new char[LARGE]) {}
+    ~by_hand() {
+        finished.push_back(number);
+        delete[] data;
+    }
+};
+
+struct nested {
+    int number;
+    std::unique_ptr<named> inner{new named};
+    explicit nested(int given) : number(given) {}
+    ~nested() { finished.push_back(number); }
+};
+
 struct counted {
     int number;
     explicit counted(int given) : number(given) { alive++; }
@@ -38,10 +55,10 @@ struct counted {
     return number;
 }
 
-static void run_jobs() {
+template <typename kind> static void run_jobs() {
 #pragma spar stream
     for (int i = 0; i < 1000; i++) {
-        job made(i);
+        kind made(i);
         if (slowly(made.number) == 30) break;
     }
 }
@@ -63,11 +80,14 @@ static void run_refusals() {
 }
 
 int main() {
-    run_jobs();
+    finished.reserve(5000);
+    run_jobs<job>();
     run_refusals();
     size_t before = mallinfo2().uordblks;
     for (int round = 0; round < 20; round++) {
-        run_jobs();
+        run_jobs<job>();
+        run_jobs<by_hand>();
+        run_jobs<nested>();
         run_refusals();
     }
     std::printf("%s\n", mallinfo2().uordblks < before + 40 * LARGE ? "freed" : "leaked");

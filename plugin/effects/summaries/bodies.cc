@@ -179,6 +179,7 @@ static unsigned outside_body_flags(const vec<basic_block> &written) {
         call_description description(as_a<gcall *>(statement));
         flags |= has_hidden_effects(statement, &description, has_operations) ? BODY_HAS_HIDDEN_EFFECTS : 0;
         flags |= is_seen_to_throw(as_a<gcall *>(statement)) ? BODY_MAY_LEAVE | BODY_THROWS : 0;
+        flags |= may_run_out_of_memory(as_a<gcall *>(statement)) ? BODY_MAY_RUN_OUT : 0;
         tree callee = gimple_call_fndecl(statement);
         flags |= callee && !gimple_has_body_p(callee) && may_throw_library_type(callee) ? BODY_THROWS : 0;
         if (description.kind == CALL_KNOWN)

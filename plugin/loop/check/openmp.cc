@@ -34,9 +34,8 @@ static bool check_callee(tree callee, const annotation *mark, hash_set<tree> *se
     }
     if (is_in_libc_table(callee) || fndecl_built_in_p(callee) || DECL_IS_REPLACEABLE_OPERATOR(callee))
         return true;
-    cgraph_node *node = cgraph_node::get(callee);
-    function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
-    if (!body || !body->cfg) {
+    function *body = body_of(callee);
+    if (!body) {
         error_at(mark->location, "it calls %qs, whose body this file does not show", shown_name(callee));
         return false;
     }

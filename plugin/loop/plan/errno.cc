@@ -21,10 +21,8 @@ enum errno_action {
     MAY_FAIL /* a call of libc whose result is used */
 };
 
-function *body_of(tree callee) {
-    cgraph_node *node = callee && !is_in_libc_table(callee) ? cgraph_node::get(callee) : NULL;
-    function *body = node ? DECL_STRUCT_FUNCTION(node->ultimate_alias_target()->decl) : NULL;
-    return body && body->cfg ? body : NULL;
+function *followed_body(tree callee) {
+    return callee && !is_in_libc_table(callee) ? body_of(callee) : NULL;
 }
 
 bool is_math_that_may_fail(const gcall *call) {
@@ -89,7 +87,7 @@ struct read_search {
 };
 
 bool read_search::lasts_past(gimple *statement) {
-    if (function *callee = is_gimple_call(statement) ? body_of(gimple_call_fndecl(statement)) : NULL) {
+    if (function *callee = is_gimple_call(statement) ? followed_body(gimple_call_fndecl(statement)) : NULL) {
         if (!returns.get(callee)) {
             returns.put(callee, true); /* what a recursive call finds */
             bool lasts = lasts_to_return(gsi_start_bb(single_succ(ENTRY_BLOCK_PTR_FOR_FN(callee))), NULL);
@@ -145,7 +143,7 @@ void find_math(gimple *statement, hash_set<function *> *seen, errno_plan *plan) 
     if (!call || gimple_call_internal_p(call))
         return;
     tree callee = gimple_call_fndecl(call);
-    if (function *body = body_of(callee)) {
+    if (function *body = followed_body(callee)) {
         if (!seen->add(body))
             for (gimple *inner : statements_of(body))
                 find_math(inner, seen, plan);
@@ -163,7 +161,7 @@ void find_math(gimple *statement, hash_set<function *> *seen, errno_plan *plan) 
 bool may_leave_file(gimple *statement, hash_set<function *> *seen) {
     if (!is_gimple_call(statement) || gimple_call_internal_p(statement) || is_marker(statement))
         return false;
-    function *body = body_of(gimple_call_fndecl(statement));
+    function *body = followed_body(gimple_call_fndecl(statement));
     if (!body)
         return call_description(as_a<gcall *>(statement)).kind != CALL_KNOWN;
     if (!seen->add(body))

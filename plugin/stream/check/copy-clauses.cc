@@ -99,13 +99,26 @@ static bool check_partial_reads(const stream_plan *plan, const stream_variable *
     return true;
 }
 
+static bool outlives_call(tree variable) {
+    return is_global_var(variable) || POINTER_TYPE_P(TREE_TYPE(variable));
+}
+
 /* Whether code that runs after the part has thrown may look at the variable. */
 static bool may_handler_read(stream_plan *plan, unsigned part, const clause &reduce) {
     if (plan->shape->handlers.outside != HANDLER_IN_FILE && !plan->parts[part]->leaves)
         return false;
-    if (is_global_var(reduce.variable) || POINTER_TYPE_P(TREE_TYPE(reduce.variable)))
+    if (outlives_call(reduce.variable))
         return plan->shape->handlers.outside != NO_HANDLER;
     return is_named_after_throw(plan, part, reduce.variable);
+}
+
+static bool reduces_for_callers(stream_plan *plan) {
+    for (const clause &given : plan->mark->clauses) {
+        const stream_variable *variable = given.variable ? variable_of(plan, given.variable) : NULL;
+        if (given.kind == CLAUSE_REDUCE && !(variable && variable->is_folded) && outlives_call(given.variable))
+            return true;
+    }
+    return false;
 }
 
 static bool check_jumps_with_reduce(stream_plan *plan) {
@@ -117,6 +130,7 @@ static bool check_jumps_with_reduce(stream_plan *plan) {
     }
     for (unsigned part = SOURCE + 1; reduce && part < epilogue_of(plan); part++) {
         bool is_lost = plan->parts[part]->only_throws && !may_handler_read(plan, part, *reduce);
+        plan->failure_shows_items |= plan->parts[part]->throws && reduces_for_callers(plan);
         if (!plan->parts[part]->jumps || is_lost)
             continue;
         location_t place = plan->mark->location;

@@ -175,22 +175,24 @@ static later_use use_among_callers(tree function, tree variable, bool is_freed, 
 }
 
 /* The blocks to which a part after `ahead` may jump; or that one too, if it is replicated. */
-static void find_jump_targets(stream_plan *plan, unsigned ahead, vec<basic_block> *starts) {
+static void find_jump_targets(stream_plan *plan, unsigned ahead, ways_out ways, vec<basic_block> *starts) {
+    if (ways == BY_FAILURES && plan->shape->handlers.outside == NO_HANDLER)
+        return;
     for (basic_block block : plan->blocks->blocks) {
         unsigned part = facts_of(plan, block)->part;
         for (edge step : successors(block)) {
             bool leaves =
                 !region_has(plan->blocks, step->dest) || facts_of(plan, step->dest)->part == epilogue_of(plan);
-            if (leaves && is_foreseen(plan, step) && part + !plan->parts[part]->is_serial > ahead &&
-                part != epilogue_of(plan))
+            if (leaves && is_foreseen(plan, step) == (ways == BY_JUMPS) &&
+                part + !plan->parts[part]->is_serial > ahead && part != epilogue_of(plan))
                 starts->safe_push(step->dest);
         }
     }
 }
 
-later_use find_later_use(stream_plan *plan, const use &ahead) {
+later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways) {
     auto_vec<basic_block> starts;
-    find_jump_targets(plan, ahead.where->part, &starts);
+    find_jump_targets(plan, ahead.where->part, ways, &starts);
     search_result found =
         search_from(&starts, NULL, [&](gimple *statement) { return use_in_host(plan, statement, ahead); });
     later_use result;
@@ -203,9 +205,9 @@ later_use find_later_use(stream_plan *plan, const use &ahead) {
     return result;
 }
 
-bool may_use_other_files_later(stream_plan *plan, unsigned part) {
+bool may_use_other_files_later(stream_plan *plan, unsigned part, ways_out ways) {
     auto_vec<basic_block> starts;
-    find_jump_targets(plan, part, &starts);
+    find_jump_targets(plan, part, ways, &starts);
     search_result found = search_from(&starts, NULL, [&](gimple *statement) {
         for (tree callee : effects_of(plan->analysis, statement).trusted)
             if (!DECL_IN_SYSTEM_HEADER(callee) && !is_named_as_release(callee))

@@ -13,11 +13,14 @@ struct later_use {
     }
 };
 
+/* See spar_item_await_failures. */
+enum ways_out { BY_JUMPS, BY_FAILURES };
+
 /* Only to release or reset the memory is no use of it, unless the items ahead may have freed it. */
-later_use find_later_use(stream_plan *plan, const use &ahead);
+later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways = BY_JUMPS);
 
 /* The same for the globals of other files, which items have changed in that part. */
-bool may_use_other_files_later(stream_plan *plan, unsigned part);
+bool may_use_other_files_later(stream_plan *plan, unsigned part, ways_out ways);
 
 bool is_foreign_function(tree callee);
 

@@ -228,18 +228,22 @@ static bool is_lasting(rewinder *state, const use &made) {
 static void await_lasting_writes(rewinder *state) {
     stream_plan *plan = state->plan;
     hash_set<gimple *> waiting;
-    for (const use &made : plan->uses)
-        if (is_lasting(state, made) && !waiting.contains(made.statement) && find_later_use(plan, made).is_possible()) {
-            waiting.add(made.statement);
-            plan->awaited.safe_push({.statement = made.statement, .memory = xstrdup(name_of_memory(plan, made))});
-        }
+    for (ways_out ways : {BY_JUMPS, BY_FAILURES})
+        for (const use &made : plan->uses)
+            if (is_lasting(state, made) && !waiting.contains(made.statement) &&
+                find_later_use(plan, made, ways).is_possible()) {
+                waiting.add(made.statement);
+                plan->awaited.safe_push({.statement = made.statement,
+                                         .memory = xstrdup(name_of_memory(plan, made)),
+                                         .is_for_failures = ways == BY_FAILURES});
+            }
 }
 
-static unsigned what_shows_later(stream_plan *plan, const unseen_call &call) {
-    unsigned flags = may_use_other_files_later(plan, call.where->part) ? FOOT_SHOWS_GLOBALS : 0;
+static unsigned what_shows_later(stream_plan *plan, const unseen_call &call, ways_out ways) {
+    unsigned flags = may_use_other_files_later(plan, call.where->part, ways) ? FOOT_SHOWS_GLOBALS : 0;
     for (const use &made : plan->uses)
         if (made.statement == call.statement && !(flags & FOOT_SHOWS_ARGUMENTS) && is_write(made) &&
-            may_be_shared(plan, made) && !made.is_on_file && find_later_use(plan, made).is_possible())
+            may_be_shared(plan, made) && !made.is_on_file && find_later_use(plan, made, ways).is_possible())
             flags |= FOOT_SHOWS_ARGUMENTS;
     return flags;
 }
@@ -288,14 +292,16 @@ bool check_rewinding(stream_plan *plan) {
     for (const use &made : plan->uses)
         if (made.is_on_stream && made.is_on_file && !made.print && may_be_seen(&state, made.where->part) &&
             !is_per_item(plan, root_of(made.base)) &&
-            (root_of(made.base)->kind == OBJECT_LIBRARY || find_later_use(plan, made).is_possible()))
+            (root_of(made.base)->kind == OBJECT_LIBRARY || find_later_use(plan, made).is_possible() ||
+             find_later_use(plan, made, BY_FAILURES).is_possible()))
             plan->iostream_flags |= SPAR_REWINDS_ISTREAMS;
     for (unseen_call *call : plan->addresses->calls) {
         if (call->is_seen || !may_be_seen(&state, call->where->part) ||
             (call->where->part != SOURCE && is_unordered(plan)))
             continue;
         undo_unseen_call(plan, call);
-        call->undo_flags = what_shows_later(plan, *call);
+        call->undo_flags = what_shows_later(plan, *call, BY_JUMPS) | what_shows_later(plan, *call, BY_FAILURES)
+                                                                         << FOOT_FAILURE_SHIFT;
     }
     if (undoes_callees(plan))
         plan->addresses->late.truncate(0); /* what is saved must be what the earlier items have left */
@@ -307,8 +313,9 @@ bool check_rewinding(stream_plan *plan) {
         if (state.rewound.contains(found.write) || is_pointer)
             continue;
         if (is_unlikely(found.other->where->unwinding) && plan->shape->handlers.outside != HANDLER_IN_FILE)
-            continue;
-        races.safe_push(&found);
+            plan->failure_shows_items = true;
+        else
+            races.safe_push(&found);
     }
     report_races(plan, races);
     return races.is_empty();

@@ -30,12 +30,6 @@ static bool find_changed_variables(stream_plan *plan, const frame_object &made, 
     return true;
 }
 
-static function *body_of(tree callee) {
-    cgraph_node *node = callee ? cgraph_node::get(callee) : NULL;
-    function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
-    return body && body->cfg ? body : NULL;
-}
-
 /* The standard library's own counts are left out, as the model has no body for them. */
 static bool writes_atomically(gimple *statement, hash_set<tree> *visited) {
     gcall *call = dyn_cast<gcall *>(statement);
@@ -51,17 +45,6 @@ static bool writes_atomically(gimple *statement, hash_set<tree> *visited) {
             if (writes_atomically(inner, visited))
                 return true;
     return false;
-}
-
-bool must_await_construction(stream_plan *plan, const frame_object &made) {
-    auto_vec<tree> variables;
-    if (!made.destruction || find_changed_variables(plan, made, &variables))
-        return false;
-    for (const use &each : plan->uses)
-        if (each.statement == made.destruction && is_write(each) && each.is_exempt && !each.is_own)
-            return true;
-    hash_set<tree> visited;
-    return writes_atomically(made.destruction, &visited);
 }
 
 /* Where the member or base lies whose address a destructor hands to this call; or -1. */
@@ -80,12 +63,14 @@ static HOST_WIDE_INT offset_of_member(gimple *call, tree destructor) {
     return is_member ? offset.to_constant() + mem_ref_offset(base).force_shwi().to_constant() : -1;
 }
 
-/* In place of a destructor that must not run: those of the library's containers in its object, which only free memory. */
-static void release_members(basic_block block, tree destructor, tree address) {
+/* In place of a destructor that must not run: those of the library's containers in its object, which only free memory.
+   Returns whether those are all of the library's objects there.  With no block it emits nothing. */
+static bool release_members(basic_block block, tree destructor, tree address) {
     function *body = body_of(destructor);
     if (!body)
-        return;
+        return false;
     auto_vec<std::pair<tree, HOST_WIDE_INT>> released;
+    bool is_whole = true;
     for (gimple *statement : statements_of(body)) {
         tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
         HOST_WIDE_INT offset = callee && DECL_CXX_DESTRUCTOR_P(callee) ? offset_of_member(statement, body->decl) : -1;
@@ -95,10 +80,31 @@ static void release_members(basic_block block, tree destructor, tree address) {
         const std_function *model = find_std_function(callee);
         tree member = fold_build_pointer_plus_hwi(address, offset);
         if (!is_from_std(callee))
-            release_members(block, callee, member);
-        else if (model && model->callbacks.is_empty() && !model->calls_unknown)
+            is_whole &= release_members(block, callee, member);
+        else if (!model || !model->callbacks.is_empty() || model->calls_unknown)
+            is_whole = false;
+        else if (block)
             emit_statement(block, build_call_to(callee, {member}));
     }
+    return is_whole;
+}
+
+/* As opposed to a container's storage, which release_members frees. */
+static bool frees_by_hand(const use &made) {
+    return made.kind == ACCESS_FREE && !is_storage(whole_of(made.base));
+}
+
+bool must_await_construction(stream_plan *plan, const frame_object &made) {
+    auto_vec<tree> variables;
+    if (!made.destruction || find_changed_variables(plan, made, &variables))
+        return false;
+    for (const use &each : plan->uses)
+        if (each.statement == made.destruction && is_write(each) &&
+            (each.is_exempt ? !each.is_own : frees_by_hand(each)))
+            return true;
+    hash_set<tree> visited;
+    return writes_atomically(made.destruction, &visited) ||
+           (body_of(made.destructor) && !release_members(NULL, made.destructor, null_pointer_node));
 }
 
 /* The call in `if (flag) operator delete(block)`, which the front end has made. */
@@ -145,9 +151,11 @@ void free_unconstructed(part_writer *writer, edge step) {
 
 static void abandon_object(part_writer *writer, const frame_object &made) {
     auto_vec<tree> variables, places, values;
-    if (!find_changed_variables(writer->plan, made, &variables))
-        return release_members(emit_if(&writer->block, writer->in_frame(made.alive_field)), made.destructor,
-                               address_in_frame(writer, made));
+    if (!find_changed_variables(writer->plan, made, &variables)) {
+        release_members(emit_if(&writer->block, writer->in_frame(made.alive_field)), made.destructor,
+                        address_in_frame(writer, made));
+        return;
+    }
     for (tree variable : variables) {
         tree address = is_global_var(variable) ? address_of(variable)
                                                : writer->in_context(variable_of(writer->plan, variable)->context_field);

@@ -50,10 +50,19 @@ static bool only_throws(const stream_plan *plan) {
     return true;
 }
 
+static bool may_fail(const stream_plan *plan) {
+    for (unsigned number = SOURCE + 1; number < epilogue_of(plan); number++)
+        if (plan->parts[number]->may_fail)
+            return true;
+    return false;
+}
+
 static unsigned effect_flags(stream_plan *plan) {
     unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
     flags |= plan->iostream_flags;
     flags |= plan->mark->was_marked_loop ? SPAR_WAS_MARKED : 0;
+    flags |= may_fail(plan) ? SPAR_MAY_FAIL : 0;
+    flags |= plan->failure_shows_items ? SPAR_FAILURE_SHOWS_ITEMS : 0;
     flags |= only_throws(plan) ? SPAR_ONLY_THROWS : 0;
     flags |= plan->shape->is_automatic ? SPAR_IS_AUTOMATIC : 0;
     for (basic_block block : plan->blocks->blocks)

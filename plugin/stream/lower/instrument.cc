@@ -107,8 +107,9 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
     insert_claims(plan);
     for (const awaited_turn &turn : plan->awaited)
         emit_before(turn.statement,
-                    build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_TURN),
-                                  {pointer_to_string(ACONCAT(("the change to '", turn.memory, "'", NULL)))}));
+                    build_call_to(
+                        runtime_function(turn.is_for_failures ? RUNTIME_ITEM_AWAIT_FAILURES : RUNTIME_ITEM_AWAIT_TURN),
+                        {pointer_to_string(ACONCAT(("the change to '", turn.memory, "'", NULL)))}));
     if (layout->attachments)
         keep_attachments(plan, layout);
     for (const refill &copies : plan->shape->refills)

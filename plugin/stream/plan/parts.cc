@@ -381,6 +381,7 @@ static void note_leaving(stream_plan *plan, const block_facts *facts, hash_set<b
     part->jumps |= (facts->flags & EFFECT_UNWINDS) != 0;
     part->only_throws &= !(facts->flags & EFFECT_UNWINDS);
     for (edge step : successors(facts->block)) {
+        part->may_fail |= step->flags & EDGE_EH && unwinding_on(plan, step) == THROWS_ON_FAILURE;
         if (region_has(plan->blocks, step->dest) && facts_of(plan, step->dest)->part != epilogue_of(plan))
             continue;
         bool throws = unwinding_on(plan, step) && plan->shape->handlers.outside != NO_HANDLER;

@@ -54,6 +54,7 @@ struct stream_part {
     unsigned flags = 0; /* effect_flag */
     bool leaves = false;
     bool throws = false;     /* or may, to a handler that may be there */
+    bool may_fail = false;   /* by `new` or a library */
     bool jumps = false;      /* leaves, and not only for an exit */
     bool only_throws = true; /* it jumps by nothing but exceptions */
     bool unwinds = false;    /* a callee may leave the loop by longjmp or pthread_exit */
@@ -123,6 +124,7 @@ struct logged_write {
 struct awaited_turn {
     gimple *statement;
     const char *memory;
+    bool is_for_failures; /* only; see spar_item_await_failures */
 };
 
 /* A thread-local whose value a part takes from the caller. */
@@ -206,6 +208,7 @@ struct stream_plan {
     auto_vec<lent_variable> lent;
     auto_vec<fatal_path> fatal_paths; /* that first end the stream, since they touch what other parts use */
     bool children_stay_out = false;
+    bool failure_shows_items = false;       /* as in spar_effect_flag */
     unsigned iostream_flags = 0;            /* of spar_effect_flag */
     offload_plan *offload = NULL;           /* under mpi */
     vec<const void *> *trial_faults = NULL; /* while a fix is tried: what each error would be about */

@@ -140,12 +140,12 @@ static void keep_in_memory(const annotation *mark) {
             TREE_ADDRESSABLE(given.variable) = true;
 }
 
-static tree *body_of(tree loop) {
+static tree *loop_body(tree loop) {
     return TREE_CODE(loop) == FOR_STMT ? &FOR_BODY(loop) : &DO_BODY(loop);
 }
 
 static void mark_iteration(tree loop, marker_kind end, const annotation *mark) {
-    mark_body(body_of(loop), mark);
+    mark_body(loop_body(loop), mark);
     tree *step = TREE_CODE(loop) == FOR_STMT ? &FOR_EXPR(loop) : &DO_COND(loop);
     *step = after_marker(end, mark, *step);
 }
@@ -209,7 +209,7 @@ static void open_inner_loops(tree outer, annotation *mark, const clause &collaps
         return;
     loop_search search;
     search.mark = mark;
-    walk_tree(body_of(outer), consider_loop, &search, NULL);
+    walk_tree(loop_body(outer), consider_loop, &search, NULL);
     if (!search.best)
         return error_at(collapse.location, "%<collapse(%E)%> needs that many loops, each inside the one before",
                         collapse.value);
