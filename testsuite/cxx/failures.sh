@@ -29,6 +29,7 @@ long take(long value) {
 END
 cat >work.cc <<'END'
 #include "work.h"
+static void add(long value, long *sum) { *sum += weigh_here(value); }
 void run(char which) {
     if (which == 'a') {
 #pragma spar gpu
@@ -52,8 +53,8 @@ void run(char which) {
             std::printf("%ld\n", weigh_here(value));
         }
     } else {
-#pragma spar stream stage(weigh_here) reduce(+ : total)
-        for (long i = 0; i < 100; i++) total += weigh_here(i);
+#pragma spar stream stage(add) reduce(+ : total)
+        for (long i = 0; i < 100; i++) add(i, &total);
     }
 }
 END

@@ -112,11 +112,15 @@ static bool may_handler_read(stream_plan *plan, unsigned part, const clause &red
     return is_named_after_throw(plan, part, reduce.variable);
 }
 
-static bool reduces_for_callers(stream_plan *plan) {
+/* Whether later items may have added to a reduction that the function's callers can see, when the part throws. */
+static bool reduces_ahead_of(stream_plan *plan, unsigned thrower) {
     for (const clause &given : plan->mark->clauses) {
         const stream_variable *variable = given.variable ? variable_of(plan, given.variable) : NULL;
-        if (given.kind == CLAUSE_REDUCE && !(variable && variable->is_folded) && outlives_call(given.variable))
-            return true;
+        if (given.kind != CLAUSE_REDUCE || !variable || variable->is_folded || !outlives_call(given.variable))
+            continue;
+        for (unsigned part = SOURCE; part < thrower + !plan->parts[thrower]->is_serial; part++)
+            if (bitmap_bit_p(variable->parts, part))
+                return true;
     }
     return false;
 }
@@ -130,7 +134,7 @@ static bool check_jumps_with_reduce(stream_plan *plan) {
     }
     for (unsigned part = SOURCE + 1; reduce && part < epilogue_of(plan); part++) {
         bool is_lost = plan->parts[part]->only_throws && !may_handler_read(plan, part, *reduce);
-        plan->failure_shows_items |= plan->parts[part]->throws && reduces_for_callers(plan);
+        plan->failure_shows_items |= plan->parts[part]->throws && reduces_ahead_of(plan, part);
         if (!plan->parts[part]->jumps || is_lost)
             continue;
         location_t place = plan->mark->location;
