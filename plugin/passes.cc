@@ -27,6 +27,7 @@
 #include "profile/profile.h"
 #include "loop/plan/as-stream.h"
 #include "cxx/reporting-main.h"
+#include "stream/shape/standard-input.h"
 
 static bool has_work() {
     return any_annotation() || any_codec() || any_variant() || any_graph() || options.mpi;
@@ -74,6 +75,7 @@ static void lower_annotations() {
     if (seen_error())
         return;
     add_variant_calls();
+    take_stdin_in_turn();
     note_use_of_float_flags();
     summarize_file();
     announce_errno_watcher();
@@ -84,6 +86,8 @@ static void lower_annotations() {
     if (!seen_error())
         lower_streams();
     end_rehearsal();
+    if (options.serial && !seen_error())
+        restore_stdin();
     if (lang_GNU_CXX() && !seen_error())
         watch_iostreams();
     if (!seen_error())

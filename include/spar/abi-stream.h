@@ -157,6 +157,9 @@ void spar_item_await_turn(const char *reason);
 /* The same if only a *failure* could show the change: an exception from `new` or a library, to a handler in another file. */
 void spar_item_await_failures(const char *reason);
 
+/* Returns `stdin`; in an item, once the earlier ones have ended. */
+void *spar_item_stdin(void);
+
 /* Comes before code that can only end the process.  If an item calls it, it waits for its turn, and the stream ends there. */
 void spar_item_will_exit(void);
 
@@ -176,6 +179,10 @@ enum spar_copy_flag {
     SPAR_MAY_BE_CONSTANT = 8,  /* the pointer may lead to a literal, which needs no copy */
     SPAR_COPY_HAS_MEMBERS = 16 /* pointers in it will be replaced */
 };
+
+/* The compiler *guesses* that a reader in another file refills what its record points to, and the link finds out.  Flags may have a
+   mask of guesses, shifted left; the copy is then made only if one of them is right.  The bit after the last guess is right if no link has told. */
+enum { SPAR_GUESSES_SHIFT = 8, SPAR_MOST_GUESSES = 23 };
 
 /* For the source.  Each returns the pointer into the item's copy of what lies there, which lasts as long as the item.  If `bytes` is
    SIZE_MAX, that is the enclosing object.  The second is for the pointer at `offset` in `holder`, which it replaces; `holder` may be null. */

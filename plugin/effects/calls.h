@@ -71,6 +71,7 @@ enum call_flag {
     CALL_PRINTS = 1 << 18, /* through stdio, or asks whether that has failed; libspar can put it in order */
     CALL_SPAWNS = 1 << 22, /* libspar can make it wait for an item's turn */
     CALL_MAKES_FILE = 1 << 24,
+    CALL_TAKES_STDIN = 1 << 25, /* in its item's turn, so that is in order as output is */
     CALL_READS_FLOAT_FLAGS = 1 << 27,
     CALL_ABORTS = 1 << 16,         /* raises SIGABRT */
     CALL_FAILS_ASSERTION = 1 << 17 /* given the text, the file, the line and the function */

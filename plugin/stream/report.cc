@@ -153,7 +153,9 @@ static void report_shape(stream_plan *plan) {
     for (const copied_memory &copied : plan->shape->copied)
         if (!reported.add(get_identifier(copied.name)))
             inform(copied.location,
-                   copied.is_filled_by_source ? "the source copies %qs for each item" : "each item fills its own %qs",
+                   copied.is_guessed ? "the source copies %qs for each item, if the link finds that it refills that"
+                   : copied.is_filled_by_source ? "the source copies %qs for each item"
+                                                : "each item fills its own %qs",
                    copied.name);
 }
 

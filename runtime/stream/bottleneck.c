@@ -84,6 +84,8 @@ static void advise_on_waits(FILE *out, const struct stream_totals *totals) {
         fprintf(out,
                 "items waited %s for their turn to print, since they print much or test the result; print in the sink",
                 time);
+    else if (reason == WAIT_FOR_STDIN)
+        fprintf(out, "items waited %s for their turn to take stdin; assign it only where it is to be read", time);
     else if (reason == WAIT_FOR_BRANCH)
         fprintf(out, "items waited %s for earlier ones that skipped a stage to change files; do that before the loop",
                 time);

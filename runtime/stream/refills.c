@@ -18,6 +18,7 @@
 #include "stream/flow.h"
 #include "stream/pace.h"
 #include "stream/turn.h"
+#include "summaries/outside.h"
 
 enum { CHUNK_BYTES = 32 << 10, LARGEST_ALIGNMENT = 64, PREFETCH_BYTES = 2 << 10 };
 
@@ -190,7 +191,14 @@ static char *find_copy(const struct refills *refills, char *place, size_t bytes)
     return at_end;
 }
 
+static bool is_wrong_guess(size_t flags) {
+    size_t guesses = flags >> SPAR_GUESSES_SHIFT;
+    return guesses && !(guesses & outside_effects_of(current_call->run->stream->assumptions)->refilled);
+}
+
 void *spar_item_copy(void *pointer, size_t bytes, size_t flags, const char *name) {
+    if (is_wrong_guess(flags))
+        return pointer;
     struct call *source = current_call;
     struct refills *refills = refills_for_item(source);
     char *place = pointer;
@@ -232,7 +240,7 @@ void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t fl
     void *pointer;
     memcpy(&pointer, (char *)holder + offset, sizeof pointer);
     struct refills *refills = refills_for_item(current_call);
-    if (refills->keeps_original && !is_in_copy(refills, holder))
+    if (is_wrong_guess(flags) || (refills->keeps_original && !is_in_copy(refills, holder)))
         return pointer; /* the source goes on with this holder */
     pointer = spar_item_copy(pointer, bytes, flags, name);
     memcpy((char *)holder + offset, &pointer, sizeof pointer);

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <stdio.h>
 
 #include "spar/limits.h"
 #include "stream/flow.h"
@@ -20,7 +21,7 @@ enum { FIRST_LOOK_NANOSECONDS = 50000, LAST_LOOK_NANOSECONDS = 4000000 };
 enum { FREQUENT_WAIT_ITEMS = 2 };
 
 const char WAIT_FOR_DESCRIPTORS[] = "descriptors", WAIT_FOR_MEMORY[] = "memory", WAIT_FOR_BRANCH[] = "a branch";
-const char WAIT_FOR_OUTPUT[] = "output";
+const char WAIT_FOR_OUTPUT[] = "output", WAIT_FOR_STDIN[] = "stdin";
 
 bool is_oldest(const struct call *call) {
     const struct run *run = call->run;
@@ -182,6 +183,11 @@ enum turn wait_for_turn(const char *reason, int64_t nanoseconds) {
 void await_turn(const char *reason) {
     if (wait_for_turn(reason, FOREVER) == TURN_NEVER_COMES)
         abandon_item();
+}
+
+void *spar_item_stdin(void) {
+    await_turn(WAIT_FOR_STDIN);
+    return stdin;
 }
 
 static bool is_quiet(const struct run *run, const struct call *call) {

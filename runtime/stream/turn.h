@@ -6,7 +6,7 @@
 #include "stream/run.h"
 
 /* The reasons that `eager` does not lift. */
-extern const char WAIT_FOR_DESCRIPTORS[], WAIT_FOR_MEMORY[], WAIT_FOR_BRANCH[], WAIT_FOR_OUTPUT[];
+extern const char WAIT_FOR_DESCRIPTORS[], WAIT_FOR_MEMORY[], WAIT_FOR_BRANCH[], WAIT_FOR_OUTPUT[], WAIT_FOR_STDIN[];
 
 /* Waits for the turn of this thread's item, if it has one, or else abandons the item.  `reason` is a constant for
    SPAR_STATS, such as "unlink".  Keeps errno. */

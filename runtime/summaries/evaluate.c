@@ -115,8 +115,13 @@ static void evaluate_operation(struct frame *frame, const struct operation *oper
     frame->solver->work++;
     bool is_access = operation->code == OP_READ || operation->code == OP_WRITE || operation->code == OP_FREE;
     bool moves_pointers = operation->code == OP_MOVE || operation->code == OP_LOAD || operation->code == OP_STORE;
-    struct object *named = named_object(frame, operation);
-    if (named) {
+    bool is_original =
+        operation->code == OP_NEW && operation->flags & OP_IS_GUESSED && !((uint32_t)operation->size & frame->refilled);
+    struct object *named = is_original ? NULL : named_object(frame, operation);
+    if (is_original) {
+        for (size_t i = 0; i < frame->values[operation->value].count; i++)
+            add_to_value(frame, operation->result, frame->values[operation->value].items[i]);
+    } else if (named) {
         add_to_value(frame, operation->result, start_of(named));
     } else if (operation->code == OP_CALL) {
         evaluate_call(frame);

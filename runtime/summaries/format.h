@@ -26,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 6 };
+enum { SUMMARY_VERSION = 7 };
 
 enum { REGION_ANSWER_BYTES = 64 };
 
@@ -94,11 +94,12 @@ enum operation_code {
 };
 
 enum operation_flag {
-    OP_IS_SOMEWHERE = 1 << 0,  /* MOVE: to an unknown place in the member, or else in the object */
-    OP_IS_FRESH = 1 << 1,      /* LOAD: the function has stored there already */
-    OP_IS_SCALED = 1 << 2,     /* ARGUMENT: it takes steps longer than one */
-    OP_IS_CONST = 1 << 3,      /* MOVE: nothing is written through the result.  STORE: of a pointer to const */
-    OP_IS_BORROWED = 1 << 4,   /* MOVE: a prototype's guess, which is dropped if the caller frees the result */
+    OP_IS_SOMEWHERE = 1 << 0, /* MOVE: to an unknown place in the member, or else in the object */
+    OP_IS_FRESH = 1 << 1,     /* LOAD: the function has stored there already */
+    OP_IS_SCALED = 1 << 2,    /* ARGUMENT: it takes steps longer than one */
+    OP_IS_CONST = 1 << 3,     /* MOVE: nothing is written through the result.  STORE: of a pointer to const */
+    OP_IS_BORROWED =
+        1 << 4, /* MOVE: a prototype's guess, which is dropped if the caller frees the result.  NEW: of a result */
     OP_IS_OPAQUE = 1 << 5,     /* NEW: unseen code has filled it */
     OP_IS_OWN = 1 << 6,        /* LOCAL, NEW: each item has its own */
     OP_IS_TALLY = 1 << 7,      /* READ, WRITE: of an integer that is only added to, under a lock */
@@ -118,7 +119,10 @@ enum operation_flag {
     OP_IS_PRINT = 1 << 21,   /* READ, WRITE: by one of stdio's writers, which libspar puts in order */
     OP_IS_CHECKED = 1 << 22, /* and whose result is used */
     OP_IS_UNVOUCHED =
-        1 << 24,           /* PART: it may turn serial.  REGION: the compiler has cut it.  SHARE: it is only a stage */
+        1 << 24, /* PART: it may turn serial.  REGION: the compiler has cut it.  SHARE: it is only a stage */
+    OP_IS_GUESSED =
+        1
+        << 25, /* NEW: guess number `shift`, a copy of `value`; but `value` itself unless a guess in the mask `size` is refilled */
     OP_IS_STRING = 1 << 23 /* READ, WRITE: it ends at a null character, or looks for one */
 };
 

@@ -21,6 +21,7 @@ struct frame {
     struct map places; /* of each object in `memory`, from 1 */
 
     const struct operation *operation; /* the one in hand */
+    uint32_t refilled;                 /* as in outside_effects */
     bool changed;
     bool records; /* accesses are listed in the last pass only */
 };

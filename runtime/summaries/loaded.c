@@ -12,6 +12,7 @@
 #include "summaries/reach.h"
 #include "core/sanitizer.h"
 #include "core/loader.h"
+#include "spar/abi-stream.h"
 
 /* Finds the notes of every loaded object. */
 struct search {
@@ -142,7 +143,8 @@ static struct outside_effects *look_for_outside_effects(uint64_t key) {
                                                  .waiting_parts = UINT64_MAX,
                                                  .changes_files = true,
                                                  .throws = true,
-                                                 .may_fail = true};
+                                                 .may_fail = true,
+                                                 .refilled = 1 << SPAR_MOST_GUESSES};
     release_program(&program);
     errno = saved_errno;
     return effects;

@@ -134,9 +134,11 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
     struct outside_effects effects = {0};
     decode_body(region);
     int32_t parts = 0, part = 0;
-    bool may_check = false;
-    LIST_EACH (operation, &region->operations)
+    bool may_check = false, has_guesses = false;
+    LIST_EACH (operation, &region->operations) {
         parts += operation->code == OP_PART;
+        has_guesses |= operation->code == OP_NEW && operation->flags & OP_IS_GUESSED;
+    }
     LIST_EACH (operation, &region->operations) {
         /* The last part stands for the loop's copies. */
         if (operation->code != OP_PART || ++part == parts)
@@ -155,7 +157,7 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
     }
     if (is_cut_by_compiler(region))
         find_library_callers(region, &effects);
-    if (may_check || is_cut_by_compiler(region))
+    if (may_check || has_guesses || is_cut_by_compiler(region))
         judge_parts(program, region, &effects);
     effects.checking_parts = may_check ? effects.checking_parts : 0;
     return effects;

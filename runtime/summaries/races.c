@@ -53,11 +53,14 @@ static void find_shared(struct region *region) {
     }
 }
 
-static bool evaluate_region(struct solver *solver, struct region *region, struct body *body, uint64_t work) {
+static bool evaluate_region(struct solver *solver, struct region *region, struct body *body, uint64_t work,
+                            uint32_t refilled) {
     *region = (struct region){0};
     read_heading(solver, region, body);
-    region->frame =
-        (struct frame){.solver = solver, .body = body, .most_work = work == UINT64_MAX ? work : solver->work + work};
+    region->frame = (struct frame){.solver = solver,
+                                   .body = body,
+                                   .refilled = refilled,
+                                   .most_work = work == UINT64_MAX ? work : solver->work + work};
     if (!evaluate_body(&region->frame))
         return false;
     region->frame.most_work = UINT64_MAX;
@@ -72,24 +75,6 @@ static void release_region(struct region *region) {
     free(region->summary.accesses.items);
     free(region->parts.items);
     map_release(&region->shared);
-}
-
-/* Starts the solver too. */
-static void evaluate_regions(struct solver *solver, struct program *program, bool is_linking, struct region *regions,
-                             struct body *const *bodies, size_t count) {
-    for (const struct attempt *attempt = ATTEMPTS;; attempt++) {
-        start_solver(solver, program, attempt->functions);
-        solver->is_linking = is_linking;
-        bool is_done = true;
-        size_t begun = 0;
-        for (; begun < count && is_done; begun++)
-            is_done = evaluate_region(solver, &regions[begun], bodies[begun], attempt->region);
-        if (is_done)
-            return;
-        while (begun--)
-            release_region(&regions[begun]);
-        release_solver(solver);
-    }
 }
 
 static bool is_exempt(const struct region *region, const struct object *object) {
@@ -253,6 +238,70 @@ static void find_races(const use_list *uses, struct verdict *verdict) {
     map_release(&numbers);
 }
 
+/* Whether the source changes the block under later parts that only read it. */
+static bool is_refilled(const use_list *uses, struct object *block) {
+    bool races = false;
+    LIST_EACH (write, uses) {
+        const struct address *written = &write->access->place;
+        if (write->access->kind == OP_READ || !may_overlap(written->base, written->bounds, block, WHOLE_OBJECT))
+            continue;
+        if (write->part)
+            return false;
+        for (const struct use *other = uses->items; other < uses->items + uses->count && !races; other++)
+            races =
+                other->part && root_of(other->access->place.base) == root_of(written->base) && is_race(write, other);
+    }
+    return races;
+}
+
+/* In a region that has been evaluated with no guessed copies.  What a library returns is taken to be its own buffer. */
+static uint32_t find_refilled(const struct region *region) {
+    use_list uses = {0};
+    uint32_t refilled = 0;
+    LIST_EACH (operation, &region->frame.body->operations) {
+        if (operation->code != OP_NEW || !(operation->flags & OP_IS_GUESSED))
+            continue;
+        if (!uses.count)
+            collect_uses(region, &uses);
+        LIST_EACH (original, &region->frame.values[operation->value]) {
+            bool is_lent =
+                operation->flags & OP_IS_BORROWED && (original->lender || root_of(original->base)->is_opaque);
+            if (is_lent || is_refilled(&uses, original->base))
+                refilled |= UINT32_C(1) << operation->shift;
+        }
+    }
+    free(uses.items);
+    return refilled;
+}
+
+static bool evaluate_with_copies(struct solver *solver, struct region *region, struct body *body, uint64_t work) {
+    if (!evaluate_region(solver, region, body, work, 0))
+        return false;
+    uint32_t refilled = find_refilled(region);
+    if (!refilled)
+        return true;
+    release_region(region);
+    return evaluate_region(solver, region, body, work, refilled);
+}
+
+/* Starts the solver too. */
+static void evaluate_regions(struct solver *solver, struct program *program, bool is_linking, struct region *regions,
+                             struct body *const *bodies, size_t count) {
+    for (const struct attempt *attempt = ATTEMPTS;; attempt++) {
+        start_solver(solver, program, attempt->functions);
+        solver->is_linking = is_linking;
+        bool is_done = true;
+        size_t begun = 0;
+        for (; begun < count && is_done; begun++)
+            is_done = evaluate_with_copies(solver, &regions[begun], bodies[begun], attempt->region);
+        if (is_done)
+            return;
+        while (begun--)
+            release_region(&regions[begun]);
+        release_solver(solver);
+    }
+}
+
 struct verdict settle_regions(struct program *program, struct body *const *bodies, size_t count, bool is_linking) {
     struct solver solver;
     struct region *regions = calloc(count, sizeof *regions);
@@ -292,6 +341,7 @@ void judge_parts(struct program *program, struct body *body, struct outside_effe
     struct region region;
     use_list uses = {0};
     evaluate_regions(&solver, program, false, &region, &body, 1);
+    effects->refilled = region.frame.refilled;
     collect_uses(&region, &uses);
     LIST_EACH (use, &uses) {
         effects->checking_parts |= checks_output(use) ? SPAR_PART_BIT(use->part) : 0;

@@ -38,7 +38,7 @@ struct verdict {
 /* Several regions are the nodes of one graph.  While linking, what a shared library defines is taken to do nothing. */
 struct verdict settle_regions(struct program *program, struct body *const *regions, size_t count, bool is_linking);
 
-/* Finds the parts that test whether they have printed, to a FILE that is not the item's own.  If the compiler has cut the
+/* Finds the guesses that are refilled, and the parts that test whether they have printed, to a FILE that is not the item's own.  If the compiler has cut the
    stream, a race is no error: this adds its parts to those that are serial or wait. */
 void judge_parts(struct program *program, struct body *region, struct outside_effects *effects);
 

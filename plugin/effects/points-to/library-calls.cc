@@ -254,6 +254,8 @@ void apply_description(function_analysis *analysis, gcall *call, const call_desc
         if (description.flags & CALL_PRINTS ? made.is_on_file || made.base == library_object("stdout")
                                             : may_be_programs(description) && is_for_output(made.base))
             made.print = checks_output(call, description) ? CHECKED_PRINT : PRINT;
+        if (description.flags & CALL_TAKES_STDIN)
+            made.print = PRINT;
     }
     /* An atomic load or exchange is how threads hand memory over, so what it yields is the taker's own. */
     addresses result;

@@ -128,10 +128,32 @@ static int write_known_call(body_writer *writer, const gcall *call, const call_d
     return result;
 }
 
+static const guessed_copy *guess_for(const body_writer *writer, const gcall *call) {
+    if (writer->region)
+        for (const guessed_copy &guess : writer->region->guesses)
+            if (guess.allocation == call)
+                return &guess;
+    return NULL;
+}
+
+static int write_guessed_copy(body_writer *writer, const guessed_copy &guess) {
+    operation made = {};
+    made.code = OP_NEW;
+    made.value = value_of(writer, guess.original);
+    made.result = new_value(writer);
+    made.flags = OP_IS_GUESSED | (guess.is_of_result ? OP_IS_BORROWED : 0);
+    made.size = guess.guesses;
+    made.shift = guess.number;
+    append(writer, made);
+    return made.result;
+}
+
 void write_call(body_writer *writer, gcall *call) {
     call_description description(call);
     int result;
-    if (description.loop_body)
+    if (const guessed_copy *guess = guess_for(writer, call))
+        result = write_guessed_copy(writer, *guess);
+    else if (description.loop_body)
         result = write_summarized_call(writer, call, description.loop_body, 1);
     else if (description.model)
         result = write_std_call(writer, call, *description.model);

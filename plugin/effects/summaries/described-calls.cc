@@ -212,7 +212,10 @@ void described_call::use_argument(unsigned index) const {
 static void use_state(const described_call &made, const state_use &state) {
     if (!state.is_variable)
         return made.touch(state.writes ? OP_WRITE : OP_READ, place_at(state_address(made.writer, state.name)),
-                          NULL_TREE, strcmp(state.name, "stdout") ? 0 : made.print_flags());
+                          NULL_TREE,
+                          made.description.flags & CALL_TAKES_STDIN ? unsigned(OP_IS_PRINT)
+                          : strcmp(state.name, "stdout")            ? 0
+                                                                    : made.print_flags());
     /* Calls of lgamma only race with code that looks at signgam. */
     operation address = {};
     address.code = OP_ADDRESS;

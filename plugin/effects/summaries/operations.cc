@@ -147,12 +147,22 @@ static memory_place place_of_pointer(body_writer *writer, memory_place whole, co
     return place_at(moved_value(writer, address_of_place(writer, whole), OP_IS_SOMEWHERE));
 }
 
+static bool is_replaced(const body_writer *writer, const pointer_member &member) {
+    if (writer->region)
+        for (const replaced_member &each : writer->region->replaced)
+            if (each.statement == writer->statement && each.offset == member.offset)
+                return true;
+    return false;
+}
+
 void copy_pointers(body_writer *writer, const memory_place &target, const memory_place &source, tree type) {
     if (!target.value || !source.value)
         return;
     auto_vec<pointer_member, 8> members;
     collect_pointer_members(type, &members);
     for (const pointer_member &member : members) {
+        if (is_replaced(writer, member))
+            continue;
         int value = load_from(writer, place_of_pointer(writer, source, member), member.type);
         store_to(writer, place_of_pointer(writer, target, member), value, member.type);
     }
@@ -160,7 +170,9 @@ void copy_pointers(body_writer *writer, const memory_place &target, const memory
 
 void access_place(body_writer *writer, operation_code code, const memory_place &place, tree size, unsigned flags,
                   tree callee) {
-    if (!place.value || writer->lock == RUNS_ONCE)
+    bool fills_copy = code == OP_WRITE && writer->region && writer->statement &&
+                      writer->region->stand_ins.contains(writer->statement);
+    if (!place.value || writer->lock == RUNS_ONCE || fills_copy)
         return;
     bool has_size = size && tree_fits_shwi_p(size) && tree_to_shwi(size) > 0 && tree_to_shwi(size) < FARTHEST_BYTE;
     /* An access of unknown size ends with the member that it is in. */

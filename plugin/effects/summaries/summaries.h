@@ -18,6 +18,20 @@ struct region_part {
 /* The part of a stream's epilogue, which can race with nothing. */
 const int RUNS_ALONE = INT_MAX;
 
+/* A call of malloc that stands for a copy which the link may find needless; see spar_copy_flag. */
+struct guessed_copy {
+    gimple *allocation;
+    tree original;
+    unsigned number, guesses;
+    bool is_of_result;
+};
+
+/* A pointer in a struct that `statement` copies, which the next statements replace. */
+struct replaced_member {
+    gimple *statement;
+    HOST_WIDE_INT offset;
+};
+
 /* What the link needs to know of a stream or a marked loop in the current function. */
 struct region_outline {
     const annotation *mark;
@@ -30,6 +44,9 @@ struct region_outline {
     mutable hash_map<tree, HOST_WIDE_INT> counters;    /* a marked loop's indices, with their steps */
     mutable hash_set<gimple *> elements;               /* statements that give a pointer another target for each item */
     mutable hash_set<gimple *> snapshots;              /* reads that an earlier part makes for the item */
+    mutable hash_set<gimple *> stand_ins;              /* for the code that copies buffers */
+    auto_vec<guessed_copy> guesses;
+    auto_vec<replaced_member> replaced;
 };
 
 void add_own_variable(region_outline *outline, tree variable, bool is_about_elements);

@@ -46,6 +46,11 @@ void record_assumptions(stream_plan *plan) {
     for (const stream_variable *variable : plan->variables)
         if (variable->role != ROLE_OUTER)
             add_own_variable(&outline, variable->decl, variable->has_elements);
+    for (const refill &copies : plan->shape->refills)
+        for (gimple *statement : copies.stand_ins)
+            outline.stand_ins.add(statement);
+    outline.guesses.safe_splice(plan->shape->guesses);
+    outline.replaced.safe_splice(plan->shape->replaced);
     for (const snapshot &taken : plan->snapshots)
         outline.snapshots.add(taken.reader);
     plan->assumptions = summarize_region(outline);

@@ -5,6 +5,8 @@
 #include "effects/flows.h"
 #include "stream/check/reuse.h"
 #include "effects/calls/std.h"
+#include "effects/points-to/pointers.h"
+#include "effects/points-to/copies.h"
 
 static const unsigned MOST_CALLER_DEPTH = 4;
 
@@ -86,6 +88,12 @@ static bool feeds_release(gimple *statement) {
     return callee && is_named_as_release(callee);
 }
 
+/* As getline, which reads nothing that its buffer held. */
+static bool refills_line(gimple *statement) {
+    tree callee = direct_callee(statement);
+    return is_in_libc_table(callee) && is_one_of(called_name(callee), "getline getdelim __getdelim");
+}
+
 static handle_use use_in_host(stream_plan *plan, gimple *statement, const use &ahead) {
     if (is_marker(statement))
         return IGNORES;
@@ -98,6 +106,8 @@ static handle_use use_in_host(stream_plan *plan, gimple *statement, const use &a
         if (!may_be_one_block(made.base, ahead.base) ||
             (!has_elements && !is_freed && !ranges_overlap(made.bytes, ahead.bytes)))
             continue;
+        if (refills_line(statement) && !made.is_on_file && !has_element(made.base))
+            return STARTS_ANEW;
         tree callee = is_foreign_function(made.callee) &&
                               !is_named_as_release(direct_callee(statement) ? direct_callee(statement) : made.callee)
                           ? made.callee
@@ -190,16 +200,34 @@ static void find_jump_targets(stream_plan *plan, unsigned ahead, ways_out ways, 
     }
 }
 
+/* Whether only the function's next call can come to the memory, by a static variable of its own. */
+static bool is_behind_own_static(stream_plan *plan, object *memory) {
+    const object *root = root_of(memory);
+    tree result = TREE_TYPE(TREE_TYPE(current_function_decl));
+    if (!VAR_P(root->decl) || DECL_CONTEXT(root->decl) != current_function_decl || DECL_COMDAT(root->decl) ||
+        (!VOID_TYPE_P(result) && has_pointers(result)))
+        return false;
+    for (object *holder : plan->analysis->holders)
+        for (const stored_pointer &store : *plan->analysis->stores.get(holder))
+            if (root_of(store.value.base) == root && root_of(holder) != root && !is_per_item(plan, root_of(holder)))
+                return false;
+    return true;
+}
+
 later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways) {
     auto_vec<basic_block> starts;
     find_jump_targets(plan, ahead.where->part, ways, &starts);
-    search_result found =
-        search_from(&starts, NULL, [&](gimple *statement) { return use_in_host(plan, statement, ahead); });
+    auto judge = [&](gimple *statement) { return use_in_host(plan, statement, ahead); };
+    search_result found = search_from(&starts, NULL, judge);
     later_use result;
     object *root = root_of(ahead.base);
     bool outlives_call = root->kind == OBJECT_VARIABLE &&
                          (is_global_var(root->decl) || (TREE_CODE(root->decl) == PARM_DECL && root != ahead.base));
-    if (!found.user && found.returns && outlives_call)
+    if (!found.user && found.returns && outlives_call && is_behind_own_static(plan, ahead.base)) {
+        starts.truncate(0);
+        starts.safe_push(ENTRY_BLOCK_PTR_FOR_FN(cfun));
+        found = search_from(&starts, NULL, judge);
+    } else if (!found.user && found.returns && outlives_call)
         result = use_among_callers(current_function_decl, root->decl, ahead.kind == ACCESS_FREE, 0);
     result.user = found.user ? found.user : result.user;
     return result;

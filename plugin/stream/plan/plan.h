@@ -7,6 +7,7 @@
 #include "syntax/stages.h"
 #include "effects/throws.h"
 #include "emit/exceptions.h"
+#include "effects/summaries/summaries.h"
 
 const unsigned SOURCE = 0, NO_PART = UINT_MAX, NO_STAGE = UINT_MAX;
 
@@ -145,6 +146,7 @@ struct copied_memory {
     const char *name;
     location_t location;
     bool is_filled_by_source;
+    bool is_guessed;
 };
 
 /* What keeps heavy work in order. */
@@ -158,6 +160,8 @@ struct stream_shape {
     bool is_automatic = false;
     hash_map<basic_block, unsigned> segments; /* where it has placed a block itself */
     auto_vec<refill> refills;
+    auto_vec<guessed_copy> guesses;
+    auto_vec<replaced_member> replaced;
     hash_map<tree, tree> originals; /* by the variable that the later parts name instead */
     auto_vec<copied_memory> copied;
     auto_vec<carried_memory> carried;

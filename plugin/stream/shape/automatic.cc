@@ -42,7 +42,7 @@ static std::unique_ptr<partition> find_partition(stream_plan *plan, vec<object *
         for (object *whole : all)
             if (*hopes.get(whole) != NO_COPY && needs_copy(plan, whole))
                 (can_copy(plan, whole) ? buffers : &failed)->safe_push(whole);
-        if (failed.is_empty() && (buffers->is_empty() || copy_for_items(plan, *buffers, true)))
+        if (failed.is_empty() && (buffers->is_empty() || copy_for_items(plan, *buffers, vNULL, true)))
             return parts;
         for (unsigned i = 0; failed.is_empty() && i < buffers->length(); i++)
             if (!can_copy_alone(plan, (*buffers)[i]))
@@ -145,9 +145,10 @@ shape_outcome choose_stages(stream_plan *plan, bool may_move) {
     }
     plan->shape->is_automatic = true;
     note_serial_work(*parts);
-    add_lent_buffers(plan, &buffers);
-    if (!buffers.is_empty() || !plan->mark->copies.is_empty())
-        copy_for_items(plan, buffers);
+    auto_vec<object *> guesses;
+    guess_buffers(plan, buffers, &guesses);
+    if (!buffers.is_empty() || !guesses.is_empty() || !plan->mark->copies.is_empty())
+        copy_for_items(plan, buffers, guesses);
     for (unsigned segment = SOURCE; segment <= 2 * parts->stage_count; segment++) {
         hash_set<basic_block> blocks;
         for (const component *each : parts->components)

@@ -18,6 +18,7 @@
 #include "cxx/classes.h"
 
 static const unsigned DEEPEST_POINTER = 4, MOST_POINTERS = 16 /* in an array */;
+static const HOST_WIDE_INT LARGEST_GUESSED_RECORD = 1024;
 
 namespace {
 
@@ -29,6 +30,9 @@ struct slot {
     unsigned flags = 0;     /* spar_copy_flag */
     const char *name = "";
     bool holds_pointers = false;
+    unsigned guess = 0,
+             guesses = 0; /* its own number; and a mask of those that call for its copy, or 0 if that is certain */
+    bool is_of_result = false;
     auto_delete_vec<slot> members;
 };
 
@@ -40,7 +44,8 @@ struct root {
 
 struct copier {
     stream_plan *plan;
-    hash_set<object *> wanted, reached;
+    hash_set<object *> wanted, guessed /* some of those */, reached;
+    unsigned guess_count = 0;
     auto_vec<object *> copied;
     auto_vec<basic_block> later; /* with the ways out that only they lead to */
     auto_vec<edge> cuts;
@@ -51,6 +56,7 @@ struct copier {
     const clause *clause_for(tree variable, tree path) const;
     bool examine_members(tree variable, tree path, tree type, const vec<address> &places, unsigned depth, slot *holder);
     bool examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result);
+    void make_guess(const vec<address> &values, slot *result);
     bool examine_object(tree variable);
     void examine_variable(tree variable);
     void emit(edge cut);
@@ -164,10 +170,36 @@ static bool is_constant(const object *whole) {
     return whole->kind == OBJECT_VARIABLE ? !DECL_P(whole->decl) || TREE_READONLY(whole->decl) : false;
 }
 
+static bool has_only_guesses(const slot &holder) {
+    for (const slot *member : holder.members)
+        if (!member->guesses)
+            return false;
+    return true;
+}
+
+/* A library's result then counts as refilled.  One who has marked stages by attributes has answered for that. */
+static bool may_be_in_handle(const stream_plan *plan, const object *whole) {
+    tree lender = whole->kind == OBJECT_RESULT ? gimple_call_fndecl(whole->site) : NULL_TREE;
+    return lender && takes_struct(lender) && (plan->stages.is_empty() || !plan->mark->stages.is_empty());
+}
+
+/* For a pointer whose target nothing but guesses calls for. */
+void copier::make_guess(const vec<address> &values, slot *result) {
+    is_possible &= guess_count < SPAR_MOST_GUESSES;
+    result->guess = guess_count++ % SPAR_MOST_GUESSES;
+    result->guesses = 1u << result->guess;
+    for (const address &value : values)
+        result->is_of_result |= guessed.contains(whole_of(value.base)) && may_be_in_handle(plan, whole_of(value.base));
+    result->guesses |= result->is_of_result ? 1u << SPAR_MOST_GUESSES : 0;
+    for (const slot *member : result->members)
+        result->guesses |= member->guesses;
+}
+
 bool copier::examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result) {
     tree target = TREE_TYPE(TREE_TYPE(path));
     const clause *given = clause_for(variable, path);
-    bool is_wanted = given, is_used = given, is_one_element = RECORD_OR_UNION_TYPE_P(target) && size_of(target) > 0;
+    bool is_wanted = given, is_certain = given, is_used = given,
+         is_one_element = RECORD_OR_UNION_TYPE_P(target) && size_of(target) > 0;
     result->type = TREE_TYPE(path);
     result->holds_pointers = has_pointers(target);
     result->name = name_of(TREE_CODE(path) == COMPONENT_REF ? TREE_OPERAND(path, 1) : variable);
@@ -175,6 +207,7 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
     for (const address &value : values) {
         buffer_use uses(plan, whole_of(value.base));
         is_wanted |= wanted.contains(whole_of(value.base));
+        is_certain |= wanted.contains(whole_of(value.base)) && !guessed.contains(whole_of(value.base));
         is_used |= uses.is_used_later;
         result->holds_pointers |= plan->analysis->stores.get(whole_of(value.base)) &&
                                   value.base->kind != OBJECT_POINTEE && value.base->kind != OBJECT_RESULT;
@@ -195,6 +228,11 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
     }
     if (!is_wanted)
         return false;
+    if (!is_certain && has_only_guesses(*result)) {
+        make_guess(values, result);
+        is_possible &= !(result->flags & SPAR_COPY_IS_WRITTEN);
+        result->flags &= ~SPAR_COPY_IS_UNFILLED & ~SPAR_COPIES_LINE;
+    }
     if (result->flags & SPAR_COPY_IS_UNFILLED)
         result->flags &= ~SPAR_COPIES_LINE;
     if (given) {
@@ -256,6 +294,7 @@ bool copier::examine_object(tree variable) {
         return false;
     is_possible &= can_copy(plan, whole);
     for (object *each : own) {
+        is_possible &= !guessed.contains(each);
         is_possible &= !buffer_use(plan, each).is_used_later || !is_storage(each) || can_copy(plan, each);
         if (!reached.add(each) && each == whole)
             copied.safe_push(each);
@@ -293,6 +332,9 @@ void copier::examine_variable(tree variable) {
         if (!leads_on && !wanted.contains(whole))
             return;
         is_possible &= is_own || can_copy(plan, whole);
+        /* A variable's copy is made whatever the link finds. */
+        if (guessed.contains(whole) || (!wanted.contains(whole) && has_only_guesses(found->top)))
+            is_possible &= !guessed.contains(whole) && size_of(TREE_TYPE(variable)) <= LARGEST_GUESSED_RECORD;
         found->top.flags = !uses.is_written_by_source                                        ? SPAR_COPY_IS_UNFILLED
                            : uses.holds_line && TREE_CODE(TREE_TYPE(variable)) == ARRAY_TYPE ? SPAR_COPIES_LINE
                                                                                              : 0;
@@ -308,6 +350,7 @@ namespace {
 
 struct refill_writer {
     basic_block block;
+    stream_shape *shape;
     refill made = {vNULL, NULL};
 
     void stand_in(tree statement) {
@@ -324,6 +367,10 @@ struct refill_writer {
     }
     void run(tree statement) {
         gimple_seq_add_seq(&made.code, lower_statement(statement));
+    }
+    void note_replaced(const slot &holder) {
+        for (const slot *member : holder.members)
+            shape->replaced.safe_push({.statement = made.stand_ins.last(), .offset = member->offset});
     }
     tree allocate_like(const slot &pointer, tree original, tree bytes);
     void copy_members(const slot &holder, tree original, tree copy, tree address);
@@ -343,13 +390,24 @@ static tree bytes_of(basic_block block, const slot &pointer) {
 }
 
 static tree flags_of(const slot &pointer) {
-    return size_int(pointer.flags | (pointer.members.is_empty() ? 0 : SPAR_COPY_HAS_MEMBERS));
+    return size_int(pointer.flags | (pointer.members.is_empty() ? 0 : SPAR_COPY_HAS_MEMBERS) |
+                    pointer.guesses << SPAR_GUESSES_SHIFT);
 }
 
 tree refill_writer::allocate_like(const slot &pointer, tree original, tree bytes) {
     tree copy = new_variable(pointer.type, NULL), from = new_variable(pointer.type, NULL);
     stand_in(assignment(from, original));
     stand_in(assignment(copy, build_call_to(builtin_decl_explicit(BUILT_IN_MALLOC), {bytes})));
+    if (pointer.guesses) {
+        unsigned last = made.stand_ins.length() - 1;
+        while (!is_gimple_call(made.stand_ins[last]))
+            last--;
+        shape->guesses.safe_push({.allocation = made.stand_ins[last],
+                                  .original = from,
+                                  .number = pointer.guess,
+                                  .guesses = pointer.guesses,
+                                  .is_of_result = pointer.is_of_result});
+    }
     tree target = TYPE_MAIN_VARIANT(TREE_TYPE(pointer.type));
     if (!pointer.holds_pointers)
         stand_in(assignment(new_variable(ptr_type_node, NULL),
@@ -358,6 +416,7 @@ tree refill_writer::allocate_like(const slot &pointer, tree original, tree bytes
         stand_in(build_call_to(builtin_decl_explicit(BUILT_IN_MEMMOVE), {copy, from, bytes}));
     else
         stand_in(build2(MODIFY_EXPR, target, object_at(copy, target), object_at(from, target)));
+    note_replaced(pointer);
     return copy;
 }
 
@@ -398,7 +457,7 @@ static bool needs_blocks(const slot &pointer) {
 /* The variables come first, since pointers may lead into them. */
 void copier::emit(edge cut) {
     basic_block first = cut->dest;
-    refill_writer writer = {.block = split_edge(cut)};
+    refill_writer writer = {.block = split_edge(cut), .shape = plan->shape};
     plan->shape->segments.put(writer.block, SOURCE);
     for (const root *each : roots) {
         if (is_gimple_reg(each->original))
@@ -419,6 +478,8 @@ void copier::emit(edge cut) {
             writer.copy_other_elements(*each);
         else
             writer.stand_in(whole);
+        if (RECORD_OR_UNION_TYPE_P(TREE_TYPE(each->copy)))
+            writer.note_replaced(each->top);
         if (!TREE_ADDRESSABLE(each->original) && !is_global_var(each->original) &&
             TREE_CODE(TREE_TYPE(each->copy)) != ARRAY_TYPE)
             writer.run(unshare_expr(whole));
@@ -496,7 +557,7 @@ void copier::rename() {
         rename_in(block, &copies);
 }
 
-static void note_copy(stream_plan *plan, object *whole, bool is_wanted) {
+static void note_copy(stream_plan *plan, object *whole, bool is_wanted, bool is_guessed) {
     for (const use &made : plan->uses)
         if (whole_of(made.base) == whole && is_in_later_part(plan, made.where) &&
             (is_wanted || !is_per_item(plan, root_of(whole)))) {
@@ -505,21 +566,26 @@ static void note_copy(stream_plan *plan, object *whole, bool is_wanted) {
             plan->shape->copied.safe_push({.original = whole,
                                            .name = xstrdup(name_of_memory(plan, all)),
                                            .location = statement_location(plan, made),
-                                           .is_filled_by_source = buffer_use(plan, whole).is_written_by_source});
+                                           .is_filled_by_source = buffer_use(plan, whole).is_written_by_source,
+                                           .is_guessed = is_guessed});
             return;
         }
 }
 
-bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_trial) {
+bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, const vec<object *> &guesses, bool is_trial) {
     copier work;
     work.plan = plan;
     for (object *whole : wholes)
         work.wanted.add(whole);
+    for (object *whole : guesses) {
+        work.wanted.add(whole);
+        work.guessed.add(whole);
+    }
     work.find_blocks();
     for (const stream_variable *variable : plan->variables)
         if (!variable->given && (VAR_P(variable->decl) || TREE_CODE(variable->decl) == PARM_DECL))
             work.examine_variable(variable->decl);
-    for (object *whole : wholes)
+    for (object *whole : work.wanted)
         work.is_possible &= work.reached.contains(whole);
     if (!work.is_possible || work.roots.is_empty() || is_trial)
         return work.is_possible && !work.roots.is_empty();
@@ -527,7 +593,7 @@ bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_tria
     for (object *whole : work.copied)
         if (work.wanted.contains(whole) || buffer_use(plan, whole).is_written_later ||
             (!plan->mark->copies.is_empty() && wholes.is_empty()))
-            note_copy(plan, whole, work.wanted.contains(whole));
+            note_copy(plan, whole, work.wanted.contains(whole), work.guessed.contains(whole));
     for (basic_block block : plan->blocks->blocks)
         if (facts_of(plan, block)->segment == SOURCE)
             plan->shape->segments.put(block, SOURCE);
@@ -543,13 +609,14 @@ bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_tria
 bool can_copy_alone(stream_plan *plan, object *whole) {
     auto_vec<object *> alone;
     alone.safe_push(whole);
-    return can_copy(plan, whole) && copy_for_items(plan, alone, true);
+    return can_copy(plan, whole) && copy_for_items(plan, alone, vNULL, true);
 }
 
 bool check_copies(stream_plan *plan) {
     for (const copied_memory &copied : plan->shape->copied)
         for (const use &made : plan->uses) {
-            if (whole_of(made.base) != copied.original || made.fatal.statement || !is_in_later_part(plan, made.where))
+            if (copied.is_guessed || whole_of(made.base) != copied.original || made.fatal.statement ||
+                !is_in_later_part(plan, made.where))
                 continue;
             auto_diagnostic_group group;
             error_at(made.location, "each item needs its own copy of %qs, but this reaches the original", copied.name);

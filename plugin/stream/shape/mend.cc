@@ -90,8 +90,10 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
         });
     if (may_move && plan->shape->refills.is_empty() && move_into_source(plan, in_order))
         return SHAPE_CHANGED;
-    if (plan->shape->refills.is_empty() && !plan->mark->stages.is_empty())
-        add_lent_buffers(plan, &buffers);
-    bool copies = plan->shape->refills.is_empty() && (!buffers.is_empty() || !plan->mark->copies.is_empty());
-    return copies && copy_for_items(plan, buffers) ? SHAPE_CHANGED : SHAPE_KEPT;
+    if (!plan->shape->refills.is_empty())
+        return SHAPE_KEPT;
+    auto_vec<object *> guesses;
+    guess_buffers(plan, buffers, &guesses);
+    bool copies = !buffers.is_empty() || !guesses.is_empty() || !plan->mark->copies.is_empty();
+    return copies && copy_for_items(plan, buffers, guesses) ? SHAPE_CHANGED : SHAPE_KEPT;
 }

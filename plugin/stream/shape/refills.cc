@@ -240,8 +240,7 @@ bool can_copy(stream_plan *plan, object *whole) {
 static bool is_lent_by_source(stream_plan *plan, object *root) {
     const block_facts *where = root->kind == OBJECT_RESULT ? facts_of(plan, gimple_bb(root->site)) : NULL;
     tree lender = where && !root->parent ? gimple_call_fndecl(root->site) : NULL_TREE;
-    if (!lender || where->segment != SOURCE || DECL_IN_SYSTEM_HEADER(lender) || !takes_struct(lender) ||
-        DECL_IS_MALLOC(lender))
+    if (!lender || where->segment != SOURCE || DECL_IN_SYSTEM_HEADER(lender) || DECL_IS_MALLOC(lender))
         return false;
     for (const use &made : plan->uses)
         if (root_of(made.base) == root && is_in_later_part(plan, made.where) && !made.fatal.statement && is_write(made))
@@ -249,12 +248,47 @@ static bool is_lent_by_source(stream_plan *plan, object *root) {
     return true;
 }
 
-void add_lent_buffers(stream_plan *plan, vec<object *> *buffers) {
-    hash_set<object *> seen;
+static bool is_only_read(stream_plan *plan, const object *whole) {
+    for (const use &made : plan->uses)
+        if (whole_of(made.base) == whole && is_write(made) && !made.fatal.statement)
+            return false;
+    return true;
+}
+
+/* What the pointers lead to in the records that the source hands to other files for writing. */
+static void find_readers_memory(stream_plan *plan, hash_set<object *> *found) {
+    hash_set<object *> records;
+    for (const use &made : plan->uses)
+        if (made.where->segment == SOURCE && is_write(made) && !made.is_on_file && is_by_unseen_call(plan, made) &&
+            !DECL_IN_SYSTEM_HEADER(made.callee))
+            records.add(whole_of(made.base));
+    if (records.is_empty())
+        return;
+    for (const use &made : plan->uses)
+        for (object *thing = whole_of(made.base); is_derived(thing); thing = thing->parent)
+            if (records.contains(whole_of(thing->parent)) && !is_storage(whole_of(made.base)))
+                found->add(whole_of(made.base));
+    for (object *holder : plan->analysis->holders)
+        if (records.contains(whole_of(holder)))
+            for (const stored_pointer &store : *plan->analysis->stores.get(holder))
+                if (store.value.base->kind != OBJECT_LIBRARY)
+                    found->add(whole_of(store.value.base));
+}
+
+void guess_buffers(stream_plan *plan, const vec<object *> &buffers, vec<object *> *guesses) {
+    hash_set<object *> seen, readers_memory;
+    find_readers_memory(plan, &readers_memory);
     for (const use &made : plan->uses) {
         object *whole = whole_of(made.base);
-        if (is_in_later_part(plan, made.where) && !made.fatal.statement && !seen.add(whole) &&
-            !buffers->contains(whole) && is_lent_by_source(plan, root_of(whole)) && can_copy_alone(plan, whole))
-            buffers->safe_push(whole);
+        if (!is_in_later_part(plan, made.where) || made.fatal.statement || made.is_on_file || seen.add(whole) ||
+            buffers.contains(whole))
+            continue;
+        if (!(is_lent_by_source(plan, root_of(whole)) ||
+              (readers_memory.contains(whole) && is_only_read(plan, whole))) ||
+            !can_copy(plan, whole))
+            continue;
+        guesses->safe_push(whole);
+        if (!copy_for_items(plan, buffers, *guesses, true))
+            guesses->pop();
     }
 }

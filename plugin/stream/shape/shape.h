@@ -25,11 +25,13 @@ bool delay_operands(stream_plan *plan, const vec<gimple *> &operands, hash_set<g
 /* refills.cc: whether each item may have a copy of this whole object for the parts after the source. */
 bool can_copy(stream_plan *plan, object *whole);
 
-/* What a reader in another file returns may be its own buffer.  Only the link could tell, and then it is too late to copy. */
-void add_lent_buffers(stream_plan *plan, vec<object *> *buffers);
+/* What a reader in another file returns, or keeps in its record, may be a buffer that it refills.  Only the link can tell.  Lists
+   those that can be copied along with `buffers`. */
+void guess_buffers(stream_plan *plan, const vec<object *> &buffers, vec<object *> *guesses);
 
 /* copying.cc: adds what `copy` clauses name.  Returns whether all of that can be copied, and unless it is a trial, has been. */
-bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, bool is_trial = false);
+bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, const vec<object *> &guesses,
+                    bool is_trial = false);
 
 /* For a stream that stays a plain loop. */
 void drop_copies(stream_shape *shape);

@@ -36,8 +36,9 @@ int main(void) {
         printf("%d\n", pump_into(&out));
     }
 #ifdef RACES
+    const char *first = peek_word(&words);
 #pragma spar stream
-    for (const char *word; (word = peek_word(&words));) printf("%d\n", length(word));
+    while (peek_word(&words)) printf("%d\n", length(first));
     char out;
 #pragma spar stream
     for (int i = 0; i < 50; i++) printf("%d\n", pump_into(&out));

@@ -60,26 +60,19 @@ static void in_stages(void) {
     for (int i = 1; i < 40; i++) sum += smears(i);
 }
 
+SPAR_STAGE static int scribble(char *text) { return ++*text; }
+
 static void between_parts(void) {
+    /* What is fetched before the loop gets no copy. */
+    const char *text = label(0), *in_ring = ring_label(0), *replaced = replaced_label(0);
 #pragma spar stream /* race: 'text' */
-    for (int i = 0; i < 40; i++) sum += parse(label(i));
+    for (int i = 0; i < 40 && label(i); i++) sum += parse(text);
 #pragma spar stream /* race: 'ring' */
-    for (int i = 0; i < 40; i++) sum += parse(ring_label(i));
-#pragma spar stream /* race: 'own_text' */
-    for (int i = 0; i < 40; i++) sum += parse(thread_label(i));
+    for (int i = 0; i < 40 && ring_label(i); i++) sum += parse(in_ring);
 #pragma spar stream /* race: 'last' */
-    for (int i = 0; i < 40; i++) sum += parse(replaced_label(i));
+    for (int i = 0; i < 40 && replaced_label(i); i++) sum += parse(replaced);
 #pragma spar stream /* race: 'text' */
-    for (int i = 0; i < 40; i++) {
-        struct slice slice = label_slice(i);
-        sum += parse(slice.text);
-    }
-#pragma spar stream /* race: 'text' */
-    for (int i = 0; i < 40; i++) {
-        const char *text;
-        label_into(i, &text);
-        sum += parse(text);
-    }
+    for (int i = 0; i < 40 && label_slice(i).text; i++) sum += parse(text);
 #pragma spar stream /* race: 'line_number' */
     while (count_line()) sum += scales(2);
 #pragma spar stream /* race: 'line_number' */
@@ -97,13 +90,11 @@ static void through_arguments(struct reader *given, int *total) {
     struct reader reader = {malloc(32), 0}, attached = {0};
     char word[32], buffer[32];
     attach(&attached, buffer);
+    const char *given_line = current_line(given);
 #pragma spar stream /* race: 'reader' */
-    while (refill(&reader)) {
-        const char *line = reader.line;
-        sum += parse(line);
-    }
+    while (refill(&reader)) sum += scribble(reader.line);
 #pragma spar stream /* race: 'given' */
-    for (char *line; (line = current_line(given));) sum += parse(line);
+    while (current_line(given)) sum += parse(given_line);
 #pragma spar stream /* race: 'word' */
     while (read_fields(stdin, "%31s", word) == 1) sum += parse(word);
 #pragma spar stream /* race: 'buffer' */
