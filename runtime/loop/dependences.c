@@ -1,12 +1,14 @@
 /* The work has two steps, and the latest answers of each are remembered.  A run's *shape* is its counts and the arguments
    in its formulas; from those follows what each touch reaches behind its pointer.  Its *placement* is the pointers
-   themselves; from those follows the verdict.  */
+   themselves; from those follows the verdict.  A loop in a sweep has a shape for each step, and comes back to them all in the
+   next sweep; so runs that took long to clear are also kept in an *archive*.  */
 #include "loop/dependences.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/map.h"
 #include "core/sanitizer.h"
 #include "core/wait.h"
 #include "loop/estimates.h"
@@ -14,8 +16,11 @@
 #include "loop/row-overlap.h"
 #include "loop/updates.h"
 #include "loop/objects.h"
+#include "summaries/format.h"
 
 enum { SHAPES = 12, PLACEMENTS = 4, MOST_EFFORT = 1 << 20, BYTES_WORTH_STEPS = 1 << 20 };
+
+enum { ARCHIVED_NANOSECONDS = 500, MOST_ARCHIVED_RUNS = 4096 /* for each loop */ };
 
 struct verdict {
     enum { INDEPENDENT, NEEDS_INSPECTION, DEPENDENT, DATA_DECIDE, TOO_INTRICATE } kind;
@@ -50,6 +55,7 @@ struct history {
     struct steps steps; /* the latest that were sought */
     unsigned shape_count;
     struct shape *shapes[SHAPES];
+    struct map archive; /* by key_of_run: shapes with all their values, but only the reaches of their fetches */
     struct estimate *estimates;
     unsigned char roles[]; /* by argument */
 };
@@ -155,14 +161,18 @@ static bool has_shape(struct run *run, const struct shape *shape) {
     return true;
 }
 
+static struct shape *allocate_shape(const struct spar_dependences *test, int64_t reaches) {
+    struct shape *shape =
+        allocate(sizeof *shape + reaches * sizeof(struct reach) + test->argument_count * sizeof(uint64_t));
+    shape->values = (uint64_t *)(shape->reaches + reaches);
+    return shape;
+}
+
 static struct shape *add_shape(struct run *run) {
     const struct spar_dependences *test = run->test;
     struct shape **kept = &run->history->shapes[run->history->shape_count++ % SHAPES];
-    if (!*kept) {
-        *kept = allocate(sizeof **kept + test->touch_count * sizeof(struct reach) +
-                         test->argument_count * sizeof(uint64_t));
-        (*kept)->values = (uint64_t *)((*kept)->reaches + test->touch_count);
-    }
+    if (!*kept)
+        *kept = allocate_shape(test, test->touch_count);
     struct shape *shape = *kept;
     shape->placement_count = 0;
     shape->has_own_verdict = false;
@@ -184,14 +194,14 @@ static struct shape *add_shape(struct run *run) {
     return shape;
 }
 
-static struct shape *shape_of(struct run *run) {
+static struct shape *recent_shape(struct run *run) {
     const struct history *history = run->history;
     for (unsigned age = 1; age <= SHAPES && age <= history->shape_count; age++) {
         struct shape *shape = history->shapes[(history->shape_count - age) % SHAPES];
         if (has_shape(run, shape))
             return shape;
     }
-    return add_shape(run);
+    return NULL;
 }
 
 /* Verdicts */
@@ -318,16 +328,16 @@ static bool is_worth_steps(const struct run *run) {
     return false;
 }
 
-static bool has_placement(const struct run *run, const struct placement *placement) {
+static bool has_placement(const struct run *run, const uint64_t *values) {
     for (int64_t i = 0; i < run->test->argument_count; i++)
-        if ((run->history->roles[i] & IS_POINTER) && placement->values[i] != run->values[i])
+        if ((run->history->roles[i] & IS_POINTER) && values[i] != run->values[i])
             return false;
     return true;
 }
 
 static struct placement *placement_of(struct run *run, struct shape *shape) {
     for (unsigned i = 0; i < PLACEMENTS && i < shape->placement_count; i++)
-        if (has_placement(run, shape->placements[i]))
+        if (has_placement(run, shape->placements[i]->values))
             return shape->placements[i];
     size_t size = run->test->argument_count * sizeof *run->values;
     struct placement **kept = &shape->placements[shape->placement_count++ % PLACEMENTS];
@@ -343,6 +353,36 @@ static struct placement *placement_of(struct run *run, struct shape *shape) {
         (*kept)->verdict.steps = run->history->steps =
             find_steps(run->launch.count[0], run->history->steps, are_independent, run);
     return *kept;
+}
+
+/* The archive */
+
+static uint64_t key_of_run(const struct run *run) {
+    uint64_t key = 1;
+    for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++)
+        key = mix_key(key, run->launch.count[d]);
+    for (int64_t i = 0; i < run->test->argument_count; i++)
+        if (run->history->roles[i] && run->test->arguments[i].source != SPAR_FROM_MEMORY)
+            key = mix_key(key, run->values[i]);
+    return key | 1;
+}
+
+static bool is_archived(struct run *run) {
+    const struct map *archive = &run->history->archive;
+    const struct shape *known = archive->count ? (struct shape *)map_get(archive, key_of_run(run), 0) : NULL;
+    return known && has_shape(run, known) && has_placement(run, known->values);
+}
+
+static void archive_run(struct run *run) {
+    const struct spar_dependences *test = run->test;
+    if (run->history->has_rows || run->history->archive.count >= MOST_ARCHIVED_RUNS)
+        return;
+    size_t *place = map_at(&run->history->archive, key_of_run(run), 0);
+    struct shape *kept = *place ? (struct shape *)*place : allocate_shape(test, test->fetch_count);
+    *place = (uintptr_t)kept;
+    memcpy(kept->count, run->launch.count, sizeof kept->count);
+    memcpy(kept->reaches, run->shape->reaches, test->fetch_count * sizeof *kept->reaches);
+    memcpy(kept->values, run->values, test->argument_count * sizeof *run->values);
 }
 
 static void explain(const struct spar_loop *loop, struct verdict verdict) {
@@ -383,10 +423,19 @@ bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps 
         values[i] = given_value(&run.launch, &test->arguments[i]);
 
     lock_acquire(&run.history->lock);
-    struct shape *shape = shape_of(&run);
-    run.shape = shape;
+    if (is_archived(&run)) {
+        lock_release(&run.history->lock);
+        if (steps)
+            *steps = no_conflict.steps;
+        return true;
+    }
+    struct shape *shape = recent_shape(&run);
+    int64_t start = shape || run.history->shape_count < SHAPES ? 0 : now_nanoseconds();
+    run.shape = shape = shape ? shape : add_shape(&run);
     struct placement *placement = placement_of(&run, shape);
     struct verdict verdict = placement->verdict;
+    if (start && verdict.kind == INDEPENDENT && now_nanoseconds() - start > ARCHIVED_NANOSECONDS)
+        archive_run(&run);
     if ((verdict.kind <= NEEDS_INSPECTION || verdict.steps.count) && run.history->has_rows &&
         !rows_are_apart(test, values, shape->reaches, &placement->tables, verdict.arguments)) {
         verdict.kind = DEPENDENT;
