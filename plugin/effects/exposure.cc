@@ -7,17 +7,20 @@ flow_range::flow_range(function *body) {
     starts.safe_push(gsi_start_bb(single_succ(ENTRY_BLOCK_PTR_FOR_FN(body))));
 }
 
-static void find_filling_loops(const gimple *read, const vec<gimple *> &writes, bitmap headers) {
+/* The loop whose iteration `range` is fills nothing for a read on its way out. */
+static void find_filling_loops(const flow_range &range, const gimple *read, const vec<gimple *> &writes,
+                               bitmap headers) {
     for (gimple *write : writes)
         for (class loop *around = gimple_bb(write)->loop_father; around && loop_outer(around);
              around = loop_outer(around))
-            if (around->header && (!read || !flow_bb_inside_loop_p(around, gimple_bb(read))))
+            if (around->header && (!read || !flow_bb_inside_loop_p(around, gimple_bb(read))) &&
+                !(range.stop && flow_bb_inside_loop_p(around, range.stop)))
                 bitmap_set_bit(headers, around->header->index);
 }
 
 bool is_exposed(const flow_range &range, const gimple *read, const vec<gimple *> &writes) {
     auto_bitmap closed;
-    find_filling_loops(read, writes, closed);
+    find_filling_loops(range, read, writes, closed);
     if (range.stop)
         bitmap_set_bit(closed, range.stop->index);
     auto_vec<gimple_stmt_iterator> pending;

@@ -108,11 +108,32 @@ static bool takes_raw_input(const access_path &write) {
     return has_input && has_length;
 }
 
-/* What longer items have left shows in `sprintf(out, ...); fwrite(out, sizeof out, ...)`, and in `fread(in, ...); puts(in)`. */
+/* Whether the statement's block computes the operand from `x % constant` or `x & constant`. */
+static bool has_constant_range(tree operand, gimple *user) {
+    if (TREE_CODE(operand) == ARRAY_REF || TREE_CODE(operand) == MEM_REF)
+        return has_constant_range(TREE_OPERAND(operand, TREE_CODE(operand) == ARRAY_REF), user);
+    if (handled_component_p(operand))
+        return has_constant_range(TREE_OPERAND(operand, 0), user);
+    gimple_stmt_iterator at = gsi_for_stmt(user);
+    for (gsi_prev(&at); !gsi_end_p(at) && gimple_get_lhs(gsi_stmt(at)) != operand;)
+        gsi_prev(&at);
+    gassign *definition = safe_dyn_cast<gassign *>(gsi_stmt(at));
+    if (!definition || gimple_assign_load_p(definition))
+        return false;
+    tree_code code = gimple_assign_rhs_code(definition);
+    if (code == TRUNC_MOD_EXPR || code == BIT_AND_EXPR)
+        return CONSTANT_CLASS_P(gimple_assign_rhs2(definition));
+    return has_constant_range(
+        code == POINTER_PLUS_EXPR ? gimple_assign_rhs2(definition) : gimple_assign_rhs1(definition), definition);
+}
+
+/* What longer items have left shows in `sprintf(out, ...); fwrite(out, sizeof out, ...)`, in `fread(in, ...); puts(in)`, and in
+ `fill(table, n); table[x % 8]`. */
 static bool reads_past_fill(stream_plan *plan, const reuse &uses) {
     bool reads_all = false, fills_all = false, seeks = false, is_raw = false, is_ended = false;
     for (const access_path *path : uses.inside) {
         (is_write(path->made) ? fills_all : reads_all) |= has_constant_length(plan, *path);
+        reads_all |= !is_write(path->made) && path->reference && has_constant_range(path->reference, path->innermost());
         seeks |= !is_write(path->made) && seeks_end(plan, *path);
         is_raw |= is_write(path->made) && takes_raw_input(*path);
         is_ended |= is_write(path->made) && reads_line(*path);
