@@ -182,6 +182,7 @@ struct emitter : vector_writer {
     tree scalar_load(const memory_use *access);
     bundle load_directly(const memory_use *access, route_kind kind);
     void prefetch(const memory_use *access, tree address);
+    bool was_stored_whole(const memory_use *access);
     bundle load_adjacent(const memory_use *access, unsigned axes);
     bundle load_remembered(const memory_use *access);
     bundle load_scattered(const memory_use *access, unsigned axes);

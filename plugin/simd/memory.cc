@@ -45,6 +45,14 @@ void emitter::prefetch(const memory_use *access, tree address) {
         add(gimple_build_call(builtin_decl_explicit(BUILT_IN_PREFETCH), 1, pointer_to(plus(ahead, size_int(offset)))));
 }
 
+/* Whether every lane has stored there on the way here, as in `p[i] = x; if (x < 0) p[i] = 0;`.  The place is then all theirs.  */
+bool emitter::was_stored_whole(const memory_use *access) {
+    for (auto each : nest->stores)
+        if (implied.find(each.second->reference) && each.second->is_like(access))
+            return true;
+    return false;
+}
+
 bundle emitter::load_adjacent(const memory_use *access, unsigned axes) {
     tree type = type_of(access), stored = memory_type(type), alias = alias_type_of(access);
     unsigned spacing = MAX(plan->route_of(access).spacing, 1);
@@ -54,7 +62,7 @@ bundle emitter::load_adjacent(const memory_use *access, unsigned axes) {
     auto load_whole = [&](unsigned row, unsigned part) {
         return load_spaced(type, plus(piece(addresses, row, 0), size_int(part * bytes * spacing)), spacing, alias);
     };
-    if (state == ALL_LANES || plan->has_own_copy(access->local))
+    if (state == ALL_LANES || plan->has_own_copy(access->local) || was_stored_whole(access))
         return make_bundle(axes, load_whole);
     if (has_masked_access(type) && spacing == 1) {
         bundle mask = mask_for_axes(axes);
@@ -151,6 +159,15 @@ void emitter::store_adjacent(const memory_use *access, const bundle &value) {
     bundle stored =
         make_bundle(value.axes, [&](unsigned row, unsigned part) { return narrowed(type, piece(value, row, part)); });
     bool is_full = state == ALL_LANES || (state == FIRST_LANES && plan->has_own_copy(access->local));
+    if (state == ALL_LANES && !access->local && !DECL_P(access->reference))
+        implied.add(access->reference, bundle());
+    if (!is_full && !set->has_mask_registers && was_stored_whole(access)) {
+        bundle old = load_adjacent(access, value.axes);
+        return for_each_piece(value.axes, [&](unsigned row, unsigned part) {
+            tree blended = select(piece(active, row, part), piece(value, row, part), piece(old, row, part));
+            store(narrowed(type, blended), piece(addresses, row, 0), part * bytes, alias);
+        });
+    }
     tree ragged = new_label(), done = new_label();
     if (is_full || !set->has_mask_registers || !has_masked_access(type)) {
         if (!is_full)

@@ -49,8 +49,11 @@ bundle emitter::reload_elements(tree address, tree type) {
         return reload(address, type);
     return make_bundle(BY_LANE, [&](unsigned, unsigned part) {
         tree elements[MOST_ASSEMBLED_LANES];
-        for (unsigned lane = 0; lane < shape.lanes; lane++)
-            elements[lane] = load(element, address, (part * shape.lanes + lane) * int_size_in_bytes(element));
+        for (unsigned lane = 0; lane < shape.lanes; lane++) {
+            tree place = memory_at(element, address, (part * shape.lanes + lane) * int_size_in_bytes(element));
+            TREE_THIS_VOLATILE(place) = true; /* or GCC would join the loads again */
+            elements[lane] = copy_of(place);
+        }
         return assemble(type, elements);
     });
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
+#include "core/prefetch.h"
 #include "core/settings.h"
 #include "core/sizes.h"
 #include "core/wait.h"
@@ -16,6 +17,7 @@
 
 enum {
     LOGGED_TERMS = 4096,
+    TERMS_AHEAD = 256,          /* another worker has added to those places last */
     PIECE_NANOSECONDS = 100000, /* a longer piece would keep the others waiting, where iterations are uneven */
     NAP_NANOSECONDS = 50000
 };
@@ -66,11 +68,14 @@ static void add_terms(struct worker_log *log) {
         if (!keep_spinning(start, LONG_SPIN_NANOSECONDS))
             sleep_for(NAP_NANOSECONDS);
     const struct spar_term *end = (const struct spar_term *)log->shown.next;
-    for (const struct spar_term *term = log->terms; term < end; term++)
+    for (const struct spar_term *term = log->terms; term < end; term++) {
+        if (end - term > TERMS_AHEAD)
+            prefetch_for_writing((void *)(uintptr_t)(term[TERMS_AHEAD].place / 2));
         if (__builtin_expect(term->place & SPAR_TERM_FLAGS, 0))
             add_term(term);
         else
             *(double *)(uintptr_t)(term->place / 2) += term->value;
+    }
     log->shown.next = (uintptr_t)log->terms;
 }
 
