@@ -18,6 +18,7 @@
 #include "ranks/cluster.h"
 #include "ranks/dispatch.h"
 #include "ranks/files.h"
+#include "ranks/launcher-output.h"
 #include "ranks/output.h"
 #include "ranks/progress.h"
 #include "ranks/remote-run.h"
@@ -164,6 +165,7 @@ void spar_main_begins(void) {
         load_transport();
         if (atoi(rank) != 0)
             serve_and_end();
+        buffer_like_launcher();
         start_progress_thread(join_as_root);
         if (!start_thread(run_last_resort, NULL))
             fatal(NO_THREAD);
