@@ -26,7 +26,7 @@
 #include "openmp/trials.h"
 #include "profile/profile.h"
 #include "loop/plan/as-stream.h"
-#include "cxx/reporting-main.h"
+#include "effects/reporting-main.h"
 #include "stream/shape/standard-input.h"
 
 static bool has_work() {

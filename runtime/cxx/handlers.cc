@@ -16,7 +16,7 @@ struct spar_filter : std::type_info {
     }
 };
 
-/* See plugin/cxx/reporting-main.h. */
+/* See plugin/effects/reporting-main.h. */
 extern "C" __attribute__((weak)) int spar_reporting_main();
 
 /* A function's table starts with two encodings: of the base of its landing pads, and of the types that it catches. */

@@ -47,8 +47,8 @@ int main(int count, char **names) {
 }
 END
 seq 100 >numbers
-seq 5 9 >more
-set -- numbers - more - - numbers more - numbers
+seq 5 9 >others
+set -- numbers - others - - numbers others - numbers
 $CC -w sums.c -o plain
 expected=$(./plain "$@" <numbers)
 for backend in threads serial mpi; do

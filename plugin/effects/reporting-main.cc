@@ -1,6 +1,6 @@
 #include "gcc-compat.h"
 
-#include "cxx/reporting-main.h"
+#include "effects/reporting-main.h"
 #include "effects/calls.h"
 #include "effects/calls/std.h"
 #include "effects/region.h"
