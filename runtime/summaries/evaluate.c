@@ -7,7 +7,7 @@
 void add_to_value(struct frame *frame, int32_t value, struct address address) {
     frame->solver->work += frame->values[value].count + 1;
     if (value)
-        frame->changed |= add_address(&frame->values[value], address);
+        frame->changed |= add_address(&frame->values[value], handed_on(frame, address));
 }
 
 struct pick pick_of(const struct operation *operation) {

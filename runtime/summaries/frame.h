@@ -26,6 +26,13 @@ struct frame {
     bool records; /* accesses are listed in the last pass only */
 };
 
+/* What a call hands on to a region is in use, whichever pointer the call has found it in. */
+static inline struct address handed_on(const struct frame *frame, struct address address) {
+    if (frame->body->kind == BODY_REGION)
+        address.flags &= (uint16_t) ~(MAY_BE_REPLACED | IS_FROM_SAME_CALL);
+    return address;
+}
+
 /* evaluate.c: false if the work ran out.  The frame is to be released either way. */
 bool evaluate_body(struct frame *frame);
 void release_frame(struct frame *frame);

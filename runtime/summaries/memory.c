@@ -199,6 +199,7 @@ static bool is_writable(const struct address *address) {
 void store_pointer(struct frame *frame, const struct address *holder, struct bytes bytes, struct address value) {
     if (!is_writable(holder))
         return;
+    value = handed_on(frame, value);
     struct contents *contents = add_contents(frame, holder->base);
     frame->solver->work += contents->stores.count + 1;
     LIST_EACH (known, &contents->stores) {
