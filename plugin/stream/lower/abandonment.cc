@@ -107,6 +107,11 @@ bool must_await_construction(stream_plan *plan, const frame_object &made) {
            (body_of(made.destructor) && !release_members(NULL, made.destructor, null_pointer_node));
 }
 
+static bool is_delete(const gcall *call) {
+    tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
+    return callee && !strcmp(name_of(callee), "operator delete") && DECL_IS_REPLACEABLE_OPERATOR(callee);
+}
+
 /* The call in `if (flag) operator delete(block)`, which the front end has made. */
 static gcall *guarded_release(basic_block test) {
     gcond *guard = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(test)));
@@ -115,9 +120,10 @@ static gcall *guarded_release(basic_block test) {
     edge taken, skipped;
     extract_true_false_edges_from_block(test, &taken, &skipped);
     gcall *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_start_nondebug_after_labels_bb(taken->dest)));
-    const char *name = call && gimple_call_fndecl(call) ? name_of(gimple_call_fndecl(call)) : "";
-    bool deletes = !strcmp(name, "operator delete") && DECL_IS_REPLACEABLE_OPERATOR(gimple_call_fndecl(call));
-    return deletes || !strcmp(name, "__cxa_free_exception") ? call : NULL;
+    return is_delete(call) || (call && gimple_call_fndecl(call) &&
+                               !strcmp(name_of(gimple_call_fndecl(call)), "__cxa_free_exception"))
+               ? call
+               : NULL;
 }
 
 static bool is_named_in_part(const part_writer *writer, tree variable) {
@@ -125,9 +131,29 @@ static bool is_named_in_part(const part_writer *writer, tree variable) {
     return found && bitmap_bit_p(found->parts, writer->part);
 }
 
+static void repeat_release(part_writer *writer, basic_block block, const gcall *release) {
+    auto_vec<tree> arguments;
+    for (unsigned i = 0; i < gimple_call_num_args(release); i++)
+        arguments.safe_push(i ? gimple_call_arg(release, i) : writer->local(gimple_call_arg(release, 0)));
+    emit_statement(block, build_call_expr_loc_array(UNKNOWN_LOCATION, gimple_call_fndecl(release), arguments.length(),
+                                                    arguments.address()));
+}
+
+/* GCC 11 makes no flag, so the later call gets a null pointer. */
+static void free_unguarded(part_writer *writer, basic_block block) {
+    gcall *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_start_nondebug_after_labels_bb(block)));
+    tree memory = is_delete(call) ? gimple_call_arg(call, 0) : NULL_TREE;
+    if (!memory || !VAR_P(memory) || !DECL_ARTIFICIAL(memory) || !variable_of(writer->plan, memory) ||
+        !bitmap_bit_p(variable_of(writer->plan, memory)->assigners, writer->part))
+        return;
+    repeat_release(writer, writer->block, call);
+    emit_assign(writer->block, writer->local(memory), build_zero_cst(TREE_TYPE(memory)));
+}
+
 void free_unconstructed(part_writer *writer, edge step) {
     stream_plan *plan = writer->plan;
     for (basic_block block = step->dest; region_has(plan->blocks, block) && facts_of(plan, block)->unwinding;) {
+        free_unguarded(writer, block);
         gcall *release = guarded_release(block);
         if (!release && !single_succ_p(block))
             return;
@@ -139,11 +165,7 @@ void free_unconstructed(part_writer *writer, edge step) {
         if (!is_named_in_part(writer, flag) || !is_named_in_part(writer, memory) || !single_succ_p(gimple_bb(release)))
             return;
         basic_block is_held = emit_if(&writer->block, writer->local(flag));
-        auto_vec<tree> arguments;
-        for (unsigned i = 0; i < gimple_call_num_args(release); i++)
-            arguments.safe_push(i ? gimple_call_arg(release, i) : writer->local(memory));
-        emit_statement(is_held, build_call_expr_loc_array(UNKNOWN_LOCATION, gimple_call_fndecl(release),
-                                                          arguments.length(), arguments.address()));
+        repeat_release(writer, is_held, release);
         emit_assign(is_held, writer->local(flag), boolean_false_node);
         block = single_succ(gimple_bb(release));
     }
