@@ -176,8 +176,19 @@ static bool lend(struct call *source, size_t bytes) {
     return lends;
 }
 
-/* A pointer just past one object may be the start of another. */
-static char *find_copy(const struct refills *refills, char *place, size_t bytes) {
+/* A pointer just past one object may be the start of another.  Variables that the compiler sees have been copied whole. */
+static bool starts_object(const char *place, size_t flags) {
+    struct heap_block block;
+    if (flags & SPAR_COPY_IS_DERIVED)
+        return false;
+    if (find_live_block((uintptr_t)place, &block))
+        return block.start == place;
+    struct variable variable;
+    return flags >> SPAR_GUESSES_SHIFT && find_static_variable((uintptr_t)place, &variable) &&
+           variable.start == (uintptr_t)place;
+}
+
+static char *find_copy(const struct refills *refills, char *place, size_t bytes, size_t flags) {
     char *at_end = NULL;
     LIST_EACH (known, &refills->copies) {
         if (place >= known->copy && place < known->copy + known->bytes)
@@ -186,9 +197,9 @@ static char *find_copy(const struct refills *refills, char *place, size_t bytes)
             continue;
         at_end = known->copy + (place - known->original);
         if (place < known->original + known->bytes)
-            break;
+            return at_end;
     }
-    return at_end;
+    return at_end && !starts_object(place, flags) ? at_end : NULL;
 }
 
 static bool is_wrong_guess(size_t flags) {
@@ -204,9 +215,9 @@ void *spar_item_copy(void *pointer, size_t bytes, size_t flags, const char *name
     char *place = pointer;
     if (!place)
         return NULL;
-    char *known = find_copy(refills, place, bytes == SIZE_MAX ? 0 : bytes);
-    if (known)
-        return known;
+    char *known = find_copy(refills, place, bytes == SIZE_MAX ? 0 : bytes, flags);
+    if (known || flags & SPAR_COPY_IS_LIMIT)
+        return known ? known : place;
     struct copy made = {.original = place, .bytes = bytes};
     if (bytes > PTRDIFF_MAX && bytes != SIZE_MAX)
         fatal("%s: the length of '%s' in the clause copy is negative", source->run->stream->where, name);

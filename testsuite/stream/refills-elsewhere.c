@@ -69,6 +69,27 @@ static void in_place(void) {
         printf("%d %td\n", measure(6, word), word - words);
 }
 
+SPAR_STAGE static int add_up(const char *text, const char *end) {
+    int sum = 0;
+    observe_sleep(300);
+    for (; text < end; text++) sum += *text;
+    return sum;
+}
+
+/* An end moves with its buffer, also where another one starts. */
+static void with_ends(void) {
+    struct parser *parser = open_parser(input);
+#pragma spar stream
+    while (refill(parser)) printf("%d\n", add_up(parser->text, parser->end));
+    rewind(input);
+#pragma spar stream
+    for (const char *text; (text = lend(parser));) printf("%d\n", add_up(text, parser->end));
+    parser->length = 0;
+#pragma spar stream
+    while (refill_statics(parser))
+        printf("%d %d\n", add_up(parser->text, parser->end), add_up(parser->other, parser->other + 32));
+}
+
 /* The next call finds the buffer as the items that were ahead have left it. */
 static void up_to(int last) {
     static char *line;
@@ -91,6 +112,7 @@ int main(void) {
     kept_elsewhere();
     lent();
     in_place();
+    with_ends();
     rewind(input);
     up_to(1000);
     up_to(5000);

@@ -16,6 +16,7 @@
 #include "emit/ssa.h"
 #include "options.h"
 #include "cxx/classes.h"
+#include "effects/calls.h"
 
 static const unsigned DEEPEST_POINTER = 4, MOST_POINTERS = 16 /* in an array */;
 static const HOST_WIDE_INT LARGEST_GUESSED_RECORD = 1024;
@@ -57,6 +58,7 @@ struct copier {
     bool examine_members(tree variable, tree path, tree type, const vec<address> &places, unsigned depth, slot *holder);
     bool examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result);
     void make_guess(const vec<address> &values, slot *result);
+    bool make_limit(const vec<address> &values, slot *result);
     bool examine_object(tree variable);
     void examine_variable(tree variable);
     void emit(edge cut);
@@ -195,6 +197,23 @@ void copier::make_guess(const vec<address> &values, slot *result) {
         result->guesses |= member->guesses;
 }
 
+/* In `p < record->end`, nothing shows that the two lead into one buffer. */
+bool copier::make_limit(const vec<address> &values, slot *result) {
+    const unsigned NO_GUESS = 31;
+    bool is_readers = false;
+    for (const address &value : values)
+        is_readers |= !guessed.is_empty() && may_be_readers(plan, whole_of(value.base));
+    tree target = TREE_TYPE(result->type);
+    if (!is_readers || FUNC_OR_METHOD_TYPE_P(target) || (!COMPLETE_TYPE_P(target) && !VOID_TYPE_P(target)) ||
+        is_file_type(target))
+        return false;
+    result->flags = SPAR_COPY_IS_LIMIT | SPAR_COPY_IS_DERIVED;
+    result->guess = NO_GUESS;
+    result->guesses = (2u << SPAR_MOST_GUESSES) - 1;
+    result->holds_pointers = false;
+    return true;
+}
+
 bool copier::examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result) {
     tree target = TREE_TYPE(TREE_TYPE(path));
     const clause *given = clause_for(variable, path);
@@ -220,7 +239,7 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
                          (is_constant(whole_of(value.base)) ? SPAR_MAY_BE_CONSTANT : 0);
     }
     if (!is_used)
-        return false;
+        return make_limit(values, result);
     if (depth < DEEPEST_POINTER && size_of(target) > 0 &&
         examine_members(variable, build_simple_mem_ref(path), target, values, depth + 1, result)) {
         is_wanted = true;
@@ -228,6 +247,8 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
     }
     if (!is_wanted)
         return false;
+    for (const address &value : values)
+        result->flags |= value.offset && !given && result->members.is_empty() ? SPAR_COPY_IS_DERIVED : 0;
     if (!is_certain && has_only_guesses(*result)) {
         make_guess(values, result);
         is_possible &= !(result->flags & SPAR_COPY_IS_WRITTEN);
@@ -352,6 +373,7 @@ struct refill_writer {
     basic_block block;
     stream_shape *shape;
     refill made = {vNULL, NULL};
+    gimple_seq derived = NULL; /* for pointers that should find their buffers copied, so this comes last */
 
     void stand_in(tree statement) {
         gimple_stmt_iterator at = gsi_last_bb(block);
@@ -365,8 +387,8 @@ struct refill_writer {
             made.stand_ins.safe_push(gsi_stmt(at));
         }
     }
-    void run(tree statement) {
-        gimple_seq_add_seq(&made.code, lower_statement(statement));
+    void run(tree statement, unsigned flags = 0) {
+        gimple_seq_add_seq(flags & SPAR_COPY_IS_DERIVED ? &derived : &made.code, lower_statement(statement));
     }
     void note_replaced(const slot &holder) {
         for (const slot *member : holder.members)
@@ -429,7 +451,8 @@ void refill_writer::copy_members(const slot &holder, tree original, tree copy, t
         stand_in(assignment(to, inner));
         run(assignment(real, build_call_to(runtime_function(RUNTIME_ITEM_COPY_MEMBER),
                                            {unshare_expr(address), size_int(member->offset), bytes, flags_of(*member),
-                                            pointer_to_string(member->name)})));
+                                            pointer_to_string(member->name)})),
+            member->flags);
         tree target = TYPE_MAIN_VARIANT(TREE_TYPE(member->type));
         if (!member->members.is_empty())
             copy_members(*member, build_simple_mem_ref(unshare_expr(from)), object_at(inner, target), real);
@@ -448,7 +471,7 @@ void refill_writer::copy_other_elements(const root &array) {
 }
 
 static bool needs_blocks(const slot &pointer) {
-    bool needs = pointer.type && !pointer.bytes;
+    bool needs = pointer.type && !pointer.bytes && !(pointer.flags & SPAR_COPY_IS_LIMIT);
     for (const slot *member : pointer.members)
         needs |= needs_blocks(*member);
     return needs;
@@ -497,12 +520,14 @@ void copier::emit(edge cut) {
             writer.stand_in(assignment(each->copy, copy));
             writer.run(assignment(each->copy, build_call_to(runtime_function(RUNTIME_ITEM_COPY),
                                                             {each->original, bytes, flags_of(each->top),
-                                                             pointer_to_string(each->top.name)})));
+                                                             pointer_to_string(each->top.name)})),
+                       each->top.flags);
             if (!each->top.members.is_empty())
                 writer.copy_members(each->top, build_simple_mem_ref(each->original),
                                     object_at(copy, TYPE_MAIN_VARIANT(TREE_TYPE(each->top.type))), each->copy);
         }
     }
+    gimple_seq_add_seq(&writer.made.code, writer.derived);
     plan->shape->refills.safe_push(writer.made);
 }
 

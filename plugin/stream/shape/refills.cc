@@ -276,37 +276,41 @@ static bool is_only_read(stream_plan *plan, const object *whole) {
     return true;
 }
 
-/* What the pointers lead to in the records that the source hands to other files for writing. */
-static void find_readers_memory(stream_plan *plan, hash_set<object *> *found) {
-    hash_set<object *> records;
+static bool is_by_reader(stream_plan *plan, const use &made) {
+    return made.where->segment == SOURCE && is_write(made) && !made.is_on_file && is_by_unseen_call(plan, made) &&
+           !DECL_IN_SYSTEM_HEADER(made.callee);
+}
+
+static bool is_in_record(stream_plan *plan, object *record, object *whole) {
+    for (object *thing = whole; is_derived(thing); thing = thing->parent)
+        if (whole_of(thing->parent) == whole_of(record))
+            return true;
+    const vec<stored_pointer> *stores = plan->analysis->stores.get(whole_of(record));
+    for (unsigned i = 0; stores && i < stores->length(); i++)
+        if (whole_of((*stores)[i].value.base) == whole)
+            return true;
+    return false;
+}
+
+bool may_be_readers(stream_plan *plan, object *whole) {
+    if (is_lent_by_source(plan, root_of(whole)))
+        return true;
+    if (is_storage(whole) || whole->kind == OBJECT_LIBRARY || !is_only_read(plan, whole))
+        return false;
     for (const use &made : plan->uses)
-        if (made.where->segment == SOURCE && is_write(made) && !made.is_on_file && is_by_unseen_call(plan, made) &&
-            !DECL_IN_SYSTEM_HEADER(made.callee))
-            records.add(whole_of(made.base));
-    if (records.is_empty())
-        return;
-    for (const use &made : plan->uses)
-        for (object *thing = whole_of(made.base); is_derived(thing); thing = thing->parent)
-            if (records.contains(whole_of(thing->parent)) && !is_storage(whole_of(made.base)))
-                found->add(whole_of(made.base));
-    for (object *holder : plan->analysis->holders)
-        if (records.contains(whole_of(holder)))
-            for (const stored_pointer &store : *plan->analysis->stores.get(holder))
-                if (store.value.base->kind != OBJECT_LIBRARY)
-                    found->add(whole_of(store.value.base));
+        if (is_by_reader(plan, made) && is_in_record(plan, made.base, whole))
+            return true;
+    return false;
 }
 
 void guess_buffers(stream_plan *plan, const vec<object *> &buffers, vec<object *> *guesses) {
-    hash_set<object *> seen, readers_memory;
-    find_readers_memory(plan, &readers_memory);
+    hash_set<object *> seen;
     for (const use &made : plan->uses) {
         object *whole = whole_of(made.base);
         if (!is_in_later_part(plan, made.where) || made.fatal.statement || made.is_on_file || seen.add(whole) ||
             buffers.contains(whole))
             continue;
-        if (!(is_lent_by_source(plan, root_of(whole)) ||
-              (readers_memory.contains(whole) && is_only_read(plan, whole))) ||
-            !can_copy(plan, whole))
+        if (!may_be_readers(plan, whole) || !can_copy(plan, whole))
             continue;
         guesses->safe_push(whole);
         if (!copy_for_items(plan, buffers, *guesses, true))

@@ -17,4 +17,7 @@ bool takes_struct(tree function); /* by a pointer */
 /* The variable of a C++ class that is this memory, or whose containers own it; or null. */
 tree object_that_owns(object *whole);
 
+/* Whether the source has it from a function in another file: as a result, or through a record that the function may write. */
+bool may_be_readers(stream_plan *plan, object *whole);
+
 #endif

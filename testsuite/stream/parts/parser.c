@@ -18,7 +18,17 @@ struct parser *open_parser(FILE *input) {
 }
 
 int refill(struct parser *parser) {
-    return (parser->length = getline(&parser->text, &parser->room, parser->input)) > 0;
+    parser->length = getline(&parser->text, &parser->room, parser->input);
+    parser->end = parser->text + (parser->length > 0 ? parser->length : 0);
+    return parser->length > 0;
+}
+
+int refill_statics(struct parser *parser) {
+    static char first[32], second[32];
+    parser->text = memset(first, ++parser->length, sizeof first);
+    parser->other = memset(second, 2 * parser->length, sizeof second);
+    parser->end = first + sizeof first;
+    return parser->length < 40;
 }
 
 int refill_inner(struct parser *parser) {

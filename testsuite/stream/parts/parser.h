@@ -3,7 +3,7 @@
 
 struct parser {
     FILE *input;
-    char *text;
+    char *end, *text, *other;
     size_t room;
     int length;
     int *weights;
@@ -15,7 +15,8 @@ struct parser *open_parser(FILE *input);
 /* Each is false or null at the end. */
 int refill(struct parser *parser);
 int refill_inner(struct parser *parser);
-int renew(struct parser *parser); /* `text` is new memory each time */
+int renew(struct parser *parser);          /* `text` is new memory each time */
+int refill_statics(struct parser *parser); /* fills `text` and `other` to their ends */
 const char *lend(struct parser *parser);
 const char *next_word(const struct parser *parser, const char *word);
 
