@@ -173,13 +173,14 @@ void *spar_item_allocate(void **attachments, size_t bytes, size_t alignment);
 void spar_watch_heap(void);
 
 enum spar_copy_flag {
-    SPAR_COPIES_LINE = 1,       /* only the bytes up to the first newline, and one more, have a meaning */
-    SPAR_COPY_IS_WRITTEN = 2,   /* so it needs all the room of the original */
-    SPAR_COPY_IS_UNFILLED = 4,  /* the item fills it after the source */
-    SPAR_MAY_BE_CONSTANT = 8,   /* the pointer may lead to a literal, which needs no copy */
-    SPAR_COPY_HAS_MEMBERS = 16, /* pointers in it will be replaced */
-    SPAR_COPY_IS_DERIVED = 64,  /* by arithmetic, so it may be the end of a buffer */
-    SPAR_COPY_IS_LIMIT = 32     /* it is not followed, but moves with a copy that it points into, or just past */
+    SPAR_COPIES_LINE = 1,         /* only the bytes up to the first newline, and one more, have a meaning */
+    SPAR_COPY_IS_WRITTEN = 2,     /* so it needs all the room of the original */
+    SPAR_COPY_IS_UNFILLED = 4,    /* the item fills it after the source */
+    SPAR_MAY_BE_CONSTANT = 8,     /* the pointer may lead to a literal, which needs no copy */
+    SPAR_COPY_HAS_MEMBERS = 16,   /* pointers in it will be replaced */
+    SPAR_COPY_IS_DERIVED = 32,    /* by arithmetic, so it may be the end of a buffer */
+    SPAR_COPY_IS_PAST_START = 64, /* so it is an end rather than the start of the next buffer */
+    SPAR_COPY_IS_LIMIT = 128      /* it is not followed, and only moves with a copy that there is */
 };
 
 /* The compiler *guesses* that a reader in another file refills what its record points to, and the link finds out.  Flags may have a

@@ -189,17 +189,21 @@ static bool starts_object(const char *place, size_t flags) {
 }
 
 static char *find_copy(const struct refills *refills, char *place, size_t bytes, size_t flags) {
-    char *at_end = NULL;
+    char *at_end = NULL, *at_start = NULL;
     LIST_EACH (known, &refills->copies) {
         if (place >= known->copy && place < known->copy + known->bytes)
             return place;
         if (place < known->original || place + bytes > known->original + known->bytes)
             continue;
-        at_end = known->copy + (place - known->original);
-        if (place < known->original + known->bytes)
-            return at_end;
+        char *found = known->copy + (place - known->original);
+        if (place == known->original + known->bytes)
+            at_end = found;
+        else if (place == known->original && flags & SPAR_COPY_IS_PAST_START)
+            at_start = found;
+        else
+            return found;
     }
-    return at_end && !starts_object(place, flags) ? at_end : NULL;
+    return at_end && !starts_object(place, flags) ? at_end : at_start;
 }
 
 static bool is_wrong_guess(size_t flags) {

@@ -207,11 +207,20 @@ bool copier::make_limit(const vec<address> &values, slot *result) {
     if (!is_readers || FUNC_OR_METHOD_TYPE_P(target) || (!COMPLETE_TYPE_P(target) && !VOID_TYPE_P(target)) ||
         is_file_type(target))
         return false;
-    result->flags = SPAR_COPY_IS_LIMIT | SPAR_COPY_IS_DERIVED;
+    result->flags = SPAR_COPY_IS_LIMIT | SPAR_COPY_IS_DERIVED | SPAR_COPY_IS_PAST_START;
     result->guess = NO_GUESS;
     result->guesses = (2u << SPAR_MOST_GUESSES) - 1;
     result->holds_pointers = false;
     return true;
+}
+
+static unsigned place_in_buffer(const vec<address> &values) {
+    bool is_derived = false, is_past_start = true;
+    for (const address &value : values) {
+        is_derived |= value.offset != 0;
+        is_past_start &= value.offset != UNKNOWN_OFFSET && value.offset > 0;
+    }
+    return (is_derived ? SPAR_COPY_IS_DERIVED : 0) | (is_past_start ? SPAR_COPY_IS_PAST_START : 0);
 }
 
 bool copier::examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result) {
@@ -247,8 +256,8 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
     }
     if (!is_wanted)
         return false;
-    for (const address &value : values)
-        result->flags |= value.offset && !given && result->members.is_empty() ? SPAR_COPY_IS_DERIVED : 0;
+    if (!given && result->members.is_empty())
+        result->flags |= place_in_buffer(values);
     if (!is_certain && has_only_guesses(*result)) {
         make_guess(values, result);
         is_possible &= !(result->flags & SPAR_COPY_IS_WRITTEN);
