@@ -8,6 +8,7 @@
 
 #include "spar/limits.h"
 #include "stream/flow.h"
+#include "stream/held-locks.h"
 #include "stream/layout.h"
 #include "stream/pace.h"
 #include "stream/team.h"
@@ -186,7 +187,11 @@ void await_turn(const char *reason) {
 }
 
 void *spar_item_stdin(void) {
+    if (!exit_is_caught() || wait_for_turn(NULL, 0) == TURN_HAS_COME)
+        return stdin;
+    struct held_locks held = release_item_locks(); /* an earlier item may need one */
     await_turn(WAIT_FOR_STDIN);
+    retake_item_locks(&held);
     return stdin;
 }
 

@@ -31,8 +31,8 @@ struct slot {
     unsigned flags = 0;     /* spar_copy_flag */
     const char *name = "";
     bool holds_pointers = false;
-    unsigned guess = 0,
-             guesses = 0; /* its own number; and a mask of those that call for its copy, or 0 if that is certain */
+    unsigned guess = 0;   /* its number */
+    unsigned guesses = 0; /* a mask of those that call for its copy; 0 if that is certain */
     bool is_of_result = false;
     auto_delete_vec<slot> members;
 };

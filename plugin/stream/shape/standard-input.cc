@@ -33,6 +33,17 @@ static bool loads_stdin(const gimple *statement) {
     return stream && !strcmp(stream, "stdin");
 }
 
+/* As fopen and its wrappers do, by a name. */
+static bool may_open_file(const gimple *statement) {
+    for (unsigned i = 0; is_gimple_call(statement) && gimple_call_lhs(statement) && i < gimple_call_num_args(statement);
+         i++) {
+        tree type = TREE_TYPE(gimple_call_arg(statement, i));
+        if (POINTER_TYPE_P(type) && TYPE_MAIN_VARIANT(TREE_TYPE(type)) == char_type_node)
+            return true;
+    }
+    return false;
+}
+
 void file_flow::add_copies(hash_set<tree> *variables) const {
     for (bool changed = true; changed;) {
         changed = false;
@@ -58,13 +69,13 @@ bool file_flow::keeps(gimple *load) const {
     return false;
 }
 
-/* Whether the loaded value comes to a variable that may instead get a call's result. */
+/* Whether the loaded value comes to a variable that may instead get a new file. */
 bool file_flow::is_beside_opening(gimple *load) const {
     hash_set<tree> from_stdin, from_calls;
     from_stdin.add(gimple_assign_lhs(load));
     add_copies(&from_stdin);
     for (gimple *statement : statements)
-        if (is_gimple_call(statement) && gimple_call_lhs(statement))
+        if (may_open_file(statement))
             from_calls.add(gimple_call_lhs(statement));
     add_copies(&from_calls);
     for (tree variable : from_stdin)
