@@ -40,6 +40,9 @@ enum spar_claim_flag {
     SPAR_CLAIM_EARLY = 4    /* the source makes it, for a part before the one that makes the others; it waits now */
 };
 
+/* The higher bits of the flags have a number for the serial part that makes the access, or 0 if no such part does. */
+enum { SPAR_CLAIM_SERIAL_SHIFT = 3 };
+
 /* For the item in hand.  Only one serial part of a stream makes claims, early ones aside. */
 void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *steps, size_t flags);
 

@@ -48,6 +48,7 @@ struct claim {
     uint64_t previous; /* the serial number of the claim before it in its bucket */
     struct item item;
     bool writes;
+    unsigned serial_part; /* see SPAR_CLAIM_SERIAL_SHIFT */
     struct region region;
 };
 
@@ -194,7 +195,8 @@ static void make_room(struct claims *claims, const struct run *run) {
 struct search {
     const struct claims *claims;
     const struct region *region;
-    bool writes, waits_at_once;
+    bool writes, waits_at_once, is_unordered;
+    unsigned serial_part;
     struct item own;
     uint64_t awaited;
 };
@@ -221,7 +223,8 @@ static void add_blocker(struct search *search, struct item blocker) {
     waits->blocker_count++;
 }
 
-/* Returns whether older claims can still matter.  A write of all these bytes has itself waited for them. */
+/* Returns whether older claims can still matter.  A write of all these bytes comes after them.  A serial part keeps its
+   own accesses apart with no waits, but in an unordered stream it does not keep their order. */
 static bool examine(struct search *search, const struct claim *claim) {
     const struct region *region = &claim->region;
     if (claim->item.number <= search->awaited)
@@ -229,10 +232,13 @@ static bool examine(struct search *search, const struct claim *claim) {
     if (region->high <= search->region->low || !regions_meet(region, search->region) ||
         claim->item.number == search->own.number)
         return true;
+    bool is_of_same_part = claim->serial_part && claim->serial_part == search->serial_part;
     if (search->claims->may_skip_waits)
         search->awaited = claim->item.number;
-    else if (holds_claims(search->claims, claim->item))
+    else if (!is_of_same_part && holds_claims(search->claims, claim->item))
         add_blocker(search, claim->item);
+    if (search->is_unordered && claim->serial_part && (!is_of_same_part || waits_of(search->claims, claim->item.slot)))
+        return true;
     return !claim->writes || region->gap_count || region->low > search->region->low ||
            region->high < search->region->high;
 }
@@ -331,10 +337,13 @@ void spar_item_claim(size_t start, ptrdiff_t bytes, const struct spar_step *step
         return;
     claim->item = claiming_item(claims, call);
     claim->writes = flags & SPAR_CLAIM_WRITES;
+    claim->serial_part = (unsigned)(flags >> SPAR_CLAIM_SERIAL_SHIFT);
     struct search search = {.claims = claims,
                             .region = &claim->region,
                             .writes = claim->writes,
                             .waits_at_once = flags & SPAR_CLAIM_AT_ONCE,
+                            .is_unordered = call->run->stream->unordered,
+                            .serial_part = claim->serial_part,
                             .own = claim->item};
     if (!search.waits_at_once && claims->last_holder != search.own.number) {
         claims->last_holder = search.own.number;

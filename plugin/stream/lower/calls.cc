@@ -111,7 +111,8 @@ void insert_call_claims(const stream_plan *plan) {
         writer.add(call->claim.made, call->claim.flags.address(), flags_of(*call));
         gimple_seq code = NULL;
         tree values = emit_values(&code, writer.leaves);
-        tree flags = size_int(call->where->segment == SOURCE ? SPAR_CLAIM_AT_ONCE : 0);
+        unsigned segment = call->where->segment;
+        tree flags = size_int(segment == SOURCE ? unsigned(SPAR_CLAIM_AT_ONCE) : serial_claim_flags(plan, segment));
         uint64_t key = writer.finish_site();
         tree footprints = pointer_to_footprints(key, site_of_stream(plan));
         append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_CALL), {footprints, values, flags}));

@@ -134,6 +134,9 @@ inline bool can_be_checked(const shared_access &access) {
 void plan_address_checks(stream_plan *plan);
 void place_claims(stream_plan *plan);
 
+/* What a claim's flags say of the segment that makes the access; see SPAR_CLAIM_SERIAL_SHIFT. */
+unsigned serial_claim_flags(const stream_plan *plan, unsigned segment);
+
 /* Whether claims keep the two uses in order, though they may be to the same memory. */
 bool is_claimed(const stream_plan *plan, const conflict &found);
 

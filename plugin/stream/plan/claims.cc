@@ -119,6 +119,10 @@ static void plan_pairs(stream_plan *plan) {
 
 /* Claims */
 
+unsigned serial_claim_flags(const stream_plan *plan, unsigned segment) {
+    return is_serial_segment(plan, segment) ? segment << SPAR_CLAIM_SERIAL_SHIFT : 0;
+}
+
 /* A statement at the end of the last block of `segment` that the item runs on its way to the access; or null. */
 static gimple *claiming_place(stream_plan *plan, basic_block block, unsigned segment) {
     while (region_has(plan->blocks, block) && facts_of(plan, block)->segment > segment)
@@ -151,7 +155,8 @@ static bool find_claim(stream_plan *plan, const shared_access &access, unsigned 
         return false;
     claim->bytes =
         access.claims_everything ? all_memory() : pattern_at(plan, access, claim->place, segment, ignores_guesses);
-    claim->flags = (access.made.writes ? SPAR_CLAIM_WRITES : 0) | (is_at_once ? SPAR_CLAIM_AT_ONCE : 0);
+    claim->flags = (access.made.writes ? SPAR_CLAIM_WRITES : 0) | (is_at_once ? SPAR_CLAIM_AT_ONCE : 0) |
+                   serial_claim_flags(plan, access.where->segment);
     claim->unseen = access.made.unseen_callee && !claim->bytes.step_count ? &access.made : NULL;
     return access.claims_everything || (!claim->bytes.is_lost && claim->bytes.is_open == access.by_item.is_open);
 }
