@@ -174,6 +174,7 @@ void meter::add_access(const memory_use *access, route_kind kind, double weight)
         note_value(TREE_TYPE(access->reference), kind == ROUTE_UNIFORM ? 0 : BY_LANE);
     lanes->is_plain &= kind == ROUTE_ADJACENT || (kind == ROUTE_UNIFORM && !access->writes);
     weight /= lanes->rows && !(axes_of(lanes, way.address) & BY_ROW) ? ROWS : 1;
+    lanes->is_scattered |= kind == ROUTE_SCATTERED;
     lanes->walks_down |= kind == ROUTE_ADJACENT && way.walks_down;
     lanes->row_operands += axes_of(lanes, way.address) == BY_ROW && access->loop != lanes->rows;
     if (kind == ROUTE_SCATTERED && way.index) {

@@ -87,7 +87,7 @@ struct lane_region {
     unsigned carried = 0;      /* the most such values that pass from one trip of an inner loop to the next */
     unsigned row_operands = 0; /* loads in inner loops that differ by row alone */
     bool is_plain = true;      /* one loop over neighbours, such as GCC vectorises by itself */
-    bool has_uneven_loops = false, has_inner_loops = false, walks_down = false;
+    bool has_uneven_loops = false, has_inner_loops = false, walks_down = false, is_scattered = false;
     double cost = 0;
 
     const route &route_of(const memory_use *access) {

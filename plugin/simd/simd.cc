@@ -5,6 +5,7 @@
 #include "loop/lower/lower.h"
 #include "loop/lower/spares.h"
 #include "loop/plan/backends.h"
+#include "schedule/borders.h"
 #include "simd/emitter.h"
 #include "simd/guard.h"
 #include "simd/simd.h"
@@ -47,12 +48,15 @@ static tree write_form(const schedule &plan, tree model, const instruction_set &
     return made;
 }
 
-/* GCC's own vectors hold more bytes or halves than lanes do, and it does better to unroll a loop of a few trips.  */
+/* GCC's own vectors hold more bytes or halves than lanes do, and it does better to unroll a loop of a few trips.
+   Where lanes gather for the sake of a border, the loop as it is written has an interior that need not.  */
 static bool is_clearly_best(const schedule &plan, const lane_region &dearest) {
     double gain = plan.cost_as_written / plan.cost;
     const double FEW_TRIPS = 8;
     bool is_plain = true, is_wide = true, is_short = true;
     for (lane_region *lanes : plan.regions) {
+        if (lanes->is_scattered && may_test_border(lanes->lanes->original))
+            return false;
         is_plain &= lanes->is_plain;
         is_short &= trips_of(lanes->lanes) < FEW_TRIPS;
         for_each_place(plan.nest, lanes->head,
