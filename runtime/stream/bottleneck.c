@@ -104,6 +104,11 @@ void write_bottleneck(FILE *out, const struct stream_totals *totals) {
     fputs("  bottleneck: ", out);
     if ((double)totals->waited_nanoseconds > found.nanoseconds / 2)
         advise_on_waits(out, totals);
+    else if (totals->may_share_memory)
+        fputs(
+            "items ran in order, since they may touch the same memory; -fspar-report names it, and if they stay apart "
+            "there, shared lifts that",
+            out);
     else if (item < CHEAP_ITEM_NANOSECONDS)
         fprintf(out, "%s, but an item takes only %s in all; give each more work", found.heaviest->name,
                 TIME_TEXT(item));

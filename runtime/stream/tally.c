@@ -108,7 +108,9 @@ void tally_run(const struct run *run) {
     totals->workers = run->limits.workers;
     totals->remote_workers = run->limits.remote;
     totals->cpus = run->limits.cpus;
-    totals->window = ((const struct spar_stream_sizes *)run->context)->window;
+    const struct spar_stream_sizes *sizes = run->context;
+    totals->window = sizes->window;
+    totals->may_share_memory |= sizes->most_in_flight == 1 || sizes->in_order_from == 1;
     tally_add(&totals->parts[0].done, run->source_tally.nanoseconds, run->source_tally.items);
     totals->parts[0].capacity += (double)nanoseconds;
     for (size_t i = 0; i < run->stream->part_count; i++) {

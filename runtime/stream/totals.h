@@ -24,6 +24,7 @@ struct stream_totals {
     unsigned workers, remote_workers, cpus;
     long window; /* or SPAR_NO_WINDOW; these four are the last run's */
     bool is_unordered, do_copies_overlap;
+    bool may_share_memory; /* so some run has gone in order */
     struct stream_totals *next;
     size_t part_count;
     struct part_totals parts[]; /* the source first */
