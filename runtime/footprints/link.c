@@ -10,6 +10,7 @@
 #include "core/sanitizer.h"
 #include "summaries/loaded.h"
 #include "summaries/outside.h"
+#include "footprints/cells.h"
 #include "footprints/territories.h"
 
 enum {
@@ -20,13 +21,6 @@ enum {
 };
 
 enum { MADE_UP_SIZE_BITS = 36 };
-
-/* What is known of a value, whatever the run. */
-struct value {
-    int32_t term, root;
-    unsigned flags; /* those of an argument */
-    const char *name;
-};
 
 /* A small share of what a link allows. */
 static const struct budget BUDGET = {.component = 2 << 20, .total = 16 << 20};
@@ -51,7 +45,7 @@ struct linker {
     struct linked_footprints *result;
     const struct unit *home;
     const member_uses *stream_members;
-    bool is_undone;
+    bool is_undone, is_of_loop;
     struct map numbers;    /* of the terms so far, plus 1 */
     struct map shared;     /* by symbol number */
     LIST_OF(int32_t) tags; /* by term, for loads */
@@ -60,6 +54,7 @@ struct linker {
     LIST_OF(struct linked_call) calls;
     struct solver solver;
     struct map territories; /* by symbol number: one more than the place in the result */
+    struct cells *cells;
 };
 
 struct call_frame {
@@ -113,6 +108,22 @@ static bool is_constant(const struct linker *linker, struct value value) {
     return linker->result->terms.items[value.term].code == FOOT_CONSTANT;
 }
 
+/* The pointer to which an address adds its offsets. */
+static int32_t base_of(const struct linker *linker, int32_t address) {
+    const struct term *term = &linker->result->terms.items[address];
+    bool has_base = term->code == FOOT_OFFSET || term->code == FOOT_ARRAY || term->code == FOOT_CONVERT;
+    return has_base ? base_of(linker, term->first) : address;
+}
+
+static enum footprint_code code_of_base(const struct linker *linker, int32_t address) {
+    return linker->result->terms.items[base_of(linker, address)].code;
+}
+
+/* Such memory, as a null pointer, lies at a constant; see cells.h. */
+static bool is_private(const struct linker *linker, struct value pointer) {
+    return code_of_base(linker, pointer.term) == FOOT_CONSTANT;
+}
+
 static struct value link_value(struct linker *linker, const struct call_frame *frame, const struct operation *operation,
                                struct value first, struct value second) {
     struct term term = {.code = operation->code, .bits = operation->size, .first = first.term, .second = second.term};
@@ -135,6 +146,11 @@ static struct value link_value(struct linker *linker, const struct call_frame *f
         break;
     case FOOT_LOAD:
         result.flags = first.flags & FOOT_LEADS_TO_OWN ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
+        if (is_private(linker, first)) {
+            struct value stored = load_from_cell(linker->cells, operation->type);
+            stored.flags |= result.flags;
+            return stored;
+        }
         if (first.flags & FOOT_IS_UNSETTLED)
             term = (struct term){.code = FOOT_VARYING};
         result.root = first.root ? add_term(linker, term, operation->type) : 0;
@@ -150,17 +166,6 @@ static struct value link_value(struct linker *linker, const struct call_frame *f
     }
     result.term = add_term(linker, term, operation->type);
     return result;
-}
-
-/* The pointer to which an address adds its offsets. */
-static int32_t base_of(const struct linker *linker, int32_t address) {
-    const struct term *term = &linker->result->terms.items[address];
-    bool has_base = term->code == FOOT_OFFSET || term->code == FOOT_ARRAY || term->code == FOOT_CONVERT;
-    return has_base ? base_of(linker, term->first) : address;
-}
-
-static enum footprint_code code_of_base(const struct linker *linker, int32_t address) {
-    return linker->result->terms.items[base_of(linker, address)].code;
 }
 
 /* Whether a term has no one value for the whole call. */
@@ -202,7 +207,7 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
                           .part = linker->statement->part,
                           .overlapping_parts = linker->statement->picks,
                           .writes = operation->code == FOOT_WRITE,
-                          .is_foreign = frame->body->unit != linker->home,
+                          .is_foreign = frame->body->unit != linker->home || address.is_from_cell || size.is_from_cell,
                           .file = file_in(frame->body, operation->file),
                           .line = operation->line,
                           .name = address.name ? address.name : "?"};
@@ -211,7 +216,7 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
     touch.base = base_of(linker, address.term);
     touch.is_from_global = is_from_global(linker, address.term);
     touch.may_be_open = !size.term || has_unknown(linker, address.term);
-    if (address.flags & FOOT_IS_OWN || code_of_base(linker, address.term) == FOOT_CONSTANT)
+    if (address.flags & FOOT_IS_OWN || is_private(linker, address))
         return;
     LIST_EACH (known, &linker->result->touches)
         if (known->address == touch.address && known->size == touch.size && known->part == touch.part &&
@@ -237,6 +242,18 @@ static void add_member_use(struct linker *linker, const struct operation *statem
 
 static void link_body(struct linker *linker, const struct call_frame *frame);
 
+static bool is_private_pointer(const struct linker *linker, struct value argument) {
+    return is_private(linker, argument) && !linker->result->terms.items[argument.term].bits;
+}
+
+/* A function with no footprints may store anything in the private memory that it is given. */
+static void forget_cells(struct linker *linker, const struct linked_call *call) {
+    const struct body *prototype = call->callee->prototype;
+    for (unsigned i = 0; i < MOST_ARGUMENTS; i++)
+        if (is_private_pointer(linker, call->arguments[i]) && !(prototype && prototype->const_parameters >> i & 1))
+            store_in_cell(linker->cells, ANY_TAG, (struct value){0});
+}
+
 static void link_call(struct linker *linker, const struct call_frame *caller, struct symbol *callee,
                       const struct value *arguments, unsigned count) {
     struct body *body = callee ? callee->footprints : NULL;
@@ -255,7 +272,9 @@ static void link_call(struct linker *linker, const struct call_frame *caller, st
     for (unsigned i = 0; i < MOST_ARGUMENTS; i++)
         call.arguments[i] = i < count ? arguments[i] : (struct value){.flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN};
     LIST_APPEND(&linker->calls, call);
-    if (can_follow)
+    if (!can_follow)
+        forget_cells(linker, &call);
+    else
         link_body(linker, &(struct call_frame){.caller = caller,
                                                .body = body,
                                                .arguments = arguments,
@@ -282,8 +301,15 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             linker->statement = operation;
         if (operation->code < FOOT_READ) {
             values[number] = link_value(linker, frame, operation, first, second);
+            values[number].is_from_cell |= first.is_from_cell || second.is_from_cell;
         } else if (operation->code <= FOOT_WRITE) {
             add_touch(linker, frame, operation, first, second);
+        } else if (operation->code == FOOT_STORE && (is_private(linker, first) || is_lost(linker, first.term))) {
+            second.flags |= operation->flags;
+            second.name = named ? named->name : second.name;
+            second.may_be_shared =
+                second.term && !linker->result->terms.items[second.term].bits && !is_private(linker, second);
+            store_in_cell(linker->cells, operation->type, second);
         } else if (operation->code == FOOT_ARGUMENT && argument_count < MOST_ARGUMENTS) {
             first.flags |= operation->flags;
             first.name = named ? named->name : first.name;
@@ -364,7 +390,10 @@ static void compare_touches(struct linker *linker, struct touch *touch, const st
 static struct territory *territory_of(struct linker *linker, struct symbol *function) {
     struct linked_footprints *result = linker->result;
     if (!map_get(&linker->territories, function->number, 0)) {
-        LIST_APPEND(&result->territories, lasting_territory(&linker->solver, function));
+        struct territory *territory = lasting_territory(&linker->solver, function);
+        if (territory && linker->is_of_loop)
+            narrow_to_updated_members(territory);
+        LIST_APPEND(&result->territories, territory);
         *map_at(&linker->territories, function->number, 0) = result->territories.count;
     }
     return result->territories.items[map_get(&linker->territories, function->number, 0) - 1];
@@ -372,6 +401,10 @@ static struct territory *territory_of(struct linker *linker, struct symbol *func
 
 static void add_root(struct linker *linker, const struct linked_call *call, const struct territory *territory,
                      int32_t argument) {
+    /* A loop's inspector has the arguments' own memory, and the link has the globals. */
+    if (linker->is_of_loop &&
+        (!territory || call->is_vouched_for || !leads_to_what_matters(territory, (size_t)argument)))
+        return;
     struct territory_root root = {.territory = territory,
                                   .argument = argument,
                                   .address = territory ? call->arguments[argument].term : 0,
@@ -388,8 +421,7 @@ static void add_root(struct linker *linker, const struct linked_call *call, cons
 
 static bool is_out_of_reach(const struct linker *linker, struct value argument) {
     const unsigned all_own = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
-    return (argument.flags & all_own) == all_own || argument.flags & FOOT_IS_UNSETTLED ||
-           code_of_base(linker, argument.term) == FOOT_CONSTANT;
+    return (argument.flags & all_own) == all_own || argument.flags & FOOT_IS_UNSETTLED || is_private(linker, argument);
 }
 
 static bool has_argument_in_reach(const struct linker *linker, const struct linked_call *call) {
@@ -400,9 +432,34 @@ static bool has_argument_in_reach(const struct linker *linker, const struct link
     return reaches;
 }
 
+static bool may_reach_shared_memory(const struct linker *linker, const struct linked_call *call) {
+    while (call->caller)
+        call = &linker->calls.items[call->caller];
+    return has_argument_in_reach(linker, call) || may_follow_globals(call->callee);
+}
+
+/* Whether the call changes anything to which a pointer in its caller's private memory leads. */
+static bool follows_private_pointer(struct linker *linker, const struct linked_call *call) {
+    if (call->caller ? !may_reach_shared_memory(linker, call) : !linker->is_of_loop || !linker->cells->has_lost_pointer)
+        return false;
+    for (int32_t i = 0; i < MOST_ARGUMENTS; i++) {
+        bool may_lead_out =
+            is_private_pointer(linker, call->arguments[i]) && !(call->arguments[i].flags & FOOT_LEADS_TO_OWN);
+        const struct territory *territory = may_lead_out ? territory_of(linker, call->callee) : NULL;
+        if (territory && leads_to_what_matters(territory, (size_t)i))
+            return true;
+    }
+    return false;
+}
+
 /* Where an argument has no formula either, the caller's territory takes it in. */
 static void add_roots(struct linker *linker, const struct linked_call *call) {
     struct linked_footprints *result = linker->result;
+    if (follows_private_pointer(linker, call)) {
+        linker->calls.items[call->caller].is_loose = true;
+        if (!call->caller && !call->is_vouched_for)
+            result->untold_callee = call->callee->name;
+    }
     if (!linker->is_undone && !has_argument_in_reach(linker, call) && !may_follow_globals(call->callee))
         return;
     const struct territory *territory = territory_of(linker, call->callee);
@@ -487,7 +544,7 @@ static void find_roots(struct linker *linker) {
     LIST_EACH (touch, &linker->result->touches)
         LIST_EACH (other, &linker->result->touches)
             compare_touches(linker, touch, other);
-    if (!linker->is_undone)
+    if (!linker->is_undone && !linker->is_of_loop)
         find_contests(linker);
     for (size_t i = linker->calls.count; --i;) {
         const struct linked_call *call = &linker->calls.items[i];
@@ -506,7 +563,8 @@ static void finish(struct linker *linker, const struct body *site) {
     forget_changed_loads(linker);
     start_solver(&linker->solver, &linker->program, BUDGET);
     linker->is_undone = site && site->flags & BODY_IS_UNDONE;
-    if (site && !(site->flags & BODY_IS_OF_LOOP))
+    linker->is_of_loop = site && site->flags & BODY_IS_OF_LOOP;
+    if (site)
         find_roots(linker);
     release_solver(&linker->solver);
     LIST_EACH (touch, &result->touches)
@@ -514,29 +572,6 @@ static void finish(struct linker *linker, const struct body *site) {
     if (!is_needed)
         result->touches.count = 0;
     drop_unused_terms(result);
-}
-
-static struct linked_footprints *link_loaded(uint64_t key, const member_uses *stream_members) {
-    struct linker linker = {
-        .program = read_loaded_program(), .result = calloc(1, sizeof *linker.result), .stream_members = stream_members};
-    if (!linker.result)
-        fatal("out of memory");
-    add_term(&linker, (struct term){.code = FOOT_UNKNOWN}, 0);
-    LIST_APPEND(&linker.calls, (struct linked_call){0});
-    const struct symbol *symbol = find_symbol(&linker.program, key);
-    struct body *site = symbol ? symbol->footprints : NULL;
-    if (site) {
-        linker.home = site->unit;
-        link_body(&linker, &(struct call_frame){.body = site});
-    }
-    finish(&linker, site);
-    free(linker.tags.items);
-    free(linker.calls.items);
-    map_release(&linker.numbers);
-    map_release(&linker.shared);
-    map_release(&linker.territories);
-    release_program(&linker.program);
-    return linker.result;
 }
 
 static void release_footprints(struct linked_footprints *footprints) {
@@ -548,6 +583,49 @@ static void release_footprints(struct linked_footprints *footprints) {
     free(footprints->terms.items);
     free(footprints->touches.items);
     free(footprints);
+}
+
+/* Returns null if a cell has misled it. */
+static struct linked_footprints *try_link(uint64_t key, const member_uses *stream_members, struct cells *cells) {
+    struct linker linker = {.program = read_loaded_program(),
+                            .result = calloc(1, sizeof *linker.result),
+                            .stream_members = stream_members,
+                            .cells = cells};
+    if (!linker.result)
+        fatal("out of memory");
+    add_term(&linker, (struct term){.code = FOOT_UNKNOWN}, 0);
+    LIST_APPEND(&linker.calls, (struct linked_call){0});
+    const struct symbol *symbol = find_symbol(&linker.program, key);
+    struct body *site = symbol ? symbol->footprints : NULL;
+    if (site) {
+        linker.home = site->unit;
+        link_body(&linker, &(struct call_frame){.body = site});
+    }
+    if (cells->has_misled) {
+        release_footprints(linker.result);
+        linker.result = NULL;
+    } else {
+        finish(&linker, site);
+    }
+    free(linker.tags.items);
+    free(linker.calls.items);
+    map_release(&linker.numbers);
+    map_release(&linker.shared);
+    map_release(&linker.territories);
+    release_program(&linker.program);
+    return linker.result;
+}
+
+static struct linked_footprints *link_loaded(uint64_t key, const member_uses *stream_members) {
+    enum { TRIES_WITH_CELLS = 3 };
+    struct cells cells = {0};
+    struct linked_footprints *result;
+    for (int tries = 1; !(result = try_link(key, stream_members, &cells)); tries++) {
+        restart_cells(&cells);
+        cells.are_unsteady |= tries == TRIES_WITH_CELLS;
+    }
+    free(cells.all.items);
+    return result;
 }
 
 /* Threads that come at once each do the work. */

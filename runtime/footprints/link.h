@@ -28,7 +28,7 @@ struct touch {
     int32_t root; /* if it lies at a constant distance from a parameter, a global or a pointer there: that term */
     uint32_t part, overlapping_parts;
     bool writes;
-    bool is_foreign;     /* made in another file */
+    bool is_foreign;     /* made in another file, or otherwise unknown to the compiler */
     bool is_in_variable; /* so its memory is never freed */
     bool is_global;      /* at a fixed place in a global variable */
     bool is_from_global; /* in one, or behind a pointer there */
@@ -62,6 +62,7 @@ struct linked_footprints {
     bool hides_global_writes;   /* it writes some that have no touch */
     bool hides_argument_writes; /* a library writes what it is given */
     bool has_unplaced_globals;  /* see FIRST_MADE_UP_ADDRESS */
+    const char *untold_callee;  /* of a loop: one that updates through a pointer which could not be traced; or null */
 
     /* For its users. */
     atomic_bool has_explained;

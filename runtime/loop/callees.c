@@ -1,4 +1,5 @@
-/* Addresses that step with the counters are compared as they are.  The others are listed for every iteration.  */
+/* Addresses that step with the counters are compared as they are.  The others are listed for every iteration, and so
+   are the members that a callee with no formulas may update in its territory.  */
 #include "loop/callees.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include "footprints/evaluate.h"
 #include "integers/omega.h"
 #include "loop/trials.h"
+#include "stream/territory-walk.h"
 #include "summaries/format.h"
 
 enum { LEVELS = SPAR_LOOP_DIMENSIONS, OMEGA_EFFORT = 20000 };
@@ -25,11 +27,19 @@ struct check {
     const uint64_t *counts;
     size_t values[LEVELS + 1]; /* the counters, and the context */
     const struct area *areas;  /* of all iterations */
-    bool *is_listed;           /* by touch */
+    bool *is_listed;           /* by area */
 };
+
+/* Areas past the touches are those of territories.  */
+static const struct territory_root *root_of_area(const struct check *check, size_t area) {
+    size_t touches = check->linked->touches.count;
+    return area < touches ? NULL : &check->linked->roots.items[area - touches];
+}
 
 static bool matters(const struct check *check, size_t first, size_t second) {
     const struct touch *touches = check->linked->touches.items;
+    if (root_of_area(check, first) || root_of_area(check, second))
+        return true;
     if (!must_be_compared(&touches[first], &touches[second]))
         return false;
     /* The mark says that stores whose places depend on data hit different places; an inspector finds the updates.  */
@@ -125,30 +135,58 @@ static bool choose_listed(struct check *check) {
         for (size_t j = i; j < count; j++)
             if (matters(check, i, j) && may_meet(check, &check->areas[i], &check->areas[j]))
                 has_any = check->is_listed[i] = check->is_listed[j] = true;
+    /* What all iterations start from alike is the link's to judge.  */
+    for (size_t i = count; i < area_count(check->linked); i++)
+        has_any |= check->is_listed[i] = !is_fixed(&check->areas[i]);
     return has_any;
 }
 
 struct listed {
     struct region region;
     uint64_t iteration;
-    size_t touch;
+    size_t area;
+    bool writes;
 };
 
 typedef LIST_OF(struct listed) listing;
+
+struct listing_walk {
+    listing *all;
+    struct listed entry;
+};
+
+static bool list_object(void *context, const struct territory_state *state, uintptr_t object) {
+    struct listing_walk *walk = context;
+    for (int writes = 0; writes <= !!(state->flags & STATE_IS_WRITTEN); writes++) {
+        struct bytes bytes = writes ? state->written : state->read;
+        walk->entry.writes = writes;
+        if (region_of(object + (uintptr_t)(intptr_t)bytes.low, bytes.high - bytes.low, NULL, &walk->entry.region))
+            LIST_APPEND(walk->all, walk->entry);
+    }
+    return walk->all->count <= MOST_LISTED;
+}
 
 static void list_iteration(struct check *check, uint64_t iteration, listing *all) {
     uint64_t rest = iteration;
     for (int level = LEVELS; level--; rest /= check->counts[level])
         check->values[level] = rest % check->counts[level];
-    size_t count = check->linked->touches.count;
+    size_t count = area_count(check->linked);
     struct area areas[count];
     evaluate_footprints(check->linked, check->values, 0, areas);
     for (size_t i = 0; i < count; i++) {
         const struct spar_pattern *bytes = &areas[i].pattern;
-        struct listed entry = {.iteration = iteration, .touch = i};
-        if (check->is_listed[i] && !(areas[i].flags & AREA_IS_LOST) &&
-            region_of(bytes->start, bytes->bytes, bytes->steps, &entry.region))
+        const struct territory_root *root = root_of_area(check, i);
+        struct listed entry = {
+            .iteration = iteration, .area = i, .writes = !root && check->linked->touches.items[i].writes};
+        if (!check->is_listed[i] || areas[i].flags & AREA_IS_LOST)
+            continue;
+        if (root) {
+            struct listing_walk walk = {.all = all, .entry = entry};
+            walk_territory(root, &(struct territory_visitor){.visit = list_object, .context = &walk}, bytes->start,
+                           MOST_LISTED);
+        } else if (region_of(bytes->start, bytes->bytes, bytes->steps, &entry.region)) {
             LIST_APPEND(all, entry);
+        }
     }
 }
 
@@ -157,16 +195,30 @@ static int compare_starts(const void *first, const void *second) {
     return (one > other) - (one < other);
 }
 
+static void explain_touches(const struct spar_loop *loop, const struct touch *write, const struct touch *other) {
+    notice("%s:%ld: the loop runs in order, because one iteration %s at %s:%d what another writes at %s:%d, "
+           "through '%s'",
+           loop->file, (long)loop->line, other->writes ? "writes" : "reads", other->file, other->line, write->file,
+           write->line, write->name);
+}
+
+static void explain_callee(const struct check *check, const char *callee) {
+    if (!atomic_exchange(&check->linked->has_explained, true))
+        notice(
+            "%s:%ld: the loop runs in order, because '%s' may update in one iteration what another uses; if they stay "
+            "apart, add shared(%s)",
+            check->loop->file, (long)check->loop->line, callee, callee);
+}
+
 static void explain(const struct check *check, const struct listed *first, const struct listed *second) {
-    const struct touch *write = &check->linked->touches.items[first->touch];
-    const struct touch *other = &check->linked->touches.items[second->touch];
-    if (!write->writes)
+    const struct territory_root *root = root_of_area(check, MAX(first->area, second->area));
+    const struct touch *touches = check->linked->touches.items;
+    if (root)
+        explain_callee(check, root->function);
+    else if (!first->writes)
         explain(check, second, first);
     else if (!atomic_exchange(&check->linked->has_explained, true))
-        notice("%s:%ld: the loop runs in order, because one iteration %s at %s:%d what another writes at %s:%d, "
-               "through '%s'",
-               check->loop->file, (long)check->loop->line, other->writes ? "writes" : "reads", other->file, other->line,
-               write->file, write->line, write->name);
+        explain_touches(check->loop, &touches[first->area], &touches[second->area]);
 }
 
 /* Each entry of `open` starts before the one in hand.  Those that end before it are dropped.  */
@@ -175,7 +227,7 @@ static bool meets_open(const struct check *check, const struct listed *entry, li
     LIST_EACH (earlier, open) {
         if (earlier->region.high <= entry->region.low)
             continue;
-        if (earlier->iteration != entry->iteration && matters(check, earlier->touch, entry->touch) &&
+        if (earlier->iteration != entry->iteration && matters(check, earlier->area, entry->area) &&
             regions_meet(&earlier->region, &entry->region)) {
             explain(check, earlier, entry);
             return true;
@@ -194,9 +246,9 @@ static bool are_apart(const struct check *check, listing *all) {
     bool meets = false;
     for (size_t i = 0; i < all->count && !meets; i++) {
         const struct listed *entry = &all->items[i];
-        bool is_write = check->linked->touches.items[entry->touch].writes;
-        meets = meets_open(check, entry, &writes, &effort) || (is_write && meets_open(check, entry, &reads, &effort));
-        LIST_APPEND(is_write ? &writes : &reads, *entry);
+        meets =
+            meets_open(check, entry, &writes, &effort) || (entry->writes && meets_open(check, entry, &reads, &effort));
+        LIST_APPEND(entry->writes ? &writes : &reads, *entry);
     }
     free(reads.items);
     free(writes.items);
@@ -223,7 +275,7 @@ static uint64_t digest_of(const struct check *check) {
     uint64_t digest = 1;
     for (int level = 0; level < LEVELS; level++)
         digest = mix_key(digest, check->counts[level]);
-    for (const struct area *area = check->areas; area < check->areas + check->linked->touches.count; area++) {
+    for (const struct area *area = check->areas; area < check->areas + area_count(check->linked); area++) {
         digest = mix_key(mix_key(mix_key(digest, area->flags), area->pattern.start), area->pattern.bytes);
         for (int i = 0; i < LEVELS; i++)
             digest = mix_key(digest, area->strides[i]);
@@ -246,7 +298,11 @@ static bool may_meet_unplaced(const struct check *check) {
 
 bool callees_stay_apart(const struct spar_loop *loop, const void *context, uint64_t iterations) {
     struct linked_footprints *linked = link_footprints(loop->footprints);
-    size_t count = linked->touches.count;
+    size_t count = area_count(linked);
+    if (iterations > 1 && linked->untold_callee) {
+        explain_callee(&(struct check){.loop = loop, .linked = linked}, linked->untold_callee);
+        return false;
+    }
     if (!count || iterations <= 1)
         return true;
     spar_host_access_all(SPAR_HOST_READS);

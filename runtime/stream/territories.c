@@ -5,27 +5,18 @@
 #include "marshal/heap.h"
 #include "stream/pace.h"
 #include "stream/run.h"
+#include "stream/territory-walk.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 /* A walk may visit so many objects, or as many as take the stage's time. */
 enum { FEWEST_OBJECTS = 1024, MOST_OBJECTS = 1 << 20, NANOSECONDS_PER_OBJECT = 60 };
 
-struct visit {
-    size_t state;
-    uintptr_t object;
-};
-
-struct walk {
+struct item_walk {
     const struct territory_root *root;
-    bool (*visit)(struct walk *walk, const struct territory_state *state, uintptr_t object);
     size_t flags;
     void **attachments;
-    struct map seen;
-    LIST_OF(struct visit) pending;
 };
 
 static size_t string_bytes(uintptr_t start) {
@@ -54,63 +45,9 @@ bool claim_enclosing(uintptr_t address, bool is_string, size_t flags) {
     return true;
 }
 
-/* The walk */
-
-static bool is_bounded(struct bytes bytes) {
-    return bytes.low > -NO_BOUND / 2 && bytes.high < NO_BOUND / 2;
-}
-
-static void add_pending(struct walk *walk, size_t state, uintptr_t object) {
-    if (object >= LOWEST_ADDRESS && !(*map_at(&walk->seen, object, state))++)
-        LIST_APPEND(&walk->pending, (struct visit){.state = state, .object = object});
-}
-
-/* Pointers at unknown places may be anywhere in the block. */
-static bool follow(struct walk *walk, const struct territory_link *link, uintptr_t object, size_t most) {
-    uintptr_t first = object + (uintptr_t)(intptr_t)link->place.low,
-              end = object + (uintptr_t)(intptr_t)link->place.high;
-    if (!is_bounded(link->place)) {
-        struct heap_block block;
-        if (!find_live_block(object, &block))
-            return false;
-        first = (uintptr_t)block.start;
-        end = first + block.size;
-    }
-    if ((end - first) / sizeof(void *) > most)
-        return false;
-    const struct territory_state *holder = &walk->root->territory->states.items[link->from];
-    if (!walk->attachments && holder->flags & (STATE_IS_WRITTEN | STATE_IS_CONTESTED))
-        spar_item_claim(first, (ptrdiff_t)(end - first), NULL, SPAR_CLAIM_AT_ONCE);
-    for (uintptr_t place = first; place + sizeof(void *) <= end; place += sizeof(void *))
-        add_pending(walk, link->to, spar_peek(place, sizeof(void *), false));
-    return true;
-}
-
 /* The formulas have the element that an argument picks. */
 static bool has_formula(const struct territory_root *root, const struct territory_state *state) {
     return root->has_formulas && state->flags & STATE_IS_PICKED;
-}
-
-static bool walk_from(struct walk *walk, uintptr_t start, size_t most) {
-    const struct territory *territory = walk->root->territory;
-    int saved_errno = errno;
-    bool is_whole = true;
-    add_pending(walk, (size_t)walk->root->argument, start);
-    for (bool is_first = true; is_whole && walk->pending.count; is_first = false) {
-        struct visit next = walk->pending.items[--walk->pending.count];
-        bool is_own = is_first && walk->root->flags & FOOT_IS_OWN;
-        is_whole = walk->seen.count <= most &&
-                   (is_own || walk->visit(walk, &territory->states.items[next.state], next.object));
-        LIST_EACH (link, &territory->links) {
-            const struct territory_state *target = &territory->states.items[link->to];
-            if (is_whole && link->from == next.state && target->flags & STATE_MATTERS)
-                is_whole = !(target->flags & STATE_IS_ENDLESS) && follow(walk, link, next.object, most);
-        }
-    }
-    map_release(&walk->seen);
-    free(walk->pending.items);
-    errno = saved_errno;
-    return is_whole;
 }
 
 static void claim_bytes(uintptr_t object, struct bytes bytes, size_t flags) {
@@ -122,7 +59,14 @@ static bool is_open_update(const struct territory_root *root, const struct terri
            !has_formula(root, state);
 }
 
-static bool claim_object(struct walk *walk, const struct territory_state *state, uintptr_t object) {
+/* An earlier item may still be changing the pointers. */
+static void await_pointers(const struct territory_state *holder, uintptr_t first, uintptr_t end) {
+    if (holder->flags & (STATE_IS_WRITTEN | STATE_IS_CONTESTED))
+        spar_item_claim(first, (ptrdiff_t)(end - first), NULL, SPAR_CLAIM_AT_ONCE);
+}
+
+static bool claim_object(void *context, const struct territory_state *state, uintptr_t object) {
+    const struct item_walk *walk = context;
     if (is_open_update(walk->root, state))
         return claim_enclosing(object, state->flags & STATE_IS_STRING,
                                walk->flags | (state->flags & STATE_IS_WRITTEN ? SPAR_CLAIM_WRITES : 0));
@@ -141,9 +85,10 @@ static size_t most_objects(const struct run *run) {
 }
 
 bool claim_territory(const struct territory_root *root, uintptr_t start, size_t flags) {
-    struct walk walk = {.root = root, .visit = claim_object, .flags = flags};
+    struct item_walk walk = {.root = root, .flags = flags};
+    struct territory_visitor visitor = {.visit = claim_object, .before_loading = await_pointers, .context = &walk};
     return root->territory &&
-           walk_from(&walk, start, root->territory->links.count ? most_objects(current_call->run) : 1);
+           walk_territory(root, &visitor, start, root->territory->links.count ? most_objects(current_call->run) : 1);
 }
 
 void claim_everything(size_t flags) {
@@ -170,7 +115,8 @@ void spar_item_claim_list(size_t node, size_t link, size_t offset, ptrdiff_t byt
     }
 }
 
-static bool remember_object(struct walk *walk, const struct territory_state *state, uintptr_t object) {
+static bool remember_object(void *context, const struct territory_state *state, uintptr_t object) {
+    const struct item_walk *walk = context;
     if (state->flags & STATE_IS_WRITTEN && state->flags & STATE_IS_OPEN && !has_formula(walk->root, state))
         return false;
     spar_item_remember_pattern(walk->attachments, object + (uintptr_t)(intptr_t)state->written.low,
@@ -179,8 +125,9 @@ static bool remember_object(struct walk *walk, const struct territory_state *sta
 }
 
 bool remember_territory(void **attachments, const struct territory_root *root, uintptr_t start) {
-    struct walk walk = {.root = root, .visit = remember_object, .attachments = attachments};
-    return root->territory && walk_from(&walk, start, MOST_OBJECTS);
+    struct item_walk walk = {.root = root, .attachments = attachments};
+    struct territory_visitor visitor = {.visit = remember_object, .context = &walk};
+    return root->territory && walk_territory(root, &visitor, start, MOST_OBJECTS);
 }
 
 bool needs_blocks(const struct territory_root *root) {
@@ -190,6 +137,6 @@ bool needs_blocks(const struct territory_root *root) {
     LIST_EACH (state, &root->territory->states)
         needs |= state->argument == root->argument && is_open_update(root, state);
     LIST_EACH (link, &root->territory->links)
-        needs |= root->territory->states.items[link->to].flags & STATE_MATTERS && !is_bounded(link->place);
+        needs |= root->territory->states.items[link->to].flags & STATE_MATTERS && is_open(link->place);
     return needs;
 }

@@ -1,4 +1,4 @@
-/* Finds the memory in a call's territory (summaries/territory.h) by following the pointers, just before the call. */
+/* Claims or saves the memory in a call's territory (summaries/territory.h), just before the call. */
 #ifndef SPAR_STREAM_TERRITORIES_H
 #define SPAR_STREAM_TERRITORIES_H
 

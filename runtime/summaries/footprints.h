@@ -38,6 +38,7 @@ enum footprint_code {
        item may be in by then. */
     FOOT_READ, /* `other` bytes at `value`, with the tag `type` */
     FOOT_WRITE,
+    FOOT_STORE,    /* memory with the tag `type`, somewhere behind `value`, gets `other`; see footprints/cells.h */
     FOOT_ARGUMENT, /* the next call's next one is `value`; `symbol` may name it */
     FOOT_CALL,     /* of `symbol` */
     FOOT_SHARE,    /* a clause vouches for the function or the variable `symbol` */
@@ -45,8 +46,8 @@ enum footprint_code {
 };
 
 enum footprint_flag {
-    FOOT_IS_OWN = 1,            /* ARGUMENT: no other item has what it points to */
-    FOOT_LEADS_TO_OWN = 2,      /* ARGUMENT: nor what the pointers there lead to */
+    FOOT_IS_OWN = 1,            /* ARGUMENT, STORE: no other item has what it points to */
+    FOOT_LEADS_TO_OWN = 2,      /* ARGUMENT, STORE: nor what the pointers there lead to */
     FOOT_IS_UNSETTLED = 4,      /* ARGUMENT: what it points to may change before the call */
     FOOT_SETS_CONSTANT = 8,     /* WRITE: as in `failed = 1` */
     FOOT_SETS_POINTERS = 16,    /* WRITE */

@@ -50,10 +50,6 @@ static void widen(struct bytes *range, struct bytes bytes) {
     *range = range->low < range->high ? bytes_around(*range, bytes) : bytes;
 }
 
-static bool is_open(struct bytes bytes) {
-    return bytes.low <= -NO_BOUND / 2 || bytes.high >= NO_BOUND / 2;
-}
-
 /* To call a library is to say that its calls may overlap, unless they are given the same pointer. */
 static void add_access(struct territory_state *state, const struct access *access) {
     struct bytes bytes = access->place.bounds;
@@ -138,6 +134,22 @@ struct territory *find_territory(struct solver *solver, struct symbol *function)
 void contest(struct territory *territory, size_t state) {
     territory->states.items[state].flags |= STATE_IS_CONTESTED;
     find_what_matters(territory);
+}
+
+void narrow_to_updated_members(struct territory *territory) {
+    LIST_EACH (state, &territory->states) {
+        bool is_kept = is_updated(state) && state->members.read & state->members.written &&
+                       !(state->flags & (STATE_IS_OPEN | STATE_IS_ENDLESS | STATE_IS_PICKED));
+        state->flags &= ~(STATE_MATTERS | (is_kept ? 0 : STATE_IS_WRITTEN));
+    }
+    find_what_matters(territory);
+}
+
+bool leads_to_what_matters(const struct territory *territory, size_t state) {
+    LIST_EACH (link, &territory->links)
+        if (link->from == state && territory->states.items[link->to].flags & STATE_MATTERS)
+            return true;
+    return false;
 }
 
 void release_territory(struct territory *territory) {

@@ -60,7 +60,17 @@ struct territory *find_territory(struct solver *solver, struct symbol *function)
 
 void contest(struct territory *territory, size_t state);
 
+/* Afterwards only members that the call reads and writes, at known offsets, count as written. */
+void narrow_to_updated_members(struct territory *territory);
+
+/* By some pointer there. */
+bool leads_to_what_matters(const struct territory *territory, size_t state);
+
 void release_territory(struct territory *territory);
+
+static inline bool is_open(struct bytes bytes) {
+    return bytes.low <= -NO_BOUND / 2 || bytes.high >= NO_BOUND / 2;
+}
 
 static inline bool is_updated(const struct territory_state *state) {
     return state->flags & STATE_IS_READ && state->flags & STATE_IS_WRITTEN;

@@ -36,6 +36,13 @@ tree base_of(tree address) {
     return address;
 }
 
+tree variable_behind(tree address) {
+    tree base = base_of(address);
+    while (TREE_CODE(base) == MEM_REF || TREE_CODE(base) == ADDR_EXPR || TREE_CODE(base) == SAVE_EXPR)
+        base = base_of(TREE_OPERAND(base, 0));
+    return base;
+}
+
 bool is_local_address(tree address) {
     tree base = base_of(address);
     return CONSTANT_CLASS_P(base) || (TREE_CODE(base) == ADDR_EXPR && auto_var_p(TREE_OPERAND(base, 0)));

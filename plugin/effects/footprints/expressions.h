@@ -75,6 +75,9 @@ tree loaded_field(tree load);
 /* The pointer to which an address adds its offsets. */
 tree base_of(tree address);
 
+/* The variable that an address lies in, or behind; or else what it starts from. */
+tree variable_behind(tree address);
+
 /* Whether the address lies in memory that only the current call of the function can know. */
 bool is_local_address(tree address);
 

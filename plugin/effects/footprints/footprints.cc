@@ -81,6 +81,8 @@ static void add_access(expression_reader *reader, gimple *statement, const state
         made.size = reader->value_of(access.size, statement);
     else
         made.size = access.reference ? unknown_value(sizetype) : size_behind(TREE_TYPE(TREE_TYPE(access.pointer)));
+    if (portable && access.kind == ACCESS_WRITE)
+        made.cells = cells_of_write(reader, made);
     result->safe_push(made);
 }
 
@@ -130,6 +132,7 @@ static void add_whole_call(expression_reader *reader, gcall *call, tree callee, 
     made.arguments = make_tree_vec(gimple_call_num_args(call));
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
         TREE_VEC_ELT(made.arguments, i) = reader->value_of(gimple_call_arg(call, i), call);
+    made.cells = cells_of_arguments(reader, call);
     made.origin = call;
     made.holder = current_function_decl;
     made.unseen_callee = callee;
@@ -236,9 +239,27 @@ static void note_timing(expression_reader *reader, gimple *statement, footprint 
     made->is_late = !made->is_repeated && (made->is_late || !is_certain || follows_work(statement));
 }
 
+namespace {
+
+/* libspar finds a value that is loaded from private memory among the stores. */
+class function_reader : public expression_reader {
+  public:
+    using expression_reader::expression_reader;
+
+  protected:
+    bool can_load(tree address) override {
+        tree base = base_of(address);
+        bool is_parameter = TREE_CODE(base) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(base, 0)) == PARM_DECL;
+        return (portable && !is_parameter) || expression_reader::can_load(address);
+    }
+};
+
+} // namespace
+
 static bool read_body(function_footprints *result) {
     definitions flow(cfun);
-    expression_reader reader(&flow);
+    function_reader reader(&flow);
+    unsigned private_writes = 0;
     auto_vec<basic_block> locking;
     for (gimple *statement : statements_of(cfun))
         if (takes_lock(statement))
@@ -255,17 +276,24 @@ static bool read_body(function_footprints *result) {
             if (!may_matter_outside(made)) {
                 if (made.stored)
                     result->private_stores.safe_push(made.origin);
+                if (portable && made.cells && is_local_address(made.address)) {
+                    made.address = null_pointer_node;
+                    made.size = size_zero_node;
+                    result->accesses.safe_push(made);
+                    private_writes++;
+                }
                 continue;
             }
             if (!portable)
                 note_timing(&reader, statement, &made);
             for (basic_block block : locking)
                 made.is_locked |= dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), block);
-            for (tree expression : {made.address, made.size, made.arguments})
+            for (tree expression : {made.address, made.size, made.arguments, made.cells})
                 keep(portable ? NULL_TREE : expression);
             result->accesses.safe_push(made);
         }
-        if (result->accesses.length() > (portable ? MOST_PORTABLE_ACCESSES : MOST_ACCESSES))
+        if (result->accesses.length() - private_writes > (portable ? MOST_PORTABLE_ACCESSES : MOST_ACCESSES) ||
+            private_writes > MOST_ACCESSES)
             return false;
     }
     read_result(&reader, result);

@@ -23,6 +23,10 @@ struct footprint {
     int argument, member;
     tree arguments; /* a TREE_VEC, if this is no access but stands for the whole of that call */
 
+    /* A TREE_VEC of pairs: a member or else a type, and the value that it gets.  For a call these are the members of
+       the structs that it passes by value; for a portable write, all that it sets.  void stands for too many. */
+    tree cells;
+
     tree type;           /* of what is accessed; void if that is not known */
     tree field;          /* the innermost member that holds it; or null */
     location_t location; /* of the load, store or library call itself */
@@ -30,7 +34,7 @@ struct footprint {
 
 struct function_footprints {
     tree function;
-    auto_vec<footprint> accesses;      /* to memory that outlives the call */
+    auto_vec<footprint> accesses;      /* to memory that outlives the call; if portable, all writes */
     auto_vec<gimple *> private_stores; /* the origins that, by some way of calling them, write other memory */
     tree result = NULL_TREE;
     bool takes_lock = false;
@@ -60,8 +64,15 @@ template <typename rewriter> footprint with_expressions(footprint made, rewriter
     made.arguments = made.arguments ? copy_node(made.arguments) : NULL_TREE;
     for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
         TREE_VEC_ELT(made.arguments, i) = replace(TREE_VEC_ELT(made.arguments, i));
+    made.cells = made.cells ? copy_node(made.cells) : NULL_TREE;
+    for (int i = 1; made.cells && i < TREE_VEC_LENGTH(made.cells); i += 2)
+        TREE_VEC_ELT(made.cells, i) = replace(TREE_VEC_ELT(made.cells, i));
     return made;
 }
+
+/* cells.cc */
+tree cells_of_write(expression_reader *reader, const footprint &write);
+tree cells_of_arguments(expression_reader *reader, gcall *call);
 
 /* Appends one that stands for the whole of a call, if its callee has a body. */
 void add_seen_call(expression_reader *reader, gimple *statement, vec<footprint> *result);

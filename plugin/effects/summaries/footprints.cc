@@ -144,17 +144,49 @@ static bool sets_constant(const footprint &made) {
     return made.stored && gimple_assign_single_p(made.origin) && CONSTANT_CLASS_P(gimple_assign_rhs1(made.origin));
 }
 
-/* Of the variable that an address lies in, or behind; or 0. */
-static int label_of(tree address) {
+static bool is_in_global(tree address) {
     tree base = base_of(address);
-    while (TREE_CODE(base) == MEM_REF || TREE_CODE(base) == ADDR_EXPR || TREE_CODE(base) == SAVE_EXPR)
-        base = base_of(TREE_OPERAND(base, 0));
+    return TREE_CODE(base) == ADDR_EXPR && VAR_P(TREE_OPERAND(base, 0)) && is_global_var(TREE_OPERAND(base, 0));
+}
+
+/* 0 if it has no name. */
+static int label_of(tree address) {
+    tree base = variable_behind(address);
     return DECL_P(base) && DECL_NAME(base) && !DECL_ARTIFICIAL(base) ? label_symbol(name_of(base)) : 0;
+}
+
+void footprint_writer::add_cells(tree cells, int base, unsigned flags) {
+    operation store = {};
+    store.code = FOOT_STORE;
+    store.value = base;
+    store.flags = flags;
+    for (int i = 0; i < TREE_VEC_LENGTH(cells); i += 2) {
+        tree place = TREE_VEC_ELT(cells, i);
+        store.type = TYPE_P(place) ? tag_of(place, NULL_TREE) : tag_of(TREE_TYPE(place), place);
+        store.other = value_of(TREE_VEC_ELT(cells, i + 1));
+        store.symbol = names_arguments ? label_of(TREE_VEC_ELT(cells, i + 1)) : 0;
+        if (store.type != ANY_TAG || place == void_type_node)
+            add_once(store, uint64_t(store.type) << 32 | flags);
+    }
+}
+
+/* Those of the structs that a call passes by value. */
+static unsigned flags_of_copies(const footprint &call, const unsigned *argument_flags) {
+    unsigned flags = argument_flags ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
+    for (int i = 0; argument_flags && i < TREE_VEC_LENGTH(call.arguments); i++)
+        if (AGGREGATE_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call.arguments, i))))
+            flags &= argument_flags[i] & FOOT_LEADS_TO_OWN ? ~0u : 0;
+    return flags;
 }
 
 /* A program that takes a lock has its own idea of the order. */
 void footprint_writer::add(const footprint &made, const unsigned *argument_flags, unsigned call_flags) {
-    if (made.is_locked || (made.unseen_callee && !made.arguments) || is_file_type(made.type))
+    if (made.cells && made.arguments)
+        add_cells(made.cells, value_of(null_pointer_node), flags_of_copies(made, argument_flags));
+    else if (made.cells && !is_file_type(made.type) && !is_in_global(made.address))
+        add_cells(made.cells, value_of(base_of(made.address)), 0);
+    if (made.is_locked || (made.unseen_callee && !made.arguments) || is_file_type(made.type) ||
+        made.address == null_pointer_node)
         return;
     operation effect = {};
     effect.part = part;

@@ -42,6 +42,7 @@ class footprint_writer {
     int add_once(const operation &made, uint64_t distinction = 0);
     int add_constant(uint64_t number, tree type);
     int add_load(tree load);
+    void add_cells(tree cells, int base, unsigned flags);
     void finish(int symbol, unsigned flags);
 };
 

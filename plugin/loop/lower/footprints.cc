@@ -80,6 +80,11 @@ class iteration_writer : public footprint_writer {
 
 } // namespace
 
+static bool is_behind_shared(const loop_body &body, tree address) {
+    const clause *given = clause_naming(body.nest->mark, variable_behind(address));
+    return given && given->kind == CLAUSE_SHARED;
+}
+
 tree describe_footprints(const loop_body &body) {
     portable_footprints scope;
     bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
@@ -93,8 +98,13 @@ tree describe_footprints(const loop_body &body) {
     for (basic_block block : body.blocks.blocks)
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             collect_footprints(&reader, gsi_stmt(at), &found);
-    for (const footprint &made : found)
-        writer.add(made);
+    for (const footprint &made : found) {
+        auto_vec<unsigned> flags;
+        for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
+            flags.safe_push(is_behind_shared(body, TREE_VEC_ELT(made.arguments, i)) ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN
+                                                                                    : 0);
+        writer.add(made, flags.address());
+    }
     if (!had_dominators)
         free_dominance_info(CDI_DOMINATORS);
     return pointer_to_footprints(writer.finish_site(BODY_IS_OF_LOOP));

@@ -46,15 +46,19 @@ tree root_finder::root_of_stored(gassign *store) {
 
 tree root_finder::root_of_loaded(tree reference, gimple *load) {
     /* As in `rows[i] = calloc(...); rows[i][k] += x`.  */
+    tree stored_root = NULL_TREE;
     for (gassign *store : stores) {
         bool is_before = gimple_bb(store) == gimple_bb(load)
                              ? gimple_uid(store) < gimple_uid(load)
                              : dominated_by_p(CDI_DOMINATORS, gimple_bb(load), gimple_bb(store));
-        if (is_before && are_computed_alike(gimple_assign_lhs(store), reference) && !root_of_stored(store))
+        if (is_before && !stored_root && are_computed_alike(gimple_assign_lhs(store), reference) &&
+            !(stored_root = root_of_stored(store)))
             return NULL_TREE;
     }
     if (tree root = base_pointer(reference) ? root_of(base_pointer(reference)) : NULL_TREE)
         return root;
+    if (stored_root)
+        return stored_root;
     for (gassign *store : stores) {
         tree target = gimple_assign_lhs(store);
         bool may_be_it = AGGREGATE_TYPE_P(TREE_TYPE(target)) || last_field(target) == last_field(reference);

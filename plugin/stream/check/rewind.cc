@@ -296,7 +296,7 @@ bool check_rewinding(stream_plan *plan) {
              find_later_use(plan, made, BY_FAILURES).is_possible()))
             plan->iostream_flags |= SPAR_REWINDS_ISTREAMS;
     for (unseen_call *call : plan->addresses->calls) {
-        if (call->is_seen || !may_be_seen(&state, call->where->part) ||
+        if ((call->is_seen && !call->has_inner_calls) || !may_be_seen(&state, call->where->part) ||
             (call->where->part != SOURCE && is_unordered(plan)))
             continue;
         undo_unseen_call(plan, call);

@@ -284,29 +284,51 @@ static void add_call(stream_plan *plan, gimple *statement, const footprint &made
     plan->addresses->calls.safe_push(call);
 }
 
+static bool is_private_struct(tree pointer) {
+    if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || !is_local_address(pointer))
+        return false;
+    tree variable = CONSTANT_CLASS_P(base_of(pointer)) ? NULL_TREE : TREE_OPERAND(base_of(pointer), 0);
+    tree type = strip_array_types(TREE_TYPE(variable ? variable : TREE_TYPE(pointer)));
+    return !(variable && is_host_variable(variable)) && (RECORD_OR_UNION_TYPE_P(type) || POINTER_TYPE_P(type));
+}
+
+/* Whether a callee hands a struct or a pointer of its own to another file.  Only its note says what it has put there. */
+static bool hands_on_private_struct(const vec<footprint> &found) {
+    for (const footprint &made : found)
+        for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
+            if (made.holder != current_function_decl && is_private_struct(TREE_VEC_ELT(made.arguments, i)))
+                return true;
+    return false;
+}
+
 static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {
     auto_vec<footprint> found;
     collect_footprints(reader, statement, &found);
-    bool writes_shared = false;
-    for (const use *made : uses)
+    bool writes_shared = false, uses_shared = false;
+    for (const use *made : uses) {
+        uses_shared |= !made->reference && may_be_shared(plan, *made);
         writes_shared |= is_write(*made) && !made->reference && may_be_shared(plan, *made);
+    }
     for (const footprint &made : found)
         if (made.arguments && gimple_has_body_p(made.unseen_callee))
             plan->addresses->unfollowed.add(statement);
     unsigned segment = facts_of(plan, gimple_bb(statement))->segment;
     unsigned own_count = found.length();
-    if (writes_shared && !is_in_order(plan, segment, segment) && has_loose_update(found))
+    bool has_inner_calls = uses_shared && hands_on_private_struct(found);
+    if (has_inner_calls || (writes_shared && !is_in_order(plan, segment, segment) && has_loose_update(found)))
         add_seen_call(reader, statement, &found);
     if (const function_footprints *callee = footprints_of_callee(statement))
         for (gimple *origin : callee->private_stores)
             plan->addresses->private_stores.add(origin);
     auto_vec<shared_access *> accesses;
     for (unsigned i = 0; i < found.length(); i++) {
-        if (found[i].arguments) {
+        if (found[i].arguments && (i == own_count || !has_inner_calls)) {
             add_call(plan, statement, found[i], i);
             plan->addresses->calls.last()->has_footprints = i == own_count;
-            continue;
+            plan->addresses->calls.last()->has_inner_calls = has_inner_calls;
         }
+        if (found[i].arguments)
+            continue;
         shared_access *access = new shared_access;
         access->made = found[i];
         access->statement = statement;
@@ -411,4 +433,6 @@ void note_variables(stream_plan *plan, const pattern_call &call) {
 void note_variables(stream_plan *plan, const call_site &site) {
     for (int i = 0; i < TREE_VEC_LENGTH(site.made.arguments); i++)
         note_variables(plan, TREE_VEC_ELT(site.made.arguments, i), site.place);
+    for (int i = 1; site.made.cells && i < TREE_VEC_LENGTH(site.made.cells); i += 2)
+        note_variables(plan, TREE_VEC_ELT(site.made.cells, i), site.place);
 }

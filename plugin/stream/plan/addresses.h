@@ -44,10 +44,11 @@ struct unseen_call {
     unsigned number; /* among the statement's footprints */
     block_facts *where;
     auto_vec<unsigned> flags;
-    bool is_seen = false;        /* the callee is in this file, but has accesses that no pattern bounds */
-    bool has_footprints = false; /* and others that are among the stream's */
-    bool may_clash = false;      /* by what its prototype allows */
-    unsigned undo_flags = 0;     /* footprint_flag */
+    bool is_seen = false;         /* the callee is in this file, but has accesses that no pattern bounds */
+    bool has_footprints = false;  /* and others that are among the stream's */
+    bool has_inner_calls = false; /* it stands for its callee's calls into other files too */
+    bool may_clash = false;       /* by what its prototype allows */
+    unsigned undo_flags = 0;      /* footprint_flag */
     bool needs_claim = false;
     call_site claim, undo;
 };

@@ -90,11 +90,27 @@ static unsigned flags_by_targets(stream_plan *plan, const unseen_call &call, int
     return with_ownership(flags, call, index);
 }
 
+/* A struct that is passed by value. */
+static unsigned flags_of_copy(stream_plan *plan, const unseen_call &call, int index) {
+    bool is_direct = call.made.origin == call.statement;
+    tree variable = is_direct ? get_base_address(gimple_call_arg(call.statement, index)) : NULL_TREE;
+    hash_set<object *> reached;
+    if (variable && DECL_P(variable))
+        collect_reachable(plan->analysis, variable, call.statement, &reached);
+    for (const use &made : plan->uses)
+        if (made.statement == call.statement && may_be_shared(plan, made) &&
+            (reached.is_empty() || is_within(made.base, &reached)))
+            return 0;
+    return FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
+}
+
 void note_own_arguments(stream_plan *plan, unseen_call *call) {
     for (int i = 0; i < TREE_VEC_LENGTH(call->made.arguments); i++) {
-        bool is_pointer = POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call->made.arguments, i)));
-        call->flags.safe_push(
-            !is_pointer ? 0 : (call->has_footprints ? flags_by_targets : flags_by_address)(plan, *call, i));
+        tree type = TREE_TYPE(TREE_VEC_ELT(call->made.arguments, i));
+        if (POINTER_TYPE_P(type))
+            call->flags.safe_push((call->has_footprints ? flags_by_targets : flags_by_address)(plan, *call, i));
+        else
+            call->flags.safe_push(AGGREGATE_TYPE_P(type) ? flags_of_copy(plan, *call, i) : 0);
     }
 }
 

@@ -1,0 +1,93 @@
+/* A shared pointer reaches another file inside a struct that the item or iteration has made.  What is updated through it
+   is still claimed, inspected and undone. */
+/* { dg-spar-compare threads } */
+/* { dg-additional-sources "parts/context-makers.c parts/context-takers.c" } */
+#include "parts/contexts.h"
+#include "observe.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { JOBS = 60 };
+
+static struct account accounts[JOBS];
+static struct owner owners[JOBS];
+static struct job all[JOBS];
+
+PAY(near_, static)
+
+static void share_accounts(int count) {
+    for (int i = 0; i < JOBS; i++) {
+        accounts[i].balance = 0;
+        owners[i].account = &accounts[i % count];
+        all[i].owner = &owners[i];
+    }
+}
+
+static void print_accounts(const char *title) {
+    unsigned digest = 0;
+    for (int i = 0; i < JOBS; i++) digest = digest * 31 + accounts[i].balance;
+    printf("%s %u\n", title, digest);
+}
+
+#define PRAGMA(text) _Pragma(#text)
+#define DEFINE_LOOPS(pay)                                                                                              \
+    static void stream_##pay(struct job *jobs) {                                                                       \
+        PRAGMA(spar stream stage(pay))                                                                                 \
+        for (int i = 0; i < JOBS; i++) pay(&jobs[i], i);                                                               \
+    }                                                                                                                  \
+    static void leave_##pay(struct job *jobs) {                                                                        \
+        PRAGMA(spar stream stage(pay))                                                                                 \
+        for (int i = 0; i < JOBS; i++) {                                                                               \
+            pay(&jobs[i], i);                                                                                          \
+            observe_sleep(2000);                                                                                       \
+            if (i == 2) break;                                                                                         \
+        }                                                                                                              \
+    }                                                                                                                  \
+    static void loop_##pay(struct job *jobs) {                                                                         \
+        PRAGMA(spar gpu)                                                                                               \
+        for (int i = 0; i < JOBS; i++) pay(&jobs[i], i);                                                               \
+    }
+
+EACH_WAY(DEFINE_LOOPS, far_)
+EACH_WAY(DEFINE_LOOPS, near_)
+
+static void stream_in_body(struct job *jobs) {
+#pragma spar stream stage(settle)
+    for (int i = 0; i < JOBS; i++) {
+        struct payment payment = {i, jobs[i].owner->account};
+        settle(&payment);
+    }
+}
+
+static void stream_by_value(struct job *jobs) {
+#pragma spar stream stage(settle_copy)
+    for (int i = 0; i < JOBS; i++) settle_copy((struct payment){i, jobs[i].owner->account});
+}
+
+static void loop_in_body(struct job *jobs) {
+#pragma spar gpu
+    for (int i = 0; i < JOBS; i++) {
+        struct payment payment = {i, jobs[i].owner->account};
+        settle(&payment);
+    }
+}
+
+static void loop_by_value(struct job *jobs) {
+#pragma spar gpu
+    for (int i = 0; i < JOBS; i++) settle_copy((struct payment){i, jobs[i].owner->account});
+}
+
+#define RUN(function, count)                                                                                           \
+    share_accounts(count);                                                                                             \
+    function(all);                                                                                                     \
+    print_accounts(#function);
+#define RUN_LOOPS(pay) RUN(stream_##pay, 2) RUN(leave_##pay, JOBS) RUN(loop_##pay, 2)
+
+int main(void) {
+    EACH_WAY(RUN_LOOPS, far_)
+    EACH_WAY(RUN_LOOPS, near_)
+    RUN(stream_in_body, 2)
+    RUN(stream_by_value, 2)
+    RUN(loop_in_body, 2)
+    RUN(loop_by_value, 2)
+}
