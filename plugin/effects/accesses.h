@@ -34,6 +34,11 @@ struct accesses_of : auto_vec<statement_access, 8> {
     }
 };
 
+/* GCC turns a short memcpy into an assignment, whose type is not that of the memory. */
+inline bool is_folded_copy(tree reference) {
+    return TREE_CODE(reference) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(reference, 1)));
+}
+
 /* Whether an operand names memory that the program could write, as opposed to a register or a constant. */
 bool is_memory(tree operand);
 

@@ -62,7 +62,7 @@ static bool transform_body(host *holder, const annotation *mark, bool is_inner) 
         body.assumptions = record_assumptions(body);
         body.ordered_effects = find_ordered_effects(holder->analysis, body);
     }
-    if (!is_inner && !options.serial && !integer_zerop(body.assumptions))
+    if (!is_inner && !options.serial && (!integer_zerop(body.assumptions) || has_hidden_callees(body)))
         body.footprints = describe_footprints(body);
     outlined_runners runners = outline_runners(body);
     if (runners.plain)

@@ -25,7 +25,7 @@ void store_in_cell(struct cells *cells, int32_t tag, struct value value) {
     cell->is_stored = true;
     cell->may_be_shared |= value.may_be_shared;
     cell->value = value;
-    cell->value.is_from_cell = true;
+    cell->value.is_unseen = true;
 }
 
 struct value load_from_cell(struct cells *cells, int32_t tag) {

@@ -16,7 +16,7 @@ struct value {
     int32_t term, root;
     unsigned flags; /* those of an argument */
     const char *name;
-    bool is_from_cell;  /* so the compiler has not seen it */
+    bool is_unseen;     /* by the compiler: it comes from a cell, or from a call's result */
     bool may_be_shared; /* as it is stored: it may point out of private memory */
 };
 

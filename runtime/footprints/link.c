@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "core/fatal.h"
 #include "core/regions.h"
@@ -35,9 +36,11 @@ struct linked_call {
     const struct operation *statement;
     struct value arguments[MOST_ARGUMENTS];
     bool is_followed, is_vouched_for;
-    bool is_loose; /* some of its accesses have no formula, and it may write what those use */
-    bool walks;    /* it has such accesses, or a callee has */
+    bool is_loose;  /* some of its accesses have no formula, and it may write what those use */
+    bool is_opaque; /* it hands pointers to a function that it calls through a pointer */
+    bool walks;     /* it has such accesses, or a callee has */
     bool is_contested;
+    struct value result;
 };
 
 struct linker {
@@ -55,6 +58,7 @@ struct linker {
     struct solver solver;
     struct map territories; /* by symbol number: one more than the place in the result */
     struct cells *cells;
+    struct map escaped; /* by term: the pointers that have been stored, or given to a function with no footprints */
 };
 
 struct call_frame {
@@ -207,7 +211,7 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
                           .part = linker->statement->part,
                           .overlapping_parts = linker->statement->picks,
                           .writes = operation->code == FOOT_WRITE,
-                          .is_foreign = frame->body->unit != linker->home || address.is_from_cell || size.is_from_cell,
+                          .is_foreign = frame->body->unit != linker->home || address.is_unseen || size.is_unseen,
                           .file = file_in(frame->body, operation->file),
                           .line = operation->line,
                           .name = address.name ? address.name : "?"};
@@ -247,41 +251,49 @@ static bool is_private_pointer(const struct linker *linker, struct value argumen
 }
 
 /* A function with no footprints may store anything in the private memory that it is given. */
-static void forget_cells(struct linker *linker, const struct linked_call *call) {
-    const struct body *prototype = call->callee->prototype;
-    for (unsigned i = 0; i < MOST_ARGUMENTS; i++)
+static void give_away_arguments(struct linker *linker, const struct linked_call *call) {
+    const struct body *prototype = call->callee ? call->callee->prototype : NULL;
+    for (unsigned i = 0; i < MOST_ARGUMENTS; i++) {
+        *map_at(&linker->escaped, base_of(linker, call->arguments[i].term), 0) = true;
         if (is_private_pointer(linker, call->arguments[i]) && !(prototype && prototype->const_parameters >> i & 1))
             store_in_cell(linker->cells, ANY_TAG, (struct value){0});
+    }
 }
 
-static void link_call(struct linker *linker, const struct call_frame *caller, struct symbol *callee,
-                      const struct value *arguments, unsigned count) {
+/* Returns its result.  `callee` is null for a call through a pointer. */
+static struct value link_call(struct linker *linker, const struct call_frame *caller, struct symbol *callee,
+                              const struct value *arguments, unsigned count) {
     struct body *body = callee ? callee->footprints : NULL;
     bool can_follow = body && caller->depth < DEEPEST_CALL && linker->work < MOST_WORK &&
                       linker->result->terms.count < MOST_FOOTPRINT_OPERATIONS &&
                       (!callee->body || callee->body->unit == body->unit);
     for (const struct call_frame *frame = caller; frame; frame = frame->caller)
         can_follow &= frame->body != body;
-    if (!callee)
-        return;
     struct linked_call call = {.callee = callee,
                                .caller = caller->call,
                                .statement = linker->statement,
                                .is_followed = can_follow,
-                               .is_vouched_for = caller->is_vouched_for || map_get(&linker->shared, callee->number, 0)};
+                               .is_vouched_for =
+                                   caller->is_vouched_for || (callee && map_get(&linker->shared, callee->number, 0))};
     for (unsigned i = 0; i < MOST_ARGUMENTS; i++)
         call.arguments[i] = i < count ? arguments[i] : (struct value){.flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN};
-    LIST_APPEND(&linker->calls, call);
     if (!can_follow)
-        forget_cells(linker, &call);
-    else
+        give_away_arguments(linker, &call);
+    if (!callee) {
+        linker->calls.items[caller->call].is_opaque = true;
+        return (struct value){0};
+    }
+    size_t number = linker->calls.count;
+    LIST_APPEND(&linker->calls, call);
+    if (can_follow)
         link_body(linker, &(struct call_frame){.caller = caller,
                                                .body = body,
                                                .arguments = arguments,
                                                .argument_count = count,
                                                .depth = caller->depth + 1,
-                                               .call = linker->calls.count - 1,
+                                               .call = number,
                                                .is_vouched_for = call.is_vouched_for});
+    return linker->calls.items[number].result;
 }
 
 static void link_body(struct linker *linker, const struct call_frame *frame) {
@@ -301,7 +313,7 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             linker->statement = operation;
         if (operation->code < FOOT_READ) {
             values[number] = link_value(linker, frame, operation, first, second);
-            values[number].is_from_cell |= first.is_from_cell || second.is_from_cell;
+            values[number].is_unseen |= first.is_unseen || second.is_unseen;
         } else if (operation->code <= FOOT_WRITE) {
             add_touch(linker, frame, operation, first, second);
         } else if (operation->code == FOOT_STORE && (is_private(linker, first) || is_lost(linker, first.term))) {
@@ -310,13 +322,19 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             second.may_be_shared =
                 second.term && !linker->result->terms.items[second.term].bits && !is_private(linker, second);
             store_in_cell(linker->cells, operation->type, second);
+            *map_at(&linker->escaped, base_of(linker, second.term), 0) = true;
+        } else if (operation->code == FOOT_STORE) {
+            *map_at(&linker->escaped, base_of(linker, second.term), 0) = true;
         } else if (operation->code == FOOT_ARGUMENT && argument_count < MOST_ARGUMENTS) {
             first.flags |= operation->flags;
             first.name = named ? named->name : first.name;
             arguments[argument_count++] = first;
         } else if (operation->code == FOOT_CALL) {
-            link_call(linker, frame, named, arguments, argument_count);
+            values[number] = link_call(linker, frame, named, arguments, argument_count);
+            values[number].is_unseen = true;
             argument_count = 0;
+        } else if (operation->code == FOOT_RETURN) {
+            linker->calls.items[frame->call].result = first;
         } else if (operation->code == FOOT_SHARE && named) {
             *map_at(&linker->shared, named->number, 0) = true;
         } else if (operation->code == FOOT_MEMBER) {
@@ -399,19 +417,47 @@ static struct territory *territory_of(struct linker *linker, struct symbol *func
     return result->territories.items[map_get(&linker->territories, function->number, 0) - 1];
 }
 
+/* Whether no access without a formula can be to the array that the argument points to. */
+static bool has_own_formulas(const struct linker *linker, const struct linked_call *call,
+                             const struct territory *territory, int32_t argument) {
+    int32_t base = base_of(linker, call->arguments[argument].term);
+    if (!territory || !call->is_followed || map_get(&linker->escaped, base, 0))
+        return false;
+    LIST_EACH (link, &territory->links)
+        if (link->to == (size_t)argument)
+            return false;
+    bool is_written = false;
+    LIST_EACH (own, &linker->result->touches) {
+        is_written |= own->base == base && own->writes;
+        LIST_EACH (other, &linker->result->touches)
+            if (own->base == base && is_lost(linker, other->address) && tags_may_meet(own, other))
+                return false;
+    }
+    return is_written;
+}
+
+/* A variadic function's last parameter stands for all the rest. */
+static int32_t parameter_for(const struct linked_call *call, int32_t argument) {
+    const struct body *body = call->callee->body;
+    return body && body->flags & BODY_IS_VARIADIC ? MIN(argument, (int32_t)body->parameter_count - 1) : argument;
+}
+
 static void add_root(struct linker *linker, const struct linked_call *call, const struct territory *territory,
                      int32_t argument) {
-    /* A loop's inspector has the arguments' own memory, and the link has the globals. */
+    /* A loop's inspector has what its own calls are given, and the link has the globals. */
     if (linker->is_of_loop &&
-        (!territory || call->is_vouched_for || !leads_to_what_matters(territory, (size_t)argument)))
+        (!territory || call->is_vouched_for ||
+         (!call->caller && !leads_to_what_matters(territory, (size_t)parameter_for(call, argument)))))
         return;
     struct territory_root root = {.territory = territory,
-                                  .argument = argument,
+                                  .argument = parameter_for(call, argument),
                                   .address = territory ? call->arguments[argument].term : 0,
                                   .part = call->statement->part,
                                   .overlapping_parts = call->statement->picks,
                                   .flags = call->statement->flags | call->arguments[argument].flags,
-                                  .has_formulas = call->is_followed,
+                                  .has_formulas = call->is_followed && !linker->cells->has_lost_pointer,
+                                  .has_own_formulas = has_own_formulas(linker, call, territory, argument),
+                                  .is_foreign = call->callee->body && call->callee->body->unit != linker->home,
                                   .is_contested = call->is_contested,
                                   .function = call->callee->name,
                                   .name = call->arguments[argument].name ? call->arguments[argument].name
@@ -452,11 +498,21 @@ static bool follows_private_pointer(struct linker *linker, const struct linked_c
     return false;
 }
 
+static bool is_only_opaque(const struct linked_call *call) {
+    return call->is_followed && !call->is_loose && !call->is_contested;
+}
+
+static void leave_to_caller(struct linker *linker, const struct linked_call *call) {
+    struct linked_call *caller = &linker->calls.items[call->caller];
+    *(is_only_opaque(call) ? &caller->is_opaque : &caller->is_loose) = true;
+}
+
 /* Where an argument has no formula either, the caller's territory takes it in. */
 static void add_roots(struct linker *linker, const struct linked_call *call) {
     struct linked_footprints *result = linker->result;
+    linker->calls.items[call->caller].is_opaque |= call->is_opaque;
     if (follows_private_pointer(linker, call)) {
-        linker->calls.items[call->caller].is_loose = true;
+        leave_to_caller(linker, call);
         if (!call->caller && !call->is_vouched_for)
             result->untold_callee = call->callee->name;
     }
@@ -465,7 +521,7 @@ static void add_roots(struct linker *linker, const struct linked_call *call) {
     const struct territory *territory = territory_of(linker, call->callee);
     for (int32_t i = 0; i < MOST_ARGUMENTS; i++) {
         if (is_out_of_reach(linker, call->arguments[i]) ||
-            (territory && !(territory->states.items[i].flags & STATE_MATTERS)))
+            (territory && !(territory->states.items[parameter_for(call, i)].flags & STATE_MATTERS)))
             continue;
         if (!territory) {
             const struct body *prototype = call->callee->prototype;
@@ -474,12 +530,12 @@ static void add_roots(struct linker *linker, const struct linked_call *call) {
         } else if (!is_lost(linker, call->arguments[i].term)) {
             add_root(linker, call, territory, i);
         } else if (call->caller) {
-            linker->calls.items[call->caller].is_loose = true;
+            leave_to_caller(linker, call);
         } else {
             add_root(linker, call, NULL, i);
         }
     }
-    if (!territory || call->is_vouched_for)
+    if (!territory || call->is_vouched_for || is_only_opaque(call))
         return;
     result->hides_global_writes |= territory->writes_globals && !call->is_followed;
     if (territory->updates_globals)
@@ -548,7 +604,7 @@ static void find_roots(struct linker *linker) {
         find_contests(linker);
     for (size_t i = linker->calls.count; --i;) {
         const struct linked_call *call = &linker->calls.items[i];
-        if (call->is_loose || call->is_contested || !call->is_followed)
+        if (call->is_loose || call->is_opaque || call->is_contested || !call->is_followed)
             add_roots(linker, call);
         const struct territory *territory =
             linker->is_undone && !call->caller ? territory_of(linker, call->callee) : NULL;
@@ -611,6 +667,7 @@ static struct linked_footprints *try_link(uint64_t key, const member_uses *strea
     free(linker.calls.items);
     map_release(&linker.numbers);
     map_release(&linker.shared);
+    map_release(&linker.escaped);
     map_release(&linker.territories);
     release_program(&linker.program);
     return linker.result;

@@ -46,7 +46,9 @@ struct territory_root {
     int32_t argument, address;         /* the second is a term */
     uint32_t part, overlapping_parts;
     int32_t flags;
-    bool has_formulas; /* for most of the accesses */
+    bool has_formulas;     /* for most of the accesses */
+    bool has_own_formulas; /* for all those to what the argument itself points to */
+    bool is_foreign;       /* its function is in another file */
     bool is_contested;
     const char *function, *name;
 };
@@ -83,6 +85,12 @@ static inline bool may_be_alias(const struct touch *first, const struct touch *s
 
 static inline bool tags_may_meet(const struct touch *first, const struct touch *second) {
     return first->tag == second->tag || first->tag == ANY_TAG || second->tag == ANY_TAG;
+}
+
+/* The formulas have the element that an argument picks. */
+static inline bool has_formula(const struct territory_root *root, const struct territory_state *state) {
+    return (root->has_formulas && state->flags & STATE_IS_PICKED) ||
+           (root->has_own_formulas && state == &root->territory->states.items[root->argument]);
 }
 
 /* 0 if the link has not found it. */

@@ -135,9 +135,12 @@ static bool choose_listed(struct check *check) {
         for (size_t j = i; j < count; j++)
             if (matters(check, i, j) && may_meet(check, &check->areas[i], &check->areas[j]))
                 has_any = check->is_listed[i] = check->is_listed[j] = true;
-    /* What all iterations start from alike is the link's to judge.  */
-    for (size_t i = count; i < area_count(check->linked); i++)
-        has_any |= check->is_listed[i] = !is_fixed(&check->areas[i]);
+    /* What all iterations start from alike is the link's to judge, and the loop's own inspector has its file's updates.  */
+    for (size_t i = count; i < area_count(check->linked); i++) {
+        check->is_listed[i] =
+            !is_fixed(&check->areas[i]) && (root_of_area(check, i)->is_foreign || !check->loop->updates);
+        has_any |= check->is_listed[i];
+    }
     return has_any;
 }
 
@@ -151,14 +154,18 @@ struct listed {
 typedef LIST_OF(struct listed) listing;
 
 struct listing_walk {
+    const struct territory_root *root;
     listing *all;
     struct listed entry;
 };
 
+/* An array of unknown length is known by its start.  */
 static bool list_object(void *context, const struct territory_state *state, uintptr_t object) {
     struct listing_walk *walk = context;
     for (int writes = 0; writes <= !!(state->flags & STATE_IS_WRITTEN); writes++) {
         struct bytes bytes = writes ? state->written : state->read;
+        if (state->flags & STATE_IS_OPEN && !has_formula(walk->root, state))
+            bytes = (struct bytes){0, 1};
         walk->entry.writes = writes;
         if (region_of(object + (uintptr_t)(intptr_t)bytes.low, bytes.high - bytes.low, NULL, &walk->entry.region))
             LIST_APPEND(walk->all, walk->entry);
@@ -181,7 +188,7 @@ static void list_iteration(struct check *check, uint64_t iteration, listing *all
         if (!check->is_listed[i] || areas[i].flags & AREA_IS_LOST)
             continue;
         if (root) {
-            struct listing_walk walk = {.all = all, .entry = entry};
+            struct listing_walk walk = {.root = root, .all = all, .entry = entry};
             walk_territory(root, &(struct territory_visitor){.visit = list_object, .context = &walk}, bytes->start,
                            MOST_LISTED);
         } else if (region_of(bytes->start, bytes->bytes, bytes->steps, &entry.region)) {

@@ -182,15 +182,17 @@ static bool must_restore(const struct touch *touch) {
     return touch->writes && (!touch->is_global || is_in_serial_part(current_call));
 }
 
-/* Of FOOT_SHOWS_ARGUMENTS and FOOT_SHOWS_GLOBALS: where the call writes what cannot be saved.  A lost address is left to the territories. */
+/* Of the FOOT_SHOWS flags: where the call writes what cannot be saved.  A lost address is left to the territories. */
 static int32_t find_lasting_writes(const struct linked_footprints *linked, const struct area *area) {
     int32_t lasting = linked->hides_global_writes && is_in_serial_part(current_call) ? FOOT_SHOWS_GLOBALS : 0;
-    if (linked->hides_argument_writes || (linked->frees && linked->roots.count))
-        lasting |= FOOT_SHOWS_ARGUMENTS;
+    lasting |= linked->hides_argument_writes ? FOOT_SHOWS_ARGUMENTS : 0;
+    lasting |= linked->frees && linked->roots.count ? FOOT_SHOWS_REACHED : 0;
     LIST_EACH (touch, &linked->touches) {
         bool is_in_territory = area->flags & AREA_IS_LOST && linked->roots.count;
         if (must_restore(touch) && !can_restore(linked, touch, area) && !is_in_territory)
-            lasting |= touch->is_from_global ? FOOT_SHOWS_GLOBALS : FOOT_SHOWS_ARGUMENTS;
+            lasting |= touch->is_from_global        ? FOOT_SHOWS_GLOBALS
+                       : area->flags & AREA_IS_LOST ? FOOT_SHOWS_ARGUMENTS
+                                                    : FOOT_SHOWS_REACHED;
         area++;
     }
     return lasting;
@@ -208,7 +210,7 @@ void spar_item_remember_call(void **attachments, struct spar_footprints *call, c
     void *first = *attachments;
     LIST_EACH (root, &linked->roots)
         if (!linked->frees && !remember_territory(attachments, root, area++->pattern.start))
-            lasting |= FOOT_SHOWS_ARGUMENTS;
+            lasting |= FOOT_SHOWS_REACHED;
     int32_t shown = linked->flags | (precedes_failure(current_call) ? linked->flags >> FOOT_FAILURE_SHIFT : 0);
     if (lasting & shown || (lasting && is_in_serial_part(current_call))) {
         attachments_free_since(attachments, first);

@@ -45,11 +45,6 @@ bool claim_enclosing(uintptr_t address, bool is_string, size_t flags) {
     return true;
 }
 
-/* The formulas have the element that an argument picks. */
-static bool has_formula(const struct territory_root *root, const struct territory_state *state) {
-    return root->has_formulas && state->flags & STATE_IS_PICKED;
-}
-
 static void claim_bytes(uintptr_t object, struct bytes bytes, size_t flags) {
     spar_item_claim(object + (uintptr_t)(intptr_t)bytes.low, bytes.high - bytes.low, NULL, flags);
 }

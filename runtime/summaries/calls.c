@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "summaries/frame.h"
+#include "summaries/outside.h"
 
 /* From a callee that stores more pointers than this, all that one line allocates is one object. */
 enum { MOST_STORES = 128 };
@@ -139,6 +140,10 @@ static void apply_accesses(struct binding *bound) {
     LIST_EACH (inner, &bound->summary->accesses) {
         if (is_shared && root_of(inner->place.base)->kind != OBJECT_PARAMETER)
             continue;
+        /* Nothing says which element a closure picks, by its arguments or by what it has captured. */
+        if (bound->call->flags & OP_IS_HANDED &&
+            inner->place.bounds.high - (int64_t)inner->place.bounds.low > inner->operation->size)
+            continue;
         address_set starts = translate_object(bound, inner->place.base);
         LIST_EACH (start, &starts) {
             struct access outer = *inner;
@@ -155,7 +160,7 @@ static void apply_accesses(struct binding *bound) {
 static bool was_seen(const struct frame *frame, const struct body *callee) {
     if (callee->kind == BODY_PROTOTYPE)
         return callee->flags & BODY_IS_FROM_SYSTEM;
-    return callee->unit == frame->body->unit && !frame->operation->value;
+    return callee->unit == frame->body->unit && !frame->operation->value && !(frame->operation->flags & OP_IS_HANDED);
 }
 
 static void apply_callee(struct frame *frame, struct symbol *callee) {
@@ -199,6 +204,9 @@ static bool has_known_targets(const address_set *pointer) {
 
 void evaluate_call(struct frame *frame) {
     struct symbol *callee = symbol_in(frame->body, frame->operation->symbol);
+    if (frame->operation->flags & OP_IS_HANDED &&
+        !may_call_through_pointer(symbol_in(frame->body, frame->operation->offset)))
+        return;
     const address_set *pointer = &frame->values[frame->operation->value];
     for (size_t i = 0; i < pointer->count; i++)
         if (is_function(pointer->items[i].base))

@@ -40,7 +40,8 @@ enum footprint_code {
     FOOT_WRITE,
     FOOT_STORE,    /* memory with the tag `type`, somewhere behind `value`, gets `other`; see footprints/cells.h */
     FOOT_ARGUMENT, /* the next call's next one is `value`; `symbol` may name it */
-    FOOT_CALL,     /* of `symbol` */
+    FOOT_CALL,     /* of `symbol`, or with none through a pointer.  Later operations may name it for its result */
+    FOOT_RETURN,   /* the function's result is `value` */
     FOOT_SHARE,    /* a clause vouches for the function or the variable `symbol` */
     FOOT_MEMBER /* the stream's own code reads `size` bytes at `offset` in a struct of `type`; or writes them, if `flags` */
 };
@@ -56,10 +57,11 @@ enum footprint_flag {
     FOOT_IS_SEEN = 128,         /* CALL: of the same file, so only what has no formula is left to libspar */
     FOOT_SHOWS_ARGUMENTS = 256, /* CALL: after a jump, the program may look at what its arguments lead to */
     FOOT_SHOWS_GLOBALS = 512,   /* CALL: or at the globals of other files */
-    FOOT_SHARES_ROOT = 1024     /* ARGUMENT: another part starts from the same variable */
+    FOOT_SHARES_ROOT = 1024,    /* ARGUMENT: another part starts from the same variable */
+    FOOT_SHOWS_REACHED = 16384  /* CALL: as FOOT_SHOWS_ARGUMENTS, also where the prototypes allow no write */
 };
 
-/* The two FOOT_SHOWS flags, shifted left by this, say the same of a failure; see spar_item_await_failures. */
+/* The FOOT_SHOWS flags, shifted left by this, say the same of a failure; see spar_item_await_failures. */
 enum { FOOT_FAILURE_SHIFT = 3 };
 
 /* Memory with one tag is taken not to be that with another.  This one may be any; those of members are odd. */

@@ -123,6 +123,8 @@ enum operation_flag {
     OP_IS_GUESSED =
         1
         << 25, /* NEW: guess number `shift`, a copy of `value`; but `value` itself unless a guess in the mask `size` is refilled */
+    OP_IS_HANDED =
+        1 << 26, /* CALL: of a closure that is handed to the function `offset`, which may or may not call it */
     OP_IS_STRING = 1 << 23 /* READ, WRITE: it ends at a null character, or looks for one */
 };
 

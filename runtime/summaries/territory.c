@@ -62,7 +62,8 @@ static void add_access(struct territory_state *state, const struct access *acces
         return;
     }
     *(writes ? &state->members.written : &state->members.read) |= members_in(bytes);
-    state->flags |= (writes ? STATE_IS_WRITTEN : STATE_IS_READ) | (access->place.pick.mask ? STATE_IS_PICKED : 0);
+    state->flags |=
+        (writes ? STATE_IS_WRITTEN : STATE_IS_READ) | (access->place.pick.mask & ~PICKS_NEXT ? STATE_IS_PICKED : 0);
     if (is_open(bytes))
         state->flags |= STATE_IS_OPEN | (access->operation->flags & OP_IS_STRING ? STATE_IS_STRING : 0);
     else
@@ -139,7 +140,7 @@ void contest(struct territory *territory, size_t state) {
 void narrow_to_updated_members(struct territory *territory) {
     LIST_EACH (state, &territory->states) {
         bool is_kept = is_updated(state) && state->members.read & state->members.written &&
-                       !(state->flags & (STATE_IS_OPEN | STATE_IS_ENDLESS | STATE_IS_PICKED));
+                       !(state->flags & (STATE_IS_ENDLESS | STATE_IS_PICKED));
         state->flags &= ~(STATE_MATTERS | (is_kept ? 0 : STATE_IS_WRITTEN));
     }
     find_what_matters(territory);

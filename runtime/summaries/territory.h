@@ -60,7 +60,7 @@ struct territory *find_territory(struct solver *solver, struct symbol *function)
 
 void contest(struct territory *territory, size_t state);
 
-/* Afterwards only members that the call reads and writes, at known offsets, count as written. */
+/* Afterwards only members that the call reads and writes, and that no argument picks, count as written. */
 void narrow_to_updated_members(struct territory *territory);
 
 /* By some pointer there. */

@@ -19,6 +19,11 @@ enum std_class {
 
 std_class std_class_of(const_tree type);
 
+/* Whether it is the call operator of a std::function. */
+inline bool invokes_wrapper(tree function) {
+    return std_class_of(class_of(function)) == STD_WRAPPER && id_equal(DECL_NAME(function), "operator()");
+}
+
 /* What a function does to an argument; for a pointer or a reference, to its target. */
 enum std_use { STD_LOCATES, STD_READS, STD_FORWARDED, STD_STEPS, STD_UPDATES, STD_FILLS, STD_CONSTRUCTS, STD_DESTROYS };
 

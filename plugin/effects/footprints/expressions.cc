@@ -11,6 +11,11 @@ tree unknown_value(tree type) {
     return build2(RANGE_EXPR, type, integer_minus_one_node, error_mark_node);
 }
 
+tree unknown_result(gcall *call) {
+    tree identity = build_int_cst(pointer_sized_int_node, reinterpret_cast<intptr_t>(call));
+    return build2(RANGE_EXPR, TREE_TYPE(gimple_call_lhs(call)), identity, error_mark_node);
+}
+
 tree item_counter() {
     return build2(RANGE_EXPR, ssizetype, integer_zero_node, integer_zero_node);
 }
@@ -248,7 +253,8 @@ tree expression_reader::variable_at(tree variable, gimple *use) {
         result = assigned_by(found[0].statement);
     else if (TREE_CODE(variable) == PARM_DECL)
         result = variable;
-    return result && !is_unknown(result) ? build_conversion(TREE_TYPE(variable), result) : opaque(variable, use);
+    return result && (!is_unknown(result) || is_unknown_result(result)) ? build_conversion(TREE_TYPE(variable), result)
+                                                                        : opaque(variable, use);
 }
 
 tree expression_reader::assigned_by(gimple *statement) {
@@ -276,8 +282,10 @@ tree expression_reader::result_of_call(gcall *call) {
     call_description description(call);
     if (description.kind == CALL_BODY) {
         const function_footprints *callee = footprints_of(description.callee);
-        return callee && callee->result ? as_called(callee->result, callee->function, call) : unknown_value(type);
+        return callee && callee->result ? as_called(callee->result, callee->function, call) : unknown_result(call);
     }
+    if (description.kind == CALL_PROTOTYPE)
+        return unknown_result(call);
     const pointer_outcome &outcome = description.result;
     if (description.kind != CALL_KNOWN || !POINTER_TYPE_P(type) || outcome.loaded_through || outcome.state)
         return unknown_value(type);

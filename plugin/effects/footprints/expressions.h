@@ -4,7 +4,8 @@
 
    the store's address is `*(job + 8) + counter<*job> * 4`.  Beside GENERIC's arithmetic, an expression has these nodes:
 
-       RANGE_EXPR      a loop's counter, which runs from 0 up to below operand 1; or an unknown value
+       RANGE_EXPR      a loop's counter, which runs from 0 up to below operand 1; or an unknown value,
+                       which may be a call's result
        MEM_REF         a load, with its location.  TREE_THIS_NOTRAP says that the function is sure to make it,
                        and TREE_READONLY that its value before the call is what counts
        WITH_SIZE_EXPR  the address of an array of so many bytes
@@ -26,6 +27,12 @@ tree item_counter();
 inline bool is_unknown(const_tree node) {
     return TREE_CODE(node) == RANGE_EXPR && TREE_OPERAND(node, 1) == error_mark_node;
 }
+/* Only libspar can tell more of it. */
+tree unknown_result(gcall *call);
+inline bool is_unknown_result(const_tree node) {
+    return is_unknown(node) && !integer_minus_onep(TREE_OPERAND(node, 0));
+}
+
 inline bool is_item_counter(const_tree node) {
     return TREE_CODE(node) == RANGE_EXPR && integer_zerop(TREE_OPERAND(node, 0));
 }

@@ -1,8 +1,10 @@
 #include "gcc-compat.h"
 
 #include "effects/accesses.h"
+#include "effects/calls/std.h"
 #include "effects/footprints/footprints.h"
 #include "effects/points-to/pointers.h"
+#include "effects/summaries/types.h"
 #include "roots.h"
 
 /* A function with more is judged by its prototype. */
@@ -48,11 +50,6 @@ static tree size_behind(tree type) {
     return is_struct ? TYPE_SIZE_UNIT(type) : unknown_value(sizetype);
 }
 
-/* GCC turns a short memcpy into an assignment, whose type is not that of the memory. */
-static bool is_folded_copy(tree reference) {
-    return TREE_CODE(reference) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(reference, 1)));
-}
-
 static void add_access(expression_reader *reader, gimple *statement, const statement_access &access,
                        vec<footprint> *result) {
     if (access.kind == ACCESS_ESCAPE || access.is_atomic || access.is_inner ||
@@ -81,7 +78,11 @@ static void add_access(expression_reader *reader, gimple *statement, const state
         made.size = reader->value_of(access.size, statement);
     else
         made.size = access.reference ? unknown_value(sizetype) : size_behind(TREE_TYPE(TREE_TYPE(access.pointer)));
-    if (portable && access.kind == ACCESS_WRITE)
+    /* A struct that a function of the program returns has the cells that the function has filled. */
+    bool is_result = access.reference && is_gimple_call(statement) && AGGREGATE_TYPE_P(TREE_TYPE(access.reference)) &&
+                     is_local_address(made.address) && gimple_call_fndecl(statement) &&
+                     !DECL_IN_SYSTEM_HEADER(gimple_call_fndecl(statement));
+    if (portable && access.kind == ACCESS_WRITE && !is_result)
         made.cells = cells_of_write(reader, made);
     result->safe_push(made);
 }
@@ -141,6 +142,24 @@ static void add_whole_call(expression_reader *reader, gcall *call, tree callee, 
     result->safe_push(made);
 }
 
+/* A std::function and the library's algorithms call the program's functions too. */
+static bool is_opaque_call(gcall *call) {
+    tree callee = gimple_call_fndecl(call);
+    if (const std_function *model = find_std_function(callee))
+        return class_of(callee) ? invokes_wrapper(callee) : !model->callbacks.is_empty();
+    for (unsigned i = 0; !callee && !gimple_call_internal_p(call) && i < gimple_call_num_args(call); i++)
+        if (may_contain_pointers(TREE_TYPE(gimple_call_arg(call, i))))
+            return true;
+    return false;
+}
+
+bool calls_through_pointer(gimple *statement) {
+    if (is_gimple_call(statement) && is_opaque_call(as_a<gcall *>(statement)))
+        return true;
+    const function_footprints *callee = footprints_of_callee(statement);
+    return callee && callee->calls_through_pointer;
+}
+
 void collect_footprints(expression_reader *reader, gimple *statement, vec<footprint> *result) {
     gcall *call = dyn_cast<gcall *>(statement);
     if (!call || is_marker(call)) {
@@ -161,8 +180,8 @@ void collect_footprints(expression_reader *reader, gimple *statement, vec<footpr
 
     for (unsigned i = 0; has_summary && !portable && i < description.arguments.length(); i++)
         add_unseen_accesses(reader, call, description, i, result);
-    if (has_summary)
-        add_whole_call(reader, call, description.callee, result);
+    if (has_summary || (portable && is_opaque_call(call)))
+        add_whole_call(reader, call, has_summary ? description.callee : NULL_TREE, result);
     for (unsigned i = 0; callee && i < callee->accesses.length(); i++)
         result->safe_push(with_expressions(callee->accesses[i], [&](tree expression) {
             return reader->as_called(expression, callee->function, call);
@@ -206,7 +225,7 @@ static void read_result(expression_reader *reader, function_footprints *result) 
     greturn *exit = single_pred_p(last) ? safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(single_pred(last)))) : NULL;
     tree value = exit && gimple_return_retval(exit) ? reader->value_of(gimple_return_retval(exit), exit) : NULL_TREE;
     auto is_inner = [](tree node) {
-        return TREE_CODE(node) == RANGE_EXPR ||
+        return (TREE_CODE(node) == RANGE_EXPR && !(portable && is_unknown_result(node))) ||
                (TREE_CODE(node) == ADDR_EXPR && VAR_P(TREE_OPERAND(node, 0)) && auto_var_p(TREE_OPERAND(node, 0)));
     };
     if (value && !has_node(value, is_inner))
@@ -271,6 +290,7 @@ static bool read_body(function_footprints *result) {
             for (gimple *origin : callee->private_stores)
                 if (!result->private_stores.contains(origin))
                     result->private_stores.safe_push(origin);
+        result->calls_through_pointer |= !portable && calls_through_pointer(statement);
         collect_footprints(&reader, statement, &found);
         for (footprint made : found) {
             if (!may_matter_outside(made)) {
@@ -362,7 +382,9 @@ const function_footprints *own_footprints_of(tree function) {
 
 const function_footprints *footprints_of(tree function) {
     function = definition_of(function);
-    return function && (!portable || inlined_size(function) <= MOST_INLINED_BLOCKS) ? read_function(function) : NULL;
+    if (!function || (portable && (inlined_size(function) > MOST_INLINED_BLOCKS || stdarg_p(TREE_TYPE(function)))))
+        return NULL;
+    return read_function(function);
 }
 
 /* Its statements are about to move, so nothing may be put in front of them. */

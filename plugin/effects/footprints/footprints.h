@@ -21,7 +21,9 @@ struct footprint {
        the offset of a pointer there that it is through, or -1. */
     tree unseen_callee;
     int argument, member;
-    tree arguments; /* a TREE_VEC, if this is no access but stands for the whole of that call */
+
+    /* A TREE_VEC, if this is no access but stands for the whole of that call; if portable, also of one through a pointer. */
+    tree arguments;
 
     /* A TREE_VEC of pairs: a member or else a type, and the value that it gets.  For a call these are the members of
        the structs that it passes by value; for a portable write, all that it sets.  void stands for too many. */
@@ -38,6 +40,7 @@ struct function_footprints {
     auto_vec<gimple *> private_stores; /* the origins that, by some way of calling them, write other memory */
     tree result = NULL_TREE;
     bool takes_lock = false;
+    bool calls_through_pointer = false; /* and gives that function a pointer */
 };
 
 /* Null for a function that is too large, or that is being read. */
@@ -73,6 +76,9 @@ template <typename rewriter> footprint with_expressions(footprint made, rewriter
 /* cells.cc */
 tree cells_of_write(expression_reader *reader, const footprint &write);
 tree cells_of_arguments(expression_reader *reader, gcall *call);
+
+/* Whether the statement, or a callee that is read as part of it, hands a pointer to a function that it calls through a pointer. */
+bool calls_through_pointer(gimple *statement);
 
 /* Appends one that stands for the whole of a call, if its callee has a body. */
 void add_seen_call(expression_reader *reader, gimple *statement, vec<footprint> *result);

@@ -113,6 +113,8 @@ static footprint_code code_for(tree_code code) {
 int footprint_writer::value_of(tree expression) {
     tree type = TREE_TYPE(expression);
     tree_code code = TREE_CODE(expression);
+    if (int *call = is_unknown_result(expression) ? calls.get(TREE_INT_CST_LOW(TREE_OPERAND(expression, 0))) : NULL)
+        return *call;
     if (is_unknown(expression) || !(INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)))
         return 0;
     if (code == INTEGER_CST)
@@ -146,7 +148,8 @@ static bool sets_constant(const footprint &made) {
 
 static bool is_in_global(tree address) {
     tree base = base_of(address);
-    return TREE_CODE(base) == ADDR_EXPR && VAR_P(TREE_OPERAND(base, 0)) && is_global_var(TREE_OPERAND(base, 0));
+    return TREE_CODE(base) == ADDR_EXPR && VAR_P(TREE_OPERAND(base, 0)) && is_global_var(TREE_OPERAND(base, 0)) &&
+           !DECL_THREAD_LOCAL_P(TREE_OPERAND(base, 0));
 }
 
 /* 0 if it has no name. */
@@ -204,8 +207,9 @@ void footprint_writer::add(const footprint &made, const unsigned *argument_flags
         operations.safe_splice(arguments);
         effect.code = FOOT_CALL;
         effect.flags = call_flags;
-        effect.symbol = decl_symbol(made.unseen_callee);
+        effect.symbol = made.unseen_callee ? decl_symbol(made.unseen_callee) : 0;
         operations.safe_push(effect);
+        calls.put(reinterpret_cast<uintptr_t>(made.origin), operations.length());
         return;
     }
     effect.code = made.writes ? FOOT_WRITE : FOOT_READ;
@@ -274,7 +278,12 @@ void footprint_writer::finish(int symbol, unsigned flags) {
     add_body(heading, operations);
 }
 
-void footprint_writer::finish_function(tree function) {
+void footprint_writer::finish_function(tree function, tree result) {
+    operation exit = {};
+    exit.code = FOOT_RETURN;
+    exit.value = result && POINTER_TYPE_P(TREE_TYPE(result)) ? value_of(result) : 0;
+    if (exit.value)
+        operations.safe_push(exit);
     finish(decl_symbol(function), DECL_WEAK(function) ? BODY_IS_WEAK : 0);
 }
 
@@ -330,9 +339,10 @@ void write_footprints_of_file() {
         function_writer writer(next.function);
         for (const footprint &made : found->accesses) {
             writer.add(made);
-            if (made.arguments && next.depth < DEEPEST_STATIC_CALLEE && !asked.add(made.unseen_callee))
+            if (made.arguments && made.unseen_callee && next.depth < DEEPEST_STATIC_CALLEE &&
+                !asked.add(made.unseen_callee))
                 wanted.safe_push({.function = made.unseen_callee, .depth = next.depth + 1});
         }
-        writer.finish_function(next.function);
+        writer.finish_function(next.function, found->result);
     }
 }

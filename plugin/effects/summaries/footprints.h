@@ -21,7 +21,7 @@ class footprint_writer {
 
     bool names_arguments = false; /* for notices */
 
-    void finish_function(tree function);
+    void finish_function(tree function, tree result);
 
     /* For a loop or a stream.  Returns the key. */
     uint64_t finish_site(unsigned body_flags = 0);
@@ -38,6 +38,7 @@ class footprint_writer {
   private:
     auto_vec<operation> operations;
     hash_map<int_hash<uint64_t, 0, 2>, int> numbers;
+    hash_map<int_hash<uint64_t, 0, 2>, int> calls; /* the latest operation for each, by its statement's address */
 
     int add_once(const operation &made, uint64_t distinction = 0);
     int add_constant(uint64_t number, tree type);

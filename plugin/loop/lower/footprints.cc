@@ -2,6 +2,7 @@
    the context's address.  */
 #include "gcc-compat.h"
 
+#include "cxx/classes.h"
 #include "effects/points-to/pointers.h"
 #include "effects/summaries/footprints.h"
 #include "emit/footprints.h"
@@ -85,6 +86,46 @@ static bool is_behind_shared(const loop_body &body, tree address) {
     return given && given->kind == CLAUSE_SHARED;
 }
 
+/* Only a whole call has a territory, so a callee is not read as part of the loop if its formulas leave something out.  */
+static void collect_footprints_in_loop(expression_reader *reader, gimple *statement, vec<footprint> *found) {
+    unsigned first = found->length();
+    collect_footprints(reader, statement, found);
+    bool has_call = false;
+    for (unsigned i = first; i < found->length(); i++)
+        has_call |= (*found)[i].arguments != NULL_TREE;
+    if (has_call && footprints_of_callee(statement) &&
+        !(gimple_call_lhs(statement) && footprints_of_callee(statement)->result)) {
+        found->truncate(first);
+        add_seen_call(reader, statement, found);
+    }
+}
+
+static bool calls_what_cannot_be_inlined(cgraph_node *node, hash_map<cgraph_node *, bool> *is_open) {
+    node = node->ultimate_alias_target();
+    if (bool *known = is_open->get(node))
+        return *known;
+    if (!node->has_gimple_body_p() || is_from_std(node->decl))
+        return false;
+    is_open->put(node, true);
+    bool is_found = stdarg_p(TREE_TYPE(node->decl));
+    for (cgraph_edge *call = node->callees; call && !is_found; call = call->next_callee)
+        is_found = calls_what_cannot_be_inlined(call->callee, is_open);
+    is_open->put(node, false);
+    return is_found;
+}
+
+bool has_hidden_callees(const loop_body &body) {
+    hash_map<cgraph_node *, bool> is_open;
+    bool is_found = false;
+    for (basic_block block : body.blocks.blocks)
+        for_each_statement(block, [&](gimple *statement) {
+            tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+            is_found |=
+                callee && cgraph_node::get(callee) && calls_what_cannot_be_inlined(cgraph_node::get(callee), &is_open);
+        });
+    return is_found;
+}
+
 tree describe_footprints(const loop_body &body) {
     portable_footprints scope;
     bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
@@ -96,8 +137,7 @@ tree describe_footprints(const loop_body &body) {
     writer.add_shared_clauses(body.nest->mark);
     auto_vec<footprint> found;
     for (basic_block block : body.blocks.blocks)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            collect_footprints(&reader, gsi_stmt(at), &found);
+        for_each_statement(block, [&](gimple *statement) { collect_footprints_in_loop(&reader, statement, &found); });
     for (const footprint &made : found) {
         auto_vec<unsigned> flags;
         for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)

@@ -66,5 +66,7 @@ void fuse_adjacent_loops();
 
 /* footprints.cc: returns a pointer to a struct spar_footprints.  */
 tree describe_footprints(const loop_body &body);
+/* Whether it comes to a recursive or a variadic function of this file, whose accesses no inspector finds.  */
+bool has_hidden_callees(const loop_body &body);
 
 #endif

@@ -18,6 +18,7 @@ struct root_finder {
     loop_plan *loop;
     auto_vec<gassign *> stores; /* that may put a pointer in memory */
     hash_set<tree> seen;
+    bool has_copies = false; /* such as memcpy makes, which may take a pointer anywhere */
 
     explicit root_finder(loop_plan *loop);
     tree root_of(tree pointer);
@@ -34,6 +35,9 @@ root_finder::root_finder(loop_plan *loop) : loop(loop) {
                         : NULL_TREE;
         if (type && (POINTER_TYPE_P(type) || AGGREGATE_TYPE_P(type)))
             stores.safe_push(as_a<gassign *>(statement));
+        has_copies |= type && is_folded_copy(gimple_assign_lhs(statement));
+        has_copies |=
+            gimple_call_builtin_p(statement, BUILT_IN_MEMCPY) || gimple_call_builtin_p(statement, BUILT_IN_MEMMOVE);
     }
 }
 
@@ -46,23 +50,20 @@ tree root_finder::root_of_stored(gassign *store) {
 
 tree root_finder::root_of_loaded(tree reference, gimple *load) {
     /* As in `rows[i] = calloc(...); rows[i][k] += x`.  */
-    tree stored_root = NULL_TREE;
+    bool is_replaced = false;
     for (gassign *store : stores) {
         bool is_before = gimple_bb(store) == gimple_bb(load)
                              ? gimple_uid(store) < gimple_uid(load)
                              : dominated_by_p(CDI_DOMINATORS, gimple_bb(load), gimple_bb(store));
-        if (is_before && !stored_root && are_computed_alike(gimple_assign_lhs(store), reference) &&
-            !(stored_root = root_of_stored(store)))
-            return NULL_TREE;
+        is_replaced |= is_before && are_computed_alike(gimple_assign_lhs(store), reference);
     }
-    if (tree root = base_pointer(reference) ? root_of(base_pointer(reference)) : NULL_TREE)
+    if (tree root = !is_replaced && base_pointer(reference) ? root_of(base_pointer(reference)) : NULL_TREE)
         return root;
-    if (stored_root)
-        return stored_root;
     for (gassign *store : stores) {
         tree target = gimple_assign_lhs(store);
         bool may_be_it = AGGREGATE_TYPE_P(TREE_TYPE(target)) || last_field(target) == last_field(reference);
-        if (tree root = may_be_it && refs_may_alias_p(target, reference, false) ? root_of_stored(store) : NULL_TREE)
+        if (tree root = may_be_it && (has_copies || refs_may_alias_p(target, reference, false)) ? root_of_stored(store)
+                                                                                                : NULL_TREE)
             return root;
     }
     return NULL_TREE;

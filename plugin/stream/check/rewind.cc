@@ -241,10 +241,12 @@ static void await_lasting_writes(rewinder *state) {
 
 static unsigned what_shows_later(stream_plan *plan, const unseen_call &call, ways_out ways) {
     unsigned flags = may_use_other_files_later(plan, call.where->part, ways) ? FOOT_SHOWS_GLOBALS : 0;
-    for (const use &made : plan->uses)
-        if (made.statement == call.statement && !(flags & FOOT_SHOWS_ARGUMENTS) && is_write(made) &&
-            may_be_shared(plan, made) && !made.is_on_file && find_later_use(plan, made, ways).is_possible())
-            flags |= FOOT_SHOWS_ARGUMENTS;
+    for (const use &made : plan->uses) {
+        unsigned shown = FOOT_SHOWS_REACHED | (is_write(made) ? FOOT_SHOWS_ARGUMENTS : 0);
+        if (made.statement == call.statement && shown & ~flags && may_be_shared(plan, made) && !made.is_on_file &&
+            find_later_use(plan, made, ways).is_possible())
+            flags |= shown;
+    }
     return flags;
 }
 

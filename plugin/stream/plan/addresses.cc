@@ -224,12 +224,13 @@ bool may_be_shared(stream_plan *plan, const use &made) {
     return !made.reference || !is_gimple_reg(made.reference);
 }
 
-static bool calls_other_files(stream_plan *plan) {
+static bool has_unseen_calls(stream_plan *plan) {
     bool calls = false;
     for (basic_block block : plan->blocks->blocks)
         for_each_statement(block, [&](gimple *statement) {
             for (tree callee : effects_of(plan->analysis, statement).trusted)
                 calls |= !DECL_IN_SYSTEM_HEADER(callee);
+            calls |= calls_through_pointer(statement);
         });
     return calls;
 }
@@ -292,13 +293,26 @@ static bool is_private_struct(tree pointer) {
     return !(variable && is_host_variable(variable)) && (RECORD_OR_UNION_TYPE_P(type) || POINTER_TYPE_P(type));
 }
 
-/* Whether a callee hands a struct or a pointer of its own to another file.  Only its note says what it has put there. */
-static bool hands_on_private_struct(const vec<footprint> &found) {
+/* Whether the callee and the functions that it calls pass pointers to one another in ways that only their notes can follow. */
+static bool needs_note(gimple *statement, const vec<footprint> &found) {
+    if (!footprints_of_callee(statement))
+        return false;
+    bool has_call = false;
     for (const footprint &made : found)
+        has_call |= made.arguments != NULL_TREE;
+    for (const footprint &made : found) {
+        if (made.writes && is_unknown(variable_behind(made.address)) && has_call)
+            return true;
+        tree start = variable_behind(made.address);
+        if (made.writes && POINTER_TYPE_P(made.type) && VAR_P(start) && DECL_THREAD_LOCAL_P(start))
+            return true;
         for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
-            if (made.holder != current_function_decl && is_private_struct(TREE_VEC_ELT(made.arguments, i)))
+            if (is_private_struct(TREE_VEC_ELT(made.arguments, i)) ||
+                (POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(made.arguments, i))) &&
+                 is_unknown(variable_behind(TREE_VEC_ELT(made.arguments, i)))))
                 return true;
-    return false;
+    }
+    return calls_through_pointer(statement);
 }
 
 static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {
@@ -314,7 +328,7 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
             plan->addresses->unfollowed.add(statement);
     unsigned segment = facts_of(plan, gimple_bb(statement))->segment;
     unsigned own_count = found.length();
-    bool has_inner_calls = uses_shared && hands_on_private_struct(found);
+    bool has_inner_calls = uses_shared && needs_note(statement, found);
     if (has_inner_calls || (writes_shared && !is_in_order(plan, segment, segment) && has_loose_update(found)))
         add_seen_call(reader, statement, &found);
     if (const function_footprints *callee = footprints_of_callee(statement))
@@ -374,7 +388,7 @@ static void add_walking_calls(stream_plan *plan, whole_reader *reader) {
 }
 
 void find_shared_accesses(stream_plan *plan) {
-    if (!writes_shared_memory(plan) && !calls_other_files(plan))
+    if (!writes_shared_memory(plan) && !has_unseen_calls(plan))
         return;
     whole_reader reader(plan);
     auto_vec<const use *> uses;

@@ -187,6 +187,11 @@ static void insert_marker(edge step, marker_kind kind, const annotation *stage) 
     gsi_insert_seq_after(&at, lower_statement(build_marker(kind, stage)), GSI_NEW_STMT);
 }
 
+/* An item makes its claims in the last block before a stage, and a marker's block takes no code.  Returns the new way in. */
+static edge leave_room_on(edge entry) {
+    return marker_in(entry->src) ? single_succ_edge(split_edge(entry)) : entry;
+}
+
 void enclose_stage(stream_plan *plan, hash_set<basic_block> *blocks, const annotation *stage) {
     auto_vec<edge> entries, exits;
     for (basic_block block : plan->blocks->blocks) {
@@ -201,7 +206,7 @@ void enclose_stage(stream_plan *plan, hash_set<basic_block> *blocks, const annot
                 exits.safe_push(step);
     }
     for (edge step : entries)
-        insert_marker(step, MARKER_STAGE, stage);
+        insert_marker(leave_room_on(step), MARKER_STAGE, stage);
     for (edge step : exits)
         insert_marker(step, MARKER_STAGE_END, stage);
 }
@@ -262,6 +267,9 @@ bool cut_stream(stream_plan *plan) {
     }
     for (gcall *call : calls)
         isolate_stage_call(plan->mark, call);
+    for (const block_facts *stage : plan->stages)
+        if (single_pred_p(stage->block))
+            leave_room_on(single_pred_edge(stage->block));
     if (!survey(plan))
         return false;
     for (basic_block block : plan->blocks->blocks) {
