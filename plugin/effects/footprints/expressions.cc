@@ -12,6 +12,8 @@ tree unknown_value(tree type) {
 }
 
 tree unknown_result(gcall *call) {
+    if (!portable_footprints::are_in_use())
+        return unknown_value(TREE_TYPE(gimple_call_lhs(call)));
     tree identity = build_int_cst(pointer_sized_int_node, reinterpret_cast<intptr_t>(call));
     return build2(RANGE_EXPR, TREE_TYPE(gimple_call_lhs(call)), identity, error_mark_node);
 }

@@ -36,6 +36,10 @@ portable_footprints::~portable_footprints() {
     portable = NULL;
 }
 
+bool portable_footprints::are_in_use() {
+    return portable;
+}
+
 /* The type that the argument had before it became a pointer to void. */
 static tree target_type(tree address) {
     while (CONVERT_EXPR_P(address) && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(address))) &&
@@ -225,7 +229,7 @@ static void read_result(expression_reader *reader, function_footprints *result) 
     greturn *exit = single_pred_p(last) ? safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(single_pred(last)))) : NULL;
     tree value = exit && gimple_return_retval(exit) ? reader->value_of(gimple_return_retval(exit), exit) : NULL_TREE;
     auto is_inner = [](tree node) {
-        return (TREE_CODE(node) == RANGE_EXPR && !(portable && is_unknown_result(node))) ||
+        return (TREE_CODE(node) == RANGE_EXPR && !is_unknown_result(node)) ||
                (TREE_CODE(node) == ADDR_EXPR && VAR_P(TREE_OPERAND(node, 0)) && auto_var_p(TREE_OPERAND(node, 0)));
     };
     if (value && !has_node(value, is_inner))

@@ -55,6 +55,7 @@ const function_footprints *own_footprints_of(tree function);
 struct portable_footprints {
     portable_footprints();
     ~portable_footprints();
+    static bool are_in_use();
 };
 
 /* Call before the current function's marked loops are lowered, which hides their accesses. */
