@@ -35,12 +35,17 @@ struct linked_call {
     size_t caller;
     const struct operation *statement;
     struct value arguments[MOST_ARGUMENTS];
-    bool is_followed, is_vouched_for;
-    bool is_loose;  /* some of its accesses have no formula, and it may write what those use */
-    bool is_opaque; /* it hands pointers to a function that it calls through a pointer */
-    bool walks;     /* it has such accesses, or a callee has */
+    bool is_followed, is_vouched_for, is_quiet;
+    bool is_foreign; /* it or a callee is in another file, or may be */
+    bool is_loose;   /* some of its accesses have no formula, and it may write what those use */
+    bool is_opaque;  /* it hands pointers to a function that it calls through a pointer */
+    bool walks;      /* it has such accesses, or a callee has */
     bool is_contested;
     struct value result;
+};
+
+struct store {
+    int32_t base, tag;
 };
 
 struct linker {
@@ -58,6 +63,7 @@ struct linker {
     struct solver solver;
     struct map territories; /* by symbol number: one more than the place in the result */
     struct cells *cells;
+    LIST_OF(struct store) stores; /* that change what a later load finds, though they may have no touch */
     struct map escaped; /* by term: the pointers that have been stored, or given to a function with no footprints */
 };
 
@@ -67,7 +73,7 @@ struct call_frame {
     const struct value *arguments; /* null for the outermost, whose parameters stay */
     unsigned argument_count, depth;
     size_t call;
-    bool is_vouched_for;
+    bool is_vouched_for, is_quiet;
 };
 
 static int32_t add_term(struct linker *linker, struct term term, int32_t tag) {
@@ -200,6 +206,11 @@ static bool has_unknown(const struct linker *linker, int32_t number) {
     return is_linear ? has_unknown(linker, term->first) || has_unknown(linker, term->second) : is_inner(linker, number);
 }
 
+/* A loop's own inspector has the statements of its excerpt, but a stream has made no other claims for them. */
+static bool is_in_stream_excerpt(const struct linker *linker) {
+    return linker->statement->flags & FOOT_IS_EXCERPT && !linker->is_of_loop;
+}
+
 static void add_touch(struct linker *linker, const struct call_frame *frame, const struct operation *operation,
                       struct value address, struct value size) {
     struct touch touch = {.address = address.term,
@@ -211,7 +222,8 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
                           .part = linker->statement->part,
                           .overlapping_parts = linker->statement->picks,
                           .writes = operation->code == FOOT_WRITE,
-                          .is_foreign = frame->body->unit != linker->home || address.is_unseen || size.is_unseen,
+                          .is_foreign = frame->body->unit != linker->home || address.is_unseen || size.is_unseen ||
+                                        is_in_stream_excerpt(linker),
                           .file = file_in(frame->body, operation->file),
                           .line = operation->line,
                           .name = address.name ? address.name : "?"};
@@ -220,7 +232,7 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
     touch.base = base_of(linker, address.term);
     touch.is_from_global = is_from_global(linker, address.term);
     touch.may_be_open = !size.term || has_unknown(linker, address.term);
-    if (address.flags & FOOT_IS_OWN || is_private(linker, address))
+    if (frame->is_quiet || address.flags & FOOT_IS_OWN || is_private(linker, address))
         return;
     LIST_EACH (known, &linker->result->touches)
         if (known->address == touch.address && known->size == touch.size && known->part == touch.part &&
@@ -260,9 +272,10 @@ static void give_away_arguments(struct linker *linker, const struct linked_call 
     }
 }
 
-/* Returns its result.  `callee` is null for a call through a pointer. */
-static struct value link_call(struct linker *linker, const struct call_frame *caller, struct symbol *callee,
+/* Returns its result. */
+static struct value link_call(struct linker *linker, const struct call_frame *caller, const struct operation *operation,
                               const struct value *arguments, unsigned count) {
+    struct symbol *callee = symbol_in(caller->body, operation->symbol);
     struct body *body = callee ? callee->footprints : NULL;
     bool can_follow = body && caller->depth < DEEPEST_CALL && linker->work < MOST_WORK &&
                       linker->result->terms.count < MOST_FOOTPRINT_OPERATIONS &&
@@ -273,14 +286,18 @@ static struct value link_call(struct linker *linker, const struct call_frame *ca
                                .caller = caller->call,
                                .statement = linker->statement,
                                .is_followed = can_follow,
+                               .is_quiet = caller->is_quiet || operation->flags & FOOT_IS_QUIET,
+                               .is_foreign = !callee || (callee->body && callee->body->unit != linker->home),
                                .is_vouched_for =
                                    caller->is_vouched_for || (callee && map_get(&linker->shared, callee->number, 0))};
     for (unsigned i = 0; i < MOST_ARGUMENTS; i++)
         call.arguments[i] = i < count ? arguments[i] : (struct value){.flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN};
     if (!can_follow)
         give_away_arguments(linker, &call);
+    for (size_t i = caller->call; i && call.is_foreign && !call.is_quiet; i = linker->calls.items[i].caller)
+        linker->calls.items[i].is_foreign = true;
     if (!callee) {
-        linker->calls.items[caller->call].is_opaque = true;
+        linker->calls.items[caller->call].is_opaque |= !call.is_quiet;
         return (struct value){0};
     }
     size_t number = linker->calls.count;
@@ -292,7 +309,8 @@ static struct value link_call(struct linker *linker, const struct call_frame *ca
                                                .argument_count = count,
                                                .depth = caller->depth + 1,
                                                .call = number,
-                                               .is_vouched_for = call.is_vouched_for});
+                                               .is_vouched_for = call.is_vouched_for,
+                                               .is_quiet = call.is_quiet});
     return linker->calls.items[number].result;
 }
 
@@ -324,13 +342,15 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             store_in_cell(linker->cells, operation->type, second);
             *map_at(&linker->escaped, base_of(linker, second.term), 0) = true;
         } else if (operation->code == FOOT_STORE) {
+            if (linker->statement->flags & FOOT_IS_EXCERPT)
+                LIST_APPEND(&linker->stores, (struct store){base_of(linker, first.term), operation->type});
             *map_at(&linker->escaped, base_of(linker, second.term), 0) = true;
         } else if (operation->code == FOOT_ARGUMENT && argument_count < MOST_ARGUMENTS) {
             first.flags |= operation->flags;
             first.name = named ? named->name : first.name;
             arguments[argument_count++] = first;
         } else if (operation->code == FOOT_CALL) {
-            values[number] = link_call(linker, frame, named, arguments, argument_count);
+            values[number] = link_call(linker, frame, operation, arguments, argument_count);
             values[number].is_unseen = true;
             argument_count = 0;
         } else if (operation->code == FOOT_RETURN) {
@@ -355,6 +375,10 @@ static void forget_changed_loads(struct linker *linker) {
         LIST_EACH (touch, &result->touches)
             if (load->code == FOOT_LOAD && touch->writes &&
                 (touch->address == load->first || (tag & 1 && touch->tag == tag)))
+                *load = (struct term){.code = FOOT_VARYING, .number = IS_REPLACED};
+        LIST_EACH (store, &linker->stores)
+            if (load->code == FOOT_LOAD && (store->tag == tag || store->tag == ANY_TAG) &&
+                (store->tag & 1 || store->base == base_of(linker, load->first)))
                 *load = (struct term){.code = FOOT_VARYING, .number = IS_REPLACED};
     }
 }
@@ -445,9 +469,10 @@ static int32_t parameter_for(const struct linked_call *call, int32_t argument) {
 static void add_root(struct linker *linker, const struct linked_call *call, const struct territory *territory,
                      int32_t argument) {
     /* A loop's inspector has what its own calls are given, and the link has the globals. */
+    bool is_loops_own = !call->caller && !(call->statement->flags & FOOT_IS_EXCERPT);
     if (linker->is_of_loop &&
         (!territory || call->is_vouched_for ||
-         (!call->caller && !leads_to_what_matters(territory, (size_t)parameter_for(call, argument)))))
+         (is_loops_own && !leads_to_what_matters(territory, (size_t)parameter_for(call, argument)))))
         return;
     struct territory_root root = {.territory = territory,
                                   .argument = parameter_for(call, argument),
@@ -457,7 +482,7 @@ static void add_root(struct linker *linker, const struct linked_call *call, cons
                                   .flags = call->statement->flags | call->arguments[argument].flags,
                                   .has_formulas = call->is_followed && !linker->cells->has_lost_pointer,
                                   .has_own_formulas = has_own_formulas(linker, call, territory, argument),
-                                  .is_foreign = call->callee->body && call->callee->body->unit != linker->home,
+                                  .is_foreign = call->is_foreign,
                                   .is_contested = call->is_contested,
                                   .function = call->callee->name,
                                   .name = call->arguments[argument].name ? call->arguments[argument].name
@@ -486,7 +511,7 @@ static bool may_reach_shared_memory(const struct linker *linker, const struct li
 
 /* Whether the call changes anything to which a pointer in its caller's private memory leads. */
 static bool follows_private_pointer(struct linker *linker, const struct linked_call *call) {
-    if (call->caller ? !may_reach_shared_memory(linker, call) : !linker->is_of_loop || !linker->cells->has_lost_pointer)
+    if (!call->caller || !may_reach_shared_memory(linker, call))
         return false;
     for (int32_t i = 0; i < MOST_ARGUMENTS; i++) {
         bool may_lead_out =
@@ -511,11 +536,8 @@ static void leave_to_caller(struct linker *linker, const struct linked_call *cal
 static void add_roots(struct linker *linker, const struct linked_call *call) {
     struct linked_footprints *result = linker->result;
     linker->calls.items[call->caller].is_opaque |= call->is_opaque;
-    if (follows_private_pointer(linker, call)) {
+    if (follows_private_pointer(linker, call))
         leave_to_caller(linker, call);
-        if (!call->caller && !call->is_vouched_for)
-            result->untold_callee = call->callee->name;
-    }
     if (!linker->is_undone && !has_argument_in_reach(linker, call) && !may_follow_globals(call->callee))
         return;
     const struct territory *territory = territory_of(linker, call->callee);
@@ -552,7 +574,7 @@ static bool find_walks(struct linker *linker) {
     LIST_EACH (touch, &linker->result->touches)
         calls[touch->frame].walks |= is_lost(linker, touch->address);
     for (size_t i = linker->calls.count; --i;) {
-        calls[i].walks |= !calls[i].is_followed && calls[i].callee->body;
+        calls[i].walks |= !calls[i].is_followed && !calls[i].is_quiet && calls[i].callee->body;
         calls[calls[i].caller].walks |= calls[i].walks;
         has_walk |= calls[i].walks && reaches_shared_memory(linker, &calls[i]);
     }
@@ -596,6 +618,13 @@ static void find_contests(struct linker *linker) {
     }
 }
 
+static void add_untold(struct linker *linker, const struct linked_call *call) {
+    if (linker->is_of_loop)
+        linker->result->untold_callee = call->callee->name;
+    else
+        add_root(linker, call, NULL, 0);
+}
+
 static void find_roots(struct linker *linker) {
     LIST_EACH (touch, &linker->result->touches)
         LIST_EACH (other, &linker->result->touches)
@@ -604,7 +633,9 @@ static void find_roots(struct linker *linker) {
         find_contests(linker);
     for (size_t i = linker->calls.count; --i;) {
         const struct linked_call *call = &linker->calls.items[i];
-        if (call->is_loose || call->is_opaque || call->is_contested || !call->is_followed)
+        if (!call->caller && call->statement->flags & FOOT_IS_UNTOLD)
+            add_untold(linker, call);
+        else if (!call->is_quiet && (call->is_loose || call->is_opaque || call->is_contested || !call->is_followed))
             add_roots(linker, call);
         const struct territory *territory =
             linker->is_undone && !call->caller ? territory_of(linker, call->callee) : NULL;
@@ -618,8 +649,6 @@ static void finish(struct linker *linker, const struct body *site) {
     bool is_needed = false;
     forget_changed_loads(linker);
     start_solver(&linker->solver, &linker->program, BUDGET);
-    linker->is_undone = site && site->flags & BODY_IS_UNDONE;
-    linker->is_of_loop = site && site->flags & BODY_IS_OF_LOOP;
     if (site)
         find_roots(linker);
     release_solver(&linker->solver);
@@ -655,6 +684,8 @@ static struct linked_footprints *try_link(uint64_t key, const member_uses *strea
     struct body *site = symbol ? symbol->footprints : NULL;
     if (site) {
         linker.home = site->unit;
+        linker.is_undone = site->flags & BODY_IS_UNDONE;
+        linker.is_of_loop = site->flags & BODY_IS_OF_LOOP;
         link_body(&linker, &(struct call_frame){.body = site});
     }
     if (cells->has_misled) {
@@ -665,6 +696,7 @@ static struct linked_footprints *try_link(uint64_t key, const member_uses *strea
     }
     free(linker.tags.items);
     free(linker.calls.items);
+    free(linker.stores.items);
     map_release(&linker.numbers);
     map_release(&linker.shared);
     map_release(&linker.escaped);

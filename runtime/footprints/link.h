@@ -64,7 +64,7 @@ struct linked_footprints {
     bool hides_global_writes;   /* it writes some that have no touch */
     bool hides_argument_writes; /* a library writes what it is given */
     bool has_unplaced_globals;  /* see FIRST_MADE_UP_ADDRESS */
-    const char *untold_callee;  /* of a loop: one that updates through a pointer which could not be traced; or null */
+    const char *untold_callee;  /* of a loop: one that may touch anything; or null */
 
     /* For its users. */
     atomic_bool has_explained;

@@ -204,6 +204,8 @@ void spar_item_remember_call(void **attachments, struct spar_footprints *call, c
     if (!current_call || is_oldest(current_call))
         return;
     const struct linked_footprints *linked = link_footprints(call);
+    if (linked->flags & FOOT_IS_EXCERPT && !area_count(linked))
+        return;
     struct area areas[area_count(linked) + 1], *area = areas + linked->touches.count;
     evaluate_footprints(linked, values, 0, areas);
     int32_t lasting = find_lasting_writes(linked, areas);

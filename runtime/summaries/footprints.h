@@ -58,7 +58,10 @@ enum footprint_flag {
     FOOT_SHOWS_ARGUMENTS = 256, /* CALL: after a jump, the program may look at what its arguments lead to */
     FOOT_SHOWS_GLOBALS = 512,   /* CALL: or at the globals of other files */
     FOOT_SHARES_ROOT = 1024,    /* ARGUMENT: another part starts from the same variable */
-    FOOT_SHOWS_REACHED = 16384  /* CALL: as FOOT_SHOWS_ARGUMENTS, also where the prototypes allow no write */
+    FOOT_SHOWS_REACHED = 16384, /* CALL: as FOOT_SHOWS_ARGUMENTS, also where the prototypes allow no write */
+    FOOT_IS_EXCERPT = 1 << 18,  /* CALL: of statements in the loop whose addresses the compiler could not tell */
+    FOOT_IS_UNTOLD = 1 << 19,   /* CALL: it may touch anything */
+    FOOT_IS_QUIET = 1 << 20     /* CALL: only its result and its stores count */
 };
 
 /* The FOOT_SHOWS flags, shifted left by this, say the same of a failure; see spar_item_await_failures. */
@@ -71,6 +74,6 @@ enum { ANY_TAG = 0 };
 enum { ROW_TYPE = -1 };
 
 /* What a function, or a call with all its callees, may have. */
-enum { MOST_FOOTPRINT_OPERATIONS = 2048 };
+enum { MOST_FOOTPRINT_OPERATIONS = 2048, MOST_FOOTPRINT_ARGUMENTS = 32 };
 
 #endif

@@ -6,9 +6,10 @@
 #ifndef SPAR_SUMMARIES_TERRITORY_H
 #define SPAR_SUMMARIES_TERRITORY_H
 
+#include "summaries/footprints.h"
 #include "summaries/solver.h"
 
-enum { MOST_TERRITORY_ARGUMENTS = 32 };
+enum { MOST_TERRITORY_ARGUMENTS = MOST_FOOTPRINT_ARGUMENTS };
 
 enum state_flag {
     STATE_IS_READ = 1,

@@ -96,6 +96,7 @@ class expression_reader {
 
     tree value_of(tree operand, gimple *use);
     tree address_of(tree reference, gimple *use);
+    tree assigned_by(gimple *statement);
 
     /* An expression of the callee's, in the terms of this call. */
     tree as_called(tree expression, tree callee, gcall *call);
@@ -130,7 +131,6 @@ class expression_reader {
 
     tree load(tree reference, gimple *use);
     tree variable_at(tree variable, gimple *use);
-    tree assigned_by(gimple *statement);
     tree result_of_call(gcall *call);
 
     /* inductions.cc */

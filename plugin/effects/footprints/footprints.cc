@@ -24,12 +24,14 @@ struct footprint_cache {
 
 static footprint_cache *portable;
 
-portable_footprints::portable_footprints() {
-    gcc_assert(!portable);
-    portable = new footprint_cache;
+portable_footprints::portable_footprints() : is_outermost(!portable) {
+    if (is_outermost)
+        portable = new footprint_cache;
 }
 
 portable_footprints::~portable_footprints() {
+    if (!is_outermost)
+        return;
     for (auto entry : portable->functions)
         delete entry.second;
     delete portable;
@@ -147,7 +149,10 @@ static void add_whole_call(expression_reader *reader, gcall *call, tree callee, 
 }
 
 /* A std::function and the library's algorithms call the program's functions too. */
-static bool is_opaque_call(gcall *call) {
+bool is_opaque_call(gimple *statement) {
+    gcall *call = dyn_cast<gcall *>(statement);
+    if (!call)
+        return false;
     tree callee = gimple_call_fndecl(call);
     if (const std_function *model = find_std_function(callee))
         return class_of(callee) ? invokes_wrapper(callee) : !model->callbacks.is_empty();
@@ -158,7 +163,7 @@ static bool is_opaque_call(gcall *call) {
 }
 
 bool calls_through_pointer(gimple *statement) {
-    if (is_gimple_call(statement) && is_opaque_call(as_a<gcall *>(statement)))
+    if (is_opaque_call(statement))
         return true;
     const function_footprints *callee = footprints_of_callee(statement);
     return callee && callee->calls_through_pointer;

@@ -56,6 +56,8 @@ struct portable_footprints {
     portable_footprints();
     ~portable_footprints();
     static bool are_in_use();
+
+    const bool is_outermost;
 };
 
 /* Call before the current function's marked loops are lowered, which hides their accesses. */
@@ -78,7 +80,10 @@ template <typename rewriter> footprint with_expressions(footprint made, rewriter
 tree cells_of_write(expression_reader *reader, const footprint &write);
 tree cells_of_arguments(expression_reader *reader, gcall *call);
 
-/* Whether the statement, or a callee that is read as part of it, hands a pointer to a function that it calls through a pointer. */
+/* Whether the statement hands a pointer to a function that it calls through a pointer. */
+bool is_opaque_call(gimple *statement);
+
+/* Whether it does, or a callee that is read as part of it. */
 bool calls_through_pointer(gimple *statement);
 
 /* Appends one that stands for the whole of a call, if its callee has a body. */

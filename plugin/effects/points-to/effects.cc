@@ -302,7 +302,7 @@ bool callee_names(gimple *statement, tree decl) {
     return false;
 }
 
-static void add_reachable(function_analysis *analysis, object *thing, hash_set<object *> *result) {
+void add_reachable(function_analysis *analysis, object *thing, hash_set<object *> *result) {
     while (thing->kind == OBJECT_ELEMENT)
         thing = thing->parent;
     if (result->add(thing))

@@ -96,6 +96,7 @@ bool callee_names(gimple *statement, tree decl);
 
 /* Adds `variable` and every object that its value at `use` may lead to. */
 void collect_reachable(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result);
+void add_reachable(function_analysis *analysis, object *thing, hash_set<object *> *result);
 
 /* Adds the whole objects into which the pointer `variable` itself may point at `use`. */
 void collect_targets(function_analysis *analysis, tree variable, gimple *use, hash_set<object *> *result);

@@ -16,7 +16,8 @@ static void write_access(body_writer *writer, const statement_access &access) {
     if (!access.reference)
         return access_place(writer, code, place_at(value_of(writer, access.pointer)), NULL_TREE);
     tree base = get_base_address(access.reference);
-    if (standard_stream(base) || (!writer->region && auto_var_p(base)))
+    if (standard_stream(base) ||
+        (!writer->region && auto_var_p(base) && !(writer->stretch && writer->stretch->number_of(base) >= 0)))
         return;
     if (writer->region && code == OP_READ && writer->region->snapshots.contains(writer->statement))
         return;
@@ -31,8 +32,20 @@ static void write_access(body_writer *writer, const statement_access &access) {
     access_place(writer, code, place_of(writer, access.reference), access.size, flags);
 }
 
+/* The assignment for a short memcpy has a type without pointers. */
+static tree copied_type(tree target, tree source) {
+    if (!is_memory(source) || !(is_folded_copy(target) || is_folded_copy(source)))
+        return TREE_TYPE(source);
+    for (tree side : {source, target}) {
+        tree type = TREE_CODE(side) == MEM_REF ? TREE_TYPE(TREE_TYPE(TREE_OPERAND(side, 0))) : TREE_TYPE(side);
+        if (RECORD_OR_UNION_TYPE_P(type) && may_contain_pointers(type))
+            return type;
+    }
+    return TREE_TYPE(source);
+}
+
 static void write_copy(body_writer *writer, tree target, tree source) {
-    tree type = TREE_TYPE(source);
+    tree type = copied_type(target, source);
     if (AGGREGATE_TYPE_P(type)) {
         if (is_memory(source) && may_contain_pointers(type))
             copy_pointers(writer, place_of(writer, target), place_of(writer, source), type);
@@ -86,9 +99,11 @@ static void note_done(body_writer *writer, gimple *store) {
 }
 
 static void write_statement(body_writer *writer, gimple *statement) {
-    if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+    if (is_gimple_debug(statement) || gimple_clobber_p(statement) ||
+        (writer->stretch && writer->stretch->is_foreseen(statement)))
         return;
     writer->statement = statement;
+    writer->is_quiet = writer->stretch && !writer->stretch->hiding.contains(statement);
     if (LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION)
         writer->location = gimple_location(statement);
     for (const statement_access &access : accesses_of(statement))
@@ -193,13 +208,21 @@ static unsigned outside_body_flags(const vec<basic_block> &written) {
 
 void write_statements(body_writer *writer, body_heading *heading) {
     auto_vec<basic_block, 32> blocks;
-    list_blocks(writer, &blocks);
-    heading->flags |= outside_body_flags(blocks);
+    if (writer->stretch) {
+        blocks.safe_splice(writer->stretch->blocks);
+    } else {
+        list_blocks(writer, &blocks);
+        heading->flags |= outside_body_flags(blocks);
+        note_taken_elsewhere(blocks);
+    }
     index_assignments(writer, blocks);
     declare_parameters(writer, heading);
     auto_vec<lock_state, 32> locks; /* at the end of each block */
     while (locks.length() < unsigned(last_basic_block_for_fn(cfun)))
         locks.safe_push(locks.length() == ENTRY_BLOCK ? UNLOCKED : RUNS_ONCE);
+    if (writer->stretch)
+        for (edge step : predecessors(blocks[0]))
+            locks[step->src->index] = UNLOCKED;
     basic_block previous = NULL;
     for (basic_block block : blocks) {
         writer->run += !single_pred_p(block) || single_pred(block) != previous;
@@ -212,7 +235,6 @@ void write_statements(body_writer *writer, body_heading *heading) {
         locks[block->index] = writer->lock;
         previous = block;
     }
-    note_taken_elsewhere(blocks);
     if (writer->has_own_dominators)
         free_dominance_info(CDI_DOMINATORS);
 }

@@ -182,12 +182,17 @@ static unsigned flags_of_copies(const footprint &call, const unsigned *argument_
     return flags;
 }
 
+void footprint_writer::add_stores(const footprint &write) {
+    if (write.cells && !is_file_type(write.type) && !is_in_global(write.address))
+        add_cells(write.cells, value_of(base_of(write.address)), 0);
+}
+
 /* A program that takes a lock has its own idea of the order. */
 void footprint_writer::add(const footprint &made, const unsigned *argument_flags, unsigned call_flags) {
     if (made.cells && made.arguments)
         add_cells(made.cells, value_of(null_pointer_node), flags_of_copies(made, argument_flags));
-    else if (made.cells && !is_file_type(made.type) && !is_in_global(made.address))
-        add_cells(made.cells, value_of(base_of(made.address)), 0);
+    else
+        add_stores(made);
     if (made.is_locked || (made.unseen_callee && !made.arguments) || is_file_type(made.type) ||
         made.address == null_pointer_node)
         return;

@@ -12,6 +12,7 @@ class footprint_writer {
 
     /* `argument_flags` has a footprint_flag for each argument of a call, or is null. */
     void add(const footprint &made, const unsigned *argument_flags = NULL, unsigned call_flags = 0);
+    void add_stores(const footprint &write); /* only what it puts in memory */
     void add_shared_clauses(const annotation *mark);
     void add_member(const footprint &made);
     void add_member(int type, int offset, int size, bool writes);

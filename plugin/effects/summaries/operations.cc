@@ -28,6 +28,8 @@ int new_value(body_writer *writer) {
 
 void append(body_writer *writer, operation made) {
     made.part = writer->part;
+    if (made.code == OP_CALL && writer->is_quiet && !(made.flags & OP_IS_HANDED))
+        made.flags |= OP_IS_QUIET;
     writer->operations.safe_push(made);
 }
 
@@ -172,7 +174,7 @@ void access_place(body_writer *writer, operation_code code, const memory_place &
                   tree callee) {
     bool fills_copy = code == OP_WRITE && writer->region && writer->statement &&
                       writer->region->stand_ins.contains(writer->statement);
-    if (!place.value || writer->lock == RUNS_ONCE || fills_copy)
+    if (!place.value || writer->lock == RUNS_ONCE || writer->is_quiet || fills_copy)
         return;
     bool has_size = size && tree_fits_shwi_p(size) && tree_to_shwi(size) > 0 && tree_to_shwi(size) < FARTHEST_BYTE;
     /* An access of unknown size ends with the member that it is in. */

@@ -69,8 +69,22 @@ static void declare_parameter(body_writer *writer, tree parameter, unsigned numb
         writer->variables.get(parameter)->any_value = value;
 }
 
+static void declare_input(body_writer *writer, const excerpt_input &input, unsigned number) {
+    if (input.definition)
+        writer->variables.remove(input.variable);
+    if (is_gimple_reg(input.variable))
+        return declare_parameter(writer, input.variable, number);
+    int address = parameter_value(writer, number, build_pointer_type(strip_array_types(TREE_TYPE(input.variable))));
+    writer->variables.get_or_insert(input.variable).any_value = address;
+}
+
 void declare_parameters(body_writer *writer, body_heading *heading) {
     writer->location = DECL_SOURCE_LOCATION(current_function_decl);
+    if (writer->stretch) {
+        for (const excerpt_input &input : writer->stretch->inputs)
+            declare_input(writer, input, heading->parameter_count++);
+        return;
+    }
     for (tree parameter = DECL_ARGUMENTS(current_function_decl); parameter; parameter = DECL_CHAIN(parameter)) {
         if (points_to_const(TREE_TYPE(parameter)) && heading->parameter_count < 64)
             heading->const_parameters |= uint64_t(1) << heading->parameter_count;
@@ -105,6 +119,10 @@ int result_address(body_writer *writer) {
 }
 
 static int variable_address(body_writer *writer, tree decl) {
+    if (writer->stretch && writer->stretch->number_of(decl) >= 0)
+        return writer->variables.get(decl)->any_value;
+    if (writer->stretch && VAR_P(decl) && is_global_var(decl) && !DECL_THREAD_LOCAL_P(decl))
+        return 0;
     bool is_own = writer->region && writer->region->own.contains(decl);
     if (TREE_CODE(decl) == FUNCTION_DECL || (is_global_var(decl) && !(is_own && writer->part)))
         return global_address(writer, decl);

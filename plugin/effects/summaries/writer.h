@@ -4,6 +4,7 @@
 #define SPAR_EFFECTS_SUMMARIES_WRITER_H
 
 #include "effects/calls.h"
+#include "effects/summaries/excerpts.h"
 #include "effects/summaries/note.h"
 #include "effects/summaries/summaries.h"
 #include "effects/summaries/types.h"
@@ -59,6 +60,7 @@ enum lock_state { UNLOCKED, LOCKED, RUNS_ONCE };
 
 struct body_writer {
     const region_outline *region = NULL;
+    excerpt *stretch = NULL; /* if only this is to be written */
     auto_vec<operation> operations;
     hash_table<operation_hasher> known{31};
     int value_count = 0;
@@ -74,6 +76,7 @@ struct body_writer {
     int run = 0; /* the same for blocks that can only follow one another */
     int part = 0;
     lock_state lock = UNLOCKED;
+    bool is_quiet = false; /* its accesses do not count */
 };
 
 /* A place in memory: `offset` bytes into the member at `member_offset` from `value`. */

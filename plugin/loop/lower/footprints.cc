@@ -4,9 +4,30 @@
 
 #include "cxx/classes.h"
 #include "effects/points-to/pointers.h"
+#include "effects/summaries/excerpts.h"
 #include "effects/summaries/footprints.h"
+#include "effects/summaries/types.h"
 #include "emit/footprints.h"
 #include "loop/lower/lower.h"
+
+static bool is_exempt(const loop_body &body, tree variable) {
+    for (const copied_variable &copied : body.copies)
+        if (copied.variable == variable)
+            return true;
+    return body.privates.contains(variable) && !is_gimple_reg(variable);
+}
+
+static unsigned flags_of_argument(const loop_body &body, tree address) {
+    const clause *given = clause_naming(body.nest->mark, variable_behind(address));
+    return given && given->kind == CLAUSE_SHARED ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
+}
+
+/* Whether the address lies in, or is loaded from, memory that the iteration or the worker has to itself.  */
+static bool starts_in_private_memory(const loop_body &body, tree address) {
+    tree start = variable_behind(address);
+    return CONSTANT_CLASS_P(start) ||
+           (DECL_P(start) && (is_exempt(body, start) || (VAR_P(start) && DECL_THREAD_LOCAL_P(start))));
+}
 
 namespace {
 
@@ -14,7 +35,6 @@ class iteration_reader : public expression_reader {
   public:
     iteration_reader(definitions *flow, const loop_body &body) : expression_reader(flow), body(body) {}
 
-  protected:
     tree given(tree variable, gimple *) override {
         for (unsigned level = 0; level < body.nest->depth; level++)
             if (variable == body.nest->levels[level].index)
@@ -25,6 +45,7 @@ class iteration_reader : public expression_reader {
         return variable;
     }
 
+  protected:
     bool can_load(tree) override {
         return true;
     }
@@ -44,7 +65,7 @@ class iteration_writer : public footprint_writer {
         for (unsigned level = 0; level < body.nest->depth && !is_address; level++)
             if (variable == body.nest->levels[level].index)
                 return add_index(level);
-        if (is_exempt(variable))
+        if (is_exempt(body, variable))
             return value_of(null_pointer_node);
         for (const capture &captured : body.captures)
             if (captured.variable == variable)
@@ -54,13 +75,6 @@ class iteration_writer : public footprint_writer {
 
   private:
     const loop_body &body;
-
-    bool is_exempt(tree variable) {
-        for (const copied_variable &copied : body.copies)
-            if (copied.variable == variable)
-                return true;
-        return body.privates.contains(variable) && !is_gimple_reg(variable);
-    }
 
     int add_capture(const capture &captured, bool is_address) {
         int context = add_parameter(SPAR_LOOP_DIMENSIONS, ptr_type_node);
@@ -79,12 +93,44 @@ class iteration_writer : public footprint_writer {
     }
 };
 
-} // namespace
+class iteration_excerpt : public excerpt {
+  public:
+    iteration_excerpt(iteration_reader *outer, const loop_body &body) : outer(outer), body(body) {
+        blocks.safe_splice(body.blocks.blocks);
+    }
 
-static bool is_behind_shared(const loop_body &body, tree address) {
-    const clause *given = clause_naming(body.nest->mark, variable_behind(address));
-    return given && given->kind == CLAUSE_SHARED;
-}
+    bool is_given(tree variable, gimple *use) override {
+        return outer->given(variable, use) && !is_exempt(body, variable);
+    }
+
+    bool is_filled_before(tree variable) override {
+        return (VAR_P(variable) || TREE_CODE(variable) == PARM_DECL) && !is_exempt(body, variable) &&
+               !(VAR_P(variable) && DECL_THREAD_LOCAL_P(variable));
+    }
+
+  protected:
+    bool can_foresee(gassign *assignment) override {
+        tree value = outer->assigned_by(assignment);
+        return is_foreseeable(value) && !has_node(value, [&](tree node) {
+                   return (node == value || TREE_CODE(node) == MEM_REF) && starts_in_private_memory(body, node);
+               });
+    }
+
+    /* libspar finds those among the iteration's other footprints.  */
+    bool may_be_stale(tree) override {
+        return false;
+    }
+
+    unsigned flags_of(const excerpt_input &input) override {
+        return flags_of_argument(body, argument(outer, input));
+    }
+
+  private:
+    iteration_reader *outer;
+    const loop_body &body;
+};
+
+} // namespace
 
 /* Only a whole call has a territory, so a callee is not read as part of the loop if its formulas leave something out.  */
 static void collect_footprints_in_loop(expression_reader *reader, gimple *statement, vec<footprint> *found) {
@@ -126,24 +172,59 @@ bool has_hidden_callees(const loop_body &body) {
     return is_found;
 }
 
+/* Whether the pointer comes by a way that a formula may not follow.  */
+static bool is_hidden(const loop_body &body, tree pointer) {
+    tree start = variable_behind(pointer);
+    return is_unknown_result(start) || (start != base_of(pointer) && TREE_CODE(base_of(pointer)) == MEM_REF &&
+                                        starts_in_private_memory(body, pointer));
+}
+
+static bool hides_addresses(const loop_body &body, const footprint &made) {
+    if (!made.arguments)
+        return is_hidden(body, made.address);
+    const clause *given = made.unseen_callee ? clause_naming(body.nest->mark, made.unseen_callee) : NULL;
+    bool hides = !made.unseen_callee;
+    for (int i = 0; !given && i < TREE_VEC_LENGTH(made.arguments); i++) {
+        tree argument = TREE_VEC_ELT(made.arguments, i), type = TREE_TYPE(argument);
+        hides |= POINTER_TYPE_P(type) ? is_hidden(body, argument) || is_unknown(variable_behind(argument)) ||
+                                            (is_private_holder(argument) && starts_in_private_memory(body, argument))
+                                      : may_contain_pointers(type);
+    }
+    return hides;
+}
+
+static void add_to_site(iteration_writer *writer, const loop_body &body, const footprint &made, unsigned call_flags) {
+    auto_vec<unsigned> flags;
+    for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
+        flags.safe_push(flags_of_argument(body, TREE_VEC_ELT(made.arguments, i)));
+    writer->add(made, flags.address(), call_flags);
+}
+
 tree describe_footprints(const loop_body &body) {
     portable_footprints scope;
     bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
     prepare_cfg();
     definitions flow(cfun);
     iteration_reader reader(&flow, body);
+    iteration_excerpt stretch(&reader, body);
     iteration_writer writer(body);
     writer.names_arguments = true;
     writer.add_shared_clauses(body.nest->mark);
-    auto_vec<footprint> found;
     for (basic_block block : body.blocks.blocks)
-        for_each_statement(block, [&](gimple *statement) { collect_footprints_in_loop(&reader, statement, &found); });
-    for (const footprint &made : found) {
-        auto_vec<unsigned> flags;
-        for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
-            flags.safe_push(is_behind_shared(body, TREE_VEC_ELT(made.arguments, i)) ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN
-                                                                                    : 0);
-        writer.add(made, flags.address());
+        for_each_statement(block, [&](gimple *statement) {
+            auto_vec<footprint> found;
+            collect_footprints_in_loop(&reader, statement, &found);
+            for (const footprint &made : found)
+                if (hides_addresses(body, made))
+                    stretch.hiding.add(statement);
+            for (const footprint &made : found)
+                if (!stretch.hiding.contains(statement))
+                    add_to_site(&writer, body, made, 0);
+        });
+    if (!stretch.hiding.is_empty()) {
+        stretch.read(&flow, body.nest->mark);
+        stretch.write();
+        add_to_site(&writer, body, stretch.call(&reader), stretch.call_flags());
     }
     if (!had_dominators)
         free_dominance_info(CDI_DOMINATORS);

@@ -4,6 +4,7 @@
 #include "effects/points-to/pointers.h"
 #include "effects/summaries/summaries.h"
 #include "stream/check/check.h"
+#include "stream/plan/addresses.h"
 
 static bool is_in_element(const object *thing) {
     while (thing->kind == OBJECT_POINTEE)
@@ -54,4 +55,6 @@ void record_assumptions(stream_plan *plan) {
     for (const snapshot &taken : plan->snapshots)
         outline.snapshots.add(taken.reader);
     plan->assumptions = summarize_region(outline);
+    for (excerpt *stretch : plan->addresses->excerpts)
+        stretch->write();
 }

@@ -243,7 +243,8 @@ static unsigned what_shows_later(stream_plan *plan, const unseen_call &call, way
     unsigned flags = may_use_other_files_later(plan, call.where->part, ways) ? FOOT_SHOWS_GLOBALS : 0;
     for (const use &made : plan->uses) {
         unsigned shown = FOOT_SHOWS_REACHED | (is_write(made) ? FOOT_SHOWS_ARGUMENTS : 0);
-        if (made.statement == call.statement && shown & ~flags && may_be_shared(plan, made) && !made.is_on_file &&
+        bool is_calls = call.stretch ? made.where->segment <= call.where->segment : made.statement == call.statement;
+        if (is_calls && shown & ~flags && may_be_shared(plan, made) && !made.is_on_file &&
             find_later_use(plan, made, ways).is_possible())
             flags |= shown;
     }
@@ -298,12 +299,15 @@ bool check_rewinding(stream_plan *plan) {
              find_later_use(plan, made, BY_FAILURES).is_possible()))
             plan->iostream_flags |= SPAR_REWINDS_ISTREAMS;
     for (unseen_call *call : plan->addresses->calls) {
-        if ((call->is_seen && !call->has_inner_calls) || !may_be_seen(&state, call->where->part) ||
+        if ((call->is_seen && !call->has_inner_calls && !call->stretch) || !may_be_seen(&state, call->where->part) ||
             (call->where->part != SOURCE && is_unordered(plan)))
             continue;
-        undo_unseen_call(plan, call);
         call->undo_flags = what_shows_later(plan, *call, BY_JUMPS) | what_shows_later(plan, *call, BY_FAILURES)
                                                                          << FOOT_FAILURE_SHIFT;
+        if (call->stretch)
+            undo_excerpt(plan, *call, call->undo_flags);
+        else
+            undo_unseen_call(plan, call);
     }
     if (undoes_callees(plan))
         plan->addresses->late.truncate(0); /* what is saved must be what the earlier items have left */

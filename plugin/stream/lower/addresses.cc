@@ -180,11 +180,12 @@ void insert_undoing(const stream_plan *plan, tree attachments) {
         if (!undo.flags && !in_doubt.add(undo.place))
             forget_unchanged_after(undo.place, attachments);
     }
-    for (const unseen_call *call : plan->addresses->calls) {
-        if (!call->undo.place)
-            continue;
-        insert_call_undoing(plan, *call, attachments);
-        if (!in_doubt.add(call->statement))
-            forget_unchanged_after(call->statement, attachments);
-    }
+    for (const vec<unseen_call *> *calls : {&plan->addresses->calls, &plan->addresses->undone_excerpts})
+        for (const unseen_call *call : *calls) {
+            if (!call->undo.place)
+                continue;
+            insert_call_undoing(plan, *call, attachments);
+            if (!in_doubt.add(call->statement))
+                forget_unchanged_after(call->statement, attachments);
+        }
 }

@@ -61,11 +61,11 @@ static void set_parts(site_writer *writer, const stream_plan *plan, unsigned seg
 }
 
 static unsigned flags_of(const unseen_call &call) {
-    return call.is_seen ? FOOT_IS_SEEN : 0;
+    return call.stretch ? call.stretch->call_flags() : call.is_seen ? FOOT_IS_SEEN : 0;
 }
 
 static bool is_given_shared_memory(const unseen_call &call) {
-    for (unsigned i = 0; i < call.flags.length(); i++)
+    for (unsigned i = 0; !call.is_seen && i < call.flags.length(); i++)
         if (POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call.made.arguments, i))) && !(call.flags[i] & FOOT_LEADS_TO_OWN) &&
             !TYPE_READONLY(TREE_TYPE(declared_type(as_a<gcall *>(call.made.origin), call.made.unseen_callee, i))))
             return true;

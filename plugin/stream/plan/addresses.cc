@@ -1,168 +1,9 @@
 #include "gcc-compat.h"
 
 #include "stream/plan/addresses.h"
+#include "stream/plan/formulas.h"
 #include "effects/points-to/pointers.h"
 #include "summaries/footprints.h"
-
-/* Whether the stream may change what a load finds */
-
-static bool is_scratch(const stream_plan *plan, const use &made) {
-    const object *root = root_of(made.base);
-    return root->kind == OBJECT_COPY && clause_naming(plan->mark, root->decl)->kind != CLAUSE_PRIVATE;
-}
-
-template <typename test> static bool has_writer(stream_plan *plan, const use &read, test counts) {
-    HOST_WIDE_INT distance;
-    for (const use &made : plan->uses)
-        if (is_write(made) && made.kind != ACCESS_FREE && counts(made) &&
-            may_share(made.base, made.bytes, read.base, read.bytes, false, &distance))
-            return true;
-    return false;
-}
-
-/* One call uses all its arguments at one location, so their variables must tell them apart. */
-static bool may_be_at(const use &made, tree address) {
-    tree base = base_of(address);
-    if (TREE_CODE(base) != ADDR_EXPR)
-        return true;
-    const object *whole = whole_of(made.base);
-    return (whole->kind == OBJECT_VARIABLE || whole->kind == OBJECT_COPY) && whole->decl == TREE_OPERAND(base, 0);
-}
-
-/* `counts` says which of the stream's writes matter.  A load that the summaries have left out is judged by its type. */
-template <typename test> static bool may_change(stream_plan *plan, tree load, test counts) {
-    if (TREE_READONLY(load))
-        return false;
-    tree base = base_of(TREE_OPERAND(load, 0));
-    tree variable = TREE_CODE(base) == ADDR_EXPR ? TREE_OPERAND(base, 0) : NULL_TREE;
-    if (variable && VAR_P(variable) && DECL_THREAD_LOCAL_P(variable))
-        return true;
-    bool is_found = false;
-    for (const use &made : plan->uses) {
-        if (is_write(made) || made.location != EXPR_LOCATION(load) || !may_be_at(made, TREE_OPERAND(load, 0)))
-            continue;
-        if (is_scratch(plan, made) || has_writer(plan, made, counts))
-            return true;
-        is_found = true;
-    }
-    for (const use &made : plan->uses)
-        if (!is_found && variable && is_write(made) && variable_used(made) == variable && counts(made))
-            return true;
-    footprint read = {};
-    read.type = TREE_TYPE(load);
-    read.field = loaded_field(load);
-    for (const footprint &write : plan->addresses->writes)
-        if (!is_found && !variable && types_may_meet(write, read))
-            return true;
-    return false;
-}
-
-namespace {
-
-class stream_reader : public expression_reader {
-  public:
-    explicit stream_reader(stream_plan *plan) : expression_reader(&plan->analysis->flow), plan(plan) {}
-
-    bool is_certain(basic_block) override {
-        return true;
-    }
-
-  protected:
-    bool can_load(tree) override {
-        return true;
-    }
-
-    bool is_inside(const definition &source) {
-        return stream_of(flow, source.statement) == plan->mark;
-    }
-
-    stream_plan *plan;
-};
-
-/* Goes back to the values from before the loop, and to the item's number. */
-class whole_reader : public stream_reader {
-  public:
-    explicit whole_reader(stream_plan *plan) : stream_reader(plan) {
-        item_loop = plan->next ? plan->next->loop_father : NULL;
-    }
-
-  protected:
-    tree given(tree variable, gimple *) override {
-        for (gimple *assignment : assignments_of(flow, variable))
-            if (stream_of(flow, assignment) == plan->mark)
-                return NULL_TREE;
-        return variable;
-    }
-
-    tree opaque(tree variable, gimple *use) override {
-        if (gimple_bb(use)->loop_father != item_loop && is_in_inner_loop(plan, gimple_bb(use)))
-            for (gimple *assignment : assignments_of(flow, variable))
-                if (gimple_bb(assignment)->loop_father == gimple_bb(use)->loop_father)
-                    return expression_reader::opaque(variable, use);
-        return build1(SAVE_EXPR, TREE_TYPE(variable), variable);
-    }
-};
-
-/* Stops at the variables that have the same value at `place`. */
-class local_reader : public stream_reader {
-  public:
-    local_reader(stream_plan *plan, gimple *place, unsigned segment)
-        : stream_reader(plan), place(place), segment(segment) {}
-
-  protected:
-    tree given(tree variable, gimple *use) override {
-        if (use == place)
-            return variable;
-        auto_vec<definition, 4> here, there;
-        reaching_definitions(flow, variable, use, &here);
-        for (const definition &source : here)
-            if (is_inside(source) && !is_before_place(source.statement))
-                return NULL_TREE;
-        reaching_definitions(flow, variable, place, &there);
-        for (const definition &source : here)
-            if (!has_definition(there, source))
-                return NULL_TREE;
-        return here.length() == there.length() ? variable : NULL_TREE;
-    }
-
-  private:
-    gimple *place;
-    unsigned segment;
-
-    bool is_before_place(gimple *statement) {
-        basic_block block = gimple_bb(statement);
-        bool is_temporary = DECL_P(gimple_get_lhs(statement)) ? DECL_ARTIFICIAL(gimple_get_lhs(statement)) : true;
-        return facts_of(plan, block)->segment <= segment &&
-               (!is_temporary || block == gimple_bb(place) || !dominated_by_p(CDI_DOMINATORS, block, gimple_bb(place)));
-    }
-
-    static bool has_definition(const vec<definition> &all, const definition &wanted) {
-        for (const definition &source : all)
-            if (source.statement == wanted.statement && source.carried == wanted.carried)
-                return true;
-        return false;
-    }
-};
-
-} // namespace
-
-static bool has_inner_counter(tree expression) {
-    return has_node(expression, [](tree node) { return TREE_CODE(node) == RANGE_EXPR && !is_item_counter(node); });
-}
-
-static footprint settled_by_item(stream_plan *plan, const footprint &made) {
-    auto settle = [&](tree node) {
-        if (TREE_CODE(node) != MEM_REF || has_inner_counter(node))
-            return node;
-        if (may_change(plan, node, [](const use &) { return true; }))
-            return build1(SAVE_EXPR, TREE_TYPE(node), integer_zero_node);
-        /* Before the loop it is not known whether any item will come to it. */
-        node = copy_node(node);
-        TREE_THIS_NOTRAP(node) = false;
-        return node;
-    };
-    return with_expressions(made, [&](tree expression) { return rewritten(expression, settle); });
-}
 
 static footprint footprint_at(stream_plan *plan, gimple *statement, unsigned number, gimple *place, unsigned segment,
                               bool ignores_guesses = false) {
@@ -170,26 +11,8 @@ static footprint footprint_at(stream_plan *plan, gimple *statement, unsigned num
     auto_vec<footprint> found;
     collect_footprints(&reader, statement, &found);
     add_seen_call(&reader, statement, &found);
-    bool is_ahead = place != statement;
-    auto comes_between = [&](const use &write) {
-        if (ignores_guesses && write.callee &&
-            effects_of(plan->analysis, write.statement).trusted.contains(write.callee))
-            return false;
-        return is_ahead ? write.where->segment > segment && write.where->segment <= sink_segment(plan)
-                        : write.statement == place;
-    };
-    bool is_sure =
-        !is_ahead || (single_succ_p(gimple_bb(place)) && single_succ(gimple_bb(place)) == gimple_bb(statement));
-    auto settle = [&](tree node) {
-        if (TREE_CODE(node) != MEM_REF)
-            return node;
-        if (may_change(plan, node, comes_between))
-            return unknown_value(TREE_TYPE(node));
-        node = copy_node(node);
-        TREE_THIS_NOTRAP(node) &= is_sure;
-        return node;
-    };
-    return with_expressions(found[number], [&](tree expression) { return rewritten(expression, settle); });
+    return with_expressions(found[number],
+                            [&](tree expression) { return reader.settled(expression, statement, ignores_guesses); });
 }
 
 pattern pattern_at(stream_plan *plan, const shared_access &access, gimple *place, unsigned segment,
@@ -247,8 +70,7 @@ static bool writes_shared_memory(stream_plan *plan) {
     return false;
 }
 
-/* A copy that a clause makes, or a pointer in one, is no concern of the other parts. */
-static bool is_in_copy(const stream_plan *plan, tree address) {
+bool is_in_copy(const stream_plan *plan, tree address) {
     tree base = base_of(address);
     while (TREE_CODE(base) == MEM_REF)
         base = base_of(TREE_OPERAND(base, 0));

@@ -4,6 +4,7 @@
 #define SPAR_STREAM_PLAN_ADDRESSES_H
 
 #include "effects/footprints/patterns.h"
+#include "effects/summaries/excerpts.h"
 #include "stream/plan/plan.h"
 
 struct shared_access {
@@ -51,11 +52,13 @@ struct unseen_call {
     unsigned undo_flags = 0;      /* footprint_flag */
     bool needs_claim = false;
     call_site claim, undo;
+    excerpt *stretch = NULL; /* if it stands for statements of the stream */
 };
 
 struct address_plan {
     auto_delete_vec<shared_access> accesses;
     auto_delete_vec<unseen_call> calls;
+    auto_delete_vec<excerpt> excerpts;
     auto_vec<footprint> writes; /* all of the stream's, to its items' own memory too */
 
     auto_vec<pattern> compared;
@@ -73,14 +76,16 @@ struct address_plan {
     auto_vec<tree> site_values;
 
     auto_vec<pattern_call> undone;
-    auto_vec<const shared_access *> logged; /* stores in callees that log what they overwrite */
+    auto_delete_vec<unseen_call> undone_excerpts; /* one before each statement that needs it */
+    auto_vec<const shared_access *> logged;       /* stores in callees that log what they overwrite */
     hash_set<gimple *> private_stores; /* those that cannot, since they also write memory that ends with the item */
     hash_set<gimple *> unfollowed;     /* statements whose footprints stop short of some callee */
     tree log_key = NULL_TREE;
 };
 
 inline bool undoes_callees(const stream_plan *plan) {
-    bool undoes = !plan->addresses->undone.is_empty() || !plan->addresses->logged.is_empty();
+    bool undoes = !plan->addresses->undone.is_empty() || !plan->addresses->logged.is_empty() ||
+                  !plan->addresses->undone_excerpts.is_empty();
     for (const unseen_call *call : plan->addresses->calls)
         undoes |= call->undo.place != NULL;
     return undoes;
@@ -101,6 +106,10 @@ void note_variables(stream_plan *plan, const pattern_call &call);
 void note_variables(stream_plan *plan, const call_site &site);
 
 bool may_be_shared(stream_plan *plan, const use &made);
+
+/* A copy that a clause makes, or a pointer in one, is no concern of the other parts. */
+bool is_in_copy(const stream_plan *plan, tree address);
+
 bool is_host_variable(tree variable);
 bool has_address(const stream_plan *plan, tree variable, bool is_before_loop);
 
@@ -112,6 +121,10 @@ void prepare_claims_for_calls(stream_plan *plan);
 
 /* Whether an access that has no formula may meet another part's, in one member of a struct. */
 bool walks_into_rival(const stream_plan *plan, const shared_access &walk);
+
+/* excerpts.cc.  The first comes after the other claims, and returns whether it has added any. */
+bool claim_excerpts(stream_plan *plan);
+void undo_excerpt(stream_plan *plan, const unseen_call &call, unsigned flags);
 
 /* aliases.cc */
 bool is_items_own(stream_plan *plan, const use &made);
@@ -134,6 +147,9 @@ inline bool can_be_checked(const shared_access &access) {
 /* claims.cc: once the blocks have their segments; and once they have their parts. */
 void plan_address_checks(stream_plan *plan);
 void place_claims(stream_plan *plan);
+
+/* A statement at the end of the last block of `segment` that the item runs on its way to `block`; or null. */
+gimple *claiming_place(stream_plan *plan, basic_block block, unsigned segment);
 
 /* What a claim's flags say of the segment that makes the access; see SPAR_CLAIM_SERIAL_SHIFT. */
 unsigned serial_claim_flags(const stream_plan *plan, unsigned segment);

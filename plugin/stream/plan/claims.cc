@@ -123,8 +123,7 @@ unsigned serial_claim_flags(const stream_plan *plan, unsigned segment) {
     return is_serial_segment(plan, segment) ? segment << SPAR_CLAIM_SERIAL_SHIFT : 0;
 }
 
-/* A statement at the end of the last block of `segment` that the item runs on its way to the access; or null. */
-static gimple *claiming_place(stream_plan *plan, basic_block block, unsigned segment) {
+gimple *claiming_place(stream_plan *plan, basic_block block, unsigned segment) {
     while (region_has(plan->blocks, block) && facts_of(plan, block)->segment > segment)
         block = get_immediate_dominator(CDI_DOMINATORS, block);
     if (!region_has(plan->blocks, block) || facts_of(plan, block)->segment != segment || marker_in(block))
@@ -261,6 +260,7 @@ static void plan_claims(stream_plan *plan) {
         has_write |= claim.flags & SPAR_CLAIM_WRITES;
     for (unseen_call *call : checks->calls)
         has_write |= call->needs_claim && add_claim(plan, call);
+    has_write |= claim_excerpts(plan);
     if (has_write && checks->last_claimed_segment != SOURCE)
         return add_early_claims(plan);
     checks->claims.truncate(0);
