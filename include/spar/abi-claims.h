@@ -36,7 +36,7 @@ void spar_stream_compare(struct spar_stream_sizes *sizes, const struct spar_patt
 
 enum spar_claim_flag {
     SPAR_CLAIM_WRITES = 1,
-    SPAR_CLAIM_AT_ONCE = 2, /* the source is about to make the access itself, so it waits now and holds nothing */
+    SPAR_CLAIM_AT_ONCE = 2, /* the claiming part is about to make the access, so it waits now and holds nothing */
     SPAR_CLAIM_EARLY = 4    /* the source makes it, for a part before the one that makes the others; it waits now */
 };
 

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/portable.h"
+#include "effects/calls/std.h"
 #include "roots.h"
 #include "syntax/codecs.h"
 #include "syntax/shapes.h"
@@ -78,4 +79,24 @@ bool is_ranks_own(tree variable) {
     if (is_lock(strip_array_types(TREE_TYPE(variable))) || is_constructed_on_each_rank(variable))
         return true;
     return DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable) && !is_plain(TREE_TYPE(variable));
+}
+
+static bool is_self_contained(tree type, hash_set<tree> *seen) {
+    type = TYPE_MAIN_VARIANT(strip_array_types(type));
+    if (is_plain(type) || seen->add(type))
+        return !RECORD_OR_UNION_TYPE_P(type) || COMPLETE_TYPE_P(type);
+    bool is_contained = RECORD_OR_UNION_TYPE_P(type);
+    if (is_contained && std_class_of(type) == STD_OWNER) {
+        for (int i = 0; tree argument = template_argument(type, i); i++)
+            is_contained &= !TYPE_P(argument) || is_self_contained(argument, seen);
+        return is_contained;
+    }
+    for (tree field : fields_of(type))
+        is_contained &= is_self_contained(TREE_TYPE(field), seen);
+    return is_contained;
+}
+
+bool is_self_contained(tree type) {
+    hash_set<tree> seen;
+    return is_self_contained(type, &seen);
 }

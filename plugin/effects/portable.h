@@ -18,4 +18,7 @@ template <typename visitor> void for_each_field(const_tree record, visitor visit
             visit(field);
 }
 
+/* Whether all that an object leads to belongs to it, as a vector's elements do. */
+bool is_self_contained(tree type);
+
 #endif

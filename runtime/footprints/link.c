@@ -64,7 +64,8 @@ struct linker {
     struct map territories; /* by symbol number: one more than the place in the result */
     struct cells *cells;
     LIST_OF(struct store) stores; /* that change what a later load finds, though they may have no touch */
-    struct map escaped; /* by term: the pointers that have been stored, or given to a function with no footprints */
+    bool has_moved_pointer; /* one of those is of a pointer that may be shared, so a walk from there would miss it */
+    struct map escaped;     /* by term: the pointers that have been stored, or given to a function with no footprints */
 };
 
 struct call_frame {
@@ -237,7 +238,7 @@ static void add_touch(struct linker *linker, const struct call_frame *frame, con
     LIST_EACH (known, &linker->result->touches)
         if (known->address == touch.address && known->size == touch.size && known->part == touch.part &&
             known->writes == touch.writes && known->is_foreign == touch.is_foreign && known->flags == touch.flags &&
-            (touch.address || (known->frame == touch.frame && known->tag == touch.tag)) &&
+            (!is_lost(linker, touch.address) || (known->frame == touch.frame && known->tag == touch.tag)) &&
             !(touch.flags & FOOT_SETS_CONSTANT))
             return;
     if (linker->result->touches.count < MOST_TOUCHES)
@@ -342,8 +343,11 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             store_in_cell(linker->cells, operation->type, second);
             *map_at(&linker->escaped, base_of(linker, second.term), 0) = true;
         } else if (operation->code == FOOT_STORE) {
-            if (linker->statement->flags & FOOT_IS_EXCERPT)
+            if (linker->statement->flags & FOOT_IS_EXCERPT) {
                 LIST_APPEND(&linker->stores, (struct store){base_of(linker, first.term), operation->type});
+                linker->has_moved_pointer |=
+                    second.term && !linker->result->terms.items[second.term].bits && !is_private(linker, second);
+            }
             *map_at(&linker->escaped, base_of(linker, second.term), 0) = true;
         } else if (operation->code == FOOT_ARGUMENT && argument_count < MOST_ARGUMENTS) {
             first.flags |= operation->flags;
@@ -549,7 +553,7 @@ static void add_roots(struct linker *linker, const struct linked_call *call) {
             const struct body *prototype = call->callee->prototype;
             result->hides_argument_writes |= prototype && !(prototype->const_parameters >> i & 1) &&
                                              linker->result->terms.items[call->arguments[i].term].bits == 0;
-        } else if (!is_lost(linker, call->arguments[i].term)) {
+        } else if (!is_lost(linker, call->arguments[i].term) && !(call->caller && linker->has_moved_pointer)) {
             add_root(linker, call, territory, i);
         } else if (call->caller) {
             leave_to_caller(linker, call);

@@ -29,6 +29,7 @@ struct std_call {
     auto_vec<typed_place> objects;  /* that a callback may be given */
     auto_vec<typed_place> pointees; /* of the pointers that the call may copy */
     auto_vec<pointer_slot> slots;   /* where it may put them */
+    auto_vec<int> adopters;         /* the places of unique_ptrs to polymorphic objects, which it may set */
     int lent = 0;                   /* the storage that a view may come to lead into */
     int own = 0;                    /* that of the first argument */
     int wrapped = 0;
@@ -60,6 +61,10 @@ static bool reads(std_use use) {
 
 static tree plain(tree type) {
     return TYPE_MAIN_VARIANT(strip_array_types(type));
+}
+
+static bool is_polymorphic(tree type) {
+    return RECORD_OR_UNION_TYPE_P(type) && TYPE_BINFO(type) && BINFO_VTABLE(TYPE_BINFO(type));
 }
 
 void std_call::touch(int place, HOST_WIDE_INT size, std_use use) {
@@ -112,8 +117,11 @@ void std_call::visit_owner(tree type, int place, std_use use, unsigned depth) {
         touch(inside, -1, use);
     if (use >= STD_UPDATES && use != STD_CONSTRUCTS)
         memory->touch(ACCESS_FREE, start, -1);
-    if (is_single && !depth && use == STD_UPDATES)
+    if (is_single && (!depth || is_polymorphic(element)) &&
+        (use == STD_UPDATES || (use == STD_FORWARDED && is_polymorphic(element))))
         pointees.safe_push({plain(element), start, true});
+    if (is_single && is_polymorphic(element) && writes(use) && use != STD_DESTROYS && class_of(model.decl))
+        adopters.safe_push(place);
     if (std_class_of(type) == STD_WRAPPER) {
         wrapped = memory->either(wrapped, inside);
         visit_pointer(ptr_type_node, inside, use, depth + 1, false);
@@ -235,6 +243,10 @@ void std_call::copy_pointers() {
         if (value)
             memory->store(slot.place, value, slot.type);
     }
+    for (int place : adopters)
+        for (const typed_place &pointee : pointees)
+            if (is_polymorphic(pointee.type))
+                memory->adopt(place, pointee.value);
 }
 
 void std_call::call_back(tree function) {

@@ -26,6 +26,9 @@ struct memory_model {
     virtual void touch_stream(access_kind kind, int place, stream_operation operation) = 0;
 
     /* Reads what joins the elements around `place`, and none of them. */
+    /* The owner's storage may now be that object, whose pointers its type does not show.  Only virtual calls find them. */
+    virtual void adopt(int, int) {}
+
     virtual void follow_links(int place) = 0;
 
     /* `arguments` are as `argument` gives them. */

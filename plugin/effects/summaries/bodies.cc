@@ -3,6 +3,7 @@
 
 #include "effects/accesses.h"
 #include "effects/origins.h"
+#include "effects/points-to/copies.h"
 #include "effects/region.h"
 #include "effects/summaries/writer.h"
 #include "effects/calls/std.h"
@@ -32,20 +33,8 @@ static void write_access(body_writer *writer, const statement_access &access) {
     access_place(writer, code, place_of(writer, access.reference), access.size, flags);
 }
 
-/* The assignment for a short memcpy has a type without pointers. */
-static tree copied_type(tree target, tree source) {
-    if (!is_memory(source) || !(is_folded_copy(target) || is_folded_copy(source)))
-        return TREE_TYPE(source);
-    for (tree side : {source, target}) {
-        tree type = TREE_CODE(side) == MEM_REF ? TREE_TYPE(TREE_TYPE(TREE_OPERAND(side, 0))) : TREE_TYPE(side);
-        if (RECORD_OR_UNION_TYPE_P(type) && may_contain_pointers(type))
-            return type;
-    }
-    return TREE_TYPE(source);
-}
-
 static void write_copy(body_writer *writer, tree target, tree source) {
-    tree type = copied_type(target, source);
+    tree type = TREE_TYPE(source);
     if (AGGREGATE_TYPE_P(type)) {
         if (is_memory(source) && may_contain_pointers(type))
             copy_pointers(writer, place_of(writer, target), place_of(writer, source), type);
@@ -60,7 +49,10 @@ static void write_assignment(body_writer *writer, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
     for (unsigned i = 1; i < gimple_num_ops(assignment); i++)
         note_taken(gimple_op(assignment, i), TREE_TYPE(target));
-    if (!is_gimple_reg(target) && gimple_assign_single_p(assignment))
+    typed_copy copy;
+    if (is_folded_copy(target) && find_typed_copy(assignment, &copy))
+        write_copy(writer, copy.target, copy.source);
+    else if (!is_gimple_reg(target) && gimple_assign_single_p(assignment))
         write_copy(writer, target, gimple_assign_rhs1(assignment));
     else if (is_gimple_reg(target) && POINTER_TYPE_P(TREE_TYPE(target)))
         assign_register(writer, target, assigned_value(writer, assignment));

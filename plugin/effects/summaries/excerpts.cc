@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/summaries/excerpts.h"
+#include "effects/accesses.h"
 #include "effects/region.h"
 #include "effects/summaries/footprints.h"
 #include "effects/summaries/writer.h"
@@ -78,7 +79,10 @@ void excerpt::add_input(tree variable) {
 
 /* Those that the summary needs. */
 void excerpt::add_inputs_of(gimple *statement) {
-    bool moves_pointers = is_gimple_assign(statement) && may_contain_pointers(TREE_TYPE(gimple_assign_lhs(statement)));
+    bool moves_pointers =
+        is_gimple_assign(statement) &&
+        (may_contain_pointers(TREE_TYPE(gimple_assign_lhs(statement))) ||
+         is_folded_copy(gimple_assign_lhs(statement)) || is_folded_copy(gimple_assign_rhs1(statement)));
     if (is_foreseen(statement) || !(moves_pointers || is_gimple_call(statement) || hiding.contains(statement)))
         return;
     auto visit = [](tree *node, int *descends, void *data) {

@@ -66,6 +66,9 @@ struct operation_values final : memory_model {
     void touch_stream(access_kind kind, int place, stream_operation operation) override {
         access(kind, place, -1, operation < STREAM_EXTRACTS && orders_streams(current_function_decl) ? OP_IS_PRINT : 0);
     }
+    void adopt(int owner, int object) override {
+        store(owner, object, ptr_type_node);
+    }
     void follow_links(int) override {}
     void call(tree function, const vec<int> &arguments) override;
     void call_indirectly(const gcall *call) override;

@@ -3,7 +3,9 @@
 #include "gcc-compat.h"
 
 #include "cxx/classes.h"
+#include "effects/calls/std.h"
 #include "effects/points-to/pointers.h"
+#include "effects/portable.h"
 #include "effects/summaries/excerpts.h"
 #include "effects/summaries/footprints.h"
 #include "effects/summaries/types.h"
@@ -22,11 +24,19 @@ static unsigned flags_of_argument(const loop_body &body, tree address) {
     return given && given->kind == CLAUSE_SHARED ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
 }
 
+static bool is_private(const loop_body &body, tree variable) {
+    if (is_exempt(body, variable) || (VAR_P(variable) && DECL_THREAD_LOCAL_P(variable)))
+        return true;
+    for (const capture &captured : body.captures)
+        if (captured.variable == variable)
+            return false;
+    return auto_var_p(variable) && !is_gimple_reg(variable);
+}
+
 /* Whether the address lies in, or is loaded from, memory that the iteration or the worker has to itself.  */
 static bool starts_in_private_memory(const loop_body &body, tree address) {
     tree start = variable_behind(address);
-    return CONSTANT_CLASS_P(start) ||
-           (DECL_P(start) && (is_exempt(body, start) || (VAR_P(start) && DECL_THREAD_LOCAL_P(start))));
+    return CONSTANT_CLASS_P(start) || (DECL_P(start) && is_private(body, start));
 }
 
 namespace {
@@ -104,8 +114,7 @@ class iteration_excerpt : public excerpt {
     }
 
     bool is_filled_before(tree variable) override {
-        return (VAR_P(variable) || TREE_CODE(variable) == PARM_DECL) && !is_exempt(body, variable) &&
-               !(VAR_P(variable) && DECL_THREAD_LOCAL_P(variable));
+        return (VAR_P(variable) || TREE_CODE(variable) == PARM_DECL) && !is_private(body, variable);
     }
 
   protected:
@@ -146,6 +155,19 @@ static void collect_footprints_in_loop(expression_reader *reader, gimple *statem
     }
 }
 
+static bool is_container_of_pointers(tree variable) {
+    std_class kind = std_class_of(TREE_TYPE(variable));
+    return auto_var_p(variable) && (kind == STD_OWNER || kind == STD_WRAPPER) &&
+           !is_self_contained(TREE_TYPE(variable));
+}
+
+static bool keeps_pointers_in_container(function *body) {
+    for (unsigned i = 0; body && i < vec_safe_length(body->local_decls); i++)
+        if (is_container_of_pointers((*body->local_decls)[i]))
+            return true;
+    return false;
+}
+
 static bool calls_what_cannot_be_inlined(cgraph_node *node, hash_map<cgraph_node *, bool> *is_open) {
     node = node->ultimate_alias_target();
     if (bool *known = is_open->get(node))
@@ -153,7 +175,7 @@ static bool calls_what_cannot_be_inlined(cgraph_node *node, hash_map<cgraph_node
     if (!node->has_gimple_body_p() || is_from_std(node->decl))
         return false;
     is_open->put(node, true);
-    bool is_found = stdarg_p(TREE_TYPE(node->decl));
+    bool is_found = stdarg_p(TREE_TYPE(node->decl)) || keeps_pointers_in_container(node->get_fun());
     for (cgraph_edge *call = node->callees; call && !is_found; call = call->next_callee)
         is_found = calls_what_cannot_be_inlined(call->callee, is_open);
     is_open->put(node, false);
@@ -166,6 +188,10 @@ bool has_hidden_callees(const loop_body &body) {
     for (basic_block block : body.blocks.blocks)
         for_each_statement(block, [&](gimple *statement) {
             tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+            auto_vec<mention> names;
+            collect_mentions(statement, &names);
+            for (const mention &named : names)
+                is_found |= is_container_of_pointers(named.variable) && is_private(body, named.variable);
             is_found |=
                 callee && cgraph_node::get(callee) && calls_what_cannot_be_inlined(cgraph_node::get(callee), &is_open);
         });

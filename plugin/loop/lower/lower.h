@@ -66,7 +66,8 @@ void fuse_adjacent_loops();
 
 /* footprints.cc: returns a pointer to a struct spar_footprints.  */
 tree describe_footprints(const loop_body &body);
-/* Whether it comes to a recursive or a variadic function of this file, whose accesses no inspector finds.  */
+/* Whether it comes to what no inspector follows: a recursive or a variadic function of this file, or pointers that it
+   has put in a container.  */
 bool has_hidden_callees(const loop_body &body);
 
 #endif

@@ -41,6 +41,9 @@ void record_assumptions(stream_plan *plan);
 bool undo_call(stream_plan *plan, const use &write);
 
 /* Has libspar save what the callee's footprints say that it writes. */
+
+/* Whether a callee in this file writes where only its note can tell, and may be undone there. */
+bool has_lost_write(stream_plan *plan, const unseen_call &call);
 void undo_unseen_call(stream_plan *plan, unseen_call *call);
 
 #endif

@@ -299,11 +299,13 @@ bool check_rewinding(stream_plan *plan) {
              find_later_use(plan, made, BY_FAILURES).is_possible()))
             plan->iostream_flags |= SPAR_REWINDS_ISTREAMS;
     for (unseen_call *call : plan->addresses->calls) {
-        if ((call->is_seen && !call->has_inner_calls && !call->stretch) || !may_be_seen(&state, call->where->part) ||
+        bool is_judged = call->is_seen && !call->has_inner_calls && !call->stretch; /* by await_lasting_writes */
+        if ((is_judged && !has_lost_write(plan, *call)) || !may_be_seen(&state, call->where->part) ||
             (call->where->part != SOURCE && is_unordered(plan)))
             continue;
-        call->undo_flags = what_shows_later(plan, *call, BY_JUMPS) | what_shows_later(plan, *call, BY_FAILURES)
-                                                                         << FOOT_FAILURE_SHIFT;
+        if (!is_judged)
+            call->undo_flags = what_shows_later(plan, *call, BY_JUMPS) | what_shows_later(plan, *call, BY_FAILURES)
+                                                                             << FOOT_FAILURE_SHIFT;
         if (call->stretch)
             undo_excerpt(plan, *call, call->undo_flags);
         else

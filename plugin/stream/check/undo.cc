@@ -118,6 +118,18 @@ static bool may_be_gone(stream_plan *plan, const shared_access &access) {
     return false;
 }
 
+bool has_lost_write(stream_plan *plan, const unseen_call &call) {
+    bool is_found = false;
+    for (const shared_access *access : plan->addresses->accesses) {
+        if (access->statement != call.statement || !access->made.writes)
+            continue;
+        if (may_be_gone(plan, *access))
+            return false;
+        is_found |= access->by_item.is_lost;
+    }
+    return call.has_footprints && is_found;
+}
+
 void undo_unseen_call(stream_plan *plan, unseen_call *call) {
     call_site *site = &call->undo;
     find_site(plan, *call, call->statement, call->where->segment, site);

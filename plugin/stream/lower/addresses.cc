@@ -159,12 +159,17 @@ static void insert_logging(address_plan *checks) {
     }
 }
 
+/* What a call has left alone must not be put back over an earlier item's later work. */
 static void forget_unchanged_after(gimple *call, tree attachments) {
-    if (stmt_ends_bb_p(call))
-        return;
     tree forget = build_call_to(runtime_function(RUNTIME_ITEM_FORGET_UNCHANGED), {unshare_expr(attachments)});
-    gimple_stmt_iterator at = gsi_for_stmt(call);
-    gsi_insert_seq_after(&at, quiet(lower_statement(forget)), GSI_SAME_STMT);
+    edge onward = stmt_ends_bb_p(call) ? find_fallthru_edge(gimple_bb(call)->succs) : NULL;
+    if (!stmt_ends_bb_p(call)) {
+        gimple_stmt_iterator at = gsi_for_stmt(call);
+        gsi_insert_seq_after(&at, quiet(lower_statement(forget)), GSI_SAME_STMT);
+    } else if (onward && !marker_in(onward->dest)) {
+        gimple_stmt_iterator at = gsi_after_labels(onward->dest);
+        gsi_insert_seq_before(&at, quiet(lower_statement(forget)), GSI_SAME_STMT);
+    }
 }
 
 void insert_undoing(const stream_plan *plan, tree attachments) {

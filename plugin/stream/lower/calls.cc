@@ -72,6 +72,19 @@ static bool is_given_shared_memory(const unseen_call &call) {
     return call.is_seen;
 }
 
+/* A block that the item has allocated and filled by the time of its claims is not private memory of the call. */
+static footprint as_before_loop(const unseen_call &call) {
+    footprint made = call.by_item;
+    made.arguments = copy_node(made.arguments);
+    for (int i = 0; call.claim.place && i < TREE_VEC_LENGTH(made.arguments); i++) {
+        tree &argument = TREE_VEC_ELT(made.arguments, i);
+        if (CONSTANT_CLASS_P(base_of(argument)) &&
+            !CONSTANT_CLASS_P(base_of(TREE_VEC_ELT(call.claim.made.arguments, i))))
+            argument = build1(SAVE_EXPR, TREE_TYPE(argument), integer_zero_node);
+    }
+    return made;
+}
+
 static tree site_of_stream(const stream_plan *plan) {
     address_plan *checks = plan->addresses;
     if (checks->site)
@@ -79,7 +92,7 @@ static tree site_of_stream(const stream_plan *plan) {
     site_writer writer(plan, true);
     for (const unseen_call *call : checks->calls) {
         set_parts(&writer, plan, call->where->segment);
-        writer.add(call->by_item, call->flags.address(),
+        writer.add(as_before_loop(*call), call->flags.address(),
                    flags_of(*call) | (call->needs_claim && !call->claim.place ? FOOT_IS_UNCLAIMED : 0));
     }
     for (const shared_access *access : checks->accesses) {
@@ -112,7 +125,8 @@ void insert_call_claims(const stream_plan *plan) {
         gimple_seq code = NULL;
         tree values = emit_values(&code, writer.leaves);
         unsigned segment = call->where->segment;
-        tree flags = size_int(segment == SOURCE ? unsigned(SPAR_CLAIM_AT_ONCE) : serial_claim_flags(plan, segment));
+        tree flags = size_int(segment == plan->addresses->claiming_segment ? unsigned(SPAR_CLAIM_AT_ONCE)
+                                                                           : serial_claim_flags(plan, segment));
         uint64_t key = writer.finish_site();
         tree footprints = pointer_to_footprints(key, site_of_stream(plan));
         append(&code, build_call_to(runtime_function(RUNTIME_ITEM_CLAIM_CALL), {footprints, values, flags}));

@@ -115,6 +115,20 @@ static bool is_private_struct(tree pointer) {
     return !(variable && is_host_variable(variable)) && (RECORD_OR_UNION_TYPE_P(type) || POINTER_TYPE_P(type));
 }
 
+/* As in `select(account); pay(amount);`, where a thread-local variable holds it in between. */
+static bool may_pass_pointer_unseen(const vec<footprint> &found) {
+    bool has_given = false;
+    for (const footprint &made : found) {
+        bool gives = false;
+        for (int i = 0; made.arguments && i < TREE_VEC_LENGTH(made.arguments); i++)
+            gives |= POINTER_TYPE_P(TREE_TYPE(TREE_VEC_ELT(made.arguments, i)));
+        if (made.arguments && has_given && !gives)
+            return true;
+        has_given |= gives;
+    }
+    return false;
+}
+
 /* Whether the callee and the functions that it calls pass pointers to one another in ways that only their notes can follow. */
 static bool needs_note(gimple *statement, const vec<footprint> &found) {
     if (!footprints_of_callee(statement))
@@ -134,7 +148,7 @@ static bool needs_note(gimple *statement, const vec<footprint> &found) {
                  is_unknown(variable_behind(TREE_VEC_ELT(made.arguments, i)))))
                 return true;
     }
-    return calls_through_pointer(statement);
+    return calls_through_pointer(statement) || may_pass_pointer_unseen(found);
 }
 
 static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {

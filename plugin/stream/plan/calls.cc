@@ -36,27 +36,10 @@ bool has_loose_update(const vec<footprint> &found) {
     return false;
 }
 
-/* Whether all that an object leads to belongs to it, as a vector's elements do. */
-static bool is_self_contained(tree type, hash_set<tree> *seen) {
-    type = TYPE_MAIN_VARIANT(strip_array_types(type));
-    if (is_plain(type) || seen->add(type))
-        return !RECORD_OR_UNION_TYPE_P(type) || COMPLETE_TYPE_P(type);
-    bool is_contained = RECORD_OR_UNION_TYPE_P(type);
-    if (is_contained && std_class_of(type) == STD_OWNER) {
-        for (int i = 0; tree argument = template_argument(type, i); i++)
-            is_contained &= !TYPE_P(argument) || is_self_contained(argument, seen);
-        return is_contained;
-    }
-    for (tree field : fields_of(type))
-        is_contained &= is_self_contained(TREE_TYPE(field), seen);
-    return is_contained;
-}
-
 static unsigned with_ownership(unsigned flags, const unseen_call &call, int index) {
     tree type = TREE_TYPE(TREE_VEC_ELT(call.made.arguments, index));
-    hash_set<tree> seen;
     bool is_owner = flags & FOOT_IS_OWN && POINTER_TYPE_P(type) && has_lifetime(TREE_TYPE(type)) &&
-                    !is_plain(TREE_TYPE(type)) && is_self_contained(TREE_TYPE(type), &seen);
+                    !is_plain(TREE_TYPE(type)) && is_self_contained(TREE_TYPE(type));
     return flags | (is_owner ? FOOT_LEADS_TO_OWN : 0);
 }
 

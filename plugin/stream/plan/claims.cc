@@ -146,7 +146,7 @@ static pattern all_memory() {
 /* False if the address is not known by the end of that segment. */
 static bool find_claim(stream_plan *plan, const shared_access &access, unsigned segment, pattern_call *claim,
                        bool ignores_guesses = false) {
-    bool is_at_once = access.where->segment == SOURCE && segment == SOURCE;
+    bool is_at_once = access.where->segment == segment;
     if (access.where->segment <= segment && !is_at_once)
         return false;
     claim->place = is_at_once ? access.statement : claiming_place(plan, access.where->block, segment);
@@ -177,13 +177,38 @@ static unsigned first_knowing_segment(stream_plan *plan, bool ignores_guesses) {
     return chosen;
 }
 
+/* Whether claims in that segment would come too late for an access to the very memory that they are for. */
+static bool comes_too_late(stream_plan *plan, unsigned segment) {
+    pattern_call claim;
+    for (const shared_access *early : plan->addresses->accesses) {
+        unsigned own = early->where->segment;
+        if (!early->needs_claim || own == SOURCE || own >= segment || find_claim(plan, *early, SOURCE, &claim))
+            continue;
+        for (const shared_access *other : plan->addresses->accesses)
+            if (other->needs_claim && other->made.writes && !other->made.unseen_callee &&
+                is_same_memory(*early, *other))
+                return true;
+    }
+    return false;
+}
+
+/* The source's claims may be those of excerpts, which excuse no conflict. */
+static bool has_conflict_after(const stream_plan *plan, unsigned segment) {
+    for (const conflict &found : plan->conflicts)
+        if (found.write->where->segment > segment && found.write->where->segment % 2)
+            return true;
+    return false;
+}
+
 /* An earlier stage's claims matter more than what a prototype allows. */
 static unsigned choose_claiming_segment(stream_plan *plan) {
     unsigned chosen = first_knowing_segment(plan, false);
+    bool has_earlier = false;
     for (const shared_access *access : plan->addresses->accesses)
-        if (access->needs_claim && access->where->segment != SOURCE && access->where->segment < chosen)
-            return first_knowing_segment(plan, true);
-    return chosen;
+        has_earlier |= access->needs_claim && access->where->segment != SOURCE && access->where->segment < chosen;
+    if (has_earlier)
+        chosen = first_knowing_segment(plan, true);
+    return comes_too_late(plan, chosen) && !has_conflict_after(plan, chosen) ? SOURCE : chosen;
 }
 
 /* Makes `known` take in the other, if the two lie close together. */
@@ -224,9 +249,9 @@ static void add_claim(stream_plan *plan, shared_access *access) {
 static bool add_claim(stream_plan *plan, unseen_call *call) {
     address_plan *checks = plan->addresses;
     unsigned own = call->where->segment, segment = checks->claiming_segment;
-    gimple *place = own == SOURCE && segment == SOURCE ? call->statement
-                    : own > segment                    ? claiming_place(plan, call->where->block, segment)
-                                                       : NULL;
+    gimple *place = own == segment  ? call->statement
+                    : own > segment ? claiming_place(plan, call->where->block, segment)
+                                    : NULL;
     if (!place)
         return false;
     find_site(plan, *call, place, segment, &call->claim);
@@ -261,7 +286,7 @@ static void plan_claims(stream_plan *plan) {
     for (unseen_call *call : checks->calls)
         has_write |= call->needs_claim && add_claim(plan, call);
     has_write |= claim_excerpts(plan);
-    if (has_write && checks->last_claimed_segment != SOURCE)
+    if (has_write && checks->last_claimed_segment > checks->claiming_segment)
         return add_early_claims(plan);
     checks->claims.truncate(0);
     checks->last_claimed_segment = SOURCE;
@@ -285,7 +310,7 @@ static void find_late_accesses(stream_plan *plan) {
     address_plan *checks = plan->addresses;
     bool are_all_late = !options.gpu && !options.mpi && checks->first_claimed_part == checks->last_claimed_part;
     for (const shared_access *access : checks->accesses) {
-        if (!access->is_claimed || access->where->segment == SOURCE)
+        if (!access->is_claimed || access->where->segment == checks->claiming_segment)
             continue;
         are_all_late &= access->made.is_late;
         checks->late.safe_push(&access->made);
@@ -331,7 +356,9 @@ static bool is_covered(const stream_plan *plan, const use &made, bool *is_data) 
             is_akin |= known->statement == made.statement && known->base == made.base && known->kind == made.kind;
         if (!is_akin || is_only_guessed(*access))
             continue;
-        if (!access->is_claimed || access->is_guessed || access->by_item.is_open ||
+        bool waits_after_stage =
+            access->where->segment == plan->addresses->claiming_segment && access->where->segment != SOURCE;
+        if (!access->is_claimed || waits_after_stage || access->is_guessed || access->by_item.is_open ||
             (access->made.writes && is_fixed(access->by_item)))
             return false;
         is_found |= access->all_uses.contains(&made);

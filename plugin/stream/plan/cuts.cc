@@ -1,6 +1,7 @@
 /* Finds a stream's blocks and stage calls, and how an item may flow through them. */
 #include "gcc-compat.h"
 
+#include "effects/accesses.h"
 #include "stream/plan/isolate.h"
 #include "stream/plan/plan.h"
 #include "stream/plan/whole-stores.h"
@@ -175,7 +176,7 @@ void split_statements(basic_block block) {
         if (stmt_ends_bb_p(statement) || gimple_clobber_p(statement) || is_marker(statement))
             return;
         if (is_gimple_call(statement) || (target && (!is_gimple_reg(target) || !DECL_ARTIFICIAL(target))) ||
-            gimple_assign_load_p(statement))
+            (gimple_assign_load_p(statement) && !is_folded_copy(gimple_assign_rhs1(statement))))
             ends.safe_push(statement);
     });
     while (!ends.is_empty())
@@ -187,9 +188,11 @@ static void insert_marker(edge step, marker_kind kind, const annotation *stage) 
     gsi_insert_seq_after(&at, lower_statement(build_marker(kind, stage)), GSI_NEW_STMT);
 }
 
-/* An item makes its claims in the last block before a stage, and a marker's block takes no code.  Returns the new way in. */
+/* An item makes its claims in the last block before a stage, and no code can follow a marker or a call that may throw.
+   Returns the new way in. */
 static edge leave_room_on(edge entry) {
-    return marker_in(entry->src) ? single_succ_edge(split_edge(entry)) : entry;
+    return marker_in(entry->src) || has_abnormal_or_eh_outgoing_edge_p(entry->src) ? single_succ_edge(split_edge(entry))
+                                                                                   : entry;
 }
 
 void enclose_stage(stream_plan *plan, hash_set<basic_block> *blocks, const annotation *stage) {

@@ -2,7 +2,9 @@
    way to that statement may touch; see effects/summaries/excerpts.h. */
 #include "gcc-compat.h"
 
+#include "effects/calls/std.h"
 #include "effects/flows.h"
+#include "effects/portable.h"
 #include "stream/plan/addresses.h"
 #include "stream/plan/formulas.h"
 #include "stream/plan/hiding.h"
@@ -68,6 +70,8 @@ unsigned item_excerpt::flags_of(const excerpt_input &input) {
     for (const address &target : targets) {
         use made = {};
         made.base = target.base;
+        if (is_within(target.base, &plan->vouched_for))
+            continue;
         if (!is_items_own(plan, made) || may_be_lent(plan, root_of(made.base)))
             return 0;
         add_reachable(plan->analysis, target.base, &reached);
@@ -75,14 +79,10 @@ unsigned item_excerpt::flags_of(const excerpt_input &input) {
     for (const use &made : plan->uses)
         if ((may_be_shared(plan, made) || may_get_lent_pointers(plan, made)) && is_within(made.base, &reached))
             return FOOT_IS_OWN;
-    for (object *thing : reached) {
-        use made = {};
-        made.base = thing;
-        bool is_data = thing->kind != OBJECT_LIBRARY && !(thing->kind == OBJECT_VARIABLE && TREE_READONLY(thing->decl));
-        if ((is_data && !is_items_own(plan, made)) || may_be_lent(plan, thing))
-            return FOOT_IS_OWN;
-    }
-    return ALL_OWN;
+    /* Only the summaries follow what a derived class keeps in a container. */
+    tree type = TREE_TYPE(input.variable);
+    bool may_hide_pointers = std_class_of(type) == STD_OWNER && !is_self_contained(type);
+    return may_hide_pointers || has_shared_data(plan, reached) ? unsigned(FOOT_IS_OWN) : ALL_OWN;
 }
 
 static void list_blocks_after(stream_plan *plan, basic_block claiming, unsigned segment, vec<basic_block> *result) {
@@ -156,13 +156,16 @@ bool claim_excerpts(stream_plan *plan) {
 
 /* Memory that may be the item's own must not be written again once it is freed. */
 static bool may_be_gone(stream_plan *plan, const excerpt_input &input, const unseen_call &call) {
-    hash_set<object *> targets;
-    if (is_gimple_reg(input.variable) && !input.definition)
-        collect_targets(plan->analysis, input.variable, call.statement, &targets);
+    hash_set<object *> reached;
+    if (!input.definition && DECL_P(input.variable))
+        collect_reachable(plan->analysis, input.variable, call.statement, &reached);
+    else if (!input.definition)
+        collect_targets(plan->analysis, input.variable, call.statement, &reached);
     for (const use &made : plan->uses) {
-        bool releases = made.kind == ACCESS_FREE || (made.callee && is_named_as_release(made.callee));
-        if (is_items_own(plan, made) && targets.contains(whole_of(made.base)) &&
-            (releases || made.where->segment > call.where->segment))
+        bool may_free = made.kind == ACCESS_FREE ||
+                        (made.callee && is_write(made) &&
+                         (is_named_as_release(made.callee) || made.where->segment > call.where->segment));
+        if (may_free && is_per_item(plan, root_of(made.base)) && is_within(made.base, &reached))
             return true;
     }
     return false;

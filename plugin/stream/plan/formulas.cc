@@ -22,7 +22,7 @@ template <typename test> static bool may_change(stream_plan *plan, tree load, te
         return false;
     tree base = base_of(TREE_OPERAND(load, 0));
     tree variable = TREE_CODE(base) == ADDR_EXPR ? TREE_OPERAND(base, 0) : NULL_TREE;
-    if (variable && VAR_P(variable) && DECL_THREAD_LOCAL_P(variable))
+    if (CONSTANT_CLASS_P(base) || (variable && VAR_P(variable) && DECL_THREAD_LOCAL_P(variable)))
         return true;
     bool is_found = false;
     for (const use &made : plan->uses) {

@@ -1,6 +1,8 @@
 #include "gcc-compat.h"
 
 #include "stream/plan/hiding.h"
+#include "effects/accesses.h"
+#include "effects/origins.h"
 #include "effects/summaries/types.h"
 #include "stream/plan/formulas.h"
 #include "summaries/footprints.h"
@@ -59,13 +61,37 @@ bool may_get_lent_pointers(stream_plan *plan, const use &made) {
            has_lender(plan, made.where->segment);
 }
 
+bool has_shared_data(stream_plan *plan, hash_set<object *> &objects) {
+    bool is_found = false;
+    for (object *thing : objects) {
+        use made = {};
+        made.base = thing;
+        bool is_constant =
+            thing->kind == OBJECT_VARIABLE && (TREE_READONLY(thing->decl) || TREE_CODE(thing->decl) == FUNCTION_DECL);
+        if (root_of(thing)->kind != OBJECT_LIBRARY && !is_constant && !is_within(thing, &plan->vouched_for))
+            is_found |= !is_items_own(plan, made) || may_be_lent(plan, thing);
+    }
+    return is_found;
+}
+
 static bool is_through_lent_pointer(stream_plan *plan, const use &made) {
     const object *whole = whole_of(made.base);
-    if (!is_items_own(plan, made) || made.is_exempt || made.kind == ACCESS_FREE)
+    if (made.is_exempt || made.kind == ACCESS_FREE)
         return false;
     if (whole->kind != OBJECT_POINTEE || is_storage(whole))
         return may_be_lent(plan, whole);
-    return root_of(made.base)->kind != OBJECT_COPY && has_lender(plan, made.where->segment, made.statement);
+    return is_per_item(plan, root_of(made.base)) && root_of(made.base)->kind != OBJECT_COPY &&
+           has_lender(plan, made.where->segment, made.statement);
+}
+
+/* The analysis has no target for a pointer that such a function has put in one of the item's variables. */
+static bool has_no_target(stream_plan *plan, gimple *statement) {
+    if (!gimple_assign_single_p(statement) || gimple_clobber_p(statement) ||
+        !effects_of(plan->analysis, statement).accesses.is_empty())
+        return false;
+    tree reference = gimple_store_p(statement) ? gimple_assign_lhs(statement) : gimple_assign_rhs1(statement);
+    return is_memory(reference) && base_pointer(reference) &&
+           has_lender(plan, facts_of(plan, gimple_bb(statement))->segment);
 }
 
 /* A call with no shared argument may find the pointer in a thread-local variable. */
@@ -80,6 +106,22 @@ static bool may_use_what_is_lent(stream_plan *plan, const unseen_call &call) {
         has_shared |= !(call.flags[i] & FOOT_IS_OWN);
     }
     return (has_own || !has_shared) && has_lender(plan, call.where->segment, call.statement);
+}
+
+/* A prototype does not show the pointers in a container, or further in than the members of an argument. */
+static bool has_unlisted_pointers(stream_plan *plan, const unseen_call &call) {
+    hash_set<object *> reached;
+    plan->analysis->statement = call.statement;
+    for (unsigned i = 0; call.made.origin == call.statement && i < call.flags.length(); i++) {
+        tree argument = gimple_call_arg(call.statement, i);
+        addresses targets;
+        if (call.flags[i] & FOOT_LEADS_TO_OWN && POINTER_TYPE_P(TREE_TYPE(argument)))
+            value_of(plan->analysis, argument, &targets);
+        for (const address &target : targets)
+            if (is_per_item(plan, root_of(target.base)) && root_of(target.base)->kind != OBJECT_COPY)
+                add_reachable(plan->analysis, target.base, &reached);
+    }
+    return has_shared_data(plan, reached);
 }
 
 /* What has no formula */
@@ -144,10 +186,11 @@ static bool is_vouched_for(const stream_plan *plan, gimple *statement) {
     return given && given->kind == CLAUSE_SHARED;
 }
 
-static bool uses_thread_local_pointer(stream_plan *plan, gimple *statement) {
+static bool has_access_without_address(stream_plan *plan, gimple *statement) {
     for (const shared_access *access : plan->addresses->accesses) {
         tree start = variable_behind(access->made.address);
-        if (access->statement == statement && VAR_P(start) && DECL_THREAD_LOCAL_P(start))
+        if (access->statement == statement &&
+            ((access->made.writes && access->by_item.is_lost) || (VAR_P(start) && DECL_THREAD_LOCAL_P(start))))
             return true;
     }
     return false;
@@ -155,13 +198,14 @@ static bool uses_thread_local_pointer(stream_plan *plan, gimple *statement) {
 
 bool has_unknown_writes(stream_plan *plan, gimple *statement) {
     for (const unseen_call *call : plan->addresses->calls)
-        if (call->statement == statement && !call->stretch && may_use_what_is_lent(plan, *call))
+        if (call->statement == statement && !call->stretch &&
+            (may_use_what_is_lent(plan, *call) || has_unlisted_pointers(plan, *call)))
             return true;
     for (const use &made : plan->uses)
         if (made.statement == statement && is_write(made) && is_through_lent_pointer(plan, made))
             return true;
-    return calls_through_pointer(statement) ||
-           (is_gimple_call(statement) && uses_thread_local_pointer(plan, statement));
+    return calls_through_pointer(statement) || (gimple_store_p(statement) && has_no_target(plan, statement)) ||
+           (is_gimple_call(statement) && has_access_without_address(plan, statement));
 }
 
 static void find_in_replicated_segment(stream_plan *plan, unsigned segment, vec<gimple *> *result) {
@@ -172,14 +216,19 @@ static void find_in_replicated_segment(stream_plan *plan, unsigned segment, vec<
             borrowing.safe_push(made.statement);
             writes |= is_write(made);
         }
-    if (writes)
-        result->safe_splice(borrowing);
     for (basic_block block : plan->blocks->blocks)
         for_each_statement(block, [&](gimple *statement) {
-            if (facts_of(plan, block)->segment == segment && calls_through_pointer(statement) &&
-                !has_claim_by_note(plan, statement))
+            if (facts_of(plan, block)->segment != segment)
+                return;
+            if (calls_through_pointer(statement) && !has_claim_by_note(plan, statement))
                 result->safe_push(statement);
+            if (has_no_target(plan, statement)) {
+                borrowing.safe_push(statement);
+                writes |= gimple_store_p(statement);
+            }
         });
+    if (writes)
+        result->safe_splice(borrowing);
 }
 
 void find_hiding(stream_plan *plan, unsigned segment, vec<gimple *> *result) {
@@ -189,7 +238,8 @@ void find_hiding(stream_plan *plan, unsigned segment, vec<gimple *> *result) {
             result->safe_push(access->statement);
     for (const unseen_call *call : plan->addresses->calls)
         if (call->where->segment == segment && call->claim.place && !call->stretch &&
-            (has_hidden_arguments(plan, *call) || may_use_what_is_lent(plan, *call)))
+            (has_hidden_arguments(plan, *call) || may_use_what_is_lent(plan, *call) ||
+             has_unlisted_pointers(plan, *call)))
             result->safe_push(call->statement);
     if (!is_in_order(plan, segment, segment))
         find_in_replicated_segment(plan, segment, result);

@@ -193,6 +193,7 @@ struct stream_plan {
     liveness *live = NULL;
     auto_delete_vec<stream_variable> variables;
     hash_map<tree, stream_variable *> by_decl;
+    hash_set<object *> vouched_for; /* by `shared`, with all that it leads to */
     auto_vec<use> uses;
     auto_vec<conflict> conflicts;
 

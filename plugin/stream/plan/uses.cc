@@ -97,7 +97,8 @@ static void exempt_shared_calls(stream_plan *plan) {
 }
 
 void collect_uses(stream_plan *plan) {
-    hash_set<object *> shared;
+    hash_set<object *> &shared = plan->vouched_for;
+    shared.empty();
     shared.add(library_object("stderr"));
     for (const clause &given : plan->mark->clauses)
         if (given.kind == CLAUSE_SHARED && !is_about_function(given))
