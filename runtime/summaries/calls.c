@@ -121,6 +121,10 @@ static void apply_store(struct binding *bound, const struct stored_pointer *stor
     address_set holders = translate_object(bound, store->holder);
     LIST_EACH (start, &starts) {
         struct address value = translate_address(bound, &store->value, *start);
+        /* A result that the item frees is its own, though the summary may have it point into what the calls share. */
+        if (store->holder->kind == OBJECT_RESULT && bound->call->part &&
+            is_shared_function(bound->frame->solver, bound->callee))
+            value.lender = bound->callee->number;
         if (store->holder->kind == OBJECT_RESULT && !(bound->call->flags & OP_IS_INTO))
             add_to_value(bound->frame, bound->call->result, value);
         LIST_EACH (holder, &holders)

@@ -71,7 +71,7 @@ struct address {
     struct pick pick;
     uint16_t flags;
     uint16_t publisher; /* under IS_ANY_ITEMS: the first part that may store it in shared memory */
-    uint32_t lender;    /* the number of the function whose prototype allowed this guess; or 0 */
+    uint32_t lender;    /* the number of the function whose result this may be, unless it is freed; or 0 */
 };
 
 /* It has at most one address for each object. */
