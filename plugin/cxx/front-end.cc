@@ -20,6 +20,8 @@ extern decltype(retrofit_lang_decl) retrofit_lang_decl WEAK;
 extern decltype(lambda_function) lambda_function WEAK;
 extern tree break_out_target_exprs(tree, bool) WEAK;
 extern decltype(get_template_info) get_template_info WEAK;
+extern void keep_next_level(bool) WEAK;
+extern decltype(scope_chain) scope_chain WEAK;
 extern tree cp_fully_fold(tree) WEAK;
 extern void clear_fold_cache() WEAK;
 extern decltype(cp_global_trees) cp_global_trees WEAK;
@@ -142,4 +144,20 @@ tree find_special_member(tree type, special_member which) {
         return void_node;
     demand_definition(found);
     return found;
+}
+
+void keep_next_block() {
+    keep_next_level(true);
+}
+
+tree kept_in_instantiations(tree block) {
+    tree statement =
+        build4_loc(EXPR_LOCATION(block), IF_STMT, void_type_node, boolean_true_node, block, NULL_TREE, NULL_TREE);
+    TREE_SIDE_EFFECTS(statement) = true;
+    STMT_IS_FULL_EXPR_P(statement) = true;
+    return statement;
+}
+
+bool is_parsing_template() {
+    return processing_template_decl;
 }

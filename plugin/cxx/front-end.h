@@ -26,6 +26,13 @@ void forget_folded_expressions();
 /* A copy with temporaries of its own. */
 tree with_new_temporaries(tree expression);
 
+/* The front end merges a block that declares nothing with the statements around it.  The first keeps the next one that it
+   parses; the second returns a statement that keeps one of a template's in each instantiation. */
+void keep_next_block();
+tree kept_in_instantiations(tree block);
+
+bool is_parsing_template();
+
 /* Whether the front end copies this body into the several functions that the ABI has for it. */
 bool is_cloned_later(tree function);
 

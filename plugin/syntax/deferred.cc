@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "cxx/classes.h"
+#include "cxx/front-end.h"
 #include "predict.h"
 #include "roots.h"
 #include "syntax/annotation.h"
@@ -134,7 +135,33 @@ void read_deferred_pragmas(tree function) {
     walk_tree(&DECL_SAVED_TREE(function), read_pragmas_in, &site, NULL);
 }
 
-/* GCC passes over a file that is no precompiled header, and reads the header itself. */
+static bool is_stage_pragma(tree statement) {
+    if (!find_pragma(&statement, NULL, NULL))
+        return false;
+    const token &first = pragmas[tree_to_shwi(TREE_OPERAND(statement, 0)) - END_PREDICTORS]->tokens[0];
+    return first.type == CPP_NAME && id_equal(first.value, "stage");
+}
+
+static tree keep_stage_blocks_in(tree *slot, int *, void *) {
+    if (TREE_CODE(*slot) != STATEMENT_LIST)
+        return NULL_TREE;
+    bool follows_pragma = false;
+    for (tree_stmt_iterator at = tsi_start(*slot); !tsi_end_p(at); tsi_next(&at)) {
+        if (follows_pragma && TREE_CODE(tsi_stmt(at)) == BIND_EXPR)
+            *tsi_stmt_ptr(at) = kept_in_instantiations(tsi_stmt(at));
+        if (TREE_CODE(tsi_stmt(at)) != DEBUG_BEGIN_STMT)
+            follows_pragma = is_stage_pragma(tsi_stmt(at));
+    }
+    return NULL_TREE;
+}
+
+static void finish_template(void *function, void *) {
+    if (lang_GNU_CXX() && !pragmas.is_empty() && is_parsing_template())
+        walk_tree_without_duplicates(&DECL_SAVED_TREE(static_cast<tree>(function)), keep_stage_blocks_in, NULL);
+}
+
+/* A precompiled header cannot hold what the plugin knows of an annotation.  GCC passes over a file that is none, and reads
+   the header itself. */
 static void empty_precompiled_header(void *, void *) {
     if (!pch_file || (pragmas.is_empty() && !any_annotation()) || seen_error())
         return;
@@ -143,6 +170,7 @@ static void empty_precompiled_header(void *, void *) {
         fatal_error(UNKNOWN_LOCATION, "cannot write %qs: %m", pch_file);
 }
 
-void register_header_hooks(const char *plugin) {
+void register_deferred_hooks(const char *plugin) {
+    register_callback(plugin, PLUGIN_FINISH_PARSE_FUNCTION, finish_template, NULL);
     register_callback(plugin, PLUGIN_FINISH, empty_precompiled_header, NULL);
 }

@@ -10,8 +10,7 @@ void defer_pragma(const token_reader &reader);
 /* Replaces those statements by markers. */
 void read_deferred_pragmas(tree function);
 
-/* A precompiled header cannot hold what the plugin knows of an annotation. */
-void register_header_hooks(const char *plugin);
+void register_deferred_hooks(const char *plugin);
 
 /* The innermost variable of that name in the BIND_EXPRs, or else the parameter; or null. */
 tree find_local(const vec<tree> &scopes, tree function, tree name);

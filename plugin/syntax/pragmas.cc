@@ -1,6 +1,7 @@
 /* `#pragma spar`: parses the line and leaves a marker where it stood. */
 #include "gcc-compat.h"
 
+#include "cxx/front-end.h"
 #include "syntax/clauses.h"
 #include "syntax/markers.h"
 #include "syntax/syntax.h"
@@ -64,6 +65,8 @@ static void handle_pragma(cpp_reader *) {
     /* The parser would merge a block that declares nothing with the statements around it. */
     if (is_stage && lang_GNU_C())
         keep_next_level();
+    else if (is_stage && !is_parsing_template())
+        keep_next_block();
 }
 
 /* Registered without a namespace, so that an unknown directive reaches us and is not ignored. */

@@ -13,7 +13,7 @@ void register_syntax(const char *plugin, const loop_preparers &given) {
     preparers = given;
     register_callback(plugin, PLUGIN_ATTRIBUTES, register_attributes, NULL);
     register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, NULL);
-    register_header_hooks(plugin);
+    register_deferred_hooks(plugin);
     register_callback(plugin, PLUGIN_PRE_GENERICIZE, pair_annotations, NULL);
     register_length_hooks(plugin);
     register_codec_hooks(plugin);

@@ -26,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 8 };
+enum { SUMMARY_VERSION = 9 };
 
 enum { REGION_ANSWER_BYTES = 64 };
 

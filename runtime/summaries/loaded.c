@@ -1,5 +1,6 @@
 #include "summaries/loaded.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <link.h>
@@ -10,6 +11,7 @@
 #include "summaries/outside.h"
 #include "summaries/races.h"
 #include "summaries/reach.h"
+#include "summaries/thread-locals.h"
 #include "core/sanitizer.h"
 #include "core/loader.h"
 #include "spar/abi-stream.h"
@@ -98,16 +100,42 @@ static struct verdict settle(struct spar_assumptions *const *regions, size_t cou
     return verdict;
 }
 
+static void explain_thread_local(uint64_t key) {
+    struct program program = read_loaded_program();
+    struct body *region = find_region(&program, key);
+    const struct symbol *variable = find_needed_thread_local(&program, region);
+    const struct operation *heading = region->operations.items;
+    assert(variable && heading->code == OP_REGION);
+    notice("%s:%d: the %s runs in order, because its calls may pass a value through the thread-local '%s', and each "
+           "thread has its own; pass it as an argument, or name a function that needs no such value in shared(...)",
+           file_in(region, heading->file), heading->line, heading->flags & OP_IS_LOOP ? "loop" : "stream",
+           variable->name);
+    release_program(&program);
+}
+
+static bool needs_calling_thread(uint64_t key) {
+    struct program program = read_loaded_program();
+    struct body *region = find_region(&program, key);
+    bool needs = region && find_needed_thread_local(&program, region);
+    release_program(&program);
+    return needs;
+}
+
 /* Threads that come at once each do the work, so that no lock is held across a fork; only one speaks. */
 enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
     int saved_errno = errno;
-    struct outside_effects answer;
+    struct outside_effects answer = {0};
     struct verdict verdict = {0};
-    if (!read_answer(assumptions->key, &answer))
+    if (!read_answer(assumptions->key, &answer)) {
         verdict = settle(&assumptions, 1);
-    enum spar_verdict result = verdict.races.count ? SPAR_RACES : SPAR_HOLDS;
-    if (__atomic_exchange_n(&assumptions->verdict, result, __ATOMIC_RELAXED) == SPAR_UNSETTLED && result == SPAR_RACES)
+        answer.needs_calling_thread = needs_calling_thread(assumptions->key);
+    }
+    enum spar_verdict result = verdict.races.count || answer.needs_calling_thread ? SPAR_RACES : SPAR_HOLDS;
+    bool is_first = __atomic_exchange_n(&assumptions->verdict, result, __ATOMIC_RELAXED) == SPAR_UNSETTLED;
+    if (is_first && verdict.races.count)
         explain(verdict.races.items, NULL);
+    else if (is_first && answer.needs_calling_thread)
+        explain_thread_local(assumptions->key);
     free(verdict.races.items);
     errno = saved_errno;
     return result;

@@ -1,67 +1,30 @@
 #include "summaries/outside.h"
+#include "summaries/callees.h"
 #include "summaries/races.h"
+#include "summaries/thread-locals.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum { WORST = BODY_MAY_LEAVE | BODY_CHANGES_FILES, INLINE_USES = BODY_READS_INLINE | BODY_PRINTS_INLINE };
 
-struct search {
-    const struct unit *own_unit; /* whose calls of getc_unlocked the compiler has kept */
-    struct map visited;
-    LIST_OF(struct symbol *) pending;
-};
-
-static void visit(struct search *search, struct symbol *function) {
-    if (!(*map_at(&search->visited, function->number, 0))++)
-        LIST_APPEND(&search->pending, function);
-}
-
-/* Part 0 stands for a whole function. */
-static void visit_calls(struct search *search, const struct body *body, int32_t part) {
-    LIST_EACH (operation, &body->operations)
-        if (operation->code == OP_CALL && operation->part == part)
-            visit(search, symbol_in(body, operation->symbol));
-}
-
-/* Null for a function that nothing describes.  A signature stands for its targets, and has no effects of its own. */
-static const struct body *take_pending(struct search *search) {
-    static const struct body nothing = {.kind = BODY_FUNCTION};
-    struct symbol *function = search->pending.items[--search->pending.count];
-    LIST_EACH (target, &function->targets)
-        visit(search, *target);
-    return function->targets.count ? &nothing : body_of(function);
-}
-
-static void release_search(struct search *search) {
-    free(search->pending.items);
-    map_release(&search->visited);
-}
-
-/* Of the functions that the search has not seen before. */
-static unsigned flags_of_pending(struct search *search) {
-    unsigned flags = 0;
-    while (search->pending.count) {
-        const struct body *body = take_pending(search);
-        flags |= !body ? WORST : body->unit == search->own_unit ? body->flags & ~INLINE_USES : body->flags;
-        if (body)
-            visit_calls(search, body, 0);
-    }
-    return flags;
-}
-
-/* Parts are counted from 1 here. */
+/* Parts are counted from 1 here.  The compiler has kept the calls of getc_unlocked in the region's own file. */
 static unsigned flags_of_part(const struct body *region, int32_t part) {
-    struct search search = {.own_unit = region->unit};
-    visit_calls(&search, region, part);
-    unsigned flags = flags_of_pending(&search);
+    struct callee_search search = {0};
+    unsigned flags = 0;
+    for (visit_calls(&search, region, part); search.pending.count;) {
+        const struct body *body = take_pending(&search);
+        flags |= !body ? WORST : body->unit == region->unit ? body->flags & ~INLINE_USES : body->flags;
+        if (body)
+            visit_calls(&search, body, 0);
+    }
     release_search(&search);
     return flags;
 }
 
 /* Whether a part may call a function without a summary, other than through one that a clause names. */
 static bool calls_library(const struct body *region, int32_t part, bool counts_system) {
-    struct search search = {0};
+    struct callee_search search = {0};
     LIST_EACH (operation, &region->operations)
         if (operation->code == OP_SHARE && operation->symbol)
             *map_at(&search.visited, symbol_in(region, operation->symbol)->number, 0) = true;
@@ -93,9 +56,9 @@ static void find_library_callers(struct body *region, struct outside_effects *ef
 }
 
 bool may_follow_globals(struct symbol *function) {
-    struct search search = {0};
+    struct callee_search search = {0};
     bool found = false;
-    for (visit(&search, function); search.pending.count && !found;) {
+    for (visit_callee(&search, function); search.pending.count && !found;) {
         const struct body *body = take_pending(&search);
         for (size_t i = 0; body && i < body->operations.count; i++) {
             const struct symbol *named = symbol_in(body, body->operations.items[i].symbol);
@@ -109,9 +72,9 @@ bool may_follow_globals(struct symbol *function) {
 }
 
 bool may_call_through_pointer(struct symbol *function) {
-    struct search search = {0};
+    struct callee_search search = {0};
     bool found = false;
-    for (visit(&search, function); search.pending.count && !found;) {
+    for (visit_callee(&search, function); search.pending.count && !found;) {
         found = search.pending.items[search.pending.count - 1]->kind == SYMBOL_SIGNATURE;
         const struct body *body = take_pending(&search);
         if (body)
@@ -122,9 +85,9 @@ bool may_call_through_pointer(struct symbol *function) {
 }
 
 unsigned flags_of_callees(struct symbol *function) {
-    struct search search = {0};
+    struct callee_search search = {0};
     unsigned flags = 0;
-    for (visit(&search, function); search.pending.count && !(flags & BODY_HAS_HIDDEN_EFFECTS);) {
+    for (visit_callee(&search, function); search.pending.count && !(flags & BODY_HAS_HIDDEN_EFFECTS);) {
         bool is_direct = search.pending.items[search.pending.count - 1]->kind == SYMBOL_FUNCTION;
         const struct body *body = take_pending(&search);
         flags |= is_direct && body && body->kind == BODY_FUNCTION ? body->flags : BODY_HAS_HIDDEN_EFFECTS;
@@ -172,6 +135,7 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
         find_library_callers(region, &effects);
     if (may_check || has_guesses || is_cut_by_compiler(region))
         judge_parts(program, region, &effects);
+    effects.needs_calling_thread = find_needed_thread_local(program, region) != NULL;
     effects.checking_parts = may_check ? effects.checking_parts : 0;
     return effects;
 }

@@ -16,9 +16,10 @@ struct outside_effects {
     uint64_t inline_readers, inline_printers; /* that use a FILE's buffer with no call, in another file */
     /* Where the compiler has cut the stream: the replicated parts that keep state or call a library, and those that would race with another. */
     uint64_t serial_parts, waiting_parts;
-    uint32_t refilled;     /* a bit for each guess that is right; see spar_copy_flag */
-    bool changes_files;    /* a call in a serial part behind the source may */
-    bool throws, may_fail; /* the second also counts std::bad_alloc */
+    uint32_t refilled;             /* a bit for each guess that is right; see spar_copy_flag */
+    bool changes_files;            /* a call in a serial part behind the source may */
+    bool throws : 1, may_fail : 1; /* the second also counts std::bad_alloc */
+    bool needs_calling_thread;     /* see thread-locals.h */
     bool is_settled; /* by the link, which has found no race.  That holds unless another loaded file has summaries */
 };
 

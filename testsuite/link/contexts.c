@@ -2,34 +2,13 @@
    is still claimed, inspected and undone. */
 /* { dg-spar-compare threads } */
 /* { dg-additional-sources "parts/context-makers.c parts/context-takers.c" } */
-#include "parts/contexts.h"
+#include "parts/accounts.h"
 #include "observe.h"
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { JOBS = 60 };
-
-static struct account accounts[JOBS];
-static struct owner owners[JOBS];
-static struct job all[JOBS];
-
 PAY(near_, static)
 
-static void share_accounts(int count) {
-    for (int i = 0; i < JOBS; i++) {
-        accounts[i].balance = 0;
-        owners[i].account = &accounts[i % count];
-        all[i].owner = &owners[i];
-    }
-}
-
-static void print_accounts(const char *title) {
-    unsigned digest = 0;
-    for (int i = 0; i < JOBS; i++) digest = digest * 31 + accounts[i].balance;
-    printf("%s %u\n", title, digest);
-}
-
-#define PRAGMA(text) _Pragma(#text)
 #define DEFINE_LOOPS(pay)                                                                                              \
     static void stream_##pay(struct job *jobs) {                                                                       \
         PRAGMA(spar stream stage(pay))                                                                                 \
@@ -77,10 +56,6 @@ static void loop_by_value(struct job *jobs) {
     for (int i = 0; i < JOBS; i++) settle_copy((struct payment){i, jobs[i].owner->account});
 }
 
-#define RUN(function, count)                                                                                           \
-    share_accounts(count);                                                                                             \
-    function(all);                                                                                                     \
-    print_accounts(#function);
 #define RUN_LOOPS(pay) RUN(stream_##pay, 2) RUN(leave_##pay, JOBS) RUN(loop_##pay, 2)
 
 int main(void) {

@@ -42,3 +42,7 @@ says '^spar: +9 .*%  the sink$'
 says '^spar: no stream or marked loop has run$'
 expect_output 75000 ./scale 10 3 2>said
 says '^spar: loop at .*scale.c:[0-9]+, in scale: 30 runs, 30000 iterations, on the pool'
+
+build chained threads
+expect_output 100 ./chained 2>said
+says 'bottleneck: items ran in order, since they may touch the same memory'

@@ -1,4 +1,7 @@
 /* Callees that are given the place to update inside a struct. */
+#ifndef CONTEXTS_H
+#define CONTEXTS_H
+
 struct account {
     unsigned balance;
 };
@@ -25,6 +28,16 @@ void begin_payment(struct payment *payment, struct account *to, int amount);
 void settle(struct payment *payment);
 void settle_copy(struct payment payment);
 void settle_at(struct account **to, int amount);
+struct account *account_of(const struct job *job);
+struct account *search_account(const struct job *job);
+struct account *nth_account(const struct job *jobs, int index);
+void get_account(const struct job *job, struct account **account);
+struct payment payment_for(const struct job *job, int amount);
+struct payment *new_payment(struct account *to, int amount);
+void deposit(struct account *to, int amount);
+void settle_any(void *payment);
+void apply(void (*function)(void *), void *argument);
+void (*choose_way(int amount))(struct account *, int);
 void begin_strip(struct strip *strip, unsigned *cells, int width, int y);
 void stir(const struct strip *strip, int slot);
 void stir_copy(struct strip strip, int slot);
@@ -71,3 +84,5 @@ EACH_WAY(DECLARE, far_)
 
 void stir_row(unsigned *cells, int width, int y, int slot);
 void stir_begun_row(unsigned *cells, int width, int y, int slot);
+
+#endif
