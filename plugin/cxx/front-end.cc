@@ -161,3 +161,8 @@ tree kept_in_instantiations(tree block) {
 bool is_parsing_template() {
     return processing_template_decl;
 }
+
+bool is_template_pattern(tree function) {
+    tree info = get_template_info(function);
+    return info && TREE_CODE(TI_TEMPLATE(info)) == TEMPLATE_DECL && DECL_TEMPLATE_RESULT(TI_TEMPLATE(info)) == function;
+}

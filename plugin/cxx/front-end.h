@@ -32,6 +32,7 @@ void keep_next_block();
 tree kept_in_instantiations(tree block);
 
 bool is_parsing_template();
+bool is_template_pattern(tree function);
 
 /* Whether the front end copies this body into the several functions that the ABI has for it. */
 bool is_cloned_later(tree function);

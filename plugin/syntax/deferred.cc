@@ -155,9 +155,10 @@ static tree keep_stage_blocks_in(tree *slot, int *, void *) {
     return NULL_TREE;
 }
 
-static void finish_template(void *function, void *) {
-    if (lang_GNU_CXX() && !pragmas.is_empty() && is_parsing_template())
-        walk_tree_without_duplicates(&DECL_SAVED_TREE(static_cast<tree>(function)), keep_stage_blocks_in, NULL);
+static void finish_template(void *data, void *) {
+    tree function = static_cast<tree>(data);
+    if (!pragmas.is_empty() && function != error_mark_node && (is_parsing_template() || is_template_pattern(function)))
+        walk_tree_without_duplicates(&DECL_SAVED_TREE(function), keep_stage_blocks_in, NULL);
 }
 
 /* A precompiled header cannot hold what the plugin knows of an annotation.  GCC passes over a file that is none, and reads

@@ -162,7 +162,7 @@ struct listing_walk {
 /* An array of unknown length is known by its start.  */
 static bool list_object(void *context, const struct territory_state *state, uintptr_t object) {
     struct listing_walk *walk = context;
-    for (int writes = 0; writes <= !!(state->flags & STATE_IS_WRITTEN); writes++) {
+    for (int writes = 0; writes < (state->flags & STATE_IS_WRITTEN ? 2 : 1); writes++) {
         struct bytes bytes = writes ? state->written : state->read;
         if (state->flags & STATE_IS_OPEN && !has_formula(walk->root, state))
             bytes = (struct bytes){0, 1};

@@ -100,20 +100,6 @@ static struct uses scan_other_code(struct program *program, const struct body *r
     return uses;
 }
 
-/* What the region's function calls after it. */
-static struct uses scan_later_code(const struct body *region, const struct map *skipped) {
-    struct callee_search search = {0};
-    bool has_begun = false;
-    LIST_EACH (operation, &region->operations) {
-        has_begun |= operation->part != 0;
-        if (has_begun && operation->code == OP_CALL && !operation->part)
-            visit_callee(&search, symbol_in(region, operation->symbol));
-    }
-    struct uses uses = scan_pending(&search, region, skipped);
-    release_search(&search);
-    return uses;
-}
-
 static bool is_vouched_for(const struct body *region, const struct symbol *variable) {
     LIST_EACH (share, &region->operations)
         LIST_EACH (address, &region->operations)
@@ -124,10 +110,10 @@ static bool is_vouched_for(const struct body *region, const struct symbol *varia
 }
 
 /* Working space and caches are written and read by the part alone. */
-static bool needs_value(unsigned own, unsigned elsewhere, unsigned later) {
+static bool needs_value(unsigned own, unsigned elsewhere) {
     if (!(own & WRITES))
         return elsewhere & WRITES;
-    return (own & READS && elsewhere & SETS) || (own & UPDATES && later & ONLY_READS);
+    return (own & READS && elsewhere & SETS) || (own & UPDATES && elsewhere & ONLY_READS);
 }
 
 static const struct symbol *find_in_part(struct program *program, const struct body *region, int32_t part,
@@ -137,7 +123,7 @@ static const struct symbol *find_in_part(struct program *program, const struct b
         if (operation->code == OP_SHARE && operation->symbol && !(operation->flags & OP_IS_UNVOUCHED))
             *map_at(&search.visited, symbol_in(region, operation->symbol)->number, 0) = true;
     visit_calls(&search, region, part);
-    struct uses own = scan_pending(&search, region, NULL), elsewhere = {0}, later = {0};
+    struct uses own = scan_pending(&search, region, NULL), elsewhere = {0};
     if (own.variables.count && is_source) {
         struct callee_search others = {0};
         LIST_EACH (operation, &region->operations)
@@ -147,19 +133,15 @@ static const struct symbol *find_in_part(struct program *program, const struct b
         release_search(&others);
     } else if (own.variables.count) {
         elsewhere = scan_other_code(program, region, &search.visited);
-        later = scan_later_code(region, &search.visited);
     }
     const struct symbol *found = NULL;
     LIST_EACH (variable, &own.variables) {
-        unsigned here = flags_of(&own, *variable), there = flags_of(&elsewhere, *variable),
-                 after = flags_of(&later, *variable);
-        if (!found && (here | there | after) & IS_FOREIGN && needs_value(here, there, after) &&
-            !is_vouched_for(region, *variable))
+        unsigned here = flags_of(&own, *variable), there = flags_of(&elsewhere, *variable);
+        if (!found && (here | there) & IS_FOREIGN && needs_value(here, there) && !is_vouched_for(region, *variable))
             found = *variable;
     }
     release_uses(&own);
     release_uses(&elsewhere);
-    release_uses(&later);
     release_search(&search);
     return found;
 }

@@ -28,7 +28,24 @@ template <int slot> static void in_template() {
     }
 }
 
+struct runner {
+    template <typename number> explicit runner(number slot) {
+        [&] {
+#pragma spar stream
+            for (int i = 0; i < 20; i++) {
+#pragma spar stage
+                {
+                    observe_sleep(10);
+                    observe_meet(slot, 2);
+                }
+                std::printf("%d\n", i);
+            }
+        }();
+    }
+};
+
 int main() {
+    runner(3);
     plain();
     in_template<1>();
     auto in_lambda = [](auto slot) {
