@@ -318,8 +318,10 @@ void flatten_exceptions_of_loop(const annotation *mark, after_throw what, tree o
     int pad = lookup_stmt_eh_lp(resumption);
     basic_block block = open_block(resumption), next = find_marker(mark, MARKER_NEXT);
     tree exception = exception_in(current_function_decl);
-    if (what == ENDS_PROCESS || !next)
-        return append(block, call_that_ends(RUNTIME_EXCEPTION_TERMINATE, exception, false));
+    if (what == ENDS_PROCESS || !next) {
+        append(block, call_that_ends(RUNTIME_EXCEPTION_TERMINATE, exception, false));
+        return repair_function(); /* nothing may lead to the clean-ups around the loop any more */
+    }
     tree kept =
         create_tmp_var(build_array_type_nelts(ptr_type_node, sizeof(spar_kept_exception) / sizeof(void *)), "thrown");
     emit_statement(block,

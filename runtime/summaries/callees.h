@@ -12,7 +12,7 @@ struct callee_search {
 
 void visit_callee(struct callee_search *search, struct symbol *function);
 
-/* Part 0 stands for a whole function. */
+/* Part 0 stands for a whole function.  A closure is reached through the library's own pointer. */
 void visit_calls(struct callee_search *search, const struct body *body, int32_t part);
 
 /* Null for a function that nothing describes.  A signature stands for its targets, and has no effects of its own. */

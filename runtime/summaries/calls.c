@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "summaries/frame.h"
-#include "summaries/outside.h"
 
 /* From a callee that stores more pointers than this, all that one line allocates is one object. */
 enum { MOST_STORES = 128 };
@@ -145,7 +144,7 @@ static void apply_accesses(struct binding *bound) {
         if (is_shared && root_of(inner->place.base)->kind != OBJECT_PARAMETER)
             continue;
         /* Nothing says which element a closure picks, by its arguments or by what it has captured. */
-        if (bound->call->flags & OP_IS_HANDED &&
+        if (bound->call->flags & OP_IS_WRAPPED &&
             inner->place.bounds.high - (int64_t)inner->place.bounds.low > inner->operation->size)
             continue;
         address_set starts = translate_object(bound, inner->place.base);
@@ -164,7 +163,7 @@ static void apply_accesses(struct binding *bound) {
 static bool was_seen(const struct frame *frame, const struct body *callee) {
     if (callee->kind == BODY_PROTOTYPE)
         return callee->flags & BODY_IS_FROM_SYSTEM;
-    return callee->unit == frame->body->unit && !frame->operation->value && !(frame->operation->flags & OP_IS_HANDED);
+    return callee->unit == frame->body->unit && !frame->operation->value && !(frame->operation->flags & OP_IS_WRAPPED);
 }
 
 static void apply_callee(struct frame *frame, struct symbol *callee) {
@@ -208,8 +207,8 @@ static bool has_known_targets(const address_set *pointer) {
 
 void evaluate_call(struct frame *frame) {
     struct symbol *callee = symbol_in(frame->body, frame->operation->symbol);
-    if (frame->operation->flags & OP_IS_HANDED &&
-        !may_call_through_pointer(symbol_in(frame->body, frame->operation->offset)))
+    /* A std::function from elsewhere may hold any closure of its type, which is too little for an error. */
+    if (frame->operation->flags & OP_IS_WRAPPED && frame->solver->is_linking)
         return;
     const address_set *pointer = &frame->values[frame->operation->value];
     for (size_t i = 0; i < pointer->count; i++)

@@ -123,9 +123,8 @@ enum operation_flag {
     OP_IS_GUESSED =
         1
         << 25, /* NEW: guess number `shift`, a copy of `value`; but `value` itself unless a guess in the mask `size` is refilled */
-    OP_IS_HANDED =
-        1 << 26, /* CALL: of a closure that is handed to the function `offset`, which may or may not call it */
-    OP_IS_STRING = 1 << 23 /* READ, WRITE: it ends at a null character, or looks for one */
+    OP_IS_WRAPPED = 1 << 26, /* CALL: of what a std::function holds; see the plugin's summaries/closures.cc */
+    OP_IS_STRING = 1 << 23   /* READ, WRITE: it ends at a null character, or looks for one */
 };
 
 /* `rows[y]` is another row for each value of y.  A mask of picks has bit n for the integer parameter n, and PICKS_NEXT
@@ -151,6 +150,9 @@ enum { FARTHEST_BYTE = 1 << 28 };
 
 /* A `type` is 0 for an integer, this for most pointers, and a hash of the tag for a pointer to a struct. */
 enum { UNTYPED = 1 };
+
+/* That of a pointer which only the summaries have. */
+enum { IMAGINED_TYPE = -2 };
 
 static inline uint64_t mix_key(uint64_t key, uint64_t more) {
     return (key ^ key >> 29 ^ more) * UINT64_C(0x9e3779b97f4a7c15);

@@ -71,19 +71,6 @@ bool may_follow_globals(struct symbol *function) {
     return found;
 }
 
-bool may_call_through_pointer(struct symbol *function) {
-    struct callee_search search = {0};
-    bool found = false;
-    for (visit_callee(&search, function); search.pending.count && !found;) {
-        found = search.pending.items[search.pending.count - 1]->kind == SYMBOL_SIGNATURE;
-        const struct body *body = take_pending(&search);
-        if (body)
-            visit_calls(&search, body, 0);
-    }
-    release_search(&search);
-    return found;
-}
-
 unsigned flags_of_callees(struct symbol *function) {
     struct callee_search search = {0};
     unsigned flags = 0;

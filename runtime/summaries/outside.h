@@ -30,8 +30,6 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
 /* Whether it, or a callee, names a variable that holds pointers.  This takes no solving. */
 bool may_follow_globals(struct symbol *function);
 
-bool may_call_through_pointer(struct symbol *function);
-
 /* The body_flags of a function and of all that it calls.  Code without a summary has hidden effects. */
 unsigned flags_of_callees(struct symbol *function);
 

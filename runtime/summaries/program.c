@@ -212,9 +212,6 @@ static bool is_valid(const struct body *body, const struct operation *operation)
                           : operation->code == OP_STORE  ? body->value_count
                                                          : UINT16_MAX;
     bool needs_symbol = operation->code == OP_ADDRESS || operation->code == OP_CALL || operation->code == OP_PART;
-    if (operation->code == OP_CALL && operation->flags & OP_IS_HANDED &&
-        (uint32_t)operation->offset - 1 >= body->unit->symbols.count)
-        return false;
     return (uint32_t)operation->result <= body->value_count && (uint32_t)operation->value <= body->value_count &&
            (uint32_t)operation->other <= most_other && (uint32_t)operation->symbol <= body->unit->symbols.count &&
            (uint32_t)operation->file <= body->unit->files.count && (operation->symbol || !needs_symbol);

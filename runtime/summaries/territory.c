@@ -38,7 +38,7 @@ static size_t state_of(struct territory *territory, const struct object *object)
         return (size_t)object->number;
     }
     size_t holder = object->parent ? state_of(territory, object->parent) : NO_STATE;
-    if (holder == NO_STATE || (object->kind == OBJECT_POINTEE && !object->type))
+    if (holder == NO_STATE || (object->kind == OBJECT_POINTEE && (!object->type || object->type == IMAGINED_TYPE)))
         return NO_STATE;
     size_t state = state_behind(territory, holder, object);
     if (object->kind == OBJECT_REACHABLE)

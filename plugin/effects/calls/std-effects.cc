@@ -9,12 +9,6 @@ static const unsigned DEEPEST_OWNER = 4, MOST_MEMBERS = 256;
 
 namespace {
 
-struct typed_place {
-    tree type;
-    int value;
-    bool is_writable;
-};
-
 struct pointer_slot {
     tree type;
     int place;
@@ -29,9 +23,10 @@ struct std_call {
     auto_vec<typed_place> objects;  /* that a callback may be given */
     auto_vec<typed_place> pointees; /* of the pointers that the call may copy */
     auto_vec<pointer_slot> slots;   /* where it may put them */
-    auto_vec<int> adopters;         /* the places of unique_ptrs to polymorphic objects, which it may set */
-    int lent = 0;                   /* the storage that a view may come to lead into */
-    int own = 0;                    /* that of the first argument */
+    auto_vec<typed_place> wrappers, closures;
+    auto_vec<int> adopters; /* the places of unique_ptrs to polymorphic objects, which it may set */
+    int lent = 0;           /* the storage that a view may come to lead into */
+    int own = 0;            /* that of the first argument */
     int wrapped = 0;
     unsigned members = 0;
 
@@ -46,6 +41,7 @@ struct std_call {
     void use_argument(unsigned index);
     void make_result();
     void copy_pointers();
+    void follow_closures();
     void call_back(tree function);
 };
 
@@ -123,6 +119,7 @@ void std_call::visit_owner(tree type, int place, std_use use, unsigned depth) {
     if (is_single && is_polymorphic(element) && writes(use) && use != STD_DESTROYS && class_of(model.decl))
         adopters.safe_push(place);
     if (std_class_of(type) == STD_WRAPPER) {
+        wrappers.safe_push({plain(type), place, writes(use) && use != STD_DESTROYS});
         wrapped = memory->either(wrapped, inside);
         visit_pointer(ptr_type_node, inside, use, depth + 1, false);
     } else if (depth < DEEPEST_OWNER && (use != STD_LOCATES || !model.callbacks.is_empty())) {
@@ -186,6 +183,8 @@ void std_call::use_argument(unsigned index) {
     if (std_class_of(target) == STD_STREAM)
         return memory->touch_stream(writes(use) ? ACCESS_WRITE : ACCESS_READ, place,
                                     int(index) == model.stream ? stream_operation_of(call) : STREAM_OTHER);
+    if (place && RECORD_OR_UNION_TYPE_P(target) && !is_from_std(target))
+        closures.safe_push({plain(target), place, false});
     bool is_object = TREE_CODE(type) != POINTER_TYPE || (!index && TREE_CODE(TREE_TYPE(model.decl)) == METHOD_TYPE);
     if (!is_object)
         pointees.safe_push({plain(target), place, !TYPE_READONLY(target)});
@@ -249,6 +248,19 @@ void std_call::copy_pointers() {
                 memory->adopt(place, pointee.value);
 }
 
+void std_call::follow_closures() {
+    if (invokes_wrapper(model.decl) && !wrappers.is_empty())
+        return memory->call_wrapped(wrappers[0]);
+    for (const typed_place &wrapper : wrappers) {
+        for (const typed_place &other : wrappers)
+            if (wrapper.is_writable && other.type == wrapper.type && other.value != wrapper.value)
+                memory->copy_wrapped(wrapper.value, other.value);
+        for (const typed_place &closure : closures)
+            if (wrapper.is_writable)
+                memory->wrap(wrapper, closure);
+    }
+}
+
 void std_call::call_back(tree function) {
     auto_vec<int> arguments;
     for (tree types = TYPE_ARG_TYPES(TREE_TYPE(function)); types && !VOID_TYPE_P(TREE_VALUE(types));
@@ -276,6 +288,7 @@ void apply_std_function(memory_model *memory, const gcall *call, const std_funct
         applied.use_argument(i);
     applied.make_result();
     applied.copy_pointers();
+    applied.follow_closures();
     for (tree function : model.callbacks)
         applied.call_back(function);
     for (const gcall *indirect : model.indirect_calls)

@@ -5,6 +5,12 @@
 #include "effects/accesses.h"
 #include "effects/calls/std.h"
 
+struct typed_place {
+    tree type;
+    int value;
+    bool is_writable;
+};
+
 /* A value is the analysis's number for a set of addresses; 0 is the empty set. */
 struct memory_model {
     virtual int argument(tree operand) = 0; /* a pointer's value, or a struct's address */
@@ -34,6 +40,12 @@ struct memory_model {
     /* `arguments` are as `argument` gives them. */
     virtual void call(tree function, const vec<int> &arguments) = 0;
     virtual void call_indirectly(const gcall *call) = 0;
+
+    /* The std::function at `wrapper` may now hold that closure, or what another holds; and it is called.  Only the summaries
+       follow which one holds which. */
+    virtual void wrap(const typed_place & /* wrapper */, const typed_place & /* closure */) {}
+    virtual void copy_wrapped(int /* to */, int /* from */) {}
+    virtual void call_wrapped(const typed_place & /* wrapper */) {}
 
   protected:
     ~memory_model() = default;

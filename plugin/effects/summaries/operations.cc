@@ -28,7 +28,7 @@ int new_value(body_writer *writer) {
 
 void append(body_writer *writer, operation made) {
     made.part = writer->part;
-    if (made.code == OP_CALL && writer->is_quiet && !(made.flags & OP_IS_HANDED))
+    if (made.code == OP_CALL && writer->is_quiet)
         made.flags |= OP_IS_QUIET;
     writer->operations.safe_push(made);
 }

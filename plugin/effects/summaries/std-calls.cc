@@ -72,7 +72,15 @@ struct operation_values final : memory_model {
     void follow_links(int) override {}
     void call(tree function, const vec<int> &arguments) override;
     void call_indirectly(const gcall *call) override;
-    void call_for_receiver(tree function, int closure, tree receiver);
+    void wrap(const typed_place &wrapper, const typed_place &closure) override {
+        write_wrapping(writer, wrapper.value, wrapper.type, closure.value, closure.type);
+    }
+    void copy_wrapped(int to, int from) override {
+        write_wrapper_copy(writer, to, from);
+    }
+    void call_wrapped(const typed_place &wrapper) override {
+        write_wrapper_call(writer, wrapper.value, wrapper.type);
+    }
 };
 
 } // namespace
@@ -98,54 +106,8 @@ void operation_values::call_indirectly(const gcall *call) {
     append(writer, made);
 }
 
-void operation_values::call_for_receiver(tree function, int closure, tree receiver) {
-    operation made = {};
-    made.code = OP_ARGUMENT;
-    made.value = closure;
-    append(writer, made);
-    made = {};
-    made.code = OP_CALL;
-    made.flags = OP_IS_HANDED;
-    made.symbol = need_function(function);
-    made.offset = need_function(receiver);
-    locate(&made, writer->location);
-    append(writer, made);
-}
-
-/* The function of the program that is given this address; or null. */
-static tree receiver_of(tree address) {
-    for (gimple *statement : statements_of(cfun)) {
-        tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-        for (unsigned i = 0; callee && !is_from_std(callee) && i < gimple_call_num_args(statement); i++)
-            if (operand_equal_p(gimple_call_arg(statement, i), address, 0))
-                return callee;
-    }
-    return NULL_TREE;
-}
-
-/* In `repeat([&] { total++; })` a std::function hides the closure from `repeat`.  So the call is written here, where it
-   is known which closure has which code. */
-static void call_wrapped_closure(operation_values *memory, const gcall *call, tree constructor) {
-    if (!DECL_CXX_CONSTRUCTOR_P(constructor) || std_class_of(class_of(constructor)) != STD_WRAPPER ||
-        gimple_call_num_args(call) != 2)
-        return;
-    tree closure = gimple_call_arg(call, 1), type = TREE_TYPE(closure),
-         receiver = receiver_of(gimple_call_arg(call, 0));
-    type = TYPE_MAIN_VARIANT(POINTER_TYPE_P(type) ? TREE_TYPE(type) : type);
-    int place = receiver ? memory->argument(closure) : 0;
-    auto_vec<tree> operators;
-    cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION (node)
-        if (place && class_of(node->decl) == type && id_equal(DECL_NAME(node->decl), "operator()") &&
-            !is_from_std(node->decl))
-            operators.safe_push(node->decl);
-    for (tree function : operators)
-        memory->call_for_receiver(function, place, receiver);
-}
-
 int write_std_call(body_writer *writer, const gcall *call, const std_function &model) {
     operation_values memory(writer, call);
     apply_std_function(&memory, call, model);
-    call_wrapped_closure(&memory, call, model.decl);
     return memory.result;
 }

@@ -169,6 +169,11 @@ int need_targets(const gcall *call); /* the symbol for all that an indirect call
 /* std-calls.cc: returns the value of a result that is no struct. */
 int write_std_call(body_writer *writer, const gcall *call, const std_function &model);
 
+/* closures.cc: `wrapper` is the address of a std::function. */
+void write_wrapping(body_writer *writer, int wrapper, tree wrapper_type, int closure, tree closure_type);
+void write_wrapper_copy(body_writer *writer, int to, int from);
+void write_wrapper_call(body_writer *writer, int wrapper, tree wrapper_type);
+
 /* described-calls.cc: a call whose description says all.  `values` has one for each argument; returns the result's. */
 int write_described_call(body_writer *writer, const gcall *call, const call_description &description,
                          const vec<int> &values, bool is_prototype);
