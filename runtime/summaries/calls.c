@@ -13,7 +13,8 @@ struct binding {
     const struct symbol *callee;
     const struct body *body;
     const struct summary *summary;
-    uint32_t flags; /* for every address that comes back */
+    uint32_t flags;  /* for every address that comes back */
+    bool is_virtual; /* or through another pointer */
     bool is_recursive;
     uint64_t number;
     LIST_OF(address_set) translations;
@@ -152,6 +153,7 @@ static void apply_accesses(struct binding *bound) {
             struct access outer = *inner;
             struct address range = somewhere_in(inner->place);
             outer.place = translate_address(bound, &range, *start);
+            outer.place.flags |= bound->is_virtual ? IS_VIRTUAL : 0;
             if (bound->body->kind == BODY_PROTOTYPE || (bound->body->unit != bound->frame->body->unit))
                 outer.entry = bound->callee;
             record_access(bound->frame, outer);
@@ -181,6 +183,7 @@ static void apply_callee(struct frame *frame, struct symbol *callee) {
                             .body = body_of(callee),
                             .summary = summary,
                             .is_recursive = calls_back(solver, callee, frame->body->symbol),
+                            .is_virtual = symbol_in(frame->body, frame->operation->symbol)->kind == SYMBOL_SIGNATURE,
                             .number = ++solver->calls};
     while (bound.arguments > frame->body->operations.items && bound.arguments[-1].code == OP_ARGUMENT)
         bound.arguments--;

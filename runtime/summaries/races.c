@@ -178,7 +178,10 @@ static bool is_ordered_output(const struct use *print, const struct use *other) 
 
 static bool is_race(const struct use *write, const struct use *other) {
     const struct address *written = &write->access->place, *used = &other->access->place;
-    if (write->access->kind == OP_READ || !((written->flags | used->flags) & IS_UNCHECKED))
+    /* Any overrider may be the callee, which is too little for an error. */
+    bool counts_virtual = write->region->heading->flags & OP_IS_LOOP && !write->region->frame.solver->is_linking;
+    if (write->access->kind == OP_READ ||
+        !((written->flags | used->flags) & (IS_UNCHECKED | (counts_virtual ? IS_VIRTUAL : 0))))
         return false;
     if (!may_overlap(written->base, written->bounds, used->base, used->bounds) || commute(write->access, other->access))
         return false;

@@ -61,7 +61,8 @@ enum address_flag {
     IS_FROM_SAME_CALL = 128, /* under IS_ANY_ITEMS: the call that finds it has stored it, for the earlier item */
     IS_LOCKED = 256,         /* of an access; see OP_IS_LOCKED */
     IS_PRINT = 512,          /* likewise */
-    IS_CHECKED = 1024
+    IS_CHECKED = 1024,
+    IS_VIRTUAL = 2048 /* of an access: a virtual call leads there, which the checks of a marked loop do not follow */
 };
 
 struct address {

@@ -183,7 +183,7 @@ void std_call::use_argument(unsigned index) {
     if (std_class_of(target) == STD_STREAM)
         return memory->touch_stream(writes(use) ? ACCESS_WRITE : ACCESS_READ, place,
                                     int(index) == model.stream ? stream_operation_of(call) : STREAM_OTHER);
-    if (place && RECORD_OR_UNION_TYPE_P(target) && !is_from_std(target))
+    if (place && RECORD_OR_UNION_TYPE_P(target) && std_class_of(target) == STD_OTHER)
         closures.safe_push({plain(target), place, false});
     bool is_object = TREE_CODE(type) != POINTER_TYPE || (!index && TREE_CODE(TREE_TYPE(model.decl)) == METHOD_TYPE);
     if (!is_object)

@@ -166,6 +166,8 @@ tree expression_reader::load(tree reference, gimple *use) {
     if (!access.is_whole || access.is_atomic || access.is_volatile)
         return unknown_value(type);
     tree address = rewritten(address_of(reference, use), without_size);
+    if (tree pointer = POINTER_TYPE_P(type) ? iterator_behind(address, use) : NULL_TREE)
+        return build_conversion(type, pointer);
     if (!can_load(address))
         return unknown_value(type);
     tree result = build2_loc(gimple_location(use), MEM_REF, type, address, null_pointer_node);
@@ -322,6 +324,8 @@ tree expression_reader::as_called(tree expression, tree callee, gcall *call) {
         if (TREE_CODE(node) != MEM_REF)
             return simplified(node);
         tree address = rewritten(TREE_OPERAND(node, 0), without_size);
+        if (tree pointer = POINTER_TYPE_P(type) ? iterator_behind(address, call) : NULL_TREE)
+            return build_conversion(type, pointer);
         if (!can_load(address))
             return unknown_value(type);
         tree result = copy_node(node);

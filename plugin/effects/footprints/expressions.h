@@ -116,6 +116,11 @@ class expression_reader {
     /* Whether a load from this address can be told from outside. */
     virtual bool can_load(tree address);
 
+    /* Whether formulas must not go back to this statement's operands, which may have changed since. */
+    virtual bool is_beyond_reach(gimple *) {
+        return false;
+    }
+
     definitions *flow;
     class loop *item_loop = NULL; /* counts with item_counter, from the values that its variables have on entry */
 
@@ -132,6 +137,11 @@ class expression_reader {
     tree load(tree reference, gimple *use);
     tree variable_at(tree variable, gimple *use);
     tree result_of_call(gcall *call);
+
+    /* iterators.cc: of the pointer in an iterator.  Each gives null if it cannot tell. */
+    tree iterator_behind(tree address, gimple *use);
+    tree iterator_at(tree variable, gimple *use);
+    tree iterator_given_by(tree variable, gimple *statement);
 
     /* inductions.cc */
     bool is_copy_of(tree operand, tree variable, gimple *use);

@@ -191,10 +191,16 @@ void collect_footprints(expression_reader *reader, gimple *statement, vec<footpr
         add_unseen_accesses(reader, call, description, i, result);
     if (has_summary || (portable && is_opaque_call(call)))
         add_whole_call(reader, call, has_summary ? description.callee : NULL_TREE, result);
-    for (unsigned i = 0; callee && i < callee->accesses.length(); i++)
+    /* As for the points-to analysis, what the standard library does stands at the program's call. */
+    bool is_in_header =
+        callee && lang_GNU_CXX() && is_from_std(callee->function) && !is_from_std(current_function_decl);
+    for (unsigned i = 0; callee && i < callee->accesses.length(); i++) {
         result->safe_push(with_expressions(callee->accesses[i], [&](tree expression) {
             return reader->as_called(expression, callee->function, call);
         }));
+        if (is_in_header && in_system_header_at(result->last().location))
+            result->last().location = gimple_location(call);
+    }
 }
 
 void add_seen_call(expression_reader *reader, gimple *statement, vec<footprint> *result) {

@@ -14,6 +14,8 @@ static bool is_copy(gimple *statement) {
 bool expression_reader::is_copy_of(tree operand, tree variable, gimple *use) {
     for (unsigned length = 0; operand != variable; length++) {
         use = single_definition(flow, operand, use);
+        if (use && gimple_assign_load_p(use) && is_iterator_variable(variable))
+            return get_base_address(gimple_assign_rhs1(use)) == variable;
         if (length == LONGEST_COPY || !is_copy(use))
             return false;
         operand = gimple_assign_rhs1(use);
@@ -76,11 +78,19 @@ static bool restarts(const gimple *start, const class loop *loop) {
     return is_in_loop(start, loop_outer(loop)) && dominated_by_p(CDI_DOMINATORS, loop->header, gimple_bb(start));
 }
 
+static bool is_carried(const vec<definition> &found) {
+    for (const definition &source : found)
+        if (source.carried)
+            return true;
+    return false;
+}
+
 tree expression_reader::induction_at(tree variable, gimple *use, const vec<definition> &found) {
     class loop *loop = stepping_loop(use, found);
     gimple *increment = loop ? only_increment(flow, variable, loop) : NULL;
+    bool is_iterator = is_iterator_variable(variable);
     tree step = increment ? step_of(variable, increment) : NULL_TREE;
-    if (!step)
+    if (!step || (is_iterator && (loop == item_loop || is_beyond_reach(increment) || is_carried(found))))
         return NULL_TREE;
     auto_vec<gimple *, 2> starts;
     for (const definition &source : found)
@@ -90,7 +100,9 @@ tree expression_reader::induction_at(tree variable, gimple *use, const vec<defin
         return build_offset(variable, build2(MULT_EXPR, ssizetype, item_counter(), step));
     if (starts.length() != 1 || !restarts(starts[0], loop) || (!starts[0] && TREE_CODE(variable) != PARM_DECL))
         return NULL_TREE;
-    tree start = starts[0] ? assigned_by(starts[0]) : variable;
+    tree start = is_iterator ? iterator_given_by(variable, starts[0]) : starts[0] ? assigned_by(starts[0]) : variable;
+    if (!start)
+        return NULL_TREE;
     tree counter = counter_of(loop, use);
     return build_offset(start, integer_onep(step) ? counter : build2(MULT_EXPR, ssizetype, counter, step));
 }
@@ -181,8 +193,17 @@ tree expression_reader::count_by_test(edge exit, tree counter) {
     tree_code stays = gimple_cond_code(test);
     if (exit->flags & EDGE_TRUE_VALUE)
         stays = invert_tree_comparison(stays, false);
-    tree low = build_conversion(ssizetype, value_of(gimple_cond_lhs(test), test));
-    tree high = build_conversion(ssizetype, value_of(gimple_cond_rhs(test), test));
+    tree low = value_of(gimple_cond_lhs(test), test), high = value_of(gimple_cond_rhs(test), test), called = low;
+    while (CONVERT_EXPR_P(called))
+        called = TREE_OPERAND(called, 0);
+    /* C++ compares iterators in a function. */
+    if (COMPARISON_CLASS_P(called) && integer_zerop(high) && (stays == NE_EXPR || stays == EQ_EXPR)) {
+        stays = stays == NE_EXPR ? TREE_CODE(called) : invert_tree_comparison(TREE_CODE(called), false);
+        low = TREE_OPERAND(called, 0);
+        high = TREE_OPERAND(called, 1);
+    }
+    low = build_conversion(ssizetype, low);
+    high = build_conversion(ssizetype, high);
     tree slope = sum_of(MINUS_EXPR, slope_of(low, counter), slope_of(high, counter));
     if (!slope || integer_zerop(slope) || stays == EQ_EXPR)
         return NULL_TREE;

@@ -1,10 +1,37 @@
 #include "gcc-compat.h"
 
+#include "cxx/classes.h"
+#include "effects/calls.h"
 #include "effects/points-to/budget.h"
 #include "effects/points-to/definitions.h"
 #include "effects/region.h"
+#include "effects/summaries/types.h"
+
+bool is_iterator_variable(tree variable) {
+    return lang_GNU_CXX() && (VAR_P(variable) || TREE_CODE(variable) == PARM_DECL) && auto_var_p(variable) &&
+           !is_gimple_reg(variable) && !TREE_THIS_VOLATILE(variable) && pointer_in_iterator(variable);
+}
+
+static void collect_changed_iterators(gimple *statement, vec<tree> *result) {
+    tree target = gimple_clobber_p(statement) ? NULL_TREE : gimple_get_lhs(statement);
+    if (target && !DECL_P(target) && is_iterator_variable(get_base_address(target)))
+        result->safe_push(get_base_address(target));
+    gcall *call = dyn_cast<gcall *>(statement);
+    for (unsigned i = 0; call && i < gimple_call_num_args(call); i++) {
+        tree argument = gimple_call_arg(call, i);
+        if (TREE_CODE(argument) == ADDR_EXPR && is_iterator_variable(TREE_OPERAND(argument, 0)) &&
+            !points_to_const(declared_type(call, gimple_call_fndecl(call), i)))
+            result->safe_push(TREE_OPERAND(argument, 0));
+    }
+    /* Whatever keeps its address may change it later. */
+    tree source = gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE;
+    if (source && TREE_CODE(source) == ADDR_EXPR && is_iterator_variable(TREE_OPERAND(source, 0)))
+        result->safe_push(TREE_OPERAND(source, 0));
+}
 
 static void collect_assigned(gimple *statement, vec<tree> *result) {
+    if (lang_GNU_CXX())
+        collect_changed_iterators(statement, result);
     if (gasm *assembly = dyn_cast<gasm *>(statement))
         for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
             result->safe_push(TREE_VALUE(gimple_asm_output_op(assembly, i)));
@@ -19,7 +46,7 @@ definitions::definitions(function *body) {
             auto_vec<tree, 2> targets;
             collect_assigned(gsi_stmt(at), &targets);
             for (tree target : targets)
-                if (is_gimple_reg(target))
+                if (is_gimple_reg(target) || is_iterator_variable(target))
                     assignments.get_or_insert(target).safe_push(gsi_stmt(at));
         }
     }

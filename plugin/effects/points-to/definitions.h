@@ -20,6 +20,9 @@ struct definitions {
 
 const annotation *stream_of(definitions *all, const gimple *statement);
 
+/* A local iterator of a vector or a string, or a pointer that a reference is bound to.  It has definitions, as a register does: those are also the calls that may change it. */
+bool is_iterator_variable(tree variable);
+
 /* Every assignment of `variable`. */
 const vec<gimple *> &assignments_of(definitions *all, tree variable);
 

@@ -35,6 +35,10 @@ class excerpt::reader : public expression_reader {
         return true;
     }
 
+    bool is_beyond_reach(gimple *statement) override {
+        return !stretch->blocks.contains(gimple_bb(statement));
+    }
+
   private:
     excerpt *stretch;
 };

@@ -60,6 +60,10 @@ class iteration_reader : public expression_reader {
         return true;
     }
 
+    bool is_beyond_reach(gimple *statement) override {
+        return !region_has(&body.blocks, gimple_bb(statement));
+    }
+
   private:
     const loop_body &body;
 };

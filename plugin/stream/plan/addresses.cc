@@ -151,6 +151,27 @@ static bool needs_note(gimple *statement, const vec<footprint> &found) {
     return calls_through_pointer(statement) || may_pass_pointer_unseen(found);
 }
 
+/* A read with no formula, as through a closure, does not count if it is seen to be of what the statement leaves alone. */
+static bool has_loose_update(gimple *statement, const vec<footprint> &found, const vec<const use *> &uses) {
+    shared_access written, read;
+    written.made = {};
+    written.made.type = void_type_node;
+    for (const use *made : uses)
+        if (is_write(*made))
+            written.uses.safe_push(made);
+    auto_vec<footprint> counted;
+    for (const footprint &made : found) {
+        read.made = made;
+        read.statement = statement;
+        read.uses.truncate(0);
+        if (!made.writes && !made.arguments)
+            find_uses(uses, &read);
+        if (read.uses.is_empty() || may_alias(read, written))
+            counted.safe_push(made);
+    }
+    return has_loose_update(counted);
+}
+
 static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statement, const vec<const use *> &uses) {
     auto_vec<footprint> found;
     collect_footprints(reader, statement, &found);
@@ -165,7 +186,8 @@ static void add_accesses(stream_plan *plan, whole_reader *reader, gimple *statem
     unsigned segment = facts_of(plan, gimple_bb(statement))->segment;
     unsigned own_count = found.length();
     bool has_inner_calls = uses_shared && needs_note(statement, found);
-    if (has_inner_calls || (writes_shared && !is_in_order(plan, segment, segment) && has_loose_update(found)))
+    if (has_inner_calls ||
+        (writes_shared && !is_in_order(plan, segment, segment) && has_loose_update(statement, found, uses)))
         add_seen_call(reader, statement, &found);
     if (const function_footprints *callee = footprints_of_callee(statement))
         for (gimple *origin : callee->private_stores)

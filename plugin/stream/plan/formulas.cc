@@ -84,6 +84,13 @@ bool local_reader::is_before_place(gimple *statement) {
            (!is_temporary || block == gimple_bb(place) || !dominated_by_p(CDI_DOMINATORS, block, gimple_bb(place)));
 }
 
+/* An iterator that has its value by then is read as the memory that it is. */
+bool local_reader::is_beyond_reach(gimple *statement) {
+    return stream_reader::is_beyond_reach(statement) || facts_of(plan, gimple_bb(statement))->segment < segment ||
+           (facts_of(plan, gimple_bb(statement))->segment == segment && statement != place &&
+            dominated_by_p(CDI_DOMINATORS, gimple_bb(place), gimple_bb(statement)));
+}
+
 static bool has_definition(const vec<definition> &all, const definition &wanted) {
     for (const definition &source : all)
         if (source.statement == wanted.statement && source.carried == wanted.carried)

@@ -18,6 +18,9 @@ class stream_reader : public expression_reader {
     bool can_load(tree) override {
         return true;
     }
+    bool is_beyond_reach(gimple *statement) override {
+        return stream_of(flow, statement) != plan->mark;
+    }
 
     stream_plan *plan;
 };
@@ -45,6 +48,9 @@ class local_reader : public stream_reader {
     /* An expression of the statement's, without the loads that may find something else at `place`. */
     tree settled(tree expression, gimple *statement, bool ignores_guesses = false);
     bool may_be_stale(tree load, gimple *statement, bool ignores_guesses = false);
+
+  protected:
+    bool is_beyond_reach(gimple *statement) override;
 
   private:
     gimple *place;
