@@ -42,6 +42,10 @@ void defer_pragma(const token_reader &reader) {
     add_stmt(statement);
 }
 
+bool any_deferred_pragma() {
+    return !pragmas.is_empty();
+}
+
 static tree find_named(tree decls, tree name) {
     while (decls && DECL_NAME(decls) != name)
         decls = DECL_CHAIN(decls);

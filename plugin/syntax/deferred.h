@@ -7,6 +7,8 @@
 /* Keeps the tokens, and leaves a statement that stands for them. */
 void defer_pragma(const token_reader &reader);
 
+bool any_deferred_pragma();
+
 /* Replaces those statements by markers. */
 void read_deferred_pragmas(tree function);
 

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "roots.h"
+#include "cxx/classes.h"
 #include "syntax/markers.h"
 #include "syntax/stages.h"
 #include "syntax/syntax.h"
@@ -233,6 +234,17 @@ static tree find_annotation(tree *slot, int *, void *) {
     return walk_tree_without_duplicates(&DECL_SAVED_TREE(nested), find_annotation, NULL);
 }
 
+/* libstdc++ has its own copies of a string's members, so at -O0 GCC drops their bodies unless they are always_inline. */
+static void keep_string_accessor(tree function) {
+    if (optimize || !(any_annotation() || any_deferred_pragma()) || !class_of(function) ||
+        strcmp(class_name(class_of(function)), "basic_string") || !is_from_std(function) ||
+        !is_one_of(name_of(function),
+                   "operator[] at front back data c_str size length empty begin end cbegin cend _M_data"))
+        return;
+    DECL_ATTRIBUTES(function) = tree_cons(get_identifier("always_inline"), NULL_TREE, DECL_ATTRIBUTES(function));
+    DECL_DISREGARD_INLINE_LIMITS(function) = true;
+}
+
 void pair_annotations(void *data, void *) {
     tree function = static_cast<tree>(data), *body = &DECL_SAVED_TREE(function);
     bool is_gpu_stage = options_of_stage(function).gpu;
@@ -241,6 +253,7 @@ void pair_annotations(void *data, void *) {
     if (lang_GNU_CXX() && (DECL_ABSTRACT_ORIGIN(function) || !*body))
         return;
     if (lang_GNU_CXX()) {
+        keep_string_accessor(function);
         read_parameter_lengths(function);
         read_deferred_pragmas(function);
     }

@@ -109,7 +109,8 @@ static void load_stored(struct frame *frame, const struct address *holder, struc
             value.flags |= IS_CONST;
         value.flags &= ~WAS_STORED_CONST;
         /* Each element of an array of pointers leads to memory of its own, unless all lead to one variable. */
-        bool may_differ = value.base->kind == OBJECT_HEAP || value.offset == SOMEWHERE;
+        bool is_from_array = value.base->kind == OBJECT_POINTEE && !is_one_pointer(value.base->bytes);
+        bool may_differ = value.base->kind == OBJECT_HEAP || is_from_array || value.offset == SOMEWHERE;
         if (holder->pick.mask && may_differ && !is_one_pointer(store->bytes))
             value.pick = holder->pick;
         if (!is_fresh && is_other_items(frame, holder, store)) {

@@ -228,6 +228,15 @@ static int loaded_value(body_writer *writer, tree reference) {
                      place_advances(writer, reference) ? PICKS_NEXT : 0);
 }
 
+/* That in a pointer to a member function is 0, unless the class has several bases. */
+static bool is_adjustment_of_this(body_writer *writer, tree offset) {
+    gimple *source = lang_GNU_CXX() && is_gimple_reg(offset) ? only_assignment(writer, offset) : NULL;
+    if (source && gimple_assign_cast_p(source) && is_gimple_reg(gimple_assign_rhs1(source)))
+        source = only_assignment(writer, gimple_assign_rhs1(source));
+    tree loaded = source && gimple_assign_load_p(source) ? gimple_assign_rhs1(source) : NULL_TREE;
+    return loaded && TREE_CODE(loaded) == COMPONENT_REF && !strcmp(name_of(TREE_OPERAND(loaded, 1)), "__delta");
+}
+
 static int step_value(body_writer *writer, const origin_step &step) {
     switch (step.kind) {
     case ORIGIN_SAME:
@@ -235,6 +244,8 @@ static int step_value(body_writer *writer, const origin_step &step) {
     case ORIGIN_MOVED:
         if (TREE_CODE(step.offset) == INTEGER_CST)
             return address_of_place(writer, place_at(value_of(writer, step.operand), int_cst_value(step.offset)));
+        if (is_adjustment_of_this(writer, step.offset))
+            return value_of(writer, step.operand);
         return somewhere(writer, value_of(writer, step.operand), index_of(writer, step.offset, size_one_node)).value;
     case ORIGIN_INSIDE:
         return somewhere(writer, value_of(writer, step.operand)).value;
