@@ -154,7 +154,8 @@ static void apply_accesses(struct binding *bound) {
             struct address range = somewhere_in(inner->place);
             outer.place = translate_address(bound, &range, *start);
             outer.place.flags |= bound->is_virtual ? IS_VIRTUAL : 0;
-            if (bound->body->kind == BODY_PROTOTYPE || (bound->body->unit != bound->frame->body->unit))
+            if (bound->body->kind == BODY_PROTOTYPE || bound->body->unit != bound->frame->body->unit ||
+                (bound->is_virtual && !outer.entry))
                 outer.entry = bound->callee;
             record_access(bound->frame, outer);
         }
