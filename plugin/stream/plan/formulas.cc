@@ -26,7 +26,8 @@ template <typename test> static bool may_change(stream_plan *plan, tree load, te
         return true;
     bool is_found = false;
     for (const use &made : plan->uses) {
-        if (is_write(made) || made.location != EXPR_LOCATION(load) || !may_be_at(made, TREE_OPERAND(load, 0)))
+        if (is_write(made) || made.location != EXPR_LOCATION(load) || !may_be_at(made, TREE_OPERAND(load, 0)) ||
+            (!variable && is_by_name(made)))
             continue;
         if (is_scratch(plan, made) || has_writer(plan, made, counts))
             return true;
