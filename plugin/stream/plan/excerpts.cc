@@ -76,11 +76,13 @@ unsigned item_excerpt::flags_of(const excerpt_input &input) {
             return 0;
         add_reachable(plan->analysis, target.base, &reached);
     }
+    tree type = TREE_TYPE(input.variable);
+    if (!is_gimple_reg(input.variable) && owns_all(type))
+        return ALL_OWN;
     for (const use &made : plan->uses)
         if ((may_be_shared(plan, made) || may_get_lent_pointers(plan, made)) && is_within(made.base, &reached))
             return FOOT_IS_OWN;
     /* Only the summaries follow what a derived class keeps in a container. */
-    tree type = TREE_TYPE(input.variable);
     bool may_hide_pointers = std_class_of(type) == STD_OWNER && !is_self_contained(type);
     return may_hide_pointers || has_shared_data(plan, reached) ? unsigned(FOOT_IS_OWN) : ALL_OWN;
 }

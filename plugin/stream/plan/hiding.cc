@@ -3,6 +3,7 @@
 #include "stream/plan/hiding.h"
 #include "effects/accesses.h"
 #include "effects/origins.h"
+#include "effects/portable.h"
 #include "effects/summaries/types.h"
 #include "stream/plan/formulas.h"
 #include "summaries/footprints.h"
@@ -61,6 +62,10 @@ bool may_get_lent_pointers(stream_plan *plan, const use &made) {
            has_lender(plan, made.where->segment);
 }
 
+bool owns_all(tree type) {
+    return RECORD_OR_UNION_TYPE_P(type) && is_self_contained(type);
+}
+
 bool has_shared_data(stream_plan *plan, hash_set<object *> &objects) {
     bool is_found = false;
     for (object *thing : objects) {
@@ -68,8 +73,11 @@ bool has_shared_data(stream_plan *plan, hash_set<object *> &objects) {
         made.base = thing;
         bool is_constant =
             thing->kind == OBJECT_VARIABLE && (TREE_READONLY(thing->decl) || TREE_CODE(thing->decl) == FUNCTION_DECL);
-        if (root_of(thing)->kind != OBJECT_LIBRARY && !is_constant && !is_within(thing, &plan->vouched_for))
-            is_found |= !is_items_own(plan, made) || may_be_lent(plan, thing);
+        object *root = root_of(thing);
+        if (root->kind == OBJECT_LIBRARY || is_constant || is_within(thing, &plan->vouched_for))
+            continue;
+        is_found |= root->kind == OBJECT_RESULT && is_per_item(plan, root) ? may_be_lent(plan, root)
+                                                                           : !is_items_own(plan, made);
     }
     return is_found;
 }
@@ -115,7 +123,8 @@ static bool has_unlisted_pointers(stream_plan *plan, const unseen_call &call) {
     for (unsigned i = 0; call.made.origin == call.statement && i < call.flags.length(); i++) {
         tree argument = gimple_call_arg(call.statement, i);
         addresses targets;
-        if (call.flags[i] & FOOT_LEADS_TO_OWN && POINTER_TYPE_P(TREE_TYPE(argument)))
+        if (call.flags[i] & FOOT_LEADS_TO_OWN && POINTER_TYPE_P(TREE_TYPE(argument)) &&
+            !owns_all(TREE_TYPE(TREE_TYPE(argument))))
             value_of(plan->analysis, argument, &targets);
         for (const address &target : targets)
             if (is_per_item(plan, root_of(target.base)) && root_of(target.base)->kind != OBJECT_COPY)

@@ -16,6 +16,9 @@ bool has_hidden_arguments(stream_plan *plan, const unseen_call &call);
 /* Whether it may write what no argument shows when it starts, or what only seems to be the item's own. */
 bool has_unknown_writes(stream_plan *plan, gimple *statement);
 
+/* Whether an object of this type leads to nothing but its own containers. */
+bool owns_all(tree type);
+
 /* Whether other items may have some of these objects too, and nobody vouches for that. */
 bool has_shared_data(stream_plan *plan, hash_set<object *> &objects);
 
