@@ -2,6 +2,7 @@
 
 #include "stream/plan/hiding.h"
 #include "effects/accesses.h"
+#include "effects/flows.h"
 #include "effects/origins.h"
 #include "effects/portable.h"
 #include "effects/summaries/types.h"
@@ -240,6 +241,19 @@ static void find_in_replicated_segment(stream_plan *plan, unsigned segment, vec<
         result->safe_splice(borrowing);
 }
 
+/* A serial part is only at risk from what a replicated one has been lent, and may go on changing for later items. */
+static void find_in_serial_segment(stream_plan *plan, unsigned segment, vec<gimple *> *result) {
+    for (const use &made : plan->uses) {
+        const object *root = root_of(made.base);
+        if (made.where->segment != segment || !made.callee || made.is_exempt || is_named_as_release(made.callee) ||
+            !is_items_own(plan, made) || !may_be_lent(plan, root) || !is_believed(plan, made.statement))
+            continue;
+        unsigned lending = facts_of(plan, gimple_bb(root->site))->segment;
+        if (!is_in_order(plan, lending, lending))
+            result->safe_push(made.statement);
+    }
+}
+
 void find_hiding(stream_plan *plan, unsigned segment, vec<gimple *> *result) {
     for (const shared_access *access : plan->addresses->accesses)
         if (access->where->segment == segment && is_hidden(plan, *access) &&
@@ -250,8 +264,7 @@ void find_hiding(stream_plan *plan, unsigned segment, vec<gimple *> *result) {
             (has_hidden_arguments(plan, *call) || may_use_what_is_lent(plan, *call) ||
              has_unlisted_pointers(plan, *call)))
             result->safe_push(call->statement);
-    if (!is_in_order(plan, segment, segment))
-        find_in_replicated_segment(plan, segment, result);
+    (is_in_order(plan, segment, segment) ? find_in_serial_segment : find_in_replicated_segment)(plan, segment, result);
     for (unsigned i = result->length(); i--;)
         if (is_vouched_for(plan, (*result)[i]))
             result->ordered_remove(i);

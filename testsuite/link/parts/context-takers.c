@@ -1,5 +1,6 @@
 #include "contexts.h"
 #include "observe.h"
+#include <stdio.h>
 #include <stdlib.h>
 
 void begin_payment(struct payment *payment, struct account *to, int amount) {
@@ -71,3 +72,13 @@ void settle_any(void *payment) { settle(payment); }
 void apply(void (*function)(void *), void *argument) { function(argument); }
 
 void (*choose_way(int amount))(struct account *, int) { return amount < 0 ? NULL : deposit; }
+
+struct account *pay_job(const struct job *job, int amount) {
+    deposit(job->owner->account, amount);
+    return job->owner->account;
+}
+
+void print_account(struct account *account) {
+    observe_sleep(500);
+    printf("%u\n", account->balance);
+}

@@ -35,6 +35,8 @@ void get_account(const struct job *job, struct account **account);
 struct payment payment_for(const struct job *job, int amount);
 struct payment *new_payment(struct account *to, int amount);
 void deposit(struct account *to, int amount);
+struct account *pay_job(const struct job *job, int amount);
+void print_account(struct account *account);
 void settle_any(void *payment);
 void apply(void (*function)(void *), void *argument);
 void (*choose_way(int amount))(struct account *, int);

@@ -90,6 +90,11 @@ static void used_in_two_stages(struct job *jobs) {
     }
 }
 
+static void read_in_sink(struct job *jobs) {
+#pragma spar stream stage(pay_job)
+    for (int i = 0; i < JOBS; i++) print_account(pay_job(&jobs[i], i));
+}
+
 #define RUN_LOOPS(name, ...)                                                                                           \
     RUN(stage_##name, 2) RUN(alone_##name, 2) RUN(leave_##name, 1) RUN(leave_##name, JOBS) RUN(loop_##name, 1)
 
@@ -98,4 +103,5 @@ static void run_excerpts(void) {
     RUN(filled_in_two_parts, 2)
     RUN(begun_in_source, 2)
     RUN(used_in_two_stages, 2)
+    RUN(read_in_sink, 2)
 }
