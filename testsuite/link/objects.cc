@@ -45,10 +45,22 @@ static void made_in_source(job *jobs) {
     }
 }
 
+static void wrapped_in_source(job *jobs) {
+#pragma spar stream stage(run)
+    for (int i = 0; i < JOBS; i++) {
+        account *to = ACCOUNT;
+        std::function<void()> task = [=] { payer(to).pay(i); };
+        run(task);
+        observe_sleep(i < 30 ? 0 : 2000);
+        if (i == 32) break;
+    }
+}
+
 #define RUN_LOOPS(name, ...) RUN(stage_##name, 2) RUN(leave_##name, 1) RUN(leave_##name, JOBS) RUN(loop_##name, 1)
 
 int main() {
     EACH_OBJECT(RUN_LOOPS)
+    RUN(wrapped_in_source, 2)
     RUN(made_in_source, 1)
     RUN(made_in_source, JOBS)
 }

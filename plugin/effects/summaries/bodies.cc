@@ -215,6 +215,8 @@ void write_statements(body_writer *writer, body_heading *heading) {
     if (writer->stretch)
         for (edge step : predecessors(blocks[0]))
             locks[step->src->index] = UNLOCKED;
+    for (unsigned i = 0; writer->stretch && i < writer->stretch->prelude.length(); i++)
+        write_statement(writer, writer->stretch->prelude[i]);
     basic_block previous = NULL;
     for (basic_block block : blocks) {
         writer->run += !single_pred_p(block) || single_pred(block) != previous;

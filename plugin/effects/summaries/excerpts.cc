@@ -154,6 +154,8 @@ void excerpt::read(definitions *flow, const annotation *mark) {
                 name = get_identifier(shown_name(gimple_call_fndecl(statement)));
         });
     start = statements[0];
+    for (unsigned i = 0; i < prelude.length(); i++)
+        statements.safe_insert(i, prelude[i]);
     function = keep(build_decl(mark->location, FUNCTION_DECL, name, build_function_type_list(void_type_node, NULL)));
     for (gimple *statement : statements)
         foresee(flow, mark, statement);

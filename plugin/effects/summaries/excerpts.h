@@ -22,6 +22,7 @@ class excerpt {
     virtual ~excerpt() {}
 
     auto_vec<basic_block> blocks; /* in reverse postorder */
+    auto_vec<gimple *> prelude;   /* earlier statements that it repeats, as what they fill cannot be read */
     hash_set<gimple *> hiding;    /* only their accesses count; the other statements just move pointers about */
 
     /* Finds the rest.  The current function must have its dominators and loops. */

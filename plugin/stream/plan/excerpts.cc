@@ -2,6 +2,7 @@
    way to that statement may touch; see effects/summaries/excerpts.h. */
 #include "gcc-compat.h"
 
+#include "cxx/classes.h"
 #include "effects/calls/std.h"
 #include "effects/flows.h"
 #include "effects/portable.h"
@@ -25,6 +26,7 @@ class item_excerpt : public excerpt {
         return at_place.given(variable, use);
     }
     bool is_filled_before(tree variable) override;
+    void repeat_wrappings();
 
   protected:
     bool can_foresee(gassign *assignment) override {
@@ -39,12 +41,42 @@ class item_excerpt : public excerpt {
 
   private:
     stream_plan *plan;
+    hash_set<tree> refilled; /* by the prelude */
 };
 
 } // namespace
 
+static tree variable_at_argument(gimple *call, unsigned index) {
+    tree argument = gimple_call_arg(call, index);
+    tree variable = TREE_CODE(argument) == ADDR_EXPR ? TREE_OPERAND(argument, 0) : argument;
+    return VAR_P(variable) && !is_gimple_reg(variable) && is_host_variable(variable) ? variable : NULL_TREE;
+}
+
+/* No walk can find a closure in a std::function, so the excerpt makes again those that the item has wrapped. */
+void item_excerpt::repeat_wrappings() {
+    auto_vec<gimple *> earlier;
+    for (basic_block block : plan->blocks->blocks)
+        if (facts_of(plan, block)->segment <= plan->addresses->claiming_segment && !blocks.contains(block))
+            for_each_statement(block, [&](gimple *statement) { earlier.safe_push(statement); });
+    for (gimple *call : earlier) {
+        tree callee = is_gimple_call(call) && lang_GNU_CXX() ? gimple_call_fndecl(call) : NULL_TREE;
+        if (!callee || !DECL_CXX_CONSTRUCTOR_P(callee) || std_class_of(class_of(callee)) != STD_WRAPPER ||
+            gimple_call_num_args(call) != 2)
+            continue;
+        tree wrapper = variable_at_argument(call, 0), closure = variable_at_argument(call, 1);
+        if (!wrapper || !closure || !is_per_item(plan, variable_object(closure)))
+            continue;
+        for (gimple *store : earlier)
+            if (gimple_store_p(store) && !gimple_clobber_p(store) && get_base_address(gimple_get_lhs(store)) == closure)
+                prelude.safe_push(store);
+        prelude.safe_push(call);
+        refilled.add(wrapper);
+        refilled.add(closure);
+    }
+}
+
 bool item_excerpt::is_filled_before(tree variable) {
-    if (!has_address(plan, variable, false) || clause_naming(plan->mark, variable))
+    if (refilled.contains(variable) || !has_address(plan, variable, false) || clause_naming(plan->mark, variable))
         return false;
     if (!is_per_item(plan, variable_object(variable)))
         return true;
@@ -115,6 +147,7 @@ static bool claim_excerpt(stream_plan *plan, unsigned segment) {
     for (gimple *statement : hiding)
         stretch->hiding.add(statement);
     list_blocks_after(plan, gimple_bb(place), segment, &stretch->blocks);
+    stretch->repeat_wrappings();
     stretch->read(&plan->analysis->flow, plan->mark);
     if (!stretch->leads_to_shared_memory()) {
         delete stretch;
@@ -196,6 +229,9 @@ static unseen_call *undo_before(stream_plan *plan, const unseen_call &call, gimp
     });
     for (const excerpt_input &input : call.stretch->inputs)
         undone->undo.flags.safe_push(input.flags | (may_be_gone(plan, input, call) ? ALL_OWN : 0));
+    for (unsigned i = 0; i < undone->undo.flags.length(); i++)
+        if (is_unknown(TREE_VEC_ELT(undone->undo.made.arguments, i)))
+            undone->undo_flags = FOOT_SHOWS_REACHED; /* so a write through it waits for its turn */
     note_variables(plan, undone->undo);
     return undone;
 }
@@ -207,6 +243,6 @@ void undo_excerpt(stream_plan *plan, const unseen_call &call, unsigned flags) {
             if (!call.stretch->hiding.contains(statement) || !has_unknown_writes(plan, statement))
                 return;
             plan->addresses->undone_excerpts.safe_push(undo_before(plan, call, statement));
-            plan->addresses->undone_excerpts.last()->undo_flags = flags;
+            plan->addresses->undone_excerpts.last()->undo_flags |= flags;
         });
 }
