@@ -230,6 +230,7 @@ later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways) {
     } else if (!found.user && found.returns && outlives_call)
         result = use_among_callers(current_function_decl, root->decl, ahead.kind == ACCESS_FREE, 0);
     result.user = found.user ? found.user : result.user;
+    result.returns = found.returns;
     return result;
 }
 

@@ -7,6 +7,7 @@
 struct later_use {
     gimple *user = NULL;  /* that this file shows */
     bool escapes = false; /* or else code that it does not show gets the memory as the loop left it */
+    bool returns = false; /* the function may return after the jump, with no use of its own */
 
     bool is_possible() const {
         return user || escapes;

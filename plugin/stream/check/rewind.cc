@@ -224,14 +224,31 @@ static bool is_lasting(rewinder *state, const use &made) {
            !(is_by_unseen_call(plan, made) && !DECL_IN_SYSTEM_HEADER(made.callee));
 }
 
+/* A caller that has set `jobs[i].out = buffer` may read what a stage wrote there without naming `jobs` again. */
+static bool may_have_other_name(stream_plan *plan, const use &made) {
+    const object *whole = whole_of(made.base), *root = root_of(made.base);
+    if (plan->parts[made.where->part]->is_serial || made.kind != ACCESS_WRITE || whole->kind != OBJECT_POINTEE ||
+        !has_element(whole) || root->kind != OBJECT_VARIABLE || TREE_CODE(root->decl) != PARM_DECL)
+        return false;
+    for (const unseen_call *call : plan->addresses->calls)
+        if (call->stretch ? call->stretch->hiding.contains(made.statement)
+                          : call->statement == made.statement && has_lost_write(plan, *call))
+            return false; /* libspar puts it back */
+    return true;
+}
+
+static bool may_show(stream_plan *plan, const use &made, ways_out ways) {
+    later_use found = find_later_use(plan, made, ways);
+    return found.is_possible() || (found.returns && ways == BY_JUMPS && may_have_other_name(plan, made));
+}
+
 /* What cannot be put back waits for its item's turn, if the program could tell. */
 static void await_lasting_writes(rewinder *state) {
     stream_plan *plan = state->plan;
     hash_set<gimple *> waiting;
     for (ways_out ways : {BY_JUMPS, BY_FAILURES})
         for (const use &made : plan->uses)
-            if (is_lasting(state, made) && !waiting.contains(made.statement) &&
-                find_later_use(plan, made, ways).is_possible()) {
+            if (is_lasting(state, made) && !waiting.contains(made.statement) && may_show(plan, made, ways)) {
                 waiting.add(made.statement);
                 plan->awaited.safe_push({.statement = made.statement,
                                          .memory = xstrdup(name_of_memory(plan, made)),
