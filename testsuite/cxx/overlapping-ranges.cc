@@ -1,6 +1,7 @@
 /* Items and iterations that meet through iterators, the library's algorithms, strings or virtual calls keep their order,
    and those that stay apart overlap. */
 /* { dg-spar-compare threads } */
+/* { dg-options "-std=c++20" } */
 #include "observe.h"
 #include <algorithm>
 #include <cstdio>

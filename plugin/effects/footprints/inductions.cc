@@ -185,6 +185,25 @@ static tree slope_of(tree expression, tree counter) {
     }
 }
 
+/* C++ compares iterators in a function, whose result it then tests, and since C++20 negates. */
+static void look_into_truth_value(tree_code *code, tree *first, tree *second) {
+    while (integer_zerop(*second) && (*code == NE_EXPR || *code == EQ_EXPR)) {
+        tree value = *first;
+        while (CONVERT_EXPR_P(value))
+            value = TREE_OPERAND(value, 0);
+        if (TREE_CODE(value) == BIT_NOT_EXPR && TYPE_PRECISION(TREE_TYPE(value)) == 1) {
+            *code = invert_tree_comparison(*code, false);
+            *first = TREE_OPERAND(value, 0);
+            continue;
+        }
+        if (!COMPARISON_CLASS_P(value))
+            return;
+        *code = *code == NE_EXPR ? TREE_CODE(value) : invert_tree_comparison(TREE_CODE(value), false);
+        *first = TREE_OPERAND(value, 0);
+        *second = TREE_OPERAND(value, 1);
+    }
+}
+
 /* How often the test lets the loop go on; null if that is unknown. */
 tree expression_reader::count_by_test(edge exit, tree counter) {
     gcond *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(exit->src)));
@@ -193,15 +212,8 @@ tree expression_reader::count_by_test(edge exit, tree counter) {
     tree_code stays = gimple_cond_code(test);
     if (exit->flags & EDGE_TRUE_VALUE)
         stays = invert_tree_comparison(stays, false);
-    tree low = value_of(gimple_cond_lhs(test), test), high = value_of(gimple_cond_rhs(test), test), called = low;
-    while (CONVERT_EXPR_P(called))
-        called = TREE_OPERAND(called, 0);
-    /* C++ compares iterators in a function. */
-    if (COMPARISON_CLASS_P(called) && integer_zerop(high) && (stays == NE_EXPR || stays == EQ_EXPR)) {
-        stays = stays == NE_EXPR ? TREE_CODE(called) : invert_tree_comparison(TREE_CODE(called), false);
-        low = TREE_OPERAND(called, 0);
-        high = TREE_OPERAND(called, 1);
-    }
+    tree low = value_of(gimple_cond_lhs(test), test), high = value_of(gimple_cond_rhs(test), test);
+    look_into_truth_value(&stays, &low, &high);
     low = build_conversion(ssizetype, low);
     high = build_conversion(ssizetype, high);
     tree slope = sum_of(MINUS_EXPR, slope_of(low, counter), slope_of(high, counter));
