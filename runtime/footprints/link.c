@@ -61,8 +61,7 @@ static struct value link_address(struct linker *linker, const struct call_frame 
     linker->result->has_unplaced_globals |=
         address >= FIRST_MADE_UP_ADDRESS && (!variable->place || !distance_of(variable->place));
     int32_t term = add_term(linker, (struct term){.code = FOOT_ADDRESS, .number = address}, 0);
-    return (struct value){
-        .term = term, .root = term, .name = variable->name, .flags = is_exempt ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0};
+    return (struct value){.term = term, .root = term, .name = variable->name, .flags = is_exempt ? FOOT_ALL_OWN : 0};
 }
 
 static bool is_constant(const struct linker *linker, struct value value) {
@@ -90,7 +89,7 @@ static struct value link_value(struct linker *linker, const struct call_frame *f
         result = (struct value){0};
         break;
     case FOOT_LOAD:
-        result.flags = first.flags & FOOT_LEADS_TO_OWN ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
+        result.flags = first.flags & FOOT_LEADS_TO_OWN ? FOOT_ALL_OWN : 0;
         if (is_private(linker, first)) {
             struct value stored = load_from_cell(linker->cells, operation->type);
             stored.flags |= result.flags;
@@ -172,7 +171,7 @@ static void link_body(struct linker *linker, const struct call_frame *frame);
 /* A function with no footprints may store anything in the private memory that it is given. */
 static void give_away_arguments(struct linker *linker, const struct linked_call *call) {
     const struct body *prototype = call->callee ? call->callee->prototype : NULL;
-    for (unsigned i = 0; i < MOST_ARGUMENTS; i++) {
+    for (unsigned i = 0; i < MOST_FOOTPRINT_ARGUMENTS; i++) {
         *map_at(&linker->escaped, base_of(linker, call->arguments[i].term), 0) = true;
         if (is_private_pointer(linker, call->arguments[i]) && !(prototype && prototype->const_parameters >> i & 1))
             store_in_cell(linker->cells, ANY_TAG, (struct value){0});
@@ -197,8 +196,8 @@ static struct value link_call(struct linker *linker, const struct call_frame *ca
                                .is_foreign = !callee || (callee->body && callee->body->unit != linker->home),
                                .is_vouched_for =
                                    caller->is_vouched_for || (callee && map_get(&linker->shared, callee->number, 0))};
-    for (unsigned i = 0; i < MOST_ARGUMENTS; i++)
-        call.arguments[i] = i < count ? arguments[i] : (struct value){.flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN};
+    for (unsigned i = 0; i < MOST_FOOTPRINT_ARGUMENTS; i++)
+        call.arguments[i] = i < count ? arguments[i] : (struct value){.flags = FOOT_ALL_OWN};
     if (!can_follow)
         give_away_arguments(linker, &call);
     for (size_t i = caller->call; i && call.is_foreign && !call.is_quiet; i = linker->calls.items[i].caller)
@@ -224,7 +223,7 @@ static struct value link_call(struct linker *linker, const struct call_frame *ca
 static void link_body(struct linker *linker, const struct call_frame *frame) {
     struct body *body = frame->body;
     decode_body(body);
-    struct value *values = calloc(body->operations.count + 1, sizeof *values), arguments[MOST_ARGUMENTS];
+    struct value *values = calloc(body->operations.count + 1, sizeof *values), arguments[MOST_FOOTPRINT_ARGUMENTS];
     if (!values)
         fatal("out of memory");
     unsigned argument_count = 0;
@@ -255,7 +254,7 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
                     second.term && !linker->result->terms.items[second.term].bits && !is_private(linker, second);
             }
             *map_at(&linker->escaped, base_of(linker, second.term), 0) = true;
-        } else if (operation->code == FOOT_ARGUMENT && argument_count < MOST_ARGUMENTS) {
+        } else if (operation->code == FOOT_ARGUMENT && argument_count < MOST_FOOTPRINT_ARGUMENTS) {
             first.flags |= operation->flags;
             first.name = named ? named->name : first.name;
             arguments[argument_count++] = first;

@@ -5,8 +5,6 @@
 #include "footprints/cells.h"
 #include "footprints/link.h"
 
-enum { MOST_ARGUMENTS = MOST_FOOTPRINT_ARGUMENTS };
-
 /* A FOOT_VARYING term with this number is a pointer that the call itself may replace. */
 enum { IS_REPLACED = 1 };
 
@@ -15,7 +13,7 @@ struct linked_call {
     struct symbol *callee;
     size_t caller;
     const struct operation *statement;
-    struct value arguments[MOST_ARGUMENTS];
+    struct value arguments[MOST_FOOTPRINT_ARGUMENTS];
     bool is_followed, is_vouched_for, is_quiet;
     bool is_foreign; /* it or a callee is in another file, or may be */
     bool is_loose;   /* some of its accesses have no formula, and it may write what those use */

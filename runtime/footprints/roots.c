@@ -80,13 +80,13 @@ static void add_root(struct linker *linker, const struct linked_call *call, cons
 }
 
 static bool is_out_of_reach(const struct linker *linker, struct value argument) {
-    const unsigned all_own = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
-    return (argument.flags & all_own) == all_own || argument.flags & FOOT_IS_UNSETTLED || is_private(linker, argument);
+    return (argument.flags & FOOT_ALL_OWN) == FOOT_ALL_OWN || argument.flags & FOOT_IS_UNSETTLED ||
+           is_private(linker, argument);
 }
 
 static bool has_argument_in_reach(const struct linker *linker, const struct linked_call *call) {
     bool reaches = false;
-    for (int32_t i = 0; i < MOST_ARGUMENTS; i++)
+    for (int32_t i = 0; i < MOST_FOOTPRINT_ARGUMENTS; i++)
         reaches |=
             !is_out_of_reach(linker, call->arguments[i]) && !linker->result->terms.items[call->arguments[i].term].bits;
     return reaches;
@@ -102,7 +102,7 @@ static bool may_reach_shared_memory(const struct linker *linker, const struct li
 static bool follows_private_pointer(struct linker *linker, const struct linked_call *call) {
     if (!call->caller || !may_reach_shared_memory(linker, call))
         return false;
-    for (int32_t i = 0; i < MOST_ARGUMENTS; i++) {
+    for (int32_t i = 0; i < MOST_FOOTPRINT_ARGUMENTS; i++) {
         bool may_lead_out =
             is_private_pointer(linker, call->arguments[i]) && !(call->arguments[i].flags & FOOT_LEADS_TO_OWN);
         const struct territory *territory = may_lead_out ? territory_of(linker, call->callee) : NULL;
@@ -130,7 +130,7 @@ static void add_roots(struct linker *linker, const struct linked_call *call) {
     if (!linker->is_undone && !has_argument_in_reach(linker, call) && !may_follow_globals(call->callee))
         return;
     const struct territory *territory = territory_of(linker, call->callee);
-    for (int32_t i = 0; i < MOST_ARGUMENTS; i++) {
+    for (int32_t i = 0; i < MOST_FOOTPRINT_ARGUMENTS; i++) {
         if (is_out_of_reach(linker, call->arguments[i]) ||
             (territory && !(territory->states.items[parameter_for(call, i)].flags & STATE_MATTERS)))
             continue;

@@ -64,6 +64,8 @@ enum footprint_flag {
     FOOT_IS_QUIET = 1 << 20     /* CALL: only its result and its stores count */
 };
 
+enum { FOOT_ALL_OWN = FOOT_IS_OWN | FOOT_LEADS_TO_OWN };
+
 /* The FOOT_SHOWS flags, shifted left by this, say the same of a failure; see spar_item_await_failures. */
 enum { FOOT_FAILURE_SHIFT = 3 };
 

@@ -82,8 +82,8 @@ static void explain(const struct race *race, const char *graph) {
            write->line.number, other->part, other->verb, other->line.file, other->line.number);
 }
 
-/* The caller frees the verdict's races. */
-static struct verdict settle(struct spar_assumptions *const *regions, size_t count) {
+/* The caller frees the verdict's races.  `needs_calling_thread` may be null. */
+static struct verdict settle(struct spar_assumptions *const *regions, size_t count, bool *needs_calling_thread) {
     struct search search = {.visit = add_note};
     each_loaded_object(search_object, &search);
     LIST_OF(struct body *) bodies = {0};
@@ -91,6 +91,8 @@ static struct verdict settle(struct spar_assumptions *const *regions, size_t cou
         struct body *body = find_region(&search.program, regions[i]->key);
         if (body && !is_cut_by_compiler(body))
             LIST_APPEND(&bodies, body);
+        if (body && needs_calling_thread)
+            *needs_calling_thread |= find_needed_thread_local(&search.program, body) != NULL;
     }
     struct verdict verdict = {0};
     if (bodies.count)
@@ -113,23 +115,13 @@ static void explain_thread_local(uint64_t key) {
     release_program(&program);
 }
 
-static bool needs_calling_thread(uint64_t key) {
-    struct program program = read_loaded_program();
-    struct body *region = find_region(&program, key);
-    bool needs = region && find_needed_thread_local(&program, region);
-    release_program(&program);
-    return needs;
-}
-
 /* Threads that come at once each do the work, so that no lock is held across a fork; only one speaks. */
 enum spar_verdict settle_loaded(struct spar_assumptions *assumptions) {
     int saved_errno = errno;
     struct outside_effects answer = {0};
     struct verdict verdict = {0};
-    if (!read_answer(assumptions->key, &answer)) {
-        verdict = settle(&assumptions, 1);
-        answer.needs_calling_thread = needs_calling_thread(assumptions->key);
-    }
+    if (!read_answer(assumptions->key, &answer))
+        verdict = settle(&assumptions, 1, &answer.needs_calling_thread);
     enum spar_verdict result = verdict.races.count || answer.needs_calling_thread ? SPAR_RACES : SPAR_HOLDS;
     bool is_first = __atomic_exchange_n(&assumptions->verdict, result, __ATOMIC_RELAXED) == SPAR_UNSETTLED;
     if (is_first && verdict.races.count)
@@ -209,7 +201,7 @@ bool must_fire_in_order(const char *graph, struct spar_assumptions *const *nodes
     uint64_t last = __atomic_load_n(&nodes[0]->last_graph, __ATOMIC_RELAXED);
     if ((last & ~UINT64_C(1)) == digest)
         return last & 1;
-    struct verdict verdict = settle(nodes, count);
+    struct verdict verdict = settle(nodes, count, NULL);
     bool races = verdict.races.count;
     if (races)
         explain(verdict.races.items, graph);

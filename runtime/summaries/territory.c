@@ -33,7 +33,7 @@ static size_t state_behind(struct territory *territory, size_t holder, const str
 
 /* An integer in memory leads to a file, if to anything. */
 static size_t state_of(struct territory *territory, const struct object *object) {
-    if (object->kind == OBJECT_PARAMETER && object->number < MOST_TERRITORY_ARGUMENTS) {
+    if (object->kind == OBJECT_PARAMETER && object->number < MOST_FOOTPRINT_ARGUMENTS) {
         territory->states.items[object->number].type = object->type;
         return (size_t)object->number;
     }
@@ -114,7 +114,7 @@ struct territory *find_territory(struct solver *solver, struct symbol *function)
     struct territory *territory = calloc(1, sizeof *territory);
     if (!territory)
         fatal("out of memory");
-    for (int32_t argument = 0; argument < MOST_TERRITORY_ARGUMENTS; argument++)
+    for (int32_t argument = 0; argument < MOST_FOOTPRINT_ARGUMENTS; argument++)
         LIST_APPEND(&territory->states, (struct territory_state){.argument = argument});
     LIST_EACH (access, &summary->accesses) {
         const struct object *root = root_of(access->place.base);

@@ -9,8 +9,6 @@
 #include "summaries/footprints.h"
 #include "summaries/solver.h"
 
-enum { MOST_TERRITORY_ARGUMENTS = MOST_FOOTPRINT_ARGUMENTS };
-
 enum state_flag {
     STATE_IS_READ = 1,
     STATE_IS_WRITTEN = 2,

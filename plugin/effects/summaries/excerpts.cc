@@ -7,8 +7,6 @@
 #include "effects/summaries/writer.h"
 #include "roots.h"
 
-static const unsigned ALL_OWN = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
-
 bool is_foreseeable(tree expression) {
     return !has_node(expression,
                      [](tree node) { return TREE_CODE(node) == RANGE_EXPR || TREE_CODE(node) == LIST_EXPR; });
@@ -58,7 +56,7 @@ bool excerpt::is_foreseen(gimple *statement) {
 
 bool excerpt::leads_to_shared_memory() const {
     for (const excerpt_input &input : inputs)
-        if (input.flags != ALL_OWN)
+        if (input.flags != FOOT_ALL_OWN)
             return true;
     return has_too_many_inputs;
 }
@@ -77,7 +75,8 @@ void excerpt::add_input(tree variable) {
     if (!definition && !(is_gimple_reg(variable) ? is_given(variable, start) : is_filled_before(variable)))
         return;
     excerpt_input input = {.variable = variable, .definition = definition ? *definition : NULL, .flags = 0};
-    input.flags = is_gimple_reg(variable) && !POINTER_TYPE_P(TREE_TYPE(variable)) ? ALL_OWN : flags_of(input);
+    input.flags =
+        is_gimple_reg(variable) && !POINTER_TYPE_P(TREE_TYPE(variable)) ? unsigned(FOOT_ALL_OWN) : flags_of(input);
     inputs.safe_push(input);
 }
 
@@ -136,7 +135,7 @@ void excerpt::add_steps(reader *from, gimple *statement) {
 /* Without an input that leads to nothing shared, libspar only knows less. */
 void excerpt::drop_extra_inputs() {
     for (unsigned i = inputs.length(); i-- && inputs.length() > MOST_FOOTPRINT_ARGUMENTS;)
-        if (inputs[i].flags == ALL_OWN)
+        if (inputs[i].flags == FOOT_ALL_OWN)
             inputs.ordered_remove(i);
     has_too_many_inputs = inputs.length() > MOST_FOOTPRINT_ARGUMENTS;
     if (has_too_many_inputs)

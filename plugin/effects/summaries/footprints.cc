@@ -175,7 +175,7 @@ void footprint_writer::add_cells(tree cells, int base, unsigned flags) {
 
 /* Those of the structs that a call passes by value. */
 static unsigned flags_of_copies(const footprint &call, const unsigned *argument_flags) {
-    unsigned flags = argument_flags ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
+    unsigned flags = argument_flags ? FOOT_ALL_OWN : 0;
     for (int i = 0; argument_flags && i < TREE_VEC_LENGTH(call.arguments); i++)
         if (AGGREGATE_TYPE_P(TREE_TYPE(TREE_VEC_ELT(call.arguments, i))))
             flags &= argument_flags[i] & FOOT_LEADS_TO_OWN ? ~0u : 0;

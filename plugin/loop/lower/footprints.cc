@@ -21,7 +21,7 @@ static bool is_exempt(const loop_body &body, tree variable) {
 
 static unsigned flags_of_argument(const loop_body &body, tree address) {
     const clause *given = clause_naming(body.nest->mark, variable_behind(address));
-    return given && given->kind == CLAUSE_SHARED ? FOOT_IS_OWN | FOOT_LEADS_TO_OWN : 0;
+    return given && given->kind == CLAUSE_SHARED ? FOOT_ALL_OWN : 0;
 }
 
 static bool is_private(const loop_body &body, tree variable) {
@@ -147,14 +147,13 @@ class iteration_excerpt : public excerpt {
 
 /* Only a whole call has a territory, so a callee is not read as part of the loop if its formulas leave something out.  */
 static void collect_footprints_in_loop(expression_reader *reader, gimple *statement, vec<footprint> *found) {
-    unsigned first = found->length();
     collect_footprints(reader, statement, found);
     bool has_call = false;
-    for (unsigned i = first; i < found->length(); i++)
-        has_call |= (*found)[i].arguments != NULL_TREE;
+    for (const footprint &made : *found)
+        has_call |= made.arguments != NULL_TREE;
     if (has_call && footprints_of_callee(statement) &&
         !(gimple_call_lhs(statement) && footprints_of_callee(statement)->result)) {
-        found->truncate(first);
+        found->truncate(0);
         add_seen_call(reader, statement, found);
     }
 }
@@ -172,7 +171,7 @@ static bool keeps_pointers_in_container(function *body) {
     return false;
 }
 
-static bool calls_what_cannot_be_inlined(cgraph_node *node, hash_map<cgraph_node *, bool> *is_open) {
+static bool has_uninspected_accesses(cgraph_node *node, hash_map<cgraph_node *, bool> *is_open) {
     node = node->ultimate_alias_target();
     if (bool *known = is_open->get(node))
         return *known;
@@ -181,7 +180,7 @@ static bool calls_what_cannot_be_inlined(cgraph_node *node, hash_map<cgraph_node
     is_open->put(node, true);
     bool is_found = stdarg_p(TREE_TYPE(node->decl)) || keeps_pointers_in_container(node->get_fun());
     for (cgraph_edge *call = node->callees; call && !is_found; call = call->next_callee)
-        is_found = calls_what_cannot_be_inlined(call->callee, is_open);
+        is_found = has_uninspected_accesses(call->callee, is_open);
     is_open->put(node, false);
     return is_found;
 }
@@ -197,7 +196,7 @@ bool has_hidden_callees(const loop_body &body) {
             for (const mention &named : names)
                 is_found |= is_container_of_pointers(named.variable) && is_private(body, named.variable);
             is_found |=
-                callee && cgraph_node::get(callee) && calls_what_cannot_be_inlined(cgraph_node::get(callee), &is_open);
+                callee && cgraph_node::get(callee) && has_uninspected_accesses(cgraph_node::get(callee), &is_open);
         });
     return is_found;
 }

@@ -260,8 +260,9 @@ static unsigned what_shows_later(stream_plan *plan, const unseen_call &call, way
     unsigned flags = may_use_other_files_later(plan, call.where->part, ways) ? FOOT_SHOWS_GLOBALS : 0;
     for (const use &made : plan->uses) {
         unsigned shown = FOOT_SHOWS_REACHED | (is_write(made) ? FOOT_SHOWS_ARGUMENTS : 0);
-        bool is_calls = call.stretch ? made.where->segment <= call.where->segment : made.statement == call.statement;
-        if (is_calls && shown & ~flags && may_be_shared(plan, made) && !made.is_on_file &&
+        bool belongs_to_call =
+            call.stretch ? made.where->segment <= call.where->segment : made.statement == call.statement;
+        if (belongs_to_call && shown & ~flags && may_be_shared(plan, made) && !made.is_on_file &&
             find_later_use(plan, made, ways).is_possible())
             flags |= shown;
     }

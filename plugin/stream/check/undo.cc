@@ -18,7 +18,7 @@ static bool is_safe_to_restore(stream_plan *plan, const shared_access &access, b
             if (freeing.kind != ACCESS_FREE || freeing.where->part == epilogue_of(plan))
                 continue;
             if (may_be_one_block(freeing.base, write->base) ||
-                (holds_pointers && freeing.statement == write->statement && !is_items_own(plan, freeing)))
+                (holds_pointers && freeing.statement == write->statement && !is_items_own(plan, freeing.base)))
                 return false;
         }
     }
@@ -113,7 +113,7 @@ static bool may_be_gone(stream_plan *plan, const shared_access &access) {
     if (TREE_CODE(base_of(access.made.address)) != SAVE_EXPR)
         return false;
     for (const use *made : access.all_uses)
-        if (is_items_own(plan, *made) && root_of(made->base)->kind != OBJECT_VARIABLE)
+        if (is_items_own(plan, made->base) && root_of(made->base)->kind != OBJECT_VARIABLE)
             return true;
     return false;
 }

@@ -26,7 +26,7 @@ static bool is_filled_later(stream_plan *plan, const unseen_call &call, unsigned
         return write.where->segment > segment && write.where->segment < call.where->segment;
     };
     for (const use &made : plan->uses)
-        if (made.statement == call.statement && is_items_own(plan, made) && has_writer(plan, made, comes_between))
+        if (made.statement == call.statement && is_items_own(plan, made.base) && has_writer(plan, made, comes_between))
             return true;
     return false;
 }
@@ -41,20 +41,23 @@ void find_site(stream_plan *plan, const unseen_call &call, gimple *place, unsign
 }
 
 bool may_be_shared(stream_plan *plan, const use &made) {
-    if (made.is_exempt || made.print || is_items_own(plan, made) || is_thread_local(made) ||
+    if (made.is_exempt || made.print || is_items_own(plan, made.base) || is_thread_local(made) ||
         root_of(made.base)->kind == OBJECT_LIBRARY)
         return false;
     return !made.reference || !is_gimple_reg(made.reference);
 }
 
+bool calls_unseen_code(stream_plan *plan, gimple *statement) {
+    for (tree callee : effects_of(plan->analysis, statement).trusted)
+        if (!DECL_IN_SYSTEM_HEADER(callee))
+            return true;
+    return calls_through_pointer(statement);
+}
+
 static bool has_unseen_calls(stream_plan *plan) {
     bool calls = false;
     for (basic_block block : plan->blocks->blocks)
-        for_each_statement(block, [&](gimple *statement) {
-            for (tree callee : effects_of(plan->analysis, statement).trusted)
-                calls |= !DECL_IN_SYSTEM_HEADER(callee);
-            calls |= calls_through_pointer(statement);
-        });
+        for_each_statement(block, [&](gimple *statement) { calls |= calls_unseen_code(plan, statement); });
     return calls;
 }
 

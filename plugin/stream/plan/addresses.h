@@ -105,6 +105,9 @@ void find_site(stream_plan *plan, const unseen_call &call, gimple *place, unsign
 void note_variables(stream_plan *plan, const pattern_call &call);
 void note_variables(stream_plan *plan, const call_site &site);
 
+/* Of the program: in another file, or behind a pointer. */
+bool calls_unseen_code(stream_plan *plan, gimple *statement);
+
 bool may_be_shared(stream_plan *plan, const use &made);
 
 /* A copy that a clause makes, or a pointer in one, is no concern of the other parts. */
@@ -127,7 +130,7 @@ bool claim_excerpts(stream_plan *plan);
 void undo_excerpt(stream_plan *plan, const unseen_call &call, unsigned flags);
 
 /* aliases.cc */
-bool is_items_own(stream_plan *plan, const use &made);
+bool is_items_own(stream_plan *plan, object *thing);
 bool types_may_meet(const footprint &first, const footprint &second);
 bool is_same_memory(const shared_access &first, const shared_access &second);
 bool may_alias(const shared_access &first, const shared_access &second);

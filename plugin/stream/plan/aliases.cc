@@ -23,9 +23,9 @@ static bool is_earlier_items(const object *thing) {
 }
 
 /* What unseen code returns, as in `account = find(name)`, may be another item's too. */
-bool is_items_own(stream_plan *plan, const use &made) {
-    object *root = root_of(made.base);
-    if (!is_per_item(plan, root) || is_earlier_items(made.base))
+bool is_items_own(stream_plan *plan, object *thing) {
+    object *root = root_of(thing);
+    if (!is_per_item(plan, root) || is_earlier_items(thing))
         return false;
     return root->kind != OBJECT_RESULT || is_freed(plan, root);
 }

@@ -46,7 +46,7 @@ static unsigned with_ownership(unsigned flags, const unseen_call &call, int inde
 /* The points-to analysis does not tell a call's arguments apart, but memory that the item allocates shows in its address. */
 static unsigned flags_by_address(stream_plan *plan, const unseen_call &call, int index) {
     tree argument = TREE_VEC_ELT(call.made.arguments, index);
-    unsigned flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
+    unsigned flags = FOOT_ALL_OWN;
     for (const shared_access *access : plan->addresses->accesses)
         if (is_from(*access, call) && access->made.argument == index)
             flags &= access->made.member < 0 && !CONSTANT_CLASS_P(base_of(argument)) ? 0 : FOOT_IS_OWN;
@@ -62,7 +62,7 @@ static unsigned flags_by_targets(stream_plan *plan, const unseen_call &call, int
     tree variable = TREE_CODE(argument) == ADDR_EXPR ? get_base_address(TREE_OPERAND(argument, 0)) : argument;
     if (DECL_P(variable))
         collect_reachable(plan->analysis, variable, call.statement, &reached);
-    unsigned flags = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
+    unsigned flags = FOOT_ALL_OWN;
     for (const use &made : plan->uses) {
         if (made.statement != call.statement || !may_be_shared(plan, made))
             continue;
@@ -84,7 +84,7 @@ static unsigned flags_of_copy(stream_plan *plan, const unseen_call &call, int in
         if (made.statement == call.statement && may_be_shared(plan, made) &&
             (reached.is_empty() || is_within(made.base, &reached)))
             return 0;
-    return FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
+    return FOOT_ALL_OWN;
 }
 
 void note_own_arguments(stream_plan *plan, unseen_call *call) {

@@ -11,8 +11,6 @@
 #include "stream/plan/hiding.h"
 #include "summaries/footprints.h"
 
-static const unsigned ALL_OWN = FOOT_IS_OWN | FOOT_LEADS_TO_OWN;
-
 namespace {
 
 class item_excerpt : public excerpt {
@@ -89,7 +87,7 @@ bool item_excerpt::is_filled_before(tree variable) {
 
 unsigned item_excerpt::flags_of(const excerpt_input &input) {
     if (is_in_copy(plan, argument(&at_place, input)))
-        return ALL_OWN;
+        return FOOT_ALL_OWN;
     addresses targets;
     plan->analysis->statement = start;
     if (!is_gimple_reg(input.variable))
@@ -100,23 +98,21 @@ unsigned item_excerpt::flags_of(const excerpt_input &input) {
         targets.safe_splice(*values);
     hash_set<object *> reached;
     for (const address &target : targets) {
-        use made = {};
-        made.base = target.base;
         if (is_within(target.base, &plan->vouched_for))
             continue;
-        if (!is_items_own(plan, made) || may_be_lent(plan, root_of(made.base)))
+        if (!is_items_own(plan, target.base) || may_be_lent(plan, root_of(target.base)))
             return 0;
         add_reachable(plan->analysis, target.base, &reached);
     }
     tree type = TREE_TYPE(input.variable);
     if (!is_gimple_reg(input.variable) && owns_all(type))
-        return ALL_OWN;
+        return FOOT_ALL_OWN;
     for (const use &made : plan->uses)
         if ((may_be_shared(plan, made) || may_get_lent_pointers(plan, made)) && is_within(made.base, &reached))
             return FOOT_IS_OWN;
     /* Only the summaries follow what a derived class keeps in a container. */
     bool may_hide_pointers = std_class_of(type) == STD_OWNER && !is_self_contained(type);
-    return may_hide_pointers || has_shared_data(plan, reached) ? unsigned(FOOT_IS_OWN) : ALL_OWN;
+    return may_hide_pointers || has_shared_data(plan, reached) ? unsigned(FOOT_IS_OWN) : unsigned(FOOT_ALL_OWN);
 }
 
 static void list_blocks_after(stream_plan *plan, basic_block claiming, unsigned segment, vec<basic_block> *result) {
@@ -228,7 +224,7 @@ static unseen_call *undo_before(stream_plan *plan, const unseen_call &call, gimp
         return has_node(value, is_out_of_sight) ? unknown_value(TREE_TYPE(value)) : value;
     });
     for (const excerpt_input &input : call.stretch->inputs)
-        undone->undo.flags.safe_push(input.flags | (may_be_gone(plan, input, call) ? ALL_OWN : 0));
+        undone->undo.flags.safe_push(input.flags | (may_be_gone(plan, input, call) ? FOOT_ALL_OWN : 0));
     for (unsigned i = 0; i < undone->undo.flags.length(); i++)
         if (is_unknown(TREE_VEC_ELT(undone->undo.made.arguments, i)))
             undone->undo_flags = FOOT_SHOWS_REACHED; /* so a write through it waits for its turn */

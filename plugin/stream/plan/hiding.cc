@@ -46,20 +46,13 @@ static bool has_lender(stream_plan *plan, unsigned segment, gimple *other_than =
     return false;
 }
 
-static bool is_believed(stream_plan *plan, gimple *statement) {
-    for (tree callee : effects_of(plan->analysis, statement).trusted)
-        if (!DECL_IN_SYSTEM_HEADER(callee))
-            return true;
-    return calls_through_pointer(statement);
-}
-
 bool may_be_lent(stream_plan *plan, const object *root) {
     return root->kind == OBJECT_RESULT && region_has(plan->blocks, gimple_bb(root->site)) &&
-           is_believed(plan, root->site) && has_lender(plan, facts_of(plan, gimple_bb(root->site))->segment);
+           calls_unseen_code(plan, root->site) && has_lender(plan, facts_of(plan, gimple_bb(root->site))->segment);
 }
 
 bool may_get_lent_pointers(stream_plan *plan, const use &made) {
-    return is_write(made) && !made.reference && is_believed(plan, made.statement) &&
+    return is_write(made) && !made.reference && calls_unseen_code(plan, made.statement) &&
            has_lender(plan, made.where->segment);
 }
 
@@ -70,15 +63,13 @@ bool owns_all(tree type) {
 bool has_shared_data(stream_plan *plan, hash_set<object *> &objects) {
     bool is_found = false;
     for (object *thing : objects) {
-        use made = {};
-        made.base = thing;
         bool is_constant =
             thing->kind == OBJECT_VARIABLE && (TREE_READONLY(thing->decl) || TREE_CODE(thing->decl) == FUNCTION_DECL);
         object *root = root_of(thing);
         if (root->kind == OBJECT_LIBRARY || is_constant || is_within(thing, &plan->vouched_for))
             continue;
         is_found |= root->kind == OBJECT_RESULT && is_per_item(plan, root) ? may_be_lent(plan, root)
-                                                                           : !is_items_own(plan, made);
+                                                                           : !is_items_own(plan, thing);
     }
     return is_found;
 }
@@ -163,7 +154,7 @@ static bool is_filled_after_claims(stream_plan *plan, const unseen_call &call, t
                write.where->segment <= call.where->segment && write.statement != call.statement;
     };
     for (const use &made : plan->uses)
-        if (made.statement == call.statement && is_items_own(plan, made) && has_writer(plan, made, comes_between))
+        if (made.statement == call.statement && is_items_own(plan, made.base) && has_writer(plan, made, comes_between))
             return true;
     return is_private_holder(argument) && CONSTANT_CLASS_P(base_of(argument));
 }
@@ -246,7 +237,7 @@ static void find_in_serial_segment(stream_plan *plan, unsigned segment, vec<gimp
     for (const use &made : plan->uses) {
         const object *root = root_of(made.base);
         if (made.where->segment != segment || !made.callee || made.is_exempt || is_named_as_release(made.callee) ||
-            !is_items_own(plan, made) || !may_be_lent(plan, root) || !is_believed(plan, made.statement))
+            !is_items_own(plan, made.base) || !may_be_lent(plan, root) || !calls_unseen_code(plan, made.statement))
             continue;
         unsigned lending = facts_of(plan, gimple_bb(root->site))->segment;
         if (!is_in_order(plan, lending, lending))

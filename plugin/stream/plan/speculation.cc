@@ -76,7 +76,7 @@ void find_printing_parts(stream_plan *plan) {
     for (unsigned part = SOURCE; part < epilogue_of(plan); part++)
         plan->printing_parts |= plan->parts[part]->flags & EFFECT_PRINTS ? SPAR_PART_BIT(part) : 0;
     for (const use &made : plan->uses) {
-        bool is_own = is_items_own(plan, made) || has_element(made.base);
+        bool is_own = is_items_own(plan, made.base) || has_element(made.base);
         bool only_asks = !is_write(made) && plan->parts[made.where->part]->is_serial; /* ferror waits by itself */
         if (made.print == CHECKED_PRINT && !only_asks && !made.is_exempt && !is_own && made.where->part < sink_of(plan))
             plan->checking_parts |= SPAR_PART_BIT(made.where->part);
