@@ -78,6 +78,12 @@ static void add_argument(access_kind kind, tree argument, const argument_use &us
         result->last().is_whole = use.is_whole;
         result->last().is_atomic = use.is_atomic;
     }
+    /* The null character of `sprintf(text + 2 * i, "%02x", byte)` lands in the next iteration's place. */
+    if (kind == ACCESS_WRITE && use.least_size > 1) {
+        result->safe_push(access);
+        result->last().size = size_int(use.least_size);
+        result->last().is_whole = true;
+    }
     if (kind == ACCESS_READ ? use.reads_inner : use.writes_inner) {
         access.is_inner = true;
         result->safe_push(access);

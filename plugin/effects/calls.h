@@ -38,16 +38,17 @@ struct argument_use {
     bool reads_inner, writes_inner; /* what the pointers in that memory lead to; const targets are never written */
     bool frees_inner;               /* as getline does with its buffer */
     bool is_atomic;
-    bool is_whole;      /* every one of the `size` bytes is accessed */
-    bool is_string;     /* the access ends at a null character */
-    bool is_descriptor; /* an integer that stands for a file, which is the memory that is accessed */
-    file_use file;      /* of a descriptor, a FILE or a DIR */
-    bool is_path;       /* a file's name */
-    bool changes_path;  /* that file is replaced, appended to or removed */
-    bool is_command;    /* for the shell */
-    bool is_called;     /* a function that the callee may call, with its other arguments */
-    bool escapes;       /* the callee may keep the pointer */
-    tree size;          /* the most bytes accessed, as a GENERIC expression of the arguments; null if unknown */
+    bool is_whole;       /* every one of the `size` bytes is accessed */
+    bool is_string;      /* the access ends at a null character */
+    bool is_descriptor;  /* an integer that stands for a file, which is the memory that is accessed */
+    file_use file;       /* of a descriptor, a FILE or a DIR */
+    bool is_path;        /* a file's name */
+    bool changes_path;   /* that file is replaced, appended to or removed */
+    bool is_command;     /* for the shell */
+    bool is_called;      /* a function that the callee may call, with its other arguments */
+    bool escapes;        /* the callee may keep the pointer */
+    tree size;           /* the most bytes accessed, as a GENERIC expression of the arguments; null if unknown */
+    unsigned least_size; /* of a string that is written with no limit; or 0 */
     pointer_outcome stored;
 };
 

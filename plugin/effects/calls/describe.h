@@ -43,4 +43,7 @@ void describe_by_prototype(const gcall *call, int ecf_flags, call_description *r
 /* Reads behind a pointer, and writes unless the target is const. */
 void use_as_declared(tree type, argument_use *use);
 
+/* The fewest bytes that the format in that argument gives, with the null character. */
+unsigned least_printed_size(const gcall *call, unsigned index);
+
 #endif

@@ -30,6 +30,33 @@ static tree size_of_number(const char *letters, size_t count, bool is_real) {
     return TYPE_SIZE_UNIT(count ? long_integer_type_node : integer_type_node);
 }
 
+/* The fewest characters that a conversion gives.  `options` follow its percent sign. */
+static unsigned long least_width(const char *options, char conversion) {
+    char *rest;
+    unsigned long width = strtoul(options + strspn(options, "0#+- 'I"), &rest, 10);
+    unsigned long digits = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 1;
+    if (strchr("diouxX", conversion))
+        return MAX(width, digits);
+    return MAX(width, strchr("snm", conversion) ? 0 : 1);
+}
+
+unsigned least_printed_size(const gcall *call, unsigned index) {
+    const char *text = c_getstr(gimple_call_arg(call, index));
+    unsigned long size = 1;
+    for (; text && *text; text++) {
+        const char *options = text + 1;
+        if (*text != '%') {
+            size++;
+            continue;
+        }
+        text = options + strspn(options, "0123456789#+- 'I.*$hlLqjzZt");
+        if (!*text)
+            break;
+        size += memchr(options, '$', text - options) ? 0 : least_width(options, *text);
+    }
+    return MIN(size, INT_MAX);
+}
+
 void describe_printf_arguments(const gcall *call, unsigned index, call_description *result) {
     const char *text = plain_format(call, index++, *result);
     if (!text) {

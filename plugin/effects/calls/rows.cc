@@ -272,6 +272,9 @@ void describe_by_row(const gcall *call, const libc_row &row, call_description *r
         while ((word.traits & PRINTF) && index + 1 < count && !is_pointer_argument(call, index))
             index++;
         apply_word(word, call, index, result);
+        argument_use &target = result->arguments[0];
+        if (word.traits & PRINTF && target.writes && target.is_string && !target.size)
+            target.least_size = least_printed_size(call, index);
         bool has_values = (word.traits & (PRINTF | SCANF)) && !*text;
         if (has_values && (word.traits & PRINTF))
             return describe_printf_arguments(call, index, result);

@@ -147,7 +147,7 @@ void dependence_test::report(const touch &store, const touch &other, witness_kin
     const annotation *mark = loop->nest->mark;
     note_race(mark, NULL_TREE);
     auto_diagnostic_group group;
-    if (other.has(SPAR_TOUCH_READS))
+    if (other.has(SPAR_TOUCH_READS) && (other.access->reference || !other.access->writes))
         error_at(location, "one iteration of %s reads a part of %qD that another writes", loop_words(mark), root);
     else
         error_at(location, "iterations of %s store different values in one part of %qD", loop_words(mark), root);

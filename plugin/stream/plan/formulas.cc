@@ -36,6 +36,8 @@ template <typename test> static bool may_change(stream_plan *plan, tree load, te
     for (const use &made : plan->uses)
         if (!is_found && variable && is_write(made) && variable_used(made) == variable && counts(made))
             return true;
+    if (!plan->addresses) /* while the stream is being cut */
+        return !is_found && !variable;
     footprint read = {};
     read.type = TREE_TYPE(load);
     read.field = loaded_field(load);

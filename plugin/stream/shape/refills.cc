@@ -7,6 +7,7 @@
 #include "stream/check/reuse.h"
 #include "stream/shape/refills.h"
 #include "effects/calls/std.h"
+#include "stream/shape/fills.h"
 
 /* A larger variable would not leave room in the frame for others. */
 static const HOST_WIDE_INT LARGEST_VARIABLE = 64 << 20;
@@ -138,7 +139,7 @@ static bool reads_past_fill(stream_plan *plan, const reuse &uses) {
         is_raw |= is_write(path->made) && takes_raw_input(*path);
         is_ended |= is_write(path->made) && reads_line(*path);
     }
-    return (reads_all && !fills_all) || (seeks && is_raw && !is_ended);
+    return (reads_all && !fills_all) || (seeks && is_raw && !is_ended) || reads_apart_from_fills(plan, uses);
 }
 
 static bool is_named_elsewhere(tree global) {
