@@ -10,13 +10,31 @@ const char *called_name(const_tree function) {
     return strncmp(name, prefix, strlen(prefix)) ? name : name + strlen(prefix);
 }
 
+static const char *member_name(const_tree function, tree owner) {
+    if (DECL_CXX_CONSTRUCTOR_P(function) || DECL_CXX_DESTRUCTOR_P(function))
+        return ggc_strdup(ACONCAT((DECL_CXX_DESTRUCTOR_P(function) ? "~" : "", class_name(owner), NULL)));
+    return strstr(name_of(function), "__conv_op") ? "operator" : name_of(function);
+}
+
+/* Users know neither the library's base classes nor its private members. */
+static const char *library_name(const_tree function, tree owner) {
+    const char *scope = owner ? class_name(owner) : "", *own = owner ? member_name(function, owner) : name_of(function);
+    bool hides_scope = !*scope || *scope == '_', hides_own = own[*own == '~'] == '_';
+    if (hides_scope && hides_own)
+        return "the C++ library";
+    if (hides_scope && owner)
+        return own;
+    return ggc_strdup(ACONCAT(("std::", scope, hides_scope || hides_own ? "" : "::", hides_own ? "" : own, NULL)));
+}
+
 const char *shown_name(const_tree function) {
     tree owner = class_of(function);
+    if (lang_GNU_CXX() && is_from_std(function))
+        return library_name(function, owner);
     if (!owner || DECL_LAMBDA_FUNCTION_P(const_cast<tree>(function)) || !*class_name(owner))
         return called_name(function);
-    const char *own =
-        DECL_CXX_CONSTRUCTOR_P(function) || DECL_CXX_DESTRUCTOR_P(function) ? class_name(owner) : name_of(function);
-    return ggc_strdup(ACONCAT((class_name(owner), DECL_CXX_DESTRUCTOR_P(function) ? "::~" : "::", own, NULL)));
+    const char *own = member_name(function, owner);
+    return ggc_strdup(ACONCAT((class_name(owner), "::", own, NULL)));
 }
 
 bool is_in_libc_table(tree function) {

@@ -4,13 +4,9 @@
 #include "opencl/writer.h"
 #include "cxx/classes.h"
 #include "effects/calls.h"
+#include "effects/inlined.h"
 
 namespace opencl {
-
-static tree callee_inlined_as(tree block) {
-    tree callee = inlined_function_outer_scope_p(block) ? block_ultimate_origin(block) : NULL_TREE;
-    return callee && TREE_CODE(callee) == FUNCTION_DECL ? callee : NULL_TREE;
-}
 
 /* The outermost call of the C++ library that the statement lies in; or null.  */
 static tree library_block(const writer &w) {
@@ -52,7 +48,7 @@ const char *impossible(writer &w, const char *what) {
         callee = callee_inlined_as(block);
     }
     if (callee && is_from_std(callee))
-        what = format("call std::%s, which allocates memory or needs the C++ library", shown_name(callee));
+        what = format("call %s, which allocates memory or needs the C++ library", shown_name(callee));
     if (location == UNKNOWN_LOCATION)
         location = w.plan.location;
     w.first_refusal = w.failed ? w.first_refusal : what;

@@ -1,11 +1,12 @@
 /* What -fspar-report says of a schedule.  */
 #include "gcc-compat.h"
 
+#include "effects/inlined.h"
 #include "schedule/schedule.h"
 
 location_t location_of(const nest_loop *loop) {
     gimple *test = gsi_stmt(gsi_last_bb(loop->original->header));
-    return test && gimple_has_location(test) ? gimple_location(test) : DECL_SOURCE_LOCATION(current_function_decl);
+    return test && gimple_has_location(test) ? user_location(test) : DECL_SOURCE_LOCATION(current_function_decl);
 }
 
 static void report_routes(lane_region *lanes) {
@@ -20,7 +21,7 @@ static void report_routes(lane_region *lanes) {
             : way.buffer->filled_before == way.buffer->loop   ? "goes through a transposed buffer"
                                                               : "reads from a packed copy, which is used many times";
         if (treatment && gimple_has_location(access->statement))
-            inform(gimple_location(access->statement), "this %s %s", access->writes ? "store" : "load", treatment);
+            inform(user_location(access->statement), "this %s %s", access->writes ? "store" : "load", treatment);
     });
 }
 

@@ -1,6 +1,7 @@
 /* Says which hooks of spar/abi-check.h each statement needs, and adds their calls. */
 #include "gcc-compat.h"
 
+#include "effects/inlined.h"
 #include "emit/checks.h"
 #include "emit/code.h"
 #include "emit/ssa.h"
@@ -52,18 +53,10 @@ tree number(tree value) {
     return fold_convert(size_type_node, value);
 }
 
-/* It stays in the user's file when a system header's wrapper has been inlined. */
-expanded_location user_location(const gimple *statement) {
-    location_t location = gimple_location(statement);
-    for (tree scope = gimple_block(statement); scope && TREE_CODE(scope) == BLOCK; scope = BLOCK_SUPERCONTEXT(scope))
-        if (in_system_header_at(location) && inlined_function_outer_scope_p(scope))
-            location = BLOCK_SOURCE_LOCATION(scope);
-    return expand_location(RESERVED_LOCATION_P(LOCATION_LOCUS(location)) ? DECL_SOURCE_LOCATION(current_function_decl)
-                                                                         : location);
-}
-
 tree hook_writer::site(place where) {
-    expanded_location location = user_location(statement);
+    location_t shown = user_location(statement);
+    expanded_location location = expand_location(
+        RESERVED_LOCATION_P(LOCATION_LOCUS(shown)) ? DECL_SOURCE_LOCATION(current_function_decl) : shown);
     char *text = xasprintf("%s\t%s:%d", where.name ? IDENTIFIER_POINTER(where.name) : "memory",
                            location.file ? location.file : main_input_filename, location.line);
     for (char *at = text; (at = strchr(at, '\n'));)

@@ -137,7 +137,8 @@ static void note_calls(const loop_body &body, const effect &access) {
     if (!chain.find(access.statement, [&](gimple *statement) { return gimple_location(statement) == access.location; }))
         inform(gimple_location(access.statement), "reached through a function pointer, from this call");
     for (gimple *call : chain.calls)
-        inform(gimple_location(call), "in %qD, called here", direct_callee(call));
+        if (!in_system_header_at(gimple_location(call)))
+            inform(gimple_location(call), "in %qs, called here", shown_name(direct_callee(call)));
     inform(body.nest->mark->location, "in this marked loop");
 }
 

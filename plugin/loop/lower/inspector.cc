@@ -4,6 +4,7 @@
    result of the one before, and the function's return takes the last, so none is lost.  */
 #include "gcc-compat.h"
 
+#include "effects/inlined.h"
 #include "effects/ranges/notes.h"
 #include "effects/region.h"
 #include "emit/code.h"
@@ -204,7 +205,7 @@ bool inspector_writer::check_inputs() {
             for (tree object : objects)
                 is_wrong |= spoiled.contains(object);
             if (is_wrong) {
-                result.obstacle = gimple_location(statement);
+                result.obstacle = user_location(statement);
                 return false;
             }
             if (int *index = is_own ? NULL : arguments.get(key))
@@ -268,7 +269,7 @@ bool inspector_writer::write(const open_spare &spare) {
     notes.truncate(0);
     find_notes(NOTE_PLACE, &notes);
     if (gimple *unknown = slice_to_notes(notes, &spoiled)) {
-        result.obstacle = gimple_location(unknown);
+        result.obstacle = user_location(unknown);
         return false;
     }
     /* These take the loads of a row and of its length out of the loop over it.  */
@@ -289,7 +290,7 @@ bool inspector_writer::write(const open_spare &spare) {
 built_inspector build_inspector(loop_plan *loop) {
     for (const update_group *group : loop->updates.groups)
         if (group->hidden_call)
-            return {.grain = 0, .inputs = 0, .has_sweeps = false, .obstacle = gimple_location(group->hidden_call)};
+            return {.grain = 0, .inputs = 0, .has_sweeps = false, .obstacle = user_location(group->hidden_call)};
     inspector_writer writer;
     writer.loop = loop;
     writer.read_plan();

@@ -76,6 +76,8 @@ void object_replacer::note_global(tree global) {
     bool is_for_pool = !loops_leave_data();
     if (DECL_THREAD_LOCAL_P(global) && is_for_pool && loop->vouched->covers(gimple_location(statement)))
         return;
+    if (DECL_THREAD_LOCAL_P(global) && DECL_ARTIFICIAL(global) && !strncmp(name_of(global), "_ZGV", strlen("_ZGV")))
+        return; /* C++'s guard of a variable that is reported itself */
     obstacle named = {.location = loop->location_of(statement), .decl = global};
     if (DECL_THREAD_LOCAL_P(global) || DECL_HARD_REGISTER(global))
         loop->thread_locals.safe_push(named);

@@ -3,6 +3,7 @@
 #ifndef SPAR_LOOP_PLAN_PLAN_H
 #define SPAR_LOOP_PLAN_PLAN_H
 
+#include "effects/inlined.h"
 #include "effects/points-to/shared-calls.h"
 #include "effects/ranges/ranges.h"
 #include "loop/plan/kernel.h"
@@ -121,7 +122,7 @@ struct loop_plan {
         return get_or_create_ssa_default_def(cfun, kernel.arguments[index].parameter);
     }
     location_t location_of(const gimple *statement) const {
-        return gimple_has_location(statement) ? gimple_location(statement) : kernel.location;
+        return gimple_has_location(statement) ? user_location(statement) : kernel.location;
     }
 };
 

@@ -11,6 +11,7 @@
 #ifndef SPAR_SCHEDULE_NEST_NEST_H
 #define SPAR_SCHEDULE_NEST_NEST_H
 
+#include "effects/inlined.h"
 #include "schedule/nest/polynomials.h"
 #include "spar/abi-forms.h"
 
@@ -121,7 +122,7 @@ struct hindrance {
     bool note(const char *text, const gimple *statement = NULL) {
         if (!reason) {
             reason = text;
-            location = statement ? gimple_location(statement) : UNKNOWN_LOCATION;
+            location = statement ? user_location(statement) : UNKNOWN_LOCATION;
         }
         return false;
     }

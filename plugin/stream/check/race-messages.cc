@@ -82,7 +82,7 @@ static void show_use(race_message *message, const use &made) {
     const char *name = name_of_memory(message->plan, made);
     if (is_new_place(message, made.location)) {
         if (made.callee)
-            inform(made.location, "%qs is %s here, by %qD", name, verb, made.callee);
+            inform(made.location, "%qs is %s here, by %qs", name, verb, shown_name(made.callee));
         else
             inform(made.location, "%qs is %s here", name, verb);
     }

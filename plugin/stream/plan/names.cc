@@ -13,6 +13,12 @@ static const char *joined(const char *first, const char *second, const char *thi
     return kept;
 }
 
+/* A lambda keeps its `x` as the member `__x`. */
+static const char *with_member(const char *path, const char *separator, tree field) {
+    bool is_capture = lang_GNU_CXX() && call_operator_of(DECL_CONTEXT(field));
+    return is_capture ? name_of(field) + strlen("__") : joined(path, separator, name_of(field));
+}
+
 /* Extends `path` with the members of `type` in which all of `bytes` lie. */
 static const char *with_members(const char *path, const char *separator, tree type, byte_range bytes,
                                 tree bit_field = NULL_TREE) {
@@ -27,7 +33,7 @@ static const char *with_members(const char *path, const char *separator, tree ty
         HOST_WIDE_INT start = int_byte_position(field), size = int_size_in_bytes(TREE_TYPE(field));
         if (DECL_BIT_FIELD_TYPE(field) || bytes.low < start || bytes.high > start + size)
             continue;
-        return with_members(joined(path, separator, name_of(field)), ".", TREE_TYPE(field),
+        return with_members(with_member(path, separator, field), ".", TREE_TYPE(field),
                             {bytes.low - start, bytes.high - start}, bit_field);
     }
     return path;
