@@ -78,6 +78,9 @@ void spar_stream_compare_calls(struct spar_stream_sizes *sizes, struct spar_foot
 
 /* A constructor calls the first of these, for the same call. */
 void spar_stream_prepare_claims(struct spar_footprints *call);
+
+/* As the program starts, if a call that is undone has FOOT_MIXES_OWN. */
+void spar_watch_own_blocks(void);
 void spar_item_claim_call(struct spar_footprints *call, const size_t *values, size_t flags);
 
 /* As spar_item_remember_pattern, for all that the callee may write. */

@@ -5,6 +5,8 @@
 #include "mpi/symbols.h"
 #include "cxx/classes.h"
 #include "effects/calls/std.h"
+#include "effects/portable.h"
+#include "effects/statics.h"
 
 /* The states of the libc table that the root sends to the other ranks. */
 static const struct {
@@ -83,6 +85,12 @@ void note_needs_of_library_call(const gcall *call, const call_description &descr
     }
     if (!may_travel)
         name_roots_own(description.callee, facts, location);
+}
+
+void note_needs_of_first_use(gcall *call, fact_list *facts, location_t location) {
+    tree variable = static_guarded_by(call);
+    if (variable && (!is_ranks_own(variable) || initializer_uses_locals(call)))
+        name_roots_own(variable, facts, location);
 }
 
 void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t location) {

@@ -14,6 +14,9 @@ void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t loc
 /* For a global of the C library, of which each rank has its own. */
 void note_needs_of_variable(tree variable, fact_list *facts, location_t location);
 
+/* Each rank can initialize a function's static for itself only if that is a constant, and the same for every call. */
+void note_needs_of_first_use(gcall *call, fact_list *facts, location_t location);
+
 void note_needs_of_throw(const gcall *call, fact_list *facts, location_t location);
 
 #endif

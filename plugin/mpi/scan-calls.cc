@@ -170,8 +170,10 @@ void scan_call(scanner *scan, gcall *call, vec<origin> *result) {
         return;
     tree callee = gimple_call_fndecl(call);
     call_description description(call);
-    if (scan->records)
+    if (scan->records) {
         note_needs_of_throw(call, scan->result, scan->location);
+        note_needs_of_first_use(call, scan->result, scan->location);
+    }
     if (callee && is_library_function(callee)) {
         if (description.kind == CALL_BODY)
             description.forget_body(call);

@@ -63,6 +63,7 @@ struct linked_footprints {
     bool frees;                 /* a callee may free what outlives the call */
     bool hides_global_writes;   /* it writes some that have no touch */
     bool hides_argument_writes; /* a library writes what it is given */
+    bool hides_element_writes;  /* see territory::hides_writes */
     bool has_unplaced_globals;  /* see FIRST_MADE_UP_ADDRESS */
     const char *untold_callee;  /* of a loop: one that may touch anything; or null */
 

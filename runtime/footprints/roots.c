@@ -229,6 +229,8 @@ void find_roots(struct linker *linker) {
         const struct territory *territory =
             linker->is_undone && !call->caller ? territory_of(linker, call->callee) : NULL;
         linker->result->frees |= territory && territory->frees;
+        linker->result->hides_element_writes |=
+            territory && territory->hides_writes && (call->is_opaque || !call->is_followed);
         linker->result->flags |= call->statement->flags;
     }
 }

@@ -5,6 +5,7 @@
 
 #include "core/fatal.h"
 #include "core/sanitizer.h"
+#include "footprints/link.h"
 
 struct known_territory {
     struct known_territory *next;
@@ -23,6 +24,7 @@ static struct territory *copy_of(const struct territory *original) {
     if (!copy)
         fatal("out of memory");
     *copy = (struct territory){.frees = original->frees,
+                               .hides_writes = original->hides_writes,
                                .writes_globals = original->writes_globals,
                                .updates_globals = original->updates_globals};
     LIST_EACH (state, &original->states)
@@ -30,6 +32,18 @@ static struct territory *copy_of(const struct territory *original) {
     LIST_EACH (link, &original->links)
         LIST_APPEND(&copy->links, *link);
     return copy;
+}
+
+static struct territory *with_invokers(struct territory *territory, struct program *program) {
+    for (size_t i = 0; territory && i < territory->links.count; i++) {
+        struct territory_link *link = &territory->links.items[i];
+        const struct symbol *slot = territory->states.items[link->from].type == IMAGINED_TYPE
+                                        ? find_symbol(program, key_of_slot(link->place.low))
+                                        : NULL;
+        if (slot && slot->targets.count == 1)
+            link->invoker = address_of_variable(slot->targets.items[0]);
+    }
+    return territory;
 }
 
 struct territory *lasting_territory(struct solver *solver, struct symbol *function) {
@@ -46,7 +60,7 @@ struct territory *lasting_territory(struct solver *solver, struct symbol *functi
                                      .key = function->key,
                                      .code = code,
                                      .unit_count = solver->program->units.count,
-                                     .territory = find_territory(solver, function)};
+                                     .territory = with_invokers(find_territory(solver, function), solver->program)};
     do
         announce_release(&known);
     while (!atomic_compare_exchange_weak(&known, &made->next, made));

@@ -1,5 +1,5 @@
 /* Each 16 bytes of the address space have a mark, which is set if a block starts there.  Only the thread that allocates
-   or frees a block writes its mark.  Large blocks are in a tree as well. */
+   or frees a block writes its mark.  Large blocks are in a tree as well.  A leaf has its marks, and then the births. */
 #include "marshal/heap.h"
 
 #include <errno.h>
@@ -13,15 +13,18 @@
 #include "marshal/large-blocks.h"
 
 enum { GRAIN_BITS = 4, LEAF_BITS = 26, ADDRESS_BITS = 48, GRAIN = 1 << GRAIN_BITS };
+enum { MARKS_IN_LEAF = 1 << (LEAF_BITS - GRAIN_BITS) };
 
 /* A mark has a heap_flag or two, and the size plus one. */
 enum { SIZE_MASK = HEAP_ALIGNED - 1, LARGE = SIZE_MASK };
 
 typedef _Atomic uint16_t mark;
+typedef _Atomic uint32_t birth;
 
 atomic_bool heap_is_watched;
 
 static _Atomic(mark *) *leaves;
+static uint32_t (*birth_of_new_block)(void);
 static _Thread_local block_list *current_log __attribute__((tls_model("initial-exec")));
 
 static void *reserve(size_t bytes) {
@@ -43,11 +46,17 @@ static mark *make_mark(uintptr_t address) {
     mark *found = find_mark(address);
     if (found || (uint64_t)address >> ADDRESS_BITS)
         return found;
-    size_t bytes = sizeof(mark) << (LEAF_BITS - GRAIN_BITS);
+    size_t bytes = MARKS_IN_LEAF * (sizeof(mark) + sizeof(birth));
     mark *leaf = reserve(bytes), *none = NULL;
     if (!atomic_compare_exchange_strong(&leaves[address >> LEAF_BITS], &none, leaf))
         munmap(leaf, bytes);
     return find_mark(address);
+}
+
+/* The address must have a mark. */
+static birth *find_birth(uintptr_t address) {
+    birth *births = (birth *)(leaves[address >> LEAF_BITS] + MARKS_IN_LEAF);
+    return births + (address % (1 << LEAF_BITS) >> GRAIN_BITS);
 }
 
 static unsigned read_mark(const mark *place) {
@@ -81,6 +90,8 @@ void heap_watch(void) {
 void heap_note(void *start, size_t size, unsigned flags) {
     bool is_large = size + 1 >= LARGE;
     write_mark(make_mark((uintptr_t)start), flags | (is_large ? LARGE : (unsigned)size + 1));
+    if (birth_of_new_block && find_mark((uintptr_t)start))
+        atomic_store_explicit(find_birth((uintptr_t)start), birth_of_new_block(), memory_order_relaxed);
     block_list *log = current_log;
     if (!is_large && !log)
         return;
@@ -129,6 +140,17 @@ bool heap_find(const void *address, struct heap_block *found) {
         return true;
     *found = (struct heap_block){.start = (char *)address, .size = 0, .flags = HEAP_FREED};
     return value == HEAP_FREED;
+}
+
+void heap_note_births(uint32_t (*current_birth)(void)) {
+    birth_of_new_block = current_birth;
+}
+
+uint32_t heap_birth_at(uintptr_t address) {
+    struct heap_block block;
+    return find_live_block(address, &block)
+               ? atomic_load_explicit(find_birth((uintptr_t)block.start), memory_order_relaxed)
+               : 0;
 }
 
 void *heap_allocate(size_t size, size_t alignment) {

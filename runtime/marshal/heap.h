@@ -34,6 +34,12 @@ static inline bool find_live_block(uintptr_t address, struct heap_block *block) 
     return heap_is_watched && heap_find((const void *)address, block) && !(block->flags & HEAP_FREED);
 }
 
+/* From now on each new block gets a *birth* from that function, which is never 0. */
+void heap_note_births(uint32_t (*current_birth)(void));
+
+/* That of the live block around the address; or 0. */
+uint32_t heap_birth_at(uintptr_t address);
+
 /* For the allocator.  heap_forget returns false if the block is held, and so must stay. */
 void heap_note(void *start, size_t size, unsigned flags);
 bool heap_forget(void *start, bool can_stay);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A static variable is known by its file too. */
+/* A static variable is known by its file too.  The function through which a std::function calls its closure counts as one. */
 struct variable {
     const char *name, *file;
     uint64_t address, size;
@@ -31,11 +31,13 @@ static void read_table(const struct image *image, Elf_Scn *section, const GElf_S
         const char *name = elf_strptr(image->elf, header->sh_link, entry.st_name);
         if (name && GELF_ST_TYPE(entry.st_info) == STT_FILE)
             file = strcmp(name, "<artificial>") ? name : "";
-        if (name && GELF_ST_TYPE(entry.st_info) == STT_OBJECT && entry.st_shndx != SHN_UNDEF)
+        bool is_invoker =
+            name && GELF_ST_TYPE(entry.st_info) == STT_FUNC && strstr(name, "_M_invoke") && !strstr(name, ".cold");
+        if (name && (GELF_ST_TYPE(entry.st_info) == STT_OBJECT || is_invoker) && entry.st_shndx != SHN_UNDEF)
             LIST_APPEND(variables, (struct variable){.name = name,
                                                      .file = GELF_ST_BIND(entry.st_info) == STB_LOCAL ? file : NULL,
                                                      .address = entry.st_value,
-                                                     .size = entry.st_size});
+                                                     .size = is_invoker ? 0 : entry.st_size});
     }
 }
 

@@ -11,6 +11,7 @@
 #include "spar/abi-claims.h"
 #include "core/peek.h"
 #include "core/regions.h"
+#include "marshal/heap.h"
 #include "stream/turn.h"
 
 enum { FIRST_LOG_BYTES = 32 };
@@ -21,6 +22,7 @@ struct attachment {
     size_t bytes;
     size_t room;               /* in `data`, for the stores that follow on from these bytes */
     const struct region *runs; /* if they do not lie together; it follows them in `data` */
+    uint32_t birth;            /* of the heap block that they lie in, if that may be freed; or 0 */
     bool is_in_doubt;          /* the call that may write them has yet to return */
     char data[];
 };
@@ -154,9 +156,18 @@ void spar_item_forget_unchanged(void **attachments) {
     }
 }
 
+void attachments_note_births_since(void *const *attachments, const void *kept) {
+    for (struct attachment *block = *attachments; block != kept; block = block->older)
+        block->birth = heap_birth_at((uintptr_t)block->address);
+}
+
+static bool can_be_put_back(const struct attachment *block) {
+    return block->address && (!block->birth || block->birth == heap_birth_at((uintptr_t)block->address));
+}
+
 void attachments_undo(void *const *attachments) {
     for (struct attachment *block = *attachments; block; block = block->older)
-        if (block->address)
+        if (can_be_put_back(block))
             for_each_run(block, restore);
 }
 
@@ -164,7 +175,7 @@ void attachments_list(void *const *attachments, void (*visit)(const char *start,
                       void *argument) {
     for (const struct attachment *block = *attachments; block; block = block->older) {
         size_t width = block->runs ? block->runs->gaps[0].width : block->bytes;
-        for (size_t i = 0; block->address && i * width < block->bytes; i++)
+        for (size_t i = 0; can_be_put_back(block) && i * width < block->bytes; i++)
             visit(block->runs ? (const char *)start_of_run(block->runs, i) : block->address, width, argument);
     }
 }

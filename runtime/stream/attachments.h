@@ -11,6 +11,9 @@ void attachments_undo(void *const *attachments);
 void attachments_list(void *const *attachments, void (*visit)(const char *start, size_t bytes, void *argument),
                       void *argument);
 
+/* What has been remembered since `kept` is not put back if its block is freed meanwhile. */
+void attachments_note_births_since(void *const *attachments, const void *kept);
+
 void attachments_free(void **attachments);
 void attachments_free_since(void **attachments, const void *kept); /* which was the first at that time */
 

@@ -10,6 +10,7 @@
 #include "stream/attachments.h"
 #include "stream/turn.h"
 #include "stream/claims.h"
+#include "stream/own-blocks.h"
 
 /* To save more for each item, where only a few bytes may be written, would take longer than most items do. */
 enum { LARGEST_SAVED_ARRAY = 1 << 20 };
@@ -178,7 +179,9 @@ static bool can_restore(const struct linked_footprints *linked, const struct tou
 }
 
 /* A replicated stage has no globals but flags, which any item may have set. */
-static bool must_restore(const struct touch *touch) {
+static bool must_restore(const struct linked_footprints *linked, const struct touch *touch, const struct area *area) {
+    if (linked->flags & FOOT_MIXES_OWN && !(area->flags & AREA_IS_LOST) && is_in_own_block(area->base))
+        return false;
     return touch->writes && (!touch->is_global || is_in_serial_part(current_call));
 }
 
@@ -186,10 +189,12 @@ static bool must_restore(const struct touch *touch) {
 static int32_t find_lasting_writes(const struct linked_footprints *linked, const struct area *area) {
     int32_t lasting = linked->hides_global_writes && is_in_serial_part(current_call) ? FOOT_SHOWS_GLOBALS : 0;
     lasting |= linked->hides_argument_writes ? FOOT_SHOWS_ARGUMENTS : 0;
-    lasting |= linked->frees && linked->roots.count ? FOOT_SHOWS_REACHED : 0;
+    lasting |= linked->hides_element_writes ? FOOT_SHOWS_REACHED | FOOT_SHOWS_GLOBALS : 0;
+    bool is_mixed = linked->flags & FOOT_MIXES_OWN;
+    lasting |= (is_mixed ? !knows_own_blocks() : linked->frees && linked->roots.count) ? FOOT_SHOWS_REACHED : 0;
     LIST_EACH (touch, &linked->touches) {
         bool is_in_territory = area->flags & AREA_IS_LOST && linked->roots.count;
-        if (must_restore(touch) && !can_restore(linked, touch, area) && !is_in_territory)
+        if (must_restore(linked, touch, area) && !can_restore(linked, touch, area) && !is_in_territory)
             lasting |= touch->is_from_global        ? FOOT_SHOWS_GLOBALS
                        : area->flags & AREA_IS_LOST ? FOOT_SHOWS_ARGUMENTS
                                                     : FOOT_SHOWS_REACHED;
@@ -204,17 +209,18 @@ void spar_item_remember_call(void **attachments, struct spar_footprints *call, c
     if (!current_call || is_oldest(current_call))
         return;
     const struct linked_footprints *linked = link_footprints(call);
-    if (linked->flags & FOOT_IS_EXCERPT && !area_count(linked))
+    if (linked->flags & FOOT_IS_EXCERPT && !area_count(linked) && !linked->hides_element_writes)
         return;
     struct area areas[area_count(linked) + 1], *area = areas + linked->touches.count;
     evaluate_footprints(linked, values, 0, areas);
     int32_t lasting = find_lasting_writes(linked, areas);
     void *first = *attachments;
     LIST_EACH (root, &linked->roots)
-        if (!linked->frees && !remember_territory(attachments, root, area++->pattern.start))
+        if ((!linked->frees || linked->flags & FOOT_MIXES_OWN) &&
+            !remember_territory(attachments, root, area++->pattern.start, linked->frees))
             lasting |= FOOT_SHOWS_REACHED;
     int32_t shown = linked->flags | (precedes_failure(current_call) ? linked->flags >> FOOT_FAILURE_SHIFT : 0);
-    if (lasting & shown || (lasting && is_in_serial_part(current_call))) {
+    if (lasting & shown || (lasting && (is_in_serial_part(current_call) || linked->flags & FOOT_MIXES_OWN))) {
         attachments_free_since(attachments, first);
         if (lasting & shown)
             spar_item_await_turn("a call whose writes cannot be undone");
@@ -222,9 +228,11 @@ void spar_item_remember_call(void **attachments, struct spar_footprints *call, c
     }
     area = areas;
     LIST_EACH (touch, &linked->touches) {
-        if (must_restore(touch) && can_restore(linked, touch, area))
+        if (must_restore(linked, touch, area) && can_restore(linked, touch, area))
             spar_item_remember_pattern(attachments, area->pattern.start, area->pattern.bytes, area->pattern.steps,
                                        false);
         area++;
     }
+    if (linked->flags & FOOT_MIXES_OWN)
+        attachments_note_births_since(attachments, first);
 }

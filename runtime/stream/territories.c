@@ -3,6 +3,7 @@
 #include "core/peek.h"
 #include "core/regions.h"
 #include "marshal/heap.h"
+#include "stream/own-blocks.h"
 #include "stream/pace.h"
 #include "stream/run.h"
 #include "stream/territory-walk.h"
@@ -17,6 +18,7 @@ struct item_walk {
     const struct territory_root *root;
     size_t flags;
     void **attachments;
+    bool frees; /* so a pointer that is put back may lead nowhere */
 };
 
 static size_t string_bytes(uintptr_t start) {
@@ -112,6 +114,10 @@ void spar_item_claim_list(size_t node, size_t link, size_t offset, ptrdiff_t byt
 
 static bool remember_object(void *context, const struct territory_state *state, uintptr_t object) {
     const struct item_walk *walk = context;
+    if (walk->root->flags & FOOT_MIXES_OWN && is_in_own_block(object))
+        return true;
+    if (state->flags & STATE_IS_WRITTEN && walk->frees)
+        return false;
     if (state->flags & STATE_IS_WRITTEN && state->flags & STATE_IS_OPEN && !has_formula(walk->root, state))
         return false;
     spar_item_remember_pattern(walk->attachments, object + (uintptr_t)(intptr_t)state->written.low,
@@ -119,8 +125,8 @@ static bool remember_object(void *context, const struct territory_state *state, 
     return true;
 }
 
-bool remember_territory(void **attachments, const struct territory_root *root, uintptr_t start) {
-    struct item_walk walk = {.root = root, .attachments = attachments};
+bool remember_territory(void **attachments, const struct territory_root *root, uintptr_t start, bool frees) {
+    struct item_walk walk = {.root = root, .attachments = attachments, .frees = frees};
     struct territory_visitor visitor = {.visit = remember_object, .context = &walk};
     return root->territory && walk_territory(root, &visitor, start, MOST_OBJECTS);
 }

@@ -15,7 +15,7 @@ bool claim_enclosing(uintptr_t address, bool is_string, size_t flags);
 bool claim_territory(const struct territory_root *root, uintptr_t start, size_t flags);
 
 /* Saves what the call may write. */
-bool remember_territory(void **attachments, const struct territory_root *root, uintptr_t start);
+bool remember_territory(void **attachments, const struct territory_root *root, uintptr_t start, bool frees);
 
 /* Whether claim_territory may need the bounds of the heap's blocks. */
 bool needs_blocks(const struct territory_root *root);

@@ -28,6 +28,18 @@ static void add_pending(struct walk *walk, size_t state, uintptr_t object) {
 static bool follow(struct walk *walk, const struct territory_link *link, uintptr_t object, size_t most) {
     uintptr_t first = object + (uintptr_t)(intptr_t)link->place.low,
               end = object + (uintptr_t)(intptr_t)link->place.high;
+    const struct territory_state *states = walk->territory->states.items;
+    if (states[link->to].type == IMAGINED_TYPE) {
+        add_pending(walk, link->to, first - BOX_OFFSET); /* a box stands for its wrapper */
+        return end - first == sizeof(void *);
+    }
+    if (states[link->from].type == IMAGINED_TYPE) {
+        if (link->invoker && link->invoker != spar_peek(object + INVOKER_OFFSET, sizeof(void *), false))
+            return true;
+        add_pending(walk, link->to,
+                    link->place.low & SLOT_IS_ON_HEAP ? spar_peek(object, sizeof(void *), false) : object);
+        return true;
+    }
     if (is_open(link->place)) {
         struct heap_block block;
         if (!find_live_block(object, &block))

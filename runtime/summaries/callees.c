@@ -9,7 +9,7 @@ void visit_callee(struct callee_search *search, struct symbol *function) {
 
 void visit_calls(struct callee_search *search, const struct body *body, int32_t part) {
     LIST_EACH (operation, &body->operations)
-        if (operation->code == OP_CALL && operation->part == part && !(operation->flags & OP_IS_WRAPPED))
+        if (operation->code == OP_CALL && operation->part == part)
             visit_callee(search, symbol_in(body, operation->symbol));
 }
 

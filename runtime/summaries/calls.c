@@ -139,20 +139,26 @@ bool is_shared_function(const struct solver *solver, const struct symbol *functi
     return false;
 }
 
+/* Plain stores whose places depend on data are the programmer's word. */
+static bool is_plain_scatter(const struct summary *summary, const struct access *write) {
+    LIST_EACH (other, &summary->accesses)
+        if (other->place.base == write->place.base && other->kind != OP_WRITE)
+            return false;
+    return write->place.bounds.high - (int64_t)write->place.bounds.low > write->operation->size;
+}
+
 static void apply_accesses(struct binding *bound) {
     bool is_shared = is_shared_function(bound->frame->solver, bound->callee);
     LIST_EACH (inner, &bound->summary->accesses) {
         if (is_shared && root_of(inner->place.base)->kind != OBJECT_PARAMETER)
             continue;
-        /* Nothing says which element a closure picks, by its arguments or by what it has captured. */
-        if (bound->call->flags & OP_IS_WRAPPED &&
-            inner->place.bounds.high - (int64_t)inner->place.bounds.low > inner->operation->size)
-            continue;
+        bool is_taken_apart = bound->call->flags & OP_HIDES_PICKS && is_plain_scatter(bound->summary, inner);
         address_set starts = translate_object(bound, inner->place.base);
         LIST_EACH (start, &starts) {
             struct access outer = *inner;
             struct address range = somewhere_in(inner->place);
             outer.place = translate_address(bound, &range, *start);
+            outer.place.pick.mask |= is_taken_apart ? PICKS_NEXT : 0;
             outer.place.flags |= bound->is_virtual ? IS_VIRTUAL : 0;
             if (bound->body->kind == BODY_PROTOTYPE || bound->body->unit != bound->frame->body->unit ||
                 (bound->is_virtual && !outer.entry))

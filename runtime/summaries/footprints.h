@@ -61,6 +61,7 @@ enum footprint_flag {
     FOOT_SHOWS_REACHED = 16384, /* CALL: as FOOT_SHOWS_ARGUMENTS, also where the prototypes allow no write */
     FOOT_IS_EXCERPT = 1 << 18,  /* CALL: of statements in the loop whose addresses the compiler could not tell */
     FOOT_IS_UNTOLD = 1 << 19,   /* CALL: it may touch anything */
+    FOOT_MIXES_OWN = 1 << 21,   /* CALL: it is given blocks that the item frees, which may lead to shared memory */
     FOOT_IS_QUIET = 1 << 20     /* CALL: only its result and its stores count */
 };
 

@@ -26,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 9 };
+enum { SUMMARY_VERSION = 10 };
 
 enum { REGION_ANSWER_BYTES = 64 };
 
@@ -123,8 +123,9 @@ enum operation_flag {
     OP_IS_GUESSED =
         1
         << 25, /* NEW: guess number `shift`, a copy of `value`; but `value` itself unless a guess in the mask `size` is refilled */
-    OP_IS_WRAPPED = 1 << 26, /* CALL: of what a std::function holds; see the plugin's summaries/closures.cc */
-    OP_IS_STRING = 1 << 23   /* READ, WRITE: it ends at a null character, or looks for one */
+    OP_IS_WRAPPED = 1 << 26,  /* CALL: of what a std::function holds; see the plugin's summaries/closures.cc */
+    OP_HIDES_PICKS = 1 << 27, /* CALL: its numbers go on through memory, as with std::bind */
+    OP_IS_STRING = 1 << 23    /* READ, WRITE: it ends at a null character, or looks for one */
 };
 
 /* `rows[y]` is another row for each value of y.  A mask of picks has bit n for the integer parameter n, and PICKS_NEXT
@@ -154,8 +155,19 @@ enum { UNTYPED = 1 };
 /* That of a pointer which only the summaries have. */
 enum { IMAGINED_TYPE = -2 };
 
+/* Such a pointer leads from this offset in a std::function to its box; see the plugin's summaries/closures.cc.  The offset
+   of a slot there has this bit if the wrapper starts with a pointer to the closure, and not with the closure itself. */
+enum { BOX_OFFSET = 2 * sizeof(void *), SLOT_IS_ON_HEAP = sizeof(void *) };
+
+/* Where the wrapper has the function that calls its closure.  A signature with the slot's key has that as its target. */
+enum { INVOKER_OFFSET = 3 * sizeof(void *) };
+
 static inline uint64_t mix_key(uint64_t key, uint64_t more) {
     return (key ^ key >> 29 ^ more) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static inline uint64_t key_of_slot(int32_t offset) {
+    return mix_key(mix_key(INVOKER_OFFSET, (uint64_t)offset), 0) | 1;
 }
 
 /* The key of a symbol that other files can name.  It is odd. */

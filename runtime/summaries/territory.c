@@ -23,7 +23,8 @@ static size_t state_behind(struct territory *territory, size_t holder, const str
         if (is_struct(object->type) && state->type == object->type && state->argument == argument)
             break;
     }
-    bool is_row = !is_struct(object->type) && (int64_t)object->bytes.high - object->bytes.low > (int64_t)sizeof(void *);
+    bool is_row = object->type != IMAGINED_TYPE && !is_struct(object->type) &&
+                  (int64_t)object->bytes.high - object->bytes.low > (int64_t)sizeof(void *);
     if (found == territory->states.count)
         LIST_APPEND(&territory->states,
                     (struct territory_state){.argument = argument, .type = is_row ? ROW_TYPE : object->type});
@@ -38,7 +39,7 @@ static size_t state_of(struct territory *territory, const struct object *object)
         return (size_t)object->number;
     }
     size_t holder = object->parent ? state_of(territory, object->parent) : NO_STATE;
-    if (holder == NO_STATE || (object->kind == OBJECT_POINTEE && (!object->type || object->type == IMAGINED_TYPE)))
+    if (holder == NO_STATE || (object->kind == OBJECT_POINTEE && !object->type))
         return NO_STATE;
     size_t state = state_behind(territory, holder, object);
     if (object->kind == OBJECT_REACHABLE)
@@ -81,6 +82,7 @@ static bool is_read_too(const struct summary *summary, const struct object *obje
 static void add_global_access(struct territory *territory, const struct summary *summary, const struct access *write) {
     const struct object *object = write->place.base;
     territory->writes_globals = true;
+    territory->hides_writes |= write->place.pick.mask & ~PICKS_NEXT;
     territory->updates_globals |=
         object->parent && object->parent->parent && write->place.pick.mask && is_read_too(summary, object);
 }
@@ -106,6 +108,17 @@ static void find_what_matters(struct territory *territory) {
     }
 }
 
+/* As in `names[k] = text`, where k is a closure's argument.  The summaries have compared those, and no two elements of a
+   container own the same storage. */
+static bool is_closures_element(const struct access *access) {
+    const struct object *object = access->place.base;
+    if (!(access->place.pick.mask & ~PICKS_NEXT) || is_struct(object->type))
+        return false;
+    while (object && object->type != IMAGINED_TYPE)
+        object = object->parent;
+    return object;
+}
+
 struct territory *find_territory(struct solver *solver, struct symbol *function) {
     const struct body *body = body_of(function);
     const struct summary *summary = body && body->kind == BODY_FUNCTION ? summary_of(solver, function) : NULL;
@@ -121,7 +134,8 @@ struct territory *find_territory(struct solver *solver, struct symbol *function)
         bool is_global = root->kind == OBJECT_SYMBOL && root->symbol->kind == SYMBOL_VARIABLE;
         if (access->place.flags & (IS_LOCKED | IS_PRINT))
             continue;
-        size_t state = state_of(territory, access->place.base);
+        size_t state = is_closures_element(access) ? NO_STATE : state_of(territory, access->place.base);
+        territory->hides_writes |= is_closures_element(access) && access->kind != OP_READ;
         territory->frees |= access->kind == OP_FREE && (is_global || root->kind == OBJECT_PARAMETER);
         if (state != NO_STATE)
             add_access(&territory->states.items[state], access);

@@ -44,12 +44,14 @@ struct territory_state {
 struct territory_link {
     size_t from, to;
     struct bytes place; /* of one pointer, or of an array of them */
+    uintptr_t invoker;  /* from a box: what its wrapper has at INVOKER_OFFSET if it fills this slot; or 0 */
 };
 
 struct territory {
     LIST_OF(struct territory_state) states; /* the first are those of the arguments */
     LIST_OF(struct territory_link) links;
     bool frees;           /* what its arguments or the globals lead to */
+    bool hides_writes;    /* to elements that have no state: of a global, or picked by a closure */
     bool writes_globals;  /* or what they lead to */
     bool updates_globals; /* it reads and writes a linked structure or a row that they lead to */
 };

@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /* A slot counts the calls that are inside it at once. */
-enum { OBSERVE_SLOTS = 8 };
+enum { OBSERVE_SLOTS = 16 };
 
 /* Stays inside the slot for this long. */
 void observe_busy(int slot, int microseconds);

@@ -28,6 +28,7 @@ struct std_call {
     int lent = 0;           /* the storage that a view may come to lead into */
     int own = 0;            /* that of the first argument */
     int wrapped = 0;
+    tree function = NULL_TREE; /* the address of one that is being wrapped, or of a pointer to it */
     unsigned members = 0;
 
     std_call(memory_model *memory, const gcall *call, const std_function &model)
@@ -42,7 +43,7 @@ struct std_call {
     void make_result();
     void copy_pointers();
     void follow_closures();
-    void call_back(tree function);
+    void call_back(tree callback);
 };
 
 } // namespace
@@ -104,7 +105,11 @@ void std_call::visit_owner(tree type, int place, std_use use, unsigned depth) {
     int start = memory->storage(place, writes(use) && use != STD_DESTROYS);
     tree element = template_argument(type, 0);
     bool is_single = !strcmp(class_name(type), "unique_ptr") && TREE_CODE(element) != ARRAY_TYPE;
-    int inside = is_single ? start : memory->somewhere(start);
+    int inside =
+        is_single ? start
+        : !depth && is_subscript(model.decl)
+            ? memory->element(start, gimple_call_arg(call, 1), TYPE_SIZE_UNIT(TREE_TYPE(gimple_call_return_type(call))))
+            : memory->somewhere(start);
     if (!depth) {
         lent = memory->either(lent, inside);
         own = own ? own : inside;
@@ -165,6 +170,10 @@ static HOST_WIDE_INT count_after(const gcall *call, unsigned index) {
                                                                                                 : -1;
 }
 
+static bool is_function_or_pointer(tree type) {
+    return TREE_CODE(POINTER_TYPE_P(type) ? TREE_TYPE(type) : type) == FUNCTION_TYPE;
+}
+
 void std_call::use_argument(unsigned index) {
     tree operand = gimple_call_arg(call, index), type = declared_type(call, model.decl, index);
     std_use use = index < model.uses.length() ? model.uses[index] : STD_READS;
@@ -172,6 +181,11 @@ void std_call::use_argument(unsigned index) {
     tree target = POINTER_TYPE_P(type) ? TREE_TYPE(type) : type;
     if (!is_indirect && !AGGREGATE_TYPE_P(type))
         return;
+    if (std_class_of(class_of(model.decl)) == STD_WRAPPER && !invokes_wrapper(model.decl) &&
+        is_function_or_pointer(target)) {
+        function = operand;
+        return;
+    }
     if (FUNC_OR_METHOD_TYPE_P(target)) {
         auto_vec<int> stream;
         stream.safe_push(model.stream >= 0 ? memory->argument(gimple_call_arg(call, 0)) : 0);
@@ -207,12 +221,12 @@ void std_call::use_argument(unsigned index) {
 }
 
 void std_call::make_result() {
-    tree type = gimple_call_return_type(call), function = model.decl;
+    tree type = gimple_call_return_type(call);
     if (!gimple_call_lhs(call))
         return;
     if (POINTER_TYPE_P(type)) {
         bool is_itself = gimple_call_num_args(call) && POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))) &&
-                         (model.stream >= 0 || plain(TREE_TYPE(type)) == class_of(function));
+                         (model.stream >= 0 || plain(TREE_TYPE(type)) == class_of(model.decl));
         return memory->set_result(is_itself ? memory->argument(gimple_call_arg(call, 0)) : own);
     }
     if (!AGGREGATE_TYPE_P(type))
@@ -255,31 +269,33 @@ void std_call::follow_closures() {
         for (const typed_place &other : wrappers)
             if (wrapper.is_writable && other.type == wrapper.type && other.value != wrapper.value)
                 memory->copy_wrapped(wrapper.value, other.value);
+        if (wrapper.is_writable && function)
+            memory->wrap_function(wrapper, function);
         for (const typed_place &closure : closures)
             if (wrapper.is_writable)
                 memory->wrap(wrapper, closure);
     }
 }
 
-void std_call::call_back(tree function) {
+void std_call::call_back(tree callback) {
     auto_vec<int> arguments;
-    for (tree types = TYPE_ARG_TYPES(TREE_TYPE(function)); types && !VOID_TYPE_P(TREE_VALUE(types));
+    for (tree types = TYPE_ARG_TYPES(TREE_TYPE(callback)); types && !VOID_TYPE_P(TREE_VALUE(types));
          types = TREE_CHAIN(types)) {
         tree type = TREE_VALUE(types), target = POINTER_TYPE_P(type) ? TREE_TYPE(type) : type;
-        bool is_this = arguments.is_empty() && TREE_CODE(TREE_TYPE(function)) == METHOD_TYPE;
+        bool is_this = arguments.is_empty() && TREE_CODE(TREE_TYPE(callback)) == METHOD_TYPE;
         bool is_written = POINTER_TYPE_P(type) && !TYPE_READONLY(target);
         bool is_released =
-            is_this && DECL_CXX_DESTRUCTOR_P(function) && std_class_of(class_of(model.decl)) == STD_SHARER;
+            is_this && DECL_CXX_DESTRUCTOR_P(callback) && std_class_of(class_of(model.decl)) == STD_SHARER;
         int value = 0;
         for (const vec<typed_place> *candidates : {(vec<typed_place> *)&objects, (vec<typed_place> *)&pointees})
             for (const typed_place &each : *candidates)
                 if ((each.type == plain(target) ||
-                     (is_this && DECL_VIRTUAL_P(function) && may_convert(plain(target), each.type))) &&
+                     (is_this && DECL_VIRTUAL_P(callback) && may_convert(plain(target), each.type))) &&
                     (each.is_writable || !is_written) && !is_released && (!is_this || candidates == &objects))
                     value = memory->either(value, each.value);
-        arguments.safe_push(!value && is_this && !DECL_CXX_CONSTRUCTOR_P(function) ? wrapped : value);
+        arguments.safe_push(!value && is_this && !DECL_CXX_CONSTRUCTOR_P(callback) ? wrapped : value);
     }
-    memory->call(function, arguments);
+    memory->call(callback, arguments);
 }
 
 void apply_std_function(memory_model *memory, const gcall *call, const std_function &model) {
@@ -289,6 +305,8 @@ void apply_std_function(memory_model *memory, const gcall *call, const std_funct
     applied.make_result();
     applied.copy_pointers();
     applied.follow_closures();
+    if (invokes_wrapper(model.decl) && memory->follows_wrappers())
+        return;
     for (tree function : model.callbacks)
         applied.call_back(function);
     for (const gcall *indirect : model.indirect_calls)

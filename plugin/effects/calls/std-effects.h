@@ -19,6 +19,7 @@ struct memory_model {
 
     virtual int member(int value, HOST_WIDE_INT offset) = 0;
     virtual int somewhere(int value) = 0;
+    virtual int element(int start, tree index, tree size) = 0;
     virtual int either(int first, int second) = 0;
     virtual int new_memory() = 0;
     virtual int load(int place, tree type) = 0;
@@ -43,7 +44,11 @@ struct memory_model {
 
     /* The std::function at `wrapper` may now hold that closure, or what another holds; and it is called.  Only the summaries
        follow which one holds which. */
+    virtual bool follows_wrappers() {
+        return false;
+    }
     virtual void wrap(const typed_place & /* wrapper */, const typed_place & /* closure */) {}
+    virtual void wrap_function(const typed_place & /* wrapper */, tree /* operand */) {}
     virtual void copy_wrapped(int /* to */, int /* from */) {}
     virtual void call_wrapped(const typed_place & /* wrapper */) {}
 

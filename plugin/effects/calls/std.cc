@@ -133,8 +133,7 @@ void find_overriders(const gcall *call, vec<tree> *targets) {
             targets->safe_push(node->decl);
 }
 
-/* What std::function calls for each kind of object that this file puts into one with that signature. */
-static void find_invokers(tree wrapper, vec<tree> *targets) {
+void find_invokers(tree wrapper, vec<tree> *targets) {
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION (node) {
         tree handler = id_equal(DECL_NAME(node->decl), "_M_invoke") ? class_of(node->decl) : NULL_TREE;
@@ -344,6 +343,29 @@ HOST_WIDE_INT offset_in_owner(const_tree reference) {
         !is_one_of(class_name(DECL_CONTEXT(field)), "_Vector_impl_data _Alloc_hider"))
         return -1;
     return is_from_std(field) ? int_byte_position(field) : -1;
+}
+
+static bool returns_element(tree function) {
+    tree result = TREE_TYPE(TREE_TYPE(function));
+    return class_of(function) && is_from_std(function) && POINTER_TYPE_P(result) && COMPLETE_TYPE_P(TREE_TYPE(result));
+}
+
+bool returns_own_storage(tree function) {
+    if (!returns_element(function) ||
+        !is_one_of(name_of(function), "operator[] at data c_str get operator* operator->"))
+        return false;
+    tree owner = class_of(function), allocator = template_argument(owner, is_string(owner) ? 2 : 1);
+    if (!strcmp(class_name(owner), "unique_ptr"))
+        return int_size_in_bytes(owner) == POINTER_SIZE_UNITS;
+    if (is_one_of(class_name(owner), "__shared_ptr __shared_ptr_access"))
+        return true;
+    return is_one_of(class_name(owner), "vector basic_string") && allocator && TYPE_P(allocator) &&
+           !strcmp(class_name(allocator), "allocator");
+}
+
+bool is_subscript(tree function) {
+    return returns_element(function) && is_one_of(name_of(function), "operator[] at") &&
+           (returns_own_storage(function) || !strcmp(class_name(class_of(function)), "deque"));
 }
 
 bool is_virtual_table_pointer(const_tree reference) {

@@ -74,11 +74,20 @@ const char *standard_iostream(const_tree variable);
 /* If the reference is a vector's or a string's pointer to its storage: the offset of that member in it.  Otherwise -1. */
 HOST_WIDE_INT offset_in_owner(const_tree reference);
 
+/* Whether the member returns an element of the storage to which its object's first word points, or that pointer itself. */
+bool returns_own_storage(tree function);
+
+/* Whether it returns the element that its argument numbers, as `v[i]` does. */
+bool is_subscript(tree function);
+
 /* The virtual function that a call names; or null. */
 tree virtual_method(const gcall *call);
 
 /* Adds the functions of this file that a virtual call may reach. */
 void find_overriders(const gcall *call, vec<tree> *targets);
+
+/* Adds what a std::function calls for each kind of object that this file puts into one of that type. */
+void find_invokers(tree wrapper, vec<tree> *targets);
 
 /* Whether the reference is an object's pointer to its virtual table, which never changes while others can see it. */
 bool is_virtual_table_pointer(const_tree reference);

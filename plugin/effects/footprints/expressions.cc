@@ -1,9 +1,11 @@
 #include "gcc-compat.h"
 
 #include "effects/accesses.h"
+#include "effects/calls/std.h"
 #include "effects/footprints/expressions.h"
 #include "effects/footprints/footprints.h"
 #include "effects/region.h"
+#include "effects/statics.h"
 
 static const unsigned DEEPEST_EXPRESSION = 40, MOST_NODES = 400;
 
@@ -168,7 +170,7 @@ tree expression_reader::load(tree reference, gimple *use) {
     tree address = rewritten(address_of(reference, use), without_size);
     if (tree pointer = POINTER_TYPE_P(type) ? iterator_behind(address, use) : NULL_TREE)
         return build_conversion(type, pointer);
-    if (!can_load(address))
+    if (!can_load(address) || (INTEGRAL_TYPE_P(type) && is_set_at_first_use(get_base_address(reference))))
         return unknown_value(type);
     tree result = build2_loc(gimple_location(use), MEM_REF, type, address, null_pointer_node);
     TREE_READONLY(result) = false;
@@ -281,6 +283,22 @@ tree expression_reader::assigned_by(gimple *statement) {
     return result;
 }
 
+/* `v[i]`, `p->` and their kin, where they have not been inlined. */
+tree expression_reader::place_in_storage(gcall *call) {
+    tree type = gimple_call_return_type(call),
+         owner = rewritten(value_of(gimple_call_arg(call, 0), call), without_size);
+    if (!can_load(owner))
+        return unknown_value(type);
+    tree start = build2_loc(gimple_location(call), MEM_REF, type, owner, null_pointer_node);
+    TREE_READONLY(start) = false;
+    TREE_THIS_NOTRAP(start) = is_certain(gimple_bb(call));
+    if (!is_subscript(gimple_call_fndecl(call)))
+        return start;
+    tree index = build_conversion(ssizetype, value_of(gimple_call_arg(call, 1), call));
+    return build_offset(start,
+                        build2(MULT_EXPR, ssizetype, index, fold_convert(ssizetype, TYPE_SIZE_UNIT(TREE_TYPE(type)))));
+}
+
 tree expression_reader::result_of_call(gcall *call) {
     tree type = TREE_TYPE(gimple_call_lhs(call));
     call_description description(call);
@@ -288,6 +306,8 @@ tree expression_reader::result_of_call(gcall *call) {
         const function_footprints *callee = footprints_of(description.callee);
         return callee && callee->result ? as_called(callee->result, callee->function, call) : unknown_result(call);
     }
+    if (description.model && returns_own_storage(description.callee))
+        return place_in_storage(call);
     if (description.kind == CALL_PROTOTYPE)
         return unknown_result(call);
     const pointer_outcome &outcome = description.result;

@@ -136,6 +136,7 @@ class expression_reader {
 
     tree load(tree reference, gimple *use);
     tree variable_at(tree variable, gimple *use);
+    tree place_in_storage(gcall *call);
     tree result_of_call(gcall *call);
 
     /* iterators.cc: of the pointer in an iterator.  Each gives null if it cannot tell. */

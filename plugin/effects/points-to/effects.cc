@@ -6,6 +6,7 @@
 #include "effects/points-to/overwrites.h"
 #include "effects/points-to/pointers.h"
 #include "effects/calls/std.h"
+#include "effects/statics.h"
 
 static const unsigned MOST_TERMS = 16;
 static const unsigned STATEMENT_WORK = 64; /* see budget.h */
@@ -186,6 +187,17 @@ static void analyze_statements(function_analysis *analysis, const vec<int> &orde
     analysis->recorded = NULL;
 }
 
+static void drop_initialization(function_analysis *analysis, gimple *guard, tree variable) {
+    auto_bitmap blocks;
+    find_initializer(guard, blocks);
+    for (auto entry : analysis->by_statement) {
+        vec<effect> &accesses = entry.second->accesses;
+        for (unsigned i = accesses.length(); bitmap_bit_p(blocks, gimple_bb(entry.first)->index) && i--;)
+            if (root_of(accesses[i].base) == variable_object(variable))
+                accesses.ordered_remove(i);
+    }
+}
+
 static void solve(function_analysis *analysis) {
     auto_vec<int> order;
     order.safe_grow(n_basic_blocks_for_fn(cfun));
@@ -195,6 +207,9 @@ static void solve(function_analysis *analysis) {
         analyze_statements(analysis, order, false);
     } while (analysis->changed && !is_over_budget());
     analyze_statements(analysis, order, true);
+    for (auto entry : analysis->by_statement)
+        if (tree variable = lang_GNU_CXX() ? static_guarded_by(entry.first) : NULL_TREE)
+            drop_initialization(analysis, entry.first, variable);
 }
 
 void prepare_cfg() {

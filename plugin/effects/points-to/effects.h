@@ -34,6 +34,7 @@ struct effect {
     bool is_on_file = false;              /* through a descriptor, a FILE or a DIR */
     print_kind print = NO_PRINT;          /* see CALL_PRINTS */
     fatal_path fatal = {NULL, NULL_TREE}; /* that leads to the access, if any */
+    bool is_closures_element = false;     /* of an array, by a closure behind a std::function; libspar compares those */
     bool is_on_stream = false;            /* one of C++'s */
 };
 

@@ -5,6 +5,7 @@
 #include "effects/points-to/calls.h"
 #include "effects/points-to/files.h"
 #include "cxx/classes.h"
+#include "effects/calls/std.h"
 
 /* From a callee that stores more pointers, all that one line allocates is one object, whichever calls lead to it. */
 static const unsigned MOST_STORES = 256;
@@ -226,7 +227,15 @@ static void find_picked_arrays(binding *bound, const summary *seen) {
     }
 }
 
+static bool is_in_array(const effect &made) {
+    for (const object *thing = made.base; is_derived(thing); thing = thing->parent)
+        if (thing->kind == OBJECT_ELEMENT || (thing != made.base && is_storage(thing)))
+            return true;
+    return made.is_indexed || made.bytes.high >= UNBOUNDED / 2;
+}
+
 static void apply_accesses(binding *bound, const summary *seen) {
+    bool is_wrapped = bound->given && invokes_wrapper(gimple_call_fndecl(bound->call));
     /* Messages stand in the program's code, not in the headers. */
     bool is_in_header = lang_GNU_CXX() && is_from_std(bound->callee) && !is_from_std(bound->analysis->function);
     for (const effect &inner : seen->visible.accesses) {
@@ -245,6 +254,7 @@ static void apply_accesses(binding *bound, const summary *seen) {
             outer.is_indexed = place.is_indexed;
             outer.statement = bound->call;
             outer.reference = NULL_TREE;
+            outer.is_closures_element |= is_wrapped && is_in_array(inner);
             if (is_in_header && in_system_header_at(inner.location)) {
                 outer.location = gimple_location(bound->call);
                 outer.callee = bound->callee;

@@ -48,6 +48,12 @@ struct address_sets final : memory_model {
     int somewhere(int value) override {
         return changed(value, somewhere_in);
     }
+    int element(int start, tree index, tree size) override {
+        return new_set([&](vec<address> *set) {
+            for (const address &from : *sets[start])
+                offset_by(analysis, from, index, size, set);
+        });
+    }
     int either(int first, int second) override {
         if (!first || !second || first == second)
             return first ? first : second;

@@ -24,7 +24,8 @@ static void summarize_access(summary *result, hash_map<object *, vec<unsigned>> 
     work_done += indices.length();
     for (unsigned index : indices) {
         const effect &known = result->visible.accesses[index];
-        if (known.kind != made.kind || known.is_indexed != made.is_indexed || known.print != made.print)
+        if (known.kind != made.kind || known.is_indexed != made.is_indexed || known.print != made.print ||
+            known.is_closures_element != made.is_closures_element)
             continue;
         if ((known.fatal.statement && known.fatal.statement != made.fatal.statement) ||
             known.bytes.low > made.bytes.low || known.bytes.high < made.bytes.high)

@@ -44,7 +44,7 @@ static int argument_value(body_writer *writer, tree argument) {
     return hides_pointer(writer, argument, true) ? value_of(writer, argument) : 0;
 }
 
-static operation describe_argument(body_writer *writer, tree argument, unsigned number, bool is_named) {
+operation describe_argument(body_writer *writer, tree argument, unsigned number, bool is_named) {
     operation made = {};
     made.code = OP_ARGUMENT;
     made.other = number;

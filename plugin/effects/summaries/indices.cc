@@ -69,6 +69,14 @@ static index_form data(const body_writer *writer) {
     return form;
 }
 
+/* As in `[&](const int &k) { ... }`, whose wrapper is given the number itself. */
+static bool is_number_by_reference(tree reference) {
+    tree pointer = TREE_CODE(reference) == MEM_REF ? TREE_OPERAND(reference, 0) : NULL_TREE;
+    return pointer && TREE_CODE(pointer) == PARM_DECL && TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE &&
+           INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))) && TYPE_READONLY(TREE_TYPE(TREE_TYPE(pointer))) &&
+           id_equal(DECL_NAME(current_function_decl), "operator()");
+}
+
 index_form evaluation::of_statement(gimple *statement) {
     if (writer->region && !part_of(writer, statement))
         return {};
@@ -76,6 +84,8 @@ index_form evaluation::of_statement(gimple *statement) {
         return data(writer);
     tree first = gimple_assign_rhs1(statement), target = gimple_assign_lhs(statement);
     tree_code code = gimple_assign_rhs_code(statement);
+    if (gimple_assign_single_p(statement) && is_number_by_reference(first) && !writer->region)
+        return of_variable(TREE_OPERAND(first, 0));
     if (gimple_assign_single_p(statement) && is_memory(first))
         return place_advances(writer, first) ? counter(PICKS_NEXT, 0) : data(writer);
     if (gimple_assign_single_p(statement))

@@ -70,12 +70,14 @@ int placed_symbol(tree variable) {
     int number = decl_symbol(variable);
     if (placed.add(variable))
         return number;
-    const char *name = TREE_PUBLIC(variable)
-                           ? targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)))
-                           : ACONCAT((lbasename(main_input_filename), "/", name_of(variable), NULL));
+    const char *name =
+        TREE_PUBLIC(variable)
+            ? targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)))
+            : ACONCAT((lbasename(main_input_filename), "/",
+                       lang_GNU_CXX() ? IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)) : name_of(variable), NULL));
     const int64_t distance = 0;
     put_number(&places.bytes, number);
-    put_number(&places.bytes, MAX(int_size_in_bytes(TREE_TYPE(variable)), 0));
+    put_number(&places.bytes, VAR_P(variable) ? MAX(int_size_in_bytes(TREE_TYPE(variable)), 0) : 0);
     put_bytes(&places.bytes, name, strlen(name) + 1);
     put_bytes(&places.bytes, &distance, sizeof distance);
     places.count++;

@@ -30,6 +30,9 @@ struct operation_values final : memory_model {
     int somewhere(int value) override {
         return moved_value(writer, value, OP_IS_SOMEWHERE);
     }
+    int element(int start, tree index, tree size) override {
+        return moved_value(writer, start, OP_IS_SOMEWHERE, index_of(writer, index, size));
+    }
     int either(int first, int second) override {
         if (!first || !second || first == second)
             return first ? first : second;
@@ -72,14 +75,20 @@ struct operation_values final : memory_model {
     void follow_links(int) override {}
     void call(tree function, const vec<int> &arguments) override;
     void call_indirectly(const gcall *call) override;
+    bool follows_wrappers() override {
+        return true;
+    }
     void wrap(const typed_place &wrapper, const typed_place &closure) override {
         write_wrapping(writer, wrapper.value, wrapper.type, closure.value, closure.type);
+    }
+    void wrap_function(const typed_place &wrapper, tree operand) override {
+        write_function_wrapping(writer, wrapper.value, wrapper.type, operand);
     }
     void copy_wrapped(int to, int from) override {
         write_wrapper_copy(writer, to, from);
     }
     void call_wrapped(const typed_place &wrapper) override {
-        write_wrapper_call(writer, wrapper.value, wrapper.type);
+        write_wrapper_call(writer, statement, wrapper.value, wrapper.type);
     }
 };
 

@@ -164,6 +164,7 @@ index_form index_of(body_writer *writer, tree operand, tree scale);
 /* calls.cc */
 void write_call(body_writer *writer, gcall *call);
 void note_taken(tree operand, tree target_type);
+operation describe_argument(body_writer *writer, tree argument, unsigned number, bool is_named);
 int need_targets(const gcall *call); /* the symbol for all that an indirect call may reach */
 
 /* std-calls.cc: returns the value of a result that is no struct. */
@@ -171,8 +172,9 @@ int write_std_call(body_writer *writer, const gcall *call, const std_function &m
 
 /* closures.cc: `wrapper` is the address of a std::function. */
 void write_wrapping(body_writer *writer, int wrapper, tree wrapper_type, int closure, tree closure_type);
+void write_function_wrapping(body_writer *writer, int wrapper, tree wrapper_type, tree operand);
 void write_wrapper_copy(body_writer *writer, int to, int from);
-void write_wrapper_call(body_writer *writer, int wrapper, tree wrapper_type);
+void write_wrapper_call(body_writer *writer, const gcall *statement, int wrapper, tree wrapper_type);
 
 /* described-calls.cc: a call whose description says all.  `values` has one for each argument; returns the result's. */
 int write_described_call(body_writer *writer, const gcall *call, const call_description &description,

@@ -9,6 +9,7 @@
 #include "loop/plan/nest.h"
 #include "syntax/stages.h"
 #include "effects/calls/std.h"
+#include "effects/statics.h"
 #include "emit/exceptions.h"
 
 enum stream_form {
@@ -139,12 +140,53 @@ static bool changes_outer_container(gimple *statement) {
            TREE_CODE(gimple_call_arg(statement, 0)) != ADDR_EXPR;
 }
 
+/* The marked loop's analysis would see a race in the count of a shared_ptr, in a static that is set at its first use, and in
+   a thread's own container. */
+static bool has_hidden_order(gimple *statement, bool has_shared_clause, hash_set<function *> *visited) {
+    auto_vec<mention> names;
+    collect_mentions(statement, &names);
+    for (const mention &named : names)
+        if (VAR_P(named.variable) && DECL_THREAD_LOCAL_P(named.variable) && has_lifetime(TREE_TYPE(named.variable)))
+            return !has_shared_clause;
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    if (static_guarded_by(statement))
+        return !has_shared_clause;
+    if (callee && is_from_std(callee))
+        return DECL_CXX_CONSTRUCTOR_P(callee) && std_class_of(class_of(callee)) == STD_SHARER &&
+               gimple_call_num_args(statement) == 2 && find_std_function(callee)->uses[1] == STD_READS;
+    cgraph_node *node = callee && cgraph_node::get(callee) ? cgraph_node::get(callee)->ultimate_alias_target() : NULL;
+    if (!node || !node->has_gimple_body_p() || !node->get_fun()->cfg || visited->add(node->get_fun()))
+        return false;
+    for (gimple *inner : statements_of(node->get_fun()))
+        if (has_hidden_order(inner, has_shared_clause, visited))
+            return true;
+    return false;
+}
+
+/* These recurse, so no formula bounds them.  A stream knows that `rows[i]` owns what is sorted. */
+static bool sorts(gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return callee && is_from_std(callee) && is_one_of(name_of(callee), "sort stable_sort partial_sort nth_element");
+}
+
+static bool has_own_array(const annotation *mark) {
+    for (tree local : *mark->locals)
+        if (TREE_CODE(TREE_TYPE(local)) == ARRAY_TYPE || std_class_of(TREE_TYPE(local)) == STD_OWNER ||
+            !strcmp(class_name(TREE_TYPE(local)), "array"))
+            return true;
+    return false;
+}
+
 bool turn_into_stream_for_containers(const annotation *mark) {
     auto_vec<basic_block> blocks;
     find_body_of_loop(mark, &blocks);
     bool is_wanted = false;
+    hash_set<function *> visited;
     for (basic_block block : blocks)
-        for_each_statement(block, [&](gimple *statement) { is_wanted |= changes_outer_container(statement); });
+        for_each_statement(block, [&](gimple *statement) {
+            is_wanted |= changes_outer_container(statement) || (sorts(statement) && !has_own_array(mark)) ||
+                         has_hidden_order(statement, find_clause(mark, CLAUSE_SHARED), &visited);
+        });
     if (!is_wanted || choose_form(false) != ONE_STAGE)
         return false;
     convert(mark, ONE_STAGE);

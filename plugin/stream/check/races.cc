@@ -56,7 +56,8 @@ bool keeps_order(const stream_plan *plan, const conflict &found) {
         return true;
     if (is_thread_local(*found.write))
         return true; /* thread-locals.cc has the say */
-    if (is_claimed(plan, found))
+    if (is_claimed(plan, found) ||
+        (found.write->is_closures_element && !found.write->is_on_stream && !plan->parts[writer]->is_serial))
         return true;
     if (found.is_always)
         return false;

@@ -367,8 +367,27 @@ static bool is_covered(const stream_plan *plan, const use &made, bool *is_data) 
     return is_found;
 }
 
+/* As in `shapes[i]->grow()`, virtual or through a shared_ptr: libspar claims the members of the object that the item has. */
+static bool is_in_claimed_territory(const stream_plan *plan, const use &made) {
+    bool has_bounds = made.bytes.high < UNBOUNDED / 2 || is_storage(whole_of(made.base));
+    const object *root = root_of(made.base);
+    if (!lang_GNU_CXX() || !has_bounds || made.reference || !is_gimple_call(made.statement) ||
+        root->kind == OBJECT_LIBRARY || made.is_on_file || (variable_used(made) && is_global_var(root->decl)))
+        return false;
+    for (const unseen_call *call : plan->addresses->calls)
+        for (int i = 0; call->stretch && call->claim.place && call->stretch->hiding.contains(made.statement) &&
+                        i < TREE_VEC_LENGTH(call->by_item.arguments);
+             i++)
+            if (has_node(TREE_VEC_ELT(call->by_item.arguments, i),
+                         [](tree node) { return is_item_counter(node) || TREE_CODE(node) == SAVE_EXPR; }))
+                return true;
+    return false;
+}
+
 /* Places that the loop's counter alone picks, as in `buffers[i % 2]`, are sure to clash, and that stays an error. */
 bool is_claimed(const stream_plan *plan, const conflict &found) {
+    if (is_in_claimed_territory(plan, *found.write) && is_in_claimed_territory(plan, *found.other))
+        return true;
     bool is_data = false;
     return plan->addresses->always_claims && found.write->where->segment != SOURCE &&
            is_covered(plan, *found.write, &is_data) && is_covered(plan, *found.other, &is_data) && is_data;

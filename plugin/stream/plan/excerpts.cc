@@ -186,7 +186,7 @@ bool claim_excerpts(stream_plan *plan) {
 /* Undoing */
 
 /* Memory that may be the item's own must not be written again once it is freed. */
-static bool may_be_gone(stream_plan *plan, const excerpt_input &input, const unseen_call &call) {
+static bool may_be_freed(stream_plan *plan, const excerpt_input &input, const unseen_call &call) {
     hash_set<object *> reached;
     if (!input.definition && DECL_P(input.variable))
         collect_reachable(plan->analysis, input.variable, call.statement, &reached);
@@ -209,8 +209,9 @@ static bool frees_shared_memory(stream_plan *plan) {
     return false;
 }
 
-static unseen_call *undo_before(stream_plan *plan, const unseen_call &call, gimple *statement) {
+static unseen_call *undo_before(stream_plan *plan, const unseen_call &call, gimple *statement, unsigned flags) {
     unseen_call *undone = new unseen_call;
+    undone->undo_flags = flags;
     undone->statement = statement;
     undone->where = call.where;
     undone->stretch = call.stretch;
@@ -223,11 +224,14 @@ static unseen_call *undo_before(stream_plan *plan, const unseen_call &call, gimp
     undone->undo.made = with_expressions(call.stretch->call(&reader), [&](tree value) {
         return has_node(value, is_out_of_sight) ? unknown_value(TREE_TYPE(value)) : value;
     });
-    for (const excerpt_input &input : call.stretch->inputs)
-        undone->undo.flags.safe_push(input.flags | (may_be_gone(plan, input, call) ? FOOT_ALL_OWN : 0));
+    for (const excerpt_input &input : call.stretch->inputs) {
+        undone->undo.flags.safe_push(input.flags);
+        if ((input.flags & FOOT_ALL_OWN) != FOOT_ALL_OWN && may_be_freed(plan, input, call))
+            undone->undo_flags |= FOOT_MIXES_OWN;
+    }
     for (unsigned i = 0; i < undone->undo.flags.length(); i++)
         if (is_unknown(TREE_VEC_ELT(undone->undo.made.arguments, i)))
-            undone->undo_flags = FOOT_SHOWS_REACHED; /* so a write through it waits for its turn */
+            undone->undo_flags |= FOOT_SHOWS_REACHED; /* so a write through it waits for its turn */
     note_variables(plan, undone->undo);
     return undone;
 }
@@ -238,7 +242,6 @@ void undo_excerpt(stream_plan *plan, const unseen_call &call, unsigned flags) {
         for_each_statement(block, [&](gimple *statement) {
             if (!call.stretch->hiding.contains(statement) || !has_unknown_writes(plan, statement))
                 return;
-            plan->addresses->undone_excerpts.safe_push(undo_before(plan, call, statement));
-            plan->addresses->undone_excerpts.last()->undo_flags |= flags;
+            plan->addresses->undone_excerpts.safe_push(undo_before(plan, call, statement, flags));
         });
 }

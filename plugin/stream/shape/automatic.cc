@@ -29,14 +29,14 @@ static void list_buffers(stream_plan *plan, vec<object *> *buffers) {
 }
 
 /* Leaves in `buffers` those that the result relies on. */
-static std::unique_ptr<partition> find_partition(stream_plan *plan, vec<object *> *buffers) {
+static std::unique_ptr<partition> find_partition(stream_plan *plan, vec<object *> *buffers, bool counts_on_claims) {
     auto_vec<object *> all;
     list_buffers(plan, &all);
     hash_map<object *, copy_hope> hopes;
     for (object *whole : all)
         hopes.put(whole, COPY_TO_WRITE);
     for (;;) {
-        std::unique_ptr<partition> parts(new partition(plan, &hopes));
+        std::unique_ptr<partition> parts(new partition(plan, &hopes, counts_on_claims));
         auto_vec<object *> failed;
         buffers->truncate(0);
         for (object *whole : all)
@@ -136,9 +136,11 @@ shape_outcome choose_stages(stream_plan *plan, bool may_move) {
         facts_of(plan, block)->floats = true;
     find_conflicts(plan);
     auto_vec<object *> buffers;
-    std::unique_ptr<partition> parts = find_partition(plan, &buffers);
+    std::unique_ptr<partition> parts = find_partition(plan, &buffers, false);
     if (may_move && (free_work(*parts) || move_strays(*parts)))
         return SHAPE_CHANGED;
+    if (!parts->stage_count)
+        parts = find_partition(plan, &buffers, true);
     if (!parts->stage_count) {
         report_no_overlap(*parts);
         return SHAPE_REFUSED;

@@ -3,6 +3,7 @@
 
 #include "effects/calls.h"
 #include "graphds.h"
+#include "stream/plan/formulas.h"
 #include "stream/shape/partition.h"
 #include "stream/shape/refills.h"
 
@@ -70,6 +71,8 @@ void dependence_graph::add_conflict(const conflict &found, bool has_copy) {
     const use &write = *found.write, &other = *found.other;
     if (!has(write.where) || !has(other.where) || write.is_exempt || other.is_exempt || (write.print && other.print))
         return;
+    if (write.is_closures_element && !write.is_on_stream && write.where == other.where)
+        return; /* libspar may yet make the stage serial */
     carriers.safe_push(&found);
     if (has_copy ? !is_write(other) : write.kind == ACCESS_WRITE && may_snapshot(plan, other)) {
         serial.add(write.where->block);
@@ -151,6 +154,13 @@ void dependence_graph::join_users_of_scratch() {
     }
 }
 
+static bool uses_closures_elements(stream_plan *plan, gimple *statement) {
+    for (const effect &made : effects_of(plan->analysis, statement).accesses)
+        if (made.is_closures_element && is_write(made))
+            return true;
+    return false;
+}
+
 static void add_node(stream_plan *plan, component *into, block_facts *node) {
     into->nodes.safe_push(node);
     into->is_source |= node->block == plan->begin;
@@ -159,6 +169,7 @@ static void add_node(stream_plan *plan, component *into, block_facts *node) {
         unsigned weight = weight_of(statement);
         into->weight += weight;
         into->is_unvouched |= unvouched_callee(plan, statement, false) != NULL_TREE ||
+                              uses_closures_elements(plan, statement) ||
                               (is_gimple_call(statement) && !gimple_call_fndecl(statement) &&
                                effects_of(plan->analysis, statement).flags & EFFECT_UNSEEN);
         if (weight > most && gimple_has_location(statement)) {
@@ -251,13 +262,31 @@ static bool drop_light_stage(partition *parts) {
     return false;
 }
 
-partition::partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes) : plan(plan) {
+/* As in `shapes[i]->grow()`, where one `new` has made all the shapes: each item can claim its own. */
+static bool may_be_claimed(stream_plan *plan, const conflict &found) {
+    gcall *call = dyn_cast<gcall *>(found.write->statement);
+    const object *root = root_of(found.write->base);
+    if (!call || call != found.other->statement || !gimple_call_num_args(call) || found.write->is_on_file ||
+        !(is_created(root) ||
+          (variable_used(*found.write) ? !is_global_var(root->decl) : root->kind == OBJECT_VARIABLE)))
+        return false;
+    whole_reader reader(plan);
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+        tree argument = gimple_call_arg(call, i);
+        tree base = POINTER_TYPE_P(TREE_TYPE(argument)) ? base_of(reader.value_of(argument, call)) : NULL_TREE;
+        if (base && TREE_CODE(base) == MEM_REF && has_node(base, is_item_counter))
+            return true;
+    }
+    return false;
+}
+
+partition::partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes, bool counts_on_claims) : plan(plan) {
     dependence_graph graph(plan);
     graph.add_flow();
     for (const conflict &found : plan->conflicts) {
         copy_hope hope = hopes->get_or_insert(whole_of(found.write->base));
         hope = MIN(hope, hopes->get_or_insert(whole_of(found.other->base)));
-        if (hope != COPY_TO_WRITE)
+        if (hope != COPY_TO_WRITE && !(counts_on_claims && may_be_claimed(plan, found)))
             graph.add_conflict(found, hope == COPY_TO_READ);
     }
     graph.add_library_calls();

@@ -28,7 +28,7 @@ struct partition {
     unsigned stage_count = 0;
 
     /* Gives each block its segment. */
-    partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes);
+    partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes, bool counts_on_claims);
 };
 
 /* chains.cc: the error for a stream in which nothing of weight can be replicated. */

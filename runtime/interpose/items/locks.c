@@ -1,5 +1,6 @@
 /* What keeps other items out as a lock does.  An earlier item may need it, so its holder does not wait for its turn. */
 #include "interpose/items/hooks.h"
+#include "stream/turn.h"
 
 static int counted(int failure, int change) {
     if (current_call && !failure)
@@ -32,5 +33,9 @@ LOCKS(DEFINE_COUNTER)
 #define BRACKETS(X) X(pthread_once) X(call_once)
 BRACKETS(DEFINE_BRACKET)
 
-static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET)};
+/* C++ calls this until a function's static has its value, which the earliest item that comes there must give it. */
+#define FIRST_USES(X) X(__cxa_guard_acquire, if (is_in_item() && !holds_lock()) await_turn("the first use of a static"))
+FIRST_USES(DEFINE_GUARD)
+
+static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET) FIRST_USES(BIND_GUARD)};
 const struct hook_table lock_hooks = {bindings, sizeof bindings / sizeof *bindings};

@@ -76,6 +76,17 @@ static void begun_in_source(struct job *jobs) {
     }
 }
 
+static void made_in_source_and_left(struct job *jobs) {
+#pragma spar stream stage(settle)
+    for (int i = 0; i < JOBS; i++) {
+        struct payment *payment = new_payment(ACCOUNT, i);
+        settle(payment);
+        free(payment);
+        observe_sleep(2000);
+        if (i == 2) break;
+    }
+}
+
 static void used_in_two_stages(struct job *jobs) {
 #pragma spar stream
     for (int i = 0; i < JOBS; i++) {
@@ -102,6 +113,8 @@ static void run_excerpts(void) {
     EACH_EXCERPT(RUN_LOOPS)
     RUN(filled_in_two_parts, 2)
     RUN(begun_in_source, 2)
+    RUN(made_in_source_and_left, 1)
+    RUN(made_in_source_and_left, JOBS)
     RUN(used_in_two_stages, 2)
     RUN(read_in_sink, 2)
 }
