@@ -6,6 +6,7 @@
 #include <setjmp.h>
 
 #include "stream/exits.h"
+#include "stream/handlers.h"
 #include "stream/held-locks.h"
 
 struct exit_catcher {
@@ -16,6 +17,7 @@ struct exit_catcher {
     };
     struct exit_call *caught;
     struct held_locks held;
+    struct handler_state handlers; /* as the call began */
 };
 
 #endif

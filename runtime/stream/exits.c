@@ -71,6 +71,7 @@ static int call_catching(struct exit_catcher **current, spar_part_function *func
     struct exit_catcher catcher, *outer = *current;
     catcher.caught = caught;
     catcher.held.count = 0;
+    catcher.handlers = current_handlers();
     int outcome;
     switch (_setjmp(catcher.resume)) {
     case CALLING:

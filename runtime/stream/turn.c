@@ -14,6 +14,7 @@
 #include "stream/team.h"
 #include "stream/watchdog.h"
 #include "core/sanitizer.h"
+#include "stream/catcher.h"
 
 /* The watchdog may be waiting too, so a waiting item looks at the other calls, at intervals that grow. */
 enum { FIRST_LOOK_NANOSECONDS = 50000, LAST_LOOK_NANOSECONDS = 4000000 };
@@ -213,5 +214,6 @@ void await_quiet(struct call *call) {
 /* The exit of an item behind the one that leaves is cancelled. */
 void abandon_item(void) {
     assert(exit_is_caught());
+    leave_handlers_since(exit_catcher->handlers);
     exit_resume((struct exit_call){.function = BY_EXIT});
 }
