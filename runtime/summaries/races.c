@@ -199,6 +199,16 @@ static unsigned interest_of(const struct use *write, const struct use *other) {
     return 1 + 2 * (first->line != second->line || write->part != other->part) + (second->code == OP_READ);
 }
 
+static bool is_same_line(struct source_line first, struct source_line second) {
+    return first.number == second.number && first.file == second.file;
+}
+
+/* As for two blocks that one variable leads to. */
+static bool is_told_alike(const struct race *first, const struct race *second) {
+    return !strcmp(first->memory, second->memory) && is_same_line(first->write.line, second->write.line) &&
+           is_same_line(first->other.line, second->other.line) && first->is_in_one_part == second->is_in_one_part;
+}
+
 /* `uses` have one root. */
 static void find_race(const struct use *uses, size_t count, struct verdict *verdict) {
     const struct use *best_write = NULL, *best_other = NULL;
@@ -218,6 +228,11 @@ static void find_race(const struct use *uses, size_t count, struct verdict *verd
     struct race *race = LIST_GROW(&verdict->races);
     describe_race(best_write, best_other, race);
     race->is_in_one_part = is_in_one_part;
+    for (const struct race *earlier = verdict->races.items; earlier < race; earlier++)
+        if (is_told_alike(earlier, race)) {
+            verdict->races.count--;
+            return;
+        }
 }
 
 /* Roots keep the order in which they first appear, so that messages come in the same order every time. */

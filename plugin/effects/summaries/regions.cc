@@ -73,6 +73,9 @@ static void write_shared_clause(body_writer *writer, tree named) {
     made.code = OP_SHARE;
     if (tree pointer = VAR_P(named) ? variable_length_pointer(named) : NULL_TREE)
         named = pointer;
+    /* GCC calls a static member read-only if no code in this file uses it. */
+    if (VAR_P(named) && !TYPE_READONLY(strip_array_types(TREE_TYPE(named))))
+        TREE_READONLY(named) = false;
     if (TREE_CODE(named) == FUNCTION_DECL)
         made.symbol = need_function(named);
     else
