@@ -188,12 +188,12 @@ static bool must_restore(const struct linked_footprints *linked, const struct to
 /* Of the FOOT_SHOWS flags: where the call writes what cannot be saved.  A lost address is left to the territories. */
 static int32_t find_lasting_writes(const struct linked_footprints *linked, const struct area *area) {
     int32_t lasting = linked->hides_global_writes && is_in_serial_part(current_call) ? FOOT_SHOWS_GLOBALS : 0;
-    lasting |= linked->hides_argument_writes ? FOOT_SHOWS_ARGUMENTS : 0;
     lasting |= linked->hides_element_writes ? FOOT_SHOWS_REACHED | FOOT_SHOWS_GLOBALS : 0;
     bool is_mixed = linked->flags & FOOT_MIXES_OWN;
+    lasting |= linked->hides_argument_writes && !is_mixed ? FOOT_SHOWS_ARGUMENTS : 0;
     lasting |= (is_mixed ? !knows_own_blocks() : linked->frees && linked->roots.count) ? FOOT_SHOWS_REACHED : 0;
     LIST_EACH (touch, &linked->touches) {
-        bool is_in_territory = area->flags & AREA_IS_LOST && linked->roots.count;
+        bool is_in_territory = area->flags & AREA_IS_LOST && (linked->roots.count || is_mixed);
         if (must_restore(linked, touch, area) && !can_restore(linked, touch, area) && !is_in_territory)
             lasting |= touch->is_from_global        ? FOOT_SHOWS_GLOBALS
                        : area->flags & AREA_IS_LOST ? FOOT_SHOWS_ARGUMENTS

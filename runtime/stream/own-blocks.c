@@ -28,5 +28,8 @@ bool knows_own_blocks(void) {
 }
 
 bool is_in_own_block(uintptr_t address) {
-    return heap_birth_at(address) == current_birth();
+    const struct call *call = current_call;
+    return address - (uintptr_t)call->cursor.frame < call->run->stride ||
+           address - (uintptr_t)call->cursor.copies < call->run->copies_stride ||
+           heap_birth_at(address) == current_birth();
 }

@@ -12,7 +12,7 @@
 /* False if the program's allocator does not pass through libspar. */
 bool knows_own_blocks(void);
 
-/* Of the item in hand. */
+/* Of the item in hand, whose frame and copies count too. */
 bool is_in_own_block(uintptr_t address);
 
 #endif

@@ -18,7 +18,7 @@ struct item_walk {
     const struct territory_root *root;
     size_t flags;
     void **attachments;
-    bool frees; /* so a pointer that is put back may lead nowhere */
+    bool frees, has_lasting_write;
 };
 
 static size_t string_bytes(uintptr_t start) {
@@ -112,23 +112,25 @@ void spar_item_claim_list(size_t node, size_t link, size_t offset, ptrdiff_t byt
     }
 }
 
+/* After a call that frees, a pointer that is put back may lead nowhere. */
 static bool remember_object(void *context, const struct territory_state *state, uintptr_t object) {
-    const struct item_walk *walk = context;
+    struct item_walk *walk = context;
     if (walk->root->flags & FOOT_MIXES_OWN && is_in_own_block(object))
         return true;
-    if (state->flags & STATE_IS_WRITTEN && walk->frees)
-        return false;
-    if (state->flags & STATE_IS_WRITTEN && state->flags & STATE_IS_OPEN && !has_formula(walk->root, state))
-        return false;
-    spar_item_remember_pattern(walk->attachments, object + (uintptr_t)(intptr_t)state->written.low,
-                               state->written.high - state->written.low, NULL, false);
-    return true;
+    walk->has_lasting_write = state->flags & STATE_IS_WRITTEN &&
+                              (walk->frees || (state->flags & STATE_IS_OPEN && !has_formula(walk->root, state)));
+    if (!walk->has_lasting_write)
+        spar_item_remember_pattern(walk->attachments, object + (uintptr_t)(intptr_t)state->written.low,
+                                   state->written.high - state->written.low, NULL, false);
+    return !walk->has_lasting_write;
 }
 
+/* What lies past the end of a walk through the item's own objects is taken to be theirs. */
 bool remember_territory(void **attachments, const struct territory_root *root, uintptr_t start, bool frees) {
     struct item_walk walk = {.root = root, .attachments = attachments, .frees = frees};
     struct territory_visitor visitor = {.visit = remember_object, .context = &walk};
-    return root->territory && walk_territory(root, &visitor, start, MOST_OBJECTS);
+    bool is_whole = root->territory && walk_territory(root, &visitor, start, MOST_OBJECTS);
+    return root->flags & FOOT_MIXES_OWN ? !walk.has_lasting_write : is_whole;
 }
 
 bool needs_blocks(const struct territory_root *root) {

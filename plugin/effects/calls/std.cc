@@ -350,17 +350,28 @@ static bool returns_element(tree function) {
     return class_of(function) && is_from_std(function) && POINTER_TYPE_P(result) && COMPLETE_TYPE_P(TREE_TYPE(result));
 }
 
+/* Such a vector starts with the pointers to its first element and past its last, and such a string with the first and its length. */
+static bool has_usual_layout(tree owner) {
+    tree allocator = is_one_of(class_name(owner), "vector basic_string")
+                         ? template_argument(owner, is_string(owner) ? 2 : 1)
+                         : NULL_TREE;
+    return allocator && TYPE_P(allocator) && !strcmp(class_name(allocator), "allocator") &&
+           int_size_in_bytes(owner) > POINTER_SIZE_UNITS && template_argument(owner, 0) != boolean_type_node;
+}
+
 bool returns_own_storage(tree function) {
     if (!returns_element(function) ||
         !is_one_of(name_of(function), "operator[] at data c_str get operator* operator->"))
         return false;
-    tree owner = class_of(function), allocator = template_argument(owner, is_string(owner) ? 2 : 1);
+    tree owner = class_of(function);
     if (!strcmp(class_name(owner), "unique_ptr"))
         return int_size_in_bytes(owner) == POINTER_SIZE_UNITS;
-    if (is_one_of(class_name(owner), "__shared_ptr __shared_ptr_access"))
-        return true;
-    return is_one_of(class_name(owner), "vector basic_string") && allocator && TYPE_P(allocator) &&
-           !strcmp(class_name(allocator), "allocator");
+    return is_one_of(class_name(owner), "__shared_ptr __shared_ptr_access") || has_usual_layout(owner);
+}
+
+bool returns_own_length(tree function) {
+    return class_of(function) && is_from_std(function) && is_one_of(name_of(function), "size length") &&
+           has_usual_layout(class_of(function));
 }
 
 bool is_subscript(tree function) {

@@ -77,6 +77,9 @@ HOST_WIDE_INT offset_in_owner(const_tree reference);
 /* Whether the member returns an element of the storage to which its object's first word points, or that pointer itself. */
 bool returns_own_storage(tree function);
 
+/* Whether it is `size` of a vector or a string, which follows from its object's first two words. */
+bool returns_own_length(tree function);
+
 /* Whether it returns the element that its argument numbers, as `v[i]` does. */
 bool is_subscript(tree function);
 

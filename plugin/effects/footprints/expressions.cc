@@ -283,22 +283,6 @@ tree expression_reader::assigned_by(gimple *statement) {
     return result;
 }
 
-/* `v[i]`, `p->` and their kin, where they have not been inlined. */
-tree expression_reader::place_in_storage(gcall *call) {
-    tree type = gimple_call_return_type(call),
-         owner = rewritten(value_of(gimple_call_arg(call, 0), call), without_size);
-    if (!can_load(owner))
-        return unknown_value(type);
-    tree start = build2_loc(gimple_location(call), MEM_REF, type, owner, null_pointer_node);
-    TREE_READONLY(start) = false;
-    TREE_THIS_NOTRAP(start) = is_certain(gimple_bb(call));
-    if (!is_subscript(gimple_call_fndecl(call)))
-        return start;
-    tree index = build_conversion(ssizetype, value_of(gimple_call_arg(call, 1), call));
-    return build_offset(start,
-                        build2(MULT_EXPR, ssizetype, index, fold_convert(ssizetype, TYPE_SIZE_UNIT(TREE_TYPE(type)))));
-}
-
 tree expression_reader::result_of_call(gcall *call) {
     tree type = TREE_TYPE(gimple_call_lhs(call));
     call_description description(call);
@@ -308,6 +292,8 @@ tree expression_reader::result_of_call(gcall *call) {
     }
     if (description.model && returns_own_storage(description.callee))
         return place_in_storage(call);
+    if (description.model && returns_own_length(description.callee))
+        return length_of_storage(call);
     if (description.kind == CALL_PROTOTYPE)
         return unknown_result(call);
     const pointer_outcome &outcome = description.result;

@@ -136,13 +136,18 @@ class expression_reader {
 
     tree load(tree reference, gimple *use);
     tree variable_at(tree variable, gimple *use);
-    tree place_in_storage(gcall *call);
     tree result_of_call(gcall *call);
 
     /* iterators.cc: of the pointer in an iterator.  Each gives null if it cannot tell. */
     tree iterator_behind(tree address, gimple *use);
     tree iterator_at(tree variable, gimple *use);
     tree iterator_given_by(tree variable, gimple *statement);
+
+    /* containers.cc */
+    tree word_of_owner(gcall *call, unsigned number, tree type);
+    tree bytes_in_vector(gcall *call);
+    tree place_in_storage(gcall *call);
+    tree length_of_storage(gcall *call);
 
     /* inductions.cc */
     bool is_copy_of(tree operand, tree variable, gimple *use);
