@@ -87,10 +87,19 @@ void note_needs_of_library_call(const gcall *call, const call_description &descr
         name_roots_own(description.callee, facts, location);
 }
 
+/* Of std::call_once: whether there are arguments, or a closure that has captured something. */
+static bool passes_data(const gcall *call, tree callee) {
+    tree closure = TREE_TYPE(declared_type(call, callee, 1));
+    return gimple_call_num_args(call) > 2 || !fields_of(closure).is_empty();
+}
+
 void note_needs_of_first_use(gcall *call, fact_list *facts, location_t location) {
     tree variable = static_guarded_by(call);
     if (variable && (!is_ranks_own(variable) || initializer_uses_locals(call)))
         name_roots_own(variable, facts, location);
+    const std_function *model = find_std_function(gimple_call_fndecl(call));
+    if (model && model->flags & STD_RUNS_ONCE && passes_data(call, model->decl))
+        name_roots_own(model->decl, facts, location);
 }
 
 void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t location) {

@@ -5,7 +5,11 @@
 #include <algorithm>
 #include <cstdio>
 #include <functional>
+#include <list>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <string>
 #include <vector>
 
 enum { ITEMS = 24 };
@@ -62,6 +66,58 @@ static void update_shapes(int count, int meeting) {
     for (const shape *each : shapes) std::printf("%u\n", each->size);
 }
 
+static void change_nodes() {
+    std::list<std::string> words(ITEMS, "a");
+    std::map<int, unsigned> counts;
+    for (int i = 0; i < ITEMS; i++) counts[i] = i;
+#pragma spar stream
+    for (std::string &word : words) {
+#pragma spar stage
+        word += std::to_string(stir(word.size(), 10));
+    }
+#pragma spar stream
+    for (auto &entry : counts) {
+#pragma spar stage
+        entry.second = stir(entry.first, 11);
+    }
+#pragma spar stream
+    for (auto at = counts.begin(); at != counts.end(); ++at) {
+#pragma spar stage
+        at->second += stir(at->first, 12);
+    }
+    auto at = counts.begin();
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++) {
+        unsigned &count = at->second;
+        if (i % 2) ++at;
+#pragma spar stage
+        count = stir(count + i, -1);
+    }
+    for (const auto &entry : counts) std::printf("%u %s\n", entry.second, words.back().c_str());
+}
+
+static void step_iterator() {
+    std::vector<unsigned> all(ITEMS, 1);
+#pragma spar stream
+    for (auto at = all.begin(); at != all.end(); ++at)
+        for (int k = 0; k < 1000; k++) *at = *at * 69069 + k;
+    std::printf("%u\n", all.back());
+}
+
+/* The compiler must not cut between the lock and its release. */
+static void hold_lock() {
+    std::mutex lock;
+    std::vector<unsigned> all;
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++) {
+        unsigned value = i;
+        for (int k = 0; k < 100000 * (i % 3 + 1); k++) value = value * 69069 + k;
+        std::lock_guard<std::mutex> guard(lock);
+        all.push_back(value);
+    }
+    for (unsigned value : all) std::printf("%u\n", value);
+}
+
 int main() {
     std::vector<unsigned> out(ITEMS);
     std::function<void(int)> fill = [&](int k) { out[k] += stir(k, 0); };
@@ -77,4 +133,7 @@ int main() {
     for (int i = 0; i < ITEMS; i++) std::printf("%u %u\n", out[i], rows[i].back());
     update_shapes(ITEMS, 7);
     update_shapes(2, -1);
+    change_nodes();
+    step_iterator();
+    hold_lock();
 }

@@ -3,6 +3,7 @@
 #include "observe.h"
 #include <cstdio>
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -26,12 +27,22 @@ template <int copy> static unsigned with_first(int i) {
 
 static unsigned in_stage(int i) { return with_first<0>(i); }
 
+static unsigned called_once(int i) {
+    static std::once_flag flag;
+    static unsigned first;
+    observe_sleep(i ? 100 : 20000);
+    std::call_once(flag, [&] { first = stir(i + 7); });
+    return first + i;
+}
+
 int main() {
     std::vector<unsigned> out(ITEMS);
 #pragma spar stream stage(look_up)
     for (int i = 0; i < ITEMS; i++) std::printf("%u\n", look_up(i));
 #pragma spar stream stage(in_stage)
     for (int i = 0; i < ITEMS; i++) std::printf("%u\n", in_stage(i));
+#pragma spar stream stage(called_once)
+    for (int i = 0; i < ITEMS; i++) std::printf("%u\n", called_once(i));
 #pragma spar gpu
     for (int i = 0; i < ITEMS; i++) out[i] += with_first<1>(i);
     for (unsigned x : out) std::printf("%u\n", x);

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,8 @@ template <typename range> static void print_digest(const range &all) {
 
 static void through_ranges(std::vector<unsigned> &v) {
     IN_STAGE(std::fill(v.begin() + i, v.begin() + i + 3, stir(i)))
+    std::span<unsigned> all(v);
+    IN_STAGE(for (unsigned &x : all.subspan(2 * i, 4)) x = stir(x + i))
     IN_STAGE(std::fill_n(&v[i], 3, stir(i + 1)))
     IN_STAGE(unsigned made[3] = {stir(i), 1, 2}; std::copy(made, made + 3, v.begin() + i))
     IN_STAGE(auto first = v.begin() + 2 * i;

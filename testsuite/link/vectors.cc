@@ -21,8 +21,12 @@ __attribute__((noinline)) void shift_all(std::vector<unsigned> &to, const std::v
 
 int main() {
     reel input;
+    input.file = std::tmpfile();
+    for (int i = 0; i < 3000; i++) std::fputc(i / 100, input.file);
+    std::rewind(input.file);
     show(input);
-    std::printf("%s %d\n", input.title.data(), input.padding.back());
+    std::fclose(input.file);
+    std::printf("%ld %d\n", input.count, input.padding.back());
     std::vector<unsigned> cells(21, 1);
     shift_all(cells, cells);
     std::printf("%u\n", cells.back());

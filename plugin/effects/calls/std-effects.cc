@@ -40,6 +40,7 @@ struct std_call {
     void visit_arguments_of(tree type, int place, std_use use, unsigned depth);
     void visit(tree type, int place, std_use use, unsigned depth, bool is_in_view = false);
     void use_argument(unsigned index);
+    void read_captures();
     void make_result();
     void copy_pointers();
     void follow_closures();
@@ -108,7 +109,8 @@ void std_call::visit_owner(tree type, int place, std_use use, unsigned depth) {
     int inside =
         is_single ? start
         : !depth && is_subscript(model.decl)
-            ? memory->element(start, gimple_call_arg(call, 1), TYPE_SIZE_UNIT(TREE_TYPE(gimple_call_return_type(call))))
+            ? memory->element(start, gimple_call_arg(call, 1), TYPE_SIZE_UNIT(TREE_TYPE(gimple_call_return_type(call))),
+                              returns_own_storage(model.decl))
             : memory->somewhere(start);
     if (!depth) {
         lent = memory->either(lent, inside);
@@ -220,6 +222,11 @@ void std_call::use_argument(unsigned index) {
                                                                          : memory->somewhere(place);
 }
 
+void std_call::read_captures() {
+    for (const typed_place &pointee : pointees)
+        memory->touch(ACCESS_READ, pointee.value, int_size_in_bytes(pointee.type));
+}
+
 void std_call::make_result() {
     tree type = gimple_call_return_type(call);
     if (!gimple_call_lhs(call))
@@ -227,6 +234,8 @@ void std_call::make_result() {
     if (POINTER_TYPE_P(type)) {
         bool is_itself = gimple_call_num_args(call) && POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))) &&
                          (model.stream >= 0 || plain(TREE_TYPE(type)) == class_of(model.decl));
+        if (!is_itself && std_class_of(class_of(model.decl)) == STD_ITERATOR && gimple_call_num_args(call) == 1)
+            own = memory->node_of(memory->argument(gimple_call_arg(call, 0)), own);
         return memory->set_result(is_itself ? memory->argument(gimple_call_arg(call, 0)) : own);
     }
     if (!AGGREGATE_TYPE_P(type))
@@ -300,8 +309,10 @@ void std_call::call_back(tree callback) {
 
 void apply_std_function(memory_model *memory, const gcall *call, const std_function &model) {
     std_call applied(memory, call, model);
-    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+    for (unsigned i = model.flags & STD_RUNS_ONCE ? 1 : 0; i < gimple_call_num_args(call); i++)
         applied.use_argument(i);
+    if (model.flags & STD_RUNS_ONCE)
+        return applied.read_captures();
     applied.make_result();
     applied.copy_pointers();
     applied.follow_closures();

@@ -19,7 +19,6 @@ struct memory_model {
 
     virtual int member(int value, HOST_WIDE_INT offset) = 0;
     virtual int somewhere(int value) = 0;
-    virtual int element(int start, tree index, tree size) = 0;
     virtual int either(int first, int second) = 0;
     virtual int new_memory() = 0;
     virtual int load(int place, tree type) = 0;
@@ -27,6 +26,14 @@ struct memory_model {
 
     /* The start of what the object at `place` owns.  It may get other storage if it `is_changed`. */
     virtual int storage(int place, bool is_changed) = 0;
+
+    /* Of that storage.  Only where it `has_address` can libspar check an index that depends on data. */
+    virtual int element(int start, tree index, tree size, bool has_address) = 0;
+
+    /* The node that the iterator at `place` leads to, somewhere in `storage`. */
+    virtual int node_of(int /* place */, int storage) {
+        return storage;
+    }
 
     /* `size` is negative if it is unknown. */
     virtual void touch(access_kind kind, int place, HOST_WIDE_INT size) = 0;

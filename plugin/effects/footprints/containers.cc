@@ -45,3 +45,15 @@ tree expression_reader::length_of_storage(gcall *call) {
     return build_conversion(
         type, build2(EXACT_DIV_EXPR, ssizetype, bytes_in_vector(call), ssize_int(int_size_in_bytes(element))));
 }
+
+tree expression_reader::count_of_subspan(tree variable, gimple *use) {
+    tree function = current_function_decl, self = DECL_ARGUMENTS(function);
+    if (TREE_CODE(variable) != PARM_DECL || !id_equal(DECL_NAME(function), "subspan") || !is_from_std(function) ||
+        variable != chain_index(2, self) || int_size_in_bytes(class_of(function)) != 2 * POINTER_SIZE_UNITS)
+        return NULL_TREE;
+    tree type = TREE_TYPE(variable);
+    tree size = build2_loc(gimple_location(use), MEM_REF, type, build_offset(self, ssize_int(POINTER_SIZE_UNITS)),
+                           null_pointer_node);
+    TREE_READONLY(size) = false;
+    return build2(MIN_EXPR, type, variable, build2(MINUS_EXPR, type, size, DECL_CHAIN(self)));
+}

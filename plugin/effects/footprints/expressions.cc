@@ -146,15 +146,20 @@ tree innermost_field(tree reference) {
     return NULL_TREE;
 }
 
-typedef hash_map<int_hash<location_t, UNKNOWN_LOCATION, BUILTINS_LOCATION>, tree> fields_by_location;
+typedef hash_map<int_hash<uint64_t, 0, 1>, tree> fields_by_load;
 
-static fields_by_location &loaded_fields() {
-    static fields_by_location fields;
+static fields_by_load &loaded_fields() {
+    static fields_by_load fields;
     return fields;
 }
 
+/* All the loads of an inlined accessor have one location. */
+static uint64_t key_of_load(tree load) {
+    return uint64_t(EXPR_LOCATION(load)) << 2 ^ uint64_t(TYPE_UID(TYPE_MAIN_VARIANT(TREE_TYPE(load)))) << 40 ^ 2;
+}
+
 tree loaded_field(tree load) {
-    tree *field = EXPR_LOCATION(load) > BUILTINS_LOCATION ? loaded_fields().get(EXPR_LOCATION(load)) : NULL;
+    tree *field = EXPR_LOCATION(load) > BUILTINS_LOCATION ? loaded_fields().get(key_of_load(load)) : NULL;
     return field ? *field : NULL_TREE;
 }
 
@@ -176,7 +181,7 @@ tree expression_reader::load(tree reference, gimple *use) {
     TREE_READONLY(result) = false;
     TREE_THIS_NOTRAP(result) = is_certain(gimple_bb(use));
     if (LOCATION_LOCUS(gimple_location(use)) > BUILTINS_LOCATION)
-        loaded_fields().put(gimple_location(use), innermost_field(reference));
+        loaded_fields().put(key_of_load(result), innermost_field(reference));
     return result;
 }
 

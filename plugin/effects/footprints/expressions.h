@@ -121,6 +121,9 @@ class expression_reader {
         return false;
     }
 
+    /* Null unless the variable is the count in span::subspan, where the largest value stands for all the rest. */
+    tree count_of_subspan(tree variable, gimple *use);
+
     definitions *flow;
     class loop *item_loop = NULL; /* counts with item_counter, from the values that its variables have on entry */
 

@@ -87,7 +87,8 @@ static void add_access(expression_reader *reader, gimple *statement, const state
     /* A struct that a function of the program returns has the cells that the function has filled. */
     bool is_result = access.reference && is_gimple_call(statement) && AGGREGATE_TYPE_P(TREE_TYPE(access.reference)) &&
                      is_local_address(made.address) && gimple_call_fndecl(statement) &&
-                     !DECL_IN_SYSTEM_HEADER(gimple_call_fndecl(statement));
+                     (!DECL_IN_SYSTEM_HEADER(gimple_call_fndecl(statement)) ||
+                      call_description(as_a<gcall *>(statement)).kind == CALL_BODY);
     if (portable && access.kind == ACCESS_WRITE && !is_result)
         made.cells = cells_of_write(reader, made);
     result->safe_push(made);
@@ -281,6 +282,13 @@ class function_reader : public expression_reader {
     using expression_reader::expression_reader;
 
   protected:
+    tree opaque(tree variable, gimple *use) override {
+        if (portable && TREE_CODE(variable) == RESULT_DECL && DECL_BY_REFERENCE(variable))
+            return build_zero_cst(TREE_TYPE(variable)); /* the caller has the write to the result's place */
+        tree count = count_of_subspan(variable, use);
+        return count ? count : expression_reader::opaque(variable, use);
+    }
+
     bool can_load(tree address) override {
         tree base = base_of(address);
         bool is_parameter = TREE_CODE(base) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(base, 0)) == PARM_DECL;

@@ -72,7 +72,7 @@ static void load_initial_pointer(const address &from, tree type, vec<address> *r
 }
 
 /* The variables that C++ makes for a range-based loop last for all of its items. */
-static bool is_outer_variable(const annotation *stream, tree decl) {
+bool is_outer_variable(const annotation *stream, tree decl) {
     return !stream->locals->contains(decl) && (!DECL_ARTIFICIAL(decl) || strstr(name_of(decl), "__for_"));
 }
 
@@ -89,6 +89,26 @@ static bool has_unseen_contents(function_analysis *analysis, object *holder, tre
     return stream ? is_outer_variable(stream, holder->decl) : !POINTER_TYPE_P(type);
 }
 
+/* `++it` comes after the item's loads, which must not take the iterator for a fixed one until its store has been seen. */
+static bool is_stepped_iterator(function_analysis *analysis, const object *holder) {
+    if (holder->kind != OBJECT_VARIABLE || !is_iterator_variable(holder->decl) ||
+        !is_outer_variable(current_stream(analysis), holder->decl))
+        return false;
+    for (gimple *store : assignments_of(&analysis->flow, holder->decl)) {
+        tree value = gimple_assign_single_p(store) && stream_of(&analysis->flow, store) == current_stream(analysis)
+                         ? gimple_assign_rhs1(store)
+                         : NULL_TREE;
+        gimple *sum = value && is_gimple_reg(value) ? single_definition(&analysis->flow, value, store) : NULL;
+        if (!sum || !is_gimple_assign(sum) || gimple_assign_rhs_code(sum) != POINTER_PLUS_EXPR ||
+            !integer_nonzerop(gimple_assign_rhs2(sum)) || !is_gimple_reg(gimple_assign_rhs1(sum)))
+            continue;
+        gimple *load = single_definition(&analysis->flow, gimple_assign_rhs1(sum), sum);
+        if (load && gimple_assign_load_p(load) && get_base_address(gimple_assign_rhs1(load)) == holder->decl)
+            return true;
+    }
+    return false;
+}
+
 /* Whether the stream moves this pointer on from its own value, as in `queue->head = queue->head->next`. */
 static bool is_cursor_in_memory(function_analysis *analysis, const address &from, const object *unseen) {
     vec<stored_pointer> *stores = analysis->stores.get(from.base);
@@ -101,7 +121,7 @@ static bool is_cursor_in_memory(function_analysis *analysis, const address &from
         if (base == unseen ? store.value.offset != 0 : descends_from(base, unseen))
             return true;
     }
-    return false;
+    return is_stepped_iterator(analysis, from.base);
 }
 
 static bool comes_first(gimple *first, gimple *second) {

@@ -91,6 +91,7 @@ void collect_pointer_members(tree type, vec<pointer_member> *result);
 address member_address(const address &whole, const pointer_member &member);
 
 /* memory.cc: pointers in memory.  `is_fresh` says that the item or call in hand has stored there already. */
+bool is_outer_variable(const annotation *stream, tree decl);
 void load_pointer(function_analysis *analysis, const address &from, tree type, bool is_fresh, vec<address> *result);
 void store_pointer(function_analysis *analysis, object *holder, byte_range bytes, const vec<address> &values,
                    statement_set *lifetime = NULL);

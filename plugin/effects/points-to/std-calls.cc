@@ -3,6 +3,7 @@
 
 #include "effects/calls/std-effects.h"
 #include "effects/points-to/calls.h"
+#include "effects/points-to/pointers.h"
 
 /* A container's links lie apart from its elements, so that one item may change an element while the next is found. */
 static const byte_range LINK_BYTES = {-2, -1};
@@ -48,12 +49,15 @@ struct address_sets final : memory_model {
     int somewhere(int value) override {
         return changed(value, somewhere_in);
     }
-    int element(int start, tree index, tree size) override {
+    int element(int start, tree index, tree size, bool has_address) override {
+        if (!has_address && subscript_of(analysis, index, size).is_data)
+            return somewhere(start);
         return new_set([&](vec<address> *set) {
             for (const address &from : *sets[start])
                 offset_by(analysis, from, index, size, set);
         });
     }
+    int node_of(int place, int storage) override;
     int either(int first, int second) override {
         if (!first || !second || first == second)
             return first ? first : second;
@@ -94,6 +98,47 @@ struct address_sets final : memory_model {
 };
 
 } // namespace
+
+static bool is_increment(const gimple *statement) {
+    tree callee = statement && is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return callee && is_from_std(callee) && is_one_of(name_of(callee), "operator++ operator--");
+}
+
+/* The variable of which the item's iterator is a copy; or null. */
+static object *original_of(const vec<effect> &writes, object *copy) {
+    tree original = NULL_TREE;
+    for (const effect &write : writes) {
+        if (write.base != copy)
+            continue;
+        if (original || !gimple_assign_single_p(write.statement) || !VAR_P(gimple_assign_rhs1(write.statement)))
+            return NULL;
+        original = gimple_assign_rhs1(write.statement);
+    }
+    return original ? variable_object(original) : NULL;
+}
+
+/* An iterator that the stream does nothing but step leads each item to another node, as a list's cursor does in C. */
+int address_sets::node_of(int place, int storage) {
+    const annotation *stream = current_stream(analysis);
+    object *iterator = stream && sets[place]->length() == 1 ? (*sets[place])[0].base : NULL;
+    if (iterator && iterator->kind == OBJECT_VARIABLE && !is_outer_variable(stream, iterator->decl))
+        iterator = original_of(*analysis->writes.get(stream), iterator);
+    if (!iterator || iterator->kind != OBJECT_VARIABLE || !is_outer_variable(stream, iterator->decl))
+        return storage;
+    bool is_stepped = false;
+    for (const effect &write : *analysis->writes.get(stream)) {
+        if (write.base != iterator ||
+            gimple_bb(write.statement)->loop_father == loop_outer(gimple_bb(statement)->loop_father))
+            continue;
+        if (!is_increment(write.statement))
+            return storage;
+        is_stepped = true;
+    }
+    return !is_stepped ? storage : changed(storage, [&](const address &from) {
+        return start_of(
+            element_object(whole_of(from.base), stream, htab_hash_pointer(iterator) | 1, 0, {0, UNBOUNDED}));
+    });
+}
 
 void address_sets::touch_stream(access_kind kind, int place, stream_operation operation) {
     unsigned first = analysis->recorded ? analysis->recorded->accesses.length() : 0;

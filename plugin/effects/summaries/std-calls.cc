@@ -30,8 +30,9 @@ struct operation_values final : memory_model {
     int somewhere(int value) override {
         return moved_value(writer, value, OP_IS_SOMEWHERE);
     }
-    int element(int start, tree index, tree size) override {
-        return moved_value(writer, start, OP_IS_SOMEWHERE, index_of(writer, index, size));
+    int element(int start, tree index, tree size, bool has_address) override {
+        index_form form = index_of(writer, index, size);
+        return moved_value(writer, start, OP_IS_SOMEWHERE, form.is_data && !has_address ? index_form() : form);
     }
     int either(int first, int second) override {
         if (!first || !second || first == second)

@@ -367,9 +367,21 @@ static bool is_covered(const stream_plan *plan, const use &made, bool *is_data) 
     return is_found;
 }
 
+/* A claim on an object that the call changes covers what its containers hold. */
+static bool changes_owner(const stream_plan *plan, const use &made) {
+    const object *owner = whole_of(made.base);
+    while (is_storage(owner))
+        owner = whole_of(owner->parent);
+    for (const use &other : plan->uses)
+        if (owner != whole_of(made.base) && other.statement == made.statement && is_write(other) &&
+            whole_of(other.base) == owner && other.bytes.high < UNBOUNDED / 2)
+            return true;
+    return false;
+}
+
 /* As in `shapes[i]->grow()`, virtual or through a shared_ptr: libspar claims the members of the object that the item has. */
 static bool is_in_claimed_territory(const stream_plan *plan, const use &made) {
-    bool has_bounds = made.bytes.high < UNBOUNDED / 2 || is_storage(whole_of(made.base));
+    bool has_bounds = made.bytes.high < UNBOUNDED / 2 || changes_owner(plan, made);
     const object *root = root_of(made.base);
     if (!lang_GNU_CXX() || !has_bounds || made.reference || !is_gimple_call(made.statement) ||
         root->kind == OBJECT_LIBRARY || made.is_on_file || (variable_used(made) && is_global_var(root->decl)))

@@ -39,7 +39,25 @@ static const char *with_members(const char *path, const char *separator, tree ty
     return path;
 }
 
+/* The front end's __for_begin and its kin go by the name of their loop's range. */
+static const char *name_of_range(tree variable) {
+    for (gimple *statement : statements_of(cfun)) {
+        tree target = gimple_assign_single_p(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
+        if (!target || !VAR_P(target) || strncmp(name_of(target), "__for_range", strlen("__for_range")) ||
+            DECL_SOURCE_LINE(target) != DECL_SOURCE_LINE(variable))
+            continue;
+        tree range = gimple_assign_rhs1(statement);
+        range = TREE_CODE(range) == ADDR_EXPR ? TREE_OPERAND(range, 0) : range;
+        range = TREE_CODE(range) == COMPONENT_REF ? TREE_OPERAND(range, 1) : range;
+        if (DECL_P(range) && DECL_NAME(range))
+            return name_of(range);
+    }
+    return "(the loop's range)";
+}
+
 static const char *user_name(tree variable) {
+    if (!strncmp(name_of(variable), "__for_", strlen("__for_")))
+        return name_of_range(variable);
     /* A variable-length array goes by the pointer `name.N`. */
     const char *name = name_of(variable), *dot = strchr(name, '.');
     return dot ? ggc_alloc_string(name, dot - name) : name;

@@ -19,10 +19,25 @@ static int counted(int failure, int change) {
 #define LOCKS(X) X(sem_wait, 1) X(sem_trywait, 1) X(sem_timedwait, 1) X(sem_post, -1)
 LOCKS(DEFINE_COUNTER)
 
+/* Through this, std::call_once calls a closure, which may hold the item's data. */
+extern void __once_proxy(void) __attribute__((weak));
+
+static void await_first_use(void) {
+    if (is_in_item() && !holds_lock())
+        await_turn("the first use of a static");
+}
+
+static void before_once(const int *control, void (*function)(void)) {
+    const int GLIBC_IS_DONE = 2;
+    if (function == __once_proxy && !(__atomic_load_n(control, __ATOMIC_RELAXED) & GLIBC_IS_DONE))
+        await_first_use();
+}
+
 /* These cannot fail.  Other items wait for the function that is called once. */
 #define DEFINE_BRACKET(name)                                                                                           \
     extern int libc_##name(long, long) __asm__(#name) __attribute__((weak));                                           \
     static int hook_##name(long a, long b) {                                                                           \
+        before_once((const int *)a, (void (*)(void))b);                                                                \
         counted(0, 1);                                                                                                 \
         int result = libc_##name(a, b);                                                                                \
         counted(0, -1);                                                                                                \
@@ -34,7 +49,7 @@ LOCKS(DEFINE_COUNTER)
 BRACKETS(DEFINE_BRACKET)
 
 /* C++ calls this until a function's static has its value, which the earliest item that comes there must give it. */
-#define FIRST_USES(X) X(__cxa_guard_acquire, if (is_in_item() && !holds_lock()) await_turn("the first use of a static"))
+#define FIRST_USES(X) X(__cxa_guard_acquire, await_first_use())
 FIRST_USES(DEFINE_GUARD)
 
 static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET) FIRST_USES(BIND_GUARD)};

@@ -1,12 +1,10 @@
 #include "frames.h"
 #include "observe.h"
 #include <cstdlib>
-#include <cstring>
 
 std::optional<frame> reel::next() {
-    if (count == 30) return std::nullopt;
-    std::sprintf(title.data(), "frame %ld", ++count);
-    std::memset(padding.data(), int(count), padding.size());
+    if (std::fread(padding.data(), padding.size(), 1, file) != 1) return std::nullopt;
+    count++;
     return frame{count, std::vector<unsigned char>(500, count)};
 }
 

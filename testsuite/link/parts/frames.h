@@ -9,7 +9,7 @@ struct frame {
 
 struct reel {
     long count = 0;
-    std::vector<char> title = std::vector<char>(64);
+    FILE *file = nullptr;
     std::vector<char> padding = std::vector<char>(100);
 
     std::optional<frame> next();
