@@ -106,4 +106,7 @@ void spar_item_forget_unchanged(void **attachments);
    stream whose `log_key` this is. */
 void spar_item_log_store(const void *log_key, size_t part, void *address, size_t bytes);
 
+/* The same before an atomic addition, in any part. */
+void spar_item_log_addition(const void *log_key, void *counter, size_t bytes, size_t amount);
+
 #endif

@@ -12,9 +12,10 @@
 #include "core/peek.h"
 #include "core/regions.h"
 #include "marshal/heap.h"
+#include "stream/homes.h"
 #include "stream/turn.h"
 
-enum { FIRST_LOG_BYTES = 32 };
+enum { FIRST_LOG_BYTES = 32, MOST_SUMS_SEARCHED = 8 };
 
 struct attachment {
     struct attachment *older;
@@ -24,6 +25,8 @@ struct attachment {
     const struct region *runs; /* if they do not lie together; it follows them in `data` */
     uint32_t birth;            /* of the heap block that they lie in, if that may be freed; or 0 */
     bool is_in_doubt;          /* the call that may write them has yet to return */
+    void *counter;             /* of `bytes`, to which the item has added `sum` atomically; or null */
+    size_t sum;
     char data[];
 };
 
@@ -76,6 +79,26 @@ void spar_item_log_store(const void *log_key, size_t part, void *address, size_t
     void **attachments = (void **)(call->cursor.frame + call->run->stream->attachments_offset);
     if (has_room_for(*attachments, address, bytes) || !(is_oldest(call) || is_never_undone(call)))
         log_bytes(attachments, address, bytes);
+}
+
+/* The threads of a marked loop in the item may come here together. */
+void spar_item_log_addition(const void *log_key, void *counter, size_t bytes, size_t amount) {
+    const struct call *call = current_call;
+    if (!call || call->run->stream->log_key != log_key || is_oldest(call) || is_never_undone(call))
+        return;
+    void **attachments = (void **)(call->cursor.frame + call->run->stream->attachments_offset);
+    void *newest = __atomic_load_n(attachments, __ATOMIC_ACQUIRE);
+    struct attachment *block = newest;
+    for (unsigned i = 0; block && i < MOST_SUMS_SEARCHED; i++, block = block->older)
+        if (block->counter == counter && block->bytes == bytes) {
+            __atomic_fetch_add(&block->sum, amount, __ATOMIC_RELAXED);
+            return;
+        }
+    block = attach(&newest, NULL, bytes, 0);
+    block->counter = counter;
+    block->sum = amount;
+    while (!__atomic_compare_exchange_n((struct attachment **)attachments, &block->older, block, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED)) {}
 }
 
 /* Calls `visit` for each run of the bytes and their copy, until one returns false.  Returns whether none did. */
@@ -165,10 +188,23 @@ static bool can_be_put_back(const struct attachment *block) {
     return block->address && (!block->birth || block->birth == heap_birth_at((uintptr_t)block->address));
 }
 
-void attachments_undo(void *const *attachments) {
+static void subtract_sum(const struct attachment *block) {
+    if (block->bytes == sizeof(uint8_t))
+        __atomic_fetch_sub((uint8_t *)block->counter, block->sum, __ATOMIC_RELAXED);
+    else if (block->bytes == sizeof(uint16_t))
+        __atomic_fetch_sub((uint16_t *)block->counter, block->sum, __ATOMIC_RELAXED);
+    else if (block->bytes == sizeof(uint32_t))
+        __atomic_fetch_sub((uint32_t *)block->counter, block->sum, __ATOMIC_RELAXED);
+    else
+        __atomic_fetch_sub((size_t *)block->counter, block->sum, __ATOMIC_RELAXED);
+}
+
+void attachments_undo(const struct run *run, void *const *attachments) {
     for (struct attachment *block = *attachments; block; block = block->older)
         if (can_be_put_back(block))
             for_each_run(block, restore);
+        else if (block->counter && outlives_run(run, block->counter))
+            subtract_sum(block);
 }
 
 void attachments_list(void *const *attachments, void (*visit)(const char *start, size_t bytes, void *argument),

@@ -4,8 +4,10 @@
 
 #include <stddef.h>
 
-/* Puts back the remembered bytes, newest first. */
-void attachments_undo(void *const *attachments);
+struct run;
+
+/* Puts back the remembered bytes, newest first, and subtracts what was added to counters. */
+void attachments_undo(const struct run *run, void *const *attachments);
 
 /* Calls `visit` for each stretch of bytes that would be put back. */
 void attachments_list(void *const *attachments, void (*visit)(const char *start, size_t bytes, void *argument),

@@ -59,7 +59,7 @@ static void undo_later_items(struct run *run) {
         struct span span = queue_take(queue, queue->length - 1, queue->spans[queue->length - 1].count);
         for (unsigned i = span.count; i-- && span.first + i > run->leaving.item;) {
             void **attachments = attachments_of(run, frame_at(run, span.slot + i));
-            attachments_undo(attachments);
+            attachments_undo(run, attachments);
             attachments_free(attachments);
         }
     }

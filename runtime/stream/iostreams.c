@@ -1,8 +1,7 @@
 #include "stream/iostreams.h"
 
-#include <dlfcn.h>
-
 #include "spar/abi-cxx.h"
+#include "stream/homes.h"
 #include "stream/speculation.h"
 
 /* A stream on the heap may be the item's own, and so be gone when its turn comes. */
@@ -18,21 +17,6 @@ static _Thread_local struct {
     const void *streams[MOST_STREAMS], *buffers[MOST_STREAMS];
     unsigned count;
 } saved;
-
-static bool is_between(const void *address, const void *low, const void *high) {
-    return (uintptr_t)address - (uintptr_t)low < (uintptr_t)high - (uintptr_t)low;
-}
-
-static bool is_on_callers_stack(const struct run *run, const void *address) {
-    pthread_attr_t attributes;
-    void *low = NULL;
-    size_t bytes = 0;
-    if (pthread_getattr_np(run->caller, &attributes) != 0)
-        return false;
-    bool is_known = pthread_attr_getstack(&attributes, &low, &bytes) == 0;
-    pthread_attr_destroy(&attributes);
-    return is_known && is_between(address, run, (char *)low + bytes);
-}
 
 static bool is_items_own(const struct call *call, const void *stream) {
     return is_between(stream, __builtin_frame_address(0), exit_catcher) ||
@@ -53,11 +37,10 @@ static enum home home_of(const struct call *call, const void *stream) {
     for (unsigned i = 0; i < MOST_STREAMS; i++)
         if (known[i].stream == stream && known[i].run == call->run->speculation.id)
             return known[i].home;
-    Dl_info image;
     unsigned i = oldest++ % MOST_STREAMS;
     known[i].run = call->run->speculation.id;
     known[i].stream = stream;
-    known[i].home = dladdr(stream, &image) || is_on_callers_stack(call->run, stream) ? OF_LOOP : UNKNOWN;
+    known[i].home = outlives_run(call->run, stream) ? OF_LOOP : UNKNOWN;
     return known[i].home;
 }
 

@@ -31,6 +31,9 @@ bool check_copy_clauses(stream_plan *plan);
 /* rewind.cc: adds what a jump out of the loop puts back. */
 bool check_rewinding(stream_plan *plan);
 
+/* atomic-sums.cc: plans to take back what the parts up to that one add to atomic counters. */
+void undo_atomic_sums(stream_plan *plan, unsigned last_part);
+
 /* readers.cc: what it cannot put back. */
 bool check_readers(stream_plan *plan);
 

@@ -310,6 +310,8 @@ bool check_rewinding(stream_plan *plan) {
         if (rewind_write(&state, made))
             state.rewound.add(&made);
     await_lasting_writes(&state);
+    if (state.last_jumper != SOURCE && !is_unordered(plan))
+        undo_atomic_sums(plan, state.last_jumper - plan->parts[state.last_jumper]->is_serial);
     for (const use &made : plan->uses)
         if (made.is_on_stream && made.is_on_file && !made.print && may_be_seen(&state, made.where->part) &&
             !is_per_item(plan, root_of(made.base)) &&

@@ -139,6 +139,29 @@ void insert_claims(const stream_plan *plan) {
     insert_call_claims(plan);
 }
 
+static tree log_key_of(address_plan *checks) {
+    if (!checks->log_key)
+        checks->log_key = define_null_pointer("spar_log_key");
+    return address_of(checks->log_key);
+}
+
+static void log_addition(address_plan *checks, const atomic_addition &addition) {
+    auto build_call = [&] {
+        return build_call_to(runtime_function(RUNTIME_ITEM_LOG_ADDITION),
+                             {log_key_of(checks), unshare_expr(gimple_call_arg(addition.call, 0)),
+                              TYPE_SIZE_UNIT(TREE_TYPE(addition.amount)),
+                              fold_convert(sizetype, unshare_expr(addition.amount))});
+    };
+    footprint place = {};
+    place.origin = addition.call;
+    place.holder = addition.holder;
+    place.location = gimple_location(addition.call);
+    if (addition.holder == current_function_decl)
+        emit_before(addition.call, build_call());
+    else
+        insert_in_callee(place, build_call);
+}
+
 static void insert_logging(address_plan *checks) {
     for (unsigned i = 0; i < checks->logged.length(); i++) {
         const shared_access *store = checks->logged[i];
@@ -148,13 +171,11 @@ static void insert_logging(address_plan *checks) {
                        checks->logged[j]->where->part == store->where->part;
         if (is_done)
             continue;
-        if (!checks->log_key)
-            checks->log_key = define_null_pointer("spar_log_key");
         tree place = store->made.stored;
         insert_in_callee(store->made, [&] {
             return build_call_to(runtime_function(RUNTIME_ITEM_LOG_STORE),
-                                 {address_of(checks->log_key), size_int(store->where->part),
-                                  address_of(unshare_expr(place)), TYPE_SIZE_UNIT(TREE_TYPE(place))});
+                                 {log_key_of(checks), size_int(store->where->part), address_of(unshare_expr(place)),
+                                  TYPE_SIZE_UNIT(TREE_TYPE(place))});
         });
     }
 }
@@ -174,6 +195,8 @@ static void forget_unchanged_after(gimple *call, tree attachments) {
 
 void insert_undoing(const stream_plan *plan, tree attachments) {
     insert_logging(plan->addresses);
+    for (const atomic_addition &addition : plan->addresses->additions)
+        log_addition(plan->addresses, addition);
     hash_set<gimple *> in_doubt;
     for (const pattern_call &undo : plan->addresses->undone) {
         gimple_seq code = NULL;

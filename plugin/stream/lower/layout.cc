@@ -137,7 +137,7 @@ void lay_out_stream(stream_plan *plan, stream_layout *layout) {
     layout->resume = add_field(frame, "resume", integer_type_node);
     place_errno(plan, layout);
     if (!plan->logged.is_empty() || undoes_callees(plan) || !plan->lasting_arrays.is_empty() ||
-        plan->iostream_flags & SPAR_REWINDS_ISTREAMS)
+        !plan->addresses->additions.is_empty() || plan->iostream_flags & SPAR_REWINDS_ISTREAMS)
         layout->attachments = add_field(frame, "attachments", ptr_type_node);
     for (stream_variable *variable : plan->variables)
         place_variable(plan, layout, variable);

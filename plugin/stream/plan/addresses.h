@@ -55,6 +55,12 @@ struct unseen_call {
     excerpt *stretch = NULL; /* if it stands for statements of the stream */
 };
 
+/* In the loop or a callee.  It is logged, so that a jump can subtract it. */
+struct atomic_addition {
+    gcall *call;
+    tree holder, counter, amount;
+};
+
 struct address_plan {
     auto_delete_vec<shared_access> accesses;
     auto_delete_vec<unseen_call> calls;
@@ -80,6 +86,7 @@ struct address_plan {
     auto_vec<const shared_access *> logged;       /* stores in callees that log what they overwrite */
     hash_set<gimple *> private_stores; /* those that cannot, since they also write memory that ends with the item */
     hash_set<gimple *> unfollowed;     /* statements whose footprints stop short of some callee */
+    auto_vec<atomic_addition> additions;
     tree log_key = NULL_TREE;
 };
 
