@@ -20,6 +20,8 @@ extern decltype(retrofit_lang_decl) retrofit_lang_decl WEAK;
 extern decltype(lambda_function) lambda_function WEAK;
 extern tree break_out_target_exprs(tree, bool) WEAK;
 extern decltype(get_template_info) get_template_info WEAK;
+extern decltype(retrieve_constexpr_fundef) retrieve_constexpr_fundef WEAK;
+extern decltype(maybe_save_constexpr_fundef) maybe_save_constexpr_fundef WEAK;
 extern void keep_next_level(bool) WEAK;
 extern decltype(scope_chain) scope_chain WEAK;
 extern tree cp_fully_fold(tree) WEAK;
@@ -91,6 +93,13 @@ void demand_definition(tree function) {
 
 tree folded_expression(tree expression) {
     return cp_fully_fold(expression);
+}
+
+/* Newer versions of GCC would take their copy only after the plugin has had the function. */
+void save_for_constant_evaluation(tree function) {
+    if (!retrieve_constexpr_fundef(function))
+        maybe_save_constexpr_fundef(function);
+    cp_function_chain->invalid_constexpr = true; /* which only stops a second copy */
 }
 
 void forget_folded_expressions() {

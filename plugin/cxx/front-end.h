@@ -23,6 +23,9 @@ tree folded_expression(tree expression);
 /* The front end remembers those, so this must follow any change to an expression. */
 void forget_folded_expressions();
 
+/* Before the current function's body changes: keeps it as it is for calls in constant expressions. */
+void save_for_constant_evaluation(tree function);
+
 /* A copy with temporaries of its own. */
 tree with_new_temporaries(tree expression);
 

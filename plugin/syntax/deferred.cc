@@ -134,6 +134,7 @@ static tree find_pragma(tree *slot, int *, void *) {
 void read_deferred_pragmas(tree function) {
     if (pragmas.is_empty() || !walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_pragma, NULL))
         return;
+    save_for_constant_evaluation(function);
     pragma_site site;
     site.function = function;
     walk_tree(&DECL_SAVED_TREE(function), read_pragmas_in, &site, NULL);

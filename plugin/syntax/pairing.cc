@@ -253,6 +253,8 @@ void pair_annotations(void *data, void *) {
     if (lang_GNU_CXX() && (DECL_ABSTRACT_ORIGIN(function) || !*body))
         return;
     if (lang_GNU_CXX()) {
+        if (is_gpu_stage)
+            save_for_constant_evaluation(function);
         keep_string_accessor(function);
         read_parameter_lengths(function);
         read_deferred_pragmas(function);
