@@ -166,12 +166,25 @@ static bool has_unforeseeable_cell(const footprint &call) {
     return false;
 }
 
+static bool has_access_without_address(stream_plan *plan, gimple *statement) {
+    for (const shared_access *access : plan->addresses->accesses) {
+        tree start = variable_behind(access->made.address);
+        if (access->statement == statement &&
+            ((access->made.writes && access->by_item.is_lost) || (VAR_P(start) && DECL_THREAD_LOCAL_P(start))))
+            return true;
+    }
+    return false;
+}
+
+/* libspar cannot walk from a struct that is passed by value. */
 bool has_hidden_arguments(stream_plan *plan, const unseen_call &call) {
     for (unsigned i = 0; call.claim.place && !call.stretch && i < call.flags.length(); i++) {
         tree argument = TREE_VEC_ELT(call.claim.made.arguments, i);
         if (call.flags[i] & FOOT_LEADS_TO_OWN)
             continue;
-        if (AGGREGATE_TYPE_P(TREE_TYPE(argument)) && has_unforeseeable_cell(call.claim.made))
+        if (AGGREGATE_TYPE_P(TREE_TYPE(argument)) &&
+            (has_unforeseeable_cell(call.claim.made) ||
+             (call.has_footprints && has_access_without_address(plan, call.statement))))
             return true;
         if (POINTER_TYPE_P(TREE_TYPE(argument)) &&
             (is_unknown(variable_behind(argument)) ||
@@ -185,16 +198,6 @@ static bool is_vouched_for(const stream_plan *plan, gimple *statement) {
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
     const clause *given = callee ? clause_naming(plan->mark, callee) : NULL;
     return given && given->kind == CLAUSE_SHARED;
-}
-
-static bool has_access_without_address(stream_plan *plan, gimple *statement) {
-    for (const shared_access *access : plan->addresses->accesses) {
-        tree start = variable_behind(access->made.address);
-        if (access->statement == statement &&
-            ((access->made.writes && access->by_item.is_lost) || (VAR_P(start) && DECL_THREAD_LOCAL_P(start))))
-            return true;
-    }
-    return false;
 }
 
 bool has_unknown_writes(stream_plan *plan, gimple *statement) {
