@@ -1,6 +1,8 @@
 /* A copy of a replicated part or of a runner, and of what it calls in this file, for wider vectors than the build's own.  */
 #include "gcc-compat.h"
 
+#include "cxx/classes.h"
+#include "effects/calls.h"
 #include "emit/abi.h"
 #include "options.h"
 #include "simd/simd.h"
@@ -19,20 +21,44 @@ static bool can_be_copied(cgraph_node *node) {
            !lookup_attribute("optimize", DECL_ATTRIBUTES(function));
 }
 
+/* A C++ iterator is still in memory here, but will be in a register.  */
+static bool stores_data(gimple *statement) {
+    if (!gimple_store_p(statement) || gimple_clobber_p(statement))
+        return false;
+    tree base = get_base_address(gimple_get_lhs(statement));
+    return !(lang_GNU_CXX() && DECL_P(base) && pointer_in_iterator(base));
+}
+
+/* Whether a call would be left after inlining.  In a callee, a built-in or one that never returns is often optimised away.  */
+static bool leaves_call(gimple *statement, hash_set<tree> *visited) {
+    if (!is_gimple_call(statement) || !gimple_vdef(statement))
+        return false;
+    tree callee = gimple_call_fndecl(statement);
+    function *body = body_of(callee);
+    if (!body || visited->add(callee))
+        return !body;
+    for (gimple *inner : statements_of(body))
+        if (is_gimple_call(inner) && !(gimple_call_flags(inner) & ECF_NORETURN) &&
+            !gimple_call_builtin_p(inner, BUILT_IN_NORMAL) && !gimple_call_internal_p(inner) &&
+            leaves_call(inner, visited))
+            return true;
+    return false;
+}
+
 /* One that has a single way out, stores, and calls nothing from elsewhere.  */
 static bool may_be_vectorised(class loop *candidate) {
     if (candidate->inner || candidate->num_nodes > MOST_BLOCKS_IN_LOOP)
         return false;
     bool stores = false, calls = false;
     unsigned exits = 0;
+    hash_set<tree> visited;
     basic_block *blocks = get_loop_body(candidate);
     for (unsigned i = 0; i < candidate->num_nodes; i++) {
         for (edge step : successors(blocks[i]))
             exits += !flow_bb_inside_loop_p(candidate, step->dest);
         for_each_statement(blocks[i], [&](gimple *statement) {
-            tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-            stores |= gimple_store_p(statement) && !gimple_clobber_p(statement);
-            calls |= is_gimple_call(statement) && !(callee && gimple_has_body_p(callee)) && gimple_vdef(statement);
+            stores |= stores_data(statement);
+            calls |= leaves_call(statement, &visited);
         });
     }
     free(blocks);
