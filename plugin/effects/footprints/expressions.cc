@@ -153,7 +153,7 @@ static fields_by_load &loaded_fields() {
     return fields;
 }
 
-/* All the loads of an inlined accessor have one location. */
+/* All the loads of an inlined accessor have one location, so the type counts too.  The map keeps 0 and 1 for itself. */
 static uint64_t key_of_load(tree load) {
     return uint64_t(EXPR_LOCATION(load)) << 2 ^ uint64_t(TYPE_UID(TYPE_MAIN_VARIANT(TREE_TYPE(load)))) << 40 ^ 2;
 }

@@ -37,6 +37,11 @@ inline bool is_item_counter(const_tree node) {
     return TREE_CODE(node) == RANGE_EXPR && integer_zerop(TREE_OPERAND(node, 0));
 }
 
+/* The item's number, or a variable that has another value for each item. */
+inline bool is_items_value(const_tree node) {
+    return is_item_counter(node) || TREE_CODE(node) == SAVE_EXPR;
+}
+
 /* Of a counter: whether a test on data may end its loop before the count is reached. */
 inline bool may_end_early(const_tree counter) {
     return TREE_PRIVATE(counter);

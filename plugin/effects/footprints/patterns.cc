@@ -88,10 +88,6 @@ static bool is_inner(tree node) {
     return TREE_CODE(node) == RANGE_EXPR && !is_item_counter(node);
 }
 
-static bool is_items(tree node) {
-    return is_item_counter(node) || TREE_CODE(node) == SAVE_EXPR;
-}
-
 static bool is_items_data(tree node) {
     return TREE_CODE(node) == SAVE_EXPR || (TREE_CODE(node) == MEM_REF && has_node(node, is_item_counter));
 }
@@ -118,7 +114,7 @@ static linear atom(tree expression) {
         result.may_overrun = true;
         if (count)
             add_term(&result, {.counter = NULL_TREE, .stride = size_one_node, .count = size_int(count)});
-    } else if (has_node(expression, is_items)) {
+    } else if (has_node(expression, is_items_value)) {
         result.varies = true;
         result.is_data = has_node(expression, is_items_data);
     } else {

@@ -154,10 +154,10 @@ static bool has_hidden_order(gimple *statement, bool has_shared_clause, hash_set
     if (callee && is_from_std(callee))
         return DECL_CXX_CONSTRUCTOR_P(callee) && std_class_of(class_of(callee)) == STD_SHARER &&
                gimple_call_num_args(statement) == 2 && find_std_function(callee)->uses[1] == STD_READS;
-    cgraph_node *node = callee && cgraph_node::get(callee) ? cgraph_node::get(callee)->ultimate_alias_target() : NULL;
-    if (!node || !node->has_gimple_body_p() || !node->get_fun()->cfg || visited->add(node->get_fun()))
+    function *body = body_of(callee);
+    if (!body || visited->add(body))
         return false;
-    for (gimple *inner : statements_of(node->get_fun()))
+    for (gimple *inner : statements_of(body))
         if (has_hidden_order(inner, has_shared_clause, visited))
             return true;
     return false;

@@ -386,13 +386,13 @@ static bool is_in_claimed_territory(const stream_plan *plan, const use &made) {
     if (!lang_GNU_CXX() || !has_bounds || made.reference || !is_gimple_call(made.statement) ||
         root->kind == OBJECT_LIBRARY || made.is_on_file || (variable_used(made) && is_global_var(root->decl)))
         return false;
-    for (const unseen_call *call : plan->addresses->calls)
-        for (int i = 0; call->stretch && call->claim.place && call->stretch->hiding.contains(made.statement) &&
-                        i < TREE_VEC_LENGTH(call->by_item.arguments);
-             i++)
-            if (has_node(TREE_VEC_ELT(call->by_item.arguments, i),
-                         [](tree node) { return is_item_counter(node) || TREE_CODE(node) == SAVE_EXPR; }))
+    for (const unseen_call *call : plan->addresses->calls) {
+        if (!call->stretch || !call->claim.place || !call->stretch->hiding.contains(made.statement))
+            continue;
+        for (int i = 0; i < TREE_VEC_LENGTH(call->by_item.arguments); i++)
+            if (has_node(TREE_VEC_ELT(call->by_item.arguments, i), is_items_value))
                 return true;
+    }
     return false;
 }
 

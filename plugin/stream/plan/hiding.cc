@@ -258,7 +258,10 @@ void find_hiding(stream_plan *plan, unsigned segment, vec<gimple *> *result) {
             (has_hidden_arguments(plan, *call) || may_use_what_is_lent(plan, *call) ||
              has_unlisted_pointers(plan, *call)))
             result->safe_push(call->statement);
-    (is_in_order(plan, segment, segment) ? find_in_serial_segment : find_in_replicated_segment)(plan, segment, result);
+    if (is_in_order(plan, segment, segment))
+        find_in_serial_segment(plan, segment, result);
+    else
+        find_in_replicated_segment(plan, segment, result);
     for (unsigned i = result->length(); i--;)
         if (is_vouched_for(plan, (*result)[i]))
             result->ordered_remove(i);

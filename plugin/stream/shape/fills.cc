@@ -14,11 +14,6 @@ static void find_footprints(stream_plan *plan, const effect &made, vec<footprint
             result->safe_push(settled_by_item(plan, each));
 }
 
-/* The item's number, or a variable that has another value for each item. */
-static bool is_items_value(tree node) {
-    return is_item_counter(node) || TREE_CODE(node) == SAVE_EXPR;
-}
-
 static tree identity_of(tree value) {
     return is_item_counter(value) ? boolean_true_node : TREE_OPERAND(value, 0);
 }

@@ -109,10 +109,9 @@ static unsigned lock_flags(gimple *statement, hash_set<function *> *visited) {
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
     if (!callee || is_in_libc_table(callee))
         return libc_flags(callee) & CALL_RUNS_ONCE ? 0 : libc_flags(callee) & (CALL_LOCKS | CALL_UNLOCKS);
-    cgraph_node *node = find_std_function(callee) ? NULL : cgraph_node::get(callee);
-    function *body = node ? node->ultimate_alias_target()->get_fun() : NULL;
+    function *body = find_std_function(callee) ? NULL : body_of(callee);
     unsigned flags = 0;
-    if (body && body->cfg && !visited->add(body))
+    if (body && !visited->add(body))
         for (gimple *inner : statements_of(body))
             flags |= static_guarded_by(inner) ? CALL_LOCKS | CALL_UNLOCKS : lock_flags(inner, visited);
     return flags;
