@@ -73,6 +73,11 @@ const char *clause_name(clause_kind kind);
 const clause *find_clause(const annotation *mark, clause_kind kind);
 const clause *clause_naming(const annotation *mark, const_tree variable);
 
+inline bool is_named_shared(const annotation *mark, tree decl) {
+    const clause *given = clause_naming(mark, decl);
+    return given && given->kind == CLAUSE_SHARED;
+}
+
 /* In C++ a clause that names a function means all its overloads and instantiations. */
 bool is_named_by(const_tree function, const_tree named);
 

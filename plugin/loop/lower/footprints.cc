@@ -20,8 +20,7 @@ static bool is_exempt(const loop_body &body, tree variable) {
 }
 
 static unsigned flags_of_argument(const loop_body &body, tree address) {
-    const clause *given = clause_naming(body.nest->mark, variable_behind(address));
-    return given && given->kind == CLAUSE_SHARED ? FOOT_ALL_OWN : 0;
+    return is_named_shared(body.nest->mark, variable_behind(address)) ? FOOT_ALL_OWN : 0;
 }
 
 static bool is_private(const loop_body &body, tree variable) {

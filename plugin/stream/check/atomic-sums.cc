@@ -124,11 +124,6 @@ static bool destructors_count() {
     return !found.additions.is_empty() || !found.not_summed.is_empty();
 }
 
-static bool is_named_shared(const stream_plan *plan, tree counter) {
-    const clause *given = DECL_P(counter) ? clause_naming(plan->mark, counter) : NULL;
-    return given && given->kind == CLAUSE_SHARED;
-}
-
 void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
     atomic_writes found;
     for (unsigned part = SOURCE; part <= last_part; part++)
@@ -138,7 +133,7 @@ void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
         return;
     for (const atomic_addition &addition : found.additions) {
         bool may_be_in_kernel = options.gpu && addition.holder != current_function_decl;
-        if (!found.not_summed.contains(addition.counter) && !is_named_shared(plan, addition.counter) &&
+        if (!found.not_summed.contains(addition.counter) && !is_named_shared(plan->mark, addition.counter) &&
             !may_be_in_kernel)
             plan->addresses->additions.safe_push(addition);
     }

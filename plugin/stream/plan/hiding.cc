@@ -196,8 +196,7 @@ bool has_hidden_arguments(stream_plan *plan, const unseen_call &call) {
 
 static bool is_vouched_for(const stream_plan *plan, gimple *statement) {
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    const clause *given = callee ? clause_naming(plan->mark, callee) : NULL;
-    return given && given->kind == CLAUSE_SHARED;
+    return callee && is_named_shared(plan->mark, callee);
 }
 
 bool has_unknown_writes(stream_plan *plan, gimple *statement) {
