@@ -2,9 +2,11 @@
 #include "gcc-compat.h"
 
 #include "emit/checks.h"
+#include "emit/clean-ups.h"
 #include "emit/interposers.h"
 #include "effects/summaries/summaries.h"
 #include "emit/tuning.h"
+#include "emit/waiting-calls.h"
 #include "graph/graph.h"
 #include "loop/loop.h"
 #include "loop/plan/errno.h"
@@ -88,8 +90,10 @@ static void lower_annotations() {
     end_rehearsal();
     if (options.serial && !seen_error())
         restore_stdin();
-    if (lang_GNU_CXX() && !seen_error())
+    if (lang_GNU_CXX() && !seen_error()) {
+        restore_landing_pads();
         watch_iostreams();
+    }
     if (!seen_error())
         add_variant_choices(loops_leave_data());
     if (options.mpi && !seen_error())
@@ -170,4 +174,5 @@ void register_passes(const char *plugin) {
     add_pass(plugin, make_taps_pass(), PASS_POS_INSERT_BEFORE, "cunrolli");
     add_pass(plugin, make_interior_pass(), PASS_POS_INSERT_BEFORE, FIRST_THREADING_PASS);
     register_tuning(plugin);
+    register_waiting_calls(plugin);
 }

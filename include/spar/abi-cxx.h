@@ -19,7 +19,10 @@ int spar_has_handler(void);
 /* A landing pad may name one of two std::type_info objects, spar_passes_all and spar_passes_if_unhandled.  They match only in
    an item that is not needed; or, for the second, where the stream's caller has a handler. */
 
-/* The first thing that a landing pad does.  It lets a thread's cancellation go on. */
+/* The class of the exception that unwinds an abandoned item. */
+#define SPAR_ABANDONMENT 0x5350617200000000ull
+
+/* The first thing that a landing pad does.  It lets a thread's cancellation go on, and ends an abandoned item. */
 void spar_exception_caught(void *exception);
 void spar_exception_raise(void *exception);
 
@@ -59,8 +62,15 @@ void spar_exceptions_release(void *item);
 /* The std::ostream that is to take one insertion: the same, or one that keeps the text until the item's turn. */
 void *spar_ostream_for(void *stream);
 
-/* Before any other use, except for input. */
-void spar_iostream_use(void *stream, int is_base, int is_output);
+enum spar_iostream_flag {
+    SPAR_FORMATS = 1,        /* it writes, or changes the format */
+    SPAR_TAKES_STAND_IN = 2, /* any std::ostream will do for it */
+    SPAR_DESTROYS = 4,
+    SPAR_MAY_THROW = 8
+};
+
+/* Before any other use, except for input.  Returns the stream to use, which is another only in an item that is not needed. */
+void *spar_iostream_use(void *stream, int is_base, int flags);
 
 /* Around input.  The second is given the result of the first. */
 void *spar_istream_begin(void *stream, int is_base);
@@ -87,8 +97,11 @@ int spar_item_precedes_printer(void);
    turn, and returns whether that has come. */
 int spar_item_ends_process(int is_sure);
 
-/* Ends an item whose turn never comes. */
-void spar_item_abandon(void);
+/* Ends an item whose turn never comes, before a call that it must not make.  If that `may_throw`, the callers are unwound. */
+void spar_item_abandon(int may_throw);
+
+/* The same for a call that can be left out.  It returns if they cannot be unwound. */
+void spar_item_skips_call(int may_throw);
 
 /* The item's attachments, if what it reads must be put back after a jump, and has not been saved yet.  If that `is_possible`
    for the stream; otherwise it waits for its turn. */

@@ -68,8 +68,9 @@ enum spar_effect_flag {
     SPAR_ONLY_THROWS = 64, /* no part after the source leaves the loop in any other way */
     SPAR_WAS_MARKED = 128, /* the plugin has made it of a marked loop */
     SPAR_MAY_FAIL = 256,   /* a part after the source uses `new` or a C++ library, which may throw */
-    SPAR_FAILURE_SHOWS_ITEMS =
-        512 /* a handler could then find later items' work in a reduction, or in what clean-ups read */
+    /* a handler could then find later items' work in a reduction, or in what clean-ups read */
+    SPAR_FAILURE_SHOWS_ITEMS = 512,
+    SPAR_HOST_UNWINDS = 1024 /* an enclosing item that is abandoned can be unwound from spar_stream_run */
 };
 
 /* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */
@@ -161,7 +162,7 @@ void spar_item_await_failures(const char *reason);
 void *spar_item_stdin(void);
 
 /* Comes before code that can only end the process.  If an item calls it, it waits for its turn, and the stream ends there. */
-void spar_item_will_exit(void);
+void spar_item_will_exit(int may_throw);
 
 /* Under SPAR_IS_AUTOMATIC, as an item starts on its work in a part before the sink.  It may have to wait for its turn. */
 void spar_item_enters(size_t part);

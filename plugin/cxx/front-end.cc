@@ -167,6 +167,11 @@ tree kept_in_instantiations(tree block) {
     return statement;
 }
 
+bool is_declared_noexcept(tree function) {
+    tree specification = TYPE_RAISES_EXCEPTIONS(TREE_TYPE(function));
+    return specification && !TREE_VALUE(specification) && TREE_PURPOSE(specification) != boolean_false_node;
+}
+
 bool is_parsing_template() {
     return processing_template_decl;
 }

@@ -34,6 +34,7 @@ tree with_new_temporaries(tree expression);
 void keep_next_block();
 tree kept_in_instantiations(tree block);
 
+bool is_declared_noexcept(tree function);
 bool is_parsing_template();
 bool is_template_pattern(tree function);
 

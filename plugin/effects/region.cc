@@ -140,6 +140,10 @@ bool find_region(region *result, basic_block entry, const annotation *mark, mark
     return true;
 }
 
+bool only_abandons(edge step) {
+    return step->flags & EDGE_EH && thrown_by(gsi_stmt(gsi_last_bb(step->src))) == NEVER_THROWS;
+}
+
 void find_fatal_blocks(bitmap fatal, bool counts_throws) {
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)
@@ -152,6 +156,6 @@ void find_fatal_blocks(bitmap fatal, bool counts_throws) {
     }
     for (pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun)); !pending.is_empty();)
         for (edge step : predecessors(pending.pop()))
-            if (bitmap_clear_bit(fatal, step->src->index))
+            if (!only_abandons(step) && bitmap_clear_bit(fatal, step->src->index))
                 pending.safe_push(step->src);
 }

@@ -80,4 +80,7 @@ bool is_live_after(const region *blocks, tree variable);
 /* Those from which the current function cannot return; nor `throw`, if that counts as a way out. */
 void find_fatal_blocks(bitmap fatal, bool counts_throws = false);
 
+/* Whether only an abandoned item takes the edge; see emit/waiting-calls.h. */
+bool only_abandons(edge step);
+
 #endif

@@ -78,6 +78,12 @@ tree compare(tree_code code, tree left, tree right) {
     return build2(code, boolean_type_node, left, fold_convert(TREE_TYPE(left), right));
 }
 
+gcall *last_call_before(gimple_stmt_iterator at) {
+    while (!is_gimple_call(gsi_stmt(at)))
+        gsi_prev(&at);
+    return as_a<gcall *>(gsi_stmt(at));
+}
+
 basic_block new_block() {
     gcc_assert(!gimple_in_ssa_p(cfun));
     basic_block block = create_empty_bb(EXIT_BLOCK_PTR_FOR_FN(cfun)->prev_bb);

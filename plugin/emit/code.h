@@ -23,6 +23,9 @@ gimple_seq lower_statement(tree statement);
 gimple_seq lower_statement_at(tree statement, const gimple *beside); /* with the location of that */
 void emit_before(gimple *existing, tree statement);
 
+/* The call that has just been emitted at or before that place, in its block. */
+gcall *last_call_before(gimple_stmt_iterator at);
+
 /* Statements get `input_location`. */
 basic_block new_block();
 tree new_variable(tree type, const char *name);

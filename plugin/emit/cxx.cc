@@ -1,10 +1,12 @@
 #include "gcc-compat.h"
 
 #include "effects/calls/std.h"
-#include "effects/throws.h"
 #include "emit/accessors.h"
 #include "emit/code.h"
 #include "emit/cxx.h"
+#include "emit/clean-ups.h"
+#include "emit/exceptions.h"
+#include "emit/normalize.h"
 #include "options.h"
 #include "syntax/markers.h"
 
@@ -15,15 +17,10 @@ static void add_function(tree function, vec<cgraph_node *> *found, hash_set<cgra
         found->safe_push(node);
 }
 
-/* Those that hold annotated loops, and all that they may call. */
-static void find_reached(vec<cgraph_node *> *found) {
-    hash_set<cgraph_node *> seen;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        if (holds_markers(node))
-            add_function(node->decl, found, &seen);
+/* Adds all that those functions may call. */
+static void add_callees(vec<cgraph_node *> *found, hash_set<cgraph_node *> *seen) {
     for (unsigned next = 0; next < found->length(); next++) {
-        node = (*found)[next];
+        cgraph_node *node = (*found)[next];
         auto_vec<tree> targets;
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
             if (const std_function *model = find_std_function(call->callee->decl))
@@ -37,23 +34,30 @@ static void find_reached(vec<cgraph_node *> *found) {
             if (is_a<cgraph_node *>(reference->referred) && !find_std_function(reference->referred->decl))
                 targets.safe_push(reference->referred->decl);
         for (tree target : targets)
-            add_function(target, found, &seen);
+            add_function(target, found, seen);
     }
 }
 
-/* GCC only finds this out later, and not without -O. */
-static void drop_needless_landing_pads() {
+/* Those that hold annotated loops, and all that they may call. */
+static void find_reached(vec<cgraph_node *> *found) {
+    hash_set<cgraph_node *> seen;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (holds_markers(node))
+            add_function(node->decl, found, &seen);
+    add_callees(found, &seen);
+}
+
+/* Of the current function.  They may become lanes or kernels, which have no clean-ups. */
+static void add_callees_of_marked_loops(hash_set<cgraph_node *> *seen) {
+    auto_bitmap blocks;
+    find_blocks_of_loops(ANNOTATION_LOOP, blocks);
+    auto_vec<cgraph_node *> found;
     for (gimple *statement : statements_of(cfun))
-        if (is_gimple_call(statement) && stmt_could_throw_p(cfun, statement) && thrown_by(statement) == NEVER_THROWS &&
-            !(libc_flags(gimple_call_fndecl(statement)) & CALL_UNWINDS &&
-              !holds_markers(cgraph_node::get(current_function_decl)))) {
-            gimple_call_set_nothrow(as_a<gcall *>(statement), true);
-            remove_stmt_from_eh_lp(statement);
-        }
-    basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
-        gimple_purge_dead_eh_edges(block);
-    repair_function();
+        if (is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+            bitmap_bit_p(blocks, gimple_bb(statement)->index))
+            add_function(gimple_call_fndecl(statement), &found, seen);
+    add_callees(&found, seen);
 }
 
 static bool can_be_made_local(cgraph_node *node) {
@@ -94,10 +98,19 @@ static void make_callers_local(cgraph_node *node, hash_set<cgraph_node *> *seen)
 void prepare_cxx_functions() {
     auto_vec<cgraph_node *> reached;
     find_reached(&reached);
+    hash_set<cgraph_node *> in_marked_loops;
     for (cgraph_node *node : reached) {
         inline_accessors(node->decl);
+        if (!holds_markers(node))
+            continue;
         push_cfun(node->get_fun());
-        drop_needless_landing_pads();
+        normalize_function();
+        add_callees_of_marked_loops(&in_marked_loops);
+        pop_cfun();
+    }
+    for (cgraph_node *node : reached) {
+        push_cfun(node->get_fun());
+        drop_needless_landing_pads(!MAIN_NAME_P(DECL_NAME(node->decl)) && !in_marked_loops.contains(node));
         pop_cfun();
     }
     hash_set<cgraph_node *> seen;

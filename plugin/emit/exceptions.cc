@@ -186,6 +186,15 @@ stream_handlers flatten_exceptions_of_stream(const annotation *mark) {
     return handlers;
 }
 
+gresx *find_resumption_of_stream(const annotation *mark) {
+    auto_vec<basic_block> blocks, ends;
+    collect_blocks(mark, find_marker(mark, MARKER_BEGIN), {MARKER_END}, &blocks, &ends);
+    for (basic_block end : ends)
+        if (gresx *resumption = resumption_after(end))
+            return resumption;
+    return NULL;
+}
+
 static gresx *collect_body(const annotation *mark, vec<basic_block> *blocks) {
     auto_vec<basic_block> ends;
     if (basic_block entry = find_marker(mark, MARKER_BODY))
@@ -198,6 +207,17 @@ static gresx *collect_body(const annotation *mark, vec<basic_block> *blocks) {
 
 void find_body_of_loop(const annotation *mark, vec<basic_block> *blocks) {
     collect_body(mark, blocks);
+}
+
+void find_blocks_of_loops(annotation_kind kind, bitmap found) {
+    for (gimple *statement : statements_of(cfun)) {
+        const annotation *mark = marker_annotation(statement, MARKER_BEGIN);
+        auto_vec<basic_block> blocks, ends;
+        if (mark && mark->kind == kind)
+            collect_blocks(mark, gimple_bb(statement), {MARKER_END}, &blocks, &ends);
+        for (basic_block block : blocks)
+            bitmap_set_bit(found, block->index);
+    }
 }
 
 /* Whether what the statement throws may come to the end of the body's clean-ups. */

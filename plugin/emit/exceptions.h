@@ -25,6 +25,12 @@ struct loop_exceptions {
     location_t location = UNKNOWN_LOCATION;
 };
 
+/* Adds those of the current function's loops of this kind, with their clean-ups. */
+void find_blocks_of_loops(annotation_kind kind, bitmap found);
+
+/* The statement that passes on an exception which has left the stream; or null. */
+gresx *find_resumption_of_stream(const annotation *mark);
+
 /* With its clean-ups and handlers. */
 void find_body_of_loop(const annotation *mark, vec<basic_block> *blocks);
 

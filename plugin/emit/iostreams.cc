@@ -6,6 +6,7 @@
 #include "emit/cxx.h"
 #include "emit/landing-pads.h"
 #include "options.h"
+#include "spar/abi-cxx.h"
 #include "emit/normalize.h"
 
 static void insert_after(gcall *call, tree statement) {
@@ -19,6 +20,17 @@ static void insert_after(gcall *call, tree statement) {
 static tree value_before(gcall *call, tree value) {
     tree variable = new_variable(TREE_TYPE(value), NULL);
     emit_before(call, build2(MODIFY_EXPR, TREE_TYPE(variable), variable, value));
+    return variable;
+}
+
+/* The same for a call of libspar's that may unwind the item, as `call` itself could. */
+static tree waiting_value_before(gcall *call, tree value) {
+    tree variable = value_before(call, value);
+    gimple_stmt_iterator at = gsi_for_stmt(call);
+    gsi_prev(&at);
+    gcall *added = last_call_before(at);
+    gimple_call_set_nothrow(added, !stmt_could_throw_p(cfun, call));
+    share_landing_pad(added, lookup_stmt_eh_lp(call));
     return variable;
 }
 
@@ -45,12 +57,18 @@ static void watch_operation(gcall *call) {
         TYPE_MAIN_VARIANT(character) == char_type_node) {
         redirect_output(call, stream);
     } else if (operation == STREAM_EXTRACTS) {
-        tree tied = value_before(call, build_call_to(runtime_function(RUNTIME_ISTREAM_BEGIN), {stream, is_base}));
+        tree tied =
+            waiting_value_before(call, build_call_to(runtime_function(RUNTIME_ISTREAM_BEGIN), {stream, is_base}));
         insert_after(call, build_call_to(runtime_function(RUNTIME_ISTREAM_END), {stream, is_base, tied}));
     } else {
-        emit_before(call,
-                    build_call_to(runtime_function(RUNTIME_IOSTREAM_USE),
-                                  {stream, is_base, build_int_cst(integer_type_node, operation == STREAM_FORMATS)}));
+        bool is_ostream = is_one_of(class_name(type), "ios_base basic_ios basic_ostream");
+        int flags = (operation == STREAM_FORMATS ? SPAR_FORMATS : 0) | (is_ostream ? SPAR_TAKES_STAND_IN : 0) |
+                    (DECL_CXX_DESTRUCTOR_P(callee) ? SPAR_DESTROYS : 0) |
+                    (stmt_could_throw_p(cfun, call) ? SPAR_MAY_THROW : 0);
+        tree used =
+            waiting_value_before(call, build_call_to(runtime_function(RUNTIME_IOSTREAM_USE),
+                                                     {stream, is_base, build_int_cst(integer_type_node, flags)}));
+        gimple_call_set_arg(call, 0, used);
     }
 }
 

@@ -29,6 +29,16 @@ edge normal_edge(basic_block block) {
     return NULL;
 }
 
+void share_landing_pad(gcall *call, int pad) {
+    if (pad > 0 && gsi_stmt(gsi_last_bb(gimple_bb(call))) != call)
+        split_block(gimple_bb(call), call);
+    if (pad)
+        add_stmt_to_eh_lp(call, pad);
+    if (pad > 0)
+        make_edge(gimple_bb(call), label_to_block(cfun, get_eh_landing_pad_from_number(pad)->post_landing_pad),
+                  EDGE_EH);
+}
+
 static basic_block add_pad(gimple *statement, eh_region region) {
     eh_landing_pad pad = gen_eh_landing_pad(region);
     basic_block block = new_block();

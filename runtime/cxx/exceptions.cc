@@ -6,7 +6,7 @@
 
 #include "spar/abi-cxx.h"
 
-extern "C" void spar_item_will_exit(void);
+extern "C" void spar_item_will_exit(int may_throw);
 
 namespace {
 
@@ -36,6 +36,8 @@ _Unwind_Exception *header(void *exception) {
 
 /* The unwinder keeps a forced unwinding's stop function in the first private word. */
 void spar_exception_caught(void *exception) {
+    if (header(exception)->exception_class == SPAR_ABANDONMENT)
+        spar_item_abandon(false);
     if (header(exception)->private_1)
         _Unwind_Resume(header(exception));
 }
@@ -46,7 +48,7 @@ void spar_exception_raise(void *exception) {
 }
 
 void spar_exception_terminate(void *exception) {
-    spar_item_will_exit();
+    spar_item_will_exit(false);
     abi::__cxa_begin_catch(exception);
     std::terminate();
 }

@@ -62,7 +62,7 @@ void remember(void **attachments, std::ios *stream) {
 void *spar_istream_begin(void *stream, int is_base) {
     if (!spar_item_has_company())
         return nullptr;
-    spar_iostream_use(stream, is_base, false);
+    spar_iostream_use(stream, is_base, SPAR_MAY_THROW);
     std::ios *in = static_cast<std::ios *>(base_of(stream, is_base));
     if (void **attachments = spar_item_reads_ahead(in, can_put_back))
         remember(attachments, in);

@@ -51,6 +51,13 @@ thread_local std::unique_ptr<stand_in> own;
 
 } // namespace
 
+static std::ostream *dropping_stream() {
+    if (!own)
+        own.reset(new stand_in);
+    own->original = nullptr;
+    return &own->stream;
+}
+
 /* An item could read back what it has written to a std::iostream. */
 static bool may_defer(std::ostream *out) {
     static thread_local const void *last_table;
@@ -72,21 +79,27 @@ void *spar_ostream_for(void *stream) {
             out->width(own->stream.width(0));
         return out;
     }
+    if (route == SPAR_WRITES_NOTHING)
+        return dropping_stream();
     if (!own)
         own.reset(new stand_in);
-    if (route == SPAR_WRITES_NOTHING)
-        own->original = nullptr;
-    else if (own->original != out || own->run != run)
+    if (own->original != out || own->run != run)
         own->imitate(out, run);
     return &own->stream;
 }
 
-void spar_iostream_use(void *stream, int is_base, int is_output) {
-    if (is_output ? !spar_item_has_company() : !spar_item_may_follow_text())
-        return;
+void *spar_iostream_use(void *stream, int is_base, int flags) {
+    if (flags & SPAR_FORMATS ? !spar_item_has_company() : !spar_item_may_follow_text())
+        return stream;
     std::ios_base *base = base_of(stream, is_base);
     size_t run;
-    const bool takes_output = dynamic_cast<std::ostream *>(base) || dynamic_cast<std::wostream *>(base);
-    if (takes_output && spar_item_route_text(base, false, &run) == SPAR_WRITES_NOTHING)
-        spar_item_abandon();
+    const bool is_narrow = dynamic_cast<std::ostream *>(base);
+    if ((!is_narrow && !dynamic_cast<std::wostream *>(base)) ||
+        spar_item_route_text(base, false, &run) != SPAR_WRITES_NOTHING || flags & SPAR_DESTROYS)
+        return stream;
+    if (!is_narrow || !(flags & SPAR_TAKES_STAND_IN))
+        spar_item_abandon(flags & SPAR_MAY_THROW);
+    spar_item_skips_call(flags & SPAR_MAY_THROW);
+    std::ostream *nowhere = dropping_stream();
+    return is_base ? static_cast<void *>(static_cast<std::ios_base *>(nowhere)) : nowhere;
 }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 
+#include "stream/abandonment.h"
 #include "stream/exits.h"
 #include "stream/handlers.h"
 #include "stream/held-locks.h"
@@ -18,6 +19,7 @@ struct exit_catcher {
     struct exit_call *caught;
     struct held_locks held;
     struct handler_state handlers; /* as the call began */
+    struct abandonment abandonment;
 };
 
 #endif

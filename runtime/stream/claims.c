@@ -277,8 +277,12 @@ static void find_blockers(struct search *search) {
         search_log(search);
 }
 
+static bool is_held_for_ever(struct call *call, uint64_t count) {
+    return count && wait_for_items(call, count, "memory that items share", FOREVER) == TURN_NEVER_COMES;
+}
+
 static void await_items(struct call *call, uint64_t count) {
-    if (count && wait_for_items(call, count, "memory that items share", FOREVER) == TURN_NEVER_COMES)
+    if (is_held_for_ever(call, count))
         abandon_item();
 }
 
@@ -289,8 +293,12 @@ static void await_blockers(struct call *call) {
         return;
     waits->has_waited = true;
     atomic_fetch_add_explicit(&claims->late_waits, 1, memory_order_relaxed);
-    if (call->may_be_blocked)
-        await_items(call, MIN(waits->awaited, call->first_item));
+    if (!call->may_be_blocked || !is_held_for_ever(call, MIN(waits->awaited, call->first_item)))
+        return;
+    /* A callee cannot be unwound from a plain access.  So it goes on, and is undone like any item that has run ahead. */
+    if (!item_has_clean_ups())
+        abandon_item();
+    await_earlier_calls(call);
 }
 
 void spar_item_await_claims(void) {

@@ -54,7 +54,7 @@ void await_deferred_effects(void) {
         if (!end || end <= __atomic_load_n(&run->retired, __ATOMIC_ACQUIRE) || holds_lock())
             continue;
         if (wait_for_items(call, end_of_earlier(call), WAIT_FOR_BRANCH, FOREVER) == TURN_NEVER_COMES)
-            abandon_item();
+            abandon_from_call();
     }
 }
 

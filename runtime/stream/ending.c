@@ -5,6 +5,7 @@
 #include "core/fatal.h"
 #include "stream/attachments.h"
 #include "stream/copies.h"
+#include "stream/faults.h"
 #include "stream/flow.h"
 #include "stream/layout.h"
 #include "stream/tally.h"
@@ -32,23 +33,30 @@ static struct span_queue *newest_queue(struct run *run) {
     return newest;
 }
 
-/* Each counts as being in the source, so that what its destructors print or do to files is dropped with the rest. */
-static void abandon_later_items(struct run *run) {
+/* The item counts as being in the source, so that what its destructors print or do to files is dropped with the rest. */
+static void destroy_objects(struct run *run, uint64_t item, char *frame) {
     struct call *enclosing = current_call, *call = &run->source;
+    call->item_of_first_slot = item - (size_t)(frame - run->ring) / run->stride;
+    call->cursor.frame = frame;
+    current_call = call;
+    if (call_catching_exit(run->stream->abandon, run->context, &call->cursor, &call->exit) == CALLED_EXIT)
+        exit_cancel(&call->exit);
+    current_call = enclosing;
+}
+
+/* An exit leaves its own item's objects as they are, unless it is an enclosing item's that is not needed. */
+static void abandon_unneeded_items(struct run *run) {
+    bool is_cancelled =
+        run->leaving.outcome == CALLED_EXIT && !leaves_by_jump(&run->leaving) && run->is_nested && is_exit_cancelled();
     for (size_t part = run->stream->part_count; part--;) {
         const struct span_queue *queue = &run->part_states[part].queue;
         for (const struct span *span = queue->spans; span < queue->spans + queue->length; span++)
-            for (unsigned i = 0; i < span->count; i++) {
-                if (span->first + i <= run->leaving.item)
-                    continue;
-                call->item_of_first_slot = span->first - span->slot;
-                call->cursor.frame = frame_at(run, span->slot + i);
-                current_call = call;
-                if (call_catching_exit(run->stream->abandon, run->context, &call->cursor, &call->exit) == CALLED_EXIT)
-                    exit_cancel(&call->exit);
-            }
+            for (unsigned i = 0; i < span->count; i++)
+                if (span->first + i > run->leaving.item)
+                    destroy_objects(run, span->first + i, frame_at(run, span->slot + i));
     }
-    current_call = enclosing;
+    if (is_cancelled)
+        destroy_objects(run, run->leaving.item, run->leaving.frame);
 }
 
 static void undo_later_items(struct run *run) {
@@ -82,8 +90,8 @@ static int finish_leaving_item(void *argument, struct spar_cursor *unused) {
 }
 
 int run_conclude(struct run *run) {
-    if (run->stream->abandon && leaves_by_jump(&run->leaving))
-        abandon_later_items(run);
+    if (run->stream->abandon)
+        abandon_unneeded_items(run);
     undo_later_items(run);
     /* An exit in a nested epilogue is the enclosing item's, which may yet be cancelled: it must not leak this run. */
     int outcome = run->is_nested ? call_catching_exit(finish_leaving_item, run, NULL, &run->leaving.exit)
@@ -100,6 +108,8 @@ int run_conclude(struct run *run) {
     bool must_end = thread_exits_caught != run->thread_exits_before;
     if (must_end && (outcome != CALLED_EXIT || run->leaving.exit.function == BY_LONGJMP))
         pthread_exit(PTHREAD_CANCELED);
+    if (outcome == CALLED_EXIT && !is_jump(&run->leaving.exit) && run->stream->effect_flags & SPAR_HOST_UNWINDS)
+        exit_from_call(run->leaving.exit);
     if (outcome == CALLED_EXIT)
         exit_resume(run->leaving.exit);
     if (run->is_interrupted)

@@ -72,6 +72,7 @@ static int call_catching(struct exit_catcher **current, spar_part_function *func
     catcher.caught = caught;
     catcher.held.count = 0;
     catcher.handlers = current_handlers();
+    catcher.abandonment = (struct abandonment){0};
     int outcome;
     switch (_setjmp(catcher.resume)) {
     case CALLING:
@@ -121,6 +122,8 @@ void catch_jump(jmp_buf target, int value) {
     if (target->__mask_was_saved && !is_own_thread())
         change_program_mask(SIG_BLOCK, &target->__saved_mask, NULL); /* which then is read again */
     struct exit_catcher *catcher = exit_catcher ? exit_catcher : jump_catcher;
+    if (catcher)
+        catcher->abandonment.call = NULL; /* a signal's handler may leave one */
     if (!catcher || target == catcher->resume || jump_stays_below(target, catcher) || getpid() != process)
         return;
     unwind_to(catcher, (struct exit_call){.function = BY_LONGJMP,
@@ -132,7 +135,7 @@ void catch_jump(jmp_buf target, int value) {
 
 /* libc cannot take back the end of a thread, so it waits for the item's turn. */
 void prepare_thread_exit(void *result) {
-    hold_item();
+    hold_call();
     thread_result = result;
 }
 

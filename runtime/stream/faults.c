@@ -60,11 +60,29 @@ static bool heap_is_usable(int number) {
 }
 
 void hold_item(void) {
-    if (!exit_is_caught() || wait_for_turn(NULL, 0) == TURN_HAS_COME)
-        return;
-    struct held_locks held = release_item_locks();
-    await_turn(NULL);
-    retake_item_locks(&held);
+    if (wait_without_locks(NULL) == TURN_NEVER_COMES)
+        abandon_item();
+}
+
+void hold_call(void) {
+    if (wait_without_locks(NULL) == TURN_NEVER_COMES)
+        abandon_from_call();
+}
+
+/* An unordered stream lets later items pass, so there it only looks. */
+bool is_exit_cancelled(void) {
+    if (!current_call || is_in_signal_handler())
+        return false;
+    return (current_call->run->stream->unordered ? wait_for_turn(NULL, 0) : wait_without_locks(NULL)) ==
+           TURN_NEVER_COMES;
+}
+
+/* An exit leaves objects as they are, so an item with any must know whether its exit counts. */
+void exit_from_call(struct exit_call call) {
+    if (!current_call || !item_has_clean_ups() || !is_exit_cancelled())
+        exit_resume(call);
+    exit_cancel(&call);
+    abandon_from_call();
 }
 
 static bool is_remote_item(void) {
@@ -73,7 +91,7 @@ static bool is_remote_item(void) {
 }
 
 void hold_assertion(const char *text, const char *file, unsigned line, const char *function) {
-    hold_item();
+    hold_call();
     char *message;
     if (is_remote_item() && asprintf(&message, "%s\n%s", function ? function : "", text) >= 0)
         exit_resume(
@@ -131,11 +149,14 @@ static void hold_fault(const struct fault *fault) {
     end_streams(false);
 }
 
-void spar_item_will_exit(void) {
+void spar_item_will_exit(int may_throw) {
     if (!current_call || !exit_is_caught() || is_remote_item())
         return;
     int saved_errno = errno;
-    hold_item();
+    if (may_throw)
+        hold_call();
+    else
+        hold_item();
     end_streams(true);
     disown_blocked_files();
     errno = saved_errno;
@@ -144,14 +165,9 @@ void spar_item_will_exit(void) {
 int spar_item_ends_process(int is_sure) {
     if (!is_sure && (!current_call || current_call->run->has_handler))
         return false;
-    if (current_call && exit_is_caught()) {
-        struct held_locks held = release_item_locks();
-        enum turn turn = wait_for_turn(NULL, FOREVER);
-        retake_item_locks(&held);
-        if (turn == TURN_NEVER_COMES)
-            return false;
-    }
-    spar_item_will_exit();
+    if (wait_without_locks(NULL) == TURN_NEVER_COMES)
+        return false;
+    spar_item_will_exit(false);
     return true;
 }
 

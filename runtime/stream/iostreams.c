@@ -64,10 +64,6 @@ int spar_item_precedes_printer(void) {
            call->run->stream->printing_parts & ~SPAR_PART_BIT(part_number(call));
 }
 
-void spar_item_abandon(void) {
-    abandon_item();
-}
-
 static bool is_held_back(const struct call *call) {
     return call->run->speculation.id && !is_oldest(call) && !is_in_sink(call) &&
            (orders_output(call) || may_speculate(call));
@@ -133,7 +129,8 @@ void **spar_item_reads_ahead(const void *stream, int (*is_possible)(const void *
         if (saved.streams[i] == stream)
             return NULL;
     if (saved.count == MOST_STREAMS || home_of(call, stream) != OF_LOOP || !is_possible(stream)) {
-        spar_item_await_turn("input from a std::istream");
+        if (may_be_undone(call))
+            await_certainty(call, "input from a std::istream");
         return NULL;
     }
     saved.run = call->run->speculation.id;

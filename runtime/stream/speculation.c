@@ -97,7 +97,7 @@ bool holds_lock(void) {
 }
 
 /* What a signal's handler does is not the doing of the item that it has interrupted. */
-bool await_certainty(struct call *call, const char *reason) {
+static bool wait_or_abandon(struct call *call, const char *reason, void (*abandon)(void)) {
     if (is_in_signal_handler())
         return false;
     if (call->run->stream->effect_flags & SPAR_IS_EAGER || holds_lock()) {
@@ -107,8 +107,12 @@ bool await_certainty(struct call *call, const char *reason) {
         return false;
     }
     if (wait_for_items(call, item_in_hand(call), reason, FOREVER) == TURN_NEVER_COMES)
-        abandon_item();
+        abandon();
     return true;
+}
+
+bool await_certainty(struct call *call, const char *reason) {
+    return wait_or_abandon(call, reason, abandon_from_call);
 }
 
 void before_irreversible(const char *reason) {
@@ -219,12 +223,15 @@ bool precedes_failure(const struct call *call) {
 void spar_item_await_failures(const char *reason) {
     struct call *call = current_call;
     if (call && call->run->has_helpers && precedes_failure(call) && !is_oldest(call))
-        await_certainty(call, reason);
+        wait_or_abandon(call, reason, abandon_item);
+}
+
+bool may_be_undone(const struct call *call) {
+    return call->run->has_helpers && !is_oldest(call) &&
+           (precedes_leaver(call->run->stream, part_number(call)) || precedes_failure(call));
 }
 
 void spar_item_await_turn(const char *reason) {
-    struct call *call = current_call;
-    if (call && call->run->has_helpers && !is_oldest(call) &&
-        (precedes_leaver(call->run->stream, part_number(call)) || precedes_failure(call)))
-        await_certainty(call, reason);
+    if (current_call && may_be_undone(current_call))
+        wait_or_abandon(current_call, reason, abandon_item);
 }

@@ -45,6 +45,9 @@ void speculation_pass(struct call *sink);
    False if it must not wait; unless a signal's handler asks, what the item has done then stays, whatever happens. */
 bool await_certainty(struct call *call, const char *reason);
 
+/* Whether an earlier item's jump or exception may yet show what the call's item does. */
+bool may_be_undone(const struct call *call);
+
 /* The same for every stream. */
 void before_irreversible(const char *reason);
 

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 
 #include "spar/limits.h"
@@ -35,10 +36,23 @@ bool is_oldest(const struct call *call) {
     return true;
 }
 
+static bool is_before(const struct call *other, const struct call *call) {
+    return other->span.count && other->span.first < call->span.first;
+}
+
+static bool has_earlier_work(const struct call *call) {
+    const struct run *run = call->run;
+    for (unsigned i = 0; i < run->worker_slots_used; i++)
+        if (is_before(&run->worker_slots[i], call))
+            return true;
+    return oldest_item(run) < run->leaving.item ||
+           (run->turns.has_relief_slot && is_before(&run->worker_slots[run->limits.worker_slots], call));
+}
+
 static enum turn turn_of(const struct call *call, uint64_t item) {
     const struct run *run = call->run;
     if (run->leaving.item < item_in_hand(call))
-        return TURN_NEVER_COMES;
+        return item == NO_ITEM && has_earlier_work(call) ? TURN_PENDING : TURN_NEVER_COMES;
     /* Earlier items may be waiting to enter this part. */
     if (run->stream->unordered && call != &run->source && run->stream->parts[call->part].serial)
         return TURN_HAS_COME;
@@ -184,16 +198,40 @@ enum turn wait_for_turn(const char *reason, int64_t nanoseconds) {
 
 void await_turn(const char *reason) {
     if (wait_for_turn(reason, FOREVER) == TURN_NEVER_COMES)
-        abandon_item();
+        abandon_from_call();
 }
 
-void *spar_item_stdin(void) {
-    if (!exit_is_caught() || wait_for_turn(NULL, 0) == TURN_HAS_COME)
-        return stdin;
-    struct held_locks held = release_item_locks(); /* an earlier item may need one */
-    await_turn(WAIT_FOR_STDIN);
+enum turn wait_without_locks(const char *reason) {
+    enum turn turn = exit_is_caught() ? wait_for_turn(NULL, 0) : TURN_HAS_COME;
+    if (turn != TURN_PENDING)
+        return turn;
+    struct held_locks held = release_item_locks();
+    turn = wait_for_turn(reason, FOREVER);
     retake_item_locks(&held);
-    return stdin;
+    return turn;
+}
+
+static FILE *empty_input;
+
+static void open_empty_input(void) {
+    empty_input = fopencookie(NULL, "r", (cookie_io_functions_t){0});
+}
+
+/* Nothing can be unwound from the place that names stdin, so an item with objects goes on, and finds no input. */
+void *spar_item_stdin(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (wait_without_locks(WAIT_FOR_STDIN) == TURN_HAS_COME)
+        return stdin;
+    if (!item_has_clean_ups() || pthread_once(&once, open_empty_input) || !empty_input)
+        abandon_item();
+    return empty_input;
+}
+
+void await_earlier_calls(struct call *call) {
+    assert(__atomic_load_n(&call->run->leaving.item, __ATOMIC_RELAXED) < item_in_hand(call));
+    struct held_locks held = release_item_locks();
+    wait_for_items(call, NO_ITEM, NULL, FOREVER);
+    retake_item_locks(&held);
 }
 
 static bool is_quiet(const struct run *run, const struct call *call) {
@@ -209,11 +247,4 @@ void await_quiet(struct call *call) {
     for (int64_t now = now_nanoseconds(); !is_quiet(run, call);)
         now = sleep_until_progress(run, LAST_LOOK_NANOSECONDS / 4, now);
     lock_release(&run->lock);
-}
-
-/* The exit of an item behind the one that leaves is cancelled. */
-void abandon_item(void) {
-    assert(exit_is_caught());
-    leave_handlers_since(exit_catcher->handlers);
-    exit_resume((struct exit_call){.function = BY_EXIT});
 }

@@ -63,12 +63,23 @@ class Program:
             "std::printf(\"%ld %ld\\n\", i, v);",
         ])
 
+    def wait(self):
+        """Something that waits for the item's turn, with objects alive."""
+        return self.random.choice([
+            "remove_absent(i);",
+            f"remover {self.name('o')}(i);",
+            "try { remove_absent(i); } catch (...) { v = 0; }",
+            "std::cout.precision(i % 5 + 1); std::cout << v / 7.0 << '\\n';",
+        ])
+
     def stage(self):
         name = self.name("stage")
         mark = "" if self.is_automatic else "[[spar::stage]] "
         work = f"{self.trip()} v = spin(v + i, {self.random.choice([5, 300, 3000])});"
         if self.chance(0.3):
             work += " " + self.output()
+        if self.chance(0.25):
+            work += " " + self.wait()
         if self.chance(0.3):
             work = self.declaration()[0] + " " + work
         form = self.random.randrange(5 if self.has_line else 4)

@@ -92,7 +92,7 @@ static void find_returning_blocks(function_analysis *analysis, bitmap returning)
     }
     while (!pending.is_empty())
         for (edge step : predecessors(pending.pop()))
-            if (bitmap_set_bit(returning, step->src->index))
+            if (!only_abandons(step) && bitmap_set_bit(returning, step->src->index))
                 pending.safe_push(step->src);
 }
 

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/throws.h"
 #include "effects/calls.h"
 #include "stream/check/later-uses.h"
 #include "effects/flows.h"
@@ -41,8 +42,7 @@ static handle_use use_by(tree function) {
 
 static bool throws_to_caller(basic_block block) {
     gimple *last = block->index < NUM_FIXED_BLOCKS || EDGE_COUNT(block->succs) ? NULL : gsi_stmt(gsi_last_bb(block));
-    return last && lang_GNU_CXX() &&
-           (is_a<gresx *>(last) || (is_gimple_call(last) && !(gimple_call_flags(last) & ECF_NOTHROW)));
+    return last && lang_GNU_CXX() && (is_a<gresx *>(last) || (is_gimple_call(last) && thrown_by(last) != NEVER_THROWS));
 }
 
 /* Follows the control flow from each of `starts`, and in the first of them only from behind `after`. */

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/summaries/note.h"
+#include "emit/clean-ups.h"
 #include "emit/abi.h"
 #include "emit/code.h"
 #include "stream/lower/addresses.h"
@@ -109,20 +110,28 @@ static tree claim_of_list(const pattern_call &claim, tree steps) {
                           harmless(in_node.bytes), steps, size_int(claim.flags)});
 }
 
+static void announce_exit(const fatal_path &path) {
+    bool is_in_callee = lang_GNU_CXX() && path.function != current_function_decl;
+    push_cfun(DECL_STRUCT_FUNCTION(path.function));
+    gcall *call = gimple_build_call(runtime_function(RUNTIME_ITEM_WILL_EXIT), 1, integer_zero_node);
+    gimple_set_location(call, gimple_location(path.statement));
+    gimple_stmt_iterator at = gsi_for_stmt(path.statement);
+    gsi_insert_before(&at, call, GSI_SAME_STMT);
+    if (is_in_callee && let_wait_throw(call, path.statement))
+        gimple_call_set_arg(call, 0, integer_one_node);
+    cgraph_edge::rebuild_edges();
+    pop_cfun();
+}
+
 void insert_claims(const stream_plan *plan) {
     static hash_set<gimple *> waiting;
     for (const footprint *late : plan->addresses->late)
         if (!waiting.add(late->origin))
             insert_in_callee(*late, [] { return build_call_to(runtime_function(RUNTIME_ITEM_AWAIT_CLAIMS), {}); });
     static hash_set<gimple *> ending;
-    for (const fatal_path &path : plan->fatal_paths) {
-        footprint place = {};
-        place.origin = path.statement;
-        place.holder = path.function;
-        place.location = gimple_location(path.statement);
+    for (const fatal_path &path : plan->fatal_paths)
         if (!ending.add(path.statement))
-            insert_in_callee(place, [] { return build_call_to(runtime_function(RUNTIME_ITEM_WILL_EXIT), {}); });
-    }
+            announce_exit(path);
     for (const pattern_call &claim : plan->addresses->claims) {
         gimple_seq code = NULL;
         tree steps = steps_of(&code, claim.bytes), start = start_of(claim.bytes), flags = size_int(claim.flags);

@@ -4,6 +4,7 @@
 #include "emit/abi.h"
 #include "emit/checks.h"
 #include "emit/interposers.h"
+#include "emit/clean-ups.h"
 #include "spar/abi-stream.h"
 #include "stream/lower/lower.h"
 #include "stream/lower/writer.h"
@@ -61,6 +62,7 @@ static unsigned effect_flags(stream_plan *plan) {
     unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
     flags |= plan->iostream_flags;
     flags |= plan->mark->was_marked_loop ? SPAR_WAS_MARKED : 0;
+    flags |= can_unwind_host_of(plan->mark) ? SPAR_HOST_UNWINDS : 0;
     flags |= may_fail(plan) ? SPAR_MAY_FAIL : 0;
     flags |= plan->failure_shows_items ? SPAR_FAILURE_SHOWS_ITEMS : 0;
     flags |= only_throws(plan) ? SPAR_ONLY_THROWS : 0;
@@ -231,10 +233,12 @@ void lower_stream(stream_plan *plan) {
     fill_context(block, plan, &layout, context);
     tree run = runtime_function(plan->offload ? RUNTIME_STREAM_OFFLOAD : RUNTIME_STREAM_RUN);
     tree way = emit_value(block, build_call_to(run, {descriptor, address_of(context)}));
+    gcall *call = last_call_before(gsi_last_bb(block));
     for (const stream_variable *variable : plan->variables)
         if (is_kept(plan, variable))
             emit_assign(block, variable->decl, member_of(context, variable->context_field));
     gimple_stmt_iterator end = gsi_last_bb(block);
     gsi_insert_after(&end, gimple_build_assign(context, build_clobber(layout.context)), GSI_NEW_STMT);
     take_way_out(block, &layout, way);
+    let_run_throw(plan->mark, call);
 }

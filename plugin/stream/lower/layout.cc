@@ -1,5 +1,7 @@
 #include "gcc-compat.h"
 
+#include "cxx/classes.h"
+#include "emit/clean-ups.h"
 #include "emit/records.h"
 #include "spar/abi-stream.h"
 #include "stream/lower/layout.h"
@@ -56,9 +58,11 @@ static bool crosses_a_cut(stream_plan *plan, const stream_layout *layout, tree d
 static bool stays_in_one_part(const stream_plan *plan, const stream_variable *variable) {
     if (is_global_var(variable->decl) || is_made_by_stream(plan, variable) || bitmap_count_bits(variable->parts) > 1)
         return false;
-    return !TREE_ADDRESSABLE(variable->decl) || bitmap_bit_p(variable->parts, epilogue_of(plan)) ||
-           (bitmap_bit_p(variable->parts, sink_of(plan)) && !plan->parts[sink_of(plan)]->leaves &&
-            !plan->parts[sink_of(plan)]->jumps);
+    if (!TREE_ADDRESSABLE(variable->decl) || bitmap_bit_p(variable->parts, epilogue_of(plan)))
+        return true;
+    const stream_part *sink = plan->parts[sink_of(plan)];
+    bool may_be_abandoned = has_lifetime(TREE_TYPE(variable->decl)) && can_unwind_host_of(plan->mark);
+    return bitmap_bit_p(variable->parts, sink_of(plan)) && !sink->leaves && !sink->jumps && !may_be_abandoned;
 }
 
 static bool is_read_after_owner(const stream_plan *plan, const stream_variable *variable) {

@@ -77,6 +77,7 @@ static bool before_closing(struct opened handle, bool may_defer, const char *rea
 }
 
 static int close_handle(struct opened handle, const char *reason) {
+    MAY_FAIL_WITH(-1, true);
     return is_in_item() && before_closing(handle, true, reason) ? 0 : close_now(handle);
 }
 

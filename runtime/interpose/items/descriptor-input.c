@@ -59,7 +59,7 @@ bool await_input(int descriptor) {
 
 void abandon_if_insistent(void) {
     if (false_ends.count > MOST_FALSE_ENDS && false_ends.run == current_call->run->speculation.id && !holds_lock())
-        abandon_item();
+        abandon_from_call();
 }
 
 /* The call that logs what is read from the descriptor; or null. */
@@ -73,7 +73,7 @@ void before_taking(int descriptor, const char *reason) {
         return;
     before_irreversible(reason);
     if (!await_input(descriptor) && !holds_lock())
-        abandon_item();
+        abandon_from_call();
 }
 
 void note_locality(const struct call *call, struct input_entry *entry, int descriptor) {
@@ -221,7 +221,7 @@ static int next_slice(int milliseconds, int last_slice) {
         return milliseconds;
     enum turn turn = wait_for_turn(NULL, 0);
     if (turn == TURN_NEVER_COMES)
-        abandon_item();
+        abandon_from_call();
     int slice = MIN(MAX(2 * last_slice, FIRST_POLL_MILLISECONDS), LAST_POLL_MILLISECONDS);
     return turn == TURN_HAS_COME || (milliseconds > 0 && milliseconds < slice) ? milliseconds : slice;
 }

@@ -8,6 +8,7 @@
 
 #include "core/interposers.h"
 #include "interpose/items/output.h"
+#include "stream/call-stack.h"
 
 enum { MOST_BINDINGS = 512 };
 
@@ -46,13 +47,6 @@ static struct {
 
 extern void __sanitizer_print_stack_trace(void) __attribute__((weak));
 
-/* SPar's libraries and the sanitizers' must reach the real functions. */
-static bool is_spared(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return strncmp(name, "libspar.", strlen("libspar.")) == 0 || strncmp(name, "libspar-", strlen("libspar-")) == 0 ||
-           strstr(name, "san.so");
-}
-
 static void add_groups(unsigned groups) {
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         const struct hook_table *table = tables[i].table;
@@ -71,10 +65,10 @@ static void hook_items(unsigned groups) {
     int saved_errno = errno;
     lock_acquire(&hooked.lock);
     add_groups(groups);
-    /* A sanitizer's definitions have no version. */
+    /* SPar's libraries and the sanitizers' must reach the real functions.  A sanitizer's definitions have no version. */
     struct rebinding pass = {.bindings = hooked.bindings,
                              .count = hooked.count,
-                             .is_spared = is_spared,
+                             .is_spared = is_runtime_library,
                              .needs_version = !__sanitizer_print_stack_trace};
     hooked.loads = rebind_slots(&pass);
     hooked.groups |= groups;

@@ -8,6 +8,7 @@
 
 #include "interpose/got.h"
 #include "memory/driver-state.h"
+#include "stream/abandonment.h"
 #include "stream/speculation.h"
 
 struct hook_table {

@@ -52,5 +52,12 @@ BRACKETS(DEFINE_BRACKET)
 #define FIRST_USES(X) X(__cxa_guard_acquire, await_first_use())
 FIRST_USES(DEFINE_GUARD)
 
-static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET) FIRST_USES(BIND_GUARD)};
+/* The unwinding of an abandoned item may run into a `noexcept` function that its tables did not show. */
+#define TERMINATES(X, name) X(name, if (is_being_abandoned()) abandon_item())
+#define ENDINGS(X)                                                                                                     \
+    TERMINATES(X, _ZSt9terminatev) TERMINATES(X, __cxa_call_terminate) TERMINATES(X, __cxa_call_unexpected)
+ENDINGS(DEFINE_GUARD)
+
+static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET) FIRST_USES(BIND_GUARD)
+                                              ENDINGS(BIND_GUARD)};
 const struct hook_table lock_hooks = {bindings, sizeof bindings / sizeof *bindings};

@@ -23,6 +23,7 @@ static void opened(struct opened handle) {
 }
 
 static int open_in_item(int folder, const char *path, int flags, mode_t mode, const void *site) {
+    MAY_FAIL_AS(openat, -1);
     int saved_errno = errno, descriptor;
     unsigned tries = 0;
     struct path_change change;
@@ -72,6 +73,7 @@ static int flags_of_mode(const char *mode) {
 static FILE *hook_fopen(const char *path, const char *mode) {
     if (!is_in_item())
         return fopen(path, mode);
+    MAY_FAIL_AS(fopen, NULL);
     int saved_errno = errno;
     unsigned tries = 0;
     struct path_change change;
@@ -234,6 +236,7 @@ static int hook_dup(int original) {
 static FILE *hook_popen(const char *command, const char *mode) {
     if (!is_in_item())
         return popen(command, mode);
+    MAY_FAIL_AS(popen, NULL);
     FILE *file;
     before_irreversible("popen");
     TRY_TO_OPEN(file, popen(command, mode), !file);

@@ -44,7 +44,7 @@ static bool await_turn_to_print(struct call *call, const char *reason) {
         return false;
     if (!call->run->stream->unordered &&
         wait_for_items(call, item_in_hand(call), WAIT_FOR_OUTPUT, FOREVER) == TURN_NEVER_COMES)
-        abandon_item();
+        abandon_from_call();
     return true;
 }
 
@@ -58,7 +58,8 @@ static bool can_defer(struct call *call, FILE *file, size_t bytes) {
         call->run->speculation.resources.most_window = MOST_LOGGED_ITEMS;
         return false;
     }
-    return (output_log_has_room(call, bytes) && (file == stderr || !checks_output(call))) || holds_lock();
+    return (output_log_has_room(call, bytes) && (file == stderr || !checks_output(call))) || holds_lock() ||
+           is_being_abandoned();
 }
 
 /* The call in whose log the output belongs; or null if it may be written now.  `file` is null for all files. */

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <unistd.h>
 #include <vector>
 
 static std::atomic<long> alive, twice;
@@ -60,6 +61,17 @@ struct noisy {
     int before = std::uncaught_exceptions();
     explicit noisy(long item) : item(item) {}
     ~noisy() { std::printf("~%ld%s\n", item, std::uncaught_exceptions() > before ? "!" : ""); }
+};
+
+static void remove_absent(long item) {
+    counted local(item);
+    unlink(("a-file-that-does-not-exist-" + std::to_string(item)).c_str());
+}
+
+struct remover {
+    counted member;
+    explicit remover(long item) : member(item) {}
+    ~remover() { remove_absent(member.value); }
 };
 
 struct both {

@@ -1,0 +1,31 @@
+/* The frames of the calling thread, as the unwinder shows them. */
+#ifndef SPAR_STREAM_CALL_STACK_H
+#define SPAR_STREAM_CALL_STACK_H
+
+#include <stdbool.h>
+#include <unwind.h>
+
+/* These are null in a program that has no unwinder, and so nothing for one to do. */
+#pragma weak _Unwind_Backtrace
+#pragma weak _Unwind_ForcedUnwind
+#pragma weak _Unwind_GetIPInfo
+#pragma weak _Unwind_GetLanguageSpecificData
+#pragma weak _Unwind_GetRegionStart
+
+enum frame_owner {
+    FRAME_OF_RUNTIME, /* SPar's, or a sanitizer's */
+    FRAME_OF_PROGRAM, /* an object that was built with the plugin */
+    FRAME_OF_LIBRARY
+};
+
+enum frame_owner owner_of_frame(struct _Unwind_Context *frame);
+
+/* What an exception does in a frame, by the call sites in its function's table. */
+enum frame_action { FRAME_HAS_NO_TABLE, FRAME_PASSES, FRAME_CLEANS_UP, FRAME_TERMINATES };
+
+enum frame_action action_of_frame(struct _Unwind_Context *frame);
+
+/* By its file's name. */
+bool is_runtime_library(const char *path);
+
+#endif

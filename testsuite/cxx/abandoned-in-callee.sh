@@ -1,0 +1,55 @@
+#!/bin/sh
+# An item that waits in a callee, and whose turn never comes, destroys that callee's objects and leaves no trace.
+# shellcheck source=testsuite/lib/script.sh
+. "$SRCDIR/testsuite/lib/script.sh"
+
+parts=$SRCDIR/testsuite/cxx/parts
+$CXX -std=c++17 -w "$parts/waits.cc" "$parts/waits-elsewhere.cc" -o plain
+echo kept >log
+./plain >expected </dev/null
+cp log expected-log
+
+for flags in -O0 -O2 '-O2 -flto'; do
+    # shellcheck disable=SC2086
+    $CXX -std=c++17 -fplugin=spar.so -Werror $flags "$parts/waits.cc" "$parts/waits-elsewhere.cc" -o parallel
+    echo kept >log
+    SPAR_WORKERS=4 ./parallel >found 2>said </dev/null
+    diff expected found || fail "the output differs with $flags"
+    cmp expected-log log
+    [ ! -s said ] || fail "$(cat said)"
+done
+
+# A callee that waits for memory which an earlier item has claimed.
+cat >claims.cc <<'END'
+#include <atomic>
+#include <cstdlib>
+#include <unistd.h>
+extern std::atomic<int> alive;
+struct counted {
+    counted() { alive++; }
+    ~counted() { alive--; }
+};
+[[spar::stage]] static void add(int i, int *total) {
+    counted object;
+    usleep(i == 2 ? 30000 : 100);
+    *total += i;
+    if (i == 2) exit(0);
+}
+int main(int count, char **) {
+    int totals[2] = {}, keys[20] = {};
+    keys[19] = count;
+#pragma spar stream
+    for (int i = 0; i < 20; i++) add(i, &totals[keys[i]]);
+}
+END
+cat >report.cc <<'END'
+#include <atomic>
+#include <cstdio>
+std::atomic<int> alive;
+static struct report {
+    ~report() { std::printf("%d alive\n", alive.load()); }
+} at_exit;
+END
+$CXX -fplugin=spar.so -O2 claims.cc report.cc -o claims
+nm claims | grep -q spar_item_await_claims || fail "the stage no longer waits by itself"
+expect_output '1 alive' env SPAR_WORKERS=4 ./claims
