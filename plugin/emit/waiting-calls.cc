@@ -83,12 +83,12 @@ static bool may_wait(const gcall *call, hash_set<tree> *visited) {
     return !gimple_call_internal_p(call) && (!callee || may_wait_in(callee, visited));
 }
 
+/* __cxa_end_catch counts too: the unwinding starts again there, after a `catch (...)` has stopped it. */
 static bool may_wait_in(tree function, hash_set<tree> *visited) {
     if (TREE_NOTHROW(function) || visited->add(function))
         return false;
     if (is_in_libc_table(function) || fndecl_built_in_p(function))
-        return !is_one_of(called_name(function), "__cxa_end_catch __cxa_rethrow") &&
-               !DECL_IS_REPLACEABLE_OPERATOR(function);
+        return !DECL_IS_REPLACEABLE_OPERATOR(function);
     if (const std_function *model = find_std_function(function)) {
         for (tree callback : model->callbacks)
             if (may_wait_in(callback, visited))

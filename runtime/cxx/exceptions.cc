@@ -1,7 +1,7 @@
 /* Carries C++ exceptions between threads, by the Itanium C++ ABI. */
 #include <cxxabi.h>
 #include <exception>
-#include <mutex>
+#include <pthread.h>
 #include <unwind.h>
 
 #include "spar/abi-cxx.h"
@@ -22,7 +22,7 @@ struct thread_exceptions {
     unsigned in_flight;
 };
 
-std::mutex kept_lock;
+pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
 
 thread_exceptions *own() {
     return reinterpret_cast<thread_exceptions *>(abi::__cxa_get_globals());
@@ -30,6 +30,11 @@ thread_exceptions *own() {
 
 _Unwind_Exception *header(void *exception) {
     return static_cast<_Unwind_Exception *>(exception);
+}
+
+__attribute__((constructor)) void offer_unwinder() {
+    const spar_unwinder linked = SPAR_LINKED_UNWINDER;
+    spar_offer_unwinder(&linked);
 }
 
 } // namespace
@@ -55,13 +60,12 @@ void spar_exception_terminate(void *exception) {
 
 void spar_exception_keep(spar_kept_exception *kept, void *exception, size_t order) {
     own()->in_flight--;
-    {
-        std::lock_guard<std::mutex> guard(kept_lock);
-        if (!kept->exception || order < kept->order) {
-            exception = __atomic_exchange_n(&kept->exception, exception, __ATOMIC_RELAXED);
-            kept->order = order;
-        }
+    pthread_mutex_lock(&kept_lock);
+    if (!kept->exception || order < kept->order) {
+        exception = __atomic_exchange_n(&kept->exception, exception, __ATOMIC_RELAXED);
+        kept->order = order;
     }
+    pthread_mutex_unlock(&kept_lock);
     if (exception)
         _Unwind_DeleteException(header(exception));
 }
@@ -69,8 +73,10 @@ void spar_exception_keep(spar_kept_exception *kept, void *exception, size_t orde
 int spar_exception_precedes(const spar_kept_exception *kept, size_t order) {
     if (!__atomic_load_n(&kept->exception, __ATOMIC_RELAXED))
         return false;
-    std::lock_guard<std::mutex> guard(kept_lock);
-    return kept->order < order;
+    pthread_mutex_lock(&kept_lock);
+    const bool precedes = kept->order < order;
+    pthread_mutex_unlock(&kept_lock);
+    return precedes;
 }
 
 void spar_exception_raise_kept(spar_kept_exception *kept) {

@@ -1,7 +1,9 @@
 /* An item that is ahead formats its output in a stream of its thread's, and libspar keeps the text for the item's turn. */
 #include "cxx/streams.h"
 
-#include <memory>
+/* libstdc++'s wrapper of this would come too late in a link with -static-libstdc++. */
+extern "C" int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *module);
+extern "C" void *__dso_handle __attribute__((visibility("hidden")));
 
 void spar_write_to_ostream(void *stream, const char *text, size_t bytes) {
     std::ostream *out = static_cast<std::ostream *>(stream);
@@ -47,13 +49,24 @@ struct stand_in : private std::streambuf {
     }
 };
 
-thread_local std::unique_ptr<stand_in> own;
+thread_local stand_in *own;
 
 } // namespace
 
+static void delete_stand_in(void *) {
+    delete own;
+    own = nullptr;
+}
+
+static void make_stand_in() {
+    if (own)
+        return;
+    own = new stand_in;
+    __cxa_thread_atexit_impl(delete_stand_in, nullptr, &__dso_handle);
+}
+
 static std::ostream *dropping_stream() {
-    if (!own)
-        own.reset(new stand_in);
+    make_stand_in();
     own->original = nullptr;
     return &own->stream;
 }
@@ -81,8 +94,7 @@ void *spar_ostream_for(void *stream) {
     }
     if (route == SPAR_WRITES_NOTHING)
         return dropping_stream();
-    if (!own)
-        own.reset(new stand_in);
+    make_stand_in();
     if (own->original != out || own->run != run)
         own->imitate(out, run);
     return &own->stream;

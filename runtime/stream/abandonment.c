@@ -38,8 +38,8 @@ static _Unwind_Reason_Code survey_frame(struct _Unwind_Context *frame, void *dat
 
 static struct survey survey_stack(void) {
     struct survey survey = {0};
-    if (_Unwind_Backtrace)
-        _Unwind_Backtrace(survey_frame, &survey);
+    if (unwinder.backtrace)
+        unwinder.backtrace(survey_frame, &survey);
     return survey;
 }
 
@@ -96,7 +96,7 @@ static _Noreturn void unwind(void) {
         (struct _Unwind_Exception){.exception_class = SPAR_ABANDONMENT, .exception_cleanup = after_handler};
     if (__asan_handle_no_return)
         __asan_handle_no_return();
-    _Unwind_ForcedUnwind(&abandonment->exception, stop_at_runtime, abandonment);
+    unwinder.forced_unwind(&abandonment->exception, stop_at_runtime, abandonment);
     abandon_item();
 }
 

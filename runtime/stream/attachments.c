@@ -97,6 +97,7 @@ void spar_item_log_addition(const void *log_key, void *counter, size_t bytes, si
     block = attach(&newest, NULL, bytes, 0);
     block->counter = counter;
     block->sum = amount;
+    block->birth = heap_birth_at((uintptr_t)counter);
     while (!__atomic_compare_exchange_n((struct attachment **)attachments, &block->older, block, true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED)) {}
 }
@@ -181,11 +182,16 @@ void spar_item_forget_unchanged(void **attachments) {
 
 void attachments_note_births_since(void *const *attachments, const void *kept) {
     for (struct attachment *block = *attachments; block != kept; block = block->older)
-        block->birth = heap_birth_at((uintptr_t)block->address);
+        if (block->address)
+            block->birth = heap_birth_at((uintptr_t)block->address);
 }
 
 static bool can_be_put_back(const struct attachment *block) {
     return block->address && (!block->birth || block->birth == heap_birth_at((uintptr_t)block->address));
+}
+
+static bool is_still_there(const struct run *run, const struct attachment *block) {
+    return block->birth ? block->birth == heap_birth_at((uintptr_t)block->counter) : outlives_run(run, block->counter);
 }
 
 static void subtract_sum(const struct attachment *block) {
@@ -203,7 +209,7 @@ void attachments_undo(const struct run *run, void *const *attachments) {
     for (struct attachment *block = *attachments; block; block = block->older)
         if (can_be_put_back(block))
             for_each_run(block, restore);
-        else if (block->counter && outlives_run(run, block->counter))
+        else if (block->counter && is_still_there(run, block))
             subtract_sum(block);
 }
 

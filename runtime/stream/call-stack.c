@@ -14,6 +14,19 @@ struct owner_search {
     enum frame_owner owner;
 };
 
+#pragma weak _Unwind_Backtrace
+#pragma weak _Unwind_ForcedUnwind
+#pragma weak _Unwind_GetIPInfo
+#pragma weak _Unwind_GetLanguageSpecificData
+#pragma weak _Unwind_GetRegionStart
+
+struct spar_unwinder unwinder = SPAR_LINKED_UNWINDER;
+
+void spar_offer_unwinder(const struct spar_unwinder *offered) {
+    if (!unwinder.backtrace)
+        unwinder = *offered;
+}
+
 bool is_runtime_library(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     return strncmp(name, "libspar.", strlen("libspar.")) == 0 || strncmp(name, "libspar-", strlen("libspar-")) == 0 ||
@@ -22,7 +35,7 @@ bool is_runtime_library(const char *path) {
 
 static uintptr_t address_of_call(struct _Unwind_Context *frame) {
     int is_interrupted;
-    uintptr_t next = _Unwind_GetIPInfo(frame, &is_interrupted);
+    uintptr_t next = unwinder.get_ip(frame, &is_interrupted);
     return is_interrupted ? next : next - 1;
 }
 
@@ -72,7 +85,7 @@ static uintptr_t read_uleb128(const unsigned char **next) {
 /* The table has the base of the landing pads, the place of the caught types, and then the call sites in ascending order.
    One in another form than GCC's is not trusted. */
 enum frame_action action_of_frame(struct _Unwind_Context *frame) {
-    const unsigned char *next = _Unwind_GetLanguageSpecificData(frame);
+    const unsigned char *next = unwinder.get_table(frame);
     if (!next)
         return FRAME_HAS_NO_TABLE;
     if (*next++ != OMITTED)
@@ -81,7 +94,7 @@ enum frame_action action_of_frame(struct _Unwind_Context *frame) {
         read_uleb128(&next);
     if (*next++ != ULEB128)
         return FRAME_TERMINATES;
-    uintptr_t bytes = read_uleb128(&next), offset = address_of_call(frame) - _Unwind_GetRegionStart(frame);
+    uintptr_t bytes = read_uleb128(&next), offset = address_of_call(frame) - unwinder.get_start(frame);
     for (const unsigned char *end = next + bytes; next < end;) {
         uintptr_t start = read_uleb128(&next);
         uintptr_t length = read_uleb128(&next);

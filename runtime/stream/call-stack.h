@@ -3,14 +3,11 @@
 #define SPAR_STREAM_CALL_STACK_H
 
 #include <stdbool.h>
-#include <unwind.h>
 
-/* These are null in a program that has no unwinder, and so nothing for one to do. */
-#pragma weak _Unwind_Backtrace
-#pragma weak _Unwind_ForcedUnwind
-#pragma weak _Unwind_GetIPInfo
-#pragma weak _Unwind_GetLanguageSpecificData
-#pragma weak _Unwind_GetRegionStart
+#include "spar/abi-cxx.h"
+
+/* Its members are null in a program that has none, and so nothing for one to do. */
+extern struct spar_unwinder unwinder;
 
 enum frame_owner {
     FRAME_OF_RUNTIME, /* SPar's, or a sanitizer's */

@@ -40,5 +40,11 @@ int main(void) {
         if (work(i, &totals) == LAST) break;
     }
     printf("%d %d %d %ld %ld\n", begun, calls, totals.left, totals.bytes, plain);
+    struct totals *on_heap = calloc(1, sizeof *on_heap);
+#pragma spar stream
+    for (int i = 0; i < ITEMS; i++)
+        if (work(i, on_heap) == LAST) break;
+    printf("%d %ld\n", on_heap->left, on_heap->bytes);
+    free(on_heap);
     printf("%d %d %d %d\n", bins[0], bins[1], bins[2], bins[3]);
 }

@@ -114,14 +114,29 @@ static void search_function(atomic_writes *found, tree function) {
     }
 }
 
-/* An abandoned item's destructors run all the same, so what they count must stay in step with the rest. */
-static bool destructors_count() {
-    atomic_writes found;
+static void search_special_members(atomic_writes *found, bool wants_destructors) {
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        if (DECL_CXX_DESTRUCTOR_P(node->decl) && !is_from_std(node->decl))
-            search_function(&found, node->decl);
-    return !found.additions.is_empty() || !found.not_summed.is_empty();
+        if ((wants_destructors ? DECL_CXX_DESTRUCTOR_P(node->decl) : DECL_CXX_CONSTRUCTOR_P(node->decl)) &&
+            !is_from_std(node->decl))
+            search_function(found, node->decl);
+    for (const atomic_addition &addition : found->additions)
+        found->not_summed.add(addition.counter);
+}
+
+/* An abandoned item's destructors run all the same, so what they count must stay in step with what the constructors have
+   counted.  Adds those counters.  False if they cannot be told from the others. */
+static bool find_counters_of_objects(hash_set<tree> *counters) {
+    atomic_writes destroyed, constructed;
+    search_special_members(&destroyed, true);
+    if (destroyed.not_summed.is_empty())
+        return true;
+    search_special_members(&constructed, false);
+    for (atomic_writes *found : {&destroyed, &constructed})
+        for (tree counter : found->not_summed)
+            counters->add(counter);
+    bool has_unnamed = counters->add(error_mark_node);
+    return !has_unnamed && !constructed.not_summed.is_empty();
 }
 
 void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
@@ -129,12 +144,13 @@ void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
     for (unsigned part = SOURCE; part <= last_part; part++)
         for (basic_block block : plan->parts[part]->blocks)
             for_each_statement(block, [&](gimple *statement) { search_statement(&found, statement); });
-    if (found.additions.is_empty() || destructors_count())
+    hash_set<tree> of_objects;
+    if (found.additions.is_empty() || !find_counters_of_objects(&of_objects))
         return;
     for (const atomic_addition &addition : found.additions) {
         bool may_be_in_kernel = options.gpu && addition.holder != current_function_decl;
-        if (!found.not_summed.contains(addition.counter) && !is_named_shared(plan->mark, addition.counter) &&
-            !may_be_in_kernel)
+        if (!found.not_summed.contains(addition.counter) && !of_objects.contains(addition.counter) &&
+            !is_named_shared(plan->mark, addition.counter) && !may_be_in_kernel)
             plan->addresses->additions.safe_push(addition);
     }
 }

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "effects/summaries/note.h"
+#include "emit/interposers.h"
 #include "emit/clean-ups.h"
 #include "emit/abi.h"
 #include "emit/code.h"
@@ -161,6 +162,10 @@ static void log_addition(address_plan *checks, const atomic_addition &addition) 
                               TYPE_SIZE_UNIT(TREE_TYPE(addition.amount)),
                               fold_convert(sizetype, unshare_expr(addition.amount))});
     };
+    if (!VAR_P(addition.counter)) { /* it may be on the heap, and be freed */
+        need_interposer(RUNTIME_NEEDS_HEAP);
+        need_interposer(RUNTIME_WATCH_OWN_BLOCKS);
+    }
     footprint place = {};
     place.origin = addition.call;
     place.holder = addition.holder;
