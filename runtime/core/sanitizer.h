@@ -46,4 +46,12 @@ static inline void copy_racing_bytes(void *to, const void *from, size_t size) {
         AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
 }
 
+__attribute__((weak)) void __asan_handle_no_return(void);
+
+/* Before an unwinding that AddressSanitizer does not see, whose frames would stay poisoned. */
+static inline void announce_unwinding(void) {
+    if (__asan_handle_no_return)
+        __asan_handle_no_return();
+}
+
 #endif

@@ -6,6 +6,10 @@
 
 #include "spar/abi-cxx.h"
 
+extern "C" {
+#include "core/sanitizer.h"
+}
+
 extern "C" void spar_item_will_exit(int may_throw);
 
 namespace {
@@ -43,8 +47,10 @@ __attribute__((constructor)) void offer_unwinder() {
 void spar_exception_caught(void *exception) {
     if (header(exception)->exception_class == SPAR_ABANDONMENT)
         spar_item_abandon(false);
-    if (header(exception)->private_1)
-        _Unwind_Resume(header(exception));
+    if (!header(exception)->private_1)
+        return;
+    announce_unwinding();
+    _Unwind_Resume(header(exception));
 }
 
 void spar_exception_raise(void *exception) {

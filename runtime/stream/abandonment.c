@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "core/pool.h"
+#include "core/sanitizer.h"
 #include "spar/abi-claims.h"
 #include "spar/abi-cxx.h"
 #include "stream/call-stack.h"
@@ -12,8 +13,6 @@
 
 /* More failed calls than this are a loop that tries again. */
 enum { MOST_FAILURES = 1000 };
-
-void __asan_handle_no_return(void) __attribute__((weak));
 
 /* Of the frames from the caller of libspar up to the part's function. */
 struct survey {
@@ -94,8 +93,7 @@ static _Noreturn void unwind(void) {
     abandonment->has_passed_runtime = false;
     abandonment->exception =
         (struct _Unwind_Exception){.exception_class = SPAR_ABANDONMENT, .exception_cleanup = after_handler};
-    if (__asan_handle_no_return)
-        __asan_handle_no_return();
+    announce_unwinding();
     unwinder.forced_unwind(&abandonment->exception, stop_at_runtime, abandonment);
     abandon_item();
 }

@@ -44,7 +44,8 @@ static void destroy_objects(struct run *run, uint64_t item, char *frame) {
     current_call = enclosing;
 }
 
-/* An exit leaves its own item's objects as they are, unless it is an enclosing item's that is not needed. */
+/* An exit leaves its own item's objects as they are, unless it is an enclosing item's that is not needed.  The end
+   of a thread destroys them. */
 static void abandon_unneeded_items(struct run *run) {
     bool is_cancelled =
         run->leaving.outcome == CALLED_EXIT && !leaves_by_jump(&run->leaving) && run->is_nested && is_exit_cancelled();
@@ -55,7 +56,7 @@ static void abandon_unneeded_items(struct run *run) {
                 if (span->first + i > run->leaving.item)
                     destroy_objects(run, span->first + i, frame_at(run, span->slot + i));
     }
-    if (is_cancelled)
+    if (is_cancelled || (run->leaving.outcome == CALLED_EXIT && run->leaving.exit.function == BY_THREAD_EXIT))
         destroy_objects(run, run->leaving.item, run->leaving.frame);
 }
 

@@ -135,8 +135,7 @@ static bool find_counters_of_objects(hash_set<tree> *counters) {
     for (atomic_writes *found : {&destroyed, &constructed})
         for (tree counter : found->not_summed)
             counters->add(counter);
-    bool has_unnamed = counters->add(error_mark_node);
-    return !has_unnamed && !constructed.not_summed.is_empty();
+    return !counters->contains(error_mark_node) && !constructed.not_summed.is_empty();
 }
 
 void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
