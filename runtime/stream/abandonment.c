@@ -24,8 +24,10 @@ struct survey {
 static _Unwind_Reason_Code survey_frame(struct _Unwind_Context *frame, void *data) {
     struct survey *survey = data;
     enum frame_owner owner = owner_of_frame(frame);
-    if (owner == FRAME_OF_RUNTIME)
-        return survey->has_frames ? _URC_NORMAL_STOP : _URC_NO_REASON;
+    if (owner == FRAME_OF_RUNTIME && survey->has_frames)
+        return _URC_NORMAL_STOP;
+    if (owner == FRAME_OF_RUNTIME || owner == FRAME_OF_SANITIZER)
+        return _URC_NO_REASON;
     enum frame_action action = action_of_frame(frame);
     survey->has_frames = true;
     survey->starts_in_library |= owner == FRAME_OF_LIBRARY && !survey->has_tables;
@@ -73,10 +75,10 @@ static _Unwind_Reason_Code stop_at_runtime(int version, _Unwind_Action actions, 
     struct abandonment *abandonment = data;
     if (actions & _UA_END_OF_STACK || action_of_frame(frame) == FRAME_TERMINATES)
         abandon_item();
-    bool is_in_runtime = owner_of_frame(frame) == FRAME_OF_RUNTIME;
-    if (is_in_runtime && abandonment->has_passed_runtime)
+    enum frame_owner owner = owner_of_frame(frame);
+    if (owner == FRAME_OF_RUNTIME && abandonment->has_passed_runtime)
         abandon_item();
-    abandonment->has_passed_runtime |= !is_in_runtime;
+    abandonment->has_passed_runtime |= owner == FRAME_OF_PROGRAM || owner == FRAME_OF_LIBRARY;
     return _URC_NO_REASON;
 }
 
@@ -125,7 +127,9 @@ static void try_to_unwind(void) {
     struct survey survey = survey_stack();
     if (!may_have_objects(survey))
         abandon_item();
-    if (can_start_unwinding(survey) && !survey.terminates)
+    /* libstdc++ terminates if a `catch (...)` takes a foreign exception while it handles another. */
+    bool may_terminate = survey.terminates || (current_handlers().handled && exit_catcher->abandonment.call);
+    if (can_start_unwinding(survey) && !may_terminate)
         unwind();
 }
 

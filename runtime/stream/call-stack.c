@@ -27,10 +27,15 @@ void spar_offer_unwinder(const struct spar_unwinder *offered) {
         unwinder = *offered;
 }
 
-bool is_runtime_library(const char *path) {
+static enum frame_owner owner_by_name(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return strncmp(name, "libspar.", strlen("libspar.")) == 0 || strncmp(name, "libspar-", strlen("libspar-")) == 0 ||
-           strstr(name, "san.so");
+    if (strncmp(name, "libspar.", strlen("libspar.")) == 0 || strncmp(name, "libspar-", strlen("libspar-")) == 0)
+        return FRAME_OF_RUNTIME;
+    return strstr(name, "san.so") ? FRAME_OF_SANITIZER : FRAME_OF_LIBRARY;
+}
+
+bool is_runtime_library(const char *path) {
+    return owner_by_name(path) != FRAME_OF_LIBRARY;
 }
 
 static uintptr_t address_of_call(struct _Unwind_Context *frame) {
@@ -57,12 +62,11 @@ static int look_at_object(struct dl_phdr_info *object, size_t size, void *data) 
             segment->p_type == PT_LOAD && search->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
     if (!has_address)
         return 0;
+    search->owner = owner_by_name(object->dlpi_name);
     for (const ElfW(Phdr) *segment = segments; segment < end; segment++)
         if (segment->p_type == PT_NOTE)
             for_each_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
                           segment->p_align, note_summary, search);
-    if (search->owner != FRAME_OF_PROGRAM && is_runtime_library(object->dlpi_name))
-        search->owner = FRAME_OF_RUNTIME;
     return 1;
 }
 

@@ -10,7 +10,8 @@
 extern struct spar_unwinder unwinder;
 
 enum frame_owner {
-    FRAME_OF_RUNTIME, /* SPar's, or a sanitizer's */
+    FRAME_OF_RUNTIME,
+    FRAME_OF_SANITIZER,
     FRAME_OF_PROGRAM, /* an object that was built with the plugin */
     FRAME_OF_LIBRARY
 };
@@ -22,7 +23,7 @@ enum frame_action { FRAME_HAS_NO_TABLE, FRAME_PASSES, FRAME_CLEANS_UP, FRAME_TER
 
 enum frame_action action_of_frame(struct _Unwind_Context *frame);
 
-/* By its file's name. */
+/* Whether the file is one of SPar's, or a sanitizer's. */
 bool is_runtime_library(const char *path);
 
 #endif
