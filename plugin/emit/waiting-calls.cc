@@ -4,6 +4,7 @@
 #include "effects/throws.h"
 #include "emit/waiting-calls.h"
 #include "except.h"
+#include "roots.h"
 
 /* On a function that has a call which fails if its item cannot be unwound. */
 static const char MAY_FAIL[] = "spar may fail";
@@ -39,6 +40,14 @@ static void set_mark(tree function, const char *mark) {
 
 /* While the file is parsed */
 
+/* The `noexcept` operator looks at these functions' flags, so they keep them to the end of the file. */
+static auto_vec<tree> nothrow_functions;
+
+static void let_functions_throw(void *, void *) {
+    while (!nothrow_functions.is_empty())
+        TREE_NOTHROW(nothrow_functions.pop()) = false;
+}
+
 static tree find_waiting_call(tree *place, int *, void *data) {
     bool is_call = TREE_CODE(*place) == CALL_EXPR;
     tree function = is_call ? get_callee_fndecl(*place) : *place;
@@ -50,7 +59,8 @@ static tree find_waiting_call(tree *place, int *, void *data) {
         set_mark(current_function_decl, MAY_FAIL);
     if (!is_c || !waits_in_libc(function))
         return NULL_TREE;
-    TREE_NOTHROW(function) = false;
+    if (TREE_NOTHROW(function) && !nothrow_functions.contains(function))
+        nothrow_functions.safe_push(keep(function));
     if (is_call)
         TREE_NOTHROW(*place) = false;
     *static_cast<bool *>(data) = true;
@@ -64,6 +74,8 @@ static void prepare_function(void *function, void *) {
         return;
     bool waits = false;
     walk_tree_without_duplicates(&DECL_SAVED_TREE(decl), find_waiting_call, &waits);
+    if (pch_file) /* the list is not saved */
+        let_functions_throw(NULL, NULL);
     if (!TREE_NOTHROW(decl) || (!waits && !is_stream_operation(decl)) || !lang_GNU_CXX() || is_declared_noexcept(decl))
         return;
     TREE_NOTHROW(decl) = false;
@@ -72,6 +84,7 @@ static void prepare_function(void *function, void *) {
 
 void register_waiting_calls(const char *plugin) {
     register_callback(plugin, PLUGIN_PRE_GENERICIZE, prepare_function, NULL);
+    register_callback(plugin, PLUGIN_OVERRIDE_GATE, let_functions_throw, NULL);
 }
 
 /* For the analyses */

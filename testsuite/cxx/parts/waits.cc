@@ -143,5 +143,6 @@ TRY(nested_sink, in_inner_sink(name))
 // clang-format on
 
 int main() {
+    static_assert(noexcept(exit(1)) &&noexcept(abort()), "they are still declared so");
     for (int i = 0; i < try_count; i++) tries[i]();
 }
