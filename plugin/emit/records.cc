@@ -2,8 +2,11 @@
 
 #include "emit/records.h"
 
+/* The link must not merge it by its structure before it has merged the classes among its members by their names. */
 tree new_record() {
-    return make_node(RECORD_TYPE);
+    tree record = make_node(RECORD_TYPE);
+    TYPE_CXX_ODR_P(record) = lang_GNU_CXX();
+    return record;
 }
 
 tree add_field(tree record, const char *name, tree type) {

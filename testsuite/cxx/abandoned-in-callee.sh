@@ -9,7 +9,7 @@ echo kept >log
 ./plain >expected </dev/null
 cp log expected-log
 
-for flags in -O0 -O2 '-O2 -flto' '-O1 -static-libstdc++ -static-libgcc'; do
+for flags in -O0 -O2 '-O2 -flto=auto -fchecking' '-O1 -static-libstdc++ -static-libgcc'; do
     # shellcheck disable=SC2086
     $CXX -std=c++17 -fplugin=spar.so -Werror $flags "$parts/waits.cc" "$parts/waits-elsewhere.cc" -o parallel
     echo kept >log
