@@ -118,6 +118,14 @@ bool supportable_convert_operation(tree_code code, tree to, tree from, tree_code
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
 #define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)
 
+inline bool has_attribute(const_tree decl, const char *name) {
+    return lookup_attribute(name, DECL_ATTRIBUTES(decl));
+}
+
+inline void add_attribute(tree decl, const char *name, tree value = NULL_TREE) {
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
+}
+
 /* A function's statements as they are now, for a range-based loop that may add and remove some. */
 struct statements_of : auto_vec<gimple *> {
     explicit statements_of(function *body) {

@@ -354,7 +354,7 @@ static void forget_unreachable_headers(outline *copy) {
 /* It is made after the early debug information, which GCC would need to inline, split, clone or merge it. */
 static void keep_whole(tree function) {
     for (const char *name : {"noipa", "noinline", "noclone", "no_icf"})
-        DECL_ATTRIBUTES(function) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
+        add_attribute(function, name);
     DECL_UNINLINABLE(function) = true;
 }
 

@@ -85,10 +85,6 @@ class tuning_pass : public gimple_opt_pass {
     }
 };
 
-void add_mark(tree function, const char *mark) {
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(mark), NULL_TREE, DECL_ATTRIBUTES(function));
-}
-
 /* Where GCC may reorder sums or fuse products, other optimisations would round otherwise than the plain build.  */
 bool rounds_freely(tree function) {
     bool may_fuse = opt_for_fn(function, flag_fp_contract_mode) == FP_CONTRACT_FAST &&
@@ -123,7 +119,7 @@ void tune(tree function) {
     UNLESS_GIVEN(param_vect_max_version_for_alias_checks, OVERLAP_TESTS);
 #undef UNLESS_GIVEN
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&chosen, &given);
-    add_mark(function, TUNED);
+    add_attribute(function, TUNED);
 }
 
 } // namespace
@@ -133,7 +129,7 @@ bool is_tuned(tree function) {
 }
 
 void mark_as_tuned(tree function) {
-    add_mark(function, TUNED);
+    add_attribute(function, TUNED);
 }
 
 bool is_tunable(tree function) {
@@ -147,7 +143,7 @@ bool is_tunable(tree function) {
 void tune_runner(tree function, bool keeps_errno) {
     tune(function);
     if (!keeps_errno)
-        add_mark(function, IGNORES_ERRNO);
+        add_attribute(function, IGNORES_ERRNO);
 }
 
 void tune_stage(tree function) {

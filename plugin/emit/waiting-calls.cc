@@ -29,15 +29,6 @@ static bool is_stream_operation(tree function) {
            !DECL_CXX_DESTRUCTOR_P(function) && std_class_of(TREE_TYPE(TREE_VALUE(types))) == STD_STREAM;
 }
 
-static bool has_mark(tree function, const char *mark) {
-    return lookup_attribute(mark, DECL_ATTRIBUTES(function));
-}
-
-static void set_mark(tree function, const char *mark) {
-    if (!has_mark(function, mark))
-        DECL_ATTRIBUTES(function) = tree_cons(get_identifier(mark), NULL_TREE, DECL_ATTRIBUTES(function));
-}
-
 /* While the file is parsed */
 
 /* The `noexcept` operator looks at these functions' flags, so they keep them to the end of the file. */
@@ -55,8 +46,9 @@ static tree find_waiting_call(tree *place, int *, void *data) {
         return NULL_TREE;
     bool is_c =
         DECL_EXTERNAL(function) && !class_of(function) && !(is_from_std(function) && !fndecl_built_in_p(function));
-    if (has_mark(function, MAY_FAIL) || (is_c && is_fallible_in_libc(function)))
-        set_mark(current_function_decl, MAY_FAIL);
+    bool may_fail = has_attribute(function, MAY_FAIL) || (is_c && is_fallible_in_libc(function));
+    if (may_fail && !has_attribute(current_function_decl, MAY_FAIL))
+        add_attribute(current_function_decl, MAY_FAIL);
     if (!is_c || !waits_in_libc(function))
         return NULL_TREE;
     if (TREE_NOTHROW(function) && !nothrow_functions.contains(function))
@@ -79,7 +71,7 @@ static void prepare_function(void *function, void *) {
     if (!TREE_NOTHROW(decl) || (!waits && !is_stream_operation(decl)) || !lang_GNU_CXX() || is_declared_noexcept(decl))
         return;
     TREE_NOTHROW(decl) = false;
-    set_mark(decl, THROWS_NOTHING_ELSE);
+    add_attribute(decl, THROWS_NOTHING_ELSE);
 }
 
 void register_waiting_calls(const char *plugin) {
@@ -133,7 +125,7 @@ static eh_region terminating_region(int pad) {
 }
 
 static bool may_fail(tree callee) {
-    return callee && (has_mark(callee, MAY_FAIL) || is_fallible_in_libc(callee) || is_stream_operation(callee) ||
+    return callee && (has_attribute(callee, MAY_FAIL) || is_fallible_in_libc(callee) || is_stream_operation(callee) ||
                       id_equal(DECL_NAME(callee), "spar_iostream_use"));
 }
 

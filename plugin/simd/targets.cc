@@ -86,7 +86,7 @@ static void set_flags(tree function, tree model, const instruction_set *set, cha
     if (!set || !set->attribute)
         return;
     tree arguments = build_tree_list(NULL_TREE, build_string(strlen(set->attribute) + 1, set->attribute));
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier("target"), arguments, DECL_ATTRIBUTES(function));
+    add_attribute(function, "target", arguments);
     bool is_valid = targetm.target_option.valid_attribute_p(function, NULL_TREE, arguments, 0);
     gcc_assert(is_valid);
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = flags;

@@ -241,7 +241,7 @@ static void keep_string_accessor(tree function) {
         !is_one_of(name_of(function),
                    "operator[] at front back data c_str size length empty begin end cbegin cend _M_data"))
         return;
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier("always_inline"), NULL_TREE, DECL_ATTRIBUTES(function));
+    add_attribute(function, "always_inline");
     DECL_DISREGARD_INLINE_LIMITS(function) = true;
 }
 

@@ -118,7 +118,7 @@ annotation *new_stage(location_t location, stage_options given, const char *name
             tree_cons(get_identifier(STAGE), build_tree_list(NULL_TREE, build_string(strlen(option) + 1, option)),
                       DECL_ATTRIBUTES(function));
     if (given.is_unvouched)
-        DECL_ATTRIBUTES(function) = tree_cons(get_identifier(UNVOUCHED), NULL_TREE, DECL_ATTRIBUTES(function));
+        add_attribute(function, UNVOUCHED);
     annotation *mark = new_annotation(ANNOTATION_STAGE, location);
     mark->stages.safe_push(keep(function));
     return mark;
@@ -175,6 +175,6 @@ tree handle_stage_attribute(tree *node, tree, tree arguments, int, bool *discard
 tree handle_scoped_stage_attribute(tree *node, tree, tree arguments, int, bool *discard) {
     *discard = true;
     if (check_stage(*node, arguments))
-        DECL_ATTRIBUTES(*node) = tree_cons(get_identifier(STAGE), arguments, DECL_ATTRIBUTES(*node));
+        add_attribute(*node, STAGE, arguments);
     return NULL_TREE;
 }

@@ -174,7 +174,7 @@ static tree clone_function(cgraph_node *node) {
     TREE_READONLY(twin) = DECL_PURE_P(twin) = DECL_LOOPING_CONST_OR_PURE_P(twin) = DECL_IS_MALLOC(twin) = false;
     DECL_DECLARED_INLINE_P(twin) = DECL_DISREGARD_INLINE_LIMITS(twin) = false;
     DECL_UNINLINABLE(twin) = DECL_ARTIFICIAL(twin) = true;
-    DECL_ATTRIBUTES(twin) = tree_cons(get_identifier("noclone"), NULL_TREE, DECL_ATTRIBUTES(twin));
+    add_attribute(twin, "noclone");
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(twin) = light_optimization(function);
     clone->frequency = NODE_FREQUENCY_UNLIKELY_EXECUTED;
     return twin;

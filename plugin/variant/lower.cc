@@ -29,10 +29,6 @@ static void add_calls(variant_plan *plan) {
     add_switch(plan, NULL_TREE);
 }
 
-static void add_attribute(tree function, const char *name, tree value = NULL_TREE) {
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(function));
-}
-
 static void hide_from_thread_sanitizer(tree function) {
     if (!(flag_sanitize & SANITIZE_THREAD))
         return;

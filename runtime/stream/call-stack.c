@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "core/loader.h"
-#include "summaries/program.h"
+#include "summaries/format.h"
+#include "summaries/loaded.h"
 
 /* DWARF's encodings of a pointer. */
 enum { OMITTED = 0xff, ULEB128 = 0x01 };
@@ -55,18 +56,10 @@ static void note_summary(void *data, uint32_t version, const unsigned char *note
 static int look_at_object(struct dl_phdr_info *object, size_t size, void *data) {
     (void)size;
     struct owner_search *search = data;
-    const ElfW(Phdr) *segments = object->dlpi_phdr, *end = segments + object->dlpi_phnum;
-    bool has_address = false;
-    for (const ElfW(Phdr) *segment = segments; segment < end; segment++)
-        has_address |=
-            segment->p_type == PT_LOAD && search->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
-    if (!has_address)
+    if (!segment_at(object, search->address))
         return 0;
     search->owner = owner_by_name(object->dlpi_name);
-    for (const ElfW(Phdr) *segment = segments; segment < end; segment++)
-        if (segment->p_type == PT_NOTE)
-            for_each_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
-                          segment->p_align, note_summary, search);
+    for_each_loaded_note(object, note_summary, search);
     return 1;
 }
 

@@ -28,10 +28,7 @@ static const void *end_of_callers_stack(const struct run *run) {
 
 static int holds_address(struct dl_phdr_info *object, size_t size, void *address) {
     (void)size;
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
-        if (segment->p_type == PT_LOAD && (uintptr_t)address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-            return 1;
-    return 0;
+    return segment_at(object, (uintptr_t)address) != NULL;
 }
 
 bool outlives_run(const struct run *run, const void *address) {

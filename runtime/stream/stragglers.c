@@ -33,15 +33,12 @@ bool may_have_stragglers(const struct run *run) {
 static int find_own_code(struct dl_phdr_info *object, size_t size, void *argument) {
     (void)size;
     struct run *run = argument;
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type != PT_LOAD || (uintptr_t)run->stream->source - start >= segment->p_memsz)
-            continue;
-        __atomic_store_n(&run->own_code, start, __ATOMIC_RELAXED);
-        __atomic_store_n(&run->own_code_bytes, segment->p_memsz, __ATOMIC_RELEASE);
-        return 1;
-    }
-    return 0;
+    const ElfW(Phdr) *segment = segment_at(object, (uintptr_t)run->stream->source);
+    if (!segment)
+        return 0;
+    __atomic_store_n(&run->own_code, object->dlpi_addr + segment->p_vaddr, __ATOMIC_RELAXED);
+    __atomic_store_n(&run->own_code_bytes, segment->p_memsz, __ATOMIC_RELEASE);
+    return 1;
 }
 
 static void interrupt(struct run *run, const struct call *call) {

@@ -123,6 +123,14 @@ bool expression_reader::is_certain(basic_block block) {
     return true;
 }
 
+tree local_holder_at(tree pointer, tree *variable) {
+    if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || !is_local_address(pointer))
+        return NULL_TREE;
+    *variable = CONSTANT_CLASS_P(base_of(pointer)) ? NULL_TREE : TREE_OPERAND(base_of(pointer), 0);
+    tree type = strip_array_types(TREE_TYPE(*variable ? *variable : TREE_TYPE(pointer)));
+    return RECORD_OR_UNION_TYPE_P(type) || POINTER_TYPE_P(type) ? type : NULL_TREE;
+}
+
 static bool is_assigned_in_parts(tree parameter) {
     for (gimple *statement : statements_of(cfun))
         if (gimple_get_lhs(statement) && get_base_address(gimple_get_lhs(statement)) == parameter)

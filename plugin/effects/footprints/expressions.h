@@ -93,6 +93,10 @@ tree variable_behind(tree address);
 /* Whether the address lies in memory that only the current call of the function can know. */
 bool is_local_address(tree address);
 
+/* If the pointer leads to structs or pointers in the current function's own memory, their type; or else null.  *variable
+   gets the variable that they lie in, if there is one. */
+tree local_holder_at(tree pointer, tree *variable);
+
 class expression_reader {
   public:
     /* The current function must have its dominators and loops. */

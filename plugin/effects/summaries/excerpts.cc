@@ -13,11 +13,8 @@ bool is_foreseeable(tree expression) {
 }
 
 bool is_private_holder(tree pointer) {
-    if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || !is_local_address(pointer))
-        return false;
-    tree variable = CONSTANT_CLASS_P(base_of(pointer)) ? NULL_TREE : TREE_OPERAND(base_of(pointer), 0);
-    tree type = strip_array_types(TREE_TYPE(variable ? variable : TREE_TYPE(pointer)));
-    return (RECORD_OR_UNION_TYPE_P(type) || POINTER_TYPE_P(type)) && may_contain_pointers(type);
+    tree variable, type = local_holder_at(pointer, &variable);
+    return type && may_contain_pointers(type);
 }
 
 class excerpt::reader : public expression_reader {

@@ -361,7 +361,7 @@ static tree keep_inline_bodies(tree *slot, int *, void *seen) {
         return NULL_TREE;
     if (DECL_EXTERNAL(callee) && DECL_DECLARED_INLINE_P(callee) && !DECL_DISREGARD_INLINE_LIMITS(callee) &&
         !stdarg_p(TREE_TYPE(callee)) && !names_variable(DECL_SAVED_TREE(callee), callee)) {
-        DECL_ATTRIBUTES(callee) = tree_cons(get_identifier("always_inline"), NULL_TREE, DECL_ATTRIBUTES(callee));
+        add_attribute(callee, "always_inline");
         DECL_DISREGARD_INLINE_LIMITS(callee) = true;
     }
     return walk_tree(&DECL_SAVED_TREE(callee), keep_inline_bodies, seen, static_cast<hash_set<tree> *>(seen));

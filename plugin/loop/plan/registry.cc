@@ -54,7 +54,7 @@ loop_plan *loop_run_by(const gimple *statement) {
 static const char CALLED_WITH_DATA[] = "spar with data";
 
 void note_called_with_data(tree function) {
-    DECL_ATTRIBUTES(function) = tree_cons(get_identifier(CALLED_WITH_DATA), NULL_TREE, DECL_ATTRIBUTES(function));
+    add_attribute(function, CALLED_WITH_DATA);
 }
 
 bool is_called_with_data(const cgraph_node *function) {

@@ -111,11 +111,8 @@ static void add_call(stream_plan *plan, gimple *statement, const footprint &made
 }
 
 static bool is_private_struct(tree pointer) {
-    if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || !is_local_address(pointer))
-        return false;
-    tree variable = CONSTANT_CLASS_P(base_of(pointer)) ? NULL_TREE : TREE_OPERAND(base_of(pointer), 0);
-    tree type = strip_array_types(TREE_TYPE(variable ? variable : TREE_TYPE(pointer)));
-    return !(variable && is_host_variable(variable)) && (RECORD_OR_UNION_TYPE_P(type) || POINTER_TYPE_P(type));
+    tree variable;
+    return local_holder_at(pointer, &variable) && !(variable && is_host_variable(variable));
 }
 
 /* As in `select(account); pay(amount);`, where a thread-local variable holds it in between. */
