@@ -118,6 +118,11 @@ bool supportable_convert_operation(tree_code code, tree to, tree from, tree_code
 /* Formats with GCC's own directives (%qD, %<...%>), checked at compile time. */
 #define SPAR_DIAGNOSTIC(format) ATTRIBUTE_GCC_DIAG(format, format + 1)
 
+/* A variable that the front end or the gimplifier has made.  `this` and a function's result are artificial too. */
+inline bool is_compilers_own(const_tree decl) {
+    return VAR_P(decl) && DECL_ARTIFICIAL(decl);
+}
+
 inline bool has_attribute(const_tree decl, const char *name) {
     return lookup_attribute(name, DECL_ATTRIBUTES(decl));
 }

@@ -2,7 +2,6 @@
 #include "gcc-compat.h"
 
 #include "dependency.h"
-#include "emit/waiting-calls.h"
 #include "loop/loop.h"
 #include "mpi/mpi.h"
 #include "opencl/opencl.h"
@@ -34,7 +33,6 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *argumen
     if (!read_options(arguments))
         exit(FATAL_EXIT_CODE);
     register_callback(name, PLUGIN_INFO, NULL, &info);
-    register_noexcept_pass(name);
     if (!c_register_pragma_with_expansion)
         return 0; /* lto1, or another language */
     define_macro();

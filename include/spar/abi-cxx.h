@@ -81,18 +81,14 @@ void spar_istream_end(void *stream, int is_base, void *tied);
 #pragma GCC visibility push(default)
 
 struct spar_unwinder {
-    __typeof__(_Unwind_Backtrace) *backtrace;
     __typeof__(_Unwind_ForcedUnwind) *forced_unwind;
-    __typeof__(_Unwind_GetIPInfo) *get_ip;
+    __typeof__(_Unwind_GetIP) *get_ip;
     __typeof__(_Unwind_GetLanguageSpecificData) *get_table;
     __typeof__(_Unwind_GetRegionStart) *get_start;
 };
 
 #define SPAR_LINKED_UNWINDER                                                                                           \
-    {                                                                                                                  \
-        _Unwind_Backtrace, _Unwind_ForcedUnwind, _Unwind_GetIPInfo, _Unwind_GetLanguageSpecificData,                   \
-            _Unwind_GetRegionStart                                                                                     \
-    }
+    { _Unwind_ForcedUnwind, _Unwind_GetIP, _Unwind_GetLanguageSpecificData, _Unwind_GetRegionStart }
 
 /* libspar cannot see the one in a program that is linked with -static-libgcc. */
 void spar_offer_unwinder(const struct spar_unwinder *offered);
@@ -118,8 +114,12 @@ int spar_item_ends_process(int is_sure);
 /* Ends an item whose turn never comes, before a call that it must not make.  If that `may_throw`, the callers are unwound. */
 void spar_item_abandon(int may_throw);
 
-/* The same for a call that can be left out.  It returns if they cannot be unwound. */
+/* The same for a call that can be left out.  It returns if the item may run on. */
 void spar_item_skips_call(int may_throw);
+
+/* Generated code calls these if they are linked.  They wait for the item's turn, and unwind it if that never comes. */
+void spar_item_before_exit(void);
+void spar_item_before_first_use(void);
 
 /* The item's attachments, if what it reads must be put back after a jump, and has not been saved yet.  If that `is_possible`
    for the stream; otherwise it waits for its turn. */

@@ -70,7 +70,9 @@ enum spar_effect_flag {
     SPAR_MAY_FAIL = 256,   /* a part after the source uses `new` or a C++ library, which may throw */
     /* a handler could then find later items' work in a reduction, or in what clean-ups read */
     SPAR_FAILURE_SHOWS_ITEMS = 512,
-    SPAR_HOST_UNWINDS = 1024 /* an enclosing item that is abandoned can be unwound from spar_stream_run */
+    SPAR_IS_CXX = 1024,
+    SPAR_LEAVES_TRACE = 2048, /* an item that is ahead may write what is `shared` or atomic, and that stays */
+    SPAR_HOST_UNWINDS = 4096  /* an enclosing item that is abandoned can be unwound from spar_stream_run */
 };
 
 /* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */

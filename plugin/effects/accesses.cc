@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "cxx/classes.h"
 #include "effects/accesses.h"
 #include "effects/origins.h"
 
@@ -184,4 +185,19 @@ bool is_string_access(gimple *statement, const statement_access &access) {
             value = gimple_assign_lhs(user);
     }
     return false;
+}
+
+static bool changes_std_atomic(tree callee) {
+    if (!callee || !lang_GNU_CXX() || !class_of(callee) || !is_from_std(callee) ||
+        !is_one_of(class_name(class_of(callee)), "atomic __atomic_base"))
+        return false;
+    return TREE_CODE(TREE_TYPE(callee)) == METHOD_TYPE && !DECL_CXX_CONSTRUCTOR_P(callee) &&
+           !DECL_CXX_DESTRUCTOR_P(callee) && !TYPE_READONLY(TREE_TYPE(TREE_VALUE(TYPE_ARG_TYPES(TREE_TYPE(callee)))));
+}
+
+bool writes_atomically(gcall *call) {
+    if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL))
+        return changes_std_atomic(gimple_call_fndecl(call));
+    call_description description(call);
+    return !description.arguments.is_empty() && description.arguments[0].is_atomic && description.arguments[0].writes;
 }

@@ -48,6 +48,9 @@ statement_access access_to(access_kind kind, tree operand);
 /* Whether the memory is used as a string: by a function of libc, or in a test for the null character. */
 bool is_string_access(gimple *statement, const statement_access &access);
 
+/* By a built-in, or by a member of std::atomic. */
+bool writes_atomically(gcall *call);
+
 /* The member that a COMPONENT_REF touches.  For a bit-field that is its representative, which holds its neighbours too. */
 tree accessed_field(tree component);
 

@@ -65,7 +65,7 @@ static throw_kind thrown_by_unseen(tree callee, throw_search *search) {
 static throw_kind thrown_by_function(tree callee, throw_search *search) {
     if (const throw_kind *found = search->trusts_other_files ? NULL : known.get(callee))
         return *found;
-    if (TREE_NOTHROW(callee) || has_attribute(callee, THROWS_NOTHING_ELSE) || search->visited.add(callee))
+    if (TREE_NOTHROW(callee) || search->visited.add(callee))
         return NEVER_THROWS;
     throw_kind kind = NEVER_THROWS;
     if (const std_function *model = find_std_function(callee)) {

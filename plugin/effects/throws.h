@@ -14,9 +14,6 @@ inline bool is_unlikely(throw_kind kind) {
     return kind == THROWS_IF_CXX || kind == THROWS_ON_FAILURE;
 }
 
-/* An attribute of a function that can only throw to unwind an abandoned item; see emit/waiting-calls.h. */
-const char THROWS_NOTHING_ELSE[] = "spar throws nothing else";
-
 /* What the statement itself may throw, whether or not its function goes on to catch that. */
 throw_kind thrown_by(const gimple *statement);
 

@@ -29,7 +29,7 @@ static hash_map<const annotation *, int> pads_around;
 static bool has_clean_ups(int pad) {
     auto_vec<basic_block> pending;
     if (pad > 0)
-        pending.safe_push(label_to_block(cfun, get_eh_landing_pad_from_number(pad)->post_landing_pad));
+        pending.safe_push(block_of_landing_pad(pad));
     bool has_call = false;
     for (auto_bitmap seen; !pending.is_empty() && !has_call;) {
         basic_block block = pending.pop();
@@ -53,8 +53,18 @@ static int pad_without_clean_ups(int pad) {
     return region ? -region->index : 0;
 }
 
-/* A call at the function's end leads there meanwhile, where the extra way out changes nothing for the analyses. */
+static bool leads_to_handler(int pad) {
+    for (eh_region region = get_eh_region_from_lp_number(pad); region; region = region->outer)
+        if (region->type == ERT_TRY)
+            return true;
+    return false;
+}
+
+/* A call at the function's end leads there meanwhile.  The analyses have seen the same destructors on the normal way, but
+   they would not have seen a handler that nothing throws to. */
 static void keep_alive(int pad) {
+    if (leads_to_handler(pad))
+        return;
     basic_block last = EXIT_BLOCK_PTR_FOR_FN(cfun);
     gimple_stmt_iterator at = EDGE_COUNT(last->preds)
                                   ? gsi_last_bb(EDGE_PRED(last, 0)->src)
@@ -110,7 +120,7 @@ void drop_needless_landing_pads(bool may_be_unwound) {
     repair_function();
 }
 
-/* The one that it will have. */
+/* The landing pad that the call has, or will get back. */
 static int pad_of(gcall *call) {
     const lost_pad *lost = lost_pads.get(call);
     return lost && lost->function == current_function_decl ? lost->number : lookup_stmt_eh_lp(call);
@@ -168,9 +178,11 @@ bool let_wait_throw(gcall *wait, gimple *next) {
 
 /* Returns whether anything has changed. */
 static bool restore_call(gcall *call) {
-    if (!gimple_call_nothrow_p(call) || !gimple_call_fndecl(call) || !may_wait(call))
+    if (!gimple_call_nothrow_p(call) || !gimple_call_fndecl(call) || !(lost_pads.get(call) || may_wait(call)))
         return false;
     int pad = pad_of(call);
+    if (pad > 0 && !block_of_landing_pad(pad))
+        pad = pad_without_clean_ups(pad);
     gimple_call_set_nothrow(call, false);
     remove_stmt_from_eh_lp(call);
     share_landing_pad(call, pad);

@@ -53,7 +53,8 @@ static void watch_operation(gcall *call) {
         return;
     tree stream = value_before(call, gimple_call_arg(call, 0));
     tree is_base = build_int_cst(integer_type_node, is_one_of(class_name(type), "ios_base basic_ios"));
-    if (!strcmp(class_name(type), "basic_ostream") && operation < STREAM_EXTRACTS &&
+    bool returns_stream = POINTER_TYPE_P(gimple_call_return_type(call));
+    if (!strcmp(class_name(type), "basic_ostream") && operation < STREAM_EXTRACTS && returns_stream &&
         TYPE_MAIN_VARIANT(character) == char_type_node) {
         redirect_output(call, stream);
     } else if (operation == STREAM_EXTRACTS) {

@@ -29,14 +29,19 @@ edge normal_edge(basic_block block) {
     return NULL;
 }
 
-void share_landing_pad(gcall *call, int pad) {
-    if (pad > 0 && gsi_stmt(gsi_last_bb(gimple_bb(call))) != call)
-        split_block(gimple_bb(call), call);
+edge share_landing_pad(gcall *call, int pad) {
     if (pad)
         add_stmt_to_eh_lp(call, pad);
-    if (pad > 0)
-        make_edge(gimple_bb(call), label_to_block(cfun, get_eh_landing_pad_from_number(pad)->post_landing_pad),
-                  EDGE_EH);
+    if (pad <= 0)
+        return NULL;
+    if (gsi_stmt(gsi_last_bb(gimple_bb(call))) != call)
+        split_block(gimple_bb(call), call);
+    return make_edge(gimple_bb(call), block_of_landing_pad(pad), EDGE_EH);
+}
+
+basic_block block_of_landing_pad(int pad) {
+    eh_landing_pad found = get_eh_landing_pad_from_number(pad);
+    return found && found->post_landing_pad ? label_to_block(cfun, found->post_landing_pad) : NULL;
 }
 
 static basic_block add_pad(gimple *statement, eh_region region) {

@@ -22,8 +22,12 @@ void finish_landing_pads();
 /* Gives a statement a handler for a list of types, and one for all others.  Each is an empty block. */
 void add_handlers(gimple *statement, tree types, basic_block *matches, basic_block *differs);
 
-/* Gives a call in the current function the landing pad of another statement, and splits its block if that takes an edge. */
-void share_landing_pad(gcall *call, int pad);
+/* Gives a call in the current function the landing pad of another statement, and splits its block if that takes an edge.
+   Returns the edge, or null. */
+edge share_landing_pad(gcall *call, int pad);
+
+/* Null if it has been deleted. */
+basic_block block_of_landing_pad(int pad);
 
 /* The edge that a block takes if it does not throw; or null. */
 edge normal_edge(basic_block block);

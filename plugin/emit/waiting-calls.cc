@@ -1,32 +1,25 @@
 #include "gcc-compat.h"
 
 #include "effects/calls/std.h"
-#include "effects/throws.h"
+#include "emit/code.h"
+#include "emit/landing-pads.h"
 #include "emit/waiting-calls.h"
 #include "except.h"
+#include "options.h"
 #include "roots.h"
 
-/* On a function that has a call which fails if its item cannot be unwound. */
-static const char MAY_FAIL[] = "spar may fail";
+/* On a function that makes such a call itself. */
+static const char WAITS[] = "spar waits";
 
-static const unsigned FALLIBLE_FLAGS = CALL_EXTERNAL | CALL_PRINTS;
-static const unsigned ENDING_FLAGS = CALL_EXITS | CALL_ABORTS | CALL_FAILS_ASSERTION | CALL_RUNS_ONCE | CALL_UNWINDS;
-
-static bool is_fallible_in_libc(tree function) {
-    unsigned flags = libc_flags(function);
-    return (flags & FALLIBLE_FLAGS && !(flags & CALL_READS_CLOCK)) ||
-           (is_in_libc_table(function) &&
-            is_one_of(called_name(function), "setenv unsetenv putenv clearenv initstate setstate"));
-}
-
-static bool waits_in_libc(tree function) {
-    return libc_flags(function) & ENDING_FLAGS || is_fallible_in_libc(function);
-}
-
-static bool is_stream_operation(tree function) {
-    tree types = TYPE_ARG_TYPES(TREE_TYPE(function));
-    return lang_GNU_CXX() && types && POINTER_TYPE_P(TREE_VALUE(types)) && is_from_std(function) &&
-           !DECL_CXX_DESTRUCTOR_P(function) && std_class_of(TREE_TYPE(TREE_VALUE(types))) == STD_STREAM;
+/* RUNTIME_CALL_COUNT if the function is none of those. */
+static runtime_call wait_before(tree function) {
+    if (!function || !DECL_NAME(function) || !DECL_EXTERNAL(function))
+        return RUNTIME_CALL_COUNT;
+    if (id_equal(DECL_NAME(function), "__cxa_guard_acquire"))
+        return RUNTIME_ITEM_BEFORE_FIRST_USE;
+    bool exits = TREE_THIS_VOLATILE(function) && is_one_of(called_name(function), "exit err errx verr verrx") &&
+                 is_in_libc_table(function);
+    return exits ? RUNTIME_ITEM_BEFORE_EXIT : RUNTIME_CALL_COUNT;
 }
 
 /* While the file is parsed */
@@ -39,47 +32,35 @@ static void let_functions_throw(void *, void *) {
         TREE_NOTHROW(nothrow_functions.pop()) = false;
 }
 
-static tree find_waiting_call(tree *place, int *, void *data) {
-    bool is_call = TREE_CODE(*place) == CALL_EXPR;
-    tree function = is_call ? get_callee_fndecl(*place) : *place;
-    if (!function || TREE_CODE(function) != FUNCTION_DECL)
+static tree let_call_throw(tree *place, int *, void *is_found) {
+    tree callee = TREE_CODE(*place) == CALL_EXPR ? get_callee_fndecl(*place) : NULL_TREE;
+    if (wait_before(callee) == RUNTIME_CALL_COUNT)
         return NULL_TREE;
-    bool is_c =
-        DECL_EXTERNAL(function) && !class_of(function) && !(is_from_std(function) && !fndecl_built_in_p(function));
-    bool may_fail = has_attribute(function, MAY_FAIL) || (is_c && is_fallible_in_libc(function));
-    if (may_fail && !has_attribute(current_function_decl, MAY_FAIL))
-        add_attribute(current_function_decl, MAY_FAIL);
-    if (!is_c || !waits_in_libc(function))
-        return NULL_TREE;
-    if (TREE_NOTHROW(function) && !nothrow_functions.contains(function))
-        nothrow_functions.safe_push(keep(function));
-    if (is_call)
-        TREE_NOTHROW(*place) = false;
-    *static_cast<bool *>(data) = true;
+    if (TREE_NOTHROW(callee) && !nothrow_functions.contains(callee))
+        nothrow_functions.safe_push(keep(callee));
+    TREE_NOTHROW(*place) = false;
+    *static_cast<bool *>(is_found) = true;
     return NULL_TREE;
 }
 
 /* The front end has just found out whether the function can throw.  Its callers will go by that. */
-static void prepare_function(void *function, void *) {
-    tree decl = static_cast<tree>(function);
-    if (!flag_exceptions)
-        return;
+static void prepare_function(void *data, void *) {
+    tree function = static_cast<tree>(data);
     bool waits = false;
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(decl), find_waiting_call, &waits);
-    if (pch_file) /* the list is not saved */
-        let_functions_throw(NULL, NULL);
-    if (!TREE_NOTHROW(decl) || (!waits && !is_stream_operation(decl)) || !lang_GNU_CXX() || is_declared_noexcept(decl))
+    if (flag_exceptions && !is_declared_noexcept(function))
+        walk_tree_without_duplicates(&DECL_SAVED_TREE(function), let_call_throw, &waits);
+    if (!waits)
         return;
-    TREE_NOTHROW(decl) = false;
-    add_attribute(decl, THROWS_NOTHING_ELSE);
-}
-
-void register_waiting_calls(const char *plugin) {
-    register_callback(plugin, PLUGIN_PRE_GENERICIZE, prepare_function, NULL);
-    register_callback(plugin, PLUGIN_OVERRIDE_GATE, let_functions_throw, NULL);
+    TREE_NOTHROW(function) = false;
+    add_attribute(function, WAITS);
+    if (pch_file) /* it does not save the list */
+        let_functions_throw(NULL, NULL);
 }
 
 /* For the analyses */
+
+/* A function in a cycle is only known not to wait once the search is over. */
+static hash_map<tree, bool> known;
 
 static bool may_wait_in(tree function, hash_set<tree> *visited);
 
@@ -88,17 +69,16 @@ static bool may_wait(const gcall *call, hash_set<tree> *visited) {
     return !gimple_call_internal_p(call) && (!callee || may_wait_in(callee, visited));
 }
 
-/* __cxa_end_catch counts too: the unwinding starts again there, after a `catch (...)` has stopped it. */
-static bool may_wait_in(tree function, hash_set<tree> *visited) {
-    if (TREE_NOTHROW(function) || visited->add(function))
-        return false;
+/* The unwinding starts again from __cxa_end_catch, after a `catch (...)` has stopped it. */
+static bool search_function(tree function, hash_set<tree> *visited) {
     if (is_in_libc_table(function) || fndecl_built_in_p(function))
-        return !DECL_IS_REPLACEABLE_OPERATOR(function);
+        return wait_before(function) != RUNTIME_CALL_COUNT || libc_flags(function) & (CALL_RUNS_ONCE | CALL_UNWINDS) ||
+               id_equal(DECL_NAME(function), "__cxa_end_catch");
     if (const std_function *model = find_std_function(function)) {
         for (tree callback : model->callbacks)
             if (may_wait_in(callback, visited))
                 return true;
-        return model->stream >= 0 || model->calls_unknown || model->flags & STD_RUNS_ONCE;
+        return model->calls_unknown || model->flags & STD_RUNS_ONCE;
     }
     struct function *body = body_of(function);
     if (!body)
@@ -109,61 +89,80 @@ static bool may_wait_in(tree function, hash_set<tree> *visited) {
     return false;
 }
 
+static bool may_wait_in(tree function, hash_set<tree> *visited) {
+    if (const bool *answer = known.get(function))
+        return *answer;
+    if (TREE_NOTHROW(function) || visited->add(function) || !search_function(function, visited))
+        return false;
+    known.put(function, true);
+    return true;
+}
+
 bool may_wait(const gcall *call) {
     hash_set<tree> visited;
-    return may_wait(call, &visited);
+    if (may_wait(call, &visited))
+        return true;
+    for (tree function : visited)
+        known.put(function, false);
+    return false;
 }
 
-/* After inlining */
+/* After the kernels have been made */
 
-/* A call there that has clean-ups looks in the tables like any other. */
-static eh_region terminating_region(int pad) {
-    eh_region region = get_eh_region_from_lp_number(pad);
-    while (region && region->type == ERT_CLEANUP)
-        region = region->outer;
-    return region && region->type == ERT_MUST_NOT_THROW ? region : NULL;
-}
-
-static bool may_fail(tree callee) {
-    return callee && (has_attribute(callee, MAY_FAIL) || is_fallible_in_libc(callee) || is_stream_operation(callee) ||
-                      id_equal(DECL_NAME(callee), "spar_iostream_use"));
+/* The reference is weak, since a program with no annotation has no libspar. */
+static void insert_wait(gcall *call, runtime_call which) {
+    tree wait = runtime_function(which);
+    DECL_WEAK(wait) = true;
+    basic_block block = gimple_bb(call);
+    gimple_stmt_iterator before = gsi_for_stmt(call);
+    gsi_prev(&before);
+    tree address = build_fold_addr_expr(wait);
+    gcond *is_linked = gimple_build_cond(NE_EXPR, address, build_zero_cst(TREE_TYPE(address)), NULL_TREE, NULL_TREE);
+    basic_block taken = insert_cond_bb(block, gsi_stmt(before), is_linked, profile_probability::even());
+    gcall *added = gimple_build_call(wait, 0);
+    gimple_set_location(added, gimple_location(call));
+    gimple_stmt_iterator at = gsi_start_bb(taken);
+    gsi_insert_after(&at, added, GSI_NEW_STMT);
+    edge thrown = share_landing_pad(added, lookup_stmt_eh_lp(call));
+    if (!thrown)
+        return;
+    thrown->probability = profile_probability::never();
+    edge original = find_edge(gimple_bb(call), thrown->dest);
+    for (gphi_iterator phi = gsi_start_phis(thrown->dest); !gsi_end_p(phi); gsi_next(&phi))
+        add_phi_arg(phi.phi(), PHI_ARG_DEF_FROM_EDGE(phi.phi(), original), thrown, UNKNOWN_LOCATION);
 }
 
 namespace {
 
-class noexcept_pass : public gimple_opt_pass {
+class waits_pass : public gimple_opt_pass {
   public:
-    noexcept_pass()
-        : gimple_opt_pass({GIMPLE_PASS, "*spar_noexcept", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg, 0, 0, 0, 0}, g) {}
-
-    opt_pass *clone() final override {
-        return new noexcept_pass;
-    }
+    waits_pass()
+        : gimple_opt_pass({GIMPLE_PASS, "*spar_waits", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0}, g) {}
 
     bool gate(function *code) final override {
-        return code->eh && code->eh->region_tree;
+        return has_attribute(code->decl, WAITS) && !MAIN_NAME_P(DECL_NAME(code->decl));
     }
 
     unsigned execute(function *code) final override {
-        bool has_changed = false;
-        basic_block block;
-        FOR_EACH_BB_FN (block, code) {
-            gcall *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_bb(block)));
-            int pad = call ? lookup_stmt_eh_lp(call) : 0;
-            eh_region region = pad > 0 ? terminating_region(pad) : NULL;
-            if (!region || !may_fail(gimple_call_fndecl(call)))
-                continue;
-            remove_stmt_from_eh_lp(call);
-            add_stmt_to_eh_lp(call, -region->index);
-            has_changed |= gimple_purge_dead_eh_edges(block);
+        free_dominance_info(CDI_DOMINATORS);
+        for (gimple *statement : statements_of(code)) {
+            runtime_call which = wait_before(is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE);
+            if (which != RUNTIME_CALL_COUNT && stmt_could_throw_p(code, statement))
+                insert_wait(as_a<gcall *>(statement), which);
         }
-        return has_changed ? TODO_cleanup_cfg : 0;
+        mark_virtual_operands_for_renaming(code);
+        cgraph_edge::rebuild_edges();
+        return TODO_update_ssa_only_virtuals;
     }
 };
 
 } // namespace
 
-void register_noexcept_pass(const char *plugin) {
-    register_pass_info after_each_inlining = {new noexcept_pass, "ehcleanup", 0, PASS_POS_INSERT_BEFORE};
-    register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &after_each_inlining);
+void register_waiting_calls(const char *plugin) {
+    if (!lang_GNU_CXX() || options.serial)
+        return;
+    register_callback(plugin, PLUGIN_PRE_GENERICIZE, prepare_function, NULL);
+    register_callback(plugin, PLUGIN_OVERRIDE_GATE, let_functions_throw, NULL);
+    register_pass_info before_inlining = {new waits_pass, "local-fnsummary", 1, PASS_POS_INSERT_BEFORE};
+    register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &before_inlining);
 }

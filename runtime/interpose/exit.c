@@ -32,7 +32,7 @@ static char *format_message(const char *format, va_list arguments) {
 
 void exit(int status) {
     if (spar_hooks.exit_is_caught())
-        spar_hooks.exit_from_call((struct exit_call){.function = BY_EXIT, .status = status, .error_number = errno});
+        spar_hooks.exit_resume((struct exit_call){.function = BY_EXIT, .status = status, .error_number = errno});
     spar_hooks.run_exit_hook();
     NEXT(exit)(status);
     __builtin_unreachable();
@@ -42,7 +42,7 @@ static _Noreturn void leave_by_err(int status, const char *format, va_list argum
     if (!spar_hooks.exit_is_caught())
         NEXT(verr)(status, format, arguments);
     char *message = format_message(format, arguments);
-    spar_hooks.exit_from_call(
+    spar_hooks.exit_resume(
         (struct exit_call){.function = BY_ERR, .status = status, .error_number = errno, .message = message});
 }
 
@@ -50,7 +50,7 @@ static _Noreturn void leave_by_errx(int status, const char *format, va_list argu
     if (!spar_hooks.exit_is_caught())
         NEXT(verrx)(status, format, arguments);
     char *message = format_message(format, arguments);
-    spar_hooks.exit_from_call(
+    spar_hooks.exit_resume(
         (struct exit_call){.function = BY_ERRX, .status = status, .error_number = errno, .message = message});
 }
 
@@ -90,7 +90,7 @@ __attribute__((nonnull(3))) static void report_error(struct exit_call call, cons
     va_end(again);
     if (defers) {
         call.file = file ? strdup(file) : NULL;
-        spar_hooks.exit_from_call(call);
+        spar_hooks.exit_resume(call);
     }
     const char *text = call.message ? call.message : start;
     spar_hooks.before_message();

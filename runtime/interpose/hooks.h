@@ -22,7 +22,7 @@ struct spar_hooks {
     __attribute__((noreturn, format(printf, 1, 2))) void (*fatal)(const char *format, ...);
 
     bool (*exit_is_caught)(void);
-    __attribute__((noreturn)) void (*exit_from_call)(struct exit_call call);
+    __attribute__((noreturn)) void (*exit_resume)(struct exit_call call);
     void (*run_exit_hook)(void);
 
     void (*catch_jump)(jmp_buf target, int value);
@@ -30,7 +30,7 @@ struct spar_hooks {
     int (*cancel_with_helpers)(pthread_t thread, int (*cancel)(pthread_t));
     void (*order_child)(void);
     void (*before_message)(void);
-    void (*hold_call)(void);
+    void (*hold_item)(void);
     void (*hold_assertion)(const char *text, const char *file, unsigned line, const char *function);
     int (*set_signal_action)(int number, const struct sigaction *action, struct sigaction *old);
     struct action_change (*begin_action_change)(int number);

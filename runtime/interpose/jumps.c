@@ -55,7 +55,7 @@ void __assert_fail(const char *text, const char *file, unsigned line, const char
 }
 
 void __assert_perror_fail(int error_number, const char *file, unsigned line, const char *function) {
-    spar_hooks.hold_call();
+    spar_hooks.hold_item();
     NEXT(__assert_perror_fail)(error_number, file, line, function);
     __builtin_unreachable();
 }

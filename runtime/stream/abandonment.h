@@ -1,52 +1,58 @@
-/* Ends an item whose turn never comes.  Where it waits in a call from C++, its callees are unwound as a cancelled thread's
-   are, so that their objects are destroyed.  The plugin prepares such calls; see plugin/emit/waiting-calls.h. */
+/* Ends an item whose turn never comes, so that the objects of its C++ callees are destroyed.
+
+   Code need not be ready for an exception from unlink or write.  So such a call is skipped, and the item *runs on* to the
+   end of its part.  The call seems to succeed where that is easy to feign, since error paths tend to abort, and otherwise
+   fails with ECANCELED.  Where no call can be skipped, the item is unwound; see unwinding.h. */
 #ifndef SPAR_STREAM_ABANDONMENT_H
 #define SPAR_STREAM_ABANDONMENT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <unwind.h>
 
-/* A call that fails if its item cannot be unwound from there, as in a destructor.  The item then goes on, and each such
-   call fails in turn. */
-struct fallible_call {
+struct skippable_call {
     void *resume[5]; /* for __builtin_setjmp */
-    bool may_throw;  /* by its declaration, so that any caller is prepared */
 };
 
 /* In an exit_catcher. */
 struct abandonment {
-    struct fallible_call *call;
-    unsigned failures;
-    bool has_begun;  /* the item has been told */
-    bool is_thrown;  /* `exception` is in flight, or in a handler */
-    bool is_jumping; /* back to the scheduler */
-    bool has_passed_runtime;
+    struct skippable_call *call; /* that the thread is in */
+    unsigned skips;
+    int64_t first_skip; /* its time */
+    bool is_jumping;
+
+    /* For unwinding.c. */
+    bool is_thrown; /* `exception` is in flight, or in a handler */
+    bool has_left_runtime;
     struct _Unwind_Exception exception;
 };
 
-/* Jumps to the scheduler.  For a fault, and for the waits that the plugin puts among the loop's own statements. */
+/* Jumps to the scheduler, and runs no callee's destructor. */
 _Noreturn void abandon_item(void);
 
-/* For a wait in a function that the program has called. */
+/* Returns from the skippable call, if the thread is in one and its item may run on.  Otherwise abandon_item. */
 _Noreturn void abandon_from_call(void);
 
-/* Whether a function on the item's stack may have objects. */
-bool item_has_clean_ups(void);
+/* For an item that cannot wait, before it does what cannot be undone: abandon_from_call, if it is known not to be needed. */
+void abandon_if_known(void);
 
-/* Whether this thread's item is being unwound, or has had a call fail. */
+/* False in C, which has no destructors, and where the rest of the item could leave a trace. */
+bool may_run_on(void);
+
+/* Counts a call that has been left out.  Abandons an item that keeps trying. */
+void run_on(void);
+
+/* Whether this thread's item runs on, or only has destructors left to run. */
 bool is_being_abandoned(void);
 
-/* For the macro. */
-bool begin_fallible_call(struct fallible_call *call, bool may_throw);
-void end_fallible_call(struct fallible_call *call);
+/* The first makes `call` the thread's skippable call, and returns true, unless it is in none of the items or in another such call. */
+bool begin_skippable_call(struct skippable_call *call);
+void end_skippable_call(struct skippable_call *call);
 
-/* Until the end of the block, an abandoned item may return `failure` from this function, with errno set. */
-#define MAY_FAIL_WITH(failure, may_throw)                                                                              \
-    struct fallible_call fallible __attribute__((cleanup(end_fallible_call)));                                         \
-    if (begin_fallible_call(&fallible, may_throw) && __builtin_setjmp(fallible.resume))                                \
-    return failure
-
-/* The same for a call of the C library's function of this name. */
-#define MAY_FAIL_AS(name, failure) MAY_FAIL_WITH(failure, !__builtin_has_attribute(name, nothrow))
+/* Until the end of the block, an item that is not needed may return `result` from this function. */
+#define MAY_BE_SKIPPED(result)                                                                                         \
+    struct skippable_call skippable __attribute__((cleanup(end_skippable_call)));                                      \
+    if (begin_skippable_call(&skippable) && __builtin_setjmp(skippable.resume))                                        \
+    return result
 
 #endif

@@ -295,8 +295,8 @@ static void await_blockers(struct call *call) {
     atomic_fetch_add_explicit(&claims->late_waits, 1, memory_order_relaxed);
     if (!call->may_be_blocked || !is_held_for_ever(call, MIN(waits->awaited, call->first_item)))
         return;
-    /* A callee cannot be unwound from a plain access.  So it goes on, and is undone like any item that has run ahead. */
-    if (!item_has_clean_ups())
+    /* A plain access cannot be skipped.  So the item makes it last of all, like any item that has run ahead. */
+    if (!may_run_on())
         abandon_item();
     await_earlier_calls(call);
 }

@@ -5,10 +5,10 @@
 #include "core/fatal.h"
 #include "stream/attachments.h"
 #include "stream/copies.h"
-#include "stream/faults.h"
 #include "stream/flow.h"
 #include "stream/layout.h"
 #include "stream/tally.h"
+#include "stream/unwinding.h"
 #include "stream/speculation.h"
 
 /* How long a process that is about to die waits for later items to stop. */
@@ -49,6 +49,7 @@ static void destroy_objects(struct run *run, uint64_t item, char *frame) {
 static void abandon_unneeded_items(struct run *run) {
     bool is_cancelled =
         run->leaving.outcome == CALLED_EXIT && !leaves_by_jump(&run->leaving) && run->is_nested && is_exit_cancelled();
+    run->destroys_later_items = true;
     for (size_t part = run->stream->part_count; part--;) {
         const struct span_queue *queue = &run->part_states[part].queue;
         for (const struct span *span = queue->spans; span < queue->spans + queue->length; span++)
@@ -56,8 +57,10 @@ static void abandon_unneeded_items(struct run *run) {
                 if (span->first + i > run->leaving.item)
                     destroy_objects(run, span->first + i, frame_at(run, span->slot + i));
     }
+    run->destroys_later_items = is_cancelled;
     if (is_cancelled || (run->leaving.outcome == CALLED_EXIT && run->leaving.exit.function == BY_THREAD_EXIT))
         destroy_objects(run, run->leaving.item, run->leaving.frame);
+    run->destroys_later_items = false;
 }
 
 static void undo_later_items(struct run *run) {
@@ -109,8 +112,11 @@ int run_conclude(struct run *run) {
     bool must_end = thread_exits_caught != run->thread_exits_before;
     if (must_end && (outcome != CALLED_EXIT || run->leaving.exit.function == BY_LONGJMP))
         pthread_exit(PTHREAD_CANCELED);
-    if (outcome == CALLED_EXIT && !is_jump(&run->leaving.exit) && run->stream->effect_flags & SPAR_HOST_UNWINDS)
-        exit_from_call(run->leaving.exit);
+    if (outcome == CALLED_EXIT && !is_jump(&run->leaving.exit) && run->stream->effect_flags & SPAR_HOST_UNWINDS &&
+        is_exit_cancelled()) {
+        exit_cancel(&run->leaving.exit);
+        unwind_item();
+    }
     if (outcome == CALLED_EXIT)
         exit_resume(run->leaving.exit);
     if (run->is_interrupted)

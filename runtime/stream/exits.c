@@ -19,7 +19,8 @@
 #include "core/stacks.h"
 #include "stream/cancellation.h"
 #include "stream/catcher.h"
-#include "stream/faults.h"
+#include "stream/turn.h"
+#include "spar/abi-cxx.h"
 
 /* What pthread_cleanup_push and pthread_cleanup_pop call; <pthread.h> hides them under -fexceptions. */
 void __pthread_register_cancel(__pthread_unwind_buf_t *buffer) __cleanup_fct_attribute;
@@ -27,6 +28,11 @@ void __pthread_unregister_cancel(__pthread_unwind_buf_t *buffer) __cleanup_fct_a
 
 /* What setjmp returns in a catcher. */
 enum { CALLING, UNWOUND_BY_LIBC, UNWOUND_BY_US };
+
+/* A signal's handler may run on another stack. */
+enum { MOST_COPIED_WORDS = 1 << 17 };
+
+void __lsan_do_leak_check(void) __attribute__((weak));
 
 /* glibc's list of open files. */
 extern FILE *_IO_list_all;
@@ -123,7 +129,7 @@ void catch_jump(jmp_buf target, int value) {
         change_program_mask(SIG_BLOCK, &target->__saved_mask, NULL); /* which then is read again */
     struct exit_catcher *catcher = exit_catcher ? exit_catcher : jump_catcher;
     if (catcher)
-        catcher->abandonment.call = NULL; /* a signal's handler may leave one */
+        catcher->abandonment.call = NULL; /* the jump may come from a signal's handler, and leave that call */
     if (!catcher || target == catcher->resume || jump_stays_below(target, catcher) || getpid() != process)
         return;
     unwind_to(catcher, (struct exit_call){.function = BY_LONGJMP,
@@ -135,7 +141,8 @@ void catch_jump(jmp_buf target, int value) {
 
 /* libc cannot take back the end of a thread, so it waits for the item's turn. */
 void prepare_thread_exit(void *result) {
-    hold_call();
+    if (wait_without_locks(NULL) == TURN_NEVER_COMES)
+        spar_item_abandon(may_run_on());
     thread_result = result;
 }
 
@@ -167,9 +174,23 @@ static _Noreturn void end_by_signal(struct exit_call call) {
     abort();
 }
 
+/* What the frames of an item that exits point to is no leak, so LeakSanitizer must still find their pointers. */
+__attribute__((no_sanitize("address"))) static void *copy_of_stack(const struct exit_catcher *catcher) {
+    __builtin_unwind_init(); /* the callers' registers come onto the stack */
+    void *volatile mark = NULL, *volatile *lowest = &mark;
+    __asm__("" : "+r"(lowest)); /* it is read past its end */
+    size_t count = ((uintptr_t)catcher - (uintptr_t)lowest) / sizeof *lowest;
+    void **copy = __lsan_do_leak_check && count < MOST_COPIED_WORDS ? malloc(count * sizeof *copy) : NULL;
+    for (size_t i = 0; copy && i < count; i++)
+        copy[i] = lowest[i];
+    return copy;
+}
+
 void exit_resume(struct exit_call call) {
     if (is_jump(&call))
         resume_jump(call);
+    if (exit_is_caught() && !call.stack && !exit_catcher->abandonment.is_jumping)
+        call.stack = copy_of_stack(exit_catcher);
     if (exit_is_caught())
         unwind_to(exit_catcher, call);
     const char *format = call.message ? "%s" : NULL, *message = call.message ? call.message : "";
@@ -203,6 +224,7 @@ void exit_resume(struct exit_call call) {
 }
 
 void exit_cancel(const struct exit_call *call) {
+    free(call->stack);
     free(call->file);
     free(call->message);
 }

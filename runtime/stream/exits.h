@@ -29,6 +29,7 @@ struct exit_call {
     unsigned line;
     char *file, *message;     /* from malloc, or null */
     bool may_be_interruption; /* a longjmp, perhaps from the handler of a signal that no item has caused */
+    void *stack;              /* from malloc, or null; see copy_of_stack */
     void *target;             /* the jmp_buf, or the thread's result */
 };
 

@@ -64,34 +64,13 @@ void hold_item(void) {
         abandon_item();
 }
 
-void hold_call(void) {
-    if (wait_without_locks(NULL) == TURN_NEVER_COMES)
-        abandon_from_call();
-}
-
-/* An unordered stream lets later items pass, so there it only looks. */
-bool is_exit_cancelled(void) {
-    if (!current_call || is_in_signal_handler())
-        return false;
-    return (current_call->run->stream->unordered ? wait_for_turn(NULL, 0) : wait_without_locks(NULL)) ==
-           TURN_NEVER_COMES;
-}
-
-/* An exit leaves objects as they are, so an item with any must know whether its exit counts. */
-void exit_from_call(struct exit_call call) {
-    if (!current_call || !item_has_clean_ups() || !is_exit_cancelled())
-        exit_resume(call);
-    exit_cancel(&call);
-    abandon_from_call();
-}
-
 static bool is_remote_item(void) {
     const struct remote_faults *remote = remote_faults;
     return remote && remote->is_in_item() && exit_is_caught();
 }
 
 void hold_assertion(const char *text, const char *file, unsigned line, const char *function) {
-    hold_call();
+    hold_item();
     char *message;
     if (is_remote_item() && asprintf(&message, "%s\n%s", function ? function : "", text) >= 0)
         exit_resume(
@@ -153,10 +132,8 @@ void spar_item_will_exit(int may_throw) {
     if (!current_call || !exit_is_caught() || is_remote_item())
         return;
     int saved_errno = errno;
-    if (may_throw)
-        hold_call();
-    else
-        hold_item();
+    if (wait_without_locks(NULL) == TURN_NEVER_COMES)
+        spar_item_abandon(may_throw);
     end_streams(true);
     disown_blocked_files();
     errno = saved_errno;

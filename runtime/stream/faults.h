@@ -14,16 +14,7 @@ signal_bits unblock_faults(void);
 /* Returns once the turn of this thread's item has come, if it has one.  Meanwhile others can take its locks. */
 void hold_item(void);
 
-/* The same in a function that the program has called, so that an item that is not needed can be unwound. */
-void hold_call(void);
-
-/* Waits until it is known whether an earlier item leaves the loop before this thread's item can exit. */
-bool is_exit_cancelled(void);
-
-/* exit_resume, in a function that the program has called. */
-_Noreturn void exit_from_call(struct exit_call call);
-
-/* hold_call, before libc reports a failed assertion. */
+/* The same before libc reports a failed assertion. */
 void hold_assertion(const char *text, const char *file, unsigned line, const char *function);
 
 /* On a rank that runs items for another, whose turn only that one knows.  If this thread is in such an item, the table's

@@ -3,6 +3,7 @@
 #include "spar/abi-cxx.h"
 #include "stream/homes.h"
 #include "stream/speculation.h"
+#include "stream/unwinding.h"
 
 /* A stream on the heap may be the item's own, and so be gone when its turn comes. */
 enum home { OF_ITEM, OF_LOOP, UNKNOWN };
@@ -74,6 +75,8 @@ enum spar_text_route spar_item_route_text(const void *stream, int may_defer, siz
     *run = call->run->speculation.id;
     if (is_items_own(call, stream))
         return SPAR_WRITES_NOW;
+    if (is_being_abandoned())
+        return SPAR_WRITES_NOTHING;
     if (may_defer && !call->run->enclosing && is_held_back(call) &&
         !(call->run->stream->effect_flags & SPAR_FORMATS_OUTPUT) && home_of(call, stream) == OF_LOOP &&
         output_log_reaches(call))
@@ -130,7 +133,7 @@ void **spar_item_reads_ahead(const void *stream, int (*is_possible)(const void *
             return NULL;
     if (saved.count == MOST_STREAMS || home_of(call, stream) != OF_LOOP || !is_possible(stream)) {
         if (may_be_undone(call))
-            await_certainty(call, "input from a std::istream");
+            wait_or_abandon(call, "input from a std::istream", unwind_item);
         return NULL;
     }
     saved.run = call->run->speculation.id;

@@ -37,10 +37,7 @@ static void make_way(struct call *call, const char *reason) {
         return;
     if (!call->run->await_remote_turn)
         shrink_window(call);
-    bool is_needed = wait_for_items(call, item_in_hand(call), reason, FOREVER) != TURN_NEVER_COMES;
-    if (!is_needed && reason == WAIT_FOR_DESCRIPTORS)
-        abandon_from_call();
-    if (!is_needed && !item_has_clean_ups()) /* nothing can be unwound from malloc */
+    if (wait_for_items(call, item_in_hand(call), reason, FOREVER) == TURN_NEVER_COMES && !may_run_on())
         abandon_item();
     speculative_call(); /* earlier items may have deferred their closes */
 }

@@ -174,9 +174,10 @@ struct run {
     pthread_t caller;
     int caller_errno;
     bool is_nested, has_lazy_copies;
-    bool has_handler;        /* an exception that leaves the loop may be caught */
-    bool heeds_failures;     /* it may be from `new` or a library, and the handler may look at what items have done */
-    bool has_elastic_window; /* it may stretch far while a call is late */
+    bool destroys_later_items; /* as it ends; the source's call stands for each of them */
+    bool has_handler;          /* an exception that leaves the loop may be caught */
+    bool heeds_failures;       /* it may be from `new` or a library, and the handler may look at what items have done */
+    bool has_elastic_window;   /* it may stretch far while a call is late */
     int64_t began;
     unsigned expected_items; /* from history, or 0 */
 

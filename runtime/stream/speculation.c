@@ -97,10 +97,11 @@ bool holds_lock(void) {
 }
 
 /* What a signal's handler does is not the doing of the item that it has interrupted. */
-static bool wait_or_abandon(struct call *call, const char *reason, void (*abandon)(void)) {
+bool wait_or_abandon(struct call *call, const char *reason, void (*abandon)(void)) {
     if (is_in_signal_handler())
         return false;
     if (call->run->stream->effect_flags & SPAR_IS_EAGER || holds_lock()) {
+        abandon_if_known();
         for (; call; call = call->run->enclosing)
             if (may_speculate(call))
                 journal_keep(call);
@@ -224,6 +225,12 @@ void spar_item_await_failures(const char *reason) {
     struct call *call = current_call;
     if (call && call->run->has_helpers && precedes_failure(call) && !is_oldest(call))
         wait_or_abandon(call, reason, abandon_item);
+}
+
+bool wait_for_first_use(void) {
+    if (is_being_abandoned())
+        return false;
+    return holds_lock() || wait_for_turn("the first use of a static", FOREVER) != TURN_NEVER_COMES;
 }
 
 bool may_be_undone(const struct call *call) {

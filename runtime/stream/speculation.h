@@ -45,6 +45,12 @@ void speculation_pass(struct call *sink);
    False if it must not wait; unless a signal's handler asks, what the item has done then stays, whatever happens. */
 bool await_certainty(struct call *call, const char *reason);
 
+/* The same with another way to abandon it than abandon_from_call. */
+bool wait_or_abandon(struct call *call, const char *reason, void (*abandon)(void));
+
+/* The earliest item that comes to a static must give it its value.  False if this thread's item is not needed. */
+bool wait_for_first_use(void);
+
 /* Whether an earlier item's jump or exception may yet show what the call's item does. */
 bool may_be_undone(const struct call *call);
 

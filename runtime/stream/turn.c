@@ -49,6 +49,7 @@ static bool has_earlier_work(const struct call *call) {
            (run->turns.has_relief_slot && is_before(&run->worker_slots[run->limits.worker_slots], call));
 }
 
+/* `item` is NO_ITEM for await_earlier_calls. */
 static enum turn turn_of(const struct call *call, uint64_t item) {
     const struct run *run = call->run;
     if (run->leaving.item < item_in_hand(call))
@@ -176,6 +177,8 @@ enum turn wait_for_items(struct call *call, uint64_t item, const char *reason, i
     struct run *run = call->run;
     if (!run->has_helpers || is_oldest(call))
         return TURN_HAS_COME;
+    if (run->destroys_later_items) /* the scheduler has stopped */
+        return TURN_NEVER_COMES;
     int saved_errno = errno;
     struct call *own_call = current_call;
     struct exit_catcher *catcher = exit_catcher;
@@ -217,13 +220,14 @@ static void open_empty_input(void) {
     empty_input = fopencookie(NULL, "r", (cookie_io_functions_t){0});
 }
 
-/* Nothing can be unwound from the place that names stdin, so an item with objects goes on, and finds no input. */
+/* An item that runs on finds no input.  It cannot close that file, since that call is skipped. */
 void *spar_item_stdin(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (wait_without_locks(WAIT_FOR_STDIN) == TURN_HAS_COME)
         return stdin;
-    if (!item_has_clean_ups() || pthread_once(&once, open_empty_input) || !empty_input)
+    if (!may_run_on() || pthread_once(&once, open_empty_input) || !empty_input)
         abandon_item();
+    run_on();
     return empty_input;
 }
 

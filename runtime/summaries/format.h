@@ -26,7 +26,7 @@
 #define SUMMARY_OWNER "SPar"
 
 /* The note's type.  It changes with the format. */
-enum { SUMMARY_VERSION = 10 };
+enum { SUMMARY_VERSION = 11 };
 
 enum { REGION_ANSWER_BYTES = 64 };
 
@@ -70,6 +70,7 @@ enum body_flag {
     BODY_NAMES_FILES = 8192,        /* it changes files through libc, and not only for all that a prototype says */
     BODY_THROWS = 16384,            /* or calls a C++ library, which may */
     BODY_MAY_RUN_OUT = 32768,       /* of memory, and throw */
+    BODY_WRITES_ATOMICALLY = 65536, /* other than as a constructor or a destructor */
     BODY_PRINTS = 256,
     BODY_CHECKS_OUTPUT = 512 /* it uses the result of a call that prints */
 };

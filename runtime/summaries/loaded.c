@@ -25,20 +25,14 @@ struct search {
     unsigned objects, notes;     /* that have summaries; in the last of those */
 };
 
-void for_each_loaded_note(const struct dl_phdr_info *object,
-                          void (*visit)(void *data, uint32_t version, const unsigned char *note, size_t size),
-                          void *data) {
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
-        if (segment->p_type == PT_NOTE)
-            for_each_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
-                          segment->p_align, visit, data);
-}
-
 static int search_object(struct dl_phdr_info *object, size_t size, void *data) {
     (void)size;
     struct search *search = data;
     search->notes = 0;
-    for_each_loaded_note(object, search->visit, search);
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+        if (segment->p_type == PT_NOTE)
+            for_each_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
+                          segment->p_align, search->visit, search);
     return 0;
 }
 
@@ -170,6 +164,7 @@ static struct outside_effects *look_for_outside_effects(uint64_t key) {
                                                  .changes_files = true,
                                                  .throws = true,
                                                  .may_fail = true,
+                                                 .writes_atomically = true,
                                                  .refilled = 1 << SPAR_MOST_GUESSES};
     release_program(&program);
     errno = saved_errno;

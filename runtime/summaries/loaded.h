@@ -2,7 +2,6 @@
 #ifndef SPAR_SUMMARIES_LOADED_H
 #define SPAR_SUMMARIES_LOADED_H
 
-#include <link.h>
 #include <spar/abi.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -16,11 +15,6 @@ static inline bool must_run_in_order(struct spar_assumptions *assumptions) {
     enum spar_verdict verdict = __atomic_load_n(&assumptions->verdict, __ATOMIC_RELAXED);
     return (verdict == SPAR_UNSETTLED ? settle_loaded(assumptions) : verdict) == SPAR_RACES;
 }
-
-/* for_each_note, in one loaded object. */
-void for_each_loaded_note(const struct dl_phdr_info *object,
-                          void (*visit)(void *data, uint32_t version, const unsigned char *note, size_t size),
-                          void *data);
 
 /* The notes of every loaded object.  The caller releases it. */
 struct program read_loaded_program(void);

@@ -14,7 +14,9 @@ static unsigned flags_of_part(const struct body *region, int32_t part) {
     unsigned flags = 0;
     for (visit_calls(&search, region, part); search.pending.count;) {
         const struct body *body = take_pending(&search);
-        flags |= !body ? WORST : body->unit == region->unit ? body->flags & ~INLINE_USES : body->flags;
+        flags |= !body                        ? WORST
+                 : body->unit == region->unit ? body->flags & ~(INLINE_USES | BODY_WRITES_ATOMICALLY)
+                                              : body->flags;
         if (body)
             visit_calls(&search, body, 0);
     }
@@ -112,6 +114,7 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
         effects.leaving_parts |= flags & BODY_MAY_LEAVE ? bit : 0;
         effects.throws |= (flags & BODY_THROWS) != 0;
         effects.may_fail |= (flags & (BODY_THROWS | BODY_MAY_RUN_OUT)) != 0;
+        effects.writes_atomically |= flags & BODY_WRITES_ATOMICALLY && !is_sink;
         effects.printing_parts |= flags & BODY_PRINTS ? bit : 0;
         effects.inline_readers |= flags & BODY_READS_INLINE ? bit : 0;
         effects.inline_printers |= flags & BODY_PRINTS_INLINE && !is_sink ? bit : 0;

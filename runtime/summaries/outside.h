@@ -19,6 +19,7 @@ struct outside_effects {
     uint32_t refilled;             /* a bit for each guess that is right; see spar_copy_flag */
     bool changes_files;            /* a call in a serial part behind the source may */
     bool throws : 1, may_fail : 1; /* the second also counts std::bad_alloc */
+    bool writes_atomically : 1;    /* before the sink */
     bool needs_calling_thread;     /* see thread-locals.h */
     bool is_settled; /* by the link, which has found no race.  That holds unless another loaded file has summaries */
 };

@@ -13,9 +13,11 @@ for flags in -O0 -O2 '-O2 -flto=auto -fchecking' '-O1 -static-libstdc++ -static-
     # shellcheck disable=SC2086
     $CXX -std=c++17 -fplugin=spar.so -Werror $flags "$parts/waits.cc" "$parts/waits-elsewhere.cc" -o parallel
     echo kept >log
+    touch victim-3~ victim-4~
     SPAR_WORKERS=4 ./parallel >found 2>said </dev/null
     diff expected found || fail "the output differs with $flags"
     cmp expected-log log
+    rm victim-3~ victim-4~
     [ ! -s said ] || fail "$(cat said)"
 done
 
@@ -53,3 +55,38 @@ END
 $CXX -fplugin=spar.so -O2 claims.cc report.cc -o claims
 nm claims | grep -q spar_item_await_claims || fail "the stage no longer waits by itself"
 expect_output '1 alive' env SPAR_WORKERS=4 ./claims
+
+# An atomic in another file cannot be put back, so no item may run on to it.
+cat >counting.cc <<'END'
+#include <atomic>
+#include <string>
+#include <unistd.h>
+std::atomic<int> removed;
+int remove_numbered(int i) {
+    usleep(i == 2 ? 30000 : 100);
+    char name[] = {'n', char('a' + i), 0};
+    unlink(name);
+    removed++;
+    return i;
+}
+END
+cat >counted.cc <<'END'
+#include <atomic>
+#include <cstdio>
+extern std::atomic<int> removed;
+[[spar::stage]] int remove_numbered(int i);
+int main() {
+#pragma spar stream
+    for (int i = 0; i < 20; i++)
+        if (remove_numbered(i) == 2) break;
+    std::printf("%d\n", removed.load());
+}
+END
+$CXX -fplugin=spar.so -O2 counting.cc counted.cc -o counted
+expect_output 3 env SPAR_WORKERS=4 ./counted
+
+# Nor to what a lock guards.
+sed 's/removed++;/static std::mutex lock; std::lock_guard<std::mutex> held(lock); removed++;/
+     s/std::atomic<int>/int/; s/<atomic>/<mutex>/; s/removed.load()/removed/; s/spar stream/& shared(removed)/' counting.cc counted.cc >locked.cc
+$CXX -fplugin=spar.so -O2 locked.cc -o locked
+expect_output 3 env SPAR_WORKERS=4 ./locked

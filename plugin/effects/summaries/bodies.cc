@@ -170,6 +170,13 @@ static bool has_hidden_effects(gimple *statement, const call_description *descri
     return false;
 }
 
+/* Such a function's atomic counts are balanced by the object's destruction. */
+static bool may_count_objects() {
+    tree function = current_function_decl;
+    return lang_GNU_CXX() &&
+           (DECL_CXX_CONSTRUCTOR_P(function) || DECL_CXX_DESTRUCTOR_P(function) || is_from_std(function));
+}
+
 /* Of the calls for which there is no OP_CALL. */
 static unsigned outside_body_flags(const vec<basic_block> &written) {
     auto_sbitmap is_written(last_basic_block_for_fn(cfun));
@@ -187,6 +194,7 @@ static unsigned outside_body_flags(const vec<basic_block> &written) {
         flags |= has_hidden_effects(statement, &description, has_operations) ? BODY_HAS_HIDDEN_EFFECTS : 0;
         flags |= is_seen_to_throw(as_a<gcall *>(statement)) ? BODY_MAY_LEAVE | BODY_THROWS : 0;
         flags |= may_run_out_of_memory(as_a<gcall *>(statement)) ? BODY_MAY_RUN_OUT : 0;
+        flags |= writes_atomically(as_a<gcall *>(statement)) && !may_count_objects() ? BODY_WRITES_ATOMICALLY : 0;
         tree callee = gimple_call_fndecl(statement);
         flags |= callee && !gimple_has_body_p(callee) && may_throw_library_type(callee) ? BODY_THROWS : 0;
         if (description.kind == CALL_KNOWN)

@@ -257,7 +257,7 @@ void sorter::sort(tree variable, liveness *inside, liveness *outside) {
             body->bad_assignments.safe_push({.kind = bad_assignment::MISSING, .variable = variable});
         return;
     }
-    bool is_temporary = DECL_ARTIFICIAL(variable) && !is_global_var(variable) && !use.named_outside;
+    bool is_temporary = is_compilers_own(variable) && !is_global_var(variable) && !use.named_outside;
     if (is_index(variable) || is_temporary || body->nest->mark->locals->contains(variable))
         return;
 

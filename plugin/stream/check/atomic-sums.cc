@@ -48,21 +48,6 @@ static tree counter_at(tree address, gimple *call) {
     return DECL_P(place) ? place : error_mark_node;
 }
 
-static bool changes_std_atomic(tree callee) {
-    if (!callee || !lang_GNU_CXX() || !class_of(callee) || !is_from_std(callee) ||
-        !is_one_of(class_name(class_of(callee)), "atomic __atomic_base"))
-        return false;
-    return TREE_CODE(TREE_TYPE(callee)) == METHOD_TYPE && !DECL_CXX_CONSTRUCTOR_P(callee) &&
-           !DECL_CXX_DESTRUCTOR_P(callee) && !TYPE_READONLY(TREE_TYPE(TREE_VALUE(TYPE_ARG_TYPES(TREE_TYPE(callee)))));
-}
-
-static bool writes_atomically(gcall *call) {
-    if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL))
-        return changes_std_atomic(gimple_call_fndecl(call));
-    call_description description(call);
-    return !description.arguments.is_empty() && description.arguments[0].is_atomic && description.arguments[0].writes;
-}
-
 /* Null unless the call adds to an integer, or subtracts from one.  The result has that integer's size. */
 static tree amount_added_by(gcall *call) {
     tree callee = gimple_call_fndecl(call), type = TREE_TYPE(TREE_TYPE(callee));
@@ -144,12 +129,19 @@ void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
         for (basic_block block : plan->parts[part]->blocks)
             for_each_statement(block, [&](gimple *statement) { search_statement(&found, statement); });
     hash_set<tree> of_objects;
-    if (found.additions.is_empty() || !find_counters_of_objects(&of_objects))
+    if (found.additions.is_empty() && found.not_summed.is_empty())
         return;
+    bool can_undo = find_counters_of_objects(&of_objects);
+    for (tree counter : found.not_summed)
+        plan->leaves_trace |= !of_objects.contains(counter);
     for (const atomic_addition &addition : found.additions) {
         bool may_be_in_kernel = options.gpu && addition.holder != current_function_decl;
-        if (!found.not_summed.contains(addition.counter) && !of_objects.contains(addition.counter) &&
+        if (of_objects.contains(addition.counter))
+            continue;
+        if (can_undo && !found.not_summed.contains(addition.counter) &&
             !is_named_shared(plan->mark, addition.counter) && !may_be_in_kernel)
             plan->addresses->additions.safe_push(addition);
+        else
+            plan->leaves_trace = true;
     }
 }

@@ -62,6 +62,8 @@ static unsigned effect_flags(stream_plan *plan) {
     unsigned flags = find_clause(plan->mark, CLAUSE_EAGER) ? SPAR_IS_EAGER : 0;
     flags |= plan->iostream_flags;
     flags |= plan->mark->was_marked_loop ? SPAR_WAS_MARKED : 0;
+    flags |= lang_GNU_CXX() ? SPAR_IS_CXX : 0;
+    flags |= plan->leaves_trace ? SPAR_LEAVES_TRACE : 0;
     flags |= can_unwind_host_of(plan->mark) ? SPAR_HOST_UNWINDS : 0;
     flags |= may_fail(plan) ? SPAR_MAY_FAIL : 0;
     flags |= plan->failure_shows_items ? SPAR_FAILURE_SHOWS_ITEMS : 0;

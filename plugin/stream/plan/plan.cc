@@ -16,12 +16,18 @@ stream_plan::~stream_plan() {
         remote_parts->release(offload);
 }
 
-/* What the part changes must be the item's own, or be put back: not a shared object, or a copy that a function ends. */
-static bool may_be_abandoned(stream_plan *plan, unsigned part) {
+static bool writes_shared(stream_plan *plan, unsigned part) {
     for (const use &made : plan->uses)
         if (made.where->part == part && made.is_exempt && !made.fatal.statement && is_write(made) &&
             !is_file(plan, made))
-            return false;
+            return true;
+    return false;
+}
+
+/* What the part changes must be the item's own, or be put back: not a shared object, or a copy that a function ends. */
+static bool may_be_abandoned(stream_plan *plan, unsigned part) {
+    if (writes_shared(plan, part))
+        return false;
     for (const stream_variable *variable : plan->variables)
         if (variable->role == ROLE_COPY && bitmap_bit_p(variable->parts, part) &&
             (variable->given->fini || variable->given->merge))
@@ -45,4 +51,6 @@ void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     plan->children_stay_out = children_stay_out(plan);
     for (unsigned part = 0; part < plan->parts.length(); part++)
         plan->parts[part]->may_be_abandoned = may_be_abandoned(plan, part);
+    for (unsigned part = SOURCE; part < sink_of(plan); part++)
+        plan->leaves_trace |= writes_shared(plan, part);
 }

@@ -77,7 +77,7 @@ static bool before_closing(struct opened handle, bool may_defer, const char *rea
 }
 
 static int close_handle(struct opened handle, const char *reason) {
-    MAY_FAIL_WITH(-1, true);
+    MAY_BE_SKIPPED(0);
     return is_in_item() && before_closing(handle, true, reason) ? 0 : close_now(handle);
 }
 

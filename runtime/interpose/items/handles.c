@@ -1,6 +1,7 @@
 #include "interpose/items/handles.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -23,6 +24,11 @@ struct handle {
     const void *_Atomic site;
     FILE *_Atomic file;
     atomic_bool is_private;
+
+    /* These three are kept also by a stream that does not work ahead, and so does not see closes. */
+    _Atomic uint64_t written_path, writing_item;
+    const struct run *_Atomic writing_run;
+
     _Atomic uint64_t kind_run; /* that has found out the kind */
     _Atomic enum file_kind kind;
 };
@@ -37,6 +43,9 @@ struct open_record {
 _Atomic uint64_t closings;
 
 static struct handle *_Atomic chunks[CHUNKS];
+
+/* One more than the highest descriptor that has had a `written_path`. */
+static atomic_int writers_end;
 
 /* Where descriptors are opened that their own item closes.  Others may be kept in a static, so they stay open. */
 static const void *_Atomic closed_sites[MOST_SITES];
@@ -127,7 +136,19 @@ static struct call *recording_call(int descriptor) {
     return call || !is_ahead ? call : current_call;
 }
 
+static void note_writer(struct opened opened) {
+    struct handle *handle = opened.written_path ? make_handle(opened.descriptor) : find_handle(opened.descriptor);
+    if (!handle)
+        return;
+    handle->writing_run = current_call->run;
+    handle->writing_item = item_in_hand(current_call);
+    handle->written_path = opened.written_path;
+    for (int end = writers_end; opened.written_path && end <= opened.descriptor;)
+        atomic_compare_exchange_weak(&writers_end, &end, opened.descriptor + 1);
+}
+
 void note_opened(struct opened opened) {
+    note_writer(opened);
     if (!current_call->run->speculation.id)
         return;
     struct handle *handle = make_handle(opened.descriptor);
@@ -196,6 +217,17 @@ bool is_own_file(struct call *call, FILE *file) {
 
 bool is_private(struct call *call, int descriptor) {
     return is_own(call, descriptor) && find_handle(descriptor)->is_private;
+}
+
+bool is_open_in_earlier_item(uint64_t written_path) {
+    const struct call *call = current_call;
+    for (int descriptor = call->run->has_helpers ? writers_end : 0; descriptor--;) {
+        const struct handle *handle = find_handle(descriptor);
+        if (handle && handle->written_path == written_path && handle->writing_run == call->run &&
+            handle->writing_item < item_in_hand(call) && fcntl(descriptor, F_GETFD) >= 0)
+            return true;
+    }
+    return false;
 }
 
 static enum file_kind inspect(int descriptor) {

@@ -11,8 +11,9 @@ struct opened {
     int descriptor; /* negative for a FILE in memory */
     FILE *file;     /* this or the next, if the descriptor came with one */
     DIR *folder;
-    bool is_private;  /* what is written to it can be undone, or concerns no other item */
-    const void *site; /* where the program called */
+    bool is_private;       /* what is written to it can be undone, or concerns no other item */
+    uint64_t written_path; /* a digest, if it was opened for writing by its name; or 0 */
+    const void *site;      /* where the program called */
 };
 
 /* For this thread's item. */
@@ -34,6 +35,9 @@ int descriptor_of(FILE *file);
 bool is_own(struct call *call, int descriptor);
 bool is_own_file(struct call *call, FILE *file);
 bool is_private(struct call *call, int descriptor);
+
+/* Whether an item before this thread's has opened that path for writing, and has not closed it.  May change errno. */
+bool is_open_in_earlier_item(uint64_t written_path);
 
 enum file_kind {
     FILE_SEEKABLE,

@@ -8,7 +8,6 @@
 
 #include "core/interposers.h"
 #include "interpose/items/output.h"
-#include "stream/call-stack.h"
 
 enum { MOST_BINDINGS = 512 };
 
@@ -24,6 +23,7 @@ static const struct {
     {HOOKS_FOR_LEAVING, &removing_hooks},
     {HOOKS_FOR_LEAVING, &irreversible_guards},
     {HOOKS_FOR_LEAVING, &process_hooks},
+    {HOOKS_FOR_LEAVING, &terminating_guards},
     {HOOKS_FOR_LEAVING, &output_hooks},
     {HOOKS_FOR_LEAVING, &position_guards},
     {HOOKS_FOR_JUMPS, &file_input_hooks},
@@ -47,6 +47,13 @@ static struct {
 
 extern void __sanitizer_print_stack_trace(void) __attribute__((weak));
 
+/* SPar's libraries and the sanitizers' must reach the real functions. */
+static bool is_spared(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return strncmp(name, "libspar.", strlen("libspar.")) == 0 || strncmp(name, "libspar-", strlen("libspar-")) == 0 ||
+           strstr(name, "san.so");
+}
+
 static void add_groups(unsigned groups) {
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         const struct hook_table *table = tables[i].table;
@@ -65,10 +72,10 @@ static void hook_items(unsigned groups) {
     int saved_errno = errno;
     lock_acquire(&hooked.lock);
     add_groups(groups);
-    /* SPar's libraries and the sanitizers' must reach the real functions.  A sanitizer's definitions have no version. */
+    /* A sanitizer's definitions have no version. */
     struct rebinding pass = {.bindings = hooked.bindings,
                              .count = hooked.count,
-                             .is_spared = is_runtime_library,
+                             .is_spared = is_spared,
                              .needs_version = !__sanitizer_print_stack_trace};
     hooked.loads = rebind_slots(&pass);
     hooked.groups |= groups;

@@ -51,6 +51,6 @@ extern const struct hook_table allocation_hooks, mapping_hooks, lock_hooks, open
 extern const struct hook_table closing_hooks, creating_hooks, removing_hooks, irreversible_guards, process_hooks;
 extern const struct hook_table output_hooks, position_guards, look_up_guards, probing_hooks;
 extern const struct hook_table file_input_hooks, file_input_guards, descriptor_input_hooks, descriptor_input_guards;
-extern const struct hook_table generator_hooks;
+extern const struct hook_table generator_hooks, terminating_guards;
 
 #endif

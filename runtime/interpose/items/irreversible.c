@@ -1,39 +1,14 @@
 /* What cannot be undone waits until its item is certain. */
-#include <aio.h>
 #include <fcntl.h>
-#include <mqueue.h>
-#include <pty.h>
-#include <semaphore.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/eventfd.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/mount.h>
-#include <sys/msg.h>
-#include <sys/sendfile.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/time.h>
-#include <sys/uio.h>
-#include <sys/wait.h>
-#include <sys/xattr.h>
 #include <syslog.h>
-#include <termios.h>
 #include <unistd.h>
-#include <utime.h>
 
 #include "interpose/items/handles.h"
 #include "interpose/items/hooks.h"
 #include "interpose/items/output.h"
 #include "interpose/items/paths.h"
-#include "stream/faults.h"
-
-int __vdprintf_chk(int descriptor, int level, const char *format, va_list arguments);
-void __vsyslog_chk(int priority, int level, const char *format, va_list arguments);
 
 static void wait_always(const char *reason) {
     if (!is_in_item())
@@ -60,23 +35,25 @@ void before_writing(int descriptor, const char *reason) {
         await_all_output();
 }
 
-#define WAITS(X, name, wait)                                                                                           \
+#define WAITS(X, name, result, wait)                                                                                   \
     X(name, {                                                                                                          \
-        MAY_FAIL_AS(name, -1);                                                                                         \
+        MAY_BE_SKIPPED(result);                                                                                        \
         wait;                                                                                                          \
     })
-#define ALWAYS(X, name) WAITS(X, name, wait_always(#name))
+#define ALWAYS(X, name) WAITS(X, name, -1, wait_always(#name))
 #define ENDS(X, name) X(name, wait_to_end(#name))
-#define WRITES(X, name) WAITS(X, name, before_writing((int)a, #name))
-#define COPIES(X, name) WAITS(X, name, before_writing((int)c, #name))
-#define CHANGES(X, name) WAITS(X, name, await_unless_created(AT_FDCWD, (const char *)a, #name))
-#define CHANGES_AT(X, name) WAITS(X, name, await_unless_created((int)a, (const char *)b, #name))
+#define WRITES(X, name) WAITS(X, name, -1, before_writing((int)a, #name))
+#define WRITES_BYTES(X, name) WAITS(X, name, c, before_writing((int)a, #name))
+#define COPIES(X, name) WAITS(X, name, -1, before_writing((int)c, #name))
+#define CHANGES(X, name) WAITS(X, name, 0, await_unless_created(AT_FDCWD, (const char *)a, #name))
+#define CHANGES_AT(X, name) WAITS(X, name, 0, await_unless_created((int)a, (const char *)b, #name))
 
 /* A lock on a file waits too, since its holder could not wait afterwards. */
 // clang-format off
 #define IRREVERSIBLE(X)                                                                                                \
-    WRITES(X, write) WRITES(X, writev) WRITES(X, pwrite) WRITES(X, pwrite64) WRITES(X, pwritev) WRITES(X, pwritev64)   \
-    WRITES(X, pwritev2) WRITES(X, pwritev64v2) WRITES(X, send) WRITES(X, sendto) WRITES(X, sendmsg)                    \
+    WRITES_BYTES(X, write) WRITES_BYTES(X, pwrite) WRITES_BYTES(X, pwrite64) WRITES_BYTES(X, send)                     \
+    WRITES_BYTES(X, sendto) WRITES(X, writev) WRITES(X, pwritev) WRITES(X, pwritev64) WRITES(X, pwritev2)              \
+    WRITES(X, pwritev64v2) WRITES(X, sendmsg)                                                                          \
     WRITES(X, sendmmsg) WRITES(X, sendfile) WRITES(X, sendfile64) WRITES(X, vmsplice) WRITES(X, vdprintf)              \
     WRITES(X, __vdprintf_chk) WRITES(X, eventfd_write) WRITES(X, mq_send) WRITES(X, mq_timedsend) WRITES(X, shutdown)  \
     WRITES(X, ftruncate) WRITES(X, ftruncate64) WRITES(X, fallocate) WRITES(X, fallocate64)                            \
@@ -100,45 +77,47 @@ DEFINE_GUARDS(irreversible_guards, IRREVERSIBLE)
 
 /* vfork returns twice on one stack, so no function can stand in front of it. */
 static pid_t hook_vfork(void) {
+    MAY_BE_SKIPPED(-1);
     wait_always("vfork");
     return fork();
 }
 
 static int hook_dprintf(int descriptor, const char *format, ...) {
-    MAY_FAIL_AS(dprintf, -1);
+    MAY_BE_SKIPPED(-1);
     before_writing(descriptor, "dprintf");
     RETURN_WITH_ARGUMENTS(format, vdprintf(descriptor, format, arguments));
 }
 
+int __vdprintf_chk(int descriptor, int level, const char *format, va_list arguments);
+
 static int hook_dprintf_chk(int descriptor, int level, const char *format, ...) {
-    MAY_FAIL_AS(dprintf, -1);
+    MAY_BE_SKIPPED(-1);
     before_writing(descriptor, "dprintf");
     RETURN_WITH_ARGUMENTS(format, __vdprintf_chk(descriptor, level, format, arguments));
 }
 
 static int hook_syslog(int priority, const char *format, ...) {
-    MAY_FAIL_AS(syslog, -1);
+    MAY_BE_SKIPPED(-1);
     wait_always("syslog");
     RETURN_WITH_ARGUMENTS(format, (vsyslog(priority, format, arguments), 0));
 }
 
 static int hook_syslog_chk(int priority, int level, const char *format, ...) {
     (void)level;
-    MAY_FAIL_AS(syslog, -1);
+    MAY_BE_SKIPPED(-1);
     wait_always("syslog");
     RETURN_WITH_ARGUMENTS(format, (vsyslog(priority, format, arguments), 0));
-}
-
-/* The fault's handler would hold the item too, but could not unwind it. */
-static _Noreturn void hook_abort(void) {
-    if (is_in_item() && !is_in_signal_handler() && item_has_clean_ups())
-        hold_call();
-    abort();
 }
 
 // clang-format off
 #define OTHERS(X)                                                                                                      \
     X(vfork, hook_vfork) X(dprintf, hook_dprintf) X(__dprintf_chk, hook_dprintf_chk) X(syslog, hook_syslog)            \
-    X(__syslog_chk, hook_syslog_chk) X(abort, hook_abort)
+    X(__syslog_chk, hook_syslog_chk)
 // clang-format on
 DEFINE_HOOKS(process_hooks, OTHERS)
+
+/* An item that is not needed may come to these by the way in which it is abandoned. */
+#define TERMINATES(X, name) X(name, if (is_being_abandoned()) abandon_item())
+#define TERMINATING(X)                                                                                                 \
+    TERMINATES(X, _ZSt9terminatev) TERMINATES(X, __cxa_call_terminate) TERMINATES(X, __cxa_call_unexpected)
+DEFINE_GUARDS(terminating_guards, TERMINATING)

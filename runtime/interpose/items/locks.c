@@ -1,5 +1,6 @@
 /* What keeps other items out as a lock does.  An earlier item may need it, so its holder does not wait for its turn. */
 #include "interpose/items/hooks.h"
+#include "spar/abi-cxx.h"
 #include "stream/turn.h"
 
 static int counted(int failure, int change) {
@@ -23,14 +24,14 @@ LOCKS(DEFINE_COUNTER)
 extern void __once_proxy(void) __attribute__((weak));
 
 static void await_first_use(void) {
-    if (is_in_item() && !holds_lock())
-        await_turn("the first use of a static");
+    if (is_in_item() && !wait_for_first_use())
+        abandon_item();
 }
 
 static void before_once(const int *control, void (*function)(void)) {
     const int GLIBC_IS_DONE = 2;
     if (function == __once_proxy && !(__atomic_load_n(control, __ATOMIC_RELAXED) & GLIBC_IS_DONE))
-        await_first_use();
+        spar_item_before_first_use();
 }
 
 /* These cannot fail.  Other items wait for the function that is called once. */
@@ -52,12 +53,5 @@ BRACKETS(DEFINE_BRACKET)
 #define FIRST_USES(X) X(__cxa_guard_acquire, await_first_use())
 FIRST_USES(DEFINE_GUARD)
 
-/* The unwinding of an abandoned item may run into a `noexcept` function that its tables did not show. */
-#define TERMINATES(X, name) X(name, if (is_being_abandoned()) abandon_item())
-#define ENDINGS(X)                                                                                                     \
-    TERMINATES(X, _ZSt9terminatev) TERMINATES(X, __cxa_call_terminate) TERMINATES(X, __cxa_call_unexpected)
-ENDINGS(DEFINE_GUARD)
-
-static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET) FIRST_USES(BIND_GUARD)
-                                              ENDINGS(BIND_GUARD)};
+static const struct binding bindings[] = {LOCKS(BIND_COUNTER) BRACKETS(BIND_BRACKET) FIRST_USES(BIND_GUARD)};
 const struct hook_table lock_hooks = {bindings, sizeof bindings / sizeof *bindings};

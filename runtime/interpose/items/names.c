@@ -13,7 +13,7 @@
 #include "summaries/format.h"
 
 #define RETURN_CREATING(folder, path, call)                                                                            \
-    MAY_FAIL_WITH(-1, false);                                                                                          \
+    MAY_BE_SKIPPED(0);                                                                                                 \
     struct path_change change = begin_creating(folder, path);                                                          \
     int failure = call;                                                                                                \
     end_change(change, !failure);                                                                                      \
@@ -119,7 +119,7 @@ DEFINE_HOOKS(creating_hooks, CREATING)
 
 /* An item's temporary files come and go without a wait. */
 #define RETURN_REMOVING(folder, path, reason, call)                                                                    \
-    MAY_FAIL_WITH(-1, false);                                                                                          \
+    MAY_BE_SKIPPED(0);                                                                                                 \
     bool is_own = await_unless_created(folder, path, reason);                                                          \
     int failure = call;                                                                                                \
     if (is_own && !failure)                                                                                            \
@@ -153,7 +153,7 @@ static bool takes_free_name(int old_folder, const char *old_path, int folder, co
 }
 
 static int hook_renameat2(int old_folder, const char *old_path, int folder, const char *path, unsigned flags) {
-    MAY_FAIL_AS(renameat2, -1);
+    MAY_BE_SKIPPED(0);
     bool is_own = await_unless_created(old_folder, old_path, "rename");
     if (is_own && takes_free_name(old_folder, old_path, folder, path)) {
         struct path_change change = begin_creating(folder, path);
@@ -190,7 +190,7 @@ static void before_looking(void) {
 
 #define PROBE(name, type)                                                                                              \
     static int hook_##name(const char *path, type argument) {                                                          \
-        MAY_FAIL_AS(name, -1);                                                                                         \
+        MAY_BE_SKIPPED(-1);                                                                                            \
         before_looking();                                                                                              \
         return note_if_missing(path, name(path, argument));                                                            \
     }

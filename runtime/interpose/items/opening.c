@@ -23,7 +23,7 @@ static void opened(struct opened handle) {
 }
 
 static int open_in_item(int folder, const char *path, int flags, mode_t mode, const void *site) {
-    MAY_FAIL_AS(openat, -1);
+    MAY_BE_SKIPPED(-1);
     int saved_errno = errno, descriptor;
     unsigned tries = 0;
     struct path_change change;
@@ -35,7 +35,10 @@ static int open_in_item(int folder, const char *path, int flags, mode_t mode, co
         end_change(change, descriptor >= 0);
     } while (descriptor < 0 && should_try_again(&tries));
     if (descriptor >= 0)
-        opened((struct opened){.descriptor = descriptor, .is_private = change.is_private, .site = site});
+        opened((struct opened){.descriptor = descriptor,
+                               .is_private = change.is_private,
+                               .written_path = change.written_path,
+                               .site = site});
     return descriptor;
 }
 
@@ -73,7 +76,7 @@ static int flags_of_mode(const char *mode) {
 static FILE *hook_fopen(const char *path, const char *mode) {
     if (!is_in_item())
         return fopen(path, mode);
-    MAY_FAIL_AS(fopen, NULL);
+    MAY_BE_SKIPPED(NULL);
     int saved_errno = errno;
     unsigned tries = 0;
     struct path_change change;
@@ -86,8 +89,11 @@ static FILE *hook_fopen(const char *path, const char *mode) {
         end_change(change, file);
     } while (!file && should_try_again(&tries));
     if (file)
-        opened(
-            (struct opened){.descriptor = fileno(file), .file = file, .is_private = change.is_private, .site = SITE});
+        opened((struct opened){.descriptor = fileno(file),
+                               .file = file,
+                               .is_private = change.is_private,
+                               .written_path = change.written_path,
+                               .site = SITE});
     return file;
 }
 
@@ -236,7 +242,7 @@ static int hook_dup(int original) {
 static FILE *hook_popen(const char *command, const char *mode) {
     if (!is_in_item())
         return popen(command, mode);
-    MAY_FAIL_AS(popen, NULL);
+    MAY_BE_SKIPPED(NULL);
     FILE *file;
     before_irreversible("popen");
     TRY_TO_OPEN(file, popen(command, mode), !file);

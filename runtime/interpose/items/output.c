@@ -40,8 +40,12 @@ static bool is_due(const struct call *call) {
 static bool await_turn_to_print(struct call *call, const char *reason) {
     if (!orders_output(call))
         return await_certainty(call, reason);
-    if (is_in_signal_handler() || holds_lock())
+    if (is_in_signal_handler())
         return false;
+    if (holds_lock()) {
+        abandon_if_known();
+        return false;
+    }
     if (!call->run->stream->unordered &&
         wait_for_items(call, item_in_hand(call), WAIT_FOR_OUTPUT, FOREVER) == TURN_NEVER_COMES)
         abandon_from_call();
@@ -58,8 +62,14 @@ static bool can_defer(struct call *call, FILE *file, size_t bytes) {
         call->run->speculation.resources.most_window = MOST_LOGGED_ITEMS;
         return false;
     }
-    return (output_log_has_room(call, bytes) && (file == stderr || !checks_output(call))) || holds_lock() ||
-           is_being_abandoned();
+    return (output_log_has_room(call, bytes) && (file == stderr || !checks_output(call))) || holds_lock();
+}
+
+enum output_turn { HAS_TURN, CANNOT_WAIT, IS_DROPPED };
+
+static enum output_turn await_turn_for_text(struct call *call) {
+    MAY_BE_SKIPPED(IS_DROPPED);
+    return await_turn_to_print(call, "output") ? HAS_TURN : CANNOT_WAIT;
 }
 
 /* The call in whose log the output belongs; or null if it may be written now.  `file` is null for all files. */
@@ -71,10 +81,10 @@ static struct call *deferring_call(FILE *file, size_t bytes) {
         if ((is_remote || !is_due(call)) && holds_back(call, file)) {
             if (can_defer(call, file, bytes))
                 return call;
-            bool has_turn = await_turn_to_print(call, "output");
-            if (is_remote && (file == stdout || file == stderr))
+            enum output_turn turn = await_turn_for_text(call);
+            if (turn == IS_DROPPED || (is_remote && (file == stdout || file == stderr)))
                 return call;
-            if (has_turn)
+            if (turn == HAS_TURN)
                 commit_item(call);
         } else if (is_due(call)) {
             commit_item(call);
@@ -98,7 +108,7 @@ static bool defer(FILE *file, enum output_kind kind, const void *text, size_t by
     if (is_in_item() && output_log_lengthen(current_call, &output))
         return true;
     struct call *call = deferring_call(file, bytes);
-    if (call)
+    if (call && !is_being_abandoned())
         add_to_log(call, output);
     return call;
 }

@@ -12,10 +12,13 @@
 
 #include "core/address-space.h"
 #include "core/fatal.h"
+#include "interpose/items/handles.h"
 #include "interpose/items/hooks.h"
 #include "interpose/items/output.h"
 #include "stream/deferred-effects.h"
 #include "stream/leftover-folders.h"
+#include "stream/turn.h"
+#include "summaries/format.h"
 
 /* Larger old contents are kept in a file with no name. */
 enum { MOST_BYTES_IN_MEMORY = 1 << 20 };
@@ -245,11 +248,17 @@ struct path_change begin_opening(int folder, const char *path, int flags) {
     await_output_to(folder, path);
     bool writes = ((flags & O_ACCMODE) != O_RDONLY || flags & (O_CREAT | O_TRUNC)) && !change.is_private;
     char lasting[PATH_MAX];
-    struct call *call = writes ? journaling_call() : NULL;
+    uint64_t written_path = writes && !is_kernels(path) ? mix_key(key_of_name(path), (uint64_t)folder) | 1 : 0;
+    /* That item's output may be yet to come, so the file must not be emptied now, nor later be cut back to its present size. */
+    bool is_shared = written_path && is_open_in_earlier_item(written_path);
+    if (is_shared && flags & O_TRUNC && !holds_lock() && !current_call->run->stream->unordered)
+        await_turn("a file that an earlier item writes");
+    struct call *call = writes && !(is_shared && !(flags & O_TRUNC)) ? journaling_call() : NULL;
     if (call && make_lasting(folder, path, lasting))
         change = begin_writing(call, lasting, flags);
     else if (call)
         before_irreversible("open");
+    change.written_path = written_path;
     errno = saved_errno;
     return change;
 }

@@ -10,6 +10,7 @@ struct path_change {
     struct call *call;     /* whose journal is locked meanwhile; or null */
     struct record *record; /* that undoes the call if it succeeds; or null */
     bool is_private;       /* as in handles.h */
+    uint64_t written_path; /* likewise */
     bool was_made_ahead;   /* a later item has created the path, which now counts as this one's doing */
 };
 

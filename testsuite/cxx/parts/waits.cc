@@ -1,6 +1,5 @@
 /* One stream for each way in which an item can come to wait.  Item LAST is slow, and leaves the loop. */
 #include "waits.h"
-#include <cassert>
 #include <cstdio>
 #include <err.h>
 #include <fcntl.h>
@@ -27,6 +26,18 @@ template <void (*last_words)(const string &)> struct guard {
     counted member;
     ~guard() { last_words(name + "~"); }
 };
+
+struct owner {
+    int *value = new int;
+    ~owner() { delete value; }
+};
+
+static std::mutex lock;
+
+static void remove_under_lock(const string &name) {
+    std::lock_guard<std::mutex> held(lock);
+    unlink(name.c_str());
+}
 
 static void remove_by_library(const string &name) {
     std::error_code error;
@@ -64,11 +75,7 @@ static void fail_past_last(int i, int way) {
     counted object;
     if (i <= LAST) return;
     if (way == 0) exit(3);
-    if (way == 1) errx(3, "item %d", i);
-    if (way == 2) abort();
-    static std::mutex lock;
-    std::lock_guard<std::mutex> held(lock);
-    assert(i <= LAST);
+    errx(3, "item %d", i);
 }
 
 static size_t first_name(const string &name) {
@@ -130,10 +137,12 @@ TRY(swallowed_and_on, try { remove_beside(name); } catch (...) { name.clear(); }
 TRY(thrown_on, try { remove_beside(name); } catch (...) { throw; })
 TRY(in_handler, try { throw std::runtime_error(name); } catch (const std::exception &thrown) { remove_beside(thrown.what()); })
 TRY(swallowed_in_handler, try { throw i; } catch (int) { try { remove_beside(name); } catch (...) {} })
+TRY(half_changed, owner held; delete held.value; unlink(name.c_str()); held.value = new int)
+TRY(under_lock, guard<remove_under_lock> last{"victim-" + std::to_string(i)}; chmod(name.c_str(), 0600))
+TRY(exit_swallowed, try { name += name; fail_past_last(i, 0); } catch (...) { name.clear(); } counted later)
+TRY(exit_past_destructors, guard<remove_beside> one{name}; guard<print_size> two{name}; fail_past_last(i, 0))
 TRY(by_exit, fail_past_last(i, 0))
 TRY(by_errx, fail_past_last(i, 1))
-TRY(by_abort, fail_past_last(i, 2))
-TRY(by_assert_under_lock, fail_past_last(i, 3))
 TRY(first_use, if (i > LAST) name.resize(first_name(name)))
 TRY(once, static std::once_flag flag; static int value; if (i > LAST) std::call_once(flag, [&] { value = i; }))
 TRY(standard_input, name += char(read_first(paths[i])))
