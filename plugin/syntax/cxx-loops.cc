@@ -145,6 +145,35 @@ tree *make_counted(tree *slot) {
     return NULL;
 }
 
+/* `entry = *iterator`, where that is a reference. */
+static tree find_binding(tree *slot, int *, void *iterator) {
+    bool binds = TREE_CODE(*slot) == INIT_EXPR && TREE_CODE(TREE_TYPE(*slot)) == REFERENCE_TYPE;
+    tree call = binds ? operator_call(TREE_OPERAND(*slot, 1), "operator*") : NULL_TREE;
+    return call && object_behind(CALL_EXPR_ARG(call, 0)) == iterator ? *slot : NULL_TREE;
+}
+
+/* { directory_entry copy(*__for_begin); entry = copy; body } */
+void copy_directory_entry(tree loop) {
+    tree step = TREE_CODE(loop) == FOR_STMT ? bare_expression(FOR_EXPR(loop)) : NULL_TREE;
+    tree iterator = step ? stepped_iterator(step) : NULL_TREE;
+    if (!iterator || !DECL_ARTIFICIAL(iterator) || !is_from_std(TREE_TYPE(iterator)) ||
+        !is_one_of(class_name(TREE_TYPE(iterator)), "directory_iterator recursive_directory_iterator"))
+        return;
+    tree binding = walk_tree(&FOR_BODY(loop), find_binding, iterator, NULL);
+    if (!binding)
+        return;
+    tree copy = new_local(TREE_TYPE(TREE_TYPE(binding)), "entry", NULL_TREE);
+    TREE_ADDRESSABLE(copy) = true;
+    location_t location = EXPR_LOCATION(loop);
+    tree construction = build_call_expr_loc(location, find_special_member(TREE_TYPE(copy), COPY_CONSTRUCTOR), 2,
+                                            build_fold_addr_expr(copy), TREE_OPERAND(binding, 1));
+    tree destruction =
+        build_call_expr_loc(location, find_special_member(TREE_TYPE(copy), DESTRUCTOR), 1, build_fold_addr_expr(copy));
+    TREE_OPERAND(binding, 1) = fold_convert(TREE_TYPE(binding), build_fold_addr_expr(copy));
+    FOR_BODY(loop) =
+        scope_of(copy, {construction, build2(TRY_FINALLY_EXPR, void_type_node, FOR_BODY(loop), destruction)});
+}
+
 /* To instantiate the members of every container that a stream names would take long, and few are refilled. */
 static bool may_be_refilled(tree type) {
     return !is_from_std(type) ||

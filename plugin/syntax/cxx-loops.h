@@ -13,4 +13,7 @@ tree *make_counted(tree *slot);
 /* For a stream: finds the classes whose objects it may have to copy or make. */
 void prepare_classes(tree *slot, annotation *mark);
 
+/* A directory's iterator refills one entry, so each item of a range-based loop over it gets a copy. */
+void copy_directory_entry(tree loop);
+
 #endif

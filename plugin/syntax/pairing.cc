@@ -145,11 +145,18 @@ static annotation *mark_of(pairing *state, tree loop) {
     return read_stage_clauses(state->function, mark, look_up_around_loop, state) ? mark : NULL;
 }
 
+static void add_local(annotation *mark, tree decl) {
+    if (VAR_P(decl) && !is_global_var(decl))
+        mark->locals->add(keep(decl));
+}
+
+/* The variable of a range-based loop is declared in the body, but belongs to the scope around the loop. */
 static tree collect_locals(tree *slot, int *, void *mark) {
     if (TREE_CODE(*slot) == BIND_EXPR)
         for (tree decl = BIND_EXPR_VARS(*slot); decl; decl = DECL_CHAIN(decl))
-            if (VAR_P(decl) && !is_global_var(decl))
-                static_cast<annotation *>(mark)->locals->add(keep(decl));
+            add_local(static_cast<annotation *>(mark), decl);
+    if (TREE_CODE(*slot) == DECL_EXPR && lang_GNU_CXX())
+        add_local(static_cast<annotation *>(mark), DECL_EXPR_DECL(*slot));
     return NULL_TREE;
 }
 
@@ -170,6 +177,8 @@ static void prepare_loop(pairing *state, tree *slot) {
     bool counts_as_depth = TREE_CODE(loop) == FOR_STMT && !(mark && mark->kind == ANNOTATION_STREAM);
     if (mark && mark->kind == ANNOTATION_LOOP)
         state->marked_loops++;
+    if (mark && mark->kind == ANNOTATION_STREAM && lang_GNU_CXX())
+        copy_directory_entry(loop);
     if (mark && mark->kind == ANNOTATION_STREAM)
         *slot = loop = preparers.as_stream_loop(loop);
     state->marks.put(loop, NULL); /* preparing wraps the loop, and the walk then meets it again */
