@@ -71,8 +71,9 @@ enum spar_effect_flag {
     /* a handler could then find later items' work in a reduction, or in what clean-ups read */
     SPAR_FAILURE_SHOWS_ITEMS = 512,
     SPAR_IS_CXX = 1024,
-    SPAR_LEAVES_TRACE = 2048, /* an item that is ahead may write what is `shared` or atomic, and that stays */
-    SPAR_HOST_UNWINDS = 4096  /* an enclosing item that is abandoned can be unwound from spar_stream_run */
+    SPAR_LEAVES_TRACE = 2048,       /* an item that is ahead may write what is `shared` or atomic, and that stays */
+    SPAR_ASKS_FOR_EXCEPTION = 4096, /* its file may throw the one in hand again, or look at it */
+    SPAR_HOST_UNWINDS = 8192        /* an enclosing item that is abandoned can be unwound from spar_stream_run */
 };
 
 /* In a set of parts.  The source is 0, and the last bit stands for all the later ones too. */
@@ -195,6 +196,9 @@ enum { SPAR_GUESSES_SHIFT = 8, SPAR_MOST_GUESSES = 23 };
 void *spar_item_copy(void *pointer, size_t bytes, size_t flags, const char *name);
 void *spar_item_copy_member(void *holder, size_t offset, size_t bytes, size_t flags, const char *name);
 void spar_item_copy_variable(void *copy, void *original, size_t bytes, size_t flags);
+
+/* For a copy that a constructor has made, so that pointers can be led there too. */
+void spar_item_has_copy(void *copy, void *original, size_t bytes);
 
 /* Saves what lies at `address`, to be put back if an earlier item leaves the loop. */
 void spar_item_remember(void **attachments, void *address, size_t bytes);

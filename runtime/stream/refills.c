@@ -132,6 +132,11 @@ void spar_item_copy_variable(void *copy, void *original, size_t bytes, size_t fl
     fill(refills_for_item(current_call), copy, original, bytes, meaningful_bytes(original, bytes, flags));
 }
 
+void spar_item_has_copy(void *copy, void *original, size_t bytes) {
+    struct refills *refills = refills_for_item(current_call);
+    LIST_APPEND(&refills->copies, ((struct copy){.original = original, .copy = copy, .bytes = bytes}));
+}
+
 static bool find_object(const char *pointer, struct copy *found) {
     struct heap_block block;
     if (find_live_block((uintptr_t)pointer, &block)) {

@@ -10,6 +10,7 @@
 #include "stream/ending.h"
 #include "stream/flow.h"
 #include "stream/history.h"
+#include "stream/handlers.h"
 #include "stream/layout.h"
 #include "stream/pace.h"
 #include "stream/tally.h"
@@ -137,6 +138,14 @@ static void prepare_for_cancellation(struct run *run) {
         run->goes_alone = true;
 }
 
+/* The C++ library keeps it for this thread alone. */
+static bool needs_callers_exception(const struct spar_stream *stream) {
+    if (!(stream->effect_flags & SPAR_ASKS_FOR_EXCEPTION))
+        return false;
+    struct handler_state caller = current_handlers();
+    return caller.handled || caller.in_flight;
+}
+
 int stream_run(const struct spar_stream *stream, void *context, struct remote_executor *executor) {
     int caller_errno = errno;
     rebind_exit();
@@ -153,7 +162,7 @@ int stream_run(const struct spar_stream *stream, void *context, struct remote_ex
     struct exit_catcher *enclosing = exit_catcher;
     run.is_nested = enclosing;
     enum file_locks file_locks = release_file_locks(!run.is_nested);
-    if (file_locks == FILE_LOCKS_KEPT)
+    if (file_locks == FILE_LOCKS_KEPT || needs_callers_exception(stream))
         run.goes_alone = true;
     exit_catcher = NULL;
     run.enclosing = current_call;

@@ -350,8 +350,7 @@ static bool returns_element(tree function) {
     return class_of(function) && is_from_std(function) && POINTER_TYPE_P(result) && COMPLETE_TYPE_P(TREE_TYPE(result));
 }
 
-/* Such a vector starts with the pointers to its first element and past its last, and such a string with the first and its length. */
-static bool has_usual_layout(tree owner) {
+bool has_usual_layout(tree owner) {
     tree allocator = is_one_of(class_name(owner), "vector basic_string")
                          ? template_argument(owner, is_string(owner) ? 2 : 1)
                          : NULL_TREE;

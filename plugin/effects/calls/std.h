@@ -75,6 +75,9 @@ const char *standard_iostream(const_tree variable);
 /* If the reference is a vector's or a string's pointer to its storage: the offset of that member in it.  Otherwise -1. */
 HOST_WIDE_INT offset_in_owner(const_tree reference);
 
+/* Such a vector starts with the pointers to its first element and past its last, and such a string with the first and its length. */
+bool has_usual_layout(tree owner);
+
 /* Whether the member returns an element of the storage to which its object's first word points, or that pointer itself. */
 bool returns_own_storage(tree function);
 

@@ -94,6 +94,14 @@ static bool refills_line(gimple *statement) {
     return is_in_libc_table(callee) && is_one_of(called_name(callee), "getline getdelim __getdelim");
 }
 
+/* The program's destructor may do more than release its members, which the library's own would do. */
+static bool is_read_by_destructor(gimple *statement, const effect &made) {
+    tree callee = direct_callee(statement);
+    return callee && DECL_CXX_DESTRUCTOR_P(callee) && made.kind == ACCESS_READ && !made.is_on_file &&
+           !(made.callee && (DECL_CXX_DESTRUCTOR_P(made.callee) || is_foreign_function(made.callee) ||
+                             is_named_as_release(made.callee)));
+}
+
 static handle_use use_in_host(stream_plan *plan, gimple *statement, const use &ahead) {
     if (is_marker(statement))
         return IGNORES;
@@ -108,6 +116,8 @@ static handle_use use_in_host(stream_plan *plan, gimple *statement, const use &a
             continue;
         if (refills_line(statement) && !made.is_on_file && !has_element(made.base))
             return STARTS_ANEW;
+        if (!is_freed && !is_foreign_function(ahead.callee) && is_read_by_destructor(statement, made))
+            return GOES_ON;
         tree callee = is_foreign_function(made.callee) &&
                               !is_named_as_release(direct_callee(statement) ? direct_callee(statement) : made.callee)
                           ? made.callee
@@ -214,6 +224,19 @@ static bool is_behind_own_static(stream_plan *plan, object *memory) {
     return true;
 }
 
+/* Whether the function's result may be that object, or lead to it. */
+static bool may_be_returned(stream_plan *plan, object *root) {
+    if (root->kind == OBJECT_VARIABLE)
+        return TREE_CODE(root->decl) == RESULT_DECL;
+    hash_set<object *> reachable;
+    for (edge step : predecessors(EXIT_BLOCK_PTR_FOR_FN(cfun))) {
+        greturn *exit = safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(step->src)));
+        if (exit && gimple_return_retval(exit) && DECL_P(gimple_return_retval(exit)))
+            collect_reachable(plan->analysis, gimple_return_retval(exit), exit, &reachable);
+    }
+    return reachable.contains(root);
+}
+
 later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways) {
     auto_vec<basic_block> starts;
     find_jump_targets(plan, ahead.where->part, ways, &starts);
@@ -231,6 +254,7 @@ later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways) {
         result = use_among_callers(current_function_decl, root->decl, ahead.kind == ACCESS_FREE, 0);
     result.user = found.user ? found.user : result.user;
     result.returns = found.returns;
+    result.escapes |= found.returns && ways == BY_JUMPS && may_be_returned(plan, root);
     return result;
 }
 

@@ -213,6 +213,7 @@ struct stream_plan {
     auto_vec<lent_variable> lent;
     auto_vec<fatal_path> fatal_paths; /* that first end the stream, since they touch what other parts use */
     bool children_stay_out = false;
+    bool passes_lock_on = false;            /* from part to part, before a jump; so its items run in order */
     bool leaves_trace = false;              /* see SPAR_LEAVES_TRACE; the counts that objects keep are not meant */
     bool failure_shows_items = false;       /* as in spar_effect_flag */
     unsigned iostream_flags = 0;            /* of spar_effect_flag */

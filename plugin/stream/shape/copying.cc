@@ -17,6 +17,7 @@
 #include "options.h"
 #include "cxx/classes.h"
 #include "effects/calls.h"
+#include "effects/calls/std.h"
 
 static const unsigned DEEPEST_POINTER = 4, MOST_POINTERS = 16 /* in an array */;
 static const HOST_WIDE_INT LARGEST_GUESSED_RECORD = 1024;
@@ -48,6 +49,7 @@ struct copier {
     hash_set<object *> wanted, guessed /* some of those */, reached;
     unsigned guess_count = 0;
     auto_vec<object *> copied;
+    hash_set<tree> objects;      /* the variables that their constructors copy */
     auto_vec<basic_block> later; /* with the ways out that only they lead to */
     auto_vec<edge> cuts;
     auto_delete_vec<root> roots;
@@ -59,6 +61,8 @@ struct copier {
     bool examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result);
     void make_guess(const vec<address> &values, slot *result);
     bool make_limit(const vec<address> &values, slot *result);
+    bool is_in_object(object *whole);
+    bool leads_into_objects(const vec<address> &values);
     bool examine_object(tree variable);
     void examine_variable(tree variable);
     void emit(edge cut);
@@ -223,6 +227,55 @@ static unsigned place_in_buffer(const vec<address> &values) {
     return (is_derived ? SPAR_COPY_IS_DERIVED : 0) | (is_past_start ? SPAR_COPY_IS_PAST_START : 0);
 }
 
+/* Calls `visit` with the offset and the type of each of the library's owners in the type. */
+template <typename visitor> static void for_each_owner(tree type, HOST_WIDE_INT offset, const visitor &visit) {
+    if (IN_RANGE(std_class_of(type), STD_OWNER, STD_SHARER))
+        return visit(offset, type);
+    for (tree field : fields_of(TREE_CODE(type) == RECORD_TYPE ? type : void_type_node))
+        if (RECORD_OR_UNION_TYPE_P(TREE_TYPE(field)))
+            for_each_owner(TREE_TYPE(field), offset + int_byte_position(field), visit);
+}
+
+/* A copy of its bytes would share the storage that the source goes on to change, or to free. */
+static bool has_refilled_owner(stream_plan *plan, const address &place, tree type) {
+    bool is_found = false;
+    for_each_owner(type, 0, [&](HOST_WIDE_INT offset, tree owner) {
+        byte_range bytes = bytes_at(advanced(place, offset), size_of(owner));
+        bool is_written = false, is_used_later = false;
+        for (const use &made : plan->uses) {
+            if (whole_of(made.base) != whole_of(place.base) || !ranges_overlap(made.bytes, bytes))
+                continue;
+            is_written |= is_write(made);
+            is_used_later |= is_in_later_part(plan, made.where);
+        }
+        is_found |= is_written && is_used_later;
+    });
+    return is_found;
+}
+
+/* In such a variable, or in the array of a string or a vector there.  libspar is told where the copies of those lie. */
+bool copier::is_in_object(object *whole) {
+    object *holder = is_storage(whole) ? whole_of(whole->parent) : whole;
+    if (holder->kind != OBJECT_VARIABLE || !objects.contains(holder->decl))
+        return false;
+    bool are_arrays = true;
+    for_each_owner(TREE_TYPE(holder->decl), 0,
+                   [&](HOST_WIDE_INT, tree owner) { are_arrays &= has_usual_layout(owner); });
+    return holder == whole || are_arrays;
+}
+
+/* Whether the pointer may lead there, and otherwise only to variables that need no copy. */
+bool copier::leads_into_objects(const vec<address> &values) {
+    bool is_found = false;
+    for (const address &value : values) {
+        object *whole = whole_of(value.base);
+        is_found |= is_in_object(whole);
+        if (!is_in_object(whole) && (wanted.contains(whole) || !(whole->kind == OBJECT_VARIABLE || is_storage(whole))))
+            return false;
+    }
+    return is_found;
+}
+
 bool copier::examine_pointer(tree variable, tree path, const vec<address> &values, unsigned depth, slot *result) {
     tree target = TREE_TYPE(TREE_TYPE(path));
     const clause *given = clause_for(variable, path);
@@ -231,6 +284,14 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
     result->type = TREE_TYPE(path);
     result->holds_pointers = has_pointers(target);
     result->name = name_of(TREE_CODE(path) == COMPONENT_REF ? TREE_OPERAND(path, 1) : variable);
+    if (!given && leads_into_objects(values)) {
+        result->flags = SPAR_COPY_IS_LIMIT | SPAR_COPY_IS_DERIVED;
+        result->holds_pointers = false;
+        for (const address &value : values) /* another variable may start where the object ends */
+            if (whole_of(value.base)->kind == OBJECT_VARIABLE && !is_in_object(whole_of(value.base)))
+                result->bytes = size_one_node;
+        return true;
+    }
     result->flags = SPAR_COPIES_LINE | SPAR_COPY_IS_UNFILLED;
     for (const address &value : values) {
         buffer_use uses(plan, whole_of(value.base));
@@ -273,6 +334,7 @@ bool copier::examine_pointer(tree variable, tree path, const vec<address> &value
     }
     for (const address &value : values) {
         object *whole = whole_of(value.base);
+        is_possible &= !has_refilled_owner(plan, value, target);
         if (is_constant(whole) || reached.add(whole))
             continue;
         copied.safe_push(whole);
@@ -339,6 +401,7 @@ void copier::examine_variable(tree variable) {
     if (has_lifetime(TREE_TYPE(variable))) {
         if (!examine_object(variable))
             return;
+        objects.add(variable);
     } else if (is_gimple_reg(variable)) {
         for (edge cut : cuts)
             if (POINTER_TYPE_P(TREE_TYPE(variable)) && is_live_at(plan->live, variable, cut->dest) &&
@@ -406,6 +469,7 @@ struct refill_writer {
     tree allocate_like(const slot &pointer, tree original, tree bytes);
     void copy_members(const slot &holder, tree original, tree copy, tree address);
     void copy_other_elements(const root &array);
+    void announce_object(const root &object);
 };
 
 } // namespace
@@ -479,6 +543,35 @@ void refill_writer::copy_other_elements(const root &array) {
     }
 }
 
+/* A string starts with the pointer to its array and its length, and a vector with two pointers. */
+void refill_writer::announce_object(const root &object) {
+    auto announce = [&](tree copy, tree original, tree bytes) {
+        run(build_call_to(runtime_function(RUNTIME_ITEM_HAS_COPY), {copy, original, bytes}));
+    };
+    announce(address_of(object.copy), address_of(object.original), TYPE_SIZE_UNIT(TREE_TYPE(object.copy)));
+    for_each_owner(TREE_TYPE(object.copy), 0, [&](HOST_WIDE_INT offset, tree owner) {
+        if (!has_usual_layout(owner))
+            return;
+        auto word = [&](tree variable, HOST_WIDE_INT index) {
+            return build2(MEM_REF, size_type_node, address_of(variable),
+                          build_int_cst(build_pointer_type(char_type_node), offset + index * POINTER_SIZE_UNITS));
+        };
+        tree bytes = build2(MINUS_EXPR, size_type_node, word(object.original, 1), word(object.original, 0));
+        if (!strcmp(class_name(owner), "basic_string"))
+            bytes = build2(MULT_EXPR, size_type_node,
+                           build2(PLUS_EXPR, size_type_node, word(object.original, 1), build_one_cst(size_type_node)),
+                           fold_convert(size_type_node, TYPE_SIZE_UNIT(template_argument(owner, 0))));
+        announce(word(object.copy, 0), word(object.original, 0), bytes);
+    });
+}
+
+static bool has_limit(const slot &pointer) {
+    bool is_found = pointer.flags & SPAR_COPY_IS_LIMIT;
+    for (const slot *member : pointer.members)
+        is_found |= has_limit(*member);
+    return is_found;
+}
+
 static bool needs_blocks(const slot &pointer) {
     bool needs = pointer.type && !pointer.bytes && !(pointer.flags & SPAR_COPY_IS_LIMIT);
     for (const slot *member : pointer.members)
@@ -491,6 +584,9 @@ void copier::emit(edge cut) {
     basic_block first = cut->dest;
     refill_writer writer = {.block = split_edge(cut), .shape = plan->shape};
     plan->shape->segments.put(writer.block, SOURCE);
+    bool has_limits = false;
+    for (const root *each : roots)
+        has_limits |= has_limit(each->top);
     for (const root *each : roots) {
         if (is_gimple_reg(each->original))
             continue;
@@ -503,6 +599,8 @@ void copier::emit(edge cut) {
                             : build_call_to(constructor, {address_of(each->copy), address_of(each->original)});
             writer.stand_in(call);
             writer.run(call);
+            if (has_limits)
+                writer.announce_object(*each);
             continue;
         }
         tree whole = build2(MODIFY_EXPR, TREE_TYPE(each->copy), each->copy, each->original);
@@ -616,9 +714,11 @@ bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, const vec<ob
         work.guessed.add(whole);
     }
     work.find_blocks();
-    for (const stream_variable *variable : plan->variables)
-        if (!variable->given && (VAR_P(variable->decl) || TREE_CODE(variable->decl) == PARM_DECL))
-            work.examine_variable(variable->decl);
+    for (bool takes_objects : {true, false}) /* pointers may lead into those */
+        for (const stream_variable *variable : plan->variables)
+            if (!variable->given && (VAR_P(variable->decl) || TREE_CODE(variable->decl) == PARM_DECL) &&
+                has_lifetime(TREE_TYPE(variable->decl)) == takes_objects)
+                work.examine_variable(variable->decl);
     for (object *whole : work.wanted)
         work.is_possible &= work.reached.contains(whole);
     if (!work.is_possible || work.roots.is_empty() || is_trial)

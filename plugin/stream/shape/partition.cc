@@ -2,8 +2,8 @@
 #include "gcc-compat.h"
 
 #include "effects/calls.h"
+#include "effects/locks.h"
 #include "effects/calls/std.h"
-#include "effects/statics.h"
 #include "graphds.h"
 #include "stream/plan/formulas.h"
 #include "stream/shape/partition.h"
@@ -105,32 +105,10 @@ static bool may_share_state(tree first, tree second) {
            (!takes_struct(first) || !takes_struct(second));
 }
 
-static unsigned lock_flags(gimple *statement, hash_set<function *> *visited) {
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    if (!callee || is_in_libc_table(callee))
-        return libc_flags(callee) & CALL_RUNS_ONCE ? 0 : libc_flags(callee) & (CALL_LOCKS | CALL_UNLOCKS);
-    function *body = find_std_function(callee) ? NULL : body_of(callee);
-    unsigned flags = 0;
-    if (body && !visited->add(body))
-        for (gimple *inner : statements_of(body))
-            flags |= static_guarded_by(inner) ? CALL_LOCKS | CALL_UNLOCKS : lock_flags(inner, visited);
-    return flags;
-}
-
-/* A lock must be released in the part that takes it.  A callee that does both is no concern of its caller's. */
-static bool changes_held_locks(gimple *statement) {
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    if (callee && class_of(callee) && is_from_std(callee) &&
-        is_one_of(class_name(class_of(callee)), "lock_guard unique_lock scoped_lock shared_lock"))
-        return true;
-    hash_set<function *> visited;
-    return pow2p_hwi(lock_flags(statement, &visited));
-}
-
-/* What waits for its turn anyway, or reads the clock, gains nothing in a stage. */
+/* What waits for its turn anyway, or reads the clock, gains nothing in a stage.  A lock must be released in the part that takes it. */
 static bool acts_on_process(gimple *statement) {
     gcall *call = dyn_cast<gcall *>(statement);
-    return is_a<gasm *>(statement) || changes_held_locks(statement) ||
+    return is_a<gasm *>(statement) || change_of_held_locks(statement) ||
            (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement)) ||
            (call && libc_flags(gimple_call_fndecl(call)) & (CALL_FORKS | CALL_READS_CLOCK | CALL_LOCKS | CALL_UNLOCKS));
 }
