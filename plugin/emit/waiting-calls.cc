@@ -47,7 +47,7 @@ static tree let_call_throw(tree *place, int *, void *is_found) {
 static void prepare_function(void *data, void *) {
     tree function = static_cast<tree>(data);
     bool waits = false;
-    if (flag_exceptions && !is_declared_noexcept(function))
+    if (flag_exceptions && !is_from_std(function) && !is_declared_noexcept(function))
         walk_tree_without_duplicates(&DECL_SAVED_TREE(function), let_call_throw, &waits);
     if (!waits)
         return;
