@@ -3,7 +3,6 @@
 #define SPAR_ABI_CXX_H
 
 #include <stddef.h>
-#include <unwind.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -79,19 +78,6 @@ void spar_istream_end(void *stream, int is_base, void *tied);
 
 /* In libspar. */
 #pragma GCC visibility push(default)
-
-struct spar_unwinder {
-    __typeof__(_Unwind_ForcedUnwind) *forced_unwind;
-    __typeof__(_Unwind_GetIP) *get_ip;
-    __typeof__(_Unwind_GetLanguageSpecificData) *get_table;
-    __typeof__(_Unwind_GetRegionStart) *get_start;
-};
-
-#define SPAR_LINKED_UNWINDER                                                                                           \
-    { _Unwind_ForcedUnwind, _Unwind_GetIP, _Unwind_GetLanguageSpecificData, _Unwind_GetRegionStart }
-
-/* libspar cannot see the one in a program that is linked with -static-libgcc. */
-void spar_offer_unwinder(const struct spar_unwinder *offered);
 
 enum spar_text_route { SPAR_WRITES_NOW, SPAR_WRITES_LATER, SPAR_WRITES_NOTHING /* its turn never comes */ };
 
