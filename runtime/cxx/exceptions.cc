@@ -8,7 +8,7 @@
 
 extern "C" {
 #include "core/sanitizer.h"
-#include "cxx/unwinder.h"
+#include "core/unwinder.h"
 }
 
 extern "C" void spar_item_will_exit(int may_throw);

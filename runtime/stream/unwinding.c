@@ -3,7 +3,7 @@
 #include "core/pool.h"
 #include "core/sanitizer.h"
 #include "core/signal-mask.h"
-#include "cxx/unwinder.h"
+#include "core/unwinder.h"
 #include "spar/abi-claims.h"
 #include "spar/abi-cxx.h"
 #include "stream/catcher.h"

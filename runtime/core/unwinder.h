@@ -1,6 +1,6 @@
 /* The functions of libgcc that libspar needs to unwind an item. */
-#ifndef SPAR_CXX_UNWINDER_H
-#define SPAR_CXX_UNWINDER_H
+#ifndef SPAR_CORE_UNWINDER_H
+#define SPAR_CORE_UNWINDER_H
 
 #include <unwind.h>
 
