@@ -19,7 +19,7 @@ struct atomic_writes {
 } // namespace
 
 static bool is_temporary(tree variable) {
-    return TREE_CODE(variable) == SSA_NAME || (VAR_P(variable) && DECL_ARTIFICIAL(variable) && auto_var_p(variable));
+    return TREE_CODE(variable) == SSA_NAME || (is_compilers_own(variable) && auto_var_p(variable));
 }
 
 /* C's front end converts and stores the result of `count++`, even if nothing takes it. */
