@@ -39,24 +39,26 @@ bool is_one_of(const char *word, const char *list) {
 namespace {
 
 struct special_members {
-    tree functions[SPECIAL_MEMBERS];
+    tree functions[SPECIAL_MEMBERS] = {};
 };
 
 } // namespace
 
 static hash_map<tree, special_members> prepared;
 
-void prepare_special_members(tree type, vec<tree> *functions) {
+/* A template's member that the program does not use need not compile, so no more are asked for than can serve. */
+void prepare_special_members(tree type, special_member constructor, vec<tree> *functions) {
     type = keep(TYPE_MAIN_VARIANT(type));
-    if (!prepared.get(type)) {
-        special_members found;
-        for (int which = 0; which < SPECIAL_MEMBERS; which++)
-            found.functions[which] = keep(find_special_member(type, special_member(which)));
-        prepared.put(type, found);
-    }
-    for (tree function : prepared.get(type)->functions)
-        if (function && function != void_node)
+    for (special_member which : {constructor, DESTRUCTOR}) {
+        tree function = special_member_of(type, which);
+        if (!function)
+            function = keep(find_special_member(type, which));
+        if (!function)
+            return;
+        prepared.get_or_insert(type).functions[which] = function;
+        if (function != void_node)
             functions->safe_push(function);
+    }
 }
 
 tree special_member_of(tree type, special_member which) {

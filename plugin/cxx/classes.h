@@ -24,8 +24,8 @@ inline bool has_lifetime(const_tree type) {
     return TREE_ADDRESSABLE(strip_array_types(const_cast<tree>(type)));
 }
 
-/* While the file is parsed: adds a class's special members to `functions`, which must then be kept from being dropped. */
-void prepare_special_members(tree type, vec<tree> *functions);
+/* While the file is parsed: adds that constructor of a class, and its destructor, to `functions`, which must then be kept from being dropped. */
+void prepare_special_members(tree type, special_member constructor, vec<tree> *functions);
 
 /* Later: one of those, as find_special_member has it. */
 tree special_member_of(tree type, special_member which);

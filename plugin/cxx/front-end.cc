@@ -114,6 +114,13 @@ bool is_cloned_later(tree function) {
     return (DECL_CXX_CONSTRUCTOR_P(function) || DECL_CXX_DESTRUCTOR_P(function)) && !DECL_ABSTRACT_ORIGIN(function);
 }
 
+static bool has_own_copy_constructor(tree type) {
+    for (ovl_iterator each(CLASSTYPE_CONSTRUCTORS(type)); each; ++each)
+        if (TREE_CODE(*each) == FUNCTION_DECL && user_provided_p(*each) && copy_fn_p(*each))
+            return true;
+    return false;
+}
+
 /* A container declares a copy constructor whatever its elements are, and to instantiate it may then be an error. */
 static bool can_be_copied(tree type, hash_set<tree> *seen) {
     type = TYPE_MAIN_VARIANT(strip_array_types(type));
@@ -125,7 +132,8 @@ static bool can_be_copied(tree type, hash_set<tree> *seen) {
         return true;
     tree arguments = lang_hooks.get_innermost_generic_args(type);
     bool is_from_library = DECL_IN_SYSTEM_HEADER(TYPE_MAIN_DECL(type));
-    for (int i = 0; is_from_library && arguments && i < TREE_VEC_LENGTH(arguments); i++)
+    bool may_copy_arguments = is_from_library || has_own_copy_constructor(type);
+    for (int i = 0; may_copy_arguments && arguments && i < TREE_VEC_LENGTH(arguments); i++)
         if (TYPE_P(TREE_VEC_ELT(arguments, i)) && !can_be_copied(TREE_VEC_ELT(arguments, i), seen))
             return false;
     for (tree field = TYPE_FIELDS(type); field && !is_from_library; field = DECL_CHAIN(field))

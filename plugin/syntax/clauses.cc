@@ -142,7 +142,7 @@ static bool check_operation(const clause *given, tree element) {
 static bool check_class(const clause *given, const annotation *mark, tree type) {
     const char *name = clause_name(given->kind);
     auto_vec<tree> unused;
-    prepare_special_members(type, &unused);
+    prepare_special_members(type, DEFAULT_CONSTRUCTOR, &unused);
     if (mark->kind == ANNOTATION_LOOP || given->elements.count || given->initial || given->member != given->variable ||
         TREE_CODE(type) == ARRAY_TYPE)
         error_at(given->location, "%qs cannot make copies of %qE here, since %qT has a constructor or a destructor; %s",

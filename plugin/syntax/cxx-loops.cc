@@ -180,12 +180,31 @@ static bool may_be_refilled(tree type) {
            is_one_of(class_name(type), "basic_string vector deque pair tuple optional array shared_ptr");
 }
 
+static bool is_getter_call(tree node) {
+    return TREE_CODE(node) == CALL_EXPR && call_expr_nargs(node) == 1 && POINTER_TYPE_P(TREE_TYPE(node)) &&
+           get_callee_fndecl(node) && class_of(get_callee_fndecl(node));
+}
+
+/* Whether it names an object from outside the loop: a variable, a member, or the target of a pointer or a reference. */
+static bool may_outlast_item(const annotation *mark, tree node) {
+    if (is_getter_call(node))
+        return may_outlast_item(mark, CALL_EXPR_ARG(node, 0));
+    if (TREE_CODE(node) == COMPONENT_REF || TREE_CODE(node) == ADDR_EXPR || INDIRECT_REF_P(node) ||
+        CONVERT_EXPR_P(node))
+        return may_outlast_item(mark, TREE_OPERAND(node, 0));
+    return TREE_CODE(node) == PARM_DECL ||
+           (VAR_P(node) && (!DECL_ARTIFICIAL(node) || DECL_HAS_VALUE_EXPR_P(node)) && !mark->locals->contains(node));
+}
+
 static tree prepare_named_class(tree *slot, int *, void *data) {
     annotation *mark = static_cast<annotation *>(data);
-    tree type = VAR_P(*slot) ? TREE_TYPE(*slot) : void_type_node;
-    if (RECORD_OR_UNION_TYPE_P(type) && has_lifetime(type) && !DECL_ARTIFICIAL(*slot) && !TYPE_READONLY(type) &&
-        !mark->locals->contains(*slot) && may_be_refilled(type))
-        prepare_special_members(type, &mark->helpers);
+    tree type = may_outlast_item(mark, *slot) ? TREE_TYPE(*slot) : void_type_node;
+    if (is_getter_call(*slot) && POINTER_TYPE_P(type) && !is_from_std(get_callee_fndecl(*slot)))
+        type = TYPE_MAIN_VARIANT(TREE_TYPE(type));
+    if (DECL_P(*slot) && POINTER_TYPE_P(type))
+        type = TREE_TYPE(type);
+    if (RECORD_OR_UNION_TYPE_P(type) && has_lifetime(type) && !TYPE_READONLY(type) && may_be_refilled(type))
+        prepare_special_members(type, COPY_CONSTRUCTOR, &mark->helpers);
     return NULL_TREE;
 }
 
@@ -193,5 +212,5 @@ void prepare_classes(tree *slot, annotation *mark) {
     walk_tree_without_duplicates(slot, prepare_named_class, mark);
     for (const clause &given : mark->clauses)
         if (given.variable && given.kind != CLAUSE_SHARED && has_lifetime(TREE_TYPE(given.variable)))
-            prepare_special_members(TREE_TYPE(given.variable), &mark->helpers);
+            prepare_special_members(TREE_TYPE(given.variable), DEFAULT_CONSTRUCTOR, &mark->helpers);
 }

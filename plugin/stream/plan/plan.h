@@ -149,6 +149,25 @@ struct copied_memory {
     bool is_guessed;
 };
 
+struct replaced_operand {
+    gimple *statement;
+    tree *slot;
+    tree operand;
+};
+
+/* See shape/member-copies.h.  One that has been taken back stays in the list, with no statements. */
+struct member_copy {
+    object *holder;
+    byte_range bytes;
+    tree copy;
+    const char *name;
+    location_t location;
+    auto_vec<gimple *> statements; /* that make it */
+    auto_vec<basic_block> blocks;  /* that use it */
+    auto_vec<replaced_operand> replaced;
+    bool is_judged = false;
+};
+
 /* What keeps heavy work in order. */
 struct carried_memory {
     const char *name;
@@ -164,6 +183,7 @@ struct stream_shape {
     auto_vec<replaced_member> replaced;
     hash_map<tree, tree> originals; /* by the variable that the later parts name instead */
     auto_vec<copied_memory> copied;
+    auto_delete_vec<member_copy> members;
     auto_vec<carried_memory> carried;
     auto_vec<location_t> moved; /* into the source */
     auto_vec<tree> objects;     /* the copies that have a constructor or a destructor */

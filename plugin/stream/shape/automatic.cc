@@ -57,6 +57,33 @@ static std::unique_ptr<partition> find_partition(stream_plan *plan, vec<object *
     }
 }
 
+static bool is_work(stream_plan *plan, const block_facts *node) {
+    bool is_heavy = is_in_inner_loop(plan, node->block);
+    for_each_statement(node->block, [&](gimple *statement) { is_heavy |= weight_of(statement) >= HEAVY / 4; });
+    return node->in_body && is_heavy;
+}
+
+/* Work stays in the source if it, or what follows it, reads a member that the source refills. */
+static bool copy_member_for_work(partition &parts) {
+    stream_plan *plan = parts.plan;
+    const component &source = **parts.by_block.get(plan->begin);
+    auto_vec<const use *> reads;
+    for (const conflict *found : source.carriers) {
+        basic_block write = found->write->where->block, read = found->other->where->block;
+        if (is_write(*found->other) || (found->write->kind == ACCESS_WRITE && may_snapshot(plan, *found->other)) ||
+            reads.contains(found->other))
+            continue;
+        bool is_past_work = false;
+        for (const block_facts *node : source.nodes)
+            is_past_work = is_past_work || (node->block != write && is_work(plan, node) &&
+                                            (!found->write->where->in_body || leads_to(plan, write, node->block)) &&
+                                            (node->block == read || leads_to(plan, node->block, read)));
+        if (is_past_work)
+            reads.safe_push(found->other);
+    }
+    return copy_member(plan, reads, !parts.stage_count);
+}
+
 /* A statement that belongs with the source takes all that comes before it there too.  Those behind the first heavy node may
    move instead, so for that the source is taken to end there. */
 static bool move_strays(partition &parts) {
@@ -73,9 +100,7 @@ static bool move_strays(partition &parts) {
     auto_vec<gimple *> strays;
     bool is_past_work = false;
     for (block_facts *node : source.nodes) {
-        bool is_heavy = is_in_inner_loop(plan, node->block);
-        for_each_statement(node->block, [&](gimple *statement) { is_heavy |= weight_of(statement) >= HEAVY / 4; });
-        is_past_work |= node->in_body && is_heavy && !carriers.contains(node);
+        is_past_work |= is_work(plan, node) && !carriers.contains(node);
         if (!is_past_work || !node->in_body)
             continue;
         node->segment = 1;
@@ -132,6 +157,8 @@ static void mark_stage(const partition &parts, unsigned segment, hash_set<basic_
 }
 
 shape_outcome choose_stages(stream_plan *plan, bool may_move) {
+    if (revoke_member_copy(plan))
+        return SHAPE_CHANGED;
     for (basic_block block : plan->blocks->blocks)
         facts_of(plan, block)->floats = true;
     find_conflicts(plan);
@@ -141,6 +168,8 @@ shape_outcome choose_stages(stream_plan *plan, bool may_move) {
         return SHAPE_CHANGED;
     if (!parts->stage_count)
         parts = find_partition(plan, &buffers, true);
+    if (copy_member_for_work(*parts))
+        return SHAPE_CHANGED;
     if (!parts->stage_count) {
         report_no_overlap(*parts);
         return SHAPE_REFUSED;

@@ -10,6 +10,7 @@
 #include "emit/interposers.h"
 #include "spar/abi-stream.h"
 #include "stream/shape/copy-code.h"
+#include "stream/shape/member-copies.h"
 #include "stream/shape/refills.h"
 #include "roots.h"
 #include "emit/abi.h"
@@ -419,6 +420,8 @@ void drop_copies(stream_shape *shape) {
     for (const refill &copies : shape->refills)
         for (gimple *statement : copies.stand_ins)
             remove_statement(statement);
+    for (member_copy *made : shape->members)
+        drop_member_copy(made);
     basic_block block;
     if (!shape->refills.is_empty())
         FOR_EACH_BB_FN (block, cfun)

@@ -58,6 +58,8 @@ static bool races_in_stage(const vec<const conflict *> &races, const use &write)
 }
 
 shape_outcome mend_stream(stream_plan *plan, bool may_move) {
+    if (revoke_member_copy(plan))
+        return SHAPE_CHANGED;
     auto_vec<const conflict *> races;
     list_races(plan, &races);
     auto_vec<object *> tried, buffers;
@@ -80,6 +82,13 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
         if (race->write->where->segment == SOURCE)
             strays.add(race->other->statement);
     }
+    auto_vec<const use *> late_reads;
+    for (const conflict *race : races)
+        if (race->write->where->segment == SOURCE && !is_write(*race->other) && plan->shape->refills.is_empty() &&
+            is_in_later_part(plan, race->other->where) && !buffers.contains(whole_of(race->other->base)))
+            late_reads.safe_push(race->other);
+    if (copy_member(plan, late_reads, false))
+        return SHAPE_CHANGED;
     if (may_move && plan->shape->refills.is_empty() && free_branches(plan, races))
         return SHAPE_CHANGED;
     auto_vec<gimple *> in_order;
@@ -92,6 +101,8 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
         return SHAPE_CHANGED;
     if (!plan->shape->refills.is_empty())
         return SHAPE_KEPT;
+    if (copy_member(plan, late_reads, true))
+        return SHAPE_CHANGED;
     auto_vec<object *> guesses;
     guess_buffers(plan, buffers, &guesses);
     bool copies = !buffers.is_empty() || !guesses.is_empty() || !plan->mark->copies.is_empty();

@@ -161,7 +161,7 @@ static bool may_be_read_after(const reuse &uses, object *whole) {
 }
 
 /* A library's constructor may share a buffer with the original, as cv::Mat's does. */
-static bool can_copy_object(tree type) {
+bool can_copy_object(tree type) {
     tree constructor = special_member_of(type, COPY_CONSTRUCTOR), destructor = special_member_of(type, DESTRUCTOR);
     for (tree function : {constructor, destructor}) {
         if (!function)

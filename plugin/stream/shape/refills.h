@@ -12,6 +12,8 @@ struct buffer_use {
     buffer_use(stream_plan *plan, const object *whole);
 };
 
+bool can_copy_object(tree type); /* by its constructor */
+
 bool takes_struct(tree function); /* by a pointer */
 
 /* The variable of a C++ class that is this memory, or whose containers own it; or null. */
