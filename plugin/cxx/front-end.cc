@@ -15,6 +15,9 @@
 extern tree lookup_member(tree, tree, int, bool, tsubst_flags_t, access_failure_info *) WEAK;
 extern decltype(get_copy_ctor) get_copy_ctor WEAK;
 extern decltype(locate_ctor) locate_ctor WEAK;
+extern tree get_class_binding_direct(tree, tree, bool) WEAK;
+extern decltype(copy_fn_p) copy_fn_p WEAK;
+extern decltype(user_provided_p) user_provided_p WEAK;
 extern decltype(get_dtor) get_dtor WEAK;
 extern decltype(retrofit_lang_decl) retrofit_lang_decl WEAK;
 extern decltype(lambda_function) lambda_function WEAK;
