@@ -2,6 +2,7 @@
    allows that different pointers from outside lead to one place. */
 #include "gcc-compat.h"
 
+#include "effects/calls/std.h"
 #include "effects/flows.h"
 #include "stream/plan/addresses.h"
 
@@ -84,7 +85,25 @@ static bool are_other_members(const footprint &first, const footprint &second) {
     return first.field && second.field && !types_may_meet(first, second);
 }
 
+static bool holds_iostream(tree type) {
+    type = strip_array_types(type);
+    if (std_class_of(type) == STD_STREAM)
+        return true;
+    for (tree field : fields_of(type))
+        if (holds_iostream(TREE_TYPE(field)))
+            return true;
+    return false;
+}
+
+/* No formula gives the address of a stream's virtual base, but only its library reaches what is there. */
+static bool is_beside_iostream(const footprint &stream, const footprint &other) {
+    return std_class_of(stream.type) == STD_STREAM && !VOID_TYPE_P(other.type) && !holds_iostream(other.type) &&
+           !(other.field && std_class_of(DECL_CONTEXT(other.field)) == STD_STREAM);
+}
+
 bool may_alias(const shared_access &first, const shared_access &second) {
+    if (is_beside_iostream(first.made, second.made) || is_beside_iostream(second.made, first.made))
+        return false;
     if (is_same_memory(first, second))
         return !are_other_members(first.made, second.made);
     if (!types_may_meet(first.made, second.made))

@@ -63,24 +63,26 @@ static bool is_work(stream_plan *plan, const block_facts *node) {
     return node->in_body && is_heavy;
 }
 
-/* Work stays in the source if it, or what follows it, reads a member that the source refills. */
+static bool has_work_between(stream_plan *plan, const component &cycle, const block_facts *write, basic_block read) {
+    for (const block_facts *node : cycle.nodes)
+        if (node != write && is_work(plan, node) && (!write->in_body || leads_to(plan, write->block, node->block)) &&
+            (node->block == read || leads_to(plan, node->block, read)))
+            return true;
+    return false;
+}
+
+/* Work stays in order if it, or what follows it, reads a member that an earlier statement refills. */
 static bool copy_member_for_work(partition &parts) {
     stream_plan *plan = parts.plan;
-    const component &source = **parts.by_block.get(plan->begin);
     auto_vec<const use *> reads;
-    for (const conflict *found : source.carriers) {
-        basic_block write = found->write->where->block, read = found->other->where->block;
-        if (is_write(*found->other) || (found->write->kind == ACCESS_WRITE && may_snapshot(plan, *found->other)) ||
-            reads.contains(found->other))
-            continue;
-        bool is_past_work = false;
-        for (const block_facts *node : source.nodes)
-            is_past_work = is_past_work || (node->block != write && is_work(plan, node) &&
-                                            (!found->write->where->in_body || leads_to(plan, write, node->block)) &&
-                                            (node->block == read || leads_to(plan, node->block, read)));
-        if (is_past_work)
-            reads.safe_push(found->other);
-    }
+    for (const component *cycle : parts.components)
+        for (const conflict *found : cycle->carriers) {
+            const use &write = *found->write, &read = *found->other;
+            if (!is_write(read) && !(write.kind == ACCESS_WRITE && may_snapshot(plan, read)) &&
+                *parts.by_block.get(read.where->block) == cycle && !reads.contains(&read) &&
+                has_work_between(plan, *cycle, write.where, read.where->block))
+                reads.safe_push(&read);
+        }
     return copy_member(plan, reads, !parts.stage_count);
 }
 

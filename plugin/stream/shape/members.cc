@@ -115,8 +115,7 @@ static bool find_entries(stream_plan *plan, const member &found, hash_set<basic_
         if (!seen.contains(block))
             later->remove(block);
     for (edge step : *entries)
-        if (step->flags & EDGE_COMPLEX || facts_of(plan, step->src)->function ||
-            (!plan->stages.is_empty() && facts_of(plan, step->src)->segment != SOURCE))
+        if (step->flags & EDGE_COMPLEX || facts_of(plan, step->src)->function)
             return false;
     return !entries->is_empty();
 }

@@ -84,8 +84,9 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
     }
     auto_vec<const use *> late_reads;
     for (const conflict *race : races)
-        if (race->write->where->segment == SOURCE && !is_write(*race->other) && plan->shape->refills.is_empty() &&
-            is_in_later_part(plan, race->other->where) && !buffers.contains(whole_of(race->other->base)))
+        if (race->write->where->segment < race->other->where->segment && !is_write(*race->other) &&
+            plan->shape->refills.is_empty() && is_in_later_part(plan, race->other->where) &&
+            !buffers.contains(whole_of(race->other->base)))
             late_reads.safe_push(race->other);
     if (copy_member(plan, late_reads, false))
         return SHAPE_CHANGED;
