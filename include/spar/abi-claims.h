@@ -109,4 +109,9 @@ void spar_item_log_store(const void *log_key, size_t part, void *address, size_t
 /* The same before an atomic addition, in any part. */
 void spar_item_log_addition(const void *log_key, void *counter, size_t bytes, size_t amount);
 
+enum { SPAR_LARGEST_ATOMIC = 16 };
+
+/* Where to make an atomic change that cannot be put back: in `object`, or in a copy if the item only runs on to destroy its objects. */
+void *spar_item_atomic_place(void *object, size_t bytes);
+
 #endif

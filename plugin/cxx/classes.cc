@@ -28,6 +28,14 @@ tree template_argument(tree type, int index) {
     return arguments && index < TREE_VEC_LENGTH(arguments) ? TREE_VEC_ELT(arguments, index) : NULL_TREE;
 }
 
+bool derives_from_std(tree type, const char *name) {
+    tree each, bases = TREE_CODE(type) == RECORD_TYPE ? TYPE_BINFO(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+    for (unsigned i = 0; bases && BINFO_BASE_ITERATE(bases, i, each); i++)
+        if (derives_from_std(BINFO_TYPE(each), name))
+            return true;
+    return bases && is_from_std(type) && !strcmp(class_name(type), name);
+}
+
 bool is_one_of(const char *word, const char *list) {
     size_t length = strlen(word);
     for (const char *at = list; length && (at = strstr(at, word)); at += length)

@@ -13,6 +13,9 @@ const char *class_name(const_tree type);
 /* The class of which it is a member; or null. */
 tree class_of(const_tree function);
 
+/* Whether it is the standard library's class of that name, or has it for a base. */
+bool derives_from_std(tree type, const char *name);
+
 /* Null past the last.  A pack counts as one. */
 tree template_argument(tree type, int index);
 

@@ -189,7 +189,7 @@ bool is_string_access(gimple *statement, const statement_access &access) {
 
 static bool changes_std_atomic(tree callee) {
     if (!callee || !lang_GNU_CXX() || !class_of(callee) || !is_from_std(callee) ||
-        !is_one_of(class_name(class_of(callee)), "atomic __atomic_base"))
+        !is_one_of(class_name(class_of(callee)), "atomic __atomic_base __atomic_float"))
         return false;
     return TREE_CODE(TREE_TYPE(callee)) == METHOD_TYPE && !DECL_CXX_CONSTRUCTOR_P(callee) &&
            !DECL_CXX_DESTRUCTOR_P(callee) && !TYPE_READONLY(TREE_TYPE(TREE_VALUE(TYPE_ARG_TYPES(TREE_TYPE(callee)))));

@@ -20,7 +20,7 @@ static bool is_candidate(tree function) {
         return false;
     if (const std_function *model = find_std_function(function))
         return is_one_of(class_name(class_of(function) ? class_of(function) : void_type_node), "vector basic_string") &&
-               !model->uses.is_empty() && model->uses[0] == STD_LOCATES &&
+               !model->uses.is_empty() && model->uses[0] == STD_LOCATES && !id_equal(DECL_NAME(function), "capacity") &&
                template_argument(class_of(function), 0) != boolean_type_node;
     return is_from_std(function) || POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(function)));
 }

@@ -9,6 +9,7 @@
 #include "core/regions.h"
 #include "core/sanitizer.h"
 #include "summaries/loaded.h"
+#include "summaries/outside.h"
 #include "footprints/linker.h"
 
 enum { DEEPEST_CALL = 8, MOST_TOUCHES = 256, MOST_WORK = 32 * MOST_FOOTPRINT_OPERATIONS };
@@ -266,6 +267,8 @@ static void link_body(struct linker *linker, const struct call_frame *frame) {
             linker->calls.items[frame->call].result = first;
         } else if (operation->code == FOOT_SHARE && named) {
             *map_at(&linker->shared, named->number, 0) = true;
+        } else if (operation->code == FOOT_DESTRUCTOR && named) {
+            linker->result->flags |= may_leave_record(named) ? FOOT_SHOWS_ARGUMENTS | FOOT_SHOWS_REACHED : 0;
         } else if (operation->code == FOOT_MEMBER) {
             uint64_t bits = members_in((struct bytes){operation->offset, operation->offset + operation->size});
             struct members used = {.written = operation->flags ? bits : 0, .read = operation->flags ? 0 : bits};

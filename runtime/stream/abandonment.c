@@ -48,6 +48,15 @@ void run_on(void) {
         abandon_item();
 }
 
+void *spar_item_atomic_place(void *object, size_t bytes) {
+    if (!exit_catcher || !exit_catcher->abandonment.skips)
+        return object;
+    assert(bytes <= SPAR_LARGEST_ATOMIC);
+    for (size_t i = 0; i < bytes; i++)
+        exit_catcher->abandonment.atomic[i] = __atomic_load_n((unsigned char *)object + i, __ATOMIC_RELAXED);
+    return exit_catcher->abandonment.atomic;
+}
+
 void abandon_from_call(void) {
     if (!exit_catcher->abandonment.call || !may_run_on())
         abandon_item();

@@ -10,6 +10,8 @@
 #include <stdint.h>
 #include <unwind.h>
 
+#include "spar/abi-claims.h"
+
 struct skippable_call {
     void *resume[5]; /* for __builtin_setjmp */
 };
@@ -20,6 +22,7 @@ struct abandonment {
     unsigned skips;
     int64_t first_skip; /* its time */
     bool is_jumping;
+    _Alignas(SPAR_LARGEST_ATOMIC) unsigned char atomic[SPAR_LARGEST_ATOMIC]; /* see spar_item_atomic_place */
 
     /* For unwinding.c. */
     bool is_thrown; /* `exception` is in flight, or in a handler */

@@ -1,6 +1,7 @@
 /* The calling thread's side of a stream. */
 #include <errno.h>
 
+#include "core/fatal.h"
 #include "core/file-locks.h"
 #include "core/interposers.h"
 #include "core/settings.h"
@@ -143,7 +144,15 @@ static bool needs_callers_exception(const struct spar_stream *stream) {
     if (!(stream->effect_flags & SPAR_ASKS_FOR_EXCEPTION))
         return false;
     struct handler_state caller = current_handlers();
-    return caller.handled || caller.in_flight;
+    if (!caller.handled && !caller.in_flight)
+        return false;
+    static atomic_bool has_explained;
+    if (!atomic_exchange(&has_explained, true))
+        notice(
+            "%s: items run in order, because the loop starts while an exception is being handled, and may ask for it; "
+            "move the loop out of the handler",
+            stream->where);
+    return true;
 }
 
 int stream_run(const struct spar_stream *stream, void *context, struct remote_executor *executor) {

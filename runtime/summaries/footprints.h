@@ -38,11 +38,12 @@ enum footprint_code {
        item may be in by then. */
     FOOT_READ, /* `other` bytes at `value`, with the tag `type` */
     FOOT_WRITE,
-    FOOT_STORE,    /* memory with the tag `type`, somewhere behind `value`, gets `other`; see footprints/cells.h */
-    FOOT_ARGUMENT, /* the next call's next one is `value`; `symbol` may name it */
-    FOOT_CALL,     /* of `symbol`, or with none through a pointer.  Later operations may name it for its result */
-    FOOT_RETURN,   /* the function's result is `value` */
-    FOOT_SHARE,    /* a clause vouches for the function or the variable `symbol` */
+    FOOT_STORE,      /* memory with the tag `type`, somewhere behind `value`, gets `other`; see footprints/cells.h */
+    FOOT_ARGUMENT,   /* the next call's next one is `value`; `symbol` may name it */
+    FOOT_CALL,       /* of `symbol`, or with none through a pointer.  Later operations may name it for its result */
+    FOOT_RETURN,     /* the function's result is `value` */
+    FOOT_SHARE,      /* a clause vouches for the function or the variable `symbol` */
+    FOOT_DESTRUCTOR, /* after a jump, `symbol` is given what the call has changed */
     FOOT_MEMBER /* the stream's own code reads `size` bytes at `offset` in a struct of `type`; or writes them, if `flags` */
 };
 

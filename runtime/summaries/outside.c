@@ -4,6 +4,7 @@
 #include "summaries/thread-locals.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { WORST = BODY_MAY_LEAVE | BODY_CHANGES_FILES, INLINE_USES = BODY_READS_INLINE | BODY_PRINTS_INLINE };
@@ -57,20 +58,38 @@ static void find_library_callers(struct body *region, struct outside_effects *ef
     effects->waiting_parts = callers & (callers - 1) ? callers : 0;
 }
 
-bool may_follow_globals(struct symbol *function) {
+static bool reaches(struct symbol *function, unsigned body_flags, bool (*is_sought)(const struct symbol *)) {
     struct callee_search search = {0};
     bool found = false;
     for (visit_callee(&search, function); search.pending.count && !found;) {
         const struct body *body = take_pending(&search);
         for (size_t i = 0; body && i < body->operations.count; i++) {
             const struct symbol *named = symbol_in(body, body->operations.items[i].symbol);
-            found |= named && named->kind == SYMBOL_VARIABLE && named->flags & SYMBOL_HOLDS_POINTERS;
+            found |= named && is_sought(named);
         }
+        found |= body && body->flags & body_flags;
         if (body)
             visit_calls(&search, body, 0);
     }
     release_search(&search);
     return found;
+}
+
+static bool holds_pointers(const struct symbol *named) {
+    return named->kind == SYMBOL_VARIABLE && named->flags & SYMBOL_HOLDS_POINTERS;
+}
+
+bool may_follow_globals(struct symbol *function) {
+    return reaches(function, 0, holds_pointers);
+}
+
+static bool may_take_record(const struct symbol *named) {
+    return named->kind == SYMBOL_VARIABLE ||
+           (named->kind == SYMBOL_STATE && (!strcmp(named->name, "stdout") || !strcmp(named->name, "stderr")));
+}
+
+bool may_leave_record(struct symbol *function) {
+    return reaches(function, BODY_PRINTS, may_take_record);
 }
 
 unsigned flags_of_callees(struct symbol *function) {

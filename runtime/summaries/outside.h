@@ -31,6 +31,9 @@ struct outside_effects outside_effects_in(struct program *program, struct body *
 /* Whether it, or a callee, names a variable that holds pointers.  This takes no solving. */
 bool may_follow_globals(struct symbol *function);
 
+/* Whether it, or a callee, prints or names a variable: whether a destructor may do more than release its object. */
+bool may_leave_record(struct symbol *function);
+
 /* The body_flags of a function and of all that it calls.  Code without a summary has hidden effects. */
 unsigned flags_of_callees(struct symbol *function);
 

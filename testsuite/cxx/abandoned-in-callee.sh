@@ -85,7 +85,35 @@ END
 $CXX -fplugin=spar.so -O2 counting.cc counted.cc -o counted
 expect_output 3 env SPAR_WORKERS=4 ./counted
 
-# Nor to what a lock guards.
+# In the stream's own file, the item runs on and makes such a change to a copy.
+cat >flagging.cc <<'END'
+#include <atomic>
+#include <cstdio>
+#include <unistd.h>
+static std::atomic<int> alive, last, tickets;
+struct counted {
+    counted() { alive++; }
+    ~counted() { alive--; }
+};
+[[spar::stage]] static int remove_numbered(int i) {
+    counted object;
+    usleep(i == 2 ? 30000 : 100);
+    char name[] = {'n', char('a' + i), 0};
+    unlink(name);
+    last = tickets++;
+    return i;
+}
+int main() {
+#pragma spar stream
+    for (int i = 0; i < 20; i++)
+        if (remove_numbered(i) == 2) break;
+    std::printf("%d %d %d\n", alive.load(), last.load(), tickets.load());
+}
+END
+$CXX -fplugin=spar.so -O2 flagging.cc -o flagging
+expect_output '0 2 3' env SPAR_WORKERS=4 ./flagging
+
+# No item may run on to what a lock guards.
 sed 's/removed++;/static std::mutex lock; std::lock_guard<std::mutex> held(lock); removed++;/
      s/std::atomic<int>/int/; s/<atomic>/<mutex>/; s/removed.load()/removed/; s/spar stream/& shared(removed)/' counting.cc counted.cc >locked.cc
 $CXX -fplugin=spar.so -O2 locked.cc -o locked

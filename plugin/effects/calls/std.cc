@@ -151,6 +151,16 @@ static void find_destructors(tree type, vec<tree> *targets) {
             targets->safe_push(node->decl);
 }
 
+/* A thread comes to them through the library's own virtual functions. */
+static void find_call_operators(tree function, vec<tree> *targets) {
+    cgraph_node *node;
+    for (tree type = TYPE_ARG_TYPES(TREE_TYPE(function)); type; type = TREE_CHAIN(type))
+        FOR_EACH_DEFINED_FUNCTION (node)
+            if (id_equal(DECL_NAME(node->decl), "operator()") &&
+                class_of(node->decl) == TYPE_MAIN_VARIANT(target_of(TREE_VALUE(type))))
+                targets->safe_push(node->decl);
+}
+
 static void find_indirect_targets(tree caller, gcall *call, std_function *model, vec<tree> *pending) {
     tree method = virtual_method(call);
     bool is_wrapper = std_class_of(class_of(caller)) == STD_WRAPPER;
@@ -173,6 +183,8 @@ static void find_callbacks(tree function, std_function *model) {
          element = std_class_of(owner) == STD_SHARER ? template_argument(owner, 0) : NULL_TREE;
     if (element && RECORD_OR_UNION_TYPE_P(element) && (model->uses[0] == STD_DESTROYS || model->uses[0] == STD_FILLS))
         find_destructors(element, &pending);
+    if (model->flags & STD_STARTS_TASK)
+        find_call_operators(function, &pending);
     for (pending.safe_push(function); !pending.is_empty();) {
         tree next = pending.pop();
         if (seen.add(next) || (next != function && std_class_of(class_of(next)) == STD_STREAM))

@@ -35,6 +35,7 @@ enum std_flag {
     STD_FORWARDS = 16, /* its references go to a constructor */
     STD_IS_HEAVY = 32,
     STD_RUNS_ONCE = 128,   /* a closure, whose writes race with nothing */
+    STD_STARTS_TASK = 256, /* it calls its argument, perhaps on another thread */
     STD_IF_ON_STRINGS = 64 /* the row is only for overloads that take a std::string */
 };
 

@@ -58,7 +58,8 @@ enum effect_flag {
     EFFECT_CHANGES_FILES = 1 << 17,    /* likewise by one of libc's; see may_change_files */
     EFFECT_MAY_CHANGE_FILES = 1 << 18, /* by any other */
     EFFECT_PRINTS = 1 << 19,
-    EFFECT_EXTERNAL = 128 /* does something whose order may matter, and that no access stands for */
+    EFFECT_STARTS_TASK = 1 << 20, /* by std::async */
+    EFFECT_EXTERNAL = 128         /* does something whose order may matter, and that no access stands for */
 };
 
 /* The effect_flags for a call's ways out and for what it does to files. */

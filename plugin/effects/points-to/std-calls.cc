@@ -166,5 +166,6 @@ void apply_std_call(function_analysis *analysis, gcall *call, const call_descrip
     address_sets memory(analysis, call);
     apply_std_function(&memory, call, *description.model);
     add_flags(analysis, effect_flags(description) |
+                            (description.model->flags & STD_STARTS_TASK ? EFFECT_STARTS_TASK : 0) |
                             (description.model->calls_unknown ? EFFECT_EXTERNAL | EFFECT_EXITS | EFFECT_UNSEEN : 0));
 }

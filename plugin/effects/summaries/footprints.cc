@@ -272,6 +272,13 @@ void footprint_writer::add_shared_clauses(const annotation *mark) {
     }
 }
 
+void footprint_writer::add_destructor(tree destructor) {
+    operation later = {};
+    later.code = FOOT_DESTRUCTOR;
+    later.symbol = decl_symbol(destructor);
+    operations.safe_push(later);
+}
+
 void footprint_writer::finish(int symbol, unsigned flags) {
     if (operations.length() > MOST_FOOTPRINT_OPERATIONS)
         return;

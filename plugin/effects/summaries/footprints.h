@@ -14,6 +14,7 @@ class footprint_writer {
     void add(const footprint &made, const unsigned *argument_flags = NULL, unsigned call_flags = 0);
     void add_stores(const footprint &write); /* only what it puts in memory */
     void add_shared_clauses(const annotation *mark);
+    void add_destructor(tree destructor);
     void add_member(const footprint &made);
     void add_member(int type, int offset, int size, bool writes);
 

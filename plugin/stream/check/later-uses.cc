@@ -102,7 +102,11 @@ static bool is_read_by_destructor(gimple *statement, const effect &made) {
                              is_named_as_release(made.callee)));
 }
 
-static handle_use use_in_host(stream_plan *plan, gimple *statement, const use &ahead) {
+static bool is_unseen_destructor(tree callee) {
+    return callee && DECL_CXX_DESTRUCTOR_P(callee) && !DECL_IN_SYSTEM_HEADER(callee) && !gimple_has_body_p(callee);
+}
+
+static handle_use use_in_host(stream_plan *plan, gimple *statement, const use &ahead, tree *destructor) {
     if (is_marker(statement))
         return IGNORES;
     if (root_of(ahead.base)->site == statement)
@@ -118,6 +122,7 @@ static handle_use use_in_host(stream_plan *plan, gimple *statement, const use &a
             return STARTS_ANEW;
         if (!is_freed && !is_foreign_function(ahead.callee) && is_read_by_destructor(statement, made))
             return GOES_ON;
+        *destructor = is_unseen_destructor(made.callee) ? made.callee : *destructor;
         tree callee = is_foreign_function(made.callee) &&
                               !is_named_as_release(direct_callee(statement) ? direct_callee(statement) : made.callee)
                           ? made.callee
@@ -181,8 +186,12 @@ static later_use use_among_callers(tree function, tree variable, bool is_freed, 
             continue;
         auto_vec<basic_block> starts;
         starts.safe_push(gimple_bb(call));
-        search_result found = search_from(
-            &starts, call, [&](gimple *statement) { return use_in_caller(statement, holder, function, is_freed); });
+        search_result found = search_from(&starts, call, [&](gimple *statement) {
+            handle_use made = use_in_caller(statement, holder, function, is_freed);
+            if (made == STARTS_ANEW && is_unseen_destructor(direct_callee(statement)))
+                result.destructor = direct_callee(statement);
+            return made;
+        });
         result.user = found.user;
         tree base = get_base_address(holder);
         if (found.user || !found.returns || !(is_global_var(base) || TREE_CODE(base) == PARM_DECL))
@@ -190,6 +199,7 @@ static later_use use_among_callers(tree function, tree variable, bool is_freed, 
         later_use further = use_among_callers(site->caller->decl, base, is_freed, depth + 1);
         result.user = further.user;
         result.escapes |= further.escapes;
+        result.destructor = further.destructor ? further.destructor : result.destructor;
     }
     return result;
 }
@@ -240,7 +250,8 @@ static bool may_be_returned(stream_plan *plan, object *root) {
 later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways) {
     auto_vec<basic_block> starts;
     find_jump_targets(plan, ahead.where->part, ways, &starts);
-    auto judge = [&](gimple *statement) { return use_in_host(plan, statement, ahead); };
+    tree destructor = NULL_TREE;
+    auto judge = [&](gimple *statement) { return use_in_host(plan, statement, ahead, &destructor); };
     search_result found = search_from(&starts, NULL, judge);
     later_use result;
     object *root = root_of(ahead.base);
@@ -254,6 +265,7 @@ later_use find_later_use(stream_plan *plan, const use &ahead, ways_out ways) {
         result = use_among_callers(current_function_decl, root->decl, ahead.kind == ACCESS_FREE, 0);
     result.user = found.user ? found.user : result.user;
     result.returns = found.returns;
+    result.destructor = destructor ? destructor : result.destructor;
     result.escapes |= found.returns && ways == BY_JUMPS && may_be_returned(plan, root);
     return result;
 }

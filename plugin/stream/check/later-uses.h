@@ -5,9 +5,10 @@
 #include "stream/plan/plan.h"
 
 struct later_use {
-    gimple *user = NULL;  /* that this file shows */
-    bool escapes = false; /* or else code that it does not show gets the memory as the loop left it */
-    bool returns = false; /* the function may return after the jump, with no use of its own */
+    gimple *user = NULL;         /* that this file shows */
+    bool escapes = false;        /* or else code that it does not show gets the memory as the loop left it */
+    bool returns = false;        /* the function may return after the jump, with no use of its own */
+    tree destructor = NULL_TREE; /* in another file, that is given the memory; only the link can tell what it does */
 
     bool is_possible() const {
         return user || escapes;

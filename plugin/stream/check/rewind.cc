@@ -256,15 +256,18 @@ static void await_lasting_writes(rewinder *state) {
             }
 }
 
-static unsigned what_shows_later(stream_plan *plan, const unseen_call &call, ways_out ways) {
+static unsigned what_shows_later(stream_plan *plan, unseen_call &call, ways_out ways) {
     unsigned flags = may_use_other_files_later(plan, call.where->part, ways) ? FOOT_SHOWS_GLOBALS : 0;
     for (const use &made : plan->uses) {
         unsigned shown = FOOT_SHOWS_REACHED | (is_write(made) ? FOOT_SHOWS_ARGUMENTS : 0);
         bool belongs_to_call =
             call.stretch ? made.where->segment <= call.where->segment : made.statement == call.statement;
-        if (belongs_to_call && shown & ~flags && may_be_shared(plan, made) && !made.is_on_file &&
-            find_later_use(plan, made, ways).is_possible())
-            flags |= shown;
+        if (!belongs_to_call || !(shown & ~flags) || !may_be_shared(plan, made) || made.is_on_file)
+            continue;
+        later_use found = find_later_use(plan, made, ways);
+        flags |= found.is_possible() ? shown : 0;
+        if (found.destructor && ways == BY_JUMPS && !call.destructors.contains(found.destructor))
+            call.destructors.safe_push(found.destructor);
     }
     return flags;
 }

@@ -7,7 +7,7 @@
 #include "spar/abi-stream.h"
 #include "stream/lower/objects.h"
 #include "stream/plan/addresses.h"
-#include "effects/accesses.h"
+#include "effects/atomics.h"
 
 /* What a destructor changes outside its item is put back, up to this size. */
 static const HOST_WIDE_INT MOST_RESTORED_BYTES = 4096;
@@ -30,20 +30,12 @@ static bool find_changed_variables(stream_plan *plan, const frame_object &made, 
     return true;
 }
 
-/* The standard library's own counts are left out, as the model has no body for them. */
-static bool writes_atomically(gimple *statement, hash_set<tree> *visited) {
-    gcall *call = dyn_cast<gcall *>(statement);
-    if (!call)
-        return false;
-    call_description description(call);
-    for (const statement_access &access : accesses_of(call, &description))
-        if (access.is_atomic && access.kind == ACCESS_WRITE)
+static bool changes_atomic(gimple *statement) {
+    atomic_search search;
+    search.add_statement(statement);
+    for (const atomic_operation &made : search.found)
+        if (made.kind != ATOMIC_LOAD)
             return true;
-    function *body = body_of(gimple_call_fndecl(call));
-    if (body && !find_std_function(body->decl) && !visited->add(body->decl))
-        for (gimple *inner : statements_of(body))
-            if (writes_atomically(inner, visited))
-                return true;
     return false;
 }
 
@@ -102,8 +94,7 @@ bool must_await_construction(stream_plan *plan, const frame_object &made) {
         if (each.statement == made.destruction && is_write(each) &&
             (each.is_exempt ? !each.is_own : frees_by_hand(each)))
             return true;
-    hash_set<tree> visited;
-    return writes_atomically(made.destruction, &visited) ||
+    return changes_atomic(made.destruction) ||
            (body_of(made.destructor) && !release_members(NULL, made.destructor, null_pointer_node));
 }
 

@@ -155,7 +155,18 @@ static tree log_key_of(address_plan *checks) {
     return address_of(checks->log_key);
 }
 
-static void log_addition(address_plan *checks, const atomic_addition &addition) {
+template <typename builder> static void insert_before_atomic(const atomic_operation &made, builder build_statement) {
+    footprint place = {};
+    place.origin = made.call;
+    place.holder = made.holder;
+    place.location = gimple_location(made.call);
+    if (made.holder == current_function_decl)
+        emit_before(made.call, build_statement());
+    else
+        insert_in_callee(place, build_statement);
+}
+
+static void log_addition(address_plan *checks, const atomic_operation &addition) {
     auto build_call = [&] {
         return build_call_to(runtime_function(RUNTIME_ITEM_LOG_ADDITION),
                              {log_key_of(checks), unshare_expr(gimple_call_arg(addition.call, 0)),
@@ -166,14 +177,20 @@ static void log_addition(address_plan *checks, const atomic_addition &addition) 
         need_interposer(RUNTIME_NEEDS_HEAP);
         need_interposer(RUNTIME_WATCH_OWN_BLOCKS);
     }
-    footprint place = {};
-    place.origin = addition.call;
-    place.holder = addition.holder;
-    place.location = gimple_location(addition.call);
-    if (addition.holder == current_function_decl)
-        emit_before(addition.call, build_call());
-    else
-        insert_in_callee(place, build_call);
+    insert_before_atomic(addition, build_call);
+}
+
+static void divert(const atomic_operation &change) {
+    static hash_set<gimple *> diverted;
+    if (diverted.add(change.call))
+        return;
+    insert_before_atomic(change, [&] {
+        tree original = gimple_call_arg(change.call, 0), place = new_variable(TREE_TYPE(original), NULL);
+        gimple_call_set_arg(change.call, 0, place);
+        tree chosen =
+            build_call_to(runtime_function(RUNTIME_ITEM_ATOMIC_PLACE), {original, size_int(bytes_changed_by(change))});
+        return build2(MODIFY_EXPR, TREE_TYPE(place), place, fold_convert(TREE_TYPE(place), chosen));
+    });
 }
 
 static void insert_logging(address_plan *checks) {
@@ -207,9 +224,14 @@ static void forget_unchanged_after(gimple *call, tree attachments) {
     }
 }
 
+void divert_atomics(const stream_plan *plan) {
+    for (const atomic_operation &change : plan->addresses->diverted)
+        divert(change);
+}
+
 void insert_undoing(const stream_plan *plan, tree attachments) {
     insert_logging(plan->addresses);
-    for (const atomic_addition &addition : plan->addresses->additions)
+    for (const atomic_operation &addition : plan->addresses->additions)
         log_addition(plan->addresses, addition);
     hash_set<gimple *> in_doubt;
     for (const pattern_call &undo : plan->addresses->undone) {

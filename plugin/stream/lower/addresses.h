@@ -8,6 +8,9 @@
 void emit_comparisons(basic_block block, const stream_plan *plan, tree context);
 
 /* These change the host's blocks before they are copied. */
+/* See spar_item_atomic_place. */
+void divert_atomics(const stream_plan *plan);
+
 void insert_claims(const stream_plan *plan);
 void insert_undoing(const stream_plan *plan, tree attachments);
 

@@ -141,6 +141,8 @@ void insert_call_claims(const stream_plan *plan) {
 void insert_call_undoing(const stream_plan *plan, const unseen_call &call, tree attachments) {
     site_writer writer(plan, false);
     writer.add(call.undo.made, call.undo.flags.address(), call.undo_flags);
+    for (tree destructor : call.destructors)
+        writer.add_destructor(destructor);
     if (call.undo_flags & FOOT_MIXES_OWN) {
         need_interposer(RUNTIME_NEEDS_HEAP);
         need_interposer(RUNTIME_WATCH_OWN_BLOCKS);

@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "cxx/classes.h"
+#include "effects/reach.h"
 #include "emit/abi.h"
 #include "emit/checks.h"
 #include "emit/interposers.h"
@@ -59,14 +60,22 @@ static bool may_fail(const stream_plan *plan) {
     return false;
 }
 
-static bool asks_for_exception() {
-    cgraph_node *node;
-    FOR_EACH_FUNCTION (node)
-        if (is_one_of(name_of(node->decl), "__cxa_rethrow current_exception uncaught_exception uncaught_exceptions"))
-            for (cgraph_edge *call = node->callers; call; call = call->next_caller)
-                if (!is_from_std(call->caller->decl))
-                    return true;
-    return false;
+/* The library's own code only asks about what it has caught itself. */
+static bool asks_for_exception(const stream_plan *plan) {
+    const char *const ASKING = "__cxa_rethrow current_exception uncaught_exception uncaught_exceptions";
+    auto asks = [&](gimple *statement) {
+        return is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+               is_one_of(name_of(gimple_call_fndecl(statement)), ASKING);
+    };
+    bool is_found = false;
+    for (basic_block block : plan->blocks->blocks)
+        for_each_statement(block, [&](gimple *statement) { is_found |= asks(statement); });
+    reach called(plan->blocks->blocks);
+    for (tree callee : called.functions)
+        if (!is_from_std(callee) && body_of(callee))
+            for (gimple *statement : statements_of(body_of(callee)))
+                is_found |= asks(statement);
+    return is_found;
 }
 
 static unsigned effect_flags(stream_plan *plan) {
@@ -75,7 +84,7 @@ static unsigned effect_flags(stream_plan *plan) {
     flags |= plan->mark->was_marked_loop ? SPAR_WAS_MARKED : 0;
     flags |= lang_GNU_CXX() ? SPAR_IS_CXX : 0;
     flags |= plan->leaves_trace ? SPAR_LEAVES_TRACE : 0;
-    flags |= lang_GNU_CXX() && asks_for_exception() ? SPAR_ASKS_FOR_EXCEPTION : 0;
+    flags |= lang_GNU_CXX() && asks_for_exception(plan) ? SPAR_ASKS_FOR_EXCEPTION : 0;
     flags |= can_unwind_host_of(plan->mark) ? SPAR_HOST_UNWINDS : 0;
     flags |= may_fail(plan) ? SPAR_MAY_FAIL : 0;
     flags |= plan->failure_shows_items ? SPAR_FAILURE_SHOWS_ITEMS : 0;
@@ -195,8 +204,8 @@ static bool is_kept(stream_plan *plan, const stream_variable *variable) {
 static void fill_context(basic_block block, stream_plan *plan, const stream_layout *layout, tree context) {
     emit_assign(block, member_of(context, layout->workers), value_or(plan, CLAUSE_WORKERS, 0));
     emit_assign(block, member_of(context, layout->window),
-                plan->passes_lock_on ? integer_one_node
-                                     : emit_window(block, plan, value_or(plan, CLAUSE_WINDOW, SPAR_NO_WINDOW)));
+                plan->reason_for_order ? integer_one_node
+                                       : emit_window(block, plan, value_or(plan, CLAUSE_WINDOW, SPAR_NO_WINDOW)));
     emit_assign(block, member_of(context, layout->frame_bytes),
                 place_buffers(block, plan, context, layout->frame, ROLE_BUFFER));
     emit_assign(block, member_of(context, layout->copies_bytes),
@@ -236,10 +245,8 @@ static void take_way_out(basic_block block, const stream_layout *layout, tree wa
 
 void lower_stream(stream_plan *plan) {
     input_location = plan->mark->location;
-    if (plan->passes_lock_on)
-        warning_at(input_location, 0,
-                   "items run in order, since each holds a lock across a stage and the loop may be left; "
-                   "release the lock before the stage");
+    if (plan->reason_for_order)
+        warning_at(input_location, 0, "items run in order, since %s", plan->reason_for_order);
     stream_layout layout;
     lay_out_stream(plan, &layout);
     instrument_blocks(plan, &layout);

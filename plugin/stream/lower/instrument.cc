@@ -112,6 +112,7 @@ void instrument_blocks(stream_plan *plan, stream_layout *layout) {
                         {pointer_to_string(ACONCAT(("the change to '", turn.memory, "'", NULL)))}));
     if (layout->attachments)
         keep_attachments(plan, layout);
+    divert_atomics(plan);
     for (const refill &copies : plan->shape->refills)
         if (!copies.stand_ins.is_empty())
             make_copies(copies);

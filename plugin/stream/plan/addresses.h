@@ -3,6 +3,7 @@
 #ifndef SPAR_STREAM_PLAN_ADDRESSES_H
 #define SPAR_STREAM_PLAN_ADDRESSES_H
 
+#include "effects/atomics.h"
 #include "effects/footprints/patterns.h"
 #include "effects/summaries/excerpts.h"
 #include "stream/plan/plan.h"
@@ -50,15 +51,10 @@ struct unseen_call {
     bool has_inner_calls = false; /* it stands for its callee's calls into other files too */
     bool may_clash = false;       /* by what its prototype allows */
     unsigned undo_flags = 0;      /* footprint_flag */
+    auto_vec<tree> destructors;   /* as in later_use */
     bool needs_claim = false;
     call_site claim, undo;
     excerpt *stretch = NULL; /* if it stands for statements of the stream */
-};
-
-/* In the loop or a callee.  It is logged, so that a jump can subtract it. */
-struct atomic_addition {
-    gcall *call;
-    tree holder, counter, amount;
 };
 
 struct address_plan {
@@ -84,9 +80,10 @@ struct address_plan {
     auto_vec<pattern_call> undone;
     auto_delete_vec<unseen_call> undone_excerpts; /* one before each statement that needs it */
     auto_vec<const shared_access *> logged;       /* stores in callees that log what they overwrite */
-    hash_set<gimple *> private_stores; /* those that cannot, since they also write memory that ends with the item */
-    hash_set<gimple *> unfollowed;     /* statements whose footprints stop short of some callee */
-    auto_vec<atomic_addition> additions;
+    hash_set<gimple *> private_stores;    /* those that cannot, since they also write memory that ends with the item */
+    hash_set<gimple *> unfollowed;        /* statements whose footprints stop short of some callee */
+    auto_vec<atomic_operation> additions; /* that are logged, so that a jump can subtract them */
+    auto_vec<atomic_operation> diverted;  /* the other changes, which an item that runs on makes to a copy */
     tree log_key = NULL_TREE;
 };
 

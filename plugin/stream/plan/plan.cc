@@ -1,7 +1,6 @@
 #include "gcc-compat.h"
 
 #include "effects/calls.h"
-#include "effects/locks.h"
 #include "stream/plan/offload.h"
 #include "stream/plan/plan.h"
 #include "stream/plan/addresses.h"
@@ -37,21 +36,6 @@ static bool may_be_abandoned(stream_plan *plan, unsigned part) {
     return !plan->parts[part]->is_serial;
 }
 
-/* An item past a jump would never come to the part that releases its lock, and the next one would wait for ever. */
-static bool passes_lock_on(stream_plan *plan) {
-    unsigned last_jumper = find_leaving_parts(plan).jumper, taker = NO_PART;
-    for (unsigned part = SOURCE; last_jumper != SOURCE && part < epilogue_of(plan); part++) {
-        unsigned changes = 0;
-        for (basic_block block : plan->parts[part]->blocks)
-            if (facts_of(plan, block)->continues)
-                for_each_statement(block, [&](gimple *statement) { changes |= change_of_held_locks(statement); });
-        if (changes == CALL_UNLOCKS && taker != NO_PART)
-            return true;
-        taker = changes == CALL_LOCKS && part <= last_jumper ? part : taker;
-    }
-    return false;
-}
-
 void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
     list_variables(plan, mentions);
     collect_uses(plan);
@@ -70,5 +54,5 @@ void plan_stream(stream_plan *plan, hash_map<tree, mention_counts> *mentions) {
         plan->parts[part]->may_be_abandoned = may_be_abandoned(plan, part);
     for (unsigned part = SOURCE; part < sink_of(plan); part++)
         plan->leaves_trace |= writes_shared(plan, part);
-    plan->passes_lock_on = passes_lock_on(plan);
+    plan->reason_for_order = find_reason_for_order(plan);
 }

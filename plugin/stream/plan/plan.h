@@ -233,7 +233,7 @@ struct stream_plan {
     auto_vec<lent_variable> lent;
     auto_vec<fatal_path> fatal_paths; /* that first end the stream, since they touch what other parts use */
     bool children_stay_out = false;
-    bool passes_lock_on = false;            /* from part to part, before a jump; so its items run in order */
+    const char *reason_for_order = NULL;    /* with a fix, if its items may not overlap */
     bool leaves_trace = false;              /* see SPAR_LEAVES_TRACE; the counts that objects keep are not meant */
     bool failure_shows_items = false;       /* as in spar_effect_flag */
     unsigned iostream_flags = 0;            /* of spar_effect_flag */
@@ -380,6 +380,9 @@ bool is_foreseen(stream_plan *plan, edge step);
 
 /* The block that an item runs, in the same part, when a statement that ends its own has not thrown.  Null if it always does. */
 basic_block block_after(stream_plan *plan, gimple *statement);
+
+/* in-order.cc */
+const char *find_reason_for_order(stream_plan *plan);
 
 /* iostreams.cc */
 void plan_iostreams(stream_plan *plan);

@@ -57,12 +57,6 @@ static std::unique_ptr<partition> find_partition(stream_plan *plan, vec<object *
     }
 }
 
-static bool is_work(stream_plan *plan, const block_facts *node) {
-    bool is_heavy = is_in_inner_loop(plan, node->block);
-    for_each_statement(node->block, [&](gimple *statement) { is_heavy |= weight_of(statement) >= HEAVY / 4; });
-    return node->in_body && is_heavy;
-}
-
 static bool has_work_between(stream_plan *plan, const component &cycle, const block_facts *write, basic_block read) {
     for (const block_facts *node : cycle.nodes)
         if (node != write && is_work(plan, node) && (!write->in_body || leads_to(plan, write->block, node->block)) &&

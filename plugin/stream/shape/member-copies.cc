@@ -6,7 +6,7 @@
 #include "emit/ssa.h"
 #include "roots.h"
 #include "stream/shape/member-copies.h"
-#include "stream/shape/shape.h"
+#include "stream/shape/refills.h"
 
 bool lies_in(const object *thing, byte_range bytes, const object *holder, byte_range member_bytes) {
     for (; thing != holder; thing = thing->parent) {
@@ -167,7 +167,9 @@ static bool holds_pointer(stream_plan *plan, const member_copy &made, tree varia
 /* An iterator of the original must not meet one of the copy. */
 static bool is_mixed_with_original(stream_plan *plan, const member_copy &made) {
     for (const use &each : plan->uses)
-        if (made.blocks.contains(each.where->block) && lies_in(each.base, each.bytes, made.holder, made.bytes))
+        if (made.blocks.contains(each.where->block) &&
+            (lies_in(each.base, each.bytes, made.holder, made.bytes) ||
+             (asks_for_capacity(each) && leads_into_copy(made, start_of(each.base)))))
             return true;
     bool is_found = false;
     for (gimple *statement : statements_of(cfun)) {

@@ -1,6 +1,7 @@
 /* Parallel-stage decoupled software pipelining: the components that carry nothing from item to item become stages. */
 #include "gcc-compat.h"
 
+#include "effects/atomics.h"
 #include "effects/calls.h"
 #include "effects/locks.h"
 #include "effects/calls/std.h"
@@ -37,6 +38,7 @@ struct dependence_graph {
     void add_flow();
     void add_conflict(const conflict &found, bool has_copy);
     void add_library_calls();
+    void order_atomics();
     void keep_end_in_source();
     void join_users_of_scratch();
 };
@@ -130,6 +132,32 @@ void dependence_graph::add_library_calls() {
                     tie(gimple_bb(earlier), node->block);
             library_calls.safe_push(statement);
         });
+}
+
+/* An atomic is no race, but a load, a store or an update's result may show which item came first.  So the brief nodes that use
+   such a counter are serial. */
+void dependence_graph::order_atomics() {
+    if (!file_has_atomics())
+        return;
+    auto_vec<std::pair<basic_block, atomic_operation>> operations;
+    hash_set<tree> written, observed;
+    for (const block_facts *node : nodes) {
+        atomic_search search;
+        if (!is_work(plan, node))
+            search.add_block(node->block);
+        for (const atomic_operation &made : search.found) {
+            if (is_named_shared(plan->mark, made.counter))
+                continue;
+            operations.safe_push({node->block, made});
+            if (made.kind != ATOMIC_LOAD)
+                written.add(made.counter);
+            if (made.kind != ATOMIC_SUM)
+                observed.add(made.counter);
+        }
+    }
+    for (const auto &made : operations)
+        if (written.contains(made.second.counter) && observed.contains(made.second.counter))
+            serial.add(made.first);
 }
 
 /* In `for (;;)`, the source would have no end without the first test that leaves. */
@@ -293,6 +321,7 @@ partition::partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes, bo
             graph.add_conflict(found, hope == COPY_TO_READ);
     }
     graph.add_library_calls();
+    graph.order_atomics();
     graph.keep_end_in_source();
     graph.join_users_of_scratch();
     for (int count = graphds_scc(graph.edges, NULL); count--;)

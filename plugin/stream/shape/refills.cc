@@ -160,8 +160,10 @@ static bool may_be_read_after(const reuse &uses, object *whole) {
     return uses.is_read_after();
 }
 
-/* A library's constructor may share a buffer with the original, as cv::Mat's does. */
+/* A library's constructor may share a buffer with the original, as cv::Mat's does.  A stream knows its buffer by address. */
 bool can_copy_object(tree type) {
+    if (derives_from_std(type, "basic_streambuf"))
+        return false;
     tree constructor = special_member_of(type, COPY_CONSTRUCTOR), destructor = special_member_of(type, DESTRUCTOR);
     for (tree function : {constructor, destructor}) {
         if (!function)
@@ -225,6 +227,10 @@ static bool names_global(stream_plan *plan, gimple *statement, tree global) {
     return names && is_gimple_call(statement) && callee_names(statement, global);
 }
 
+bool asks_for_capacity(const use &made) {
+    return made.callee && is_from_std(made.callee) && is_one_of(name_of(made.callee), "capacity");
+}
+
 bool can_copy(stream_plan *plan, object *whole) {
     if (is_storage(whole) && !(object_that_owns(whole) && is_fit_variable(object_that_owns(whole))))
         return false;
@@ -242,6 +248,8 @@ bool can_copy(stream_plan *plan, object *whole) {
         has_whole_write |= is_write(made) && made.base == whole;
         if (!is_in_later_part(plan, made.where))
             continue;
+        if (asks_for_capacity(made))
+            return false;
         if ((made.kind == ACCESS_FREE && !is_storage(whole)) || is_handle(plan, made) ||
             (global && names_global(plan, made.statement, global)))
             return false;

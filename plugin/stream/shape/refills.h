@@ -14,6 +14,9 @@ struct buffer_use {
 
 bool can_copy_object(tree type); /* by its constructor */
 
+/* A copy has only the room that it needs. */
+bool asks_for_capacity(const use &made);
+
 bool takes_struct(tree function); /* by a pointer */
 
 /* The variable of a C++ class that is this memory, or whose containers own it; or null. */

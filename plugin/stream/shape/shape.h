@@ -49,6 +49,7 @@ bool can_copy_alone(stream_plan *plan, object *whole);
 /* weights.cc: roughly in nanoseconds, with a loop or a call of unseen code counted as HEAVY. */
 const unsigned HEAVY = 100;
 unsigned weight_of(gimple *statement);
+bool is_work(stream_plan *plan, const block_facts *node); /* of the body, and worth a stage */
 
 inline bool is_in_later_part(const stream_plan *plan, const block_facts *facts) {
     return facts->segment != SOURCE && (facts->continues || facts->next_stage != NO_STAGE) &&

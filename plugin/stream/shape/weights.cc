@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/atomics.h"
 #include "effects/calls.h"
 #include "stream/shape/shape.h"
 #include "effects/calls/std.h"
@@ -43,6 +44,8 @@ unsigned weight_of(gimple *statement) {
     call_description description(call);
     if (description.model)
         return weight_of_model(description);
+    if (description.callee && is_member_of_atomic(description.callee))
+        return BUILTIN;
     if (description.kind == CALL_BODY)
         return weight_of_function(description.callee);
     if (description.kind != CALL_KNOWN || description.loop_body)
@@ -51,4 +54,10 @@ unsigned weight_of(gimple *statement) {
         (gimple_call_flags(call) & ECF_CONST && !gimple_call_num_args(call)))
         return BRIEF_CALL;
     return gimple_call_builtin_p(call, BUILT_IN_NORMAL) ? BUILTIN : LIBRARY_CALL;
+}
+
+bool is_work(stream_plan *plan, const block_facts *node) {
+    bool is_heavy = is_in_inner_loop(plan, node->block);
+    for_each_statement(node->block, [&](gimple *statement) { is_heavy |= weight_of(statement) >= HEAVY / 4; });
+    return node->in_body && is_heavy;
 }
