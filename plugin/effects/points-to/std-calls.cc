@@ -3,6 +3,7 @@
 
 #include "effects/calls/std-effects.h"
 #include "effects/points-to/calls.h"
+#include "effects/points-to/files.h"
 #include "effects/points-to/pointers.h"
 
 /* A container's links lie apart from its elements, so that one item may change an element while the next is found. */
@@ -162,9 +163,19 @@ void address_sets::call(tree function, const vec<int> &arguments) {
     add_flags(analysis, EFFECT_EXTERNAL | EFFECT_EXITS | (DECL_IN_SYSTEM_HEADER(function) ? 0 : EFFECT_UNSEEN));
 }
 
+/* libspar keeps the writers of one file in order, so this is no conflict.  See stream/plan/in-order.cc. */
+static void note_opened_file(function_analysis *analysis, gcall *call) {
+    addresses files;
+    if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 1))))
+        add_named_file(analysis, gimple_call_arg(call, 1), &files);
+    record_access(analysis, ACCESS_READ, files, -1, gimple_call_fndecl(call));
+}
+
 void apply_std_call(function_analysis *analysis, gcall *call, const call_description &description) {
     address_sets memory(analysis, call);
     apply_std_function(&memory, call, *description.model);
+    if (description.flags & CALL_OPENS)
+        note_opened_file(analysis, call);
     add_flags(analysis, effect_flags(description) |
                             (description.model->flags & STD_STARTS_TASK ? EFFECT_STARTS_TASK : 0) |
                             (description.model->calls_unknown ? EFFECT_EXTERNAL | EFFECT_EXITS | EFFECT_UNSEEN : 0));

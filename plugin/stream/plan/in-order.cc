@@ -185,6 +185,22 @@ static bool uses_buffer_beside_stream(stream_plan *plan) {
     return is_found;
 }
 
+static bool opens_as(const use &made, const char *classes) {
+    return made.callee && class_of(made.callee) && is_one_of(class_name(class_of(made.callee)), classes);
+}
+
+static bool reads_file_back(stream_plan *plan) {
+    for (const use &writer : plan->uses) {
+        if (!is_named_file(writer.base) || !is_outer(plan, writer) || !opens_as(writer, "basic_ofstream basic_fstream"))
+            continue;
+        for (const use &reader : plan->uses)
+            if (reader.base == writer.base && is_outer(plan, reader) && !opens_as(reader, "basic_ofstream") &&
+                (reader.where->part != writer.where->part || !plan->parts[writer.where->part]->is_serial))
+                return true;
+    }
+    return false;
+}
+
 /* Another thread's output is no item's, and its work may last into a later part. */
 static bool hands_shared_work_to_thread(stream_plan *plan) {
     for (const use &made : plan->uses) {
@@ -214,6 +230,8 @@ const char *find_reason_for_order(stream_plan *plan) {
                "declare the resource in the body, or use a synchronized_pool_resource";
     if (uses_buffer_beside_stream(plan))
         return "the loop uses both a C++ stream and a streambuf; leave the buffer to its stream";
+    if (reads_file_back(plan))
+        return "they all write and read one file; give each item a file of its own";
     if (hands_shared_work_to_thread(plan))
         return "what they give to std::async prints, or changes what other items use; call that function directly";
     return NULL;
