@@ -19,14 +19,18 @@ bool is_set_at_first_use(tree variable) {
            variable_renamed(variable, "_Z", "_ZGV");
 }
 
+tree variable_guarded_by(tree guard) {
+    return lang_GNU_CXX() && VAR_P(guard) && TREE_STATIC(guard) && DECL_ARTIFICIAL(guard)
+               ? variable_renamed(guard, "_ZGV", "_Z")
+               : NULL_TREE;
+}
+
 tree static_guarded_by(const gimple *statement) {
     const unsigned takes_guard = CALL_LOCKS | CALL_RUNS_ONCE;
     if (!is_gimple_call(statement) || (libc_flags(gimple_call_fndecl(statement)) & takes_guard) != takes_guard)
         return NULL_TREE;
     tree guard = gimple_call_arg(statement, 0);
-    return TREE_CODE(guard) == ADDR_EXPR && VAR_P(TREE_OPERAND(guard, 0)) && TREE_STATIC(TREE_OPERAND(guard, 0))
-               ? variable_renamed(TREE_OPERAND(guard, 0), "_ZGV", "_Z")
-               : NULL_TREE;
+    return TREE_CODE(guard) == ADDR_EXPR ? variable_guarded_by(TREE_OPERAND(guard, 0)) : NULL_TREE;
 }
 
 static basic_block entry_before(basic_block block) {

@@ -8,6 +8,9 @@ bool is_set_at_first_use(tree variable);
 /* The static whose guard the statement takes; or null. */
 tree static_guarded_by(const gimple *statement);
 
+/* The same for a guard itself, which a thread-local has too. */
+tree variable_guarded_by(tree guard);
+
 /* Adds the blocks that initialize it. */
 void find_initializer(gimple *guard, bitmap blocks);
 

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "cxx/classes.h"
+#include "effects/calls/std.h"
 #include "syntax/cxx-loops.h"
 
 tree bare_expression(tree statement) {
@@ -196,8 +197,18 @@ static bool may_outlast_item(const annotation *mark, tree node) {
            (VAR_P(node) && (!DECL_ARTIFICIAL(node) || DECL_HAS_VALUE_EXPR_P(node)) && !mark->locals->contains(node));
 }
 
+/* Any other container of the library counts if the loop is seen to empty it. */
+static tree class_cleared_by(const annotation *mark, tree node) {
+    tree callee = TREE_CODE(node) == CALL_EXPR && call_expr_nargs(node) == 1 ? get_callee_fndecl(node) : NULL_TREE;
+    bool clears =
+        callee && !strcmp(name_of(callee), "clear") && class_of(callee) && std_class_of(class_of(callee)) == STD_OWNER;
+    return clears && may_outlast_item(mark, CALL_EXPR_ARG(node, 0)) ? class_of(callee) : NULL_TREE;
+}
+
 static tree prepare_named_class(tree *slot, int *, void *data) {
     annotation *mark = static_cast<annotation *>(data);
+    if (tree cleared = class_cleared_by(mark, *slot))
+        prepare_special_members(cleared, COPY_CONSTRUCTOR, &mark->helpers);
     tree type = may_outlast_item(mark, *slot) ? TREE_TYPE(*slot) : void_type_node;
     if (is_getter_call(*slot) && POINTER_TYPE_P(type) && !is_from_std(get_callee_fndecl(*slot)))
         type = TYPE_MAIN_VARIANT(TREE_TYPE(type));

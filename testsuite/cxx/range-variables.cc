@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <unistd.h>
 #include <vector>
 
 namespace fs = std::filesystem;
@@ -55,5 +56,15 @@ int main() {
 #pragma spar stream
     for (const auto &entry : fs::recursive_directory_iterator("numbers"))
         if (entry.is_regular_file()) total += read_number(entry.path());
+
+    /* The source has come to the folder's end by the time of the jump, and that must close it. */
+    int lowest_free = dup(0), count = 0;
+    close(lowest_free);
+#pragma spar stream
+    for (const auto &entry : fs::directory_iterator("numbers/more")) {
+        int number = read_number(entry.path());
+        if (number >= 0 && ++count == 9) break;
+    }
+    std::printf("%d\n", dup(0) - lowest_free);
     std::printf("%ld %d\n", total, int(fs::remove_all("numbers")));
 }

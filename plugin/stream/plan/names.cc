@@ -2,6 +2,7 @@
 #include "gcc-compat.h"
 
 #include "effects/points-to/paths.h"
+#include "effects/statics.h"
 #include "intl.h"
 #include "stream/plan/plan.h"
 #include "cxx/classes.h"
@@ -58,6 +59,8 @@ static const char *name_of_range(tree variable) {
 static const char *user_name(tree variable) {
     if (!strncmp(name_of(variable), "__for_", strlen("__for_")))
         return name_of_range(variable);
+    if (tree guarded = variable_guarded_by(variable))
+        return name_of(guarded);
     /* A variable-length array goes by the pointer `name.N`. */
     const char *name = name_of(variable), *dot = strchr(name, '.');
     return dot ? ggc_alloc_string(name, dot - name) : name;
@@ -80,10 +83,27 @@ bool is_file(stream_plan *plan, const use &made) {
     return tag && id_equal(tag, "_IO_FILE");
 }
 
+static const char *iostream_for(const char *file) {
+    return !strcmp(file, "stdin")    ? "std::cin"
+           : !strcmp(file, "stdout") ? "std::cout"
+           : !strcmp(file, "stderr") ? "std::cerr"
+                                     : file;
+}
+
+static const char *name_by_member(const use &made) {
+    tree reference = access_path(made).reference;
+    tree field = reference && TREE_CODE(reference) == COMPONENT_REF ? TREE_OPERAND(reference, 1) : NULL_TREE;
+    if (!field || !DECL_NAME(field) || !lang_GNU_CXX() || is_from_std(field))
+        return "(unnamed memory)";
+    return joined(class_name(DECL_CONTEXT(field)), "::", name_of(field));
+}
+
 const char *name_of_memory(stream_plan *plan, const use &made) {
     if (root_of(made.base)->kind == OBJECT_LIBRARY) {
         tree name = root_of(made.base)->decl;
-        return DECL_P(name) ? name_of(name) : IDENTIFIER_POINTER(name);
+        return DECL_P(name)        ? name_of(name)
+               : made.is_on_stream ? iostream_for(IDENTIFIER_POINTER(name))
+                                   : IDENTIFIER_POINTER(name);
     }
     if (is_storage(whole_of(made.base))) {
         use owner = made;
@@ -97,7 +117,7 @@ const char *name_of_memory(stream_plan *plan, const use &made) {
                             access_path(made).bit_field());
     tree variable = variable_leading_to(plan->analysis, made.base);
     if (!variable || !DECL_NAME(variable))
-        return "(unnamed memory)";
+        return name_by_member(made);
     tree type = TREE_TYPE(variable);
     byte_range member;
     if (!POINTER_TYPE_P(type) && find_pointer_to(plan->analysis, made.base, variable_object(variable), &member))

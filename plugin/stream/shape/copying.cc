@@ -222,11 +222,20 @@ bool copier::is_in_object(object *whole) {
     return holder == whole || are_arrays;
 }
 
+/* What a local closure would lead to if this function had not made it. */
+static bool is_unset_capture(object *whole) {
+    const object *holder = whole->kind == OBJECT_POINTEE && !is_storage(whole) ? whole->parent : NULL;
+    return holder && holder->kind == OBJECT_VARIABLE && VAR_P(holder->decl) && !is_global_var(holder->decl) &&
+           lang_GNU_CXX() && call_operator_of(TREE_TYPE(holder->decl));
+}
+
 /* Whether the pointer may lead there, and otherwise only to variables that need no copy. */
 bool copier::leads_into_objects(const vec<address> &values) {
     bool is_found = false;
     for (const address &value : values) {
         object *whole = whole_of(value.base);
+        if (is_unset_capture(whole))
+            continue;
         is_found |= is_in_object(whole);
         if (!is_in_object(whole) && (wanted.contains(whole) || !(whole->kind == OBJECT_VARIABLE || is_storage(whole))))
             return false;

@@ -5,7 +5,9 @@
 #include "effects/calls.h"
 #include "effects/locks.h"
 #include "effects/calls/std.h"
+#include "effects/statics.h"
 #include "graphds.h"
+#include "stream/check/reuse.h"
 #include "stream/plan/formulas.h"
 #include "stream/shape/partition.h"
 #include "stream/shape/refills.h"
@@ -311,10 +313,34 @@ static bool may_be_claimed(stream_plan *plan, const conflict &found) {
     return false;
 }
 
+/* A thread-local that one heavy statement fills before it reads it is working space, of which each worker has its own. */
+static bool is_workers_own(stream_plan *plan, const use &write) {
+    object *root = root_of(write.base);
+    if (!is_thread_local(write) || !is_work(plan, write.where))
+        return false;
+    hash_set<object *> memory;
+    for (const use &made : plan->uses) {
+        if (root_of(made.base) != root)
+            continue;
+        if (made.statement != write.statement || (whole_of(made.base) != root && !is_storage(whole_of(made.base))))
+            return false;
+        memory.add(whole_of(made.base));
+    }
+    reuse uses(plan, &memory);
+    return variable_guarded_by(root->decl) ||
+           (!uses.is_carried() && !reads_past_fill(plan, uses) && !uses.is_read_after());
+}
+
 partition::partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes, bool counts_on_claims) : plan(plan) {
     dependence_graph graph(plan);
     graph.add_flow();
+    hash_map<object *, bool> working_space;
     for (const conflict &found : plan->conflicts) {
+        bool is_known;
+        bool &is_own = working_space.get_or_insert(root_of(found.write->base), &is_known);
+        is_own = is_known ? is_own : is_workers_own(plan, *found.write);
+        if (is_own)
+            continue;
         copy_hope hope = hopes->get_or_insert(whole_of(found.write->base));
         hope = MIN(hope, hopes->get_or_insert(whole_of(found.other->base)));
         if (hope != COPY_TO_WRITE && !(counts_on_claims && may_be_claimed(plan, found)))

@@ -128,9 +128,7 @@ static bool has_constant_range(tree operand, gimple *user) {
         code == POINTER_PLUS_EXPR ? gimple_assign_rhs2(definition) : gimple_assign_rhs1(definition), definition);
 }
 
-/* What longer items have left shows in `sprintf(out, ...); fwrite(out, sizeof out, ...)`, in `fread(in, ...); puts(in)`,
-   and in `fill(table, n); table[x % 8]`. */
-static bool reads_past_fill(stream_plan *plan, const reuse &uses) {
+bool reads_past_fill(stream_plan *plan, const reuse &uses) {
     bool reads_all = false, fills_all = false, seeks = false, is_raw = false, is_ended = false;
     for (const access_path *path : uses.inside) {
         (is_write(path->made) ? fills_all : reads_all) |= has_constant_length(plan, *path);

@@ -12,6 +12,12 @@ struct buffer_use {
     buffer_use(stream_plan *plan, const object *whole);
 };
 
+struct reuse;
+
+/* What longer items have left shows in `sprintf(out, ...); fwrite(out, sizeof out, ...)`, in `fread(in, ...); puts(in)`,
+   and in `fill(table, n); table[x % 8]`. */
+bool reads_past_fill(stream_plan *plan, const reuse &uses);
+
 bool can_copy_object(tree type); /* by its constructor */
 
 /* A copy has only the room that it needs. */

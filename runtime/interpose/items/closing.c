@@ -1,7 +1,9 @@
 /* A speculative item that closes an input of the loop's only says so: after a jump the program may read on. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio_ext.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "interpose/items/handles.h"
@@ -31,6 +33,13 @@ static void commit_close(struct record *record) {
 }
 
 static const struct record_kind closes = {.commit = commit_close};
+static const struct record_kind closes_anyway = {.commit = commit_close, .roll_back = commit_close};
+
+/* No jump gives the handle back to an object of the C++ library, so nothing else would close it. */
+static bool is_in_cxx_library(const void *site) {
+    Dl_info found;
+    return site && dladdr(site, &found) && strstr(found.dli_fname, "libstdc++");
+}
 
 /* The next open is meant to take a standard stream's place. */
 static bool can_defer(struct opened handle) {
@@ -64,7 +73,10 @@ static bool before_closing(struct opened handle, bool may_defer, const char *rea
         await_output_of(handle.file, reason);
     for (struct call *call; (call = speculative_call()) && !is_own_handle(call, handle);) {
         if (may_defer && can_defer(handle)) {
-            struct close_record *record = (struct close_record *)record_create(&closes, sizeof *record);
+            /* An enclosing item may yet undo reads of it. */
+            bool is_lost = !call->run->enclosing && is_in_cxx_library(handle.site);
+            struct close_record *record =
+                (struct close_record *)record_create(is_lost ? &closes_anyway : &closes, sizeof *record);
             record->handle = handle;
             journal_add(call, &record->record);
             return true;
@@ -86,11 +98,16 @@ static int hook_close(int descriptor) {
 }
 
 static int hook_fclose(FILE *file) {
-    return close_handle((struct opened){.descriptor = descriptor_of(file), .file = file}, "fclose");
+    return close_handle(
+        (struct opened){.descriptor = descriptor_of(file), .file = file, .site = __builtin_return_address(0)},
+        "fclose");
 }
 
 static int hook_closedir(DIR *folder) {
-    return folder ? close_handle((struct opened){.descriptor = dirfd(folder), .folder = folder}, "closedir")
+    return folder ? close_handle((struct opened){.descriptor = dirfd(folder),
+                                                 .folder = folder,
+                                                 .site = __builtin_return_address(0)},
+                                 "closedir")
                   : (errno = EINVAL, -1);
 }
 
