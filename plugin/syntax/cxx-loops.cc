@@ -1,7 +1,6 @@
 #include "gcc-compat.h"
 
 #include "cxx/classes.h"
-#include "effects/calls/std.h"
 #include "syntax/cxx-loops.h"
 
 tree bare_expression(tree statement) {
@@ -200,8 +199,7 @@ static bool may_outlast_item(const annotation *mark, tree node) {
 /* Any other container of the library counts if the loop is seen to empty it. */
 static tree class_cleared_by(const annotation *mark, tree node) {
     tree callee = TREE_CODE(node) == CALL_EXPR && call_expr_nargs(node) == 1 ? get_callee_fndecl(node) : NULL_TREE;
-    bool clears =
-        callee && !strcmp(name_of(callee), "clear") && class_of(callee) && std_class_of(class_of(callee)) == STD_OWNER;
+    bool clears = callee && !strcmp(name_of(callee), "clear") && class_of(callee) && is_from_std(callee);
     return clears && may_outlast_item(mark, CALL_EXPR_ARG(node, 0)) ? class_of(callee) : NULL_TREE;
 }
 

@@ -145,14 +145,16 @@ static void atomics() {
 }
 
 /* A `throw;` that the loop does not reach is no reason for order. */
-static void in_handler() try {
-    throw 1;
-} catch (int) {
-#pragma spar stream
-    for (int i = 0; i < 20; i++) std::cout << overlapping_work(3, i) << '\n';
+static void in_handler() {
     try {
-        throw;
-    } catch (int) {}
+        throw 1;
+    } catch (int) {
+#pragma spar stream
+        for (int i = 0; i < 20; i++) std::cout << overlapping_work(3, i) << '\n';
+        try {
+            throw;
+        } catch (int) {}
+    }
 }
 
 int main() {
