@@ -132,9 +132,11 @@ class Program:
     def source(self):
         """What comes before the loop, its head, the start of its body, and what shows the state after it."""
         filled = f"for (long k = 0; k < {ITEMS}; k++)"
-        form = self.random.randrange(5)
-        self.has_line = form == 0
+        form = self.random.randrange(6)
+        self.has_line = form < 2
         return [
+            (f"line_reader input({ITEMS}); const std::string &line = input.line;", "while (input.next())",
+             "long i = std::stol(input.line);", self.random.choice(["", "std::cout << line << '\\n';"])),
             (f"std::stringstream in; {filled} in << k << std::string(k % 30, '.') << '\\n'; std::string line;",
              "while (std::getline(in, line))", "long i = std::stol(line);", "std::getline(in, line); std::cout << line << '\\n';"),
             (f"std::list<counted> all; {filled} all.emplace_back(k);", "for (const counted &each : all)", "long i = each.value;", ""),

@@ -27,6 +27,26 @@ static bool opens_smart_pointer(gimple *statement) {
            is_one_of(name_of(callee), "get operator* operator->");
 }
 
+/* After `auto &text = this->line;` the two are one place, as nothing changes `this`. */
+static steady_place bound_before_loop(stream_plan *plan, tree pointer, gimple *user) {
+    if (TREE_CODE(pointer) == ADDR_EXPR) {
+        poly_int64 offset;
+        tree base = get_addr_base_and_unit_offset(TREE_OPERAND(pointer, 0), &offset);
+        if (!base || TREE_CODE(base) != MEM_REF)
+            return steady_place_of(plan, TREE_OPERAND(pointer, 0), user);
+        steady_place place = bound_before_loop(plan, TREE_OPERAND(base, 0), user);
+        place.offset += offset.to_constant() + mem_ref_offset(base).force_shwi().to_constant();
+        return place;
+    }
+    if (!DECL_P(pointer) || !is_gimple_reg(pointer))
+        return {};
+    if (TREE_CODE(pointer) == PARM_DECL && assignments_of(&plan->analysis->flow, pointer).is_empty())
+        return {.pointer = pointer};
+    gimple *definition = single_definition(&plan->analysis->flow, pointer, user);
+    bool is_copy = definition && (gimple_assign_single_p(definition) || gimple_assign_cast_p(definition));
+    return is_copy ? bound_before_loop(plan, gimple_assign_rhs1(definition), definition) : steady_place();
+}
+
 steady_place steady_place_of(stream_plan *plan, tree reference, gimple *user) {
     poly_int64 offset;
     tree base = get_addr_base_and_unit_offset(reference, &offset);
@@ -47,8 +67,10 @@ steady_place steady_target_of(stream_plan *plan, tree pointer, gimple *user) {
     if (!DECL_P(pointer) || !POINTER_TYPE_P(TREE_TYPE(pointer)) || !is_gimple_reg(pointer))
         return {};
     const stream_variable *variable = variable_of(plan, pointer);
-    if (variable && !variable->is_assigned && !variable->given)
-        return {.pointer = pointer};
+    if (variable && !variable->is_assigned && !variable->given) {
+        steady_place bound = bound_before_loop(plan, pointer, user);
+        return bound.pointer ? bound : steady_place{.pointer = pointer};
+    }
     gimple *definition = single_definition(&plan->analysis->flow, pointer, user);
     if (!definition || !region_has(plan->blocks, gimple_bb(definition)))
         return {};

@@ -74,6 +74,16 @@ struct remover {
     ~remover() { remove_absent(member.value); }
 };
 
+/* It cannot be copied, but its line can. */
+struct line_reader {
+    std::stringstream in;
+    std::string line;
+    explicit line_reader(long count) {
+        for (long k = 0; k < count; k++) in << k << std::string(k % 30, '.') << '\n';
+    }
+    bool next() { return !!std::getline(in, line); }
+};
+
 struct both {
     counted first;
     std::string text;
