@@ -2,11 +2,15 @@
    another type to a handler stays at home.  So such a one only has to end the process, with its name and text. */
 #include <cstring>
 #include <cxxabi.h>
+#include <exception>
 #include <functional>
+#include <future>
+#include <ios>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <unwind.h>
 
 #include "spar/abi-cxx.h"
@@ -51,7 +55,71 @@ const struct {
 #include "spar/abi-exceptions.def"
 };
 
-enum { OTHER_WITH_TEXT = std::size(KINDS), OTHER };
+/* The first three are what the library's own code throws with an error code. */
+enum { STREAM_FAILURE = std::size(KINDS), SYSTEM_ERROR, FUTURE_ERROR, OTHER_WITH_TEXT, OTHER };
+
+const std::error_category *category_numbered(size_t number) {
+    const std::error_category *const categories[] = {&std::generic_category(), &std::system_category(),
+                                                     &std::iostream_category(), &std::future_category()};
+    return number < std::size(categories) ? categories[number] : nullptr;
+}
+
+/* Empty for a category of the program's own. */
+std::string describe_code(const std::error_code &code) {
+    const int value = code.value();
+    for (size_t number = 0; category_numbered(number); number++)
+        if (*category_numbered(number) == code.category())
+            return char(number) + std::string(reinterpret_cast<const char *>(&value), sizeof value);
+    return "";
+}
+
+/* The library throws a class that its headers do not show, so it is asked for one. */
+void *prepare_stream_failure(const std::ios_base::failure &value) {
+    const std::string text = value.what();
+    const std::string without_code = text.substr(0, text.rfind(": " + value.code().message()));
+    std::exception_ptr thrown;
+    try {
+        std::__throw_ios_failure(without_code.c_str());
+    } catch (std::ios_base::failure &made) {
+        made = value;
+        thrown = std::current_exception();
+    }
+    void *object = nullptr;
+    std::swap(object, *reinterpret_cast<void **>(&thrown)); /* takes over its one reference */
+    return static_cast<_Unwind_Exception *>(object) - 1;
+}
+
+/* The constructors would add the code's message to the text again. */
+template <typename kind> kind with_text(kind value, const std::string &text) {
+    static_cast<std::runtime_error &>(value) = std::runtime_error(text);
+    return value;
+}
+
+/* `packed` is the result of describe_code, and the text. */
+void *make_with_code(size_t number, const std::string &packed) {
+    int value = 0;
+    packed.copy(reinterpret_cast<char *>(&value), sizeof value, 1);
+    const std::error_category *category = category_numbered(size_t(packed[0]));
+    const std::error_code code(value, category ? *category : std::generic_category());
+    const std::string text = packed.substr(1 + sizeof value);
+    if (number == FUTURE_ERROR)
+        return prepare(std::future_error(std::future_errc(value)));
+    if (number == SYSTEM_ERROR)
+        return prepare(with_text(std::system_error(code), text));
+    return prepare_stream_failure(with_text(std::ios_base::failure("", code), text));
+}
+
+/* Empty for any other type. */
+std::string describe_with_code(const std::type_info &type, const std::exception *object) {
+    const auto *system = dynamic_cast<const std::system_error *>(object);
+    const auto *future = dynamic_cast<const std::future_error *>(object);
+    const std::string code = system ? describe_code(system->code()) : future ? describe_code(future->code()) : "";
+    const int number = type == typeid(std::system_error)           ? SYSTEM_ERROR
+                       : type == typeid(std::future_error)         ? FUTURE_ERROR
+                       : std::strstr(type.name(), "__ios_failure") ? STREAM_FAILURE
+                                                                   : OTHER;
+    return code.empty() || number == OTHER ? "" : char(number) + code + object->what();
+}
 
 /* The name ends with a null byte, and the text follows.  The star makes the type differ from the real one. */
 void *make_stand_in(const std::string &packed, bool has_text) {
@@ -67,6 +135,9 @@ std::string describe(const std::type_info *type, void *object) {
     for (size_t number = 0; number < std::size(KINDS); number++)
         if (*KINDS[number].type == *type)
             return char(number) + text;
+    const std::string coded = has_text ? describe_with_code(*type, static_cast<const std::exception *>(object)) : "";
+    if (!coded.empty())
+        return coded;
     return char(has_text ? OTHER_WITH_TEXT : OTHER) + std::string(type->name()) + '\0' + text;
 }
 
@@ -88,7 +159,9 @@ void spar_exceptions_unpack(void *item, const void *bytes, size_t size) {
         return;
     const size_t number = *static_cast<const unsigned char *>(bytes);
     const std::string rest(static_cast<const char *>(bytes) + 1, size - 1);
-    void *made = number < std::size(KINDS) ? KINDS[number].make(rest) : make_stand_in(rest, number == OTHER_WITH_TEXT);
+    void *made = number < std::size(KINDS)  ? KINDS[number].make(rest)
+                 : number < OTHER_WITH_TEXT ? make_with_code(number, rest)
+                                            : make_stand_in(rest, number == OTHER_WITH_TEXT);
     *static_cast<spar_exceptions *>(item) = {nullptr, 1, made};
 }
 
