@@ -207,6 +207,8 @@ void footprint_writer::add(const footprint &made, const unsigned *argument_flags
             argument.value = value_of(TREE_VEC_ELT(made.arguments, i));
             argument.flags = argument_flags ? argument_flags[i] : 0;
             argument.symbol = names_arguments ? label_of(TREE_VEC_ELT(made.arguments, i)) : 0;
+            if (!argument.symbol && written_arguments)
+                argument.symbol = label_of(TREE_VEC_ELT(written_arguments, i));
             arguments.safe_push(argument);
         }
         operations.safe_splice(arguments);

@@ -21,7 +21,8 @@ class footprint_writer {
     /* Both are for the accesses and calls that are added from now on. */
     int part = 0, overlapping_parts = 0;
 
-    bool names_arguments = false; /* for notices */
+    bool names_arguments = false;       /* for notices */
+    tree written_arguments = NULL_TREE; /* of the call, to name those that are given as temporaries */
 
     void finish_function(tree function, tree result);
 

@@ -121,6 +121,7 @@ void insert_call_claims(const stream_plan *plan) {
             continue;
         site_writer writer(plan, false);
         set_parts(&writer, plan, call->where->segment);
+        writer.written_arguments = call->by_item.arguments;
         writer.add(call->claim.made, call->claim.flags.address(), flags_of(*call));
         gimple_seq code = NULL;
         tree values = emit_values(&code, writer.leaves);
