@@ -67,7 +67,7 @@ struct container_writer {
         add_slot(slots, {.kind = kind,
                          .flags = SPAR_SLOT_AT_MOST | flags,
                          .key = 0,
-                         .name = class_name(type),
+                         .name = shown_class_name(type),
                          .offset = offset,
                          .element = target,
                          .count = define_length(table, count),
@@ -226,6 +226,47 @@ bool is_bound_class(tree type) {
     if (is_from_std(type))
         return !find_container(type) && !is_one_of(class_name(type), TRANSPARENT_CLASSES);
     return TYPE_BINFO(type) && BINFO_VTABLE(TYPE_BINFO(type));
+}
+
+const char *shown_class_name(tree type) {
+    const char *name = class_name(type);
+    if (!is_from_std(type))
+        return name;
+    bool is_set = template_argument(type, 0) == template_argument(type, 1);
+    if (!strcmp(name, "_Rb_tree"))
+        return is_set ? "set" : "map";
+    if (!strcmp(name, "_Hashtable"))
+        return is_set ? "unordered_set" : "unordered_map";
+    return strncmp(name, "basic_", strlen("basic_")) ? name : name + strlen("basic_");
+}
+
+#define OR_LOCAL ", or make the stage %<local%>"
+
+const char *why_bound(tree type) {
+    if (!is_from_std(type))
+        return "%qs has virtual functions, so it cannot travel to another rank; give it a %<spar_codec%>" OR_LOCAL;
+    for (const container &kind : CONTAINERS) {
+        if (strcmp(class_name(type), kind.name))
+            continue;
+        if (kind.write == write_unique_ptr && strcmp(class_name(template_argument(type, 1)), "default_delete"))
+            return "a %<std::%s%> with a deleter of its own cannot travel to another rank; use the default deleter, or "
+                   "a struct with a %<spar_codec%>" OR_LOCAL;
+        if (kind.write == write_unique_ptr && owns_array(type))
+            return "a %<std::%s%> to an array of such objects cannot travel to another rank; use a "
+                   "%<std::vector%>" OR_LOCAL;
+        if (kind.element && POINTER_TYPE_P(template_argument(type, 0)))
+            return "a %<std::%s%> whose keys are pointers cannot travel to another rank; use other keys" OR_LOCAL;
+        if (!has_portable_policies(type, kind))
+            return "a %<std::%s%> whose allocator, comparison or hash holds a pointer cannot travel to another rank; "
+                   "use one that holds none" OR_LOCAL;
+        return "this %<std::%s%> cannot travel to another rank, since this file does not show its layout or that of "
+               "its elements; use a struct with a %<spar_codec%>" OR_LOCAL;
+    }
+    if (strstr(class_name(type), "iterator"))
+        return "an iterator of this kind, a %<std::%s%>, cannot travel to another rank; pass the element, or the "
+               "container and a key" OR_LOCAL;
+    return "a %<std::%s%> cannot travel to another rank; use a %<std::vector%>, a %<std::unique_ptr%> or plain "
+           "data" OR_LOCAL;
 }
 
 tree element_of_container(tree type) {

@@ -5,6 +5,7 @@
 #include "effects/calls.h"
 #include "loop/plan/backends.h"
 #include "loop/loop.h"
+#include "mpi/constants.h"
 #include "mpi/mpi.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
@@ -18,7 +19,12 @@ static bool check_merge(const clause &given) {
         const symbol *named = find_symbol(key);
         if (named && !named->is_sent)
             continue;
-        if (named)
+        if (named && is_constructed_constant(named->decl))
+            error_at(given.location,
+                     "%<distribute%> runs %qD on every rank, where %qD may have another value; initialize that from "
+                     "constants in this file",
+                     given.merge, named->decl);
+        else if (named)
             error_at(given.location,
                      "%<distribute%> runs %qD on every rank, where %qD has no value; make that %<const%>", given.merge,
                      named->decl);

@@ -1,12 +1,14 @@
 #include "gcc-compat.h"
 
 #include "effects/throws.h"
+#include "mpi/constants.h"
 #include "mpi/needs.h"
 #include "mpi/symbols.h"
 #include "cxx/classes.h"
 #include "effects/calls/std.h"
 #include "effects/portable.h"
 #include "effects/statics.h"
+#include "spar/abi-cxx-ranks.h"
 
 /* The states of the libc table that the root sends to the other ranks. */
 static const struct {
@@ -95,11 +97,50 @@ static bool passes_data(const gcall *call, tree callee) {
 
 void note_needs_of_first_use(gcall *call, fact_list *facts, location_t location) {
     tree variable = static_guarded_by(call);
-    if (variable && (!is_ranks_own(variable) || initializer_uses_locals(call)))
+    if (variable && !is_constructed_constant(variable) && !is_librarys_static(variable) &&
+        (!is_ranks_own(variable) || initializer_uses_locals(call)))
         name_roots_own(variable, facts, location);
     const std_function *model = find_std_function(gimple_call_fndecl(call));
     if (model && model->flags & STD_RUNS_ONCE && passes_data(call, model->decl))
         name_roots_own(model->decl, facts, location);
+}
+
+static bool has_met_cxx_locale;
+
+bool uses_cxx_locale() {
+    return has_met_cxx_locale;
+}
+
+/* Streams and their buffers do; a regular expression makes a std::locale. */
+static bool takes_global_locale(tree function) {
+    const char *name = class_name(class_of(function));
+    return DECL_CXX_CONSTRUCTOR_P(function) &&
+           (is_one_of(name, "locale ios_base basic_ios") || strstr(name, "stream") || strstr(name, "buf"));
+}
+
+void note_needs_of_cxx_locale(const gcall *call, fact_list *facts, location_t location) {
+    tree function = gimple_call_fndecl(call);
+    if (!lang_GNU_CXX() || !function)
+        return;
+    if (!is_from_std(function)) {
+        bool is_cxx = !strncmp(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)), "_Z", 2);
+        if (is_cxx && !body_of(function) && !DECL_IS_REPLACEABLE_OPERATOR(function))
+            add_fact(facts,
+                     {.key = SPAR_NEEDS_CXX_LOCALE,
+                      .uses = SPAR_USE_NEEDED,
+                      .library = symbol_key(function),
+                      .source = 0,
+                      .inherited = 0},
+                     location);
+    } else if (class_of(function) && takes_global_locale(function)) {
+        has_met_cxx_locale = true;
+        add_uses(facts, SPAR_NEEDS_CXX_LOCALE, SPAR_USE_NEEDED, location);
+    } else if (class_of(function) && !strcmp(class_name(class_of(function)), "locale") &&
+               !strcmp(name_of(function), "global")) {
+        has_met_cxx_locale = true;
+        add_need(facts, SPAR_CHANGES_SURROUNDINGS, location);
+        name_roots_own(function, facts, location);
+    }
 }
 
 void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t location) {

@@ -14,9 +14,15 @@ void note_needs_of_unseen_call(name_key callee, fact_list *facts, location_t loc
 /* For a global of the C library, of which each rank has its own. */
 void note_needs_of_variable(tree variable, fact_list *facts, location_t location);
 
-/* Each rank can initialize a function's static for itself only if that is a constant, and the same for every call. */
+/* Only the root can set a function's static that is no constant. */
 void note_needs_of_first_use(gcall *call, fact_list *facts, location_t location);
 
 void note_needs_of_throw(const gcall *call, fact_list *facts, location_t location);
+
+/* Any C++ library may use the global locale. */
+void note_needs_of_cxx_locale(const gcall *call, fact_list *facts, location_t location);
+
+/* Whether the file sets the global locale of C++, or makes an object that takes it. */
+bool uses_cxx_locale();
 
 #endif

@@ -1,6 +1,7 @@
 #include "gcc-compat.h"
 
 #include "syntax/shapes.h"
+#include "mpi/constants.h"
 #include "mpi/obstacles.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
@@ -8,9 +9,15 @@
 #include "mpi/containers.h"
 #include "cxx/classes.h"
 
+static bool is_in_users_code(location_t place) {
+    return place != UNKNOWN_LOCATION && !in_system_header_at(place);
+}
+
 /* A stream's stage can stay on the root rank.  A graph's node may have to be on another. */
 template <typename... types>
 static void complain(const inspection *look, location_t place, const char *format, types... values) {
+    if (!is_in_users_code(place))
+        place = look->location;
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
     if (look->is_node)
@@ -42,12 +49,33 @@ static const char *how_to_give_length(const inspection *look, tree decl, tree co
     return "keep the pointer in a struct, as a member with a %<spar_len%>, ";
 }
 
+/* A pointer in a library's class can be given nothing, so the message is about the user's variable that has it. */
+static void refuse_library_member(inspection *look, tree field) {
+    static hash_set<tree> refused;
+    if (refused.add(look->stage))
+        return;
+    tree holder = look->users_decl;
+    auto_diagnostic_group group;
+    const char *fix = "pass a container or a %<std::span%> with indices, or make the stage %<local%>";
+    bool is_iterator = strstr(class_name(DECL_CONTEXT(field)), "iterator");
+    char *format = concat(holder ? "%qD " : "a value for %qD ",
+                          is_iterator ? "has an iterator that moves over elements of no known number"
+                                      : "has a pointer in a library%'s class that leads to memory of no known extent",
+                          ", so it cannot travel to another rank; ",
+                          is_iterator ? fix : "use a struct with a %<spar_codec%>, or make the stage %<local%>", NULL);
+    complain(look, holder ? DECL_SOURCE_LOCATION(holder) : look->location, format, holder ? holder : look->stage);
+    free(format);
+    point_at_stage(look);
+}
+
 /* `cause` goes on from the name.  `counted` is the type that a length would mend, if one would.  `evidence` is where the
    code shows the cause, if it does. */
 static void refuse(inspection *look, tree decl, const char *cause, tree counted = NULL_TREE,
                    location_t evidence = UNKNOWN_LOCATION) {
     static hash_set<tree> refused;
     look->has_obstacle = true;
+    if (look->stage && TREE_CODE(decl) == FIELD_DECL && is_from_std(DECL_CONTEXT(decl)))
+        return refuse_library_member(look, decl);
     if (!look->stage || refused.add(decl))
         return;
     auto_diagnostic_group group;
@@ -62,7 +90,7 @@ static void refuse(inspection *look, tree decl, const char *cause, tree counted 
                           codec, ", or make the stage %<local%>", NULL);
     complain(look, place, format, is_named ? decl : look->stage);
     free(format);
-    if (evidence != UNKNOWN_LOCATION)
+    if (is_in_users_code(evidence))
         inform(evidence, "it is used so here");
     point_at_stage(look);
 }
@@ -79,19 +107,20 @@ void refuse_shared(inspection *look, const char *name, const char *how, location
     point_at_stage(look);
 }
 
-static void refuse_class(inspection *look, tree type, tree decl) {
+static void refuse_class(inspection *look, tree type) {
     static hash_set<tree> refused;
     look->has_obstacle = true;
     if (!look->stage || refused.add(look->stage))
         return;
     auto_diagnostic_group group;
-    bool is_users = DECL_NAME(decl) && !DECL_ARTIFICIAL(decl) && !DECL_IN_SYSTEM_HEADER(decl);
-    complain(look, is_users ? DECL_SOURCE_LOCATION(decl) : look->location,
-             is_from_std(type) ? "a %<std::%s%> cannot travel to another rank; use a %<std::vector%>, a "
-                                 "%<std::unique_ptr%> or plain data, or make the stage %<local%>"
-                               : "%qs has virtual functions, so it cannot travel to another rank; give it a "
-                                 "%<spar_codec%>, or make the stage %<local%>",
-             class_name(type));
+    tree holder = look->users_decl;
+    location_t place = holder ? DECL_SOURCE_LOCATION(holder) : look->location;
+    complain(look, place, why_bound(type), shown_class_name(type));
+    if (holder && is_constructed_constant(holder))
+        inform(place,
+               "%qD must be sent though it is %<const%>, since its initializer may give another value on another rank, "
+               "or a part of it may change",
+               holder);
     point_at_stage(look);
 }
 
@@ -174,8 +203,7 @@ static void inspect_member(inspection *look, tree field) {
         inspect_pointer(look, type, field, member_key(field), member_length(field));
 }
 
-void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *members) {
-    type = strip_array_types(type);
+static void inspect_contents(inspection *look, tree type, tree decl, const vec<tree> *members) {
     if (TYPE_ATOMIC(type) && look->is_strict)
         return refuse_shared(look, name_of(decl), "_Atomic", DECL_SOURCE_LOCATION(decl));
     if (POINTER_TYPE_P(type))
@@ -183,7 +211,7 @@ void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *membe
     if (!RECORD_OR_UNION_TYPE_P(type) || codec_function(type, CODEC_PACK))
         return;
     if (is_bound_class(type))
-        return refuse_class(look, type, decl);
+        return refuse_class(look, type);
     if (tree element = element_of_container(type))
         return inspect_type(look, element, decl);
     if (TREE_CODE(type) != RECORD_TYPE)
@@ -194,6 +222,14 @@ void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *membe
         if (!members || members->contains(field))
             inspect_member(look, field);
     });
+}
+
+void inspect_type(inspection *look, tree type, tree decl, const vec<tree> *members) {
+    tree outer = look->users_decl;
+    if (DECL_NAME(decl) && !DECL_ARTIFICIAL(decl) && !DECL_IN_SYSTEM_HEADER(decl) && TREE_CODE(decl) != FUNCTION_DECL)
+        look->users_decl = decl;
+    inspect_contents(look, strip_array_types(type), decl, members);
+    look->users_decl = outer;
 }
 
 /* The first _Atomic member of a struct, or else the thing itself. */
@@ -215,6 +251,8 @@ void inspect_globals(inspection *look) {
         if (!global || !global->is_sent)
             continue;
         tree decl = global->decl, type = TREE_TYPE(decl);
+        if (is_constructed_constant(decl) && (DECL_EXTERNAL(decl) || look->is_node))
+            continue; /* libspar judges it */
         if (uses_in(look->used, key) & SPAR_USE_ATOMIC)
             refuse_shared(look, name_of(atomic_part(decl)), "_Atomic, or used as if it were",
                           look->used->entries.get(key)->location);

@@ -13,7 +13,8 @@ struct inspection {
     bool is_output = false;         /* the memory is new, and so is sent whole */
     bool is_node = false;           /* of a graph, whose ports take no lengths, and which has no clauses */
     bool has_obstacle = false;
-    hash_set<tree> seen[2]; /* by strictness */
+    tree users_decl = NULL_TREE; /* the innermost of the user's variables and members that the inspection is in */
+    hash_set<tree> seen[2];      /* by strictness */
 
     inspection(usage *uses, tree function, location_t call) : used(uses), stage(function), location(call) {}
 };

@@ -173,6 +173,7 @@ void scan_call(scanner *scan, gcall *call, vec<origin> *result) {
     if (scan->records) {
         note_needs_of_throw(call, scan->result, scan->location);
         note_needs_of_first_use(call, scan->result, scan->location);
+        note_needs_of_cxx_locale(call, scan->result, scan->location);
     }
     if (callee && is_library_function(callee)) {
         if (description.kind == CALL_BODY)

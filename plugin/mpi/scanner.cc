@@ -4,6 +4,7 @@
 #include "effects/origins.h"
 #include "effects/region.h"
 #include "syntax/shapes.h"
+#include "mpi/constants.h"
 #include "mpi/handles.h"
 #include "mpi/scanner.h"
 #include "mpi/symbols.h"
@@ -50,7 +51,7 @@ static void add_place(scanner *scan, tree reference, unsigned passes, vec<origin
         add_value(scan, pointer, passes, result);
     else if (name_key key = DECL_P(base) ? key_in_scope(scan, base) : 0)
         add_origin(result, {.key = key, .passes = passes});
-    else if (VAR_P(base) && is_global_var(base))
+    else if (VAR_P(base) && is_global_var(base) && !is_written_only_at_first(base))
         add_origin(result, {.key = symbol_key(base), .passes = passes & DEEP_USES});
 }
 

@@ -4,14 +4,17 @@
 #include "emit/abi.h"
 #include "emit/code.h"
 #include "emit/interposers.h"
+#include "mpi/constants.h"
 #include "mpi/handles.h"
 #include "mpi/hooks.h"
+#include "mpi/initializers.h"
 #include "mpi/needs.h"
 #include "mpi/obstacles.h"
 #include "mpi/scanner.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
 #include "roots.h"
+#include "spar/abi-cxx-ranks.h"
 #include "syntax/shapes.h"
 #include "syntax/stages.h"
 
@@ -60,6 +63,21 @@ static tree name_initial_symbol(tree *slot, int *, void *facts) {
     return NULL_TREE;
 }
 
+static bool is_alike_on_ranks(tree variable) {
+    return is_librarys_static(variable) || (is_ranks_own(variable) && !may_differ_between_ranks(variable));
+}
+
+/* With the root's guard, no other rank initializes the static again. */
+static void add_guard(symbol *guarded) {
+    tree guard = guard_of(guarded->decl);
+    if (!guard)
+        return;
+    symbol *added = add_symbol(symbol_key(guard), guard);
+    added->is_sent = true;
+    added->guarded = guarded->decl;
+    add_uses(&guarded->facts, added->key, SPAR_USE_NAMED | SPAR_USE_GUARD, DECL_SOURCE_LOCATION(guarded->decl));
+}
+
 /* A constant is the same everywhere, but what it points to need not be. */
 static void add_variable(tree variable) {
     if (find_symbol(symbol_key(variable)) || (is_constant(variable) && DECL_EXTERNAL(variable)))
@@ -74,12 +92,13 @@ static void add_variable(tree variable) {
     name_lengths(stated_length(variable), &added->facts);
     name_type_needs(TREE_TYPE(variable), &added->facts);
     carry_numbers(TREE_TYPE(variable), added->key, &added->facts);
+    add_guard(added);
 }
 
 void name_symbol(tree decl, fact_list *facts, location_t location) {
     if (VAR_P(decl) && DECL_EXTERNAL(decl) && DECL_IN_SYSTEM_HEADER(decl) && is_ranks_own(decl))
         note_needs_of_variable(decl, facts, location);
-    if (VAR_P(decl) ? !is_global_var(decl) || is_ranks_own(decl) : is_library_function(decl))
+    if (VAR_P(decl) ? !is_global_var(decl) || is_alike_on_ranks(decl) : is_library_function(decl))
         return;
     add_uses(facts, symbol_key(decl), SPAR_USE_NAMED, location);
     if (VAR_P(decl))
@@ -137,6 +156,19 @@ static void check_public_stage(const symbol *stage) {
     inspect_globals(&look);
 }
 
+/* Tells other files that it need not travel, and libspar that the root's bytes must not replace a rank's. */
+static void add_own_constant(tree variable) {
+    bool is_lazy = decl_function_context(variable);
+    if (TREE_PUBLIC(variable) && !is_lazy)
+        add_symbol(symbol_key(variable), variable);
+    if (is_plain(TREE_TYPE(variable)))
+        return;
+    symbol *place = add_symbol(key_with(symbol_key(variable), "its place"), variable);
+    place->is_placed = true;
+    add_uses(&place->facts, place->key, is_lazy ? SPAR_USE_MADE_AT_FIRST_USE : SPAR_USE_MADE_AT_START,
+             DECL_SOURCE_LOCATION(variable));
+}
+
 void survey_symbols() {
     if (POINTER_SIZE != 64)
         return error("the %<mpi%> back end needs a 64-bit target");
@@ -147,25 +179,43 @@ void survey_symbols() {
     for (cgraph_node *each : functions)
         add_function(each);
     varpool_node *variable;
-    FOR_EACH_DEFINED_VARIABLE (variable)
-        if (TREE_PUBLIC(variable->decl) && !is_ranks_own(variable->decl))
-            add_variable(variable->decl);
+    FOR_EACH_DEFINED_VARIABLE (variable) {
+        tree decl = variable->decl;
+        if (TREE_PUBLIC(decl) && !is_alike_on_ranks(decl))
+            add_variable(decl);
+        else if (is_constructed_constant(decl) && is_alike_on_ranks(decl))
+            add_own_constant(decl);
+    }
+}
+
+/* A library's static goes by the name of its function. */
+static const char *name_for_user(const symbol *each) {
+    tree decl = each->guarded ? each->guarded : each->decl;
+    if (!decl)
+        return "a function pointer";
+    if (VAR_P(decl) && DECL_IN_SYSTEM_HEADER(decl) && decl_function_context(decl))
+        decl = decl_function_context(decl);
+    return VAR_P(decl) ? name_of(decl) : shown_name(decl);
 }
 
 static void write_symbol(const symbol *each, vec<tree> *words) {
     tree decl = each->decl;
-    add_members<spar_symbol>(words,
-                             {
-                                 {&spar_symbol::key, word(each->key)},
-                                 {&spar_symbol::name, pointer_to_string(!decl         ? "a function pointer"
-                                                                        : VAR_P(decl) ? name_of(decl)
-                                                                                      : shown_name(decl))},
-                                 {&spar_symbol::address, each->is_sent ? pointer_to_variable(decl) : null_pointer_node},
-                                 {&spar_symbol::type, each->is_sent ? describe_global(decl) : null_pointer_node},
-                                 {&spar_symbol::is_definition, word(decl && !DECL_EXTERNAL(decl))},
-                                 {&spar_symbol::facts, describe_facts(each->facts)},
-                                 {&spar_symbol::fact_count, word(each->facts.facts.length())},
-                             });
+    tree type = null_pointer_node;
+    if (each->is_sent)
+        type = describe_global(decl);
+    else if (each->is_placed)
+        type = describe_type(build_array_type_nelts(char_type_node, int_size_in_bytes(TREE_TYPE(decl))));
+    add_members<spar_symbol>(
+        words,
+        {
+            {&spar_symbol::key, word(each->key)},
+            {&spar_symbol::name, pointer_to_string(name_for_user(each))},
+            {&spar_symbol::address, each->is_sent || each->is_placed ? pointer_to_variable(decl) : null_pointer_node},
+            {&spar_symbol::type, type},
+            {&spar_symbol::is_definition, word(decl && !DECL_EXTERNAL(decl))},
+            {&spar_symbol::facts, describe_facts(each->facts)},
+            {&spar_symbol::fact_count, word(each->facts.facts.length())},
+        });
 }
 
 void emit_symbols() {
@@ -188,6 +238,9 @@ void emit_symbols() {
     tree address = pointer_to_words("spar_file", file);
     need_interposer(RUNTIME_NEEDS_HEAP);
     cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_FILE_ADD), {address}), DEFAULT_INIT_PRIORITY);
+    if (uses_cxx_locale())
+        cgraph_build_static_cdtor('I', build_call_to(runtime_function(RUNTIME_SHARE_CXX_LOCALE), {}),
+                                  DEFAULT_INIT_PRIORITY);
     cgraph_build_static_cdtor('D', build_call_to(runtime_function(RUNTIME_FILE_REMOVE), {unshare_expr(address)}),
                               DEFAULT_INIT_PRIORITY);
 }

@@ -7,8 +7,10 @@
 
 struct symbol {
     name_key key;
-    tree decl;            /* null for a signature, or another group of facts */
-    bool is_sent = false; /* a global whose value travels */
+    tree decl;                /* null for a signature, or another group of facts */
+    bool is_sent = false;     /* a global whose value travels */
+    bool is_placed = false;   /* the table has its address and size all the same */
+    tree guarded = NULL_TREE; /* the static whose guard it is */
     fact_list facts;
 };
 

@@ -137,7 +137,7 @@ static void add_bound_class(vec<tree> *slots, tree type) {
     add_slot(slots, {.kind = SPAR_SLOT_UNKNOWN,
                      .flags = SPAR_SLOT_CLASS,
                      .key = 0,
-                     .name = class_name(type),
+                     .name = shown_class_name(type),
                      .offset = 0,
                      .element = null_pointer_node,
                      .count = null_pointer_node,

@@ -71,7 +71,7 @@ static bool may_travel(const struct spar_graph *graph, struct node *node, struct
         const struct spar_symbol *global = reason ? NULL : describe_global(*key);
         if (global) {
             name = global->name;
-            reason = "is a global that may change; make it const, send it to an init-once port";
+            reason = "is a global that may change; make it a const with a fixed value, send it to an init-once port";
         }
     }
     if (closure.absent) {

@@ -7,6 +7,7 @@
 
 #include "core/fatal.h"
 #include "marshal/codecs.h"
+#include "spar/abi-cxx-ranks.h"
 
 enum { MOST_SORTED_BY_INSERTION = 16, STRING_SLACK_BYTES = 1024 };
 
@@ -81,13 +82,20 @@ static bool is_in_state(const struct serializer *serializer, const struct spar_s
     return may_serve(serializer, find_block(serializer->state.items, serializer->state.count, start, bytes), slot);
 }
 
+/* The state's memory is gone after the run, so such a constant must never be made to point there. */
+static size_t own_constant_at(const struct serializer *serializer, const char *start, const struct memory *memory) {
+    bool may_be_one = serializer->is_for_state && memory->kind == MEMORY_STATIC && memory->place.is_writable;
+    return may_be_one && serializer->find_own_constant ? serializer->find_own_constant(start) : 0;
+}
+
 static struct wire_block describe_target(const struct serializer *serializer, const struct spar_slot *slot, char *start,
                                          size_t bytes, const struct memory *memory) {
     struct wire_block extent = {.bytes = bytes, .detail = bytes, .is_writable = !(slot->flags & SPAR_SLOT_CONST)};
     extent.alignment = (uint32_t)alignment_for_copy(start, bytes, memory);
     if (memory->kind == MEMORY_FRAME) {
         extent.place = PLACE_FRAME;
-    } else if (memory->kind == MEMORY_STATIC && memory->place.is_programs && serializer->is_for_state) {
+    } else if (memory->kind == MEMORY_STATIC && memory->place.is_programs && serializer->is_for_state &&
+               !own_constant_at(serializer, start, memory)) {
         extent.place = PLACE_STATIC;
         extent.detail = memory->place.reference;
     } else if (memory->kind == MEMORY_HEAP && start == memory->block.start && extent.is_writable &&
@@ -305,6 +313,10 @@ static int follow(struct serializer *serializer, const struct spar_slot *slot, s
     locate(&serializer->traversal, start, &memory);
     if (memory.kind == MEMORY_GONE)
         return UNFOLLOWED;
+    if (own_constant_at(serializer, start, &memory) == SPAR_USE_MADE_AT_START) {
+        link->value = memory.place.reference;
+        return IN_IMAGE;
+    }
     bool is_constant = memory.kind == MEMORY_STATIC && !memory.place.is_writable;
     if (is_constant)
         link->value = memory.place.reference;
@@ -406,7 +418,7 @@ void serialize_variable(struct serializer *serializer, const struct spar_live_va
 
 void serialize_global(struct serializer *serializer, void *address, const struct spar_type *type) {
     struct static_place place;
-    if (!image_find(address, &place))
+    if (!image_find(address, &place) || !place.is_writable)
         return;
     struct wire_block extent = {.bytes = element_bytes(type, address, &serializer->traversal.scope),
                                 .detail = place.reference,

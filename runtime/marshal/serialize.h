@@ -13,10 +13,11 @@ struct serializer {
     const struct map *uses; /* by key: what the parts that travel do; null for a graph's items, which go whole */
     bool is_for_state;      /* the archive lasts for the run, and static data takes the place of the receiver's own */
     bool state_may_change;  /* the parts may write outside their items */
-    bool is_flat;           /* the last archive was of plain variables in the frame alone */
-    const char *obstacle;   /* the name of a pointer that kept the last archive from being made */
-    bool takes_objects;     /* without `uses`: every pointer that has no length takes its enclosing object along */
-    bool forbids_aliases;   /* items may depend on each other through two pointers to one array */
+    size_t (*find_own_constant)(const char *address); /* see ranks/files.h; may be null */
+    bool is_flat;                                     /* the last archive was of plain variables in the frame alone */
+    const char *obstacle; /* the name of a pointer that kept the last archive from being made */
+    bool takes_objects;   /* without `uses`: every pointer that has no length takes its enclosing object along */
+    bool forbids_aliases; /* items may depend on each other through two pointers to one array */
     struct object_finder objects;
     size_t context_bytes;
     LIST_OF(struct wire_block) state;       /* what the compiler has checked the parts' use of */

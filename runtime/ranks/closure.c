@@ -20,6 +20,8 @@ need_set needs_of(const struct closure *closure) {
     for (unsigned need = SPAR_NEEDS_FOLDER; need <= SPAR_NEEDS_DESCRIPTORS; need++)
         if (uses_of(closure, need))
             needs |= 1u << need;
+    if (uses_of(closure, SPAR_NEEDS_CXX_LOCALE))
+        needs |= NEED(CXX_LOCALE);
     return needs;
 }
 

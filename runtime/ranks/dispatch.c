@@ -364,16 +364,30 @@ static bool retire_state(void) {
     return true;
 }
 
+static bool must_send_all(void) {
+    return sends_all_items() && !dispatch.is_closing && !dispatch.awaits_first_use;
+}
+
+/* Needs the run's lock.  Returns whether the last static that the state lacked has got its value. */
+static bool notice_first_use(void) {
+    if (!dispatch.awaits_first_use || find_unset_guard(dispatch.offload_plan))
+        return false;
+    dispatch.awaits_first_use = false;
+    dispatch.executor.takes_all = must_send_all() && !dispatch.executor.needs_caller;
+    return true;
+}
+
 /* Takes the run's lock.  Returns whether anything has changed. */
 static bool send_what_is_due(int64_t now) {
     struct run *run = dispatch.run;
     struct remote_executor *executor = &dispatch.executor;
     lock_acquire(&run->lock);
     executor->last_exchange = now;
-    bool has_changed = choose_root_cpus(&dispatch);
+    bool has_changed = notice_first_use();
+    has_changed |= choose_root_cpus(&dispatch);
     dispatch.has_free_cpu = run->calls < run->limits.cpus;
     struct order order;
-    while (!run->is_over && choose_batch(&dispatch, now, &order)) {
+    while (!run->is_over && !dispatch.awaits_first_use && choose_batch(&dispatch, now, &order)) {
         now = send_order(&order);
         has_changed = true;
     }
@@ -452,7 +466,7 @@ static void open_executor(struct run *run) {
     set_progress_callback(poll_dispatch);
     lock_acquire(&run->lock);
     dispatch.executor.is_open = true;
-    dispatch.executor.takes_all = sends_all_items() && !dispatch.executor.needs_caller;
+    dispatch.executor.takes_all = must_send_all() && !dispatch.executor.needs_caller;
     choose_root_cpus(&dispatch);
     lock_release(&run->lock);
 }
@@ -463,7 +477,7 @@ static void close_executor(void) {
 
 static int64_t exchange(void) {
     struct remote_executor *executor = &dispatch.executor;
-    bool holds_back = executor->needs_caller && sends_all_items() && !dispatch.is_closing;
+    bool holds_back = executor->needs_caller && must_send_all();
     if (holds_back)
         executor->takes_all = true;
     int64_t patience = make_progress();
@@ -480,6 +494,8 @@ static void conclude(const struct run *run, bool merges) {
         free(peer->copies);
         peer->copies = NULL;
     }
+    if (run->produced > 1)
+        explain_unset_guard(dispatch.offload_plan, dispatch.offload);
     dispatch.has_effects_away = false;
     write_waiting_output();
     use_idle_cpus(true);
@@ -545,10 +561,12 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
         dispatch.executor.workers += peer->workers;
     }
     dispatch.is_closing = false;
+    dispatch.awaits_first_use = find_unset_guard(dispatch.offload_plan);
     dispatch.serializer.uses = &dispatch.offload_plan->uses;
     dispatch.serializer.state_may_change = dispatch.offload_plan->writes_state;
     dispatch.serializer.context_bytes = offload->context_bytes;
     dispatch.serializer.objects.find_static = find_global_at;
+    dispatch.serializer.find_own_constant = find_own_constant;
     NOTE_CALLERS_STACK(&dispatch.serializer.objects);
     dispatch.serializer.forbids_aliases = has_limits_on_overlap(context);
     dispatch.run = NULL;

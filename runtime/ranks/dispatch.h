@@ -31,6 +31,7 @@ struct dispatch {
     unsigned own_cpus;
     float margin; /* an item travels if it costs this many times its shipping */
     bool is_closing, has_free_cpu;
+    bool awaits_first_use;        /* see find_unset_guard */
     bool has_waiting_items;       /* on other ranks, at some time in this run */
     atomic_bool has_effects_away; /* that may have to be undone there */
     _Atomic uint64_t last_item;   /* that is ending the process; or NO_ITEM */

@@ -10,6 +10,7 @@
 #include "core/stale.h"
 #include "core/wait.h"
 #include "marshal/images.h"
+#include "spar/abi-cxx-ranks.h"
 
 static light_lock lock; /* guards `files` and the index of their symbols */
 static LIST_OF(const struct spar_file *) files;
@@ -19,6 +20,7 @@ static atomic_bool has_main;
 /* Made when it is first needed. */
 static LIST_OF(struct known_symbol) symbols;
 static LIST_OF(struct object_bounds) globals;
+static LIST_OF(const struct spar_symbol *) own_constants;
 static struct map first_by_key;
 static unsigned indexed_generation;
 
@@ -66,7 +68,7 @@ void lock_files(void) {
     if (indexed_generation == generation)
         return;
     indexed_generation = generation;
-    symbols.count = globals.count = 0;
+    symbols.count = globals.count = own_constants.count = 0;
     map_clear(&first_by_key);
     LIST_EACH (file, &files)
         for (size_t i = 0; i < (*file)->symbol_count; i++) {
@@ -77,6 +79,8 @@ void lock_files(void) {
             char *start = symbol->address;
             if (start && symbol->type)
                 LIST_APPEND(&globals, (struct object_bounds){.start = start, .end = start + symbol->type->size});
+            if (symbol->fact_count && symbol->facts->uses & (SPAR_USE_MADE_AT_START | SPAR_USE_MADE_AT_FIRST_USE))
+                LIST_APPEND(&own_constants, symbol);
         }
 }
 
@@ -114,4 +118,14 @@ bool find_global_at(const char *address, struct object_bounds *found) {
     }
     unlock_files();
     return found->start;
+}
+
+size_t find_own_constant(const char *address) {
+    size_t making = 0;
+    lock_files();
+    LIST_EACH (each, &own_constants)
+        if ((uintptr_t)address - (uintptr_t)(*each)->address < (*each)->type->size)
+            making = (*each)->facts->uses;
+    unlock_files();
+    return making;
 }

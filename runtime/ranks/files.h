@@ -31,4 +31,7 @@ size_t list_symbols(const struct known_symbol **all);
 /* Finds the globals that an address lies in or just past.  Takes the lock. */
 bool find_global_at(const char *address, struct object_bounds *found);
 
+/* SPAR_USE_MADE_AT_START or SPAR_USE_MADE_AT_FIRST_USE, if the address lies in a constant that each rank makes; or 0. */
+size_t find_own_constant(const char *address);
+
 #endif

@@ -46,6 +46,23 @@ void keep_on_root(struct offload_plan *offload_plan, const struct spar_offload *
     offload_plan->travels[part] = false;
 }
 
+const struct guard *find_unset_guard(const struct offload_plan *offload_plan) {
+    LIST_EACH (guard, &offload_plan->guards)
+        if (!atomic_load_explicit((const atomic_uchar *)guard->symbol->address, memory_order_acquire))
+            return guard;
+    return NULL;
+}
+
+void explain_unset_guard(struct offload_plan *offload_plan, const struct spar_offload *offload) {
+    const struct guard *guard = find_unset_guard(offload_plan);
+    if (!guard || offload_plan->has_explained_guard)
+        return;
+    offload_plan->has_explained_guard = true;
+    notice("%s: %s stays on rank %d until '%s' has had its first use there; use it before the loop, or make the stage "
+           "local",
+           offload->stream->where, offload->stream->parts[guard->part].name, cluster.self.label, guard->symbol->name);
+}
+
 static void inspect(struct inspection *inspection, const struct spar_type *variable) {
     LIST_APPEND(&inspection->pending, variable);
     while (inspection->pending.count) {
@@ -228,8 +245,11 @@ static void adopt_stage(struct offload_plan *offload_plan, const struct spar_off
     offload_plan->writes_state |= offload->stages[number].writes_outside;
     LIST_EACH (key, &closure->named) {
         const struct spar_symbol *global = describe_global(*key);
-        if (global && !map_get(&offload_plan->uses, *key, 0))
-            LIST_APPEND(&offload_plan->globals, global);
+        if (!global || map_get(&offload_plan->uses, *key, 0))
+            continue;
+        LIST_APPEND(&offload_plan->globals, global);
+        if (uses_of(closure, *key) & SPAR_USE_GUARD)
+            LIST_APPEND(&offload_plan->guards, (struct guard){.symbol = global, .part = (unsigned)number - 1});
     }
     map_merge(&offload_plan->uses, &closure->uses);
 }
@@ -247,6 +267,7 @@ static void plan(struct offload_plan *offload_plan, const struct spar_offload *o
     offload_plan->any_travels = offload_plan->writes_state = false;
     offload_plan->needs = 0;
     offload_plan->globals.count = 0;
+    offload_plan->guards.count = 0;
     map_clear(&offload_plan->uses);
     lock_files();
     offload_plan->files = files_generation();

@@ -22,6 +22,12 @@ struct stage_plan {
     int64_t next_sample; /* when to try shipping again, if it does not pay */
 };
 
+/* Of a function's static that travels. */
+struct guard {
+    const struct spar_symbol *symbol;
+    unsigned part; /* the first that names it */
+};
+
 struct offload_plan {
     unsigned files, cluster; /* their generations */
     bool any_travels, writes_state, makes_claims;
@@ -30,6 +36,8 @@ struct offload_plan {
     struct stage_plan *stages;
     struct map uses;
     LIST_OF(const struct spar_symbol *) globals;
+    LIST_OF(struct guard) guards;
+    bool has_explained_guard;
     int64_t opening; /* what it last cost to pack the state */
     struct offload_plan *older;
 };
@@ -42,6 +50,12 @@ bool is_state_variable(const struct stage_plan *plan, const struct spar_live_var
 /* Whether the state should have what the first item's variable leads to. */
 bool is_sampled_variable(const struct offload_plan *offload_plan, const struct stage_plan *plan,
                          const struct spar_live_variable *variable);
+
+/* A static has its first use on the root, as in the sequential program.  Until then the state cannot go.  Null if none waits. */
+const struct guard *find_unset_guard(const struct offload_plan *offload_plan);
+
+/* After a run: tells the user if that has kept all of it on the root. */
+void explain_unset_guard(struct offload_plan *offload_plan, const struct spar_offload *offload);
 
 /* Tells the user that `name` and the reason, which is the rest of a sentence about it, are why. */
 void keep_on_root(struct offload_plan *offload_plan, const struct spar_offload *offload, unsigned part,

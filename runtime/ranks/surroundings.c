@@ -13,6 +13,7 @@
 
 #include "core/fatal.h"
 #include "core/wait.h"
+#include "marshal/images.h"
 #include "ranks/cluster.h"
 #include "ranks/output.h"
 #include "ranks/progress.h"
@@ -20,7 +21,7 @@
 
 /* One of the things that a process keeps. */
 struct aspect {
-    enum spar_need need;
+    unsigned need;
     void (*describe)(struct message *description);
     bool (*adopt)(struct message *description); /* false if this host cannot be like that */
     const char *trouble;
@@ -156,6 +157,36 @@ static bool adopt_locale(struct message *description) {
     return has_all;
 }
 
+/* The global locale of C++ */
+
+static const struct spar_cxx_locale *_Atomic cxx_locale;
+
+void spar_offer_cxx_locale(const struct spar_cxx_locale *locale) {
+    const struct spar_cxx_locale *none = NULL;
+    atomic_compare_exchange_strong(&cxx_locale, &none, locale);
+}
+
+/* A library that not every rank has loaded may be gone again. */
+static const struct spar_cxx_locale *offered_cxx_locale(void) {
+    const struct spar_cxx_locale *locale = cxx_locale;
+    return image_identity(locale) ? locale : NULL;
+}
+
+static void describe_cxx_locale(struct message *description) {
+    const struct spar_cxx_locale *locale = offered_cxx_locale();
+    char *name = locale ? locale->name() : NULL;
+    message_add_text(description, name ? name : "C");
+    free(name);
+}
+
+static bool adopt_cxx_locale(struct message *description) {
+    const struct spar_cxx_locale *locale = offered_cxx_locale();
+    char *name = message_take_text(description);
+    bool has_it = name && (locale ? locale->adopt(name) : !strcmp(name, "C"));
+    free(name);
+    return has_it;
+}
+
 /* The output */
 
 static void describe_output(struct message *description) {
@@ -203,6 +234,11 @@ static const struct aspect ASPECTS[] = {
      .describe = describe_locale,
      .adopt = adopt_locale,
      .trouble = "may depend on the locale, which not every rank has; install it on all hosts"},
+    {.need = SPAR_NEEDS_CXX_LOCALE,
+     .describe = describe_cxx_locale,
+     .adopt = adopt_cxx_locale,
+     .trouble = "may use the global C++ locale, which has a facet of the program's own or is not installed on every "
+                "host; imbue the stage's streams instead"},
     {.need = SPAR_NEEDS_DESCRIPTORS, .describe = describe_signals, .adopt = adopt_signals},
     {.need = SPAR_NEEDS_OUTPUT,
      .describe = describe_output,

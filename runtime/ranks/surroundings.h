@@ -4,7 +4,7 @@
 #define SPAR_RANKS_SURROUNDINGS_H
 
 #include "ranks/requests.h"
-#include "spar/abi-ranks.h"
+#include "spar/abi-cxx-ranks.h"
 
 /* A set of enum spar_need. */
 typedef unsigned need_set;
