@@ -4,6 +4,7 @@
 #include "effects/calls/std.h"
 #include "effects/throws.h"
 #include "emit/accessors.h"
+#include "emit/choices.h"
 #include "emit/code.h"
 #include "emit/normalize.h"
 #include "syntax/markers.h"
@@ -12,12 +13,20 @@
 
 static const unsigned MOST_STATEMENTS = 32;
 
+/* Its other subscripts make slices. */
+static bool locates_in_valarray(tree function) {
+    return class_of(function) && !strcmp(class_name(class_of(function)), "valarray") &&
+           is_one_of(name_of(function), "size operator[]") && !AGGREGATE_TYPE_P(TREE_TYPE(TREE_TYPE(function)));
+}
+
 static bool is_candidate(tree function) {
     struct function *body = DECL_STRUCT_FUNCTION(function);
     if (!body || !body->cfg || is_stage(function) || DECL_UNINLINABLE(function) || stdarg_p(TREE_TYPE(function)) ||
         DECL_BY_REFERENCE(DECL_RESULT(function)) || is_in_libc_table(function) ||
         (!DECL_DECLARED_INLINE_P(function) && !DECL_COMDAT(function) && !is_from_std(function)))
         return false;
+    if (is_from_std(function) && locates_in_valarray(function))
+        return true;
     if (const std_function *model = find_std_function(function))
         return is_one_of(class_name(class_of(function) ? class_of(function) : void_type_node), "vector basic_string") &&
                !model->uses.is_empty() && model->uses[0] == STD_LOCATES && !id_equal(DECL_NAME(function), "capacity") &&
@@ -337,6 +346,7 @@ void inline_accessors(tree function) {
         inline_call(as_a<gcall *>(statement), callee, statements);
         has_changed = true;
     }
+    has_changed |= replace_choices();
     if (has_changed) {
         forward_addresses();
         repair_function();

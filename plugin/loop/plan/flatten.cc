@@ -4,6 +4,7 @@
 
 #include "effects/ranges/notes.h"
 #include "emit/ssa.h"
+#include "loop/plan/chosen-places.h"
 #include "loop/plan/plan.h"
 #include "options.h"
 
@@ -167,6 +168,7 @@ static bool flatten(loop_plan *loop) {
         simplify_iteration();
         changed = !too_large && (inline_calls(&too_large) || (has_ranges && unroll_short_loops()) ||
                                  (options.gpu && (spread_pointer_tables() || call_known_targets(loop))) ||
+                                 (options.gpu && lang_GNU_CXX() && split_loads_of_chosen_places(loop)) ||
                                  (!has_ranges && run_inner_loops_in_order()));
     } while (changed);
     if (options.gpu)
