@@ -2,6 +2,7 @@
 
 #include "emit/interposers.h"
 #include "effects/calls.h"
+#include "options.h"
 #include "roots.h"
 
 static auto_vec<runtime_call> markers;
@@ -22,6 +23,10 @@ void watch_heap() {
 }
 
 void emit_interposer_needs() {
+    /* The constructors of C++'s globals allocate too.  */
+    if (lang_GNU_CXX() && options.gpu && markers.contains(RUNTIME_WATCH_HEAP))
+        cgraph_build_static_cdtor('I', build_call_expr(runtime_function(RUNTIME_WATCH_HEAP), 0),
+                                  MAX_RESERVED_INIT_PRIORITY + 1);
     tree body = NULL_TREE;
     for (runtime_call marker : markers)
         append_to_statement_list(build_call_expr(runtime_function(marker), 0), &body);

@@ -4,6 +4,7 @@
 #include "effects/updates.h"
 #include "loop/check/check.h"
 #include "loop/check/conflicts.h"
+#include "loop/plan/vectors.h"
 
 /* Of a larger group, a proof is not worth seeking.  */
 static const unsigned MOST_TOUCHES = 8;
@@ -38,6 +39,36 @@ static bool goes_along_row(const loop_plan *loop, const touch &made) {
     return has_trip;
 }
 
+/* Whether it has every counter, and nothing that could give many iterations one value.  */
+static bool follows_counters(const loop_plan *loop, formula slot) {
+    unsigned counters = 0;
+    bool is_plain = true;
+    auto_bitmap seen;
+    walk_formula(loop->formulas, slot, seen, [&](formula each) {
+        if (!loop->formulas.varies(each))
+            return false;
+        int operation = loop->formulas[each].operation;
+        if (operation == SPAR_COUNTER)
+            counters |= 1u << loop->formulas[each].a;
+        else
+            is_plain &= operation == SPAR_ADD || operation == SPAR_SUBTRACT || operation == SPAR_MULTIPLY ||
+                        operation == SPAR_WRAP;
+        return true;
+    });
+    return is_plain && counters == (1u << loop->nest->depth) - 1;
+}
+
+/* Two vectors share no element, so it does not matter where an iteration goes in its own.  */
+static bool stay_in_own_vector(const loop_plan *loop, const vec<const touch *> &touches) {
+    for (const touch *each : touches) {
+        auto_vec<gimple *> loads;
+        if (!each->has(SPAR_TOUCH_IN_ROW) || each->has(SPAR_TOUCH_NEW_ROW) || each->argument != touches[0]->argument ||
+            each->slot != touches[0]->slot || !find_vectors_behind(*each->access, &loads))
+            return false;
+    }
+    return follows_counters(loop, touches[0]->slot);
+}
+
 /* The dependence test may prove `counts[256 * i + byte]++` apart.  It decides `row[i][j] += x` and `c[i / n][i % n] += x`
    for a run without going through the iterations, and remembers the answer.  */
 static bool suits_dependence_test(loop_plan *loop, const update_group &group, conflict_finder *finder) {
@@ -50,6 +81,8 @@ static bool suits_dependence_test(loop_plan *loop, const update_group &group, co
         return true;
     if (!has_all)
         return false;
+    if (stay_in_own_vector(loop, touches))
+        return true;
     bool has_rows = false, are_plain_rows = true, are_exact = true;
     for (const touch *each : touches) {
         has_rows |= each->has(SPAR_TOUCH_IN_ROW) || each->argument != touches[0]->argument;

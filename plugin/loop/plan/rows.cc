@@ -2,11 +2,14 @@
    at, by an `extent`, a spar_len or the objects that hold it.  The kernel finds each on the device through a table of places.  */
 #include "gcc-compat.h"
 
+#include "cxx/classes.h"
 #include "effects/ranges/notes.h"
 #include "emit/interposers.h"
 #include "emit/outline.h"
 #include "emit/ssa.h"
 #include "loop/plan/plan.h"
+#include "loop/plan/spacing.h"
+#include "loop/plan/vectors.h"
 #include "roots.h"
 
 static tree find_outer_value(tree *slot, int *, void *) {
@@ -97,6 +100,13 @@ static described_rows *describe_inner_rows(loop_plan *loop, value_reader &reader
     described_rows rows = first_rows(loop, load.root, is_typed ? member : NULL_TREE);
     rows.parent = loop->index_of(loop->argument_for(load.root));
     rows.offset = is_typed ? int_byte_position(member) : 0;
+    /* A container's pointer lies some members deep.  The words beside it may point just past its elements.  */
+    spacing slots;
+    if (!is_typed && member && is_from_std(member) &&
+        find_spacing(load.reference, target_of(loop, load.root), &slots)) {
+        rows.offset = slots.offset;
+        rows.stride = slots.stride;
+    }
     formula size = member ? UNKNOWN_FORMULA : stated_size(loop, reader, load.root);
     bool has_length = is_typed && stated_length(load.reference);
     rows.is_enclosing = !has_length && loop->formulas.varies(size);
@@ -175,6 +185,7 @@ static void find_place(const loop_plan *loop, const described_rows &rows, gimple
 /* One access may lead to several loads, and the trace stops at the first.  */
 static bool pass_some_rows(loop_plan *loop) {
     auto_vec<std::pair<gimple *, described_rows>> loads;
+    auto_vec<gimple *> ends;
     {
         value_reader reader(loop->formulas, loop->parameters);
         auto_vec<memory_access> accesses;
@@ -188,6 +199,10 @@ static bool pass_some_rows(loop_plan *loop) {
                 !untraced.contains(gimple_assign_lhs(load.statement)) || !POINTER_TYPE_P(TREE_TYPE(load.reference)) ||
                 pointer_trace(TREE_OPERAND(get_base_address(load.reference), 0)).roots.length() > 1)
                 continue;
+            if (is_end_of_vector(load.reference)) {
+                ends.safe_push(load.statement);
+                continue;
+            }
             described_rows *rows = describe_rows(loop, reader, load);
             if (!rows && !(rows = describe_inner_rows(loop, reader, load)))
                 continue;
@@ -199,8 +214,10 @@ static bool pass_some_rows(loop_plan *loop) {
     }
     for (const auto &load : loads)
         find_place(loop, load.second, load.first);
+    for (gimple *load : ends)
+        derive_end_from_start(load);
     repair_ssa();
-    return !loads.is_empty();
+    return !loads.is_empty() || !ends.is_empty();
 }
 
 void pass_rows_as_arguments(loop_plan *loop) {

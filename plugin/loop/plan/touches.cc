@@ -4,6 +4,7 @@
 #include "effects/ranges/notes.h"
 #include "loop/plan/plan.h"
 #include "loop/plan/touches.h"
+#include "loop/plan/vectors.h"
 #include "loop/plan/work-groups.h"
 #include "emit/checks.h"
 
@@ -27,6 +28,8 @@ touch new_touch(formula_table &table) {
 namespace {
 
 enum { DEEPEST_SUM = 32, DEEPEST_VALUE = 8 };
+
+const HOST_WIDE_INT MOST_BYTES_IN_ROW = HOST_WIDE_INT_1 << 47;
 
 bool may_derive_from(const formula_table &table, formula address, formula pointer) {
     auto_bitmap seen;
@@ -149,6 +152,7 @@ bool cursor_tracer::follow(tree pointer, formula added) {
 
 /* A pointer that an iteration loads from a table.  */
 struct row_pointer {
+    gimple *load;
     formula pointer;
     int argument;
     formula slot;
@@ -172,6 +176,7 @@ struct touch_finder {
     void describe_value(const memory_access &access, touch *made);
     void note_row_pointer(const memory_access &load);
     bool place_by_cursor(const memory_access &access, touch *made);
+    const row_pointer *vector_behind(const memory_access &access) const;
     bool place(const memory_access &access, touch *made);
     void keep_within_extent(touch *made);
     void finish(touch made);
@@ -238,13 +243,19 @@ void touch_finder::note_row_pointer(const memory_access &load) {
         !is_programs_memory(loop->argument_for(load.root)))
         return;
     int argument = loop->index_of(loop->argument_for(load.root));
-    formula slot = offset_from(table, load.address, pointer_of(argument));
+    /* A vector is one row, whichever of its pointers is used.  */
+    formula address = is_end_of_vector(load.reference) ? reader.address(TREE_OPERAND(load.reference, 0)) : load.address;
+    formula slot = offset_from(table, address, pointer_of(argument));
     bool is_stored = false;
     for (const memory_access &store : loop->found->all)
         is_stored |= store.writes && store.root == load.root &&
                      (!store.reference || refs_may_alias_p(load.reference, store.reference, false));
     if (slot != UNKNOWN_FORMULA)
-        rows.safe_push({.pointer = reader.value(pointer), .argument = argument, .slot = slot, .is_stored = is_stored});
+        rows.safe_push({.load = load.statement,
+                        .pointer = reader.value(pointer),
+                        .argument = argument,
+                        .slot = slot,
+                        .is_stored = is_stored});
 }
 
 /* The pointer may have been set in an earlier trip, of which the condition says nothing.  */
@@ -262,6 +273,36 @@ bool touch_finder::place_by_cursor(const memory_access &access, touch *made) {
     return true;
 }
 
+/* The one vector in which the access stays, however its pointer moves; or null.  */
+const row_pointer *touch_finder::vector_behind(const memory_access &access) const {
+    auto_vec<gimple *> loads;
+    if (!find_vectors_behind(access, &loads))
+        return NULL;
+    const row_pointer *found = NULL;
+    for (gimple *load : loads) {
+        const row_pointer *own = NULL;
+        for (const row_pointer &row : rows) {
+            if (row.load != load)
+                continue;
+            if (found &&
+                (row.argument != found->argument || row.slot != found->slot || row.is_stored != found->is_stored))
+                return NULL;
+            found = own = &row;
+        }
+        if (!own)
+            return NULL;
+    }
+    return found;
+}
+
+bool place_in_row(const row_pointer &row, formula offset, touch *made) {
+    made->argument = row.argument;
+    made->slot = row.slot;
+    made->offset = offset;
+    made->flags |= SPAR_TOUCH_IN_ROW | (row.is_stored ? SPAR_TOUCH_NEW_ROW : 0);
+    return true;
+}
+
 /* Sets the argument, the slot and the offset.  Returns false if the pointer comes from nothing that a run can know.  */
 bool touch_finder::place(const memory_access &access, touch *made) {
     if (access.root && loop->argument_for(access.root).source != SPAR_FROM_ROWS) {
@@ -272,15 +313,12 @@ bool touch_finder::place(const memory_access &access, touch *made) {
         return true;
     }
     for (const row_pointer &row : rows) {
-        made->offset = offset_from(table, access.address, row.pointer);
-        if (made->offset == UNKNOWN_FORMULA)
-            continue;
-        made->argument = row.argument;
-        made->slot = row.slot;
-        made->flags |= SPAR_TOUCH_IN_ROW | (row.is_stored ? SPAR_TOUCH_NEW_ROW : 0);
-        return true;
+        formula offset = offset_from(table, access.address, row.pointer);
+        if (offset != UNKNOWN_FORMULA && !is_end_of_vector(gimple_assign_rhs1(row.load)))
+            return place_in_row(row, offset, made);
     }
-    return false;
+    const row_pointer *vector = vector_behind(access);
+    return vector && place_in_row(*vector, table.any(MOST_BYTES_IN_ROW), made);
 }
 
 /* Data move an access only within what the source says of its array.  */
