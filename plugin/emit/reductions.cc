@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "cxx/numbers.h"
 #include "emit/reductions.h"
 
 bool is_idempotent(tree_code operation) {
@@ -45,7 +46,7 @@ static void combine(basic_block *block, tree_code operation, tree original, tree
 }
 
 void emit_reduction_start(basic_block *block, tree_code operation, tree type, copy_pair whole, tree bytes) {
-    tree scalar = TYPE_MAIN_VARIANT(strip_array_types(type));
+    tree scalar = scalar_type_of(type);
     for_each_element(block, whole, bytes, TYPE_SIZE_UNIT(scalar), [&](copy_pair pair) {
         emit_assign(*block, object_at(pair.copy, scalar),
                     is_idempotent(operation) ? object_at(pair.original, scalar) : identity_of(operation, scalar));
@@ -53,7 +54,7 @@ void emit_reduction_start(basic_block *block, tree_code operation, tree type, co
 }
 
 void emit_reduction_merge(basic_block *block, tree_code operation, tree type, copy_pair whole, tree bytes) {
-    tree scalar = TYPE_MAIN_VARIANT(strip_array_types(type));
+    tree scalar = scalar_type_of(type);
     for_each_element(block, whole, bytes, TYPE_SIZE_UNIT(scalar), [&](copy_pair pair) {
         combine(block, operation, object_at(pair.original, scalar), object_at(pair.copy, scalar));
     });

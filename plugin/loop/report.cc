@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "cxx/numbers.h"
 #include "loop/report.h"
 #include "options.h"
 #include "emit/reductions.h"
@@ -32,7 +33,7 @@ static void report_promises(const loop_plan *loop) {
     for (const clause &given : loop->nest->mark->clauses) {
         tree type = given.kind == CLAUSE_REDUCE ? TREE_TYPE(given.member) : NULL_TREE;
         type = type && POINTER_TYPE_P(type) ? TREE_TYPE(type) : type;
-        if (type && FLOAT_TYPE_P(strip_array_types(type)) && !is_idempotent(given.operation))
+        if (type && FLOAT_TYPE_P(scalar_type_of(type)) && !is_idempotent(given.operation))
             inform(plan.location, "it rests on your word that %qE may round differently", given.member);
     }
     hash_set<tree> reported;

@@ -87,6 +87,15 @@ static step_argument describe_argument(writer &w, unsigned index, text &paramete
             .is_joined = is_joined(w, index)};
 }
 
+/* The parts of a complex sum are added up separately.  */
+static tree folded_type(writer &w, const kernel_storage &storage) {
+    if (TREE_CODE(storage.scalar) != COMPLEX_TYPE)
+        return storage.scalar;
+    if (storage.operation != PLUS_EXPR)
+        impossible(w, "reduce a complex product; reduce a struct with a function that merges two");
+    return TREE_TYPE(storage.scalar);
+}
+
 static step_storage describe_storage(writer &w, const kernel_storage &storage) {
     step_storage described = {.argument = storage.argument,
                               .original = storage.original,
@@ -100,12 +109,13 @@ static step_storage describe_storage(writer &w, const kernel_storage &storage) {
         described.scalar = "uchar";
         described.identity = "0";
     } else if (storage.copy >= 0) {
-        described.scalar = scalar_type(w, storage.scalar);
-        described.scalar_size = int_size_in_bytes(storage.scalar);
+        tree type = folded_type(w, storage);
+        described.scalar = scalar_type(w, type);
+        described.scalar_size = int_size_in_bytes(type);
         if (w.failed)
             return described;
-        described.identity = xstrdup(constant(w, identity_of(storage.operation, storage.scalar)));
-        described.combination = xstrdup(combination(w, storage.operation, storage.scalar));
+        described.identity = xstrdup(constant(w, identity_of(storage.operation, type)));
+        described.combination = xstrdup(combination(w, storage.operation, type));
     }
     return described;
 }

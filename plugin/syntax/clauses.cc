@@ -1,6 +1,7 @@
 /* The grammar of clauses, and the checks that need nothing but types. */
 #include "gcc-compat.h"
 
+#include "cxx/numbers.h"
 #include "roots.h"
 #include "syntax/clauses.h"
 #include "syntax/expression.h"
@@ -127,7 +128,7 @@ static bool check_operation(const clause *given, tree element) {
     bool bitwise = code == BIT_AND_EXPR || code == BIT_IOR_EXPR || code == BIT_XOR_EXPR;
     if (INTEGRAL_TYPE_P(scalar) || (SCALAR_FLOAT_TYPE_P(scalar) && !bitwise))
         return true;
-    if (TREE_CODE(scalar) == COMPLEX_TYPE && (code == PLUS_EXPR || code == MULT_EXPR))
+    if (TREE_CODE(scalar_type_of(scalar)) == COMPLEX_TYPE && (code == PLUS_EXPR || code == MULT_EXPR))
         return true;
     if (POINTER_TYPE_P(scalar) && !given->elements.count)
         error_at(given->location, "%qD is a pointer; give the number of elements to reduce, as in %<%D[n]%>",
@@ -175,6 +176,10 @@ static bool check_variable(const clause *given, const annotation *mark) {
         earlier = NULL;
     if (earlier) {
         error_at(given->location, "%qD is already named by %qs; keep one clause", variable, clause_name(earlier->kind));
+        return false;
+    }
+    if (given->kind == CLAUSE_EXTENT && !strcmp(class_name(type), "vector") && is_from_std(type)) {
+        error_at(given->location, "%qE is a %<vector%>, which needs no %<extent%>; drop the clause", given->member);
         return false;
     }
     if (given->elements.count && !POINTER_TYPE_P(type) && TREE_CODE(type) != ARRAY_TYPE) {

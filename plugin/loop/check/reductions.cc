@@ -5,6 +5,7 @@
 #include "effects/region.h"
 #include "emit/reductions.h"
 #include "loop/check/check.h"
+#include "options.h"
 #include "syntax/offers.h"
 
 namespace {
@@ -125,6 +126,8 @@ void follower::follow_store(gimple *statement, tree value, share kind) {
 bool agrees_with(tree_code operation, const gimple *assignment, tree value) {
     tree_code code = gimple_assign_rhs_code(assignment);
     bool is_first = gimple_assign_rhs1(assignment) == value;
+    if (code == REALPART_EXPR || code == IMAGPART_EXPR || code == COMPLEX_EXPR)
+        return true;
     if (gimple_assign_single_p(assignment))
         return is_first;
     if (code == operation || CONVERT_EXPR_CODE_P(code) || code == FLOAT_EXPR || code == PAREN_EXPR)
@@ -149,8 +152,10 @@ void follower::follow(gimple *statement, tree value, share kind) {
         return follow_branch(statement);
     if (gphi *phi = dyn_cast<gphi *>(statement))
         return add(gimple_phi_result(phi), kind);
-    if (is_gimple_assign(statement) && kind != CHOSEN && TREE_CODE(TREE_TYPE(value)) != COMPLEX_TYPE &&
-        TREE_CODE(storage.scalar) != COMPLEX_TYPE) {
+    /* A complex product mixes the parts, so no one step shows whether it agrees.  */
+    bool can_judge = TREE_CODE(storage.scalar) == COMPLEX_TYPE ? storage.operation == PLUS_EXPR
+                                                               : TREE_CODE(TREE_TYPE(value)) != COMPLEX_TYPE;
+    if (is_gimple_assign(statement) && kind != CHOSEN && can_judge) {
         tree_code code = gimple_assign_rhs_code(statement);
         if (!is_idempotent(storage.operation))
             kind = agrees_with(storage.operation, statement, value) || TREE_CODE(storage.scalar) == BOOLEAN_TYPE
@@ -172,6 +177,12 @@ bool check_reduction(loop_plan *loop, const kernel_storage &storage, const vec<m
         if (access.reads && access.root == state.root && access.reference)
             state.add(gimple_get_lhs(access.statement), WHOLE);
     }
+    /* A struct, such as a std::complex, goes from one place to another in one statement.  */
+    for (const memory_access &access : accesses) {
+        tree *target = access.reads && access.root == state.root ? state.written.get(access.statement) : NULL;
+        if (target && *target != state.root && access.reference)
+            state.report_escape(access.statement);
+    }
     while (!state.pending.is_empty() && !state.failed) {
         std::pair<tree, share> next = state.pending.pop();
         imm_use_iterator uses;
@@ -185,8 +196,13 @@ bool check_reduction(loop_plan *loop, const kernel_storage &storage, const vec<m
 } // namespace
 
 bool check_reductions(loop_plan *loop, const vec<memory_access> &accesses) {
-    for (const kernel_storage &storage : loop->kernel.storage)
-        if (storage.copy >= 0 && storage.operation != CALL_EXPR && !check_reduction(loop, storage, accesses))
+    for (const kernel_storage &storage : loop->kernel.storage) {
+        if (storage.copy < 0 || storage.operation == CALL_EXPR)
+            continue;
+        /* The kernel writer refuses it, with better advice.  */
+        bool is_complex_product = TREE_CODE(storage.scalar) == COMPLEX_TYPE && storage.operation == MULT_EXPR;
+        if (!(options.gpu && is_complex_product) && !check_reduction(loop, storage, accesses))
             return false;
+    }
     return true;
 }

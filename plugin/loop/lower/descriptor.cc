@@ -1,6 +1,7 @@
 /* The constant data of spar/abi-loop.h.  */
 #include "gcc-compat.h"
 
+#include "cxx/numbers.h"
 #include "effects/ranges/notes.h"
 #include "emit/abi.h"
 #include "emit/checks.h"
@@ -22,7 +23,7 @@ static tree describe_element(spar_element element) {
 static bool is_inexact(const copied_variable &copied) {
     const clause &given = *copied.given;
     return given.kind == CLAUSE_REDUCE &&
-           (given.merge || (FLOAT_TYPE_P(strip_array_types(copied.type)) && !is_idempotent(given.operation)));
+           (given.merge || (FLOAT_TYPE_P(scalar_type_of(copied.type)) && !is_idempotent(given.operation)));
 }
 
 static tree describe_copy(const copied_variable &copied) {

@@ -1,6 +1,7 @@
 /* The function that runs one iteration, for the checks and the kernel writer.  */
 #include "gcc-compat.h"
 
+#include "cxx/numbers.h"
 #include "emit/reductions.h"
 #include "loop/lower/body-copy.h"
 #include "loop/lower/lower.h"
@@ -48,7 +49,7 @@ static void receive_as_storage(body_copy &iteration, loop_plan *loop, unsigned i
     if (given.kind == CLAUSE_REDUCE) {
         storage.copy = index;
         storage.operation = given.operation;
-        storage.scalar = keep(TYPE_MAIN_VARIANT(strip_array_types(copied.type)));
+        storage.scalar = keep(scalar_type_of(copied.type));
         storage.is_in_context = in_context;
     }
     if (given.kind == CLAUSE_REDUCE && !given.merge && is_idempotent(given.operation)) {

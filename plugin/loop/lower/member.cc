@@ -2,6 +2,7 @@
    its operand, it is the sequential loop; that is how it is analysed.  work-groups.cc then shares it out.  */
 #include "gcc-compat.h"
 
+#include "cxx/numbers.h"
 #include "effects/ranges/notes.h"
 #include "emit/reductions.h"
 #include "loop/lower/body-copy.h"
@@ -65,7 +66,7 @@ void member_writer::start_copy(const copied_variable &copied) {
     receive(copied, given);
     if (!own || copied.given->kind != CLAUSE_REDUCE)
         return;
-    tree scalar = TYPE_MAIN_VARIANT(strip_array_types(copied.type));
+    tree scalar = scalar_type_of(copied.type);
     for_each_element(&block, pair_for(own_copies.length() - 1), fold_convert(sizetype, copied.size),
                      TYPE_SIZE_UNIT(scalar), [&](copy_pair pair) {
                          tree value = start_value(operation, object_at(pair.original, scalar));
@@ -80,7 +81,7 @@ void member_writer::finish_copy(unsigned index) {
         emit_assign(block, member_of(context, copied.field), fold(operation, local(copied.variable)));
     if (!own_copies[index] || copied.given->kind != CLAUSE_REDUCE)
         return;
-    tree scalar = TYPE_MAIN_VARIANT(strip_array_types(copied.type));
+    tree scalar = scalar_type_of(copied.type);
     for_each_element(
         &block, pair_for(index), fold_convert(sizetype, copied.size), TYPE_SIZE_UNIT(scalar), [&](copy_pair pair) {
             emit_assign(block, object_at(pair.original, scalar), fold(operation, object_at(pair.copy, scalar)));

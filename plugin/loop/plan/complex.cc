@@ -96,9 +96,17 @@ static bool has_complex_values() {
     return false;
 }
 
+/* GCC's pass does nothing for a function that only moves complex values, and computes with their parts. */
+static void add_unused_operation() {
+    tree type = complex_double_type_node;
+    gassign *negation = gimple_build_assign(make_ssa_name(type), NEGATE_EXPR, build_zero_cst(type));
+    gsi_insert_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), negation);
+}
+
 /* GCC leaves a call of its library in a product. */
 void split_complex_values() {
     for (int round = 0; round < 2 && has_complex_values(); round++) {
+        add_unused_operation();
         run_pass(make_pass_lower_complex(g));
         for (gimple *statement : statements_of(cfun))
             if (is_library_product(statement))
