@@ -2,49 +2,13 @@
 
 #include "cxx/classes.h"
 #include "syntax/cxx-loops.h"
+#include "syntax/iterators.h"
 
 tree bare_expression(tree statement) {
     while (statement && (TREE_CODE(statement) == CLEANUP_POINT_EXPR || TREE_CODE(statement) == EXPR_STMT ||
                          (CONVERT_EXPR_P(statement) && VOID_TYPE_P(TREE_TYPE(statement)))))
         statement = TREE_OPERAND(statement, 0);
     return statement;
-}
-
-/* The call that an expression makes in the end, if it is one of an operator with such a name. */
-static tree operator_call(tree expression, const char *names) {
-    STRIP_NOPS(expression);
-    if (TREE_CODE(expression) == TARGET_EXPR)
-        return operator_call(TARGET_EXPR_INITIAL(expression), names);
-    if (TREE_CODE(expression) == INDIRECT_REF)
-        return operator_call(TREE_OPERAND(expression, 0), names);
-    tree callee = TREE_CODE(expression) == CALL_EXPR ? get_callee_fndecl(expression) : NULL_TREE;
-    return callee && is_one_of(name_of(callee), names) ? expression : NULL_TREE;
-}
-
-static tree object_behind(tree argument) {
-    tree type = TREE_TYPE(TREE_TYPE(argument));
-    STRIP_NOPS(argument);
-    return TREE_CODE(argument) == ADDR_EXPR ? tree_strip_any_location_wrapper(TREE_OPERAND(argument, 0))
-                                            : build1(INDIRECT_REF, type, argument);
-}
-
-static tree stepped_iterator(tree increment) {
-    tree call = operator_call(increment, "operator++");
-    bool steps = TREE_CODE(increment) == PREINCREMENT_EXPR || TREE_CODE(increment) == POSTINCREMENT_EXPR;
-    tree iterator = call ? object_behind(CALL_EXPR_ARG(call, 0)) : steps ? TREE_OPERAND(increment, 0) : NULL_TREE;
-    return iterator && DECL_P(iterator) && !INTEGRAL_TYPE_P(TREE_TYPE(iterator)) ? iterator : NULL_TREE;
-}
-
-/* The pointer in `end`, of `iterator != end` or `iterator < end`; or null. */
-static tree end_pointer(tree test, tree iterator) {
-    if (TREE_CODE(test) == NE_EXPR || TREE_CODE(test) == LT_EXPR)
-        return tree_strip_nop_conversions(TREE_OPERAND(test, 0)) == iterator ? TREE_OPERAND(test, 1) : NULL_TREE;
-    tree call = TREE_CODE(test) == TRUTH_NOT_EXPR ? operator_call(TREE_OPERAND(test, 0), "operator==")
-                                                  : operator_call(test, "operator!= operator<");
-    if (!call || !POINTER_TYPE_P(TREE_TYPE(CALL_EXPR_ARG(call, 0))) ||
-        object_behind(CALL_EXPR_ARG(call, 0)) != iterator)
-        return NULL_TREE;
-    return pointer_in_iterator(object_behind(CALL_EXPR_ARG(call, 1)));
 }
 
 namespace {
@@ -64,8 +28,9 @@ static tree changed_object(tree node) {
     case POSTDECREMENT_EXPR:
         return tree_strip_any_location_wrapper(TREE_OPERAND(node, 0));
     case CALL_EXPR:
+    case AGGR_INIT_EXPR:
         if (operator_call(node, "operator++ operator-- operator+= operator-= operator="))
-            return object_behind(CALL_EXPR_ARG(node, 0));
+            return operand_of(node, 0);
         return NULL_TREE;
     default:
         return NULL_TREE;
@@ -102,11 +67,45 @@ static tree scope_of(tree variables, std::initializer_list<tree> statements) {
     return scope;
 }
 
-/* first = it; count = end - first; for (k = 0; k < count; k++) { own = first + k; body } it = first + k; */
-static tree *count_elements(tree *slot, tree iterator, tree end) {
-    tree loop = *slot, pointer = pointer_in_iterator(iterator), size = TYPE_SIZE_UNIT(TREE_TYPE(TREE_TYPE(pointer)));
-    tree first = new_local(TREE_TYPE(pointer), "range", NULL_TREE),
-         count = new_local(ptrdiff_type_node, "count", first);
+/* In elements, between two pointers or two integers. */
+static tree distance_to(tree end, tree first) {
+    tree type = TREE_TYPE(first);
+    if (!POINTER_TYPE_P(type))
+        return fold_convert(ptrdiff_type_node,
+                            fold_build2(MINUS_EXPR, size_type_node, fold_convert(size_type_node, end),
+                                        fold_convert(size_type_node, first)));
+    tree bytes = build2(POINTER_DIFF_EXPR, ptrdiff_type_node, fold_convert(type, end), first);
+    return build2(EXACT_DIV_EXPR, ptrdiff_type_node, bytes,
+                  fold_convert(ptrdiff_type_node, TYPE_SIZE_UNIT(TREE_TYPE(type))));
+}
+
+/* The last step may go past the end.  The result is not positive if the end lies the other way. */
+static tree steps_within(tree distance, HOST_WIDE_INT step) {
+    if (step < 0)
+        distance = fold_build1(NEGATE_EXPR, ptrdiff_type_node, distance);
+    tree stride = build_int_cst(ptrdiff_type_node, abs_hwi(step));
+    tree rest = build_int_cst(ptrdiff_type_node, abs_hwi(step) - 1);
+    return fold_build2(TRUNC_DIV_EXPR, ptrdiff_type_node, fold_build2(PLUS_EXPR, ptrdiff_type_node, distance, rest),
+                       stride);
+}
+
+static tree after_steps(tree first, tree count, HOST_WIDE_INT step) {
+    tree type = TREE_TYPE(first);
+    tree unit = POINTER_TYPE_P(type) ? TYPE_SIZE_UNIT(TREE_TYPE(type)) : size_one_node;
+    tree moved = size_binop(MULT_EXPR, fold_convert(sizetype, count), size_binop(MULT_EXPR, unit, size_int(step)));
+    if (POINTER_TYPE_P(type))
+        return fold_build_pointer_plus(first, moved);
+    return fold_convert(type, size_binop(PLUS_EXPR, fold_convert(sizetype, first), moved));
+}
+
+/* first = it; count = (end - first) / step; for (k = 0; k < count; k++) { own = first + k * step; body } it = first + k * step; */
+static tree *count_elements(tree *slot, tree iterator, tree end, HOST_WIDE_INT step) {
+    tree loop = *slot;
+    iterator_state state = state_of(iterator);
+    if (state.is_backwards)
+        step = -step;
+    tree first = new_local(TREE_TYPE(state.place), name_of_range(iterator), NULL_TREE);
+    tree count = new_local(ptrdiff_type_node, "count", first);
     tree index = new_local(ptrdiff_type_node, "element", count), own = new_local(TREE_TYPE(iterator), NULL, NULL_TREE);
     TREE_ADDRESSABLE(own) = TREE_ADDRESSABLE(iterator);
     renaming names = {.from = iterator, .to = own};
@@ -115,15 +114,15 @@ static tree *count_elements(tree *slot, tree iterator, tree end) {
                  "the body of a marked loop cannot change its index %qD; change a copy", iterator);
         return NULL;
     }
-    tree bytes = build2(POINTER_DIFF_EXPR, ptrdiff_type_node, fold_convert(TREE_TYPE(first), end), first);
-    tree elements = build2(EXACT_DIV_EXPR, ptrdiff_type_node, bytes, fold_convert(ptrdiff_type_node, size));
-    tree place = fold_build_pointer_plus(first, size_binop(MULT_EXPR, fold_convert(sizetype, index), size));
+    tree elements = steps_within(distance_to(end, first), step);
+    tree place = after_steps(first, index, step);
     FOR_COND(loop) = build2(LT_EXPR, boolean_type_node, index, count);
     FOR_EXPR(loop) = build2(PREINCREMENT_EXPR, ptrdiff_type_node, index, build_one_cst(ptrdiff_type_node));
-    FOR_BODY(loop) = scope_of(own, {assignment(pointer_in_iterator(own), place), FOR_BODY(loop)});
-    *slot = scope_of(
-        index, {assignment(first, pointer), build1(CLEANUP_POINT_EXPR, void_type_node, assignment(count, elements)),
-                assignment(index, integer_zero_node), loop, assignment(unshare_expr(pointer), unshare_expr(place))});
+    FOR_BODY(loop) = scope_of(own, {assignment(state_of(own).place, place), FOR_BODY(loop)});
+    *slot = scope_of(index, {assignment(first, state.place),
+                             build1(CLEANUP_POINT_EXPR, void_type_node, assignment(count, elements)),
+                             assignment(index, integer_zero_node), loop,
+                             assignment(unshare_expr(state.place), unshare_expr(place))});
     tree_stmt_iterator at = tsi_last(BIND_EXPR_BODY(*slot));
     tsi_prev(&at);
     return tsi_stmt_ptr(at);
@@ -133,15 +132,17 @@ tree *make_counted(tree *slot) {
     tree loop = *slot;
     if (!FOR_EXPR(loop) || !FOR_COND(loop))
         return slot;
-    tree increment = folded_expression(bare_expression(FOR_EXPR(loop))), iterator = stepped_iterator(increment);
+    HOST_WIDE_INT step;
+    tree iterator = stepped_iterator(folded_expression(bare_expression(FOR_EXPR(loop))), &step);
     if (!iterator)
         return slot;
-    tree end = pointer_in_iterator(iterator) ? end_pointer(folded_expression(bare_expression(FOR_COND(loop))), iterator)
-                                             : NULL_TREE;
+    tree test = folded_expression(bare_expression(FOR_COND(loop)));
+    tree end = step && state_of(iterator).place ? end_state(test, iterator, step) : NULL_TREE;
     if (end)
-        return count_elements(slot, iterator, end);
-    error_at(EXPR_LOCATION(loop), "a marked loop must be counted: it can go from one end to the other of an array, a "
-                                  "%<vector%>, a %<string%> or a %<span%>; use an index, or make it a stream");
+        return count_elements(slot, iterator, end, step);
+    error_at(EXPR_LOCATION(loop),
+             "a marked loop must be counted: it can go in constant steps through an array, a "
+             "%<vector%>, a %<string%>, a %<span%> or an %<iota%> view; use an index, or make it a stream");
     return NULL;
 }
 
@@ -149,7 +150,7 @@ tree *make_counted(tree *slot) {
 static tree find_binding(tree *slot, int *, void *iterator) {
     bool binds = TREE_CODE(*slot) == INIT_EXPR && TREE_CODE(TREE_TYPE(*slot)) == REFERENCE_TYPE;
     tree call = binds ? operator_call(TREE_OPERAND(*slot, 1), "operator*") : NULL_TREE;
-    return call && object_behind(CALL_EXPR_ARG(call, 0)) == iterator ? *slot : NULL_TREE;
+    return call && operand_of(call, 0) == iterator ? *slot : NULL_TREE;
 }
 
 /* { directory_entry copy(*__for_begin); entry = copy; body } */
