@@ -14,6 +14,8 @@
 #define WEAK __attribute__((weak))
 extern tree lookup_member(tree, tree, int, bool, tsubst_flags_t, access_failure_info *) WEAK;
 extern decltype(get_copy_ctor) get_copy_ctor WEAK;
+extern decltype(cp_unevaluated_operand) cp_unevaluated_operand WEAK;
+extern decltype(classtype_has_depr_implicit_copy) classtype_has_depr_implicit_copy WEAK;
 extern decltype(locate_ctor) locate_ctor WEAK;
 extern tree get_class_binding_direct(tree, tree, bool) WEAK;
 extern decltype(copy_fn_p) copy_fn_p WEAK;
@@ -124,32 +126,62 @@ static bool has_own_copy_constructor(tree type) {
     return false;
 }
 
-/* A container declares a copy constructor whatever its elements are, and to instantiate it may then be an error. */
-static bool can_be_copied(tree type, hash_set<tree> *seen) {
+/* Without marking it as used, which would instantiate it. */
+static bool declares_copy_constructor(tree type) {
+    cp_unevaluated_operand++;
+    tree constructor = get_copy_ctor(type, tf_none);
+    cp_unevaluated_operand--;
+    return constructor && constructor != error_mark_node;
+}
+
+static bool can_be_copied(tree type, bool is_plain, hash_set<tree> *seen);
+
+static bool can_arguments_be_copied(tree arguments, bool is_plain, hash_set<tree> *seen) {
+    for (int i = 0; arguments && i < TREE_VEC_LENGTH(arguments); i++) {
+        tree argument = TREE_VEC_ELT(arguments, i);
+        if (ARGUMENT_PACK_P(argument) ? !can_arguments_be_copied(ARGUMENT_PACK_ARGS(argument), is_plain, seen)
+                                      : TYPE_P(argument) && !can_be_copied(argument, is_plain, seen))
+            return false;
+    }
+    return true;
+}
+
+/* A container declares a copy constructor whatever its elements are, and to instantiate it may then be an error.  What
+   `is_plain` has no copy constructor, assignment or destructor of the program's own. */
+static bool can_be_copied(tree type, bool is_plain, hash_set<tree> *seen) {
     type = TYPE_MAIN_VARIANT(strip_array_types(type));
     if (!CLASS_TYPE_P(type) || seen->add(type))
         return true;
     if (!COMPLETE_TYPE_P(type))
         return false;
+    bool is_from_library = DECL_IN_SYSTEM_HEADER(TYPE_MAIN_DECL(type));
+    if (is_plain && !is_from_library && (has_own_copy_constructor(type) || classtype_has_depr_implicit_copy(type)))
+        return false;
     if (!TYPE_HAS_COMPLEX_COPY_CTOR(type) && !TREE_ADDRESSABLE(type))
         return true;
-    tree arguments = lang_hooks.get_innermost_generic_args(type);
-    bool is_from_library = DECL_IN_SYSTEM_HEADER(TYPE_MAIN_DECL(type));
-    bool may_copy_arguments = is_from_library || has_own_copy_constructor(type);
-    for (int i = 0; may_copy_arguments && arguments && i < TREE_VEC_LENGTH(arguments); i++)
-        if (TYPE_P(TREE_VEC_ELT(arguments, i)) && !can_be_copied(TREE_VEC_ELT(arguments, i), seen))
+    if ((is_from_library || has_own_copy_constructor(type)) &&
+        !can_arguments_be_copied(lang_hooks.get_innermost_generic_args(type), is_plain, seen))
+        return false;
+    tree base;
+    for (int i = 0; !is_from_library && BINFO_BASE_ITERATE(TYPE_BINFO(type), i, base); i++)
+        if (!can_be_copied(BINFO_TYPE(base), is_plain, seen))
             return false;
     for (tree field = TYPE_FIELDS(type); field && !is_from_library; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL && !DECL_ARTIFICIAL(field) && !can_be_copied(TREE_TYPE(field), seen))
+        if (TREE_CODE(field) == FIELD_DECL && !DECL_ARTIFICIAL(field) &&
+            !can_be_copied(TREE_TYPE(field), is_plain, seen))
             return false;
-    tree constructor = get_copy_ctor(type, tf_none);
-    return constructor && constructor != error_mark_node;
+    return declares_copy_constructor(type);
+}
+
+bool is_copied_by_members(tree type) {
+    hash_set<tree> seen;
+    return can_be_copied(type, true, &seen);
 }
 
 tree find_special_member(tree type, special_member which) {
     hash_set<tree> seen;
     type = TYPE_MAIN_VARIANT(type);
-    if (!CLASS_TYPE_P(type) || (which == COPY_CONSTRUCTOR && !can_be_copied(type, &seen)))
+    if (!CLASS_TYPE_P(type) || (which == COPY_CONSTRUCTOR && !can_be_copied(type, false, &seen)))
         return NULL_TREE;
     tree found = which == DESTRUCTOR         ? get_dtor(type, tf_none)
                  : which == COPY_CONSTRUCTOR ? get_copy_ctor(type, tf_none)

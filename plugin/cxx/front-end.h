@@ -46,6 +46,9 @@ enum special_member { DEFAULT_CONSTRUCTOR, COPY_CONSTRUCTOR, DESTRUCTOR, SPECIAL
 /* For a complete object of a class.  void_node if it is trivial; null if there is none, or if it takes more than the objects. */
 tree find_special_member(tree type, special_member which);
 
+/* Whether the class can be copied with none of the program's own code, member by member. */
+bool is_copied_by_members(tree type);
+
 /* An external function that either front end can take calls of. */
 tree declare_function(const char *symbol, tree type);
 

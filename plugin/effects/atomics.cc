@@ -120,13 +120,18 @@ void atomic_search::add_function(tree function) {
     }
 }
 
-unsigned bytes_changed_by(const atomic_operation &change) {
+unsigned counter_bytes(const atomic_operation &change) {
     tree callee = gimple_call_fndecl(change.call);
     if (!fndecl_built_in_p(callee))
         return is_about_stop(callee) ? 0 : int_size_in_bytes(class_of(callee));
     call_description description(change.call);
     tree size = description.arguments[0].size;
     return size && tree_fits_uhwi_p(size) ? tree_to_uhwi(size) : 0;
+}
+
+bool may_meet(const atomic_operation &first, const atomic_operation &second) {
+    bool are_named = first.counter != error_mark_node && second.counter != error_mark_node;
+    return are_named ? first.counter == second.counter : counter_bytes(first) == counter_bytes(second);
 }
 
 bool file_has_atomics() {

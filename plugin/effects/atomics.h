@@ -30,8 +30,11 @@ class atomic_search {
     hash_set<tree> visited;
 };
 
-/* Of the object that a store or an update is given first; 0 if that is not known. */
-unsigned bytes_changed_by(const atomic_operation &change);
+/* Of the object that the call is given first; 0 if that is not known. */
+unsigned counter_bytes(const atomic_operation &change);
+
+/* Whether the two may be on one counter.  One that has no name may be any of its size. */
+bool may_meet(const atomic_operation &first, const atomic_operation &second);
 
 bool is_member_of_atomic(tree function); /* of std::atomic */
 

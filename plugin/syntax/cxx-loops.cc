@@ -191,30 +191,37 @@ static bool may_outlast_item(const annotation *mark, tree node) {
     if (is_getter_call(node))
         return may_outlast_item(mark, CALL_EXPR_ARG(node, 0));
     if (TREE_CODE(node) == COMPONENT_REF || TREE_CODE(node) == ADDR_EXPR || INDIRECT_REF_P(node) ||
-        CONVERT_EXPR_P(node))
+        CONVERT_EXPR_P(node) || location_wrapper_p(node))
         return may_outlast_item(mark, TREE_OPERAND(node, 0));
     return TREE_CODE(node) == PARM_DECL ||
            (VAR_P(node) && (!DECL_ARTIFICIAL(node) || DECL_HAS_VALUE_EXPR_P(node)) && !mark->locals->contains(node));
 }
 
-/* Any other container of the library counts if the loop is seen to empty it. */
-static tree class_cleared_by(const annotation *mark, tree node) {
-    tree callee = TREE_CODE(node) == CALL_EXPR && call_expr_nargs(node) == 1 ? get_callee_fndecl(node) : NULL_TREE;
-    bool clears = callee && !strcmp(name_of(callee), "clear") && class_of(callee) && is_from_std(callee);
-    return clears && may_outlast_item(mark, CALL_EXPR_ARG(node, 0)) ? class_of(callee) : NULL_TREE;
+/* The class of an object that the loop gives to a function, and that may be a member or a parameter; or null.  Any of the
+   library's containers counts if the call empties it. */
+static tree class_given_to(const annotation *mark, tree callee, tree argument) {
+    STRIP_NOPS(argument);
+    if (!POINTER_TYPE_P(TREE_TYPE(argument)) || !may_outlast_item(mark, argument) ||
+        (TREE_CODE(argument) == PARM_DECL && DECL_ARTIFICIAL(argument)))
+        return NULL_TREE;
+    tree type = TREE_TYPE(TREE_TYPE(argument));
+    bool is_own_getters = is_getter_call(argument) && !is_from_std(get_callee_fndecl(argument));
+    if (!RECORD_OR_UNION_TYPE_P(type) || !has_lifetime(type) || (TYPE_READONLY(type) && !is_own_getters))
+        return NULL_TREE;
+    return may_be_refilled(type) || (callee && !strcmp(name_of(callee), "clear")) ? type : NULL_TREE;
 }
 
 static tree prepare_named_class(tree *slot, int *, void *data) {
     annotation *mark = static_cast<annotation *>(data);
-    if (tree cleared = class_cleared_by(mark, *slot))
-        prepare_special_members(cleared, COPY_CONSTRUCTOR, &mark->helpers);
-    tree type = may_outlast_item(mark, *slot) ? TREE_TYPE(*slot) : void_type_node;
-    if (is_getter_call(*slot) && POINTER_TYPE_P(type) && !is_from_std(get_callee_fndecl(*slot)))
-        type = TYPE_MAIN_VARIANT(TREE_TYPE(type));
-    if (DECL_P(*slot) && POINTER_TYPE_P(type))
-        type = TREE_TYPE(type);
-    if (RECORD_OR_UNION_TYPE_P(type) && has_lifetime(type) && !TYPE_READONLY(type) && may_be_refilled(type))
+    tree type = VAR_P(*slot) ? TREE_TYPE(*slot) : void_type_node;
+    if (RECORD_OR_UNION_TYPE_P(type) && has_lifetime(type) && !DECL_ARTIFICIAL(*slot) && !TYPE_READONLY(type) &&
+        !mark->locals->contains(*slot) && may_be_refilled(type))
         prepare_special_members(type, COPY_CONSTRUCTOR, &mark->helpers);
+    for (int i = 0; TREE_CODE(*slot) == CALL_EXPR && i < call_expr_nargs(*slot); i++) {
+        tree given = class_given_to(mark, get_callee_fndecl(*slot), CALL_EXPR_ARG(*slot, i));
+        if (given && is_copied_by_members(given))
+            prepare_special_members(given, COPY_CONSTRUCTOR, &mark->helpers);
+    }
     return NULL_TREE;
 }
 

@@ -2,8 +2,7 @@
 /* { dg-spar-compare threads } */
 #include "observe.h"
 #include <algorithm>
-#include <cstdio>
-#include <cstring>
+#include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <sstream>
@@ -118,19 +117,47 @@ static void in_closure() {
     run();
 }
 
-struct formatter {
-    char text[64];
-    long total = 0;
-
-    void run() {
-#pragma spar stream shared(observe_meet, observe_sleep)
-        for (int i = 0; i < 20; i++) {
-            snprintf(text, sizeof text, "%*d", i, i);
-            total += work(6, text);
-            printf("%s %ld\n", text, total);
-        }
-    }
+/* To copy the whole would free its block twice. */
+struct raw_owner {
+    char *block = static_cast<char *>(malloc(8));
+    std::string text;
+    ~raw_owner() { free(block); }
 };
+
+static void beside_raw_pointer() {
+    raw_owner owner;
+#pragma spar stream shared(observe_meet, observe_sleep)
+    for (int i = 0; i < 20; i++) {
+        owner.text = std::to_string(i);
+        size_t weight = work(6, owner.text);
+        std::cout << owner.text << ' ' << weight << '\n';
+    }
+}
+
+/* Both names are for one string, so a copy would miss the change. */
+static void under_two_names(std::istream &in, std::string &line, std::vector<std::string> &all) {
+#pragma spar stream shared(observe_meet, observe_sleep)
+    while (std::getline(in, line)) {
+        size_t first = weigh_alone(line);
+        all[0] += '!';
+        std::string changed = line;
+        std::cout << first << changed << weigh_alone(changed) << '\n';
+    }
+}
+
+/* Its copy constructor is declared, but would not compile. */
+struct tree {
+    std::vector<std::unique_ptr<tree>> children;
+    size_t total = 0;
+
+    static void add(tree &to, size_t weight) { to.total += weight + to.children.size(); }
+};
+
+static void beside_tree(tree &root) {
+#pragma spar stream shared(observe_meet, observe_sleep)
+    for (int i = 0; i < 20; i++) tree::add(root, work(7, std::to_string(i)));
+    std::cout << root.total << '\n';
+}
 
 /* `at` is an iterator of the original, so the loop must go on naming that. */
 struct splitter {
@@ -160,6 +187,11 @@ int main() {
     std::cout << by_value_and_result({}) << '\n';
     through_accessor();
     in_closure();
-    formatter().run();
+    beside_raw_pointer();
+    std::istringstream again(lines());
+    std::vector<std::string> all(1);
+    under_two_names(again, all[0], all);
+    tree root;
+    beside_tree(root);
     splitter().run();
 }

@@ -54,7 +54,7 @@ void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
         if (can_undo && !not_summed.contains(made.counter) && !is_named_shared(plan->mark, made.counter) &&
             !may_be_in_kernel)
             plan->addresses->additions.safe_push(made);
-        else if (lang_GNU_CXX() && !may_be_in_kernel && IN_RANGE(bytes_changed_by(made), 1, SPAR_LARGEST_ATOMIC))
+        else if (lang_GNU_CXX() && !may_be_in_kernel && IN_RANGE(counter_bytes(made), 1, SPAR_LARGEST_ATOMIC))
             plan->addresses->diverted.safe_push(made);
         else
             plan->leaves_trace = true;

@@ -54,7 +54,7 @@ static bool stops_by_atomic(stream_plan *plan) {
             later.add_block(block);
     for (const atomic_operation &load : tested.found)
         for (const atomic_operation &change : later.found)
-            if (load.kind == ATOMIC_LOAD && change.kind != ATOMIC_LOAD && load.counter == change.counter &&
+            if (load.kind == ATOMIC_LOAD && change.kind != ATOMIC_LOAD && may_meet(load, change) &&
                 !is_named_shared(plan->mark, load.counter))
                 return true;
     return false;
@@ -83,19 +83,32 @@ static bool copies_sharer(stream_plan *plan) {
     return reach(plan->blocks->blocks).has("_M_add_ref_copy _M_add_ref_lock_nothrow");
 }
 
+static bool may_share_object(const use &first, const use &second) {
+    tree one = template_argument(class_of(first.callee), 0), other = template_argument(class_of(second.callee), 0);
+    auto has_bases = [](tree type) {
+        return RECORD_OR_UNION_TYPE_P(type) && TYPE_BINFO(type) && BINFO_N_BASE_BINFOS(TYPE_BINFO(type));
+    };
+    return TYPE_MAIN_VARIANT(one) == TYPE_MAIN_VARIANT(other) || has_bases(one) || has_bases(other);
+}
+
+static bool is_tested_for_life(stream_plan *plan, const use &change) {
+    for (const use &made : plan->uses)
+        if (is_outer(plan, made) && is_by_sharer(made, "lock expired") && may_share_object(made, change))
+            return true;
+    return false;
+}
+
 static bool sees_counts(stream_plan *plan) {
-    bool counts = false, tests_life = false, changes_owner = false, tells_end = false;
+    bool counts = false;
     for (const use &made : plan->uses) {
         if (!is_outer(plan, made))
             continue;
-        counts |= is_by_sharer(made, "use_count unique");
-        tests_life |= is_by_sharer(made, "lock expired");
-        if (is_write(made) && is_by_sharer(made, "operator= reset swap")) {
-            changes_owner = true;
-            tells_end |= has_telling_destructor(made.callee);
-        }
+        bool changes_owner = is_write(made) && is_by_sharer(made, "operator= reset swap");
+        if (changes_owner && is_tested_for_life(plan, made))
+            return true;
+        counts |= is_by_sharer(made, "use_count unique") || (changes_owner && has_telling_destructor(made.callee));
     }
-    return (tests_life && changes_owner) || ((counts || tells_end) && copies_sharer(plan));
+    return counts && copies_sharer(plan);
 }
 
 /* Objects that the standard library calls, and that the model does not follow */

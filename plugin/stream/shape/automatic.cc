@@ -77,7 +77,7 @@ static bool copy_member_for_work(partition &parts) {
                 has_work_between(plan, *cycle, write.where, read.where->block))
                 reads.safe_push(&read);
         }
-    return copy_member(plan, reads, !parts.stage_count);
+    return copy_member(plan, reads);
 }
 
 /* A statement that belongs with the source takes all that comes before it there too.  Those behind the first heavy node may

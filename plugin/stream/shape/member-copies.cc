@@ -60,14 +60,11 @@ static void emit_copy(member_copy *made, const member &found, tree view, edge en
     basic_block block = split_edge(entry);
     emit_assign(block, view, fold_build_pointer_plus_hwi(unshare_expr(found.place.pointer), found.place.offset));
     gimple_stmt_iterator at = gsi_last_bb(block);
-    tree constructor = has_lifetime(found.type) ? special_member_of(found.type, COPY_CONSTRUCTOR) : void_node;
-    if (constructor != void_node)
-        emit_statement(block, build_call_to(constructor, {address_of(made->copy), view}));
-    else if (has_lifetime(found.type))
-        emit_statement(block, build_call_to(builtin_decl_explicit(BUILT_IN_MEMCPY),
-                                            {address_of(made->copy), view, TYPE_SIZE_UNIT(found.type)}));
-    else
-        emit_assign(block, made->copy, object_at(view, found.type));
+    tree constructor = special_member_of(found.type, COPY_CONSTRUCTOR);
+    emit_statement(block, constructor == void_node
+                              ? build_call_to(builtin_decl_explicit(BUILT_IN_MEMCPY),
+                                              {address_of(made->copy), view, TYPE_SIZE_UNIT(found.type)})
+                              : build_call_to(constructor, {address_of(made->copy), view}));
     emit_assign(block, view, address_of(made->copy));
     for (gsi_next(&at); !gsi_end_p(at); gsi_next(&at)) {
         gimple_set_no_warning(gsi_stmt(at), true);
@@ -111,8 +108,7 @@ void make_member_copy(stream_plan *plan, const member &found, hash_set<basic_blo
     DECL_SOURCE_LOCATION(made->copy) = made->location;
     TREE_ADDRESSABLE(made->copy) = true;
     plan->mark->locals->add(keep(made->copy));
-    if (has_lifetime(found.type))
-        plan->shape->objects.safe_push(made->copy);
+    plan->shape->objects.safe_push(made->copy);
 
     /* All are found before any is replaced, as they are recognised by one another. */
     tree view = new_variable(build_pointer_type(found.type), NULL);
@@ -149,7 +145,7 @@ static bool leads_into_original(const member_copy &made, const address &value) {
     if (value.base == made.holder && (value.bounds.low < made.bytes.low || value.bounds.high > made.bytes.high))
         return false;
     return lies_in(value.base, bytes_at(value, 1), made.holder, made.bytes) &&
-           !(value.base == made.holder && value.offset == made.bytes.low && has_lifetime(TREE_TYPE(made.copy)));
+           !(value.base == made.holder && value.offset == made.bytes.low);
 }
 
 /* Whether a variable holds such a pointer when the statement runs. */

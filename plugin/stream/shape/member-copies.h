@@ -1,4 +1,4 @@
-/* Gives each item a copy of an object that is no variable of its own: a member, or what a reference is bound to.
+/* Gives each item a copy of a C++ object that is no variable of its own: a member, or what a reference is bound to.
 
        while (getline(in, this->line)) {
            view = &this->line; copy = *view; view = &copy;

@@ -5,10 +5,11 @@
 #include "effects/points-to/pointers.h"
 #include "emit/code.h"
 #include "stream/check/reuse.h"
+#include "stream/shape/copy-code.h"
 #include "stream/shape/member-copies.h"
 #include "stream/shape/refills.h"
 
-static const HOST_WIDE_INT LARGEST_MEMBER = 1 << 20;
+static const HOST_WIDE_INT LARGEST_MEMBER = 4096;
 
 static bool touches(const use &made, const member &found) {
     return lies_in(made.base, made.bytes, found.holder, found.bytes);
@@ -16,27 +17,22 @@ static bool touches(const use &made, const member &found) {
 
 /* Finding the members */
 
+/* Arrays are left out: a callee could take the original's address, and measure a pointer into the copy against it. */
 static bool is_fit_type(tree type) {
-    if (!AGGREGATE_TYPE_P(type) || TYPE_VOLATILE(type) || !IN_RANGE(int_size_in_bytes(type), 1, LARGEST_MEMBER))
-        return false;
-    return !has_lifetime(type) || (TREE_CODE(type) == RECORD_TYPE && can_copy_object(type));
+    return TREE_CODE(type) == RECORD_TYPE && has_lifetime(type) && !TYPE_VOLATILE(type) &&
+           IN_RANGE(int_size_in_bytes(type), 1, LARGEST_MEMBER) && can_copy_object(type);
 }
 
-/* A base class is part of something more, and a short array that ends its struct may be longer than it says. */
+/* A base class is part of something more. */
 static bool is_whole_member(tree reference) {
-    if (TREE_CODE(reference) != COMPONENT_REF || DECL_ARTIFICIAL(TREE_OPERAND(reference, 1)) ||
-        TREE_CODE(DECL_CONTEXT(TREE_OPERAND(reference, 1))) != RECORD_TYPE)
-        return false;
-    tree field = TREE_OPERAND(reference, 1), last = NULL_TREE;
-    for (tree each : fields_of(DECL_CONTEXT(field)))
-        last = each;
-    return field != last || has_lifetime(TREE_TYPE(field)) || size_of(TREE_TYPE(field)) > POINTER_SIZE_UNITS;
+    return TREE_CODE(reference) == COMPONENT_REF && !DECL_ARTIFICIAL(TREE_OPERAND(reference, 1)) &&
+           TREE_CODE(DECL_CONTEXT(TREE_OPERAND(reference, 1))) == RECORD_TYPE;
 }
 
 static void add_member(stream_plan *plan, tree reference, gimple *user, vec<member> *members) {
     tree type = TYPE_MAIN_VARIANT(TREE_TYPE(reference));
     bool is_bounded = is_whole_member(reference);
-    if (!is_fit_type(type) || (!is_bounded && (TREE_CODE(reference) != MEM_REF || !has_lifetime(type))))
+    if (!is_fit_type(type) || (!is_bounded && TREE_CODE(reference) != MEM_REF))
         return;
     steady_place place = steady_place_of(plan, reference, user);
     for (const member &known : *members)
@@ -154,57 +150,74 @@ static bool is_all_there_is(stream_plan *plan, const member &found) {
     return !TYPE_BINFO(found.type) || !BINFO_VTABLE(TYPE_BINFO(found.type));
 }
 
-static bool takes_pointer_to(gimple *statement, tree type) {
-    bool is_found = false;
-    for_each_operand(statement, [&](tree *slot) {
-        is_found |= POINTER_TYPE_P(TREE_TYPE(*slot)) && TYPE_MAIN_VARIANT(TREE_TYPE(TREE_TYPE(*slot))) == type;
-    });
-    return is_found;
-}
-
-static bool is_from_outside(const object *thing) {
-    return thing->kind == OBJECT_POINTEE && !is_storage(thing);
-}
-
 static bool is_global(const object *thing) {
     return thing->kind == OBJECT_VARIABLE && is_global_var(thing->decl);
 }
 
-/* Though the analysis has two names for them. */
-static bool may_be_one_object(const object *first, const object *second) {
-    return first != second && (is_from_outside(first) ? is_from_outside(second) || is_global(second)
-                                                      : is_global(first) && is_from_outside(second));
+/* A result, or a parameter that is passed by value, is the function's own, though it lies behind a pointer. */
+static bool is_from_outside(const object *thing) {
+    const object *holder = thing->kind == OBJECT_POINTEE ? thing->parent : NULL;
+    bool is_own =
+        holder && holder->kind == OBJECT_VARIABLE && is_passed_in(holder->decl) && DECL_BY_REFERENCE(holder->decl);
+    return holder ? !is_own : thing->kind == OBJECT_RESULT;
+}
+
+/* Of its storage, or else itself. */
+static object *owner_of(object *thing) {
+    for (thing = whole_of(thing); is_storage(thing);)
+        thing = whole_of(thing->parent);
+    return thing;
+}
+
+/* Whether the write may be to the member, though the analysis has another name for it. */
+static bool may_be_to_member(stream_plan *plan, const use &write, const member &found) {
+    object *written = owner_of(write.base), *holder = owner_of(found.holder);
+    if (write.is_on_file || write.is_on_stream || written == holder || root_of(written)->kind == OBJECT_LIBRARY ||
+        is_per_item(plan, root_of(written)))
+        return false;
+    if (written->kind == OBJECT_VARIABLE && !has_lifetime(TREE_TYPE(written->decl)))
+        return false;
+    return is_from_outside(written) ? is_from_outside(holder) || is_global(holder)
+                                    : is_global(written) && is_from_outside(holder);
 }
 
 /* In `f(line, out)`, the caller may have given one string for both. */
 static bool may_change_by_other_name(stream_plan *plan, const member &found, hash_set<basic_block> *later) {
     for (const use &write : plan->uses) {
-        if (!is_write(write) || write.is_on_file || write.is_on_stream || !later->contains(write.where->block) ||
-            !may_be_one_object(write.base, found.holder) || is_per_item(plan, root_of(write.base)) ||
-            !takes_pointer_to(write.statement, found.type))
+        if (!is_write(write) || !later->contains(write.where->block) || !may_be_to_member(plan, write, found))
             continue;
         for (const use &read : plan->uses)
-            if (touches(read, found) && leads_to(plan, write.where->block, read.where->block))
+            if (touches(read, found) &&
+                (write.where == read.where || leads_to(plan, write.where->block, read.where->block)))
                 return true;
     }
     return false;
 }
 
-/* As opposed to a table, of which each item changes one entry. */
-static bool is_refilled(stream_plan *plan, const member &found) {
+/* As opposed to a table or a log, of which each item changes little, and whose copies would cost far more. */
+static bool is_refilled(stream_plan *plan, object *holder, byte_range bytes) {
     for (const use &made : plan->uses) {
-        if (!is_write(made) || !touches(made, found))
+        if (!is_write(made) || !lies_in(made.base, made.bytes, holder, bytes))
             continue;
         access_path write(made);
-        const std_function *model = write.reference || !is_gimple_call(write.innermost())
-                                        ? NULL
-                                        : find_std_function(gimple_call_fndecl(write.innermost()));
-        bool is_small = model ? class_of(model->decl) && model->stream < 0 && model->uses[0] != STD_FILLS
-                              : write.reference && !AGGREGATE_TYPE_P(TREE_TYPE(write.reference));
-        if (!is_small || is_repeated(plan, write))
+        if (write.reference || !is_gimple_call(write.innermost()))
+            continue;
+        const std_function *model = find_std_function(gimple_call_fndecl(write.innermost()));
+        if (!model || !class_of(model->decl) || model->stream >= 0 || model->uses[0] == STD_FILLS ||
+            is_one_of(name_of(model->decl), "resize swap"))
             return true;
     }
     return false;
+}
+
+/* Beside the container that is refilled, a record may have strings that stay. */
+static bool is_refilled(stream_plan *plan, const member &found) {
+    bool has_table = false;
+    for_each_owner(found.type, found.bytes.low, [&](HOST_WIDE_INT offset, tree owner) {
+        has_table |= strcmp(class_name(owner), "basic_string") &&
+                     !is_refilled(plan, found.holder, {offset, offset + size_of(owner)});
+    });
+    return !has_table && is_refilled(plan, found.holder, found.bytes);
 }
 
 static bool was_tried(stream_plan *plan, const member &found) {
@@ -222,7 +235,7 @@ static const use *find_read(const member &found, const vec<const use *> &reads, 
     return NULL;
 }
 
-bool copy_member(stream_plan *plan, const vec<const use *> &reads, bool takes_tables) {
+bool copy_member(stream_plan *plan, const vec<const use *> &reads) {
     const unsigned MOST_TRIALS = 16;
     if (reads.is_empty() || plan->shape->members.length() >= MOST_TRIALS)
         return false;
@@ -241,8 +254,7 @@ bool copy_member(stream_plan *plan, const vec<const use *> &reads, bool takes_ta
         find_later_blocks(plan, found, &later);
         const use *read = find_read(found, reads, &later);
         if (!read || !find_entries(plan, found, &later, &entries) || !is_there(plan, found, entries) ||
-            !is_all_there_is(plan, found) || may_change_by_other_name(plan, found, &later) ||
-            (!takes_tables && !is_refilled(plan, found)))
+            !is_all_there_is(plan, found) || may_change_by_other_name(plan, found, &later) || !is_refilled(plan, found))
             continue;
         make_member_copy(plan, found, &later, entries, *read);
         return true;

@@ -88,7 +88,7 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
             plan->shape->refills.is_empty() && is_in_later_part(plan, race->other->where) &&
             !buffers.contains(whole_of(race->other->base)))
             late_reads.safe_push(race->other);
-    if (copy_member(plan, late_reads, false))
+    if (copy_member(plan, late_reads))
         return SHAPE_CHANGED;
     if (may_move && plan->shape->refills.is_empty() && free_branches(plan, races))
         return SHAPE_CHANGED;
@@ -102,8 +102,6 @@ shape_outcome mend_stream(stream_plan *plan, bool may_move) {
         return SHAPE_CHANGED;
     if (!plan->shape->refills.is_empty())
         return SHAPE_KEPT;
-    if (copy_member(plan, late_reads, true))
-        return SHAPE_CHANGED;
     auto_vec<object *> guesses;
     guess_buffers(plan, buffers, &guesses);
     bool copies = !buffers.is_empty() || !guesses.is_empty() || !plan->mark->copies.is_empty();

@@ -142,24 +142,21 @@ void dependence_graph::order_atomics() {
     if (!file_has_atomics())
         return;
     auto_vec<std::pair<basic_block, atomic_operation>> operations;
-    hash_set<tree> written, observed;
     for (const block_facts *node : nodes) {
         atomic_search search;
         if (!is_work(plan, node))
             search.add_block(node->block);
-        for (const atomic_operation &made : search.found) {
-            if (is_named_shared(plan->mark, made.counter))
-                continue;
-            operations.safe_push({node->block, made});
-            if (made.kind != ATOMIC_LOAD)
-                written.add(made.counter);
-            if (made.kind != ATOMIC_SUM)
-                observed.add(made.counter);
-        }
+        for (const atomic_operation &made : search.found)
+            if (!is_named_shared(plan->mark, made.counter))
+                operations.safe_push({node->block, made});
     }
-    for (const auto &made : operations)
-        if (written.contains(made.second.counter) && observed.contains(made.second.counter))
-            serial.add(made.first);
+    for (const auto &write : operations)
+        for (const auto &other : operations)
+            if (write.second.kind != ATOMIC_LOAD && other.second.kind != ATOMIC_SUM &&
+                may_meet(write.second, other.second)) {
+                serial.add(write.first);
+                serial.add(other.first);
+            }
 }
 
 /* In `for (;;)`, the source would have no end without the first test that leaves. */
@@ -313,10 +310,14 @@ static bool may_be_claimed(stream_plan *plan, const conflict &found) {
     return false;
 }
 
-/* A thread-local that one heavy statement fills before it reads it is working space, of which each worker has its own. */
+/* A thread-local container that one heavy statement fills before it reads it is working space, of which each worker has its own. */
 static bool is_workers_own(stream_plan *plan, const use &write) {
     object *root = root_of(write.base);
     if (!is_thread_local(write) || !is_work(plan, write.where))
+        return false;
+    if (tree guarded = variable_guarded_by(root->decl))
+        return std_class_of(TREE_TYPE(guarded)) == STD_OWNER;
+    if (std_class_of(TREE_TYPE(root->decl)) != STD_OWNER)
         return false;
     hash_set<object *> memory;
     for (const use &made : plan->uses) {
@@ -327,8 +328,7 @@ static bool is_workers_own(stream_plan *plan, const use &write) {
         memory.add(whole_of(made.base));
     }
     reuse uses(plan, &memory);
-    return variable_guarded_by(root->decl) ||
-           (!uses.is_carried() && !reads_past_fill(plan, uses) && !uses.is_read_after());
+    return !uses.is_carried() && !reads_past_fill(plan, uses) && !uses.is_read_after();
 }
 
 partition::partition(stream_plan *plan, hash_map<object *, copy_hope> *hopes, bool counts_on_claims) : plan(plan) {

@@ -158,6 +158,29 @@ static bool may_be_read_after(const reuse &uses, object *whole) {
     return uses.is_read_after();
 }
 
+/* Whether the destructor releases, or changes, what a plain pointer in its object leads to. */
+static bool reaches_beyond_object(const summary *destructor) {
+    for (const effect &made : destructor->visible.accesses) {
+        const object *owner = whole_of(made.base);
+        while (is_storage(owner))
+            owner = whole_of(owner->parent);
+        if (is_write(made) && owner->kind == OBJECT_POINTEE && owner->parent->kind != OBJECT_VARIABLE)
+            return true;
+    }
+    return false;
+}
+
+static bool allocates(const summary *constructor) {
+    for (const stored_pointer &store : constructor->stores)
+        if (is_created(root_of(store.value.base)))
+            return true;
+    return false;
+}
+
+static const summary *own_summary_of(tree function) {
+    return !function || function == void_node || find_std_function(function) ? NULL : summary_of(function);
+}
+
 /* A library's constructor may share a buffer with the original, as cv::Mat's does.  A stream knows its buffer by address. */
 bool can_copy_object(tree type) {
     if (derives_from_std(type, "basic_streambuf"))
@@ -166,7 +189,7 @@ bool can_copy_object(tree type) {
     for (tree function : {constructor, destructor}) {
         if (!function)
             return false;
-        const summary *seen = function == void_node || find_std_function(function) ? NULL : summary_of(function);
+        const summary *seen = own_summary_of(function);
         if (function != void_node && !find_std_function(function) &&
             (!seen || !seen->visible.trusted.is_empty() || seen->visible.flags & EFFECT_PRINTS))
             return false;
@@ -177,7 +200,8 @@ bool can_copy_object(tree type) {
                 return false;
         }
     }
-    return true;
+    return !own_summary_of(destructor) || !reaches_beyond_object(own_summary_of(destructor)) ||
+           (own_summary_of(constructor) && allocates(own_summary_of(constructor)));
 }
 
 tree object_that_owns(object *whole) {

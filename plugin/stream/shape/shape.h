@@ -33,9 +33,8 @@ void guess_buffers(stream_plan *plan, const vec<object *> &buffers, vec<object *
 bool copy_for_items(stream_plan *plan, const vec<object *> &wholes, const vec<object *> &guesses,
                     bool is_trial = false);
 
-/* members.cc: copies one member that some of those reads are in, and returns whether there was one.  A table is a member of
-   which each item changes little. */
-bool copy_member(stream_plan *plan, const vec<const use *> &reads, bool takes_tables);
+/* members.cc: copies one member that some of those reads are in, and returns whether there was one. */
+bool copy_member(stream_plan *plan, const vec<const use *> &reads);
 
 /* member-copies.cc: with the analysis that follows, takes that copy back if it is wrong.  Returns whether it was. */
 bool revoke_member_copy(stream_plan *plan);
