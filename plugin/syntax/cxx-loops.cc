@@ -193,8 +193,13 @@ static bool may_outlast_item(const annotation *mark, tree node) {
     if (TREE_CODE(node) == COMPONENT_REF || TREE_CODE(node) == ADDR_EXPR || INDIRECT_REF_P(node) ||
         CONVERT_EXPR_P(node) || location_wrapper_p(node))
         return may_outlast_item(mark, TREE_OPERAND(node, 0));
-    return TREE_CODE(node) == PARM_DECL ||
-           (VAR_P(node) && (!DECL_ARTIFICIAL(node) || DECL_HAS_VALUE_EXPR_P(node)) && !mark->locals->contains(node));
+    return TREE_CODE(node) == PARM_DECL || (VAR_P(node) && DECL_NAME(node) && !mark->locals->contains(node));
+}
+
+/* As an accessor does, or an iterator that holds its element. */
+static bool may_lend_member(tree node) {
+    tree callee = is_getter_call(node) ? get_callee_fndecl(node) : NULL_TREE;
+    return callee && (!is_from_std(callee) || !strcmp(class_name(class_of(callee)), "istream_iterator"));
 }
 
 /* The class of an object that the loop gives to a function, and that may be a member or a parameter; or null.  Any of the
@@ -205,8 +210,7 @@ static tree class_given_to(const annotation *mark, tree callee, tree argument) {
         (TREE_CODE(argument) == PARM_DECL && DECL_ARTIFICIAL(argument)))
         return NULL_TREE;
     tree type = TREE_TYPE(TREE_TYPE(argument));
-    bool is_own_getters = is_getter_call(argument) && !is_from_std(get_callee_fndecl(argument));
-    if (!RECORD_OR_UNION_TYPE_P(type) || !has_lifetime(type) || (TYPE_READONLY(type) && !is_own_getters))
+    if (!RECORD_OR_UNION_TYPE_P(type) || !has_lifetime(type) || (TYPE_READONLY(type) && !may_lend_member(argument)))
         return NULL_TREE;
     return may_be_refilled(type) || (callee && !strcmp(name_of(callee), "clear")) ? type : NULL_TREE;
 }
@@ -217,11 +221,14 @@ static tree prepare_named_class(tree *slot, int *, void *data) {
     if (RECORD_OR_UNION_TYPE_P(type) && has_lifetime(type) && !DECL_ARTIFICIAL(*slot) && !TYPE_READONLY(type) &&
         !mark->locals->contains(*slot) && may_be_refilled(type))
         prepare_special_members(type, COPY_CONSTRUCTOR, &mark->helpers);
-    for (int i = 0; TREE_CODE(*slot) == CALL_EXPR && i < call_expr_nargs(*slot); i++) {
-        tree given = class_given_to(mark, get_callee_fndecl(*slot), CALL_EXPR_ARG(*slot, i));
+    auto prepare = [&](tree given) {
         if (given && is_copied_by_members(given))
             prepare_special_members(given, COPY_CONSTRUCTOR, &mark->helpers);
-    }
+    };
+    for (int i = 0; TREE_CODE(*slot) == CALL_EXPR && i < call_expr_nargs(*slot); i++)
+        prepare(class_given_to(mark, get_callee_fndecl(*slot), CALL_EXPR_ARG(*slot, i)));
+    if (may_lend_member(*slot))
+        prepare(class_given_to(mark, NULL_TREE, *slot));
     return NULL_TREE;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <iterator>
 #include <memory>
 #include <sstream>
 #include <string>
@@ -177,7 +178,31 @@ struct splitter {
     }
 };
 
+struct line_range {
+    std::istream &in;
+
+    struct iterator {
+        std::istream *in;
+        std::string line;
+        void operator++() { in = std::getline(*in, line) ? in : nullptr; }
+        const std::string &operator*() const { return line; }
+        bool operator!=(const iterator &other) const { return in != other.in; }
+    };
+    iterator begin() { return {&in, "first"}; }
+    iterator end() { return {nullptr, ""}; }
+};
+
+static void held_by_iterator() {
+    std::istringstream in(lines()), words(lines());
+#pragma spar stream shared(observe_meet, observe_sleep)
+    for (const std::string &line : line_range{in}) std::cout << weigh(9, line) << line << '\n';
+#pragma spar stream shared(observe_meet, observe_sleep)
+    for (std::istream_iterator<std::string> word(words), end; word != end; ++word)
+        std::cout << weigh(10, *word) << *word << '\n';
+}
+
 int main() {
+    held_by_iterator();
     converter().run_marked();
     converter().run();
     converter().run_to_break();
