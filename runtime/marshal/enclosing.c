@@ -76,8 +76,9 @@ static bool find_mapped_object(const struct object_finder *finder, const char *a
     if (!find_mapping(address, found, &is_file))
         return false;
     if (!is_file) {
+        bool is_stack = holds(*found, finder->stack_pointer);
         found->end = finder->stack_end;
-        return holds(*found, finder->stack_pointer) && holds(*found, address);
+        return is_stack && holds(*found, address);
     }
     char *last_page = found->end - getpagesize();
     return madvise(last_page, 1, MADV_POPULATE_READ) == 0 || errno == EINVAL;

@@ -27,6 +27,8 @@ struct region {
     bool is_loose;     /* the bytes around another region, which may not all be meant for the part */
     bool is_measured;  /* its distance from other such regions counts */
     bool may_be_freed; /* a pointer leads to it, and it may be the start of a block from malloc */
+    bool is_vector;    /* all the elements of a std::vector */
+    bool needs_vector; /* only one around it can tell its enclosing object */
     int block;
     const struct spar_slot *slot; /* that leads here, or null */
 };
@@ -51,7 +53,7 @@ static int add_region(struct serializer *serializer, struct visit visit, struct 
     region->visit = visit;
     region->extent = extent;
     region->starts_allocation = starts_allocation;
-    region->is_loose = region->is_measured = region->may_be_freed = false;
+    region->is_loose = region->is_measured = region->may_be_freed = region->is_vector = region->needs_vector = false;
     region->slot = NULL;
     if (!extent.is_unset)
         traversal_add(&serializer->traversal, visit);
@@ -206,6 +208,26 @@ static bool needs_loose_state(const struct serializer *serializer, const struct 
     return block && ((may_be_written && block->is_writable) || uses & (SPAR_USE_MEASURED | SPAR_USE_COMPARED));
 }
 
+static const struct wire_block *vector_at(const struct serializer *serializer, const char *start, size_t bytes) {
+    return find_block(serializer->vectors.items, serializer->vectors.count, start, bytes);
+}
+
+static int compare_blocks(const void *first, const void *second) {
+    const struct wire_block *a = first, *b = second;
+    return (a->root_address > b->root_address) - (a->root_address < b->root_address);
+}
+
+static void list_vectors(struct serializer *serializer) {
+    LIST_EACH (region, &serializer->regions)
+        if (region->is_vector && region->extent.place != PLACE_FRAME)
+            LIST_APPEND(&serializer->vectors, region->extent);
+    if (serializer->vectors.count)
+        qsort(serializer->vectors.items, serializer->vectors.count, sizeof *serializer->vectors.items, compare_blocks);
+    LIST_EACH (region, &serializer->regions)
+        if (region->needs_vector && !vector_at(serializer, region->visit.start, 0))
+            serializer->obstacle = region->slot->name;
+}
+
 /* Fills the gaps between pointers into one object whose distance counts.  The state's have their whole objects, since
    any item may point there. */
 static void join_measured_regions(struct serializer *serializer) {
@@ -223,7 +245,7 @@ static void join_measured_regions(struct serializer *serializer) {
         struct object_bounds object, own = bounds_of(region);
         locate(&serializer->traversal, own.start, &memory);
         if (!find_object(serializer, own.start, &memory, &object)) {
-            if (!region->slot->count)
+            if (!region->slot->count && !vector_at(serializer, own.start, 0))
                 serializer->obstacle = region->slot->name;
             continue;
         }
@@ -265,11 +287,25 @@ static bool may_be_unseen_block(struct serializer *serializer, const char *start
            !is_on_callers_stack(&serializer->objects, start);
 }
 
+/* A vector of the state says what the heap cannot: that a pointer is its end, and which object is around a pointer into
+   a block from before main. */
+static bool is_in_states_vector(const struct serializer *serializer, const struct spar_slot *slot, size_t uses,
+                                const char *start, size_t bytes, const struct memory *memory) {
+    const struct wire_block *around = vector_at(serializer, start, bytes);
+    if (around)
+        return memory->kind == MEMORY_OTHER && is_plain(slot->element) && may_serve(serializer, around, slot);
+    const struct wire_block *before = vector_at(serializer, start, 0);
+    bool starts_allocation = memory->kind == MEMORY_HEAP && start == memory->block.start;
+    return before && (uintptr_t)start == before->root_address + before->bytes && !starts_allocation &&
+           uses & (SPAR_USE_COMPARED | SPAR_USE_MEASURED) && may_serve(serializer, before, slot);
+}
+
 /* Adds the memory that a pointer leads to, unless the state has it.  Returns the link's target. */
 static int add_target(struct serializer *serializer, const struct spar_slot *slot, size_t uses, struct visit visit,
                       size_t bytes, const struct memory *memory) {
-    bool takes_object = is_unbounded(slot, uses);
-    if (is_in_loose_state(serializer, slot, visit.start, bytes))
+    bool takes_object = is_unbounded(slot, uses), needs_vector = false;
+    if (is_in_loose_state(serializer, slot, visit.start, bytes) ||
+        is_in_states_vector(serializer, slot, uses, visit.start, bytes, memory))
         return IN_STATE;
     struct object_bounds object = {0};
     if (takes_object && !is_plain(slot->element)) {
@@ -277,7 +313,9 @@ static int add_target(struct serializer *serializer, const struct spar_slot *slo
             serializer->obstacle = slot->name;
         takes_object = false;
     } else if (takes_object && !find_object(serializer, visit.start, memory, &object)) {
-        serializer->obstacle = slot->name;
+        needs_vector = serializer->is_for_state;
+        if (!needs_vector)
+            serializer->obstacle = slot->name;
         takes_object = false;
     }
     if (takes_object ? is_in_state(serializer, slot, object.start, (size_t)(object.end - object.start))
@@ -293,6 +331,7 @@ static int add_target(struct serializer *serializer, const struct spar_slot *slo
         add_region(serializer, visit, describe_target(serializer, slot, visit.start, bytes, memory), starts_allocation);
     struct region *region = &serializer->regions.items[number];
     region->slot = slot;
+    region->needs_vector = needs_vector;
     region->is_measured = uses & SPAR_USE_MEASURED;
     region->may_be_freed = starts_allocation || may_be_unseen_block(serializer, visit.start, memory);
     if (takes_object)
@@ -355,6 +394,8 @@ static void keep_distance(struct serializer *serializer, const struct spar_slot 
     struct wire_block *extent = first->target >= 0 ? &serializer->regions.items[first->target].extent : NULL;
     if (extent && extent->place == PLACE_HEAP && link->value - extent->root_address <= MOST_BYTES)
         extent->detail = larger(extent->detail, link->value - extent->root_address);
+    if (extent)
+        serializer->regions.items[first->target].is_vector = true;
     link->target = BESIDE;
     link->value -= (uintptr_t)before;
 }
@@ -395,7 +436,8 @@ void serialize_begin(struct serializer *serializer, bool is_for_state, char *fra
     serializer->regions.count = serializer->sorted.count = serializer->links.count = serializer->coded.count =
         serializer->blocks.count = 0;
     if (is_for_state)
-        serializer->state.count = serializer->loose_state.count = serializer->traversal.mapped_high = 0;
+        serializer->state.count = serializer->loose_state.count = serializer->vectors.count =
+            serializer->traversal.mapped_high = 0;
 }
 
 void serialize_variable(struct serializer *serializer, const struct spar_live_variable *variable) {
@@ -576,6 +618,8 @@ bool serialize_again(const struct serializer *serializer, const char *frame, str
 
 bool serialize_end(struct serializer *serializer, struct message *message) {
     traversal_walk(&serializer->traversal);
+    if (serializer->is_for_state)
+        list_vectors(serializer);
     if (serializer->links.count)
         join_measured_regions(serializer);
     if (serializer->obstacle)
@@ -646,6 +690,7 @@ void serializer_release(struct serializer *serializer) {
     traversal_release(&serializer->traversal);
     free(serializer->state.items);
     free(serializer->loose_state.items);
+    free(serializer->vectors.items);
     map_release(&serializer->state_keys);
     free(serializer->regions.items);
     free(serializer->sorted.items);

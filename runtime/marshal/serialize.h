@@ -22,7 +22,8 @@ struct serializer {
     size_t context_bytes;
     LIST_OF(struct wire_block) state;       /* what the compiler has checked the parts' use of */
     LIST_OF(struct wire_block) loose_state; /* the blocks that hold more than that: some enclosing object */
-    struct map state_keys;                  /* of the pointers that led to those */
+    LIST_OF(struct wire_block) vectors;     /* the elements of each std::vector in the state */
+    struct map state_keys;                  /* of the pointers that led to the state */
     LIST_OF(struct region) regions;
     LIST_OF(struct region *) sorted;
     LIST_OF(struct wire_link) links;
