@@ -7,7 +7,9 @@
 #include "mpi/constants.h"
 #include "mpi/immutable.h"
 #include "mpi/initializers.h"
+#include "mpi/needs.h"
 #include "roots.h"
+#include "spar/abi-cxx-ranks.h"
 
 static bool has_prefix(tree decl, const char *prefix) {
     return !strncmp(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)), prefix, strlen(prefix));
@@ -33,6 +35,8 @@ namespace {
 /* Goes through all that an initializer may run or read. */
 struct initializer_walk {
     bool repeats = true;
+    bool is_at_startup = false; /* so only what happens to other globals before main counts */
+    unsigned settings = 0;      /* a bit for each spar_setting that it uses */
     hash_set<tree> seen;
     auto_vec<gimple *> pending;
     auto_vec<tree> variables;
@@ -90,6 +94,14 @@ static bool is_support(tree function) {
            !strcmp(name_of(function), "__dynamic_cast");
 }
 
+static bool reads_c_locale(const gcall *call, tree callee) {
+    call_description description(call, callee);
+    for (const state_use &state : description.states)
+        if (!strcmp(state.name, "setlocale"))
+            return true;
+    return has_prefix(callee, "__ctype_");
+}
+
 /* The walk */
 
 static void visit_callee(initializer_walk *walk, const gcall *call, tree callee) {
@@ -100,6 +112,10 @@ static void visit_callee(initializer_walk *walk, const gcall *call, tree callee)
     cgraph_node *node = cgraph_node::get(callee);
     if (is_standard && looks_outside(callee))
         walk->repeats = false;
+    if (is_standard && class_of(callee) && takes_global_locale(callee))
+        walk->settings |= 1u << SPAR_SETTING_CXX_LOCALE;
+    if (!body && !is_standard && reads_c_locale(call, callee))
+        walk->settings |= 1u << SPAR_SETTING_LOCALE;
     if (!body && node && node->thunk && node->callees)
         visit_callee(walk, call, node->callees->callee->decl);
     else if (!body)
@@ -138,8 +154,13 @@ static void visit_variable(initializer_walk *walk, tree variable) {
         return;
     }
     tree type = strip_array_types(TREE_TYPE(variable));
-    walk->variables.safe_push(variable);
-    walk->repeats &= TREE_READONLY(variable) || TYPE_READONLY(type) || is_never_assigned(variable);
+    bool is_fixed = TREE_READONLY(variable) || TYPE_READONLY(type) || is_never_assigned(variable);
+    if (walk->is_at_startup && !(is_fixed && is_self_contained(type) && is_immutable(type, walk->hidden))) {
+        walk->repeats &= find_startup_users(variable, &walk->pending);
+    } else {
+        walk->variables.safe_push(variable);
+        walk->repeats &= is_fixed;
+    }
     if (DECL_INITIAL(variable))
         walk_tree_without_duplicates(&DECL_INITIAL(variable), visit_operand, walk);
     if (!TREE_READONLY(variable) || !DECL_INITIAL(variable))
@@ -148,6 +169,9 @@ static void visit_variable(initializer_walk *walk, tree variable) {
 
 static tree visit_operand(tree *slot, int *walk_subtrees, void *data) {
     initializer_walk *walk = static_cast<initializer_walk *>(data);
+    if (!TYPE_P(*slot) && CODE_CONTAINS_STRUCT(TREE_CODE(*slot), TS_TYPED) && TREE_TYPE(*slot) &&
+        FLOAT_TYPE_P(TREE_TYPE(*slot)))
+        walk->settings |= 1u << SPAR_SETTING_FLOAT_MODES;
     if (TYPE_P(*slot))
         *walk_subtrees = false;
     else if (TREE_CODE(*slot) == FUNCTION_DECL)
@@ -197,12 +221,14 @@ namespace {
 
 struct judgement {
     bool is_immutable, is_alike;
+    unsigned settings;
 };
 
 } // namespace
 
-static judgement judge(tree variable) {
+static judgement judge_by_walk(tree variable, bool is_at_startup) {
     initializer_walk walk;
+    walk.is_at_startup = is_at_startup;
     visit_variable(&walk, variable);
     while (!walk.pending.is_empty()) {
         while (!walk.pending.is_empty())
@@ -214,7 +240,17 @@ static judgement judge(tree variable) {
     for (tree each : walk.variables)
         is_alike = is_alike && is_immutable(TREE_TYPE(each), walk.hidden);
     return {.is_immutable = TYPE_READONLY(strip_array_types(type)) && is_immutable(type, walk.hidden),
-            .is_alike = is_alike};
+            .is_alike = is_alike,
+            .settings = is_set_at_first_use(variable) ? walk.settings : 0};
+}
+
+/* A constant that is made before main, and points to nothing else, keeps no trace of later changes to what it has read. */
+static judgement judge(tree variable) {
+    judgement result = judge_by_walk(variable, false);
+    if (!result.is_alike && result.is_immutable && !decl_function_context(variable) &&
+        is_self_contained(TREE_TYPE(variable)))
+        result.is_alike = judge_by_walk(variable, true).is_alike;
+    return result;
 }
 
 /* All are judged at the first question, since lowering changes the code. */
@@ -228,11 +264,15 @@ static judgement judgement_of(tree variable) {
                 known->put(keep(node->decl), judge(node->decl));
     }
     const judgement *found = known->get(variable);
-    return found ? *found : judgement{.is_immutable = false, .is_alike = true};
+    return found ? *found : judgement{.is_immutable = false, .is_alike = true, .settings = 0};
 }
 
 bool may_differ_between_ranks(tree variable) {
     return lang_GNU_CXX() && !judgement_of(variable).is_alike;
+}
+
+unsigned settings_taken_by(tree variable) {
+    return judgement_of(variable).settings;
 }
 
 bool is_written_only_at_first(tree variable) {

@@ -8,6 +8,9 @@ bool is_constructed_constant(tree variable);
 /* Whether it is one of those, and the proof fails.  For an extern one, the file that defines it has the last word. */
 bool may_differ_between_ranks(tree variable);
 
+/* Of one that is set at its first use: a bit for each spar_setting that its value may depend on. */
+unsigned settings_taken_by(tree variable);
+
 /* Whether it is a guard; or such a constant, and only its initializer can write it or what it leads to. */
 bool is_written_only_at_first(tree variable);
 

@@ -9,16 +9,20 @@
 #include "mpi/mpi.h"
 #include "mpi/symbols.h"
 #include "mpi/types.h"
+#include "spar/abi-cxx-ranks.h"
 
 static bool check_merge(const clause &given) {
     fact_list facts;
     name_symbol(given.merge, &facts, given.location);
+    name_symbol(given.merge, facts_of_group(SPAR_MERGE_FUNCTIONS), given.location);
     usage used;
     add_to_usage(&used, facts);
     for (name_key key : used.named) {
         const symbol *named = find_symbol(key);
         if (named && !named->is_sent)
             continue;
+        if (named && is_constructed_constant(named->decl) && DECL_EXTERNAL(named->decl))
+            continue; /* libspar judges it */
         if (named && is_constructed_constant(named->decl))
             error_at(given.location,
                      "%<distribute%> runs %qD on every rank, where %qD may have another value; initialize that from "

@@ -1,5 +1,6 @@
 #include "gcc-compat.h"
 
+#include "effects/calls.h"
 #include "effects/region.h"
 #include "effects/statics.h"
 #include "mpi/initializers.h"
@@ -17,8 +18,9 @@ namespace {
 typedef hash_map<tree, vec<gimple *>> statement_index;
 
 struct file_index {
-    statement_index at_startup; /* the statements that name each variable, in the code that runs before main */
-    statement_index guards;     /* the calls that take each static's guard */
+    statement_index
+        at_startup;         /* the statements that name each variable or function, in the code that runs before main */
+    statement_index guards; /* the calls that take each static's guard */
 };
 
 } // namespace
@@ -30,7 +32,7 @@ static bool runs_at_startup(tree function) {
 
 /* Unlike collect_mentions, this takes the gimplifier's temporaries too. */
 static tree add_name(tree *slot, int *, void *result) {
-    if (VAR_P(*slot) || TREE_CODE(*slot) == SSA_NAME)
+    if (VAR_OR_FUNCTION_DECL_P(*slot) || TREE_CODE(*slot) == SSA_NAME)
         static_cast<vec<tree> *>(result)->safe_push(*slot);
     return NULL_TREE;
 }
@@ -114,12 +116,10 @@ static bool registers_destructor(const gimple *statement) {
     return callee && strstr(name_of(callee), "atexit");
 }
 
-static void add_startup_statements(tree variable, vec<gimple *> *result) {
+static void add_tied_statements(const vec<gimple *> &first, vec<gimple *> *result) {
     statement_index &index = index_of_file()->at_startup;
     auto_vec<gimple *> pending;
-    const vec<gimple *> *own = index.get(variable);
-    for (unsigned i = 0; own && i < own->length() && !registers_destructor((*own)[i]); i++)
-        pending.safe_push((*own)[i]);
+    pending.safe_splice(first);
     hash_set<void *> seen;
     while (!pending.is_empty()) {
         gimple *statement = pending.pop();
@@ -129,7 +129,7 @@ static void add_startup_statements(tree variable, vec<gimple *> *result) {
         auto_vec<tree> names;
         list_operands(statement, &names);
         for (tree name : names)
-            if (!(VAR_P(name) && is_global_var(name)) && !seen.add(name))
+            if (!(DECL_P(name) && is_global_var(name)) && !seen.add(name))
                 for (gimple *other : *index.get(name))
                     pending.safe_push(other);
         if (seen.add(gimple_bb(statement)))
@@ -138,6 +138,49 @@ static void add_startup_statements(tree variable, vec<gimple *> *result) {
         if (start == gimple_bb(statement) || !seen.add(start))
             find_deciding_branches(start, &pending);
     }
+}
+
+static void add_startup_statements(tree variable, vec<gimple *> *result) {
+    auto_vec<gimple *> first;
+    const vec<gimple *> *own = index_of_file()->at_startup.get(variable);
+    for (unsigned i = 0; own && i < own->length() && !registers_destructor((*own)[i]); i++)
+        first.safe_push((*own)[i]);
+    add_tied_statements(first, result);
+}
+
+/* Adds the functions and globals that name it. */
+static void add_users(symtab_node *node, vec<symtab_node *> *result) {
+    ipa_ref *reference;
+    for (unsigned i = 0; node->iterate_referring(i, reference); i++)
+        result->safe_push(reference->referring);
+    cgraph_node *function = dyn_cast<cgraph_node *>(node);
+    for (cgraph_edge *call = function ? function->callers : NULL; call; call = call->next_caller)
+        result->safe_push(call->caller);
+}
+
+bool find_startup_users(tree variable, vec<gimple *> *result) {
+    symtab_node *start = symtab_node::get(variable);
+    if (!start || DECL_EXTERNAL(variable))
+        return false;
+    auto_vec<symtab_node *> pending;
+    auto_vec<gimple *> first;
+    hash_set<tree> seen;
+    for (pending.safe_push(start); !pending.is_empty();) {
+        symtab_node *node = pending.pop();
+        tree decl = node->decl;
+        bool is_function = TREE_CODE(decl) == FUNCTION_DECL;
+        if (seen.add(decl) || (is_function && (runs_at_startup(decl) || !strcmp(name_of(decl), "main"))))
+            continue;
+        if (TREE_PUBLIC(decl) && !is_whole_program())
+            return false;
+        const vec<gimple *> *naming = index_of_file()->at_startup.get(decl);
+        for (unsigned i = 0; naming && i < naming->length(); i++)
+            if (!registers_destructor((*naming)[i]))
+                first.safe_push((*naming)[i]);
+        add_users(node, &pending);
+    }
+    add_tied_statements(first, result);
+    return true;
 }
 
 bool find_initializing_statements(tree variable, vec<gimple *> *result) {

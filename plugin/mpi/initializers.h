@@ -8,4 +8,7 @@ bool find_initializing_statements(tree variable, vec<gimple *> *result);
 /* The flag that says whether a function's static has its value; or null. */
 tree guard_of(tree variable);
 
+/* Adds all that may use a global before main.  False if code in another file may. */
+bool find_startup_users(tree variable, vec<gimple *> *result);
+
 #endif

@@ -24,6 +24,10 @@ static void add_need(fact_list *facts, spar_need need, location_t location) {
     add_uses(facts, need, SPAR_USE_NEEDED, location);
 }
 
+static void note_change(spar_setting setting, fact_list *facts, location_t location) {
+    add_uses(facts, SPAR_CHANGES_SETTING + unsigned(setting), SPAR_USE_NEEDED, location);
+}
+
 /* No handler sees the first, and the others go to the root as the item's faults. */
 static bool raises_fault(const gcall *call, const state_use &state) {
     tree number = !strcmp(state.name, "signal") && gimple_call_num_args(call) ? gimple_call_arg(call, 0) : NULL_TREE;
@@ -49,6 +53,8 @@ static bool note_state(const state_use &state, fact_list *facts, location_t loca
     for (const auto &sent : SENT_STATES)
         if (!strcmp(state.name, sent.state)) {
             add_need(facts, state.writes ? SPAR_CHANGES_SURROUNDINGS : sent.need, location);
+            if (state.writes && sent.need == SPAR_NEEDS_LOCALE)
+                note_change(SPAR_SETTING_LOCALE, facts, location);
             return !state.writes;
         }
     return false;
@@ -66,6 +72,8 @@ static bool note_descriptor(tree descriptor, fact_list *facts, location_t locati
 
 void note_needs_of_library_call(const gcall *call, const call_description &description, fact_list *facts,
                                 location_t location) {
+    if (is_one_of(name_of(description.callee), "fesetround fesetenv feupdateenv fesetmode __builtin_ia32_ldmxcsr"))
+        note_change(SPAR_SETTING_FLOAT_MODES, facts, location);
     if (description.kind != CALL_KNOWN)
         return add_need(facts, SPAR_NEEDS_LIBRARY, location);
     bool may_travel = true;
@@ -112,7 +120,7 @@ bool uses_cxx_locale() {
 }
 
 /* Streams and their buffers do; a regular expression makes a std::locale. */
-static bool takes_global_locale(tree function) {
+bool takes_global_locale(tree function) {
     const char *name = class_name(class_of(function));
     return DECL_CXX_CONSTRUCTOR_P(function) &&
            (is_one_of(name, "locale ios_base basic_ios") || strstr(name, "stream") || strstr(name, "buf"));
@@ -139,6 +147,8 @@ void note_needs_of_cxx_locale(const gcall *call, fact_list *facts, location_t lo
                !strcmp(name_of(function), "global")) {
         has_met_cxx_locale = true;
         add_need(facts, SPAR_CHANGES_SURROUNDINGS, location);
+        note_change(SPAR_SETTING_LOCALE, facts, location);
+        note_change(SPAR_SETTING_CXX_LOCALE, facts, location);
         name_roots_own(function, facts, location);
     }
 }

@@ -25,4 +25,7 @@ void note_needs_of_cxx_locale(const gcall *call, fact_list *facts, location_t lo
 /* Whether the file sets the global locale of C++, or makes an object that takes it. */
 bool uses_cxx_locale();
 
+/* Of a member function of the C++ library. */
+bool takes_global_locale(tree function);
+
 #endif

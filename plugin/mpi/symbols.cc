@@ -4,6 +4,7 @@
 #include "emit/abi.h"
 #include "emit/code.h"
 #include "emit/interposers.h"
+#include "mpi/constant-parts.h"
 #include "mpi/constants.h"
 #include "mpi/handles.h"
 #include "mpi/hooks.h"
@@ -78,26 +79,50 @@ static void add_guard(symbol *guarded) {
     add_uses(&guarded->facts, added->key, SPAR_USE_NAMED | SPAR_USE_GUARD, DECL_SOURCE_LOCATION(guarded->decl));
 }
 
+static void make_sent(symbol *global) {
+    global->is_sent = true;
+    name_lengths(stated_length(global->decl), &global->facts);
+    name_type_needs(TREE_TYPE(global->decl), &global->facts);
+    carry_numbers(TREE_TYPE(global->decl), global->key, &global->facts);
+    add_guard(global);
+}
+
 /* A constant is the same everywhere, but what it points to need not be. */
 static void add_variable(tree variable) {
     if (find_symbol(symbol_key(variable)) || (is_constant(variable) && DECL_EXTERNAL(variable)))
         return;
     symbol *added = add_symbol(symbol_key(variable), variable);
-    added->is_sent = !is_constant(variable);
-    if (!added->is_sent) {
-        if (DECL_INITIAL(variable))
-            walk_tree_without_duplicates(&DECL_INITIAL(variable), name_initial_symbol, &added->facts);
+    if (!is_constant(variable))
+        make_sent(added);
+    else if (DECL_INITIAL(variable))
+        walk_tree_without_duplicates(&DECL_INITIAL(variable), name_initial_symbol, &added->facts);
+}
+
+static bool is_own_constant(tree variable) {
+    return is_constructed_constant(variable) && is_alike_on_ranks(variable) && !is_librarys_static(variable);
+}
+
+/* With these facts libspar decides whether a rank's own will do, or the root's must be sent. */
+static void name_own_constant(tree variable, fact_list *facts, location_t location) {
+    name_key key = key_with(symbol_key(variable), "a rank's own");
+    add_uses(facts, key, SPAR_USE_NAMED, location);
+    if (find_symbol(key))
         return;
-    }
-    name_lengths(stated_length(variable), &added->facts);
-    name_type_needs(TREE_TYPE(variable), &added->facts);
-    carry_numbers(TREE_TYPE(variable), added->key, &added->facts);
-    add_guard(added);
+    symbol *own = add_symbol(key, variable);
+    symbol *copy = add_symbol(key_with(symbol_key(variable), "the root's"), variable);
+    make_sent(copy);
+    add_uses(&own->facts, copy->key, SPAR_USE_REPLACEABLE, location);
+    note_parts_of_constant(variable, &own->facts);
+    for (unsigned setting = 0; setting < SPAR_SETTINGS; setting++)
+        if (settings_taken_by(variable) & 1u << setting)
+            add_uses(&own->facts, SPAR_CONSTANT_TAKES_SETTING + setting, SPAR_USE_NEEDED, location);
 }
 
 void name_symbol(tree decl, fact_list *facts, location_t location) {
     if (VAR_P(decl) && DECL_EXTERNAL(decl) && DECL_IN_SYSTEM_HEADER(decl) && is_ranks_own(decl))
         note_needs_of_variable(decl, facts, location);
+    if (is_own_constant(decl))
+        return name_own_constant(decl, facts, location);
     if (VAR_P(decl) ? !is_global_var(decl) || is_alike_on_ranks(decl) : is_library_function(decl))
         return;
     add_uses(facts, symbol_key(decl), SPAR_USE_NAMED, location);
@@ -160,7 +185,7 @@ static void check_public_stage(const symbol *stage) {
 static void add_own_constant(tree variable) {
     bool is_lazy = decl_function_context(variable);
     if (TREE_PUBLIC(variable) && !is_lazy)
-        add_symbol(symbol_key(variable), variable);
+        name_own_constant(variable, &add_symbol(symbol_key(variable), variable)->facts, DECL_SOURCE_LOCATION(variable));
     if (is_plain(TREE_TYPE(variable)))
         return;
     symbol *place = add_symbol(key_with(symbol_key(variable), "its place"), variable);

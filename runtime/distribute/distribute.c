@@ -15,6 +15,7 @@
 #include "marshal/images.h"
 #include "ranks/claim.h"
 #include "ranks/cluster.h"
+#include "ranks/constants.h"
 
 /* The root may run so many loops ahead of a slower rank. */
 enum { MOST_UNANSWERED_RUNS = 64 };
@@ -184,14 +185,16 @@ static void run_split(const struct split *split, void *context) {
     owners.all.misses = 0;
 }
 
-/* Nothing says what a user's function touches while it merges. */
-static bool has_known_ranges(const struct spar_loop *loop) {
-    if (loop->is_distributed)
-        return true;
+static bool has_users_merge(const struct spar_loop *loop) {
     for (int64_t i = 0; i < loop->copy_count; i++)
         if (loop->copies[i].merge && loop->copies[i].element.kind == SPAR_BYTES)
-            return false;
-    return loop->kernel;
+            return true;
+    return false;
+}
+
+/* Nothing says what a user's function touches while it merges. */
+static bool has_known_ranges(const struct spar_loop *loop) {
+    return loop->is_distributed || (!has_users_merge(loop) && loop->kernel);
 }
 
 static void explain(const struct spar_loop *loop, const char *trouble) {
@@ -206,9 +209,12 @@ static bool run_among_ranks(const struct spar_loop *loop, void *context) {
     if (!enter())
         return false;
     const char *trouble = "it is in a library that not every rank has loaded";
+    bool can_merge = !has_users_merge(loop) || merges_have_constants();
+    if (!can_merge)
+        trouble = "a merge function uses a constant that may have another value on another rank";
     is_in_run = true;
     const struct split *split =
-        image_identity(loop) && has_known_ranges(loop) ? split_loop(loop, context, &trouble) : NULL;
+        can_merge && image_identity(loop) && has_known_ranges(loop) ? split_loop(loop, context, &trouble) : NULL;
     if (split)
         run_split(split, context);
     else

@@ -6,6 +6,7 @@
 #include "ranks/claim.h"
 #include "ranks/closure.h"
 #include "ranks/cluster.h"
+#include "ranks/constants.h"
 #include "ranks/handles.h"
 
 static void explain(const struct spar_graph *graph, const struct node *node, const char *name, const char *reason) {
@@ -74,6 +75,8 @@ static bool may_travel(const struct spar_graph *graph, struct node *node, struct
             reason = "is a global that may change; make it a const with a fixed value, send it to an init-once port";
         }
     }
+    if (!reason && may_take_other_setting(&closure))
+        reason = "has a static whose first use depends on the locale or rounding; define that outside the function";
     if (closure.absent) {
         name = closure.absent->name;
         reason = "is in a library that not every rank has loaded; link the program with it";

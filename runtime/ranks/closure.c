@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "marshal/images.h"
+#include "spar/abi-cxx-ranks.h"
 
 void add_uses(struct closure *closure, uint64_t key, size_t uses) {
     if (!key || !uses)
@@ -13,6 +14,8 @@ void add_uses(struct closure *closure, uint64_t key, size_t uses) {
         LIST_APPEND(&closure->named, key);
     if (added & SPAR_USE_CARRIED)
         LIST_APPEND(&closure->carried, key);
+    if (added & SPAR_USE_REPLACEABLE)
+        LIST_APPEND(&closure->replaceable, key);
 }
 
 need_set needs_of(const struct closure *closure) {
@@ -54,8 +57,12 @@ void spread_uses(struct closure *closure) {
 
 void close_over(struct closure *closure, const struct spar_remote_stage *stage, uint64_t file) {
     add_facts(closure, stage->facts, stage->fact_count, false);
-    for (size_t i = 0; i < closure->named.count; i++)
-        for (const struct known_symbol *known = first_symbol(closure->named.items[i]); known;
+    close_again(closure, file);
+}
+
+void close_again(struct closure *closure, uint64_t file) {
+    for (; closure->closed < closure->named.count; closure->closed++)
+        for (const struct known_symbol *known = first_symbol(closure->named.items[closure->closed]); known;
              known = next_symbol(known)) {
             if (!image_identity(known->file))
                 closure->absent = known->symbol;
@@ -69,6 +76,7 @@ void closure_release(struct closure *closure) {
     free(closure->flows.items);
     free(closure->named.items);
     free(closure->carried.items);
+    free(closure->replaceable.items);
 }
 
 /* Only one of a pointer's declarations may have its spar_len, and only an array's definition its size. */

@@ -15,10 +15,15 @@ struct closure {
     struct map uses;
     LIST_OF(const struct spar_fact *) flows;
     LIST_OF(uint64_t) named, carried;
+    LIST_OF(uint64_t) replaceable;    /* the keys that send the root's constants */
+    size_t closed;                    /* how many of `named` have added their facts */
     const struct spar_symbol *absent; /* one that not every rank has loaded */
 };
 
 void close_over(struct closure *closure, const struct spar_remote_stage *stage, uint64_t file);
+
+/* Takes in what has been named since. */
+void close_again(struct closure *closure, uint64_t file);
 
 static inline size_t uses_of(const struct closure *closure, uint64_t key) {
     return key ? map_get(&closure->uses, key, 0) : 0;

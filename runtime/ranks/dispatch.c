@@ -85,6 +85,7 @@ static bool pack_state(unsigned sampled_part, char *frame) {
     MESSAGE_PUT(&request->message, struct open_run, .kind = OPEN_RUN, .offload = place.reference,
                 .frame_bytes = frame_bytes(), .context_alignment = context_alignment(),
                 .tracks_writes = dispatch.offload_plan->writes_state, .has_effects = dispatch.has_effects_away,
+                .replaces_constants = dispatch.offload_plan->replaces_constants,
                 .environment = dispatch.run->job.caller.environment);
     const struct spar_type whole = {.size = offload->context_bytes};
     serialize_begin(&dispatch.serializer, true, frame, frame_bytes(), dispatch.run->context);
@@ -566,7 +567,7 @@ int run_with_ranks(const struct spar_offload *offload, void *context) {
     dispatch.serializer.state_may_change = dispatch.offload_plan->writes_state;
     dispatch.serializer.context_bytes = offload->context_bytes;
     dispatch.serializer.objects.find_static = find_global_at;
-    dispatch.serializer.find_own_constant = find_own_constant;
+    dispatch.serializer.find_own_constant = dispatch.offload_plan->replaces_constants ? NULL : find_own_constant;
     NOTE_CALLERS_STACK(&dispatch.serializer.objects);
     dispatch.serializer.forbids_aliases = has_limits_on_overlap(context);
     dispatch.run = NULL;

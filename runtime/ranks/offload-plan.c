@@ -8,6 +8,7 @@
 #include "marshal/serialize.h"
 #include "ranks/closure.h"
 #include "ranks/cluster.h"
+#include "ranks/constants.h"
 #include "ranks/handles.h"
 #include "stream/speculation.h"
 
@@ -15,6 +16,9 @@
 #define NO_LENGTH "is used as an array in another file; give it a spar_len"
 #define STUCK "cannot travel; give it a spar_len, or its struct a spar_codec"
 #define CLASS "is a C++ object that cannot travel; use plain data or a standard container"
+#define CONSTANT                                                                                                       \
+    "cannot travel, and a rank's own may differ in its addresses or in the locale or rounding of its first use; use "  \
+    "a std::vector"
 #define NO_SIZE "has no known size; build the file that defines it for mpi"
 #define WRITTEN "is written by its stage in another file; make it scratch, reduce or part of the item"
 #define ATOMIC "is used atomically, which ranks cannot share; use reduce"
@@ -150,6 +154,23 @@ static void check_reductions(const struct spar_offload *offload, const struct in
     inspection_release(&copies);
 }
 
+/* Says why a constant is sent at all. */
+static void check_constants(struct closure *closure, struct verdict *verdict) {
+    if (!replaces_constants(closure))
+        return;
+    LIST_EACH (key, &closure->replaceable) {
+        const struct spar_symbol *constant = describe_global(*key);
+        struct inspection inspection = {.closure = closure};
+        struct verdict own = {0};
+        if (constant->type)
+            inspect(&inspection, constant->type);
+        check_stuck_slots(&inspection, &own);
+        inspection_release(&inspection);
+        if (own.reason)
+            *verdict = (struct verdict){.reason = CONSTANT, .name = constant->name};
+    }
+}
+
 static const char *check_global(const struct spar_offload *offload, const struct closure *closures, size_t stage,
                                 const struct spar_symbol *global, bool makes_claims) {
     size_t own = uses_of(&closures[stage], global->key);
@@ -219,6 +240,7 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
     }
     bool takes_others_bytes = check_slots(&items, &verdict);
     check_slots(&state, &verdict);
+    check_constants(closure, &verdict);
     check_replies(offload, stage, closure, &verdict);
     check_reductions(offload, &items, &verdict);
     inspection_release(&items);
@@ -241,6 +263,7 @@ static struct verdict check_stage(const struct spar_offload *offload, struct clo
 static void adopt_stage(struct offload_plan *offload_plan, const struct spar_offload *offload,
                         const struct closure *closure, size_t number) {
     offload_plan->any_travels = true;
+    offload_plan->replaces_constants |= replaces_constants(closure);
     offload_plan->needs |= offload_plan->stages[number - 1].needs;
     offload_plan->writes_state |= offload->stages[number].writes_outside;
     LIST_EACH (key, &closure->named) {
@@ -264,7 +287,7 @@ static void *zeroed(size_t count, size_t size) {
 static void plan(struct offload_plan *offload_plan, const struct spar_offload *offload) {
     size_t parts = offload->stream->part_count;
     struct closure *closures = zeroed(parts + 1, sizeof *closures);
-    offload_plan->any_travels = offload_plan->writes_state = false;
+    offload_plan->any_travels = offload_plan->writes_state = offload_plan->replaces_constants = false;
     offload_plan->needs = 0;
     offload_plan->globals.count = 0;
     offload_plan->guards.count = 0;
@@ -274,6 +297,7 @@ static void plan(struct offload_plan *offload_plan, const struct spar_offload *o
     offload_plan->cluster = cluster.generation;
     for (size_t stage = 0; stage <= parts; stage++)
         close_over(&closures[stage], &offload->stages[stage], offload->file);
+    name_roots_constants(offload, closures);
     for (unsigned part = 0; part < parts; part++) {
         offload_plan->stages[part] = (struct stage_plan){0};
         if (!(offload_plan->travels[part] = offload->stages[part + 1].travels))

@@ -31,8 +31,9 @@ struct guard {
 struct offload_plan {
     unsigned files, cluster; /* their generations */
     bool any_travels, writes_state, makes_claims;
-    need_set needs; /* of the parts that travel */
-    bool *travels;  /* by part */
+    bool replaces_constants; /* see ranks/constants.h */
+    need_set needs;          /* of the parts that travel */
+    bool *travels;           /* by part */
     struct stage_plan *stages;
     struct map uses;
     LIST_OF(const struct spar_symbol *) globals;

@@ -36,7 +36,8 @@ struct surroundings {
 struct open_run {
     uint64_t kind, offload;
     uint64_t frame_bytes, context_alignment, tracks_writes;
-    uint64_t has_effects; /* outside the process, of items that may be speculative */
+    uint64_t has_effects;        /* outside the process, of items that may be speculative */
+    uint64_t replaces_constants; /* so the rank puts its own back after the run */
     struct float_environment environment;
 };
 

@@ -46,6 +46,7 @@ static void open_run(struct request *request) {
     remote->sample = heap_allocate(frame_bytes, offload->stream->frame_alignment);
     remote->state.message = &request->message;
     remote->state.tracks_writes = remote->opening.tracks_writes;
+    remote->state.restores_statics = server.host.restores_statics || remote->opening.replaces_constants;
     deserialize(&remote->state, (struct destination){.frame = remote->sample,
                                                      .context = remote->context,
                                                      .frame_bytes = frame_bytes,
@@ -274,7 +275,6 @@ static bool should_run_batch_here(void) {
 bool serve_root(bool goes_on) {
     static const struct message_handler handler = {.parse = parse_message, .complete = complete_message};
     struct remote_run *remote = &server.remote;
-    remote->state.restores_statics = goes_on;
     server.host = (struct service_host){.wakeup = &remote->finished_event, .restores_statics = goes_on};
     watch_for_crashes();
     server.is_stopped = false;
