@@ -169,6 +169,112 @@ void follower::follow(gimple *statement, tree value, share kind) {
     add(gimple_get_lhs(statement), kind);
 }
 
+/* Goes back from what is stored in a complex sum.  Each part must be its own old value, taken once, plus other terms.  */
+struct part_tracer {
+    follower &state;
+    unsigned part;             /* 0 for the real one */
+    hash_set<gimple *> &loads; /* of the reduced variable */
+    hash_set<tree> seen[2];
+
+    part_tracer(follower &state, unsigned part, hash_set<gimple *> &loads) : state(state), part(part), loads(loads) {}
+    bool is_term(tree value, unsigned side);
+    bool is_call_sum(gcall *call);
+    bool is_sum(tree value, unsigned side);
+};
+
+/* The part that starts where the reference does.  */
+unsigned part_at(tree reference, tree complex_type) {
+    poly_int64 size, bits;
+    tree variable;
+    machine_mode mode;
+    int is_unsigned, is_reversed, is_volatile = 0;
+    tree base =
+        get_inner_reference(reference, &size, &bits, &variable, &mode, &is_unsigned, &is_reversed, &is_volatile);
+    HOST_WIDE_INT bytes = bits.to_constant() / BITS_PER_UNIT;
+    if (TREE_CODE(base) == MEM_REF)
+        bytes += int_cst_value(TREE_OPERAND(base, 1));
+    return bytes % int_size_in_bytes(complex_type) != 0;
+}
+
+/* Whether it owes nothing to the reduced variable.  SIDE picks a part of a complex value, and is 0 for any other.  */
+bool part_tracer::is_term(tree value, unsigned side) {
+    if (!state.seen.get(value))
+        return true;
+    gimple *definition = SSA_NAME_DEF_STMT(value);
+    return is_gimple_assign(definition) && gimple_assign_rhs_code(definition) == COMPLEX_EXPR &&
+           is_term(gimple_op(definition, 1 + side), 0);
+}
+
+/* What a function of another file does is not known.  */
+bool part_tracer::is_call_sum(gcall *call) {
+    if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL))
+        return true;
+    switch (DECL_FUNCTION_CODE(gimple_call_fndecl(call))) {
+        CASE_FLT_FN(BUILT_IN_FMA)
+            : return is_term(gimple_call_arg(call, 0), 0) && is_term(gimple_call_arg(call, 1), 0) &&
+              is_sum(gimple_call_arg(call, 2), 0);
+    default:
+        return false;
+    }
+}
+
+bool part_tracer::is_sum(tree value, unsigned side) {
+    if (is_term(value, side))
+        return false;
+    if (seen[side].add(value))
+        return true;
+    gimple *definition = SSA_NAME_DEF_STMT(value);
+    if (gphi *phi = dyn_cast<gphi *>(definition)) {
+        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
+            if (!is_sum(gimple_phi_arg_def(phi, i), side))
+                return false;
+        return true;
+    }
+    if (!is_gimple_assign(definition))
+        return is_gimple_call(definition) && is_call_sum(as_a<gcall *>(definition));
+    tree first = gimple_assign_rhs1(definition), second = gimple_assign_rhs2(definition);
+    if (loads.contains(definition))
+        return part_at(first, state.storage.scalar) + side == part;
+    switch (gimple_assign_rhs_code(definition)) {
+    case REALPART_EXPR:
+        return is_sum(TREE_OPERAND(first, 0), 0);
+    case IMAGPART_EXPR:
+        return is_sum(TREE_OPERAND(first, 0), 1);
+    case COMPLEX_EXPR:
+        return is_sum(side ? second : first, 0);
+    case PLUS_EXPR:
+        return is_term(first, side) ? is_sum(second, side) : is_term(second, side) && is_sum(first, side);
+    case MINUS_EXPR:
+        return is_term(second, side) && is_sum(first, side);
+    case COND_EXPR:
+        return is_sum(second, side) && is_sum(gimple_assign_rhs3(definition), side);
+    CASE_CONVERT:
+    case PAREN_EXPR:
+    case SSA_NAME:
+        return is_sum(first, side);
+    default:
+        return false;
+    }
+}
+
+void check_complex_sum(follower &state, const vec<memory_access> &accesses) {
+    hash_set<gimple *> loads;
+    for (const memory_access &access : accesses)
+        if (access.reads && access.root == state.root && access.reference)
+            loads.add(access.statement);
+    for (const memory_access &store : accesses) {
+        if (!store.writes || store.root != state.root || !gimple_assign_single_p(store.statement) ||
+            gimple_clobber_p(store.statement) || loads.contains(store.statement))
+            continue;
+        tree value = gimple_assign_rhs1(store.statement);
+        unsigned first = part_at(gimple_assign_lhs(store.statement), state.storage.scalar);
+        unsigned sides = TREE_CODE(TREE_TYPE(value)) == COMPLEX_TYPE ? 2 : 1;
+        for (unsigned side = 0; side < sides; side++)
+            if (!part_tracer(state, first + side, loads).is_sum(value, side))
+                state.report_operator(store.statement);
+    }
+}
+
 bool check_reduction(loop_plan *loop, const kernel_storage &storage, const vec<memory_access> &accesses) {
     follower state(loop, storage);
     for (const memory_access &access : accesses) {
@@ -190,6 +296,8 @@ bool check_reduction(loop_plan *loop, const kernel_storage &storage, const vec<m
         FOR_EACH_IMM_USE_FAST (use, uses, next.first)
             state.follow(USE_STMT(use), next.first, next.second);
     }
+    if (TREE_CODE(storage.scalar) == COMPLEX_TYPE && storage.operation == PLUS_EXPR)
+        check_complex_sum(state, accesses);
     return !state.failed;
 }
 
