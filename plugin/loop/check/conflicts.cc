@@ -116,6 +116,14 @@ conflict_finder::model *conflict_finder::model_of(const touch &made, purpose wan
     return result;
 }
 
+void conflict_finder::forget(const touch &made) {
+    for (auto &known : models) {
+        if (model **own = known.get(&made))
+            delete *own;
+        known.remove(&made);
+    }
+}
+
 bool conflict_finder::begin_question(int *allowance) {
     if (context.is_spent()) {
         proofs_left -= WORTH_OF_FAILURE;
@@ -265,9 +273,23 @@ bool conflict_finder::are_all_apart(const vec<const touch *> &touches) {
     if (!find_envelope(loop->formulas, touches, &envelope))
         return false;
     bool is_apart = are_apart(envelope, envelope);
-    if (model **made = models[FOR_PROOF].get(&envelope))
-        delete *made;
-    models[FOR_PROOF].remove(&envelope);
+    forget(envelope);
+    return is_apart;
+}
+
+/* The first byte of the row, in place of what the touch reaches there.  */
+static touch start_of_row(formula_table &table, touch made) {
+    made.flags &= ~SPAR_TOUCH_BY_DATA;
+    made.offset = table.constant(0);
+    made.size = table.constant(1);
+    return made;
+}
+
+bool conflict_finder::has_own_rows(const touch &made) {
+    touch start = start_of_row(loop->formulas, made);
+    start.condition = loop->formulas.constant(1);
+    bool is_apart = are_apart(start, start);
+    forget(start);
     return is_apart;
 }
 
@@ -367,6 +389,15 @@ bool conflict_finder::has_witness(const touch &first, const touch &second, witne
     model *a = model_of(first, FOR_WITNESS), *b = model_of(second, FOR_WITNESS);
     instance_pair both = {.first = *a->space, .second = *b->space, .spare = 0};
     return a->is_shown && b->is_shown && is_empty(witnesses(both, a, b, kind)) == isl_bool_false;
+}
+
+bool conflict_finder::shows_shared_row(const touch &made) {
+    touch start = start_of_row(loop->formulas, made);
+    if (loop->formulas.depends_on_data(start.condition))
+        start.condition = loop->formulas.constant(1);
+    bool is_shown = has_witness(start, start, ELSEWHERE);
+    forget(start);
+    return is_shown;
 }
 
 bool conflict_finder::stores_different_values(const touch &store, witness_kind kind) {

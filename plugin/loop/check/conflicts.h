@@ -22,12 +22,18 @@ class conflict_finder {
     /* The same for all pairs of these at once.  It is quick, and heeds no condition.  */
     bool are_all_apart(const vec<const touch *> &touches);
 
+    /* The same for the slots of a touch in rows, wherever it goes in them.  */
+    bool has_own_rows(const touch &made);
+
     /* Whether the source shows two iterations in which they meet: the subscripts agree whatever the arguments.  A count
        that is not a constant may be small, and then only iterations near each other will do.  */
     bool has_witness(const touch &first, const touch &second, witness_kind kind);
 
     /* The same for a store and itself, with different values.  */
     bool stores_different_values(const touch &store, witness_kind kind);
+
+    /* Whether the source shows two iterations in which a touch in rows may use one slot.  */
+    bool shows_shared_row(const touch &made);
 
     bool may_guess = false; /* a witness need only be likely, as it is for no error */
 
@@ -36,6 +42,7 @@ class conflict_finder {
     struct model;
 
     model *model_of(const touch &made, purpose wanted);
+    void forget(const touch &made);
     isl_set *witnesses(const instance_pair &both, model *first, model *second, witness_kind kind);
     bool begin_question(int *allowance);
 

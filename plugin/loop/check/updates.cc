@@ -39,7 +39,7 @@ static bool goes_along_row(const loop_plan *loop, const touch &made) {
     return has_trip;
 }
 
-/* Whether it has every counter, and nothing that could give many iterations one value.  */
+/* Whether it has every counter, and only sums and products of them.  */
 static bool follows_counters(const loop_plan *loop, formula slot) {
     unsigned counters = 0;
     bool is_plain = true;
@@ -58,15 +58,19 @@ static bool follows_counters(const loop_plan *loop, formula slot) {
     return is_plain && counters == (1u << loop->nest->depth) - 1;
 }
 
-/* Two vectors share no element, so it does not matter where an iteration goes in its own.  */
-static bool stay_in_own_vector(const loop_plan *loop, const vec<const touch *> &touches) {
+/* Two vectors share no element, so it does not matter where an iteration goes in its own.  A run in which
+   iterations share a vector then goes in order, so updates that commute do not take that risk.  */
+static bool stay_in_own_vector(const loop_plan *loop, const update_group &group, const vec<const touch *> &touches,
+                               conflict_finder *finder) {
     for (const touch *each : touches) {
         auto_vec<gimple *> loads;
         if (!each->has(SPAR_TOUCH_IN_ROW) || each->has(SPAR_TOUCH_NEW_ROW) || each->argument != touches[0]->argument ||
             each->slot != touches[0]->slot || !find_vectors_behind(*each->access, &loads))
             return false;
     }
-    return follows_counters(loop, touches[0]->slot);
+    if (!follows_counters(loop, touches[0]->slot))
+        return false;
+    return group.kind == UPDATE_COMMUTES ? finder->has_own_rows(*touches[0]) : !finder->shows_shared_row(*touches[0]);
 }
 
 /* The dependence test may prove `counts[256 * i + byte]++` apart.  It decides `row[i][j] += x` and `c[i / n][i % n] += x`
@@ -81,7 +85,7 @@ static bool suits_dependence_test(loop_plan *loop, const update_group &group, co
         return true;
     if (!has_all)
         return false;
-    if (stay_in_own_vector(loop, touches))
+    if (stay_in_own_vector(loop, group, touches, finder))
         return true;
     bool has_rows = false, are_plain_rows = true, are_exact = true;
     for (const touch *each : touches) {
