@@ -16,9 +16,11 @@ enum spar_touch_flags {
     /* One byte stands for what a call, or a chain of pointers, reaches from there.  The link, or an inspector, compares it with
        the other touches of its own argument.  */
     SPAR_TOUCH_STANDS_IN = 16,
-    SPAR_TOUCH_IN_ROW = 32,    /* it goes through the pointer that lies `slot` bytes behind the argument */
-    SPAR_TOUCH_NEW_ROW = 64,   /* the loop may store that pointer itself */
-    SPAR_TOUCH_INSPECTED = 128 /* the inspector of abi-updates.h can tell whether it meets another such touch */
+    SPAR_TOUCH_IN_ROW = 32,       /* it goes through the pointer that lies `slot` bytes behind the argument */
+    SPAR_TOUCH_NEW_ROW = 64,      /* the loop may store that pointer itself */
+    SPAR_TOUCH_INSPECTED = 128,   /* the inspector of abi-updates.h can tell whether it meets another such touch */
+    SPAR_TOUCH_IN_VECTOR = 256,   /* the slot starts the three pointers of a std::vector */
+    SPAR_TOUCH_SLOT_BY_DATA = 512 /* data decide which row it is in */
 };
 
 /* Where `condition` holds, an iteration touches `size` bytes, `offset` bytes behind pointer `argument`.  Those three and

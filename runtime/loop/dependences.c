@@ -206,19 +206,6 @@ static struct shape *recent_shape(struct run *run) {
 
 /* Verdicts */
 
-/* Whether it matters that the two may meet.  plugin/loop/check/dependences.cc has the same rules.  */
-static bool must_stay_apart(const struct spar_touch *store, const struct spar_touch *other) {
-    int64_t either = store->flags | other->flags;
-    if (!(store->flags & SPAR_TOUCH_WRITES) || (store->argument == other->argument && (either & SPAR_TOUCH_STANDS_IN)))
-        return false;
-    if (store->update && store->update == other->update)
-        return false;
-    if (other->flags & SPAR_TOUCH_READS)
-        return true;
-    return (other->flags & SPAR_TOUCH_WRITES) && !(either & SPAR_TOUCH_BY_DATA) &&
-           (!store->value || store->value != other->value);
-}
-
 /* Two pointers are taken to be in one object if one of them points at what the other reaches, or at the way there.  */
 static struct interval span_of(const struct reach *reach, bool from_pointer) {
     if (reach->kind != REACH_BYTES)
@@ -256,8 +243,7 @@ static bool are_plainly_apart(const struct run *run, const struct spar_pair *pai
 static enum solutions meet(struct run *run, const struct spar_pair *pair, int64_t i, int64_t j) {
     const struct spar_touch *touches[] = {&run->test->touches[i], &run->test->touches[j]};
     const struct reach *first = &run->shape->reaches[i], *second = &run->shape->reaches[j];
-    if (first->kind == REACH_NOTHING || second->kind == REACH_NOTHING ||
-        !(must_stay_apart(touches[0], touches[1]) || must_stay_apart(touches[1], touches[0])))
+    if (first->kind == REACH_NOTHING || second->kind == REACH_NOTHING || !may_clash(touches[0], touches[1]))
         return NO_SOLUTION;
     wide distance = (wide)run->values[touches[1]->argument] - run->values[touches[0]->argument];
     if (touches[0]->flags & SPAR_TOUCH_IN_ROW ? distance != 0 && (first->slots.high < second->slots.low + distance ||
@@ -406,6 +392,10 @@ static bool is_certain_conflict(const struct spar_dependences *test, struct verd
     return verdict.kind == DEPENDENT;
 }
 
+static struct walk *lend_walk(void *run) {
+    return walk_of(run, 0);
+}
+
 bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps *steps) {
     const struct spar_dependences *test = loop->dependences;
     const uint64_t *count = context;
@@ -436,8 +426,10 @@ bool check_open_pairs(const struct spar_loop *loop, void *context, struct steps 
     struct verdict verdict = placement->verdict;
     if (start && verdict.kind == INDEPENDENT && now_nanoseconds() - start > ARCHIVED_NANOSECONDS)
         archive_run(&run);
+    struct row_run rows = {
+        .test = test, .values = values, .reaches = shape->reaches, .walk_of = lend_walk, .data = &run};
     if ((verdict.kind <= NEEDS_INSPECTION || verdict.steps.count) && run.history->has_rows &&
-        !rows_are_apart(test, values, shape->reaches, &placement->tables, verdict.arguments)) {
+        !rows_are_apart(&rows, &placement->tables, verdict.arguments)) {
         verdict.kind = DEPENDENT;
         verdict.steps.count = 0;
     }

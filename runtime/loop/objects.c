@@ -14,8 +14,7 @@
 
 enum { ADDRESS_BITS = 56 };
 
-/* Zero if it is not known. */
-static uintptr_t start_of_object(uintptr_t address) {
+uintptr_t start_of_object(uintptr_t address) {
     struct heap_block block;
     return find_live_block(address, &block) ? (uintptr_t)block.start : start_of_static(address);
 }

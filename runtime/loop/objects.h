@@ -4,6 +4,9 @@
 
 #include "memory/range.h"
 
+/* Of a heap block or a static variable.  Zero if it is not known.  */
+uintptr_t start_of_object(uintptr_t address);
+
 /* Unless heap blocks or static variables tell them apart.  */
 bool may_lie_in_one_object(uintptr_t first, uintptr_t second);
 

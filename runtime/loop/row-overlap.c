@@ -6,22 +6,13 @@
 /* A table with wider gaps, or whose slots data choose, is not gone through.  */
 enum { LONGEST_TABLE_BITS = 31 };
 
-/* Bytes that are reached through one slot.  */
-struct stretch_of_row {
-    uintptr_t begin, end, slot;
-    int32_t argument;
-    bool is_written;
-};
-
-typedef LIST_OF(struct stretch_of_row) stretch_list;
-
 static struct byte_range table_of(const struct spar_touch *touch, const uint64_t *values, const struct reach *reach) {
     wide length = reach->slots.high - reach->slots.low;
     if (!(touch->flags & SPAR_TOUCH_IN_ROW) || (touch->flags & SPAR_TOUCH_NEW_ROW) || reach->kind == REACH_NOTHING ||
         reach->slot_step < 0 || length >> LONGEST_TABLE_BITS || !values[touch->argument])
         return (struct byte_range){0, 0};
     uintptr_t begin = values[touch->argument] + (uintptr_t)reach->slots.low;
-    return (struct byte_range){begin, begin + (uintptr_t)length + sizeof(void *)};
+    return (struct byte_range){begin, begin + (uintptr_t)length + size_of_slot(touch)};
 }
 
 /* Finds the next table to read, from touch *INDEX on: the touches of a range share what they have in common.  */
@@ -69,31 +60,16 @@ static bool read_tables(const struct spar_dependences *test, const uint64_t *val
     return is_same;
 }
 
-static void add_rows(stretch_list *list, const struct spar_touch *touch, const struct reach *reach,
-                     struct byte_range slots, const unsigned char *copy) {
-    size_t step = reach->slot_step ? (size_t)reach->slot_step : sizeof(void *);
-    for (size_t at = 0; at + sizeof(void *) <= bytes_in(slots); at += step) {
-        uintptr_t row;
-        memcpy(&row, copy + at, sizeof row);
-        if (row)
-            LIST_APPEND(list, (struct stretch_of_row){.begin = row + (uintptr_t)reach->in_each.low,
-                                                      .end = row + (uintptr_t)reach->in_each.high + 1,
-                                                      .slot = slots.begin + at,
-                                                      .argument = (int32_t)touch->argument,
-                                                      .is_written = touch->flags & SPAR_TOUCH_WRITES});
-    }
-}
-
-static void list_stretches(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
-                           const unsigned char *copy, stretch_list *list) {
+static void list_stretches(const struct row_run *run, const unsigned char *copy, stretch_list *certain,
+                           stretch_list *possible) {
     struct byte_range table;
     bool may_be_missing;
-    for (int64_t end = 0, i = 0; next_table(test, values, reaches, &end, &table, &may_be_missing);
+    for (int64_t end = 0, i = 0; next_table(run->test, run->values, run->reaches, &end, &table, &may_be_missing);
          copy += bytes_in(table))
         for (; i < end; i++) {
-            struct byte_range slots = table_of(&test->touches[i], values, &reaches[i]);
+            struct byte_range slots = table_of(&run->test->touches[i], run->values, &run->reaches[i]);
             if (bytes_in(slots))
-                add_rows(list, &test->touches[i], &reaches[i], slots, copy + (slots.begin - table.begin));
+                add_stretches(run, i, slots, copy + (slots.begin - table.begin), certain, possible);
         }
 }
 
@@ -101,7 +77,7 @@ static void list_stretches(const struct spar_dependences *test, const uint64_t *
 static bool reaches_into(const struct reach *reach, uintptr_t pointer, const struct stretch_of_row *row) {
     struct interval bytes = reach->kind == REACH_BYTES ? reach->bytes : (struct interval){0, 0};
     wide begin = (wide)row->begin - pointer, end = (wide)row->end - pointer;
-    if (reach->kind == REACH_NOTHING || !pointer || end <= bytes.low || begin > bytes.high)
+    if (reach->kind == REACH_NOTHING || !pointer || begin >= end || end <= bytes.low || begin > bytes.high)
         return false;
     if (reach->kind != REACH_BYTES || reach->step <= reach->size)
         return true;
@@ -109,26 +85,31 @@ static bool reaches_into(const struct reach *reach, uintptr_t pointer, const str
     return latest + reach->size > begin;
 }
 
-static bool meets_other_arrays(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
-                               const stretch_list *list, int64_t culprits[2]) {
-    for (int64_t i = test->fetch_count; i < test->touch_count; i++) {
-        const struct spar_touch *touch = &test->touches[i];
+static bool meets_array(const struct row_run *run, int64_t number, struct stretch_of_row *row) {
+    const struct spar_touch *touch = &run->test->touches[number];
+    if (!(row->is_written || (touch->flags & SPAR_TOUCH_WRITES)) ||
+        !reaches_into(&run->reaches[number], run->values[touch->argument], row))
+        return false;
+    if (row->kind == STRETCH_CERTAIN)
+        return true;
+    narrow_stretch(run, row);
+    return may_clash(touch, &run->test->touches[row->touch]) &&
+           reaches_into(&run->reaches[number], run->values[touch->argument], row);
+}
+
+static bool meets_other_arrays(const struct row_run *run, stretch_list *list, int64_t culprits[2]) {
+    for (int64_t i = run->test->fetch_count; i < run->test->touch_count; i++) {
+        const struct spar_touch *touch = &run->test->touches[i];
         if ((touch->flags & SPAR_TOUCH_IN_ROW) || !(touch->flags & (SPAR_TOUCH_READS | SPAR_TOUCH_WRITES)))
             continue;
         LIST_EACH (row, list)
-            if ((row->is_written || (touch->flags & SPAR_TOUCH_WRITES)) &&
-                reaches_into(&reaches[i], values[touch->argument], row)) {
+            if (meets_array(run, i, row)) {
                 culprits[0] = row->argument;
                 culprits[1] = touch->argument;
                 return true;
             }
     }
     return false;
-}
-
-static int by_address(const void *a, const void *b) {
-    uintptr_t first = ((const struct stretch_of_row *)a)->begin, second = ((const struct stretch_of_row *)b)->begin;
-    return (first > second) - (first < second);
 }
 
 /* Of the stretches so far: the one that ends last, and the one that does among those of other slots.  */
@@ -146,13 +127,17 @@ static void advance(struct frontier *frontier, const struct stretch_of_row *next
     }
 }
 
-static bool meet_one_another(stretch_list *list, int64_t culprits[2]) {
-    bool is_any_written = false;
+static bool is_any_written(const stretch_list *list) {
     LIST_EACH (row, list)
-        is_any_written |= row->is_written;
-    if (!is_any_written)
+        if (row->is_written)
+            return true;
+    return false;
+}
+
+static bool meet_one_another(stretch_list *list, int64_t culprits[2]) {
+    if (!is_any_written(list))
         return false;
-    qsort(list->items, list->count, sizeof *list->items, by_address);
+    sort_stretches(list->items, list->count);
     struct frontier touched = {0}, written = {0};
     LIST_EACH (next, list) {
         const struct frontier *before = next->is_written ? &touched : &written;
@@ -170,15 +155,83 @@ static bool meet_one_another(stretch_list *list, int64_t culprits[2]) {
     return false;
 }
 
-bool rows_are_apart(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
-                    struct seen_tables *seen, int64_t culprits[2]) {
-    if (!read_tables(test, values, reaches, seen)) {
-        stretch_list list = {0};
-        list_stretches(test, values, reaches, seen->bytes.items, &list);
-        seen->are_apart = !meets_other_arrays(test, values, reaches, &list, seen->culprits) &&
-                          !meet_one_another(&list, seen->culprits);
+/* Whether a work-group shares out the inner loops of an iteration.  */
+static bool has_inner_pairs(const struct spar_dependences *test) {
+    for (int64_t i = 0; i < test->pair_count; i++)
+        if (test->pairs[i].fixed_count > 0)
+            return true;
+    return false;
+}
+
+/* The test of the pairs answers for one slot, and an iteration may have two pointers into a row of its own.  */
+static bool may_conflict(const struct row_run *run, struct stretch_of_row *a, struct stretch_of_row *b) {
+    if (a->slot == b->slot || !may_clash(&run->test->touches[a->touch], &run->test->touches[b->touch]))
+        return false;
+    narrow_stretch(run, a);
+    narrow_stretch(run, b);
+    return a->begin < b->end && b->begin < a->end &&
+           (a->iteration == NO_ITERATION || a->iteration != b->iteration || has_inner_pairs(run->test));
+}
+
+typedef LIST_OF(struct stretch_of_row *) open_stretches;
+
+/* Returns one of OPEN that may conflict with NEXT, or null.  Drops those that end before POSITION.  */
+static const struct stretch_of_row *find_rival(const struct row_run *run, open_stretches *open, uintptr_t position,
+                                               struct stretch_of_row *next) {
+    for (size_t i = open->count; i--;) {
+        if (open->items[i]->end <= position)
+            open->items[i] = open->items[--open->count];
+        else if (may_conflict(run, open->items[i], next))
+            return open->items[i];
+    }
+    return NULL;
+}
+
+static bool may_meet_one_another(const struct row_run *run, stretch_list *list, int64_t culprits[2]) {
+    if (!is_any_written(list))
+        return false;
+    open_stretches read = {0}, written = {0};
+    const struct stretch_of_row *rival = NULL;
+    sort_stretches(list->items, list->count);
+    for (size_t i = 0; i < list->count && !rival; i++) {
+        struct stretch_of_row *next = &list->items[i];
+        uintptr_t position = next->begin;
+        if (next->kind == STRETCH_TO_NEXT_ROW)
+            continue;
+        rival = find_rival(run, &written, position, next);
+        if (!rival && next->is_written)
+            rival = find_rival(run, &read, position, next);
+        if (rival) {
+            culprits[0] = rival->argument;
+            culprits[1] = next->argument;
+        }
+        open_stretches *own = next->is_written ? &written : &read;
+        LIST_APPEND(own, next);
+    }
+    free(read.items);
+    free(written.items);
+    return rival;
+}
+
+static bool compare_rows(const struct row_run *run, const unsigned char *tables, int64_t culprits[2]) {
+    stretch_list certain = {0}, possible = {0};
+    list_stretches(run, tables, &certain, &possible);
+    bool meet = meets_other_arrays(run, &certain, culprits) || meet_one_another(&certain, culprits);
+    if (!meet && possible.count) {
+        LIST_EACH (row, &certain)
+            if (!has_possible_stretches(run, row->touch))
+                LIST_APPEND(&possible, *row);
+        meet = meets_other_arrays(run, &possible, culprits) || may_meet_one_another(run, &possible, culprits);
+    }
+    free(certain.items);
+    free(possible.items);
+    return !meet;
+}
+
+bool rows_are_apart(const struct row_run *run, struct seen_tables *seen, int64_t culprits[2]) {
+    if (!read_tables(run->test, run->values, run->reaches, seen)) {
+        seen->are_apart = compare_rows(run, seen->bytes.items, seen->culprits);
         seen->is_valid = true;
-        free(list.items);
     }
     if (!seen->are_apart)
         memcpy(culprits, seen->culprits, sizeof seen->culprits);

@@ -2,7 +2,7 @@
 #ifndef SPAR_LOOP_ROW_OVERLAP_H
 #define SPAR_LOOP_ROW_OVERLAP_H
 
-#include "loop/touches.h"
+#include "loop/row-stretches.h"
 
 /* Starts zeroed.  The tables as they were when their rows were last compared, and the outcome.  */
 struct seen_tables {
@@ -12,8 +12,7 @@ struct seen_tables {
 };
 
 /* Returns false, and sets the two arguments, if a row that some iteration writes overlaps what is reached through another
-   slot, or without one.  VALUES are those of the arguments; SEEN must come from a run with the same ones.  */
-bool rows_are_apart(const struct spar_dependences *test, const uint64_t *values, const struct reach *reaches,
-                    struct seen_tables *seen, int64_t culprits[2]);
+   slot, or without one.  SEEN must come from a run with the same arguments.  */
+bool rows_are_apart(const struct row_run *run, struct seen_tables *seen, int64_t culprits[2]);
 
 #endif

@@ -16,6 +16,23 @@ enum {
     UNBOUNDED_BITS = 31, /* an `int` that is a subscript spreads a touch over at least 2^31 bytes */
 };
 
+/* Whether it matters that the two may meet.  plugin/loop/check/dependences.cc has the same rules.  */
+static bool must_stay_apart(const struct spar_touch *store, const struct spar_touch *other) {
+    int64_t either = store->flags | other->flags;
+    if (!(store->flags & SPAR_TOUCH_WRITES) || (store->argument == other->argument && (either & SPAR_TOUCH_STANDS_IN)))
+        return false;
+    if (store->update && store->update == other->update)
+        return false;
+    if (other->flags & SPAR_TOUCH_READS)
+        return true;
+    return (other->flags & SPAR_TOUCH_WRITES) && !(either & SPAR_TOUCH_BY_DATA) &&
+           (!store->value || store->value != other->value);
+}
+
+bool may_clash(const struct spar_touch *first, const struct spar_touch *second) {
+    return must_stay_apart(first, second) || must_stay_apart(second, first);
+}
+
 /* A touch, where its formulas are linear.  */
 struct piece {
     struct walk *walk;
@@ -57,13 +74,19 @@ static bool is_rectangular(const struct piece *piece, const struct spar_touch *t
            !(touch->flags & (SPAR_TOUCH_BY_DATA | SPAR_TOUCH_GUARDED));
 }
 
-static void add_piece(const struct piece *piece, const struct spar_touch *touch, struct reach *reach) {
+static struct interval bytes_of(const struct piece *piece) {
     struct polyhedron *set = &piece->walk->set;
     struct linear end = *piece->offset;
     polyhedron_accumulate(set, &end, 1, piece->size);
-    struct interval bytes = polyhedron_range(set, piece->offset), slots = polyhedron_range(set, piece->slot);
+    struct interval bytes = polyhedron_range(set, piece->offset);
     bytes.high =
         (linear_is_constant(piece->size) ? bytes.high + piece->size->constant : polyhedron_range(set, &end).high) - 1;
+    return bytes;
+}
+
+static void add_piece(const struct piece *piece, const struct spar_touch *touch, struct reach *reach) {
+    struct polyhedron *set = &piece->walk->set;
+    struct interval bytes = bytes_of(piece), slots = polyhedron_range(set, piece->slot);
     if (set->empty || set->too_hard)
         return;
     struct cell cell = cell_of(piece->walk, piece->offset, piece->size);
@@ -108,6 +131,41 @@ void find_reach(struct walk *walk, const struct spar_touch *touch, struct reach 
     } while (walk_next_piece(walk));
     if (spreads_without_bound(touch, reach))
         reach->kind = REACH_OBJECT;
+}
+
+/* Of the walk's present piece; or NO_ITERATION, if that has several.  */
+static int64_t only_iteration(struct walk *walk) {
+    int64_t number = 0;
+    for (int d = 0; d < SPAR_LOOP_DIMENSIONS; d++) {
+        struct interval counters = polyhedron_range(&walk->set, &walk->counters[d]);
+        if (counters.low != counters.high)
+            return NO_ITERATION;
+        number = number * (int64_t)walk->launch->count[d] + (int64_t)counters.low;
+    }
+    return number;
+}
+
+bool find_reach_in_row(struct walk *walk, const struct spar_touch *touch, wide slot, struct reach_in_row *reach) {
+    struct polyhedron *set = &walk->set;
+    *reach = (struct reach_in_row){.is_used = false};
+    walk_first_piece(walk);
+    do {
+        struct piece piece;
+        if (enter_piece(&piece, walk, touch)) {
+            polyhedron_require(set, 1, piece.slot, -slot);
+            polyhedron_require(set, -1, piece.slot, slot);
+            struct interval bytes = bytes_of(&piece);
+            int64_t iteration = only_iteration(walk);
+            if (!set->empty) {
+                reach->bytes = reach->is_used ? hull_of(reach->bytes, bytes) : bytes;
+                reach->iteration = reach->is_used && reach->iteration != iteration ? NO_ITERATION : iteration;
+                reach->is_used = true;
+            }
+        }
+        if (set->too_hard)
+            return false;
+    } while (walk_next_piece(walk));
+    return true;
 }
 
 /* The unknowns of the second piece come after those of the first.  */

@@ -29,6 +29,21 @@ bool spreads_without_bound(const struct spar_touch *touch, const struct reach *r
 
 void find_reach(struct walk *walk, const struct spar_touch *touch, struct reach *reach);
 
+enum { NO_ITERATION = -1 };
+
+/* What a touch in rows reaches through one slot.  */
+struct reach_in_row {
+    bool is_used;
+    struct interval bytes;
+    int64_t iteration; /* numbers the only one that uses the slot; or NO_ITERATION */
+};
+
+/* Returns false if the formulas are too intricate.  */
+bool find_reach_in_row(struct walk *walk, const struct spar_touch *touch, wide slot, struct reach_in_row *reach);
+
+/* Whether it matters that the two may meet.  */
+bool may_clash(const struct spar_touch *first, const struct spar_touch *second);
+
 /* Which instances of two touches are compared.  */
 struct question {
     const struct spar_pair *pair;

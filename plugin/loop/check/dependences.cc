@@ -9,7 +9,7 @@
 #include "syntax/offers.h"
 #include "options.h"
 
-/* Whether it matters that the two may meet.  runtime/loop/dependences.c has the same rules.  */
+/* Whether it matters that the two may meet.  runtime/loop/touches.c has the same rules.  */
 static bool must_stay_apart(const touch &store, const touch &other, unsigned scope) {
     if (!store.has(SPAR_TOUCH_WRITES) || (store.update_in(scope) && store.update == other.update))
         return false;

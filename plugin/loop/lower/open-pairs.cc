@@ -134,6 +134,16 @@ void pair_writer::add_pair(const open_pair &pair) {
     }));
 }
 
+/* Whether only the heap can tell where some row of the pair ends.  */
+bool has_open_rows(const dependence_plan &plan, const open_pair &pair) {
+    for (const touch &each : plan.touches)
+        if ((each.group() == pair.first_group || each.group() == pair.second_group) && each.has(SPAR_TOUCH_IN_ROW) &&
+            !each.has(SPAR_TOUCH_IN_VECTOR) && !each.has(SPAR_TOUCH_SLOT_BY_DATA) &&
+            (each.has(SPAR_TOUCH_BY_DATA) || each.has(SPAR_TOUCH_GUARDED)))
+            return true;
+    return false;
+}
+
 } // namespace
 
 tree describe_open_pairs(loop_plan *loop) {
@@ -143,6 +153,7 @@ tree describe_open_pairs(loop_plan *loop) {
     for (const open_pair &pair : loop->dependences.open_pairs) {
         writer.add_pair(pair);
         finds_objects |= pair.objects == SPAR_OBJECTS_UNKNOWN && data_decide(loop->dependences, pair);
+        finds_objects |= has_open_rows(loop->dependences, pair);
     }
     if (finds_objects)
         watch_heap();

@@ -300,6 +300,8 @@ bool place_in_row(const row_pointer &row, formula offset, touch *made) {
     made->slot = row.slot;
     made->offset = offset;
     made->flags |= SPAR_TOUCH_IN_ROW | (row.is_stored ? SPAR_TOUCH_NEW_ROW : 0);
+    if (is_pointer_of_vector(gimple_assign_rhs1(row.load)))
+        made->flags |= SPAR_TOUCH_IN_VECTOR;
     return true;
 }
 
@@ -354,6 +356,8 @@ void touch_finder::keep_within_extent(touch *made) {
 void touch_finder::finish(touch made) {
     if (table.depends_on_data(made.slot) || table.depends_on_data(made.offset) || table.depends_on_data(made.size))
         made.flags |= SPAR_TOUCH_BY_DATA;
+    if (table.depends_on_data(made.slot))
+        made.flags |= SPAR_TOUCH_SLOT_BY_DATA;
     if (table.depends_on_data(made.condition))
         made.flags |= SPAR_TOUCH_GUARDED;
     relaxer relaxed(table);
