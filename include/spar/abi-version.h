@@ -3,6 +3,6 @@
 #ifndef SPAR_ABI_VERSION_H
 #define SPAR_ABI_VERSION_H
 
-#define SPAR_ABI_VERSION 25
+#define SPAR_ABI_VERSION 26
 
 #endif
