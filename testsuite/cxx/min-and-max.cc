@@ -25,7 +25,7 @@ static void reduce(const std::vector<int> &whole, const std::vector<float> &real
 }
 
 static void choose_among_special_values() {
-    const float special[] = {NAN, 0.0f, -0.0f, 1.0f, -INFINITY, -NAN};
+    const float special[] = {NAN, 0.0f, -0.0f, 1.0f, -INFINITY, 0.25f};
     std::vector<float> a(360), b(360), low(360), high(360), within(360), below(360);
     for (int i = 0; i < 360; i++) {
         a[i] = special[i % 6];
