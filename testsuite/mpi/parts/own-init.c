@@ -29,11 +29,11 @@ static void run_stream(int new_factor, int workers) {
     int sum = 0, seen = 0;
     factor = new_factor;
 #pragma spar stream
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < 300; i++) {
         struct product product = multiply(i);
         sum += product.value, seen |= 1 << product.rank;
     }
-    observe_expect(sum == 4950 * new_factor, "stages see the attaching rank's globals");
+    observe_expect(sum == 44850 * new_factor, "stages see the attaching rank's globals");
     observe_expect(seen == workers, "the right ranks do the work");
 }
 
