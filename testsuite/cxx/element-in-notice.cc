@@ -1,7 +1,7 @@
-/* A notice names the container of an element that a stage is given. */
+/* A notice names the container of an element that a stage is given.  Newer versions of libstdc++ need none. */
 /* { dg-do run } */
 /* { dg-options "-O2" } */
-/* { dg-output {spar: [^\n]*'count' may change through 'maps'[^\n]*add shared\(maps\)} } */
+/* { dg-output {^4\s*(spar: [^\n]*change through 'maps'[^\n]*add shared\(maps\)\s*)?$} } */
 #include <cstdio>
 #include <map>
 #include <vector>
