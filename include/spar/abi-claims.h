@@ -111,7 +111,8 @@ void spar_item_log_addition(const void *log_key, void *counter, size_t bytes, si
 
 enum { SPAR_LARGEST_ATOMIC = 16 };
 
-/* Where to make an atomic change that cannot be put back: in `object`, or in a copy if the item only runs on to destroy its objects. */
+/* Where to make an atomic change that cannot be put back: in `object`, or in a copy if the item only runs on to destroy its objects.
+   With no `bytes` such an item stops instead: a result from the copy could make it free what others still count on. */
 void *spar_item_atomic_place(void *object, size_t bytes);
 
 #endif

@@ -95,10 +95,12 @@ void atomic_search::add_statement(gimple *statement) {
     if (lang_GNU_CXX() && is_from_std(current_function_decl))
         return;
     tree amount = amount_added_by(call);
-    atomic_kind kind = loads(callee)                                       ? ATOMIC_LOAD
-                       : stores(callee)                                    ? ATOMIC_STORE
-                       : amount && is_dropped(gimple_call_lhs(call), call) ? ATOMIC_SUM
-                                                                           : ATOMIC_UPDATE;
+    bool is_taken = !is_dropped(gimple_call_lhs(call), call) || strstr(name_of(callee), "compare");
+    atomic_kind kind = loads(callee)    ? ATOMIC_LOAD
+                       : stores(callee) ? ATOMIC_STORE
+                       : is_taken       ? ATOMIC_TAKE
+                       : amount         ? ATOMIC_SUM
+                                        : ATOMIC_UPDATE;
     found.safe_push({call, current_function_decl, counter_at(gimple_call_arg(call, 0), call), kind, amount});
 }
 

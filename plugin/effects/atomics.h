@@ -5,8 +5,9 @@
 enum atomic_kind {
     ATOMIC_LOAD,
     ATOMIC_STORE,
-    ATOMIC_SUM,   /* adds to an integer, and nothing takes the result */
-    ATOMIC_UPDATE /* any other that both reads and writes */
+    ATOMIC_SUM,    /* adds to an integer, and nothing takes the result */
+    ATOMIC_UPDATE, /* any other that both reads and writes, and whose result nothing takes */
+    ATOMIC_TAKE    /* one whose result the program goes on with */
 };
 
 struct atomic_operation {

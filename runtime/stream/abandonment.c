@@ -51,6 +51,8 @@ void run_on(void) {
 void *spar_item_atomic_place(void *object, size_t bytes) {
     if (!exit_catcher || !exit_catcher->abandonment.skips)
         return object;
+    if (!bytes)
+        abandon_item();
     assert(bytes <= SPAR_LARGEST_ATOMIC);
     for (size_t i = 0; i < bytes; i++)
         exit_catcher->abandonment.atomic[i] = __atomic_load_n((unsigned char *)object + i, __ATOMIC_RELAXED);

@@ -90,7 +90,7 @@ cat >flagging.cc <<'END'
 #include <atomic>
 #include <cstdio>
 #include <unistd.h>
-static std::atomic<int> alive, last, tickets;
+static std::atomic<int> alive, last, seen;
 struct counted {
     counted() { alive++; }
     ~counted() { alive--; }
@@ -100,18 +100,24 @@ struct counted {
     usleep(i == 2 ? 30000 : 100);
     char name[] = {'n', char('a' + i), 0};
     unlink(name);
-    last = tickets++;
+    last = i;
+    seen |= 1 << i;
     return i;
 }
 int main() {
 #pragma spar stream
     for (int i = 0; i < 20; i++)
         if (remove_numbered(i) == 2) break;
-    std::printf("%d %d %d\n", alive.load(), last.load(), tickets.load());
+    std::printf("%d %d %d\n", alive.load(), last.load(), seen.load());
 }
 END
 $CXX -fplugin=spar.so -O2 flagging.cc -o flagging
-expect_output '0 2 3' env SPAR_WORKERS=4 ./flagging
+expect_output '0 2 7' env SPAR_WORKERS=4 ./flagging
+
+# It must not take a count from a copy, or it would let go of what it has never held.
+sed 's/counted object;//; s/last = i;/last++; if (last-- == 0) _exit(1);/' flagging.cc >holding.cc
+$CXX -fplugin=spar.so -O2 holding.cc -o holding
+expect_output '0 0 7' env SPAR_WORKERS=4 ./holding
 
 # No item may run on to what a lock guards.
 sed 's/removed++;/static std::mutex lock; std::lock_guard<std::mutex> held(lock); removed++;/

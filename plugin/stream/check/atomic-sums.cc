@@ -45,7 +45,7 @@ void undo_atomic_sums(stream_plan *plan, unsigned last_part) {
     hash_set<tree> of_objects, not_summed;
     bool can_undo = find_counters_of_objects(&of_objects);
     for (const atomic_operation &made : search.found)
-        if (made.kind == ATOMIC_STORE || made.kind == ATOMIC_UPDATE)
+        if (made.kind != ATOMIC_LOAD && made.kind != ATOMIC_SUM)
             not_summed.add(made.counter);
     for (const atomic_operation &made : search.found) {
         bool may_be_in_kernel = options.gpu && made.holder != current_function_decl;

@@ -187,8 +187,8 @@ static void divert(const atomic_operation &change) {
     insert_before_atomic(change, [&] {
         tree original = gimple_call_arg(change.call, 0), place = new_variable(TREE_TYPE(original), NULL);
         gimple_call_set_arg(change.call, 0, place);
-        tree chosen =
-            build_call_to(runtime_function(RUNTIME_ITEM_ATOMIC_PLACE), {original, size_int(counter_bytes(change))});
+        tree chosen = build_call_to(runtime_function(RUNTIME_ITEM_ATOMIC_PLACE),
+                                    {original, size_int(change.kind == ATOMIC_TAKE ? 0 : counter_bytes(change))});
         return build2(MODIFY_EXPR, TREE_TYPE(place), place, fold_convert(TREE_TYPE(place), chosen));
     });
 }
